@@ -1,0 +1,119 @@
+"""Weights tables as files."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import tomlkit
+from pydantic import BeforeValidator, Field, model_validator
+
+from ..envs.game import Game
+from .files import Strict, check_format, read_toml, validate, write_file
+from .table import Section, Table, millionths
+
+FORMAT = 1
+
+
+def _no_booleans(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("should be a number, not true or false")
+    return value
+
+
+Number = Annotated[float, BeforeValidator(_no_booleans)]
+
+
+class _Section(Strict):
+    temperature: Number | None = None
+    weights: dict[str, Number] = Field(default_factory=dict)
+
+
+class _Part(_Section):
+    switch: Number | None = None
+    endgame: _Section = _Section()
+
+    def table(self) -> Table:
+        endgame = Section(self.endgame.weights, self.endgame.temperature)
+        return Table(None, self.weights, self.temperature, self.switch, endgame)
+
+
+class _BoardPart(_Part):
+    @model_validator(mode="before")
+    @classmethod
+    def _gather_weights(cls, data: Any) -> Any:
+        """A weight may stand straight under [board.6] as well as under [board.6.weights]."""
+        if not isinstance(data, dict) or not isinstance(data.get("weights", {}), dict):
+            return data
+        loose = {key: value for key, value in data.items() if key not in cls.model_fields}
+        if twice := loose.keys() & data.get("weights", {}).keys():
+            raise ValueError(f"{min(twice)!r} is given twice: keep one")
+        rest = {key: value for key, value in data.items() if key not in loose}
+        return {**rest, "weights": {**loose, **data.get("weights", {})}}
+
+
+class _File(_Part):
+    format: int = FORMAT
+    game: str | None = None
+    board: dict[str, _BoardPart] = Field(default_factory=dict)
+    origin: dict[str, Any] = Field(default_factory=dict)
+
+
+def table_from_data(data: Mapping[str, Any], source: str) -> Table:
+    """The table in the keys of a table file. `Table.check` holds it against a game."""
+    check_format(data, source, FORMAT)
+    file = validate(_File, data, source)
+    boards = {board: part.table() for board, part in file.board.items()}
+    return replace(file.table(), game=file.game, boards=boards, origin=file.origin, source=source)
+
+
+def load_table(path: str | Path) -> Table:
+    """Read a table file."""
+    path = Path(path)
+    return table_from_data(read_toml(path), str(path))
+
+
+def save_table(table: Table, path: str | Path, game: Game, heading: str = "") -> None:
+    """Write a table file, whole or not at all, with the game's note on each row."""
+    write_file(Path(path), table_text(table, game, heading))
+
+
+def table_text(table: Table, game: Game, heading: str = "") -> str:
+    lines = [f"# {line}".rstrip() for line in heading.splitlines()]
+    lines += [f"format = {FORMAT}", f"game = {tomlkit.item(game.name).as_string()}"]
+    lines += _part_lines(replace(table, temperature=table.temperature or 0), "", game.feature_notes)
+    for board, part in table.boards.items():
+        prefix = f"board.{tomlkit.key(board).as_string()}"
+        lines += ["", f"[{prefix}]", *_part_lines(part, f"{prefix}.", {})]
+    if table.origin:
+        lines += ["", tomlkit.dumps({"origin": dict(table.origin)}).strip()]
+    return "\n".join(lines) + "\n"
+
+
+def _decimal(value: float) -> str:
+    return f"{millionths(value) / 1e6:.6f}".rstrip("0").rstrip(".")
+
+
+def _part_lines(part: Table, prefix: str, notes: Mapping[str, str]) -> list[str]:
+    lines = [] if part.temperature is None else [f"temperature = {_decimal(part.temperature)}"]
+    if part.switch is not None:
+        lines.append(
+            f"switch = {_decimal(part.switch)}  # [endgame] plays from this part of a game"
+        )
+    lines += _weight_lines(part.weights, f"{prefix}weights", notes)
+    if part.endgame.temperature is not None:
+        lines += ["", f"[{prefix}endgame]", f"temperature = {_decimal(part.endgame.temperature)}"]
+    return lines + _weight_lines(part.endgame.weights, f"{prefix}endgame.weights", notes)
+
+
+def _weight_lines(weights: Mapping[str, float], title: str, notes: Mapping[str, str]) -> list[str]:
+    rows = {
+        name: f"{tomlkit.key(name).as_string()} = {_decimal(weight)}"
+        for name, weight in weights.items()
+    }
+    width = max(map(len, rows.values()), default=0)
+    lines = [
+        f"{row:<{width}}  # {' '.join(notes[name].split())}" if name in notes else row
+        for name, row in rows.items()
+    ]
+    return ["", f"[{title}]", *lines] if lines else []

@@ -1,0 +1,1 @@
+"""Shipped tiers as data: `GAME/NAME.toml`, each with the command that made it."""

@@ -1,0 +1,1 @@
+"""Cell Division, a game by Matt Motoki (celdiv.com)."""

@@ -1,0 +1,66 @@
+"""`kernel`: numba compilation with a disk cache that is never stale and never required.
+
+numba notices edits only in a function's own file, and fails with no writable cache folder.
+So each module caches under a digest of its source and of all it imports from this package,
+in the user's cache folder, or not at all if that can't be written.
+"""
+
+import hashlib
+import os
+import re
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+import platformdirs
+
+_RELATIVE_IMPORT = re.compile(r"^from (\.+)([\w.]+) import", re.MULTILINE)
+
+
+def _sources(file: Path, found: dict[Path, str]) -> dict[Path, str]:
+    if file not in found and file.is_file():
+        found[file] = file.read_text(encoding="utf-8")
+        for dots, module in _RELATIVE_IMPORT.findall(found[file]):
+            _sources(file.parents[len(dots) - 1] / f"{module.replace('.', '/')}.py", found)
+    return found
+
+
+def source_digest(file: Path) -> str:
+    """Changes with the module, and with any module that it reaches by `from .name import`."""
+    return hashlib.sha256("".join(_sources(file, {}).values()).encode()).hexdigest()[:16]
+
+
+@cache
+def _cache_folder(file: Path) -> Path | None:
+    root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("ladderproof")
+    folder = Path(root) / f"{file.stem}-{source_digest(file)}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return None
+    return folder
+
+
+def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile a function that allocates nothing: its caller hands it every buffer.
+
+    That lets numba drop reference counting, whose atomic operations would cost more than
+    the arithmetic, and release the GIL, so that plain threads use every core.
+    """
+    folder = _cache_folder(Path(function.__code__.co_filename))
+    config: Any = numba.config
+    users_folder, config.CACHE_DIR = config.CACHE_DIR, str(folder)
+    try:
+        options = {"nogil": True, "_nrt": False, "error_model": "numpy"}
+        return numba.njit(cache=folder is not None, **options)(function)
+    finally:
+        config.CACHE_DIR = users_folder
+
+
+def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile a small helper into its callers, where its constant arguments fold away."""
+    return numba.njit(forceinline=True, _nrt=False, error_model="numpy")(function)

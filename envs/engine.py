@@ -1,0 +1,82 @@
+"""The optional compiled path: many positions of one game at once, held in an array.
+
+It gives the same games, move for move, as `State`. It suits games without chance in which
+the seats alternate and every game lasts `Game.length` plies.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Linear(NamedTuple):
+    """A weights table on one board, in millionths. Row 0 plays the opening, row 1 the endgame."""
+
+    weights: np.ndarray
+    """int64, (2, features)."""
+    temperatures: np.ndarray
+    """int64, (2,)."""
+    switch: int
+    """The first ply of the endgame."""
+
+
+BatchPolicy = Callable[[np.ndarray, np.ndarray, int], np.ndarray]
+"""(positions, the seat's seed in each game, ply) to one action per position."""
+
+
+class Engine(ABC):
+    """`positions` is an array with one opaque row per game; copy and index it freely."""
+
+    @abstractmethod
+    def start(self, count: int) -> np.ndarray:
+        """`count` starting positions."""
+
+    @abstractmethod
+    def position(self, state: object) -> np.ndarray:
+        """A `State` of this game as a batch of one."""
+
+    @abstractmethod
+    def plies(self, positions: np.ndarray) -> np.ndarray:
+        """Moves made so far. The seat to move is this modulo 2."""
+
+    @abstractmethod
+    def legal(self, positions: np.ndarray) -> np.ndarray:
+        """bool, (games, actions)."""
+
+    @abstractmethod
+    def play(self, positions: np.ndarray, actions: np.ndarray) -> None:
+        """Play one legal action in each position, in place. An action of -1 skips that game."""
+
+    @abstractmethod
+    def scores(self, positions: np.ndarray) -> np.ndarray:
+        """int64, (games, 2). The higher score wins."""
+
+    @abstractmethod
+    def features(self, positions: np.ndarray) -> np.ndarray:
+        """float32, (games, features, actions), zero for illegal actions."""
+
+    @abstractmethod
+    def planes(self, positions: np.ndarray) -> np.ndarray:
+        """A network's input as the seat to move sees it: uint8, (games, rows, columns, planes)."""
+
+    @abstractmethod
+    def choose(
+        self, positions: np.ndarray, tables: Linear | list[Linear], seeds: np.ndarray,
+        which: np.ndarray | None = None,
+    ) -> np.ndarray:  # fmt: skip
+        """A table's move in each position, -1 where the game is over.
+
+        With several tables, `which` says which one moves in each position.
+        """
+
+    @abstractmethod
+    def play_out(
+        self, positions: np.ndarray, first: Linear, second: Linear, seeds: np.ndarray,
+        opening_plies: int,
+    ) -> np.ndarray:  # fmt: skip
+        """Finish every game in place, and return the moves made, (games, length), by ply.
+
+        `seeds` is `seeding.game_seeds`. Plies below `opening_plies` are random.
+        """

@@ -1,0 +1,135 @@
+"""The game interface. Everything above `envs` is written against this."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from .errors import InputError, unknown
+
+if TYPE_CHECKING:
+    from .engine import Engine
+
+Board = int | str
+
+
+class State(ABC):
+    """One game in progress. Only the four abstract methods are required."""
+
+    @abstractmethod
+    def to_move(self) -> int | None:
+        """The seat to move, 0 or 1, or None once the game is over. A seat may move twice."""
+
+    @abstractmethod
+    def legal_actions(self) -> Sequence[int]:
+        """The actions open to the seat to move, in an order that is the same on every run."""
+
+    @abstractmethod
+    def play(self, action: int) -> None:
+        """Play in place. An illegal action raises ValueError and changes nothing."""
+
+    @abstractmethod
+    def winner(self) -> int | None:
+        """The seat that won, or None for a draw or an unfinished game."""
+
+    def scores(self) -> tuple[float, float]:
+        """Points of the first and the second player. They count to three decimals."""
+        return 0, 0
+
+    def action_features(self) -> np.ndarray:
+        """One row per legal action, one column per name in `Game.features`."""
+        return np.zeros((len(self.legal_actions()), 0))
+
+    def action_name(self, action: int) -> str:
+        """What a person would call a legal action here."""
+        return str(action)
+
+    def observation(self, seat: int) -> Any:
+        """What `seat` can see, as JSON data. Required of games with hidden information."""
+        return None
+
+    def render(self, seat: int | None = None) -> str:
+        """The position as text: as `seat` sees it, or with nothing hidden."""
+        return ""
+
+    def grid(self) -> list[list[int]] | None:
+        """For games that can be drawn as a board: rows of 0, 1 (the owner) or -1 (empty)."""
+        return None
+
+    def metrics(self) -> Mapping[str, float]:
+        """The game's own figures for a finished game."""
+        return {}
+
+    def search_copy(self, seed: int) -> "State":
+        """A copy for the seat to move to search in.
+
+        A game with chance or hidden information must override this and redraw, from `seed`,
+        all that the seat cannot know, so that search can't peek.
+        """
+        return copy.deepcopy(self)
+
+
+class Game(ABC):
+    """The rules on one board. A game must survive pickling, since workers get a copy."""
+
+    name: str = ""
+    version: int = 1
+    """Rises whenever the same seeds and players would give other results."""
+    boards: tuple[Board, ...] = ("default",)
+    """Every size, map or rule set that the game can be played on."""
+    features: tuple[str, ...] = ()
+    """The rows of a weights table."""
+    feature_notes: Mapping[str, str] = MappingProxyType({})
+    """A line for designers on each feature, written into exported tables."""
+    has_score: bool = True
+    hidden_information: bool = False
+    num_actions: int | None = None
+    """Every action is below this number, if the game knows one."""
+    length: int | None = None
+    """The plies in a whole game, if fixed. A table's switch point is a part of it."""
+
+    def __init__(self, board: Board | None = None) -> None:
+        self.board: Board = self.default_boards[-1] if board is None else self.find_board(board)
+
+    @abstractmethod
+    def new_state(self, seed: int) -> State:
+        """Start a game. All of its chance must come from `seed`."""
+
+    @property
+    def default_boards(self) -> tuple[Board, ...]:
+        """The boards that are played when none are named."""
+        return tuple(self.boards)
+
+    @property
+    def engine(self) -> "Engine | None":
+        """The compiled path, if the game has one."""
+        return None
+
+    def on(self, board: Board) -> Self:
+        """The same game, with the same options, on another board."""
+        return type(self)(board)
+
+    def options(self) -> Mapping[str, Any]:
+        """JSON data that tells this game from another of its name, such as a card list's digest."""
+        return {}
+
+    def symmetries(self) -> Mapping[str, Sequence[int]]:
+        """The board's symmetries by name, each as the image of every action."""
+        return {}
+
+    def find_board(self, board: Board) -> Board:
+        """The board that a user means, who may have typed 6 as "6"."""
+        for known in self.boards:
+            if str(known) == str(board).strip():
+                return known
+        if all(isinstance(known, int) for known in self.boards):
+            choices = ", ".join(map(str, self.boards))
+            raise InputError(f"board {board} is out of range: {self.name} has boards {choices}")
+        raise InputError(unknown(f"{self.name} board", board, self.boards))
+
+    def board_name(self, board: Board) -> str:
+        """A board as headings and sentences name it."""
+        return f"board {board}" if isinstance(board, int) else board

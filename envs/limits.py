@@ -1,0 +1,12 @@
+"""Limits far above real use, past which input is refused at once. See docs/limits.md."""
+
+MAX_PLAYERS = 100
+MAX_GAMES = 1_000_000_000
+"""Per cell."""
+MAX_PLIES = 100_000
+"""Past this a game is taken never to end."""
+MAX_WORKERS = 1024
+MAX_NAME = 80
+MAX_FILE_BYTES = 16 << 20
+MAX_NESTING = 20
+MAX_REPLY_BYTES = 1 << 20

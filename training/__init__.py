@@ -1,0 +1,1 @@
+"""PPO, AlphaZero, distillation and export. The only package that imports torch."""
