@@ -13,7 +13,7 @@ from .table_file import load_table
 LADDER = "ladder.toml"
 BLENDS = {"cell-division": {"blended-hard": ("medium", "hard", 0.25)}}
 """Shipped probes, which follow their ends: from, to and amount."""
-_SUFFIXES = (".toml",)
+_SUFFIXES = (".toml", ".npz")
 
 
 def shipped_folder(game: Game) -> Path:
@@ -43,7 +43,12 @@ def load_player(name: str | Path, game: Game) -> Player:
         path = Path(name)
         if not path.suffix and len(path.parts) < 2:
             raise InputError(unknown("player", name, shipped_names(game)))
-    player = load_table(path)
+    if path.suffix.lower() == ".npz":
+        from .network import load_network
+
+        player: Player = load_network(path)
+    else:
+        player = load_table(path)
     player.agent(game).close()
     return player
 

@@ -9,6 +9,8 @@ import sys
 
 import typer
 
+from . import balance, elite, own_game
+
 app = typer.Typer(
     help="Train a game's AI tiers and prove that each is a real step up.",
     no_args_is_help=True,
@@ -19,6 +21,8 @@ app = typer.Typer(
 train = typer.Typer(help="Train a tier.", no_args_is_help=True)
 sweep = typer.Typer(help="Vary one number and plot what it does.", no_args_is_help=True)
 
+for module in (elite, balance, own_game):
+    module.register(app, train, sweep)
 app.add_typer(train, name="train")
 app.add_typer(sweep, name="sweep")
 

@@ -13,7 +13,7 @@ LadderOption = Annotated[
 ]
 GameName = Annotated[
     str | None,
-    Option("--game", help="A game's name, or my_game.py:MyGame. Default: cell-division."),
+    Option("--game", help="A name, or my_game.py:MyGame. Default: cell-division."),
 ]
 Players = Annotated[
     str | None, Option(help="Names or files, weakest first, with commas: easy,medium,new.toml")

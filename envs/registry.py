@@ -8,7 +8,10 @@ from .errors import InputError, unknown
 from .game import Board, Game
 
 # Imported on demand, so that one game never pays for another's compiler.
-BUILT_IN = {"cell-division": (".cell_division.game", "CellDivision")}
+BUILT_IN = {
+    "cell-division": (".cell_division.game", "CellDivision"),
+    "corporate-cards": (".corporate_cards.game", "CorporateCards"),
+}
 
 
 def make_game(
