@@ -1,24 +1,56 @@
 """From a game's name to the game."""
 
 import importlib
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
 from .errors import InputError, unknown
 from .game import Board, Game
+from .user_code import Code, find_code
+from .user_game import UserGame, portable
 
 # Imported on demand, so that one game never pays for another's compiler.
 BUILT_IN = {
     "cell-division": (".cell_division.game", "CellDivision"),
     "corporate-cards": (".corporate_cards.game", "CorporateCards"),
 }
+PLUGINS = "ladderproof.games"
+"""The entry-point group in which an installed package offers games by name."""
 
 
 def make_game(
-    name: str, board: Board | None = None, *, folder: Path | None = None, **options: Any
+    name: str | Any, board: Board | None = None, *, folder: Path | None = None, **options: Any
 ) -> Game:
-    """The game `name` on `board` (by default its last). Paths are relative to `folder`."""
-    if name not in BUILT_IN:
-        raise InputError(unknown("game", name, BUILT_IN))
-    module, attribute = BUILT_IN[name]
-    return getattr(importlib.import_module(module, __package__), attribute)(board, **options)
+    """The game `name` on `board` (by default its last). Paths are relative to `folder`.
+
+    `name` is a built-in game or a plugin, `file.py:Class`, `module:Class`, `openspiel:NAME`
+    or `pettingzoo:NAME`. From Python it may also be a game's class, or a game.
+    """
+    if not isinstance(name, str):
+        if isinstance(name, Game) and type(name).__module__.startswith(f"{__package__}."):
+            return name if board is None else name.on(board)
+        return UserGame(portable(name), board, options)
+    library, _, rest = name.partition(":")
+    if library == "openspiel":
+        from .openspiel import OpenSpielGame
+
+        return OpenSpielGame(rest.strip(), board, options)
+    if library == "pettingzoo":
+        from .pettingzoo_game import PettingZooGame, find_env
+
+        return PettingZooGame(*find_env(rest.strip(), folder), board, options)
+    if name in BUILT_IN:
+        module, attribute = BUILT_IN[name]
+        return getattr(importlib.import_module(module, __package__), attribute)(board, **options)
+    if ":" in name or name.lower().endswith(".py"):
+        return UserGame(find_code(name, folder, "my_game.py:MyGame"), board, options)
+    plugins = {plugin.name: plugin for plugin in entry_points(group=PLUGINS)}
+    if name not in plugins:
+        raise InputError(
+            f"{unknown('game', name, [*BUILT_IN, *plugins])} "
+            "(your own is named like my_game.py:MyGame, or openspiel:connect_four)"
+        )
+    if not plugins[name].attr:
+        raise InputError(f"the plugin {name!r} should point to a class: {name} = 'module:MyGame'")
+    return UserGame(Code(plugins[name].module, plugins[name].attr), board, options)
