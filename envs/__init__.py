@@ -10,3 +10,4 @@ __all__ = ["Game", "InputError", "State", "make_game"]
 
 # The entry point turns an opponent's name into a player, which this package knows nothing of.
 gymnasium.register("CellDivision-v0", "ladderproof.agents.gym_envs:cell_division")
+gymnasium.register("CorporateCards-v0", "ladderproof.agents.gym_envs:corporate_cards")

@@ -84,6 +84,7 @@ class Game(ABC):
     """The rows of a weights table."""
     feature_notes: Mapping[str, str] = MappingProxyType({})
     """A line for designers on each feature, written into exported tables."""
+    feature_range: tuple[float, float] = (-np.inf, np.inf)
     has_score: bool = True
     hidden_information: bool = False
     num_actions: int | None = None

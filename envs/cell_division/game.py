@@ -21,6 +21,7 @@ class CellDivision(Game):
     boards = (3, 4, 5, 6, 7, 8)
     features = NAMES
     feature_notes = NOTES
+    feature_range = (0.0, 1.0)
 
     def __init__(self, board: Board | None = None) -> None:
         super().__init__(board)

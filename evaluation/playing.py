@@ -1,0 +1,174 @@
+"""Playing games between two agents, on the compiled path where there is one."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from ..agents.player import Agent, PlayerFailure
+from ..agents.table import Table
+from ..envs.engine import Engine, Linear
+from ..envs.errors import InputError
+from ..envs.game import Game, State
+from ..envs.limits import MAX_PLIES
+from ..envs.seeding import CHANCE, OPENING, draw, draws
+
+POINT = 1000
+"""Scores count in thousandths, so that totals are exact however the games are cut up."""
+MAX_SCORE = 10**9
+
+cancelled = threading.Event()
+"""Set while a run is being stopped. Threads can't be killed, so long jobs look here."""
+
+
+class Forfeit(PlayerFailure):
+    """A player's failure, with the game in which it happened."""
+
+    def __init__(self, reason: str, seat: int, moves: list[int], position: str) -> None:
+        super().__init__(reason)
+        self.seat, self.moves, self.position = seat, moves, position
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """A run of games in one cell, seen from the first mover."""
+
+    results: np.ndarray
+    """2 for a win, 1 for a draw, 0 for a loss."""
+    diffs: np.ndarray
+    """Score differences, in thousandths. 0 after a forfeit."""
+    forfeits: np.ndarray
+    """The seat that forfeited, or -1."""
+    digests: np.ndarray
+    """Equal for games that went the same way."""
+    moves: list[list[int]] | np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def line(self, game: int) -> list[int]:
+        return [int(move) for move in self.moves[game]]
+
+    def then(self, more: "Outcomes") -> "Outcomes":
+        return Outcomes.from_data([a + b for a, b in zip(self.data(), more.data(), strict=True)])
+
+    def data(self) -> list[list[Any]]:
+        columns = [getattr(self, field.name).tolist() for field in fields(self)[:-1]]
+        return [*columns, [self.line(game) for game in range(len(self))]]
+
+    @staticmethod
+    def from_data(columns: Sequence[Sequence[Any]]) -> "Outcomes":
+        results, diffs, forfeits, digests = (np.array(column, np.int64) for column in columns[:4])
+        return Outcomes(results, diffs, forfeits, digests, list(columns[4]))
+
+
+def play_game(
+    game: Game,
+    agents: Sequence[Agent],
+    seeds: Sequence[int],
+    opening_plies: int,
+    watch: Callable[[State, int, int], None] | None = None,
+) -> tuple[State, list[int]]:
+    """One game on the general path. `seeds` is a row of `game_seeds`, as Python integers.
+
+    `watch(state, ply, action)` sees each move before it is played.
+    """
+    state, moves = game.new_state(seeds[CHANCE]), []
+    for ply in range(MAX_PLIES):
+        seat = state.to_move()
+        if seat is None:
+            return state, moves
+        if ply < opening_plies:
+            legal = state.legal_actions()
+            action = legal[draw(seeds[OPENING], ply) % len(legal)]
+        else:
+            try:
+                action = agents[seat].choose_action(state, seeds[seat], moves)
+            except PlayerFailure as error:
+                raise Forfeit(str(error), seat, moves, state.render()) from None
+        if watch:
+            watch(state, ply, action)
+        state.play(action)
+        moves.append(int(action))
+    raise InputError(f"{game.name} had not ended after {MAX_PLIES:,} moves: give it a turn limit")
+
+
+def is_compiled(game: Game, agents: Sequence[Agent]) -> bool:
+    return game.engine is not None and all(agent.compiled is not None for agent in agents)
+
+
+def play_games(
+    game: Game,
+    agents: Sequence[Agent],
+    seeds: np.ndarray,
+    opening_plies: int,
+    forfeits: bool = False,
+) -> tuple[Outcomes, Forfeit | None]:
+    """One game per row of `seeds`. Unless `forfeits`, a failure stops play and is returned."""
+    if game.engine and is_compiled(game, agents):
+        return _play_compiled(game, game.engine, agents, seeds, opening_plies), None
+    rows, lines, failure = [], [], None
+    for row in seeds.tolist():
+        try:
+            state, moves = play_game(game, agents, row, opening_plies)
+        except Forfeit as error:
+            if not forfeits:
+                failure = error
+                break
+            rows.append((2 * error.seat, 0, error.seat))
+            lines.append(error.moves)
+        else:
+            winner = state.winner()
+            rows.append((1 if winner is None else 2 - 2 * winner, _diff(game, state), -1))
+            lines.append(moves)
+    results, diffs, forfeited = np.array(rows, np.int64).reshape(-1, 3).T
+    digests = _digests(_padded(lines), diffs)
+    return Outcomes(results, diffs, forfeited, digests, lines), failure
+
+
+def _diff(game: Game, state: State) -> int:
+    first, second = state.scores()
+    if not abs(first - second) <= MAX_SCORE:
+        raise InputError(f"{game.name}: scores must be within ±{MAX_SCORE:,}, not {first}, {second}")
+    return round((first - second) * POINT)
+
+
+def _padded(lines: list[list[int]]) -> np.ndarray:
+    moves = np.full((len(lines), max(map(len, lines), default=0)), -1, np.int64)
+    for row, line in zip(moves, lines, strict=True):
+        row[: len(line)] = line
+    return moves
+
+
+def _digests(moves: np.ndarray, diffs: np.ndarray) -> np.ndarray:
+    """A random linear hash, modulo 2^64, in which the padding of -1 counts for nothing."""
+    factors = draws(0, np.arange(moves.shape[1] + 1)) | 1
+    return (moves.astype(np.int64) + 1) @ factors[1:] + diffs * factors[0]
+
+
+def _play_compiled(
+    game: Game, engine: Engine, agents: Sequence[Agent], seeds: np.ndarray, opening_plies: int
+) -> Outcomes:
+    positions = engine.start(len(seeds))
+    policies: list[Any] = [agent.compiled for agent in agents]
+    if all(isinstance(policy, Linear) for policy in policies):
+        moves = engine.play_out(positions, policies[0], policies[1], seeds, opening_plies)
+    else:
+        uniform = Table().linear(game)
+        moves = np.empty((len(seeds), game.length or 0), np.int64)
+        for ply in range(moves.shape[1]):
+            if cancelled.is_set():
+                raise KeyboardInterrupt
+            stream = OPENING if ply < opening_plies else ply % 2
+            policy = uniform if stream == OPENING else policies[stream]
+            own = np.ascontiguousarray(seeds[:, stream])
+            if isinstance(policy, Linear):
+                moves[:, ply] = engine.choose(positions, policy, own)
+            else:
+                moves[:, ply] = policy(positions, own, ply)
+            engine.play(positions, moves[:, ply])
+    scores = engine.scores(positions)
+    diffs = (scores[:, 0] - scores[:, 1]) * POINT
+    return Outcomes(np.sign(diffs) + 1, diffs, np.full(len(seeds), -1), _digests(moves, diffs), moves)
