@@ -1,0 +1,1 @@
+"""Corporate Battle Cards: hidden cards, chance and four kinds of decision."""
