@@ -70,7 +70,7 @@ class Record:
         fine = tuple(-n for n in penalty.fine)
         self.tell("{} faces {} and loses {}.", SEATS[seat], penalty.name, fine)
 
-    def won(self, seat: int, kind: str) -> None:
+    def won(self, seat: int, kind: str | None) -> None:
         self.winner, self.win_kind = seat, kind
         self.tell("{} wins by {}.", SEATS[seat], kind)
 

@@ -12,17 +12,19 @@ HAND = 5
 SLOTS = 4
 """Companies that one player can run."""
 ACTIONS = 3
-FIRST_ACTIONS = 2
+FIRST_ACTIONS = 1
 """The first turn is short, to offset moving first."""
 TURN_LIMIT = 40
 """A turn is one player's."""
 IDLE_LIMIT = 2
 """A company closes when it misses this many productions running."""
 
-LEAD, LEAD_POOLS, LEAD_TOTAL = 3, 3, 20
-"""Strategic dominance: ahead by LEAD in LEAD_POOLS pools, and by LEAD_TOTAL in all."""
-BROKEN_POOLS, BROKEN_TOTAL = 2, 6
-"""Total dominance: the opponent has BROKEN_POOLS pools empty and BROKEN_TOTAL tokens at most."""
+LEAD_POOLS, LEAD_TOTAL = 3, 22
+"""Strategic dominance: ahead in LEAD_POOLS pools, and by LEAD_TOTAL tokens in all."""
+LANDSLIDE = 30
+"""A lead that is strategic dominance however it is spread, or two specialists would never end."""
+BROKEN_POOLS, BROKEN_TOTAL = 2, 14
+"""Total dominance: the opponent has BROKEN_POOLS pools empty and is BROKEN_TOTAL tokens behind."""
 STRATEGIC, TOTAL = WIN_KINDS = ("strategic dominance", "total dominance")
 
 RUNAWAY_TOKENS, RUNAWAY_TURN = 60, 10
@@ -90,25 +92,24 @@ def shift(pools: Tokens, change: Tokens) -> Tokens:
     return (a if a > 0 else 0, b if b > 0 else 0, c if c > 0 else 0, d if d > 0 else 0)
 
 
-def broken(pools: Tokens) -> bool:
-    return pools.count(0) >= BROKEN_POOLS and sum(pools) <= BROKEN_TOTAL
-
-
 def standing(mine: Tokens, theirs: Tokens) -> int:
-    """1 if I have won, −1 if I have lost, and otherwise 0. Two broken players play on."""
-    if breaks := broken(theirs) - broken(mine):
-        return breaks
+    """1 if I have won, −1 if I have lost, and otherwise 0."""
+    lead = sum(mine) - sum(theirs)
+    if -BROKEN_TOTAL < lead < BROKEN_TOTAL:
+        return 0
+    return bool(win_kind(mine, theirs)) if lead > 0 else -bool(win_kind(theirs, mine))
+
+
+def win_kind(mine: Tokens, theirs: Tokens) -> str | None:
+    """How I have won, if I have."""
     a, b, c, d = mine[0] - theirs[0], mine[1] - theirs[1], mine[2] - theirs[2], mine[3] - theirs[3]
-    total = a + b + c + d
-    if total >= LEAD_TOTAL:
-        return int((a >= LEAD) + (b >= LEAD) + (c >= LEAD) + (d >= LEAD) >= LEAD_POOLS)
-    if total <= -LEAD_TOTAL:
-        return -((a <= -LEAD) + (b <= -LEAD) + (c <= -LEAD) + (d <= -LEAD) >= LEAD_POOLS)
-    return 0
-
-
-def win_kind(winner: Tokens, loser: Tokens) -> str:
-    return TOTAL if broken(loser) and not broken(winner) else STRATEGIC
+    lead = a + b + c + d
+    if lead >= BROKEN_TOTAL and theirs.count(0) >= BROKEN_POOLS:
+        return TOTAL
+    spread = (a > 0) + (b > 0) + (c > 0) + (d > 0) >= LEAD_POOLS
+    if lead >= (LEAD_TOTAL if spread else LANDSLIDE):
+        return STRATEGIC
+    return None
 
 
 def add(pools: Tokens, pool: int, amount: int) -> Tokens:
