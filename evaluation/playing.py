@@ -131,7 +131,9 @@ def play_games(
 def _diff(game: Game, state: State) -> int:
     first, second = state.scores()
     if not abs(first - second) <= MAX_SCORE:
-        raise InputError(f"{game.name}: scores must be within ±{MAX_SCORE:,}, not {first}, {second}")
+        raise InputError(
+            f"{game.name}: scores must be within ±{MAX_SCORE:,}, not {first}, {second}"
+        )
     return round((first - second) * POINT)
 
 
@@ -171,4 +173,6 @@ def _play_compiled(
             engine.play(positions, moves[:, ply])
     scores = engine.scores(positions)
     diffs = (scores[:, 0] - scores[:, 1]) * POINT
-    return Outcomes(np.sign(diffs) + 1, diffs, np.full(len(seeds), -1), _digests(moves, diffs), moves)
+    return Outcomes(
+        np.sign(diffs) + 1, diffs, np.full(len(seeds), -1), _digests(moves, diffs), moves
+    )

@@ -25,9 +25,16 @@ class Work(ABC):
     def add(self, result: Any) -> None:
         """Fold in one job's result. Results come in the order of the jobs."""
 
+    def check(self) -> None:  # noqa: B027
+        """Raise if the last result ends the run. What it brought is saved first."""
+
     @abstractmethod
     def save(self) -> Any:
         """All progress so far, as JSON data."""
+
+    def saved_games(self) -> int:
+        """How many games `save` would keep."""
+        return self.done
 
     @abstractmethod
     def load(self, saved: Any) -> None:

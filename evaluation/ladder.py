@@ -1,0 +1,69 @@
+"""A ladder: a game, its boards, and players from weakest to strongest."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..agents.player import Player
+from ..envs.errors import InputError, unknown
+from ..envs.game import Board, Game
+from .claims import Claims
+from .matches import Rules
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    player: Player
+    probe: bool = False
+    """Measured and drawn, but not a tier."""
+    made_from: tuple[str, ...] = ()
+    """The players of this ladder that it is a blend of."""
+    recipe: str = ""
+    """A blend's own part in what it does: its ends' names and its amount."""
+
+
+@dataclass(frozen=True)
+class Ladder:
+    game: Game
+    boards: tuple[Board, ...]
+    entrants: tuple[Entrant, ...]
+    rules: Rules = field(default_factory=Rules)
+    claims: Claims = field(default_factory=Claims)
+    origin: Mapping[str, Any] = field(default_factory=dict)
+    """The arguments of `load_ladder` that give this ladder again."""
+
+    @property
+    def games(self) -> list[Game]:
+        """The game on each board."""
+        return [self.game.on(board) for board in self.boards]
+
+    @property
+    def players(self) -> dict[str, Player]:
+        return {entrant.name: entrant.player for entrant in self.entrants}
+
+    @property
+    def tiers(self) -> list[str]:
+        return [entrant.name for entrant in self.entrants if not entrant.probe]
+
+    def player(self, name: str) -> Player:
+        if name not in self.players:
+            raise InputError(unknown("player", name, self.players))
+        return self.players[name]
+
+    def settings(self) -> dict[str, Any]:
+        """All that decides the games, as JSON data, for `Arena` to hold a resumed run to."""
+        games = self.games
+        return {
+            "game": self.game.name,
+            "rules version": self.game.version,
+            "game option": dict(self.game.options()),
+            "boards": list(self.boards),
+            **{key.replace("_", " "): value for key, value in vars(self.rules).items()},
+            "players": list(self.players),
+            "tiers": self.tiers,
+            "the fingerprint of player": {
+                name: " ".join(dict.fromkeys(player.fingerprint(game)[:8] for game in games))
+                for name, player in self.players.items()
+            },
+        }

@@ -1,0 +1,37 @@
+"""Agents kept ready between jobs, so that an outside program starts once per worker."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ..agents.player import Agent, Player
+from ..envs.game import Game
+
+_lock = threading.Lock()
+_idle: dict[str, list[Agent]] = {}
+_run = ""
+
+
+@contextmanager
+def lent_agent(run: str, key: str, player: Player, game: Game) -> Iterator[Agent]:
+    """An agent that no other thread is using. Those of any earlier `run` are closed."""
+    global _run
+    if run != _run:
+        close_agents()
+    with _lock:
+        _run = run
+        agent = _idle[key].pop() if _idle.get(key) else None
+    agent = agent or player.agent(game)
+    try:
+        yield agent
+    finally:
+        with _lock:
+            _idle.setdefault(key, []).append(agent)
+
+
+def close_agents() -> None:
+    with _lock:
+        agents = [agent for idle in _idle.values() for agent in idle]
+        _idle.clear()
+    for agent in agents:
+        agent.close()
