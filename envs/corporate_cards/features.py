@@ -37,10 +37,12 @@ NOTES = {
     "exposure_8": "an illegal card that leaves my exposure at 8 or 9",
     "exposure_10": "an illegal card that takes my exposure to 10",
     "discard_defense_card": "discards a defense",
+    "token_swing": "tokens by which my lead grows, costs included",
+    "production_added": "tokens a turn that the card adds to an active company",
 }
 NAMES = tuple(NOTES)
 (_PREVENT, _WIN, _KEEP, _DEACTIVATE, _WEAK, _WEAKEST, _STABLE, _WHEEL, _EXPOSURE) = range(9)
-_DISCARD = len(NAMES) - 1
+_DISCARD, _SWING, _PRODUCTION = range(_EXPOSURE + len(PENALTIES), len(NAMES))
 _BLANK: list[float] = [0.0] * len(NAMES)
 
 HIT = 3
@@ -83,6 +85,7 @@ class _Judge:
             card, slot = self.me.ongoing[position.due]
             if card.kind != OFFENSE:
                 sustains = self._sustains_with(slot, self.me.companies[slot].without(card))
+        self.lead = sum(self.mine) - sum(self.theirs)
         self.standing = standing(self.mine, self.theirs)
         self.brink = not self.standing and _on_the_brink(self.mine, self.theirs)
         self.active = _active(self.mine, sustains)
@@ -103,6 +106,7 @@ class _Judge:
         elif card.kind == COMPANY:
             row = self._compare(mine, self.theirs, [*self.sustains, card.sustain])
             row[_WEAKEST] = self._feeds_weakest(card.output)
+            row[_PRODUCTION] = sum(card.output) * holds(mine, card.sustain)
         else:
             company = self.me.companies[target]
             row = self._upgrade(mine, card, target, company.fitted((*company.upgrades, card)))
@@ -145,6 +149,7 @@ class _Judge:
     def _upgrade(self, mine: Tokens, card: Card, slot: int, company: Company) -> list[float]:
         row = self._compare(mine, self.theirs, self._sustains_with(slot, company))
         row[_WEAKEST] = self._feeds_weakest(card.output)
+        row[_PRODUCTION] = sum(card.output) * holds(mine, company.sustain)
         row[_STABLE] = holds(mine, tuple(need and need + MARGIN for need in company.sustain))
         return row
 
@@ -169,6 +174,7 @@ class _Judge:
         elif self.standing < 0 or (self.brink and (result or not _on_the_brink(mine, theirs))):
             row[_PREVENT] = 1
         row[_WIN] = result > 0 >= self.standing
+        row[_SWING] = sum(mine) - sum(theirs) - self.lead
         kept = _active(mine, sustains) - self.active
         if kept:
             row[_KEEP] = 1 if kept > 0 else -1
