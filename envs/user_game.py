@@ -198,6 +198,7 @@ class UserGame(Game):
             raise InputError(f"{self.name}.features must be names, each once, not {features}")
         notes = features if isinstance(features, Mapping) else {}
         self.feature_notes = {**notes, **getattr(inner, "feature_notes", {})}
+        self.feature_range = getattr(inner, "feature_range", Game.feature_range)
         self.version = getattr(inner, "version", 1)
         self.hidden_information = bool(getattr(inner, "hidden_information", False))
         self.num_actions = getattr(inner, "num_actions", None)
