@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .errors import InputError
+
 
 class Linear(NamedTuple):
     """A weights table on one board, in millionths. Row 0 plays the opening, row 1 the endgame."""
@@ -28,6 +30,9 @@ BatchPolicy = Callable[[np.ndarray, np.ndarray, int], np.ndarray]
 
 class Engine(ABC):
     """`positions` is an array with one opaque row per game; copy and index it freely."""
+
+    solvable_plies: int = 0
+    """`solve` takes milliseconds with at most this many plies left. 0 if there is no solver."""
 
     @abstractmethod
     def start(self, count: int) -> np.ndarray:
@@ -80,3 +85,10 @@ class Engine(ABC):
 
         `seeds` is `seeding.game_seeds`. Plies below `opening_plies` are random.
         """
+
+    def solve(self, positions: np.ndarray, budget: int | None = None) -> np.ndarray:
+        """The final score difference with perfect play, first player minus second, as int64.
+
+        Raises InputError if one of them needs a look at more than `budget` positions.
+        """
+        raise InputError("this game has no solver; cell-division has one")

@@ -5,12 +5,14 @@ from typing import Any
 import numpy as np
 
 from ..engine import Engine, Linear
-from . import kernels
+from . import kernels, solver
 from .features import COUNT, common_divisor, divisors, new_work
 
 
 class CellDivisionEngine(Engine):
     """A position is two bitboards: the first player's cells and the second player's."""
+
+    solvable_plies = 16
 
     def __init__(self, size: int) -> None:
         self.size = size
@@ -73,6 +75,9 @@ class CellDivisionEngine(Engine):
             *self._buffers(), positions, self.size, *packed, seeds, opening_plies, moves
         )
         return moves
+
+    def solve(self, positions: np.ndarray, budget: int | None = None) -> np.ndarray:
+        return solver.solve(np.ascontiguousarray(positions), self.size, budget)
 
     def _buffers(self) -> tuple[np.ndarray, np.ndarray]:
         """Fresh for each call, so that threads can share the engine."""
