@@ -1,0 +1,60 @@
+"""Distillation: a smaller network learns to pick in one pass what the teacher finds by search.
+
+The student plays the games and the teacher labels them, so the lessons are on the positions
+that the student's own mistakes, and weak opponents, lead to.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ..agents.network import Network
+from ..agents.network_layers import require_engine
+from ..agents.shipped import load_player
+from ..agents.teacher import Teacher
+from ..agents.tree_search import SOLVED_PLIES
+from ..envs.errors import InputError
+from ..envs.game import Game
+from ..envs.seeding import derive
+from .elite_settings import EliteSettings
+from .generations import Course, Report, draw_seats, fingerprints, follow
+from .resnet import ResNet
+from .self_play import Examples, labelled_games
+
+_TEMPERATURE = 0.7
+
+
+def train_elite(
+    game: Game, settings: EliteSettings, out: Path, resume: bool = False, command: str = "",
+    report: Report | None = None,
+) -> Path:  # fmt: skip
+    """Distil the teacher on every board at once, and return Elite's file."""
+    teacher = load_player(settings.teacher, game)
+    if not isinstance(teacher, Teacher):
+        raise InputError(
+            f"{settings.teacher} is a {teacher.describe()['kind']}, not a teacher: "
+            "give --teacher the teacher.npz that `ladderproof train teacher` wrote"
+        )
+    opponents, layers = settings.load_opponents(game), teacher.network.layers
+    players = {settings.teacher: teacher, **dict(zip(settings.opponents, opponents, strict=True))}
+    games = [game.on(board) for board in settings.boards or game.boards]
+    longest = max(require_engine(game)[1] for game in games)
+    model = ResNet(layers.planes, layers.channels, settings.blocks, derive(settings.seed, "start"))
+    model.inherit(layers)
+
+    def play(game: Game, student: Network, _: int, random: np.random.Generator) -> Examples:
+        engine, length = require_engine(game)
+        seats = draw_seats(
+            settings.games * longest // length, len(opponents), len(opponents), random
+        )
+        movers = [*opponents, replace(student, temperature=_TEMPERATURE)]
+        # On a board that the solver can do whole, one wrong label could be a lost game.
+        solved = length if length <= engine.solvable_plies else SOLVED_PLIES
+        return labelled_games(
+            game, teacher.network, settings.simulations, movers, seats, random, solved
+        )
+
+    # Elite never uses its value, but learning it keeps the trunk's sense of the position.
+    course = Course("elite", games, settings, model, play, 0.3, fingerprints(players, game))
+    return follow(course, out, resume, command, report)

@@ -1,0 +1,76 @@
+"""The settings of `train teacher`, `train elite` and `train elite-linear`.
+
+The defaults are those of the shipped players.
+"""
+
+from typing import Any, Self
+
+from pydantic import Field
+
+from ..agents.files import Strict, validate
+from ..agents.player import Player
+from ..agents.shipped import load_player
+from ..envs.errors import InputError
+from ..envs.game import Game
+from ..envs.seeding import MAX_SEED
+
+
+class Settings(Strict):
+    seed: int = Field(default=0, ge=0, le=MAX_SEED)
+    boards: list[str] | None = Field(default=None, min_length=1)
+    generations: int = Field(default=1, ge=1, le=100_000)
+    games: int = Field(default=1, ge=1, le=100_000)
+
+    @classmethod
+    def from_flags(cls, **flags: Any) -> Self:
+        """A flag that is None was not given."""
+        given = {key: value for key, value in flags.items() if value is not None}
+        return validate(cls, given, "the command line")
+
+
+class NetworkSettings(Settings):
+    """A generation plays `games` games on each board, and then trains on the latest ones."""
+
+    simulations: int = Field(default=32, ge=2, le=10_000)
+    blocks: int = Field(default=1, ge=1, le=64)
+    opponents: list[str] = Field(default_factory=list)
+    """Shipped players or files. Each takes a seat in one game of ten."""
+    reuse: float = Field(default=3, gt=0, le=1000)
+    """How often a position is trained on, on average."""
+    learning_rate: float = Field(default=0.02, gt=0, le=1)
+    """At the start. It falls in a straight line to nearly nothing."""
+    threads: int = Field(default=1, ge=1, le=1024)
+    """Torch's. The weights depend on it."""
+
+    def load_opponents(self, game: Game) -> list[Player]:
+        if len(self.opponents) > 10:
+            raise InputError("opponents: each plays one game in ten, so name at most 10")
+        return [load_player(name, game) for name in self.opponents]
+
+
+class TeacherSettings(NetworkSettings):
+    generations: int = Field(default=100, ge=1, le=100_000)
+    games: int = Field(default=48, ge=1, le=100_000)
+    blocks: int = Field(default=6, ge=1, le=64)
+    channels: int = Field(default=32, ge=32, le=256, multiple_of=32)
+    opponents: list[str] = Field(default=["easy", "medium"])
+    start: str = "hard"
+    imitation: int = Field(default=6, ge=0)
+    """The first this many generations imitate the table `start`, and don't search."""
+
+
+class EliteSettings(NetworkSettings):
+    teacher: str = "teacher"
+    generations: int = Field(default=40, ge=1, le=100_000)
+    games: int = Field(default=40, ge=1, le=100_000)
+    """On the largest board. Smaller ones play more, for as many positions."""
+    blocks: int = Field(default=4, ge=1, le=64)
+    opponents: list[str] = Field(default=["easy", "medium", "hard", "random"])
+    learning_rate: float = Field(default=0.008, gt=0, le=1)
+
+
+class EliteLinearSettings(Settings):
+    start: str = "hard"
+    generations: int = Field(default=100, ge=1, le=100_000)
+    games: int = Field(default=64, ge=1, le=100_000)
+    """Per candidate, opponent, board and seat."""
