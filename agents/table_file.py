@@ -8,9 +8,12 @@ from typing import Annotated, Any
 import tomlkit
 from pydantic import BeforeValidator, Field, model_validator
 
+from ..envs.errors import InputError
 from ..envs.game import Game
+from ..envs.sheets import SUFFIXES
 from .files import Strict, check_format, read_toml, validate, write_file
 from .table import Section, Table, millionths
+from .table_sheet import read_table_sheet, table_sheet_bytes
 
 FORMAT = 1
 
@@ -67,15 +70,22 @@ def table_from_data(data: Mapping[str, Any], source: str) -> Table:
     return replace(file.table(), game=file.game, boards=boards, origin=file.origin, source=source)
 
 
-def load_table(path: str | Path) -> Table:
-    """Read a table file."""
+def load_table(path: str | Path, game: Game | None = None) -> Table:
+    """Read a table from TOML, CSV or xlsx. `game` lets a spreadsheet spell its rows freely."""
     path = Path(path)
-    return table_from_data(read_toml(path), str(path))
+    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+        raise InputError(f"{path}: can't read this kind of workbook: save it as .xlsx or .csv")
+    sheet = path.suffix.lower() in SUFFIXES
+    return table_from_data(read_table_sheet(path, game) if sheet else read_toml(path), str(path))
 
 
 def save_table(table: Table, path: str | Path, game: Game, heading: str = "") -> None:
-    """Write a table file, whole or not at all, with the game's note on each row."""
-    write_file(Path(path), table_text(table, game, heading))
+    """Write the kind of file that the suffix names, whole, with the game's note on each row."""
+    path = Path(path)
+    if path.suffix.lower() in SUFFIXES:
+        write_file(path, table_sheet_bytes(table, path, game, heading, FORMAT))
+    else:
+        write_file(path, table_text(table, game, heading))
 
 
 def table_text(table: Table, game: Game, heading: str = "") -> str:

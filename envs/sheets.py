@@ -25,6 +25,10 @@ _MAX_ROWS = 100_000
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u200e\u200f\x00\x1a"))
 
 
+class NoHeader(InputError):
+    """The sheet is not of the kind that was looked for."""
+
+
 @dataclass(frozen=True)
 class _Unreadable:
     """A cell that is a mistake only if its column is read."""
@@ -104,7 +108,7 @@ def read_sheet(
                 break
     if not found:
         names = ", ".join(map(repr, required))
-        raise InputError(f"{path}: no row has the headings {names}: put them above their columns")
+        raise NoHeader(f"{path}: no row has the headings {names}: put them above their columns")
     if len(found) > 1:
         names = " and ".join(repr(label) for label, _, _ in found[:2])
         raise InputError(f"{path}: sheets {names} could both be meant: hide or remove one")
@@ -148,9 +152,13 @@ def _columns(
 
 
 def _is_aside(cells: Mapping[int, _Cell], header: Mapping[int, _Cell]) -> bool:
-    """A row commented out with #, or the header again."""
-    first = next(iter(cells.values()))
-    return cells == header or (isinstance(first, str) and bool(re.match(r"#(\s|$)", first)))
+    """A row commented out with #, a line of prose such as a subheading, or the header again."""
+    at, first = next(iter(cells.items()))
+    if not isinstance(first, str):
+        return False
+    # A lone cell that ends in a number may be a whole row with the wrong delimiter.
+    prose = len(cells) == 1 and at <= min(header) and not re.search(r"[,;|\t=]\W*\d|^\W*\d", first)
+    return prose or cells == header or bool(re.match(r"#(\s|$)", first))
 
 
 def _check_width(cells: Mapping[int, _Cell], header: Mapping[int, _Cell], place: str) -> None:
