@@ -107,9 +107,7 @@ def _decimal(value: float) -> str:
 def _part_lines(part: Table, prefix: str, notes: Mapping[str, str]) -> list[str]:
     lines = [] if part.temperature is None else [f"temperature = {_decimal(part.temperature)}"]
     if part.switch is not None:
-        lines.append(
-            f"switch = {_decimal(part.switch)}  # the endgame starts at this part"
-        )
+        lines.append(f"switch = {_decimal(part.switch)}  # the endgame starts at this part")
     lines += _weight_lines(part.weights, f"{prefix}weights", notes)
     if part.endgame.temperature is not None:
         lines += ["", f"[{prefix}endgame]", f"temperature = {_decimal(part.endgame.temperature)}"]

@@ -1,0 +1,1 @@
+"""The weights table as a balance lever: batches, their reports, sweeps and single positions."""

@@ -1,0 +1,73 @@
+"""A batch of games between two seats, as work for an arena."""
+
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from ...agents.files import digest
+from ...agents.player import PlayerFailure
+from ...envs.seeding import CHANCE, game_seeds
+from ..playing import Forfeit, play_game
+from ..roster_cache import lent_agent
+from ..work import Work
+from .row_use import RowUse
+from .setup import Setup
+from .tally import Tally
+
+JOB_GAMES = 50
+_TALLY = TypeAdapter(Tally)
+_RUN = uuid.uuid4().hex
+
+
+class Batch(Work):
+    """`rows=False` leaves out the count of the table's rows, which a sweep has no use for."""
+
+    def __init__(self, setup: Setup, rows: bool = True, job_games: int = JOB_GAMES) -> None:
+        self.setup, self._rows, self._job_games = setup, rows, job_games
+        self.key = digest(["batch", setup.settings(), rows])
+        self.total = setup.rules.games
+        self.tally = Tally()
+
+    def jobs(self) -> Iterator[Callable[[], Tally]]:
+        setup = replace(self.setup, card_list=None)
+        for start in range(self.done, self.total, self._job_games):
+            count = min(self._job_games, self.total - start)
+            yield partial(_play, setup, start, count, self._rows, _RUN, self.key)
+
+    def add(self, result: Tally) -> None:
+        self.tally.merge(result)
+        self.done = self.tally.games
+
+    def save(self) -> Any:
+        return _TALLY.dump_python(self.tally, mode="json")
+
+    def load(self, saved: Any) -> None:
+        self.tally = _TALLY.validate_python(saved)
+        self.done = self.tally.games
+
+
+def _play(setup: Setup, start: int, count: int, rows: bool, run: str, key: str) -> Tally:
+    game, opening, tally = setup.game, setup.rules.opening_plies, Tally()
+    with ExitStack() as stack:
+        agents = [
+            stack.enter_context(lent_agent(run, f"{key}/{seat}", player, game))
+            for seat, player in enumerate(setup.players)
+        ]
+        use = RowUse(game, agents, opening, tally)
+        deals = game_seeds(setup.rules.seed, game.board, start, count).tolist()
+        for number, seeds in enumerate(deals, start):
+            try:
+                state, moves = play_game(game, agents, seeds, opening, use.watch if rows else None)
+            except Forfeit as error:
+                raise PlayerFailure(
+                    f"player {setup.names[error.seat]!r} failed: {error}\nPosition: game {number}, "
+                    f"seat {error.seat}, after moves {error.moves}\n{error.position}".rstrip()
+                ) from None
+            tally.count(game, number, seeds[CHANCE], state, moves)
+        use.flush()
+    return tally

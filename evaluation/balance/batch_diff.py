@@ -1,0 +1,138 @@
+"""Two batches side by side: what an edit to the cards or the table did to the game."""
+
+import json
+import math
+from collections.abc import Mapping
+from pathlib import Path
+
+from matplotlib.figure import Figure as Canvas
+
+from ...agents.files import write_files
+from ...envs.errors import InputError
+from ..drawing import INK, LINES, MUTED, RULE, plain_style, png
+from ..intervals import Z
+from ..progress import held_folder
+from .batch_plots import short
+from .changes import CLEAR, Change, changes
+from .metrics import Metrics, label, load_metrics
+from .pages import columns, listed, page
+
+FORMAT = 1
+_MOST_ROWS = 60
+
+
+def diff_batches(before: Path, after: Path, out: Path) -> str:
+    """Write diff.json, diff.png and diff.html to `out`, and return a summary."""
+    old, new = load_metrics(before), load_metrics(after)
+    if old.settings.get("game") != new.settings.get("game"):
+        raise InputError(
+            f"{before} is a batch of {old.settings.get('game')} and {after} of "
+            f"{new.settings.get('game')}: compare two batches of one game"
+        )
+    moved = changes(old.metrics, new.metrics)
+    plays = changes(*({name: c.per_game for name, c in b.cards.items()} for b in (old, new)))
+    cards = {name: change for name, change in plays.items() if change.verdict == "moved"}
+    cards = dict(sorted(cards.items(), key=lambda item: -abs(item[1].errors)))
+    notes = (
+        what_changed(old.settings, new.settings) + _weight_notes(old, new) + _list_notes(old, new)
+    )
+    if old.trace == new.trace:
+        notes.append("Every game went the same way, move for move.")
+    data = {
+        "format": FORMAT,
+        "notes": notes,
+        "metrics": {name: _data(change) for name, change in moved.items()},
+        "plays_per_game": {name: _data(change) for name, change in plays.items()},
+    }
+    with held_folder(out):
+        with plain_style(moved):
+            picture = png(_picture(moved))
+        values = {"old": old, "new": new, "notes": notes, "moved": moved, "cards": cards}
+        report = page("diff.html", picture=picture, clear=CLEAR, **values)
+        files = {"diff.json": json.dumps(data, indent=1) + "\n", "diff.png": picture}
+        write_files(
+            {out / name: content for name, content in {**files, "diff.html": report}.items()}
+        )
+    lines = [f"Before: {old.title}. {old.deal}", f"After:  {new.title}. {new.deal}", *notes, ""]
+    lines.append(_table("metric", {label(name): change for name, change in moved.items()}))
+    if cards:
+        lines += ["", _table("plays per game", dict(list(cards.items())[:20]))]
+    return "\n".join([*lines, "", f"Report: {out / 'diff.html'}"])
+
+
+def what_changed(before: Mapping, after: Mapping) -> list[str]:
+    """Settings that differ. Fingerprints mean nothing to a reader, so they are left out."""
+    notes = []
+    for key in {**before, **after}:
+        old, new = before.get(key), after.get(key)
+        if old == new:
+            continue
+        if isinstance(old, dict) and isinstance(new, dict):
+            notes += [
+                f"Changed: {name}." for name in {**old, **new} if old.get(name) != new.get(name)
+            ]
+        else:
+            told = "" if key.endswith("player") else f", from {old} to {new}"
+            notes.append(f"Changed: {key}{told}.")
+    return notes
+
+
+def _weight_notes(old: Metrics, new: Metrics) -> list[str]:
+    notes = []
+    for name in (name for name in old.rows if name in new.rows):
+        pairs = list(zip(old.rows[name].weights, new.rows[name].weights, strict=False))
+        seats = ["both seats"] if len(set(pairs)) == 1 else ["first player", "second player"]
+        for seat, (was, now) in zip(seats, pairs, strict=False):
+            if was != now and was is not None and now is not None:
+                notes.append(f"Weight of {name}, {seat}: from {was:g} to {now:g}.")
+    return notes
+
+
+def _list_notes(old: Metrics, new: Metrics) -> list[str]:
+    lists = {
+        "Cards added": [name for name in new.cards if name not in old.cards],
+        "Cards removed": [name for name in old.cards if name not in new.cards],
+        "No longer played": [n for n in new.unplayed if n in old.cards and old.cards[n].played],
+        "Metrics only before": [name for name in old.metrics if name not in new.metrics],
+        "Metrics only after": [name for name in new.metrics if name not in old.metrics],
+    }
+    return [f"{title}: {listed(names)}." for title, names in lists.items() if names]
+
+
+def _data(change: Change) -> dict:
+    return {
+        "before": change.before.value,
+        "after": change.after.value,
+        "change": change.amount,
+        "margin": round(change.margin, 6) if math.isfinite(change.margin) else None,
+        "verdict": change.verdict,
+    }
+
+
+def _table(heading: str, moved: Mapping[str, Change]) -> str:
+    rows = [
+        (name, c.before.text(), c.after.text(), c.text, c.margin_text, c.verdict)
+        for name, c in moved.items()
+    ]
+    return columns([(heading, "before", "after", "change", "95%", ""), *rows], "<>>>><")
+
+
+def _picture(moved: Mapping[str, Change]) -> Canvas:
+    shown = dict(list(moved.items())[:_MOST_ROWS])
+    canvas = Canvas((9, 1.3 + 0.28 * len(shown)), layout="constrained")
+    axes = canvas.subplots()
+    sizes = [max(-20, min(20, change.errors)) for change in shown.values()]
+    colours = [LINES[0] if change.verdict == "moved" else MUTED for change in shown.values()]
+    axes.axvspan(-Z, Z, color=RULE, alpha=0.5, lw=0)
+    axes.barh(range(len(shown)), sizes, 0.6, color=colours)
+    axes.axvline(0, color=INK, lw=0.8)
+    reach = 1.1 * max([CLEAR + 1, *map(abs, sizes)])
+    axes.set(xlim=(-reach, reach), ylim=(len(shown) - 0.4, -0.6))
+    axes.set_xlabel("change in standard errors; the grey band is what chance gives 19 times in 20")
+    axes.set_yticks(range(len(shown)), [short(label(name)) for name in shown])
+    values = axes.secondary_yaxis("right")
+    values.set_yticks(
+        range(len(shown)), [f"{c.before.text()} → {c.after.text()}" for c in shown.values()]
+    )
+    canvas.suptitle("What moved, from before to after", fontweight="bold")
+    return canvas

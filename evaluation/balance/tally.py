@@ -1,0 +1,123 @@
+"""Running totals of a batch. They are integers of bounded size, so no cut of the games shows."""
+
+import hashlib
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from numbers import Real
+
+from ...envs.errors import InputError
+from ...envs.game import Game, State
+
+UNIT = 1_000_000
+"""Figures count in millionths."""
+DISTINCT_CAP = 1000
+"""A batch with this many different games is taken to have no repeats worth counting."""
+ODD_KEPT = 3
+MAX_FIGURES = 30_000
+MAX_FIGURE = 1e12
+
+OddGame = tuple[int, int, int, int, int]
+"""Minus its oddness, then its number, chance seed, turns and winner (-1 for none)."""
+
+
+@dataclass
+class Tally:
+    games: int = 0
+    figures: dict[str, tuple[int, int, int]] = field(default_factory=dict)
+    """The count, sum and sum of squares, over the games that report the figure."""
+    lengths: dict[int, dict[str, int]] = field(default_factory=dict)
+    """Games by their turns and by how they ended."""
+    rows: dict[str, tuple[int, int, int]] = field(default_factory=dict)
+    """Decisions in which a row of the table was offered, was chosen, and decided."""
+    decisions: int = 0
+    odd: dict[str, list[OddGame]] = field(default_factory=dict)
+    seen: set[int] = field(default_factory=set)
+    """The smallest digests of games, up to the cap."""
+    trace: int = 0
+    """Equal for batches whose games all went the same way, move for move."""
+
+    @property
+    def distinct(self) -> int:
+        return len(self.seen) if len(self.seen) < DISTINCT_CAP else self.games
+
+    def count(self, game: Game, number: int, seed: int, state: State, moves: Sequence[int]) -> None:
+        """Add one finished game."""
+        figures, winner = _figures(game, state, len(moves)), state.winner()
+        self.games += 1
+        totals = self.figures
+        for name, value in figures.items():
+            count, total, squares = totals.get(name, (0, 0, 0))
+            totals[name] = count + 1, total + value, squares + value * value
+        if len(totals) > MAX_FIGURES:
+            raise InputError(f"{game.name}: metrics() has given over {MAX_FIGURES:,} names")
+        turns = round(figures["turns"] / UNIT)
+        kinds = (name for name, value in figures.items() if value and name.startswith("win_kind/"))
+        self._count_length(turns, next(kinds, "draw").removeprefix("win_kind/"), 1)
+        oddness = {"longest": figures["turns"], "shortest": -figures["turns"]}
+        if "score_difference" in figures:
+            oddness["most one-sided"] = abs(figures["score_difference"])
+        oddness |= {kind: 1 for kind in ("runaway", "stalled") if figures.get(kind)}
+        for kind, amount in oddness.items():
+            self._keep_odd(kind, [(-amount, number, seed, turns, -1 if winner is None else winner)])
+        line = repr((list(moves), winner, figures.get("score_difference"))).encode()
+        digest = int.from_bytes(hashlib.blake2b(line, digest_size=6).digest(), "big")
+        self.seen.add(digest)
+        self.trace = (self.trace + digest * (2 * number + 1)) % 2**53
+
+    def count_rows(self, rows: Mapping[str, Sequence[int]], decisions: int) -> None:
+        self.decisions += decisions
+        _add(self.rows, rows)
+
+    def merge(self, other: "Tally") -> None:
+        self.games += other.games
+        _add(self.figures, other.figures)
+        self.count_rows(other.rows, other.decisions)
+        for turns, endings in other.lengths.items():
+            for ending, games in endings.items():
+                self._count_length(turns, ending, games)
+        for kind, games in other.odd.items():
+            self._keep_odd(kind, games)
+        self.seen = set(sorted(self.seen | other.seen)[:DISTINCT_CAP])
+        self.trace = (self.trace + other.trace) % 2**53
+
+    def _count_length(self, turns: int, ending: str, games: int) -> None:
+        endings = self.lengths.setdefault(turns, {})
+        endings[ending] = endings.get(ending, 0) + games
+
+    def _keep_odd(self, kind: str, games: Iterable[OddGame]) -> None:
+        self.odd[kind] = sorted([*self.odd.get(kind, ()), *games])[:ODD_KEPT]
+
+
+def _add(totals: dict[str, tuple[int, int, int]], more: Mapping[str, Sequence[int]]) -> None:
+    for name, (x, y, z) in more.items():
+        a, b, c = totals.get(name, (0, 0, 0))
+        totals[name] = a + x, b + y, c + z
+
+
+def _figures(game: Game, state: State, plies: int) -> dict[str, int]:
+    """The game's own metrics, and those that every game has."""
+    own, winner = state.metrics(), state.winner()
+    figures = {"turns": plies, "first_player_win_rate": 0, "draw_rate": 0, **own}
+    figures |= {"first_player_win_rate": int(winner == 0), "draw_rate": int(winner is None)}
+    if game.has_score:
+        first, second = state.scores()
+        figures["score_difference"] = first - second
+    try:
+        if not [name for name in own if name.startswith("win_kind/")]:
+            figures["win_kind/win"] = int(winner is not None)
+        if max(map(abs, figures.values())) <= MAX_FIGURE:
+            return {name: round(float(v) * UNIT) for name, v in figures.items()}
+    except (AttributeError, TypeError, ValueError):
+        pass
+    wrong = next(item for item in figures.items() if not _is_figure(*item))
+    raise InputError(
+        f"{game.name}: metrics() gave {wrong[0]!r} = {wrong[1]!r:.60}: "
+        f"use text for names, and numbers within ±{MAX_FIGURE:g} for values"
+    )
+
+
+def _is_figure(name: object, value: object) -> bool:
+    if not isinstance(name, str) or not isinstance(value, Real):
+        return False
+    return math.isfinite(value) and abs(float(value)) <= MAX_FIGURE

@@ -1,0 +1,210 @@
+"""A weight as a balance lever: what moving it does to each metric, and to the table's strength."""
+
+import fnmatch
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from ...agents.blending import l1_norm
+from ...agents.shipped import require_table
+from ...agents.table import Section, Table
+from ...envs.errors import InputError, unknown
+from ...envs.sheets import fold
+from ..arena import Arena
+from ..intervals import share_interval
+from ..matches import Matches, both_seats
+from ..totals import DISTINCT_CAP
+from .batch import Batch
+from .changes import Change, changes
+from .metrics import Figure, Metrics, figure, summarise
+from .setup import Setup
+
+STRENGTH = "share_against_unchanged"
+SCALES = (0, 0.5, 1, 1.5, 2, 3)
+"""Of the weight as it is."""
+FROM_ZERO = (-1, -0.5, 0, 0.5, 1)
+"""Of the table's average weight, for a row that has none."""
+MAX_POINTS = 100
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One table to try."""
+
+    rows: tuple[str, ...]
+    setting: float
+    """The weight, or with `scaled` the factor on each row's weight."""
+    scaled: bool
+    table: Table
+
+
+@dataclass(frozen=True)
+class Point:
+    trial: Trial
+    batch: Metrics
+    """With the changed table in both seats."""
+    strength: Figure
+    """Its share against the unchanged table, over both seats."""
+    same_games: bool
+    """Against itself it plays the unchanged table's games, move for move."""
+
+    @property
+    def figures(self) -> dict[str, Figure]:
+        return {STRENGTH: self.strength, **self.batch.metrics}
+
+
+@dataclass(frozen=True)
+class Lever:
+    """One row in a ranking."""
+
+    row: str
+    weight: float
+    points: tuple[Point, ...]
+    moves: Mapping[str, tuple[Point, Change]]
+    """For each metric, the trial that moved it furthest."""
+
+    @property
+    def reach(self) -> float:
+        """Its largest move, in standard errors."""
+        return max(abs(change.errors) for _, change in self.moves.values())
+
+    @property
+    def does_nothing(self) -> bool:
+        return all(point.same_games for point in self.points)
+
+    @property
+    def clear(self) -> dict[str, tuple[Point, Change]]:
+        moved = [item for item in self.moves.items() if item[1][1].verdict == "moved"]
+        return dict(sorted(moved, key=lambda item: -abs(item[1][1].errors)))
+
+
+def swept_table(setup: Setup) -> Table:
+    """The table to vary, as it plays on the setup's board."""
+    if not setup.game.features:
+        raise InputError(f"{setup.game.name} has no features, so it has no weights to sweep")
+    return require_table(setup.players[0], setup.names[0]).on(setup.game.board)
+
+
+def plan_sweep(
+    setup: Setup,
+    wanted: Sequence[str],
+    values: Sequence[str] | None = None,
+    scales: Sequence[str] | None = None,
+) -> list[Trial]:
+    """Trials for the rows that `wanted` names or matches, or with none, two for every row."""
+    table = swept_table(setup)
+    if values is not None and scales is not None:
+        raise InputError("give --values or --scales, not both")
+    if not wanted and (values is not None or scales is not None):
+        raise InputError("--values and --scales need a feature to vary: name one")
+    average = l1_norm(table.weights) / max(1, sum(map(bool, table.weights.values()))) or 1
+    average = float(f"{average:.2g}")
+    if not wanted:
+        trials = [
+            _trial(table, (row,), value, False)
+            for row in setup.game.features
+            for value in ((0, 2 * w) if (w := table.weights.get(row)) else (-average, average))
+        ]
+    else:
+        rows = _rows(wanted, setup.game.features)
+        weights = [table.weights.get(row, 0) for row in rows]
+        scaled = scales is not None or (values is None and len(rows) > 1 and any(weights))
+        if scaled and not any(weights):
+            raise InputError(f"--scales can't move {rows[0]}, whose weight is 0: use --values")
+        if values is not None or scales is not None:
+            settings = _numbers(values or scales or (), "--scales" if scaled else "--values")
+        elif any(weights):
+            settings = [scale * (1 if scaled else weights[0]) for scale in SCALES]
+        else:
+            settings = [part * average for part in FROM_ZERO]
+        trials = [_trial(table, rows, setting, scaled) for setting in sorted(set(settings))]
+    for trial in trials:
+        trial.table.check(setup.game)
+    return trials
+
+
+def _rows(wanted: Sequence[str], features: Sequence[str]) -> tuple[str, ...]:
+    rows: list[str] = []
+    for name in wanted:
+        found = [row for row in features if fnmatch.fnmatchcase(fold(row), fold(name))]
+        if name not in features and not found:
+            raise InputError(unknown("feature", name, features))
+        rows += [name] if name in features else found
+    return tuple(dict.fromkeys(rows))
+
+
+def _numbers(texts: Sequence[str], flag: str) -> list[float]:
+    try:
+        numbers = [float(text.replace("−", "-")) for text in texts]
+    except ValueError:
+        numbers = []
+    if not 0 < len(numbers) <= MAX_POINTS or not all(map(math.isfinite, numbers)):
+        raise InputError(f"{flag} takes 1 to {MAX_POINTS} numbers with commas, such as 0,0.5,1,2")
+    return numbers
+
+
+def _trial(table: Table, rows: tuple[str, ...], setting: float, scaled: bool) -> Trial:
+    setting = round(setting, 6) + 0.0
+
+    def moved(weights: Mapping[str, float]) -> dict[str, float]:
+        new = {row: setting * weights.get(row, 0) if scaled else setting for row in rows}
+        return {**weights, **new}
+
+    varied = replace(table, weights=moved(table.weights), source="the sweep")
+    if table.switch is not None:
+        endgame = Section(moved(table.endgame.weights), table.endgame.temperature)
+        varied = replace(varied, endgame=endgame)
+    return Trial(rows, setting, scaled, varied)
+
+
+def sweep_settings(setup: Setup, trials: Sequence[Trial]) -> dict:
+    """For `Arena` to hold a resumed run to."""
+    tried = [f"{'+'.join(t.rows)}{'×' if t.scaled else '='}{t.setting:g}" for t in trials]
+    return setup.settings() | {"the sweep": " ".join(tried)}
+
+
+def run_sweep(setup: Setup, trials: Sequence[Trial], arena: Arena) -> tuple[Metrics, list[Point]]:
+    """The unchanged table's batch and a point for each trial, all on the same deals."""
+    table, game = swept_table(setup), setup.game
+    tables = {each.fingerprint(game): each for each in (table, *(t.table for t in trials))}
+    batches = {
+        key: Batch(replace(setup, players=(each, each)), rows=False) for key, each in tables.items()
+    }
+    cells = both_seats("changed", "unchanged")
+    matches = {
+        key: Matches(game, {"changed": tables[key], "unchanged": table}, cells, setup.rules)
+        for key in dict.fromkeys(trial.table.fingerprint(game) for trial in trials)
+    }
+    arena.run(list(batches.values()))
+    arena.run(list(matches.values()))
+    summaries = {key: summarise(batch.setup, batch.tally) for key, batch in batches.items()}
+    unchanged = summaries[table.fingerprint(game)]
+    points = []
+    for trial in trials:
+        key = trial.table.fingerprint(game)
+        same = summaries[key].trace == unchanged.trace
+        points.append(Point(trial, summaries[key], _strength(matches[key]), same))
+    return unchanged, points
+
+
+def _strength(matches: Matches) -> Figure:
+    distinct = max(cell.distinct for cell in matches.cells.values())
+    pairs = matches.pair("changed", "unchanged").points
+    estimate = share_interval(pairs, None if distinct >= DISTINCT_CAP else distinct)
+    return figure(estimate, matches.total, True)
+
+
+def rank_rows(table: Table, unchanged: Metrics, points: Sequence[Point]) -> list[Lever]:
+    """The rows that move the game most come first."""
+    even = Figure(value=0.5, low=0.5, high=0.5, games=0, rate=True)
+    before = {STRENGTH: even, **unchanged.metrics}
+    levers = []
+    for row in dict.fromkeys(point.trial.rows[0] for point in points):
+        own = tuple(point for point in points if point.trial.rows == (row,))
+        moves: dict[str, tuple[Point, Change]] = {}
+        for point in own:
+            for name, change in changes(before, point.figures).items():
+                if name not in moves or abs(change.amount) > abs(moves[name][1].amount):
+                    moves[name] = point, change
+        levers.append(Lever(row, table.weights.get(row, 0), own, moves))
+    return sorted(levers, key=lambda lever: (lever.does_nothing, -lever.reach))
