@@ -4,12 +4,13 @@ Commands import what they need when they run, so that `--help` loads no compiler
 """
 
 import io
+import logging
 import signal
 import sys
 
 import typer
 
-from . import balance, elite, own_game
+from . import balance, elite, hard, own_game, proof, tournament
 
 app = typer.Typer(
     help="Train a game's AI tiers and prove that each is a real step up.",
@@ -21,7 +22,7 @@ app = typer.Typer(
 train = typer.Typer(help="Train a tier.", no_args_is_help=True)
 sweep = typer.Typer(help="Vary one number and plot what it does.", no_args_is_help=True)
 
-for module in (elite, balance, own_game):
+for module in (tournament, proof, hard, elite, balance, own_game):
     module.register(app, train, sweep)
 app.add_typer(train, name="train")
 app.add_typer(sweep, name="sweep")
@@ -34,6 +35,9 @@ def main() -> None:
             stream.reconfigure(errors="replace")
     # CI runners cancel with SIGTERM: save progress and stop outside programs, as for Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    notices = logging.getLogger("ladderproof")
+    notices.setLevel(logging.INFO)
+    notices.addHandler(logging.StreamHandler())
     try:
         app(prog_name="ladderproof")
     except ValueError as error:

@@ -6,6 +6,7 @@ in the user's cache folder, or not at all if that can't be written.
 """
 
 import hashlib
+import logging
 import os
 import re
 import tempfile
@@ -16,8 +17,26 @@ from typing import Any
 
 import numba
 import platformdirs
+from numba.core import event
 
 _RELATIVE_IMPORT = re.compile(r"^from (\.+)([\w.]+) import", re.MULTILINE)
+
+
+class _Notice(event.Listener):
+    """Says once why the first run is slow."""
+
+    said = False
+
+    def on_start(self, event: Any) -> None:
+        if not self.said and event.data["dispatcher"].__module__.startswith("ladderproof."):
+            self.said = True
+            logging.getLogger(__name__).info("Compiling the engine for this machine, once.")
+
+    def on_end(self, event: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Notice())
 
 
 def _sources(file: Path, found: dict[Path, str]) -> dict[Path, str]:

@@ -12,7 +12,7 @@ import loky
 from ..envs.errors import InputError
 from ..envs.limits import MAX_WORKERS
 from .pools import Inline, Pool, Processes, Threads
-from .progress import held_folder, load_progress, save_progress
+from .progress import games_in, held_folder, load_progress, save_progress, set_aside
 from .roster_cache import close_agents
 from .work import Work
 
@@ -56,7 +56,10 @@ class Arena:
                 stack.enter_context(held_folder(self.folder))
                 if self._resume:
                     self._saved = load_progress(self.folder, self._settings)
-                    self._say(f"resumed {sum(w['done'] for w in self._saved.values())} games")
+                    self._say(f"resumed {games_in(self._saved)} games")
+                elif games := set_aside(self.folder):
+                    self._say(f"starting again; --resume would have kept {games} finished games")
+                save_progress(self.folder, self._settings, self._saved, finished=False)
             stack.callback(close_agents)
             self._stack = stack
             if self._scheduler:
@@ -65,9 +68,9 @@ class Arena:
         self._next_save = time.monotonic() + _SAVE_SECONDS
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, failure: object, *_: object) -> None:
         with self._stack, suppress(InputError):
-            self.save()
+            self._save(finished=failure is None)
 
     def run(self, works: Sequence[Work]) -> None:
         """Finish every piece of work."""
@@ -83,16 +86,16 @@ class Arena:
             work.check()
             self._report(self.games + sum(w.done for w in works), total)
             if time.monotonic() > self._next_save:
-                self.save()
+                self._save()
         self.games = total
 
-    def save(self) -> None:
+    def _save(self, finished: bool = False) -> None:
         """Write the progress so far. Saving takes no more than a twentieth of the run's time."""
         started = time.monotonic()
-        if self.folder and self._unsaved:
+        if self.folder:
             for key, work in self._unsaved.items():
                 self._saved[key] = {"done": work.saved_games(), "state": work.save()}
-            save_progress(self.folder, self._settings, self._saved)
+            save_progress(self.folder, self._settings, self._saved, finished)
         self._unsaved.clear()
         now = time.monotonic()
         self._next_save = now + max(_SAVE_SECONDS, 20 * (now - started))

@@ -1,7 +1,7 @@
 """Ladder files, and the flags that override them."""
 
+import dataclasses
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ from pydantic import Field
 
 from ..agents.files import Strict, check_format, read_toml, validate
 from ..agents.player import Player
-from ..agents.shipped import LADDER, shipped_folder, shipped_names
+from ..agents.shipped import LADDER, load_player, shipped_folder, shipped_names
 from ..envs.errors import InputError, unknown
 from ..envs.game import Board, Game
 from ..envs.limits import MAX_GAMES, MAX_PLAYERS, MAX_PLIES
@@ -47,42 +47,56 @@ def load_ladder(
     seed: int | None = None,
     opening_plies: int | None = None,
     forfeit: bool | None = None,
+    replace: Sequence[str] | None = None,
     replace_players: Mapping[str, Player] | None = None,
+    base: Path = Path(),
 ) -> Ladder:
     """A ladder file, or the game's shipped ladder, under the settings given here.
 
     `players` picks and orders players: names in the file, shipped names, files, or NAME=FILE.
-    `replace_players` swaps players by name, blends following, and adds those that are not there.
+    `replace` (NAME=FILE) and `replace_players` swap players by name, blends following, and add
+    those that are not there. Paths given here are relative to `base`.
     """
     flags = {"game": game, "boards": boards and list(boards), "games": games, "seed": seed}
     flags |= {"opening_plies": opening_plies, "forfeit": forfeit}
     flags = {key: value for key, value in flags.items() if value is not None}
-    origin = {"path": path and str(path), "players": players and list(players), **flags}
+    lists = {"players": players and list(players), "replace": replace and list(replace)}
+    origin = {"path": path and str(path), **lists, **flags}
     validate(_File, flags, "")
     if path is None:
-        rules = make_game(game or DEFAULT_GAME, folder=Path())
+        rules = make_game(game or DEFAULT_GAME, folder=base)
         source = shipped_folder(rules) / LADDER
-        data = read_toml(source) if source.is_file() else {}
+        # A game with no shipped ladder still has one player to measure another against.
+        data = read_toml(source) if source.is_file() else {"player": [{"name": "random"}]}
     else:
-        rules, source, data = None, Path(path), read_toml(Path(path))
+        rules, source, data = None, base / path, read_toml(base / path)
     check_format(data, source, FORMAT)
     validate(_File, data, source)
     file = validate(_File, data | flags, source)
     if rules is None:
         with placed("" if game else f"{source}: game"):
             options = {"cards": source.parent / file.cards} if file.cards else {}
-            rules = make_game(file.game, folder=Path() if game else source.parent, **options)
+            rules = make_game(file.game, folder=base if game else source.parent, **options)
     with placed("" if boards else f"{source}: boards"):
         played = _boards(rules, file.boards)
     if len(file.player) > MAX_PLAYERS or len(players or ()) > MAX_PLAYERS:
         raise InputError(f"{source}: has more than the limit of {MAX_PLAYERS} players")
-    replaced = replace_players or {}
+    replaced = dict(replace_players or {})
+    for item in replace or ():
+        name, _, target = item.partition("=")
+        if not name or not target:
+            raise InputError(f"--replace {item}: write NAME=FILE, such as hard=runs/new/hard.toml")
+        if name not in replaced:
+            shipped = target in shipped_names(rules)
+            replaced[name] = load_player(target if shipped else base / target, rules)
     roster = Roster(file.player, rules, source.parent, str(source), replaced)
     names = list(dict.fromkeys([*roster.sections, *replaced]))
-    entrants = list(map(roster.entrant, names)) if players is None else _picked(players, roster)
+    entrants = (
+        list(map(roster.entrant, names)) if players is None else _picked(players, roster, base)
+    )
     if not entrants and players is None:
         raise InputError(
-            f"{source if path else rules.name}: has no players: list them in a ladder file, "
+            f"{source}: has no players: list them, "
             'each as [[player]] with name = "..."; `ladderproof init` writes a starter'
         )
     _check_claims(file.verdict, rules, names, source)
@@ -102,21 +116,21 @@ def _boards(game: Game, wanted: Sequence[Any] | None) -> tuple[Board, ...]:
     return boards
 
 
-def _picked(items: Sequence[str], roster: Roster) -> list[Entrant]:
+def _picked(items: Sequence[str], roster: Roster, base: Path) -> list[Entrant]:
     """Files named here are relative to the working folder, not to the ladder file."""
     entrants: dict[str, Entrant] = {}
     known = {*roster.sections, *shipped_names(roster.game)}
     for item in items:
         name, _, target = ("", "", item) if item in known else item.rpartition("=")
         if target not in known and Path(target).suffix:
-            file = Path(target).expanduser().absolute()
+            file = (base / Path(target).expanduser()).absolute()
             clashes = file.stem in entrants or file.stem in items
             name = name or (f"{file.parent.name}-{file.stem}" if clashes else file.stem)
             target = str(file)
         name = name or target
         if name in entrants:
             raise InputError(f"duplicate name {name!r}: give one another, as in other={item}")
-        entrants[name] = replace(roster.entrant(target), name=name)
+        entrants[name] = dataclasses.replace(roster.entrant(target), name=name)
     return list(entrants.values())
 
 

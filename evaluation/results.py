@@ -242,3 +242,10 @@ def load_results(path: str | Path) -> Results:
             "run the tournament again"
         ) from None
     return results
+
+
+def is_simulation(path: Path) -> bool:
+    """Whether a saved run is a batch from `simulate`, and not a tournament."""
+    if path.is_dir():
+        return not (path / RESULTS).exists() and (path / "metrics.json").exists()
+    return "cells" not in read_json(path, "results file", 2**31)

@@ -1,0 +1,141 @@
+"""A tournament's folder: writing it, and drawing it again from saved results."""
+
+import math
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from ..agents.files import write_files
+from ..envs.errors import InputError
+from ..envs.game import Game
+from ..envs.registry import BUILT_IN, make_game
+from .findings import findings, headline
+from .intervals import Estimate
+from .ladder import Ladder
+from .patterns import beat_cycles, disagreements, first_move_advantage, ratings
+from .progress import held_folder
+from .results import RESULTS, Results, lined_json, load_results
+from .run_record import FORMAT, RUN, game_from_record, ladder_record, load_run, tournament_command
+from .verdict import Verdict, judge
+
+VERDICT_FORMAT = 1
+DRAWN = ("score_diff.png", "win_rate.png", "report.html")
+
+
+def estimate_data(estimate: Estimate) -> dict[str, float | None]:
+    """An end that can't be known is null."""
+    named = zip(("value", "low", "high"), estimate, strict=False)
+    return {key: round(value, 6) if math.isfinite(value) else None for key, value in named}
+
+
+def verdict_data(verdict: Verdict) -> dict[str, Any]:
+    results = verdict.results
+    fits = [(None, ratings(results, results.boards))]
+    fits += [(board, ratings(results, [board])) for board in results.boards]
+    return {
+        "format": VERDICT_FORMAT,
+        "status": verdict.status,
+        "headline": headline(verdict),
+        "findings": [vars(finding) for finding in findings(verdict)],
+        "steps": [
+            {
+                "board": step.board,
+                "lower": step.lower,
+                "upper": step.upper,
+                "share": estimate_data(step.share),
+                "diff": estimate_data(step.diff),
+                "flag": step.flag or None,
+                "claims": {claim: j.status for claim, j in step.judgements.items()},
+                "deciding": [claim for claim, j in step.judgements.items() if j.decides],
+            }
+            for step in verdict.steps
+        ],
+        "ratings": [
+            {"board": board, "player": name, "elo": round(elo, 1), "error": round(error, 1)}
+            for board, fit in fits
+            for name, elo, error in zip(
+                results.players, fit.elo.tolist(), fit.error.tolist(), strict=True
+            )
+        ],
+        "first_move": [
+            {"board": board, "player": name}
+            | {k: estimate_data(e) for k, e in first_move_advantage(results, board, name).items()}
+            for board in results.boards
+            for name in results.players
+        ],
+        "cycles": [
+            {"board": board, "players": cycle}
+            for board in results.boards
+            for cycle in beat_cycles(results, board)
+        ],
+        "disagreements": [
+            {key: cell[key] for key in ("board", "first", "second")}
+            for cell in disagreements(results)
+        ],
+    }
+
+
+def drawn_files(
+    verdict: Verdict, game: Game | None, run: Mapping[str, Any], colour_blind: bool = False
+) -> dict[str, str | bytes]:
+    from .heatmap_picture import heatmap_png
+    from .heatmaps import tournament_heatmaps
+    from .report import report_html
+
+    heatmaps = tournament_heatmaps(verdict.results, colour_blind)
+    pictures = {f"{name}.png": heatmap_png(heatmap) for name, heatmap in heatmaps.items()}
+    return {**pictures, "report.html": report_html(verdict, heatmaps, game, run)}
+
+
+def write_tournament(
+    verdict: Verdict,
+    ladder: Ladder,
+    folder: Path,
+    *,
+    plots: bool = True,
+    colour_blind: bool = False,
+    extras: Mapping[str, Any] | None = None,
+) -> None:
+    """`extras` joins the run's record, and so the report."""
+    run = {"format": FORMAT, "command": tournament_command(ladder)}
+    run |= {**ladder_record(ladder, folder), **(extras or {})}
+    files: dict[str, str | bytes] = {
+        RUN: lined_json(run),
+        "verdict.json": lined_json(verdict_data(verdict)),
+        "results.csv": verdict.results.csv(),
+        **(drawn_files(verdict, ladder.game, run, colour_blind) if plots else {}),
+        RESULTS: verdict.results.json(),
+    }
+    write_files({folder / name: content for name, content in files.items()})
+    for name in set(DRAWN) - files.keys():
+        (folder / name).unlink(missing_ok=True)  # It would show an earlier run.
+
+
+def game_of(results: Results, run: Mapping[str, Any], folder: Path) -> Game:
+    """The game that gave `results`, or InputError if it is gone or has changed."""
+    name = results.data["game"]
+    if name in BUILT_IN and make_game(name).options() == results.data["game_options"]:
+        game = make_game(name)
+    elif run:
+        game = game_from_record(run, folder)
+    else:
+        raise InputError(f"{folder}: has no {RUN} to say where the game {name!r} is")
+    if [game.version, game.options()] != [
+        results.data[k] for k in ("game_version", "game_options")
+    ]:
+        raise InputError(f"{name}'s rules have changed since these games; run the tournament again")
+    return game
+
+
+def redraw(saved: Path, out: Path, colour_blind: bool, say: Callable[[str], None]) -> Verdict:
+    """The pictures and the report, from saved results and with no game played."""
+    results, folder = load_results(saved), saved if saved.is_dir() else saved.parent
+    verdict, run = judge(results), load_run(folder)
+    with held_folder(out):
+        try:
+            files = drawn_files(verdict, game_of(results, run, folder), run, colour_blind)
+        except InputError as error:
+            say(f"The report will have no games to step through: {error}")
+            files = drawn_files(verdict, None, run, colour_blind)
+        write_files({out / name: content for name, content in files.items()})
+    return verdict
