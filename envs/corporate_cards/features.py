@@ -6,6 +6,7 @@ does and know nothing of how it is built. Neither the opponent's hand nor the de
 """
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -22,7 +23,19 @@ from .position import (
     UPKEEP,
     Position,
 )
-from .rules import PENALTIES, Company, add, holds, pay, penalty, shift, standing, strike, wheel
+from .rules import (
+    BROKEN_TOTAL,
+    PENALTIES,
+    Company,
+    add,
+    holds,
+    pay,
+    penalty,
+    shift,
+    standing,
+    strike,
+    wheel,
+)
 
 NOTES = {
     "prevent_loss": "averts a loss, now or one hit away; -1 if it loses at once",
@@ -52,10 +65,13 @@ MARGIN = 2
 
 
 def action_features(position: Position, legal: Sequence[int]) -> np.ndarray:
+    if legal == [TAKE_HIT] or not legal:
+        return np.zeros((len(legal), len(NAMES)))
     judge = _Judge(position)
     decide = {ACTION: judge.action, REACTION: judge.reaction, UPKEEP: judge.upkeep}
     rows = map(decide.get(position.phase, judge.reveal), legal)
-    return np.array([*rows], float).reshape(len(legal), len(NAMES))
+    cells = np.fromiter(chain.from_iterable(rows), float, len(legal) * len(NAMES))
+    return cells.reshape(len(legal), len(NAMES))
 
 
 def _active(pools: Tokens, sustains: list[Tokens]) -> int:
@@ -65,15 +81,18 @@ def _active(pools: Tokens, sustains: list[Tokens]) -> int:
     return count
 
 
-def _on_the_brink(mine: Tokens, theirs: Tokens) -> bool:
-    return any(standing(add(mine, pool, -HIT), theirs) < 0 for pool in range(len(mine)))
+def _on_the_brink(mine: Tokens, theirs: Tokens, turn: int) -> bool:
+    """Whether one hit, on the turn after this, could lose me the game."""
+    if sum(theirs) - sum(mine) + HIT < BROKEN_TOTAL:
+        return False
+    return any(standing(add(mine, pool, -HIT), theirs, turn + 1) < 0 for pool in range(len(mine)))
 
 
 class _Judge:
     """Holds what doing nothing leads to, for one decision."""
 
     def __init__(self, position: Position) -> None:
-        self.position = position
+        self.position, self.turn = position, position.turn
         self.me, self.other = position.sides[position.mover], position.sides[1 - position.mover]
         self.mine, self.theirs = self.me.pools, self.other.pools
         self.sustains = [company.sustain for company in self.me.companies.values()]
@@ -86,8 +105,8 @@ class _Judge:
             if card.kind != OFFENSE:
                 sustains = self._sustains_with(slot, self.me.companies[slot].without(card))
         self.lead = sum(self.mine) - sum(self.theirs)
-        self.standing = standing(self.mine, self.theirs)
-        self.brink = not self.standing and _on_the_brink(self.mine, self.theirs)
+        self.standing = standing(self.mine, self.theirs, self.turn)
+        self.brink = not self.standing and _on_the_brink(self.mine, self.theirs, self.turn)
         self.active = _active(self.mine, sustains)
         self.their_active = _active(self.theirs, self.their_sustains)
 
@@ -129,7 +148,8 @@ class _Judge:
         mine = pay(self.mine, card.upkeep)
         if card.kind != OFFENSE:
             return self._upgrade(mine, card, target, self.me.companies[target])
-        if standing(mine, self.theirs) < 0:  # the payment counts before the next hit lands
+        # The payment counts before the next hit lands.
+        if standing(mine, self.theirs, self.turn) < 0:
             return self._compare(mine, self.theirs, self.sustains)
         return self._attack(mine, card, target)
 
@@ -168,11 +188,11 @@ class _Judge:
 
     def _compare(self, mine: Tokens, theirs: Tokens, sustains: list[Tokens]) -> list[float]:
         row = _BLANK.copy()
-        result = standing(mine, theirs)
+        result = standing(mine, theirs, self.turn)
         if result < 0:
             row[_PREVENT] = -(self.standing >= 0)
-        elif self.standing < 0 or (self.brink and (result or not _on_the_brink(mine, theirs))):
-            row[_PREVENT] = 1
+        elif self.standing < 0 or self.brink:
+            row[_PREVENT] = self.standing < 0 or not _on_the_brink(mine, theirs, self.turn)
         row[_WIN] = result > 0 >= self.standing
         row[_SWING] = sum(mine) - sum(theirs) - self.lead
         kept = _active(mine, sustains) - self.active

@@ -16,14 +16,16 @@ FIRST_ACTIONS = 1
 """The first turn is short, to offset moving first."""
 TURN_LIMIT = 40
 """A turn is one player's."""
+SAFE_TURNS = 4
+"""Nobody wins in these, while first investments have emptied pools and not yet paid."""
 IDLE_LIMIT = 2
 """A company closes when it misses this many productions running."""
 
-LEAD_POOLS, LEAD_TOTAL = 3, 22
+LEAD_POOLS, LEAD_TOTAL = 3, 20
 """Strategic dominance: ahead in LEAD_POOLS pools, and by LEAD_TOTAL tokens in all."""
 LANDSLIDE = 30
 """A lead that is strategic dominance however it is spread, or two specialists would never end."""
-BROKEN_POOLS, BROKEN_TOTAL = 2, 14
+BROKEN_POOLS, BROKEN_TOTAL = 2, 12
 """Total dominance: the opponent has BROKEN_POOLS pools empty and is BROKEN_TOTAL tokens behind."""
 STRATEGIC, TOTAL = WIN_KINDS = ("strategic dominance", "total dominance")
 
@@ -92,10 +94,10 @@ def shift(pools: Tokens, change: Tokens) -> Tokens:
     return (a if a > 0 else 0, b if b > 0 else 0, c if c > 0 else 0, d if d > 0 else 0)
 
 
-def standing(mine: Tokens, theirs: Tokens) -> int:
+def standing(mine: Tokens, theirs: Tokens, turn: int) -> int:
     """1 if I have won, −1 if I have lost, and otherwise 0."""
     lead = sum(mine) - sum(theirs)
-    if -BROKEN_TOTAL < lead < BROKEN_TOTAL:
+    if -BROKEN_TOTAL < lead < BROKEN_TOTAL or turn <= SAFE_TURNS:
         return 0
     return bool(win_kind(mine, theirs)) if lead > 0 else -bool(win_kind(theirs, mine))
 

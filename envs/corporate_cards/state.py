@@ -128,7 +128,7 @@ class CorporateCardsState(State):
         first, second = position.sides[0].pools, position.sides[1].pools
         if position.turn <= rules.RUNAWAY_TURN:
             self.record.runaway |= max(sum(first), sum(second)) >= rules.RUNAWAY_TOKENS
-        result = rules.standing(first, second)
+        result = rules.standing(first, second, position.turn)
         if result:
             position.phase = OVER
             kind = rules.win_kind(first, second) if result > 0 else rules.win_kind(second, first)

@@ -42,9 +42,9 @@ def _board(axes: Axes, grid: np.ndarray, explained: Explained) -> None:
         axes.text(column, row, f"{option.score:.3g}", ha="center", va="center", size=10 * small)
         axes.text(column - 0.42, row - 0.42, short(option.name, 6), va="top", size=6.5 * small)
         if option.best or option is explanation.choice:
-            style = {"lw": 3} if option is explanation.choice else {"lw": 1.2, "ls": "--"}
+            width, dashes = (3, "-") if option is explanation.choice else (1.2, "--")
             corner = column - 0.47, row - 0.47
-            axes.add_patch(Rectangle(corner, 0.94, 0.94, fill=False, ec=INK, **style))
+            axes.add_patch(Rectangle(corner, 0.94, 0.94, fill=False, ec=INK, lw=width, ls=dashes))
     for row, column in np.argwhere(grid >= 0).tolist():
         axes.add_patch(Circle((column, row), 0.38, color=_SEATS[grid[row, column]]))
     axes.hlines(np.arange(grid.shape[0] + 1) - 0.5, -0.5, grid.shape[1] - 0.5, RULE, lw=0.8)
@@ -58,12 +58,12 @@ def _sums(axes: Axes, explanation: Explanation, game: Game) -> None:
     options = explanation.options[:_BARS]
     used = {term.feature for option in options for term in option.terms}
     rows = [name for name in game.features if name in used]
-    palette = LINES if len(rows) <= len(LINES) else [colormaps["tab20"](i) for i in range(20)]
+    palette = colormaps["Set2" if len(rows) <= 8 else "tab20"]
     gains, losses = np.zeros(len(options)), np.zeros(len(options))
     for index, name in enumerate(rows):
         points = np.array([sum(t.points for t in o.terms if t.feature == name) for o in options])
         start = np.where(points > 0, gains, losses)
-        colour = palette[index % len(palette)]
+        colour = palette(index % palette.N)
         axes.barh(range(len(options)), points, 0.65, start, color=colour, label=f" {short(name)}")
         gains, losses = gains + points.clip(min=0), losses + points.clip(max=0)
     totals = [option.score for option in options]
@@ -73,5 +73,6 @@ def _sums(axes: Axes, explanation: Explanation, game: Game) -> None:
     axes.set_yticks(range(len(options)), labels)
     room = 0.05 * (gains.max() - losses.min() or 1)
     axes.set(ylim=(len(options) - 0.4, -0.6), xlim=(losses.min() - room, gains.max() + room))
-    axes.set_title(f"The best {len(options)} of {len(explanation.options)} actions, row by row")
+    count = len(explanation.options)
+    axes.set_title(f"The best {_BARS} of {count} actions" if count > _BARS else "Every action")
     axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.06), ncols=3, fontsize=8)

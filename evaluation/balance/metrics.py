@@ -102,7 +102,8 @@ class Metrics(_Data):
     @property
     def deal(self) -> str:
         repeats = f" ({self.distinct_games:,} distinct)" * (self.distinct_games < self.games)
-        return f"{self.games:,} game{'s' * (self.games > 1)}{repeats}, seed {self.settings.get('seed')}"
+        games = f"{self.games:,} game{'s' * (self.games > 1)}"
+        return f"{games}{repeats}, seed {self.settings.get('seed')}"
 
     @property
     def unplayed(self) -> list[str]:

@@ -112,8 +112,9 @@ def _check_range(flag: str, value: int, least: int, most: int) -> None:
 
 
 def _game_with(name: str, cards: Path | None) -> Game:
+    options: dict[str, Any] = {"cards": cards} if cards else {}
     try:
-        return make_game(name, folder=Path(), **({"cards": cards} if cards else {}))
+        return make_game(name, folder=Path(), **options)
     except TypeError as error:
         if "'cards'" not in str(error):
             raise

@@ -21,9 +21,7 @@ def play_person(
     def announce(state: State, ply: int, action: int) -> None:
         say(f"{'You' if state.to_move() == seat else name}: {state.action_name(action)}")
 
-    say(
-        f"You are player {seat + 1}, against {name}. --seed {setup.rules.seed} deals this game again."
-    )
+    say(f"You are player {seat + 1}, against {name}. --seed {setup.rules.seed} repeats this game.")
     with closing(opponent.agent(game)) as agent:
         agents = [agent, person] if seat else [person, agent]
         try:

@@ -100,17 +100,18 @@ def plan_sweep(
     average = l1_norm(table.weights) / max(1, sum(map(bool, table.weights.values()))) or 1
     average = float(f"{average:.2g}")
     if not wanted:
+        now = {row: table.weights.get(row, 0) for row in setup.game.features}
         trials = [
             _trial(table, (row,), value, False)
-            for row in setup.game.features
-            for value in ((0, 2 * w) if (w := table.weights.get(row)) else (-average, average))
+            for row, weight in now.items()
+            for value in ((0, 2 * weight) if weight else (-average, average))
         ]
     else:
         rows = _rows(wanted, setup.game.features)
         weights = [table.weights.get(row, 0) for row in rows]
         scaled = scales is not None or (values is None and len(rows) > 1 and any(weights))
         if scaled and not any(weights):
-            raise InputError(f"--scales can't move {rows[0]}, whose weight is 0: use --values")
+            raise InputError(f"--scales can't move a weight of 0 ({', '.join(rows)}): use --values")
         if values is not None or scales is not None:
             settings = _numbers(values or scales or (), "--scales" if scaled else "--values")
         elif any(weights):
