@@ -14,7 +14,6 @@ import numpy as np
 from ..envs.engine import Engine
 from ..envs.game import Game
 from ..envs.sampling import ODDS, STEPS
-from .mcts import Search as Search  # Ladder files' `mcts = N` player, which needs no network.
 from .network_layers import OUTPUT_ONE, require_engine
 from .tree_kernels import Trees, back_up, descend, sharpness
 
