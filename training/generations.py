@@ -167,7 +167,7 @@ def _begin(
         return fresh, [[] for _ in range(boards)]
     if not path.exists():
         raise InputError(f"{out}: holds no run to resume: check --out, or leave out --resume")
-    header, arrays = read_archive(path, "saved training run", _FORMAT, 1 << 36)
+    header, arrays = read_archive(path, "saved training run", _FORMAT, path.stat().st_size)
     try:
         for key, value in recipe.items():
             if header["recipe"].get(key) != value:

@@ -1,0 +1,70 @@
+import signal
+import sys
+
+import pytest
+
+from ladderproof.agents import load_table
+from ladderproof.agents.network import load_network
+from ladderproof.cli.app import main
+
+
+@pytest.fixture
+def run(monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+
+    def run(line):
+        monkeypatch.setattr(sys, "argv", ["ladderproof", *line.split()])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("arguments", "value"),
+    [
+        ("--board 3", 15),
+        ("--board 4", 0),
+        # X X O
+        # X X O   X has the square and a corner on its diagonal; O has a chain of four.
+        # O O X
+        ("--board 3 --moves a1,c1,b1,c2,A2,6,4,7,8", 26 - 12),
+    ],
+)
+def test_solve_ends_with_the_value(run, arguments, value):
+    status, out, _ = run(f"solve {arguments}")
+    assert (status, int(out.splitlines()[-1])) == (0, value)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("solve --board 9", "has boards 3, 4, 5, 6, 7, 8"),
+        ("solve --board 3 --moves 4,4", "move 2 (4) is not legal"),
+        ("solve --board 3 --moves 0,1,2,3,4,5,6,7,8,0", "after the end"),
+        ("solve --board 8 --budget 5000", "raise --budget"),
+        ("solve --game corporate-cards --board default", "has no solver"),
+        ("train teacher --generations 0", "generations: should be greater"),
+        ("train elite --teacher missing.npz", "no such file"),
+        ("train elite-linear --start herd", "did you mean 'hard'"),
+    ],
+)
+def test_bad_input_is_one_message(run, line, message):
+    status, out, err = run(line)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+
+
+def test_the_trainers_chain_and_record_their_commands(run):
+    tiny = "--boards 3 --generations 1 --games 4 --seed 5"
+    lines = [
+        f"train teacher {tiny} --blocks 2 --out t",
+        f"train elite {tiny} --blocks 1 --teacher t/teacher.npz --out e",
+        f"train elite-linear {tiny} --out l",
+    ]
+    assert [run(line)[0] for line in lines] == [0, 0, 0]
+    made = load_network("t/teacher.npz").network, load_network("e/elite.npz")
+    for line, player in zip(lines, [*made, load_table("l/elite-linear.toml")], strict=True):
+        assert (player.origin["command"], player.origin["seed"]) == (f"ladderproof {line}", 5)

@@ -1,0 +1,151 @@
+"""Tiny runs of the three trainers, which must learn, repeat and resume."""
+
+import json
+
+import numpy as np
+import pytest
+import torch
+from networks import random_network, random_positions
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from ladderproof.agents import load_player
+from ladderproof.agents.network import load_network
+from ladderproof.agents.network_layers import OUTPUT_ONE, network_input
+from ladderproof.agents.tree_search import lead, move_values
+from ladderproof.envs import InputError, make_game
+from ladderproof.envs.seeding import game_seeds
+from ladderproof.evaluation.playing import POINT, play_games
+from ladderproof.training.elite import train_elite
+from ladderproof.training.elite_linear import train_elite_linear
+from ladderproof.training.elite_settings import EliteLinearSettings, EliteSettings, TeacherSettings
+from ladderproof.training.learner import _batch
+from ladderproof.training.resnet import ResNet
+from ladderproof.training.self_play import Examples, labelled_games
+from ladderproof.training.teacher import train_teacher
+
+GAME = make_game("cell-division", 5)
+TINY = {"boards": ["4", "5"], "blocks": 1, "simulations": 8}
+
+
+def margin(player, rival, game=GAME):
+    agents, seeds = [player.agent(game), rival.agent(game)], game_seeds(9, game.board, 0, 150)
+    first, second = (play_games(game, seats, seeds, 2)[0] for seats in (agents, agents[::-1]))
+    return (first.diffs - second.diffs).mean() / POINT / 2
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    """Search alone has to do the teaching: there is no imitation."""
+    settings = TeacherSettings(**TINY, generations=5, games=48, imitation=0, reuse=4)
+    out = tmp_path_factory.mktemp("teacher")
+    train_teacher(GAME, settings, out)
+    return out
+
+
+def test_the_teacher_learns_from_its_own_search(run):
+    first, last = (load_network(run / "generations" / f"{n}.npz").network for n in (1, 5))
+    assert margin(last, first) > 2
+    assert margin(last, load_player("random", GAME)) > 15
+
+
+def test_a_run_leaves_its_curves_and_its_record(run):
+    losses = EventAccumulator(str(run / "tensorboard")).Reload().Scalars("loss/value")
+    assert [event.step for event in losses] == [1, 2, 3, 4, 5]
+    assert losses[-1].value < losses[0].value
+    record = json.loads((run / "teacher.json").read_text())
+    assert record["digest"] == load_network(run / "teacher.npz").describe()["digest"]
+    assert (record["seed"], record["threads"], record["spent"]["positions"]) == (0, 1, 5 * 48 * 41)
+
+
+def test_imitation_catches_up_with_its_table(tmp_path):
+    settings = TeacherSettings(**TINY, generations=3, games=64, imitation=3)
+    network = load_network(train_teacher(GAME, settings, tmp_path)).network
+    assert margin(network, load_player("medium", GAME)) > 3
+
+
+def test_elite_learns_what_the_teacher_finds_by_search(run, tmp_path):
+    teacher = run / "generations" / "1.npz"
+    settings = EliteSettings(
+        **TINY, teacher=str(teacher), generations=5, games=48, learning_rate=0.02
+    )
+    elite = load_network(train_elite(GAME, settings, tmp_path))
+    assert elite.describe()["kind"] == "network"
+    # It starts as a copy of the teacher's network, so any lead over that was learnt.
+    assert margin(elite, load_network(teacher).network) > 2
+
+
+def test_elite_linear_beats_its_start_and_repeats(tmp_path):
+    settings = EliteLinearSettings(start="medium", boards=["5"], generations=6, games=24)
+    one, two = (load_player(train_elite_linear(GAME, settings, tmp_path / n), GAME) for n in "ab")
+    assert one == two
+    assert 0 < one.switch < 1
+    assert one.weights != one.endgame.weights
+    assert margin(one, load_player("medium", GAME)) > 3
+
+
+def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path):
+    settings = TeacherSettings(**TINY, generations=3, games=4, imitation=1)
+
+    def interrupt(done, *_):
+        if done == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(InputError, match="no run to resume"):
+        train_teacher(GAME, settings, tmp_path / "broken", resume=True)
+    with pytest.raises(KeyboardInterrupt):
+        train_teacher(GAME, settings, tmp_path / "broken", report=interrupt)
+    with pytest.raises(InputError, match="add --resume"):
+        train_teacher(GAME, settings, tmp_path / "broken")
+    reseeded = settings.model_copy(update={"seed": 1})
+    with pytest.raises(InputError, match="has seed 0, not 1"):
+        train_teacher(GAME, reseeded, tmp_path / "broken", resume=True)
+
+    resumed = train_teacher(GAME, settings, tmp_path / "broken", resume=True)
+    whole = train_teacher(GAME, settings, tmp_path / "whole")
+    other = train_teacher(GAME, reseeded, tmp_path / "other")
+    assert resumed.read_bytes() == whole.read_bytes()
+    assert load_network(other).fingerprint(GAME) != load_network(whole).fingerprint(GAME)
+
+
+def test_the_integers_compute_what_torch_does(run):
+    layers = load_network(run / "teacher.npz").network.layers
+    model = ResNet(layers.planes, layers.channels, 1, seed=0)
+    model.inherit(layers)
+    planes = network_input(GAME, random_positions(GAME, 50))
+    for real, whole in zip(model(torch.from_numpy(planes)), layers.run(planes), strict=True):
+        assert real.std() > 1
+        assert real.numpy(force=True) == pytest.approx(whole / OUTPUT_ONE, abs=0.15)
+    for again, layer in zip(model.quantized().all, layers.all, strict=True):
+        assert again.weights == pytest.approx(layer.weights, abs=1)
+
+
+def test_solved_values_are_exact_in_both_seats_however_badly_the_game_is_played():
+    game, random = make_game("cell-division", 3), np.random.default_rng(0)
+    players, seats = [load_player("random", game)], np.zeros((20, 2), int)
+    examples = labelled_games(game, random_network(), 2, players, seats, random)
+    values = move_values(game, examples.positions)
+    best = np.nanmax(values, axis=1)
+    assert (examples.values + lead(game.engine, examples.positions)).tolist() == best.tolist()
+    assert (values[np.arange(len(best)), examples.policies.argmax(axis=1)] == best).all()
+
+
+def test_a_symmetry_turns_the_planes_and_the_labels_together():
+    position = random_positions(GAME, 1, plies=7)
+    gains = GAME.engine.planes(position)[..., 3].reshape(1, -1)
+    examples = Examples(position, gains.astype(np.float16), np.zeros(1, np.float32))
+    planes, legal, policies, _ = _batch(GAME, examples, np.random.default_rng(0))
+    assert (planes[..., 3].reshape(policies.shape) == policies).all()
+    assert (legal == (policies > 0)).all()
+    assert len(np.unique(policies, axis=0)) == 8
+
+
+def test_bad_input_is_refused_before_any_work(tmp_path):
+    with pytest.raises(InputError, match="is a table, not a teacher"):
+        train_elite(GAME, EliteSettings(teacher="hard"), tmp_path / "out")
+    with pytest.raises(InputError, match="no compiled engine"):
+        train_teacher(make_game("corporate-cards"), TeacherSettings(), tmp_path / "out")
+    with pytest.raises(InputError, match="no weights to start from"):
+        train_elite_linear(GAME, EliteLinearSettings(start="random"), tmp_path / "out")
+    with pytest.raises(InputError, match="channels: should be a multiple of 32"):
+        TeacherSettings.from_flags(channels=48, seed=None)
+    assert not (tmp_path / "out").exists()
