@@ -10,7 +10,7 @@ import sys
 
 import typer
 
-from . import balance, elite, hard, own_game, proof, tournament
+from . import balance, design, elite, hard, own_game, proof, tournament
 
 app = typer.Typer(
     help="Train a game's AI tiers and prove that each is a real step up.",
@@ -22,7 +22,7 @@ app = typer.Typer(
 train = typer.Typer(help="Train a tier.", no_args_is_help=True)
 sweep = typer.Typer(help="Vary one number and plot what it does.", no_args_is_help=True)
 
-for module in (tournament, proof, hard, elite, balance, own_game):
+for module in (tournament, proof, design, hard, elite, balance, own_game):
     module.register(app, train, sweep)
 app.add_typer(train, name="train")
 app.add_typer(sweep, name="sweep")

@@ -42,8 +42,8 @@ def accuracy_section(ladder: Ladder) -> dict[str, Any]:
             found = points_lost(game, player, ladder.rules.seed)
             if found is None:
                 raise InputError(f"--accuracy needs an exact solver, and {game.name} has none")
-            rows[-1].append(f"{found['points_lost']:.2f} ({percent(found['perfect'])})")
-            reach = max(reach, found["max_empty"])
+            rows[-1].append(f"{found['points_per_move']:.2f} ({percent(found['perfect'])})")
+            reach = max(reach, found["most_empty_squares"])
     caption = (
         f"Points lost per move against perfect play, with up to {reach} moves left; in brackets, "
         "the part of moves that were perfect."

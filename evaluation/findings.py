@@ -9,7 +9,7 @@ from .patterns import beat_cycles, disagreements
 from .results import Results
 from .steps import Part
 from .verdict import Judgement, Step, Verdict
-from .wording import diff_text, listed, percent, signed, tier_name
+from .wording import listed, percent, signed, tier_name
 
 _PROBLEMS = {
     "order": ("{upper} does not beat {lower}", "strengthen {upper}, or swap the two"),
@@ -72,9 +72,9 @@ def findings(verdict: Verdict) -> list[Finding]:
 
 
 def part_text(part: Part) -> str:
-    if part.is_rate:
-        return f"{part.label} {diff_text(part.estimate.shifted(0, 100))} percentage points"
-    return f"{part.label} {diff_text(part.estimate)}"
+    value, low, high, _ = part.estimate.shifted(0, 100 if part.is_rate else 1)
+    error = signed((high - low) / 2).removeprefix("+")
+    return f"{part.label} {signed(value)} ± {error}" + "%" * part.is_rate
 
 
 def _drift(results: Results) -> Iterator[Finding]:

@@ -12,7 +12,7 @@ from .results import Results
 from .wording import signed
 
 SEATS = ("Row first", "Row second")
-PROBE_MARK = "◇"
+PROBE_MARK = "†"
 _PALETTES = {"diverging": ("RdBu", "PuOr"), "rate": ("RdYlGn", "cividis")}
 
 
@@ -91,7 +91,7 @@ def build_heatmap(
     ]
     values = np.nan_to_num([[[t.value for t in row] for row in p.tiles] for p in panels])
     reach = float(np.abs(values).max()) or 1.0
-    labels = [f"{PROBE_MARK} {name}" if results.roster[name]["probe"] else name for name in names]
+    labels = [f"{name} {PROBE_MARK}" if results.roster[name]["probe"] else name for name in names]
     if labels != list(names):
         caption += f" {PROBE_MARK} marks a probe, which is not a tier."
     palette = _PALETTES["rate" if rate else "diverging"][colour_blind]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from ..agents.player import Player
@@ -21,6 +22,8 @@ class Entrant:
     """The players of this ladder that it is a blend of."""
     recipe: str = ""
     """A blend's own part in what it does: its ends' names and its amount."""
+    known_as: str = ""
+    """If it was picked on the command line: its name in the ladder file, or its path."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,8 @@ class Ladder:
     claims: Claims = field(default_factory=Claims)
     origin: Mapping[str, Any] = field(default_factory=dict)
     """The arguments of `load_ladder` that give this ladder again."""
+    game_source: tuple[str, Path, str | None] = ("", Path(), None)
+    """The game as it was named, the folder that the name is relative to, and any card list."""
 
     @property
     def games(self) -> list[Game]:

@@ -100,8 +100,10 @@ def load_ladder(
             'each as [[player]] with name = "..."; `ladderproof init` writes a starter'
         )
     _check_claims(file.verdict, rules, names, source)
+    home = source.parent if path and not game else base
+    named = file.game if path else game or DEFAULT_GAME, home, file.cards
     dealing = Rules(file.games, file.seed, file.opening_plies, file.forfeit)
-    ladder = Ladder(rules, played, tuple(entrants), dealing, file.verdict, origin)
+    ladder = Ladder(rules, played, tuple(entrants), dealing, file.verdict, origin, named)
     for each in ladder.games:
         for entrant in entrants:
             entrant.player.agent(each).close()
@@ -130,7 +132,7 @@ def _picked(items: Sequence[str], roster: Roster, base: Path) -> list[Entrant]:
         name = name or target
         if name in entrants:
             raise InputError(f"duplicate name {name!r}: give one another, as in other={item}")
-        entrants[name] = dataclasses.replace(roster.entrant(target), name=name)
+        entrants[name] = dataclasses.replace(roster.entrant(target), name=name, known_as=target)
     return list(entrants.values())
 
 

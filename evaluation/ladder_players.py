@@ -6,17 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pydantic import ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from ..agents.blending import blend, with_temperature
-from ..agents.files import Strict, validate
+from ..agents.files import Strict, read_toml, validate
 from ..agents.player import Player
 from ..agents.shipped import BLENDS, load_player, require_table, shipped_names
 from ..agents.table import Table
 from ..agents.table_file import Number, table_from_data
 from ..envs.errors import InputError, unknown
 from ..envs.game import Game
-from ..envs.limits import MAX_NAME
+from ..envs.limits import MAX_NAME, MAX_NESTING
 from ..envs.sampling import MAX_WEIGHT
 from .ladder import Entrant
 
@@ -53,12 +53,17 @@ class _Named(Strict):
         return name
 
 
+class _Others(BaseModel):
+    player: list[dict[str, Any]]
+
+
 class _Kind(Strict):
     weights: Any = None
     blend: _Blend | None = None
     network: str | None = None
     mcts: int | None = Field(default=None, ge=1, le=10**7)
     like: str | None = None
+    ladder: str | None = None
     command: Any = None
     python: Any = None
     onnx: Any = None
@@ -90,6 +95,7 @@ class Roster:
         replaced: Mapping[str, Player],
     ) -> None:
         self.game, self.folder, self.source, self._replaced = game, folder, source, replaced
+        self._depth = 0
         self.sections: dict[str, dict[str, Any]] = {}
         self._probes: dict[str, bool | None] = {}
         self._built: dict[str, Entrant | None] = {}
@@ -144,6 +150,16 @@ class Roster:
             raise InputError(unknown("player", name, known))
         return load_player(self.folder / path.expanduser(), self.game)
 
+    def _borrowed(self, file: str, name: str) -> Player:
+        """A player of another ladder file."""
+        path = self.folder / file
+        if self._depth >= MAX_NESTING:
+            raise InputError("ladder: these files borrow from one another in a circle")
+        sections = validate(_Others, read_toml(path), path).player
+        other = Roster(sections, self.game, path.parent, str(path), {})
+        other._depth = self._depth + 1
+        return other.entrant(name).player
+
     def _player(self, name: str, section: Mapping[str, Any], place: str) -> tuple[Player, tuple]:
         kinds = [key for key in _KINDS if key in section]
         if len(kinds) > 1:
@@ -160,7 +176,9 @@ class Roster:
             made_from.append(other)
             return self.entrant(other).player
 
-        if kind.blend:
+        if kind.ladder:
+            player = self._borrowed(kind.ladder, kind.like or name)
+        elif kind.blend:
             ends = [require_table(named(end), end) for end in (kind.blend.start, kind.blend.to)]
             player = blend(ends[0], ends[1], kind.blend.amount)
         elif kind.mcts:

@@ -19,7 +19,7 @@ from .run_record import FORMAT, RUN, game_from_record, ladder_record, load_run, 
 from .verdict import Verdict, judge
 
 VERDICT_FORMAT = 1
-DRAWN = ("score_diff.png", "win_rate.png", "report.html")
+DRAWN = ("score_diff.png", "win_rate.png", "calibration.png", "report.html")
 
 
 def estimate_data(estimate: Estimate) -> dict[str, float | None]:
@@ -84,7 +84,11 @@ def drawn_files(
 
     heatmaps = tournament_heatmaps(verdict.results, colour_blind)
     pictures = {f"{name}.png": heatmap_png(heatmap) for name, heatmap in heatmaps.items()}
-    return {**pictures, "report.html": report_html(verdict, heatmaps, game, run)}
+    if "calibration" in run:
+        from .calibration.picture import before_and_after_png
+
+        pictures["calibration.png"] = before_and_after_png(run["calibration"])
+    return {**pictures, "report.html": report_html(verdict, heatmaps, game, run, pictures)}
 
 
 def write_tournament(

@@ -109,7 +109,11 @@ def _weight_rows(results: Results) -> tuple[list[str], dict[str, list[str]]]:
 
 
 def report_html(
-    verdict: Verdict, heatmaps: Mapping[str, Heatmap], game: Game | None, run: Mapping[str, Any]
+    verdict: Verdict,
+    heatmaps: Mapping[str, Heatmap],
+    game: Game | None,
+    run: Mapping[str, Any],
+    pictures: Mapping[str, bytes],
 ) -> str:
     """`run` is the run's record. Without `game`, cells open their figures but no games."""
     results, training = verdict.results, run.get("training")
@@ -132,6 +136,7 @@ def report_html(
         fits=fits,
         weights=_weight_rows(results),
         run=run,
+        pictures=pictures,
         curves=curves,
         page={
             "players": results.players,

@@ -19,6 +19,7 @@ from ..agents.table import Table
 from ..envs.game import Game
 from ..envs.seeding import derive
 from .hard_settings import HardSettings
+from .lean_buffer import LeanBuffer
 from .sparring import Sparring
 from .survey import survey
 from .table_policy import TablePolicy
@@ -57,6 +58,7 @@ class HardTrainer:
             n_steps=rollout,
             batch_size=max(2, math.ceil(self.round_steps / settings.minibatches)),
             n_epochs=settings.epochs,
+            rollout_buffer_class=LeanBuffer,
             gamma=1.0,
             gae_lambda=settings.gae_lambda,
             ent_coef=settings.entropy,

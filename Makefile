@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test bench
+
+# Retrain Hard, export it, and play the tournament with it.
+run: .venv/.train
+	$(BIN)/ladderproof train hard --out runs/hard
+
+# Every check. CI runs exactly this.
+test: .venv/.dev tests/node/node_modules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/pyright
+	$(BIN)/lint-imports
+	$(BIN)/ladderproof gate --baseline tests/baseline.json
+	$(BIN)/pytest -n auto --dist worksteal
+
+bench: .venv/.dev
+	$(BIN)/pip install -q pgx
+	$(BIN)/python -m benchmarks
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.train .venv/.dev: .venv/.%: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install -q torch==2.13.0 -e ".[$*]"
+	touch $@
+
+tests/node/node_modules: tests/node/package.json
+	npm install --prefix tests/node --no-package-lock --no-audit --no-fund
+	touch $@

@@ -1,0 +1,1 @@
+"""Designing a ladder to order."""

@@ -1,0 +1,216 @@
+"""Laying tiers between two players: by the size of the step, or by their number."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from ...agents.player import Player
+from ...envs.errors import InputError
+from ...envs.limits import MAX_PLAYERS
+from ..arena import Arena
+from ..ladder import Entrant, Ladder
+from ..wording import percent
+from .dialling import Found, Gauge, find_tier
+from .levers import levers
+
+SMALLEST_STEP = 0.55
+"""Less than this takes thousands of games to prove, and no player would feel it."""
+_YARDSTICK = 0.7
+_MOST_ROUNDS = 8
+
+
+@dataclass(frozen=True)
+class Request:
+    ladder: Ladder
+    """The players from the weak end to the strong, and the rules of the confirming tournament."""
+    fixed: tuple[str, ...]
+    """Those that stay tiers: the two ends and the pinned ones. The rest only lend their tables."""
+    steps: tuple[float, ...] = ()
+    tiers: int | None = None
+    tolerance: float = 0.03
+
+
+@dataclass
+class Design:
+    tiers: list[Entrant | list[Found]]
+    """Weakest first. A new tier has a setting for each board."""
+    targets: list[list[float] | None] = field(default_factory=list)
+    """For each step, by board. None for one that takes what is left."""
+    unmet: list[str] = field(default_factory=list)
+
+
+def _logit(share: float) -> float:
+    share = min(max(share, 0.002), 0.998)
+    return math.log(share / (1 - share))
+
+
+def _share(logit: float) -> float:
+    return 1 / (1 + math.exp(-logit))
+
+
+class _Climb:
+    """The new tiers between two fixed ones, on one board."""
+
+    def __init__(self, gauge: Gauge, span: Sequence[Entrant], below: Sequence[Player]) -> None:
+        self.gauge, self.span, self.below = gauge, span, below
+        self.levers, self.top = levers(span, gauge.game), span[-1].player
+        self.found: list[Found] = []
+        self.stuck = False
+
+    @property
+    def players(self) -> list[Player]:
+        return [*self.below, self.span[0].player, *(tier.setting.player for tier in self.found)]
+
+    @property
+    def where(self) -> str:
+        board = self.gauge.game.board
+        return "Here" if board == "default" else f"On {self.gauge.game.board_name(board)}"
+
+    def left(self, mark: float, near: float = 0) -> float:
+        """The top's share against the highest tier so far."""
+        return self.gauge.share(self.top, self.players[-1], mark, near).value
+
+    def rise(self, target: float) -> bool:
+        """Add a tier, if one fits and leaves a real step above it."""
+        left = self.left(target, 0.03)
+        if left < target:
+            return False
+        last = self.found[-1] if self.found else None
+        tier = find_tier(self.gauge, self.levers, self.players, last, target)
+        if tier is None:
+            self.stuck = _logit(left) > _logit(target) + _logit(0.65)
+            return False
+        if self.gauge.share(self.top, tier.setting.player, SMALLEST_STEP).value < SMALLEST_STEP:
+            return False
+        self.found.append(tier)
+        return True
+
+    def stuck_text(self, target: float) -> str:
+        return (
+            f"{self.where}, no setting of any lever takes {percent(target)} from the tier below, "
+            f"after {len(self.found)} new tiers under {self.span[-1].name}: strength jumps past it. "
+            "Try another step or a wider --tolerance."
+        )
+
+
+def design_ladder(request: Request, arena: Arena) -> Design:
+    ladder = request.ladder
+    rules = replace(ladder.rules, games=2 * ladder.rules.games)
+    gauges = [Gauge(game, rules, arena, request.tolerance) for game in ladder.games]
+    places = [list(ladder.players).index(name) for name in request.fixed]
+    spans = [ladder.entrants[low : high + 1] for low, high in pairwise(places)]
+    if not any(levers(span, gauges[0].game) for span in spans):
+        raise InputError(
+            f"there is no lever between {request.fixed[0]} and {request.fixed[-1]}: calibration "
+            "needs a weights table, a network or a search player to weaken"
+        )
+    design = Design([spans[0][0]])
+    counts = _share_out(request.tiers, gauges, spans, design) if request.tiers else []
+    below: list[list[Player]] = [[] for _ in gauges]
+    for number, span in enumerate(spans):
+        climbs = [_Climb(gauge, span, lower) for gauge, lower in zip(gauges, below, strict=True)]
+        if request.tiers:
+            _climb_evenly(climbs, *counts[number], design)
+        else:
+            _climb_by_steps(climbs, request.steps, len(spans) - number, design)
+        design.tiers += [*map(list, zip(*(climb.found for climb in climbs), strict=True)), span[-1]]
+        below = [climb.players for climb in climbs]
+    return design
+
+
+def _climb_by_steps(
+    climbs: list[_Climb], steps: Sequence[float], spans_left: int, design: Design
+) -> None:
+    """One step repeats while there is room on every board. A list is taken once."""
+    listed, tolerance = len(steps) > 1, climbs[0].gauge.tolerance
+    count, narrowest = 0, None
+    while narrowest is None and len(design.targets) < (len(steps) if listed else MAX_PLAYERS - 5):
+        target = steps[len(design.targets) if listed else 0]
+        narrowest = next((climb for climb in climbs if not climb.rise(target)), None)
+        if narrowest is None:
+            count += 1
+            design.targets.append([target] * len(climbs))
+    for climb in climbs:
+        del climb.found[count:]
+    if narrowest:
+        target = steps[len(design.targets) if listed else 0]
+        left = narrowest.left(target, 1)
+        short = left < target - tolerance
+        missing = listed and spans_left == 1 and (short or len(design.targets) + 1 < len(steps))
+        if narrowest.stuck:
+            design.unmet.append(narrowest.stuck_text(target))
+        elif missing or (short and not design.targets and spans_left == 1):
+            done = [percent(each[0]) for each in design.targets if each]
+            design.unmet.append(
+                f"{narrowest.where} there is no room for that: "
+                + (f"after steps of {', '.join(done)}, " if done else "")
+                + f"{narrowest.span[-1].name} takes only {percent(left)} from "
+                + ("the tier below." if done else f"{narrowest.span[0].name}.")
+                + " Ask for no more than that, or leave the board out."
+            )
+    design.targets.append(None)
+
+
+def _share_out(
+    tiers: int, gauges: Sequence[Gauge], spans: Sequence[Sequence[Entrant]], design: Design
+) -> list[tuple[int, list[float]]]:
+    """For each span: how many steps it gets, and its room on each board, in logits."""
+    rooms = []
+    for span in spans:
+        rooms.append([])
+        for gauge in gauges:
+            # One match can't measure a wide span, whose share is all but 100%. So pace it out.
+            rough = replace(
+                gauge, rules=replace(gauge.rules, games=min(300, gauge.rules.games)), tolerance=0.12
+            )
+            climb = _Climb(rough, span, [])
+            while len(climb.found) < MAX_PLAYERS and climb.rise(_YARDSTICK):
+                pass
+            rooms[-1].append(len(climb.found) * _logit(_YARDSTICK) + _logit(climb.left(0.5, 1)))
+            gauge.asked = rough.asked
+    counts = [1] * len(spans)
+    while sum(counts) < tiers - 1:
+        widest = max(range(len(spans)), key=lambda i: min(rooms[i]) / (counts[i] + 1))
+        if min(rooms[widest]) / (counts[widest] + 1) < _logit(SMALLEST_STEP):
+            game = gauges[rooms[widest].index(min(rooms[widest]))].game
+            design.unmet.append(
+                f"{game.board_name(game.board)} has room for {sum(counts) + 1} tiers, not {tiers}, "
+                f"at steps of {percent(SMALLEST_STEP)} or more. Ask for that many, or leave it out."
+            )
+            break
+        counts[widest] += 1
+    return list(zip(counts, rooms, strict=True))
+
+
+def _climb_evenly(climbs: list[_Climb], steps: int, rooms: Sequence[float], design: Design) -> None:
+    targets = [_even_out(climb, steps, room) for climb, room in zip(climbs, rooms, strict=True)]
+    count = min(len(climb.found) for climb in climbs)
+    for climb, target in zip(climbs, targets, strict=True):
+        if len(climb.found) < steps - 1:
+            design.unmet.append(
+                f"{climb.where}, only {len(climb.found)} of {steps - 1} new tiers under "
+                f"{climb.span[-1].name} could be set {percent(target)} apart. Ask for fewer."
+            )
+        del climb.found[count:]
+    design.targets += [targets] * count + [targets if count == steps - 1 > 0 else None]
+
+
+def _even_out(climb: _Climb, steps: int, room: float) -> float:
+    """Climb again and again, until the step that is left over matches the others."""
+    size, tolerance = room / steps, climb.gauge.tolerance
+    attempts: list[tuple[int, float, float, list[Found]]] = []
+    for _ in range(_MOST_ROUNDS if steps > 1 else 0):
+        climb.found, target = [], _share(size)
+        while len(climb.found) < steps - 1 and climb.rise(target):
+            pass
+        left, missing = climb.left(target, 0.1), steps - 1 - len(climb.found)
+        attempts.append((missing, abs(left - target), target, climb.found))
+        if not missing and abs(left - target) <= tolerance / 2:
+            break
+        size = (len(climb.found) * size + _logit(left)) / steps
+        size = max(size * (0.9 if climb.stuck else 1), _logit(SMALLEST_STEP))
+    if not attempts:
+        return _share(size)
+    _, _, target, climb.found = min(attempts, key=lambda attempt: attempt[:2])
+    return target

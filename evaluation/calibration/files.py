@@ -1,0 +1,139 @@
+"""A design as files: readable tables, and the ladder that names them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from ...agents.shipped import load_player, shipped_names
+from ...agents.table import Section, Table
+from ...agents.table_file import table_text
+from ...envs.game import Game
+from ..ladder import Entrant, Ladder
+from ..ladder_file import FORMAT
+from ..run_record import relative
+from .design import Design
+from .dialling import Found
+
+
+def tier_names(design: Design) -> list[str]:
+    taken = {tier.name.casefold() for tier in design.tiers if isinstance(tier, Entrant)}
+    names = []
+    for number, tier in enumerate(design.tiers, 1):
+        name = f"tier-{number}"
+        while name in taken:
+            name += "b"
+        names.append(tier.name if isinstance(tier, Entrant) else name)
+    return names
+
+
+def _reference(entrant: Entrant, ladder: Ladder, folder: Path) -> dict[str, Any]:
+    """Ladder keys, valid in `folder`, for a player that is not a table."""
+    player, game = entrant.player, ladder.game
+    if player.describe()["kind"] == "search":
+        return {"mcts": player.describe()["simulations"]}
+    for name in shipped_names(game):
+        if load_player(name, game).fingerprint(game) == player.fingerprint(game):
+            return {"like": name}
+    if Path(entrant.known_as).is_file():
+        return {"network": relative(entrant.known_as, folder)}
+    return {"like": entrant.known_as, "ladder": relative(ladder.origin["path"], folder)}
+
+
+def _merged(tables: Mapping[str, Table], game: Game) -> Table:
+    """One table that plays as each of these on its board, and as the last on any other."""
+    *others, last = tables
+    names = [
+        name
+        for name in game.features
+        if any(name in p.weights for t in tables.values() for p in t.phases(""))
+    ]
+
+    def whole(table: Table) -> Table:
+        opening, endgame = (
+            Section({name: phase.weights.get(name, 0) for name in names}, phase.temperature)
+            for phase in table.phases("")
+        )
+        if all(each.switch is None for each in tables.values()):
+            return Table(None, opening.weights, opening.temperature)
+        return Table(
+            None,
+            opening.weights,
+            opening.temperature,
+            1 if table.switch is None else table.switch,
+            endgame,
+        )
+
+    base = whole(tables[last])
+
+    def changes(table: Table) -> Table:
+        return replace(table, weights={}) if table.weights == base.weights else table
+
+    return replace(base, boards={board: changes(whole(tables[board])) for board in others})
+
+
+def design_files(
+    design: Design, ladder: Ladder, folder: Path, command: str
+) -> tuple[dict[Path, str], list[dict]]:
+    """The tables' files, and a [[player]] section for each tier."""
+    files: dict[Path, str] = {}
+
+    def saved(name: str, table: Table, heading: str) -> dict[str, Any]:
+        stem = re.sub(r"[^a-z0-9-]+", "-", name.lower()).strip("-") or "table"
+        while folder / f"{stem}.toml" in files or stem == "ladder":
+            stem += "-b"
+        files[folder / f"{stem}.toml"] = table_text(table, ladder.game, heading)
+        return {"weights": f"{stem}.toml"}
+
+    def new_tier(name: str, found: Sequence[Found]) -> dict[str, Any]:
+        settings = {
+            str(board): each.setting for board, each in zip(ladder.boards, found, strict=True)
+        }
+        tables = {b: s.player for b, s in settings.items() if isinstance(s.player, Table)}
+        lines = [
+            f"{g.board_name(g.board)}: {s.text}"
+            for g, s in zip(ladder.games, settings.values(), strict=True)
+        ]
+        heading = "\n".join([f"{name}, calibrated.", *lines])
+        table = tables and saved(
+            name, replace(_merged(tables, ladder.game), origin={"command": command}), heading
+        )
+        keys = [
+            _reference(s.like, ladder, folder) | dict(s.keys or {}) if s.like else table
+            for s in settings.values()
+        ]
+        keys = [{"mcts": k["simulations"]} if "mcts" in k else k for k in keys]
+        others = {board: own for board, own in zip(settings, keys, strict=True) if own != keys[-1]}
+        return {**keys[-1], **({"board": others} if others else {})}
+
+    sections = []
+    for name, tier in zip(tier_names(design), design.tiers, strict=True):
+        if not isinstance(tier, Entrant):
+            keys = new_tier(name, tier)
+        elif isinstance(tier.player, Table):
+            keys = saved(name, tier.player, f"{name}, as it was when this ladder was calibrated.")
+        else:
+            keys = _reference(tier, ladder, folder)
+        sections.append({"name": name, **keys})
+    return files, sections
+
+
+def ladder_text(
+    ladder: Ladder, folder: Path, sections: Sequence[Mapping[str, Any]], claims: Mapping[str, Any],
+    comments: Sequence[str],
+) -> str:  # fmt: skip
+    name, home, cards = ladder.game_source
+    file, colon, rest = name.rpartition(":") if ":" in name else (name, "", "")
+    if file.lower().endswith(".py"):
+        name = f"{relative(home / file, folder)}{colon}{rest}"
+    data = {
+        "format": FORMAT,
+        "game": name,
+        **({"cards": relative(home / cards, folder)} if cards else {}),
+    }
+    data |= {"boards": list(ladder.boards), "games": ladder.rules.games, "seed": ladder.rules.seed}
+    data |= {"opening_plies": ladder.rules.opening_plies, "verdict": claims, "player": sections}
+    return "".join(f"# {' '.join(line.split())}\n" for line in comments) + tomlkit.dumps(data)

@@ -1,0 +1,33 @@
+"""MaskablePPO's rollout buffer, without its copies of the observations.
+
+An observation is a few kilobytes and the policy is 14 numbers, so moving memory is most of the
+work. This gives the very same minibatches as the stock buffer.
+"""
+
+from collections.abc import Generator
+from typing import Any
+
+import numpy as np
+import torch
+from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableRolloutBufferSamples
+
+
+class LeanBuffer(MaskableRolloutBuffer):
+    def reset(self) -> None:
+        if hasattr(self, "observations"):
+            self.pos, self.full = 0, False  # Every entry is about to be overwritten.
+        else:
+            super().reset()
+
+    def get(self, batch_size: int | None = None) -> Generator[Any, None, None]:
+        count = self.buffer_size * self.n_envs
+        size = batch_size or count
+        env, step = np.divmod(np.random.permutation(count), self.buffer_size)
+        order = torch.from_numpy(step * self.n_envs + env)
+        arrays = self.observations, self.actions, self.values, self.log_probs
+        arrays += self.advantages, self.returns, self.action_masks
+        observations, *rest = (torch.from_numpy(array).flatten(0, 1) for array in arrays)
+        batch = torch.empty(size, observations.shape[1])
+        for rows in order.split(size):
+            torch.index_select(observations, 0, rows, out=batch[: len(rows)])
+            yield MaskableRolloutBufferSamples(batch[: len(rows)], *(each[rows] for each in rest))
