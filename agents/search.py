@@ -111,19 +111,24 @@ def _simulate(node: _Node, state: State, uniform: Callable[[], float]) -> None:
         play(action)
         if untried:
             break
-    for _ in range(MAX_PLIES):
-        if to_move() is None:
-            break
-        legal = legal_actions()
-        play(legal[int(uniform() * len(legal))])
-    else:
-        raise InputError(
-            f"a random game did not end within {MAX_PLIES:,} moves: add a turn limit to the rules"
-        )
+    getattr(type(state), "play_at_random", _play_at_random)(state, uniform)
     winner = state.winner()
     for node, seat in path:
         node.visits += 1
         node.points += 0.5 if winner is None else winner == seat
+
+
+def _play_at_random(state: State, uniform: Callable[[], float]) -> None:
+    """Finish the game. A state's class may offer the same moves faster, as `play_at_random`."""
+    to_move, legal_actions, play = state.to_move, state.legal_actions, state.play
+    for _ in range(MAX_PLIES):
+        if to_move() is None:
+            return
+        legal = legal_actions()
+        play(legal[int(uniform() * len(legal))])
+    raise InputError(
+        f"a random game did not end within {MAX_PLIES:,} moves: add a turn limit to the rules"
+    )
 
 
 def _log(number: int) -> float:

@@ -3,7 +3,7 @@
 import itertools
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, Self
 
@@ -50,6 +50,7 @@ class OpenSpielGame(Game):
                 f"{self.name} {reason}. Ladderproof plays games in which two opponents take turns"
             )
         self.hidden_information = kind.information != kinds.Information.PERFECT_INFORMATION
+        self.has_chance = kind.chance_mode != kinds.ChanceMode.DETERMINISTIC
         self.has_score = not {self.inner.min_utility(), self.inner.max_utility()} <= {-1, 0, 1}
         self.num_actions = self.inner.num_distinct_actions()
 
@@ -157,13 +158,22 @@ class OpenSpielState(State):
         else:
             self._settle()
 
+    def play_at_random(self, uniform: Callable[[], float]) -> None:
+        """Search's rollout: the moves that `play` would make, with fewer calls for each."""
+        inner, legal, has_chance = self.inner, self._legal, self.game.has_chance
+        while legal:
+            inner.apply_action(legal[int(uniform() * len(legal))])
+            while has_chance and inner.is_chance_node():
+                inner.apply_action(self._roll(inner.chance_outcomes()))
+            legal = inner.legal_actions()
+        self._settle()
+
     def winner(self) -> int | None:
         first, second = self.inner.returns()
         return None if self._seat is not None or first == second else int(second > first)
 
     def scores(self) -> tuple[float, float]:
-        first, second = self.inner.returns() if self.game.has_score else (0, 0)
-        return first, second
+        return tuple(self.inner.returns()) if self.game.has_score else (0, 0)
 
     def action_name(self, action: int) -> str:
         return self.inner.action_to_string(self._seat, action)

@@ -1,0 +1,97 @@
+"""What the runner costs on an OpenSpiel game, against a bare Python loop over the same games.
+
+Usage: python benchmarks/openspiel.py
+"""
+
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from itertools import product
+from pathlib import Path
+
+import pyspiel
+
+from ladderproof.envs.seeding import OPENING, draw, game_seeds
+from ladderproof.evaluation.arena import Arena
+from ladderproof.evaluation.ladder import Ladder
+from ladderproof.evaluation.ladder_file import load_ladder
+from ladderproof.evaluation.tournament import play_tournament
+
+_ROUNDS = 21
+_LADDER = """
+game = "openspiel:{game}"
+games = {games}
+player = [{{ name = "a", {first} }}, {{ name = "b", {second} }}]
+"""
+
+
+def _ladder(game: str, games: int, first: str, second: str) -> Ladder:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "ladder.toml"
+        path.write_text(_LADDER.format(game=game, games=games, first=first, second=second))
+        return load_ladder(path)
+
+
+def _runner(ladder: Ladder, workers: int) -> list[int]:
+    with Arena(workers=workers) as arena:
+        return [cell["wins"] for cell in play_tournament(ladder, arena).data["cells"]]
+
+
+def _bare(name: str, games: int) -> list[int]:
+    """The same games between random players, on pyspiel alone. Only first-player wins are kept.
+
+    Random players cost next to nothing, so this is the hardest case for the runner. The loop is
+    spared the runner's second playing of the diagonal.
+    """
+    game, wins = pyspiel.load_game(name), []
+    rows = game_seeds(42, "default", 0, games).tolist()
+    for _ in product("ab", repeat=2):
+        wins.append(0)
+        for seeds in rows:
+            state, ply = game.new_initial_state(), 0
+            while (seat := state.current_player()) >= 0:
+                legal = state.legal_actions()
+                seed = seeds[OPENING if ply < 2 else seat]
+                state.apply_action(legal[draw(seed, ply) % len(legal)])
+                ply += 1
+            wins[-1] += state.returns()[0] > 0
+    return wins
+
+
+def _timed(job: Callable[[], list[int]], clock: Callable[[], float]) -> tuple[float, list[int]]:
+    started = clock()
+    wins = job()
+    return clock() - started, wins
+
+
+def overhead(name: str, games: int) -> float:
+    """The runner's CPU time over the bare loop's, as the median of rounds run back to back."""
+    ladder = _ladder(name, games, 'like = "random"', 'like = "random"')
+    ours, bare = [], []
+    for _ in range(_ROUNDS):
+        ours.append(_timed(lambda: _runner(ladder, 1), time.process_time))
+        bare.append(_timed(lambda: _bare(name, games), time.process_time))
+    assert ours[0][1] == bare[0][1], "the two did not play the same games"
+    return statistics.median(a[0] / b[0] for a, b in zip(ours, bare, strict=True))
+
+
+def scaling(games: int = 500) -> float:
+    """Wall time on one worker over that on two, their start included. Needs a quiet machine."""
+    ladder = _ladder("connect_four", games, "mcts = 20", "mcts = 50")
+    one, two = (_timed(lambda w=w: _runner(ladder, w), time.perf_counter) for w in (1, 2))
+    assert one[1] == two[1]
+    return one[0] / two[0]
+
+
+def measure() -> dict[str, float]:
+    return {
+        "connect_four_time_over_bare_loop": overhead("connect_four", 1000),
+        "othello_time_over_bare_loop": overhead("othello", 500),
+        "speedup_on_two_workers": scaling(),
+    }
+
+
+if __name__ == "__main__":
+    for label, ratio in measure().items():
+        print(f"{label}: {ratio:.2f}")

@@ -1,0 +1,108 @@
+import json
+import subprocess
+
+import pytest
+from own_projects import NIM, ROOT, need_node, write
+
+from ladderproof.agents import Table, load_player
+from ladderproof.agents.fixed_positions import fixed_positions
+from ladderproof.agents.outside import outside_player
+from ladderproof.agents.table import Section
+from ladderproof.envs import make_game
+from ladderproof.evaluation.arena import Arena
+from ladderproof.evaluation.exporting import export
+from ladderproof.evaluation.matches import Matches, Rules
+
+SHIPPED = ["easy", "medium", "hard", "elite-linear"]
+SWITCHING = Table(
+    weights={"immediate_ai": 99_999.999999, "late_openness": -70_000.3},
+    temperature=5000,
+    switch=0.55,
+    endgame=Section({"edge": 40_000}, 0),
+    boards={"5": Table(weights={"centrality": 9000}, switch=0.2)},
+)
+
+
+def build(folder, tiers, game):
+    """Export, and compile under `--strict` with the compiler's oldest default target."""
+    tsc = need_node()
+    module, vectors = export(tiers, game, "typescript", folder / "tiers.ts")
+    strictest = ["--strict", "--noUncheckedIndexedAccess", "--noUnusedLocals", "--skipLibCheck"]
+    done = subprocess.run([*tsc, *strictest, module], cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+    return module.with_suffix(".js"), vectors
+
+
+def node(*words):
+    done = subprocess.run(["node", *words], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory):
+    game = make_game("cell-division")
+    tiers = {name: load_player(name, game) for name in SHIPPED} | {"switching": SWITCHING}
+    return tiers, *build(tmp_path_factory.mktemp("export"), tiers, game)
+
+
+@pytest.mark.parametrize("name", [*SHIPPED, "switching"])
+def test_under_node_a_tier_gives_the_same_cells_as_its_twin(exported, name):
+    tiers, module, _ = exported
+    words = ["node", str(ROOT / "examples/node-bot/exported.mjs"), str(module), name]
+    players = {"node": outside_player({"command": words, "timeout": 60}, module.parent, name)}
+    players |= {"twin": tiers[name], "rival": tiers["easy"]}
+    cells = [(a, b) for own in ("node", "twin") for a, b in ((own, "rival"), ("rival", own))]
+    games = [make_game("cell-division", board) for board in (4, 5, 6, 7, 8)]
+    boards = [Matches(game, players, cells, Rules(games=4, opening_plies=0)) for game in games]
+    with Arena(workers=1) as arena:
+        arena.run(boards)
+    for matches in boards:
+        totals = [cell.save() for cell in matches.cells.values()]
+        assert totals[:2] == totals[2:]
+
+
+def test_the_module_meets_its_vectors(exported):
+    _, module, vectors = exported
+    assert int(node(ROOT / "tests/node/check-vectors.mjs", module, vectors)) > 60
+
+
+def test_the_module_counts_points_as_the_game_does(exported):
+    game = make_game("cell-division", 7)
+    cases = [(moves, list(state.scores())) for state, _, moves in fixed_positions(game)]
+    script = """const m = require(process.argv[1]), lines = JSON.parse(process.argv[2]);
+        console.log(JSON.stringify(lines.map((moves) => m.points(m.cellsAfter(7, moves)))))"""
+    points = node("-e", script, exported[1], json.dumps([moves for moves, _ in cases]))
+    assert json.loads(points) == [scores for _, scores in cases]
+
+
+def test_any_game_exports_and_its_names_stay_text(tmp_path):
+    name = '*/"`${x}\u2028\\'
+    text = f"""{NIM}
+Nim.name, Nim.features = {name!r}, ({name!r}, "half", "huge")
+Pile.action_features = lambda self: [
+    [a / 7, (self.left - a - 4.5) / 5644800, -1e13 * (a == 2)] for a in self.legal_actions()
+]"""
+    game = make_game("odd.py:Nim", folder=write(tmp_path, {"odd.py": text}))
+    table = Table(weights={name: 0.3, "half": 50_000, "huge": 0.000003}, temperature=0.1)
+    module, vectors = build(tmp_path, {name: table, "__proto__": Table()}, game)
+    assert int(node(ROOT / "tests/node/check-vectors.mjs", module, vectors)) > 5
+
+
+def test_a_port_written_from_the_docs_meets_the_vectors(tmp_path):
+    page = (ROOT / "docs/export.md").read_text(encoding="utf-8")
+    port = {}
+    exec(page.split("```python\n")[1].split("```")[0], port)
+    game = make_game("cell-division")
+    files = export({"easy": load_player("easy", game), "x": SWITCHING}, game, "json", tmp_path)
+    data, vectors = (json.loads(file.read_text()) for file in files)
+    assert all(port["draw"](c["seed"], c["index"]) == c["value"] for c in vectors["draws"])
+    assert all(port["ODDS"][c["step"]] == c["value"] for c in vectors["odds"])
+    for c in vectors["picks"]:
+        scores = list(map(int, c["scores"]))
+        assert port["pick"](scores, int(c["temperature"]), c["drawn"]) == c["index"]
+    for c in vectors["positions"]:
+        for tier, expected in zip(data["tiers"], c["tiers"], strict=True):
+            table = next(table for table in tier["boards"] if table["board"] == c["board"])
+            index = port["choose"](table, c["features"], c["seed"], c["ply"])
+            assert c["legal"][index] == expected["move"]

@@ -1,0 +1,68 @@
+"""The examples and the guide, run as their pages say, with fewer games where that is enough."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+from own_projects import ROOT, need_node, write
+from typer.testing import CliRunner
+
+from ladderproof.agents import load_table
+from ladderproof.cli.app import app
+from ladderproof.evaluation.results import load_results
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, example=None):
+        if example:
+            ignore = shutil.ignore_patterns("runs")
+            shutil.copytree(
+                ROOT / "examples" / example, tmp_path, ignore=ignore, dirs_exist_ok=True
+            )
+        words = shlex.split(line.removeprefix("ladderproof "))
+        if words[0] in ("tournament", "train"):
+            words += ["--no-plots", "--workers", "1"]
+        result = CliRunner().invoke(app, words, catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+        return result.output
+
+    return run
+
+
+def test_reversi_goes_from_rules_to_a_trained_hard_to_a_verdict(run, tmp_path):
+    output = run("train hard --ladder ladder.toml --steps 20000 --out runs/hard", "reversi")
+    assert "Graduated" in output
+    assert len((tmp_path / "reversi.py").read_text().splitlines()) < 100
+    run("export runs/hard --out again.toml")
+    assert load_table("again.toml") == load_table("runs/hard/hard.toml")
+
+
+def test_the_node_bot_beats_easy_and_repeats_itself(run):
+    need_node()
+    run("tournament ladder.toml --games 20 --out out", "node-bot")
+    results = load_results("out")
+    assert results.data["drift"] == []
+    assert sum(results.pair(8, "my-bot", "easy").points[3:]) > 10
+
+
+def test_search_on_connect_four_comes_out_in_order(run):
+    run("tournament ladder.toml --games 20 --out out", "openspiel")
+    results = load_results("out")
+    assert results.share("default", "medium", "easy").low > 0.5
+    assert results.share("default", "hard", "medium").low > 0.5
+
+
+def test_the_guide_reaches_a_verdict_as_written(run, tmp_path):
+    page = (ROOT / "docs/own-game.md").read_text(encoding="utf-8").partition("## Naming")[0]
+    blocks = re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL)
+    files = {"envs/coins.py": dict(blocks)["python"], "tiers.toml": dict(blocks)["toml"]}
+    write(tmp_path, files | {"envs/__init__.py": "", "agents/__init__.py": ""})
+    lines = [line for kind, text in blocks if kind == "sh" for line in text.splitlines()]
+    outputs = [run(line + " --games 4" * ("tournament ladder.toml" in line)) for line in lines]
+    assert "No mistakes" in outputs[0]
+    assert "Graduated" in outputs[-2]
+    assert (tmp_path / "tiers.ts").is_file()

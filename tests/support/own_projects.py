@@ -1,0 +1,83 @@
+"""Small projects as users write them, for the tests of users' games and bots."""
+
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from ladderproof.evaluation.arena import Arena
+from ladderproof.evaluation.ladder_file import load_ladder
+from ladderproof.evaluation.tournament import play_tournament
+
+ROOT = Path(__file__).parents[2]
+
+NIM = """
+class Nim:
+    def new_state(self, seed):
+        return Pile(seed)
+
+class Pile:
+    def __init__(self, seed):
+        self.left, self.seat = 13, 0
+    def to_move(self):
+        return self.seat if self.left else None
+    def legal_actions(self):
+        return [take for take in (1, 2, 3) if take <= self.left]
+    def play(self, action):
+        if action not in self.legal_actions():
+            raise ValueError(action)
+        self.left -= action
+        self.seat = 1 - self.seat
+    def winner(self):
+        return None if self.left else 1 - self.seat
+"""
+"""Whoever takes the last of 13 wins. Leaving a multiple of 4 is the winning move."""
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(textwrap.dedent(text), encoding="utf-8")
+    return folder
+
+
+def tournament(ladder, workers=1, folder=None, **settings):
+    with Arena(folder, workers=workers) as arena:
+        return play_tournament(load_ladder(ladder, **settings), arena)
+
+
+def command(folder, *words):
+    """Run `ladderproof` in `folder`."""
+    line = [sys.executable, "-P", "-m", "ladderproof.cli", *map(str, words)]
+    return subprocess.run(line, cwd=folder, capture_output=True, text=True, timeout=600)
+
+
+def processes_marked(mark):
+    found = []
+    for process in psutil.process_iter(["cmdline", "status"]):
+        words = process.info["cmdline"] or []
+        if process.info["status"] != psutil.STATUS_ZOMBIE and any(mark in word for word in words):
+            found.append(process)
+    return found
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def need_node():
+    """Skip without Node and the pinned compiler, except in CI. Returns the command for `tsc`."""
+    tsc = ROOT / "tests/node/node_modules/typescript/bin/tsc"
+    if not (shutil.which("node") and tsc.is_file()):
+        reason = "needs Node, and `npm install --prefix tests/node`"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    return ["node", str(tsc)]
