@@ -76,7 +76,10 @@ def load_table(path: str | Path, game: Game | None = None) -> Table:
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise InputError(f"{path}: can't read this kind of workbook: save it as .xlsx or .csv")
     sheet = path.suffix.lower() in SUFFIXES
-    return table_from_data(read_table_sheet(path, game) if sheet else read_toml(path), str(path))
+    data = read_table_sheet(path, game) if sheet else read_toml(path)
+    if not data:
+        raise InputError(f"{path}: is empty: add [weights], and under it a feature = its weight")
+    return table_from_data(data, str(path))
 
 
 def save_table(table: Table, path: str | Path, game: Game, heading: str = "") -> None:

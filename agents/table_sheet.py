@@ -9,12 +9,12 @@ from typing import Any
 
 import tomlkit
 
-from ..envs.errors import unknown
+from ..envs.errors import InputError, unknown
 from ..envs.game import Game
 from ..envs.registry import BUILT_IN, make_game
 from ..envs.sampling import MAX_WEIGHT, WEIGHT_SCALE
 from ..envs.sheet_writer import Value, sheet_bytes
-from ..envs.sheets import Row, fold, read_sheet
+from ..envs.sheets import TOTALS, Row, fold, read_sheet
 from .table import Section, Table, millionths
 
 _SPELLINGS = {
@@ -32,6 +32,8 @@ _BOARD = re.compile(r"board[\s._]*(.+?)([\s._]+endgame)?", re.IGNORECASE)
 def read_table_sheet(path: Path, game: Game | None) -> dict[str, Any]:
     """The keys of a table file. With a game, a wrong name is told by its row and column."""
     rows = read_sheet(path, _column, ("feature", "weight"))
+    if not rows:
+        raise InputError(f"{path}: has no rows under its headings: add a feature and its weight")
     data: dict[str, Any] = {}
     for row in rows:
         if fold(row.text("feature")) == "game" and (name := row.text("weight")):
@@ -47,7 +49,7 @@ def read_table_sheet(path: Path, game: Game | None) -> dict[str, Any]:
             raise row.error("feature", f"{name!r} is also in row {first}: keep one")
         if kind == "origin":
             data.setdefault("origin", {})[name] = _origin_value(row.text("note"))
-        elif (kind, name) != ("setting", "game"):
+        elif kind != "remark" and (kind, name) != ("setting", "game"):
             _place_numbers(data, row, kind, name, game)
     return data
 
@@ -75,9 +77,11 @@ def _row_name(row: Row, game: Game | None) -> tuple[str, str]:
         return "origin", text[len(_ORIGIN) :]
     exact = text.casefold().startswith(_EXACT)
     name = text[len(_EXACT) :] if exact else text
+    matches = [known for known in game.features if fold(known) == fold(name)] if game else []
+    if not matches and fold(text) in TOTALS:
+        return "remark", str(row.line)
     if game is None:
         return "weight", name if exact else fold(name)
-    matches = [known for known in game.features if fold(known) == fold(name)]
     if not matches:
         raise row.error("feature", unknown("feature", name[:80], game.features))
     return "weight", name if name in matches else matches[0]
@@ -145,7 +149,7 @@ def table_sheet_bytes(table: Table, path: Path, game: Game, heading: str, versio
     rows = [*titles, ["feature", *columns, "note"]]
     notes: Mapping[str, str] = game.feature_notes
     for name in dict.fromkeys([*game.features, *(n for s in sections for n in s.weights)]):
-        plain = name == fold(name) and name not in _SETTINGS and not {*name} & {".", "#"}
+        plain = name == fold(name) and name not in _SETTINGS + TOTALS and not {*name} & {".", "#"}
         weights = [section.weights.get(name) for section in sections]
         rows.append(row(name if plain else _EXACT + name, weights, notes.get(name, "")))
     temperatures = [section.temperature for section in sections]

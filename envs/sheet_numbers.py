@@ -36,11 +36,15 @@ def _readings(text: str) -> dict[str, float]:
 
 
 def decimal_mark(texts: Iterable[str], delimiter: str | None) -> str | None:
-    """The mark that a sheet's numbers agree on, or else the one that goes with its delimiter."""
-    marks = {mark for readings in map(_readings, texts) if len(readings) == 1 for mark in readings}
-    if marks:
+    """The mark that a sheet's numbers agree on, or else the one that goes with its delimiter.
+
+    The delimiter is too weak a sign to turn 1,125 into a thousand and more.
+    """
+    numbers = [(text, readings) for text in texts if (readings := _readings(text))]
+    if marks := {mark for _, readings in numbers if len(readings) == 1 for mark in readings}:
         return marks.pop() if len(marks) == 1 else None
-    return "." if delimiter == "," else None
+    usual, other = ",." if delimiter == ";" else ".,"
+    return None if any(other in text for text, _ in numbers) else usual
 
 
 def parse_number(text: str, mark: str | None) -> float:
@@ -50,7 +54,6 @@ def parse_number(text: str, mark: str | None) -> float:
         raise ValueError(f"{text[:60]!r} is not a number: write one such as 40, -15 or 0.3")
     if len(set(readings.values())) == 1:
         return next(iter(readings.values()))
-    # A lone separator counts as thousands only in a sheet that shows it means that.
     if mark is None:
         small, large = sorted(readings.values(), key=abs)
         raise ValueError(

@@ -17,6 +17,8 @@ from .sheet_numbers import decimal_mark, parse_number
 from .text import decode
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
+TOTALS = ("total", "totals", "sum")
+"""What designers call a last row that adds up a column."""
 GUARDED = re.compile(r"'*[=+\-@\t\r]")
 """Text that a spreadsheet would run as a formula, or that looks like the guard against that."""
 
@@ -152,13 +154,14 @@ def _columns(
 
 
 def _is_aside(cells: Mapping[int, _Cell], header: Mapping[int, _Cell]) -> bool:
-    """A row commented out with #, a line of prose such as a subheading, or the header again."""
+    """A row commented out with #, a line of prose, a row of (units) or dashes, or the header again."""
     at, first = next(iter(cells.items()))
     if not isinstance(first, str):
         return False
     # A lone cell that ends in a number may be a whole row with the wrong delimiter.
     prose = len(cells) == 1 and at <= min(header) and not re.search(r"[,;|\t=]\W*\d|^\W*\d", first)
-    return prose or cells == header or bool(re.match(r"#(\s|$)", first))
+    units = all(re.fullmatch(r"[(\[]\D*[)\]]|[-–—]+", str(cell)) for cell in cells.values())
+    return prose or units or cells == header or bool(re.match(r"#(\s|$)", first))
 
 
 def _check_width(cells: Mapping[int, _Cell], header: Mapping[int, _Cell], place: str) -> None:

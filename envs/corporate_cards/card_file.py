@@ -9,7 +9,7 @@ from ..errors import InputError, unknown
 from ..limits import MAX_NAME
 from ..sheet_numbers import MINUS
 from ..sheet_writer import Value, sheet_bytes
-from ..sheets import Row, fold, read_sheet
+from ..sheets import TOTALS, Row, fold, read_sheet
 from .cards import (
     COMPANY,
     KINDS,
@@ -56,7 +56,7 @@ def load_cards(path: str | Path) -> tuple[Card, ...]:
     cards: list[Card] = []
     lines: dict[str, int] = {}
     for row in read_sheet(Path(path), _column, COLUMNS[:4]):
-        if _is_format(row):
+        if _is_format(row) or _is_total(row):
             continue
         card = _card(row)
         if (first := lines.setdefault(card.name.casefold(), row.line)) != row.line:
@@ -106,11 +106,15 @@ def _is_format(row: Row) -> bool:
     return True
 
 
+def _is_total(row: Row) -> bool:
+    return fold(row.text("name")) in TOTALS and not row.text("effect")
+
+
 def _card(row: Row) -> Card:
     name = " ".join(row.text("name").split())
-    if not 0 < len(name) <= MAX_NAME or not name.isprintable():
+    if not 0 < len(name) <= MAX_NAME or re.search(r"[\x00-\x1f\x7f-\x9f]", name):
         raise row.error("name", f"give the card a name of 1 to {MAX_NAME} printable characters")
-    kind = _KINDS.get(fold(row.text("type")))
+    kind = _KINDS.get(fold(row.text("type")).rstrip("."))
     if kind is None and not row.text("type"):
         raise row.error("type", "is empty: give the card a type, or start a remark with '# '")
     if kind is None:
@@ -142,7 +146,7 @@ def _text(row: Row, column: str) -> str:
 
 def _pool(row: Row, column: str, text: str) -> int:
     """A pool by its name, or by the first three letters or more."""
-    word = fold(text)
+    word = fold(text).rstrip(".")
     for pool, name in enumerate(POOLS):
         if len(word) >= 3 and name.startswith(word):
             return pool
