@@ -68,7 +68,7 @@ export function moveFeatures(cells: Cells): number[][] {
   return legal.map((square) => {
     const mine = counted(square, ply % 2);
     const theirs = counted(square, 1 - (ply % 2));
-    const neighbours = around[square]!.flat();
+    const neighbours = ([] as number[]).concat(...around[square]!);
     const open = neighbours.filter((other) => cells[other] === EMPTY).length;
     const row = Math.floor(square / size);
     const column = square % size;
@@ -102,10 +102,12 @@ function sizeOf(cells: Cells): number {
   return size;
 }
 
+const aroundBySize: number[][][][] = [];
+
 /** For each square: its neighbours by axis, and per seat the axes on which that seat has one. */
 function survey(cells: Cells): { around: number[][][]; links: number[][] } {
   const size = sizeOf(cells);
-  const around = cells.map((_, square) =>
+  const around = (aroundBySize[size] ??= cells.map((_, square) =>
     AXES.map(([down, across]) =>
       [1, -1]
         .map((way) => {
@@ -116,7 +118,7 @@ function survey(cells: Cells): { around: number[][][]; links: number[][] } {
         })
         .filter((other) => other !== OFF_BOARD),
     ),
-  );
+  ));
   const links = [0, 1].map((seat) =>
     around.map((axes) =>
       axes.reduce((bits, pair, k) => (pair.some((o) => cells[o] === seat) ? bits | (1 << k) : bits), 0),

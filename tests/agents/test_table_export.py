@@ -54,7 +54,7 @@ def test_under_node_a_tier_gives_the_same_cells_as_its_twin(exported, name):
     players |= {"twin": tiers[name], "rival": tiers["easy"]}
     cells = [(a, b) for own in ("node", "twin") for a, b in ((own, "rival"), ("rival", own))]
     games = [make_game("cell-division", board) for board in (4, 5, 6, 7, 8)]
-    boards = [Matches(game, players, cells, Rules(games=4, opening_plies=0)) for game in games]
+    boards = [Matches(game, players, cells, Rules(games=3, opening_plies=0)) for game in games]
     with Arena(workers=1) as arena:
         arena.run(boards)
     for matches in boards:

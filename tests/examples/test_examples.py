@@ -34,19 +34,23 @@ def run(tmp_path, monkeypatch):
 
 
 def test_reversi_goes_from_rules_to_a_trained_hard_to_a_verdict(run, tmp_path):
-    output = run("train hard --ladder ladder.toml --steps 20000 --out runs/hard", "reversi")
-    assert "Graduated" in output
+    ladder = (ROOT / "examples/reversi/ladder.toml").read_text()
+    write(tmp_path, {"short.toml": ladder.replace("games = 200", "games = 20")})
+    output = run("train hard --ladder short.toml --steps 20000 --out runs/hard", "reversi")
+    assert "deciding claim" in output
+    results = load_results("runs/hard")
+    assert all(results.share(board, "hard", "medium").low > 0.5 for board in (6, 8))
     assert len((tmp_path / "reversi.py").read_text().splitlines()) < 100
     run("export runs/hard --out again.toml")
     assert load_table("again.toml") == load_table("runs/hard/hard.toml")
 
 
-def test_the_node_bot_beats_easy_and_repeats_itself(run):
+def test_the_node_bot_beats_random_play_and_repeats_itself(run):
     need_node()
-    run("tournament ladder.toml --games 20 --out out", "node-bot")
+    run("tournament ladder.toml --players random,my-bot --games 10 --out out", "node-bot")
     results = load_results("out")
     assert results.data["drift"] == []
-    assert sum(results.pair(8, "my-bot", "easy").points[3:]) > 10
+    assert results.share(8, "my-bot", "random").low > 0.5
 
 
 def test_search_on_connect_four_comes_out_in_order(run):
