@@ -23,6 +23,13 @@ class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
+def no_booleans(value: Any) -> Any:
+    """A validator for numbers, which would otherwise take true for 1."""
+    if isinstance(value, bool):
+        raise ValueError("should be a number, not true or false")
+    return value
+
+
 Model = TypeVar("Model", bound=BaseModel)
 
 

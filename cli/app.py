@@ -37,7 +37,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     notices = logging.getLogger("ladderproof")
     notices.setLevel(logging.INFO)
-    notices.addHandler(logging.StreamHandler())
+    notices.handlers = [logging.StreamHandler()]
     try:
         app(prog_name="ladderproof")
     except ValueError as error:

@@ -102,7 +102,7 @@ def exploit(
     show_table(["board", "trick", "share", "score difference"], rows, labels=2)
     best = max(found, key=lambda each: each.share.value)
     print(
-        f"\nThe best trick found takes {percent(best.share.value)} from {next(iter(ladder.players))}: "
+        f"\nThe best trick takes {percent(best.share.value)} from {ladder.entrants[0].name}: "
         f"{best.trick}, on {best.game.board_name(best.game.board)}."
         f"\nIts best game: {out / 'best-game.txt'}"
     )

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 LadderFile = Annotated[
     Path | None, Argument(metavar="[LADDER]", help="A ladder file. Default: the shipped ladder.")
@@ -39,4 +39,8 @@ ColourBlind = Annotated[
 
 def split(text: str | None) -> list[str] | None:
     """The items of a comma-separated flag."""
-    return None if text is None else [item.strip() for item in text.split(",") if item.strip()]
+    if text is None:
+        return None
+    if items := [item.strip() for item in text.split(",") if item.strip()]:
+        return items
+    raise BadParameter(f"{text!r} lists nothing: give players or boards with commas between")

@@ -17,6 +17,7 @@ from typing import Any
 
 import numba
 import platformdirs
+from numba.core import config as numba_config
 from numba.core import event
 
 _RELATIVE_IMPORT = re.compile(r"^from (\.+)([\w.]+) import", re.MULTILINE)
@@ -71,10 +72,10 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     the arithmetic, and release the GIL, so that plain threads use every core.
     """
     folder = _cache_folder(Path(function.__code__.co_filename))
-    config: Any = numba.config
+    config: Any = numba_config
     users_folder, config.CACHE_DIR = config.CACHE_DIR, str(folder)
     try:
-        options = {"nogil": True, "_nrt": False, "error_model": "numpy"}
+        options: dict[str, Any] = {"nogil": True, "_nrt": False, "error_model": "numpy"}
         return numba.njit(cache=folder is not None, **options)(function)
     finally:
         config.CACHE_DIR = users_folder

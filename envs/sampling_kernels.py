@@ -31,10 +31,10 @@ def pick(scores: np.ndarray, count: int, temperature: int, drawn: int) -> int:
         else:
             total += scores[i] == best
         scores[i] = total
-    drawn %= total
+    mark = drawn % total
     index = 0
     for i in range(count):
-        index += scores[i] <= drawn
+        index += scores[i] <= mark
     return index
 
 

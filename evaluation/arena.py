@@ -17,6 +17,8 @@ from .roster_cache import close_agents
 from .work import Work
 
 _SAVE_SECONDS = 0.5
+_SAVE_PATIENCE = 20
+"""Play for this many times as long as a save took, before the next."""
 
 
 class Arena:
@@ -90,7 +92,6 @@ class Arena:
         self.games = total
 
     def _save(self, finished: bool = False) -> None:
-        """Write the progress so far. Saving takes no more than a twentieth of the run's time."""
         started = time.monotonic()
         if self.folder:
             for key, work in self._unsaved.items():
@@ -98,7 +99,7 @@ class Arena:
             save_progress(self.folder, self._settings, self._saved, finished)
         self._unsaved.clear()
         now = time.monotonic()
-        self._next_save = now + max(_SAVE_SECONDS, 20 * (now - started))
+        self._next_save = now + max(_SAVE_SECONDS, _SAVE_PATIENCE * (now - started))
 
     def _results(self, works: Sequence[Work]) -> Iterator[tuple[Work, Any]]:
         """In the order of the jobs, with only a window of them in memory."""

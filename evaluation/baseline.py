@@ -93,5 +93,5 @@ def load_baseline(path: Path) -> Baseline:
         )
     except (LookupError, TypeError, ValueError, OverflowError):
         raise InputError(
-            f"{path}: is not a ladder's baseline, or is damaged; restore it, or record it with --init"
+            f"{path}: is not a ladder's baseline, or is damaged; restore it, or use --init"
         ) from None

@@ -115,6 +115,10 @@ def read_shape(
         (places[i] - places[j], amounts[i], amounts[j])
         for i, j in spans
         if places[i] - places[j] > max(_SMALLEST_DIP, noise[i] + noise[j])
+        # Doing better against one end and worse against the other is a change of style.
+        if all(
+            (a.value - b.value) * gap.value >= 0 for a, b in zip(leads[i], leads[j], strict=True)
+        )
     ]
     cliffs = [
         (amounts[j] - amounts[i], amounts[i], amounts[j])

@@ -13,7 +13,7 @@ import cloudpickle
 from ..envs.errors import InputError, require
 from .pools import WorkerLost
 
-_WORKER_WAIT = 60
+_CONNECT_WAIT, _WORKER_WAIT = 10, 60
 
 
 def _version_probe() -> Callable[[], str]:
@@ -65,7 +65,7 @@ class Cluster:
         logging.getLogger("distributed").setLevel(logging.ERROR)
         self._version, self._run, self._address = _version_probe()(), _task_runner(), address
         try:
-            self._client = self._dask.Client(address, timeout=10, set_as_default=False)
+            self._client = self._dask.Client(address, timeout=_CONNECT_WAIT, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(
                 f"--scheduler: no Dask scheduler answers at {address} ({error}); "

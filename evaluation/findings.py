@@ -50,7 +50,7 @@ def headline(verdict: Verdict) -> str:
     where = "" if boards == ["default"] else f" on {where}"
     statuses = [judgement.status for _, judgement in deciding]
     text = {
-        "holds": f"Graduated{where}: every deciding claim holds ({len(deciding)} of {len(deciding)}).",
+        "holds": f"Graduated{where}: {len(deciding)} of {len(deciding)} deciding claims hold.",
         "fails": f"Not graduated{where}: {statuses.count('fails')} of {len(deciding)} deciding "
         "claims fail.",
         "undecided": f"Not proved{where}: {statuses.count('undecided')} of {len(deciding)} "
@@ -139,7 +139,7 @@ def _about_step(results: Results, steps: Sequence[Step]) -> Iterator[Finding]:
 
 def _more_games(results: Results, judgements: Sequence[Judgement]) -> str:
     games = results.data["games"]
-    counts = [part.estimate.count for judgement in judgements for part in judgement.weak_parts]
+    counts = [part.estimate.samples for judgement in judgements for part in judgement.weak_parts]
     if min(counts) <= games / 4:
         return f"only {min(counts):.0f} of {games} games differ, so raise --opening-plies"
     needs = [judgement.games_needed for judgement in judgements]
@@ -173,7 +173,7 @@ def _notes(results: Results) -> Iterator[Finding]:
     for cell in odd[:_MOST]:
         yield Finding(
             "note",
-            f"Wins and score disagree on {results.board_name(cell['board'])}: {cell['first']}, moving "
+            f"Wins and score disagree on {results.board_name(cell['board'])}: {cell['first']}, "
             f"first against {cell['second']}, wins {cell['wins']} and loses {cell['losses']}, "
             f"yet averages {signed(cell['mean_diff'])} points.",
         )

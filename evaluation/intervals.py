@@ -15,13 +15,13 @@ class Estimate(NamedTuple):
     value: float
     low: float
     high: float
-    count: float
+    samples: float
     """The independent samples behind it."""
 
     def shifted(self, offset: float, factor: float = 1) -> "Estimate":
         """The estimate of offset + factor × this."""
         low, high = sorted((offset + factor * self.low, offset + factor * self.high))
-        return Estimate(offset + factor * self.value, low, high, self.count)
+        return Estimate(offset + factor * self.value, low, high, self.samples)
 
 
 def _mean_and_variance(moments: Moments, unit: float) -> tuple[float, float]:
@@ -91,6 +91,6 @@ def games_to_decide(estimate: Estimate) -> int | None:
     if not estimate.value or not math.isfinite(half):
         return None
     # Half as many again as would just touch 0, since that would succeed only half the time.
-    games = 1.5 * estimate.count * max(1, (half / estimate.value) ** 2)
+    games = 1.5 * estimate.samples * max(1, (half / estimate.value) ** 2)
     step = 10 ** max(0, math.floor(math.log10(games)) - 1)
     return math.ceil(games / step) * step

@@ -1,13 +1,14 @@
 """Ladder files, and the flags that override them."""
 
 import dataclasses
+import difflib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
-from ..agents.files import Strict, check_format, read_toml, validate
+from ..agents.files import Strict, check_format, no_booleans, read_toml, validate
 from ..agents.player import Player
 from ..agents.shipped import LADDER, load_player, shipped_folder, shipped_names
 from ..envs.errors import InputError, unknown
@@ -24,14 +25,17 @@ FORMAT = 1
 DEFAULT_GAME = "cell-division"
 
 
+Whole = Annotated[int, BeforeValidator(no_booleans)]
+
+
 class _File(Strict):
     format: int = FORMAT
     game: str = DEFAULT_GAME
     cards: str | None = None
     boards: list[Any] | None = Field(default=None, min_length=1)
-    games: int = Field(default=50, ge=1, le=MAX_GAMES)
-    seed: int = Field(default=42, ge=0, le=MAX_SEED)
-    opening_plies: int = Field(default=2, ge=0, le=MAX_PLIES)
+    games: Whole = Field(default=50, ge=1, le=MAX_GAMES)
+    seed: Whole = Field(default=42, ge=0, le=MAX_SEED)
+    opening_plies: Whole = Field(default=2, ge=0, le=MAX_PLIES)
     forfeit: bool = False
     verdict: Claims = Claims()
     player: list[dict[str, Any]] = Field(default_factory=list)
@@ -75,7 +79,7 @@ def load_ladder(
     file = validate(_File, data | flags, source)
     if rules is None:
         with placed("" if game else f"{source}: game"):
-            options = {"cards": source.parent / file.cards} if file.cards else {}
+            options: dict[str, Any] = {"cards": source.parent / file.cards} if file.cards else {}
             rules = make_game(file.game, folder=base if game else source.parent, **options)
     with placed("" if boards else f"{source}: boards"):
         played = _boards(rules, file.boards)
@@ -86,9 +90,14 @@ def load_ladder(
         name, _, target = item.partition("=")
         if not name or not target:
             raise InputError(f"--replace {item}: write NAME=FILE, such as hard=runs/new/hard.toml")
-        if name not in replaced:
-            shipped = target in shipped_names(rules)
-            replaced[name] = load_player(target if shipped else base / target, rules)
+        # A name that is not in the ladder is added to it, unless it looks like a slip.
+        listed = [section.get("name") for section in file.player]
+        if name not in listed and difflib.get_close_matches(
+            name, list(map(str, listed)), cutoff=0.75
+        ):
+            raise InputError(f"--replace: {unknown('player', name, listed)}")
+        shipped = target in shipped_names(rules)
+        replaced[name] = load_player(target if shipped else base / target, rules)
     roster = Roster(file.player, rules, source.parent, str(source), replaced)
     names = list(dict.fromkeys([*roster.sections, *replaced]))
     entrants = (
@@ -127,7 +136,8 @@ def _picked(items: Sequence[str], roster: Roster, base: Path) -> list[Entrant]:
         if target not in known and Path(target).suffix:
             file = (base / Path(target).expanduser()).absolute()
             clashes = file.stem in entrants or file.stem in items
-            name = name or (f"{file.parent.name}-{file.stem}" if clashes else file.stem)
+            prefix = "new" if file.parent.name == file.stem else file.parent.name
+            name = name or (f"{prefix}-{file.stem}" if clashes else file.stem)
             target = str(file)
         name = name or target
         if name in entrants:

@@ -73,7 +73,7 @@ def elo_gap(points: Sequence[int]) -> Estimate:
     share, edge = share_interval(points), 1 / (4 * sum(points) + 2)
     shares = (min(max(value, edge), 1 - edge) for value in share[:3])
     value, low, high = (_ELO * math.log(value / (1 - value)) for value in shares)
-    return Estimate(value, low, high, share.count)
+    return Estimate(value, low, high, share.samples)
 
 
 def sprt_bounds(error: float = 0.05) -> tuple[float, float]:
@@ -81,7 +81,7 @@ def sprt_bounds(error: float = 0.05) -> tuple[float, float]:
     return -bound, bound
 
 
-def log_likelihood_ratio(points: Sequence[int], elo0: float, elo1: float) -> float:
+def log_likelihood_ratio(points: Sequence[float], elo0: float, elo1: float) -> float:
     """How much better `elo1` than `elo0` explains these opening pairs (a generalised SPRT)."""
     counts = np.array(points) + 1e-3  # Every outcome stays possible under both hypotheses.
     frequencies = counts / counts.sum()

@@ -76,7 +76,7 @@ class CellTotals:
             self._keep_examples(outcomes, played, start)
 
     def _keep_examples(self, outcomes: Outcomes, played: np.ndarray, start: int) -> None:
-        def example(game: int) -> dict[str, Any]:
+        def example(game: Any) -> dict[str, Any]:
             return {
                 "number": start + int(game),
                 "result": int(outcomes.results[game]) / 2,

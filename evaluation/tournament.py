@@ -2,7 +2,6 @@
 
 from itertools import product
 
-from ..envs.errors import InputError
 from .arena import Arena
 from .ladder import Ladder
 from .matches import Matches
@@ -12,9 +11,7 @@ from .steps import step_sums
 
 def play_tournament(ladder: Ladder, arena: Arena) -> Results:
     """Every ordered pair of players, the diagonal included, on every board."""
-    if not ladder.entrants:
-        raise InputError("a tournament needs at least one player")
-    cells = list(product(ladder.players, repeat=2))
+    cells = list(product(ladder.players, ladder.players))
     sums = step_sums(ladder.tiers, ladder.game.has_score)
     boards = [
         Matches(game, ladder.players, cells, ladder.rules, sums, repeat=True)

@@ -62,7 +62,7 @@ class HardTrainer:
             gamma=1.0,
             gae_lambda=settings.gae_lambda,
             ent_coef=settings.entropy,
-            # Clipping covers both networks together, so a tight one lets the critic stall the actor.
+            # Clipping covers actor and critic together: a tight one lets the critic stall both.
             max_grad_norm=10.0,
             policy_kwargs={
                 "spreads": scales.spreads,

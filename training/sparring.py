@@ -60,7 +60,8 @@ class Sparring(VecEnv):
 
     def step_wait(self) -> Any:
         steps = [env.step(part) for env, part in zip(self._boards, self._actions, strict=True)]
-        rewards, over = (np.concatenate([step[k] for step in steps]) for k in (1, 2))
+        rewards = np.concatenate([step[1] for step in steps])
+        over = np.concatenate([step[2] for step in steps])
         observations = self._observe([(step[0], step[4]) for step in steps])
         return observations, rewards / self.scales.margin, over, self._infos
 

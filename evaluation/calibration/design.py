@@ -89,7 +89,7 @@ class _Climb:
     def stuck_text(self, target: float) -> str:
         return (
             f"{self.where}, no setting of any lever takes {percent(target)} from the tier below, "
-            f"after {len(self.found)} new tiers under {self.span[-1].name}: strength jumps past it. "
+            f"{len(self.found)} new tiers up from {self.span[0].name}: strength jumps past it. "
             "Try another step or a wider --tolerance."
         )
 
@@ -140,7 +140,7 @@ def _climb_by_steps(
         missing = listed and spans_left == 1 and (short or len(design.targets) + 1 < len(steps))
         if narrowest.stuck:
             design.unmet.append(narrowest.stuck_text(target))
-        elif missing or (short and not design.targets and spans_left == 1):
+        elif missing or (left < target - tolerance / 4 and not design.targets and spans_left == 1):
             done = [percent(each[0]) for each in design.targets if each]
             design.unmet.append(
                 f"{narrowest.where} there is no room for that: "

@@ -90,7 +90,7 @@ def _dial(gauge: Gauge, lever: Lever, lower: Player, floor: float, target: float
         return tried[dial].value - target
 
     def best(within: float) -> float | None:
-        full = [dial for dial, share in tried.items() if share.count == gauge.rules.games]
+        full = [dial for dial, share in tried.items() if share.samples == gauge.rules.games]
         nearest = min(full, key=lambda dial: abs(miss(dial)), default=None)
         return nearest if nearest is not None and abs(miss(nearest)) <= within else None
 

@@ -202,10 +202,11 @@ def _misses(design: Design, verdict: Verdict, tolerance: float) -> list[str]:
     for step in verdict.steps:
         targets = design.targets[step.number - 1]
         where = f"On {results.board_name(step.board)}, {step.upper}".removeprefix("On default, ")
-        target = targets and targets[results.boards.index(step.board)]
+        target = targets[results.boards.index(step.board)] if targets else None
         if target and (step.share.low > target + tolerance or step.share.high < target - tolerance):
             misses.append(
-                f"{where} takes {percent(step.share.value)} from {step.lower}, not {percent(target)}."
+                f"{where} takes {percent(step.share.value)} from {step.lower}, "
+                f"not {percent(target)}."
             )
         elif step.judgements["order"].status != "holds":
             misses.append(f"{where} is not proved to beat {step.lower}: {share_text(step.share)}.")

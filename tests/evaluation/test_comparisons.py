@@ -1,0 +1,101 @@
+"""`diff`, `compare` and `sweep blend`."""
+
+import json
+from pathlib import Path
+
+import pytest
+from ladders import TABLES, write_table
+
+from ladderproof.envs import InputError
+from ladderproof.evaluation import load_ladder, run_tournament
+from ladderproof.evaluation.arena import Arena
+from ladderproof.evaluation.blend_sweep import parse_amounts, read_shape
+from ladderproof.evaluation.compare import compare
+from ladderproof.evaluation.diff import compare_results
+from ladderproof.evaluation.intervals import Estimate
+
+
+def test_another_seed_is_noise():
+    before, after = (
+        run_tournament(players=TABLES.split(","), seed=seed).results for seed in (1, 2)
+    )
+    changes = [c for cell in compare_results(before, after).cells.values() for c in cell.values()]
+    assert sum(bool(change.by) for change in changes) > 80
+    assert not any(change.real for change in changes)
+
+
+def test_a_changed_player_really_moves_its_row_and_column_only(ladderproof):
+    line = f"tournament --players {TABLES} --boards 8 --no-plots"
+    ladderproof(line, "--out", "a")
+    ladderproof(line, "--out", "b", "--replace", "medium=medium-legacy")
+    assert "Changed players: medium." in ladderproof("diff a b --out d").out
+    cells = {
+        (c["first"], c["second"]): c["diff"]
+        for c in json.loads(Path("d/diff.json").read_text())["cells"]
+    }
+    assert cells["medium", "easy"]["real"]
+    assert cells["medium", "easy"]["change"] < 0
+    assert all("medium" in pair for pair, moved in cells.items() if moved["change"])
+    assert Path("d/win_rate_change.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "status", "words"),
+    [
+        ("hard", "medium", 0, "hard is stronger than medium."),
+        ("medium", "hard", 1, "hard is the stronger"),
+        ("hard", "hard", 1, "not stronger"),
+    ],
+)
+def test_compare_names_the_stronger(ladderproof, a, b, status, words):
+    ran = ladderproof("compare --check", a, b)
+    assert (ran.status, words in ran.out) == (status, True)
+
+
+def test_compare_stops_sooner_on_a_wider_gap_and_gives_up_at_its_limit(tmp_path):
+    close = write_table(tmp_path / "close.toml", immediate_ai=1, immediate_opp=1, openness=0.34)
+
+    def run(name, games):
+        with Arena() as arena:
+            return compare(load_ladder(players=[name, "medium"], boards=[5], games=games), arena)
+
+    assert sum(run("hard", 9999).pooled) < sum(run(str(close), 9999).pooled) < 9999
+    assert run(str(close), 10).outcome == "undecided"
+
+
+def test_a_sweep_finds_the_halfway_blend(ladderproof):
+    assert ladderproof("sweep blend --boards 8 --amounts 0:1:0.1 --games 100 --out s").status == 0
+    data = json.loads(Path("s/sweep.json").read_text())
+    diffs = {(p["amount"], p["against"]): p["diff"]["value"] for p in data["points"]}
+    assert diffs[0, "medium"] == diffs[1, "hard"] == 0
+    amounts = parse_amounts(None, 11)
+    assert data["boards"][0]["halfway"] == min(
+        amounts, key=lambda a: abs(diffs[a, "medium"] + diffs[a, "hard"])
+    )
+    assert Path("s/sweep.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("strengths", "noise", "wanted"),
+    [
+        ([0, 2, 5, 8, 10], 0.1, ("smooth", 0.1, None)),
+        ([0, 1, 9, 9.5, 10], 0.1, ("a cliff", 0.05, (0.05, 0.1))),
+        ([0, 3, 5, 3, 10], 0.1, ("not monotone", 0.1, (0.1, 0.5))),
+        ([0, 3, 5, 3, 10], 3, ("smooth", 0.1, None)),
+        ([0, 0, 0, 0, 0.05], 0.1, ("no gap", None, None)),
+    ],
+)
+def test_the_shape_of_a_gap(strengths, noise, wanted):
+    def about(value):
+        return Estimate(value, value - noise, value + noise, 100)
+
+    leads = [(about(s), about(s - strengths[-1])) for s in strengths]
+    assert read_shape([0, 0.05, 0.1, 0.5, 1], leads, about(strengths[-1])) == wanted
+
+
+@pytest.mark.parametrize(
+    "text", ["2", "-0.1", "a", "0:1:0", "0:1", "1:0:0.1", "nan", "0:1:1e-9", ""]
+)
+def test_bad_amounts_are_refused(text):
+    with pytest.raises(InputError, match="--amounts"):
+        parse_amounts(text)
