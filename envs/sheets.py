@@ -154,7 +154,7 @@ def _columns(
 
 
 def _is_aside(cells: Mapping[int, _Cell], header: Mapping[int, _Cell]) -> bool:
-    """A row commented out with #, a line of prose, a row of (units) or dashes, or the header again."""
+    """A row commented out with #, a line of prose, (units) or dashes, or the header again."""
     at, first = next(iter(cells.items()))
     if not isinstance(first, str):
         return False

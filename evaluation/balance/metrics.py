@@ -173,7 +173,7 @@ def summarise(setup: Setup, tally: Tally) -> Metrics:
             for _, number, seed, turns, winner in tally.odd[kind]
         ]
         for kind in _ODD_KINDS
-        if kind in tally.odd
+        if kind in tally.odd and (kind != "shortest" or len(tally.lengths) > 1)
     }
     kinds = {n.removeprefix(_WIN_KIND): f.value for n, f in own.items() if n.startswith(_WIN_KIND)}
     return Metrics(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ...agents.files import Strict, read_bytes, read_json, validate
+from ...agents.files import Strict, read_bytes, read_json, read_toml, validate
 from ...agents.player import Player
 from ...agents.shipped import load_player, shipped_names
 from ...agents.table import Table
@@ -74,18 +74,23 @@ def load_setup(
         raise InputError('with --ladder, name the card list in the ladder file: cards = "..."')
     known: dict[str, Player] = {}
     if ladder:
-        loaded = load_ladder(ladder, game=game)
-        rules, known = loaded.game, loaded.players
+        # Only those who play are loaded, since a ladder may list a tier that is still to be trained.
+        players = players or [_usual_player(ladder)]
+        named = [each for each in players if isinstance(each, str)]
+        loaded = load_ladder(ladder, game=game, players=list(dict.fromkeys(named)) or ["random"])
+        rules, known = (
+            loaded.game,
+            dict(zip(dict.fromkeys(named), loaded.players.values(), strict=False)),
+        )
     else:
         rules = _game_with(game or DEFAULT_GAME, cards)
     rules = rules if board is None else rules.on(rules.find_board(board))
-    usual = "medium" if "medium" in (*known, *shipped_names(rules)) else [*known, "random"][-2:][0]
-    wanted = [*(players or [usual])] * 2
+    wanted = ([*(players or ["medium" if "medium" in shipped_names(rules) else "random"])] * 2)[:2]
     seated = [
         (known.get(each) or load_player(each, rules)) if isinstance(each, str) else each
-        for each in wanted[:2]
+        for each in wanted
     ]
-    names = [each if isinstance(each, str) else "table" for each in wanted[:2]]
+    names = [each if isinstance(each, str) else "table" for each in wanted]
     if opening_plies is None:
         # Hidden cards are dealt anew each game, so these games need no help to differ.
         opening_plies = 0 if rules.hidden_information else 2
@@ -93,9 +98,9 @@ def load_setup(
         "game": game and _anchored(game),
         "ladder": ladder and str(ladder.absolute()),
         "cards": cards and f"setup-cards{cards.suffix.lower()}",
-        "players": [name if name in known else _anchored(name) for name in names],
+        "players": [*map(_anchored, names)],
     }
-    first, second = (name if name in known else Path(name).stem for name in names)
+    first, second = (Path(name).stem if Path(name).is_file() else name for name in names)
     return Setup(
         rules,
         (first, second),
@@ -104,6 +109,14 @@ def load_setup(
         source,
         cards and read_bytes(cards),
     )
+
+
+def _usual_player(ladder: Path) -> str:
+    """Its medium, or else its strongest."""
+    sections = read_toml(ladder).get("player")
+    listed = sections if isinstance(sections, list) else []
+    names = [str(each.get("name")).strip() for each in listed if isinstance(each, dict)]
+    return "medium" if "medium" in names or not names else names[-1]
 
 
 def _check_range(flag: str, value: int, least: int, most: int) -> None:

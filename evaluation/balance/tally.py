@@ -60,7 +60,9 @@ class Tally:
         oddness |= {kind: 1 for kind in ("runaway", "stalled") if figures.get(kind)}
         for kind, amount in oddness.items():
             self._keep_odd(kind, [(-amount, number, seed, turns, -1 if winner is None else winner)])
-        line = repr((list(moves), winner, figures.get("score_difference"))).encode()
+        # The same moves with other cards dealt are another game.
+        deal = seed if game.hidden_information else None
+        line = repr((list(moves), deal, winner, figures.get("score_difference"))).encode()
         digest = int.from_bytes(hashlib.blake2b(line, digest_size=6).digest(), "big")
         self.seen.add(digest)
         self.trace = (self.trace + digest * (2 * number + 1)) % 2**53

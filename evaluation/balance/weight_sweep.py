@@ -191,7 +191,8 @@ def run_sweep(setup: Setup, trials: Sequence[Trial], arena: Arena) -> tuple[Metr
 def _strength(matches: Matches) -> Figure:
     distinct = max(cell.distinct for cell in matches.cells.values())
     pairs = matches.pair("changed", "unchanged").points
-    estimate = share_interval(pairs, None if distinct >= DISTINCT_CAP else distinct)
+    no_repeats = distinct >= DISTINCT_CAP or matches.game.hidden_information
+    estimate = share_interval(pairs, None if no_repeats else distinct)
     return figure(estimate, matches.total, True)
 
 

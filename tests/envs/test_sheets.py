@@ -1,0 +1,112 @@
+import datetime
+from contextlib import suppress
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ladderproof.envs import InputError
+from ladderproof.envs.sheet_writer import sheet_bytes
+from ladderproof.envs.sheets import fold, read_sheet
+
+
+def read(path):
+    rows = read_sheet(path, lambda text: fold(text) if fold(text) in "ab" else None, ("a", "b"))
+    return {row.text("a"): row.number("b") for row in rows}
+
+
+def text_file(tmp_path, text, encoding="utf-8"):
+    (path := tmp_path / "sheet.csv").write_bytes(text.encode(encoding))
+    return path
+
+
+def workbook(tmp_path, *sheets):
+    book = openpyxl.Workbook()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(path := tmp_path / "book.xlsx")
+    return path
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [("+40", 40), ("−15", -15), ("– 15", -15), ("0,5", 0.5), ("0,125", 0.125), ("(30)", -30),
+     ("30-", -30), ("1\u00a0250,5", 1250.5), ("1,250.5", 1250.5), ("1.250,5", 1250.5),
+     ("1E-06", 1e-6), ("25%", 0.25), ("'+40", 40), ("４０", 40), (",5", 0.5)],
+)  # fmt: skip
+def test_numbers_as_spreadsheets_write_them(tmp_path, cell, value):
+    assert read(text_file(tmp_path, f"a;b\nx;{cell}\n")) == {"x": value}
+
+
+def test_1_234_is_settled_by_the_other_numbers_or_refused(tmp_path):
+    assert read(text_file(tmp_path, "a;b\nx;1,234\ny;0,5\n"))["x"] == 1.234
+    assert read(text_file(tmp_path, "a;b\nx;1.234\ny;0.5\n"))["x"] == 1.234
+    assert read(text_file(tmp_path, "a,b\nx,1.234\n"))["x"] == 1.234
+    for text in ("a;b\nx;1.234\n", 'a,b\nx,"1,234"\n'):
+        with pytest.raises(InputError, match=r"row 2, column B.*could be 1.234 or 1234"):
+            read(text_file(tmp_path, text))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("gap", [",", ";", "\t"])
+def test_titles_blank_rows_remarks_and_letter_case(tmp_path, gap, encoding):
+    lines = ["sep=|", "Tuning|draft", "", " A |B|mine", "||", "Attack", "é|1|x", "# y|2", "z|"]
+    text = "\r\n".join(lines).replace("|", gap)
+    assert read(text_file(tmp_path, text, encoding)) == {"é": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a,b\nx,0,5\n", "row 2, column C: has no heading"),
+        ('a,b\nx,1\n"y,2\nz,3\n', "row 3.*never closes"),
+        ("a,b,B\nx,1,2\n", "row 1, column C.*also column B"),
+        ("a,b\n\nx,nan\n", r"row 3, column B \(b\): 'nan' is not a number"),
+        ("", "no row has the headings 'a', 'b'"),
+        ("PK\x03\x04 and no more", "is damaged"),
+    ],
+)
+def test_text_that_would_be_misread_is_refused(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text_file(tmp_path, text))
+
+
+def test_the_right_worksheet_is_found(tmp_path):
+    data = [["Title"], [], [None, "A", "B"], [None, "x", 0.5], [None, "y", "−2"]]
+    assert read(workbook(tmp_path, [["Read me"]], data)) == {"x": 0.5, "y": -2}
+    with pytest.raises(InputError, match="could both be meant"):
+        read(workbook(tmp_path, data, data))
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [("=1+1", "no saved result"), (datetime.date(2026, 5, 1), "a date"), ("#REF!", "fails")],
+)
+def test_cells_with_no_number_are_never_read_as_blank(tmp_path, cell, message):
+    with pytest.raises(InputError, match=f"row 2, column B.*{message}"):
+        read(workbook(tmp_path, [["a", "b"], ["x", cell]]))
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_text_that_looks_like_a_formula_stays_text(tmp_path, suffix):
+    rows = {"=SUM(A1)": -1.125, "+x": 2, "-y": 3, "@z": 4, "'=q": 5, "'tis": 6}
+    path = tmp_path / f"sheet{suffix}"
+    path.write_bytes(sheet_bytes([("a", "b"), *rows.items()], path, "sheet"))
+    assert read(path) == rows
+    if suffix == ".csv":
+        assert not any(line[0] in "=+-@" for line in path.read_text().splitlines())
+    else:
+        assert {cell.data_type for cell in openpyxl.load_workbook(path).active["A"]} == {"s"}
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(
+    st.one_of(st.binary(max_size=30), st.text("019,.;\t\"'\n e-+%()x", max_size=20).map(str.encode))
+)
+def test_any_bytes_give_rows_or_a_message(tmp_path_factory, tail):
+    (path := tmp_path_factory.getbasetemp() / "fuzz.csv").write_bytes(b"a;b\nx;" + tail)
+    with suppress(InputError):
+        assert all(value is None or abs(value) < float("inf") for value in read(path).values())

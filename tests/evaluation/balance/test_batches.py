@@ -1,0 +1,227 @@
+import json
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from card_positions import MEDIUM
+
+from ladderproof.agents import Table
+from ladderproof.envs import Game, InputError, State
+from ladderproof.evaluation.arena import Arena
+from ladderproof.evaluation.balance.batch import Batch
+from ladderproof.evaluation.balance.batch_diff import diff_batches
+from ladderproof.evaluation.balance.batch_gate import gate_batch
+from ladderproof.evaluation.balance.batch_report import write_batch
+from ladderproof.evaluation.balance.metrics import summarise
+from ladderproof.evaluation.balance.setup import Setup, load_setup
+from ladderproof.evaluation.balance.weight_sweep import plan_sweep, rank_rows, run_sweep
+from ladderproof.evaluation.matches import Rules
+
+RECKLESS = replace(MEDIUM, weights={n: w for n, w in MEDIUM.weights.items() if "exposure" not in n})
+
+
+def simulate(setup, **options):
+    batch = Batch(setup, **options)
+    with Arena(workers=1) as arena:
+        arena.run([batch])
+    return summarise(setup, batch.tally)
+
+
+def cards(games, *players, **options):
+    return load_setup("corporate-cards", players=players or None, games=games, **options)
+
+
+class Pick(Game):
+    """Each seat takes a 1 or a 2, three times. The higher sum wins."""
+
+    name, features = "pick", ("size", "constant", "<b>$never$</b>")
+
+    def __init__(self, figures=None):
+        super().__init__()
+        self.figures = figures or {}
+
+    def new_state(self, seed):
+        return PickState(self.figures)
+
+
+class PickState(State):
+    def __init__(self, figures):
+        self.taken, self.figures = [], figures
+
+    def to_move(self):
+        return len(self.taken) % 2 if len(self.taken) < 6 else None
+
+    def legal_actions(self):
+        return [1, 2]
+
+    def action_features(self):
+        return np.array([[1, 1, 0], [2, 1, 0]])
+
+    def play(self, action):
+        self.taken.append(action)
+
+    def scores(self):
+        return sum(self.taken[::2]), sum(self.taken[1::2])
+
+    def winner(self):
+        first, second = self.scores()
+        return None if first == second else int(second > first)
+
+    def metrics(self):
+        return {"twos": self.taken.count(2), **self.figures}
+
+
+def pick(first, second, games=40, opening=0, figures=None):
+    tables = Table(weights=first), Table(weights=second)
+    return Setup(Pick(figures), ("<i>a</i>", "b"), tables, Rules(games, 42, opening))
+
+
+def test_the_shipped_game_is_healthy_over_2000_games():
+    batch = simulate(cards(2000))
+    assert 9 <= batch.average_turns <= 15
+    assert len(batch.win_kinds) == 2 and min(batch.win_kinds.values()) >= 0.3
+    assert 0.4 <= batch.first_player_win_rate <= 0.6
+    assert batch.metrics["stalled"].value < 0.02
+    assert len(batch.cards) == 84 and not batch.unplayed
+    assert all(batch.rows[row].chosen and batch.rows[row].decided for row in MEDIUM.weights)
+    assert batch.odd_games["stalled"][0].turns == batch.odd_games["longest"][0].turns == 40
+
+
+@pytest.mark.parametrize(
+    ("upper", "lower", "least"), [("medium", "random", 0.8), ("hard", "medium", 0.55)]
+)
+def test_the_shipped_tables_form_a_ladder(upper, lower, least):
+    def first_share(*players):
+        metrics = simulate(cards(200, *players), rows=False).metrics
+        return metrics["first_player_win_rate"].value + metrics["draw_rate"].value / 2
+
+    assert (first_share(upper, lower) + 1 - first_share(lower, upper)) / 2 >= least
+
+
+def test_no_cut_of_the_games_and_no_resume_shows_in_the_metrics():
+    setup = cards(30, "medium", "random")
+    whole = simulate(setup).json_text()
+    assert simulate(setup, job_games=7).json_text() == whole
+    stopped, resumed = Batch(setup, job_games=11), Batch(setup, job_games=4)
+    stopped.add(next(stopped.jobs())())
+    resumed.load(json.loads(json.dumps(stopped.save())))
+    for job in resumed.jobs():
+        resumed.add(job())
+    assert summarise(setup, resumed.tally).json_text() == whole
+    assert simulate(cards(30, "medium", "random", seed=43)).json_text() != whole
+
+
+def test_saved_totals_stop_growing():
+    def size(games):
+        batch = Batch(pick({}, {}, games), rows=False)
+        for job in batch.jobs():
+            batch.add(job())
+        return len(json.dumps(batch.save()))
+
+    assert size(5000) < 1.05 * size(500)
+
+
+def test_any_game_gets_exact_metrics_and_row_counts():
+    batch = simulate(pick({"size": 1, "constant": 5}, {"size": -1}))
+    assert (batch.average_turns, batch.first_player_win_rate, batch.win_kinds) == (6, 1, {"win": 1})
+    assert (batch.metrics["twos"].value, batch.metrics["score_difference"].value) == (3, 3)
+    counts = [(row.offered, row.chosen, row.decided) for row in batch.rows.values()]
+    assert counts == [(240, 240, 240), (240, 240, 0), (0, 0, 0)]
+    assert batch.idle_rows == ["constant"]
+
+
+def test_one_game_played_40_times_is_not_40_samples():
+    batch = simulate(pick({"size": 1}, {"size": -1}))
+    assert (batch.distinct_games, batch.metrics["twos"].low) == (1, None)
+    assert batch.metrics["first_player_win_rate"].low < 0.5
+
+
+@pytest.mark.parametrize("figures", [{"x": float("nan")}, {"x": "3"}, {3: 1}, {"x": 1e30}])
+def test_a_games_bad_metric_is_named(figures):
+    with pytest.raises(InputError, match=r"pick: metrics\(\) gave"):
+        simulate(pick({}, {}, figures=figures))
+
+
+def test_users_text_stays_text_in_the_report(tmp_path):
+    setup = pick({}, {}, figures={"played/<script>x</script>": 1, "$\\frac$": 2})
+    write_batch(setup, simulate(setup), tmp_path)
+    page = (tmp_path / "report.html").read_text()
+    assert "&lt;script&gt;x" in page and "&lt;i&gt;a" in page
+    assert not any(tag in page for tag in ("<script>", "<i>", "<b>"))
+    assert page.count("data:image/png") == 3
+    write_batch(setup, simulate(setup), tmp_path, plots=False)
+    assert {path.name for path in tmp_path.iterdir()} == {"metrics.json", "setup.json"}
+
+
+@cache
+def careful_and_reckless():
+    return [(setup, simulate(setup)) for setup in (cards(200), cards(200, RECKLESS))]
+
+
+@pytest.fixture
+def folders(tmp_path):
+    for name, (setup, batch) in zip("ab", careful_and_reckless(), strict=True):
+        write_batch(setup, batch, tmp_path / name, plots=False)
+    return tmp_path / "a", tmp_path / "b"
+
+
+def test_a_diff_shows_caution_coming_from_the_weights(folders, tmp_path):
+    text = diff_batches(folders[0], folders[1] / "metrics.json", tmp_path / "diff")
+    moved = json.loads((tmp_path / "diff/diff.json").read_text())["metrics"]
+    assert moved["illegal_cards"]["verdict"] == "moved" and moved["illegal_cards"]["change"] > 1
+    assert moved["first_player_win_rate"]["verdict"] == "within noise"
+    assert "Weight of exposure_5, both seats: from -30 to 0." in text
+    assert "move for move" in diff_batches(folders[0], folders[0], tmp_path / "diff")
+
+
+def test_the_gate_holds_a_batch_to_its_baseline(folders, tmp_path):
+    same, changed = folders
+    baseline = tmp_path / "baseline.json"
+    with pytest.raises(InputError, match="--init"):
+        gate_batch(same, baseline, init=False)
+    gate_batch(same, baseline, init=True)
+    written = baseline.read_bytes()
+    assert gate_batch(same, baseline, init=False)[0]
+    held, summary = gate_batch(changed, baseline, init=False, tolerance=15)
+    verdicts = {line.split(" | ")[0][2:]: "beyond" in line for line in summary.splitlines()}
+    assert not held and verdicts["illegal cards"] and not verdicts["turns"]
+    assert gate_batch(changed, baseline, init=False, tolerance=1000)[0]
+    assert baseline.read_bytes() == written
+
+
+def test_the_gate_refuses_what_it_cannot_compare(folders, tmp_path):
+    baseline, setup = tmp_path / "baseline.json", cards(2)
+    gate_batch(folders[0], baseline, init=True)
+    write_batch(setup, simulate(setup), tmp_path / "few", plots=False)
+    with pytest.raises(InputError, match="made with games 200, and this batch with 2"):
+        gate_batch(tmp_path / "few", baseline, init=False)
+    with pytest.raises(InputError, match="is not a baseline of batch metrics"):
+        gate_batch(folders[0], folders[1] / "metrics.json", init=True)
+
+
+def test_a_sweep_plans_values_factors_and_patterns():
+    setup = cards(1)
+    assert [t.setting for t in plan_sweep(setup, ["Trigger Win"])] == [0, 50, 100, 150, 200, 300]
+    none, double = plan_sweep(setup, ["exposure_*"], scales=["2", "0"])
+    assert none.table.fingerprint(setup.game) == RECKLESS.fingerprint(setup.game)
+    assert double.table.weights["exposure_8"] == -100
+    with pytest.raises(InputError, match="did you mean 'trigger_win'"):
+        plan_sweep(setup, ["triger_win"])
+    with pytest.raises(InputError, match="--values takes"):
+        plan_sweep(setup, ["trigger_win"], values=["nan"])
+
+
+def test_a_ranking_finds_the_lever_and_the_rows_that_do_nothing():
+    weights = {"size": 1, "constant": 5}
+    setup = pick(weights, weights, games=200, opening=2)
+    with Arena(workers=1) as arena:
+        levers = rank_rows(setup.players[0], *run_sweep(setup, plan_sweep(setup, []), arena))
+    assert [(lever.row, lever.does_nothing) for lever in levers] == [
+        ("size", False),
+        ("constant", True),
+        ("<b>$never$</b>", True),
+    ]
+    point, change = levers[0].moves["twos"]
+    assert (point.trial.setting, change.amount) == (0, pytest.approx(-2, abs=0.3))
+    assert point.strength.value < 0.3
