@@ -1,0 +1,20 @@
+"""`python -m benchmarks [NAME ...]`, in a checkout."""
+
+import importlib
+import subprocess
+import sys
+
+NAMES = ("engine", "ppo", "othello", "commands", "scaling", "cards", "openspiel")
+
+if __name__ == "__main__":
+    names = sys.argv[1:] or NAMES
+    if not set(names) <= set(NAMES):
+        sys.exit(f"choose from {', '.join(NAMES)}")
+    if len(names) > 1:
+        # Each in a process of its own, so that one's threads and memory don't touch the next.
+        for name in names:
+            subprocess.run([sys.executable, "-m", str(__package__), name], check=True)
+    else:
+        print(names[0], flush=True)
+        for label, value in importlib.import_module(f".{names[0]}", __package__).measure().items():
+            print(f"  {label:<52}{value:>12,.{0 if value >= 100 else 2}f}")
