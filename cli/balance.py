@@ -96,7 +96,7 @@ def weight(
 
     deal = {"games": games, "seed": seed, "opening_plies": opening_plies}
     setup = load_setup(game, board, [table] if table else None, cards=cards, ladder=ladder, **deal)
-    rows = split(",".join(features or ())) or []
+    rows = [row for names in features or () for row in split(names) or ()]
     trials = plan_sweep(setup, rows, split(values), split(scales))
     with open_arena(out, sweep_settings(setup, trials), workers, resume, scheduler) as arena:
         text = write_sweep(setup, *run_sweep(setup, trials, arena), out, ranking=not rows)

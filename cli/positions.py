@@ -60,7 +60,7 @@ def explain(
         setup = restore_setup(batch)
     else:
         setup = load_setup(game, board, split(players), cards=cards, ladder=ladder, **deal)
-    found = explain_position(setup, number, split(moves) or [], ply)
+    found = explain_position(setup, number, split(moves or None) or [], ply)
     parts = found.heading, seat_view(found.state, found.seat), explanation_text(found.explanation)
     print("\n\n".join(filter(None, parts)))
     if out:
