@@ -74,7 +74,7 @@ def load_setup(
         raise InputError('with --ladder, name the card list in the ladder file: cards = "..."')
     known: dict[str, Player] = {}
     if ladder:
-        # Only those who play are loaded, since a ladder may list a tier that is still to be trained.
+        # Only those who play are loaded: a ladder may list a tier that is still to be trained.
         players = players or [_usual_player(ladder)]
         named = [each for each in players if isinstance(each, str)]
         loaded = load_ladder(ladder, game=game, players=list(dict.fromkeys(named)) or ["random"])
