@@ -7,6 +7,7 @@ import re
 import tempfile
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -49,6 +50,10 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 def read_toml(path: Path) -> dict[str, Any]:
     text = decode(read_bytes(path))
+    with suppress(ValueError, RecursionError):
+        return _shallow(tomllib.loads(text), path)
+    # Pasted from a web page or a chat: no-break spaces, or a code fence around it all.
+    text = re.sub(r"\A\s*```\w*$|^```\s*\Z", "", text.replace("\xa0", " "), flags=re.MULTILINE)
     try:
         return _shallow(tomllib.loads(text), path)
     except RecursionError:
@@ -144,7 +149,7 @@ def prepare_folder(folder: Path) -> Path:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
         raise InputError(
-            f"{folder}: can't write to this folder ({error.strerror}); choose another with --out"
+            f"{folder}: can't write to this folder ({error.strerror}); choose another"
         ) from None
     return folder
 

@@ -24,8 +24,10 @@ def cell_division(board_size: int = 8, opponent: AnyOpponent = "medium", **optio
     return _env(make_game("cell-division", board_size), opponent, options)
 
 
-def corporate_cards(opponent: AnyOpponent = "medium", **options: Any) -> GameEnv:
-    return _env(make_game("corporate-cards"), opponent, options)
+def corporate_cards(
+    opponent: AnyOpponent = "medium", cards: str | Path | None = None, **options: Any
+) -> GameEnv:
+    return _env(make_game("corporate-cards", cards=cards), opponent, options)
 
 
 # Gymnasium reads an entry point's render modes before it calls it.

@@ -48,7 +48,7 @@ def load_player(name: str | Path, game: Game) -> Player:
 
         player: Player = load_network(path)
     else:
-        player = load_table(path)
+        player = load_table(path, game)
     player.agent(game).close()
     return player
 

@@ -11,20 +11,14 @@ from pydantic import BeforeValidator, Field, model_validator
 from ..envs.errors import InputError
 from ..envs.game import Game
 from ..envs.sheets import SUFFIXES
-from .files import Strict, check_format, read_toml, validate, write_file
+from .files import Strict, check_format, no_booleans, read_toml, validate, write_file
 from .table import Section, Table, millionths
 from .table_sheet import read_table_sheet, table_sheet_bytes
 
 FORMAT = 1
 
 
-def _no_booleans(value: Any) -> Any:
-    if isinstance(value, bool):
-        raise ValueError("should be a number, not true or false")
-    return value
-
-
-Number = Annotated[float, BeforeValidator(_no_booleans)]
+Number = Annotated[float, BeforeValidator(no_booleans)]
 
 
 class _Section(Strict):

@@ -72,6 +72,9 @@ def tournament(
     accuracy: Annotated[
         bool, Option("--accuracy", help="Also measure each player against perfect play.")
     ] = False,
+    game_log: Annotated[
+        bool, Option("--game-log", help="Also write every game's moves to games.jsonl.")
+    ] = False,
     check: Check = False,
     out: o.Out = Path("runs/tournament"),
     no_plots: o.NoPlots = False,
@@ -82,6 +85,7 @@ def tournament(
 ) -> None:
     """Play a round robin, draw the heatmaps and give the verdict."""
     from ..evaluation.extras import accuracy_section
+    from ..evaluation.game_log import GameLog
     from ..evaluation.ladder_file import load_ladder
     from ..evaluation.outputs import write_tournament
     from ..evaluation.tournament import play_tournament
@@ -98,11 +102,19 @@ def tournament(
         opening_plies=opening_plies,
         forfeit=forfeit or None,
     )
-    with open_arena(out, ladder.settings(), workers, resume, scheduler) as arena:
+    settings = ladder.settings() | {"game log": game_log}
+    log = GameLog(out, settings) if game_log else None
+    with open_arena(out, settings, workers, resume, scheduler) as arena:
         extras = {"accuracy": accuracy_section(ladder)} if accuracy else {}
-        verdict = judge(play_tournament(ladder, arena))
+        verdict = judge(play_tournament(ladder, arena, log))
         write_tournament(
-            verdict, ladder, out, plots=not no_plots, colour_blind=colour_blind, extras=extras
+            verdict,
+            ladder,
+            out,
+            plots=not no_plots,
+            colour_blind=colour_blind,
+            extras=extras,
+            log=log,
         )
     show_verdict(verdict)
     if accuracy:

@@ -139,7 +139,9 @@ def curve_sentence(curve: Curve, start: str, end: str) -> str:
         "a cliff": "a cliff: over half of it lies between {:g} and {:g}",
         "not monotone": "not monotone: strength falls from {:g} to {:g}",
     }[curve.shape].format(*curve.between or ())
+    peak, last = max(curve.points, key=lambda point: point.diffs[0].value), curve.points[-1]
+    aside = f" The lead over {start} alone peaks at {peak.amount:g}."
     return (
         f"{curve.name}: nearest halfway is {curve.halfway:g} ({percent(shares[0].value)} against "
         f"{start}, {percent(shares[1].value)} against {end}). The gap is {shape}."
-    )
+    ) + aside * (peak is not curve.points[0] and peak.diffs[0].low > last.diffs[0].high)

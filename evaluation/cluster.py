@@ -89,6 +89,13 @@ class Cluster:
                 f"the cluster has no workers: start some with `dask worker {self._address}`"
             ) from None
 
+    def _await_result(self, future: Any) -> Any:
+        while True:
+            try:
+                return future.result(timeout=5)
+            except TimeoutError:
+                self._await_workers()
+
     def _mismatch(self, found: str) -> InputError:
         return InputError(
             f"--scheduler: version mismatch: worker {found}, and this machine has "
@@ -100,12 +107,7 @@ class Cluster:
 
         def result() -> Any:
             try:
-                while not future.done():
-                    try:
-                        self._dask.wait(future, timeout=5)
-                    except TimeoutError:
-                        self._await_workers()
-                matched, value = future.result()
+                matched, value = self._await_result(future)
             except InputError:
                 raise
             except (OSError, self._dask.KilledWorker, self._dask.CancelledError) as error:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from ..agents.files import prepare_folder
 from ..envs.errors import InputError
 from .arena import Arena
 from .baseline import Claim, load_baseline, save_baseline, snapshot
@@ -59,6 +60,8 @@ def run_gate(
             False, "failed", f"There is no baseline at {_plain(path)}. Record one, and commit it:",
             _command(words, "--init"),
         )  # fmt: skip
+    if init or accept:
+        prepare_folder(path.parent)
     before = None if init else load_baseline(path)
     verdict = judge(play_tournament(ladder, arena))
     after, state = snapshot(verdict, ladder), _plain(headline(verdict))

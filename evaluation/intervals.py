@@ -57,7 +57,8 @@ def _bounded_interval(
 ) -> Estimate:
     count = min(moments.count, distinct or moments.count)
     centre, variance = padded(moments, unit, ends, extra, count)
-    half, mean = Z * math.sqrt(variance / (count + extra)), moments.total / moments.count / unit
+    half = float(stdtrit(count + extra - 1, 0.975)) * math.sqrt(variance / (count + extra))
+    mean = moments.total / moments.count / unit
     return Estimate(mean, min(mean, centre - half), max(mean, centre + half), count)
 
 

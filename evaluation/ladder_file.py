@@ -44,7 +44,7 @@ class _File(Strict):
 def load_ladder(
     path: str | Path | None = None,
     *,
-    game: str | None = None,
+    game: Any = None,
     players: Sequence[str] | None = None,
     boards: Sequence[Board] | None = None,
     games: int | None = None,
@@ -57,11 +57,17 @@ def load_ladder(
 ) -> Ladder:
     """A ladder file, or the game's shipped ladder, under the settings given here.
 
+    `game` is a name, or from Python a game or its class.
     `players` picks and orders players: names in the file, shipped names, files, or NAME=FILE.
     `replace` (NAME=FILE) and `replace_players` swap players by name, blends following, and add
     those that are not there. Paths given here are relative to `base`.
     """
-    flags = {"game": game, "boards": boards and list(boards), "games": games, "seed": seed}
+    flags = {
+        "game": game if isinstance(game, str) else None,
+        "boards": boards and list(boards),
+        "games": games,
+        "seed": seed,
+    }
     flags |= {"opening_plies": opening_plies, "forfeit": forfeit}
     flags = {key: value for key, value in flags.items() if value is not None}
     lists = {"players": players and list(players), "replace": replace and list(replace)}
@@ -80,7 +86,7 @@ def load_ladder(
     if rules is None:
         with placed("" if game else f"{source}: game"):
             options: dict[str, Any] = {"cards": source.parent / file.cards} if file.cards else {}
-            rules = make_game(file.game, folder=base if game else source.parent, **options)
+            rules = make_game(game or file.game, folder=base if game else source.parent, **options)
     with placed("" if boards else f"{source}: boards"):
         played = _boards(rules, file.boards)
     if len(file.player) > MAX_PLAYERS or len(players or ()) > MAX_PLAYERS:
@@ -110,7 +116,7 @@ def load_ladder(
         )
     _check_claims(file.verdict, rules, names, source)
     home = source.parent if path and not game else base
-    named = file.game if path else game or DEFAULT_GAME, home, file.cards
+    named = file.game if path else flags.get("game", DEFAULT_GAME), home, file.cards
     dealing = Rules(file.games, file.seed, file.opening_plies, file.forfeit)
     ladder = Ladder(rules, played, tuple(entrants), dealing, file.verdict, origin, named)
     for each in ladder.games:

@@ -1,5 +1,6 @@
 """From [[player]] sections to players."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -21,6 +22,7 @@ from ..envs.sampling import MAX_WEIGHT
 from .ladder import Entrant
 
 _OUTSIDE = ("command", "python", "onnx")
+_LADDERS_OWN = ("game", "boards", "games", "seed", "opening_plies", "forfeit")
 _KINDS = ("weights", "blend", "network", "mcts", "like", *_OUTSIDE)
 
 
@@ -102,7 +104,11 @@ class Roster:
         for number, section in enumerate(sections, 1):
             place = f"{source}: player {number}"
             if "name" not in section:
-                validate(_Kind, {k: v for k, v in section.items() if k != "probe"}, place)
+                stray = [key for key in section if key not in (*_Kind.model_fields, "probe")]
+                hint = f" ({unknown('key', stray[0], ['name'])})" if stray else ""
+                raise InputError(f'{place}: has no name: add name = "..."{hint}')
+            if strays := [key for key in _LADDERS_OWN if key in section]:
+                raise InputError(f"{place}: {strays[0]}: move it above the first [[player]]")
             named = validate(_Named, section, place)
             if named.name in self.sections:
                 raise InputError(
@@ -138,7 +144,7 @@ class Roster:
                 player = blend(require_table(ends[0], start), require_table(ends[1], end), amount)
                 return Entrant(name, player, probe is not False, own, str(shipped_blend))
             player, made_from = self._player(name, section, place)
-        recipe = str(sorted(section.items())) if made_from else ""
+        recipe = json.dumps(section, sort_keys=True, default=str) if made_from else ""
         return Entrant(name, player, bool(probe), made_from, recipe)
 
     def _file(self, name: str) -> Player:

@@ -14,6 +14,7 @@ from ..agents.player import Player, PlayerFailure
 from ..envs.engine import Linear
 from ..envs.game import Game
 from ..envs.seeding import game_seeds
+from .game_log import GameLog
 from .playing import Outcomes, is_compiled, play_games
 from .roster_cache import lent_agent
 from .totals import CellTotals, Moments
@@ -115,9 +116,10 @@ class Matches(Work):
         rules: Rules,
         sums: Mapping[str, Sequence[Term]] | None = None,
         repeat: bool = False,
+        log: GameLog | None = None,
     ) -> None:
         self.game, self.players, self.rules = game, players, rules
-        self._terms = sums or {}
+        self._terms, self._log, self._logged = sums or {}, log, 0
         self.fingerprints = {name: player.fingerprint(game) for name, player in players.items()}
         self.cells = {pair: CellTotals() for pair in cells}
         place = {name: index for index, name in enumerate(players)}
@@ -202,6 +204,9 @@ class Matches(Work):
 
     def _fold(self, size: int) -> None:
         block = {pair: self._open[pair, False] for pair in self.cells}
+        if self._log:
+            self._log.add(self.game.board, self._folded, block)
+            self._logged = self._log.size
         last = self._folded + size == self.rules.games
         for pair, outcomes in block.items():
             self.cells[pair].add(outcomes, self._folded, last)
@@ -225,6 +230,7 @@ class Matches(Work):
         }
         return {
             "folded": self._folded,
+            "logged": self._logged,
             "cells": [totals.save() for totals in self.cells.values()],
             "pairs": [[totals.points, totals.diffs.data()] for totals in self.pairs.values()],
             "sums": {name: moments.data() for name, moments in self.sums.items()},
@@ -246,7 +252,9 @@ class Matches(Work):
         self._open = {
             ((a, b), again): Outcomes.from_data(data) for a, b, again, data in saved["open"]
         }
-        self.done = self.saved_games()
+        self.done, self._logged = self.saved_games(), saved["logged"]
+        if self._log:
+            self._log.resume(self._logged)
 
 
 def both_seats(player: str, opponent: str) -> list[Pair]:

@@ -10,6 +10,7 @@ from ..envs.errors import InputError
 from ..envs.game import Game
 from ..envs.registry import BUILT_IN, make_game
 from .findings import findings, headline
+from .game_log import LOG, GameLog
 from .intervals import Estimate
 from .ladder import Ladder
 from .patterns import beat_cycles, disagreements, first_move_advantage, ratings
@@ -99,6 +100,7 @@ def write_tournament(
     plots: bool = True,
     colour_blind: bool = False,
     extras: Mapping[str, Any] | None = None,
+    log: GameLog | None = None,
 ) -> None:
     """`extras` joins the run's record, and so the report."""
     run = {"format": FORMAT, "command": tournament_command(ladder)}
@@ -111,7 +113,9 @@ def write_tournament(
         RESULTS: verdict.results.json(),
     }
     write_files({folder / name: content for name, content in files.items()})
-    for name in set(DRAWN) - files.keys():
+    if log:
+        log.finish()
+    for name in {*DRAWN, *([] if log else [LOG])} - files.keys():
         (folder / name).unlink(missing_ok=True)  # It would show an earlier run.
 
 

@@ -87,6 +87,8 @@ class Results:
         return PairTotals(row["points"], Moments(*row["diff_moments"])).reversed()
 
     def sum(self, board: Board, name: str) -> Moments:
+        if ("sums", board, name) not in self._index:
+            raise InputError(f"{RESULTS}: has no totals for {name}; run the tournament again")
         return Moments(*self._index["sums", board, name]["moments"])
 
     def distinct(self, board: Board, *cells: tuple[str, str]) -> int:
@@ -232,6 +234,8 @@ def load_results(path: str | Path) -> Results:
         _ = results.claims, results.tiers, list(results.data["drift"])
         for board in results.boards:
             results.board_name(board)
+            for name in results.players:
+                str(results.roster[name]["fingerprints"][results.boards.index(board)])
             for first in results.players:
                 for second in results.players:
                     results.cell_estimates(board, first, second)

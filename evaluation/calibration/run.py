@@ -22,7 +22,7 @@ from ..results import Results
 from ..run_record import flags
 from ..tournament import play_tournament
 from ..verdict import Verdict, judge
-from ..wording import percent, share_text
+from ..wording import listed, percent, share_text
 from .blunders import worst_blunders
 from .design import SMALLEST_STEP, Design, Request, design_ladder
 from .files import design_files, ladder_text, tier_names
@@ -119,11 +119,17 @@ def calibrate(request: Request, arena: Arena, folder: Path, plots: bool = True) 
     results = play_tournament(load_ladder(path), arena)
 
     # The order of the tiers is what was asked for. Any other claim is made only if it is true.
-    dropped = {j.claim for _, j in judge(results).deciding if j.status != "holds"} - {"order"}
-    claims["claims"] = [claim for claim in claims["claims"] if claim not in dropped]
-    notes = [
-        f"The ladder does not claim “{claim}”, which was not proved." for claim in sorted(dropped)
-    ]
+    unproved = [(s.number, j.claim) for s, j in judge(results).deciding if j.status != "holds"]
+    notes = []
+    for claim in claims["claims"][1:]:
+        if failed := sorted({number for number, name in unproved if name == claim}):
+            notes.append(f"The ladder leaves out “{claim}” for step {listed(failed)}: not proved.")
+            key = claim.replace(" ", "_")
+            steps = claims.pop(key, {"steps": range(1, len(sections))})["steps"]
+            if kept := [number for number in steps if number not in failed]:
+                claims[key] = {"steps": kept}
+            else:
+                claims["claims"].remove(claim)
     write_file(path, ladder_text(source, folder, sections, claims, comments + notes))
     ladder = load_ladder(path)
     stated = Claims(**claims).model_dump(exclude_defaults=True)

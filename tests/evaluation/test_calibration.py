@@ -95,18 +95,23 @@ def test_a_networks_temperature_is_a_lever(ladderproof):
     assert heats == sorted(set(heats), reverse=True)
 
 
-def test_a_users_game_and_a_search_budget(ladderproof):
-    shutil.copy(EXAMPLE / "reversi.py", "mine.py")
-    board = load_ladder(game="mine.py:Reversi").game.boards[0]
-    write_ladder(
-        "l.toml", "random", {"name": "top", "mcts": 40}, game="mine.py:Reversi", boards=[board]
-    )
+def test_a_search_budget_is_a_lever(ladderproof):
+    write_ladder("l.toml", "random", {"name": "top", "mcts": 30}, game="openspiel:tic_tac_toe")
     ladderproof(
-        "calibrate --ladder l.toml --from random --to top --tiers 3 --games 20 "
-        "--tolerance 20 --workers 1 --no-plots --out c"
+        "calibrate --ladder l.toml --from random --to top --step 65 --games 40 --tolerance 15 "
+        "--workers 1 --no-plots --out c"
     )
     Path("l.toml").unlink()
-    assert 1 < load_ladder("c/ladder.toml").player("tier-2").simulations < 40
+    assert 1 < load_ladder("c/ladder.toml").player("tier-2").simulations < 30
+
+
+def test_a_ladder_for_a_users_game_finds_the_game_from_its_own_folder(ladderproof):
+    shutil.copytree(EXAMPLE, "mine")
+    ladderproof(
+        "calibrate --game mine/reversi.py:Reversi --from random --to mine/medium.toml --tiers 2 "
+        "--games 4 --workers 1 --no-plots --out deep/c"
+    )
+    assert load_ladder("deep/c/ladder.toml").tiers == ["random", "medium"]
 
 
 @pytest.mark.parametrize(

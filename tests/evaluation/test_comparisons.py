@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from ladders import TABLES, write_table
+from ladders import TABLES
 
 from ladderproof.envs import InputError
 from ladderproof.evaluation import load_ladder, run_tournament
@@ -52,15 +52,14 @@ def test_compare_names_the_stronger(ladderproof, a, b, status, words):
     assert (ran.status, words in ran.out) == (status, True)
 
 
-def test_compare_stops_sooner_on_a_wider_gap_and_gives_up_at_its_limit(tmp_path):
-    close = write_table(tmp_path / "close.toml", immediate_ai=1, immediate_opp=1, openness=0.34)
-
+def test_compare_stops_sooner_on_a_wider_gap_and_gives_up_at_its_limit():
     def run(name, games):
         with Arena() as arena:
-            return compare(load_ladder(players=[name, "medium"], boards=[5], games=games), arena)
+            ladder = load_ladder(players=[name, "easy-legacy"], boards=[7], games=games)
+            return compare(ladder, arena)
 
-    assert sum(run("hard", 9999).pooled) < sum(run(str(close), 9999).pooled) < 9999
-    assert run(str(close), 10).outcome == "undecided"
+    assert 2 * sum(run("hard", 9999).pooled) < sum(run("medium-legacy", 9999).pooled) < 9999
+    assert run("medium-legacy", 10).outcome == "undecided"
 
 
 def test_a_sweep_finds_the_halfway_blend(ladderproof):

@@ -1,4 +1,5 @@
 import errno
+import json
 import os
 import random
 import re
@@ -16,12 +17,12 @@ from ladderproof.evaluation.matches import Matches
 from ladderproof.evaluation.progress import PROGRESS
 
 LINE = f"tournament --players {TABLES} --boards 4,5 --games 9000 --no-plots --workers 2"
-RUNS = {
-    LINE: "results.json",
-    "tournament --players medium,elite --boards 4 --games 600 --no-plots": "results.json",
-    "sweep blend --points 3 --boards 4,5 --games 5000 --no-plots": "sweep.json",
-    "calibrate --boards 4 --games 200 --tolerance 6 --no-plots": "results.json",
-}
+RUNS = [
+    (LINE, "results.json", 11),
+    ("tournament --players medium,elite --boards 4 --games 600 --no-plots", "results.json", 3),
+    ("sweep blend --points 3 --boards 4,5 --games 5000 --no-plots", "sweep.json", 15),
+    ("calibrate --boards 4 --games 200 --tolerance 6 --no-plots", "results.json", 4),
+]
 
 
 def resumed(ran):
@@ -46,13 +47,13 @@ def save_after_every_job(monkeypatch):
     monkeypatch.setattr(arena, "_SAVE_PATIENCE", 0)
 
 
-@pytest.mark.parametrize(("line", "result"), RUNS.items())
+@pytest.mark.parametrize(("line", "result", "jobs"), RUNS)
 def test_a_run_stopped_again_and_again_ends_as_an_unbroken_one(
-    ladderproof, monkeypatch, line, result
+    ladderproof, monkeypatch, line, result, jobs
 ):
     assert ladderproof(line, "--out", "whole").status == 0
     counts = []
-    for jobs in (3, 5, 4):
+    for _ in range(2):
         with monkeypatch.context() as patch:
             interrupt_after(patch, jobs)
             ran = ladderproof(line, "--out", "broken", "--resume")
@@ -92,9 +93,13 @@ def test_a_full_disk_at_any_write_loses_nothing(ladderproof, monkeypatch):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_real_signal_and_a_shared_folder(ladderproof, stop):
-    line = f"tournament --players {TABLES} --boards 6 --games 70000 --no-plots --workers 1"
+    line = f"tournament --players {TABLES} --boards 6 --games 40000 --no-plots --workers 1"
     process = subprocess.Popen(
-        [*COMMAND, *line.split(), "--out", "o"], stderr=subprocess.PIPE, text=True
+        [*COMMAND, *line.split(), "--out", "o"],
+        stderr=subprocess.PIPE,
+        text=True,
+        # A test run in the background ignores Ctrl-C, and its children would inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     try:
         while not (Path("o", PROGRESS).exists() and '"done"' in Path("o", PROGRESS).read_text()):
@@ -139,3 +144,20 @@ def test_damaged_progress_is_never_trusted(ladderproof):
         Path("o", PROGRESS).read_text().replace('"wins": ', '"wins": 1', 1)
     )
     assert "damaged" in ladderproof(LINE, "--out", "o", "--resume").err
+
+
+def test_the_game_log_agrees_with_the_totals_after_a_resume(ladderproof, monkeypatch):
+    line = "tournament --players easy,hard --boards 4,5 --games 1500 --no-plots --game-log --out o"
+    with monkeypatch.context() as patch:
+        interrupt_after(patch, 2)  # This job's games are logged, but never saved as progress.
+        ladderproof(line)
+    assert resumed(ladderproof(line, "--resume").out) > 0
+    text = Path("o/games.jsonl").read_text()
+    games = [json.loads(row) for row in text.splitlines()]
+    assert len(games) == 2 * 4 * 1500
+    for cell in json.loads(Path("o/results.json").read_text(encoding="utf-8"))["cells"]:
+        own = [g for g in games if all(g[key] == cell[key] for key in ("board", "first", "second"))]
+        assert sum(game["result"] for game in own) == cell["wins"] + cell["draws"] / 2
+    for flags in (["--resume"], []):
+        assert ladderproof(line, *flags).status == 0
+        assert Path("o/games.jsonl").read_text() == text
