@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, StrictBool
 
 from ..envs.errors import InputError
-from ..envs.user_code import find_code
+from ..envs.user_code import Code, find_code
 from ..envs.user_game import portable
 from .files import Strict, read_bytes, validate
 from .luggage import pack
@@ -94,6 +94,8 @@ def _function(entry: Mapping[str, Any], folder: Path, source: str) -> Function:
         # Read, and not yet run: the user's code runs only where a hang can be stopped.
         is_text = isinstance(named, str)
         function = find_code(named, folder, "bot.py:choose") if is_text else portable(named)
+        if isinstance(function, Code):
+            function.check_name()
     except InputError as error:
         raise InputError(f"{source}: python: {error}") from None
     luggage = pack(folder, keys.files, (), source)

@@ -57,7 +57,7 @@ def read_reply(line: bytes, legal: Sequence[int]) -> int:
     except (ValueError, RecursionError):
         reply = None
     if isinstance(reply, dict) and "move" not in reply and isinstance(reply.get("error"), str):
-        raise PlayerFailure(f"failed: {_text(reply['error'])}")
+        raise PlayerFailure(_text(reply["error"]))
     move = reply.get("move") if isinstance(reply, dict) else None
     if isinstance(move, float) and move.is_integer():  # Lua and GDScript write 2 as 2.0.
         move = int(move)

@@ -63,7 +63,7 @@ def serve() -> None:
             else:
                 reply = {"move": _move(choose, *words)}
         except Exception as error:
-            reply = {"error": str(blame(error, "it"))}
+            reply = {"error": str(blame(error, "the function"))}
         print(json.dumps(reply), file=replies, flush=True)
 
 

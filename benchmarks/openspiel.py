@@ -1,5 +1,7 @@
 """What the runner costs on an OpenSpiel game, against a bare Python loop over the same games.
 
+The bare loops are spared the runner's second playing of the diagonal.
+
 Usage: python benchmarks/openspiel.py
 """
 
@@ -18,7 +20,6 @@ from ladderproof.evaluation.ladder import Ladder
 from ladderproof.evaluation.ladder_file import load_ladder
 from ladderproof.evaluation.tournament import play_tournament
 
-_ROUNDS = 21
 _LADDER = """
 game = "openspiel:{game}"
 games = {games}
@@ -41,8 +42,7 @@ def _runner(ladder: Ladder, workers: int) -> list[int]:
 def _bare(name: str, games: int) -> list[int]:
     """The same games between random players, on pyspiel alone. Only first-player wins are kept.
 
-    Random players cost next to nothing, so this is the hardest case for the runner. The loop is
-    spared the runner's second playing of the diagonal.
+    Random players cost next to nothing, so this is the hardest case for the runner.
     """
     game, wins = pyspiel.load_game(name), []
     rows = game_seeds(42, "default", 0, games).tolist()
@@ -59,21 +59,49 @@ def _bare(name: str, games: int) -> list[int]:
     return wins
 
 
+def _bare_search(ladder: Ladder) -> list[int]:
+    """The same games between search players, each asked for its move in a plain loop."""
+    game, wins = ladder.game, []
+    rows = game_seeds(42, "default", 0, ladder.rules.games).tolist()
+    for agents in product([player.agent(game) for player in ladder.players.values()], repeat=2):
+        wins.append(0)
+        for seeds in rows:
+            state, moves = game.new_state(0), []
+            while (seat := state.to_move()) is not None:
+                if len(moves) < 2:
+                    legal = state.legal_actions()
+                    moves.append(legal[draw(seeds[OPENING], len(moves)) % len(legal)])
+                else:
+                    moves.append(agents[seat].choose_action(state, seeds[seat], moves))
+                state.play(moves[-1])
+            wins[-1] += state.winner() == 0
+    return wins
+
+
 def _timed(job: Callable[[], list[int]], clock: Callable[[], float]) -> tuple[float, list[int]]:
     started = clock()
     wins = job()
     return clock() - started, wins
 
 
-def overhead(name: str, games: int) -> float:
+def _ratio(ladder: Ladder, loop: Callable[[], list[int]], rounds: int) -> float:
     """The runner's CPU time over the bare loop's, as the median of rounds run back to back."""
-    ladder = _ladder(name, games, 'like = "random"', 'like = "random"')
     ours, bare = [], []
-    for _ in range(_ROUNDS):
+    for _ in range(rounds):
         ours.append(_timed(lambda: _runner(ladder, 1), time.process_time))
-        bare.append(_timed(lambda: _bare(name, games), time.process_time))
+        bare.append(_timed(loop, time.process_time))
     assert ours[0][1] == bare[0][1], "the two did not play the same games"
     return statistics.median(a[0] / b[0] for a, b in zip(ours, bare, strict=True))
+
+
+def with_random_players(name: str, games: int = 1000) -> float:
+    ladder = _ladder(name, games, 'like = "random"', 'like = "random"')
+    return _ratio(ladder, lambda: _bare(name, games), rounds=15)
+
+
+def with_search_players(games: int = 300) -> float:
+    ladder = _ladder("connect_four", games, "mcts = 4", "mcts = 10")
+    return _ratio(ladder, lambda: _bare_search(ladder), rounds=3)
 
 
 def scaling(games: int = 500) -> float:
@@ -86,8 +114,9 @@ def scaling(games: int = 500) -> float:
 
 def measure() -> dict[str, float]:
     return {
-        "connect_four_time_over_bare_loop": overhead("connect_four", 1000),
-        "othello_time_over_bare_loop": overhead("othello", 500),
+        "connect_four_search_time_over_bare_loop": with_search_players(),
+        "connect_four_random_time_over_bare_loop": with_random_players("connect_four"),
+        "othello_random_time_over_bare_loop": with_random_players("othello", 500),
         "speedup_on_two_workers": scaling(),
     }
 

@@ -18,6 +18,7 @@ from .errors import InputError
 from .game import Game, State
 from .limits import MAX_PLIES
 from .seeding import derive, draw
+from .user_game import UserGame, defines, generators
 
 _SEEDED = "take all chance from new_state's seed, as in  self.rng = random.Random(seed)"
 _TURN_LIMIT = "make to_move() return None at the end, and add a turn limit if moves can repeat"
@@ -192,14 +193,17 @@ class Inspection:
                 steps.append(_outline(state))
             return steps
 
-        if getattr(game, "searchable", True):
+        # A search_copy of the game's own is trusted, unless it has a generator to forget.
+        inner = getattr(game.new_state(0), "inner", game.new_state(0))
+        doubtful = generators(inner) or not defines(inner, "search_copy")
+        if doubtful and isinstance(game, UserGame) and game.searchable:
             real = [future(game.new_state(seed)) for seed in range(4)]
             copies = [future(game.new_state(seed).search_copy(seed + 99)) for seed in range(4)]
             if real == copies and any(steps != real[0] for steps in real):
                 self.notes[
                     "The seed changes the game, and a copy of a state has the same luck as the "
-                    "original. If dice are rolled during play, mcts can foresee them: add "
-                    "search_copy(seed), which returns a copy with its generator seeded anew."
+                    "original. If any of that luck is still to come, mcts can foresee it: have "
+                    "search_copy(seed) return a copy in which it is drawn anew from that seed."
                 ] = None
 
     def _note_illegal_moves(self, game: Game) -> None:

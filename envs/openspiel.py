@@ -53,6 +53,9 @@ class OpenSpielGame(Game):
         self.has_chance = kind.chance_mode != kinds.ChanceMode.DETERMINISTIC
         self.has_score = not {self.inner.min_utility(), self.inner.max_utility()} <= {-1, 0, 1}
         self.num_actions = self.inner.num_distinct_actions()
+        # Looking up a C++ method at every move shows in games as quick as Connect Four.
+        states = type(self.inner.new_initial_state())
+        self.calls = states.apply_action, states.current_player, states.legal_actions
 
     def __reduce__(self) -> tuple[Any, ...]:
         return OpenSpielGame, (self._spec, self.board, self._options)
@@ -149,23 +152,24 @@ class OpenSpielState(State):
     def play(self, action: int) -> None:
         if action not in self._legal:
             raise ValueError(f"action {action!r} is not legal here")
-        inner = self.inner
-        inner.apply_action(action)
+        inner, (apply_action, current_player, legal_actions) = self.inner, self.game.calls
+        apply_action(inner, action)
         # The common case, spelt out: one more call per move shows against OpenSpiel's speed.
-        seat = self._seat = inner.current_player()
+        seat = self._seat = current_player(inner)
         if seat >= 0:
-            self._legal = inner.legal_actions()
+            self._legal = legal_actions(inner)
         else:
             self._settle()
 
     def play_at_random(self, uniform: Callable[[], float]) -> None:
         """Search's rollout: the moves that `play` would make, with fewer calls for each."""
         inner, legal, has_chance = self.inner, self._legal, self.game.has_chance
+        apply_action, _, legal_actions = self.game.calls
         while legal:
-            inner.apply_action(legal[int(uniform() * len(legal))])
+            apply_action(inner, legal[int(uniform() * len(legal))])
             while has_chance and inner.is_chance_node():
                 inner.apply_action(self._roll(inner.chance_outcomes()))
-            legal = inner.legal_actions()
+            legal = legal_actions(inner)
         self._settle()
 
     def winner(self) -> int | None:

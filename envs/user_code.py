@@ -7,6 +7,7 @@ import importlib.abc
 import importlib.machinery
 import importlib.util
 import linecache
+import re
 import sys
 import sysconfig
 import threading
@@ -50,6 +51,13 @@ class Code:
         """Changes with any edit to the source, and not with its place."""
         texts = sorted(source.text for _, source in self.sources)
         return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]
+
+    def check_name(self) -> None:
+        """Catch a misspelt name without running any of the code."""
+        source, name = dict(self.sources).get(self.module), self.attribute.partition(".")[0]
+        if source and not re.search(rf"\b{name}\b|import\s+\*", source.text):
+            names = [node.name for node in _parse(source).body if isinstance(node, ast.FunctionDef)]
+            raise InputError(f"{Path(source.path).name}: {unknown('name', name, names)}")
 
     def load(self) -> Any:
         """Import the module, once per process and version of the source, and find the name."""

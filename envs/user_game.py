@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+import random
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from operator import index
@@ -13,6 +14,7 @@ import numpy as np
 from .engine import Engine
 from .errors import InputError
 from .game import Board, Game, State
+from .seeding import draw
 from .user_code import Code, blame, code_in_file, is_users_file
 
 REQUIRED = ("to_move", "legal_actions", "play", "winner")
@@ -129,8 +131,8 @@ class UserState(State):
 
     def search_copy(self, seed: int) -> "UserState":
         try:
-            own = getattr(self.inner, "search_copy", None)
-            twin = own(seed) if own else copy.deepcopy(self.inner)
+            own = self.inner.search_copy if defines(self.inner, "search_copy") else None
+            twin = own(seed) if own else _copy_with_new_dice(self.inner, seed)
         except Exception as error:
             raise blame(error, "search_copy()") from error
         if twin is None or twin is self.inner:
@@ -144,6 +146,24 @@ class UserState(State):
     observation = _optional("observation")
     grid = _optional("grid")
     metrics = _optional("metrics")
+
+
+def generators(state: Any) -> list[Any]:
+    """The random generators among a state's own attributes."""
+    kinds = random.Random, np.random.Generator, np.random.RandomState
+    return [value for value in getattr(state, "__dict__", {}).values() if isinstance(value, kinds)]
+
+
+def _copy_with_new_dice(state: Any, seed: int) -> Any:
+    """A deep copy whose generators start afresh, so that search can't foresee the rolls."""
+    fresh: dict[int, Any] = {}
+    for number, generator in enumerate(generators(state)):
+        own = draw(seed, number)
+        if isinstance(generator, np.random.Generator):
+            fresh[id(generator)] = np.random.default_rng(own)
+        else:
+            fresh[id(generator)] = type(generator)(own % 2**32)
+    return copy.deepcopy(state, fresh)
 
 
 def _seat(seat: Any, method: str, when_none: str) -> int:

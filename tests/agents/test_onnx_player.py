@@ -1,9 +1,11 @@
 import numpy as np
 import onnx
 import pytest
+from networks import random_network
 
 from ladderproof.agents import Table
 from ladderproof.agents.fixed_positions import fixed_positions
+from ladderproof.agents.onnx_export import export_onnx
 from ladderproof.agents.outside import outside_player
 from ladderproof.envs import InputError, make_game
 
@@ -31,6 +33,14 @@ def test_a_model_over_features_plays_as_its_table_does(tmp_path, shape, temperat
     agent = linear_model(tmp_path, "x", shape, weights, temperature=temperature).agent(game)
     for position in fixed_positions(game):
         assert agent.choose_action(*position) == table.agent(game).choose_action(*position)
+
+
+def test_an_exported_network_comes_back_as_the_same_player(tmp_path):
+    game, network = make_game("cell-division", 6), random_network()
+    export_onnx(network, game, tmp_path / "net.onnx")
+    back = outside_player({"onnx": "net.onnx"}, tmp_path, "mine").agent(game)
+    for position in fixed_positions(game):
+        assert back.choose_action(*position) == network.agent(game).choose_action(*position)
 
 
 @pytest.mark.parametrize(("name", "size"), [("openspiel", 126), ("pettingzoo", 84)])

@@ -273,6 +273,7 @@ def test_replies_from_other_languages_are_read():
         ({"command": ["x"], "features": True}, "Nim has none"),
         ({"command": ["x"], "onnx": "x"}, "exactly one"),
         ({"python": "absent.py:choose"}, "no such file"),
+        ({"python": "nim.py:choose"}, "unknown name 'choose'"),
         ({"python": 3}, "should be a function"),
         ({"onnx": "absent.onnx"}, "no such file"),
         ({"onnx": "nim.py"}, "is no model"),

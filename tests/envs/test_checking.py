@@ -60,6 +60,8 @@ def test_each_usual_mistake_is_found(tmp_path, inspect, text, problem):
 def test_notes_tell_what_a_sound_game_gives_up(tmp_path, inspect):
     text = NIM.replace(START, f"{START}; self.rng = random.Random(seed)")
     text = text.replace("1 - self.seat\n    def winner", "self.rng.randrange(2)\n    def winner")
+    assert not any("foresee" in note for note in inspect(nim(tmp_path, text))["notes"])
+    text += "import copy\nPile.search_copy = lambda self, seed: copy.deepcopy(self)\n"
     found = inspect(nim(tmp_path, text + FEATURES + "[[a, 1] for a in self.legal_actions()]"))
     assert not found["mistakes"]
     for words in ("no score", "'b' never told", "mcts can foresee"):
