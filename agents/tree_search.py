@@ -6,7 +6,7 @@ of the game is solved, not guessed. A game's result never depends on the rest of
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -56,16 +56,7 @@ def search(
         logits = _EXACT_SHARPNESS * (values - np.nanmax(values, axis=1, keepdims=True))
         found.logits[late], found.values[late] = np.where(legal[late], logits, -np.inf), values
 
-    def judge(leaves: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        exact = length - engine.plies(leaves) <= solved_plies
-        logits, values = np.zeros((len(leaves), legal.shape[1]), np.int64), np.empty(len(leaves))
-        if not exact.all():
-            logits[~exact], to_come = evaluate(game, leaves[~exact])
-            values[~exact] = lead(engine, leaves[~exact]) + to_come / OUTPUT_ONE
-        if exact.any():
-            values[exact] = _exact_values(engine, leaves[exact])
-        return logits, values, exact
-
+    judge = partial(appraise, game, evaluate=evaluate, solved_plies=solved_plies)
     rest, step = np.flatnonzero(~late), max(_MAX_EDGES // (legal.shape[1] * simulations), 1)
     for start in range(0, len(rest), step):
         rows = rest[start : start + step]
@@ -73,6 +64,21 @@ def search(
         for whole, array in zip(found, part, strict=True):
             whole[rows] = array
     return found
+
+
+def appraise(
+    game: Game, positions: np.ndarray, evaluate: Evaluator, solved_plies: int = SOLVED_PLIES
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """With no search: logits, the final margin for the seat to move, and whether that is exact."""
+    engine, length = require_engine(game)
+    exact = length - engine.plies(positions) <= min(solved_plies, engine.solvable_plies)
+    logits, values = np.zeros(engine.legal(positions).shape, np.int64), np.empty(len(positions))
+    if not exact.all():
+        logits[~exact], to_come = evaluate(game, positions[~exact])
+        values[~exact] = lead(engine, positions[~exact]) + to_come / OUTPUT_ONE
+    if exact.any():
+        values[exact] = _exact_values(engine, positions[exact])
+    return logits, values, exact
 
 
 def lead(engine: Engine, positions: np.ndarray) -> np.ndarray:

@@ -93,6 +93,9 @@ def elite(
     teacher: Annotated[
         str | None, Option(help="A teacher's file. Default: the shipped teacher.")
     ] = None,
+    prey: Annotated[
+        str | None, Option(help="Players whose slips to invite. Default: medium,hard.")
+    ] = None,
     seed: Seed = None,
     boards: Boards = None,
     generations: Generations = None,
@@ -113,8 +116,8 @@ def elite(
 
     settings = EliteSettings.from_flags(
         teacher=teacher, seed=seed, boards=split(boards), generations=generations, games=games,
-        simulations=simulations, blocks=blocks, opponents=split(opponents), reuse=reuse,
-        learning_rate=learning_rate, threads=threads,
+        simulations=simulations, blocks=blocks, opponents=split(opponents), prey=split(prey),
+        reuse=reuse, learning_rate=learning_rate, threads=threads,
     )  # fmt: skip
     print(f"Wrote {train_elite(_game(game), settings, out, resume, _command(), _report)}")
 

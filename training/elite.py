@@ -11,16 +11,16 @@ import numpy as np
 
 from ..agents.network import Network
 from ..agents.network_layers import require_engine
+from ..agents.player import Player
 from ..agents.shipped import load_player
 from ..agents.teacher import Teacher
-from ..agents.tree_search import SOLVED_PLIES
 from ..envs.errors import InputError
 from ..envs.game import Game
 from ..envs.seeding import derive
 from .elite_settings import EliteSettings
 from .generations import Course, Report, draw_seats, fingerprints, follow
 from .resnet import ResNet
-from .self_play import Examples, labelled_games
+from .self_play import Examples, labelled_games, riskiest
 
 _TEMPERATURE = 0.7
 
@@ -37,7 +37,12 @@ def train_elite(
             "give --teacher the teacher.npz that `ladderproof train teacher` wrote"
         )
     opponents, layers = settings.load_opponents(game), teacher.network.layers
-    players = {settings.teacher: teacher, **dict(zip(settings.opponents, opponents, strict=True))}
+    players: dict[str, Player] = {
+        settings.teacher: teacher,
+        **dict(zip(settings.opponents, opponents, strict=True)),
+    }
+    prey = [load_player(name, game) for name in settings.prey]
+    players |= zip(settings.prey, prey, strict=True)
     games = [game.on(board) for board in settings.boards or game.boards]
     longest = max(require_engine(game)[1] for game in games)
     model = ResNet(layers.planes, layers.channels, settings.blocks, derive(settings.seed, "start"))
@@ -45,15 +50,15 @@ def train_elite(
 
     def play(game: Game, student: Network, _: int, random: np.random.Generator) -> Examples:
         engine, length = require_engine(game)
-        seats = draw_seats(
-            settings.games * longest // length, len(opponents), len(opponents), random
-        )
+        # Small boards play more games, or they would have too few positions to be heard.
+        count = min(settings.games * longest // length, 3 * settings.games)
+        seats = draw_seats(count, len(opponents), len(opponents), random)
         movers = [*opponents, replace(student, temperature=_TEMPERATURE)]
-        # On a board that the solver can do whole, one wrong label could be a lost game.
-        solved = length if length <= engine.solvable_plies else SOLVED_PLIES
-        return labelled_games(
-            game, teacher.network, settings.simulations, movers, seats, random, solved
-        )
+        budget = settings.simulations
+        if length > engine.solvable_plies:
+            return labelled_games(game, teacher.network, budget, movers, seats, random, prey=prey)
+        exact = labelled_games(game, teacher.network, budget, movers, seats, random, length)
+        return Examples.join([exact, riskiest(game, student, count * length // 8, random)])
 
     # Elite never uses its value, but learning it keeps the trunk's sense of the position.
     course = Course("elite", games, settings, model, play, 0.3, fingerprints(players, game))

@@ -61,9 +61,11 @@ class TeacherSettings(NetworkSettings):
 
 class EliteSettings(NetworkSettings):
     teacher: str = "teacher"
-    generations: int = Field(default=40, ge=1, le=100_000)
-    games: int = Field(default=40, ge=1, le=100_000)
-    """On the largest board. Smaller ones play more, for as many positions."""
+    generations: int = Field(default=32, ge=1, le=100_000)
+    games: int = Field(default=32, ge=1, le=100_000)
+    """On the largest board. Smaller ones play up to three times as many."""
+    prey: list[str] = Field(default=["medium", "hard"])
+    """Players whose slips Elite learns to invite."""
     blocks: int = Field(default=4, ge=1, le=64)
     opponents: list[str] = Field(default=["easy", "medium", "hard", "random"])
     learning_rate: float = Field(default=0.008, gt=0, le=1)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..agents.network import Network
-from ..agents.network_layers import require_engine
+from ..agents.network_layers import OUTPUT_ONE, require_engine
 from ..agents.player import Player
 from ..agents.table import Table
 from ..agents.tree_search import SOLVED_PLIES, lead, search
@@ -15,11 +15,14 @@ from ..envs.errors import InputError
 from ..envs.game import Game
 from ..envs.sampling import WEIGHT_SCALE
 from ..envs.seeding import MAX_SEED
+from .traps import slips
 
 _OPENING_PLIES = 4
 """Each game opens with up to this many random moves."""
 _TRACE = 0.8
 """How far a value leans on the rest of its game, and not on its own search."""
+_BAIT = 2.0
+"""Logits for each point that the prey gives away. A solved point counts 3."""
 _SPREAD, _ROLLOUTS = 4.0, 4
 """To imitate a table: the standard deviation of its logits, and the games behind a value."""
 
@@ -49,11 +52,15 @@ def batch_policy(game: Game, player: Player) -> BatchPolicy:
 
 def labelled_games(
     game: Game, network: Network, simulations: int, players: Sequence[Player], seats: np.ndarray,
-    random: np.random.Generator, solved_plies: int = SOLVED_PLIES,
+    random: np.random.Generator, solved_plies: int = SOLVED_PLIES, prey: Sequence[Player] = (),
 ) -> Examples:  # fmt: skip
-    """Play a game per row of `seats`: two indices into `players`, or -1 for the search itself."""
+    """Play a game per row of `seats`: two indices into `players`, or -1 for the search itself.
+
+    The policies lean towards moves that `prey` answer badly.
+    """
     engine, length = require_engine(game)
     policies = [batch_policy(game, player) for player in players]
+    replies = [batch_policy(game, player) for player in prey]
     positions, games = engine.start(len(seats)), np.arange(len(seats))
     seeds = random.integers(MAX_SEED, size=len(seats))
     openings = random.integers(_OPENING_PLIES + 1, size=len(seats))
@@ -70,7 +77,8 @@ def labelled_games(
 
         best = np.where(found.finalists, found.logits, -np.inf).argmax(axis=1)
         values = found.values[games, [best, actions]]
-        history.append((positions.copy(), _policy(found.logits), *values))
+        bait = _BAIT * slips(game, network, positions, found, replies, seeds, ply)
+        history.append((positions.copy(), _policy(found.logits + bait), *values))
         engine.play(positions, actions)
 
     # A value is its search's, corrected by how much better the game then went than search
@@ -103,6 +111,34 @@ def table_games(game: Game, table: Table, count: int, random: np.random.Generato
         examples.append(Examples(positions.copy(), _policy(logits), to_come))
         engine.play(positions, (logits + random.gumbel(size=legal.shape)).argmax(axis=1))
     return Examples.join(examples)
+
+
+def riskiest(game: Game, network: Network, count: int, random: np.random.Generator) -> Examples:
+    """On a board that can be solved whole, the positions where `network` is likeliest to throw
+    a game away, among all that any opponent can lead it to. Sampled games would miss most.
+    """
+    engine, length = require_engine(game)
+    examples, risks = [], []
+    for seat in (0, 1):
+        positions = engine.start(1)
+        for ply in range(length):
+            open_moves = engine.legal(positions)
+            if ply % 2 == seat:
+                found = search(game, positions, network.evaluate, 1, solved_plies=length)
+                best = np.nanmax(found.values, axis=1)
+                to_come = (best - lead(engine, positions)).astype(np.float32)
+                examples.append(Examples(positions, _policy(found.logits), to_come))
+                logits = np.where(open_moves, network.evaluate(game, positions)[0], -np.inf)
+                losing = (found.values < 0) & (best >= 0)[:, None]
+                risks.append((_policy(logits / OUTPUT_ONE) * losing).sum(axis=1, dtype=float))
+                open_moves = logits == logits.max(axis=1, keepdims=True)
+            rows, actions = np.nonzero(open_moves)
+            positions = positions[rows]
+            engine.play(positions, actions)
+            positions = np.unique(positions, axis=0)
+    risk = np.concatenate(risks) + 1e-6
+    rows = random.choice(len(risk), count, p=risk / risk.sum())
+    return Examples(*(array[rows] for array in Examples.join(examples)))
 
 
 def _policy(logits: np.ndarray) -> np.ndarray:
