@@ -18,6 +18,8 @@ class Agent(ABC):
 
     compiled: Linear | BatchPolicy | None = None
     """The same moves for the game's compiled path. Threads may call it at the same time."""
+    uniform: bool = False
+    """It always plays `legal[draw(seed, ply) % len(legal)]`, so the runner need not ask it."""
 
     @abstractmethod
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:

@@ -52,8 +52,7 @@ class _Outside(Player):
         return _OutsideAgent(self, game)
 
     def fingerprint(self, game: Game) -> str:
-        rules = game.name, game.version, game.options(), getattr(game, "source_digest", "")
-        key = digest([*rules, game.board])
+        key = digest([game.identity(), game.board])
         # Waiting out a hang once per board would only delay the news of it.
         if key not in self._asked and _HUNG not in self._asked:
             self._asked[key], failure = moves_on_fixed_positions(self, game)

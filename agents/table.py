@@ -158,6 +158,7 @@ class TableAgent(Agent):
         self.compiled = self.linear = linear
         self._temperatures = [t * FEATURE_SCALE for t in linear.temperatures.tolist()]
         self._reach = int(np.abs(linear.weights).sum(axis=1).max())
+        self.uniform = not self._reach and not any(self._temperatures)
 
     def exact_scores(self, state: State, ply: int) -> list[int]:
         """Each legal action's score × WEIGHT_SCALE × FEATURE_SCALE."""

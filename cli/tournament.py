@@ -13,6 +13,8 @@ from .terminal import note, show_table
 if TYPE_CHECKING:
     from ..evaluation.verdict import Verdict
 
+_MOST_FINDINGS = 12
+
 Saved = Annotated[Path, Argument(help="A run's folder, or the results file in it.")]
 Check = Annotated[bool, Option("--check", help="Exit with 1 unless every deciding claim holds.")]
 
@@ -34,11 +36,12 @@ def show_verdict(verdict: "Verdict") -> None:
         show_table([corner, *results.data["board_names"]], ([k, *v] for k, v in rows.items()))
         print()
     print(headline(verdict))
-    for finding in found:
-        if finding.kind not in ("drift", "aside"):
-            print(f"- {finding.text}")
-    if asides := sum(finding.kind == "aside" for finding in found):
-        print(f"- The report has {asides} more findings, where they do not decide.")
+    found = [finding for finding in found if finding.kind != "drift"]
+    shown = [finding for finding in found if finding.kind != "aside"][:_MOST_FINDINGS]
+    for finding in shown:
+        print(f"- {finding.text}")
+    if len(found) > len(shown):
+        print(f"- Lesser findings in the report and verdict.json: {len(found) - len(shown)}.")
 
 
 def show_files(out: Path, plots: bool = True) -> None:

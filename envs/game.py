@@ -91,6 +91,8 @@ class Game(ABC):
     """Every action is below this number, if the game knows one."""
     length: int | None = None
     """The plies in a whole game, if fixed. A table's switch point is a part of it."""
+    source_digest: str = ""
+    """Of a user's code, so that a run is not resumed across an edit to it."""
 
     def __init__(self, board: Board | None = None) -> None:
         self.board: Board = self.default_boards[-1] if board is None else self.find_board(board)
@@ -116,6 +118,11 @@ class Game(ABC):
     def options(self) -> Mapping[str, Any]:
         """JSON data that tells this game from another of its name, such as a card list's digest."""
         return {}
+
+    def identity(self) -> dict[str, Any]:
+        """All that tells these rules from others, the board aside."""
+        rules = {"rules version": self.version, "source": self.source_digest}
+        return {"name": self.name, **rules, "option": dict(self.options())}
 
     def symmetries(self) -> Mapping[str, Sequence[int]]:
         """The board's symmetries by name, each as the image of every action."""

@@ -111,7 +111,9 @@ def _about_step(results: Results, steps: Sequence[Step]) -> Iterator[Finding]:
         groups: dict[tuple[str, bool], list[Step]] = {}
         for step in steps:
             if judgement := step.judgements.get(claim):
-                flagged = claim == f"no {step.flag}" and not judgement.decides
+                # A step the wrong way round has a worse fault than being small.
+                upright = step.judgements["order"].status != "fails"
+                flagged = claim == f"no {step.flag}" and not judgement.decides and upright
                 status = "flag" if flagged else judgement.status
                 wanted = judgement.decides or results.claims.decides_step(
                     claim, step.number, step.upper

@@ -60,9 +60,7 @@ class Ladder:
         """All that decides the games, as JSON data, for `Arena` to hold a resumed run to."""
         games = self.games
         return {
-            "game": self.game.name,
-            "rules version": self.game.version,
-            "game option": dict(self.game.options()),
+            "the game's": self.game.identity(),
             "boards": list(self.boards),
             **{key.replace("_", " "): value for key, value in vars(self.rules).items()},
             "players": list(self.players),

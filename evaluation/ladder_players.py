@@ -63,7 +63,7 @@ class _Kind(Strict):
     weights: Any = None
     blend: _Blend | None = None
     network: str | None = None
-    mcts: int | None = Field(default=None, ge=1, le=10**7)
+    mcts: int | None = Field(default=None, ge=1, le=10**6)
     like: str | None = None
     ladder: str | None = None
     command: Any = None

@@ -131,7 +131,7 @@ class Matches(Work):
             a: None for a, b in cells if repeat and a == b
         }
         self.total = rules.games * len(self.cells)
-        identity = [game.name, game.version, game.options(), game.board]
+        identity = [game.identity(), game.board]
         self.key = digest([identity, self.fingerprints, cells, vars(rules), self._terms, repeat])
         self._agent_keys = {
             name: digest([identity, name, fingerprint])
@@ -146,7 +146,8 @@ class Matches(Work):
         }
         for agent in agents.values():
             agent.close()
-        most = 4096 if len(self._quick) == len(players) else 400 if self.compiled else FIRST_BLOCK
+        cheap = self.compiled or all(isinstance(a.compiled, Linear) for a in agents.values())
+        most = 4096 if len(self._quick) == len(players) else 400 if cheap else FIRST_BLOCK
         self._block = min(most, max(FIRST_BLOCK, _BLOCK_GAMES // len(self.cells)))
         self._folded = 0
         self._open: dict[tuple[Pair, bool], Outcomes] = {}

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from ..envs.seeding import CHANCE, OPENING, draw, draws
 POINT = 1000
 """Scores count in thousandths, so that totals are exact however the games are cut up."""
 MAX_SCORE = 10**9
+_DRAWN_PLIES = 64
 
 cancelled = threading.Event()
 """Set while a run is being stopped. Threads can't be killed, so long jobs look here."""
@@ -75,8 +77,14 @@ def play_game(
 
     `watch(state, ply, action)` sees each move before it is played.
     """
-    state, moves = game.new_state(seeds[CHANCE]), []
-    for ply in range(MAX_PLIES):
+    return _play_on(game, game.new_state(seeds[CHANCE]), [], agents, seeds, opening_plies, watch)
+
+
+def _play_on(
+    game: Game, state: State, moves: list[int], agents: Sequence[Agent], seeds: Sequence[int],
+    opening_plies: int, watch: Callable[[State, int, int], None] | None = None,
+) -> tuple[State, list[int]]:  # fmt: skip
+    for ply in range(len(moves), MAX_PLIES):
         seat = state.to_move()
         if seat is None:
             return state, moves
@@ -95,6 +103,31 @@ def play_game(
     raise InputError(f"{game.name} had not ended after {MAX_PLIES:,} moves: give it a turn limit")
 
 
+def _draws_ahead(agents: Sequence[Agent], seeds: np.ndarray, opening_plies: int) -> list[Any]:
+    """Per game, each seat's draw at each of the early plies that are sure to be random.
+
+    Against a quick game, drawing them one at a time would cost as much as playing.
+    """
+    random = _DRAWN_PLIES if all(agent.uniform for agent in agents) else opening_plies
+    plies = np.arange(min(random, _DRAWN_PLIES))[:, None]
+    streams = np.where(plies < opening_plies, OPENING, [0, 1])
+    ahead = np.ascontiguousarray(draws(seeds[:, streams], plies))
+    return list(map(memoryview, ahead.reshape(len(seeds), 2 * len(plies))))
+
+
+def _play_drawn(state: State, drawn: Sequence[int]) -> list[int]:
+    moves = []
+    for at in range(0, len(drawn), 2):
+        seat = state.to_move()
+        if seat is None:
+            break
+        legal = state.legal_actions()
+        action = legal[drawn[at + seat] % len(legal)]
+        state.play(action)
+        moves.append(action)
+    return moves
+
+
 def is_compiled(game: Game, agents: Sequence[Agent]) -> bool:
     return game.engine is not None and all(agent.compiled is not None for agent in agents)
 
@@ -110,9 +143,11 @@ def play_games(
     if game.engine and is_compiled(game, agents):
         return _play_compiled(game, game.engine, agents, seeds, opening_plies), None
     rows, lines, failure = [], [], None
-    for row in seeds.tolist():
+    for row, drawn in zip(seeds.tolist(), _draws_ahead(agents, seeds, opening_plies), strict=True):
+        state = game.new_state(row[CHANCE])
+        moves = _play_drawn(state, drawn)
         try:
-            state, moves = play_game(game, agents, row, opening_plies)
+            _play_on(game, state, moves, agents, row, opening_plies)
         except Forfeit as error:
             if not forfeits:
                 failure = error
@@ -121,7 +156,8 @@ def play_games(
             lines.append(error.moves)
         else:
             winner = state.winner()
-            rows.append((1 if winner is None else 2 - 2 * winner, _diff(game, state), -1))
+            diff = _diff(game, state) if game.has_score else 0
+            rows.append((1 if winner is None else 2 - 2 * winner, diff, -1))
             lines.append(moves)
     results, diffs, forfeited = np.array(rows, np.int64).reshape(-1, 3).T
     digests = _digests(_padded(lines), diffs)
@@ -138,9 +174,9 @@ def _diff(game: Game, state: State) -> int:
 
 
 def _padded(lines: list[list[int]]) -> np.ndarray:
-    moves = np.full((len(lines), max(map(len, lines), default=0)), -1, np.int64)
-    for row, line in zip(moves, lines, strict=True):
-        row[: len(line)] = line
+    lengths = np.array(list(map(len, lines)), np.int64)
+    moves = np.full((len(lines), lengths.max(initial=0)), -1, np.int64)
+    moves[np.arange(moves.shape[1]) < lengths[:, None]] = np.fromiter(chain(*lines), np.int64)
     return moves
 
 

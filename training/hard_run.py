@@ -85,7 +85,7 @@ def train_hard(
     trainer = HardTrainer(games, partner, settings, warm)
     # The schedule ignores `steps`, so a run can be resumed with more of them.
     fixed = settings.model_dump(exclude={"steps", "format"}) | {
-        "game": [game.name, game.version, dict(game.options()), list(game.features)],
+        "the game's": game.identity() | {"features": list(game.features)},
         "boards": [each.board for each in games],
         "the sparring partner": [partner.fingerprint(each) for each in games],
         "the warm start": warm and warm.fingerprint(game),

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ..agents.files import Strict, check_format, read_toml, validate
+from ..envs.errors import InputError
 from ..envs.seeding import MAX_SEED
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
@@ -42,6 +43,8 @@ class HardSettings(Strict):
 def load_settings(path: Path | None, flags: dict[str, Any]) -> HardSettings:
     """Settings from a file, if any, under the flags that were given."""
     data = read_toml(path) if path else {}
+    if path and not data:
+        raise InputError(f"{path}: is empty: add a setting such as seed = 1, or drop --settings")
     check_format(data, path, 1)
     validate(HardSettings, data, path)
     given = {key: value for key, value in flags.items() if value is not None}

@@ -29,7 +29,7 @@ class Batch(Work):
 
     def __init__(self, setup: Setup, rows: bool = True, job_games: int = JOB_GAMES) -> None:
         self.setup, self._rows, self._job_games = setup, rows, job_games
-        self.key = digest(["batch", setup.settings(), rows])
+        self.key = digest([setup.game.identity(), setup.settings(), rows])
         self.total = setup.rules.games
         self.tally = Tally()
 
