@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 
 from ..envs.errors import InputError
-from .files import check_format, read_bytes
+from ..envs.text import read_bytes
+from .files import check_format
 
 _HEADER = "header.json"
 

@@ -15,7 +15,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from ..envs.errors import InputError, unknown
 from ..envs.limits import MAX_FILE_BYTES, MAX_NESTING
-from ..envs.text import decode
+from ..envs.text import decode, read_bytes
 
 
 class Strict(BaseModel):
@@ -32,20 +32,6 @@ def no_booleans(value: Any) -> Any:
 
 
 Model = TypeVar("Model", bound=BaseModel)
-
-
-def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(limit + 1)
-    except FileNotFoundError:
-        raise InputError(f"{path}: there is no such file; check the path") from None
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise InputError(f"{path}: can't be read ({reason})") from None
-    if len(data) > limit:
-        raise InputError(f"{path}: is over the limit of {limit >> 20} MB; is it the right file?")
-    return data
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -178,6 +164,20 @@ def write_files(files: Mapping[Path, str | bytes]) -> None:
 
 def write_file(path: Path, content: str | bytes) -> None:
     write_files({path: content})
+
+
+def lined_json(data: Mapping[str, Any]) -> str:
+    """JSON with one record a line, so that it diffs well."""
+
+    def one(value: Any) -> str:
+        return json.dumps(value, ensure_ascii=False, allow_nan=False)
+
+    def spread(value: Any) -> str:
+        if isinstance(value, list) and value and isinstance(value[0], dict | list):
+            return "[\n    " + ",\n    ".join(map(one, value)) + "\n  ]"
+        return one(value)
+
+    return "{\n" + ",\n".join(f"  {one(k)}: {spread(v)}" for k, v in data.items()) + "\n}\n"
 
 
 def digest(data: Any) -> str:

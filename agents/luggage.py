@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from ..envs.errors import InputError
 from ..envs.limits import MAX_FILE_BYTES
-from .files import digest, read_bytes
+from ..envs.text import read_bytes
+from .files import digest
 
 _LARGEST_LISTED = 4 << 30
 _LITTER = {"__pycache__", ".git", ".DS_Store"}

@@ -7,9 +7,10 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, StrictBool
 
 from ..envs.errors import InputError
+from ..envs.text import read_bytes
 from ..envs.user_code import Code, find_code
 from ..envs.user_game import portable
-from .files import Strict, read_bytes, validate
+from .files import Strict, validate
 from .luggage import pack
 from .onnx_player import Onnx
 from .player import Player

@@ -5,7 +5,8 @@ import time
 from ladderproof.agents import load_player
 from ladderproof.envs import make_game
 from ladderproof.evaluation.arena import Arena
-from ladderproof.evaluation.matches import Matches, Rules
+from ladderproof.evaluation.match_job import Rules
+from ladderproof.evaluation.matches import Matches
 
 from . import baseline
 

@@ -7,16 +7,9 @@ from contextlib import contextmanager
 
 def show_table(header: Sequence[str], rows: Iterable[Sequence[str]], labels: int = 1) -> None:
     """Print columns. The first `labels` of them are text, and the rest are figures."""
-    from rich.cells import cell_len
+    from ..evaluation.wording import columns
 
-    lines = [list(header), *map(list, rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        gaps = [" " * (width - cell_len(text)) for text, width in zip(line, widths, strict=True)]
-        cells = [
-            t + g if i < labels else g + t for i, (t, g) in enumerate(zip(line, gaps, strict=True))
-        ]
-        print("  ".join(cells).rstrip())
+    print(columns([header, *rows], "<" * labels + ">" * (len(header) - labels)))
 
 
 def note(text: str) -> None:

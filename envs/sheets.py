@@ -14,7 +14,7 @@ from typing import Any
 from .errors import InputError
 from .limits import MAX_FILE_BYTES
 from .sheet_numbers import decimal_mark, parse_number
-from .text import decode
+from .text import decode, read_bytes
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 TOTALS = ("total", "totals", "sum")
@@ -179,16 +179,7 @@ def _letters(column: int) -> str:
 
 
 def _read(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except FileNotFoundError:
-        raise InputError(f"{path}: there is no such file; check the path") from None
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise InputError(f"{path}: can't be read ({reason})") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise _too_large(path)
+    data = read_bytes(path)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path}: is an old .xls workbook or has a password: save it as .xlsx")
     return data

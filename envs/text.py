@@ -1,6 +1,24 @@
-"""Text as editors and spreadsheets really save it."""
+"""Files as editors and spreadsheets really save them."""
 
 import codecs
+from pathlib import Path
+
+from .errors import InputError
+from .limits import MAX_FILE_BYTES
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except FileNotFoundError:
+        raise InputError(f"{path}: there is no such file; check the path") from None
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"{path}: can't be read ({reason})") from None
+    if len(data) > limit:
+        raise InputError(f"{path}: is over the limit of {limit >> 20} MB; is it the right file?")
+    return data
 
 
 def decode(data: bytes) -> str:

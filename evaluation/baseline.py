@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..agents.files import digest, read_json, write_file
+from ..agents.files import digest, lined_json, read_json, write_file
 from ..envs.errors import InputError
 from ..envs.game import Board
 from .ladder import Ladder
-from .results import lined_json
 from .verdict import Verdict
 
 FORMAT = 1

@@ -7,12 +7,12 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from ..agents.files import write_files
+from ..agents.files import lined_json, write_files
+from ..envs.sheet_writer import sheet_bytes
 from .blend_sweep import Curve
 from .drawing import LINES, MUTED, RULE, plain_style, png
 from .ladder import Ladder
 from .outputs import estimate_data
-from .results import csv_text, lined_json
 
 FORMAT = 1
 
@@ -76,7 +76,7 @@ def write_sweep(curves: Sequence[Curve], ladder: Ladder, folder: Path, plots: bo
     ]
     files: dict[Path, str | bytes] = {
         folder / "sweep.json": lined_json(data),
-        folder / "sweep.csv": csv_text(header, flat),
+        folder / "sweep.csv": sheet_bytes([header, *flat], Path("sweep.csv"), "sweep"),
     }
     if plots:
         with plain_style([*ends, *(curve.name for curve in curves)]):

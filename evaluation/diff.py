@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from scipy.special import ndtr
 
-from ..agents.files import write_files
+from ..agents.files import lined_json, write_files
 from ..envs.errors import InputError
 from ..envs.game import Board
 from .findings import headline
@@ -16,7 +16,7 @@ from .heatmap_picture import heatmap_png
 from .heatmaps import Heatmap, Tile, build_heatmap
 from .intervals import Estimate, Z
 from .progress import held_folder
-from .results import Results, is_simulation, lined_json, load_results
+from .results import Results, is_simulation, load_results
 from .verdict import judge
 from .wording import listed, percent, signed
 

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from ..agents.player import Player
 from ..envs.game import Game
 from .intervals import Estimate, mean_interval, share_interval
-from .matches import Matches, Pair, Rules, both_seats
+from .match_job import Pair, Rules
+from .matches import Matches, both_seats
 from .playing import POINT
 from .totals import DISTINCT_CAP
 

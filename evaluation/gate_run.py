@@ -1,6 +1,5 @@
 """The `gate` command's work, and its summary in Markdown for a pull request."""
 
-import re
 import shlex
 from collections.abc import Sequence
 from itertools import pairwise
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 from ..agents.files import prepare_folder
 from ..envs.errors import InputError
+from ..envs.text import read_bytes
 from .arena import Arena
 from .baseline import Claim, load_baseline, save_baseline, snapshot
 from .findings import findings, headline
@@ -17,20 +17,14 @@ from .ladder import Ladder
 from .run_record import flags
 from .tournament import play_tournament
 from .verdict import Verdict, judge
-from .wording import listed, signed
+from .wording import listed, markdown, signed
 
 _MOST_ROWS = 12
 
 
 class GateOutcome(NamedTuple):
     passed: bool
-    markdown: str
-
-
-def _plain(text: object) -> str:
-    """Text that Markdown leaves alone."""
-    escaped = re.sub(r"([\\`*_\[\]|$~])", r"\\\1", str(text).replace("&", "&amp;"))
-    return escaped.replace("<", "&lt;").replace("@", "@\u200b")
+    summary: str
 
 
 def _outcome(passed: bool, title: str, *blocks: str) -> GateOutcome:
@@ -57,20 +51,22 @@ def run_gate(
     words += flags(given | {"baseline": path})
     if not init and not path.exists():
         return _outcome(
-            False, "failed", f"There is no baseline at {_plain(path)}. Record one, and commit it:",
+            False, "failed", f"There is no baseline at {markdown(path)}. Record and commit one:",
             _command(words, "--init"),
         )  # fmt: skip
     if init or accept:
         prepare_folder(path.parent)
+    if init and not force and path.is_file() and b'"held"' not in (read_bytes(path) or b'"held"'):
+        raise InputError(f"{path}: is not a ladder's baseline; add --force to replace it anyway")
     before = None if init else load_baseline(path)
     verdict = judge(play_tournament(ladder, arena))
-    after, state = snapshot(verdict, ladder), _plain(headline(verdict))
-    if drift := [_plain(f.text) for f in findings(verdict) if f.kind == "drift"]:
+    after, state = snapshot(verdict, ladder), markdown(headline(verdict))
+    if drift := [markdown(f.text) for f in findings(verdict) if f.kind == "drift"]:
         return _outcome(False, "failed", *drift)
     if before is None:
         save_baseline(after, path)
         return _outcome(
-            True, "recorded", f"Wrote {len(after.cells)} cells to {_plain(path)}.", state
+            True, "recorded", f"Wrote {len(after.cells)} cells to {markdown(path)}.", state
         )
     found = review(before, after, ladder, thresholds)
     if accept:
@@ -86,7 +82,7 @@ def run_gate(
             )  # fmt: skip
         save_baseline(updated, path)
         names = [name for name in found.changed if name in found.covered(accept)]
-        done = f"Accepted {listed(map(_plain, names))}." if names else "Nothing had changed."
+        done = f"Accepted {listed(map(markdown, names))}." if names else "Nothing had changed."
         rest = review(updated, after, ladder, thresholds)
         return _outcome(True, "accepted", done, *_problems(rest, verdict, words), state)
     if found.passed:
@@ -118,7 +114,7 @@ def _claims(claims: Sequence[Claim], verdict: Verdict) -> str:
     for board, *step in claims:
         boards.setdefault(tuple(step), []).append(verdict.results.board_name(board))  # pyright: ignore
     lines = [
-        _plain(f"- {lower} to {upper}: {claim}, on {listed(names)}")
+        markdown(f"- {lower} to {upper}: {claim}, on {listed(names)}")
         for (lower, upper, claim), names in boards.items()
     ]
     return "### Claims that no longer hold\n\n" + "\n".join(lines) if lines else ""
@@ -134,7 +130,7 @@ def _cells(keys: Sequence[Key], found: Review, verdict: Verdict) -> str:
         pair = found.before.cells.get(key), found.after.cells[key]
         counts = " → ".join("{}-{}-{}".format(*cell) if cell else "none" for cell in pair)
         diffs = " → ".join(signed(cell.mean_diff, 2) if cell else "none" for cell in pair)
-        names = map(_plain, [verdict.results.board_name(key[0]), *key[1:]])
+        names = map(markdown, [verdict.results.board_name(key[0]), *key[1:]])
         lines.append(f"| {' | '.join([*names, counts, diffs])} |")
     if len(keys) > _MOST_ROWS:
         lines.append(f"\nAnd {len(keys) - _MOST_ROWS} smaller moves.")
@@ -146,7 +142,7 @@ def _problems(found: Review, verdict: Verdict, words: Sequence[str]) -> list[str
     if found.settings:
         rules = any(line.startswith("game_") for line in found.settings)
         title = "Regression: the game's rules changed" if rules else "The settings changed"
-        lines = "\n".join(f"- {_plain(line)}" for line in found.settings)
+        lines = "\n".join(f"- {markdown(line)}" for line in found.settings)
         return [f"### {title}", lines, again, _command(words, "--init")]
     blocks, regressions = [], found.regressions
     if regressions:
@@ -169,8 +165,8 @@ def _problems(found: Review, verdict: Verdict, words: Sequence[str]) -> list[str
             "removed": "was removed",
             "moved": "has another place in the ladder",
         }[change]
-        also = f" (this covers {listed(map(_plain, blends))} too)" if blends else ""
-        blocks += [f"### {_plain(name)} {what}", _cells(keys, found, verdict)]
+        also = f" (this covers {listed(map(markdown, blends))} too)" if blends else ""
+        blocks += [f"### {markdown(name)} {what}", _cells(keys, found, verdict)]
         blocks += [
             f"If that is intended, accept it{also}:",
             _command(words, *flags({"accept": name})),

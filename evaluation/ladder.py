@@ -9,7 +9,7 @@ from ..agents.player import Player
 from ..envs.errors import InputError, unknown
 from ..envs.game import Board, Game
 from .claims import Claims
-from .matches import Rules
+from .match_job import Rules
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from ..envs.seeding import MAX_SEED
 from .claims import Claims
 from .ladder import Entrant, Ladder
 from .ladder_players import Roster, placed
-from .matches import Rules
+from .match_job import Rules
 
 FORMAT = 1
 DEFAULT_GAME = "cell-division"

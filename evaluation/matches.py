@@ -2,8 +2,6 @@
 
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -13,14 +11,12 @@ from ..agents.files import digest
 from ..agents.player import Player, PlayerFailure
 from ..envs.engine import Linear
 from ..envs.game import Game
-from ..envs.seeding import game_seeds
 from .game_log import GameLog
-from .playing import Outcomes, is_compiled, play_games
-from .roster_cache import lent_agent
-from .totals import CellTotals, Moments
+from .match_job import Pair, Rules, Span, play_spans
+from .playing import Outcomes, is_compiled
+from .totals import CellTotals, Moments, PairTotals
 from .work import Work
 
-Pair = tuple[str, str]
 Term = tuple[int, str, str, str]
 """(factor, figure, first, second). The figure is `diff`, `result`, `win` or `loss`."""
 
@@ -29,76 +25,6 @@ FIRST_BLOCK = 50
 _BLOCK_GAMES = 200_000
 """Games of all cells held in memory at once, at the most."""
 _PROCESS = uuid.uuid4().hex
-
-
-@dataclass(frozen=True)
-class Rules:
-    """How games are dealt."""
-
-    games: int = 50
-    seed: int = 42
-    opening_plies: int = 2
-    forfeits: bool = False
-    start: int = 0
-    """The number of the first game."""
-
-
-@dataclass(frozen=True)
-class _Span:
-    """Some games of one cell."""
-
-    pair: Pair
-    start: int
-    count: int
-    again: bool = False
-
-
-@dataclass
-class PairTotals:
-    """Two players over both seatings of each opening, seen from the one named first."""
-
-    points: list[int] = field(default_factory=lambda: [0] * 5)
-    """Openings in which it took 0, ½, 1, 1½ and 2 points."""
-    diffs: Moments = field(default_factory=Moments)
-    """Of its two score differences added up."""
-
-    def __add__(self, other: "PairTotals") -> "PairTotals":
-        points = [a + b for a, b in zip(self.points, other.points, strict=True)]
-        return PairTotals(points, self.diffs + other.diffs)
-
-    def reversed(self) -> "PairTotals":
-        count, total, squares = self.diffs.data()
-        return PairTotals(self.points[::-1], Moments(count, -total, squares))
-
-
-def _play_spans(
-    game: Game, players: Mapping[str, tuple[str, Player]], rules: Rules, spans: Sequence[_Span],
-    run: str,
-) -> list[tuple[_Span, Outcomes, str | None]]:  # fmt: skip
-    """A job. It stops at a player's failure, and still returns the games before it."""
-    played = []
-    with ExitStack() as stack:
-        agents = {
-            name: stack.enter_context(lent_agent(run, key, player, game))
-            for name, (key, player) in players.items()
-        }
-        for span in spans:
-            seeds = game_seeds(rules.seed, game.board, rules.start + span.start, span.count)
-            seated = [agents[name] for name in span.pair]
-            outcomes, failure = play_games(game, seated, seeds, rules.opening_plies, rules.forfeits)
-            if failure is None:
-                played.append((span, outcomes, None))
-                continue
-            message = (
-                f"player {span.pair[failure.seat]!r} failed: {failure}\n"
-                f"Position: {game.board_name(game.board)}, game "
-                f"{rules.start + span.start + len(outcomes)} of {span.pair[0]!r} against "
-                f"{span.pair[1]!r}, seat {failure.seat}, after moves {failure.moves}\n"
-                f"{failure.position}"
-            )
-            played.append((span, outcomes, message.rstrip()))
-            break
-    return played
 
 
 class Matches(Work):
@@ -168,11 +94,11 @@ class Matches(Work):
         start, kept = self._folded, {key: len(games) for key, games in self._open.items()}
         while start < self.rules.games:
             size, wanted = self._wanted(start)
-            spans: list[_Span] = []
+            spans: list[Span] = []
             for pair, again in wanted:
                 have = kept.get((pair, again), 0)
                 if have < size:
-                    spans.append(_Span(pair, start + have, size - have, again))
+                    spans.append(Span(pair, start + have, size - have, again))
                     # Quick cells share a job, or handing jobs out would cost more than playing.
                     if not self._quick.issuperset(pair) or len(spans) * size >= 2048:
                         yield self._job(spans)
@@ -181,12 +107,12 @@ class Matches(Work):
                 yield self._job(spans)
             start, kept = start + size, {}
 
-    def _job(self, spans: list[_Span]) -> Callable[[], Any]:
+    def _job(self, spans: list[Span]) -> Callable[[], Any]:
         names = dict.fromkeys(name for span in spans for name in span.pair)
         players = {name: (self._agent_keys[name], self.players[name]) for name in names}
-        return partial(_play_spans, self.game, players, self.rules, spans, _PROCESS)
+        return partial(play_spans, self.game, players, self.rules, spans, _PROCESS)
 
-    def add(self, result: list[tuple[_Span, Outcomes, str | None]]) -> None:
+    def add(self, result: list[tuple[Span, Outcomes, str | None]]) -> None:
         for span, outcomes, self._failure in result:
             key = span.pair, span.again
             self._open[key] = self._open[key].then(outcomes) if key in self._open else outcomes

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from ..agents.files import write_files
+from ..agents.files import lined_json, write_files
 from ..envs.errors import InputError
 from ..envs.game import Game
 from ..envs.registry import BUILT_IN, make_game
@@ -15,7 +15,7 @@ from .intervals import Estimate
 from .ladder import Ladder
 from .patterns import beat_cycles, disagreements, first_move_advantage, ratings
 from .progress import held_folder
-from .results import RESULTS, Results, lined_json, load_results
+from .results import RESULTS, Results, load_results
 from .run_record import FORMAT, RUN, game_from_record, ladder_record, load_run, tournament_command
 from .verdict import Verdict, judge
 

@@ -112,7 +112,7 @@ def _draws_ahead(agents: Sequence[Agent], seeds: np.ndarray, opening_plies: int)
     plies = np.arange(min(random, _DRAWN_PLIES))[:, None]
     streams = np.where(plies < opening_plies, OPENING, [0, 1])
     ahead = np.ascontiguousarray(draws(seeds[:, streams], plies))
-    return list(map(memoryview, ahead.reshape(len(seeds), 2 * len(plies))))
+    return [row.data for row in ahead.reshape(len(seeds), 2 * len(plies))]
 
 
 def _play_drawn(state: State, drawn: Sequence[int]) -> list[int]:

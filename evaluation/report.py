@@ -1,12 +1,9 @@
 """`report.html`: one file that works offline."""
 
-import base64
 import shlex
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
-import jinja2
 import numpy as np
 
 from ..envs.game import Game
@@ -15,6 +12,7 @@ from . import wording
 from .claims import CLAIMS
 from .findings import findings, headline, part_text
 from .heatmaps import Heatmap, is_dark
+from .pages import page
 from .patterns import first_move_advantage, ratings
 from .results import Results
 from .transcript import frames
@@ -22,22 +20,6 @@ from .verdict import Verdict
 
 _MOST_GAMES = 1500
 """Past this many, a page holds the games of neighbouring players only."""
-
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-_TEMPLATES.filters |= {
-    "share": wording.share_text,
-    "diff": wording.diff_text,
-    "signed": wording.signed,
-    "part": part_text,
-    "png": lambda data: "data:image/png;base64," + base64.b64encode(data).decode(),
-}
 
 
 def _styles(heatmap: Heatmap) -> list[list[list[str]]]:
@@ -125,7 +107,9 @@ def report_html(
         from .learning_plot import learning_pngs
 
         curves = learning_pngs(training["curves"])
-    return _TEMPLATES.get_template("report.html").render(
+    return page(
+        "report.html",
+        part_text=part_text,
         results=results,
         verdict=verdict,
         headline=headline(verdict),

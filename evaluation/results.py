@@ -1,23 +1,21 @@
 """A tournament's results, and `results.json`: integers and their quotients, nothing else."""
 
-import csv
-import io
-import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..agents.files import read_json, validate
+from ..agents.files import lined_json, read_json, validate
 from ..envs.errors import InputError
 from ..envs.game import Board
+from ..envs.sheet_writer import sheet_bytes
 from .claims import Claims
 from .intervals import Estimate, mean_interval, share_interval
 from .ladder import Ladder
-from .matches import Matches, PairTotals
+from .matches import Matches
 from .playing import POINT
-from .totals import DISTINCT_CAP, CellTotals, Moments
+from .totals import DISTINCT_CAP, CellTotals, Moments, PairTotals
 
 FORMAT = 1
 RESULTS = "results.json"
@@ -120,38 +118,13 @@ class Results:
     def json(self) -> str:
         return lined_json(self.data)
 
-    def csv(self) -> str:
+    def csv(self) -> bytes:
         rows = [
             [*(cell[column] for column in _COLUMNS), *cell["forfeits"], FORMAT]
             for cell in self.data["cells"]
         ]
-        return csv_text([*_COLUMNS, "first_forfeits", "second_forfeits", "format"], rows)
-
-
-def lined_json(data: Mapping[str, Any]) -> str:
-    """JSON with one record a line, so that it diffs well."""
-
-    def one(value: Any) -> str:
-        return json.dumps(value, ensure_ascii=False, allow_nan=False)
-
-    def spread(value: Any) -> str:
-        if isinstance(value, list) and value and isinstance(value[0], dict | list):
-            return "[\n    " + ",\n    ".join(map(one, value)) + "\n  ]"
-        return one(value)
-
-    return "{\n" + ",\n".join(f"  {one(k)}: {spread(v)}" for k, v in data.items()) + "\n}\n"
-
-
-def csv_text(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> str:
-    """An apostrophe keeps a spreadsheet from taking a name for a formula."""
-
-    def plain(value: Any) -> Any:
-        return f"'{value}" if isinstance(value, str) and value[:1] in tuple("=+-@") else value
-
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([header, *([*map(plain, r)] for r in rows)])
-    # Without the mark, Excel misreads letters outside ASCII. With it, plain readers may trip.
-    return ("" if text.getvalue().isascii() else "\ufeff") + text.getvalue()
+        header = [*_COLUMNS, "first_forfeits", "second_forfeits", "format"]
+        return sheet_bytes([header, *rows], Path("results.csv"), "results")
 
 
 def _cell(board: Board, pair: tuple[str, str], totals: CellTotals) -> dict[str, Any]:

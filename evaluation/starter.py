@@ -5,12 +5,12 @@ from pathlib import Path
 
 import tomlkit
 
-from ..agents.files import read_bytes, write_file
+from ..agents.files import write_file
 from ..agents.shipped import LADDER, shipped_folder
 from ..envs.errors import InputError
 from ..envs.game import Game
 from ..envs.registry import make_game
-from ..envs.text import decode
+from ..envs.text import decode, read_bytes
 
 _SEARCH_TIERS = {"easy": 4, "medium": 10, "hard": 80}
 """The second step is the wider, as the verdict asks by default."""

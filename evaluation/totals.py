@@ -34,6 +34,24 @@ class Moments:
 
 
 @dataclass
+class PairTotals:
+    """Two players over both seatings of each opening, seen from the one named first."""
+
+    points: list[int] = field(default_factory=lambda: [0] * 5)
+    """Openings in which it took 0, ½, 1, 1½ and 2 points."""
+    diffs: Moments = field(default_factory=Moments)
+    """Of its two score differences added up."""
+
+    def __add__(self, other: "PairTotals") -> "PairTotals":
+        points = [a + b for a, b in zip(self.points, other.points, strict=True)]
+        return PairTotals(points, self.diffs + other.diffs)
+
+    def reversed(self) -> "PairTotals":
+        count, total, squares = self.diffs.data()
+        return PairTotals(self.points[::-1], Moments(count, -total, squares))
+
+
+@dataclass
 class CellTotals:
     """One ordered pair on one board, seen from the first mover."""
 

@@ -1,15 +1,43 @@
 """Figures and lists as people write them."""
 
 import math
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
+
+from rich.cells import cell_len
 
 from .intervals import Estimate
 
 
-def listed(items: Iterable[object]) -> str:
-    """ "a", "a and b", "a, b and c"."""
+def listed(items: Iterable[object], most: int = 12) -> str:
+    """As in "a, b and c"; a long list ends in "and 5 more"."""
     words = list(map(str, items))
+    if len(words) > most:
+        words[most:] = [f"{len(words) - most} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def columns(rows: Iterable[Sequence[str]], align: str) -> str:
+    """`align` has < or > for each column."""
+    lines = [list(row) for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+
+    def cell(text: str, width: int, side: str) -> str:
+        gap = " " * (width - cell_len(text))
+        return text + gap if side == "<" else gap + text
+
+    return "\n".join("  ".join(map(cell, line, widths, align)).rstrip() for line in lines)
+
+
+def label(name: str) -> str:
+    """A metric's name for people."""
+    group, _, member = name.partition("/")
+    return group.replace("_", " ") + (f": {member}" if member else "")
+
+
+def markdown(text: object) -> str:
+    """Users' text, so that Markdown leaves it alone."""
+    return re.sub(r"([\\`*\[\]<>|&~$#@!]|\b_|_\b)", r"\\\1", " ".join(str(text).split()))
 
 
 def percent(share: float) -> str:
@@ -31,10 +59,6 @@ def share_text(estimate: Estimate) -> str:
 
 def diff_text(estimate: Estimate) -> str:
     return f"{signed(estimate.value)} ({signed(estimate.low)} to {signed(estimate.high)})"
-
-
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def tier_name(name: str) -> str:

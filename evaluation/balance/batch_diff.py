@@ -11,11 +11,12 @@ from ...agents.files import write_files
 from ...envs.errors import InputError
 from ..drawing import INK, LINES, MUTED, RULE, plain_style, png
 from ..intervals import Z
+from ..pages import page
 from ..progress import held_folder
+from ..wording import columns, label, listed
 from .batch_plots import short
 from .changes import CLEAR, Change, changes
-from .metrics import Metrics, label, load_metrics
-from .pages import columns, listed, page
+from .metrics import Metrics, load_metrics
 
 FORMAT = 1
 _MOST_ROWS = 60

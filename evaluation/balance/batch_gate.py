@@ -2,16 +2,15 @@
 
 import json
 import math
-import re
 from pathlib import Path
 from typing import Any, Literal
 
 from ...agents.files import Strict, read_json, validate, write_file
 from ...envs.errors import InputError
+from ..wording import label, listed, markdown
 from .batch_diff import what_changed
 from .changes import Change, changes
-from .metrics import Figure, Metrics, label, load_metrics
-from .pages import listed
+from .metrics import Figure, Metrics, load_metrics
 
 FORMAT = 1
 _DEAL = ("game", "board", "games", "seed", "opening plies")
@@ -40,7 +39,7 @@ def gate_batch(metrics: Path, baseline: Path, init: bool, tolerance: float = 0) 
         write_file(baseline, json.dumps(_baseline_of(batch).model_dump(), indent=1) + "\n")
         return True, f"Wrote {baseline}: {len(batch.metrics)} metrics of {batch.deal}. Commit it."
     if not baseline.exists():
-        raise InputError(f"{baseline}: there is no such baseline; write one with --init")
+        return False, f"There is no baseline at {markdown(baseline)}. Write one with `--init`."
     held = _read(baseline)
     for key in _DEAL:
         if held.settings.get(key) != batch.settings.get(key):
@@ -58,9 +57,9 @@ def gate_batch(metrics: Path, baseline: Path, init: bool, tolerance: float = 0) 
     faults = [f"{title}: {listed(names)}." for title, names in lost.items() if names]
     holds = not beyond and not faults
     lines = [f"## Balance gate: {'held' if holds else 'FAILED'}", ""]
-    lines += [_plain(f"{batch.title}. {batch.deal}. Tolerance {tolerance:g}."), ""]
+    lines += [markdown(f"{batch.title}. {batch.deal}. Tolerance {tolerance:g}."), ""]
     if notes := what_changed(held.settings, batch.settings) + faults:
-        lines += [*(f"- {_plain(note)}" for note in notes), ""]
+        lines += [*(f"- {markdown(note)}" for note in notes), ""]
     if any(change.amount for change in moved.values()):
         lines += ["| metric | baseline | now | change | gate | against chance |"]
         lines += ["|---|--:|--:|--:|---|---|"]
@@ -94,10 +93,5 @@ def _within(change: Change, tolerance: float) -> bool:
 
 
 def _row(name: str, change: Change, beyond: bool) -> str:
-    cells = _plain(label(name)), change.before.text(), change.after.text(), change.text
+    cells = markdown(label(name)), change.before.text(), change.after.text(), change.text
     return f"| {' | '.join(cells)} | {'**beyond**' if beyond else 'held'} | {change.verdict} |"
-
-
-def _plain(text: str) -> str:
-    """Users' names stay text in Markdown."""
-    return re.sub(r"([\\`*\[\]<>|&~$#@!]|\b_|_\b)", r"\\\1", " ".join(text.split()))

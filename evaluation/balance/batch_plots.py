@@ -9,7 +9,8 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ..drawing import INK, LINES, MUTED, RULE, plain_style, png
-from .metrics import Figure, Metrics, label
+from ..wording import label
+from .metrics import Figure, Metrics
 
 _MOST_CARDS = 120
 _MOST_BARS = 60

@@ -4,8 +4,9 @@ import shlex
 from pathlib import Path
 
 from ...agents.files import write_files
-from .metrics import METRICS, Metrics, label
-from .pages import columns, listed, page
+from ..pages import page
+from ..wording import columns, label, listed
+from .metrics import METRICS, Metrics
 from .setup import Setup, setup_files
 
 _PICTURES = ("metrics.png", "rows.png", "cards.png", "report.html")

@@ -118,12 +118,6 @@ class Metrics(_Data):
         return json.dumps(self.model_dump(mode="json"), indent=1) + "\n"
 
 
-def label(name: str) -> str:
-    """A metric's name for people."""
-    group, _, member = name.partition("/")
-    return group.replace("_", " ") + (f": {member}" if member else "")
-
-
 def figure(estimate: Estimate, games: int, rate: bool) -> Figure:
     """Rounded, so that the last bits of a library's square root can't reach the file."""
     low, high = (round(end, 6) + 0.0 if math.isfinite(end) else None for end in estimate[1:3])

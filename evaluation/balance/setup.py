@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ...agents.files import Strict, read_bytes, read_json, read_toml, validate
+from ...agents.files import Strict, read_json, read_toml, validate
 from ...agents.player import Player
 from ...agents.shipped import load_player, shipped_names
 from ...agents.table import Table
@@ -16,8 +16,9 @@ from ...envs.game import Game
 from ...envs.limits import MAX_GAMES, MAX_PLIES
 from ...envs.registry import make_game
 from ...envs.seeding import MAX_SEED, game_seeds
+from ...envs.text import read_bytes
 from ..ladder_file import DEFAULT_GAME, load_ladder
-from ..matches import Rules
+from ..match_job import Rules
 from ..progress import differences
 
 FORMAT = 1

@@ -8,9 +8,9 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import PercentFormatter
 
 from ..drawing import INK, LINES, MUTED, plain_style, png
+from ..wording import label
 from .batch_plots import short
 from .changes import CLEAR
-from .metrics import label
 from .weight_sweep import STRENGTH, Lever, Point
 
 _MOST_METRICS = 32

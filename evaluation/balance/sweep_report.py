@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from ...agents.files import write_files
+from ..pages import page
+from ..wording import columns, label, listed
 from .changes import CLEAR, changes
-from .metrics import Metrics, label
-from .pages import columns, listed, page
+from .metrics import Metrics
 from .setup import Setup
 from .sweep_plots import curves_picture, ranking_picture
 from .weight_sweep import Lever, Point, rank_rows, swept_table

@@ -9,7 +9,7 @@ from typing import Any
 from ...agents.player import Agent, Player
 from ...envs.game import Game, State
 from ...envs.seeding import derive, draw, game_seeds
-from ..matches import Rules
+from ..match_job import Rules
 from ..playing import play_game
 
 _GAMES, _SUSPECTS, _FINALISTS, _SHOWN, _PLAYOUTS = 3, 40, 4, 2, 6

@@ -9,7 +9,8 @@ from ...envs.seeding import derive
 from ..arena import Arena
 from ..duels import duel
 from ..intervals import Estimate, share_interval
-from ..matches import PairTotals, Rules
+from ..match_job import Rules
+from ..totals import PairTotals
 from .levers import Lever, Setting
 
 _FIRST_GAMES = 50

@@ -8,7 +8,7 @@ from ladderproof.envs import make_game
 from ladderproof.evaluation import run_tournament
 from ladderproof.evaluation.arena import Arena
 from ladderproof.evaluation.duels import duel
-from ladderproof.evaluation.matches import Rules
+from ladderproof.evaluation.match_job import Rules
 
 GAME = make_game("cell-division")
 

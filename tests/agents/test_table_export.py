@@ -11,7 +11,8 @@ from ladderproof.agents.table import Section
 from ladderproof.envs import make_game
 from ladderproof.evaluation.arena import Arena
 from ladderproof.evaluation.exporting import export
-from ladderproof.evaluation.matches import Matches, Rules
+from ladderproof.evaluation.match_job import Rules
+from ladderproof.evaluation.matches import Matches
 
 SHIPPED = ["easy", "medium", "hard", "elite-linear"]
 SWITCHING = Table(

@@ -116,7 +116,7 @@ def test_a_blends_own_change_is_not_covered_by_its_end(gate):
 
 def test_players_that_come_go_or_swap_need_accepting(gate):
     ladder({"name": "<b>|`x`", "weights": {"openness": -1}}, *PLAYERS)
-    assert "### &lt;b>\\|\\`x\\` is new" in gate().out
+    assert "### \\<b\\>\\|\\`x\\` is new" in gate().out
     assert gate("--accept", "<b>|`x`").status == gate().status == 0
     ladder()
     assert gate().status == 1
@@ -130,3 +130,9 @@ def test_a_missing_baseline_fails_and_a_damaged_one_is_bad_input(gate):
     assert (gate().status, Path("b.json").exists()) == (1, False)
     Path("b.json").write_text('{"format": 1, "players": 3}')
     assert gate().status == 2
+
+
+def test_recording_never_replaces_another_kind_of_file(gate):
+    before = Path("easy.toml").read_bytes()
+    assert gate("--init", "--baseline", "easy.toml").status == 2
+    assert Path("easy.toml").read_bytes() == before

@@ -1,4 +1,5 @@
 import json
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -93,8 +94,10 @@ def test_one_seed_gives_one_table_even_across_a_stop(small, monkeypatch):
 
 def test_a_pickle_in_a_checkpoint_is_refused(small):
     Path("o").mkdir()
-    np.savez("o/checkpoint.npz", record=json.dumps({"format": 1}), history=np.array([{}], object))
-    assert "not a checkpoint" in small("--out", "o", "--resume").err
+    np.savez("o/checkpoint.npz", history=np.array([{}], object))
+    with zipfile.ZipFile("o/checkpoint.npz", "a") as archive:
+        archive.writestr("header.json", json.dumps({"format": 1}))
+    assert "allow_pickle=False" in small("--out", "o", "--resume").err
 
 
 def test_a_warm_start_begins_as_that_table():

@@ -16,7 +16,7 @@ from ladderproof.evaluation.balance.batch_report import write_batch
 from ladderproof.evaluation.balance.metrics import summarise
 from ladderproof.evaluation.balance.setup import Setup, load_setup
 from ladderproof.evaluation.balance.weight_sweep import plan_sweep, rank_rows, run_sweep
-from ladderproof.evaluation.matches import Rules
+from ladderproof.evaluation.match_job import Rules
 
 RECKLESS = replace(MEDIUM, weights={n: w for n, w in MEDIUM.weights.items() if "exposure" not in n})
 
@@ -178,8 +178,7 @@ def test_a_diff_shows_caution_coming_from_the_weights(folders, tmp_path):
 def test_the_gate_holds_a_batch_to_its_baseline(folders, tmp_path):
     same, changed = folders
     baseline = tmp_path / "baseline.json"
-    with pytest.raises(InputError, match="--init"):
-        gate_batch(same, baseline, init=False)
+    assert not gate_batch(same, baseline, init=False)[0]
     gate_batch(same, baseline, init=True)
     written = baseline.read_bytes()
     assert gate_batch(same, baseline, init=False)[0]
