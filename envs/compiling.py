@@ -20,6 +20,7 @@ import platformdirs
 from numba.core import config as numba_config
 from numba.core import event
 
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 _RELATIVE_IMPORT = re.compile(r"^from (\.+)([\w.]+) import", re.MULTILINE)
 
 
@@ -75,12 +76,11 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     config: Any = numba_config
     users_folder, config.CACHE_DIR = config.CACHE_DIR, str(folder)
     try:
-        options: dict[str, Any] = {"nogil": True, "_nrt": False, "error_model": "numpy"}
-        return numba.njit(cache=folder is not None, **options)(function)
+        return numba.njit(cache=folder is not None, nogil=True, **_OPTIONS)(function)
     finally:
         config.CACHE_DIR = users_folder
 
 
 def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a small helper into its callers, where its constant arguments fold away."""
-    return numba.njit(forceinline=True, _nrt=False, error_model="numpy")(function)
+    return numba.njit(forceinline=True, **_OPTIONS)(function)
