@@ -20,7 +20,7 @@ from ..envs.seeding import derive
 from .elite_settings import EliteSettings
 from .generations import Course, Report, draw_seats, fingerprints, follow
 from .resnet import ResNet
-from .self_play import Examples, labelled_games, riskiest
+from .self_play import Examples, can_throw, labelled_games, riskiest
 
 _TEMPERATURE = 0.7
 
@@ -49,17 +49,27 @@ def train_elite(
     model.inherit(layers)
 
     def play(game: Game, student: Network, _: int, random: np.random.Generator) -> Examples:
-        engine, length = require_engine(game)
+        length = require_engine(game)[1]
         # Small boards play more games, or they would have too few positions to be heard.
         count = min(settings.games * longest // length, 3 * settings.games)
         seats = draw_seats(count, len(opponents), len(opponents), random)
         movers = [*opponents, replace(student, temperature=_TEMPERATURE)]
         budget = settings.simulations
-        if length > engine.solvable_plies:
+        if not _solvable(game):
             return labelled_games(game, teacher.network, budget, movers, seats, random, prey=prey)
         exact = labelled_games(game, teacher.network, budget, movers, seats, random, length)
-        return Examples.join([exact, riskiest(game, student, count * length // 8, random)])
+        drills = count * length**2 // 8  # The lines to cover grow far faster than the board.
+        return Examples.join([exact, riskiest(game, student, drills, random)])
+
+    def unready(student: Network) -> bool:
+        return any(can_throw(game, student) for game in games if _solvable(game))
 
     # Elite never uses its value, but learning it keeps the trunk's sense of the position.
-    course = Course("elite", games, settings, model, play, 0.3, fingerprints(players, game))
+    inputs = fingerprints(players, game)
+    course = Course("elite", games, settings, model, play, 0.3, inputs, unready=unready)
     return follow(course, out, resume, command, report)
+
+
+def _solvable(game: Game) -> bool:
+    engine, length = require_engine(game)
+    return length <= engine.solvable_plies

@@ -54,6 +54,8 @@ class Course:
     """Fingerprints of the other players that the weights depend on."""
     simulations: int | None = None
     """The budget of the saved player, if it searches."""
+    unready: Callable[[Network], bool] = lambda _: False
+    """While this holds at the end, training goes on for up to a quarter more generations."""
 
 
 def follow(course: Course, out: Path, resume: bool, command: str, report: Report | None) -> Path:
@@ -73,14 +75,17 @@ def follow(course: Course, out: Path, resume: bool, command: str, report: Report
         SummaryWriter(out / "tensorboard", purge_step=first + 1) as log,
         threadpool_limits(1, "blas"),
     ):
-        for generation in range(first, settings.generations):
+        for generation in range(first, settings.generations * 5 // 4):
+            if generation >= settings.generations and not course.unready(network):
+                break
             wall, cpu = time.monotonic(), time.process_time()
             random = np.random.default_rng(derive(settings.seed, f"generation {generation}"))
             for game, window in zip(games, windows, strict=True):
                 window[:] = [*window, course.play(game, network, generation, random)][-_WINDOW:]
             played = time.process_time()
             fresh = sum(len(window[-1].positions) for window in windows)
-            rate = settings.learning_rate * (1 - generation / settings.generations)
+            spent_part = min(generation, settings.generations - 1) / settings.generations
+            rate = settings.learning_rate * (1 - spent_part)
             figures = learner.fit(
                 games, [Examples.join(window) for window in windows],
                 round(fresh * settings.reuse), rate, course.value_weight, random,
@@ -106,7 +111,7 @@ def follow(course: Course, out: Path, resume: bool, command: str, report: Report
             for name, value in figures.items():
                 log.add_scalar(name, value, done)
             if report:
-                report(done, settings.generations, figures)
+                report(done, max(done, settings.generations), figures)
     return out / f"{course.name}.npz"
 
 

@@ -4,7 +4,7 @@ from networks import random_network, random_positions
 from ladderproof.agents import load_player
 from ladderproof.agents.tree_search import lead, move_values, search
 from ladderproof.envs import make_game
-from ladderproof.training.self_play import batch_policy, riskiest, table_games
+from ladderproof.training.self_play import batch_policy, can_throw, riskiest, table_games
 from ladderproof.training.traps import slips
 
 
@@ -39,3 +39,9 @@ def test_a_tables_rollouts_value_the_last_move_exactly():
         last = game.engine.plies(examples.positions) == game.length - 1
         final = np.nanmax(move_values(game, examples.positions[last]), axis=1)
         assert (examples.values[last] + lead(game.engine, examples.positions[last]) == final).all()
+
+
+def test_an_untrained_network_can_throw_a_drawn_game_and_elite_cannot():
+    game = make_game("cell-division", 4)
+    assert can_throw(game, random_network())
+    assert not can_throw(game, load_player("elite", game))
