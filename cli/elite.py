@@ -47,7 +47,7 @@ def solve(
     from ..agents.solving import replay, solve_state
 
     rules = _game(game).on(board)
-    state = replay(rules, split(moves) or [])
+    state = replay(rules, _items(moves) or [])
     value = solve_state(rules, state, budget)
     print(state.render())
     print("With perfect play, first player minus second:")
@@ -82,7 +82,7 @@ def teacher(
     settings = TeacherSettings.from_flags(
         seed=seed, boards=split(boards), generations=generations, games=games,
         simulations=simulations, blocks=blocks, channels=channels, start=start,
-        imitation=imitation, opponents=split(opponents), reuse=reuse,
+        imitation=imitation, opponents=_items(opponents), reuse=reuse,
         learning_rate=learning_rate, threads=threads,
     )  # fmt: skip
     print(f"Wrote {train_teacher(_game(game), settings, out, resume, _command(), _report)}")
@@ -116,7 +116,7 @@ def elite(
 
     settings = EliteSettings.from_flags(
         teacher=teacher, seed=seed, boards=split(boards), generations=generations, games=games,
-        simulations=simulations, blocks=blocks, opponents=split(opponents), prey=split(prey),
+        simulations=simulations, blocks=blocks, opponents=_items(opponents), prey=_items(prey),
         reuse=reuse, learning_rate=learning_rate, threads=threads,
     )  # fmt: skip
     print(f"Wrote {train_elite(_game(game), settings, out, resume, _command(), _report)}")
@@ -141,6 +141,11 @@ def elite_linear(
         start=start, seed=seed, boards=split(boards), generations=generations, games=games
     )
     print(f"Wrote {train_elite_linear(_game(game), settings, out, _command(), _report)}")
+
+
+def _items(text: str | None) -> list[str] | None:
+    """For lists that may well be empty, such as the moves that lead to the empty board."""
+    return [] if text == "" else split(text)
 
 
 def _game(name: str | None) -> "Game":

@@ -66,7 +66,11 @@ def test_imitation_catches_up_with_its_table(tmp_path):
 def test_elite_learns_what_the_teacher_finds_by_search(run, tmp_path):
     teacher = run / "generations" / "1.npz"
     settings = EliteSettings(
-        **TINY, teacher=str(teacher), generations=5, games=48, learning_rate=0.02
+        **TINY | {"boards": ["3", "5"]},
+        teacher=str(teacher),
+        generations=5,
+        games=48,
+        learning_rate=0.02,
     )
     elite = load_network(train_elite(GAME, settings, tmp_path))
     assert elite.describe()["kind"] == "network"
