@@ -35,12 +35,13 @@ def _reference(entrant: Entrant, ladder: Ladder, folder: Path) -> dict[str, Any]
     player, game = entrant.player, ladder.game
     if player.describe()["kind"] == "search":
         return {"mcts": player.describe()["simulations"]}
-    for name in shipped_names(game):
-        if load_player(name, game).fingerprint(game) == player.fingerprint(game):
+    name, path = entrant.known_as, ladder.origin["path"]
+    if name in shipped_names(game):
+        if not path or load_player(name, game).fingerprint(game) == player.fingerprint(game):
             return {"like": name}
-    if Path(entrant.known_as).is_file():
-        return {"network": relative(entrant.known_as, folder)}
-    return {"like": entrant.known_as, "ladder": relative(ladder.origin["path"], folder)}
+    elif Path(name).is_file():
+        return {"network": relative(name, folder)}
+    return {"like": name, "ladder": relative(path, folder)}
 
 
 def _merged(tables: Mapping[str, Table], game: Game) -> Table:
