@@ -1,6 +1,7 @@
 """Files as editors and spreadsheets really save them."""
 
 import codecs
+from itertools import islice
 from pathlib import Path
 
 from .errors import InputError
@@ -10,7 +11,9 @@ from .limits import MAX_FILE_BYTES
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            # In pieces, since one read would set aside the whole limit first.
+            pieces = iter(lambda: file.read(1 << 20), b"")
+            data = b"".join(islice(pieces, (limit >> 20) + 1))
     except FileNotFoundError:
         raise InputError(f"{path}: there is no such file; check the path") from None
     except (OSError, ValueError) as error:
