@@ -40,3 +40,8 @@ def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", text)
     assert [target for target in targets if not (page.parent / target).exists()] == []
     assert page.name == "README.md" or f"docs/{page.name}" in PAGES[0].read_text(encoding="utf-8")
+
+
+def test_the_readme_shows_todays_verdict(ladderproof):
+    (shown,) = blocks("../README.md", "text")
+    assert ladderproof("tournament --no-plots").out.startswith(shown)
