@@ -11,12 +11,21 @@ import tomlkit
 from ...agents.shipped import load_player, shipped_names
 from ...agents.table import Section, Table
 from ...agents.table_file import table_text
+from ...envs.errors import InputError
 from ...envs.game import Game
+from ...envs.text import read_bytes
 from ..ladder import Entrant, Ladder
 from ..ladder_file import FORMAT
 from ..run_record import relative
 from .design import Design
 from .dialling import Found
+
+
+def check_folder(folder: Path) -> None:
+    """Refuse a folder with a designer's own tables or ladder, whose names ours could take."""
+    for path in sorted(folder.glob("*.toml")):
+        if b"calibrate" not in read_bytes(path).partition(b"\n")[0]:
+            raise InputError(f"{folder}: holds your own {path.name}; use another --out")
 
 
 def tier_names(design: Design) -> list[str]:

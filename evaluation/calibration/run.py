@@ -25,7 +25,7 @@ from ..verdict import Verdict, judge
 from ..wording import listed, percent, share_text
 from .blunders import worst_blunders
 from .design import SMALLEST_STEP, Design, Request, design_ladder
-from .files import design_files, ladder_text, tier_names
+from .files import check_folder, design_files, ladder_text, tier_names
 
 
 @dataclass(frozen=True)
@@ -107,6 +107,7 @@ def calibrate(request: Request, arena: Arena, folder: Path, plots: bool = True) 
     source, command, path = request.ladder, _command(request), folder / "ladder.toml"
     if source.origin["path"] and Path(source.origin["path"]).resolve().parent == folder.resolve():
         raise InputError(f"{folder}: holds the ladder that is being calibrated; use another --out")
+    check_folder(folder)
     design = design_ladder(request, arena)
     before = [
         Duels(g, source.players, [(b, a) for a, b in pairwise(source.players)], source.rules)
