@@ -12,8 +12,12 @@ from .terminal import show_table
 
 
 def calibrate(
-    start: Annotated[str, Option("--from", help="The weakest tier: a name or a file.")] = "easy",
-    end: Annotated[str, Option("--to", help="The strongest tier.")] = "hard",
+    start: Annotated[
+        str | None, Option("--from", help="The weakest tier. Default: the ladder's first.")
+    ] = None,
+    end: Annotated[
+        str | None, Option("--to", help="The strongest. Default: hard, or your ladder's last.")
+    ] = None,
     step: Annotated[
         str | None, Option(help="Each tier's share against the one below: 70, or 65,70,75.")
     ] = None,

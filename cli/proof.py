@@ -92,8 +92,12 @@ def compare(
 
 
 def blend(
-    start: Annotated[str, Option("--from", help="The table at 0: a name or a file.")] = "medium",
-    end: Annotated[str, Option("--to", help="The table at 1.")] = "hard",
+    start: Annotated[
+        str | None, Option("--from", help="The table at 0. Default: the second-best table tier.")
+    ] = None,
+    end: Annotated[
+        str | None, Option("--to", help="The table at 1. Default: the ladder's top table tier.")
+    ] = None,
     amounts: Annotated[
         str | None, Option(help="A list or a range: 0,0.1,0.5 or 0:1:0.05. Default: denser near 0.")
     ] = None,
@@ -112,12 +116,13 @@ def blend(
 ) -> None:
     """Map the gap between two tables by playing blends of them against both."""
     from ..evaluation.blend_plot import write_sweep
-    from ..evaluation.blend_sweep import curve_sentence, parse_amounts, sweep_blend
+    from ..evaluation.blend_sweep import curve_sentence, parse_amounts, sweep_blend, sweep_ends
     from ..evaluation.ladder_file import load_ladder
 
     wanted = parse_amounts(amounts, points)
+    ends = sweep_ends(start, end, ladder_file, game)
     ladder = load_ladder(
-        ladder_file, game=game, players=[start, end], boards=o.split(boards), games=games,
+        ladder_file, game=game, players=ends, boards=o.split(boards), games=games,
         seed=seed, opening_plies=opening_plies,
     )  # fmt: skip
     settings = ladder.settings() | {"amounts": wanted}

@@ -4,16 +4,19 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from pathlib import Path
 from typing import Literal
 
 from ..agents.blending import blend
 from ..agents.shipped import require_table
+from ..agents.table import Table
 from ..envs.errors import InputError
 from ..envs.game import Board
 from .arena import Arena
 from .duels import Duels
 from .intervals import Estimate
 from .ladder import Ladder
+from .ladder_file import load_ladder
 from .wording import percent
 
 DEFAULT_AMOUNTS = (0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8, 1)
@@ -65,6 +68,19 @@ def parse_amounts(text: str | None, points: int | None = None) -> list[float]:
             )
         amounts |= {round(start + index * step, 6) for index in range(count)}
     return sorted(amounts)
+
+
+def sweep_ends(
+    start: str | None, end: str | None, path: Path | None, game: str | None
+) -> list[str]:
+    """The two that were named, or in their place the ladder's top two table tiers."""
+    if start and end:
+        return [start, end]
+    ladder = load_ladder(path, game=game)
+    tables = [name for name in ladder.tiers if isinstance(ladder.player(name), Table)]
+    if len(tables) < 2:
+        raise InputError("the ladder has fewer than two table tiers: give --from and --to")
+    return [start or tables[-2], end or tables[-1]]
 
 
 def sweep_blend(ladder: Ladder, amounts: Sequence[float], arena: Arena) -> list[Curve]:

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from ..agents.files import read_toml, write_files
+from ..agents.files import read_json, read_toml, write_files
 from ..agents.per_board import PerBoard
 from ..agents.player import Player
 from ..agents.shipped import load_player, shipped_names
 from ..agents.table import Table
 from ..agents.table_export import json_text, tiers_data, typescript
-from ..agents.table_file import table_text
+from ..agents.table_file import load_table, table_text
 from ..agents.vectors import conformance_vectors
 from ..envs.errors import InputError, unknown
 from ..envs.game import Game
@@ -25,6 +25,8 @@ def choose_format(to: str | None, out: Path, default: str = "typescript") -> str
     to = "typescript" if to == "ts" or (not to and out.suffix == ".mts") else to
     if to is not None and to not in SUFFIXES:
         raise InputError(f"--to: {unknown('format', to, SUFFIXES)}")
+    if out.suffix.lower() in (".js", ".mjs", ".cjs"):
+        raise InputError(f"--out: {out} would hold TypeScript: end it in .ts, and compile it")
     if to and implied and to != implied:
         raise InputError(f"--out: {out} does not suit --to {to}: end it in {SUFFIXES[to]}")
     return to or implied or default
@@ -112,8 +114,23 @@ def export(players: Mapping[str, Player], game: Game, to: str, out: Path) -> lis
         )
         vectors = json_text(conformance_vectors(tables, game))
         files = {path: text, path.with_suffix(".vectors.json"): vectors}
+    for path in filter(Path.is_file, files):
+        _check_replaceable(path, tables)
     write_files(files)
     return list(files)
+
+
+def _check_replaceable(path: Path, tables: Mapping[str, Table]) -> None:
+    """A table may replace another table, and an export an earlier one, but nothing else."""
+    if any(Path(table.source).resolve() == path.resolve() for table in tables.values()):
+        raise InputError(f"{path}: is the very table being exported; choose another --out")
+    try:
+        if path.suffix.lower() == ".toml":
+            load_table(path)
+        elif path.suffix.lower() == ".json" and "features" not in read_json(path, "export", 2**31):
+            raise InputError
+    except InputError:
+        raise InputError(f"{path}: is another kind of file; choose another --out") from None
 
 
 def _require_table(name: str, player: Player, game: Game) -> Table:

@@ -46,8 +46,8 @@ class Review:
         ]
 
     def covered(self, names: Sequence[str]) -> set[str]:
-        """These players, and the blends whose change is all theirs."""
-        covered = set(names)
+        """Those of these players that changed, and the blends whose change is all theirs."""
+        covered = self.changed.keys() & names
         while more := {n for n, ends in self.follows.items() if covered.issuperset(ends)} - covered:
             covered |= more
         return covered
@@ -115,7 +115,7 @@ def accepted(found: Review, names: Sequence[str]) -> Baseline:
     players: dict[str, Entry] = {}
     for name in {**after.players, **before.players}:
         entry = (after if name in covered else before).players.get(name)
-        if entry and name in waiting and covered & found.changed.keys():
+        if entry and name in waiting and covered:
             # Its cells against the accepted players now show the unaccepted change, so it must
             # be accepted even if that change is undone.
             entry = entry._replace(fingerprint=_UNSETTLED)

@@ -73,6 +73,12 @@ def run_gate(
         updated = accepted(found, accept)
         if found.settings or found.regressions:
             return _outcome(False, "not accepted", *_problems(found, verdict, words))
+        names = [name for name in found.changed if name in found.covered(accept)]
+        if not names:
+            same = f"{listed(map(markdown, accept))} had not changed."
+            return _outcome(
+                found.passed, "nothing to accept", same, *_problems(found, verdict, words)
+            )
         proved = [claim for claim in before.held if claim.claim == "order"]
         unproved = _unproved_steps(found, verdict) if proved else []
         if (found.broken or unproved) and not force:
@@ -81,8 +87,7 @@ def run_gate(
                 "Fix the ladder, or add `--force` to accept it as it is.",
             )  # fmt: skip
         save_baseline(updated, path)
-        names = [name for name in found.changed if name in found.covered(accept)]
-        done = f"Accepted {listed(map(markdown, names))}." if names else "Nothing had changed."
+        done = f"Accepted {listed(map(markdown, names))}."
         rest = review(updated, after, ladder, thresholds)
         return _outcome(True, "accepted", done, *_problems(rest, verdict, words), state)
     if found.passed:

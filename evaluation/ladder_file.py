@@ -80,6 +80,8 @@ def load_ladder(
         data = read_toml(source) if source.is_file() else {"player": [{"name": "random"}]}
     else:
         rules, source, data = None, base / path, read_toml(base / path)
+    if "weights" in data and "player" not in data:
+        raise InputError(f"{source}: is a table, not a ladder: play it with --players hard,{path}")
     check_format(data, source, FORMAT)
     validate(_File, data, source)
     file = validate(_File, data | flags, source)

@@ -103,7 +103,11 @@ def write_tournament(
     log: GameLog | None = None,
 ) -> None:
     """`extras` joins the run's record, and so the report."""
-    run = {"format": FORMAT, "command": tournament_command(ladder)}
+    run = {
+        "format": FORMAT,
+        "command": tournament_command(ladder),
+        "code": ladder.game.source_digest,
+    }
     run |= {**ladder_record(ladder, folder), **(extras or {})}
     files: dict[str, str | bytes] = {
         RUN: lined_json(run),
@@ -128,9 +132,8 @@ def game_of(results: Results, run: Mapping[str, Any], folder: Path) -> Game:
         game = game_from_record(run, folder)
     else:
         raise InputError(f"{folder}: has no {RUN} to say where the game {name!r} is")
-    if [game.version, game.options()] != [
-        results.data[k] for k in ("game_version", "game_options")
-    ]:
+    then = results.data["game_version"], results.data["game_options"], run.get("code", "")
+    if (game.version, game.options(), game.source_digest) != then:
         raise InputError(f"{name}'s rules have changed since these games; run the tournament again")
     return game
 

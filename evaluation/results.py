@@ -199,6 +199,8 @@ def gather_results(ladder: Ladder, boards: Sequence[Matches]) -> Results:
 
 def load_results(path: str | Path) -> Results:
     """Read `results.json`, given the file or its folder."""
+    if Path(path).is_dir() and not Path(path, RESULTS).exists():
+        raise InputError(f"{path}: has no {RESULTS}: give the folder of a finished tournament")
     path = Path(path) / RESULTS if Path(path).is_dir() else Path(path)
     results = Results(read_json(path, "results file", FORMAT))
     try:

@@ -80,7 +80,7 @@ def load_setup(
         named = [each for each in players if isinstance(each, str)]
         loaded = load_ladder(ladder, game=game, players=list(dict.fromkeys(named)) or ["random"])
         rules, known = (
-            loaded.game,
+            loaded.games[-1],
             dict(zip(dict.fromkeys(named), loaded.players.values(), strict=False)),
         )
     else:
@@ -146,12 +146,16 @@ def _anchored(name: str) -> str:
     )
 
 
+def _exact_settings(setup: Setup) -> dict[str, Any]:
+    return setup.settings() | {"the game's code": setup.game.source_digest}
+
+
 def setup_files(setup: Setup) -> dict[str, str | bytes]:
     """Tables and cards are copied, so a replay still works after they have been edited."""
     tables = [player.as_data() if isinstance(player, Table) else None for player in setup.players]
     data = {"format": FORMAT, **setup.source, "names": setup.names, "tables": tables}
     files: dict[str, str | bytes] = {
-        SETUP: json.dumps(data | {"settings": setup.settings()}, indent=1) + "\n"
+        SETUP: json.dumps(data | {"settings": _exact_settings(setup)}, indent=1) + "\n"
     }
     if setup.card_list:
         files[setup.source["cards"]] = setup.card_list
@@ -195,7 +199,7 @@ def restore_setup(folder: Path) -> Setup:
         ladder=file.ladder,
         **deal.model_dump(),
     )
-    if changes := differences(file.settings, json.loads(json.dumps(setup.settings()))):
+    if changes := differences(file.settings, json.loads(json.dumps(_exact_settings(setup)))):
         raise InputError(
             f"{path.parent}: its games can't be played again, because {'; '.join(changes)}. "
             "Restore that, or run `simulate` again"

@@ -36,7 +36,7 @@ class Calibration:
 
 
 def make_request(
-    start: str, end: str, *, step: str | None = None, tiers: int | None = None,
+    start: str | None, end: str | None, *, step: str | None = None, tiers: int | None = None,
     pins: Sequence[str] = (), tolerance: float = 3, path: Path | None = None, **settings: Any,
 ) -> Request:  # fmt: skip
     """`settings` go to `load_ladder`. The ladder's tiers between the two ends lend their tables."""
@@ -49,7 +49,11 @@ def make_request(
             f"--tiers counts both ends and the pins, so give {2 + len(pins)} to {MAX_PLAYERS}"
         )
     steps = () if tiers else _steps(step or "70")
-    known, items = load_ladder(path, **settings).tiers, [start]
+    known = load_ladder(path, **settings).tiers or ["random"]
+    start, end = start or known[0], end or ("hard" if "hard" in known and not path else known[-1])
+    if {start, end} <= {*known} and known.index(start) > known.index(end):
+        raise InputError(f"--from {start} stands above --to {end} in the ladder: swap them")
+    items = [start]
     for low, high in pairwise([start, *pins, end]):
         between = known[known.index(low) + 1 : known.index(high)] if {low, high} <= {*known} else []
         items += [name for name in between if name not in (start, *pins, end)] + [high]

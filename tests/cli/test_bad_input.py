@@ -1,3 +1,4 @@
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -142,3 +143,40 @@ def test_no_damage_to_saved_json_crashes_its_readers(tmp_path, data):
         assert load_results(tmp_path / "r.json").data == saved
     with pytest.raises(InputError):
         load_baseline(tmp_path / "r.json")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "export hard --out l.toml",
+        "export hard --out b.json",
+        "export t.toml --out t.toml",
+        "export hard --out hard.js",
+        "tournament t.toml",
+    ],
+)
+def test_a_slip_of_the_path_loses_no_file(ladderproof, line):
+    files = {"l.toml": MINE, "t.toml": "[weights]\nedge = 1  # mine", "b.json": '{"format": 1}'}
+    for name, text in files.items():
+        Path(name).write_text(text)
+    assert ladderproof(line).status == 2
+    assert {file.name: file.read_text() for file in Path().iterdir()} == files
+
+
+def test_an_export_replaces_an_earlier_one(ladderproof):
+    for name in ("medium", "hard"):
+        assert ladderproof(f"export {name} --out tiers.json").status == 0
+    assert '"hard"' in Path("tiers.json").read_text()
+
+
+def test_games_are_not_replayed_under_edited_rules(ladderproof):
+    shutil.copy(Path(__file__).parents[2] / "examples" / "reversi" / "reversi.py", "mine.py")
+    for command in ("tournament", "simulate"):
+        ladderproof(
+            f"{command} --game mine.py:Reversi --games 2 --workers 1 --no-plots --out {command}"
+        )
+        assert ladderproof(f"replay {command} --number 1").status == 0
+    Path("mine.py").write_text(Path("mine.py").read_text() + "\nEDITED = True\n")
+    assert [
+        ladderproof(f"replay {run} --number 1").status for run in ("tournament", "simulate")
+    ] == [2, 2]

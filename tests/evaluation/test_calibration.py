@@ -115,7 +115,15 @@ def test_a_ladder_for_a_users_game_finds_the_game_from_its_own_folder(ladderproo
 
 
 @pytest.mark.parametrize(
-    "asked", ["--step 50", "--step x", "--step 70 --tiers 3", "--tiers 1", "--to easy", "--to hrad"]
+    "asked",
+    [
+        "--step 50",
+        "--step x",
+        "--step 70 --tiers 3",
+        "--tiers 1",
+        "--from hard --to easy",
+        "--to hrad",
+    ],
 )
 def test_a_bad_request_is_refused(ladderproof, asked):
     assert (ladderproof(f"calibrate {asked}").status, Path("runs").exists()) == (2, False)

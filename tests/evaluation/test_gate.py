@@ -136,3 +136,9 @@ def test_recording_never_replaces_another_kind_of_file(gate):
     before = Path("easy.toml").read_bytes()
     assert gate("--init", "--baseline", "easy.toml").status == 2
     assert Path("easy.toml").read_bytes() == before
+
+
+def test_accepting_an_unchanged_player_records_nobody_elses_change(gate):
+    before = Path("b.json").read_bytes()
+    write_table("easy.toml", 0.2, openness=1)
+    assert (gate("--accept", "hard").status, Path("b.json").read_bytes()) == (1, before)
