@@ -30,6 +30,11 @@ def shipped_names(game: Game) -> list[str]:
     return sorted({*_files(game), *BLENDS.get(game.name, {}), "random"})
 
 
+def everyday_player(game: Game) -> str:
+    """Who plays when nobody is named: the game's medium, or else random."""
+    return "medium" if "medium" in shipped_names(game) else "random"
+
+
 def load_player(name: str | Path, game: Game) -> Player:
     """A shipped player by its name, or the player in a file."""
     files, blends = _files(game), BLENDS.get(game.name, {})

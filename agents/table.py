@@ -190,7 +190,7 @@ class TableAgent(Agent):
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
         legal, ply = state.legal_actions(), len(moves)
-        if not self._reach and not self.exact_temperature(ply):
+        if self.uniform:
             return legal[draw(seed, ply) % len(legal)]
         scores = self.exact_scores(state, ply)
         if len(scores) != len(legal):

@@ -1,8 +1,6 @@
 """OpenSpiel's two-player, turn-based games behind the game interface."""
 
 import itertools
-import json
-import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, Self
@@ -10,14 +8,15 @@ from typing import Any, Self
 import numpy as np
 
 from .errors import InputError, require, unknown
-from .game import Board, Game, State
+from .game import Board, State
+from .parameter_boards import ParameterGame, board_parameters
 from .seeding import MAX_SEED, draw
 
 _CHANCE, _OVER = -1, -4
 """What `current_player()` gives when no seat is to move."""
 
 
-class OpenSpielGame(Game):
+class OpenSpielGame(ParameterGame):
     """`spec` is OpenSpiel's own, such as `connect_four` or `connect_four(rows=5)`.
 
     A board other than "default" sets more parameters: "rows=5 columns=6". A game has a score
@@ -34,7 +33,6 @@ class OpenSpielGame(Game):
             raise InputError(unknown("OpenSpiel game", short_name, spiel.registered_names()))
         self.name = f"openspiel:{short_name}"
         super().__init__(board)
-        self.boards = tuple(dict.fromkeys(["default", self.board]))
         try:
             given = spiel.game_parameters_from_string(spec)
             given.pop("name")
@@ -72,39 +70,11 @@ class OpenSpielGame(Game):
             return False
         return True
 
-    @property
-    def default_boards(self) -> tuple[Board, ...]:
-        return ("default",)
-
-    def find_board(self, board: Board) -> Board:
-        board_parameters(board)
-        return str(board).strip()
-
     def on(self, board: Board) -> Self:
         return type(self)(self._spec, board, self._options)
 
     def options(self) -> Mapping[str, Any]:
         return self._parameters
-
-
-def board_parameters(board: Board) -> dict[str, Any]:
-    """The keyword arguments in a board's name, for a library whose games take parameters."""
-    if str(board).strip() == "default":
-        return {}
-    pairs = [word.partition("=") for word in re.split(r"[\s,;]+", str(board).strip())]
-    if not all(key and value for key, _, value in pairs):
-        raise InputError(
-            f'unknown board {board!r}: this game\'s boards are "default", or its own parameters, '
-            'such as "rows=5 columns=6"'
-        )
-    return {key: _literal(value) for key, _, value in pairs}
-
-
-def _literal(text: str) -> Any:
-    try:
-        return json.loads(text.lower())
-    except ValueError:
-        return text
 
 
 def _refusal(game: Any, kinds: Any) -> str | None:

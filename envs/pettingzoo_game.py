@@ -13,9 +13,9 @@ import gymnasium
 import numpy as np
 
 from .errors import InputError, require, unknown
-from .game import Board, Game, State
+from .game import Board, State
 from .limits import MAX_PLIES
-from .openspiel import board_parameters
+from .parameter_boards import ParameterGame, board_parameters
 from .seeding import draw
 from .user_code import Code, blame, find_code
 
@@ -51,7 +51,7 @@ def _unversioned(name: str) -> str:
     return re.sub(r"_v\d+$", "", name)
 
 
-class PettingZooGame(Game):
+class PettingZooGame(ParameterGame):
     """Seats follow `possible_agents`, and scores are each agent's summed rewards.
 
     An env counts as hiding information unless its metadata has `perfect_information: True`.
@@ -68,7 +68,6 @@ class PettingZooGame(Game):
         self._name, self._code, self._options = name, code, dict(options or {})
         self.name, self.source_digest = f"pettingzoo:{name}", code.digest
         super().__init__(board)
-        self.boards = tuple(dict.fromkeys(["default", self.board]))
         self._make = self._load()
         env = self._new_env()
         if reason := _refusal(env):
@@ -116,14 +115,6 @@ class PettingZooGame(Game):
             if not set(state.returns) <= {-1, 0, 1}:
                 return True
         return False
-
-    @property
-    def default_boards(self) -> tuple[Board, ...]:
-        return ("default",)
-
-    def find_board(self, board: Board) -> Board:
-        board_parameters(board)
-        return str(board).strip()
 
     def on(self, board: Board) -> Self:
         return type(self)(self._name, self._code, board, self._options)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..agents.player import Player
-from ..agents.shipped import load_player, shipped_names
+from ..agents.shipped import everyday_player, load_player
 from ..envs.game import Game
 from ..envs.seeding import derive, game_seeds
 from .playing import play_games
@@ -26,7 +26,7 @@ def points_lost(game: Game, player: Player, seed: int = 42) -> dict[str, Any] | 
     if engine is None or not engine.solvable_plies or not length:
         return None
     seeds = game_seeds(derive(seed, "accuracy"), game.board, 0, GAMES)
-    guide = load_player("medium" if "medium" in shipped_names(game) else "random", game).agent(game)
+    guide = load_player(everyday_player(game), game).agent(game)
     lines = np.asarray(play_games(game, (guide, guide), seeds, _OPENING_PLIES)[0].moves, np.int64)
     first = max(length - min(engine.solvable_plies, _MOST_PLIES_LEFT), _OPENING_PLIES)
 

@@ -158,12 +158,14 @@ def _problems(found: Review, verdict: Verdict, words: Sequence[str]) -> list[str
             again,
             _command(words, "--init"),
         ]
+    unexplained = set(regressions)
+    intended = [key for key in found.moved if key not in unexplained]
     for name, change in found.changed.items():
         if name in found.follows:
             continue
-        blends = [other for other in found.follows if other in found.covered([name])]
-        keys = [key for key in found.moved if {name, *blends} & set(key[1:])]
-        keys = [key for key in keys if key not in set(regressions)]
+        covered = found.covered([name])
+        blends = [other for other in found.follows if other in covered]
+        keys = [key for key in intended if not covered.isdisjoint(key[1:])]
         what = {
             "changed": f"changed: {len(keys)} cells moved",
             "new": "is new",

@@ -1,6 +1,5 @@
 """Games between listed pairs of players on one board, streamed into totals."""
 
-import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -14,6 +13,7 @@ from ..envs.game import Game
 from .game_log import GameLog
 from .match_job import Pair, Rules, Span, play_spans
 from .playing import Outcomes, is_compiled
+from .roster_cache import RUN
 from .totals import CellTotals, Moments, PairTotals
 from .work import Work
 
@@ -24,7 +24,6 @@ FIRST_BLOCK = 50
 """The games that are played twice on request, and that the typical game is chosen from."""
 _BLOCK_GAMES = 200_000
 """Games of all cells held in memory at once, at the most."""
-_PROCESS = uuid.uuid4().hex
 
 
 class Matches(Work):
@@ -110,7 +109,7 @@ class Matches(Work):
     def _job(self, spans: list[Span]) -> Callable[[], Any]:
         names = dict.fromkeys(name for span in spans for name in span.pair)
         players = {name: (self._agent_keys[name], self.players[name]) for name in names}
-        return partial(play_spans, self.game, players, self.rules, spans, _PROCESS)
+        return partial(play_spans, self.game, players, self.rules, spans, RUN)
 
     def add(self, result: list[tuple[Span, Outcomes, str | None]]) -> None:
         for span, outcomes, self._failure in result:

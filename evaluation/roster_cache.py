@@ -1,11 +1,15 @@
 """Agents kept ready between jobs, so that an outside program starts once per worker."""
 
 import threading
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..agents.player import Agent, Player
 from ..envs.game import Game
+
+RUN = uuid.uuid4().hex
+"""Jobs carry this, so that a lasting worker can tell one run's agents from the next's."""
 
 _lock = threading.Lock()
 _idle: dict[str, list[Agent]] = {}

@@ -11,7 +11,7 @@ from typing import Any
 from torch.utils.tensorboard import SummaryWriter
 
 from ..agents.blending import l1_norm
-from ..agents.shipped import load_player, require_table, shipped_names
+from ..agents.shipped import everyday_player, load_player, require_table, shipped_names
 from ..agents.table import Table
 from ..agents.table_file import save_table
 from ..envs.errors import InputError
@@ -59,7 +59,7 @@ def ladder_to_train(
 def sparring_partner(ladder: Ladder, name: str | None = None) -> tuple[str, Table]:
     """The one named, or else `medium`, or else random play."""
     game = ladder.game
-    name = name or ("medium" if "medium" in [*ladder.players, *shipped_names(game)] else "random")
+    name = name or ("medium" if "medium" in ladder.players else everyday_player(game))
     player = ladder.players.get(name) or load_player(name, game)
     return name, require_table(player, f"the sparring partner (--against) {name!r}")
 

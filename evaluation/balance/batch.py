@@ -1,6 +1,5 @@
 """A batch of games between two seats, as work for an arena."""
 
-import uuid
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
@@ -13,7 +12,7 @@ from ...agents.files import digest
 from ...agents.player import PlayerFailure
 from ...envs.seeding import CHANCE, game_seeds
 from ..playing import Forfeit, play_game
-from ..roster_cache import lent_agent
+from ..roster_cache import RUN, lent_agent
 from ..work import Work
 from .row_use import RowUse
 from .setup import Setup
@@ -21,7 +20,6 @@ from .tally import Tally
 
 JOB_GAMES = 50
 _TALLY = TypeAdapter(Tally)
-_RUN = uuid.uuid4().hex
 
 
 class Batch(Work):
@@ -37,7 +35,7 @@ class Batch(Work):
         setup = replace(self.setup, card_list=None)
         for start in range(self.done, self.total, self._job_games):
             count = min(self._job_games, self.total - start)
-            yield partial(_play, setup, start, count, self._rows, _RUN, self.key)
+            yield partial(_play, setup, start, count, self._rows, RUN, self.key)
 
     def add(self, result: Tally) -> None:
         self.tally.merge(result)

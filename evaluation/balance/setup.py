@@ -8,7 +8,7 @@ from typing import Any
 
 from ...agents.files import Strict, read_json, read_toml, validate
 from ...agents.player import Player
-from ...agents.shipped import load_player, shipped_names
+from ...agents.shipped import everyday_player, load_player
 from ...agents.table import Table
 from ...agents.table_file import table_from_data
 from ...envs.errors import InputError
@@ -86,7 +86,7 @@ def load_setup(
     else:
         rules = _game_with(game or DEFAULT_GAME, cards)
     rules = rules if board is None else rules.on(rules.find_board(board))
-    wanted = ([*(players or ["medium" if "medium" in shipped_names(rules) else "random"])] * 2)[:2]
+    wanted = ([*(players or [everyday_player(rules)])] * 2)[:2]
     seated = [
         (known.get(each) or load_player(each, rules)) if isinstance(each, str) else each
         for each in wanted
