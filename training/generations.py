@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 from torch.utils.tensorboard import SummaryWriter
 
 from ..agents.archives import archive_bytes, read_archive
-from ..agents.files import prepare_folder, write_files
+from ..agents.files import write_files
 from ..agents.network import Network, network_bytes
 from ..agents.player import Player
 from ..agents.shipped import load_player, shipped_names
@@ -25,6 +25,7 @@ from ..envs.errors import InputError
 from ..envs.game import Game
 from ..envs.seeding import derive, game_seeds
 from ..evaluation.playing import POINT, play_games
+from ..evaluation.progress import held_folder
 from .elite_settings import NetworkSettings
 from .learner import Learner, best_device
 from .resnet import ResNet
@@ -60,10 +61,16 @@ class Course:
 
 def follow(course: Course, out: Path, resume: bool, command: str, report: Report | None) -> Path:
     """Train, keep `out` up to date, and return the network's file."""
+    with held_folder(out):
+        _train(course, out, resume, command, report)
+    return out / f"{course.name}.npz"
+
+
+def _train(course: Course, out: Path, resume: bool, command: str, report: Report | None) -> None:
     settings, games, learner = course.settings, course.games, Learner(course.model)
     recipe = {"trainer": course.name, "game": games[0].name, **settings.model_dump()}
     recipe |= course.inputs
-    progress, windows = _begin(prepare_folder(out), resume, recipe, learner, len(games))
+    progress, windows = _begin(out, resume, recipe, learner, len(games))
     device, bfloat16 = best_device()
     origin = {"command": command, **recipe, "torch": str(torch.__version__), "device": device}
     origin["bfloat16"] = bfloat16
@@ -112,7 +119,6 @@ def follow(course: Course, out: Path, resume: bool, command: str, report: Report
                 log.add_scalar(name, value, done)
             if report:
                 report(done, max(done, settings.generations), figures)
-    return out / f"{course.name}.npz"
 
 
 def draw_seats(count: int, opponents: int, usual: int, random: np.random.Generator) -> np.ndarray:

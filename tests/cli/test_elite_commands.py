@@ -1,6 +1,7 @@
 import signal
 import sys
 
+import filelock
 import pytest
 
 from ladderproof.agents import load_table
@@ -68,3 +69,10 @@ def test_the_trainers_chain_and_record_their_commands(run):
     made = load_network("t/teacher.npz").network, load_network("e/elite.npz")
     for line, player in zip(lines, [*made, load_table("l/elite-linear.toml")], strict=True):
         assert (player.origin["command"], player.origin["seed"]) == (f"ladderproof {line}", 5)
+
+
+def test_a_network_is_not_trained_into_a_folder_that_another_run_holds(ladderproof, tmp_path):
+    (tmp_path / "o").mkdir()
+    with filelock.FileLock(tmp_path / "o" / ".lock"):
+        ran = ladderproof("train teacher --boards 3 --generations 1 --games 2 --out o")
+    assert (ran.status, "another run is writing" in ran.err) == (2, True)
