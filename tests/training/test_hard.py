@@ -41,8 +41,8 @@ def test_training_learns_and_reports_in_the_users_ladder(ladderproof):
         "medium",
         blend,
         {"name": "hard", "weights": "o/hard.toml"},
-        boards=[6, 7],
-        games=100,
+        boards=[7, 8],
+        games=400,
     )
     Path("s.toml").write_text("envs = 128\nseed = 99\n")
     assert (
@@ -52,7 +52,7 @@ def test_training_learns_and_reports_in_the_users_ladder(ladderproof):
         == 0
     )
     results, table = load_results("o"), load_table("o/hard.toml")
-    assert min(results.share(board, "hard", "medium").value for board in (6, 7)) > 0.85
+    assert min(results.share(board, "hard", "medium").value for board in (7, 8)) > 0.85
     assert results.roster["probe"]["player"]["weights"]["edge"] == pytest.approx(
         table.weights["edge"] / 4, abs=1e-6
     )
@@ -63,7 +63,7 @@ def test_training_learns_and_reports_in_the_users_ladder(ladderproof):
     assert "Win rate against medium" in page
     assert "against the shipped hard" in page
     tags = EventAccumulator("o/tensorboard").Reload().Tags()["scalars"]
-    assert {"weights/edge", "win_rate_vs_medium/6×6", "win_rate_vs_medium/7×7"} <= set(tags)
+    assert {"weights/edge", "win_rate_vs_medium/7×7", "win_rate_vs_medium/8×8"} <= set(tags)
     assert ladderproof("export o --out again.toml").status == 0
     assert load_table("again.toml") == table
 

@@ -9,7 +9,7 @@ from networks import random_network, random_positions
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from ladderproof.agents import load_player
-from ladderproof.agents.network import load_network
+from ladderproof.agents.network import load_network, network_bytes
 from ladderproof.agents.network_layers import OUTPUT_ONE, network_input
 from ladderproof.agents.tree_search import lead, move_values
 from ladderproof.envs import InputError, make_game
@@ -25,10 +25,11 @@ from ladderproof.training.teacher import train_teacher
 
 GAME = make_game("cell-division", 5)
 TINY = {"boards": ["4", "5"], "blocks": 1, "simulations": 8}
+GENERATIONS = 16
 
 
 def margin(player, rival, game=GAME):
-    agents, seeds = [player.agent(game), rival.agent(game)], game_seeds(9, game.board, 0, 150)
+    agents, seeds = [player.agent(game), rival.agent(game)], game_seeds(9, game.board, 0, 600)
     first, second = (play_games(game, seats, seeds, 2)[0] for seats in (agents, agents[::-1]))
     return (first.diffs - second.diffs).mean() / POINT / 2
 
@@ -36,25 +37,26 @@ def margin(player, rival, game=GAME):
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     """Search alone has to do the teaching: there is no imitation."""
-    settings = TeacherSettings(**TINY, generations=5, games=48, imitation=0, reuse=4)
+    settings = TeacherSettings(**TINY, generations=GENERATIONS, games=48, imitation=0, reuse=4)
     out = tmp_path_factory.mktemp("teacher")
     train_teacher(GAME, settings, out)
     return out
 
 
 def test_the_teacher_learns_from_its_own_search(run):
-    first, last = (load_network(run / "generations" / f"{n}.npz").network for n in (1, 5))
+    first, last = (load_network(run / f"generations/{n}.npz").network for n in (1, GENERATIONS))
     assert margin(last, first) > 2
     assert margin(last, load_player("random", GAME)) > 15
 
 
 def test_a_run_leaves_its_curves_and_its_record(run):
     losses = EventAccumulator(str(run / "tensorboard")).Reload().Scalars("loss/value")
-    assert [event.step for event in losses] == [1, 2, 3, 4, 5]
+    assert [event.step for event in losses] == list(range(1, GENERATIONS + 1))
     assert losses[-1].value < losses[0].value
     record = json.loads((run / "teacher.json").read_text())
     assert record["digest"] == load_network(run / "teacher.npz").describe()["digest"]
-    assert (record["seed"], record["threads"], record["spent"]["positions"]) == (0, 1, 5 * 48 * 41)
+    assert (record["seed"], record["threads"]) == (0, 1)
+    assert record["spent"]["positions"] == GENERATIONS * 48 * 41
 
 
 def test_imitation_catches_up_with_its_table(tmp_path):
@@ -64,18 +66,22 @@ def test_imitation_catches_up_with_its_table(tmp_path):
 
 
 def test_elite_learns_what_the_teacher_finds_by_search(run, tmp_path):
-    teacher = run / "generations" / "1.npz"
+    """This teacher's policy is blank, so all that it knows of moves comes from searching."""
+    network = load_network(run / "teacher.npz").network
+    network.layers.head.weights[0] = 0
+    teacher = tmp_path / "blank.npz"
+    teacher.write_bytes(network_bytes(network, TINY["simulations"]))
     settings = EliteSettings(
         **TINY | {"boards": ["3", "5"]},
         teacher=str(teacher),
-        generations=5,
+        generations=3,
         games=48,
         learning_rate=0.02,
     )
     elite = load_network(train_elite(GAME, settings, tmp_path))
     assert elite.describe()["kind"] == "network"
     # It starts as a copy of the teacher's network, so any lead over that was learnt.
-    assert margin(elite, load_network(teacher).network) > 2
+    assert margin(elite, load_network(teacher).network) > 25
 
 
 def test_elite_linear_beats_its_start_and_repeats(tmp_path):
@@ -111,16 +117,21 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path):
     assert load_network(other).fingerprint(GAME) != load_network(whole).fingerprint(GAME)
 
 
-def test_the_integers_compute_what_torch_does(run):
-    layers = load_network(run / "teacher.npz").network.layers
-    model = ResNet(layers.planes, layers.channels, 1, seed=0)
+def test_the_integers_compute_what_torch_does():
+    """On the shipped Elite, whose weights, unlike a fresh run's, are the same on any processor."""
+    layers = load_player("elite", GAME).layers
+    model = ResNet(layers.planes, layers.channels, len(layers.tower) // 2, seed=0)
     model.inherit(layers)
     planes = network_input(GAME, random_positions(GAME, 50))
     for real, whole in zip(model(torch.from_numpy(planes)), layers.run(planes), strict=True):
         assert real.std() > 1
-        assert real.numpy(force=True) == pytest.approx(whole / OUTPUT_ONE, abs=0.15)
+        assert np.abs(real.numpy(force=True) - whole / OUTPUT_ONE).max() < 0.2
     for again, layer in zip(model.quantized().all, layers.all, strict=True):
-        assert again.weights == pytest.approx(layer.weights, abs=1)
+        # Rounding can carry a channel across a power of two, and so move its shift by one.
+        assert np.abs(again.shifts - layer.shifts).max() <= 1
+        rescale = 2.0 ** (again.shifts - layer.shifts)
+        assert np.abs(again.weights.T - layer.weights.T * rescale).max() <= 0.5
+        assert np.abs(again.biases - layer.biases * rescale).max() <= 1
 
 
 def test_solved_values_are_exact_in_both_seats_however_badly_the_game_is_played():
