@@ -1,0 +1,156 @@
+// AI tiers exported by Ladderproof. To change them, edit the tables and export again.
+/// <reference lib="es2020" />
+
+export const FORMAT = 1;
+export const GAME = "Coins";
+export type TierName = "easy" | "medium";
+
+export const FEATURES: readonly string[] = [
+  "value",
+  "uncovers",
+];
+
+export const TIERS: readonly Tier[] = [
+  {"name": "easy", "boards": [
+    {"board": 8, "opening": {"weights": [1000000, 0], "temperature": 800000}},
+  ]},
+  {"name": "medium", "boards": [
+    {"board": 8, "opening": {"weights": [1000000, -500000], "temperature": 100000}},
+  ]},
+];
+
+// ---- Choosing a move. Integers throughout, so that a tie is a tie here as in Python. ----
+
+/** A board's size or name. A game without variants has the one board "default". */
+export type Board = number | string;
+
+/** Weights, in the order of `FEATURES`, and a temperature. All are in millionths. */
+export interface Phase {
+  readonly weights: readonly number[];
+  readonly temperature: number;
+}
+
+/** A tier on one board. `endgame` takes over from the ply `switchPly` on. */
+export interface BoardTable {
+  readonly board: Board;
+  readonly opening: Phase;
+  readonly switchPly?: number;
+  readonly endgame?: Phase;
+}
+
+export interface Tier {
+  readonly name: TierName;
+  readonly boards: readonly BoardTable[];
+}
+
+const FEATURE_SCALE = 5644800;
+const ZERO = BigInt(0);
+const STEPS = BigInt(256);
+const STRIDE = BigInt("0x9E3779B97F4A7C15");
+const MIX_1 = BigInt("0xBF58476D1CE4E5B9");
+const MIX_2 = BigInt("0x94D049BB133111EB");
+
+/** 2^30 * exp(-k / 256) for k = 0, 1, ... while that is above 0. */
+const ODDS: readonly number[] = (() => {
+  const odds: number[] = [];
+  for (let next = BigInt(1 << 30); next > ZERO; next = (next * BigInt(4278222805)) >> BigInt(32)) {
+    odds.push(Number(next));
+  }
+  return odds;
+})();
+
+/** Number `index` of the random stream `seed` (SplitMix64, top 53 bits). It keeps no state. */
+export function draw(seed: number, index: number): number {
+  if (!Number.isSafeInteger(seed) || seed < 0) {
+    throw new RangeError(`a seed is a whole number from 0 to 2^53 - 1, not ${seed}`);
+  }
+  let z = BigInt.asUintN(64, BigInt(seed) + BigInt(index + 1) * STRIDE);
+  z = BigInt.asUintN(64, (z ^ (z >> BigInt(30))) * MIX_1);
+  z = BigInt.asUintN(64, (z ^ (z >> BigInt(27))) * MIX_2);
+  return Number((z ^ (z >> BigInt(31))) >> BigInt(11));
+}
+
+function roundHalfToEven(value: number): number {
+  const nearest = Math.round(value);
+  return nearest - value === 0.5 && nearest % 2 !== 0 ? nearest - 1 : nearest;
+}
+
+function phaseOf(tier: TierName, board: Board, ply: number): Phase {
+  const boards = TIERS.find((known) => known.name === tier)?.boards;
+  if (!boards) throw new RangeError(`unknown tier ${tier}`);
+  const table = boards.find((known) => String(known.board) === String(board));
+  if (!table) throw new RangeError(`unknown board ${board}`);
+  return table.endgame && ply >= (table.switchPly ?? 0) ? table.endgame : table.opening;
+}
+
+/** Each row's score, times 10^6 * 5644800. A row is one legal action's features. */
+export function exactScores(
+  tier: TierName,
+  board: Board,
+  rows: readonly (readonly number[])[],
+  ply: number,
+): bigint[] {
+  const { weights } = phaseOf(tier, board, ply);
+  return rows.map((row) => {
+    if (row.length !== weights.length || !row.every(Number.isFinite)) {
+      throw new RangeError(`a row needs ${weights.length} finite numbers, one per feature`);
+    }
+    const counts = row.map((value) => roundHalfToEven(value * FEATURE_SCALE));
+    // Plain numbers are exact below 2^53, and far quicker than BigInt.
+    let total = 0;
+    let reach = 0;
+    weights.forEach((weight, k) => {
+      total += weight * counts[k]!;
+      reach += Math.abs(weight * counts[k]!);
+    });
+    if (reach <= Number.MAX_SAFE_INTEGER) return BigInt(total);
+    return weights.reduce((sum, weight, k) => sum + BigInt(weight) * BigInt(counts[k]!), ZERO);
+  });
+}
+
+/**
+ * Which of `rows` the tier plays. Give one row of features per legal action, in the game's order.
+ * `seed` is this player's for the whole game, and `ply` counts both players' moves so far.
+ */
+export function chooseIndex(
+  tier: TierName,
+  board: Board,
+  rows: readonly (readonly number[])[],
+  seed: number,
+  ply: number,
+): number {
+  if (!rows.length) throw new RangeError("there is no legal action");
+  const scores = exactScores(tier, board, rows, ply);
+  const best = scores.reduce((a, b) => (a > b ? a : b));
+  const temperature = BigInt(phaseOf(tier, board, ply).temperature) * BigInt(FEATURE_SCALE);
+  let total = 0;
+  const running = scores.map((score) => {
+    if (temperature === ZERO) return (total += Number(score === best));
+    return (total += ODDS[Number(((best - score) * STEPS) / temperature)] ?? 0);
+  });
+  const drawn = draw(seed, ply) % total;
+  return running.findIndex((sum) => sum > drawn);
+}
+
+// ---- Playing in a Ladderproof tournament, as an outside program. ----
+
+/** A request of the line protocol. */
+export interface MoveRequest {
+  readonly board: Board;
+  readonly ply: number;
+  readonly seed: number;
+  readonly legal: readonly number[];
+  readonly moves?: readonly number[];
+  readonly features?: readonly (readonly number[])[];
+}
+
+/** The reply to a request of type "move". */
+export function answer(tier: TierName, request: MoveRequest): { move: number } {
+  const rows = request.features ?? requestFeatures(request);
+  return { move: request.legal[chooseIndex(tier, request.board, rows, request.seed, request.ply)]! };
+}
+
+function requestFeatures(request: MoveRequest): number[][] {
+  if (!FEATURES.length) return request.legal.map(() => []);
+  throw new RangeError("the request has no features: give this player `features = true`");
+}
