@@ -1,10 +1,10 @@
 """Whatever picks a move, and its file formats."""
 
-from .blending import blend
-from .player import Agent, Player
+from .core.player import Agent, Player
 from .shipped import load_player
-from .table import Table, TableAgent
-from .table_file import load_table, save_table
+from .tables.blending import blend
+from .tables.table import Table, TableAgent
+from .tables.table_file import load_table, save_table
 
 __all__ = [
     "Agent",

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
+from ..envs.core.errors import InputError
 from ..envs.corporate_cards.card_file import cards_bytes, load_cards
 from ..envs.corporate_cards.game import SHIPPED_CARDS
-from ..envs.errors import InputError
+from ..envs.io.sheets import SUFFIXES, NoHeader
+from ..envs.io.writing import write_file
 from ..envs.registry import make_game
-from ..envs.sheets import SUFFIXES, NoHeader
-from .files import write_file
 from .shipped import load_player, require_table
-from .table_file import load_table, save_table
+from .tables.table_file import load_table, save_table
 
 
 def convert(source: str, target: Path, game: str | None = None, force: bool = False) -> str:

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from ..envs.game import Game
-from ..envs.gym_env import GameEnv, Opponent
+from ..envs.core.game import Game
 from ..envs.registry import make_game
-from .player import Player
+from ..envs.rl.gym_env import GameEnv, Opponent
+from .core.player import Player
 from .shipped import load_player
 
 AnyOpponent = str | Path | Player | Opponent

@@ -6,16 +6,14 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, StrictBool
 
-from ..envs.errors import InputError
-from ..envs.text import read_bytes
-from ..envs.user_code import Code, find_code
-from ..envs.user_game import portable
-from .files import Strict, validate
-from .luggage import pack
-from .onnx_player import Onnx
-from .player import Player
-from .program import DEFAULT_TIMEOUT, Function, Program
-from .table_file import Number
+from ..envs.core.errors import InputError
+from ..envs.io.text import read_bytes
+from ..envs.io.validation import Number, Strict, validate
+from ..envs.user.code import Code, find_code, portable
+from .core.player import Player
+from .external.listed_files import pack
+from .external.onnx_player import Onnx
+from .external.program import DEFAULT_TIMEOUT, Function, Program
 
 KINDS = ("command", "python", "onnx")
 _MAX_SECONDS = 86_400
@@ -73,9 +71,9 @@ def outside_player(entry: Mapping[str, Any], folder: Path, source: str) -> Playe
         raise InputError(f"{source}: give exactly one of {', '.join(KINDS)}")
     if kinds == ["command"]:
         keys = validate(_Command, dict(entry), source)
-        luggage = pack(folder, keys.files, keys.command, source)
+        files = pack(folder, keys.files, keys.command, source)
         timing = {"timeout": keys.timeout, "startup": keys.startup}
-        return Program(tuple(keys.command), keys.features, **timing, luggage=luggage, source=source)
+        return Program(tuple(keys.command), keys.features, **timing, files=files, source=source)
     if kinds == ["python"]:
         return _function(entry, folder, source)
     keys = validate(_Onnx, dict(entry), source)
@@ -99,7 +97,7 @@ def _function(entry: Mapping[str, Any], folder: Path, source: str) -> Function:
             function.check_name()
     except InputError as error:
         raise InputError(f"{source}: python: {error}") from None
-    luggage = pack(folder, keys.files, (), source)
+    files = pack(folder, keys.files, (), source)
     return Function(
-        function, timeout=keys.timeout, startup=keys.startup, luggage=luggage, source=source
+        function, timeout=keys.timeout, startup=keys.startup, files=files, source=source
     )

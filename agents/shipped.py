@@ -3,12 +3,12 @@
 from importlib import resources
 from pathlib import Path
 
-from ..envs.errors import InputError, unknown
-from ..envs.game import Game
-from .blending import blend
-from .player import Player
-from .table import Table
-from .table_file import load_table
+from ..envs.core.errors import InputError, unknown
+from ..envs.core.game import Game
+from .core.player import Player
+from .tables.blending import blend
+from .tables.table import Table
+from .tables.table_file import load_table
 
 LADDER = "ladder.toml"
 BLENDS = {"cell-division": {"blended-hard": ("medium", "hard", 0.25)}}
@@ -49,7 +49,7 @@ def load_player(name: str | Path, game: Game) -> Player:
         if not path.suffix and len(path.parts) < 2:
             raise InputError(unknown("player", name, shipped_names(game)))
     if path.suffix.lower() == ".npz":
-        from .network import load_network
+        from .networks.network_file import load_network
 
         player: Player = load_network(path)
     else:

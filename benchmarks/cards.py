@@ -13,9 +13,9 @@ ROUNDS = 7
 
 def _simulate(games: int, seed: int = 42) -> None:
     """All that `simulate` does for each game, counts of cards and rows included."""
-    from ladderproof.evaluation.arena import Arena
     from ladderproof.evaluation.balance.batch import Batch
     from ladderproof.evaluation.balance.setup import load_setup
+    from ladderproof.evaluation.running.arena import Arena
 
     with Arena(workers=1) as arena:
         arena.run([Batch(load_setup("corporate-cards", games=games, seed=seed))])

@@ -4,9 +4,9 @@ import time
 
 from ladderproof.agents import load_player
 from ladderproof.envs import make_game
-from ladderproof.evaluation.arena import Arena
-from ladderproof.evaluation.match_job import Rules
-from ladderproof.evaluation.matches import Matches
+from ladderproof.evaluation.play.match_job import Deal
+from ladderproof.evaluation.play.matches import Matches
+from ladderproof.evaluation.running.arena import Arena
 
 from . import baseline
 
@@ -14,7 +14,7 @@ from . import baseline
 def self_play_rate(name: str, games: int, workers: int = 1) -> float:
     game = make_game("cell-division", 8)
     players = {name: load_player(name, game)}
-    warm_up, timed = (Matches(game, players, [(name, name)], Rules(n)) for n in (10, games))
+    warm_up, timed = (Matches(game, players, [(name, name)], Deal(n)) for n in (10, games))
     with Arena(workers=workers) as arena:
         arena.run([warm_up])
         started = time.perf_counter()

@@ -14,11 +14,11 @@ from pathlib import Path
 
 import pyspiel
 
-from ladderproof.envs.seeding import OPENING, draw, game_seeds
-from ladderproof.evaluation.arena import Arena
-from ladderproof.evaluation.ladder import Ladder
-from ladderproof.evaluation.ladder_file import load_ladder
-from ladderproof.evaluation.tournament import play_tournament
+from ladderproof.envs.core.seeding import OPENING, draw, game_seeds
+from ladderproof.evaluation.ladders.ladder import Ladder
+from ladderproof.evaluation.ladders.ladder_file import load_ladder
+from ladderproof.evaluation.running.arena import Arena
+from ladderproof.evaluation.verdicts.tournament import play_tournament
 
 _LADDER = """
 game = "openspiel:{game}"
@@ -62,7 +62,7 @@ def _bare(name: str, games: int) -> list[int]:
 def _bare_search(ladder: Ladder) -> list[int]:
     """The same games between search players, each asked for its move in a plain loop."""
     game, wins = ladder.game, []
-    rows = game_seeds(42, "default", 0, ladder.rules.games).tolist()
+    rows = game_seeds(42, "default", 0, ladder.deal.games).tolist()
     for agents in product([player.agent(game) for player in ladder.players.values()], repeat=2):
         wins.append(0)
         for seeds in rows:

@@ -11,8 +11,8 @@ from sb3_contrib import MaskablePPO
 
 from ladderproof.agents.shipped import load_player, require_table
 from ladderproof.envs import make_game
-from ladderproof.training.hard import HardTrainer
-from ladderproof.training.hard_settings import HardSettings
+from ladderproof.training.ppo.ppo import HardTrainer
+from ladderproof.training.ppo.settings import HardSettings
 
 from .baseline import PlainGame
 

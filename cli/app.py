@@ -41,7 +41,7 @@ def main() -> None:
     try:
         app(prog_name="ladderproof")
     except ValueError as error:
-        from ..envs.errors import InputError
+        from ..envs.core.errors import InputError
 
         if not isinstance(error, InputError):
             raise

@@ -7,16 +7,7 @@ import typer
 from typer import Argument, Option
 
 from . import positions
-from .options import (
-    GameName,
-    LadderOption,
-    NoPlots,
-    Out,
-    Resume,
-    Scheduler,
-    Workers,
-    split,
-)
+from .options import GameName, LadderOption, NoPlots, Out, Resume, Scheduler, Workers, split
 from .positions import Board, Cards, Opening, Seats
 from .running import open_arena
 

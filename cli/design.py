@@ -41,8 +41,9 @@ def calibrate(
     scheduler: o.Scheduler = None,
 ) -> None:
     """Design a ladder between two players, with steps of the size you ask for."""
-    from ..evaluation.calibration.run import calibrate, make_request, request_settings
-    from ..evaluation.findings import findings, headline
+    from ..evaluation.calibration.request import make_request, request_settings
+    from ..evaluation.calibration.run import calibrate
+    from ..evaluation.verdicts.findings import findings, headline
 
     request = make_request(
         start, end, step=step, tiers=tiers, pins=o.split(pin) or (), tolerance=tolerance,
@@ -86,9 +87,9 @@ def exploit(
     scheduler: o.Scheduler = None,
 ) -> None:
     """Look for a simple trick that beats a player."""
-    from ..evaluation.ladder_file import load_ladder
-    from ..evaluation.wording import diff_text, percent, share_text
-    from ..training.exploit import find_exploits, starting_tables, write_exploits
+    from ..evaluation.ladders.ladder_file import load_ladder
+    from ..evaluation.presentation.wording import diff_text, percent, share_text
+    from ..training.evolution.exploit import find_exploits, starting_tables, write_exploits
 
     ladder = load_ladder(
         ladder_file, game=game, players=[player], boards=o.split(boards), games=games, seed=seed,

@@ -13,7 +13,7 @@ from .options import Boards, GameName, Out, Resume, split
 from .terminal import note
 
 if TYPE_CHECKING:
-    from ..envs.game import Game
+    from ..envs.core.game import Game
 
 Seed = Annotated[int | None, Option(help="The seed. Default: 0.")]
 Generations = Annotated[int | None, Option(help="Rounds of playing and learning.")]
@@ -44,7 +44,7 @@ def solve(
     game: GameName = None,
 ) -> None:
     """Print the final score difference with perfect play, first player minus second."""
-    from ..agents.solving import replay, solve_state
+    from ..evaluation.positions.solving import replay, solve_state
 
     rules = _game(game).on(board)
     state = replay(rules, _items(moves) or [])
@@ -76,8 +76,8 @@ def teacher(
 ) -> None:
     """Train a network that searches, by AlphaZero, and write teacher.npz."""
     _require_torch()
-    from ..training.elite_settings import TeacherSettings
-    from ..training.teacher import train_teacher
+    from ..training.self_play.settings import TeacherSettings
+    from ..training.self_play.teacher import train_teacher
 
     settings = TeacherSettings.from_flags(
         seed=seed, boards=split(boards), generations=generations, games=games,
@@ -111,8 +111,8 @@ def elite(
 ) -> None:
     """Distil the teacher into a network that needs no search, and write elite.npz."""
     _require_torch()
-    from ..training.elite import train_elite
-    from ..training.elite_settings import EliteSettings
+    from ..training.self_play.elite import train_elite
+    from ..training.self_play.settings import EliteSettings
 
     settings = EliteSettings.from_flags(
         teacher=teacher, seed=seed, boards=split(boards), generations=generations, games=games,
@@ -134,8 +134,7 @@ def elite_linear(
     game: GameName = None,
 ) -> None:
     """Evolve two tables and a switch point, and write elite-linear.toml."""
-    from ..training.elite_linear import train_elite_linear
-    from ..training.elite_settings import EliteLinearSettings
+    from ..training.evolution.elite_linear import EliteLinearSettings, train_elite_linear
 
     settings = EliteLinearSettings.from_flags(
         start=start, seed=seed, boards=split(boards), generations=generations, games=games
@@ -155,7 +154,7 @@ def _game(name: str | None) -> "Game":
 
 
 def _require_torch() -> None:
-    from ..envs.errors import require
+    from ..envs.core.errors import require
 
     for module in ("torch", "tensorboard"):
         require(module, "train", "training a network")

@@ -27,12 +27,12 @@ def export(
     ladder: LadderOption = None,
 ) -> None:
     """Export tiers as TypeScript or JSON with conformance vectors, as ONNX, or as a table."""
-    from ..evaluation import exporting
+    from ..evaluation.ladders import exporting
 
     is_run = source is not None and exporting.is_run_folder(source, game, ladder)
     to = exporting.choose_format(to, out, "toml" if is_run else "typescript")
     if source is not None and is_run:
-        from ..training.export import export_run
+        from ..training.ppo.export import export_run
 
         table, rules = export_run(Path(source))
         players, left_out = {"hard": table}, []

@@ -49,18 +49,18 @@ def hard(
 ) -> None:
     """Train Hard's weights with PPO, export them and play the ladder with them."""
     given = dict(locals()) | {"boards": o.split(boards)}
-    from ..envs.errors import require
+    from ..envs.core.errors import require
 
     for module in ("torch", "sb3_contrib", "tensorboard"):
         require(module, "train", "training")
-    from ..evaluation.extras import training_section
-    from ..evaluation.ladder_file import load_ladder
-    from ..evaluation.outputs import write_tournament
-    from ..evaluation.progress import held_folder
-    from ..evaluation.tournament import play_tournament
-    from ..evaluation.verdict import judge
-    from ..training.hard_run import ladder_to_train, train_hard
-    from ..training.hard_settings import HardSettings, load_settings
+    from ..evaluation.ladders.ladder_file import load_ladder
+    from ..evaluation.reports.outputs import write_tournament
+    from ..evaluation.reports.sections import training_section
+    from ..evaluation.running.folder import held_folder
+    from ..evaluation.verdicts.tournament import play_tournament
+    from ..evaluation.verdicts.verdict import judge
+    from ..training.ppo.run import ladder_to_train, train_hard
+    from ..training.ppo.settings import HardSettings, load_settings
 
     settings = load_settings(
         settings_file, {name: given.get(name) for name in HardSettings.model_fields}

@@ -32,7 +32,8 @@ def check_game(
     games: Annotated[int, Option(help="Random games on each board.")] = 20,
 ) -> None:
     """Find the usual mistakes in a game, and say how to fix them. Exits 1 if there is one."""
-    from ..envs import checking, make_game
+    from ..envs.registry import make_game
+    from ..envs.user import checking
 
     if not (name := _one_game(name, game)):
         raise typer.BadParameter("name the game, as in: check-game my_game.py:MyGame")
@@ -62,8 +63,8 @@ def init(
     force: Annotated[bool, Option("--force", help="Replace the file if it is there.")] = False,
 ) -> None:
     """Write a starter ladder file for a game."""
-    from ..evaluation.ladder_file import DEFAULT_GAME
-    from ..evaluation.starter import write_starter
+    from ..evaluation.ladders.ladder_file import DEFAULT_GAME
+    from ..evaluation.ladders.starter import write_starter
 
     path = out / "ladder.toml" if out.is_dir() or not out.suffix else out
     rules = write_starter(_one_game(name, game) or DEFAULT_GAME, path, force)

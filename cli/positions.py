@@ -46,12 +46,12 @@ def explain(
     ] = None,
 ) -> None:
     """Show every legal action's score as a sum of the table's rows."""
-    from ..agents.explain import explanation_text
-    from ..agents.files import write_file
-    from ..agents.human import seat_view
-    from ..envs.errors import InputError
-    from ..evaluation.balance.positions import explain_position
+    from ..agents.simple.human import seat_view
+    from ..agents.tables.explain import explanation_text
+    from ..envs.core.errors import InputError
+    from ..envs.io.writing import write_file
     from ..evaluation.balance.setup import load_setup, restore_setup
+    from ..evaluation.positions.explaining import explain_position
 
     if batch and {game, players, cards, board, ladder, seed, opening_plies} != {None}:
         raise InputError("--batch gives the game, the players and the seed: leave out their flags")
@@ -64,7 +64,7 @@ def explain(
     parts = found.heading, seat_view(found.state, found.seat), explanation_text(found.explanation)
     print("\n\n".join(filter(None, parts)))
     if out:
-        from ..evaluation.balance.explain_picture import explanation_picture
+        from ..evaluation.positions.explain_picture import explanation_picture
 
         path = out if out.suffix.lower() == ".png" else out / "explain.png"
         write_file(path, explanation_picture(setup.game, found))
@@ -84,7 +84,7 @@ def play(
 ) -> None:
     """Play against any player in the terminal."""
     from ..evaluation.balance.setup import load_setup
-    from ..evaluation.balance.terminal_game import play_person
+    from ..evaluation.positions.terminal_game import play_person
 
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     players = [against] if against else None

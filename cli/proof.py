@@ -43,9 +43,9 @@ def gate(
             raise typer.BadParameter("takes no ladder and no --accept", param_hint="--metrics")
         passed, markdown = gate_batch(metrics, baseline, init, tolerance)
     else:
-        from ..evaluation.gate import Thresholds
-        from ..evaluation.gate_run import run_gate
-        from ..evaluation.ladder_file import load_ladder
+        from ..evaluation.gates.gate import run_gate
+        from ..evaluation.gates.review import Thresholds
+        from ..evaluation.ladders.ladder_file import load_ladder
 
         ladder = load_ladder(
             ladder_file, game=game, players=o.split(players), boards=o.split(boards), games=games,
@@ -78,8 +78,8 @@ def compare(
     scheduler: o.Scheduler = None,
 ) -> None:
     """Say whether A is stronger than B, stopping as soon as that is known."""
-    from ..evaluation.compare import compare, comparison_summary
-    from ..evaluation.ladder_file import load_ladder
+    from ..evaluation.comparing.compare import compare, comparison_summary
+    from ..evaluation.ladders.ladder_file import load_ladder
 
     ladder = load_ladder(
         ladder_file, game=game, players=[a, b if a != b else f"its copy={b}"],
@@ -115,9 +115,14 @@ def blend(
     scheduler: o.Scheduler = None,
 ) -> None:
     """Map the gap between two tables by playing blends of them against both."""
-    from ..evaluation.blend_plot import write_sweep
-    from ..evaluation.blend_sweep import curve_sentence, parse_amounts, sweep_blend, sweep_ends
-    from ..evaluation.ladder_file import load_ladder
+    from ..evaluation.comparing.blend_plot import write_sweep
+    from ..evaluation.comparing.blend_sweep import (
+        curve_sentence,
+        parse_amounts,
+        sweep_blend,
+        sweep_ends,
+    )
+    from ..evaluation.ladders.ladder_file import load_ladder
 
     wanted = parse_amounts(amounts, points)
     ends = sweep_ends(start, end, ladder_file, game)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from .terminal import note, progress_bar
 
 if TYPE_CHECKING:
-    from ..evaluation.arena import Arena
+    from ..evaluation.running.arena import Arena
 
 
 @contextmanager
@@ -20,7 +20,7 @@ def open_arena(
     scheduler: str | None = None,
 ) -> Iterator["Arena"]:
     """Write the outputs inside this, while it holds `out`. See `Arena` for `settings`."""
-    from ..evaluation.arena import Arena
+    from ..evaluation.running.arena import Arena
 
     with progress_bar("Playing") as report:
         options = {"workers": workers, "resume": resume, "scheduler": scheduler}

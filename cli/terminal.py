@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 def show_table(header: Sequence[str], rows: Iterable[Sequence[str]], labels: int = 1) -> None:
     """Print columns. The first `labels` of them are text, and the rest are figures."""
-    from ..evaluation.wording import columns
+    from ..evaluation.presentation.wording import columns
 
     print(columns([header, *rows], "<" * labels + ">" * (len(header) - labels)))
 

@@ -11,7 +11,7 @@ from .running import open_arena
 from .terminal import note, show_table
 
 if TYPE_CHECKING:
-    from ..evaluation.verdict import Verdict
+    from ..evaluation.verdicts.verdict import Verdict
 
 _MOST_FINDINGS = 12
 
@@ -20,8 +20,8 @@ Check = Annotated[bool, Option("--check", help="Exit with 1 unless every decidin
 
 
 def show_verdict(verdict: "Verdict") -> None:
-    from ..evaluation.findings import findings, headline
-    from ..evaluation.wording import percent, signed
+    from ..evaluation.presentation.wording import percent, signed
+    from ..evaluation.verdicts.findings import findings, headline
 
     results, found = verdict.results, findings(verdict)
     for finding in found:
@@ -87,12 +87,12 @@ def tournament(
     scheduler: o.Scheduler = None,
 ) -> None:
     """Play a round robin, draw the heatmaps and give the verdict."""
-    from ..evaluation.extras import accuracy_section
-    from ..evaluation.game_log import GameLog
-    from ..evaluation.ladder_file import load_ladder
-    from ..evaluation.outputs import write_tournament
-    from ..evaluation.tournament import play_tournament
-    from ..evaluation.verdict import judge
+    from ..evaluation.ladders.ladder_file import load_ladder
+    from ..evaluation.play.game_log import GameLog
+    from ..evaluation.reports.outputs import write_tournament
+    from ..evaluation.reports.sections import accuracy_section
+    from ..evaluation.verdicts.tournament import play_tournament
+    from ..evaluation.verdicts.verdict import judge
 
     ladder = load_ladder(
         ladder_file,
@@ -134,7 +134,7 @@ def report(
     colour_blind: o.ColourBlind = False,
 ) -> None:
     """Draw the heatmaps and the report again from saved results."""
-    from ..evaluation.outputs import redraw
+    from ..evaluation.reports.outputs import redraw
 
     out = out or (saved if saved.is_dir() else saved.parent)
     verdict = redraw(saved, out, colour_blind, note)
@@ -151,7 +151,7 @@ def replay(
     number: Annotated[str, Option(help="From 0, or typical, best or worst.")] = "typical",
 ) -> None:
     """Print any game of a tournament or a simulation, move by move."""
-    from ..evaluation.replay import replay
+    from ..evaluation.reports.replay import replay
 
     print(replay(saved, board, first, second, number))
 
@@ -160,7 +160,7 @@ def diff(
     before: Saved, after: Saved, out: o.Out = Path("runs/diff"), colour_blind: o.ColourBlind = False
 ) -> None:
     """Show what changed between two tournaments, or two simulations."""
-    from ..evaluation.diff import diff_runs
+    from ..evaluation.comparing.diff import diff_runs
 
     print(diff_runs(before, after, out, colour_blind))
 

@@ -2,8 +2,8 @@
 
 import gymnasium
 
-from .errors import InputError
-from .game import Game, State
+from .core.errors import InputError
+from .core.game import Game, State
 from .registry import make_game
 
 __all__ = ["Game", "InputError", "State", "make_game"]

@@ -45,7 +45,8 @@ def _sources(file: Path, found: dict[Path, str]) -> dict[Path, str]:
     if file not in found and file.is_file():
         found[file] = file.read_text(encoding="utf-8")
         for dots, module in _RELATIVE_IMPORT.findall(found[file]):
-            _sources(file.parents[len(dots) - 1] / f"{module.replace('.', '/')}.py", found)
+            place = file.parents[len(dots) - 1].joinpath(*module.split("."))
+            _sources(place / "__init__.py" if place.is_dir() else place.with_suffix(".py"), found)
     return found
 
 

@@ -5,10 +5,10 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
-from .errors import InputError, unknown
-from .game import Board, Game
-from .user_code import Code, find_code
-from .user_game import UserGame, portable
+from .core.errors import InputError, unknown
+from .core.game import Board, Game
+from .user.code import Code, find_code, portable
+from .user.game import UserGame
 
 # Imported on demand, so that one game never pays for another's compiler.
 BUILT_IN = {
@@ -33,11 +33,11 @@ def make_game(
         return UserGame(portable(name), board, options)
     library, _, rest = name.partition(":")
     if library == "openspiel":
-        from .openspiel import OpenSpielGame
+        from .adapters.openspiel import OpenSpielGame
 
         return OpenSpielGame(rest.strip(), board, options)
     if library == "pettingzoo":
-        from .pettingzoo_game import PettingZooGame, find_env
+        from .adapters.pettingzoo import PettingZooGame, find_env
 
         return PettingZooGame(*find_env(rest.strip(), folder), board, options)
     if name in BUILT_IN:

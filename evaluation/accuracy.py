@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ..agents.player import Player
+from ..agents.core.player import Player
 from ..agents.shipped import everyday_player, load_player
-from ..envs.game import Game
-from ..envs.seeding import derive, game_seeds
-from .playing import play_games
+from ..envs.core.game import Game
+from ..envs.core.seeding import derive, game_seeds
+from .play.playing import play_games
 
 GAMES = 100
 _MOST_PLIES_LEFT = 14

@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from .arena import Arena
-from .findings import findings, headline
-from .ladder import Ladder
-from .ladder_file import load_ladder
-from .outputs import write_tournament
-from .tournament import play_tournament
-from .verdict import Verdict, judge
+from .ladders.ladder import Ladder
+from .ladders.ladder_file import load_ladder
+from .reports.outputs import write_tournament
+from .running.arena import Arena
+from .verdicts.findings import findings, headline
+from .verdicts.tournament import play_tournament
+from .verdicts.verdict import Verdict, judge
 
 
 def run_tournament(

@@ -125,7 +125,7 @@ def _bits(axes: int) -> int:
 
 
 @inlined
-def _survey(work: np.ndarray, links: int, side: int) -> None:
+def _count_around(work: np.ndarray, links: int, side: int) -> None:
     for i in range(64):
         at, left, right = links + i, _HAS_LEFT[i], _HAS_RIGHT[i]
         here = work[at]
@@ -166,5 +166,5 @@ def count_features(work: np.ndarray, mine: int, theirs: int, size: int) -> None:
         )
     _link(work, MINE, _LINKS)
     _link(work, THEIRS, _LINKS + 128)
-    _survey(work, _LINKS, 0)
-    _survey(work, _LINKS + 128, 64)
+    _count_around(work, _LINKS, 0)
+    _count_around(work, _LINKS + 128, 64)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..game import Board, Game, State
+from ..core.game import Board, Game, State
 from .engine import CellDivisionEngine
 from .features import NAMES, NOTES
 

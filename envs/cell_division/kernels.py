@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..compiling import inlined, kernel
-from ..sampling_kernels import draw, pick
-from ..seeding import OPENING
+from ..core.sampling_kernels import draw, pick
+from ..core.seeding import OPENING
 from .features import COUNT, EMPTY, LATE_OPENNESS, MINE, OWNERS, THEIRS, count_features
 from .rules import action_of, count, lowest, plies, score, square_of, squares
 

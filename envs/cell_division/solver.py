@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 
 from ..compiling import inlined, kernel
-from ..errors import InputError
+from ..core.errors import InputError
 from .features import NAMES, count_features, new_work
 from .rules import count, lowest, plies, score, squares
 

@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..errors import InputError, unknown
-from ..limits import MAX_NAME
-from ..sheet_numbers import MINUS
-from ..sheet_writer import Value, sheet_bytes
-from ..sheets import TOTALS, Row, fold, read_sheet
+from ..core.errors import InputError, unknown
+from ..core.limits import MAX_NAME
+from ..io.sheet_numbers import MINUS
+from ..io.sheet_writer import Value, sheet_bytes
+from ..io.sheets import TOTALS, Row, fold, read_sheet
 from .cards import (
     COMPANY,
     KINDS,

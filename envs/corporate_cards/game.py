@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Self
 
-from ..game import Board, Game
+from ..core.game import Board, Game
 from .card_file import load_cards
 from .cards import Card
 from .features import NAMES, NOTES

@@ -1,1 +1,1 @@
-"""The weights table as a balance lever: batches, their reports, sweeps and single positions."""
+"""The weights table as a balance lever: batches of games, their reports, and sweeps."""

@@ -8,12 +8,12 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from ...agents.files import digest
-from ...agents.player import PlayerFailure
-from ...envs.seeding import CHANCE, game_seeds
-from ..playing import Forfeit, play_game
-from ..roster_cache import RUN, lent_agent
-from ..work import Work
+from ...agents.core.player import PlayerFailure
+from ...envs.core.seeding import CHANCE, game_seeds
+from ...envs.io.documents import digest
+from ..play.playing import Forfeit, play_game
+from ..running.agent_cache import RUN_ID, lent_agent
+from ..running.work import Work
 from .row_use import RowUse
 from .setup import Setup
 from .tally import Tally
@@ -28,14 +28,14 @@ class Batch(Work):
     def __init__(self, setup: Setup, rows: bool = True, job_games: int = JOB_GAMES) -> None:
         self.setup, self._rows, self._job_games = setup, rows, job_games
         self.key = digest([setup.game.identity(), setup.settings(), rows])
-        self.total = setup.rules.games
+        self.total = setup.deal.games
         self.tally = Tally()
 
     def jobs(self) -> Iterator[Callable[[], Tally]]:
         setup = replace(self.setup, card_list=None)
         for start in range(self.done, self.total, self._job_games):
             count = min(self._job_games, self.total - start)
-            yield partial(_play, setup, start, count, self._rows, RUN, self.key)
+            yield partial(_play, setup, start, count, self._rows, RUN_ID, self.key)
 
     def add(self, result: Tally) -> None:
         self.tally.merge(result)
@@ -50,14 +50,14 @@ class Batch(Work):
 
 
 def _play(setup: Setup, start: int, count: int, rows: bool, run: str, key: str) -> Tally:
-    game, opening, tally = setup.game, setup.rules.opening_plies, Tally()
+    game, opening, tally = setup.game, setup.deal.opening_plies, Tally()
     with ExitStack() as stack:
         agents = [
             stack.enter_context(lent_agent(run, f"{key}/{seat}", player, game))
             for seat, player in enumerate(setup.players)
         ]
         use = RowUse(game, agents, opening, tally)
-        deals = game_seeds(setup.rules.seed, game.board, start, count).tolist()
+        deals = game_seeds(setup.deal.seed, game.board, start, count).tolist()
         for number, seeds in enumerate(deals, start):
             try:
                 state, moves = play_game(game, agents, seeds, opening, use.watch if rows else None)

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from matplotlib.figure import Figure as Canvas
 
-from ...agents.files import write_files
-from ...envs.errors import InputError
-from ..drawing import INK, LINES, MUTED, RULE, plain_style, png
-from ..intervals import Z
-from ..pages import page
-from ..progress import held_folder
-from ..wording import columns, label, listed
+from ...envs.core.errors import InputError
+from ...envs.io.writing import write_files
+from ..presentation.drawing import INK, LINES, MUTED, RULE, plain_style, png
+from ..presentation.pages import page
+from ..presentation.wording import columns, label, listed
+from ..running.folder import held_folder
+from ..stats.changes import CLEAR, Change, changes
+from ..stats.intervals import Z
 from .batch_plots import short
-from .changes import CLEAR, Change, changes
 from .metrics import Metrics, load_metrics
 
 FORMAT = 1

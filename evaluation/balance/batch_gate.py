@@ -5,11 +5,13 @@ import math
 from pathlib import Path
 from typing import Any, Literal
 
-from ...agents.files import Strict, read_json, validate, write_file
-from ...envs.errors import InputError
-from ..wording import label, listed, markdown
+from ...envs.core.errors import InputError
+from ...envs.io.documents import read_json
+from ...envs.io.validation import Strict, validate
+from ...envs.io.writing import write_file
+from ..presentation.wording import label, listed, markdown
+from ..stats.changes import Change, changes
 from .batch_diff import what_changed
-from .changes import Change, changes
 from .metrics import Figure, Metrics, load_metrics
 
 FORMAT = 1

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from ..drawing import INK, LINES, MUTED, RULE, plain_style, png
-from ..wording import label
+from ..presentation.drawing import INK, LINES, MUTED, RULE, plain_style, png
+from ..presentation.wording import label
 from .metrics import Figure, Metrics
 
 _MOST_CARDS = 120

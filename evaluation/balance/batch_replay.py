@@ -3,24 +3,24 @@
 import shlex
 from pathlib import Path
 
-from ...envs.errors import InputError
-from ...envs.seeding import CHANCE
-from ..transcript import transcript
-from .positions import game_moves
+from ...envs.core.errors import InputError
+from ...envs.core.seeding import CHANCE
+from ..play.transcript import transcript
+from ..positions.explaining import game_moves
 from .setup import restore_setup
 
 
 def replay_batch(folder: Path, number: int) -> str:
     """Game `number` of the batch in `folder`, turn by turn, with nothing hidden."""
     setup = restore_setup(folder)
-    if not 0 <= number < setup.rules.games:
+    if not 0 <= number < setup.deal.games:
         raise InputError(
-            f"--number must be from 0 to {setup.rules.games - 1} in {folder}, not {number}"
+            f"--number must be from 0 to {setup.deal.games - 1} in {folder}, not {number}"
         )
     seed, moves = setup.seeds(number)[CHANCE], game_moves(setup, number)
     why = f"ladderproof explain --batch {shlex.quote(str(folder))} --number {number} --ply N"
     return (
         f"Game {number} of {setup.game.name}, dealt by seed {seed}.\n"
         f"For the scores after move N: {why}\n\n"
-        + transcript(setup.game, seed, moves, setup.names, setup.rules.opening_plies)
+        + transcript(setup.game, seed, moves, setup.names, setup.deal.opening_plies)
     )

@@ -3,9 +3,9 @@
 import shlex
 from pathlib import Path
 
-from ...agents.files import write_files
-from ..pages import page
-from ..wording import columns, label, listed
+from ...envs.io.writing import write_files
+from ..presentation.pages import page
+from ..presentation.wording import columns, label, listed
 from .metrics import METRICS, Metrics
 from .setup import Setup, setup_files
 

@@ -7,11 +7,12 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from ...agents.files import read_json, validate
-from ...agents.table import Table
-from ...envs.errors import InputError
-from ..intervals import Estimate, mean_interval, share_interval
-from ..totals import Moments
+from ...agents.tables.table import Table
+from ...envs.core.errors import InputError
+from ...envs.io.documents import read_json
+from ...envs.io.validation import validate
+from ..stats.intervals import Estimate, mean_interval, share_interval
+from ..stats.moments import Moments
 from .setup import Setup
 from .tally import UNIT, Tally
 

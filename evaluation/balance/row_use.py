@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...agents.player import Agent
-from ...agents.table import TableAgent
-from ...envs.game import Game, State
-from ...envs.sampling import FEATURE_SCALE
+from ...agents.core.player import Agent
+from ...agents.tables.table import TableAgent
+from ...envs.core.game import Game, State
+from ...envs.core.sampling import FEATURE_SCALE
 from .tally import Tally
 
 _HELD = 256

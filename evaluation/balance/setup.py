@@ -6,20 +6,21 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ...agents.files import Strict, read_json, read_toml, validate
-from ...agents.player import Player
+from ...agents.core.player import Player
 from ...agents.shipped import everyday_player, load_player
-from ...agents.table import Table
-from ...agents.table_file import table_from_data
-from ...envs.errors import InputError
-from ...envs.game import Game
-from ...envs.limits import MAX_GAMES, MAX_PLIES
+from ...agents.tables.table import Table
+from ...agents.tables.table_file import table_from_data
+from ...envs.core.errors import InputError
+from ...envs.core.game import Game
+from ...envs.core.limits import MAX_GAMES, MAX_PLIES
+from ...envs.core.seeding import MAX_SEED, game_seeds
+from ...envs.io.documents import read_json, read_toml
+from ...envs.io.text import read_bytes
+from ...envs.io.validation import Strict, validate
 from ...envs.registry import make_game
-from ...envs.seeding import MAX_SEED, game_seeds
-from ...envs.text import read_bytes
-from ..ladder_file import DEFAULT_GAME, load_ladder
-from ..match_job import Rules
-from ..progress import differences
+from ..ladders.ladder_file import DEFAULT_GAME, load_ladder
+from ..play.match_job import Deal
+from ..running.progress import differences
 
 FORMAT = 1
 SETUP = "setup.json"
@@ -30,7 +31,7 @@ class Setup:
     game: Game
     names: tuple[str, str]
     players: tuple[Player, Player]
-    rules: Rules
+    deal: Deal
     source: dict[str, Any] = field(default_factory=dict)
     """The arguments of `load_setup` that find the game and the players again."""
     card_list: bytes | None = None
@@ -44,14 +45,14 @@ class Setup:
             "rules version": self.game.version,
             "game option": dict(self.game.options()),
             "board": self.game.board,
-            "games": self.rules.games,
-            "seed": self.rules.seed,
-            "opening plies": self.rules.opening_plies,
+            "games": self.deal.games,
+            "seed": self.deal.seed,
+            "opening plies": self.deal.opening_plies,
             **{seat: player.fingerprint(self.game) for seat, player in seats},
         }
 
     def seeds(self, number: int) -> list[int]:
-        return game_seeds(self.rules.seed, self.game.board, number, 1)[0].tolist()
+        return game_seeds(self.deal.seed, self.game.board, number, 1)[0].tolist()
 
 
 def load_setup(
@@ -106,7 +107,7 @@ def load_setup(
         rules,
         (first, second),
         (seated[0], seated[1]),
-        Rules(games, seed, opening_plies),
+        Deal(games, seed, opening_plies),
         source,
         cards and read_bytes(cards),
     )
@@ -204,4 +205,4 @@ def restore_setup(folder: Path) -> Setup:
             f"{path.parent}: its games can't be played again, because {'; '.join(changes)}. "
             "Restore that, or run `simulate` again"
         )
-    return Setup(setup.game, file.names, setup.players, setup.rules)
+    return Setup(setup.game, file.names, setup.players, setup.deal)

@@ -7,11 +7,11 @@ import numpy as np
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import PercentFormatter
 
-from ..drawing import INK, LINES, MUTED, plain_style, png
-from ..wording import label
+from ..presentation.drawing import INK, LINES, MUTED, plain_style, png
+from ..presentation.wording import label
+from ..stats.changes import CLEAR
 from .batch_plots import short
-from .changes import CLEAR
-from .weight_sweep import STRENGTH, Lever, Point
+from .weight_sweep import STRENGTH, RowEffect, TrialResult
 
 _MOST_METRICS = 32
 _MOST_ROWS = 80
@@ -19,9 +19,13 @@ _FULL_COLOUR = 10
 """Standard errors."""
 
 
-def curves_picture(title: str, axis: str, points: Sequence[Point], now: float | None) -> bytes:
+def curves_picture(
+    title: str, axis: str, results: Sequence[TrialResult], now: float | None
+) -> bytes:
     """A panel for each metric. `now` is the setting of the unchanged table."""
-    names = list(dict.fromkeys(name for point in points for name in point.figures))[:_MOST_METRICS]
+    names = list(dict.fromkeys(name for result in results for name in result.figures))[
+        :_MOST_METRICS
+    ]
     across = 3 if len(names) <= 9 else 4
     down = math.ceil(len(names) / across)
     with plain_style([title, axis, *names]):
@@ -34,9 +38,9 @@ def curves_picture(title: str, axis: str, points: Sequence[Point], now: float | 
         )
         for place, name in enumerate(names, 1):
             axes = canvas.add_subplot(down, across, place)
-            shown = [point for point in points if name in point.figures]
-            settings = [point.trial.setting for point in shown]
-            figures = [point.figures[name] for point in shown]
+            shown = [result for result in results if name in result.figures]
+            settings = [result.trial.setting for result in shown]
+            figures = [result.figures[name] for result in shown]
             colour = LINES[1] if name == STRENGTH else LINES[0]
             ends = np.array([(f.low, f.high) for f in figures], float).T
             axes.fill_between(settings, ends[0], ends[1], color=colour, alpha=0.15, lw=0)
@@ -51,19 +55,19 @@ def curves_picture(title: str, axis: str, points: Sequence[Point], now: float | 
         return png(canvas)
 
 
-def ranking_picture(title: str, levers: Sequence[Lever]) -> bytes:
-    levers = levers[:_MOST_ROWS]
-    names = list(dict.fromkeys(name for lever in levers for name in lever.moves))[:_MOST_METRICS]
-    sizes = np.zeros((len(levers), len(names)))
-    with plain_style([title, *names, *(lever.row for lever in levers)]):
-        size = max(9, 3.4 + 0.6 * len(names)), 2.8 + 0.32 * len(levers)
+def ranking_picture(title: str, effects: Sequence[RowEffect]) -> bytes:
+    effects = effects[:_MOST_ROWS]
+    names = list(dict.fromkeys(name for effect in effects for name in effect.moves))[:_MOST_METRICS]
+    sizes = np.zeros((len(effects), len(names)))
+    with plain_style([title, *names, *(effect.row for effect in effects)]):
+        size = max(9, 3.4 + 0.6 * len(names)), 2.8 + 0.32 * len(effects)
         canvas = Canvas(size, layout="constrained")
         axes = canvas.subplots()
-        for row, lever in enumerate(levers):
+        for row, effect in enumerate(effects):
             for column, name in enumerate(names):
-                if name not in lever.moves:
+                if name not in effect.moves:
                     continue
-                change = lever.moves[name][1]
+                change = effect.moves[name][1]
                 sizes[row, column] = errors = np.clip(change.errors, -_FULL_COLOUR, _FULL_COLOUR)
                 clear = abs(errors) >= CLEAR
                 colour = "white" if abs(errors) > 6 else INK if clear else MUTED
@@ -72,7 +76,7 @@ def ranking_picture(title: str, levers: Sequence[Lever]) -> bytes:
                 axes.text(column, row, text, ha="center", va="center", color=colour, **style)
         image = axes.imshow(sizes, "PuOr", vmin=-_FULL_COLOUR, vmax=_FULL_COLOUR, aspect="auto")
         canvas.colorbar(image, shrink=0.6, label="change in standard errors")
-        axes.set_yticks(range(len(levers)), [short(lever.row) for lever in levers])
+        axes.set_yticks(range(len(effects)), [short(effect.row) for effect in effects])
         labels = [short(label(name)) for name in names]
         axes.set_xticks(range(len(names)), labels, rotation=40, ha="right", rotation_mode="anchor")
         axes.set_title(

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
 
-from ...envs.errors import InputError
-from ...envs.game import Game, State
+from ...envs.core.errors import InputError
+from ...envs.core.game import Game, State
 
 UNIT = 1_000_000
 """Figures count in millionths."""
@@ -17,7 +17,7 @@ ODD_KEPT = 3
 MAX_FIGURES = 30_000
 MAX_FIGURE = 1e12
 
-OddGame = tuple[int, int, int, int, int]
+OddRank = tuple[int, int, int, int, int]
 """Minus its oddness, then its number, chance seed, turns and winner (-1 for none)."""
 
 
@@ -31,7 +31,7 @@ class Tally:
     rows: dict[str, tuple[int, int, int]] = field(default_factory=dict)
     """Decisions in which a row of the table was offered, was chosen, and decided."""
     decisions: int = 0
-    odd: dict[str, list[OddGame]] = field(default_factory=dict)
+    odd: dict[str, list[OddRank]] = field(default_factory=dict)
     seen: set[int] = field(default_factory=set)
     """The smallest digests of games, up to the cap."""
     trace: int = 0
@@ -87,7 +87,7 @@ class Tally:
         endings = self.lengths.setdefault(turns, {})
         endings[ending] = endings.get(ending, 0) + games
 
-    def _keep_odd(self, kind: str, games: Iterable[OddGame]) -> None:
+    def _keep_odd(self, kind: str, games: Iterable[OddRank]) -> None:
         self.odd[kind] = sorted([*self.odd.get(kind, ()), *games])[:ODD_KEPT]
 
 

@@ -5,17 +5,17 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from ...agents.blending import l1_norm
 from ...agents.shipped import require_table
-from ...agents.table import Section, Table
-from ...envs.errors import InputError, unknown
-from ...envs.sheets import fold
-from ..arena import Arena
-from ..intervals import share_interval
-from ..matches import Matches, both_seats
-from ..totals import DISTINCT_CAP
+from ...agents.tables.blending import l1_norm
+from ...agents.tables.table import Section, Table
+from ...envs.core.errors import InputError, unknown
+from ...envs.io.sheets import fold
+from ..play.matches import Matches, both_seats
+from ..play.totals import DISTINCT_CAP
+from ..running.arena import Arena
+from ..stats.changes import Change, changes
+from ..stats.intervals import share_interval
 from .batch import Batch
-from .changes import Change, changes
 from .metrics import Figure, Metrics, figure, summarise
 from .setup import Setup
 
@@ -24,7 +24,7 @@ SCALES = (0, 0.5, 1, 1.5, 2, 3)
 """Of the weight as it is."""
 FROM_ZERO = (-1, -0.5, 0, 0.5, 1)
 """Of the table's average weight, for a row that has none."""
-MAX_POINTS = 100
+MAX_TRIALS = 100
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Point:
+class TrialResult:
     trial: Trial
     batch: Metrics
     """With the changed table in both seats."""
@@ -54,13 +54,13 @@ class Point:
 
 
 @dataclass(frozen=True)
-class Lever:
+class RowEffect:
     """One row in a ranking."""
 
     row: str
     weight: float
-    points: tuple[Point, ...]
-    moves: Mapping[str, tuple[Point, Change]]
+    results: tuple[TrialResult, ...]
+    moves: Mapping[str, tuple[TrialResult, Change]]
     """For each metric, the trial that moved it furthest."""
 
     @property
@@ -70,10 +70,10 @@ class Lever:
 
     @property
     def does_nothing(self) -> bool:
-        return all(point.same_games for point in self.points)
+        return all(result.same_games for result in self.results)
 
     @property
-    def clear(self) -> dict[str, tuple[Point, Change]]:
+    def clear(self) -> dict[str, tuple[TrialResult, Change]]:
         moved = [item for item in self.moves.items() if item[1][1].verdict == "moved"]
         return dict(sorted(moved, key=lambda item: -abs(item[1][1].errors)))
 
@@ -139,8 +139,8 @@ def _numbers(texts: Sequence[str], flag: str) -> list[float]:
         numbers = [float(text.replace("−", "-")) for text in texts]
     except ValueError:
         numbers = []
-    if not 0 < len(numbers) <= MAX_POINTS or not all(map(math.isfinite, numbers)):
-        raise InputError(f"{flag} takes 1 to {MAX_POINTS} numbers with commas, such as 0,0.5,1,2")
+    if not 0 < len(numbers) <= MAX_TRIALS or not all(map(math.isfinite, numbers)):
+        raise InputError(f"{flag} takes 1 to {MAX_TRIALS} numbers with commas, such as 0,0.5,1,2")
     return numbers
 
 
@@ -164,7 +164,9 @@ def sweep_settings(setup: Setup, trials: Sequence[Trial]) -> dict:
     return setup.settings() | {"the sweep": " ".join(tried)}
 
 
-def run_sweep(setup: Setup, trials: Sequence[Trial], arena: Arena) -> tuple[Metrics, list[Point]]:
+def run_sweep(
+    setup: Setup, trials: Sequence[Trial], arena: Arena
+) -> tuple[Metrics, list[TrialResult]]:
     """The unchanged table's batch and a point for each trial, all on the same deals."""
     table, game = swept_table(setup), setup.game
     tables = {each.fingerprint(game): each for each in (table, *(t.table for t in trials))}
@@ -173,19 +175,19 @@ def run_sweep(setup: Setup, trials: Sequence[Trial], arena: Arena) -> tuple[Metr
     }
     cells = both_seats("changed", "unchanged")
     matches = {
-        key: Matches(game, {"changed": tables[key], "unchanged": table}, cells, setup.rules)
+        key: Matches(game, {"changed": tables[key], "unchanged": table}, cells, setup.deal)
         for key in dict.fromkeys(trial.table.fingerprint(game) for trial in trials)
     }
     arena.run(list(batches.values()))
     arena.run(list(matches.values()))
     summaries = {key: summarise(batch.setup, batch.tally) for key, batch in batches.items()}
     unchanged = summaries[table.fingerprint(game)]
-    points = []
+    results = []
     for trial in trials:
         key = trial.table.fingerprint(game)
         same = summaries[key].trace == unchanged.trace
-        points.append(Point(trial, summaries[key], _strength(matches[key]), same))
-    return unchanged, points
+        results.append(TrialResult(trial, summaries[key], _strength(matches[key]), same))
+    return unchanged, results
 
 
 def _strength(matches: Matches) -> Figure:
@@ -196,17 +198,17 @@ def _strength(matches: Matches) -> Figure:
     return figure(estimate, matches.total, True)
 
 
-def rank_rows(table: Table, unchanged: Metrics, points: Sequence[Point]) -> list[Lever]:
+def rank_rows(table: Table, unchanged: Metrics, results: Sequence[TrialResult]) -> list[RowEffect]:
     """The rows that move the game most come first."""
     even = Figure(value=0.5, low=0.5, high=0.5, games=0, rate=True)
     before = {STRENGTH: even, **unchanged.metrics}
-    levers = []
-    for row in dict.fromkeys(point.trial.rows[0] for point in points):
-        own = tuple(point for point in points if point.trial.rows == (row,))
-        moves: dict[str, tuple[Point, Change]] = {}
-        for point in own:
-            for name, change in changes(before, point.figures).items():
+    effects = []
+    for row in dict.fromkeys(result.trial.rows[0] for result in results):
+        own = tuple(result for result in results if result.trial.rows == (row,))
+        moves: dict[str, tuple[TrialResult, Change]] = {}
+        for result in own:
+            for name, change in changes(before, result.figures).items():
                 if name not in moves or abs(change.amount) > abs(moves[name][1].amount):
-                    moves[name] = point, change
-        levers.append(Lever(row, table.weights.get(row, 0), own, moves))
-    return sorted(levers, key=lambda lever: (lever.does_nothing, -lever.reach))
+                    moves[name] = result, change
+        effects.append(RowEffect(row, table.weights.get(row, 0), own, moves))
+    return sorted(effects, key=lambda effect: (effect.does_nothing, -effect.reach))

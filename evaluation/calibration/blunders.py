@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from ...agents.player import Agent, Player
-from ...envs.game import Game, State
-from ...envs.seeding import derive, draw, game_seeds
-from ..match_job import Rules
-from ..playing import play_game
+from ...agents.core.player import Agent, Player
+from ...envs.core.game import Game, State
+from ...envs.core.seeding import derive, draw, game_seeds
+from ..play.match_job import Deal
+from ..play.playing import play_game
 
 _GAMES, _SUSPECTS, _FINALISTS, _SHOWN, _PLAYOUTS = 3, 40, 4, 2, 6
 
@@ -24,21 +24,21 @@ class _Suspect:
 
 
 def worst_blunders(
-    game: Game, tier: Player, judge: Player, finisher: Player, rules: Rules
+    game: Game, tier: Player, judge: Player, finisher: Player, deal: Deal
 ) -> list[dict[str, Any]]:
     """Moves in a few games where `judge` would have played otherwise, at the greatest cost.
 
     The cost is the difference in the final score (or share of the win) when `finisher` plays both
     sides on from either move. The worst are measured again on new seeds, since some were luck.
     """
-    seed = derive(rules.seed, "blunders")
+    seed = derive(deal.seed, "blunders")
     with ExitStack() as stack:
         mover, critic, closer = (
             stack.enter_context(closing(p.agent(game))) for p in (tier, judge, finisher)
         )
         suspects: list[_Suspect] = []
         for row in game_seeds(seed, game.board, 0, _GAMES).tolist():
-            suspects += _suspects(game, mover, critic, row, rules.opening_plies)
+            suspects += _suspects(game, mover, critic, row, deal.opening_plies)
         suspects.sort(key=lambda suspect: draw(seed, len(suspect.moves) + 1000 * suspect.played))
 
         def cost(suspect: _Suspect, playouts: Sequence[int]) -> float:

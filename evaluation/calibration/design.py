@@ -5,30 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from ...agents.player import Player
-from ...envs.errors import InputError
-from ...envs.limits import MAX_PLAYERS
-from ..arena import Arena
-from ..ladder import Entrant, Ladder
-from ..wording import percent
-from .dialling import Found, Gauge, find_tier
+from ...agents.core.player import Player
+from ...envs.core.errors import InputError
+from ...envs.core.limits import MAX_PLAYERS
+from ..ladders.ladder import Entrant
+from ..presentation.wording import percent
+from ..running.arena import Arena
 from .levers import levers
+from .request import SMALLEST_STEP, Request
+from .tier_search import Found, Gauge, find_tier
 
-SMALLEST_STEP = 0.55
-"""Less than this takes thousands of games to prove, and no player would feel it."""
 _YARDSTICK = 0.7
 _MOST_ROUNDS = 8
-
-
-@dataclass(frozen=True)
-class Request:
-    ladder: Ladder
-    """The players from the weak end to the strong, and the rules of the confirming tournament."""
-    fixed: tuple[str, ...]
-    """Those that stay tiers: the two ends and the pinned ones. The rest only lend their tables."""
-    steps: tuple[float, ...] = ()
-    tiers: int | None = None
-    tolerance: float = 0.03
 
 
 @dataclass
@@ -96,8 +84,8 @@ class _Climb:
 
 def design_ladder(request: Request, arena: Arena) -> Design:
     ladder = request.ladder
-    rules = replace(ladder.rules, games=2 * ladder.rules.games)
-    gauges = [Gauge(game, rules, arena, request.tolerance) for game in ladder.games]
+    deal = replace(ladder.deal, games=2 * ladder.deal.games)
+    gauges = [Gauge(game, deal, arena, request.tolerance) for game in ladder.games]
     places = [list(ladder.players).index(name) for name in request.fixed]
     spans = [ladder.entrants[low : high + 1] for low, high in pairwise(places)]
     if not any(levers(span, gauges[0].game) for span in spans):
@@ -162,7 +150,7 @@ def _share_out(
         for gauge in gauges:
             # One match can't measure a wide span, whose share is all but 100%. So pace it out.
             rough = replace(
-                gauge, rules=replace(gauge.rules, games=min(300, gauge.rules.games)), tolerance=0.12
+                gauge, deal=replace(gauge.deal, games=min(300, gauge.deal.games)), tolerance=0.12
             )
             climb = _Climb(rough, span, [])
             while len(climb.found) < MAX_PLAYERS and climb.rise(_YARDSTICK):

@@ -9,16 +9,16 @@ from typing import Any
 import tomlkit
 
 from ...agents.shipped import load_player, shipped_names
-from ...agents.table import Section, Table
-from ...agents.table_file import table_text
-from ...envs.errors import InputError
-from ...envs.game import Game
-from ...envs.text import read_bytes
-from ..ladder import Entrant, Ladder
-from ..ladder_file import FORMAT
-from ..run_record import relative
+from ...agents.tables.table import Section, Table
+from ...agents.tables.table_file import table_text
+from ...envs.core.errors import InputError
+from ...envs.core.game import Game
+from ...envs.io.text import read_bytes
+from ..ladders.ladder import Entrant, Ladder
+from ..ladders.ladder_file import FORMAT
+from ..ladders.run_record import relative
 from .design import Design
-from .dialling import Found
+from .tier_search import Found
 
 
 def check_folder(folder: Path) -> None:
@@ -144,6 +144,6 @@ def ladder_text(
         "game": name,
         **({"cards": relative(home / cards, folder)} if cards else {}),
     }
-    data |= {"boards": list(ladder.boards), "games": ladder.rules.games, "seed": ladder.rules.seed}
-    data |= {"opening_plies": ladder.rules.opening_plies, "verdict": claims, "player": sections}
+    data |= {"boards": list(ladder.boards), "games": ladder.deal.games, "seed": ladder.deal.seed}
+    data |= {"opening_plies": ladder.deal.opening_plies, "verdict": claims, "player": sections}
     return "".join(f"# {' '.join(line.split())}\n" for line in comments) + tomlkit.dumps(data)

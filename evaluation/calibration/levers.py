@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from ...agents.blending import blend, l1_norm, with_temperature
-from ...agents.player import Player
-from ...agents.table import Table
-from ...envs.game import Game
-from ..ladder import Entrant
+from ...agents.core.player import Player
+from ...agents.tables.blending import blend, l1_norm, with_temperature
+from ...agents.tables.table import Table
+from ...envs.core.game import Game
+from ..ladders.ladder import Entrant
 
 
 @dataclass(frozen=True)

@@ -1,31 +1,29 @@
-"""`calibrate`: the request, the search, and a tournament that confirms it on unseen games."""
+"""`calibrate`: the search, and a tournament that confirms it on unseen games."""
 
-import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from ...agents.files import write_file, write_files
-from ...agents.table import Table
-from ...envs.errors import InputError
-from ...envs.limits import MAX_PLAYERS
-from ..arena import Arena
-from ..claims import Claims
-from ..duels import Duels
-from ..intervals import Estimate
-from ..ladder import Entrant, Ladder
-from ..ladder_file import load_ladder
-from ..outputs import estimate_data, write_tournament
-from ..results import Results
-from ..run_record import flags
-from ..tournament import play_tournament
-from ..verdict import Verdict, judge
-from ..wording import listed, percent, share_text
+from ...agents.tables.table import Table
+from ...envs.core.errors import InputError
+from ...envs.io.writing import write_file, write_files
+from ..ladders.claims import Claims
+from ..ladders.ladder import Entrant, Ladder
+from ..ladders.ladder_file import load_ladder
+from ..play.duels import Duels
+from ..presentation.wording import listed, percent, share_text
+from ..reports.outputs import estimate_data, write_tournament
+from ..running.arena import Arena
+from ..stats.intervals import Estimate
+from ..verdicts.results import Results
+from ..verdicts.tournament import play_tournament
+from ..verdicts.verdict import Verdict, judge
 from .blunders import worst_blunders
-from .design import SMALLEST_STEP, Design, Request, design_ladder
+from .design import Design, design_ladder
 from .files import check_folder, design_files, ladder_text, tier_names
+from .request import Request, request_command
 
 
 @dataclass(frozen=True)
@@ -35,86 +33,15 @@ class Calibration:
     """For the report and the terminal. Its `unmet` is empty if the request was met."""
 
 
-def make_request(
-    start: str | None, end: str | None, *, step: str | None = None, tiers: int | None = None,
-    pins: Sequence[str] = (), tolerance: float = 3, path: Path | None = None, **settings: Any,
-) -> Request:  # fmt: skip
-    """`settings` go to `load_ladder`. The ladder's tiers between the two ends lend their tables."""
-    if step is not None and tiers is not None:
-        raise InputError("give --step or --tiers, not both")
-    if not 0.5 <= tolerance <= 20:
-        raise InputError(f"--tolerance is in points of share, from 0.5 to 20, not {tolerance:g}")
-    if tiers is not None and not 2 + len(pins) <= tiers <= MAX_PLAYERS:
-        raise InputError(
-            f"--tiers counts both ends and the pins, so give {2 + len(pins)} to {MAX_PLAYERS}"
-        )
-    steps = () if tiers else _steps(step or "70")
-    known = load_ladder(path, **settings).tiers or ["random"]
-    start, end = start or known[0], end or ("hard" if "hard" in known and not path else known[-1])
-    if {start, end} <= {*known} and known.index(start) > known.index(end):
-        raise InputError(f"--from {start} stands above --to {end} in the ladder: swap them")
-    items = [start]
-    for low, high in pairwise([start, *pins, end]):
-        between = known[known.index(low) + 1 : known.index(high)] if {low, high} <= {*known} else []
-        items += [name for name in between if name not in (start, *pins, end)] + [high]
-    ladder = load_ladder(path, players=items, **settings)
-    if settings.get("games") is None:
-        quick = ladder.game.engine and all(isinstance(p, Table) for p in ladder.players.values())
-        ladder = replace(ladder, rules=replace(ladder.rules, games=2000 if quick else 1000))
-    fixed = [
-        name
-        for name, item in zip(ladder.players, items, strict=True)
-        if item in (start, *pins, end)
-    ]
-    return Request(ladder, tuple(fixed), steps, tiers, tolerance / 100)
-
-
-def _steps(text: str) -> tuple[float, ...]:
-    try:
-        steps = tuple(float(item.strip().removesuffix("%")) / 100 for item in text.split(","))
-    except ValueError:
-        steps = (0,)
-    if not all(SMALLEST_STEP <= step <= 0.99 for step in steps):
-        raise InputError(
-            f"--step takes shares in percent from 55 to 99, like 70 or 65,70,75; not {text!r}"
-        )
-    return steps
-
-
-def request_settings(request: Request) -> dict[str, Any]:
-    asked = {key: value for key, value in vars(request).items() if key != "ladder"}
-    return request.ladder.settings() | asked
-
-
-def _command(request: Request) -> str:
-    ladder = request.ladder
-    items = dict(zip(ladder.players, ladder.origin["players"], strict=True))
-    start, *pins, end = (items[name] for name in request.fixed)
-    given = {
-        "ladder": ladder.origin["path"],
-        "game": ladder.origin.get("game"),
-        "from": start,
-        "to": end,
-    }
-    given |= {"step": [f"{100 * step:g}" for step in request.steps] or None, "tiers": request.tiers}
-    given |= {
-        "pin": pins or None,
-        "boards": list(ladder.boards),
-        "tolerance": f"{100 * request.tolerance:g}",
-    }
-    given |= {key: getattr(ladder.rules, key) for key in ("games", "seed", "opening_plies")}
-    return shlex.join(["ladderproof", "calibrate", *flags(given)])
-
-
 def calibrate(request: Request, arena: Arena, folder: Path, plots: bool = True) -> Calibration:
     """Design the ladder, write it to `folder`, and play what was written."""
-    source, command, path = request.ladder, _command(request), folder / "ladder.toml"
+    source, command, path = request.ladder, request_command(request), folder / "ladder.toml"
     if source.origin["path"] and Path(source.origin["path"]).resolve().parent == folder.resolve():
         raise InputError(f"{folder}: holds the ladder that is being calibrated; use another --out")
     check_folder(folder)
     design = design_ladder(request, arena)
     before = [
-        Duels(g, source.players, [(b, a) for a, b in pairwise(source.players)], source.rules)
+        Duels(g, source.players, [(b, a) for a, b in pairwise(source.players)], source.deal)
         for g in source.games
     ]
     arena.run(before)
@@ -199,7 +126,7 @@ def _tiers(design: Design, ladder: Ladder) -> list[dict[str, Any]]:
             "judge": judge_.name,
             "unit": f"{unit} with {finisher.name} playing on",
             "blunders": worst_blunders(
-                game, found.setting.player, judge_.player, finisher.player, ladder.rules
+                game, found.setting.player, judge_.player, finisher.player, ladder.deal
             ),
         }
         for name, tier in zip(tier_names(design), design.tiers, strict=True)

@@ -4,8 +4,8 @@ import pytest
 from card_positions import GAME, MEDIUM, position, side
 
 from ladderproof.agents import load_player
-from ladderproof.agents.explain import explain, explanation_text
-from ladderproof.agents.table import Section
+from ladderproof.agents.tables.explain import explain, explanation_text
+from ladderproof.agents.tables.table import Section
 from ladderproof.envs import make_game
 
 

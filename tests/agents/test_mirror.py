@@ -1,8 +1,8 @@
 from ladderproof.agents import Table, load_player
-from ladderproof.agents.mirror import Mirror
+from ladderproof.agents.simple.mirror import Mirror
 from ladderproof.envs import make_game
-from ladderproof.envs.seeding import game_seeds
-from ladderproof.evaluation.playing import play_games
+from ladderproof.envs.core.seeding import game_seeds
+from ladderproof.evaluation.play.playing import play_games
 
 
 def test_copying_from_the_second_seat_of_an_even_board_always_draws():

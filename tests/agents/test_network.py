@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 from networks import random_network, random_positions
 
-from ladderproof.agents.archives import archive_bytes
-from ladderproof.agents.network import load_network, network_bytes
-from ladderproof.agents.network_layers import EXACT, OUTPUT_ONE, network_input, quantize
-from ladderproof.agents.teacher import Teacher
+from ladderproof.agents.networks.layers import EXACT, OUTPUT_ONE, network_input, quantize
+from ladderproof.agents.networks.network_file import load_network, network_bytes
+from ladderproof.agents.networks.teacher import Teacher
 from ladderproof.envs import InputError, make_game
-from ladderproof.envs.seeding import game_seeds
-from ladderproof.evaluation.playing import play_game, play_games
+from ladderproof.envs.core.seeding import game_seeds
+from ladderproof.envs.io.archives import archive_bytes
+from ladderproof.evaluation.play.playing import play_game, play_games
 
 
 def plain_forward(layers, planes):

@@ -5,8 +5,8 @@ import pytest
 from networks import random_network, random_positions
 
 from ladderproof.agents import load_player
-from ladderproof.agents.network_layers import OUTPUT_ONE
-from ladderproof.agents.onnx_export import export_onnx
+from ladderproof.agents.export.targets.onnx import export_onnx
+from ladderproof.agents.networks.layers import OUTPUT_ONE
 from ladderproof.envs import InputError, make_game
 
 GAME = make_game("cell-division")

@@ -4,8 +4,8 @@ import pytest
 from networks import random_network
 
 from ladderproof.agents import Table
-from ladderproof.agents.fixed_positions import fixed_positions
-from ladderproof.agents.onnx_export import export_onnx
+from ladderproof.agents.core.fixed_positions import fixed_positions
+from ladderproof.agents.export.targets.onnx import export_onnx
 from ladderproof.agents.outside import outside_player
 from ladderproof.envs import InputError, make_game
 

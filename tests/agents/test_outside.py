@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from own_projects import NIM, eventually, processes_marked, tournament, write
 
+from ladderproof.agents.core.player import PlayerFailure
+from ladderproof.agents.external.protocol import encode, move_request, read_reply
 from ladderproof.agents.outside import outside_player
-from ladderproof.agents.player import PlayerFailure
-from ladderproof.agents.protocol import encode, move_request, read_reply
 from ladderproof.envs import InputError, make_game
 
 BOT = """

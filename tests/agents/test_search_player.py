@@ -1,8 +1,8 @@
 import pytest
 from own_projects import NIM, write
 
-from ladderproof.agents.fixed_positions import fixed_positions
-from ladderproof.agents.search import Search
+from ladderproof.agents.core.fixed_positions import fixed_positions
+from ladderproof.agents.simple.mcts import Search
 from ladderproof.envs import InputError, make_game
 
 GAMBLE = """

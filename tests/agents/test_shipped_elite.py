@@ -10,11 +10,11 @@ import pytest
 from networks import random_positions
 
 from ladderproof.agents import load_player
-from ladderproof.agents.network_layers import network_input
+from ladderproof.agents.networks.layers import network_input
 from ladderproof.agents.shipped import shipped_folder
 from ladderproof.envs import make_game
-from ladderproof.envs.seeding import game_seeds
-from ladderproof.evaluation.playing import play_games
+from ladderproof.envs.core.seeding import game_seeds
+from ladderproof.evaluation.play.playing import play_games
 
 GAME = make_game("cell-division")
 

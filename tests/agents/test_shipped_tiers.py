@@ -3,12 +3,12 @@
 import pytest
 
 from ladderproof.agents import Table, load_player
-from ladderproof.agents.blending import l1_norm
+from ladderproof.agents.tables.blending import l1_norm
 from ladderproof.envs import make_game
 from ladderproof.evaluation import run_tournament
-from ladderproof.evaluation.arena import Arena
-from ladderproof.evaluation.duels import duel
-from ladderproof.evaluation.match_job import Rules
+from ladderproof.evaluation.play.duels import duel
+from ladderproof.evaluation.play.match_job import Deal
+from ladderproof.evaluation.running.arena import Arena
 
 GAME = make_game("cell-division")
 
@@ -35,7 +35,7 @@ def test_the_table_tiers_keep_their_distances():
 )
 def test_hard_beats_greedy_tables_that_it_never_met(weights):
     hard = load_player("hard", GAME)
-    duels = [duel(GAME.on(board), hard, Table(None, weights), Rules(500)) for board in (6, 7, 8)]
+    duels = [duel(GAME.on(board), hard, Table(None, weights), Deal(500)) for board in (6, 7, 8)]
     with Arena() as arena:
         arena.run(duels)
     assert min(each.share("a", "b").value for each in duels) >= 0.8

@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ladderproof.agents import Table, blend, load_player, load_table, save_table
-from ladderproof.agents.table import Section
+from ladderproof.agents.tables.table import Section
 from ladderproof.envs import InputError, make_game
-from ladderproof.envs.seeding import game_seeds
-from ladderproof.evaluation.playing import play_game, play_games
+from ladderproof.envs.core.seeding import game_seeds
+from ladderproof.evaluation.play.playing import play_game, play_games
 
 GAME = make_game("cell-division", 6)
 WEIGHTS = st.dictionaries(

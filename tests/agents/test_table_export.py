@@ -5,14 +5,14 @@ import pytest
 from own_projects import NIM, ROOT, need_node, write
 
 from ladderproof.agents import Table, load_player
-from ladderproof.agents.fixed_positions import fixed_positions
+from ladderproof.agents.core.fixed_positions import fixed_positions
 from ladderproof.agents.outside import outside_player
-from ladderproof.agents.table import Section
+from ladderproof.agents.tables.table import Section
 from ladderproof.envs import make_game
-from ladderproof.evaluation.arena import Arena
-from ladderproof.evaluation.exporting import export
-from ladderproof.evaluation.match_job import Rules
-from ladderproof.evaluation.matches import Matches
+from ladderproof.evaluation.ladders.exporting import export
+from ladderproof.evaluation.play.match_job import Deal
+from ladderproof.evaluation.play.matches import Matches
+from ladderproof.evaluation.running.arena import Arena
 
 SHIPPED = ["easy", "medium", "hard", "elite-linear"]
 SWITCHING = Table(
@@ -55,7 +55,7 @@ def test_under_node_a_tier_gives_the_same_cells_as_its_twin(exported, name):
     players |= {"twin": tiers[name], "rival": tiers["easy"]}
     cells = [(a, b) for own in ("node", "twin") for a, b in ((own, "rival"), ("rival", own))]
     games = [make_game("cell-division", board) for board in (4, 5, 6, 7, 8)]
-    boards = [Matches(game, players, cells, Rules(games=3, opening_plies=0)) for game in games]
+    boards = [Matches(game, players, cells, Deal(games=3, opening_plies=0)) for game in games]
     with Arena(workers=1) as arena:
         arena.run(boards)
     for matches in boards:

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ladderproof.agents import Table, load_player, load_table, save_table
-from ladderproof.agents.table import Section
+from ladderproof.agents.tables.table import Section
 from ladderproof.envs import InputError, make_game
 
 FULL = Table(

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from networks import random_network, random_positions
 
-from ladderproof.agents import tree_search
-from ladderproof.agents.network_layers import OUTPUT_ONE
-from ladderproof.agents.teacher import Teacher
-from ladderproof.agents.tree_search import lead, move_values, search
+from ladderproof.agents.networks import tree_search
+from ladderproof.agents.networks.layers import OUTPUT_ONE
+from ladderproof.agents.networks.teacher import Teacher
+from ladderproof.agents.networks.tree_search import lead, move_values, search
 from ladderproof.envs import InputError, make_game
 
 GAME = make_game("cell-division", 5)

@@ -7,10 +7,10 @@ import tomlkit
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ladderproof.agents.files import lined_json
 from ladderproof.envs import InputError
+from ladderproof.envs.io.documents import lined_json
 from ladderproof.evaluation import load_ladder, load_results, run_tournament
-from ladderproof.evaluation.baseline import load_baseline
+from ladderproof.evaluation.gates.baseline import load_baseline
 
 MINE = '[[player]]\nname = "mine"\nweights = "t.toml"\n'
 BLEND = '[[player]]\nname = "b"\nblend = {{ from = "{}", to = "hard", amount = {} }}'

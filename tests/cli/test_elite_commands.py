@@ -5,7 +5,7 @@ import filelock
 import pytest
 
 from ladderproof.agents import load_table
-from ladderproof.agents.network import load_network
+from ladderproof.agents.networks.network_file import load_network
 from ladderproof.cli.app import main
 
 

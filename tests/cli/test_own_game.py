@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from ladderproof.agents import load_player, load_table
 from ladderproof.cli.app import app
 from ladderproof.envs import InputError, make_game
-from ladderproof.evaluation.ladder_file import load_ladder
+from ladderproof.evaluation.ladders.ladder_file import load_ladder
 
 LADDER = """
     [[player]]

@@ -7,8 +7,9 @@ import pytest
 from own_projects import tournament, write
 from pettingzoo.test import api_test, seed_test
 
-from ladderproof.agents.search import Search
-from ladderproof.envs import InputError, make_game, pettingzoo_env
+from ladderproof.agents.simple.mcts import Search
+from ladderproof.envs import InputError, make_game
+from ladderproof.envs.rl import aec_env as pettingzoo_env
 
 
 def finish(state, seed=0):

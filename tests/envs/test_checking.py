@@ -6,8 +6,8 @@ import pytest
 from own_projects import NIM, write
 
 from ladderproof.envs import make_game
-from ladderproof.envs.checking import check_game
-from ladderproof.envs.inspection import Inspection
+from ladderproof.envs.user.checking import check_game
+from ladderproof.envs.user.inspection import Inspection
 
 FEATURES = "Nim.features = ('a', 'b')\nPile.action_features = lambda self: "
 START = "self.left, self.seat = 13, 0"

@@ -5,8 +5,8 @@ from gymnasium.utils.env_checker import check_env
 
 from ladderproof.agents import load_player
 from ladderproof.envs import InputError, make_game
-from ladderproof.envs.gym_env import ILLEGAL_REWARD
-from ladderproof.envs.vector_env import CompiledVectorEnv
+from ladderproof.envs.rl.gym_env import ILLEGAL_REWARD
+from ladderproof.envs.rl.vector_env import CompiledVectorEnv
 
 
 def make(name="CellDivision-v0", **options):

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ladderproof.envs import sampling, sampling_kernels
 from ladderproof.envs.compiling import source_digest
-from ladderproof.envs.seeding import MAX_SEED, derive, draw, draws, game_seeds
+from ladderproof.envs.core import sampling, sampling_kernels
+from ladderproof.envs.core.seeding import MAX_SEED, derive, draw, draws, game_seeds
 
 
 def test_draws_are_the_top_53_bits_of_splitmix64():

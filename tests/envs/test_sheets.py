@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ladderproof.envs import InputError
-from ladderproof.envs.sheet_writer import sheet_bytes
-from ladderproof.envs.sheets import fold, read_sheet
+from ladderproof.envs.io.sheet_writer import sheet_bytes
+from ladderproof.envs.io.sheets import fold, read_sheet
 
 
 def read(path):

@@ -3,7 +3,7 @@ import json
 from networks import random_network
 
 from ladderproof.agents import load_player
-from ladderproof.agents.teacher import Teacher
+from ladderproof.agents.networks.teacher import Teacher
 from ladderproof.envs import make_game
 from ladderproof.evaluation import accuracy
 from ladderproof.evaluation.accuracy import points_lost

@@ -10,7 +10,7 @@ import pytest
 from distributed import Client
 from ladders import TABLES, write_ladder
 
-from ladderproof.evaluation.matches import Matches
+from ladderproof.evaluation.play.matches import Matches
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "reversi"
 

@@ -8,11 +8,11 @@ from ladders import TABLES
 
 from ladderproof.envs import InputError
 from ladderproof.evaluation import load_ladder, run_tournament
-from ladderproof.evaluation.arena import Arena
-from ladderproof.evaluation.blend_sweep import parse_amounts, read_shape
-from ladderproof.evaluation.compare import compare
-from ladderproof.evaluation.diff import compare_results
-from ladderproof.evaluation.intervals import Estimate
+from ladderproof.evaluation.comparing.blend_sweep import parse_amounts, read_shape
+from ladderproof.evaluation.comparing.compare import compare
+from ladderproof.evaluation.comparing.diff import compare_results
+from ladderproof.evaluation.running.arena import Arena
+from ladderproof.evaluation.stats.intervals import Estimate
 
 
 def test_another_seed_is_noise():

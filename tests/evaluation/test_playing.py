@@ -2,8 +2,8 @@ import pytest
 
 from ladderproof.agents import load_player
 from ladderproof.envs import make_game
-from ladderproof.envs.seeding import game_seeds
-from ladderproof.evaluation.playing import play_game, play_games
+from ladderproof.envs.core.seeding import game_seeds
+from ladderproof.evaluation.play.playing import play_game, play_games
 
 
 @pytest.mark.parametrize("opening", [0, 3, 70])

@@ -6,9 +6,9 @@ import pytest
 from ladders import write_ladder
 
 from ladderproof.evaluation import run_tournament
-from ladderproof.evaluation.drawing import plain_style
-from ladderproof.evaluation.heatmap_picture import heatmap_figure
-from ladderproof.evaluation.heatmaps import tournament_heatmaps
+from ladderproof.evaluation.presentation.drawing import plain_style
+from ladderproof.evaluation.reports.heatmap_picture import heatmap_figure
+from ladderproof.evaluation.reports.heatmaps import tournament_heatmaps
 
 NAMES = ["</script><img src=x onerror=alert(1)>", "$5 or $\\bad{", "=1+1", "Трудный 難"]
 

@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 from ladders import COMMAND, TABLES, write_table
 
-from ladderproof.agents import files
-from ladderproof.evaluation import arena
-from ladderproof.evaluation.matches import Matches
-from ladderproof.evaluation.progress import PROGRESS
+from ladderproof.envs.io import documents as files
+from ladderproof.evaluation.play.matches import Matches
+from ladderproof.evaluation.running import arena
+from ladderproof.evaluation.running.progress import PROGRESS
 
 LINE = f"tournament --players {TABLES} --boards 4,5 --games 9000 --no-plots --workers 2"
 RUNS = [

@@ -1,21 +1,15 @@
 import numpy as np
 import pytest
 
-from ladderproof.evaluation.intervals import (
+from ladderproof.evaluation.stats.intervals import (
     games_to_decide,
     gap_interval,
     mean_interval,
     share_interval,
 )
-from ladderproof.evaluation.ratings import (
-    Meeting,
-    elo_gap,
-    fit_ratings,
-    log_likelihood_ratio,
-    pair_dispersion,
-    sprt_bounds,
-)
-from ladderproof.evaluation.totals import Moments
+from ladderproof.evaluation.stats.moments import Moments
+from ladderproof.evaluation.stats.ratings import Meeting, elo_gap, fit_ratings, pair_dispersion
+from ladderproof.evaluation.stats.sequential import log_likelihood_ratio, sprt_bounds
 
 
 def moments(values):

@@ -7,18 +7,13 @@ import numpy as np
 import pytest
 from ladders import TABLES, write_ladder, write_table
 
-from ladderproof.envs.seeding import game_seeds
-from ladderproof.evaluation import (
-    assert_graduated,
-    load_ladder,
-    load_results,
-    matches,
-    run_tournament,
-)
-from ladderproof.evaluation.findings import findings, headline
-from ladderproof.evaluation.patterns import beat_cycles, disagreements
-from ladderproof.evaluation.playing import play_game
-from ladderproof.evaluation.steps import step_parts
+from ladderproof.envs.core.seeding import game_seeds
+from ladderproof.evaluation import assert_graduated, load_ladder, load_results, run_tournament
+from ladderproof.evaluation.play import matches
+from ladderproof.evaluation.play.playing import play_game
+from ladderproof.evaluation.verdicts.findings import findings, headline
+from ladderproof.evaluation.verdicts.patterns import beat_cycles, disagreements
+from ladderproof.evaluation.verdicts.steps import step_parts
 
 TIERS = TABLES.split(",")
 

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from ladderproof.agents import load_table
 from ladderproof.cli.app import app
-from ladderproof.evaluation.results import load_results
+from ladderproof.evaluation.verdicts.results import load_results
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ladderproof.agents.network import Network
-from ladderproof.agents.network_layers import Layers, quantize
+from ladderproof.agents.networks.layers import Layers, quantize
+from ladderproof.agents.networks.network import Network
 
 
 def random_network(blocks=1, channels=32, gain=1.0, seed=0):

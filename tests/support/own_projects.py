@@ -11,9 +11,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from ladderproof.evaluation.arena import Arena
-from ladderproof.evaluation.ladder_file import load_ladder
-from ladderproof.evaluation.tournament import play_tournament
+from ladderproof.evaluation.ladders.ladder_file import load_ladder
+from ladderproof.evaluation.running.arena import Arena
+from ladderproof.evaluation.verdicts.tournament import play_tournament
 
 ROOT = Path(__file__).parents[2]
 

@@ -10,14 +10,14 @@ from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from ladderproof.agents import load_player, load_table
-from ladderproof.agents.blending import l1_norm
+from ladderproof.agents.tables.blending import l1_norm
 from ladderproof.envs import make_game
-from ladderproof.envs.seeding import game_seeds
+from ladderproof.envs.core.seeding import game_seeds
 from ladderproof.evaluation import load_results
-from ladderproof.evaluation.playing import play_game
-from ladderproof.training import hard
-from ladderproof.training.hard import HardTrainer
-from ladderproof.training.hard_settings import HardSettings
+from ladderproof.evaluation.play.playing import play_game
+from ladderproof.training.ppo import ppo as hard
+from ladderproof.training.ppo.ppo import HardTrainer
+from ladderproof.training.ppo.settings import HardSettings
 
 GAMES = [make_game("cell-division", board) for board in range(4, 9)]
 MEDIUM = load_player("medium", GAMES[0])

@@ -2,10 +2,11 @@ import numpy as np
 from networks import random_network, random_positions
 
 from ladderproof.agents import load_player
-from ladderproof.agents.tree_search import lead, move_values, search
+from ladderproof.agents.networks.tree_search import lead, move_values, search
 from ladderproof.envs import make_game
-from ladderproof.training.self_play import batch_policy, can_throw, riskiest, table_games
-from ladderproof.training.traps import slips
+from ladderproof.training.self_play.labelling import batch_policy, table_games
+from ladderproof.training.self_play.opponent_mistakes import slips
+from ladderproof.training.self_play.solved_boards import can_throw, riskiest
 
 
 def test_only_a_fallible_opponent_slips():

@@ -9,19 +9,20 @@ from networks import random_network, random_positions
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from ladderproof.agents import load_player
-from ladderproof.agents.network import load_network, network_bytes
-from ladderproof.agents.network_layers import OUTPUT_ONE, network_input
-from ladderproof.agents.tree_search import lead, move_values
+from ladderproof.agents.networks.layers import OUTPUT_ONE, network_input
+from ladderproof.agents.networks.network_file import load_network, network_bytes
+from ladderproof.agents.networks.tree_search import lead, move_values
 from ladderproof.envs import InputError, make_game
-from ladderproof.envs.seeding import game_seeds
-from ladderproof.evaluation.playing import POINT, play_games
-from ladderproof.training.elite import train_elite
-from ladderproof.training.elite_linear import train_elite_linear
-from ladderproof.training.elite_settings import EliteLinearSettings, EliteSettings, TeacherSettings
-from ladderproof.training.learner import _batch
-from ladderproof.training.resnet import ResNet
-from ladderproof.training.self_play import Examples, labelled_games
-from ladderproof.training.teacher import train_teacher
+from ladderproof.envs.core.seeding import game_seeds
+from ladderproof.evaluation.play.outcomes import SCORE_SCALE
+from ladderproof.evaluation.play.playing import play_games
+from ladderproof.training.evolution.elite_linear import EliteLinearSettings, train_elite_linear
+from ladderproof.training.self_play.elite import train_elite
+from ladderproof.training.self_play.labelling import Examples, labelled_games
+from ladderproof.training.self_play.learner import _batch
+from ladderproof.training.self_play.resnet import ResNet
+from ladderproof.training.self_play.settings import EliteSettings, TeacherSettings
+from ladderproof.training.self_play.teacher import train_teacher
 
 GAME = make_game("cell-division", 5)
 TINY = {"boards": ["4", "5"], "blocks": 1, "simulations": 8}
@@ -31,7 +32,7 @@ GENERATIONS = 16
 def margin(player, rival, game=GAME):
     agents, seeds = [player.agent(game), rival.agent(game)], game_seeds(9, game.board, 0, 600)
     first, second = (play_games(game, seats, seeds, 2)[0] for seats in (agents, agents[::-1]))
-    return (first.diffs - second.diffs).mean() / POINT / 2
+    return (first.diffs - second.diffs).mean() / SCORE_SCALE / 2
 
 
 @pytest.fixture(scope="module")

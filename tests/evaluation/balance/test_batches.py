@@ -8,7 +8,6 @@ from card_positions import MEDIUM
 
 from ladderproof.agents import Table
 from ladderproof.envs import Game, InputError, State
-from ladderproof.evaluation.arena import Arena
 from ladderproof.evaluation.balance.batch import Batch
 from ladderproof.evaluation.balance.batch_diff import diff_batches
 from ladderproof.evaluation.balance.batch_gate import gate_batch
@@ -16,7 +15,8 @@ from ladderproof.evaluation.balance.batch_report import write_batch
 from ladderproof.evaluation.balance.metrics import summarise
 from ladderproof.evaluation.balance.setup import Setup, load_setup
 from ladderproof.evaluation.balance.weight_sweep import plan_sweep, rank_rows, run_sweep
-from ladderproof.evaluation.match_job import Rules
+from ladderproof.evaluation.play.match_job import Deal
+from ladderproof.evaluation.running.arena import Arena
 
 RECKLESS = replace(MEDIUM, weights={n: w for n, w in MEDIUM.weights.items() if "exposure" not in n})
 
@@ -74,7 +74,7 @@ class PickState(State):
 
 def pick(first, second, games=40, opening=0, figures=None):
     tables = Table(weights=first), Table(weights=second)
-    return Setup(Pick(figures), ("<i>a</i>", "b"), tables, Rules(games, 42, opening))
+    return Setup(Pick(figures), ("<i>a</i>", "b"), tables, Deal(games, 42, opening))
 
 
 def test_the_shipped_game_is_healthy_over_2000_games():

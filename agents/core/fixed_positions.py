@@ -1,0 +1,45 @@
+"""The positions on which a player with no readable insides is fingerprinted."""
+
+from collections.abc import Iterator
+
+from ...envs.core.game import Game, State
+from ...envs.core.seeding import CHANCE, OPENING, draw, game_seeds
+from .player import Player, PlayerFailure
+
+# Changing any of these changes the fingerprints in users' baselines.
+_SEED, _GAMES, _PER_GAME, _LONGEST = 1, 6, 8, 1000
+
+
+def fixed_positions(game: Game) -> Iterator[tuple[State, int, list[int]]]:
+    """(state, the seat's seed, moves), spread over a few random games. Use each before the next."""
+    for number, seeds in enumerate(game_seeds(_SEED, game.board, 0, _GAMES).tolist()):
+        state, line = game.new_state(seeds[CHANCE]), []
+        while state.to_move() is not None and len(line) < _LONGEST:
+            legal = state.legal_actions()
+            line.append(legal[draw(seeds[OPENING], len(line)) % len(legal)])
+            state.play(line[-1])
+        spots = range(number, _GAMES * _PER_GAME, _GAMES)
+        plies = {spot * len(line) // (_GAMES * _PER_GAME) for spot in spots}
+        state = game.new_state(seeds[CHANCE])
+        for ply, action in enumerate(line):
+            if (seat := state.to_move()) is None or action not in state.legal_actions():
+                break  # The game does not repeat itself, which other checks report.
+            if ply in plies:
+                yield state, seeds[seat], line[:ply]
+            state.play(action)
+
+
+def moves_on_fixed_positions(player: Player, game: Game) -> tuple[list[int], Exception | None]:
+    """The player's moves up to its first failure, and that failure.
+
+    A failure is not raised here: the games will tell it, with a position, or count a forfeit.
+    """
+    agent, moves = player.agent(game), []
+    try:
+        for position in fixed_positions(game):
+            moves.append(int(agent.choose_action(*position)))
+    except PlayerFailure as failure:
+        return moves, failure
+    finally:
+        agent.close()
+    return moves, None

@@ -1,0 +1,27 @@
+"""A tier that is a different player on some boards."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ...envs.core.game import Game
+from .player import Agent, Player
+
+
+@dataclass(frozen=True)
+class PerBoard(Player):
+    default: Player
+    boards: Mapping[str, Player]
+
+    def on(self, game: Game) -> Player:
+        return self.boards.get(str(game.board), self.default)
+
+    def agent(self, game: Game) -> Agent:
+        return self.on(game).agent(game)
+
+    def fingerprint(self, game: Game) -> str:
+        return self.on(game).fingerprint(game)
+
+    def describe(self) -> dict[str, Any]:
+        boards = {board: player.describe() for board, player in self.boards.items()}
+        return {"kind": "per-board", "default": self.default.describe(), "boards": boards}

@@ -1,0 +1,1 @@
+"""Players as files for a game's own client."""

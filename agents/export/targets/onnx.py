@@ -1,0 +1,108 @@
+"""A network as one ONNX file, for game clients.
+
+The graph holds the network's integers in float32. No sum reaches 2^24 and every scale is a power
+of two, so a runtime that sums in float32, in any order, gets Ladderproof's logits exactly.
+"""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ....envs.core.errors import InputError, require
+from ....envs.core.game import Game
+from ....envs.io.writing import write_file
+from ...core.player import Player
+from ...networks.kernels import CEILING
+from ...networks.layers import CLOCK_PLANES, OUTPUT_ONE, Layer
+from ...networks.network import Network
+
+FORMAT = 1
+_OPSET, _IR_VERSION = 17, 8
+
+
+class _Graph:
+    """Nodes in the order they were added. Arrays among their inputs become constants."""
+
+    def __init__(self, onnx: Any) -> None:
+        self._onnx = onnx
+        self.nodes: list[Any] = []
+        self.constants: list[Any] = []
+
+    def add(self, operator: str, *inputs: Any, output: str = "", **attributes: Any) -> str:
+        output = output or f"{operator.lower()}_{len(self.nodes)}"
+        names = [item if isinstance(item, str) else self._constant(item) for item in inputs]
+        self.nodes.append(self._onnx.helper.make_node(operator, names, [output], **attributes))
+        return output
+
+    def _constant(self, value: Any) -> str:
+        name = f"constant_{len(self.constants)}"
+        self.constants.append(self._onnx.numpy_helper.from_array(np.asarray(value), name))
+        return name
+
+    def layer(self, source: str, layer: Layer) -> str:
+        scale = np.ldexp(np.float32(1), -layer.shifts)
+        weights = layer.weights.astype(np.float32) * scale[:, None, None, None]
+        biases, pad = layer.biases.astype(np.float32) * scale, weights.shape[-1] // 2
+        return self.add("Floor", self.add("Conv", source, weights, biases, pads=[pad] * 4))
+
+    def clip(self, source: str) -> str:
+        return self.add("Clip", source, np.float32(0), np.float32(CEILING))
+
+
+def export_onnx(network: Player, game: Game, path: str | Path) -> None:
+    """Write a graph for every board and batch size. docs/elite.md gives its inputs and outputs."""
+    if not isinstance(network, Network):
+        raise InputError(
+            f"only a network such as elite exports to ONNX, not a {network.describe()['kind']}"
+        )
+    network.check(game)
+    onnx = require("onnx", "onnx", "exporting to ONNX")
+    helper, kinds, layers = onnx.helper, onnx.TensorProto, network.layers
+    graph = _Graph(onnx)
+
+    trunk = graph.clip(graph.layer(_with_clock(graph, kinds.FLOAT), layers.stem))
+    for inner, outer in zip(layers.tower[::2], layers.tower[1::2], strict=True):
+        branch = graph.layer(graph.clip(graph.layer(trunk, inner)), outer)
+        trunk = graph.clip(graph.add("Add", trunk, branch))
+    policy = graph.add("Flatten", graph.layer(trunk, Layer(*(part[:1] for part in layers.head))))
+    policy = graph.add("Mul", policy, np.float32(1 / OUTPUT_ONE))
+    graph.add("Where", "legal", policy, np.float32(-np.inf), output="logits")
+    graph.add("ArgMax", "logits", output="move", axis=1, keepdims=0)
+
+    port, planes = helper.make_tensor_value_info, layers.planes - CLOCK_PLANES
+    inputs = [
+        port("planes", kinds.UINT8, ["games", "rows", "columns", planes]),
+        port("plies_left", kinds.INT64, ["games"]),
+        port("legal", kinds.BOOL, ["games", "actions"]),
+    ]
+    outputs = [
+        port("move", kinds.INT64, ["games"]),
+        port("logits", kinds.FLOAT, ["games", "actions"]),
+    ]
+    model = helper.make_model(
+        helper.make_graph(graph.nodes, "network", inputs, outputs, graph.constants),
+        producer_name="ladderproof",
+        ir_version=_IR_VERSION,
+        opset_imports=[helper.make_opsetid("", _OPSET)],
+    )
+    facts = {"format": FORMAT, "game": game.name, "version": game.version, **network.describe()}
+    helper.set_model_props(model, {key: str(value) for key, value in facts.items()})
+    write_file(Path(path), model.SerializeToString())
+
+
+def _with_clock(graph: _Graph, float32: int) -> str:
+    """`network_input`, with channels first."""
+    planes = graph.add("Transpose", graph.add("Cast", "planes", to=float32), perm=[0, 3, 1, 2])
+    left = graph.add("Reshape", "plies_left", np.array([-1, 1, 1, 1], np.int64))
+    left = graph.add("Cast", left, to=float32)
+    clock = [
+        graph.add("Mul", graph.add("Mod", left, np.float32(2), fmod=1), np.float32(8)),
+        graph.add("Min", left, np.float32(16)),
+        graph.add(
+            "Min", graph.add("Floor", graph.add("Div", left, np.float32(4))), np.float32(255)
+        ),
+    ]
+    board = graph.add("Shape", planes, start=2)
+    spread = graph.add("Expand", graph.add("Concat", *clock, axis=1), board)
+    return graph.add("Concat", planes, spread, axis=1)

@@ -1,0 +1,1 @@
+"""Users' own AI: programs, Python functions and ONNX models."""

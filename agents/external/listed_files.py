@@ -1,0 +1,92 @@
+"""The files that a ladder lists for a player, packed to travel to workers that lack them."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from ...envs.core.errors import InputError
+from ...envs.core.limits import MAX_FILE_BYTES
+from ...envs.io.documents import digest
+from ...envs.io.text import read_bytes
+
+_LARGEST_LISTED = 4 << 30
+_LITTER = {"__pycache__", ".git", ".DS_Store"}
+
+
+class _Packed(NamedTuple):
+    name: str
+    data: bytes
+    mode: int
+
+
+@dataclass(frozen=True)
+class ListedFiles:
+    folder: Path = Path()
+    """Where the player runs, if the files are there."""
+    listed: str = ""
+    """A digest of the listed files' contents, in which line endings don't count."""
+    packed: tuple[_Packed, ...] = field(default=(), repr=False)
+
+    def unpack(self) -> tuple[Path, bool]:
+        """A folder that holds the files, and whether it is a temporary one."""
+        if self.folder.is_dir() and all(self._is_at_home(file) for file in self.packed):
+            return self.folder, False
+        scratch = Path(tempfile.mkdtemp(prefix="ladderproof-player-"))
+        for file in self.packed:
+            path = scratch / file.name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(file.data)
+            path.chmod(file.mode)
+        return scratch, True
+
+    def _is_at_home(self, file: _Packed) -> bool:
+        return os.path.isfile(self.folder / file.name)  # noqa: PTH113
+
+
+def pack(folder: Path, patterns: Sequence[str], also: Iterable[str], source: str) -> ListedFiles:
+    """List the files, folders and wildcards in `patterns`. Any file in `also` travels too."""
+    folder = folder.resolve()
+    listed = [file for pattern in patterns for file in _matches(folder, pattern, source)]
+    hashes = sorted(_content_hash(file) for file in set(listed))
+    named = [folder / word for word in also if os.path.isfile(folder / word)]  # noqa: PTH113
+    files = {Path(os.path.normpath(file)) for file in [*listed, *named]}
+    inside = sorted(file for file in files if file.is_relative_to(folder))
+    if sum(file.stat().st_size for file in inside) > MAX_FILE_BYTES:
+        inside = []  # Too heavy to send with every job: workers must have their own copy.
+    packed = (
+        _Packed(file.relative_to(folder).as_posix(), read_bytes(file), file.stat().st_mode & 0o777)
+        for file in inside
+    )
+    return ListedFiles(folder, digest(hashes) if hashes else "", tuple(packed))
+
+
+def _matches(folder: Path, pattern: str, source: str) -> list[Path]:
+    path = folder / pattern
+    found = [path]
+    if not os.path.exists(path):  # noqa: PTH110
+        base = Path(path.anchor) if Path(pattern).is_absolute() else folder
+        try:
+            found = list(base.glob(str(path.relative_to(base))))
+        except (OSError, ValueError):
+            found = []
+    files = [
+        file
+        for item in found
+        for file in (item.rglob("*") if item.is_dir() else [item])
+        if file.is_file() and not _LITTER & set(file.relative_to(item.parent).parts)
+    ]
+    if not files:
+        raise InputError(
+            f"{source}: files: nothing matches {pattern!r} in {folder}; check the path"
+        )
+    return files
+
+
+def _content_hash(file: Path) -> str:
+    data = read_bytes(file, _LARGEST_LISTED)
+    is_text = b"\0" not in data[:8000]  # As git decides it.
+    return hashlib.sha256(data.replace(b"\r\n", b"\n") if is_text else data).hexdigest()

@@ -1,0 +1,206 @@
+"""A child process that answers lines with lines, and that can neither hang us nor outlive us."""
+
+import contextlib
+import io
+import os
+import queue
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import IO, Any
+
+from ...envs.core.limits import MAX_REPLY_BYTES
+from ..core.player import PlayerFailure
+
+_STDERR_BYTES, _STDERR_LINES = 2000, 12
+_GOODBYE_SECONDS = 0.5
+_GUARD = Path(__file__).with_name("process_guard.py")
+
+
+def printable(data: bytes) -> str:
+    """A program's output as text that can't steer a terminal."""
+    text = data.decode("utf-8", "replace").replace("\r\n", "\n")
+    return "".join(c if c.isprintable() or c in "\n\t" else "?" for c in text)
+
+
+def quoted(data: bytes) -> str:
+    return repr(data[:120].decode("utf-8", "replace").strip()) + " and more" * (len(data) > 120)
+
+
+class Silence(PlayerFailure):
+    """No answer came in time."""
+
+
+class LineProcess:
+    """Threads do the reading and writing, since only they can time out a pipe on every system."""
+
+    def __init__(self, command: Sequence[str], folder: Path, scratch: bool = False) -> None:
+        """Start `command` in `folder`, which is removed afterwards if it is `scratch`."""
+        self._scratch = folder if scratch else None
+        self._closers: list[Any] = []
+        self._report: IO[bytes] | None = None
+        try:
+            start = self._start_windows if sys.platform == "win32" else self._start_guarded
+            self._child = start(command, folder)
+        except OSError as error:
+            self._release()
+            raise PlayerFailure(f"could not be started: {error.strerror}") from None
+        self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._output: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._unread = threading.Semaphore(64)
+        self._stderr, self._stopped = b"", False
+        self._threads = [
+            threading.Thread(target=job, daemon=True)
+            for job in (self._write, self._read, self._read_stderr)
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def _start_guarded(self, command: Sequence[str], folder: Path) -> subprocess.Popen:
+        watched, lifeline = os.pipe()
+        report, reported = os.pipe()
+        self._report = io.FileIO(report)
+        self._closers.append(io.FileIO(lifeline, "w").close)
+        guard = [sys.executable, "-I", "-S", _GUARD, str(watched), str(reported)]
+        try:
+            # In a session of its own, the guard survives whatever kills the worker's group.
+            return _popen(
+                [*guard, self._scratch or "", *command],
+                folder,
+                pass_fds=(watched, reported),
+                start_new_session=True,
+            )
+        finally:
+            os.close(watched)
+            os.close(reported)
+
+    def _start_windows(self, command: Sequence[str], folder: Path) -> subprocess.Popen:
+        program = shutil.which(folder / command[0]) or shutil.which(command[0]) or command[0]
+        child = _popen([program, *command[1:]], folder)
+        self._closers += [child.kill, _bind_to_job(child)]
+        return child
+
+    def _write(self) -> None:
+        assert self._child.stdin
+        with contextlib.suppress(OSError), self._child.stdin as pipe:
+            while (request := self._requests.get()) is not None:
+                rest = memoryview(request)
+                while rest:
+                    rest = rest[pipe.write(rest) :]
+
+    def _read(self) -> None:
+        assert self._child.stdout
+        with contextlib.suppress(OSError), self._child.stdout as pipe:
+            # A flood waits in the pipe, not in our memory.
+            while self._unread.acquire() and not self._stopped and (chunk := pipe.read(1 << 16)):
+                self._output.put(chunk)
+        self._output.put(b"")
+
+    def _read_stderr(self) -> None:
+        assert self._child.stderr
+        with contextlib.suppress(OSError), self._child.stderr as pipe:
+            while chunk := pipe.read(1 << 16):
+                self._stderr = (self._stderr + chunk)[-_STDERR_BYTES:]
+
+    def ask(self, request: bytes, seconds: float) -> bytes:
+        """The one line that answers `request`. Raises PlayerFailure, and then call `stop`."""
+        while not self._output.empty():
+            if unasked := self._next(0).strip():
+                raise self._unasked(unasked)
+        self._requests.put(request + b"\n")
+        deadline, chunks, size = time.monotonic() + seconds, [], 0
+        while True:
+            try:
+                chunk = self._next(max(deadline - time.monotonic(), 0))
+            except queue.Empty:
+                partial = b"".join(chunks)
+                hint = f"; it wrote {quoted(partial)} and no line end" if partial else ""
+                raise Silence(
+                    f"did not answer within {seconds:g} seconds{hint}. "
+                    "Flush after each reply, or give the player a longer timeout"
+                ) from None
+            size += len(chunk)
+            if size > MAX_REPLY_BYTES:
+                raise PlayerFailure(
+                    f"flooded its output: over {MAX_REPLY_BYTES >> 20} MB with no reply in it"
+                )
+            if chunk := chunk if chunks else chunk.lstrip():
+                chunks.append(chunk)
+            if b"\n" in chunk:
+                line, _, rest = b"".join(chunks).partition(b"\n")
+                if rest.strip():
+                    raise self._unasked(b"".join(chunks))
+                return line
+
+    def _next(self, seconds: float) -> bytes:
+        chunk = self._output.get(timeout=seconds)
+        self._unread.release()
+        if not chunk:
+            raise PlayerFailure(f"{self._ending()} before it answered")
+        return chunk
+
+    def _unasked(self, output: bytes) -> PlayerFailure:
+        return PlayerFailure(
+            f"flooded its output with more than one line for one request: {quoted(output)}. "
+            "Write logs to stderr"
+        )
+
+    def _ending(self) -> str:
+        try:
+            status = self._child.wait(5)
+        except subprocess.TimeoutExpired:
+            return "closed its output"
+        told = self._report.readline().decode().strip() if self._report else ""
+        if told.startswith("could not"):
+            raise PlayerFailure(told)
+        return told or f"exited with status {status}"
+
+    def stop(self, politely: bool = False) -> str:
+        """End the program and its children, and return the end of its stderr."""
+        self._requests.put(None)
+        if politely:  # A program that sees its input end may have a log to finish.
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._child.wait(_GOODBYE_SECONDS)
+        self._stopped = True
+        self._unread.release()
+        if sys.platform != "win32":
+            self._child.terminate()
+        self._release()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._child.wait(10)
+        for thread in self._threads:
+            thread.join(1)
+        if self._scratch:
+            shutil.rmtree(self._scratch, ignore_errors=True)
+        return "\n".join(printable(self._stderr).strip().split("\n")[-_STDERR_LINES:])
+
+    def _release(self) -> None:
+        while self._closers:
+            self._closers.pop()()
+        if self._report:
+            self._report.close()
+
+
+def _popen(command: Sequence[Any], folder: Path, **options: Any) -> subprocess.Popen:
+    pipe = subprocess.PIPE
+    return subprocess.Popen(
+        command, cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, **options
+    )
+
+
+def _bind_to_job(child: Any) -> Any:
+    """Windows ends a job's processes when its last handle closes. Returns what closes ours."""
+    import ctypes
+
+    kernel = vars(ctypes)["WinDLL"]("kernel32")
+    kernel.CreateJobObjectW.restype = ctypes.c_void_p
+    job = ctypes.c_void_p(kernel.CreateJobObjectW(None, None))
+    extended_limits, kill_on_close = 9, 0x2000
+    limits = (ctypes.c_uint32 * 36)(0, 0, 0, 0, kill_on_close)
+    kernel.SetInformationJobObject(job, extended_limits, limits, ctypes.sizeof(limits))
+    kernel.AssignProcessToJobObject(job, ctypes.c_void_p(int(child._handle)))
+    return lambda: kernel.CloseHandle(job)

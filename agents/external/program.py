@@ -1,0 +1,210 @@
+"""Players that run in a process of their own: any program, or a Python function."""
+
+import base64
+import sys
+import threading
+from abc import abstractmethod
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import cloudpickle
+
+from ...envs.core.errors import InputError
+from ...envs.core.game import Game, State
+from ...envs.core.seeding import derive, draw
+from ...envs.io.documents import digest
+from ...envs.user.code import Code
+from ..core.fixed_positions import moves_on_fixed_positions
+from ..core.player import Agent, Player, PlayerFailure
+from .listed_files import ListedFiles
+from .process import LineProcess, Silence
+from .protocol import encode, move_request, read_reply
+
+DEFAULT_TIMEOUT = 10.0
+_IMPORT_SECONDS = 120.0
+"""For a Python player's imports and its game's set-up, which are not its thinking."""
+_HUNG = "hung"
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Outside(Player):
+    timeout: float = DEFAULT_TIMEOUT
+    """Seconds for each reply."""
+    startup: float = 0.0
+    """More seconds for a new process's first reply."""
+    files: ListedFiles = field(default_factory=ListedFiles)
+    source: str = "the player"
+    """What to call the player in an error. Players of different sources share no process."""
+    _asked: dict[str, list[int]] = field(
+        default_factory=dict, init=False, compare=False, repr=False
+    )
+
+    @abstractmethod
+    def _argv(self) -> Sequence[str]: ...
+
+    @abstractmethod
+    def _request(
+        self, session: "_Session", game: Game, state: State, seed: int, moves: Sequence[int]
+    ) -> bytes: ...
+
+    def agent(self, game: Game) -> Agent:
+        return _OutsideAgent(self, game)
+
+    def fingerprint(self, game: Game) -> str:
+        key = digest([game.identity(), game.board])
+        # Waiting out a hang once per board would only delay the news of it.
+        if key not in self._asked and _HUNG not in self._asked:
+            self._asked[key], failure = moves_on_fixed_positions(self, game)
+            if isinstance(failure, Silence):
+                self._asked[_HUNG] = []
+        return digest([self._asked.get(key, []), self.files.listed])
+
+
+@dataclass(frozen=True)
+class Program(_Outside):
+    """Any program that speaks the line protocol. It is started without a shell."""
+
+    command: tuple[str, ...]
+    features: bool = False
+    """Send each legal action's features."""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.command, str) or not self.command:
+            raise InputError(f'{self.source}: command: should be a list, like ["node", "bot.js"]')
+        object.__setattr__(self, "command", tuple(map(str, self.command)))
+
+    def agent(self, game: Game) -> Agent:
+        if self.features and not game.features:
+            raise InputError(f"{self.source}: features: {game.name} has none; remove this key")
+        return super().agent(game)
+
+    def describe(self) -> dict[str, Any]:
+        return {"kind": "program"}
+
+    def _argv(self) -> Sequence[str]:
+        return self.command
+
+    def _request(
+        self, session: "_Session", game: Game, state: State, seed: int, moves: Sequence[int]
+    ) -> bytes:
+        return encode(move_request(game, state, seed, moves, self.features))
+
+
+@dataclass(frozen=True)
+class Function(_Outside):
+    """`function(state, seed)` gives the move, from a copy of the state and a seed for this move.
+
+    It runs in a process of its own, since nothing else can stop a function that hangs.
+    """
+
+    function: Any
+
+    def describe(self) -> dict[str, Any]:
+        code = self.function
+        name = code.attribute if isinstance(code, Code) else getattr(code, "__name__", "")
+        return {"kind": "python", "function": name}
+
+    def _argv(self) -> Sequence[str]:
+        # -P: the project's own folder must not come before the standard library and ourselves.
+        return sys.executable, "-P", "-m", f"{__package__}.python_host"
+
+    def _request(
+        self, session: "_Session", game: Game, state: State, seed: int, moves: Sequence[int]
+    ) -> bytes:
+        if session.prepared.get(game.board) is not game:
+            path = _pickled(sys.path)
+            set_up = b" ".join([b"load", path, _pickled(game), _pickled(self.function)])
+            read_reply(session.ask(set_up, _IMPORT_SECONDS + self.startup), [0])
+            session.prepared[game.board] = game
+        own = draw(seed, len(moves))
+        # Copies have their chance redrawn, so a function can't peek at the dice.
+        can_copy = getattr(game, "searchable", True)
+        shown = state.search_copy(derive(own, "copy")) if can_copy else state
+        return b"move %d %s" % (own, _pickled(shown))
+
+
+def _pickled(thing: Any) -> bytes:
+    try:
+        return base64.b64encode(cloudpickle.dumps(thing))
+    except Exception as error:
+        raise InputError(
+            f"a Python player, its game and the game's states must survive pickling ({error}): "
+            "keep open files, locks and generator expressions out of them"
+        ) from None
+
+
+class _Session:
+    """One player's process, which its agents for every board share."""
+
+    def __init__(self, player: _Outside) -> None:
+        self.player, self.users, self.lock = player, 0, threading.Lock()
+        self.process: LineProcess | None = None
+        self.prepared: dict[Any, Game] = {}
+
+    def ask(self, request: bytes, seconds: float) -> bytes:
+        if self.process is None:
+            folder, scratch = self.player.files.unpack()
+            self.process = LineProcess(self.player._argv(), folder, scratch)
+            seconds += self.player.startup
+        return self.process.ask(request, seconds)
+
+    def stop(self, politely: bool = False) -> str:
+        process, self.process, self.prepared = self.process, None, {}
+        return process.stop(politely) if process else ""
+
+
+_sessions: dict[Hashable, _Session] = {}
+_sessions_lock = threading.Lock()
+
+
+class _OutsideAgent(Agent):
+    def __init__(self, player: _Outside, game: Game) -> None:
+        self._player, self._game = player, game
+        self._key: Hashable | None = None
+
+    def _session(self) -> _Session:
+        if self._key is None:
+            player = self._player
+            code = _pickled(player.function) if isinstance(player, Function) else b""
+            # A worker may be one thread of several, and threads must not wait for each other.
+            place = threading.get_ident(), player.source, player.files
+            self._key = (*place, tuple(player._argv()), code, player.startup)
+            with _sessions_lock:
+                self._shared = _sessions.setdefault(self._key, _Session(player))
+                self._shared.users += 1
+        return self._shared
+
+    def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
+        session, player = self._session(), self._player
+        with session.lock:
+            try:
+                request = player._request(session, self._game, state, seed, moves)
+                return read_reply(session.ask(request, player.timeout), state.legal_actions())
+            except BaseException as error:
+                # Whatever went wrong, a reply may still come, and must not answer another request.
+                stderr = session.stop()
+                if not isinstance(error, PlayerFailure):
+                    raise
+                raise type(error)(_account(player, error, stderr)) from None
+
+    def close(self) -> None:
+        with _sessions_lock:
+            key, self._key = self._key, None
+            if key is None:
+                return
+            self._shared.users -= 1
+            if self._shared.users:
+                return
+            del _sessions[key]
+        self._shared.stop(politely=True)
+
+
+def _account(player: _Outside, error: PlayerFailure, stderr: str) -> str:
+    text = str(error)
+    if text.startswith("could not be started") and isinstance(player, Program):
+        place = player.files.folder.resolve()
+        text += f". Is {player.command[0]!r} on the PATH, or a program's path from {place}?"
+    if not stderr:
+        return f"{text}\nIt wrote nothing to stderr."
+    return f"{text}\nThe end of its stderr:\n" + "\n".join(f"  {s}" for s in stderr.split("\n"))

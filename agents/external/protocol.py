@@ -1,0 +1,76 @@
+"""The line protocol that outside programs speak. docs/own-ai.md is the specification."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ...envs.core.errors import InputError
+from ...envs.core.game import Game, State
+from ..core.player import PlayerFailure
+from .process import quoted
+
+PROTOCOL = 1
+
+
+def move_request(
+    game: Game, state: State, seed: int, moves: Sequence[int], features: bool = False
+) -> dict[str, Any]:
+    """All that the seat to move may know, and nothing else."""
+    seat = state.to_move() or 0
+    request = {"type": "move", "protocol": PROTOCOL, "game": game.name, "board": game.board}
+    request |= {"seat": seat, "ply": len(moves), "seed": seed}
+    if not game.hidden_information:
+        request["moves"] = list(moves)
+    request["legal"] = list(state.legal_actions())
+    # The moves alone don't tell what the dice showed. A game with an engine has no dice.
+    if game.engine is None and (seen := state.observation(seat)) is not None:
+        request["observation"] = seen
+    elif game.hidden_information:
+        raise InputError(f"{game.name} hides information, so its state needs observation(seat)")
+    if features:
+        request["features"] = state.action_features()
+    return request
+
+
+def encode(request: dict[str, Any]) -> bytes:
+    try:
+        return json.dumps(request, default=_plain, allow_nan=False, separators=(",", ":")).encode()
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            f"{request['game']}: the observation and the features must be JSON data with no NaN "
+            f"({error}): run `ladderproof check-game`"
+        ) from None
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    raise TypeError(f"a {type(value).__name__} is not")
+
+
+def read_reply(line: bytes, legal: Sequence[int]) -> int:
+    """The legal move in a program's reply. Anything else raises PlayerFailure."""
+    try:
+        reply = json.loads(line.decode("utf-8-sig"))
+    except (ValueError, RecursionError):
+        reply = None
+    if isinstance(reply, dict) and "move" not in reply and isinstance(reply.get("error"), str):
+        raise PlayerFailure(_text(reply["error"]))
+    move = reply.get("move") if isinstance(reply, dict) else None
+    if isinstance(move, float) and move.is_integer():  # Lua and GDScript write 2 as 2.0.
+        move = int(move)
+    if type(move) is not int:
+        raise PlayerFailure(
+            f"answered with garbage: {quoted(line)}. A reply is one line like "
+            f'{{"move": {legal[0]}}}, and logs go to stderr'
+        )
+    if move not in legal:
+        shown = ", ".join(map(str, legal[:20])) + ", ..." * (len(legal) > 20)
+        raise PlayerFailure(f"answered with the illegal move {str(move)[:30]} (legal: {shown})")
+    return move
+
+
+def _text(message: str) -> str:
+    return "".join(c if c.isprintable() or c == "\n" else "?" for c in message[:1000])

@@ -1,0 +1,1 @@
+"""Networks in integers, with and without search, and their files."""

@@ -1,0 +1,94 @@
+"""The player that picks a move in one forward pass."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ...envs.core.errors import InputError
+from ...envs.core.game import Game, State
+from ...envs.core.sampling import MAX_WEIGHT, WEIGHT_SCALE
+from ...envs.core.sampling_kernels import pick_rows
+from ...envs.io.documents import digest
+from ..core.player import Agent, Player
+from ..tables.table import millionths
+from .layers import OUTPUT_ONE, Layers, network_input, require_engine
+
+
+@dataclass(frozen=True)
+class Network(Player):
+    """A residual network that plays on any board of its game, with no search."""
+
+    game: str
+    version: int
+    """Of the game's rules."""
+    layers: Layers = field(repr=False)
+    temperature: float = 0
+    """0 takes the best move, and 1 samples the policy as it was trained."""
+    origin: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """How the network was made: the command, seed and so on."""
+    source: str = field(default="the network", compare=False)
+    """What to call the network in an error."""
+
+    def check(self, game: Game) -> None:
+        """Raise InputError unless the network can play `game`."""
+        if self.game != game.name:
+            raise InputError(
+                f"{self.source}: this network is for {self.game!r}, not {game.name!r}; "
+                "use a player for this game"
+            )
+        planes = network_input(game, require_engine(game)[0].start(1)).shape[-1]
+        if self.version != game.version or planes != self.layers.planes:
+            raise InputError(
+                f"{self.source}: this network was trained on other rules (version {self.version}, "
+                f"{self.layers.planes} planes) than today's (version {game.version}, {planes} "
+                "planes): train it again"
+            )
+
+    def evaluate(self, game: Game, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Logits, and the margin still to come for the seat to move, in parts of `OUTPUT_ONE`."""
+        return self.layers.run(network_input(game, positions))
+
+    def agent(self, game: Game) -> "ScoringAgent":
+        self.check(game)
+        return ScoringAgent(game, lambda p: self.evaluate(game, p)[0], self.temperature)
+
+    def fingerprint(self, game: Game) -> str:
+        return digest([self._digest(), millionths(self.temperature)])
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "kind": "network",
+            "blocks": len(self.layers.tower) // 2,
+            "channels": self.layers.channels,
+            "digest": self._digest(),
+            "temperature": self.temperature,
+        }
+
+    def _digest(self) -> str:
+        parts = [part.astype("<i4").tobytes() for layer in self.layers.all for part in layer]
+        return digest(b"".join(parts))
+
+
+class ScoringAgent(Agent):
+    """Picks among the legal moves from a batch of integer logits, as a table does from scores."""
+
+    def __init__(
+        self, game: Game, logits: Callable[[np.ndarray], np.ndarray], temperature: float
+    ) -> None:
+        if not 0 <= temperature <= MAX_WEIGHT:
+            raise InputError(f"temperature: must be from 0 to {MAX_WEIGHT:,}, not {temperature}")
+        self._engine, self._logits = require_engine(game)[0], logits
+        self._temperature = millionths(temperature) * OUTPUT_ONE
+        self.compiled = self.choose
+
+    def choose(self, positions: np.ndarray, seeds: np.ndarray, ply: int) -> np.ndarray:
+        """The move in each position. No game may be over."""
+        scores, legal = self._logits(positions) * WEIGHT_SCALE, self._engine.legal(positions)
+        seeds, actions = np.ascontiguousarray(seeds, np.int64), np.empty(len(seeds), np.int64)
+        pick_rows(scores, legal, self._temperature, seeds, ply, actions)
+        return actions
+
+    def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
+        return int(self.choose(self._engine.position(state), np.array([seed]), len(moves))[0])

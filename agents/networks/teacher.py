@@ -1,0 +1,53 @@
+"""A network with search, as a player."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...envs.core.errors import InputError
+from ...envs.core.game import Game
+from ...envs.io.documents import digest
+from ..core.player import Player
+from ..tables.table import millionths
+from .layers import OUTPUT_ONE
+from .network import Network, ScoringAgent
+from .tree_search import search
+
+SIMULATIONS = 64
+MAX_PASSES = 100_000
+_NEVER = -(2**20)
+"""In logits: never the best, and far from overflow in the softmax."""
+
+
+@dataclass(frozen=True)
+class Teacher(Player):
+    """Searches each move with a budget of forward passes, and solves the endgame."""
+
+    network: Network
+    simulations: int = SIMULATIONS
+    temperature: float = 0
+    """0 takes the move that search found, and 1 samples the policy that search improved."""
+
+    def agent(self, game: Game) -> ScoringAgent:
+        self.network.check(game)
+        if not 1 <= self.simulations <= MAX_PASSES:
+            raise InputError(
+                f"{self.network.source}: simulations: must be from 1 to {MAX_PASSES:,}, "
+                f"not {self.simulations}"
+            )
+
+        def logits(positions: np.ndarray) -> np.ndarray:
+            found = search(game, positions, self.network.evaluate, self.simulations)
+            open_moves = found.logits > _NEVER if self.temperature else found.finalists
+            return (np.where(open_moves, found.logits, _NEVER) * OUTPUT_ONE).astype(np.int64)
+
+        return ScoringAgent(game, logits, self.temperature)
+
+    def fingerprint(self, game: Game) -> str:
+        weights = self.network.describe()["digest"]
+        return digest([weights, self.simulations, millionths(self.temperature)])
+
+    def describe(self) -> dict[str, Any]:
+        own = {"kind": "teacher", "simulations": self.simulations, "temperature": self.temperature}
+        return self.network.describe() | own

@@ -1,0 +1,1 @@
+"""Players that need no training: search, a mirror and a person."""

@@ -1,0 +1,82 @@
+"""A person at a terminal, as an agent."""
+
+import json
+import textwrap
+from collections.abc import Callable, Sequence
+
+from ...envs.core.game import Game, State
+from ..core.player import Agent
+from ..tables.explain import explain, explanation_text
+from ..tables.table import Table
+
+_LISTED = 40
+"""With short names, or more actions than this, the names are run together without numbers."""
+
+
+class Quit(Exception):
+    """The person has left the game."""
+
+
+def seat_view(state: State, seat: int) -> str:
+    """The position as `seat` may see it, even in a game that has no rendering."""
+    seen = state.render(seat)
+    if not seen and state.observation(seat) is not None:
+        return json.dumps(state.observation(seat), default=str)
+    return seen
+
+
+class Human(Agent):
+    """`ask` and `say` are like `input` and `print`. `adviser` is the table that gives hints."""
+
+    def __init__(
+        self,
+        game: Game,
+        ask: Callable[[str], str],
+        say: Callable[[str], None],
+        adviser: Table | None = None,
+    ) -> None:
+        self._game, self._ask, self._say, self._adviser = game, ask, say, adviser
+
+    def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
+        legal = list(state.legal_actions())
+        names = [state.action_name(action) for action in legal]
+        # Menu numbers beside names that are numbers would make "3" mean two things.
+        numbered = len(set(names)) < len(names) or (
+            len(names) <= _LISTED
+            and max(map(len, names)) > 4
+            and not any(map(str.isdecimal, names))
+        )
+        self._say(f"\n{seat_view(state, state.to_move() or 0)}\n")
+        if numbered:
+            self._say("\n".join(f"{number:>3}  {name}" for number, name in enumerate(names, 1)))
+        else:
+            self._say(textwrap.fill("Moves: " + ", ".join(names), 100, subsequent_indent="  "))
+        extras = ["Enter"] if len(legal) == 1 else ["hint"] if self._adviser else []
+        while True:
+            try:
+                typed = self._ask(f"Your move (or {', '.join([*extras, 'quit'])}): ")
+            except EOFError:
+                raise Quit from None
+            typed = " ".join(typed.casefold().split())
+            found = _matches(typed, names, numbered)
+            if typed in ("quit", "q", "exit") and typed not in names:
+                raise Quit
+            if typed in ("hint", "?") and self._adviser:
+                advice = explain(self._adviser, self._game, state, len(moves), seed)
+                self._say(explanation_text(advice, most=8))
+            elif len(found) == 1:
+                return legal[found[0]]
+            else:
+                how = f"a number from 1 to {len(legal)}" if numbered else "one of the moves above"
+                problem = "fits several moves" if found else "is not a legal move"
+                self._say(f"{typed!r} {problem}: type {how}.")
+
+
+def _matches(typed: str, names: Sequence[str], numbered: bool) -> list[int]:
+    """By menu number, by name, or by words of a name."""
+    if numbered and typed.isdecimal():
+        return [i for i in range(len(names)) if str(i + 1) == typed]
+    folded = [" ".join(name.casefold().split()) for name in names]
+    if typed in folded:
+        return [folded.index(typed)]
+    return [i for i, name in enumerate(folded) if set(typed.split()) <= set(name.split())]

@@ -1,0 +1,1 @@
+"""Weights tables: scoring, blending, explaining, and their files."""

@@ -1,0 +1,201 @@
+"""The weights table, and the one scorer that every game uses."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from ...envs.core.engine import Linear
+from ...envs.core.errors import InputError, unknown
+from ...envs.core.game import Board, Game, State
+from ...envs.core.sampling import FEATURE_SCALE, MAX_WEIGHT, WEIGHT_SCALE, pick
+from ...envs.core.seeding import draw
+from ...envs.io.documents import digest
+from ..core.player import Agent, Player
+
+NO_SWITCH = 2**31
+
+
+def millionths(value: float) -> int:
+    """A weight as it counts: the decimal that was written, to six places, halves to even."""
+    return round(Fraction(repr(float(value))) * WEIGHT_SCALE)
+
+
+@dataclass(frozen=True)
+class Section:
+    """A part of a table. What it leaves out comes from the part that it overrides."""
+
+    weights: Mapping[str, float] = field(default_factory=dict)
+    temperature: float | None = None
+
+    def over(self, base: "Section") -> "Section":
+        temperature = base.temperature if self.temperature is None else self.temperature
+        return Section({**base.weights, **self.weights}, temperature)
+
+
+@dataclass(frozen=True)
+class Table(Player):
+    """A move's score is the sum of weight × feature. Features left out weigh 0."""
+
+    game: str | None = None
+    weights: Mapping[str, float] = field(default_factory=dict)
+    temperature: float | None = None
+    """0 or None takes the best move; above 0 samples a softmax of score / temperature."""
+    switch: float | None = None
+    """The part of the game after which `endgame` overrides the weights."""
+    endgame: Section = field(default_factory=Section)
+    boards: Mapping[str, "Table"] = field(default_factory=dict)
+    """Overrides of all the above, by board."""
+    origin: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """How the table was made: the command, seed and so on."""
+    source: str = field(default="the table", compare=False)
+    """What to call the table in an error."""
+
+    def on(self, board: Board) -> "Table":
+        """The table as it plays on one board, with nothing left to override."""
+        own = self.boards.get(str(board), Table())
+        opening = Section(own.weights, own.temperature).over(
+            Section(self.weights, self.temperature or 0.0)
+        )
+        switch = self.switch if own.switch is None else own.switch
+        endgame = Section() if switch is None else own.endgame.over(self.endgame).over(opening)
+        return replace(
+            self,
+            weights=opening.weights,
+            temperature=opening.temperature,
+            switch=switch,
+            endgame=endgame,
+            boards={},
+        )
+
+    def phases(self, board: Board) -> tuple[Section, Section]:
+        """The opening and the endgame, which are the same in a table with no switch."""
+        flat = self.on(board)
+        opening = Section(flat.weights, flat.temperature)
+        return opening, flat.endgame.over(opening)
+
+    def linear(self, game: Game) -> Linear:
+        """The table in integers, for `game` on its board."""
+        self.check(game)
+        phases = self.phases(game.board)
+        weights = [[millionths(p.weights.get(name, 0)) for name in game.features] for p in phases]
+        temperatures = [millionths(phase.temperature or 0) for phase in phases]
+        switch, ply = self.on(game.board).switch, NO_SWITCH
+        if switch is not None and game.length:
+            ply = -(-millionths(switch) * game.length // WEIGHT_SCALE)
+        return Linear(np.array(weights, np.int64), np.array(temperatures, np.int64), ply)
+
+    def check(self, game: Game) -> None:
+        """Raise InputError unless every part of the table makes sense for `game`."""
+        if self.game not in (None, game.name):
+            raise InputError(
+                f"{self.source}: game: this table is for {self.game!r}, not {game.name!r}; "
+                "use a table for this game, or name the table's game"
+            )
+        for board, part in {None: self, **self.boards}.items():
+            place = f"{self.source}: " + ("" if board is None else f"board.{board}.")
+            if board is not None and board not in map(str, game.boards):
+                raise InputError(f"{place[:-1]}: {unknown('board', board, game.boards)}")
+            _check_section(Section(part.weights, part.temperature), game, place)
+            _check_section(part.endgame, game, f"{place}endgame.")
+            if part.switch is not None and not 0 <= part.switch <= 1:
+                raise InputError(f"{place}switch: is a part of the game, so must be from 0 to 1")
+            if part.switch is not None and not game.length:
+                raise InputError(f"{place}switch: {game.name} has no fixed length; remove it")
+            if part.endgame != Section() and part.switch is None and self.switch is None:
+                raise InputError(f"{place}endgame: needs a switch point, such as switch = 0.6")
+
+    def agent(self, game: Game) -> "TableAgent":
+        return TableAgent(self.linear(game))
+
+    def fingerprint(self, game: Game) -> str:
+        linear = self.linear(game)
+        phases = [
+            [{name: w for name, w in zip(game.features, row, strict=True) if w}, temperature]
+            for row, temperature in zip(
+                linear.weights.tolist(), linear.temperatures.tolist(), strict=True
+            )
+        ]
+        return digest(phases[0] if phases[0] == phases[1] else [*phases, linear.switch])
+
+    def describe(self) -> dict[str, Any]:
+        return {"kind": "table", **self.as_data()}
+
+    def as_data(self) -> dict[str, Any]:
+        """The keys of a table file that decide moves."""
+        data: dict[str, Any] = {"temperature": self.temperature, "switch": self.switch}
+        endgame = {"temperature": self.endgame.temperature, "weights": dict(self.endgame.weights)}
+        data |= {"weights": dict(self.weights), "endgame": _present(endgame)}
+        data["board"] = {board: part.as_data() for board, part in self.boards.items()}
+        return _present(data)
+
+
+def _present(data: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in data.items() if value not in (None, {})}
+
+
+def _check_section(section: Section, game: Game, place: str) -> None:
+    for name, weight in section.weights.items():
+        if name not in game.features:
+            raise InputError(f"{place}weights: {unknown('feature', name, game.features)}")
+        if not abs(weight) <= MAX_WEIGHT:
+            raise InputError(
+                f"{place}weights.{name}: must be a number within ±{MAX_WEIGHT:,}, not {weight}"
+            )
+    if not 0 <= (section.temperature or 0) <= MAX_WEIGHT:
+        raise InputError(
+            f"{place}temperature: must be from 0 to {MAX_WEIGHT:,}, not {section.temperature}"
+        )
+
+
+class TableAgent(Agent):
+    """Scores in fixed point, so that a tie is a tie on every machine."""
+
+    def __init__(self, linear: Linear) -> None:
+        self.compiled = self.linear = linear
+        self._temperatures = [t * FEATURE_SCALE for t in linear.temperatures.tolist()]
+        self._reach = int(np.abs(linear.weights).sum(axis=1).max())
+        self.uniform = not self._reach and not any(self._temperatures)
+
+    def exact_scores(self, state: State, ply: int) -> list[int]:
+        """Each legal action's score × WEIGHT_SCALE × FEATURE_SCALE."""
+        if not self._reach:
+            return [0] * len(state.legal_actions())
+        weights = self.linear.weights[int(ply >= self.linear.switch)]
+        features = np.rint(np.asarray(state.action_features(), float) * FEATURE_SCALE)
+        if features.ndim != 2 or features.shape[1] != len(weights):
+            raise InputError(
+                f"action_features() has shape {features.shape}, not one row per legal action "
+                f"and {len(weights)} columns: run `ladderproof check-game`"
+            )
+        largest = float(np.abs(features).max())
+        if not math.isfinite(largest):
+            raise InputError("action_features() holds NaN or inf: run `ladderproof check-game`")
+        if largest * self._reach < 2**62:
+            return (features.astype(np.int64) @ weights).tolist()
+        exact = weights.tolist()
+        return [sum(int(f) * w for f, w in zip(row, exact, strict=True)) for row in features]
+
+    def exact_temperature(self, ply: int) -> int:
+        """The temperature in the units of `exact_scores`."""
+        return self._temperatures[ply >= self.linear.switch]
+
+    def score_action(self, state: State, action: int, ply: int = 0) -> float:
+        """The sum of weight × feature for one legal action. `ply` matters only past a switch."""
+        index = list(state.legal_actions()).index(action)
+        return self.exact_scores(state, ply)[index] / (WEIGHT_SCALE * FEATURE_SCALE)
+
+    def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
+        legal, ply = state.legal_actions(), len(moves)
+        if self.uniform:
+            return legal[draw(seed, ply) % len(legal)]
+        scores = self.exact_scores(state, ply)
+        if len(scores) != len(legal):
+            raise InputError(
+                f"action_features() has {len(scores)} rows for {len(legal)} legal actions: "
+                "run `ladderproof check-game`"
+            )
+        return legal[pick(scores, self.exact_temperature(ply), draw(seed, ply))]

@@ -1,0 +1,123 @@
+"""Weights tables as files."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from pydantic import Field, model_validator
+
+from ...envs.core.errors import InputError
+from ...envs.core.game import Game
+from ...envs.io.documents import read_toml
+from ...envs.io.sheets import SUFFIXES
+from ...envs.io.validation import Number, Strict, check_format, validate
+from ...envs.io.writing import write_file
+from .table import Section, Table, millionths
+from .table_sheet import read_table_sheet, table_sheet_bytes
+
+FORMAT = 1
+
+
+class _Section(Strict):
+    temperature: Number | None = None
+    weights: dict[str, Number] = Field(default_factory=dict)
+
+
+class _Part(_Section):
+    switch: Number | None = None
+    endgame: _Section = _Section()
+
+    def table(self) -> Table:
+        endgame = Section(self.endgame.weights, self.endgame.temperature)
+        return Table(None, self.weights, self.temperature, self.switch, endgame)
+
+
+class _BoardPart(_Part):
+    @model_validator(mode="before")
+    @classmethod
+    def _gather_weights(cls, data: Any) -> Any:
+        """A weight may stand straight under [board.6] as well as under [board.6.weights]."""
+        if not isinstance(data, dict) or not isinstance(data.get("weights", {}), dict):
+            return data
+        loose = {key: value for key, value in data.items() if key not in cls.model_fields}
+        if twice := loose.keys() & data.get("weights", {}).keys():
+            raise ValueError(f"{min(twice)!r} is given twice: keep one")
+        rest = {key: value for key, value in data.items() if key not in loose}
+        return {**rest, "weights": {**loose, **data.get("weights", {})}}
+
+
+class _File(_Part):
+    format: int = FORMAT
+    game: str | None = None
+    board: dict[str, _BoardPart] = Field(default_factory=dict)
+    origin: dict[str, Any] = Field(default_factory=dict)
+
+
+def table_from_data(data: Mapping[str, Any], source: str) -> Table:
+    """The table in the keys of a table file. `Table.check` holds it against a game."""
+    check_format(data, source, FORMAT)
+    file = validate(_File, data, source)
+    boards = {board: part.table() for board, part in file.board.items()}
+    return replace(file.table(), game=file.game, boards=boards, origin=file.origin, source=source)
+
+
+def load_table(path: str | Path, game: Game | None = None) -> Table:
+    """Read a table from TOML, CSV or xlsx. `game` lets a spreadsheet spell its rows freely."""
+    path = Path(path)
+    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+        raise InputError(f"{path}: can't read this kind of workbook: save it as .xlsx or .csv")
+    sheet = path.suffix.lower() in SUFFIXES
+    data = read_table_sheet(path, game) if sheet else read_toml(path)
+    if not data:
+        raise InputError(f"{path}: is empty: add [weights], and under it a feature = its weight")
+    return table_from_data(data, str(path))
+
+
+def save_table(table: Table, path: str | Path, game: Game, heading: str = "") -> None:
+    """Write the kind of file that the suffix names, whole, with the game's note on each row."""
+    path = Path(path)
+    if path.suffix.lower() in SUFFIXES:
+        write_file(path, table_sheet_bytes(table, path, game, heading, FORMAT))
+    else:
+        write_file(path, table_text(table, game, heading))
+
+
+def table_text(table: Table, game: Game, heading: str = "") -> str:
+    lines = [f"# {line}".rstrip() for line in heading.splitlines()]
+    lines += [f"format = {FORMAT}", f"game = {tomlkit.item(game.name).as_string()}"]
+    lines += _part_lines(replace(table, temperature=table.temperature or 0), "", game.feature_notes)
+    for board, part in table.boards.items():
+        prefix = f"board.{tomlkit.key(board).as_string()}"
+        lines += ["", f"[{prefix}]", *_part_lines(part, f"{prefix}.", {})]
+    if table.origin:
+        lines += ["", tomlkit.dumps({"origin": dict(table.origin)}).strip()]
+    return "\n".join(lines) + "\n"
+
+
+def _decimal(value: float) -> str:
+    return f"{millionths(value) / 1e6:.6f}".rstrip("0").rstrip(".")
+
+
+def _part_lines(part: Table, prefix: str, notes: Mapping[str, str]) -> list[str]:
+    lines = [] if part.temperature is None else [f"temperature = {_decimal(part.temperature)}"]
+    if part.switch is not None:
+        lines.append(f"switch = {_decimal(part.switch)}  # the endgame starts at this part")
+    lines += _weight_lines(part.weights, f"{prefix}weights", notes)
+    if part.endgame.temperature is not None:
+        lines += ["", f"[{prefix}endgame]", f"temperature = {_decimal(part.endgame.temperature)}"]
+    return lines + _weight_lines(part.endgame.weights, f"{prefix}endgame.weights", notes)
+
+
+def _weight_lines(weights: Mapping[str, float], title: str, notes: Mapping[str, str]) -> list[str]:
+    rows = {
+        name: f"{tomlkit.key(name).as_string()} = {_decimal(weight)}"
+        for name, weight in weights.items()
+    }
+    width = max(map(len, rows.values()), default=0)
+    lines = [
+        f"{row:<{width}}  # {' '.join(notes[name].split())}" if name in notes else row
+        for name, row in rows.items()
+    ]
+    return ["", f"[{title}]", *lines] if lines else []

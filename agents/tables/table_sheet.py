@@ -1,0 +1,162 @@
+"""Weights tables as spreadsheets: a row for each feature, a column for each board and phase."""
+
+import difflib
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from ...envs.core.errors import InputError, unknown
+from ...envs.core.game import Game
+from ...envs.core.sampling import MAX_WEIGHT, WEIGHT_SCALE
+from ...envs.io.sheet_writer import Value, sheet_bytes
+from ...envs.io.sheets import TOTALS, Row, fold, read_sheet
+from ...envs.registry import BUILT_IN, make_game
+from .table import Section, Table, millionths
+
+_SPELLINGS = {
+    "feature": "feature", "features": "feature", "feature_name": "feature", "name": "feature",
+    "weight": "weight", "weights": "weight", "value": "weight", "endgame": "endgame",
+    "endgame_weight": "endgame", "note": "note", "notes": "note",
+}  # fmt: skip
+_SETTINGS = ("format", "game", "temperature", "switch")
+_RANGES = {"format": (1, MAX_WEIGHT), "temperature": (0, MAX_WEIGHT), "switch": (0, 1)}
+_EXACT, _ORIGIN = "weights.", "origin."
+"""Before a feature whose name would otherwise be misread, and before a line of the origin."""
+_BOARD = re.compile(r"board[\s._]*(.+?)([\s._]+endgame)?", re.IGNORECASE)
+
+
+def read_table_sheet(path: Path, game: Game | None) -> dict[str, Any]:
+    """The keys of a table file. With a game, a wrong name is told by its row and column."""
+    rows = read_sheet(path, _column, ("feature", "weight"))
+    if not rows:
+        raise InputError(f"{path}: has no rows under its headings: add a feature and its weight")
+    data: dict[str, Any] = {}
+    for row in rows:
+        if fold(row.text("feature")) == "game" and (name := row.text("weight")):
+            data["game"] = next((known for known in BUILT_IN if fold(known) == fold(name)), name)
+    if game is None and data.get("game") in BUILT_IN:
+        game = make_game(data["game"])
+    if game and data.get("game", game.name) != game.name:
+        game = None  # `Table.check` says that the game is wrong, which is the cause
+    lines: dict[tuple[str, str], int] = {}
+    for row in rows:
+        kind, name = _row_name(row, game)
+        if (first := lines.setdefault((kind, name), row.line)) != row.line:
+            raise row.error("feature", f"{name!r} is also in row {first}: keep one")
+        if kind == "origin":
+            data.setdefault("origin", {})[name] = _origin_value(row.text("note"))
+        elif kind != "remark" and (kind, name) != ("setting", "game"):
+            _place_numbers(data, row, kind, name, game)
+    return data
+
+
+def _column(heading: str) -> str | None:
+    if board := _BOARD.fullmatch(heading):
+        return f"board {board[1]}" + " endgame" * bool(board[2])
+    name = fold(re.sub(r"\(.*\)|[*:]", "", heading))
+    if name in ("board", "phase"):
+        raise ValueError("give each board or phase its own column, headed 'board 6' or 'endgame'")
+    if name not in _SPELLINGS and difflib.get_close_matches(name, ["endgame"], cutoff=0.75):
+        raise ValueError(unknown("column", heading, ["endgame"]))
+    return _SPELLINGS.get(name)
+
+
+def _row_name(row: Row, game: Game | None) -> tuple[str, str]:
+    text = row.text("feature")
+    if not text and row.cells.keys() == {"note"}:
+        return "remark", str(row.line)
+    if not text:
+        raise row.error("feature", "is empty: name the feature that this row's numbers are for")
+    if fold(text) in _SETTINGS:
+        return "setting", fold(text)
+    if text.casefold().startswith(_ORIGIN):
+        return "origin", text[len(_ORIGIN) :]
+    exact = text.casefold().startswith(_EXACT)
+    name = text[len(_EXACT) :] if exact else text
+    matches = [known for known in game.features if fold(known) == fold(name)] if game else []
+    if not matches and fold(text) in TOTALS:
+        return "remark", str(row.line)
+    if game is None:
+        return "weight", name if exact else fold(name)
+    if not matches:
+        raise row.error("feature", unknown("feature", name[:80], game.features))
+    return "weight", name if name in matches else matches[0]
+
+
+def _place_numbers(data: dict[str, Any], row: Row, kind: str, name: str, game: Game | None) -> None:
+    for column in row.columns:
+        if column in ("feature", "note") or (number := row.number(column)) is None:
+            continue
+        low, high = _RANGES[name] if kind == "setting" else (-MAX_WEIGHT, MAX_WEIGHT)
+        if not low <= number <= high:
+            raise row.error(column, f"{name} must be from {low:,} to {high:,}, not {number:g}")
+        part, board = data, _BOARD.fullmatch(column)
+        if board:
+            part = part.setdefault("board", {}).setdefault(_board(row, column, board[1], game), {})
+        if column == "endgame" or (board and board[2]):
+            if (kind, name) == ("setting", "switch"):
+                raise row.error(column, "the switch point belongs in the opening's column")
+            part = part.setdefault("endgame", {})
+        (part if kind == "setting" else part.setdefault("weights", {}))[name] = number
+
+
+def _board(row: Row, column: str, name: str, game: Game | None) -> str:
+    if game is None:
+        return name
+    for board in game.boards:
+        if fold(str(board)) == fold(name):
+            return str(board)
+    raise row.error(column, unknown("board", name, game.boards))
+
+
+def _origin_value(text: str) -> Any:
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        return text
+
+
+def _origin_text(value: Any) -> str:
+    """Plain words as they are, and anything else as TOML, so that it comes back with its type."""
+    plain = isinstance(value, str) and value.isprintable() and value == value.strip()
+    if plain and _origin_value(value) == value:
+        return value
+    array = tomlkit.array()
+    array.append(value)
+    return array.as_string()[1:-1]
+
+
+def table_sheet_bytes(table: Table, path: Path, game: Game, heading: str, version: int) -> bytes:
+    """Every feature of the game gets a row, so that a designer sees which are left at 0."""
+    columns: dict[str, tuple[Section, float | None]] = {}
+    for board, part in {None: table, **table.boards}.items():
+        title = "weight" if board is None else f"board {board}"
+        temperature = (part.temperature or 0) if board is None else part.temperature
+        columns[title] = Section(part.weights, temperature), part.switch
+        if part.endgame != Section():
+            columns["endgame" if board is None else f"{title} endgame"] = part.endgame, None
+
+    def row(name: str, values: Sequence[Value], note: str = "") -> list[Value]:
+        cells = [millionths(v) / WEIGHT_SCALE if isinstance(v, float) else v for v in values]
+        return [name, *cells, *[None] * (len(columns) - len(cells)), note]
+
+    sections = [section for section, _ in columns.values()]
+    titles: list[Sequence[Value]] = [[f"# {line}"] for line in heading.splitlines() if line]
+    rows = [*titles, ["feature", *columns, "note"]]
+    notes: Mapping[str, str] = game.feature_notes
+    for name in dict.fromkeys([*game.features, *(n for s in sections for n in s.weights)]):
+        plain = name == fold(name) and name not in _SETTINGS + TOTALS and not {*name} & {".", "#"}
+        weights = [section.weights.get(name) for section in sections]
+        rows.append(row(name if plain else _EXACT + name, weights, notes.get(name, "")))
+    temperatures = [section.temperature for section in sections]
+    rows.append(row("temperature", temperatures, "0 always takes the best move"))
+    if any(switch is not None for _, switch in columns.values()):
+        switches = [switch for _, switch in columns.values()]
+        rows.append(row("switch", switches, "the endgame starts at this part of a game"))
+    rows += [row("game", [game.name]), row("format", [version])]
+    rows += [row(_ORIGIN + key, [], _origin_text(value)) for key, value in table.origin.items()]
+    return sheet_bytes(rows, path, "weights", header=len(titles))

@@ -1,0 +1,1 @@
+"""The game interface, seeds, sampling, limits and the error for bad input."""

@@ -1,0 +1,44 @@
+"""The one error for bad input, and the wording that goes with it."""
+
+import difflib
+import importlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from types import ModuleType
+
+
+class InputError(ValueError):
+    """Something the user gave is wrong. The message names the file, the place and the fix."""
+
+
+def unknown(kind: str, name: object, known: Iterable[object]) -> str:
+    """Say that `name` is no known `kind`, and offer the nearest name or else all of them."""
+    names = {str(option).casefold(): str(option) for option in known}
+    near = difflib.get_close_matches(str(name).casefold(), names, n=1)
+    if near:
+        return f"unknown {kind} {name!r}: did you mean {names[near[0]]!r}?"
+    if not names:
+        return f"unknown {kind} {name!r}: there are none to choose from"
+    return f"unknown {kind} {name!r}: choose from {', '.join(names.values())}"
+
+
+def require(module: str, extra: str, purpose: str) -> ModuleType:
+    """Import an optional dependency, or say which extra brings it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise InputError(
+            f"{purpose} needs the '{extra}' extra (ladderproof[{extra}]), and {module} is missing: "
+            f'in a Ladderproof checkout, run  pip install ".[{extra}]"'
+        ) from error
+
+
+@contextmanager
+def placed(place: str) -> Iterator[None]:
+    """Put `place` before the message of any bad input found inside."""
+    try:
+        yield
+    except InputError as error:
+        if not place or str(error).startswith(place):
+            raise
+        raise InputError(f"{place}: {error}") from None

@@ -1,0 +1,58 @@
+"""`seeding.draw` and `sampling.pick` for compiled code. A test holds the twins together."""
+
+import numpy as np
+
+from ..compiling import inlined, kernel
+from .sampling import ODDS, STEPS
+from .seeding import MIX_1, MIX_2, STRIDE
+
+_ODDS = np.array(ODDS, np.int64)
+_STRIDE, _MIX_1, _MIX_2 = np.uint64(STRIDE), np.uint64(MIX_1), np.uint64(MIX_2)
+
+
+@inlined
+def draw(seed: int, index: int) -> np.int64:
+    z = np.uint64(seed) + np.uint64(index + 1) * _STRIDE
+    z = (z ^ (z >> np.uint64(30))) * _MIX_1
+    z = (z ^ (z >> np.uint64(27))) * _MIX_2
+    return np.int64((z ^ (z >> np.uint64(31))) >> np.uint64(11))
+
+
+@kernel
+def pick(scores: np.ndarray, count: int, temperature: int, drawn: int) -> int:
+    """The index picked among the first `count` scores, which are overwritten."""
+    best = scores[0]
+    for i in range(count):
+        best = max(best, scores[i])
+    total = 0
+    for i in range(count):
+        if temperature:
+            total += _ODDS[min((best - scores[i]) * STEPS // temperature, len(_ODDS) - 1)]
+        else:
+            total += scores[i] == best
+        scores[i] = total
+    mark = drawn % total
+    index = 0
+    for i in range(count):
+        index += scores[i] <= mark
+    return index
+
+
+@kernel
+def pick_rows(
+    scores: np.ndarray, legal: np.ndarray, temperature: int, seeds: np.ndarray, ply: int,
+    actions: np.ndarray,
+) -> None:  # fmt: skip
+    """Fill `actions` with the pick among each row's legal scores (int64, overwritten)."""
+    for row in range(len(scores)):
+        count = 0
+        for action in range(scores.shape[1]):
+            if legal[row, action]:
+                scores[row, count] = scores[row, action]
+                count += 1
+        index = pick(scores[row], count, temperature, draw(seeds[row], ply))
+        for action in range(scores.shape[1]):
+            if legal[row, action]:
+                if index == 0:
+                    actions[row] = action
+                index -= 1

@@ -1,0 +1,1 @@
+"""Reading the files that people write, and writing ours whole or not at all."""

@@ -1,0 +1,1 @@
+"""Our games, behind Gymnasium's and PettingZoo's interfaces."""

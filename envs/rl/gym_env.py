@@ -1,0 +1,136 @@
+"""Any game as a single-agent Gymnasium env. The opponent moves inside `step`."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from ..core.errors import InputError
+from ..core.game import Game, State
+from ..core.seeding import CHANCE, MAX_SEED, OPENING, draw
+from .pictures import picture
+
+Opponent = Callable[[State, int, Sequence[int]], int]
+"""(state, the seat's seed, the moves so far) to an action."""
+
+ILLEGAL_REWARD = -1000.0
+
+
+class GameEnv(gymnasium.Env):
+    """One seat of a game against an opponent, or against one drawn per episode from a list.
+
+    Observation: float32, (actions, features); the rows of illegal actions are zero.
+    Action: `Discrete(actions)`. `action_masks()` and `info["action_mask"]` mark the legal ones.
+        With `slots`, action i is the i-th legal action, for games with no fixed action count.
+    Reward: the change in (my score − theirs) since my last move, plus `win_bonus` for a win and
+        minus it for a loss. The bonus is 0 by default, and 1 in a game with no score.
+    An illegal action forfeits: the episode ends with reward −1000 and `info["illegal"]`.
+    `seat` is 0, 1, or None to draw one per episode; `reset(options={"seat": 1})` overrides it.
+    """
+
+    metadata = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 2}  # noqa: RUF012
+
+    def __init__(
+        self,
+        game: Game,
+        opponent: Opponent | Sequence[Opponent],
+        seat: int | None = None,
+        opening_plies: int = 0,
+        win_bonus: float | None = None,
+        slots: int | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise InputError(f"render_mode is ansi, human or rgb_array, not {render_mode!r}")
+        self.game, self.render_mode, self.opening_plies = game, render_mode, opening_plies
+        self.opponents = [opponent] if callable(opponent) else list(opponent)
+        self.win_bonus = float(not game.has_score) if win_bonus is None else win_bonus
+        self._fixed_seat, self._slots = _checked(seat), slots
+        actions = slots or game.num_actions
+        if not actions:
+            raise InputError(f"{game.name} has no num_actions: give it one, or pass slots")
+        self._shape = actions, len(game.features)
+        self.action_space = gymnasium.spaces.Discrete(actions)
+        self.observation_space = gymnasium.spaces.Box(*game.feature_range, self._shape, np.float32)
+        self.state = game.new_state(0)
+        self._mask = np.zeros(actions, bool)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[np.ndarray, dict[str, Any]]:
+        super().reset(seed=seed)
+        wanted = _checked((options or {}).get("seat", self._fixed_seat))
+        for _ in range(100):
+            self.seat = int(self.np_random.integers(2)) if wanted is None else wanted
+            self._opponent = self.opponents[self.np_random.integers(len(self.opponents))]
+            self._seeds = self.np_random.integers(MAX_SEED, size=4).tolist()
+            self.state, self._moves, self._lead = self.game.new_state(self._seeds[CHANCE]), [], 0.0
+            self._advance()
+            if self.state.to_move() is not None:
+                return self._observe(over=False)
+        raise InputError("games end before this seat moves: use fewer opening plies")
+
+    def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
+        action = int(action)
+        if not (0 <= action < len(self._mask) and self._mask[action]):
+            observation, info = self._observe(over=True)
+            return observation, ILLEGAL_REWARD, True, False, info | {"illegal": True}
+        self._play(self.state.legal_actions()[action] if self._slots else action)
+        self._advance()
+        scores, winner = self.state.scores(), self.state.winner()
+        lead = float(scores[self.seat] - scores[1 - self.seat])
+        reward, self._lead = lead - self._lead, lead
+        over = self.state.to_move() is None
+        if over and winner is not None:
+            reward += self.win_bonus if winner == self.seat else -self.win_bonus
+        observation, info = self._observe(over)
+        return observation, reward, over, False, info
+
+    def action_masks(self) -> np.ndarray:
+        """True for each legal action, as MaskablePPO asks for it."""
+        return self._mask.copy()
+
+    def render(self) -> Any:
+        if self.render_mode == "rgb_array":
+            grid = self.state.grid()
+            if grid is None:
+                raise InputError(f"{self.game.name} has no board to draw: use render_mode='ansi'")
+            return picture(grid)
+        if self.render_mode == "human":
+            print(self.state.render(self.seat))
+        return self.state.render(self.seat) if self.render_mode == "ansi" else None
+
+    def _play(self, action: int) -> None:
+        self.state.play(action)
+        self._moves.append(action)
+
+    def _advance(self) -> None:
+        """Play the opening and the opponent's moves, up to my turn or the end."""
+        while (seat := self.state.to_move()) is not None:
+            if len(self._moves) < self.opening_plies:
+                legal = self.state.legal_actions()
+                self._play(legal[draw(self._seeds[OPENING], len(self._moves)) % len(legal)])
+            elif seat != self.seat:
+                self._play(self._opponent(self.state, self._seeds[seat], self._moves))
+            else:
+                return
+
+    def _observe(self, over: bool) -> tuple[np.ndarray, dict[str, Any]]:
+        observation = np.zeros(self._shape, np.float32)
+        self._mask = np.zeros(self._shape[0], bool)
+        if not over:
+            features = np.asarray(self.state.action_features())[: self._slots]
+            rows = list(range(len(features)) if self._slots else self.state.legal_actions())
+            observation[rows], self._mask[rows] = features, True
+        if self.render_mode == "human":
+            self.render()
+        # int8, since `Discrete.sample(mask)` takes nothing else.
+        info = {"action_mask": self._mask.astype(np.int8), "seat": self.seat, "lead": self._lead}
+        return observation, info
+
+
+def _checked(seat: int | None) -> int | None:
+    if seat not in (None, 0, 1):
+        raise InputError(f"seat is 0 (first), 1 (second) or None (either), not {seat!r}")
+    return seat

@@ -1,0 +1,101 @@
+"""Many `GameEnv`s at once, on a game's compiled path."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from ..core.engine import Linear
+from ..core.errors import InputError
+from ..core.game import Game
+from ..core.seeding import MAX_SEED
+from .gym_env import ILLEGAL_REWARD
+
+
+class CompiledVectorEnv(VectorEnv):
+    """`num_envs` games on one board, each from a random seat against a table drawn from a list.
+
+    Spaces and rewards are those of `GameEnv`. A finished game restarts on the same step.
+    """
+
+    metadata = {"autoreset_mode": AutoresetMode.SAME_STEP}  # noqa: RUF012
+
+    def __init__(
+        self,
+        game: Game,
+        opponents: Sequence[Linear],
+        num_envs: int,
+        opening_plies: int = 0,
+        win_bonus: float = 0.0,
+    ) -> None:
+        if game.engine is None or not game.num_actions or not game.length:
+            raise InputError(f"{game.name} has no compiled path: use GameEnv")
+        if opening_plies > game.length - 2:
+            raise InputError("games end before each seat moves: use fewer opening plies")
+        self.engine, self.length, self.num_envs = game.engine, game.length, num_envs
+        self.opponents, self.opening_plies = list(opponents), opening_plies
+        self.win_bonus = win_bonus
+        shape = game.num_actions, len(game.features)
+        self.single_observation_space = spaces.Box(*game.feature_range, shape, np.float32)
+        self.single_action_space = spaces.Discrete(game.num_actions)
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self._uniform = Linear(np.zeros((2, shape[1]), np.int64), np.zeros(2, np.int64), 0)
+        self._all = np.arange(num_envs)
+        self._positions = self.engine.start(num_envs)
+        self._seats, self._facing, self._seeds, self._lead = np.zeros((4, num_envs), np.int64)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[np.ndarray, dict[str, Any]]:
+        super().reset(seed=seed)
+        self._restart(self._all)
+        return self._observe()
+
+    def step(self, actions: Any) -> tuple[Any, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
+        actions = np.asarray(actions, np.int64)
+        within = actions.clip(0, self._mask.shape[1] - 1)
+        illegal = (within != actions) | ~self._mask[self._all, within]
+        self.engine.play(self._positions, np.where(illegal, -1, actions))
+        self.engine.play(self._positions, self._replies(self._all))
+        scores = self.engine.scores(self._positions)
+        lead = (scores[:, 0] - scores[:, 1]) * (1 - 2 * self._seats)
+        over = illegal | (self.engine.plies(self._positions) == self.length)
+        rewards = lead - self._lead + over * np.sign(lead) * self.win_bonus
+        self._lead = lead
+        if over.any():
+            self._restart(np.flatnonzero(over))
+        observations, info = self._observe()
+        rewards = np.where(illegal, ILLEGAL_REWARD, rewards)
+        return observations, rewards, over, np.zeros_like(over), info | {"illegal": illegal}
+
+    def _replies(self, games: np.ndarray) -> np.ndarray:
+        positions, seeds = self._positions[games], self._seeds[games]
+        return self.engine.choose(positions, self.opponents, seeds, self._facing[games])
+
+    def _restart(self, games: np.ndarray) -> None:
+        for values, choices in (
+            (self._seats, 2),
+            (self._facing, len(self.opponents)),
+            (self._seeds, MAX_SEED),
+        ):
+            values[games] = self.np_random.integers(choices, size=len(games))
+        fresh = self.engine.start(len(games))
+        for _ in range(self.opening_plies):
+            self.engine.play(fresh, self.engine.choose(fresh, self._uniform, self._seeds[games]))
+        self._positions[games], self._lead[games] = fresh, 0
+        waiting = self._seats[games] != self.opening_plies % 2
+        self.engine.play(fresh, np.where(waiting, self._replies(games), -1))
+        self._positions[games] = fresh
+
+    def _observe(self) -> tuple[np.ndarray, dict[str, Any]]:
+        self._mask = self.engine.legal(self._positions)
+        info = {
+            "action_mask": self._mask.astype(np.int8),
+            "seat": self._seats.copy(),
+            "lead": self._lead.astype(float),
+        }
+        return self.engine.features(self._positions).transpose(0, 2, 1), info

@@ -1,0 +1,1 @@
+"""Loading a user's Python game, and checking it."""

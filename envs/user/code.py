@@ -1,0 +1,185 @@
+"""Users' Python, held as source so that it can travel to machines that lack their files."""
+
+import ast
+import hashlib
+import importlib
+import importlib.abc
+import importlib.machinery
+import importlib.util
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..core.errors import InputError, unknown
+from ..core.limits import MAX_FILE_BYTES
+from ..io.text import decode
+from .blame import blame, is_users_file
+from .importer import IMPORTER, Source
+
+
+@dataclass(frozen=True)
+class Code:
+    """A name in a module, with every file of the user's project that the module imports."""
+
+    module: str
+    attribute: str
+    sources: tuple[tuple[str, Source], ...] = ()
+    """By module name. Empty for an installed module, which workers must have too."""
+    roots: tuple[str, ...] = ()
+
+    @property
+    def digest(self) -> str:
+        """Changes with any edit to the source, and not with its place."""
+        texts = sorted(source.text for _, source in self.sources)
+        return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]
+
+    def check_name(self) -> None:
+        """Catch a misspelt name without running any of the code."""
+        source, name = dict(self.sources).get(self.module), self.attribute.partition(".")[0]
+        if source and not re.search(rf"\b{name}\b|import\s+\*", source.text):
+            names = [node.name for node in _parse(source).body if isinstance(node, ast.FunctionDef)]
+            raise InputError(f"{Path(source.path).name}: {unknown('name', name, names)}")
+
+    def load(self) -> Any:
+        """Import the module, once per process and version of the source, and find the name."""
+        sources = dict(self.sources)
+        label = Path(sources[self.module].path).name if sources else self.module
+        with IMPORTER.lock:
+            IMPORTER.offer(sources, self.roots)
+            try:
+                found = importlib.import_module(self.module)
+            except (Exception, SystemExit) as error:
+                raise blame(error, f"importing {label}") from error
+        for name in self.attribute.split("."):
+            if not hasattr(found, name):
+                names = [key for key, value in vars(found).items() if callable(value)]
+                raise InputError(f"{label}: {unknown('name', name, names)}")
+            found = getattr(found, name)
+        return found
+
+
+def find_code(spec: str, folder: Path | None, example: str) -> Code:
+    """The code that `file.py:Name` or `module:Name` means, seen from `folder`."""
+    place, _, attribute = (part.strip() for part in spec.rpartition(":"))
+    if not place or not all(part.isidentifier() for part in attribute.split(".")):
+        raise InputError(f"{spec!r} should be a file or module, a colon and a name: {example}")
+    folder = (folder or Path()).resolve()
+    if place.lower().endswith(".py"):
+        file = folder / place.replace("\\", "/")
+        if "\0" in place or not file.is_file():
+            raise InputError(f"{file}: there is no such file; check the path")
+        return code_in_file(file.resolve(), attribute, folder)
+    if not all(part.isidentifier() for part in place.split(".")):
+        raise InputError(f"{place!r} is neither a .py file nor a module's name: {example}")
+    sources: dict[str, Source] = {}
+    _gather(place, [folder], sources)
+    if place in sources:
+        return Code(place, attribute, tuple(sources.items()), (str(folder),))
+    top = place.partition(".")[0]
+    if top in sources or (top not in sys.modules and not importlib.util.find_spec(top)):
+        raise InputError(f"there is no module {place!r}, in {folder} or installed; check the name")
+    return Code(place, attribute)
+
+
+def code_in_file(file: Path, attribute: str, folder: Path) -> Code:
+    """A name in a file, whose imports work as they would in a script or in its package."""
+    source = _read(file)
+    root = file.parent
+    while (root / "__init__.py").is_file() and root.name.isidentifier():
+        root = root.parent
+    climbs = [n.level for n in ast.walk(_parse(source)) if isinstance(n, ast.ImportFrom)]
+    if len(file.parents) > max(climbs, default=0) >= len(file.relative_to(root).parts):
+        root = file.parents[max(climbs)]  # Relative imports in folders with no __init__.py.
+    parts = file.relative_to(root).with_suffix("").parts
+    module = ".".join(parts[:-1] if source.is_package and len(parts) > 1 else parts)
+    roots = list(dict.fromkeys([root, file.parent, folder]))
+    sources: dict[str, Source] = {}
+    _gather(module, roots, sources)
+    if sources.get(module) != source:
+        # The file's name is no module's name, or belongs to another module, like `select.py`.
+        module = "_user_" + hashlib.sha256(bytes(file)).hexdigest()[:12]
+        sources[module] = source
+        for name in _imports(module, source):
+            _gather(name, roots, sources)
+    return Code(module, attribute, tuple(sources.items()), tuple(map(str, roots)))
+
+
+def _read(file: Path) -> Source:
+    try:
+        if file.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"{file}: is over the limit of {MAX_FILE_BYTES >> 20} MB")
+        return Source(str(file), decode(file.read_bytes()), file.name == "__init__.py")
+    except OSError as error:
+        raise InputError(f"{file}: can't be read ({error.strerror})") from None
+
+
+def _parse(source: Source) -> ast.Module:
+    try:
+        return ast.parse(source.text, source.path)
+    except (SyntaxError, ValueError) as error:
+        line, reason = getattr(error, "lineno", None) or 1, getattr(error, "msg", error)
+        raise InputError(f"{source.path}, line {line}: is not valid Python: {reason}") from None
+
+
+def _imports(module: str, source: Source) -> Iterator[str]:
+    """Every module that the source may import, inside functions too."""
+    package = module.split(".") if source.is_package else module.split(".")[:-1]
+    for node in ast.walk(_parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = package[: len(package) + 1 - node.level] if node.level else []
+            name = ".".join([*base, *filter(None, [node.module])])
+            yield from (f"{name}.{alias.name}" for alias in node.names)
+
+
+def _gather(module: str, roots: Sequence[Path], found: dict[str, Source]) -> None:
+    """Add `module`, its packages and all that they import, as far as they lie under `roots`."""
+    parent, _, last = module.rpartition(".")
+    if parent:
+        _gather(parent, roots, found)
+        if parent not in found or not found[parent].is_package:
+            return
+    if module in found or not last.isidentifier():
+        return
+    places = [Path(found[parent].path).parent] if parent else roots
+    source = _locate(last, places, top=not parent)
+    if source and (parent or not _is_taken(module, source)):
+        found[module] = source
+        for name in _imports(module, source):
+            _gather(name, roots, found)
+
+
+def _locate(name: str, places: Sequence[Path], top: bool) -> Source | None:
+    for place in places:
+        for file in (place / name / "__init__.py", place / f"{name}.py"):
+            if file.is_file():
+                return _read(file)
+    for folder in (place / name for place in places):
+        if folder.is_dir() and (not top or any(folder.rglob("*.py"))):
+            return Source(str(folder / "__init__.py"), "", True)
+    return None
+
+
+def _is_taken(module: str, source: Source) -> bool:
+    """Whether Python itself would give this name to another module than the project's."""
+    if module in sys.stdlib_module_names or module == "ladderproof":
+        return True
+    if module in IMPORTER.sources or module not in sys.modules:
+        return False
+    file = getattr(sys.modules[module], "__file__", None)
+    return file is not None and Path(file).resolve() != Path(source.path).resolve()
+
+
+def portable(thing: Any) -> Any:
+    """A class or function from the user's project as `Code`, so that workers need no file."""
+    module = sys.modules.get(getattr(thing, "__module__", ""))
+    name, file = getattr(thing, "__qualname__", ""), getattr(module, "__file__", None)
+    if module is None or module.__name__ == "__main__" or getattr(module, name, None) is not thing:
+        return thing  # cloudpickle sends these by value.
+    if not file or not file.endswith(".py") or not is_users_file(file):
+        return thing
+    return code_in_file(Path(file).resolve(), name, Path.cwd())

@@ -1,0 +1,290 @@
+"""The checks behind `checking.check_game`, which runs this module as a process."""
+
+import faulthandler
+import hashlib
+import json
+import pickle
+import random
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+import numpy as np
+
+from ..core.errors import InputError
+from ..core.game import Game, State
+from ..core.limits import MAX_PLIES
+from ..core.seeding import derive, draw
+from .game import UserGame
+from .state import defines, generators
+
+_SEEDED = "take all chance from new_state's seed, as in  self.rng = random.Random(seed)"
+_TURN_LIMIT = "make to_move() return None at the end, and add a turn limit if moves can repeat"
+_LONG_GAME = 5000
+"""Plies after which a game that is also slow is not followed up to `MAX_PLIES`."""
+
+
+class _Mistake(Exception):
+    """The problem and the fix."""
+
+
+class Inspection:
+    def __init__(self, stall_seconds: float) -> None:
+        self.notes: dict[str, None] = {}
+        self.digest = hashlib.sha256()
+        self._stall, self._armed = stall_seconds, -stall_seconds
+        self._spreads: dict[str, float] = {}
+        self._where: tuple[str, int, list[int]] = "", 0, []
+
+    def run(self, variants: Sequence[Game], games: int) -> dict[str, Any]:
+        mistakes, samples = [], []
+        try:
+            for game in variants:
+                samples.append(self._board(game, games))
+            self._note_what_is_missing(variants[0])
+        except _Mistake as mistake:
+            mistakes.append([*mistake.args, self._place()])
+        except InputError as error:
+            mistakes.append([str(error), "", self._place()])
+        found = {"mistakes": mistakes, "notes": list(self.notes), "samples": samples}
+        return found | {"digest": self.digest.hexdigest()}
+
+    def _place(self) -> str:
+        board, seed, moves = self._where
+        shown = f"the moves {moves}" if len(moves) <= 60 else f"{len(moves):,} moves"
+        return f"{board}, new_state({seed})" + f", after {shown}" * bool(moves)
+
+    def _start(self, game: Game, seed: int) -> tuple[State, list[int]]:
+        self._where = game.board_name(game.board), seed, []
+        self._alive()
+        return game.new_state(seed), self._where[2]
+
+    def _alive(self) -> None:
+        """Put off the watchdog, which would print where the game is stuck and end this process."""
+        if time.monotonic() > self._armed + self._stall / 20:
+            self._armed = time.monotonic()
+            faulthandler.dump_traceback_later(self._stall, exit=True)
+
+    def _board(self, game: Game, games: int) -> list[Any]:
+        plies, winners = [], []
+        for seed in range(games):
+            before = _global_generators()
+            state, moves = self._play_out(game, seed)
+            self._replay(game, seed, moves)
+            if _global_generators() != before:
+                raise _Mistake("the game uses the global random generator", _SEEDED)
+            plies.append(len(moves))
+            winners.append(state.winner())
+        self._note_peeking(game)
+        self._note_illegal_moves(game)
+        counts = [winners.count(winner) for winner in (0, None, 1)]
+        return [game.board_name(game.board), games, sum(plies) / games, *counts]
+
+    def _play_out(self, game: Game, seed: int) -> tuple[State, list[int]]:
+        (state, moves), began = self._start(game, seed), time.monotonic()
+        if state.to_move() is None:
+            raise _Mistake("the game is over before it starts", "return 0 from to_move() at first")
+        while state.to_move() is not None:
+            slow = len(moves) > _LONG_GAME and time.monotonic() - began > self._stall
+            if slow or len(moves) >= MAX_PLIES:
+                raise _Mistake("the game never ends", _TURN_LIMIT)
+            self._alive()
+            legal = state.legal_actions()
+            _check_actions(game, legal)
+            action = int(legal[draw(derive(seed, "check"), len(moves)) % len(legal)])
+            state.play(action)
+            moves.append(action)
+        if game.length not in (None, len(moves)):
+            raise _Mistake(
+                f"the game lasted {len(moves)} plies, and its length is {game.length}",
+                "set length only if every game lasts that long",
+            )
+        return state, moves
+
+    def _replay(self, game: Game, seed: int, line: list[int]) -> None:
+        """Play one game twice, in step, and look into and copy only one of the two."""
+        (state, moves), twin = self._start(game, seed), game.new_state(seed)
+        for action in [*line, None]:
+            self._alive()
+            seen = self._look(game, state)
+            if _outline(twin) != _outline(state) or action not in (seen["legal actions"] or [None]):
+                raise _Mistake(
+                    "the same seed and moves gave another game",
+                    f"{_SEEDED}, and keep all that changes in the state, not in the game, a class "
+                    "or a global",
+                )
+            if len(moves) % 5 == seed % 5 or action is None:
+                self._compare(seen, self._look(game, twin), "in a second game with the same seed")
+                if action is not None:
+                    self._check_copy(game, state, seen)
+            self.digest.update(repr(seen).encode())
+            if action is not None:
+                state.play(action)
+                if action not in twin.legal_actions() or twin.to_move() != seen["seat"]:
+                    raise _Mistake(
+                        "a move in one game changed another game",
+                        "give each state its own board in __init__, not the game's or the class's",
+                    )
+                twin.play(action)
+                moves.append(action)
+
+    def _compare(self, seen: dict[str, Any], again: dict[str, Any], when: str) -> None:
+        for part in seen:
+            if seen[part] != again[part]:
+                raise _Mistake(
+                    f"the {part} differed {when}",
+                    f"{_SEEDED}, and let only play() change the state",
+                )
+
+    def _look(self, game: Game, state: State) -> dict[str, Any]:
+        seen = _outline(state)
+        if seen["seat"] is not None:
+            seen["observation"] = _observed(game, state, seen["seat"])
+            seen["features"] = self._features(game, state).tobytes()
+        return seen
+
+    def _features(self, game: Game, state: State) -> np.ndarray:
+        if not game.features:
+            return np.zeros(0)
+        rows, legal = np.asarray(state.action_features(), float), state.legal_actions()
+        if rows.shape != (len(legal), len(game.features)):
+            raise _Mistake(
+                f"action_features() has shape {rows.shape}, not {len(legal), len(game.features)}",
+                "return one row per legal action, in their order, with one number per feature",
+            )
+        for row, column in np.argwhere(~np.isfinite(rows))[:1]:
+            raise _Mistake(
+                f"the feature {game.features[column]!r} is "
+                f"{'NaN' if np.isnan(rows[row, column]) else 'infinite'} for action {legal[row]}",
+                "look for a division by zero or a missing value, and give 0 there",
+            )
+        for name, spread in zip(game.features, np.ptp(rows, axis=0).tolist(), strict=True):
+            self._spreads[name] = max(self._spreads.get(name, 0), spread)
+        return rows
+
+    def _check_copy(self, game: Game, state: State, seen: dict[str, Any]) -> None:
+        if not getattr(game, "searchable", True):
+            return
+        twin = state.search_copy(1)
+        if (twin.to_move(), list(twin.legal_actions())) != (seen["seat"], seen["legal actions"]):
+            raise _Mistake(
+                "search_copy() gave another position",
+                "keep all that the seat to move can see, and redraw only the rest",
+            )
+        for ply in range(6):
+            if twin.to_move() is not None:
+                legal = twin.legal_actions()
+                twin.play(legal[draw(1, ply) % len(legal)])
+        if self._look(game, state) != seen:
+            raise _Mistake(
+                "the state changed when it was looked at, or when its copy was played",
+                "let only play() change a state, and copy every list in search_copy()",
+            )
+
+    def _note_peeking(self, game: Game) -> None:
+        def future(state: State) -> list[Any]:
+            steps = []
+            while state.to_move() is not None and len(steps) < 200:
+                self._alive()
+                legal = state.legal_actions()
+                state.play(legal[draw(0, len(steps)) % len(legal)])
+                steps.append(_outline(state))
+            return steps
+
+        # A search_copy of the game's own is trusted, unless it has a generator to forget.
+        inner = getattr(game.new_state(0), "inner", game.new_state(0))
+        doubtful = generators(inner) or not defines(inner, "search_copy")
+        if doubtful and isinstance(game, UserGame) and game.searchable:
+            real = [future(game.new_state(seed)) for seed in range(4)]
+            copies = [future(game.new_state(seed).search_copy(seed + 99)) for seed in range(4)]
+            if real == copies and any(steps != real[0] for steps in real):
+                self.notes[
+                    "The seed changes the game, and a copy of a state has the same luck as the "
+                    "original. If any of that luck is still to come, mcts can foresee it: have "
+                    "search_copy(seed) return a copy in which it is drawn anew from that seed."
+                ] = None
+
+    def _note_illegal_moves(self, game: Game) -> None:
+        state = game.new_state(0)
+        try:
+            state.play(max(state.legal_actions()) + 1)
+        except ValueError as error:
+            if isinstance(error.__cause__ or error, ValueError):
+                return
+        self.notes[
+            "play() does not raise ValueError for an illegal action. Tournaments check moves "
+            "themselves, but your own code may rely on it."
+        ] = None
+
+    def _note_what_is_missing(self, game: Game) -> None:
+        notes = []
+        if not game.has_score:
+            notes.append("There is no score, so verdicts rest on win rates alone.")
+        if not game.features:
+            notes.append("There are no features. Tables and training need them; mcts does not.")
+        if not getattr(game, "searchable", True):
+            notes.append("Hidden information needs search_copy(seed) before mcts can play.")
+        for name, spread in self._spreads.items():
+            if not spread:
+                notes.append(f"The feature {name!r} never told two moves apart in these games.")
+            elif spread > 100:
+                notes.append(
+                    f"The feature {name!r} differs by up to {spread:g} between moves. "
+                    "Divide it down to about 1, so that weights can be compared."
+                )
+        try:
+            cloudpickle.dumps(game.new_state(0))
+        except Exception as error:
+            notes.append(f"States can't be pickled ({error}), which Python players need.")
+        self.notes |= dict.fromkeys(notes)
+
+
+def _outline(state: State) -> dict[str, Any]:
+    seat = state.to_move()
+    legal = [] if seat is None else [int(action) for action in state.legal_actions()]
+    outline = {"seat": seat, "legal actions": legal, "scores": tuple(state.scores())}
+    return outline | {"winner": state.winner() if seat is None else None}
+
+
+def _check_actions(game: Game, legal: Sequence[int]) -> None:
+    if len(set(legal)) < len(legal):
+        raise _Mistake(
+            "legal_actions() lists an action twice, which makes it twice as likely",
+            "list each action once",
+        )
+    if game.num_actions and not 0 <= min(legal) <= max(legal) < game.num_actions:
+        raise _Mistake(
+            f"legal actions run from {min(legal)} to {max(legal)}, and num_actions is "
+            f"{game.num_actions}",
+            "number the actions from 0, and make num_actions one more than the highest",
+        )
+
+
+def _observed(game: Game, state: State, seat: int) -> str:
+    seen = state.observation(seat)
+    if seen is None and game.hidden_information:
+        raise _Mistake(
+            "the game hides information, and has no observation(seat)",
+            "return what that seat can see, as lists, dicts, numbers and text",
+        )
+    try:
+        return json.dumps(seen, default=lambda array: array.tolist(), allow_nan=False)
+    except (AttributeError, TypeError, ValueError):
+        raise _Mistake(
+            "observation(seat) is not JSON data",
+            "return lists, dicts, numbers and text, with no sets, objects or NaN",
+        ) from None
+
+
+def _global_generators() -> bytes:
+    return pickle.dumps((random.getstate(), np.random.get_state()))
+
+
+if __name__ == "__main__":
+    path, job = pickle.load(sys.stdin.buffer)
+    sys.path += [place for place in path if place not in sys.path]
+    variants, games, stall_seconds = pickle.loads(job)
+    Path(sys.argv[1]).write_text(json.dumps(Inspection(stall_seconds).run(variants, games)))

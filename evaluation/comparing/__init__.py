@@ -1,0 +1,1 @@
+"""Two players, two runs, or the blends between two tables."""

@@ -1,0 +1,1 @@
+"""Holding a ladder to a committed baseline."""

@@ -1,0 +1,107 @@
+"""The `gate` command: checking a ladder, and recording or accepting its changes."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from ...envs.core.errors import InputError
+from ...envs.io.text import read_bytes
+from ...envs.io.writing import prepare_folder
+from ..ladders.ladder import Ladder
+from ..ladders.run_record import flags
+from ..presentation.wording import listed, markdown
+from ..running.arena import Arena
+from ..verdicts.findings import findings, headline
+from ..verdicts.tournament import play_tournament
+from ..verdicts.verdict import Verdict, judge
+from .baseline import HeldClaim, load_baseline, save_baseline, snapshot
+from .review import Review, Thresholds, accepted, review
+from .summary import claims_block, command_block, problem_blocks
+
+
+class GateOutcome(NamedTuple):
+    passed: bool
+    summary: str
+
+
+def _outcome(passed: bool, title: str, *blocks: str) -> GateOutcome:
+    return GateOutcome(passed, "\n\n".join([f"## Ladder gate: {title}", *filter(None, blocks)]))
+
+
+def run_gate(
+    ladder: Ladder,
+    path: Path,
+    arena: Arena,
+    *,
+    init: bool = False,
+    accept: Sequence[str] = (),
+    force: bool = False,
+    thresholds: Thresholds = Thresholds(),  # noqa: B008
+) -> GateOutcome:
+    """Check the ladder against the baseline at `path`. Only `init` and `accept` write to it."""
+    if init and accept:
+        raise InputError("--init records everything, so it does not go with --accept")
+    if not all(limit >= 0 for limit in thresholds):
+        raise InputError("a threshold can't be negative")
+    given = {key: value for key, value in ladder.origin.items() if key != "path"}
+    words = ["ladderproof", "gate", *filter(None, [ladder.origin.get("path")])]
+    words += flags(given | {"baseline": path})
+    if not init and not path.exists():
+        return _outcome(
+            False, "failed", f"There is no baseline at {markdown(path)}. Record and commit one:",
+            command_block(words, "--init"),
+        )  # fmt: skip
+    if init or accept:
+        prepare_folder(path.parent)
+    if init and not force and path.is_file() and b'"held"' not in (read_bytes(path) or b'"held"'):
+        raise InputError(f"{path}: is not a ladder's baseline; add --force to replace it anyway")
+    before = None if init else load_baseline(path)
+    verdict = judge(play_tournament(ladder, arena))
+    after, state = snapshot(verdict, ladder), markdown(headline(verdict))
+    if drift := [markdown(f.text) for f in findings(verdict) if f.kind == "drift"]:
+        return _outcome(False, "failed", *drift)
+    if before is None:
+        save_baseline(after, path)
+        return _outcome(
+            True, "recorded", f"Wrote {len(after.cells)} cells to {markdown(path)}.", state
+        )
+    found = review(before, after, ladder, thresholds)
+    if accept:
+        updated = accepted(found, accept)
+        if found.settings or found.regressions:
+            return _outcome(False, "not accepted", *problem_blocks(found, verdict, words))
+        names = [name for name in found.changed if name in found.covered(accept)]
+        if not names:
+            same = f"{listed(map(markdown, accept))} had not changed."
+            return _outcome(
+                found.passed, "nothing to accept", same, *problem_blocks(found, verdict, words)
+            )
+        proved = [claim for claim in before.held if claim.claim == "order"]
+        unproved = _unproved_steps(found, verdict) if proved else []
+        if (found.broken or unproved) and not force:
+            return _outcome(
+                False, "not accepted", claims_block(found.broken + unproved, verdict),
+                "Fix the ladder, or add `--force` to accept it as it is.",
+            )  # fmt: skip
+        save_baseline(updated, path)
+        done = f"Accepted {listed(map(markdown, names))}."
+        rest = review(updated, after, ladder, thresholds)
+        return _outcome(True, "accepted", done, *problem_blocks(rest, verdict, words), state)
+    if found.passed:
+        same = f"All {len(after.cells)} cells match the baseline"
+        same += " within the thresholds." if any(thresholds) else "."
+        return _outcome(True, "passed", same, *problem_blocks(found, verdict, words), state)
+    return _outcome(False, "failed", *problem_blocks(found, verdict, words), state)
+
+
+def _unproved_steps(found: Review, verdict: Verdict) -> list[HeldClaim]:
+    """Steps that a new or removed tier made, in a ladder that was in order, and that are not."""
+    tiers = [name for name, entry in found.before.players.items() if not entry.probe]
+    known = set(pairwise(tiers))
+    return [
+        HeldClaim(step.board, step.lower, step.upper, "order")
+        for step, judgement in verdict.deciding
+        if judgement.claim == "order" and judgement.status != "holds"
+        if (step.lower, step.upper) not in known
+    ]

@@ -1,0 +1,84 @@
+"""What the gate found, in Markdown for a pull request."""
+
+import shlex
+from collections.abc import Sequence
+
+from ..ladders.run_record import flags
+from ..presentation.wording import listed, markdown, signed
+from ..verdicts.verdict import Verdict
+from .baseline import HeldClaim
+from .review import Key, Review
+
+_MOST_ROWS = 12
+
+
+def command_block(words: Sequence[str], *more: str) -> str:
+    # Indented, since a name could close a fence.
+    return "    " + shlex.join([*words, *more])
+
+
+def claims_block(claims: Sequence[HeldClaim], verdict: Verdict) -> str:
+    boards: dict[tuple[str, str, str], list[str]] = {}
+    for board, *step in claims:
+        boards.setdefault(tuple(step), []).append(verdict.results.board_name(board))  # pyright: ignore
+    lines = [
+        markdown(f"- {lower} to {upper}: {claim}, on {listed(names)}")
+        for (lower, upper, claim), names in boards.items()
+    ]
+    return "### Claims that no longer hold\n\n" + "\n".join(lines) if lines else ""
+
+
+def _cells(keys: Sequence[Key], found: Review, verdict: Verdict) -> str:
+    def size(key: Key) -> float:
+        old = found.before.cells.get(key)
+        return abs(found.after.cells[key].mean_diff - old.mean_diff) if old else 0
+
+    lines = ["| board | first | second | wins-draws-losses | score difference |", "|---" * 5 + "|"]
+    for key in sorted(keys, key=size, reverse=True)[:_MOST_ROWS]:
+        pair = found.before.cells.get(key), found.after.cells[key]
+        counts = " → ".join("{}-{}-{}".format(*cell) if cell else "none" for cell in pair)
+        diffs = " → ".join(signed(cell.mean_diff, 2) if cell else "none" for cell in pair)
+        names = map(markdown, [verdict.results.board_name(key[0]), *key[1:]])
+        lines.append(f"| {' | '.join([*names, counts, diffs])} |")
+    if len(keys) > _MOST_ROWS:
+        lines.append(f"\nAnd {len(keys) - _MOST_ROWS} smaller moves.")
+    return "\n".join(lines) if keys else ""
+
+
+def problem_blocks(found: Review, verdict: Verdict, words: Sequence[str]) -> list[str]:
+    again = "Accepting a player never covers this. If it is intended, record everything again:"
+    if found.settings:
+        rules = any(line.startswith("game_") for line in found.settings)
+        title = "Regression: the game's rules changed" if rules else "The settings changed"
+        lines = "\n".join(f"- {markdown(line)}" for line in found.settings)
+        return [f"### {title}", lines, again, command_block(words, "--init")]
+    blocks, regressions = [], found.regressions
+    if regressions:
+        blocks += [
+            f"### Regression: {len(regressions)} cells moved between unchanged players",
+            "The game's rules, the engine or the seeding changed.",
+            _cells(regressions, found, verdict),
+            again,
+            command_block(words, "--init"),
+        ]
+    unexplained = set(regressions)
+    intended = [key for key in found.moved if key not in unexplained]
+    for name, change in found.changed.items():
+        if name in found.follows:
+            continue
+        covered = found.covered([name])
+        blends = [other for other in found.follows if other in covered]
+        keys = [key for key in intended if not covered.isdisjoint(key[1:])]
+        what = {
+            "changed": f"changed: {len(keys)} cells moved",
+            "new": "is new",
+            "removed": "was removed",
+            "moved": "has another place in the ladder",
+        }[change]
+        also = f" (this covers {listed(map(markdown, blends))} too)" if blends else ""
+        blocks += [f"### {markdown(name)} {what}", _cells(keys, found, verdict)]
+        blocks += [
+            f"If that is intended, accept it{also}:",
+            command_block(words, *flags({"accept": name})),
+        ]
+    return [*blocks, claims_block(found.broken, verdict)]

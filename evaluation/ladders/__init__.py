@@ -1,0 +1,1 @@
+"""Ladders, their files, and the record of a run."""

@@ -1,0 +1,72 @@
+"""A ladder: a game, its boards, and players from weakest to strongest."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ...agents.core.player import Player
+from ...envs.core.errors import InputError, unknown
+from ...envs.core.game import Board, Game
+from ..play.match_job import Deal
+from .claims import Claims
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    player: Player
+    probe: bool = False
+    """Measured and drawn, but not a tier."""
+    made_from: tuple[str, ...] = ()
+    """The players of this ladder that it is a blend of."""
+    recipe: str = ""
+    """A blend's own part in what it does: its ends' names and its amount."""
+    known_as: str = ""
+    """If it was picked on the command line: its name in the ladder file, or its path."""
+
+
+@dataclass(frozen=True)
+class Ladder:
+    game: Game
+    boards: tuple[Board, ...]
+    entrants: tuple[Entrant, ...]
+    deal: Deal = field(default_factory=Deal)
+    claims: Claims = field(default_factory=Claims)
+    origin: Mapping[str, Any] = field(default_factory=dict)
+    """The arguments of `load_ladder` that give this ladder again."""
+    game_source: tuple[str, Path, str | None] = ("", Path(), None)
+    """The game as it was named, the folder that the name is relative to, and any card list."""
+
+    @property
+    def games(self) -> list[Game]:
+        """The game on each board."""
+        return [self.game.on(board) for board in self.boards]
+
+    @property
+    def players(self) -> dict[str, Player]:
+        return {entrant.name: entrant.player for entrant in self.entrants}
+
+    @property
+    def tiers(self) -> list[str]:
+        return [entrant.name for entrant in self.entrants if not entrant.probe]
+
+    def player(self, name: str) -> Player:
+        if name not in self.players:
+            raise InputError(unknown("player", name, self.players))
+        return self.players[name]
+
+    def settings(self) -> dict[str, Any]:
+        """All that decides the games, as JSON data, for `Arena` to hold a resumed run to."""
+        games = self.games
+        return {
+            "the game's": self.game.identity(),
+            "boards": list(self.boards),
+            **{key.replace("_", " "): value for key, value in vars(self.deal).items()},
+            "players": list(self.players),
+            "tiers": self.tiers,
+            "the fingerprint of player": {
+                name: " ".join(dict.fromkeys(player.fingerprint(game)[:8] for game in games))
+                for name, player in self.players.items()
+            },
+        }

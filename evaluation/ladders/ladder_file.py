@@ -1,0 +1,162 @@
+"""Ladder files, and the flags that override them."""
+
+import dataclasses
+import difflib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from ...agents.core.player import Player
+from ...agents.shipped import LADDER, load_player, shipped_folder, shipped_names
+from ...envs.core.errors import InputError, placed, unknown
+from ...envs.core.game import Board, Game
+from ...envs.core.limits import MAX_GAMES, MAX_PLAYERS, MAX_PLIES
+from ...envs.core.seeding import MAX_SEED
+from ...envs.io.documents import read_toml
+from ...envs.io.validation import Strict, Whole, check_format, validate
+from ...envs.registry import make_game
+from ..play.match_job import Deal
+from .claims import Claims
+from .ladder import Entrant, Ladder
+from .roster import Roster
+
+FORMAT = 1
+DEFAULT_GAME = "cell-division"
+
+
+class _File(Strict):
+    format: int = FORMAT
+    game: str = DEFAULT_GAME
+    cards: str | None = None
+    boards: list[Any] | None = Field(default=None, min_length=1)
+    games: Whole = Field(default=50, ge=1, le=MAX_GAMES)
+    seed: Whole = Field(default=42, ge=0, le=MAX_SEED)
+    opening_plies: Whole = Field(default=2, ge=0, le=MAX_PLIES)
+    forfeit: bool = False
+    verdict: Claims = Claims()
+    player: list[dict[str, Any]] = Field(default_factory=list)
+
+
+def load_ladder(
+    path: str | Path | None = None,
+    *,
+    game: Any = None,
+    players: Sequence[str] | None = None,
+    boards: Sequence[Board] | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    opening_plies: int | None = None,
+    forfeit: bool | None = None,
+    replace: Sequence[str] | None = None,
+    replace_players: Mapping[str, Player] | None = None,
+    base: Path = Path(),
+) -> Ladder:
+    """A ladder file, or the game's shipped ladder, under the settings given here.
+
+    `game` is a name, or from Python a game or its class.
+    `players` picks and orders players: names in the file, shipped names, files, or NAME=FILE.
+    `replace` (NAME=FILE) and `replace_players` swap players by name, blends following, and add
+    those that are not there. Paths given here are relative to `base`.
+    """
+    flags = {
+        "game": game if isinstance(game, str) else None,
+        "boards": boards and list(boards),
+        "games": games,
+        "seed": seed,
+    }
+    flags |= {"opening_plies": opening_plies, "forfeit": forfeit}
+    flags = {key: value for key, value in flags.items() if value is not None}
+    lists = {"players": players and list(players), "replace": replace and list(replace)}
+    origin = {"path": path and str(path), **lists, **flags}
+    validate(_File, flags, "")
+    if path is None:
+        rules = make_game(game or DEFAULT_GAME, folder=base)
+        source = shipped_folder(rules) / LADDER
+        # A game with no shipped ladder still has one player to measure another against.
+        data = read_toml(source) if source.is_file() else {"player": [{"name": "random"}]}
+    else:
+        rules, source, data = None, base / path, read_toml(base / path)
+    if "weights" in data and "player" not in data:
+        raise InputError(f"{source}: is a table, not a ladder: play it with --players hard,{path}")
+    check_format(data, source, FORMAT)
+    validate(_File, data, source)
+    file = validate(_File, data | flags, source)
+    if rules is None:
+        with placed("" if game else f"{source}: game"):
+            options: dict[str, Any] = {"cards": source.parent / file.cards} if file.cards else {}
+            rules = make_game(game or file.game, folder=base if game else source.parent, **options)
+    with placed("" if boards else f"{source}: boards"):
+        played = _boards(rules, file.boards)
+    if len(file.player) > MAX_PLAYERS or len(players or ()) > MAX_PLAYERS:
+        raise InputError(f"{source}: has more than the limit of {MAX_PLAYERS} players")
+    replaced = dict(replace_players or {})
+    for item in replace or ():
+        name, _, target = item.partition("=")
+        if not name or not target:
+            raise InputError(f"--replace {item}: write NAME=FILE, such as hard=runs/new/hard.toml")
+        # A name that is not in the ladder is added to it, unless it looks like a slip.
+        listed = [section.get("name") for section in file.player]
+        if name not in listed and difflib.get_close_matches(
+            name, list(map(str, listed)), cutoff=0.75
+        ):
+            raise InputError(f"--replace: {unknown('player', name, listed)}")
+        shipped = target in shipped_names(rules)
+        replaced[name] = load_player(target if shipped else base / target, rules)
+    roster = Roster(file.player, rules, source.parent, str(source), replaced)
+    names = list(dict.fromkeys([*roster.sections, *replaced]))
+    entrants = (
+        list(map(roster.entrant, names)) if players is None else _picked(players, roster, base)
+    )
+    if not entrants and players is None:
+        raise InputError(
+            f"{source}: has no players: list them, "
+            'each as [[player]] with name = "..."; `ladderproof init` writes a starter'
+        )
+    _check_claims(file.verdict, rules, names, source)
+    home = source.parent if path and not game else base
+    named = file.game if path else flags.get("game", DEFAULT_GAME), home, file.cards
+    dealing = Deal(file.games, file.seed, file.opening_plies, file.forfeit)
+    ladder = Ladder(rules, played, tuple(entrants), dealing, file.verdict, origin, named)
+    for each in ladder.games:
+        for entrant in entrants:
+            entrant.player.agent(each).close()
+    return ladder
+
+
+def _boards(game: Game, wanted: Sequence[Any] | None) -> tuple[Board, ...]:
+    boards = tuple(map(game.find_board, wanted or game.default_boards))
+    for board in boards:
+        if boards.count(board) > 1:
+            raise InputError(f"board {board} is listed twice: keep one")
+    return boards
+
+
+def _picked(items: Sequence[str], roster: Roster, base: Path) -> list[Entrant]:
+    """Files named here are relative to the working folder, not to the ladder file."""
+    entrants: dict[str, Entrant] = {}
+    known = {*roster.sections, *shipped_names(roster.game)}
+    for item in items:
+        name, _, target = ("", "", item) if item in known else item.rpartition("=")
+        if target not in known and Path(target).suffix:
+            file = (base / Path(target).expanduser()).absolute()
+            clashes = file.stem in entrants or file.stem in items
+            prefix = "new" if file.parent.name == file.stem else file.parent.name
+            name = name or (f"{prefix}-{file.stem}" if clashes else file.stem)
+            target = str(file)
+        name = name or target
+        if name in entrants:
+            raise InputError(f"duplicate name {name!r}: give one another, as in other={item}")
+        entrants[name] = dataclasses.replace(roster.entrant(target), name=name, known_as=target)
+    return list(entrants.values())
+
+
+def _check_claims(claims: Claims, game: Game, names: Sequence[str], source: Path) -> None:
+    for scope in (claims, *claims.scopes().values()):
+        with placed(f"{source}: verdict"):
+            for board in scope.boards or ():
+                game.find_board(board)
+            for step in scope.steps or ():
+                if step not in names and step not in range(1, len(names)):
+                    raise InputError(unknown("step", step, [*range(1, len(names)), *names[1:]]))

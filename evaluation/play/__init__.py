@@ -1,0 +1,1 @@
+"""Playing games between players, and adding them up."""

@@ -1,0 +1,66 @@
+"""The optional log of every game. It streams to disk, and agrees with the totals after a resume."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from ...envs.core.errors import InputError
+from ...envs.core.game import Board
+from ...envs.io.documents import digest
+from .outcomes import SCORE_SCALE, Outcomes
+
+FORMAT = 1
+LOG = "games.jsonl"
+
+
+class GameLog:
+    """A draft until `finish`. Saved progress holds its `size`; what lies past that is cut off."""
+
+    def __init__(self, folder: Path, settings: Mapping[str, Any]) -> None:
+        self._path, self._draft = folder / LOG, folder / f".games-{digest(settings)}.jsonl"
+        self.size = 0
+
+    def resume(self, size: int) -> None:
+        self.size = max(self.size, size)
+
+    @contextmanager
+    def _open(self) -> Iterator[BinaryIO]:
+        try:
+            if not self._draft.exists() and self.size and _size(self._path) == self.size:
+                self._path.replace(self._draft)  # A run that had finished is being resumed.
+            if _size(self._draft) < self.size:
+                raise InputError(f"{self._draft}: is gone or cut short; leave out --resume")
+            with self._draft.open("ab") as file:
+                file.truncate(self.size)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            self.size = _size(self._draft)
+        except OSError as error:
+            raise InputError(
+                f"{self._path}: can't be written ({error.strerror}); free some space and --resume"
+            ) from None
+
+    def add(self, board: Board, start: int, block: Mapping[tuple[str, str], Outcomes]) -> None:
+        """Game by game, so that the size of the blocks does not show."""
+        with self._open() as file:
+            for game in range(len(next(iter(block.values())))):
+                for (first, second), games in block.items():
+                    row = {"format": FORMAT, "board": board, "number": start + game}
+                    row |= {"first": first, "second": second, "result": games.results[game] / 2}
+                    row |= {"diff": games.diffs[game] / SCORE_SCALE, "moves": games.line(game)}
+                    if games.forfeits[game] >= 0:
+                        row |= {"diff": None, "forfeit": int(games.forfeits[game])}
+                    file.write(json.dumps(row, separators=(",", ":")).encode() + b"\n")
+
+    def finish(self) -> None:
+        with self._open():
+            pass
+        self._draft.replace(self._path)
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0

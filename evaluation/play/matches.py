@@ -1,0 +1,217 @@
+"""Games between listed pairs of players on one board, streamed into totals."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ...agents.core.player import Player, PlayerFailure
+from ...envs.core.engine import Linear
+from ...envs.core.game import Game
+from ...envs.io.documents import digest
+from ..running.agent_cache import RUN_ID
+from ..running.work import Work
+from ..stats.moments import Moments
+from .game_log import GameLog
+from .match_job import Deal, Pair, Span, play_spans
+from .outcomes import Outcomes
+from .playing import is_compiled
+from .totals import CellTotals, PairTotals
+
+CellTerm = tuple[int, str, str, str]
+"""(factor, figure, first, second). The figure is `diff`, `result`, `win` or `loss`."""
+
+FIRST_BLOCK = 50
+"""The games that are played twice on request, and that the typical game is chosen from."""
+_BLOCK_GAMES = 200_000
+"""Games of all cells held in memory at once, at the most."""
+
+
+class Matches(Work):
+    """Every cell meets the same openings, a block at a time, so cells can be compared by opening.
+
+    `sums` names signed sums of cells' figures, whose moments over openings are wanted.
+    `repeat` plays the first block of self-play cells twice; `drift` tells of differences.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        players: Mapping[str, Player],
+        cells: Sequence[Pair],
+        deal: Deal,
+        sums: Mapping[str, Sequence[CellTerm]] | None = None,
+        repeat: bool = False,
+        log: GameLog | None = None,
+    ) -> None:
+        self.game, self.players, self.deal = game, players, deal
+        self._terms, self._log, self._logged = sums or {}, log, 0
+        self.fingerprints = {name: player.fingerprint(game) for name, player in players.items()}
+        self.cells = {pair: CellTotals() for pair in cells}
+        place = {name: index for index, name in enumerate(players)}
+        self.pairs = {
+            (a, b): PairTotals() for a, b in cells if place[a] < place[b] and (b, a) in self.cells
+        }
+        self.sums = {name: Moments() for name in self._terms}
+        self.drift: dict[str, dict[str, int] | None] = {
+            a: None for a, b in cells if repeat and a == b
+        }
+        self.total = deal.games * len(self.cells)
+        identity = [game.identity(), game.board]
+        self.key = digest([identity, self.fingerprints, cells, vars(deal), self._terms, repeat])
+        self._agent_keys = {
+            name: digest([identity, name, fingerprint])
+            for name, fingerprint in self.fingerprints.items()
+        }
+        agents = {name: player.agent(game) for name, player in players.items()}
+        self.compiled = is_compiled(game, list(agents.values()))
+        self._quick = {
+            name
+            for name, agent in agents.items()
+            if game.engine and isinstance(agent.compiled, Linear)
+        }
+        for agent in agents.values():
+            agent.close()
+        cheap = self.compiled or all(isinstance(a.compiled, Linear) for a in agents.values())
+        most = 4096 if len(self._quick) == len(players) else 400 if cheap else FIRST_BLOCK
+        self._block = min(most, max(FIRST_BLOCK, _BLOCK_GAMES // len(self.cells)))
+        self._folded = 0
+        self._open: dict[tuple[Pair, bool], Outcomes] = {}
+        self._failure: str | None = None
+
+    def pair(self, player: str, opponent: str) -> PairTotals:
+        if (player, opponent) in self.pairs:
+            return self.pairs[player, opponent]
+        return self.pairs[opponent, player].reversed()
+
+    def _wanted(self, start: int) -> tuple[int, list[tuple[Pair, bool]]]:
+        """The size of the block at `start`, and what must be played in it."""
+        size = min(self._block if start else FIRST_BLOCK, self.deal.games - start)
+        repeats = [] if start else [((name, name), True) for name in self.drift]
+        return size, [(pair, False) for pair in self.cells] + repeats
+
+    def jobs(self) -> Iterator[Callable[[], Any]]:
+        start, kept = self._folded, {key: len(games) for key, games in self._open.items()}
+        while start < self.deal.games:
+            size, wanted = self._wanted(start)
+            spans: list[Span] = []
+            for pair, again in wanted:
+                have = kept.get((pair, again), 0)
+                if have < size:
+                    spans.append(Span(pair, start + have, size - have, again))
+                    # Quick cells share a job, or handing jobs out would cost more than playing.
+                    if not self._quick.issuperset(pair) or len(spans) * size >= 2048:
+                        yield self._job(spans)
+                        spans = []
+            if spans:
+                yield self._job(spans)
+            start, kept = start + size, {}
+
+    def _job(self, spans: list[Span]) -> Callable[[], Any]:
+        names = dict.fromkeys(name for span in spans for name in span.pair)
+        players = {name: (self._agent_keys[name], self.players[name]) for name in names}
+        return partial(play_spans, self.game, players, self.deal, spans, RUN_ID)
+
+    def add(self, result: list[tuple[Span, Outcomes, str | None]]) -> None:
+        for span, outcomes, self._failure in result:
+            key = span.pair, span.again
+            self._open[key] = self._open[key].then(outcomes) if key in self._open else outcomes
+            self.done += 0 if span.again else len(outcomes)
+        if self._failure is None and len(self._open) >= len(self.cells):
+            size, wanted = self._wanted(self._folded)
+            if all(len(self._open.get(key, ())) == size for key in wanted):
+                self._fold(size)
+
+    def check(self) -> None:
+        if self._failure:
+            raise PlayerFailure(
+                f"{self._failure}\nFinished games are kept: add --resume to carry on, or "
+                "start again with --forfeit to count such games as losses."
+            )
+
+    def _fold(self, size: int) -> None:
+        block = {pair: self._open[pair, False] for pair in self.cells}
+        if self._log:
+            self._log.add(self.game.board, self._folded, block)
+            self._logged = self._log.size
+        last = self._folded + size == self.deal.games
+        for pair, outcomes in block.items():
+            self.cells[pair].add(outcomes, self._folded, last)
+        for (a, b), totals in self.pairs.items():
+            there, back = block[a, b], block[b, a]
+            counts = np.bincount(there.results + 2 - back.results, minlength=5)
+            totals.points = (counts + totals.points).tolist()
+            totals.diffs.add((there.diffs - back.diffs)[(there.forfeits < 0) & (back.forfeits < 0)])
+        for name, terms in self._terms.items():
+            self.sums[name].add(_sum_by_opening(terms, block, size))
+        if not self._folded:
+            for name in self.drift:
+                again = self._open[(name, name), True]
+                self.drift[name] = _drift(block[name, name], again)
+        self._folded, self._open = self._folded + size, {}
+
+    def save(self) -> dict[str, Any]:
+        # Quick games are cheaper to play again than to write down.
+        kept = {
+            key: games for key, games in self._open.items() if not self._quick.issuperset(key[0])
+        }
+        return {
+            "folded": self._folded,
+            "logged": self._logged,
+            "cells": [totals.save() for totals in self.cells.values()],
+            "pairs": [[totals.points, totals.diffs.data()] for totals in self.pairs.values()],
+            "sums": {name: moments.data() for name, moments in self.sums.items()},
+            "drift": dict(self.drift),
+            "open": [[*pair, again, games.data()] for (pair, again), games in kept.items()],
+        }
+
+    def saved_games(self) -> int:
+        slow = (len(games) for (pair, again), games in self._open.items()
+                if not again and not self._quick.issuperset(pair))  # fmt: skip
+        return self._folded * len(self.cells) + sum(slow)
+
+    def load(self, saved: dict[str, Any]) -> None:
+        self._folded, self.drift = saved["folded"], dict(saved["drift"])
+        self.cells = dict(zip(self.cells, map(CellTotals.load, saved["cells"]), strict=True))
+        pairs = (PairTotals(points, Moments(*diffs)) for points, diffs in saved["pairs"])
+        self.pairs = dict(zip(self.pairs, pairs, strict=True))
+        self.sums = {name: Moments(*data) for name, data in saved["sums"].items()}
+        self._open = {
+            ((a, b), again): Outcomes.from_data(data) for a, b, again, data in saved["open"]
+        }
+        self.done, self._logged = self.saved_games(), saved["logged"]
+        if self._log:
+            self._log.resume(self._logged)
+
+
+def both_seats(player: str, opponent: str) -> list[Pair]:
+    return [(player, opponent), (opponent, player)]
+
+
+def _sum_by_opening(
+    terms: Sequence[CellTerm], block: Mapping[Pair, Outcomes], size: int
+) -> np.ndarray:
+    values, scored = np.zeros(size, np.int64), np.ones(size, bool)
+    for factor, figure, first, second in terms:
+        games = block[first, second]
+        if figure == "diff":
+            values += factor * games.diffs
+            scored &= games.forfeits < 0
+        elif figure == "result":
+            values += factor * games.results
+        else:
+            values += factor * (games.results == (2 if figure == "win" else 0))
+    return values[scored]
+
+
+def _drift(once: Outcomes, twice: Outcomes) -> dict[str, int] | None:
+    """Where two plays of the same games first part. A forfeit is a failure, not drift."""
+    finished = (once.forfeits < 0) & (twice.forfeits < 0)
+    differing = np.flatnonzero((once.digests != twice.digests) & finished)
+    if not len(differing):
+        return None
+    game = int(differing[0])
+    moves = zip(once.line(game), twice.line(game), strict=False)
+    ply = next((ply for ply, (a, b) in enumerate(moves) if a != b), len(once.line(game)))
+    return {"games": len(differing), "of": len(once), "number": game, "ply": ply}

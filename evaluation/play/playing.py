@@ -1,0 +1,176 @@
+"""Playing games between two agents, on the compiled path where there is one."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from ...agents.core.player import Agent, PlayerFailure
+from ...agents.tables.table import Table
+from ...envs.core.engine import Engine, Linear
+from ...envs.core.errors import InputError
+from ...envs.core.game import Game, State
+from ...envs.core.limits import MAX_PLIES
+from ...envs.core.seeding import CHANCE, OPENING, draw, draws
+from ..running.work import cancelled
+from .outcomes import SCORE_SCALE, Outcomes
+
+MAX_SCORE = 10**9
+_DRAWN_PLIES = 64
+
+
+class Forfeit(PlayerFailure):
+    """A player's failure, with the game in which it happened."""
+
+    def __init__(self, reason: str, seat: int, moves: list[int], position: str) -> None:
+        super().__init__(reason)
+        self.seat, self.moves, self.position = seat, moves, position
+
+
+def play_game(
+    game: Game,
+    agents: Sequence[Agent],
+    seeds: Sequence[int],
+    opening_plies: int,
+    watch: Callable[[State, int, int], None] | None = None,
+) -> tuple[State, list[int]]:
+    """One game on the general path. `seeds` is a row of `game_seeds`, as Python integers.
+
+    `watch(state, ply, action)` sees each move before it is played.
+    """
+    return _play_on(game, game.new_state(seeds[CHANCE]), [], agents, seeds, opening_plies, watch)
+
+
+def _play_on(
+    game: Game, state: State, moves: list[int], agents: Sequence[Agent], seeds: Sequence[int],
+    opening_plies: int, watch: Callable[[State, int, int], None] | None = None,
+) -> tuple[State, list[int]]:  # fmt: skip
+    for ply in range(len(moves), MAX_PLIES):
+        seat = state.to_move()
+        if seat is None:
+            return state, moves
+        if ply < opening_plies:
+            legal = state.legal_actions()
+            action = legal[draw(seeds[OPENING], ply) % len(legal)]
+        else:
+            try:
+                action = agents[seat].choose_action(state, seeds[seat], moves)
+            except PlayerFailure as error:
+                raise Forfeit(str(error), seat, moves, state.render()) from None
+        if watch:
+            watch(state, ply, action)
+        state.play(action)
+        moves.append(int(action))
+    raise InputError(f"{game.name} had not ended after {MAX_PLIES:,} moves: give it a turn limit")
+
+
+def _draws_ahead(agents: Sequence[Agent], seeds: np.ndarray, opening_plies: int) -> list[Any]:
+    """Per game, each seat's draw at each of the early plies that are sure to be random.
+
+    Against a quick game, drawing them one at a time would cost as much as playing.
+    """
+    random = _DRAWN_PLIES if all(agent.uniform for agent in agents) else opening_plies
+    plies = np.arange(min(random, _DRAWN_PLIES))[:, None]
+    streams = np.where(plies < opening_plies, OPENING, [0, 1])
+    ahead = np.ascontiguousarray(draws(seeds[:, streams], plies))
+    return [row.data for row in ahead.reshape(len(seeds), 2 * len(plies))]
+
+
+def _play_drawn(state: State, drawn: Sequence[int]) -> list[int]:
+    moves = []
+    for at in range(0, len(drawn), 2):
+        seat = state.to_move()
+        if seat is None:
+            break
+        legal = state.legal_actions()
+        action = legal[drawn[at + seat] % len(legal)]
+        state.play(action)
+        moves.append(action)
+    return moves
+
+
+def is_compiled(game: Game, agents: Sequence[Agent]) -> bool:
+    return game.engine is not None and all(agent.compiled is not None for agent in agents)
+
+
+def play_games(
+    game: Game,
+    agents: Sequence[Agent],
+    seeds: np.ndarray,
+    opening_plies: int,
+    forfeits: bool = False,
+) -> tuple[Outcomes, Forfeit | None]:
+    """One game per row of `seeds`. Unless `forfeits`, a failure stops play and is returned."""
+    if game.engine and is_compiled(game, agents):
+        return _play_compiled(game, game.engine, agents, seeds, opening_plies), None
+    rows, lines, failure = [], [], None
+    for row, drawn in zip(seeds.tolist(), _draws_ahead(agents, seeds, opening_plies), strict=True):
+        state = game.new_state(row[CHANCE])
+        moves = _play_drawn(state, drawn)
+        try:
+            _play_on(game, state, moves, agents, row, opening_plies)
+        except Forfeit as error:
+            if not forfeits:
+                failure = error
+                break
+            rows.append((2 * error.seat, 0, error.seat))
+            lines.append(error.moves)
+        else:
+            winner = state.winner()
+            diff = _diff(game, state) if game.has_score else 0
+            rows.append((1 if winner is None else 2 - 2 * winner, diff, -1))
+            lines.append(moves)
+    results, diffs, forfeited = np.array(rows, np.int64).reshape(-1, 3).T
+    digests = _digests(_padded(lines), diffs)
+    return Outcomes(results, diffs, forfeited, digests, lines), failure
+
+
+def _diff(game: Game, state: State) -> int:
+    first, second = state.scores()
+    if not abs(first - second) <= MAX_SCORE:
+        raise InputError(
+            f"{game.name}: scores must be within ±{MAX_SCORE:,}, not {first}, {second}"
+        )
+    return round((first - second) * SCORE_SCALE)
+
+
+def _padded(lines: list[list[int]]) -> np.ndarray:
+    lengths = np.array(list(map(len, lines)), np.int64)
+    moves = np.full((len(lines), lengths.max(initial=0)), -1, np.int64)
+    moves[np.arange(moves.shape[1]) < lengths[:, None]] = np.fromiter(chain(*lines), np.int64)
+    return moves
+
+
+def _digests(moves: np.ndarray, diffs: np.ndarray) -> np.ndarray:
+    """A random linear hash, modulo 2^64, in which the padding of -1 counts for nothing."""
+    factors = draws(0, np.arange(moves.shape[1] + 1)) | 1
+    return (moves.astype(np.int64) + 1) @ factors[1:] + diffs * factors[0]
+
+
+def _play_compiled(
+    game: Game, engine: Engine, agents: Sequence[Agent], seeds: np.ndarray, opening_plies: int
+) -> Outcomes:
+    positions = engine.start(len(seeds))
+    policies: list[Any] = [agent.compiled for agent in agents]
+    if all(isinstance(policy, Linear) for policy in policies):
+        moves = engine.play_out(positions, policies[0], policies[1], seeds, opening_plies)
+    else:
+        uniform = Table().linear(game)
+        moves = np.empty((len(seeds), game.length or 0), np.int64)
+        for ply in range(moves.shape[1]):
+            if cancelled.is_set():
+                raise KeyboardInterrupt
+            stream = OPENING if ply < opening_plies else ply % 2
+            policy = uniform if stream == OPENING else policies[stream]
+            own = np.ascontiguousarray(seeds[:, stream])
+            if isinstance(policy, Linear):
+                moves[:, ply] = engine.choose(positions, policy, own)
+            else:
+                moves[:, ply] = policy(positions, own, ply)
+            engine.play(positions, moves[:, ply])
+    scores = engine.scores(positions)
+    diffs = (scores[:, 0] - scores[:, 1]) * SCORE_SCALE
+    return Outcomes(
+        np.sign(diffs) + 1, diffs, np.full(len(seeds), -1), _digests(moves, diffs), moves
+    )

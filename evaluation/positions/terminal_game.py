@@ -1,0 +1,35 @@
+"""One game between a person and any player."""
+
+from collections.abc import Callable
+from contextlib import closing
+
+from ...agents.simple.human import Human, Quit, seat_view
+from ...agents.tables.table import Table
+from ...envs.core.game import State
+from ..balance.setup import Setup
+from ..play.playing import play_game
+
+
+def play_person(
+    setup: Setup, seat: int, ask: Callable[[str], str], say: Callable[[str], None]
+) -> None:
+    """The person takes `seat`, and sees only what that seat may. Hints come from the opponent."""
+    game, name, opponent = setup.game, setup.names[1 - seat], setup.players[1 - seat]
+    advises = isinstance(opponent, Table) and any(opponent.on(game.board).weights.values())
+    person = Human(game, ask, say, opponent if advises and isinstance(opponent, Table) else None)
+
+    def announce(state: State, ply: int, action: int) -> None:
+        say(f"{'You' if state.to_move() == seat else name}: {state.action_name(action)}")
+
+    say(f"You are player {seat + 1}, against {name}. --seed {setup.deal.seed} repeats this game.")
+    with closing(opponent.agent(game)) as agent:
+        agents = [agent, person] if seat else [person, agent]
+        try:
+            state, _ = play_game(game, agents, setup.seeds(0), 0, announce)
+        except Quit:
+            say("\nYou left the game.")
+            return
+    result = {seat: "You win", 1 - seat: f"{name} wins", None: "A draw"}[state.winner()]
+    scores = state.scores()
+    points = f": you {scores[seat]:g}, {name} {scores[1 - seat]:g}" * game.has_score
+    say(f"\n{seat_view(state, seat)}\n\n{result}{points}.")

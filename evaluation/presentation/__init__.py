@@ -1,0 +1,1 @@
+"""What all output shares: wording, the style of plots, and the base of pages."""

@@ -1,0 +1,1 @@
+"""A tournament's folder: heatmaps, the page and replays."""

@@ -1,0 +1,110 @@
+"""A heatmap as a PNG.
+
+Everything is placed by hand on one pair of axes measured in inches, and the numbers are drawn
+as one collection of outlines. Subplots and a text object per cell would take many times longer
+than the games did.
+"""
+
+from functools import cache
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection, PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D
+from rich.cells import cell_len
+
+from ..presentation.drawing import INK, MUTED, plain_style, png
+from .heatmaps import Heatmap, Panel, is_dark
+
+_LETTER = 0.075
+"""The width of a label's letter, generously, in inches."""
+_LONGEST = 28
+_HEADER, _TITLE, _GAP = 1.0, 0.35, 0.25
+
+
+@cache
+def _outline(text: str, points: float) -> Path:
+    path = TextPath((0, 0), text, size=points, prop=FontProperties(family="DejaVu Sans"))
+    across = np.asarray(path.vertices)[:, 0]
+    return path.transformed(
+        Affine2D().translate(-(across.min() + across.max()) / 2, -0.36 * points)
+    )
+
+
+def _draw_panel(
+    axes: Axes, heatmap: Heatmap, panel: Panel, x: float, y: float, side: float
+) -> None:
+    count, points = len(heatmap.labels), 20 * side
+    tiles = [tile for row in panel.tiles for tile in row]
+    colours = heatmap.colours([tile.value for tile in tiles])
+    corners = np.indices((count, count)).reshape(2, -1).T[:, ::-1] * side + (x, y)
+    squares = corners[:, None] + np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * side
+    axes.add_collection(PolyCollection(list(squares), facecolors=colours, edgecolors="white"))
+    outlines, places, inks = [], [], []
+    for tile, (left, top), dark in zip(tiles, corners, is_dark(colours), strict=True):
+        lines = (
+            [(tile.text, 0.37, 1), (tile.below, 0.72, 0.8)] if tile.below else [(tile.text, 0.5, 1)]
+        )
+        for text, down, scale in lines:
+            outlines.append(_outline(text, points * scale * min(1, 4.6 / len(text))))
+            places.append((left + side / 2, top + down * side))
+            inks.append("white" if dark else MUTED if np.isnan(tile.value) else "black")
+    numbers = PathCollection(
+        outlines, sizes=[1], offsets=places, offset_transform=axes.transData, facecolors=inks, lw=0
+    )
+    numbers.set_transform(Affine2D())
+    axes.add_collection(numbers, autolim=False)
+    axes.text(x + count * side / 2, y - 0.08, panel.title, ha="center", size=11)
+
+
+def _draw_scale(axes: Axes, heatmap: Heatmap, right: float) -> None:
+    values = np.linspace(heatmap.low, heatmap.high, 64)
+    axes.imshow(heatmap.colours([values]), extent=(right - 2, right, 0.36, 0.22), aspect="auto")
+    for x, value in zip((2, 1, 0), (heatmap.low, values.mean(), heatmap.high), strict=True):
+        text = f"{round(value, 0 if heatmap.high >= 10 else 2) + 0:g}{heatmap.unit}"
+        axes.text(right - x, 0.41, text, ha="center", va="top", size=8, color=MUTED)
+
+
+def heatmap_figure(heatmap: Heatmap) -> Figure:
+    """Boards run across, or down for a ladder too large for that. Call inside `plain_style`."""
+    labels = [t if len(t) <= _LONGEST else f"{t[:13]}…{t[-14:]}" for t in heatmap.labels]
+    count, boards = len(labels), len(heatmap.panels) // 2
+    side = 0.34 if count > 12 else max(0.46, 2 / count)
+    across = 1 < boards <= 6 and count <= 10
+    rows, columns = (2, boards) if across else (boards, 2)
+    names = _LETTER * max(map(cell_len, labels)) + 0.15
+    step_x = count * side + _GAP + (0 if across else names)
+    step_y = count * side + _TITLE + (0.1 if across else 0.75 * names + 0.2)
+    width = max(
+        names + _GAP + columns * step_x + (0 if across else _GAP - names),
+        0.066 * len(heatmap.caption) + 0.6,
+    )
+    height = _HEADER + rows * step_y + (0.75 * names + 0.2 if across else 0)
+    figure = Figure((width, height))
+    axes = figure.add_axes((0, 0, 1, 1))
+    axes.set_axis_off()
+    axes.text(_GAP, 0.42, heatmap.title, size=15, weight="bold", color=INK)
+    axes.text(_GAP, 0.8, heatmap.caption, color=MUTED)
+    _draw_scale(axes, heatmap, width - 0.45)
+    for index, panel in enumerate(heatmap.panels):
+        row, column = (panel.seat, index // 2) if across else (index // 2, panel.seat)
+        x, y = _GAP + names + column * step_x, _HEADER + _TITLE + row * step_y
+        _draw_panel(axes, heatmap, panel, x, y, side)
+        for place, label in enumerate(labels):
+            middle = (place + 0.5) * side
+            if column == 0 or not across:
+                axes.text(x - 0.06, y + middle, label, ha="right", va="center")
+            if row == 1 or not across:
+                slant = {"rotation": 45, "rotation_mode": "anchor", "ha": "right", "va": "center"}
+                axes.text(x + middle, y + count * side + 0.08, label, **slant)  # pyright: ignore
+    axes.set(xlim=(0, width), ylim=(height, 0))
+    return figure
+
+
+def heatmap_png(heatmap: Heatmap) -> bytes:
+    with plain_style([*heatmap.labels, *(panel.title for panel in heatmap.panels)]):
+        return png(heatmap_figure(heatmap))

@@ -1,0 +1,144 @@
+"""What each heatmap shows: the colour and text of every cell. Pictures and pages both draw this."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib import colormaps
+
+from ...envs.core.game import Board
+from ..presentation.wording import signed
+from ..verdicts.results import Results
+
+SEATS = ("Row first", "Row second")
+PROBE_MARK = "†"
+_PALETTES = {"diverging": ("RdBu", "PuOr"), "rate": ("RdYlGn", "cividis")}
+
+
+class Tile(NamedTuple):
+    value: float
+    """NaN for grey."""
+    text: str
+    below: str = ""
+
+
+@dataclass(frozen=True)
+class Panel:
+    board: Board
+    seat: int
+    """The row player's."""
+    title: str
+    tiles: list[list[Tile]]
+
+
+@dataclass(frozen=True)
+class Heatmap:
+    title: str
+    caption: str
+    labels: list[str]
+    panels: list[Panel]
+    """By board, then seat."""
+    palette: str
+    low: float
+    high: float
+    unit: str = ""
+
+    def colours(self, values: Sequence | np.ndarray) -> np.ndarray:
+        """RGB from 0 to 1, in a new last axis."""
+        scaled = (np.asarray(values, float) - self.low) / (self.high - self.low)
+        # The very ends of the palettes are too dark to tell apart.
+        return colormaps[self.palette].with_extremes(bad="#eceef1")(0.05 + 0.9 * scaled)[..., :3]
+
+
+def is_dark(colours: np.ndarray) -> np.ndarray:
+    """Whether white text reads better than black."""
+    return colours**2.2 @ [0.2126, 0.7152, 0.0722] < 0.2
+
+
+def row_view(results: Results, board: Board, seat: int, row: str, column: str) -> dict[str, float]:
+    """A cell from the row player's side. "Row second" is the same games as the mirrored cell."""
+    cell = results.cell(board, *((column, row) if seat else (row, column)))
+    return {
+        "win": 100 * cell["losses" if seat else "wins"] / cell["games"],
+        "draw": 100 * cell["draws"] / cell["games"],
+        "diff": -cell["mean_diff"] if seat else cell["mean_diff"],
+    }
+
+
+def build_heatmap(
+    results: Results,
+    title: str,
+    caption: str,
+    tile: Callable[[Board, int, str, str], Tile],
+    *,
+    rate: bool = False,
+    unit: str = "",
+    colour_blind: bool = False,
+    only: tuple[Sequence[Board], Sequence[str]] | None = None,
+) -> Heatmap:
+    """A rate runs from 0 to 100; anything else is centred on zero."""
+    boards, names = only or (results.boards, results.players)
+    panels = [
+        Panel(
+            board,
+            seat,
+            f"{results.board_name(board)} · {SEATS[seat]}".removeprefix("default · "),
+            [[tile(board, seat, row, column) for column in names] for row in names],
+        )
+        for board in boards
+        for seat in (0, 1)
+    ]
+    values = np.nan_to_num([[[t.value for t in row] for row in p.tiles] for p in panels])
+    reach = float(np.abs(values).max()) or 1.0
+    labels = [f"{name} {PROBE_MARK}" if results.roster[name]["probe"] else name for name in names]
+    if labels != list(names):
+        caption += f" {PROBE_MARK} marks a probe, which is not a tier."
+    palette = _PALETTES["rate" if rate else "diverging"][colour_blind]
+    return Heatmap(
+        title, caption, labels, panels, palette, *((0, 100) if rate else (-reach, reach)), unit
+    )
+
+
+def _whole_percent(value: float) -> str:
+    """100 means every game and 0 means none."""
+    return f"{value if value in (0, 100) else min(max(value, 1), 99):.0f}"
+
+
+def tournament_heatmaps(results: Results, colour_blind: bool = False) -> dict[str, Heatmap]:
+    """By the name of the file."""
+
+    def score(board: Board, seat: int, row: str, column: str) -> Tile:
+        diff = row_view(results, board, seat, row, column)["diff"]
+        return (
+            Tile(diff, signed(diff, int(abs(diff) < 9.95)))
+            if results.has_score
+            else Tile(np.nan, "–")
+        )
+
+    def wins(board: Board, seat: int, row: str, column: str) -> Tile:
+        view = row_view(results, board, seat, row, column)
+        return Tile(
+            view["win"], f"{_whole_percent(view['win'])}%", f"{_whole_percent(view['draw'])}d"
+        )
+
+    run = f"{results.data['games']:,} games a cell, seed {results.data['seed']}."
+    scored = f"Row's mean score minus column's. {run}"
+    return {
+        "score_diff": build_heatmap(
+            results,
+            "Score difference",
+            scored if results.has_score else "This game has no score: see the win rate.",
+            score,
+            colour_blind=colour_blind,
+        ),
+        "win_rate": build_heatmap(
+            results,
+            "Win rate",
+            f"Row's win percentage, above the draw percentage (d). {run}",
+            wins,
+            rate=True,
+            unit="%",
+            colour_blind=colour_blind,
+        ),
+    }

@@ -1,0 +1,131 @@
+"""Runs work on every core or on a cluster, and saves progress as it goes."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any, Self
+
+import loky
+
+from ...envs.core.errors import InputError
+from ...envs.core.limits import MAX_WORKERS
+from .agent_cache import close_agents
+from .folder import held_folder
+from .pools import Inline, Pool, Processes, Threads
+from .progress import games_in, load_progress, save_progress, set_aside
+from .work import Work
+
+_SAVE_SECONDS = 0.5
+_SAVE_PATIENCE = 20
+"""Play for this many times as long as a save took, before the next."""
+
+
+class Arena:
+    """Use as a context manager. With a `folder`, it holds that folder and saves progress there.
+
+    `settings` is JSON data on all that decides the results: resuming with others is refused.
+    A search that calls `run` many times resumes too: it starts over, and finds its earlier
+    work done.
+    """
+
+    def __init__(
+        self,
+        folder: Path | None = None,
+        settings: Mapping[str, Any] | None = None,
+        *,
+        workers: int | None = None,
+        resume: bool = False,
+        scheduler: str | None = None,
+        report: Callable[[int, int], None] = lambda done, total: None,
+        say: Callable[[str], None] = lambda text: None,
+    ) -> None:
+        if workers is not None and not 1 <= workers <= MAX_WORKERS:
+            raise InputError(f"workers must be from 1 to {MAX_WORKERS}, not {workers}")
+        self.folder, self.workers = folder, workers or loky.cpu_count()
+        self.games = 0
+        """Games in all the work finished so far."""
+        self._settings, self._resume, self._scheduler = settings or {}, resume, scheduler
+        self._report, self._say = report, say
+        self._pools: dict[type, Pool] = {}
+        self._saved: dict[str, Any] = {}
+        self._unsaved: dict[str, Work] = {}
+        self._next_save = 0.0
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            if self.folder:
+                stack.enter_context(held_folder(self.folder))
+                if self._resume:
+                    self._saved = load_progress(self.folder, self._settings)
+                    self._say(f"resumed {games_in(self._saved)} games")
+                elif games := set_aside(self.folder):
+                    self._say(f"starting again; --resume would have kept {games} finished games")
+                save_progress(self.folder, self._settings, self._saved, finished=False)
+            stack.callback(close_agents)
+            self._stack = stack
+            if self._scheduler:
+                self._pool(compiled=False)
+            self._stack = stack.pop_all()
+        self._next_save = time.monotonic() + _SAVE_SECONDS
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        with self._stack, suppress(InputError):
+            self._save(finished=failure is None)
+
+    def run(self, works: Sequence[Work]) -> None:
+        """Finish every piece of work."""
+        for work in works:
+            if work.key in self._saved:
+                work.load(self._saved[work.key]["state"])
+        total = self.games + sum(work.total for work in works)
+        for work, result in self._results(works):
+            # If Ctrl-C lands in the middle of `add`, its last save is what can be trusted.
+            self._unsaved.pop(work.key, None)
+            work.add(result)
+            self._unsaved[work.key] = work
+            work.check()
+            self._report(self.games + sum(w.done for w in works), total)
+            if time.monotonic() > self._next_save:
+                self._save()
+        self.games = total
+
+    def _save(self, finished: bool = False) -> None:
+        started = time.monotonic()
+        if self.folder:
+            for key, work in self._unsaved.items():
+                self._saved[key] = {"done": work.saved_games(), "state": work.save()}
+            save_progress(self.folder, self._settings, self._saved, finished)
+        self._unsaved.clear()
+        now = time.monotonic()
+        self._next_save = now + max(_SAVE_SECONDS, _SAVE_PATIENCE * (now - started))
+
+    def _results(self, works: Sequence[Work]) -> Iterator[tuple[Work, Any]]:
+        """In the order of the jobs, with only a window of them in memory."""
+        pool = self._pool(all(work.compiled for work in works))
+        waiting: deque[tuple[Work, Callable[[], Any]]] = deque()
+        for work in works:
+            for job in work.jobs():
+                waiting.append((work, pool.submit(job)))
+                if len(waiting) >= pool.window:
+                    owner, result = waiting.popleft()
+                    yield owner, result()
+        while waiting:
+            owner, result = waiting.popleft()
+            yield owner, result()
+
+    def _pool(self, compiled: bool) -> Pool:
+        if self._scheduler:
+            from .cluster import Cluster
+
+            kind, arguments = Cluster, [self._scheduler]
+        elif self.workers == 1:
+            kind, arguments = Inline, []
+        else:
+            kind, arguments = Threads if compiled else Processes, [self.workers]
+        if kind not in self._pools:
+            self._pools[kind] = kind(*arguments)  # pyright: ignore[reportArgumentType]
+            self._stack.callback(self._pools[kind].close)
+        return self._pools[kind]

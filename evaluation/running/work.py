@@ -1,0 +1,46 @@
+"""What an `Arena` runs: games cut into jobs, whose results fold into totals."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from typing import Any
+
+
+class Work(ABC):
+    """The totals may depend neither on how the games were cut up nor on who played them."""
+
+    key: str
+    """A digest of all that decides the totals. Saved progress is found by it."""
+    total: int
+    """Games in all."""
+    done: int = 0
+    """Games folded in so far."""
+    compiled: bool = False
+    """The jobs release the GIL, so threads can run them, and no process need start."""
+
+    @abstractmethod
+    def jobs(self) -> Iterator[Callable[[], Any]]:
+        """The jobs still to do. Each can be pickled, and run anywhere, even twice."""
+
+    @abstractmethod
+    def add(self, result: Any) -> None:
+        """Fold in one job's result. Results come in the order of the jobs."""
+
+    def check(self) -> None:  # noqa: B027
+        """Raise if the last result ends the run. What it brought is saved first."""
+
+    @abstractmethod
+    def save(self) -> Any:
+        """All progress so far, as JSON data."""
+
+    def saved_games(self) -> int:
+        """How many games `save` would keep."""
+        return self.done
+
+    @abstractmethod
+    def load(self, saved: Any) -> None:
+        """Take up what `save` gave."""
+
+
+cancelled = threading.Event()
+"""Set while a run is being stopped. Threads can't be killed, so long jobs look here."""

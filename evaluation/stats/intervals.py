@@ -1,0 +1,97 @@
+"""95% intervals, with the opening as the unit. docs/statistics.md gives the reasons."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from scipy.special import stdtrit
+
+from .moments import Moments
+
+Z = 1.959963984540054
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+    samples: float
+    """The independent samples behind it."""
+
+    def shifted(self, offset: float, factor: float = 1) -> "Estimate":
+        """The estimate of offset + factor × this."""
+        low, high = sorted((offset + factor * self.low, offset + factor * self.high))
+        return Estimate(offset + factor * self.value, low, high, self.samples)
+
+
+def _mean_and_variance(moments: Moments, unit: float) -> tuple[float, float]:
+    count, total, squares = moments.data()
+    return total / count / unit, (count * squares - total**2) / count**2 / unit**2
+
+
+def mean_interval(moments: Moments, unit: float = 1, distinct: int | None = None) -> Estimate:
+    """Student's interval for the mean of values / unit. Repeats beyond `distinct` add nothing."""
+    if not moments.count:
+        return Estimate(0.0, -math.inf, math.inf, 0)
+    mean, variance = _mean_and_variance(moments, unit)
+    count = min(moments.count, distinct or moments.count)
+    if count < 2:
+        return Estimate(mean, -math.inf, math.inf, count)
+    half = float(stdtrit(count - 1, 0.975)) * math.sqrt(variance / (count - 1))
+    return Estimate(mean, mean - half, mean + half, count)
+
+
+def padded(
+    moments: Moments, unit: float, ends: tuple[float, float], extra: float, count: float
+) -> tuple[float, float]:
+    """Mean and variance once `extra` imagined samples, half at each end, join `count` real ones."""
+    mean, variance = _mean_and_variance(moments, unit)
+    centre = (count * mean + extra * sum(ends) / 2) / (count + extra)
+    spread = count * (variance + (mean - centre) ** 2)
+    spread += extra / 2 * sum((end - centre) ** 2 for end in ends)
+    return centre, spread / (count + extra)
+
+
+def _bounded_interval(
+    moments: Moments, unit: float, ends: tuple[float, float], extra: float, distinct: int | None
+) -> Estimate:
+    count = min(moments.count, distinct or moments.count)
+    centre, variance = padded(moments, unit, ends, extra, count)
+    half = float(stdtrit(count + extra - 1, 0.975)) * math.sqrt(variance / (count + extra))
+    mean = moments.total / moments.count / unit
+    return Estimate(mean, min(mean, centre - half), max(mean, centre + half), count)
+
+
+def graded(counts: Sequence[int]) -> Moments:
+    """The moments of samples that are 0, 1, 2, ... with these counts."""
+    return Moments(*(sum(n * grade**k for grade, n in enumerate(counts)) for k in range(3)))
+
+
+def share_interval(counts: Sequence[int], distinct: int | None = None) -> Estimate:
+    """The share, from counts of evenly spaced outcomes, worst first.
+
+    Five counts for opening pairs, three for losses, draws and wins, two for a plain rate.
+    Imagined samples at 0 and 1 (Agresti and Coull's remedy) keep it honest at a clean sweep.
+    """
+    value, low, high, count = _bounded_interval(
+        graded(counts), len(counts) - 1, (0, 1), Z**2, distinct
+    )
+    return Estimate(value, max(low, 0), min(high, 1), count)
+
+
+def gap_interval(
+    moments: Moments, unit: float, reach: float = 1, distinct: int | None = None
+) -> Estimate:
+    """A difference of two rates on the same openings. One upset moves a sample by `reach`."""
+    return _bounded_interval(moments, unit, (-reach, reach), 2, distinct)
+
+
+def games_to_decide(estimate: Estimate) -> int | None:
+    """About how many games would clear the interval of 0, if the measured gap is the true one."""
+    half = (estimate.high - estimate.low) / 2
+    if not estimate.value or not math.isfinite(half):
+        return None
+    # Half as many again as would just touch 0, since that would succeed only half the time.
+    games = 1.5 * estimate.samples * max(1, (half / estimate.value) ** 2)
+    step = 10 ** max(0, math.floor(math.log10(games)) - 1)
+    return math.ceil(games / step) * step

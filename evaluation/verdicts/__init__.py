@@ -1,0 +1,1 @@
+"""A round robin, its results, and what they prove."""

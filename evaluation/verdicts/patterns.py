@@ -1,0 +1,66 @@
+"""What the cells show beyond the steps: ratings, the first move's worth, cycles and oddities."""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import Any
+
+import numpy as np
+from scipy.sparse.csgraph import shortest_path
+
+from ...envs.core.game import Board
+from ..stats.intervals import Estimate
+from ..stats.ratings import Fit, Meeting, fit_ratings, pair_dispersion
+from .results import Results
+
+
+def ratings(results: Results, boards: Sequence[Board]) -> Fit:
+    """One fit over these boards, in the order of `results.players`."""
+    meetings = []
+    for (index, board), (i, a), (j, b) in product(
+        enumerate(boards), enumerate(results.players), enumerate(results.players)
+    ):
+        cell, back = results.cell(board, a, b), results.cell(board, b, a)
+        games, dispersion = cell["games"], 1.0
+        points, back_points = (c["wins"] + c["draws"] / 2 for c in (cell, back))
+        if a != b:
+            distinct = results.distinct(board, (a, b), (b, a))
+            pairs = results.pair(board, a, b).points
+            dispersion = pair_dispersion(pairs, points / games, back_points / games, distinct)
+        meetings.append(Meeting(i, j, games, points, index, dispersion))
+    return fit_ratings(meetings)
+
+
+def first_move_advantage(results: Results, board: Board, player: str) -> dict[str, Estimate]:
+    """The first mover's `share` and `diff` when a player meets itself."""
+    estimates = results.cell_estimates(board, player, player)
+    return {name: estimates[name] for name in ("share", "diff")}
+
+
+def beat_cycles(results: Results, board: Board) -> list[list[str]]:
+    """Rings of players in which each clearly beats the next: the shortest through each player."""
+    names = results.players
+    beats = np.array(
+        [[a != b and results.share(board, a, b).low > 0.5 for b in names] for a in names]
+    )
+    distance, previous = shortest_path(beats, unweighted=True, return_predecessors=True)
+    cycles: dict[frozenset, list[str]] = {}
+    for start in range(len(names)):
+        closing = np.where(beats[:, start], distance[start], np.inf)
+        if np.isfinite(closing.min()):
+            path = [int(closing.argmin())]
+            while path[-1] != start:
+                path.append(int(previous[start, path[-1]]))
+            cycles.setdefault(frozenset(path), [names[i] for i in reversed(path)])
+    return list(cycles.values())
+
+
+def disagreements(results: Results) -> list[dict[str, Any]]:
+    """Cells in which one side wins more games and the other scores more, one of them clearly."""
+    found = []
+    for cell in results.data["cells"]:
+        if (cell["wins"] - cell["losses"]) * cell["mean_diff"] < 0:
+            estimates = results.cell_estimates(cell["board"], cell["first"], cell["second"])
+            gaps = estimates["share"].shifted(-0.5), estimates["diff"]
+            if any(gap.low > 0 or gap.high < 0 for gap in gaps):
+                found.append(cell)
+    return found

@@ -1,0 +1,1 @@
+"""Evolving tables from the results of their games. It needs no torch."""

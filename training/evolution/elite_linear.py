@@ -1,0 +1,115 @@
+"""Two tables and a switch point, found by an evolution strategy that judges them in real games.
+
+Imitating the teacher would spend 28 weights on moves that no table can express. Playing is cheap
+enough on the compiled path to optimise the result itself. The strategy is CMA-ES's update of the
+mean and covariance, with a fixed schedule for the step size, which noise would mislead.
+"""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from pydantic import Field
+from threadpoolctl import threadpool_limits
+
+from ...agents.networks.layers import require_engine
+from ...agents.shipped import load_player, require_table
+from ...agents.tables.table import Section, Table
+from ...agents.tables.table_file import save_table
+from ...envs.core.engine import Linear
+from ...envs.core.errors import InputError
+from ...envs.core.game import Game
+from ...envs.core.seeding import derive, game_seeds
+from ...envs.io.writing import prepare_folder
+from ..settings import Settings
+
+_CANDIDATES, _PARENTS = 48, 16
+_FIRST_STEP, _LAST_STEP = 0.02, 0.008
+"""As parts of a table's L1 norm."""
+_ADAPTATION = 0.06
+_SWITCH_STRIDE = 3.0
+"""How much further than a weight the switch point moves in a step."""
+_OPENING_PLIES = 2
+_HEADING = "Elite-linear: one table for the opening, and one from the switch point on."
+
+
+class EliteLinearSettings(Settings):
+    start: str = "hard"
+    generations: int = Field(default=100, ge=1, le=100_000)
+    games: int = Field(default=64, ge=1, le=100_000)
+    """Per candidate, opponent, board and seat."""
+
+
+def train_elite_linear(
+    game: Game, settings: EliteLinearSettings, out: Path, command: str = "",
+    report: Callable[[int, int, Mapping[str, float]], None] | None = None,
+) -> Path:  # fmt: skip
+    """Improve on the table `settings.start`, and return the new table's file."""
+    require_engine(game)
+    games = [game.on(board) for board in settings.boards or game.default_boards]
+    start = require_table(load_player(settings.start, game), settings.start)
+    weights = start.linear(game).weights / 1e6
+    norm = float(np.abs(weights).sum(axis=1).min())
+    if not norm:
+        raise InputError(f"{settings.start} has no weights to start from: try --start medium")
+    path, began = prepare_folder(out) / "elite-linear.toml", time.process_time()
+
+    mean = np.append(weights / np.abs(weights).sum(axis=1, keepdims=True), 0)
+    covariance, random = np.eye(len(mean)), np.random.default_rng(settings.seed)
+    votes = np.log(_PARENTS + 0.5) - np.log(np.arange(1, _PARENTS + 1))
+    votes /= votes.sum()
+    with threadpool_limits(1):
+        for done, step in enumerate(np.geomspace(_FIRST_STEP, _LAST_STEP, settings.generations), 1):
+            # Mirrored pairs, so that luck in the draw pulls the mean nowhere.
+            half = (
+                random.normal(size=(_CANDIDATES // 2, len(mean))) @ np.linalg.cholesky(covariance).T
+            )
+            moves = np.concatenate([half, -half])
+            # Meeting its own present self keeps it from merely exploiting one opponent.
+            rivals = [start, _table(mean, game, norm)]
+            tables = [_table(mean + step * move, game, norm) for move in moves]
+            margins = _margins(games, tables, rivals, settings.games, derive(settings.seed, done))
+            best = moves[np.argsort(-margins.sum(axis=1), kind="stable")[:_PARENTS]]
+            mean += step * votes @ best
+            covariance += _ADAPTATION * ((best.T * votes) @ best - covariance)
+            if report:
+                figures = {f"margin over {settings.start}": float(margins[:, 0].mean())}
+                report(done, settings.generations, figures)
+
+    origin = {"command": command, **settings.model_dump(exclude_none=True)}
+    origin |= {"start_fingerprint": start.fingerprint(game)}
+    origin["cpu_seconds"] = round(time.process_time() - began)
+    save_table(replace(_table(mean, game, norm), origin=origin), path, game, _HEADING)
+    return path
+
+
+def _table(point: np.ndarray, game: Game, norm: float) -> Table:
+    """Both phases get the start's L1 norm, so that blends and temperatures mean the same."""
+    opening, endgame = (
+        dict(zip(game.features, (row * norm / np.abs(row).sum()).round(4).tolist(), strict=True))
+        for row in point[:-1].reshape(2, -1)
+    )
+    switch = round(float(np.clip(0.5 + _SWITCH_STRIDE * point[-1], 0, 1)), 2)
+    return Table(game.name, opening, 0, switch, Section(endgame))
+
+
+def _margins(
+    games: Sequence[Game], tables: Sequence[Table], rivals: Sequence[Table], count: int, seed: int
+) -> np.ndarray:
+    """Each table's mean margin over each rival, in both seats and from the same openings."""
+    margins = np.zeros((len(tables), len(rivals)))
+    for game in games:
+        seeds, theirs = game_seeds(seed, game.board, 0, count), [r.linear(game) for r in rivals]
+        for row, table in zip(margins, tables, strict=True):
+            own = table.linear(game)
+            row += [_lead(game, own, it, seeds) - _lead(game, it, own, seeds) for it in theirs]
+    return margins / (2 * len(games))
+
+
+def _lead(game: Game, first: Linear, second: Linear, seeds: np.ndarray) -> float:
+    engine = require_engine(game)[0]
+    positions = engine.start(len(seeds))
+    engine.play_out(positions, first, second, seeds, _OPENING_PLIES)
+    return float(np.mean(engine.scores(positions) @ [1, -1]))

@@ -1,0 +1,29 @@
+"""From a trained policy to a weights table. It needs no torch."""
+
+from pathlib import Path
+
+from ...agents.tables.blending import rescaled
+from ...agents.tables.table import Table
+from ...envs.core.errors import InputError
+from ...envs.core.game import Game
+from ...evaluation.ladders.run_record import game_from_record
+from .checkpoints import load_checkpoint
+
+HEADING = (
+    "Hard, trained by PPO. A move's score is the sum of weight × feature; the best is played.\n"
+    "The weights are scaled to the L1 norm of the table it sparred with, so that blends of the\n"
+    "two mean something. Edit them freely."
+)
+
+
+def export_run(folder: Path) -> tuple[Table, Game]:
+    """The latest policy of a run of `train hard`, finished or not."""
+    record, arrays = load_checkpoint(folder)
+    try:
+        game = game_from_record(record["game"], folder if folder.is_dir() else folder.parent)
+        weights = dict(zip(record["features"], arrays["history"][-1].tolist(), strict=True))
+        table = Table(game.name, rescaled(weights, record["norm"]), 0, origin=record["origin"])
+    except LookupError:
+        raise InputError(f"{folder}: is not a run of `train hard`") from None
+    table.check(game)
+    return table, game

@@ -1,0 +1,105 @@
+"""The envs of all boards as the one vector env that Stable-Baselines3 trains on."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
+from stable_baselines3.common.vec_env import VecEnv
+
+from ...agents.tables.table import Table
+from ...envs.core.game import Game
+from ...envs.core.seeding import derive
+from ...envs.rl.gym_env import GameEnv
+from ...envs.rl.vector_env import CompiledVectorEnv
+from ..scales import Scales
+from .policy import summary_size
+
+
+class Sparring(VecEnv):
+    """Call `begin` before each rollout. Rewards are in typical final score differences."""
+
+    def __init__(
+        self, games: Sequence[Game], scales: Scales, envs: int, opening_plies: int, win_bonus: float
+    ) -> None:
+        self.games, self.scales, self.envs = games, scales, envs
+        self._rules = {"opening_plies": opening_plies, "win_bonus": win_bonus * scales.margin}
+        most = max(game.num_actions or np.inf for game in games)
+        # Random play may not have met the widest position, so leave it room.
+        self.width = int(most if games[0].engine else min(most, 2 * scales.choices))
+        self._features = len(games[0].features)
+        size = self._features * self.width + summary_size(self._features)
+        self._boards: list[VectorEnv] = []
+        self._infos: list[dict[str, Any]] = [{} for _ in range(envs * len(games))]
+        observations = spaces.Box(-np.inf, np.inf, (size,), np.float32)
+        super().__init__(len(self._infos), observations, spaces.Discrete(self.width))
+
+    def begin(self, opponents: Sequence[Table], seed: int) -> None:
+        """Make the next `reset` start new games, from `seed` alone, against `opponents`."""
+        self._seed = seed
+        self._boards = [self._board(game, opponents) for game in self.games]
+
+    def _board(self, game: Game, opponents: Sequence[Table]) -> VectorEnv:
+        agents = {id(table): table.agent(game) for table in {id(t): t for t in opponents}.values()}
+        pool = [agents[id(table)] for table in opponents]
+        if game.engine:
+            tables = [agent.linear for agent in pool]
+            return CompiledVectorEnv(game, tables, self.envs, **self._rules)
+        movers = [agent.choose_action for agent in pool]
+        make = partial(GameEnv, game, movers, slots=self.width, **self._rules)
+        return SyncVectorEnv([make] * self.envs, autoreset_mode=AutoresetMode.SAME_STEP)
+
+    def reset(self) -> np.ndarray:
+        starts = [env.reset(seed=derive(self._seed, i)) for i, env in enumerate(self._boards)]
+        return self._observe(starts)
+
+    def step_async(self, actions: np.ndarray) -> None:
+        self._actions = actions.reshape(len(self._boards), -1)
+
+    def step_wait(self) -> Any:
+        steps = [env.step(part) for env, part in zip(self._boards, self._actions, strict=True)]
+        rewards = np.concatenate([step[1] for step in steps])
+        over = np.concatenate([step[2] for step in steps])
+        observations = self._observe([(step[0], step[4]) for step in steps])
+        return observations, rewards / self.scales.margin, over, self._infos
+
+    def _observe(self, boards: list[tuple[np.ndarray, dict[str, Any]]]) -> np.ndarray:
+        count, split = self._features, self._features * self.width
+        out = np.zeros((len(boards), self.envs, split + summary_size(count)), np.float32)
+        self._masks = np.zeros((len(boards), self.envs, self.width), bool)
+        for rows, masks, (features, info) in zip(out, self._masks, boards, strict=True):
+            features = features.transpose(0, 2, 1)
+            actions = features.shape[2]
+            masks[:, :actions] = info["action_mask"]
+            rows[:, :split].reshape(self.envs, count, -1)[..., :actions] = features
+            choices = masks.sum(axis=1, keepdims=True)
+            unit = 0.25 / self.scales.spreads
+            rows[:, split : split + count] = np.einsum("efa->ef", features) / choices * unit
+            rows[:, split + count : -3] = features.max(axis=2) * unit
+            rows[:, -3] = choices[:, 0] / self.scales.choices
+            rows[:, -2], rows[:, -1] = info["lead"] / self.scales.margin, info["seat"]
+        return out.reshape(self.num_envs, -1)
+
+    def env_method(self, method_name: str, *args: Any, **kwargs: Any) -> Any:
+        if method_name != "action_masks":
+            raise AttributeError(method_name)
+        return self._masks.reshape(self.num_envs, -1)
+
+    def has_attr(self, attr_name: str) -> bool:
+        return attr_name == "action_masks"
+
+    def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
+        if attr_name != "render_mode":
+            raise AttributeError(attr_name)
+        return [None] * self.num_envs
+
+    def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> None:
+        raise AttributeError(attr_name)
+
+    def env_is_wrapped(self, wrapper_class: Any, indices: Any = None) -> list[bool]:
+        return [False] * self.num_envs
+
+    def close(self) -> None:
+        self._boards = []

@@ -1,0 +1,26 @@
+"""The settings that every trainer by generations has."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Self
+
+from pydantic import Field
+
+from ..envs.core.seeding import MAX_SEED
+from ..envs.io.validation import Strict, validate
+
+
+class Settings(Strict):
+    seed: int = Field(default=0, ge=0, le=MAX_SEED)
+    boards: list[str] | None = Field(default=None, min_length=1)
+    generations: int = Field(default=1, ge=1, le=100_000)
+    games: int = Field(default=1, ge=1, le=100_000)
+
+    @classmethod
+    def from_flags(cls, **flags: Any) -> Self:
+        """A flag that is None was not given."""
+        given = {key: value for key, value in flags.items() if value is not None}
+        return validate(cls, given, "the command line")
+
+
+Report = Callable[[int, int, Mapping[str, float]], None]
+"""Told the generations done, their total, and the latest one's figures."""
