@@ -1,47 +1,47 @@
-"""A table or a card list, from one kind of file to another."""
+"""A table, or a file of a game's own such as a card list, from one kind of file to another."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
-from ..envs.core.errors import InputError
-from ..envs.corporate_cards.card_file import cards_bytes, load_cards
-from ..envs.corporate_cards.game import SHIPPED_CARDS
-from ..envs.io.sheets import SUFFIXES, NoHeader
-from ..envs.io.writing import write_file
-from ..envs.registry import make_game
-from .shipped import load_player, require_table
-from .tables.table_file import load_table, save_table
+from ..envs.core import FileOption, InputError
+from ..envs.io import SUFFIXES, NoHeader, write_file
+from ..envs.registry import BUILT_IN, DEFAULT_GAME, built_in, make_game
+from .shipped import load_player
+from .tables import load_table, require_table, save_table
 
 
-def convert(source: str, target: Path, game: str | None = None, force: bool = False) -> str:
-    """`source` is a file, a shipped table's name, or "cards". Returns what was written."""
+def convert(source: str, target: Path, game_name: str | None = None, force: bool = False) -> str:
+    """`source` is a file, or the name of a shipped table or option. Returns what was written."""
     if target.suffix.lower() not in (".toml", *SUFFIXES):
         raise InputError(f"{target}: end the name in .toml, .csv, .tsv or .xlsx")
     if target.exists() and not force:
         raise InputError(f"{target}: is already there; add --force to replace it")
-    path = SHIPPED_CARDS if source == "cards" else Path(source)
-    rules = make_game(game, folder=Path()) if game else None
+    options = {k: option for name in BUILT_IN for k, option in built_in(name).file_options.items()}
+    path = options[source].shipped if source in options else Path(source)
+    game = make_game(game_name) if game_name else None
     if not path.suffix:
-        rules = rules or make_game("cell-division")
-        table = require_table(load_player(source, rules), source)
+        game = game or make_game(DEFAULT_GAME)
+        table = require_table(load_player(source, game), source)
     else:
         try:
-            table = load_table(path, rules)
-        except NoHeader as not_a_table:
-            return _convert_cards(path, target, not_a_table)
-    if rules is None and table.game is None:
+            table = load_table(path, game)
+        except NoHeader as error:
+            return _convert_option(path, target, options, f"not a table ({error})")
+    if game is None and table.game is None:
         raise InputError(f"{path}: does not name its game; give one with --game")
-    rules = rules or make_game(table.game, folder=path.parent)
-    table.check(rules)
-    save_table(table, target, rules)
-    return f"a table for {rules.name}"
+    game = game or make_game(table.game, folder=path.parent)
+    table.check(game)
+    save_table(table, target, game)
+    return f"a table for {game.name}"
 
 
-def _convert_cards(path: Path, target: Path, not_a_table: NoHeader) -> str:
-    try:
-        cards = load_cards(path)
-    except NoHeader as not_cards:
-        raise InputError(
-            f"not a table ({not_a_table}), and not a card list ({not_cards})"
-        ) from None
-    write_file(target, cards_bytes(cards, target))
-    return f"{len(cards)} cards"
+def _convert_option(path: Path, target: Path, options: Mapping[str, FileOption], tried: str) -> str:
+    for name, option in options.items():
+        try:
+            items = option.load(path)
+        except NoHeader as error:
+            tried += f", and not a list of {name} ({error})"
+            continue
+        write_file(target, option.to_bytes(items, target))
+        return f"{len(items)} {name}"
+    raise InputError(tried)

@@ -1,33 +1,36 @@
-"""The players and ladders in `checkpoints`, and players named on a command line."""
+"""The players and the ladder that come with a game, and players named on a command line."""
 
-from importlib import resources
 from pathlib import Path
+from typing import Any
 
-from ..envs.core.errors import InputError, unknown
-from ..envs.core.game import Game
-from .core.player import Player
-from .tables.blending import blend
-from .tables.table import Table
-from .tables.table_file import load_table
+from ..envs.core import Game, InputError, unknown
+from ..envs.io import read_toml
+from .core import Player
+from .tables import Table, blend, load_table
 
 LADDER = "ladder.toml"
-BLENDS = {"cell-division": {"blended-hard": ("medium", "hard", 0.25)}}
-"""Shipped probes, which follow their ends: from, to and amount."""
 _SUFFIXES = (".toml", ".npz")
 
 
-def shipped_folder(game: Game) -> Path:
-    return Path(str(resources.files("ladderproof.checkpoints"))) / game.name
+def shipped_ladder(game: Game) -> dict[str, Any]:
+    """The keys of its ladder file. A game with none still has a player to measure others by."""
+    path = game.players_folder / LADDER
+    return read_toml(path) if path.is_file() else {"player": [{"name": "random"}]}
+
+
+def shipped_blends(game: Game) -> dict[str, tuple[str, str, float]]:
+    """The blends in its ladder, which follow their ends: from, to and amount."""
+    recipes = {each["name"]: each.get("blend") for each in shipped_ladder(game)["player"]}
+    return {name: (r["from"], r["to"], r["amount"]) for name, r in recipes.items() if r}
 
 
 def _files(game: Game) -> dict[str, Path]:
-    folder = shipped_folder(game)
-    files = sorted(folder.iterdir()) if folder.is_dir() else []
+    files = sorted(game.players_folder.iterdir()) if game.players_folder.is_dir() else []
     return {file.stem: file for file in files if file.suffix in _SUFFIXES and file.name != LADDER}
 
 
 def shipped_names(game: Game) -> list[str]:
-    return sorted({*_files(game), *BLENDS.get(game.name, {}), "random"})
+    return sorted({*_files(game), *shipped_blends(game), "random"})
 
 
 def everyday_player(game: Game) -> str:
@@ -37,7 +40,7 @@ def everyday_player(game: Game) -> str:
 
 def load_player(name: str | Path, game: Game) -> Player:
     """A shipped player by its name, or the player in a file."""
-    files, blends = _files(game), BLENDS.get(game.name, {})
+    files, blends = _files(game), shipped_blends(game)
     if name in blends:
         start, end, amount = blends[str(name)]
         return blend(load_table(files[start]), load_table(files[end]), amount)
@@ -49,17 +52,10 @@ def load_player(name: str | Path, game: Game) -> Player:
         if not path.suffix and len(path.parts) < 2:
             raise InputError(unknown("player", name, shipped_names(game)))
     if path.suffix.lower() == ".npz":
-        from .networks.network_file import load_network
+        from .networks import load_network
 
         player: Player = load_network(path)
     else:
         player = load_table(path, game)
     player.agent(game).close()
-    return player
-
-
-def require_table(player: Player, name: object) -> Table:
-    if not isinstance(player, Table):
-        kind = player.describe()["kind"]
-        raise InputError(f"{name} is a {kind} player, and this needs a weights table")
     return player

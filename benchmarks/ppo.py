@@ -9,7 +9,8 @@ import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
 
-from ladderproof.agents.shipped import load_player, require_table
+from ladderproof.agents.shipped import load_player
+from ladderproof.agents.tables.table import require_table
 from ladderproof.envs import make_game
 from ladderproof.training.ppo.ppo import HardTrainer
 from ladderproof.training.ppo.settings import HardSettings

@@ -3,6 +3,7 @@
 Commands import what they need when they run, so that `--help` loads no compiler or plots.
 """
 
+import importlib
 import io
 import logging
 import signal
@@ -10,7 +11,13 @@ import sys
 
 import typer
 
-from . import balance, design, elite, hard, own_game, proof, tournament
+_COMMANDS = {
+    "ladders": "tournament report replay diff gate compare calibrate exploit export",
+    "games": "solve simulate explain play convert check_game init",
+    "train": "hard teacher elite elite_linear",
+    "sweep": "blend weight",
+}
+"""By package, in the order of `--help`. Each is a module with a function of its own name."""
 
 app = typer.Typer(
     help="Train a game's AI tiers and prove that each is a real step up.",
@@ -19,13 +26,18 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-train = typer.Typer(help="Train a tier.", no_args_is_help=True)
-sweep = typer.Typer(help="Vary one number and plot what it does.", no_args_is_help=True)
-
-for module in (tournament, proof, design, hard, elite, balance, own_game):
-    module.register(app, train, sweep)
-app.add_typer(train, name="train")
-app.add_typer(sweep, name="sweep")
+_GROUPS = {
+    "train": typer.Typer(name="train", help="Train a tier.", no_args_is_help=True),
+    "sweep": typer.Typer(
+        name="sweep", help="Vary one number and plot what it does.", no_args_is_help=True
+    ),
+}
+for _package, _names in _COMMANDS.items():
+    for _name in _names.split():
+        _module = importlib.import_module(f".{_package}.{_name}", __package__)
+        _GROUPS.get(_package, app).command()(vars(_module)[_name])
+for _group in _GROUPS.values():
+    app.add_typer(_group)
 
 
 def main() -> None:
@@ -41,7 +53,7 @@ def main() -> None:
     try:
         app(prog_name="ladderproof")
     except ValueError as error:
-        from ..envs.core.errors import InputError
+        from ..envs.core import InputError
 
         if not isinstance(error, InputError):
             raise

@@ -13,7 +13,7 @@ LadderOption = Annotated[
 ]
 GameName = Annotated[
     str | None,
-    Option("--game", help="A name, or my_game.py:MyGame. Default: cell-division."),
+    Option("--game", help="A name, or my_game.py:MyGame. Default: the built-in board game."),
 ]
 Players = Annotated[
     str | None, Option(help="Names or files, weakest first, with commas: easy,medium,new.toml")
@@ -35,6 +35,31 @@ ColourBlind = Annotated[
     bool,
     Option("--colour-blind", "--color-blind", help="Use palettes without red against green."),
 ]
+Saved = Annotated[Path, Argument(help="A run's folder, or the results file in it.")]
+Check = Annotated[bool, Option("--check", help="Exit with 1 unless every deciding claim holds.")]
+Board = Annotated[str | None, Option(help="The board. Default: the game's last.")]
+Cards = Annotated[Path | None, Option(help="Your own card list, as CSV or xlsx.")]
+Seats = Annotated[
+    str | None,
+    Option(
+        "--players",
+        "--player",
+        "--table",
+        help="A name or a file for both seats, or two: first,second. Default: medium.",
+    ),
+]
+BatchOpening = Annotated[
+    int | None,
+    Option(help="Random moves that open each game. Default: 2, or 0 in a game with hidden cards."),
+]
+BatchSeed = Annotated[int, Option(help="The master seed.")]
+GameArgument = Annotated[
+    str | None,
+    Argument(
+        metavar="[GAME]",
+        help="my_game.py:MyGame, module:MyGame, a plugin's name, or openspiel:connect_four.",
+    ),
+]
 
 
 def split(text: str | None) -> list[str] | None:
@@ -44,3 +69,14 @@ def split(text: str | None) -> list[str] | None:
     if items := [item.strip() for item in text.split(",") if item.strip()]:
         return items
     raise BadParameter(f"{text!r} lists nothing: give players or boards with commas between")
+
+
+def split_or_none(text: str | None) -> list[str] | None:
+    """For lists that may well be empty, such as the moves that lead to the empty board."""
+    return [] if text == "" else split(text)
+
+
+def one_game(argument: str | None, option: str | None) -> str | None:
+    if argument and option and argument != option:
+        raise BadParameter("name the game once: as an argument, or with --game")
+    return argument or option

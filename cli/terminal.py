@@ -1,15 +1,16 @@
-"""Tables and progress bars. Users' text is never read as markup."""
+"""Notes, progress bars and exit statuses."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+import typer
 
-def show_table(header: Sequence[str], rows: Iterable[Sequence[str]], labels: int = 1) -> None:
-    """Print columns. The first `labels` of them are text, and the rest are figures."""
-    from ..evaluation.presentation.wording import columns
-
-    print(columns([header, *rows], "<" * labels + ">" * (len(header) - labels)))
+if TYPE_CHECKING:
+    from ..evaluation.running import Arena
+    from ..evaluation.verdicts import Verdict
 
 
 def note(text: str) -> None:
@@ -28,4 +29,34 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal,
                   redirect_stdout=False) as bar:  # fmt: skip
         task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        yield lambda done, total: bar.update(
+            task, completed=done, total=total, visible=done < total
+        )
+
+
+@contextmanager
+def open_arena(
+    out: Path | None,
+    settings: Mapping[str, Any] | None = None,
+    workers: int | None = None,
+    resume: bool = False,
+    scheduler: str | None = None,
+) -> Iterator["Arena"]:
+    """Write the outputs inside this, while it holds `out`. See `Arena` for `settings`."""
+    from ..evaluation.running import Arena
+
+    with progress_bar("Playing") as report:
+        options = {"workers": workers, "resume": resume, "scheduler": scheduler}
+        try:
+            with Arena(out, settings, **options, report=report, say=print) as arena:
+                yield arena
+        except KeyboardInterrupt:
+            note("Stopped. Add --resume to carry on from here." if out else "Stopped.")
+            raise
+
+
+def finish(verdict: "Verdict", text: str, check: bool) -> None:
+    """Drift fails a run even when no check was asked for."""
+    print(text)
+    if verdict.results.data["drift"] or (check and not verdict.graduated):
+        raise typer.Exit(1)

@@ -2,12 +2,14 @@
 
 import gymnasium
 
-from .core.errors import InputError
-from .core.game import Game, State
+from .core import Game, InputError, State
 from .registry import make_game
 
 __all__ = ["Game", "InputError", "State", "make_game"]
 
 # The entry point turns an opponent's name into a player, which this package knows nothing of.
-gymnasium.register("CellDivision-v0", "ladderproof.agents.gym_envs:cell_division")
-gymnasium.register("CorporateCards-v0", "ladderproof.agents.gym_envs:corporate_cards")
+for _id, _game in {
+    "CellDivision-v0": "cell-division",
+    "CorporateCards-v0": "corporate-cards",
+}.items():
+    gymnasium.register(_id, "ladderproof.agents.gym_envs:make_env", kwargs={"game": _game})

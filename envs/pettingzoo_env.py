@@ -1,6 +1,6 @@
 """Any game as a PettingZoo env."""
 
-from .core.game import Board, Game
+from .core import Board, Game
 from .registry import make_game
 from .rl.aec_env import GameAECEnv
 

@@ -5,8 +5,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
-from .core.errors import InputError, unknown
-from .core.game import Board, Game
+from .core import Board, Game, InputError, unknown
 from .user.code import Code, find_code, portable
 from .user.game import UserGame
 
@@ -15,8 +14,14 @@ BUILT_IN = {
     "cell-division": (".cell_division.game", "CellDivision"),
     "corporate-cards": (".corporate_cards.game", "CorporateCards"),
 }
+DEFAULT_GAME = "cell-division"
 PLUGINS = "ladderproof.games"
 """The entry-point group in which an installed package offers games by name."""
+
+
+def built_in(name: str) -> type[Game]:
+    module, attribute = BUILT_IN[name]
+    return getattr(importlib.import_module(module, __package__), attribute)
 
 
 def make_game(
@@ -41,8 +46,12 @@ def make_game(
 
         return PettingZooGame(*find_env(rest.strip(), folder), board, options)
     if name in BUILT_IN:
-        module, attribute = BUILT_IN[name]
-        return getattr(importlib.import_module(module, __package__), attribute)(board, **options)
+        game = built_in(name)
+        for option in options.keys() - game.file_options.keys():
+            raise InputError(
+                f"{option}: {name} has no such option; remove it, or name another game"
+            )
+        return game(board, **options)
     if ":" in name or name.lower().endswith(".py"):
         return UserGame(find_code(name, folder, "my_game.py:MyGame"), board, options)
     plugins = {plugin.name: plugin for plugin in entry_points(group=PLUGINS)}

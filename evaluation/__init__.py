@@ -1,9 +1,8 @@
 """Ladder files, matches, statistics, the verdict, the gate, sweeps, plots and reports."""
 
 from .api import assert_graduated, run_tournament
-from .ladders.ladder_file import load_ladder
-from .verdicts.results import Results, load_results
-from .verdicts.verdict import Verdict, judge
+from .ladders import load_ladder
+from .verdicts import Results, Verdict, judge, load_results
 
 __all__ = [
     "Results",

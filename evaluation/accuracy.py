@@ -1,14 +1,14 @@
 """How far a player's moves fall short of perfect play, where a solver can tell."""
 
+from contextlib import closing
 from typing import Any
 
 import numpy as np
 
-from ..agents.core.player import Player
+from ..agents.core import Player
 from ..agents.shipped import everyday_player, load_player
-from ..envs.core.game import Game
-from ..envs.core.seeding import derive, game_seeds
-from .play.playing import play_games
+from ..envs.core import Game, derive, game_seeds
+from .play import play_games
 
 GAMES = 100
 _MOST_PLIES_LEFT = 14
@@ -30,8 +30,8 @@ def points_lost(game: Game, player: Player, seed: int = 42) -> dict[str, Any] | 
     lines = np.asarray(play_games(game, (guide, guide), seeds, _OPENING_PLIES)[0].moves, np.int64)
     first = max(length - min(engine.solvable_plies, _MOST_PLIES_LEFT), _OPENING_PLIES)
 
-    losses, agent = [], player.agent(game)
-    try:
+    losses = []
+    with closing(player.agent(game)) as agent:
         for line, own in zip(lines.tolist(), seeds.tolist(), strict=True):
             state, pairs = game.new_state(0), []
             for ply, move in enumerate(line[:-1]):
@@ -44,8 +44,6 @@ def points_lost(game: Game, player: Player, seed: int = 42) -> dict[str, Any] | 
             # One call for a whole game, since its positions share most of their search.
             before, after = engine.solve(np.concatenate(pairs)).reshape(-1, 2).T
             losses += np.abs(before - after).tolist()
-    finally:
-        agent.close()
     return {
         "points_per_move": sum(losses) / len(losses),
         "perfect": losses.count(0) / len(losses),

@@ -3,13 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from .ladders.ladder import Ladder
-from .ladders.ladder_file import load_ladder
-from .reports.outputs import write_tournament
-from .running.arena import Arena
-from .verdicts.findings import findings, headline
-from .verdicts.tournament import play_tournament
-from .verdicts.verdict import Verdict, judge
+from .ladders import Ladder, load_ladder
+from .reports.outputs import hold_tournament
+from .running import Arena
+from .verdicts import Verdict, findings, headline, judge, play_tournament
 
 
 def run_tournament(
@@ -24,12 +21,8 @@ def run_tournament(
         ladder = load_ladder(ladder, **settings)
     elif settings:
         raise TypeError(f"pass {', '.join(settings)} to load_ladder, since this ladder is loaded")
-    folder = None if out is None else Path(out)
-    with Arena(folder, ladder.settings(), workers=workers) as arena:
-        verdict = judge(play_tournament(ladder, arena))
-        if folder:
-            write_tournament(verdict, ladder, folder)
-    return verdict
+    with Arena(None if out is None else Path(out), ladder.settings(), workers=workers) as arena:
+        return hold_tournament(ladder, arena)[0] if out else judge(play_tournament(ladder, arena))
 
 
 def assert_graduated(ladder: Ladder | str | Path | None = None, **settings: Any) -> Verdict:

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..agents.tables.table import Table
-from ..envs.core.game import Game, State
-from ..envs.core.seeding import game_seeds
-from ..evaluation.play.playing import play_game
+from ..agents.tables import Table
+from ..envs.core import Game, State, game_seeds
+from ..evaluation.play import play_game
 
 _GAMES = 40
 

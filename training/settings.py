@@ -5,8 +5,8 @@ from typing import Any, Self
 
 from pydantic import Field
 
-from ..envs.core.seeding import MAX_SEED
-from ..envs.io.validation import Strict, validate
+from ..envs.core import MAX_SEED
+from ..envs.io import Strict, validate
 
 
 class Settings(Strict):

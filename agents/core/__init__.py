@@ -1,1 +1,5 @@
 """What every player has in common."""
+
+from .fixed_positions import fixed_positions, moves_on_fixed_positions
+from .player import Agent, Player, PlayerFailure, agents_of
+from .registry import Registry

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...envs.core.game import Game, State
-from ...envs.core.seeding import CHANCE, OPENING, draw, game_seeds
+from ...envs.core import CHANCE, OPENING, Game, State, draw, game_seeds
 from .player import Player, PlayerFailure
 
 # Changing any of these changes the fingerprints in users' baselines.

@@ -1,12 +1,15 @@
 """What every kind of player has in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from ...envs.core.engine import BatchPolicy, Linear
-from ...envs.core.errors import InputError
-from ...envs.core.game import Game, State
+from ...envs.core import BatchPolicy, Game, InputError, Linear, State
+
+if TYPE_CHECKING:
+    from ..tables import Table
 
 
 class PlayerFailure(InputError):
@@ -18,8 +21,6 @@ class Agent(ABC):
 
     compiled: Linear | BatchPolicy | None = None
     """The same moves for the game's compiled path. Threads may call it at the same time."""
-    uniform: bool = False
-    """It always plays `legal[draw(seed, ply) % len(legal)]`, so the runner need not ask it."""
 
     @abstractmethod
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
@@ -35,6 +36,9 @@ class Agent(ABC):
 class Player(ABC):
     """A way to play, as plain data that can be pickled and sent to a worker."""
 
+    adjustable: ClassVar[tuple[str, ...]] = ()
+    """Its fields that a ladder may override and calibration may turn, such as `temperature`."""
+
     @abstractmethod
     def agent(self, game: Game) -> Agent:
         """Get ready to play `game`, or raise InputError if this player can't. Must be quick."""
@@ -46,3 +50,26 @@ class Player(ABC):
     @abstractmethod
     def describe(self) -> dict[str, Any]:
         """JSON data for results and reports: a `kind` and more, with no paths or times."""
+
+    def adjusted(self: Any, setting: str, value: float) -> "Player":
+        """A copy with one of the `adjustable` settings changed."""
+        return replace(self, **{setting: value})
+
+    def as_table(self) -> "Table | None":
+        """The table that it plays by, which can be blended, explained, swept and exported."""
+        return None
+
+    def merged(self, game: Game) -> "Player":
+        """The same moves on every board of `game`, in the simplest form, for export."""
+        return self
+
+    def ladder_keys(self) -> dict[str, Any] | None:
+        """The keys of a [[player]] section that make this player, if they need no file."""
+        return None
+
+
+@contextmanager
+def agents_of(players: Sequence[Player], game: Game) -> Iterator[list[Agent]]:
+    """The players made ready, and closed afterwards."""
+    with ExitStack() as stack:
+        yield [stack.enter_context(closing(player.agent(game))) for player in players]

@@ -1,1 +1,84 @@
-"""Players as files for a game's own client."""
+"""Players as files for a game's own client. Each module of `targets` is one `export --to`."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...envs.core import Game, InputError, unknown
+from ...envs.io import read_json, write_files
+from ..core import Player, Registry
+from ..tables import load_table
+
+
+class Target(NamedTuple):
+    suffix: str
+    render: Callable[[Mapping[str, Any], Game], Mapping[str, str | bytes]]
+    """From tiers by name to the content of each file, by its ending."""
+    take: Callable[[Player], Any] = lambda player: player.as_table()
+    """What `render` needs of a player, or None if this format can't hold it."""
+    holds: str = "weights tables"
+    file_per_tier: bool = False
+
+
+TARGETS: Registry[Target] = Registry(f"{__name__}.targets", "TARGET")
+
+
+def choose_target(to: str | None, out: Path, default: str) -> str:
+    """The target asked for, or else the one that the name of `out` implies."""
+    implied = next((name for name in TARGETS if TARGETS[name].suffix == out.suffix.lower()), None)
+    to = "typescript" if to == "ts" or (not to and out.suffix == ".mts") else to
+    if to is not None and to not in TARGETS:
+        raise InputError(f"--to: {unknown('format', to, TARGETS)}")
+    if out.suffix.lower() in (".js", ".mjs", ".cjs"):
+        raise InputError(f"--out: {out} would hold TypeScript: end it in .ts, and compile it")
+    if to and implied and to != implied:
+        raise InputError(f"--out: {out} does not suit --to {to}: end it in {TARGETS[to].suffix}")
+    return to or implied or default
+
+
+def export(players: Mapping[str, Player], game: Game, to: str, out: Path) -> list[Path]:
+    """Write `players` to the file `out`, or into the folder `out`, and return the files."""
+    target, is_folder = TARGETS[to], out.is_dir() or not out.suffix
+    tiers = {name: _taken(target, name, player.merged(game)) for name, player in players.items()}
+    if target.file_per_tier or len(tiers) == 1:
+        groups = {name: {name: tier} for name, tier in tiers.items()}
+    else:
+        groups = {"tiers": tiers}
+    if len(groups) > 1 and not is_folder:
+        raise InputError(f"--to {to} writes a file per tier: name one tier, or a folder in --out")
+    files: dict[Path, str | bytes] = {}
+    for name, group in groups.items():
+        stem = "".join(c if c.isalnum() or c in "-_" else "_" for c in name)
+        path = out / f"{stem}{target.suffix}" if is_folder else out
+        if path in files:
+            raise InputError("two tiers' names give the same file name: export them one by one")
+        for ending, content in target.render(group, game).items():
+            files[path if ending == target.suffix else path.with_suffix(ending)] = content
+    for path in filter(Path.is_file, files):
+        _check_replaceable(path, players)
+    write_files(files)
+    return list(files)
+
+
+def _taken(target: Target, name: str, player: Player) -> Any:
+    if tier := target.take(player):
+        return tier
+    fitting = " or ".join(to for to in TARGETS if TARGETS[to].take(player))
+    raise InputError(
+        f"{name} is a {player.describe()['kind']} player, and this format holds {target.holds}: "
+        + (f"use --to {fitting}" if fitting else "name another player")
+    )
+
+
+def _check_replaceable(path: Path, players: Mapping[str, Player]) -> None:
+    """A table may replace another table, and an export an earlier one, but nothing else."""
+    tables = filter(None, (player.as_table() for player in players.values()))
+    if any(Path(table.source).resolve() == path.resolve() for table in tables):
+        raise InputError(f"{path}: is the very table being exported; choose another --out")
+    try:
+        if path.suffix.lower() == ".toml":
+            load_table(path)
+        elif path.suffix.lower() == ".json" and "features" not in read_json(path, "export", 2**31):
+            raise InputError
+    except InputError:
+        raise InputError(f"{path}: is another kind of file; choose another --out") from None

@@ -5,21 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core.game import Game
-from ...envs.core.sampling import ODDS, pick
-from ...envs.core.seeding import MAX_SEED, draw
-from ..core.fixed_positions import fixed_positions
-from ..tables.table import Table
+from ...envs.core import MAX_SEED, ODDS, Game, draw, pick
+from ...envs.io import lined_json
+from ..core import fixed_positions
+from ..tables import Table
 
 FORMAT = 1
 _EVERY = 3
 """Every third fixed position is plenty, and keeps the file small."""
 
 
-def conformance_vectors(tiers: Mapping[str, Table], game: Game) -> dict[str, Any]:
-    """JSON data. Scores are text, since they outgrow a JavaScript number."""
+def vectors_file(tiers: Mapping[str, Table], game: Game) -> dict[str, str]:
+    """By its ending. Scores are text, since they outgrow a JavaScript number."""
     seeds = [0, 1, 42, 2**32, MAX_SEED]
-    return {
+    data = {
         "format": FORMAT,
         "game": game.name,
         "features": list(game.features),
@@ -32,6 +31,7 @@ def conformance_vectors(tiers: Mapping[str, Table], game: Game) -> dict[str, Any
         "picks": [_pick_case(number) for number in range(24)],
         "positions": [case for board in game.boards for case in _cases(tiers, game.on(board))],
     }
+    return {".vectors.json": lined_json(data, ascii_only=True)}
 
 
 def _pick_case(number: int) -> dict[str, Any]:

@@ -8,10 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from ...envs.core.errors import InputError
-from ...envs.core.limits import MAX_FILE_BYTES
-from ...envs.io.documents import digest
-from ...envs.io.text import read_bytes
+from ...envs.core import MAX_FILE_BYTES, InputError
+from ...envs.io import digest, read_bytes
 
 _LARGEST_LISTED = 4 << 30
 _LITTER = {"__pycache__", ".git", ".DS_Store"}
@@ -47,10 +45,10 @@ class ListedFiles:
         return os.path.isfile(self.folder / file.name)  # noqa: PTH113
 
 
-def pack(folder: Path, patterns: Sequence[str], also: Iterable[str], source: str) -> ListedFiles:
+def pack(folder: Path, patterns: Sequence[str], also: Iterable[str] = ()) -> ListedFiles:
     """List the files, folders and wildcards in `patterns`. Any file in `also` travels too."""
     folder = folder.resolve()
-    listed = [file for pattern in patterns for file in _matches(folder, pattern, source)]
+    listed = [file for pattern in patterns for file in _matches(folder, pattern)]
     hashes = sorted(_content_hash(file) for file in set(listed))
     named = [folder / word for word in also if os.path.isfile(folder / word)]  # noqa: PTH113
     files = {Path(os.path.normpath(file)) for file in [*listed, *named]}
@@ -64,7 +62,7 @@ def pack(folder: Path, patterns: Sequence[str], also: Iterable[str], source: str
     return ListedFiles(folder, digest(hashes) if hashes else "", tuple(packed))
 
 
-def _matches(folder: Path, pattern: str, source: str) -> list[Path]:
+def _matches(folder: Path, pattern: str) -> list[Path]:
     path = folder / pattern
     found = [path]
     if not os.path.exists(path):  # noqa: PTH110
@@ -80,9 +78,7 @@ def _matches(folder: Path, pattern: str, source: str) -> list[Path]:
         if file.is_file() and not _LITTER & set(file.relative_to(item.parent).parts)
     ]
     if not files:
-        raise InputError(
-            f"{source}: files: nothing matches {pattern!r} in {folder}; check the path"
-        )
+        raise InputError(f"files: nothing matches {pattern!r} in {folder}; check the path")
     return files
 
 

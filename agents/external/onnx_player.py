@@ -8,13 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core.errors import InputError, require
-from ...envs.core.game import Game, State
-from ...envs.core.sampling import MAX_WEIGHT, WEIGHT_SCALE, pick
-from ...envs.core.seeding import draw
-from ...envs.io.documents import digest
-from ..core.player import Agent, Player, PlayerFailure
-from ..tables.table import millionths
+from ...envs.core import WEIGHT_SCALE, Game, InputError, State, draw, pick, require
+from ...envs.io import digest
+from ..core import Agent, Player, PlayerFailure
+from ..tables import millionths
 
 _TYPES = {
     "tensor(float)": np.float32,
@@ -37,9 +34,9 @@ class Onnx(Player):
     """A digest of any other files that the ladder lists for this player."""
     source: str = field(default="the ONNX player", compare=False)
 
+    adjustable = ("temperature",)
+
     def agent(self, game: Game) -> "_OnnxAgent":
-        if not 0 <= self.temperature <= MAX_WEIGHT:
-            raise InputError(f"{self.source}: temperature: must be from 0 to {MAX_WEIGHT:,}")
         runtime = require("onnxruntime", "onnx", "An ONNX player")
         try:
             session = _session(runtime, self.model)
@@ -151,7 +148,7 @@ def _features(game: Game, state: State) -> np.ndarray:
 
 
 def _observation(game: Game, state: State) -> np.ndarray:
-    seen = getattr(state, "tensor", state.observation)(state.to_move() or 0)
+    seen = state.tensor(state.to_move() or 0)
     if isinstance(seen, dict) and len(seen) == 1:
         [seen] = seen.values()
     try:

@@ -13,8 +13,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import IO, Any
 
-from ...envs.core.limits import MAX_REPLY_BYTES
-from ..core.player import PlayerFailure
+from ...envs.core import MAX_REPLY_BYTES
+from ..core import PlayerFailure
 
 _STDERR_BYTES, _STDERR_LINES = 2000, 12
 _GOODBYE_SECONDS = 0.5
@@ -28,7 +28,8 @@ def printable(data: bytes) -> str:
 
 
 def quoted(data: bytes) -> str:
-    return repr(data[:120].decode("utf-8", "replace").strip()) + " and more" * (len(data) > 120)
+    start = repr(data[:120].decode("utf-8", "replace").strip())
+    return f"{start} and more" if len(data) > 120 else start
 
 
 class Silence(PlayerFailure):

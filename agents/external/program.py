@@ -10,18 +10,14 @@ from typing import Any
 
 import cloudpickle
 
-from ...envs.core.errors import InputError
-from ...envs.core.game import Game, State
-from ...envs.core.seeding import derive, draw
-from ...envs.io.documents import digest
+from ...envs.core import DEFAULT_TIMEOUT, Game, InputError, State, derive, draw
+from ...envs.io import digest
 from ...envs.user.code import Code
-from ..core.fixed_positions import moves_on_fixed_positions
-from ..core.player import Agent, Player, PlayerFailure
+from ..core import Agent, Player, PlayerFailure, moves_on_fixed_positions
 from .listed_files import ListedFiles
 from .process import LineProcess, Silence
 from .protocol import encode, move_request, read_reply
 
-DEFAULT_TIMEOUT = 10.0
 _IMPORT_SECONDS = 120.0
 """For a Python player's imports and its game's set-up, which are not its thinking."""
 _HUNG = "hung"
@@ -69,11 +65,6 @@ class Program(_Outside):
     features: bool = False
     """Send each legal action's features."""
 
-    def __post_init__(self) -> None:
-        if isinstance(self.command, str) or not self.command:
-            raise InputError(f'{self.source}: command: should be a list, like ["node", "bot.js"]')
-        object.__setattr__(self, "command", tuple(map(str, self.command)))
-
     def agent(self, game: Game) -> Agent:
         if self.features and not game.features:
             raise InputError(f"{self.source}: features: {game.name} has none; remove this key")
@@ -98,12 +89,10 @@ class Function(_Outside):
     It runs in a process of its own, since nothing else can stop a function that hangs.
     """
 
-    function: Any
+    function: Code
 
     def describe(self) -> dict[str, Any]:
-        code = self.function
-        name = code.attribute if isinstance(code, Code) else getattr(code, "__name__", "")
-        return {"kind": "python", "function": name}
+        return {"kind": "python", "function": self.function.attribute}
 
     def _argv(self) -> Sequence[str]:
         # -P: the project's own folder must not come before the standard library and ourselves.
@@ -119,8 +108,7 @@ class Function(_Outside):
             session.prepared[game.board] = game
         own = draw(seed, len(moves))
         # Copies have their chance redrawn, so a function can't peek at the dice.
-        can_copy = getattr(game, "searchable", True)
-        shown = state.search_copy(derive(own, "copy")) if can_copy else state
+        shown = state.search_copy(derive(own, "copy")) if game.searchable else state
         return b"move %d %s" % (own, _pickled(shown))
 
 
@@ -166,10 +154,8 @@ class _OutsideAgent(Agent):
     def _session(self) -> _Session:
         if self._key is None:
             player = self._player
-            code = _pickled(player.function) if isinstance(player, Function) else b""
             # A worker may be one thread of several, and threads must not wait for each other.
-            place = threading.get_ident(), player.source, player.files
-            self._key = (*place, tuple(player._argv()), code, player.startup)
+            self._key = threading.get_ident(), player
             with _sessions_lock:
                 self._shared = _sessions.setdefault(self._key, _Session(player))
                 self._shared.users += 1

@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core.errors import InputError
-from ...envs.core.game import Game, State
-from ..core.player import PlayerFailure
+from ...envs.core import Game, InputError, State
+from ..core import PlayerFailure
 from .process import quoted
 
 PROTOCOL = 1
@@ -67,7 +66,7 @@ def read_reply(line: bytes, legal: Sequence[int]) -> int:
             f'{{"move": {legal[0]}}}, and logs go to stderr'
         )
     if move not in legal:
-        shown = ", ".join(map(str, legal[:20])) + ", ..." * (len(legal) > 20)
+        shown = ", ".join(map(str, legal[:20])) + (", ..." if len(legal) > 20 else "")
         raise PlayerFailure(f"answered with the illegal move {str(move)[:30]} (legal: {shown})")
     return move
 

@@ -10,9 +10,8 @@ from collections.abc import Callable
 from operator import index
 from typing import Any
 
-from ...envs.core.errors import InputError
+from ...envs.core import InputError
 from ...envs.user.blame import blame
-from ...envs.user.code import Code
 from ...envs.user.state import UserState
 
 
@@ -27,8 +26,7 @@ def _load(path: bytes, game: bytes, function: bytes) -> Callable[[Any, int], Any
     state.action_features()
     state.scores()
     state.play(state.legal_actions()[0])
-    found = _unpickled(function)
-    choose = found.load() if isinstance(found, Code) else found
+    choose = _unpickled(function).load()
     if isinstance(choose, type) or not callable(choose):
         raise InputError("it should be a function:  def choose(state, seed)")
     try:

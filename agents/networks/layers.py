@@ -7,9 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...envs.core.engine import Engine
-from ...envs.core.errors import InputError
-from ...envs.core.game import Game
+from ...envs.core import Engine, Game, InputError
 from .kernels import CEILING, LANES, TILE, forward
 
 ONE = 64

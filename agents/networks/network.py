@@ -6,13 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core.errors import InputError
-from ...envs.core.game import Game, State
-from ...envs.core.sampling import MAX_WEIGHT, WEIGHT_SCALE
+from ...envs.core import MAX_WEIGHT, WEIGHT_SCALE, Game, InputError, State
 from ...envs.core.sampling_kernels import pick_rows
-from ...envs.io.documents import digest
-from ..core.player import Agent, Player
-from ..tables.table import millionths
+from ...envs.io import digest
+from ..core import Agent, Player
+from ..tables import millionths
 from .layers import OUTPUT_ONE, Layers, network_input, require_engine
 
 
@@ -30,6 +28,8 @@ class Network(Player):
     """How the network was made: the command, seed and so on."""
     source: str = field(default="the network", compare=False)
     """What to call the network in an error."""
+
+    adjustable = ("temperature",)
 
     def check(self, game: Game) -> None:
         """Raise InputError unless the network can play `game`."""

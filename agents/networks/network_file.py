@@ -5,10 +5,9 @@ from typing import Any
 
 from pydantic import Field
 
-from ...envs.core.errors import InputError
-from ...envs.io.archives import archive_bytes, read_archive
-from ...envs.io.validation import Strict, validate
-from ..core.player import Player
+from ...envs.core import InputError
+from ...envs.io import Strict, archive_bytes, read_archive, validate
+from ..core import Player
 from .layers import Layer, Layers
 from .network import Network
 from .teacher import Teacher

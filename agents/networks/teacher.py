@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core.errors import InputError
-from ...envs.core.game import Game
-from ...envs.io.documents import digest
-from ..core.player import Player
-from ..tables.table import millionths
+from ...envs.core import Game, InputError
+from ...envs.io import digest
+from ..core import Player
+from ..tables import millionths
 from .layers import OUTPUT_ONE
 from .network import Network, ScoringAgent
 from .tree_search import search
@@ -28,6 +27,8 @@ class Teacher(Player):
     simulations: int = SIMULATIONS
     temperature: float = 0
     """0 takes the move that search found, and 1 samples the policy that search improved."""
+
+    adjustable = ("temperature", "simulations")
 
     def agent(self, game: Game) -> ScoringAgent:
         self.network.check(game)

@@ -11,9 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...envs.core.engine import Engine
-from ...envs.core.game import Game
-from ...envs.core.sampling import ODDS, STEPS
+from ...envs.core import ODDS, STEPS, Engine, Game
 from .layers import OUTPUT_ONE, require_engine
 from .tree_kernels import Trees, back_up, descend, sharpness
 

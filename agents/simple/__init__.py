@@ -1,1 +1,1 @@
-"""Players that need no training: search, a mirror and a person."""
+"""Players that need no training: search, a mirror, a person, and one player per board."""

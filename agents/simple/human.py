@@ -4,10 +4,10 @@ import json
 import textwrap
 from collections.abc import Callable, Sequence
 
-from ...envs.core.game import Game, State
-from ..core.player import Agent
+from ...envs.core import Game, State, actions_typed
+from ..core import Agent
+from ..tables import Table
 from ..tables.explain import explain, explanation_text
-from ..tables.table import Table
 
 _LISTED = 40
 """With short names, or more actions than this, the names are run together without numbers."""
@@ -51,32 +51,25 @@ class Human(Agent):
             self._say("\n".join(f"{number:>3}  {name}" for number, name in enumerate(names, 1)))
         else:
             self._say(textwrap.fill("Moves: " + ", ".join(names), 100, subsequent_indent="  "))
-        extras = ["Enter"] if len(legal) == 1 else ["hint"] if self._adviser else []
+        others = ["Enter"] if len(legal) == 1 else ["hint"] if self._adviser else []
         while True:
             try:
-                typed = self._ask(f"Your move (or {', '.join([*extras, 'quit'])}): ")
+                typed = self._ask(f"Your move (or {', '.join([*others, 'quit'])}): ")
             except EOFError:
                 raise Quit from None
             typed = " ".join(typed.casefold().split())
-            found = _matches(typed, names, numbered)
+            if numbered and typed.isdecimal():
+                found = [action for n, action in enumerate(legal, 1) if str(n) == typed]
+            else:
+                found = actions_typed(state, typed)
             if typed in ("quit", "q", "exit") and typed not in names:
                 raise Quit
             if typed in ("hint", "?") and self._adviser:
                 advice = explain(self._adviser, self._game, state, len(moves), seed)
                 self._say(explanation_text(advice, most=8))
             elif len(found) == 1:
-                return legal[found[0]]
+                return found[0]
             else:
                 how = f"a number from 1 to {len(legal)}" if numbered else "one of the moves above"
                 problem = "fits several moves" if found else "is not a legal move"
                 self._say(f"{typed!r} {problem}: type {how}.")
-
-
-def _matches(typed: str, names: Sequence[str], numbered: bool) -> list[int]:
-    """By menu number, by name, or by words of a name."""
-    if numbered and typed.isdecimal():
-        return [i for i in range(len(names)) if str(i + 1) == typed]
-    folded = [" ".join(name.casefold().split()) for name in names]
-    if typed in folded:
-        return [folded.index(typed)]
-    return [i for i, name in enumerate(folded) if set(typed.split()) <= set(name.split())]

@@ -6,12 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...envs.core.errors import InputError
-from ...envs.core.game import Game, State
-from ...envs.core.limits import MAX_PLIES
-from ...envs.core.seeding import draw
-from ...envs.io.documents import digest
-from ..core.player import Agent, Player
+from ...envs.core import Game, InputError, State, draw
+from ...envs.io import digest
+from ..core import Agent, Player
 
 MAX_SIMULATIONS = 1_000_000
 VERSION = 1
@@ -29,6 +26,8 @@ class Search(Player):
 
     simulations: int
 
+    adjustable = ("simulations",)
+
     def __post_init__(self) -> None:
         budget = self.simulations
         if type(budget) is not int or not 1 <= budget <= MAX_SIMULATIONS:
@@ -38,7 +37,7 @@ class Search(Player):
             )
 
     def agent(self, game: Game) -> "SearchAgent":
-        if not getattr(game, "searchable", True):
+        if not game.searchable:
             raise InputError(
                 f"mcts: {game.name} hides information and has no search_copy(seed) that deals it "
                 "anew, so search would cheat: add one, or use another kind of player"
@@ -50,6 +49,9 @@ class Search(Player):
 
     def describe(self) -> dict[str, Any]:
         return {"kind": "search", "simulations": self.simulations}
+
+    def ladder_keys(self) -> dict[str, Any]:
+        return {"mcts": self.simulations}
 
 
 class _Node:
@@ -111,24 +113,11 @@ def _simulate(node: _Node, state: State, uniform: Callable[[], float]) -> None:
         play(action)
         if untried:
             break
-    getattr(type(state), "play_at_random", _play_at_random)(state, uniform)
+    state.play_at_random(uniform)
     winner = state.winner()
     for node, seat in path:
         node.visits += 1
         node.points += 0.5 if winner is None else winner == seat
-
-
-def _play_at_random(state: State, uniform: Callable[[], float]) -> None:
-    """Finish the game. A state's class may offer the same moves faster, as `play_at_random`."""
-    to_move, legal_actions, play = state.to_move, state.legal_actions, state.play
-    for _ in range(MAX_PLIES):
-        if to_move() is None:
-            return
-        legal = legal_actions()
-        play(legal[int(uniform() * len(legal))])
-    raise InputError(
-        f"a random game did not end within {MAX_PLIES:,} moves: add a turn limit to the rules"
-    )
 
 
 def _log(number: int) -> float:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...envs.core.game import Game, State
-from ...envs.io.documents import digest
-from ..core.player import Agent, Player
-from ..tables.table import Table
+from ...envs.core import Game, State
+from ...envs.io import digest
+from ..core import Agent, Player
+from ..tables import Table
 
 
 @dataclass(frozen=True)

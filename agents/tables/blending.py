@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 
-from ...envs.core.errors import InputError
-from ...envs.core.sampling import WEIGHT_SCALE
+from ...envs.core import WEIGHT_SCALE, InputError
 from .table import Section, Table, millionths
 
 
@@ -37,16 +36,6 @@ def blend(start: Table, end: Table, amount: float) -> Table:
     boards = {board: on(board) for board in {**start.boards, **end.boards}}
     source = f"the blend of {start.source} and {end.source}"
     return replace(on(""), game=start.game or end.game, boards=boards, source=source)
-
-
-def with_temperature(table: Table, temperature: float) -> Table:
-    """`table` at one temperature on every board and in every phase."""
-
-    def cleared(part: Table) -> Table:
-        return replace(part, temperature=None, endgame=Section(part.endgame.weights))
-
-    boards = {board: cleared(part) for board, part in table.boards.items()}
-    return replace(cleared(table), temperature=temperature, boards=boards)
 
 
 def l1_norm(weights: Mapping[str, float]) -> float:

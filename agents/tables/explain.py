@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...envs.core.game import Game, State
-from ...envs.core.sampling import FEATURE_SCALE, WEIGHT_SCALE, odds, pick
-from ...envs.core.seeding import draw
+from ...envs.core import FEATURE_SCALE, WEIGHT_SCALE, Game, State, draw, odds, pick
 from .table import Table
 
 
@@ -22,7 +20,7 @@ class Term:
 
 
 @dataclass(frozen=True)
-class Option:
+class ScoredAction:
     action: int
     name: str
     score: float
@@ -34,13 +32,13 @@ class Option:
 
 @dataclass(frozen=True)
 class Explanation:
-    options: tuple[Option, ...]
+    options: tuple[ScoredAction, ...]
     """Best first."""
-    choice: Option
+    choice: ScoredAction
     temperature: float
 
     @property
-    def ties(self) -> list[Option]:
+    def ties(self) -> list[ScoredAction]:
         """The actions with the best score, if there are several."""
         best = [option for option in self.options if option.best]
         return best if len(best) > 1 else []
@@ -60,7 +58,7 @@ def explain(table: Table, game: Game, state: State, ply: int = 0, seed: int = 0)
         terms = tuple(Term(name, weight, value) for name, weight, value in parts if weight * value)
         name = state.action_name(action)
         options.append(
-            Option(int(action), name, score / unit, terms, score == best, chance / total)
+            ScoredAction(int(action), name, score / unit, terms, score == best, chance / total)
         )
     choice = options[pick(scores, temperature, draw(seed, ply))]
     options.sort(key=lambda option: (-option.score, option is not choice))
@@ -97,4 +95,4 @@ def _sum(terms: tuple[Term, ...]) -> str:
         product = "" if term.value == 1 else f" ({_figure(term.weight)} × {_figure(term.value)})"
         sign = " - " if term.points < 0 else " + "
         text += f"{sign}{_figure(abs(term.points))} {term.feature}{product}"
-    return "-" * text.startswith(" -") + text[3:]
+    return f"-{text[3:]}" if text.startswith(" -") else text[3:]

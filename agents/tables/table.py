@@ -8,13 +8,21 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core.engine import Linear
-from ...envs.core.errors import InputError, unknown
-from ...envs.core.game import Board, Game, State
-from ...envs.core.sampling import FEATURE_SCALE, MAX_WEIGHT, WEIGHT_SCALE, pick
-from ...envs.core.seeding import draw
-from ...envs.io.documents import digest
-from ..core.player import Agent, Player
+from ...envs.core import (
+    FEATURE_SCALE,
+    MAX_WEIGHT,
+    WEIGHT_SCALE,
+    Board,
+    Game,
+    InputError,
+    Linear,
+    State,
+    draw,
+    pick,
+    unknown,
+)
+from ...envs.io import digest
+from ..core import Agent, Player
 
 NO_SWITCH = 2**31
 
@@ -53,6 +61,20 @@ class Table(Player):
     """How the table was made: the command, seed and so on."""
     source: str = field(default="the table", compare=False)
     """What to call the table in an error."""
+
+    adjustable = ("temperature",)
+
+    def adjusted(self, setting: str, value: float) -> "Table":
+        """At one temperature on every board and in every phase."""
+
+        def cleared(part: Table) -> Table:
+            return replace(part, temperature=None, endgame=Section(part.endgame.weights))
+
+        boards = {board: cleared(part) for board, part in self.boards.items()}
+        return replace(cleared(self), temperature=value, boards=boards)
+
+    def as_table(self) -> "Table":
+        return self
 
     def on(self, board: Board) -> "Table":
         """The table as it plays on one board, with nothing left to override."""
@@ -133,6 +155,13 @@ class Table(Player):
         return _present(data)
 
 
+def require_table(player: Player, name: object) -> Table:
+    if table := player.as_table():
+        return table
+    kind = player.describe()["kind"]
+    raise InputError(f"{name} is a {kind} player, and this needs a weights table")
+
+
 def _present(data: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in data.items() if value not in (None, {})}
 
@@ -158,7 +187,7 @@ class TableAgent(Agent):
         self.compiled = self.linear = linear
         self._temperatures = [t * FEATURE_SCALE for t in linear.temperatures.tolist()]
         self._reach = int(np.abs(linear.weights).sum(axis=1).max())
-        self.uniform = not self._reach and not any(self._temperatures)
+        self._uniform = not self._reach and not any(self._temperatures)
 
     def exact_scores(self, state: State, ply: int) -> list[int]:
         """Each legal action's score × WEIGHT_SCALE × FEATURE_SCALE."""
@@ -190,7 +219,7 @@ class TableAgent(Agent):
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
         legal, ply = state.legal_actions(), len(moves)
-        if self.uniform:
+        if self._uniform:
             return legal[draw(seed, ply) % len(legal)]
         scores = self.exact_scores(state, ply)
         if len(scores) != len(legal):

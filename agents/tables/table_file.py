@@ -8,12 +8,8 @@ from typing import Any
 import tomlkit
 from pydantic import Field, model_validator
 
-from ...envs.core.errors import InputError
-from ...envs.core.game import Game
-from ...envs.io.documents import read_toml
-from ...envs.io.sheets import SUFFIXES
-from ...envs.io.validation import Number, Strict, check_format, validate
-from ...envs.io.writing import write_file
+from ...envs.core import Game, InputError
+from ...envs.io import SUFFIXES, Number, Strict, check_format, read_toml, validate, write_file
 from .table import Section, Table, millionths
 from .table_sheet import read_table_sheet, table_sheet_bytes
 

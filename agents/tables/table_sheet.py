@@ -9,11 +9,8 @@ from typing import Any
 
 import tomlkit
 
-from ...envs.core.errors import InputError, unknown
-from ...envs.core.game import Game
-from ...envs.core.sampling import MAX_WEIGHT, WEIGHT_SCALE
-from ...envs.io.sheet_writer import Value, sheet_bytes
-from ...envs.io.sheets import TOTALS, Row, fold, read_sheet
+from ...envs.core import MAX_WEIGHT, WEIGHT_SCALE, Game, InputError, unknown
+from ...envs.io import TOTALS, Row, Value, fold, read_sheet, sheet_bytes
 from ...envs.registry import BUILT_IN, make_game
 from .table import Section, Table, millionths
 
@@ -56,7 +53,7 @@ def read_table_sheet(path: Path, game: Game | None) -> dict[str, Any]:
 
 def _column(heading: str) -> str | None:
     if board := _BOARD.fullmatch(heading):
-        return f"board {board[1]}" + " endgame" * bool(board[2])
+        return f"board {board[1]} endgame" if board[2] else f"board {board[1]}"
     name = fold(re.sub(r"\(.*\)|[*:]", "", heading))
     if name in ("board", "phase"):
         raise ValueError("give each board or phase its own column, headed 'board 6' or 'endgame'")

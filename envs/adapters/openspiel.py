@@ -7,9 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..core.errors import InputError, require, unknown
-from ..core.game import Board, State
-from ..core.seeding import MAX_SEED, draw
+from ..core import MAX_SEED, Board, InputError, State, counted, draw, require, unknown
 from .parameter_boards import ParameterGame, board_parameters
 
 _CHANCE, _OVER = -1, -4
@@ -62,7 +60,7 @@ class OpenSpielGame(ParameterGame):
         return OpenSpielState(self, self.inner.new_initial_state(), seed)
 
     @cached_property
-    def searchable(self) -> bool:
+    def searchable(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
         """Only some of OpenSpiel's card games can deal the unseen cards anew."""
         try:
             self.new_state(0).search_copy(0)
@@ -80,7 +78,7 @@ class OpenSpielGame(ParameterGame):
 def _refusal(game: Any, kinds: Any) -> str | None:
     kind = game.get_type()
     if game.num_players() != 2:
-        return f"is for {game.num_players()} player{'s' * (game.num_players() != 1)}"
+        return f"is for {counted(game.num_players(), 'player')}"
     if kind.dynamics != kinds.Dynamics.SEQUENTIAL:
         return "has simultaneous moves"
     if kind.utility == kinds.Utility.IDENTICAL:

@@ -4,8 +4,7 @@ import json
 import re
 from typing import Any
 
-from ..core.errors import InputError
-from ..core.game import Board, Game
+from ..core import Board, Game, InputError
 
 
 class ParameterGame(Game):

@@ -12,10 +12,7 @@ from typing import Any, Self
 import gymnasium
 import numpy as np
 
-from ..core.errors import InputError, require, unknown
-from ..core.game import Board, State
-from ..core.limits import MAX_PLIES
-from ..core.seeding import draw
+from ..core import MAX_PLIES, Board, InputError, State, draw, require, unknown
 from ..user.blame import blame
 from ..user.code import Code, find_code
 from .parameter_boards import ParameterGame, board_parameters

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.engine import Engine, Linear
+from ..core import Engine, Linear
 from . import kernels, solver
 from .features import COUNT, common_divisor, divisors, new_work
 

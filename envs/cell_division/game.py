@@ -2,11 +2,13 @@
 
 import copy
 from functools import cache
+from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 
-from ..core.game import Board, Game, State
+from ..core import Board, Game, State
 from .engine import CellDivisionEngine
 from .features import NAMES, NOTES
 
@@ -22,6 +24,7 @@ class CellDivision(Game):
     features = NAMES
     feature_notes = NOTES
     feature_range = (0.0, 1.0)
+    export_templates = MappingProxyType({"typescript": Path(__file__).with_name("features.ts")})
 
     def __init__(self, board: Board | None = None) -> None:
         super().__init__(board)

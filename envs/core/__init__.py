@@ -1,1 +1,20 @@
 """The game interface, seeds, sampling, limits and the error for bad input."""
+
+from .engine import BatchPolicy, Engine, Linear
+from .errors import InputError, counted, placed, require, unknown
+from .game import Board, FileOption, Game, State
+from .limits import (
+    DEFAULT_TIMEOUT,
+    MAX_FILE_BYTES,
+    MAX_GAMES,
+    MAX_NAME,
+    MAX_NESTING,
+    MAX_PLAYERS,
+    MAX_PLIES,
+    MAX_REPLY_BYTES,
+    MAX_SECONDS,
+    MAX_WORKERS,
+)
+from .moves import actions_typed, play_typed
+from .sampling import FEATURE_SCALE, MAX_WEIGHT, ODDS, STEPS, WEIGHT_SCALE, odds, pick
+from .seeding import CHANCE, MAX_SEED, OPENING, derive, draw, draws, game_seeds

@@ -42,3 +42,8 @@ def placed(place: str) -> Iterator[None]:
         if not place or str(error).startswith(place):
             raise
         raise InputError(f"{place}: {error}") from None
+
+
+def counted(count: int, noun: str) -> str:
+    """As in "1 game" and "2,000 games"."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

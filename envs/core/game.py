@@ -2,13 +2,15 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
 from .errors import InputError, unknown
+from .limits import MAX_PLIES
 
 if TYPE_CHECKING:
     from .engine import Engine
@@ -51,6 +53,10 @@ class State(ABC):
         """What `seat` can see, as JSON data. Required of games with hidden information."""
         return None
 
+    def tensor(self, seat: int) -> Any:
+        """What `seat` can see, as the array that an ONNX model reads."""
+        return self.observation(seat)
+
     def render(self, seat: int | None = None) -> str:
         """The position as text: as `seat` sees it, or with nothing hidden."""
         return ""
@@ -71,6 +77,27 @@ class State(ABC):
         """
         return copy.deepcopy(self)
 
+    def play_at_random(self, uniform: Callable[[], float]) -> None:
+        """Finish the game, as search does. An override must make the same moves, only faster."""
+        to_move, legal_actions, play = self.to_move, self.legal_actions, self.play
+        for _ in range(MAX_PLIES):
+            if to_move() is None:
+                return
+            legal = legal_actions()
+            play(legal[int(uniform() * len(legal))])
+        raise InputError(
+            f"a random game did not end within {MAX_PLIES:,} moves: add a turn limit to the rules"
+        )
+
+
+class FileOption(NamedTuple):
+    """An option whose value is a file that designers edit, such as a card list."""
+
+    shipped: Path
+    load: Callable[[Path], Sequence[Any]]
+    to_bytes: Callable[[Any, Path], bytes]
+    """What `load` gave, as the kind of file that the path's suffix asks for."""
+
 
 class Game(ABC):
     """The rules on one board. A game must survive pickling, since workers get a copy."""
@@ -87,12 +114,18 @@ class Game(ABC):
     feature_range: tuple[float, float] = (-np.inf, np.inf)
     has_score: bool = True
     hidden_information: bool = False
+    searchable: bool = True
+    """Whether `State.search_copy` redraws all that the seat to move can't know."""
     num_actions: int | None = None
     """Every action is below this number, if the game knows one."""
     length: int | None = None
     """The plies in a whole game, if fixed. A table's switch point is a part of it."""
     source_digest: str = ""
     """Of a user's code, so that a run is not resumed across an edit to it."""
+    file_options: Mapping[str, FileOption] = MappingProxyType({})
+    """The constructor's arguments, besides the board, that name a file."""
+    export_templates: Mapping[str, Path] = MappingProxyType({})
+    """By export target: a port of the game's features, which goes into the exported code."""
 
     def __init__(self, board: Board | None = None) -> None:
         self.board: Board = self.default_boards[-1] if board is None else self.find_board(board)
@@ -110,6 +143,11 @@ class Game(ABC):
     def engine(self) -> "Engine | None":
         """The compiled path, if the game has one."""
         return None
+
+    @property
+    def players_folder(self) -> Path:
+        """Where the players and the ladder that come with the game are, if it has any."""
+        return Path(__file__).parents[2] / "checkpoints" / self.name
 
     def on(self, board: Board) -> Self:
         """The same game, with the same options, on another board."""

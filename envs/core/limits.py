@@ -10,3 +10,8 @@ MAX_NAME = 80
 MAX_FILE_BYTES = 16 << 20
 MAX_NESTING = 20
 MAX_REPLY_BYTES = 1 << 20
+
+
+MAX_SECONDS = 86_400
+DEFAULT_TIMEOUT = 10.0
+"""Seconds for each reply of an outside player."""

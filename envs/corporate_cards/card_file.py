@@ -5,11 +5,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..core.errors import InputError, unknown
-from ..core.limits import MAX_NAME
-from ..io.sheet_numbers import MINUS
-from ..io.sheet_writer import Value, sheet_bytes
-from ..io.sheets import TOTALS, Row, fold, read_sheet
+from ..core import MAX_NAME, InputError, unknown
+from ..io import MINUS, TOTALS, Row, Value, fold, read_sheet, sheet_bytes
 from .cards import (
     COMPANY,
     KINDS,

@@ -6,10 +6,11 @@ import json
 from dataclasses import astuple, replace
 from functools import cache
 from pathlib import Path
+from types import MappingProxyType
 from typing import Self
 
-from ..core.game import Board, Game
-from .card_file import load_cards
+from ..core import Board, FileOption, Game
+from .card_file import cards_bytes, load_cards
 from .cards import Card
 from .features import NAMES, NOTES
 from .position import NUM_ACTIONS
@@ -32,6 +33,7 @@ class CorporateCards(Game):
     feature_notes = NOTES
     hidden_information = True
     num_actions = NUM_ACTIONS
+    file_options = MappingProxyType({"cards": FileOption(SHIPPED_CARDS, load_cards, cards_bytes)})
 
     def __init__(self, board: Board | None = None, cards: str | Path | None = None) -> None:
         super().__init__(board)

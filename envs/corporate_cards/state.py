@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.game import State
-from ..core.seeding import draw
+from ..core import State, draw
 from . import rules, view
 from .cards import COMPANY, DEFENSE, OFFENSE, POOLS, PUBLIC, Card
 from .features import action_features

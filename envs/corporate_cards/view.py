@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ..core import counted
 from .cards import COMPANY, DEFENSE, OFFENSE, POOLS, Card, Tokens, tokens_text
 from .position import (
     ACTION,
@@ -60,7 +61,8 @@ def render(position: Position, news: Sequence[str], seat: int | None) -> str:
             lines += [f"{SEATS[number]} has in play:", *in_play]
     if position.phase == PUBLIC_DECK:
         for pool, deck in zip(POOLS, position.public, strict=True):
-            lines += [f"The {pool} deck holds:"] * bool(deck)
+            if deck:
+                lines.append(f"The {pool} deck holds:")
             lines += [f"  {card.name}: {effects_text(card)}" for card in deck]
     for number, side in enumerate(position.sides):
         if seat in (None, number):
@@ -78,8 +80,7 @@ def _heading(position: Position) -> str:
         card, target = position.attack
         return f"{start} faces {card.name} ({POOLS[card.pool]}): {_hit_text(card, target)}."
     if position.phase == ACTION:
-        left = position.actions_left
-        return f"{start} has {left} action{'s' * (left != 1)} left."
+        return f"{start} has {counted(position.actions_left, 'action')} left."
     return f"{start} {'decides on upkeep' if position.phase == UPKEEP else 'picks a public deck'}."
 
 
@@ -104,7 +105,8 @@ def _in_play(side: Side) -> list[str]:
 def _card_text(card: Card) -> str:
     terms = {"cost": card.cost, "hold": card.minimum, "needs": card.sustain, "upkeep": card.upkeep}
     parts = [effects_text(card), *(f"{k} {tokens_text(v)}" for k, v in terms.items() if any(v))]
-    parts += [f"ILLEGAL +{card.exposure}"] * bool(card.exposure)
+    if card.exposure:
+        parts.append(f"ILLEGAL +{card.exposure}")
     return f"{card.name} ({POOLS[card.pool]} {card.kind}): {'; '.join(parts)}"
 
 

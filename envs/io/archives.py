@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.errors import InputError
+from ..core import InputError
 from .text import read_bytes
 from .validation import check_format
 

@@ -9,10 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import InputError
-from ..core.limits import MAX_FILE_BYTES, MAX_NESTING
+from ..core import MAX_FILE_BYTES, MAX_NESTING, InputError
 from .text import decode, read_bytes
-from .validation import check_format
+from .validation import Model, check_format, validate
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -55,6 +54,19 @@ def read_json(path: Path, what: str, newest: int, limit: int = 64 * MAX_FILE_BYT
     return data
 
 
+def read_stored(path: Path, model: type[Model], what: str, fix: str, newest: int = 1) -> Model:
+    """One of our own JSON files, held to its model. `fix` is what to do if it is damaged."""
+    return stored(model, read_json(path, what, newest), path, what, fix)
+
+
+def stored(model: type[Model], data: Any, path: Path, what: str, fix: str) -> Model:
+    try:
+        return validate(model, data, "")
+    except InputError as error:
+        reason = str(error).removesuffix(": add it")
+        raise InputError(f"{path}: is not a {what}, or is damaged ({reason}); {fix}") from None
+
+
 def _too_deep(path: Path) -> InputError:
     return InputError(f"{path}: is nested deeper than the limit of {MAX_NESTING} levels")
 
@@ -68,11 +80,11 @@ def _shallow(data: Any, path: Path, depth: int = 0) -> Any:
     return data
 
 
-def lined_json(data: Mapping[str, Any]) -> str:
+def lined_json(data: Mapping[str, Any], ascii_only: bool = False) -> str:
     """JSON with one record a line, so that it diffs well."""
 
     def one(value: Any) -> str:
-        return json.dumps(value, ensure_ascii=False, allow_nan=False)
+        return json.dumps(value, ensure_ascii=ascii_only, allow_nan=False)
 
     def spread(value: Any) -> str:
         if isinstance(value, list) and value and isinstance(value[0], dict | list):

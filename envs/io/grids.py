@@ -11,8 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import InputError
-from ..core.limits import MAX_FILE_BYTES
+from ..core import MAX_FILE_BYTES, InputError
 from .text import decode
 
 GUARDED = re.compile(r"'*[=+\-@\t\r]")

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..core.errors import InputError
+from ..core import InputError
 from .grids import GUARDED
 from .sheets import SUFFIXES
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..core.errors import InputError
+from ..core import InputError
 from .grids import Content, Grid, Unreadable, text_grids, workbook_grids
 from .sheet_numbers import decimal_mark, parse_number
 from .text import read_bytes

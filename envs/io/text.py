@@ -1,11 +1,13 @@
 """Files as editors and spreadsheets really save them."""
 
-import codecs
 from itertools import islice
 from pathlib import Path
 
-from ..core.errors import InputError
-from ..core.limits import MAX_FILE_BYTES
+from charset_normalizer import from_bytes
+
+from ..core import MAX_FILE_BYTES, InputError
+
+_RANKS = {"utf_8": 0, "cp1252": 1, "mac_roman": 2, "utf_16": 3, "utf_16_le": 3, "utf_16_be": 3}
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -25,12 +27,14 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """UTF-8 or UTF-16, with or without a mark, or else Windows-1252; lines end in "\\n"."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
+    """Text in any encoding that the docs promise, with lines that end in "\\n"."""
+    # The library's own favourite can be Windows-1252 for good UTF-8, such as "−15". So it only
+    # rules out, at a threshold that lets any real text through, and our order chooses.
+    readings = from_bytes(data, cp_isolation=[*_RANKS], threshold=2, preemptive_behaviour=False)
+    text = str(min(readings, key=lambda reading: _RANKS[reading.encoding], default=""))
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def folder_of(saved: Path) -> Path:
+    """A run's folder, given the folder or a file in it."""
+    return saved if saved.is_dir() else saved.parent

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter, ValidationError
 
-from ..core.errors import InputError, unknown
+from ..core import InputError, unknown
 
 
 class Strict(BaseModel):
@@ -22,19 +23,21 @@ def no_booleans(value: Any) -> Any:
     return value
 
 
-Model = TypeVar("Model", bound=BaseModel)
+Model = TypeVar("Model")
+_adapter = cache(TypeAdapter)
 
 
 def validate(model: type[Model], data: Any, source: object) -> Model:
     """Check `data` against `model`, and tell the first mistake by its place."""
+    adapter = _adapter(model)
     try:
-        return model.model_validate(data)
+        return adapter.validate_python(data)
     except ValidationError as error:
         # A misspelt key also shows up as a missing one, and the misspelling is the cause.
         mistake = min(error.errors(), key=lambda e: e["type"] != "extra_forbidden")
         keys = [key for key in mistake["loc"] if not re.search(r"\[.*\]$", str(key))]
         if mistake["type"] == "extra_forbidden":
-            schema = model.model_json_schema()
+            schema = adapter.json_schema()
             parts = [schema, *schema.get("$defs", {}).values()]
             names = [name for part in parts for name in part.get("properties", {})]
             key = keys.pop()
@@ -50,6 +53,11 @@ def validate(model: type[Model], data: Any, source: object) -> Model:
             text = f"{wanted}, not {repr(mistake['input'])[:60]}"
         place = "".join(f" {key + 1}" if isinstance(key, int) else f".{key}" for key in keys)
         raise InputError(": ".join(filter(None, [str(source), place.strip(". "), text]))) from None
+
+
+def as_json(value: Any) -> Any:
+    """A model or a dataclass as the JSON data that `validate` takes."""
+    return _adapter(type(value)).dump_python(value, mode="json")
 
 
 def check_format(data: Mapping[str, Any], source: object, newest: int) -> None:

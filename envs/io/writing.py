@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from ..core.errors import InputError
+from ..core import InputError
 
 
 def prepare_folder(folder: Path) -> Path:

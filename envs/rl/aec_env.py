@@ -5,9 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from gymnasium import spaces
 
-from ..core.errors import InputError, require
-from ..core.game import Game
-from ..core.seeding import MAX_SEED
+from ..core import MAX_SEED, Game, InputError, require
 from .pictures import picture
 
 if TYPE_CHECKING:
@@ -30,9 +28,10 @@ class GameAECEnv(AECEnv):
 
     def __init__(self, game: Game, render_mode: str | None = None) -> None:
         super().__init__()
+        pictures = ["rgb_array"] if game.new_state(0).grid() else []
         self.metadata = {
             "name": f"{game.name.replace('-', '_')}_v{game.version}",
-            "render_modes": ["ansi", "human", *["rgb_array"] * bool(game.new_state(0).grid())],
+            "render_modes": ["ansi", "human", *pictures],
             "render_fps": 2,
             "is_parallelizable": False,
         }
@@ -77,7 +76,9 @@ class GameAECEnv(AECEnv):
             return self._was_dead_step(action)
         self._cumulative_rewards[agent] = 0.0
         if int(action) not in self.position.legal_actions():
-            return self._settle([ILLEGAL_REWARD * (a == agent) for a in self.agents], over=True)
+            return self._settle(
+                [ILLEGAL_REWARD if a == agent else 0.0 for a in self.agents], over=True
+            )
         self.position.play(int(action))
         over = self.position.to_move() is None
         winner = self.position.winner() if over else None

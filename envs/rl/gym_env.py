@@ -6,9 +6,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from ..core.errors import InputError
-from ..core.game import Game, State
-from ..core.seeding import CHANCE, MAX_SEED, OPENING, draw
+from ..core import CHANCE, MAX_SEED, OPENING, Game, InputError, State, draw
 from .pictures import picture
 
 Opponent = Callable[[State, int, Sequence[int]], int]

@@ -8,10 +8,7 @@ from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from ..core.engine import Linear
-from ..core.errors import InputError
-from ..core.game import Game
-from ..core.seeding import MAX_SEED
+from ..core import MAX_SEED, Game, InputError, Linear
 from .gym_env import ILLEGAL_REWARD
 
 

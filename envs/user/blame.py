@@ -4,7 +4,7 @@ import sysconfig
 import traceback
 from pathlib import Path
 
-from ..core.errors import InputError
+from ..core import InputError
 
 _OURS = Path(__file__).parents[2]
 _NOT_THE_USERS = (

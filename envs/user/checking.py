@@ -13,8 +13,7 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
-from ..core.errors import InputError
-from ..core.game import Board, Game
+from ..core import Board, Game, InputError
 
 STALL_SECONDS = 30.0
 MAX_CHECK_GAMES = 100_000
@@ -44,6 +43,13 @@ class GameCheck:
     mistakes: list[Mistake]
     notes: list[str]
     samples: list[Sample]
+
+    def lines(self) -> list[str]:
+        lines = [f"note: {text}" for text in self.notes]
+        for problem, fix, where in self.mistakes:
+            details = {"where": where, "fix": fix}.items()
+            lines += [f"mistake: {problem}", *(f"  {key}: {text}" for key, text in details if text)]
+        return lines
 
 
 def check_game(

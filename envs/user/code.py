@@ -13,9 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import InputError, unknown
-from ..core.limits import MAX_FILE_BYTES
-from ..io.text import decode
+from ..core import InputError, unknown
+from ..io import read_bytes
 from .blame import blame, is_users_file
 from .importer import IMPORTER, Source
 
@@ -108,12 +107,11 @@ def code_in_file(file: Path, attribute: str, folder: Path) -> Code:
 
 
 def _read(file: Path) -> Source:
+    data = read_bytes(file)
     try:
-        if file.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{file}: is over the limit of {MAX_FILE_BYTES >> 20} MB")
-        return Source(str(file), decode(file.read_bytes()), file.name == "__init__.py")
-    except OSError as error:
-        raise InputError(f"{file}: can't be read ({error.strerror})") from None
+        return Source(str(file), importlib.util.decode_source(data), file.name == "__init__.py")
+    except (SyntaxError, ValueError) as error:
+        raise InputError(f"{file}: Python can't read it ({error}): save it as UTF-8") from None
 
 
 def _parse(source: Source) -> ast.Module:

@@ -2,11 +2,10 @@
 
 import inspect
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, Self
 
-from ..core.engine import Engine
-from ..core.errors import InputError
-from ..core.game import Board, Game
+from ..core import Board, Engine, Game, InputError
 from .blame import blame
 from .code import Code
 from .state import UserState, defines, owner_of
@@ -74,6 +73,9 @@ class UserGame(Game):
             raise InputError(f"{self.name} names features, so its state needs action_features()")
         self.has_score = defines(state, "scores") and bool(getattr(inner, "has_score", True))
         self.searchable = not self.hidden_information or defines(state, "search_copy")
+        # Like its engine, an inherited port of the game knows nothing of changed rules.
+        if defines(inner, "export_templates") and (self.engine or not defines(inner, "engine")):
+            self.export_templates = {to: Path(file) for to, file in inner.export_templates.items()}
 
     def _boards(self, given: Any) -> tuple[Board, ...]:
         boards = () if isinstance(given, str | int) else tuple(given)
@@ -136,6 +138,11 @@ class UserGame(Game):
         trusted = isinstance(self.inner, Game) and rules and engine and issubclass(engine, rules)
         found = self.inner.engine if trusted else None
         return found if isinstance(found, Engine) else None
+
+    @property
+    def players_folder(self) -> Path:
+        own = defines(self.inner, "players_folder")
+        return Path(self.inner.players_folder) if own else super().players_folder
 
     def on(self, board: Board) -> Self:
         return type(self)(self._maker, board, self._options)

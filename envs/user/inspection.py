@@ -14,10 +14,7 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from ..core.errors import InputError
-from ..core.game import Game, State
-from ..core.limits import MAX_PLIES
-from ..core.seeding import derive, draw
+from ..core import MAX_PLIES, Game, InputError, State, derive, draw
 from .game import UserGame
 from .state import defines, generators
 
@@ -55,7 +52,7 @@ class Inspection:
     def _place(self) -> str:
         board, seed, moves = self._where
         shown = f"the moves {moves}" if len(moves) <= 60 else f"{len(moves):,} moves"
-        return f"{board}, new_state({seed})" + f", after {shown}" * bool(moves)
+        return f"{board}, new_state({seed})" + (f", after {shown}" if moves else "")
 
     def _start(self, game: Game, seed: int) -> tuple[State, list[int]]:
         self._where = game.board_name(game.board), seed, []
@@ -166,7 +163,7 @@ class Inspection:
         return rows
 
     def _check_copy(self, game: Game, state: State, seen: dict[str, Any]) -> None:
-        if not getattr(game, "searchable", True):
+        if not game.searchable:
             return
         twin = state.search_copy(1)
         if (twin.to_move(), list(twin.legal_actions())) != (seen["seat"], seen["legal actions"]):
@@ -225,7 +222,7 @@ class Inspection:
             notes.append("There is no score, so verdicts rest on win rates alone.")
         if not game.features:
             notes.append("There are no features. Tables and training need them; mcts does not.")
-        if not getattr(game, "searchable", True):
+        if not game.searchable:
             notes.append("Hidden information needs search_copy(seed) before mcts can play.")
         for name, spread in self._spreads.items():
             if not spread:

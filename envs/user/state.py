@@ -9,12 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ..core.errors import InputError
-from ..core.game import Game, State
-from ..core.seeding import draw
+from ..core import Game, InputError, State, draw
 from .blame import blame
-
-_CHECK = "run `ladderproof check-game`"
 
 
 def defines(thing: Any, name: str) -> bool:
@@ -116,7 +112,7 @@ class UserState(State):
         except (TypeError, ValueError):
             raise InputError(
                 "action_features() must give numbers in rows of one length, one row per legal "
-                f"action and one column per feature: {_CHECK}"
+                "action and one column per feature: run `ladderproof check-game`"
             ) from None
 
     def render(self, seat: int | None = None) -> str:
@@ -140,6 +136,7 @@ class UserState(State):
     _render = _optional("render")
     action_name = _optional("action_name")
     observation = _optional("observation")
+    tensor = _optional("tensor")
     grid = _optional("grid")
     metrics = _optional("metrics")
 

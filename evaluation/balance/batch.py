@@ -4,26 +4,23 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
-from pydantic import TypeAdapter
-
-from ...agents.core.player import PlayerFailure
-from ...envs.core.seeding import CHANCE, game_seeds
-from ...envs.io.documents import digest
-from ..play.playing import Forfeit, play_game
-from ..running.agent_cache import RUN_ID, lent_agent
-from ..running.work import Work
+from ...agents.core import PlayerFailure
+from ...envs.core import CHANCE, game_seeds
+from ...envs.io import digest
+from ..play import Forfeit, play_game
+from ..running import RUN_ID, Work, lent_agent
 from .row_use import RowUse
 from .setup import Setup
 from .tally import Tally
 
 JOB_GAMES = 50
-_TALLY = TypeAdapter(Tally)
 
 
-class Batch(Work):
+class Batch(Work[Tally]):
     """`rows=False` leaves out the count of the table's rows, which a sweep has no use for."""
+
+    totals_type = Tally
 
     def __init__(self, setup: Setup, rows: bool = True, job_games: int = JOB_GAMES) -> None:
         self.setup, self._rows, self._job_games = setup, rows, job_games
@@ -32,7 +29,7 @@ class Batch(Work):
         self.tally = Tally()
 
     def jobs(self) -> Iterator[Callable[[], Tally]]:
-        setup = replace(self.setup, card_list=None)
+        setup = replace(self.setup, ladder=None, card_list=None)
         for start in range(self.done, self.total, self._job_games):
             count = min(self._job_games, self.total - start)
             yield partial(_play, setup, start, count, self._rows, RUN_ID, self.key)
@@ -41,12 +38,11 @@ class Batch(Work):
         self.tally.merge(result)
         self.done = self.tally.games
 
-    def save(self) -> Any:
-        return _TALLY.dump_python(self.tally, mode="json")
+    def save(self) -> Tally:
+        return self.tally
 
-    def load(self, saved: Any) -> None:
-        self.tally = _TALLY.validate_python(saved)
-        self.done = self.tally.games
+    def load(self, saved: Tally) -> None:
+        self.tally, self.done = saved, saved.games
 
 
 def _play(setup: Setup, start: int, count: int, rows: bool, run: str, key: str) -> Tally:

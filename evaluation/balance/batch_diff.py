@@ -5,17 +5,15 @@ import math
 from collections.abc import Mapping
 from pathlib import Path
 
-from matplotlib.figure import Figure as Canvas
+from matplotlib.figure import Figure
 
-from ...envs.core.errors import InputError
-from ...envs.io.writing import write_files
+from ...envs.core import InputError
+from ...envs.io import write_files
 from ..presentation.drawing import INK, LINES, MUTED, RULE, plain_style, png
 from ..presentation.pages import page
-from ..presentation.wording import columns, label, listed
-from ..running.folder import held_folder
-from ..stats.changes import CLEAR, Change, changes
-from ..stats.intervals import Z
-from .batch_plots import short
+from ..presentation.wording import change_row, columns, label, listed, margin_text, short
+from ..running import held_folder
+from ..stats import CLEAR, Change, Z, changes
 from .metrics import Metrics, load_metrics
 
 FORMAT = 1
@@ -54,7 +52,7 @@ def diff_batches(before: Path, after: Path, out: Path) -> str:
         write_files(
             {out / name: content for name, content in {**files, "diff.html": report}.items()}
         )
-    lines = [f"Before: {old.title}. {old.deal}", f"After:  {new.title}. {new.deal}", *notes, ""]
+    lines = [f"Before: {old.title}. {old.extent}", f"After:  {new.title}. {new.extent}", *notes, ""]
     lines.append(_table("metric", {label(name): change for name, change in moved.items()}))
     if cards:
         lines += ["", _table("plays per game", dict(list(cards.items())[:20]))]
@@ -111,16 +109,13 @@ def _data(change: Change) -> dict:
 
 
 def _table(heading: str, moved: Mapping[str, Change]) -> str:
-    rows = [
-        (name, c.before.text(), c.after.text(), c.text, c.margin_text, c.verdict)
-        for name, c in moved.items()
-    ]
+    rows = [(name, *change_row(c), margin_text(c), c.verdict) for name, c in moved.items()]
     return columns([(heading, "before", "after", "change", "95%", ""), *rows], "<>>>><")
 
 
-def _picture(moved: Mapping[str, Change]) -> Canvas:
+def _picture(moved: Mapping[str, Change]) -> Figure:
     shown = dict(list(moved.items())[:_MOST_ROWS])
-    canvas = Canvas((9, 1.3 + 0.28 * len(shown)), layout="constrained")
+    canvas = Figure((9, 1.3 + 0.28 * len(shown)), layout="constrained")
     axes = canvas.subplots()
     sizes = [max(-20, min(20, change.errors)) for change in shown.values()]
     colours = [LINES[0] if change.verdict == "moved" else MUTED for change in shown.values()]
@@ -132,8 +127,6 @@ def _picture(moved: Mapping[str, Change]) -> Canvas:
     axes.set_xlabel("change in standard errors; the grey band is what chance gives 19 times in 20")
     axes.set_yticks(range(len(shown)), [short(label(name)) for name in shown])
     values = axes.secondary_yaxis("right")
-    values.set_yticks(
-        range(len(shown)), [f"{c.before.text()} → {c.after.text()}" for c in shown.values()]
-    )
+    values.set_yticks(range(len(shown)), [" → ".join(change_row(c)[:2]) for c in shown.values()])
     canvas.suptitle("What moved, from before to after", fontweight="bold")
     return canvas

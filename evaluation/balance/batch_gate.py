@@ -5,14 +5,12 @@ import math
 from pathlib import Path
 from typing import Any, Literal
 
-from ...envs.core.errors import InputError
-from ...envs.io.documents import read_json
-from ...envs.io.validation import Strict, validate
-from ...envs.io.writing import write_file
-from ..presentation.wording import label, listed, markdown
-from ..stats.changes import Change, changes
+from ...envs.core import InputError
+from ...envs.io import Strict, read_json, validate, write_file
+from ..presentation.wording import change_row, label, listed, markdown
+from ..stats import Change, Rate, changes
 from .batch_diff import what_changed
-from .metrics import Figure, Metrics, load_metrics
+from .metrics import Metric, Metrics, load_metrics
 
 FORMAT = 1
 _DEAL = ("game", "board", "games", "seed", "opening plies")
@@ -22,7 +20,7 @@ class _Baseline(Strict):
     format: int = FORMAT
     kind: Literal["batch"] = "batch"
     settings: dict[str, Any]
-    metrics: dict[str, Figure]
+    metrics: dict[str, Metric]
     cards_played: list[str]
     rows_used: list[str]
 
@@ -39,7 +37,7 @@ def gate_batch(metrics: Path, baseline: Path, init: bool, tolerance: float = 0) 
         if baseline.exists():
             _read(baseline)  # so that a slip of the path can't overwrite a ladder's baseline
         write_file(baseline, json.dumps(_baseline_of(batch).model_dump(), indent=1) + "\n")
-        return True, f"Wrote {baseline}: {len(batch.metrics)} metrics of {batch.deal}. Commit it."
+        return True, f"Wrote {baseline}: {len(batch.metrics)} metrics of {batch.extent}. Commit it."
     if not baseline.exists():
         return False, f"There is no baseline at {markdown(baseline)}. Write one with `--init`."
     held = _read(baseline)
@@ -59,7 +57,7 @@ def gate_batch(metrics: Path, baseline: Path, init: bool, tolerance: float = 0) 
     faults = [f"{title}: {listed(names)}." for title, names in lost.items() if names]
     holds = not beyond and not faults
     lines = [f"## Balance gate: {'held' if holds else 'FAILED'}", ""]
-    lines += [markdown(f"{batch.title}. {batch.deal}. Tolerance {tolerance:g}."), ""]
+    lines += [markdown(f"{batch.title}. {batch.extent}. Tolerance {tolerance:g}."), ""]
     if notes := what_changed(held.settings, batch.settings) + faults:
         lines += [*(f"- {markdown(note)}" for note in notes), ""]
     if any(change.amount for change in moved.values()):
@@ -90,10 +88,10 @@ def _read(path: Path) -> _Baseline:
 
 
 def _within(change: Change, tolerance: float) -> bool:
-    scale = 1 if change.before.rate else abs(change.before.value)
+    scale = 1 if isinstance(change.before, Rate) else abs(change.before.value)
     return abs(change.amount) <= round(tolerance / 100 * scale, 9)
 
 
 def _row(name: str, change: Change, beyond: bool) -> str:
-    cells = markdown(label(name)), change.before.text(), change.after.text(), change.text
+    cells = markdown(label(name)), *change_row(change)
     return f"| {' | '.join(cells)} | {'**beyond**' if beyond else 'held'} | {change.verdict} |"

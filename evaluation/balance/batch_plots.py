@@ -5,12 +5,13 @@ from collections.abc import Mapping
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure as Canvas
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ..presentation.drawing import INK, LINES, MUTED, RULE, plain_style, png
-from ..presentation.wording import label
-from .metrics import Figure, Metrics
+from ..presentation.wording import label, metric_text, short
+from ..stats import Estimate, Rate
+from .metrics import Metrics
 
 _MOST_CARDS = 120
 _MOST_BARS = 60
@@ -26,20 +27,16 @@ def batch_pictures(batch: Metrics) -> dict[str, bytes]:
         return {name: png(canvas) for name, canvas in pictures.items()}
 
 
-def short(name: str, most: int = 36) -> str:
-    return name if len(name) <= most else name[: most - 1] + "…"
-
-
-def _overview(batch: Metrics) -> Canvas:
-    rates = {name: figure for name, figure in batch.metrics.items() if figure.rate}
+def _overview(batch: Metrics) -> Figure:
+    rates = {name: figure for name, figure in batch.metrics.items() if isinstance(figure, Rate)}
     rates = dict(list(rates.items())[:_MOST_BARS])
-    canvas = Canvas((10.5, max(3.8, 1.2 + 0.3 * len(rates))), layout="constrained")
-    canvas.suptitle(f"{short(batch.title, 100)}. {batch.deal}", fontweight="bold")
+    canvas = Figure((10.5, max(3.8, 1.2 + 0.3 * len(rates))), layout="constrained")
+    canvas.suptitle(f"{short(batch.title, 100)}. {batch.extent}", fontweight="bold")
     lengths, endings = canvas.subplots(1, 2, width_ratios=(3, 2))
     _lengths(lengths, batch)
     _bars(endings, {label(name): figure for name, figure in rates.items()})
     for row, figure in enumerate(rates.values()):
-        endings.text((figure.high or figure.value) + 0.02, row, figure.text(), va="center")
+        endings.text(min(figure.high, 1) + 0.02, row, metric_text(figure), va="center")
     endings.set(title="How games end", xlabel="of games, with 95% intervals", xlim=(0, 1.15))
     endings.set_xticks([0, 0.25, 0.5, 0.75, 1])
     endings.xaxis.set_major_formatter(PercentFormatter(1))
@@ -67,23 +64,23 @@ def _lengths(axes: Axes, batch: Metrics) -> None:
     axes.legend()
 
 
-def _bars(axes: Axes, figures: Mapping[str, Figure]) -> None:
+def _bars(axes: Axes, figures: Mapping[str, Estimate]) -> None:
     axes.barh(range(len(figures)), [f.value for f in figures.values()], 0.7, color=LINES[5])
     for row, figure in enumerate(figures.values()):
-        if figure.low is not None and figure.high is not None:
+        if math.isfinite(figure.margin):
             axes.plot([figure.low, figure.high], [row, row], color=INK, lw=1)
     axes.set_yticks(range(len(figures)), [*map(short, figures)])
     axes.set_ylim(len(figures) - 0.4, -0.6)
 
 
-def _rows(batch: Metrics) -> Canvas:
+def _rows(batch: Metrics) -> Figure:
     rows = dict(list(batch.rows.items())[:_MOST_BARS])
-    canvas = Canvas((9, 1.3 + 0.36 * len(rows)), layout="constrained")
+    canvas = Figure((9, 1.3 + 0.36 * len(rows)), layout="constrained")
     axes, places = canvas.subplots(), np.arange(len(rows))
     for step, (kind, colour) in enumerate(
         (("offered", RULE), ("chosen", LINES[5]), ("decided", LINES[0]))
     ):
-        parts = [getattr(row, kind) / max(batch.decisions, 1) for row in rows.values()]
+        parts = [vars(row)[kind] / max(batch.decisions, 1) for row in rows.values()]
         axes.barh(places + 0.27 * (step - 1), parts, 0.27, color=colour, label=kind)
     axes.set_yticks(places, [*map(short, rows)])
     axes.set(xlabel=f"of {batch.decisions:,} decisions", ylim=(len(rows) - 0.4, -0.6))
@@ -94,19 +91,19 @@ def _rows(batch: Metrics) -> Canvas:
     return canvas
 
 
-def _cards(batch: Metrics) -> Canvas:
+def _cards(batch: Metrics) -> Figure:
     cards = sorted(batch.cards.items(), key=lambda item: -item[1].played)
     title = "How often each card was played, and how its player fared"
     if len(cards) > _MOST_CARDS:
         cards = cards[: _MOST_CARDS // 2] + cards[-_MOST_CARDS // 2 :]
         title = f"The {_MOST_CARDS // 2} most and least played cards"
-    canvas = Canvas((9, 1.3 + 0.17 * len(cards)), layout="constrained")
+    canvas = Figure((9, 1.3 + 0.17 * len(cards)), layout="constrained")
     plays, wins = canvas.subplots(1, 2, sharey=True)
     _bars(plays, {name: card.per_game for name, card in cards})
     plays.set_xlim(left=0)
     for row, (_, card) in enumerate(cards):
         if rate := card.win_rate:
-            low, high = rate.low or 0, 1 if rate.high is None else rate.high
+            low, high = max(rate.low, 0), min(rate.high, 1)
             colour = LINES[0] if low > 0.5 else LINES[1] if high < 0.5 else MUTED
             wins.plot([low, high], [row, row], color=colour, lw=1)
             wins.plot(rate.value, row, "o", color=colour, ms=3)

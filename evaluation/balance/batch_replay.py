@@ -3,11 +3,9 @@
 import shlex
 from pathlib import Path
 
-from ...envs.core.errors import InputError
-from ...envs.core.seeding import CHANCE
-from ..play.transcript import transcript
-from ..positions.explaining import game_moves
-from .setup import restore_setup
+from ...envs.core import CHANCE, InputError
+from ..play import transcript
+from .setup import game_moves, restore_setup
 
 
 def replay_batch(folder: Path, number: int) -> str:

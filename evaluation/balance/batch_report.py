@@ -3,17 +3,19 @@
 import shlex
 from pathlib import Path
 
-from ...envs.io.writing import write_files
+from ...envs.io import write_files
 from ..presentation.pages import page
-from ..presentation.wording import columns, label, listed
-from .metrics import METRICS, Metrics
+from ..presentation.wording import columns, interval_text, label, listed, metric_text
+from ..running import Arena
+from .batch import Batch
+from .metrics import METRICS, Metrics, summarise
 from .setup import Setup, setup_files
 
 _PICTURES = ("metrics.png", "rows.png", "cards.png", "report.html")
 
 
 def write_batch(setup: Setup, batch: Metrics, out: Path, plots: bool = True) -> None:
-    files = {METRICS: batch.json_text(), **setup_files(setup)}
+    files = {METRICS: batch.json_text(), **setup_files(setup, out)}
     if plots:
         from .batch_plots import batch_pictures
 
@@ -28,15 +30,17 @@ def write_batch(setup: Setup, batch: Metrics, out: Path, plots: bool = True) -> 
 
 
 def batch_text(batch: Metrics, out: Path) -> str:
-    figures = [(label(name), f.text(), f.interval) for name, f in batch.metrics.items()]
-    lines = [f"{batch.title}. {batch.deal}", ""]
+    figures = [(label(name), metric_text(f), interval_text(f)) for name, f in batch.metrics.items()]
+    lines = [f"{batch.title}. {batch.extent}", ""]
     lines += [columns([("metric", "value", "95% interval"), *figures], "<>>"), ""]
     if batch.cards:
         played = f"Cards played: {len(batch.cards) - len(batch.unplayed)} of {len(batch.cards)}."
-        lines.append(played + f" Never played: {listed(batch.unplayed)}." * bool(batch.unplayed))
+        lines.append(
+            f"{played} Never played: {listed(batch.unplayed)}." if batch.unplayed else played
+        )
     if weighted := sum(any(row.weights) for row in batch.rows.values()):
         used = f"Rows that decided a move: {weighted - len(batch.idle_rows)} of {weighted}."
-        lines.append(used + f" Never did: {listed(batch.idle_rows)}." * bool(batch.idle_rows))
+        lines.append(f"{used} Never did: {listed(batch.idle_rows)}." if batch.idle_rows else used)
     odd = (
         f"{kind} {', '.join(str(g.number) for g in games)}"
         for kind, games in batch.odd_games.items()
@@ -45,3 +49,11 @@ def batch_text(batch: Metrics, out: Path) -> str:
     lines.append(f"Odd games: {'; '.join(odd)}.")
     lines.append(f"To read one: ladderproof replay {shlex.quote(str(out))} --number {longest}")
     return "\n".join(lines)
+
+
+def report_batch(setup: Setup, arena: Arena, out: Path, plots: bool = True) -> str:
+    """Play the batch, write its files, and return a summary."""
+    arena.run([batch := Batch(setup)])
+    metrics = summarise(setup, batch.tally)
+    write_batch(setup, metrics, out, plots)
+    return f"{batch_text(metrics, out)}\nWrote {out / ('report.html' if plots else METRICS)}"

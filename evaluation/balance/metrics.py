@@ -3,16 +3,13 @@
 import json
 import math
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator
 
-from ...agents.tables.table import Table
-from ...envs.core.errors import InputError
-from ...envs.io.documents import read_json
-from ...envs.io.validation import validate
-from ..stats.intervals import Estimate, mean_interval, share_interval
-from ..stats.moments import Moments
+from ...envs.core import counted
+from ...envs.io import read_stored
+from ..stats import Estimate, Rate, estimate_data, mean_interval, share_interval
 from .setup import Setup
 from .tally import UNIT, Tally
 
@@ -27,38 +24,42 @@ class _Data(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
 
-class Figure(_Data):
-    """A mean per game, or a fraction of games. The interval is None if too few games differ."""
-
+class _Stored(_Data):
     value: float
     low: float | None
     high: float | None
     games: int
     rate: bool = False
 
-    def text(self, value: float | None = None, sign: str = "") -> str:
-        """This figure, or another number in its units."""
-        value = self.value if value is None else value
-        if self.rate:
-            return f"{100 * value:{sign}.1f}{' points' if sign else '%'}"
-        return f"{value:{sign}.{2 if abs(value) >= 0.1 or not value else 3}f}"
 
-    @property
-    def interval(self) -> str:
-        if self.low is None or self.high is None:
-            return "unknown"
-        return f"{self.text(self.low)} to {self.text(self.high)}"
+def _estimate(data: Any) -> Estimate:
+    stored = _Stored.model_validate(data)
+    low = -math.inf if stored.low is None else stored.low
+    high = math.inf if stored.high is None else stored.high
+    return (Rate if stored.rate else Estimate)(stored.value, low, high, stored.games)
 
-    @property
-    def margin(self) -> float:
-        """Half the width of the 95% interval."""
-        return math.inf if self.low is None or self.high is None else (self.high - self.low) / 2
+
+def metric_data(estimate: Estimate) -> dict[str, Any]:
+    return estimate_data(estimate) | {"games": estimate.samples, "rate": isinstance(estimate, Rate)}
+
+
+def as_metric(estimate: Estimate, games: int) -> Estimate:
+    """As a file holds it, with the games that report it for its samples."""
+    return _estimate(metric_data(estimate) | {"games": games})
+
+
+Metric = Annotated[
+    Estimate,
+    PlainValidator(lambda data: data if isinstance(data, Estimate) else _estimate(data)),
+    PlainSerializer(metric_data),
+]
+"""A mean per game, or a `Rate`."""
 
 
 class CardUse(_Data):
     played: int
-    per_game: Figure
-    win_rate: Figure | None
+    per_game: Metric
+    win_rate: Metric | None
     """In won games in which just one side played it."""
 
 
@@ -87,7 +88,7 @@ class Metrics(_Data):
     average_turns: float
     win_kinds: dict[str, float]
     first_player_win_rate: float
-    metrics: dict[str, Figure]
+    metrics: dict[str, Metric]
     odd_games: dict[str, list[OddGame]]
     decisions: int
     rows: dict[str, RowCounts]
@@ -101,10 +102,9 @@ class Metrics(_Data):
         return f"{self.settings.get('game')}{board}: {self.players[0]} against {self.players[1]}"
 
     @property
-    def deal(self) -> str:
-        repeats = f" ({self.distinct_games:,} distinct)" * (self.distinct_games < self.games)
-        games = f"{self.games:,} game{'s' * (self.games > 1)}"
-        return f"{games}{repeats}, seed {self.settings.get('seed')}"
+    def extent(self) -> str:
+        repeats = f" ({self.distinct_games:,} distinct)" if self.distinct_games < self.games else ""
+        return f"{counted(self.games, 'game')}{repeats}, seed {self.settings.get('seed')}"
 
     @property
     def unplayed(self) -> list[str]:
@@ -119,29 +119,24 @@ class Metrics(_Data):
         return json.dumps(self.model_dump(mode="json"), indent=1) + "\n"
 
 
-def figure(estimate: Estimate, games: int, rate: bool) -> Figure:
-    """Rounded, so that the last bits of a library's square root can't reach the file."""
-    low, high = (round(end, 6) + 0.0 if math.isfinite(end) else None for end in estimate[1:3])
-    return Figure(value=round(estimate.value, 6) + 0.0, low=low, high=high, games=games, rate=rate)
-
-
-def _measured(name: str, tally: Tally) -> Figure:
-    count, total, squares = tally.figures[name]
+def _measured(name: str, tally: Tally) -> Estimate:
+    moments = count, total, squares = tally.figures[name]
     if name.startswith((_PLAYED, _WIN_KIND)) or name in _RATES:
         count = tally.games  # a game may leave these out when they are 0
     named_a_rate = name.startswith((_WON_WITH, _WIN_KIND)) or name.endswith("_rate")
     rate = (named_a_rate or name in _RATES) and 0 <= total <= count * UNIT
     if rate and squares == total * UNIT and not total % UNIT:
         hits = total // UNIT
-        return figure(share_interval([count - hits, hits], tally.distinct), count, True)
-    return figure(mean_interval(Moments(count, total, squares), UNIT, tally.distinct), count, rate)
+        return as_metric(share_interval([count - hits, hits], tally.distinct), count)
+    mean = mean_interval(moments._replace(samples=count), UNIT, tally.distinct)
+    return as_metric(Rate(*mean) if rate else mean, count)
 
 
 def summarise(setup: Setup, tally: Tally) -> Metrics:
     measured = {name: _measured(name, tally) for name in tally.figures}
     cards = {
         card: CardUse(
-            played=round(tally.figures[name][1] / UNIT),
+            played=round(tally.figures[name].total / UNIT),
             per_game=measured[name],
             win_rate=measured.get(_WON_WITH + card),
         )
@@ -149,10 +144,8 @@ def summarise(setup: Setup, tally: Tally) -> Metrics:
         if (card := name.removeprefix(_PLAYED)) != name
     }
     own = {name: f for name, f in measured.items() if not name.startswith((_PLAYED, _WON_WITH))}
-    weights = [
-        player.on(setup.game.board).weights if isinstance(player, Table) else None
-        for player in setup.players
-    ]
+    tables = [player.as_table() for player in setup.players]
+    weights = [table and table.on(setup.game.board).weights for table in tables]
     rows = {
         name: RowCounts(
             weights=[None if seat is None else seat.get(name, 0.0) for seat in weights],
@@ -195,7 +188,4 @@ def summarise(setup: Setup, tally: Tally) -> Metrics:
 def load_metrics(path: Path) -> Metrics:
     """From a batch's folder, or from its metrics.json."""
     file = path / METRICS if path.is_dir() else path
-    data = read_json(file, "metrics file", FORMAT)
-    if "average_turns" not in data:
-        raise InputError(f"{file}: is not the {METRICS} of a batch: make one with `simulate`")
-    return validate(Metrics, data, file)
+    return read_stored(file, Metrics, f"batch's {METRICS}", "make one with `simulate`")

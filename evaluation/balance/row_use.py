@@ -4,10 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...agents.core.player import Agent
-from ...agents.tables.table import TableAgent
-from ...envs.core.game import Game, State
-from ...envs.core.sampling import FEATURE_SCALE
+from ...agents.core import Agent
+from ...envs.core import FEATURE_SCALE, Game, Linear, State
 from .tally import Tally
 
 _HELD = 256
@@ -23,7 +21,7 @@ class RowUse:
 
     def __init__(self, game: Game, agents: Sequence[Agent], opening: int, tally: Tally) -> None:
         self._names, self._opening, self._tally = game.features, opening, tally
-        tables = [agent.linear if isinstance(agent, TableAgent) else None for agent in agents]
+        tables = [a.compiled if isinstance(a.compiled, Linear) else None for a in agents]
         nothing = np.zeros((2, len(self._names)), np.int64)
         self._weights = np.concatenate([nothing if t is None else t.weights for t in tables])
         self._switches = [0 if table is None else table.switch for table in tables]

@@ -1,28 +1,20 @@
 """What a batch plays: the game, the two seats and the deal. Kept in its folder for replays."""
 
-import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ...agents.core.player import Player
-from ...agents.shipped import everyday_player, load_player
-from ...agents.tables.table import Table
-from ...agents.tables.table_file import table_from_data
-from ...envs.core.errors import InputError
-from ...envs.core.game import Game
-from ...envs.core.limits import MAX_GAMES, MAX_PLIES
-from ...envs.core.seeding import MAX_SEED, game_seeds
-from ...envs.io.documents import read_json, read_toml
-from ...envs.io.text import read_bytes
-from ...envs.io.validation import Strict, validate
-from ...envs.registry import make_game
-from ..ladders.ladder_file import DEFAULT_GAME, load_ladder
-from ..play.match_job import Deal
-from ..running.progress import differences
+from ...agents.core import Player, agents_of
+from ...agents.tables import table_from_data
+from ...envs.core import Game, InputError, game_seeds
+from ...envs.io import lined_json, read_bytes, read_json, stored
+from ..ladders import BatchSection, Ladder, RunRecord, load_ladder, relative
+from ..play import Deal, play_game
+from ..running import differences
 
-FORMAT = 1
+FORMAT = 2
 SETUP = "setup.json"
 
 
@@ -32,8 +24,8 @@ class Setup:
     names: tuple[str, str]
     players: tuple[Player, Player]
     deal: Deal
-    source: dict[str, Any] = field(default_factory=dict)
-    """The arguments of `load_setup` that find the game and the players again."""
+    ladder: Ladder | None = None
+    """What found the game and the players. Workers have no use for it, nor for the cards."""
     card_list: bytes | None = None
     """The designer's card list as it was read, since they will go on editing the file."""
 
@@ -58,7 +50,7 @@ class Setup:
 def load_setup(
     game: str | None = None,
     board: str | None = None,
-    players: Sequence[str | Player] | None = None,
+    players: Sequence[str] | None = None,
     *,
     cards: Path | None = None,
     ladder: Path | None = None,
@@ -66,143 +58,83 @@ def load_setup(
     seed: int = 42,
     opening_plies: int | None = None,
 ) -> Setup:
-    """One player takes both seats. By default it is the game's medium, or else random."""
-    _check_range("--games", games, 1, MAX_GAMES)
-    _check_range("--seed", seed, 0, MAX_SEED)
-    _check_range("--opening-plies", opening_plies or 0, 0, MAX_PLIES)
+    """One player takes both seats. By default it is the ladder's medium, or else its strongest."""
     if players is not None and len(players) not in (1, 2):
         raise InputError("--players takes one player for both seats, or two: first,second")
-    if ladder and cards:
-        raise InputError('with --ladder, name the card list in the ladder file: cards = "..."')
-    known: dict[str, Player] = {}
-    if ladder:
-        # Only those who play are loaded: a ladder may list a tier that is still to be trained.
-        players = players or [_usual_player(ladder)]
-        named = [each for each in players if isinstance(each, str)]
-        loaded = load_ladder(ladder, game=game, players=list(dict.fromkeys(named)) or ["random"])
-        rules, known = (
-            loaded.games[-1],
-            dict(zip(dict.fromkeys(named), loaded.players.values(), strict=False)),
-        )
-    else:
-        rules = _game_with(game or DEFAULT_GAME, cards)
-    rules = rules if board is None else rules.on(rules.find_board(board))
-    wanted = ([*(players or [everyday_player(rules)])] * 2)[:2]
-    seated = [
-        (known.get(each) or load_player(each, rules)) if isinstance(each, str) else each
-        for each in wanted
-    ]
-    names = [each if isinstance(each, str) else "table" for each in wanted]
+    load = partial(load_ladder, ladder, game=game, cards=cards, games=games, seed=seed)
+    whole = load(players=[])
+    if not players:
+        players = ["medium" if "medium" in whole.listed or not whole.listed else whole.listed[-1]]
     if opening_plies is None:
         # Hidden cards are dealt anew each game, so these games need no help to differ.
-        opening_plies = 0 if rules.hidden_information else 2
-    source = {
-        "game": game and _anchored(game),
-        "ladder": ladder and str(ladder.absolute()),
-        "cards": cards and f"setup-cards{cards.suffix.lower()}",
-        "players": [*map(_anchored, names)],
-    }
-    first, second = (Path(name).stem if Path(name).is_file() else name for name in names)
-    return Setup(
-        rules,
-        (first, second),
-        (seated[0], seated[1]),
-        Deal(games, seed, opening_plies),
-        source,
-        cards and read_bytes(cards),
+        opening_plies = 0 if whole.game.hidden_information else 2
+    # Only those who play are loaded: a ladder may list a tier that is still to be trained.
+    loaded = load(
+        players=[*dict.fromkeys(players)],
+        boards=[whole.boards[-1] if board is None else whole.game.find_board(board)],
+        opening_plies=opening_plies,
     )
+    names = [Path(name).stem if Path(name).is_file() else name for name in players]
+    seated = loaded.entrants[0].player, loaded.entrants[-1].player
+    copy = cards and read_bytes(cards)
+    return Setup(loaded.games[0], (names[0], names[-1]), seated, loaded.deal, loaded, copy)
 
 
-def _usual_player(ladder: Path) -> str:
-    """Its medium, or else its strongest."""
-    sections = read_toml(ladder).get("player")
-    listed = sections if isinstance(sections, list) else []
-    names = [str(each.get("name")).strip() for each in listed if isinstance(each, dict)]
-    return "medium" if "medium" in names or not names else names[-1]
+def setup_files(setup: Setup, folder: Path) -> dict[str, str | bytes]:
+    assert setup.ladder
+    first, second = (table and table.as_data() for table in (p.as_table() for p in setup.players))
+    cards = setup.ladder.origin.get("cards")
+    copy = cards and f"setup-cards{Path(cards).suffix.lower()}"
+    batch = BatchSection((first, second), setup.names, copy, setup.settings())
+    text = lined_json(RunRecord.of(setup.ladder, folder, format=FORMAT, batch=batch).data())
+    return {SETUP: text, copy: setup.card_list} if copy and setup.card_list else {SETUP: text}
 
 
-def _check_range(flag: str, value: int, least: int, most: int) -> None:
-    if not least <= value <= most:
-        raise InputError(f"{flag} must be from {least} to {most:,}, not {value}")
+def _from_format_1(data: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """It was no run record. Its paths were absolute, and its settings held the deal."""
+    settings = dict(data["settings"]) if isinstance(data.get("settings"), dict) else {}
+    arguments = {key: data.get(key) for key in ("game", "players")}
+    arguments |= {"path": data.get("ladder"), "boards": [settings.get("board")]}
+    for key in ("games", "seed", "opening plies"):
+        arguments[key.replace(" ", "_")] = settings.get(key)
+    record = {"code": settings.pop("the game's code", None), "arguments": arguments}
+    batch = {key: data.get(key) for key in ("tables", "names", "cards")} | {"settings": settings}
+    return record | {"working_folder": relative(".", folder), "batch": batch}
 
 
-def _game_with(name: str, cards: Path | None) -> Game:
-    options: dict[str, Any] = {"cards": cards} if cards else {}
-    try:
-        return make_game(name, folder=Path(), **options)
-    except TypeError as error:
-        if "'cards'" not in str(error):
-            raise
+def restore_setup(saved: Path) -> Setup:
+    """The setup of a saved batch, or an error if it would now play other games."""
+    folder = saved.parent if saved.is_file() else saved
+    if not (path := folder / SETUP).is_file():
+        raise InputError(f"{saved}: has no {SETUP}: give the --out folder of a `simulate` run")
+    data = read_json(path, "batch setup", FORMAT)
+    data = _from_format_1(data, folder) if data["format"] == 1 else data
+    record = stored(RunRecord, data, path, "batch setup", "run `simulate` again")
+    batch, named = record.batch, record.arguments.get("players")
+    if not batch or not named:
+        raise InputError(f"{path}: is not a batch setup, or is damaged; run `simulate` again")
+    seats = list(zip((named[0], named[-1]), batch.tables, strict=True))
+    others = [*dict.fromkeys(name for name, table in seats if table is None)]
+    cards = batch.cards and (folder / Path(batch.cards).name).absolute()
+    ladder = record.ladder(folder, players=others, cards=cards)
+    first, second = (
+        ladder.entrants[others.index(name)].player if table is None
+        else table_from_data(table, str(path))
+        for name, table in seats
+    )  # fmt: skip
+    setup = Setup(ladder.games[-1], batch.names, (first, second), ladder.deal)
+    then = batch.settings | {"the game's code": record.code}
+    if changes := differences(
+        then, setup.settings() | {"the game's code": setup.game.source_digest}
+    ):
         raise InputError(
-            f"--cards: {name} takes no card list; name a card game with --game"
-        ) from None
-
-
-def _anchored(name: str) -> str:
-    """A name in which any file can be found from another working folder."""
-    parts = name.split(":")
-    return ":".join(
-        str(Path(part).absolute()) if Path(part).suffix and Path(part).is_file() else part
-        for part in (parts if len(parts[0]) > 1 else [name])
-    )
-
-
-def _exact_settings(setup: Setup) -> dict[str, Any]:
-    return setup.settings() | {"the game's code": setup.game.source_digest}
-
-
-def setup_files(setup: Setup) -> dict[str, str | bytes]:
-    """Tables and cards are copied, so a replay still works after they have been edited."""
-    tables = [player.as_data() if isinstance(player, Table) else None for player in setup.players]
-    data = {"format": FORMAT, **setup.source, "names": setup.names, "tables": tables}
-    files: dict[str, str | bytes] = {
-        SETUP: json.dumps(data | {"settings": _exact_settings(setup)}, indent=1) + "\n"
-    }
-    if setup.card_list:
-        files[setup.source["cards"]] = setup.card_list
-    return files
-
-
-class _File(Strict):
-    format: int
-    game: str | None
-    ladder: Path | None
-    cards: str | None
-    players: tuple[str, str]
-    names: tuple[str, str]
-    tables: tuple[dict[str, Any] | None, dict[str, Any] | None]
-    settings: dict[str, Any]
-
-
-class _Deal(Strict):
-    games: int
-    seed: int
-    opening_plies: int
-
-
-def restore_setup(folder: Path) -> Setup:
-    """The setup of the batch in `folder`, or an error if it would now play other games."""
-    path = (folder.parent if folder.is_file() else folder) / SETUP
-    if not path.is_file():
-        raise InputError(f"{folder}: has no {SETUP}: give the --out folder of a `simulate` run")
-    file = validate(_File, read_json(path, "batch setup", FORMAT), path)
-    given = {key: file.settings.get(key.replace("_", " ")) for key in _Deal.model_fields}
-    deal = validate(_Deal, given, path)
-    players = [
-        name if table is None else table_from_data(table, str(path))
-        for name, table in zip(file.players, file.tables, strict=True)
-    ]
-    setup = load_setup(
-        file.game,
-        str(file.settings.get("board")),
-        players,
-        cards=path.with_name(Path(file.cards).name) if file.cards else None,
-        ladder=file.ladder,
-        **deal.model_dump(),
-    )
-    if changes := differences(file.settings, json.loads(json.dumps(_exact_settings(setup)))):
-        raise InputError(
-            f"{path.parent}: its games can't be played again, because {'; '.join(changes)}. "
+            f"{folder}: its games can't be played again, because {'; '.join(changes)}. "
             "Restore that, or run `simulate` again"
         )
-    return Setup(setup.game, file.names, setup.players, setup.deal)
+    return setup
+
+
+def game_moves(setup: Setup, number: int) -> list[int]:
+    """The moves of game `number` of the batch."""
+    with agents_of(setup.players, setup.game) as agents:
+        return play_game(setup.game, agents, setup.seeds(number), setup.deal.opening_plies)[1]

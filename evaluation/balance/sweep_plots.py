@@ -4,13 +4,12 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.figure import Figure as Canvas
+from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from ..presentation.drawing import INK, LINES, MUTED, plain_style, png
-from ..presentation.wording import label
-from ..stats.changes import CLEAR
-from .batch_plots import short
+from ..presentation.wording import change_text, label, short
+from ..stats import CLEAR, Rate
 from .weight_sweep import STRENGTH, RowEffect, TrialResult
 
 _MOST_METRICS = 32
@@ -29,7 +28,7 @@ def curves_picture(
     across = 3 if len(names) <= 9 else 4
     down = math.ceil(len(names) / across)
     with plain_style([title, axis, *names]):
-        canvas = Canvas((11, 1 + 2.1 * down), layout="constrained")
+        canvas = Figure((11, 1 + 2.1 * down), layout="constrained")
         canvas.suptitle(short(title, 130), fontweight="bold")
         canvas.supxlabel(
             f"{short(axis, 80)}. Bands are 95% intervals"
@@ -42,7 +41,7 @@ def curves_picture(
             settings = [result.trial.setting for result in shown]
             figures = [result.figures[name] for result in shown]
             colour = LINES[1] if name == STRENGTH else LINES[0]
-            ends = np.array([(f.low, f.high) for f in figures], float).T
+            ends = np.ma.masked_invalid([(f.low, f.high) for f in figures]).T
             axes.fill_between(settings, ends[0], ends[1], color=colour, alpha=0.15, lw=0)
             axes.plot(settings, [figure.value for figure in figures], "o-", color=colour, ms=4)
             axes.set_title(short(label(name)), fontsize=9)
@@ -50,7 +49,7 @@ def curves_picture(
                 axes.axvline(now, color=INK, ls=":", lw=1)
             if name == STRENGTH:
                 axes.axhline(0.5, color=MUTED, lw=0.8)
-            if figures[0].rate:
+            if isinstance(figures[0], Rate):
                 axes.yaxis.set_major_formatter(PercentFormatter(1))
         return png(canvas)
 
@@ -61,7 +60,7 @@ def ranking_picture(title: str, effects: Sequence[RowEffect]) -> bytes:
     sizes = np.zeros((len(effects), len(names)))
     with plain_style([title, *names, *(effect.row for effect in effects)]):
         size = max(9, 3.4 + 0.6 * len(names)), 2.8 + 0.32 * len(effects)
-        canvas = Canvas(size, layout="constrained")
+        canvas = Figure(size, layout="constrained")
         axes = canvas.subplots()
         for row, effect in enumerate(effects):
             for column, name in enumerate(names):
@@ -71,7 +70,7 @@ def ranking_picture(title: str, effects: Sequence[RowEffect]) -> bytes:
                 sizes[row, column] = errors = np.clip(change.errors, -_FULL_COLOUR, _FULL_COLOUR)
                 clear = abs(errors) >= CLEAR
                 colour = "white" if abs(errors) > 6 else INK if clear else MUTED
-                text = change.text.removesuffix(" points") if change.amount else "·"
+                text = change_text(change).removesuffix(" points") if change.amount else "·"
                 style = {"fontsize": 8, "fontweight": "bold" if clear else "normal"}
                 axes.text(column, row, text, ha="center", va="center", color=colour, **style)
         image = axes.imshow(sizes, "PuOr", vmin=-_FULL_COLOUR, vmax=_FULL_COLOUR, aspect="auto")

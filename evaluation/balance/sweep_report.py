@@ -5,11 +5,19 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ...envs.io.writing import write_files
+from ...envs.io import write_files
 from ..presentation.pages import page
-from ..presentation.wording import columns, label, listed
-from ..stats.changes import CLEAR, changes
-from .metrics import Metrics
+from ..presentation.wording import (
+    change_text,
+    columns,
+    interval_text,
+    label,
+    listed,
+    margin_text,
+    metric_text,
+)
+from ..stats import CLEAR, changes
+from .metrics import Metrics, metric_data
 from .setup import Setup
 from .sweep_plots import curves_picture, ranking_picture
 from .weight_sweep import RowEffect, TrialResult, rank_rows, swept_table
@@ -26,7 +34,7 @@ def write_sweep(
     data = {
         "format": FORMAT,
         "settings": setup.settings(),
-        "unchanged": {name: figure.model_dump() for name, figure in unchanged.metrics.items()},
+        "unchanged": {name: metric_data(figure) for name, figure in unchanged.metrics.items()},
         "points": [*map(_result_data, results)],
     }
     if ranking:
@@ -40,7 +48,7 @@ def write_sweep(
         title = f"{subject}: {axis}"
         picture, table = curves_picture(title, axis, results, now), _curves_table(results)
         findings, align = _curve_findings(unchanged, results), "<" + ">" * len(results)
-    values = {"title": title, "deal": deal, "findings": findings, "table": table, "align": align}
+    values = {"title": title, "deal": deal, "findings": findings, "table": table}
     files = {
         "sweep.json": json.dumps(data, indent=1) + "\n",
         "sweep.png": picture,
@@ -56,7 +64,7 @@ def _result_data(result: TrialResult) -> dict[str, Any]:
         "weights": {row: round(trial.table.weights[row], 6) + 0.0 for row in trial.rows},
         "scale": trial.setting if trial.scaled else None,
         "same_games": result.same_games,
-        "metrics": {name: figure.model_dump() for name, figure in result.figures.items()},
+        "metrics": {name: metric_data(figure) for name, figure in result.figures.items()},
     }
 
 
@@ -70,13 +78,13 @@ def _axis(setup: Setup, results: Sequence[TrialResult]) -> tuple[str, float | No
 
 
 def _setting(result: TrialResult) -> str:
-    return f"{'×' * result.trial.scaled}{result.trial.setting:g}"
+    return f"{'×' if result.trial.scaled else ''}{result.trial.setting:g}"
 
 
 def _curves_table(results: Sequence[TrialResult]) -> list[list[str]]:
     names = dict.fromkeys(name for result in results for name in result.figures)
     rows = [
-        [label(name), *(p.figures[name].text() if name in p.figures else "" for p in results)]
+        [label(name), *(metric_text(p.figures[name]) if name in p.figures else "" for p in results)]
         for name in names
     ]
     return [["metric", *map(_setting, results)], *rows]
@@ -88,13 +96,13 @@ def _curve_findings(unchanged: Metrics, results: Sequence[TrialResult]) -> list[
     findings = []
     for result in results:
         moved = [
-            f"{label(name)} {change.text} ({change.margin_text})"
+            f"{label(name)} {change_text(change)} ({margin_text(change)})"
             for name, change in changes(unchanged.metrics, result.batch.metrics).items()
             if change.verdict == "moved"
         ]
-        if not (result.strength.low or 0) <= 0.5 <= (result.strength.high or 1):
+        if not result.strength.low <= 0.5 <= result.strength.high:
             word = "stronger" if result.strength.value > 0.5 else "weaker"
-            moved.append(f"the table is {word} ({result.strength.interval})")
+            moved.append(f"the table is {word} ({interval_text(result.strength)})")
         if moved:
             findings.append(f"At {_setting(result)}: {'; '.join(moved)}.")
     return findings or [
@@ -105,10 +113,10 @@ def _curve_findings(unchanged: Metrics, results: Sequence[TrialResult]) -> list[
 def _ranking_table(effects: Sequence[RowEffect]) -> list[list[str]]:
     def moves_text(effect: RowEffect) -> str:
         moves = [
-            f"{label(name)} {change.text} at {_setting(result)}"
+            f"{label(name)} {change_text(change)} at {_setting(result)}"
             for name, (result, change) in list(effect.clear.items())[:2]
         ]
-        more = [f"{len(effect.clear) - 2} more"] * (len(effect.clear) > 2)
+        more = [f"{len(effect.clear) - 2} more"] if len(effect.clear) > 2 else []
         return "; ".join(moves + more) or ("nothing" if effect.does_nothing else "within noise")
 
     rows = [

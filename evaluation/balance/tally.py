@@ -6,16 +6,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
 
-from ...envs.core.errors import InputError
-from ...envs.core.game import Game, State
+from ...envs.core import Game, InputError, State
+from ..stats import Moments
 
 UNIT = 1_000_000
 """Figures count in millionths."""
-DISTINCT_CAP = 1000
+_DISTINCT_CAP = 1000
 """A batch with this many different games is taken to have no repeats worth counting."""
 ODD_KEPT = 3
 MAX_FIGURES = 30_000
 MAX_FIGURE = 1e12
+_NONE = Moments()
 
 OddRank = tuple[int, int, int, int, int]
 """Minus its oddness, then its number, chance seed, turns and winner (-1 for none)."""
@@ -24,8 +25,8 @@ OddRank = tuple[int, int, int, int, int]
 @dataclass
 class Tally:
     games: int = 0
-    figures: dict[str, tuple[int, int, int]] = field(default_factory=dict)
-    """The count, sum and sum of squares, over the games that report the figure."""
+    figures: dict[str, Moments] = field(default_factory=dict)
+    """Over the games that report the figure."""
     lengths: dict[int, dict[str, int]] = field(default_factory=dict)
     """Games by their turns and by how they ended."""
     rows: dict[str, tuple[int, int, int]] = field(default_factory=dict)
@@ -39,7 +40,7 @@ class Tally:
 
     @property
     def distinct(self) -> int:
-        return len(self.seen) if len(self.seen) < DISTINCT_CAP else self.games
+        return len(self.seen) if len(self.seen) < _DISTINCT_CAP else self.games
 
     def count(self, game: Game, number: int, seed: int, state: State, moves: Sequence[int]) -> None:
         """Add one finished game."""
@@ -47,8 +48,7 @@ class Tally:
         self.games += 1
         totals = self.figures
         for name, value in figures.items():
-            count, total, squares = totals.get(name, (0, 0, 0))
-            totals[name] = count + 1, total + value, squares + value * value
+            totals[name] = totals.get(name, _NONE).plus((1, value, value * value))
         if len(totals) > MAX_FIGURES:
             raise InputError(f"{game.name}: metrics() has given over {MAX_FIGURES:,} names")
         turns = round(figures["turns"] / UNIT)
@@ -69,18 +69,21 @@ class Tally:
 
     def count_rows(self, rows: Mapping[str, Sequence[int]], decisions: int) -> None:
         self.decisions += decisions
-        _add(self.rows, rows)
+        for name, (x, y, z) in rows.items():
+            a, b, c = self.rows.get(name, (0, 0, 0))
+            self.rows[name] = a + x, b + y, c + z
 
     def merge(self, other: "Tally") -> None:
         self.games += other.games
-        _add(self.figures, other.figures)
+        for name, moments in other.figures.items():
+            self.figures[name] = self.figures.get(name, _NONE).plus(moments)
         self.count_rows(other.rows, other.decisions)
         for turns, endings in other.lengths.items():
             for ending, games in endings.items():
                 self._count_length(turns, ending, games)
         for kind, games in other.odd.items():
             self._keep_odd(kind, games)
-        self.seen = set(sorted(self.seen | other.seen)[:DISTINCT_CAP])
+        self.seen = set(sorted(self.seen | other.seen)[:_DISTINCT_CAP])
         self.trace = (self.trace + other.trace) % 2**53
 
     def _count_length(self, turns: int, ending: str, games: int) -> None:
@@ -89,12 +92,6 @@ class Tally:
 
     def _keep_odd(self, kind: str, games: Iterable[OddRank]) -> None:
         self.odd[kind] = sorted([*self.odd.get(kind, ()), *games])[:ODD_KEPT]
-
-
-def _add(totals: dict[str, tuple[int, int, int]], more: Mapping[str, Sequence[int]]) -> None:
-    for name, (x, y, z) in more.items():
-        a, b, c = totals.get(name, (0, 0, 0))
-        totals[name] = a + x, b + y, c + z
 
 
 def _figures(game: Game, state: State, plies: int) -> dict[str, int]:

@@ -5,18 +5,14 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from ...agents.shipped import require_table
-from ...agents.tables.blending import l1_norm
-from ...agents.tables.table import Section, Table
-from ...envs.core.errors import InputError, unknown
-from ...envs.io.sheets import fold
-from ..play.matches import Matches, both_seats
-from ..play.totals import DISTINCT_CAP
-from ..running.arena import Arena
-from ..stats.changes import Change, changes
-from ..stats.intervals import share_interval
+from ...agents.tables import Section, Table, l1_norm, require_table
+from ...envs.core import InputError, unknown
+from ...envs.io import fold
+from ..play import DISTINCT_CAP, Matches, both_seats
+from ..running import Arena
+from ..stats import Change, Estimate, Rate, changes, share_interval
 from .batch import Batch
-from .metrics import Figure, Metrics, figure, summarise
+from .metrics import Metrics, as_metric, summarise
 from .setup import Setup
 
 STRENGTH = "share_against_unchanged"
@@ -43,13 +39,13 @@ class TrialResult:
     trial: Trial
     batch: Metrics
     """With the changed table in both seats."""
-    strength: Figure
+    strength: Estimate
     """Its share against the unchanged table, over both seats."""
     same_games: bool
     """Against itself it plays the unchanged table's games, move for move."""
 
     @property
-    def figures(self) -> dict[str, Figure]:
+    def figures(self) -> dict[str, Estimate]:
         return {STRENGTH: self.strength, **self.batch.metrics}
 
 
@@ -190,17 +186,17 @@ def run_sweep(
     return unchanged, results
 
 
-def _strength(matches: Matches) -> Figure:
+def _strength(matches: Matches) -> Estimate:
     distinct = max(cell.distinct for cell in matches.cells.values())
     pairs = matches.pair("changed", "unchanged").points
     no_repeats = distinct >= DISTINCT_CAP or matches.game.hidden_information
     estimate = share_interval(pairs, None if no_repeats else distinct)
-    return figure(estimate, matches.total, True)
+    return as_metric(estimate, matches.total)
 
 
 def rank_rows(table: Table, unchanged: Metrics, results: Sequence[TrialResult]) -> list[RowEffect]:
     """The rows that move the game most come first."""
-    even = Figure(value=0.5, low=0.5, high=0.5, games=0, rate=True)
+    even = Rate(0.5, 0.5, 0.5, 0)
     before = {STRENGTH: even, **unchanged.metrics}
     effects = []
     for row in dict.fromkeys(result.trial.rows[0] for result in results):

@@ -1,16 +1,13 @@
 """A tier's worst moves, so that a designer can see whether its mistakes look human."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Any
 
-from ...agents.core.player import Agent, Player
-from ...envs.core.game import Game, State
-from ...envs.core.seeding import derive, draw, game_seeds
-from ..play.match_job import Deal
-from ..play.playing import play_game
+from ...agents.core import Agent, Player, agents_of
+from ...envs.core import Game, State, derive, draw, game_seeds
+from ..ladders import Blunder
+from ..play import Deal, play_game
 
 _GAMES, _SUSPECTS, _FINALISTS, _SHOWN, _PLAYOUTS = 3, 40, 4, 2, 6
 
@@ -25,17 +22,14 @@ class _Suspect:
 
 def worst_blunders(
     game: Game, tier: Player, judge: Player, finisher: Player, deal: Deal
-) -> list[dict[str, Any]]:
+) -> list[Blunder]:
     """Moves in a few games where `judge` would have played otherwise, at the greatest cost.
 
     The cost is the difference in the final score (or share of the win) when `finisher` plays both
     sides on from either move. The worst are measured again on new seeds, since some were luck.
     """
     seed = derive(deal.seed, "blunders")
-    with ExitStack() as stack:
-        mover, critic, closer = (
-            stack.enter_context(closing(p.agent(game))) for p in (tier, judge, finisher)
-        )
+    with agents_of((tier, judge, finisher), game) as (mover, critic, closer):
         suspects: list[_Suspect] = []
         for row in game_seeds(seed, game.board, 0, _GAMES).tolist():
             suspects += _suspects(game, mover, critic, row, deal.opening_plies)
@@ -53,13 +47,13 @@ def worst_blunders(
         ]
         costs = [(cost(suspect, range(1, 1 + _PLAYOUTS)), suspect) for suspect in finalists]
     return [
-        {
-            "cost": round(lost, 2),
-            "seat": suspect.state.to_move(),
-            "played": suspect.state.action_name(suspect.played),
-            "better": suspect.state.action_name(suspect.better),
-            "position": suspect.state.render(suspect.state.to_move()),
-        }
+        Blunder(
+            cost=round(lost, 2),
+            seat=suspect.state.to_move() or 0,
+            played=suspect.state.action_name(suspect.played),
+            better=suspect.state.action_name(suspect.better),
+            position=suspect.state.render(suspect.state.to_move()),
+        )
         for lost, suspect in sorted(costs, key=lambda pair: -pair[0])[:_SHOWN]
         if lost > 0
     ]

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from ...agents.core.player import Player
-from ...envs.core.errors import InputError
-from ...envs.core.limits import MAX_PLAYERS
-from ..ladders.ladder import Entrant
+from ...agents.core import Player
+from ...envs.core import MAX_PLAYERS, InputError
+from ..ladders import Entrant
 from ..presentation.wording import percent
-from ..running.arena import Arena
+from ..running import Arena
 from .levers import levers
 from .request import SMALLEST_STEP, Request
 from .tier_search import Found, Gauge, find_tier

@@ -9,14 +9,11 @@ from typing import Any
 import tomlkit
 
 from ...agents.shipped import load_player, shipped_names
-from ...agents.tables.table import Section, Table
-from ...agents.tables.table_file import table_text
-from ...envs.core.errors import InputError
-from ...envs.core.game import Game
-from ...envs.io.text import read_bytes
-from ..ladders.ladder import Entrant, Ladder
+from ...agents.tables import Section, Table, table_text
+from ...envs.core import Game, InputError
+from ...envs.io import read_bytes
+from ..ladders import Entrant, Ladder, relative
 from ..ladders.ladder_file import FORMAT
-from ..ladders.run_record import relative
 from .design import Design
 from .tier_search import Found
 
@@ -42,9 +39,9 @@ def tier_names(design: Design) -> list[str]:
 def _reference(entrant: Entrant, ladder: Ladder, folder: Path) -> dict[str, Any]:
     """Ladder keys, valid in `folder`, for a player that is not a table."""
     player, game = entrant.player, ladder.game
-    if player.describe()["kind"] == "search":
-        return {"mcts": player.describe()["simulations"]}
-    name, path = entrant.known_as, ladder.origin["path"]
+    if keys := player.ladder_keys():
+        return keys
+    name, path = entrant.known_as, ladder.origin.get("path") or ""
     if name in shipped_names(game):
         if not path or load_player(name, game).fingerprint(game) == player.fingerprint(game):
             return {"like": name}
@@ -102,7 +99,7 @@ def design_files(
         settings = {
             str(board): each.setting for board, each in zip(ladder.boards, found, strict=True)
         }
-        tables = {b: s.player for b, s in settings.items() if isinstance(s.player, Table)}
+        tables = {b: table for b, s in settings.items() if (table := s.player.as_table())}
         lines = [
             f"{g.board_name(g.board)}: {s.text}"
             for g, s in zip(ladder.games, settings.values(), strict=True)
@@ -112,10 +109,11 @@ def design_files(
             name, replace(_merged(tables, ladder.game), origin={"command": command}), heading
         )
         keys = [
-            _reference(s.like, ladder, folder) | dict(s.keys or {}) if s.like else table
+            s.player.ladder_keys() or _reference(s.like, ladder, folder) | dict(s.keys or {})
+            if s.like
+            else table
             for s in settings.values()
         ]
-        keys = [{"mcts": k["simulations"]} if "mcts" in k else k for k in keys]
         others = {board: own for board, own in zip(settings, keys, strict=True) if own != keys[-1]}
         return {**keys[-1], **({"board": others} if others else {})}
 
@@ -123,8 +121,8 @@ def design_files(
     for name, tier in zip(tier_names(design), design.tiers, strict=True):
         if not isinstance(tier, Entrant):
             keys = new_tier(name, tier)
-        elif isinstance(tier.player, Table):
-            keys = saved(name, tier.player, f"{name}, as it was when this ladder was calibrated.")
+        elif table := tier.player.as_table():
+            keys = saved(name, table, f"{name}, as it was when this ladder was calibrated.")
         else:
             keys = _reference(tier, ladder, folder)
         sections.append({"name": name, **keys})

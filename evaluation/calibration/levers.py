@@ -1,15 +1,14 @@
 """The ways to make a player between two others. Each is a dial from 0 (weak) to 1 (strong)."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from ...agents.core.player import Player
-from ...agents.tables.blending import blend, l1_norm, with_temperature
-from ...agents.tables.table import Table
-from ...envs.core.game import Game
-from ..ladders.ladder import Entrant
+from ...agents.core import Player
+from ...agents.tables import Table, blend, l1_norm
+from ...envs.core import Game
+from ..ladders import Entrant
 
 
 @dataclass(frozen=True)
@@ -38,20 +37,18 @@ def _heated(entrant: Entrant, player: Any, scale: float, dial: float) -> Setting
     temperature = float(f"{(player.temperature or 0) + scale * (1 / max(dial, 0.001) - 1):.4g}")
     temperature = round(min(temperature, 10_000), 6)
     text = f"{entrant.name} at temperature {temperature:g}"
-    if isinstance(player, Table):
-        return Setting(with_temperature(player, temperature), text)
-    keys = {"temperature": temperature}
-    return Setting(replace(player, **keys), text, entrant, keys)
+    return _adjusted(entrant, player, "temperature", temperature, text)
 
 
 def _budgeted(entrant: Entrant, player: Any, dial: float) -> Setting:
-    keys = {"simulations": round(player.simulations**dial)}
-    return Setting(
-        replace(player, **keys),
-        f"{entrant.name} with {keys['simulations']} simulations",
-        entrant,
-        keys,
-    )
+    budget = round(player.simulations**dial)
+    text = f"{entrant.name} with {budget} simulations"
+    return _adjusted(entrant, player, "simulations", budget, text)
+
+
+def _adjusted(entrant: Entrant, player: Player, key: str, value: float, text: str) -> Setting:
+    like = None if player.as_table() else entrant
+    return Setting(player.adjusted(key, value), text, like, {key: value})
 
 
 def levers(span: Sequence[Entrant], game: Game) -> list[Lever]:
@@ -61,19 +58,19 @@ def levers(span: Sequence[Entrant], game: Game) -> list[Lever]:
     by chance, though still towards the next-best moves, so it comes last. No lever mixes in
     random moves.
     """
-    tables = [(e, e.player.on(game.board)) for e in span if isinstance(e.player, Table)]
+    tables = [(e, table.on(game.board)) for e in span if (table := e.player.as_table())]
     tables = [(entrant, table) for entrant, table in tables if l1_norm(table.weights)]
-    top: Any = span[-1].player
+    top = span[-1].player
     found: list[Lever] = []
     if len(tables) > 1:
         (start, weak), (end, strong) = tables[0], tables[-1]
         if len({weak.switch, strong.switch} - {None}) < 2:
             found.append(partial(_blended, start, end, (weak, strong)))
-    if hasattr(top, "simulations"):
+    if "simulations" in top.adjustable:
         found.append(partial(_budgeted, span[-1], top))
     if tables:
         entrant, table = tables[-1]
         found.append(partial(_heated, entrant, table, 0.02 * l1_norm(table.weights)))
-    if hasattr(top, "temperature") and not isinstance(top, Table):
+    if "temperature" in top.adjustable and not top.as_table():
         found.append(partial(_heated, span[-1], top, 1.0))
     return found

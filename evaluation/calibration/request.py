@@ -7,12 +7,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from ...agents.tables.table import Table
-from ...envs.core.errors import InputError
-from ...envs.core.limits import MAX_PLAYERS
-from ..ladders.ladder import Ladder
-from ..ladders.ladder_file import load_ladder
-from ..ladders.run_record import flags
+from ...envs.core import MAX_PLAYERS, InputError
+from ..ladders import Ladder, flags, load_ladder
 
 SMALLEST_STEP = 0.55
 """Less than this takes thousands of games to prove, and no player would feel it."""
@@ -53,7 +49,7 @@ def make_request(
         items += [name for name in between if name not in (start, *pins, end)] + [high]
     ladder = load_ladder(path, players=items, **settings)
     if settings.get("games") is None:
-        quick = ladder.game.engine and all(isinstance(p, Table) for p in ladder.players.values())
+        quick = ladder.game.engine and all(p.as_table() for p in ladder.players.values())
         ladder = replace(ladder, deal=replace(ladder.deal, games=2000 if quick else 1000))
     fixed = [
         name
@@ -82,10 +78,10 @@ def request_settings(request: Request) -> dict[str, Any]:
 
 def request_command(request: Request) -> str:
     ladder = request.ladder
-    items = dict(zip(ladder.players, ladder.origin["players"], strict=True))
+    items = dict(zip(ladder.players, ladder.origin.get("players") or (), strict=True))
     start, *pins, end = (items[name] for name in request.fixed)
     given = {
-        "ladder": ladder.origin["path"],
+        "ladder": ladder.origin.get("path"),
         "game": ladder.origin.get("game"),
         "from": start,
         "to": end,
@@ -96,5 +92,5 @@ def request_command(request: Request) -> str:
         "boards": list(ladder.boards),
         "tolerance": f"{100 * request.tolerance:g}",
     }
-    given |= {key: getattr(ladder.deal, key) for key in ("games", "seed", "opening_plies")}
+    given |= {key: vars(ladder.deal)[key] for key in ("games", "seed", "opening_plies")}
     return shlex.join(["ladderproof", "calibrate", *flags(given)])

@@ -1,25 +1,20 @@
 """`calibrate`: the search, and a tournament that confirms it on unseen games."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from ...agents.tables.table import Table
-from ...envs.core.errors import InputError
-from ...envs.io.writing import write_file, write_files
-from ..ladders.claims import Claims
-from ..ladders.ladder import Entrant, Ladder
-from ..ladders.ladder_file import load_ladder
-from ..play.duels import Duels
-from ..presentation.wording import listed, percent, share_text
-from ..reports.outputs import estimate_data, write_tournament
-from ..running.arena import Arena
-from ..stats.intervals import Estimate
-from ..verdicts.results import Results
-from ..verdicts.tournament import play_tournament
-from ..verdicts.verdict import Verdict, judge
+from ...agents.tables import Table
+from ...envs.core import InputError
+from ...envs.io import write_file, write_files
+from ..ladders import CalibrationSection, Claims, Entrant, Ladder, NewTier, StepShares, load_ladder
+from ..play import Duels
+from ..presentation.wording import figure_table, listed, percent, share_text
+from ..reports.outputs import write_tournament
+from ..running import Arena
+from ..stats import Estimate, estimate_data
+from ..verdicts import Results, Verdict, findings, headline, judge, play_tournament
 from .blunders import worst_blunders
 from .design import Design, design_ladder
 from .files import check_folder, design_files, ladder_text, tier_names
@@ -29,14 +24,35 @@ from .request import Request, request_command
 @dataclass(frozen=True)
 class Calibration:
     verdict: Verdict
-    section: dict[str, Any]
-    """For the report and the terminal. Its `unmet` is empty if the request was met."""
+    section: CalibrationSection
+
+    def text(self) -> str:
+        """For the terminal."""
+        section = self.section
+        steps = [["share, on games the search never saw", *section.boards]]
+        for step in section.after:
+            steps.append(
+                [f"{step.name} (what is left)" if step.remainder else step.name, *step.texts]
+            )
+        tiers = [["tier", "board", "is", "worst blunder"]]
+        for tier in section.tiers:
+            worst = f"{tier.blunders[0].cost:g}" if tier.blunders else ""
+            tiers.append([tier.name, tier.board, tier.text, worst])
+        lines = [headline(self.verdict)]
+        lines += [finding.text for finding in findings(self.verdict) if finding.kind == "flag"]
+        lines += [*section.notes, *(f"Not as asked: {line}" for line in section.unmet)]
+        tables = (
+            [figure_table(steps), figure_table(tiers, 3)]
+            if section.tiers
+            else [figure_table(steps)]
+        )
+        return "\n\n".join([*tables, "\n".join(lines)])
 
 
 def calibrate(request: Request, arena: Arena, folder: Path, plots: bool = True) -> Calibration:
     """Design the ladder, write it to `folder`, and play what was written."""
     source, command, path = request.ladder, request_command(request), folder / "ladder.toml"
-    if source.origin["path"] and Path(source.origin["path"]).resolve().parent == folder.resolve():
+    if (file := source.origin.get("path")) and Path(file).resolve().parent == folder.resolve():
         raise InputError(f"{folder}: holds the ladder that is being calibrated; use another --out")
     check_folder(folder)
     design = design_ladder(request, arena)
@@ -65,25 +81,21 @@ def calibrate(request: Request, arena: Arena, folder: Path, plots: bool = True) 
     write_file(path, ladder_text(source, folder, sections, claims, comments + notes))
     ladder = load_ladder(path)
     stated = Claims(**claims).model_dump(exclude_defaults=True)
-    verdict = judge(Results(results.data | {"claims": stated}))
+    verdict = judge(Results({**results.data, "claims": stated}))
     names = ladder.tiers
-    section = {
-        "boards": results.data["board_names"],
-        "marks": [ladder.claims.filler, ladder.claims.wall],
-        "before": [
-            _step(a, b, [d.share(b, a) for d in before]) for a, b in pairwise(source.players)
-        ],
-        "after": [
+    section = CalibrationSection(
+        boards=results.data["board_names"],
+        marks=(ladder.claims.filler, ladder.claims.wall),
+        before=[_step(a, b, [d.share(b, a) for d in before]) for a, b in pairwise(source.players)],
+        after=[
             _step(a, b, [results.share(board, b, a) for board in ladder.boards], target is None)
             for (a, b), target in zip(pairwise(names), design.targets, strict=True)
         ],
-        "tiers": _tiers(design, source),
-        "unmet": design.unmet + _misses(design, verdict, request.tolerance),
-        "notes": notes,
-    }
-    write_tournament(
-        verdict, ladder, folder, plots=plots, extras={"calibration": section, "command": command}
+        tiers=_tiers(design, source),
+        unmet=design.unmet + _misses(design, verdict, request.tolerance),
+        notes=notes,
     )
+    write_tournament(verdict, ladder, folder, plots=plots, calibration=section, command=command)
     return Calibration(verdict, section)
 
 
@@ -96,39 +108,29 @@ def _claims(design: Design) -> dict[str, Any]:
     return claims
 
 
-def _step(
-    lower: str, upper: str, shares: Sequence[Estimate], remainder: bool = False
-) -> dict[str, Any]:
-    return {
-        "name": f"{upper} over {lower}",
-        "shares": list(map(estimate_data, shares)),
-        "texts": list(map(share_text, shares)),
-        "remainder": remainder,
-    }
+def _step(lower: str, upper: str, shares: list[Estimate], remainder: bool = False) -> StepShares:
+    forms = [*map(estimate_data, shares)], [*map(share_text, shares)]
+    return StepShares(f"{upper} over {lower}", *forms, remainder)
 
 
-def _tiers(design: Design, ladder: Ladder) -> list[dict[str, Any]]:
+def _tiers(design: Design, ladder: Ladder) -> list[NewTier]:
     """What each new tier is on each board, and its worst blunders there."""
-    judge_ = ladder.entrants[-1]
+    top = ladder.entrants[-1]
     # Playing whole games on from each move is too slow for a player that searches.
-    quick = [
-        e
-        for e in ladder.entrants
-        if hasattr(e.player, "temperature") and not hasattr(e.player, "simulations")
-    ]
+    quick = [e for e in ladder.entrants if e.player.adjustable == ("temperature",)]
     finisher = quick[-1] if quick else Entrant("random", Table())
     unit = "points" if ladder.game.has_score else "of a win"
     return [
-        {
-            "name": name,
-            "board": game.board_name(game.board),
-            "text": found.setting.text,
-            "judge": judge_.name,
-            "unit": f"{unit} with {finisher.name} playing on",
-            "blunders": worst_blunders(
-                game, found.setting.player, judge_.player, finisher.player, ladder.deal
+        NewTier(
+            name=name,
+            board=game.board_name(game.board),
+            text=found.setting.text,
+            judge=top.name,
+            unit=f"{unit} with {finisher.name} playing on",
+            blunders=worst_blunders(
+                game, found.setting.player, top.player, finisher.player, ladder.deal
             ),
-        }
+        )
         for name, tier in zip(tier_names(design), design.tiers, strict=True)
         if not isinstance(tier, Entrant)
         for game, found in zip(ladder.games, tier, strict=True)

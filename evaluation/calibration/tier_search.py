@@ -3,14 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ...agents.core.player import Player
-from ...envs.core.game import Game
-from ...envs.core.seeding import derive
-from ..play.duels import duel
-from ..play.match_job import Deal
-from ..play.totals import PairTotals
-from ..running.arena import Arena
-from ..stats.intervals import Estimate, share_interval
+from ...agents.core import Player
+from ...envs.core import Game, derive
+from ..play import Deal, PairTotals, duel
+from ..running import Arena
+from ..stats import Estimate, share_interval
 from .levers import Lever, Setting
 
 _FIRST_GAMES = 50
@@ -45,7 +42,7 @@ class Gauge:
                 replace(self.deal, seed=seed, start=played, games=games),
             )
             self.arena.run([batch])
-            totals, played = totals + batch.pair("a", "b"), played + games
+            totals, played = totals.plus(batch.pair("a", "b")), played + games
             share = share_interval(totals.points)
             if played == self.deal.games or share.low > mark + near or share.high < mark - near:
                 return share

@@ -7,12 +7,10 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from ...envs.io.documents import lined_json
-from ...envs.io.sheet_writer import sheet_bytes
-from ...envs.io.writing import write_files
-from ..ladders.ladder import Ladder
+from ...envs.io import lined_json, sheet_bytes, write_files
+from ..ladders import Ladder
 from ..presentation.drawing import LINES, MUTED, RULE, plain_style, png
-from ..reports.outputs import estimate_data
+from ..stats import estimate_data
 from .blend_sweep import Curve
 
 FORMAT = 1
@@ -27,11 +25,11 @@ def sweep_figure(curves: Sequence[Curve], ends: Sequence[str], has_score: bool) 
         row[0].set_ylabel(label)
         for axes, curve in zip(row, curves, strict=True):
             amounts = [point.amount for point in curve.points]
-            axes.axhline(0.5 * (field == "shares"), color=RULE)
+            axes.axhline(0.5 if field == "shares" else 0, color=RULE)
             if curve.halfway is not None:
                 axes.axvline(curve.halfway, color=MUTED, linestyle=":")
             for end, colour in enumerate(LINES[:2]):
-                value, low, high, _ = np.array([getattr(p, field)[end] for p in curve.points]).T
+                value, low, high, _ = np.array([vars(p)[field][end] for p in curve.points]).T
                 lines += axes.plot(amounts, value, ".-", color=colour)
                 axes.fill_between(amounts, low, high, color=colour, alpha=0.2, linewidth=0)
     for top, bottom, curve in zip(grid[0], grid[-1], curves, strict=True):
@@ -47,7 +45,9 @@ def sweep_figure(curves: Sequence[Curve], ends: Sequence[str], has_score: bool) 
     return figure
 
 
-def write_sweep(curves: Sequence[Curve], ladder: Ladder, folder: Path, plots: bool = True) -> None:
+def write_blend_sweep(
+    curves: Sequence[Curve], ladder: Ladder, folder: Path, plots: bool = True
+) -> None:
     ends = list(ladder.players)
     rows = [
         {

@@ -7,17 +7,13 @@ from itertools import combinations
 from pathlib import Path
 from typing import Literal
 
-from ...agents.shipped import require_table
-from ...agents.tables.blending import blend
-from ...agents.tables.table import Table
-from ...envs.core.errors import InputError
-from ...envs.core.game import Board
-from ..ladders.ladder import Ladder
-from ..ladders.ladder_file import load_ladder
-from ..play.duels import Duels
+from ...agents.tables import blend, require_table
+from ...envs.core import Board, InputError
+from ..ladders import Ladder, load_ladder
+from ..play import Duels
 from ..presentation.wording import percent
-from ..running.arena import Arena
-from ..stats.intervals import Estimate
+from ..running import Arena
+from ..stats import Estimate
 
 DEFAULT_AMOUNTS = (0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8, 1)
 """Denser near 0, where strength moves fastest."""
@@ -77,7 +73,7 @@ def sweep_ends(
     if start and end:
         return [start, end]
     ladder = load_ladder(path, game=game)
-    tables = [name for name in ladder.tiers if isinstance(ladder.player(name), Table)]
+    tables = [name for name in ladder.tiers if ladder.player(name).as_table()]
     if len(tables) < 2:
         raise InputError("the ladder has fewer than two table tiers: give --from and --to")
     return [start or tables[-2], end or tables[-1]]
@@ -156,8 +152,9 @@ def curve_sentence(curve: Curve, start: str, end: str) -> str:
         "not monotone": "not monotone: strength falls from {:g} to {:g}",
     }[curve.shape].format(*curve.between or ())
     peak, last = max(curve.points, key=lambda point: point.diffs[0].value), curve.points[-1]
-    aside = f" The lead over {start} alone peaks at {peak.amount:g}."
+    peaks = peak is not curve.points[0] and peak.diffs[0].low > last.diffs[0].high
+    aside = f" The lead over {start} alone peaks at {peak.amount:g}." if peaks else ""
     return (
         f"{curve.name}: nearest halfway is {curve.halfway:g} ({percent(shares[0].value)} against "
-        f"{start}, {percent(shares[1].value)} against {end}). The gap is {shape}."
-    ) + aside * (peak is not curve.points[0] and peak.diffs[0].low > last.diffs[0].high)
+        f"{start}, {percent(shares[1].value)} against {end}). The gap is {shape}.{aside}"
+    )

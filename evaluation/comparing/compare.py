@@ -5,13 +5,12 @@ from typing import Literal
 
 import numpy as np
 
-from ...envs.core.errors import InputError
-from ..ladders.ladder import Ladder
-from ..play.duels import Duels
+from ...envs.core import InputError
+from ..ladders import Ladder
+from ..play import Duels
 from ..presentation.wording import percent, signed
-from ..running.arena import Arena
-from ..stats.intervals import Estimate, share_interval
-from ..stats.ratings import elo_gap
+from ..running import Arena
+from ..stats import Estimate, elo_gap, share_interval
 from ..stats.sequential import log_likelihood_ratio, sprt_bounds
 
 _FEWEST_PAIRS = 20

@@ -1,34 +1,24 @@
 """What changed between two tournaments, with noise told from real movement."""
 
-import math
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 from scipy.special import ndtr
+from scipy.stats import false_discovery_control
 
-from ...envs.core.errors import InputError
-from ...envs.core.game import Board
-from ...envs.io.documents import lined_json
-from ...envs.io.writing import write_files
+from ...envs.core import Board, InputError
+from ...envs.io import lined_json, write_files
 from ..presentation.wording import listed, percent, signed
 from ..reports.heatmap_picture import heatmap_png
 from ..reports.heatmaps import Heatmap, Tile, build_heatmap
-from ..running.folder import held_folder
-from ..stats.intervals import Estimate, Z
-from ..verdicts.findings import headline
-from ..verdicts.results import Results, is_simulation, load_results
-from ..verdicts.verdict import judge
+from ..running import held_folder
+from ..stats import Change
+from ..verdicts import Results, headline, judge, load_results
 
 FORMAT = 1
 _FIGURES = ("win", "loss", "diff")
-
-
-@dataclass(frozen=True)
-class Change:
-    by: float
-    real: bool
 
 
 @dataclass(frozen=True)
@@ -39,13 +29,8 @@ class Diff:
     players: list[str]
     cells: dict[tuple[Board, str, str], dict[str, Change]]
     """The first mover's `win` and `loss` rates and `diff`, after minus before."""
-
-
-def _chance_of_noise(before: Estimate, after: Estimate) -> float:
-    """Treats the runs as independent, which errs to "noise" when they share their openings."""
-    error = math.hypot(*((e.high - e.low) / 2 / Z for e in (before, after)))
-    gap = abs(after.value - before.value)
-    return 1.0 if not gap else float(2 * ndtr(-gap / error)) if error else 0.0
+    real: set[Change]
+    """The changes that are more than noise."""
 
 
 def compare_results(before: Results, after: Results) -> Diff:
@@ -56,21 +41,14 @@ def compare_results(before: Results, after: Results) -> Diff:
     players = [name for name in after.players if name in before.players]
     if not boards or not players:
         raise InputError(f"the two results have no {'player' if boards else 'board'} in common")
-    measured = {}
+    cells = {}
     for key in product(boards, players, players):
         old, new = before.cell_estimates(*key), after.cell_estimates(*key)
-        measured[key] = {
-            f: (new[f].value - old[f].value, _chance_of_noise(old[f], new[f])) for f in _FIGURES
-        }
-    chances = np.sort([p for cell in measured.values() for by, p in cell.values() if by])
-    cut = max(
-        chances[chances <= 0.05 * np.arange(1, len(chances) + 1) / max(1, len(chances))], default=-1
-    )
-    cells = {
-        key: {figure: Change(by, bool(p <= cut)) for figure, (by, p) in cell.items()}
-        for key, cell in measured.items()
-    }
-    return Diff(before, after, boards, players, cells)
+        cells[key] = {figure: Change(old[figure], new[figure]) for figure in _FIGURES}
+    moved = [change for cell in cells.values() for change in cell.values() if change.amount]
+    chances = false_discovery_control([2 * ndtr(-abs(change.errors)) for change in moved])
+    real = {change for change, chance in zip(moved, chances, strict=True) if chance <= 0.05}
+    return Diff(before, after, boards, players, cells, real)
 
 
 def diff_heatmaps(diff: Diff, colour_blind: bool = False) -> dict[str, Heatmap]:
@@ -83,11 +61,11 @@ def diff_heatmaps(diff: Diff, colour_blind: bool = False) -> dict[str, Heatmap]:
 
     def score(board: Board, seat: int, row: str, column: str) -> Tile:
         moved = change("diff", board, seat, row, column)
-        return tile(-moved.by if seat else moved.by, moved.real)
+        return tile(-moved.amount if seat else moved.amount, moved in diff.real)
 
     def wins(board: Board, seat: int, row: str, column: str) -> Tile:
         moved = change("loss" if seat else "win", board, seat, row, column)
-        return tile(100 * moved.by, moved.real)
+        return tile(100 * moved.amount, moved in diff.real)
 
     key = "Coloured: real. Grey, in brackets: within noise. A dot: unchanged."
     parts = {
@@ -105,8 +83,8 @@ def diff_heatmaps(diff: Diff, colour_blind: bool = False) -> dict[str, Heatmap]:
 
 def diff_summary(diff: Diff) -> list[str]:
     before, after = diff.before, diff.after
-    moved = [cell for cell in diff.cells.values() if any(c.by for c in cell.values())]
-    real = sum(any(c.real for c in cell.values()) for cell in moved)
+    moved = [cell for cell in diff.cells.values() if any(c.amount for c in cell.values())]
+    real = sum(any(c in diff.real for c in cell.values()) for cell in moved)
     lines = [
         f"Of {len(diff.cells)} cells, {real} really moved, {len(moved) - real} moved within noise "
         f"and {len(diff.cells) - len(moved)} are unchanged."
@@ -132,25 +110,18 @@ def diff_summary(diff: Diff) -> list[str]:
     return [*lines, f"Before: {headline(verdicts[0])}", f"After: {headline(verdicts[1])}"]
 
 
-def write_diff(diff: Diff, folder: Path, colour_blind: bool = False) -> None:
+def diff_tournaments(before: Path, after: Path, folder: Path, colour_blind: bool = False) -> str:
+    """Write diff.json and the heatmaps, and return a summary."""
+    diff = compare_results(load_results(before), load_results(after))
     cells = [
         {"board": board, "first": first, "second": second}
-        | {figure: {"change": round(c.by, 9), "real": c.real} for figure, c in cell.items()}
+        | {figure: {"change": c.amount, "real": c in diff.real} for figure, c in cell.items()}
         for (board, first, second), cell in diff.cells.items()
     ]
     heatmaps = diff_heatmaps(diff, colour_blind)
     pictures = {folder / f"{name}.png": heatmap_png(each) for name, each in heatmaps.items()}
-    write_files({**pictures, folder / "diff.json": lined_json({"format": FORMAT, "cells": cells})})
-
-
-def diff_runs(before: Path, after: Path, out: Path, colour_blind: bool = False) -> str:
-    """Compare two saved runs of either kind, write the pictures, and return a summary."""
-    if is_simulation(before) and is_simulation(after):
-        from ..balance.batch_diff import diff_batches
-
-        return diff_batches(before, after, out)
-    diff = compare_results(load_results(before), load_results(after))
-    with held_folder(out):
-        write_diff(diff, out, colour_blind)
-    pictures = f"Heatmaps: {out / 'score_diff_change.png'}, {out / 'win_rate_change.png'}"
-    return "\n".join([*diff_summary(diff), "", pictures])
+    with held_folder(folder):
+        write_files(
+            {**pictures, folder / "diff.json": lined_json({"format": FORMAT, "cells": cells})}
+        )
+    return "\n".join([*diff_summary(diff), "", f"Heatmaps: {', '.join(map(str, pictures))}"])

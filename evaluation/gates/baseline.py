@@ -4,12 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...envs.core.errors import InputError
-from ...envs.core.game import Board
-from ...envs.io.documents import digest, lined_json, read_json
-from ...envs.io.writing import write_file
-from ..ladders.ladder import Ladder
-from ..verdicts.verdict import Verdict
+from ...envs.core import Board
+from ...envs.io import Strict, digest, lined_json, read_stored, write_file
+from ..ladders import Ladder
+from ..verdicts import Verdict
 
 FORMAT = 1
 
@@ -28,7 +26,7 @@ class HeldClaim(NamedTuple):
     claim: str
 
 
-class Entry(NamedTuple):
+class BaselinePlayer(NamedTuple):
     fingerprint: str
     probe: bool
     recipe: str
@@ -38,7 +36,7 @@ class Entry(NamedTuple):
 @dataclass(frozen=True)
 class Baseline:
     settings: dict[str, Any]
-    players: dict[str, Entry]
+    players: dict[str, BaselinePlayer]
     """In the ladder's order."""
     cells: dict[tuple[Board, str, str], BaselineCell]
     held: list[HeldClaim]
@@ -49,7 +47,7 @@ def snapshot(verdict: Verdict, ladder: Ladder) -> Baseline:
     results = verdict.results
     keys = ("game", "game_version", "game_options", "boards", "games", "seed", "opening_plies")
     players = {
-        e.name: Entry(
+        e.name: BaselinePlayer(
             digest(results.roster[e.name]["fingerprints"]), e.probe, e.recipe and digest(e.recipe)
         )
         for e in ladder.entrants
@@ -80,20 +78,25 @@ def save_baseline(baseline: Baseline, path: Path) -> None:
     write_file(path, lined_json(data))
 
 
+@dataclass
+class _Row:
+    name: str
+    fingerprint: str
+    probe: bool
+    recipe: str
+
+
+class _File(Strict):
+    format: int
+    settings: dict[str, Any]
+    players: list[_Row]
+    held: list[HeldClaim]
+    columns: list[str]
+    cells: list[tuple[Board, str, str, int, int, int, float]]
+
+
 def load_baseline(path: Path) -> Baseline:
-    data = read_json(path, "gate baseline", FORMAT)
-    try:
-        players = {
-            row["name"]: Entry(*(row[key] for key in Entry._fields)) for row in data["players"]
-        }
-        cells = {
-            (board, first, second): BaselineCell(int(wins), int(draws), int(losses), float(diff))
-            for board, first, second, wins, draws, losses, diff in data["cells"]
-        }
-        return Baseline(
-            dict(data["settings"]), players, cells, [HeldClaim(*row) for row in data["held"]]
-        )
-    except (LookupError, TypeError, ValueError, OverflowError):
-        raise InputError(
-            f"{path}: is not a ladder's baseline, or is damaged; restore it, or use --init"
-        ) from None
+    file = read_stored(path, _File, "ladder's baseline", "restore it, or use --init")
+    players = {p.name: BaselinePlayer(p.fingerprint, p.probe, p.recipe) for p in file.players}
+    cells = {row[:3]: BaselineCell(*row[3:]) for row in file.cells}
+    return Baseline(file.settings, players, cells, file.held)

@@ -5,16 +5,12 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from ...envs.core.errors import InputError
-from ...envs.io.text import read_bytes
-from ...envs.io.writing import prepare_folder
-from ..ladders.ladder import Ladder
-from ..ladders.run_record import flags
+from ...envs.core import InputError
+from ...envs.io import prepare_folder, read_bytes
+from ..ladders import Ladder, flags
 from ..presentation.wording import listed, markdown
-from ..running.arena import Arena
-from ..verdicts.findings import findings, headline
-from ..verdicts.tournament import play_tournament
-from ..verdicts.verdict import Verdict, judge
+from ..running import Arena
+from ..verdicts import Verdict, findings, headline, judge, play_tournament
 from .baseline import HeldClaim, load_baseline, save_baseline, snapshot
 from .review import Review, Thresholds, accepted, review
 from .summary import claims_block, command_block, problem_blocks
@@ -44,9 +40,8 @@ def run_gate(
         raise InputError("--init records everything, so it does not go with --accept")
     if not all(limit >= 0 for limit in thresholds):
         raise InputError("a threshold can't be negative")
-    given = {key: value for key, value in ladder.origin.items() if key != "path"}
     words = ["ladderproof", "gate", *filter(None, [ladder.origin.get("path")])]
-    words += flags(given | {"baseline": path})
+    words += flags({**ladder.origin, "path": None, "baseline": path})
     if not init and not path.exists():
         return _outcome(
             False, "failed", f"There is no baseline at {markdown(path)}. Record and commit one:",

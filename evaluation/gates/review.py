@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ...envs.core.errors import InputError, unknown
-from ...envs.core.game import Board
-from ..ladders.ladder import Ladder
-from ..running.progress import differences
-from .baseline import Baseline, BaselineCell, Entry, HeldClaim
+from ...envs.core import Board, InputError, unknown
+from ..ladders import Ladder
+from ..running import differences
+from .baseline import Baseline, BaselineCell, BaselinePlayer, HeldClaim
 
 Key = tuple[Board, str, str]
 _UNSETTLED = "unsettled"
@@ -112,7 +111,7 @@ def accepted(found: Review, names: Sequence[str]) -> Baseline:
             raise InputError(f"--accept: {unknown('player', name, after.players)}")
     covered = found.covered(names)
     waiting = found.changed.keys() - covered
-    players: dict[str, Entry] = {}
+    players: dict[str, BaselinePlayer] = {}
     for name in {**after.players, **before.players}:
         entry = (after if name in covered else before).players.get(name)
         if entry and name in waiting and covered:

@@ -3,9 +3,9 @@
 import shlex
 from collections.abc import Sequence
 
-from ..ladders.run_record import flags
+from ..ladders import flags
 from ..presentation.wording import listed, markdown, signed
-from ..verdicts.verdict import Verdict
+from ..verdicts import Verdict
 from .baseline import HeldClaim
 from .review import Key, Review
 

@@ -5,9 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, field_validator
 
-from ...envs.core.errors import unknown
-from ...envs.core.game import Board
-from ...envs.io.validation import Strict
+from ...envs.core import Board, unknown
+from ...envs.io import Strict
 
 CLAIMS = ("order", "both seats", "climbing", "widening", "no filler", "no wall")
 

@@ -1,14 +1,15 @@
 """A ladder: a game, its boards, and players from weakest to strongest."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ...agents.core.player import Player
-from ...envs.core.errors import InputError, unknown
-from ...envs.core.game import Board, Game
-from ..play.match_job import Deal
+from pydantic import with_config
+from typing_extensions import TypedDict
+
+from ...agents.core import Player
+from ...envs.core import Board, Game, InputError, unknown
+from ..play import Deal
 from .claims import Claims
 
 
@@ -26,6 +27,22 @@ class Entrant:
     """If it was picked on the command line: its name in the ladder file, or its path."""
 
 
+@with_config(extra="forbid")
+class Arguments(TypedDict, total=False):
+    """The arguments of `load_ladder` that give a ladder again."""
+
+    path: str | None
+    players: list[str] | None
+    replace: list[str] | None
+    game: str | None
+    cards: str | None
+    boards: list[Board] | None
+    games: int
+    seed: int
+    opening_plies: int
+    forfeit: bool
+
+
 @dataclass(frozen=True)
 class Ladder:
     game: Game
@@ -33,8 +50,9 @@ class Ladder:
     entrants: tuple[Entrant, ...]
     deal: Deal = field(default_factory=Deal)
     claims: Claims = field(default_factory=Claims)
-    origin: Mapping[str, Any] = field(default_factory=dict)
-    """The arguments of `load_ladder` that give this ladder again."""
+    origin: Arguments = field(default_factory=Arguments)
+    listed: tuple[str, ...] = ()
+    """The names in the ladder's file, whether or not they were picked."""
     game_source: tuple[str, Path, str | None] = ("", Path(), None)
     """The game as it was named, the folder that the name is relative to, and any card list."""
 

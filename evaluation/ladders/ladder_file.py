@@ -4,26 +4,31 @@ import dataclasses
 import difflib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from pydantic import Field
 
-from ...agents.core.player import Player
-from ...agents.shipped import LADDER, load_player, shipped_folder, shipped_names
-from ...envs.core.errors import InputError, placed, unknown
-from ...envs.core.game import Board, Game
-from ...envs.core.limits import MAX_GAMES, MAX_PLAYERS, MAX_PLIES
-from ...envs.core.seeding import MAX_SEED
-from ...envs.io.documents import read_toml
-from ...envs.io.validation import Strict, Whole, check_format, validate
-from ...envs.registry import make_game
-from ..play.match_job import Deal
+from ...agents.core import Player
+from ...agents.shipped import LADDER, load_player, shipped_ladder, shipped_names
+from ...envs.core import (
+    MAX_GAMES,
+    MAX_PLAYERS,
+    MAX_PLIES,
+    MAX_SEED,
+    Board,
+    Game,
+    InputError,
+    placed,
+    unknown,
+)
+from ...envs.io import Strict, Whole, check_format, read_toml, validate
+from ...envs.registry import DEFAULT_GAME, make_game
+from ..play import Deal
 from .claims import Claims
-from .ladder import Entrant, Ladder
+from .ladder import Arguments, Entrant, Ladder
 from .roster import Roster
 
 FORMAT = 1
-DEFAULT_GAME = "cell-division"
 
 
 class _File(Strict):
@@ -51,6 +56,7 @@ def load_ladder(
     forfeit: bool | None = None,
     replace: Sequence[str] | None = None,
     replace_players: Mapping[str, Player] | None = None,
+    cards: str | Path | None = None,
     base: Path = Path(),
 ) -> Ladder:
     """A ladder file, or the game's shipped ladder, under the settings given here.
@@ -60,35 +66,31 @@ def load_ladder(
     `replace` (NAME=FILE) and `replace_players` swap players by name, blends following, and add
     those that are not there. Paths given here are relative to `base`.
     """
-    flags = {
-        "game": game if isinstance(game, str) else None,
-        "boards": boards and list(boards),
-        "games": games,
-        "seed": seed,
-    }
-    flags |= {"opening_plies": opening_plies, "forfeit": forfeit}
-    flags = {key: value for key, value in flags.items() if value is not None}
-    lists = {"players": players and list(players), "replace": replace and list(replace)}
-    origin = {"path": path and str(path), **lists, **flags}
+    given = {"game": game if isinstance(game, str) else None, "cards": cards and str(cards)}
+    given |= {"boards": boards and list(boards), "games": games, "seed": seed}
+    given |= {"opening_plies": opening_plies, "forfeit": forfeit}
+    flags = {key: value for key, value in given.items() if value is not None}
     validate(_File, flags, "")
+    lists = {"players": players and list(players), "replace": replace and list(replace)}
+    origin = cast(Arguments, {"path": path and str(path), **lists, **flags})
+    options: dict[str, Any] = {"cards": base / cards} if cards else {}
     if path is None:
-        rules = make_game(game or DEFAULT_GAME, folder=base)
-        source = shipped_folder(rules) / LADDER
-        # A game with no shipped ladder still has one player to measure another against.
-        data = read_toml(source) if source.is_file() else {"player": [{"name": "random"}]}
+        played = make_game(game or DEFAULT_GAME, folder=base, **options)
+        source, data = played.players_folder / LADDER, shipped_ladder(played)
     else:
-        rules, source, data = None, base / path, read_toml(base / path)
+        played, source, data = None, base / path, read_toml(base / path)
     if "weights" in data and "player" not in data:
         raise InputError(f"{source}: is a table, not a ladder: play it with --players hard,{path}")
     check_format(data, source, FORMAT)
     validate(_File, data, source)
     file = validate(_File, data | flags, source)
-    if rules is None:
+    if played is None:
         with placed("" if game else f"{source}: game"):
-            options: dict[str, Any] = {"cards": source.parent / file.cards} if file.cards else {}
-            rules = make_game(game or file.game, folder=base if game else source.parent, **options)
+            if file.cards and not cards:
+                options = {"cards": source.parent / file.cards}
+            played = make_game(game or file.game, folder=base if game else source.parent, **options)
     with placed("" if boards else f"{source}: boards"):
-        played = _boards(rules, file.boards)
+        on = _boards(played, file.boards)
     if len(file.player) > MAX_PLAYERS or len(players or ()) > MAX_PLAYERS:
         raise InputError(f"{source}: has more than the limit of {MAX_PLAYERS} players")
     replaced = dict(replace_players or {})
@@ -102,9 +104,9 @@ def load_ladder(
             name, list(map(str, listed)), cutoff=0.75
         ):
             raise InputError(f"--replace: {unknown('player', name, listed)}")
-        shipped = target in shipped_names(rules)
-        replaced[name] = load_player(target if shipped else base / target, rules)
-    roster = Roster(file.player, rules, source.parent, str(source), replaced)
+        shipped = target in shipped_names(played)
+        replaced[name] = load_player(target if shipped else base / target, played)
+    roster = Roster(file.player, played, source.parent, str(source), replaced)
     names = list(dict.fromkeys([*roster.sections, *replaced]))
     entrants = (
         list(map(roster.entrant, names)) if players is None else _picked(players, roster, base)
@@ -114,11 +116,13 @@ def load_ladder(
             f"{source}: has no players: list them, "
             'each as [[player]] with name = "..."; `ladderproof init` writes a starter'
         )
-    _check_claims(file.verdict, rules, names, source)
+    _check_claims(file.verdict, played, names, source)
     home = source.parent if path and not game else base
-    named = file.game if path else flags.get("game", DEFAULT_GAME), home, file.cards
-    dealing = Deal(file.games, file.seed, file.opening_plies, file.forfeit)
-    ladder = Ladder(rules, played, tuple(entrants), dealing, file.verdict, origin, named)
+    named = file.game if path else origin.get("game") or DEFAULT_GAME, home, file.cards
+    deal = Deal(file.games, file.seed, file.opening_plies, file.forfeit)
+    ladder = Ladder(
+        played, on, tuple(entrants), deal, file.verdict, origin, tuple(roster.sections), named
+    )
     for each in ladder.games:
         for entrant in entrants:
             entrant.player.agent(each).close()
@@ -139,7 +143,7 @@ def _picked(items: Sequence[str], roster: Roster, base: Path) -> list[Entrant]:
     known = {*roster.sections, *shipped_names(roster.game)}
     for item in items:
         name, _, target = ("", "", item) if item in known else item.rpartition("=")
-        if target not in known and Path(target).suffix:
+        if target not in known and (Path(target).suffix or len(Path(target).parts) > 1):
             file = (base / Path(target).expanduser()).absolute()
             clashes = file.stem in entrants or file.stem in items
             prefix = "new" if file.parent.name == file.stem else file.parent.name

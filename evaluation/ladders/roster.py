@@ -2,41 +2,21 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from ...agents.core.player import Player
-from ...agents.shipped import BLENDS, load_player, require_table, shipped_names
-from ...agents.tables.blending import blend, with_temperature
-from ...agents.tables.table import Table
-from ...agents.tables.table_file import table_from_data
-from ...envs.core.errors import InputError, placed, unknown
-from ...envs.core.game import Game
-from ...envs.core.limits import MAX_NAME, MAX_NESTING
-from ...envs.core.sampling import MAX_WEIGHT
-from ...envs.io.documents import read_toml
-from ...envs.io.validation import Number, Strict, validate
+from ...agents.core import Player
+from ...agents.kinds import KINDS, Kind, build_player
+from ...agents.shipped import load_player, shipped_blends, shipped_names
+from ...agents.simple.per_board import PerBoard
+from ...agents.tables import blend, require_table
+from ...envs.core import MAX_NAME, MAX_NESTING, Game, InputError, placed, unknown
+from ...envs.io import Strict, read_toml, validate
 from .ladder import Entrant
 
-_OUTSIDE = ("command", "python", "onnx")
 _LADDERS_OWN = ("game", "boards", "games", "seed", "opening_plies", "forfeit")
-_KINDS = ("weights", "blend", "network", "mcts", "like", *_OUTSIDE)
-
-
-class _Blend(Strict):
-    start: str = Field(alias="from")
-    to: str
-    amount: Number
-
-    @field_validator("amount")
-    @classmethod
-    def _a_part(cls, amount: float) -> float:
-        if not 0 <= amount <= 1:
-            raise ValueError(f"must be from 0 to 1, not {amount:g}")
-        return amount
 
 
 class _Named(Strict):
@@ -59,23 +39,15 @@ class _Others(BaseModel):
     player: list[dict[str, Any]]
 
 
-class _Kind(Strict):
-    weights: Any = None
-    blend: _Blend | None = None
-    network: str | None = None
-    mcts: int | None = Field(default=None, ge=1, le=10**6)
-    like: str | None = None
-    ladder: str | None = None
-    command: Any = None
-    python: Any = None
-    onnx: Any = None
-    temperature: Number | None = Field(default=None, ge=0, le=MAX_WEIGHT)
-    simulations: int | None = Field(default=None, ge=1, le=10**6)
+class _Boards(BaseModel):
     board: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
 
 class Roster:
-    """A ladder's players, each built when first asked for, so that a blend may name a later one."""
+    """A ladder's players, each built when first asked for, so that a blend may name a later one.
+
+    It is the `Context` that a kind of player is built in.
+    """
 
     def __init__(
         self,
@@ -87,13 +59,15 @@ class Roster:
     ) -> None:
         self.game, self.folder, self.source, self._replaced = game, folder, source, replaced
         self._depth = 0
+        self._building: list[tuple[str, list[str]]] = []
+        """The players being built, innermost last, each with those that it has asked for."""
         self.sections: dict[str, dict[str, Any]] = {}
         self._probes: dict[str, bool | None] = {}
         self._built: dict[str, Entrant | None] = {}
         for number, section in enumerate(sections, 1):
             place = f"{source}: player {number}"
             if "name" not in section:
-                stray = [key for key in section if key not in (*_Kind.model_fields, "probe")]
+                stray = [key for key in section if key not in (*KINDS, *Kind.model_fields, "probe")]
                 hint = f" ({unknown('key', stray[0], ['name'])})" if stray else ""
                 raise InputError(f'{place}: has no name: add name = "..."{hint}')
             if strays := [key for key in _LADDERS_OWN if key in section]:
@@ -122,21 +96,40 @@ class Roster:
         section, probe = self.sections.get(name, {}), self._probes.get(name)
         if name in self._replaced:
             return Entrant(name, self._replaced[name], bool(probe))
-        place = f"{self.source}: player {name!r}" if name in self.sections else ""
-        shipped_blend = BLENDS.get(self.game.name, {}).get(name)
-        with placed(place):
-            if shipped_blend and not section:
-                # It is the shipped blend, so it follows only those ends that are shipped players.
-                start, end, amount = shipped_blend
-                own = tuple(e for e in (start, end) if self.sections.get(e) == {})
-                ends = [self.entrant(e).player if e in own else self._file(e) for e in (start, end)]
-                player = blend(require_table(ends[0], start), require_table(ends[1], end), amount)
-                return Entrant(name, player, probe is not False, own, str(shipped_blend))
-            player, made_from = self._player(name, section, place)
+        if not section and (recipe := shipped_blends(self.game).get(name)):
+            # It is the shipped blend, so it follows only those ends that are shipped players.
+            own = tuple(end for end in recipe[:2] if self.sections.get(end) == {})
+            start, end = (
+                require_table(self.entrant(end).player if end in own else self.file(end), end)
+                for end in recipe[:2]
+            )
+            return Entrant(name, blend(start, end, recipe[2]), probe is not False, own, str(recipe))
+        if name not in self.sections:
+            return Entrant(name, self.file(name))
+        self._building.append((name, []))
+        player = self._section(name, section, f"{self.source}: player {name!r}")
+        made_from = tuple(dict.fromkeys(self._building.pop()[1]))
         recipe = json.dumps(section, sort_keys=True, default=str) if made_from else ""
         return Entrant(name, player, bool(probe), made_from, recipe)
 
-    def _file(self, name: str) -> Player:
+    def _section(self, name: str, section: Mapping[str, Any], place: str) -> Player:
+        keys = {key: value for key, value in section.items() if key != "board"}
+        player, boards = build_player(keys, name, self, place), {}
+        for board, own in validate(_Boards, section, place).board.items():
+            whole = own if any(key in KINDS for key in own) else keys | own
+            with placed(place):
+                found = self._section(name, whole, f"{place}: board.{board}")
+                boards[str(self.game.find_board(board))] = found
+        return PerBoard(player, boards) if boards else player
+
+    def player(self, name: str) -> Player:
+        asker, asked = self._building[-1]
+        if name not in self.sections or (name == asker and name in shipped_names(self.game)):
+            return self.file(name)
+        asked.append(name)
+        return self.entrant(name).player
+
+    def file(self, name: str) -> Player:
         if name in shipped_names(self.game):
             return load_player(name, self.game)
         path = Path(name.replace("\\", "/"))
@@ -145,73 +138,11 @@ class Roster:
             raise InputError(unknown("player", name, known))
         return load_player(self.folder / path.expanduser(), self.game)
 
-    def _borrowed(self, file: str, name: str) -> Player:
-        """A player of another ladder file."""
-        path = self.folder / file
+    def borrowed(self, ladder: str, name: str) -> Player:
+        path = self.folder / ladder
         if self._depth >= MAX_NESTING:
             raise InputError("ladder: these files borrow from one another in a circle")
         sections = validate(_Others, read_toml(path), path).player
         other = Roster(sections, self.game, path.parent, str(path), {})
         other._depth = self._depth + 1
         return other.entrant(name).player
-
-    def _player(self, name: str, section: Mapping[str, Any], place: str) -> tuple[Player, tuple]:
-        kinds = [key for key in _KINDS if key in section]
-        if len(kinds) > 1:
-            raise InputError(f"has both {kinds[0]} and {kinds[1]}: keep one")
-        if kinds and kinds[0] in _OUTSIDE:
-            from ...agents.outside import outside_player
-
-            return outside_player(section, self.folder, place), ()
-        kind, made_from = validate(_Kind, section, place), []
-
-        def named(other: str) -> Player:
-            if other not in self.sections or (other == name and other in shipped_names(self.game)):
-                return self._file(other)
-            made_from.append(other)
-            return self.entrant(other).player
-
-        if kind.ladder:
-            player = self._borrowed(kind.ladder, kind.like or name)
-        elif kind.blend:
-            ends = [require_table(named(end), end) for end in (kind.blend.start, kind.blend.to)]
-            player = blend(ends[0], ends[1], kind.blend.amount)
-        elif kind.mcts:
-            from ...agents.simple.mcts import Search
-
-            player = Search(kind.mcts)
-        elif isinstance(kind.weights, dict):
-            player = table_from_data({"weights": kind.weights}, place)
-        elif kinds and not isinstance(section[kinds[0]], str):
-            raise InputError(f"{kinds[0]}: should be a file's path in quotes")
-        else:
-            player = (
-                named(kind.like) if kind.like else self._file(kind.weights or kind.network or name)
-            )
-        player = _adjusted(player, kind)
-        if kind.board:
-            from ...agents.core.per_board import PerBoard
-
-            players = {}
-            for board, own in kind.board.items():
-                whole = any(key in own for key in _KINDS)
-                own = own if whole else {k: v for k, v in section.items() if k != "board"} | own
-                found, ends = self._player(name, own, f"{place}: board.{board}")
-                players[str(self.game.find_board(board))] = found
-                made_from += ends
-            player = PerBoard(player, players)
-        return player, tuple(dict.fromkeys(made_from))
-
-
-def _adjusted(player: Any, kind: _Kind) -> Player:
-    for setting in ("temperature", "simulations"):
-        value = getattr(kind, setting)
-        if value is None:
-            continue
-        if not hasattr(player, setting):
-            raise InputError(f"{setting}: a {player.describe()['kind']} player has none; remove it")
-        if isinstance(player, Table):
-            player = with_temperature(player, value)
-        else:
-            player = replace(player, **{setting: value})
-    return player

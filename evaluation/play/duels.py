@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from ...agents.core.player import Player
-from ...envs.core.game import Game
-from ..stats.intervals import Estimate, mean_interval, share_interval
+from ...agents.core import Player
+from ...envs.core import Game
+from ..stats import Estimate, mean_interval, share_interval
 from .match_job import Deal, Pair
 from .matches import Matches, both_seats
 from .outcomes import SCORE_SCALE

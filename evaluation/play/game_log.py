@@ -7,9 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from ...envs.core.errors import InputError
-from ...envs.core.game import Board
-from ...envs.io.documents import digest
+from ...envs.core import Board, InputError
+from ...envs.io import digest
 from .outcomes import SCORE_SCALE, Outcomes
 
 FORMAT = 1

@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 
-from ...agents.core.player import Player
-from ...envs.core.game import Game
-from ...envs.core.seeding import game_seeds
-from ..running.agent_cache import lent_agent
+from ...agents.core import Player
+from ...envs.core import Game, game_seeds
+from ..running import lent_agent
 from .outcomes import Outcomes
 from .playing import play_games
 

@@ -1,18 +1,18 @@
 """Games between listed pairs of players on one board, streamed into totals."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
+from typing_extensions import TypedDict
 
-from ...agents.core.player import Player, PlayerFailure
-from ...envs.core.engine import Linear
-from ...envs.core.game import Game
-from ...envs.io.documents import digest
-from ..running.agent_cache import RUN_ID
-from ..running.work import Work
-from ..stats.moments import Moments
+from ...agents.core import Player, PlayerFailure
+from ...envs.core import Game, Linear
+from ...envs.io import digest
+from ..running import RUN_ID, Work
+from ..stats import Moments
 from .game_log import GameLog
 from .match_job import Deal, Pair, Span, play_spans
 from .outcomes import Outcomes
@@ -28,12 +28,35 @@ _BLOCK_GAMES = 200_000
 """Games of all cells held in memory at once, at the most."""
 
 
-class Matches(Work):
+class Drift(TypedDict):
+    """How many `games` `of` those played twice differed, and where the first did."""
+
+    games: int
+    of: int
+    number: int
+    ply: int
+
+
+@dataclass
+class MatchTotals:
+    folded: int
+    logged: int
+    cells: list[CellTotals]
+    pairs: list[PairTotals]
+    sums: dict[str, Moments]
+    drift: dict[str, Drift | None]
+    open: list[tuple[str, str, bool, list[list[Any]]]]
+    """The games of the block that is under way."""
+
+
+class Matches(Work[MatchTotals]):
     """Every cell meets the same openings, a block at a time, so cells can be compared by opening.
 
     `sums` names signed sums of cells' figures, whose moments over openings are wanted.
     `repeat` plays the first block of self-play cells twice; `drift` tells of differences.
     """
+
+    totals_type = MatchTotals
 
     def __init__(
         self,
@@ -54,9 +77,7 @@ class Matches(Work):
             (a, b): PairTotals() for a, b in cells if place[a] < place[b] and (b, a) in self.cells
         }
         self.sums = {name: Moments() for name in self._terms}
-        self.drift: dict[str, dict[str, int] | None] = {
-            a: None for a, b in cells if repeat and a == b
-        }
+        self.drift: dict[str, Drift | None] = {a: None for a, b in cells if repeat and a == b}
         self.total = deal.games * len(self.cells)
         identity = [game.identity(), game.board]
         self.key = digest([identity, self.fingerprints, cells, vars(deal), self._terms, repeat])
@@ -141,46 +162,35 @@ class Matches(Work):
         for (a, b), totals in self.pairs.items():
             there, back = block[a, b], block[b, a]
             counts = np.bincount(there.results + 2 - back.results, minlength=5)
-            totals.points = (counts + totals.points).tolist()
-            totals.diffs.add((there.diffs - back.diffs)[(there.forfeits < 0) & (back.forfeits < 0)])
+            diffs = (there.diffs - back.diffs)[(there.forfeits < 0) & (back.forfeits < 0)]
+            self.pairs[a, b] = totals.plus(PairTotals(counts.tolist(), Moments.of(diffs)))
         for name, terms in self._terms.items():
-            self.sums[name].add(_sum_by_opening(terms, block, size))
+            self.sums[name] = self.sums[name].plus(Moments.of(_sum_by_opening(terms, block, size)))
         if not self._folded:
             for name in self.drift:
                 again = self._open[(name, name), True]
                 self.drift[name] = _drift(block[name, name], again)
         self._folded, self._open = self._folded + size, {}
 
-    def save(self) -> dict[str, Any]:
-        # Quick games are cheaper to play again than to write down.
-        kept = {
-            key: games for key, games in self._open.items() if not self._quick.issuperset(key[0])
-        }
-        return {
-            "folded": self._folded,
-            "logged": self._logged,
-            "cells": [totals.save() for totals in self.cells.values()],
-            "pairs": [[totals.points, totals.diffs.data()] for totals in self.pairs.values()],
-            "sums": {name: moments.data() for name, moments in self.sums.items()},
-            "drift": dict(self.drift),
-            "open": [[*pair, again, games.data()] for (pair, again), games in kept.items()],
-        }
+    def _slow_games(self) -> dict[tuple[Pair, bool], Outcomes]:
+        """Of the block under way. Quick games are cheaper to play again than to write down."""
+        return {key: games for key, games in self._open.items() if not self._quick >= {*key[0]}}
+
+    def save(self) -> MatchTotals:
+        slow = [(*pair, again, games.data()) for (pair, again), games in self._slow_games().items()]
+        totals = [*self.cells.values()], [*self.pairs.values()], self.sums, self.drift
+        return MatchTotals(self._folded, self._logged, *totals, slow)
 
     def saved_games(self) -> int:
-        slow = (len(games) for (pair, again), games in self._open.items()
-                if not again and not self._quick.issuperset(pair))  # fmt: skip
+        slow = (len(games) for (_, again), games in self._slow_games().items() if not again)
         return self._folded * len(self.cells) + sum(slow)
 
-    def load(self, saved: dict[str, Any]) -> None:
-        self._folded, self.drift = saved["folded"], dict(saved["drift"])
-        self.cells = dict(zip(self.cells, map(CellTotals.load, saved["cells"]), strict=True))
-        pairs = (PairTotals(points, Moments(*diffs)) for points, diffs in saved["pairs"])
-        self.pairs = dict(zip(self.pairs, pairs, strict=True))
-        self.sums = {name: Moments(*data) for name, data in saved["sums"].items()}
-        self._open = {
-            ((a, b), again): Outcomes.from_data(data) for a, b, again, data in saved["open"]
-        }
-        self.done, self._logged = self.saved_games(), saved["logged"]
+    def load(self, saved: MatchTotals) -> None:
+        self._folded, self.sums, self.drift = saved.folded, saved.sums, saved.drift
+        self.cells = dict(zip(self.cells, saved.cells, strict=True))
+        self.pairs = dict(zip(self.pairs, saved.pairs, strict=True))
+        self._open = {((a, b), again): Outcomes.from_data(data) for a, b, again, data in saved.open}
+        self.done, self._logged = self.saved_games(), saved.logged
         if self._log:
             self._log.resume(self._logged)
 
@@ -205,7 +215,7 @@ def _sum_by_opening(
     return values[scored]
 
 
-def _drift(once: Outcomes, twice: Outcomes) -> dict[str, int] | None:
+def _drift(once: Outcomes, twice: Outcomes) -> Drift | None:
     """Where two plays of the same games first part. A forfeit is a failure, not drift."""
     finished = (once.forfeits < 0) & (twice.forfeits < 0)
     differing = np.flatnonzero((once.digests != twice.digests) & finished)

@@ -6,18 +6,25 @@ from typing import Any
 
 import numpy as np
 
-from ...agents.core.player import Agent, PlayerFailure
-from ...agents.tables.table import Table
-from ...envs.core.engine import Engine, Linear
-from ...envs.core.errors import InputError
-from ...envs.core.game import Game, State
-from ...envs.core.limits import MAX_PLIES
-from ...envs.core.seeding import CHANCE, OPENING, draw, draws
-from ..running.work import cancelled
+from ...agents.core import Agent, PlayerFailure
+from ...agents.tables import Table
+from ...envs.core import (
+    CHANCE,
+    MAX_PLIES,
+    OPENING,
+    Engine,
+    Game,
+    InputError,
+    Linear,
+    State,
+    draw,
+    draws,
+    game_seeds,
+)
+from ..running import cancelled
 from .outcomes import SCORE_SCALE, Outcomes
 
 MAX_SCORE = 10**9
-_DRAWN_PLIES = 64
 
 
 class Forfeit(PlayerFailure):
@@ -39,14 +46,8 @@ def play_game(
 
     `watch(state, ply, action)` sees each move before it is played.
     """
-    return _play_on(game, game.new_state(seeds[CHANCE]), [], agents, seeds, opening_plies, watch)
-
-
-def _play_on(
-    game: Game, state: State, moves: list[int], agents: Sequence[Agent], seeds: Sequence[int],
-    opening_plies: int, watch: Callable[[State, int, int], None] | None = None,
-) -> tuple[State, list[int]]:  # fmt: skip
-    for ply in range(len(moves), MAX_PLIES):
+    state, moves = game.new_state(seeds[CHANCE]), []
+    for ply in range(MAX_PLIES):
         seat = state.to_move()
         if seat is None:
             return state, moves
@@ -65,31 +66,6 @@ def _play_on(
     raise InputError(f"{game.name} had not ended after {MAX_PLIES:,} moves: give it a turn limit")
 
 
-def _draws_ahead(agents: Sequence[Agent], seeds: np.ndarray, opening_plies: int) -> list[Any]:
-    """Per game, each seat's draw at each of the early plies that are sure to be random.
-
-    Against a quick game, drawing them one at a time would cost as much as playing.
-    """
-    random = _DRAWN_PLIES if all(agent.uniform for agent in agents) else opening_plies
-    plies = np.arange(min(random, _DRAWN_PLIES))[:, None]
-    streams = np.where(plies < opening_plies, OPENING, [0, 1])
-    ahead = np.ascontiguousarray(draws(seeds[:, streams], plies))
-    return [row.data for row in ahead.reshape(len(seeds), 2 * len(plies))]
-
-
-def _play_drawn(state: State, drawn: Sequence[int]) -> list[int]:
-    moves = []
-    for at in range(0, len(drawn), 2):
-        seat = state.to_move()
-        if seat is None:
-            break
-        legal = state.legal_actions()
-        action = legal[drawn[at + seat] % len(legal)]
-        state.play(action)
-        moves.append(action)
-    return moves
-
-
 def is_compiled(game: Game, agents: Sequence[Agent]) -> bool:
     return game.engine is not None and all(agent.compiled is not None for agent in agents)
 
@@ -105,11 +81,9 @@ def play_games(
     if game.engine and is_compiled(game, agents):
         return _play_compiled(game, game.engine, agents, seeds, opening_plies), None
     rows, lines, failure = [], [], None
-    for row, drawn in zip(seeds.tolist(), _draws_ahead(agents, seeds, opening_plies), strict=True):
-        state = game.new_state(row[CHANCE])
-        moves = _play_drawn(state, drawn)
+    for row in seeds.tolist():
         try:
-            _play_on(game, state, moves, agents, row, opening_plies)
+            state, moves = play_game(game, agents, row, opening_plies)
         except Forfeit as error:
             if not forfeits:
                 failure = error
@@ -124,6 +98,20 @@ def play_games(
     results, diffs, forfeited = np.array(rows, np.int64).reshape(-1, 3).T
     digests = _digests(_padded(lines), diffs)
     return Outcomes(results, diffs, forfeited, digests, lines), failure
+
+
+def play_both_seats(
+    game: Game, agents: Sequence[Agent], seed: int, games: int, opening_plies: int = 2
+) -> tuple[Outcomes, Outcomes]:
+    """With no arena: the same openings with the first agent moving first, and then second."""
+    seeds = game_seeds(seed, game.board, 0, games)
+    there, back = (play_games(game, at, seeds, opening_plies)[0] for at in (agents, agents[::-1]))
+    return there, back
+
+
+def mean_lead(there: Outcomes, back: Outcomes) -> float:
+    """Of the first agent of `play_both_seats`, in points a game."""
+    return float(np.mean(there.diffs / SCORE_SCALE) - np.mean(back.diffs / SCORE_SCALE)) / 2
 
 
 def _diff(game: Game, state: State) -> int:

@@ -1,33 +1,47 @@
 """Exact running totals of games. They are integers, so no order or cut of the games shows."""
 
 import base64
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
+from pydantic import PlainSerializer, PlainValidator
+from typing_extensions import TypedDict
 
-from ..stats.moments import Moments
+from ..stats import Moments
 from .outcomes import SCORE_SCALE, Outcomes
 
 DISTINCT_CAP = 10_000
 
 
-@dataclass
-class PairTotals:
+class PairTotals(NamedTuple):
     """Two players over both seatings of each opening, seen from the one named first."""
 
-    points: list[int] = field(default_factory=lambda: [0] * 5)
+    points: tuple[int, ...] = (0,) * 5
     """Openings in which it took 0, ½, 1, 1½ and 2 points."""
-    diffs: Moments = field(default_factory=Moments)
+    diffs: Moments = Moments()
     """Of its two score differences added up."""
 
-    def __add__(self, other: "PairTotals") -> "PairTotals":
-        points = [a + b for a, b in zip(self.points, other.points, strict=True)]
-        return PairTotals(points, self.diffs + other.diffs)
+    def plus(self, other: "PairTotals") -> "PairTotals":
+        points = tuple(a + b for a, b in zip(self.points, other.points, strict=True))
+        return PairTotals(points, self.diffs.plus(other.diffs))
 
     def reversed(self) -> "PairTotals":
-        count, total, squares = self.diffs.data()
-        return PairTotals(self.points[::-1], Moments(count, -total, squares))
+        return PairTotals(self.points[::-1], self.diffs._replace(total=-self.diffs.total))
+
+
+class Example(TypedDict):
+    number: int
+    result: float
+    diff: float
+    moves: str
+
+
+_Digests = Annotated[
+    np.ndarray,
+    PlainValidator(lambda text: np.frombuffer(base64.b64decode(text), "<i8")),
+    PlainSerializer(lambda digests: base64.b64encode(digests.astype("<i8").tobytes()).decode()),
+]
 
 
 @dataclass
@@ -41,9 +55,9 @@ class CellTotals:
     """By seat. They are among the wins and losses too, and have no score."""
     diffs: Moments = field(default_factory=Moments)
     distinct: int = 0
-    examples: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """The typical, best and worst game: number, diff, result and moves."""
-    seen: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
+    examples: dict[str, Example] = field(default_factory=dict)
+    """The typical, best and worst game."""
+    seen: _Digests = field(default_factory=lambda: np.zeros(0, np.int64))
     """Digests of the distinct games, until there are too many or the cell is complete."""
 
     @property
@@ -53,16 +67,14 @@ class CellTotals:
     def add(self, outcomes: Outcomes, start: int, last: bool) -> None:
         """Count the games numbered from `start`."""
         losses, draws, wins = np.bincount(outcomes.results, minlength=3).tolist()
-        self.wins, self.draws, self.losses = (
-            self.wins + wins,
-            self.draws + draws,
-            self.losses + losses,
-        )
+        self.wins += wins
+        self.draws += draws
+        self.losses += losses
         played = np.flatnonzero(outcomes.forfeits < 0)
         if len(played) < len(outcomes):
             for seat in (0, 1):
                 self.forfeits[seat] += int((outcomes.forfeits == seat).sum())
-        self.diffs.add(outcomes.diffs[played])
+        self.diffs = self.diffs.plus(Moments.of(outcomes.diffs[played]))
         if self.distinct < DISTINCT_CAP:
             seen = np.sort(np.concatenate([self.seen, outcomes.digests]))
             self.seen = seen[np.append(True, seen[1:] != seen[:-1])]
@@ -73,7 +85,7 @@ class CellTotals:
             self._keep_examples(outcomes, played, start)
 
     def _keep_examples(self, outcomes: Outcomes, played: np.ndarray, start: int) -> None:
-        def example(game: Any) -> dict[str, Any]:
+        def example(game: Any) -> Example:
             return {
                 "number": start + int(game),
                 "result": int(outcomes.results[game]) / 2,
@@ -81,7 +93,7 @@ class CellTotals:
                 "moves": " ".join(map(str, outcomes.line(game))),
             }
 
-        def rank(kept: dict[str, Any]) -> tuple[float, float]:
+        def rank(kept: Example) -> tuple[float, float]:
             return kept["result"], kept["diff"]
 
         order = (outcomes.results[played] << 48) + outcomes.diffs[played]
@@ -91,13 +103,3 @@ class CellTotals:
         for name, index, better in (("best", order.argmax(), max), ("worst", order.argmin(), min)):
             new = example(played[index])
             self.examples[name] = better(self.examples.get(name, new), new, key=rank)
-
-    def save(self) -> dict[str, Any]:
-        seen = base64.b64encode(self.seen.astype("<i8").tobytes()).decode()
-        return asdict(self) | {"diffs": self.diffs.data(), "seen": seen}
-
-    @staticmethod
-    def load(saved: dict[str, Any]) -> "CellTotals":
-        seen = np.frombuffer(base64.b64decode(saved["seen"]), "<i8")
-        copies = {"forfeits": list(saved["forfeits"]), "examples": dict(saved["examples"])}
-        return CellTotals(**saved | copies | {"diffs": Moments(*saved["diffs"]), "seen": seen})

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ...envs.core.errors import InputError
-from ...envs.core.game import Game, State
+from ...envs.core import Game, InputError, State
 
 
 def _walk(game: Game, chance: int, moves: Sequence[int]) -> Iterator[tuple[State, int | None, str]]:

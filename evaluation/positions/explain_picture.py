@@ -3,13 +3,13 @@
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure as Canvas
+from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
 
 from ...agents.tables.explain import Explanation
-from ...envs.core.game import Game
-from ..balance.batch_plots import short
+from ...envs.core import Game
 from ..presentation.drawing import INK, LINES, RULE, plain_style, png
+from ..presentation.wording import short
 from .explaining import Explained
 
 _BARS = 12
@@ -22,7 +22,7 @@ def explanation_picture(game: Game, explained: Explained) -> bytes:
     on_board = grid is not None and game.num_actions == np.size(grid)
     names = [option.name for option in explanation.options]
     with plain_style([explained.heading, *names, *game.features]):
-        canvas = Canvas((12 if on_board else 9.5, 6), layout="constrained")
+        canvas = Figure((12 if on_board else 9.5, 6), layout="constrained")
         canvas.suptitle(short(explained.heading, 120), fontweight="bold")
         if grid and on_board:
             _board(canvas.add_subplot(1, 2, 1), np.array(grid), explained)
@@ -50,7 +50,7 @@ def _board(axes: Axes, grid: np.ndarray, explained: Explained) -> None:
     axes.hlines(np.arange(grid.shape[0] + 1) - 0.5, -0.5, grid.shape[1] - 0.5, RULE, lw=0.8)
     axes.vlines(np.arange(grid.shape[1] + 1) - 0.5, -0.5, grid.shape[0] - 0.5, RULE, lw=0.8)
     mover = ("Blue", "Orange")[explained.seat]
-    ties = "; dashed frames tie with it" * bool(explanation.ties)
+    ties = "; dashed frames tie with it" if explanation.ties else ""
     axes.set(title=f"{mover} to move. The bold frame is the choice{ties}", xticks=[], yticks=[])
 
 
@@ -69,7 +69,7 @@ def _sums(axes: Axes, explanation: Explanation, game: Game) -> None:
     totals = [option.score for option in options]
     axes.plot(totals, range(len(options)), "D", color=INK, mec="white", ms=6, label=" score")
     axes.axvline(0, color=INK, lw=0.8)
-    labels = [("▶ " * (o is explanation.choice)) + short(o.name, 48) for o in options]
+    labels = [("▶ " if o is explanation.choice else "") + short(o.name, 48) for o in options]
     axes.set_yticks(range(len(options)), labels)
     room = 0.05 * (gains.max() - losses.min() or 1)
     axes.set(ylim=(len(options) - 0.4, -0.6), xlim=(losses.min() - room, gains.max() + room))

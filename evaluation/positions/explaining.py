@@ -1,17 +1,13 @@
 """Finding a position to explain: a game of a batch, some moves, or so many plies in."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
-from ...agents.shipped import require_table
-from ...agents.tables.explain import Explanation, explain
-from ...envs.core.errors import InputError, unknown
-from ...envs.core.game import State
-from ...envs.core.limits import MAX_GAMES
-from ...envs.core.seeding import CHANCE
-from ..balance.setup import Setup
-from ..play.playing import play_game
+from ...agents.simple.human import seat_view
+from ...agents.tables import require_table
+from ...agents.tables.explain import Explanation, explain, explanation_text
+from ...envs.core import CHANCE, MAX_GAMES, InputError, State, play_typed
+from ..balance.setup import Setup, game_moves
 
 
 @dataclass(frozen=True)
@@ -21,12 +17,9 @@ class Explained:
     heading: str
     explanation: Explanation
 
-
-def game_moves(setup: Setup, number: int) -> list[int]:
-    """The moves of game `number` of the batch."""
-    with ExitStack() as stack:
-        agents = [stack.enter_context(closing(p.agent(setup.game))) for p in setup.players]
-        return play_game(setup.game, agents, setup.seeds(number), setup.deal.opening_plies)[1]
+    def text(self) -> str:
+        parts = self.heading, seat_view(self.state, self.seat), explanation_text(self.explanation)
+        return "\n\n".join(filter(None, parts))
 
 
 def explain_position(setup: Setup, number: int, moves: Sequence[str], ply: int | None) -> Explained:
@@ -43,8 +36,7 @@ def explain_position(setup: Setup, number: int, moves: Sequence[str], ply: int |
             raise InputError(f"--ply must be from 0 to {len(line) - 1} in game {number}, not {ply}")
         for action in line[:ply]:
             state.play(action)
-    for place, typed in enumerate(moves, 1):
-        state.play(_action(state, typed, f"--moves: move {place}"))
+    play_typed(state, moves)
     seat, played = state.to_move(), ply or len(moves)
     if seat is None:
         raise InputError("--moves: the game is over after these moves; leave out the last")
@@ -53,15 +45,3 @@ def explain_position(setup: Setup, number: int, moves: Sequence[str], ply: int |
     if ply is not None and ply < setup.deal.opening_plies:
         heading += " In the batch this ply is a random opening move."
     return Explained(state, seat, heading, explain(table, setup.game, state, played, seeds[seat]))
-
-
-def _action(state: State, typed: str, place: str) -> int:
-    """By name, or else by number."""
-    if state.to_move() is None:
-        raise InputError(f"{place}: the game is already over; leave out the rest")
-    names = {action: state.action_name(action) for action in state.legal_actions()}
-    for spelling in (lambda action: names[action].casefold(), str):
-        for action in names:
-            if spelling(action) == typed.casefold():
-                return action
-    raise InputError(f"{place}: {unknown('or illegal action', typed, names.values())}")

@@ -4,10 +4,9 @@ from collections.abc import Callable
 from contextlib import closing
 
 from ...agents.simple.human import Human, Quit, seat_view
-from ...agents.tables.table import Table
-from ...envs.core.game import State
+from ...envs.core import State
 from ..balance.setup import Setup
-from ..play.playing import play_game
+from ..play import play_game
 
 
 def play_person(
@@ -15,8 +14,10 @@ def play_person(
 ) -> None:
     """The person takes `seat`, and sees only what that seat may. Hints come from the opponent."""
     game, name, opponent = setup.game, setup.names[1 - seat], setup.players[1 - seat]
-    advises = isinstance(opponent, Table) and any(opponent.on(game.board).weights.values())
-    person = Human(game, ask, say, opponent if advises and isinstance(opponent, Table) else None)
+    table = opponent.as_table()
+    person = Human(
+        game, ask, say, table if table and any(table.on(game.board).weights.values()) else None
+    )
 
     def announce(state: State, ply: int, action: int) -> None:
         say(f"{'You' if state.to_move() == seat else name}: {state.action_name(action)}")
@@ -31,5 +32,5 @@ def play_person(
             return
     result = {seat: "You win", 1 - seat: f"{name} wins", None: "A draw"}[state.winner()]
     scores = state.scores()
-    points = f": you {scores[seat]:g}, {name} {scores[1 - seat]:g}" * game.has_score
+    points = f": you {scores[seat]:g}, {name} {scores[1 - seat]:g}" if game.has_score else ""
     say(f"\n{seat_view(state, seat)}\n\n{result}{points}.")

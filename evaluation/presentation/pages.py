@@ -20,6 +20,10 @@ _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 _TEMPLATES.filters |= {
     "share": wording.share_text,
     "diff": wording.diff_text,
+    "metric": wording.metric_text,
+    "interval": wording.interval_text,
+    "change_row": wording.change_row,
+    "margin": wording.margin_text,
     "signed": wording.signed,
     "label": wording.label,
     "thousands": "{:,}".format,

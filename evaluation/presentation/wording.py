@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len
 
-from ..stats.intervals import Estimate
+from ..stats import Change, Estimate, Rate
 
 
 def listed(items: Iterable[object], most: int = 12) -> str:
@@ -27,6 +27,11 @@ def columns(rows: Iterable[Sequence[str]], align: str) -> str:
         return text + gap if side == "<" else gap + text
 
     return "\n".join("  ".join(map(cell, line, widths, align)).rstrip() for line in lines)
+
+
+def figure_table(rows: Sequence[Sequence[str]], labels: int = 1) -> str:
+    """Columns, of which the first `labels` are text and the rest are figures."""
+    return columns(rows, "<" * labels + ">" * (len(rows[0]) - labels))
 
 
 def label(name: str) -> str:
@@ -61,6 +66,37 @@ def diff_text(estimate: Estimate) -> str:
     return f"{signed(estimate.value)} ({signed(estimate.low)} to {signed(estimate.high)})"
 
 
+def metric_text(estimate: Estimate, value: float | None = None, sign: str = "") -> str:
+    """A batch's metric, or another number in its units."""
+    value = estimate.value if value is None else value
+    if isinstance(estimate, Rate):
+        return f"{100 * value:{sign}.1f}{' points' if sign else '%'}"
+    return f"{value:{sign}.{2 if abs(value) >= 0.1 or not value else 3}f}"
+
+
+def interval_text(estimate: Estimate) -> str:
+    ends = (metric_text(estimate, end) for end in (estimate.low, estimate.high))
+    return " to ".join(ends) if math.isfinite(estimate.margin) else "unknown"
+
+
+def change_text(change: Change) -> str:
+    return metric_text(change.before, change.amount, "+")
+
+
+def margin_text(change: Change) -> str:
+    text = metric_text(change.before, change.margin).removesuffix("%")
+    return f"±{text}" if math.isfinite(change.margin) else "unknown"
+
+
+def change_row(change: Change) -> list[str]:
+    """Before, after, and the difference."""
+    return [metric_text(change.before), metric_text(change.after), change_text(change)]
+
+
 def tier_name(name: str) -> str:
     """A name in a sentence. The four classic tiers take a capital; others stay as written."""
     return name.capitalize() if name in ("easy", "medium", "hard", "elite") else name
+
+
+def short(name: str, most: int = 36) -> str:
+    return name if len(name) <= most else name[: most - 1] + "…"

@@ -1,18 +1,16 @@
 """The steps of a ladder before and after calibration."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from matplotlib.figure import Figure
 
+from ..ladders import CalibrationSection
 from ..presentation.drawing import INK, LINES, MUTED, plain_style, png
 
 
-def before_and_after_png(calibration: Mapping[str, Any]) -> bytes:
-    sides = {"Before": calibration["before"], "After": calibration["after"]}
-    boards, (filler, wall) = calibration["boards"], calibration["marks"]
+def before_and_after_png(calibration: CalibrationSection) -> bytes:
+    sides = {"Before": calibration.before, "After": calibration.after}
+    boards, (filler, wall) = calibration.boards, calibration.marks
     heights = [len(steps) + 0.8 for steps in sides.values()]
-    with plain_style([*boards, *(step["name"] for steps in sides.values() for step in steps)]):
+    with plain_style([*boards, *(step.name for steps in sides.values() for step in steps)]):
         figure = Figure(
             (2.2 + max(4, 3 * len(boards)), 1.3 + 0.34 * sum(heights)), layout="constrained"
         )
@@ -25,9 +23,9 @@ def before_and_after_png(calibration: Mapping[str, Any]) -> bytes:
                 axes.axvspan(wall, 100, color="#fde7e3")
                 for place, step in enumerate(steps):
                     value, low, high = (
-                        100 * step["shares"][index][k] for k in ("value", "low", "high")
+                        100 * step.shares[index][k] for k in ("value", "low", "high")
                     )
-                    colour = MUTED if title == "Before" else LINES[5 if step["remainder"] else 0]
+                    colour = MUTED if title == "Before" else LINES[5 if step.remainder else 0]
                     axes.barh(place, value - 50, 0.6, left=50, color=colour)
                     axes.plot([low, high], [place, place], color=INK, linewidth=1)
                     axes.text(max(high, 50) + 1, place, f"{value:.0f}%", va="center")
@@ -36,7 +34,7 @@ def before_and_after_png(calibration: Mapping[str, Any]) -> bytes:
                     xticks=range(50, 101, 10),
                     title=f"{title} · {board}".removesuffix(" · default"),
                 )
-            row[0].set_yticks(range(len(steps)), [step["name"] for step in steps])
+            row[0].set_yticks(range(len(steps)), [step.name for step in steps])
         figure.supxlabel(
             "The upper tier's share. Grey: filler. Red: wall.\nA pale step takes what is left.",
             size=9,

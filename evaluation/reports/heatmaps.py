@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib import colormaps
 
-from ...envs.core.game import Board
+from ...envs.core import Board
 from ..presentation.wording import signed
-from ..verdicts.results import Results
+from ..verdicts import Results
 
 SEATS = ("Row first", "Row second")
 PROBE_MARK = "†"

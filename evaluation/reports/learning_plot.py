@@ -1,20 +1,18 @@
 """Learning curves."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
+from ..ladders import LearningCurves
 from ..presentation.drawing import RULE, plain_style, png
 
 
-def learning_pngs(curves: Mapping[str, Any]) -> dict[str, bytes]:
+def learning_pngs(curves: LearningCurves) -> dict[str, bytes]:
     """By title: the win rate on each board, and each weight's path."""
-    trials, pictures = curves["trials"], {}
+    trials, pictures = [*map(vars, curves.trials)], {}
     steps = [trial["steps"] for trial in trials]
-    titles = {"win_rate": f"Win rate against {curves['partner']}", "weights": "Weights"}
+    titles = {"win_rate": f"Win rate against {curves.partner}", "weights": "Weights"}
     for key, title in titles.items():
         names = list(trials[-1][key])
         with plain_style([title, *names]):

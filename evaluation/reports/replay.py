@@ -1,28 +1,26 @@
-"""Any game of a finished tournament, played again."""
+"""A finished tournament again: any of its games, or its pictures and report."""
 
+from collections.abc import Callable
 from pathlib import Path
 
-from ...agents.core.player import Player
-from ...agents.tables.table_file import table_from_data
-from ...envs.core.errors import InputError, unknown
-from ...envs.core.game import Game
-from ...envs.core.seeding import CHANCE, game_seeds
-from ..ladders.run_record import ladder_from_record, load_run
-from ..play.playing import play_game
-from ..play.transcript import transcript
-from ..verdicts.results import Results, is_simulation, load_results
-from .outputs import game_of
+from ...agents.core import Player, agents_of
+from ...agents.tables import table_from_data
+from ...envs.core import CHANCE, Game, InputError, game_seeds, unknown
+from ...envs.io import folder_of, write_files
+from ...envs.registry import BUILT_IN, make_game
+from ..ladders import RUN_FILE, RunRecord, load_run
+from ..play import play_game, transcript
+from ..running import held_folder
+from ..verdicts import Results, Verdict, judge, load_results
+from .outputs import drawn_files
+from .terminal import tournament_text
 
 
-def replay(path: Path, board: str | None, first: str | None, second: str | None, which: str) -> str:
+def replay_tournament(
+    path: Path, board: str | None, first: str | None, second: str | None, which: str
+) -> str:
     """`which` is a game's number, or typical, best or worst. By default the top two players."""
-    if is_simulation(path):
-        from ..balance.batch_replay import replay_batch
-
-        if not which.isdecimal():
-            raise InputError("--number: give the number of one of the batch's games, from 0")
-        return replay_batch(path, int(which))
-    results, folder = load_results(path), path if path.is_dir() else path.parent
+    results, folder = load_results(path), folder_of(path)
     game = game_of(results, load_run(folder), folder)
     game = game.on(results.boards[-1] if board is None else game.find_board(board))
     names = [first or results.players[-1], second or results.players[-2:][0]]
@@ -41,12 +39,8 @@ def replay(path: Path, board: str | None, first: str | None, second: str | None,
     if saved:
         moves = list(map(int, saved[0].split()))
     else:
-        agents = [_player(results, name, game, folder).agent(game) for name in names]
-        try:
+        with agents_of([_player(results, name, game, folder) for name in names], game) as agents:
             _, moves = play_game(game, agents, seeds, opening)
-        finally:
-            for agent in agents:
-                agent.close()
     title = f"{game.board_name(game.board)}, game {number}: {names[0]} (first) against {names[1]}"
     return f"{title}\n\n{transcript(game, seeds[CHANCE], moves, names, opening)}"
 
@@ -57,7 +51,7 @@ def _player(results: Results, name: str, game: Game, folder: Path) -> Player:
     data = dict(entry["player"])
     if data.pop("kind") == "table":
         return table_from_data(data, name)
-    player = ladder_from_record(run, folder).player(name) if run else None
+    player = run.ladder(folder).player(name) if run else None
     if (
         not player
         or player.fingerprint(game) != entry["fingerprints"][results.boards.index(game.board)]
@@ -67,3 +61,34 @@ def _player(results: Results, name: str, game: Game, folder: Path) -> Player:
             "of its games can be shown"
         )
     return player
+
+
+def game_of(results: Results, run: RunRecord | None, folder: Path) -> Game:
+    """The game that gave `results`, or InputError if it is gone or has changed."""
+    name = results.data["game"]
+    if name in BUILT_IN and make_game(name).options() == results.data["game_options"]:
+        game = make_game(name)
+    elif run:
+        game = run.game(folder)
+    else:
+        raise InputError(f"{folder}: has no {RUN_FILE} to say where the game {name!r} is")
+    then = results.data["game_version"], results.data["game_options"], run.code if run else ""
+    if (game.version, game.options(), game.source_digest) != then:
+        raise InputError(f"{name}'s rules have changed since these games; run the tournament again")
+    return game
+
+
+def redraw(
+    saved: Path, out: Path | None, colour_blind: bool, say: Callable[[str], None]
+) -> tuple[Verdict, str]:
+    """The pictures and the report, from saved results and with no game played."""
+    results, folder = load_results(saved), folder_of(saved)
+    verdict, run, out = judge(results), load_run(folder), out or folder
+    with held_folder(out):
+        try:
+            files = drawn_files(verdict, game_of(results, run, folder), run, colour_blind)
+        except InputError as error:
+            say(f"The report will have no games to step through: {error}")
+            files = drawn_files(verdict, None, run, colour_blind)
+        write_files({out / name: content for name, content in files.items()})
+    return verdict, tournament_text(verdict, None, out)

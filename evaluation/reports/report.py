@@ -6,16 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core.game import Game
-from ...envs.core.seeding import CHANCE, game_seeds
-from ..ladders.claims import CLAIMS
-from ..play.transcript import frames
+from ...envs.core import CHANCE, Game, game_seeds
+from ..ladders import CLAIMS, RunRecord
+from ..play import frames
 from ..presentation import wording
 from ..presentation.pages import page
-from ..verdicts.findings import findings, headline, part_text
-from ..verdicts.patterns import first_move_advantage, ratings
-from ..verdicts.results import Results
-from ..verdicts.verdict import Verdict
+from ..verdicts import (
+    Results,
+    Verdict,
+    findings,
+    first_move_advantage,
+    headline,
+    part_text,
+    ratings,
+)
 from .heatmaps import Heatmap, is_dark
 
 _MOST_GAMES = 1500
@@ -26,10 +30,9 @@ def _styles(heatmap: Heatmap) -> list[list[list[str]]]:
     """Each tile's CSS, by panel, row and column."""
     colours = heatmap.colours([[[t.value for t in row] for row in p.tiles] for p in heatmap.panels])
     codes = np.rint(colours * 255).astype(int) @ [1 << 16, 1 << 8, 1]
-    style = np.vectorize(
-        lambda code, dark: f"background:#{code:06x}" + ";color:#fff" * int(dark), [object]
-    )
-    return style(codes, is_dark(colours)).tolist()
+    inks = np.where(is_dark(colours), ";color:#fff", "")
+    style = np.vectorize("background:#{:06x}{}".format, [object])
+    return style(codes, inks).tolist()
 
 
 def _cells(results: Results, game: Game | None) -> dict[str, Any]:
@@ -41,10 +44,9 @@ def _cells(results: Results, game: Game | None) -> dict[str, Any]:
     for cell in results.data["cells"]:
         board, first, second = cell["board"], cell["first"], cell["second"]
         estimates = results.cell_estimates(board, first, second)
+        more = " or more" if cell["distinct_games"] >= results.data["distinct_cap"] else ""
         figures = {
-            "Games": f"{cell['games']:,}, of which {cell['distinct_games']:,}"
-            + " or more" * (cell["distinct_games"] >= results.data["distinct_cap"])
-            + " differ",
+            "Games": f"{cell['games']:,}, of which {cell['distinct_games']:,}{more} differ",
             "Wins, draws, losses": f"{cell['wins']:,}, {cell['draws']:,}, {cell['losses']:,}",
             "Share": wording.share_text(estimates["share"]),
         }
@@ -52,14 +54,14 @@ def _cells(results: Results, game: Game | None) -> dict[str, Any]:
             figures["Score difference"] = wording.diff_text(estimates["diff"])
         if any(cell["forfeits"]):
             figures["Forfeits by first, second"] = "{}, {}".format(*cell["forfeits"])
-        shown, rules = {}, games[board]
-        if rules and (everything or abs(place[first] - place[second]) == 1):
+        shown, played = {}, games[board]
+        if played and (everything or abs(place[first] - place[second]) == 1):
             for kind, example in cell["examples"].items():
                 chance = int(
                     game_seeds(results.data["seed"], board, example["number"], 1)[0, CHANCE]
                 )
                 moves = list(map(int, example["moves"].split()))
-                shown[kind] = {"number": example["number"], **frames(rules, chance, moves)}
+                shown[kind] = {"number": example["number"], **frames(played, chance, moves)}
         key = f"{results.boards.index(board)},{place[first]},{place[second]}"
         replay = [f"--board={board}", f"--first={first}", f"--second={second}"]
         cells[key] = {
@@ -94,19 +96,19 @@ def report_html(
     verdict: Verdict,
     heatmaps: Mapping[str, Heatmap],
     game: Game | None,
-    run: Mapping[str, Any],
+    run: RunRecord | None,
     pictures: Mapping[str, bytes],
 ) -> str:
-    """`run` is the run's record. Without `game`, cells open their figures but no games."""
-    results, training = verdict.results, run.get("training")
+    """Without `game`, cells open their figures but no games."""
+    results = verdict.results
     fits = {results.board_name(board): ratings(results, [board]) for board in results.boards}
     if len(fits) > 1:
         fits = {"All boards": ratings(results, results.boards), **fits}
     curves = {}
-    if training:
+    if run and run.training:
         from .learning_plot import learning_pngs
 
-        curves = learning_pngs(training["curves"])
+        curves = learning_pngs(run.training.curves)
     return page(
         "report.html",
         part_text=part_text,

@@ -1,23 +1,22 @@
 """Sections that a report has only after training, or on request."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
-from ...agents.core.player import Player
-from ...envs.core.errors import InputError
-from ..ladders.ladder import Entrant, Ladder
-from ..play.duels import duel
+from ...agents.core import Player
+from ...envs.core import InputError
+from ..accuracy import points_lost
+from ..ladders import AccuracySection, Against, Entrant, Ladder, LearningCurves, TrainingSection
+from ..play import duel
 from ..presentation.wording import diff_text, percent, share_text
-from ..running.arena import Arena
+from ..running import Arena
 
 
 def training_section(
-    ladder: Ladder, new: Player, earlier: Entrant | None, curves: Mapping[str, Any], arena: Arena
-) -> dict[str, Any]:
+    ladder: Ladder, new: Player, earlier: Entrant | None, curves: LearningCurves, arena: Arena
+) -> TrainingSection:
     """The learning curves, and the new table against the player that it would replace."""
     if earlier is None:
-        return {"curves": curves, "against": None}
+        return TrainingSection(curves)
     deal = replace(ladder.deal, games=max(ladder.deal.games, 200))
     duels = [duel(game, new, earlier.player, deal) for game in ladder.games]
     arena.run(duels)
@@ -29,12 +28,10 @@ def training_section(
         ]
         for each in duels
     ]
-    return {"curves": curves, "against": {"name": earlier.name, "rows": rows}}
+    return TrainingSection(curves, Against(earlier.name, rows))
 
 
-def accuracy_section(ladder: Ladder) -> dict[str, Any]:
-    from ..accuracy import points_lost
-
+def accuracy_section(ladder: Ladder) -> AccuracySection:
     rows, reach = [], 0
     for name, player in ladder.players.items():
         rows.append([name])
@@ -48,4 +45,4 @@ def accuracy_section(ladder: Ladder) -> dict[str, Any]:
         f"Points lost per move against perfect play, with up to {reach} moves left; in brackets, "
         "the part of moves that were perfect."
     )
-    return {"caption": caption, "rows": rows}
+    return AccuracySection(caption, rows)

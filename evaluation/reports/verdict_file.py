@@ -2,10 +2,16 @@
 
 from typing import Any
 
-from ..verdicts.findings import findings, headline
-from ..verdicts.patterns import beat_cycles, disagreements, first_move_advantage, ratings
-from ..verdicts.verdict import Verdict
-from .outputs import estimate_data
+from ..stats import estimate_data
+from ..verdicts import (
+    Verdict,
+    beat_cycles,
+    disagreements,
+    findings,
+    first_move_advantage,
+    headline,
+    ratings,
+)
 
 FORMAT = 1
 

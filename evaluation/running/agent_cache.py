@@ -5,8 +5,8 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ...agents.core.player import Agent, Player
-from ...envs.core.game import Game
+from ...agents.core import Agent, Player
+from ...envs.core import Game
 
 RUN_ID = uuid.uuid4().hex
 """Jobs carry this, so that a lasting worker can tell one run's agents from the next's."""

@@ -9,8 +9,8 @@ from typing import Any, Self
 
 import loky
 
-from ...envs.core.errors import InputError
-from ...envs.core.limits import MAX_WORKERS
+from ...envs.core import MAX_WORKERS, InputError
+from ...envs.io import as_json, validate
 from .agent_cache import close_agents
 from .folder import held_folder
 from .pools import Inline, Pool, Processes, Threads
@@ -46,7 +46,7 @@ class Arena:
         self.folder, self.workers = folder, workers or loky.cpu_count()
         self.games = 0
         """Games in all the work finished so far."""
-        self._settings, self._resume, self._scheduler = settings or {}, resume, scheduler
+        self.settings, self._resume, self._scheduler = settings or {}, resume, scheduler
         self._report, self._say = report, say
         self._pools: dict[type, Pool] = {}
         self._saved: dict[str, Any] = {}
@@ -58,11 +58,11 @@ class Arena:
             if self.folder:
                 stack.enter_context(held_folder(self.folder))
                 if self._resume:
-                    self._saved = load_progress(self.folder, self._settings)
+                    self._saved = load_progress(self.folder, self.settings)
                     self._say(f"resumed {games_in(self._saved)} games")
                 elif games := set_aside(self.folder):
                     self._say(f"starting again; --resume would have kept {games} finished games")
-                save_progress(self.folder, self._settings, self._saved, finished=False)
+                save_progress(self.folder, self.settings, self._saved, finished=False)
             stack.callback(close_agents)
             self._stack = stack
             if self._scheduler:
@@ -79,7 +79,7 @@ class Arena:
         """Finish every piece of work."""
         for work in works:
             if work.key in self._saved:
-                work.load(self._saved[work.key]["state"])
+                work.load(validate(work.totals_type, self._saved[work.key]["state"], self.folder))
         total = self.games + sum(work.total for work in works)
         for work, result in self._results(works):
             # If Ctrl-C lands in the middle of `add`, its last save is what can be trusted.
@@ -96,8 +96,8 @@ class Arena:
         started = time.monotonic()
         if self.folder:
             for key, work in self._unsaved.items():
-                self._saved[key] = {"done": work.saved_games(), "state": work.save()}
-            save_progress(self.folder, self._settings, self._saved, finished)
+                self._saved[key] = {"done": work.saved_games(), "state": as_json(work.save())}
+            save_progress(self.folder, self.settings, self._saved, finished)
         self._unsaved.clear()
         now = time.monotonic()
         self._next_save = now + max(_SAVE_SECONDS, _SAVE_PATIENCE * (now - started))

@@ -10,7 +10,7 @@ from typing import Any
 
 import cloudpickle
 
-from ...envs.core.errors import InputError, require
+from ...envs.core import InputError, require
 from .pools import WorkerLost
 
 _CONNECT_WAIT, _WORKER_WAIT = 10, 60

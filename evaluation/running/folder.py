@@ -6,8 +6,8 @@ from pathlib import Path
 
 import filelock
 
-from ...envs.core.errors import InputError
-from ...envs.io.writing import prepare_folder
+from ...envs.core import InputError
+from ...envs.io import prepare_folder
 
 
 @contextmanager

@@ -13,7 +13,7 @@ import loky
 import psutil
 from threadpoolctl import threadpool_limits
 
-from ...envs.core.errors import InputError
+from ...envs.core import InputError
 from .agent_cache import close_agents
 from .work import cancelled
 

@@ -6,9 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ...envs.core.errors import InputError
-from ...envs.io.documents import digest, read_json
-from ...envs.io.writing import write_file
+from ...envs.core import InputError
+from ...envs.io import digest, read_json, write_file
 
 FORMAT = 1
 PROGRESS = ".progress.json"
@@ -16,22 +15,22 @@ _SET_ASIDE = ".progress.earlier.json"
 _CONTENT = ("settings", "work", "finished")
 
 
-def differences(before: Any, after: Any, place: str = "") -> list[str]:
-    """How two pieces of JSON data differ, in words."""
+def _differences(before: Any, after: Any, place: str = "") -> list[str]:
     if isinstance(before, dict) and isinstance(after, dict):
         keys = {**before, **after}
-        inner = (differences(before.get(k), after.get(k), f"{place} {k}".strip()) for k in keys)
+        inner = (_differences(before.get(k), after.get(k), f"{place} {k}".strip()) for k in keys)
         return [line for lines in inner for line in lines]
     before, after = ("absent" if value is None else value for value in (before, after))
     return [] if before == after else [f"{place} was {before} and is now {after}"]
 
 
-def _changes(before: Any, after: Any) -> list[str]:
-    return differences(before, json.loads(json.dumps(after)))
+def differences(before: Any, after: Any) -> list[str]:
+    """How `after`, once saved as JSON, differs from what was saved, in words."""
+    return _differences(before, json.loads(json.dumps(after)))
 
 
 def refuse_changes(before: Any, after: Any, folder: Path) -> None:
-    if changes := _changes(before, after):
+    if changes := differences(before, after):
         raise InputError(
             f"{folder}: can't resume, because {'; '.join(changes[:8])}. "
             "Restore that, or leave out --resume to start again"
@@ -52,7 +51,7 @@ def games_in(work: Mapping[str, Any]) -> int:
 def load_progress(folder: Path, settings: Mapping[str, Any]) -> dict[str, Any]:
     """What each piece of work had done, by its key, in the furthest run with these settings."""
     runs = [_read(folder / name) for name in (PROGRESS, _SET_ASIDE) if (folder / name).exists()]
-    same = [run["work"] for run in runs if not _changes(run["settings"], settings)]
+    same = [run["work"] for run in runs if not differences(run["settings"], settings)]
     if runs and not same:
         refuse_changes(runs[0]["settings"], settings, folder)
     return max(same, key=games_in, default={})

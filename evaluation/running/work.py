@@ -3,12 +3,16 @@
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, Generic, TypeVar
+
+Totals = TypeVar("Totals")
 
 
-class Work(ABC):
+class Work(ABC, Generic[Totals]):
     """The totals may depend neither on how the games were cut up nor on who played them."""
 
+    totals_type: type[Totals]
+    """A dataclass, which the arena saves as JSON."""
     key: str
     """A digest of all that decides the totals. Saved progress is found by it."""
     total: int
@@ -26,20 +30,20 @@ class Work(ABC):
     def add(self, result: Any) -> None:
         """Fold in one job's result. Results come in the order of the jobs."""
 
-    def check(self) -> None:  # noqa: B027
+    def check(self) -> None:
         """Raise if the last result ends the run. What it brought is saved first."""
 
     @abstractmethod
-    def save(self) -> Any:
-        """All progress so far, as JSON data."""
+    def save(self) -> Totals:
+        """All progress so far."""
+
+    @abstractmethod
+    def load(self, saved: Totals) -> None:
+        """Take up what `save` gave."""
 
     def saved_games(self) -> int:
         """How many games `save` would keep."""
         return self.done
-
-    @abstractmethod
-    def load(self, saved: Any) -> None:
-        """Take up what `save` gave."""
 
 
 cancelled = threading.Event()

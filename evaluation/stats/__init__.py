@@ -1,1 +1,15 @@
 """Statistics: numbers in, numbers out."""
+
+from .changes import CLEAR, Change, changes
+from .intervals import (
+    Estimate,
+    Rate,
+    Z,
+    estimate_data,
+    games_to_decide,
+    gap_interval,
+    mean_interval,
+    share_interval,
+)
+from .moments import Moments
+from .ratings import Fit, Meeting, elo_gap, fit_ratings, pair_dispersion

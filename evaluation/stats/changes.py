@@ -1,11 +1,10 @@
-"""How far a figure moved between two batches, and whether chance could account for that."""
+"""How far a figure moved between two runs, and whether chance could account for that."""
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..balance.metrics import Figure
-from .intervals import Z
+from .intervals import Estimate, Z
 
 CLEAR = 3
 """Standard errors. A report weighs hundreds of changes, and at 2 some would always stand out."""
@@ -13,16 +12,16 @@ CLEAR = 3
 
 @dataclass(frozen=True)
 class Change:
-    before: Figure
-    after: Figure
+    before: Estimate
+    after: Estimate
 
     @property
     def amount(self) -> float:
-        return round(self.after.value - self.before.value, 6) + 0.0
+        return round(self.after.value - self.before.value, 9) + 0.0
 
     @property
     def margin(self) -> float:
-        """95%, as if the batches were independent. On shared seeds that is on the safe side."""
+        """95%, as if the runs were independent. On shared seeds that is on the safe side."""
         return math.hypot(self.before.margin, self.after.margin)
 
     @property
@@ -39,15 +38,6 @@ class Change:
         size = abs(self.errors)
         return "moved" if size >= CLEAR else "may have moved" if size >= Z else "within noise"
 
-    @property
-    def text(self) -> str:
-        return self.before.text(self.amount, "+")
 
-    @property
-    def margin_text(self) -> str:
-        known = math.isfinite(self.margin)
-        return "±" + self.before.text(self.margin).removesuffix("%") if known else "unknown"
-
-
-def changes(before: Mapping[str, Figure], after: Mapping[str, Figure]) -> dict[str, Change]:
+def changes(before: Mapping[str, Estimate], after: Mapping[str, Estimate]) -> dict[str, Change]:
     return {name: Change(figure, after[name]) for name, figure in before.items() if name in after}

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from scipy.special import stdtrit
 
@@ -18,23 +18,38 @@ class Estimate(NamedTuple):
     samples: float
     """The independent samples behind it."""
 
-    def shifted(self, offset: float, factor: float = 1) -> "Estimate":
+    @property
+    def margin(self) -> float:
+        """Half the width of the interval."""
+        return (self.high - self.low) / 2
+
+    def shifted(self, offset: float, factor: float = 1) -> Self:
         """The estimate of offset + factor × this."""
         low, high = sorted((offset + factor * self.low, offset + factor * self.high))
-        return Estimate(offset + factor * self.value, low, high, self.samples)
+        return self._replace(value=offset + factor * self.value, low=low, high=high)
+
+
+class Rate(Estimate):
+    """An estimate of a fraction of games, which people read as a percentage."""
+
+
+def estimate_data(estimate: Estimate) -> dict[str, float | None]:
+    """Rounded, so that a library's last bits can't reach a file. An unknown end is null."""
+    named = zip(("value", "low", "high"), estimate, strict=False)
+    return {key: round(value, 6) + 0.0 if math.isfinite(value) else None for key, value in named}
 
 
 def _mean_and_variance(moments: Moments, unit: float) -> tuple[float, float]:
-    count, total, squares = moments.data()
+    count, total, squares = moments
     return total / count / unit, (count * squares - total**2) / count**2 / unit**2
 
 
 def mean_interval(moments: Moments, unit: float = 1, distinct: int | None = None) -> Estimate:
     """Student's interval for the mean of values / unit. Repeats beyond `distinct` add nothing."""
-    if not moments.count:
+    if not moments.samples:
         return Estimate(0.0, -math.inf, math.inf, 0)
     mean, variance = _mean_and_variance(moments, unit)
-    count = min(moments.count, distinct or moments.count)
+    count = min(moments.samples, distinct or moments.samples)
     if count < 2:
         return Estimate(mean, -math.inf, math.inf, count)
     half = float(stdtrit(count - 1, 0.975)) * math.sqrt(variance / (count - 1))
@@ -55,11 +70,11 @@ def padded(
 def _bounded_interval(
     moments: Moments, unit: float, ends: tuple[float, float], extra: float, distinct: int | None
 ) -> Estimate:
-    count = min(moments.count, distinct or moments.count)
+    count = min(moments.samples, distinct or moments.samples)
     centre, variance = padded(moments, unit, ends, extra, count)
     half = float(stdtrit(count + extra - 1, 0.975)) * math.sqrt(variance / (count + extra))
-    mean = moments.total / moments.count / unit
-    return Estimate(mean, min(mean, centre - half), max(mean, centre + half), count)
+    mean = moments.total / moments.samples / unit
+    return Rate(mean, min(mean, centre - half), max(mean, centre + half), count)
 
 
 def graded(counts: Sequence[int]) -> Moments:
@@ -76,7 +91,7 @@ def share_interval(counts: Sequence[int], distinct: int | None = None) -> Estima
     value, low, high, count = _bounded_interval(
         graded(counts), len(counts) - 1, (0, 1), Z**2, distinct
     )
-    return Estimate(value, max(low, 0), min(high, 1), count)
+    return Rate(value, max(low, 0), min(high, 1), count)
 
 
 def gap_interval(
@@ -88,10 +103,9 @@ def gap_interval(
 
 def games_to_decide(estimate: Estimate) -> int | None:
     """About how many games would clear the interval of 0, if the measured gap is the true one."""
-    half = (estimate.high - estimate.low) / 2
-    if not estimate.value or not math.isfinite(half):
+    if not estimate.value or not math.isfinite(estimate.margin):
         return None
     # Half as many again as would just touch 0, since that would succeed only half the time.
-    games = 1.5 * estimate.samples * max(1, (half / estimate.value) ** 2)
+    games = 1.5 * estimate.samples * max(1, (estimate.margin / estimate.value) ** 2)
     step = 10 ** max(0, math.floor(math.log10(games)) - 1)
     return math.ceil(games / step) * step

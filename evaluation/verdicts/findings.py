@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Literal
 
 from ..presentation.wording import listed, percent, signed, tier_name
+from ..stats import Rate
 from .patterns import beat_cycles, disagreements
 from .results import Results
 from .steps import Part
@@ -72,9 +73,9 @@ def findings(verdict: Verdict) -> list[Finding]:
 
 
 def part_text(part: Part) -> str:
-    value, low, high, _ = part.estimate.shifted(0, 100 if part.is_rate else 1)
-    error = signed((high - low) / 2).removeprefix("+")
-    return f"{part.label} {signed(value)} ± {error}" + "%" * part.is_rate
+    scale, unit = (100, "%") if isinstance(part.estimate, Rate) else (1, "")
+    gap = part.estimate.shifted(0, scale)
+    return f"{part.label} {signed(gap.value)} ± {signed(gap.margin).removeprefix('+')}{unit}"
 
 
 def _drift(results: Results) -> Iterator[Finding]:

@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from itertools import product
-from typing import Any
 
 import numpy as np
 from scipy.sparse.csgraph import shortest_path
 
-from ...envs.core.game import Board
-from ..stats.intervals import Estimate
-from ..stats.ratings import Fit, Meeting, fit_ratings, pair_dispersion
+from ...envs.core import Board
+from ..stats import Estimate, Fit, Meeting, fit_ratings, pair_dispersion
 from .results import Results
+from .results_file import CellRow
 
 
 def ratings(results: Results, boards: Sequence[Board]) -> Fit:
@@ -54,7 +53,7 @@ def beat_cycles(results: Results, board: Board) -> list[list[str]]:
     return list(cycles.values())
 
 
-def disagreements(results: Results) -> list[dict[str, Any]]:
+def disagreements(results: Results) -> list[CellRow]:
     """Cells in which one side wins more games and the other scores more, one of them clearly."""
     found = []
     for cell in results.data["cells"]:

@@ -1,44 +1,25 @@
-"""A tournament's results, and `results.json`: integers and their quotients, nothing else."""
+"""A tournament's results, and the estimates that they give."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ...envs.core.errors import InputError
-from ...envs.core.game import Board
-from ...envs.io.documents import lined_json, read_json
-from ...envs.io.sheet_writer import sheet_bytes
-from ...envs.io.validation import validate
-from ..ladders.claims import Claims
-from ..ladders.ladder import Ladder
-from ..play.matches import Matches
-from ..play.outcomes import SCORE_SCALE
-from ..play.totals import DISTINCT_CAP, CellTotals, PairTotals
-from ..stats.intervals import Estimate, mean_interval, share_interval
-from ..stats.moments import Moments
+from ...envs.core import Board, InputError
+from ...envs.io import lined_json, read_stored, sheet_bytes, validate
+from ..ladders import Claims
+from ..play import SCORE_SCALE, PairTotals
+from ..stats import Estimate, Moments, mean_interval, share_interval
+from .results_file import FORMAT, RESULTS, CellRow, ResultsData, RosterRow
 
-FORMAT = 1
-RESULTS = "results.json"
-_COLUMNS = (
-    "board",
-    "first",
-    "second",
-    "games",
-    "wins",
-    "draws",
-    "losses",
-    "mean_diff",
-    "distinct_games",
-)
+_COLUMNS = ("board", "first", "second", "games", "wins", "draws", "losses", "mean_diff")
 
 
 @dataclass(frozen=True)
 class Results:
     """`data` is the content of `results.json`; the methods are views of it."""
 
-    data: dict[str, Any]
+    data: ResultsData
 
     @property
     def players(self) -> list[str]:
@@ -53,7 +34,7 @@ class Results:
         return self.data["has_score"]
 
     @cached_property
-    def roster(self) -> dict[str, dict[str, Any]]:
+    def roster(self) -> dict[str, RosterRow]:
         return {entry["name"]: entry for entry in self.data["roster"]}
 
     @property
@@ -65,7 +46,7 @@ class Results:
         return validate(Claims, self.data["claims"], RESULTS)
 
     @cached_property
-    def _index(self) -> dict[tuple, dict[str, Any]]:
+    def _index(self) -> dict[tuple, Any]:
         keys = {"cells": ("first", "second"), "pairs": ("player", "opponent"), "sums": ("name",)}
         return {
             (kind, row["board"], *(row[name] for name in names)): row
@@ -76,7 +57,7 @@ class Results:
     def board_name(self, board: Board) -> str:
         return self.data["board_names"][self.boards.index(board)]
 
-    def cell(self, board: Board, first: str, second: str) -> dict[str, Any]:
+    def cell(self, board: Board, first: str, second: str) -> CellRow:
         """One board and ordered pair, seen from the first mover."""
         return self._index["cells", board, first, second]
 
@@ -122,81 +103,16 @@ class Results:
 
     def csv(self) -> bytes:
         rows = [
-            [*(cell[column] for column in _COLUMNS), *cell["forfeits"], FORMAT]
+            [
+                *(cell[column] for column in _COLUMNS),
+                cell["distinct_games"],
+                *cell["forfeits"],
+                FORMAT,
+            ]
             for cell in self.data["cells"]
         ]
-        header = [*_COLUMNS, "first_forfeits", "second_forfeits", "format"]
+        header = [*_COLUMNS, "distinct_games", "first_forfeits", "second_forfeits", "format"]
         return sheet_bytes([header, *rows], Path("results.csv"), "results")
-
-
-def _cell(board: Board, pair: tuple[str, str], totals: CellTotals) -> dict[str, Any]:
-    return {
-        "board": board,
-        "first": pair[0],
-        "second": pair[1],
-        "games": totals.games,
-        "wins": totals.wins,
-        "draws": totals.draws,
-        "losses": totals.losses,
-        "mean_diff": totals.diffs.total / (SCORE_SCALE * totals.diffs.count or 1),
-        "distinct_games": totals.distinct,
-        "forfeits": totals.forfeits,
-        "diff_moments": totals.diffs.data(),
-        "examples": dict(sorted(totals.examples.items())),
-    }
-
-
-def gather_results(ladder: Ladder, boards: Sequence[Matches]) -> Results:
-    game, by_board = ladder.game, list(zip(ladder.boards, boards, strict=True))
-    roster = [
-        {
-            "name": entrant.name,
-            "probe": entrant.probe,
-            "fingerprints": [matches.fingerprints[entrant.name] for matches in boards],
-            "player": entrant.player.describe(),
-        }
-        for entrant in ladder.entrants
-    ]
-    data = {
-        "format": FORMAT,
-        "game": game.name,
-        "game_version": game.version,
-        "game_options": dict(game.options()),
-        "has_score": game.has_score,
-        "seed": ladder.deal.seed,
-        "games": ladder.deal.games,
-        "opening_plies": ladder.deal.opening_plies,
-        "distinct_cap": DISTINCT_CAP,
-        "boards": list(ladder.boards),
-        "board_names": [game.board_name(board) for board in ladder.boards],
-        "players": list(ladder.players),
-        "roster": roster,
-        "claims": ladder.claims.model_dump(exclude_defaults=True),
-        "drift": [
-            {"board": board, "player": name, **drift}
-            for board, matches in by_board
-            for name, drift in matches.drift.items()
-            if drift
-        ],
-        "cells": [_cell(board, *item) for board, m in by_board for item in m.cells.items()],
-        "pairs": [
-            {
-                "board": board,
-                "player": a,
-                "opponent": b,
-                "points": t.points,
-                "diff_moments": t.diffs.data(),
-            }
-            for board, matches in by_board
-            for (a, b), t in matches.pairs.items()
-        ],
-        "sums": [
-            {"board": board, "name": name, "moments": moments.data()}
-            for board, matches in by_board
-            for name, moments in matches.sums.items()
-        ],
-    }
-    return Results(data)
 
 
 def load_results(path: str | Path) -> Results:
@@ -204,11 +120,9 @@ def load_results(path: str | Path) -> Results:
     if Path(path).is_dir() and not Path(path, RESULTS).exists():
         raise InputError(f"{path}: has no {RESULTS}: give the folder of a finished tournament")
     path = Path(path) / RESULTS if Path(path).is_dir() else Path(path)
-    results = Results(read_json(path, "results file", FORMAT))
+    results = Results(read_stored(path, ResultsData, "results file", "run the tournament again"))
     try:
-        for key in ("game", "game_version", "game_options", "has_score", "seed", "opening_plies"):
-            results.data[key]
-        _ = results.claims, results.tiers, list(results.data["drift"])
+        _ = results.claims, results.tiers
         for board in results.boards:
             results.board_name(board)
             for name in results.players:
@@ -223,10 +137,3 @@ def load_results(path: str | Path) -> Results:
             "run the tournament again"
         ) from None
     return results
-
-
-def is_simulation(path: Path) -> bool:
-    """Whether a saved run is a batch from `simulate`, and not a tournament."""
-    if path.is_dir():
-        return not (path / RESULTS).exists() and (path / "metrics.json").exists()
-    return "cells" not in read_json(path, "results file", 2**31)

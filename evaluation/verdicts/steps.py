@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ...envs.core.game import Board
-from ..play.matches import CellTerm
-from ..play.outcomes import SCORE_SCALE
-from ..stats.intervals import Estimate, gap_interval, mean_interval
+from ...envs.core import Board
+from ..play import SCORE_SCALE, CellTerm
+from ..stats import Estimate, gap_interval, mean_interval
 from .results import Results
 
 
@@ -27,7 +26,6 @@ class Part:
 
     label: str
     estimate: Estimate
-    is_rate: bool
 
 
 def _gaps(tiers: Sequence[str], number: int, has_score: bool) -> list[_Gap]:
@@ -91,17 +89,16 @@ def step_parts(results: Results, board: Board, number: int) -> dict[str, list[Pa
     """Each claim about one step on one board, as the figures that must all be above 0."""
     lower, upper = results.tiers[number - 1 : number + 1]
     share, claims = results.share(board, upper, lower), results.claims
-    parts = {"order": [Part("share above 50%", share.shifted(-0.5), True)]}
+    parts = {"order": [Part("share above 50%", share.shifted(-0.5))]}
     for gap in _gaps(results.tiers, number, results.has_score):
         moments = results.sum(board, _key(number, gap))
         distinct = results.distinct(board, *(term[2:] for term in gap.terms))
-        is_rate = gap.terms[0][1] != "diff"
-        if is_rate:
+        if gap.terms[0][1] != "diff":
             estimate = gap_interval(moments, gap.divisor, gap.reach, distinct)
         else:
             estimate = mean_interval(moments, gap.divisor * SCORE_SCALE, distinct)
-        parts.setdefault(gap.claim, []).append(Part(gap.label, estimate, is_rate))
+        parts.setdefault(gap.claim, []).append(Part(gap.label, estimate))
     filler, wall = share.shifted(-claims.filler / 100), share.shifted(claims.wall / 100, -1)
-    parts["no filler"] = [Part(f"share above {claims.filler:g}%", filler, True)]
-    parts["no wall"] = [Part(f"share below {claims.wall:g}%", wall, True)]
+    parts["no filler"] = [Part(f"share above {claims.filler:g}%", filler)]
+    parts["no wall"] = [Part(f"share below {claims.wall:g}%", wall)]
     return parts

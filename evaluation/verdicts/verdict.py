@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from ...envs.core.game import Board
-from ..stats.intervals import Estimate, games_to_decide
+from ...envs.core import Board
+from ..stats import Estimate, games_to_decide
 from .results import Results
 from .steps import Part, step_parts
 

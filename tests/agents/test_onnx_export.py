@@ -5,7 +5,7 @@ import pytest
 from networks import random_network, random_positions
 
 from ladderproof.agents import load_player
-from ladderproof.agents.export.targets.onnx import export_onnx
+from ladderproof.agents.export import export
 from ladderproof.agents.networks.layers import OUTPUT_ONE
 from ladderproof.envs import InputError, make_game
 
@@ -13,7 +13,7 @@ GAME = make_game("cell-division")
 
 
 def exported(network, folder):
-    export_onnx(network, GAME, folder / "net.onnx")
+    export({"net": network}, GAME, "onnx", folder / "net.onnx")
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     return onnxruntime.InferenceSession(folder / "net.onnx", options)
@@ -57,12 +57,12 @@ def test_logits_are_exact_even_when_sums_are_as_large_as_they_get(tmp_path):
 
 def test_the_export_is_one_valid_file_that_repeats(tmp_path):
     for name in ("one.onnx", "two.onnx"):
-        export_onnx(random_network(), GAME, tmp_path / name)
+        export({"net": random_network()}, GAME, "onnx", tmp_path / name)
     one, two = sorted(tmp_path.iterdir())
     assert one.read_bytes() == two.read_bytes()
     onnx.checker.check_model(onnx.load(one), full_check=True)
 
 
 def test_a_table_is_refused(tmp_path):
-    with pytest.raises(InputError, match="not a table"):
-        export_onnx(load_player("hard", GAME), GAME, tmp_path / "hard.onnx")
+    with pytest.raises(InputError, match="is a table player, and this format holds networks"):
+        export({"net": load_player("hard", GAME)}, GAME, "onnx", tmp_path / "hard.onnx")

@@ -2,11 +2,11 @@ import numpy as np
 import onnx
 import pytest
 from networks import random_network
+from own_projects import section_player
 
 from ladderproof.agents import Table
 from ladderproof.agents.core.fixed_positions import fixed_positions
-from ladderproof.agents.export.targets.onnx import export_onnx
-from ladderproof.agents.outside import outside_player
+from ladderproof.agents.export import export
 from ladderproof.envs import InputError, make_game
 
 
@@ -21,7 +21,7 @@ def linear_model(folder, name, shape, weights, **keys):
     )
     model = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 17)])
     onnx.save(model, folder / "model.onnx")
-    return outside_player({"onnx": "model.onnx", **keys}, folder, "mine")
+    return section_player({"onnx": "model.onnx", **keys}, folder, "mine")
 
 
 @pytest.mark.parametrize("shape", [["moves", 14], [1, 25, 14]])
@@ -37,8 +37,8 @@ def test_a_model_over_features_plays_as_its_table_does(tmp_path, shape, temperat
 
 def test_an_exported_network_comes_back_as_the_same_player(tmp_path):
     game, network = make_game("cell-division", 6), random_network()
-    export_onnx(network, game, tmp_path / "net.onnx")
-    back = outside_player({"onnx": "net.onnx"}, tmp_path, "mine").agent(game)
+    export({"net": network}, game, "onnx", tmp_path / "net.onnx")
+    back = section_player({"onnx": "net.onnx"}, tmp_path, "mine").agent(game)
     for position in fixed_positions(game):
         assert back.choose_action(*position) == network.agent(game).choose_action(*position)
 

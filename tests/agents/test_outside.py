@@ -9,11 +9,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from own_projects import NIM, eventually, processes_marked, tournament, write
+from own_projects import NIM, eventually, processes_marked, section_player, tournament, write
 
 from ladderproof.agents.core.player import PlayerFailure
 from ladderproof.agents.external.protocol import encode, move_request, read_reply
-from ladderproof.agents.outside import outside_player
 from ladderproof.envs import InputError, make_game
 
 BOT = """
@@ -67,7 +66,7 @@ def nim(tmp_path):
 def program(folder, mark, act="pass", **keys):
     write(folder, {"bot.py": BOT.format(act=act)})
     entry = {"command": [sys.executable, "-IS", "bot.py", mark], **keys}
-    return outside_player(entry, folder, "ladder.toml: player 'mine'")
+    return section_player(entry, folder, "ladder.toml: player 'mine'")
 
 
 def ladder(folder, mark, act, keys="", words=None):
@@ -114,7 +113,7 @@ def test_a_flood_of_stderr_blocks_nothing_and_only_its_end_is_kept(tmp_path, nim
 
 def test_a_program_that_never_reads_cannot_block_a_long_request(tmp_path, nim, mark):
     words = [sys.executable, "-ISc", "import time; time.sleep(600)", mark]
-    agent = outside_player({"command": words, "timeout": 0.3}, tmp_path, "mine").agent(nim)
+    agent = section_player({"command": words, "timeout": 0.3}, tmp_path, "mine").agent(nim)
     with pytest.raises(PlayerFailure, match="did not answer"):
         agent.choose_action(nim.new_state(0), 0, [1] * 500_000)
     assert not processes_marked(mark)
@@ -271,17 +270,17 @@ def test_replies_from_other_languages_are_read():
         ({"command": ["x"], "timeout": 0}, "timeout: should be greater than 0"),
         ({"command": ["x"], "files": ["absent.*"]}, "nothing matches 'absent"),
         ({"command": ["x"], "features": True}, "Nim has none"),
-        ({"command": ["x"], "onnx": "x"}, "exactly one"),
+        ({"command": ["x"], "onnx": "x"}, "has both command and onnx"),
         ({"python": "absent.py:choose"}, "no such file"),
         ({"python": "nim.py:choose"}, "unknown name 'choose'"),
-        ({"python": 3}, "should be a function"),
+        ({"python": 3}, "python: should be a valid string"),
         ({"onnx": "absent.onnx"}, "no such file"),
         ({"onnx": "nim.py"}, "is no model"),
     ],
 )
 def test_bad_sections_are_refused_with_their_place(tmp_path, nim, entry, message):
     with pytest.raises(InputError, match=f"^the place: .*{message}"):
-        outside_player(entry, tmp_path, "the place").agent(nim)
+        section_player(entry, tmp_path, "the place").agent(nim)
 
 
 PYTHON_BOT = """
@@ -305,15 +304,9 @@ def choose(state, seed):
 def test_a_python_function_gets_a_copy_and_can_be_stopped(tmp_path, nim):
     write(tmp_path, {"agents/bot.py": PYTHON_BOT})
     entry = {"python": "agents/bot.py:choose", "timeout": 2}
-    agent, state = outside_player(entry, tmp_path, "mine").agent(nim), nim.new_state(0)
+    agent, state = section_player(entry, tmp_path, "mine").agent(nim), nim.new_state(0)
     assert (agent.choose_action(state, 0, []), state.left) == (1, 13)
     failures = ["bot.py, line 10: .*ZeroDivisionError", "garbage: 'two'", "did not answer"]
     for state.inner.left, message in enumerate(failures, 1):
         with pytest.raises(PlayerFailure, match=f"{message}(?s:.*)a debugging line"):
             agent.choose_action(state, 0, [])
-
-
-def test_a_lambda_plays_too(tmp_path, nim):
-    agent = outside_player({"python": lambda s: s.legal_actions()[-1]}, tmp_path, "x").agent(nim)
-    assert agent.choose_action(nim.new_state(0), 0, []) == 3
-    agent.close()

@@ -11,7 +11,6 @@ from networks import random_positions
 
 from ladderproof.agents import load_player
 from ladderproof.agents.networks.layers import network_input
-from ladderproof.agents.shipped import shipped_folder
 from ladderproof.envs import make_game
 from ladderproof.envs.core.seeding import game_seeds
 from ladderproof.evaluation.play.playing import play_games
@@ -65,7 +64,7 @@ def test_no_line_of_play_beats_elite_on_the_empty_4x4(seat):
 
 
 def test_the_records_match_the_files():
-    folder = shipped_folder(GAME)
+    folder = GAME.players_folder
     records = {n: json.loads((folder / f"{n}.json").read_text()) for n in ("teacher", "elite")}
     for name, record in records.items():
         assert (folder / f"{name}.npz").stat().st_size < 1_000_000
@@ -80,7 +79,7 @@ def test_a_processor_without_avx_gets_the_same_bits_and_torch_is_not_needed(tmp_
 import sys
 sys.modules["torch"] = None
 import numpy as np
-from ladderproof.agents.network import load_network
+from ladderproof.agents.networks.network_file import load_network
 print([part.tolist() for part in load_network(sys.argv[1]).layers.run(np.load(sys.argv[2]))])
 """
     command = [sys.executable, "-c", script, elite.source, tmp_path / "planes.npy"]

@@ -2,14 +2,14 @@ import json
 import subprocess
 
 import pytest
-from own_projects import NIM, ROOT, need_node, write
+from own_projects import NIM, ROOT, need_node, section_player, write
 
 from ladderproof.agents import Table, load_player
 from ladderproof.agents.core.fixed_positions import fixed_positions
-from ladderproof.agents.outside import outside_player
+from ladderproof.agents.export import export
 from ladderproof.agents.tables.table import Section
 from ladderproof.envs import make_game
-from ladderproof.evaluation.ladders.exporting import export
+from ladderproof.envs.io.validation import as_json
 from ladderproof.evaluation.play.match_job import Deal
 from ladderproof.evaluation.play.matches import Matches
 from ladderproof.evaluation.running.arena import Arena
@@ -51,7 +51,7 @@ def exported(tmp_path_factory):
 def test_under_node_a_tier_gives_the_same_cells_as_its_twin(exported, name):
     tiers, module, _ = exported
     words = ["node", str(ROOT / "examples/node-bot/exported.mjs"), str(module), name]
-    players = {"node": outside_player({"command": words, "timeout": 60}, module.parent, name)}
+    players = {"node": section_player({"command": words, "timeout": 60}, module.parent, name)}
     players |= {"twin": tiers[name], "rival": tiers["easy"]}
     cells = [(a, b) for own in ("node", "twin") for a, b in ((own, "rival"), ("rival", own))]
     games = [make_game("cell-division", board) for board in (4, 5, 6, 7, 8)]
@@ -59,7 +59,7 @@ def test_under_node_a_tier_gives_the_same_cells_as_its_twin(exported, name):
     with Arena(workers=1) as arena:
         arena.run(boards)
     for matches in boards:
-        totals = [cell.save() for cell in matches.cells.values()]
+        totals = [as_json(cell) for cell in matches.cells.values()]
         assert totals[:2] == totals[2:]
 
 

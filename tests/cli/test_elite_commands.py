@@ -1,26 +1,8 @@
-import signal
-import sys
-
 import filelock
 import pytest
 
 from ladderproof.agents import load_table
 from ladderproof.agents.networks.network_file import load_network
-from ladderproof.cli.app import main
-
-
-@pytest.fixture
-def run(monkeypatch, capsys, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(signal, "signal", lambda *_: None)
-
-    def run(line):
-        monkeypatch.setattr(sys, "argv", ["ladderproof", *line.split()])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
 
 
 @pytest.mark.parametrize(
@@ -34,9 +16,8 @@ def run(monkeypatch, capsys, tmp_path):
         ("--board 3 --moves a1,c1,b1,c2,A2,6,4,7,8", 26 - 12),
     ],
 )
-def test_solve_ends_with_the_value(run, arguments, value):
-    status, out, _ = run(f"solve {arguments}")
-    assert (status, int(out.splitlines()[-1])) == (0, value)
+def test_solve_ends_with_the_value(ladderproof, arguments, value):
+    assert int(ladderproof.output(f"solve {arguments}").splitlines()[-1]) == value
 
 
 @pytest.mark.parametrize(
@@ -52,20 +33,20 @@ def test_solve_ends_with_the_value(run, arguments, value):
         ("train elite-linear --start herd", "did you mean 'hard'"),
     ],
 )
-def test_bad_input_is_one_message(run, line, message):
-    status, out, err = run(line)
-    assert (status, out, err.count("\n")) == (2, "", 1)
-    assert message in err
+def test_bad_input_is_one_message(ladderproof, line, message):
+    ran = ladderproof(line)
+    assert (ran.status, ran.out, ran.err.count("\n")) == (2, "", 1)
+    assert message in ran.err
 
 
-def test_the_trainers_chain_and_record_their_commands(run):
+def test_the_trainers_chain_and_record_their_commands(ladderproof):
     tiny = "--boards 3 --generations 1 --games 4 --seed 5"
     lines = [
         f"train teacher {tiny} --blocks 2 --out t",
         f"train elite {tiny} --blocks 1 --teacher t/teacher.npz --out e",
         f"train elite-linear {tiny} --out l",
     ]
-    assert [run(line)[0] for line in lines] == [0, 0, 0]
+    assert [ladderproof(line).status for line in lines] == [0, 0, 0]
     made = load_network("t/teacher.npz").network, load_network("e/elite.npz")
     for line, player in zip(lines, [*made, load_table("l/elite-linear.toml")], strict=True):
         assert (player.origin["command"], player.origin["seed"]) == (f"ladderproof {line}", 5)

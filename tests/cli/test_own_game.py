@@ -1,13 +1,12 @@
 import json
+import re
 import tomllib
 
 import pytest
 from own_projects import NIM, write
-from typer.testing import CliRunner
 
 from ladderproof.agents import load_player, load_table
-from ladderproof.cli.app import app
-from ladderproof.envs import InputError, make_game
+from ladderproof.envs import make_game
 from ladderproof.evaluation.ladders.ladder_file import load_ladder
 
 LADDER = """
@@ -26,37 +25,35 @@ LADDER = """
 """
 
 
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    monkeypatch.chdir(write(tmp_path, {"games/nim.py": NIM, "mixed.toml": LADDER}))
-    return lambda line: CliRunner().invoke(app, line.split(), catch_exceptions=False)
+@pytest.fixture(autouse=True)
+def project(tmp_path):
+    write(tmp_path, {"games/nim.py": NIM, "mixed.toml": LADDER})
 
 
-def test_check_game_exits_1_with_the_place_and_the_fix(run, tmp_path):
+def test_check_game_exits_1_with_the_place_and_the_fix(ladderproof, tmp_path):
     write(tmp_path, {"twice.py": NIM.replace("(1, 2, 3)", "(1, 1)")})
-    result = run("check-game twice.py:Nim")
-    assert result.exit_code == 1
-    assert "where: default, new_state(0)\n  fix: list each action once" in result.output
+    result = ladderproof("check-game twice.py:Nim")
+    assert result.status == 1
+    assert "where: default, new_state(0)\n  fix: list each action once" in result.out
 
 
 @pytest.mark.parametrize(
     "game", ["games/nim.py:Nim", "games.nim:Nim", "openspiel:othello", "openspiel:liars_dice"]
 )
-def test_init_writes_a_ladder_that_loads_from_any_folder(run, game):
-    assert run(f"init {game} --out balance/ladder.toml").exit_code == 0
+def test_init_writes_a_ladder_that_loads_from_any_folder(ladderproof, game):
+    ladderproof.output(f"init {game} --out balance/ladder.toml")
     assert load_ladder("balance/ladder.toml").game.name == make_game(game).name
-    with pytest.raises(InputError, match="--force"):
-        run(f"init {game} --out balance")
+    assert re.search("--force", ladderproof.refusal(f"init {game} --out balance"))
 
 
-def test_init_starts_from_the_shipped_ladder_where_there_is_one(run, tmp_path):
-    run("init")
+def test_init_starts_from_the_shipped_ladder_where_there_is_one(ladderproof, tmp_path):
+    ladderproof.output("init")
     players = tomllib.loads((tmp_path / "ladder.toml").read_text(encoding="utf-8"))["player"]
     assert {"easy", "medium", "hard"} <= {player["name"] for player in players}
 
 
-def test_export_takes_every_table_tier_and_names_the_rest(run, tmp_path):
-    assert "thinker" in run("export --ladder mixed.toml --out out/tiers.json").output
+def test_export_takes_every_table_tier_and_names_the_rest(ladderproof, tmp_path):
+    assert "thinker" in ladderproof("export --ladder mixed.toml --out out/tiers.json").err
     easy, between = json.loads((tmp_path / "out/tiers.json").read_text())["tiers"]
     assert (easy["name"], between["name"]) == ("easy", "between")
     temperatures = {table["board"]: table["opening"]["temperature"] for table in between["boards"]}
@@ -64,9 +61,9 @@ def test_export_takes_every_table_tier_and_names_the_rest(run, tmp_path):
     assert (tmp_path / "out/tiers.vectors.json").is_file()
 
 
-def test_a_blend_exports_as_a_table_that_plays_the_same(run):
-    run("export blended-hard --to toml --out out")
-    run("export out/blended-hard.toml --out again.toml")
+def test_a_blend_exports_as_a_table_that_plays_the_same(ladderproof):
+    ladderproof.output("export blended-hard --to toml --out out")
+    ladderproof.output("export out/blended-hard.toml --out again.toml")
     game = make_game("cell-division")
     expected = load_player("blended-hard", game).fingerprint(game)
     assert load_table("again.toml").fingerprint(game) == expected
@@ -78,14 +75,13 @@ def test_a_blend_exports_as_a_table_that_plays_the_same(run):
         ("export hrad --out x.ts", "did you mean 'hard'"),
         ("export hard --to typscript --out x", "did you mean 'typescript'"),
         ("export hard --to json --out x.ts", "end it in .json"),
-        ("export hard --out x.onnx", "only a network"),
+        ("export hard --out x.onnx", "holds networks"),
         ("export thinker --ladder mixed.toml --out x.ts", "is a search player"),
         ("export --ladder mixed.toml --out x.toml", "a file per tier"),
         ("export theirs.toml --out x.ts", "say where that is"),
     ],
 )
-def test_bad_exports_write_nothing(run, tmp_path, line, message):
+def test_bad_exports_write_nothing(ladderproof, tmp_path, line, message):
     write(tmp_path, {"theirs.toml": 'game = "games/nim.py:Nim"'})
-    with pytest.raises(InputError, match=message):
-        run(line)
+    assert re.search(message, ladderproof.refusal(line))
     assert not list(tmp_path.glob("x*"))

@@ -73,7 +73,7 @@ def test_a_cluster_gives_the_same_bytes_even_as_a_worker_dies(ladderproof, clust
 
 
 def test_no_scheduler_is_a_clear_error(ladderproof, monkeypatch):
-    monkeypatch.setattr("ladderproof.evaluation.cluster._CONNECT_WAIT", 1)
+    monkeypatch.setattr("ladderproof.evaluation.running.cluster._CONNECT_WAIT", 1)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         ran = ladderproof("tournament --scheduler", f"tcp://127.0.0.1:{unused.getsockname()[1]}")

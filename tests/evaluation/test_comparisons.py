@@ -19,9 +19,9 @@ def test_another_seed_is_noise():
     before, after = (
         run_tournament(players=TABLES.split(","), seed=seed).results for seed in (1, 2)
     )
-    changes = [c for cell in compare_results(before, after).cells.values() for c in cell.values()]
-    assert sum(bool(change.by) for change in changes) > 80
-    assert not any(change.real for change in changes)
+    diff = compare_results(before, after)
+    assert sum(bool(c.amount) for cell in diff.cells.values() for c in cell.values()) > 80
+    assert not diff.real
 
 
 def test_a_changed_player_really_moves_its_row_and_column_only(ladderproof):

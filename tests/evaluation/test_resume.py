@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 from ladders import COMMAND, TABLES, write_table
 
-from ladderproof.envs.io import documents as files
 from ladderproof.evaluation.play.matches import Matches
 from ladderproof.evaluation.running import arena
 from ladderproof.evaluation.running.progress import PROGRESS
@@ -68,7 +67,7 @@ def test_a_run_stopped_again_and_again_ends_as_an_unbroken_one(
 def test_a_full_disk_at_any_write_loses_nothing(ladderproof, monkeypatch):
     line, writes = f"tournament --players {TABLES} --boards 4 --games 3000 --no-plots --out o", []
     with monkeypatch.context() as patch:
-        patch.setattr(files.os, "fsync", writes.append)
+        patch.setattr(os, "fsync", writes.append)
         ladderproof(line)
     wanted = Path("o/results.json").read_bytes()
     ladderproof(line, "--seed", 1)
@@ -82,7 +81,7 @@ def test_a_full_disk_at_any_write_loses_nothing(ladderproof, monkeypatch):
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
         with monkeypatch.context() as patch:
-            patch.setattr(files.os, "fsync", fsync)
+            patch.setattr(os, "fsync", fsync)
             ran = ladderproof(line)
         assert (ran.status, "No space left" in ran.err) == (2, True)
         assert Path("o/results.json").read_bytes() == earlier

@@ -12,12 +12,6 @@ from ladderproof.evaluation.stats.ratings import Meeting, elo_gap, fit_ratings, 
 from ladderproof.evaluation.stats.sequential import log_likelihood_ratio, sprt_bounds
 
 
-def moments(values):
-    total = Moments()
-    total.add(np.asarray(values))
-    return total
-
-
 def coverage(estimates, truth):
     return np.mean([estimate.low <= truth <= estimate.high for estimate in estimates])
 
@@ -69,14 +63,14 @@ def test_share_intervals_cover_the_truth(pairs, share, together):
 def test_gap_intervals_cover_the_truth(chances):
     samples = np.random.default_rng(0).choice([-1, 0, 1], (2000, 50), p=chances)
     assert (
-        coverage((gap_interval(moments(row), 1) for row in samples), chances[2] - chances[0])
+        coverage((gap_interval(Moments.of(row), 1) for row in samples), chances[2] - chances[0])
         >= 0.93
     )
 
 
 def test_score_intervals_cover_the_truth_of_a_skewed_game():
     samples = np.random.default_rng(0).negative_binomial(4, 0.2, (3000, 50))
-    assert coverage((mean_interval(moments(row)) for row in samples), 16) >= 0.93
+    assert coverage((mean_interval(Moments.of(row)) for row in samples), 16) >= 0.93
 
 
 def test_rating_error_bars_cover_the_truth_and_find_the_first_move():
@@ -101,7 +95,7 @@ def test_rating_error_bars_cover_the_truth_and_find_the_first_move():
 
 def test_repeats_of_one_game_prove_nothing():
     assert share_interval([0, 0, 0, 0, 50], distinct=1).low < 0.5
-    assert mean_interval(moments([7] * 50), distinct=1).low < 0
+    assert mean_interval(Moments.of(np.array([7] * 50)), distinct=1).low < 0
 
 
 def test_the_games_that_an_undecided_claim_asks_for_would_decide_it():
@@ -111,4 +105,4 @@ def test_the_games_that_an_undecided_claim_asks_for_would_decide_it():
 
 
 def test_totals_stay_exact_past_64_bits():
-    assert moments([10**12] * 3).squares == 3 * 10**24
+    assert Moments.of(np.array([10**12] * 3)).squares == 3 * 10**24

@@ -6,17 +6,13 @@ import shutil
 
 import pytest
 from own_projects import ROOT, need_node, write
-from typer.testing import CliRunner
 
 from ladderproof.agents import load_table
-from ladderproof.cli.app import app
 from ladderproof.evaluation.verdicts.results import load_results
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
+def run(ladderproof, tmp_path):
     def run(line, example=None):
         if example:
             ignore = shutil.ignore_patterns("runs")
@@ -26,9 +22,7 @@ def run(tmp_path, monkeypatch):
         words = shlex.split(line.removeprefix("ladderproof "))
         if words[0] in ("tournament", "train"):
             words += ["--no-plots", "--workers", "1"]
-        result = CliRunner().invoke(app, words, catch_exceptions=False)
-        assert result.exit_code == 0, result.output
-        return result.output
+        return ladderproof.output("", *words)
 
     return run
 
@@ -66,7 +60,9 @@ def test_the_guide_reaches_a_verdict_as_written(run, tmp_path):
     files = {"envs/coins.py": dict(blocks)["python"], "tiers.toml": dict(blocks)["toml"]}
     write(tmp_path, files | {"envs/__init__.py": "", "agents/__init__.py": ""})
     lines = [line for kind, text in blocks if kind == "sh" for line in text.splitlines()]
-    outputs = [run(line + " --games 4" * ("tournament ladder.toml" in line)) for line in lines]
+    outputs = [
+        run(f"{line} --games 4" if "tournament ladder.toml" in line else line) for line in lines
+    ]
     assert "No mistakes" in outputs[0]
     assert "Graduated" in outputs[-2]
     assert (tmp_path / "tiers.ts").is_file()

@@ -2,15 +2,15 @@
 
 import os
 import shutil
-import subprocess
-import sys
 import textwrap
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
+from ladderproof.agents.kinds import build_player
 from ladderproof.evaluation.ladders.ladder_file import load_ladder
 from ladderproof.evaluation.running.arena import Arena
 from ladderproof.evaluation.verdicts.tournament import play_tournament
@@ -52,12 +52,6 @@ def tournament(ladder, workers=1, folder=None, **settings):
         return play_tournament(load_ladder(ladder, **settings), arena)
 
 
-def command(folder, *words):
-    """Run `ladderproof` in `folder`."""
-    line = [sys.executable, "-P", "-m", "ladderproof.cli", *map(str, words)]
-    return subprocess.run(line, cwd=folder, capture_output=True, text=True, timeout=600)
-
-
 def processes_marked(mark):
     found = []
     for process in psutil.process_iter(["cmdline", "status"]):
@@ -81,3 +75,8 @@ def need_node():
         reason = "needs Node, and `npm install --prefix tests/node`"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
     return ["node", str(tsc)]
+
+
+def section_player(section, folder, place):
+    """The player in a [[player]] section that names no other player."""
+    return build_player(section, "mine", SimpleNamespace(folder=folder), place)

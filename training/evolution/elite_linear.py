@@ -6,7 +6,7 @@ mean and covariance, with a fixed schedule for the step size, which noise would 
 """
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,16 +14,13 @@ import numpy as np
 from pydantic import Field
 from threadpoolctl import threadpool_limits
 
-from ...agents.networks.layers import require_engine
-from ...agents.shipped import load_player, require_table
-from ...agents.tables.table import Section, Table
-from ...agents.tables.table_file import save_table
-from ...envs.core.engine import Linear
-from ...envs.core.errors import InputError
-from ...envs.core.game import Game
-from ...envs.core.seeding import derive, game_seeds
-from ...envs.io.writing import prepare_folder
-from ..settings import Settings
+from ...agents.networks import require_engine
+from ...agents.shipped import load_player
+from ...agents.tables import Section, Table, require_table, save_table
+from ...envs.core import Game, InputError, derive
+from ...envs.io import prepare_folder
+from ...evaluation.play import mean_lead, play_both_seats
+from ..settings import Report, Settings
 
 _CANDIDATES, _PARENTS = 48, 16
 _FIRST_STEP, _LAST_STEP = 0.02, 0.008
@@ -31,7 +28,6 @@ _FIRST_STEP, _LAST_STEP = 0.02, 0.008
 _ADAPTATION = 0.06
 _SWITCH_STRIDE = 3.0
 """How much further than a weight the switch point moves in a step."""
-_OPENING_PLIES = 2
 _HEADING = "Elite-linear: one table for the opening, and one from the switch point on."
 
 
@@ -44,7 +40,7 @@ class EliteLinearSettings(Settings):
 
 def train_elite_linear(
     game: Game, settings: EliteLinearSettings, out: Path, command: str = "",
-    report: Callable[[int, int, Mapping[str, float]], None] | None = None,
+    report: Report | None = None,
 ) -> Path:  # fmt: skip
     """Improve on the table `settings.start`, and return the new table's file."""
     require_engine(game)
@@ -101,15 +97,8 @@ def _margins(
     """Each table's mean margin over each rival, in both seats and from the same openings."""
     margins = np.zeros((len(tables), len(rivals)))
     for game in games:
-        seeds, theirs = game_seeds(seed, game.board, 0, count), [r.linear(game) for r in rivals]
+        theirs = [rival.agent(game) for rival in rivals]
         for row, table in zip(margins, tables, strict=True):
-            own = table.linear(game)
-            row += [_lead(game, own, it, seeds) - _lead(game, it, own, seeds) for it in theirs]
-    return margins / (2 * len(games))
-
-
-def _lead(game: Game, first: Linear, second: Linear, seeds: np.ndarray) -> float:
-    engine = require_engine(game)[0]
-    positions = engine.start(len(seeds))
-    engine.play_out(positions, first, second, seeds, _OPENING_PLIES)
-    return float(np.mean(engine.scores(positions) @ [1, -1]))
+            own = table.agent(game)
+            row += [mean_lead(*play_both_seats(game, (own, it), seed, count)) for it in theirs]
+    return margins / len(games)

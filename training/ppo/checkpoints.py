@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core.limits import MAX_FILE_BYTES
-from ...envs.io.archives import archive_bytes, read_archive
-from ...envs.io.writing import write_file
+from ...envs.core import MAX_FILE_BYTES
+from ...envs.io import archive_bytes, read_archive, write_file
 
 FORMAT = 1
 CHECKPOINT = "checkpoint.npz"

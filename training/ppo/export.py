@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from ...agents.tables.blending import rescaled
-from ...agents.tables.table import Table
-from ...envs.core.errors import InputError
-from ...envs.core.game import Game
-from ...evaluation.ladders.run_record import game_from_record
+from ...agents.tables import Table, rescaled
+from ...envs.core import Game, InputError
+from ...envs.io import folder_of, validate
+from ...evaluation.ladders import RunRecord
 from .checkpoints import load_checkpoint
 
 HEADING = (
@@ -20,7 +19,7 @@ def export_run(folder: Path) -> tuple[Table, Game]:
     """The latest policy of a run of `train hard`, finished or not."""
     record, arrays = load_checkpoint(folder)
     try:
-        game = game_from_record(record["game"], folder if folder.is_dir() else folder.parent)
+        game = validate(RunRecord, record["game"], folder).game(folder_of(folder))
         weights = dict(zip(record["features"], arrays["history"][-1].tolist(), strict=True))
         table = Table(game.name, rescaled(weights, record["norm"]), 0, origin=record["origin"])
     except LookupError:

@@ -14,10 +14,8 @@ import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 
-from ...agents.tables.blending import l1_norm, rescaled
-from ...agents.tables.table import Table
-from ...envs.core.game import Game
-from ...envs.core.seeding import derive
+from ...agents.tables import Table, l1_norm, rescaled
+from ...envs.core import Game, derive
 from ..scales import measure_scales
 from .buffer import LeanBuffer
 from .policy import TablePolicy

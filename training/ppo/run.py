@@ -3,25 +3,18 @@
 import shlex
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from torch.utils.tensorboard import SummaryWriter
 
-from ...agents.shipped import everyday_player, load_player, require_table, shipped_names
-from ...agents.tables.blending import l1_norm
-from ...agents.tables.table import Table
-from ...agents.tables.table_file import save_table
-from ...envs.core.errors import InputError
-from ...envs.core.game import Game
-from ...envs.core.seeding import derive, game_seeds
-from ...evaluation.ladders.ladder import Entrant, Ladder
-from ...evaluation.ladders.ladder_file import load_ladder
-from ...evaluation.ladders.run_record import flags, ladder_record
-from ...evaluation.play.playing import play_games
-from ...evaluation.running.progress import refuse_changes
+from ...agents.shipped import everyday_player, load_player
+from ...agents.tables import Table, l1_norm, require_table, save_table
+from ...envs.core import Game, InputError, derive
+from ...envs.io import as_json, validate
+from ...evaluation.ladders import Checkup, Ladder, LearningCurves, RunRecord, flags
+from ...evaluation.play import play_both_seats
+from ...evaluation.running import refuse_changes
 from .checkpoints import CHECKPOINT, load_checkpoint, save_checkpoint
 from .export import HEADING, export_run
 from .ppo import HardTrainer
@@ -35,25 +28,7 @@ _TRIAL_GAMES = 50
 class Trained:
     table: Table
     path: Path
-    curves: dict[str, Any]
-    """For the report: `partner`, and per trial its `steps`, `win_rate` by board and `weights`."""
-
-
-def ladder_to_train(
-    path: Path | None, game: str | None, name: str
-) -> tuple[Ladder, Entrant | None]:
-    """The ladder, checked before any training, and the player that the new table replaces.
-
-    The ladder may name a file for that player that this very run is about to write.
-    """
-    ladder = load_ladder(path, game=game, replace_players={name: Table(source=name)})
-    with suppress(InputError):
-        whole = load_ladder(path, game=game)
-        whose = "the ladder's" if path else "the shipped"
-        return whole, Entrant(f"{whose} {name}", whole.player(name))
-    if name in shipped_names(ladder.game):
-        return ladder, Entrant(f"the shipped {name}", load_player(name, ladder.game))
-    return ladder, None
+    curves: LearningCurves
 
 
 def sparring_partner(ladder: Ladder, name: str | None = None) -> tuple[str, Table]:
@@ -90,12 +65,12 @@ def train_hard(
         "the sparring partner": [partner.fingerprint(each) for each in games],
         "the warm start": warm and warm.fingerprint(game),
     }
-    trials: list[dict[str, Any]] = []
+    trials: list[Checkup] = []
     if resume and (folder / CHECKPOINT).exists():
         record, arrays = load_checkpoint(folder)
         refuse_changes(record.get("settings"), fixed, folder)
         trainer.restore(arrays)
-        trials = record["trials"]
+        trials = [validate(Checkup, trial, folder) for trial in record["trials"]]
         if len(trainer.history) > trainer.rounds:
             raise InputError(f"{folder}: has already trained past --steps; give as many or more")
     if resume:
@@ -110,11 +85,11 @@ def train_hard(
         origin = {"command": command, "seed": settings.seed, "steps": steps}
         record = {
             "settings": fixed,
-            "game": ladder_record(ladder, folder),
+            "game": RunRecord.of(ladder, folder).data(),
             "features": game.features,
             "norm": l1_norm(partner.weights) or 1.0,
             "origin": origin | {"env_version": game.version},
-            "trials": trials,
+            "trials": [*map(as_json, trials)],
         }
         save_checkpoint(folder, record, trainer.arrays())
 
@@ -130,7 +105,7 @@ def train_hard(
                 rates = {
                     g.board_name(g.board): _win_rate(g, table, partner, settings) for g in games
                 }
-                trials.append({"steps": steps, "win_rate": rates, "weights": dict(table.weights)})
+                trials.append(Checkup(steps, rates, dict(table.weights)))
                 figures |= {f"win_rate_vs_{partner_name}/{b}": rate for b, rate in rates.items()}
             for name, value in figures.items():
                 log.add_scalar(name, value, steps)
@@ -141,15 +116,12 @@ def train_hard(
     save()
     table, _ = export_run(folder)
     save_table(table, folder / "hard.toml", game, HEADING)
-    return Trained(table, folder / "hard.toml", {"partner": partner_name, "trials": trials})
+    say(f"Exported {folder / 'hard.toml'}\n")
+    return Trained(table, folder / "hard.toml", LearningCurves(partner_name, trials))
 
 
 def _win_rate(game: Game, table: Table, partner: Table, settings: HardSettings) -> float:
     """Of the table as it would ship, over both seats, on games that training never meets."""
-    seeds = game_seeds(derive(settings.seed, "trial"), game.board, 0, _TRIAL_GAMES)
-    agents = [table.agent(game), partner.agent(game)]
-    first, second = (
-        play_games(game, seated, seeds, settings.opening_plies)[0].results
-        for seated in (agents, agents[::-1])
-    )
-    return float((first == 2).mean() + (second == 0).mean()) / 2
+    agents, seed = [table.agent(game), partner.agent(game)], derive(settings.seed, "trial")
+    there, back = play_both_seats(game, agents, seed, _TRIAL_GAMES, settings.opening_plies)
+    return float((there.results == 2).mean() + (back.results == 0).mean()) / 2

@@ -5,10 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ...envs.core.errors import InputError
-from ...envs.core.seeding import MAX_SEED
-from ...envs.io.documents import read_toml
-from ...envs.io.validation import Strict, check_format, validate
+from ...envs.core import MAX_SEED, InputError
+from ...envs.io import Strict, check_format, read_toml, validate
 
 Proportion = Annotated[float, Field(ge=0, le=1)]
 
@@ -48,5 +46,5 @@ def load_settings(path: Path | None, flags: dict[str, Any]) -> HardSettings:
         raise InputError(f"{path}: is empty: add a setting such as seed = 1, or drop --settings")
     check_format(data, path, 1)
     validate(HardSettings, data, path)
-    given = {key: value for key, value in flags.items() if value is not None}
+    given = {key: flags[key] for key in HardSettings.model_fields if flags.get(key) is not None}
     return validate(HardSettings, data | given, "the command line")

@@ -9,9 +9,8 @@ from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
 from stable_baselines3.common.vec_env import VecEnv
 
-from ...agents.tables.table import Table
-from ...envs.core.game import Game
-from ...envs.core.seeding import derive
+from ...agents.tables import Table
+from ...envs.core import Game, derive
 from ...envs.rl.gym_env import GameEnv
 from ...envs.rl.vector_env import CompiledVectorEnv
 from ..scales import Scales

@@ -9,14 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ...agents.core.player import Player
-from ...agents.networks.layers import require_engine
-from ...agents.networks.network import Network
-from ...agents.networks.teacher import Teacher
+from ...agents.core import Player
+from ...agents.networks import Network, Teacher, require_engine
 from ...agents.shipped import load_player
-from ...envs.core.errors import InputError
-from ...envs.core.game import Game
-from ...envs.core.seeding import derive
+from ...envs.core import Game, InputError, derive
 from ..settings import Report
 from .generations import Course, draw_seats, fingerprints, follow
 from .labelling import Examples, labelled_games

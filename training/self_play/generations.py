@@ -16,18 +16,13 @@ import torch
 from threadpoolctl import threadpool_limits
 from torch.utils.tensorboard import SummaryWriter
 
-from ...agents.core.player import Player
-from ...agents.networks.network import Network
-from ...agents.networks.network_file import network_bytes
+from ...agents.core import Player
+from ...agents.networks import Network, network_bytes
 from ...agents.shipped import load_player, shipped_names
-from ...envs.core.errors import InputError
-from ...envs.core.game import Game
-from ...envs.core.seeding import derive, game_seeds
-from ...envs.io.archives import archive_bytes, read_archive
-from ...envs.io.writing import write_files
-from ...evaluation.play.outcomes import SCORE_SCALE
-from ...evaluation.play.playing import play_games
-from ...evaluation.running.folder import held_folder
+from ...envs.core import Game, InputError, derive
+from ...envs.io import archive_bytes, read_archive, write_files
+from ...evaluation.play import mean_lead, play_both_seats
+from ...evaluation.running import held_folder
 from ..settings import Report
 from .labelling import Examples
 from .learner import Learner, best_device
@@ -140,10 +135,8 @@ def _check(games: Sequence[Game], network: Network, seed: int) -> dict[str, floa
     figures, table = {}, load_player(rival, games[0])
     for game in games:
         agents = network.agent(game), table.agent(game)
-        seeds = game_seeds(seed, game.board, 0, _CHECK_GAMES)
-        first, second = (play_games(game, seats, seeds, 2)[0] for seats in (agents, agents[::-1]))
-        margin = (first.diffs - second.diffs).mean() / SCORE_SCALE / 2
-        figures[f"margin over {rival}/{game.board}"] = float(margin)
+        played = play_both_seats(game, agents, seed, _CHECK_GAMES)
+        figures[f"margin over {rival}/{game.board}"] = mean_lead(*played)
     return figures
 
 

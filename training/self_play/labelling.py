@@ -5,16 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...agents.core.player import Player
-from ...agents.networks.layers import require_engine
-from ...agents.networks.network import Network
-from ...agents.networks.tree_search import SOLVED_PLIES, lead, search
-from ...agents.tables.table import Table
-from ...envs.core.engine import BatchPolicy, Linear
-from ...envs.core.errors import InputError
-from ...envs.core.game import Game
-from ...envs.core.sampling import WEIGHT_SCALE
-from ...envs.core.seeding import MAX_SEED
+from ...agents.core import Player
+from ...agents.networks import SOLVED_PLIES, Network, lead, require_engine, search
+from ...agents.tables import Table
+from ...envs.core import MAX_SEED, WEIGHT_SCALE, BatchPolicy, Game, InputError, Linear
 from .opponent_mistakes import slips
 
 _OPENING_PLIES = 4

@@ -12,8 +12,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ...agents.networks.layers import Layers, network_input, require_engine
-from ...envs.core.game import Game
+from ...agents.networks import Layers, network_input, require_engine
+from ...envs.core import Game
 from .labelling import Examples
 from .resnet import ResNet
 

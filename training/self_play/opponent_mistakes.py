@@ -7,11 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...agents.networks.layers import require_engine
-from ...agents.networks.network import Network
-from ...agents.networks.tree_search import Searched, appraise
-from ...envs.core.engine import BatchPolicy
-from ...envs.core.game import Game
+from ...agents.networks import Network, Searched, appraise, require_engine
+from ...envs.core import BatchPolicy, Game
 
 _CANDIDATES = 5
 

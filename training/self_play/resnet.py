@@ -5,8 +5,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import hardtanh
 
+from ...agents.networks import ONE, OUTPUT_ONE, Layer, Layers, quantize
 from ...agents.networks.kernels import CEILING
-from ...agents.networks.layers import ONE, OUTPUT_ONE, Layer, Layers, quantize
 
 _INPUT = 1 / 8
 _HEAD = (1.0, 0.25)

@@ -5,10 +5,9 @@ The defaults are those of the shipped players.
 
 from pydantic import Field
 
-from ...agents.core.player import Player
+from ...agents.core import Player
 from ...agents.shipped import load_player
-from ...envs.core.errors import InputError
-from ...envs.core.game import Game
+from ...envs.core import Game, InputError
 from ..settings import Settings
 
 

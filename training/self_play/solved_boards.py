@@ -4,10 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...agents.networks.layers import OUTPUT_ONE, require_engine
-from ...agents.networks.network import Network
-from ...agents.networks.tree_search import lead, search
-from ...envs.core.game import Game
+from ...agents.networks import OUTPUT_ONE, Network, lead, require_engine, search
+from ...envs.core import Game
 from .labelling import Examples, softmax
 
 

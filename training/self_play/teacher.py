@@ -8,12 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ...agents.networks.layers import network_input, require_engine
-from ...agents.networks.network import Network
-from ...agents.networks.teacher import SIMULATIONS
-from ...agents.shipped import load_player, require_table
-from ...envs.core.game import Game
-from ...envs.core.seeding import derive
+from ...agents.networks import SIMULATIONS, Network, network_input, require_engine
+from ...agents.shipped import load_player
+from ...agents.tables import require_table
+from ...envs.core import Game, derive
 from ..settings import Report
 from .generations import Course, draw_seats, fingerprints, follow
 from .labelling import Examples, labelled_games, table_games

@@ -4,18 +4,16 @@ The graph holds the network's integers in float32. No sum reaches 2^24 and every
 of two, so a runtime that sums in float32, in any order, gets Ladderproof's logits exactly.
 """
 
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from ....envs.core.errors import InputError, require
-from ....envs.core.game import Game
-from ....envs.io.writing import write_file
-from ...core.player import Player
+from ....envs.core import Game, require
+from ...core import Player
+from ...networks import CLOCK_PLANES, OUTPUT_ONE, Layer, Network
 from ...networks.kernels import CEILING
-from ...networks.layers import CLOCK_PLANES, OUTPUT_ONE, Layer
-from ...networks.network import Network
+from .. import Target
 
 FORMAT = 1
 _OPSET, _IR_VERSION = 17, 8
@@ -50,12 +48,9 @@ class _Graph:
         return self.add("Clip", source, np.float32(0), np.float32(CEILING))
 
 
-def export_onnx(network: Player, game: Game, path: str | Path) -> None:
-    """Write a graph for every board and batch size. docs/elite.md gives its inputs and outputs."""
-    if not isinstance(network, Network):
-        raise InputError(
-            f"only a network such as elite exports to ONNX, not a {network.describe()['kind']}"
-        )
+def _render(tiers: Mapping[str, Any], game: Game) -> dict[str, bytes]:
+    """A graph for every board and batch size. docs/elite.md gives its inputs and outputs."""
+    [network] = tiers.values()
     network.check(game)
     onnx = require("onnx", "onnx", "exporting to ONNX")
     helper, kinds, layers = onnx.helper, onnx.TensorProto, network.layers
@@ -88,7 +83,7 @@ def export_onnx(network: Player, game: Game, path: str | Path) -> None:
     )
     facts = {"format": FORMAT, "game": game.name, "version": game.version, **network.describe()}
     helper.set_model_props(model, {key: str(value) for key, value in facts.items()})
-    write_file(Path(path), model.SerializeToString())
+    return {".onnx": model.SerializeToString()}
 
 
 def _with_clock(graph: _Graph, float32: int) -> str:
@@ -106,3 +101,10 @@ def _with_clock(graph: _Graph, float32: int) -> str:
     board = graph.add("Shape", planes, start=2)
     spread = graph.add("Expand", graph.add("Concat", *clock, axis=1), board)
     return graph.add("Concat", planes, spread, axis=1)
+
+
+def _take(player: Player) -> Network | None:
+    return player if isinstance(player, Network) else None
+
+
+TARGET = Target(".onnx", _render, _take, "networks such as elite", file_per_tier=True)

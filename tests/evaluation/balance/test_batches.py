@@ -8,13 +8,16 @@ from card_positions import MEDIUM
 
 from ladderproof.agents import Table
 from ladderproof.envs import Game, InputError, State
+from ladderproof.envs.io.validation import as_json, validate
 from ladderproof.evaluation.balance.batch import Batch
 from ladderproof.evaluation.balance.batch_diff import diff_batches
 from ladderproof.evaluation.balance.batch_gate import gate_batch
 from ladderproof.evaluation.balance.batch_report import write_batch
 from ladderproof.evaluation.balance.metrics import summarise
 from ladderproof.evaluation.balance.setup import Setup, load_setup
+from ladderproof.evaluation.balance.tally import Tally
 from ladderproof.evaluation.balance.weight_sweep import plan_sweep, rank_rows, run_sweep
+from ladderproof.evaluation.ladders.ladder_file import load_ladder
 from ladderproof.evaluation.play.match_job import Deal
 from ladderproof.evaluation.running.arena import Arena
 
@@ -74,7 +77,9 @@ class PickState(State):
 
 def pick(first, second, games=40, opening=0, figures=None):
     tables = Table(weights=first), Table(weights=second)
-    return Setup(Pick(figures), ("<i>a</i>", "b"), tables, Deal(games, 42, opening))
+    return Setup(
+        Pick(figures), ("<i>a</i>", "b"), tables, Deal(games, 42, opening), load_ladder(players=[])
+    )
 
 
 def test_the_shipped_game_is_healthy_over_2000_games():
@@ -105,7 +110,7 @@ def test_no_cut_of_the_games_and_no_resume_shows_in_the_metrics():
     assert simulate(setup, job_games=7).json_text() == whole
     stopped, resumed = Batch(setup, job_games=11), Batch(setup, job_games=4)
     stopped.add(next(stopped.jobs())())
-    resumed.load(json.loads(json.dumps(stopped.save())))
+    resumed.load(validate(Tally, json.loads(json.dumps(as_json(stopped.save()))), ""))
     for job in resumed.jobs():
         resumed.add(job())
     assert summarise(setup, resumed.tally).json_text() == whole
@@ -117,7 +122,7 @@ def test_saved_totals_stop_growing():
         batch = Batch(pick({}, {}, games), rows=False)
         for job in batch.jobs():
             batch.add(job())
-        return len(json.dumps(batch.save()))
+        return len(json.dumps(as_json(batch.save())))
 
     assert size(5000) < 1.05 * size(500)
 
@@ -133,7 +138,7 @@ def test_any_game_gets_exact_metrics_and_row_counts():
 
 def test_one_game_played_40_times_is_not_40_samples():
     batch = simulate(pick({"size": 1}, {"size": -1}))
-    assert (batch.distinct_games, batch.metrics["twos"].low) == (1, None)
+    assert (batch.distinct_games, batch.metrics["twos"].low) == (1, -np.inf)
     assert batch.metrics["first_player_win_rate"].low < 0.5
 
 
@@ -156,7 +161,10 @@ def test_users_text_stays_text_in_the_report(tmp_path):
 
 @cache
 def careful_and_reckless():
-    return [(setup, simulate(setup)) for setup in (cards(200), cards(200, RECKLESS))]
+    return [
+        (setup, simulate(setup))
+        for setup in (cards(200), replace(cards(200), players=(RECKLESS, RECKLESS)))
+    ]
 
 
 @pytest.fixture
@@ -215,12 +223,12 @@ def test_a_ranking_finds_the_lever_and_the_rows_that_do_nothing():
     weights = {"size": 1, "constant": 5}
     setup = pick(weights, weights, games=200, opening=2)
     with Arena(workers=1) as arena:
-        levers = rank_rows(setup.players[0], *run_sweep(setup, plan_sweep(setup, []), arena))
-    assert [(lever.row, lever.does_nothing) for lever in levers] == [
+        effects = rank_rows(setup.players[0], *run_sweep(setup, plan_sweep(setup, []), arena))
+    assert [(effect.row, effect.does_nothing) for effect in effects] == [
         ("size", False),
         ("constant", True),
         ("<b>$never$</b>", True),
     ]
-    point, change = levers[0].moves["twos"]
-    assert (point.trial.setting, change.amount) == (0, pytest.approx(-2, abs=0.3))
-    assert point.strength.value < 0.3
+    result, change = effects[0].moves["twos"]
+    assert (result.trial.setting, change.amount) == (0, pytest.approx(-2, abs=0.3))
+    assert result.strength.value < 0.3

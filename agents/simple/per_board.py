@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ...envs.core.game import Game
-from .player import Agent, Player
+from ...envs.core import Game
+from ..core import Agent, Player
+from ..tables import Table
 
 
 @dataclass(frozen=True)
@@ -25,3 +26,8 @@ class PerBoard(Player):
     def describe(self) -> dict[str, Any]:
         boards = {board: player.describe() for board, player in self.boards.items()}
         return {"kind": "per-board", "default": self.default.describe(), "boards": boards}
+
+    def merged(self, game: Game) -> Player:
+        tables = {board: self.on(game.on(board)).merged(game).as_table() for board in game.boards}
+        boards = {str(board): table.on(board) for board, table in tables.items() if table}
+        return Table(game.name, boards=boards) if len(boards) == len(tables) else self

@@ -1,0 +1,20 @@
+"""`python`: a user's function."""
+
+from ...envs.core import placed
+from ...envs.user.code import find_code
+from ..core import Player
+from ..external.listed_files import pack
+from ..external.program import Function
+from . import Context, TimedKeys
+
+
+class Keys(TimedKeys):
+    python: str
+
+    def player(self, context: Context, place: str) -> Player:
+        # Read, and not yet run: the user's code runs only where a hang can be stopped.
+        with placed("python"):
+            code = find_code(self.python, context.folder, "bot.py:choose")
+            code.check_name()
+        files = pack(context.folder, self.files)
+        return Function(code, timeout=self.timeout, startup=self.startup, files=files, source=place)

@@ -1,0 +1,33 @@
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from .. import options as o
+
+
+def check_game(
+    name: o.GameArgument = None,
+    game: Annotated[str | None, Option("--game", hidden=True)] = None,
+    boards: o.Boards = None,
+    games: Annotated[int, Option(help="Random games on each board.")] = 20,
+) -> None:
+    """Find the usual mistakes in a game, and say how to fix them. Exits 1 if there is one."""
+    from ...envs.registry import make_game
+    from ...envs.user import checking
+    from ...evaluation.presentation.wording import figure_table
+
+    if not (name := o.one_game(name, game)):
+        raise typer.BadParameter("name the game, as in: check-game my_game.py:MyGame")
+    checked = make_game(name)
+    check = checking.check_game(checked, o.split(boards), games)
+    if check.samples:
+        header = "board", "random games", "mean plies", "first wins", "draws", "second wins"
+        rows = [
+            [s.board, str(s.games), f"{s.mean_plies:.1f}", *map(str, s[3:])] for s in check.samples
+        ]
+        print(figure_table([header, *rows]), end="\n\n")
+    if check.mistakes:
+        print("\n".join(check.lines()))
+        raise typer.Exit(1)
+    print("\n".join([*check.lines(), f"No mistakes found in {checked.name}."]))

@@ -1,0 +1,27 @@
+import secrets
+from typing import Annotated
+
+from typer import Option
+
+from .. import options as o
+
+
+def play(
+    game: o.GameName = None,
+    against: Annotated[
+        str | None, Option("--against", "--opponent", help="A name or a file. Default: medium.")
+    ] = None,
+    second: Annotated[bool, Option("--second", help="Let the opponent move first.")] = False,
+    cards: o.Cards = None,
+    board: o.Board = None,
+    ladder: o.LadderOption = None,
+    seed: Annotated[int | None, Option(help="Deals the game. Default: a new one.")] = None,
+) -> None:
+    """Play against any player in the terminal."""
+    from ...evaluation.balance.setup import load_setup
+    from ...evaluation.positions.terminal_game import play_person
+
+    seed = secrets.randbelow(1_000_000) if seed is None else seed
+    players = [against] if against else None
+    setup = load_setup(game, board, players, cards=cards, ladder=ladder, seed=seed)
+    play_person(setup, int(second), input, print)

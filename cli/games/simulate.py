@@ -1,0 +1,33 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from .. import options as o
+from ..terminal import open_arena
+
+
+def simulate(
+    game: o.GameName = None,
+    players: o.Seats = None,
+    cards: o.Cards = None,
+    board: o.Board = None,
+    ladder: o.LadderOption = None,
+    games: Annotated[int, Option(help="Games to play.")] = 100,
+    seed: o.BatchSeed = 42,
+    opening_plies: o.BatchOpening = None,
+    out: o.Out = Path("runs/simulate"),
+    no_plots: o.NoPlots = False,
+    workers: o.Workers = None,
+    resume: o.Resume = False,
+    scheduler: o.Scheduler = None,
+) -> None:
+    """Play a batch of games and report the game's balance."""
+    from ...evaluation.balance.batch_report import report_batch
+    from ...evaluation.balance.setup import load_setup
+
+    deal = {"games": games, "seed": seed, "opening_plies": opening_plies}
+    setup = load_setup(game, board, o.split(players), cards=cards, ladder=ladder, **deal)
+    with open_arena(out, setup.settings(), workers, resume, scheduler) as arena:
+        text = report_batch(setup, arena, out, not no_plots)
+    print(text)

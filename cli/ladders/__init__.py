@@ -1,0 +1,1 @@
+"""The commands that play a ladder, or read its results."""

@@ -1,0 +1,54 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from .. import options as o
+from ..terminal import open_arena
+
+
+def calibrate(
+    start: Annotated[
+        str | None, Option("--from", help="The weakest tier. Default: the ladder's first.")
+    ] = None,
+    end: Annotated[
+        str | None, Option("--to", help="The strongest. Default: hard, or your ladder's last.")
+    ] = None,
+    step: Annotated[
+        str | None, Option(help="Each tier's share against the one below: 70, or 65,70,75.")
+    ] = None,
+    tiers: Annotated[
+        int | None, Option(help="Space this many tiers evenly instead, both ends included.")
+    ] = None,
+    pin: Annotated[str | None, Option(help="Tiers to keep as they are, weakest first.")] = None,
+    tolerance: Annotated[float, Option(help="Points of share that a step may be off by.")] = 3,
+    ladder_file: o.LadderOption = None,
+    game: o.GameName = None,
+    boards: o.Boards = None,
+    games: Annotated[
+        int | None, Option(help="Games a seat to confirm with. Default: 1,000 or 2,000.")
+    ] = None,
+    seed: o.Seed = None,
+    opening_plies: o.OpeningPlies = None,
+    out: o.Out = Path("runs/calibrated"),
+    no_plots: o.NoPlots = False,
+    workers: o.Workers = None,
+    resume: o.Resume = False,
+    scheduler: o.Scheduler = None,
+) -> None:
+    """Design a ladder between two players, with steps of the size you ask for."""
+    from ...evaluation.calibration.request import make_request, request_settings
+    from ...evaluation.calibration.run import calibrate
+
+    request = make_request(
+        start, end, step=step, tiers=tiers, pins=o.split(pin) or (), tolerance=tolerance,
+        path=ladder_file, game=game, boards=o.split(boards), games=games, seed=seed,
+        opening_plies=opening_plies,
+    )  # fmt: skip
+    with open_arena(out, request_settings(request), workers, resume, scheduler) as arena:
+        done = calibrate(request, arena, out, not no_plots)
+    print(f"{done.text()}\n\nLadder: {out / 'ladder.toml'}")
+    if not no_plots:
+        print(f"Report: {out / 'report.html'}")
+    raise typer.Exit(1 if done.section.unmet else 0)

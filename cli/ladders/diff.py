@@ -1,0 +1,15 @@
+from pathlib import Path
+
+from .. import options as o
+
+
+def diff(
+    before: o.Saved,
+    after: o.Saved,
+    out: o.Out = Path("runs/diff"),
+    colour_blind: o.ColourBlind = False,
+) -> None:
+    """Show what changed between two tournaments, or two simulations."""
+    from ...evaluation.saved_runs import diff_runs
+
+    print(diff_runs(before, after, out, colour_blind))

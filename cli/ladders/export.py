@@ -1,0 +1,33 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from .. import options as o
+from ..terminal import note
+
+
+def export(
+    out: Annotated[Path, Option("--out", help="The file to write, or a folder to write into.")],
+    source: Annotated[
+        str | None,
+        Argument(
+            metavar="[SOURCE]",
+            help="A shipped name, a table file, a player of --ladder, or a training run's "
+            "folder. Default: every table tier of the ladder.",
+        ),
+    ] = None,
+    to: Annotated[
+        str | None,
+        Option(help="typescript, json, onnx or toml. Default: what --out ends in."),
+    ] = None,
+    game: o.GameName = None,
+    ladder: o.LadderOption = None,
+) -> None:
+    """Export tiers as TypeScript or JSON with conformance vectors, as ONNX, or as a table."""
+    from ...training.exporting import export_source
+
+    names, files, left_out = export_source(source, game, ladder, to, out)
+    if left_out:
+        note(left_out)
+    print(f"Exported {', '.join(names)} to {' and '.join(map(str, files))}")

@@ -1,0 +1,1 @@
+"""`ladderproof train`."""

@@ -1,0 +1,27 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from .. import options as o
+from . import shared
+
+
+def elite_linear(
+    out: o.Out = Path("runs/elite-linear"),
+    start: shared.Start = None,
+    seed: shared.Seed = None,
+    boards: o.Boards = None,
+    generations: shared.Generations = None,
+    games: Annotated[
+        int | None, Option(help="Games per candidate, opponent, board and seat.")
+    ] = None,
+    game: o.GameName = None,
+) -> None:
+    """Evolve two tables and a switch point, and write elite-linear.toml."""
+    from ...training.evolution.elite_linear import EliteLinearSettings, train_elite_linear
+
+    settings = EliteLinearSettings.from_flags(
+        start=start, seed=seed, boards=o.split(boards), generations=generations, games=games
+    )
+    shared.run_trainer(train_elite_linear, game, settings, out)

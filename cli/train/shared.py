@@ -1,0 +1,48 @@
+"""What the trainers that run in generations have in common."""
+
+import shlex
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from ..terminal import note
+
+Seed = Annotated[int | None, Option(help="The seed. Default: 0.")]
+Generations = Annotated[int | None, Option(help="Rounds of playing and learning.")]
+Games = Annotated[int | None, Option(help="Games per board and generation.")]
+Simulations = Annotated[int | None, Option(help="The search's budget per move. Default: 32.")]
+Blocks = Annotated[int | None, Option(help="Residual blocks in the network.")]
+Opponents = Annotated[
+    str | None, Option(help="Players that each take a seat in one game of ten, with commas.")
+]
+Start = Annotated[str | None, Option(help="The table to start from. Default: hard.")]
+Reuse = Annotated[float | None, Option(help="How often a position is trained on.")]
+LearningRate = Annotated[float | None, Option(help="At the start; it falls to nearly 0.")]
+Threads = Annotated[int | None, Option(help="Torch's threads. Default: 1. Weights depend on it.")]
+
+
+def run_trainer(trainer: Callable[..., Path], game: str | None, *arguments: Any) -> None:
+    """Give it the game, `arguments`, the command that was typed, and a way to report."""
+    from ...envs.registry import DEFAULT_GAME, make_game
+
+    command = shlex.join(["ladderproof", *(word for word in sys.argv[1:] if word != "--resume")])
+    print(f"Wrote {trainer(make_game(game or DEFAULT_GAME), *arguments, command, _report)}")
+
+
+def require_torch() -> None:
+    from ...envs.core import require
+
+    for module in ("torch", "tensorboard"):
+        require(module, "train", "training a network")
+
+
+def _report(done: int, total: int, figures: Mapping[str, float]) -> None:
+    groups: dict[str, list[str]] = {}
+    for name, value in figures.items():
+        group, _, part = name.partition("/")
+        groups.setdefault(group, []).append(f"{part}: {value:.2f}" if part else f"{value:.2f}")
+    columns = [f"{group} {', '.join(values)}" for group, values in groups.items()]
+    note(" | ".join([f"generation {done}/{total}", *columns]))

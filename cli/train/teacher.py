@@ -1,0 +1,41 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from .. import options as o
+from . import shared
+
+
+def teacher(
+    out: o.Out = Path("runs/teacher"),
+    seed: shared.Seed = None,
+    boards: o.Boards = None,
+    generations: shared.Generations = None,
+    games: shared.Games = None,
+    simulations: shared.Simulations = None,
+    blocks: shared.Blocks = None,
+    channels: Annotated[int | None, Option(help="A multiple of 32. Default: 32.")] = None,
+    start: shared.Start = None,
+    imitation: Annotated[
+        int | None, Option(help="Generations that imitate --start before search takes over.")
+    ] = None,
+    opponents: shared.Opponents = None,
+    reuse: shared.Reuse = None,
+    learning_rate: shared.LearningRate = None,
+    threads: shared.Threads = None,
+    resume: o.Resume = False,
+    game: o.GameName = None,
+) -> None:
+    """Train a network that searches, by AlphaZero, and write teacher.npz."""
+    shared.require_torch()
+    from ...training.self_play.settings import TeacherSettings
+    from ...training.self_play.teacher import train_teacher
+
+    settings = TeacherSettings.from_flags(
+        seed=seed, boards=o.split(boards), generations=generations, games=games,
+        simulations=simulations, blocks=blocks, channels=channels, start=start,
+        imitation=imitation, opponents=o.split_or_none(opponents), reuse=reuse,
+        learning_rate=learning_rate, threads=threads,
+    )  # fmt: skip
+    shared.run_trainer(train_teacher, game, settings, out, resume)

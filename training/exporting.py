@@ -1,0 +1,67 @@
+"""`export`: from what a user names, which may be a training run, to exported files."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from ..agents.core import Player
+from ..agents.export import TARGETS, choose_target, export
+from ..agents.shipped import load_player, shipped_names
+from ..envs.core import Game, InputError
+from ..envs.io import read_toml
+from ..envs.registry import DEFAULT_GAME, make_game
+from ..evaluation.ladders import load_ladder
+from .ppo.export import export_run
+
+
+class Exported(NamedTuple):
+    names: list[str]
+    files: list[Path]
+    left_out: str = ""
+    """A sentence on the ladder's tiers that the format can't hold."""
+
+
+def export_source(
+    source: str | None, game_name: str | None, ladder: Path | None, to: str | None, out: Path
+) -> Exported:
+    """`source` is a player, a run's folder, or None for every tier of the ladder."""
+    is_run = source is not None and _is_run(source, game_name, ladder)
+    to, left_out = choose_target(to, out, "toml" if is_run else "typescript"), ""
+    players: dict[str, Player]
+    if source is not None and is_run:
+        table, game = export_run(Path(source))
+        players = {"hard": table}
+    elif source is not None and ladder is None:
+        is_table = game_name is None and source.lower().endswith(".toml")
+        game = _game_of_table(Path(source)) if is_table else make_game(game_name or DEFAULT_GAME)
+        players = {Path(source).stem if Path(source).suffix else source: load_player(source, game)}
+    else:
+        loaded = load_ladder(ladder, game=game_name, players=None if source is None else [source])
+        players, game, target = loaded.players, loaded.game, TARGETS[to]
+        if source is None:
+            players = {n: players[n] for n in loaded.tiers if target.take(players[n].merged(game))}
+            if not players:
+                raise InputError(f"{ladder or 'the ladder'}: its tiers are no {target.holds}")
+            if others := [name for name in loaded.tiers if name not in players]:
+                left_out = f"Left out, since they are no {target.holds}: {', '.join(others)}"
+    return Exported(list(players), export(players, game, to, out), left_out)
+
+
+def _is_run(source: str, game_name: str | None, ladder: Path | None) -> bool:
+    """A player's name comes before a folder's: `./hard` is the folder."""
+    if not Path(source).is_dir():
+        return False
+    loaded = load_ladder(ladder, game=game_name, players=[])
+    return source not in (loaded.listed if ladder else shipped_names(loaded.game))
+
+
+def _game_of_table(path: Path) -> Game:
+    name = read_toml(path).get("game", DEFAULT_GAME)
+    # A table is data, so its game's name must not be taken as code to run.
+    if isinstance(name, str) and ":" not in name:
+        with suppress(InputError):
+            return make_game(name)
+    raise InputError(
+        f"{path}: is for the game {name!r}: say where that is, with --game my_game.py:MyGame "
+        "or --ladder ladder.toml"
+    )
