@@ -91,7 +91,7 @@ Pile.action_features = lambda self: [
 
 
 def test_a_port_written_from_the_docs_meets_the_vectors(tmp_path):
-    page = (ROOT / "docs/guides/export.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/ports.md").read_text(encoding="utf-8")
     port = {}
     exec(page.split("```python\n")[1].split("```")[0], port)
     game = make_game("cell-division")
