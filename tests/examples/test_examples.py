@@ -55,9 +55,7 @@ def test_search_on_connect_four_comes_out_in_order(run):
 
 
 def test_the_guide_reaches_a_verdict_as_written(run, tmp_path):
-    page = (
-        (ROOT / "docs/tutorial/own-game.md").read_text(encoding="utf-8").partition("## Naming")[0]
-    )
+    page = (ROOT / "docs/tutorial/own-game.md").read_text(encoding="utf-8")
     blocks = re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL)
     files = {"envs/coins.py": dict(blocks)["python"], "tiers.toml": dict(blocks)["toml"]}
     write(tmp_path, files | {"envs/__init__.py": "", "agents/__init__.py": ""})
