@@ -38,14 +38,29 @@ def test_the_api_examples_run(tmp_path, monkeypatch):
     assert len(names["moves"]) == 36
 
 
-@pytest.mark.parametrize("page", PAGES, ids=name)
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    prose = re.sub(r"(?ms)^ *```.*?^ *```", "", page.read_text(encoding="utf-8"))
+    headings = re.findall(r"(?m)^#+ (.*)", prose)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "examples/README.md"], ids=name)
 def test_links_lead_somewhere(page):
     text = page.read_text(encoding="utf-8")
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", text)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
-    assert page.name == "README.md" or name(page) in PAGES[0].read_text(encoding="utf-8")
+    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", text):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link
 
 
-def test_the_readme_shows_todays_verdict(ladderproof):
-    (shown,) = blocks("../README.md", "text")
+def test_the_readme_links_every_page():
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert [name(page) for page in PAGES[1:] if f"]({name(page)})" not in readme] == []
+
+
+@pytest.mark.parametrize("page", ["../README.md", "tutorial/first-ladder.md"])
+def test_the_first_pages_show_todays_verdict(ladderproof, page):
+    (shown,) = blocks(page, "text")
     assert ladderproof("tournament --no-plots").out.startswith(shown)
