@@ -44,7 +44,7 @@ def make_game(
     if library == "pettingzoo":
         from .adapters.pettingzoo import PettingZooGame, find_env
 
-        return PettingZooGame(*find_env(rest.strip(), folder), board, options)
+        return PettingZooGame(find_env(rest.strip(), folder), board, options)
     if name in BUILT_IN:
         game = built_in(name)
         for option in options.keys() - game.file_options.keys():

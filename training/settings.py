@@ -17,8 +17,8 @@ class Settings(Strict):
 
     @classmethod
     def from_flags(cls, **flags: Any) -> Self:
-        """A flag that is None was not given."""
-        given = {key: value for key, value in flags.items() if value is not None}
+        """From a command's flags, among which one that is None was not given."""
+        given = {key: flags[key] for key in cls.model_fields if flags.get(key) is not None}
         return validate(cls, given, "the command line")
 
 

@@ -10,7 +10,7 @@ FORMAT = 1
 
 
 def tiers_data(tiers: Mapping[str, Table], game: Game) -> dict[str, Any]:
-    """Every tier on every board, in the integers that decide moves. docs/export.md has the keys."""
+    """Every tier on every board. docs/reference/ports.md has the keys."""
     variants = [game.on(board) for board in game.boards]
     return {
         "format": FORMAT,

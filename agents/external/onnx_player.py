@@ -1,4 +1,4 @@
-"""A player that is an ONNX model. docs/own-ai.md lists the inputs that it can be given."""
+"""A player that is an ONNX model. docs/reference/protocol.md lists its inputs."""
 
 import math
 from collections.abc import Sequence

@@ -28,14 +28,6 @@ class Search(Player):
 
     adjustable = ("simulations",)
 
-    def __post_init__(self) -> None:
-        budget = self.simulations
-        if type(budget) is not int or not 1 <= budget <= MAX_SIMULATIONS:
-            raise InputError(
-                f"mcts: should be a whole number of simulations from 1 to {MAX_SIMULATIONS:,}, "
-                f"not {budget!r}"
-            )
-
     def agent(self, game: Game) -> "SearchAgent":
         if not game.searchable:
             raise InputError(

@@ -29,13 +29,15 @@ def elite(
     game: o.GameName = None,
 ) -> None:
     """Distil the teacher into a network that needs no search, and write elite.npz."""
+    flags = dict(
+        locals(),
+        boards=o.split(boards),
+        opponents=o.split_or_none(opponents),
+        prey=o.split_or_none(prey),
+    )
     shared.require_torch()
     from ...training.self_play.elite import train_elite
     from ...training.self_play.settings import EliteSettings
 
-    settings = EliteSettings.from_flags(
-        teacher=teacher, seed=seed, boards=o.split(boards), generations=generations, games=games,
-        simulations=simulations, blocks=blocks, opponents=o.split_or_none(opponents),
-        prey=o.split_or_none(prey), reuse=reuse, learning_rate=learning_rate, threads=threads,
-    )  # fmt: skip
+    settings = EliteSettings.from_flags(**flags)
     shared.run_trainer(train_elite, game, settings, out, resume)

@@ -19,9 +19,8 @@ def elite_linear(
     game: o.GameName = None,
 ) -> None:
     """Evolve two tables and a switch point, and write elite-linear.toml."""
+    flags = dict(locals(), boards=o.split(boards))
     from ...training.evolution.elite_linear import EliteLinearSettings, train_elite_linear
 
-    settings = EliteLinearSettings.from_flags(
-        start=start, seed=seed, boards=o.split(boards), generations=generations, games=games
-    )
+    settings = EliteLinearSettings.from_flags(**flags)
     shared.run_trainer(train_elite_linear, game, settings, out)

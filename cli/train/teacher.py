@@ -28,14 +28,10 @@ def teacher(
     game: o.GameName = None,
 ) -> None:
     """Train a network that searches, by AlphaZero, and write teacher.npz."""
+    flags = dict(locals(), boards=o.split(boards), opponents=o.split_or_none(opponents))
     shared.require_torch()
     from ...training.self_play.settings import TeacherSettings
     from ...training.self_play.teacher import train_teacher
 
-    settings = TeacherSettings.from_flags(
-        seed=seed, boards=o.split(boards), generations=generations, games=games,
-        simulations=simulations, blocks=blocks, channels=channels, start=start,
-        imitation=imitation, opponents=o.split_or_none(opponents), reuse=reuse,
-        learning_rate=learning_rate, threads=threads,
-    )  # fmt: skip
+    settings = TeacherSettings.from_flags(**flags)
     shared.run_trainer(train_teacher, game, settings, out, resume)

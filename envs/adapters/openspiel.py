@@ -1,20 +1,20 @@
 """OpenSpiel's two-player, turn-based games behind the game interface."""
 
 import itertools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
-from ..core import MAX_SEED, Board, InputError, State, counted, draw, require, unknown
-from .parameter_boards import ParameterGame, board_parameters
+from ..core import MAX_SEED, Board, InputError, counted, draw, require, unknown
+from .library import LibraryGame, LibraryState, board_parameters
 
 _CHANCE, _OVER = -1, -4
 """What `current_player()` gives when no seat is to move."""
 
 
-class OpenSpielGame(ParameterGame):
+class OpenSpielGame(LibraryGame):
     """`spec` is OpenSpiel's own, such as `connect_four` or `connect_four(rows=5)`.
 
     A board other than "default" sets more parameters: "rows=5 columns=6". A game has a score
@@ -25,12 +25,11 @@ class OpenSpielGame(ParameterGame):
         self, spec: str, board: Board | None = None, options: Mapping[str, Any] | None = None
     ) -> None:
         spiel = require("pyspiel", "openspiel", "An OpenSpiel game")
-        self._spec, self._options = spec, dict(options or {})
         short_name = spec.partition("(")[0].strip()
         if short_name not in spiel.registered_names():
             raise InputError(unknown("OpenSpiel game", short_name, spiel.registered_names()))
         self.name = f"openspiel:{short_name}"
-        super().__init__(board)
+        super().__init__(spec, board, options)
         try:
             given = spiel.game_parameters_from_string(spec)
             given.pop("name")
@@ -53,9 +52,6 @@ class OpenSpielGame(ParameterGame):
         states = type(self.inner.new_initial_state())
         self.calls = states.apply_action, states.current_player, states.legal_actions
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return OpenSpielGame, (self._spec, self.board, self._options)
-
     def new_state(self, seed: int) -> "OpenSpielState":
         return OpenSpielState(self, self.inner.new_initial_state(), seed)
 
@@ -67,9 +63,6 @@ class OpenSpielGame(ParameterGame):
         except RuntimeError:
             return False
         return True
-
-    def on(self, board: Board) -> Self:
-        return type(self)(self._spec, board, self._options)
 
     def options(self) -> Mapping[str, Any]:
         return self._parameters
@@ -88,7 +81,7 @@ def _refusal(game: Any, kinds: Any) -> str | None:
     return None
 
 
-class OpenSpielState(State):
+class OpenSpielState(LibraryState):
     """Chance moves at once, from the seed, so that a seat is always to move or the game is over."""
 
     def __init__(self, game: OpenSpielGame, inner: Any, seed: int) -> None:
@@ -110,12 +103,6 @@ class OpenSpielState(State):
             if left < 0:
                 return outcome
         return outcomes[-1][0]
-
-    def to_move(self) -> int | None:
-        return self._seat
-
-    def legal_actions(self) -> list[int]:
-        return self._legal
 
     def play(self, action: int) -> None:
         if action not in self._legal:
@@ -140,12 +127,8 @@ class OpenSpielState(State):
             legal = legal_actions(inner)
         self._settle()
 
-    def winner(self) -> int | None:
-        first, second = self.inner.returns()
-        return None if self._seat is not None or first == second else int(second > first)
-
-    def scores(self) -> tuple[float, float]:
-        return tuple(self.inner.returns()) if self.game.has_score else (0, 0)
+    def returns(self) -> Sequence[float]:
+        return self.inner.returns()
 
     def action_name(self, action: int) -> str:
         return self.inner.action_to_string(self._seat, action)

@@ -4,18 +4,18 @@ import copy
 import pkgutil
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import gymnasium
 import numpy as np
 
-from ..core import MAX_PLIES, Board, InputError, State, draw, require, unknown
+from ..core import MAX_PLIES, Board, InputError, draw, require, unknown
 from ..user.blame import blame
 from ..user.code import Code, find_code
-from .parameter_boards import ParameterGame, board_parameters
+from .library import LibraryGame, LibraryState, board_parameters
 
 _OPEN_BOARDS = ("chess", "connect_four", "go", "tictactoe")
 """PettingZoo does not say what an env hides. These hide nothing, and pay only for a win."""
@@ -49,7 +49,7 @@ def _unversioned(name: str) -> str:
     return re.sub(r"_v\d+$", "", name)
 
 
-class PettingZooGame(ParameterGame):
+class PettingZooGame(LibraryGame):
     """Seats follow `possible_agents`, and scores are each agent's summed rewards.
 
     An env counts as hiding information unless its metadata has `perfect_information: True`.
@@ -57,15 +57,12 @@ class PettingZooGame(ParameterGame):
     """
 
     def __init__(
-        self,
-        name: str,
-        code: Code,
-        board: Board | None = None,
-        options: Mapping[str, Any] | None = None,
+        self, spec: tuple[str, Code], board: Board | None, options: Mapping[str, Any] | None
     ) -> None:
-        self._name, self._code, self._options = name, code, dict(options or {})
+        name, code = spec
+        self._code = code
         self.name, self.source_digest = f"pettingzoo:{name}", code.digest
-        super().__init__(board)
+        super().__init__(spec, board, options)
         self._make = self._load()
         env = self._new_env()
         if reason := _refusal(env):
@@ -95,9 +92,6 @@ class PettingZooGame(ParameterGame):
         except Exception as error:
             raise blame(error, f"making {self.name}") from error
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return PettingZooGame, (self._name, self._code, self.board, self._options)
-
     def new_state(self, seed: int) -> "PettingZooState":
         return PettingZooState(self, self._new_env(), seed)
 
@@ -110,15 +104,9 @@ class PettingZooGame(ParameterGame):
                 if not (legal := state.legal_actions()):
                     break
                 state.play(legal[draw(seed, ply) % len(legal)])
-            if not set(state.returns) <= {-1, 0, 1}:
+            if not set(state.returns()) <= {-1, 0, 1}:
                 return True
         return False
-
-    def on(self, board: Board) -> Self:
-        return type(self)(self._name, self._code, board, self._options)
-
-    def options(self) -> Mapping[str, Any]:
-        return self._options
 
 
 def _refusal(env: Any) -> str | None:
@@ -134,9 +122,9 @@ def _refusal(env: Any) -> str | None:
     return None
 
 
-class PettingZooState(State):
+class PettingZooState(LibraryState):
     def __init__(self, game: PettingZooGame, env: Any, seed: int) -> None:
-        self.game, self.env, self.returns = game, env, [0.0, 0.0]
+        self.game, self.env, self._paid = game, env, [0.0, 0.0]
         try:
             env.reset(seed=seed % 2**32)  # Envs that seed NumPy's RandomState take no more.
             self._settle()
@@ -158,29 +146,19 @@ class PettingZooState(State):
         if not self._legal:
             raise InputError(f"{self.game.name}: {agent} is to move, and its action mask is empty")
 
-    def to_move(self) -> int | None:
-        return self._seat
-
-    def legal_actions(self) -> list[int]:
-        return self._legal
-
     def play(self, action: int) -> None:
         if action not in self._legal:
             raise ValueError(f"action {action!r} is not legal here")
         try:
             self.env.step(action)
             for seat, agent in enumerate(self.game.seats):
-                self.returns[seat] += float(self.env.rewards.get(agent, 0))
+                self._paid[seat] += float(self.env.rewards.get(agent, 0))
             self._settle()
         except Exception as error:
             raise blame(error, f"step({action})") from error
 
-    def winner(self) -> int | None:
-        first, second = self.returns
-        return None if self._seat is not None or first == second else int(second > first)
-
-    def scores(self) -> tuple[float, float]:
-        return (self.returns[0], self.returns[1]) if self.game.has_score else (0, 0)
+    def returns(self) -> Sequence[float]:
+        return self._paid
 
     def observation(self, seat: int) -> Any:
         return _plain(self._seen(seat))
@@ -195,7 +173,7 @@ class PettingZooState(State):
 
     def search_copy(self, seed: int) -> "PettingZooState":
         twin = object.__new__(PettingZooState)
-        vars(twin).update(vars(self), returns=self.returns.copy())
+        vars(twin).update(vars(self), _paid=self._paid.copy())
         whole: Any = _Whole(self.env)
         twin.env = copy.deepcopy(whole)
         if not self.game.is_board_game:

@@ -1,4 +1,4 @@
-"""Limits far above real use, past which input is refused at once. See docs/limits.md."""
+"""Limits far above real use, past which input is refused at once. See docs/reference/limits.md."""
 
 MAX_PLAYERS = 100
 MAX_GAMES = 1_000_000_000

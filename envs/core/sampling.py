@@ -1,6 +1,6 @@
 """From scores to a move, in integers only, so that a tie is a tie on every machine.
 
-Nothing here may ever change; docs/reproducibility.md is the specification.
+Nothing here may ever change; docs/background/reproducibility.md is the specification.
 """
 
 from bisect import bisect_right

@@ -1,4 +1,4 @@
-"""Where every random number comes from. docs/reproducibility.md is the specification.
+"""Where every random number comes from. docs/background/reproducibility.md is the specification.
 
 Nothing here may ever change: users' gates and exported players depend on each bit.
 """

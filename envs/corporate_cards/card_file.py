@@ -1,4 +1,4 @@
-"""Card lists as spreadsheets. docs/corporate-cards.md describes the columns and the verbs."""
+"""Card lists as spreadsheets. docs/reference/corporate-cards.md has the columns and the verbs."""
 
 import difflib
 import re

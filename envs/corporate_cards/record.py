@@ -75,7 +75,7 @@ class Record:
         self.tell("{} wins by {}.", SEATS[seat], kind)
 
     def metrics(self, position: Position, cards: Sequence[Card]) -> dict[str, float]:
-        """Named as docs/balance.md lays down for any game."""
+        """Named as docs/guides/balance.md lays down for any game."""
         running = [company for side in position.sides for company in side.companies.values()]
         lifespans = self.lifespans + [position.turn - company.born for company in running]
         figures: dict[str, float] = {

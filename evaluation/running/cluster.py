@@ -11,6 +11,7 @@ from typing import Any
 import cloudpickle
 
 from ...envs.core import InputError, require
+from .agent_cache import close_agents
 from .pools import WorkerLost
 
 _CONNECT_WAIT, _WORKER_WAIT = 10, 60
@@ -49,12 +50,6 @@ def _task_runner() -> Callable[[str, bytes], Any]:
         return True, cloudpickle.loads(job)()
 
     return run
-
-
-def _release_agents() -> None:
-    from .agent_cache import close_agents
-
-    close_agents()
 
 
 class Cluster:
@@ -121,7 +116,7 @@ class Cluster:
     def close(self) -> None:
         try:
             self._client.cancel([self._dask.Future(k, self._client) for k in self._client.futures])
-            self._client.run(_release_agents, on_error="ignore")
+            self._client.run(close_agents, on_error="ignore")
         except OSError:
             pass  # The scheduler is gone, and its workers stop with it.
         finally:

@@ -1,4 +1,4 @@
-"""95% intervals, with the opening as the unit. docs/statistics.md gives the reasons."""
+"""95% intervals, with the opening as the unit. docs/background/statistics.md gives the reasons."""
 
 import math
 from collections.abc import Sequence

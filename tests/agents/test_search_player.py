@@ -1,5 +1,5 @@
 import pytest
-from own_projects import NIM, write
+from own_projects import NIM, section_player, write
 
 from ladderproof.agents.core.fixed_positions import fixed_positions
 from ladderproof.agents.simple.mcts import Search
@@ -71,6 +71,6 @@ def test_openspiels_quick_rollout_plays_the_same_games(monkeypatch, name):
 
 
 @pytest.mark.parametrize("budget", [0, -1, 2.5, True, 10**9])
-def test_a_bad_budget_is_refused(budget):
+def test_a_bad_budget_is_refused(tmp_path, budget):
     with pytest.raises(InputError, match="mcts"):
-        Search(budget)
+        section_player({"mcts": budget}, tmp_path, "mine")

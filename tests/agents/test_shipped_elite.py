@@ -1,4 +1,4 @@
-"""What docs/elite.md promises of the shipped top tiers."""
+"""What docs/background/strength.md promises of the shipped top tiers."""
 
 import json
 import os

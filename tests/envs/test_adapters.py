@@ -8,8 +8,7 @@ from own_projects import tournament, write
 from pettingzoo.test import api_test, seed_test
 
 from ladderproof.agents.simple.mcts import Search
-from ladderproof.envs import InputError, make_game
-from ladderproof.envs.rl import aec_env as pettingzoo_env
+from ladderproof.envs import InputError, make_game, pettingzoo_env
 
 
 def finish(state, seed=0):

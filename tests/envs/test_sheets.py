@@ -50,7 +50,9 @@ def test_1_234_is_settled_by_the_other_numbers_or_refused(tmp_path):
             read(text_file(tmp_path, text))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+)
 @pytest.mark.parametrize("gap", [",", ";", "\t"])
 def test_titles_blank_rows_remarks_and_letter_case(tmp_path, gap, encoding):
     lines = ["sep=|", "Tuning|draft", "", " A |B|mine", "||", "Attack", "é|1|x", "# y|2", "z|"]
@@ -110,3 +112,17 @@ def test_any_bytes_give_rows_or_a_message(tmp_path_factory, tail):
     (path := tmp_path_factory.getbasetemp() / "fuzz.csv").write_bytes(b"a;b\nx;" + tail)
     with suppress(InputError):
         assert all(value is None or abs(value) < float("inf") for value in read(path).values())
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("−15 ×", "utf-8"),
+        ("São™ 難", "utf-8"),
+        ("“so” – €5", "cp1252"),
+        ("Crème brûlée", "mac_roman"),
+    ],
+)
+def test_short_files_are_not_taken_for_another_encoding(tmp_path, name, encoding):
+    for end in ("", "\n"):  # With an even number of bytes, anything could be UTF-16.
+        assert read(text_file(tmp_path, f"a;b\n{name};1{end}", encoding)) == {name: 1}

@@ -260,7 +260,7 @@ def test_a_checkpoint_resumes(run, settings):
 
 
 def real_weights(path):
-    """Of each of the four layers, as docs/elite.md lays the file out."""
+    """Of each of the four layers, as docs/guides/elite.md lays the file out."""
     with np.load(path) as file:
         layers = [(file[f"weights_{i}"], file[f"shifts_{i}"]) for i in range(4)]
     return [(weights.T / 2.0**shifts).ravel() for weights, shifts in layers]

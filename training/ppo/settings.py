@@ -12,7 +12,7 @@ Proportion = Annotated[float, Field(ge=0, le=1)]
 
 
 class HardSettings(Strict):
-    """None means that the game decides; docs/training.md says how."""
+    """None means that the game decides; docs/guides/training.md says how."""
 
     format: int = 1
     seed: int = Field(default=0, ge=0, le=MAX_SEED)

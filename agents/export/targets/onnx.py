@@ -49,7 +49,7 @@ class _Graph:
 
 
 def _render(tiers: Mapping[str, Any], game: Game) -> dict[str, bytes]:
-    """A graph for every board and batch size. docs/elite.md gives its inputs and outputs."""
+    """A graph for every board and batch size, as docs/reference/networks.md describes it."""
     [network] = tiers.values()
     network.check(game)
     onnx = require("onnx", "onnx", "exporting to ONNX")

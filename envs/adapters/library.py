@@ -1,0 +1,80 @@
+"""What games from any library have in common."""
+
+import json
+import re
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+from ..core import Board, Game, InputError, State
+
+
+class LibraryGame(Game):
+    """Its boards are the library's own parameters, such as "rows=5 columns=6", and "default"."""
+
+    def __init__(self, spec: Any, board: Board | None, options: Mapping[str, Any] | None) -> None:
+        self._spec, self._options = spec, dict(options or {})
+        super().__init__(board)
+        self.boards = tuple(dict.fromkeys(["default", self.board]))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._spec, self.board, self._options)
+
+    def on(self, board: Board) -> Self:
+        return type(self)(self._spec, board, self._options)
+
+    def options(self) -> Mapping[str, Any]:
+        return self._options
+
+    @property
+    def default_boards(self) -> tuple[Board, ...]:
+        return ("default",)
+
+    def find_board(self, board: Board) -> Board:
+        board_parameters(board)
+        return str(board).strip()
+
+
+class LibraryState(State):
+    """A subclass keeps `_seat` and `_legal` up to date. The higher return wins."""
+
+    game: Any
+    _seat: int | None
+    _legal: list[int]
+
+    @abstractmethod
+    def returns(self) -> Sequence[float]: ...
+
+    def to_move(self) -> int | None:
+        return self._seat
+
+    def legal_actions(self) -> list[int]:
+        return self._legal
+
+    def winner(self) -> int | None:
+        first, second = self.returns()
+        return None if self._seat is not None or first == second else int(second > first)
+
+    def scores(self) -> tuple[float, float]:
+        first, second = self.returns() if self.game.has_score else (0, 0)
+        return first, second
+
+
+def board_parameters(board: Board) -> dict[str, Any]:
+    """The keyword arguments in a board's name, for a library whose games take parameters."""
+    if str(board).strip() == "default":
+        return {}
+    pairs = [word.partition("=") for word in re.split(r"[\s,;]+", str(board).strip())]
+    if not all(key and value for key, _, value in pairs):
+        raise InputError(
+            f'unknown board {board!r}: this game\'s boards are "default", or its own parameters, '
+            'such as "rows=5 columns=6"'
+        )
+    return {key: _literal(value) for key, _, value in pairs}
+
+
+def _literal(text: str) -> Any:
+    try:
+        return json.loads(text.lower())
+    except ValueError:
+        return text
