@@ -5,7 +5,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
-from .core import Board, Game, InputError, unknown
+from .core import Board, Game, GameReference, InputError, unknown
 from .user.code import Code, find_code, portable
 from .user.game import UserGame
 
@@ -15,6 +15,8 @@ BUILT_IN = {
     "corporate-cards": (".corporate_cards.game", "CorporateCards"),
 }
 DEFAULT_GAME = "cell-division"
+CARDS = "cards"
+"""The one option that ladder files and commands can give."""
 PLUGINS = "ladderproof.games"
 """The entry-point group in which an installed package offers games by name."""
 
@@ -32,10 +34,27 @@ def make_game(
     `name` is a built-in game or a plugin, `file.py:Class`, `module:Class`, `openspiel:NAME`
     or `pettingzoo:NAME`. From Python it may also be a game's class, or a game.
     """
-    if not isinstance(name, str):
-        if isinstance(name, Game) and type(name).__module__.startswith(f"{__package__}."):
-            return name if board is None else name.on(board)
-        return UserGame(portable(name), board, options)
+    if isinstance(name, Game) and type(name).__module__.startswith(f"{__package__}."):
+        return name if board is None else name.on(board)
+    folder = (folder or Path()).resolve()
+    if isinstance(name, str):
+        game = _named(name, board, folder, options)
+    else:
+        code = portable(name)
+        game = UserGame(code, board, options)
+        name = code.spec_from(folder) if isinstance(code, Code) else None
+    files = {k: str(Path(v).resolve()) for k, v in options.items() if k == CARDS and v is not None}
+    if name and all(key == CARDS for key in options):
+        game.reference = GameReference(name, str(folder) if game.source_digest else None, files)
+    return game
+
+
+def find_game(reference: GameReference) -> Game:
+    files: dict[str, Any] = {name: Path(path) for name, path in reference.files.items()}
+    return make_game(reference.spec, folder=Path(reference.folder or "."), **files)
+
+
+def _named(name: str, board: Board | None, folder: Path, options: dict[str, Any]) -> Game:
     library, _, rest = name.partition(":")
     if library == "openspiel":
         from .adapters.openspiel import OpenSpielGame

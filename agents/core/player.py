@@ -21,6 +21,8 @@ class Agent(ABC):
 
     compiled: Linear | BatchPolicy | None = None
     """The same moves for the game's compiled path. Threads may call it at the same time."""
+    trusted: bool = False
+    """It reads no more of a state than its seat can see. Any other agent gets a `fair_state`."""
 
     @abstractmethod
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:

@@ -74,6 +74,8 @@ def _reason(error: Exception) -> str:
 
 
 class _OnnxAgent(Agent):
+    trusted = True
+
     def __init__(self, player: Onnx, game: Game, session: Any) -> None:
         self._game, self._session = game, session
         self._temperature = millionths(player.temperature)

@@ -10,10 +10,10 @@ from typing import Any
 
 import cloudpickle
 
-from ...envs.core import DEFAULT_TIMEOUT, Game, InputError, State, derive, draw
+from ...envs.core import DEFAULT_TIMEOUT, Game, InputError, State, draw
 from ...envs.io import digest
 from ...envs.user.code import Code
-from ..core import Agent, Player, PlayerFailure, moves_on_fixed_positions
+from ..core import Agent, Player, PlayerFailure, fair_state, moves_on_fixed_positions
 from .listed_files import ListedFiles
 from .process import LineProcess, Silence
 from .protocol import encode, move_request, read_reply
@@ -106,10 +106,8 @@ class Function(_Outside):
             set_up = b" ".join([b"load", path, _pickled(game), _pickled(self.function)])
             read_reply(session.ask(set_up, _IMPORT_SECONDS + self.startup), [0])
             session.prepared[game.board] = game
-        own = draw(seed, len(moves))
-        # Copies have their chance redrawn, so a function can't peek at the dice.
-        shown = state.search_copy(derive(own, "copy")) if game.searchable else state
-        return b"move %d %s" % (own, _pickled(shown))
+        shown = _pickled(fair_state(game, state, seed, len(moves)))
+        return b"move %d %s" % (draw(seed, len(moves)), shown)
 
 
 def _pickled(thing: Any) -> bytes:
@@ -147,6 +145,8 @@ _sessions_lock = threading.Lock()
 
 
 class _OutsideAgent(Agent):
+    trusted = True
+
     def __init__(self, player: _Outside, game: Game) -> None:
         self._player, self._game = player, game
         self._key: Hashable | None = None

@@ -61,7 +61,7 @@ def serve() -> None:
                 choose, reply = _load(*words), {"move": 0}
             else:
                 reply = {"move": _move(choose, *words)}
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             reply = {"error": str(blame(error, "the function"))}
         print(json.dumps(reply), file=replies, flush=True)
 

@@ -74,6 +74,8 @@ class Network(Player):
 class ScoringAgent(Agent):
     """Picks among the legal moves from a batch of integer logits, as a table does from scores."""
 
+    trusted = True
+
     def __init__(
         self, game: Game, logits: Callable[[np.ndarray], np.ndarray], temperature: float
     ) -> None:

@@ -17,7 +17,7 @@ class Quit(Exception):
     """The person has left the game."""
 
 
-def seat_view(state: State, seat: int) -> str:
+def seat_text(state: State, seat: int) -> str:
     """The position as `seat` may see it, even in a game that has no rendering."""
     seen = state.render(seat)
     if not seen and state.observation(seat) is not None:
@@ -27,6 +27,8 @@ def seat_view(state: State, seat: int) -> str:
 
 class Human(Agent):
     """`ask` and `say` are like `input` and `print`. `adviser` is the table that gives hints."""
+
+    trusted = True
 
     def __init__(
         self,
@@ -46,7 +48,7 @@ class Human(Agent):
             and max(map(len, names)) > 4
             and not any(map(str.isdecimal, names))
         )
-        self._say(f"\n{seat_view(state, state.to_move() or 0)}\n")
+        self._say(f"\n{seat_text(state, state.to_move() or 0)}\n")
         if numbered:
             self._say("\n".join(f"{number:>3}  {name}" for number, name in enumerate(names, 1)))
         else:

@@ -29,11 +29,8 @@ class Search(Player):
     adjustable = ("simulations",)
 
     def agent(self, game: Game) -> "SearchAgent":
-        if not game.searchable:
-            raise InputError(
-                f"mcts: {game.name} hides information and has no search_copy(seed) that deals it "
-                "anew, so search would cheat: add one, or use another kind of player"
-            )
+        if game.copy_fault:
+            raise InputError(f"mcts: search would cheat. {game.copy_fault}")
         return SearchAgent(self.simulations)
 
     def fingerprint(self, game: Game) -> str:
@@ -60,6 +57,8 @@ class _Node:
 
 
 class SearchAgent(Agent):
+    trusted = True
+
     def __init__(self, simulations: int) -> None:
         self.simulations = simulations
 

@@ -28,6 +28,8 @@ class Mirror(Player):
 
 
 class _MirrorAgent(Agent):
+    trusted = True
+
     def __init__(self, image: Sequence[int], otherwise: Agent) -> None:
         self._image, self._otherwise = image, otherwise
 

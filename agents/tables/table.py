@@ -183,6 +183,8 @@ def _check_section(section: Section, game: Game, place: str) -> None:
 class TableAgent(Agent):
     """Scores in fixed point, so that a tie is a tie on every machine."""
 
+    trusted = True
+
     def __init__(self, linear: Linear) -> None:
         self.compiled = self.linear = linear
         self._temperatures = [t * FEATURE_SCALE for t in linear.temperatures.tolist()]

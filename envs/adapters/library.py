@@ -21,7 +21,7 @@ class LibraryGame(Game):
         return type(self), (self._spec, self.board, self._options)
 
     def on(self, board: Board) -> Self:
-        return type(self)(self._spec, board, self._options)
+        return self._same_as_me(type(self)(self._spec, board, self._options))
 
     def options(self) -> Mapping[str, Any]:
         return self._options

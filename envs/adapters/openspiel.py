@@ -45,7 +45,7 @@ class OpenSpielGame(LibraryGame):
                 f"{self.name} {reason}. Ladderproof plays games in which two opponents take turns"
             )
         self.hidden_information = kind.information != kinds.Information.PERFECT_INFORMATION
-        self.has_chance = kind.chance_mode != kinds.ChanceMode.DETERMINISTIC
+        self.has_luck = kind.chance_mode != kinds.ChanceMode.DETERMINISTIC
         self.has_score = not {self.inner.min_utility(), self.inner.max_utility()} <= {-1, 0, 1}
         self.num_actions = self.inner.num_distinct_actions()
         # Looking up a C++ method at every move shows in games as quick as Connect Four.
@@ -56,13 +56,15 @@ class OpenSpielGame(LibraryGame):
         return OpenSpielState(self, self.inner.new_initial_state(), seed)
 
     @cached_property
-    def searchable(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
+    def copy_fault(self) -> str:  # pyright: ignore[reportIncompatibleMethodOverride]
         """Only some of OpenSpiel's card games can deal the unseen cards anew."""
         try:
             self.new_state(0).search_copy(0)
         except RuntimeError:
-            return False
-        return True
+            return (
+                f"{self.name} hides information, which OpenSpiel can't deal anew: use other players"
+            )
+        return ""
 
     def options(self) -> Mapping[str, Any]:
         return self._parameters
@@ -118,11 +120,11 @@ class OpenSpielState(LibraryState):
 
     def play_at_random(self, uniform: Callable[[], float]) -> None:
         """Search's rollout: the moves that `play` would make, with fewer calls for each."""
-        inner, legal, has_chance = self.inner, self._legal, self.game.has_chance
+        inner, legal, has_luck = self.inner, self._legal, self.game.has_luck
         apply_action, _, legal_actions = self.game.calls
         while legal:
             apply_action(inner, legal[int(uniform() * len(legal))])
-            while has_chance and inner.is_chance_node():
+            while has_luck and inner.is_chance_node():
                 inner.apply_action(self._roll(inner.chance_outcomes()))
             legal = legal_actions(inner)
         self._settle()

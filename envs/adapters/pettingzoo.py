@@ -12,7 +12,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from ..core import MAX_PLIES, Board, InputError, draw, require, unknown
+from ..core import MAX_PLIES, Board, InputError, draw, require, shows_luck, unknown
 from ..user.blame import blame
 from ..user.code import Code, find_code
 from .library import LibraryGame, LibraryState, board_parameters
@@ -70,8 +70,9 @@ class PettingZooGame(LibraryGame):
         self.seats = list(env.possible_agents)
         self.num_actions = max(int(env.action_space(agent).n) for agent in self.seats)
         self.is_board_game = not code.sources and _unversioned(name) in _OPEN_BOARDS
-        self.searchable = self.is_board_game or bool(env.metadata.get("perfect_information"))
-        self.hidden_information = not self.searchable
+        self.hidden_information = not (
+            self.is_board_game or bool(env.metadata.get("perfect_information"))
+        )
 
     def _load(self) -> Any:
         try:
@@ -94,6 +95,15 @@ class PettingZooGame(LibraryGame):
 
     def new_state(self, seed: int) -> "PettingZooState":
         return PettingZooState(self, self._new_env(), seed)
+
+    @cached_property
+    def has_luck(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
+        return not self.is_board_game and shows_luck(self)
+
+    @property
+    def copy_fault(self) -> str:
+        fix = 'if it hides nothing, put "perfect_information": True in its metadata'
+        return f"{self.name} may hide information: {fix}" if self.hidden_information else ""
 
     @cached_property
     def has_score(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]

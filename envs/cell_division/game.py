@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core import Board, Game, State
+from ..core import Board, Game, InputError, State
 from .engine import CellDivisionEngine
 from .features import NAMES, NOTES
 
@@ -28,6 +28,11 @@ class CellDivision(Game):
 
     def __init__(self, board: Board | None = None) -> None:
         super().__init__(board)
+        if str(self.board) not in tuple("12345678"):  # A subclass may list any boards.
+            raise InputError(
+                f"board {self.board}: {self.name}'s engine holds at most 8×8 squares: "
+                "write a game of your own for larger boards"
+            )
         self.size = int(self.board)
         self.num_actions = self.length = self.size**2
 

@@ -2,9 +2,12 @@
 
 from .engine import BatchPolicy, Engine, Linear
 from .errors import InputError, counted, placed, require, unknown
+from .experiments import copies_keep_unseen_luck, copies_redraw, random_walk, shows_luck
 from .game import Board, FileOption, Game, State
 from .limits import (
     DEFAULT_TIMEOUT,
+    MAX_ACTION,
+    MAX_FEATURE,
     MAX_FILE_BYTES,
     MAX_GAMES,
     MAX_NAME,
@@ -14,7 +17,9 @@ from .limits import (
     MAX_REPLY_BYTES,
     MAX_SECONDS,
     MAX_WORKERS,
+    STALL_SECONDS,
 )
 from .moves import actions_typed, play_typed
+from .reference import GameReference, relative
 from .sampling import FEATURE_SCALE, MAX_WEIGHT, ODDS, STEPS, WEIGHT_SCALE, odds, pick
 from .seeding import CHANCE, MAX_SEED, OPENING, derive, draw, draws, game_seeds

@@ -11,6 +11,7 @@ import numpy as np
 
 from .errors import InputError, unknown
 from .limits import MAX_PLIES
+from .reference import GameReference
 
 if TYPE_CHECKING:
     from .engine import Engine
@@ -114,14 +115,16 @@ class Game(ABC):
     feature_range: tuple[float, float] = (-np.inf, np.inf)
     has_score: bool = True
     hidden_information: bool = False
-    searchable: bool = True
-    """Whether `State.search_copy` redraws all that the seat to move can't know."""
+    has_luck: bool = False
+    """Whether the seed bears on play. For a user's game, an experiment finds out."""
     num_actions: int | None = None
     """Every action is below this number, if the game knows one."""
     length: int | None = None
     """The plies in a whole game, if fixed. A table's switch point is a part of it."""
     source_digest: str = ""
     """Of a user's code, so that a run is not resumed across an edit to it."""
+    reference: GameReference | None = None
+    """Set by `make_game`. None for a game that no name leads to, such as a class in a notebook."""
     file_options: Mapping[str, FileOption] = MappingProxyType({})
     """The constructor's arguments, besides the board, that name a file."""
     export_templates: Mapping[str, Path] = MappingProxyType({})
@@ -145,13 +148,29 @@ class Game(ABC):
         return None
 
     @property
+    def copy_fault(self) -> str:
+        """Why a `search_copy` may hold more than the seat to move can know, or "" if it never does.
+
+        It ends in a fix that works for this kind of game.
+        """
+        return ""
+
+    def warnings(self) -> list[str]:
+        """What `check-game` should say that only this kind of game can know."""
+        return []
+
+    @property
     def players_folder(self) -> Path:
         """Where the players and the ladder that come with the game are, if it has any."""
         return Path(__file__).parents[2] / "checkpoints" / self.name
 
     def on(self, board: Board) -> Self:
         """The same game, with the same options, on another board."""
-        return type(self)(board)
+        return self._same_as_me(type(self)(board))
+
+    def _same_as_me(self, twin: Self) -> Self:
+        twin.reference = self.reference
+        return twin
 
     def options(self) -> Mapping[str, Any]:
         """JSON data that tells this game from another of its name, such as a card list's digest."""

@@ -10,8 +10,10 @@ MAX_NAME = 80
 MAX_FILE_BYTES = 16 << 20
 MAX_NESTING = 20
 MAX_REPLY_BYTES = 1 << 20
-
-
 MAX_SECONDS = 86_400
 DEFAULT_TIMEOUT = 10.0
 """Seconds for each reply of an outside player."""
+STALL_SECONDS = 30.0
+"""For one call of a user's game."""
+MAX_ACTION = 2**63 - 1
+MAX_FEATURE = 1e100

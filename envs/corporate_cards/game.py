@@ -32,6 +32,7 @@ class CorporateCards(Game):
     features = NAMES
     feature_notes = NOTES
     hidden_information = True
+    has_luck = True
     num_actions = NUM_ACTIONS
     file_options = MappingProxyType({"cards": FileOption(SHIPPED_CARDS, load_cards, cards_bytes)})
 

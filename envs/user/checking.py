@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
-from ..core import Board, Game, InputError
+from ..core import STALL_SECONDS, Board, Game, InputError
+from .blame import is_users_file
 
-STALL_SECONDS = 30.0
 MAX_CHECK_GAMES = 100_000
 
 
@@ -44,12 +44,15 @@ class GameCheck:
     notes: list[str]
     samples: list[Sample]
 
-    def lines(self) -> list[str]:
-        lines = [f"note: {text}" for text in self.notes]
+    def mistake_lines(self) -> list[str]:
+        lines = []
         for problem, fix, where in self.mistakes:
             details = {"where": where, "fix": fix}.items()
             lines += [f"mistake: {problem}", *(f"  {key}: {text}" for key, text in details if text)]
         return lines
+
+    def lines(self) -> list[str]:
+        return [*(f"note: {text}" for text in self.notes), *self.mistake_lines()]
 
 
 def check_game(
@@ -97,7 +100,8 @@ def _inspect(job: bytes, salt: int, stall_seconds: float) -> dict[str, Any]:
     if "Timeout (" in log:
         stack = [line.strip() for line in log.rpartition("Timeout (")[2].splitlines()]
         problem = f"one move has run for {stall_seconds:g} seconds, and may never end"
-        where = next((line for line in stack if line.startswith("File")), "")
+        frames = [line for line in stack if line.startswith('File "')]
+        where = next((line for line in frames if is_users_file(line.removeprefix('File "'))), "")
         mistake = problem, "look for a loop with no way out", where
     else:
         problem = f"the game ended its process, with status {ended.returncode}"

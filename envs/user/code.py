@@ -13,10 +13,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..core import InputError, unknown
+from ..core import InputError, relative, unknown
 from ..io import read_bytes
-from .blame import blame, is_users_file
+from .blame import attempt, is_users_file
 from .importer import IMPORTER, Source
+from .watchdog import guard_process
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,11 @@ class Code:
         texts = sorted(source.text for _, source in self.sources)
         return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]
 
+    def spec_from(self, folder: Path) -> str:
+        """What `find_code` takes in `folder`."""
+        source = dict(self.sources).get(self.module)
+        return f"{relative(source.path, folder) if source else self.module}:{self.attribute}"
+
     def check_name(self) -> None:
         """Catch a misspelt name without running any of the code."""
         source, name = dict(self.sources).get(self.module), self.attribute.partition(".")[0]
@@ -44,14 +50,12 @@ class Code:
 
     def load(self) -> Any:
         """Import the module, once per process and version of the source, and find the name."""
+        guard_process()
         sources = dict(self.sources)
         label = Path(sources[self.module].path).name if sources else self.module
         with IMPORTER.lock:
             IMPORTER.offer(sources, self.roots)
-            try:
-                found = importlib.import_module(self.module)
-            except (Exception, SystemExit) as error:
-                raise blame(error, f"importing {label}") from error
+            found = attempt(f"importing {label}", importlib.import_module, self.module)
         for name in self.attribute.split("."):
             if not hasattr(found, name):
                 names = [key for key, value in vars(found).items() if callable(value)]

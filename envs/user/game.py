@@ -1,14 +1,28 @@
 """A user's game class behind the full interface, whether or not it inherits from ours."""
 
 import inspect
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from ..core import Board, Engine, Game, InputError
-from .blame import blame
+import numpy as np
+
+from ..core import (
+    Board,
+    Engine,
+    Game,
+    InputError,
+    copies_keep_unseen_luck,
+    copies_redraw,
+    shows_luck,
+)
+from ..io import digest, read_bytes
+from .blame import attempt
 from .code import Code
+from .copying import rolls_as_it_goes
 from .state import UserState, defines, owner_of
+from .watchdog import guard_process
 
 REQUIRED = ("to_move", "legal_actions", "play", "winner")
 
@@ -24,12 +38,14 @@ class UserGame(Game):
         """Changes with any edit to the game's files, so that saved progress is not mixed up."""
         make = maker.load() if isinstance(maker, Code) else maker
         self.name = getattr(make, "__name__", type(make).__name__)
-        try:
-            self._set_up(make, board)
-        except Exception as error:
-            raise blame(error, f"setting up {self.name}") from error
+        self._tried: dict[tuple[Board, str], Any] = {}
+        """What experiments have shown. Its other boards, and its copies on workers, share this."""
+        guard_process()
+        attempt(f"setting up {self.name}", self._set_up, make, board)
 
     def _set_up(self, make: Any, board: Board | None) -> None:
+        if isinstance(make, type) and not hasattr(make, "new_state"):
+            _refuse_other_frameworks(make)
         # A function's boards, or those set in __init__, are only known once it has been called.
         declared = isinstance(getattr(make, "boards", None), Sequence | range | Mapping)
         declared = declared and make.boards is not Game.boards
@@ -57,10 +73,9 @@ class UserGame(Game):
         notes = features if isinstance(features, Mapping) else {}
         self.feature_notes = {**notes, **getattr(inner, "feature_notes", {})}
         self.feature_range = getattr(inner, "feature_range", Game.feature_range)
-        self.version = getattr(inner, "version", 1)
+        self.version = self._json("version", getattr(inner, "version", 1))
         self.hidden_information = bool(getattr(inner, "hidden_information", False))
-        self.num_actions = getattr(inner, "num_actions", None)
-        self.length = getattr(inner, "length", None)
+        self.num_actions, self.length = (self._count(inner, n) for n in ("num_actions", "length"))
 
         state = self.new_state(0).inner
         if missing := [name for name in REQUIRED if not callable(getattr(state, name, None))]:
@@ -72,7 +87,7 @@ class UserGame(Game):
         if self.features and not defines(state, "action_features"):
             raise InputError(f"{self.name} names features, so its state needs action_features()")
         self.has_score = defines(state, "scores") and bool(getattr(inner, "has_score", True))
-        self.searchable = not self.hidden_information or defines(state, "search_copy")
+        self.copies_itself = defines(state, "search_copy")
         # Like its engine, an inherited port of the game knows nothing of changed rules.
         if defines(inner, "export_templates") and (self.engine or not defines(inner, "engine")):
             self.export_templates = {to: Path(file) for to, file in inner.export_templates.items()}
@@ -86,6 +101,19 @@ class UserGame(Game):
                 f"or ('plains', 'islands'), not {given!r}"
             )
         return boards
+
+    def _count(self, inner: Any, name: str) -> int | None:
+        given = getattr(inner, name, None)
+        if given is not None and not (isinstance(given, int | np.integer) and given >= 0):
+            raise InputError(f"{self.name}.{name} must be a whole number or None, not {given!r}")
+        return None if given is None else int(given)
+
+    def _json(self, name: str, given: Any) -> Any:
+        """As a file will hold it, so that a tuple equals the list that it becomes."""
+        try:
+            return json.loads(json.dumps(given, allow_nan=False))
+        except (TypeError, ValueError):
+            raise InputError(f"{self.name}.{name} must be numbers or text, not {given!r}") from None
 
     def _build(self, make: Any, board: Board | None) -> Any:
         if not isinstance(make, type) and hasattr(make, "new_state"):
@@ -119,13 +147,51 @@ class UserGame(Game):
         return game
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return UserGame, (self._maker, self.board, self._options)
+        return UserGame, (self._maker, self.board, self._options), {"_tried": self._tried}
 
     def new_state(self, seed: int) -> UserState:
-        try:
-            return UserState(self.inner.new_state(int(seed)))
-        except Exception as error:
-            raise blame(error, f"{self.name}.new_state(seed)") from error
+        inner = attempt(f"{self.name}.new_state(seed)", self.inner.new_state, int(seed))
+        return UserState(inner, self.hidden_information)
+
+    def _once(self, experiment: Callable[[Any], Any]) -> Any:
+        if (key := (self.board, experiment.__name__)) not in self._tried:
+            self._tried[key] = experiment(self)
+        return self._tried[key]
+
+    @property
+    def has_luck(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
+        return self.engine is None and self._once(shows_luck)
+
+    @property
+    def copy_fault(self) -> str:
+        return self._once(UserGame._find_copy_fault)
+
+    def _find_copy_fault(self) -> str:
+        redraw = "a search_copy(seed) that draws anew, from that seed,"
+        if self.hidden_information:
+            if self.copies_itself and copies_redraw(self):
+                return ""
+            return (
+                f"{self.name} hides information, and its copies keep it: "
+                f"give its state {redraw} all that the seat to move can't see"
+            )
+        if not self.has_luck:
+            return ""
+        if self.copies_itself:
+            # Luck that was all laid out at the start may be in plain view, and the game says so.
+            if copies_redraw(self) or not attempt("copying the state", rolls_as_it_goes, self):
+                return ""
+            return (
+                f"{self.name}'s copies roll the same dice as the real game: "
+                "in search_copy(seed), give the copy a generator of its own, random.Random(seed)"
+            )
+        if copies_redraw(self) and not copies_keep_unseen_luck(self):
+            return ""
+        return (
+            f"{self.name} stores luck in its state, as a shuffled deck does, and its copies keep "
+            f"it: give its state {redraw} all that is still to come. If all of that luck is in "
+            "plain view, it can just  return copy.deepcopy(self)"
+        )
 
     @property
     def default_boards(self) -> tuple[Board, ...]:
@@ -134,8 +200,14 @@ class UserGame(Game):
     @property
     def engine(self) -> Engine | None:
         # A subclass that changes the rules inherits a compiled path that knows nothing of it.
-        rules, engine = (owner_of(type(self.inner), name) for name in ("new_state", "engine"))
-        trusted = isinstance(self.inner, Game) and rules and engine and issubclass(engine, rules)
+        engine, *rules = (
+            owner_of(type(self.inner), n) for n in ("engine", "new_state", "features")
+        )
+        trusted = (
+            isinstance(self.inner, Game)
+            and engine
+            and all(r and issubclass(engine, r) for r in rules)
+        )
         found = self.inner.engine if trusted else None
         return found if isinstance(found, Engine) else None
 
@@ -145,10 +217,19 @@ class UserGame(Game):
         return Path(self.inner.players_folder) if own else super().players_folder
 
     def on(self, board: Board) -> Self:
-        return type(self)(self._maker, board, self._options)
+        twin = self._same_as_me(type(self)(self._maker, board, self._options))
+        twin._tried = self._tried
+        return twin
 
     def options(self) -> Mapping[str, Any]:
-        return self._ask("options", self._options)
+        # A file counts by its content, as it does in a built-in game.
+        given = {
+            k: digest(read_bytes(v)) if isinstance(v, Path) else v for k, v in self._options.items()
+        }
+        options = self._ask("options", given) if defines(self.inner, "options") else given
+        if not isinstance(options, Mapping):
+            raise InputError(f"{self.name}.options() must give a dict, not {options!r}")
+        return self._json("options()", dict(options))
 
     def symmetries(self) -> Mapping[str, Sequence[int]]:
         return self._ask("symmetries", {})
@@ -158,7 +239,18 @@ class UserGame(Game):
 
     def _ask(self, name: str, default: Any, *args: Any) -> Any:
         method = getattr(self.inner, name, None)
-        try:
-            return method(*args) if callable(method) else default
-        except Exception as error:
-            raise blame(error, f"{self.name}.{name}()") from error
+        return attempt(f"{self.name}.{name}()", method, *args) if callable(method) else default
+
+
+def _refuse_other_frameworks(cls: type) -> None:
+    """Before it is constructed, which would fail in some less helpful way."""
+    libraries = {base.__module__.partition(".")[0] for base in cls.__mro__}
+    if "pettingzoo" in libraries:
+        fix = f"it is a PettingZoo env, so name it as pettingzoo:FILE.py:{cls.__name__}"
+    elif "gymnasium" in libraries:
+        fix = "a Gymnasium env has one seat, so write the rules as a game with two"
+    elif "pyspiel" in libraries:
+        fix = "it is an OpenSpiel game, so name it as openspiel:NAME"
+    else:
+        fix = "name the game's class, whose new_state returns the state"
+    raise InputError(f"{cls.__name__} has no new_state(seed) method: {fix}")

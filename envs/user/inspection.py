@@ -14,9 +14,8 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from ..core import MAX_PLIES, Game, InputError, State, derive, draw
+from ..core import MAX_PLIES, Game, InputError, State, copies_redraw, derive, draw
 from .game import UserGame
-from .state import defines, generators
 
 _SEEDED = "take all chance from new_state's seed, as in  self.rng = random.Random(seed)"
 _TURN_LIMIT = "make to_move() return None at the end, and add a turn limit if moves can repeat"
@@ -75,7 +74,7 @@ class Inspection:
                 raise _Mistake("the game uses the global random generator", _SEEDED)
             plies.append(len(moves))
             winners.append(state.winner())
-        self._note_peeking(game)
+        self._check_foresight(game)
         self._note_illegal_moves(game)
         counts = [winners.count(winner) for winner in (0, None, 1)]
         return [game.board_name(game.board), games, sum(plies) / games, *counts]
@@ -163,7 +162,7 @@ class Inspection:
         return rows
 
     def _check_copy(self, game: Game, state: State, seen: dict[str, Any]) -> None:
-        if not game.searchable:
+        if game.hidden_information and game.copy_fault:
             return
         twin = state.search_copy(1)
         if (twin.to_move(), list(twin.legal_actions())) != (seen["seat"], seen["legal actions"]):
@@ -171,6 +170,13 @@ class Inspection:
                 "search_copy() gave another position",
                 "keep all that the seat to move can see, and redraw only the rest",
             )
+        for part in ("features", "observation"):
+            if self._look(game, twin)[part] != seen[part]:
+                raise _Mistake(
+                    f"the {part} changed in a search_copy(), so they give away what it redraws",
+                    f"work the {part} out from what the seat to move can see, and keep that in "
+                    "the copy",
+                )
         for ply in range(6):
             if twin.to_move() is not None:
                 legal = twin.legal_actions()
@@ -181,28 +187,23 @@ class Inspection:
                 "let only play() change a state, and copy every list in search_copy()",
             )
 
-    def _note_peeking(self, game: Game) -> None:
-        def future(state: State) -> list[Any]:
-            steps = []
-            while state.to_move() is not None and len(steps) < 200:
-                self._alive()
-                legal = state.legal_actions()
-                state.play(legal[draw(0, len(steps)) % len(legal)])
-                steps.append(_outline(state))
-            return steps
-
-        # A search_copy of the game's own is trusted, unless it has a generator to forget.
-        inner = getattr(game.new_state(0), "inner", game.new_state(0))
-        doubtful = generators(inner) or not defines(inner, "search_copy")
-        if doubtful and isinstance(game, UserGame) and game.searchable:
-            real = [future(game.new_state(seed)) for seed in range(4)]
-            copies = [future(game.new_state(seed).search_copy(seed + 99)) for seed in range(4)]
-            if real == copies and any(steps != real[0] for steps in real):
-                self.notes[
-                    "The seed changes the game, and a copy of a state has the same luck as the "
-                    "original. If any of that luck is still to come, mcts can foresee it: have "
-                    "search_copy(seed) return a copy in which it is drawn anew from that seed."
-                ] = None
+    def _check_foresight(self, game: Game) -> None:
+        """A copy that the game makes itself is a promise. Without one, search is just refused."""
+        self._start(game, 0)
+        is_own = isinstance(game, UserGame) and game.copies_itself
+        if is_own and game.copy_fault:
+            problem, _, fix = game.copy_fault.partition(": ")
+            raise _Mistake(f"search could foresee what is to come: {problem}", fix)
+        if game.copy_fault:
+            self.notes[
+                f"Search could foresee what is to come, so mcts can't play. {game.copy_fault}"
+            ] = None
+        elif is_own and game.has_luck and not copies_redraw(game):
+            self.notes[
+                "The seed changes the game, and a copy of a state has the same luck as the "
+                "original. That is right only if all of that luck is in plain view. If any is "
+                "still to come, mcts can foresee it: draw it anew in search_copy(seed)."
+            ] = None
 
     def _note_illegal_moves(self, game: Game) -> None:
         state = game.new_state(0)
@@ -217,13 +218,11 @@ class Inspection:
         ] = None
 
     def _note_what_is_missing(self, game: Game) -> None:
-        notes = []
+        notes = game.warnings()
         if not game.has_score:
             notes.append("There is no score, so verdicts rest on win rates alone.")
         if not game.features:
             notes.append("There are no features. Tables and training need them; mcts does not.")
-        if not game.searchable:
-            notes.append("Hidden information needs search_copy(seed) before mcts can play.")
         for name, spread in self._spreads.items():
             if not spread:
                 notes.append(f"The feature {name!r} never told two moves apart in these games.")

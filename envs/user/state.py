@@ -1,16 +1,17 @@
 """A user's state class behind the full interface, whether or not it inherits from ours."""
 
-import copy
 import inspect
-import random
-from collections.abc import Callable
+import reprlib
+from collections.abc import Callable, Iterable, Mapping, Set
+from contextlib import suppress
 from operator import index
 from typing import Any
 
 import numpy as np
 
-from ..core import Game, InputError, State, draw
-from .blame import blame
+from ..core import MAX_ACTION, MAX_FEATURE, Game, InputError, State
+from .blame import attempt
+from .copying import copy_with_new_dice
 
 
 def defines(thing: Any, name: str) -> bool:
@@ -27,142 +28,143 @@ def owner_of(cls: type, name: str) -> type | None:
 
 def _optional(name: str) -> Callable[..., Any]:
     """The user's method of this name, or the interface's default."""
-    default = getattr(State, name)
+    default, doing = vars(State)[name], f"{name}()"
 
-    def method(self: "UserState", *args: Any, **options: Any) -> Any:
-        own = getattr(self.inner, name, None)
-        try:
-            if own is None:
-                return default(self, *args, **options)
-            return own(*args, **options) if callable(own) else own
-        except Exception as error:
-            raise blame(error, f"{name}()") from error
+    def method(self: "UserState", *args: Any) -> Any:
+        own = attempt(doing, getattr, self.inner, name, None)
+        if own is None:
+            return default(self, *args)
+        return attempt(doing, own, *args) if callable(own) else own
 
     return method
 
 
 class UserState(State):
-    """Forwards to the user's state, and tells errors there by file and line."""
+    """Forwards to the user's state, and refuses answers that make no sense."""
 
-    def __init__(self, inner: Any) -> None:
-        self.inner = inner
+    def __init__(self, inner: Any, hidden: bool = False) -> None:
+        self.inner, self._hidden = inner, hidden
 
     def __getattr__(self, name: str) -> Any:
         if name == "inner" or name.startswith("__"):
             raise AttributeError(name)
         return getattr(self.inner, name)
 
+    def _nonsense(self, method: str, given: Any, fix: str) -> InputError:
+        """A returned value has no line of its own, so this names the method's first."""
+        code = getattr(getattr(self.inner, method, None), "__code__", None)
+        place = f"{code.co_filename}, line {code.co_firstlineno}: " if code else ""
+        return InputError(f"{place}{method}() gave {reprlib.repr(given)}: {fix}")
+
+    def _seat(self, method: str, seat: Any, when_none: str) -> int:
+        if not isinstance(seat, int | np.integer | np.bool_) or seat not in (0, 1):
+            fix = f"return 0 for the first player, 1 for the second, and None {when_none}"
+            raise self._nonsense(method, seat, fix)
+        return int(seat)
+
     def to_move(self) -> int | None:
-        try:
-            seat = self.inner.to_move()
-        except Exception as error:
-            raise blame(error, "to_move()") from error
-        return None if seat is None else _seat(seat, "to_move()", "once the game is over")
+        seat = attempt("to_move()", self.inner.to_move)
+        return None if seat is None else self._seat("to_move", seat, "once the game is over")
 
     def legal_actions(self) -> list[int]:
-        try:
-            given = list(self.inner.legal_actions())
-        except Exception as error:
-            raise blame(error, "legal_actions()") from error
+        given = attempt("legal_actions()", self.inner.legal_actions)
+        if not isinstance(given, list) and isinstance(given, Iterable):
+            given = attempt("legal_actions()", list, given)  # A generator runs only now.
         try:
             actions = list(map(index, given))
         except TypeError:
-            raise InputError(
-                f"legal_actions() gave {str(given)[:60]}, and actions must be integers: "
-                "number the moves, such as row * size + column"
-            ) from None
-        if not actions and self.to_move() is not None:
-            raise InputError(
-                f"legal_actions() is empty while to_move() is {self.to_move()}: return None from "
-                "to_move() when the game is over, or give the turn away, or add a pass action"
+            fix = "actions must be integers in a list: number the moves, as in row * size + column"
+            raise self._nonsense("legal_actions", given, fix) from None
+        if not actions and (seat := self.to_move()) is not None:
+            fix = (
+                f"it is empty while to_move() is {seat}: return None from to_move() when the game "
+                "is over, or give the turn away, or add a pass action"
             )
+            raise self._nonsense("legal_actions", given, fix)
+        if actions and not -MAX_ACTION <= min(actions) <= max(actions) <= MAX_ACTION:
+            raise self._nonsense("legal_actions", given, "number the moves within ±(2^63 - 1)")
         return actions
 
     def play(self, action: int) -> None:
-        try:
-            self.inner.play(action)
-        except Exception as error:
-            raise blame(error, f"play({action})") from error
+        attempt("play({})", self.inner.play, action)
 
     def winner(self) -> int | None:
-        try:
-            seat = self.inner.winner()
-        except Exception as error:
-            raise blame(error, "winner()") from error
-        return None if seat is None else _seat(seat, "winner()", "for a draw")
+        seat = attempt("winner()", self.inner.winner)
+        return None if seat is None else self._seat("winner", seat, "for a draw")
 
     def scores(self) -> tuple[float, float]:
-        given = self._scores()
+        given = pair = self._scores()
         if given is None:
             return 0, 0
+        if isinstance(given, Mapping) and given.keys() == {0, 1}:
+            pair = given[0], given[1]
         try:
-            first, second = (s if isinstance(s, int) else float(s) for s in given)
-        except (TypeError, ValueError):
-            raise InputError(
-                f"scores() gave {str(given)[:60]}: return two numbers, the first player's first"
-            ) from None
+            if isinstance(pair, Mapping | Set | str | bytes):
+                raise TypeError
+            first, second = (s if isinstance(s, int) else float(s) for s in pair)
+        except (TypeError, ValueError, OverflowError):
+            fix = "return two numbers, the first player's first"
+            raise self._nonsense("scores", given, fix) from None
         if not (abs(first) < 1e12 and abs(second) < 1e12):
-            raise InputError(f"scores() gave {given}: return finite numbers, below 10^12")
+            raise self._nonsense("scores", given, "return finite numbers, below 10^12")
         return first, second
 
     def action_features(self) -> np.ndarray:
         given = self._action_features()
         try:
-            return np.asarray(given, float)
-        except (TypeError, ValueError):
-            raise InputError(
-                "action_features() must give numbers in rows of one length, one row per legal "
-                "action and one column per feature: run `ladderproof check-game`"
-            ) from None
+            rows = np.asarray(given, float)
+        except (TypeError, ValueError, OverflowError):
+            rows = None
+        # `check-game` says more of a NaN or a wrong shape. This keeps overflow out of the sums.
+        if rows is None or rows.ndim == 0 or np.abs(rows).max(initial=0) > MAX_FEATURE:
+            fix = (
+                f"return numbers within ±{MAX_FEATURE:g} in rows of one length, one row per legal "
+                "action and one column per feature"
+            )
+            raise self._nonsense("action_features", given, fix)
+        return rows
+
+    def action_name(self, action: int) -> str:
+        return str(self._action_name(action))
 
     def render(self, seat: int | None = None) -> str:
-        # Most games hide nothing, and write a render() that takes no seat.
         own = getattr(self.inner, "render", None)
-        takes_seat = callable(own) and inspect.signature(own).parameters
-        return str((self._render(seat) if takes_seat else self._render()) or "")
+        if callable(own) and inspect.signature(own).parameters:
+            return str(self._render(seat) or "")
+        # Most games hide nothing, and write a render() that takes no seat. It shows everything.
+        return "" if self._hidden and seat is not None else str(self._render() or "")
+
+    def grid(self) -> list[list[int]] | None:
+        if (given := self._grid()) is None:
+            return None
+        with suppress(TypeError, ValueError, OverflowError):
+            rows = np.array(given, int)
+            if rows.ndim == 2 and rows.size:
+                return rows.tolist()
+        raise self._nonsense("grid", given, "return rows of one length, of 0, 1 or -1 for empty")
+
+    def metrics(self) -> Mapping[str, float]:
+        given = self._metrics()
+        if given is not None and not isinstance(given, Mapping):
+            raise self._nonsense("metrics", given, "return a dict from names to numbers")
+        return given or {}
 
     def search_copy(self, seed: int) -> "UserState":
-        try:
-            own = self.inner.search_copy if defines(self.inner, "search_copy") else None
-            twin = own(seed) if own else _copy_with_new_dice(self.inner, seed)
-        except Exception as error:
-            raise blame(error, "search_copy()") from error
-        if twin is None or twin is self.inner:
-            raise InputError("search_copy() must return a new state, and leave this one alone")
-        return UserState(twin)
+        if defines(self.inner, "search_copy"):
+            twin = attempt("search_copy()", self.inner.search_copy, seed)
+        else:
+            twin = attempt("copying the state", copy_with_new_dice, self.inner, seed)
+        if twin is self.inner or not hasattr(twin, "to_move"):
+            raise self._nonsense(
+                "search_copy", twin, "return a new state, and leave this one alone"
+            )
+        return UserState(twin, self._hidden)
 
     _scores = _optional("scores")
     _action_features = _optional("action_features")
+    _action_name = _optional("action_name")
     _render = _optional("render")
-    action_name = _optional("action_name")
+    _grid = _optional("grid")
+    _metrics = _optional("metrics")
     observation = _optional("observation")
     tensor = _optional("tensor")
-    grid = _optional("grid")
-    metrics = _optional("metrics")
-
-
-def generators(state: Any) -> list[Any]:
-    """The random generators among a state's own attributes."""
-    kinds = random.Random, np.random.Generator, np.random.RandomState
-    return [value for value in getattr(state, "__dict__", {}).values() if isinstance(value, kinds)]
-
-
-def _copy_with_new_dice(state: Any, seed: int) -> Any:
-    """A deep copy whose generators start afresh, so that search can't foresee the rolls."""
-    fresh: dict[int, Any] = {}
-    for number, generator in enumerate(generators(state)):
-        own = draw(seed, number)
-        if isinstance(generator, np.random.Generator):
-            fresh[id(generator)] = np.random.default_rng(own)
-        else:
-            fresh[id(generator)] = type(generator)(own % 2**32)
-    return copy.deepcopy(state, fresh)
-
-
-def _seat(seat: Any, method: str, when_none: str) -> int:
-    if not isinstance(seat, int | np.integer | np.bool_) or seat not in (0, 1):
-        raise InputError(
-            f"{method} gave {seat!r}: return 0 for the first player, 1 for the second, "
-            f"and None {when_none}"
-        )
-    return int(seat)

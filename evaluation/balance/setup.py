@@ -8,9 +8,9 @@ from typing import Any
 
 from ...agents.core import Player, agents_of
 from ...agents.tables import table_from_data
-from ...envs.core import Game, InputError, game_seeds
+from ...envs.core import Game, InputError, game_seeds, relative
 from ...envs.io import lined_json, read_bytes, read_json, stored
-from ..ladders import BatchSection, Ladder, RunRecord, load_ladder, relative
+from ..ladders import BatchSection, Ladder, RunRecord, load_ladder
 from ..play import Deal, play_game
 from ..running import differences
 

@@ -10,9 +10,9 @@ import tomlkit
 
 from ...agents.shipped import load_player, shipped_names
 from ...agents.tables import Section, Table, table_text
-from ...envs.core import Game, InputError
+from ...envs.core import Game, InputError, relative
 from ...envs.io import read_bytes
-from ..ladders import Entrant, Ladder, relative
+from ..ladders import Entrant, Ladder
 from ..ladders.ladder_file import FORMAT
 from .design import Design
 from .tier_search import Found
@@ -133,15 +133,8 @@ def ladder_text(
     ladder: Ladder, folder: Path, sections: Sequence[Mapping[str, Any]], claims: Mapping[str, Any],
     comments: Sequence[str],
 ) -> str:  # fmt: skip
-    name, home, cards = ladder.game_source
-    file, colon, rest = name.rpartition(":") if ":" in name else (name, "", "")
-    if file.lower().endswith(".py"):
-        name = f"{relative(home / file, folder)}{colon}{rest}"
-    data = {
-        "format": FORMAT,
-        "game": name,
-        **({"cards": relative(home / cards, folder)} if cards else {}),
-    }
+    assert ladder.game.reference
+    data: dict[str, Any] = {"format": FORMAT, **ladder.game.reference.ladder_keys(folder)}
     data |= {"boards": list(ladder.boards), "games": ladder.deal.games, "seed": ladder.deal.seed}
     data |= {"opening_plies": ladder.deal.opening_plies, "verdict": claims, "player": sections}
     return "".join(f"# {' '.join(line.split())}\n" for line in comments) + tomlkit.dumps(data)

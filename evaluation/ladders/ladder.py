@@ -1,7 +1,6 @@
 """A ladder: a game, its boards, and players from weakest to strongest."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from pydantic import with_config
@@ -53,8 +52,6 @@ class Ladder:
     origin: Arguments = field(default_factory=Arguments)
     listed: tuple[str, ...] = ()
     """The names in the ladder's file, whether or not they were picked."""
-    game_source: tuple[str, Path, str | None] = ("", Path(), None)
-    """The game as it was named, the folder that the name is relative to, and any card list."""
 
     @property
     def games(self) -> list[Game]:

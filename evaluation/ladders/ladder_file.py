@@ -34,6 +34,7 @@ FORMAT = 1
 class _File(Strict):
     format: int = FORMAT
     game: str = DEFAULT_GAME
+    game_folder: str = "."
     cards: str | None = None
     boards: list[Any] | None = Field(default=None, min_length=1)
     games: Whole = Field(default=50, ge=1, le=MAX_GAMES)
@@ -86,9 +87,10 @@ def load_ladder(
     file = validate(_File, data | flags, source)
     if played is None:
         with placed("" if game else f"{source}: game"):
+            home = base if game else source.parent / file.game_folder
             if file.cards and not cards:
                 options = {"cards": source.parent / file.cards}
-            played = make_game(game or file.game, folder=base if game else source.parent, **options)
+            played = make_game(game or file.game, folder=home, **options)
     with placed("" if boards else f"{source}: boards"):
         on = _boards(played, file.boards)
     if len(file.player) > MAX_PLAYERS or len(players or ()) > MAX_PLAYERS:
@@ -117,12 +119,8 @@ def load_ladder(
             'each as [[player]] with name = "..."; `ladderproof init` writes a starter'
         )
     _check_claims(file.verdict, played, names, source)
-    home = source.parent if path and not game else base
-    named = file.game if path else origin.get("game") or DEFAULT_GAME, home, file.cards
     deal = Deal(file.games, file.seed, file.opening_plies, file.forfeit)
-    ladder = Ladder(
-        played, on, tuple(entrants), deal, file.verdict, origin, tuple(roster.sections), named
-    )
+    ladder = Ladder(played, on, tuple(entrants), deal, file.verdict, origin, tuple(roster.sections))
     for each in ladder.games:
         for entrant in entrants:
             entrant.player.agent(each).close()

@@ -1,12 +1,11 @@
 """How a tournament or a batch was asked for. It holds the paths that their results must not."""
 
-import os
 import shlex
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
-from ...envs.core import Game
+from ...envs.core import Game, relative
 from ...envs.io import Strict, as_json, read_stored
 from .ladder import Arguments, Ladder
 from .ladder_file import load_ladder
@@ -14,14 +13,6 @@ from .run_sections import AccuracySection, BatchSection, CalibrationSection, Tra
 
 FORMAT = 1
 RUN_FILE = "run.json"
-
-
-def relative(path: str | Path, folder: Path) -> str:
-    """`path` as seen from `folder`, so that a project can move with its runs inside it."""
-    try:
-        return Path(os.path.relpath(Path(path).resolve(), folder.resolve())).as_posix()
-    except ValueError:  # Another drive.
-        return Path(path).resolve().as_posix()
 
 
 def flags(values: Mapping[str, Any]) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...agents.simple.human import seat_view
+from ...agents.simple.human import seat_text
 from ...agents.tables import require_table
 from ...agents.tables.explain import Explanation, explain, explanation_text
 from ...envs.core import CHANCE, MAX_GAMES, InputError, State, play_typed
@@ -18,7 +18,7 @@ class Explained:
     explanation: Explanation
 
     def text(self) -> str:
-        parts = self.heading, seat_view(self.state, self.seat), explanation_text(self.explanation)
+        parts = self.heading, seat_text(self.state, self.seat), explanation_text(self.explanation)
         return "\n\n".join(filter(None, parts))
 
 

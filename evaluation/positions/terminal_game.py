@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import closing
 
-from ...agents.simple.human import Human, Quit, seat_view
+from ...agents.simple.human import Human, Quit, seat_text
 from ...envs.core import State
 from ..balance.setup import Setup
 from ..play import play_game
@@ -33,4 +33,4 @@ def play_person(
     result = {seat: "You win", 1 - seat: f"{name} wins", None: "A draw"}[state.winner()]
     scores = state.scores()
     points = f": you {scores[seat]:g}, {name} {scores[1 - seat]:g}" if game.has_score else ""
-    say(f"\n{seat_view(state, seat)}\n\n{result}{points}.")
+    say(f"\n{seat_text(state, seat)}\n\n{result}{points}.")

@@ -34,7 +34,7 @@ def inspect(monkeypatch):
         (NIM.replace("self.left -= action", "pass"), "never ends"),
         (NIM.replace("self.left", "Pile.left"), "copy was played"),
         (NIM.replace("self.seat if self.left else None", "self.seat"), "is empty while"),
-        (NIM.replace("self.seat if self.left", "self.seat + 1 if self.left"), r"gave 2: return 0"),
+        (NIM.replace("self.seat if self.left", "self.seat + 1 if self.left"), "gave 2: return 0"),
         (NIM.replace("else 1 - self.seat", "else -1"), "None for a draw"),
         (NIM.replace("(1, 2, 3)", "(1, 1, 2)"), "lists an action twice"),
         (NIM.replace("[take for", "[str(take) for"), "must be integers"),
@@ -58,13 +58,9 @@ def test_each_usual_mistake_is_found(tmp_path, inspect, text, problem):
 
 
 def test_notes_tell_what_a_sound_game_gives_up(tmp_path, inspect):
-    text = NIM.replace(START, f"{START}; self.rng = random.Random(seed)")
-    text = text.replace("1 - self.seat\n    def winner", "self.rng.randrange(2)\n    def winner")
-    assert not any("foresee" in note for note in inspect(nim(tmp_path, text))["notes"])
-    text += "import copy\nPile.search_copy = lambda self, seed: copy.deepcopy(self)\n"
-    found = inspect(nim(tmp_path, text + FEATURES + "[[a, 1] for a in self.legal_actions()]"))
+    found = inspect(nim(tmp_path, NIM + FEATURES + "[[a, 1] for a in self.legal_actions()]"))
     assert not found["mistakes"]
-    for words in ("no score", "'b' never told", "mcts can foresee"):
+    for words in ("no score", "'b' never told"):
         assert any(words in note for note in found["notes"])
 
 

@@ -1,0 +1,147 @@
+"""What a game doesn't declare, found by playing it at random. The same on every run."""
+
+import hashlib
+import json
+import random
+from collections.abc import Iterator
+from typing import Any
+
+import cloudpickle
+import numpy as np
+
+from .game import Game, State
+from .sampling import FEATURE_SCALE
+from .seeding import draw
+
+_PLIES = 2000
+"""What one experiment may play in all, so that it costs a moment even in a slow game."""
+_LONGEST = 300
+_SEEDS = 200
+
+
+def outline(state: State) -> tuple[Any, ...]:
+    """Who moves, the legal actions, the scores and the winner."""
+    seat = state.to_move()
+    legal = () if seat is None else tuple(map(int, state.legal_actions()))
+    scores = tuple(round(1000 * score) for score in state.scores())
+    return seat, legal, scores, state.winner() if seat is None else None
+
+
+def random_walk(state: State, line: int) -> Iterator[int]:
+    """Play the random line number `line`, and yield the ply at every position, the last too."""
+    for ply in range(_LONGEST):
+        yield ply
+        if state.to_move() is None:
+            return
+        legal = state.legal_actions()
+        state.play(legal[draw(line, ply) % len(legal)])
+
+
+def _features(game: Game, state: State) -> np.ndarray:
+    """As a table counts them, so that a processor's last bits don't show."""
+    if not game.features or state.to_move() is None:
+        return np.zeros((0, len(game.features)))
+    return np.rint(np.asarray(state.action_features(), float) * FEATURE_SCALE) + 0.0
+
+
+def _future(game: Game, state: State, line: int) -> list[Any]:
+    """All that bears on play, along one random line. Features are slow, so only some count."""
+    return [
+        (outline(state), _features(game, state).tobytes() if ply % 8 < 2 else None)
+        for ply in random_walk(state, line)
+    ]
+
+
+def _observed(state: State, seat: int | None) -> str:
+    return "" if seat is None else json.dumps(state.observation(seat), default=_listed)
+
+
+def _listed(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else type(value).__name__
+
+
+def _forgets_its_seed(game: Game) -> bool:
+    """A quick proof that there is no luck, which spares most games the experiment."""
+    try:
+        starts = {
+            cloudpickle.dumps((game.new_state(seed), random.getstate(), np.random.get_state()))
+            for seed in range(16)
+        }
+    except Exception:  # Whatever can't be pickled can still be played.
+        return False
+    return len(starts) == 1
+
+
+def shows_luck(game: Game) -> bool:
+    """Whether another seed can make the same moves into another game."""
+    plies = _PLIES if _forgets_its_seed(game) else 0
+    for line in range(_SEEDS):
+        if plies >= _PLIES:
+            break
+        one, other = (_future(game, game.new_state(2 * line + k), line) for k in (0, 1))
+        if one != other:
+            return True
+        plies += 2 * len(one)
+    return False
+
+
+def copies_redraw(game: Game) -> bool:
+    """Whether a `search_copy` ever has another future than its original, or other secrets."""
+    plies = 0
+    for line in range(_SEEDS):
+        state = game.new_state(line)
+        for ply in random_walk(state, line):
+            if ply == line % 12:
+                break
+        if (seat := state.to_move()) is not None:
+            twin = state.search_copy(draw(line, 0))
+            real, copied = (
+                [
+                    game.hidden_information and _observed(each, 1 - seat),
+                    *_future(game, each, line + 1),
+                ]
+                for each in (state, twin)
+            )
+            if real != copied:
+                return True
+            plies += 2 * len(real)
+        if plies >= _PLIES:
+            break
+    return False
+
+
+def copies_keep_unseen_luck(game: Game) -> bool:
+    """Whether two starts that look alike, copied with one seed, still have different futures."""
+    firsts: dict[Any, int] = {}
+    plies = 0
+    for seed in range(_SEEDS):
+        state = game.new_state(seed)
+        seat = state.to_move()
+        looks = outline(state), _features(game, state).tobytes()
+        alike = firsts.setdefault((*looks, _observed(state, seat), state.render(seat)), seed)
+        if alike != seed and plies < _PLIES:
+            twins = (game.new_state(each).search_copy(seed) for each in (alike, seed))
+            one, other = (_future(game, twin, seed) for twin in twins)
+            if one != other:
+                return True
+            plies += 2 * len(one)
+    return False
+
+
+def behaviour(game: Game) -> dict[str, str]:
+    """Digests of how a few random games go, by the part of the game that they depend on."""
+    parts = {"rules": hashlib.sha256(), "observations": hashlib.sha256()}
+    columns = {f"feature {name}": hashlib.sha256() for name in game.features}
+    plies = 0
+    for line in range(_SEEDS // 10):
+        state = game.new_state(line)
+        for ply in random_walk(state, line):
+            parts["rules"].update(repr(outline(state)).encode())
+            if (ply + line) % 4 == 0:
+                parts["observations"].update(_observed(state, state.to_move()).encode())
+                for column, values in zip(columns.values(), _features(game, state).T, strict=False):
+                    column.update(values.astype("<f8").tobytes())
+            plies += 1
+        if plies >= _PLIES // 2:
+            break
+    return {name: part.hexdigest()[:8] for name, part in (parts | columns).items()}
