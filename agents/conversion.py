@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ..envs.core import FileOption, InputError
-from ..envs.io import SUFFIXES, NoHeader, write_file
+from ..envs.io import SUFFIXES, NoHeader, write_output
 from ..envs.registry import BUILT_IN, DEFAULT_GAME, built_in, make_game
-from .shipped import load_player
-from .tables import load_table, require_table, save_table
+from .shipped import game_of_table, load_player
+from .tables import load_table, require_table, table_bytes
 
 
 def convert(source: str, target: Path, game_name: str | None = None, force: bool = False) -> str:
@@ -24,14 +24,12 @@ def convert(source: str, target: Path, game_name: str | None = None, force: bool
         table = require_table(load_player(source, game), source)
     else:
         try:
+            game = game or game_of_table(path)
             table = load_table(path, game)
         except NoHeader as error:
             return _convert_option(path, target, options, f"not a table ({error})")
-    if game is None and table.game is None:
-        raise InputError(f"{path}: does not name its game; give one with --game")
-    game = game or make_game(table.game, folder=path.parent)
     table.check(game)
-    save_table(table, target, game)
+    write_output(target, table_bytes(table, target, game))
     return f"a table for {game.name}"
 
 
@@ -42,6 +40,6 @@ def _convert_option(path: Path, target: Path, options: Mapping[str, FileOption],
         except NoHeader as error:
             tried += f", and not a list of {name} ({error})"
             continue
-        write_file(target, option.to_bytes(items, target))
+        write_output(target, option.to_bytes(items, target))
         return f"{len(items)} {name}"
     raise InputError(tried)

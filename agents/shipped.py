@@ -1,15 +1,18 @@
 """The players and the ladder that come with a game, and players named on a command line."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from ..envs.core import Game, InputError, unknown
 from ..envs.io import read_toml
+from ..envs.registry import make_game
 from .core import Player
 from .tables import Table, blend, load_table
 
 LADDER = "ladder.toml"
 _SUFFIXES = (".toml", ".npz")
+_TRAINED = ("hard.toml", "elite.npz", "teacher.npz", "elite-linear.toml", "exploit.toml")
 
 
 def shipped_ladder(game: Game) -> dict[str, Any]:
@@ -39,7 +42,7 @@ def everyday_player(game: Game) -> str:
 
 
 def load_player(name: str | Path, game: Game) -> Player:
-    """A shipped player by its name, or the player in a file."""
+    """A shipped player by its name, or the player in a file or a training run's folder."""
     files, blends = _files(game), shipped_blends(game)
     if name in blends:
         start, end, amount = blends[str(name)]
@@ -49,8 +52,10 @@ def load_player(name: str | Path, game: Game) -> Player:
     path = files.get(str(name)) if isinstance(name, str) else name
     if path is None:
         path = Path(name)
-        if not path.suffix and len(path.parts) < 2:
+        if not is_path(str(name)) and not path.is_dir():
             raise InputError(unknown("player", name, shipped_names(game)))
+    if path.is_dir():
+        path = _trained_in(path)
     if path.suffix.lower() == ".npz":
         from .networks import load_network
 
@@ -59,3 +64,29 @@ def load_player(name: str | Path, game: Game) -> Player:
         player = load_table(path, game)
     player.agent(game).close()
     return player
+
+
+def is_path(name: str) -> bool:
+    return bool(Path(name).suffix) or len(Path(name).parts) > 1
+
+
+def _trained_in(folder: Path) -> Path:
+    found = [folder / name for name in _TRAINED if (folder / name).is_file()]
+    if len(found) > 1:
+        raise InputError(f"{folder}: holds several players: name one, such as {found[0]}")
+    if not found:
+        raise InputError(f"{folder}: holds no trained player: name a file, or finish the training")
+    return found[0]
+
+
+def game_of_table(path: Path, default: str | None = None) -> Game:
+    """The installed game that a table's file names. A table is data, so it may not name code."""
+    name = load_table(path).game or default
+    if name is None:
+        raise InputError(f"{path}: does not name its game; give one with --game")
+    if ":" not in name and not name.lower().endswith(".py"):
+        with suppress(InputError):
+            return make_game(name)
+    raise InputError(
+        f"{path}: is for the game {name!r}: say where that is, with --game my_game.py:MyGame"
+    )

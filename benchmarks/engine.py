@@ -4,7 +4,7 @@ import time
 
 from ladderproof.agents import load_player
 from ladderproof.envs import make_game
-from ladderproof.evaluation.play.match_job import Deal
+from ladderproof.evaluation.play.deal import Deal
 from ladderproof.evaluation.play.matches import Matches
 from ladderproof.evaluation.running.arena import Arena
 

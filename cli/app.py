@@ -3,13 +3,18 @@
 Commands import what they need when they run, so that `--help` loads no compiler or plots.
 """
 
+import functools
 import importlib
 import io
 import logging
 import signal
 import sys
+from collections.abc import Callable
+from typing import Any
 
 import typer
+
+from .terminal import results_apart
 
 _COMMANDS = {
     "ladders": "tournament report replay diff gate compare calibrate exploit export",
@@ -32,10 +37,25 @@ _GROUPS = {
         name="sweep", help="Vary one number and plot what it does.", no_args_is_help=True
     ),
 }
+
+
+def _guarded(command: Callable[..., None]) -> Callable[..., None]:
+    """Users' code may run inside any command, and must neither write its output nor end it."""
+
+    @functools.wraps(command)
+    def run(**flags: Any) -> None:
+        from ..envs.user.watchdog import no_quiet_exit
+
+        with results_apart(), no_quiet_exit():
+            command(**flags)
+
+    return run
+
+
 for _package, _names in _COMMANDS.items():
     for _name in _names.split():
         _module = importlib.import_module(f".{_package}.{_name}", __package__)
-        _GROUPS.get(_package, app).command()(vars(_module)[_name])
+        _GROUPS.get(_package, app).command()(_guarded(vars(_module)[_name]))
 for _group in _GROUPS.values():
     app.add_typer(_group)
 

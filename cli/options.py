@@ -24,6 +24,9 @@ Seed = Annotated[int | None, Option(help="The master seed. Default: 42.")]
 OpeningPlies = Annotated[
     int | None, Option(help="Random moves that open each game. Default: 2; 0 for none.")
 ]
+MoveCap = Annotated[
+    int | None, Option(help="A game unfinished after this many moves is a draw. Default: 100,000.")
+]
 Workers = Annotated[int | None, Option(help="Cores to use. Default: all. No result depends on it.")]
 Out = Annotated[Path, Option("--out", help="The folder to write to.")]
 Resume = Annotated[bool, Option("--resume", help="Carry on from the progress saved in --out.")]

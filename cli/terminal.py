@@ -1,16 +1,56 @@
 """Notes, progress bars and exit statuses."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 import typer
 
 if TYPE_CHECKING:
+    from ..envs.io import OutputFolder
     from ..evaluation.running import Arena
     from ..evaluation.verdicts import Verdict
+
+
+_results: list[TextIO] = []
+
+
+def show(text: str = "", end: str = "\n") -> None:
+    """Print a result. Only this reaches the standard output while a command runs."""
+    print(text, end=end, file=_results[-1] if _results else sys.stdout, flush=True)
+
+
+def ask(prompt: str) -> str:
+    show(prompt, end="")
+    return input()
+
+
+@contextmanager
+def results_apart() -> Iterator[None]:
+    """Send whatever a game prints, by any means, to stderr."""
+    with ExitStack() as stack:
+        results = sys.stdout
+        if results is sys.__stdout__ and results:
+            results.flush()
+            results = stack.enter_context(
+                os.fdopen(os.dup(1), "w", encoding=results.encoding, errors="replace")
+            )
+            os.dup2(2, 1)
+            stack.callback(os.dup2, results.fileno(), 1)
+            stack.callback(sys.stdout.flush)
+        _results.append(results)
+        stack.callback(_results.pop)
+        with redirect_stdout(sys.stderr):
+            yield
+
+
+def output(path: Path, command: str, history: bool = False) -> "OutputFolder":
+    from ..envs.io import OutputFolder
+
+    return OutputFolder(path, command, history)
 
 
 def note(text: str) -> None:
@@ -36,7 +76,7 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
 
 @contextmanager
 def open_arena(
-    out: Path | None,
+    out: "OutputFolder | None",
     settings: Mapping[str, Any] | None = None,
     workers: int | None = None,
     resume: bool = False,
@@ -48,7 +88,7 @@ def open_arena(
     with progress_bar("Playing") as report:
         options = {"workers": workers, "resume": resume, "scheduler": scheduler}
         try:
-            with Arena(out, settings, **options, report=report, say=print) as arena:
+            with Arena(out, settings, **options, report=report, say=show) as arena:
                 yield arena
         except KeyboardInterrupt:
             note("Stopped. Add --resume to carry on from here." if out else "Stopped.")
@@ -57,6 +97,6 @@ def open_arena(
 
 def finish(verdict: "Verdict", text: str, check: bool) -> None:
     """Drift fails a run even when no check was asked for."""
-    print(text)
+    show(text)
     if verdict.results.data["drift"] or (check and not verdict.graduated):
         raise typer.Exit(1)

@@ -54,6 +54,15 @@ def find_game(reference: GameReference) -> Game:
     return make_game(reference.spec, folder=Path(reference.folder or "."), **files)
 
 
+def name_from(reference: GameReference, folder: Path) -> str:
+    """The game's name as it would be typed in `folder`."""
+    if reference.folder in (None, str(folder.resolve())):
+        return reference.spec
+    code = reference.spec.removeprefix("pettingzoo:")
+    found = find_code(code, Path(reference.folder), "my_game.py:MyGame")
+    return reference.spec.removesuffix(code) + found.spec_from(folder)
+
+
 def _named(name: str, board: Board | None, folder: Path, options: dict[str, Any]) -> Game:
     library, _, rest = name.partition(":")
     if library == "openspiel":

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from ..envs.io import OutputFolder
 from .ladders import Ladder, load_ladder
 from .reports.outputs import hold_tournament
 from .running import Arena
@@ -21,8 +22,11 @@ def run_tournament(
         ladder = load_ladder(ladder, **settings)
     elif settings:
         raise TypeError(f"pass {', '.join(settings)} to load_ladder, since this ladder is loaded")
-    with Arena(None if out is None else Path(out), ladder.settings(), workers=workers) as arena:
-        return hold_tournament(ladder, arena)[0] if out else judge(play_tournament(ladder, arena))
+    folder = None if out is None else OutputFolder(Path(out), "tournament")
+    with Arena(folder, ladder.settings(), workers=workers) as arena:
+        return (
+            hold_tournament(ladder, arena)[0] if folder else judge(play_tournament(ladder, arena))
+        )
 
 
 def assert_graduated(ladder: Ladder | str | Path | None = None, **settings: Any) -> Verdict:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..envs.core import InputError
-from ..envs.io import read_json
+from ..envs.io import OutputFolder, folder_of, read_json
 from .balance.batch_diff import diff_batches
 from .balance.batch_replay import replay_batch
 from .balance.metrics import METRICS
@@ -30,6 +30,9 @@ def replay_run(
 
 def diff_runs(before: Path, after: Path, out: Path, colour_blind: bool = False) -> str:
     """Write the pictures of what changed, and return a summary."""
+    # Written beside one of the two runs, it must not clear that run away.
+    beside = out.resolve() in (folder_of(run).resolve() for run in (before, after))
+    folder = OutputFolder(out, "" if beside else "diff")
     if _is_batch(before) and _is_batch(after):
-        return diff_batches(before, after, out)
-    return diff_tournaments(before, after, out, colour_blind)
+        return diff_batches(before, after, folder)
+    return diff_tournaments(before, after, folder, colour_blind)

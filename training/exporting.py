@@ -1,14 +1,13 @@
 """`export`: from what a user names, which may be a training run, to exported files."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from ..agents.core import Player
 from ..agents.export import TARGETS, choose_target, export
-from ..agents.shipped import load_player, shipped_names
-from ..envs.core import Game, InputError
-from ..envs.io import read_toml
+from ..agents.shipped import game_of_table, load_player, shipped_names
+from ..envs.core import InputError
+from ..envs.io import SUFFIXES
 from ..envs.registry import DEFAULT_GAME, make_game
 from ..evaluation.ladders import load_ladder
 from .ppo.export import export_run
@@ -32,8 +31,12 @@ def export_source(
         table, game = export_run(Path(source))
         players = {"hard": table}
     elif source is not None and ladder is None:
-        is_table = game_name is None and source.lower().endswith(".toml")
-        game = _game_of_table(Path(source)) if is_table else make_game(game_name or DEFAULT_GAME)
+        is_table = game_name is None and Path(source).suffix.lower() in (".toml", *SUFFIXES)
+        game = (
+            game_of_table(Path(source), DEFAULT_GAME)
+            if is_table
+            else make_game(game_name or DEFAULT_GAME)
+        )
         players = {Path(source).stem if Path(source).suffix else source: load_player(source, game)}
     else:
         loaded = load_ladder(ladder, game=game_name, players=None if source is None else [source])
@@ -53,15 +56,3 @@ def _is_run(source: str, game_name: str | None, ladder: Path | None) -> bool:
         return False
     loaded = load_ladder(ladder, game=game_name, players=[])
     return source not in (loaded.listed if ladder else shipped_names(loaded.game))
-
-
-def _game_of_table(path: Path) -> Game:
-    name = read_toml(path).get("game", DEFAULT_GAME)
-    # A table is data, so its game's name must not be taken as code to run.
-    if isinstance(name, str) and ":" not in name:
-        with suppress(InputError):
-            return make_game(name)
-    raise InputError(
-        f"{path}: is for the game {name!r}: say where that is, with --game my_game.py:MyGame "
-        "or --ladder ladder.toml"
-    )

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...envs.core import Game, InputError, unknown
-from ...envs.io import read_json, write_files
+from ...envs.io import OutputFolder
 from ..core import Player, Registry
 from ..tables import load_table
 
@@ -26,11 +26,15 @@ TARGETS: Registry[Target] = Registry(f"{__name__}.targets", "TARGET")
 def choose_target(to: str | None, out: Path, default: str) -> str:
     """The target asked for, or else the one that the name of `out` implies."""
     implied = next((name for name in TARGETS if TARGETS[name].suffix == out.suffix.lower()), None)
-    to = "typescript" if to == "ts" or (not to and out.suffix == ".mts") else to
+    to = "typescript" if to == "ts" else to
+    implied = "typescript" if out.suffix.lower() in (".mts", ".cts") else implied
     if to is not None and to not in TARGETS:
         raise InputError(f"--to: {unknown('format', to, TARGETS)}")
     if out.suffix.lower() in (".js", ".mjs", ".cjs"):
         raise InputError(f"--out: {out} would hold TypeScript: end it in .ts, and compile it")
+    if not to and not implied and out.suffix and not out.is_dir():
+        endings = ", ".join(TARGETS[name].suffix for name in TARGETS)
+        raise InputError(f"--out: no format ends in {out.suffix}: end {out} in one of {endings}")
     if to and implied and to != implied:
         raise InputError(f"--out: {out} does not suit --to {to}: end it in {TARGETS[to].suffix}")
     return to or implied or default
@@ -54,9 +58,11 @@ def export(players: Mapping[str, Player], game: Game, to: str, out: Path) -> lis
             raise InputError("two tiers' names give the same file name: export them one by one")
         for ending, content in target.render(group, game).items():
             files[path if ending == target.suffix else path.with_suffix(ending)] = content
-    for path in filter(Path.is_file, files):
-        _check_replaceable(path, players)
-    write_files(files)
+    tables = filter(None, (player.as_table() for player in players.values()))
+    for path in {Path(table.source).resolve() for table in tables} & {*map(Path.resolve, files)}:
+        raise InputError(f"{path}: is the very table being exported; choose another --out")
+    folder = OutputFolder(out if is_folder else out.parent)
+    folder.write({path.name: content for path, content in files.items()})
     return list(files)
 
 
@@ -68,17 +74,3 @@ def _taken(target: Target, name: str, player: Player) -> Any:
         f"{name} is a {player.describe()['kind']} player, and this format holds {target.holds}: "
         + (f"use --to {fitting}" if fitting else "name another player")
     )
-
-
-def _check_replaceable(path: Path, players: Mapping[str, Player]) -> None:
-    """A table may replace another table, and an export an earlier one, but nothing else."""
-    tables = filter(None, (player.as_table() for player in players.values()))
-    if any(Path(table.source).resolve() == path.resolve() for table in tables):
-        raise InputError(f"{path}: is the very table being exported; choose another --out")
-    try:
-        if path.suffix.lower() == ".toml":
-            load_table(path)
-        elif path.suffix.lower() == ".json" and "features" not in read_json(path, "export", 2**31):
-            raise InputError
-    except InputError:
-        raise InputError(f"{path}: is another kind of file; choose another --out") from None

@@ -4,6 +4,7 @@ import hashlib
 import os
 import tempfile
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -42,7 +43,10 @@ class ListedFiles:
         return scratch, True
 
     def _is_at_home(self, file: _Packed) -> bool:
-        return os.path.isfile(self.folder / file.name)  # noqa: PTH113
+        """A copy that differs is stale, or was edited after the run had fingerprinted it."""
+        with suppress(InputError):
+            return read_bytes(self.folder / file.name) == file.data
+        return False
 
 
 def pack(folder: Path, patterns: Sequence[str], also: Iterable[str] = ()) -> ListedFiles:

@@ -25,6 +25,8 @@ _HUNG = "hung"
 
 @dataclass(frozen=True, kw_only=True)
 class _Outside(Player):
+    fingerprint_is_sampled = True
+
     timeout: float = DEFAULT_TIMEOUT
     """Seconds for each reply."""
     startup: float = 0.0

@@ -14,6 +14,12 @@ class PerBoard(Player):
     default: Player
     boards: Mapping[str, Player]
 
+    @property
+    def fingerprint_is_sampled(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
+        return any(
+            player.fingerprint_is_sampled for player in (self.default, *self.boards.values())
+        )
+
     def on(self, game: Game) -> Player:
         return self.boards.get(str(game.board), self.default)
 

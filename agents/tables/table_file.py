@@ -73,11 +73,13 @@ def load_table(path: str | Path, game: Game | None = None) -> Table:
 
 def save_table(table: Table, path: str | Path, game: Game, heading: str = "") -> None:
     """Write the kind of file that the suffix names, whole, with the game's note on each row."""
-    path = Path(path)
+    write_file(Path(path), table_bytes(table, Path(path), game, heading))
+
+
+def table_bytes(table: Table, path: Path, game: Game, heading: str = "") -> bytes:
     if path.suffix.lower() in SUFFIXES:
-        write_file(path, table_sheet_bytes(table, path, game, heading, FORMAT))
-    else:
-        write_file(path, table_text(table, game, heading))
+        return table_sheet_bytes(table, path, game, heading, FORMAT)
+    return table_text(table, game, heading).encode()
 
 
 def table_text(table: Table, game: Game, heading: str = "") -> str:

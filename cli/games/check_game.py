@@ -4,6 +4,7 @@ import typer
 from typer import Option
 
 from .. import options as o
+from ..terminal import show
 
 
 def check_game(
@@ -26,8 +27,8 @@ def check_game(
         rows = [
             [s.board, str(s.games), f"{s.mean_plies:.1f}", *map(str, s[3:])] for s in check.samples
         ]
-        print(figure_table([header, *rows]), end="\n\n")
+        show(figure_table([header, *rows]), end="\n\n")
     if check.mistakes:
-        print("\n".join(check.lines()))
+        show("\n".join(check.lines()))
         raise typer.Exit(1)
-    print("\n".join([*check.lines(), f"No mistakes found in {checked.name}."]))
+    show("\n".join([*check.lines(), f"No mistakes found in {checked.name}."]))

@@ -3,6 +3,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..terminal import show
+
 
 def convert(
     source: Annotated[
@@ -15,4 +17,4 @@ def convert(
     """Copy a table or a card list to another kind of file."""
     from ...agents import conversion
 
-    print(f"Wrote {target}: {conversion.convert(source, target, game, force)}")
+    show(f"Wrote {target}: {conversion.convert(source, target, game, force)}")

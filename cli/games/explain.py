@@ -5,6 +5,7 @@ import typer
 from typer import Option
 
 from .. import options as o
+from ..terminal import show
 
 
 def explain(
@@ -28,7 +29,7 @@ def explain(
     ] = None,
 ) -> None:
     """Show every legal action's score as a sum of the table's rows."""
-    from ...envs.io import write_file
+    from ...envs.io import write_output
     from ...evaluation.balance.setup import load_setup, restore_setup
     from ...evaluation.positions.explaining import explain_position
 
@@ -42,10 +43,10 @@ def explain(
     else:
         setup = load_setup(game, board, o.split(players), cards=cards, ladder=ladder, **deal)
     found = explain_position(setup, number, o.split(moves or None) or [], ply)
-    print(found.text())
+    show(found.text())
     if out:
         from ...evaluation.positions.explain_picture import explanation_picture
 
         path = out if out.suffix.lower() == ".png" else out / "explain.png"
-        write_file(path, explanation_picture(setup.game, found))
-        print(f"Wrote {path}")
+        write_output(path, explanation_picture(setup.game, found))
+        show(f"Wrote {path}")

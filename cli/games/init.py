@@ -4,6 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from .. import options as o
+from ..terminal import show
 
 
 def init(
@@ -15,4 +16,4 @@ def init(
     """Write a starter ladder file for a game."""
     from ...evaluation.ladders import write_starter
 
-    print(write_starter(o.one_game(name, game), out, force))
+    show(write_starter(o.one_game(name, game), out, force))

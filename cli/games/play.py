@@ -4,6 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from .. import options as o
+from ..terminal import ask, show
 
 
 def play(
@@ -24,4 +25,4 @@ def play(
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     players = [against] if against else None
     setup = load_setup(game, board, players, cards=cards, ladder=ladder, seed=seed)
-    play_person(setup, int(second), input, print)
+    play_person(setup, int(second), ask, show)

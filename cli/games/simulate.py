@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from .. import options as o
-from ..terminal import open_arena
+from ..terminal import open_arena, output, show
 
 
 def simulate(
@@ -28,6 +28,6 @@ def simulate(
 
     deal = {"games": games, "seed": seed, "opening_plies": opening_plies}
     setup = load_setup(game, board, o.split(players), cards=cards, ladder=ladder, **deal)
-    with open_arena(out, setup.settings(), workers, resume, scheduler) as arena:
-        text = report_batch(setup, arena, out, not no_plots)
-    print(text)
+    with open_arena(output(out, "simulate"), setup.settings(), workers, resume, scheduler) as arena:
+        text = report_batch(setup, arena, not no_plots)
+    show(text)

@@ -3,6 +3,7 @@ from typing import Annotated
 from typer import Option
 
 from .. import options as o
+from ..terminal import show
 
 
 def solve(
@@ -20,4 +21,4 @@ def solve(
     state, value = solve_moves(
         make_game(game or DEFAULT_GAME, board), o.split_or_none(moves) or [], budget
     )
-    print(f"{state.render()}\nWith perfect play, first player minus second:\n{value}")
+    show(f"{state.render()}\nWith perfect play, first player minus second:\n{value}")

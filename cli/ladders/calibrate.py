@@ -5,7 +5,7 @@ import typer
 from typer import Option
 
 from .. import options as o
-from ..terminal import open_arena
+from ..terminal import open_arena, output, show
 
 
 def calibrate(
@@ -46,9 +46,15 @@ def calibrate(
         path=ladder_file, game=game, boards=o.split(boards), games=games, seed=seed,
         opening_plies=opening_plies,
     )  # fmt: skip
-    with open_arena(out, request_settings(request), workers, resume, scheduler) as arena:
-        done = calibrate(request, arena, out, not no_plots)
-    print(f"{done.text()}\n\nLadder: {out / 'ladder.toml'}")
+    with open_arena(
+        output(out, "calibrate", history=True),
+        request_settings(request),
+        workers,
+        resume,
+        scheduler,
+    ) as arena:
+        done = calibrate(request, arena, not no_plots)
+    show(f"{done.text()}\n\nLadder: {out / 'ladder.toml'}")
     if not no_plots:
-        print(f"Report: {out / 'report.html'}")
+        show(f"Report: {out / 'report.html'}")
     raise typer.Exit(1 if done.section.unmet else 0)

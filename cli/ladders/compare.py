@@ -4,7 +4,7 @@ import typer
 from typer import Argument, Option
 
 from .. import options as o
-from ..terminal import open_arena
+from ..terminal import open_arena, show
 
 
 def compare(
@@ -33,5 +33,5 @@ def compare(
     )  # fmt: skip
     with open_arena(None, workers=workers, scheduler=scheduler) as arena:
         comparison = compare(ladder, arena, elo0, elo1, error)
-    print("\n".join(comparison_summary(comparison)))
+    show("\n".join(comparison_summary(comparison)))
     raise typer.Exit(int(check and comparison.outcome != "stronger"))

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from .. import options as o
+from ..terminal import show
 
 
 def diff(
@@ -12,4 +13,4 @@ def diff(
     """Show what changed between two tournaments, or two simulations."""
     from ...evaluation.saved_runs import diff_runs
 
-    print(diff_runs(before, after, out, colour_blind))
+    show(diff_runs(before, after, out, colour_blind))

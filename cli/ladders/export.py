@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from .. import options as o
-from ..terminal import note
+from ..terminal import note, show
 
 
 def export(
@@ -30,4 +30,4 @@ def export(
     names, files, left_out = export_source(source, game, ladder, to, out)
     if left_out:
         note(left_out)
-    print(f"Exported {', '.join(names)} to {' and '.join(map(str, files))}")
+    show(f"Exported {', '.join(names)} to {' and '.join(map(str, files))}")

@@ -5,7 +5,7 @@ import typer
 from typer import Option
 
 from .. import options as o
-from ..terminal import open_arena
+from ..terminal import open_arena, show
 
 
 def gate(
@@ -30,16 +30,17 @@ def gate(
     games: o.Games = None,
     seed: o.Seed = None,
     opening_plies: o.OpeningPlies = None,
+    move_cap: o.MoveCap = None,
     workers: o.Workers = None,
     scheduler: o.Scheduler = None,
 ) -> None:
     """Hold a ladder to a committed baseline, and print a summary in Markdown."""
     if metrics:
-        from ...evaluation.balance.batch_gate import gate_batch
+        from ...evaluation.gates.batch_gate import gate_batch
 
         if ladder_file or accept:
             raise typer.BadParameter("takes no ladder and no --accept", param_hint="--metrics")
-        passed, markdown = gate_batch(metrics, baseline, init, tolerance)
+        passed, markdown = gate_batch(metrics, baseline, init, tolerance, force)
     else:
         from ...evaluation.gates.gate import run_gate
         from ...evaluation.gates.review import Thresholds
@@ -48,6 +49,7 @@ def gate(
         ladder = load_ladder(
             ladder_file, game=game, players=o.split(players), boards=o.split(boards), games=games,
             seed=seed, opening_plies=opening_plies,
+        move_cap=move_cap,
         )  # fmt: skip
         thresholds = Thresholds(win_rate_threshold, score_diff_threshold)
         with open_arena(None, workers=workers, scheduler=scheduler) as arena:
@@ -55,5 +57,5 @@ def gate(
                 ladder, baseline, arena, init=init, accept=accept or (), force=force,
                 thresholds=thresholds,
             )  # fmt: skip
-    print(markdown)
+    show(markdown)
     raise typer.Exit(0 if passed else 1)

@@ -3,6 +3,7 @@ from typing import Annotated
 from typer import Option
 
 from .. import options as o
+from ..terminal import show
 
 
 def replay(
@@ -15,4 +16,4 @@ def replay(
     """Print any game of a tournament or a simulation, move by move."""
     from ...evaluation.saved_runs import replay_run
 
-    print(replay_run(saved, board, first, second, number))
+    show(replay_run(saved, board, first, second, number))

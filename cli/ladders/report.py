@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from .. import options as o
-from ..terminal import finish, note
+from ..terminal import finish
 
 
 def report(
@@ -16,4 +16,4 @@ def report(
     """Draw the heatmaps and the report again from saved results."""
     from ...evaluation.reports.replay import redraw
 
-    finish(*redraw(saved, out, colour_blind, note), check)
+    finish(*redraw(saved, out, colour_blind), check)

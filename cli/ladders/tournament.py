@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from .. import options as o
-from ..terminal import finish, open_arena
+from ..terminal import finish, open_arena, output
 
 
 def tournament(
@@ -19,6 +19,7 @@ def tournament(
     games: o.Games = None,
     seed: o.Seed = None,
     opening_plies: o.OpeningPlies = None,
+    move_cap: o.MoveCap = None,
     forfeit: Annotated[
         bool, Option("--forfeit", help="Count a failing player's game as lost, and go on.")
     ] = False,
@@ -42,11 +43,17 @@ def tournament(
 
     ladder = load_ladder(
         ladder_file, game=game, players=o.split(players), replace=replace, boards=o.split(boards),
-        games=games, seed=seed, opening_plies=opening_plies, forfeit=forfeit or None,
+        games=games, seed=seed, opening_plies=opening_plies,
+        move_cap=move_cap, forfeit=forfeit or None,
     )  # fmt: skip
     settings = ladder.settings() | {"game log": game_log}
-    with open_arena(out, settings, workers, resume, scheduler) as arena:
+    with open_arena(output(out, "tournament"), settings, workers, resume, scheduler) as arena:
         done = hold_tournament(
-            ladder, arena, accuracy, game_log, plots=not no_plots, colour_blind=colour_blind
+            ladder,
+            arena,
+            accuracy=accuracy,
+            game_log=game_log,
+            no_plots=no_plots,
+            colour_blind=colour_blind,
         )
     finish(*done, check)

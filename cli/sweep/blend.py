@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from .. import options as o
-from ..terminal import open_arena
+from ..terminal import open_arena, output, show
 
 
 def blend(
@@ -47,9 +47,9 @@ def blend(
         seed=seed, opening_plies=opening_plies,
     )  # fmt: skip
     settings = ladder.settings() | {"amounts": wanted}
-    with open_arena(out, settings, workers, resume, scheduler) as arena:
+    with open_arena(output(out, "sweep blend"), settings, workers, resume, scheduler) as arena:
         curves = sweep_blend(ladder, wanted, arena)
-        write_blend_sweep(curves, ladder, out, not no_plots)
+        write_blend_sweep(curves, ladder, arena.out, not no_plots)
     for curve in curves:
-        print(curve_sentence(curve, *ladder.players))
-    print(f"\nWrote {out / ('sweep.json' if no_plots else 'sweep.png')}")
+        show(curve_sentence(curve, *ladder.players))
+    show(f"\nWrote {out / ('sweep.json' if no_plots else 'sweep.png')}")

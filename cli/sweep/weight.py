@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from .. import options as o
-from ..terminal import open_arena
+from ..terminal import open_arena, output, show
 
 
 def weight(
@@ -44,6 +44,8 @@ def weight(
     setup = load_setup(game, board, [table] if table else None, cards=cards, ladder=ladder, **deal)
     rows = [row for names in features or () for row in o.split(names) or ()]
     trials = plan_sweep(setup, rows, o.split(values), o.split(scales))
-    with open_arena(out, sweep_settings(setup, trials), workers, resume, scheduler) as arena:
-        text = write_sweep(setup, *run_sweep(setup, trials, arena), out, ranking=not rows)
-    print(f"{text}\nWrote {out / 'report.html'}")
+    with open_arena(
+        output(out, "sweep weight"), sweep_settings(setup, trials), workers, resume, scheduler
+    ) as arena:
+        text = write_sweep(setup, *run_sweep(setup, trials, arena), arena.out, ranking=not rows)
+    show(f"{text}\nWrote {out / 'report.html'}")

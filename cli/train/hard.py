@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from .. import options as o
-from ..terminal import finish, open_arena, progress_bar
+from ..terminal import finish, open_arena, progress_bar, show
 
 
 def hard(
@@ -52,11 +52,11 @@ def hard(
     from ...training.ppo.retrain import retrain
     from ...training.ppo.settings import load_settings
 
-    style = {"plots": not no_plots, "colour_blind": colour_blind}
+    style = {"no_plots": no_plots, "colour_blind": colour_blind}
     with progress_bar("Training") as report:
         done = retrain(
             ladder_file, game, player, load_settings(settings_file, given), out,
             partial(open_arena, workers=workers), style, against=against, start=warm_start,
-            resume=resume, report=report, say=print,
+            resume=resume, report=report, say=show,
         )  # fmt: skip
     finish(*done, check)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from ..terminal import note
+from ..terminal import note, show
 
 Seed = Annotated[int | None, Option(help="The seed. Default: 0.")]
 Generations = Annotated[int | None, Option(help="Rounds of playing and learning.")]
@@ -29,7 +29,7 @@ def run_trainer(trainer: Callable[..., Path], game: str | None, *arguments: Any)
     from ...envs.registry import DEFAULT_GAME, make_game
 
     command = shlex.join(["ladderproof", *(word for word in sys.argv[1:] if word != "--resume")])
-    print(f"Wrote {trainer(make_game(game or DEFAULT_GAME), *arguments, command, _report)}")
+    show(f"Wrote {trainer(make_game(game or DEFAULT_GAME), *arguments, command, _report)}")
 
 
 def require_torch() -> None:

@@ -5,7 +5,8 @@ import json
 import math
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -61,3 +62,17 @@ def _array(data: bytes) -> np.ndarray:
     if math.prod(shape) * dtype.itemsize > len(data):
         raise ValueError("an array is cut short")
     return np.lib.format.read_array(io.BytesIO(data), allow_pickle=False)
+
+
+@contextmanager
+def restoring(path: Path) -> Iterator[None]:
+    """Around loading an archive's arrays into a model, which is where a wrong shape shows."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (LookupError, RuntimeError, TypeError, ValueError) as error:
+        reason = " ".join(str(error).split())[:200]
+        raise InputError(
+            f"{path}: is damaged ({reason}); leave out --resume to start again"
+        ) from None

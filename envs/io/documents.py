@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import re
 import tomllib
 from collections.abc import Mapping
@@ -41,13 +42,14 @@ def read_toml(path: Path) -> dict[str, Any]:
 def read_json(path: Path, what: str, newest: int, limit: int = 64 * MAX_FILE_BYTES) -> dict:
     """One of our own JSON files, in a format no newer than `newest`."""
     try:
-        data = json.loads(decode(read_bytes(path, limit)))
+        text = decode(read_bytes(path, limit))
+        data = json.loads(text, parse_constant=_finite, parse_float=_finite, parse_int=_whole)
     except RecursionError:
         raise _too_deep(path) from None
     except InputError:
         raise
     except ValueError as error:
-        raise InputError(f"{path}: is not a {what}, or is damaged ({error})") from None
+        raise damaged(path, what, str(error)[:80], "restore it, or make it again") from None
     if not isinstance(data, dict) or "format" not in data:
         raise InputError(f"{path}: is not a {what}: it has no format number")
     check_format(data, path, newest)
@@ -64,7 +66,22 @@ def stored(model: type[Model], data: Any, path: Path, what: str, fix: str) -> Mo
         return validate(model, data, "")
     except InputError as error:
         reason = str(error).removesuffix(": add it")
-        raise InputError(f"{path}: is not a {what}, or is damaged ({reason}); {fix}") from None
+        raise damaged(path, what, reason, fix) from None
+
+
+def damaged(path: Path, what: str, reason: object, fix: str) -> InputError:
+    return InputError(f"{path}: is not a {what}, or is damaged ({reason}); {fix}")
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{text} is no number")
+    return number
+
+
+def _whole(text: str) -> int:
+    _finite(text)
+    return int(text)
 
 
 def _too_deep(path: Path) -> InputError:

@@ -12,18 +12,26 @@ _RANKS = {"utf_8": 0, "cp1252": 1, "mac_roman": 2, "utf_16": 3, "utf_16_le": 3, 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
+        if path.stat().st_size > limit:
+            raise _too_large(path, limit)
         with path.open("rb") as file:
             # In pieces, since one read would set aside the whole limit first.
             pieces = iter(lambda: file.read(1 << 20), b"")
             data = b"".join(islice(pieces, (limit >> 20) + 1))
+    except InputError:
+        raise
     except FileNotFoundError:
         raise InputError(f"{path}: there is no such file; check the path") from None
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"{path}: can't be read ({reason})") from None
     if len(data) > limit:
-        raise InputError(f"{path}: is over the limit of {limit >> 20} MB; is it the right file?")
+        raise _too_large(path, limit)  # A pipe has no size to ask for.
     return data
+
+
+def _too_large(path: Path, limit: int) -> InputError:
+    return InputError(f"{path}: is over the limit of {limit >> 20} MB; is it the right file?")
 
 
 def decode(data: bytes) -> str:

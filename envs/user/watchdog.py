@@ -1,6 +1,7 @@
 """Users' code runs in our process. This keeps it from hanging that process, or from ending it."""
 
 import ctypes
+import faulthandler
 import itertools
 import logging
 import math
@@ -10,7 +11,8 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache, partial
 from types import FrameType
 from typing import Any
@@ -96,3 +98,26 @@ def _attend(call: FrameType, top: FrameType, thread: int, seconds: float, wakes:
         text = at_line(traceback.extract_stack(top), f"{doing} {STALLED}")
         print(f"error: {text}", file=sys.stderr, flush=True)
         os._exit(2)
+
+
+@contextmanager
+def no_quiet_exit() -> Iterator[None]:
+    """Inside this, a C library's exit() shows the stack and ends the process as a failure."""
+    if os.name != "posix" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    _signal_on_exit()
+    signal.signal(signal.SIGUSR2, signal.SIG_DFL)
+    faulthandler.register(signal.SIGUSR2, 2, all_threads=False, chain=True)
+    try:
+        yield
+    finally:
+        faulthandler.unregister(signal.SIGUSR2)
+        signal.signal(signal.SIGUSR2, signal.SIG_IGN)
+
+
+@cache
+def _signal_on_exit() -> None:
+    """An exit handler can't be taken back, but the signal that this one raises can be ignored."""
+    libc = ctypes.CDLL(None)
+    libc["__cxa_atexit"](libc["raise"], ctypes.c_void_p(int(signal.SIGUSR2)), None)

@@ -12,9 +12,10 @@ from ..play import Forfeit, play_game
 from ..running import RUN_ID, Work, lent_agent
 from .row_use import RowUse
 from .setup import Setup
-from .tally import Tally
+from .tally import OddRank, Tally
 
 JOB_GAMES = 50
+_SPOT_CHECKS = 12
 
 
 class Batch(Work[Tally]):
@@ -25,14 +26,25 @@ class Batch(Work[Tally]):
     def __init__(self, setup: Setup, rows: bool = True, job_games: int = JOB_GAMES) -> None:
         self.setup, self._rows, self._job_games = setup, rows, job_games
         self.key = digest([setup.game.identity(), setup.settings(), rows])
+        self.has_luck = setup.game.has_luck  # Found here, once, and not by every worker.
         self.total = setup.deal.games
         self.tally = Tally()
 
     def jobs(self) -> Iterator[Callable[[], Tally]]:
-        setup = replace(self.setup, ladder=None, card_list=None)
         for start in range(self.done, self.total, self._job_games):
             count = min(self._job_games, self.total - start)
-            yield partial(_play, setup, start, count, self._rows, RUN_ID, self.key)
+            yield self._job(start, count)
+
+    def _job(self, start: int, count: int) -> Callable[[], Tally]:
+        setup = replace(self.setup, ladder=None, card_list=None)
+        return partial(_play, setup, start, count, self._rows, RUN_ID, self.key)
+
+    def spot_checks(self) -> Iterator[Callable[[], bool]]:
+        for kind, games in self.tally.odd.items():
+            for game in games:
+                yield partial(_is_as_odd, self._job(game[1], 1), kind, game)
+        for number in range(min(self.done, _SPOT_CHECKS)):
+            yield partial(_was_seen, self._job(number, 1), self.tally)
 
     def add(self, result: Tally) -> None:
         self.tally.merge(result)
@@ -53,10 +65,11 @@ def _play(setup: Setup, start: int, count: int, rows: bool, run: str, key: str) 
             for seat, player in enumerate(setup.players)
         ]
         use = RowUse(game, agents, opening, tally)
+        watch = use.watch if rows else None
         deals = game_seeds(setup.deal.seed, game.board, start, count).tolist()
         for number, seeds in enumerate(deals, start):
             try:
-                state, moves = play_game(game, agents, seeds, opening, use.watch if rows else None)
+                state, moves = play_game(game, agents, seeds, opening, watch, setup.deal.move_cap)
             except Forfeit as error:
                 raise PlayerFailure(
                     f"player {setup.names[error.seat]!r} failed: {error}\nPosition: game {number}, "
@@ -65,3 +78,15 @@ def _play(setup: Setup, start: int, count: int, rows: bool, run: str, key: str) 
             tally.count(game, number, seeds[CHANCE], state, moves)
         use.flush()
     return tally
+
+
+def _is_as_odd(job: Callable[[], Tally], kind: str, game: OddRank) -> bool:
+    return job().odd.get(kind) == [game]
+
+
+def _was_seen(job: Callable[[], Tally], before: Tally) -> bool:
+    """A tally keeps only its smallest digests, so a larger one can't be held against it."""
+    [digest] = job().seen
+    return digest in before.seen or (
+        before.distinct > len(before.seen) and digest > max(before.seen)
+    )

@@ -8,11 +8,10 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from ...envs.core import InputError
-from ...envs.io import write_files
+from ...envs.io import OutputFolder
 from ..presentation.drawing import INK, LINES, MUTED, RULE, plain_style, png
 from ..presentation.pages import page
 from ..presentation.wording import change_row, columns, label, listed, margin_text, short
-from ..running import held_folder
 from ..stats import CLEAR, Change, Z, changes
 from .metrics import Metrics, load_metrics
 
@@ -20,7 +19,7 @@ FORMAT = 1
 _MOST_ROWS = 60
 
 
-def diff_batches(before: Path, after: Path, out: Path) -> str:
+def diff_batches(before: Path, after: Path, out: OutputFolder) -> str:
     """Write diff.json, diff.png and diff.html to `out`, and return a summary."""
     old, new = load_metrics(before), load_metrics(after)
     if old.settings.get("game") != new.settings.get("game"):
@@ -43,20 +42,23 @@ def diff_batches(before: Path, after: Path, out: Path) -> str:
         "metrics": {name: _data(change) for name, change in moved.items()},
         "plays_per_game": {name: _data(change) for name, change in plays.items()},
     }
-    with held_folder(out):
-        with plain_style(moved):
-            picture = png(_picture(moved))
-        values = {"old": old, "new": new, "notes": notes, "moved": moved, "cards": cards}
-        report = page("diff.html", picture=picture, clear=CLEAR, **values)
-        files = {"diff.json": json.dumps(data, indent=1) + "\n", "diff.png": picture}
-        write_files(
-            {out / name: content for name, content in {**files, "diff.html": report}.items()}
+    with plain_style(moved):
+        picture = png(_picture(moved))
+    values = {"old": old, "new": new, "notes": notes, "moved": moved, "cards": cards}
+    report = page("diff.html", picture=picture, clear=CLEAR, **values)
+    with out.held():
+        out.write(
+            {
+                "diff.png": picture,
+                "diff.html": report,
+                "diff.json": json.dumps(data, indent=1) + "\n",
+            }
         )
     lines = [f"Before: {old.title}. {old.extent}", f"After:  {new.title}. {new.extent}", *notes, ""]
     lines.append(_table("metric", {label(name): change for name, change in moved.items()}))
     if cards:
         lines += ["", _table("plays per game", dict(list(cards.items())[:20]))]
-    return "\n".join([*lines, "", f"Report: {out / 'diff.html'}"])
+    return "\n".join([*lines, "", f"Report: {out.path / 'diff.html'}"])
 
 
 def what_changed(before: Mapping, after: Mapping) -> list[str]:

@@ -3,7 +3,7 @@
 import shlex
 from pathlib import Path
 
-from ...envs.io import write_files
+from ...envs.io import OutputFolder
 from ..presentation.pages import page
 from ..presentation.wording import columns, interval_text, label, listed, metric_text
 from ..running import Arena
@@ -11,22 +11,16 @@ from .batch import Batch
 from .metrics import METRICS, Metrics, summarise
 from .setup import Setup, setup_files
 
-_PICTURES = ("metrics.png", "rows.png", "cards.png", "report.html")
 
-
-def write_batch(setup: Setup, batch: Metrics, out: Path, plots: bool = True) -> None:
-    files = {METRICS: batch.json_text(), **setup_files(setup, out)}
+def write_batch(setup: Setup, batch: Metrics, out: OutputFolder, plots: bool = True) -> None:
+    files = setup_files(setup, out.path, plots)
     if plots:
         from .batch_plots import batch_pictures
 
-        pictures = batch_pictures(batch)
-        notes = setup.game.feature_notes
+        pictures, notes = batch_pictures(batch), setup.game.feature_notes
         files |= pictures
         files["report.html"] = page("batch.html", batch=batch, pictures=pictures, notes=notes)
-    write_files({out / name: content for name, content in files.items()})
-    # An earlier run's pictures would pass for this one's.
-    for name in set(_PICTURES) - files.keys():
-        (out / name).unlink(missing_ok=True)
+    out.write({**files, METRICS: batch.json_text()})
 
 
 def batch_text(batch: Metrics, out: Path) -> str:
@@ -51,9 +45,10 @@ def batch_text(batch: Metrics, out: Path) -> str:
     return "\n".join(lines)
 
 
-def report_batch(setup: Setup, arena: Arena, out: Path, plots: bool = True) -> str:
+def report_batch(setup: Setup, arena: Arena, plots: bool = True) -> str:
     """Play the batch, write its files, and return a summary."""
     arena.run([batch := Batch(setup)])
     metrics = summarise(setup, batch.tally)
-    write_batch(setup, metrics, out, plots)
+    write_batch(setup, metrics, arena.out, plots)
+    out = arena.out.path
     return f"{batch_text(metrics, out)}\nWrote {out / ('report.html' if plots else METRICS)}"

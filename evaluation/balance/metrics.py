@@ -3,9 +3,9 @@
 import json
 import math
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, model_validator
 
 from ...envs.core import counted
 from ...envs.io import read_stored
@@ -16,8 +16,8 @@ from .tally import UNIT, Tally
 FORMAT = 1
 METRICS = "metrics.json"
 _PLAYED, _WON_WITH, _WIN_KIND = "played/", "won_with/", "win_kind/"
-_RATES = ("stalled", "runaway")
-_ODD_KINDS = ("longest", "shortest", "most one-sided", "runaway", "stalled")
+_RATES = ("stalled", "runaway", "capped")
+_ODD_KINDS = ("longest", "shortest", "most one-sided", "runaway", "stalled", "capped")
 
 
 class _Data(BaseModel):
@@ -36,6 +36,8 @@ def _estimate(data: Any) -> Estimate:
     stored = _Stored.model_validate(data)
     low = -math.inf if stored.low is None else stored.low
     high = math.inf if stored.high is None else stored.high
+    if stored.games < 0 or not low - 1e-6 <= stored.value <= high + 1e-6:
+        raise ValueError("the figure is outside its own interval")
     return (Rate if stored.rate else Estimate)(stored.value, low, high, stored.games)
 
 
@@ -95,6 +97,21 @@ class Metrics(_Data):
     cards: dict[str, CardUse]
     lengths: dict[int, dict[str, int]]
     trace: int
+
+    @model_validator(mode="after")
+    def _adds_up(self) -> Self:
+        headline = {
+            "turns": self.average_turns,
+            "first_player_win_rate": self.first_player_win_rate,
+        }
+        counts = [count for ends in self.lengths.values() for count in ends.values()]
+        if not (
+            0 < self.distinct_games <= self.games == sum(counts)
+            and all(len(row.weights) == 2 for row in self.rows.values())
+            and all(n in self.metrics and self.metrics[n].value == v for n, v in headline.items())
+        ):
+            raise ValueError("its totals contradict one another")
+        return self
 
     @property
     def title(self) -> str:

@@ -10,7 +10,7 @@ from ...agents.core import Player, agents_of
 from ...agents.tables import table_from_data
 from ...envs.core import Game, InputError, game_seeds, relative
 from ...envs.io import lined_json, read_bytes, read_json, stored
-from ..ladders import BatchSection, Ladder, RunRecord, load_ladder
+from ..ladders import BatchSection, Ladder, RunRecord, command_line, load_ladder
 from ..play import Deal, play_game
 from ..running import differences
 
@@ -40,6 +40,7 @@ class Setup:
             "games": self.deal.games,
             "seed": self.deal.seed,
             "opening plies": self.deal.opening_plies,
+            **self.deal.cap(),
             **{seat: player.fingerprint(self.game) for seat, player in seats},
         }
 
@@ -80,13 +81,21 @@ def load_setup(
     return Setup(loaded.games[0], (names[0], names[-1]), seated, loaded.deal, loaded, copy)
 
 
-def setup_files(setup: Setup, folder: Path) -> dict[str, str | bytes]:
+def setup_files(setup: Setup, folder: Path, plots: bool) -> dict[str, str | bytes]:
     assert setup.ladder
     first, second = (table and table.as_data() for table in (p.as_table() for p in setup.players))
     cards = setup.ladder.origin.get("cards")
     copy = cards and f"setup-cards{Path(cards).suffix.lower()}"
     batch = BatchSection((first, second), setup.names, copy, setup.settings())
-    text = lined_json(RunRecord.of(setup.ladder, folder, format=FORMAT, batch=batch).data())
+    given = {
+        **setup.ladder.origin,
+        "boards": None,
+        "board": setup.game.board,
+        "no_plots": not plots,
+    }
+    command = command_line("simulate", ladder=given.pop("path", None), **given)
+    record = RunRecord.of(setup.ladder, folder, format=FORMAT, command=command, batch=batch)
+    text = lined_json(record.data())
     return {SETUP: text, copy: setup.card_list} if copy and setup.card_list else {SETUP: text}
 
 
@@ -136,5 +145,8 @@ def restore_setup(saved: Path) -> Setup:
 
 def game_moves(setup: Setup, number: int) -> list[int]:
     """The moves of game `number` of the batch."""
+    deal = setup.deal
     with agents_of(setup.players, setup.game) as agents:
-        return play_game(setup.game, agents, setup.seeds(number), setup.deal.opening_plies)[1]
+        return play_game(
+            setup.game, agents, setup.seeds(number), deal.opening_plies, None, deal.move_cap
+        )[1]

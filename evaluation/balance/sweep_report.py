@@ -2,10 +2,9 @@
 
 import json
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
-from ...envs.io import write_files
+from ...envs.io import OutputFolder
 from ..presentation.pages import page
 from ..presentation.wording import (
     change_text,
@@ -26,7 +25,11 @@ FORMAT = 1
 
 
 def write_sweep(
-    setup: Setup, unchanged: Metrics, results: Sequence[TrialResult], out: Path, ranking: bool
+    setup: Setup,
+    unchanged: Metrics,
+    results: Sequence[TrialResult],
+    out: OutputFolder,
+    ranking: bool,
 ) -> str:
     """Write sweep.json, sweep.png and report.html, and return a summary."""
     subject = f"{unchanged.title.rpartition(': ')[0]}, {setup.names[0]}"
@@ -54,7 +57,7 @@ def write_sweep(
         "sweep.png": picture,
         "report.html": page("sweep.html", picture=picture, ranking=ranking, clear=CLEAR, **values),
     }
-    write_files({out / name: content for name, content in files.items()})
+    out.write(files)
     return "\n".join([f"{title}. {deal}", "", columns(table, align), "", *findings])
 
 

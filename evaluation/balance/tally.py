@@ -1,12 +1,12 @@
 """Running totals of a batch. They are integers of bounded size, so no cut of the games shows."""
 
 import hashlib
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
 
 from ...envs.core import Game, InputError, State
+from ..play import independent, luck_of
 from ..stats import Moments
 
 UNIT = 1_000_000
@@ -40,11 +40,12 @@ class Tally:
 
     @property
     def distinct(self) -> int:
-        return len(self.seen) if len(self.seen) < _DISTINCT_CAP else self.games
+        return independent(self.games, [len(self.seen)], _DISTINCT_CAP)
 
     def count(self, game: Game, number: int, seed: int, state: State, moves: Sequence[int]) -> None:
         """Add one finished game."""
-        figures, winner = _figures(game, state, len(moves)), state.winner()
+        winner = state.winner() if state.to_move() is None else None
+        figures = _figures(game, state, winner, len(moves))
         self.games += 1
         totals = self.figures
         for name, value in figures.items():
@@ -57,11 +58,10 @@ class Tally:
         oddness = {"longest": figures["turns"], "shortest": -figures["turns"]}
         if "score_difference" in figures:
             oddness["most one-sided"] = abs(figures["score_difference"])
-        oddness |= {kind: 1 for kind in ("runaway", "stalled") if figures.get(kind)}
+        oddness |= {kind: 1 for kind in ("runaway", "stalled", "capped") if figures.get(kind)}
         for kind, amount in oddness.items():
             self._keep_odd(kind, [(-amount, number, seed, turns, -1 if winner is None else winner)])
-        # The same moves with other cards dealt are another game.
-        deal = seed if game.hidden_information else None
+        deal = luck_of(game, seed)
         line = repr((list(moves), deal, winner, figures.get("score_difference"))).encode()
         digest = int.from_bytes(hashlib.blake2b(line, digest_size=6).digest(), "big")
         self.seen.add(digest)
@@ -94,20 +94,21 @@ class Tally:
         self.odd[kind] = sorted([*self.odd.get(kind, ()), *games])[:ODD_KEPT]
 
 
-def _figures(game: Game, state: State, plies: int) -> dict[str, int]:
+def _figures(game: Game, state: State, winner: int | None, plies: int) -> dict[str, int]:
     """The game's own metrics, and those that every game has."""
-    own, winner = state.metrics(), state.winner()
+    capped = state.to_move() is not None
+    own = {"capped": 1} if capped else state.metrics()
     figures = {"turns": plies, "first_player_win_rate": 0, "draw_rate": 0, **own}
     figures |= {"first_player_win_rate": int(winner == 0), "draw_rate": int(winner is None)}
     if game.has_score:
-        first, second = state.scores()
+        first, second = (0, 0) if capped else state.scores()
         figures["score_difference"] = first - second
     try:
-        if not [name for name in own if name.startswith("win_kind/")]:
+        if not capped and not [name for name in own if name.startswith("win_kind/")]:
             figures["win_kind/win"] = int(winner is not None)
         if max(map(abs, figures.values())) <= MAX_FIGURE:
             return {name: round(float(v) * UNIT) for name, v in figures.items()}
-    except (AttributeError, TypeError, ValueError):
+    except (AttributeError, TypeError, ValueError, OverflowError):
         pass
     wrong = next(item for item in figures.items() if not _is_figure(*item))
     raise InputError(
@@ -119,4 +120,4 @@ def _figures(game: Game, state: State, plies: int) -> dict[str, int]:
 def _is_figure(name: object, value: object) -> bool:
     if not isinstance(name, str) or not isinstance(value, Real):
         return False
-    return math.isfinite(value) and abs(float(value)) <= MAX_FIGURE
+    return -MAX_FIGURE <= value <= MAX_FIGURE  # pyright: ignore[reportOperatorIssue]

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from ...agents.tables import Section, Table, l1_norm, require_table
 from ...envs.core import InputError, unknown
 from ...envs.io import fold
-from ..play import DISTINCT_CAP, Matches, both_seats
+from ..play import Duels
 from ..running import Arena
-from ..stats import Change, Estimate, Rate, changes, share_interval
+from ..stats import Change, Estimate, Rate, changes
 from .batch import Batch
 from .metrics import Metrics, as_metric, summarise
 from .setup import Setup
@@ -21,6 +21,7 @@ SCALES = (0, 0.5, 1, 1.5, 2, 3)
 FROM_ZERO = (-1, -0.5, 0, 0.5, 1)
 """Of the table's average weight, for a row that has none."""
 MAX_TRIALS = 100
+_PAIR = "changed", "unchanged"
 
 
 @dataclass(frozen=True)
@@ -169,9 +170,8 @@ def run_sweep(
     batches = {
         key: Batch(replace(setup, players=(each, each)), rows=False) for key, each in tables.items()
     }
-    cells = both_seats("changed", "unchanged")
     matches = {
-        key: Matches(game, {"changed": tables[key], "unchanged": table}, cells, setup.deal)
+        key: Duels(game, {"changed": tables[key], "unchanged": table}, [_PAIR], setup.deal)
         for key in dict.fromkeys(trial.table.fingerprint(game) for trial in trials)
     }
     arena.run(list(batches.values()))
@@ -182,16 +182,9 @@ def run_sweep(
     for trial in trials:
         key = trial.table.fingerprint(game)
         same = summaries[key].trace == unchanged.trace
-        results.append(TrialResult(trial, summaries[key], _strength(matches[key]), same))
+        strength = as_metric(matches[key].share(*_PAIR), matches[key].total)
+        results.append(TrialResult(trial, summaries[key], strength, same))
     return unchanged, results
-
-
-def _strength(matches: Matches) -> Estimate:
-    distinct = max(cell.distinct for cell in matches.cells.values())
-    pairs = matches.pair("changed", "unchanged").points
-    no_repeats = distinct >= DISTINCT_CAP or matches.game.hidden_information
-    estimate = share_interval(pairs, None if no_repeats else distinct)
-    return as_metric(estimate, matches.total)
 
 
 def rank_rows(table: Table, unchanged: Metrics, results: Sequence[TrialResult]) -> list[RowEffect]:

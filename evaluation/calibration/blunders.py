@@ -10,6 +10,8 @@ from ..ladders import Blunder
 from ..play import Deal, play_game
 
 _GAMES, _SUSPECTS, _FINALISTS, _SHOWN, _PLAYOUTS = 3, 40, 4, 2, 6
+_LONGEST = 1000
+"""Plies. Two tiers may never finish a game."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ def worst_blunders(
     with agents_of((tier, judge, finisher), game) as (mover, critic, closer):
         suspects: list[_Suspect] = []
         for row in game_seeds(seed, game.board, 0, _GAMES).tolist():
-            suspects += _suspects(game, mover, critic, row, deal.opening_plies)
+            suspects += _suspects(game, mover, critic, row, deal)
         suspects.sort(key=lambda suspect: draw(seed, len(suspect.moves) + 1000 * suspect.played))
 
         def cost(suspect: _Suspect, playouts: Sequence[int]) -> float:
@@ -60,12 +62,12 @@ def worst_blunders(
 
 
 def _suspects(
-    game: Game, mover: Agent, critic: Agent, seeds: list[int], opening: int
+    game: Game, mover: Agent, critic: Agent, seeds: list[int], deal: Deal
 ) -> list[_Suspect]:
     found, moves = [], []
 
     def watch(state: State, ply: int, action: int) -> None:
-        if ply >= opening:
+        if ply >= deal.opening_plies:
             better = critic.choose_action(state, seeds[0], moves)
             if better != action:
                 found.append(
@@ -73,7 +75,7 @@ def _suspects(
                 )
         moves.append(action)
 
-    play_game(game, [mover, mover], seeds, opening, watch)
+    play_game(game, [mover, mover], seeds, deal.opening_plies, watch, min(deal.move_cap, _LONGEST))
     return found
 
 
@@ -82,6 +84,8 @@ def _outcome(game: Game, suspect: _Suspect, action: int, closer: Agent, seed: in
     seat = state.to_move() or 0
     state.play(action)
     while state.to_move() is not None:
+        if len(moves) >= 2 * _LONGEST:
+            return 0 if game.has_score else 0.5
         moves.append(closer.choose_action(state, seed, moves))
         state.play(moves[-1])
     if game.has_score:

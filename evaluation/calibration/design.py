@@ -103,6 +103,8 @@ def design_ladder(request: Request, arena: Arena) -> Design:
             _climb_by_steps(climbs, request.steps, len(spans) - number, design)
         design.tiers += [*map(list, zip(*(climb.found for climb in climbs), strict=True)), span[-1]]
         below = [climb.players for climb in climbs]
+    if design.unmet and (advice := next(filter(None, (gauge.advice for gauge in gauges)), "")):
+        design.unmet.append(f"Some shares could not be measured: {advice}.")
     return design
 
 

@@ -10,19 +10,11 @@ import tomlkit
 
 from ...agents.shipped import load_player, shipped_names
 from ...agents.tables import Section, Table, table_text
-from ...envs.core import Game, InputError, relative
-from ...envs.io import read_bytes
+from ...envs.core import Game, relative
 from ..ladders import Entrant, Ladder
 from ..ladders.ladder_file import FORMAT
 from .design import Design
 from .tier_search import Found
-
-
-def check_folder(folder: Path) -> None:
-    """Refuse a folder with a designer's own tables or ladder, whose names ours could take."""
-    for path in sorted(folder.glob("*.toml")):
-        if b"calibrate" not in read_bytes(path).partition(b"\n")[0]:
-            raise InputError(f"{folder}: holds your own {path.name}; use another --out")
 
 
 def tier_names(design: Design) -> list[str]:
@@ -45,7 +37,7 @@ def _reference(entrant: Entrant, ladder: Ladder, folder: Path) -> dict[str, Any]
     if name in shipped_names(game):
         if not path or load_player(name, game).fingerprint(game) == player.fingerprint(game):
             return {"like": name}
-    elif Path(name).is_file():
+    elif Path(name).exists():
         return {"network": relative(name, folder)}
     return {"like": name, "ladder": relative(path, folder)}
 
@@ -84,15 +76,15 @@ def _merged(tables: Mapping[str, Table], game: Game) -> Table:
 
 def design_files(
     design: Design, ladder: Ladder, folder: Path, command: str
-) -> tuple[dict[Path, str], list[dict]]:
+) -> tuple[dict[str, str], list[dict]]:
     """The tables' files, and a [[player]] section for each tier."""
-    files: dict[Path, str] = {}
+    files: dict[str, str] = {}
 
     def saved(name: str, table: Table, heading: str) -> dict[str, Any]:
         stem = re.sub(r"[^a-z0-9-]+", "-", name.lower()).strip("-") or "table"
-        while folder / f"{stem}.toml" in files or stem == "ladder":
+        while f"{stem}.toml" in files or stem == "ladder":
             stem += "-b"
-        files[folder / f"{stem}.toml"] = table_text(table, ladder.game, heading)
+        files[f"{stem}.toml"] = table_text(table, ladder.game, heading)
         return {"weights": f"{stem}.toml"}
 
     def new_tier(name: str, found: Sequence[Found]) -> dict[str, Any]:
@@ -136,5 +128,11 @@ def ladder_text(
     assert ladder.game.reference
     data: dict[str, Any] = {"format": FORMAT, **ladder.game.reference.ladder_keys(folder)}
     data |= {"boards": list(ladder.boards), "games": ladder.deal.games, "seed": ladder.deal.seed}
-    data |= {"opening_plies": ladder.deal.opening_plies, "verdict": claims, "player": sections}
+    data |= {
+        "opening_plies": ladder.deal.opening_plies,
+        **ladder.deal.cap(),
+        **({"forfeit": True} if ladder.deal.forfeits else {}),
+        "verdict": claims,
+        "player": sections,
+    }
     return "".join(f"# {' '.join(line.split())}\n" for line in comments) + tomlkit.dumps(data)

@@ -1,6 +1,5 @@
 """What `calibrate` is asked for."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -8,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...envs.core import MAX_PLAYERS, InputError
-from ..ladders import Ladder, flags, load_ladder
+from ..ladders import Ladder, command_line, load_ladder
 
 SMALLEST_STEP = 0.55
 """Less than this takes thousands of games to prove, and no player would feel it."""
@@ -76,7 +75,7 @@ def request_settings(request: Request) -> dict[str, Any]:
     return request.ladder.settings() | asked
 
 
-def request_command(request: Request) -> str:
+def request_command(request: Request, **more: Any) -> str:
     ladder = request.ladder
     items = dict(zip(ladder.players, ladder.origin.get("players") or (), strict=True))
     start, *pins, end = (items[name] for name in request.fixed)
@@ -93,4 +92,4 @@ def request_command(request: Request) -> str:
         "tolerance": f"{100 * request.tolerance:g}",
     }
     given |= {key: vars(ladder.deal)[key] for key in ("games", "seed", "opening_plies")}
-    return shlex.join(["ladderproof", "calibrate", *flags(given)])
+    return command_line("calibrate", **given, **more)

@@ -5,9 +5,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from ...agents.shipped import LADDER
 from ...agents.tables import Table
 from ...envs.core import InputError
-from ...envs.io import write_file, write_files
 from ..ladders import CalibrationSection, Claims, Entrant, Ladder, NewTier, StepShares, load_ladder
 from ..play import Duels
 from ..presentation.wording import figure_table, listed, percent, share_text
@@ -17,7 +17,7 @@ from ..stats import Estimate, estimate_data
 from ..verdicts import Results, Verdict, findings, headline, judge, play_tournament
 from .blunders import worst_blunders
 from .design import Design, design_ladder
-from .files import check_folder, design_files, ladder_text, tier_names
+from .files import design_files, ladder_text, tier_names
 from .request import Request, request_command
 
 
@@ -49,12 +49,12 @@ class Calibration:
         return "\n\n".join([*tables, "\n".join(lines)])
 
 
-def calibrate(request: Request, arena: Arena, folder: Path, plots: bool = True) -> Calibration:
-    """Design the ladder, write it to `folder`, and play what was written."""
-    source, command, path = request.ladder, request_command(request), folder / "ladder.toml"
+def calibrate(request: Request, arena: Arena, plots: bool = True) -> Calibration:
+    """Design the ladder, write it to the arena's folder, and play what was written."""
+    source, command, folder = request.ladder, request_command(request), arena.out.path
     if (file := source.origin.get("path")) and Path(file).resolve().parent == folder.resolve():
         raise InputError(f"{folder}: holds the ladder that is being calibrated; use another --out")
-    check_folder(folder)
+    path = folder / LADDER
     design = design_ladder(request, arena)
     before = [
         Duels(g, source.players, [(b, a) for a, b in pairwise(source.players)], source.deal)
@@ -63,7 +63,8 @@ def calibrate(request: Request, arena: Arena, folder: Path, plots: bool = True) 
     arena.run(before)
     tables, sections = design_files(design, source, folder, command)
     claims, comments = _claims(design), [f"Made by: {command}"]
-    write_files({**tables, path: ladder_text(source, folder, sections, claims, comments)})
+    files = {**tables, LADDER: ladder_text(source, folder, sections, claims, comments)}
+    arena.out.write(files, players=files)
     results = play_tournament(load_ladder(path), arena)
 
     # The order of the tiers is what was asked for. Any other claim is made only if it is true.
@@ -78,7 +79,8 @@ def calibrate(request: Request, arena: Arena, folder: Path, plots: bool = True) 
                 claims[key] = {"steps": kept}
             else:
                 claims["claims"].remove(claim)
-    write_file(path, ladder_text(source, folder, sections, claims, comments + notes))
+    text = ladder_text(source, folder, sections, claims, comments + notes)
+    arena.out.write({LADDER: text}, players=[LADDER])
     ladder = load_ladder(path)
     stated = Claims(**claims).model_dump(exclude_defaults=True)
     verdict = judge(Results({**results.data, "claims": stated}))
@@ -95,7 +97,8 @@ def calibrate(request: Request, arena: Arena, folder: Path, plots: bool = True) 
         unmet=design.unmet + _misses(design, verdict, request.tolerance),
         notes=notes,
     )
-    write_tournament(verdict, ladder, folder, plots=plots, calibration=section, command=command)
+    command = request_command(request, no_plots=not plots)
+    write_tournament(verdict, ladder, arena.out, plots=plots, calibration=section, command=command)
     return Calibration(verdict, section)
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from ...agents.core import Player
 from ...envs.core import Game, derive
-from ..play import Deal, PairTotals, duel
+from ..play import Deal, Series
 from ..running import Arena
-from ..stats import Estimate, share_interval
+from ..stats import Estimate
 from .levers import Lever, Setting
 
 _FIRST_GAMES = 50
@@ -25,27 +25,31 @@ class Gauge:
     arena: Arena
     tolerance: float
     asked: int = 0
+    advice: str = ""
+    """What to do, if repeated games have left any question open."""
 
     def share(self, player: Player, opponent: Player, mark: float, near: float = 0) -> Estimate:
+        return self.measure(player, opponent, mark, near).share
+
+    def measure(self, player: Player, opponent: Player, mark: float, near: float = 0) -> Series:
         """Double the games until it is clear which side of `mark` the share is on.
 
         Shares within `near` of the mark are measured in full.
         """
         self.asked += 1
-        seed, totals, played = derive(self.deal.seed, f"search {self.asked}"), PairTotals(), 0
+        deal = replace(self.deal, seed=derive(self.deal.seed, f"search {self.asked}"))
+        series = Series(self.game, player, opponent, deal)
         while True:
-            games = min(max(_FIRST_GAMES, played), self.deal.games - played)
-            batch = duel(
-                self.game,
-                player,
-                opponent,
-                replace(self.deal, seed=seed, start=played, games=games),
-            )
+            batch = series.batch(min(max(_FIRST_GAMES, series.games), deal.games - series.games))
             self.arena.run([batch])
-            totals, played = totals.plus(batch.pair("a", "b")), played + games
-            share = share_interval(totals.points)
-            if played == self.deal.games or share.low > mark + near or share.high < mark - near:
-                return share
+            series.add(batch)
+            share = series.share
+            if self.is_full(series) or share.low > mark + near or share.high < mark - near:
+                self.advice = series.advice or self.advice
+                return series
+
+    def is_full(self, series: Series) -> bool:
+        return series.games == self.deal.games or series.exhausted
 
 
 @dataclass(frozen=True)
@@ -76,19 +80,19 @@ def find_tier(
 
 def _dial(gauge: Gauge, lever: Lever, lower: Player, floor: float, target: float) -> float | None:
     aim = gauge.tolerance / 4
-    tried: dict[float, Estimate] = {}
-    by_player: dict[str, Estimate] = {}
+    tried: dict[float, Series] = {}
+    by_player: dict[str, Series] = {}
 
     def miss(dial: float) -> float:
         player = lever(dial).player
         key = player.fingerprint(gauge.game)
         if key not in by_player:
-            by_player[key] = gauge.share(player, lower, target, aim / 2)
+            by_player[key] = gauge.measure(player, lower, target, aim / 2)
         tried[dial] = by_player[key]
-        return tried[dial].value - target
+        return tried[dial].share.value - target
 
     def best(within: float) -> float | None:
-        full = [dial for dial, share in tried.items() if share.samples == gauge.deal.games]
+        full = [dial for dial, series in tried.items() if gauge.is_full(series)]
         nearest = min(full, key=lambda dial: abs(miss(dial)), default=None)
         return nearest if nearest is not None and abs(miss(nearest)) <= within else None
 

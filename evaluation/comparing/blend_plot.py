@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from ...envs.io import lined_json, sheet_bytes, write_files
+from ...envs.io import Output, OutputFolder, lined_json, sheet_bytes
 from ..ladders import Ladder
 from ..presentation.drawing import LINES, MUTED, RULE, plain_style, png
 from ..stats import estimate_data
@@ -46,7 +46,7 @@ def sweep_figure(curves: Sequence[Curve], ends: Sequence[str], has_score: bool) 
 
 
 def write_blend_sweep(
-    curves: Sequence[Curve], ladder: Ladder, folder: Path, plots: bool = True
+    curves: Sequence[Curve], ladder: Ladder, folder: OutputFolder, plots: bool = True
 ) -> None:
     ends = list(ladder.players)
     rows = [
@@ -75,13 +75,11 @@ def write_blend_sweep(
         [r["board"], r["amount"], r["against"], *r["share"].values(), *r["diff"].values(), FORMAT]
         for r in rows
     ]
-    files: dict[Path, str | bytes] = {
-        folder / "sweep.json": lined_json(data),
-        folder / "sweep.csv": sheet_bytes([header, *flat], Path("sweep.csv"), "sweep"),
+    files: dict[str, Output] = {
+        "sweep.json": lined_json(data),
+        "sweep.csv": sheet_bytes([header, *flat], Path("sweep.csv"), "sweep"),
     }
     if plots:
         with plain_style([*ends, *(curve.name for curve in curves)]):
-            files[folder / "sweep.png"] = png(sweep_figure(curves, ends, ladder.game.has_score))
-    write_files(files)
-    if not plots:
-        (folder / "sweep.png").unlink(missing_ok=True)
+            files["sweep.png"] = png(sweep_figure(curves, ends, ladder.game.has_score))
+    folder.write(files)

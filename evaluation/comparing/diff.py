@@ -9,11 +9,10 @@ from scipy.special import ndtr
 from scipy.stats import false_discovery_control
 
 from ...envs.core import Board, InputError
-from ...envs.io import lined_json, write_files
+from ...envs.io import OutputFolder, lined_json
 from ..presentation.wording import listed, percent, signed
 from ..reports.heatmap_picture import heatmap_png
 from ..reports.heatmaps import Heatmap, Tile, build_heatmap
-from ..running import held_folder
 from ..stats import Change
 from ..verdicts import Results, headline, judge, load_results
 
@@ -110,7 +109,9 @@ def diff_summary(diff: Diff) -> list[str]:
     return [*lines, f"Before: {headline(verdicts[0])}", f"After: {headline(verdicts[1])}"]
 
 
-def diff_tournaments(before: Path, after: Path, folder: Path, colour_blind: bool = False) -> str:
+def diff_tournaments(
+    before: Path, after: Path, folder: OutputFolder, colour_blind: bool = False
+) -> str:
     """Write diff.json and the heatmaps, and return a summary."""
     diff = compare_results(load_results(before), load_results(after))
     cells = [
@@ -119,9 +120,13 @@ def diff_tournaments(before: Path, after: Path, folder: Path, colour_blind: bool
         for (board, first, second), cell in diff.cells.items()
     ]
     heatmaps = diff_heatmaps(diff, colour_blind)
-    pictures = {folder / f"{name}.png": heatmap_png(each) for name, each in heatmaps.items()}
-    with held_folder(folder):
-        write_files(
-            {**pictures, folder / "diff.json": lined_json({"format": FORMAT, "cells": cells})}
-        )
-    return "\n".join([*diff_summary(diff), "", f"Heatmaps: {', '.join(map(str, pictures))}"])
+    pictures = {f"{name}.png": heatmap_png(each) for name, each in heatmaps.items()}
+    with folder.held():
+        folder.write({**pictures, "diff.json": lined_json({"format": FORMAT, "cells": cells})})
+    return "\n".join(
+        [
+            *diff_summary(diff),
+            "",
+            f"Heatmaps: {', '.join(str(folder.path / name) for name in pictures)}",
+        ]
+    )

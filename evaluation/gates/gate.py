@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...envs.core import InputError
-from ...envs.io import prepare_folder, read_bytes
-from ..ladders import Ladder, flags
+from ...envs.io import prepare_folder
+from ..ladders import Ladder, command_line
 from ..presentation.wording import listed, markdown
 from ..running import Arena
 from ..verdicts import Verdict, findings, headline, judge, play_tournament
-from .baseline import HeldClaim, load_baseline, save_baseline, snapshot
+from .baseline import HeldClaim, load_baseline, make_room_for_baseline, save_baseline, snapshot
 from .review import Review, Thresholds, accepted, review
 from .summary import claims_block, command_block, problem_blocks
 
@@ -40,17 +40,18 @@ def run_gate(
         raise InputError("--init records everything, so it does not go with --accept")
     if not all(limit >= 0 for limit in thresholds):
         raise InputError("a threshold can't be negative")
-    words = ["ladderproof", "gate", *filter(None, [ladder.origin.get("path")])]
-    words += flags({**ladder.origin, "path": None, "baseline": path})
+    given = {f"{name}_threshold": limit or None for name, limit in thresholds._asdict().items()}
+    given = {**ladder.origin, "baseline": path, **given}
+    words = command_line("gate", given.pop("path", None), **given)
     if not init and not path.exists():
         return _outcome(
             False, "failed", f"There is no baseline at {markdown(path)}. Record and commit one:",
-            command_block(words, "--init"),
+            command_block(words, init=True),
         )  # fmt: skip
     if init or accept:
         prepare_folder(path.parent)
-    if init and not force and path.is_file() and b'"held"' not in (read_bytes(path) or b'"held"'):
-        raise InputError(f"{path}: is not a ladder's baseline; add --force to replace it anyway")
+    if init:
+        make_room_for_baseline(path, "held", force)
     before = None if init else load_baseline(path)
     verdict = judge(play_tournament(ladder, arena))
     after, state = snapshot(verdict, ladder), markdown(headline(verdict))

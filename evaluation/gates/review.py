@@ -33,16 +33,12 @@ class Review:
     """Blends that changed only because these players did."""
     moved: list[Key]
     broken: list[HeldClaim]
-
-    @property
-    def regressions(self) -> list[Key]:
-        """Cells that moved between players who play as they did, wherever they now stand."""
-        old, new = self.before.players, self.after.players
-        return [
-            key
-            for key in self.moved
-            if all(old[name].fingerprint == new[name].fingerprint for name in key[1:])
-        ]
+    edits: list[str]
+    """The parts of the game that behave differently: its rules, its observations, features."""
+    regressions: list[Key]
+    """Cells that moved, and not because their players changed, wherever those now stand."""
+    unsure: list[str]
+    """Changed players that a change to the game would explain as well, for all that we know."""
 
     def covered(self, names: Sequence[str]) -> set[str]:
         """Those of these players that changed, and the blends whose change is all theirs."""
@@ -73,12 +69,19 @@ def review(before: Baseline, after: Baseline, ladder: Ladder, thresholds: Thresh
     orders = ([name for name in one if name in other] for one, other in ((old, new), (new, old)))
     shuffled = {a for a, b in zip(*orders, strict=True) if a != b}
     changed = {name: "removed" for name in old if name not in new}
+    edits = [
+        part for part, now in after.behaviour.items() if before.behaviour.get(part, now) != now
+    ]
+    sampled = [name for name, player in ladder.players.items() if player.fingerprint_is_sampled]
+    same = {name for name in new if name in old and new[name].fingerprint == old[name].fingerprint}
+    if edits:  # Their fingerprints were taken on other positions, and say nothing about them.
+        same |= old.keys() & sampled
     for name, entry in new.items():
         if name not in old:
             changed[name] = "new"
         elif entry.probe != old[name].probe or name in shuffled:
             changed[name] = "moved"
-        elif entry.fingerprint != old[name].fingerprint:
+        elif name not in same:
             changed[name] = "changed"
     follows = {
         e.name: ends
@@ -100,7 +103,10 @@ def review(before: Baseline, after: Baseline, ladder: Ladder, thresholds: Thresh
         if tiers.index(claim.upper) - tiers.index(claim.lower) <= 1
     ]
     settings = differences(before.settings, after.settings)
-    return Review(before, after, settings, changed, follows, moved, broken)
+    regressions = [key for key in moved if "rules" in edits or same.issuperset(key[1:])]
+    unsure = [] if before.behaviour else [n for n in sampled if changed.get(n) == "changed"]
+    found = settings, changed, follows, moved, broken, edits, regressions, unsure
+    return Review(before, after, *found)
 
 
 def accepted(found: Review, names: Sequence[str]) -> Baseline:
@@ -127,4 +133,6 @@ def accepted(found: Review, names: Sequence[str]) -> Baseline:
     }
     kept = [claim for claim in before.held if waiting & {claim.lower, claim.upper}]
     held = [claim for claim in after.held if not waiting & {claim.lower, claim.upper}]
-    return replace(before, players=players, cells=cells, held=held + kept)
+    return replace(
+        before, players=players, cells=cells, held=held + kept, behaviour=after.behaviour
+    )

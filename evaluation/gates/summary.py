@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
+from typing import Any
 
 from ..ladders import flags
 from ..presentation.wording import listed, markdown, signed
@@ -12,9 +13,9 @@ from .review import Key, Review
 _MOST_ROWS = 12
 
 
-def command_block(words: Sequence[str], *more: str) -> str:
+def command_block(words: str, **more: Any) -> str:
     # Indented, since a name could close a fence.
-    return "    " + shlex.join([*words, *more])
+    return f"    {words} {shlex.join(flags(more))}"
 
 
 def claims_block(claims: Sequence[HeldClaim], verdict: Verdict) -> str:
@@ -45,21 +46,21 @@ def _cells(keys: Sequence[Key], found: Review, verdict: Verdict) -> str:
     return "\n".join(lines) if keys else ""
 
 
-def problem_blocks(found: Review, verdict: Verdict, words: Sequence[str]) -> list[str]:
+def problem_blocks(found: Review, verdict: Verdict, words: str) -> list[str]:
     again = "Accepting a player never covers this. If it is intended, record everything again:"
     if found.settings:
         rules = any(line.startswith("game_") for line in found.settings)
         title = "Regression: the game's rules changed" if rules else "The settings changed"
         lines = "\n".join(f"- {markdown(line)}" for line in found.settings)
-        return [f"### {title}", lines, again, command_block(words, "--init")]
+        return [f"### {title}", lines, again, command_block(words, init=True)]
     blocks, regressions = [], found.regressions
     if regressions:
         blocks += [
-            f"### Regression: {len(regressions)} cells moved between unchanged players",
-            "The game's rules, the engine or the seeding changed.",
+            f"### Regression: {len(regressions)} cells moved, and no player's change explains it",
+            _cause(found),
             _cells(regressions, found, verdict),
             again,
-            command_block(words, "--init"),
+            command_block(words, init=True),
         ]
     unexplained = set(regressions)
     intended = [key for key in found.moved if key not in unexplained]
@@ -77,8 +78,21 @@ def problem_blocks(found: Review, verdict: Verdict, words: Sequence[str]) -> lis
         }[change]
         also = f" (this covers {listed(map(markdown, blends))} too)" if blends else ""
         blocks += [f"### {markdown(name)} {what}", _cells(keys, found, verdict)]
+        if name in found.unsure:
+            blocks.append(
+                "This baseline does not record how the game behaves, so a change to the game "
+                "would look the same. Rule that out first."
+            )
         blocks += [
             f"If that is intended, accept it{also}:",
-            command_block(words, *flags({"accept": name})),
+            command_block(words, accept=name),
         ]
     return [*blocks, claims_block(found.broken, verdict)]
+
+
+def _cause(found: Review) -> str:
+    if "rules" in found.edits:
+        return "The game's rules changed: the same random moves now give other games."
+    if found.edits:
+        return f"The game's {listed(map(markdown, found.edits))} changed."
+    return "The game's rules or features, the engine or the seeding changed."

@@ -3,7 +3,7 @@
 from .claims import CLAIMS, Claims
 from .ladder import Entrant, Ladder
 from .ladder_file import load_ladder
-from .run_record import RUN_FILE, RunRecord, flags, load_run, tournament_command
+from .run_record import RUN_FILE, RunRecord, command_line, flags, load_run, tournament_command
 from .run_sections import (
     AccuracySection,
     Against,

@@ -40,6 +40,7 @@ class Arguments(TypedDict, total=False):
     seed: int
     opening_plies: int
     forfeit: bool
+    move_cap: int
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class Ladder:
     deal: Deal = field(default_factory=Deal)
     claims: Claims = field(default_factory=Claims)
     origin: Arguments = field(default_factory=Arguments)
+    has_objects: bool = False
+    """Some players were given from Python, so `origin` does not bring them back."""
     listed: tuple[str, ...] = ()
     """The names in the ladder's file, whether or not they were picked."""
 
@@ -77,7 +80,7 @@ class Ladder:
         return {
             "the game's": self.game.identity(),
             "boards": list(self.boards),
-            **{key.replace("_", " "): value for key, value in vars(self.deal).items()},
+            **{key.replace("_", " "): value for key, value in self.deal.data().items()},
             "players": list(self.players),
             "tiers": self.tiers,
             "the fingerprint of player": {

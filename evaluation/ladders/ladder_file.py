@@ -9,7 +9,7 @@ from typing import Any, cast
 from pydantic import Field
 
 from ...agents.core import Player
-from ...agents.shipped import LADDER, load_player, shipped_ladder, shipped_names
+from ...agents.shipped import LADDER, is_path, load_player, shipped_ladder, shipped_names
 from ...envs.core import (
     MAX_GAMES,
     MAX_PLAYERS,
@@ -17,12 +17,14 @@ from ...envs.core import (
     MAX_SEED,
     Board,
     Game,
+    GameReference,
     InputError,
     placed,
+    relative,
     unknown,
 )
 from ...envs.io import Strict, Whole, check_format, read_toml, validate
-from ...envs.registry import DEFAULT_GAME, make_game
+from ...envs.registry import DEFAULT_GAME, make_game, name_from
 from ..play import Deal
 from .claims import Claims
 from .ladder import Arguments, Entrant, Ladder
@@ -41,6 +43,7 @@ class _File(Strict):
     seed: Whole = Field(default=42, ge=0, le=MAX_SEED)
     opening_plies: Whole = Field(default=2, ge=0, le=MAX_PLIES)
     forfeit: bool = False
+    move_cap: Whole = Field(default=MAX_PLIES, ge=1, le=MAX_PLIES)
     verdict: Claims = Claims()
     player: list[dict[str, Any]] = Field(default_factory=list)
 
@@ -58,6 +61,7 @@ def load_ladder(
     replace: Sequence[str] | None = None,
     replace_players: Mapping[str, Player] | None = None,
     cards: str | Path | None = None,
+    move_cap: int | None = None,
     base: Path = Path(),
 ) -> Ladder:
     """A ladder file, or the game's shipped ladder, under the settings given here.
@@ -69,7 +73,7 @@ def load_ladder(
     """
     given = {"game": game if isinstance(game, str) else None, "cards": cards and str(cards)}
     given |= {"boards": boards and list(boards), "games": games, "seed": seed}
-    given |= {"opening_plies": opening_plies, "forfeit": forfeit}
+    given |= {"opening_plies": opening_plies, "forfeit": forfeit, "move_cap": move_cap}
     flags = {key: value for key, value in given.items() if value is not None}
     validate(_File, flags, "")
     lists = {"players": players and list(players), "replace": replace and list(replace)}
@@ -91,6 +95,8 @@ def load_ladder(
             if file.cards and not cards:
                 options = {"cards": source.parent / file.cards}
             played = make_game(game or file.game, folder=home, **options)
+    if game is not None and not isinstance(game, str) and (reference := played.reference):
+        origin |= _arguments_for(reference, base)
     with placed("" if boards else f"{source}: boards"):
         on = _boards(played, file.boards)
     if len(file.player) > MAX_PLAYERS or len(players or ()) > MAX_PLAYERS:
@@ -119,12 +125,19 @@ def load_ladder(
             'each as [[player]] with name = "..."; `ladderproof init` writes a starter'
         )
     _check_claims(file.verdict, played, names, source)
-    deal = Deal(file.games, file.seed, file.opening_plies, file.forfeit)
-    ladder = Ladder(played, on, tuple(entrants), deal, file.verdict, origin, tuple(roster.sections))
+    deal = Deal(file.games, file.seed, file.opening_plies, file.forfeit, move_cap=file.move_cap)
+    found = origin, bool(replace_players), tuple(roster.sections)
+    ladder = Ladder(played, on, tuple(entrants), deal, file.verdict, *found)
     for each in ladder.games:
         for entrant in entrants:
             entrant.player.agent(each).close()
     return ladder
+
+
+def _arguments_for(reference: GameReference, base: Path) -> Arguments:
+    """What names, from `base`, a game that was given as an object."""
+    cards = {name: relative(path, base) for name, path in reference.files.items()}
+    return cast(Arguments, {"game": name_from(reference, base), **cards})
 
 
 def _boards(game: Game, wanted: Sequence[Any] | None) -> tuple[Board, ...]:
@@ -141,7 +154,7 @@ def _picked(items: Sequence[str], roster: Roster, base: Path) -> list[Entrant]:
     known = {*roster.sections, *shipped_names(roster.game)}
     for item in items:
         name, _, target = ("", "", item) if item in known else item.rpartition("=")
-        if target not in known and (Path(target).suffix or len(Path(target).parts) > 1):
+        if target not in known and (is_path(target) or (base / target).is_dir()):
             file = (base / Path(target).expanduser()).absolute()
             clashes = file.stem in entrants or file.stem in items
             prefix = "new" if file.parent.name == file.stem else file.parent.name

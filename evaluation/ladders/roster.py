@@ -9,14 +9,14 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from ...agents.core import Player
 from ...agents.kinds import KINDS, Kind, build_player
-from ...agents.shipped import load_player, shipped_blends, shipped_names
+from ...agents.shipped import is_path, load_player, shipped_blends, shipped_names
 from ...agents.simple.per_board import PerBoard
 from ...agents.tables import blend, require_table
 from ...envs.core import MAX_NAME, MAX_NESTING, Game, InputError, placed, unknown
 from ...envs.io import Strict, read_toml, validate
 from .ladder import Entrant
 
-_LADDERS_OWN = ("game", "boards", "games", "seed", "opening_plies", "forfeit")
+_LADDERS_OWN = ("game", "boards", "games", "seed", "opening_plies", "forfeit", "move_cap")
 
 
 class _Named(Strict):
@@ -133,7 +133,7 @@ class Roster:
         if name in shipped_names(self.game):
             return load_player(name, self.game)
         path = Path(name.replace("\\", "/"))
-        if not path.suffix and len(path.parts) < 2:
+        if not is_path(str(path)) and not (self.folder / path).is_dir():
             known = [*shipped_names(self.game), *(n for n in self.sections if n != name)]
             raise InputError(unknown("player", name, known))
         return load_player(self.folder / path.expanduser(), self.game)

@@ -3,10 +3,11 @@
 import shlex
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
-from ...envs.core import Game, relative
-from ...envs.io import Strict, as_json, read_stored
+from ...envs.core import Game, GameReference, InputError, relative
+from ...envs.io import Strict, as_json, home_of, read_stored
+from ...envs.registry import find_game
 from .ladder import Arguments, Ladder
 from .ladder_file import load_ladder
 from .run_sections import AccuracySection, BatchSection, CalibrationSection, TrainingSection
@@ -31,10 +32,16 @@ def flags(values: Mapping[str, Any]) -> list[str]:
     return words
 
 
-def tournament_command(ladder: Ladder) -> str:
-    given, path = {**ladder.origin, "path": None}, ladder.origin.get("path")
-    given |= {"games": ladder.deal.games, "seed": ladder.deal.seed}
-    return shlex.join(["ladderproof", "tournament", *([path] if path else []), *flags(given)])
+def command_line(words: str, *arguments: str | None, **values: Any) -> str:
+    """The one way in which a command is recorded or suggested."""
+    return shlex.join(["ladderproof", *words.split(), *filter(None, arguments), *flags(values)])
+
+
+def tournament_command(ladder: Ladder, **more: Any) -> str:
+    """Empty if the ladder holds something from Python that no command can name."""
+    given = {**ladder.origin, "games": ladder.deal.games, "seed": ladder.deal.seed, **more}
+    line = command_line("tournament", given.pop("path", None), **given)
+    return line if ladder.game.reference and not ladder.has_objects else ""
 
 
 class RunRecord(Strict):
@@ -45,6 +52,8 @@ class RunRecord(Strict):
     working_folder: str
     """As seen from the record's folder. The paths among the arguments start there."""
     arguments: Arguments
+    reference: GameReference | Literal["none"] | None = None
+    """It is "none" for a game that no name leads to. Without any, the arguments find the game."""
     training: TrainingSection | None = None
     accuracy: AccuracySection | None = None
     calibration: CalibrationSection | None = None
@@ -53,18 +62,27 @@ class RunRecord(Strict):
     @classmethod
     def of(cls, ladder: Ladder, folder: Path, **more: Any) -> Self:
         """For a file in `folder`."""
-        more = {"arguments": ladder.origin, "code": ladder.game.source_digest, **more}
-        return cls(working_folder=relative(".", folder), **more)
+        game, home = ladder.game, home_of(folder)
+        reference = game.reference.seen_from(home) if game.reference else "none"
+        found = {"arguments": ladder.origin, "code": game.source_digest, "reference": reference}
+        return cls(working_folder=relative(".", home), **found, **more)
 
     def data(self) -> dict[str, Any]:
         return {key: value for key, value in as_json(self).items() if value is not None}
 
     def ladder(self, folder: Path, **changes: Any) -> Ladder:
-        base = Path(relative(folder / self.working_folder, Path()))
+        base = Path(relative(home_of(folder) / self.working_folder, Path()))
         return load_ladder(**{**self.arguments, **changes}, base=base)
 
     def game(self, folder: Path) -> Game:
-        return self.ladder(folder, players=[], replace=None).game
+        if isinstance(self.reference, str):
+            raise InputError(
+                f"{folder}: its game was made in Python, and no name leads to it: put the game's "
+                "class in a file of its own, and run it again"
+            )
+        if self.reference is None:
+            return self.ladder(folder, players=[], replace=None).game
+        return find_game(self.reference.found_from(home_of(folder)))
 
 
 def load_run(folder: Path) -> RunRecord | None:

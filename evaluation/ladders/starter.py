@@ -7,7 +7,7 @@ import tomlkit
 
 from ...agents.shipped import LADDER
 from ...envs.core import Game, InputError
-from ...envs.io import decode, read_bytes, write_file
+from ...envs.io import decode, read_bytes, write_output
 from ...envs.registry import DEFAULT_GAME, make_game
 from ...envs.user.checking import check_game
 
@@ -30,7 +30,7 @@ def write_starter(name: str | None, out: Path, force: bool = False) -> str:
         text = decode(read_bytes(shipped))
     else:
         text = _starter(game, path.parent)
-    write_file(path, text + _examples(game))
+    write_output(path, text + _examples(game))
     return f"Wrote {path} for {game.name}. Next:  ladderproof tournament {path}"
 
 

@@ -1,10 +1,11 @@
 """Playing games between players, and adding them up."""
 
-from .duels import Duels, duel
+from .deal import Deal
+from .duels import Duels, Series, duel
 from .game_log import LOG, GameLog
-from .match_job import Deal
+from .independence import DISTINCT_CAP, independent, longest_game, luck_of, repeats_advice
 from .matches import CellTerm, Matches, both_seats
-from .outcomes import SCORE_SCALE
+from .outcomes import SCORE_SCALE, Example
 from .playing import Forfeit, mean_lead, play_both_seats, play_game, play_games
-from .totals import DISTINCT_CAP, CellTotals, Example, PairTotals
-from .transcript import frames, transcript
+from .totals import CellTotals, PairTotals
+from .transcript import frames, still_fits, transcript

@@ -1,14 +1,19 @@
 """Head-to-head games outside a round robin."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from ...agents.core import Player
 from ...envs.core import Game
-from ..stats import Estimate, mean_interval, share_interval
-from .match_job import Deal, Pair
+from ..stats import Estimate, score_interval, share_interval
+from .deal import Deal
+from .independence import DISTINCT_CAP, independent, longest_game, repeats_advice
+from .match_job import Pair
 from .matches import Matches, both_seats
 from .outcomes import SCORE_SCALE
-from .totals import DISTINCT_CAP
+from .totals import PairTotals
 
 
 class Duels(Matches):
@@ -20,18 +25,69 @@ class Duels(Matches):
         cells = dict.fromkeys(cell for pair in pairs for cell in both_seats(*pair))
         super().__init__(game, players, list(cells), deal)
 
-    def distinct(self, player: str, opponent: str) -> int:
-        most = max(self.cells[cell].distinct for cell in both_seats(player, opponent))
-        return self.deal.games if most >= DISTINCT_CAP else most
+    def independent(self, player: str, opponent: str) -> int:
+        cells = both_seats(player, opponent)
+        return independent(self.deal.games, (self.cells[cell].distinct for cell in cells))
+
+    def advice(self, player: str, opponent: str) -> str:
+        """What to do if repeats leave this pair's share unknown; else ""."""
+        longest = longest_game(self.cells[cell].examples for cell in both_seats(player, opponent))
+        count = self.independent(player, opponent)
+        return repeats_advice(count, self.deal.games, self.deal.opening_plies, longest)
 
     def share(self, player: str, opponent: str) -> Estimate:
-        return share_interval(self.pair(player, opponent).points, self.distinct(player, opponent))
+        return share_interval(
+            self.pair(player, opponent).points, self.independent(player, opponent)
+        )
 
     def diff(self, player: str, opponent: str) -> Estimate:
         diffs = self.pair(player, opponent).diffs
-        return mean_interval(diffs, 2 * SCORE_SCALE, self.distinct(player, opponent))
+        return score_interval(diffs, 2 * SCORE_SCALE, self.independent(player, opponent))
 
 
 def duel(game: Game, player: Player, opponent: Player, deal: Deal) -> Duels:
     """One pair, named "a" and "b"."""
     return Duels(game, {"a": player, "b": opponent}, [("a", "b")], deal)
+
+
+class Series:
+    """One pair, in batches that follow on. A game that repeats one of any batch counts once."""
+
+    def __init__(self, game: Game, player: Player, opponent: Player, deal: Deal) -> None:
+        self.game, self._players, self._deal = game, (player, opponent), deal
+        self.games, self.totals, self._longest = 0, PairTotals(), 0
+        self._seen = [np.zeros(0, np.int64)] * 2
+        self._different = 0
+        self.exhausted = False
+        """The last batch held nothing but repeats, so more games would show nothing more."""
+
+    def batch(self, games: int, names: Pair = ("a", "b")) -> Duels:
+        """The next games, for an arena to play before `add` counts them."""
+        players, deal = dict(zip(names, self._players, strict=True)), self._deal
+        batch = Duels(self.game, players, [names], replace(deal, start=self.games, games=games))
+        batch.keeps_digests = True
+        return batch
+
+    def add(self, batch: Duels) -> None:
+        cells, before = list(batch.cells.values()), self.independent
+        self.games += batch.deal.games
+        self.totals = self.totals.plus(batch.pair(*batch.players))
+        self._longest = max(self._longest, longest_game(cell.examples for cell in cells))
+        if self._different < DISTINCT_CAP:
+            self._seen = [
+                np.union1d(s, cell.seen) for s, cell in zip(self._seen, cells, strict=True)
+            ]
+            self._different = max(*map(len, self._seen), *(cell.distinct for cell in cells))
+        self.exhausted = self.independent == before
+
+    @property
+    def independent(self) -> int:
+        return independent(self.games, [self._different])
+
+    @property
+    def share(self) -> Estimate:
+        return share_interval(self.totals.points, self.independent)
+
+    @property
+    def advice(self) -> str:
+        return repeats_advice(self.independent, self.games, self._deal.opening_plies, self._longest)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any, BinaryIO
 
 from ...envs.core import Board, InputError
 from ...envs.io import digest
-from .outcomes import SCORE_SCALE, Outcomes
+from .outcomes import CAPPED, SCORE_SCALE, Outcomes
 
 FORMAT = 1
 LOG = "games.jsonl"
@@ -29,7 +30,9 @@ class GameLog:
     def _open(self) -> Iterator[BinaryIO]:
         try:
             if not self._draft.exists() and self.size and _size(self._path) == self.size:
-                self._path.replace(self._draft)  # A run that had finished is being resumed.
+                shutil.copyfile(
+                    self._path, self._draft
+                )  # A run that had finished is being resumed.
             if _size(self._draft) < self.size:
                 raise InputError(f"{self._draft}: is gone or cut short; leave out --resume")
             with self._draft.open("ab") as file:
@@ -53,12 +56,14 @@ class GameLog:
                     row |= {"diff": games.diffs[game] / SCORE_SCALE, "moves": games.line(game)}
                     if games.forfeits[game] >= 0:
                         row |= {"diff": None, "forfeit": int(games.forfeits[game])}
+                    if games.forfeits[game] == CAPPED:
+                        row["capped"] = True
                     file.write(json.dumps(row, separators=(",", ":")).encode() + b"\n")
 
-    def finish(self) -> None:
+    def finish(self) -> Path:
+        """The draft, ready to take the name `LOG`."""
         with self._open():
-            pass
-        self._draft.replace(self._path)
+            return self._draft
 
 
 def _size(path: Path) -> int:

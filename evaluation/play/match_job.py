@@ -1,28 +1,18 @@
 """The part of a match that a worker runs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from typing import Any
 
-from ...agents.core import Player
-from ...envs.core import Game, game_seeds
+from ...agents.core import Player, PlayerFailure
+from ...envs.core import Game, InputError, game_seeds
 from ..running import lent_agent
-from .outcomes import Outcomes
-from .playing import play_games
+from .deal import Deal
+from .outcomes import Example, Outcomes
+from .playing import Forfeit, play_games
 
 Pair = tuple[str, str]
-
-
-@dataclass(frozen=True)
-class Deal:
-    """How games are dealt."""
-
-    games: int = 50
-    seed: int = 42
-    opening_plies: int = 2
-    forfeits: bool = False
-    start: int = 0
-    """The number of the first game."""
 
 
 @dataclass(frozen=True)
@@ -38,9 +28,9 @@ class Span:
 def play_spans(
     game: Game, players: Mapping[str, tuple[str, Player]], deal: Deal, spans: Sequence[Span],
     run: str,
-) -> list[tuple[Span, Outcomes, str | None]]:  # fmt: skip
-    """A job. It stops at a player's failure, and still returns the games before it."""
-    played = []
+) -> list[tuple[Span, Outcomes, InputError | None]]:  # fmt: skip
+    """A job. It stops at a failure, and still returns the games before it."""
+    played, limits = [], (deal.opening_plies, deal.forfeits, deal.move_cap)
     with ExitStack() as stack:
         agents = {
             name: stack.enter_context(lent_agent(run, key, player, game))
@@ -48,18 +38,29 @@ def play_spans(
         }
         for span in spans:
             seeds = game_seeds(deal.seed, game.board, deal.start + span.start, span.count)
-            seated = [agents[name] for name in span.pair]
-            outcomes, failure = play_games(game, seated, seeds, deal.opening_plies, deal.forfeits)
-            if failure is None:
-                played.append((span, outcomes, None))
-                continue
-            message = (
-                f"player {span.pair[failure.seat]!r} failed: {failure}\n"
-                f"Position: {game.board_name(game.board)}, game "
-                f"{deal.start + span.start + len(outcomes)} of {span.pair[0]!r} against "
-                f"{span.pair[1]!r}, seat {failure.seat}, after moves {failure.moves}\n"
-                f"{failure.position}"
-            )
-            played.append((span, outcomes, message.rstrip()))
-            break
+            outcomes, failure = play_games(game, [agents[n] for n in span.pair], seeds, *limits)
+            number = deal.start + span.start + len(outcomes)
+            played.append((span, outcomes, failure and _told(failure, game, span.pair, number)))
+            if failure:
+                break
     return played
+
+
+def _told(failure: InputError, game: Game, pair: Pair, number: int) -> InputError:
+    where = f"{game.board_name(game.board)}, game {number} of {pair[0]!r} against {pair[1]!r}"
+    if not isinstance(failure, Forfeit):
+        return InputError(f"{failure}\nIt happened on {where}.".replace(" on default,", " in"))
+    position = f"{where}, seat {failure.seat}, after moves {failure.moves}\n{failure.position}"
+    return PlayerFailure(
+        f"player {pair[failure.seat]!r} failed: {failure}\nPosition: {position.rstrip()}\n"
+        "Finished games are kept: add --resume to carry on, or start again with --forfeit to "
+        "count such games as losses."
+    )
+
+
+def plays_as_before(job: Callable[[], list[Any]], examples: Sequence[Example]) -> bool:
+    """Whether a job of single games gives these. A failure is left for the run itself to tell."""
+    return all(
+        failure or games.forfeits[0] >= 0 or games.example(0, span.start) == example
+        for (span, games, failure), example in zip(job(), examples, strict=False)
+    )

@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 from typing_extensions import TypedDict
 
-from ...agents.core import Player, PlayerFailure
-from ...envs.core import Game, Linear
+from ...agents.core import Player
+from ...envs.core import Game, InputError, Linear
 from ...envs.io import digest
 from ..running import RUN_ID, Work
 from ..stats import Moments
+from .deal import Deal
 from .game_log import GameLog
-from .match_job import Deal, Pair, Span, play_spans
+from .match_job import Pair, Span, play_spans, plays_as_before
 from .outcomes import Outcomes
 from .playing import is_compiled
 from .totals import CellTotals, PairTotals
@@ -26,6 +27,8 @@ FIRST_BLOCK = 50
 """The games that are played twice on request, and that the typical game is chosen from."""
 _BLOCK_GAMES = 200_000
 """Games of all cells held in memory at once, at the most."""
+_SPOT_CHECKS = 24
+"""About this many saved games are played again before a run is resumed."""
 
 
 class Drift(TypedDict):
@@ -57,6 +60,8 @@ class Matches(Work[MatchTotals]):
     """
 
     totals_type = MatchTotals
+    keeps_digests = False
+    """Whether later games will be compared with these, to find repeats."""
 
     def __init__(
         self,
@@ -78,9 +83,10 @@ class Matches(Work[MatchTotals]):
         }
         self.sums = {name: Moments() for name in self._terms}
         self.drift: dict[str, Drift | None] = {a: None for a, b in cells if repeat and a == b}
+        self.has_luck = game.has_luck  # Found here, once, and not by every worker.
         self.total = deal.games * len(self.cells)
         identity = [game.identity(), game.board]
-        self.key = digest([identity, self.fingerprints, cells, vars(deal), self._terms, repeat])
+        self.key = digest([identity, self.fingerprints, cells, deal.data(), self._terms, repeat])
         self._agent_keys = {
             name: digest([identity, name, fingerprint])
             for name, fingerprint in self.fingerprints.items()
@@ -99,7 +105,7 @@ class Matches(Work[MatchTotals]):
         self._block = min(most, max(FIRST_BLOCK, _BLOCK_GAMES // len(self.cells)))
         self._folded = 0
         self._open: dict[tuple[Pair, bool], Outcomes] = {}
-        self._failure: str | None = None
+        self._failure: InputError | None = None
 
     def pair(self, player: str, opponent: str) -> PairTotals:
         if (player, opponent) in self.pairs:
@@ -134,7 +140,7 @@ class Matches(Work[MatchTotals]):
         players = {name: (self._agent_keys[name], self.players[name]) for name in names}
         return partial(play_spans, self.game, players, self.deal, spans, RUN_ID)
 
-    def add(self, result: list[tuple[Span, Outcomes, str | None]]) -> None:
+    def add(self, result: list[tuple[Span, Outcomes, InputError | None]]) -> None:
         for span, outcomes, self._failure in result:
             key = span.pair, span.again
             self._open[key] = self._open[key].then(outcomes) if key in self._open else outcomes
@@ -146,17 +152,31 @@ class Matches(Work[MatchTotals]):
 
     def check(self) -> None:
         if self._failure:
-            raise PlayerFailure(
-                f"{self._failure}\nFinished games are kept: add --resume to carry on, or "
-                "start again with --forfeit to count such games as losses."
-            )
+            raise self._failure
+
+    def spot_checks(self) -> Iterator[Callable[[], bool]]:
+        kept = [
+            (pair, totals.examples[kind])
+            for kind in ("typical", "best", "worst")
+            for pair, totals in self.cells.items()
+            if kind in totals.examples
+        ]
+        kept += [
+            (pair, games.example(game, self._folded))
+            for game in range(3)
+            for (pair, _), games in self._open.items()
+            if game < len(games) and games.forfeits[game] < 0
+        ]
+        if kept := kept[:: max(1, len(kept) // _SPOT_CHECKS)]:
+            job = self._job([Span(pair, example["number"], 1) for pair, example in kept])
+            yield partial(plays_as_before, job, [example for _, example in kept])
 
     def _fold(self, size: int) -> None:
         block = {pair: self._open[pair, False] for pair in self.cells}
         if self._log:
             self._log.add(self.game.board, self._folded, block)
             self._logged = self._log.size
-        last = self._folded + size == self.deal.games
+        last = self._folded + size == self.deal.games and not self.keeps_digests
         for pair, outcomes in block.items():
             self.cells[pair].add(outcomes, self._folded, last)
         for (a, b), totals in self.pairs.items():
@@ -218,8 +238,8 @@ def _sum_by_opening(
 def _drift(once: Outcomes, twice: Outcomes) -> Drift | None:
     """Where two plays of the same games first part. A forfeit is a failure, not drift."""
     finished = (once.forfeits < 0) & (twice.forfeits < 0)
-    differing = np.flatnonzero((once.digests != twice.digests) & finished)
-    if not len(differing):
+    differing = [n for n in np.flatnonzero(finished) if once.example(n, 0) != twice.example(n, 0)]
+    if not differing:
         return None
     game = int(differing[0])
     moves = zip(once.line(game), twice.line(game), strict=False)

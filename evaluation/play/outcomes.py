@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import Field
+from typing_extensions import TypedDict
 
 SCORE_SCALE = 1000
 """Scores count in thousandths, so that totals are exact however the games are cut up."""
+CAPPED = -2
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,7 @@ class Outcomes:
     diffs: np.ndarray
     """Score differences, in thousandths. 0 after a forfeit."""
     forfeits: np.ndarray
-    """The seat that forfeited, or -1."""
+    """The seat that forfeited, or else -1, or `CAPPED`."""
     digests: np.ndarray
     """Equal for games that went the same way."""
     moves: list[list[int]] | np.ndarray
@@ -29,6 +32,15 @@ class Outcomes:
 
     def line(self, game: int) -> list[int]:
         return [int(move) for move in self.moves[game]]
+
+    def example(self, game: Any, start: int) -> "Example":
+        """`start` is the number of the first of these games."""
+        return {
+            "number": start + int(game),
+            "result": int(self.results[game]) / 2,
+            "diff": int(self.diffs[game]) / SCORE_SCALE,
+            "moves": " ".join(map(str, self.line(game))),
+        }
 
     def then(self, more: "Outcomes") -> "Outcomes":
         return Outcomes.from_data([a + b for a, b in zip(self.data(), more.data(), strict=True)])
@@ -41,3 +53,10 @@ class Outcomes:
     def from_data(columns: Sequence[Sequence[Any]]) -> "Outcomes":
         results, diffs, forfeits, digests = (np.array(column, np.int64) for column in columns[:4])
         return Outcomes(results, diffs, forfeits, digests, list(columns[4]))
+
+
+class Example(TypedDict):
+    number: Annotated[int, Field(ge=0)]
+    result: Annotated[float, Field(ge=0, le=1)]
+    diff: float
+    moves: Annotated[str, Field(pattern=r"^(-?[0-9]{1,19}( |$))*$")]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...agents.core import Agent, PlayerFailure
+from ...agents.core import Agent, PlayerFailure, fair_state
 from ...agents.tables import Table
 from ...envs.core import (
     CHANCE,
@@ -22,7 +22,9 @@ from ...envs.core import (
     game_seeds,
 )
 from ..running import cancelled
-from .outcomes import SCORE_SCALE, Outcomes
+from .deal import Deal
+from .independence import luck_of
+from .outcomes import CAPPED, SCORE_SCALE, Outcomes
 
 MAX_SCORE = 10**9
 
@@ -41,13 +43,16 @@ def play_game(
     seeds: Sequence[int],
     opening_plies: int,
     watch: Callable[[State, int, int], None] | None = None,
+    move_cap: int = MAX_PLIES,
 ) -> tuple[State, list[int]]:
     """One game on the general path. `seeds` is a row of `game_seeds`, as Python integers.
 
-    `watch(state, ply, action)` sees each move before it is played.
+    `watch(state, ply, action)` sees each move before it is played. The state is unfinished if
+    the game reached `move_cap`.
     """
     state, moves = game.new_state(seeds[CHANCE]), []
-    for ply in range(MAX_PLIES):
+    keeps_secrets = game.hidden_information or game.has_luck
+    for ply in range(move_cap):
         seat = state.to_move()
         if seat is None:
             return state, moves
@@ -55,15 +60,18 @@ def play_game(
             legal = state.legal_actions()
             action = legal[draw(seeds[OPENING], ply) % len(legal)]
         else:
+            agent, shown = agents[seat], state
+            if keeps_secrets and not agent.trusted:
+                shown = fair_state(game, state, seeds[seat], ply)
             try:
-                action = agents[seat].choose_action(state, seeds[seat], moves)
+                action = agent.choose_action(shown, seeds[seat], moves)
             except PlayerFailure as error:
                 raise Forfeit(str(error), seat, moves, state.render()) from None
         if watch:
             watch(state, ply, action)
         state.play(action)
         moves.append(int(action))
-    raise InputError(f"{game.name} had not ended after {MAX_PLIES:,} moves: give it a turn limit")
+    return state, moves
 
 
 def is_compiled(game: Game, agents: Sequence[Agent]) -> bool:
@@ -76,51 +84,60 @@ def play_games(
     seeds: np.ndarray,
     opening_plies: int,
     forfeits: bool = False,
-) -> tuple[Outcomes, Forfeit | None]:
-    """One game per row of `seeds`. Unless `forfeits`, a failure stops play and is returned."""
-    if game.engine and is_compiled(game, agents):
+    move_cap: int = MAX_PLIES,
+) -> tuple[Outcomes, InputError | None]:
+    """One game per row of `seeds`, up to any failure of the game's or, unless `forfeits`, a
+    player's. That failure is returned, so that the games before it can be kept.
+    """
+    if game.engine and is_compiled(game, agents) and move_cap >= (game.length or 0):
         return _play_compiled(game, game.engine, agents, seeds, opening_plies), None
     rows, lines, failure = [], [], None
     for row in seeds.tolist():
         try:
-            state, moves = play_game(game, agents, row, opening_plies)
-        except Forfeit as error:
-            if not forfeits:
+            state, moves = play_game(game, agents, row, opening_plies, move_cap=move_cap)
+            rows.append(_ending(game, state))
+        except InputError as error:
+            if not (forfeits and isinstance(error, Forfeit)):
                 failure = error
                 break
             rows.append((2 * error.seat, 0, error.seat))
-            lines.append(error.moves)
-        else:
-            winner = state.winner()
-            diff = _diff(game, state) if game.has_score else 0
-            rows.append((1 if winner is None else 2 - 2 * winner, diff, -1))
-            lines.append(moves)
+            moves = error.moves
+        lines.append(moves)
     results, diffs, forfeited = np.array(rows, np.int64).reshape(-1, 3).T
     digests = _digests(_padded(lines), diffs)
+    if (luck := luck_of(game, seeds[: len(lines), CHANCE])) is not None:
+        digests += luck
     return Outcomes(results, diffs, forfeited, digests, lines), failure
 
 
-def play_both_seats(
-    game: Game, agents: Sequence[Agent], seed: int, games: int, opening_plies: int = 2
-) -> tuple[Outcomes, Outcomes]:
+def _ending(game: Game, state: State) -> tuple[int, int, int]:
+    """One game's place in `Outcomes`: its result, diff and forfeit."""
+    if state.to_move() is not None:
+        return 1, 0, CAPPED
+    winner, (first, second) = state.winner(), state.scores() if game.has_score else (0, 0)
+    if not abs(first - second) <= MAX_SCORE:
+        raise InputError(
+            f"{game.name}: scores must be within ±{MAX_SCORE:,}, not {first}, {second}"
+        )
+    return 1 if winner is None else 2 - 2 * winner, round((first - second) * SCORE_SCALE), -1
+
+
+def play_both_seats(game: Game, agents: Sequence[Agent], deal: Deal) -> tuple[Outcomes, Outcomes]:
     """With no arena: the same openings with the first agent moving first, and then second."""
-    seeds = game_seeds(seed, game.board, 0, games)
-    there, back = (play_games(game, at, seeds, opening_plies)[0] for at in (agents, agents[::-1]))
-    return there, back
+    seeds, played = game_seeds(deal.seed, game.board, deal.start, deal.games), []
+    for seated in (agents, agents[::-1]):
+        outcomes, failure = play_games(
+            game, seated, seeds, deal.opening_plies, False, deal.move_cap
+        )
+        if failure:
+            raise failure
+        played.append(outcomes)
+    return played[0], played[1]
 
 
 def mean_lead(there: Outcomes, back: Outcomes) -> float:
     """Of the first agent of `play_both_seats`, in points a game."""
     return float(np.mean(there.diffs / SCORE_SCALE) - np.mean(back.diffs / SCORE_SCALE)) / 2
-
-
-def _diff(game: Game, state: State) -> int:
-    first, second = state.scores()
-    if not abs(first - second) <= MAX_SCORE:
-        raise InputError(
-            f"{game.name}: scores must be within ±{MAX_SCORE:,}, not {first}, {second}"
-        )
-    return round((first - second) * SCORE_SCALE)
 
 
 def _padded(lines: list[list[int]]) -> np.ndarray:

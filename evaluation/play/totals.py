@@ -2,16 +2,14 @@
 
 import base64
 from dataclasses import dataclass, field
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from pydantic import PlainSerializer, PlainValidator
-from typing_extensions import TypedDict
 
 from ..stats import Moments
-from .outcomes import SCORE_SCALE, Outcomes
-
-DISTINCT_CAP = 10_000
+from .independence import DISTINCT_CAP
+from .outcomes import CAPPED, Example, Outcomes
 
 
 class PairTotals(NamedTuple):
@@ -28,13 +26,6 @@ class PairTotals(NamedTuple):
 
     def reversed(self) -> "PairTotals":
         return PairTotals(self.points[::-1], self.diffs._replace(total=-self.diffs.total))
-
-
-class Example(TypedDict):
-    number: int
-    result: float
-    diff: float
-    moves: str
 
 
 _Digests = Annotated[
@@ -54,6 +45,8 @@ class CellTotals:
     forfeits: list[int] = field(default_factory=lambda: [0, 0])
     """By seat. They are among the wins and losses too, and have no score."""
     diffs: Moments = field(default_factory=Moments)
+    capped: int = 0
+    """Stopped at the move cap. They are among the draws, with no score difference."""
     distinct: int = 0
     examples: dict[str, Example] = field(default_factory=dict)
     """The typical, best and worst game."""
@@ -74,6 +67,7 @@ class CellTotals:
         if len(played) < len(outcomes):
             for seat in (0, 1):
                 self.forfeits[seat] += int((outcomes.forfeits == seat).sum())
+        self.capped += int((outcomes.forfeits == CAPPED).sum())
         self.diffs = self.diffs.plus(Moments.of(outcomes.diffs[played]))
         if self.distinct < DISTINCT_CAP:
             seen = np.sort(np.concatenate([self.seen, outcomes.digests]))
@@ -85,21 +79,13 @@ class CellTotals:
             self._keep_examples(outcomes, played, start)
 
     def _keep_examples(self, outcomes: Outcomes, played: np.ndarray, start: int) -> None:
-        def example(game: Any) -> Example:
-            return {
-                "number": start + int(game),
-                "result": int(outcomes.results[game]) / 2,
-                "diff": int(outcomes.diffs[game]) / SCORE_SCALE,
-                "moves": " ".join(map(str, outcomes.line(game))),
-            }
-
         def rank(kept: Example) -> tuple[float, float]:
             return kept["result"], kept["diff"]
 
         order = (outcomes.results[played] << 48) + outcomes.diffs[played]
         if start == 0:
             middle = np.argsort(order, kind="stable")[len(order) // 2]
-            self.examples["typical"] = example(played[middle])
+            self.examples["typical"] = outcomes.example(played[middle], start)
         for name, index, better in (("best", order.argmax(), max), ("worst", order.argmin(), min)):
-            new = example(played[index])
+            new = outcomes.example(played[index], start)
             self.examples[name] = better(self.examples.get(name, new), new, key=rank)

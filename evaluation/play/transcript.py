@@ -3,7 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ...envs.core import Game, InputError, State
+from ...agents.core import Agent, PlayerFailure
+from ...envs.core import Game, InputError, State, game_seeds
+from .deal import Deal
+from .outcomes import Example
+from .playing import play_games
 
 
 def _walk(game: Game, chance: int, moves: Sequence[int]) -> Iterator[tuple[State, int | None, str]]:
@@ -22,20 +26,23 @@ def transcript(
     game: Game, chance: int, moves: Sequence[int], names: Sequence[str], opening_plies: int = 0
 ) -> str:
     """Each move and the position after it. `chance` is the seed that the state was made with."""
-    blocks, ending = [], ""
+    blocks, last = [], game.new_state(chance)
     for ply, (state, seat, name) in enumerate(_walk(game, chance, moves)):
         title = "Start"
         if seat is not None:
             title = f"{ply}. {names[seat]} ({('first', 'second')[seat]}): {name}"
             title += " (random opening)" if ply <= opening_plies else ""
         blocks.append(f"{title}\n{state.render()}".rstrip())
-        winner = state.winner()
-        ending = (
-            "A draw" if winner is None else f"{names[winner]} ({('first', 'second')[winner]}) wins"
-        )
-        ending = "Unfinished" if state.to_move() is not None else ending
-        ending += ", {:g} to {:g}".format(*state.scores()) if game.has_score else ""
-    return "\n\n".join([*blocks, f"{ending}."])
+        last = state
+    return "\n\n".join([*blocks, f"{_ending(game, last, names)}."])
+
+
+def _ending(game: Game, state: State, names: Sequence[str]) -> str:
+    if state.to_move() is not None:
+        return "Unfinished at the move cap: a draw"
+    winner = state.winner()
+    text = "A draw" if winner is None else f"{names[winner]} ({('first', 'second')[winner]}) wins"
+    return "{}, {:g} to {:g}".format(text, *state.scores()) if game.has_score else text
 
 
 def frames(game: Game, chance: int, moves: Sequence[int], pictures: bool = True) -> dict[str, Any]:
@@ -58,3 +65,23 @@ def frames(game: Game, chance: int, moves: Sequence[int], pictures: bool = True)
         steps.append([seat, name, *(int(s) if s.is_integer() else s for s in scores), changed])
         before = cells
     return {"columns": columns, "frames": steps}
+
+
+class _Scripted(Agent):
+    trusted = True
+
+    def __init__(self, moves: Sequence[int]) -> None:
+        self._moves = moves
+
+    def choose_action(self, state: State, seed: int, moves: Sequence[int] = ()) -> int:
+        if len(moves) >= len(self._moves) or self._moves[len(moves)] not in state.legal_actions():
+            raise PlayerFailure("the move does not fit")
+        return self._moves[len(moves)]
+
+
+def still_fits(game: Game, deal: Deal, example: Example) -> bool:
+    """Whether a saved game has the same opening and the same ending when it is dealt again."""
+    agents = [_Scripted(list(map(int, example["moves"].split())))] * 2
+    seeds = game_seeds(deal.seed, game.board, example["number"], 1)
+    outcomes, failure = play_games(game, agents, seeds, deal.opening_plies, False, deal.move_cap)
+    return not failure and outcomes.example(0, example["number"]) == example

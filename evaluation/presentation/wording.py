@@ -59,6 +59,8 @@ def signed(value: float, places: int = 1) -> str:
 
 
 def share_text(estimate: Estimate) -> str:
+    if estimate.samples == 1:
+        return "unknown"  # One game, however often it was played, gives no figure.
     return f"{percent(estimate.value)} ({100 * estimate.low:.0f} to {100 * estimate.high:.0f})"
 
 

@@ -1,10 +1,11 @@
 """A tournament's folder, with every file in it."""
 
-from pathlib import Path
+import logging
+from collections.abc import Callable
 from typing import Any
 
-from ...envs.core import Game
-from ...envs.io import lined_json, write_files
+from ...envs.core import Game, InputError
+from ...envs.io import Output, OutputFolder, lined_json
 from ..ladders import RUN_FILE, Ladder, RunRecord, tournament_command
 from ..play import LOG, GameLog
 from ..running import Arena
@@ -13,11 +14,9 @@ from .sections import accuracy_section
 from .terminal import tournament_text
 from .verdict_file import verdict_data
 
-DRAWN = ("score_diff.png", "win_rate.png", "calibration.png", "report.html")
-
 
 def drawn_files(
-    verdict: Verdict, game: Game | None, run: RunRecord | None, colour_blind: bool = False
+    verdict: Verdict, game: Callable[[], Game], run: RunRecord | None, colour_blind: bool = False
 ) -> dict[str, str | bytes]:
     from .heatmap_picture import heatmap_png
     from .heatmaps import tournament_heatmaps
@@ -29,13 +28,18 @@ def drawn_files(
         from .calibration_plot import before_and_after_png
 
         pictures["calibration.png"] = before_and_after_png(run.calibration)
-    return {**pictures, "report.html": report_html(verdict, heatmaps, game, run, pictures)}
+    try:
+        page = report_html(verdict, heatmaps, game(), run, pictures)
+    except InputError as error:  # The game is gone, or fails when it is drawn.
+        logging.getLogger(__name__).warning(f"The report has no games to step through: {error}")
+        page = report_html(verdict, heatmaps, None, run, pictures)
+    return {**pictures, "report.html": page}
 
 
 def write_tournament(
     verdict: Verdict,
     ladder: Ladder,
-    folder: Path,
+    folder: OutputFolder,
     *,
     plots: bool = True,
     colour_blind: bool = False,
@@ -43,30 +47,36 @@ def write_tournament(
     **record: Any,
 ) -> str:
     """`record` joins the run's record, and so the report. Returns what to tell the terminal."""
-    run = RunRecord.of(ladder, folder, **{"command": tournament_command(ladder), **record})
-    files: dict[str, str | bytes] = {
+    run = RunRecord.of(ladder, folder.path, **record)
+    files: dict[str, Output] = {
         RUN_FILE: lined_json(run.data()),
         "verdict.json": lined_json(verdict_data(verdict)),
         "results.csv": verdict.results.csv(),
-        **(drawn_files(verdict, ladder.game, run, colour_blind) if plots else {}),
+        **(drawn_files(verdict, lambda: ladder.game, run, colour_blind) if plots else {}),
+        **({LOG: log.finish()} if log else {}),
         RESULTS: verdict.results.json(),
     }
-    write_files({folder / name: content for name, content in files.items()})
-    if log:
-        log.finish()
-    for name in {*DRAWN, *([] if log else [LOG])} - files.keys():
-        (folder / name).unlink(missing_ok=True)  # It would show an earlier run.
-    return tournament_text(verdict, run, folder, plots)
+    folder.write(files)
+    return tournament_text(verdict, run, folder.path, plots)
 
 
 def hold_tournament(
-    ladder: Ladder, arena: Arena, accuracy: bool = False, game_log: bool = False, **style: bool
+    ladder: Ladder,
+    arena: Arena,
+    *,
+    accuracy: bool = False,
+    game_log: bool = False,
+    no_plots: bool = False,
+    colour_blind: bool = False,
 ) -> tuple[Verdict, str]:
-    """Play and judge a ladder, into the arena's folder. `style` goes to `write_tournament`."""
-    assert arena.folder
-    log = GameLog(arena.folder, arena.settings) if game_log else None
+    """Play and judge a ladder, into the arena's folder."""
+    command = tournament_command(
+        ladder, accuracy=accuracy, game_log=game_log, no_plots=no_plots, colour_blind=colour_blind
+    )
+    log = GameLog(arena.out.path, arena.settings) if game_log else None
     section = accuracy_section(ladder) if accuracy else None
     verdict = judge(play_tournament(ladder, arena, log))
     return verdict, write_tournament(
-        verdict, ladder, arena.folder, log=log, accuracy=section, **style
-    )
+        verdict, ladder, arena.out, plots=not no_plots, colour_blind=colour_blind, log=log,
+        accuracy=section, command=command,
+    )  # fmt: skip

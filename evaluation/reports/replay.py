@@ -1,17 +1,15 @@
 """A finished tournament again: any of its games, or its pictures and report."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from ...agents.core import Player, agents_of
 from ...agents.tables import table_from_data
-from ...envs.core import CHANCE, Game, InputError, game_seeds, unknown
-from ...envs.io import folder_of, write_files
+from ...envs.core import CHANCE, MAX_PLIES, Game, InputError, game_seeds, unknown
+from ...envs.io import OutputFolder, folder_of
 from ...envs.registry import BUILT_IN, make_game
 from ..ladders import RUN_FILE, RunRecord, load_run
-from ..play import play_game, transcript
-from ..running import held_folder
-from ..verdicts import Results, Verdict, judge, load_results
+from ..play import Deal, play_game, still_fits, transcript
+from ..verdicts import RESULTS, Results, Verdict, judge, load_results
 from .outputs import drawn_files
 from .terminal import tournament_text
 
@@ -35,12 +33,18 @@ def replay_tournament(
     number = examples[which]["number"] if which in examples else int(which)
     seeds = game_seeds(results.data["seed"], game.board, number, 1)[0].tolist()
     saved = [example["moves"] for example in examples.values() if example["number"] == number]
-    opening = results.data["opening_plies"]
+    opening, cap = results.data["opening_plies"], results.data.get("move_cap", MAX_PLIES)
+    deal = Deal(games, results.data["seed"], opening, move_cap=cap)
+    if not all(still_fits(game, deal, example) for example in examples.values()):
+        raise InputError(
+            f"{path}: its games no longer fit {game.name}: the rules or a file that they read have "
+            "changed, or the results are damaged; run the tournament again"
+        )
     if saved:
         moves = list(map(int, saved[0].split()))
     else:
         with agents_of([_player(results, name, game, folder) for name in names], game) as agents:
-            _, moves = play_game(game, agents, seeds, opening)
+            _, moves = play_game(game, agents, seeds, opening, move_cap=cap)
     title = f"{game.board_name(game.board)}, game {number}: {names[0]} (first) against {names[1]}"
     return f"{title}\n\n{transcript(game, seeds[CHANCE], moves, names, opening)}"
 
@@ -50,12 +54,11 @@ def _player(results: Results, name: str, game: Game, folder: Path) -> Player:
     entry, run = results.roster[name], load_run(folder)
     data = dict(entry["player"])
     if data.pop("kind") == "table":
-        return table_from_data(data, name)
-    player = run.ladder(folder).player(name) if run else None
-    if (
-        not player
-        or player.fingerprint(game) != entry["fingerprints"][results.boards.index(game.board)]
-    ):
+        player = table_from_data(data, name)
+    else:
+        player = run.ladder(folder, game=game).players.get(name) if run else None
+    fingerprint = entry["fingerprints"][results.boards.index(game.board)]
+    if not player or player.fingerprint(game) != fingerprint:
         raise InputError(
             f"{name} has changed or gone since these games, so only the typical, best and worst "
             "of its games can be shown"
@@ -66,29 +69,26 @@ def _player(results: Results, name: str, game: Game, folder: Path) -> Player:
 def game_of(results: Results, run: RunRecord | None, folder: Path) -> Game:
     """The game that gave `results`, or InputError if it is gone or has changed."""
     name = results.data["game"]
-    if name in BUILT_IN and make_game(name).options() == results.data["game_options"]:
+    # A record from version 0.1 has no reference, and its ladder file may be gone.
+    is_built_in = name in BUILT_IN and not (run and (run.reference or run.code))
+    if is_built_in and make_game(name).options() == results.data["game_options"]:
         game = make_game(name)
     elif run:
         game = run.game(folder)
     else:
         raise InputError(f"{folder}: has no {RUN_FILE} to say where the game {name!r} is")
     then = results.data["game_version"], results.data["game_options"], run.code if run else ""
-    if (game.version, game.options(), game.source_digest) != then:
+    if game.name != name or (game.version, game.options(), game.source_digest) != then:
         raise InputError(f"{name}'s rules have changed since these games; run the tournament again")
     return game
 
 
-def redraw(
-    saved: Path, out: Path | None, colour_blind: bool, say: Callable[[str], None]
-) -> tuple[Verdict, str]:
+def redraw(saved: Path, out: Path | None, colour_blind: bool) -> tuple[Verdict, str]:
     """The pictures and the report, from saved results and with no game played."""
     results, folder = load_results(saved), folder_of(saved)
-    verdict, run, out = judge(results), load_run(folder), out or folder
-    with held_folder(out):
-        try:
-            files = drawn_files(verdict, game_of(results, run, folder), run, colour_blind)
-        except InputError as error:
-            say(f"The report will have no games to step through: {error}")
-            files = drawn_files(verdict, None, run, colour_blind)
-        write_files({out / name: content for name, content in files.items()})
-    return verdict, tournament_text(verdict, None, out)
+    verdict, run, output = judge(results), load_run(folder), OutputFolder(out or folder, "report")
+    with output.held():
+        if output.path.resolve() == folder.resolve():
+            output.carry_on(RESULTS)
+        output.write(drawn_files(verdict, lambda: game_of(results, run, folder), run, colour_blind))
+    return verdict, tournament_text(verdict, None, output.path)

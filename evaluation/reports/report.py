@@ -24,6 +24,8 @@ from .heatmaps import Heatmap, is_dark
 
 _MOST_GAMES = 1500
 """Past this many, a page holds the games of neighbouring players only."""
+_MOST_PLIES = 5000
+"""A longer game is left to `replay`."""
 
 
 def _styles(heatmap: Heatmap) -> list[list[list[str]]]:
@@ -54,6 +56,8 @@ def _cells(results: Results, game: Game | None) -> dict[str, Any]:
             figures["Score difference"] = wording.diff_text(estimates["diff"])
         if any(cell["forfeits"]):
             figures["Forfeits by first, second"] = "{}, {}".format(*cell["forfeits"])
+        if "capped" in cell:
+            figures["Draws at the move cap"] = f"{cell['capped']:,}"
         shown, played = {}, games[board]
         if played and (everything or abs(place[first] - place[second]) == 1):
             for kind, example in cell["examples"].items():
@@ -61,7 +65,8 @@ def _cells(results: Results, game: Game | None) -> dict[str, Any]:
                     game_seeds(results.data["seed"], board, example["number"], 1)[0, CHANCE]
                 )
                 moves = list(map(int, example["moves"].split()))
-                shown[kind] = {"number": example["number"], **frames(played, chance, moves)}
+                if len(moves) <= _MOST_PLIES:
+                    shown[kind] = {"number": example["number"], **frames(played, chance, moves)}
         key = f"{results.boards.index(board)},{place[first]},{place[second]}"
         replay = [f"--board={board}", f"--first={first}", f"--second={second}"]
         cells[key] = {

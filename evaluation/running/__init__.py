@@ -2,6 +2,5 @@
 
 from .agent_cache import RUN_ID, lent_agent
 from .arena import Arena
-from .folder import held_folder
-from .progress import differences, refuse_changes
+from .progress import Saved, cannot_resume, differences, furthest
 from .work import Work, cancelled

@@ -4,17 +4,15 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from pathlib import Path
 from typing import Any, Self
 
 import loky
 
 from ...envs.core import MAX_WORKERS, InputError
-from ...envs.io import as_json, validate
+from ...envs.io import OutputFolder, as_json, validate
 from .agent_cache import close_agents
-from .folder import held_folder
 from .pools import Inline, Pool, Processes, Threads
-from .progress import games_in, load_progress, save_progress, set_aside
+from .progress import cannot_resume, load_progress, save_progress, shelve_progress
 from .work import Work
 
 _SAVE_SECONDS = 0.5
@@ -32,7 +30,7 @@ class Arena:
 
     def __init__(
         self,
-        folder: Path | None = None,
+        folder: OutputFolder | None = None,
         settings: Mapping[str, Any] | None = None,
         *,
         workers: int | None = None,
@@ -56,13 +54,13 @@ class Arena:
     def __enter__(self) -> Self:
         with ExitStack() as stack:
             if self.folder:
-                stack.enter_context(held_folder(self.folder))
+                stack.enter_context(self.folder.held())
                 if self._resume:
-                    self._saved = load_progress(self.folder, self.settings)
-                    self._say(f"resumed {games_in(self._saved)} games")
-                elif games := set_aside(self.folder):
+                    self._saved, games = load_progress(self.folder.path, self.settings)
+                    self._say(f"resumed {games} games")
+                if (games := shelve_progress(self.folder, self.settings)) and not self._resume:
                     self._say(f"starting again; --resume would have kept {games} finished games")
-                save_progress(self.folder, self.settings, self._saved, finished=False)
+                save_progress(self.folder.path, self.settings, self._saved, finished=False)
             stack.callback(close_agents)
             self._stack = stack
             if self._scheduler:
@@ -75,11 +73,15 @@ class Arena:
         with self._stack, suppress(InputError):
             self._save(finished=failure is None)
 
+    @property
+    def out(self) -> OutputFolder:
+        """The folder, for a command that has one."""
+        assert self.folder
+        return self.folder
+
     def run(self, works: Sequence[Work]) -> None:
         """Finish every piece of work."""
-        for work in works:
-            if work.key in self._saved:
-                work.load(validate(work.totals_type, self._saved[work.key]["state"], self.folder))
+        self._take_up(works)
         total = self.games + sum(work.total for work in works)
         for work, result in self._results(works):
             # If Ctrl-C lands in the middle of `add`, its last save is what can be trusted.
@@ -92,12 +94,28 @@ class Arena:
                 self._save()
         self.games = total
 
+    def _take_up(self, works: Sequence[Work]) -> None:
+        """Load saved progress. Settings can't show an edit to a file that a game or a bot reads."""
+        saved = [work for work in works if work.key in self._saved]
+        folder = self.folder and self.folder.path
+        for work in saved:
+            work.load(validate(work.totals_type, self._saved[work.key]["state"], folder))
+        if saved and self._resume:
+            pool = self._pool(all(work.compiled for work in works))
+            checks = [pool.submit(job) for work in saved for job in work.spot_checks()]
+            if not all(check() for check in checks):
+                raise cannot_resume(
+                    folder,
+                    "saved games now go differently when they are played again: a file that the "
+                    "game or a player reads has changed, or one of them does not repeat itself",
+                )
+
     def _save(self, finished: bool = False) -> None:
         started = time.monotonic()
         if self.folder:
             for key, work in self._unsaved.items():
                 self._saved[key] = {"done": work.saved_games(), "state": as_json(work.save())}
-            save_progress(self.folder, self.settings, self._saved, finished)
+            save_progress(self.folder.path, self.settings, self._saved, finished)
         self._unsaved.clear()
         now = time.monotonic()
         self._next_save = now + max(_SAVE_SECONDS, _SAVE_PATIENCE * (now - started))

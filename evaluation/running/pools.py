@@ -103,6 +103,7 @@ def _start_worker(parent: int) -> None:
     """Leave Ctrl-C to the parent, and never outlive it, even if it is killed outright."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     atexit.register(close_agents)
+    os.dup2(2, 1)  # What a game prints must not land among a command's results.
 
     def watch() -> None:
         try:

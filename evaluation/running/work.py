@@ -34,6 +34,10 @@ class Work(ABC, Generic[Totals]):
         """Raise if the last result ends the run. What it brought is saved first."""
 
     @abstractmethod
+    def spot_checks(self) -> Iterator[Callable[[], bool]]:
+        """Jobs that play some of the loaded games again, and say whether they went the same way."""
+
+    @abstractmethod
     def save(self) -> Totals:
         """All progress so far."""
 

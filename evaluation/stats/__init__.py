@@ -2,13 +2,16 @@
 
 from .changes import CLEAR, Change, changes
 from .intervals import (
+    TRUSTED_GAMES,
     Estimate,
     Rate,
     Z,
     estimate_data,
     games_to_decide,
     gap_interval,
+    lacks_spread,
     mean_interval,
+    score_interval,
     share_interval,
 )
 from .moments import Moments

@@ -9,6 +9,8 @@ from scipy.special import stdtrit
 from .moments import Moments
 
 Z = 1.959963984540054
+TRUSTED_GAMES = 300
+"""Enough to have met, 19 times in 20, whatever happens once in a hundred games."""
 
 
 class Estimate(NamedTuple):
@@ -54,6 +56,20 @@ def mean_interval(moments: Moments, unit: float = 1, distinct: int | None = None
         return Estimate(mean, -math.inf, math.inf, count)
     half = float(stdtrit(count - 1, 0.975)) * math.sqrt(variance / (count - 1))
     return Estimate(mean, mean - half, mean + half, count)
+
+
+def lacks_spread(moments: Moments, distinct: int) -> bool:
+    """Whether a few games, no two alike, all gave one figure. Scores have no bounds, so a rare
+    large swing may simply not have come up yet. Where games repeat, few are left unseen.
+    """
+    count, total, squares = moments
+    return 1 < count <= distinct and count < TRUSTED_GAMES and 0 < total**2 == count * squares
+
+
+def score_interval(moments: Moments, unit: float, distinct: int) -> Estimate:
+    estimate = mean_interval(moments, unit, distinct)
+    unknown = lacks_spread(moments, distinct)
+    return estimate._replace(low=-math.inf, high=math.inf) if unknown else estimate
 
 
 def padded(

@@ -20,3 +20,6 @@ class Moments(NamedTuple):
 
     def plus(self, other: tuple[int, int, int]) -> "Moments":
         return Moments(self.samples + other[0], self.total + other[1], self.squares + other[2])
+
+    def are_possible(self) -> bool:
+        return min(self.samples, self.squares) >= 0 and self.total**2 <= self.samples * self.squares

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -68,7 +68,7 @@ def pair_dispersion(points: Sequence[int], first: float, second: float, distinct
     return variance / sum(share * (1 - share) for share in shares) * count / min(count, distinct)
 
 
-def elo_gap(points: Sequence[int]) -> Estimate:
+def elo_gap(points: Sequence[Any]) -> Estimate:
     """The Elo between two players, from opening pairs. Finite after a clean sweep."""
     share, edge = share_interval(points), 1 / (4 * sum(points) + 2)
     shares = (min(max(value, edge), 1 - edge) for value in share[:3])

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
+from ...envs.core import MAX_PLIES, counted
+from ..play import longest_game, repeats_advice
 from ..presentation.wording import listed, percent, signed, tier_name
-from ..stats import Rate
+from ..stats import TRUSTED_GAMES, Rate
 from .patterns import beat_cycles, disagreements
 from .results import Results
 from .steps import Part
@@ -112,9 +114,7 @@ def _about_step(results: Results, steps: Sequence[Step]) -> Iterator[Finding]:
         groups: dict[tuple[str, bool], list[Step]] = {}
         for step in steps:
             if judgement := step.judgements.get(claim):
-                # A step the wrong way round has a worse fault than being small.
-                upright = step.judgements["order"].status != "fails"
-                flagged = claim == f"no {step.flag}" and not judgement.decides and upright
+                flagged = claim == f"no {step.flag}" and not judgement.decides
                 status = "flag" if flagged else judgement.status
                 wanted = judgement.decides or results.claims.decides_step(
                     claim, step.number, step.upper
@@ -137,14 +137,25 @@ def _about_step(results: Results, steps: Sequence[Step]) -> Iterator[Finding]:
             else:
                 kind = "flag" if status == "flag" else "fails" if decides else "aside"
                 text = problem[:1].upper() + problem[1:] if claim == "widening" else problem
+                if claim == "no filler" and not any(step.flag for step in some):
+                    text, fix = (words.format(**names) for words in _PROBLEMS["order"])
                 yield Finding(kind, f"{text} {where(some, detail)}: {fix}.")
 
 
 def _more_games(results: Results, judgements: Sequence[Judgement]) -> str:
-    games = results.data["games"]
-    counts = [part.estimate.samples for judgement in judgements for part in judgement.weak_parts]
-    if min(counts) <= games / 4:
-        return f"only {min(counts):.0f} of {games} games differ, so raise --opening-plies"
+    games, cells = results.data["games"], results.data["cells"]
+    parts = [part for judgement in judgements for part in judgement.weak_parts]
+    count, longest = (
+        min(p.estimate.samples for p in parts),
+        longest_game(c["examples"] for c in cells),
+    )
+    if advice := repeats_advice(count, games, results.data["opening_plies"], longest):
+        return advice
+    if any(part.lacks_spread for part in parts):
+        return (
+            "every game gave the same score, which is too little spread to trust, since a rare "
+            f"large swing may not have come up yet; play {TRUSTED_GAMES} (--games {TRUSTED_GAMES})"
+        )
     needs = [judgement.games_needed for judgement in judgements]
     if not any(needs):
         return "no gap shows at all, so more games are unlikely to decide it"
@@ -166,6 +177,14 @@ def _notes(results: Results) -> Iterator[Finding]:
                 f"{name} forfeited {count} games. They count as losses and have no score; "
                 "run without --forfeit to see why.",
             )
+    if capped := [cell for cell in results.data["cells"] if "capped" in cell]:
+        count = counted(sum(cell.get("capped", 0) for cell in capped), "game")
+        pairs = listed(dict.fromkeys(f"{c['first']} against {c['second']}" for c in capped), 4)
+        yield Finding(
+            "note",
+            f"{count} reached the cap of {results.data.get('move_cap', MAX_PLIES):,} moves, and "
+            f"count as draws: {pairs}. Give the game a turn limit, or set move_cap in the ladder.",
+        )
     cycles = [(board, cycle) for board in results.boards for cycle in beat_cycles(results, board)]
     for board, cycle in cycles[:_MOST]:
         chain = " beats ".join([*cycle, cycle[0]])

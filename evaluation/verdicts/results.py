@@ -5,11 +5,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ...envs.core import Board, InputError
-from ...envs.io import lined_json, read_stored, sheet_bytes, validate
+from ...envs.core import Board, InputError, unknown
+from ...envs.io import lined_json, sheet_bytes, validate
 from ..ladders import Claims
-from ..play import SCORE_SCALE, PairTotals
-from ..stats import Estimate, Moments, mean_interval, share_interval
+from ..play import SCORE_SCALE, PairTotals, independent
+from ..stats import Estimate, Moments, score_interval, share_interval
 from .results_file import FORMAT, RESULTS, CellRow, ResultsData, RosterRow
 
 _COLUMNS = ("board", "first", "second", "games", "wins", "draws", "losses", "mean_diff")
@@ -59,23 +59,28 @@ class Results:
 
     def cell(self, board: Board, first: str, second: str) -> CellRow:
         """One board and ordered pair, seen from the first mover."""
-        return self._index["cells", board, first, second]
+        if cell := self._index.get(("cells", board, first, second)):
+            return cell
+        if board not in self.boards:
+            raise InputError(f"unknown board {board!r}: these results have {self.boards}")
+        raise InputError(
+            unknown("player", second if first in self.players else first, self.players)
+        )
 
     def pair(self, board: Board, player: str, opponent: str) -> PairTotals:
         if row := self._index.get(("pairs", board, player, opponent)):
             return PairTotals(row["points"], Moments(*row["diff_moments"]))
-        row = self._index["pairs", board, opponent, player]
+        if not (row := self._index.get(("pairs", board, opponent, player))):
+            raise InputError(f"{player} and {opponent} are no pair: name two different players")
         return PairTotals(row["points"], Moments(*row["diff_moments"])).reversed()
 
     def sum(self, board: Board, name: str) -> Moments:
-        if ("sums", board, name) not in self._index:
-            raise InputError(f"{RESULTS}: has no totals for {name}; run the tournament again")
         return Moments(*self._index["sums", board, name]["moments"])
 
     def distinct(self, board: Board, *cells: tuple[str, str]) -> int:
-        """At least this many openings played out differently in these cells."""
-        most = max(self.cell(board, *pair)["distinct_games"] for pair in cells)
-        return self.data["games"] if most >= self.data["distinct_cap"] else most
+        """The openings that count as independent in these cells."""
+        different = (self.cell(board, *pair)["distinct_games"] for pair in cells)
+        return independent(self.data["games"], different, self.data["distinct_cap"])
 
     def share(self, board: Board, player: str, opponent: str) -> Estimate:
         """Wins plus half the draws, over both seats."""
@@ -85,7 +90,7 @@ class Results:
     def diff(self, board: Board, player: str, opponent: str) -> Estimate:
         """The mean score difference, over both seats."""
         distinct = self.distinct(board, (player, opponent), (opponent, player))
-        return mean_interval(self.pair(board, player, opponent).diffs, 2 * SCORE_SCALE, distinct)
+        return score_interval(self.pair(board, player, opponent).diffs, 2 * SCORE_SCALE, distinct)
 
     def cell_estimates(self, board: Board, first: str, second: str) -> dict[str, Estimate]:
         """The first mover's `share`, `win` and `loss` rates, and `diff`."""
@@ -95,7 +100,7 @@ class Results:
             "share": share_interval([losses, draws, wins], distinct),
             "win": share_interval([losses + draws, wins], distinct),
             "loss": share_interval([wins + draws, losses], distinct),
-            "diff": mean_interval(Moments(*cell["diff_moments"]), SCORE_SCALE, distinct),
+            "diff": score_interval(Moments(*cell["diff_moments"]), SCORE_SCALE, distinct),
         }
 
     def json(self) -> str:
@@ -113,27 +118,3 @@ class Results:
         ]
         header = [*_COLUMNS, "distinct_games", "first_forfeits", "second_forfeits", "format"]
         return sheet_bytes([header, *rows], Path("results.csv"), "results")
-
-
-def load_results(path: str | Path) -> Results:
-    """Read `results.json`, given the file or its folder."""
-    if Path(path).is_dir() and not Path(path, RESULTS).exists():
-        raise InputError(f"{path}: has no {RESULTS}: give the folder of a finished tournament")
-    path = Path(path) / RESULTS if Path(path).is_dir() else Path(path)
-    results = Results(read_stored(path, ResultsData, "results file", "run the tournament again"))
-    try:
-        _ = results.claims, results.tiers
-        for board in results.boards:
-            results.board_name(board)
-            for name in results.players:
-                str(results.roster[name]["fingerprints"][results.boards.index(board)])
-            for first in results.players:
-                for second in results.players:
-                    results.cell_estimates(board, first, second)
-                    _ = first == second or results.share(board, first, second)
-    except (LookupError, TypeError, AttributeError, ArithmeticError, ValueError) as error:
-        raise InputError(
-            f"{path}: is not a tournament's results, or is damaged ({error!r}); "
-            "run the tournament again"
-        ) from None
-    return results

@@ -1,8 +1,8 @@
 """The content of `results.json`: integers and their quotients, nothing else."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, NotRequired
 
-from pydantic import Field
+from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
 from ...envs.core import Board
@@ -11,7 +11,8 @@ from ..play import Example
 FORMAT = 1
 RESULTS = "results.json"
 
-_Counts = list[Annotated[int, Field(ge=0)]]
+_Count = Annotated[int, Field(ge=0, lt=2**63)]
+_Positive = Annotated[int, Field(gt=0, lt=2**63)]
 _Moments = Annotated[list[int], Field(min_length=3, max_length=3)]
 
 
@@ -25,32 +26,33 @@ class RosterRow(TypedDict):
 class DriftRow(TypedDict):
     board: Board
     player: str
-    games: int
-    of: int
-    number: int
-    ply: int
+    games: _Positive
+    of: _Positive
+    number: _Count
+    ply: _Count
 
 
 class CellRow(TypedDict):
     board: Board
     first: str
     second: str
-    games: int
-    wins: int
-    draws: int
-    losses: int
+    games: _Positive
+    wins: _Count
+    draws: _Count
+    losses: _Count
     mean_diff: float
     distinct_games: int
-    forfeits: _Counts
+    forfeits: Annotated[list[_Count], Field(min_length=2, max_length=2)]
     diff_moments: _Moments
     examples: dict[str, Example]
+    capped: NotRequired[_Count]
 
 
 class PairRow(TypedDict):
     board: Board
     player: str
     opponent: str
-    points: _Counts
+    points: Annotated[list[_Count], Field(min_length=5, max_length=5)]
     diff_moments: _Moments
 
 
@@ -60,6 +62,7 @@ class SumRow(TypedDict):
     moments: _Moments
 
 
+@with_config(ConfigDict(strict=True))
 class ResultsData(TypedDict):
     """Plain dicts and lists, since `Results.data` hands them to users' programs."""
 
@@ -69,15 +72,16 @@ class ResultsData(TypedDict):
     game_options: dict[str, Any]
     has_score: bool
     seed: int
-    games: int
-    opening_plies: int
-    distinct_cap: int
-    boards: list[Board]
+    games: _Positive
+    opening_plies: _Count
+    distinct_cap: _Positive
+    boards: Annotated[list[Board], Field(min_length=1)]
     board_names: list[str]
-    players: list[str]
+    players: Annotated[list[str], Field(min_length=1)]
     roster: list[RosterRow]
     claims: dict[str, Any]
     drift: list[DriftRow]
     cells: list[CellRow]
     pairs: list[PairRow]
     sums: list[SumRow]
+    move_cap: NotRequired[_Positive]

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ...envs.core import Board
 from ..play import SCORE_SCALE, CellTerm
-from ..stats import Estimate, gap_interval, mean_interval
+from ..stats import Estimate, Rate, gap_interval, lacks_spread, score_interval
 from .results import Results
 
 
@@ -26,6 +26,7 @@ class Part:
 
     label: str
     estimate: Estimate
+    lacks_spread: bool = False
 
 
 def _gaps(tiers: Sequence[str], number: int, has_score: bool) -> list[_Gap]:
@@ -96,8 +97,9 @@ def step_parts(results: Results, board: Board, number: int) -> dict[str, list[Pa
         if gap.terms[0][1] != "diff":
             estimate = gap_interval(moments, gap.divisor, gap.reach, distinct)
         else:
-            estimate = mean_interval(moments, gap.divisor * SCORE_SCALE, distinct)
-        parts.setdefault(gap.claim, []).append(Part(gap.label, estimate))
+            estimate = score_interval(moments, gap.divisor * SCORE_SCALE, distinct)
+        flat = not isinstance(estimate, Rate) and lacks_spread(moments, distinct)
+        parts.setdefault(gap.claim, []).append(Part(gap.label, estimate, flat))
     filler, wall = share.shifted(-claims.filler / 100), share.shifted(claims.wall / 100, -1)
     parts["no filler"] = [Part(f"share above {claims.filler:g}%", filler)]
     parts["no wall"] = [Part(f"share below {claims.wall:g}%", wall)]

@@ -25,7 +25,7 @@ def play_tournament(ladder: Ladder, arena: Arena, log: GameLog | None = None) ->
 
 
 def _cell(board: Board, pair: tuple[str, str], totals: CellTotals) -> CellRow:
-    return {
+    row: CellRow = {
         "board": board,
         "first": pair[0],
         "second": pair[1],
@@ -39,6 +39,9 @@ def _cell(board: Board, pair: tuple[str, str], totals: CellTotals) -> CellRow:
         "diff_moments": [*totals.diffs],
         "examples": dict(sorted(totals.examples.items())),
     }
+    if totals.capped:
+        row["capped"] = totals.capped
+    return row
 
 
 def gather_results(ladder: Ladder, boards: Sequence[Matches]) -> Results:
@@ -85,4 +88,6 @@ def gather_results(ladder: Ladder, boards: Sequence[Matches]) -> Results:
             for name, moments in matches.sums.items()
         ],
     }
+    if ladder.deal.cap():
+        data["move_cap"] = ladder.deal.move_cap
     return Results(data)

@@ -86,7 +86,10 @@ def judge(results: Results) -> Verdict:
         for index, board in enumerate(results.boards):
             prints = {results.roster[name]["fingerprints"][index] for name in (lower, upper)}
             # An outside player's fingerprint is only a sample, so its games must agree too.
-            twins = len(prints) == 1 and not results.pair(board, upper, lower).diffs.squares
+            pair = results.pair(board, upper, lower)
+            twins = (
+                len(prints) == 1 and not pair.diffs.squares and pair.points[2] == sum(pair.points)
+            )
             judgements = {
                 claim: Judgement(
                     claim,
@@ -99,6 +102,9 @@ def judge(results: Results) -> Verdict:
             }
             share, diff = results.share(board, upper, lower), results.diff(board, upper, lower)
             percent = round(100 * share.value, 9)
-            flag = "filler" if percent < claims.filler else "wall" if percent > claims.wall else ""
+            # A step that is plainly the wrong way round has a worse fault than being small.
+            upright = judgements["order"].status != "fails" and percent > 100 - claims.wall
+            small = upright and percent < claims.filler
+            flag = "filler" if small else "wall" if percent > claims.wall else ""
             steps.append(Step(board, number, lower, upper, share, diff, flag, twins, judgements))
     return Verdict(results, steps)

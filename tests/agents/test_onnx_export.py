@@ -58,7 +58,7 @@ def test_logits_are_exact_even_when_sums_are_as_large_as_they_get(tmp_path):
 def test_the_export_is_one_valid_file_that_repeats(tmp_path):
     for name in ("one.onnx", "two.onnx"):
         export({"net": random_network()}, GAME, "onnx", tmp_path / name)
-    one, two = sorted(tmp_path.iterdir())
+    one, two = sorted(tmp_path.glob("[!.]*"))
     assert one.read_bytes() == two.read_bytes()
     onnx.checker.check_model(onnx.load(one), full_check=True)
 

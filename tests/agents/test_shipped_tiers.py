@@ -6,8 +6,8 @@ from ladderproof.agents import Table, load_player
 from ladderproof.agents.tables.blending import l1_norm
 from ladderproof.envs import make_game
 from ladderproof.evaluation import run_tournament
+from ladderproof.evaluation.play.deal import Deal
 from ladderproof.evaluation.play.duels import duel
-from ladderproof.evaluation.play.match_job import Deal
 from ladderproof.evaluation.running.arena import Arena
 
 GAME = make_game("cell-division")

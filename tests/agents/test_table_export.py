@@ -10,7 +10,7 @@ from ladderproof.agents.export import export
 from ladderproof.agents.tables.table import Section
 from ladderproof.envs import make_game
 from ladderproof.envs.io.validation import as_json
-from ladderproof.evaluation.play.match_job import Deal
+from ladderproof.evaluation.play.deal import Deal
 from ladderproof.evaluation.play.matches import Matches
 from ladderproof.evaluation.running.arena import Arena
 

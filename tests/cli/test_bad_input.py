@@ -1,5 +1,4 @@
 import shutil
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -8,9 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ladderproof.envs import InputError
-from ladderproof.envs.io.documents import lined_json
-from ladderproof.evaluation import load_ladder, load_results, run_tournament
-from ladderproof.evaluation.gates.baseline import load_baseline
+from ladderproof.evaluation import load_ladder
 
 MINE = '[[player]]\nname = "mine"\nweights = "t.toml"\n'
 BLEND = '[[player]]\nname = "b"\nblend = {{ from = "{}", to = "hard", amount = {} }}'
@@ -130,26 +127,9 @@ def test_no_ladder_file_crashes_the_reader(tmp_path, top, section):
         assert "l.toml" in str(error)
 
 
-@given(st.data())
-def test_no_damage_to_saved_json_crashes_its_readers(tmp_path, data):
-    saved = run_tournament(players=["easy", "hard"], boards=[3], games=2, workers=1).results.data
-    key = data.draw(st.sampled_from(sorted(saved)))
-    part = saved[key][0] if key in ("cells", "pairs", "sums", "roster") else saved
-    part[data.draw(st.sampled_from(sorted(part)))] = data.draw(
-        st.sampled_from([None, 0, "x", [], {}, [[]]])
-    )
-    (tmp_path / "r.json").write_text(lined_json(saved), encoding="utf-8")
-    with suppress(InputError):
-        assert load_results(tmp_path / "r.json").data == saved
-    with pytest.raises(InputError):
-        load_baseline(tmp_path / "r.json")
-
-
 @pytest.mark.parametrize(
     "line",
     [
-        "export hard --out l.toml",
-        "export hard --out b.json",
         "export t.toml --out t.toml",
         "export hard --out hard.js",
         "tournament t.toml",

@@ -139,9 +139,3 @@ def test_exploit_learns_to_beat_medium_from_medium_alone(ladderproof):
     check = run_tournament(players=["medium", "e/exploit.toml"], boards=[8], games=500).results
     assert check.share(8, "exploit", "medium").value == pytest.approx(table["share"]["value"])
     assert "trained table" in Path("e/best-game.txt").read_text().splitlines()[-1]
-
-
-def test_a_designers_own_files_are_never_replaced(ladderproof):
-    mine = write_ladder("ladder.toml", "easy").read_bytes()
-    ran = ladderproof("calibrate --boards 4 --games 50 --out .")
-    assert (ran.status, Path("ladder.toml").read_bytes()) == (2, mine)

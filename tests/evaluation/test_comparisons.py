@@ -58,7 +58,7 @@ def test_compare_stops_sooner_on_a_wider_gap_and_gives_up_at_its_limit():
             ladder = load_ladder(players=[name, "easy-legacy"], boards=[7], games=games)
             return compare(ladder, arena)
 
-    assert 2 * sum(run("hard", 9999).pooled) < sum(run("medium-legacy", 9999).pooled) < 9999
+    assert 2 * run("hard", 9999).games < run("medium-legacy", 9999).games < 9999
     assert run("medium-legacy", 10).outcome == "undecided"
 
 

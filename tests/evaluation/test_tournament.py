@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from ladders import TABLES, write_ladder, write_table
+from small_games import project
 
 from ladderproof.envs.core.seeding import game_seeds
 from ladderproof.evaluation import assert_graduated, load_ladder, load_results, run_tournament
@@ -128,11 +129,10 @@ def test_an_undecided_claim_is_not_proof_and_says_how_many_games(ladderproof):
 
 
 def test_one_game_repeated_is_not_proof(tmp_path):
-    fixed = {"growth_ai": 0.01, "contact_opp": 0.003}
-    write_table(tmp_path / "a.toml", immediate_ai=1, **fixed)
-    verdict = played([str(tmp_path / "a.toml"), "hard"], boards=[3], opening_plies=0, games=4000)
-    assert verdict.results.distinct(3, ("hard", "a"), ("a", "hard")) < 1000
-    assert verdict.steps[0].share.samples < 1000
+    players = ({"name": name, "weights": {"gain": gain}} for name, gain in (("a", -1), ("b", 1)))
+    verdict = run_tournament(project(players=players, folder=tmp_path, opening_plies=0, games=400))
+    share = verdict.steps[0].share
+    assert (share.value, share.samples, verdict.status) == (1, 1, "undecided")
 
 
 def test_a_ladder_file_chooses_its_claims(tmp_path):

@@ -8,7 +8,7 @@ import pytest
 from own_projects import ROOT, need_node, write
 
 from ladderproof.agents import load_table
-from ladderproof.evaluation.verdicts.results import load_results
+from ladderproof.evaluation.verdicts.integrity import load_results
 
 
 @pytest.fixture

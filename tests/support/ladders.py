@@ -26,5 +26,5 @@ def write_table(path, temperature=0, **weights):
 
 def run_apart(line, *words, env=None, **options):
     command = [*COMMAND, *line.split(), *map(str, words)]
-    env = os.environ | (env or {})
-    return subprocess.run(command, capture_output=True, text=True, env=env, timeout=400, **options)
+    options = {"env": os.environ | (env or {}), "timeout": 400} | options
+    return subprocess.run(command, capture_output=True, text=True, **options)

@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from ladderproof.agents.kinds import build_player
+from ladderproof.envs.io.output_folder import OutputFolder
 from ladderproof.evaluation.ladders.ladder_file import load_ladder
 from ladderproof.evaluation.running.arena import Arena
 from ladderproof.evaluation.verdicts.tournament import play_tournament
@@ -48,7 +49,7 @@ def write(folder, files):
 
 
 def tournament(ladder, workers=1, folder=None, **settings):
-    with Arena(folder, workers=workers) as arena:
+    with Arena(folder and OutputFolder(folder, "tournament"), workers=workers) as arena:
         return play_tournament(load_ladder(ladder, **settings), arena)
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -82,7 +83,8 @@ def test_one_seed_gives_one_table_even_across_a_stop(small, monkeypatch):
         patch.setattr(HardTrainer, "play_round", stop_in_the_fourth_round)
         assert small("--steps", 4000, "--out", "broken").status == 130
     monkeypatch.setattr(torch, "load", None)
-    assert "resumed 0" not in small("--steps", 2500, "--out", "broken", "--resume").out
+    ran = small("--steps", 2500, "--out", "broken", "--resume")
+    assert ran.status == 0 and re.search(r"resumed [1-9]\d* steps", ran.out)
     assert small("--steps", 4000, "--out", "broken", "--resume").status == 0
     assert Path("broken/hard.toml").read_bytes() == Path("whole/hard.toml").read_bytes()
     assert load_table("other/hard.toml") != load_table("whole/hard.toml")

@@ -101,17 +101,20 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path):
         if done == 2:
             raise KeyboardInterrupt
 
-    with pytest.raises(InputError, match="no run to resume"):
-        train_teacher(GAME, settings, tmp_path / "broken", resume=True)
     with pytest.raises(KeyboardInterrupt):
         train_teacher(GAME, settings, tmp_path / "broken", report=interrupt)
-    with pytest.raises(InputError, match="add --resume"):
-        train_teacher(GAME, settings, tmp_path / "broken")
     reseeded = settings.model_copy(update={"seed": 1})
-    with pytest.raises(InputError, match="has seed 0, not 1"):
+    with pytest.raises(InputError, match="seed was 0 and is now 1"):
         train_teacher(GAME, reseeded, tmp_path / "broken", resume=True)
 
-    resumed = train_teacher(GAME, settings, tmp_path / "broken", resume=True)
+    with pytest.raises(KeyboardInterrupt):  # --resume is forgotten, and the run starts again.
+        train_teacher(GAME, reseeded, tmp_path / "broken", report=interrupt)
+
+    played = []
+    resumed = train_teacher(
+        GAME, settings, tmp_path / "broken", resume=True, report=lambda n, *_: played.append(n)
+    )
+    assert played == [3]
     whole = train_teacher(GAME, settings, tmp_path / "whole")
     other = train_teacher(GAME, reseeded, tmp_path / "other")
     assert resumed.read_bytes() == whole.read_bytes()

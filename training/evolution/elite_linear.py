@@ -16,10 +16,10 @@ from threadpoolctl import threadpool_limits
 
 from ...agents.networks import require_engine
 from ...agents.shipped import load_player
-from ...agents.tables import Section, Table, require_table, save_table
+from ...agents.tables import Section, Table, require_table, table_text
 from ...envs.core import Game, InputError, derive
-from ...envs.io import prepare_folder
-from ...evaluation.play import mean_lead, play_both_seats
+from ...envs.io import OutputFolder, prepare_folder
+from ...evaluation.play import Deal, mean_lead, play_both_seats
 from ..settings import Report, Settings
 
 _CANDIDATES, _PARENTS = 48, 16
@@ -29,6 +29,7 @@ _ADAPTATION = 0.06
 _SWITCH_STRIDE = 3.0
 """How much further than a weight the switch point moves in a step."""
 _HEADING = "Elite-linear: one table for the opening, and one from the switch point on."
+_FILE = "elite-linear.toml"
 
 
 class EliteLinearSettings(Settings):
@@ -50,7 +51,7 @@ def train_elite_linear(
     norm = float(np.abs(weights).sum(axis=1).min())
     if not norm:
         raise InputError(f"{settings.start} has no weights to start from: try --start medium")
-    path, began = prepare_folder(out) / "elite-linear.toml", time.process_time()
+    path, began = prepare_folder(out) / _FILE, time.process_time()
 
     mean = np.append(weights / np.abs(weights).sum(axis=1, keepdims=True), 0)
     covariance, random = np.eye(len(mean)), np.random.default_rng(settings.seed)
@@ -77,7 +78,9 @@ def train_elite_linear(
     origin = {"command": command, **settings.model_dump(exclude_none=True)}
     origin |= {"start_fingerprint": start.fingerprint(game)}
     origin["cpu_seconds"] = round(time.process_time() - began)
-    save_table(replace(_table(mean, game, norm), origin=origin), path, game, _HEADING)
+    text = table_text(replace(_table(mean, game, norm), origin=origin), game, _HEADING)
+    with OutputFolder(out, "train elite-linear", history=True).held() as folder:
+        folder.write({_FILE: text}, players=[_FILE])
     return path
 
 
@@ -100,5 +103,7 @@ def _margins(
         theirs = [rival.agent(game) for rival in rivals]
         for row, table in zip(margins, tables, strict=True):
             own = table.agent(game)
-            row += [mean_lead(*play_both_seats(game, (own, it), seed, count)) for it in theirs]
+            row += [
+                mean_lead(*play_both_seats(game, (own, it), Deal(count, seed))) for it in theirs
+            ]
     return margins / len(games)

@@ -4,18 +4,42 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from pydantic import Field, StrictStr
 
-from ...envs.core import MAX_FILE_BYTES
-from ...envs.io import archive_bytes, read_archive, write_file
+from ...envs.core import MAX_FEATURE, MAX_FILE_BYTES, InputError
+from ...envs.io import OutputFolder, Strict, archive_bytes, as_json, read_archive, stored
+from ...evaluation.ladders import Checkup, RunRecord
 
 FORMAT = 1
 CHECKPOINT = "checkpoint.npz"
 
 
-def save_checkpoint(folder: Path, record: dict[str, Any], arrays: dict[str, np.ndarray]) -> None:
-    write_file(folder / CHECKPOINT, archive_bytes({"format": FORMAT, **record}, arrays))
+class Checkpoint(Strict):
+    """The header. The arrays beside it are the trainer's own."""
+
+    format: int = FORMAT
+    settings: dict[str, Any]
+    game: RunRecord
+    features: list[str]
+    norm: float = Field(gt=0, le=MAX_FEATURE)
+    origin: dict[str, StrictStr | int | float | list[Any] | dict[str, Any]]
+    trials: list[Checkup]
+    behaviour: list[dict[str, str]] = Field(default_factory=list)
+    """Of the game on each board, which shows an edit to a file that it reads."""
 
 
-def load_checkpoint(folder: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-    path = folder / CHECKPOINT if folder.is_dir() else folder
-    return read_archive(path, "checkpoint of `train hard`", FORMAT, 64 * MAX_FILE_BYTES)
+def save_checkpoint(
+    folder: OutputFolder, record: Checkpoint, arrays: dict[str, np.ndarray]
+) -> None:
+    folder.write({CHECKPOINT: archive_bytes(as_json(record), arrays)}, players=[CHECKPOINT])
+
+
+def load_checkpoint(folder: Path) -> tuple[Checkpoint, dict[str, np.ndarray]]:
+    path, what = folder / CHECKPOINT if folder.is_dir() else folder, "checkpoint of `train hard`"
+    header, arrays = read_archive(path, what, FORMAT, 64 * MAX_FILE_BYTES)
+    record = stored(Checkpoint, header, path, what, "train again")
+    history = arrays.get("history", np.zeros(0))
+    fits = history.shape[1:] == (len(record.features),) and history.dtype.kind == "f"
+    if not fits or not len(history) or not np.isfinite(history).all():
+        raise InputError(f"{path}: is not a {what}, or its weights are damaged; train again")
+    return record, arrays

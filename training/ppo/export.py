@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from ...agents.tables import Table, rescaled
-from ...envs.core import Game, InputError
-from ...envs.io import folder_of, validate
-from ...evaluation.ladders import RunRecord
+from ...envs.core import Game
+from ...envs.io import folder_of
 from .checkpoints import load_checkpoint
 
 HEADING = (
@@ -18,11 +17,8 @@ HEADING = (
 def export_run(folder: Path) -> tuple[Table, Game]:
     """The latest policy of a run of `train hard`, finished or not."""
     record, arrays = load_checkpoint(folder)
-    try:
-        game = validate(RunRecord, record["game"], folder).game(folder_of(folder))
-        weights = dict(zip(record["features"], arrays["history"][-1].tolist(), strict=True))
-        table = Table(game.name, rescaled(weights, record["norm"]), 0, origin=record["origin"])
-    except LookupError:
-        raise InputError(f"{folder}: is not a run of `train hard`") from None
+    game = record.game.game(folder_of(folder))
+    weights = dict(zip(record.features, arrays["history"][-1].tolist(), strict=True))
+    table = Table(game.name, rescaled(weights, record.norm), 0, origin=record.origin)
     table.check(game)
     return table, game

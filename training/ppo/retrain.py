@@ -8,10 +8,11 @@ from typing import Any
 from ...agents.shipped import load_player, shipped_names
 from ...agents.tables import Table
 from ...envs.core import InputError
-from ...evaluation.ladders import Entrant, Ladder, load_ladder
+from ...envs.io import OutputFolder
+from ...evaluation.ladders import Entrant, Ladder, flags, load_ladder
 from ...evaluation.reports.outputs import write_tournament
 from ...evaluation.reports.sections import training_section
-from ...evaluation.running import Arena, held_folder
+from ...evaluation.running import Arena
 from ...evaluation.verdicts import Verdict, judge, play_tournament
 from .run import train_hard
 from .settings import HardSettings
@@ -24,15 +25,17 @@ def retrain(
 ) -> tuple[Verdict, str]:  # fmt: skip
     """The new table plays as `name`. `training` goes to `train_hard`, and `style` to the report."""
     ladder, earlier = _ladder_to_train(path, game, name)
-    with held_folder(out):
-        trained = train_hard(ladder, settings, out, **training)
+    with OutputFolder(out, "train hard", history=True).held() as folder:
+        trained = train_hard(ladder, settings, folder, player=name, **training)
         ladder = load_ladder(path, game=game, replace=[f"{name}={trained.path}"])
-        with open_arena(out, ladder.settings()) as arena:
+        with open_arena(folder, ladder.settings()) as arena:
             verdict = judge(play_tournament(ladder, arena))
             section = training_section(ladder, trained.table, earlier, trained.curves, arena)
-            command = f"{trained.table.origin['command']} --out DIR"
-            record: dict[str, Any] = {"training": section, "command": command, **style}
-            return verdict, write_tournament(verdict, ladder, out, **record)
+            command = " ".join([trained.table.origin["command"], *flags(style), "--out DIR"])
+            return verdict, write_tournament(
+                verdict, ladder, folder, plots=not style["no_plots"],
+                colour_blind=style["colour_blind"], training=section, command=command,
+            )  # fmt: skip
 
 
 def _ladder_to_train(

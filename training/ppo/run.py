@@ -1,27 +1,30 @@
 """A run of `train hard` in its folder: checkpoints, logs, learning curves and the export."""
 
-import shlex
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from torch.utils.tensorboard import SummaryWriter
 
 from ...agents.shipped import everyday_player, load_player
-from ...agents.tables import Table, l1_norm, require_table, save_table
-from ...envs.core import Game, InputError, derive
-from ...envs.io import as_json, validate
-from ...evaluation.ladders import Checkup, Ladder, LearningCurves, RunRecord, flags
-from ...evaluation.play import play_both_seats
-from ...evaluation.running import refuse_changes
-from .checkpoints import CHECKPOINT, load_checkpoint, save_checkpoint
+from ...agents.tables import Table, l1_norm, require_table, table_text
+from ...envs.core import Game, InputError, behaviour, derive
+from ...envs.io import OutputFolder, restoring
+from ...evaluation.ladders import Checkup, Ladder, LearningCurves, RunRecord, command_line
+from ...evaluation.play import Deal, play_both_seats
+from ...evaluation.running import Saved, cannot_resume, differences, furthest
+from .checkpoints import CHECKPOINT, Checkpoint, load_checkpoint, save_checkpoint
 from .export import HEADING, export_run
 from .ppo import HardTrainer
 from .settings import HardSettings
 
 _SAVE_SECONDS = 2
 _TRIAL_GAMES = 50
+_TRIAL_PLIES = 5000
+"""A half-trained table may never finish a game."""
+_TABLE, _CURVES = "hard.toml", "tensorboard"
 
 
 @dataclass(frozen=True)
@@ -42,15 +45,16 @@ def sparring_partner(ladder: Ladder, name: str | None = None) -> tuple[str, Tabl
 def train_hard(
     ladder: Ladder,
     settings: HardSettings,
-    folder: Path,
+    folder: OutputFolder,
     *,
+    player: str = "hard",
     against: str | None = None,
     start: str | None = None,
     resume: bool = False,
     report: Callable[[int, int], None] = lambda done, total: None,
     say: Callable[[str], None] = lambda text: None,
 ) -> Trained:
-    """Train on the ladder's game and boards, and export to `folder/hard.toml`."""
+    """Train on the ladder's game and boards, and export the table into `folder`."""
     game = ladder.game
     if not game.features:
         raise InputError(f"{game.name} has no features to weigh: add them, and action_features()")
@@ -65,46 +69,45 @@ def train_hard(
         "the sparring partner": [partner.fingerprint(each) for each in games],
         "the warm start": warm and warm.fingerprint(game),
     }
-    trials: list[Checkup] = []
-    if resume and (folder / CHECKPOINT).exists():
-        record, arrays = load_checkpoint(folder)
-        refuse_changes(record.get("settings"), fixed, folder)
-        trainer.restore(arrays)
-        trials = [validate(Checkup, trial, folder) for trial in record["trials"]]
-        if len(trainer.history) > trainer.rounds:
-            raise InputError(f"{folder}: has already trained past --steps; give as many or more")
+    behaviours = [behaviour(each) for each in games]
+    trials, in_place = _resume(trainer, folder, fixed, behaviours) if resume else ([], False)
     if resume:
         say(f"resumed {len(trainer.history) * trainer.round_steps} steps")
+    elif (folder.path / CHECKPOINT).exists() and not folder.holds(_TABLE):
+        say("starting again; stop and add --resume to carry on the unfinished run instead")
+    tables = [partner, warm, *(each.as_table() for each in ladder.players.values())]
+    given = _begin(folder, tables, in_place, against=against, warm_start=start)
+    given = {"game": ladder.origin.get("game"), "ladder": ladder.origin.get("path"), **given}
+    given["player"] = None if player == "hard" else player
 
     def save() -> None:
         steps = len(trainer.history) * trainer.round_steps
-        given = {"game": ladder.origin.get("game"), "ladder": ladder.origin.get("path")}
-        given |= {"against": against, "warm_start": start, "seed": settings.seed, "steps": steps}
-        given |= settings.model_dump(exclude_defaults=True, exclude={"steps"})
-        command = shlex.join(["ladderproof", "train", "hard", *flags(given)])
+        chosen = settings.model_dump(exclude_defaults=True, exclude={"seed", "steps", "format"})
+        command = command_line("train hard", **given, seed=settings.seed, steps=steps, **chosen)
         origin = {"command": command, "seed": settings.seed, "steps": steps}
-        record = {
-            "settings": fixed,
-            "game": RunRecord.of(ladder, folder).data(),
-            "features": game.features,
-            "norm": l1_norm(partner.weights) or 1.0,
-            "origin": origin | {"env_version": game.version},
-            "trials": [*map(as_json, trials)],
-        }
+        record = Checkpoint(
+            settings=fixed,
+            game=RunRecord.of(ladder, folder.path),
+            features=list(game.features),
+            norm=l1_norm(partner.weights) or 1.0,
+            origin=origin | {"env_version": game.version},
+            trials=trials,
+            behaviour=behaviours,
+        )
         save_checkpoint(folder, record, trainer.arrays())
 
     begun, next_save = len(trainer.history) * trainer.round_steps, 0.0
+    deal = Deal(_TRIAL_GAMES, derive(settings.seed, "trial"), settings.opening_plies)
+    deal = replace(deal, move_cap=min(ladder.deal.move_cap, _TRIAL_PLIES))
     every = 2 if game.engine else 8
-    with SummaryWriter(str(folder / "tensorboard"), purge_step=begun + 1) as log:
+    with SummaryWriter(str(folder.path / _CURVES), purge_step=begun + 1) as log:
         while len(trainer.history) < trainer.rounds:
             figures = trainer.play_round()
             done, table = len(trainer.history), trainer.table(trainer.history[-1])
             steps = done * trainer.round_steps
             figures |= {f"weights/{name}": weight for name, weight in table.weights.items()}
             if done % every == 1:
-                rates = {
-                    g.board_name(g.board): _win_rate(g, table, partner, settings) for g in games
-                }
+                rates = {g.board_name(g.board): _win_rate(g, table, partner, deal) for g in games}
                 trials.append(Checkup(steps, rates, dict(table.weights)))
                 figures |= {f"win_rate_vs_{partner_name}/{b}": rate for b, rate in rates.items()}
             for name, value in figures.items():
@@ -114,14 +117,61 @@ def train_hard(
                 next_save = time.monotonic() + _SAVE_SECONDS
             report(steps, trainer.rounds * trainer.round_steps)
     save()
-    table, _ = export_run(folder)
-    save_table(table, folder / "hard.toml", game, HEADING)
-    say(f"Exported {folder / 'hard.toml'}\n")
-    return Trained(table, folder / "hard.toml", LearningCurves(partner_name, trials))
+    table, path = export_run(folder.path)[0], folder.path / _TABLE
+    folder.write({_TABLE: table_text(table, game, HEADING)}, players=[_TABLE])
+    say(f"Exported {path}\n")
+    return Trained(table, path, LearningCurves(partner_name, trials))
 
 
-def _win_rate(game: Game, table: Table, partner: Table, settings: HardSettings) -> float:
+def _resume(
+    trainer: HardTrainer,
+    folder: OutputFolder,
+    fixed: dict[str, Any],
+    behaviours: list[dict[str, str]],
+) -> tuple[list[Checkup], bool]:
+    """Restore `trainer`. Returns its curves, and whether they are the folder's own run's."""
+
+    def read(path: Path) -> Saved:
+        record, arrays = load_checkpoint(path)
+        if len(arrays["history"]) > trainer.rounds and not differences(record.settings, fixed):
+            raise InputError(
+                f"{folder.path}: has already trained past --steps; give as many or more"
+            )
+        return Saved(path, record.settings, len(arrays["history"]), (record, arrays))
+
+    if not (saved := furthest(folder.versions(CHECKPOINT), read, fixed)):
+        return [], False
+    record, arrays = saved.content
+    if record.behaviour not in ([], behaviours):
+        raise cannot_resume(
+            folder.path, "the game now plays differently: a file that it reads has changed"
+        )
+    with restoring(saved.path):
+        trainer.restore(arrays)
+    return record.trials, saved.path.parent == folder.path
+
+
+def _begin(
+    folder: OutputFolder, tables: Iterable[Table | None], in_place: bool, **files: str | None
+) -> dict[str, Any]:
+    """Set any earlier run aside. Returns `files`, as a command must name them afterwards."""
+    table = (folder.path / _TABLE).resolve()
+    # An old table that this run reads stays until the new one is ready, so that --resume finds it.
+    is_read = any(each and Path(each.source).resolve() == table for each in tables)
+    copy = folder.keep_copy(_TABLE) if is_read else None
+    if in_place and not folder.holds(_TABLE):
+        folder.carry_on(CHECKPOINT)
+    else:
+        keep = [*([_TABLE] if is_read else []), *([_CURVES] if in_place else [])]
+        folder.write({_CURVES: None}, players=[_CURVES], keep=keep)
+    places = table, table.parent
+    return {
+        flag: str(copy) if copy and name and Path(name).resolve() in places else name
+        for flag, name in files.items()
+    }
+
+
+def _win_rate(game: Game, table: Table, partner: Table, deal: Deal) -> float:
     """Of the table as it would ship, over both seats, on games that training never meets."""
-    agents, seed = [table.agent(game), partner.agent(game)], derive(settings.seed, "trial")
-    there, back = play_both_seats(game, agents, seed, _TRIAL_GAMES, settings.opening_plies)
+    there, back = play_both_seats(game, [table.agent(game), partner.agent(game)], deal)
     return float((there.results == 2).mean() + (back.results == 0).mean()) / 2

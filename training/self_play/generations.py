@@ -13,16 +13,25 @@ from typing import Any
 
 import numpy as np
 import torch
+from pydantic import Field
 from threadpoolctl import threadpool_limits
 from torch.utils.tensorboard import SummaryWriter
 
 from ...agents.core import Player
 from ...agents.networks import Network, network_bytes
 from ...agents.shipped import load_player, shipped_names
-from ...envs.core import Game, InputError, derive
-from ...envs.io import archive_bytes, read_archive, write_files
-from ...evaluation.play import mean_lead, play_both_seats
-from ...evaluation.running import held_folder
+from ...envs.core import Game, derive
+from ...envs.io import (
+    OutputFolder,
+    Strict,
+    archive_bytes,
+    read_archive,
+    restoring,
+    stored,
+    write_file,
+)
+from ...evaluation.play import Deal, mean_lead, play_both_seats
+from ...evaluation.running import Saved, furthest
 from ..settings import Report
 from .labelling import Examples
 from .learner import Learner, best_device
@@ -32,6 +41,7 @@ from .settings import NetworkSettings
 _PROGRESS, _FORMAT = "progress.npz", 1
 _WINDOW = 6
 """The generations whose games are kept to train on."""
+_FOLDERS = ("tensorboard", "generations")
 _CHECK_GAMES = 24
 
 
@@ -56,12 +66,14 @@ class Course:
 
 def follow(course: Course, out: Path, resume: bool, command: str, report: Report | None) -> Path:
     """Train, keep `out` up to date, and return the network's file."""
-    with held_folder(out):
-        _train(course, out, resume, command, report)
+    with OutputFolder(out, f"train {course.name}", history=True).held() as folder:
+        _train(course, folder, resume, command, report)
     return out / f"{course.name}.npz"
 
 
-def _train(course: Course, out: Path, resume: bool, command: str, report: Report | None) -> None:
+def _train(
+    course: Course, out: OutputFolder, resume: bool, command: str, report: Report | None
+) -> None:
     settings, games, learner = course.settings, course.games, Learner(course.model)
     recipe = {"trainer": course.name, "game": games[0].name, **settings.model_dump()}
     recipe |= course.inputs
@@ -74,7 +86,7 @@ def _train(course: Course, out: Path, resume: bool, command: str, report: Report
 
     first = progress["generations"]
     with (
-        SummaryWriter(out / "tensorboard", purge_step=first + 1) as log,
+        SummaryWriter(out.path / "tensorboard", purge_step=first + 1) as log,
         threadpool_limits(1, "blas"),
     ):
         for generation in range(first, settings.generations * 5 // 4):
@@ -102,14 +114,13 @@ def _train(course: Course, out: Path, resume: bool, command: str, report: Report
             progress["cpu_seconds"] += time.process_time() - cpu
             weights = network_bytes(network, course.simulations)
             spent = {key: round(value) for key, value in progress.items()}
-            write_files(
-                {
-                    out / f"{course.name}.npz": weights,
-                    out / "generations" / f"{done}.npz": weights,
-                    out / f"{course.name}.json": _record(origin, spent, network),
-                    out / _PROGRESS: _progress_bytes(recipe, progress, learner, windows),
-                }
-            )
+            write_file(out.path / "generations" / f"{done}.npz", weights)
+            files = {
+                f"{course.name}.npz": weights,
+                f"{course.name}.json": _record(origin, spent, network),
+            }
+            out.write(files, players=files)
+            out.write({_PROGRESS: _progress_bytes(recipe, progress, learner, windows)}, [_PROGRESS])
             for name, value in figures.items():
                 log.add_scalar(name, value, done)
             if report:
@@ -135,7 +146,7 @@ def _check(games: Sequence[Game], network: Network, seed: int) -> dict[str, floa
     figures, table = {}, load_player(rival, games[0])
     for game in games:
         agents = network.agent(game), table.agent(game)
-        played = play_both_seats(game, agents, seed, _CHECK_GAMES)
+        played = play_both_seats(game, agents, Deal(_CHECK_GAMES, seed))
         figures[f"margin over {rival}/{game.board}"] = mean_lead(*played)
     return figures
 
@@ -159,31 +170,41 @@ def _progress_bytes(
     return archive_bytes(header, arrays | learner.arrays())
 
 
+class _Spent(Strict):
+    generations: int = Field(default=0, ge=0)
+    positions: int = 0
+    wall_seconds: float = 0
+    cpu_seconds: float = 0
+
+
+class _Header(Strict):
+    format: int
+    recipe: dict[str, Any]
+    progress: _Spent
+
+
+def _read(path: Path) -> Saved:
+    data, arrays = read_archive(path, "saved training run", _FORMAT, 1 << 36)
+    header = stored(_Header, data, path, "saved training run", "leave out --resume to start again")
+    return Saved(path, header.recipe, header.progress.generations, (header.progress, arrays))
+
+
 def _begin(
-    out: Path, resume: bool, recipe: Mapping[str, Any], learner: Learner, boards: int
+    out: OutputFolder, resume: bool, recipe: Mapping[str, Any], learner: Learner, boards: int
 ) -> tuple[dict[str, Any], list[list[Examples]]]:
     """The progress so far and each board's kept games, with `learner` as it was then."""
-    path = out / _PROGRESS
-    if not resume:
-        if path.exists():
-            raise InputError(f"{out}: holds a run already: add --resume, or choose another --out")
-        fresh = {"generations": 0, "positions": 0, "wall_seconds": 0, "cpu_seconds": 0}
-        return fresh, [[] for _ in range(boards)]
-    if not path.exists():
-        raise InputError(f"{out}: holds no run to resume: check --out, or leave out --resume")
-    header, arrays = read_archive(path, "saved training run", _FORMAT, path.stat().st_size)
-    try:
-        for key, value in recipe.items():
-            if header["recipe"].get(key) != value:
-                raise InputError(
-                    f"{out}: this run has {key} {header['recipe'].get(key)}, not {value}: "
-                    "resume it with the same options, or choose another --out"
-                )
-        learner.restore(arrays)
-        ages = range(min(header["progress"]["generations"], _WINDOW))
-        return header["progress"], [
+    saved = furthest(out.versions(_PROGRESS), _read, recipe) if resume else None
+    spent, arrays = saved.content if saved else (_Spent(), {})
+    ages = range(min(spent.generations, _WINDOW))
+    with restoring(saved.path if saved else out.path):
+        if saved:
+            learner.restore(arrays)
+        windows = [
             [Examples(*(arrays[f"{n}_{board}_{age}"] for n in Examples._fields)) for age in ages]
             for board in range(boards)
         ]
-    except KeyError as missing:
-        raise InputError(f"{path}: is damaged: {missing} is missing; start a new run") from None
+    if saved and saved.path.parent == out.path:
+        out.carry_on(_PROGRESS)
+    else:
+        out.write(dict.fromkeys(_FOLDERS), players=_FOLDERS)
+    return spent.model_dump(), windows

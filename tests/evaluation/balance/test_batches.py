@@ -5,20 +5,22 @@ from functools import cache
 import numpy as np
 import pytest
 from card_positions import MEDIUM
+from small_games import project
 
 from ladderproof.agents import Table
 from ladderproof.envs import Game, InputError, State
+from ladderproof.envs.io.output_folder import OutputFolder
 from ladderproof.envs.io.validation import as_json, validate
 from ladderproof.evaluation.balance.batch import Batch
 from ladderproof.evaluation.balance.batch_diff import diff_batches
-from ladderproof.evaluation.balance.batch_gate import gate_batch
 from ladderproof.evaluation.balance.batch_report import write_batch
 from ladderproof.evaluation.balance.metrics import summarise
 from ladderproof.evaluation.balance.setup import Setup, load_setup
 from ladderproof.evaluation.balance.tally import Tally
 from ladderproof.evaluation.balance.weight_sweep import plan_sweep, rank_rows, run_sweep
+from ladderproof.evaluation.gates.batch_gate import gate_batch
 from ladderproof.evaluation.ladders.ladder_file import load_ladder
-from ladderproof.evaluation.play.match_job import Deal
+from ladderproof.evaluation.play.deal import Deal
 from ladderproof.evaluation.running.arena import Arena
 
 RECKLESS = replace(MEDIUM, weights={n: w for n, w in MEDIUM.weights.items() if "exposure" not in n})
@@ -117,14 +119,16 @@ def test_no_cut_of_the_games_and_no_resume_shows_in_the_metrics():
     assert simulate(cards(30, "medium", "random", seed=43)).json_text() != whole
 
 
-def test_saved_totals_stop_growing():
-    def size(games):
-        batch = Batch(pick({}, {}, games), rows=False)
+def test_saved_totals_stop_growing(tmp_path):
+    def saved(games):
+        setup = load_setup(players=["easy"], ladder=project(folder=tmp_path), games=games)
+        batch = Batch(setup, rows=False)
         for job in batch.jobs():
             batch.add(job())
-        return len(json.dumps(as_json(batch.save())))
+        return len(batch.tally.seen), len(json.dumps(as_json(batch.save())))
 
-    assert size(5000) < 1.05 * size(500)
+    (few, _), (capped, size), (still, larger) = saved(500), saved(1200), saved(4000)
+    assert few < capped == still == 1000 and larger < 1.05 * size
 
 
 def test_any_game_gets_exact_metrics_and_row_counts():
@@ -150,13 +154,13 @@ def test_a_games_bad_metric_is_named(figures):
 
 def test_users_text_stays_text_in_the_report(tmp_path):
     setup = pick({}, {}, figures={"played/<script>x</script>": 1, "$\\frac$": 2})
-    write_batch(setup, simulate(setup), tmp_path)
+    write_batch(setup, simulate(setup), OutputFolder(tmp_path, "simulate"))
     page = (tmp_path / "report.html").read_text()
     assert "&lt;script&gt;x" in page and "&lt;i&gt;a" in page
     assert not any(tag in page for tag in ("<script>", "<i>", "<b>"))
     assert page.count("data:image/png") == 3
-    write_batch(setup, simulate(setup), tmp_path, plots=False)
-    assert {path.name for path in tmp_path.iterdir()} == {"metrics.json", "setup.json"}
+    write_batch(setup, simulate(setup), OutputFolder(tmp_path, "simulate"), plots=False)
+    assert {path.name for path in tmp_path.glob("[!.]*")} == {"metrics.json", "setup.json"}
 
 
 @cache
@@ -170,17 +174,17 @@ def careful_and_reckless():
 @pytest.fixture
 def folders(tmp_path):
     for name, (setup, batch) in zip("ab", careful_and_reckless(), strict=True):
-        write_batch(setup, batch, tmp_path / name, plots=False)
+        write_batch(setup, batch, OutputFolder(tmp_path / name, "simulate"), plots=False)
     return tmp_path / "a", tmp_path / "b"
 
 
 def test_a_diff_shows_caution_coming_from_the_weights(folders, tmp_path):
-    text = diff_batches(folders[0], folders[1] / "metrics.json", tmp_path / "diff")
+    text = diff_batches(folders[0], folders[1] / "metrics.json", OutputFolder(tmp_path / "diff"))
     moved = json.loads((tmp_path / "diff/diff.json").read_text())["metrics"]
     assert moved["illegal_cards"]["verdict"] == "moved" and moved["illegal_cards"]["change"] > 1
     assert moved["first_player_win_rate"]["verdict"] == "within noise"
     assert "Weight of exposure_5, both seats: from -30 to 0." in text
-    assert "move for move" in diff_batches(folders[0], folders[0], tmp_path / "diff")
+    assert "move for move" in diff_batches(folders[0], folders[0], OutputFolder(tmp_path / "diff"))
 
 
 def test_the_gate_holds_a_batch_to_its_baseline(folders, tmp_path):
@@ -200,10 +204,10 @@ def test_the_gate_holds_a_batch_to_its_baseline(folders, tmp_path):
 def test_the_gate_refuses_what_it_cannot_compare(folders, tmp_path):
     baseline, setup = tmp_path / "baseline.json", cards(2)
     gate_batch(folders[0], baseline, init=True)
-    write_batch(setup, simulate(setup), tmp_path / "few", plots=False)
+    write_batch(setup, simulate(setup), OutputFolder(tmp_path / "few", "simulate"), plots=False)
     with pytest.raises(InputError, match="made with games 200, and this batch with 2"):
         gate_batch(tmp_path / "few", baseline, init=False)
-    with pytest.raises(InputError, match="is not a baseline of batch metrics"):
+    with pytest.raises(InputError, match="is not this kind of baseline"):
         gate_batch(folders[0], folders[1] / "metrics.json", init=True)
 
 

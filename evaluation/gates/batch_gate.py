@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ...envs.core import InputError
-from ...envs.io import Strict, read_json, validate, write_file
+from ...envs.io import Strict, read_json, stored, write_file
+from ..balance.batch_diff import what_changed
+from ..balance.metrics import Metric, Metrics, load_metrics
 from ..presentation.wording import change_row, label, listed, markdown
 from ..stats import Change, Rate, changes
-from .batch_diff import what_changed
-from .metrics import Metric, Metrics, load_metrics
+from .baseline import make_room_for_baseline
 
 FORMAT = 1
 _DEAL = ("game", "board", "games", "seed", "opening plies")
@@ -25,7 +26,9 @@ class _Baseline(Strict):
     rows_used: list[str]
 
 
-def gate_batch(metrics: Path, baseline: Path, init: bool, tolerance: float = 0) -> tuple[bool, str]:
+def gate_batch(
+    metrics: Path, baseline: Path, init: bool, tolerance: float = 0, force: bool = False
+) -> tuple[bool, str]:
     """Whether the batch holds, and a summary in Markdown. `init` writes the baseline instead.
 
     A rate may move by `tolerance` points, and any other metric by `tolerance` percent.
@@ -34,8 +37,7 @@ def gate_batch(metrics: Path, baseline: Path, init: bool, tolerance: float = 0) 
         raise InputError(f"--tolerance must be 0 or more, not {tolerance}")
     batch = load_metrics(metrics)
     if init:
-        if baseline.exists():
-            _read(baseline)  # so that a slip of the path can't overwrite a ladder's baseline
+        make_room_for_baseline(baseline, "rows_used", force)
         write_file(baseline, json.dumps(_baseline_of(batch).model_dump(), indent=1) + "\n")
         return True, f"Wrote {baseline}: {len(batch.metrics)} metrics of {batch.extent}. Commit it."
     if not baseline.exists():
@@ -84,7 +86,7 @@ def _read(path: Path) -> _Baseline:
     data = read_json(path, "baseline", FORMAT)
     if data.get("kind") != "batch":
         raise InputError(f"{path}: is not a baseline of batch metrics; give another --baseline")
-    return validate(_Baseline, data, path)
+    return stored(_Baseline, data, path, "batch's baseline", "restore it, or use --init")
 
 
 def _within(change: Change, tolerance: float) -> bool:

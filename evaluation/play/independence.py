@@ -1,0 +1,41 @@
+"""The one rule for which games count as independent. Every interval, test and search uses it.
+
+Two games are the same if they have the same moves, the same score and the same luck. A figure
+rests on no more openings than its matchups have different games.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ...envs.core import MAX_PLIES, Game
+from .outcomes import Example
+
+DISTINCT_CAP = 10_000
+"""With this many different games, repeats are taken to be too few to matter."""
+
+
+def luck_of(game: Game, chance_seed: Any) -> Any:
+    """What luck adds to a game's identity: its seed, if the seed bears on play."""
+    return chance_seed if game.has_luck else None
+
+
+def independent(games: int, different: Iterable[int], cap: int = DISTINCT_CAP) -> int:
+    """How many of `games` openings count, given the `different` games in each matchup."""
+    most = max(different)
+    return games if most >= cap else most
+
+
+def repeats_advice(count: float, games: int, opening_plies: int, longest: int) -> str:
+    """What to do, if it is repeats and not too few games that leave a question open; else ""."""
+    if longest <= opening_plies:
+        return "the random opening is the whole game, so no player moves: lower --opening-plies"
+    if count > games / 4:
+        return ""
+    fix = "raise --opening-plies" if longest > opening_plies + 2 else "give the tiers a temperature"
+    return f"only {count:,.0f} of {games:,} games differ, so {fix}"
+
+
+def longest_game(cells: Iterable[Mapping[str, Example]]) -> int:
+    """In plies, among these matchups' examples. With none, it is taken to be long."""
+    lines = (example["moves"] for examples in cells for example in examples.values())
+    return max((len(line.split()) for line in lines), default=MAX_PLIES)
