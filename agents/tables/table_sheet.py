@@ -4,62 +4,121 @@ import difflib
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 
 from ...envs.core import MAX_WEIGHT, WEIGHT_SCALE, Game, InputError, unknown
-from ...envs.io import TOTALS, Row, Value, fold, read_sheet, sheet_bytes
+from ...envs.io import (
+    TOTALS,
+    Row,
+    Sheet,
+    Value,
+    fold,
+    is_number,
+    name_ignored,
+    read_sheet,
+    refuse_slips,
+    sheet_bytes,
+)
 from ...envs.registry import BUILT_IN, make_game
 from .table import Section, Table, millionths
+from .table_headings import BOARD, check_one_header, column_name
+from .table_origin import misplaced
 
-_SPELLINGS = {
-    "feature": "feature", "features": "feature", "feature_name": "feature", "name": "feature",
-    "weight": "weight", "weights": "weight", "value": "weight", "endgame": "endgame",
-    "endgame_weight": "endgame", "note": "note", "notes": "note",
-}  # fmt: skip
+_REQUIRED = ("feature", "weight")
 _SETTINGS = ("format", "game", "temperature", "switch")
 _RANGES = {"format": (1, MAX_WEIGHT), "temperature": (0, MAX_WEIGHT), "switch": (0, 1)}
 _EXACT, _ORIGIN = "weights.", "origin."
 """Before a feature whose name would otherwise be misread, and before a line of the origin."""
-_BOARD = re.compile(r"board[\s._]*(.+?)([\s._]+endgame)?", re.IGNORECASE)
+_NAME = r"[a-z_][a-z\d_]*"
+"""What passes for a feature when the game is not known."""
+_GAP = r"\s*[,;|\t=]\s*|\s{2,}"
+"""What someone who types a row may put between its cells, beside a single space."""
 
 
 def read_table_sheet(path: Path, game: Game | None) -> dict[str, Any]:
     """The keys of a table file. With a game, a wrong name is told by its row and column."""
-    rows = read_sheet(path, _column, ("feature", "weight"))
-    if not rows:
-        raise InputError(f"{path}: has no rows under its headings: add a feature and its weight")
+    sheet = read_sheet(path, partial(column_name, game.boards if game else ()), _REQUIRED)
     data: dict[str, Any] = {}
-    for row in rows:
+    for row in sheet.rows:
         if fold(row.text("feature")) == "game" and (name := row.text("weight")):
             data["game"] = next((known for known in BUILT_IN if fold(known) == fold(name)), name)
     if game is None and data.get("game") in BUILT_IN:
-        game = make_game(data["game"])
+        return read_table_sheet(path, make_game(data["game"]))
     if game and data.get("game", game.name) != game.name:
         game = None  # `Table.check` says that the game is wrong, which is the cause
+    check_one_header(sheet)
+    decimals = [column for column in sheet.columns if column not in ("feature", "note")]
+    refuse_slips(sheet, partial(_is_row, game), ["feature", *decimals], decimals)
+    if not sheet.rows:
+        raise InputError(f"{path}: has no rows under its headings: add a feature and its weight")
+    ignored: list[int] = []
+    unread: list[tuple[int, int]] = []
     lines: dict[tuple[str, str], int] = {}
-    for row in rows:
+    for row in sheet.rows:
         kind, name = _row_name(row, game)
         if (first := lines.setdefault((kind, name), row.line)) != row.line:
             raise row.error("feature", f"{name!r} is also in row {first}: keep one")
-        if kind == "origin":
-            data.setdefault("origin", {})[name] = _origin_value(row.text("note"))
-        elif kind != "remark" and (kind, name) != ("setting", "game"):
+        if kind == "remark":
+            ignored.append(row.line)
+        elif kind == "origin":
+            data.setdefault("origin", {})[name] = _origin(row, name, game)
+            unread += _numbers(sheet, row, decimals)
+        elif (kind, name) == ("setting", "game"):
+            unread += _numbers(sheet, row, [*decimals, "note"])
+        else:
             _place_numbers(data, row, kind, name, game)
+            unread += _numbers(sheet, row, ["note"])
+    for line, text in sheet.asides.items():
+        # The files that we write have a format, and may start with comments.
+        ours = "format" in data and line < sheet.top and _is_title(text, game)
+        if not ours and not _is_feature(text, game):
+            ignored.append(line)
+    name_ignored(sheet, ignored, unread)
     return data
 
 
-def _column(heading: str) -> str | None:
-    if board := _BOARD.fullmatch(heading):
-        return f"board {board[1]} endgame" if board[2] else f"board {board[1]}"
-    name = fold(re.sub(r"\(.*\)|[*:]", "", heading))
-    if name in ("board", "phase"):
-        raise ValueError("give each board or phase its own column, headed 'board 6' or 'endgame'")
-    if name not in _SPELLINGS and difflib.get_close_matches(name, ["endgame"], cutoff=0.75):
-        raise ValueError(unknown("column", heading, ["endgame"]))
-    return _SPELLINGS.get(name)
+def _numbers(sheet: Sheet, row: Row, columns: Sequence[str]) -> list[tuple[int, int]]:
+    """The row and column of each cell in `columns` that is a number and nothing else."""
+    cells = {sheet.columns[column]: row.cells[column] for column in columns if column in row.cells}
+    return [
+        (row.line, at)
+        for at, cell in cells.items()
+        if isinstance(cell, float) or (isinstance(cell, str) and is_number(cell))
+    ]
+
+
+def _is_title(text: str, game: Game | None) -> bool:
+    return text.startswith("#") and "\t" not in text and not _is_row(game, text.lstrip("# "))
+
+
+def _is_feature(text: str, game: Game | None) -> bool:
+    """A name alone is a feature with a blank weight, even if it ends in a number."""
+    if game is None:
+        return bool(re.fullmatch(rf"{re.escape(_EXACT)}[^\t]*|{_NAME}", text))
+    return "\t" not in text and fold(text).removeprefix(_EXACT) in map(fold, game.features)
+
+
+def _is_row(game: Game | None, text: str) -> bool:
+    """Whether `text` is a name and then a number, whatever stands between them."""
+    pieces = [piece for piece in re.split(_GAP, text[:200]) if piece]
+    if not pieces or _is_feature(text, game):
+        return False
+    name, words = pieces[0], pieces[0].split()
+    if len(pieces) == 1 or not is_number(pieces[1]):
+        while words and is_number(words[-1]):
+            words.pop()
+        if words == name.split():
+            return False
+        name = " ".join(words)
+    name = name.rstrip(": ")
+    if game is None:
+        return bool(re.fullmatch(_NAME, name))
+    known = [*map(fold, game.features), "temperature", "switch"]
+    return bool(difflib.get_close_matches(fold(name).removeprefix(_EXACT), known, 1, 0.85))
 
 
 def _row_name(row: Row, game: Game | None) -> tuple[str, str]:
@@ -77,6 +136,8 @@ def _row_name(row: Row, game: Game | None) -> tuple[str, str]:
     matches = [known for known in game.features if fold(known) == fold(name)] if game else []
     if not matches and fold(text) in TOTALS:
         return "remark", str(row.line)
+    if game is None and not exact and len(row.cells) == 1:
+        return "remark", str(row.line)  # With a game, it is refused as no feature.
     if game is None:
         return "weight", name if exact else fold(name)
     if not matches:
@@ -91,7 +152,7 @@ def _place_numbers(data: dict[str, Any], row: Row, kind: str, name: str, game: G
         low, high = _RANGES[name] if kind == "setting" else (-MAX_WEIGHT, MAX_WEIGHT)
         if not low <= number <= high:
             raise row.error(column, f"{name} must be from {low:,} to {high:,}, not {number:g}")
-        part, board = data, _BOARD.fullmatch(column)
+        part, board = data, BOARD.fullmatch(column)
         if board:
             part = part.setdefault("board", {}).setdefault(_board(row, column, board[1], game), {})
         if column == "endgame" or (board and board[2]):
@@ -108,6 +169,16 @@ def _board(row: Row, column: str, name: str, game: Game | None) -> str:
         if fold(str(board)) == fold(name):
             return str(board)
     raise row.error(column, unknown("board", name, game.boards))
+
+
+def _origin(row: Row, name: str, game: Game | None) -> Any:
+    for column in row.cells:
+        if column != "feature" and misplaced(name, _origin_value(row.text(column)), game):
+            raise row.error(
+                "feature", f"the origin changes no move: to set {name!r}, name the row {name!r} "
+                "and put the number under 'weight'; to keep a record, give it another name",
+            )  # fmt: skip
+    return _origin_value(row.text("note"))
 
 
 def _origin_value(text: str) -> Any:

@@ -6,7 +6,18 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..core import MAX_NAME, InputError, unknown
-from ..io import MINUS, TOTALS, Row, Value, fold, read_sheet, sheet_bytes
+from ..io import (
+    MINUS,
+    TOTALS,
+    NearHeading,
+    Row,
+    Value,
+    fold,
+    name_ignored,
+    read_sheet,
+    refuse_slips,
+    sheet_bytes,
+)
 from .cards import (
     COMPANY,
     KINDS,
@@ -37,7 +48,22 @@ _SPELLINGS = {
     "costs": "cost", "minimum_holding": "minimum", "min": "minimum", "notes": "note",
     "count": "copies", "quantity": "copies", "qty": "copies",
 }  # fmt: skip
+_AMOUNTS = {
+    "sustain": "sustain", "upkeep": "upkeep", "maintenance": "upkeep", "minimum": "minimum",
+    "exposure": "exposure", "cost": "cost", "price": "cost",
+}  # fmt: skip
+"""Words that give a heading away wherever they stand in it. The first wins: "upkeep cost"."""
+_PHRASES = {
+    "minimum": r"min_(holdings?|tokens?|to_play|required|req)",
+    "copies": r"((number|num|no|nr)_(of_)?|card_|deck_)copies|copies_(in|per)_(the_)?deck",
+}
 _KINDS = {kind: kind for kind in KINDS} | {"offence": "offense", "defence": "defense"}
+_CARD = re.compile(
+    rf"\w\W+({'|'.join(_KINDS)})\W+({'|'.join(pool[:3] for pool in POOLS)})\w*\W+"
+    rf"({'|'.join(VERBS)})\W*\d",
+    re.IGNORECASE,
+)
+"""A card's name, type, pool and effect in one piece of text."""
 _BLANKS = ("", "-", "none", "n/a")
 _ONLY_ON = {
     "cost": KINDS[:-1],
@@ -52,7 +78,9 @@ def load_cards(path: str | Path) -> tuple[Card, ...]:
     """Read a card list from CSV or xlsx."""
     cards: list[Card] = []
     lines: dict[str, int] = {}
-    for row in read_sheet(Path(path), _column, COLUMNS[:4]):
+    sheet = read_sheet(Path(path), _column, COLUMNS[:4])
+    refuse_slips(sheet, lambda text: bool(_CARD.search(text)), COLUMNS)
+    for row in sheet.rows:
         if _is_format(row) or _is_total(row):
             continue
         card = _card(row)
@@ -61,6 +89,7 @@ def load_cards(path: str | Path) -> tuple[Card, ...]:
                 "name", f"{card.name!r} is also in row {first}: rename one, or use copies"
             )
         cards.append(card)
+    name_ignored(sheet, [*sheet.asides, *(row.line for row in sheet.rows if _is_total(row))])
     public = sum(card.copies for card in cards if card.kind == PUBLIC)
     private = sum(card.copies for card in cards) - public
     if private < 2 * HAND or not public or public + private > MAX_CARDS:
@@ -86,12 +115,27 @@ def cards_bytes(cards: Sequence[Card], path: Path) -> bytes:
 def _column(heading: str) -> str | None:
     name = fold(re.sub(r"\(.*\)|[*:]", "", heading))
     name = _SPELLINGS.get(name, name)
+    words = re.findall(r"[^\W\d_]+", fold(heading))
+    # Brackets hold a remark, unless they make the column another one.
+    if name == "cost" and (other := {*words} - {"cost", "to", "of"}) in ({"sustain"}, {"upkeep"}):
+        raise ValueError(f"{heading!r} is not the cost to play: head the column {other.pop()!r}")
+    if name in ("cost", "minimum", "sustain", "upkeep") and len(words) == 2 and words[1] in POOLS:
+        raise ValueError(
+            f"{heading!r} names a pool, which only a cell can do: head the column {name!r}, and "
+            f"write each amount like '2 {words[1]}'"
+        )
     if name in COLUMNS:
         return name
-    if not heading.startswith("#") and difflib.get_close_matches(name, COLUMNS[:-1], 1, 0.75):
+    if difflib.get_close_matches(name, COLUMNS[:-1], 1, 0.75):
         raise ValueError(
             f"{unknown('column', heading, COLUMNS)} A column of your own may start with #"
         )
+    for word, column in _AMOUNTS.items():
+        if difflib.get_close_matches(word, words, 1, 0.8):
+            raise NearHeading(heading, column)
+    for column, phrase in _PHRASES.items():
+        if re.fullmatch(phrase, "_".join(words)):
+            raise NearHeading(heading, column)
     return None
 
 

@@ -2,10 +2,12 @@
 
 from .archives import archive_bytes, read_archive, restoring
 from .documents import damaged, digest, lined_json, read_json, read_stored, read_toml, stored
+from .notices import name_ignored, notify
 from .output_folder import Output, OutputFolder, home_of, write_output
-from .sheet_numbers import MINUS
+from .sheet_numbers import MINUS, is_number
+from .sheet_slips import refuse_slips
 from .sheet_writer import Value, sheet_bytes
-from .sheets import SUFFIXES, TOTALS, NoHeader, Row, fold, read_sheet
+from .sheets import SUFFIXES, TOTALS, NearHeading, NoHeader, Row, Sheet, fold, read_sheet
 from .text import decode, folder_of, read_bytes
 from .validation import Number, Strict, Whole, as_json, check_format, validate
 from .writing import prepare_folder, write_file

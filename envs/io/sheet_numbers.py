@@ -35,6 +35,10 @@ def _readings(text: str) -> dict[str, float]:
     }
 
 
+def is_number(text: str) -> bool:
+    return bool(_readings(text))
+
+
 def decimal_mark(texts: Iterable[str], delimiter: str | None) -> str | None:
     """The mark that a sheet's numbers agree on, or else the one that goes with its delimiter.
 

@@ -2,12 +2,22 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..core import InputError
-from .grids import Content, Grid, Unreadable, text_grids, workbook_grids
+from .grids import (
+    Cells,
+    Content,
+    Grid,
+    Unreadable,
+    holds_number,
+    letters,
+    shown,
+    text_grids,
+    workbook_grids,
+)
 from .sheet_numbers import decimal_mark, parse_number
 from .text import read_bytes
 
@@ -15,9 +25,30 @@ SUFFIXES = (".csv", ".tsv", ".xlsx")
 TOTALS = ("total", "totals", "sum")
 """What designers call a last row that adds up a column."""
 
+ColumnName = Callable[[str], str | None]
+"""The name for a heading, or None for a column of the designer's own.
+
+It raises ValueError for a heading that is a mistake, since to skip that column would change the
+game in silence, and NearHeading for one that may be.
+"""
+
 
 class NoHeader(InputError):
     """The sheet is not of the kind that was looked for."""
+
+
+class NearHeading(ValueError):
+    """A heading that looks meant for one of our columns.
+
+    It is taken for the designer's own if it has no number under it, or the sheet has that column.
+    """
+
+    def __init__(self, heading: str, meant: str, fix: str = "") -> None:
+        super().__init__(
+            f"{heading!r} looks meant for Ladderproof: {fix or f'head the column {meant!r}'}, or "
+            "start the heading with # if the column is your own"
+        )
+        self.meant = meant
 
 
 def fold(text: str) -> str:
@@ -40,7 +71,7 @@ class Row:
         cell = self.cells.get(column, "")
         if isinstance(cell, Unreadable):
             raise self.error(column, cell.problem)
-        return cell if isinstance(cell, str) else f"{cell:.15g}"
+        return shown(cell)
 
     def number(self, column: str) -> float | None:
         """None for a blank cell."""
@@ -54,105 +85,153 @@ class Row:
             raise self.error(column, str(error)) from None
 
     def place(self, column: str) -> str:
-        where = f"{_letters(self.columns[column])} ({column})" if column in self.columns else column
+        where = f"{letters(self.columns[column])} ({column})" if column in self.columns else column
         return f"{self.source}: row {self.line}, column {where}"
 
     def error(self, column: str, problem: str) -> InputError:
         return InputError(f"{self.place(column)}: {problem}")
 
 
-def read_sheet(
-    path: Path, column_name: Callable[[str], str | None], required: Sequence[str]
-) -> list[Row]:
+@dataclass(frozen=True)
+class Sheet:
+    """What was read from a file, and what was passed over."""
+
+    path: Path
+    source: str
+    grid: Grid
+    top: int
+    """The header's row."""
+    columns: Mapping[str, int]
+    rows: Sequence[Row]
+    body: Mapping[int, Cells]
+    """The rows under the header that are no asides, with the designer's own cells too."""
+    asides: Mapping[int, str]
+    """The text of the rows above the header, and of remarks, units and comments under it."""
+    others: Sequence[Grid]
+    """A workbook's other sheets."""
+
+    @property
+    def header(self) -> Cells:
+        return self.grid.rows[self.top]
+
+    def error(self, line: int, column: int, problem: str) -> InputError:
+        return InputError(f"{self.source}: row {line}, column {letters(column)}: {problem}")
+
+
+def read_sheet(path: Path, column_name: ColumnName, required: Sequence[str]) -> Sheet:
     """The rows under the first header that has the `required` columns.
 
-    `column_name` gives the name for a heading, or None for a column of the designer's own. It
-    raises ValueError for a heading that is likely a misspelling, since to skip that column would
-    change the game in silence.
+    A reader goes on to `refuse_slips`, and ends with `name_ignored`.
     """
+    grid, top, others = _find(path, column_name, required)
+    source = str(path) if grid.title is None else f"{path}, sheet {grid.title!r}"
+    header = grid.rows[top]
+    asides, body = {}, {}
+    for line, cells in grid.rows.items():
+        if line < top or (cells != header and _is_aside(cells, header)):
+            asides[line] = "\t".join(map(shown, cells.values()))
+        elif cells != header:
+            body[line] = cells
+    columns = _columns(header, body.values(), column_name, f"{source}: row {top}")
+    named = {
+        line: {name: cells[at] for name, at in columns.items() if at in cells}
+        for line, cells in body.items()
+    }
+    texts = (cell for cells in named.values() for cell in cells.values() if isinstance(cell, str))
+    mark = decimal_mark(texts, grid.delimiter)
+    rows = [Row(source, line, cells, columns, mark) for line, cells in named.items() if cells]
+    return Sheet(path, source, grid, top, columns, rows, body, asides, others)
 
-    def header_of(grid: Grid) -> int | None:
-        for line, cells in grid.items():
-            if set(required) <= {_name(cell, column_name) for cell in cells.values()}:
-                return line
-        return None
 
+def _find(
+    path: Path, column_name: ColumnName, required: Sequence[str]
+) -> tuple[Grid, int, list[Grid]]:
+    """The grid with the header, the header's row, and the other sheets."""
     data = _read(path)
-    workbook = data.startswith(b"PK\x03\x04")
-    found: list[tuple[str, Grid, int]] = []
-    for label, grid in workbook_grids(data, path) if workbook else text_grids(data, path):
-        if (line := header_of(grid)) is not None:
-            found.append((label, grid, line))
-            if not workbook:
+    book = workbook_grids(data, path) if data.startswith(b"PK\x03\x04") else []
+    found: list[tuple[Grid, int]] = []
+    hint = ""
+    for grid in book or text_grids(data, path):
+        for line, cells in grid.rows.items():
+            names = {_name(cell, column_name) for cell in cells.values()}
+            if not (missing := set(required) - names):
+                found.append((grid, line))
                 break
+            if len(missing) == 1 and not hint:
+                hint = _doubt(cells, column_name, line)
+        if found and not book:
+            break
+    visible = [(grid, line) for grid, line in found if not grid.hidden]
+    if found and not visible:
+        raise InputError(
+            f"{path}: the sheet with the headings, {found[0][0].title!r}, is hidden: show it"
+        )
     if not found:
         names = ", ".join(map(repr, required))
-        raise NoHeader(f"{path}: no row has the headings {names}: put them above their columns")
-    if len(found) > 1:
-        names = " and ".join(repr(label) for label, _, _ in found[:2])
+        raise NoHeader(
+            f"{path}: no row has the headings {names}: put them above their columns{hint}"
+        )
+    if len(visible) > 1:
+        names = " and ".join(repr(grid.title) for grid, _ in visible[:2])
         raise InputError(f"{path}: sheets {names} could both be meant: hide or remove one")
-    label, grid, top = found[0]
-    source = f"{path}, sheet {label!r}" if workbook else str(path)
-    columns = _columns(grid[top], column_name, f"{source}: row {top}")
-    body = {}
-    for line, cells in grid.items():
-        if line <= top or _is_aside(cells, grid[top]):
-            continue
-        if label == "," and not workbook:
-            _check_width(cells, grid[top], f"{source}: row {line}")
-        if named := {name: cells[at] for name, at in columns.items() if at in cells}:
-            body[line] = named
-    texts = (cell for cells in body.values() for cell in cells.values() if isinstance(cell, str))
-    mark = decimal_mark(texts, None if workbook else label)
-    return [Row(source, line, cells, columns, mark) for line, cells in body.items()]
+    grid, top = visible[0]
+    return grid, top, [other for other in book if other is not grid]
 
 
-def _name(cell: Content, column_name: Callable[[str], str | None]) -> str | None:
+def _doubt(cells: Cells, column_name: ColumnName, line: int) -> str:
+    """Why a row that is nearly a header is none."""
+    for at, cell in cells.items():
+        try:
+            column_name(_heading(cell))
+        except ValueError as error:
+            return f". In row {line}, column {letters(at)}, {error}"
+    return ""
+
+
+def _heading(cell: Content) -> str:
+    return "" if len(text := shown(cell)) >= 200 or text.startswith("#") else text
+
+
+def _name(cell: Content, column_name: ColumnName) -> str | None:
     try:
-        return column_name(cell) if isinstance(cell, str) and len(cell) < 200 else None
+        return column_name(_heading(cell))
     except ValueError:
         return None
 
 
 def _columns(
-    header: Mapping[int, Content], column_name: Callable[[str], str | None], place: str
+    header: Cells, body: Iterable[Cells], column_name: ColumnName, place: str
 ) -> dict[str, int]:
+    present = {_name(cell, column_name) for cell in header.values()}
+    numeric = {at for cells in body for at, cell in cells.items() if holds_number(cell)}
     columns: dict[str, int] = {}
     for at, cell in header.items():
         try:
-            name = column_name(cell) if isinstance(cell, str) else None
+            name = column_name(_heading(cell))
             if name in columns:
-                raise ValueError(f"{name!r} is also column {_letters(columns[name])}: keep one")
+                raise ValueError(f"{name!r} is also column {letters(columns[name])}: keep one")
         except ValueError as error:
-            raise InputError(f"{place}, column {_letters(at)}: {error}") from None
+            if isinstance(error, NearHeading) and (error.meant in present or at not in numeric):
+                continue
+            raise InputError(f"{place}, column {letters(at)}: {error}") from None
         if name:
             columns[name] = at
     return columns
 
 
-def _is_aside(cells: Mapping[int, Content], header: Mapping[int, Content]) -> bool:
-    """A row commented out with #, a line of prose, (units) or dashes, or the header again."""
+def is_comment(text: str) -> bool:
+    return bool(re.match(r"#(\s|$)", text))
+
+
+def _is_aside(cells: Cells, header: Cells) -> bool:
+    """A row commented out with #, a line of prose, or (units) or dashes."""
     at, first = next(iter(cells.items()))
     if not isinstance(first, str):
         return False
     # A lone cell that ends in a number may be a whole row with the wrong delimiter.
     prose = len(cells) == 1 and at <= min(header) and not re.search(r"[,;|\t=]\W*\d|^\W*\d", first)
     units = all(re.fullmatch(r"[(\[]\D*[)\]]|[-–—]+", str(cell)) for cell in cells.values())
-    return prose or units or cells == header or bool(re.match(r"#(\s|$)", first))
-
-
-def _check_width(cells: Mapping[int, Content], header: Mapping[int, Content], place: str) -> None:
-    # 0,5 without quotes is the two cells 0 and 5, which would otherwise be read as 0.
-    if max(cells) > max(header):
-        raise InputError(
-            f"{place}, column {_letters(max(cells))}: has no heading. Give it one, or if a comma "
-            'split a cell in two, put that cell in quotes, as in "0,5"'
-        )
-
-
-def _letters(column: int) -> str:
-    rest, last = divmod(column - 1, 26)
-    return (_letters(rest) if rest else "") + chr(ord("A") + last)
+    return prose or units or is_comment(first)
 
 
 def _read(path: Path) -> bytes:

@@ -1,3 +1,4 @@
+import re
 from contextlib import suppress
 from types import SimpleNamespace
 
@@ -34,12 +35,23 @@ def test_saving_loses_nothing(tmp_path, suffix):
     assert (again, again.origin) == (FULL, FULL.origin)
 
 
-def test_a_games_odd_feature_names_come_back_as_they_were(tmp_path):
+def test_a_games_odd_feature_names_come_back_as_they_were(tmp_path, caplog):
     names = ("temperature", "myFeature", "=cmd", "two words", "total", "origin.x", "# y")
-    game = SimpleNamespace(name="mine.py:Mine", features=names, feature_notes={})
+    game = SimpleNamespace(name="mine.py:Mine", feature_notes={})
+    game.features = (*names, "unweighted", "take 2")
     table = Table(game.name, {name: float(i) for i, name in enumerate(names)}, 0.5)
     save_table(table, tmp_path / "table.csv", game)
-    assert load_table(tmp_path / "table.csv") == table
+    assert (load_table(tmp_path / "table.csv"), caplog.messages) == (table, [])
+
+
+@pytest.mark.parametrize("suffix", [".toml", ".csv"])
+def test_a_games_odd_boards_and_a_feature_called_steps_come_back(tmp_path, caplog, suffix):
+    game = SimpleNamespace(name="mine.py:Mine", features=("steps",), feature_notes={})
+    game.boards = ("6x6", "small (late)", "end", "6")
+    boards = {board: Table(None, {"steps": 2.0}) for board in game.boards}
+    table = Table(game.name, {"steps": 1.0}, 0, boards=boards, origin={"steps": 5})
+    save_table(table, path := tmp_path / f"table{suffix}", game)
+    assert (load_table(path), load_table(path, game), caplog.messages) == (table, table, [])
 
 
 def test_the_designers_table_as_a_designer_types_it(tmp_path):
@@ -74,6 +86,25 @@ def test_a_mistake_names_its_row_and_column(tmp_path, text, message):
 def test_a_column_that_would_be_skipped_in_silence_is_refused(tmp_path, heading):
     with pytest.raises(InputError, match="column C"):
         load_table(sheet(tmp_path, f"feature,weight,{heading}\ntrigger_win,1,2\n"), GAME)
+
+
+@pytest.mark.parametrize("gap", [",", ";", "\t"])
+@settings(max_examples=100)
+@given(
+    st.lists(st.sampled_from(["", "", "7", "edge", "# x", "Total", "(a)"]), max_size=4), st.data()
+)
+def test_a_number_anywhere_is_read_refused_or_named(tmp_path_factory, caplog, gap, cells, data):
+    cells.insert(data.draw(st.integers(0, len(cells))), "4242")
+    rows = [["feature", "weight", "note", "mine"], ["openness", "1"]]
+    rows.insert(data.draw(st.integers(0, 2)), cells)
+    path = sheet(tmp_path_factory.mktemp("any"), "\n".join(map(gap.join, rows)))
+    caplog.clear()
+    try:
+        table = load_table(path, make_game("cell-division"))
+    except InputError as error:
+        assert re.search(r"row \d, column [A-E]", str(error))
+    else:
+        assert 4242 in table.weights.values() or caplog.messages
 
 
 CELLS = ["", "1", "-0,5", "x", "game", "format", "switch", "temperature", "origin.a", "trigger_win"]

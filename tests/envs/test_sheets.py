@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ladderproof.envs import InputError
-from ladderproof.envs.io.sheet_writer import sheet_bytes
-from ladderproof.envs.io.sheets import fold, read_sheet
+from ladderproof.envs.io import fold, read_sheet, refuse_slips, sheet_bytes
 
 
 def read(path):
-    rows = read_sheet(path, lambda text: fold(text) if fold(text) in "ab" else None, ("a", "b"))
-    return {row.text("a"): row.number("b") for row in rows}
+    sheet = read_sheet(path, lambda text: fold(text) if fold(text) in "ab" else None, ("a", "b"))
+    refuse_slips(sheet, lambda text: False, "ab", "b")
+    return {row.text("a"): row.number("b") for row in sheet.rows}
 
 
 def text_file(tmp_path, text, encoding="utf-8"):
@@ -81,6 +81,22 @@ def test_the_right_worksheet_is_found(tmp_path):
     assert read(workbook(tmp_path, [["Read me"]], data)) == {"x": 0.5, "y": -2}
     with pytest.raises(InputError, match="could both be meant"):
         read(workbook(tmp_path, data, data))
+
+
+def test_a_sheet_that_is_hidden_is_not_read(tmp_path):
+    book = openpyxl.load_workbook(path := workbook(tmp_path, [["a", "b"], ["x", 1]]))
+    book.worksheets[1].sheet_state = "hidden"
+    book.save(path)
+    with pytest.raises(InputError, match="'Sheet1', is hidden"):
+        read(path)
+
+
+def test_a_merged_cell_counts_in_each_row_of_a_sheet_formatted_to_its_last_cell(tmp_path):
+    book = openpyxl.load_workbook(path := workbook(tmp_path, [["a", "b"], ["x", 1], ["y"]]))
+    book.worksheets[1].merge_cells("B2:B3")
+    book.worksheets[1]["XFD1048576"].number_format = "0.00"
+    book.save(path)
+    assert read(path) == {"x": 1, "y": 1}
 
 
 @pytest.mark.parametrize(
