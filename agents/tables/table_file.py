@@ -11,6 +11,7 @@ from pydantic import Field, model_validator
 from ...envs.core import Game, InputError
 from ...envs.io import SUFFIXES, Number, Strict, check_format, read_toml, validate, write_file
 from .table import Section, Table, millionths
+from .table_origin import check_origin
 from .table_sheet import read_table_sheet, table_sheet_bytes
 
 FORMAT = 1
@@ -68,7 +69,10 @@ def load_table(path: str | Path, game: Game | None = None) -> Table:
     data = read_table_sheet(path, game) if sheet else read_toml(path)
     if not data:
         raise InputError(f"{path}: is empty: add [weights], and under it a feature = its weight")
-    return table_from_data(data, str(path))
+    table = table_from_data(data, str(path))
+    if not sheet:
+        check_origin(table, path, game)
+    return table
 
 
 def save_table(table: Table, path: str | Path, game: Game, heading: str = "") -> None:
