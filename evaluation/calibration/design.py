@@ -157,7 +157,7 @@ def _share_out(
             while len(climb.found) < MAX_PLAYERS and climb.rise(_YARDSTICK):
                 pass
             rooms[-1].append(len(climb.found) * _logit(_YARDSTICK) + _logit(climb.left(0.5, 1)))
-            gauge.asked = rough.asked
+            gauge.asked, gauge.advice = rough.asked, rough.advice
     counts = [1] * len(spans)
     while sum(counts) < tiers - 1:
         widest = max(range(len(spans)), key=lambda i: min(rooms[i]) / (counts[i] + 1))

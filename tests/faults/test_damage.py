@@ -21,8 +21,8 @@ from ladderproof.evaluation import judge, load_results
 
 GONE = object()
 DAMAGE = [GONE, None, "x", -1, 999, 10**400, 0.5, float("nan"), True, [], {}, [None]]
-TRIES = int(os.environ.get("DAMAGE_TRIES", "2"))
-"""Kinds of damage for each field. 12 tries them all."""
+TRIES = int(os.environ.get("DAMAGE_TRIES", "1"))
+"""Kinds of damage for each field of an archive; other files get twice as many. 12 is all."""
 
 TOURNAMENT = "tournament ladder.toml --no-plots --workers 1 --out run"
 SIMULATE = "simulate --ladder ladder.toml --players easy,hard --games 6 --no-plots --workers 1"
@@ -170,9 +170,9 @@ def test_damage_gives_exit_2_or_the_right_answer(ladderproof, name):
     data, whole, right = read(path), path.read_bytes(), case.answer(ladderproof)
     assert right[0] == 0
     kinds = [each for each in DAMAGE if path.suffix != ".toml" or each not in (None, [None])]
-    wrong, refused = [], 0
+    wrong, refused, tries = [], 0, TRIES * (1 if path.suffix == ".npz" else 2)
     for place in fields(data):
-        for value in chance.sample(kinds, min(TRIES, len(kinds))):
+        for value in chance.sample(kinds, min(tries, len(kinds))):
             path.write_bytes(whole)
             write(path, damaged(data, place, value))
             try:

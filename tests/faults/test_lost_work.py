@@ -155,8 +155,9 @@ def test_calibrating_again_keeps_an_edited_tier_and_drops_a_stale_one(ladderproo
     edit("out/tier-2.toml", "format = 1", "# Mine now.\nformat = 1")
     edit("out/ladder.toml", "format = 1", "# Remember to recalibrate.\nformat = 1")
     ladderproof(CALIBRATE, "--no-plots", "--tiers", 3)
-    assert visible("out/earlier-1") == {"tier-2.toml", "ladder.toml"}
-    assert "tier-4.toml" not in visible()
+    assert "Mine now" in Path("out/earlier-1/tier-2.toml").read_text()
+    assert "recalibrate" in Path("out/earlier-1/ladder.toml").read_text()
+    assert "tier-3.toml" not in visible()
 
 
 def test_an_output_that_cannot_be_replaced_leaves_the_old_run_whole(ladderproof, monkeypatch):
