@@ -7,7 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ladderproof.envs import InputError
-from ladderproof.envs.io import fold, read_sheet, refuse_slips, sheet_bytes
+from ladderproof.envs.io.sheet_slips import refuse_slips
+from ladderproof.envs.io.sheet_writer import sheet_bytes
+from ladderproof.envs.io.sheets import fold, read_sheet
 
 
 def read(path):

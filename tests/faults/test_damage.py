@@ -171,7 +171,8 @@ def test_damage_gives_exit_2_or_the_right_answer(ladderproof, name):
     assert right[0] == 0
     kinds = [each for each in DAMAGE if path.suffix != ".toml" or each not in (None, [None])]
     wrong, refused, tries = [], 0, TRIES * (1 if path.suffix == ".npz" else 2)
-    for place in fields(data):
+    # A network file without `simulations` is a good one, of a player that doesn't search.
+    for place in (place for place in fields(data) if place != ("simulations",)):
         for value in chance.sample(kinds, min(tries, len(kinds))):
             path.write_bytes(whole)
             write(path, damaged(data, place, value))

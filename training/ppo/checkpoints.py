@@ -1,10 +1,11 @@
 """A PPO run on disk: plain arrays and JSON, so loading it can run no code."""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
-from pydantic import Field, StrictStr
+import tomlkit
+from pydantic import AfterValidator, Field
 
 from ...envs.core import MAX_FEATURE, MAX_FILE_BYTES, InputError
 from ...envs.io import OutputFolder, Strict, archive_bytes, as_json, read_archive, stored
@@ -22,7 +23,8 @@ class Checkpoint(Strict):
     game: RunRecord
     features: list[str]
     norm: float = Field(gt=0, le=MAX_FEATURE)
-    origin: dict[str, StrictStr | int | float | list[Any] | dict[str, Any]]
+    origin: Annotated[dict[str, Any], AfterValidator(lambda data: tomlkit.item(data).unwrap())]
+    """It goes into the table's file, so TOML must be able to hold it."""
     trials: list[Checkup]
     behaviour: list[dict[str, str]] = Field(default_factory=list)
     """Of the game on each board, which shows an edit to a file that it reads."""

@@ -90,7 +90,7 @@ def train_hard(
             game=RunRecord.of(ladder, folder.path),
             features=list(game.features),
             norm=l1_norm(partner.weights) or 1.0,
-            origin=origin | {"env_version": game.version},
+            origin=origin | ({} if game.version is None else {"env_version": game.version}),
             trials=trials,
             behaviour=behaviours,
         )
