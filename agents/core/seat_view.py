@@ -16,6 +16,7 @@ class SeatView:
         self._names = {action: state.action_name(action) for action in state.legal_actions()}
         self._features, self._seen = state.action_features(), state.observation(self._seat)
         self._text, self._tensor = state.render(self._seat), None
+        self._recalled = state.information_state(self._seat)
         with suppress(InputError):
             self._tensor = state.tensor(self._seat)
 
@@ -49,6 +50,9 @@ class SeatView:
 
     def tensor(self, seat: int) -> Any:
         return self._own(seat, self._tensor)
+
+    def information_state(self, seat: int) -> Any:
+        return self._own(seat, self._recalled)
 
     def render(self, seat: int | None = None) -> str:
         return self._own(seat, self._text)

@@ -58,6 +58,10 @@ class State(ABC):
         """What `seat` can see, as the array that an ONNX model reads."""
         return self.observation(seat)
 
+    def information_state(self, seat: int) -> Any:
+        """All that `seat` has seen so far, as an array, if the game keeps one besides `tensor`."""
+        return None
+
     def render(self, seat: int | None = None) -> str:
         """The position as text: as `seat` sees it, or with nothing hidden."""
         return ""
