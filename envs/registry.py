@@ -70,7 +70,8 @@ def _named(name: str, board: Board | None, folder: Path, options: dict[str, Any]
 
         return OpenSpielGame(rest.strip(), board, options)
     if library == "pettingzoo":
-        from .adapters.pettingzoo import PettingZooGame, find_env
+        from .adapters.pettingzoo import PettingZooGame
+        from .adapters.pettingzoo_names import find_env
 
         return PettingZooGame(find_env(rest.strip(), folder), board, options)
     if name in BUILT_IN:

@@ -1,0 +1,53 @@
+"""From the name of a PettingZoo env to its code."""
+
+import pkgutil
+import re
+from pathlib import Path
+from typing import Any
+
+from ..core import InputError, require, unknown
+from ..user.code import Code, find_code
+from .library import TAKES_TURNS
+
+_FAMILIES = ("sisl", "butterfly", "atari", "classic")
+
+
+def find_env(spec: str, folder: Path | None) -> tuple[str, Code]:
+    """The name and the code of `connect_four_v3`, `connect_four` or `my_env.py:env`."""
+    zoo = require("pettingzoo", "pettingzoo", "A PettingZoo game")
+    if ":" in spec:
+        code = find_code(spec, folder, "pettingzoo:my_env.py:env")
+        return Path(spec.rpartition(":")[0]).name.removesuffix(".py"), code
+    envs = _registered(zoo) if hasattr(zoo, "aec_registry") else _versioned_modules(zoo)
+    wanted = re.split(r"[./]", spec)[-1].replace("-", "_")
+    name = next((name for name in envs if wanted in (name, unversioned(name))), None)
+    if name is None:
+        raise InputError(unknown("PettingZoo env", spec, envs))
+    if ".classic." not in envs[name].module:
+        raise InputError(f"pettingzoo:{name} has simultaneous moves. {TAKES_TURNS}")
+    if unversioned(name) == "hanabi":
+        raise InputError(f"pettingzoo:{name} is cooperative. {TAKES_TURNS}")
+    return name, envs[name]
+
+
+def unversioned(name: str) -> str:
+    return re.sub(r"_v\d+$", "", name)
+
+
+def _registered(zoo: Any) -> dict[str, Code]:
+    """PettingZoo's own envs, under the names that their modules have, which results record."""
+    return {
+        f"{spec.name}_v{spec.version}": Code(*spec.entry_point.split(":"))
+        for spec in zoo.aec_registry.values()
+        if str(spec.entry_point).startswith("pettingzoo.") and spec.namespace in _FAMILIES
+    }
+
+
+def _versioned_modules(zoo: Any) -> dict[str, Code]:
+    """For a PettingZoo that has no registry yet."""
+    return {
+        module.name: Code(f"pettingzoo.{family}.{module.name}", "env")
+        for family in _FAMILIES
+        for module in pkgutil.iter_modules([str(Path(zoo.__path__[0]) / family)])
+        if module.name != unversioned(module.name)
+    }
