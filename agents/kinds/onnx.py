@@ -1,13 +1,11 @@
 """`onnx`: a user's model."""
 
 from ...envs.core import placed
-from ...envs.io import read_bytes
 from ..core import Player
 from ..external.listed_files import pack
+from ..external.onnx_file import read_model
 from ..external.onnx_player import Onnx
 from . import Context, ListingKeys
-
-_MAX_MODEL_BYTES = 2 << 30
 
 
 class Keys(ListingKeys):
@@ -15,5 +13,6 @@ class Keys(ListingKeys):
 
     def player(self, context: Context, place: str) -> Player:
         with placed("onnx"):
-            model = read_bytes(context.folder / self.onnx, _MAX_MODEL_BYTES)
-        return Onnx(model, listed=pack(context.folder, self.files).listed, source=place)
+            model, read_from = read_model(context.folder / self.onnx)
+        listed = pack(context.folder, self.files).listed
+        return Onnx(model, listed=listed, source=place, read_from=read_from)

@@ -1,0 +1,173 @@
+"""What an ONNX model's inputs are fed. docs/reference/protocol.md lists them."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...envs.core import Game, InputError, State
+from ..core import PlayerFailure
+
+Reader = Callable[[Game, State], np.ndarray]
+
+_TYPES = {
+    "tensor(float)": np.float32,
+    "tensor(double)": np.float64,
+    "tensor(uint8)": np.uint8,
+    "tensor(int8)": np.int8,
+    "tensor(int32)": np.int32,
+    "tensor(int64)": np.int64,
+    "tensor(bool)": np.bool_,
+}
+_INFORMATION_STATE = ("information_state", "info_state")
+
+
+class Feed(NamedTuple):
+    """One way to fill one input."""
+
+    name: str
+    shape: list[Any]
+    dtype: Any
+    read: Reader
+
+    def by_legal(self, game: Game) -> bool:
+        """Whether the model gets a row for each legal action, and none for the others."""
+        rows = self.shape[-2] if len(self.shape) > 1 else None
+        return self.read is _features and (not isinstance(rows, int) or rows != game.num_actions)
+
+    def array(self, game: Game, state: State) -> np.ndarray:
+        array = self.read(game, state)
+        if self.read is not _features:
+            return _fitted(array, self.shape).astype(self.dtype)
+        array = array if self.by_legal(game) else _by_action(game, state, array)
+        return (array[None] if len(self.shape) == 3 else array).astype(self.dtype)
+
+
+def possible_feeds(inputs: Sequence[Any], game: Game, state: State) -> list[list[Feed]]:
+    """For each of a session's inputs, all that it may want, with the likeliest first."""
+    parts = _part_names(state)
+    others = [each.name for each in inputs if each.name not in _READERS]
+    unknown = [name for name in others if name not in parts]
+    choices = []
+    for each in inputs:
+        name = each.name
+        if others == [name] and game.features and each.shape[-1:] == [len(game.features)]:
+            readers: list[Reader] = [_features]
+        elif name == "observation" or unknown == [name]:
+            readers = _observations(name, game, state)
+        else:
+            readers = [_READERS[name]] if name in _READERS else []
+        readers += [partial(_part, name)] if name in parts else []
+        if not readers or each.type not in _TYPES:
+            names = ", ".join(dict.fromkeys([*_READERS, *parts]))
+            raise PlayerFailure(f"has the input {name!r}: inputs are numbers, named {names}")
+        choices.append([Feed(name, each.shape, _TYPES[each.type], read) for read in readers])
+    return choices
+
+
+def _observations(name: str, game: Game, state: State) -> list[Reader]:
+    """Each library means something else by the word, so the model's shape has to decide."""
+    readers: list[Reader] = [_observation]
+    if _information_state(game, state) is not None:
+        readers.insert(0 if name in _INFORMATION_STATE else 1, _information_state)
+    return [*readers, _features_by_action] if game.features and game.num_actions else readers
+
+
+def _fitted(array: np.ndarray, shape: list[Any]) -> np.ndarray:
+    """`array` as a batch of one, in the model's own shape if that is fixed and fits."""
+    fixed = [size if isinstance(size, int) else 1 for size in shape]
+    if math.prod(fixed) == array.size:
+        return array.reshape(fixed)
+    return array if array.ndim == len(shape) else array[None]
+
+
+def _by_action(game: Game, state: State, rows: np.ndarray) -> np.ndarray:
+    legal = list(state.legal_actions())
+    spread = np.zeros((game.num_actions or max(legal) + 1, *rows.shape[1:]))
+    spread[legal] = rows
+    return spread
+
+
+def _features(game: Game, state: State) -> np.ndarray:
+    if not game.features:
+        raise PlayerFailure(f"wants features, and {game.name} has none")
+    return np.asarray(state.action_features())
+
+
+def _features_by_action(game: Game, state: State) -> np.ndarray:
+    """The observation of our own Gymnasium and PettingZoo envs."""
+    return _by_action(game, state, _features(game, state))
+
+
+def _numbers(seen: Any) -> np.ndarray | None:
+    with suppress(TypeError, ValueError):
+        return None if seen is None else np.asarray(seen, np.float32)
+    return None
+
+
+def _part_names(state: State) -> list[str]:
+    """The keys of an observation that is a dict, for those that hold numbers."""
+    with suppress(InputError):  # A model that needs the observation will meet this again.
+        if isinstance(seen := state.tensor(state.to_move() or 0), Mapping):
+            return [str(key) for key, part in seen.items() if _numbers(part) is not None]
+    return []
+
+
+def _part(name: str, game: Game, state: State) -> np.ndarray:
+    seen = state.tensor(state.to_move() or 0)
+    if not isinstance(seen, Mapping) or (array := _numbers(seen.get(name))) is None:
+        raise PlayerFailure(f"wants {name!r}, which {game.name}'s observation lacks here")
+    return array
+
+
+def _observation(game: Game, state: State) -> np.ndarray:
+    seen = state.tensor(state.to_move() or 0)
+    if isinstance(seen, Mapping):
+        parts = [part for key, part in seen.items() if key != "action_mask" or len(seen) == 1]
+        seen = parts[0] if len(parts) == 1 else None
+    if (array := _numbers(seen)) is not None:
+        return array
+    if names := _part_names(state):
+        raise PlayerFailure(
+            f"wants one observation, and {game.name}'s is a dict: give the model an input for each "
+            f"part that it reads, named as the key ({', '.join(names)})"
+        )
+    raise PlayerFailure(
+        f"wants an observation, and {game.name}'s is no array of numbers: make the game give one "
+        "(from tensor(seat) in a state of your own)"
+        + (", or name the input 'features'" if game.features else "")
+    )
+
+
+def _information_state(game: Game, state: State) -> Any:
+    return state.information_state(state.to_move() or 0)
+
+
+def _mask(game: Game, state: State) -> np.ndarray:
+    return _by_action(game, state, np.ones(len(state.legal_actions())))
+
+
+def _planes(game: Game, state: State) -> np.ndarray:
+    if game.engine is None:
+        raise PlayerFailure(f"wants planes, and {game.name} has none")
+    return game.engine.planes(game.engine.position(state))
+
+
+def _plies_left(game: Game, state: State) -> np.ndarray:
+    if game.engine is None or game.length is None:
+        raise PlayerFailure(f"wants plies_left, and {game.name} does not count them")
+    return game.length - game.engine.plies(game.engine.position(state))
+
+
+_READERS: dict[str, Reader] = {
+    "features": _features,
+    "observation": _observation,
+    "action_mask": _mask,
+    "action_masks": _mask,
+    "legal": _mask,
+    "planes": _planes,
+    "plies_left": _plies_left,
+}
