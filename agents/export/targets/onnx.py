@@ -16,7 +16,8 @@ from ...networks.kernels import CEILING
 from .. import Target
 
 FORMAT = 1
-_OPSET, _IR_VERSION = 17, 8
+_OPSET, _IR_VERSION = 15, 8
+"""Unity's Sentis takes opsets 7 to 15, and `Shape` has a `start` from 15 on."""
 
 
 class _Graph:
