@@ -1,6 +1,7 @@
 """Any game as a single-agent Gymnasium env. The opponent moves inside `step`."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import gymnasium
@@ -39,7 +40,8 @@ class GameEnv(gymnasium.Env):
         slots: int | None = None,
         render_mode: str | None = None,
     ) -> None:
-        if render_mode not in (None, *self.metadata["render_modes"]):
+        # Any game takes rgb_array here, since Stable-Baselines3's make_vec_env always asks for it.
+        if render_mode not in (None, *GameEnv.metadata["render_modes"]):
             raise InputError(f"render_mode is ansi, human or rgb_array, not {render_mode!r}")
         self.game, self.render_mode, self.opening_plies = game, render_mode, opening_plies
         self.opponents = [opponent] if callable(opponent) else list(opponent)
@@ -53,6 +55,8 @@ class GameEnv(gymnasium.Env):
         self.observation_space = gymnasium.spaces.Box(*game.feature_range, self._shape, np.float32)
         self.state = game.new_state(0)
         self._mask = np.zeros(actions, bool)
+        if not _has_grid(self.state):
+            self.metadata = self.metadata | {"render_modes": ["ansi", "human"]}
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -126,6 +130,12 @@ class GameEnv(gymnasium.Env):
         # int8, since `Discrete.sample(mask)` takes nothing else.
         info = {"action_mask": self._mask.astype(np.int8), "seat": self.seat, "lead": self._lead}
         return observation, info
+
+
+def _has_grid(state: State) -> bool:
+    with suppress(InputError):  # A fault in drawing must not stop training, which never draws.
+        return state.grid() is not None
+    return False
 
 
 def _checked(seat: int | None) -> int | None:

@@ -15,7 +15,8 @@ from .gym_env import ILLEGAL_REWARD
 class CompiledVectorEnv(VectorEnv):
     """`num_envs` games on one board, each from a random seat against a table drawn from a list.
 
-    Spaces and rewards are those of `GameEnv`. A finished game restarts on the same step.
+    Spaces and rewards are those of `GameEnv`. A finished game restarts on the same step, and
+    its last observation and info are in `final_obs` and `final_info`, as in `SyncVectorEnv`.
     """
 
     metadata = {"autoreset_mode": AutoresetMode.SAME_STEP}  # noqa: RUF012
@@ -35,7 +36,7 @@ class CompiledVectorEnv(VectorEnv):
         self.engine, self.length, self.num_envs = game.engine, game.length, num_envs
         self.opponents, self.opening_plies = list(opponents), opening_plies
         self.win_bonus = win_bonus
-        shape = game.num_actions, len(game.features)
+        self._shape = shape = game.num_actions, len(game.features)
         self.single_observation_space = spaces.Box(*game.feature_range, shape, np.float32)
         self.single_action_space = spaces.Discrete(game.num_actions)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
@@ -62,12 +63,31 @@ class CompiledVectorEnv(VectorEnv):
         lead = (scores[:, 0] - scores[:, 1]) * (1 - 2 * self._seats)
         over = illegal | (self.engine.plies(self._positions) == self.length)
         rewards = lead - self._lead + over * np.sign(lead) * self.win_bonus
-        self._lead = lead
+        self._lead = np.where(illegal, self._lead, lead)
+        endings = {}
         if over.any():
+            endings = self._endings(over, illegal)
             self._restart(np.flatnonzero(over))
         observations, info = self._observe()
         rewards = np.where(illegal, ILLEGAL_REWARD, rewards)
-        return observations, rewards, over, np.zeros_like(over), info | {"illegal": illegal}
+        info |= {"illegal": illegal, **endings}
+        return observations, rewards, over, np.zeros_like(over), info
+
+    def _endings(self, over: np.ndarray, illegal: np.ndarray) -> dict[str, Any]:
+        """No action is legal in a finished game, so its observation and its mask are all zero."""
+        games, last = np.flatnonzero(over), np.full(self.num_envs, None, object)
+        zeros = np.zeros((len(games), *self._shape), np.float32)
+        for game, rows in zip(games.tolist(), zeros, strict=True):
+            last[game] = rows
+        info = {
+            "action_mask": np.zeros(self._mask.shape, np.int8),
+            "seat": self._seats * over,
+            "lead": (self._lead * over).astype(float),
+        }
+        info |= {f"_{key}": over.copy() for key in info}
+        info |= {"illegal": illegal.copy(), "_illegal": illegal.copy()}
+        found = {"final_obs": last, "final_info": info}
+        return found | {f"_{key}": over.copy() for key in found}
 
     def _replies(self, games: np.ndarray) -> np.ndarray:
         positions, seeds = self._positions[games], self._seeds[games]

@@ -20,7 +20,7 @@ def make(name="CellDivision-v0", **options):
 def test_both_checkers_pass(name, options):
     from stable_baselines3.common.env_checker import check_env as check_for_sb3
 
-    check_env(make(name, **options).unwrapped, skip_render_check=not options)
+    check_env(make(name, **options).unwrapped)
     check_for_sb3(make(name, **options).unwrapped)
 
 
