@@ -1,7 +1,7 @@
 """MaskablePPO's rollout buffer, without its copies of the observations.
 
 An observation is a few kilobytes and the policy is 14 numbers, so moving memory is most of the
-work. This gives the very same minibatches as the stock buffer.
+work. This gives the very same minibatches as the stock buffer, except for a last one of one row.
 """
 
 from collections.abc import Generator
@@ -29,5 +29,7 @@ class LeanBuffer(MaskableRolloutBuffer):
         observations, *rest = (torch.from_numpy(array).flatten(0, 1) for array in arrays)
         batch = torch.empty(size, observations.shape[1])
         for rows in order.split(size):
+            if len(rows) == 1:
+                continue  # MaskablePPO divides by the advantages' spread, which would be NaN.
             torch.index_select(observations, 0, rows, out=batch[: len(rows)])
             yield MaskableRolloutBufferSamples(batch[: len(rows)], *(each[rows] for each in rest))
