@@ -1,5 +1,8 @@
 """What the docs promise of the shipped tables, over 500 games a seat."""
 
+import json
+from pathlib import Path
+
 import pytest
 
 from ladderproof.agents import Table, load_player
@@ -47,3 +50,16 @@ def test_hard_has_mediums_norm_and_records_how_it_was_made():
     assert list(hard.weights) == list(GAME.features)
     assert hard.origin["env_version"] == GAME.version
     assert hard.origin["command"].startswith("ladderproof train hard --seed")
+
+
+@pytest.mark.parametrize("name", ["teacher", "elite"])
+def test_a_shipped_networks_command_names_the_inputs_that_made_it(name, monkeypatch):
+    monkeypatch.chdir(Path(__file__).parents[2])
+    game = make_game("cell-division")
+    record = json.loads(Path(game.players_folder, f"{name}.json").read_text())
+    assert record["digest"] == load_player(name, game).describe()["digest"]
+    inputs = {k.split(" of ")[1]: v for k, v in record.items() if k.startswith("fingerprint of")}
+    assert len(inputs) >= 3
+    for used, fingerprint in inputs.items():
+        player = load_player(used.replace("runs/teacher/teacher.npz", "teacher"), game)
+        assert player.fingerprint(game) == fingerprint
