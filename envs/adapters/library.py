@@ -3,21 +3,20 @@
 import json
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
-from ..core import Board, Game, InputError, State
+from ..core import Board, InputError, OutsideGame, State
 
 TAKES_TURNS = "Ladderproof plays games in which two opponents take turns"
 
 
-class LibraryGame(Game):
+class LibraryGame(OutsideGame):
     """Its boards are the library's own parameters, such as "rows=5 columns=6", and "default"."""
 
     def __init__(self, spec: Any, board: Board | None, options: Mapping[str, Any] | None) -> None:
         self._spec, self._options = spec, dict(options or {})
-        self._tried: dict[tuple[Board, str], Any] = {}
-        """What experiments have shown. Its other boards, and its copies on workers, share this."""
+        self._tried = {}
         super().__init__(board)
         self.boards = tuple(dict.fromkeys(["default", self.board]))
 
@@ -25,14 +24,7 @@ class LibraryGame(Game):
         return type(self), (self._spec, self.board, self._options), {"_tried": self._tried}
 
     def on(self, board: Board) -> Self:
-        twin = self._same_as_me(type(self)(self._spec, board, self._options))
-        twin._tried = self._tried
-        return twin
-
-    def _once(self, experiment: Callable[[Any], Any]) -> Any:
-        if (key := (self.board, experiment.__name__)) not in self._tried:
-            self._tried[key] = experiment(self)
-        return self._tried[key]
+        return self._same_as_me(type(self)(self._spec, board, self._options))
 
     def options(self) -> Mapping[str, Any]:
         return self._options

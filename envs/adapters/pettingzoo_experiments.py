@@ -18,9 +18,9 @@ from ..core import (
     copies_keep_unseen_luck,
     draw,
     draws,
+    outline,
     random_walk,
 )
-from ..core.experiments import outline
 from ..user.blame import attempt
 from .pettingzoo_copies import layers
 

@@ -2,7 +2,15 @@
 
 from .engine import BatchPolicy, Engine, Linear
 from .errors import InputError, counted, placed, require, unknown
-from .experiments import behaviour, copies_keep_unseen_luck, copies_redraw, random_walk, shows_luck
+from .experiments import (
+    OutsideGame,
+    behaviour,
+    copies_keep_unseen_luck,
+    copies_redraw,
+    outline,
+    random_walk,
+    shows_luck,
+)
 from .game import Board, FileOption, Game, State
 from .limits import (
     DEFAULT_TIMEOUT,

@@ -3,13 +3,13 @@
 import hashlib
 import json
 import random
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, Self
 
 import cloudpickle
 import numpy as np
 
-from .game import Game, State
+from .game import Board, Game, State
 from .sampling import FEATURE_SCALE
 from .seeding import draw
 
@@ -145,3 +145,19 @@ def behaviour(game: Game) -> dict[str, str]:
         if plies >= _PLIES // 2:
             break
     return {name: part.hexdigest()[:8] for name, part in (parts | columns).items()}
+
+
+class OutsideGame(Game):
+    """A game that we did not write, and so must experiment on."""
+
+    _tried: dict[tuple[Board, str], Any]
+    """What experiments have shown. Its other boards, and its copies on workers, share this."""
+
+    def _once(self, experiment: Callable[[Any], Any]) -> Any:
+        if (key := (self.board, experiment.__name__)) not in self._tried:
+            self._tried[key] = experiment(self)
+        return self._tried[key]
+
+    def _same_as_me(self, twin: Any) -> Self:
+        twin._tried = self._tried
+        return super()._same_as_me(twin)

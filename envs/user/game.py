@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,6 +13,7 @@ from ..core import (
     Engine,
     Game,
     InputError,
+    OutsideGame,
     copies_keep_unseen_luck,
     copies_redraw,
     shows_luck,
@@ -27,7 +28,7 @@ from .watchdog import guard_process
 REQUIRED = ("to_move", "legal_actions", "play", "winner")
 
 
-class UserGame(Game):
+class UserGame(OutsideGame):
     """`maker` is a class or function that gives the game, or the code that holds one."""
 
     def __init__(
@@ -38,8 +39,7 @@ class UserGame(Game):
         """Changes with any edit to the game's files, so that saved progress is not mixed up."""
         make = maker.load() if isinstance(maker, Code) else maker
         self.name = getattr(make, "__name__", type(make).__name__)
-        self._tried: dict[tuple[Board, str], Any] = {}
-        """What experiments have shown. Its other boards, and its copies on workers, share this."""
+        self._tried = {}
         guard_process()
         attempt(f"setting up {self.name}", self._set_up, make, board)
 
@@ -153,11 +153,6 @@ class UserGame(Game):
         inner = attempt(f"{self.name}.new_state(seed)", self.inner.new_state, int(seed))
         return UserState(inner, self.hidden_information)
 
-    def _once(self, experiment: Callable[[Any], Any]) -> Any:
-        if (key := (self.board, experiment.__name__)) not in self._tried:
-            self._tried[key] = experiment(self)
-        return self._tried[key]
-
     @property
     def has_luck(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
         return self.engine is None and self._once(shows_luck)
@@ -217,9 +212,7 @@ class UserGame(Game):
         return Path(self.inner.players_folder) if own else super().players_folder
 
     def on(self, board: Board) -> Self:
-        twin = self._same_as_me(type(self)(self._maker, board, self._options))
-        twin._tried = self._tried
-        return twin
+        return self._same_as_me(type(self)(self._maker, board, self._options))
 
     def options(self) -> Mapping[str, Any]:
         # A file counts by its content, as it does in a built-in game.

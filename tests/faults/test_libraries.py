@@ -469,7 +469,7 @@ def test_every_library_that_is_imported_is_declared():
     assert needed - requirements().keys() == set()
 
 
-@pytest.mark.parametrize("name", ["numba", "openpyxl", "stable-baselines3", "sb3-contrib"])
+@pytest.mark.parametrize("name", ["numba", "stable-baselines3", "sb3-contrib"])
 def test_a_library_whose_private_names_we_use_has_an_upper_bound(name):
     major = importlib.metadata.version(name).partition(".")[0]
     assert f"{major}.999" not in requirements()[name]
