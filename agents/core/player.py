@@ -40,6 +40,8 @@ class Player(ABC):
 
     adjustable: ClassVar[tuple[str, ...]] = ()
     """Its fields that a ladder may override and calibration may turn, such as `temperature`."""
+    plays_on_copies: ClassVar[bool] = False
+    """It is handed a `search_copy`, and so sees whatever a faulty one gives away."""
     fingerprint_is_sampled: ClassVar[bool] = False
     """Its fingerprint is its moves on some positions, so a change to the game changes it too."""
 

@@ -92,6 +92,7 @@ class Function(_Outside):
     """
 
     function: Code
+    plays_on_copies = True
 
     def describe(self) -> dict[str, Any]:
         return {"kind": "python", "function": self.function.attribute}

@@ -28,6 +28,8 @@ class Search(Player):
 
     adjustable = ("simulations",)
 
+    plays_on_copies = True
+
     def agent(self, game: Game) -> "SearchAgent":
         if game.copy_fault:
             raise InputError(f"mcts: search would cheat. {game.copy_fault}")

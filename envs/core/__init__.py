@@ -5,6 +5,7 @@ from .errors import InputError, counted, placed, require, unknown
 from .experiments import (
     OutsideGame,
     behaviour,
+    copies_disturb,
     copies_keep_unseen_luck,
     copies_redraw,
     outline,

@@ -159,6 +159,11 @@ class Game(ABC):
         """
         return ""
 
+    @property
+    def copy_doubt(self) -> str:
+        """A warning, where only the game's author can know whether its copies are fair."""
+        return ""
+
     def warnings(self) -> list[str]:
         """What `check-game` should say that only this kind of game can know."""
         return []

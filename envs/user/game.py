@@ -14,6 +14,7 @@ from ..core import (
     Game,
     InputError,
     OutsideGame,
+    copies_disturb,
     copies_keep_unseen_luck,
     copies_redraw,
     shows_luck,
@@ -161,7 +162,25 @@ class UserGame(OutsideGame):
     def copy_fault(self) -> str:
         return self._once(UserGame._find_copy_fault)
 
+    @property
+    def copy_doubt(self) -> str:
+        if getattr(self.inner, "luck_in_plain_view", False) or not self.copies_itself:
+            return ""
+        if not self.has_luck or self.copy_fault or self._once(copies_redraw):
+            return ""
+        return (
+            f"A copy of {self.name}'s state has the same luck as the original, so a player that "
+            "looks ahead can foresee any that is still to come: draw that anew in "
+            "search_copy(seed). If all of it is in plain view, say so with  "
+            "luck_in_plain_view = True  on the game."
+        )
+
     def _find_copy_fault(self) -> str:
+        if self.copies_itself and self._once(copies_disturb):
+            return (
+                f"playing a copy of {self.name}'s state changes the real game: "
+                "copy every list, dict and generator in search_copy(seed), as copy.deepcopy does"
+            )
         redraw = "a search_copy(seed) that draws anew, from that seed,"
         if self.hidden_information:
             if self.copies_itself and copies_redraw(self):

@@ -14,7 +14,7 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from ..core import MAX_PLIES, Game, InputError, State, copies_redraw, derive, draw
+from ..core import MAX_PLIES, Game, InputError, State, derive, draw
 from .game import UserGame
 
 _SEEDED = "take all chance from new_state's seed, as in  self.rng = random.Random(seed)"
@@ -198,12 +198,8 @@ class Inspection:
             self.notes[
                 f"Search could foresee what is to come, so mcts can't play. {game.copy_fault}"
             ] = None
-        elif is_own and game.has_luck and not copies_redraw(game):
-            self.notes[
-                "The seed changes the game, and a copy of a state has the same luck as the "
-                "original. That is right only if all of that luck is in plain view. If any is "
-                "still to come, mcts can foresee it: draw it anew in search_copy(seed)."
-            ] = None
+        elif game.copy_doubt:
+            self.notes[game.copy_doubt] = None
 
     def _note_illegal_moves(self, game: Game) -> None:
         state = game.new_state(0)

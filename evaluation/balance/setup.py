@@ -140,6 +140,7 @@ def restore_setup(saved: Path) -> Setup:
             f"{folder}: its games can't be played again, because {'; '.join(changes)}. "
             "Restore that, or run `simulate` again"
         )
+    record.check_behaviour(setup.game, folder)
     return setup
 
 

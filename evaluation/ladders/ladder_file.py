@@ -23,7 +23,7 @@ from ...envs.core import (
     relative,
     unknown,
 )
-from ...envs.io import Strict, Whole, check_format, read_toml, validate
+from ...envs.io import Strict, Whole, check_format, notify, read_toml, validate
 from ...envs.registry import DEFAULT_GAME, make_game, name_from
 from ..play import Deal
 from .claims import Claims
@@ -131,6 +131,8 @@ def load_ladder(
     for each in ladder.games:
         for entrant in entrants:
             entrant.player.agent(each).close()
+            if entrant.player.plays_on_copies and each.copy_doubt:
+                notify(source if path else Path(each.name), each.copy_doubt)
     return ladder
 
 

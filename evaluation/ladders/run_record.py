@@ -2,11 +2,12 @@
 
 import shlex
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from ...envs.core import Game, GameReference, InputError, relative
-from ...envs.io import Strict, as_json, home_of, read_stored
+from ...envs.core import Game, GameReference, InputError, behaviour, relative
+from ...envs.io import Strict, as_json, digest, home_of, read_stored
 from ...envs.registry import find_game
 from .ladder import Arguments, Ladder
 from .ladder_file import load_ladder
@@ -54,6 +55,8 @@ class RunRecord(Strict):
     arguments: Arguments
     reference: GameReference | Literal["none"] | None = None
     """It is "none" for a game that no name leads to. Without any, the arguments find the game."""
+    behaviour: dict[str, str] | None = None
+    """Of a user's game, by board. It shows an edit to a file that the game reads."""
     training: TrainingSection | None = None
     accuracy: AccuracySection | None = None
     calibration: CalibrationSection | None = None
@@ -64,7 +67,14 @@ class RunRecord(Strict):
         """For a file in `folder`."""
         game, home = ladder.game, home_of(folder)
         reference = game.reference.seen_from(home) if game.reference else "none"
-        found = {"arguments": ladder.origin, "code": game.source_digest, "reference": reference}
+        found: dict[str, Any] = {
+            "arguments": ladder.origin,
+            "code": game.source_digest,
+            "reference": reference,
+        }
+        with suppress(InputError):  # Finished games are never lost for the sake of this.
+            if game.source_digest:
+                found["behaviour"] = {str(g.board): digest(behaviour(g)) for g in ladder.games}
         return cls(working_folder=relative(".", home), **found, **more)
 
     def data(self) -> dict[str, Any]:
@@ -83,6 +93,14 @@ class RunRecord(Strict):
         if self.reference is None:
             return self.ladder(folder, players=[], replace=None).game
         return find_game(self.reference.found_from(home_of(folder)))
+
+    def check_behaviour(self, game: Game, folder: Path) -> None:
+        then = (self.behaviour or {}).get(str(game.board))
+        if then and then != digest(behaviour(game)):
+            raise InputError(
+                f"{folder}: {game.name} now plays differently: a file that it reads has changed, "
+                "or it doesn't repeat itself. Restore that, or run it again"
+            )
 
 
 def load_run(folder: Path) -> RunRecord | None:

@@ -17,7 +17,10 @@ LOG = "games.jsonl"
 
 
 class GameLog:
-    """A draft until `finish`. Saved progress holds its `size`; what lies past that is cut off."""
+    """A draft until `finish`, which cuts off what lies past the `size` that saved progress holds.
+
+    Until then a run that starts again only writes the same lines over, so the earlier one's stay.
+    """
 
     def __init__(self, folder: Path, settings: Mapping[str, Any]) -> None:
         self._path, self._draft = folder / LOG, folder / f".games-{digest(settings)}.jsonl"
@@ -35,12 +38,13 @@ class GameLog:
                 )  # A run that had finished is being resumed.
             if _size(self._draft) < self.size:
                 raise InputError(f"{self._draft}: is gone or cut short; leave out --resume")
-            with self._draft.open("ab") as file:
-                file.truncate(self.size)
+            self._draft.touch()
+            with self._draft.open("r+b") as file:
+                file.seek(self.size)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            self.size = _size(self._draft)
+                self.size = file.tell()
         except OSError as error:
             raise InputError(
                 f"{self._path}: can't be written ({error.strerror}); free some space and --resume"
@@ -62,8 +66,9 @@ class GameLog:
 
     def finish(self) -> Path:
         """The draft, ready to take the name `LOG`."""
-        with self._open():
-            return self._draft
+        with self._open() as file:
+            file.truncate()
+        return self._draft
 
 
 def _size(path: Path) -> int:

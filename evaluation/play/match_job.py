@@ -53,8 +53,8 @@ def _told(failure: InputError, game: Game, pair: Pair, number: int) -> InputErro
     position = f"{where}, seat {failure.seat}, after moves {failure.moves}\n{failure.position}"
     return PlayerFailure(
         f"player {pair[failure.seat]!r} failed: {failure}\nPosition: {position.rstrip()}\n"
-        "Finished games are kept: add --resume to carry on, or start again with --forfeit to "
-        "count such games as losses."
+        "Finished games are kept: add --resume to carry on, unless your fix changes how the "
+        "player moves. Or start again with --forfeit to count such games as losses."
     )
 
 

@@ -80,6 +80,9 @@ def game_of(results: Results, run: RunRecord | None, folder: Path) -> Game:
     then = results.data["game_version"], results.data["game_options"], run.code if run else ""
     if game.name != name or (game.version, game.options(), game.source_digest) != then:
         raise InputError(f"{name}'s rules have changed since these games; run the tournament again")
+    if run and run.behaviour:
+        for board in results.boards:
+            run.check_behaviour(game.on(board), folder)
     return game
 
 

@@ -149,6 +149,8 @@ def _more_games(results: Results, judgements: Sequence[Judgement]) -> str:
         min(p.estimate.samples for p in parts),
         longest_game(c["examples"] for c in cells),
     )
+    if any(any(cell["forfeits"]) for cell in cells):
+        return "forfeited games leave too few to judge by, so mend the player that fails"
     if advice := repeats_advice(count, games, results.data["opening_plies"], longest):
         return advice
     if any(part.lacks_spread for part in parts):

@@ -246,3 +246,34 @@ def test_a_board_too_large_for_the_engine_is_refused(ladderproof):
     )
     with pytest.raises(InputError, match="8×8"):
         make_game("nine.py:Nine", board=9).new_state(0)
+
+
+SEARCHERS = [{"name": "easy", "mcts": 1}, {"name": "hard", "mcts": 4}]
+
+
+def test_a_copy_that_shares_a_list_with_the_real_game_is_refused(ladderproof):
+    copying = "    def search_copy(self, seed): import copy; return copy.copy(self)\n"
+    project(games.PLAIN + copying, SEARCHERS)
+    assert "changes the real game" in ladderproof.refusal(TOURNAMENT)
+    assert ladderproof("check-game picks.py:Picks --games 2").status == 1
+
+
+@pytest.mark.parametrize("declared", [False, True])
+def test_luck_that_a_copy_keeps_draws_a_warning_until_it_is_declared_plain(ladderproof, declared):
+    rules = games.HIDDEN_CARDS.replace(
+        "hidden_information = True", f"luck_in_plain_view = {declared}"
+    )
+    copying = "    def search_copy(self, seed): import copy; return copy.deepcopy(self)\n"
+    project(rules + copying, SEARCHERS, games=2)
+    ran = ladderproof(TOURNAMENT)
+    assert ran.status == 0 and ("can foresee" in ran.err) != declared
+
+
+def test_replay_notices_a_data_file_that_changed(ladderproof):
+    Path("worth.txt").write_text("1")
+    gain = "    def gain(self, action): return action or int(open('worth.txt').read())\n"
+    project(games.PLAIN + gain, [{"name": "top", "weights": {"gain": 1}}], games=2, opening_plies=0)
+    ladderproof.output(TOURNAMENT)
+    ladderproof.output("replay run")
+    Path("worth.txt").write_text("2")
+    assert "plays differently" in ladderproof.refusal("replay run")

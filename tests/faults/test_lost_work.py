@@ -198,3 +198,25 @@ def test_a_failing_render_costs_no_results(ladderproof):
     ran = ladderproof(TOURNAMENT)
     assert games.line_of("1 / 0") in ran.err
     assert json.loads(Path("out/results.json").read_text())["games"] == 4
+
+
+def test_forgetting_resume_costs_no_lines_of_the_game_log(ladderproof):
+    rules = """
+import pathlib
+class Table(Scored):
+    made = 0
+    def __init__(self, seed):
+        super().__init__(seed)
+        Table.made += 1
+        if Table.made == int(pathlib.Path("stop").read_text()):
+            Table.made = 0
+            raise KeyboardInterrupt
+"""
+    project(rules, games=900, players=games.TIERS[:1])
+    for stop, status in ((700, 130), (200, 130)):
+        Path("stop").write_text(str(stop))
+        assert ladderproof(TOURNAMENT, "--no-plots", "--game-log").status == status
+    Path("stop").write_text("0")
+    assert "resumed 450" in ladderproof.output(TOURNAMENT, "--no-plots", "--game-log", "--resume")
+    ladderproof.output(TOURNAMENT, "--no-plots", "--game-log", "--out", "whole")
+    assert Path("out/games.jsonl").read_bytes() == Path("whole/games.jsonl").read_bytes()
