@@ -10,14 +10,14 @@ import logging
 import signal
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
 from .terminal import results_apart
 
 _COMMANDS = {
-    "ladders": "tournament report replay diff gate compare calibrate exploit export",
+    "ladders": "tournament report history replay diff gate compare calibrate exploit export",
     "games": "solve simulate explain play convert check_game init",
     "train": "hard teacher elite elite_linear",
     "sweep": "blend weight",
@@ -37,6 +37,23 @@ _GROUPS = {
         name="sweep", help="Vary one number and plot what it does.", no_args_is_help=True
     ),
 }
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"ladderproof {version('ladderproof')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None: ...
 
 
 def _guarded(command: Callable[..., None]) -> Callable[..., None]:

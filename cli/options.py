@@ -18,7 +18,11 @@ GameName = Annotated[
 Players = Annotated[
     str | None, Option(help="Names or files, weakest first, with commas: easy,medium,new.toml")
 ]
-Boards = Annotated[str | None, Option(help="Boards, with commas: 6,8")]
+Replace = Annotated[
+    list[str] | None,
+    Option(metavar="NAME=FILE", help="Try another file as one player; blends follow it."),
+]
+Boards = Annotated[str | None, Option(help="Boards, with commas or as a range: 6,8 or 4:8")]
 Games = Annotated[int | None, Option(help="Games per cell, that is, per seat.")]
 Seed = Annotated[int | None, Option(help="The master seed. Default: 42.")]
 OpeningPlies = Annotated[
@@ -26,6 +30,18 @@ OpeningPlies = Annotated[
 ]
 MoveCap = Annotated[
     int | None, Option(help="A game unfinished after this many moves is a draw. Default: 100,000.")
+]
+UntilDecided = Annotated[
+    bool | None,
+    Option(
+        "--until-decided/--no-until-decided",
+        help="Play on where a deciding claim is open. Default: as the ladder file says.",
+        show_default=False,
+    ),
+]
+MaxGames = Annotated[
+    int | None,
+    Option(help="The most games per cell when playing on. Default: 3,200, or 4 × --games."),
 ]
 Workers = Annotated[int | None, Option(help="Cores to use. Default: all. No result depends on it.")]
 Out = Annotated[Path, Option("--out", help="The folder to write to.")]

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import typer
 
+from .pace import Pace
+
 if TYPE_CHECKING:
     from ..envs.io import OutputFolder
     from ..evaluation.running import Arena
@@ -60,14 +62,16 @@ def note(text: str) -> None:
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
-    """Yield `report(done, total)`. The bar shows on a terminal, and logs stay clean."""
+    """Yield `report(done, total)`. A terminal gets a bar, and a log a line now and then."""
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     console = Console(stderr=True)
+    if not console.is_terminal:
+        yield Pace(label).report
+        return
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal,
-                  redirect_stdout=False) as bar:  # fmt: skip
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(
             task, completed=done, total=total, visible=done < total
@@ -95,8 +99,8 @@ def open_arena(
             raise
 
 
-def finish(verdict: "Verdict", text: str, check: bool) -> None:
+def finish(verdict: "Verdict | None", text: str, check: bool) -> None:
     """Drift fails a run even when no check was asked for."""
     show(text)
-    if verdict.results.data["drift"] or (check and not verdict.graduated):
+    if verdict and (verdict.results.data["drift"] or (check and not verdict.graduated)):
         raise typer.Exit(1)

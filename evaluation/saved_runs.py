@@ -1,15 +1,25 @@
-"""The commands that take a saved run of either kind: a tournament, or a batch from `simulate`."""
+"""The commands that take a saved run, of whatever kind."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
-from ..envs.core import InputError
-from ..envs.io import OutputFolder, folder_of, read_json
+from ..envs.core import InputError, relative
+from ..envs.io import OutputFolder, folder_of, read_json, read_stored, write_again
 from .balance.batch_diff import diff_batches
 from .balance.batch_replay import replay_batch
-from .balance.metrics import METRICS
+from .balance.batch_report import batch_files
+from .balance.metrics import METRICS, load_metrics
+from .balance.setup import SETUP, Setup, restore_setup
+from .balance.sweep_report import sweep_html
+from .comparing.blend_file import BlendSweep
+from .comparing.blend_plot import blend_files
 from .comparing.diff import diff_tournaments
-from .reports.replay import replay_tournament
-from .verdicts import RESULTS
+from .ladders import RUN_FILE, command_line, load_run
+from .reports.replay import matchup, redraw, replay_tournament, saved_player
+from .reports.report import training_html
+from .verdicts import RESULTS, Verdict
+
+SWEEP = "sweep.json"
 
 
 def _is_batch(path: Path) -> bool:
@@ -28,11 +38,66 @@ def replay_run(
     return replay_batch(path, int(which))
 
 
+def saved_setup(
+    path: Path, board: str | None, first: str | None, second: str | None, number: int
+) -> Setup:
+    """What played game `number` of a batch, or of one matchup of a tournament."""
+    if not any((folder_of(path) / name).exists() for name in (RESULTS, METRICS, SETUP)):
+        raise InputError(f"{path}: holds no games: give the folder of a tournament or a simulation")
+    if _is_batch(path) or not (folder_of(path) / RESULTS).exists():
+        if board or first or second:
+            raise InputError(f"{path}: is no tournament: leave out --board, --first and --second")
+        return restore_setup(path)
+    results, game, names, deal = matchup(path, board, first, second)
+    if number >= deal.games:
+        raise InputError(f"--number {number}: give 0 to {deal.games - 1}")
+    one, other = (saved_player(results, name, game, folder_of(path)) for name in names)
+    return Setup(game, names, (one, other), deal)
+
+
 def diff_runs(before: Path, after: Path, out: Path, colour_blind: bool = False) -> str:
-    """Write the pictures of what changed, and return a summary."""
+    """Write the page and pictures of what changed, and return a summary."""
     # Written beside one of the two runs, it must not clear that run away.
     beside = out.resolve() in (folder_of(run).resolve() for run in (before, after))
     folder = OutputFolder(out, "" if beside else "diff")
+    command = command_line("diff", str(before), str(after), out=out, colour_blind=colour_blind)
+    sources = {"before": relative(before, out), "after": relative(after, out)}
     if _is_batch(before) and _is_batch(after):
-        return diff_batches(before, after, folder)
-    return diff_tournaments(before, after, folder, colour_blind)
+        return diff_batches(before, after, folder, command, sources)
+    return diff_tournaments(before, after, folder, colour_blind, command, sources)
+
+
+@dataclass
+class _Sources:
+    before: str
+    after: str
+
+
+def redraw_run(saved: Path, out: Path | None, colour_blind: bool) -> tuple[Verdict | None, str]:
+    """Any folder's page and pictures again. Only a tournament's has a verdict."""
+    folder, known = folder_of(saved), (RESULTS, METRICS, SWEEP, "diff.json", RUN_FILE)
+    name = (
+        next((n for n in known if (saved / n).is_file()), RESULTS) if saved.is_dir() else saved.name
+    )
+    if name == "diff.json":
+        sources = read_stored(
+            folder / name, _Sources, "diff that names its runs", "run `diff` again"
+        )
+        before, after = (Path(relative(folder / run, Path())) for run in vars(sources).values())
+        return None, diff_runs(before, after, out or folder, colour_blind)
+    if name == METRICS:
+        files = batch_files(load_metrics(saved), folder)
+    elif name == SWEEP and "from" in read_json(folder / name, "sweep", 1):
+        files = blend_files(read_stored(folder / name, BlendSweep, "blend sweep", "sweep again"))
+    elif name == SWEEP:
+        files = {"report.html": sweep_html(folder)}
+    elif (
+        name == RUN_FILE
+        and not (folder / RESULTS).exists()
+        and (run := load_run(folder))
+        and run.training
+    ):
+        files = {"report.html": training_html(run)}
+    else:
+        return redraw(folder if name == RUN_FILE else saved, out, colour_blind)
+    return None, f"Report: {write_again(folder, name, out, files) / 'report.html'}"

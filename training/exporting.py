@@ -10,6 +10,7 @@ from ..envs.core import InputError
 from ..envs.io import SUFFIXES
 from ..envs.registry import DEFAULT_GAME, make_game
 from ..evaluation.ladders import load_ladder
+from .ppo.checkpoints import CHECKPOINT
 from .ppo.export import export_run
 
 
@@ -51,8 +52,10 @@ def export_source(
 
 
 def _is_run(source: str, game_name: str | None, ladder: Path | None) -> bool:
-    """A player's name comes before a folder's: `./hard` is the folder."""
-    if not Path(source).is_dir():
+    """Whether to export from a checkpoint. A player's name comes first: `./hard` is the folder."""
+    if not Path(source).is_dir() or (
+        Path(source, "hard.toml").is_file() and not Path(source, CHECKPOINT).exists()
+    ):
         return False
     loaded = load_ladder(ladder, game=game_name, players=[])
     return source not in (loaded.listed if ladder else shipped_names(loaded.game))

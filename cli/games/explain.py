@@ -15,11 +15,19 @@ def explain(
         str | None, Option(help="Moves from the start, by name or number, with commas: d4,e5")
     ] = None,
     ply: Annotated[int | None, Option(help="Or let the players make this many moves.")] = None,
-    number: Annotated[int, Option(help="Which game of the batch is dealt.")] = 0,
+    number: Annotated[int, Option(help="Which game is dealt.")] = 0,
     batch: Annotated[
-        Path | None, Option(help="A simulate folder that gives the game, players and seed.")
+        Path | None,
+        Option(
+            "--run",
+            "--batch",
+            help="A tournament's or a batch's folder, which gives the game, players and seed.",
+        ),
     ] = None,
+    first: Annotated[str | None, Option(help="With a tournament: who moves first.")] = None,
+    second: Annotated[str | None, Option(help="With a tournament: who moves second.")] = None,
     cards: o.Cards = None,
+    replace: o.Replace = None,
     board: o.Board = None,
     ladder: o.LadderOption = None,
     seed: o.Seed = None,
@@ -30,16 +38,23 @@ def explain(
 ) -> None:
     """Show every legal action's score as a sum of the table's rows."""
     from ...envs.io import write_output
-    from ...evaluation.balance.setup import load_setup, restore_setup
+    from ...evaluation.balance.setup import load_setup
     from ...evaluation.positions.explaining import explain_position
+    from ...evaluation.saved_runs import saved_setup
 
-    if batch and {game, players, cards, board, ladder, seed, opening_plies} != {None}:
+    if (first or second) and not batch:
+        raise typer.BadParameter("--first and --second go with --run: use --players")
+    if batch and (replace or {game, players, cards, ladder, seed, opening_plies} != {None}):
         raise typer.BadParameter(
-            "--batch gives the game, the players and the seed: leave out their flags"
+            "--run, or --batch, gives the game, the players and the seed: leave out their flags"
         )
-    deal = {"seed": 42 if seed is None else seed, "opening_plies": opening_plies}
+    deal = {
+        "seed": 42 if seed is None else seed,
+        "opening_plies": opening_plies,
+        "replace": replace,
+    }
     if batch:
-        setup = restore_setup(batch)
+        setup = saved_setup(batch, board, first, second, number)
     else:
         setup = load_setup(game, board, o.split(players), cards=cards, ladder=ladder, **deal)
     found = explain_position(setup, number, o.split(moves or None) or [], ply)

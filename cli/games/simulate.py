@@ -11,6 +11,7 @@ def simulate(
     game: o.GameName = None,
     players: o.Seats = None,
     cards: o.Cards = None,
+    replace: o.Replace = None,
     board: o.Board = None,
     ladder: o.LadderOption = None,
     games: Annotated[int, Option(help="Games to play.")] = 100,
@@ -26,7 +27,7 @@ def simulate(
     from ...evaluation.balance.batch_report import report_batch
     from ...evaluation.balance.setup import load_setup
 
-    deal = {"games": games, "seed": seed, "opening_plies": opening_plies}
+    deal = {"games": games, "seed": seed, "opening_plies": opening_plies, "replace": replace}
     setup = load_setup(game, board, o.split(players), cards=cards, ladder=ladder, **deal)
     with open_arena(output(out, "simulate"), setup.settings(), workers, resume, scheduler) as arena:
         text = report_batch(setup, arena, not no_plots)

@@ -25,6 +25,8 @@ def calibrate(
     tolerance: Annotated[float, Option(help="Points of share that a step may be off by.")] = 3,
     ladder_file: o.LadderOption = None,
     game: o.GameName = None,
+    cards: o.Cards = None,
+    replace: o.Replace = None,
     boards: o.Boards = None,
     games: Annotated[
         int | None, Option(help="Games a seat to confirm with. Default: 1,000 or 2,000.")
@@ -45,6 +47,7 @@ def calibrate(
         start, end, step=step, tiers=tiers, pins=o.split(pin) or (), tolerance=tolerance,
         path=ladder_file, game=game, boards=o.split(boards), games=games, seed=seed,
         opening_plies=opening_plies,
+        cards=cards, replace=replace,
     )  # fmt: skip
     with open_arena(
         output(out, "calibrate", history=True),

@@ -26,11 +26,15 @@ def gate(
     tolerance: Annotated[float, Option(help="With --metrics: how far a metric may move.")] = 0,
     game: o.GameName = None,
     players: o.Players = None,
+    cards: o.Cards = None,
+    replace: o.Replace = None,
     boards: o.Boards = None,
     games: o.Games = None,
     seed: o.Seed = None,
     opening_plies: o.OpeningPlies = None,
     move_cap: o.MoveCap = None,
+    until_decided: o.UntilDecided = None,
+    max_games: o.MaxGames = None,
     workers: o.Workers = None,
     scheduler: o.Scheduler = None,
 ) -> None:
@@ -48,8 +52,9 @@ def gate(
 
         ladder = load_ladder(
             ladder_file, game=game, players=o.split(players), boards=o.split(boards), games=games,
-            seed=seed, opening_plies=opening_plies,
-        move_cap=move_cap,
+            seed=seed, opening_plies=opening_plies, move_cap=move_cap,
+            until_decided=until_decided, max_games=max_games,
+            cards=cards, replace=replace,
         )  # fmt: skip
         thresholds = Thresholds(win_rate_threshold, score_diff_threshold)
         with open_arena(None, workers=workers, scheduler=scheduler) as arena:

@@ -1,6 +1,7 @@
 from pathlib import Path
 from typing import Annotated
 
+import typer
 from typer import Option
 
 from .. import options as o
@@ -13,7 +14,10 @@ def report(
     check: o.Check = False,
     colour_blind: o.ColourBlind = False,
 ) -> None:
-    """Draw the heatmaps and the report again from saved results."""
-    from ...evaluation.reports.replay import redraw
+    """Draw any run's report again from what it saved."""
+    from ...evaluation.saved_runs import redraw_run
 
-    finish(*redraw(saved, out, colour_blind), check)
+    verdict, text = redraw_run(saved, out, colour_blind)
+    finish(verdict, text, check)
+    if check and not verdict:
+        raise typer.BadParameter(f"{saved} holds no tournament to check", param_hint="--check")

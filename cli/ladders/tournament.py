@@ -11,15 +11,19 @@ def tournament(
     ladder_file: o.LadderFile = None,
     game: o.GameName = None,
     players: o.Players = None,
-    replace: Annotated[
-        list[str] | None,
-        Option(metavar="NAME=FILE", help="Try another file as one player; blends follow it."),
+    replace: o.Replace = None,
+    probes: Annotated[
+        str | None,
+        Option(help="Add blends of the top two table tiers, at amounts such as 0.1,0.25"),
     ] = None,
+    cards: o.Cards = None,
     boards: o.Boards = None,
     games: o.Games = None,
     seed: o.Seed = None,
     opening_plies: o.OpeningPlies = None,
     move_cap: o.MoveCap = None,
+    until_decided: o.UntilDecided = None,
+    max_games: o.MaxGames = None,
     forfeit: Annotated[
         bool, Option("--forfeit", help="Count a failing player's game as lost, and go on.")
     ] = False,
@@ -43,8 +47,9 @@ def tournament(
 
     ladder = load_ladder(
         ladder_file, game=game, players=o.split(players), replace=replace, boards=o.split(boards),
-        games=games, seed=seed, opening_plies=opening_plies,
-        move_cap=move_cap, forfeit=forfeit or None,
+        games=games, seed=seed, opening_plies=opening_plies, move_cap=move_cap,
+        forfeit=forfeit or None, until_decided=until_decided, max_games=max_games,
+        probes=o.split(probes), cards=cards,
     )  # fmt: skip
     settings = ladder.settings() | {"game log": game_log}
     with open_arena(output(out, "tournament"), settings, workers, resume, scheduler) as arena:

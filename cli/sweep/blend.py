@@ -20,6 +20,8 @@ def blend(
     points: Annotated[int | None, Option(help="This many amounts, evenly from 0 to 1.")] = None,
     ladder_file: o.LadderOption = None,
     game: o.GameName = None,
+    cards: o.Cards = None,
+    replace: o.Replace = None,
     boards: o.Boards = None,
     games: Annotated[int, Option(help="Games a seat, against each end.")] = 200,
     seed: o.Seed = None,
@@ -31,25 +33,20 @@ def blend(
     scheduler: o.Scheduler = None,
 ) -> None:
     """Map the gap between two tables by playing blends of them against both."""
-    from ...evaluation.comparing.blend_plot import write_blend_sweep
-    from ...evaluation.comparing.blend_sweep import (
-        curve_sentence,
-        parse_amounts,
-        sweep_blend,
-        sweep_ends,
-    )
+    from ...evaluation.comparing.blend_file import sweep_record
+    from ...evaluation.comparing.blend_plot import blend_text, write_blend_sweep
+    from ...evaluation.comparing.blend_sweep import parse_amounts, sweep_blend, sweep_ends
     from ...evaluation.ladders import load_ladder
 
     wanted = parse_amounts(amounts, points)
-    ends = sweep_ends(start, end, ladder_file, game)
+    ends = sweep_ends(start, end, ladder_file, game=game, cards=cards, replace=replace)
     ladder = load_ladder(
         ladder_file, game=game, players=ends, boards=o.split(boards), games=games,
         seed=seed, opening_plies=opening_plies,
+        cards=cards, replace=replace,
     )  # fmt: skip
     settings = ladder.settings() | {"amounts": wanted}
     with open_arena(output(out, "sweep blend"), settings, workers, resume, scheduler) as arena:
-        curves = sweep_blend(ladder, wanted, arena)
-        write_blend_sweep(curves, ladder, arena.out, not no_plots)
-    for curve in curves:
-        show(curve_sentence(curve, *ladder.players))
-    show(f"\nWrote {out / ('sweep.json' if no_plots else 'sweep.png')}")
+        sweep = sweep_record(sweep_blend(ladder, wanted, arena), ladder, not no_plots)
+        write_blend_sweep(sweep, arena.out, not no_plots)
+    show(f"{blend_text(sweep)}\n\nWrote {out / ('sweep.json' if no_plots else 'report.html')}")

@@ -20,9 +20,10 @@ def weight(
     table: Annotated[
         str | None, Option("--table", "--player", help="A name or a file. Default: medium.")
     ] = None,
-    values: Annotated[str | None, Option(help="Weights to try, with commas: 0,20,40")] = None,
+    values: Annotated[str | None, Option(help="Weights to try: 0,20,40 or 0:40:20")] = None,
     scales: Annotated[str | None, Option(help="Or factors on the weight as it is: 0,1,2")] = None,
     cards: o.Cards = None,
+    replace: o.Replace = None,
     board: o.Board = None,
     ladder: o.LadderOption = None,
     games: Annotated[
@@ -40,7 +41,7 @@ def weight(
     from ...evaluation.balance.sweep_report import write_sweep
     from ...evaluation.balance.weight_sweep import plan_sweep, run_sweep, sweep_settings
 
-    deal = {"games": games, "seed": seed, "opening_plies": opening_plies}
+    deal = {"games": games, "seed": seed, "opening_plies": opening_plies, "replace": replace}
     setup = load_setup(game, board, [table] if table else None, cards=cards, ladder=ladder, **deal)
     rows = [row for names in features or () for row in o.split(names) or ()]
     trials = plan_sweep(setup, rows, o.split(values), o.split(scales))

@@ -2,6 +2,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
+import typer
 from typer import Option
 
 from .. import options as o
@@ -37,26 +38,45 @@ def hard(
     minibatches: Annotated[int | None, Option(help="Updates in each pass.")] = None,
     gae_lambda: Annotated[float | None, Option(help="Lower leans more on the critic.")] = None,
     entropy: Annotated[float | None, Option(help="The reward for exploring.")] = None,
+    seeds: Annotated[int, Option(help="Train this many seeds at once, and keep the best.")] = 1,
+    require: Annotated[
+        str | None,
+        Option(metavar="stronger|not-weaker", help="Exit with 1 unless the new table is that."),
+    ] = None,
+    label: Annotated[str | None, Option(help="A note on this run, for `history`.")] = None,
+    cards: o.Cards = None,
+    replace: o.Replace = None,
+    games: o.Games = None,
+    until_decided: o.UntilDecided = None,
+    no_tournament: Annotated[
+        bool, Option("--no-tournament", help="Compare with the old table, but play no ladder.")
+    ] = False,
     resume: o.Resume = False,
     check: o.Check = False,
     no_plots: o.NoPlots = False,
     colour_blind: o.ColourBlind = False,
     workers: o.Workers = None,
 ) -> None:
-    """Train Hard's weights with PPO, export them and play the ladder with them."""
+    """Train Hard's weights with PPO, and say whether to ship them."""
     given = dict(locals()) | {"boards": o.split(boards)}
-    from ...envs.core import require
+    if check and no_tournament:
+        raise typer.BadParameter("needs the tournament: leave one out", param_hint="--check")
+    from ...envs.core import require as require_module
 
     for module in ("torch", "sb3_contrib", "tensorboard"):
-        require(module, "train", "training")
-    from ...training.ppo.retrain import retrain
+        require_module(module, "train", "training")
+    from ...training.ppo.retrain import Job, retrain
     from ...training.ppo.settings import load_settings
 
-    style = {"no_plots": no_plots, "colour_blind": colour_blind}
+    ladder = {"path": ladder_file, "game": game, "cards": cards, "replace": replace}
+    ladder |= {"games": games, "until_decided": until_decided}
+    job = Job(
+        out, player, ladder, seeds, require, label, no_tournament, no_plots, colour_blind, workers
+    )
     with progress_bar("Training") as report:
         done = retrain(
-            ladder_file, game, player, load_settings(settings_file, given), out,
-            partial(open_arena, workers=workers), style, against=against, start=warm_start,
-            resume=resume, report=report, say=show,
+            job, load_settings(settings_file, given), partial(open_arena, workers=workers),
+            against=against, start=warm_start, resume=resume, report=report, say=show,
         )  # fmt: skip
-    finish(*done, check)
+    finish(done.verdict, done.text, check)
+    raise typer.Exit(0 if done.meets_requirement else 1)

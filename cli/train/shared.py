@@ -3,11 +3,13 @@
 import shlex
 import sys
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
 
+from ..pace import Pace
 from ..terminal import note, show
 
 Seed = Annotated[int | None, Option(help="The seed. Default: 0.")]
@@ -29,7 +31,8 @@ def run_trainer(trainer: Callable[..., Path], game: str | None, *arguments: Any)
     from ...envs.registry import DEFAULT_GAME, make_game
 
     command = shlex.join(["ladderproof", *(word for word in sys.argv[1:] if word != "--resume")])
-    show(f"Wrote {trainer(make_game(game or DEFAULT_GAME), *arguments, command, _report)}")
+    report = partial(_report, Pace())
+    show(f"Wrote {trainer(make_game(game or DEFAULT_GAME), *arguments, command, report)}")
 
 
 def require_torch() -> None:
@@ -39,10 +42,10 @@ def require_torch() -> None:
         require(module, "train", "training a network")
 
 
-def _report(done: int, total: int, figures: Mapping[str, float]) -> None:
+def _report(pace: Pace, done: int, total: int, figures: Mapping[str, float]) -> None:
     groups: dict[str, list[str]] = {}
     for name, value in figures.items():
         group, _, part = name.partition("/")
         groups.setdefault(group, []).append(f"{part}: {value:.2f}" if part else f"{value:.2f}")
     columns = [f"{group} {', '.join(values)}" for group, values in groups.items()]
-    note(" | ".join([f"generation {done}/{total}", *columns]))
+    note(" | ".join(filter(None, [f"generation {done}/{total}", *columns, pace.left(done, total)])))

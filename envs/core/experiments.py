@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import pickle
 import random
 from collections.abc import Callable, Iterator
 from typing import Any, Self
@@ -61,15 +62,17 @@ def _listed(value: Any) -> Any:
 
 
 def _forgets_its_seed(game: Game) -> bool:
-    """A quick proof that there is no luck, which spares most games the experiment."""
+    """Whether every seed gives the very same start, which spares most games the experiment."""
+
+    def start(seed: int) -> tuple[Any, ...]:
+        state = cloudpickle.dumps(game.new_state(seed))
+        return state, hash(random.getstate()), pickle.dumps(np.random.get_state())
+
     try:
-        starts = {
-            cloudpickle.dumps((game.new_state(seed), random.getstate(), np.random.get_state()))
-            for seed in range(16)
-        }
+        first = start(0)
+        return all(start(seed) == first for seed in range(1, _SEEDS))
     except Exception:  # Whatever can't be pickled can still be played.
         return False
-    return len(starts) == 1
 
 
 def shows_luck(game: Game) -> bool:

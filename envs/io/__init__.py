@@ -3,7 +3,7 @@
 from .archives import archive_bytes, read_archive, restoring
 from .documents import damaged, digest, lined_json, read_json, read_stored, read_toml, stored
 from .notices import name_ignored, notify
-from .output_folder import Output, OutputFolder, home_of, write_output
+from .output_folder import Output, OutputFolder, home_of, write_again, write_output
 from .sheet_numbers import MINUS, is_number
 from .sheet_slips import refuse_slips
 from .sheet_writer import Value, sheet_bytes

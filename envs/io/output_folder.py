@@ -200,6 +200,15 @@ def home_of(folder: Path) -> Path:
     return folder.parent if _EARLIER.fullmatch(folder.name) else folder
 
 
+def write_again(folder: Path, marker: str, out: Path | None, files: Mapping[str, Output]) -> Path:
+    """Add pages and pictures to the run that wrote `marker` in `folder`, or put them in `out`."""
+    with OutputFolder(out or folder, "report").held() as output:
+        if output.path.resolve() == folder.resolve():
+            output.carry_on(marker)
+        output.write(files)
+    return output.path
+
+
 def write_output(path: Path, content: str | bytes) -> None:
     """One file that stands alone."""
     OutputFolder(path.parent).write({path.name: content})

@@ -19,7 +19,13 @@ FORMAT = 1
 _MOST_ROWS = 60
 
 
-def diff_batches(before: Path, after: Path, out: OutputFolder) -> str:
+def diff_batches(
+    before: Path,
+    after: Path,
+    out: OutputFolder,
+    command: str = "",
+    sources: Mapping[str, str] | None = None,
+) -> str:
     """Write diff.json, diff.png and diff.html to `out`, and return a summary."""
     old, new = load_metrics(before), load_metrics(after)
     if old.settings.get("game") != new.settings.get("game"):
@@ -38,6 +44,7 @@ def diff_batches(before: Path, after: Path, out: OutputFolder) -> str:
         notes.append("Every game went the same way, move for move.")
     data = {
         "format": FORMAT,
+        **(sources or {}),
         "notes": notes,
         "metrics": {name: _data(change) for name, change in moved.items()},
         "plays_per_game": {name: _data(change) for name, change in plays.items()},
@@ -45,7 +52,11 @@ def diff_batches(before: Path, after: Path, out: OutputFolder) -> str:
     with plain_style(moved):
         picture = png(_picture(moved))
     values = {"old": old, "new": new, "notes": notes, "moved": moved, "cards": cards}
-    report = page("diff.html", picture=picture, clear=CLEAR, **values)
+    clear = [label(name) for name, change in moved.items() if change.verdict == "moved"]
+    sentence = f"Moved: {listed(clear, 4)}." if clear else "No metric moved beyond chance."
+    report = page(
+        "diff.html", sentence=sentence, command=command, picture=picture, clear=CLEAR, **values
+    )
     with out.held():
         out.write(
             {

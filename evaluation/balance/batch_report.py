@@ -1,26 +1,63 @@
 """What `simulate` writes and prints."""
 
+import logging
 import shlex
 from pathlib import Path
 
-from ...envs.io import OutputFolder
+from ...envs.core import CHANCE, InputError
+from ...envs.io import OutputFolder, read_json
+from ..ladders import command_line
+from ..play import MOST_PLIES, Viewer
 from ..presentation.pages import page
 from ..presentation.wording import columns, interval_text, label, listed, metric_text
 from ..running import Arena
 from .batch import Batch
 from .metrics import METRICS, Metrics, summarise
-from .setup import Setup, setup_files
+from .setup import FORMAT, SETUP, Setup, batch_command, game_moves, restore_setup, setup_files
 
 
 def write_batch(setup: Setup, batch: Metrics, out: OutputFolder, plots: bool = True) -> None:
     files = setup_files(setup, out.path, plots)
     if plots:
-        from .batch_plots import batch_pictures
-
-        pictures, notes = batch_pictures(batch), setup.game.feature_notes
-        files |= pictures
-        files["report.html"] = page("batch.html", batch=batch, pictures=pictures, notes=notes)
+        files |= _drawn(batch, out.path, setup, batch_command(setup, plots))
     out.write({**files, METRICS: batch.json_text()})
+
+
+def batch_files(batch: Metrics, folder: Path) -> dict[str, str | bytes]:
+    """A saved batch's page and pictures."""
+    try:
+        setup, record = restore_setup(folder), read_json(folder / SETUP, "batch setup", FORMAT)
+    except InputError as error:
+        logging.getLogger(__name__).warning(f"The report has no games to step through: {error}")
+        return _drawn(batch, folder, None, "")
+    return _drawn(batch, folder, setup, record.get("command", ""))
+
+
+def _drawn(
+    batch: Metrics, folder: Path, setup: Setup | None, command: str
+) -> dict[str, str | bytes]:
+    from .batch_plots import batch_pictures
+
+    pictures, games = batch_pictures(batch), {}
+    viewer = Viewer(setup and setup.game, setup.deal.opening_plies if setup else 0)
+    numbers = dict.fromkeys(game.number for odd in batch.odd_games.values() for game in odd)
+    try:
+        for number in numbers:
+            if setup and len(moves := game_moves(setup, number)) <= MOST_PLIES:
+                tables, chance = [p.as_table() for p in setup.players], setup.seeds(number)[CHANCE]
+                steps = viewer.add(setup.game, chance, moves, setup.names, tables)
+                games[number] = {"number": number, **steps}
+    except InputError as error:  # The game fails when it is drawn.
+        logging.getLogger(__name__).warning(f"The report lacks games to step through: {error}")
+    commands = {
+        "replay": command_line("replay", str(folder)),
+        "explain": command_line("explain", run=folder),
+    }
+    report = page(
+        "batch.html", batch=batch, pictures=pictures, command=command, viewer=viewer,
+        notes=setup.game.feature_notes if setup else {}, page={"games": games, **commands},
+    )  # fmt: skip
+    return {**pictures, "report.html": report}
 
 
 def batch_text(batch: Metrics, out: Path) -> str:

@@ -55,6 +55,7 @@ def load_setup(
     *,
     cards: Path | None = None,
     ladder: Path | None = None,
+    replace: Sequence[str] | None = None,
     games: int = 100,
     seed: int = 42,
     opening_plies: int | None = None,
@@ -62,7 +63,9 @@ def load_setup(
     """One player takes both seats. By default it is the ladder's medium, or else its strongest."""
     if players is not None and len(players) not in (1, 2):
         raise InputError("--players takes one player for both seats, or two: first,second")
-    load = partial(load_ladder, ladder, game=game, cards=cards, games=games, seed=seed)
+    load = partial(
+        load_ladder, ladder, game=game, cards=cards, replace=replace, games=games, seed=seed
+    )
     whole = load(players=[])
     if not players:
         players = ["medium" if "medium" in whole.listed or not whole.listed else whole.listed[-1]]
@@ -81,19 +84,21 @@ def load_setup(
     return Setup(loaded.games[0], (names[0], names[-1]), seated, loaded.deal, loaded, copy)
 
 
+def batch_command(
+    setup: Setup, plots: bool = True, words: str = "simulate", *rows: str, **more: Any
+) -> str:
+    assert setup.ladder
+    given = {**setup.ladder.origin, "boards": None, "board": setup.game.board, **more}
+    return command_line(words, *rows, ladder=given.pop("path", None), **given, no_plots=not plots)
+
+
 def setup_files(setup: Setup, folder: Path, plots: bool) -> dict[str, str | bytes]:
     assert setup.ladder
     first, second = (table and table.as_data() for table in (p.as_table() for p in setup.players))
     cards = setup.ladder.origin.get("cards")
     copy = cards and f"setup-cards{Path(cards).suffix.lower()}"
     batch = BatchSection((first, second), setup.names, copy, setup.settings())
-    given = {
-        **setup.ladder.origin,
-        "boards": None,
-        "board": setup.game.board,
-        "no_plots": not plots,
-    }
-    command = command_line("simulate", ladder=given.pop("path", None), **given)
+    command = batch_command(setup, plots)
     record = RunRecord.of(setup.ladder, folder, format=FORMAT, command=command, batch=batch)
     text = lined_json(record.data())
     return {SETUP: text, copy: setup.card_list} if copy and setup.card_list else {SETUP: text}
@@ -125,7 +130,9 @@ def restore_setup(saved: Path) -> Setup:
     seats = list(zip((named[0], named[-1]), batch.tables, strict=True))
     others = [*dict.fromkeys(name for name, table in seats if table is None)]
     cards = batch.cards and (folder / Path(batch.cards).name).absolute()
-    ladder = record.ladder(folder, players=others, cards=cards)
+    ladder = record.ladder(
+        folder, players=others, cards=cards, **({} if others else {"replace": None})
+    )
     first, second = (
         ladder.entrants[others.index(name)].player if table is None
         else table_from_data(table, str(path))

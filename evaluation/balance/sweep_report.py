@@ -2,9 +2,14 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
 
-from ...envs.io import OutputFolder
+from pydantic import BaseModel, Field
+
+from ...envs.io import OutputFolder, as_json, read_bytes, read_stored, validate
+from ..presentation.charts import line_chart
 from ..presentation.pages import page
 from ..presentation.wording import (
     change_text,
@@ -14,14 +19,61 @@ from ..presentation.wording import (
     listed,
     margin_text,
     metric_text,
+    short,
 )
-from ..stats import CLEAR, changes
-from .metrics import Metrics, metric_data
-from .setup import Setup
+from ..stats import CLEAR, Rate, changes
+from .metrics import Metric, Metrics, metric_data
+from .setup import Setup, batch_command
 from .sweep_plots import curves_picture, ranking_picture
 from .weight_sweep import RowEffect, TrialResult, rank_rows, swept_table
 
 FORMAT = 1
+
+
+@dataclass
+class _Text:
+    """What the page says, kept in sweep.json so that it can be drawn again."""
+
+    title: str
+    deal: str
+    sentence: str
+    findings: list[str]
+    table: Annotated[list[list[str]], Field(min_length=1)]
+    command: str
+    axis: str
+    """Empty for a ranking of all rows."""
+    settings: list[float]
+    now: float | None
+
+
+class _Point(BaseModel):
+    metrics: dict[str, Metric]
+
+
+class _File(BaseModel):
+    points: list[_Point]
+    page: _Text
+
+
+def sweep_html(folder: Path) -> str:
+    file = read_stored(folder / "sweep.json", _File, "sweep that holds its page", "sweep again")
+    return _page(file, b"" if file.page.axis else read_bytes(folder / "sweep.png"))
+
+
+def _page(file: _File, picture: bytes) -> str:
+    text, charts = file.page, []
+    for name in dict.fromkeys(name for point in file.points for name in point.metrics if text.axis):
+        found = [
+            (x, p.metrics[name])
+            for x, p in zip(text.settings, file.points, strict=False)
+            if name in p.metrics
+        ]
+        if found:
+            line, rate = [(x, *figure[:3]) for x, figure in found], isinstance(found[0][1], Rate)
+            charts.append(
+                line_chart(label(name), short(text.axis), [line], rate=rate, mark=text.now)
+            )
+    return page("sweep.html", text=text, charts=charts, picture=picture, clear=CLEAR)
 
 
 def write_sweep(
@@ -40,24 +92,47 @@ def write_sweep(
         "unchanged": {name: metric_data(figure) for name, figure in unchanged.metrics.items()},
         "points": [*map(_result_data, results)],
     }
+    named = setup.ladder and setup.ladder.origin.get("players")
     if ranking:
         effects = rank_rows(swept_table(setup), unchanged, results)
         title = f"{subject}: what each row moves"
         picture, table = ranking_picture(title, effects), _ranking_table(effects)
         findings, align = _ranking_findings(effects), "<><<"
         data |= _ranking_data(effects)
+        movers, axis, now = [effect.row for effect in effects if effect.clear], "", None
+        sentence = (
+            f"The rows that move the game most: {listed(movers[:3])}."
+            if movers
+            else "No row moves a metric beyond chance."
+        )
+        command = batch_command(setup, True, "sweep weight", players=None, table=named)
     else:
         axis, now = _axis(setup, results)
         title = f"{subject}: {axis}"
         picture, table = curves_picture(title, axis, results, now), _curves_table(results)
         findings, align = _curve_findings(unchanged, results), "<" + ">" * len(results)
-    values = {"title": title, "deal": deal, "findings": findings, "table": table}
-    files = {
-        "sweep.json": json.dumps(data, indent=1) + "\n",
-        "sweep.png": picture,
-        "report.html": page("sweep.html", picture=picture, ranking=ranking, clear=CLEAR, **values),
-    }
-    out.write(files)
+        trials = [result.trial for result in results]
+        moving = [
+            _setting(r)
+            for r in results
+            if any(f.startswith(f"At {_setting(r)}:") for f in findings)
+        ]
+        sentence = f"The {axis} matters at {listed(moving)}." if moving else findings[0]
+        asked = {"scales" if trials[0].scaled else "values": [trial.setting for trial in trials]}
+        command = batch_command(
+            setup, True, "sweep weight", *trials[0].rows, players=None, table=named, **asked
+        )
+    shown = [line for line in findings if line != sentence]
+    settings = [result.trial.setting for result in results]
+    data["page"] = as_json(_Text(title, deal, sentence, shown, table, command, axis, settings, now))
+    report = _page(validate(_File, data, ""), picture)
+    out.write(
+        {
+            "sweep.png": picture,
+            "report.html": report,
+            "sweep.json": json.dumps(data, indent=1) + "\n",
+        }
+    )
     return "\n".join([f"{title}. {deal}", "", columns(table, align), "", *findings])
 
 

@@ -1,13 +1,13 @@
 """A weight as a balance lever: what moving it does to each metric, and to the table's strength."""
 
 import fnmatch
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ...agents.tables import Section, Table, l1_norm, require_table
 from ...envs.core import InputError, unknown
 from ...envs.io import fold
+from ..ladders import numbers
 from ..play import Duels
 from ..running import Arena
 from ..stats import Change, Estimate, Rate, changes
@@ -110,7 +110,9 @@ def plan_sweep(
         if scaled and not any(weights):
             raise InputError(f"--scales can't move a weight of 0 ({', '.join(rows)}): use --values")
         if values is not None or scales is not None:
-            settings = _numbers(values or scales or (), "--scales" if scaled else "--values")
+            settings = numbers(
+                values or scales or (), "--scales" if scaled else "--values", MAX_TRIALS
+            )
         elif any(weights):
             settings = [scale * (1 if scaled else weights[0]) for scale in SCALES]
         else:
@@ -129,16 +131,6 @@ def _rows(wanted: Sequence[str], features: Sequence[str]) -> tuple[str, ...]:
             raise InputError(unknown("feature", name, features))
         rows += [name] if name in features else found
     return tuple(dict.fromkeys(rows))
-
-
-def _numbers(texts: Sequence[str], flag: str) -> list[float]:
-    try:
-        numbers = [float(text.replace("−", "-")) for text in texts]
-    except ValueError:
-        numbers = []
-    if not 0 < len(numbers) <= MAX_TRIALS or not all(map(math.isfinite, numbers)):
-        raise InputError(f"{flag} takes 1 to {MAX_TRIALS} numbers with commas, such as 0,0.5,1,2")
-    return numbers
 
 
 def _trial(table: Table, rows: tuple[str, ...], setting: float, scaled: bool) -> Trial:

@@ -34,6 +34,8 @@ def _reference(entrant: Entrant, ladder: Ladder, folder: Path) -> dict[str, Any]
     if keys := player.ladder_keys():
         return keys
     name, path = entrant.known_as, ladder.origin.get("path") or ""
+    swaps = (item.partition("=") for item in ladder.origin.get("replace") or ())
+    name = {player: file for player, _, file in swaps}.get(name, name)
     if name in shipped_names(game):
         if not path or load_player(name, game).fingerprint(game) == player.fingerprint(game):
             return {"like": name}
@@ -130,6 +132,7 @@ def ladder_text(
     data |= {"boards": list(ladder.boards), "games": ladder.deal.games, "seed": ladder.deal.seed}
     data |= {
         "opening_plies": ladder.deal.opening_plies,
+        "until_decided": True,
         **ladder.deal.cap(),
         **({"forfeit": True} if ladder.deal.forfeits else {}),
         "verdict": claims,

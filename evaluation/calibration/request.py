@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...envs.core import MAX_PLAYERS, InputError
-from ..ladders import Ladder, command_line, load_ladder
+from ..ladders import Ladder, command_line, load_ladder, numbers
 
 SMALLEST_STEP = 0.55
 """Less than this takes thousands of games to prove, and no player would feel it."""
@@ -60,7 +60,8 @@ def make_request(
 
 def _steps(text: str) -> tuple[float, ...]:
     try:
-        steps = tuple(float(item.strip().removesuffix("%")) / 100 for item in text.split(","))
+        items = (item.strip().removesuffix("%") for item in text.split(","))
+        steps = tuple(number / 100 for number in numbers(items, "--step"))
     except ValueError:
         steps = (0,)
     if not all(SMALLEST_STEP <= step <= 0.99 for step in steps):
@@ -82,6 +83,8 @@ def request_command(request: Request, **more: Any) -> str:
     given = {
         "ladder": ladder.origin.get("path"),
         "game": ladder.origin.get("game"),
+        "cards": ladder.origin.get("cards"),
+        "replace": ladder.origin.get("replace"),
         "from": start,
         "to": end,
     }

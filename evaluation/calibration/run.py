@@ -14,7 +14,15 @@ from ..presentation.wording import figure_table, listed, percent, share_text
 from ..reports.outputs import write_tournament
 from ..running import Arena
 from ..stats import Estimate, estimate_data
-from ..verdicts import Results, Verdict, findings, headline, judge, play_tournament
+from ..verdicts import (
+    Results,
+    Verdict,
+    findings,
+    headline,
+    judge,
+    play_tournament,
+    tournament_rounds,
+)
 from .blunders import worst_blunders
 from .design import Design, design_ladder
 from .files import design_files, ladder_text, tier_names
@@ -65,7 +73,7 @@ def calibrate(request: Request, arena: Arena, plots: bool = True) -> Calibration
     claims, comments = _claims(design), [f"Made by: {command}"]
     files = {**tables, LADDER: ladder_text(source, folder, sections, claims, comments)}
     arena.out.write(files, players=files)
-    results = play_tournament(load_ladder(path), arena)
+    results = next(tournament_rounds(load_ladder(path), arena))
 
     # The order of the tiers is what was asked for. Any other claim is made only if it is true.
     unproved = [(s.number, j.claim) for s, j in judge(results).deciding if j.status != "holds"]
@@ -84,6 +92,8 @@ def calibrate(request: Request, arena: Arena, plots: bool = True) -> Calibration
     ladder = load_ladder(path)
     stated = Claims(**claims).model_dump(exclude_defaults=True)
     verdict = judge(Results({**results.data, "claims": stated}))
+    if verdict.status == "undecided":  # As a tournament of this ladder will, play on.
+        verdict = judge(results := play_tournament(ladder, arena))
     names = ladder.tiers
     section = CalibrationSection(
         boards=results.data["board_names"],

@@ -1,19 +1,19 @@
-"""A blend sweep's files."""
+"""A blend sweep's picture, page and summary."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from ...envs.io import Output, OutputFolder, lined_json, sheet_bytes
-from ..ladders import Ladder
+from ...envs.io import OutputFolder, lined_json
+from ..presentation.charts import line_chart
 from ..presentation.drawing import LINES, MUTED, RULE, plain_style, png
-from ..stats import estimate_data
-from .blend_sweep import Curve
-
-FORMAT = 1
+from ..presentation.pages import page
+from ..presentation.wording import listed
+from .blend_file import BlendSweep
+from .blend_sweep import Curve, curve_sentence
 
 
 def sweep_figure(curves: Sequence[Curve], ends: Sequence[str], has_score: bool) -> Figure:
@@ -33,7 +33,7 @@ def sweep_figure(curves: Sequence[Curve], ends: Sequence[str], has_score: bool) 
                 lines += axes.plot(amounts, value, ".-", color=colour)
                 axes.fill_between(amounts, low, high, color=colour, alpha=0.2, linewidth=0)
     for top, bottom, curve in zip(grid[0], grid[-1], curves, strict=True):
-        top.set_title(f"{curve.name}: {curve.shape}")
+        top.set_title(f"{curve.name}: {curve.shape}".removeprefix("default: "))
         top.yaxis.set_major_formatter(PercentFormatter(1))
         bottom.set_xlabel("blend amount")
     figure.suptitle(
@@ -45,41 +45,42 @@ def sweep_figure(curves: Sequence[Curve], ends: Sequence[str], has_score: bool) 
     return figure
 
 
-def write_blend_sweep(
-    curves: Sequence[Curve], ladder: Ladder, folder: OutputFolder, plots: bool = True
-) -> None:
-    ends = list(ladder.players)
-    rows = [
-        {
-            "board": curve.board,
-            "amount": point.amount,
-            "against": end,
-            "share": estimate_data(share),
-            "diff": estimate_data(diff),
-        }
-        for curve in curves
-        for point in curve.points
-        for end, share, diff in zip(ends, point.shares, point.diffs, strict=True)
-    ]
-    boards = [{"board": c.board, "shape": c.shape, "halfway": c.halfway} for c in curves]
-    data = {"format": FORMAT, "game": ladder.game.name, "from": ends[0], "to": ends[1]}
-    data |= {
-        "games": ladder.deal.games,
-        "seed": ladder.deal.seed,
-        "boards": boards,
-        "points": rows,
-    }
-    header = ["board", "amount", "against", "share", "share_low", "share_high"]
-    header += ["diff", "diff_low", "diff_high", "format"]
-    flat = [
-        [r["board"], r["amount"], r["against"], *r["share"].values(), *r["diff"].values(), FORMAT]
-        for r in rows
-    ]
-    files: dict[str, Output] = {
-        "sweep.json": lined_json(data),
-        "sweep.csv": sheet_bytes([header, *flat], Path("sweep.csv"), "sweep"),
-    }
-    if plots:
-        with plain_style([*ends, *(curve.name for curve in curves)]):
-            files["sweep.png"] = png(sweep_figure(curves, ends, ladder.game.has_score))
-    folder.write(files)
+def _proposal(sweep: BlendSweep) -> str:
+    if not sweep.proposed:
+        return f"No blend is proposed between {sweep.start} and {sweep.end}."
+    amounts = listed(f"{amount:g}" for amount in sweep.proposed)
+    return f"To split the gap from {sweep.start} to {sweep.end} evenly, blend at {amounts}."
+
+
+def blend_text(sweep: BlendSweep) -> str:
+    lines = [curve_sentence(curve, sweep.start, sweep.end) for curve in sweep.curves()]
+    probing = f" To see them in the heatmaps:\n  {sweep.probe_command}" if sweep.proposed else ""
+    return "\n".join([*lines, "", _proposal(sweep) + probing])
+
+
+def blend_files(sweep: BlendSweep) -> dict[str, str | bytes]:
+    curves, ends = sweep.curves(), (sweep.start, sweep.end)
+    has_score = any(diff.value for curve in curves for p in curve.points for diff in p.diffs)
+    with plain_style([*ends, *(curve.name for curve in curves)]):
+        picture = png(sweep_figure(curves, ends, has_score))
+
+    def chart(curve: Curve, field: str) -> dict[str, Any]:
+        lines = [[(p.amount, *vars(p)[field][end][:3]) for p in curve.points] for end in (0, 1)]
+        rate, name = field == "shares", "" if curve.name == "default" else curve.name
+        title = ": ".join(filter(None, [name, curve.shape if rate else ""]))
+        return line_chart(
+            title, "blend amount", lines, rate=rate, level=0.5 if rate else 0, mark=curve.halfway
+        )
+
+    figures = {"share": "shares"} | ({"score difference": "diffs"} if has_score else {})
+    report = page(
+        "blends.html", sweep=sweep, curves=curves, proposal=_proposal(sweep),
+        sentences=[curve_sentence(curve, *ends) for curve in curves],
+        charts={title: [chart(c, field) for c in curves] for title, field in figures.items()},
+    )  # fmt: skip
+    return {"sweep.png": picture, "report.html": report}
+
+
+def write_blend_sweep(sweep: BlendSweep, folder: OutputFolder, plots: bool = True) -> None:
+    stored = {"sweep.csv": sweep.csv(), "sweep.json": lined_json(sweep.model_dump(mode="json"))}
+    folder.write({**(blend_files(sweep) if plots else {}), **stored})

@@ -3,13 +3,18 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
+
+import numpy as np
+from scipy.optimize import isotonic_regression
+from scipy.special import logit
 
 from ...agents.tables import blend, require_table
-from ...envs.core import Board, InputError
-from ..ladders import Ladder, load_ladder
+from ...envs.core import Board, Game, InputError
+from ..ladders import MAX_POINTS, Ladder, amounts_in, load_ladder, top_tables
 from ..play import Duels
 from ..presentation.wording import percent
 from ..running import Arena
@@ -17,8 +22,11 @@ from ..stats import Estimate
 
 DEFAULT_AMOUNTS = (0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8, 1)
 """Denser near 0, where strength moves fastest."""
-MAX_POINTS = 1001
-_CLIFF_WIDTH, _CLIFF_RISE, _SMALLEST_DIP = 0.1, 0.5, 0.05
+_CLIFF_WIDTH, _CLIFF_RISE, _SMALLEST_DIP, _SMALLEST_GAP = 0.1, 0.25, 0.05, 0.1
+"""A width is in amounts, and the rest are in shares, as the picture shows them."""
+
+
+Shape = Literal["smooth", "a cliff", "not monotone", "no gap"]
 
 
 @dataclass(frozen=True)
@@ -34,7 +42,7 @@ class Curve:
     board: Board
     name: str
     points: list[BlendPoint]
-    shape: Literal["smooth", "a cliff", "not monotone", "no gap"]
+    shape: Shape
     halfway: float | None = None
     between: tuple[float, float] | None = None
     """Where the cliff or the dip is."""
@@ -48,35 +56,15 @@ def parse_amounts(text: str | None, points: int | None = None) -> list[float]:
         return [round(index / (points - 1), 6) for index in range(points)]
     if text is None:
         return list(DEFAULT_AMOUNTS)
-    amounts = set()
-    for item in text.split(","):
-        try:
-            numbers = [float(number) for number in item.split(":")]
-            start, stop, step = numbers if len(numbers) > 1 else (*numbers, *numbers, 1)
-            count = math.floor((stop - start) / step + 1e-9) + 1
-        except (ValueError, ArithmeticError):
-            raise InputError(
-                f"--amounts: {item!r} is no number, nor a range like 0:1:0.05"
-            ) from None
-        if not 0 <= start <= stop <= 1 or not 1 <= count <= MAX_POINTS - len(amounts):
-            raise InputError(
-                f"--amounts: {item!r} must rise within 0 to 1, in {MAX_POINTS} points at most"
-            )
-        amounts |= {round(start + index * step, 6) for index in range(count)}
-    return sorted(amounts)
+    return amounts_in(text.split(","), "--amounts")
 
 
-def sweep_ends(
-    start: str | None, end: str | None, path: Path | None, game: str | None
-) -> list[str]:
+def sweep_ends(start: str | None, end: str | None, path: Path | None, **settings: Any) -> list[str]:
     """The two that were named, or in their place the ladder's top two table tiers."""
     if start and end:
         return [start, end]
-    ladder = load_ladder(path, game=game)
-    tables = [name for name in ladder.tiers if ladder.player(name).as_table()]
-    if len(tables) < 2:
-        raise InputError("the ladder has fewer than two table tiers: give --from and --to")
-    return [start or tables[-2], end or tables[-1]]
+    tables = top_tables(load_ladder(path, **settings).entrants, "give --from and --to")
+    return [start or tables[0].name, end or tables[1].name]
 
 
 def sweep_blend(ladder: Ladder, amounts: Sequence[float], arena: Arena) -> list[Curve]:
@@ -100,61 +88,82 @@ def _curve(duels: Duels, amounts: Sequence[float]) -> Curve:
         )
         for amount in amounts
     ]
-    # Score difference where there is one, since shares saturate long before strength does.
+    gap = duels.share("end", "start")
+    shape, between = read_shape(amounts, [point.shares for point in points], gap)
+    halfway = None if shape == "no gap" else min(points, key=partial(_imbalance, game)).amount
+    return Curve(game.board, game.board_name(game.board), points, shape, halfway, between)
+
+
+def _imbalance(game: Game, point: BlendPoint) -> float:
+    """0 where a blend beats the start by as much as it loses to the end, by score if it can."""
     if game.has_score:
-        gap, leads = duels.diff("end", "start"), [point.diffs for point in points]
-    else:
-        gap = duels.share("end", "start").shifted(-0.5)
-        leads = [[share.shifted(-0.5) for share in point.shares] for point in points]
-    return Curve(game.board, game.board_name(game.board), points, *read_shape(amounts, leads, gap))
+        return abs(sum(diff.value for diff in point.diffs))
+    return abs(sum(share.value for share in point.shares) - 1)
+
+
+def _places(points: Sequence[BlendPoint]) -> np.ndarray:
+    """Each blend's lead over the start plus its lead over the end, on Elo's scale."""
+    # A share of 100% says only "far apart", so there the curve against the other end takes over.
+    shares = np.clip([[share.value for share in point.shares] for point in points], 0.005, 0.995)
+    return logit(shares).sum(axis=1)
 
 
 def read_shape(
-    amounts: Sequence[float], leads: Sequence[Sequence[Estimate]], gap: Estimate
-) -> tuple:
-    """The shape, the halfway amount, and where any cliff or dip is.
-
-    A blend's place runs from 0 at the start to 1 at the end. It is ½ where the blend beats the
-    start by as much as it loses to the end.
-    """
-    if gap.low <= 0 <= gap.high:
-        return "no gap", None, None
-    places = [0.5 + (a.value + b.value) / (2 * gap.value) for a, b in leads]
-    noise = [math.hypot(a.high - a.low, b.high - b.low) / abs(4 * gap.value) for a, b in leads]
-    halfway = min(zip(amounts, places, strict=True), key=lambda pair: abs(pair[1] - 0.5))[0]
-    spans = list(combinations(range(len(amounts)), 2))
-    dips = [
-        (places[i] - places[j], amounts[i], amounts[j])
-        for i, j in spans
-        if places[i] - places[j] > max(_SMALLEST_DIP, noise[i] + noise[j])
+    amounts: Sequence[float], shares: Sequence[Sequence[Estimate]], gap: Estimate
+) -> tuple[Shape, tuple[float, float] | None]:
+    """The shape of the two curves of shares, and where any cliff or dip is."""
+    if gap.low <= 0.5 <= gap.high or abs(gap.value - 0.5) < _SMALLEST_GAP:
+        return "no gap", None
+    way, dips, cliffs = math.copysign(1, gap.value - 0.5), [], []
+    for i, j in combinations(range(len(amounts)), 2):
+        ends = list(zip(shares[i], shares[j], strict=True))
+        rises = [way * (after.value - before.value) for before, after in ends]
+        real = [
+            rise
+            for rise, (before, after) in zip(rises, ends, strict=True)
+            if abs(rise) > before.margin + after.margin
+        ]
         # Doing better against one end and worse against the other is a change of style.
-        if all(
-            (a.value - b.value) * gap.value >= 0 for a, b in zip(leads[i], leads[j], strict=True)
-        )
-    ]
-    cliffs = [
-        (amounts[j] - amounts[i], amounts[i], amounts[j])
-        for i, j in spans
-        if amounts[j] - amounts[i] <= _CLIFF_WIDTH + 1e-9 and places[j] - places[i] > _CLIFF_RISE
-    ]
+        if real and min(real) < -_SMALLEST_DIP and max(rises) <= 0:
+            dips.append((-min(real), amounts[i], amounts[j]))
+        width = round(amounts[j] - amounts[i], 6)
+        if real and max(real) >= _CLIFF_RISE and width <= _CLIFF_WIDTH:
+            cliffs.append((max(real) / width, amounts[i], amounts[j]))
     if dips:
-        return "not monotone", halfway, max(dips)[1:]
-    return ("a cliff", halfway, min(cliffs)[1:]) if cliffs else ("smooth", halfway, None)
+        return "not monotone", max(dips)[1:]
+    return ("a cliff", max(cliffs)[1:]) if cliffs else ("smooth", None)
+
+
+def even_amounts(curves: Sequence[Curve], steps: int = 4) -> list[float]:
+    """Amounts that split the gap into steps of one size in Elo, over the boards that have a gap."""
+    if not (curves := [curve for curve in curves if curve.shape != "no gap"]):
+        return []
+    amounts = [point.amount for point in curves[0].points]
+    places = np.sum([_places(curve.points) for curve in curves], axis=0)
+    places = isotonic_regression(places * np.sign(places[-1] - places[0])).x
+    wanted = np.linspace(places[0], places[-1], steps + 1)[1:-1]
+    found = {float(f"{amount:.2g}") for amount in np.interp(wanted, places, amounts)}
+    return sorted(found - {amounts[0], amounts[-1]}) if len(amounts) > 2 else []
 
 
 def curve_sentence(curve: Curve, start: str, end: str) -> str:
+    name = "The game: " if curve.name == "default" else f"{curve.name}: "
     if curve.halfway is None:
-        return f"{curve.name}: no gap shows between {start} and {end}; try more --games."
-    shares = next(point.shares for point in curve.points if point.amount == curve.halfway)
-    shape = {
-        "smooth": "smooth",
-        "a cliff": "a cliff: over half of it lies between {:g} and {:g}",
-        "not monotone": "not monotone: strength falls from {:g} to {:g}",
-    }[curve.shape].format(*curve.between or ())
+        return f"{name}there is no gap to speak of between {start} and {end}."
+    at = {point.amount: point.shares for point in curve.points}
+    shape = curve.shape
+    if curve.between:
+        pairs = list(zip((start, end), *(at[amount] for amount in curve.between), strict=True))
+        other, before, after = max(pairs, key=lambda pair: abs(pair[2].value - pair[1].value))
+        shape = "{}: between {:g} and {:g}".format(curve.shape, *curve.between)
+        shape += f", the share against {other} goes from {percent(before.value)}"
+        shape += f" to {percent(after.value)}"
     peak, last = max(curve.points, key=lambda point: point.diffs[0].value), curve.points[-1]
     peaks = peak is not curve.points[0] and peak.diffs[0].low > last.diffs[0].high
     aside = f" The lead over {start} alone peaks at {peak.amount:g}." if peaks else ""
+    shares = [percent(share.value) for share in at[curve.halfway]]
+    name += "by score, " if any(point.diffs[0].value for point in curve.points) else ""
     return (
-        f"{curve.name}: nearest halfway is {curve.halfway:g} ({percent(shares[0].value)} against "
-        f"{start}, {percent(shares[1].value)} against {end}). The gap is {shape}.{aside}"
+        f"{name}nearest halfway is {curve.halfway:g} ({shares[0]} against {start}, {shares[1]} "
+        f"against {end}). The gap is {shape}.{aside}"
     )

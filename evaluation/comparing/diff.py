@@ -1,5 +1,6 @@
 """What changed between two tournaments, with noise told from real movement."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -10,6 +11,7 @@ from scipy.stats import false_discovery_control
 
 from ...envs.core import Board, InputError
 from ...envs.io import OutputFolder, lined_json
+from ..presentation.pages import page
 from ..presentation.wording import listed, percent, signed
 from ..reports.heatmap_picture import heatmap_png
 from ..reports.heatmaps import Heatmap, Tile, build_heatmap
@@ -98,35 +100,51 @@ def diff_summary(diff: Diff) -> list[str]:
         "Only after": [n for n in after.players if n not in diff.players],
     }
     lines += [f"{title}: {listed(names)}." for title, names in groups.items() if names]
-    verdicts = judge(before), judge(after)
-    earlier = {(step.board, step.lower, step.upper): step for step in verdicts[0].steps}
-    for step in verdicts[1].steps:
-        old = earlier.get((step.board, step.lower, step.upper))
-        if old and old.share.value != step.share.value:
-            shares = [f"{percent(s.share.value)} {s.flag}".strip() for s in (old, step)]
-            where = f"{step.lower} to {step.upper} on {after.board_name(step.board)}"
-            lines.append(f"  {where}: {shares[0]} → {shares[1]}")
-    return [*lines, f"Before: {headline(verdicts[0])}", f"After: {headline(verdicts[1])}"]
+    return [
+        *lines,
+        *(f"{when}: {headline(judge(r))}" for when, r in (("Before", before), ("After", after))),
+    ]
+
+
+def moved_steps(diff: Diff) -> list[list[str]]:
+    """Each one's name, and its share before and after."""
+    earlier = {(step.board, step.lower, step.upper): step for step in judge(diff.before).steps}
+    return [
+        [
+            f"{step.lower} to {step.upper} on {diff.after.board_name(step.board)}",
+            *(f"{percent(each.share.value)} {each.flag}".strip() for each in (old, step)),
+        ]
+        for step in judge(diff.after).steps
+        if (old := earlier.get((step.board, step.lower, step.upper)))
+        if old.share.value != step.share.value
+    ]
 
 
 def diff_tournaments(
-    before: Path, after: Path, folder: OutputFolder, colour_blind: bool = False
-) -> str:
-    """Write diff.json and the heatmaps, and return a summary."""
+    before: Path, after: Path, folder: OutputFolder, colour_blind: bool, command: str,
+    sources: Mapping[str, str],
+) -> str:  # fmt: skip
+    """Write diff.json, the heatmaps and the page, and return a summary."""
     diff = compare_results(load_results(before), load_results(after))
     cells = [
         {"board": board, "first": first, "second": second}
         | {figure: {"change": c.amount, "real": c in diff.real} for figure, c in cell.items()}
         for (board, first, second), cell in diff.cells.items()
     ]
-    heatmaps = diff_heatmaps(diff, colour_blind)
-    pictures = {f"{name}.png": heatmap_png(each) for name, each in heatmaps.items()}
-    with folder.held():
-        folder.write({**pictures, "diff.json": lined_json({"format": FORMAT, "cells": cells})})
-    return "\n".join(
-        [
-            *diff_summary(diff),
-            "",
-            f"Heatmaps: {', '.join(str(folder.path / name) for name in pictures)}",
-        ]
+    heatmaps, lines, steps = (
+        diff_heatmaps(diff, colour_blind),
+        diff_summary(diff),
+        moved_steps(diff),
     )
+    pictures = {f"{name}.png": heatmap_png(each) for name, each in heatmaps.items()}
+    report = page(
+        "changes.html", game=diff.after.data["game"], lines=lines, steps=steps, command=command,
+        heatmaps=dict([*reversed(heatmaps.items())][: 1 + diff.after.has_score]),
+        boards=[*map(diff.after.board_name, diff.boards)],
+    )  # fmt: skip
+    data = lined_json({"format": FORMAT, **sources, "cells": cells})
+    with folder.held():
+        folder.write({**pictures, "diff.html": report, "diff.json": data})
+    lines[-2:-2] = ["  {}: {} → {}".format(*step) for step in steps]
+    drawn = ", ".join(str(folder.path / name) for name in pictures)
+    return "\n".join([*lines, "", f"Heatmaps: {drawn}", f"Report: {folder.path / 'diff.html'}"])

@@ -20,7 +20,7 @@ from ...envs.io import (
     write_file,
 )
 from ..ladders import Ladder
-from ..verdicts import Verdict
+from ..verdicts import Results, Verdict
 
 FORMAT = 1
 _WHAT, _FIX = "ladder's baseline", "restore it, or use --init --force"
@@ -59,8 +59,7 @@ class Baseline:
     """Digests of the game's rules, observations and each feature. A baseline may have none."""
 
 
-def snapshot(verdict: Verdict, ladder: Ladder) -> Baseline:
-    results = verdict.results
+def snapshot(results: Results, verdict: Verdict, ladder: Ladder) -> Baseline:
     keys = ("game", "game_version", "game_options", "boards", "games", "seed", "opening_plies")
     players = {
         e.name: BaselinePlayer(

@@ -10,7 +10,7 @@ from ...envs.io import prepare_folder
 from ..ladders import Ladder, command_line
 from ..presentation.wording import listed, markdown
 from ..running import Arena
-from ..verdicts import Verdict, findings, headline, judge, play_tournament
+from ..verdicts import Verdict, findings, headline, judge, tournament_rounds
 from .baseline import HeldClaim, load_baseline, make_room_for_baseline, save_baseline, snapshot
 from .review import Review, Thresholds, accepted, review
 from .summary import claims_block, command_block, problem_blocks
@@ -53,8 +53,10 @@ def run_gate(
     if init:
         make_room_for_baseline(path, "held", force)
     before = None if init else load_baseline(path)
-    verdict = judge(play_tournament(ladder, arena))
-    after, state = snapshot(verdict, ladder), markdown(headline(verdict))
+    # How far a cell plays on depends on other players, so only the first round is held to.
+    rounds = list(tournament_rounds(ladder, arena))
+    verdict = judge(rounds[-1])
+    after, state = snapshot(rounds[0], verdict, ladder), markdown(headline(verdict))
     if drift := [markdown(f.text) for f in findings(verdict) if f.kind == "drift"]:
         return _outcome(False, "failed", *drift)
     if before is None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..ladders import flags
-from ..presentation.wording import listed, markdown, signed
+from ..presentation.wording import listed, markdown, percent, signed
 from ..verdicts import Verdict
 from .baseline import HeldClaim
 from .review import Key, Review
@@ -71,7 +71,7 @@ def problem_blocks(found: Review, verdict: Verdict, words: str) -> list[str]:
         blends = [other for other in found.follows if other in covered]
         keys = [key for key in intended if not covered.isdisjoint(key[1:])]
         what = {
-            "changed": f"changed: {len(keys)} cells moved",
+            "changed": f"changed: {len(keys)} cells moved{_which_way(name, found)}",
             "new": "is new",
             "removed": "was removed",
             "moved": "has another place in the ladder",
@@ -96,3 +96,24 @@ def _cause(found: Review) -> str:
     if found.edits:
         return f"The game's {listed(map(markdown, found.edits))} changed."
     return "The game's rules or features, the engine or the seeding changed."
+
+
+def _which_way(name: str, found: Review) -> str:
+    """By its share against the players that did not change, on the same games as before."""
+    before, after = (
+        [
+            (cell.wins if first == name else cell.losses) + cell.draws / 2
+            for key, cell in cells.items()
+            if key in found.before.cells and key in found.after.cells
+            for _, first, second in [key]
+            if {first, second} - found.changed.keys() and name in (first, second)
+        ]
+        for cells in (found.before.cells, found.after.cells)
+    )
+    if not before:
+        return ""
+    old, new = (
+        sum(points) / len(points) / found.after.settings["games"] for points in (before, after)
+    )
+    way = "about as strong" if abs(new - old) < 0.01 else "stronger" if new > old else "weaker"
+    return f", and it plays {way} ({percent(old)} → {percent(new)} against the unchanged players)"

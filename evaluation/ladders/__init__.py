@@ -3,16 +3,20 @@
 from .claims import CLAIMS, Claims
 from .ladder import Entrant, Ladder
 from .ladder_file import load_ladder
+from .ranges import MAX_POINTS, amounts_in, board_list, numbers
+from .roster import top_tables
 from .run_record import RUN_FILE, RunRecord, command_line, flags, load_run, tournament_command
 from .run_sections import (
     AccuracySection,
-    Against,
     BatchSection,
     Blunder,
+    BoardOutcome,
     CalibrationSection,
     Checkup,
     LearningCurves,
     NewTier,
+    Outcome,
+    Retrain,
     StepShares,
     TrainingSection,
 )

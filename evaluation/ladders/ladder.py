@@ -41,6 +41,9 @@ class Arguments(TypedDict, total=False):
     opening_plies: int
     forfeit: bool
     move_cap: int
+    until_decided: bool
+    max_games: int
+    probes: list[float]
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,8 @@ class Ladder:
     """Some players were given from Python, so `origin` does not bring them back."""
     listed: tuple[str, ...] = ()
     """The names in the ladder's file, whether or not they were picked."""
+    max_games: int | None = None
+    """If set, a tournament plays on where a deciding claim is open, up to this many a cell."""
 
     @property
     def games(self) -> list[Game]:
@@ -81,6 +86,7 @@ class Ladder:
             "the game's": self.game.identity(),
             "boards": list(self.boards),
             **{key.replace("_", " "): value for key, value in self.deal.data().items()},
+            **({"until decided": True} if self.max_games else {}),
             "players": list(self.players),
             "tiers": self.tiers,
             "the fingerprint of player": {

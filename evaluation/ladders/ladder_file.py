@@ -28,9 +28,11 @@ from ...envs.registry import DEFAULT_GAME, make_game, name_from
 from ..play import Deal
 from .claims import Claims
 from .ladder import Arguments, Entrant, Ladder
-from .roster import Roster
+from .ranges import amounts_in, board_list
+from .roster import Roster, with_probes
 
 FORMAT = 1
+_USUAL_CAP = 3200
 
 
 class _File(Strict):
@@ -44,6 +46,8 @@ class _File(Strict):
     opening_plies: Whole = Field(default=2, ge=0, le=MAX_PLIES)
     forfeit: bool = False
     move_cap: Whole = Field(default=MAX_PLIES, ge=1, le=MAX_PLIES)
+    until_decided: bool | None = None
+    max_games: Whole | None = Field(default=None, ge=1, le=MAX_GAMES)
     verdict: Claims = Claims()
     player: list[dict[str, Any]] = Field(default_factory=list)
 
@@ -62,6 +66,9 @@ def load_ladder(
     replace_players: Mapping[str, Player] | None = None,
     cards: str | Path | None = None,
     move_cap: int | None = None,
+    until_decided: bool | None = None,
+    max_games: int | None = None,
+    probes: Sequence[str | float] | None = None,
     base: Path = Path(),
 ) -> Ladder:
     """A ladder file, or the game's shipped ladder, under the settings given here.
@@ -69,14 +76,21 @@ def load_ladder(
     `game` is a name, or from Python a game or its class.
     `players` picks and orders players: names in the file, shipped names, files, or NAME=FILE.
     `replace` (NAME=FILE) and `replace_players` swap players by name, blends following, and add
-    those that are not there. Paths given here are relative to `base`.
+    those that are not there. `probes` adds blends of the top two table tiers.
+    Paths given here are relative to `base`.
     """
     given = {"game": game if isinstance(game, str) else None, "cards": cards and str(cards)}
     given |= {"boards": boards and list(boards), "games": games, "seed": seed}
     given |= {"opening_plies": opening_plies, "forfeit": forfeit, "move_cap": move_cap}
+    given |= {"until_decided": until_decided, "max_games": max_games}
     flags = {key: value for key, value in given.items() if value is not None}
     validate(_File, flags, "")
-    lists = {"players": players and list(players), "replace": replace and list(replace)}
+    lists: dict[str, Any] = {
+        "players": players and list(players),
+        "replace": replace and list(replace),
+    }
+    amounts = None if probes is None else amounts_in(probes, "--probes", MAX_PLAYERS)
+    lists |= {"probes": amounts} if amounts else {}
     origin = cast(Arguments, {"path": path and str(path), **lists, **flags})
     options: dict[str, Any] = {"cards": base / cards} if cards else {}
     if path is None:
@@ -124,9 +138,11 @@ def load_ladder(
             f"{source}: has no players: list them, "
             'each as [[player]] with name = "..."; `ladderproof init` writes a starter'
         )
+    if amounts and entrants:
+        entrants = with_probes(entrants, amounts)
     _check_claims(file.verdict, played, names, source)
     deal = Deal(file.games, file.seed, file.opening_plies, file.forfeit, move_cap=file.move_cap)
-    found = origin, bool(replace_players), tuple(roster.sections)
+    found = origin, bool(replace_players), tuple(roster.sections), _max_games(file)
     ladder = Ladder(played, on, tuple(entrants), deal, file.verdict, *found)
     for each in ladder.games:
         for entrant in entrants:
@@ -136,6 +152,17 @@ def load_ladder(
     return ladder
 
 
+def _max_games(file: _File) -> int | None:
+    """A cap alone asks to play until decided."""
+    if not (file.max_games if file.until_decided is None else file.until_decided):
+        return None
+    if file.max_games and file.max_games < file.games:
+        raise InputError(
+            f"max_games ({file.max_games}) is below games ({file.games}): raise it, or leave it out"
+        )
+    return file.max_games or min(max(_USUAL_CAP, 4 * file.games), MAX_GAMES)
+
+
 def _arguments_for(reference: GameReference, base: Path) -> Arguments:
     """What names, from `base`, a game that was given as an object."""
     cards = {name: relative(path, base) for name, path in reference.files.items()}
@@ -143,7 +170,7 @@ def _arguments_for(reference: GameReference, base: Path) -> Arguments:
 
 
 def _boards(game: Game, wanted: Sequence[Any] | None) -> tuple[Board, ...]:
-    boards = tuple(map(game.find_board, wanted or game.default_boards))
+    boards = tuple(map(game.find_board, board_list(wanted or game.default_boards, game.boards)))
     for board in boards:
         if boards.count(board) > 1:
             raise InputError(f"board {board} is listed twice: keep one")

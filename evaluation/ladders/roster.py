@@ -12,7 +12,7 @@ from ...agents.kinds import KINDS, Kind, build_player
 from ...agents.shipped import is_path, load_player, shipped_blends, shipped_names
 from ...agents.simple.per_board import PerBoard
 from ...agents.tables import blend, require_table
-from ...envs.core import MAX_NAME, MAX_NESTING, Game, InputError, placed, unknown
+from ...envs.core import MAX_NAME, MAX_NESTING, MAX_PLAYERS, Game, InputError, placed, unknown
 from ...envs.io import Strict, read_toml, validate
 from .ladder import Entrant
 
@@ -146,3 +146,33 @@ class Roster:
         other = Roster(sections, self.game, path.parent, str(path), {})
         other._depth = self._depth + 1
         return other.entrant(name).player
+
+
+def top_tables(entrants: Sequence[Entrant], fix: str) -> list[Entrant]:
+    """The two strongest tiers that are tables, between which blends go by default."""
+    tables = [each for each in entrants if not each.probe and each.player.as_table()]
+    if len(tables) < 2:
+        raise InputError(f"the ladder has fewer than two table tiers: {fix}")
+    return tables[-2:]
+
+
+def with_probes(entrants: Sequence[Entrant], amounts: Sequence[float]) -> list[Entrant]:
+    ends = top_tables(entrants, "leave out --probes")
+    names, (start, end) = (
+        [each.name for each in ends],
+        (require_table(e.player, e.name) for e in ends),
+    )
+    probes = [
+        Entrant(
+            f"blend-{amount:g}", blend(start, end, amount), True, (*names,), str([*names, amount])
+        )
+        for amount in amounts
+    ]
+    if taken := {each.name for each in entrants} & {each.name for each in probes}:
+        raise InputError(
+            f"--probes: the ladder already has a player called {min(taken)}: leave it out"
+        )
+    if len(entrants) + len(probes) > MAX_PLAYERS:
+        raise InputError(f"--probes: gives more than the limit of {MAX_PLAYERS} players")
+    place = entrants.index(ends[1])
+    return [*entrants[:place], *probes, *entrants[place:]]

@@ -24,6 +24,8 @@ def flags(values: Mapping[str, Any]) -> list[str]:
         flag = f"--{key.replace('_', '-')}"
         if value is True:
             words.append(flag)
+        elif value is False and key == "until_decided":  # The ladder file may say otherwise.
+            words.append("--no-until-decided")
         elif value is not None and value is not False:
             if key == "replace":
                 words += [word for item in value for word in (flag, item)]
@@ -107,4 +109,7 @@ def load_run(folder: Path) -> RunRecord | None:
     """The record beside a tournament's results, or None if the results were moved alone."""
     if not (folder / RUN_FILE).is_file():
         return None
-    return read_stored(folder / RUN_FILE, RunRecord, "run record", "restore it, or remove it")
+    run = read_stored(folder / RUN_FILE, RunRecord, "run record", "restore it, or remove it")
+    if run.training and home_of(folder) != folder.resolve():
+        run.training.adopt.clear()  # It has been set aside, and they name a later run's table.
+    return run

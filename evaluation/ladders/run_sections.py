@@ -1,7 +1,9 @@
 """The parts of a run's record that only some commands write."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from ..stats import Estimate
 
 
 @dataclass
@@ -12,6 +14,8 @@ class Checkup:
     win_rate: dict[str, float]
     """Against the sparring partner, by board."""
     weights: dict[str, float]
+    old_share: dict[str, float] = field(default_factory=dict)
+    """Against the table that it would replace, by board."""
 
 
 @dataclass
@@ -22,16 +26,50 @@ class LearningCurves:
 
 @dataclass
 class Against:
-    """The new table against the player that it would replace: a row of text for each board."""
+    """What version 0.1 recorded in place of a `Retrain`: a row of text for each board."""
 
     name: str
     rows: list[list[str]]
+
+
+Outcome = Literal["stronger", "weaker", "no different", "mixed", "undecided"]
+
+
+@dataclass
+class BoardOutcome:
+    name: str
+    decides: bool
+    outcome: Outcome
+    share: Estimate
+    games: int
+    gauntlet: Estimate | None
+    """The new table's share against the ladder's other tiers, less the old one's."""
+
+
+@dataclass
+class Retrain:
+    """The new table against the player that it would replace."""
+
+    old: str
+    outcome: Outcome
+    sentence: str
+    boards: list[BoardOutcome]
 
 
 @dataclass
 class TrainingSection:
     curves: LearningCurves
     against: Against | None = None
+    retrain: Retrain | None = None
+    weights: dict[str, tuple[float | None, float]] = field(default_factory=dict)
+    """Old and new."""
+    adopt_title: str = ""
+    adopt: list[tuple[str, str]] = field(default_factory=list)
+    """Steps in words, each with its command or ""."""
+    seeds: dict[str, float] = field(default_factory=dict)
+    """Of a run of several: each one's share against the others, best first."""
+    origin: dict[str, str] = field(default_factory=dict)
+    """Its date, label, commit, seed and steps."""
 
 
 @dataclass

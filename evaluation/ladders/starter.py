@@ -1,5 +1,6 @@
 """The ladder file that `init` writes."""
 
+import re
 import textwrap
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from ...envs.io import decode, read_bytes, write_output
 from ...envs.registry import DEFAULT_GAME, make_game
 from ...envs.user.checking import check_game
 
+_UNTIL_DECIDED = "until_decided = true  # and more where a claim is still open"
 _SEARCH_TIERS = {"easy": 4, "medium": 10, "hard": 80}
 """The second step is the wider, as the verdict asks by default."""
 
@@ -27,7 +29,7 @@ def write_starter(name: str | None, out: Path, force: bool = False) -> str:
         )
     shipped = game.players_folder / LADDER
     if game.name == name and shipped.is_file():
-        text = decode(read_bytes(shipped))
+        text = re.sub(r"(?m)^games = .*", rf"\g<0>\n{_UNTIL_DECIDED}", decode(read_bytes(shipped)))
     else:
         text = _starter(game, path.parent)
     write_output(path, text + _examples(game))
@@ -43,6 +45,7 @@ def _starter(game: Game, folder: Path) -> str:
         *(f"{key} = {_toml(value)}" for key, value in game.reference.ladder_keys(folder).items()),
         f"boards = {_toml(list(game.default_boards))}",
         "games = 50  # per seat, for each pair of players on each board",
+        _UNTIL_DECIDED,
         "seed = 42",
     ]
     if game.copy_fault:

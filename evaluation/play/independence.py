@@ -25,11 +25,16 @@ def independent(games: int, different: Iterable[int], cap: int = DISTINCT_CAP) -
     return games if most >= cap else most
 
 
+def mostly_repeats(count: float, games: int) -> bool:
+    """Whether nearly every game that can come up has done so, and more would add nothing."""
+    return count <= games / 4
+
+
 def repeats_advice(count: float, games: int, opening_plies: int, longest: int) -> str:
     """What to do, if it is repeats and not too few games that leave a question open; else ""."""
     if longest <= opening_plies:
         return "the random opening is the whole game, so no player moves: lower --opening-plies"
-    if count > games / 4:
+    if not mostly_repeats(count, games):
         return ""
     fix = "raise --opening-plies" if longest > opening_plies + 2 else "give the tiers a temperature"
     return f"only {count:,.0f} of {games:,} games differ, so {fix}"

@@ -1,7 +1,8 @@
 """Games between listed pairs of players on one board, streamed into totals."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+import copy
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -103,7 +104,7 @@ class Matches(Work[MatchTotals]):
         cheap = self.compiled or all(isinstance(a.compiled, Linear) for a in agents.values())
         most = 4096 if len(self._quick) == len(players) else 400 if cheap else FIRST_BLOCK
         self._block = min(most, max(FIRST_BLOCK, _BLOCK_GAMES // len(self.cells)))
-        self._folded = 0
+        self._first = self._folded = 0
         self._open: dict[tuple[Pair, bool], Outcomes] = {}
         self._failure: InputError | None = None
 
@@ -111,6 +112,20 @@ class Matches(Work[MatchTotals]):
         if (player, opponent) in self.pairs:
             return self.pairs[player, opponent]
         return self.pairs[opponent, player].reversed()
+
+    def further(self, cells: Collection[Pair], games: int) -> "Matches":
+        """Carry these finished cells on to `games` in all, with every pair and sum among them."""
+        kept = [pair for pair in self.cells if pair in cells]
+        sums = {name: t for name, t in self._terms.items() if all(term[2:] in cells for term in t)}
+        more = Matches(
+            self.game, self.players, kept, replace(self.deal, games=games), sums, log=self._log
+        )
+        more.cells = {pair: copy.deepcopy(self.cells[pair]) for pair in kept}
+        more.pairs = {pair: self.pairs[pair] for pair in more.pairs}
+        more.sums = {name: self.sums[name] for name in sums}
+        more._first = more._folded = self.deal.games
+        more.total, more.keeps_digests = (games - self.deal.games) * len(kept), True
+        return more
 
     def _wanted(self, start: int) -> tuple[int, list[tuple[Pair, bool]]]:
         """The size of the block at `start`, and what must be played in it."""
@@ -203,7 +218,7 @@ class Matches(Work[MatchTotals]):
 
     def saved_games(self) -> int:
         slow = (len(games) for (_, again), games in self._slow_games().items() if not again)
-        return self._folded * len(self.cells) + sum(slow)
+        return (self._folded - self._first) * len(self.cells) + sum(slow)
 
     def load(self, saved: MatchTotals) -> None:
         self._folded, self.sums, self.drift = saved.folded, saved.sums, saved.drift

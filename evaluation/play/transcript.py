@@ -1,7 +1,6 @@
 """A game's moves, played again for people to read."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from ...agents.core import Agent, PlayerFailure
 from ...envs.core import Game, InputError, State, game_seeds
@@ -10,7 +9,7 @@ from .outcomes import Example
 from .playing import play_games
 
 
-def _walk(game: Game, chance: int, moves: Sequence[int]) -> Iterator[tuple[State, int | None, str]]:
+def walk(game: Game, chance: int, moves: Sequence[int]) -> Iterator[tuple[State, int | None, str]]:
     """The start, then the state after each move, with who made it and its name."""
     state = game.new_state(chance)
     yield state, None, ""
@@ -27,44 +26,22 @@ def transcript(
 ) -> str:
     """Each move and the position after it. `chance` is the seed that the state was made with."""
     blocks, last = [], game.new_state(chance)
-    for ply, (state, seat, name) in enumerate(_walk(game, chance, moves)):
+    for ply, (state, seat, name) in enumerate(walk(game, chance, moves)):
         title = "Start"
         if seat is not None:
             title = f"{ply}. {names[seat]} ({('first', 'second')[seat]}): {name}"
             title += " (random opening)" if ply <= opening_plies else ""
         blocks.append(f"{title}\n{state.render()}".rstrip())
         last = state
-    return "\n\n".join([*blocks, f"{_ending(game, last, names)}."])
+    return "\n\n".join([*blocks, f"{ending(last, names, game.has_score)}."])
 
 
-def _ending(game: Game, state: State, names: Sequence[str]) -> str:
+def ending(state: State, names: Sequence[str], with_scores: bool = False) -> str:
     if state.to_move() is not None:
         return "Unfinished at the move cap: a draw"
     winner = state.winner()
     text = "A draw" if winner is None else f"{names[winner]} ({('first', 'second')[winner]}) wins"
-    return "{}, {:g} to {:g}".format(text, *state.scores()) if game.has_score else text
-
-
-def frames(game: Game, chance: int, moves: Sequence[int], pictures: bool = True) -> dict[str, Any]:
-    """A game for a page to step through. Each frame holds only what changed.
-
-    `cells` is a board of `columns` squares a row, or with no `columns`, lines of text.
-    """
-    steps, before, columns = [], [], None
-    for state, seat, name in _walk(game, chance, moves):
-        grid = state.grid()
-        if grid:
-            cells, columns = [owner for row in grid for owner in row], len(grid[0])
-        else:
-            cells = state.render().splitlines() if pictures else []
-        cells += [""] * (len(before) - len(cells))
-        changed = [
-            x for i, c in enumerate(cells) if i >= len(before) or c != before[i] for x in (i, c)
-        ]
-        scores = [round(float(score), 3) for score in state.scores()]
-        steps.append([seat, name, *(int(s) if s.is_integer() else s for s in scores), changed])
-        before = cells
-    return {"columns": columns, "frames": steps}
+    return "{}, {:g} to {:g}".format(text, *state.scores()) if with_scores else text
 
 
 class _Scripted(Agent):

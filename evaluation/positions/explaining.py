@@ -43,5 +43,5 @@ def explain_position(setup: Setup, number: int, moves: Sequence[str], ply: int |
     table = require_table(setup.players[seat], setup.names[seat])
     heading = f"Game {number}, ply {played}: {setup.names[seat]} moves as player {seat + 1}."
     if ply is not None and ply < setup.deal.opening_plies:
-        heading += " In the batch this ply is a random opening move."
+        heading += " In the run this ply is a random opening move."
     return Explained(state, seat, heading, explain(table, setup.game, state, played, seeds[seat]))

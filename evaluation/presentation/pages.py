@@ -1,12 +1,15 @@
 """Reports as single files, pictures included."""
 
 import base64
+import json
+import zlib
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
 from . import wording
+from .drawing import LINES
 
 _HERE = Path(__file__).parent
 _TEMPLATES = jinja2.Environment(
@@ -16,7 +19,14 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+
+
+def _packed(data: Any) -> str:
+    """Bytes or JSON data, for `unpack` in base.js. Games shrink to a fifth."""
+    raw = data if isinstance(data, bytes) else json.dumps(data, separators=(",", ":")).encode()
+    return base64.b64encode(zlib.compress(raw, 3)).decode()
+
+
 _TEMPLATES.filters |= {
     "share": wording.share_text,
     "diff": wording.diff_text,
@@ -24,11 +34,15 @@ _TEMPLATES.filters |= {
     "interval": wording.interval_text,
     "change_row": wording.change_row,
     "margin": wording.margin_text,
+    "percent": wording.percent,
+    "points": wording.points_text,
     "signed": wording.signed,
     "label": wording.label,
+    "packed": _packed,
     "thousands": "{:,}".format,
     "inline": lambda png: f"data:image/png;base64,{base64.b64encode(png).decode()}",
 }
+_TEMPLATES.globals["colour"] = lambda index: LINES[index % len(LINES)]  # pyright: ignore
 
 
 def page(template: str, **values: Any) -> str:

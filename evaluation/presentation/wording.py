@@ -68,6 +68,11 @@ def diff_text(estimate: Estimate) -> str:
     return f"{signed(estimate.value)} ({signed(estimate.low)} to {signed(estimate.high)})"
 
 
+def points_text(gap: Estimate | None) -> str:
+    """A difference of two shares."""
+    return f"{signed(100 * gap.value, 0)} ± {100 * gap.margin:.0f} points" if gap else "–"
+
+
 def metric_text(estimate: Estimate, value: float | None = None, sign: str = "") -> str:
     """A batch's metric, or another number in its units."""
     value = estimate.value if value is None else value

@@ -9,7 +9,7 @@ from matplotlib import colormaps
 
 from ...envs.core import Board
 from ..presentation.wording import signed
-from ..verdicts import Results
+from ..verdicts import UNEVEN_FORMAT, Results
 
 SEATS = ("Row first", "Row second")
 PROBE_MARK = "†"
@@ -49,6 +49,13 @@ class Heatmap:
         scaled = (np.asarray(values, float) - self.low) / (self.high - self.low)
         # The very ends of the palettes are too dark to tell apart.
         return colormaps[self.palette].with_extremes(bad="#eceef1")(0.05 + 0.9 * scaled)[..., :3]
+
+    def styles(self) -> list[list[list[str]]]:
+        """Each tile's CSS, by panel, row and column."""
+        colours = self.colours([[[t.value for t in row] for row in p.tiles] for p in self.panels])
+        codes = np.rint(colours * 255).astype(int) @ [1 << 16, 1 << 8, 1]
+        inks = np.where(is_dark(colours), ";color:#fff", "")
+        return np.vectorize("background:#{:06x}{}".format, [object])(codes, inks).tolist()
 
 
 def is_dark(colours: np.ndarray) -> np.ndarray:
@@ -119,10 +126,13 @@ def tournament_heatmaps(results: Results, colour_blind: bool = False) -> dict[st
     def wins(board: Board, seat: int, row: str, column: str) -> Tile:
         view = row_view(results, board, seat, row, column)
         return Tile(
-            view["win"], f"{_whole_percent(view['win'])}%", f"{_whole_percent(view['draw'])}d"
+            view["win"] + view["draw"] / 2,
+            f"{_whole_percent(view['win'])}%",
+            f"{_whole_percent(view['draw'])}d",
         )
 
-    run = f"{results.data['games']:,} games a cell, seed {results.data['seed']}."
+    more = " or more" if results.data["format"] == UNEVEN_FORMAT else ""
+    run = f"{results.data['games']:,}{more} games a cell, seed {results.data['seed']}."
     scored = f"Row's mean score minus column's. {run}"
     return {
         "score_diff": build_heatmap(
@@ -135,7 +145,7 @@ def tournament_heatmaps(results: Results, colour_blind: bool = False) -> dict[st
         "win_rate": build_heatmap(
             results,
             "Win rate",
-            f"Row's win percentage, above the draw percentage (d). {run}",
+            f"Row's win percentage, above its draws (d). Colour counts a draw as half. {run}",
             wins,
             rate=True,
             unit="%",

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from ...envs.core import Game, InputError
@@ -11,12 +12,16 @@ from ..play import LOG, GameLog
 from ..running import Arena
 from ..verdicts import RESULTS, Verdict, judge, play_tournament
 from .sections import accuracy_section
-from .terminal import tournament_text
-from .verdict_file import verdict_data
+from .terminal import tournament_text, training_text
+from .verdict_file import retrain_data, verdict_data
 
 
 def drawn_files(
-    verdict: Verdict, game: Callable[[], Game], run: RunRecord | None, colour_blind: bool = False
+    verdict: Verdict,
+    game: Callable[[], Game],
+    run: RunRecord | None,
+    folder: Path,
+    colour_blind: bool = False,
 ) -> dict[str, str | bytes]:
     from .heatmap_picture import heatmap_png
     from .heatmaps import tournament_heatmaps
@@ -29,10 +34,10 @@ def drawn_files(
 
         pictures["calibration.png"] = before_and_after_png(run.calibration)
     try:
-        page = report_html(verdict, heatmaps, game(), run, pictures)
+        page = report_html(verdict, heatmaps, game(), run, folder)
     except InputError as error:  # The game is gone, or fails when it is drawn.
         logging.getLogger(__name__).warning(f"The report has no games to step through: {error}")
-        page = report_html(verdict, heatmaps, None, run, pictures)
+        page = report_html(verdict, heatmaps, None, run, folder)
     return {**pictures, "report.html": page}
 
 
@@ -50,14 +55,34 @@ def write_tournament(
     run = RunRecord.of(ladder, folder.path, **record)
     files: dict[str, Output] = {
         RUN_FILE: lined_json(run.data()),
-        "verdict.json": lined_json(verdict_data(verdict)),
+        "verdict.json": lined_json(verdict_data(verdict, run)),
         "results.csv": verdict.results.csv(),
-        **(drawn_files(verdict, lambda: ladder.game, run, colour_blind) if plots else {}),
+        **(
+            drawn_files(verdict, lambda: ladder.game, run, folder.path, colour_blind)
+            if plots
+            else {}
+        ),
         **({LOG: log.finish()} if log else {}),
         RESULTS: verdict.results.json(),
     }
     folder.write(files)
     return tournament_text(verdict, run, folder.path, plots)
+
+
+def write_training(
+    ladder: Ladder, folder: OutputFolder, *, plots: bool = True, **record: Any
+) -> str:
+    """As `write_tournament`, for a training run that played none."""
+    from .report import training_html
+
+    run = RunRecord.of(ladder, folder.path, **record)
+    assert run.training
+    files = {"report.html": training_html(run)} if plots else {}
+    folder.write(
+        files | {"verdict.json": lined_json(retrain_data(run)), RUN_FILE: lined_json(run.data())}
+    )
+    where = f"Report: {folder.path / 'report.html'}" if plots else ""
+    return f"{training_text(run.training)}\n\n{where}".rstrip()
 
 
 def hold_tournament(

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from ...agents.core import Player, agents_of
 from ...agents.tables import table_from_data
-from ...envs.core import CHANCE, MAX_PLIES, Game, InputError, game_seeds, unknown
-from ...envs.io import OutputFolder, folder_of
+from ...envs.core import CHANCE, MAX_PLIES, Game, InputError, game_seeds, placed, unknown
+from ...envs.io import folder_of, write_again
 from ...envs.registry import BUILT_IN, make_game
 from ..ladders import RUN_FILE, RunRecord, load_run
 from ..play import Deal, play_game, still_fits, transcript
@@ -14,42 +14,54 @@ from .outputs import drawn_files
 from .terminal import tournament_text
 
 
-def replay_tournament(
-    path: Path, board: str | None, first: str | None, second: str | None, which: str
-) -> str:
-    """`which` is a game's number, or typical, best or worst. By default the top two players."""
+def matchup(
+    path: Path, board: str | None, first: str | None, second: str | None
+) -> tuple[Results, Game, tuple[str, str], Deal]:
+    """One cell of saved results. By default, the top two players on the last board."""
     results, folder = load_results(path), folder_of(path)
     game = game_of(results, load_run(folder), folder)
     game = game.on(results.boards[-1] if board is None else game.find_board(board))
-    names = [first or results.players[-1], second or results.players[-2:][0]]
+    names = first or results.players[-1], second or results.players[-2:][0]
     if game.board not in results.boards:
         raise InputError(f"{path}: {unknown('board', board, results.boards)}")
-    for name in names:
-        if name not in results.players:
-            raise InputError(f"{path}: {unknown('player', name, results.players)}")
-    examples, games = results.cell(game.board, *names)["examples"], results.data["games"]
+    with placed(str(path)):
+        cell, data = results.cell(game.board, *names), results.data
+    deal = Deal(
+        cell["games"], data["seed"], data["opening_plies"], move_cap=data.get("move_cap", MAX_PLIES)
+    )
+    if not all(still_fits(game, deal, example) for example in cell["examples"].values()):
+        raise InputError(
+            f"{path}: its games no longer fit {game.name}: the rules or a file that they read have "
+            "changed, or the results are damaged; run the tournament again"
+        )
+    return results, game, names, deal
+
+
+def replay_tournament(
+    path: Path, board: str | None, first: str | None, second: str | None, which: str
+) -> str:
+    """`which` is a game's number, or typical, best or worst."""
+    (results, game, names, deal), folder = matchup(path, board, first, second), folder_of(path)
+    cell = results.cell(game.board, *names)
+    examples, games = cell["examples"], cell["games"]
     if which not in examples and not (which.isdecimal() and int(which) < games):
         raise InputError(f"--number {which}: give 0 to {games - 1}, or typical, best or worst")
     number = examples[which]["number"] if which in examples else int(which)
     seeds = game_seeds(results.data["seed"], game.board, number, 1)[0].tolist()
     saved = [example["moves"] for example in examples.values() if example["number"] == number]
-    opening, cap = results.data["opening_plies"], results.data.get("move_cap", MAX_PLIES)
-    deal = Deal(games, results.data["seed"], opening, move_cap=cap)
-    if not all(still_fits(game, deal, example) for example in examples.values()):
-        raise InputError(
-            f"{path}: its games no longer fit {game.name}: the rules or a file that they read have "
-            "changed, or the results are damaged; run the tournament again"
-        )
+    opening, cap = deal.opening_plies, deal.move_cap
     if saved:
         moves = list(map(int, saved[0].split()))
     else:
-        with agents_of([_player(results, name, game, folder) for name in names], game) as agents:
+        with agents_of(
+            [saved_player(results, name, game, folder) for name in names], game
+        ) as agents:
             _, moves = play_game(game, agents, seeds, opening, move_cap=cap)
     title = f"{game.board_name(game.board)}, game {number}: {names[0]} (first) against {names[1]}"
     return f"{title}\n\n{transcript(game, seeds[CHANCE], moves, names, opening)}"
 
 
-def _player(results: Results, name: str, game: Game, folder: Path) -> Player:
+def saved_player(results: Results, name: str, game: Game, folder: Path) -> Player:
     """A table is whole in the results. Any other player must still be as it was."""
     entry, run = results.roster[name], load_run(folder)
     data = dict(entry["player"])
@@ -89,9 +101,6 @@ def game_of(results: Results, run: RunRecord | None, folder: Path) -> Game:
 def redraw(saved: Path, out: Path | None, colour_blind: bool) -> tuple[Verdict, str]:
     """The pictures and the report, from saved results and with no game played."""
     results, folder = load_results(saved), folder_of(saved)
-    verdict, run, output = judge(results), load_run(folder), OutputFolder(out or folder, "report")
-    with output.held():
-        if output.path.resolve() == folder.resolve():
-            output.carry_on(RESULTS)
-        output.write(drawn_files(verdict, lambda: game_of(results, run, folder), run, colour_blind))
-    return verdict, tournament_text(verdict, None, output.path)
+    verdict, run = judge(results), load_run(folder)
+    files = drawn_files(verdict, lambda: game_of(results, run, folder), run, folder, colour_blind)
+    return verdict, tournament_text(verdict, run, write_again(folder, RESULTS, out, files))

@@ -1,18 +1,19 @@
 """`report.html`: one file that works offline."""
 
-import shlex
+import math
 from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from ...envs.core import CHANCE, Game, game_seeds
-from ..ladders import CLAIMS, RunRecord
-from ..play import frames
-from ..presentation import wording
+from ...envs.core import Game
+from ..ladders import CLAIMS, RunRecord, TrainingSection, command_line
+from ..play import Viewer
+from ..presentation.charts import Line, line_chart
 from ..presentation.pages import page
 from ..verdicts import (
     Results,
+    Step,
     Verdict,
     findings,
     first_move_advantage,
@@ -20,61 +21,10 @@ from ..verdicts import (
     part_text,
     ratings,
 )
-from .heatmaps import Heatmap, is_dark
-
-_MOST_GAMES = 1500
-"""Past this many, a page holds the games of neighbouring players only."""
-_MOST_PLIES = 5000
-"""A longer game is left to `replay`."""
-
-
-def _styles(heatmap: Heatmap) -> list[list[list[str]]]:
-    """Each tile's CSS, by panel, row and column."""
-    colours = heatmap.colours([[[t.value for t in row] for row in p.tiles] for p in heatmap.panels])
-    codes = np.rint(colours * 255).astype(int) @ [1 << 16, 1 << 8, 1]
-    inks = np.where(is_dark(colours), ";color:#fff", "")
-    style = np.vectorize("background:#{:06x}{}".format, [object])
-    return style(codes, inks).tolist()
-
-
-def _cells(results: Results, game: Game | None) -> dict[str, Any]:
-    """What a click on a cell shows, by the numbers of its board and players."""
-    place = {name: index for index, name in enumerate(results.players)}
-    games = {board: game and game.on(board) for board in results.boards}
-    everything = 3 * len(results.data["cells"]) <= _MOST_GAMES
-    cells = {}
-    for cell in results.data["cells"]:
-        board, first, second = cell["board"], cell["first"], cell["second"]
-        estimates = results.cell_estimates(board, first, second)
-        more = " or more" if cell["distinct_games"] >= results.data["distinct_cap"] else ""
-        figures = {
-            "Games": f"{cell['games']:,}, of which {cell['distinct_games']:,}{more} differ",
-            "Wins, draws, losses": f"{cell['wins']:,}, {cell['draws']:,}, {cell['losses']:,}",
-            "Share": wording.share_text(estimates["share"]),
-        }
-        if results.has_score:
-            figures["Score difference"] = wording.diff_text(estimates["diff"])
-        if any(cell["forfeits"]):
-            figures["Forfeits by first, second"] = "{}, {}".format(*cell["forfeits"])
-        if "capped" in cell:
-            figures["Draws at the move cap"] = f"{cell['capped']:,}"
-        shown, played = {}, games[board]
-        if played and (everything or abs(place[first] - place[second]) == 1):
-            for kind, example in cell["examples"].items():
-                chance = int(
-                    game_seeds(results.data["seed"], board, example["number"], 1)[0, CHANCE]
-                )
-                moves = list(map(int, example["moves"].split()))
-                if len(moves) <= _MOST_PLIES:
-                    shown[kind] = {"number": example["number"], **frames(played, chance, moves)}
-        key = f"{results.boards.index(board)},{place[first]},{place[second]}"
-        replay = [f"--board={board}", f"--first={first}", f"--second={second}"]
-        cells[key] = {
-            "figures": list(figures.items()),
-            "games": shown,
-            "replay": shlex.join(replay),
-        }
-    return cells
+from .cell_games import cell_data
+from .heatmaps import Heatmap
+from .mending import mend_command, run_tone
+from .terminal import FIRST_TABLE
 
 
 def _weight_rows(results: Results) -> tuple[list[str], dict[str, list[str]]]:
@@ -97,43 +47,90 @@ def _weight_rows(results: Results) -> tuple[list[str], dict[str, list[str]]]:
     return list(tables), {n: [f"{c[n]:g}" if n in c else "" for c in columns] for n in names}
 
 
+def _step_state(step: Step) -> tuple[str, str]:
+    """How the picture of the ladder colours a step, and what it writes beside the share."""
+    statuses = {j.status for claim, j in step.judgements.items() if j.decides or claim == "order"}
+    if "fails" in statuses:
+        return "fails", "fails"
+    if step.flag:
+        return step.flag, step.flag
+    return ("undecided", "unproved") if "undecided" in statuses else ("holds", "")
+
+
+def _step_height(step: Step) -> int:
+    """In pixels. Equal gaps in Elo are equally tall."""
+    share = min(max(step.share.value, 0.5), 0.99)
+    return round(24 + 22 * math.log(share / (1 - share)))
+
+
+def _training(training: TrainingSection | None) -> dict[str, Any]:
+    if not training:
+        return {}
+    trials = training.curves.trials
+
+    def lines(key: str) -> dict[str, Line]:
+        names = vars(trials[-1])[key] if trials else ()
+        return {n: [(t.steps, vars(t)[key][n]) for t in trials if n in vars(t)[key]] for n in names}
+
+    titles = {"old_share": "Share against the old table"}
+    titles["win_rate"] = f"Win rate against {training.curves.partner}"
+    strength = [
+        line_chart(title, "steps", [*found.values()], rate=True, level=0.5)
+        for key, title in titles.items()
+        if (found := lines(key))
+    ]
+    weights = [line_chart(row, "steps", [line], level=0) for row, line in lines("weights").items()]
+    return {
+        "charts": {"strength": strength, "weights": weights},
+        "first_table": FIRST_TABLE,
+    }
+
+
+def training_html(run: RunRecord) -> str:
+    """For a training run that played no tournament."""
+    return page("training.html", run=run, **_training(run.training))
+
+
 def report_html(
     verdict: Verdict,
     heatmaps: Mapping[str, Heatmap],
     game: Game | None,
     run: RunRecord | None,
-    pictures: Mapping[str, bytes],
+    folder: Path,
 ) -> str:
-    """Without `game`, cells open their figures but no games."""
+    """`folder` holds the results. Without `game`, tiles open their figures but no games."""
     results = verdict.results
     fits = {results.board_name(board): ratings(results, [board]) for board in results.boards}
     if len(fits) > 1:
         fits = {"All boards": ratings(results, results.boards), **fits}
-    curves = {}
-    if run and run.training:
-        from .learning_plot import learning_pngs
-
-        curves = learning_pngs(run.training.curves)
+    viewer = Viewer(game, results.data["opening_plies"])
+    cells = cell_data(results, game, viewer)
     return page(
         "report.html",
-        part_text=part_text,
         results=results,
         verdict=verdict,
+        run=run,
         headline=headline(verdict),
+        tone=run_tone(verdict, run),
         findings=findings(verdict),
+        mend=mend_command(verdict, run),
         claims=[claim for claim in CLAIMS if claim in CLAIMS[:4] or claim in results.claims.claims],
-        heatmaps=[(name, heatmap, _styles(heatmap)) for name, heatmap in heatmaps.items()],
-        advantage=lambda board, player: first_move_advantage(results, board, player),
+        heatmaps={
+            name: heatmaps[name] for name in ("win_rate", "score_diff")[: 1 + results.has_score]
+        },
         fits=fits,
         weights=_weight_rows(results),
-        run=run,
-        pictures=pictures,
-        curves=curves,
+        advantage=partial(first_move_advantage, results),
+        part_text=part_text,
+        step_state=_step_state,
+        step_height=_step_height,
+        viewer=viewer,
         page={
             "players": results.players,
             "boards": results.data["board_names"],
-            "scored": results.has_score,
-            "opening": results.data["opening_plies"],
-            "cells": _cells(results, game),
+            "replay": command_line("replay", str(folder)),
+            "explain": command_line("explain", run=folder),
+            "cells": cells,
         },
+        **_training(run and run.training),
     )

@@ -1,34 +1,9 @@
-"""Sections that a report has only after training, or on request."""
+"""The section that a report has on request: each player against perfect play."""
 
-from dataclasses import replace
-
-from ...agents.core import Player
 from ...envs.core import InputError
 from ..accuracy import points_lost
-from ..ladders import AccuracySection, Against, Entrant, Ladder, LearningCurves, TrainingSection
-from ..play import duel
-from ..presentation.wording import diff_text, percent, share_text
-from ..running import Arena
-
-
-def training_section(
-    ladder: Ladder, new: Player, earlier: Entrant | None, curves: LearningCurves, arena: Arena
-) -> TrainingSection:
-    """The learning curves, and the new table against the player that it would replace."""
-    if earlier is None:
-        return TrainingSection(curves)
-    deal = replace(ladder.deal, games=max(ladder.deal.games, 200))
-    duels = [duel(game, new, earlier.player, deal) for game in ladder.games]
-    arena.run(duels)
-    rows = [
-        [
-            each.game.board_name(each.game.board),
-            share_text(each.share("a", "b")),
-            diff_text(each.diff("a", "b")) if ladder.game.has_score else "–",
-        ]
-        for each in duels
-    ]
-    return TrainingSection(curves, Against(earlier.name, rows))
+from ..ladders import AccuracySection, Ladder
+from ..presentation.wording import percent
 
 
 def accuracy_section(ladder: Ladder) -> AccuracySection:

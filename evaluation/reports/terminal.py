@@ -2,14 +2,24 @@
 
 from pathlib import Path
 
-from ..ladders import RunRecord
-from ..presentation.wording import figure_table, percent, signed
+from ..ladders import RunRecord, TrainingSection
+from ..presentation.wording import (
+    columns,
+    figure_table,
+    listed,
+    percent,
+    points_text,
+    share_text,
+    signed,
+)
 from ..verdicts import RESULTS, Verdict, findings, headline
+from .mending import mend_command
 
 _MOST_FINDINGS = 12
+FIRST_TABLE = "A new table is trained, with no old one to compare it with."
 
 
-def verdict_text(verdict: Verdict) -> str:
+def verdict_text(verdict: Verdict, mend: str = "") -> str:
     results, found = verdict.results, findings(verdict)
     blocks = [finding.text for finding in found if finding.kind == "drift"]
     rows: dict[str, list[str]] = {}
@@ -29,15 +39,46 @@ def verdict_text(verdict: Verdict) -> str:
         lines.append(
             f"- Lesser findings in the report and verdict.json: {len(found) - len(shown)}."
         )
+    if mend:
+        lines += ["To mend the worst step:", f"  {mend}"]
     return "\n\n".join([*blocks, "\n".join(lines)])
+
+
+def training_text(training: TrainingSection, ladder: str = "") -> str:
+    """The answer first, then `ladder`, which says whether that still holds, then what to do."""
+    blocks = []
+    if found := training.retrain:
+        header = [f"new against {found.old}", "share", "games", "against the other tiers", ""]
+        rows = [
+            [b.name, share_text(b.share), f"{2 * b.games:,}", points_text(b.gauntlet),
+             b.outcome if b.decides else f"{b.outcome}, not deciding"]
+            for b in found.boards
+        ]  # fmt: skip
+        blocks += [found.sentence, columns([header, *rows], "<>>><")]
+    elif training.against:
+        header = [f"new against {training.against.name}", "share", "score difference"]
+        blocks.append(figure_table([header, *training.against.rows]))
+    else:
+        blocks.append(FIRST_TABLE)
+    if training.seeds:
+        shares = (f"{seed} ({percent(share)})" for seed, share in training.seeds.items())
+        blocks.append(
+            f"Seeds, best first, by their share against one another: {listed(shares, 64)}."
+        )
+    blocks.append(ladder)
+    if training.adopt:
+        steps = (
+            f"{number}. {words}" + (f":\n     {command}" if command else ".")
+            for number, (words, command) in enumerate(training.adopt, 1)
+        )
+        blocks.append("\n".join([f"{training.adopt_title}:", *steps]))
+    return "\n\n".join(filter(None, blocks))
 
 
 def tournament_text(verdict: Verdict, run: RunRecord | None, out: Path, plots: bool = True) -> str:
     """The verdict, the sections of `run`, and where the files are."""
-    blocks = [verdict_text(verdict)]
-    if run and run.training and (against := run.training.against):
-        header = [f"new against {against.name}", "share", "score difference"]
-        blocks.insert(0, figure_table([header, *against.rows]))
+    ladder = verdict_text(verdict, mend_command(verdict, run))
+    blocks = [training_text(run.training, ladder) if run and run.training else ladder]
     if run and run.accuracy:
         header = ["", *verdict.results.data["board_names"]]
         blocks.append(f"{run.accuracy.caption}\n{figure_table([header, *run.accuracy.rows])}")

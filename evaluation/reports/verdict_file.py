@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..ladders import RunRecord
 from ..stats import estimate_data
 from ..verdicts import (
     Verdict,
@@ -12,17 +13,33 @@ from ..verdicts import (
     headline,
     ratings,
 )
+from .mending import run_tone
 
 FORMAT = 1
 
 
-def verdict_data(verdict: Verdict) -> dict[str, Any]:
+def retrain_data(run: RunRecord) -> dict[str, Any]:
+    """All of the file for a training run that played no tournament."""
+    data: dict[str, Any] = {"format": FORMAT}
+    if found := run.training and run.training.retrain:
+        boards = [
+            vars(board)
+            | {"share": estimate_data(board.share)}
+            | {"gauntlet": board.gauntlet and estimate_data(board.gauntlet)}
+            for board in found.boards
+        ]
+        data["retrain"] = vars(found) | {"boards": boards}
+    return data
+
+
+def verdict_data(verdict: Verdict, run: RunRecord) -> dict[str, Any]:
     results = verdict.results
     fits = [(None, ratings(results, results.boards))]
     fits += [(board, ratings(results, [board])) for board in results.boards]
     return {
-        "format": FORMAT,
+        **retrain_data(run),
         "status": verdict.status,
+        "colour": run_tone(verdict, run),
         "headline": headline(verdict),
         "findings": [vars(finding) for finding in findings(verdict)],
         "steps": [

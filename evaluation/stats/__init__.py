@@ -2,12 +2,13 @@
 
 from .changes import CLEAR, Change, changes
 from .intervals import (
+    ERROR,
     TRUSTED_GAMES,
     Estimate,
     Rate,
     Z,
+    error_at_look,
     estimate_data,
-    games_to_decide,
     gap_interval,
     lacks_spread,
     mean_interval,

@@ -4,11 +4,13 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
-from scipy.special import stdtrit
+from scipy.special import ndtri, stdtrit
 
 from .moments import Moments
 
 Z = 1.959963984540054
+ERROR = 0.05
+"""The chance that an interval misses the truth."""
 TRUSTED_GAMES = 300
 """Enough to have met, 19 times in 20, whatever happens once in a hundred games."""
 
@@ -46,7 +48,18 @@ def _mean_and_variance(moments: Moments, unit: float) -> tuple[float, float]:
     return total / count / unit, (count * squares - total**2) / count**2 / unit**2
 
 
-def mean_interval(moments: Moments, unit: float = 1, distinct: int | None = None) -> Estimate:
+def error_at_look(games: int, first: int) -> float:
+    """For a run that looks after `first` games, and again whenever it has doubled them.
+
+    The errors of all looks add up to `ERROR`, so the run may stop at whichever it likes.
+    """
+    look = (-(-games // first) - 1).bit_length()
+    return ERROR / ((look + 1) * (look + 2))
+
+
+def mean_interval(
+    moments: Moments, unit: float = 1, distinct: int | None = None, error: float = ERROR
+) -> Estimate:
     """Student's interval for the mean of values / unit. Repeats beyond `distinct` add nothing."""
     if not moments.samples:
         return Estimate(0.0, -math.inf, math.inf, 0)
@@ -54,7 +67,7 @@ def mean_interval(moments: Moments, unit: float = 1, distinct: int | None = None
     count = min(moments.samples, distinct or moments.samples)
     if count < 2:
         return Estimate(mean, -math.inf, math.inf, count)
-    half = float(stdtrit(count - 1, 0.975)) * math.sqrt(variance / (count - 1))
+    half = float(stdtrit(count - 1, 1 - error / 2)) * math.sqrt(variance / (count - 1))
     return Estimate(mean, mean - half, mean + half, count)
 
 
@@ -66,8 +79,8 @@ def lacks_spread(moments: Moments, distinct: int) -> bool:
     return 1 < count <= distinct and count < TRUSTED_GAMES and 0 < total**2 == count * squares
 
 
-def score_interval(moments: Moments, unit: float, distinct: int) -> Estimate:
-    estimate = mean_interval(moments, unit, distinct)
+def score_interval(moments: Moments, unit: float, distinct: int, error: float = ERROR) -> Estimate:
+    estimate = mean_interval(moments, unit, distinct, error)
     unknown = lacks_spread(moments, distinct)
     return estimate._replace(low=-math.inf, high=math.inf) if unknown else estimate
 
@@ -84,11 +97,17 @@ def padded(
 
 
 def _bounded_interval(
-    moments: Moments, unit: float, ends: tuple[float, float], extra: float, distinct: int | None
+    moments: Moments,
+    unit: float,
+    ends: tuple[float, float],
+    extra: float,
+    distinct: int | None,
+    error: float,
 ) -> Estimate:
     count = min(moments.samples, distinct or moments.samples)
+    extra *= 1 if error == ERROR else (float(ndtri(1 - error / 2)) / Z) ** 2
     centre, variance = padded(moments, unit, ends, extra, count)
-    half = float(stdtrit(count + extra - 1, 0.975)) * math.sqrt(variance / (count + extra))
+    half = float(stdtrit(count + extra - 1, 1 - error / 2)) * math.sqrt(variance / (count + extra))
     mean = moments.total / moments.samples / unit
     return Rate(mean, min(mean, centre - half), max(mean, centre + half), count)
 
@@ -98,30 +117,26 @@ def graded(counts: Sequence[int]) -> Moments:
     return Moments(*(sum(n * grade**k for grade, n in enumerate(counts)) for k in range(3)))
 
 
-def share_interval(counts: Sequence[int], distinct: int | None = None) -> Estimate:
+def share_interval(
+    counts: Sequence[int], distinct: int | None = None, error: float = ERROR
+) -> Estimate:
     """The share, from counts of evenly spaced outcomes, worst first.
 
     Five counts for opening pairs, three for losses, draws and wins, two for a plain rate.
     Imagined samples at 0 and 1 (Agresti and Coull's remedy) keep it honest at a clean sweep.
     """
     value, low, high, count = _bounded_interval(
-        graded(counts), len(counts) - 1, (0, 1), Z**2, distinct
+        graded(counts), len(counts) - 1, (0, 1), Z**2, distinct, error
     )
     return Rate(value, max(low, 0), min(high, 1), count)
 
 
 def gap_interval(
-    moments: Moments, unit: float, reach: float = 1, distinct: int | None = None
+    moments: Moments,
+    unit: float,
+    reach: float = 1,
+    distinct: int | None = None,
+    error: float = ERROR,
 ) -> Estimate:
     """A difference of two rates on the same openings. One upset moves a sample by `reach`."""
-    return _bounded_interval(moments, unit, (-reach, reach), 2, distinct)
-
-
-def games_to_decide(estimate: Estimate) -> int | None:
-    """About how many games would clear the interval of 0, if the measured gap is the true one."""
-    if not estimate.value or not math.isfinite(estimate.margin):
-        return None
-    # Half as many again as would just touch 0, since that would succeed only half the time.
-    games = 1.5 * estimate.samples * max(1, (estimate.margin / estimate.value) ** 2)
-    step = 10 ** max(0, math.floor(math.log10(games)) - 1)
-    return math.ceil(games / step) * step
+    return _bounded_interval(moments, unit, (-reach, reach), 2, distinct, error)

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
-from ...envs.core import MAX_PLIES, counted
+from ...envs.core import MAX_PLIES, Board, counted
 from ..play import longest_game, repeats_advice
 from ..presentation.wording import listed, percent, signed, tier_name
 from ..stats import TRUSTED_GAMES, Rate
-from .patterns import beat_cycles, disagreements
+from .headline import worst_step
+from .patterns import beat_cycles, disagreements, seat_that_decides
 from .results import Results
 from .steps import Part
-from .verdict import Judgement, Step, Verdict
+from .verdict import Step, Verdict
 
 _PROBLEMS = {
     "order": ("{upper} does not beat {lower}", "strengthen {upper}, or swap the two"),
@@ -25,52 +26,31 @@ _PROBLEMS = {
         "train or tune it against more opponents",
     ),
     "widening": (
-        "the step from {lower} to {upper} is smaller than the one below",
+        "The step from {lower} to {upper} is smaller than the one below",
         "strengthen {upper}, or the tier below {lower}",
     ),
     "no filler": ("{lower} to {upper} is filler", "move them apart, or drop one"),
     "no wall": ("{lower} to {upper} is a wall", "try a tier between them"),
 }
 _MOST = 5
+_Telling = Literal["flag", "fails", "undecided"]
 
 
 @dataclass(frozen=True)
 class Finding:
-    kind: Literal["drift", "fails", "undecided", "flag", "note", "aside"]
+    kind: Literal["drift", "seat", "fails", "undecided", "flag", "note", "aside"]
     """An aside is a claim that does not hold where it does not decide."""
     text: str
 
 
-def headline(verdict: Verdict) -> str:
-    results, deciding = verdict.results, verdict.deciding
-    if drifting := dict.fromkeys(row["player"] for row in results.data["drift"]):
-        return f"Not reproducible: {listed(drifting)} played the same games differently."
-    if not deciding:
-        why = "it needs two tiers" if len(results.tiers) < 2 else "no claim decides on these steps"
-        return f"Nothing to prove: {why}."
-    boards = [board for board in results.boards if any(s.board == board for s, _ in deciding)]
-    where = listed(map(results.board_name, boards))
-    where = "" if boards == ["default"] else f" on {where}"
-    statuses = [judgement.status for _, judgement in deciding]
-    text = {
-        "holds": f"Graduated{where}: {len(deciding)} of {len(deciding)} deciding claims hold.",
-        "fails": f"Not graduated{where}: {statuses.count('fails')} of {len(deciding)} deciding "
-        "claims fail.",
-        "undecided": f"Not proved{where}: {statuses.count('undecided')} of {len(deciding)} "
-        "deciding claims are undecided.",
-    }[verdict.status]
-    if others := [results.board_name(board) for board in results.boards if board not in boards]:
-        text += f" {listed(others)} {'is' if len(others) == 1 else 'are'} shown, but not deciding."
-    return text
-
-
 def findings(verdict: Verdict) -> list[Finding]:
     """Most urgent first. Drift leads, since it puts every other figure in doubt."""
-    results = verdict.results
-    found = [*_drift(results), *_notes(results)]
-    for _, group in groupby(verdict.steps, key=lambda step: step.number):
-        found += _about_step(results, list(group))
-    order = ["drift", "fails", "undecided", "flag", "note", "aside"]
+    results, worst = verdict.results, worst_step(verdict)
+    found = [*_drift(results), *_seats(verdict), *_notes(results)]
+    by_number = [list(steps) for _, steps in groupby(verdict.steps, key=lambda step: step.number)]
+    for steps in sorted(by_number, key=lambda steps: worst not in steps):
+        found += _about_step(results, steps, verdict.boards or results.boards)
+    order = ["drift", "seat", "fails", "undecided", "flag", "note", "aside"]
     return sorted(found, key=lambda finding: order.index(finding.kind))
 
 
@@ -93,7 +73,22 @@ def _drift(results: Results) -> Iterator[Finding]:
             )
 
 
-def _about_step(results: Results, steps: Sequence[Step]) -> Iterator[Finding]:
+def _seats(verdict: Verdict) -> Iterator[Finding]:
+    results = verdict.results
+    for board in results.boards:
+        if found := seat_that_decides(results, board):
+            where = "" if board == "default" else f" on {results.board_name(board)}"
+            yield Finding(
+                "seat" if board in verdict.boards else "aside",
+                f"The seat decides most games{where}: between neighbouring tiers, whoever moves "
+                f"{found[0]} wins {percent(found[1])}. Balance the seats, or players will feel "
+                "the seat more than the tier.",
+            )
+
+
+def _about_step(
+    results: Results, steps: Sequence[Step], boards: Sequence[Board]
+) -> Iterator[Finding]:
     names = {"lower": tier_name(steps[0].lower), "upper": tier_name(steps[0].upper)}
 
     def where(some: Sequence[Step], detail: Callable[[Step], str]) -> str:
@@ -109,60 +104,68 @@ def _about_step(results: Results, steps: Sequence[Step]) -> Iterator[Finding]:
         text = "{lower} and {upper} are the same player".format(**names)
         yield Finding("fails" if decides else "aside", f"{text} {where(twins, share)}: drop one.")
     steps = [step for step in steps if not step.twins]
-    for claim, (problem, fix) in _PROBLEMS.items():
-        problem, fix = problem.format(**names), fix.format(**names)
-        groups: dict[tuple[str, bool], list[Step]] = {}
+    for claim in _PROBLEMS:
+        groups: dict[tuple[_Telling, bool], list[Step]] = {}
         for step in steps:
-            if judgement := step.judgements.get(claim):
-                flagged = claim == f"no {step.flag}" and not judgement.decides
-                status = "flag" if flagged else judgement.status
-                wanted = judgement.decides or results.claims.decides_step(
-                    claim, step.number, step.upper
+            if status := _worth_telling(results, step, claim):
+                counts = (
+                    step.board in boards if status == "flag" else step.judgements[claim].decides
                 )
-                if flagged or (wanted and status != "holds"):
-                    groups.setdefault((status, judgement.decides), []).append(step)
-        for (status, decides), some in groups.items():
+                groups.setdefault((status, counts), []).append(step)
+        for (status, counts), some in groups.items():
 
             def detail(step: Step, claim: str = claim) -> str:
                 if claim in ("order", "no filler", "no wall"):
                     return share(step)
                 return "; ".join(map(part_text, step.judgements[claim].weak_parts))
 
+            problem, fix = _PROBLEMS[claim]
             if status == "undecided":
-                advice = _more_games(results, [step.judgements[claim] for step in some])
-                text = "{lower} to {upper}: ".format(**names) + f"“{claim}” is undecided"
-                yield Finding(
-                    "undecided" if decides else "aside", f"{text} {where(some, detail)}: {advice}."
-                )
-            else:
-                kind = "flag" if status == "flag" else "fails" if decides else "aside"
-                text = problem[:1].upper() + problem[1:] if claim == "widening" else problem
-                if claim == "no filler" and not any(step.flag for step in some):
-                    text, fix = (words.format(**names) for words in _PROBLEMS["order"])
-                yield Finding(kind, f"{text} {where(some, detail)}: {fix}.")
+                problem = f"{{lower}} to {{upper}}: “{claim}” is undecided"
+                fix = _more_games(results, some, claim)
+            elif claim == "no filler" and not any(step.flag for step in some):
+                problem, fix = _PROBLEMS["order"]
+            flags = {step.flag for step in steps if step.board in boards}
+            if status != "undecided" and claim.startswith("no ") and {"wall", "filler"} <= flags:
+                fix = "its size differs by board, so set the tiers on each board with calibrate"
+            elif status == "fails" and claim == "widening" and "wall" in flags:
+                fix = "both are large, so put a tier into the one below"
+            text = f"{problem.format(**names)} {where(some, detail)}"
+            # Advice about a board that doesn't decide could only pull against the rest.
+            text += f": {fix.format(**names)}." if counts else "."
+            yield Finding(status if counts else "aside", text)
 
 
-def _more_games(results: Results, judgements: Sequence[Judgement]) -> str:
-    games, cells = results.data["games"], results.data["cells"]
-    parts = [part for judgement in judgements for part in judgement.weak_parts]
-    count, longest = (
-        min(p.estimate.samples for p in parts),
-        longest_game(c["examples"] for c in cells),
-    )
-    if any(any(cell["forfeits"]) for cell in cells):
+def _worth_telling(results: Results, step: Step, claim: str) -> _Telling | None:
+    judgement, order = step.judgements.get(claim), step.judgements["order"]
+    if not judgement:
+        return None
+    if claim != "order" and order.status == "fails" and order.decides:
+        return None  # It follows from the two being the wrong way round, which is told.
+    if claim == f"no {step.flag}" and not judgement.decides:
+        return "flag"
+    wanted = judgement.decides or results.claims.decides_step(claim, step.number, step.upper)
+    return judgement.status if wanted and judgement.status != "holds" else None
+
+
+def _more_games(results: Results, steps: Sequence[Step], claim: str) -> str:
+    parts = [(step.board, part) for step in steps for part in step.judgements[claim].weak_parts]
+    count, games = min((p.estimate.samples, results.games(b, *p.cells)) for b, p in parts)
+    longest = longest_game(cell["examples"] for cell in results.data["cells"])
+    if any(any(results.cell(b, *cell)["forfeits"]) for b, p in parts for cell in p.cells):
         return "forfeited games leave too few to judge by, so mend the player that fails"
     if advice := repeats_advice(count, games, results.data["opening_plies"], longest):
         return advice
-    if any(part.lacks_spread for part in parts):
+    cap = results.data.get("max_games")
+    fix = f"raise --max-games from {cap}" if cap else "add --until-decided to play on"
+    if any(part.lacks_spread for _, part in parts):
         return (
             "every game gave the same score, which is too little spread to trust, since a rare "
-            f"large swing may not have come up yet; play {TRUSTED_GAMES} (--games {TRUSTED_GAMES})"
+            f"large swing may not come up in under {TRUSTED_GAMES} games; {fix}"
         )
-    needs = [judgement.games_needed for judgement in judgements]
-    if not any(needs):
+    if not any(part.estimate.value for _, part in parts):
         return "no gap shows at all, so more games are unlikely to decide it"
-    most = max(max(filter(None, needs)), 2 * games)
-    return f"about {most:,} games would decide it (--games {most})"
+    return f"the gap is too small to show in {games:,} games; {fix}"
 
 
 def _notes(results: Results) -> Iterator[Finding]:

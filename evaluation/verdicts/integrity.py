@@ -9,8 +9,8 @@ from ...envs.io import damaged, read_stored, stored
 from ..ladders import Claims
 from ..play import SCORE_SCALE, CellTerm
 from ..stats import Moments
-from .results import Results
-from .results_file import RESULTS, CellRow, ResultsData
+from .results import Results, row_key
+from .results_file import RESULTS, UNEVEN_FORMAT, CellRow, ResultsData
 from .steps import step_sums
 
 _WHAT, _FIX = "results file", "run the tournament again"
@@ -21,7 +21,7 @@ def load_results(path: str | Path) -> Results:
     if Path(path).is_dir() and not Path(path, RESULTS).exists():
         raise InputError(f"{path}: has no {RESULTS}: give the folder of a finished tournament")
     path = Path(path) / RESULTS if Path(path).is_dir() else Path(path)
-    results = Results(read_stored(path, ResultsData, _WHAT, _FIX))
+    results = Results(read_stored(path, ResultsData, _WHAT, _FIX, UNEVEN_FORMAT))
     stored(Claims, results.data["claims"], path, _WHAT, _FIX)
     for fault in _faults(results):
         raise damaged(path, _WHAT, fault, _FIX)
@@ -42,17 +42,18 @@ def _faults(results: Results) -> Iterator[str]:
     if any(row["board"] not in boards or row["player"] not in players for row in data["drift"]):
         yield "its drift names an unknown board or player"
     sums = step_sums(results.tiers, results.has_score)
-    for kind, keys, wanted in (
-        ("cells", ("first", "second"), product(players, players)),
-        ("pairs", ("player", "opponent"), combinations(players, 2)),
-        ("sums", ("name",), zip(sums, strict=True)),
+    for kind, wanted in (
+        ("cells", product(players, players)),
+        ("pairs", combinations(players, 2)),
+        ("sums", zip(sums, strict=True)),
     ):
-        found = [(row["board"], *(row[key] for key in keys)) for row in data[kind]]
+        found = [row_key(kind, row) for row in data[kind]]
         rows = {(board, *names) for board, names in product(boards, wanted)}
         if len(found) != len(rows) or {*found} != rows:
             yield f"its {kind} don't match its boards and players"
+    most = data.get("max_games", 0) if data["format"] == UNEVEN_FORMAT else data["games"]
     for cell in data["cells"]:
-        if not _adds_up(cell, data["games"]):
+        if not (data["games"] <= cell["games"] <= most and _adds_up(cell)):
             yield f"{cell['first']} against {cell['second']} doesn't add up"
     for board in boards:
         for a, b in combinations(players, 2):
@@ -70,10 +71,10 @@ def _faults(results: Results) -> Iterator[str]:
                 yield f"the totals of {name} contradict their cells"
 
 
-def _adds_up(cell: CellRow, games: int) -> bool:
-    diffs, forfeits = Moments(*cell["diff_moments"]), cell["forfeits"]
+def _adds_up(cell: CellRow) -> bool:
+    games, diffs, forfeits = cell["games"], Moments(*cell["diff_moments"]), cell["forfeits"]
     return (
-        cell["wins"] + cell["draws"] + cell["losses"] == cell["games"] == games
+        cell["wins"] + cell["draws"] + cell["losses"] == games
         and diffs.are_possible()
         and diffs.samples == games - sum(forfeits)
         and cell["mean_diff"] == diffs.total / (SCORE_SCALE * diffs.samples or 1)
@@ -86,12 +87,12 @@ def _adds_up(cell: CellRow, games: int) -> bool:
 
 def _agrees(results: Results, board: Board, moments: Moments, terms: Sequence[CellTerm]) -> bool:
     """Whether `moments` can be those of this signed sum of cells."""
-    games, total = results.data["games"], 0
+    games, total = results.games(board, *(term[2:] for term in terms)), 0
     for factor, figure, first, second in terms:
         cell = results.cell(board, first, second)
-        if figure == "diff" and any(cell["forfeits"]):
-            # Openings with a forfeit in any of the cells are left out, and we can't tell which.
-            return moments.are_possible() and moments.samples < games
+        if cell["games"] > games or (figure == "diff" and any(cell["forfeits"])):
+            # The sum leaves some of this cell's openings out, and we can't tell which.
+            return moments.are_possible() and moments.samples <= games
         figures = {"win": cell["wins"], "loss": cell["losses"], "diff": cell["diff_moments"][1]}
         total += factor * figures.get(figure, 2 * cell["wins"] + cell["draws"])
     return moments.are_possible() and (moments.samples, moments.total) == (games, total)

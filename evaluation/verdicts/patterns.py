@@ -1,12 +1,14 @@
 """What the cells show beyond the steps: ratings, the first move's worth, cycles and oddities."""
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import pairwise, product
+from statistics import fmean
 
 import numpy as np
 from scipy.sparse.csgraph import shortest_path
 
 from ...envs.core import Board
+from ..play import both_seats
 from ..stats import Estimate, Fit, Meeting, fit_ratings, pair_dispersion
 from .results import Results
 from .results_file import CellRow
@@ -33,6 +35,22 @@ def first_move_advantage(results: Results, board: Board, player: str) -> dict[st
     """The first mover's `share` and `diff` when a player meets itself."""
     estimates = results.cell_estimates(board, player, player)
     return {name: estimates[name] for name in ("share", "diff")}
+
+
+def seat_that_decides(results: Results, board: Board) -> tuple[str, float] | None:
+    """The seat that wins most games between neighbouring tiers whoever takes it, and how many.
+
+    If skill alone decided, each seat would win half. Above three quarters, one seat must have
+    won both games of most openings.
+    """
+    index = results.boards.index(board)
+    prints = {name: row["fingerprints"][index] for name, row in results.roster.items()}
+    steps = [(a, b) for a, b in pairwise(results.tiers) if prints[a] != prints[b]]
+    cells = [results.cell(board, *seats) for step in steps for seats in both_seats(*step)]
+    for seat, key in (("first", "wins"), ("second", "losses")):
+        if cells and (won := fmean(cell[key] / cell["games"] for cell in cells)) > 0.75:
+            return seat, won
+    return None
 
 
 def beat_cycles(results: Results, board: Board) -> list[list[str]]:

@@ -8,11 +8,17 @@ from typing import Any
 from ...envs.core import Board, InputError, unknown
 from ...envs.io import lined_json, sheet_bytes, validate
 from ..ladders import Claims
-from ..play import SCORE_SCALE, PairTotals, independent
-from ..stats import Estimate, Moments, score_interval, share_interval
+from ..play import SCORE_SCALE, PairTotals, both_seats, independent
+from ..stats import ERROR, Estimate, Moments, error_at_look, score_interval, share_interval
 from .results_file import FORMAT, RESULTS, CellRow, ResultsData, RosterRow
 
 _COLUMNS = ("board", "first", "second", "games", "wins", "draws", "losses", "mean_diff")
+_KEYS = {"cells": ("first", "second"), "pairs": ("player", "opponent"), "sums": ("name",)}
+
+
+def row_key(kind: str, row: Any) -> tuple[Any, ...]:
+    """What tells a row of the cells, pairs or sums from the others."""
+    return row["board"], *(row[name] for name in _KEYS[kind])
 
 
 @dataclass(frozen=True)
@@ -47,12 +53,7 @@ class Results:
 
     @cached_property
     def _index(self) -> dict[tuple, Any]:
-        keys = {"cells": ("first", "second"), "pairs": ("player", "opponent"), "sums": ("name",)}
-        return {
-            (kind, row["board"], *(row[name] for name in names)): row
-            for kind, names in keys.items()
-            for row in self.data[kind]
-        }
+        return {(kind, *row_key(kind, row)): row for kind in _KEYS for row in self.data[kind]}
 
     def board_name(self, board: Board) -> str:
         return self.data["board_names"][self.boards.index(board)]
@@ -77,30 +78,42 @@ class Results:
     def sum(self, board: Board, name: str) -> Moments:
         return Moments(*self._index["sums", board, name]["moments"])
 
+    def games(self, board: Board, *cells: tuple[str, str]) -> int:
+        """The openings that all of these cells have played."""
+        return min(self.cell(board, *pair)["games"] for pair in cells)
+
     def distinct(self, board: Board, *cells: tuple[str, str]) -> int:
-        """The openings that count as independent in these cells."""
+        """Those of them that count as independent."""
         different = (self.cell(board, *pair)["distinct_games"] for pair in cells)
-        return independent(self.data["games"], different, self.data["distinct_cap"])
+        return independent(self.games(board, *cells), different, self.data["distinct_cap"])
+
+    def evidence(self, board: Board, *cells: tuple[str, str], total: str = "") -> tuple[int, float]:
+        """For an interval on these cells, or on their sum `total`: its openings, and its error."""
+        stored = total and self._index["sums", board, total].get("independent")
+        error = ERROR
+        if "max_games" in self.data:
+            error = error_at_look(self.games(board, *cells), self.data["games"])
+        return stored or self.distinct(board, *cells), error
 
     def share(self, board: Board, player: str, opponent: str) -> Estimate:
         """Wins plus half the draws, over both seats."""
-        distinct = self.distinct(board, (player, opponent), (opponent, player))
-        return share_interval(self.pair(board, player, opponent).points, distinct)
+        evidence = self.evidence(board, *both_seats(player, opponent))
+        return share_interval(self.pair(board, player, opponent).points, *evidence)
 
     def diff(self, board: Board, player: str, opponent: str) -> Estimate:
         """The mean score difference, over both seats."""
-        distinct = self.distinct(board, (player, opponent), (opponent, player))
-        return score_interval(self.pair(board, player, opponent).diffs, 2 * SCORE_SCALE, distinct)
+        evidence = self.evidence(board, *both_seats(player, opponent))
+        return score_interval(self.pair(board, player, opponent).diffs, 2 * SCORE_SCALE, *evidence)
 
     def cell_estimates(self, board: Board, first: str, second: str) -> dict[str, Estimate]:
         """The first mover's `share`, `win` and `loss` rates, and `diff`."""
-        cell, distinct = self.cell(board, first, second), self.distinct(board, (first, second))
+        cell, evidence = self.cell(board, first, second), self.evidence(board, (first, second))
         wins, draws, losses = cell["wins"], cell["draws"], cell["losses"]
         return {
-            "share": share_interval([losses, draws, wins], distinct),
-            "win": share_interval([losses + draws, wins], distinct),
-            "loss": share_interval([wins + draws, losses], distinct),
-            "diff": score_interval(Moments(*cell["diff_moments"]), SCORE_SCALE, distinct),
+            "share": share_interval([losses, draws, wins], *evidence),
+            "win": share_interval([losses + draws, wins], *evidence),
+            "loss": share_interval([wins + draws, losses], *evidence),
+            "diff": score_interval(Moments(*cell["diff_moments"]), SCORE_SCALE, *evidence),
         }
 
     def json(self) -> str:

@@ -9,6 +9,8 @@ from ...envs.core import Board
 from ..play import Example
 
 FORMAT = 1
+UNEVEN_FORMAT = 2
+"""For a run in which some cells played on, and so have more than its `games`."""
 RESULTS = "results.json"
 
 _Count = Annotated[int, Field(ge=0, lt=2**63)]
@@ -60,6 +62,8 @@ class SumRow(TypedDict):
     board: Board
     name: str
     moments: _Moments
+    independent: NotRequired[_Positive]
+    """As counted when the sum last grew, since some of its cells may have played on without it."""
 
 
 @with_config(ConfigDict(strict=True))
@@ -85,3 +89,4 @@ class ResultsData(TypedDict):
     pairs: list[PairRow]
     sums: list[SumRow]
     move_cap: NotRequired[_Positive]
+    max_games: NotRequired[_Positive]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ...envs.core import Board
-from ..play import SCORE_SCALE, CellTerm
+from ..play import SCORE_SCALE, CellTerm, both_seats
 from ..stats import Estimate, Rate, gap_interval, lacks_spread, score_interval
 from .results import Results
 
@@ -26,6 +26,8 @@ class Part:
 
     label: str
     estimate: Estimate
+    cells: frozenset[tuple[str, str]]
+    """Those that it rests on."""
     lacks_spread: bool = False
 
 
@@ -90,17 +92,19 @@ def step_parts(results: Results, board: Board, number: int) -> dict[str, list[Pa
     """Each claim about one step on one board, as the figures that must all be above 0."""
     lower, upper = results.tiers[number - 1 : number + 1]
     share, claims = results.share(board, upper, lower), results.claims
-    parts = {"order": [Part("share above 50%", share.shifted(-0.5))]}
+    pair = frozenset(both_seats(upper, lower))
+    parts = {"order": [Part("share above 50%", share.shifted(-0.5), pair)]}
     for gap in _gaps(results.tiers, number, results.has_score):
         moments = results.sum(board, _key(number, gap))
-        distinct = results.distinct(board, *(term[2:] for term in gap.terms))
+        cells = frozenset(term[2:] for term in gap.terms)
+        distinct, error = results.evidence(board, *cells, total=_key(number, gap))
         if gap.terms[0][1] != "diff":
-            estimate = gap_interval(moments, gap.divisor, gap.reach, distinct)
+            estimate = gap_interval(moments, gap.divisor, gap.reach, distinct, error)
         else:
-            estimate = score_interval(moments, gap.divisor * SCORE_SCALE, distinct)
+            estimate = score_interval(moments, gap.divisor * SCORE_SCALE, distinct, error)
         flat = not isinstance(estimate, Rate) and lacks_spread(moments, distinct)
-        parts.setdefault(gap.claim, []).append(Part(gap.label, estimate, flat))
+        parts.setdefault(gap.claim, []).append(Part(gap.label, estimate, cells, flat))
     filler, wall = share.shifted(-claims.filler / 100), share.shifted(claims.wall / 100, -1)
-    parts["no filler"] = [Part(f"share above {claims.filler:g}%", filler)]
-    parts["no wall"] = [Part(f"share below {claims.wall:g}%", wall)]
+    parts["no filler"] = [Part(f"share above {claims.filler:g}%", filler, pair)]
+    parts["no wall"] = [Part(f"share below {claims.wall:g}%", wall, pair)]
     return parts

@@ -1,27 +1,118 @@
 """The round robin."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
+from typing import Any
 
 from ...envs.core import Board
 from ..ladders import Ladder
-from ..play import DISTINCT_CAP, SCORE_SCALE, CellTotals, GameLog, Matches
+from ..play import (
+    DISTINCT_CAP,
+    SCORE_SCALE,
+    CellTerm,
+    CellTotals,
+    GameLog,
+    Matches,
+    Pair,
+    both_seats,
+    mostly_repeats,
+)
 from ..running import Arena
-from .results import Results
-from .results_file import FORMAT, CellRow, DriftRow, PairRow, ResultsData, RosterRow
+from .results import Results, row_key
+from .results_file import (
+    FORMAT,
+    UNEVEN_FORMAT,
+    CellRow,
+    DriftRow,
+    PairRow,
+    ResultsData,
+    RosterRow,
+    SumRow,
+)
 from .steps import step_sums
+from .verdict import judge
 
 
 def play_tournament(ladder: Ladder, arena: Arena, log: GameLog | None = None) -> Results:
-    """Every ordered pair of players, the diagonal included, on every board."""
-    cells = list(product(ladder.players, ladder.players))
+    *_, results = tournament_rounds(ladder, arena, log)
+    return results
+
+
+def tournament_rounds(
+    ladder: Ladder, arena: Arena, log: GameLog | None = None
+) -> Iterator[Results]:
+    """The results after each round.
+
+    The first has every ordered pair of players, the diagonal included, on every board. If the
+    ladder plays until decided, each later one doubles the games that an open claim rests on.
+    """
+    pairs = list(product(ladder.players, ladder.players))
     sums = step_sums(ladder.tiers, ladder.game.has_score)
-    boards = [
-        Matches(game, ladder.players, cells, ladder.deal, sums, repeat=True, log=log)
+    playing = [
+        Matches(game, ladder.players, pairs, ladder.deal, sums, repeat=True, log=log)
         for game in ladder.games
     ]
-    arena.run(boards)
-    return gather_results(ladder, boards)
+    for matches in playing:
+        matches.keeps_digests = ladder.max_games is not None
+    arena.run(playing)
+    results, games = gather_results(ladder, playing), ladder.deal.games
+    yield results
+    while games < (ladder.max_games or 0) and (wanted := _open_cells(results)):
+        games = min(2 * games, ladder.max_games or 0)
+        playing = [
+            matches.further(cells, games)
+            for matches in playing
+            # A cell that has stopped stays so, since its games must follow on from one another.
+            if (cells := wanted.get(matches.game.board, set()) & matches.cells.keys())
+        ]
+        arena.run(playing)
+        yield (results := _carried_on(results, playing, sums))
+
+
+def _open_cells(results: Results) -> dict[Board, set[Pair]]:
+    """By board, the cells in which more games could settle a deciding claim, in both seats."""
+    wanted: dict[Board, set[Pair]] = {}
+    for step, judgement in [] if results.data["drift"] else judge(results).deciding:
+        for part in judgement.weak_parts if judgement.status == "undecided" else ():
+            if not mostly_repeats(part.estimate.samples, results.games(step.board, *part.cells)):
+                cells = (seat for cell in part.cells for seat in both_seats(*cell))
+                wanted.setdefault(step.board, set()).update(cells)
+    return wanted
+
+
+def _carried_on(
+    results: Results, boards: Sequence[Matches], sums: Mapping[str, Sequence[CellTerm]]
+) -> Results:
+    """`results`, with the rows that `boards` have added to."""
+
+    def counted(results: Results, row: SumRow) -> SumRow:
+        cells = (term[2:] for term in sums[row["name"]])
+        return {**row, "independent": results.evidence(row["board"], *cells, total=row["name"])[0]}
+
+    data: Any = {**results.data, "format": UNEVEN_FORMAT}
+    data["sums"] = [counted(results, row) for row in data["sums"]]
+    for kind, rows in _rows(boards).items():
+        fresh = {row_key(kind, row): row for row in rows}
+        data[kind] = [fresh.get(row_key(kind, row), row) for row in data[kind]]
+    grown = Results(data)
+    return Results({**grown.data, "sums": [counted(grown, row) for row in data["sums"]]})
+
+
+def _rows(boards: Sequence[Matches]) -> dict[str, Any]:
+    by_board = [(matches.game.board, matches) for matches in boards]
+    return {
+        "cells": [_cell(board, *item) for board, m in by_board for item in m.cells.items()],
+        "pairs": [
+            PairRow(board=board, player=a, opponent=b, points=[*t.points], diff_moments=[*t.diffs])
+            for board, matches in by_board
+            for (a, b), t in matches.pairs.items()
+        ],
+        "sums": [
+            SumRow(board=board, name=name, moments=[*moments])
+            for board, matches in by_board
+            for name, moments in matches.sums.items()
+        ],
+    }
 
 
 def _cell(board: Board, pair: tuple[str, str], totals: CellTotals) -> CellRow:
@@ -55,6 +146,7 @@ def gather_results(ladder: Ladder, boards: Sequence[Matches]) -> Results:
         }
         for entrant in ladder.entrants
     ]
+    rows = _rows(boards)
     data: ResultsData = {
         "format": FORMAT,
         "game": game.name,
@@ -76,18 +168,12 @@ def gather_results(ladder: Ladder, boards: Sequence[Matches]) -> Results:
             for name, drift in matches.drift.items()
             if drift
         ],
-        "cells": [_cell(board, *item) for board, m in by_board for item in m.cells.items()],
-        "pairs": [
-            PairRow(board=board, player=a, opponent=b, points=[*t.points], diff_moments=[*t.diffs])
-            for board, matches in by_board
-            for (a, b), t in matches.pairs.items()
-        ],
-        "sums": [
-            {"board": board, "name": name, "moments": [*moments]}
-            for board, matches in by_board
-            for name, moments in matches.sums.items()
-        ],
+        "cells": rows["cells"],
+        "pairs": rows["pairs"],
+        "sums": rows["sums"],
     }
+    if ladder.max_games is not None:
+        data["max_games"] = ladder.max_games
     if ladder.deal.cap():
         data["move_cap"] = ladder.deal.move_cap
     return Results(data)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Literal
 
 from ...envs.core import Board
-from ..stats import Estimate, games_to_decide
+from ..stats import Estimate
 from .results import Results
 from .steps import Part, step_parts
 
@@ -24,16 +24,6 @@ class Judgement:
         """The figures to blame."""
         failed = [part for part in self.parts if part.estimate.high < 0]
         return failed or [part for part in self.parts if not part.estimate.low > 0]
-
-    @property
-    def games_needed(self) -> int | None:
-        """About how many games would decide it. None if there is no gap to measure."""
-        parts = self.weak_parts
-        against = [games_to_decide(p.estimate) for p in parts if p.estimate.value < 0]
-        needs = [games_to_decide(p.estimate) for p in parts]
-        if any(against):
-            return min(filter(None, against))
-        return max(filter(None, needs)) if needs and all(needs) else None
 
 
 @dataclass(frozen=True)
@@ -60,6 +50,15 @@ class Verdict:
     @property
     def deciding(self) -> list[tuple[Step, Judgement]]:
         return [(s, j) for s in self.steps for j in s.judgements.values() if j.decides]
+
+    @property
+    def boards(self) -> list[Board]:
+        """Those on which some claim decides."""
+        return [
+            board
+            for board in self.results.boards
+            if any(s.board == board for s, _ in self.deciding)
+        ]
 
     @property
     def status(self) -> Status:

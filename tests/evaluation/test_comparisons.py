@@ -1,6 +1,7 @@
 """`diff`, `compare` and `sweep blend`."""
 
 import json
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from ladderproof.evaluation.comparing.compare import compare
 from ladderproof.evaluation.comparing.diff import compare_results
 from ladderproof.evaluation.running.arena import Arena
 from ladderproof.evaluation.stats.intervals import Estimate
+from ladderproof.evaluation.verdicts.integrity import load_results
 
 
 def test_another_seed_is_noise():
@@ -75,21 +77,33 @@ def test_a_sweep_finds_the_halfway_blend(ladderproof):
 
 
 @pytest.mark.parametrize(
-    ("strengths", "noise", "wanted"),
+    ("shares", "noise", "wanted"),
     [
-        ([0, 2, 5, 8, 10], 0.1, ("smooth", 0.1, None)),
-        ([0, 1, 9, 9.5, 10], 0.1, ("a cliff", 0.05, (0.05, 0.1))),
-        ([0, 3, 5, 3, 10], 0.1, ("not monotone", 0.1, (0.1, 0.5))),
-        ([0, 3, 5, 3, 10], 3, ("smooth", 0.1, None)),
-        ([0, 0, 0, 0, 0.05], 0.1, ("no gap", None, None)),
+        ([50, 55, 62, 80, 95], 2, ("smooth", None)),
+        ([50, 60, 90, 95, 99], 2, ("a cliff", (0.05, 0.1))),
+        ([50, 60, 70, 58, 95], 2, ("not monotone", (0.1, 0.5))),
+        ([50, 60, 70, 58, 95], 9, ("smooth", None)),
+        ([50, 50, 61, 62, 63], 2, ("smooth", None)),
+        ([50, 50, 56, 56, 57], 2, ("no gap", None)),
     ],
 )
-def test_the_shape_of_a_gap(strengths, noise, wanted):
-    def about(value):
-        return Estimate(value, value - noise, value + noise, 100)
+def test_the_shape_of_a_gap(shares, noise, wanted):
+    def about(percent):
+        return Estimate(percent / 100, (percent - noise) / 100, (percent + noise) / 100, 100)
 
-    leads = [(about(s), about(s - strengths[-1])) for s in strengths]
-    assert read_shape([0, 0.05, 0.1, 0.5, 1], leads, about(strengths[-1])) == wanted
+    curves = [(about(share), about(share + 50 - shares[-1])) for share in shares]
+    assert read_shape([0, 0.05, 0.1, 0.5, 1], curves, about(shares[-1])) == wanted
+
+
+def test_the_proposed_blends_split_the_gap_evenly(ladderproof):
+    out = ladderproof.output("sweep blend --boards 7 --no-plots")
+    (line,) = (line for line in out.splitlines() if "--probes" in line)
+    ladderproof.output(
+        line.split(maxsplit=1)[1], "--players", "medium,hard", "--games", 400, "--no-plots"
+    )
+    results = load_results("runs/probes")
+    steps = [results.share(7, b, a).value for a, b in pairwise(results.players)]
+    assert len(steps) == 4 and min(steps) > 0.65 and max(steps) < 0.92
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,7 @@
 import numpy as np
 import pytest
 
-from ladderproof.evaluation.stats.intervals import (
-    games_to_decide,
-    gap_interval,
-    mean_interval,
-    share_interval,
-)
+from ladderproof.evaluation.stats.intervals import gap_interval, mean_interval, share_interval
 from ladderproof.evaluation.stats.moments import Moments
 from ladderproof.evaluation.stats.ratings import Meeting, elo_gap, fit_ratings, pair_dispersion
 from ladderproof.evaluation.stats.sequential import log_likelihood_ratio, sprt_bounds
@@ -96,12 +91,6 @@ def test_rating_error_bars_cover_the_truth_and_find_the_first_move():
 def test_repeats_of_one_game_prove_nothing():
     assert share_interval([0, 0, 0, 0, 50], distinct=1).low < 0.5
     assert mean_interval(Moments.of(np.array([7] * 50)), distinct=1).low < 0
-
-
-def test_the_games_that_an_undecided_claim_asks_for_would_decide_it():
-    games = games_to_decide(share_interval([22, 28]).shifted(-0.5))
-    assert 300 < games < 600
-    assert share_interval([round(0.44 * games), round(0.56 * games)]).low > 0.5
 
 
 def test_totals_stay_exact_past_64_bits():

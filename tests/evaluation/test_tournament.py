@@ -12,7 +12,8 @@ from ladderproof.envs.core.seeding import game_seeds
 from ladderproof.evaluation import assert_graduated, load_ladder, load_results, run_tournament
 from ladderproof.evaluation.play import matches
 from ladderproof.evaluation.play.playing import play_game
-from ladderproof.evaluation.verdicts.findings import findings, headline
+from ladderproof.evaluation.verdicts.findings import findings
+from ladderproof.evaluation.verdicts.headline import headline
 from ladderproof.evaluation.verdicts.patterns import beat_cycles, disagreements
 from ladderproof.evaluation.verdicts.steps import step_parts
 
@@ -119,13 +120,13 @@ def test_one_tier_proves_nothing():
     assert not played(["hard", "blended-hard"]).graduated
 
 
-def test_an_undecided_claim_is_not_proof_and_says_how_many_games(ladderproof):
+def test_an_undecided_claim_is_not_proof_and_says_how_to_decide_it(ladderproof):
     ran = ladderproof(
         "tournament --players easy-legacy,medium-legacy --boards 4 --games 12 --no-plots --check"
     )
     assert ran.status == 1
     assert "Not proved" in ran.out
-    assert "games would decide it" in ran.out
+    assert "add --until-decided" in ran.out
 
 
 def test_one_game_repeated_is_not_proof(tmp_path):

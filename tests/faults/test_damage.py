@@ -34,6 +34,7 @@ TEACH = (
     "train teacher --boards 3 --generations 1 --games 2 --simulations 2 --blocks 1 --channels 32 "
     "--imitation 1 --out run"
 )
+BLENDS = "sweep blend --ladder ladder.toml --points 2 --games 20 --workers 1 --no-plots"
 EXPORT = "export hard.toml --to json --out x.json"
 
 
@@ -75,6 +76,10 @@ def printed(command):
     return lambda ladderproof: figures(ladderproof(command))
 
 
+def drawn(folder):
+    return status_of(f"report {folder}")
+
+
 def status_of(command):
     return lambda ladderproof: (ladderproof(command).status, None)
 
@@ -90,6 +95,8 @@ class Case(NamedTuple):
 CASES = {
     "results, judged": Case([TOURNAMENT], "run/results.json", verdict),
     "results, replayed": Case([TOURNAMENT], "run/results.json", moves("replay run --number 3")),
+    "results that played on": Case([f"{TOURNAMENT} --until-decided"], "run/results.json", verdict),
+    "blend sweep": Case([BLENDS], "runs/sweep/sweep.json", drawn("runs/sweep")),
     "run record": Case([TOURNAMENT], "run/run.json", moves("replay run --number 3")),
     "progress": Case(
         [TOURNAMENT],

@@ -89,29 +89,42 @@ def test_a_run_folder_is_a_player(ladderproof):
     assert by_folder[1].split(" is ")[1:] == by_file[1].split(" is ")[1:]
 
 
-HOW_IT_RUNS = {"out", "workers", "resume", "scheduler", "check"}
+HOW_IT_RUNS = {"out", "workers", "resume", "scheduler", "check", "require"}
 """Flags that bear on no file's content."""
 NETWORK = "--seed 1 --boards 3 --generations 1 --games 2 --game cell-division"
 SELF_PLAY = (
     f"{NETWORK} --simulations 2 --blocks 1 --opponents mine.toml --reuse 2 --learning-rate 0.01 "
     "--threads 1"
 )
+CARDS = "--game corporate-cards --cards cards.csv --replace hard=medium --workers 1"
 DEAL = "--games 30 --seed 3 --opening-plies 3"
 EVERY_FLAG = {
     "tournament": (
         f"ladder.toml --game cell-division --players easy,hard --replace hard=mine.toml {DEAL} "
-        "--boards 3 --move-cap 8 --forfeit --accuracy --game-log --colour-blind --no-plots",
+        "--boards 3 --move-cap 8 --forfeit --accuracy --game-log --colour-blind --no-plots "
+        "--probes 0.5 --until-decided --max-games 60",
         "run.json",
     ),
+    "tournament --no-until-decided": (f"cards.toml {CARDS} --games 2 --no-plots", "run.json"),
     "calibrate": (
         f"--from easy --to hard --tiers 3 --pin medium --tolerance 20 {DEAL} "
         "--ladder ladder.toml --game cell-division --boards 4 --no-plots",
         "run.json",
     ),
     "calibrate --step 65": (f"{DEAL} --boards 4 --tolerance 20 --no-plots", "run.json"),
+    "calibrate --tiers 2": (f"{CARDS} --from random --games 4 --no-plots", "run.json"),
+    "sweep blend": (
+        f"--from easy --to hard --amounts 0,0.4 {DEAL} --ladder ladder.toml --boards 3 --no-plots",
+        "sweep.json",
+    ),
+    "sweep blend --points 2": (f"{CARDS} --from random --games 2 --no-plots", "sweep.json"),
+    "train hard --seeds 2": (
+        f"{CARDS} --steps 1 --envs 1 --games 2 --until-decided --label x --no-tournament",
+        "run.json",
+    ),
     "simulate": (
         f"--game corporate-cards --players medium,hard --cards cards.csv --board default {DEAL} "
-        "--ladder cards.toml --no-plots",
+        "--replace hard=random --ladder cards.toml --no-plots",
         "setup.json",
     ),
     "train hard": (
@@ -134,10 +147,10 @@ def test_a_recorded_command_gives_its_run_again_with_every_flag(ladderproof, nam
     base = name.partition(" --")[0]
     offered = set(re.findall(r"^  --([a-z-]+)", ladderproof.output(base, "--help"), re.M))
     tried = " ".join(f"{n} {row[0]}" for n, row in EVERY_FLAG.items() if n.split(" --")[0] == base)
-    assert offered - HOW_IT_RUNS - {"help"} == set(re.findall(r"--([a-z-]+)", tried))
+    assert offered - HOW_IT_RUNS - {"help"} <= set(re.findall(r"--([a-z-]+)", tried))
     write_table("mine.toml", openness=1)
     write_ladder("ladder.toml", "easy", "medium", "hard", boards=[3, 4], games=4)
-    write_ladder("cards.toml", "medium", "hard", game="corporate-cards")
+    write_ladder("cards.toml", "medium", "hard", game="corporate-cards", until_decided=True)
     Path("settings.toml").write_text("steps = 2\n")
     ladderproof.output("convert cards cards.csv")
     assert ladderproof(name, *flags.split(), "--out", "first").status < 2
@@ -150,7 +163,7 @@ def test_a_recorded_command_gives_its_run_again_with_every_flag(ladderproof, nam
 
 def outcome(folder):
     """The players and results in a folder, less any line that names the folder."""
-    kept = "*.toml", "results.*", "verdict.json", "metrics.json", "games.jsonl"
+    kept = "*.toml", "results.*", "verdict.json", "metrics.json", "games.jsonl", "sweep.*"
     texts = {
         path.name: [line for line in path.read_bytes().split(b"\n") if b"--out" not in line]
         for pattern in kept

@@ -117,6 +117,8 @@ def test_a_step_the_wrong_way_round_is_not_called_filler(ladderproof):
     project(players=TIMID[::-1])
     out = ladderproof.output(TOURNAMENT)
     assert "does not beat" in out and "filler" not in out
+    assert "filler" not in ladderproof.output(TOURNAMENT, "--games", 2)
+    assert json.loads(Path("run/verdict.json").read_text())["steps"][0]["flag"] is None
 
 
 def test_init_refuses_what_check_game_refuses(ladderproof):

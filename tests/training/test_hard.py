@@ -62,7 +62,7 @@ def test_training_learns_and_reports_in_the_users_ladder(ladderproof):
     assert "--envs 128" in table.origin["command"]
     page = Path("o/report.html").read_text(encoding="utf-8")
     assert "Win rate against medium" in page
-    assert "against the shipped hard" in page
+    assert "from the shipped hard" in page
     tags = EventAccumulator("o/tensorboard").Reload().Tags()["scalars"]
     assert {"weights/edge", "win_rate_vs_medium/7×7", "win_rate_vs_medium/8×8"} <= set(tags)
     assert ladderproof("export o --out again.toml").status == 0

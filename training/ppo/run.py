@@ -1,18 +1,27 @@
 """A run of `train hard` in its folder: checkpoints, logs, learning curves and the export."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from torch.utils.tensorboard import SummaryWriter
 
 from ...agents.shipped import everyday_player, load_player
 from ...agents.tables import Table, l1_norm, require_table, table_text
 from ...envs.core import Game, InputError, behaviour, derive
 from ...envs.io import OutputFolder, restoring
-from ...evaluation.ladders import Checkup, Ladder, LearningCurves, RunRecord, command_line
+from ...evaluation.ladders import (
+    RUN_FILE,
+    Checkup,
+    Ladder,
+    LearningCurves,
+    RunRecord,
+    board_list,
+    command_line,
+)
 from ...evaluation.play import Deal, play_both_seats
 from ...evaluation.running import Saved, cannot_resume, differences, furthest
 from .checkpoints import CHECKPOINT, Checkpoint, load_checkpoint, save_checkpoint
@@ -50,15 +59,19 @@ def train_hard(
     player: str = "hard",
     against: str | None = None,
     start: str | None = None,
+    old: Table | None = None,
     resume: bool = False,
     report: Callable[[int, int], None] = lambda done, total: None,
     say: Callable[[str], None] = lambda text: None,
 ) -> Trained:
-    """Train on the ladder's game and boards, and export the table into `folder`."""
+    """Train on the ladder's game and boards, and export the table into `folder`.
+
+    `old` is the table that it would replace, which is measured against but never trained on.
+    """
     game = ladder.game
     if not game.features:
         raise InputError(f"{game.name} has no features to weigh: add them, and action_features()")
-    games = [game.on(board) for board in settings.boards or ladder.boards]
+    games = [game.on(board) for board in board_list(settings.boards or ladder.boards, game.boards)]
     partner_name, partner = sparring_partner(ladder, against)
     warm = require_table(load_player(start, game), start) if start else None
     trainer = HardTrainer(games, partner, settings, warm)
@@ -73,11 +86,12 @@ def train_hard(
     trials, in_place = _resume(trainer, folder, fixed, behaviours) if resume else ([], False)
     if resume:
         say(f"resumed {len(trainer.history) * trainer.round_steps} steps")
-    elif (folder.path / CHECKPOINT).exists() and not folder.holds(_TABLE):
+    elif (folder.path / CHECKPOINT).exists() and not any(map(folder.holds, (_TABLE, RUN_FILE))):
         say("starting again; stop and add --resume to carry on the unfinished run instead")
     tables = [partner, warm, *(each.as_table() for each in ladder.players.values())]
     given = _begin(folder, tables, in_place, against=against, warm_start=start)
     given = {"game": ladder.origin.get("game"), "ladder": ladder.origin.get("path"), **given}
+    given |= {key: ladder.origin.get(key) for key in ("cards", "replace")}
     given["player"] = None if player == "hard" else player
 
     def save() -> None:
@@ -107,8 +121,10 @@ def train_hard(
             steps = done * trainer.round_steps
             figures |= {f"weights/{name}": weight for name, weight in table.weights.items()}
             if done % every == 1:
-                rates = {g.board_name(g.board): _win_rate(g, table, partner, deal) for g in games}
-                trials.append(Checkup(steps, rates, dict(table.weights)))
+                rates = {n: float(np.mean(r == 2)) for n, r in _trial(games, table, partner, deal)}
+                shares = {n: float(np.mean(r)) / 2 for n, r in _trial(games, table, old, deal)}
+                trials.append(Checkup(steps, rates, dict(table.weights), shares))
+                figures |= {f"share_vs_old/{board}": share for board, share in shares.items()}
                 figures |= {f"win_rate_vs_{partner_name}/{b}": rate for b, rate in rates.items()}
             for name, value in figures.items():
                 log.add_scalar(name, value, steps)
@@ -119,7 +135,6 @@ def train_hard(
     save()
     table, path = export_run(folder.path)[0], folder.path / _TABLE
     folder.write({_TABLE: table_text(table, game, HEADING)}, players=[_TABLE])
-    say(f"Exported {path}\n")
     return Trained(table, path, LearningCurves(partner_name, trials))
 
 
@@ -171,7 +186,10 @@ def _begin(
     }
 
 
-def _win_rate(game: Game, table: Table, partner: Table, deal: Deal) -> float:
-    """Of the table as it would ship, over both seats, on games that training never meets."""
-    there, back = play_both_seats(game, [table.agent(game), partner.agent(game)], deal)
-    return float((there.results == 2).mean() + (back.results == 0).mean()) / 2
+def _trial(
+    games: Iterable[Game], table: Table, other: Table | None, deal: Deal
+) -> Iterator[tuple[str, np.ndarray]]:
+    """By board, the half points that `table` takes in both seats of games never trained on."""
+    for game in games if other else ():
+        there, back = play_both_seats(game, [t.agent(game) for t in (table, other) if t], deal)
+        yield game.board_name(game.board), np.concatenate([there.results, 2 - back.results])

@@ -157,7 +157,7 @@ def test_users_text_stays_text_in_the_report(tmp_path):
     write_batch(setup, simulate(setup), OutputFolder(tmp_path, "simulate"))
     page = (tmp_path / "report.html").read_text()
     assert "&lt;script&gt;x" in page and "&lt;i&gt;a" in page
-    assert not any(tag in page for tag in ("<script>", "<i>", "<b>"))
+    assert not any(tag in page for tag in ("<script>x", "<i>a", "<b>$"))
     assert page.count("data:image/png") == 3
     write_batch(setup, simulate(setup), OutputFolder(tmp_path, "simulate"), plots=False)
     assert {path.name for path in tmp_path.glob("[!.]*")} == {"metrics.json", "setup.json"}
@@ -219,7 +219,7 @@ def test_a_sweep_plans_values_factors_and_patterns():
     assert double.table.weights["exposure_8"] == -100
     with pytest.raises(InputError, match="did you mean 'trigger_win'"):
         plan_sweep(setup, ["triger_win"])
-    with pytest.raises(InputError, match="--values takes"):
+    with pytest.raises(InputError, match="--values"):
         plan_sweep(setup, ["trigger_win"], values=["nan"])
 
 

@@ -1,0 +1,47 @@
+"""Lists of numbers on the command line. Any item may be a range, START:STOP:STEP."""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from ...envs.core import InputError
+
+MAX_POINTS = 1001
+
+
+def numbers(items: Iterable[str | float], flag: str, most: int = MAX_POINTS) -> list[float]:
+    """In the order given. A range includes both of its ends."""
+    found: list[float] = []
+    for item in items:
+        try:
+            parts = [float(part) for part in str(item).replace("−", "-").split(":")]
+            start, stop, step = parts if len(parts) > 1 else (*parts, *parts, 1)
+            count = math.floor((stop - start) / step + 1e-9) + 1
+        except (ValueError, ArithmeticError):
+            raise InputError(f"{flag}: {item!r} is no number, nor a range like 0:1:0.05") from None
+        if step < 0 or not 1 <= count <= most - len(found):
+            raise InputError(f"{flag}: {item!r} must rise, and give {most} numbers at most")
+        found += [round(start + index * step, 6) for index in range(count)]
+    if not found:
+        raise InputError(f"{flag} takes numbers with commas, such as 0,0.5,1, or a range")
+    return found
+
+
+def amounts_in(items: Iterable[str | float], flag: str, most: int = MAX_POINTS) -> list[float]:
+    """Blend amounts, rising, each once."""
+    found = sorted({*numbers(items, flag, most)})
+    if found[0] < 0 or found[-1] > 1:
+        raise InputError(f"{flag}: a blend's amount is from 0 to 1")
+    return found
+
+
+def board_list(items: Iterable[Any], known: Iterable[Any]) -> list[Any]:
+    """Numbered boards may be a range, whose step is 1 unless it is given."""
+    boards, names = [], set(map(str, known))
+    for item in items:
+        if str(item) not in names and (span := re.fullmatch(r"(\d+:\d+)(:\d+)?", str(item))):
+            boards += map(int, numbers([span[1] + (span[2] or ":1")], "--boards"))
+        else:
+            boards.append(item)
+    return boards

@@ -1,0 +1,65 @@
+"""The verdict in one line, and its colour."""
+
+from typing import Literal
+
+from ..presentation.wording import listed, percent, tier_name
+from .patterns import seat_that_decides
+from .verdict import Step, Verdict
+
+Tone = Literal["green", "amber", "red"]
+
+
+def tone(verdict: Verdict) -> Tone:
+    """Green is for a ladder with nothing wrong on any board that decides."""
+    if verdict.status == "fails":
+        return "red"
+    seats = (seat_that_decides(verdict.results, board) for board in verdict.boards)
+    return "green" if verdict.graduated and not (worst_step(verdict) or any(seats)) else "amber"
+
+
+def worst_step(verdict: Verdict) -> Step | None:
+    """Of the walls and filler on deciding boards, the one that is furthest past its mark."""
+    claims = verdict.results.claims
+
+    def excess(step: Step) -> tuple[float, float]:
+        share = 100 * step.share.value
+        if step.flag == "wall":
+            return (share - claims.wall) / (100 - claims.wall), step.diff.value
+        return (claims.filler - share) / max(claims.filler - 50, 1), 0
+
+    flagged = (step for step in verdict.steps if step.flag and step.board in verdict.boards)
+    return max(flagged, key=excess, default=None)
+
+
+def headline(verdict: Verdict) -> str:
+    results, deciding = verdict.results, verdict.deciding
+    if drifting := dict.fromkeys(row["player"] for row in results.data["drift"]):
+        return f"Not reproducible: {listed(drifting)} played the same games differently."
+    if not deciding:
+        why = "it needs two tiers" if len(results.tiers) < 2 else "no claim decides on these steps"
+        return f"Nothing to prove: {why}."
+    boards = verdict.boards
+    where = "" if boards == ["default"] else f" on {listed(map(results.board_name, boards))}"
+    statuses, count = [judgement.status for _, judgement in deciding], len(deciding)
+    text = {
+        "holds": f"Graduated{where}: {count} of {count} deciding claims hold{_but(verdict)}.",
+        "fails": f"Not graduated{where}: {statuses.count('fails')} of {count} deciding "
+        "claims fail.",
+        "undecided": f"Not proved{where}: {statuses.count('undecided')} of {count} deciding "
+        "claims are undecided.",
+    }[verdict.status]
+    if others := [results.board_name(board) for board in results.boards if board not in boards]:
+        text += f" {listed(others)} {'is' if len(others) == 1 else 'are'} shown, but not deciding."
+    return text
+
+
+def _but(verdict: Verdict) -> str:
+    results, faults = verdict.results, []
+    if any(seat_that_decides(results, board) for board in verdict.boards):
+        faults.append("the seat decides most games")
+    if step := worst_step(verdict):
+        kind = "a wall" if step.flag == "wall" else "filler"
+        where = "" if step.board == "default" else f" on {results.board_name(step.board)}"
+        names = f"{tier_name(step.lower)} to {tier_name(step.upper)}"
+        faults.append(f"{names} is {kind} ({percent(step.share.value)}{where})")
+    return f", but {listed(faults)}" if faults else ""

@@ -1,0 +1,208 @@
+"""Every page, opened as a file in two browsers, and every command that one prints."""
+
+import html
+import os
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from ladders import write_ladder
+from playwright.sync_api import expect, sync_playwright
+
+from ladderproof.agents import load_player
+from ladderproof.cli import main
+from ladderproof.envs import make_game
+from ladderproof.evaluation import load_results
+
+NAMES = ["</script><img src=x onerror=alert(1)>", "$5 or $\\bad{", "=1+1", "Трудный 難"]
+TRAIN = "train hard --ladder small.toml --steps 1 --envs 8 --label <b>new</b>"
+CARDS = "simulate --game corporate-cards --games 4 --workers 1"
+RUNS = {
+    "tournament": "tournament named.toml",
+    "training": TRAIN,
+    "training alone": f"{TRAIN} --no-tournament",
+    "calibration": "calibrate --ladder small.toml --tiers 3 --games 100 --tolerance 15",
+    "blends": "sweep blend --ladder named.toml --points 5 --games 40",
+    "weight": "sweep weight openness --ladder small.toml --table hard --values 0,1 --games 10",
+    "ranking": "sweep weight --board 3 --games 4",
+    "batch": CARDS,
+    "other batch": f"{CARDS} --seed 1",
+    "diff": "diff training calibration",
+    "batch diff": "diff batch other_batch",
+}
+PAGES = [name for name in RUNS if name != "other batch"]
+QUIET = "--disable-background-networking --disable-component-update --disable-sync --disable-quic"
+
+
+def run_in(folder, words):
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit) as stop:
+        patch.chdir(folder)
+        patch.setattr(sys, "argv", words)
+        main()
+    return stop.value.code or 0
+
+
+def page_of(project, name):
+    return next((project / name.replace(" ", "_")).glob("*.html"))
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pages")
+    likes = zip(NAMES, ["easy", "medium", "blended-hard", "hard"], strict=True)
+    players = [{"name": name, "like": like, "probe": name == NAMES[2]} for name, like in likes]
+    write_ladder(folder / "named.toml", *players, boards=[4, 6], verdict={"boards": [6]})
+    ladder = write_ladder(folder / "small.toml", "easy", "hard", boards=[5], games=20)
+    run_in(folder, ["ladderproof", "export", "hard", "--out", "hard.toml"])
+    ladder.write_text(ladder.read_text() + 'weights = "hard.toml"\n')
+    for name, line in RUNS.items():
+        assert run_in(folder, ["ladderproof", *line.split(), "--out", name.replace(" ", "_")]) == 0
+    return folder
+
+
+@pytest.fixture(scope="module")
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(request, playwright):
+    names = {"chromium": ["chromium", "google-chrome"], "firefox": ["firefox-esr", "firefox"]}
+    path = next(filter(None, map(shutil.which, names[request.param])), None)
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {request.param} on PATH")
+    options = {"args": QUIET.split()} if request.param == "chromium" else {"channel": "moz-firefox"}
+    with getattr(playwright, request.param).launch(executable_path=path, **options) as launched:
+        yield launched
+
+
+@pytest.fixture(params=[1366, 375])
+def visit(request, browser, project):
+    """Opens a page, which must ask for nothing, raise nothing and fit the width."""
+    page, events = browser.new_page(viewport={"width": request.param, "height": 800}), []
+    page.on("request", lambda r: r.url.startswith(("data:", "file:")) or events.append(r.url))
+    page.on("pageerror", lambda error: events.append(error))
+    page.on("dialog", lambda dialog: events.append(dialog))
+
+    def opened(name):
+        page.goto(page_of(project, name).as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") <= request.param
+        assert page.evaluate("performance.getEntriesByType('resource').length") == 0
+        return page
+
+    yield opened
+    page.close()
+    assert events == []
+
+
+def test_every_page_has_the_one_design_by_mouse_and_by_keyboard(visit):
+    for name in PAGES:
+        page = visit(name)
+        assert page.locator("main > section:first-child.answer h1").count() == 1, name
+        page.locator("nav a").last.click()
+        expect(page.locator("#reproduce")).to_be_in_viewport()
+        page.locator("#reproduce button").press("Enter")
+        expect(page.locator("#reproduce button")).to_have_text(re.compile("Copied|Ctrl"))
+        if page.locator(".term").count():
+            page.locator(".term").first.focus()
+            expect(page.locator(".term [role=tooltip]").first).to_be_visible()
+        if (heads := page.locator("thead button:visible")).count():
+            heads.first.click()
+            heads.first.press("Enter")
+            assert page.locator("[aria-sort=descending]").count() == 1, name
+
+
+def test_the_answer_then_the_ladder_then_heatmaps_of_one_board(visit):
+    page = visit("tournament")
+    sections = page.evaluate("[...document.querySelectorAll('section')].map(s => s.id)")
+    assert sections[:3] == ["verdict", "ladder", "heatmaps"]
+    assert page.locator("#first-move tbody th").all_text_contents() == NAMES
+    expect(page.locator("#win_rate caption:visible").first).to_contain_text("6×6")
+    page.locator(".picker :checked").press("ArrowLeft")
+    expect(page.locator("#win_rate caption:visible").first).to_contain_text("4×4")
+    page.locator("#ratings thead button").nth(1).click()
+    page.locator("#ratings thead button").nth(1).click()
+    assert page.locator("#ratings tbody th").first.text_content() == NAMES[3]
+
+
+def test_the_viewer_is_seen_from_the_row_and_says_why(visit, project):
+    page, cell = visit("tournament"), load_results(project / "tournament").cell(6, *NAMES[::3])
+    # "Row second": from the first tile, down to the strongest player's row.
+    page.locator("#win_rate .heat:visible").nth(1).locator("button").first.focus()
+    for key in ("ArrowDown", "ArrowDown", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#cell-title")).to_have_text(
+        f"{NAMES[3]}, moving second, against {NAMES[0]}, 6×6"
+    )
+    assert "Won {losses}, drew {draws}, lost {wins}".format(**cell) in page.inner_text(
+        "#cell-figures"
+    )
+    page.get_by_role("button", name="Best").click()
+    assert f"{NAMES[3]} (second) wins" in page.inner_text("#ending")
+    assert page.inner_text("#move").startswith("Move 1 of 36")
+    place = page.locator("#next").bounding_box()
+    for _ in range(5):
+        page.click("#next")
+    assert page.locator("#next").bounding_box() == place
+
+    moves = list(map(int, cell["examples"]["worst"]["moves"].split()))
+    game = make_game("cell-division", 6)
+    state, agent = game.new_state(0), load_player("hard", game).agent(game)
+    for move in moves[:5]:
+        state.play(move)
+    shown = page.locator("#board i").all_text_contents()
+    for square in state.legal_actions():
+        assert float(shown[square]) == pytest.approx(agent.score_action(state, square), rel=0.051)
+    name, _, rows = page.locator("#why .played td").all_text_contents()
+    assert name.startswith(state.action_name(moves[5])) and "openness" in rows
+    assert "".join(page.locator("#board span").all_text_contents()) == "abcdef123456"
+    for command in ("#explain", "#replay"):
+        assert run_in(project, shlex.split(page.text_content(command))) == 0
+
+    page.keyboard.press("End")
+    squares = page.evaluate("[...document.querySelectorAll('#board i')].map(i => i.classList[0])")
+    assert squares == [f"seat{moves.index(square) % 2}" for square in range(36)]
+    page.keyboard.press("Escape")
+    expect(page.locator("#cell")).to_be_hidden()
+
+
+def test_a_batchs_odd_games_open_in_the_viewer(visit, project):
+    page = visit("batch")
+    page.locator("[data-game]").first.click()
+    expect(page.locator("#why .played")).to_have_count(1)
+    page.keyboard.press("ArrowRight")
+    assert page.inner_text("#move").startswith("Move 2 of")
+    for command in ("#explain", "#replay"):
+        assert run_in(project, shlex.split(page.text_content(command))) == 0
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_command_that_a_page_prints_runs(project, name, tmp_path):
+    copy = shutil.copytree(project, tmp_path / "copy")
+    commands = re.findall(
+        r'<div class="command"><code>(.+?)</code>', page_of(copy, name).read_text()
+    )
+    assert commands
+    for line in map(html.unescape, commands):
+        # The barely trained table is rightly found to break its ladder.
+        assert run_in(copy, shlex.split(line)) in (0, int("--check" in line)), line
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_report_draws_any_folder_again(project, name, tmp_path):
+    copy = shutil.copytree(project, tmp_path / "copy")
+    page = page_of(copy, name)
+    before = page.read_text()
+    page.unlink()
+    assert run_in(copy, ["ladderproof", "report", page.parent.name]) == 0
+    assert page.read_text() == before
+    assert not list(page.parent.glob("earlier-*"))
+
+
+def test_the_default_report_is_under_3_mb(ladderproof):
+    ladderproof.output("tournament")
+    assert Path("runs/tournament/report.html").stat().st_size < 3_000_000
