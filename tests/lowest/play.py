@@ -33,8 +33,9 @@ LADDERS = {
 }
 NO_COMMAND = """
 import gymnasium, pathlib
-from ladderproof.evaluation.running.folder import held_folder
-with held_folder(pathlib.Path("out")), held_folder(pathlib.Path("out")):  # As training does.
+from ladderproof.envs.io import OutputFolder
+folder = OutputFolder(pathlib.Path("out"))
+with folder.held(), folder.held():  # As training does.
     pass
 env = gymnasium.make("ladderproof.envs:CellDivision-v0")
 env.step(env.reset(seed=0)[1]["action_mask"].argmax())
