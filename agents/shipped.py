@@ -11,6 +11,8 @@ from .core import Player
 from .tables import Table, blend, load_table
 
 LADDER = "ladder.toml"
+CHECKPOINT = "checkpoint.npz"
+"""Marks the folder of a run of `train hard`."""
 _SUFFIXES = (".toml", ".npz")
 _TRAINED = ("hard.toml", "elite.npz", "teacher.npz", "elite-linear.toml", "exploit.toml")
 
@@ -70,8 +72,12 @@ def is_path(name: str) -> bool:
     return bool(Path(name).suffix) or len(Path(name).parts) > 1
 
 
+def trained_players(folder: Path) -> list[Path]:
+    return [folder / name for name in _TRAINED if (folder / name).is_file()]
+
+
 def _trained_in(folder: Path) -> Path:
-    found = [folder / name for name in _TRAINED if (folder / name).is_file()]
+    found = trained_players(folder)
     if len(found) > 1:
         raise InputError(f"{folder}: holds several players: name one, such as {found[0]}")
     if not found:

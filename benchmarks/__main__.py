@@ -4,7 +4,7 @@ import importlib
 import subprocess
 import sys
 
-NAMES = ("engine", "ppo", "othello", "commands", "scaling", "cards", "openspiel")
+NAMES = ("engine", "ppo", "othello", "commands", "scaling", "cards", "openspiel", "kalah")
 
 if __name__ == "__main__":
     names = sys.argv[1:] or NAMES

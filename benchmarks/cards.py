@@ -13,7 +13,7 @@ ROUNDS = 7
 
 def _simulate(games: int, seed: int = 42) -> None:
     """All that `simulate` does for each game, counts of cards and rows included."""
-    from ladderproof.evaluation.balance.batch import Batch
+    from ladderproof.envs.core.batch import Batch
     from ladderproof.evaluation.balance.setup import load_setup
     from ladderproof.evaluation.running.arena import Arena
 

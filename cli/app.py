@@ -17,7 +17,7 @@ import typer
 from .terminal import results_apart
 
 _COMMANDS = {
-    "ladders": "tournament report history replay diff gate compare calibrate exploit export",
+    "ladders": "build tournament report history replay diff gate compare calibrate exploit export",
     "games": "solve simulate explain play convert check_game init",
     "train": "hard teacher elite elite_linear",
     "sweep": "blend weight",

@@ -92,7 +92,7 @@ def open_arena(
     with progress_bar("Playing") as report:
         options = {"workers": workers, "resume": resume, "scheduler": scheduler}
         try:
-            with Arena(out, settings, **options, report=report, say=show) as arena:
+            with Arena(out, settings, **options, report=report, say=show, note=note) as arena:
                 yield arena
         except KeyboardInterrupt:
             note("Stopped. Add --resume to carry on from here." if out else "Stopped.")

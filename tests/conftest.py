@@ -56,3 +56,26 @@ def ladderproof(tmp_path, monkeypatch, capsys):
     """The command, in a scratch folder."""
     monkeypatch.chdir(tmp_path)
     return Command(monkeypatch, capsys)
+
+
+@pytest.fixture
+def untimed_build(monkeypatch):
+    """Call it to give `build` its sizes, which the clock would otherwise find."""
+    from ladderproof.training.building import budget, build
+
+    def fix(generations=12, games=40, aiming=200, proving=60):
+        settings = build.SelfPlaySettings(generations=generations, games=games, blocks=1)
+        proof = budget.Proof(simulations=2, aiming=aiming, proving=proving)
+
+        def plan(games, *_):
+            steps = 2000 * bool(games[0].features)
+            return budget.Budget(hard_steps=steps, proving_seconds=1), "The plan"
+
+        def best_proof(costs, *_):
+            return proof if costs.simulation < 1e9 else proof.model_copy(update={"simulations": 0})
+
+        monkeypatch.setattr(build, "plan_budget", plan)
+        monkeypatch.setattr(build, "SelfPlaySettings", lambda **_: settings)
+        monkeypatch.setattr(budget.Costs, "best_proof", best_proof)
+
+    return fix

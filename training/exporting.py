@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from ..agents.core import Player
 from ..agents.export import TARGETS, choose_target, export
-from ..agents.shipped import game_of_table, load_player, shipped_names
+from ..agents.shipped import CHECKPOINT, game_of_table, load_player, shipped_names, trained_players
 from ..envs.core import InputError
 from ..envs.io import SUFFIXES
 from ..envs.registry import DEFAULT_GAME, make_game
 from ..evaluation.ladders import load_ladder
-from .ppo.checkpoints import CHECKPOINT
 from .ppo.export import export_run
 
 
@@ -54,7 +53,7 @@ def export_source(
 def _is_run(source: str, game_name: str | None, ladder: Path | None) -> bool:
     """Whether to export from a checkpoint. A player's name comes first: `./hard` is the folder."""
     if not Path(source).is_dir() or (
-        Path(source, "hard.toml").is_file() and not Path(source, CHECKPOINT).exists()
+        not Path(source, CHECKPOINT).exists() and trained_players(Path(source))
     ):
         return False
     loaded = load_ladder(ladder, game=game_name, players=[])

@@ -4,3 +4,4 @@ from .fixed_positions import fixed_positions, moves_on_fixed_positions
 from .player import Agent, Player, PlayerFailure, agents_of
 from .registry import Registry
 from .seat_view import fair_state
+from .turns import Turns

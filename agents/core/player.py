@@ -4,9 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ...envs.core import BatchPolicy, Game, InputError, Linear, State
+from .turns import Turns
 
 if TYPE_CHECKING:
     from ..tables import Table
@@ -23,6 +25,10 @@ class Agent(ABC):
     """The same moves for the game's compiled path. Threads may call it at the same time."""
     trusted: bool = False
     """It reads no more of a state than its seat can see. Any other agent gets a `fair_state`."""
+    in_step: bool = False
+    """It has a `choose_actions`."""
+    needs_company: bool = False
+    """It gains so much from that, that even an opponent without one plays its games in step."""
 
     @abstractmethod
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
@@ -30,6 +36,10 @@ class Agent(ABC):
 
         The answer depends on these three alone: an agent keeps nothing between moves.
         """
+
+    def choose_actions(self, turns: Turns) -> list[int]:
+        """What `choose_action` would give in each of many games, sooner."""
+        raise NotImplementedError
 
     def close(self) -> None:  # noqa: B027
         """Stop whatever the agent started."""
@@ -40,6 +50,8 @@ class Player(ABC):
 
     adjustable: ClassVar[tuple[str, ...]] = ()
     """Its fields that a ladder may override and calibration may turn, such as `temperature`."""
+    kept_when_replaced: ClassVar[tuple[str, ...]] = ()
+    """Those of them that it takes over from a ladder's player in whose place it is tried."""
     plays_on_copies: ClassVar[bool] = False
     """It is handed a `search_copy`, and so sees whatever a faulty one gives away."""
     fingerprint_is_sampled: ClassVar[bool] = False
@@ -57,13 +69,25 @@ class Player(ABC):
     def describe(self) -> dict[str, Any]:
         """JSON data for results and reports: a `kind` and more, with no paths or times."""
 
-    def adjusted(self: Any, setting: str, value: float) -> "Player":
+    def adjusted(self: Any, setting: str, value: Any) -> "Player":
         """A copy with one of the `adjustable` settings changed."""
         return replace(self, **{setting: value})
 
     def as_table(self) -> "Table | None":
         """The table that it plays by, which can be blended, explained, swept and exported."""
         return None
+
+    def own_file(self) -> tuple[Path, dict[str, Any]] | None:
+        """A network's file for a ladder to copy, and the keys that make it this player."""
+        return None
+
+    def on_board(self, game: Game) -> "Player":
+        """Who it is on this board."""
+        return self
+
+    def earlier_files(self) -> list[Path]:
+        """Itself as it was earlier in its training, weakest first, for `calibrate`."""
+        return []
 
     def merged(self, game: Game) -> "Player":
         """The same moves on every board of `game`, in the simplest form, for export."""

@@ -18,6 +18,8 @@ class Target(NamedTuple):
     """What `render` needs of a player, or None if this format can't hold it."""
     holds: str = "weights tables"
     file_per_tier: bool = False
+    whole_ladders: bool = False
+    """It holds every tier that `build` makes."""
 
 
 TARGETS: Registry[Target] = Registry(f"{__name__}.targets", "TARGET")
@@ -38,6 +40,12 @@ def choose_target(to: str | None, out: Path, default: str) -> str:
     if to and implied and to != implied:
         raise InputError(f"--out: {out} does not suit --to {to}: end it in {TARGETS[to].suffix}")
     return to or implied or default
+
+
+def require_networks(to: str) -> None:
+    if not TARGETS[to].whole_ladders:
+        fitting = " or ".join(name for name in TARGETS if TARGETS[name].whole_ladders)
+        raise InputError(f"--to {to} holds only {TARGETS[to].holds}: use --to {fitting}")
 
 
 def export(players: Mapping[str, Player], game: Game, to: str, out: Path) -> list[Path]:

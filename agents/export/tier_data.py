@@ -1,32 +1,76 @@
-"""Tables as the integers that decide moves, which every port starts from."""
+"""Tiers as the integers that decide moves, which every port starts from."""
 
+import base64
 from collections.abc import Mapping
 from typing import Any
 
-from ...envs.core import FEATURE_SCALE, WEIGHT_SCALE, Game
-from ..tables import NO_SWITCH, Table
+from ...envs.core import FEATURE_SCALE, NO_SWITCH, WEIGHT_SCALE, Game
+from ..core import Player
+from ..networks import DenseNetwork, Layer, is_exact, search_style
+from ..simple.per_board import PerBoard
+from ..tables import Table, millionths, require_table
 
-FORMAT = 1
+FORMAT, NETWORKS_FORMAT = 1, 2
+HOLDS = "weights tables and networks from self-play"
 
 
-def tiers_data(tiers: Mapping[str, Table], game: Game) -> dict[str, Any]:
+def portable(player: Player) -> Player | None:
+    """The player, if on every board it is a table or a dense network."""
+    fits = (part.as_table() or isinstance(part, DenseNetwork) for part in _parts(player))
+    return player if all(fits) else None
+
+
+def _parts(player: Player) -> list[Player]:
+    return [player.default, *player.boards.values()] if isinstance(player, PerBoard) else [player]
+
+
+def by_board(player: Player, game: Game) -> list[tuple[Game, Player]]:
+    """Who a tier is on each board. A network plays only the boards that it has learned."""
+    learned = [board for p in _parts(player) if isinstance(p, DenseNetwork) for board in p.boards]
+    boards = dict.fromkeys([*game.boards, *map(game.find_board, learned)])
+    found = [(variant, player.on_board(variant)) for variant in map(game.on, boards)]
+    return [(g, p) for g, p in found if not isinstance(p, DenseNetwork) or str(g.board) in p.boards]
+
+
+def tiers_data(tiers: Mapping[str, Player], game: Game) -> dict[str, Any]:
     """Every tier on every board. docs/reference/ports.md has the keys."""
-    variants = [game.on(board) for board in game.boards]
+    networks: dict[str, Any] = {}
+    rows = [
+        {"name": name, "boards": [_on_board(*each, networks) for each in by_board(player, game)]}
+        for name, player in tiers.items()
+    ]
     return {
-        "format": FORMAT,
+        "format": NETWORKS_FORMAT if networks else FORMAT,
         "game": game.name,
         "version": game.version,
         "features": list(game.features),
         "weightScale": WEIGHT_SCALE,
         "featureScale": FEATURE_SCALE,
-        "tiers": [
-            {"name": name, "boards": [_on_board(table, variant) for variant in variants]}
-            for name, table in tiers.items()
-        ],
+        "tiers": rows,
+    } | ({"networks": networks} if networks else {})
+
+
+def _on_board(game: Game, player: Player, networks: dict[str, Any]) -> dict[str, Any]:
+    """Tiers that share a network name it by its digest, and `networks` gets it once."""
+    if not isinstance(player, DenseNetwork):
+        return _table_on_board(require_table(player, "a tier"), game)
+    dense, exact = player.on(game), is_exact(game)
+    networks[dense.digest] = {
+        "encoding": dense.encoding.model_dump(mode="json", exclude_defaults=True),
+        "layers": [*map(_layer, dense.layers.all)],
     }
+    data = {"board": game.board, "network": dense.digest}
+    data |= {"temperature": millionths(player.temperature), "simulations": player.simulations}
+    style = search_style(exact, player.payoff)._asdict()
+    return data | {"search": {"exact": exact, **style, **player.payoff.model_dump()}}
 
 
-def _on_board(table: Table, game: Game) -> dict[str, Any]:
+def _layer(layer: Layer) -> dict[str, Any]:
+    weights = base64.b64encode(layer.weights.astype("<i2").tobytes()).decode()
+    return {"weights": weights, "biases": layer.biases.tolist(), "shifts": layer.shifts.tolist()}
+
+
+def _table_on_board(table: Table, game: Game) -> dict[str, Any]:
     linear = table.linear(game)
     opening, endgame = (
         {"weights": weights, "temperature": temperature}

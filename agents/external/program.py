@@ -5,12 +5,12 @@ import sys
 import threading
 from abc import abstractmethod
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import cloudpickle
 
-from ...envs.core import DEFAULT_TIMEOUT, Game, InputError, State, draw
+from ...envs.core import DEFAULT_TIMEOUT, Game, InputError, State, derive, draw
 from ...envs.io import digest
 from ...envs.user.code import Code
 from ..core import Agent, Player, PlayerFailure, fair_state, moves_on_fixed_positions
@@ -26,12 +26,15 @@ _HUNG = "hung"
 @dataclass(frozen=True, kw_only=True)
 class _Outside(Player):
     fingerprint_is_sampled = True
+    adjustable = ("lever",)
 
     timeout: float = DEFAULT_TIMEOUT
     """Seconds for each reply."""
     startup: float = 0.0
     """More seconds for a new process's first reply."""
     files: ListedFiles = field(default_factory=ListedFiles)
+    lever: tuple[str, float] | None = None
+    """The name and the value of its own number, such as its depth. More is stronger."""
     source: str = "the player"
     """What to call the player in an error. Players of different sources share no process."""
     _asked: dict[str, list[int]] = field(
@@ -49,6 +52,19 @@ class _Outside(Player):
     def agent(self, game: Game) -> Agent:
         return _OutsideAgent(self, game)
 
+    def adjusted(self, setting: str, value: Any) -> Player:
+        return replace(self, lever=next(iter(value.items())))
+
+    def _lever_now(self, seed: int, ply: int) -> dict[str, int]:
+        """A whole number for each move. At 2.25, it is 3 for one move in four, and else 2."""
+        if not self.lever:
+            return {}
+        name, value = self.lever
+        return {name: (round(100 * value) + derive(draw(seed, ply), "lever") % 100) // 100}
+
+    def _described(self, **facts: Any) -> dict[str, Any]:
+        return facts | ({"lever": "{} {:g}".format(*self.lever)} if self.lever else {})
+
     def fingerprint(self, game: Game) -> str:
         key = digest([game.identity(), game.board])
         # Waiting out a hang once per board would only delay the news of it.
@@ -56,7 +72,7 @@ class _Outside(Player):
             self._asked[key], failure = moves_on_fixed_positions(self, game)
             if isinstance(failure, Silence):
                 self._asked[_HUNG] = []
-        return digest([self._asked.get(key, []), self.files.listed])
+        return digest([self._asked.get(key, []), self.files.listed, *(self.lever or ())])
 
 
 @dataclass(frozen=True)
@@ -73,7 +89,7 @@ class Program(_Outside):
         return super().agent(game)
 
     def describe(self) -> dict[str, Any]:
-        return {"kind": "program"}
+        return self._described(kind="program")
 
     def _argv(self) -> Sequence[str]:
         return self.command
@@ -81,7 +97,9 @@ class Program(_Outside):
     def _request(
         self, session: "_Session", game: Game, state: State, seed: int, moves: Sequence[int]
     ) -> bytes:
-        return encode(move_request(game, state, seed, moves, self.features))
+        request = move_request(game, state, seed, moves, self.features)
+        lever = self._lever_now(seed, len(moves))
+        return encode(request | ({"lever": lever} if lever else {}))
 
 
 @dataclass(frozen=True)
@@ -95,7 +113,7 @@ class Function(_Outside):
     plays_on_copies = True
 
     def describe(self) -> dict[str, Any]:
-        return {"kind": "python", "function": self.function.attribute}
+        return self._described(kind="python", function=self.function.attribute)
 
     def _argv(self) -> Sequence[str]:
         # -P: the project's own folder must not come before the standard library and ourselves.
@@ -110,7 +128,8 @@ class Function(_Outside):
             read_reply(session.ask(set_up, _IMPORT_SECONDS + self.startup), [0])
             session.prepared[game.board] = game
         shown = _pickled(fair_state(game, state, seed, len(moves)))
-        return b"move %d %s" % (draw(seed, len(moves)), shown)
+        lever = _pickled(self._lever_now(seed, len(moves)))
+        return b"move %d %s %s" % (draw(seed, len(moves)), shown, lever)
 
 
 def _pickled(thing: Any) -> bytes:
@@ -158,7 +177,7 @@ class _OutsideAgent(Agent):
         if self._key is None:
             player = self._player
             # A worker may be one thread of several, and threads must not wait for each other.
-            self._key = threading.get_ident(), player
+            self._key = threading.get_ident(), replace(player, lever=None)
             with _sessions_lock:
                 self._shared = _sessions.setdefault(self._key, _Session(player))
                 self._shared.users += 1

@@ -6,7 +6,8 @@ import json
 import os
 import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cache
 from operator import index
 from typing import Any
 
@@ -19,7 +20,7 @@ def _unpickled(word: bytes) -> Any:
     return pickle.loads(base64.b64decode(word))
 
 
-def _load(path: bytes, game: bytes, function: bytes) -> Callable[[Any, int], Any]:
+def _load(path: bytes, game: bytes, function: bytes) -> Callable[..., Any]:
     sys.path += [place for place in _unpickled(path) if place not in sys.path]
     # This imports the classes of the states to come, and compiles what the game compiles.
     state = _unpickled(game).new_state(0)
@@ -29,18 +30,34 @@ def _load(path: bytes, game: bytes, function: bytes) -> Callable[[Any, int], Any
     choose = _unpickled(function).load()
     if isinstance(choose, type) or not callable(choose):
         raise InputError("it should be a function:  def choose(state, seed)")
+    signature = inspect.signature(choose)
+
+    @cache
+    def takes_seed(*lever: str) -> bool:
+        if lever and not _binds(signature, 1, lever) and not _binds(signature, 2, lever):
+            raise InputError(f"its lever needs a parameter:  def choose(state, seed, {lever[0]})")
+        return _binds(signature, 2, lever)
+
+    def ask(state: Any, seed: int, **lever: int) -> Any:
+        return choose(state, seed, **lever) if takes_seed(*lever) else choose(state, **lever)
+
+    return ask
+
+
+def _binds(signature: inspect.Signature, count: int, names: Sequence[str]) -> bool:
     try:
-        inspect.signature(choose).bind(None, 0)
+        signature.bind(*range(count), **dict.fromkeys(names))
     except TypeError:
-        return lambda state, _: choose(state)
-    return choose
+        return False
+    return True
 
 
-def _move(choose: Callable[[Any, int], Any], seed: bytes, pickled: bytes) -> int:
+def _move(choose: Callable[..., Any], seed: bytes, pickled: bytes, lever: bytes) -> int:
     state = _unpickled(pickled)
-    move = choose(state.inner if isinstance(state, UserState) else state, int(seed))
+    own = state.inner if isinstance(state, UserState) else state
+    move = choose(own, int(seed), **_unpickled(lever))
     try:
-        return index(move)
+        return state.action_number(move) if isinstance(state, UserState) else index(move)
     except TypeError:
         raise InputError(
             f"it answered with garbage: {repr(move)[:80]}. Return one of state.legal_actions()"

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Protocol
 from pydantic import BeforeValidator, Field
 
 from ...envs.core import DEFAULT_TIMEOUT, MAX_SECONDS, MAX_WEIGHT, Game, InputError, placed, unknown
-from ...envs.io import Number, Strict, validate
+from ...envs.io import Number, Strict, Whole, validate
 from ..core import Player, Registry
 
 
@@ -32,11 +32,18 @@ class Context(Protocol):
         ...
 
 
-class Kind(Strict, ABC):
-    """The keys of a section. Each module has a subclass of this, called `Keys`."""
+class Dials(Strict):
+    """The keys that any section may have, if its player lists them as `adjustable`."""
 
     temperature: Number | None = Field(default=None, ge=0, le=MAX_WEIGHT)
     simulations: int | None = Field(default=None, ge=1, le=10**6)
+    lever: dict[str, Annotated[Number, Field(ge=1, le=10**9)]] | None = Field(
+        default=None, min_length=1, max_length=1
+    )
+
+
+class Kind(Dials, ABC):
+    """The keys of a section. Each module has a subclass of this, called `Keys`."""
 
     @abstractmethod
     def player(self, context: Context, place: str) -> Player:
@@ -81,10 +88,14 @@ def build_player(section: Mapping[str, Any], name: str, context: Context, place:
     keys = validate(kind, section, place)
     with placed(place):
         player = keys.player(context, place)
-        for setting, value in keys.model_dump(include={*Kind.model_fields}).items():
-            if value is not None and setting not in player.adjustable:
-                raise InputError(
-                    f"{setting}: a {player.describe()['kind']} player has none; remove it"
-                )
-            player = player if value is None else player.adjusted(setting, value)
+    return adjusted_by(keys.model_dump(include={*Dials.model_fields}), player, place)
+
+
+def adjusted_by(section: Mapping[str, Any], player: Player, place: str) -> Player:
+    """With the `Dials` that a section gives."""
+    for setting, value in validate(Dials, section, place).model_dump(exclude_none=True).items():
+        if setting not in player.adjustable:
+            kind = player.describe()["kind"]
+            raise InputError(f"{place}: {setting}: a {kind} player has none; remove it")
+        player = player.adjusted(setting, value)
     return player

@@ -27,5 +27,5 @@ class Keys(TimedKeys):
 
     def player(self, context: Context, place: str) -> Player:
         files = pack(context.folder, self.files, self.command)
-        timing = {"timeout": self.timeout, "startup": self.startup}
+        timing: dict[str, Any] = {"timeout": self.timeout, "startup": self.startup}
         return Program(tuple(self.command), self.features, **timing, files=files, source=place)

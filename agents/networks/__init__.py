@@ -1,5 +1,8 @@
 """Networks in integers, with and without search, and their files."""
 
+from .dense import Dense, head_rows
+from .dense_network import GENERATIONS, DenseAgent, DenseNetwork
+from .dense_search import is_exact, search_style
 from .layers import (
     CLOCK_PLANES,
     ONE,
@@ -11,6 +14,7 @@ from .layers import (
     require_engine,
 )
 from .network import Network
-from .network_file import load_network, network_bytes
+from .network_file import dense_bytes, layer_arrays, layers_from, load_network, network_bytes
+from .payoff import Payoff
 from .teacher import SIMULATIONS, Teacher
 from .tree_search import SOLVED_PLIES, Searched, appraise, lead, search

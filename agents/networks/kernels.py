@@ -154,3 +154,56 @@ def forward(
                     for channel in range(channels):
                         total = np.int32(total + cell[channel] * factors[channel])
                     out[output, first + lane, square] = total >> head[2][output]
+
+
+@kernel
+def _dense(
+    inputs: np.ndarray, weights: np.ndarray, biases: np.ndarray, shifts: np.ndarray, skip: int,
+    sums: np.ndarray, out: np.ndarray,
+) -> None:  # fmt: skip
+    """One dense layer on every lane, a tile of outputs at a time. `skip` is as in `_convolve`."""
+    pairs = len(weights) // (len(biases) // TILE)
+    for low in range(0, len(biases), TILE):
+        sums[:] = 0
+        _multiply_add(sums, inputs, 0, weights, low // TILE * pairs, pairs)
+        for lane in range(LANES):
+            _activate(sums[lane], biases[low : low + TILE], shifts[low:], skip, out[lane, low:])
+
+
+@inlined
+def _head_output(trunk: np.ndarray, head: tuple, output: int) -> np.int32:
+    total, factors = np.int32(head[1][output]), head[0][output]
+    for channel in range(len(factors)):
+        total = np.int32(total + trunk[channel] * factors[channel])
+    return total >> head[2][output]
+
+
+@kernel
+def dense_forward(
+    inputs: np.ndarray, starts: np.ndarray, rows: np.ndarray, action_inputs: np.ndarray,
+    stem: tuple, tower: tuple, head: tuple, work: np.ndarray, sums: np.ndarray,
+    common: np.ndarray, out: np.ndarray,
+) -> None:  # fmt: skip
+    """From the parts of an `Encoded` to `out` (logit and value, actions)."""
+    trunk, branch, shared = work[0], work[1], common.shape[1]
+    for first in range(0, len(inputs), LANES):
+        lanes = min(LANES, len(inputs) - first)
+        for lane in range(lanes):
+            source, target = inputs[first + lane], branch[lane]
+            for column in range(len(source)):
+                target[column] = source[column]
+        _dense(branch, stem[0], stem[1], stem[2], 0, sums, trunk)
+        weights, biases, shifts = tower
+        for i in range(0, len(weights), 2):
+            _dense(trunk, weights[i], biases[i], shifts[i], 0, sums, branch)
+            _dense(branch, weights[i + 1], biases[i + 1], shifts[i + 1], -1, sums, trunk)
+        for lane in range(lanes):
+            for side in range(2):
+                for row in range(shared):
+                    common[side, row] = _head_output(trunk[lane], head, 2 * row + side)
+                for action in range(starts[first + lane], starts[first + lane + 1]):
+                    total, given = np.int64(0), action_inputs[action]
+                    for column in range(shared - 1):
+                        total += np.int64(given[column]) * common[side, column + 1]
+                    own = _head_output(trunk[lane], head, 2 * (shared + rows[action]) + side)
+                    out[side, action] = (total >> 6) + common[side, 0] + own

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...envs.core import Engine, Game, InputError
+from ...envs.io import digest
 from .kernels import CEILING, LANES, TILE, forward
 
 ONE = 64
@@ -23,21 +24,23 @@ class Layer(NamedTuple):
     """output = (weights · inputs + biases) >> shifts, per output channel."""
 
     weights: np.ndarray
-    """int16, (outputs, inputs, 3, 3), or (2, inputs, 1, 1) in the head."""
+    """int16, (outputs, inputs, 3, 3), or (outputs, inputs, 1, 1) in a head or a dense layer."""
     biases: np.ndarray
     shifts: np.ndarray
 
-    def reach(self) -> np.ndarray:
-        """The most that each channel's sum can come to."""
+    def reach(self, ceiling: int = CEILING) -> np.ndarray:
+        """The most that each channel's sum can come to, with no input above `ceiling`."""
         weights = np.abs(self.weights.astype(np.int64)).sum(axis=(1, 2, 3))
-        return weights * CEILING + np.abs(self.biases.astype(np.int64))
+        return weights * ceiling + np.abs(self.biases.astype(np.int64))
 
 
-def quantize(weights: np.ndarray, biases: np.ndarray) -> Layer:
+def quantize(weights: np.ndarray, biases: np.ndarray, ceiling: int = CEILING) -> Layer:
     """The nearest layer to a real one, with as many bits as `EXACT` leaves to each channel."""
     weights, biases = weights.astype(float), biases.astype(float)
-    spread = np.abs(weights).sum(axis=(1, 2, 3)) * CEILING + np.abs(biases) + 1
-    room = EXACT - 1 - (weights[0].size * CEILING + 1) / 2  # Rounding adds up to 1/2 a weight.
+    sizes = np.abs(weights)
+    spread = sizes.sum(axis=(1, 2, 3)) * ceiling + np.abs(biases) + 1
+    spread = np.maximum(spread, sizes.max(axis=(1, 2, 3)) * CEILING)  # Each must fit 16 bits.
+    room = EXACT - 1 - (weights[0].size * ceiling + 1) / 2  # Rounding adds up to 1/2 a weight.
     shifts = np.minimum(np.floor(np.log2(room / spread)), 16)
     if not (shifts >= 0).all():
         raise InputError("the network's weights have blown up: train with a lower learning rate")
@@ -94,21 +97,33 @@ class Layers:
     def planes(self) -> int:
         return self.stem.weights.shape[1]
 
-    def fault(self) -> str | None:
-        """Why `run` can't be trusted with these layers, if so. The kernel checks no bounds."""
+    def digest(self) -> str:
+        return digest(
+            b"".join(part.astype("<i4").tobytes() for layer in self.all for part in layer)
+        )
+
+    def fault(
+        self, taps: int = 3, planes: int | None = None, outputs: int = 2, ceiling: int = CEILING
+    ) -> str | None:
+        """Why a kernel, which checks no bounds, can't be trusted with these layers, if so.
+
+        The arguments say what they should be like. `ceiling` is the highest input.
+        """
         if any(layer.weights.ndim != 4 for layer in self.all):
             return "a layer's weights don't have 4 axes"
         width = self.channels
         if not width or width % TILE or not self.tower or len(self.tower) % 2:
             return f"it needs whole residual blocks, and a multiple of {TILE} channels"
-        shapes = [(width, self.planes, 3, 3), *[(width, width, 3, 3)] * len(self.tower)]
+        shapes = [(width, planes or self.planes, taps, taps)]
+        shapes += [(width, width, taps, taps)] * len(self.tower)
         for number, (layer, shape) in enumerate(
-            zip(self.all, [*shapes, (2, width, 1, 1)], strict=True)
+            zip(self.all, [*shapes, (outputs, width, 1, 1)], strict=True)
         ):
             wanted = [(shape, np.int16), (shape[:1], np.int32), (shape[:1], np.int32)]
             if [(part.shape, part.dtype) for part in layer] != wanted:
                 return f"layer {number} has the wrong shape or type"
-            if layer.reach().max() >= EXACT or not 0 <= min(layer.shifts) <= max(layer.shifts) < 24:
+            reach = layer.reach(CEILING if number else ceiling).max()
+            if reach >= EXACT or not 0 <= min(layer.shifts) <= max(layer.shifts) < 24:
                 return f"layer {number} has numbers too large to sum exactly"
         return None
 
@@ -122,8 +137,8 @@ class Layers:
             raise ValueError(f"the network reads {self.planes} planes, not {depth}")
         # The spare tile keeps the lanes from falling on the same cache sets.
         room = rows * columns * max(self.channels, depth + 1) + TILE
-        work = _aligned(np.zeros((2, LANES, room), np.int16))
-        sums = _aligned(np.zeros((LANES, self.channels), np.int32))
+        work = aligned(np.zeros((2, LANES, room), np.int16))
+        sums = aligned(np.zeros((LANES, self.channels), np.int32))
         out = np.empty((2, games, rows * columns), np.int64)
         forward(planes, *self._packed, work, sums, out)
         return out[0], out[1].sum(axis=1)
@@ -132,9 +147,9 @@ class Layers:
     def _packed(self) -> tuple[tuple[np.ndarray, ...], ...]:
         tower = zip(*map(_in_pairs, self.tower), strict=True)
         return (
-            tuple(map(_aligned, _in_pairs(self.stem))),
-            tuple(_aligned(np.stack(parts)) for parts in tower),
-            tuple(map(_aligned, (self.head.weights[:, :, 0, 0], *self.head[1:]))),
+            tuple(map(aligned, _in_pairs(self.stem))),
+            tuple(aligned(np.stack(parts)) for parts in tower),
+            tuple(map(aligned, (self.head.weights[:, :, 0, 0], *self.head[1:]))),
         )
 
 
@@ -146,7 +161,7 @@ def _in_pairs(layer: Layer) -> tuple[np.ndarray, ...]:
     return pairs, layer.biases, layer.shifts
 
 
-def _aligned(array: np.ndarray) -> np.ndarray:
+def aligned(array: np.ndarray) -> np.ndarray:
     """A copy that starts on a cache line, so that no vector straddles two."""
     raw = np.empty(array.nbytes + 64, np.uint8)
     start = -raw.ctypes.data % 64

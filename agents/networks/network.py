@@ -55,20 +55,16 @@ class Network(Player):
         return ScoringAgent(game, lambda p: self.evaluate(game, p)[0], self.temperature)
 
     def fingerprint(self, game: Game) -> str:
-        return digest([self._digest(), millionths(self.temperature)])
+        return digest([self.layers.digest(), millionths(self.temperature)])
 
     def describe(self) -> dict[str, Any]:
         return {
             "kind": "network",
             "blocks": len(self.layers.tower) // 2,
             "channels": self.layers.channels,
-            "digest": self._digest(),
+            "digest": self.layers.digest(),
             "temperature": self.temperature,
         }
-
-    def _digest(self) -> str:
-        parts = [part.astype("<i4").tobytes() for layer in self.layers.all for part in layer]
-        return digest(b"".join(parts))
 
 
 class ScoringAgent(Agent):

@@ -1,19 +1,25 @@
-"""Networks and teachers as files."""
+"""Networks and teachers as files. Format 1 holds a convolutional network, and 2 dense ones."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from pydantic import Field
 
-from ...envs.core import InputError
+from ...envs.core import MAX_WEIGHT, InputError
 from ...envs.io import Strict, archive_bytes, read_archive, validate
 from ..core import Player
+from ..encoding.encoding import Encoding
+from .dense import Dense
+from .dense_network import DenseNetwork
 from .layers import Layer, Layers
 from .network import Network
+from .payoff import Payoff
 from .teacher import Teacher
 
-FORMAT = 1
-_MAX_BYTES = 64 << 20
+FORMAT = 2
+_MAX_BYTES = 256 << 20
 
 
 class _Header(Strict):
@@ -26,41 +32,93 @@ class _Header(Strict):
     origin: dict[str, Any] = Field(default_factory=dict)
 
 
+class _DenseHeader(Strict):
+    format: int
+    game: str
+    version: Any
+    blocks: int = Field(ge=1, le=1000)
+    temperature: float = Field(ge=0, le=MAX_WEIGHT)
+    payoff: Payoff
+    origin: dict[str, Any]
+    boards: dict[str, Encoding] = Field(min_length=1)
+
+
 def load_network(path: str | Path) -> Player:
-    """The player in a network file: a `Network`, or a `Teacher` if the file names a budget."""
+    """The player in a network file. One that names a search budget is a `Teacher`."""
     data, arrays = read_archive(Path(path), "network file", FORMAT, _MAX_BYTES)
-    header = validate(_Header, data, path)
     try:
-        layers = Layers.of(
-            [
-                Layer(*(arrays[f"{part}_{number}"] for part in Layer._fields))
-                for number in range(2 * header.blocks + 2)
-            ]
-        )
-        fault = layers.fault()
+        if data["format"] == FORMAT:
+            return _dense_network(validate(_DenseHeader, data, path), arrays, str(path))
+        header = validate(_Header, data, path)
+        layers = layers_from(arrays, header.blocks)
     except KeyError as missing:
         raise InputError(f"{path}: is damaged: {missing} is missing; train it again") from None
-    if fault:
-        raise InputError(f"{path}: is damaged: {fault}; train it again")
+    _refuse(layers.fault(), path)
     network = Network(header.game, header.version, layers, origin=header.origin, source=str(path))
     if header.simulations is None:
         return network
     return Teacher(network, header.simulations)
 
 
+def _dense_network(header: _DenseHeader, arrays: Mapping[str, np.ndarray], path: str) -> Player:
+    boards = {
+        board: Dense(encoding, layers_from(arrays, header.blocks, f"board_{number}/"))
+        for number, (board, encoding) in enumerate(header.boards.items())
+    }
+    for dense in boards.values():
+        _refuse(dense.fault(), path)
+    known = header.game, header.version, boards, header.payoff, header.temperature
+    return DenseNetwork(*known, origin=header.origin, source=path)
+
+
+def _refuse(fault: str | None, path: object) -> None:
+    if fault:
+        raise InputError(f"{path}: is damaged: {fault}; train it again")
+
+
+def layers_from(arrays: Mapping[str, np.ndarray], blocks: int, prefix: str = "") -> Layers:
+    return Layers.of(
+        [
+            Layer(*(arrays[f"{prefix}{part}_{number}"] for part in Layer._fields))
+            for number in range(2 * blocks + 2)
+        ]
+    )
+
+
+def layer_arrays(layers: Layers, prefix: str = "") -> dict[str, np.ndarray]:
+    return {
+        f"{prefix}{part}_{number}": array
+        for number, layer in enumerate(layers.all)
+        for part, array in layer._asdict().items()
+    }
+
+
 def network_bytes(network: Network, simulations: int | None = None) -> bytes:
     """A network file's content. With `simulations`, it loads as a teacher."""
     header = _Header(
-        format=FORMAT,
+        format=1,
         game=network.game,
         version=network.version,
         blocks=len(network.layers.tower) // 2,
         simulations=simulations,
         origin=dict(network.origin),
     )
-    arrays = {
-        f"{part}_{number}": array
-        for number, layer in enumerate(network.layers.all)
-        for part, array in layer._asdict().items()
-    }
-    return archive_bytes(header.model_dump(exclude_none=True), arrays)
+    return archive_bytes(header.model_dump(exclude_none=True), layer_arrays(network.layers))
+
+
+def dense_bytes(network: DenseNetwork) -> bytes:
+    """Its search budget is a ladder's to give, and is not kept."""
+    header = _DenseHeader(
+        format=FORMAT,
+        game=network.game,
+        version=network.version,
+        blocks=network.describe()["blocks"],
+        temperature=network.temperature,
+        payoff=network.payoff,
+        origin=dict(network.origin),
+        boards={board: dense.encoding for board, dense in network.boards.items()},
+    )
+    arrays: dict[str, np.ndarray] = {}
+    for number, dense in enumerate(network.boards.values()):
+        arrays |= layer_arrays(dense.layers, f"board_{number}/")
+    return archive_bytes(header.model_dump(exclude_defaults=True), arrays)

@@ -20,20 +20,22 @@ class PerBoard(Player):
             player.fingerprint_is_sampled for player in (self.default, *self.boards.values())
         )
 
-    def on(self, game: Game) -> Player:
+    def on_board(self, game: Game) -> Player:
         return self.boards.get(str(game.board), self.default)
 
     def agent(self, game: Game) -> Agent:
-        return self.on(game).agent(game)
+        return self.on_board(game).agent(game)
 
     def fingerprint(self, game: Game) -> str:
-        return self.on(game).fingerprint(game)
+        return self.on_board(game).fingerprint(game)
 
     def describe(self) -> dict[str, Any]:
         boards = {board: player.describe() for board, player in self.boards.items()}
         return {"kind": "per-board", "default": self.default.describe(), "boards": boards}
 
     def merged(self, game: Game) -> Player:
-        tables = {board: self.on(game.on(board)).merged(game).as_table() for board in game.boards}
+        tables = {
+            board: self.on_board(game.on(board)).merged(game).as_table() for board in game.boards
+        }
         boards = {str(board): table.on(board) for board, table in tables.items() if table}
         return Table(game.name, boards=boards) if len(boards) == len(tables) else self

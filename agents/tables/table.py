@@ -11,6 +11,7 @@ import numpy as np
 from ...envs.core import (
     FEATURE_SCALE,
     MAX_WEIGHT,
+    NO_SWITCH,
     WEIGHT_SCALE,
     Board,
     Game,
@@ -18,13 +19,15 @@ from ...envs.core import (
     Linear,
     State,
     draw,
+    draws,
     pick,
     unknown,
 )
 from ...envs.io import digest
-from ..core import Agent, Player
+from ..core import Agent, Player, Turns
 
-NO_SWITCH = 2**31
+COMPILED_SCORES = 2**53
+"""Below this, the softmax stays within 64 bits."""
 
 
 def millionths(value: float) -> int:
@@ -183,13 +186,13 @@ def _check_section(section: Section, game: Game, place: str) -> None:
 class TableAgent(Agent):
     """Scores in fixed point, so that a tie is a tie on every machine."""
 
-    trusted = True
+    trusted = in_step = True
 
     def __init__(self, linear: Linear) -> None:
         self.compiled = self.linear = linear
         self._temperatures = [t * FEATURE_SCALE for t in linear.temperatures.tolist()]
         self._reach = int(np.abs(linear.weights).sum(axis=1).max())
-        self._uniform = not self._reach and not any(self._temperatures)
+        self.is_uniform = not self._reach and not any(self._temperatures)
 
     def exact_scores(self, state: State, ply: int) -> list[int]:
         """Each legal action's score × WEIGHT_SCALE × FEATURE_SCALE."""
@@ -221,7 +224,7 @@ class TableAgent(Agent):
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
         legal, ply = state.legal_actions(), len(moves)
-        if self._uniform:
+        if self.is_uniform:
             return legal[draw(seed, ply) % len(legal)]
         scores = self.exact_scores(state, ply)
         if len(scores) != len(legal):
@@ -230,3 +233,18 @@ class TableAgent(Agent):
                 "run `ladderproof check-game`"
             )
         return legal[pick(scores, self.exact_temperature(ply), draw(seed, ply))]
+
+    def choose_actions(self, turns: Turns) -> list[int]:
+        ply, batch = turns.ply, turns.batch
+        if self.is_uniform:
+            drawn = zip(turns.legal, draws(np.array(turns.seeds), ply).tolist(), strict=True)
+            return [legal[number % len(legal)] for legal, number in drawn]
+        if self._reach:
+            features = np.rint(batch.features(turns.positions, turns.legal) * FEATURE_SCALE)
+            if float(np.abs(features).max()) * self._reach < COMPILED_SCORES:
+                scores = (
+                    features.astype(np.int64) @ self.linear.weights[int(ply >= self.linear.switch)]
+                )
+                return turns.pick(scores, self.exact_temperature(ply))
+        states = zip(map(batch.state, turns.positions), turns.seeds, strict=True)
+        return [self.choose_action(state, seed, range(ply)) for state, seed in states]

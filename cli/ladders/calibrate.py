@@ -21,6 +21,9 @@ def calibrate(
     tiers: Annotated[
         int | None, Option(help="Space this many tiers evenly instead, both ends included.")
     ] = None,
+    names: Annotated[
+        str | None, Option(help="What to call the tiers, weakest first: easy,medium,hard,elite")
+    ] = None,
     pin: Annotated[str | None, Option(help="Tiers to keep as they are, weakest first.")] = None,
     tolerance: Annotated[float, Option(help="Points of share that a step may be off by.")] = 3,
     ladder_file: o.LadderOption = None,
@@ -47,7 +50,7 @@ def calibrate(
         start, end, step=step, tiers=tiers, pins=o.split(pin) or (), tolerance=tolerance,
         path=ladder_file, game=game, boards=o.split(boards), games=games, seed=seed,
         opening_plies=opening_plies,
-        cards=cards, replace=replace,
+        cards=cards, replace=replace, names=o.split(names) or (),
     )  # fmt: skip
     with open_arena(
         output(out, "calibrate", history=True),

@@ -14,7 +14,7 @@ def export(
         Argument(
             metavar="[SOURCE]",
             help="A shipped name, a table file, a player of --ladder, or a training run's "
-            "folder. Default: every table tier of the ladder.",
+            "folder. Default: every tier of the ladder that the format holds.",
         ),
     ] = None,
     to: Annotated[

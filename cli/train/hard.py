@@ -7,6 +7,7 @@ from typer import Option
 
 from .. import options as o
 from ..terminal import finish, open_arena, progress_bar, show
+from . import shared
 
 
 def hard(
@@ -43,14 +44,12 @@ def hard(
         str | None,
         Option(metavar="stronger|not-weaker", help="Exit with 1 unless the new table is that."),
     ] = None,
-    label: Annotated[str | None, Option(help="A note on this run, for `history`.")] = None,
+    label: shared.Label = None,
     cards: o.Cards = None,
     replace: o.Replace = None,
     games: o.Games = None,
     until_decided: o.UntilDecided = None,
-    no_tournament: Annotated[
-        bool, Option("--no-tournament", help="Compare with the old table, but play no ladder.")
-    ] = False,
+    no_tournament: shared.NoTournament = False,
     resume: o.Resume = False,
     check: o.Check = False,
     no_plots: o.NoPlots = False,
@@ -65,17 +64,17 @@ def hard(
 
     for module in ("torch", "sb3_contrib", "tensorboard"):
         require_module(module, "train", "training")
-    from ...training.ppo.retrain import Job, retrain
+    from ...training.ppo.retrain import retrain_hard
     from ...training.ppo.settings import load_settings
+    from ...training.retraining import Job
 
     ladder = {"path": ladder_file, "game": game, "cards": cards, "replace": replace}
     ladder |= {"games": games, "until_decided": until_decided}
-    job = Job(
-        out, player, ladder, seeds, require, label, no_tournament, no_plots, colour_blind, workers
-    )
+    job = Job(out, player, ladder, require, label, no_tournament, no_plots, colour_blind, workers)
     with progress_bar("Training") as report:
-        done = retrain(
-            job, load_settings(settings_file, given), partial(open_arena, workers=workers),
+        done = retrain_hard(
+            job, load_settings(settings_file, given), seeds,
+            partial(open_arena, workers=workers),
             against=against, start=warm_start, resume=resume, report=report, say=show,
         )  # fmt: skip
     finish(done.verdict, done.text, check)

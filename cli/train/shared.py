@@ -1,4 +1,4 @@
-"""What the trainers that run in generations have in common."""
+"""What the trainers have in common."""
 
 import shlex
 import sys
@@ -23,6 +23,10 @@ Opponents = Annotated[
 Start = Annotated[str | None, Option(help="The table to start from. Default: hard.")]
 Reuse = Annotated[float | None, Option(help="How often a position is trained on.")]
 LearningRate = Annotated[float | None, Option(help="At the start; it falls to nearly 0.")]
+Label = Annotated[str | None, Option(help="A note on this run, for `history`.")]
+NoTournament = Annotated[
+    bool, Option("--no-tournament", help="Compare with the old player, but play no ladder.")
+]
 Threads = Annotated[int | None, Option(help="Torch's threads. Default: 1. Weights depend on it.")]
 
 

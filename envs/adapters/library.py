@@ -14,6 +14,8 @@ TAKES_TURNS = "Ladderproof plays games in which two opponents take turns"
 class LibraryGame(OutsideGame):
     """Its boards are the library's own parameters, such as "rows=5 columns=6", and "default"."""
 
+    names_moves = False  # Libraries number their moves for networks, and are slow to name them.
+
     def __init__(self, spec: Any, board: Board | None, options: Mapping[str, Any] | None) -> None:
         self._spec, self._options = spec, dict(options or {})
         self._tried = {}

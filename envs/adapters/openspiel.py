@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..core import Board, InputError, counted, require, unknown
+from ..core import Batch, Board, InputError, counted, require, unknown
 from ..user.blame import attempt
 from ..user.watchdog import guard_process
 from .library import TAKES_TURNS, LibraryGame, board_parameters
-from .openspiel_state import OpenSpielState, PythonSpielState
+from .openspiel_state import OpenSpielBatch, OpenSpielState, PythonSpielState
 
 
 class OpenSpielGame(LibraryGame):
@@ -40,6 +40,7 @@ class OpenSpielGame(LibraryGame):
         self.hidden_information = self.kind.information != kinds.Information.PERFECT_INFORMATION
         self.has_luck = self.kind.chance_mode != kinds.ChanceMode.DETERMINISTIC
         self.has_score = not {self.inner.min_utility(), self.inner.max_utility()} <= {-1, 0, 1}
+        self.plays_for_score = self.has_score
         self.num_actions = self.inner.num_distinct_actions()
         # Looking up a C++ method at every move shows in games as quick as Connect Four.
         states = type(self.inner.new_initial_state())
@@ -65,6 +66,13 @@ class OpenSpielGame(LibraryGame):
             return OpenSpielState(self, self.inner.new_initial_state(), seed)
         inner = attempt("new_initial_state()", self.inner.new_initial_state)
         return PythonSpielState(self, inner, seed)
+
+    def batch(self) -> Batch:
+        return super().batch() if self._in_python else OpenSpielBatch(self)
+
+    @property
+    def plays_in_step(self) -> bool:
+        return not self._in_python or super().plays_in_step
 
     @property
     def copy_fault(self) -> str:

@@ -5,11 +5,12 @@ import math
 import reprlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ..core import MAX_SEED, InputError, State, draw
+from ..core import MAX_SEED, Batch, InputError, Positions, State, draw
 from ..user.blame import attempt
 from .library import LibraryState
 
@@ -90,6 +91,13 @@ class OpenSpielState(LibraryState):
             return None
         return np.array(self.inner.information_state_tensor(seat), np.float32)
 
+    def network_view(self, seat: int) -> Any:
+        if self.game.hidden_information and (recalled := self.information_state(seat)) is not None:
+            return recalled
+        kind = self.game.kind
+        has_tensor = kind.provides_observation_tensor or kind.provides_information_state_tensor
+        return self.tensor(seat) if has_tensor else self.observation(seat)
+
     def render(self, seat: int | None = None) -> str:
         hidden = seat is not None and self.game.hidden_information
         return (self.observation(seat or 0) if hidden else str(self.inner)).rstrip()
@@ -101,6 +109,36 @@ class OpenSpielState(LibraryState):
         else:
             twin = self.inner.clone()
         return type(self)(self.game, twin, seed)
+
+
+class OpenSpielBatch(Batch):
+    """Has tensors written straight into an array, which is ten times as quick as by lists."""
+
+    @cached_property
+    def _observer(self) -> Any:
+        """One that gives `network_view`, if the game has one."""
+        from open_spiel.python.observation import INFO_STATE_OBS_TYPE, make_observation
+
+        game: Any = self.game
+        recalls = game.hidden_information and game.kind.provides_information_state_tensor
+        if not recalls and not game.kind.provides_observation_tensor:
+            return None
+        observer = make_observation(game.inner, INFO_STATE_OBS_TYPE if recalls else None)
+        if observer is None or observer.tensor is None:
+            return None
+        start = game.new_state(0)
+        observer.set_from(start.inner, 0)
+        return observer if np.array_equal(observer.tensor, start.network_view(0)) else None
+
+    def observations(self, positions: Positions, seats: Sequence[int]) -> Any:
+        if not (observer := self._observer):
+            return super().observations(positions, seats)
+        tensor, set_from = observer.tensor, observer.set_from
+        rows = np.empty((len(positions), len(tensor)), np.float32)
+        for row, (state, seat) in enumerate(zip(positions, seats, strict=True)):
+            set_from(state.inner, seat)
+            rows[row] = tensor
+        return rows
 
 
 def _attempted(name: str, doing: str) -> Callable[..., Any]:

@@ -134,6 +134,10 @@ class PettingZooGame(LibraryGame):
             return False
         return any(not set(end.returns()) <= {-1, 0, 1} for end, _ in random_games(self))
 
+    @property
+    def plays_for_score(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
+        return self.has_score
+
     def warnings(self) -> list[str]:
         if self.is_board_game or self.names_winner:
             return []

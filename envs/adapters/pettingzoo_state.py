@@ -104,6 +104,10 @@ class PettingZooState(LibraryState):
         """What `seat` sees, as a network's input: an array, or a dict of them."""
         return _arrays(self._seen(seat))
 
+    def network_view(self, seat: int) -> Any:
+        seen = self._seen(seat)
+        return seen.flatten() if isinstance(seen, np.ndarray) else _plain(seen)
+
     def _seen(self, seat: int) -> Any:
         seen = attempt("observe({})", lambda agent: self.env.observe(agent), self.game.seats[seat])
         return seen.get("observation", seen) if isinstance(seen, Mapping) else seen

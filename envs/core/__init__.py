@@ -1,6 +1,7 @@
 """The game interface, seeds, sampling, limits and the error for bad input."""
 
-from .engine import BatchPolicy, Engine, Linear
+from .batch import Batch, Legal, Position, Positions
+from .engine import NO_SWITCH, BatchPolicy, Engine, Linear
 from .errors import InputError, counted, placed, require, unknown
 from .experiments import (
     OutsideGame,
@@ -8,6 +9,7 @@ from .experiments import (
     copies_disturb,
     copies_keep_unseen_luck,
     copies_redraw,
+    global_dice,
     outline,
     random_walk,
     shows_luck,

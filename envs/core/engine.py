@@ -5,12 +5,19 @@ the seats alternate and every game lasts `Game.length` plies.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from .batch import Batch
 from .errors import InputError
+from .seeding import OPENING
+
+if TYPE_CHECKING:
+    from .game import Game
+
+NO_SWITCH = 2**31
 
 
 class Linear(NamedTuple):
@@ -92,3 +99,38 @@ class Engine(ABC):
         Raises InputError if one of them needs a look at more than `budget` positions.
         """
         raise InputError("this game has no solver; cell-division has one")
+
+
+class EngineBatch(Batch):
+    """Plain states, and whole games in compiled code between agents that have a compiled form."""
+
+    def __init__(self, game: "Game", engine: Engine) -> None:
+        super().__init__(game)
+        self._engine = engine
+
+    def plays_out(self, policies: Sequence[Any]) -> bool:
+        return all(policy is not None for policy in policies)
+
+    def play_out(
+        self, policies: Sequence[Any], seeds: np.ndarray, opening_plies: int,
+        check: Callable[[], None] = lambda: None,
+    ) -> tuple[np.ndarray, np.ndarray]:  # fmt: skip
+        engine, positions = self._engine, self._engine.start(len(seeds))
+        if all(isinstance(policy, Linear) for policy in policies):
+            moves = engine.play_out(positions, policies[0], policies[1], seeds, opening_plies)
+        else:
+            nothing = np.zeros((2, len(self.game.features)), np.int64)
+            uniform = Linear(nothing, np.zeros(2, np.int64), NO_SWITCH)
+            moves = np.empty((len(seeds), self.game.length or 0), np.int64)
+            for ply in range(moves.shape[1]):
+                check()
+                stream = OPENING if ply < opening_plies else ply % 2
+                policy = uniform if stream == OPENING else policies[stream]
+                own = np.ascontiguousarray(seeds[:, stream])
+                if isinstance(policy, Linear):
+                    moves[:, ply] = engine.choose(positions, policy, own)
+                else:
+                    moves[:, ply] = policy(positions, own, ply)
+                engine.play(positions, moves[:, ply])
+        scores = engine.scores(positions)
+        return moves, scores[:, 0] - scores[:, 1]

@@ -5,6 +5,7 @@ import json
 import pickle
 import random
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any, Self
 
 import cloudpickle
@@ -129,6 +130,38 @@ def copies_disturb(game: Game) -> bool:
     return False
 
 
+def games_keep_apart(game: Game) -> bool:
+    """Whether games in step go as they do one after another, with no board or dice in common."""
+    batch = game.batch()
+
+    def played(lines: list[int]) -> list[list[Any]]:
+        live = dict(zip(lines, batch.start(lines), strict=True))
+        seen: dict[int, list[Any]] = {line: [] for line in lines}
+        for ply in range(_LONGEST // 5):
+            movers = zip(live.items(), batch.movers([*live.values()]), strict=True)
+            if not (live := dict(pair for pair, seat in movers if seat is not None)):
+                break
+            positions = [*live.values()]
+            legal = batch.legal(positions)
+            rows = iter(batch.features(positions, legal).tolist() if game.features else ())
+            for line, actions in zip(live, legal, strict=True):
+                seen[line].append((*actions, *islice(rows, len(actions))))
+            drawn = zip(live, legal, strict=True)
+            batch.play(positions, [each[draw(line, ply) % len(each)] for line, each in drawn])
+        return [*seen.values()]
+
+    before = global_dice()
+    try:
+        alone = [played([line])[0] for line in range(3)]
+        return played([0, 1, 2]) == alone and global_dice() == before
+    except ValueError:  # It will be told in its own place, when the game is played.
+        return False
+
+
+def global_dice() -> bytes:
+    return pickle.dumps((random.getstate(), np.random.get_state()))
+
+
 def copies_keep_unseen_luck(game: Game) -> bool:
     """Whether two starts that look alike, copied with one seed, still have different futures."""
     firsts: dict[Any, int] = {}
@@ -176,6 +209,10 @@ class OutsideGame(Game):
         if (key := (self.board, experiment.__name__)) not in self._tried:
             self._tried[key] = experiment(self)
         return self._tried[key]
+
+    @property
+    def plays_in_step(self) -> bool:
+        return self._once(games_keep_apart)
 
     def _same_as_me(self, twin: Any) -> Self:
         twin._tried = self._tried

@@ -5,16 +5,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from .batch import Batch
+from .engine import Engine, EngineBatch
 from .errors import InputError, unknown
 from .limits import MAX_PLIES
 from .reference import GameReference
-
-if TYPE_CHECKING:
-    from .engine import Engine
 
 Board = int | str
 
@@ -61,6 +60,11 @@ class State(ABC):
     def information_state(self, seat: int) -> Any:
         """All that `seat` has seen so far, as an array, if the game keeps one besides `tensor`."""
         return None
+
+    def network_view(self, seat: int) -> Any:
+        """What `train elite` learns from: the observation, or else the grid."""
+        seen = self.observation(seat)
+        return self.grid() if seen is None else seen
 
     def render(self, seat: int | None = None) -> str:
         """The position as text: as `seat` sees it, or with nothing hidden."""
@@ -121,6 +125,10 @@ class Game(ABC):
     hidden_information: bool = False
     has_luck: bool = False
     """Whether the seed bears on play. For a user's game, an experiment finds out."""
+    plays_for_score: bool = False
+    """The score is what the players are after, as chips are in poker, more than the win."""
+    names_moves: bool = True
+    """An action's name may say more of it than its number does."""
     num_actions: int | None = None
     """Every action is below this number, if the game knows one."""
     length: int | None = None
@@ -147,9 +155,18 @@ class Game(ABC):
         return tuple(self.boards)
 
     @property
-    def engine(self) -> "Engine | None":
+    def engine(self) -> Engine | None:
         """The compiled path, if the game has one."""
         return None
+
+    def batch(self) -> Batch:
+        """What plays many of its games in step."""
+        return EngineBatch(self, self.engine) if self.engine else Batch(self)
+
+    @property
+    def plays_in_step(self) -> bool:
+        """Whether games that are under way at the same time leave each other alone."""
+        return True
 
     @property
     def copy_fault(self) -> str:

@@ -56,3 +56,14 @@ def pick_rows(
                 if index == 0:
                     actions[row] = action
                 index -= 1
+
+
+@kernel
+def pick_each(
+    scores: np.ndarray, starts: np.ndarray, temperature: int, seeds: np.ndarray, ply: int,
+    picked: np.ndarray,
+) -> None:  # fmt: skip
+    """Fill `picked` with an index into each run `scores[starts[i]:starts[i + 1]]` (overwritten)."""
+    for row in range(len(picked)):
+        low, high = starts[row], starts[row + 1]
+        picked[row] = pick(scores[low:high], high - low, temperature, draw(seeds[row], ply))

@@ -7,8 +7,6 @@ import hashlib
 
 import numpy as np
 
-from .game import Board
-
 MAX_SEED = 2**53 - 1
 OPENING, CHANCE = 2, 3
 """Columns of `game_seeds`. Columns 0 and 1 belong to the seats."""
@@ -35,13 +33,13 @@ def draws(seeds: np.ndarray | int, indices: np.ndarray | int) -> np.ndarray:
     return ((z ^ (z >> np.uint64(31))) >> np.uint64(11)).astype(np.int64)
 
 
-def derive(seed: int, label: Board) -> int:
+def derive(seed: int, label: int | str) -> int:
     """A seed for one named purpose, unrelated to `seed` and to that of any other label."""
     digest = hashlib.sha256(f"{seed}/{label}".encode()).digest()
     return int.from_bytes(digest[:8], "big") >> 11
 
 
-def game_seeds(seed: int, board: Board, start: int, count: int) -> np.ndarray:
+def game_seeds(seed: int, board: int | str, start: int, count: int) -> np.ndarray:
     """Per game from number `start` on: the seeds of seat 0, seat 1, the opening and chance."""
     indices = np.arange(4 * start, 4 * (start + count))
     return draws(derive(seed, board), indices).reshape(count, 4)

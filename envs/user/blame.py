@@ -45,6 +45,24 @@ def attempt(doing: str, function: Callable[..., Result], *arguments: Any) -> Res
         ) from error
 
 
+def attempt_each(
+    doing: str, function: Callable[..., Result], *columns: Sequence[Any]
+) -> list[Result]:
+    """`attempt` for each row of arguments, at little more than the cost of the calls.
+
+    {} stands for the last argument. The watchdog times each call by itself.
+    """
+    results: list[Result] = []
+    try:
+        results.extend(map(function, *columns))
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        shown = str(columns[-1][min(len(results), len(columns[-1]) - 1)]) if "{}" in doing else ""
+        raise blame(error, doing.replace("{}", shown)) from error
+    return results
+
+
 def blame(error: BaseException, doing: str) -> InputError:
     if isinstance(error, InputError):
         return error

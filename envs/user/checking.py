@@ -80,6 +80,15 @@ def check_game(
     return GameCheck(mistakes, found["notes"], [Sample(*sample) for sample in found["samples"]])
 
 
+def require_sound(game: Game, boards: Sequence[Board] | None = None) -> None:
+    """A quick check of a user's own game, before time is spent on it."""
+    if game.source_digest and (check := check_game(game, boards, games=3)).mistakes:
+        name = game.reference.spec if game.reference else game.name
+        raise InputError(
+            "\n".join([f"{name} has a mistake; mend it first", *check.mistake_lines()])
+        )
+
+
 def _inspect(job: bytes, salt: int, stall_seconds: float) -> dict[str, Any]:
     """Run `inspection` in a process of its own, which a crash or a dead loop can't take us with.
 

@@ -3,12 +3,14 @@
 import inspect
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, SupportsIndex
 
 import numpy as np
 
 from ..core import (
+    Batch,
     Board,
     Engine,
     Game,
@@ -20,6 +22,8 @@ from ..core import (
     shows_luck,
 )
 from ..io import digest, read_bytes
+from .actions import Numbering
+from .batch import UserBatch
 from .blame import attempt
 from .code import Code
 from .copying import rolls_as_it_goes
@@ -40,7 +44,7 @@ class UserGame(OutsideGame):
         """Changes with any edit to the game's files, so that saved progress is not mixed up."""
         make = maker.load() if isinstance(maker, Code) else maker
         self.name = getattr(make, "__name__", type(make).__name__)
-        self._tried = {}
+        self._tried, self.numbering = {}, None
         guard_process()
         attempt(f"setting up {self.name}", self._set_up, make, board)
 
@@ -76,6 +80,7 @@ class UserGame(OutsideGame):
         self.feature_range = getattr(inner, "feature_range", Game.feature_range)
         self.version = self._json("version", getattr(inner, "version", 1))
         self.hidden_information = bool(getattr(inner, "hidden_information", False))
+        self.plays_for_score = bool(getattr(inner, "plays_for_score", False))
         self.num_actions, self.length = (self._count(inner, n) for n in ("num_actions", "length"))
 
         state = self.new_state(0).inner
@@ -85,9 +90,12 @@ class UserGame(OutsideGame):
                 f"{', '.join(f'{name}()' for name in missing)}: a state needs the methods "
                 f"{', '.join(REQUIRED)}"
             )
+        self.numbering = None if _has_integer_actions(state) else Numbering()
+        self.num_actions = None if self.numbering else self.num_actions
         if self.features and not defines(state, "action_features"):
             raise InputError(f"{self.name} names features, so its state needs action_features()")
         self.has_score = defines(state, "scores") and bool(getattr(inner, "has_score", True))
+        self.names_moves = defines(state, "action_name")
         self.copies_itself = defines(state, "search_copy")
         # Like its engine, an inherited port of the game knows nothing of changed rules.
         if defines(inner, "export_templates") and (self.engine or not defines(inner, "engine")):
@@ -152,7 +160,10 @@ class UserGame(OutsideGame):
 
     def new_state(self, seed: int) -> UserState:
         inner = attempt(f"{self.name}.new_state(seed)", self.inner.new_state, int(seed))
-        return UserState(inner, self.hidden_information)
+        return UserState(inner, self.hidden_information, self.numbering)
+
+    def batch(self) -> Batch:
+        return super().batch() if self.engine else UserBatch(self, self.numbering)
 
     @property
     def has_luck(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
@@ -266,3 +277,11 @@ def _refuse_other_frameworks(cls: type) -> None:
     else:
         fix = "name the game's class, whose new_state returns the state"
     raise InputError(f"{cls.__name__} has no new_state(seed) method: {fix}")
+
+
+def _has_integer_actions(state: Any) -> bool:
+    """Going by the first position. Whatever else is wrong with it is told when it is played."""
+    with suppress(InputError):
+        actions = attempt("legal_actions()", lambda: list(state.legal_actions()))
+        return all(isinstance(action, SupportsIndex | float) for action in actions)
+    return True

@@ -4,7 +4,6 @@ import faulthandler
 import hashlib
 import json
 import pickle
-import random
 import sys
 import time
 from collections.abc import Sequence
@@ -14,17 +13,14 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from ..core import MAX_PLIES, Game, InputError, State, derive, draw
+from ..core import MAX_PLIES, Game, InputError, State, derive, draw, global_dice
 from .game import UserGame
+from .observations import Fault, Observations
 
 _SEEDED = "take all chance from new_state's seed, as in  self.rng = random.Random(seed)"
 _TURN_LIMIT = "make to_move() return None at the end, and add a turn limit if moves can repeat"
 _LONG_GAME = 5000
 """Plies after which a game that is also slow is not followed up to `MAX_PLIES`."""
-
-
-class _Mistake(Exception):
-    """The problem and the fix."""
 
 
 class Inspection:
@@ -41,7 +37,7 @@ class Inspection:
             for game in variants:
                 samples.append(self._board(game, games))
             self._note_what_is_missing(variants[0])
-        except _Mistake as mistake:
+        except Fault as mistake:
             mistakes.append([*mistake.args, self._place()])
         except InputError as error:
             mistakes.append([str(error), "", self._place()])
@@ -65,28 +61,30 @@ class Inspection:
             faulthandler.dump_traceback_later(self._stall, exit=True)
 
     def _board(self, game: Game, games: int) -> list[Any]:
-        plies, winners = [], []
+        plies, winners, self._observations = [], [], Observations(game)
         for seed in range(games):
-            before = _global_generators()
+            before = global_dice()
             state, moves = self._play_out(game, seed)
             self._replay(game, seed, moves)
-            if _global_generators() != before:
-                raise _Mistake("the game uses the global random generator", _SEEDED)
+            if global_dice() != before:
+                raise Fault("the game uses the global random generator", _SEEDED)
             plies.append(len(moves))
             winners.append(state.winner())
         self._check_foresight(game)
         self._note_illegal_moves(game)
+        if game.source_digest:  # Only its author can change them.
+            self.notes |= dict.fromkeys(self._observations.notes())
         counts = [winners.count(winner) for winner in (0, None, 1)]
         return [game.board_name(game.board), games, sum(plies) / games, *counts]
 
     def _play_out(self, game: Game, seed: int) -> tuple[State, list[int]]:
         (state, moves), began = self._start(game, seed), time.monotonic()
         if state.to_move() is None:
-            raise _Mistake("the game is over before it starts", "return 0 from to_move() at first")
+            raise Fault("the game is over before it starts", "return 0 from to_move() at first")
         while state.to_move() is not None:
             slow = len(moves) > _LONG_GAME and time.monotonic() - began > self._stall
             if slow or len(moves) >= MAX_PLIES:
-                raise _Mistake("the game never ends", _TURN_LIMIT)
+                raise Fault("the game never ends", _TURN_LIMIT)
             self._alive()
             legal = state.legal_actions()
             _check_actions(game, legal)
@@ -94,7 +92,7 @@ class Inspection:
             state.play(action)
             moves.append(action)
         if game.length not in (None, len(moves)):
-            raise _Mistake(
+            raise Fault(
                 f"the game lasted {len(moves)} plies, and its length is {game.length}",
                 "set length only if every game lasts that long",
             )
@@ -107,7 +105,7 @@ class Inspection:
             self._alive()
             seen = self._look(game, state)
             if _outline(twin) != _outline(state) or action not in (seen["legal actions"] or [None]):
-                raise _Mistake(
+                raise Fault(
                     "the same seed and moves gave another game",
                     f"{_SEEDED}, and keep all that changes in the state, not in the game, a class "
                     "or a global",
@@ -120,7 +118,7 @@ class Inspection:
             if action is not None:
                 state.play(action)
                 if action not in twin.legal_actions() or twin.to_move() != seen["seat"]:
-                    raise _Mistake(
+                    raise Fault(
                         "a move in one game changed another game",
                         "give each state its own board in __init__, not the game's or the class's",
                     )
@@ -130,7 +128,7 @@ class Inspection:
     def _compare(self, seen: dict[str, Any], again: dict[str, Any], when: str) -> None:
         for part in seen:
             if seen[part] != again[part]:
-                raise _Mistake(
+                raise Fault(
                     f"the {part} differed {when}",
                     f"{_SEEDED}, and let only play() change the state",
                 )
@@ -138,7 +136,7 @@ class Inspection:
     def _look(self, game: Game, state: State) -> dict[str, Any]:
         seen = _outline(state)
         if seen["seat"] is not None:
-            seen["observation"] = _observed(game, state, seen["seat"])
+            seen["observation"] = self._observations.text(state, seen["seat"])
             seen["features"] = self._features(game, state).tobytes()
         return seen
 
@@ -147,12 +145,12 @@ class Inspection:
             return np.zeros(0)
         rows, legal = np.asarray(state.action_features(), float), state.legal_actions()
         if rows.shape != (len(legal), len(game.features)):
-            raise _Mistake(
+            raise Fault(
                 f"action_features() has shape {rows.shape}, not {len(legal), len(game.features)}",
                 "return one row per legal action, in their order, with one number per feature",
             )
         for row, column in np.argwhere(~np.isfinite(rows))[:1]:
-            raise _Mistake(
+            raise Fault(
                 f"the feature {game.features[column]!r} is "
                 f"{'NaN' if np.isnan(rows[row, column]) else 'infinite'} for action {legal[row]}",
                 "look for a division by zero or a missing value, and give 0 there",
@@ -166,14 +164,15 @@ class Inspection:
             return
         twin = state.search_copy(1)
         if (twin.to_move(), list(twin.legal_actions())) != (seen["seat"], seen["legal actions"]):
-            raise _Mistake(
+            raise Fault(
                 "search_copy() gave another position",
                 "keep all that the seat to move can see, and redraw only the rest",
             )
         for part in ("features", "observation"):
             if self._look(game, twin)[part] != seen[part]:
-                raise _Mistake(
-                    f"the {part} changed in a search_copy(), so they give away what it redraws",
+                raise Fault(
+                    f"the {part} changed in a search_copy(), so they give away what it redraws: "
+                    "the other seat's secrets, or luck that is still to come",
                     f"work the {part} out from what the seat to move can see, and keep that in "
                     "the copy",
                 )
@@ -182,7 +181,7 @@ class Inspection:
                 legal = twin.legal_actions()
                 twin.play(legal[draw(1, ply) % len(legal)])
         if self._look(game, state) != seen:
-            raise _Mistake(
+            raise Fault(
                 "the state changed when it was looked at, or when its copy was played",
                 "let only play() change a state, and copy every list in search_copy()",
             )
@@ -193,7 +192,7 @@ class Inspection:
         is_own = isinstance(game, UserGame) and game.copies_itself
         if is_own and game.copy_fault:
             problem, _, fix = game.copy_fault.partition(": ")
-            raise _Mistake(f"search could foresee what is to come: {problem}", fix)
+            raise Fault(f"search could foresee what is to come: {problem}", fix)
         if game.copy_fault:
             self.notes[
                 f"Search could foresee what is to come, so mcts can't play. {game.copy_fault}"
@@ -203,6 +202,8 @@ class Inspection:
 
     def _note_illegal_moves(self, game: Game) -> None:
         state = game.new_state(0)
+        if isinstance(game, UserGame) and game.numbering:
+            return  # We could make up no move of its own kind.
         try:
             state.play(max(state.legal_actions()) + 1)
         except ValueError as error:
@@ -218,7 +219,11 @@ class Inspection:
         if not game.has_score:
             notes.append("There is no score, so verdicts rest on win rates alone.")
         if not game.features:
-            notes.append("There are no features. Tables and training need them; mcts does not.")
+            notes.append("There are no features. Tables need them; mcts and Elite do not.")
+            if game.new_state(0).network_view(0) is None:
+                notes.append(
+                    "There is no observation(seat), which `train elite` and `build` learn from."
+                )
         for name, spread in self._spreads.items():
             if not spread:
                 notes.append(f"The feature {name!r} never told two moves apart in these games.")
@@ -243,36 +248,16 @@ def _outline(state: State) -> dict[str, Any]:
 
 def _check_actions(game: Game, legal: Sequence[int]) -> None:
     if len(set(legal)) < len(legal):
-        raise _Mistake(
+        raise Fault(
             "legal_actions() lists an action twice, which makes it twice as likely",
             "list each action once",
         )
     if game.num_actions and not 0 <= min(legal) <= max(legal) < game.num_actions:
-        raise _Mistake(
+        raise Fault(
             f"legal actions run from {min(legal)} to {max(legal)}, and num_actions is "
             f"{game.num_actions}",
             "number the actions from 0, and make num_actions one more than the highest",
         )
-
-
-def _observed(game: Game, state: State, seat: int) -> str:
-    seen = state.observation(seat)
-    if seen is None and game.hidden_information:
-        raise _Mistake(
-            "the game hides information, and has no observation(seat)",
-            "return what that seat can see, as lists, dicts, numbers and text",
-        )
-    try:
-        return json.dumps(seen, default=lambda array: array.tolist(), allow_nan=False)
-    except (AttributeError, TypeError, ValueError):
-        raise _Mistake(
-            "observation(seat) is not JSON data",
-            "return lists, dicts, numbers and text, with no sets, objects or NaN",
-        ) from None
-
-
-def _global_generators() -> bytes:
-    return pickle.dumps((random.getstate(), np.random.get_state()))
 
 
 if __name__ == "__main__":

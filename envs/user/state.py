@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..core import MAX_ACTION, MAX_FEATURE, Game, InputError, State
+from .actions import Numbering, text_of
 from .blame import attempt
 from .copying import copy_with_new_dice
 
@@ -42,8 +43,10 @@ def _optional(name: str) -> Callable[..., Any]:
 class UserState(State):
     """Forwards to the user's state, and refuses answers that make no sense."""
 
-    def __init__(self, inner: Any, hidden: bool = False) -> None:
-        self.inner, self._hidden = inner, hidden
+    def __init__(
+        self, inner: Any, hidden: bool = False, numbering: Numbering | None = None
+    ) -> None:
+        self.inner, self._hidden, self._numbering = inner, hidden, numbering
 
     def __getattr__(self, name: str) -> Any:
         if name == "inner" or name.startswith("__"):
@@ -63,17 +66,32 @@ class UserState(State):
         return int(seat)
 
     def to_move(self) -> int | None:
-        seat = attempt("to_move()", self.inner.to_move)
+        return self.checked_mover(attempt("to_move()", self.inner.to_move))
+
+    def checked_mover(self, seat: Any) -> int | None:
         return None if seat is None else self._seat("to_move", seat, "once the game is over")
 
     def legal_actions(self) -> list[int]:
-        given = attempt("legal_actions()", self.inner.legal_actions)
+        return self.checked_actions(attempt("legal_actions()", self.inner.legal_actions))
+
+    def checked_actions(self, given: Any) -> list[int]:
+        unordered = isinstance(given, Set)
         if not isinstance(given, list) and isinstance(given, Iterable):
             given = attempt("legal_actions()", list, given)  # A generator runs only now.
         try:
-            actions = list(map(index, given))
-        except TypeError:
-            fix = "actions must be integers in a list: number the moves, as in row * size + column"
+            if self._numbering:
+                actions = attempt("hashing the actions", self._numbering.numbers, given)
+                actions = sorted(actions) if unordered else actions
+            else:
+                actions = list(map(index, given))
+        except (TypeError, InputError) as error:
+            if not isinstance(error.__cause__ or error, TypeError):
+                raise
+            fix = (
+                "return a list of actions that can be hashed, such as integers, text or tuples"
+                if self._numbering or not isinstance(given, list)
+                else "the game's first actions were integers, so all must be"
+            )
             raise self._nonsense("legal_actions", given, fix) from None
         if not actions and (seat := self.to_move()) is not None:
             fix = (
@@ -85,8 +103,22 @@ class UserState(State):
             raise self._nonsense("legal_actions", given, "number the moves within ±(2^63 - 1)")
         return actions
 
+    def own_action(self, action: int) -> Any:
+        """The user's own value for a legal action."""
+        if not self._numbering:
+            return action
+        with suppress(KeyError):
+            return self._numbering.moves([action])[0]
+        if action not in self.legal_actions():  # Which also makes its moves known to this process.
+            raise ValueError(f"action {action!r} is not legal here")
+        return self._numbering.moves([action])[0]
+
+    def action_number(self, move: Any) -> int:
+        """The other way round. Raises TypeError for what could be no move of this game's."""
+        return self._numbering.numbers([move])[0] if self._numbering else index(move)
+
     def play(self, action: int) -> None:
-        attempt("play({})", self.inner.play, action)
+        attempt("play({})", self.inner.play, self.own_action(action))
 
     def winner(self) -> int | None:
         seat = attempt("winner()", self.inner.winner)
@@ -125,7 +157,8 @@ class UserState(State):
         return rows
 
     def action_name(self, action: int) -> str:
-        return str(self._action_name(action))
+        own = self.own_action(action)
+        return str(self._action_name(own)) if defines(self.inner, "action_name") else text_of(own)
 
     def render(self, seat: int | None = None) -> str:
         own = getattr(self.inner, "render", None)
@@ -158,7 +191,7 @@ class UserState(State):
             raise self._nonsense(
                 "search_copy", twin, "return a new state, and leave this one alone"
             )
-        return UserState(twin, self._hidden)
+        return UserState(twin, self._hidden, self._numbering)
 
     _scores = _optional("scores")
     _action_features = _optional("action_features")

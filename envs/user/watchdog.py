@@ -18,7 +18,7 @@ from types import FrameType
 from typing import Any
 
 from ..core import STALL_SECONDS, InputError
-from .blame import STALLED, Stalled, at_line, attempt
+from .blame import STALLED, Stalled, at_line, attempt, attempt_each
 
 _TICK = 0.25
 _HINT_SECONDS = 10
@@ -64,22 +64,25 @@ def _refuse(
 
 def _call_in(frame: FrameType | None) -> FrameType | None:
     """The innermost call of a user's code on this stack."""
-    while frame and frame.f_code is not attempt.__code__:
+    while frame and frame.f_code not in (attempt.__code__, attempt_each.__code__):
         frame = frame.f_back
     return frame
 
 
 def _watch(wakes: bool) -> None:
     # Ticks and not the clock, so that a laptop's sleep is not taken for a hang.
-    began: dict[FrameType, int] = {}
+    began: dict[tuple[FrameType, int], int] = {}
     for tick in itertools.count():
         time.sleep(_TICK)
-        stacks = sys._current_frames().items()
-        calls = {call: (thread, top) for thread, top in stacks if (call := _call_in(top))}
+        calls = {
+            (call, len(call.f_locals.get("results", ()))): (thread, top)
+            for thread, top in sys._current_frames().items()
+            if (call := _call_in(top))
+        }
         began = {call: began.get(call, tick) for call in calls}
         for call, (thread, top) in calls.items():
             if seconds := (tick - began[call]) * _TICK:
-                _attend(call, top, thread, seconds, wakes)
+                _attend(call[0], top, thread, seconds, wakes)
 
 
 def _attend(call: FrameType, top: FrameType, thread: int, seconds: float, wakes: bool) -> None:

@@ -18,7 +18,7 @@ JOB_GAMES = 50
 _SPOT_CHECKS = 12
 
 
-class Batch(Work[Tally]):
+class Simulation(Work[Tally]):
     """`rows=False` leaves out the count of the table's rows, which a sweep has no use for."""
 
     totals_type = Tally

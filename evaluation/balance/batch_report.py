@@ -11,7 +11,7 @@ from ..play import MOST_PLIES, Viewer
 from ..presentation.pages import page
 from ..presentation.wording import columns, interval_text, label, listed, metric_text
 from ..running import Arena
-from .batch import Batch
+from .batch import Simulation
 from .metrics import METRICS, Metrics, summarise
 from .setup import FORMAT, SETUP, Setup, batch_command, game_moves, restore_setup, setup_files
 
@@ -84,7 +84,7 @@ def batch_text(batch: Metrics, out: Path) -> str:
 
 def report_batch(setup: Setup, arena: Arena, plots: bool = True) -> str:
     """Play the batch, write its files, and return a summary."""
-    arena.run([batch := Batch(setup)])
+    arena.run([batch := Simulation(setup)])
     metrics = summarise(setup, batch.tally)
     write_batch(setup, metrics, arena.out, plots)
     out = arena.out.path

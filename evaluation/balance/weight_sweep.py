@@ -11,7 +11,7 @@ from ..ladders import numbers
 from ..play import Duels
 from ..running import Arena
 from ..stats import Change, Estimate, Rate, changes
-from .batch import Batch
+from .batch import Simulation
 from .metrics import Metrics, as_metric, summarise
 from .setup import Setup
 
@@ -160,7 +160,8 @@ def run_sweep(
     table, game = swept_table(setup), setup.game
     tables = {each.fingerprint(game): each for each in (table, *(t.table for t in trials))}
     batches = {
-        key: Batch(replace(setup, players=(each, each)), rows=False) for key, each in tables.items()
+        key: Simulation(replace(setup, players=(each, each)), rows=False)
+        for key, each in tables.items()
     }
     matches = {
         key: Duels(game, {"changed": tables[key], "unchanged": table}, [_PAIR], setup.deal)

@@ -14,7 +14,7 @@ from .levers import levers
 from .request import SMALLEST_STEP, Request
 from .tier_search import Found, Gauge, find_tier
 
-_YARDSTICK = 0.7
+YARDSTICK = 0.7
 _MOST_ROUNDS = 8
 
 
@@ -25,14 +25,17 @@ class Design:
     targets: list[list[float] | None] = field(default_factory=list)
     """For each step, by board. None for one that takes what is left."""
     unmet: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    names: Sequence[str] = ()
+    """Of the tiers, weakest first. Without enough, each is called by its place."""
 
 
-def _logit(share: float) -> float:
+def logit(share: float) -> float:
     share = min(max(share, 0.002), 0.998)
     return math.log(share / (1 - share))
 
 
-def _share(logit: float) -> float:
+def share_of(logit: float) -> float:
     return 1 / (1 + math.exp(-logit))
 
 
@@ -66,11 +69,12 @@ class _Climb:
         last = self.found[-1] if self.found else None
         tier = find_tier(self.gauge, self.levers, self.players, last, target)
         if tier is None:
-            self.stuck = _logit(left) > _logit(target) + _logit(0.65)
+            self.stuck = logit(left) > logit(target) + logit(0.65)
             return False
         if self.gauge.share(self.top, tier.setting.player, SMALLEST_STEP).value < SMALLEST_STEP:
             return False
         self.found.append(tier)
+        self.gauge.arena.note(f"{self.where}, a tier could be {tier.setting.text}.")
         return True
 
     def stuck_text(self, target: float) -> str:
@@ -90,9 +94,9 @@ def design_ladder(request: Request, arena: Arena) -> Design:
     if not any(levers(span, gauges[0].game) for span in spans):
         raise InputError(
             f"there is no lever between {request.fixed[0]} and {request.fixed[-1]}: calibration "
-            "needs a weights table, a network or a search player to weaken"
+            "needs a weights table, a network, a search player or a bot with a `lever` to weaken"
         )
-    design = Design([spans[0][0]])
+    design = Design([spans[0][0]], names=request.names)
     counts = _share_out(request.tiers, gauges, spans, design) if request.tiers else []
     below: list[list[Player]] = [[] for _ in gauges]
     for number, span in enumerate(spans):
@@ -154,14 +158,14 @@ def _share_out(
                 gauge, deal=replace(gauge.deal, games=min(300, gauge.deal.games)), tolerance=0.12
             )
             climb = _Climb(rough, span, [])
-            while len(climb.found) < MAX_PLAYERS and climb.rise(_YARDSTICK):
+            while len(climb.found) < MAX_PLAYERS and climb.rise(YARDSTICK):
                 pass
-            rooms[-1].append(len(climb.found) * _logit(_YARDSTICK) + _logit(climb.left(0.5, 1)))
+            rooms[-1].append(len(climb.found) * logit(YARDSTICK) + logit(climb.left(0.5, 1)))
             gauge.asked, gauge.advice = rough.asked, rough.advice
     counts = [1] * len(spans)
     while sum(counts) < tiers - 1:
         widest = max(range(len(spans)), key=lambda i: min(rooms[i]) / (counts[i] + 1))
-        if min(rooms[widest]) / (counts[widest] + 1) < _logit(SMALLEST_STEP):
+        if min(rooms[widest]) / (counts[widest] + 1) < logit(SMALLEST_STEP):
             game = gauges[rooms[widest].index(min(rooms[widest]))].game
             design.unmet.append(
                 f"{game.board_name(game.board)} has room for {sum(counts) + 1} tiers, not {tiers}, "
@@ -190,16 +194,16 @@ def _even_out(climb: _Climb, steps: int, room: float) -> float:
     size, tolerance = room / steps, climb.gauge.tolerance
     attempts: list[tuple[int, float, float, list[Found]]] = []
     for _ in range(_MOST_ROUNDS if steps > 1 else 0):
-        climb.found, target = [], _share(size)
+        climb.found, target = [], share_of(size)
         while len(climb.found) < steps - 1 and climb.rise(target):
             pass
         left, missing = climb.left(target, 0.1), steps - 1 - len(climb.found)
         attempts.append((missing, abs(left - target), target, climb.found))
         if not missing and abs(left - target) <= tolerance / 2:
             break
-        size = (len(climb.found) * size + _logit(left)) / steps
-        size = max(size * (0.9 if climb.stuck else 1), _logit(SMALLEST_STEP))
+        size = (len(climb.found) * size + logit(left)) / steps
+        size = max(size * (0.9 if climb.stuck else 1), logit(SMALLEST_STEP))
     if not attempts:
-        return _share(size)
+        return share_of(size)
     _, _, target, climb.found = min(attempts, key=lambda attempt: attempt[:2])
     return target

@@ -8,9 +8,11 @@ from typing import Any
 
 import tomlkit
 
+from ...agents.core import Player
 from ...agents.shipped import load_player, shipped_names
 from ...agents.tables import Section, Table, table_text
 from ...envs.core import Game, relative
+from ...envs.io import read_bytes
 from ..ladders import Entrant, Ladder
 from ..ladders.ladder_file import FORMAT
 from .design import Design
@@ -18,6 +20,8 @@ from .tier_search import Found
 
 
 def tier_names(design: Design) -> list[str]:
+    if len(design.names) == len(design.tiers):
+        return list(design.names)
     taken = {tier.name.casefold() for tier in design.tiers if isinstance(tier, Entrant)}
     names = []
     for number, tier in enumerate(design.tiers, 1):
@@ -78,9 +82,19 @@ def _merged(tables: Mapping[str, Table], game: Game) -> Table:
 
 def design_files(
     design: Design, ladder: Ladder, folder: Path, command: str
-) -> tuple[dict[str, str], list[dict]]:
-    """The tables' files, and a [[player]] section for each tier."""
-    files: dict[str, str] = {}
+) -> tuple[dict[str, str | bytes], list[dict]]:
+    """The players' files, and a [[player]] section for each tier."""
+    files: dict[str, str | bytes] = {}
+
+    def copied(player: Player) -> dict[str, Any] | None:
+        """A training run's folder is replaced by the next run, so the ladder gets a copy."""
+        if not (own := player.own_file()):
+            return None
+        path, content = own[0], read_bytes(own[0], 2**31)
+        stem = f"generation-{path.stem}" if path.stem.isdecimal() else path.stem
+        while files.setdefault(f"{stem}.npz", content) != content:
+            stem += "-b"
+        return {"network": f"{stem}.npz", **own[1]}
 
     def saved(name: str, table: Table, heading: str) -> dict[str, Any]:
         stem = re.sub(r"[^a-z0-9-]+", "-", name.lower()).strip("-") or "table"
@@ -103,9 +117,9 @@ def design_files(
             name, replace(_merged(tables, ladder.game), origin={"command": command}), heading
         )
         keys = [
-            s.player.ladder_keys() or _reference(s.like, ladder, folder) | dict(s.keys or {})
-            if s.like
-            else table
+            copied(s.player)
+            or s.player.ladder_keys()
+            or (_reference(s.like, ladder, folder) | dict(s.keys or {}) if s.like else table)
             for s in settings.values()
         ]
         others = {board: own for board, own in zip(settings, keys, strict=True) if own != keys[-1]}
@@ -118,14 +132,14 @@ def design_files(
         elif table := tier.player.as_table():
             keys = saved(name, table, f"{name}, as it was when this ladder was calibrated.")
         else:
-            keys = _reference(tier, ladder, folder)
+            keys = copied(tier.player) or _reference(tier, ladder, folder)
         sections.append({"name": name, **keys})
     return files, sections
 
 
 def ladder_text(
     ladder: Ladder, folder: Path, sections: Sequence[Mapping[str, Any]], claims: Mapping[str, Any],
-    comments: Sequence[str],
+    comments: Sequence[str], max_games: int | None = None,
 ) -> str:  # fmt: skip
     assert ladder.game.reference
     data: dict[str, Any] = {"format": FORMAT, **ladder.game.reference.ladder_keys(folder)}
@@ -133,6 +147,7 @@ def ladder_text(
     data |= {
         "opening_plies": ladder.deal.opening_plies,
         "until_decided": True,
+        **({"max_games": max_games} if max_games else {}),
         **ladder.deal.cap(),
         **({"forfeit": True} if ladder.deal.forfeits else {}),
         "verdict": claims,

@@ -1,10 +1,13 @@
 """`calibrate`: the search, and a tournament that confirms it on unseen games."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from ...agents.core import Player
 from ...agents.shipped import LADDER
 from ...agents.tables import Table
 from ...envs.core import InputError
@@ -26,13 +29,17 @@ from ..verdicts import (
 from .blunders import worst_blunders
 from .design import Design, design_ladder
 from .files import design_files, ladder_text, tier_names
+from .levers import earlier_selves
 from .request import Request, request_command
+from .standings import standings
 
 
 @dataclass(frozen=True)
 class Calibration:
     verdict: Verdict
     section: CalibrationSection
+    first_round: Results
+    """Before any cell played on."""
 
     def text(self) -> str:
         """For the terminal."""
@@ -49,11 +56,11 @@ class Calibration:
         lines = [headline(self.verdict)]
         lines += [finding.text for finding in findings(self.verdict) if finding.kind == "flag"]
         lines += [*section.notes, *(f"Not as asked: {line}" for line in section.unmet)]
-        tables = (
-            [figure_table(steps), figure_table(tiers, 3)]
-            if section.tiers
-            else [figure_table(steps)]
-        )
+        tables = [figure_table(steps), *([figure_table(tiers, 3)] if section.tiers else [])]
+        if found := section.standings:
+            rows = [[s.name, s.board, s.place, *s.shares.values()] for s in found]
+            header = ["against the old tiers", "board", "stands", *found[0].shares]
+            tables.append(figure_table([header, *rows], 3))
         return "\n\n".join([*tables, "\n".join(lines)])
 
 
@@ -62,18 +69,35 @@ def calibrate(request: Request, arena: Arena, plots: bool = True) -> Calibration
     source, command, folder = request.ladder, request_command(request), arena.out.path
     if (file := source.origin.get("path")) and Path(file).resolve().parent == folder.resolve():
         raise InputError(f"{folder}: holds the ladder that is being calibrated; use another --out")
-    path = folder / LADDER
-    design = design_ladder(request, arena)
-    before = [
-        Duels(g, source.players, [(b, a) for a, b in pairwise(source.players)], source.deal)
-        for g in source.games
-    ]
-    arena.run(before)
-    tables, sections = design_files(design, source, folder, command)
-    claims, comments = _claims(design), [f"Made by: {command}"]
-    files = {**tables, LADDER: ladder_text(source, folder, sections, claims, comments)}
+    design, full = design_ladder(request, arena), request_command(request, no_plots=not plots)
+    pairs = [(b, a) for a, b in pairwise(source.players)]
+    arena.run(duels := [Duels(game, source.players, pairs, source.deal) for game in source.games])
+    before = [_step(a, b, [each.share(b, a) for each in duels]) for b, a in pairs]
+    known = {"before": before, "old": _old_tiers(request), "tolerance": request.tolerance}
+    return prove_design(design, source, arena, command, full, plots=plots, **known)
+
+
+def _old_tiers(request: Request) -> dict[str, Player]:
+    """All those of a user's own ladder, and of any other, those that were calibrated between."""
+    ladder = request.ladder
+    if ladder.origin.get("path"):
+        given: Any = {**ladder.origin, "players": None}
+        ladder = load_ladder(**given)
+    return {name: ladder.player(name) for name in ladder.tiers}
+
+
+def prove_design(
+    design: Design, source: Ladder, arena: Arena, made_by: str, command: str, *, plots: bool,
+    tolerance: float, before: Sequence[StepShares] = (), old: Mapping[str, Player] | None = None,
+    max_games: int | None = None, **record: Any,
+) -> Calibration:  # fmt: skip
+    """Write a design, and play what was written. `record` joins the run's record."""
+    folder, path = arena.out.path, arena.out.path / LADDER
+    tables, sections = design_files(design, source, folder, made_by)
+    claims, comments = _claims(design), [f"Made by: {made_by}"]
+    files = {**tables, LADDER: ladder_text(source, folder, sections, claims, comments, max_games)}
     arena.out.write(files, players=files)
-    results = next(tournament_rounds(load_ladder(path), arena))
+    results = first_round = next(tournament_rounds(load_ladder(path), arena))
 
     # The order of the tiers is what was asked for. Any other claim is made only if it is true.
     unproved = [(s.number, j.claim) for s, j in judge(results).deciding if j.status != "holds"]
@@ -87,7 +111,7 @@ def calibrate(request: Request, arena: Arena, plots: bool = True) -> Calibration
                 claims[key] = {"steps": kept}
             else:
                 claims["claims"].remove(claim)
-    text = ladder_text(source, folder, sections, claims, comments + notes)
+    text = ladder_text(source, folder, sections, claims, comments + notes, max_games)
     arena.out.write({LADDER: text}, players=[LADDER])
     ladder = load_ladder(path)
     stated = Claims(**claims).model_dump(exclude_defaults=True)
@@ -95,21 +119,29 @@ def calibrate(request: Request, arena: Arena, plots: bool = True) -> Calibration
     if verdict.status == "undecided":  # As a tournament of this ladder will, play on.
         verdict = judge(results := play_tournament(ladder, arena))
     names = ladder.tiers
+    new = [
+        n
+        for n, t in zip(names, design.tiers, strict=True)
+        if not isinstance(t, Entrant) or t.name != n
+    ]
+    stand = standings(ladder, new, old or {}, arena)
     section = CalibrationSection(
         boards=results.data["board_names"],
         marks=(ladder.claims.filler, ladder.claims.wall),
-        before=[_step(a, b, [d.share(b, a) for d in before]) for a, b in pairwise(source.players)],
+        before=list(before),
         after=[
             _step(a, b, [results.share(board, b, a) for board in ladder.boards], target is None)
             for (a, b), target in zip(pairwise(names), design.targets, strict=True)
         ],
-        tiers=_tiers(design, source),
-        unmet=design.unmet + _misses(design, verdict, request.tolerance),
-        notes=notes,
+        tiers=_tiers(design, source, arena),
+        unmet=design.unmet + _misses(design, verdict, tolerance),
+        notes=[*design.notes, *notes, *(each.warning for each in stand if each.warning)],
+        standings=stand,
     )
-    command = request_command(request, no_plots=not plots)
-    write_tournament(verdict, ladder, arena.out, plots=plots, calibration=section, command=command)
-    return Calibration(verdict, section)
+    write_tournament(
+        verdict, ladder, arena.out, plots=plots, calibration=section, command=command, **record
+    )
+    return Calibration(verdict, section, first_round)
 
 
 def _claims(design: Design) -> dict[str, Any]:
@@ -126,27 +158,27 @@ def _step(lower: str, upper: str, shares: list[Estimate], remainder: bool = Fals
     return StepShares(f"{upper} over {lower}", *forms, remainder)
 
 
-def _tiers(design: Design, ladder: Ladder) -> list[NewTier]:
+def _tiers(design: Design, ladder: Ladder, arena: Arena) -> list[NewTier]:
     """What each new tier is on each board, and its worst blunders there."""
     top = ladder.entrants[-1]
     # Playing whole games on from each move is too slow for a player that searches.
     quick = [e for e in ladder.entrants if e.player.adjustable == ("temperature",)]
+    quick += [Entrant(s.text, s.player) for s in earlier_selves(top, ladder.games[0])[-1:]]
     finisher = quick[-1] if quick else Entrant("random", Table())
-    unit = "points" if ladder.game.has_score else "of a win"
-    return [
-        NewTier(
-            name=name,
-            board=game.board_name(game.board),
-            text=found.setting.text,
-            judge=top.name,
-            unit=f"{unit} with {finisher.name} playing on",
-            blunders=worst_blunders(
-                game, found.setting.player, top.player, finisher.player, ladder.deal
-            ),
-        )
+    unit = f"{'points' if ladder.game.has_score else 'of a win'} with {finisher.name} playing on"
+    pool, others = arena.pool(ladder.game.engine is not None), (top.player, finisher.player)
+    asked = [
+        (name, game, found.setting)
         for name, tier in zip(tier_names(design), design.tiers, strict=True)
         if not isinstance(tier, Entrant)
         for game, found in zip(ladder.games, tier, strict=True)
+    ]
+    jobs = [
+        pool.submit(partial(worst_blunders, g, s.player, *others, ladder.deal)) for _, g, s in asked
+    ]
+    return [
+        NewTier(name, game.board_name(game.board), setting.text, top.name, unit, blunders())
+        for (name, game, setting), blunders in zip(asked, jobs, strict=True)
     ]
 
 

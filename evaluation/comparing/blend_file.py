@@ -95,7 +95,7 @@ class BlendSweep(BaseModel):
 
 def sweep_record(curves: Sequence[Curve], ladder: Ladder, plots: bool) -> BlendSweep:
     ends, given = list(ladder.players), dict(ladder.origin)
-    deciding = ladder.claims.deciding_boards("order", ladder.boards)
+    deciding = ladder.deciding_boards
     proposed = even_amounts([curve for curve in curves if curve.board in deciding])
     path, named = ladder.origin.get("path"), ladder.origin.get("players") or ends
     del given["path"], given["players"]

@@ -1,4 +1,4 @@
-"""Is a retrained table stronger than the one that it would replace?"""
+"""Is a retrained player stronger than the one that it would replace?"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -21,7 +21,7 @@ _PICKING_GAMES = 400
 def judge_retrain(ladder: Ladder, name: str, old: Entrant, arena: Arena) -> Retrain:
     """`name` is the new table's in `ladder`. No game here was trained on, or used to pick it."""
     deal = replace(ladder.deal, seed=derive(ladder.deal.seed, "retrain"))
-    deciding = ladder.claims.deciding_boards("order", ladder.boards)
+    deciding = ladder.deciding_boards
     new, games = ladder.player(name), ladder.games
     rest = [ladder.player(tier) for tier in ladder.tiers if tier != name]
     duels = _duels([Series(game, new, old.player, deal) for game in games], len(deciding), arena)
@@ -35,7 +35,7 @@ def judge_retrain(ladder: Ladder, name: str, old: Entrant, arena: Arena) -> Retr
     ]  # fmt: skip
     counted = [board for board in boards if board.decides]
     advice = next((s.advice for s, share in duels if _outcome(share) == "undecided"), "")
-    return Retrain(old.name, *_sentence(counted, old.name, advice), boards)
+    return Retrain(old.name, *_sentence(counted, new.describe()["kind"], old.name, advice), boards)
 
 
 def _outcome(share: Estimate) -> Outcome:
@@ -91,13 +91,15 @@ def _gauntlet(
     ]  # fmt: skip
 
 
-def _sentence(boards: Sequence[BoardOutcome], old: str, advice: str) -> tuple[Outcome, str]:
+def _sentence(
+    boards: Sequence[BoardOutcome], kind: str, old: str, advice: str
+) -> tuple[Outcome, str]:
     def shares(some: Sequence[BoardOutcome]) -> str:
         texts = (f"{percent(board.share.value)} on {board.name}" for board in some)
         return listed(text.removesuffix(" on default") for text in texts)
 
     found = {board.outcome for board in boards}
-    takes = f"the new table takes {shares(boards)} from {old}"
+    takes = f"the new {kind} takes {shares(boards)} from {old}"
     if {"stronger", "weaker"} <= found:
         return "mixed", f"Mixed by board, so choose with care: {takes}."
     if "weaker" in found:
@@ -120,7 +122,7 @@ def _sentence(boards: Sequence[BoardOutcome], old: str, advice: str) -> tuple[Ou
 def pick_best(ladder: Ladder, tables: Mapping[str, Player], arena: Arena) -> dict[str, float]:
     """Each table's mean share against the others on the deciding boards, best first."""
     deal = replace(ladder.deal, games=_PICKING_GAMES, seed=derive(ladder.deal.seed, "picking"))
-    deciding = ladder.claims.deciding_boards("order", ladder.boards)
+    deciding = ladder.deciding_boards
     boards = [Duels(ladder.game.on(b), tables, [*combinations(tables, 2)], deal) for b in deciding]
     arena.run(boards)
     means = {

@@ -85,6 +85,10 @@ def snapshot(results: Results, verdict: Verdict, ladder: Ladder) -> Baseline:
 
 
 def save_baseline(baseline: Baseline, path: Path) -> None:
+    write_file(path, baseline_text(baseline))
+
+
+def baseline_text(baseline: Baseline) -> str:
     data = {
         "format": FORMAT,
         "settings": baseline.settings,
@@ -94,7 +98,7 @@ def save_baseline(baseline: Baseline, path: Path) -> None:
         "columns": ["board", "first", "second", *BaselineCell._fields],
         "cells": [[*key, *cell] for key, cell in baseline.cells.items()],
     }
-    write_file(path, lined_json(data))
+    return lined_json(data)
 
 
 @dataclass

@@ -17,6 +17,7 @@ from .run_sections import (
     NewTier,
     Outcome,
     Retrain,
+    Standing,
     StepShares,
     TrainingSection,
 )

@@ -67,6 +67,11 @@ class Ladder:
         return [self.game.on(board) for board in self.boards]
 
     @property
+    def deciding_boards(self) -> list[Board]:
+        """Those on which the tiers must be in order."""
+        return self.claims.deciding_boards("order", self.boards)
+
+    @property
     def players(self) -> dict[str, Player]:
         return {entrant.name: entrant.player for entrant in self.entrants}
 

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from ...agents.core import Player
-from ...agents.kinds import KINDS, Kind, build_player
+from ...agents.kinds import KINDS, Kind, adjusted_by, build_player
 from ...agents.shipped import is_path, load_player, shipped_blends, shipped_names
 from ...agents.simple.per_board import PerBoard
 from ...agents.tables import blend, require_table
@@ -95,7 +95,11 @@ class Roster:
     def _build(self, name: str) -> Entrant:
         section, probe = self.sections.get(name, {}), self._probes.get(name)
         if name in self._replaced:
-            return Entrant(name, self._replaced[name], bool(probe))
+            player = self._replaced[name]
+            kept = {key: section[key] for key in player.kept_when_replaced if key in section}
+            return Entrant(
+                name, adjusted_by(kept, player, f"{self.source}: player {name!r}"), bool(probe)
+            )
         if not section and (recipe := shipped_blends(self.game).get(name)):
             # It is the shipped blend, so it follows only those ends that are shipped players.
             own = tuple(end for end in recipe[:2] if self.sections.get(end) == {})

@@ -8,7 +8,7 @@ from ..stats import Estimate
 
 @dataclass
 class Checkup:
-    """The table in training, after so many steps."""
+    """The player in training, after so many steps."""
 
     steps: int
     win_rate: dict[str, float]
@@ -16,6 +16,8 @@ class Checkup:
     weights: dict[str, float]
     old_share: dict[str, float] = field(default_factory=dict)
     """Against the table that it would replace, by board."""
+    half_share: dict[str, float] = field(default_factory=dict)
+    """A network's against itself after half of the training so far, by board."""
 
 
 @dataclass
@@ -59,6 +61,8 @@ class Retrain:
 @dataclass
 class TrainingSection:
     curves: LearningCurves
+    kind: str = "table"
+    """What was trained: a table or a network."""
     against: Against | None = None
     retrain: Retrain | None = None
     weights: dict[str, tuple[float | None, float]] = field(default_factory=dict)
@@ -106,6 +110,17 @@ class NewTier:
 
 
 @dataclass
+class Standing:
+    """A new tier on one board, against the tiers that the ladder had before."""
+
+    name: str
+    board: str
+    shares: dict[str, str]
+    place: str
+    warning: str
+
+
+@dataclass
 class CalibrationSection:
     boards: list[str]
     marks: tuple[float, float]
@@ -116,6 +131,7 @@ class CalibrationSection:
     unmet: list[str]
     """Empty if the request was met."""
     notes: list[str]
+    standings: list[Standing] = field(default_factory=list)
 
 
 @dataclass

@@ -2,19 +2,25 @@
 
 import re
 import textwrap
+import time
 from pathlib import Path
 
+import loky
 import tomlkit
 
 from ...agents.shipped import LADDER
-from ...envs.core import Game, InputError
+from ...envs.core import Game, InputError, draw
 from ...envs.io import decode, read_bytes, write_output
 from ...envs.registry import DEFAULT_GAME, make_game
-from ...envs.user.checking import check_game
+from ...envs.user.checking import require_sound
+from ..presentation.wording import duration
 
 _UNTIL_DECIDED = "until_decided = true  # and more where a claim is still open"
-_SEARCH_TIERS = {"easy": 4, "medium": 10, "hard": 80}
-"""The second step is the wider, as the verdict asks by default."""
+_SIZES = ((50, (4, 10, 80)), (50, (2, 5, 30)), (20, (2, 5, 30)), (20, (1, 3, 12)), (10, (1, 2, 6)))
+"""Games, and the tiers' simulations. The second step is the wider, as the verdict asks."""
+_LONGEST = 2000
+_PATIENCE = 240
+"""Seconds, for the tournament of a starter."""
 
 
 def write_starter(name: str | None, out: Path, force: bool = False) -> str:
@@ -23,39 +29,59 @@ def write_starter(name: str | None, out: Path, force: bool = False) -> str:
     game = make_game(name)
     if path.exists() and not force:
         raise InputError(f"{path}: is already there; add --force to replace it, or choose --out")
-    if game.source_digest and (check := check_game(game, games=3)).mistakes:
-        raise InputError(
-            "\n".join([f"{name} has a mistake; mend it first", *check.mistake_lines()])
-        )
+    require_sound(game)
     shipped = game.players_folder / LADDER
+    advice = ""
     if game.name == name and shipped.is_file():
         text = re.sub(r"(?m)^games = .*", rf"\g<0>\n{_UNTIL_DECIDED}", decode(read_bytes(shipped)))
     else:
-        text = _starter(game, path.parent)
+        text, advice = _starter(game, path.parent)
     write_output(path, text + _examples(game))
-    return f"Wrote {path} for {game.name}. Next:  ladderproof tournament {path}"
+    return f"Wrote {path} for {game.name}. Next:  ladderproof tournament {path}{advice}"
 
 
-def _starter(game: Game, folder: Path) -> str:
+def _starter(game: Game, folder: Path) -> tuple[str, str]:
+    """The ladder, sized by how quick the game is, and what to say of that."""
     assert game.reference
+    unit = 0 if game.copy_fault else sum(_search_seconds(game.on(b)) for b in game.default_boards)
+    # Each tier has six sides of a round robin, and plays itself once more.
+    costs = {size: 8 * size[0] * sum(size[1]) * unit / loky.cpu_count() for size in _SIZES}
+    games, budgets = next((size for size in _SIZES if costs[size] <= _PATIENCE), _SIZES[-1])
+    seconds = costs[games, budgets]
+    is_full = (games, budgets) == _SIZES[0]
     lines = [
         "# Players stand weakest first. Paths are relative to this file.",
         "# A ladder file that names code runs that code.",
         "format = 1",
         *(f"{key} = {_toml(value)}" for key, value in game.reference.ladder_keys(folder).items()),
         f"boards = {_toml(list(game.default_boards))}",
-        "games = 50  # per seat, for each pair of players on each board",
-        _UNTIL_DECIDED,
+        f"games = {games}  # per seat, for each pair of players on each board",
+        _UNTIL_DECIDED if is_full else f"# {_UNTIL_DECIDED}",
         "seed = 42",
     ]
     if game.copy_fault:
         why = textwrap.wrap(f"Search can't play, so add your own tiers. {game.copy_fault}", 98)
         lines += ["", *(f"# {line}" for line in why)]
-        return "\n".join([*lines, "[[player]]", 'name = "random"', ""])
+        return "\n".join([*lines, "[[player]]", 'name = "random"', ""]), ""
     lines += ["", "# Search needs no features. Its number is the simulations per move."]
-    for tier, simulations in _SEARCH_TIERS.items():
+    for tier, simulations in zip(("easy", "medium", "hard"), budgets, strict=True):
         lines += ["[[player]]", f'name = "{tier}"', f"mcts = {simulations}", ""]
-    return "\n".join(lines)
+    advice = (
+        f"\nSearch is slow in this game, so the ladder is a small one, and takes about "
+        f"{duration(seconds)}. `ladderproof build` makes tiers that are stronger and far quicker."
+    )
+    return "\n".join(lines), "" if is_full else advice
+
+
+def _search_seconds(game: Game) -> float:
+    """For one side of a game, at one simulation a move: a copy, and half a game at random."""
+    began, plies, games = time.perf_counter(), 0, 0
+    while games < 50 and (not games or time.perf_counter() < began + 0.5):
+        state, games = game.new_state(games).search_copy(games), games + 1
+        while state.to_move() is not None and plies < games * _LONGEST:
+            legal = state.legal_actions()
+            state.play(legal[draw(games, plies := plies + 1) % len(legal)])
+    return (time.perf_counter() - began) / games * plies / games / 4
 
 
 def _examples(game: Game) -> str:
@@ -66,6 +92,7 @@ def _examples(game: Game) -> str:
             f"#   weights = {{ {weights} }}",
             '#   weights = "runs/hard/hard.toml"    from `ladderproof train hard`',
         ]
+    lines.append('#   network = "runs/elite/elite.npz"   from `ladderproof train elite`')
     lines += ['#   command = ["node", "bot.js"]', '#   python = "bot.py:choose"', ""]
     return "\n".join(lines)
 

@@ -1,8 +1,9 @@
 """Playing games between players, and adding them up."""
 
 from .deal import Deal
-from .duels import Duels, Series
+from .duels import Duels, Series, duel
 from .game_log import LOG, GameLog
+from .in_step import Forfeit
 from .independence import (
     DISTINCT_CAP,
     independent,
@@ -12,9 +13,10 @@ from .independence import (
     repeats_advice,
 )
 from .match_job import Pair
-from .matches import CellTerm, Matches, both_seats
-from .outcomes import SCORE_SCALE, Example
-from .playing import Forfeit, mean_lead, play_both_seats, play_game, play_games
+from .matches import FIRST_BLOCK, CellTerm, Matches, both_seats
+from .outcomes import SCORE_SCALE, Example, Outcomes
+from .playing import mean_lead, play_both_seats, play_game, play_games
+from .solver import USUAL_BUDGET, OutOfReach, Solver, why_unsolvable
 from .totals import CellTotals, PairTotals
-from .transcript import still_fits, transcript
+from .transcript import still_fits, transcript, walk
 from .viewer import MOST_PLIES, Viewer

@@ -9,8 +9,9 @@ from ...agents.core import Player, PlayerFailure
 from ...envs.core import Game, InputError, game_seeds
 from ..running import lent_agent
 from .deal import Deal
+from .in_step import Forfeit
 from .outcomes import Example, Outcomes
-from .playing import Forfeit, play_games
+from .playing import play_games
 
 Pair = tuple[str, str]
 

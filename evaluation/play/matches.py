@@ -28,6 +28,7 @@ FIRST_BLOCK = 50
 """The games that are played twice on request, and that the typical game is chosen from."""
 _BLOCK_GAMES = 200_000
 """Games of all cells held in memory at once, at the most."""
+_SMALLEST_JOB = 10
 _SPOT_CHECKS = 24
 """About this many saved games are played again before a run is resumed."""
 
@@ -101,7 +102,8 @@ class Matches(Work[MatchTotals]):
         }
         for agent in agents.values():
             agent.close()
-        cheap = self.compiled or all(isinstance(a.compiled, Linear) for a in agents.values())
+        searches = any(player.plays_on_copies for player in players.values())
+        cheap = self.compiled or (all(a.in_step for a in agents.values()) and not searches)
         most = 4096 if len(self._quick) == len(players) else 400 if cheap else FIRST_BLOCK
         self._block = min(most, max(FIRST_BLOCK, _BLOCK_GAMES // len(self.cells)))
         self._first = self._folded = 0
@@ -140,15 +142,22 @@ class Matches(Work[MatchTotals]):
             spans: list[Span] = []
             for pair, again in wanted:
                 have = kept.get((pair, again), 0)
-                if have < size:
-                    spans.append(Span(pair, start + have, size - have, again))
+                quick = self._quick.issuperset(pair)
+                piece = size if quick else self._piece(size, len(wanted))
+                for first in range(have, size, piece):
+                    spans.append(Span(pair, start + first, min(piece, size - first), again))
                     # Quick cells share a job, or handing jobs out would cost more than playing.
-                    if not self._quick.issuperset(pair) or len(spans) * size >= 2048:
+                    if not quick or len(spans) * size >= 2048:
                         yield self._job(spans)
                         spans = []
             if spans:
                 yield self._job(spans)
             start, kept = start + size, {}
+
+    def _piece(self, size: int, cells: int) -> int:
+        """The games in a job. Work that is too small for every core is cut finer."""
+        games = (self.deal.games - self._first) * cells
+        return min(size, max(-(-games // self.least_jobs), _SMALLEST_JOB))
 
     def _job(self, spans: list[Span]) -> Callable[[], Any]:
         names = dict.fromkeys(name for span in spans for name in span.pair)

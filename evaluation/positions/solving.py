@@ -3,12 +3,22 @@
 from collections.abc import Sequence
 
 from ...envs.core import Game, InputError, State, play_typed
+from ..play import USUAL_BUDGET, OutOfReach, Solver
 
 
-def solve_moves(game: Game, moves: Sequence[str], budget: int | None = None) -> tuple[State, int]:
-    """The position, and its final score difference with perfect play, first player minus second."""
-    if game.engine is None:
-        raise InputError(f"{game.name} has no solver: name a game whose compiled engine has one")
+def solve_moves(game: Game, moves: Sequence[str], budget: int | None = None) -> tuple[State, float]:
+    """The position, and its value with perfect play, as `Solver` gives it."""
+    solver = None if game.engine and game.engine.solvable_plies else Solver(game)
     state = game.new_state(0)
     play_typed(state, moves)
-    return state, int(game.engine.solve(game.engine.position(state), budget)[0])
+    if not solver:
+        assert game.engine
+        return state, int(game.engine.solve(game.engine.position(state), budget)[0])
+    solver.left = budget = USUAL_BUDGET if budget is None else budget
+    try:
+        return state, solver.value(state)
+    except OutOfReach as reason:
+        raise InputError(
+            f"this position can't be solved in {budget:,} positions, since {reason}: "
+            "give a later one with --moves, a smaller --board, or a larger --budget"
+        ) from None

@@ -107,3 +107,10 @@ def tier_name(name: str) -> str:
 
 def short(name: str, most: int = 36) -> str:
     return name if len(name) <= most else name[: most - 1] + "…"
+
+
+def duration(seconds: float) -> str:
+    """To two figures, in the unit that suits."""
+    units = (("h", 3600, 1.5), ("min", 60, 1.5), ("s", 1, 1), ("ms", 1e-3, 1), ("µs", 1e-6, 0))
+    name, size = next((name, size) for name, size, least in units if seconds >= least * size)
+    return f"{float(f'{seconds / size:.2g}'):g} {name}"

@@ -17,7 +17,8 @@ def mend_command(verdict: Verdict, run: RunRecord | None) -> str:
     # A wall gets tiers inside it. Filler has no room for any, so the whole ladder is respaced.
     is_wall = step.flag == "wall"
     ends = (step.lower, step.upper) if is_wall else (results.tiers[0], results.tiers[-1])
-    if results.roster[ends[1]]["player"]["kind"] not in _ADJUSTABLE:
+    top = results.roster[ends[1]]["player"]
+    if top["kind"] not in _ADJUSTABLE and "lever" not in top:
         return ""
     if not is_wall and len(results.tiers) < 3:
         return ""

@@ -29,7 +29,7 @@ def drawn_files(
 
     heatmaps = tournament_heatmaps(verdict.results, colour_blind)
     pictures = {f"{name}.png": heatmap_png(heatmap) for name, heatmap in heatmaps.items()}
-    if run and run.calibration:
+    if run and run.calibration and run.calibration.before:
         from .calibration_plot import before_and_after_png
 
         pictures["calibration.png"] = before_and_after_png(run.calibration)

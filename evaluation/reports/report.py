@@ -24,7 +24,7 @@ from ..verdicts import (
 from .cell_games import cell_data
 from .heatmaps import Heatmap
 from .mending import mend_command, run_tone
-from .terminal import FIRST_TABLE
+from .terminal import FIRST_TRAINED
 
 
 def _weight_rows(results: Results) -> tuple[list[str], dict[str, list[str]]]:
@@ -73,6 +73,7 @@ def _training(training: TrainingSection | None) -> dict[str, Any]:
         return {n: [(t.steps, vars(t)[key][n]) for t in trials if n in vars(t)[key]] for n in names}
 
     titles = {"old_share": "Share against the old table"}
+    titles["half_share"] = "Share against itself at half the training"
     titles["win_rate"] = f"Win rate against {training.curves.partner}"
     strength = [
         line_chart(title, "steps", [*found.values()], rate=True, level=0.5)
@@ -82,7 +83,7 @@ def _training(training: TrainingSection | None) -> dict[str, Any]:
     weights = [line_chart(row, "steps", [line], level=0) for row, line in lines("weights").items()]
     return {
         "charts": {"strength": strength, "weights": weights},
-        "first_table": FIRST_TABLE,
+        "first_table": FIRST_TRAINED.format(training.kind),
     }
 
 

@@ -3,6 +3,7 @@
 from ...envs.core import InputError
 from ..accuracy import points_lost
 from ..ladders import AccuracySection, Ladder
+from ..play import why_unsolvable
 from ..presentation.wording import percent
 
 
@@ -13,11 +14,13 @@ def accuracy_section(ladder: Ladder) -> AccuracySection:
         for game in ladder.games:
             found = points_lost(game, player, ladder.deal.seed)
             if found is None:
-                raise InputError(f"--accuracy needs an exact solver, and {game.name} has none")
+                why = why_unsolvable(game) or f"no position of {game.name} could be solved"
+                raise InputError(f"--accuracy needs an exact solver, but {why}")
             rows[-1].append(f"{found['points_per_move']:.2f} ({percent(found['perfect'])})")
             reach = max(reach, found["most_empty_squares"])
+    unit = "" if ladder.game.has_score else " A win counts 1, and a loss -1."
     caption = (
         f"Points lost per move against perfect play, with up to {reach} moves left; in brackets, "
-        "the part of moves that were perfect."
+        f"the part of moves that were perfect.{unit}"
     )
     return AccuracySection(caption, rows)

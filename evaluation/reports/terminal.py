@@ -16,7 +16,7 @@ from ..verdicts import RESULTS, Verdict, findings, headline
 from .mending import mend_command
 
 _MOST_FINDINGS = 12
-FIRST_TABLE = "A new table is trained, with no old one to compare it with."
+FIRST_TRAINED = "A new {} is trained, with no old one to compare it with."
 
 
 def verdict_text(verdict: Verdict, mend: str = "") -> str:
@@ -59,7 +59,7 @@ def training_text(training: TrainingSection, ladder: str = "") -> str:
         header = [f"new against {training.against.name}", "share", "score difference"]
         blocks.append(figure_table([header, *training.against.rows]))
     else:
-        blocks.append(FIRST_TABLE)
+        blocks.append(FIRST_TRAINED.format(training.kind))
     if training.seeds:
         shares = (f"{seed} ({percent(share)})" for seed, share in training.seeds.items())
         blocks.append(
@@ -78,7 +78,11 @@ def training_text(training: TrainingSection, ladder: str = "") -> str:
 def tournament_text(verdict: Verdict, run: RunRecord | None, out: Path, plots: bool = True) -> str:
     """The verdict, the sections of `run`, and where the files are."""
     ladder = verdict_text(verdict, mend_command(verdict, run))
-    blocks = [training_text(run.training, ladder) if run and run.training else ladder]
+    blocks = [
+        training_text(run.training, ladder)
+        if run and run.training and not run.calibration
+        else ladder
+    ]
     if run and run.accuracy:
         header = ["", *verdict.results.data["board_names"]]
         blocks.append(f"{run.accuracy.caption}\n{figure_table([header, *run.accuracy.rows])}")

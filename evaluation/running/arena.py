@@ -38,6 +38,7 @@ class Arena:
         scheduler: str | None = None,
         report: Callable[[int, int], None] = lambda done, total: None,
         say: Callable[[str], None] = lambda text: None,
+        note: Callable[[str], None] = lambda text: None,
     ) -> None:
         if workers is not None and not 1 <= workers <= MAX_WORKERS:
             raise InputError(f"workers must be from 1 to {MAX_WORKERS}, not {workers}")
@@ -46,6 +47,8 @@ class Arena:
         """Games in all the work finished so far."""
         self.settings, self._resume, self._scheduler = settings or {}, resume, scheduler
         self._report, self._say = report, say
+        self.note = note
+        """For news of a long search."""
         self._pools: dict[type, Pool] = {}
         self._saved: dict[str, Any] = {}
         self._unsaved: dict[str, Work] = {}
@@ -64,7 +67,7 @@ class Arena:
             stack.callback(close_agents)
             self._stack = stack
             if self._scheduler:
-                self._pool(compiled=False)
+                self.pool(compiled=False)
             self._stack = stack.pop_all()
         self._next_save = time.monotonic() + _SAVE_SECONDS
         return self
@@ -101,7 +104,7 @@ class Arena:
         for work in saved:
             work.load(validate(work.totals_type, self._saved[work.key]["state"], folder))
         if saved and self._resume:
-            pool = self._pool(all(work.compiled for work in works))
+            pool = self.pool(all(work.compiled for work in works))
             checks = [pool.submit(job) for work in saved for job in work.spot_checks()]
             if not all(check() for check in checks):
                 raise cannot_resume(
@@ -122,9 +125,12 @@ class Arena:
 
     def _results(self, works: Sequence[Work]) -> Iterator[tuple[Work, Any]]:
         """In the order of the jobs, with only a window of them in memory."""
-        pool = self._pool(all(work.compiled for work in works))
+        pool = self.pool(all(work.compiled for work in works))
         waiting: deque[tuple[Work, Callable[[], Any]]] = deque()
+        # Twice as many jobs as workers, so that the last of them leave few cores idle.
+        jobs = -(-2 * self.workers // len(works)) if works and self.workers > 1 else 1
         for work in works:
+            work.least_jobs = jobs
             for job in work.jobs():
                 waiting.append((work, pool.submit(job)))
                 if len(waiting) >= pool.window:
@@ -134,7 +140,8 @@ class Arena:
             owner, result = waiting.popleft()
             yield owner, result()
 
-    def _pool(self, compiled: bool) -> Pool:
+    def pool(self, compiled: bool = False) -> Pool:
+        """Where its jobs run, for work that has no totals to save."""
         if self._scheduler:
             from .cluster import Cluster
 

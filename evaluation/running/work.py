@@ -19,6 +19,8 @@ class Work(ABC, Generic[Totals]):
     """Games in all."""
     done: int = 0
     """Games folded in so far."""
+    least_jobs: int = 1
+    """The arena would like so many, to keep its workers busy."""
     compiled: bool = False
     """The jobs release the GIL, so threads can run them, and no process need start."""
 

@@ -16,4 +16,4 @@ from .intervals import (
     share_interval,
 )
 from .moments import Moments
-from .ratings import Fit, Meeting, elo_gap, fit_ratings, pair_dispersion
+from .ratings import ELO, Fit, Meeting, elo_gap, fit_ratings, pair_dispersion

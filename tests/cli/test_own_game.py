@@ -85,3 +85,11 @@ def test_bad_exports_write_nothing(ladderproof, tmp_path, line, message):
     write(tmp_path, {"theirs.toml": 'game = "games/nim.py:Nim"'})
     assert re.search(message, ladderproof.refusal(line))
     assert not list(tmp_path.glob("x*"))
+
+
+def test_init_proposes_less_play_for_a_slow_game(ladderproof, monkeypatch):
+    monkeypatch.setattr("ladderproof.evaluation.ladders.starter._search_seconds", lambda _: 5)
+    out = ladderproof.output("init openspiel:chess")
+    assert "takes about" in out and "ladderproof build" in out
+    ladder = load_ladder("ladder.toml")
+    assert (ladder.deal.games, ladder.max_games, ladder.player("hard").simulations) == (10, None, 6)

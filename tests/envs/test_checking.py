@@ -3,6 +3,7 @@
 import faulthandler
 
 import pytest
+import small_games as games
 from own_projects import NIM, write
 
 from ladderproof.envs import make_game
@@ -83,3 +84,37 @@ def test_a_dead_loop_is_stopped_and_located(tmp_path):
     assert "may never end" in mistake.problem
     assert "checked.py" in mistake.where
     assert "in play" in mistake.where
+
+
+@pytest.mark.parametrize(
+    ("rules", "status", "words"),
+    [
+        (
+            games.PLAIN
+            + "    def observation(self, seat): return {'pits': [0] * (self.ply % 2 + 2)}",
+            0,
+            "changes shape: observation(seat)['pits'] is a list of 2 in one position, and a list",
+        ),
+        (
+            games.PLAIN + "    def observation(self, seat): return {'odds': [1, float('nan')]}",
+            1,
+            "observation(seat)['odds'][1] is NaN",
+        ),
+        (
+            games.HANDS + "Table.observation = lambda self, seat: self.hands",
+            1,
+            "other seat's secrets",
+        ),
+        (
+            games.HANDS + "del Table.search_copy\n"
+            "Table.observation = lambda self, seat: [seat, self.hands[seat], self.hands[1 - seat]]",
+            0,
+            "If a seat has secrets",
+        ),
+    ],
+    ids=["shape", "NaN", "secrets", "secrets, and no copy"],
+)
+def test_an_observation_that_would_mislead_a_network_is_told(ladderproof, rules, status, words):
+    games.project(rules)
+    ran = ladderproof("check-game picks.py:Picks --games 2")
+    assert ran.status == status and words in ran.out, ran

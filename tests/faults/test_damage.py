@@ -34,6 +34,8 @@ TEACH = (
     "train teacher --boards 3 --generations 1 --games 2 --simulations 2 --blocks 1 --channels 32 "
     "--imitation 1 --out run"
 )
+LEARN = "train elite --game openspiel:kuhn_poker --generations 1 --games 2 --blocks 1 --out run"
+LEARN += " --no-tournament --no-plots --workers 1"
 BLENDS = "sweep blend --ladder ladder.toml --points 2 --games 20 --workers 1 --no-plots"
 EXPORT = "export hard.toml --to json --out x.json"
 
@@ -121,6 +123,12 @@ CASES = {
         [TEACH], "run/teacher.npz", printed("compare run/teacher.npz easy --boards 3 --games 2")
     ),
     "network training": Case([TEACH], "run/progress.npz", status_of(f"{TEACH} --resume")),
+    "dense network": Case(
+        [LEARN],
+        "run/elite.npz",
+        status_of("compare run random --game openspiel:kuhn_poker --games 2 --workers 1"),
+    ),
+    "self-play": Case([LEARN], "run/self-play.npz", status_of(f"{LEARN} --resume")),
     "table": Case(["export hard --out hard.toml"], "hard.toml", status_of(EXPORT)),
     "ladder": Case([], "ladder.toml", status_of(f"{TOURNAMENT} --games 2")),
 }

@@ -13,6 +13,7 @@ from ladders import write_ladder, write_table
 from small_games import project
 
 from ladderproof.agents.external.listed_files import pack
+from ladderproof.agents.networks.network_file import load_network
 from ladderproof.evaluation import run_tournament
 
 QUICK = "--no-plots --workers 1"
@@ -107,7 +108,7 @@ EVERY_FLAG = {
     ),
     "tournament --no-until-decided": (f"cards.toml {CARDS} --games 2 --no-plots", "run.json"),
     "calibrate": (
-        f"--from easy --to hard --tiers 3 --pin medium --tolerance 20 {DEAL} "
+        f"--from easy --to hard --tiers 3 --pin medium --names a,b,c --tolerance 20 {DEAL} "
         "--ladder ladder.toml --game cell-division --boards 4 --no-plots",
         "run.json",
     ),
@@ -137,6 +138,11 @@ EVERY_FLAG = {
     ),
     "train teacher": (f"{SELF_PLAY} --channels 32 --start medium --imitation 1", "teacher.json"),
     "train elite": (f"{SELF_PLAY} --teacher teacher --prey medium", "elite.json"),
+    "train elite --minutes 60": (
+        f"{CARDS} --ladder cards.toml --generations 2 --settle-from 1 --games 1 --label x "
+        "--no-tournament --no-plots",
+        "run.json",
+    ),
     "train elite-linear": (f"{NETWORK} --start mine.toml", "elite-linear.toml"),
 }
 
@@ -169,5 +175,5 @@ def outcome(folder):
         for pattern in kept
         for path in Path(folder).glob(pattern)
     }
-    networks = (path.with_suffix(".json") for path in Path(folder).glob("[te]*.npz"))
-    return texts | {path.name: json.loads(path.read_text())["digest"] for path in networks}
+    networks = Path(folder).glob("[te]*.npz")
+    return texts | {path.name: load_network(path).describe()["digest"] for path in networks}

@@ -45,6 +45,9 @@ WRITERS = {
     "train hard": f"{TRAIN} --out out",
     "train teacher": f"train teacher {NETWORK} --channels 32 --imitation 1",
     "train elite": f"train elite {NETWORK}",
+    "self-play": "train elite --game openspiel:kuhn_poker --generations 1 --games 2 --blocks 1 "
+    "--no-plots --workers 1 --out out",
+    "build": "build openspiel:kuhn_poker --tiers 2 --no-plots --workers 1 --out out",
     "train elite-linear": "train elite-linear --boards 3 --generations 1 --games 2 --out out",
 }
 READERS = {"compare", "replay", "solve", "play", "check-game", "history"}
@@ -68,12 +71,17 @@ def test_every_command_is_listed_as_a_writer_or_a_reader(ladderproof):
 
 
 @pytest.mark.parametrize("name", WRITERS)
-def test_a_users_files_survive_under_the_very_names_that_a_command_writes(ladderproof, name):
+def test_a_users_files_survive_under_the_very_names_that_a_command_writes(
+    ladderproof, name, request
+):
+    if name == "build":
+        request.getfixturevalue("untimed_build")(generations=1, games=2, aiming=4, proving=4)
     project(games=6)
     write_table("mine.toml", openness=1)
     if "saved" in WRITERS[name]:
         ladderproof.output(TOURNAMENT, "--no-plots", "--out", "saved")
-    ladderproof.output(WRITERS[name])
+    status = ladderproof(WRITERS[name]).status
+    assert status == (name == "build")  # Four games prove nothing.
     ours = sorted(path.name for path in Path("out").iterdir())
     names = [*ours, ".x.part", "games.jsonl", "report.html", "earlier-1"]
 
@@ -87,7 +95,7 @@ def test_a_users_files_survive_under_the_very_names_that_a_command_writes(ladder
                 shutil.move(Path("out", each), tempfile.mkdtemp(dir="."))
             Path("out", each).write_bytes(content)
         ran = ladderproof(WRITERS[name])
-        assert ran.status == 0, ran
+        assert ran.status == status, ran
         assert set(mine.values()) <= set(contents().values())
         assert all(Path("out", each).exists() for each in ours)
         moved = [each for each in mine if mine[each] != contents().get(Path("out", each))]

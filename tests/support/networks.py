@@ -1,9 +1,14 @@
 """Untrained networks, and positions to try them on."""
 
+from itertools import pairwise
+
 import numpy as np
 
+from ladderproof.agents.networks.dense import Dense, head_rows
+from ladderproof.agents.networks.dense_network import DenseNetwork
 from ladderproof.agents.networks.layers import Layers, quantize
 from ladderproof.agents.networks.network import Network
+from ladderproof.training.any_game.survey import payoff_of, survey_game
 
 
 def random_network(blocks=1, channels=32, gain=1.0, seed=0):
@@ -27,3 +32,25 @@ def random_positions(game, count, plies=None, seed=0):
     for ply, actions in enumerate(orders.T):
         engine.play(positions, np.where(ply < plies, actions, -1))
     return positions
+
+
+def random_dense(game, channels=32, seed=0, boards=None, **settings):
+    """An untrained network for any game, on the encoding that training would give it."""
+    random, made = np.random.default_rng(seed), {}
+    surveys = {str(board): survey_game(game.on(board)) for board in boards or [game.board]}
+    for board, survey in surveys.items():
+        widths = [
+            survey.encoding.width,
+            channels,
+            channels,
+            channels,
+            2 * head_rows(survey.encoding),
+        ]
+        scales, ceilings = [0.4, 0.2, 0.2, 3], [64, 1023, 1023, 1023]
+        layers = [
+            quantize(random.normal(0, scale, (b, a, 1, 1)), random.normal(0, 10, b), ceiling)
+            for (a, b), scale, ceiling in zip(pairwise(widths), scales, ceilings, strict=True)
+        ]
+        made[board] = Dense(survey.encoding, Layers.of(layers))
+    payoff = payoff_of(game, [*surveys.values()])
+    return DenseNetwork(game.name, game.version, made, payoff, **settings)

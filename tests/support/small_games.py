@@ -124,3 +124,52 @@ def line_of(text, path="picks.py"):
     """How a message names the last line of the file that holds `text`."""
     lines = Path(path).read_text(encoding="utf-8").splitlines()
     return f"{path}, line {max(n for n, line in enumerate(lines, 1) if text in line)}"
+
+
+SEEN = """
+Base.observation = lambda self, seat: {"ply": self.ply, "points": self.points}
+"""
+"""To add to any of the above, for a network to read."""
+WORDS = """
+class Table(Scored):
+    def legal_actions(self):
+        return {("take", amount, frozenset("xyz")) for amount in range(4)} | {"pass"}
+    def action_features(self):
+        raise NotImplementedError
+    def gain(self, action):
+        return 0 if action == "pass" else action[1]
+
+Picks.features = ()
+"""
+"""Its moves are no integers, and come in no order."""
+HANDS = """
+Picks.hidden_information = True
+Picks.features = ()
+CARDS = "ace two three four five six seven eight".split()
+
+class Table(Scored):
+    plies = 6
+    def __init__(self, seed):
+        super().__init__(seed)
+        deck = random.Random(seed).sample(CARDS, 8)
+        self.hands, self.table = [deck[:4], deck[4:]], []
+    def legal_actions(self):
+        return list(range(len(self.hands[self.ply % 2])))
+    def action_name(self, action):
+        return f"lay {self.hands[self.ply % 2][action]}"
+    def gain(self, action):
+        self.table.append(self.hands[self.ply % 2].pop(action))
+        return CARDS.index(self.table[-1])
+    def observation(self, seat):
+        lead = self.points[seat] / 7 or None
+        return {"hand": self.hands[seat], "table": self.table, "lead": lead}
+    def search_copy(self, seed):
+        twin = Table(0)
+        twin.ply, twin.points, twin.table = self.ply, self.points[:], self.table[:]
+        twin.hands = [hand[:] for hand in self.hands]
+        theirs = twin.hands[1 - self.ply % 2]
+        theirs.sort()
+        theirs[:] = [theirs[(k + seed) % len(theirs)] for k in range(len(theirs))]
+        return twin
+"""
+"""Each lays three of four cards for their points. The order of a hand is its holder's secret."""

@@ -74,10 +74,10 @@ def test_one_seed_gives_one_table_even_across_a_stop(small, monkeypatch):
     small("--steps", 4000, "--out", "other", "--seed", 1)
     play_round = HardTrainer.play_round
 
-    def stop_in_the_fourth_round(trainer):
+    def stop_in_the_fourth_round(trainer, arena):
         if len(trainer.history) == 3:
             raise KeyboardInterrupt
-        return play_round(trainer)
+        return play_round(trainer, arena)
 
     with monkeypatch.context() as patch:
         patch.setattr(HardTrainer, "play_round", stop_in_the_fourth_round)

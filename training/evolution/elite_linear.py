@@ -1,30 +1,36 @@
 """Two tables and a switch point, found by an evolution strategy that judges them in real games.
 
 Imitating the teacher would spend 28 weights on moves that no table can express. Playing is cheap
-enough on the compiled path to optimise the result itself. The strategy is CMA-ES's update of the
+enough to optimise the result itself. The strategy is CMA-ES's update of the
 mean and covariance, with a fixed schedule for the step size, which noise would mislead.
 """
 
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from pydantic import Field
 from threadpoolctl import threadpool_limits
 
-from ...agents.networks import require_engine
-from ...agents.shipped import load_player
+from ...agents.shipped import load_player, shipped_names
 from ...agents.tables import Section, Table, require_table, table_text
 from ...envs.core import Game, InputError, derive
 from ...envs.io import OutputFolder, prepare_folder
-from ...evaluation.play import Deal, mean_lead, play_both_seats
+from ...evaluation.play import Deal, Outcomes, mean_lead, play_both_seats
+from ...evaluation.running import Arena
 from ..settings import Report, Settings
 
 _CANDIDATES, _PARENTS = 48, 16
 _FIRST_STEP, _LAST_STEP = 0.02, 0.008
 """As parts of a table's L1 norm."""
+_BLIND_STEP = 0.3
+"""The first, with no table to start from."""
+_JOB = 6
+"""Candidates."""
 _ADAPTATION = 0.06
 _SWITCH_STRIDE = 3.0
 """How much further than a weight the switch point moves in a step."""
@@ -33,7 +39,7 @@ _FILE = "elite-linear.toml"
 
 
 class EliteLinearSettings(Settings):
-    start: str = "hard"
+    start: str | None = "hard"
     generations: int = Field(default=100, ge=1, le=100_000)
     games: int = Field(default=64, ge=1, le=100_000)
     """Per candidate, opponent, board and seat."""
@@ -44,21 +50,26 @@ def train_elite_linear(
     report: Report | None = None,
 ) -> Path:  # fmt: skip
     """Improve on the table `settings.start`, and return the new table's file."""
-    require_engine(game)
     games = [game.on(board) for board in settings.boards or game.default_boards]
-    start = require_table(load_player(settings.start, game), settings.start)
+    if not game.features or not all(each.length for each in games):
+        raise InputError(
+            f"{game.name} needs features, and a fixed `length` for the switch point to be a part "
+            "of: declare them, or use `train hard` or `train elite`"
+        )
+    settings, start = _for_game(settings, game)
     weights = start.linear(game).weights / 1e6
     norm = float(np.abs(weights).sum(axis=1).min())
     if not norm:
         raise InputError(f"{settings.start} has no weights to start from: try --start medium")
+    first_step = _FIRST_STEP if settings.start else _BLIND_STEP
     path, began = prepare_folder(out) / _FILE, time.process_time()
 
     mean = np.append(weights / np.abs(weights).sum(axis=1, keepdims=True), 0)
     covariance, random = np.eye(len(mean)), np.random.default_rng(settings.seed)
     votes = np.log(_PARENTS + 0.5) - np.log(np.arange(1, _PARENTS + 1))
     votes /= votes.sum()
-    with threadpool_limits(1):
-        for done, step in enumerate(np.geomspace(_FIRST_STEP, _LAST_STEP, settings.generations), 1):
+    with threadpool_limits(1), Arena(workers=1 if game.engine else None) as arena:
+        for done, step in enumerate(np.geomspace(first_step, _LAST_STEP, settings.generations), 1):
             # Mirrored pairs, so that luck in the draw pulls the mean nowhere.
             half = (
                 random.normal(size=(_CANDIDATES // 2, len(mean))) @ np.linalg.cholesky(covariance).T
@@ -67,12 +78,17 @@ def train_elite_linear(
             # Meeting its own present self keeps it from merely exploiting one opponent.
             rivals = [start, _table(mean, game, norm)]
             tables = [_table(mean + step * move, game, norm) for move in moves]
-            margins = _margins(games, tables, rivals, settings.games, derive(settings.seed, done))
+            play = partial(_margins, games, rivals, settings.games, derive(settings.seed, done))
+            parts = (tables[first : first + _JOB] for first in range(0, len(tables), _JOB))
+            jobs = [arena.pool().submit(partial(play, part)) for part in parts]
+            margins = np.concatenate([job() for job in jobs])
             best = moves[np.argsort(-margins.sum(axis=1), kind="stable")[:_PARENTS]]
             mean += step * votes @ best
             covariance += _ADAPTATION * ((best.T * votes) @ best - covariance)
             if report:
-                figures = {f"margin over {settings.start}": float(margins[:, 0].mean())}
+                figures = {
+                    f"margin over {settings.start or 'the start'}": float(margins[:, 0].mean())
+                }
                 report(done, settings.generations, figures)
 
     origin = {"command": command, **settings.model_dump(exclude_none=True)}
@@ -82,6 +98,16 @@ def train_elite_linear(
     with OutputFolder(out, "train elite-linear", history=True).held() as folder:
         folder.write({_FILE: text}, players=[_FILE])
     return path
+
+
+def _for_game(settings: EliteLinearSettings, game: Game) -> tuple[EliteLinearSettings, Table]:
+    """The defaults, for a game that may be slow, and may have no table to start from."""
+    usual: dict[str, Any] = {} if game.engine else {"generations": 40, "games": 8}
+    usual |= {} if "hard" in shipped_names(game) else {"start": None}
+    chosen = settings.model_copy(update=usual | settings.model_dump(exclude_unset=True))
+    if chosen.start is None:
+        return chosen, Table(game.name, dict.fromkeys(game.features, 1.0))
+    return chosen, require_table(load_player(chosen.start, game), chosen.start)
 
 
 def _table(point: np.ndarray, game: Game, norm: float) -> Table:
@@ -95,7 +121,7 @@ def _table(point: np.ndarray, game: Game, norm: float) -> Table:
 
 
 def _margins(
-    games: Sequence[Game], tables: Sequence[Table], rivals: Sequence[Table], count: int, seed: int
+    games: Sequence[Game], rivals: Sequence[Table], count: int, seed: int, tables: Sequence[Table]
 ) -> np.ndarray:
     """Each table's mean margin over each rival, in both seats and from the same openings."""
     margins = np.zeros((len(tables), len(rivals)))
@@ -104,6 +130,14 @@ def _margins(
         for row, table in zip(margins, tables, strict=True):
             own = table.agent(game)
             row += [
-                mean_lead(*play_both_seats(game, (own, it), Deal(count, seed))) for it in theirs
+                _margin(game, *play_both_seats(game, (own, it), Deal(count, seed))) for it in theirs
             ]
     return margins / len(games)
+
+
+def _margin(game: Game, there: Outcomes, back: Outcomes) -> float:
+    return (
+        mean_lead(there, back)
+        if game.has_score
+        else float(np.mean(there.results - back.results)) / 2
+    )

@@ -19,6 +19,16 @@ class LeanBuffer(MaskableRolloutBuffer):
         else:
             super().reset()
 
+    def fill(self, steps: Any, values: torch.Tensor, log_odds: torch.Tensor) -> None:
+        """A whole rollout at once, from its `Steps`. `values` has one step more."""
+        self.reset()
+        self.observations[:], self.action_masks[:] = steps.observations[:-1], steps.masks[:-1]
+        self.actions[..., 0], self.rewards[:] = steps.actions, steps.rewards
+        self.episode_starts[0], self.episode_starts[1:] = True, steps.ends[:-1]
+        self.values[:], self.log_probs[:] = values[:-1].numpy(), log_odds.numpy()
+        self.pos, self.full = self.buffer_size, True
+        self.compute_returns_and_advantage(values[-1], steps.ends[-1])
+
     def get(self, batch_size: int | None = None) -> Generator[Any, None, None]:
         count = self.buffer_size * self.n_envs
         size = batch_size or count

@@ -7,12 +7,12 @@ import numpy as np
 import tomlkit
 from pydantic import AfterValidator, Field
 
+from ...agents.shipped import CHECKPOINT
 from ...envs.core import MAX_FEATURE, MAX_FILE_BYTES, InputError
 from ...envs.io import OutputFolder, Strict, archive_bytes, as_json, read_archive, stored
 from ...evaluation.ladders import Checkup, RunRecord
 
 FORMAT = 1
-CHECKPOINT = "checkpoint.npz"
 
 
 class Checkpoint(Strict):

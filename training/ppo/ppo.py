@@ -6,7 +6,7 @@ and a resumed run ends exactly where an unbroken one does.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from stable_baselines3.common.logger import Logger
 
 from ...agents.tables import Table, l1_norm, rescaled
 from ...envs.core import Game, derive
+from ...evaluation.running import Arena
 from ..scales import measure_scales
 from .buffer import LeanBuffer
 from .policy import TablePolicy
@@ -27,6 +28,27 @@ _WARM_LOGITS = 6.0
 
 
 class _PPO(MaskablePPO):
+    playing: tuple[Callable[..., Any], int]
+    """A pool's `submit`, and the jobs to cut a rollout into."""
+
+    @torch.no_grad()
+    def collect_rollouts(
+        self, env: Any, callback: Any, rollout_buffer: Any, *args: Any, **more: Any
+    ) -> bool:
+        """Without an engine, the games cost the most, and so are played on every core."""
+        if env.games[0].engine:
+            return super().collect_rollouts(env, callback, rollout_buffer, *args, **more)
+        policy: Any = self.policy
+        chances = torch.stack([1 - torch.rand(self.n_envs) for _ in range(self.n_steps)]).numpy()
+        steps = env.rollout(policy.weights().numpy(), chances, *self.playing)
+        seen, actions = torch.from_numpy(steps.observations), torch.from_numpy(steps.actions)
+        logits = policy.logits(seen[:-1].flatten(0, 1), steps.masks[:-1].reshape(-1, env.width))
+        odds = logits.log_softmax(1).gather(1, actions.view(-1, 1)).view(actions.shape)
+        values = torch.stack([policy.predict_values(step)[:, 0] for step in seen])
+        rollout_buffer.fill(steps, values, odds)
+        self.num_timesteps += actions.numel()
+        return True
+
     def _update_learning_rate(self, optimizers: Any) -> None:
         """The trainer sets the rates, since the weights and the critic each have their own."""
 
@@ -93,11 +115,12 @@ class HardTrainer:
         selves = [self.table(self.history[pick]) for pick in picks]
         return selves + [self.partner] * math.ceil(size * (1 - share) / max(share, 0.05))
 
-    def play_round(self) -> dict[str, float]:
+    def play_round(self, arena: Arena | None = None) -> dict[str, float]:
         """Train for one round, and return PPO's own figures."""
         number, settings = len(self.history), self.settings
         seed = derive(settings.seed, f"round {number}")
         self.model.set_random_seed(seed % 2**32)
+        self.model.playing = (arena.pool().submit, arena.workers) if arena else (lambda job: job, 1)
         self.env.begin(self.opponents(), seed)
         self.policy.set_rate(settings.learning_rate / (1 + number / settings.halving_rounds))
         self.model.learn(self.round_steps, log_interval=None)  # pyright: ignore[reportArgumentType]

@@ -1,17 +1,17 @@
 """A run of `train hard` in its folder: checkpoints, logs, learning curves and the export."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from torch.utils.tensorboard import SummaryWriter
 
-from ...agents.shipped import everyday_player, load_player
+from ...agents.shipped import CHECKPOINT, everyday_player, load_player
 from ...agents.tables import Table, l1_norm, require_table, table_text
-from ...envs.core import Game, InputError, behaviour, derive
+from ...envs.core import InputError, behaviour, derive
 from ...envs.io import OutputFolder, restoring
 from ...evaluation.ladders import (
     RUN_FILE,
@@ -22,25 +22,21 @@ from ...evaluation.ladders import (
     board_list,
     command_line,
 )
-from ...evaluation.play import Deal, play_both_seats
-from ...evaluation.running import Saved, cannot_resume, differences, furthest
-from .checkpoints import CHECKPOINT, Checkpoint, load_checkpoint, save_checkpoint
+from ...evaluation.play import Deal
+from ...evaluation.running import Arena, Saved, cannot_resume, differences, furthest
+from ..trained import Trained, ladder_flags, trial
+from .checkpoints import Checkpoint, load_checkpoint, save_checkpoint
 from .export import HEADING, export_run
 from .ppo import HardTrainer
 from .settings import HardSettings
 
 _SAVE_SECONDS = 2
+_ROUNDS_FOR_WORKERS = 12
+"""Fewer are over before workers have started."""
 _TRIAL_GAMES = 50
 _TRIAL_PLIES = 5000
 """A half-trained table may never finish a game."""
 _TABLE, _CURVES = "hard.toml", "tensorboard"
-
-
-@dataclass(frozen=True)
-class Trained:
-    table: Table
-    path: Path
-    curves: LearningCurves
 
 
 def sparring_partner(ladder: Ladder, name: str | None = None) -> tuple[str, Table]:
@@ -60,6 +56,7 @@ def train_hard(
     against: str | None = None,
     start: str | None = None,
     old: Table | None = None,
+    workers: int | None = 1,
     resume: bool = False,
     report: Callable[[int, int], None] = lambda done, total: None,
     say: Callable[[str], None] = lambda text: None,
@@ -90,8 +87,7 @@ def train_hard(
         say("starting again; stop and add --resume to carry on the unfinished run instead")
     tables = [partner, warm, *(each.as_table() for each in ladder.players.values())]
     given = _begin(folder, tables, in_place, against=against, warm_start=start)
-    given = {"game": ladder.origin.get("game"), "ladder": ladder.origin.get("path"), **given}
-    given |= {key: ladder.origin.get(key) for key in ("cards", "replace")}
+    given = {"game": None, "ladder": None, **given, **ladder_flags(ladder)}
     given["player"] = None if player == "hard" else player
 
     def save() -> None:
@@ -114,15 +110,19 @@ def train_hard(
     deal = Deal(_TRIAL_GAMES, derive(settings.seed, "trial"), settings.opening_plies)
     deal = replace(deal, move_cap=min(ladder.deal.move_cap, _TRIAL_PLIES))
     every = 2 if game.engine else 8
-    with SummaryWriter(str(folder.path / _CURVES), purge_step=begun + 1) as log:
+    gains = not game.engine and trainer.rounds >= _ROUNDS_FOR_WORKERS and game.plays_in_step
+    with (
+        Arena(workers=workers if gains else 1) as arena,
+        SummaryWriter(str(folder.path / _CURVES), purge_step=begun + 1) as log,
+    ):
         while len(trainer.history) < trainer.rounds:
-            figures = trainer.play_round()
+            figures = trainer.play_round(arena)
             done, table = len(trainer.history), trainer.table(trainer.history[-1])
             steps = done * trainer.round_steps
             figures |= {f"weights/{name}": weight for name, weight in table.weights.items()}
             if done % every == 1:
-                rates = {n: float(np.mean(r == 2)) for n, r in _trial(games, table, partner, deal)}
-                shares = {n: float(np.mean(r)) / 2 for n, r in _trial(games, table, old, deal)}
+                rates = {n: float(np.mean(r == 2)) for n, r in trial(games, table, partner, deal)}
+                shares = {n: float(np.mean(r)) / 2 for n, r in trial(games, table, old, deal)}
                 trials.append(Checkup(steps, rates, dict(table.weights), shares))
                 figures |= {f"share_vs_old/{board}": share for board, share in shares.items()}
                 figures |= {f"win_rate_vs_{partner_name}/{b}": rate for b, rate in rates.items()}
@@ -135,7 +135,7 @@ def train_hard(
     save()
     table, path = export_run(folder.path)[0], folder.path / _TABLE
     folder.write({_TABLE: table_text(table, game, HEADING)}, players=[_TABLE])
-    return Trained(table, path, LearningCurves(partner_name, trials))
+    return Trained(table, path, LearningCurves(partner_name, trials), table.origin)
 
 
 def _resume(
@@ -184,12 +184,3 @@ def _begin(
         flag: str(copy) if copy and name and Path(name).resolve() in places else name
         for flag, name in files.items()
     }
-
-
-def _trial(
-    games: Iterable[Game], table: Table, other: Table | None, deal: Deal
-) -> Iterator[tuple[str, np.ndarray]]:
-    """By board, the half points that `table` takes in both seats of games never trained on."""
-    for game in games if other else ():
-        there, back = play_both_seats(game, [t.agent(game) for t in (table, other) if t], deal)
-        yield game.board_name(game.board), np.concatenate([there.results, 2 - back.results])

@@ -13,7 +13,8 @@ from ...envs.io import OutputFolder, read_bytes
 from ...evaluation.comparing.retraining import pick_best
 from ...evaluation.ladders import Ladder
 from ...evaluation.running import Arena
-from .run import Trained, train_hard
+from ..trained import Trained
+from .run import train_hard
 from .settings import HardSettings
 
 MAX_SEEDS = 64
@@ -22,8 +23,8 @@ MAX_SEEDS = 64
 def train_seeds(
     ladder: Ladder, settings: HardSettings, folder: OutputFolder, count: int, workers: int | None,
     training: Mapping[str, Any],
-) -> tuple[Trained, dict[str, float]]:  # fmt: skip
-    """Each trains in a folder of its own. Returns the best, and each one's share of the others."""
+) -> Trained:  # fmt: skip
+    """Each trains in a folder of its own. Returns the best."""
     if not 1 <= count <= MAX_SEEDS or settings.seed + count > MAX_SEED:
         raise InputError(f"--seeds must be from 1 to {MAX_SEEDS}, not {count}")
     options = {key: value for key, value in training.items() if key not in ("report", "say")}
@@ -47,10 +48,10 @@ def train_seeds(
         pool.shutdown(kill_workers=True)
     runs = {seed: job.result() for seed, job in jobs.items()}
     with arena:
-        shares = pick_best(ladder, {seed: run.table for seed, run in runs.items()}, arena)
+        shares = pick_best(ladder, {seed: run.player for seed, run in runs.items()}, arena)
     best = runs[next(iter(shares))]
     folder.write({best.path.name: read_bytes(best.path)}, players=[best.path.name])
-    return replace(best, path=folder.path / best.path.name), shares
+    return replace(best, path=folder.path / best.path.name, seeds=shares)
 
 
 def _train(
@@ -62,4 +63,4 @@ def _train(
 ) -> Trained:
     ladder.game.reference = reference  # A game travels to workers without its paths.
     with OutputFolder(out, "train hard", history=True).held() as folder:
-        return train_hard(ladder, settings, folder, **options)
+        return train_hard(ladder, settings, folder, workers=1, **options)

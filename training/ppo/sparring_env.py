@@ -1,20 +1,30 @@
-"""The envs of all boards as the one vector env that Stable-Baselines3 trains on."""
+"""The games that PPO learns from, and what its policy and its critic see of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
-from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
+from gymnasium.vector import VectorEnv
 from stable_baselines3.common.vec_env import VecEnv
 
 from ...agents.tables import Table
 from ...envs.core import Game, derive
-from ...envs.rl.gym_env import GameEnv
 from ...envs.rl.vector_env import CompiledVectorEnv
 from ..scales import Scales
 from .policy import summary_size
+from .sparring_games import Rollout, Rules, spar
+
+
+class Steps(NamedTuple):
+    """By (step, env). The first two have one step more."""
+
+    observations: np.ndarray
+    masks: np.ndarray
+    actions: np.ndarray
+    rewards: np.ndarray
+    ends: np.ndarray
 
 
 class Sparring(VecEnv):
@@ -36,21 +46,40 @@ class Sparring(VecEnv):
         super().__init__(len(self._infos), observations, spaces.Discrete(self.width))
 
     def begin(self, opponents: Sequence[Table], seed: int) -> None:
-        """Make the next `reset` start new games, from `seed` alone, against `opponents`."""
-        self._seed = seed
-        self._boards = [self._board(game, opponents) for game in self.games]
+        """Make the next rollout start new games, from `seed` alone, against `opponents`."""
+        self._seed, self._opponents = seed, opponents
+        self._boards = [self._board(game) for game in self.games if game.engine]
 
-    def _board(self, game: Game, opponents: Sequence[Table]) -> VectorEnv:
-        agents = {id(table): table.agent(game) for table in {id(t): t for t in opponents}.values()}
-        pool = [agents[id(table)] for table in opponents]
-        if game.engine:
-            tables = [agent.linear for agent in pool]
-            return CompiledVectorEnv(game, tables, self.envs, **self._rules)
-        movers = [agent.choose_action for agent in pool]
-        make = partial(GameEnv, game, movers, slots=self.width, **self._rules)
-        return SyncVectorEnv([make] * self.envs, autoreset_mode=AutoresetMode.SAME_STEP)
+    def _board(self, game: Game) -> VectorEnv:
+        tables = {id(t): t.linear(game) for t in {id(t): t for t in self._opponents}.values()}
+        pool = [tables[id(table)] for table in self._opponents]
+        return CompiledVectorEnv(game, pool, self.envs, **self._rules)
+
+    def rollout(
+        self, weights: np.ndarray, chances: np.ndarray, submit: Callable[..., Any], jobs: int
+    ) -> Steps:
+        """Without an engine, whole rollouts are played apart. `chances` are by (step, env)."""
+        rules, waiting = Rules(slots=self.width, **self._rules), []
+        share = -(-self.num_envs // jobs) if self.games[0].plays_in_step else self.envs
+        for number, own in enumerate(np.split(chances, len(self.games), axis=1)):
+            job = partial(spar, self.games[number], self._opponents, rules, weights)
+            for first in range(0, self.envs, share):
+                seed = derive(self._seed, number) + first
+                waiting.append(submit(partial(job, seed, own[:, first : first + share])))
+        parts = zip(*(result() for result in waiting), strict=True)
+        played = Rollout(*(np.concatenate(part, axis=1) for part in parts))
+        masks = np.arange(self.width) < played.choices[..., None]
+        info = {"action_mask": masks, "lead": played.leads, "seat": played.seats}
+        info = {key: value.reshape(-1, *value.shape[2:]) for key, value in info.items()}
+        seen = self._observe([(played.features.reshape(-1, self.width, self._features), info)])
+        rewards = played.rewards / self.scales.margin
+        return Steps(
+            seen.reshape(*masks.shape[:2], -1), masks, played.actions, rewards, played.ends
+        )
 
     def reset(self) -> np.ndarray:
+        if not self._boards:
+            return np.zeros(0)
         starts = [env.reset(seed=derive(self._seed, i)) for i, env in enumerate(self._boards)]
         return self._observe(starts)
 
@@ -65,21 +94,21 @@ class Sparring(VecEnv):
         return observations, rewards / self.scales.margin, over, self._infos
 
     def _observe(self, boards: list[tuple[np.ndarray, dict[str, Any]]]) -> np.ndarray:
-        count, split = self._features, self._features * self.width
-        out = np.zeros((len(boards), self.envs, split + summary_size(count)), np.float32)
-        self._masks = np.zeros((len(boards), self.envs, self.width), bool)
+        count, split, envs = self._features, self._features * self.width, len(boards[0][0])
+        out = np.zeros((len(boards), envs, split + summary_size(count)), np.float32)
+        self._masks = np.zeros((len(boards), envs, self.width), bool)
         for rows, masks, (features, info) in zip(out, self._masks, boards, strict=True):
             features = features.transpose(0, 2, 1)
             actions = features.shape[2]
             masks[:, :actions] = info["action_mask"]
-            rows[:, :split].reshape(self.envs, count, -1)[..., :actions] = features
+            rows[:, :split].reshape(envs, count, -1)[..., :actions] = features
             choices = masks.sum(axis=1, keepdims=True)
             unit = 0.25 / self.scales.spreads
             rows[:, split : split + count] = np.einsum("efa->ef", features) / choices * unit
             rows[:, split + count : -3] = features.max(axis=2) * unit
             rows[:, -3] = choices[:, 0] / self.scales.choices
             rows[:, -2], rows[:, -1] = info["lead"] / self.scales.margin, info["seat"]
-        return out.reshape(self.num_envs, -1)
+        return out.reshape(len(boards) * envs, -1)
 
     def env_method(self, method_name: str, *args: Any, **kwargs: Any) -> Any:
         if method_name != "action_masks":

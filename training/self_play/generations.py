@@ -32,9 +32,10 @@ from ...envs.io import (
 )
 from ...evaluation.play import Deal, mean_lead, play_both_seats
 from ...evaluation.running import Saved, furthest
+from ..optimiser import best_device
 from ..settings import Report
 from .labelling import Examples
-from .learner import Learner, best_device
+from .learner import Learner
 from .resnet import ResNet
 from .settings import NetworkSettings
 

@@ -11,7 +11,7 @@ from ladderproof.agents import Table
 from ladderproof.envs import Game, InputError, State
 from ladderproof.envs.io.output_folder import OutputFolder
 from ladderproof.envs.io.validation import as_json, validate
-from ladderproof.evaluation.balance.batch import Batch
+from ladderproof.evaluation.balance.batch import Simulation
 from ladderproof.evaluation.balance.batch_diff import diff_batches
 from ladderproof.evaluation.balance.batch_report import write_batch
 from ladderproof.evaluation.balance.metrics import summarise
@@ -27,7 +27,7 @@ RECKLESS = replace(MEDIUM, weights={n: w for n, w in MEDIUM.weights.items() if "
 
 
 def simulate(setup, **options):
-    batch = Batch(setup, **options)
+    batch = Simulation(setup, **options)
     with Arena(workers=1) as arena:
         arena.run([batch])
     return summarise(setup, batch.tally)
@@ -110,7 +110,7 @@ def test_no_cut_of_the_games_and_no_resume_shows_in_the_metrics():
     setup = cards(30, "medium", "random")
     whole = simulate(setup).json_text()
     assert simulate(setup, job_games=7).json_text() == whole
-    stopped, resumed = Batch(setup, job_games=11), Batch(setup, job_games=4)
+    stopped, resumed = Simulation(setup, job_games=11), Simulation(setup, job_games=4)
     stopped.add(next(stopped.jobs())())
     resumed.load(validate(Tally, json.loads(json.dumps(as_json(stopped.save()))), ""))
     for job in resumed.jobs():
@@ -122,7 +122,7 @@ def test_no_cut_of_the_games_and_no_resume_shows_in_the_metrics():
 def test_saved_totals_stop_growing(tmp_path):
     def saved(games):
         setup = load_setup(players=["easy"], ladder=project(folder=tmp_path), games=games)
-        batch = Batch(setup, rows=False)
+        batch = Simulation(setup, rows=False)
         for job in batch.jobs():
             batch.add(job())
         return len(batch.tally.seen), len(json.dumps(as_json(batch.save())))

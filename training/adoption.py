@@ -1,14 +1,14 @@
-"""The steps that put a newly trained table into use, or take it out again."""
+"""The steps that put a newly trained player into use, or take it out again."""
 
 from contextlib import suppress
 from pathlib import Path
 
-from ...agents.tables import load_table
-from ...envs.core import InputError, relative
-from ...envs.io import OutputFolder, read_toml
-from ...envs.registry import name_from
-from ...evaluation.ladders import Entrant, Ladder, Retrain, command_line
-from .checkpoints import CHECKPOINT
+from ..agents.shipped import CHECKPOINT
+from ..agents.tables import load_table
+from ..envs.core import InputError, relative
+from ..envs.io import OutputFolder, read_toml
+from ..envs.registry import name_from
+from ..evaluation.ladders import Entrant, Ladder, Retrain, command_line
 
 Steps = list[tuple[str, str]]
 """Each in words, with its command or ""."""
@@ -21,6 +21,8 @@ def adoption(
     is_better = not found or found.outcome == "stronger"
     title = "To adopt it" if is_better else "To adopt it anyway"
     path, game = ladder.origin.get("path"), ladder.origin.get("game")
+    if not ladder.player(name).as_table():
+        return title, _network_steps(ladder, name, new)
     if not path:
         export = command_line("export", str(new), out=new.with_suffix(".ts"), game=game)
         return title, [("Export it for your client", export)]
@@ -43,11 +45,24 @@ def adoption(
         line = f'weights = "{relative(file, Path(path).parent)}"'
         steps = [("Copy it beside the ladder", copy(new, file))]
         steps.append((f"In {path}, give the player {name} just its name and {line}", ""))
+    return title, steps + _checks(path, name, game)
+
+
+def _checks(path: str, name: str, game: str | None) -> Steps:
     check = command_line("tournament", path, check=True, until_decided=True, game=game)
-    steps.append(("Check the ladder", check))
-    if Path("baseline.json").is_file():
-        steps.append(("Accept it in the gate", command_line("gate", path, accept=name, game=game)))
-    return title, steps
+    accept = ("Accept it in the gate", command_line("gate", path, accept=name, game=game))
+    return [("Check the ladder", check), *([accept] if Path("baseline.json").is_file() else [])]
+
+
+def _network_steps(ladder: Ladder, name: str, new: Path) -> Steps:
+    path, game = ladder.origin.get("path"), ladder.origin.get("game")
+    search = "" if ladder.game.copy_fault else ". With  simulations = 100  it searches too"
+    line = f'network = "{relative(new, Path(path or ".").parent)}"{search}'
+    if path:
+        return [(f"In {path}, give the player {name} {line}", ""), *_checks(path, name, game)]
+    given = {key: ladder.origin.get(key) for key in ("game", "cards", "boards")}
+    tiers = command_line("calibrate", **given, **{"from": "random"}, to=f"{name}={new}", tiers=4)
+    return [(f"In a ladder file, a player has {line}", ""), ("Or make a ladder under it", tiers)]
 
 
 def _file_in_ladder(path: Path, name: str) -> Path | None:

@@ -1,0 +1,50 @@
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from .. import options as o
+from ..terminal import note, open_arena, progress_bar, show
+
+
+def build(
+    name: o.GameArgument = None,
+    minutes: Annotated[float | None, Option(help="How long it may take. Default: 10.")] = None,
+    to: Annotated[
+        str, Option(help="What to export the tiers as: typescript or json.")
+    ] = "typescript",
+    out: o.Out = Path("runs/build"),
+    tiers: Annotated[int | None, Option(help="How many, Elite included. Default: 4.")] = None,
+    step: Annotated[
+        float | None, Option(help="The largest share that a tier takes from the next. Default: 90.")
+    ] = None,
+    game: o.GameName = None,
+    cards: o.Cards = None,
+    boards: o.Boards = None,
+    seed: Annotated[int | None, Option(help="The seed. Default: 0.")] = None,
+    no_plots: o.NoPlots = False,
+    workers: o.Workers = None,
+    resume: o.Resume = False,
+) -> None:
+    """From a game's rules to a trained, calibrated, proved and exported ladder."""
+    flags, began = dict(locals()), time.monotonic()
+    from ...envs.core import require
+
+    for module in ("torch", "sb3_contrib", "tensorboard"):
+        require(module, "train", "building a ladder")
+    from ...evaluation.ladders import command_line
+    from ...training.building.build import BASELINE, BuildSettings, Order, build
+
+    ladder = {"game": o.one_game(name, game), "cards": cards, "boards": o.split(boards)}
+    talk = note, progress_bar, open_arena
+    settings = BuildSettings.from_flags(**flags)
+    done, exported = build(
+        Order(ladder, settings, out, to, began, workers, resume, not no_plots, *talk)
+    )
+    show(f"{done.text()}\n\nLadder: {out / 'ladder.toml'}\nExported: {exported[0]}")
+    show(f"Gate: {command_line('gate', str(out / 'ladder.toml'), baseline=out / BASELINE)}")
+    if not no_plots:
+        show(f"Report: {out / 'report.html'}")
+    raise typer.Exit(0 if done.verdict.graduated and not done.section.unmet else 1)

@@ -1,0 +1,71 @@
+"""Moves that are not integers, such as tuples, names or python-chess's.
+
+Everything else deals in integers. A move's number comes from its text alone, so that it is the
+same in every process, and in every saved game.
+"""
+
+import re
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
+
+from ..core import InputError
+from .blame import attempt
+
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+>")
+_MASK = 2**32 - 1
+
+
+def number_of(text: str) -> int:
+    """52 bits, from two 32-bit FNV-1a hashes of the UTF-8, so that any client can do the same."""
+    low, high = 0x811C9DC5, 0x050C5D1F
+    for byte in text.encode():
+        low = ((low ^ byte) * 0x01000193) & _MASK
+        high = ((high ^ byte ^ (low >> 16)) * 0x01000193) & _MASK
+    return (high >> 12 << 32) | low
+
+
+def text_of(move: Any) -> str:
+    """As `str` gives it, but with a set's members in order, since theirs changes by process."""
+    if isinstance(move, frozenset):
+        return "{" + ", ".join(sorted(map(text_of, move))) + "}"
+    if isinstance(move, tuple):
+        return "(" + ", ".join(map(text_of, move)) + ")"
+    return str(move)
+
+
+class Numbering:
+    """The moves of one game that this process has met."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Hashable, int] = {}
+        self._moves: dict[int, Any] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Numbering, ()
+
+    def numbers(self, moves: Sequence[Any]) -> list[int]:
+        """Raises TypeError for a move that can't be hashed."""
+        try:
+            return list(map(self._numbers.__getitem__, moves))
+        except KeyError:
+            return [self._numbers[m] if m in self._numbers else self._meet(m) for m in moves]
+
+    def moves(self, numbers: Iterable[int]) -> list[Any]:
+        """Raises KeyError for a number that `numbers` has not given."""
+        return list(map(self._moves.__getitem__, numbers))
+
+    def _meet(self, move: Any) -> int:
+        text = attempt("str() of an action", text_of, move)
+        if _ADDRESS.search(text):
+            raise InputError(
+                f"the action {text} has no stable text: give its class a __str__ that tells it "
+                "from every other move, or make it a frozen dataclass or a tuple"
+            )
+        number = number_of(text)
+        if (known := self._moves.setdefault(number, move)) != move:
+            raise InputError(
+                f"the actions {known!r} and {move!r} are not equal, yet both are written "
+                f"{text!r}: give different moves different text, and equal ones __eq__ and __hash__"
+            )
+        self._numbers[move] = number
+        return number

@@ -1,0 +1,143 @@
+"""Laying even tiers under a trained Elite, in a number of games that is known beforehand.
+
+`design` climbs between two given ends until its steps fit, however long that takes. A build has
+a deadline and no bottom tier. So it rates what training left behind, and then goes down from
+Elite, aiming each tier at the one above.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from ...agents.core import Player
+from ...agents.tables import l1_norm
+from ...envs.core import Game, derive
+from ..ladders import Entrant, Ladder
+from ..play import Deal, Duels
+from ..presentation.wording import percent
+from ..running import Arena
+from ..stats import ELO, Meeting, fit_ratings
+from .aiming import aim_temperature
+from .design import YARDSTICK, Design, logit, share_of
+from .levers import Setting, earlier_selves, heated
+from .tier_search import Found, Gauge
+
+RATING_GAMES = 50
+"""Per seat, for each of the two rungs above a rung."""
+MOST_RUNGS = 10
+LARGEST_STEP = 0.9
+_SMALLEST_STEP = 0.6
+_REACH = 0.85
+"""The part of the way down to random play that tiers may use."""
+
+
+@dataclass(frozen=True)
+class _Rung:
+    """A player at its best, which temperature can bring down to any level below."""
+
+    setting: Setting
+    height: float
+    """Above random play, in logits."""
+
+
+@dataclass(frozen=True)
+class Room:
+    """How much lies between random play and Elite on one board."""
+
+    board: str
+    logits: float
+
+    @property
+    def tiers(self) -> int:
+        return 1 + max(int(_REACH * self.logits / logit(YARDSTICK)), 0)
+
+
+def design_down(
+    ladder: Ladder, tiers: int, games: int, arena: Arena, largest: float = LARGEST_STEP
+) -> tuple[Design, list[Room]]:
+    """The ladder has random play first and Elite last. Each tier is aimed in `games` a seat."""
+    boards = [_rated(game, ladder.entrants, ladder.deal, arena) for game in ladder.games]
+    rooms = [
+        Room(game.board_name(game.board), rungs[-1].height)
+        for game, rungs in zip(ladder.games, boards, strict=True)
+    ]
+    narrowest = min(rooms, key=lambda room: room.logits)
+    steps = min(tiers - 1, max(int(_REACH * narrowest.logits / logit(_SMALLEST_STEP)), 1))
+    design = Design([ladder.entrants[-1]])
+    if steps < tiers - 1:
+        where = "The game" if narrowest.board == "default" else narrowest.board.capitalize()
+        design.unmet.append(
+            f"{where} has room for {steps + 1} tiers, not {tiers}, at steps of "
+            f"{percent(_SMALLEST_STEP)} or more. Ask for that many, or train for longer."
+        )
+    sizes = [max(min(_REACH * room.logits / steps, logit(largest)), logit(0.55)) for room in rooms]
+    columns = [
+        _descend(Gauge(game, replace(ladder.deal, games=games), arena, 0), rungs, steps, size)
+        for game, rungs, size in zip(ladder.games, boards, sizes, strict=True)
+    ]
+    design.tiers[:0] = [list(found) for found in zip(*columns, strict=True)][::-1]
+    design.targets = [[share_of(size) for size in sizes]] * steps
+    return design, rooms
+
+
+def _rated(game: Game, entrants: Sequence[Entrant], deal: Deal, arena: Arena) -> list[_Rung]:
+    """Elite comes last."""
+    top = entrants[-1]
+    selves = earlier_selves(top, game)
+    selves = selves[:: -math.ceil(len(selves) / (MOST_RUNGS - 3))][::-1]
+    budget = top.player.describe()["simulations"]
+    if (less := budget // 8) > 1:
+        text = f"{top.name} with {less} simulations"
+        selves.append(Setting(top.player.adjusted("simulations", less), text))
+    # Without search, the last of its selves is Elite at its best.
+    chain = [Setting(entrants[0].player, "random"), *selves[: None if budget else -1]]
+    chain.append(Setting(top.player, top.name))
+    pairs = [(a, b) for b in range(len(chain)) for a in (b - 1, b - 2) if a >= 0]
+    tables = [Setting(each.player, each.name) for each in entrants[1:-1]]
+    spread = range(0, len(chain) - 1, 2)
+    pairs += [(a, len(chain) + number) for number in range(len(tables)) for a in spread]
+    players = {str(number): each.player for number, each in enumerate([*chain, *tables])}
+    deal = replace(deal, games=RATING_GAMES, seed=derive(deal.seed, "rating"))
+    arena.run([duels := Duels(game, players, [(str(a), str(b)) for a, b in pairs], deal)])
+    meetings = [
+        Meeting(int(a), int(b), cell.games, cell.wins + cell.draws / 2)
+        for (a, b), cell in duels.cells.items()
+    ]
+    elo = fit_ratings(meetings, seat_term=False).elo
+    rungs = [_Rung(s, (e - elo[0]) / ELO) for s, e in zip([*chain, *tables], elo, strict=True)]
+    return [*rungs[len(chain) :], *rungs[1 : len(chain)]]
+
+
+def _descend(gauge: Gauge, rungs: Sequence[_Rung], steps: int, size: float) -> list[Found]:
+    """Strongest first."""
+    upper, height, found = rungs[-1].setting.player, rungs[-1].height, []
+    for _ in range(steps):
+        height -= size
+        setting = _brought_down(gauge, upper, _candidates(rungs, height), size)
+        found.append(Found(setting, 0, 0))
+        gauge.arena.note(f"Found a tier: {setting.text}")
+        upper = setting.player
+    return found
+
+
+def _candidates(rungs: Sequence[_Rung], height: float) -> list[_Rung]:
+    """A table if one will do, since designers can read it; else the least that has to be spoilt."""
+    above = [rung for rung in rungs[:-1] if rung.height > height + 0.3]
+    tables = [r for r in above if r.setting.player.as_table() and r.height < height + 3]
+    networks = sorted((r for r in above if not r.setting.player.as_table()), key=lambda r: r.height)
+    return [*tables, *networks, rungs[-1]]
+
+
+def _brought_down(gauge: Gauge, upper: Player, rungs: Sequence[_Rung], size: float) -> Setting:
+    """The first of `rungs` that is strong enough, at the temperature that makes it fit."""
+    for rung in rungs:
+        table = rung.setting.player.as_table()
+        unit = 0.05 * l1_norm(table.on(gauge.game.board).weights) if table else 1.0
+        if heat := aim_temperature(gauge, upper, partial(_player_at, rung.setting, unit), size):
+            return heated(rung.setting, unit * heat)
+    return rungs[-1].setting
+
+
+def _player_at(setting: Setting, unit: float, heat: float) -> Player:
+    return heated(setting, unit * heat).player

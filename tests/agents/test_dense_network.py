@@ -1,0 +1,174 @@
+"""The network for any game: its sums, its search, its file and its export."""
+
+import json
+import subprocess
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+import small_games as games
+from ladders import run_apart, write_ladder
+from networks import random_dense
+from own_projects import NIM, ROOT, need_node
+from small_games import project
+
+from ladderproof.agents import Table, load_player
+from ladderproof.agents.core.fixed_positions import fixed_positions
+from ladderproof.agents.export import export
+from ladderproof.agents.networks.network_file import dense_bytes
+from ladderproof.agents.simple.per_board import PerBoard
+from ladderproof.envs import InputError, make_game
+from ladderproof.envs.core.seeding import game_seeds
+from ladderproof.evaluation.play.playing import play_game, play_games
+
+KALAH = f"{ROOT}/examples/kalah/kalah.py"
+
+
+@pytest.fixture(autouse=True)
+def _scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def named(name):
+    if not hasattr(games, name):
+        return make_game(name)
+    project(getattr(games, name) + games.SEEN * (name not in ("HANDS", "DOUBLE_MOVES")))
+    return make_game("picks.py:Picks")
+
+
+def test_the_kernel_gives_the_sums_of_the_specification():
+    game = make_game(f"{KALAH}:FeaturedKalah")
+    dense, batch = random_dense(game, channels=64).on(game), game.batch()
+    positions = [state.search_copy(0).inner for state, _, _ in fixed_positions(game)][:13]
+    seen = dense.encoding.look(batch, positions, batch.movers(positions), batch.legal(positions))
+
+    def through(layer, inputs):
+        return (
+            inputs @ layer.weights[:, :, 0, 0].T.astype(np.int64) + layer.biases
+        ) >> layer.shifts
+
+    stem, first, second, head = dense.layers.all
+    trunk = through(stem, seen.inputs).clip(0, 1023)
+    trunk = (trunk + through(second, through(first, trunk).clip(0, 1023))).clip(0, 1023)
+    rows = through(head, trunk).reshape(13, -1, 2).repeat(np.diff(seen.starts), axis=0)
+    shared = 1 + seen.action_inputs.shape[1]
+    weighed = np.einsum("ak,aks->as", seen.action_inputs.astype(np.int64), rows[:, 1:shared]) >> 6
+    wanted = rows[:, 0] + weighed + rows[np.arange(len(rows)), shared + seen.rows]
+    assert np.array_equal(np.transpose(dense.run(seen)), wanted) and wanted.std() > 100
+
+
+@pytest.mark.parametrize("name", [f"{KALAH}:Kalah", "LUCK", "HANDS", "openspiel:leduc_poker"])
+def test_a_game_goes_the_same_alone_and_in_any_batch(name):
+    game = named(name)
+    network = random_dense(game, temperature=0.5)
+    agents = [network.agent(game), replace(network, simulations=12).agent(game)]
+    seeds = game_seeds(5, game.board, 0, 8)
+    alone = [play_game(game, agents, row, 1)[1] for row in seeds.tolist()]
+    assert play_games(game, agents, seeds, 1)[0].moves == alone
+    assert play_games(game, agents, seeds[3:6], 1)[0].moves == alone[3:6]
+
+
+def test_another_processor_and_no_torch_give_the_same_bytes(ladderproof):
+    Path("net.npz").write_bytes(dense_bytes(random_dense(make_game(f"{KALAH}:Kalah"))))
+    players = {"name": "a", "network": "net.npz"}, {"name": "b", "like": "a", "simulations": 6}
+    write_ladder("ladder.toml", *players, game=f"{KALAH}:Kalah", games=4)
+    line = "tournament ladder.toml --no-plots --workers 1 --out"
+    ladderproof.output(line, "here")
+    Path("torch.py").write_text("raise ImportError")
+    plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "PYTHONPATH": "."}
+    assert run_apart(line, "there", env=plain).returncode == 0
+    assert Path("here/results.json").read_bytes() == Path("there/results.json").read_bytes()
+
+
+def test_search_proves_a_win_whatever_the_network_thinks():
+    Path("nim.py").write_text(NIM + "    def observation(self, seat): return self.left")
+    game = make_game("nim.py:Nim")
+    agent = random_dense(game, simulations=2000).agent(game)
+    for line, best in ([1, 1], 3), ([1, 1, 1], 2), ([2, 2], 1), ([3, 3], 3):
+        state = game.new_state(0)
+        for move in line:
+            state.play(move)
+        assert agent.choose_action(state, 1, line) == best
+
+
+def test_search_averages_over_luck():
+    project(games.LUCK + games.SEEN + "Table.plies = 2")
+    game = make_game("picks.py:Picks")
+    agent = random_dense(game, simulations=600).agent(game)
+    assert {agent.choose_action(game.new_state(seed), seed, []) for seed in range(5)} == {5}
+
+
+def test_search_does_not_peek():
+    game = named("HANDS")
+    agent = random_dense(game, simulations=40).agent(game)
+    state, other = game.new_state(1), game.new_state(1)
+    other.hands[1].reverse()
+    merits = [agent.logits(agent.turn(each, 7, 0)).tolist() for each in (state, other)]
+    assert merits[0] == merits[1]
+    assert merits[0] != agent.logits(agent.turn(state, 8, 0)).tolist()
+
+
+def test_search_is_refused_where_it_would_cheat():
+    project(games.HIDDEN_CARDS)
+    game = make_game("picks.py:Picks")
+    network = random_dense(game)
+    network.agent(game)
+    with pytest.raises(InputError, match="search would cheat"):
+        replace(network, simulations=2).agent(game)
+
+
+def test_a_file_gives_the_same_player_and_says_what_it_cannot_play():
+    game = make_game(f"{KALAH}:FeaturedKalah")
+    network = random_dense(game, temperature=0.25)
+    Path("net.npz").write_bytes(dense_bytes(network))
+    assert load_player("net.npz", game).fingerprint(game) == network.fingerprint(game)
+    for other, words in (
+        (game.on(4), "has learned 6, and not 4"),
+        (make_game(f"{KALAH}:Kalah"), "the game's have changed"),
+        (make_game("corporate-cards"), "is for 'kalah'"),
+    ):
+        with pytest.raises(InputError, match=words):
+            load_player("net.npz", other)
+
+
+def compiled(tiers, game):
+    module, vectors = export(tiers, game, "typescript", Path("tiers.ts").absolute())
+    strictest = ["--strict", "--noUncheckedIndexedAccess", "--noUnusedLocals", "--skipLibCheck"]
+    done = subprocess.run([*need_node(), *strictest, module], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+    return module.with_suffix(".js"), vectors
+
+
+@pytest.mark.parametrize("name", ["DOUBLE_MOVES", "HANDS"])
+def test_under_node_networks_and_search_give_the_same_logits_and_moves(name):
+    game = named(name)
+    network = random_dense(game)
+    tiers = {"plain": replace(network, temperature=0.4), "deep": replace(network, simulations=150)}
+    tiers |= {"table": Table(temperature=1), "mixed": PerBoard(Table(), {"default": network})}
+    module, vectors = compiled(tiers, game)
+    starts = (
+        [state.hands for state in map(game.new_state, game_seeds(1, "default", 0, 6)[:, 3])]
+        if name == "HANDS"
+        else []
+    )
+    words = [
+        "node",
+        ROOT / "tests/node/check-networks.mjs",
+        module,
+        vectors,
+        name,
+        json.dumps(starts),
+    ]
+    done = subprocess.run(words, capture_output=True, text=True)
+    assert done.returncode == 0 and int(done.stdout) >= 40, done.stderr
+
+
+def test_a_move_that_is_text_has_the_same_number_in_typescript():
+    game = named("WORDS")
+    module, _ = compiled({"net": random_dense(game)}, game)
+    texts = ["pass", "", "(take, 3, {x, y, z})", "ход 難 100%"]
+    script = """const { actionNumber } = require(process.argv[1]);
+        console.log(JSON.stringify(JSON.parse(process.argv[2]).map(actionNumber)))"""
+    done = subprocess.run(["node", "-e", script, module, json.dumps(texts)], capture_output=True)
+    assert json.loads(done.stdout) == game.numbering.numbers(texts)

@@ -1,0 +1,106 @@
+"""Calibration's names, its levers for networks and bots, and its word on the old tiers."""
+
+import json
+import math
+from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+import small_games as games
+from networks import random_dense
+from small_games import project
+
+from ladderproof.agents.networks.network_file import dense_bytes
+from ladderproof.envs import make_game
+from ladderproof.evaluation import load_ladder, load_results
+from ladderproof.evaluation.calibration import aiming
+from ladderproof.evaluation.calibration.levers import levers
+from ladderproof.evaluation.play.deal import Deal
+from ladderproof.evaluation.play.duels import duel
+
+CALIBRATE = "calibrate --ladder ladder.toml --no-plots --workers 1 --out out"
+BOT = "def choose(state, seed, reach):\n    return min(reach - 1 + seed % 3, 5)\n"
+
+
+def test_named_tiers_are_placed_among_the_old_and_a_weaker_namesake_is_remarked(ladderproof):
+    tiers = [
+        {"name": name, "weights": {"gain": 1}, "temperature": heat}
+        for name, heat in (("easy", 9), ("medium", 0.3), ("hard", 0.25), ("elite", 0.2))
+    ]
+    project(players=tiers)
+    out = ladderproof(f"{CALIBRATE} --names easy,medium,hard,elite --games 150 --tolerance 12").out
+    assert load_results("out").tiers == ["easy", "medium", "hard", "elite"]
+    assert "The new hard takes only" in out and "from the old medium" in out
+    medium = json.loads(Path("out/run.json").read_text())["calibration"]["standings"][0]
+    assert (medium["name"], medium["place"]) == ("medium", "above easy, below medium")
+    assert "give 3 names" in ladderproof.refusal(f"{CALIBRATE} --names a,b --tiers 3")
+    assert "its own" in ladderproof.refusal(f"{CALIBRATE} --names a,A")
+
+
+def test_a_bots_own_number_is_turned_between_its_whole_values(ladderproof):
+    Path("bot.py").write_text(BOT)
+    bot = {"name": "bot", "python": "bot.py:choose", "lever": {"reach": 3}}
+    project(players=[{"name": "weak", "like": "bot", "lever": {"reach": 2}}, bot])
+    ran = ladderproof(f"{CALIBRATE} --tiers 3 --games 40 --tolerance 20")
+    assert "bot at reach 2." in ran.out, ran
+    assert 2 < load_ladder("out/ladder.toml").player("tier-2").lever[1] < 3
+    Path("bot.py").write_text("def choose(state, seed):\n    return 0\n")
+    assert "def choose(state, seed, reach)" in ladderproof.refusal(
+        "tournament ladder.toml --workers 1"
+    )
+
+
+def test_a_networks_lever_runs_through_its_generations_with_no_jump_upwards(ladderproof):
+    project(games.PLAIN + games.SEEN, [{"name": "elite", "network": "run", "simulations": 9}])
+    game = make_game("picks.py:Picks")
+    network = random_dense(game)
+    Path("run/generations").mkdir(parents=True)
+    for path, number in (
+        ("generations/2", 2),
+        ("generations/10", 10),
+        ("generations/12", 12),
+        ("elite", 12),
+    ):
+        Path(f"run/{path}.npz").write_bytes(
+            dense_bytes(replace(network, origin={"generations": number}))
+        )
+    budget, aged, _ = levers(load_ladder("ladder.toml").entrants, game)
+    assert budget(0.5).text == "elite with 3 simulations"
+    assert [aged(dial).text for dial in (0, 0.5, 1)] == [
+        "elite after 2 generations at temperature 2",
+        "elite after 10 generations at temperature 1",
+        "elite with no search",
+    ]
+
+
+@pytest.mark.parametrize(
+    "curve", [lambda t: 0.3 + 2 * t, lambda t: 6 * t / (t + 5), lambda t: 1.2 + t**2 / 9]
+)
+def test_aiming_lands_near_the_step_on_curves_that_it_does_not_know(curve, monkeypatch):
+    random = np.random.default_rng(1)
+
+    def share(gap):
+        return 1 / (1 + math.exp(-gap))
+
+    def played(game, upper, heat, deal):
+        value = random.binomial(2 * deal.games, share(curve(heat))) / (2 * deal.games)
+        return SimpleNamespace(share=lambda *_: SimpleNamespace(value=value))
+
+    monkeypatch.setattr(aiming, "duel", played)
+    gauge = SimpleNamespace(asked=0, game=None, deal=Deal(450), arena=SimpleNamespace(run=len))
+    misses = [
+        share(curve(aiming.aim_temperature(gauge, None, float, 1.7))) - share(1.7)
+        for _ in range(15)
+    ]
+    assert np.sqrt(np.mean(np.square(misses))) < 0.025
+    assert aiming.aim_temperature(gauge, None, float, -0.5) is None
+
+
+def test_a_small_match_is_cut_up_for_every_core(ladderproof):
+    project()
+    ladder = load_ladder("ladder.toml")
+    match = duel(ladder.game, *ladder.players.values(), Deal(50))
+    match.least_jobs = 8
+    assert len([*match.jobs()]) == 8

@@ -1,0 +1,1 @@
+"""`train elite` for any game: self-play from the rules alone."""

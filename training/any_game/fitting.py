@@ -1,0 +1,91 @@
+"""Fitting the dense network to a generation's lessons.
+
+A batch is cut into the same parts on every machine, and threads share those out. So the weights
+don't depend on the number of cores, and a busy machine slows training only by its share.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ..optimiser import Optimiser, cpu_has_bfloat16
+from .model import DenseModel
+from .self_play import Lessons
+
+_PART = 512
+"""Positions."""
+_VALUE_WEIGHT = 30
+"""The values are what is learned from the game. The policy only has to follow them."""
+
+
+def dense_optimiser(model: DenseModel) -> Optimiser[DenseModel]:
+    hidden = [layer.get_parameter("weight") for layer in (*model.stems, *model.tower)]
+    return Optimiser(model, hidden, averaging=0.1, adam=0.07, precision=_precision())
+
+
+def _precision() -> torch.dtype:
+    return torch.bfloat16 if cpu_has_bfloat16() else torch.float32
+
+
+def fit_lessons(
+    optimiser: Optimiser[DenseModel], boards: Sequence[Lessons], reuse: float, rate: float,
+    random: np.random.Generator, each: Callable[..., Any],
+) -> dict[str, float]:  # fmt: skip
+    """Go through every position `reuse` times. `each` is a `map`. Returns the mean losses."""
+    starts = [np.cumsum(lessons.choices) - lessons.choices for lessons in boards]
+    parts: list[tuple[int, np.ndarray]] = []
+    for _ in range(math.ceil(reuse)):
+        once = [
+            (board, picks)
+            for board, lessons in enumerate(boards)
+            for picks in np.array_split(
+                random.permutation(np.argsort(lessons.order)), -(-len(lessons.order) // _PART)
+            )
+        ]
+        parts += [once[index] for index in random.permutation(len(once))]
+    del parts[math.ceil(len(parts) * reuse / math.ceil(reuse)) :]
+
+    def gradients(part: tuple[int, np.ndarray]) -> tuple[Sequence[Tensor | None], list[float]]:
+        board, picks = part
+        policy, value, entropy = _losses(
+            optimiser.model, board, boards[board], starts[board], picks
+        )
+        weights = [*optimiser.model.parameters()]
+        found = torch.autograd.grad(policy + _VALUE_WEIGHT * value, weights, allow_unused=True)
+        return found, [policy.item(), value.item(), entropy]
+
+    losses, step = [], 4 if len(parts) >= 16 else 2
+    for first in range(0, len(parts), step):
+        found, figures = zip(*each(gradients, parts[first : first + step]), strict=True)
+        optimiser.step([_total(each) for each in zip(*found, strict=True)], rate, each)
+        losses += figures
+    names = "loss/policy", "loss/value", "entropy"
+    return dict(zip(names, np.mean(losses, axis=0).tolist(), strict=True))
+
+
+def _total(gradients: Sequence[Tensor | None]) -> Tensor | None:
+    known = [gradient for gradient in gradients if gradient is not None]
+    return sum(known[1:], known[0]) if known else None
+
+
+def _losses(
+    model: DenseModel, board: int, lessons: Lessons, starts: np.ndarray, picks: np.ndarray
+) -> tuple[Tensor, Tensor, float]:
+    choices = lessons.choices[picks]
+    legal = np.arange(choices.max()) < choices[:, None]
+    actions = starts[picks, None] + np.arange(choices.max()) * legal
+    arrays = lessons.inputs[picks], lessons.rows[actions], lessons.action_inputs[actions]
+    inputs, rows, action_inputs = map(torch.from_numpy, arrays)
+    precision = _precision()
+    with torch.autocast("cpu", precision, enabled=precision != torch.float32):
+        out = model(board, inputs.to(precision), rows, action_inputs.to(precision))
+    targets = torch.from_numpy(lessons.targets[actions] * legal)
+    logs = out[..., 0].masked_fill(torch.from_numpy(~legal), -1e4).log_softmax(1)
+    entropy = -torch.xlogy(targets, targets).sum().item() / len(picks)
+    guesses = out[..., 1].gather(1, torch.from_numpy(lessons.played[picks, None]))[:, 0]
+    value = (guesses - torch.from_numpy(lessons.returns[picks])).square().mean()
+    return -(targets * logs).sum() / len(picks) - entropy, value, entropy

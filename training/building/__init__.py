@@ -1,0 +1,1 @@
+"""`build`: from a game's rules to a proved and exported ladder."""

@@ -1,0 +1,201 @@
+"""The stages of a build. Each saves its progress, and `build.json` keeps what the clock chose."""
+
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import Field
+
+from ...agents.export import choose_target, export, require_networks
+from ...agents.networks import load_network
+from ...agents.shipped import LADDER
+from ...agents.tables import Table
+from ...envs.core import MAX_PLAYERS, MAX_SECONDS, MAX_SEED, counted, derive
+from ...envs.io import OutputFolder, Strict, as_json, lined_json, read_stored
+from ...envs.user.checking import require_sound
+from ...evaluation.calibration.descent import LARGEST_STEP, Room, design_down
+from ...evaluation.calibration.design import YARDSTICK
+from ...evaluation.calibration.run import Calibration, prove_design
+from ...evaluation.gates.baseline import baseline_text, snapshot
+from ...evaluation.ladders import Entrant, Ladder, TrainingSection, command_line, load_ladder
+from ...evaluation.presentation.wording import percent
+from ...evaluation.running import Arena, Saved, furthest
+from ..any_game.run import train_any_game
+from ..any_game.settings import USUAL_MINUTES, SelfPlaySettings
+from ..any_game.survey import survey_game
+from ..ppo.run import train_hard
+from ..ppo.settings import HardSettings
+from ..settings import Flags
+from .budget import Budget, Proof, plan_budget, timed_costs
+
+FORMAT = 1
+PLAN, BASELINE = "build.json", "baseline.json"
+_NAMES = {2: "easy", 3: "easy hard", 4: "easy medium hard", 5: "beginner easy medium hard"}
+_LONGEST = 10
+"""A game that lasts this many times as long as a random one is called a draw."""
+
+
+class BuildSettings(Flags):
+    minutes: float = Field(default=USUAL_MINUTES, gt=0, le=7 * MAX_SECONDS / 60)
+    tiers: int = Field(default=4, ge=2, le=MAX_PLAYERS)
+    step: float = Field(default=100 * LARGEST_STEP, ge=55, le=99)
+    """The largest, in percent."""
+    seed: int = Field(default=0, ge=0, le=MAX_SEED)
+
+
+class _Plan(Strict):
+    format: int = FORMAT
+    settings: dict[str, Any]
+    budget: Budget
+    elite_minutes: float | None = Field(default=None, gt=0, le=7 * MAX_SECONDS / 60)
+    proof: Proof | None = None
+
+
+@dataclass(frozen=True)
+class Order:
+    """What `build` is asked for, and how it talks."""
+
+    ladder: dict[str, Any]
+    """Arguments of `load_ladder`."""
+    settings: BuildSettings
+    out: Path
+    to: str
+    began: float
+    workers: int | None
+    resume: bool
+    plots: bool
+    say: Callable[[str], None]
+    progress: Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
+    open_arena: Callable[..., AbstractContextManager[Arena]]
+
+    @property
+    def seconds_left(self) -> float:
+        return 60 * self.settings.minutes - (time.monotonic() - self.began)
+
+
+class Built(NamedTuple):
+    calibration: Calibration
+    exported: list[Path]
+
+
+def build(order: Order) -> Built:
+    to = choose_target(order.to, order.out / "export", "typescript")
+    require_networks(to)
+    ladder = load_ladder(**order.ladder, players=[])
+    require_sound(ladder.game, ladder.boards)
+    with OutputFolder(order.out, "build", history=True).held() as folder:
+        stages = _Build(order, ladder, folder)
+        entrants = [Entrant("random", Table()), *stages.hard()]
+        calibration = stages.prove(*stages.elite(entrants))
+        proved = load_ladder(folder.path / LADDER)
+        baseline = snapshot(calibration.first_round, calibration.verdict, proved)
+        folder.write({BASELINE: baseline_text(baseline)})
+        return Built(calibration, export(proved.players, proved.game, to, folder.path / "export"))
+
+
+def _read(path: Path) -> Saved:
+    plan = read_stored(path, _Plan, "build's plan", "leave out --resume to start again")
+    return Saved(path, plan.settings, 0, plan)
+
+
+class _Build:
+    def __init__(self, order: Order, ladder: Ladder, folder: OutputFolder) -> None:
+        self.order, self.folder, self.workers = order, folder, Arena(workers=order.workers).workers
+        games, settings = ladder.games, order.settings
+        self.surveys = [survey_game(game) for game in games]
+        cap = max(round(_LONGEST * max(survey.plies for survey in self.surveys)), 1000)
+        deal = replace(ladder.deal, seed=derive(settings.seed, "proof") % 10**6, move_cap=cap)
+        self.ladder = replace(ladder, deal=deal)
+        asked = settings.model_dump() | self.ladder.settings()
+        saved = furthest([folder.path / PLAN], _read, asked) if order.resume else None
+        self.resumes = saved is not None
+        if saved:
+            self.plan: _Plan = saved.content
+            folder.carry_on(PLAN)
+            return
+        seconds = 60 * settings.minutes
+        spent, tiers = seconds - order.seconds_left, settings.tiers
+        budget, text = plan_budget(games, self.surveys, seconds, spent, tiers, self.workers)
+        order.say(text)
+        self.plan = _Plan(settings=asked, budget=budget)
+        self._decide()
+
+    def _decide(self, **choices: Any) -> None:
+        self.plan = self.plan.model_copy(update=choices)
+        self.folder.write({PLAN: lined_json(as_json(self.plan))})
+
+    def _folder(self, name: str) -> AbstractContextManager[OutputFolder]:
+        return OutputFolder(self.folder.path / "training" / name, f"train {name}", True).held()
+
+    def hard(self) -> list[Entrant]:
+        if not (steps := self.plan.budget.hard_steps):
+            return []
+        settings = HardSettings(seed=self.order.settings.seed, steps=steps)
+        with self._folder("hard") as folder, self.order.progress("Training Hard") as report:
+            options = {"workers": self.workers, "resume": self.resumes, "report": report}
+            return [
+                Entrant("the table", train_hard(self.ladder, settings, folder, **options).player)
+            ]
+
+    def elite(self, below: list[Entrant]) -> tuple[Ladder, TrainingSection]:
+        """The ladder of all that was trained."""
+        order, plan, resumes = self.order, self.plan, self.plan.elite_minutes is not None
+        if not resumes:
+            left = order.seconds_left - plan.budget.proving_seconds
+            self._decide(elite_minutes=round(max(left, 1) / 60, 3))
+        settings = SelfPlaySettings(seed=order.settings.seed, minutes=self.plan.elite_minutes)
+        with self._folder("elite") as folder, order.progress("Training Elite") as report:
+            trained = train_any_game(
+                self.ladder, settings, folder, surveys=self.surveys, workers=self.workers,
+                resume=resumes, report=report,
+            )  # fmt: skip
+        elite = load_network(trained.path)
+        if not self.plan.proof:
+            left = plan.budget.proving_seconds if self.resumes else order.seconds_left
+            costs = timed_costs(self.ladder.games, elite, self.ladder.deal)
+            self._decide(proof=costs.best_proof(left - 2, order.settings.tiers, self.workers))
+        assert self.plan.proof
+        top = Entrant("elite", elite.adjusted("simulations", self.plan.proof.simulations))
+        games = self.plan.proof.proving
+        deal = replace(self.ladder.deal, games=games)
+        ladder = replace(self.ladder, entrants=(*below, top), deal=deal, max_games=2 * games)
+        origin = {key: str(trained.origin[key]) for key in ("seed", "steps")}
+        return ladder, TrainingSection(trained.curves, "network", origin=origin)
+
+    def prove(self, ladder: Ladder, training: TrainingSection) -> Calibration:
+        order, settings, proof = self.order, self.order.settings, self.plan.proof
+        assert proof
+        search = f"{proof.simulations} simulations a move" if proof.simulations else "no search"
+        order.say(f"Elite plays with {search}. The proof has {proof.proving} games a matchup.")
+        given = {key: ladder.origin.get(key) for key in ("cards", "boards")}
+        given |= {"to": order.to, **settings.model_dump(exclude_defaults=True)}
+        command = command_line("build", ladder.origin.get("game"), **given)
+        resume = self.resumes and (self.folder.path / ".progress.json").exists()
+        with order.open_arena(self.folder, ladder.settings(), self.workers, resume) as arena:
+            design, rooms = design_down(
+                ladder, settings.tiers, proof.aiming, arena, settings.step / 100
+            )
+            design.names = _names(len(design.tiers))
+            design.notes += [_room_text(room, len(design.tiers)) for room in rooms]
+            return prove_design(
+                design, ladder, arena, command, command, plots=order.plots, tolerance=0.03,
+                max_games=ladder.max_games, training=training,
+            )  # fmt: skip
+
+
+def _names(count: int) -> list[str]:
+    between = " ".join(f"tier-{number}" for number in range(2, count))
+    return [*_NAMES.get(count, f"easy {between}").split(), "elite"]
+
+
+def _room_text(room: Room, tiers: int) -> str:
+    where = "The game" if room.board == "default" else room.board.capitalize()
+    text = (
+        f"{where} has room for about {counted(room.tiers, 'tier')} at steps of {percent(YARDSTICK)}"
+    )
+    return f"{text}, from near random play up to this Elite." + (
+        " Use --tiers for smaller steps, or an easier Easy." if room.tiers > 2 * tiers else ""
+    )
