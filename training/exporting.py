@@ -37,7 +37,9 @@ def export_source(
             if is_table
             else make_game(game_name or DEFAULT_GAME)
         )
-        players = {Path(source).stem if Path(source).suffix else source: load_player(source, game)}
+        player = load_player(source, game)
+        named = Path(own[0] if (own := player.own_file()) else source)
+        players = {named.stem if named.suffix else source: player}
     else:
         loaded = load_ladder(ladder, game=game_name, players=None if source is None else [source])
         players, game, target = loaded.players, loaded.game, TARGETS[to]

@@ -31,11 +31,11 @@ class Optimiser(Generic[Model]):
     """A model with its optimiser's state and its running average.
 
     The `hidden` weights learn by Muon, worked out in `precision`, and the rest by Adam, at the
-    part `adam` of the rate.
+    part `adam` of the rate. Those decay only with `all_decay`.
     """
 
     def __init__(
-        self, model: Model, hidden: Sequence[Tensor], averaging: float, adam: float = 0.2,
+        self, model: Model, hidden: Sequence[Tensor], averaging: float, adam: float = 0.2, all_decay: bool = False,
         precision: torch.dtype = torch.float32,
     ) -> None:  # fmt: skip
         self.model, self.average = model, copy.deepcopy(model)
@@ -43,7 +43,7 @@ class Optimiser(Generic[Model]):
         self._momenta = [torch.zeros_like(p) for p in model.parameters()]
         self._squares = [torch.zeros_like(p) for p in model.parameters()]
         self._steps = torch.zeros((), dtype=torch.int64)
-        self._adam = adam
+        self._adam, self._all_decay = adam, all_decay
 
     def arrays(self) -> dict[str, np.ndarray]:
         """All that `restore` needs to carry on, bit for bit."""
@@ -77,6 +77,8 @@ class Optimiser(Generic[Model]):
                 direction = _orthogonal(gradient.lerp(momentum, 0.9).flatten(1), self._precision)
                 weight.mul_(1 - rate * _DECAY).sub_(direction.view(weight.shape), alpha=rate)
             else:
+                if self._all_decay:
+                    weight.mul_(1 - rate * _DECAY)
                 square.lerp_(gradient.square(), 0.01)
                 spread = (square / (1 - 0.99**steps)).sqrt_().add_(1e-8)
                 weight.addcdiv_(momentum, spread, value=-self._adam * rate / (1 - 0.9**steps))

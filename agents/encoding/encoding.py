@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -13,11 +13,12 @@ from ...envs.core import MAX_ACTION, Batch, Legal, Positions
 from ...envs.io import Strict
 from .layout import Layout
 from .levels import FULL, Levels
+from .sides import Way, turned
 from .survey import learn_layout
 
 SPARE_ROWS = 61
 """Actions that the samples never showed share this many rows of the head."""
-_MOST_ACTIONS = 4096
+_MOST_ACTIONS, _MOST_NAMES = 4096, 256
 _MASKED_ACTIONS = 400
 """With no more actions than this, the inputs also say which are legal."""
 _INPUTS, _ACTION_INPUTS = 1024, 160
@@ -49,6 +50,14 @@ class Sight(NamedTuple):
     def starts(self) -> np.ndarray:
         return np.cumsum([0, *map(len, self.legal)])
 
+    def turned(self, pairs: Sequence[Way]) -> "Sight":
+        if not pairs or self.observations is None:
+            return self
+        seen = zip(self.observations, self.seats, strict=True)
+        return self._replace(
+            observations=[reduce(turned, pairs, o) if seat else o for o, seat in seen]
+        )
+
 
 def _for_seat(lead: float, seat: int) -> float:
     return -lead if seat else lead
@@ -70,6 +79,8 @@ class Encoded(NamedTuple):
 class Encoding(Strict):
     observation: Layout | None
     """None for a game that has only features."""
+    pairs: list[list[str]] = Field(default_factory=list)
+    """The places that are turned round for the second seat."""
     levels: Levels
     features: list[str]
     feature_levels: Levels
@@ -91,15 +102,17 @@ class Encoding(Strict):
         return self
 
     @classmethod
-    def learn(cls, sight: Sight, features: Sequence[str]) -> "Encoding":
+    def learn(cls, sight: Sight, features: Sequence[str], pairs: Sequence[Way] = ()) -> "Encoding":
         """From positions that cover the game, as those of random play do."""
-        layout = None if sight.observations is None else learn_layout(sight.observations)
+        names, sight = _telling_names(sight), sight.turned(pairs)
+        # Where moves go by name, the order of a hand, or of any such list, means nothing.
+        layout = None if sight.observations is None else learn_layout(sight.observations, not names)
         actions, times = np.unique(np.fromiter(chain(*sight.legal), np.int64), return_counts=True)
         commonest = np.sort(actions[np.argsort(-times, kind="stable")[:_MOST_ACTIONS]])
         rows = np.zeros((1, 0)) if sight.features is None else sight.features
-        names = _telling_names(sight)
         return cls(
             observation=layout,
+            pairs=list(pairs),
             levels=Levels.learn(_numbers(layout, sight, sight.starts()), _INPUTS),
             features=list(features),
             feature_levels=Levels.learn(rows, _ACTION_INPUTS),
@@ -117,7 +130,7 @@ class Encoding(Strict):
 
     @property
     def shows_legal(self) -> bool:
-        return self.own_rows <= _MASKED_ACTIONS
+        return 0 < len(self.actions) <= _MASKED_ACTIONS
 
     @property
     def width(self) -> int:
@@ -147,7 +160,7 @@ class Encoding(Strict):
         return self.encode(Sight.of(batch, positions, seats, legal, *parts))
 
     def encode(self, sight: Sight) -> Encoded:
-        starts = sight.starts()
+        starts, sight = sight.starts(), sight.turned(self.pairs)
         actions = np.fromiter(chain.from_iterable(sight.legal), np.int64, starts[-1])
         rows = self._own_rows(sight, actions)
         is_known = rows >= 0
@@ -181,4 +194,4 @@ def _telling_names(sight: Sight) -> list[str]:
     numbers = {number for number, _ in pairs}
     if not 0 < len(times) <= _MOST_ACTIONS or len(pairs) < max(3 * len(numbers), 2 * len(times)):
         return []
-    return sorted(name for name, _ in times.most_common(_MASKED_ACTIONS))
+    return sorted(name for name, _ in times.most_common(_MOST_NAMES))

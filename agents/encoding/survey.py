@@ -20,12 +20,13 @@ _FEW_NUMBERS = 128
 _MANY_WORDS = 200
 
 
-def learn_layout(observations: Sequence[Any]) -> Layout:
+def learn_layout(observations: Sequence[Any], in_order: bool = True) -> Layout:
+    """Unless `in_order`, names and dicts in a list that varies are only counted."""
     if isinstance(observations, np.ndarray):
         observations = observations[:1]
     rarest = 1
     while True:
-        layout = _Survey(rarest).of(observations, len(observations))
+        layout = _Survey(rarest, in_order).of(observations, len(observations))
         if layout.width <= _COMFORTABLE or rarest > len(observations) / 50:
             break
         rarest *= 4
@@ -40,12 +41,17 @@ def learn_layout(observations: Sequence[Any]) -> Layout:
 class _Survey:
     """What was seen fewer than `rarest` times gets no slot."""
 
-    def __init__(self, rarest: int) -> None:
-        self._rarest = rarest
+    def __init__(self, rarest: int, in_order: bool) -> None:
+        self._rarest, self._in_order = rarest, in_order
         self._slots: Iterator[int] = count()
 
     def of(
-        self, seen: Sequence[Any], chances: int, counted: bool = False, depth: int = 0
+        self,
+        seen: Sequence[Any],
+        chances: int,
+        counted: bool = False,
+        depth: int = 0,
+        is_item: bool = False,
     ) -> Layout:
         """`seen` are one place's values, in `chances` looks. `counted` is inside an `each`."""
         if depth > MAX_NESTING:
@@ -66,7 +72,7 @@ class _Survey:
         if _is_spelt_out(texts):
             words, lists = [], lists + [list(text) for text in texts]
         # A hand of card numbers says which cards, and their sum says nothing.
-        if counted and {type(n) for n in numbers} == {int} and len({*numbers}) <= _FEW_NUMBERS:
+        if is_item and {type(n) for n in numbers} == {int} and len({*numbers}) <= _FEW_NUMBERS:
             words = words + numbers
         known = sorted((w for w, times in Counter(words).items() if times >= self._rarest), key=str)
         parts["words"] = [(word, next(self._slots)) for word in known]
@@ -89,12 +95,12 @@ class _Survey:
                 isinstance(item, int | float) or (isinstance(item, str) and len(item) < 2)
                 for item in items
             )
-            placed = not counted and (longest <= _SHORT or simple)
+            placed = not counted and (simple or (longest <= _SHORT and self._in_order))
             parts["length"] = next(self._slots)
             # What is read by position need not be added up too, but for which names are there.
             tallied = [*map(_names_in, items)] if placed else items
-            parts["each"] = self.of(tallied, len(items), True, depth)
-            if longest > _SHORT:
+            parts["each"] = self.of(tallied, len(items), True, depth, is_item=True)
+            if longest > _SHORT and self._in_order:
                 parts["last"] = self.of(
                     [each[-1] for each in lists if each], len(lists), counted, depth
                 )

@@ -41,7 +41,7 @@ class Dense:
 
     @cached_property
     def digest(self) -> str:
-        return digest([self.layers.digest(), self.encoding.model_dump_json()])
+        return digest([self.layers.digest(), self.encoding.model_dump(exclude_defaults=True)])
 
     def __getstate__(self) -> dict[str, object]:
         return {"encoding": self.encoding, "layers": self.layers}

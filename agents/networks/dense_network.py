@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +45,7 @@ class DenseNetwork(Player):
         if self.game != game.name:
             raise InputError(
                 f"{self.source}: this network is for {self.game!r}, not {game.name!r}; "
-                "use a player for this game"
+                "name its game with --game, or use a player for this one"
             )
         if self.version != game.version:
             raise InputError(
@@ -111,12 +110,8 @@ class DenseAgent(Agent):
     trusted = in_step = needs_company = True
 
     def __init__(self, network: DenseNetwork, game: Game) -> None:
-        self._network, self._dense, self._game = network, network.on(game), game
+        self._network, self._dense, self._batch = network, network.on(game), game.batch()
         self._temperature = millionths(network.temperature) * OUTPUT_ONE
-
-    @cached_property
-    def _batch(self) -> Any:
-        return self._game.batch()
 
     def turn(self, state: State, seed: int, ply: int) -> Turns:
         return Turns.one(self._batch, state, seed, ply)

@@ -138,14 +138,18 @@ def games_keep_apart(game: Game) -> bool:
         live = dict(zip(lines, batch.start(lines), strict=True))
         seen: dict[int, list[Any]] = {line: [] for line in lines}
         for ply in range(_LONGEST // 5):
-            movers = zip(live.items(), batch.movers([*live.values()]), strict=True)
-            if not (live := dict(pair for pair, seat in movers if seat is not None)):
+            movers = dict(zip(live, batch.movers([*live.values()]), strict=True))
+            if not (
+                live := {line: each for line, each in live.items() if movers[line] is not None}
+            ):
                 break
-            positions = [*live.values()]
+            positions, seats = [*live.values()], [movers[line] or 0 for line in live]
             legal = batch.legal(positions)
             rows = iter(batch.features(positions, legal).tolist() if game.features else ())
-            for line, actions in zip(live, legal, strict=True):
-                seen[line].append((*actions, *islice(rows, len(actions))))
+            views = batch.observations(positions, seats) if ply < 4 else seats
+            for line, actions, view in zip(live, legal, views, strict=True):
+                shown = json.dumps(view, default=_listed, skipkeys=True)
+                seen[line].append((shown, *actions, *islice(rows, len(actions))))
             drawn = zip(live, legal, strict=True)
             batch.play(positions, [each[draw(line, ply) % len(each)] for line, each in drawn])
         return [*seen.values()]

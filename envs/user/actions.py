@@ -1,11 +1,13 @@
 """Moves that are not integers, such as tuples, names or python-chess's.
 
-Everything else deals in integers. A move's number comes from its text alone, so that it is the
-same in every process, and in every saved game.
+Everything else deals in integers. Such a move's number comes from its text alone, so that it is
+the same in every process, and in every saved game. An integer stands for itself.
 """
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from operator import index
 from typing import Any
 
 from ..core import InputError
@@ -13,15 +15,17 @@ from .blame import attempt
 
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+>")
 _MASK = 2**32 - 1
+FIRST_HASH = 2**52
+"""Numbers from text lie between this and 2^53, so that JavaScript can hold them."""
 
 
 def number_of(text: str) -> int:
-    """52 bits, from two 32-bit FNV-1a hashes of the UTF-8, so that any client can do the same."""
+    """From two 32-bit FNV-1a hashes of the UTF-8, so that any client can do the same."""
     low, high = 0x811C9DC5, 0x050C5D1F
     for byte in text.encode():
         low = ((low ^ byte) * 0x01000193) & _MASK
         high = ((high ^ byte ^ (low >> 16)) * 0x01000193) & _MASK
-    return (high >> 12 << 32) | low
+    return FIRST_HASH | (high >> 12 << 32) | low
 
 
 def text_of(move: Any) -> str:
@@ -43,16 +47,27 @@ class Numbering:
     def __reduce__(self) -> tuple[Any, ...]:
         return Numbering, ()
 
+    def __bool__(self) -> bool:
+        """Whether any move has been no integer."""
+        return bool(self._moves)
+
     def numbers(self, moves: Sequence[Any]) -> list[int]:
         """Raises TypeError for a move that can't be hashed."""
         try:
             return list(map(self._numbers.__getitem__, moves))
         except KeyError:
-            return [self._numbers[m] if m in self._numbers else self._meet(m) for m in moves]
+            return list(map(self._number, moves))
 
-    def moves(self, numbers: Iterable[int]) -> list[Any]:
-        """Raises KeyError for a number that `numbers` has not given."""
-        return list(map(self._moves.__getitem__, numbers))
+    def moves(self, numbers: Sequence[int]) -> list[Any]:
+        return list(map(self._moves.get, numbers, numbers))
+
+    def knows(self, number: int) -> bool:
+        return number < FIRST_HASH or number in self._moves
+
+    def _number(self, move: Any) -> int:
+        with suppress(TypeError):
+            return index(move)
+        return self._numbers[move] if move in self._numbers else self._meet(move)
 
     def _meet(self, move: Any) -> int:
         text = attempt("str() of an action", text_of, move)

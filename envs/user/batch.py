@@ -29,7 +29,7 @@ _to_move, _legal, _features = map(methodcaller, ("to_move", "legal_actions", "ac
 class UserBatch(Batch):
     """A position is the user's own state object."""
 
-    def __init__(self, game: Any, numbering: Numbering | None) -> None:
+    def __init__(self, game: Any, numbering: Numbering) -> None:
         super().__init__(game)
         self._numbering = numbering
         sample = game.new_state(0).inner

@@ -3,9 +3,8 @@
 import inspect
 import json
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
-from typing import Any, Self, SupportsIndex
+from typing import Any, Self
 
 import numpy as np
 
@@ -44,7 +43,7 @@ class UserGame(OutsideGame):
         """Changes with any edit to the game's files, so that saved progress is not mixed up."""
         make = maker.load() if isinstance(maker, Code) else maker
         self.name = getattr(make, "__name__", type(make).__name__)
-        self._tried, self.numbering = {}, None
+        self._tried, self.numbering = {}, Numbering()
         guard_process()
         attempt(f"setting up {self.name}", self._set_up, make, board)
 
@@ -90,8 +89,6 @@ class UserGame(OutsideGame):
                 f"{', '.join(f'{name}()' for name in missing)}: a state needs the methods "
                 f"{', '.join(REQUIRED)}"
             )
-        self.numbering = None if _has_integer_actions(state) else Numbering()
-        self.num_actions = None if self.numbering else self.num_actions
         if self.features and not defines(state, "action_features"):
             raise InputError(f"{self.name} names features, so its state needs action_features()")
         self.has_score = defines(state, "scores") and bool(getattr(inner, "has_score", True))
@@ -277,11 +274,3 @@ def _refuse_other_frameworks(cls: type) -> None:
     else:
         fix = "name the game's class, whose new_state returns the state"
     raise InputError(f"{cls.__name__} has no new_state(seed) method: {fix}")
-
-
-def _has_integer_actions(state: Any) -> bool:
-    """Going by the first position. Whatever else is wrong with it is told when it is played."""
-    with suppress(InputError):
-        actions = attempt("legal_actions()", lambda: list(state.legal_actions()))
-        return all(isinstance(action, SupportsIndex | float) for action in actions)
-    return True

@@ -5,7 +5,7 @@ import reprlib
 from collections.abc import Callable, Iterable, Mapping, Set
 from contextlib import suppress
 from operator import index
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 
@@ -46,7 +46,11 @@ class UserState(State):
     def __init__(
         self, inner: Any, hidden: bool = False, numbering: Numbering | None = None
     ) -> None:
-        self.inner, self._hidden, self._numbering = inner, hidden, numbering
+        self.inner, self._hidden, self._numbering = (
+            inner,
+            hidden,
+            Numbering() if numbering is None else numbering,
+        )
 
     def __getattr__(self, name: str) -> Any:
         if name == "inner" or name.startswith("__"):
@@ -79,20 +83,9 @@ class UserState(State):
         if not isinstance(given, list) and isinstance(given, Iterable):
             given = attempt("legal_actions()", list, given)  # A generator runs only now.
         try:
-            if self._numbering:
-                actions = attempt("hashing the actions", self._numbering.numbers, given)
-                actions = sorted(actions) if unordered else actions
-            else:
-                actions = list(map(index, given))
-        except (TypeError, InputError) as error:
-            if not isinstance(error.__cause__ or error, TypeError):
-                raise
-            fix = (
-                "return a list of actions that can be hashed, such as integers, text or tuples"
-                if self._numbering or not isinstance(given, list)
-                else "the game's first actions were integers, so all must be"
-            )
-            raise self._nonsense("legal_actions", given, fix) from None
+            actions = list(map(index, given))
+        except TypeError:
+            actions = sorted(self._numbered(given)) if unordered else self._numbered(given)
         if not actions and (seat := self.to_move()) is not None:
             fix = (
                 f"it is empty while to_move() is {seat}: return None from to_move() when the game "
@@ -103,19 +96,30 @@ class UserState(State):
             raise self._nonsense("legal_actions", given, "number the moves within ±(2^63 - 1)")
         return actions
 
-    def own_action(self, action: int) -> Any:
+    def _numbered(self, given: Any) -> list[int]:
+        try:
+            return attempt("hashing the actions", self._numbering.numbers, given)
+        except InputError as error:
+            if not isinstance(error.__cause__, TypeError):
+                raise
+            fix = "return a list of actions that can be hashed, such as integers, text or tuples"
+            raise self._nonsense("legal_actions", given, fix) from None
+
+    def own_action(self, action: Any) -> Any:
         """The user's own value for a legal action."""
-        if not self._numbering:
+        if not isinstance(action, int | np.integer):
             return action
-        with suppress(KeyError):
-            return self._numbering.moves([action])[0]
-        if action not in self.legal_actions():  # Which also makes its moves known to this process.
-            raise ValueError(f"action {action!r} is not legal here")
-        return self._numbering.moves([action])[0]
+        if not self._numbering.knows(int(action)) and self.to_move() is not None:
+            self.legal_actions()  # This process has yet to meet its moves.
+        return self._numbering.moves([action])[0]  # pyright: ignore[reportArgumentType]
 
     def action_number(self, move: Any) -> int:
         """The other way round. Raises TypeError for what could be no move of this game's."""
-        return self._numbering.numbers([move])[0] if self._numbering else index(move)
+        if not isinstance(move, SupportsIndex) and move not in self._numbering.moves(
+            self.legal_actions()
+        ):
+            raise TypeError
+        return self._numbering.numbers([move])[0]
 
     def play(self, action: int) -> None:
         attempt("play({})", self.inner.play, self.own_action(action))

@@ -30,7 +30,7 @@ def worst_blunders(
     The cost is the difference in the final score (or share of the win) when `finisher` plays both
     sides on from either move. The worst are measured again on new seeds, since some were luck.
     """
-    if game.copy_fault:  # There is no playing on from a position twice.
+    if game.copy_fault and not game.source_digest:  # A library's state may not copy at all.
         return []
     seed = derive(deal.seed, "blunders")
     with agents_of((tier, judge, finisher), game) as (mover, critic, closer):

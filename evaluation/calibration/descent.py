@@ -47,6 +47,8 @@ class Room:
 
     board: str
     logits: float
+    unused: float = 0
+    """Below the lowest tier."""
 
     @property
     def tiers(self) -> int:
@@ -78,7 +80,10 @@ def design_down(
     ]
     design.tiers[:0] = [list(found) for found in zip(*columns, strict=True)][::-1]
     design.targets = [[share_of(size) for size in sizes]] * steps
-    return design, rooms
+    spans = zip(rooms, sizes, strict=True)
+    return design, [
+        replace(room, unused=max(room.logits - steps * size, 0)) for room, size in spans
+    ]
 
 
 def _rated(game: Game, entrants: Sequence[Entrant], deal: Deal, arena: Arena) -> list[_Rung]:

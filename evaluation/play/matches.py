@@ -94,6 +94,8 @@ class Matches(Work[MatchTotals]):
             for name, fingerprint in self.fingerprints.items()
         }
         agents = {name: player.agent(game) for name, player in players.items()}
+        if any(agent.in_step for agent in agents.values()):
+            self.in_step = game.plays_in_step  # Found here, once, as `has_luck` is.
         self.compiled = is_compiled(game, list(agents.values()))
         self._quick = {
             name

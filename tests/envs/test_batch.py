@@ -154,17 +154,30 @@ def test_python_chess_moves_are_actions(ladderproof):
     twin = pickle.loads(pickle.dumps(state.search_copy(0)))  # It has met no move yet.
     twin.play(knight)
     assert twin.board.fen().startswith("rnbqkbnr/pppppppp/8/8/8/5N2")
-    with pytest.raises(ValueError, match="not legal"):
-        state.play(7)
+
+
+def test_a_word_may_turn_up_among_integers():
+    rules = """
+class Table(Scored):
+    def legal_actions(self):
+        return [0, 1] if self.ply % 3 < 2 else [None, "pass"]
+    def action_features(self):
+        return [[0], [1]]
+    def gain(self, action):
+        return action == "pass"
+"""
+    game = small(rules)
+    as_alone(game, {"gain": 1})
+    state, _ = play_game(game, [Table(weights={"gain": 1}).agent(game)] * 2, [1, 2, 3, 4], 0)
+    assert state.scores() == (2, 1)
 
 
 @pytest.mark.parametrize(
     ("actions", "words"),
     [
         ("[object(), object()]", "no stable text"),
-        ("[1, '1']", "both are written '1'"),
+        ("[0.5, '0.5']", "both are written '0.5'"),
         ("[[0, 1], [2]]", "can be hashed"),
-        ("[0, 1] if not self.ply else ['a']", "first actions were integers"),
     ],
 )
 def test_moves_that_cannot_be_told_apart_are_refused(actions, words):

@@ -38,7 +38,7 @@ def inspect(monkeypatch):
         (NIM.replace("self.seat if self.left", "self.seat + 1 if self.left"), "gave 2: return 0"),
         (NIM.replace("else 1 - self.seat", "else -1"), "None for a draw"),
         (NIM.replace("(1, 2, 3)", "(1, 1, 2)"), "lists an action twice"),
-        (NIM.replace("[take for", "[str(take) for"), "must be integers"),
+        (NIM.replace("[take for", "[[take] for"), "can be hashed"),
         (NIM + "Nim.num_actions = 3", "num_actions is 3"),
         (NIM + "Nim.length = 2", "its length is 2"),
         (NIM + "Nim.hidden_information = True", "no observation"),

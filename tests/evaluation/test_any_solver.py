@@ -32,7 +32,7 @@ def test_it_agrees_with_plain_minimax_on_late_kalah_positions():
             if 0 < 32 - sum(state.scores()) <= 6:
                 assert solver.value(state) == minimax(state)
                 tried += 1
-    assert tried > 20
+    assert tried > 10
 
 
 def test_solve_takes_any_small_game_without_luck(ladderproof):

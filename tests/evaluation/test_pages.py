@@ -25,6 +25,7 @@ RUNS = {
     "training": TRAIN,
     "training alone": f"{TRAIN} --no-tournament",
     "calibration": "calibrate --ladder small.toml --tiers 3 --games 100 --tolerance 15",
+    "self-play": "train elite --game openspiel:kuhn_poker --generations 3 --games 4 --workers 1",
     "blends": "sweep blend --ladder named.toml --points 5 --games 40",
     "weight": "sweep weight openness --ladder small.toml --table hard --values 0,1 --games 10",
     "ranking": "sweep weight --board 3 --games 4",

@@ -66,3 +66,8 @@ def test_the_guide_reaches_a_verdict_as_written(run, tmp_path):
     assert "No mistakes" in outputs[0]
     assert "Graduated" in outputs[-2]
     assert (tmp_path / "tiers.ts").is_file()
+
+
+def test_kalahs_bot_is_stronger_the_deeper_it_looks(run):
+    run("tournament ladder.toml --players easy,medium --games 20 --out out", "kalah")
+    assert load_results("out").share(6, "medium", "easy").value > 0.6

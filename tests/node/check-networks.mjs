@@ -30,7 +30,7 @@ class Hands extends Picks {
     this.table.push(...this.hands[this.ply % 2].splice(action, 1));
     return CARDS.indexOf(this.table.at(-1));
   }
-  observation(seat) { return { hand: this.hands[seat], table: this.table, lead: this.points[seat] / 7 || null }; }
+  observation(seat) { return { hand: this.hands[seat], table: this.table, lead: this.points[seat] / 7 || null, sums: this.points }; }
   searchCopy(seed) {
     const twin = super.searchCopy();
     const theirs = twin.hands[1 - (this.ply % 2)].sort();

@@ -135,7 +135,7 @@ class Table(Scored):
     def legal_actions(self):
         return {("take", amount, frozenset("xyz")) for amount in range(4)} | {"pass"}
     def action_features(self):
-        raise NotImplementedError
+        return [[]] * 5
     def gain(self, action):
         return 0 if action == "pass" else action[1]
 
@@ -162,7 +162,7 @@ class Table(Scored):
         return CARDS.index(self.table[-1])
     def observation(self, seat):
         lead = self.points[seat] / 7 or None
-        return {"hand": self.hands[seat], "table": self.table, "lead": lead}
+        return {"hand": self.hands[seat], "table": self.table, "lead": lead, "sums": self.points}
     def search_copy(self, seed):
         twin = Table(0)
         twin.ply, twin.points, twin.table = self.ply, self.points[:], self.table[:]

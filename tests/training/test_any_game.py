@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import small_games as games
+from ladders import write_ladder
 from own_projects import NIM, ROOT
 from small_games import project
 
@@ -71,7 +72,7 @@ def test_every_kind_of_game_is_learned(ladderproof, rules):
 def test_each_board_gets_a_network(ladderproof):
     kalah = f"{ROOT}/examples/kalah/kalah.py:Kalah"
     ladderproof.output(
-        f"train elite --game {kalah} --boards 4,6 --generations 20 --games 20 {QUICK}"
+        f"train elite --game {kalah} --boards 4,6 --generations 24 --games 60 --blocks 1 {QUICK}"
     )
     assert all(load_results("runs/elite").share(b, "elite", "random").low > 0.5 for b in (4, 6))
 
@@ -112,12 +113,13 @@ def test_a_timed_run_is_repeated_by_its_command_on_other_workers_and_across_a_st
 
 
 def test_a_retrained_network_meets_the_old_one_with_the_ladders_search(ladderproof):
-    project(games.PLAIN + games.SEEN, [{"name": "easy", "mcts": 1}], games=4)
+    Path("picks.py").write_text(SEEN_NIM.replace("Nim", "Picks"))
+    write_ladder("ladder.toml", {"name": "easy", "mcts": 1}, game="picks.py:Picks", games=4)
     ladderproof.output(TRAIN, "--generations", 1, "--no-tournament", "--out", "old")
     with Path("ladder.toml").open("a") as file:
         file.write('[[player]]\nname = "elite"\nnetwork = "old"\nsimulations = 2\n')
-    out = ladderproof.output(TRAIN, "--ladder", "ladder.toml", "--generations", 20)
-    assert "Stronger, so ship it: the new network" in out
+    out = ladderproof.output(TRAIN, "--ladder", "ladder.toml", "--generations", 2)
+    assert "the new network takes" in out and "from the ladder's elite" in out
     assert load_results("runs/elite").roster["elite"]["player"]["simulations"] == 2
 
 

@@ -18,13 +18,16 @@ from .self_play import Lessons
 
 _PART = 512
 """Positions."""
+_DRIFT_WEIGHT = 0.003
 _VALUE_WEIGHT = 30
 """The values are what is learned from the game. The policy only has to follow them."""
 
 
 def dense_optimiser(model: DenseModel) -> Optimiser[DenseModel]:
     hidden = [layer.get_parameter("weight") for layer in (*model.stems, *model.tower)]
-    return Optimiser(model, hidden, averaging=0.1, adam=0.07, precision=_precision())
+    return Optimiser(
+        model, hidden, averaging=0.1, adam=0.07, all_decay=True, precision=_precision()
+    )
 
 
 def _precision() -> torch.dtype:
@@ -35,19 +38,11 @@ def fit_lessons(
     optimiser: Optimiser[DenseModel], boards: Sequence[Lessons], reuse: float, rate: float,
     random: np.random.Generator, each: Callable[..., Any],
 ) -> dict[str, float]:  # fmt: skip
-    """Go through every position `reuse` times. `each` is a `map`. Returns the mean losses."""
+    """Go through every position about `reuse` times. `each` is a `map`. Returns the mean losses."""
     starts = [np.cumsum(lessons.choices) - lessons.choices for lessons in boards]
-    parts: list[tuple[int, np.ndarray]] = []
-    for _ in range(math.ceil(reuse)):
-        once = [
-            (board, picks)
-            for board, lessons in enumerate(boards)
-            for picks in np.array_split(
-                random.permutation(np.argsort(lessons.order)), -(-len(lessons.order) // _PART)
-            )
-        ]
-        parts += [once[index] for index in random.permutation(len(once))]
-    del parts[math.ceil(len(parts) * reuse / math.ceil(reuse)) :]
+    parts = [(n, picks) for n, each in enumerate(boards) for picks in _parts(each, reuse, random)]
+    if len(boards) > 1:
+        parts = [parts[index] for index in random.permutation(len(parts))]
 
     def gradients(part: tuple[int, np.ndarray]) -> tuple[Sequence[Tensor | None], list[float]]:
         board, picks = part
@@ -67,6 +62,13 @@ def fit_lessons(
     return dict(zip(names, np.mean(losses, axis=0).tolist(), strict=True))
 
 
+def _parts(lessons: Lessons, reuse: float, random: np.random.Generator) -> np.ndarray:
+    """All of one size, since torch compiles and keeps a routine for each shape that it meets."""
+    order = np.argsort(lessons.order)
+    passes = np.concatenate([random.permutation(order) for _ in range(math.ceil(reuse))])
+    return np.resize(passes, (max(round(reuse * len(order) / _PART), 1), _PART))
+
+
 def _total(gradients: Sequence[Tensor | None]) -> Tensor | None:
     known = [gradient for gradient in gradients if gradient is not None]
     return sum(known[1:], known[0]) if known else None
@@ -76,16 +78,20 @@ def _losses(
     model: DenseModel, board: int, lessons: Lessons, starts: np.ndarray, picks: np.ndarray
 ) -> tuple[Tensor, Tensor, float]:
     choices = lessons.choices[picks]
-    legal = np.arange(choices.max()) < choices[:, None]
-    actions = starts[picks, None] + np.arange(choices.max()) * legal
+    places = np.arange(-(-choices.max() // 8) * 8)
+    legal = places < choices[:, None]
+    actions = starts[picks, None] + places * legal
     arrays = lessons.inputs[picks], lessons.rows[actions], lessons.action_inputs[actions]
     inputs, rows, action_inputs = map(torch.from_numpy, arrays)
     precision = _precision()
     with torch.autocast("cpu", precision, enabled=precision != torch.float32):
         out = model(board, inputs.to(precision), rows, action_inputs.to(precision))
     targets = torch.from_numpy(lessons.targets[actions] * legal)
-    logs = out[..., 0].masked_fill(torch.from_numpy(~legal), -1e4).log_softmax(1)
+    logits = out[..., 0].masked_fill(torch.from_numpy(~legal), -1e4)
+    logs = logits.log_softmax(1)
+    # Nothing else holds the logits' common part, which would drift until rounding drowns the rest.
+    drift = _DRIFT_WEIGHT * (logits[:, 0] - logs[:, 0]).square().mean()
     entropy = -torch.xlogy(targets, targets).sum().item() / len(picks)
     guesses = out[..., 1].gather(1, torch.from_numpy(lessons.played[picks, None]))[:, 0]
     value = (guesses - torch.from_numpy(lessons.returns[picks])).square().mean()
-    return -(targets * logs).sum() / len(picks) - entropy, value, entropy
+    return -(targets * logs).sum() / len(picks) - entropy + drift, value, entropy

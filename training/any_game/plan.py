@@ -43,7 +43,7 @@ class Plan:
         first, last = (0.8, 0.5) if not hidden else (0.9 / plies**0.25, 0.25 / plies**0.5)
         return Regime(
             alpha=spread * first * (last / first) ** self.settled(generation),
-            beta=spread * (max(1, 2 * math.sqrt(generation / plies)) if hidden else 1),
+            beta=spread * (max(1, 5 * math.sqrt(generation) / plies) if hidden else 1),
             greed=1.0 if hidden else 3.0,
             opening=1 if hidden else max(1, int(0.15 * plies)),
             discount=1.0 if hidden else 1 - 0.1 / max(plies, 20),
@@ -57,7 +57,7 @@ def make_plan(settings: SelfPlaySettings, surveys: Sequence[Survey], workers: in
     positions, reuse = _USUAL, 1
     if settings.seconds:
         playing = sum(survey.plies * survey.seconds for survey in surveys) / plies
-        reuse = min(max(round(playing / FIT_SECONDS / 3), 1), 4)
+        reuse = min(max(round(playing / FIT_SECONDS / 12), 1), 4)
         in_all = workers * settings.seconds / (playing + reuse * FIT_SECONDS)
         positions = min(max(in_all / _GENERATIONS, _FEWEST), _MOST)
     positions = min(positions, _MOST_BYTES / max(survey.position_bytes for survey in surveys))

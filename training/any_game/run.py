@@ -132,7 +132,7 @@ class _Run:
         trainer, network = self.trainer, self._network()
         half = [each for each in self._kept if 2 * each.origin["generations"] <= trainer.done]
         self._kept = [*half[-1:], *self._kept[len(half) :], network]
-        games = min(max(trainer.plan.games // 2, 4), 100)
+        games = min(max(trainer.plan.games // 3, 4), 100)
         cap = round(10 * max(survey.plies for survey in trainer.surveys))
         deal = Deal(games, derive(trainer.settings.seed, "trial"), move_cap=cap)
         return partial(_check_up, trainer.games, network, half[-1] if half else None, deal)

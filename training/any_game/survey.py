@@ -3,6 +3,7 @@
 import pickle
 import time
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -10,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from ...agents.encoding.encoding import Encoding, Sight
+from ...agents.encoding.sides import find_pairs
 from ...agents.networks import Payoff
-from ...envs.core import Game, InputError, draw
+from ...envs.core import Game, InputError, draw, random_walk
 from ...envs.user.blame import attempt
 
 _POSITIONS, _WAVE, _WAVES, _LONGEST = 5000, 16, 100, 1000
@@ -51,7 +53,9 @@ def survey_game(game: Game) -> Survey:
     if not sights:
         raise InputError(f"{game.name} is over before it starts: return 0 from to_move() at first")
     sight = _joined(sights)
-    encoding = Encoding.learn(sight, game.features)
+    encoding = Encoding.learn(
+        sight, game.features, find_pairs(*_both_views(game)) if observes else []
+    )
     encoding.encode(sights[0])  # Whatever is done only once must not be timed.
     began = time.perf_counter()
     seen = [encoding.encode(each) for each in sights[:: max(len(sights) // 20, 1)]]
@@ -93,6 +97,19 @@ def _play(
         drawn = zip(live, legal, strict=True)
         batch.play(positions, [each[draw(line, ply) % len(each)] for line, each in drawn])
     lengths += [_LONGEST] * len(live)
+
+
+def _both_views(game: Game) -> tuple[list[Any], list[Any]]:
+    """Of the positions in a few games."""
+    views: tuple[list[Any], list[Any]] = [], []
+    for line in range(4):
+        state = game.new_state(line)
+        for ply in random_walk(state, line):
+            for seat in (0, 1) if ply % 4 == line and state.to_move() is not None else ():
+                views[seat].append(
+                    attempt("copying observation(seat)", deepcopy, state.network_view(seat))
+                )
+    return views
 
 
 def _joined(sights: Sequence[Sight]) -> Sight:

@@ -17,7 +17,7 @@ from ...envs.core import MAX_PLAYERS, MAX_SECONDS, MAX_SEED, counted, derive
 from ...envs.io import OutputFolder, Strict, as_json, lined_json, read_stored
 from ...envs.user.checking import require_sound
 from ...evaluation.calibration.descent import LARGEST_STEP, Room, design_down
-from ...evaluation.calibration.design import YARDSTICK
+from ...evaluation.calibration.design import YARDSTICK, logit
 from ...evaluation.calibration.run import Calibration, prove_design
 from ...evaluation.gates.baseline import baseline_text, snapshot
 from ...evaluation.ladders import Entrant, Ladder, TrainingSection, command_line, load_ladder
@@ -111,7 +111,7 @@ class _Build:
         self.ladder = replace(ladder, deal=deal)
         asked = settings.model_dump() | self.ladder.settings()
         saved = furthest([folder.path / PLAN], _read, asked) if order.resume else None
-        self.resumes = saved is not None
+        self.resumes, self.was_proving = saved is not None, bool(saved and saved.content.proof)
         if saved:
             self.plan: _Plan = saved.content
             folder.carry_on(PLAN)
@@ -173,13 +173,14 @@ class _Build:
         given = {key: ladder.origin.get(key) for key in ("cards", "boards")}
         given |= {"to": order.to, **settings.model_dump(exclude_defaults=True)}
         command = command_line("build", ladder.origin.get("game"), **given)
-        resume = self.resumes and (self.folder.path / ".progress.json").exists()
-        with order.open_arena(self.folder, ladder.settings(), self.workers, resume) as arena:
+        with order.open_arena(
+            self.folder, ladder.settings(), self.workers, self.was_proving
+        ) as arena:
             design, rooms = design_down(
                 ladder, settings.tiers, proof.aiming, arena, settings.step / 100
             )
             design.names = _names(len(design.tiers))
-            design.notes += [_room_text(room, len(design.tiers)) for room in rooms]
+            design.notes += map(_room_text, rooms)
             return prove_design(
                 design, ladder, arena, command, command, plots=order.plots, tolerance=0.03,
                 max_games=ladder.max_games, training=training,
@@ -191,11 +192,11 @@ def _names(count: int) -> list[str]:
     return [*_NAMES.get(count, f"easy {between}").split(), "elite"]
 
 
-def _room_text(room: Room, tiers: int) -> str:
+def _room_text(room: Room) -> str:
     where = "The game" if room.board == "default" else room.board.capitalize()
-    text = (
-        f"{where} has room for about {counted(room.tiers, 'tier')} at steps of {percent(YARDSTICK)}"
-    )
-    return f"{text}, from near random play up to this Elite." + (
-        " Use --tiers for smaller steps, or an easier Easy." if room.tiers > 2 * tiers else ""
+    below = round(room.unused / logit(YARDSTICK))
+    return (
+        f"{where} has room for about {counted(room.tiers, 'tier')} at steps of "
+        f"{percent(YARDSTICK)}. The lowest tier stands about {counted(below, 'such step')} above "
+        f"random play{': for an easier one, raise --tiers' if below > 3 else ''}."
     )

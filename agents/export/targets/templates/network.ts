@@ -83,6 +83,7 @@ interface Layout {
 
 interface Encoding {
   observation: Layout | null;
+  pairs?: string[][];
   levels: { columns: number[][] };
   features: string[];
   feature_levels: { columns: number[][] };
@@ -158,7 +159,7 @@ export function actionNumber(action: Action): number {
     low = Math.imul(low ^ byte, 0x01000193) >>> 0;
     high = Math.imul(high ^ byte ^ (low >>> 16), 0x01000193) >>> 0;
   }
-  return (high >>> 12) * 2 ** 32 + low;
+  return 2 ** 52 + (high >>> 12) * 2 ** 32 + low;
 }
 
 function needed<T>(method: T | undefined, name: string): T {
@@ -202,6 +203,14 @@ function addPlace(layout: Layout, given: unknown, numbers: number[]): void {
   }
 }
 
+/** With the pair at `keys` the other way round. */
+function turned(value: unknown, keys: readonly string[]): unknown {
+  const [key, ...rest] = keys;
+  if (Array.isArray(value)) return key === undefined && value.length === 2 ? [value[1], value[0]] : value;
+  if (key === undefined || typeof value !== "object" || !value) return value;
+  return { ...value, [key]: turned((value as { [key: string]: unknown })[key], rest) };
+}
+
 function spread(numbers: readonly number[], columns: readonly number[][]): number[] {
   const inputs: number[] = [];
   columns.forEach((levels, column) => {
@@ -218,13 +227,14 @@ function spread(numbers: readonly number[], columns: readonly number[][]): numbe
 }
 
 function look<A extends Action>(network: Network, state: GameState<A>): Seen<A> {
-  const { observation, levels, features, feature_levels, names } = network.encoding;
+  const { observation, pairs = [], levels, features, feature_levels, names } = network.encoding;
   const [seat, legal] = [state.toMove()!, [...state.legalActions()]];
   const given = features.length ? featuresOf(state) : legal.map(() => []);
   let numbers: number[];
   if (observation) {
     numbers = new Array<number>(levels.columns.length - 1).fill(0);
-    addPlace(observation, needed(state.observation, "observation").call(state, seat), numbers);
+    const seen = needed(state.observation, "observation").call(state, seat);
+    addPlace(observation, seat ? pairs.reduce(turned, seen) : seen, numbers);
   } else {
     const columns = features.map((_, k) => given.map((row) => row[k]!));
     numbers = [Math.min, Math.max].flatMap((end) => columns.map((column) => end(...column)));
@@ -237,7 +247,7 @@ function look<A extends Action>(network: Network, state: GameState<A>): Seen<A> 
     const key = names ? needed(state.actionName, "actionName").call(state, action) : number;
     return network.rows.get(key) ?? own + (((number % 61) + 61) % 61);
   });
-  for (let row = 0; row < own && own <= 400; row++) inputs.push(rows.includes(row) ? 64 : 0);
+  for (let row = 0; row < own && own <= 400 && !names; row++) inputs.push(rows.includes(row) ? 64 : 0);
   const actionInputs = given.map((row) => spread(row, feature_levels.columns));
   return { seat, legal, inputs, rows, actionInputs };
 }
