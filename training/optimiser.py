@@ -35,8 +35,8 @@ class Optimiser(Generic[Model]):
     """
 
     def __init__(
-        self, model: Model, hidden: Sequence[Tensor], averaging: float, adam: float = 0.2, all_decay: bool = False,
-        precision: torch.dtype = torch.float32,
+        self, model: Model, hidden: Sequence[Tensor], averaging: float, adam: float = 0.2,
+        all_decay: bool = False, precision: torch.dtype = torch.float32,
     ) -> None:  # fmt: skip
         self.model, self.average = model, copy.deepcopy(model)
         self._hidden, self._averaging, self._precision = set(hidden), averaging, precision

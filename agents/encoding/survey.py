@@ -13,6 +13,8 @@ from .layout import Layout, plain
 MAX_SLOTS = 8192
 _COMFORTABLE = 1536
 """Above this many slots, the rarest words and places are left out."""
+_MOST_READ = 1_000_000
+"""Numbers, in all the samples that are looked at."""
 _SHORT = 12
 """A list that varies in length is also read by position, if it is no longer than this."""
 _LONGEST = 512
@@ -22,14 +24,18 @@ _MANY_WORDS = 200
 
 def learn_layout(observations: Sequence[Any], in_order: bool = True) -> Layout:
     """Unless `in_order`, names and dicts in a list that varies are only counted."""
+    layout = _within_limit(_Survey(1, in_order).of(observations[:1], 1))
     if isinstance(observations, np.ndarray):
-        observations = observations[:1]
-    rarest = 1
+        return layout
+    samples, rarest = observations[:: 1 + layout.width * len(observations) // _MOST_READ], 1
     while True:
-        layout = _Survey(rarest, in_order).of(observations, len(observations))
-        if layout.width <= _COMFORTABLE or rarest > len(observations) / 50:
-            break
-        rarest *= 4
+        layout = _Survey(rarest, in_order).of(samples, len(samples))
+        if layout.width <= _COMFORTABLE or rarest > len(samples) / 50:
+            return _within_limit(layout)
+        rarest *= 8
+
+
+def _within_limit(layout: Layout) -> Layout:
     if layout.width > MAX_SLOTS:
         raise InputError(
             f"observation(seat) comes to {layout.width:,} numbers, and a network takes at most "

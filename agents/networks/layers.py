@@ -56,8 +56,8 @@ def require_engine(game: Game) -> tuple[Engine, int]:
     """The compiled path that networks and search need, and the plies in a game."""
     if game.engine is None or not game.length:
         raise InputError(
-            f"{game.name} has no compiled engine, which networks and search need: "
-            "use a weights table for this game"
+            f"{game.name} has no compiled engine, which a teacher and its pupil need: "
+            "use `ladderproof train elite --minutes 10` for this game"
         )
     return game.engine, game.length
 

@@ -32,7 +32,7 @@ from .ranges import amounts_in, board_list
 from .roster import Roster, with_probes
 
 FORMAT = 1
-_USUAL_CAP = 3200
+USUAL_CAP = 3200
 
 
 class _File(Strict):
@@ -160,7 +160,7 @@ def _max_games(file: _File) -> int | None:
         raise InputError(
             f"max_games ({file.max_games}) is below games ({file.games}): raise it, or leave it out"
         )
-    return file.max_games or min(max(_USUAL_CAP, 4 * file.games), MAX_GAMES)
+    return file.max_games or min(max(USUAL_CAP, 4 * file.games), MAX_GAMES)
 
 
 def _arguments_for(reference: GameReference, base: Path) -> Arguments:

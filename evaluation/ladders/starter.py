@@ -1,5 +1,6 @@
 """The ladder file that `init` writes."""
 
+import math
 import re
 import textwrap
 import time
@@ -14,6 +15,7 @@ from ...envs.io import decode, read_bytes, write_output
 from ...envs.registry import DEFAULT_GAME, make_game
 from ...envs.user.checking import require_sound
 from ..presentation.wording import duration
+from .ladder_file import USUAL_CAP
 
 _UNTIL_DECIDED = "until_decided = true  # and more where a claim is still open"
 _SIZES = ((50, (4, 10, 80)), (50, (2, 5, 30)), (20, (2, 5, 30)), (20, (1, 3, 12)), (10, (1, 2, 6)))
@@ -49,6 +51,9 @@ def _starter(game: Game, folder: Path) -> tuple[str, str]:
     games, budgets = next((size for size in _SIZES if costs[size] <= _PATIENCE), _SIZES[-1])
     seconds = costs[games, budgets]
     is_full = (games, budgets) == _SIZES[0]
+    # Playing on doubles the games of about half of the cells.
+    most = games * 2 ** max(int(math.log2(2 * _PATIENCE / max(seconds, 1))), 0)
+    cap = [f"max_games = {most}  # so that playing on takes minutes at most"] * (most < USUAL_CAP)
     lines = [
         "# Players stand weakest first. Paths are relative to this file.",
         "# A ladder file that names code runs that code.",
@@ -56,7 +61,7 @@ def _starter(game: Game, folder: Path) -> tuple[str, str]:
         *(f"{key} = {_toml(value)}" for key, value in game.reference.ladder_keys(folder).items()),
         f"boards = {_toml(list(game.default_boards))}",
         f"games = {games}  # per seat, for each pair of players on each board",
-        _UNTIL_DECIDED if is_full else f"# {_UNTIL_DECIDED}",
+        *([_UNTIL_DECIDED, *cap] if is_full else [f"# {_UNTIL_DECIDED}"]),
         "seed = 42",
     ]
     if game.copy_fault:

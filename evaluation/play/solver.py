@@ -14,9 +14,9 @@ class OutOfReach(InputError):
 
 def why_unsolvable(game: Game) -> str:
     if game.hidden_information:
-        return f"{game.name} hides information, so no position has one exact value"
+        return f"{game.name} has no solver: it hides information, so no position has one value"
     if game.has_luck:
-        return f"{game.name} has luck, so no position has one exact value"
+        return f"{game.name} has no solver: it has luck, so no position has one value"
     return game.copy_fault
 
 

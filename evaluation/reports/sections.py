@@ -15,7 +15,7 @@ def accuracy_section(ladder: Ladder) -> AccuracySection:
             found = points_lost(game, player, ladder.deal.seed)
             if found is None:
                 why = why_unsolvable(game) or f"no position of {game.name} could be solved"
-                raise InputError(f"--accuracy needs an exact solver, but {why}")
+                raise InputError(f"--accuracy needs exact values, but {why}")
             rows[-1].append(f"{found['points_per_move']:.2f} ({percent(found['perfect'])})")
             reach = max(reach, found["most_empty_squares"])
     unit = "" if ladder.game.has_score else " A win counts 1, and a loss -1."

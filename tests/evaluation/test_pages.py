@@ -189,8 +189,10 @@ def test_every_command_that_a_page_prints_runs(project, name, tmp_path):
     )
     assert commands
     for line in map(html.unescape, commands):
-        # The barely trained table is rightly found to break its ladder.
-        assert run_in(copy, shlex.split(line)) in (0, int("--check" in line)), line
+        # A barely trained player is rightly found to break its ladder, or to leave no room.
+        may_fail = "--check" in line or "=self-play" in line
+        line += " --games 20 --workers 1 --no-plots" * ("=self-play" in line)
+        assert run_in(copy, shlex.split(line)) in (0, int(may_fail)), line
 
 
 @pytest.mark.parametrize("name", PAGES)

@@ -201,7 +201,7 @@ def test_a_ladder_can_vary_a_player_by_board_and_borrow_from_another(tmp_path):
         "board": {"4": {"temperature": 1}, "5": {"like": "theirs", "ladder": "other.toml"}},
     }
     ladder = load_ladder(write_ladder(tmp_path / "l.toml", mixed, boards=[4, 5, 6]))
-    on = [ladder.player("mixed").on(game) for game in ladder.games]
+    on = [ladder.player("mixed").on_board(game) for game in ladder.games]
     assert [(table.temperature or 0, len(table.weights)) for table in on] == [
         (1, 14),
         (0, 1),

@@ -61,7 +61,8 @@ def test_the_guide_reaches_a_verdict_as_written(run, tmp_path):
     write(tmp_path, files | {"envs/__init__.py": "", "agents/__init__.py": ""})
     lines = [line for kind, text in blocks if kind == "sh" for line in text.splitlines()]
     outputs = [
-        run(f"{line} --games 4" if "tournament ladder.toml" in line else line) for line in lines
+        run(f"{line} --games 4 --no-until-decided" if "tournament ladder.toml" in line else line)
+        for line in lines
     ]
     assert "No mistakes" in outputs[0]
     assert "Graduated" in outputs[-2]

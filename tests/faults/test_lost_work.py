@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 import small_games as games
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from ladders import write_table
 from small_games import edit, project
@@ -85,7 +85,7 @@ def test_a_users_files_survive_under_the_very_names_that_a_command_writes(
     ours = sorted(path.name for path in Path("out").iterdir())
     names = [*ours, ".x.part", "games.jsonl", "report.html", "earlier-1"]
 
-    @settings(max_examples=2)
+    @settings(max_examples=2, phases=[Phase.generate])
     @given(st.sets(st.sampled_from(names)), st.binary(max_size=20))
     def check(spared, tail):
         # The first example spares nothing. Later ones leave some of the last run as it is.

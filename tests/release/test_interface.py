@@ -78,7 +78,10 @@ def test_a_command_keeps_its_arguments_and_flags(name):
     found, pinned = parameters(name), PINNED["commands"][name]
     for spellings, description in pinned.items():
         first, *others = (found[word] for word in spellings.split())
-        assert describe(first) == description, spellings
+        # What was required may have become optional, which breaks no program.
+        assert describe(first) in (description, description.replace(", required", " = None")), (
+            spellings
+        )
         assert all(other is first for other in others), spellings
     added = found.keys() - " ".join(pinned).split()
     assert [word for word in added if found[word].required] == []

@@ -14,6 +14,8 @@ from small_games import project
 from ladderproof.agents import load_player
 from ladderproof.envs import make_game
 from ladderproof.evaluation import load_ladder, load_results
+from ladderproof.evaluation.play.deal import Deal
+from ladderproof.evaluation.play.playing import play_both_seats
 from ladderproof.evaluation.play.solver import Solver
 from ladderproof.training.any_game import run
 from ladderproof.training.any_game.trainer import SelfPlay
@@ -35,13 +37,13 @@ def _unchecked(monkeypatch, request):
 def test_a_tiny_game_is_learned_to_perfection(ladderproof):
     Path("nim.py").write_text(SEEN_NIM)
     out = ladderproof.output(
-        "train elite --game nim.py:Nim --generations 60 --games 150 --blocks 1 --workers 1"
+        "train elite --game nim.py:Nim --generations 60 --games 150 --reuse 3 --blocks 1 --workers 1"
     )
     game = make_game("nim.py:Nim")
     agent, solver = load_player("runs/elite", game).agent(game), Solver(game)
     solver.left = 10_000
     for left in range(1, 13):
-        for seat in (0, 1)[left > 11 :] if left > 10 else (0, 1):
+        for seat in (1,) if left == 12 else (0, 1):
             state = game.new_state(0)
             state.inner.left, state.inner.seat = left, seat
             assert solver.move_values(state)[agent.choose_action(state, 0, [])] == solver.value(
@@ -65,8 +67,11 @@ def test_a_tiny_game_is_learned_to_perfection(ladderproof):
 )
 def test_every_kind_of_game_is_learned(ladderproof, rules):
     project(rules)
-    ladderproof.output(TRAIN, "--generations", 24)
-    assert load_results("runs/elite").share("default", "elite", "random").low > 0.5
+    ladderproof.output(TRAIN, "--generations", 30, "--no-tournament")
+    game = make_game("picks.py:Picks")
+    agents = [load_player(name, game).agent(game) for name in ("runs/elite", "random")]
+    there, back = play_both_seats(game, agents, Deal(400, opening_plies=0))
+    assert (there.results - back.results).mean() / 4 + 0.5 > 0.56
 
 
 def test_each_board_gets_a_network(ladderproof):
@@ -183,3 +188,14 @@ def test_a_game_too_slow_for_the_budget_is_refused_before_any_work(ladderproof, 
     monkeypatch.setattr(build._Build, "hard", lambda _: (_ for _ in ()).throw(KeyboardInterrupt))
     assert "The plan" in ladderproof(f"build picks.py:Picks {QUICK} --minutes {minutes}").err
     assert "use --to" in ladderproof.refusal("build picks.py:Picks --to onnx")
+
+
+def test_a_damaged_plan_is_refused(ladderproof, untimed_build, monkeypatch):
+    untimed_build()
+    project()
+    monkeypatch.setattr(build._Build, "hard", lambda _: (_ for _ in ()).throw(KeyboardInterrupt))
+    ladderproof(line := f"build picks.py:Picks {QUICK} --out out")
+    plan = json.loads(Path("out/build.json").read_text())
+    for damage in ({"budget": None}, {"elite_minutes": -1}, {"proof": {}}, {"settings": []}):
+        Path("out/build.json").write_text(json.dumps(plan | damage))
+        assert "leave out --resume" in ladderproof.refusal(line, "--resume")

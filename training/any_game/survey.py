@@ -12,6 +12,7 @@ import numpy as np
 
 from ...agents.encoding.encoding import Encoding, Sight
 from ...agents.encoding.sides import find_pairs
+from ...agents.encoding.survey import learn_layout
 from ...agents.networks import Payoff
 from ...envs.core import Game, InputError, draw, random_walk
 from ...envs.user.blame import attempt
@@ -35,7 +36,9 @@ class Survey:
 
 def survey_game(game: Game) -> Survey:
     start = game.new_state(0)
-    observes = start.network_view(start.to_move() or 0) is not None
+    view = start.network_view(start.to_move() or 0)
+    observes = view is not None
+    learn_layout([view])  # One that is too large is refused before any play.
     if not observes and not game.features:
         raise InputError(
             f"{game.name} shows a network nothing to learn from: give its state a method "

@@ -33,6 +33,7 @@ from .budget import Budget, Proof, plan_budget, timed_costs
 
 FORMAT = 1
 PLAN, BASELINE = "build.json", "baseline.json"
+_TRAINING, _EXPORT = "training", "export"
 _NAMES = {2: "easy", 3: "easy hard", 4: "easy medium hard", 5: "beginner easy medium hard"}
 _LONGEST = 10
 """A game that lasts this many times as long as a random one is called a draw."""
@@ -82,7 +83,7 @@ class Built(NamedTuple):
 
 
 def build(order: Order) -> Built:
-    to = choose_target(order.to, order.out / "export", "typescript")
+    to = choose_target(order.to, order.out / _EXPORT, "typescript")
     require_networks(to)
     ladder = load_ladder(**order.ladder, players=[])
     require_sound(ladder.game, ladder.boards)
@@ -93,7 +94,7 @@ def build(order: Order) -> Built:
         proved = load_ladder(folder.path / LADDER)
         baseline = snapshot(calibration.first_round, calibration.verdict, proved)
         folder.write({BASELINE: baseline_text(baseline)})
-        return Built(calibration, export(proved.players, proved.game, to, folder.path / "export"))
+        return Built(calibration, export(proved.players, proved.game, to, folder.path / _EXPORT))
 
 
 def _read(path: Path) -> Saved:
@@ -121,6 +122,7 @@ class _Build:
         budget, text = plan_budget(games, self.surveys, seconds, spent, tiers, self.workers)
         order.say(text)
         self.plan = _Plan(settings=asked, budget=budget)
+        folder.write(dict.fromkeys((_TRAINING, _EXPORT)), players=[_TRAINING])
         self._decide()
 
     def _decide(self, **choices: Any) -> None:
@@ -128,7 +130,7 @@ class _Build:
         self.folder.write({PLAN: lined_json(as_json(self.plan))})
 
     def _folder(self, name: str) -> AbstractContextManager[OutputFolder]:
-        return OutputFolder(self.folder.path / "training" / name, f"train {name}", True).held()
+        return OutputFolder(self.folder.path / _TRAINING / name, f"train {name}", True).held()
 
     def hard(self) -> list[Entrant]:
         if not (steps := self.plan.budget.hard_steps):

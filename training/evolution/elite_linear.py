@@ -1,8 +1,8 @@
 """Two tables and a switch point, found by an evolution strategy that judges them in real games.
 
 Imitating the teacher would spend 28 weights on moves that no table can express. Playing is cheap
-enough to optimise the result itself. The strategy is CMA-ES's update of the
-mean and covariance, with a fixed schedule for the step size, which noise would mislead.
+enough to optimise the result itself. The strategy is CMA-ES's update of the mean and covariance,
+with a fixed schedule for the step size, which noise would mislead.
 """
 
 import time
