@@ -75,6 +75,7 @@ def untimed_build(monkeypatch):
             return proof if costs.simulation < 1e9 else proof.model_copy(update={"simulations": 0})
 
         monkeypatch.setattr(build, "plan_budget", plan)
+        monkeypatch.setattr(budget.Costs, "games_in", lambda *_: proving)
         monkeypatch.setattr(build, "SelfPlaySettings", lambda **_: settings)
         monkeypatch.setattr(budget.Costs, "best_proof", best_proof)
 

@@ -46,9 +46,7 @@ def export_source(
         if source is None:
             players = {n: players[n] for n in loaded.tiers if target.take(players[n].merged(game))}
             if not players:
-                raise InputError(
-                    f"{ladder or 'the ladder'}: has no tier that this format holds, which is {target.holds}"
-                )
+                raise InputError(f"{ladder or 'the ladder'}: its tiers are no {target.holds}")
             if others := [name for name in loaded.tiers if name not in players]:
                 left_out = (
                     f"Left out, since this format holds only {target.holds}: {', '.join(others)}"

@@ -11,7 +11,7 @@ from ..simple.per_board import PerBoard
 from ..tables import Table, millionths, require_table
 
 FORMAT, NETWORKS_FORMAT = 1, 2
-HOLDS = "weights tables and networks from self-play"
+HOLDS = "weights tables or networks from self-play"
 
 
 def portable(player: Player) -> Player | None:

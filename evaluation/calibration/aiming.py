@@ -1,4 +1,4 @@
-"""Finding the temperature at which a player loses by a given step, in a fixed number of games.
+"""Finding the weakening at which a player loses by a given step, in a fixed number of games.
 
 Each round is played at the best guess so far, as QUEST does (Watson and Pelli, 1983). The guess
 is the middle of a posterior over curves gap(T) = g + (step - g) × (T / T*) ^ p. Late rounds all

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from ...agents.core import Player
-from ...agents.tables import l1_norm
+from ...agents.tables import Table, l1_norm
 from ...envs.core import Game, derive
 from ..ladders import Entrant, Ladder
 from ..play import Deal, Duels
@@ -28,13 +28,15 @@ RATING_GAMES = 50
 MOST_RUNGS = 10
 LARGEST_STEP = 0.9
 _SMALLEST_STEP = 0.6
+_MEASURABLE = 3.5
+"""Logits. One match can't measure a wider gap."""
 _REACH = 0.85
 """The part of the way down to random play that tiers may use."""
 
 
 @dataclass(frozen=True)
 class _Rung:
-    """A player at its best, which temperature can bring down to any level below."""
+    """A player at its best, which can be brought down to any level below."""
 
     setting: Setting
     height: float
@@ -74,10 +76,9 @@ def design_down(
             f"{percent(_SMALLEST_STEP)} or more. Ask for that many, or train for longer."
         )
     sizes = [max(min(_REACH * room.logits / steps, logit(largest)), logit(0.55)) for room in rooms]
-    columns = [
-        _descend(Gauge(game, replace(ladder.deal, games=games), arena, 0), rungs, steps, size)
-        for game, rungs, size in zip(ladder.games, boards, sizes, strict=True)
-    ]
+    gauges = [Gauge(game, replace(ladder.deal, games=games), arena, 0) for game in ladder.games]
+    descents = [_descend(*each, steps) for each in zip(gauges, boards, sizes, strict=True)]
+    columns, sizes = zip(*descents, strict=True)
     design.tiers[:0] = [list(found) for found in zip(*columns, strict=True)][::-1]
     design.targets = [[share_of(size) for size in sizes]] * steps
     spans = zip(rooms, sizes, strict=True)
@@ -114,35 +115,53 @@ def _rated(game: Game, entrants: Sequence[Entrant], deal: Deal, arena: Arena) ->
     return [*rungs[len(chain) :], *rungs[1 : len(chain)]]
 
 
-def _descend(gauge: Gauge, rungs: Sequence[_Rung], steps: int, size: float) -> list[Found]:
-    """Strongest first."""
-    upper, height, found = rungs[-1].setting.player, rungs[-1].height, []
-    for _ in range(steps):
-        height -= size
-        setting = _brought_down(gauge, upper, _candidates(rungs, height), size)
-        found.append(Found(setting, 0, 0))
+def _descend(
+    gauge: Gauge, rungs: Sequence[_Rung], size: float, steps: int, may_redo: bool = True
+) -> tuple[list[Found], float]:
+    """The tiers, strongest first, and the size of their steps."""
+    upper, found = rungs[-1].setting.player, []
+    for step in range(1, steps + 1):
+        candidates = _candidates(rungs, rungs[-1].height - step * size)
+        found.append(Found(setting := _brought_down(gauge, upper, candidates, size), 0, 0))
         gauge.arena.note(f"Found a tier: {setting.text}")
-        upper = setting.player
-    return found
+        upper, needed = setting.player, (steps - step) * size
+        # Ratings add up only roughly, so make sure that the last steps will fit.
+        if may_redo and 0 < needed < _MEASURABLE:
+            left = logit(gauge.share(upper, Table(), share_of(needed)).value)
+            if left < needed and (smaller := 0.9 * (step * size + left) / steps) > logit(0.55):
+                return _descend(gauge, rungs, smaller, steps, may_redo=False)
+    return found, size
 
 
 def _candidates(rungs: Sequence[_Rung], height: float) -> list[_Rung]:
     """A table if one will do, since designers can read it; else the least that has to be spoilt."""
     above = [rung for rung in rungs[:-1] if rung.height > height + 0.3]
+    above = [rung for rung in above if not rung.setting.player.plays_on_copies]
     tables = [r for r in above if r.setting.player.as_table() and r.height < height + 3]
     networks = sorted((r for r in above if not r.setting.player.as_table()), key=lambda r: r.height)
     return [*tables, *networks, rungs[-1]]
 
 
 def _brought_down(gauge: Gauge, upper: Player, rungs: Sequence[_Rung], size: float) -> Setting:
-    """The first of `rungs` that is strong enough, at the temperature that makes it fit."""
+    """The first of `rungs` that is strong enough, weakened until it fits."""
     for rung in rungs:
-        table = rung.setting.player.as_table()
-        unit = 0.05 * l1_norm(table.on(gauge.game.board).weights) if table else 1.0
-        if heat := aim_temperature(gauge, upper, partial(_player_at, rung.setting, unit), size):
-            return heated(rung.setting, unit * heat)
+        weakened = partial(_weakened, rung.setting, gauge.game)
+        if heat := aim_temperature(gauge, upper, lambda h, w=weakened: w(h).player, size):
+            return weakened(heat)
     return rungs[-1].setting
 
 
-def _player_at(setting: Setting, unit: float, heat: float) -> Player:
-    return heated(setting, unit * heat).player
+def _weakened(setting: Setting, game: Game, heat: float) -> Setting:
+    """Search gives way first. A searcher that blunders at random would fit no single scale."""
+    player = setting.player
+    if table := player.as_table():
+        return heated(setting, 0.05 * l1_norm(table.on(game.board).weights) * heat)
+    if not player.plays_on_copies:
+        return heated(setting, heat)
+    budget = player.describe()["simulations"]
+    if (less := round(budget / (1 + 4 * heat))) > 1:
+        return Setting(
+            player.adjusted("simulations", less), f"{setting.text} with {less} simulations"
+        )
+    plain = Setting(player.adjusted("simulations", 0), f"{setting.text} with no search")
+    return heated(plain, max(math.log(6 * heat / budget), 0) / 2)

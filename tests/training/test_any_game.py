@@ -37,7 +37,11 @@ def _unchecked(monkeypatch, request):
 def test_a_tiny_game_is_learned_to_perfection(ladderproof):
     Path("nim.py").write_text(SEEN_NIM)
     out = ladderproof.output(
-        "train elite --game nim.py:Nim --generations 60 --games 150 --reuse 3 --blocks 1 --workers 1"
+        "train elite --game nim.py:Nim --generations 60 --games 150 --reuse 3",
+        "--blocks",
+        1,
+        "--workers",
+        1,
     )
     game = make_game("nim.py:Nim")
     agent, solver = load_player("runs/elite", game).agent(game), Solver(game)

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from ...agents.core import Player
 from ...agents.networks import is_exact
-from ...envs.core import Game, InputError
+from ...envs.core import Game, InputError, counted
 from ...envs.io import Strict
 from ...evaluation.calibration.descent import MOST_RUNGS, RATING_GAMES
 from ...evaluation.play import FIRST_BLOCK, Deal, play_both_seats
@@ -17,7 +17,7 @@ from ...evaluation.presentation.wording import duration
 from ..any_game.plan import FIT_SECONDS
 from ..any_game.survey import Survey
 
-_SIMULATIONS = (100, 64, 32, 16)
+_SIMULATIONS = (100, 64, 48, 32, 16)
 _SIZES = ((600, 300), (450, 200), (300, 150), (200, 100), (100, 50))
 """Games a seat to aim a tier in, and to prove the ladder in."""
 _LEAST_WITH_SEARCH = 2
@@ -27,6 +27,8 @@ _FIXED_SECONDS = 8
 """Starting workers, drawing the report, and exporting."""
 _LEAST_GAMES = 1000
 """Of self-play. With fewer, Elite is little better than chance."""
+_TIMING_SECONDS = 3
+_MARGIN = 1.2
 _PASS_SECONDS = 12e-6
 _LONGER = 1.4
 """Good players' games often outlast those of random ones."""
@@ -39,6 +41,7 @@ class Proof(Strict):
     simulations: int = Field(ge=0, le=_SIMULATIONS[0])
     aiming: int = Field(ge=1, le=_SIZES[0][0])
     proving: int = Field(ge=1, le=_SIZES[0][1])
+    """As planned. The time that is left in the end has the last word."""
 
 
 @dataclass(frozen=True)
@@ -51,14 +54,26 @@ class Costs:
 
     def seconds(self, proof: Proof, tiers: int, workers: int) -> float:
         """From the end of training to the end of the build."""
-        rating = 8 * RATING_GAMES * (MOST_RUNGS + 2)
-        aiming, cells = 2 * proof.aiming, 2 * tiers * proof.proving + 2 * FIRST_BLOCK
-        sides = rating + 2.4 * aiming * (tiers - 1) + cells * tiers
-        # Elite's own sides, and those of a tier that searches an eighth as much.
-        searched = 4 * RATING_GAMES + aiming + cells + 60 * tiers
-        searched += (6 * RATING_GAMES + 2 * aiming + cells) / 6
-        search = proof.simulations and proof.simulations * self.simulation * searched
-        return _FIXED_SECONDS + 1.15 * (sides * self.plain + search) / workers
+        aiming, search = 2 * proof.aiming, proof.simulations and proof.simulations * self.simulation
+        sides = 8 * RATING_GAMES * (MOST_RUNGS + 2) + 2.4 * aiming * (tiers - 1)
+        # Elite's own sides, and those of a tier that searches a third as much.
+        searched = 5 * RATING_GAMES + aiming + 2 * aiming / 3
+        budgets = [proof.simulations, proof.simulations // 3, *[0] * (tiers - 2)]
+        finding = _MARGIN * (sides * self.plain + search * searched) / workers
+        return finding + self.proving_seconds(budgets, proof.proving, workers)
+
+    def proving_seconds(self, budgets: Sequence[int], games: int, workers: int) -> float:
+        """For the round robin of tiers with these simulations, and all that follows it."""
+        side = len(budgets) * self.plain + (sum(budgets) and sum(budgets) * self.simulation)
+        # Each also plays itself again, and looks for blunders one position at a time.
+        sides = 2 * len(budgets) * games + 2 * FIRST_BLOCK + 40 * len(budgets)
+        return _FIXED_SECONDS + _MARGIN * sides * side / workers
+
+    def games_in(self, seconds: float, budgets: Sequence[int], workers: int) -> int:
+        """The most games a matchup that there is time for, or else the fewest that will do."""
+        sizes = range(_SIZES[0][1], _SIZES[-1][1], -25)
+        fitting = (n for n in sizes if self.proving_seconds(budgets, n, workers) <= seconds)
+        return next(fitting, _SIZES[-1][1])
 
     def best_proof(self, seconds: float, tiers: int, workers: int) -> Proof:
         """The best that fits, or else the least that will do."""
@@ -108,9 +123,12 @@ def timed_costs(games: Sequence[Game], elite: Player, deal: Deal) -> Costs:
     plain = simulation = 0
     for game in games:
         side(game, elite.adjusted("simulations", 2 * searches(game)), 1)  # This loads the kernels.
-        plain += side(game, elite.adjusted("temperature", 0.3), 20)
+        plain += (alone := side(game, elite.adjusted("temperature", 0.3), 20))
+        # Few games or a small search would make a simulation look dearer than it is.
+        budget = min(max(int(_TIMING_SECONDS / (4 * FIRST_BLOCK * alone)), 2), 32)
+        searching = elite.adjusted("simulations", budget)
         simulation += (
-            side(game, elite.adjusted("simulations", 4), 20) / 5 if searches(game) else math.inf
+            side(game, searching, FIRST_BLOCK) / (budget + 1) if searches(game) else math.inf
         )
     return Costs(plain, simulation)
 
@@ -131,10 +149,11 @@ def plan_budget(
     hard, one_game = steps and 3 + steps * step, plies * (move + FIT_SECONDS) / workers
     training, least = left - proving - hard, max(_LEAST_GAMES * one_game, 3)
     timed = f"A move takes {duration(move)}, and a random game {plies / len(games):,.0f} moves"
+    cores = counted(workers, "core")
     if training < least:
         needed = math.ceil(1.2 * (spent + proving + least) / (1 - _HARD) / 60)
         raise InputError(
-            f"{games[0].name} is too slow for {seconds / 60:g} minutes on {workers} cores. "
+            f"{games[0].name} is too slow for {seconds / 60:g} minutes on {cores}. "
             f"{timed}. So the smallest proof of a ladder takes {duration(proving)}, and the least "
             f"training {duration(least)}. Give --minutes {needed} or more, name fewer --boards, "
             "or make the rules quicker"
@@ -144,7 +163,7 @@ def plan_budget(
         f"Elite {duration(training)} (about {float(f'{training / one_game:.1g}'):,.0f} games)"
     )
     parts.append(f"calibrating and proving {duration(proving)}")
-    text = f"{timed}.\nThe plan, on {workers} cores: {'; '.join(parts)}."
+    text = f"{timed}.\nThe plan, on {cores}: {'; '.join(parts)}."
     if games[0].features and not steps:
         text += " There is no time for a table, so every tier is a network."
     return Budget(hard_steps=steps, proving_seconds=proving), text

@@ -17,7 +17,7 @@ from ...envs.core import MAX_PLAYERS, MAX_SECONDS, MAX_SEED, counted, derive
 from ...envs.io import OutputFolder, Strict, as_json, lined_json, read_stored
 from ...envs.user.checking import require_sound
 from ...evaluation.calibration.descent import LARGEST_STEP, Room, design_down
-from ...evaluation.calibration.design import YARDSTICK, logit
+from ...evaluation.calibration.design import YARDSTICK, Design, logit
 from ...evaluation.calibration.run import Calibration, prove_design
 from ...evaluation.gates.baseline import baseline_text, snapshot
 from ...evaluation.ladders import Entrant, Ladder, TrainingSection, command_line, load_ladder
@@ -29,7 +29,7 @@ from ..any_game.survey import survey_game
 from ..ppo.run import train_hard
 from ..ppo.settings import HardSettings
 from ..settings import Flags
-from .budget import Budget, Proof, plan_budget, timed_costs
+from .budget import Budget, Costs, Proof, plan_budget, timed_costs
 
 FORMAT = 1
 PLAN, BASELINE = "build.json", "baseline.json"
@@ -53,6 +53,7 @@ class _Plan(Strict):
     budget: Budget
     elite_minutes: float | None = Field(default=None, gt=0, le=7 * MAX_SECONDS / 60)
     proof: Proof | None = None
+    games: int | None = Field(default=None, ge=1, le=10_000)
 
 
 @dataclass(frozen=True)
@@ -112,6 +113,7 @@ class _Build:
         self.ladder = replace(ladder, deal=deal)
         asked = settings.model_dump() | self.ladder.settings()
         saved = furthest([folder.path / PLAN], _read, asked) if order.resume else None
+        self._costs: Costs | None = None
         self.resumes, self.was_proving = saved is not None, bool(saved and saved.content.proof)
         if saved:
             self.plan: _Plan = saved.content
@@ -156,14 +158,16 @@ class _Build:
             )  # fmt: skip
         elite = load_network(trained.path)
         if not self.plan.proof:
-            left = plan.budget.proving_seconds if self.resumes else order.seconds_left
-            costs = timed_costs(self.ladder.games, elite, self.ladder.deal)
-            self._decide(proof=costs.best_proof(left - 2, order.settings.tiers, self.workers))
+            if self.resumes:  # The clock starts again, with what was planned for the rest.
+                spent = 60 * order.settings.minutes - plan.budget.proving_seconds
+                self.order = order = replace(order, began=time.monotonic() - spent)
+            costs = self._costs = timed_costs(self.ladder.games, elite, self.ladder.deal)
+            self._decide(
+                proof=costs.best_proof(order.seconds_left, order.settings.tiers, self.workers)
+            )
         assert self.plan.proof
         top = Entrant("elite", elite.adjusted("simulations", self.plan.proof.simulations))
-        games = self.plan.proof.proving
-        deal = replace(self.ladder.deal, games=games)
-        ladder = replace(self.ladder, entrants=(*below, top), deal=deal, max_games=2 * games)
+        ladder = replace(self.ladder, entrants=(*below, top))
         origin = {key: str(trained.origin[key]) for key in ("seed", "steps")}
         return ladder, TrainingSection(trained.curves, "network", origin=origin)
 
@@ -171,7 +175,7 @@ class _Build:
         order, settings, proof = self.order, self.order.settings, self.plan.proof
         assert proof
         search = f"{proof.simulations} simulations a move" if proof.simulations else "no search"
-        order.say(f"Elite plays with {search}. The proof has {proof.proving} games a matchup.")
+        order.say(f"Elite plays with {search}.")
         given = {key: ladder.origin.get(key) for key in ("cards", "boards")}
         given |= {"to": order.to, **settings.model_dump(exclude_defaults=True)}
         command = command_line("build", ladder.origin.get("game"), **given)
@@ -181,12 +185,24 @@ class _Build:
             design, rooms = design_down(
                 ladder, settings.tiers, proof.aiming, arena, settings.step / 100
             )
+            games = self._proving_games(design, proof)
+            ladder = replace(ladder, deal=replace(ladder.deal, games=games))
             design.names = _names(len(design.tiers))
             design.notes += map(_room_text, rooms)
             return prove_design(
                 design, ladder, arena, command, command, plots=order.plots, tolerance=0.03,
-                max_games=ladder.max_games, training=training,
+                max_games=2 * games, training=training,
             )  # fmt: skip
+
+    def _proving_games(self, design: Design, proof: Proof) -> int:
+        if not self.plan.games:
+            found = (tier for tier in design.tiers if not isinstance(tier, Entrant))
+            budgets = [
+                max(f.setting.player.describe().get("simulations", 0) for f in t) for t in found
+            ]
+            timed = self.order.seconds_left, [*budgets, proof.simulations], self.workers
+            self._decide(games=self._costs.games_in(*timed) if self._costs else proof.proving)
+        return self.plan.games or proof.proving
 
 
 def _names(count: int) -> list[str]:
