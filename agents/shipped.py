@@ -64,7 +64,7 @@ def load_player(name: str | Path, game: Game) -> Player:
         player: Player = load_network(path)
     else:
         player = load_table(path, game)
-    player.agent(game).close()
+    player.try_on(game)
     return player
 
 

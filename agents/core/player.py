@@ -69,6 +69,10 @@ class Player(ABC):
     def describe(self) -> dict[str, Any]:
         """JSON data for results and reports: a `kind` and more, with no paths or times."""
 
+    def try_on(self, game: Game) -> None:
+        """Raise InputError unless it can play `game` at all, on whichever board."""
+        self.agent(game).close()
+
     def adjusted(self: Any, setting: str, value: Any) -> "Player":
         """A copy with one of the `adjustable` settings changed."""
         return replace(self, **{setting: value})

@@ -75,6 +75,9 @@ class DenseNetwork(Player):
             raise InputError(f"simulations: search would cheat, so remove them. {game.copy_fault}")
         return DenseAgent(self, game)
 
+    def try_on(self, game: Game) -> None:
+        self.agent(game.on(next(iter(self.boards))) if self.game == game.name else game)
+
     def fingerprint(self, game: Game) -> str:
         weights = self.on(game).digest
         return digest(

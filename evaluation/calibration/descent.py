@@ -56,6 +56,10 @@ class Room:
     def tiers(self) -> int:
         return 1 + max(int(_REACH * self.logits / logit(YARDSTICK)), 0)
 
+    @property
+    def subject(self) -> str:
+        return "The game" if self.board == "default" else f"On {self.board}, the game"
+
 
 def design_down(
     ladder: Ladder, tiers: int, games: int, arena: Arena, largest: float = LARGEST_STEP
@@ -70,9 +74,8 @@ def design_down(
     steps = min(tiers - 1, max(int(_REACH * narrowest.logits / logit(_SMALLEST_STEP)), 1))
     design = Design([ladder.entrants[-1]])
     if steps < tiers - 1:
-        where = "The game" if narrowest.board == "default" else narrowest.board.capitalize()
         design.unmet.append(
-            f"{where} has room for {steps + 1} tiers, not {tiers}, at steps of "
+            f"{narrowest.subject} has room for {steps + 1} tiers, not {tiers}, at steps of "
             f"{percent(_SMALLEST_STEP)} or more. Ask for that many, or train for longer."
         )
     sizes = [max(min(_REACH * room.logits / steps, logit(largest)), logit(0.55)) for room in rooms]

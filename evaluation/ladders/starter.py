@@ -80,13 +80,13 @@ def _starter(game: Game, folder: Path) -> tuple[str, str]:
 
 def _search_seconds(game: Game) -> float:
     """For one side of a game, at one simulation a move: a copy, and half a game at random."""
-    began, plies, games = time.perf_counter(), 0, 0
-    while games < 50 and (not games or time.perf_counter() < began + 0.5):
+    began, plies, games = time.process_time(), 0, 0
+    while games < 50 and (not games or time.process_time() < began + 0.5):
         state, games = game.new_state(games).search_copy(games), games + 1
         while state.to_move() is not None and plies < games * _LONGEST:
             legal = state.legal_actions()
             state.play(legal[draw(games, plies := plies + 1) % len(legal)])
-    return (time.perf_counter() - began) / games * plies / games / 4
+    return (time.process_time() - began) / games * plies / games / 4
 
 
 def _examples(game: Game) -> str:

@@ -124,12 +124,29 @@ def test_a_file_gives_the_same_player_and_says_what_it_cannot_play():
     Path("net.npz").write_bytes(dense_bytes(network))
     assert load_player("net.npz", game).fingerprint(game) == network.fingerprint(game)
     for other, words in (
-        (game.on(4), "has learned 6, and not 4"),
         (make_game(f"{KALAH}:Kalah"), "the game's have changed"),
         (make_game("corporate-cards"), "is for 'kalah'"),
     ):
         with pytest.raises(InputError, match=words):
             load_player("net.npz", other)
+
+
+def test_a_network_plays_and_exports_the_boards_that_it_has_learned(ladderproof):
+    Path("net.npz").write_bytes(dense_bytes(random_dense(make_game(f"{KALAH}:Kalah", 4))))
+    write_ladder(
+        "ladder.toml",
+        {"name": "a", "network": "net.npz"},
+        game=f"{KALAH}:Kalah",
+        boards=[4],
+        games=2,
+    )
+    line = "tournament ladder.toml --no-plots --workers 1"
+    ladderproof.output(line)
+    assert "has learned 4, and not 6" in ladderproof.refusal(line, "--boards", 6)
+    ladderproof.output("export --ladder ladder.toml --out a.json")
+    assert [
+        each["board"] for each in json.loads(Path("a.json").read_text())["tiers"][0]["boards"]
+    ] == [4]
 
 
 def compiled(tiers, game):

@@ -153,7 +153,7 @@ def plan_budget(
     if training < least:
         needed = math.ceil(1.2 * (spent + proving + least) / (1 - _HARD) / 60)
         raise InputError(
-            f"{games[0].name} is too slow for {seconds / 60:g} minutes on {cores}. "
+            f"{games[0].name} is too slow for --minutes {seconds / 60:g} on {cores}. "
             f"{timed}. So the smallest proof of a ladder takes {duration(proving)}, and the least "
             f"training {duration(least)}. Give --minutes {needed} or more, name fewer --boards, "
             "or make the rules quicker"

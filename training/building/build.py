@@ -211,10 +211,9 @@ def _names(count: int) -> list[str]:
 
 
 def _room_text(room: Room) -> str:
-    where = "The game" if room.board == "default" else room.board.capitalize()
     below = round(room.unused / logit(YARDSTICK))
     return (
-        f"{where} has room for about {counted(room.tiers, 'tier')} at steps of "
+        f"{room.subject} has room for about {counted(room.tiers, 'tier')} at steps of "
         f"{percent(YARDSTICK)}. The lowest tier stands about {counted(below, 'such step')} above "
         f"random play{': for an easier one, raise --tiers' if below > 3 else ''}."
     )
