@@ -7,10 +7,13 @@ import runpy
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ladderproof.agents import Table
+from ladderproof.envs.core.errors import InputError
 from ladderproof.envs.io.output_folder import OutputFolder
 from ladderproof.evaluation.ladders.ladder_file import load_ladder
 from ladderproof.evaluation.running.arena import Arena
@@ -21,11 +24,13 @@ from ladderproof.training.ppo.settings import HardSettings
 RULES = Path(__file__).parents[1] / "examples/kalah/kalah.py"
 _METHODS = ("to_move", "legal_actions", "action_features", "play", "scores", "winner")
 _EVERY = 17
+_STEPS = 400_000
+_HEATS = {"low": 1, "middle": 0.3, "high": 0}
 
 
 def _ladder(game: Any) -> Any:
     weights = {"banked": 1, "extra_turn": 0.5, "their_best_capture": -0.5}
-    tiers = {str(heat): Table(weights=weights, temperature=heat) for heat in (1, 0.3, 0)}
+    tiers = {name: Table(weights=weights, temperature=heat) for name, heat in _HEATS.items()}
     return load_ladder(game=game, players=list(tiers), replace_players=tiers, games=400)
 
 
@@ -34,7 +39,7 @@ def _tournament(game: Any, workers: int = 1) -> None:
         play_tournament(_ladder(game), arena)
 
 
-def _training(game: Any, workers: int = 1, steps: int | None = None) -> None:
+def _training(game: Any, workers: int = 1, steps: int = _STEPS) -> None:
     with (
         tempfile.TemporaryDirectory() as out,
         OutputFolder(Path(out), "train hard").held() as folder,
@@ -69,7 +74,8 @@ def _own_seconds(run: Callable[[Any], None]) -> float:
             state.__class__ = recorded
             return state
 
-    run(Recording)
+    with suppress(InputError):  # Training ends by finding its game by name, and this one has none.
+        run(Recording)
     began = time.process_time()
     for method, state, arguments in calls:
         method(state, *arguments)
@@ -89,6 +95,7 @@ def measure() -> dict[str, float]:
     return {
         "table_tournament_over_the_games_own_time": _seconds(lambda: _tournament(game))
         / _own_seconds(_tournament),
-        "train_hard_over_the_games_own_time": one / _own_seconds(_training),
+        "train_hard_over_the_games_own_time": one
+        / (4 * _own_seconds(partial(_training, steps=_STEPS // 4))),
         "train_hard_speedup_on_two_cores": one / two,
     }
