@@ -28,6 +28,8 @@ RATING_GAMES = 50
 MOST_RUNGS = 10
 LARGEST_STEP = 0.9
 _SMALLEST_STEP = 0.6
+_CLEARLY = 0.3
+"""Logits, beyond the noise of a rating."""
 _MEASURABLE = 3.5
 """Logits. One match can't measure a wider gap."""
 _REACH = 0.85
@@ -73,6 +75,12 @@ def design_down(
     narrowest = min(rooms, key=lambda room: room.logits)
     steps = min(tiers - 1, max(int(_REACH * narrowest.logits / logit(_SMALLEST_STEP)), 1))
     design = Design([ladder.entrants[-1]])
+    design.notes += [
+        f"{room.subject}'s table rates above this Elite, which has had too little training: "
+        "give more --minutes."
+        for room, rungs in zip(rooms, boards, strict=True)
+        if any(r.setting.player.as_table() and r.height > room.logits + _CLEARLY for r in rungs)
+    ]
     if steps < tiers - 1:
         design.unmet.append(
             f"{narrowest.subject} has room for {steps + 1} tiers, not {tiers}, at steps of "
@@ -138,7 +146,7 @@ def _descend(
 
 def _candidates(rungs: Sequence[_Rung], height: float) -> list[_Rung]:
     """A table if one will do, since designers can read it; else the least that has to be spoilt."""
-    above = [rung for rung in rungs[:-1] if rung.height > height + 0.3]
+    above = [rung for rung in rungs[:-1] if rung.height > height + _CLEARLY]
     above = [rung for rung in above if not rung.setting.player.plays_on_copies]
     tables = [r for r in above if r.setting.player.as_table() and r.height < height + 3]
     networks = sorted((r for r in above if not r.setting.player.as_table()), key=lambda r: r.height)

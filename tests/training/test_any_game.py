@@ -12,8 +12,10 @@ from own_projects import NIM, ROOT
 from small_games import project
 
 from ladderproof.agents import load_player
+from ladderproof.agents.tables.table import Table
 from ladderproof.envs import make_game
 from ladderproof.evaluation import load_ladder, load_results
+from ladderproof.evaluation.ladders.ladder import Entrant
 from ladderproof.evaluation.play.deal import Deal
 from ladderproof.evaluation.play.playing import play_both_seats
 from ladderproof.evaluation.play.solver import Solver
@@ -205,3 +207,16 @@ def test_a_damaged_plan_is_refused(ladderproof, untimed_build, monkeypatch):
     for damage in ({"budget": None}, {"elite_minutes": -1}, {"proof": {}}, {"settings": []}):
         Path("out/build.json").write_text(json.dumps(plan | damage))
         assert "leave out --resume" in ladderproof.refusal(line, "--resume")
+
+
+def test_a_build_says_when_its_table_is_better_than_its_elite(
+    ladderproof, untimed_build, monkeypatch
+):
+    untimed_build(generations=1, games=2, aiming=4, proving=4)
+    project()
+    best = Entrant("the table", Table(weights={"gain": 1}))
+    monkeypatch.setattr(build._Build, "hard", lambda _: [best])
+    monkeypatch.setattr(
+        run.SelfPlay, "advance", lambda trainer, *_: vars(trainer).update(done=1) or {}
+    )
+    assert "table rates above this Elite" in ladderproof(f"build picks.py:Picks {QUICK}").out
