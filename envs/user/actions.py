@@ -62,7 +62,7 @@ class Numbering:
         return list(map(self._moves.get, numbers, numbers))
 
     def knows(self, number: int) -> bool:
-        return number < FIRST_HASH or number in self._moves
+        return number in self._moves
 
     def _number(self, move: Any) -> int:
         with suppress(TypeError):

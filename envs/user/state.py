@@ -10,7 +10,7 @@ from typing import Any, SupportsIndex
 import numpy as np
 
 from ..core import MAX_ACTION, MAX_FEATURE, Game, InputError, State
-from .actions import Numbering, text_of
+from .actions import FIRST_HASH, Numbering, text_of
 from .blame import attempt
 from .copying import copy_with_new_dice
 
@@ -79,13 +79,15 @@ class UserState(State):
         return self.checked_actions(attempt("legal_actions()", self.inner.legal_actions))
 
     def checked_actions(self, given: Any) -> list[int]:
-        unordered = isinstance(given, Set)
+        kind = type(given)
         if not isinstance(given, list) and isinstance(given, Iterable):
             given = attempt("legal_actions()", list, given)  # A generator runs only now.
         try:
             actions = list(map(index, given))
         except TypeError:
-            actions = sorted(self._numbered(given)) if unordered else self._numbered(given)
+            actions = self._numbered(given)
+            if issubclass(kind, Set):
+                actions.sort()
         if not actions and (seat := self.to_move()) is not None:
             fix = (
                 f"it is empty while to_move() is {seat}: return None from to_move() when the game "
@@ -107,7 +109,7 @@ class UserState(State):
 
     def own_action(self, action: Any) -> Any:
         """The user's own value for a legal action."""
-        if not isinstance(action, int | np.integer):
+        if not isinstance(action, (int, np.integer)) or action < FIRST_HASH:
             return action
         if not self._numbering.knows(int(action)) and self.to_move() is not None:
             self.legal_actions()  # This process has yet to meet its moves.
