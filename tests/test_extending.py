@@ -70,7 +70,7 @@ def test_a_new_kind_of_player_plays_from_a_ladder(ladderproof, add_file):
     cells = [load_results("o").cell(board, "mine", "hard") for board in (4, 5)]
     assert [cell["examples"]["typical"]["moves"].split()[0] for cell in cells] == ["2", "3"]
     assert load_ladder("l.toml").player("mine").default.skip == 2
-    assert "self-play: mine" in ladderproof("export --ladder l.toml --out t.ts").err
+    assert "so left out: mine" in ladderproof("export --ladder l.toml --out t.ts").err
     write_ladder("l.toml", {"name": "mine", "skip": 2, "temperature": 1})
     assert "a skipper player has none" in ladderproof.refusal("tournament l.toml")
 

@@ -21,7 +21,12 @@ class Exported(NamedTuple):
 
 
 def export_source(
-    source: str | None, game_name: str | None, ladder: Path | None, to: str | None, out: Path
+    source: str | None,
+    game_name: str | None,
+    ladder: Path | None,
+    to: str | None,
+    out: Path,
+    positions: int | None = None,
 ) -> Exported:
     """`source` is a player, a run's folder, or None for every tier of the ladder."""
     is_run = source is not None and _is_run(source, game_name, ladder)
@@ -48,10 +53,9 @@ def export_source(
             if not players:
                 raise InputError(f"{ladder or 'the ladder'}: its tiers are no {target.holds}")
             if others := [name for name in loaded.tiers if name not in players]:
-                left_out = (
-                    f"Left out, since this format holds only {target.holds}: {', '.join(others)}"
-                )
-    return Exported(list(players), export(players, game, to, out), left_out)
+                names = ", ".join(others)
+                left_out = f"warning: this format holds only {target.holds}, so left out: {names}"
+    return Exported(list(players), export(players, game, to, out, positions), left_out)
 
 
 def _is_run(source: str, game_name: str | None, ladder: Path | None) -> bool:

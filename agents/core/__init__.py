@@ -1,6 +1,6 @@
 """What every player has in common."""
 
-from .fixed_positions import fixed_positions, moves_on_fixed_positions
+from .fixed_positions import moves_on_fixed_positions, spread_positions
 from .player import Agent, Player, PlayerFailure, agents_of
 from .registry import Registry
 from .seat_view import fair_state

@@ -11,20 +11,28 @@ _SEED, _GAMES, _PER_GAME, _LONGEST = 1, 6, 8, 1000
 
 def fixed_positions(game: Game) -> Iterator[tuple[State, int, list[int]]]:
     """(state, the seat's seed, moves), spread over a few random games. Use each before the next."""
-    for number, seeds in enumerate(game_seeds(_SEED, game.board, 0, _GAMES).tolist()):
+    return (position[:3] for position in spread_positions(game))
+
+
+def spread_positions(
+    game: Game, games: int = _GAMES
+) -> Iterator[tuple[State, int, list[int], int]]:
+    """As `fixed_positions`, over any number of games, and each with its seed of chance."""
+    for number in range(games):
+        seeds = game_seeds(_SEED, game.board, number, 1)[0].tolist()
         state, line = game.new_state(seeds[CHANCE]), []
         while state.to_move() is not None and len(line) < _LONGEST:
             legal = state.legal_actions()
             line.append(legal[draw(seeds[OPENING], len(line)) % len(legal)])
             state.play(line[-1])
-        spots = range(number, _GAMES * _PER_GAME, _GAMES)
+        spots = range(number % _GAMES, _GAMES * _PER_GAME, _GAMES)
         plies = {spot * len(line) // (_GAMES * _PER_GAME) for spot in spots}
         state = game.new_state(seeds[CHANCE])
         for ply, action in enumerate(line):
             if (seat := state.to_move()) is None or action not in state.legal_actions():
                 break  # The game does not repeat itself, which other checks report.
             if ply in plies:
-                yield state, seeds[seat], line[:ply]
+                yield state, seeds[seat], line[:ply], seeds[CHANCE]
             state.play(action)
 
 

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...envs.core import Game, InputError, unknown
-from ...envs.io import OutputFolder
+from ...envs.io import OutputFolder, decode, read_bytes
 from ..core import Player, Registry
 from ..tables import load_table
+from .vectors import MAX_POSITIONS, vectors_text
 
 
 class Target(NamedTuple):
@@ -19,10 +20,16 @@ class Target(NamedTuple):
     holds: str = "weights tables"
     file_per_tier: bool = False
     whole_ladders: bool = False
-    """It holds every tier that `build` makes."""
+    """It holds every tier that `build` makes, and comes with conformance vectors."""
 
 
 TARGETS: Registry[Target] = Registry(f"{__name__}.targets", "TARGET")
+
+
+def templates(target: str, *names: str) -> str:
+    """The fixed parts of a target's code, one after another."""
+    folder = Path(__file__).parent / "targets" / "templates" / target
+    return "".join(decode(read_bytes(folder / name)) for name in names)
 
 
 def choose_target(to: str | None, out: Path, default: str) -> str:
@@ -48,9 +55,18 @@ def require_networks(to: str) -> None:
         raise InputError(f"--to {to} holds only {TARGETS[to].holds}: use --to {fitting}")
 
 
-def export(players: Mapping[str, Player], game: Game, to: str, out: Path) -> list[Path]:
-    """Write `players` to the file `out`, or into the folder `out`, and return the files."""
+def export(
+    players: Mapping[str, Player], game: Game, to: str, out: Path, positions: int | None = None
+) -> list[Path]:
+    """Write `players` to the file `out`, or into the folder `out`, and return the files.
+
+    `positions` is how many the vectors should hold for each board.
+    """
     target, is_folder = TARGETS[to], out.is_dir() or not out.suffix
+    if positions is not None and not target.whole_ladders:
+        raise InputError(f"--positions: --to {to} writes no vectors; remove one of the two")
+    if positions is not None and not 1 <= positions <= MAX_POSITIONS:
+        raise InputError(f"--positions must be from 1 to {MAX_POSITIONS:,}, not {positions}")
     tiers = {name: _taken(target, name, player.merged(game)) for name, player in players.items()}
     if target.file_per_tier or len(tiers) == 1:
         groups = {name: {name: tier} for name, tier in tiers.items()}
@@ -64,7 +80,12 @@ def export(players: Mapping[str, Player], game: Game, to: str, out: Path) -> lis
         path = out / f"{stem}{target.suffix}" if is_folder else out
         if path in files:
             raise InputError("two tiers' names give the same file name: export them one by one")
-        for ending, content in target.render(group, game).items():
+        contents = dict(target.render(group, game))
+        if target.whole_ladders:
+            contents[".vectors.json"] = vectors_text(group, game, positions)
+        for ending, file in game.export_companions.get(to, {}).items():
+            contents[ending] = read_bytes(file)
+        for ending, content in contents.items():
             files[path if ending == target.suffix else path.with_suffix(ending)] = content
     tables = filter(None, (player.as_table() for player in players.values()))
     for path in {Path(table.source).resolve() for table in tables} & {*map(Path.resolve, files)}:

@@ -6,17 +6,20 @@ from typing import Any
 
 from ...envs.core import FEATURE_SCALE, NO_SWITCH, WEIGHT_SCALE, Game
 from ..core import Player
-from ..networks import DenseNetwork, Layer, is_exact, search_style
+from ..networks import DenseNetwork, Layer, Network, is_exact, require_engine, search_style
+from ..simple.mcts import Search
 from ..simple.per_board import PerBoard
 from ..tables import Table, millionths, require_table
 
 FORMAT, NETWORKS_FORMAT = 1, 2
-HOLDS = "weights tables or networks from self-play"
+HOLDS = "weights tables, networks or search"
 
 
-def portable(player: Player) -> Player | None:
-    """The player, if on every board it is a table or a dense network."""
-    fits = (part.as_table() or isinstance(part, DenseNetwork) for part in _parts(player))
+def portable(
+    player: Player, kinds: tuple[type, ...] = (DenseNetwork, Network, Search)
+) -> Player | None:
+    """The player, if on every board it is a table or one of `kinds`."""
+    fits = (part.as_table() or isinstance(part, kinds) for part in _parts(player))
     return player if all(fits) else None
 
 
@@ -39,8 +42,9 @@ def tiers_data(tiers: Mapping[str, Player], game: Game) -> dict[str, Any]:
         {"name": name, "boards": [_on_board(*each, networks) for each in by_board(player, game)]}
         for name, player in tiers.items()
     ]
+    only_tables = all("opening" in board for row in rows for board in row["boards"])
     return {
-        "format": NETWORKS_FORMAT if networks else FORMAT,
+        "format": FORMAT if only_tables else NETWORKS_FORMAT,
         "game": game.name,
         "version": game.version,
         "features": list(game.features),
@@ -52,14 +56,21 @@ def tiers_data(tiers: Mapping[str, Player], game: Game) -> dict[str, Any]:
 
 def _on_board(game: Game, player: Player, networks: dict[str, Any]) -> dict[str, Any]:
     """Tiers that share a network name it by its digest, and `networks` gets it once."""
+    data: dict[str, Any] = {"board": game.board}
+    if isinstance(player, Search):
+        return data | {"playouts": player.simulations}
+    if isinstance(player, Network):
+        networks[name := player.layers.digest()] = {"layers": [*map(_layer, player.layers.all)]}
+        data |= {"network": name, "temperature": millionths(player.temperature)}
+        return data | {"planes": require_engine(game)[0].plane_scales}
     if not isinstance(player, DenseNetwork):
-        return _table_on_board(require_table(player, "a tier"), game)
+        return data | _table_on_board(require_table(player, "a tier"), game)
     dense, exact = player.on(game), is_exact(game)
     networks[dense.digest] = {
         "encoding": dense.encoding.model_dump(mode="json", exclude_defaults=True),
         "layers": [*map(_layer, dense.layers.all)],
     }
-    data = {"board": game.board, "network": dense.digest}
+    data |= {"network": dense.digest}
     data |= {"temperature": millionths(player.temperature), "simulations": player.simulations}
     style = search_style(exact, player.payoff)._asdict()
     return data | {"search": {"exact": exact, **style, **player.payoff.model_dump()}}
@@ -78,7 +89,7 @@ def _table_on_board(table: Table, game: Game) -> dict[str, Any]:
             linear.weights.tolist(), linear.temperatures.tolist(), strict=True
         )
     )
-    data = {"board": game.board, "opening": opening}
+    data: dict[str, Any] = {"opening": opening}
     if linear.switch != NO_SWITCH:
         data |= {"switchPly": linear.switch, "endgame": endgame}
     return data

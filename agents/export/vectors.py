@@ -2,23 +2,25 @@
 
 import json
 from collections.abc import Mapping
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from ...envs.core import MAX_SEED, ODDS, Game, State, draw, pick
 from ...envs.io import lined_json
-from ..core import Player, fixed_positions
-from ..networks import DenseAgent
+from ..core import Player, spread_positions
+from ..networks import DenseNetwork, Network, require_engine
 from .tier_data import by_board
 
 FORMAT = 1
+MAX_POSITIONS = 100_000
 _EVERY = 3
 """Every third fixed position is plenty, and keeps the file small."""
 
 
-def vectors_file(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
-    """By its ending. Scores are text, since they outgrow a JavaScript number."""
+def vectors_text(tiers: Mapping[str, Player], game: Game, positions: int | None) -> str:
+    """Scores are text, since they outgrow a JavaScript number."""
     boards: dict[Any, tuple[Game, dict[str, Player]]] = {}
     for name, tier in tiers.items():
         for variant, player in by_board(tier, game):
@@ -35,9 +37,9 @@ def vectors_file(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
         ],
         "odds": [{"step": k, "value": ODDS[k]} for k in (0, 1, 2, 256, 2000, len(ODDS) - 1)],
         "picks": [_pick_case(number) for number in range(24)],
-        "positions": [case for each in boards.values() for case in _cases(*each)],
+        "positions": [case for each in boards.values() for case in _cases(*each, positions)],
     }
-    return {".vectors.json": lined_json(data, ascii_only=True)}
+    return lined_json(data, ascii_only=True)
 
 
 def _pick_case(number: int) -> dict[str, Any]:
@@ -48,24 +50,29 @@ def _pick_case(number: int) -> dict[str, Any]:
     return case | {"index": pick(scores, temperature, drawn)}
 
 
-def _cases(game: Game, tiers: Mapping[str, Player]) -> list[dict[str, Any]]:
-    agents: dict[str, Any] = {name: player.agent(game) for name, player in tiers.items()}
-    has_networks, cases = not all(player.as_table() for player in tiers.values()), []
-    for number, (state, seed, moves) in enumerate(fixed_positions(game)):
-        if number % _EVERY:
-            continue
+def _cases(game: Game, tiers: Mapping[str, Player], count: int | None) -> list[dict[str, Any]]:
+    agents = {name: player.agent(game) for name, player in tiers.items()}
+    kinds, cases = set(map(type, tiers.values())), []
+    if count:
+        positions = islice(spread_positions(game, count), count)
+    else:
+        positions = islice(spread_positions(game), 0, None, _EVERY)
+    for state, seed, moves, chance in positions:
         seat, ply = state.to_move() or 0, len(moves)
-        case = {"board": game.board, "seat": seat, "ply": ply, "seed": seed}
+        case = {"board": game.board, "seat": seat, "ply": ply, "seed": seed, "chance": chance}
         case |= {"moves": moves, "legal": list(state.legal_actions())}
-        case["features"] = np.asarray(state.action_features(), float).tolist()
-        if has_networks:
+        rows = state.action_features() if game.features else [[]] * len(case["legal"])
+        case["features"] = np.asarray(rows, float).tolist()
+        if DenseNetwork in kinds:
             seen = json.dumps(state.network_view(seat), default=lambda array: array.tolist())
-            case["observation"] = json.loads(seen)
+            case |= {"observation": json.loads(seen), "points": list(state.scores())}
             case["names"] = [*map(state.action_name, case["legal"])]
+        if Network in kinds:
+            case["grid"] = state.grid()
         case["tiers"] = [
             {
                 "name": name,
-                "scores": list(map(str, _scores(agent, state, seed, ply))),
+                "scores": list(map(str, _scores(tiers[name], agent, game, state, seed, ply))),
                 "move": agent.choose_action(state, seed, moves),
             }
             for name, agent in agents.items()
@@ -74,7 +81,11 @@ def _cases(game: Game, tiers: Mapping[str, Player]) -> list[dict[str, Any]]:
     return cases
 
 
-def _scores(agent: Any, state: State, seed: int, ply: int) -> list[int]:
-    if isinstance(agent, DenseAgent):
+def _scores(player: Player, agent: Any, game: Game, state: State, seed: int, ply: int) -> list[int]:
+    """Search by playouts has none."""
+    if isinstance(player, DenseNetwork):
         return agent.logits(agent.turn(state, seed, ply)).tolist()
-    return agent.exact_scores(state, ply)
+    if isinstance(player, Network):
+        logits = player.evaluate(game, require_engine(game)[0].position(state))[0]
+        return logits[0, state.legal_actions()].tolist()
+    return agent.exact_scores(state, ply) if player.as_table() else []

@@ -1,7 +1,7 @@
 """Networks in integers, with and without search, and their files."""
 
 from .dense import Dense, head_rows
-from .dense_network import GENERATIONS, DenseAgent, DenseNetwork
+from .dense_network import GENERATIONS, DenseNetwork
 from .dense_search import is_exact, search_style
 from .layers import (
     CLOCK_PLANES,

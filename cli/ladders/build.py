@@ -13,7 +13,7 @@ def build(
     name: o.GameArgument = None,
     minutes: Annotated[float | None, Option(help="How long it may take. Default: 10.")] = None,
     to: Annotated[
-        str, Option(help="What to export the tiers as: typescript or json.")
+        str, Option(help="What to export the tiers as: typescript, csharp, gdscript or json.")
     ] = "typescript",
     out: o.Out = Path("runs/build"),
     tiers: Annotated[int | None, Option(help="How many, Elite included. Default: 4.")] = None,

@@ -19,15 +19,20 @@ def export(
     ] = None,
     to: Annotated[
         str | None,
-        Option(help="typescript, json, onnx or toml. Default: what --out ends in."),
+        Option(
+            help="typescript, csharp, gdscript, json, onnx or toml. Default: what --out ends in."
+        ),
     ] = None,
     game: o.GameName = None,
     ladder: o.LadderOption = None,
+    positions: Annotated[
+        int | None, Option(help="Positions in the vectors, for each board. Default: about 16.")
+    ] = None,
 ) -> None:
-    """Export tiers as TypeScript or JSON with conformance vectors, as ONNX, or as a table."""
+    """Export tiers as code for a client, as JSON, as ONNX, or as a table."""
     from ...training.exporting import export_source
 
-    names, files, left_out = export_source(source, game, ladder, to, out)
+    names, files, left_out = export_source(source, game, ladder, to, out, positions)
     if left_out:
         note(left_out)
     show(f"Exported {', '.join(names)} to {' and '.join(map(str, files))}")

@@ -13,6 +13,7 @@ class CellDivisionEngine(Engine):
     """A position is two bitboards: the first player's cells and the second player's."""
 
     solvable_plies = 16
+    plane_scales = tuple(divisors(1).tolist())
 
     def __init__(self, size: int) -> None:
         self.size = size

@@ -26,9 +26,24 @@ export function legalMoves(cells: Cells): number[] {
 
 /** The square that `tier` takes. Keep one `seed` per player for a whole game. */
 export function chooseMove(tier: TierName, cells: Cells, seed: number): number {
-  const legal = legalMoves(cells);
-  const ply = cells.length - legal.length;
-  return legal[chooseIndex(tier, sizeOf(cells), moveFeatures(cells), seed, ply)]!;
+  return chooseAction(tier, sizeOf(cells), stateOf([...cells]), seed, cells.length - legalMoves(cells).length);
+}
+
+function stateOf(cells: number[]): GameState<number> {
+  const size = sizeOf(cells);
+  const seat = () => (cells.length - legalMoves(cells).length) % 2;
+  const grid = () => Array.from({ length: size }, (_, row) => cells.slice(row * size, (row + 1) * size));
+  return {
+    toMove: () => (cells.includes(EMPTY) ? seat() : null),
+    legalActions: () => legalMoves(cells),
+    actionFeatures: () => moveFeatures(cells),
+    grid,
+    observation: () => ({ grid: grid() }),
+    scores: () => points(cells),
+    play: (square) => (cells[square] = seat()),
+    winner: () => [1, null, 0][Math.sign(points(cells)[0] - points(cells)[1]) + 1],
+    searchCopy: () => stateOf([...cells]),
+  };
 }
 
 /** The points of the first and the second player. */

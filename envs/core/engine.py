@@ -40,6 +40,9 @@ class Engine(ABC):
 
     solvable_plies: int = 0
     """`solve` takes milliseconds with at most this many plies left. 0 if there is no solver."""
+    plane_scales: tuple[int, ...] = ()
+    """For a client to make `planes`: 8 on a square that is the mover's, the other's, or empty,
+    and then each feature of a move on an empty square, times its scale and rounded down."""
 
     @abstractmethod
     def start(self, count: int) -> np.ndarray:

@@ -141,6 +141,8 @@ class Game(ABC):
     """The constructor's arguments, besides the board, that name a file."""
     export_templates: Mapping[str, Path] = MappingProxyType({})
     """By export target: a port of the game's features, which goes into the exported code."""
+    export_companions: Mapping[str, Mapping[str, Path]] = MappingProxyType({})
+    """By export target: files that a client needs beside the tiers, by their endings."""
 
     def __init__(self, board: Board | None = None) -> None:
         self.board: Board = self.default_boards[-1] if board is None else self.find_board(board)

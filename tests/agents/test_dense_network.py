@@ -1,7 +1,6 @@
 """The network for any game: its sums, its search, its file and its export."""
 
 import json
-import subprocess
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,14 +9,12 @@ import pytest
 import small_games as games
 from ladders import run_apart, write_ladder
 from networks import random_dense
-from own_projects import NIM, ROOT, need_node
+from own_projects import NIM, ROOT
 from small_games import project
 
-from ladderproof.agents import Table, load_player
+from ladderproof.agents import load_player
 from ladderproof.agents.core.fixed_positions import fixed_positions
-from ladderproof.agents.export import export
 from ladderproof.agents.networks.network_file import dense_bytes
-from ladderproof.agents.simple.per_board import PerBoard
 from ladderproof.envs import InputError, make_game
 from ladderproof.envs.core.seeding import game_seeds
 from ladderproof.evaluation.play.playing import play_game, play_games
@@ -147,45 +144,3 @@ def test_a_network_plays_and_exports_the_boards_that_it_has_learned(ladderproof)
     assert [
         each["board"] for each in json.loads(Path("a.json").read_text())["tiers"][0]["boards"]
     ] == [4]
-
-
-def compiled(tiers, game):
-    module, vectors = export(tiers, game, "typescript", Path("tiers.ts").absolute())
-    strictest = ["--strict", "--noUncheckedIndexedAccess", "--noUnusedLocals", "--skipLibCheck"]
-    done = subprocess.run([*need_node(), *strictest, module], capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout
-    return module.with_suffix(".js"), vectors
-
-
-@pytest.mark.parametrize("name", ["DOUBLE_MOVES", "HANDS"])
-def test_under_node_networks_and_search_give_the_same_logits_and_moves(name):
-    game = named(name)
-    network = random_dense(game)
-    tiers = {"plain": replace(network, temperature=0.4), "deep": replace(network, simulations=150)}
-    tiers |= {"table": Table(temperature=1), "mixed": PerBoard(Table(), {"default": network})}
-    module, vectors = compiled(tiers, game)
-    starts = (
-        [state.hands for state in map(game.new_state, game_seeds(1, "default", 0, 6)[:, 3])]
-        if name == "HANDS"
-        else []
-    )
-    words = [
-        "node",
-        ROOT / "tests/node/check-networks.mjs",
-        module,
-        vectors,
-        name,
-        json.dumps(starts),
-    ]
-    done = subprocess.run(words, capture_output=True, text=True)
-    assert done.returncode == 0 and int(done.stdout) >= 40, done.stderr
-
-
-def test_a_move_that_is_text_has_the_same_number_in_typescript():
-    game = named("WORDS")
-    module, _ = compiled({"net": random_dense(game)}, game)
-    texts = ["pass", "", "(take, 3, {x, y, z})", "ход 難 100%"]
-    script = """const { actionNumber } = require(process.argv[1]);
-        console.log(JSON.stringify(JSON.parse(process.argv[2]).map(actionNumber)))"""
-    done = subprocess.run(["node", "-e", script, module, json.dumps(texts)], capture_output=True)
-    assert json.loads(done.stdout) == game.numbering.numbers(texts)

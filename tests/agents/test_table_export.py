@@ -1,12 +1,14 @@
 import json
 import subprocess
 
+import clients
 import pytest
-from own_projects import NIM, ROOT, need_node, section_player, write
+from own_projects import ROOT, section_player
 
 from ladderproof.agents import Table, load_player
 from ladderproof.agents.core.fixed_positions import fixed_positions
 from ladderproof.agents.export import export
+from ladderproof.agents.simple.mcts import Search
 from ladderproof.agents.tables.table import Section
 from ladderproof.envs import make_game
 from ladderproof.envs.io.validation import as_json
@@ -25,12 +27,9 @@ SWITCHING = Table(
 
 
 def build(folder, tiers, game):
-    """Export, and compile under `--strict` with the compiler's oldest default target."""
-    tsc = need_node()
+    clients.need("typescript")
     module, vectors = export(tiers, game, "typescript", folder / "tiers.ts")
-    strictest = ["--strict", "--noUncheckedIndexedAccess", "--noUnusedLocals", "--skipLibCheck"]
-    done = subprocess.run([*tsc, *strictest, module], cwd=folder, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout
+    clients.compiled("typescript", folder)
     return module.with_suffix(".js"), vectors
 
 
@@ -63,9 +62,13 @@ def test_under_node_a_tier_gives_the_same_cells_as_its_twin(exported, name):
         assert totals[:2] == totals[2:]
 
 
-def test_the_module_meets_its_vectors(exported):
-    _, module, vectors = exported
-    assert int(node(ROOT / "tests/node/check-vectors.mjs", module, vectors)) > 60
+def test_the_module_plays_every_shipped_tier_from_the_cells_alone(tmp_path):
+    game = make_game("cell-division")
+    tiers = {name: load_player(name, game) for name in ("hard", "elite")} | {"mcts": Search(5)}
+    script = """const m = require(process.argv[1]), { positions } = require(process.argv[2]);
+        for (const { board, moves, seed, tiers } of positions) for (const { name, move } of tiers)
+            console.log(m.chooseMove(name, m.cellsAfter(board, moves), seed) === move)"""
+    assert node("-e", script, *build(tmp_path, tiers, game)).split() == ["true"] * 3 * 96
 
 
 def test_the_module_counts_points_as_the_game_does(exported):
@@ -75,19 +78,6 @@ def test_the_module_counts_points_as_the_game_does(exported):
         console.log(JSON.stringify(lines.map((moves) => m.points(m.cellsAfter(7, moves)))))"""
     points = node("-e", script, exported[1], json.dumps([moves for moves, _ in cases]))
     assert json.loads(points) == [scores for _, scores in cases]
-
-
-def test_any_game_exports_and_its_names_stay_text(tmp_path):
-    name = '*/"`${x}\u2028\\'
-    text = f"""{NIM}
-Nim.name, Nim.features = {name!r}, ({name!r}, "half", "huge")
-Pile.action_features = lambda self: [
-    [a / 7, (self.left - a - 4.5) / 5644800, -1e13 * (a == 2)] for a in self.legal_actions()
-]"""
-    game = make_game("odd.py:Nim", folder=write(tmp_path, {"odd.py": text}))
-    table = Table(weights={name: 0.3, "half": 50_000, "huge": 0.000003}, temperature=0.1)
-    module, vectors = build(tmp_path, {name: table, "__proto__": Table()}, game)
-    assert int(node(ROOT / "tests/node/check-vectors.mjs", module, vectors)) > 5
 
 
 def test_a_port_written_from_the_docs_meets_the_vectors(tmp_path):

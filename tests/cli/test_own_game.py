@@ -76,7 +76,7 @@ def test_a_blend_exports_as_a_table_that_plays_the_same(ladderproof):
         ("export hard --to typscript --out x", "did you mean 'typescript'"),
         ("export hard --to json --out x.ts", "end it in .json"),
         ("export hard --out x.onnx", "holds networks"),
-        ("export thinker --ladder mixed.toml --out x.ts", "is a search player"),
+        ("export thinker --ladder mixed.toml --out x.json", "is a search player"),
         ("export --ladder mixed.toml --out x.toml", "a file per tier"),
         ("export theirs.toml --out x.ts", "say where that is"),
     ],

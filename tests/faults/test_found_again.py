@@ -67,7 +67,7 @@ def test_convert_runs_no_code_that_a_table_names(ladderproof):
 
 
 def test_an_ending_that_no_format_has_is_refused(ladderproof):
-    assert ".ts" in ladderproof.refusal("export hard --out tiers.gd")
+    assert ".ts" in ladderproof.refusal("export hard --out tiers.lua")
     assert not Path("tiers.gd").exists()
 
 

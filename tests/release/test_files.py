@@ -289,10 +289,20 @@ def test_a_calibrated_folder_is_not_taken_for_a_designers_own(run):
 
 
 @pytest.mark.parametrize("name", RECORD["exports"])
-def test_an_export_is_the_same(run, name):
+def test_an_export_keeps_all_that_it_held(run, name):
+    """TypeScript and the vectors may gain parts. JSON, which users' ports read, is the same."""
     run(f"{RECORD['exports'][name]} --out new/{name}")
-    for file in (name, Path(name).with_suffix(".vectors.json")):
-        assert Path("new", file).read_bytes() == Path("export", file).read_bytes()
+    new, old = (Path(folder, name).read_text(encoding="utf-8") for folder in ("new", "export"))
+    if name.endswith(".json"):
+        assert new == old
+    offered = re.findall(r'(?m)^(?:export .*| +\{?".*)$', old)
+    assert len(offered) > 5
+    assert [line for line in new.splitlines() if line in offered] == offered
+    vectors = Path(name).with_suffix(".vectors.json")
+    new, old = (json.loads(Path(folder, vectors).read_bytes()) for folder in ("new", "export"))
+    for position in new["positions"]:
+        del position["chance"]
+    assert new == old
 
 
 def test_an_onnx_export_computes_the_same(run):

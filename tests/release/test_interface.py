@@ -162,7 +162,7 @@ STATUSES = {
         ("check-game missing.py:Coins", 2),
     ],
     "init": [("init games.py:Coins", 0), ("init games.py:Coins", 2), ("init --force", 0)],
-    "export": [("export elite --out e.onnx", 0), ("export elite --out e.ts", 2)],
+    "export": [("export elite --out e.onnx", 0), ("export elite --out e.json", 2)],
     "sweep blend": [
         (f"sweep blend --points 2 {SMALL} --no-plots", 0),
         ("sweep blend --amounts 2", 2),

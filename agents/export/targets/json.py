@@ -1,18 +1,22 @@
 """Tiers as JSON, for a port to any language."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from ....envs.core import Game
 from ....envs.io import lined_json
 from ...core import Player
+from ...networks import DenseNetwork
 from .. import Target
-from ..tier_data import HOLDS, portable, tiers_data
-from ..vectors import vectors_file
+from ..tier_data import portable, tiers_data
 
 
 def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
-    text = lined_json(tiers_data(tiers, game), ascii_only=True)
-    return {".json": text, **vectors_file(tiers, game)}
+    return {".json": lined_json(tiers_data(tiers, game), ascii_only=True)}
 
 
-TARGET = Target(".json", _render, portable, HOLDS, whole_ladders=True)
+# Users' own ports read this, and must not meet kinds of tier that their ladders' exports lacked.
+_take = partial(portable, kinds=(DenseNetwork,))
+TARGET = Target(
+    ".json", _render, _take, "weights tables or networks from self-play", whole_ladders=True
+)

@@ -2,17 +2,15 @@
 
 import json
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from ....envs.core import Game
 from ....envs.io import decode, read_bytes
 from ...core import Player
-from .. import Target
+from .. import Target, templates
 from ..tier_data import HOLDS, portable, tiers_data
-from ..vectors import vectors_file
 
-_TEMPLATES = Path(__file__).with_name("templates")
+_PARTS = "states.ts", "network.ts", "search.ts", "grid.ts", "playouts.ts", "check.ts"
 
 
 def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
@@ -25,6 +23,7 @@ def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
         f"export const FORMAT = {data['format']};",
         f"export const GAME = {json.dumps(game.name)};",
         f"export type TierName = {' | '.join(map(json.dumps, tiers))};",
+        f"export const TIER_NAMES: readonly TierName[] = {json.dumps(list(tiers))};",
         "",
         "export const FEATURES: readonly string[] = [",
         *(f"  {json.dumps(name)}," for name in game.features),
@@ -33,25 +32,27 @@ def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
         "export const TIERS: readonly Tier[] = [",
     ]
     for tier in data["tiers"]:
-        if not (tables := [board for board in tier["boards"] if "network" not in board]):
+        if not (tables := [board for board in tier["boards"] if "opening" in board]):
             continue
         lines.append(f'  {{"name": {json.dumps(tier["name"])}, "boards": [')
         lines += [*(f"    {json.dumps(board)}," for board in tables), "  ]},"]
-    port = game.export_templates.get("typescript", _TEMPLATES / "any-game.ts")
-    code = [decode(read_bytes(part)) for part in (_TEMPLATES / "scorer.ts", port)]
-    if "networks" in data:
-        code += [decode(read_bytes(_TEMPLATES / part)) for part in ("network.ts", "search.ts")]
-        code.append(_networks(data))
-    return {".ts": "\n".join([*lines, "];", ""]) + "".join(code), **vectors_file(tiers, game)}
+    port = game.export_templates.get("typescript")
+    code = [
+        templates("typescript", "scorer.ts"),
+        decode(read_bytes(port)) if port else templates("typescript", "any-game.ts"),
+        templates("typescript", *_PARTS),
+        _thinkers(data),
+    ]
+    return {".ts": "\n".join([*lines, "];", ""]) + "".join(code)}
 
 
-def _networks(data: Mapping[str, Any]) -> str:
-    """As text, which a compiler passes over quickly, and in which no key is special."""
-    rows = [{"name": t["name"], **b} for t in data["tiers"] for b in t["boards"] if "network" in b]
-    lines = ["", "const NETWORK_TIERS: readonly NetworkTier[] = ["]
-    lines += [*(f"  {json.dumps(row)}," for row in rows), "];", ""]
+def _thinkers(data: Mapping[str, Any]) -> str:
+    """Networks go in as text, which a compiler passes over quickly, and has no special keys."""
+    rows = [{"name": t["name"], **b} for t in data["tiers"] for b in t["boards"]]
+    lines = ["", "const THINKERS: readonly Thinker[] = ["]
+    lines += [*(f"  {json.dumps(row)}," for row in rows if "opening" not in row), "];", ""]
     lines.append("const NETWORKS: { readonly [digest: string]: string } = {")
-    for name, network in data["networks"].items():
+    for name, network in data.get("networks", {}).items():
         lines.append(
             f"  {json.dumps(name)}: {json.dumps(json.dumps(network, separators=(',', ':')))},"
         )

@@ -57,6 +57,7 @@ function roundHalfToEven(value: number): number {
 
 function phaseOf(tier: TierName, board: Board, ply: number): Phase {
   const boards = TIERS.find((known) => known.name === tier)?.boards;
+  if (thinkerOf(tier, board)) throw new RangeError(`${tier} is no table: play it with chooseAction()`);
   if (!boards) throw new RangeError(`unknown tier ${tier}`);
   const table = boards.find((known) => String(known.board) === String(board));
   if (!table) throw new RangeError(`unknown board ${board}`);
@@ -100,16 +101,19 @@ export function chooseIndex(
   ply: number,
 ): number {
   if (!rows.length) throw new RangeError("there is no legal action");
-  const scores = exactScores(tier, board, rows, ply);
-  const best = scores.reduce((a, b) => (a > b ? a : b));
   const temperature = BigInt(phaseOf(tier, board, ply).temperature) * BigInt(FEATURE_SCALE);
+  return pick(exactScores(tier, board, rows, ply), temperature, draw(seed, ply));
+}
+
+/** The index that the random number `drawn` selects. `temperature` is in the units of the scores. */
+function pick(scores: readonly bigint[], temperature: bigint, drawn: number): number {
+  const best = scores.reduce((a, b) => (a > b ? a : b));
   let total = 0;
   const running = scores.map((score) => {
     if (temperature === ZERO) return (total += Number(score === best));
     return (total += ODDS[Number(((best - score) * STEPS) / temperature)] ?? 0);
   });
-  const drawn = draw(seed, ply) % total;
-  return running.findIndex((sum) => sum > drawn);
+  return running.findIndex((sum) => sum > drawn % total);
 }
 
 // ---- Playing in a Ladderproof tournament, as an outside program. ----

@@ -1,5 +1,5 @@
 
-// ---- Search. Values are in parts of 4096, for the seat that takes an edge. ----
+// ---- A network's search. Values are in parts of 4096, for the seat that takes an edge. ----
 
 interface SearchStyle {
   readonly exact: boolean;
@@ -43,12 +43,12 @@ function payoff<A extends Action>(style: SearchStyle, state: GameState<A>): numb
 }
 
 function search<A extends Action>(
-  tier: NetworkTier,
+  style: SearchStyle,
+  simulations: number,
   network: Network,
   start: GameState<A>,
   stream: number,
 ): number[] {
-  const style = tier.search;
   const valueOf = (edge: Edge<A>) =>
     edge.proof ?? Math.floor((edge.total + style.trust * edge.guess) / (edge.visits + style.trust));
 
@@ -114,7 +114,7 @@ function search<A extends Action>(
       if (!child) {
         let { state } = node;
         if (style.exact || node === root) {
-          state = needed(state.searchCopy, "searchCopy").call(state, draw(stream, root.seen));
+          state = copyOf(state, draw(stream, root.seen));
         }
         needed(state.play, "play").call(state, edge.action);
         if ((state.toMove() ?? null) === null) {
@@ -122,7 +122,7 @@ function search<A extends Action>(
           return backUp(edge, value, style.exact ? value : null);
         }
         const seen = look(network, state);
-        const key = style.exact ? "" : JSON.stringify(seen);
+        const key = style.exact ? "" : JSON.stringify({ ...seen, legal: seen.legal.map(actionNumber) });
         if (!(child = edge.children.get(key))) {
           edge.children.set(key, grow(state, seen, edge));
           return;
@@ -133,7 +133,7 @@ function search<A extends Action>(
     }
   }
 
-  while (root.seen < tier.simulations && proofOf(root) === null) simulate();
+  while (root.seen < simulations && proofOf(root) === null) simulate();
   const proof = proofOf(root);
   return root.edges.map((edge) => {
     if (proof !== null) return valueOf(edge) + (edge.proof === proof ? 32768 : 0);

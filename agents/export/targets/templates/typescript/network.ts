@@ -1,74 +1,5 @@
 
-// ---- Networks. These tiers read your own state, so give them the rules that they learned. ----
-
-/** A move: its number, or the very text that the move has in Python. */
-export type Action = number | string;
-
-/** One game in progress. A tier that does not search calls neither `play` nor `searchCopy`. */
-export interface GameState<A extends Action = Action> {
-  /** 0 or 1, or null once the game is over. */
-  toMove(): number | null;
-  legalActions(): readonly A[];
-  observation?(seat: number): unknown;
-  actionFeatures?(): readonly (readonly (number | boolean)[])[];
-  actionName?(action: A): string;
-  scores?(): readonly number[];
-  play?(action: A): void;
-  winner?(): number | null;
-  /** A copy in which all that the seat to move can't know is drawn anew from `seed`. */
-  searchCopy?(seed: number): GameState<A>;
-}
-
-/** The move of any tier. `seed` is this player's for the game, and `ply` counts all moves so far. */
-export function chooseAction<A extends Action>(
-  tier: TierName,
-  board: Board,
-  state: GameState<A>,
-  seed: number,
-  ply: number,
-): A {
-  const legal = [...state.legalActions()];
-  if (!legal.length) throw new RangeError("there is no legal action");
-  const own = networkTier(tier, board);
-  if (!own) {
-    const rows = FEATURES.length ? featuresOf(state) : legal.map(() => []);
-    return legal[chooseIndex(tier, board, rows, seed, ply)]!;
-  }
-  if (legal.length === 1) return legal[0]!;
-  const scores = networkScores(tier, board, state, seed, ply);
-  const best = Math.max(...scores);
-  let total = 0;
-  const running = scores.map((score) => {
-    if (!own.temperature) return (total += Number(score === best));
-    return (total += ODDS[Math.floor(((best - score) * 62500) / own.temperature)] ?? 0);
-  });
-  const drawn = draw(seed, ply) % total;
-  return legal[running.findIndex((sum) => sum > drawn)]!;
-}
-
-/** A network tier's logit for each legal action, in parts of 4096. */
-export function networkScores<A extends Action>(
-  tier: TierName,
-  board: Board,
-  state: GameState<A>,
-  seed: number,
-  ply: number,
-): number[] {
-  const own = networkTier(tier, board);
-  if (!own) throw new RangeError(`${tier} is no network on board ${board}`);
-  const network = networkOf(own.network);
-  if (own.simulations) return search(own, network, state, draw(seed, ply));
-  return run(network, look(network, state)).logits;
-}
-
-interface NetworkTier {
-  readonly name: TierName;
-  readonly board: Board;
-  readonly network: string;
-  readonly temperature: number;
-  readonly simulations: number;
-  readonly search: SearchStyle;
-}
+// ---- Networks. ----
 
 interface Layout {
   present?: number;
@@ -112,24 +43,16 @@ interface Seen<A> {
   actionInputs: number[][];
 }
 
-function networkTier(tier: TierName, board: Board): NetworkTier | undefined {
-  const own = NETWORK_TIERS.filter((known) => known.name === tier);
-  const found = own.find((known) => String(known.board) === String(board));
-  if (own.length && !found && !TIERS.some((known) => known.name === tier)) {
-    throw new RangeError(`${tier} has not learned board ${board}`);
-  }
-  return found;
-}
-
 const unpacked = new Map<string, Network>();
 
 function networkOf(digest: string): Network {
   if (!unpacked.has(digest)) {
     const data: { encoding: Encoding; layers: Layer<string>[] } = JSON.parse(NETWORKS[digest]!);
+    const own: (number | string)[] = data.encoding?.actions ?? data.encoding?.names ?? [];
     unpacked.set(digest, {
       encoding: data.encoding,
       layers: data.layers.map((layer) => ({ ...layer, weights: shorts(layer.weights) })),
-      rows: new Map([...(data.encoding.actions ?? []), ...(data.encoding.names ?? [])].map((key, row) => [key, row])),
+      rows: new Map(own.map((key, row) => [key, row])),
     });
   }
   return unpacked.get(digest)!;
@@ -148,33 +71,6 @@ function shorts(text: string): Int16Array {
     }
   }
   return out;
-}
-
-/** The number that stands for a move which is text. */
-export function actionNumber(action: Action): number {
-  if (typeof action === "number") return action;
-  let [low, high] = [0x811c9dc5, 0x050c5d1f];
-  for (const part of encodeURIComponent(action).match(/%..|./g) ?? []) {
-    const byte = part.length > 1 ? parseInt(part.slice(1), 16) : part.charCodeAt(0);
-    low = Math.imul(low ^ byte, 0x01000193) >>> 0;
-    high = Math.imul(high ^ byte ^ (low >>> 16), 0x01000193) >>> 0;
-  }
-  return 2 ** 52 + (high >>> 12) * 2 ** 32 + low;
-}
-
-function needed<T>(method: T | undefined, name: string): T {
-  if (!method) throw new RangeError(`this tier needs the state's ${name}()`);
-  return method;
-}
-
-function featuresOf<A extends Action>(state: GameState<A>): number[][] {
-  const rows = needed(state.actionFeatures, "actionFeatures").call(state);
-  return rows.map((row) => row.map(Number));
-}
-
-function leadOf<A extends Action>(state: GameState<A>): number {
-  const [first = 0, second = 0] = state.scores?.() ?? [];
-  return first - second;
 }
 
 function addPlace(layout: Layout, given: unknown, numbers: number[]): void {
@@ -206,7 +102,10 @@ function addPlace(layout: Layout, given: unknown, numbers: number[]): void {
 /** With the pair at `keys` the other way round. */
 function turned(value: unknown, keys: readonly string[]): unknown {
   const [key, ...rest] = keys;
-  if (Array.isArray(value)) return key === undefined && value.length === 2 ? [value[1], value[0]] : value;
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) {
+    const items = value as ArrayLike<unknown>;
+    return key === undefined && items.length === 2 ? [items[1], items[0]] : value;
+  }
   if (key === undefined || typeof value !== "object" || !value) return value;
   return { ...value, [key]: turned((value as { [key: string]: unknown })[key], rest) };
 }
@@ -228,12 +127,12 @@ function spread(numbers: readonly number[], columns: readonly number[][]): numbe
 
 function look<A extends Action>(network: Network, state: GameState<A>): Seen<A> {
   const { observation, pairs = [], levels, features, feature_levels, names } = network.encoding;
-  const [seat, legal] = [state.toMove()!, [...state.legalActions()]];
+  const [seat, legal] = [state.toMove()!, legalOf(state)];
   const given = features.length ? featuresOf(state) : legal.map(() => []);
   let numbers: number[];
   if (observation) {
     numbers = new Array<number>(levels.columns.length - 1).fill(0);
-    const seen = needed(state.observation, "observation").call(state, seat);
+    const seen = needed(viewOf(state, seat) ?? undefined, "observation");
     addPlace(observation, seat ? pairs.reduce(turned, seen) : seen, numbers);
   } else {
     const columns = features.map((_, k) => given.map((row) => row[k]!));
@@ -256,19 +155,23 @@ function look<A extends Action>(network: Network, state: GameState<A>): Seen<A> 
 function outputs(layer: Layer, inputs: readonly number[], which: readonly number[]): number[] {
   const { weights, biases, shifts } = layer;
   const width = weights.length / biases.length;
-  const live = inputs.flatMap((input, k) => (input ? [k] : []));
+  const live: number[] = [];
+  inputs.forEach((input, k) => input && live.push(k));
   return which.map((output) => {
     let sum = biases[output]!;
-    for (const k of live) sum += weights[output * width + k]! * inputs[k]!;
+    for (let at = 0; at < live.length; at++) sum += weights[output * width + live[at]!]! * inputs[live[at]!]!;
     return sum >> shifts[output]!;
   });
 }
 
+/** All of a layer's outputs, plus `skip`, clipped. */
+function through(layer: Layer, inputs: readonly number[], skip?: readonly number[]): number[] {
+  const sums = outputs(layer, inputs, layer.biases.map((_, k) => k));
+  return sums.map((sum, k) => Math.min(Math.max(sum + (skip?.[k] ?? 0), 0), 1023));
+}
+
 function run<A>(network: Network, seen: Seen<A>): { logits: number[]; values: number[] } {
   const { layers } = network;
-  const all = layers[0]!.biases.map((_, k) => k);
-  const through = (layer: Layer, inputs: readonly number[], skip?: readonly number[]) =>
-    outputs(layer, inputs, all).map((sum, k) => Math.min(Math.max(sum + (skip?.[k] ?? 0), 0), 1023));
   let trunk = through(layers[0]!, seen.inputs);
   for (let k = 1; k < layers.length - 1; k += 2) {
     trunk = through(layers[k + 1]!, through(layers[k]!, trunk), trunk);

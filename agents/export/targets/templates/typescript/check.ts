@@ -1,0 +1,94 @@
+
+// ---- The self-check. ----
+
+interface VectorPosition {
+  board: Board;
+  seat: number;
+  ply: number;
+  seed: number;
+  chance: number;
+  moves: number[];
+  legal: number[];
+  features: number[][];
+  points: number[];
+  observation?: unknown;
+  grid?: number[][];
+  names?: string[];
+  tiers: { name: TierName; scores: string[]; move: number }[];
+}
+
+/**
+ * Hold this module to the parsed `.vectors.json` that came with it. Throws at the first difference.
+ * With `newState` it replays each position in your rules, and holds those to the vectors as well.
+ * Without it, it has to skip the moves of tiers that search.
+ */
+export function checkVectors<A extends Action>(
+  vectors: any,
+  newState?: (board: any, seed: number) => GameState<A>,
+): { checked: number; skipped: number } {
+  if (vectors?.format !== 1 || vectors.game !== GAME) {
+    throw new RangeError(`these are not the vectors of an export for ${GAME}`);
+  }
+  for (const { seed, index, value } of vectors.draws) same("draw()", draw(seed, index), value);
+  for (const { step, value } of vectors.odds) same("the odds", ODDS[step] ?? 0, value);
+  for (const { scores, temperature, drawn, index } of vectors.picks) {
+    same("pick()", pick(scores.map(BigInt), BigInt(temperature), drawn), index);
+  }
+  const counts = { checked: 0, skipped: 0 };
+  for (const position of vectors.positions as VectorPosition[]) {
+    const { board, chance, seed, ply, moves } = position;
+    const place = `on board ${board}, from seed ${chance}, after the moves [${moves}]`;
+    const state: GameState<any> = newState ? replayed(newState(board, chance), position, place) : recorded(position);
+    for (const { name, scores, move } of position.tiers) {
+      const own = thinkerOf(name, board);
+      if (!newState && (own?.playouts || own?.simulations)) {
+        counts.skipped++;
+        continue;
+      }
+      const found: readonly unknown[] = own?.network
+        ? networkScores(name, board, state, seed, ply)
+        : own ? [] : exactScores(name, board, featuresOf(state), ply);
+      same(`${name}'s scores ${place}`, found.map(String), scores);
+      same(`${name}'s move ${place}`, actionNumber(chooseAction(name, board, state, seed, ply)), move);
+      counts.checked++;
+    }
+  }
+  return counts;
+}
+
+function recorded(position: VectorPosition): GameState<number> {
+  return {
+    toMove: () => position.seat,
+    legalActions: () => position.legal,
+    actionFeatures: () => position.features,
+    actionName: (action) => position.names![position.legal.indexOf(action)]!,
+    observation: () => position.observation,
+    grid: () => position.grid!,
+    scores: () => position.points,
+  };
+}
+
+function replayed<A extends Action>(state: GameState<A>, position: VectorPosition, place: string): GameState<A> {
+  position.moves.forEach((move, ply) => {
+    const action = legalOf(state).find((each) => actionNumber(each) === move);
+    if (action === undefined) throw new Error(`your rules don't allow move ${ply + 1}, ${place}`);
+    needed(state.play, "play").call(state, action);
+  });
+  const counted = (rows: number[][]) => rows.map((row) => row.map((f) => roundHalfToEven(f * FEATURE_SCALE)));
+  same(`your toMove() ${place}`, state.toMove(), position.seat);
+  same(`your legalActions() ${place}`, legalOf(state).map(actionNumber), position.legal);
+  same(`your actionFeatures() ${place}`, counted(featuresOf(state)), counted(position.features));
+  if (position.observation) same(`your observation() ${place}`, viewOf(state, position.seat), position.observation);
+  return state;
+}
+
+/** As JSON data, in which the order of keys means nothing, and true is 1. */
+function same(what: string, found: unknown, wanted: unknown): void {
+  const text = (data: unknown) =>
+    JSON.stringify(data, (_, value) => {
+      if (ArrayBuffer.isView(value)) return Array.from(value as Int8Array);
+      if (typeof value !== "object" || !value || Array.isArray(value)) return value === !!value ? +value : value;
+      return Object.fromEntries(Object.keys(value).sort().map((key) => [key, value[key] ?? undefined]));
+    });
+  if (text(found) !== text(wanted)) throw new Error(`${what}: ${text(found)}, and not ${text(wanted)}`);
+}

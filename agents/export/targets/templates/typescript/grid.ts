@@ -1,0 +1,41 @@
+
+// ---- A convolutional network, for a game in which a move is an empty square of the grid. ----
+
+/** `scales` turn a move's features into the whole counts that the planes hold. */
+function gridLogits<A extends Action>(
+  layers: readonly Layer[],
+  scales: readonly number[],
+  state: GameState<A>,
+): number[] {
+  const grid = needed(state.grid, "grid").call(state);
+  const [rows, columns, seat] = [grid.length, grid[0]!.length, state.toMove()];
+  const [legal, features] = [legalOf(state).map(actionNumber), featuresOf(state)];
+  const left = legal.length;
+  const planes = grid.flat().map((owner, square) => {
+    const own = features[legal.indexOf(square)];
+    const counts = scales.map((scale, k) =>
+      own ? Math.floor((roundHalfToEven(own[k]! * FEATURE_SCALE) * scale) / FEATURE_SCALE) : 0,
+    );
+    const marks = [seat, 1 - seat!, -1].map((who) => (owner === who ? 8 : 0));
+    return [...marks, ...counts, (left % 2) * 8, Math.min(left, 16), Math.min(left >> 2, 255)];
+  });
+
+  /** A square's inputs are its 3×3 neighbours, plane by plane, with zeros off the board. */
+  const convolve = (layer: Layer, inputs: readonly number[][], skip?: readonly number[][]) =>
+    inputs.map((own, square) => {
+      const window = new Array<number>(9 * own.length).fill(0);
+      for (let tap = 0; tap < 9; tap++) {
+        const row = Math.floor(square / columns) + Math.floor(tap / 3) - 1;
+        const column = (square % columns) + (tap % 3) - 1;
+        if (row < 0 || row >= rows || column < 0 || column >= columns) continue;
+        inputs[row * columns + column]!.forEach((input, plane) => (window[9 * plane + tap] = input));
+      }
+      return through(layer, window, skip?.[square]);
+    });
+
+  let trunk = convolve(layers[0]!, planes);
+  for (let k = 1; k < layers.length - 1; k += 2) {
+    trunk = convolve(layers[k + 1]!, convolve(layers[k]!, trunk), trunk);
+  }
+  return legal.map((square) => outputs(layers[layers.length - 1]!, trunk[square]!, [0])[0]!);
+}

@@ -1,0 +1,94 @@
+
+// ---- Search by random playouts: a ladder's `mcts` player. ----
+
+/** A move, as the seat that made it sees it. */
+interface Tried {
+  visits: number;
+  points: number;
+  /** How often it was legal. */
+  offers: number;
+  /** By seat, and then by the move's number. */
+  replies: Map<number, Tried>[];
+}
+
+/** The numbers of Python's `random.Random(seed).random`, which is the Mersenne Twister. */
+function uniforms(seed: number): () => number {
+  const key = seed < 2 ** 32 ? [seed] : [seed % 2 ** 32, Math.floor(seed / 2 ** 32)];
+  const words = new Uint32Array(624);
+  const mixed = (at: number, factor: number) => Math.imul(words[at]! ^ (words[at]! >>> 30), factor);
+  words[0] = 19650218;
+  for (let k = 1; k < 624; k++) words[k] = mixed(k - 1, 1812433253) + k;
+  for (let k = 0, at = 1; k < 624 + 623; k++) {
+    const part = k % key.length;
+    if (k < 624) words[at] = (words[at]! ^ mixed(at - 1, 1664525)) + key[part]! + part;
+    else words[at] = (words[at]! ^ mixed(at - 1, 1566083941)) - at;
+    if (++at === 624) [words[0], at] = [words[623]!, 1];
+  }
+  words[0] = 2 ** 31;
+  let next = 0;
+  const word = () => {
+    const joined = (words[next]! & 0x80000000) | (words[(next + 1) % 624]! & 0x7fffffff);
+    let y = (words[next] = words[(next + 397) % 624]! ^ (joined >>> 1) ^ (joined & 1 ? 0x9908b0df : 0));
+    next = (next + 1) % 624;
+    y ^= y >>> 11;
+    y ^= (y << 7) & 0x9d2c5680;
+    y ^= (y << 15) & 0xefc60000;
+    return y ^ (y >>> 18);
+  };
+  return () => ((word() >>> 5) * 2 ** 26 + (word() >>> 6)) / 2 ** 53;
+}
+
+/** Near the natural logarithm, and the same on every machine. */
+function roughLog(count: number): number {
+  const exponent = 32 - Math.clz32(count);
+  return 0.6931471805599453 * (exponent + 2 * (count / 2 ** exponent) - 2);
+}
+
+/** The index of the legal action that `playouts` playouts favour. */
+function playOut<A extends Action>(playouts: number, start: GameState<A>, stream: number): number {
+  const uniform = uniforms(stream);
+  const any = <T>(items: readonly T[]) => items[Math.floor(uniform() * items.length)]!;
+  const fresh = (): Tried => ({ visits: 0, points: 0, offers: 1, replies: [new Map(), new Map()] });
+  const root = fresh();
+
+  for (let number = 0; number < playouts; number++) {
+    const state = copyOf(start, draw(stream, number));
+    const play = needed(state.play, "play").bind(state);
+    const path: [Tried, number][] = [];
+    for (let node = root, seat; (seat = state.toMove() ?? null) !== null; ) {
+      const [tried, untried] = [node.replies[seat]!, [] as A[]];
+      let action!: A;
+      let most = -1;
+      for (const option of legalOf(state)) {
+        const child = tried.get(actionNumber(option));
+        if (!child) {
+          untried.push(option);
+          continue;
+        }
+        const doubt = Math.sqrt(roughLog(++child.offers) / child.visits);
+        const promise = child.points / child.visits + 0.7 * doubt;
+        if (promise > most || (promise === most && uniform() < 0.5)) [action, most] = [option, promise];
+      }
+      if (untried.length) tried.set(actionNumber((action = any(untried))), fresh());
+      path.push([(node = tried.get(actionNumber(action))!), seat]);
+      play(action);
+      if (untried.length) break;
+    }
+    for (let ply = 0; (state.toMove() ?? null) !== null; ply++) {
+      if (ply === 100000) throw new RangeError("a random game did not end");
+      play(any(legalOf(state)));
+    }
+    const winner = needed(state.winner, "winner").call(state) ?? null;
+    for (const [node, seat] of path) {
+      node.visits++;
+      node.points += winner === null ? 0.5 : Number(winner === seat);
+    }
+  }
+
+  const merits = legalOf(start).map((action) => {
+    const node = root.replies[start.toMove()!]!.get(actionNumber(action));
+    return node ? node.visits * (playouts + 1) + node.points : 0;
+  });
+  const best = Math.max(...merits);
+  return any(merits.flatMap((merit, index) => (merit === best ? [index] : [])));
+}

@@ -1,0 +1,131 @@
+
+// ---- Any tier, on your own state. Give it the very rules that were measured. ----
+
+/** A move: a whole number, or else anything whose text tells it from the others. */
+export type Action = number | string | object;
+
+/** One game in progress. A tier that does not search calls neither `play` nor `searchCopy`. */
+export interface GameState<A extends Action = Action> {
+  /** 0 or 1, or null once the game is over. */
+  toMove(): number | null | undefined;
+  legalActions(): Iterable<A> | readonly A[];
+  observation?(seat: number): unknown;
+  grid?(): readonly (readonly number[])[];
+  actionFeatures?(): readonly ArrayLike<number | boolean>[];
+  actionName?(action: A): string;
+  scores?(): ArrayLike<number>;
+  play?(action: A): unknown;
+  winner?(): number | null | undefined;
+  /** A copy in which all that the seat to move can't know is drawn anew from `seed`. */
+  searchCopy?(seed: number): GameState<A>;
+}
+
+/** A tier on a board where it is no table. */
+interface Thinker {
+  readonly name: TierName;
+  readonly board: Board;
+  readonly playouts?: number;
+  readonly network?: string;
+  readonly temperature?: number;
+  readonly simulations?: number;
+  readonly search?: SearchStyle;
+  readonly planes?: readonly number[];
+}
+
+/** The move of any tier. `seed` is this player's for the game, and `ply` counts all moves so far. */
+export function chooseAction<A extends Action>(
+  tier: TierName,
+  board: Board,
+  state: GameState<A>,
+  seed: number,
+  ply: number,
+): A {
+  const [legal, own] = [legalOf(state), thinkerOf(tier, board)];
+  if (!legal.length) throw new RangeError("there is no legal action");
+  if (!own) return legal[chooseIndex(tier, board, featuresOf(state), seed, ply)]!;
+  if (legal.length === 1) return legal[0]!;
+  if (own.playouts) return legal[playOut(own.playouts, state, draw(seed, ply))]!;
+  const scores = networkScores(tier, board, state, seed, ply).map((logit) => BigInt(logit * 1e6));
+  return legal[pick(scores, BigInt(own.temperature! * 4096), draw(seed, ply))]!;
+}
+
+/** A network tier's logit for each legal action, in parts of 4096. */
+export function networkScores<A extends Action>(
+  tier: TierName,
+  board: Board,
+  state: GameState<A>,
+  seed: number,
+  ply: number,
+): number[] {
+  const own = thinkerOf(tier, board);
+  if (!own?.network) throw new RangeError(`${tier} is no network on board ${board}`);
+  const network = networkOf(own.network);
+  if (own.planes) return gridLogits(network.layers, own.planes, state);
+  if (!own.simulations) return run(network, look(network, state)).logits;
+  return search(own.search!, own.simulations, network, state, draw(seed, ply));
+}
+
+function thinkerOf(tier: TierName, board: Board): Thinker | undefined {
+  const own = THINKERS.filter((known) => known.name === tier);
+  const found = own.find((known) => String(known.board) === String(board));
+  if (own.length && !found && !TIERS.some((known) => known.name === tier)) {
+    throw new RangeError(`${tier} has no board ${board}: it has ${own.map((known) => known.board)}`);
+  }
+  return found;
+}
+
+/** The number that stands for a move in Ladderproof's files. */
+export function actionNumber(action: Action): number {
+  if (Number.isInteger(action)) return action as number;
+  const text = typeof action === "string" ? action : JSON.stringify(action);
+  let [low, high] = [0x811c9dc5, 0x050c5d1f];
+  for (const part of encodeURIComponent(text).match(/%..|./g) ?? []) {
+    const byte = part.length > 1 ? parseInt(part.slice(1), 16) : part.charCodeAt(0);
+    low = Math.imul(low ^ byte, 0x01000193) >>> 0;
+    high = Math.imul(high ^ byte ^ (low >>> 16), 0x01000193) >>> 0;
+  }
+  return 2 ** 52 + (high >>> 12) * 2 ** 32 + low;
+}
+
+function needed<T>(method: T | undefined, name: string): T {
+  if (method === undefined) throw new RangeError(`this tier needs the state's ${name}()`);
+  return method;
+}
+
+function legalOf<A extends Action>(state: GameState<A>): A[] {
+  return Array.from(state.legalActions());
+}
+
+function featuresOf<A extends Action>(state: GameState<A>): number[][] {
+  if (!FEATURES.length) return legalOf(state).map(() => []);
+  const rows = needed(state.actionFeatures, "actionFeatures").call(state);
+  return rows.map((row) => Array.from(row, Number));
+}
+
+function viewOf<A extends Action>(state: GameState<A>, seat: number): unknown {
+  return state.observation?.(seat) ?? state.grid?.() ?? null;
+}
+
+function leadOf<A extends Action>(state: GameState<A>): number {
+  const scores = state.scores?.();
+  return scores ? scores[0]! - scores[1]! : 0;
+}
+
+function copyOf<A extends Action>(state: GameState<A>, seed: number): GameState<A> {
+  return state.searchCopy ? state.searchCopy(seed) : (deepCopy(state, new Map()) as GameState<A>);
+}
+
+/** What stands in for a missing `searchCopy`, here as in Ladderproof's host. */
+function deepCopy(value: any, made: Map<unknown, unknown>): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (made.has(value)) return made.get(value);
+  const isBlock = ArrayBuffer.isView(value);
+  const isFilled = Array.isArray(value) || value instanceof Map || value instanceof Set;
+  const kind = Object.getPrototypeOf(value);
+  const twin = isBlock ? kind.slice.call(value) : isFilled ? new kind.constructor() : Object.create(kind);
+  made.set(value, twin);
+  if (value instanceof Map) value.forEach((item, key) => twin.set(deepCopy(key, made), deepCopy(item, made)));
+  else if (value instanceof Set) value.forEach((item) => twin.add(deepCopy(item, made)));
+  else if (!isBlock) for (const key of Object.keys(value)) twin[key] = deepCopy(value[key], made);
+  return twin;
+}

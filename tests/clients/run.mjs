@@ -1,0 +1,27 @@
+// node run.mjs check FOLDER [GAME]: the self-check of FOLDER/tiers.js, with GAME's rules or none.
+// node run.mjs time FOLDER GAMES: the seconds that its tier "elite" takes for a move of Kalah.
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { resolve } from "node:path";
+import { Hands } from "./hands.mjs";
+import { Kalah } from "./kalah.mjs";
+
+const [task, folder, argument] = process.argv.slice(2);
+const tiers = createRequire(import.meta.url)(resolve(folder, "tiers.js"));
+
+if (task === "check") {
+  const Game = { hands: Hands, kalah: Kalah }[argument];
+  const vectors = JSON.parse(readFileSync(resolve(folder, "tiers.vectors.json"), "utf8"));
+  const rules = Game && ((board, seed) => new Game(board).newState(seed));
+  console.log(JSON.stringify(tiers.checkVectors(vectors, rules)));
+} else {
+  tiers.chooseAction("elite", 6, new Kalah(6).newState(0), 0, 0); // This unpacks the network.
+  let [began, moves] = [performance.now(), 0];
+  for (let seed = 0; seed < Number(argument); seed++) {
+    const state = new Kalah(6).newState(seed);
+    for (let ply = 0; state.toMove() !== null; ply++, moves++) {
+      state.play(tiers.chooseAction("elite", 6, state, seed, ply));
+    }
+  }
+  console.log(JSON.stringify({ seconds: (performance.now() - began) / 1000 / moves }));
+}
