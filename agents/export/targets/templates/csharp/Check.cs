@@ -1,0 +1,189 @@
+// The self-check.
+namespace Ladderproof
+{
+    using System;
+    using System.Collections.Generic;
+    using System.Globalization;
+    using System.IO;
+    using System.Linq;
+
+    /// <summary>How many moves of the vectors were checked, and how many skipped for want of rules.</summary>
+    public struct CheckCounts
+    {
+        public int Checked, Skipped;
+
+        public override string ToString() => $"{Checked} moves checked, {Skipped} skipped";
+    }
+
+    public static partial class Tiers
+    {
+        /// <summary>
+        /// Holds this file to the text of the .vectors.json that came with it, and throws an
+        /// InvalidDataException at the first difference. It has to skip the moves of tiers that search.
+        /// </summary>
+        public static CheckCounts CheckVectors(string json) => Check(json, Recorded, false);
+
+        /// <summary>
+        /// Replays each position in your rules, from newState(board, seed), and so holds those and the
+        /// tiers that search to the vectors as well. The board is an int or a string.
+        /// </summary>
+        public static CheckCounts CheckVectors<TState, TAction>(
+            string json, Rules<TState, TAction> rules, Func<object, long, TState> newState)
+            where TState : class
+        {
+            return Check(json, record => Replayed(record, rules, newState), true);
+        }
+
+#if LADDERPROOF_CHECK
+        static int Main(string[] arguments)
+        {
+            if (arguments.Length != 1)
+            {
+                Console.Error.WriteLine("give the name of the .vectors.json file that came with this export");
+                return 2;
+            }
+            try
+            {
+                Console.WriteLine(CheckVectors(File.ReadAllText(arguments[0])));
+                return 0;
+            }
+            catch (Exception error)
+            {
+                Console.Error.WriteLine(error.Message);
+                return 1;
+            }
+        }
+#endif
+
+        static CheckCounts Check<TState, TAction>(
+            string json, Func<Json, Position<TState, TAction>> reach, bool canSearch) where TState : class
+        {
+            Json vectors = Json.Parse(json);
+            bool fits = Equals(vectors["format"].Value, 1.0) && Equals(vectors["game"].Value, Game);
+            if (!fits || !vectors["positions"].Exists)
+                throw new InvalidDataException($"these are not the vectors of an export for {Game}");
+            CheckSampling(vectors);
+            var counts = new CheckCounts();
+            foreach (Json record in vectors["positions"].Each())
+            {
+                Position<TState, TAction> position = reach(record);
+                foreach (Json wanted in record["tiers"].Each())
+                {
+                    Player player = PlayerOf(wanted["name"].Text, record["board"].Text);
+                    if (player.Searches && !canSearch)
+                    {
+                        counts.Skipped++;
+                        continue;
+                    }
+                    CheckMove(player, position, record, wanted);
+                    counts.Checked++;
+                }
+            }
+            return counts;
+        }
+
+        static void CheckSampling(Json vectors)
+        {
+            foreach (Json draw in vectors["draws"].Each())
+                Same("Draw()", Draw(draw["seed"].Long, draw["index"].Long), draw["value"].Value);
+            foreach (Json odds in vectors["odds"].Each())
+                Same("the odds", Odds(odds["step"].Long), odds["value"].Value);
+            Func<Json, long> parse = digits => long.Parse(digits.Text, CultureInfo.InvariantCulture);
+            foreach (Json pick in vectors["picks"].Each())
+            {
+                int index = Pick(pick["scores"].Each(parse), parse(pick["temperature"]), pick["drawn"].Long);
+                Same("Pick()", index, pick["index"].Value);
+            }
+        }
+
+        static void CheckMove<TState, TAction>(
+            Player player, Position<TState, TAction> position, Json record, Json wanted) where TState : class
+        {
+            long seed = record["seed"].Long;
+            int ply = record["ply"].Int;
+            IEnumerable<object> scores = new object[0];
+            if (player.IsNetwork) scores = player.Logits(position, seed, ply).Cast<object>();
+            if (player.Table != null)
+                scores = player.Table.Scores(position.Features(record["legal"].Count), ply);
+            string place = PlaceOf(record);
+            Same($"{player.Tier}'s scores {place}", scores.Select(Plain.Text), wanted["scores"].Value);
+            long move = ActionNumber(player.Choose(position, seed, ply));
+            Same($"{player.Tier}'s move {place}", move, wanted["move"].Value);
+        }
+
+        static Position<Json, long> Recorded(Json record)
+        {
+            var rules = new Rules<Json, long>
+            {
+                ToMove = state => state["seat"].Int,
+                LegalActions = state => state["legal"].Longs,
+                ActionFeatures = state => state["features"].Items,
+                ActionName = (state, action) =>
+                    state["names"][Array.IndexOf(state["legal"].Longs, action)].Text,
+                Observation = (state, seat) => state["observation"].Value,
+                Grid = state => state["grid"].Items,
+                Scores = state => state["points"].Items,
+            };
+            return new Position<Json, long>(rules, record);
+        }
+
+        static Position<TState, TAction> Replayed<TState, TAction>(
+            Json record, Rules<TState, TAction> rules, Func<object, long, TState> newState) where TState : class
+        {
+            object board = record["board"].Value is string ? record["board"].Value : record["board"].Int;
+            var position = new Position<TState, TAction>(rules, newState(board, record["chance"].Long));
+            long[] moves = record["moves"].Longs;
+            for (int ply = 0; ply < moves.Length; ply++)
+            {
+                TAction[] legal = position.ToMove() == null ? new TAction[0] : position.Legal();
+                int index = Array.FindIndex(legal, action => ActionNumber(action) == moves[ply]);
+                if (index < 0)
+                    throw new InvalidDataException($"your rules don't allow move {ply + 1}, {PlaceOf(record)}");
+                position.Play(legal[index]);
+            }
+            CheckRules(position, record);
+            return position;
+        }
+
+        static void CheckRules<TState, TAction>(Position<TState, TAction> position, Json record)
+            where TState : class
+        {
+            string place = PlaceOf(record);
+            int seat = record["seat"].Int;
+            Same($"your ToMove() {place}", position.ToMove(), seat);
+            long[] legal = Array.ConvertAll(position.Legal(), action => ActionNumber(action));
+            Same($"your LegalActions() {place}", legal, record["legal"].Value);
+            Func<double[][], object> counted = rows => rows.Select(row => row.Select(FeatureCount));
+            double[][] features = Plain.Rows(record["features"].Items);
+            Same($"your ActionFeatures() {place}", counted(position.Features(legal.Length)), counted(features));
+            if (record["observation"].Exists)
+                Same($"your Observation() {place}", position.View(seat), record["observation"].Value);
+            if (record["grid"].Exists) Same($"your Grid() {place}", position.Grid(), record["grid"].Value);
+        }
+
+        static string PlaceOf(Json record) =>
+            $"on board {record["board"].Text}, from seed {record["chance"].Text}, " +
+            $"after the moves {Shown(record["moves"].Value)}";
+
+        static void Same(string what, object found, object wanted)
+        {
+            string ours = Shown(Plain.Of(found)), theirs = Shown(Plain.Of(wanted));
+            if (ours != theirs) throw new InvalidDataException($"{what}: {ours}, and not {theirs}");
+        }
+
+        /// <summary>Plain data as text. The order of keys means nothing, nor does a null field.</summary>
+        static string Shown(object value)
+        {
+            if (value == null) return "null";
+            if (value is string text) return "\"" + text.Replace("\\", "\\\\").Replace("\"", "\\\"") + "\"";
+            if (value is List<object> items) return "[" + string.Join(",", items.Select(Shown)) + "]";
+            if (value is Dictionary<string, object> fields)
+            {
+                var keys = fields.Keys.Where(key => fields[key] != null)
+                    .OrderBy(key => key, StringComparer.Ordinal);
+                return "{" + string.Join(",", keys.Select(key => Shown(key) + ":" + Shown(fields[key]))) + "}";
+            }
+            return (double)value == 0 ? "0" : ((double)value).ToString("G17", CultureInfo.InvariantCulture);
+        }
+    }
+}

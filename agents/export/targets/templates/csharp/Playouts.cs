@@ -1,0 +1,162 @@
+// Search by random playouts: a ladder's `mcts` player.
+namespace Ladderproof
+{
+    using System;
+    using System.Collections.Generic;
+    using System.Linq;
+
+    public static partial class Tiers
+    {
+        /// <summary>A move, as the seat that made it sees it.</summary>
+        sealed class Tried
+        {
+            public int Seat, Visits;
+            public double Points;
+
+            /// <summary>How often it was legal.</summary>
+            public int Offers = 1;
+
+            readonly Dictionary<long, Tried>[] replies = new Dictionary<long, Tried>[2];
+
+            /// <summary>By the move's number.</summary>
+            public Dictionary<long, Tried> Replies(int seat) =>
+                replies[seat] ?? (replies[seat] = new Dictionary<long, Tried>());
+
+            public double Promise => Points / Visits + 0.7 * Math.Sqrt(RoughLog(Offers) / Visits);
+
+            /// <summary>Near the natural logarithm, and the same on every machine.</summary>
+            static double RoughLog(int count)
+            {
+                int exponent = 0;
+                while (count >> exponent != 0) exponent++;
+                return 0.6931471805599453 * (exponent + 2 * ((double)count / (1L << exponent)) - 2);
+            }
+        }
+
+        sealed class Playouts<TState, TAction> where TState : class
+        {
+            const int LongestGame = 100000;
+
+            readonly Position<TState, TAction> start;
+            readonly long stream;
+            readonly Twister random;
+            readonly Tried root = new Tried();
+
+            public Playouts(Position<TState, TAction> start, long stream)
+            {
+                this.start = start;
+                this.stream = stream;
+                random = new Twister(stream);
+            }
+
+            /// <summary>The index of the legal action that so many playouts favour.</summary>
+            public int Choose(int playouts)
+            {
+                for (int number = 0; number < playouts; number++) PlayOut(start.Copy(Draw(stream, number)));
+                Dictionary<long, Tried> tried = root.Replies(start.ToMove().Value);
+                double[] merits = Array.ConvertAll(start.Legal(), action =>
+                    tried.TryGetValue(ActionNumber(action), out Tried move)
+                        ? move.Visits * (playouts + 1.0) + move.Points
+                        : 0);
+                double best = merits.Max();
+                return random.Any(Enumerable.Range(0, merits.Length).Where(k => merits[k] == best).ToArray());
+            }
+
+            void PlayOut(Position<TState, TAction> position)
+            {
+                var path = new List<Tried>();
+                for (Tried move = root; position.ToMove() != null;)
+                {
+                    path.Add(move = Descend(move, position));
+                    if (move.Visits == 0) break;
+                }
+                for (int ply = 0; position.ToMove() != null; ply++)
+                {
+                    if (ply == LongestGame) throw new InvalidOperationException("a random game did not end");
+                    position.Play(random.Any(position.Legal()));
+                }
+                int? winner = position.Winner();
+                foreach (Tried move in path)
+                {
+                    move.Visits++;
+                    move.Points += winner == null ? 0.5 : winner == move.Seat ? 1 : 0;
+                }
+            }
+
+            /// <summary>Plays a reply that is yet untried, or else the most promising.</summary>
+            Tried Descend(Tried last, Position<TState, TAction> position)
+            {
+                int seat = position.ToMove().Value;
+                Dictionary<long, Tried> tried = last.Replies(seat);
+                var untried = new List<TAction>();
+                TAction action = default(TAction);
+                double most = -1;
+                foreach (TAction option in position.Legal())
+                {
+                    if (!tried.TryGetValue(ActionNumber(option), out Tried reply))
+                    {
+                        untried.Add(option);
+                        continue;
+                    }
+                    reply.Offers++;
+                    double promise = reply.Promise;
+                    if (promise < most || (promise == most && random.Uniform() >= 0.5)) continue;
+                    action = option;
+                    most = promise;
+                }
+                if (untried.Count > 0) action = random.Any(untried);
+                long number = ActionNumber(action);
+                if (untried.Count > 0) tried[number] = new Tried { Seat = seat };
+                position.Play(action);
+                return tried[number];
+            }
+        }
+
+        /// <summary>The numbers of Python's random.Random(seed), which is the Mersenne Twister.</summary>
+        sealed class Twister
+        {
+            const int Size = 624;
+
+            readonly uint[] words = new uint[Size];
+            int next;
+
+            public Twister(long seed)
+            {
+                unchecked
+                {
+                    uint low = (uint)seed, high = (uint)(seed >> 32);
+                    uint[] key = high == 0 ? new[] { low } : new[] { low, high };
+                    words[0] = 19650218;
+                    for (int k = 1; k < Size; k++) words[k] = Mixed(k - 1, 1812433253) + (uint)k;
+                    for (int k = 0, at = 1; k < 2 * Size - 1; k++)
+                    {
+                        uint part = (uint)(k % key.Length);
+                        if (k < Size) words[at] = (words[at] ^ Mixed(at - 1, 1664525)) + key[part] + part;
+                        else words[at] = (words[at] ^ Mixed(at - 1, 1566083941)) - (uint)at;
+                        if (++at < Size) continue;
+                        words[0] = words[Size - 1];
+                        at = 1;
+                    }
+                    words[0] = 0x80000000;
+                }
+            }
+
+            public double Uniform() => ((Word() >> 5) * 67108864.0 + (Word() >> 6)) / (1L << 53);
+
+            public T Any<T>(IList<T> items) => items[(int)(Uniform() * items.Count)];
+
+            uint Mixed(int at, uint factor) => unchecked((words[at] ^ (words[at] >> 30)) * factor);
+
+            uint Word()
+            {
+                uint joined = (words[next] & 0x80000000) | (words[(next + 1) % Size] & 0x7FFFFFFF);
+                uint y = words[next] = words[(next + 397) % Size] ^ (joined >> 1) ^ ((joined & 1) * 0x9908B0DF);
+                next = (next + 1) % Size;
+                y ^= y >> 11;
+                y ^= (y << 7) & 0x9D2C5680;
+                y ^= (y << 15) & 0xEFC60000;
+                return y ^ (y >> 18);
+            }
+        }
+    }
+}

@@ -1,0 +1,206 @@
+// A network's search. Values are in parts of 4096, for the seat that takes an edge.
+namespace Ladderproof
+{
+    using System;
+    using System.Collections.Generic;
+    using System.Linq;
+
+    public static partial class Tiers
+    {
+        sealed class SearchStyle
+        {
+            /// <summary>The game has no luck and no secrets, so that search can prove a result.</summary>
+            public readonly bool Exact;
+            public readonly long Exploration, Softness, Trust, Won;
+            readonly long win, margin, usual;
+
+            public SearchStyle(Json data)
+            {
+                Exact = data["exact"].Long != 0;
+                Exploration = data["exploration"].Long;
+                Softness = data["softness"].Long;
+                Trust = data["trust"].Long;
+                Won = data["won"].Long;
+                win = data["win"].Long;
+                margin = data["margin"].Long;
+                usual = data["usual"].Long;
+            }
+
+            /// <summary>What a finished game is worth to the first seat.</summary>
+            public long Payoff<TState, TAction>(Position<TState, TAction> end) where TState : class
+            {
+                double lead = margin > 0 ? end.Lead() : 0;
+                decimal thousandths = (long)Math.Min(Math.Abs(lead) * 1000 + 0.5, 1L << 62);
+                long part = (long)Math.Min(thousandths * margin / usual, 64 * 4096);
+                if (win == 0) return lead > 0 ? part : -part;
+                int? winner = end.Winner();
+                if (winner == null) return 0;
+                int sign = 1 - 2 * winner.Value;
+                return sign * (win + (sign * lead > 0 ? Math.Min(part, 2 * margin) : 0));
+            }
+        }
+
+        sealed class Search<TState, TAction> where TState : class
+        {
+            const long Certainty = 32768;
+
+            sealed class Node
+            {
+                public Position<TState, TAction> Position;
+                public Edge Above;
+                public Edge[] Edges;
+                public long Visits;
+
+                /// <summary>1 for the first seat, and -1 for the second.</summary>
+                public int Sign;
+            }
+
+            sealed class Edge
+            {
+                public Node Owner;
+                public TAction Action;
+                public long Prior, Guess, Total, Visits;
+                public long? Proof;
+
+                // An exact search has one child. Another has one for each thing that the next seat sees.
+                public Node Child;
+                public Dictionary<string, Node> Children;
+            }
+
+            readonly SearchStyle style;
+            readonly Network network;
+            readonly long stream;
+            readonly Node root;
+
+            public Search(SearchStyle style, Network network, Position<TState, TAction> start, long stream)
+            {
+                this.style = style;
+                this.network = network;
+                this.stream = stream;
+                TAction[] legal = start.Legal();
+                root = Grow(start, legal, network.Encoder.Look(start, legal), null);
+            }
+
+            /// <summary>A logit for each legal action.</summary>
+            public long[] Run(int simulations)
+            {
+                while (root.Visits < simulations && ProofOf(root) == null) Simulate();
+                long? proof = ProofOf(root);
+                return Array.ConvertAll(root.Edges, edge => ValueOf(edge) + Bonus(edge, proof));
+            }
+
+            long Bonus(Edge edge, long? proof)
+            {
+                if (proof != null) return edge.Proof == proof ? Certainty : 0;
+                return edge.Proof <= -style.Won ? -Certainty : Certainty * edge.Visits / root.Visits;
+            }
+
+            void Simulate()
+            {
+                for (Node node = root; node != null;)
+                {
+                    Edge edge = Select(node);
+                    if (edge.Proof != null)
+                    {
+                        BackUp(edge, node.Sign * edge.Proof.Value, null);
+                        return;
+                    }
+                    node = edge.Child ?? Follow(edge);
+                }
+            }
+
+            /// <summary>Plays an edge. Returns the node to go on from, or null once it has a value.</summary>
+            Node Follow(Edge edge)
+            {
+                var position = edge.Owner.Position;
+                if (style.Exact || edge.Owner == root) position = position.Copy(Draw(stream, root.Visits));
+                position.Play(edge.Action);
+                if (position.ToMove() == null)
+                {
+                    long value = style.Payoff(position);
+                    BackUp(edge, value, style.Exact ? value : (long?)null);
+                    return null;
+                }
+                TAction[] legal = position.Legal();
+                Sight sight = network.Encoder.Look(position, legal);
+                if (style.Exact)
+                {
+                    edge.Child = Grow(position, legal, sight, edge);
+                    return null;
+                }
+                if (edge.Children == null) edge.Children = new Dictionary<string, Node>();
+                string key = sight.Key();
+                if (edge.Children.TryGetValue(key, out Node child)) child.Position = position;
+                else edge.Children[key] = Grow(position, legal, sight, edge);
+                return child;
+            }
+
+            Node Grow(Position<TState, TAction> position, TAction[] legal, Sight sight, Edge above)
+            {
+                Judgement judgement = network.Judge(sight);
+                var node = new Node { Position = position, Above = above, Sign = 1 - 2 * sight.Seat };
+                node.Edges = new Edge[legal.Length];
+                long best = judgement.Logits.Max(), softTotal = 0, sharpTotal = 0, value = 0;
+                for (int k = 0; k < legal.Length; k++)
+                {
+                    long gap = best - judgement.Logits[k], guess = judgement.Values[k];
+                    long soft = Odds(gap / style.Softness) >> 14, sharp = Odds(gap / 16) >> 14;
+                    node.Edges[k] = new Edge { Owner = node, Action = legal[k], Prior = soft, Guess = guess };
+                    softTotal += soft;
+                    sharpTotal += sharp;
+                    value += sharp * guess;
+                }
+                foreach (Edge edge in node.Edges) edge.Prior = edge.Prior * 65536 / softTotal;
+                BackUp(above, node.Sign * FloorDivide(value, sharpTotal), null);
+                return node;
+            }
+
+            Edge Select(Node node)
+            {
+                long reach = style.Exploration * (long)Math.Sqrt(65536 * (node.Visits + 1));
+                long most = long.MinValue;
+                Edge best = null;
+                foreach (Edge edge in node.Edges)
+                {
+                    long doubt = edge.Proof == null ? ((reach * edge.Prior) >> 24) / (edge.Visits + 1) : 0;
+                    long promise = ValueOf(edge) + doubt;
+                    if (promise <= most) continue;
+                    most = promise;
+                    best = edge;
+                }
+                return best;
+            }
+
+            /// <summary>The value and the proof are for the first seat.</summary>
+            void BackUp(Edge from, long value, long? proof)
+            {
+                for (Edge edge = from; edge != null; edge = edge.Owner.Above)
+                {
+                    int sign = edge.Owner.Sign;
+                    edge.Total += sign * value;
+                    edge.Visits++;
+                    edge.Owner.Visits++;
+                    if (proof == null) continue;
+                    edge.Proof = sign * proof;
+                    proof = ProofOf(edge.Owner);
+                    if (proof != null) proof = sign * (proof - Math.Sign(proof.Value));
+                }
+            }
+
+            long ValueOf(Edge edge) =>
+                edge.Proof ?? FloorDivide(edge.Total + style.Trust * edge.Guess, edge.Visits + style.Trust);
+
+            long? ProofOf(Node node)
+            {
+                long best = long.MinValue;
+                bool isOpen = false;
+                foreach (Edge edge in node.Edges)
+                {
+                    if (edge.Proof == null) isOpen = true;
+                    else best = Math.Max(best, edge.Proof.Value);
+                }
+                return isOpen && best < style.Won ? (long?)null : best;
+            }
+        }
+    }
+}

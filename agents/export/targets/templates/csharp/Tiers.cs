@@ -1,0 +1,128 @@
+namespace Ladderproof
+{
+    using System;
+    using System.Collections;
+    using System.Collections.Generic;
+    using System.Globalization;
+    using System.Linq;
+
+    /// <summary>
+    /// The tiers, which choose the very moves that were measured. Any thread may call them.
+    /// A board is its size or name, and a game without variants has the one board "default".
+    /// A seed is one player's for a whole game, and a ply counts both players' moves so far.
+    /// </summary>
+    public static partial class Tiers
+    {
+        public static readonly IReadOnlyList<string> Names = Array.AsReadOnly(TierNames());
+
+        /// <summary>What a row of features holds, in order.</summary>
+        public static readonly IReadOnlyList<string> Features = Array.AsReadOnly(FeatureNames());
+
+        static readonly Player[] Players = TierRows().Select(row => new Player(Json.Parse(row))).ToArray();
+
+        /// <summary>The move of any tier. The state is left as it was.</summary>
+        public static TAction ChooseAction<TState, TAction>(
+            string tier, object board, Rules<TState, TAction> rules, TState state, long seed, int ply)
+            where TState : class
+        {
+            var position = new Position<TState, TAction>(rules, state);
+            return PlayerOf(tier, board).Choose(position, seed, ply);
+        }
+
+        /// <summary>Which row a table plays, given a row of features for each legal action.</summary>
+        public static int ChooseIndex(string tier, object board, IEnumerable rows, long seed, int ply)
+        {
+            Table table = PlayerOf(tier, board).Table;
+            if (table == null) throw new ArgumentException($"{tier} is no table: play it with ChooseAction()");
+            return table.Choose(Plain.Rows(rows), seed, ply);
+        }
+
+        /// <summary>A network tier's logit for each legal action, in parts of 4096.</summary>
+        public static long[] NetworkScores<TState, TAction>(
+            string tier, object board, Rules<TState, TAction> rules, TState state, long seed, int ply)
+            where TState : class
+        {
+            Player player = PlayerOf(tier, board);
+            if (!player.IsNetwork) throw new ArgumentException($"{tier} is no network on board {board}");
+            var position = new Position<TState, TAction>(rules, state);
+            position.RequireUnfinished();
+            return player.Logits(position, seed, ply);
+        }
+
+        /// <summary>What stands for a move in Ladderproof's files: itself, or a hash of its text.</summary>
+        public static long ActionNumber(object action)
+        {
+            if (Plain.IsInteger(action)) return Convert.ToInt64(action, CultureInfo.InvariantCulture);
+            uint low = 0x811C9DC5, high = 0x050C5D1F;
+            foreach (byte part in System.Text.Encoding.UTF8.GetBytes(Plain.Text(action)))
+            {
+                low = unchecked((low ^ part) * 0x01000193);
+                high = unchecked((high ^ part ^ (low >> 16)) * 0x01000193);
+            }
+            return (1L << 52) + ((long)(high >> 12) << 32) + low;
+        }
+
+        static Player PlayerOf(string tier, object board)
+        {
+            string name = Plain.Text(board);
+            foreach (Player player in Players)
+                if (player.Tier == tier && player.Board == name) return player;
+            if (!Names.Contains(tier))
+                throw new ArgumentException($"unknown tier {tier}: there are {string.Join(", ", Names)}");
+            var boards = Players.Where(player => player.Tier == tier).Select(player => player.Board);
+            throw new ArgumentException($"{tier} has no board {name}: it has {string.Join(", ", boards)}");
+        }
+
+        /// <summary>A tier on one board: a table, a network, or search by playouts.</summary>
+        sealed class Player
+        {
+            public readonly string Tier, Board;
+            public readonly Table Table;
+            readonly string digest;
+            readonly int playouts, simulations;
+            readonly long temperature;
+            readonly SearchStyle style;
+            readonly int[] planeScales;
+
+            public Player(Json data)
+            {
+                Tier = data["name"].Text;
+                Board = data["board"].Text;
+                if (data["opening"].Exists) Table = new Table(data);
+                if (data["network"].Exists) digest = data["network"].Text;
+                if (data["search"].Exists) style = new SearchStyle(data["search"]);
+                if (data["planes"].Exists) planeScales = data["planes"].Ints;
+                playouts = data["playouts"].Int;
+                simulations = data["simulations"].Int;
+                temperature = data["temperature"].Long;
+            }
+
+            public bool IsNetwork => digest != null;
+
+            public bool Searches => playouts > 0 || simulations > 0;
+
+            public TAction Choose<TState, TAction>(Position<TState, TAction> position, long seed, int ply)
+                where TState : class
+            {
+                position.RequireUnfinished();
+                TAction[] legal = position.Legal();
+                if (Table != null) return legal[Table.Choose(position.Features(legal.Length), seed, ply)];
+                if (legal.Length == 1) return legal[0];
+                long drawn = Draw(seed, ply);
+                if (!IsNetwork) return legal[new Playouts<TState, TAction>(position, drawn).Choose(playouts)];
+                long[] scores = Array.ConvertAll(Logits(position, seed, ply), logit => logit * 1000000);
+                return legal[Pick(scores, temperature * 4096, drawn)];
+            }
+
+            public long[] Logits<TState, TAction>(Position<TState, TAction> position, long seed, int ply)
+                where TState : class
+            {
+                Network network = Network.Named(digest);
+                if (planeScales != null) return network.GridLogits(position, planeScales);
+                if (simulations == 0)
+                    return network.Judge(network.Encoder.Look(position, position.Legal())).Logits;
+                return new Search<TState, TAction>(style, network, position, Draw(seed, ply)).Run(simulations);
+            }
+        }
+    }
+}

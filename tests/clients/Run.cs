@@ -1,0 +1,78 @@
+// run.exe check FOLDER GAME: the self-check of FOLDER's export, with GAME's rules or "none".
+// run.exe time FOLDER GAMES: the seconds that its tier "elite" takes for a move of Kalah.
+using System;
+using System.Diagnostics;
+using System.Globalization;
+using System.IO;
+using Ladderproof;
+
+static class Run
+{
+    static readonly Rules<KalahState, int> KalahRules = new Rules<KalahState, int>
+    {
+        ToMove = s => s.ToMove(),
+        LegalActions = s => s.LegalActions(),
+        Observation = (s, seat) => s.Observation(seat),
+        Scores = s => s.Scores(),
+        Play = (s, action) => s.Play(action),
+        Winner = s => s.Winner(),
+        SearchCopy = (s, seed) => s.SearchCopy(seed),
+    };
+
+    static readonly Rules<Deal, object> HandsRules = new Rules<Deal, object>
+    {
+        ToMove = s => s.ToMove(),
+        LegalActions = s => s.LegalActions(),
+        Observation = (s, seat) => s.Observation(seat),
+        ActionFeatures = s => s.ActionFeatures(),
+        ActionName = (s, action) => s.ActionName(action),
+        Scores = s => s.Scores(),
+        Play = (s, action) => s.Play(action),
+        Winner = s => s.Winner(),
+        SearchCopy = (s, seed) => s.SearchCopy(seed),
+    };
+
+    static int Main(string[] words)
+    {
+        try
+        {
+            Console.WriteLine(words[0] == "check" ? Check(words[1], words[2]) : Time(int.Parse(words[2])));
+            return 0;
+        }
+        catch (InvalidDataException difference)
+        {
+            Console.Error.WriteLine(difference.Message);
+            return 1;
+        }
+    }
+
+    static string Check(string folder, string game)
+    {
+        CheckCounts counts = Counts(File.ReadAllText(Path.Combine(folder, "tiers.vectors.json")), game);
+        return "{\"checked\": " + counts.Checked + ", \"skipped\": " + counts.Skipped + "}";
+    }
+
+    static CheckCounts Counts(string json, string game)
+    {
+        if (game == "kalah")
+            return Tiers.CheckVectors(json, KalahRules, (board, seed) => new Kalah((int)board).NewState(seed));
+        if (game == "hands")
+            return Tiers.CheckVectors(json, HandsRules, (name, seed) => new Hands((string)name).NewState(seed));
+        return Tiers.CheckVectors(json);
+    }
+
+    static string Time(int games)
+    {
+        Tiers.ChooseAction("elite", 6, KalahRules, new Kalah(6).NewState(0), 0, 0); // This unpacks the network.
+        var clock = Stopwatch.StartNew();
+        int moves = 0;
+        for (int seed = 0; seed < games; seed++)
+        {
+            KalahState state = new Kalah(6).NewState(seed);
+            for (int ply = 0; state.ToMove() != null; ply++, moves++)
+                state.Play(Tiers.ChooseAction("elite", 6, KalahRules, state, seed, ply));
+        }
+        double seconds = clock.Elapsed.TotalSeconds / moves;
+        return "{\"seconds\": " + seconds.ToString(CultureInfo.InvariantCulture) + "}";
+    }
+}
