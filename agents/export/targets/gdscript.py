@@ -1,0 +1,116 @@
+"""Tiers as one script that both Godot 3 and Godot 4 can run."""
+
+import base64
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ....envs.core import Game, InputError
+from ...core import Player
+from .. import Target, templates
+from ..tier_data import HOLDS, portable, tiers_data
+
+_PARTS = (
+    "api.gd", "sampling.gd", "states.gd", "tables.gd", "big.gd", "layers.gd", "encoding.gd",
+    "grid.gd", "search.gd", "playouts.gd", "json.gd", "check.gd",
+)  # fmt: skip
+_TILE = 32
+"""How many of a layer's outputs the script sums at once."""
+
+
+def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
+    data = tiers_data(tiers, game)
+    lines = [
+        "# AI tiers exported by Ladderproof. To change them, edit the tables and export again.",
+        '# For Godot 3 and 4 alike: var tiers = preload("res://tiers.gd").new()',
+        "",
+        f"const FORMAT = {data['format']}",
+        f"const GAME = {_literal(game.name)}",
+        f"const NAMES = {_literal(list(tiers))}",
+        "const FEATURES = [",
+        *(f"\t{_literal(name)}," for name in game.features),
+        "]",
+        "",
+        "const _TIERS = {",
+    ]
+    for tier in data["tiers"]:
+        lines.append(f"\t{_literal(tier['name'])}: {{")
+        lines += [f"\t\t{_literal(str(on['board']))}: {_literal(on)}," for on in tier["boards"]]
+        lines.append("\t},")
+    lines += ["}", templates("gdscript", *_PARTS), "", "const _NETWORKS = {"]
+    for digest, network in data.get("networks", {}).items():
+        lines += [f"\t{_literal(digest)}: {{", *_network_lines(network), "\t},"]
+    return {".gd": "\n".join([*lines, "}", ""])}
+
+
+def _network_lines(network: Mapping[str, Any]) -> list[str]:
+    encoding, layers = network.get("encoding"), network["layers"]
+    lines = [f'\t\t"encoding": {_literal(encoding and _encoding(encoding))},', '\t\t"layers": [']
+    for layer in layers:
+        taps = 1 if encoding or layer is layers[-1] else 9
+        lines += ["\t\t\t[", *(f'\t\t\t\t"{tile}",' for tile in _tiles(layer, taps)), "\t\t\t],"]
+    return [*lines, "\t\t],"]
+
+
+def _encoding(encoding: Mapping[str, Any]) -> dict[str, Any]:
+    """With lists that the script would have to search turned into dictionaries."""
+    layout, own = encoding["observation"], encoding.get("actions") or encoding["names"]
+    return {
+        "layout": None if layout is None else _layout(layout),
+        "pairs": encoding.get("pairs", []),
+        "levels": encoding["levels"]["columns"],
+        "feature_levels": encoding["feature_levels"]["columns"],
+        "by_name": "names" in encoding,
+        "rows": {key: row for row, key in enumerate(own)},
+    }
+
+
+def _layout(layout: Mapping[str, Any]) -> dict[str, Any]:
+    made = dict(layout)
+    if "words" in layout:
+        made["words"] = dict(layout["words"])
+    if "keys" in layout:  # A Dictionary has a method of that name.
+        made["fields"] = {key: _layout(part) for key, part in made.pop("keys").items()}
+    if "items" in layout:
+        made["items"] = [*map(_layout, layout["items"])]
+    return made | {key: _layout(layout[key]) for key in ("each", "last") if key in layout}
+
+
+def _tiles(layer: Mapping[str, Any], taps: int) -> list[str]:
+    """A tile is its outputs' biases, their shifts, and their weights for each tap and input."""
+    outputs = len(layer["biases"])
+    weights = np.frombuffer(base64.b64decode(layer["weights"]), "<i2").reshape(outputs, -1, taps)
+    rows = [
+        np.array([layer["biases"]], "<i4"),
+        np.array([layer["shifts"]], "<i2"),
+        weights.T.reshape(-1, outputs),
+    ]
+    rows = [np.pad(part, ((0, 0), (0, -outputs % _TILE))) for part in rows]
+    return [
+        base64.b64encode(b"".join(part[:, at : at + _TILE].tobytes() for part in rows)).decode()
+        for at in range(0, outputs, _TILE)
+    ]
+
+
+def _literal(value: Any) -> str:
+    """As JSON, but a key may be a number. Godot 3 misreads floats, so there must be none."""
+    if isinstance(value, str):
+        return _string(value)
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_literal(k)}: {_literal(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_literal, value)) + "]"
+    assert not isinstance(value, float)
+    return json.dumps(value)
+
+
+def _string(text: str) -> str:
+    """Godot 3 has no escape for a character beyond U+FFFF, so those go in as they are."""
+    if any(c == "\0" or "\ud800" <= c <= "\udfff" for c in text):
+        raise InputError(f"Godot's strings can't hold {text!a}: rename it")
+    return '"' + "".join(c if c > "\uffff" else json.dumps(c)[1:-1] for c in text) + '"'
+
+
+TARGET = Target(".gd", _render, portable, HOLDS, whole_ladders=True)

@@ -1,0 +1,127 @@
+
+
+# ---- Choosing a move. A wrong call pushes one error, and gives null, or -1 for a number. ----
+#
+# `game_seed` is this player's for the whole game, and `ply` counts both players' moves so far.
+# A board is a size or a name; a game without variants has the one board "default".
+#
+# A state is any object with the very rules that were measured. It needs:
+#   always            to_move(), which is 0, 1, or null once the game is over, and legal_actions()
+#   with features     action_features()
+#   for a network     whichever of observation(seat), grid(), action_name(action), scores() it learned from
+#   for any search    search_copy(seed), play(action), and winner(), which is null for a draw
+#
+# Call it from one thread at a time.
+
+# The first fault of the call in progress. GDScript has no exceptions, so loops look here.
+var _error = ""
+
+
+# The move of any tier.
+func choose_action(tier, board, state, game_seed, ply):
+	var player = _player(tier, board)
+	if not (_is_turn(game_seed, ply) and _can_play(player, state)):
+		return _answer(null)
+	var legal = _legal_of(state)
+	var is_forced = legal.size() == 1 and not player.has("opening")
+	var index = 0 if is_forced or _error != "" else _decide(player, state, game_seed, ply).index
+	return _answer(legal[index] if _error == "" else null)
+
+
+# Which of `rows` a table plays. Give one row of features per legal action, in the game's order.
+func choose_index(tier, board, rows, game_seed, ply):
+	var player = _player(tier, board)
+	if _is_turn(game_seed, ply) and not player.has("opening"):
+		_fail("%s is no table: play it with choose_action()" % [tier])
+	if _error != "":
+		return _answer(-1, -1)
+	return _answer(_weigh(player, _checked_rows(rows), game_seed, ply).index, -1)
+
+
+# A network tier's logit for each legal action, in parts of 4096.
+func network_scores(tier, board, state, game_seed, ply):
+	var player = _player(tier, board)
+	if _is_turn(game_seed, ply) and not player.has("network"):
+		_fail("%s is no network on board %s" % [tier, board])
+	return _answer(_logits(player, state, game_seed, ply) if _can_play(player, state) else null)
+
+
+# Number `index` of the random stream `stream` (SplitMix64, top 53 bits). It keeps no state.
+func draw(stream, index):
+	if _is_whole(stream) and _is_whole(index):
+		return _draw(stream, index)
+	push_error("a seed and an index are ints from 0 to 2^53 - 1, not %s and %s" % [stream, index])
+	return -1
+
+
+# The number that stands for a move in Ladderproof's files: an int itself, or else a hash of its text.
+func action_number(action):
+	if action is int or action is bool:
+		return int(action)
+	var text = str(action)
+	if not _hashes.has(text):
+		_hashes[text] = _hash_of(text)
+	return _hashes[text]
+
+
+# The legal actions' `scores`, and the `index` of the one that is played.
+func _decide(player, state, game_seed, ply):
+	if player.has("opening"):
+		return _weigh(player, _features_of(state), game_seed, ply)
+	if player.has("playouts"):
+		return {"scores": [], "index": _play_out(player.playouts, state, _draw(game_seed, ply))}
+	var logits = _logits(player, state, game_seed, ply)
+	var scaled = []
+	for logit in logits:
+		scaled.append(logit * 1000000)
+	return {"scores": logits, "index": _pick(scaled, player.temperature * 4096, _draw(game_seed, ply))}
+
+
+func _logits(player, state, game_seed, ply):
+	var network = _network(player.network)
+	if player.has("planes"):
+		return _grid_logits(network.layers, player.planes, state)
+	var seen = _look(network.encoding, state)
+	if seen == null:
+		return []
+	if player.simulations == 0:
+		return _run(network.layers, seen).logits
+	return _search(player, network, state, seen, _draw(game_seed, ply))
+
+
+# Who a tier is on a board.
+func _player(tier, board):
+	var boards = _TIERS.get(str(tier))
+	if boards == null:
+		return _fail("unknown tier %s: there are %s" % [tier, NAMES], {})
+	if not boards.has(str(board)):
+		return _fail("%s has no board %s: it has %s" % [tier, board, boards.keys()], {})
+	return boards[str(board)]
+
+
+func _searches(player):
+	return player.has("playouts") or player.get("simulations", 0) > 0
+
+
+func _is_turn(game_seed, ply):
+	if not (_is_whole(game_seed) and _is_whole(ply)):
+		_fail("a seed and a ply are ints from 0 to 2^53 - 1, not %s and %s" % [game_seed, ply])
+	return _error == ""
+
+
+func _is_whole(value):
+	return value is int and value >= 0 and value < _EXACT
+
+
+func _fail(message, stand_in = null):
+	if _error == "":
+		_error = message
+	return stand_in
+
+
+func _answer(result, failure = null):
+	if _error == "":
+		return result
+	push_error(_error)
+	_error = ""
+	return failure

@@ -1,0 +1,144 @@
+
+
+# ---- Search by random playouts: a ladder's `mcts` player. ----
+
+# As quotients, since Godot 3 does not read every decimal as the nearest float.
+const _EXPLORATION = 7 / 10.0
+const _LOG_2 = 6243314768165359 / (1.0 * _EXACT)
+const _MOST_PLIES = 100000
+
+
+# A move, as the seat that made it sees it.
+class _Tried:
+	var visits = 0
+	var points = 0.0
+	var offers = 1  # How often it was legal.
+	var replies = [{}, {}]  # By seat, and then by the move's number.
+
+
+# The numbers of Python's `random.Random(stream).random`, which is the Mersenne Twister.
+class _Twister:
+	var words = [19650218]
+	var next = 0
+
+	func _init(stream):
+		var key = [stream] if stream <= _LOW_32 else [stream & _LOW_32, stream >> 32]
+		for k in range(1, 624):
+			words.append(((words[k - 1] ^ (words[k - 1] >> 30)) * 1812433253 + k) & _LOW_32)
+		var at = 1
+		for k in 624 + 623:
+			var before = words[at - 1] ^ (words[at - 1] >> 30)
+			if k < 624:
+				var part = k % key.size()
+				words[at] = ((words[at] ^ (before * 1664525)) + key[part] + part) & _LOW_32
+			else:
+				words[at] = ((words[at] ^ (before * 1566083941)) - at) & _LOW_32
+			at += 1
+			if at == 624:
+				words[0] = words[623]
+				at = 1
+		words[0] = 1 << 31
+
+	func uniform():
+		var high = word() >> 5
+		return ((high << 26) + (word() >> 6)) / (1.0 * _EXACT)
+
+	func one_of(items):
+		return items[int(uniform() * items.size())]
+
+	func word():
+		var joined = (words[next] & 0x80000000) | (words[(next + 1) % 624] & 0x7FFFFFFF)
+		var y = words[(next + 397) % 624] ^ (joined >> 1) ^ ((joined & 1) * 0x9908B0DF)
+		words[next] = y
+		next = (next + 1) % 624
+		y ^= y >> 11
+		y ^= (y << 7) & 0x9D2C5680
+		y ^= (y << 15) & 0xEFC60000
+		return y ^ (y >> 18)
+
+
+# The index of the legal action that `playouts` playouts favour.
+func _play_out(playouts, start, stream):
+	var random = _Twister.new(stream)
+	var root = _Tried.new()
+	for number in playouts:
+		var state = _copy_of(start, _draw(stream, number))
+		if state != null:
+			_play_one(root, state, random)
+		if _error != "":
+			return -1
+	var tried = root.replies[_seat_of(start)]
+	var merits = []
+	for number in _numbers_of(_legal_of(start)):
+		var node = tried.get(number)
+		merits.append(0.0 if node == null else node.visits * (playouts + 1) + node.points)
+	var most = _largest(merits)
+	var best = []
+	for index in merits.size():
+		if merits[index] == most:
+			best.append(index)
+	return random.one_of(best)
+
+
+# Follows the tree, adds one move to it, plays on at random, and credits the result to the path.
+func _play_one(root, state, random):
+	var node = root
+	var path = []
+	var seat = _seat_of(state)
+	while seat != null:
+		var tried = node.replies[seat]
+		var action = _promising(tried, _legal_of(state), random)
+		if _error != "":
+			return
+		var number = action_number(action)
+		var is_new = not tried.has(number)
+		if is_new:
+			tried[number] = _Tried.new()
+		node = tried[number]
+		path.append([node, seat])
+		state.play(action)
+		seat = null if is_new else _seat_of(state)
+	_play_at_random(state, random)
+	var winner = _winner_of(state)
+	for step in path:
+		step[0].visits += 1
+		step[0].points += 0.5 if winner == null else 1.0 * int(winner == step[1])
+
+
+# An untried action while there is one.
+func _promising(tried, legal, random):
+	var untried = []
+	var chosen = null
+	var most = -1.0
+	for action in legal:
+		var child = tried.get(action_number(action))
+		if child == null:
+			untried.append(action)
+			continue
+		child.offers += 1
+		var doubt = sqrt(_rough_log(child.offers) / child.visits)
+		var promise = child.points / child.visits + _EXPLORATION * doubt
+		if promise > most or (promise == most and random.uniform() < 0.5):
+			chosen = action
+			most = promise
+	return random.one_of(untried) if untried.size() > 0 else chosen
+
+
+func _play_at_random(state, random):
+	var plies = 0
+	while _seat_of(state) != null:
+		var legal = _legal_of(state)
+		if plies == _MOST_PLIES:
+			_fail("a random game did not end")
+		if _error != "":
+			return
+		state.play(random.one_of(legal))
+		plies += 1
+
+
+# Near the natural logarithm, and the same on every machine.
+func _rough_log(count):
+	var exponent = 0
+	while (count >> exponent) > 0:
+		exponent += 1
+	return _LOG_2 * (exponent + 2.0 * count / (1 << exponent) - 2)

@@ -1,0 +1,66 @@
+
+
+# ---- Weights tables. Weights and temperatures are in millionths. ----
+
+const _FEATURE_SCALE = 5644800
+
+
+# As `_decide`. A score is in parts of 10^6 * 5644800, and is a big number if a float couldn't hold it.
+func _weigh(table, rows, game_seed, ply):
+	var phase = table.endgame if table.has("endgame") and ply >= table.switchPly else table.opening
+	var drawn = _draw(game_seed, ply)
+	var scores = _small_scores(phase.weights, rows)
+	if scores != null:
+		return {"scores": scores, "index": _pick(scores, phase.temperature * _FEATURE_SCALE, drawn)}
+	scores = _big_scores(phase.weights, rows)
+	return {"scores": scores, "index": _pick_big(scores, phase.temperature, drawn)}
+
+
+# Null if a sum might not be exact.
+func _small_scores(weights, rows):
+	var scores = []
+	for row in rows:
+		var total = 0.0
+		var reach = 0.0
+		for k in weights.size():
+			if weights[k] != 0:
+				var term = weights[k] * _count(row[k])
+				total += term
+				reach += abs(term)
+		if reach >= _EXACT:
+			return null
+		scores.append(int(total))
+	return scores
+
+
+func _big_scores(weights, rows):
+	var scores = []
+	for row in rows:
+		var total = [0]
+		for k in weights.size():
+			total = _big_sum(total, _big(_count(row[k])), weights[k])
+		scores.append(total)
+	return scores
+
+
+# Only how far each score is behind matters, and beyond some distance not even that.
+func _pick_big(scores, temperature, drawn):
+	var best = scores[0]
+	for score in scores:
+		if _big_is_negative(_big_sum(best, score, -1)):
+			best = score
+	var behind = []
+	for score in scores:
+		var gap = _big_sum(best, score, -1)
+		if temperature > 0:
+			_big_divide(gap, _floor_divide(_FEATURE_SCALE, _STEPS))
+		behind.append(-_big_capped(gap, _EXACT))
+	return _pick(behind, temperature * _STEPS, drawn)
+
+
+# A feature in its units, with a half rounded to even. It stays a float, since it may be huge.
+func _count(feature):
+	var scaled = feature * _FEATURE_SCALE
+	var below = floor(scaled)
+	var rest = scaled - below
+	return below + 1 if rest > 0.5 or (rest == 0.5 and fmod(below, 2.0) != 0.0) else below

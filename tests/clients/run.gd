@@ -1,0 +1,43 @@
+# godot3-server --path FOLDER --script run.gd TASK FOLDER ARGUMENT, for Godot 3 only.
+# check FOLDER GAME: the self-check of FOLDER/tiers.gd, with GAME's rules or none.
+# time FOLDER GAMES: the seconds that its tier "elite" takes for a move of Kalah.
+extends SceneTree
+
+const RULES = {"hands": preload("hands.gd"), "kalah": preload("kalah.gd")}
+
+
+func _init():
+	var words = Array(OS.get_cmdline_args())
+	var argument = words[-1]
+	var folder = words[-2]
+	var tiers = load(folder.plus_file("tiers.gd")).new()
+	quit(check(tiers, folder, argument) if words[-3] == "check" else time(tiers, int(argument)))
+
+
+func check(tiers, folder, game):
+	var file = File.new()
+	file.open(folder.plus_file("tiers.vectors.json"), File.READ)
+	var text = file.get_buffer(file.get_len()).get_string_from_utf8()
+	var report = tiers.check_vectors(text, RULES[game].new() if RULES.has(game) else null)
+	if report.error != "":
+		printerr(report.error)
+		return 1
+	print(to_json({"checked": report.checked, "skipped": report.skipped}))
+	return 0
+
+
+func time(tiers, games):
+	var rules = RULES.kalah.new()
+	if tiers.choose_action("elite", 6, rules.new_state(6, 0), 0, 0) == null:  # This unpacks the network.
+		return 1
+	var began = OS.get_ticks_usec()
+	var moves = 0
+	for game in games:
+		var state = rules.new_state(6, game)
+		var ply = 0
+		while state.to_move() != null:
+			state.play(tiers.choose_action("elite", 6, state, game, ply))
+			ply += 1
+		moves += ply
+	print(to_json({"seconds": (OS.get_ticks_usec() - began) / 1000000.0 / moves}))
+	return 0
