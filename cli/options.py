@@ -76,7 +76,8 @@ GameArgument = Annotated[
     str | None,
     Argument(
         metavar="[GAME]",
-        help="my_game.py:MyGame, module:MyGame, a plugin's name, or openspiel:connect_four.",
+        help="my_game.py:MyGame, rules.ts:MyGame, boardgame.io:game.js:MyGame, "
+        '"command:dotnet bin/Rules.dll", a plugin\'s name, or openspiel:connect_four.',
     ),
 ]
 

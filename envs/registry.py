@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from .core import Board, Game, GameReference, InputError, unknown
+from .hosted.rules import find_rules
 from .user.code import Code, find_code, portable
 from .user.game import UserGame
 
@@ -31,8 +32,9 @@ def make_game(
 ) -> Game:
     """The game `name` on `board` (by default its last). Paths are relative to `folder`.
 
-    `name` is a built-in game or a plugin, `file.py:Class`, `module:Class`, `openspiel:NAME`
-    or `pettingzoo:NAME`. From Python it may also be a game's class, or a game.
+    `name` is a built-in game or a plugin, `file.py:Class`, `module:Class`, `file.ts:Class`,
+    `boardgame.io:file.js:Game`, `command:WORDS`, `openspiel:NAME` or `pettingzoo:NAME`. From
+    Python it may also be a game's class, or a game.
     """
     if isinstance(name, Game) and type(name).__module__.startswith(f"{__package__}."):
         return name if board is None else name.on(board)
@@ -58,12 +60,20 @@ def name_from(reference: GameReference, folder: Path) -> str:
     """The game's name as it would be typed in `folder`."""
     if reference.folder in (None, str(folder.resolve())):
         return reference.spec
+    if rules := find_rules(reference.spec, Path(reference.folder)):
+        return rules.spec_from(folder)
     code = reference.spec.removeprefix("pettingzoo:")
     found = find_code(code, Path(reference.folder), "my_game.py:MyGame")
     return reference.spec.removesuffix(code) + found.spec_from(folder)
 
 
 def _named(name: str, board: Board | None, folder: Path, options: dict[str, Any]) -> Game:
+    if rules := find_rules(name, folder):
+        from .hosted.game import HostedGame
+
+        for option in options:
+            raise InputError(f"{option}: {rules.label} has no such option; remove it")
+        return HostedGame(rules, board)
     library, _, rest = name.partition(":")
     if library == "openspiel":
         from .adapters.openspiel import OpenSpielGame

@@ -12,15 +12,19 @@ import cloudpickle
 
 from ...envs.core import DEFAULT_TIMEOUT, Game, InputError, State, derive, draw
 from ...envs.io import digest
+from ...envs.programs.listed_files import ListedFiles
+from ...envs.programs.process import LineProcess, ProcessFailure, Silence, is_on_path
 from ...envs.user.code import Code
 from ..core import Agent, Player, PlayerFailure, fair_state, moves_on_fixed_positions
-from .listed_files import ListedFiles
-from .process import LineProcess, Silence
 from .protocol import encode, move_request, read_reply
 
 _IMPORT_SECONDS = 120.0
 """For a Python player's imports and its game's set-up, which are not its thinking."""
 _HUNG = "hung"
+
+
+class _Hang(PlayerFailure):
+    """No answer came in time."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,7 +74,7 @@ class _Outside(Player):
         # Waiting out a hang once per board would only delay the news of it.
         if key not in self._asked and _HUNG not in self._asked:
             self._asked[key], failure = moves_on_fixed_positions(self, game)
-            if isinstance(failure, Silence):
+            if isinstance(failure, _Hang):
                 self._asked[_HUNG] = []
         return digest([self._asked.get(key, []), self.files.listed, *(self.lever or ())])
 
@@ -157,9 +161,17 @@ class _Session:
             seconds += self.player.startup
         return self.process.ask(request, seconds)
 
-    def stop(self, politely: bool = False) -> str:
+    def stop(self) -> None:
+        if process := self._take():
+            process.stop(politely=True)
+
+    def abandon(self) -> str:
+        process = self._take()
+        return process.abandon() if process else ""
+
+    def _take(self) -> LineProcess | None:
         process, self.process, self.prepared = self.process, None, {}
-        return process.stop(politely) if process else ""
+        return process
 
 
 _sessions: dict[Hashable, _Session] = {}
@@ -191,10 +203,11 @@ class _OutsideAgent(Agent):
                 return read_reply(session.ask(request, player.timeout), state.legal_actions())
             except BaseException as error:
                 # Whatever went wrong, a reply may still come, and must not answer another request.
-                stderr = session.stop()
-                if not isinstance(error, PlayerFailure):
+                stderr = session.abandon()
+                if not isinstance(error, PlayerFailure | ProcessFailure):
                     raise
-                raise type(error)(_account(player, error, stderr)) from None
+                kind = _Hang if isinstance(error, Silence) else PlayerFailure
+                raise kind(f"{error}{_advice(player, error)}{stderr}") from None
 
     def close(self) -> None:
         with _sessions_lock:
@@ -205,14 +218,12 @@ class _OutsideAgent(Agent):
             if self._shared.users:
                 return
             del _sessions[key]
-        self._shared.stop(politely=True)
+        self._shared.stop()
 
 
-def _account(player: _Outside, error: PlayerFailure, stderr: str) -> str:
-    text = str(error)
-    if text.startswith("could not be started") and isinstance(player, Program):
-        place = player.files.folder.resolve()
-        text += f". Is {player.command[0]!r} on the PATH, or a program's path from {place}?"
-    if not stderr:
-        return f"{text}\nIt wrote nothing to stderr."
-    return f"{text}\nThe end of its stderr:\n" + "\n".join(f"  {s}" for s in stderr.split("\n"))
+def _advice(player: _Outside, error: InputError) -> str:
+    if isinstance(error, Silence):
+        return ". Flush after each reply, or give the player a longer timeout"
+    if str(error).startswith("could not be started") and isinstance(player, Program):
+        return f". {is_on_path(player.command, player.files.folder)}"
+    return ""

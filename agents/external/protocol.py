@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ...envs.core import Game, InputError, State
+from ...envs.programs.process import quoted
 from ..core import PlayerFailure
-from .process import quoted
 
 PROTOCOL = 1
 

@@ -1,28 +1,18 @@
 """`command`: any program that speaks the line protocol."""
 
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import BeforeValidator, StrictBool
+from pydantic import StrictBool
 
+from ...envs.programs.command import Command
+from ...envs.programs.listed_files import pack
 from ..core import Player
-from ..external.listed_files import pack
 from ..external.program import Program
 from . import Context, TimedKeys
 
 
-def _words(value: Any) -> Any:
-    if isinstance(value, str):
-        raise ValueError('should be a list, like ["node", "bot.js"], since no shell is used')
-    if not isinstance(value, list | tuple):
-        return value
-    words = [str(word) if type(word) in (int, float) else word for word in value]
-    if not words or words[0] == "" or any(isinstance(w, str) and "\0" in w for w in words):
-        raise ValueError('should be a program and its arguments, like ["node", "bot.js"]')
-    return words
-
-
 class Keys(TimedKeys):
-    command: Annotated[list[str], BeforeValidator(_words)]
+    command: Command
     features: StrictBool = False
 
     def player(self, context: Context, place: str) -> Player:

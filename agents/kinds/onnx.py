@@ -1,8 +1,8 @@
 """`onnx`: a user's model."""
 
 from ...envs.core import placed
+from ...envs.programs.listed_files import pack
 from ..core import Player
-from ..external.listed_files import pack
 from ..external.onnx_file import read_model
 from ..external.onnx_player import Onnx
 from . import Context, ListingKeys

@@ -1,9 +1,9 @@
 """`python`: a user's function."""
 
 from ...envs.core import placed
+from ...envs.programs.listed_files import pack
 from ...envs.user.code import find_code
 from ..core import Player
-from ..external.listed_files import pack
 from ..external.program import Function
 from . import Context, TimedKeys
 

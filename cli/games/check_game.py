@@ -12,6 +12,10 @@ def check_game(
     game: Annotated[str | None, Option("--game", hidden=True)] = None,
     boards: o.Boards = None,
     games: Annotated[int, Option(help="Random games on each board.")] = 20,
+    twin: Annotated[
+        str | None,
+        Option(metavar="GAME", help="Another implementation, to play in step with this one."),
+    ] = None,
 ) -> None:
     """Find the usual mistakes in a game, and say how to fix them. Exits 1 if there is one."""
     from ...envs.registry import make_game
@@ -21,6 +25,12 @@ def check_game(
     if not (name := o.one_game(name, game)):
         raise typer.BadParameter("name the game, as in: check-game my_game.py:MyGame")
     checked = make_game(name)
+    if twin:
+        from ...envs.user.twins import check_twins
+
+        found = check_twins((checked, make_game(twin)), (name, twin), o.split(boards), games)
+        show("\n".join(found.lines()))
+        raise typer.Exit(1 if found.parting else 0)
     check = checking.check_game(checked, o.split(boards), games)
     if check.samples:
         header = "board", "random games", "mean plies", "first wins", "draws", "second wins"

@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import BadParameter, Option
 
 from .. import options as o
 from ..terminal import show
@@ -10,10 +10,24 @@ from ..terminal import show
 def init(
     name: o.GameArgument = None,
     game: o.GameName = None,
-    out: Annotated[Path, Option("--out", help="The file to write.")] = Path("ladder.toml"),
+    out: Annotated[
+        Path, Option("--out", help="The file to write, or with --language the folder.")
+    ] = Path("ladder.toml"),
     force: Annotated[bool, Option("--force", help="Replace the file if it is there.")] = False,
+    language: Annotated[
+        str | None,
+        Option(
+            help="Write a starter game instead, in python, javascript, typescript, boardgame.io "
+            "or csharp."
+        ),
+    ] = None,
 ) -> None:
-    """Write a starter ladder file for a game."""
-    from ...evaluation.ladders import write_starter
+    """Write a starter ladder file for a game, or a starter game."""
+    from ...evaluation.ladders import write_starter, write_starter_game
 
-    show(write_starter(o.one_game(name, game), out, force))
+    if language is None:
+        show(write_starter(o.one_game(name, game), out, force))
+    elif name or game:
+        raise BadParameter("--language writes a game of its own: name no other")
+    else:
+        show(write_starter_game(language, out.parent if out.suffix == ".toml" else out, force))

@@ -1,6 +1,6 @@
 """The game interface, seeds, sampling, limits and the error for bad input."""
 
-from .batch import Batch, Legal, Position, Positions
+from .batch import Batch, Endings, Legal, Position, Positions
 from .engine import NO_SWITCH, BatchPolicy, Engine, Linear
 from .errors import InputError, counted, placed, require, unknown
 from .experiments import (
@@ -12,6 +12,7 @@ from .experiments import (
     global_dice,
     outline,
     random_walk,
+    repeats_itself,
     shows_luck,
 )
 from .game import Board, FileOption, Game, State
@@ -26,6 +27,7 @@ from .limits import (
     MAX_PLAYERS,
     MAX_PLIES,
     MAX_REPLY_BYTES,
+    MAX_SCORE,
     MAX_SECONDS,
     MAX_WORKERS,
     STALL_SECONDS,

@@ -5,7 +5,7 @@ is backed by plain states. A subclass gives the same answers, only faster.
 """
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,18 @@ Position = Any
 Positions = Sequence[Position]
 Legal = Sequence[Sequence[int]]
 """The legal actions of each position."""
+
+
+class Endings(NamedTuple):
+    """Of whole games, for the first seat. They may be fewer than were asked for."""
+
+    moves: list[list[int]] | np.ndarray
+    results: np.ndarray
+    """2 for a win, 1 for a draw, 0 for a loss."""
+    leads: np.ndarray
+    capped: np.ndarray
+    failure: InputError | None = None
+    """Of the next game. Without one, the rest are to be played in step."""
 
 
 class Batch:
@@ -90,18 +102,15 @@ class Batch:
         """The other way round."""
         return state
 
-    def plays_out(self, policies: Sequence[Any]) -> bool:
+    def plays_out(self, policies: Sequence[Any], move_cap: int) -> bool:
         """Whether `play_out` takes these, which are the agents' `compiled` forms."""
         return False
 
     def play_out(
-        self, policies: Sequence[Any], seeds: np.ndarray, opening_plies: int,
+        self, policies: Sequence[Any], seeds: np.ndarray, opening_plies: int, move_cap: int,
         check: Callable[[], None] = lambda: None,
-    ) -> tuple[np.ndarray, np.ndarray]:  # fmt: skip
-        """Whole games in one call: the moves, (games, plies), and the first seat's leads.
-
-        `check` is called now and then, and may raise to stop them.
-        """
+    ) -> Endings:  # fmt: skip
+        """Whole games in one call. `check` is called now and then, and may raise to stop them."""
         raise NotImplementedError
 
 

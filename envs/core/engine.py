@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from .batch import Batch
+from .batch import Batch, Endings
 from .errors import InputError
 from .seeding import OPENING
 
@@ -111,13 +111,13 @@ class EngineBatch(Batch):
         super().__init__(game)
         self._engine = engine
 
-    def plays_out(self, policies: Sequence[Any]) -> bool:
-        return all(policy is not None for policy in policies)
+    def plays_out(self, policies: Sequence[Any], move_cap: int) -> bool:
+        return all(each is not None for each in policies) and move_cap >= (self.game.length or 0)
 
     def play_out(
-        self, policies: Sequence[Any], seeds: np.ndarray, opening_plies: int,
+        self, policies: Sequence[Any], seeds: np.ndarray, opening_plies: int, move_cap: int,
         check: Callable[[], None] = lambda: None,
-    ) -> tuple[np.ndarray, np.ndarray]:  # fmt: skip
+    ) -> Endings:  # fmt: skip
         engine, positions = self._engine, self._engine.start(len(seeds))
         if all(isinstance(policy, Linear) for policy in policies):
             moves = engine.play_out(positions, policies[0], policies[1], seeds, opening_plies)
@@ -136,4 +136,5 @@ class EngineBatch(Batch):
                     moves[:, ply] = policy(positions, own, ply)
                 engine.play(positions, moves[:, ply])
         scores = engine.scores(positions)
-        return moves, scores[:, 0] - scores[:, 1]
+        leads = scores[:, 0] - scores[:, 1]
+        return Endings(moves, np.sign(leads) + 1, leads, np.zeros(len(leads), bool))

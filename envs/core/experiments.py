@@ -76,6 +76,13 @@ def _forgets_its_seed(game: Game) -> bool:
         return False
 
 
+def repeats_itself(game: Game) -> bool:
+    """Whether the same seed and moves give the same game."""
+    starts = ((game.new_state(line), line) for line in (0, 0, 1, 1))
+    first, again, second, once_more = (_future(game, *start) for start in starts)
+    return (first, second) == (again, once_more)
+
+
 def shows_luck(game: Game) -> bool:
     """Whether another seed can make the same moves into another game."""
     plies = _PLIES if _forgets_its_seed(game) else 0

@@ -133,6 +133,8 @@ class Game(ABC):
     """Every action is below this number, if the game knows one."""
     length: int | None = None
     """The plies in a whole game, if fixed. A table's switch point is a part of it."""
+    is_hosted: bool = False
+    """Its rules run in another process, which has a time limit of its own for each call."""
     source_digest: str = ""
     """Of a user's code, so that a run is not resumed across an edit to it."""
     reference: GameReference | None = None
@@ -182,6 +184,10 @@ class Game(ABC):
     def copy_doubt(self) -> str:
         """A warning, where only the game's author can know whether its copies are fair."""
         return ""
+
+    def reworded(self, text: str) -> str:
+        """Advice that speaks of Python, in the words of the language that the rules are in."""
+        return text
 
     def warnings(self) -> list[str]:
         """What `check-game` should say that only this kind of game can know."""

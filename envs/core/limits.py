@@ -17,3 +17,6 @@ STALL_SECONDS = 30.0
 """For one call of a user's game."""
 MAX_ACTION = 2**63 - 1
 MAX_FEATURE = 1e100
+
+
+MAX_SCORE = 10**9

@@ -76,7 +76,9 @@ def check_game(
     if not mistakes and _inspect(job, 2, stall_seconds)["digest"] != found["digest"]:
         problem = "the same seed and moves give another game in another process"
         fix = "let neither the order of a set, nor hash(), id() or the clock decide anything"
-        mistakes.append(Mistake(problem, f"{fix}: use sorted(), and random.Random(seed)"))
+        mistakes.append(
+            Mistake(problem, game.reworded(f"{fix}: use sorted(), and random.Random(seed)"))
+        )
     return GameCheck(mistakes, found["notes"], [Sample(*sample) for sample in found["samples"]])
 
 

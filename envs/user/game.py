@@ -1,12 +1,9 @@
 """A user's game class behind the full interface, whether or not it inherits from ours."""
 
 import inspect
-import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
-
-import numpy as np
 
 from ..core import (
     Batch,
@@ -14,7 +11,6 @@ from ..core import (
     Engine,
     Game,
     InputError,
-    OutsideGame,
     copies_disturb,
     copies_keep_unseen_luck,
     copies_redraw,
@@ -27,12 +23,13 @@ from .blame import attempt
 from .code import Code
 from .copying import rolls_as_it_goes
 from .state import UserState, defines, owner_of
+from .traits import OwnGame
 from .watchdog import guard_process
 
 REQUIRED = ("to_move", "legal_actions", "play", "winner")
 
 
-class UserGame(OutsideGame):
+class UserGame(OwnGame):
     """`maker` is a class or function that gives the game, or the code that holds one."""
 
     def __init__(
@@ -67,20 +64,7 @@ class UserGame(OutsideGame):
         if isinstance(getattr(inner, "name", None), str) and inner.name:
             self.name = inner.name
 
-        features = getattr(inner, "features", None) or ()
-        if isinstance(features, str) or callable(features):
-            raise InputError(f"{self.name}.features must be a tuple of names: ('gain', 'risk')")
-        self.features = tuple(features)
-        named = all(isinstance(name, str) and name for name in self.features)
-        if not named or len(set(self.features)) < len(self.features):
-            raise InputError(f"{self.name}.features must be names, each once, not {features}")
-        notes = features if isinstance(features, Mapping) else {}
-        self.feature_notes = {**notes, **getattr(inner, "feature_notes", {})}
-        self.feature_range = getattr(inner, "feature_range", Game.feature_range)
-        self.version = self._json("version", getattr(inner, "version", 1))
-        self.hidden_information = bool(getattr(inner, "hidden_information", False))
-        self.plays_for_score = bool(getattr(inner, "plays_for_score", False))
-        self.num_actions, self.length = (self._count(inner, n) for n in ("num_actions", "length"))
+        self._read_traits(inner)
 
         state = self.new_state(0).inner
         if missing := [name for name in REQUIRED if not callable(getattr(state, name, None))]:
@@ -97,29 +81,6 @@ class UserGame(OutsideGame):
         # Like its engine, an inherited port of the game knows nothing of changed rules.
         if defines(inner, "export_templates") and (self.engine or not defines(inner, "engine")):
             self.export_templates = {to: Path(file) for to, file in inner.export_templates.items()}
-
-    def _boards(self, given: Any) -> tuple[Board, ...]:
-        boards = () if isinstance(given, str | int) else tuple(given)
-        plain = all(isinstance(b, int | str) and not isinstance(b, bool) for b in boards)
-        if not boards or not plain or len(set(map(str, boards))) < len(boards):
-            raise InputError(
-                f"{self.name}.boards must be whole numbers or names, each once, such as (6, 8) "
-                f"or ('plains', 'islands'), not {given!r}"
-            )
-        return boards
-
-    def _count(self, inner: Any, name: str) -> int | None:
-        given = getattr(inner, name, None)
-        if given is not None and not (isinstance(given, int | np.integer) and given >= 0):
-            raise InputError(f"{self.name}.{name} must be a whole number or None, not {given!r}")
-        return None if given is None else int(given)
-
-    def _json(self, name: str, given: Any) -> Any:
-        """As a file will hold it, so that a tuple equals the list that it becomes."""
-        try:
-            return json.loads(json.dumps(given, allow_nan=False))
-        except (TypeError, ValueError):
-            raise InputError(f"{self.name}.{name} must be numbers or text, not {given!r}") from None
 
     def _build(self, make: Any, board: Board | None) -> Any:
         if not isinstance(make, type) and hasattr(make, "new_state"):
@@ -214,10 +175,6 @@ class UserGame(OutsideGame):
             f"it: give its state {redraw} all that is still to come. If all of that luck is in "
             "plain view, it can just  return copy.deepcopy(self)"
         )
-
-    @property
-    def default_boards(self) -> tuple[Board, ...]:
-        return self._played
 
     @property
     def engine(self) -> Engine | None:

@@ -3,6 +3,7 @@
 import faulthandler
 import hashlib
 import json
+import math
 import pickle
 import sys
 import time
@@ -14,8 +15,8 @@ import cloudpickle
 import numpy as np
 
 from ..core import MAX_PLIES, Game, InputError, State, derive, draw, global_dice
-from .game import UserGame
 from .observations import Fault, Observations
+from .traits import OwnGame
 
 _SEEDED = "take all chance from new_state's seed, as in  self.rng = random.Random(seed)"
 _TURN_LIMIT = "make to_move() return None at the end, and add a turn limit if moves can repeat"
@@ -32,16 +33,17 @@ class Inspection:
         self._where: tuple[str, int, list[int]] = "", 0, []
 
     def run(self, variants: Sequence[Game], games: int) -> dict[str, Any]:
-        mistakes, samples = [], []
+        mistakes, samples, reworded = [], [], variants[0].reworded
+        self._armed = math.inf if variants[0].is_hosted else self._armed
         try:
             for game in variants:
                 samples.append(self._board(game, games))
             self._note_what_is_missing(variants[0])
         except Fault as mistake:
-            mistakes.append([*mistake.args, self._place()])
+            mistakes.append([*map(reworded, mistake.args), reworded(self._place())])
         except InputError as error:
-            mistakes.append([str(error), "", self._place()])
-        found = {"mistakes": mistakes, "notes": list(self.notes), "samples": samples}
+            mistakes.append([str(error), "", reworded(self._place())])
+        found = {"mistakes": mistakes, "notes": [*map(reworded, self.notes)], "samples": samples}
         return found | {"digest": self.digest.hexdigest()}
 
     def _place(self) -> str:
@@ -189,7 +191,7 @@ class Inspection:
     def _check_foresight(self, game: Game) -> None:
         """A copy that the game makes itself is a promise. Without one, search is just refused."""
         self._start(game, 0)
-        is_own = isinstance(game, UserGame) and game.copies_itself
+        is_own = isinstance(game, OwnGame) and game.copies_itself
         if is_own and game.copy_fault:
             problem, _, fix = game.copy_fault.partition(": ")
             raise Fault(f"search could foresee what is to come: {problem}", fix)
@@ -202,7 +204,7 @@ class Inspection:
 
     def _note_illegal_moves(self, game: Game) -> None:
         state = game.new_state(0)
-        if isinstance(game, UserGame) and game.numbering:
+        if isinstance(game, OwnGame) and game.numbering:
             return  # We could make up no move of its own kind.
         try:
             state.play(max(state.legal_actions()) + 1)

@@ -22,7 +22,7 @@ from .blame import STALLED, Stalled, at_line, attempt, attempt_each
 
 _TICK = 0.25
 _HINT_SECONDS = 10
-_SET_UP = 4
+SET_UP = 4
 """Importing a game and setting it up may take this many times as long as a move."""
 _GRACE_SECONDS = 3
 _log = logging.getLogger(__name__)
@@ -87,7 +87,7 @@ def _watch(wakes: bool) -> None:
 
 def _attend(call: FrameType, top: FrameType, thread: int, seconds: float, wakes: bool) -> None:
     doing = call.f_locals["doing"].replace("{}", "")
-    limit = stall_seconds() * (_SET_UP if doing.startswith(("importing", "setting up")) else 1)
+    limit = stall_seconds() * (SET_UP if doing.startswith(("importing", "setting up")) else 1)
     if seconds == _HINT_SECONDS < limit:
         text = f"{doing} has been running for {_HINT_SECONDS} seconds"
         _log.warning(at_line(traceback.extract_stack(top), text))

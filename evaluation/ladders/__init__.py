@@ -22,3 +22,4 @@ from .run_sections import (
     TrainingSection,
 )
 from .starter import write_starter
+from .starter_games import write_starter_game

@@ -4,9 +4,9 @@ import dataclasses
 import difflib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, cast
+from typing import Annotated, Any, cast
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from ...agents.core import Player
 from ...agents.shipped import LADDER, is_path, load_player, shipped_ladder, shipped_names
@@ -23,6 +23,7 @@ from ...envs.core import (
     relative,
     unknown,
 )
+from ...envs.hosted.rules import table_spec
 from ...envs.io import Strict, Whole, check_format, notify, read_toml, validate
 from ...envs.registry import DEFAULT_GAME, make_game, name_from
 from ..play import Deal
@@ -35,9 +36,13 @@ FORMAT = 1
 USUAL_CAP = 3200
 
 
+def _as_name(game: Any) -> Any:
+    return table_spec(game) if isinstance(game, dict) else game
+
+
 class _File(Strict):
     format: int = FORMAT
-    game: str = DEFAULT_GAME
+    game: Annotated[str, BeforeValidator(_as_name)] = DEFAULT_GAME
     game_folder: str = "."
     cards: str | None = None
     boards: list[Any] | None = Field(default=None, min_length=1)

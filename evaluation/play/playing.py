@@ -8,14 +8,23 @@ from typing import Any
 import numpy as np
 
 from ...agents.core import Agent
-from ...envs.core import CHANCE, MAX_PLIES, Batch, Game, InputError, State, draws, game_seeds
+from ...envs.core import (
+    CHANCE,
+    MAX_PLIES,
+    MAX_SCORE,
+    Batch,
+    Game,
+    InputError,
+    State,
+    draws,
+    game_seeds,
+)
 from ..running import cancelled
 from .deal import Deal
 from .in_step import Played, Watcher, play_in_step
 from .independence import luck_of
 from .outcomes import CAPPED, SCORE_SCALE, Outcomes
 
-MAX_SCORE = 10**9
 _WIDTH = 200
 """Games in step."""
 
@@ -37,7 +46,8 @@ def play_game(
 
 
 def is_compiled(game: Game, agents: Sequence[Agent]) -> bool:
-    return game.batch().plays_out([agent.compiled for agent in agents])
+    """Whether their games need no Python, and so suit threads."""
+    return game.engine is not None and all(agent.compiled is not None for agent in agents)
 
 
 def play_games(
@@ -51,21 +61,31 @@ def play_games(
     """One game per row of `seeds`, up to any failure of the game's or, unless `forfeits`, a
     player's. That failure is returned, so that the games before it can be kept.
     """
-    batch, policies = game.batch(), [agent.compiled for agent in agents]
-    if batch.plays_out(policies) and move_cap >= (game.length or 0):
-        moves, leads = batch.play_out(policies, seeds, opening_plies, _stop_if_cancelled)
-        diffs, none = leads * SCORE_SCALE, np.full(len(seeds), -1)
-        return Outcomes(np.sign(diffs) + 1, diffs, none, _digests(moves, diffs), moves), None
+    batch, policies, before = game.batch(), [agent.compiled for agent in agents], None
+    if batch.plays_out(policies, move_cap):
+        whole = batch.play_out(policies, seeds, opening_plies, move_cap, _stop_if_cancelled)
+        diffs = np.rint(whole.leads * SCORE_SCALE).astype(np.int64)
+        marks = np.where(whole.capped, CAPPED, -1)
+        before = _outcomes(game, seeds, whole.moves, whole.results, diffs, marks)
+        if whole.failure or not len(seeds := seeds[len(before) :]):
+            return before, whole.failure
     gains = all(a.in_step for a in agents) or any(a.needs_company for a in agents)
     width = _WIDTH if gains and len(seeds) > 1 and game.plays_in_step else 1
     play = partial(_endings, batch, agents, opening_plies, move_cap, forfeits)
     ends, failure = _up_to_failure(play, seeds.tolist(), width)
     rows, lines = [row for row, _ in ends], [line for _, line in ends]
-    results, diffs, forfeited = np.array(rows, np.int64).reshape(-1, 3).T
-    digests = _digests(_padded(lines), diffs)
-    if (luck := luck_of(game, seeds[: len(lines), CHANCE])) is not None:
+    outcomes = _outcomes(game, seeds, lines, *np.array(rows, np.int64).reshape(-1, 3).T)
+    return before.then(outcomes) if before else outcomes, failure
+
+
+def _outcomes(
+    game: Game, seeds: np.ndarray, moves: Any, results: np.ndarray, diffs: np.ndarray,
+    forfeited: np.ndarray,
+) -> Outcomes:  # fmt: skip
+    digests = _digests(_padded(moves) if isinstance(moves, list) else moves, diffs)
+    if (luck := luck_of(game, seeds[: len(moves), CHANCE])) is not None:
         digests += luck
-    return Outcomes(results, diffs, forfeited, digests, lines), failure
+    return Outcomes(results, diffs, forfeited, digests, moves)
 
 
 def _stop_if_cancelled() -> None:

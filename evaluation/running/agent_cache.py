@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from ...agents.core import Agent, Player
 from ...envs.core import Game
+from ...envs.hosted.host import stop_hosts
 
 RUN_ID = uuid.uuid4().hex
 """Jobs carry this, so that a lasting worker can tell one run's agents from the next's."""
@@ -21,7 +22,7 @@ def lent_agent(run: str, key: str, player: Player, game: Game) -> Iterator[Agent
     """An agent that no other thread is using. Those of any earlier `run` are closed."""
     global _run
     if run != _run:
-        close_agents()
+        _close_idle()
     with _lock:
         _run = run
         agent = _idle[key].pop() if _idle.get(key) else None
@@ -34,6 +35,12 @@ def lent_agent(run: str, key: str, player: Player, game: Game) -> Iterator[Agent
 
 
 def close_agents() -> None:
+    """At the end of a run: leave none of its programs running, a game's host included."""
+    _close_idle()
+    stop_hosts()
+
+
+def _close_idle() -> None:
     with _lock:
         agents = [agent for idle in _idle.values() for agent in idle]
         _idle.clear()

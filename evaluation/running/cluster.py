@@ -30,7 +30,8 @@ def _version_probe() -> Callable[[], str]:
         # Two commits can share a version number, so the source that plays games counts too.
         source = hashlib.sha256()
         for folder in ("envs", "agents", "evaluation"):
-            for file in sorted((root / folder).rglob("*.py"), key=Path.as_posix):
+            files = [*(root / folder).rglob("*.py"), *(root / folder).rglob("*.mjs")]
+            for file in sorted(files, key=Path.as_posix):
                 source.update(file.read_text(encoding="utf-8").encode())
         return f"Ladderproof {version} (source {source.hexdigest()[:8]}) on {python}"
 

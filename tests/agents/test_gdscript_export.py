@@ -20,7 +20,8 @@ from ladderproof.agents import Table
 from ladderproof.agents.export import TARGETS, export
 from ladderproof.agents.simple.mcts import Search
 from ladderproof.envs import make_game
-from ladderproof.envs.core import MAX_SEED, InputError, draw
+from ladderproof.envs.core.errors import InputError
+from ladderproof.envs.core.seeding import MAX_SEED, draw
 from ladderproof.envs.user.actions import number_of
 
 # Each means the same in Godot 3 and 4. Look in both references before adding one, and mind that

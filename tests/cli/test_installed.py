@@ -12,7 +12,7 @@ import pytest
 from ladders import run_apart
 
 ROOT = Path(__file__).parents[2]
-FOLDERS = ("agents", "checkpoints", "cli", "envs", "evaluation", "training")
+FOLDERS = ("agents", "checkpoints", "cli", "envs", "evaluation", "examples", "training")
 EXTRAS = (
     "torch",
     "stable_baselines3",
@@ -50,7 +50,11 @@ def installed(tmp_path):
     """Runs the wheel's copy, with this environment's libraries but not its extras or our source."""
     source, site = tmp_path / "source", tmp_path / "site"
     for name in FOLDERS:
-        shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(
+            ROOT / name,
+            source / name,
+            ignore=shutil.ignore_patterns("__pycache__", "runs", "node_modules"),
+        )
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, source)
     subprocess.run(

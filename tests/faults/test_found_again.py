@@ -12,8 +12,8 @@ import pytest
 from ladders import write_ladder, write_table
 from small_games import project
 
-from ladderproof.agents.external.listed_files import pack
 from ladderproof.agents.networks.network_file import load_network
+from ladderproof.envs.programs.listed_files import pack
 from ladderproof.evaluation import run_tournament
 
 QUICK = "--no-plots --workers 1"

@@ -105,8 +105,9 @@ def guessed_costs(games: Sequence[Game], surveys: Sequence[Survey]) -> Costs:
 
 def _copy_seconds(game: Game) -> float:
     batch = game.batch()
-    positions, began = batch.start([0]) * 20, time.perf_counter()
-    batch.copy(positions, range(20))
+    batch.movers(positions := batch.start([0]) * 20)
+    began = time.perf_counter()
+    batch.movers(batch.copy(positions, range(20)))  # A host copies only when it is next asked.
     return (time.perf_counter() - began) / 20
 
 

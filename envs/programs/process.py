@@ -13,8 +13,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import IO, Any
 
-from ...envs.core import MAX_REPLY_BYTES
-from ..core import PlayerFailure
+from ..core import MAX_REPLY_BYTES, InputError
 
 _STDERR_BYTES, _STDERR_LINES = 2000, 12
 _GOODBYE_SECONDS = 0.5
@@ -32,16 +31,23 @@ def quoted(data: bytes) -> str:
     return f"{start} and more" if len(data) > 120 else start
 
 
-class Silence(PlayerFailure):
+class ProcessFailure(InputError):
+    """The message carries on from the program's name: "exited with status 3"."""
+
+
+class Silence(ProcessFailure):
     """No answer came in time."""
 
 
 class LineProcess:
     """Threads do the reading and writing, since only they can time out a pipe on every system."""
 
-    def __init__(self, command: Sequence[str], folder: Path, scratch: bool = False) -> None:
-        """Start `command` in `folder`, which is removed afterwards if it is `scratch`."""
-        self._scratch = folder if scratch else None
+    def __init__(
+        self, command: Sequence[str], folder: Path, scratch: Path | None = None,
+        longest: int = MAX_REPLY_BYTES,
+    ) -> None:  # fmt: skip
+        """Start `command` in `folder`. The folder `scratch` is removed afterwards."""
+        self._scratch, self._longest = scratch, longest
         self._closers: list[Any] = []
         self._report: IO[bytes] | None = None
         try:
@@ -49,7 +55,7 @@ class LineProcess:
             self._child = start(command, folder)
         except OSError as error:
             self._release()
-            raise PlayerFailure(f"could not be started: {error.strerror}") from None
+            raise ProcessFailure(f"could not be started: {error.strerror}") from None
         self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._output: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._unread = threading.Semaphore(64)
@@ -108,7 +114,7 @@ class LineProcess:
                 self._stderr = (self._stderr + chunk)[-_STDERR_BYTES:]
 
     def ask(self, request: bytes, seconds: float) -> bytes:
-        """The one line that answers `request`. Raises PlayerFailure, and then call `stop`."""
+        """The one line that answers `request`. Raises ProcessFailure, and then call `stop`."""
         while not self._output.empty():
             if unasked := self._next(0).strip():
                 raise self._unasked(unasked)
@@ -120,14 +126,11 @@ class LineProcess:
             except queue.Empty:
                 partial = b"".join(chunks)
                 hint = f"; it wrote {quoted(partial)} and no line end" if partial else ""
-                raise Silence(
-                    f"did not answer within {seconds:g} seconds{hint}. "
-                    "Flush after each reply, or give the player a longer timeout"
-                ) from None
+                raise Silence(f"did not answer within {seconds:g} seconds{hint}") from None
             size += len(chunk)
-            if size > MAX_REPLY_BYTES:
-                raise PlayerFailure(
-                    f"flooded its output: over {MAX_REPLY_BYTES >> 20} MB with no reply in it"
+            if size > self._longest:
+                raise ProcessFailure(
+                    f"flooded its output: over {self._longest >> 20} MB with no reply in it"
                 )
             if chunk := chunk if chunks else chunk.lstrip():
                 chunks.append(chunk)
@@ -141,11 +144,11 @@ class LineProcess:
         chunk = self._output.get(timeout=seconds)
         self._unread.release()
         if not chunk:
-            raise PlayerFailure(f"{self._ending()} before it answered")
+            raise ProcessFailure(f"{self._ending()} before it answered")
         return chunk
 
-    def _unasked(self, output: bytes) -> PlayerFailure:
-        return PlayerFailure(
+    def _unasked(self, output: bytes) -> ProcessFailure:
+        return ProcessFailure(
             f"flooded its output with more than one line for one request: {quoted(output)}. "
             "Write logs to stderr"
         )
@@ -157,7 +160,7 @@ class LineProcess:
             return "closed its output"
         told = self._report.readline().decode().strip() if self._report else ""
         if told.startswith("could not"):
-            raise PlayerFailure(told)
+            raise ProcessFailure(told)
         return told or f"exited with status {status}"
 
     def stop(self, politely: bool = False) -> str:
@@ -179,11 +182,22 @@ class LineProcess:
             shutil.rmtree(self._scratch, ignore_errors=True)
         return "\n".join(printable(self._stderr).strip().split("\n")[-_STDERR_LINES:])
 
+    def abandon(self) -> str:
+        """`stop`, with what it last wrote to stderr as a paragraph to end a message with."""
+        if not (stderr := self.stop()):
+            return "\nIt wrote nothing to stderr."
+        return "\nThe end of its stderr:\n" + "\n".join(f"  {s}" for s in stderr.split("\n"))
+
     def _release(self) -> None:
         while self._closers:
             self._closers.pop()()
         if self._report:
             self._report.close()
+
+
+def is_on_path(command: Sequence[str], folder: Path) -> str:
+    """What to ask of a program that could not be started."""
+    return f"Is {command[0]!r} on the PATH, or a program's path from {folder.resolve()}?"
 
 
 def _popen(command: Sequence[Any], folder: Path, **options: Any) -> subprocess.Popen:

@@ -1,4 +1,4 @@
-"""The files that a ladder lists for a player, packed to travel to workers that lack them."""
+"""The files of a player or a hosted game, packed to travel to workers that lack them."""
 
 import hashlib
 import os
@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from ...envs.core import MAX_FILE_BYTES, InputError
-from ...envs.io import digest, read_bytes
+from ..core import MAX_FILE_BYTES, InputError
+from ..io import digest, read_bytes
 
 _LARGEST_LISTED = 4 << 30
 _LITTER = {"__pycache__", ".git", ".DS_Store"}
@@ -25,22 +25,22 @@ class _Packed(NamedTuple):
 @dataclass(frozen=True)
 class ListedFiles:
     folder: Path = Path()
-    """Where the player runs, if the files are there."""
+    """Where it runs, if the files are there."""
     listed: str = ""
     """A digest of the listed files' contents, in which line endings don't count."""
     packed: tuple[_Packed, ...] = field(default=(), repr=False)
 
-    def unpack(self) -> tuple[Path, bool]:
-        """A folder that holds the files, and whether it is a temporary one."""
+    def unpack(self) -> tuple[Path, Path | None]:
+        """A folder that holds the files, and the same again if it is a temporary one."""
         if self.folder.is_dir() and all(self._is_at_home(file) for file in self.packed):
-            return self.folder, False
-        scratch = Path(tempfile.mkdtemp(prefix="ladderproof-player-"))
+            return self.folder, None
+        scratch = Path(tempfile.mkdtemp(prefix="ladderproof-files-"))
         for file in self.packed:
             path = scratch / file.name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(file.data)
             path.chmod(file.mode)
-        return scratch, True
+        return scratch, scratch
 
     def _is_at_home(self, file: _Packed) -> bool:
         """A copy that differs is stale, or was edited after the run had fingerprinted it."""

@@ -1,0 +1,1 @@
+"""Games whose rules run in another process, and the hosts that serve JavaScript and C#."""

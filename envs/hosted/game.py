@@ -1,0 +1,154 @@
+"""A game whose rules run in a host, behind the full interface."""
+
+import copy
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, Self
+
+from ..core import (
+    Board,
+    Game,
+    InputError,
+    copies_disturb,
+    copies_redraw,
+    repeats_itself,
+    shows_luck,
+)
+from ..user.actions import Numbering
+from ..user.game import REQUIRED
+from ..user.traits import OwnGame
+from ..user.watchdog import SET_UP
+from .batch import HostedBatch
+from .host import Host, host_of
+from .rules import BOARDGAME, Rules
+from .sources import Sources, camel
+from .state import HostedState
+
+_TRAITS = (
+    "features", "version", "hidden_information", "plays_for_score", "num_actions", "length",
+)  # fmt: skip
+_ADAPTER = Path(__file__).with_name("node") / "boardgame.mjs"
+
+
+class HostedGame(OwnGame):
+    """Plain data, so a worker starts a host only once it has a game to play."""
+
+    is_hosted = True
+
+    def __init__(self, rules: Rules, board: Board | None = None) -> None:
+        greeting = (host := Host(rules)).start()
+        try:
+            self.rules = rules.made_of(greeting.files, greeting.extras)
+        except InputError:
+            host.stop()
+            raise
+        self.sources = host.sources = Sources(self.rules, greeting.language)
+        with host_of(self.rules, host):
+            self.source_digest, self.can = self.rules.digest, greeting.can
+        self._tried, self.numbering, self._about = {}, Numbering(), greeting.model_extra or {}
+        name = self._about.get("name")
+        self.name = name if isinstance(name, str) and name else Path(rules.words[-1]).stem
+        self.boards = self._boards(_or(self._about.get("boards"), Game.boards))
+        self._played = self._boards(_or(self._about.get("defaultBoards"), self.boards))
+        if rules.kind == BOARDGAME:
+            self.export_companions = {"typescript": {".boardgame.mjs": _ADAPTER}}
+        self._go_to(board)
+
+    def _go_to(self, board: Board | None) -> None:
+        Game.__init__(self, board)
+        self.board = self.find_board(self.board)
+        about = _present(self._about) | _present(self._once(HostedGame._describe))
+        given = {name: about[camel(name)] for name in _TRAITS if camel(name) in about}
+        self._read_traits(SimpleNamespace(**given))
+        self.methods, spelt = frozenset(map(str, about["methods"])), self.sources.spelt
+        needed = [*REQUIRED, *["action_features"] * bool(self.features)]
+        if missing := [f"{spelt(name)}()" for name in needed if camel(name) not in self.methods]:
+            text = (
+                f"the state that {spelt('new_state')}() gave lacks {', '.join(missing)}: it needs "
+                f"the methods {', '.join(map(spelt, needed))}"
+            )
+            raise InputError(self.sources.at(text, None, None, "new_state"))
+        self.has_score, self.names_moves = "scores" in self.methods, "actionName" in self.methods
+        self.copies_itself = "searchCopy" in self.methods
+        self.renders_for_seats = bool(about.get("rendersForSeats"))
+        self._luck_in_view = bool(about.get("luckInPlainView"))
+
+    def _describe(self) -> dict[str, Any]:
+        with host_of(self.rules) as host:
+            about = host.ask({"type": "board", "board": self.board}, SET_UP)
+            if not isinstance(about.get("methods"), list):
+                raise host.garbage(about, '"methods" lists the methods that a state has')
+        return about
+
+    def on(self, board: Board) -> Self:
+        twin = copy.copy(self)
+        twin._go_to(board)
+        return twin
+
+    def new_state(self, seed: int) -> HostedState:
+        return self.batch().start([seed])[0].look()
+
+    def batch(self) -> HostedBatch:
+        return HostedBatch(self)
+
+    def board_name(self, board: Board) -> str:
+        given = self._about.get("boardNames")
+        names = dict(zip(self.boards, given, strict=False)) if isinstance(given, list) else {}
+        return str(names.get(board) or super().board_name(board))
+
+    def reworded(self, text: str) -> str:
+        return self.sources.reworded(text)
+
+    def warnings(self) -> list[str]:
+        with host_of(self.rules) as host:
+            return [f"{host.first_print}."] if host.first_print else []
+
+    @property
+    def has_luck(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
+        # A state is made again from its seed and moves, so nothing else may bear on it.
+        if not self._once(repeats_itself):
+            raise InputError(
+                f"{self.name}: the same seed and moves gave another game: take all chance from "
+                f"{self.sources.spelt('new_state')}'s seed{self.sources.dice_hint()}, and keep all "
+                "that changes in the state"
+            )
+        return self._once(shows_luck)
+
+    @property
+    def copy_fault(self) -> str:
+        return self._once(HostedGame._find_copy_fault)
+
+    def _find_copy_fault(self) -> str:
+        method = f"{self.sources.spelt('search_copy')}(seed)"
+        if not self.copies_itself and "copies" not in self.can:
+            return f"{self.name}'s state can't be copied: give it a {method}"
+        if (self.copies_itself or not self.hidden_information) and copies_disturb(self):
+            return (
+                f"playing a copy of {self.name}'s state changes the real game: "
+                f"give the state a {method} that copies all that a move changes"
+            )
+        if not self.hidden_information and (self._luck_in_view or not self.has_luck):
+            return ""
+        if self.copies_itself and copies_redraw(self):
+            return ""
+        fix = f"give its state a {method} that draws anew, from that seed,"
+        if self.rules.kind == BOARDGAME:
+            fix = "give the game a  ladderproof: { redraw }  that draws anew"
+        if self.hidden_information:
+            return (
+                f"{self.name} hides information, and its copies keep it: "
+                f"{fix} all that the seat to move can't see"
+            )
+        return (
+            f"{self.name}'s copies have the same luck as the real game: {fix} all that is still to "
+            f"come. If all of it is in plain view, set {self.sources.spelt('luck_in_plain_view')} "
+            "to true on the game"
+        )
+
+
+def _or(given: Any, default: Any) -> Any:
+    return default if given is None else given if isinstance(given, list) else str(given)
+
+
+def _present(about: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in about.items() if value is not None}

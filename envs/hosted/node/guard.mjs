@@ -1,0 +1,131 @@
+// The host's lines in and out, and the one way into a user's code.
+// However a call ends, the reply gives the user's own file and line.
+import { readSync, writeSync } from "node:fs";
+import { dirname } from "node:path";
+import { Writable } from "node:stream";
+import { fileURLToPath } from "node:url";
+import { Worker } from "node:worker_threads";
+
+const OURS = dirname(fileURLToPath(import.meta.url));
+const MOST_PRINTED = 2000;
+const realDice = Math.random;
+
+/** For the watchdog: the calls so far, and how many times the usual limit this one has, or 0. */
+const pulse = new Int32Array(new SharedArrayBuffer(8));
+let [doing, argument, printed, firstPrint, sofar] = ["", undefined, "", undefined, {}];
+
+/** A mistake that we found, and can word. `method` is where to look, if no line is known. */
+export class Refusal extends Error {
+  constructor(message, method, place) {
+    super(message);
+    Object.assign(this, { method, place });
+  }
+}
+
+export function call(name, method, self, given) {
+  doing = name;
+  argument = given;
+  pulse[0]++;
+  pulse[1] = name === "import" || name === "constructor" ? 4 : 1;
+  const result = method.call(self, given);
+  if (result instanceof Promise && name !== "import") {
+    result.catch(() => {});
+    throw new Refusal(`${name}() is async: rules must answer at once`, name);
+  }
+  return result;
+}
+
+/** Whatever the rules print goes into the next reply, and they can't end the process. */
+export function guard() {
+  Error.stackTraceLimit = 100;
+  process.setSourceMapsEnabled(true);
+  process.env.NODE_ENV ??= "production"; // Libraries leave out their slow checks.
+  const write = (chunk, _, done) => {
+    firstPrint ??= placeIn(new Error().stack) ?? {};
+    printed += String(chunk).slice(0, Math.max(MOST_PRINTED - printed.length, 0));
+    done();
+  };
+  // Node's own stream would wait for the event loop, which never turns while we serve.
+  const output = Object.assign(new Writable({ write }), {
+    write: (chunk) => !write(chunk, null, () => {}),
+  });
+  for (const name of ["stdout", "stderr"]) Object.defineProperty(process, name, { value: output });
+  globalThis.console = new console.Console(output);
+  process.exit = () => {
+    throw new Refusal(`${called()} tried to end the process: return or throw instead`, doing);
+  };
+  process.on("uncaughtException", (error) => {
+    replyWith(error);
+    process.reallyExit(1);
+  });
+}
+
+let diceAllowed = true;
+Math.random = () => {
+  if (diceAllowed) return realDice();
+  const fix = "take all chance from newState's seed, or in boardgame.io from its `random`";
+  throw new Refusal(`Math.random() rolls unseeded dice, so no game can be repeated: ${fix}`, doing);
+};
+
+/** Libraries often call Math.random() as they load, which does no harm. */
+export function setDice(allowed) {
+  diceAllowed = allowed;
+}
+
+/** `seconds` is the limit for one call, or null. */
+export function watch(seconds) {
+  if (!seconds) return;
+  // The watchdog calls this on top of the stack of whatever is running.
+  globalThis.ladderproofStalled = () => {
+    reply({ ...sofar, stalled: called(), method: doing, ...placeIn(new Error().stack) });
+    process.reallyExit(1);
+  };
+  const options = { workerData: { pulse, seconds }, stdout: true, stderr: true };
+  new Worker(new URL("watchdog.mjs", import.meta.url), options).unref();
+}
+
+/** What a failure of this request should still hand over. */
+export function keep(answers) {
+  return (sofar = answers);
+}
+
+function called() {
+  if (doing === "import") return "importing the rules";
+  if (doing === "copy") return "copying a state that has no searchCopy(seed)";
+  return doing === "play" && typeof argument !== "object" ? `play(${argument})` : `${doing}()`;
+}
+
+/** The innermost line that is the user's. */
+function placeIn(stack) {
+  for (const [, where, line] of String(stack).matchAll(/(?:^|\(|at (?:async )?)((?:file:|\/|[A-Za-z]:\\).*?):(\d+)(?::\d+)?\)?$/gm)) {
+    const file = where.startsWith("file:") ? fileURLToPath(where) : where;
+    if (dirname(file) !== OURS && !/[\\/]node_modules[\\/]/.test(file)) return { file, line: Number(line) };
+  }
+}
+
+export function replyWith(error) {
+  const isOurs = error instanceof Refusal || error?.isRefusal;
+  const hint = /private member/.test(error?.message) ? ". A state with #private fields needs a searchCopy(seed)" : "";
+  const text = isOurs ? error.message : `${called()} threw ${error instanceof Error ? error : JSON.stringify(error)}${hint}`;
+  reply({ ...sofar, error: text, method: isOurs ? error.method : doing, ...(error?.place ?? placeIn(error?.stack)) });
+}
+
+export function reply(answers) {
+  pulse[1] = 0;
+  const prints = printed ? { printed: { text: printed, ...firstPrint } } : {};
+  const line = Buffer.from(`${JSON.stringify({ ...answers, ...prints })}\n`);
+  [printed, sofar] = ["", {}];
+  for (let at = 0; at < line.length; ) at += writeSync(1, line, at);
+}
+
+let input = Buffer.alloc(1 << 16);
+
+/** Null once there are no more. A request never comes before the last has been answered. */
+export function nextRequest() {
+  for (let size = 0; ; ) {
+    if (size === input.length) input = Buffer.concat([input, input]);
+    const count = readSync(0, input, size, input.length - size, null);
+    if (!count) return null;
+    if (input[(size += count) - 1] === 10) return JSON.parse(input.toString("utf8", 0, size));
+  }
+}

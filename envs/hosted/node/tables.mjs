@@ -1,0 +1,76 @@
+// Whole games between two weights tables. docs/background/reproducibility.md is the specification.
+import { call, keep } from "./guard.mjs";
+import { areFeatures, plain, wireActions } from "./values.mjs";
+
+const FEATURE_SCALE = 5644800;
+const [OPENING, CHANCE] = [2, 3];
+const MILLISECONDS = 500;
+
+const ODDS = [];
+for (let next = 1n << 30n; next; next = (next * 4278222805n) >> 32n) ODDS.push(Number(next));
+
+function draw(seed, index) {
+  let z = BigInt.asUintN(64, BigInt(seed) + BigInt(index + 1) * 0x9e3779b97f4a7c15n);
+  z = BigInt.asUintN(64, (z ^ (z >> 30n)) * 0xbf58476d1ce4e5b9n);
+  z = BigInt.asUintN(64, (z ^ (z >> 27n)) * 0x94d049bb133111ebn);
+  return Number((z ^ (z >> 31n)) >> 11n);
+}
+
+/** NaN where the sum would not be exact. */
+function score(weights, row) {
+  let [total, reach] = [0, 0];
+  for (let k = 0; k < weights.length; k++) {
+    const scaled = row[k] * FEATURE_SCALE;
+    const nearest = Math.round(scaled);
+    const term = weights[k] * (nearest - scaled === 0.5 && nearest % 2 ? nearest - 1 : nearest);
+    total += term;
+    reach += Math.abs(term);
+  }
+  return reach < 2 ** 52 ? total : NaN;
+}
+
+/** -1 if a score is NaN. */
+function pick(scores, temperature, seed, ply) {
+  const best = scores.reduce((a, b) => Math.max(a, b));
+  if (!temperature && scores.indexOf(best) === scores.lastIndexOf(best)) return scores.indexOf(best);
+  if (Number.isNaN(best)) return -1;
+  const heat = BigInt(temperature) * BigInt(FEATURE_SCALE);
+  let total = 0;
+  const running = scores.map(
+    (each) => (total += heat ? (ODDS[Number((BigInt(best - each) << 8n) / heat)] ?? 0) : Number(each === best)),
+  );
+  const drawn = draw(seed, ply) % total;
+  return running.findIndex((sum) => sum > drawn);
+}
+
+/** It stops short at anything odd. Python then plays that game itself, and says what is wrong. */
+export function playTables(game, { tables, seeds, opening, cap, scores: hasScore }, invoke, legalOf) {
+  const [answers, began] = [keep({ games: [] }), performance.now()];
+
+  function choose(state, table, count, seed, ply) {
+    const phase = Number(ply >= table.switch);
+    const weights = table.weights[phase];
+    if (!weights.some(Boolean)) return pick(new Array(count).fill(0), table.temperatures[phase], seed, ply);
+    const rows = invoke(state, "actionFeatures");
+    if (!areFeatures(rows, count, weights.length)) return -1;
+    return pick(rows.map((row) => score(weights, row)), table.temperatures[phase], seed, ply);
+  }
+
+  for (const own of seeds) {
+    const [state, moves] = [call("newState", game.newState, game, own[CHANCE]), []];
+    let seat;
+    while ((seat = invoke(state, "toMove") ?? null) !== null && moves.length < cap) {
+      const [legal, ply] = [legalOf(state), moves.length];
+      if ((seat !== 0 && seat !== 1) || !Array.isArray(legal) || !legal.length) return answers;
+      const index =
+        ply < opening ? draw(own[OPENING], ply) % legal.length : choose(state, tables[seat], legal.length, own[seat], ply);
+      if (index < 0) return answers;
+      moves.push(wireActions([legal[index]])[0]);
+      invoke(state, "play", legal[index]);
+    }
+    const result = (name) => plain(invoke(state, name), name) ?? null;
+    answers.games.push(seat === null ? { moves, winner: result("winner"), scores: hasScore ? result("scores") : [0, 0] } : { moves });
+    if (performance.now() > began + MILLISECONDS) break;
+  }
+  return answers;
+}

@@ -1,0 +1,73 @@
+// The rules' values, as the protocol carries them.
+import { Refusal } from "./guard.mjs";
+
+/** An action is a whole number, or else its text. What is no list is left for Python to refuse. */
+export function wireActions(actions) {
+  if (!Array.isArray(actions) || actions.every(Number.isInteger)) return actions;
+  return actions.map((each) => (Number.isInteger(each) || typeof each === "string" ? each : JSON.stringify(each)));
+}
+
+/** The value itself, unless JSON would lose a part of it without a word. Typed arrays become lists. */
+export function plain(value, method, depth = 0) {
+  const kind = typeof value;
+  if (kind === "number" ? Number.isFinite(value) : kind === "string" || kind === "boolean" || value == null) return value;
+  if (kind !== "object" || value instanceof Map || value instanceof Set || value.toJSON || depth > 50) {
+    const what = kind === "number" ? value : depth > 50 ? "itself" : `a ${value.constructor?.name}`;
+    throw new Refusal(`${method}() holds ${what}: return arrays, objects, finite numbers and text`, method);
+  }
+  // Always a copy, since the rules may fill the same array again before the reply is written.
+  const part = (item) => plain(item, method, depth + 1);
+  if (Array.isArray(value)) return value.map(part);
+  if (ArrayBuffer.isView(value)) return Array.from(value, part);
+  const fields = {};
+  for (const key of Object.keys(value)) fields[key] = part(value[key]);
+  return fields;
+}
+
+/** Whether these are `count` rows of `width` numbers or booleans. */
+export function areFeatures(rows, count, width) {
+  if (rows?.length !== count) return false;
+  for (let k = 0; k < count; k++) {
+    const row = rows[k];
+    if (row?.length !== width) return false;
+    for (let at = 0; at < width; at++) if (typeof row[at] !== "number" && typeof row[at] !== "boolean") return false;
+  }
+  return true;
+}
+
+/** Rows of features, end to end, for Python to read without parsing. */
+export class Rows {
+  numbers = new Float64Array(1024);
+  size = 0;
+
+  add(rows) {
+    const end = this.size + rows.length * rows[0].length;
+    if (end > this.numbers.length) {
+      const larger = new Float64Array(2 * end);
+      larger.set(this.numbers);
+      this.numbers = larger;
+    }
+    for (const row of rows) for (let at = 0; at < row.length; at++) this.numbers[this.size++] = row[at];
+  }
+
+  take() {
+    const text = Buffer.from(this.numbers.buffer, 0, 8 * this.size).toString("base64");
+    this.size = 0;
+    return text;
+  }
+}
+
+/** What stands in for a missing `searchCopy`, here as in the exported TypeScript. */
+export function deepCopy(value, made = new Map()) {
+  if (typeof value !== "object" || value === null) return value;
+  if (made.has(value)) return made.get(value);
+  const isBlock = ArrayBuffer.isView(value);
+  const isFilled = Array.isArray(value) || value instanceof Map || value instanceof Set;
+  const kind = Object.getPrototypeOf(value);
+  const twin = isBlock ? kind.slice.call(value) : isFilled ? new kind.constructor() : Object.create(kind);
+  made.set(value, twin);
+  if (value instanceof Map) value.forEach((item, key) => twin.set(deepCopy(key, made), deepCopy(item, made)));
+  else if (value instanceof Set) value.forEach((item) => twin.add(deepCopy(item, made)));
+  else if (!isBlock) for (const key of Object.keys(value)) twin[key] = deepCopy(value[key], made);
+  return twin;
+}

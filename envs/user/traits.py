@@ -1,0 +1,62 @@
+"""What a user's game says of itself, in whatever language it is written."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ..core import Board, Game, InputError, OutsideGame
+from .actions import Numbering
+
+
+class OwnGame(OutsideGame):
+    """A game that the user wrote, and so can mend."""
+
+    numbering: Numbering
+    copies_itself: bool
+    """Its state has a `search_copy` of its own."""
+    _played: tuple[Board, ...]
+
+    def _read_traits(self, inner: Any) -> None:
+        features = getattr(inner, "features", None) or ()
+        if isinstance(features, str) or callable(features):
+            raise InputError(f"{self.name}.features must be a tuple of names: ('gain', 'risk')")
+        self.features = tuple(features)
+        named = all(isinstance(name, str) and name for name in self.features)
+        if not named or len(set(self.features)) < len(self.features):
+            raise InputError(f"{self.name}.features must be names, each once, not {features}")
+        notes = features if isinstance(features, Mapping) else {}
+        self.feature_notes = {**notes, **getattr(inner, "feature_notes", {})}
+        self.feature_range = getattr(inner, "feature_range", Game.feature_range)
+        self.version = self._json("version", getattr(inner, "version", 1))
+        self.hidden_information = bool(getattr(inner, "hidden_information", False))
+        self.plays_for_score = bool(getattr(inner, "plays_for_score", False))
+        self.num_actions, self.length = (self._count(inner, n) for n in ("num_actions", "length"))
+
+    def _boards(self, given: Any) -> tuple[Board, ...]:
+        boards = () if isinstance(given, str | int) else tuple(given)
+        plain = all(isinstance(b, int | str) and not isinstance(b, bool) for b in boards)
+        if not boards or not plain or len(set(map(str, boards))) < len(boards):
+            raise InputError(
+                f"{self.name}.boards must be whole numbers or names, each once, such as (6, 8) "
+                f"or ('plains', 'islands'), not {given!r}"
+            )
+        return boards
+
+    def _count(self, inner: Any, name: str) -> int | None:
+        given = getattr(inner, name, None)
+        if given is not None and not (isinstance(given, int | np.integer) and given >= 0):
+            raise InputError(f"{self.name}.{name} must be a whole number or None, not {given!r}")
+        return None if given is None else int(given)
+
+    def _json(self, name: str, given: Any) -> Any:
+        """As a file will hold it, so that a tuple equals the list that it becomes."""
+        try:
+            return json.loads(json.dumps(given, allow_nan=False))
+        except (TypeError, ValueError):
+            raise InputError(f"{self.name}.{name} must be numbers or text, not {given!r}") from None
+
+    @property
+    def default_boards(self) -> tuple[Board, ...]:
+        return self._played

@@ -1,0 +1,73 @@
+"""The games that `init --language` starts from, which are the examples themselves."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from ...envs.core import InputError, unknown
+from ...envs.io import read_bytes, write_output
+from .run_record import command_line
+
+_ROOT = Path(__file__).parents[2]
+
+
+class _Starter(NamedTuple):
+    files: str
+    """From the package's root. The first holds the rules."""
+    game: str
+    to: str
+    first: str = ""
+    """What must be run before Ladderproof can play it."""
+
+
+STARTERS = {
+    "python": _Starter("examples/kalah/kalah.py", "kalah.py:Kalah", "typescript"),
+    "javascript": _Starter("examples/reversi/reversi.mjs", "reversi.mjs:Reversi", "typescript"),
+    "typescript": _Starter(
+        "examples/web/rules.ts examples/web/play.ts examples/web/index.html",
+        "rules.ts:MyGame",
+        "typescript",
+        "npm install --save-dev esbuild",
+    ),
+    "boardgame.io": _Starter(
+        "examples/boardgame_io/game.mjs",
+        "boardgame.io:game.mjs:Harvest",
+        "typescript",
+        "npm install boardgame.io",
+    ),
+    "csharp": _Starter(
+        "examples/csharp/Kalah.cs examples/csharp/Program.cs examples/csharp/Rules.csproj "
+        "envs/hosted/csharp/LadderproofHost.cs",
+        "command:dotnet bin/Rules.dll",
+        "csharp",
+        "dotnet build -c Release -o bin",
+    ),
+}
+_SHORT = {"js": "javascript", "ts": "typescript", "c#": "csharp", "cs": "csharp", "py": "python"}
+
+
+def write_starter_game(language: str, folder: Path, force: bool = False) -> str:
+    """Write the game's files into `folder`, and say what to do next."""
+    if (language := _SHORT.get(language.lower(), language.lower())) not in STARTERS:
+        raise InputError(f"--language: {unknown('language', language, STARTERS)}")
+    starter = STARTERS[language]
+    files = {folder / Path(name).name: _ROOT / name for name in starter.files.split()}
+    for path in files:
+        if path.exists() and not force:
+            raise InputError(
+                f"{path}: is already there; choose another folder with --out, or add --force to "
+                "set it aside"
+            )
+    for path, source in files.items():
+        write_output(path, read_bytes(source))
+    steps = {
+        starter.first: "",
+        command_line("check-game", starter.game): "after each change to the rules",
+        command_line("build", starter.game, to=starter.to): "train, prove and export four tiers",
+        command_line("init", starter.game): "or write a ladder of your own",
+    }
+    width = max(map(len, steps))
+    lines = [
+        f"  {step:{width}}  {why and '# '}{why}".rstrip() for step, why in steps.items() if step
+    ]
+    place = "" if folder.resolve() == Path.cwd() else f", in {folder}"
+    return "\n".join([f"Wrote {', '.join(map(str, files))}. Next{place}:", *lines])

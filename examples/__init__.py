@@ -1,0 +1,1 @@
+"""The examples that `init --language` starts a game from are installed with the package."""

@@ -1,0 +1,65 @@
+"""Exports, compiled and run in each client language by its program in tests/clients.
+
+Each program has two tasks, and prints one line of JSON. `check` runs the export's self-check with
+the rules of "kalah" or "hands", or with none. `time` plays some games of Kalah with "elite".
+"""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+CLIENTS = ROOT / "tests/clients"
+MODULES = ROOT / "tests/node/node_modules"
+TSC = MODULES / "typescript/bin/tsc"
+PROGRAMS = {"typescript": ("node", TSC), "csharp": ("mcs", "mono"), "gdscript": ("godot3-server",)}
+_STRICTEST = "--strict", "--noUncheckedIndexedAccess", "--noUnusedLocals", "--skipLibCheck"
+
+
+def missing(language):
+    return [str(name) for name in PROGRAMS[language] if not shutil.which(name)]
+
+
+def need(language):
+    """Skip without the language's programs, except in CI."""
+    import pytest
+
+    if names := missing(language):
+        reason = f"needs {' and '.join(names)}: see docs/developing.md"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+class ClientError(Exception):
+    """All that a compiler or a program printed."""
+
+
+def output(*words, folder=None):
+    done = subprocess.run(words, cwd=folder, capture_output=True, encoding="utf-8", timeout=1800)
+    # Godot carries on after an error in a script, and exits with 0.
+    if done.returncode or "SCRIPT ERROR" in done.stderr:
+        raise ClientError(done.stdout + done.stderr)
+    return done.stdout
+
+
+def compiled(language, folder):
+    """Compile the export `tiers` in `folder`, and return what runs a task with it."""
+    if language == "typescript":
+        output("node", TSC, *_STRICTEST, "tiers.ts", folder=folder)
+        command = "node", CLIENTS / "run.mjs"
+    elif language == "csharp":
+        sources = CLIENTS / "Run.cs", CLIENTS / "Hands.cs", ROOT / "examples/csharp/Kalah.cs"
+        flags = "-langversion:7", "-optimize", "-warnaserror", "-out:run.exe"
+        output("mcs", *flags, "tiers.cs", *sources, folder=folder)
+        command = "mono", "run.exe"
+    else:
+        for script in CLIENTS.glob("*.gd"):
+            shutil.copy(script, folder)
+        command = "godot3-server", "--path", folder, "--script", "run.gd"
+
+    def run(task, argument="none"):
+        lines = output(*command, task, folder, str(argument), folder=folder).splitlines()
+        return json.loads(next(line for line in lines if line.startswith("{")))
+
+    return run
