@@ -4,7 +4,18 @@ import importlib
 import subprocess
 import sys
 
-NAMES = ("engine", "ppo", "othello", "commands", "scaling", "cards", "openspiel", "kalah")
+NAMES = (
+    "engine",
+    "ppo",
+    "othello",
+    "commands",
+    "scaling",
+    "cards",
+    "openspiel",
+    "kalah",
+    "hosted",
+    "clients",
+)
 
 if __name__ == "__main__":
     names = sys.argv[1:] or NAMES

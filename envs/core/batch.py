@@ -38,6 +38,9 @@ class Batch:
     def __init__(self, game: "Game") -> None:
         self.game = game
 
+    def expect_tables(self) -> None:
+        """A hint that most positions' features and scores will be asked for."""
+
     def start(self, seeds: Sequence[int]) -> list[Position]:
         """A new game for each seed of chance."""
         return list(map(self.game.new_state, seeds))

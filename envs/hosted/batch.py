@@ -1,6 +1,6 @@
 """A hosted game's states in step. Moves wait, and go to the host with the next question."""
 
-import base64
+import binascii
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import chain
@@ -13,12 +13,18 @@ from .host import Host, host_of
 from .state import UNKNOWN, HostedState
 from .whole_games import play_tables
 
+_ROWS = "rows"
 _SEATS = {0, 1, None}
 _SEAT_TYPES = {int, type(None)}
 
 
 class HostedBatch(Batch):
     game: Any
+    _ahead = False
+
+    def expect_tables(self) -> None:
+        """They then come with each look, which spares a wait for each."""
+        self._ahead = True
 
     def start(self, seeds: Sequence[int]) -> list[HostedState]:
         seeds = list(map(int, seeds))
@@ -68,7 +74,7 @@ class HostedBatch(Batch):
             reply = host.ask(request, len(slots))
             for name in names:
                 given = reply.get(name)
-                is_packed = type(given) is str and "width" in more
+                is_packed = type(given) is str and name == "actionFeatures" and "width" in more
                 if not is_packed and (type(given) is not list or len(given) != len(slots)):
                     raise host.garbage(reply, f'"{name}" is a list of one answer for each slot')
             return reply
@@ -100,8 +106,34 @@ class HostedBatch(Batch):
 
     def movers(self, positions: Positions) -> list[int | None]:
         if unseen := [state for state in positions if state.seat is UNKNOWN]:
-            self.look(unseen)
+            (self._look_ahead if self._ahead else self.look)(unseen)
         return [state.seat for state in positions]
+
+    def _look_ahead(self, states: Positions) -> None:
+        names = ["actionFeatures", "winner", *["scores"] * self.game.has_score]
+        reply = self.look(states, names, width=len(self.game.features))
+        counts = [len(state.legal or ()) for state in states]
+        rows, end = self._rows(reply["actionFeatures"], counts), 0
+        answers = zip(states, counts, reply["winner"], reply.get("scores", counts), strict=True)
+        for state, count, winner, scores in answers:
+            own = None if rows is None else rows[end : (end := end + count)]
+            state.known = {"winner": winner, "scores": scores, _ROWS: own}
+
+    def _rows(self, given: Any, counts: list[int]) -> np.ndarray | None:
+        """None unless they are sound."""
+        width = len(self.game.features)
+        with suppress(TypeError, ValueError):
+            if isinstance(given, str):
+                rows = np.frombuffer(binascii.a2b_base64(given), "<f8").reshape(-1, width)
+            else:
+                given = [each or () for each in given]
+                rows = np.array([*chain(*given)] if [*map(len, given)] == counts else [], float)
+            if (
+                rows.shape == (sum(counts), width)
+                and -MAX_FEATURE <= rows.min() <= rows.max() <= MAX_FEATURE
+            ):
+                return rows
+        return None
 
     def legal(self, positions: Positions) -> Legal:
         self.movers(positions)
@@ -109,14 +141,13 @@ class HostedBatch(Batch):
 
     def features(self, positions: Positions, legal: Legal) -> np.ndarray:
         width, counts = len(self.game.features), list(map(len, legal))
+        if self._ahead:
+            parts = [state.known and state.known.get(_ROWS) for state in positions]
+            if set(map(type, parts)) == {np.ndarray}:
+                return np.concatenate(parts)
         given = self.ask(positions, ["actionFeatures"], width=width)["actionFeatures"]
-        with suppress(TypeError, ValueError):
-            if isinstance(given, str):
-                rows = np.frombuffer(base64.b64decode(given), "<f8").reshape(-1, width)
-            else:
-                rows = np.array([*chain(*given)] if [*map(len, given)] == counts else [], float)
-            if rows.shape == (sum(counts), width) and np.abs(rows).max() <= MAX_FEATURE:
-                return rows
+        if (rows := self._rows(given, counts)) is not None:
+            return rows
         for state, count in zip(positions, counts, strict=True):
             rows = state.action_features()
             if rows.shape != (count, width) or not np.isfinite(rows).all():
@@ -161,8 +192,9 @@ class HostedBatch(Batch):
             return []
         lacking = [state for state in states if names[0] not in (state.known or ())]
         reply = self.ask(lacking, names)
-        for state, *answers in zip(lacking, *map(reply.get, names), strict=True):  # pyright: ignore
-            state.known = (state.known or {}) | dict(zip(names, answers, strict=True))
+        for name in names:
+            for state, answer in zip(lacking, reply[name], strict=True):
+                state.known = {**(state.known or {}), name: answer}
         return [state.known[names[0]] for state in states]
 
     def plays_out(self, policies: Sequence[Any], move_cap: int) -> bool:

@@ -38,6 +38,9 @@ class Rules:
     """All of the project's, once the host has said which they are."""
     digest: str = ""
 
+    def __hash__(self) -> int:
+        return hash(self.digest)  # A path's is slow, and each request looks its host up.
+
     @property
     def label(self) -> str:
         return shlex.join(self.words) if self.kind == COMMAND else self.words[0]

@@ -3,7 +3,6 @@
 import contextlib
 import io
 import os
-import queue
 import shutil
 import subprocess
 import sys
@@ -14,6 +13,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..core import MAX_REPLY_BYTES, InputError
+from .pipes import Pipes
 
 _STDERR_BYTES, _STDERR_LINES = 2000, 12
 _GOODBYE_SECONDS = 0.5
@@ -40,8 +40,6 @@ class Silence(ProcessFailure):
 
 
 class LineProcess:
-    """Threads do the reading and writing, since only they can time out a pipe on every system."""
-
     def __init__(
         self, command: Sequence[str], folder: Path, scratch: Path | None = None,
         longest: int = MAX_REPLY_BYTES,
@@ -56,16 +54,10 @@ class LineProcess:
         except OSError as error:
             self._release()
             raise ProcessFailure(f"could not be started: {error.strerror}") from None
-        self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self._output: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._unread = threading.Semaphore(64)
-        self._stderr, self._stopped = b"", False
-        self._threads = [
-            threading.Thread(target=job, daemon=True)
-            for job in (self._write, self._read, self._read_stderr)
-        ]
-        for thread in self._threads:
-            thread.start()
+        assert self._child.stdin and self._child.stdout
+        self._pipes, self._stderr = Pipes(self._child.stdin, self._child.stdout), b""
+        self._listener = threading.Thread(target=self._read_stderr, daemon=True)
+        self._listener.start()
 
     def _start_guarded(self, command: Sequence[str], folder: Path) -> subprocess.Popen:
         watched, lifeline = os.pipe()
@@ -91,22 +83,6 @@ class LineProcess:
         self._closers += [child.kill, _bind_to_job(child)]
         return child
 
-    def _write(self) -> None:
-        assert self._child.stdin
-        with contextlib.suppress(OSError), self._child.stdin as pipe:
-            while (request := self._requests.get()) is not None:
-                rest = memoryview(request)
-                while rest:
-                    rest = rest[pipe.write(rest) :]
-
-    def _read(self) -> None:
-        assert self._child.stdout
-        with contextlib.suppress(OSError), self._child.stdout as pipe:
-            # A flood waits in the pipe, not in our memory.
-            while self._unread.acquire() and not self._stopped and (chunk := pipe.read(1 << 16)):
-                self._output.put(chunk)
-        self._output.put(b"")
-
     def _read_stderr(self) -> None:
         assert self._child.stderr
         with contextlib.suppress(OSError), self._child.stderr as pipe:
@@ -115,18 +91,16 @@ class LineProcess:
 
     def ask(self, request: bytes, seconds: float) -> bytes:
         """The one line that answers `request`. Raises ProcessFailure, and then call `stop`."""
-        while not self._output.empty():
-            if unasked := self._next(0).strip():
+        while (unasked := self._next(0)) is not None:
+            if unasked.strip():
                 raise self._unasked(unasked)
-        self._requests.put(request + b"\n")
+        self._pipes.send(request + b"\n")
         deadline, chunks, size = time.monotonic() + seconds, [], 0
         while True:
-            try:
-                chunk = self._next(max(deadline - time.monotonic(), 0))
-            except queue.Empty:
+            if (chunk := self._next(max(deadline - time.monotonic(), 0))) is None:
                 partial = b"".join(chunks)
                 hint = f"; it wrote {quoted(partial)} and no line end" if partial else ""
-                raise Silence(f"did not answer within {seconds:g} seconds{hint}") from None
+                raise Silence(f"did not answer within {seconds:g} seconds{hint}")
             size += len(chunk)
             if size > self._longest:
                 raise ProcessFailure(
@@ -140,10 +114,8 @@ class LineProcess:
                     raise self._unasked(b"".join(chunks))
                 return line
 
-    def _next(self, seconds: float) -> bytes:
-        chunk = self._output.get(timeout=seconds)
-        self._unread.release()
-        if not chunk:
+    def _next(self, seconds: float) -> bytes | None:
+        if (chunk := self._pipes.receive(seconds)) == b"":
             raise ProcessFailure(f"{self._ending()} before it answered")
         return chunk
 
@@ -165,19 +137,17 @@ class LineProcess:
 
     def stop(self, politely: bool = False) -> str:
         """End the program and its children, and return the end of its stderr."""
-        self._requests.put(None)
+        self._pipes.end_input()
         if politely:  # A program that sees its input end may have a log to finish.
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self._child.wait(_GOODBYE_SECONDS)
-        self._stopped = True
-        self._unread.release()
+        self._pipes.close()
         if sys.platform != "win32":
             self._child.terminate()
         self._release()
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._child.wait(10)
-        for thread in self._threads:
-            thread.join(1)
+        self._listener.join(1)
         if self._scratch:
             shutil.rmtree(self._scratch, ignore_errors=True)
         return "\n".join(printable(self._stderr).strip().split("\n")[-_STDERR_LINES:])

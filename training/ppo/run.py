@@ -90,6 +90,8 @@ def train_hard(
     given = {"game": None, "ladder": None, **given, **ladder_flags(ladder)}
     given["player"] = None if player == "hard" else player
 
+    run = RunRecord.of(ladder, folder.path)
+
     def save() -> None:
         steps = len(trainer.history) * trainer.round_steps
         chosen = settings.model_dump(exclude_defaults=True, exclude={"seed", "steps", "format"})
@@ -97,7 +99,7 @@ def train_hard(
         origin = {"command": command, "seed": settings.seed, "steps": steps}
         record = Checkpoint(
             settings=fixed,
-            game=RunRecord.of(ladder, folder.path),
+            game=run,
             features=list(game.features),
             norm=l1_norm(partner.weights) or 1.0,
             origin=origin | ({} if game.version is None else {"env_version": game.version}),

@@ -73,6 +73,7 @@ class _Sparring:
         chances: np.ndarray,
     ) -> None:  # fmt: skip
         self.batch, self.rules, self.weights = game.batch(), rules, weights
+        self.batch.expect_tables()
         self.chances, (self.steps, envs) = np.ascontiguousarray(chances), chances.shape
         made = {id(table): table.agent(game) for table in opponents}
         self.agents = [made[id(table)] for table in opponents]

@@ -159,10 +159,11 @@ public static class LadderproofHost
     static object Ask(Slot slot, string method, object seat)
     {
         if (method == "ActionName") return LegalIn(slot).Select(action => Invoke(slot.State, method, action));
+        bool wantsEnd = method == "Winner", wantsTurn = method == "LegalActions" || method == "ActionFeatures";
+        if ((wantsEnd || wantsTurn) && (Invoke(slot.State, "ToMove") == null) != wantsEnd) return null;
         if (method != "LegalActions") return Invoke(slot.State, method, seat);
         slot.Legal = null;
-        return Invoke(slot.State, "ToMove") == null ? null : LegalIn(slot)?.Select(
-            action => IsWhole(action) ? action : Convert.ToString(action, Invariant));
+        return LegalIn(slot)?.Select(action => IsWhole(action) ? action : Convert.ToString(action, Invariant));
     }
 
     static object[] LegalIn(Slot slot) =>

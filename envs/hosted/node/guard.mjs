@@ -8,6 +8,8 @@ import { Worker } from "node:worker_threads";
 
 const OURS = dirname(fileURLToPath(import.meta.url));
 const MOST_PRINTED = 2000;
+/** Importing and setting up may take this many times as long as a move. */
+const SET_UP = 4;
 const realDice = Math.random;
 
 /** For the watchdog: the calls so far, and how many times the usual limit this one has, or 0. */
@@ -26,7 +28,7 @@ export function call(name, method, self, given) {
   doing = name;
   argument = given;
   pulse[0]++;
-  pulse[1] = name === "import" || name === "constructor" ? 4 : 1;
+  pulse[1] = name === "import" || name === "constructor" ? SET_UP : 1;
   const result = method.call(self, given);
   if (result instanceof Promise && name !== "import") {
     result.catch(() => {});

@@ -6,7 +6,7 @@ import { adapt } from "./boardgame.mjs";
 import { call, guard, nextRequest, Refusal, reply, replyWith, setDice, watch } from "./guard.mjs";
 import { load, requireFrom } from "./load.mjs";
 import { playTables } from "./tables.mjs";
-import { areFeatures, deepCopy, plain, Rows, wireActions } from "./values.mjs";
+import { areFeatures, deepCopy, plain, Rows, wireAction } from "./values.mjs";
 
 const TRAITS = `name version boards defaultBoards features hiddenInformation luckInPlainView
   playsForScore numActions length`.split(/\s+/);
@@ -15,8 +15,8 @@ const METHODS = `toMove legalActions play winner scores actionFeatures actionNam
 
 const [kind, file, exported, ...folders] = process.argv.slice(2);
 const games = new Map();
-/** By slot. A state's legal actions are kept until its next move. */
-const [states, legals] = [[], []];
+/** By slot. */
+const held = [];
 const packer = new Rows();
 let Game;
 
@@ -72,75 +72,96 @@ const invoke = (state, name, argument) => call(name, state[name], state, argumen
 
 function legalOf(state) {
   const given = invoke(state, "legalActions");
-  const isList = typeof given === "object" && given?.[Symbol.iterator];
-  return isList ? call("legalActions", Array.from, Array, given) : given;
+  if (Array.isArray(given)) return given.slice(); // The rules may change their own as they play.
+  return typeof given === "object" && given?.[Symbol.iterator] ? call("legalActions", Array.from, Array, given) : given;
 }
 
-const legalIn = (slot) => (legals[slot] ??= legalOf(states[slot]));
-const isOver = (slot) => (invoke(states[slot], "toMove") ?? null) === null;
-
-function play(slot, index) {
-  const legal = legalIn(slot);
-  if (!(index < legal?.length)) {
-    throw new Refusal("a copy of the game, or a replay of it, has other legal actions", "legalActions");
+/** A state, and what it has answered since its last move. */
+class Held {
+  constructor(state, legal = null) {
+    this.state = state;
+    this.known = legal;
+    this.mover = undefined;
   }
-  invoke(states[slot], "play", legal[index]);
-  legals[slot] = null;
-}
 
-const DEEDS = {
-  start(slots, seeds, board) {
-    const game = gameOn(board);
-    slots.forEach((slot, k) => {
-      [states[slot], legals[slot]] = [call("newState", game.newState, game, seeds[k]), null];
-    });
-  },
-  copy(slots, seeds, sources) {
-    slots.forEach((slot, k) => {
-      const [state, legal] = [states[sources[k]], legals[sources[k]]];
-      const twin = state.searchCopy ? invoke(state, "searchCopy", seeds[k]) : call("copy", deepCopy, null, state);
-      if (twin === state || typeof twin?.toMove !== "function") {
-        throw new Refusal("searchCopy() gave no new state: return one, and leave this one alone", "searchCopy");
-      }
-      // An action that is an object may belong to the original.
-      [states[slot], legals[slot]] = [twin, legal?.every?.((action) => typeof action !== "object") ? legal : null];
-    });
-  },
-  play: (slots, indices) => slots.forEach((slot, k) => play(slot, indices[k])),
-};
+  get seat() {
+    if (this.mover === undefined) this.mover = invoke(this.state, "toMove") ?? null;
+    return this.mover;
+  }
 
-function answer(name, slot, seat) {
-  const state = states[slot];
-  if (name === "legalActions") return isOver(slot) ? null : wireActions((legals[slot] = legalOf(state)));
-  if (name === "actionName") return legalIn(slot).map((action) => String(invoke(state, name, action)));
-  return plain(invoke(state, name, seat), name);
+  get legal() {
+    return (this.known ??= legalOf(this.state));
+  }
+
+  play(index) {
+    if (!(index < this.legal?.length)) {
+      throw new Refusal("a copy of the game, or a replay of it, has other legal actions", "legalActions");
+    }
+    invoke(this.state, "play", this.known[index]);
+    this.known = null;
+    this.mover = undefined;
+  }
+
+  copy(seed) {
+    const { state, known } = this;
+    const twin = state.searchCopy ? invoke(state, "searchCopy", seed) : call("copy", deepCopy, null, state);
+    if (twin === state || typeof twin?.toMove !== "function") {
+      throw new Refusal("searchCopy() gave no new state: return one, and leave this one alone", "searchCopy");
+    }
+    // An action that is an object may belong to the original.
+    return new Held(twin, known?.every?.((action) => typeof action !== "object") ? known : null);
+  }
+
+  /** What makes no sense is handed on, for Python to say what is wrong with it. */
+  answer(name, seat) {
+    if (name === "toMove") return this.seat;
+    if (name === "actionName") return this.legal.map((action) => String(invoke(this.state, name, action)));
+    if (name === "winner" ? this.seat !== null : name === "legalActions" && this.seat === null) return null;
+    if (name !== "legalActions") return plain(invoke(this.state, name, seat), name);
+    this.known = null;
+    return Array.isArray(this.legal) && !this.known.every(Number.isInteger) ? this.known.map(wireAction) : this.known;
+  }
 }
 
 function step({ do: deeds, slots, ask, seats, chances, width }) {
-  for (const [deed, ...lists] of deeds) DEEDS[deed](...lists);
-  const answers = { picks: chances && [] };
-  for (const chance of chances ?? []) {
-    if (isOver(slots[0]) || !legalIn(slots[0])?.length) break;
-    answers.picks.push(Math.floor(chance * legalIn(slots[0]).length));
-    play(slots[0], answers.picks.at(-1));
+  for (const [deed, own, numbers, more] of deeds) {
+    const game = deed === "start" && gameOn(more);
+    own.forEach((slot, k) => {
+      if (deed === "play") held[slot].play(numbers[k]);
+      else held[slot] = game ? new Held(call("newState", game.newState, game, numbers[k])) : held[more[k]].copy(numbers[k]);
+    });
   }
+  const asked = slots.map((slot) => held[slot]);
+  const answers = { picks: chances && playAtRandom(asked[0], chances) };
   for (const name of ask) {
-    answers[name] = name === "actionFeatures" ? features(slots, width) : slots.map((slot, k) => answer(name, slot, seats?.[k]));
+    answers[name] = name === "actionFeatures" ? features(asked, width) : asked.map((each, k) => each.answer(name, seats?.[k]));
   }
   return answers;
 }
 
-/** Packed if they have the right shape, and else as they are, for Python to say what is wrong. */
-function features(slots, width) {
-  const given = (slot) => invoke(states[slot], "actionFeatures");
-  const fit = slots.every((slot) => {
-    const [count, rows] = [legalIn(slot).length, given(slot)];
+function playAtRandom(game, chances) {
+  const picks = [];
+  for (const chance of chances) {
+    if (game.seat === null || !game.legal?.length) break;
+    picks.push(Math.floor(chance * game.legal.length));
+    game.play(picks.at(-1));
+  }
+  return picks;
+}
+
+/** Packed if they have the right shape, and else as they are. */
+function features(asked, width) {
+  const given = (each) => (each.seat === null ? null : invoke(each.state, "actionFeatures"));
+  const fit = asked.every((each) => {
+    if (each.seat === null) return true;
+    const count = each.legal?.length;
+    const rows = given(each);
     const fits = areFeatures(rows, count, width);
     if (fits) packer.add(rows);
     return fits;
   });
   const text = packer.take();
-  return fit ? text : slots.map(given);
+  return fit ? text : asked.map((each) => plain(given(each), "actionFeatures"));
 }
 
 const REQUESTS = {
@@ -154,7 +175,8 @@ guard();
 for (let request; (request = nextRequest()); ) {
   setDice(request.type === "hello" || request.type === "board");
   try {
-    reply(await REQUESTS[request.type](request));
+    const answers = REQUESTS[request.type](request);
+    reply(request.type === "hello" ? await answers : answers);
   } catch (error) {
     replyWith(error);
   }

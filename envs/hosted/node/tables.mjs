@@ -1,6 +1,6 @@
 // Whole games between two weights tables. docs/background/reproducibility.md is the specification.
 import { call, keep } from "./guard.mjs";
-import { areFeatures, plain, wireActions } from "./values.mjs";
+import { areFeatures, plain, wireAction } from "./values.mjs";
 
 const FEATURE_SCALE = 5644800;
 const [OPENING, CHANCE] = [2, 3];
@@ -18,7 +18,8 @@ function draw(seed, index) {
 
 /** NaN where the sum would not be exact. */
 function score(weights, row) {
-  let [total, reach] = [0, 0];
+  let total = 0;
+  let reach = 0;
   for (let k = 0; k < weights.length; k++) {
     const scaled = row[k] * FEATURE_SCALE;
     const nearest = Math.round(scaled);
@@ -29,16 +30,22 @@ function score(weights, row) {
   return reach < 2 ** 52 ? total : NaN;
 }
 
+/** BigInt is slow, and is needed only where a double's rounding could cross a whole number. */
+function odds(gap, temperature) {
+  let step = (gap * 256) / (temperature * FEATURE_SCALE);
+  if (gap && Math.abs(step - Math.round(step)) < 1e-9) {
+    step = Number((BigInt(gap) << 8n) / (BigInt(temperature) * BigInt(FEATURE_SCALE)));
+  }
+  return step < ODDS.length ? ODDS[Math.floor(step)] : 0;
+}
+
 /** -1 if a score is NaN. */
 function pick(scores, temperature, seed, ply) {
   const best = scores.reduce((a, b) => Math.max(a, b));
   if (!temperature && scores.indexOf(best) === scores.lastIndexOf(best)) return scores.indexOf(best);
   if (Number.isNaN(best)) return -1;
-  const heat = BigInt(temperature) * BigInt(FEATURE_SCALE);
   let total = 0;
-  const running = scores.map(
-    (each) => (total += heat ? (ODDS[Number((BigInt(best - each) << 8n) / heat)] ?? 0) : Number(each === best)),
-  );
+  const running = scores.map((each) => (total += temperature ? odds(best - each, temperature) : Number(each === best)));
   const drawn = draw(seed, ply) % total;
   return running.findIndex((sum) => sum > drawn);
 }
@@ -60,12 +67,13 @@ export function playTables(game, { tables, seeds, opening, cap, scores: hasScore
     const [state, moves] = [call("newState", game.newState, game, own[CHANCE]), []];
     let seat;
     while ((seat = invoke(state, "toMove") ?? null) !== null && moves.length < cap) {
-      const [legal, ply] = [legalOf(state), moves.length];
+      const legal = legalOf(state);
+      const ply = moves.length;
       if ((seat !== 0 && seat !== 1) || !Array.isArray(legal) || !legal.length) return answers;
       const index =
         ply < opening ? draw(own[OPENING], ply) % legal.length : choose(state, tables[seat], legal.length, own[seat], ply);
       if (index < 0) return answers;
-      moves.push(wireActions([legal[index]])[0]);
+      moves.push(wireAction(legal[index]));
       invoke(state, "play", legal[index]);
     }
     const result = (name) => plain(invoke(state, name), name) ?? null;

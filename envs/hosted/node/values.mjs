@@ -1,13 +1,12 @@
 // The rules' values, as the protocol carries them.
 import { Refusal } from "./guard.mjs";
 
-/** An action is a whole number, or else its text. What is no list is left for Python to refuse. */
-export function wireActions(actions) {
-  if (!Array.isArray(actions) || actions.every(Number.isInteger)) return actions;
-  return actions.map((each) => (Number.isInteger(each) || typeof each === "string" ? each : JSON.stringify(each)));
+/** A whole number, or else its text. */
+export function wireAction(action) {
+  return Number.isInteger(action) || typeof action === "string" ? action : JSON.stringify(action);
 }
 
-/** The value itself, unless JSON would lose a part of it without a word. Typed arrays become lists. */
+/** The value as JSON data. What JSON would lose without a word is refused. */
 export function plain(value, method, depth = 0) {
   const kind = typeof value;
   if (kind === "number" ? Number.isFinite(value) : kind === "string" || kind === "boolean" || value == null) return value;
@@ -26,7 +25,7 @@ export function plain(value, method, depth = 0) {
 
 /** Whether these are `count` rows of `width` numbers or booleans. */
 export function areFeatures(rows, count, width) {
-  if (rows?.length !== count) return false;
+  if (!count || rows?.length !== count) return false;
   for (let k = 0; k < count; k++) {
     const row = rows[k];
     if (row?.length !== width) return false;
