@@ -61,10 +61,14 @@ def _guarded(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def run(**flags: Any) -> None:
+        from ..envs.hosted.host import stop_hosts
         from ..envs.user.watchdog import no_quiet_exit
 
         with results_apart(), no_quiet_exit():
-            command(**flags)
+            try:
+                command(**flags)
+            finally:
+                stop_hosts()
 
     return run
 

@@ -1,4 +1,6 @@
 import io
+import os
+import shutil
 import sys
 from dataclasses import dataclass
 
@@ -80,3 +82,25 @@ def untimed_build(monkeypatch):
         monkeypatch.setattr(budget.Costs, "best_proof", best_proof)
 
     return fix
+
+
+QUIET = "--disable-background-networking --disable-component-update --disable-sync --disable-quic"
+
+
+@pytest.fixture(scope="module")
+def playwright():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(request, playwright):
+    names = {"chromium": ["chromium", "google-chrome"], "firefox": ["firefox-esr", "firefox"]}
+    path = next(filter(None, map(shutil.which, names[request.param])), None)
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {request.param} on PATH")
+    options = {"args": QUIET.split()} if request.param == "chromium" else {"channel": "moz-firefox"}
+    with getattr(playwright, request.param).launch(executable_path=path, **options) as launched:
+        yield launched

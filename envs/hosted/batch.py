@@ -10,10 +10,9 @@ import numpy as np
 
 from ..core import MAX_ACTION, MAX_FEATURE, Batch, Endings, Legal, Linear, Positions
 from .host import Host, host_of
-from .state import UNKNOWN, HostedState
+from .state import ROWS, UNKNOWN, HostedState, whole
 from .whole_games import play_tables
 
-_ROWS = "rows"
 _SEATS = {0, 1, None}
 _SEAT_TYPES = {int, type(None)}
 
@@ -84,7 +83,7 @@ class HostedBatch(Batch):
         reply = self.ask(states, ["toMove", "legalActions", *names], **more)
         seats, legal = reply["toMove"], reply["legalActions"]
         if not (set(map(type, seats)) <= _SEAT_TYPES and set(seats) <= _SEATS):
-            seats = [state.checked_mover(_whole(s)) for state, s in zip(states, seats, strict=True)]
+            seats = [state.checked_mover(s) for state, s in zip(states, seats, strict=True)]
         is_plain = _are_numbers(
             [a for a, seat in zip(legal, seats, strict=True) if seat is not None]
         )
@@ -117,14 +116,16 @@ class HostedBatch(Batch):
         answers = zip(states, counts, reply["winner"], reply.get("scores", counts), strict=True)
         for state, count, winner, scores in answers:
             own = None if rows is None else rows[end : (end := end + count)]
-            state.known = {"winner": winner, "scores": scores, _ROWS: own}
+            state.known = {"winner": winner, "scores": scores, ROWS: own}
 
     def _rows(self, given: Any, counts: list[int]) -> np.ndarray | None:
         """None unless they are sound."""
         width = len(self.game.features)
         with suppress(TypeError, ValueError):
             if isinstance(given, str):
-                rows = np.frombuffer(binascii.a2b_base64(given), "<f8").reshape(-1, width)
+                data = binascii.a2b_base64(given)
+                kind = "<f4" if len(data) == 4 * width * sum(counts) else "<f8"
+                rows = np.frombuffer(data, kind).astype(float).reshape(-1, width)
             else:
                 given = [each or () for each in given]
                 rows = np.array([*chain(*given)] if [*map(len, given)] == counts else [], float)
@@ -142,17 +143,12 @@ class HostedBatch(Batch):
     def features(self, positions: Positions, legal: Legal) -> np.ndarray:
         width, counts = len(self.game.features), list(map(len, legal))
         if self._ahead:
-            parts = [state.known and state.known.get(_ROWS) for state in positions]
+            parts = [state.known and state.known.get(ROWS) for state in positions]
             if set(map(type, parts)) == {np.ndarray}:
                 return np.concatenate(parts)
         given = self.ask(positions, ["actionFeatures"], width=width)["actionFeatures"]
         if (rows := self._rows(given, counts)) is not None:
             return rows
-        for state, count in zip(positions, counts, strict=True):
-            rows = state.action_features()
-            if rows.shape != (count, width) or not np.isfinite(rows).all():
-                fix = f"return {count} rows, one for each legal action, of {width} finite numbers"
-                raise state.nonsense("action_features", rows.tolist(), fix)
         return super().features(positions, legal)
 
     def observations(self, positions: Positions, seats: Sequence[int]) -> Sequence[Any]:
@@ -221,16 +217,11 @@ def _are_numbers(lists: Sequence[Any]) -> bool:
     return set(map(type, flat)) == {int} and -MAX_ACTION <= min(flat) <= max(flat) <= MAX_ACTION
 
 
-def _whole(value: Any) -> Any:
-    """Lua and GDScript write 2 as 2.0."""
-    return int(value) if type(value) is float and value.is_integer() else value
-
-
 def _checked(state: HostedState, given: Any) -> list[int]:
     try:
         if type(given) is not list:
             raise state.nonsense("legal_actions", given, "return a list of numbers or text")
-        return state.checked_actions(given if str in map(type, given) else [*map(_whole, given)])
+        return state.checked_actions(given if str in map(type, given) else [*map(whole, given)])
     except BaseException:
         state.seat = UNKNOWN
         raise

@@ -4,7 +4,9 @@ import random
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ..core import MAX_PLIES, State
+import numpy as np
+
+from ..core import MAX_PLIES, State, counted
 from ..user.actions import text_of
 from ..user.answers import CheckedState
 from .host import Slots
@@ -14,6 +16,8 @@ if TYPE_CHECKING:
     from .batch import HostedBatch
 
 UNKNOWN: Any = object()
+ROWS = "rows"
+"""Among what a state knows: its features, already checked."""
 History = tuple[Any, str, int]
 """(the history before, "start", "play" or "copy", the seed or the index of the legal action)."""
 _CHANCES = 128
@@ -84,10 +88,21 @@ class HostedState(CheckedState):
     def winner(self) -> int | None:
         return super().winner() if self.to_move() is None else None
 
-    def action_features(self) -> Any:
-        return (
-            super().action_features() if self.batch.game.features else State.action_features(self)
-        )
+    def action_features(self) -> np.ndarray:
+        count, width = len(self.legal_actions()), len(self.batch.game.features)
+        if not (count and width):
+            return np.zeros((count, width))
+        if self.known and self.known.get(ROWS) is not None:
+            return self.known[ROWS]
+        rows = super().action_features()
+        if rows.shape != (count, width) or not np.isfinite(rows).all():
+            each = counted(width, "finite number")
+            fix = f"return {count} rows, one for each legal action, of {each}"
+            raise self.nonsense("action_features", rows.tolist(), fix)
+        return rows
+
+    def _seat(self, method: str, seat: Any, when_none: str) -> int:
+        return super()._seat(method, whole(seat), when_none)
 
     def action_name(self, action: int) -> str:
         if not self.batch.game.names_moves or action not in self.legal_actions():
@@ -127,3 +142,8 @@ def _restored(game: Any, deeds: Sequence[tuple[str, int]]) -> HostedState:
     for deed in deeds:
         history = history, *deed
     return HostedState(game.batch(), history)
+
+
+def whole(value: Any) -> Any:
+    """Lua and GDScript write 2 as 2.0."""
+    return int(value) if type(value) is float and value.is_integer() else value

@@ -25,6 +25,8 @@ export class Reversi {
         return ray;
       }).filter((ray) => ray.length),
     );
+    this.beside = this.rays.map((rays) => rays.map((ray) => ray[0]));
+    this.counted = new Uint8Array(size * size); // Scratch space, which holds nothing between calls.
   }
 
   // A game with dice or cards takes all of them from this seed, and never from Math.random().
@@ -86,7 +88,7 @@ class Position {
 
   // One row for each legal action, with a number of about ±1 for each feature.
   actionFeatures() {
-    const { size, rays } = this.game;
+    const { size } = this.game;
     const last = size - 1;
     return this.moves.map(({ square, flips }) => {
       const row = Math.floor(square / size);
@@ -96,13 +98,8 @@ class Position {
       const corner = (row > last / 2 ? last * size : 0) + (column > last / 2 ? last : 0);
       const risky = far === 1 && this.discs[corner] === EMPTY;
       const edge = near === 0 && far > 0;
-      const exposed = [];
-      for (let k = 0; k <= flips.length; k++) {
-        for (const ray of rays[k ? flips[k - 1] : square]) {
-          if (this.discs[ray[0]] === EMPTY && ray[0] !== square && !exposed.includes(ray[0])) exposed.push(ray[0]);
-        }
-      }
-      return [flips.length / 8, +(far === 0), +edge, +(risky && edge), +(risky && near === 1), exposed.length / 8];
+      const exposed = this.emptyBeside(square, flips);
+      return [flips.length / 8, +(far === 0), +edge, +(risky && edge), +(risky && near === 1), exposed / 8];
     });
   }
 
@@ -110,6 +107,18 @@ class Position {
   // this seed all that the seat to move can't know.
   searchCopy(seed) {
     return new Position(this.game, [...this.discs], this.seat, this.moves);
+  }
+
+  emptyBeside(square, flips) {
+    const { beside, counted } = this.game;
+    counted.fill(0)[square] = 1;
+    let count = 0;
+    for (let k = 0; k <= flips.length; k++) {
+      for (const other of beside[k ? flips[k - 1] : square]) {
+        if (this.discs[other] === EMPTY && !counted[other]++) count++;
+      }
+    }
+    return count;
   }
 
   // A player with no move is skipped. When neither has one, the game is over.

@@ -23,6 +23,7 @@ EXTRAS = (
     "pyspiel",
     "pettingzoo",
 )
+CODE = ("ts", "mjs", "cs", "gd")
 LINE = "tournament --boards 4,7 --games 20"
 
 
@@ -97,6 +98,13 @@ def test_the_wheel_gives_our_results_on_a_generic_processor_with_nowhere_to_cach
     ladderproof(LINE, "--no-plots", "--out", "here")
     assert Path("wheel/results.json").read_bytes() == Path("here/results.json").read_bytes()
     assert run("simulate --game corporate-cards --games 4 --workers 1").returncode == 0
+    for language in ("python", "javascript", "typescript", "boardgame.io", "csharp"):
+        assert run(f"init --language {language} --out {language}").returncode == 0
+    shipped = {file.relative_to(site / "ladderproof") for file in files if file.suffix[1:] in CODE}
+    for folder in ("envs", "agents"):
+        assert {
+            f.relative_to(ROOT) for end in CODE for f in (ROOT / folder).rglob(f"*.{end}")
+        } <= shipped
     for tier in ("hard", "teacher", "elite"):
         ran = run(f"train {tier}")
         assert (ran.returncode, "[train]" in ran.stderr) == (2, True)

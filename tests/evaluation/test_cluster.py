@@ -6,11 +6,18 @@ import subprocess
 import sys
 from pathlib import Path
 
+import hosted_games as hosted
+import psutil
 import pytest
 from distributed import Client
 from ladders import TABLES, write_ladder
+from own_projects import tournament
+from small_games import TIERS
 
+from ladderproof.evaluation.ladders.ladder_file import load_ladder
 from ladderproof.evaluation.play.matches import Matches
+from ladderproof.evaluation.running.arena import Arena
+from ladderproof.evaluation.verdicts.tournament import play_tournament
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "reversi"
 
@@ -51,6 +58,16 @@ def test_a_cluster_gives_the_same_bytes_even_as_a_worker_dies(ladderproof, clust
     shutil.copy(EXAMPLE / "reversi.py", "mine.py")
     write_ladder("l.toml", "random", {"name": "search", "mcts": 2}, game="mine.py:Reversi", games=3)
     same_there_as_here("tournament l.toml")
+
+    # The workers get a copy of the rules, since the files here no longer match.
+    hosted.javascript(players=[*TIERS, {"name": "search", "mcts": 2}], games=6)
+    ladder, part = load_ladder("ladder.toml"), Path("parts/length.js").read_bytes()
+    Path("parts/length.js").unlink()
+    with Arena(scheduler=client.scheduler.address) as arena:
+        there = play_tournament(ladder, arena)
+    assert not [child for worker in workers for child in psutil.Process(worker.pid).children()]
+    Path("parts/length.js").write_bytes(part)
+    assert there.data == tournament("ladder.toml").data
 
     def kill_one_midway(*args):
         folded.append(add(*args))

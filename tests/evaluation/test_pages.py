@@ -1,7 +1,6 @@
 """Every page, opened as a file in two browsers, and every command that one prints."""
 
 import html
-import os
 import re
 import shlex
 import shutil
@@ -10,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from ladders import write_ladder
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from ladderproof.agents import load_player
 from ladderproof.cli import main
@@ -35,7 +34,6 @@ RUNS = {
     "batch diff": "diff batch other_batch",
 }
 PAGES = [name for name in RUNS if name != "other batch"]
-QUIET = "--disable-background-networking --disable-component-update --disable-sync --disable-quic"
 
 
 def run_in(folder, words):
@@ -62,23 +60,6 @@ def project(tmp_path_factory):
     for name, line in RUNS.items():
         assert run_in(folder, ["ladderproof", *line.split(), "--out", name.replace(" ", "_")]) == 0
     return folder
-
-
-@pytest.fixture(scope="module")
-def playwright():
-    with sync_playwright() as started:
-        yield started
-
-
-@pytest.fixture(scope="module", params=["chromium", "firefox"])
-def browser(request, playwright):
-    names = {"chromium": ["chromium", "google-chrome"], "firefox": ["firefox-esr", "firefox"]}
-    path = next(filter(None, map(shutil.which, names[request.param])), None)
-    if not path:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {request.param} on PATH")
-    options = {"args": QUIET.split()} if request.param == "chromium" else {"channel": "moz-firefox"}
-    with getattr(playwright, request.param).launch(executable_path=path, **options) as launched:
-        yield launched
 
 
 @pytest.fixture(params=[1366, 375])

@@ -2,10 +2,9 @@
 
 import re
 import shlex
-import shutil
 
 import pytest
-from own_projects import ROOT, need_node, write
+from own_projects import ROOT, copy_example, need_node, write
 
 from ladderproof.agents import load_table
 from ladderproof.evaluation.verdicts.integrity import load_results
@@ -15,10 +14,7 @@ from ladderproof.evaluation.verdicts.integrity import load_results
 def run(ladderproof, tmp_path):
     def run(line, example=None):
         if example:
-            ignore = shutil.ignore_patterns("runs")
-            shutil.copytree(
-                ROOT / "examples" / example, tmp_path, ignore=ignore, dirs_exist_ok=True
-            )
+            copy_example(example)
         words = shlex.split(line.removeprefix("ladderproof "))
         if words[0] in ("tournament", "train"):
             words += ["--no-plots", "--workers", "1"]

@@ -41,6 +41,7 @@ WRITERS = {
     "export folder": "export --ladder ladder.toml --to toml --out out",
     "convert": "convert mine.toml out/mine.csv --force",
     "init": "init --out out/ladder.toml --force",
+    "init a game": "init --language csharp --out out --force",
     "gate": "gate ladder.toml --init --force --workers 1 --baseline out/baseline.json",
     "train hard": f"{TRAIN} --out out",
     "train teacher": f"train teacher {NETWORK} --channels 32 --imitation 1",

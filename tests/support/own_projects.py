@@ -1,14 +1,13 @@
 """Small projects as users write them, for the tests of users' games and bots."""
 
-import os
 import shutil
 import textwrap
 import time
 from pathlib import Path
 from types import SimpleNamespace
 
+import clients
 import psutil
-import pytest
 
 from ladderproof.agents.kinds import build_player
 from ladderproof.envs.io.output_folder import OutputFolder
@@ -69,13 +68,16 @@ def eventually(condition, seconds=60):
         time.sleep(0.05)
 
 
-def need_node():
-    """Skip without Node and the pinned compiler, except in CI. Returns the command for `tsc`."""
-    tsc = ROOT / "tests/node/node_modules/typescript/bin/tsc"
-    if not (shutil.which("node") and tsc.is_file()):
-        reason = "needs Node, and `npm install --prefix tests/node`"
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-    return ["node", str(tsc)]
+def need_node(folder=None):
+    """Skip without Node and the pinned packages, except in CI. `folder` gets those packages."""
+    clients.need("typescript")
+    if folder and not Path(folder, "node_modules").exists():
+        Path(folder, "node_modules").symlink_to(clients.MODULES, target_is_directory=True)
+
+
+def copy_example(name, folder="."):
+    ignore = shutil.ignore_patterns("runs", "node_modules", "bin", "obj")
+    shutil.copytree(ROOT / "examples" / name, folder, ignore=ignore, dirs_exist_ok=True)
 
 
 def section_player(section, folder, place):

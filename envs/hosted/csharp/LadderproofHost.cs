@@ -210,6 +210,7 @@ public static class LadderproofHost
 
     static object Invoke(object owner, string name, object argument = null)
     {
+        Guard.Begin(name);
         MethodInfo method = Method(owner, name);
         if (method == null) throw new Refusal($"{owner.GetType().Name} needs a public method {name}()");
         bool takesSeed = name == "NewState" || name == "SearchCopy";

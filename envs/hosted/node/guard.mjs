@@ -114,8 +114,11 @@ export function replyWith(error) {
 
 export function reply(answers) {
   pulse[1] = 0;
-  const prints = printed ? { printed: { text: printed, ...firstPrint } } : {};
-  const line = Buffer.from(`${JSON.stringify({ ...answers, ...prints })}\n`);
+  if (printed) answers.printed = { text: printed, ...firstPrint };
+  // Base 64 needs no escapes, and looking for them is slow.
+  const packed = typeof answers.actionFeatures === "string" && answers.actionFeatures;
+  const text = JSON.stringify(packed ? { ...answers, actionFeatures: undefined, packed: true } : answers);
+  const line = Buffer.from(`${packed ? `${text.slice(0, -1)},"actionFeatures":"${packed}"}` : text}\n`);
   [printed, sofar] = ["", {}];
   for (let at = 0; at < line.length; ) at += writeSync(1, line, at);
 }

@@ -49,10 +49,15 @@ export class Rows {
     for (const row of rows) for (let at = 0; at < row.length; at++) this.numbers[this.size++] = row[at];
   }
 
+  /** In single precision if that loses nothing, which Python can tell from the length. */
   take() {
-    const text = Buffer.from(this.numbers.buffer, 0, 8 * this.size).toString("base64");
+    const doubles = this.numbers.subarray(0, this.size);
+    const singles = new Float32Array(doubles);
+    let same = 0;
+    while (same < this.size && singles[same] === doubles[same]) same++;
+    const { buffer, byteLength } = same === this.size ? singles : doubles;
     this.size = 0;
-    return text;
+    return Buffer.from(buffer, 0, byteLength).toString("base64");
   }
 }
 
