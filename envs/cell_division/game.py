@@ -31,7 +31,7 @@ class CellDivision(Game):
         if str(self.board) not in tuple("12345678"):  # A subclass may list any boards.
             raise InputError(
                 f"board {self.board}: {self.name}'s engine holds at most 8×8 squares: "
-                "write a game of your own for larger boards"
+                "for larger boards, start from examples/cell_division"
             )
         self.size = int(self.board)
         self.num_actions = self.length = self.size**2
