@@ -41,6 +41,10 @@ class Agent(ABC):
         """What `choose_action` would give in each of many games, sooner."""
         raise NotImplementedError
 
+    def in_seat(self, seat: int) -> "Agent":
+        """Who plays for it in that seat."""
+        return self
+
     def close(self) -> None:  # noqa: B027
         """Stop whatever the agent started."""
 

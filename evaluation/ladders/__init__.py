@@ -1,5 +1,6 @@
 """Ladders, their files, and the record of a run."""
 
+from .calibration_section import Blunder, CalibrationSection, NewTier, Standing, StepShares
 from .claims import CLAIMS, Claims
 from .ladder import Entrant, Ladder
 from .ladder_file import load_ladder
@@ -9,16 +10,11 @@ from .run_record import RUN_FILE, RunRecord, command_line, flags, load_run, tour
 from .run_sections import (
     AccuracySection,
     BatchSection,
-    Blunder,
     BoardOutcome,
-    CalibrationSection,
     Checkup,
     LearningCurves,
-    NewTier,
     Outcome,
     Retrain,
-    Standing,
-    StepShares,
     TrainingSection,
 )
 from .starter import write_starter

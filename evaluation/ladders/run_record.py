@@ -9,9 +9,10 @@ from typing import Any, Literal, Self
 from ...envs.core import Game, GameReference, InputError, behaviour, relative
 from ...envs.io import Strict, as_json, digest, home_of, read_stored
 from ...envs.registry import find_game
+from .calibration_section import CalibrationSection
 from .ladder import Arguments, Ladder
 from .ladder_file import load_ladder
-from .run_sections import AccuracySection, BatchSection, CalibrationSection, TrainingSection
+from .run_sections import AccuracySection, BatchSection, TrainingSection
 
 FORMAT = 1
 RUN_FILE = "run.json"

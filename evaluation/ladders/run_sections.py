@@ -83,58 +83,6 @@ class AccuracySection:
 
 
 @dataclass
-class StepShares:
-    name: str
-    shares: list[dict[str, Any]]
-    texts: list[str]
-    remainder: bool
-
-
-@dataclass
-class Blunder:
-    cost: float
-    seat: int
-    played: str
-    better: str
-    position: str
-
-
-@dataclass
-class NewTier:
-    name: str
-    board: str
-    text: str
-    judge: str
-    unit: str
-    blunders: list[Blunder]
-
-
-@dataclass
-class Standing:
-    """A new tier on one board, against the tiers that the ladder had before."""
-
-    name: str
-    board: str
-    shares: dict[str, str]
-    place: str
-    warning: str
-
-
-@dataclass
-class CalibrationSection:
-    boards: list[str]
-    marks: tuple[float, float]
-    """Of filler and wall."""
-    before: list[StepShares]
-    after: list[StepShares]
-    tiers: list[NewTier]
-    unmet: list[str]
-    """Empty if the request was met."""
-    notes: list[str]
-    standings: list[Standing] = field(default_factory=list)
-
-
-@dataclass
 class BatchSection:
     """Tables and cards are copied, so that a replay still works after they have been edited."""
 

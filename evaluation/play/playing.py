@@ -61,6 +61,7 @@ def play_games(
     """One game per row of `seeds`, up to any failure of the game's or, unless `forfeits`, a
     player's. That failure is returned, so that the games before it can be kept.
     """
+    agents = [agent.in_seat(seat) for seat, agent in enumerate(agents)]
     batch, policies, before = game.batch(), [agent.compiled for agent in agents], None
     if batch.plays_out(policies, move_cap):
         whole = batch.play_out(policies, seeds, opening_plies, move_cap, _stop_if_cancelled)
