@@ -4,4 +4,5 @@ from .fixed_positions import moves_on_fixed_positions, spread_positions
 from .player import Agent, Player, PlayerFailure, agents_of
 from .registry import Registry
 from .seat_view import fair_state
-from .turns import Turns
+from .turns import Turns, pick_actions
+from .variety import USUAL_VARIETY, if_varied, reach_at

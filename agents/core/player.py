@@ -61,6 +61,9 @@ class Player(ABC):
     fingerprint_is_sampled: ClassVar[bool] = False
     """Its fingerprint is its moves on some positions, so a change to the game changes it too."""
 
+    variety: int = 0
+    """How many of its first moves vary among near-best ones."""
+
     @abstractmethod
     def agent(self, game: Game) -> Agent:
         """Get ready to play `game`, or raise InputError if this player can't. Must be quick."""
@@ -92,6 +95,18 @@ class Player(ABC):
     def on_board(self, game: Game) -> "Player":
         """Who it is on this board."""
         return self
+
+    def in_seat(self, seat: int) -> "Player":
+        """Who it is in that seat."""
+        return self
+
+    def parts(self) -> list["Player"]:
+        """Everyone that it may be, on any board and in either seat."""
+        return [self]
+
+    def varied(self, variety: int) -> "Player":
+        """With that `variety`, as far as it can have any."""
+        return self.adjusted("variety", variety) if "variety" in self.adjustable else self
 
     def earlier_files(self) -> list[Path]:
         """Itself as it was earlier in its training, weakest first, for `calibrate`."""

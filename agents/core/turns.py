@@ -29,12 +29,37 @@ class Turns(NamedTuple):
         }
         return self._replace(**parts)
 
-    def pick(self, scores: np.ndarray, temperature: int) -> list[int]:
-        """As `sampling.pick` in each game. `scores` (int64, overwritten) lie end to end."""
-        from ...envs.core.sampling_kernels import pick_each
-
-        starts, picked = np.cumsum([0, *map(len, self.legal)]), np.empty(len(self.legal), np.int64)
-        if starts[-1] != len(scores):
-            raise ValueError("there must be one score for each legal action")
-        pick_each(scores, starts, temperature, np.array(self.seeds, np.int64), self.ply, picked)
+    def pick(self, scores: np.ndarray, temperature: int, reach: int | None = None) -> list[int]:
+        """The action in each game. `scores` lie end to end."""
+        counts, seeds = [*map(len, self.legal)], np.array(self.seeds)
+        picked = pick_indices(scores, counts, temperature, seeds, self.ply, reach)
         return list(map(getitem, self.legal, picked.tolist()))
+
+
+def pick_indices(
+    scores: np.ndarray, counts: Sequence[int] | np.ndarray, temperature: int, seeds: np.ndarray,
+    ply: int, reach: int | None,
+) -> np.ndarray:  # fmt: skip
+    """As `sampling.pick` in each game, and with a `reach`, after `sampling.levelled`.
+
+    `scores` (int64, overwritten) lie end to end, with `counts` of them for each game.
+    """
+    from ...envs.core.sampling_kernels import level_each, pick_each
+
+    starts, picked = np.append(0, np.cumsum(counts)), np.empty(len(counts), np.int64)
+    if starts[-1] != len(scores):
+        raise ValueError("there must be one score for each legal action")
+    if reach is not None:
+        level_each(scores, starts, reach, np.empty_like(scores))
+    pick_each(scores, starts, temperature, np.ascontiguousarray(seeds, np.int64), ply, picked)
+    return picked
+
+
+def pick_actions(
+    scores: np.ndarray, legal: np.ndarray, temperature: int, seeds: np.ndarray, ply: int,
+    reach: int | None,
+) -> np.ndarray:  # fmt: skip
+    """The same for an engine, whose `scores` and `legal` are by (game, action)."""
+    counts = legal.sum(axis=1)
+    picked = pick_indices(scores[legal], counts, temperature, seeds, ply, reach)
+    return np.nonzero(legal)[1][np.cumsum(counts) - counts + picked]

@@ -1,14 +1,13 @@
 """Tiers as the integers that decide moves, which every port starts from."""
 
 import base64
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...envs.core import FEATURE_SCALE, NO_SWITCH, WEIGHT_SCALE, Game
-from ..core import Player
+from ..core import Player, if_varied
 from ..networks import DenseNetwork, Layer, Network, is_exact, require_engine, search_style
 from ..simple.mcts import Search
-from ..simple.per_board import PerBoard
 from ..tables import Table, millionths, require_table
 
 FORMAT, NETWORKS_FORMAT = 1, 2
@@ -19,30 +18,32 @@ def portable(
     player: Player, kinds: tuple[type, ...] = (DenseNetwork, Network, Search)
 ) -> Player | None:
     """The player, if on every board it is a table or one of `kinds`."""
-    fits = (part.as_table() or isinstance(part, kinds) for part in _parts(player))
+    fits = (part.as_table() or isinstance(part, kinds) for part in player.parts())
     return player if all(fits) else None
-
-
-def _parts(player: Player) -> list[Player]:
-    return [player.default, *player.boards.values()] if isinstance(player, PerBoard) else [player]
 
 
 def by_board(player: Player, game: Game) -> list[tuple[Game, Player]]:
     """Who a tier is on each board. A network plays only the boards that it has learned."""
-    learned = [board for p in _parts(player) if isinstance(p, DenseNetwork) for board in p.boards]
+    learned = [board for p in player.parts() if isinstance(p, DenseNetwork) for board in p.boards]
     boards = dict.fromkeys([*game.boards, *map(game.find_board, learned)])
     found = [(variant, player.on_board(variant)) for variant in map(game.on, boards)]
-    return [(g, p) for g, p in found if not isinstance(p, DenseNetwork) or str(g.board) in p.boards]
+    return [
+        (variant, own)
+        for variant, own in found
+        if all(str(variant.board) in p.boards for p in own.parts() if isinstance(p, DenseNetwork))
+    ]
 
 
 def tiers_data(tiers: Mapping[str, Player], game: Game) -> dict[str, Any]:
     """Every tier on every board. docs/reference/ports.md has the keys."""
     networks: dict[str, Any] = {}
     rows = [
-        {"name": name, "boards": [_on_board(*each, networks) for each in by_board(player, game)]}
-        for name, player in tiers.items()
+        {"name": name, "boards": [*_rows(player, game, networks)]} for name, player in tiers.items()
     ]
-    only_tables = all("opening" in board for row in rows for board in row["boards"])
+    parts = (part for player in tiers.values() for part in player.parts())
+    only_tables = all(part.as_table() and not part.variety for part in parts) and not any(
+        "seat" in board for row in rows for board in row["boards"]
+    )
     return {
         "format": FORMAT if only_tables else NETWORKS_FORMAT,
         "game": game.name,
@@ -52,6 +53,14 @@ def tiers_data(tiers: Mapping[str, Player], game: Game) -> dict[str, Any]:
         "featureScale": FEATURE_SCALE,
         "tiers": rows,
     } | ({"networks": networks} if networks else {})
+
+
+def _rows(player: Player, game: Game, networks: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Where the second seat has a player of its own, that is on a board of its own."""
+    for variant, own in by_board(player, game):
+        for seat, part in enumerate(own.parts()):
+            row = _on_board(variant, part, networks) | if_varied(part.variety)
+            yield row | {"board": f"{variant.board}, seat 1", "seat": 1} if seat else row
 
 
 def _on_board(game: Game, player: Player, networks: dict[str, Any]) -> dict[str, Any]:

@@ -52,7 +52,7 @@ def _pick_case(number: int) -> dict[str, Any]:
 
 def _cases(game: Game, tiers: Mapping[str, Player], count: int | None) -> list[dict[str, Any]]:
     agents = {name: player.agent(game) for name, player in tiers.items()}
-    kinds, cases = set(map(type, tiers.values())), []
+    kinds, cases = {type(part) for tier in tiers.values() for part in tier.parts()}, []
     if count:
         positions = islice(spread_positions(game, count), count)
     else:
@@ -81,8 +81,9 @@ def _cases(game: Game, tiers: Mapping[str, Player], count: int | None) -> list[d
     return cases
 
 
-def _scores(player: Player, agent: Any, game: Game, state: State, seed: int, ply: int) -> list[int]:
+def _scores(player: Any, agent: Any, game: Game, state: State, seed: int, ply: int) -> list[int]:
     """Search by playouts has none."""
+    player, agent = (each.in_seat(state.to_move() or 0) for each in (player, agent))
     if isinstance(player, DenseNetwork):
         return agent.logits(agent.turn(state, seed, ply)).tolist()
     if isinstance(player, Network):

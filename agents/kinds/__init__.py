@@ -7,7 +7,16 @@ from typing import Annotated, Any, Protocol
 
 from pydantic import BeforeValidator, Field
 
-from ...envs.core import DEFAULT_TIMEOUT, MAX_SECONDS, MAX_WEIGHT, Game, InputError, placed, unknown
+from ...envs.core import (
+    DEFAULT_TIMEOUT,
+    MAX_PLIES,
+    MAX_SECONDS,
+    MAX_WEIGHT,
+    Game,
+    InputError,
+    placed,
+    unknown,
+)
 from ...envs.io import Number, Strict, Whole, validate
 from ..core import Player, Registry
 
@@ -37,6 +46,7 @@ class Dials(Strict):
 
     temperature: Number | None = Field(default=None, ge=0, le=MAX_WEIGHT)
     simulations: int | None = Field(default=None, ge=1, le=10**6)
+    variety: Whole | None = Field(default=None, ge=0, le=MAX_PLIES)
     lever: dict[str, Annotated[Number, Field(ge=1, le=10**9)]] | None = Field(
         default=None, min_length=1, max_length=1
     )
@@ -83,7 +93,7 @@ def build_player(section: Mapping[str, Any], name: str, context: Context, place:
         section = {named[0]: name, **section}
     kind = KINDS[named[0]]
     for key in section.keys() - kind.model_fields.keys():
-        known = [*KINDS, *kind.model_fields, "board", "probe"]
+        known = [*KINDS, *kind.model_fields, "board", "seat", "probe"]
         raise InputError(f"{place}: {unknown('key', key, known)}")
     keys = validate(kind, section, place)
     with placed(place):

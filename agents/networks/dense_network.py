@@ -7,11 +7,11 @@ from typing import Any
 
 from ...envs.core import MAX_WEIGHT, WEIGHT_SCALE, Game, InputError, State
 from ...envs.io import digest
-from ..core import Agent, Player, Turns
+from ..core import Agent, Player, Turns, if_varied, reach_at
 from ..tables import millionths
 from .dense import Dense
 from .dense_search import search_merits
-from .layers import OUTPUT_ONE
+from .layers import NEAR_BEST, OUTPUT_ONE
 from .payoff import Payoff
 from .teacher import MAX_PASSES
 
@@ -33,8 +33,9 @@ class DenseNetwork(Player):
     simulations: int = 0
     origin: Mapping[str, Any] = field(default_factory=dict, compare=False)
     source: str = field(default="the network", compare=False)
+    variety: int = 0
 
-    adjustable = kept_when_replaced = ("temperature", "simulations")
+    adjustable = kept_when_replaced = ("temperature", "simulations", "variety")
 
     @property
     def plays_on_copies(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
@@ -80,9 +81,8 @@ class DenseNetwork(Player):
 
     def fingerprint(self, game: Game) -> str:
         weights = self.on(game).digest
-        return digest(
-            [weights, self.payoff.model_dump(), self.simulations, millionths(self.temperature)]
-        )
+        settings = self.simulations, millionths(self.temperature), *if_varied(self.variety).items()
+        return digest([weights, self.payoff.model_dump(), *settings])
 
     def own_file(self) -> tuple[Path, dict[str, Any]]:
         search = {"simulations": self.simulations} if self.simulations else {}
@@ -106,6 +106,7 @@ class DenseNetwork(Player):
             "digest": digest([dense.digest for dense in self.boards.values()]),
             "temperature": self.temperature,
             "simulations": self.simulations,
+            **if_varied(self.variety),
         }
 
 
@@ -126,7 +127,9 @@ class DenseAgent(Agent):
         chosen = [actions[0] for actions in turns.legal]
         if rows := [row for row, actions in enumerate(turns.legal) if len(actions) > 1]:
             open_turns = turns.only(rows)
-            picked = open_turns.pick(self.logits(open_turns) * WEIGHT_SCALE, self._temperature)
+            reach = reach_at(turns.ply, self._network.variety, NEAR_BEST * WEIGHT_SCALE)
+            scores = self.logits(open_turns) * WEIGHT_SCALE
+            picked = open_turns.pick(scores, self._temperature, reach)
             for row, action in zip(rows, picked, strict=True):
                 chosen[row] = action
         return chosen
@@ -135,6 +138,7 @@ class DenseAgent(Agent):
         """Of every legal action, end to end, in parts of `OUTPUT_ONE`."""
         network, dense = self._network, self._dense
         if network.simulations:
-            return search_merits(turns, dense, network.payoff, network.simulations)
+            varies = reach_at(turns.ply, network.variety) is not None
+            return search_merits(turns, dense, network.payoff, network.simulations, varies)
         seats = [turns.seat] * len(turns.positions)
         return dense.run(dense.encoding.look(turns.batch, turns.positions, seats, turns.legal))[0]

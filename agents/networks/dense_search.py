@@ -38,11 +38,15 @@ def search_style(exact: bool, payoff: Payoff) -> tree.Style:
     )
 
 
-def search_merits(turns: Turns, dense: Dense, payoff: Payoff, simulations: int) -> np.ndarray:
+def search_merits(
+    turns: Turns, dense: Dense, payoff: Payoff, simulations: int, varies: bool = False
+) -> np.ndarray:
     """A logit for each legal action, in parts of `OUTPUT_ONE`."""
     rows, step = range(len(turns.positions)), max(_MAX_NODES // simulations, 1)
     parts = (turns.only(rows[start : start + step]) for start in rows[::step])
-    return np.concatenate([_Forest(part, dense, payoff).search(simulations) for part in parts])
+    return np.concatenate(
+        [_Forest(part, dense, payoff).search(simulations, varies) for part in parts]
+    )
 
 
 class _Forest:
@@ -66,7 +70,7 @@ class _Forest:
         self._grow(seen, range(count), np.full(count, -1), turns.positions, seats)
         self.root_edges = self.used
 
-    def search(self, simulations: int) -> np.ndarray:
+    def search(self, simulations: int, varies: bool) -> np.ndarray:
         found = np.empty_like(self.cursors)
         while True:
             tree.descend(self.nodes, self.edges, self.style, simulations, self.cursors, found)
@@ -75,7 +79,7 @@ class _Forest:
                 break
             self._follow(trees, found[trees])
         merits = np.empty(self.root_edges, np.int64)
-        tree.merits(self.nodes, self.edges, self.style, merits)
+        tree.merits(self.nodes, self.edges, self.style, varies, merits)
         return merits
 
     def _follow(self, trees: np.ndarray, taken: np.ndarray) -> None:

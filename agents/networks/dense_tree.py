@@ -150,15 +150,21 @@ def grow(
 
 
 @kernel
-def merits(nodes: np.ndarray, edges: np.ndarray, style: Style, out: np.ndarray) -> None:
-    """The roots' edges as logits: 8 for all of the visits, and 1 for a value of 1."""
+def merits(
+    nodes: np.ndarray, edges: np.ndarray, style: Style, varies: bool, out: np.ndarray
+) -> None:
+    """The roots' edges as logits: 8 for all of the visits, and 1 for a value of 1.
+
+    While it `varies`, those are the other way round. Visits pile up on one move, however little
+    better it is, and so can't tell which others are nearly as good.
+    """
+    for_value, for_visits = (8, 4096) if varies else (1, 8 * 4096)
     for number in range(len(out)):
         edge = edges[number]
-        root, value = edge[OWNER], _value(edge, style.trust)
-        out[number] = value
+        root, out[number] = edge[OWNER], for_value * _value(edge, style.trust)
         if _proof(nodes, edges, root, style.won) != NONE:
             out[number] += 8 * 4096 * (edge[PROOF] == _proof(nodes, edges, root, style.won))
         elif edge[PROOF] == NONE or edge[PROOF] > -style.won:
-            out[number] += 8 * 4096 * edge[VISITS] // nodes[root, SEEN]
+            out[number] += for_visits * edge[VISITS] // nodes[root, SEEN]
         else:
             out[number] -= 8 * 4096

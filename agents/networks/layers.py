@@ -15,6 +15,8 @@ ONE = 64
 """An activation of 1.0."""
 OUTPUT_ONE = 4096
 """A logit of 1.0, or a value of one point."""
+NEAR_BEST = 2 * OUTPUT_ONE
+"""Variety takes no move whose logit is further behind the best."""
 EXACT = 2**24
 """No sum may reach this, so that a port that has only float32 gets the same integers."""
 CLOCK_PLANES = 3

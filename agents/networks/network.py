@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 
 from ...envs.core import MAX_WEIGHT, WEIGHT_SCALE, Game, InputError, State
-from ...envs.core.sampling_kernels import pick_rows
 from ...envs.io import digest
-from ..core import Agent, Player
+from ..core import Agent, Player, if_varied, pick_actions, reach_at
 from ..tables import millionths
-from .layers import OUTPUT_ONE, Layers, network_input, require_engine
+from .layers import NEAR_BEST, OUTPUT_ONE, Layers, network_input, require_engine
 
 
 @dataclass(frozen=True)
@@ -28,8 +27,10 @@ class Network(Player):
     """How the network was made: the command, seed and so on."""
     source: str = field(default="the network", compare=False)
     """What to call the network in an error."""
+    variety: int = 0
 
-    adjustable = ("temperature",)
+    adjustable = ("temperature", "variety")
+    kept_when_replaced = ("variety",)
 
     def check(self, game: Game) -> None:
         """Raise InputError unless the network can play `game`."""
@@ -52,10 +53,14 @@ class Network(Player):
 
     def agent(self, game: Game) -> "ScoringAgent":
         self.check(game)
-        return ScoringAgent(game, lambda p: self.evaluate(game, p)[0], self.temperature)
+        return ScoringAgent(
+            game, lambda p: self.evaluate(game, p)[0], self.temperature, self.variety
+        )
 
     def fingerprint(self, game: Game) -> str:
-        return digest([self.layers.digest(), millionths(self.temperature)])
+        return digest(
+            [self.layers.digest(), millionths(self.temperature), *if_varied(self.variety).items()]
+        )
 
     def describe(self) -> dict[str, Any]:
         return {
@@ -64,6 +69,7 @@ class Network(Player):
             "channels": self.layers.channels,
             "digest": self.layers.digest(),
             "temperature": self.temperature,
+            **if_varied(self.variety),
         }
 
 
@@ -73,20 +79,23 @@ class ScoringAgent(Agent):
     trusted = True
 
     def __init__(
-        self, game: Game, logits: Callable[[np.ndarray], np.ndarray], temperature: float
+        self,
+        game: Game,
+        logits: Callable[[np.ndarray], np.ndarray],
+        temperature: float,
+        variety: int,
     ) -> None:
         if not 0 <= temperature <= MAX_WEIGHT:
             raise InputError(f"temperature: must be from 0 to {MAX_WEIGHT:,}, not {temperature}")
         self._engine, self._logits = require_engine(game)[0], logits
         self._temperature = millionths(temperature) * OUTPUT_ONE
-        self.compiled = self.choose
+        self.compiled, self._variety = self.choose, variety
 
     def choose(self, positions: np.ndarray, seeds: np.ndarray, ply: int) -> np.ndarray:
         """The move in each position. No game may be over."""
         scores, legal = self._logits(positions) * WEIGHT_SCALE, self._engine.legal(positions)
-        seeds, actions = np.ascontiguousarray(seeds, np.int64), np.empty(len(seeds), np.int64)
-        pick_rows(scores, legal, self._temperature, seeds, ply, actions)
-        return actions
+        reach = reach_at(ply, self._variety, NEAR_BEST * WEIGHT_SCALE)
+        return pick_actions(scores, legal, self._temperature, seeds, ply, reach)
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
         return int(self.choose(self._engine.position(state), np.array([seed]), len(moves))[0])

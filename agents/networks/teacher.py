@@ -7,7 +7,7 @@ import numpy as np
 
 from ...envs.core import Game, InputError
 from ...envs.io import digest
-from ..core import Player
+from ..core import Player, if_varied
 from ..tables import millionths
 from .layers import OUTPUT_ONE
 from .network import Network, ScoringAgent
@@ -27,8 +27,9 @@ class Teacher(Player):
     simulations: int = SIMULATIONS
     temperature: float = 0
     """0 takes the move that search found, and 1 samples the policy that search improved."""
+    variety: int = 0
 
-    adjustable = ("temperature", "simulations")
+    adjustable = ("temperature", "simulations", "variety")
 
     def agent(self, game: Game) -> ScoringAgent:
         self.network.check(game)
@@ -43,12 +44,13 @@ class Teacher(Player):
             open_moves = found.logits > _NEVER if self.temperature else found.finalists
             return (np.where(open_moves, found.logits, _NEVER) * OUTPUT_ONE).astype(np.int64)
 
-        return ScoringAgent(game, logits, self.temperature)
+        return ScoringAgent(game, logits, self.temperature, self.variety)
 
     def fingerprint(self, game: Game) -> str:
         weights = self.network.describe()["digest"]
-        return digest([weights, self.simulations, millionths(self.temperature)])
+        settings = self.simulations, millionths(self.temperature), *if_varied(self.variety).items()
+        return digest([weights, *settings])
 
     def describe(self) -> dict[str, Any]:
         own = {"kind": "teacher", "simulations": self.simulations, "temperature": self.temperature}
-        return self.network.describe() | own
+        return self.network.describe() | own | if_varied(self.variety)

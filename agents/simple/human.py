@@ -17,6 +17,10 @@ class Quit(Exception):
     """The person has left the game."""
 
 
+class Undo(Exception):
+    """The person takes their last move back."""
+
+
 def seat_text(state: State, seat: int) -> str:
     """The position as `seat` may see it, even in a game that has no rendering."""
     seen = state.render(seat)
@@ -37,6 +41,7 @@ class Human(Agent):
         say: Callable[[str], None],
         adviser: Table | None = None,
     ) -> None:
+        self.may_undo = False
         self._game, self._ask, self._say, self._adviser = game, ask, say, adviser
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
@@ -54,6 +59,7 @@ class Human(Agent):
         else:
             self._say(textwrap.fill("Moves: " + ", ".join(names), 100, subsequent_indent="  "))
         others = ["Enter"] if len(legal) == 1 else ["hint"] if self._adviser else []
+        others += ["undo"] * self.may_undo
         while True:
             try:
                 typed = self._ask(f"Your move (or {', '.join([*others, 'quit'])}): ")
@@ -66,7 +72,11 @@ class Human(Agent):
                 found = actions_typed(state, typed)
             if typed in ("quit", "q", "exit") and typed not in names:
                 raise Quit
-            if typed in ("hint", "?") and self._adviser:
+            if typed in ("undo", "u") and typed not in names:
+                if self.may_undo:
+                    raise Undo
+                self._say("You have no move to take back.")
+            elif typed in ("hint", "?") and self._adviser:
                 advice = explain(self._adviser, self._game, state, len(moves), seed)
                 self._say(explanation_text(advice, most=8))
             elif len(found) == 1:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...envs.core import Game, InputError, State, draw
+from ...envs.core import Game, InputError, State, draw, levelled
 from ...envs.io import digest
-from ..core import Agent, Player
+from ..core import Agent, Player, if_varied, reach_at
 
 MAX_SIMULATIONS = 1_000_000
 VERSION = 1
@@ -25,21 +25,22 @@ class Search(Player):
     """
 
     simulations: int
+    variety: int = 0
 
-    adjustable = ("simulations",)
+    adjustable = ("simulations", "variety")
 
     plays_on_copies = True
 
     def agent(self, game: Game) -> "SearchAgent":
         if game.copy_fault:
             raise InputError(f"mcts: search would cheat. {game.copy_fault}")
-        return SearchAgent(self.simulations)
+        return SearchAgent(self.simulations, self.variety)
 
     def fingerprint(self, game: Game) -> str:
-        return digest(["search", VERSION, self.simulations])
+        return digest(["search", VERSION, self.simulations, *if_varied(self.variety).items()])
 
     def describe(self) -> dict[str, Any]:
-        return {"kind": "search", "simulations": self.simulations}
+        return {"kind": "search", "simulations": self.simulations, **if_varied(self.variety)}
 
     def ladder_keys(self) -> dict[str, Any]:
         return {"mcts": self.simulations}
@@ -61,8 +62,8 @@ class _Node:
 class SearchAgent(Agent):
     trusted = True
 
-    def __init__(self, simulations: int) -> None:
-        self.simulations = simulations
+    def __init__(self, simulations: int, variety: int = 0) -> None:
+        self.simulations, self._variety = simulations, variety
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
         legal = list(state.legal_actions())
@@ -76,6 +77,8 @@ class SearchAgent(Agent):
             _simulate(root, state.search_copy(draw(stream, number)), uniform)
         tried = root.replies[state.to_move() or 0]
         merits = [(n.visits, n.points) if (n := tried.get(a)) else (0, 0.0) for a in legal]
+        if reach_at(len(moves), self._variety) is not None:
+            merits = levelled([visits for visits, _ in merits])
         most = max(merits)
         best = [action for action, merit in zip(legal, merits, strict=True) if merit == most]
         return best[int(uniform() * len(best))]

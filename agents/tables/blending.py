@@ -35,7 +35,8 @@ def blend(start: Table, end: Table, amount: float) -> Table:
 
     boards = {board: on(board) for board in {**start.boards, **end.boards}}
     source = f"the blend of {start.source} and {end.source}"
-    return replace(on(""), game=start.game or end.game, boards=boards, source=source)
+    whole = replace(on(""), game=start.game or end.game, boards=boards, source=source)
+    return replace(whole, variety=max(start.variety, end.variety))
 
 
 def l1_norm(weights: Mapping[str, float]) -> float:

@@ -36,6 +36,8 @@ class Explanation:
     """Best first."""
     choice: ScoredAction
     temperature: float
+    varies: bool = False
+    """Its variety gives moves that are only near the best the same chance."""
 
     @property
     def ties(self) -> list[ScoredAction]:
@@ -50,7 +52,8 @@ def explain(table: Table, game: Game, state: State, ply: int = 0, seed: int = 0)
     scores, temperature = agent.exact_scores(state, ply), agent.exact_temperature(ply)
     weights = agent.linear.weights[int(ply >= agent.linear.switch)] / WEIGHT_SCALE
     features = np.asarray(state.action_features(), float).reshape(len(legal), len(weights))
-    chances, best, unit = odds(scores, temperature), max(scores), WEIGHT_SCALE * FEATURE_SCALE
+    picked = agent.as_picked(scores, ply)
+    chances, best, unit = odds(picked, temperature), max(scores), WEIGHT_SCALE * FEATURE_SCALE
     total = sum(chances)
     options = []
     for action, score, row, chance in zip(legal, scores, features, chances, strict=True):
@@ -60,9 +63,9 @@ def explain(table: Table, game: Game, state: State, ply: int = 0, seed: int = 0)
         options.append(
             ScoredAction(int(action), name, score / unit, terms, score == best, chance / total)
         )
-    choice = options[pick(scores, temperature, draw(seed, ply))]
+    choice = options[pick(picked, temperature, draw(seed, ply))]
     options.sort(key=lambda option: (-option.score, option is not choice))
-    return Explanation(tuple(options), choice, temperature / unit)
+    return Explanation(tuple(options), choice, temperature / unit, picked != scores)
 
 
 def explanation_text(explanation: Explanation, most: int | None = None) -> str:
@@ -73,11 +76,13 @@ def explanation_text(explanation: Explanation, most: int | None = None) -> str:
     lines = []
     for option in options:
         mark = ">" if option is explanation.choice else "=" if option.best and ties else " "
-        chance = f"{option.chance:6.1%}  " if explanation.temperature else ""
+        chance = f"{option.chance:6.1%}  " if explanation.temperature or explanation.varies else ""
         start = f"{mark} {option.name:<{names}}  {chance}{_figure(option.score):>{scores}}"
         lines.append(f"{start} = {_sum(option.terms)}" if option.terms else start)
     if explanation.temperature:
         why = f"drawn with the chances shown, at temperature {explanation.temperature:g}"
+    elif explanation.varies:
+        why = "drawn from the near-best actions, for variety"
     elif ties:
         why = f"drawn by the seed from {len(ties)} actions that tie at {_figure(ties[0].score)}"
     else:

@@ -1,7 +1,6 @@
-"""The weights table, and the one scorer that every game uses."""
+"""The weights table."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
@@ -9,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from ...envs.core import (
-    FEATURE_SCALE,
     MAX_WEIGHT,
     NO_SWITCH,
     WEIGHT_SCALE,
@@ -17,17 +15,11 @@ from ...envs.core import (
     Game,
     InputError,
     Linear,
-    State,
-    draw,
-    draws,
-    pick,
     unknown,
 )
 from ...envs.io import digest
-from ..core import Agent, Player, Turns
-
-COMPILED_SCORES = 2**53
-"""Below this, the softmax stays within 64 bits."""
+from ..core import Player, if_varied
+from .table_agent import TableAgent
 
 
 def millionths(value: float) -> int:
@@ -64,11 +56,15 @@ class Table(Player):
     """How the table was made: the command, seed and so on."""
     source: str = field(default="the table", compare=False)
     """What to call the table in an error."""
+    variety: int = 0
 
-    adjustable = ("temperature",)
+    adjustable = ("temperature", "variety")
+    kept_when_replaced = ("variety",)
 
     def adjusted(self, setting: str, value: float) -> "Table":
-        """At one temperature on every board and in every phase."""
+        """A temperature is then the same on every board and in every phase."""
+        if setting == "variety":
+            return replace(self, variety=int(value))
 
         def cleared(part: Table) -> Table:
             return replace(part, temperature=None, endgame=Section(part.endgame.weights))
@@ -133,8 +129,8 @@ class Table(Player):
             if part.endgame != Section() and part.switch is None and self.switch is None:
                 raise InputError(f"{place}endgame: needs a switch point, such as switch = 0.6")
 
-    def agent(self, game: Game) -> "TableAgent":
-        return TableAgent(self.linear(game))
+    def agent(self, game: Game) -> TableAgent:
+        return TableAgent(self.linear(game), self.variety, game.engine)
 
     def fingerprint(self, game: Game) -> str:
         linear = self.linear(game)
@@ -144,7 +140,8 @@ class Table(Player):
                 linear.weights.tolist(), linear.temperatures.tolist(), strict=True
             )
         ]
-        return digest(phases[0] if phases[0] == phases[1] else [*phases, linear.switch])
+        parts = phases[0] if phases[0] == phases[1] else [*phases, linear.switch]
+        return digest([*parts, *if_varied(self.variety).items()])
 
     def describe(self) -> dict[str, Any]:
         return {"kind": "table", **self.as_data()}
@@ -155,7 +152,7 @@ class Table(Player):
         endgame = {"temperature": self.endgame.temperature, "weights": dict(self.endgame.weights)}
         data |= {"weights": dict(self.weights), "endgame": _present(endgame)}
         data["board"] = {board: part.as_data() for board, part in self.boards.items()}
-        return _present(data)
+        return _present(data) | if_varied(self.variety)
 
 
 def require_table(player: Player, name: object) -> Table:
@@ -181,70 +178,3 @@ def _check_section(section: Section, game: Game, place: str) -> None:
         raise InputError(
             f"{place}temperature: must be from 0 to {MAX_WEIGHT:,}, not {section.temperature}"
         )
-
-
-class TableAgent(Agent):
-    """Scores in fixed point, so that a tie is a tie on every machine."""
-
-    trusted = in_step = True
-
-    def __init__(self, linear: Linear) -> None:
-        self.compiled = self.linear = linear
-        self._temperatures = [t * FEATURE_SCALE for t in linear.temperatures.tolist()]
-        self._reach = int(np.abs(linear.weights).sum(axis=1).max())
-        self.is_uniform = not self._reach and not any(self._temperatures)
-
-    def exact_scores(self, state: State, ply: int) -> list[int]:
-        """Each legal action's score × WEIGHT_SCALE × FEATURE_SCALE."""
-        if not self._reach:
-            return [0] * len(state.legal_actions())
-        weights = self.linear.weights[int(ply >= self.linear.switch)]
-        features = np.rint(np.asarray(state.action_features(), float) * FEATURE_SCALE)
-        if features.ndim != 2 or features.shape[1] != len(weights):
-            raise InputError(
-                f"action_features() has shape {features.shape}, not one row per legal action "
-                f"and {len(weights)} columns: run `ladderproof check-game`"
-            )
-        largest = float(np.abs(features).max())
-        if not math.isfinite(largest):
-            raise InputError("action_features() holds NaN or inf: run `ladderproof check-game`")
-        if largest * self._reach < 2**62:
-            return (features.astype(np.int64) @ weights).tolist()
-        exact = weights.tolist()
-        return [sum(int(f) * w for f, w in zip(row, exact, strict=True)) for row in features]
-
-    def exact_temperature(self, ply: int) -> int:
-        """The temperature in the units of `exact_scores`."""
-        return self._temperatures[ply >= self.linear.switch]
-
-    def score_action(self, state: State, action: int, ply: int = 0) -> float:
-        """The sum of weight × feature for one legal action. `ply` matters only past a switch."""
-        index = list(state.legal_actions()).index(action)
-        return self.exact_scores(state, ply)[index] / (WEIGHT_SCALE * FEATURE_SCALE)
-
-    def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
-        legal, ply = state.legal_actions(), len(moves)
-        if self.is_uniform:
-            return legal[draw(seed, ply) % len(legal)]
-        scores = self.exact_scores(state, ply)
-        if len(scores) != len(legal):
-            raise InputError(
-                f"action_features() has {len(scores)} rows for {len(legal)} legal actions: "
-                "run `ladderproof check-game`"
-            )
-        return legal[pick(scores, self.exact_temperature(ply), draw(seed, ply))]
-
-    def choose_actions(self, turns: Turns) -> list[int]:
-        ply, batch = turns.ply, turns.batch
-        if self.is_uniform:
-            drawn = zip(turns.legal, draws(np.array(turns.seeds), ply).tolist(), strict=True)
-            return [legal[number % len(legal)] for legal, number in drawn]
-        if self._reach:
-            features = np.rint(batch.features(turns.positions, turns.legal) * FEATURE_SCALE)
-            if float(np.abs(features).max()) * self._reach < COMPILED_SCORES:
-                scores = (
-                    features.astype(np.int64) @ self.linear.weights[int(ply >= self.linear.switch)]
-                )
-                return turns.pick(scores, self.exact_temperature(ply))
-        states = zip(map(batch.state, turns.positions), turns.seeds, strict=True)
-        return [self.choose_action(state, seed, range(ply)) for state, seed in states]

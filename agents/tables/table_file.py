@@ -8,8 +8,18 @@ from typing import Any
 import tomlkit
 from pydantic import Field, model_validator
 
-from ...envs.core import Game, InputError
-from ...envs.io import SUFFIXES, Number, Strict, check_format, read_toml, validate, write_file
+from ...envs.core import MAX_PLIES, Game, InputError
+from ...envs.io import (
+    SUFFIXES,
+    Number,
+    Strict,
+    Whole,
+    check_format,
+    notify,
+    read_toml,
+    validate,
+    write_file,
+)
 from .table import Section, Table, millionths
 from .table_origin import check_origin
 from .table_sheet import read_table_sheet, table_sheet_bytes
@@ -48,6 +58,7 @@ class _BoardPart(_Part):
 class _File(_Part):
     format: int = FORMAT
     game: str | None = None
+    variety: Whole = Field(default=0, ge=0, le=MAX_PLIES)
     board: dict[str, _BoardPart] = Field(default_factory=dict)
     origin: dict[str, Any] = Field(default_factory=dict)
 
@@ -57,7 +68,8 @@ def table_from_data(data: Mapping[str, Any], source: str) -> Table:
     check_format(data, source, FORMAT)
     file = validate(_File, data, source)
     boards = {board: part.table() for board, part in file.board.items()}
-    return replace(file.table(), game=file.game, boards=boards, origin=file.origin, source=source)
+    table = replace(file.table(), game=file.game, boards=boards, variety=file.variety)
+    return replace(table, origin=file.origin, source=source)
 
 
 def load_table(path: str | Path, game: Game | None = None) -> Table:
@@ -82,6 +94,8 @@ def save_table(table: Table, path: str | Path, game: Game, heading: str = "") ->
 
 def table_bytes(table: Table, path: Path, game: Game, heading: str = "") -> bytes:
     if path.suffix.lower() in SUFFIXES:
+        if table.variety:
+            notify(path, f"can't hold variety: add  variety = {table.variety}  to its [[player]]")
         return table_sheet_bytes(table, path, game, heading, FORMAT)
     return table_text(table, game, heading).encode()
 
@@ -89,6 +103,7 @@ def table_bytes(table: Table, path: Path, game: Game, heading: str = "") -> byte
 def table_text(table: Table, game: Game, heading: str = "") -> str:
     lines = [f"# {line}".rstrip() for line in heading.splitlines()]
     lines += [f"format = {FORMAT}", f"game = {tomlkit.item(game.name).as_string()}"]
+    lines += [f"variety = {table.variety}"] if table.variety else []
     lines += _part_lines(replace(table, temperature=table.temperature or 0), "", game.feature_notes)
     for board, part in table.boards.items():
         prefix = f"board.{tomlkit.key(board).as_string()}"

@@ -20,6 +20,10 @@ def build(
     step: Annotated[
         float | None, Option(help="The largest share that a tier takes from the next. Default: 90.")
     ] = None,
+    variety: Annotated[
+        int | None,
+        Option(help="How many of a tier's first moves vary. Default: 8, or fewer in a short game."),
+    ] = None,
     game: o.GameName = None,
     cards: o.Cards = None,
     boards: o.Boards = None,

@@ -26,6 +26,19 @@ def calibrate(
     ] = None,
     pin: Annotated[str | None, Option(help="Tiers to keep as they are, weakest first.")] = None,
     tolerance: Annotated[float, Option(help="Points of share that a step may be off by.")] = 3,
+    variety: Annotated[
+        int | None, Option(help="Have every tier vary its first so many moves, such as 8.")
+    ] = None,
+    against: Annotated[
+        str | None, Option(help="A stand-in for your players, such as a table from `fit`.")
+    ] = None,
+    loses: Annotated[
+        str | None,
+        Option(help="What the lowest tiers lose to --against: 70, or 70,50,30. Default: 70."),
+    ] = None,
+    per_seat: Annotated[
+        bool, Option("--per-seat", help="Set each new tier apart for each seat, for unequal sides.")
+    ] = False,
     ladder_file: o.LadderOption = None,
     game: o.GameName = None,
     cards: o.Cards = None,
@@ -49,7 +62,8 @@ def calibrate(
     request = make_request(
         start, end, step=step, tiers=tiers, pins=o.split(pin) or (), tolerance=tolerance,
         path=ladder_file, game=game, boards=o.split(boards), games=games, seed=seed,
-        opening_plies=opening_plies,
+        opening_plies=opening_plies, variety=variety, per_seat=per_seat, against=against,
+        loses=loses,
         cards=cards, replace=replace, names=o.split(names) or (),
     )  # fmt: skip
     with open_arena(

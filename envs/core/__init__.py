@@ -1,6 +1,6 @@
 """The game interface, seeds, sampling, limits and the error for bad input."""
 
-from .batch import Batch, Endings, Legal, Position, Positions
+from .batch import Batch, Endings, Legal, Position, Positions, check_features
 from .engine import NO_SWITCH, BatchPolicy, Engine, Linear
 from .errors import InputError, counted, placed, require, unknown
 from .experiments import (
@@ -15,7 +15,7 @@ from .experiments import (
     repeats_itself,
     shows_luck,
 )
-from .game import Board, FileOption, Game, State
+from .game import CHECKPOINTS, Board, FileOption, Game, State
 from .limits import (
     DEFAULT_TIMEOUT,
     MAX_ACTION,
@@ -34,5 +34,15 @@ from .limits import (
 )
 from .moves import actions_typed, play_typed
 from .reference import GameReference, relative
-from .sampling import FEATURE_SCALE, MAX_WEIGHT, ODDS, STEPS, WEIGHT_SCALE, odds, pick
+from .sampling import (
+    FARTHEST,
+    FEATURE_SCALE,
+    MAX_WEIGHT,
+    ODDS,
+    STEPS,
+    WEIGHT_SCALE,
+    levelled,
+    odds,
+    pick,
+)
 from .seeding import CHANCE, MAX_SEED, OPENING, derive, draw, draws, game_seeds

@@ -57,7 +57,7 @@ class Batch:
         """float64, with a row for each action of `legal`, one position after another."""
         parts = [np.asarray(self.state(each).action_features(), float) for each in positions]
         for part, actions in zip(parts, legal, strict=True):
-            check_features(self.game, part, len(actions))
+            check_features(part, len(actions), len(self.game.features))
         return np.concatenate(parts)
 
     def observations(self, positions: Positions, seats: Sequence[int]) -> Sequence[Any]:
@@ -117,12 +117,12 @@ class Batch:
         raise NotImplementedError
 
 
-def check_features(game: "Game", rows: np.ndarray, actions: int) -> None:
+def check_features(rows: np.ndarray, actions: int, columns: int) -> None:
     """Raise unless these are one position's features."""
-    if rows.ndim != 2 or rows.shape[1] != len(game.features):
+    if rows.ndim != 2 or rows.shape[1] != columns:
         raise InputError(
             f"action_features() has shape {rows.shape}, not one row per legal action "
-            f"and {len(game.features)} columns: run `ladderproof check-game`"
+            f"and {columns} columns: run `ladderproof check-game`"
         )
     if not np.isfinite(rows).all():
         raise InputError("action_features() holds NaN or inf: run `ladderproof check-game`")

@@ -16,6 +16,7 @@ from .limits import MAX_PLIES
 from .reference import GameReference
 
 Board = int | str
+CHECKPOINTS = Path(__file__).parents[2] / "checkpoints"
 
 
 class State(ABC):
@@ -196,7 +197,7 @@ class Game(ABC):
     @property
     def players_folder(self) -> Path:
         """Where the players and the ladder that come with the game are, if it has any."""
-        return Path(__file__).parents[2] / "checkpoints" / self.name
+        return CHECKPOINTS / self.name
 
     def on(self, board: Board) -> Self:
         """The same game, with the same options, on another board."""

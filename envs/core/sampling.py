@@ -14,6 +14,8 @@ FEATURE_SCALE = 2**9 * 3**2 * 5**2 * 7**2
 MAX_WEIGHT = 100_000
 STEPS = 256
 """The softmax resolves score / temperature to one part in this many."""
+FARTHEST = 2**53
+"""For `levelled`, a score that is further behind than this is only this far."""
 
 
 def _falling_odds() -> tuple[int, ...]:
@@ -40,3 +42,15 @@ def pick(scores: Sequence[int], temperature: int, drawn: int) -> int:
     """The index that the random number `drawn` selects."""
     running = list(accumulate(odds(scores, temperature)))
     return bisect_right(running, drawn % running[-1])
+
+
+def levelled(scores: Sequence[int], reach: int = FARTHEST) -> list[int]:
+    """With the near-best scores raised to the best, for a player with `variety`.
+
+    They are the best four at most, and no more than `reach` behind. Nor are they over half as far
+    behind as the score two thirds of the way down, which gives a scale to scores that have none.
+    """
+    best = max(scores)
+    gaps = sorted(min(best - score, FARTHEST) for score in scores)
+    reach = min(reach, gaps[min(3, len(gaps) - 1)], gaps[2 * len(gaps) // 3] // 2)
+    return [best if best - score <= reach else score for score in scores]

@@ -1,9 +1,9 @@
-"""`seeding.draw` and `sampling.pick` for compiled code. A test holds the twins together."""
+"""`seeding.draw` and `sampling`'s functions for compiled code. A test holds the twins together."""
 
 import numpy as np
 
 from ..compiling import inlined, kernel
-from .sampling import ODDS, STEPS
+from .sampling import FARTHEST, ODDS, STEPS
 from .seeding import MIX_1, MIX_2, STRIDE
 
 _ODDS = np.array(ODDS, np.int64)
@@ -39,26 +39,6 @@ def pick(scores: np.ndarray, count: int, temperature: int, drawn: int) -> int:
 
 
 @kernel
-def pick_rows(
-    scores: np.ndarray, legal: np.ndarray, temperature: int, seeds: np.ndarray, ply: int,
-    actions: np.ndarray,
-) -> None:  # fmt: skip
-    """Fill `actions` with the pick among each row's legal scores (int64, overwritten)."""
-    for row in range(len(scores)):
-        count = 0
-        for action in range(scores.shape[1]):
-            if legal[row, action]:
-                scores[row, count] = scores[row, action]
-                count += 1
-        index = pick(scores[row], count, temperature, draw(seeds[row], ply))
-        for action in range(scores.shape[1]):
-            if legal[row, action]:
-                if index == 0:
-                    actions[row] = action
-                index -= 1
-
-
-@kernel
 def pick_each(
     scores: np.ndarray, starts: np.ndarray, temperature: int, seeds: np.ndarray, ply: int,
     picked: np.ndarray,
@@ -67,3 +47,21 @@ def pick_each(
     for row in range(len(picked)):
         low, high = starts[row], starts[row + 1]
         picked[row] = pick(scores[low:high], high - low, temperature, draw(seeds[row], ply))
+
+
+@kernel
+def level_each(scores: np.ndarray, starts: np.ndarray, reach: int, gaps: np.ndarray) -> None:
+    """`sampling.levelled` for each of those runs, in place. `gaps` is room to work in."""
+    for row in range(len(starts) - 1):
+        own = scores[starts[row] : starts[row + 1]]
+        best = own[0]
+        for score in own:
+            best = max(best, score)
+        for count in range(len(own)):  # An insertion sort, since a kernel can't allocate.
+            gap, place = min(best - own[count], FARTHEST), count
+            while place and gaps[place - 1] > gap:
+                gaps[place], place = gaps[place - 1], place - 1
+            gaps[place] = gap
+        near = min(reach, gaps[min(3, len(own) - 1)], gaps[2 * len(own) // 3] // 2)
+        for at in range(len(own)):
+            own[at] = best if best - own[at] <= near else own[at]

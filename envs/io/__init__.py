@@ -10,4 +10,4 @@ from .sheet_writer import Value, sheet_bytes
 from .sheets import SUFFIXES, TOTALS, NearHeading, NoHeader, Row, Sheet, fold, read_sheet
 from .text import decode, folder_of, read_bytes
 from .validation import Number, Strict, Whole, as_json, check_format, validate
-from .writing import prepare_folder, write_file
+from .writing import failing_as, prepare_folder, write_file

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...agents.core import Agent
-from ...envs.core import FEATURE_SCALE, Game, Linear, State
+from ...agents.tables import TableAgent
+from ...envs.core import FEATURE_SCALE, Game, State
 from .tally import Tally
 
 _HELD = 256
@@ -21,7 +22,8 @@ class RowUse:
 
     def __init__(self, game: Game, agents: Sequence[Agent], opening: int, tally: Tally) -> None:
         self._names, self._opening, self._tally = game.features, opening, tally
-        tables = [a.compiled if isinstance(a.compiled, Linear) else None for a in agents]
+        agents = [agent.in_seat(seat) for seat, agent in enumerate(agents)]
+        tables = [a.linear if isinstance(a, TableAgent) else None for a in agents]
         nothing = np.zeros((2, len(self._names)), np.int64)
         self._weights = np.concatenate([nothing if t is None else t.weights for t in tables])
         self._switches = [0 if table is None else table.switch for table in tables]

@@ -133,7 +133,7 @@ def _descend(
     upper, found = rungs[-1].setting.player, []
     for step in range(1, steps + 1):
         candidates = _candidates(rungs, rungs[-1].height - step * size)
-        found.append(Found(setting := _brought_down(gauge, upper, candidates, size), 0, 0))
+        found.append(Found(setting := _brought_down(gauge, upper, candidates, size)))
         gauge.arena.note(f"Found a tier: {setting.text}")
         upper, needed = setting.player, (steps - step) * size
         # Ratings add up only roughly, so make sure that the last steps will fit.

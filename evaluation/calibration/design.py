@@ -11,6 +11,7 @@ from ..ladders import Entrant
 from ..presentation.wording import percent
 from ..running import Arena
 from .levers import levers
+from .per_seat import find_seated_tier
 from .request import SMALLEST_STEP, Request
 from .tier_search import Found, Gauge, find_tier
 
@@ -28,6 +29,11 @@ class Design:
     notes: list[str] = field(default_factory=list)
     names: Sequence[str] = ()
     """Of the tiers, weakest first. Without enough, each is called by its place."""
+    stand_in: Entrant | None = None
+    """A probe, at which the lowest tiers were aimed."""
+    aims: Sequence[float] = ()
+    """The share that it is to take from each of them."""
+    lowest_name: str = ""
 
 
 def logit(share: float) -> float:
@@ -42,15 +48,20 @@ def share_of(logit: float) -> float:
 class _Climb:
     """The new tiers between two fixed ones, on one board."""
 
-    def __init__(self, gauge: Gauge, span: Sequence[Entrant], below: Sequence[Player]) -> None:
-        self.gauge, self.span, self.below = gauge, span, below
+    def __init__(
+        self, gauge: Gauge, span: Sequence[Entrant], below: Sequence[Player],
+        aimed: Sequence[Found] = (), per_seat: bool = False,
+    ) -> None:  # fmt: skip
+        """`aimed` tiers stand in for the span's weak end."""
+        self.gauge, self.span, self.below, self.per_seat = gauge, span, below, per_seat
         self.levers, self.top = levers(span, gauge.game), span[-1].player
+        self.aimed, self.stuck = aimed, False
         self.found: list[Found] = []
-        self.stuck = False
 
     @property
     def players(self) -> list[Player]:
-        return [*self.below, self.span[0].player, *(tier.setting.player for tier in self.found)]
+        start = [tier.setting.player for tier in self.aimed] or [self.span[0].player]
+        return [*self.below, *start, *(tier.setting.player for tier in self.found)]
 
     @property
     def where(self) -> str:
@@ -66,8 +77,11 @@ class _Climb:
         left = self.left(target, 0.03)
         if left < target:
             return False
-        last = self.found[-1] if self.found else None
-        tier = find_tier(self.gauge, self.levers, self.players, last, target)
+        last = next(reversed([*self.aimed, *self.found]), None)
+        if self.per_seat:
+            tier = find_seated_tier(self.gauge, self.span, self.players, last, target)
+        else:
+            tier = find_tier(self.gauge, self.levers, self.players, last, target)
         if tier is None:
             self.stuck = logit(left) > logit(target) + logit(0.65)
             return False
@@ -91,25 +105,70 @@ def design_ladder(request: Request, arena: Arena) -> Design:
     gauges = [Gauge(game, deal, arena, request.tolerance) for game in ladder.games]
     places = [list(ladder.players).index(name) for name in request.fixed]
     spans = [ladder.entrants[low : high + 1] for low, high in pairwise(places)]
-    if not any(levers(span, gauges[0].game) for span in spans):
+    seated = (
+        [[replace(e, player=e.player.in_seat(0)) for e in span] for span in spans]
+        if request.per_seat else spans
+    )  # fmt: skip
+    if not any(levers(span, gauges[0].game) for span in seated):
         raise InputError(
             f"there is no lever between {request.fixed[0]} and {request.fixed[-1]}: calibration "
             "needs a weights table, a network, a search player or a bot with a `lever` to weaken"
+            + ("" if request.per_seat else ", or --per-seat for tiers with a player in each seat")
         )
     design = Design([spans[0][0]], names=request.names)
-    counts = _share_out(request.tiers, gauges, spans, design) if request.tiers else []
+    aimed = _aim(request, gauges, spans[0], design)
+    tiers = request.tiers and request.tiers + 1 - len(design.tiers)
+    counts = _share_out(tiers, gauges, spans, aimed, design, request.per_seat) if tiers else []
     below: list[list[Player]] = [[] for _ in gauges]
     for number, span in enumerate(spans):
-        climbs = [_Climb(gauge, span, lower) for gauge, lower in zip(gauges, below, strict=True)]
+        climbs = [
+            _Climb(gauge, span, lower, () if number else own, request.per_seat)
+            for gauge, lower, own in zip(gauges, below, aimed, strict=True)
+        ]
         if request.tiers:
             _climb_evenly(climbs, *counts[number], design)
         else:
-            _climb_by_steps(climbs, request.steps, len(spans) - number, design)
+            steps = request.steps
+            skipped = steps[:1] * max(len(design.aims) - 1, 0) * (len(steps) > 1)
+            _climb_by_steps(climbs, (*skipped, *steps), len(spans) - number, design)
         design.tiers += [*map(list, zip(*(climb.found for climb in climbs), strict=True)), span[-1]]
         below = [climb.players for climb in climbs]
     if design.unmet and (advice := next(filter(None, (gauge.advice for gauge in gauges)), "")):
         design.unmet.append(f"Some shares could not be measured: {advice}.")
     return design
+
+
+def _aim(
+    request: Request, gauges: Sequence[Gauge], span: Sequence[Entrant], design: Design
+) -> list[list[Found]]:
+    """By board, the tiers that lose as asked to the stand-in. They replace the weak end."""
+    boards: list[list[Found]] = [[] for _ in gauges]
+    if not (stand_in := request.stand_in):
+        return boards
+    design.stand_in = stand_in
+    for loss in request.loses:
+        found = [
+            find_tier(
+                gauge, levers(span, gauge.game), [stand_in.player], (*own[-1:], None)[0], 1 - loss
+            )
+            for gauge, own in zip(gauges, boards, strict=True)
+        ]
+        if None in found:
+            gauge = gauges[found.index(None)]
+            best = 1 - gauge.share(span[-1].player, stand_in.player, 1 - loss, 1).value
+            design.unmet.append(
+                f"{_Climb(gauge, span, []).where}, no tier up to {span[-1].name} could be made to "
+                f"lose {percent(loss)} to {stand_in.name}. {span[-1].name} itself loses "
+                f"{percent(best)}, and no lever goes below random play."
+            )
+            break
+        for own, tier in zip(boards, filter(None, found), strict=True):
+            own.append(tier)
+    if count := len(boards[0]):
+        design.tiers = [*map(list, zip(*boards, strict=True))]
+        design.targets, design.aims = [None] * (count - 1), request.loses[:count]
+        design.lowest_name = span[0].name
+    return boards
 
 
 def _climb_by_steps(
@@ -146,18 +205,19 @@ def _climb_by_steps(
 
 
 def _share_out(
-    tiers: int, gauges: Sequence[Gauge], spans: Sequence[Sequence[Entrant]], design: Design
-) -> list[tuple[int, list[float]]]:
+    tiers: int, gauges: Sequence[Gauge], spans: Sequence[Sequence[Entrant]],
+    aimed: Sequence[Sequence[Found]], design: Design, per_seat: bool,
+) -> list[tuple[int, list[float]]]:  # fmt: skip
     """For each span: how many steps it gets, and its room on each board, in logits."""
     rooms = []
     for span in spans:
         rooms.append([])
-        for gauge in gauges:
+        for gauge, own in zip(gauges, aimed, strict=True):
             # One match can't measure a wide span, whose share is all but 100%. So pace it out.
             rough = replace(
                 gauge, deal=replace(gauge.deal, games=min(300, gauge.deal.games)), tolerance=0.12
             )
-            climb = _Climb(rough, span, [])
+            climb = _Climb(rough, span, [], own if span is spans[0] else (), per_seat)
             while len(climb.found) < MAX_PLAYERS and climb.rise(YARDSTICK):
                 pass
             rooms[-1].append(len(climb.found) * logit(YARDSTICK) + logit(climb.left(0.5, 1)))

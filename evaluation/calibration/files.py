@@ -8,7 +8,7 @@ from typing import Any
 
 import tomlkit
 
-from ...agents.core import Player
+from ...agents.core import Player, if_varied
 from ...agents.shipped import load_player, shipped_names
 from ...agents.tables import Section, Table, table_text
 from ...envs.core import Game, relative
@@ -16,16 +16,17 @@ from ...envs.io import read_bytes
 from ..ladders import Entrant, Ladder
 from ..ladders.ladder_file import FORMAT
 from .design import Design
-from .tier_search import Found
+from .levers import Setting
 
 
 def tier_names(design: Design) -> list[str]:
     if len(design.names) == len(design.tiers):
         return list(design.names)
     taken = {tier.name.casefold() for tier in design.tiers if isinstance(tier, Entrant)}
+    taken |= {design.stand_in.name.casefold()} if design.stand_in else set()
     names = []
     for number, tier in enumerate(design.tiers, 1):
-        name = f"tier-{number}"
+        name = design.lowest_name if number == 1 and design.lowest_name else f"tier-{number}"
         while name in taken:
             name += "b"
         names.append(tier.name if isinstance(tier, Entrant) else name)
@@ -100,13 +101,15 @@ def design_files(
         stem = re.sub(r"[^a-z0-9-]+", "-", name.lower()).strip("-") or "table"
         while f"{stem}.toml" in files or stem == "ladder":
             stem += "-b"
-        files[f"{stem}.toml"] = table_text(table, ladder.game, heading)
+        files[f"{stem}.toml"] = table_text(replace(table, variety=0), ladder.game, heading)
         return {"weights": f"{stem}.toml"}
 
-    def new_tier(name: str, found: Sequence[Found]) -> dict[str, Any]:
-        settings = {
-            str(board): each.setting for board, each in zip(ladder.boards, found, strict=True)
-        }
+    def new_tier(name: str, found: Sequence[Setting]) -> dict[str, Any]:
+        if found[0].seats:
+            first = new_tier(name, [each.seats[0] for each in found])
+            second = new_tier(f"{name} second", [each.seats[1] for each in found])
+            return {**first, "seat": {"1": second}}
+        settings = dict(zip(map(str, ladder.boards), found, strict=True))
         tables = {b: table for b, s in settings.items() if (table := s.player.as_table())}
         lines = [
             f"{g.board_name(g.board)}: {s.text}"
@@ -117,23 +120,34 @@ def design_files(
             name, replace(_merged(tables, ladder.game), origin={"command": command}), heading
         )
         keys = [
-            copied(s.player)
-            or s.player.ladder_keys()
-            or (_reference(s.like, ladder, folder) | dict(s.keys or {}) if s.like else table)
+            (
+                copied(s.player)
+                or s.player.ladder_keys()
+                or (_reference(s.like, ladder, folder) | dict(s.keys or {}) if s.like else table)
+                or {}
+            )
+            | if_varied(s.player.variety)
             for s in settings.values()
         ]
         others = {board: own for board, own in zip(settings, keys, strict=True) if own != keys[-1]}
         return {**keys[-1], **({"board": others} if others else {})}
 
-    sections = []
-    for name, tier in zip(tier_names(design), design.tiers, strict=True):
-        if not isinstance(tier, Entrant):
-            keys = new_tier(name, tier)
-        elif table := tier.player.as_table():
+    def kept(entrant: Entrant, name: str) -> dict[str, Any]:
+        if table := entrant.player.as_table():
             keys = saved(name, table, f"{name}, as it was when this ladder was calibrated.")
         else:
-            keys = copied(tier.player) or _reference(tier, ladder, folder)
+            keys = copied(entrant.player) or _reference(entrant, ladder, folder)
+        return keys | if_varied(entrant.player.variety)
+
+    sections = []
+    for name, tier in zip(tier_names(design), design.tiers, strict=True):
+        if isinstance(tier, Entrant):
+            keys = kept(tier, name)
+        else:
+            keys = new_tier(name, [each.setting for each in tier])
         sections.append({"name": name, **keys})
+    if probe := design.stand_in:
+        sections.append({"name": probe.name, "probe": True, **kept(probe, probe.name)})
     return files, sections
 
 

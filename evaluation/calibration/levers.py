@@ -24,6 +24,8 @@ class Setting:
     """For a player that is not a table: the one that it is a weaker copy of."""
     keys: Mapping[str, Any] | None = None
     """And the ladder keys that weaken it."""
+    seats: tuple["Setting", ...] = ()
+    """For a tier with a setting of its own in each seat."""
 
 
 Lever = Callable[[float], Setting]
@@ -70,7 +72,8 @@ def earlier_selves(entrant: Entrant, game: Game) -> list[Setting]:
         for path in entrant.player.earlier_files()
     ]
     found.append((entrant.player.adjusted("simulations", 0), f"{entrant.name} with no search"))
-    return [Setting(player.adjusted("temperature", 0), text) for player, text in found]
+    variety = entrant.player.variety
+    return [Setting(p.adjusted("temperature", 0).varied(variety), text) for p, text in found]
 
 
 def _aged(selves: Sequence[Setting], dial: float) -> Setting:

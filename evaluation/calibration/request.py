@@ -6,8 +6,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from ...envs.core import MAX_NAME, MAX_PLAYERS, InputError
-from ..ladders import Ladder, command_line, load_ladder, numbers
+from ...envs.core import MAX_NAME, MAX_PLAYERS, MAX_PLIES, InputError, relative
+from ..ladders import Entrant, Ladder, command_line, load_ladder, numbers
 
 SMALLEST_STEP = 0.55
 """Less than this takes thousands of games to prove, and no player would feel it."""
@@ -24,22 +24,33 @@ class Request:
     tolerance: float = 0.03
     names: tuple[str, ...] = ()
     """Of the finished ladder's tiers, weakest first."""
+    variety: int | None = None
+    per_seat: bool = False
+    stand_in: Entrant | None = None
+    loses: tuple[float, ...] = ()
+    """The share that the stand-in is to take from each of the lowest tiers."""
 
 
 def make_request(
     start: str | None, end: str | None, *, step: str | None = None, tiers: int | None = None,
     pins: Sequence[str] = (), tolerance: float = 3, path: Path | None = None,
-    names: Sequence[str] = (), **settings: Any,
+    names: Sequence[str] = (), variety: int | None = None, per_seat: bool = False,
+    against: str | None = None, loses: str | None = None, **settings: Any,
 ) -> Request:  # fmt: skip
     """`settings` go to `load_ladder`. The ladder's tiers between the two ends lend their tables."""
     if step is not None and tiers is not None:
         raise InputError("give --step or --tiers, not both")
-    tiers = _count_named(names, step, tiers) if names else tiers
+    losses = _losses(loses, against)
+    more = max(len(losses) - 1, 0)
+    if variety is not None and not 1 <= variety <= MAX_PLIES:
+        raise InputError(f"--variety counts a tier's first moves, such as 8, not {variety}")
+    tiers = _count_named(names, step, tiers, more) if names else tiers
     if not 0.5 <= tolerance <= 20:
         raise InputError(f"--tolerance is in points of share, from 0.5 to 20, not {tolerance:g}")
-    if tiers is not None and not 2 + len(pins) <= tiers <= MAX_PLAYERS:
+    if tiers is not None and not 2 + len(pins) + more <= tiers <= MAX_PLAYERS - bool(against):
         raise InputError(
-            f"--tiers counts both ends and the pins, so give {2 + len(pins)} to {MAX_PLAYERS}"
+            "--tiers counts both ends and the pins, "
+            f"so give {2 + len(pins) + more} to {MAX_PLAYERS}"
         )
     steps = () if tiers and not step else _steps(step or "70")
     known = load_ladder(path, **settings).tiers or ["random"]
@@ -59,17 +70,22 @@ def make_request(
         for name, item in zip(ladder.players, items, strict=True)
         if item in (start, *pins, end)
     ]
-    return Request(
-        ladder, tuple(fixed), steps, None if step else tiers, tolerance / 100, tuple(names)
-    )
+    if variety:
+        varied = (replace(each, player=each.player.varied(variety)) for each in ladder.entrants)
+        ladder = replace(ladder, entrants=tuple(varied))
+    stand_in = against and load_ladder(path, players=[against], **settings).entrants[0]
+    if stand_in and stand_in.name in (*fixed, *names):
+        raise InputError(f"--against: a tier is called {stand_in.name} too: write people={against}")
+    asked = steps, None if step else tiers, tolerance / 100, tuple(names), variety, per_seat
+    return Request(ladder, tuple(fixed), *asked, stand_in or None, losses)
 
 
-def _count_named(names: Sequence[str], step: str | None, tiers: int | None) -> int:
+def _count_named(names: Sequence[str], step: str | None, tiers: int | None, more: int) -> int:
     if len({name.casefold() for name in names}) < len(names) or max(map(len, names)) > MAX_NAME:
         raise InputError(f"--names: give each tier its own, of at most {MAX_NAME} characters")
     # A list of steps is followed by one that takes what is left.
     count = tiers or (
-        len(_steps(step)) + 2 if step and "," in step else None if step else len(names)
+        len(_steps(step)) + 2 + more if step and "," in step else None if step else len(names)
     )
     if count is None:
         raise InputError("--names: one --step repeats for as many tiers as fit, so use --tiers")
@@ -78,21 +94,42 @@ def _count_named(names: Sequence[str], step: str | None, tiers: int | None) -> i
     return count
 
 
-def _steps(text: str) -> tuple[float, ...]:
+def _shares(text: str, flag: str, least: float, example: str) -> tuple[float, ...]:
     try:
         items = (item.strip().removesuffix("%") for item in text.split(","))
-        steps = tuple(number / 100 for number in numbers(items, "--step"))
+        shares = tuple(number / 100 for number in numbers(items, flag))
     except ValueError:
-        steps = (0,)
-    if not all(SMALLEST_STEP <= step <= 0.99 for step in steps):
+        shares = (0,)
+    if not all(least <= share <= 0.99 for share in shares):
         raise InputError(
-            f"--step takes shares in percent from 55 to 99, like 70 or 65,70,75; not {text!r}"
+            f"{flag} takes shares in percent from {100 * least:.0f} to 99, like 70 or {example}; "
+            f"not {text!r}"
         )
-    return steps
+    return shares
+
+
+def _steps(text: str) -> tuple[float, ...]:
+    return _shares(text, "--step", SMALLEST_STEP, "65,70,75")
+
+
+def _losses(text: str | None, against: str | None) -> tuple[float, ...]:
+    if not against:
+        if text:
+            raise InputError("--loses: to whom? Add --against, with a table from `ladderproof fit`")
+        return ()
+    losses = _shares(text or "70", "--loses", 0.01, "70,50,30")
+    if any(upper >= lower for lower, upper in pairwise(losses)):
+        raise InputError("--loses starts at the lowest tier, so each must be less than the last")
+    return losses
 
 
 def request_settings(request: Request) -> dict[str, Any]:
-    asked = {key: value for key, value in vars(request).items() if key not in ("ladder", "names")}
+    asked = {key: vars(request)[key] for key in ("fixed", "steps", "tiers", "tolerance")}
+    if request.per_seat:
+        asked["per seat"] = True
+    if stand_in := request.stand_in:
+        prints = [stand_in.player.fingerprint(game) for game in request.ladder.games]
+        asked |= {"the stand-in": prints, "loses": request.loses}
     return request.ladder.settings() | asked
 
 
@@ -115,5 +152,12 @@ def request_command(request: Request, **more: Any) -> str:
         "boards": list(ladder.boards),
         "tolerance": f"{100 * request.tolerance:g}",
     }
+    given |= {"variety": request.variety, "per_seat": request.per_seat}
+    if stand_in := request.stand_in:
+        is_renamed = stand_in.name not in (stand_in.known_as, Path(stand_in.known_as).stem)
+        found = stand_in.known_as
+        found = relative(found, Path()) if Path(found).is_absolute() else found
+        given["against"] = f"{stand_in.name}={found}" if is_renamed else found
+        given["loses"] = [f"{100 * loss:g}" for loss in request.loses]
     given |= {key: vars(ladder.deal)[key] for key in ("games", "seed", "opening_plies")}
     return command_line("calibrate", **given, **more)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +30,7 @@ from .blunders import worst_blunders
 from .design import Design, design_ladder
 from .files import design_files, ladder_text, tier_names
 from .levers import earlier_selves
+from .outsiders import felt_steps
 from .request import Request, request_command
 from .standings import standings
 
@@ -49,6 +50,9 @@ class Calibration:
             steps.append(
                 [f"{step.name} (what is left)" if step.remainder else step.name, *step.texts]
             )
+        steps += [[step.name, *step.texts] for step in section.aimed]
+        felt = [["as outsiders feel it", *section.boards]]
+        felt += [[step.name, *step.texts] for step in section.felt]
         tiers = [["tier", "board", "is", "worst blunder"]]
         for tier in section.tiers:
             worst = f"{tier.blunders[0].cost:g}" if tier.blunders else ""
@@ -56,7 +60,8 @@ class Calibration:
         lines = [headline(self.verdict)]
         lines += [finding.text for finding in findings(self.verdict) if finding.kind == "flag"]
         lines += [*section.notes, *(f"Not as asked: {line}" for line in section.unmet)]
-        tables = [figure_table(steps), *([figure_table(tiers, 3)] if section.tiers else [])]
+        tables = [figure_table(steps), *([figure_table(felt)] if section.felt else [])]
+        tables += [figure_table(tiers, 3)] if section.tiers else []
         if found := section.standings:
             rows = [[s.name, s.board, s.place, *s.shares.values()] for s in found]
             header = ["against the old tiers", "board", "stands", *found[0].shares]
@@ -74,6 +79,7 @@ def calibrate(request: Request, arena: Arena, plots: bool = True) -> Calibration
     arena.run(duels := [Duels(game, source.players, pairs, source.deal) for game in source.games])
     before = [_step(a, b, [each.share(b, a) for each in duels]) for b, a in pairs]
     known = {"before": before, "old": _old_tiers(request), "tolerance": request.tolerance}
+    known |= {"outsiders": True, "by_seat": request.per_seat}
     return prove_design(design, source, arena, command, full, plots=plots, **known)
 
 
@@ -89,7 +95,7 @@ def _old_tiers(request: Request) -> dict[str, Player]:
 def prove_design(
     design: Design, source: Ladder, arena: Arena, made_by: str, command: str, *, plots: bool,
     tolerance: float, before: Sequence[StepShares] = (), old: Mapping[str, Player] | None = None,
-    max_games: int | None = None, **record: Any,
+    max_games: int | None = None, outsiders: bool = False, by_seat: bool = False, **record: Any,
 ) -> Calibration:  # fmt: skip
     """Write a design, and play what was written. `record` joins the run's record."""
     folder, path = arena.out.path, arena.out.path / LADDER
@@ -106,7 +112,7 @@ def prove_design(
         if failed := sorted({number for number, name in unproved if name == claim}):
             notes.append(f"The ladder leaves out “{claim}” for step {listed(failed)}: not proved.")
             key = claim.replace(" ", "_")
-            steps = claims.pop(key, {"steps": range(1, len(sections))})["steps"]
+            steps = claims.pop(key, {"steps": range(1, len(design.tiers))})["steps"]
             if kept := [number for number in steps if number not in failed]:
                 claims[key] = {"steps": kept}
             else:
@@ -125,18 +131,28 @@ def prove_design(
         if not isinstance(t, Entrant) or t.name != n
     ]
     stand = standings(ladder, new, old or {}, arena)
+    felt = felt_steps(ladder, source.entrants, arena) if outsiders else []
+    aimed, missed = _aimed(design, results, tolerance)
+    notes += _seat_gains(results) if by_seat else []
     section = CalibrationSection(
         boards=results.data["board_names"],
         marks=(ladder.claims.filler, ladder.claims.wall),
         before=list(before),
         after=[
-            _step(a, b, [results.share(board, b, a) for board in ladder.boards], target is None)
+            _step(
+                a,
+                b,
+                [results.share(board, b, a) for board in ladder.boards],
+                target is None and b not in names[: len(design.aims)],
+            )
             for (a, b), target in zip(pairwise(names), design.targets, strict=True)
         ],
         tiers=_tiers(design, source, arena),
-        unmet=design.unmet + _misses(design, verdict, tolerance),
+        unmet=design.unmet + missed + _misses(design, verdict, tolerance),
         notes=[*design.notes, *notes, *(each.warning for each in stand if each.warning)],
         standings=stand,
+        felt=[_step(*pair, shares) for pair, shares in zip(pairwise(names), felt, strict=False)],
+        aimed=aimed,
     )
     write_tournament(
         verdict, ladder, arena.out, plots=plots, calibration=section, command=command, **record
@@ -158,11 +174,45 @@ def _step(lower: str, upper: str, shares: list[Estimate], remainder: bool = Fals
     return StepShares(f"{upper} over {lower}", *forms, remainder)
 
 
+def _aimed(
+    design: Design, results: Results, tolerance: float
+) -> tuple[list[StepShares], list[str]]:
+    """The stand-in's shares against the tiers that were aimed at it, and any misses."""
+    rows, misses, people = [], [], design.stand_in.name if design.stand_in else ""
+    for tier, aim in zip(results.tiers, design.aims, strict=False):
+        rows.append(
+            _step(tier, people, shares := [results.share(b, people, tier) for b in results.boards])
+        )
+        for board, share in zip(results.data["board_names"], shares, strict=True):
+            if share.low > aim + tolerance or share.high < aim - tolerance:
+                where = f"On {board}, {tier}".removeprefix("On default, ")
+                misses.append(
+                    f"{where} loses {percent(share.value)} to {people}, not {percent(aim)}."
+                )
+    return rows, misses
+
+
+def _seat_gains(results: Results) -> list[str]:
+    notes = []
+    for board, (lower, upper) in product(results.boards, pairwise(results.tiers)):
+        own, first, second = (
+            results.cell_estimates(board, *cell)["share"].value
+            for cell in ((lower, lower), (upper, lower), (lower, upper))
+        )
+        where = f"On {results.board_name(board)}, against".replace("On default, against", "Against")
+        notes.append(
+            f"{where} {lower}, {upper} takes {percent(first)} moving first and "
+            f"{percent(1 - second)} second. {lower} itself takes {percent(own)} "
+            f"and {percent(1 - own)}."
+        )
+    return notes
+
+
 def _tiers(design: Design, ladder: Ladder, arena: Arena) -> list[NewTier]:
     """What each new tier is on each board, and its worst blunders there."""
     top = ladder.entrants[-1]
     # Playing whole games on from each move is too slow for a player that searches.
-    quick = [e for e in ladder.entrants if e.player.adjustable == ("temperature",)]
+    quick = [e for e in ladder.entrants if {*e.player.adjustable} == {"temperature", "variety"}]
     quick += [Entrant(s.text, s.player) for s in earlier_selves(top, ladder.games[0])[-1:]]
     finisher = quick[-1] if quick else Entrant("random", Table())
     unit = f"{'points' if ladder.game.has_score else 'of a win'} with {finisher.name} playing on"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ...agents.core import Player
+from ...agents.simple.per_seat import PerSeat
 from ...envs.core import Game, derive
 from ..play import Deal, Series
 from ..running import Arena
@@ -13,6 +14,14 @@ from .levers import Lever, Setting
 _FIRST_GAMES = 50
 _STRIDES = (0.125, 0.25, 0.5, 0.75, 1)
 _MOST_TRIES = 12
+
+
+class _SeatSeries(Series):
+    """In half of its games the opponent meets itself, so the gain shows at half its size."""
+
+    @property
+    def share(self) -> Estimate:
+        return super().share.shifted(-0.5, 2)
 
 
 @dataclass
@@ -27,6 +36,8 @@ class Gauge:
     asked: int = 0
     advice: str = ""
     """What to do, if repeated games have left any question open."""
+    seat: int | None = None
+    """If set, a share is 50% plus what the player gains over its opponent in that seat alone."""
 
     def share(self, player: Player, opponent: Player, mark: float, near: float = 0) -> Estimate:
         return self.measure(player, opponent, mark, near).share
@@ -38,7 +49,11 @@ class Gauge:
         """
         self.asked += 1
         deal = replace(self.deal, seed=derive(self.deal.seed, f"search {self.asked}"))
-        series = Series(self.game, player, opponent, deal)
+        if self.seat is None:
+            series = Series(self.game, player, opponent, deal)
+        else:
+            seated = PerSeat.of([opponent, player] if self.seat else [player, opponent])
+            series = _SeatSeries(self.game, seated, opponent, deal)
         while True:
             batch = series.batch(min(max(_FIRST_GAMES, series.games), deal.games - series.games))
             self.arena.run([batch])
@@ -55,8 +70,9 @@ class Gauge:
 @dataclass(frozen=True)
 class Found:
     setting: Setting
-    lever: int
-    dial: float
+    lever: int = 0
+    dial: float = 0
+    seats: tuple["Found", ...] = ()
 
 
 def find_tier(

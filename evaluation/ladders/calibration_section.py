@@ -54,3 +54,7 @@ class CalibrationSection:
     """Empty if the request was met."""
     notes: list[str]
     standings: list[Standing] = field(default_factory=list)
+    felt: list[StepShares] = field(default_factory=list)
+    """The steps as a panel of other styles feels them."""
+    aimed: list[StepShares] = field(default_factory=list)
+    """A stand-in's shares against the tiers that were aimed at it."""

@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field
 from ...agents.core import Player
 from ...agents.shipped import LADDER, is_path, load_player, shipped_ladder, shipped_names
 from ...envs.core import (
+    CHECKPOINTS,
     MAX_GAMES,
     MAX_PLAYERS,
     MAX_PLIES,
@@ -84,6 +85,7 @@ def load_ladder(
     those that are not there. `probes` adds blends of the top two table tiers.
     Paths given here are relative to `base`.
     """
+    path = path and _shipped_or(path, base)
     given = {"game": game if isinstance(game, str) else None, "cards": cards and str(cards)}
     given |= {"boards": boards and list(boards), "games": games, "seed": seed}
     given |= {"opening_plies": opening_plies, "forfeit": forfeit, "move_cap": move_cap}
@@ -155,6 +157,12 @@ def load_ladder(
             if entrant.player.plays_on_copies and each.copy_doubt:
                 notify(source if path else Path(each.name), each.copy_doubt)
     return ladder
+
+
+def _shipped_or(path: str | Path, base: Path) -> str | Path:
+    """A ladder that ships beside the usual one goes by its name, unless a file has that."""
+    found = [*CHECKPOINTS.glob(f"*/{path}/{LADDER}")] if str(path).isalpha() else []
+    return found[0] if found and not (base / path).is_file() else path
 
 
 def _max_games(file: _File) -> int | None:

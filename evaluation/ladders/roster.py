@@ -11,6 +11,7 @@ from ...agents.core import Player
 from ...agents.kinds import KINDS, Kind, adjusted_by, build_player
 from ...agents.shipped import is_path, load_player, shipped_blends, shipped_names
 from ...agents.simple.per_board import PerBoard
+from ...agents.simple.per_seat import PerSeat
 from ...agents.tables import blend, require_table
 from ...envs.core import MAX_NAME, MAX_NESTING, MAX_PLAYERS, Game, InputError, placed, unknown
 from ...envs.io import Strict, read_toml, validate
@@ -41,6 +42,7 @@ class _Others(BaseModel):
 
 class _Boards(BaseModel):
     board: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    seat: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
 
 class Roster:
@@ -117,7 +119,9 @@ class Roster:
         return Entrant(name, player, bool(probe), made_from, recipe)
 
     def _section(self, name: str, section: Mapping[str, Any], place: str) -> Player:
-        keys = {key: value for key, value in section.items() if key != "board"}
+        if seats := validate(_Boards, section, place).seat:
+            return self._per_seat(name, section, seats, place)
+        keys = {key: value for key, value in section.items() if key not in ("board", "seat")}
         player, boards = build_player(keys, name, self, place), {}
         for board, own in validate(_Boards, section, place).board.items():
             whole = own if any(key in KINDS for key in own) else keys | own
@@ -125,6 +129,20 @@ class Roster:
                 found = self._section(name, whole, f"{place}: board.{board}")
                 boards[str(self.game.find_board(board))] = found
         return PerBoard(player, boards) if boards else player
+
+    def _per_seat(
+        self, name: str, section: Mapping[str, Any], seats: Mapping[str, Any], place: str
+    ) -> Player:
+        for seat in seats.keys() - {"0", "1"}:
+            raise InputError(
+                f"{place}: seat.{seat}: the first player's seat is 0, and the second's is 1"
+            )
+        shared, players = {key: value for key, value in section.items() if key != "seat"}, []
+        for seat in ("0", "1"):
+            own = seats.get(seat, {})
+            whole = own if any(key in KINDS for key in own) else shared | own
+            players.append(self._section(name, whole, f"{place}: seat.{seat}" if own else place))
+        return PerSeat.of(players)
 
     def player(self, name: str) -> Player:
         asker, asked = self._building[-1]

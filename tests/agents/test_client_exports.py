@@ -14,6 +14,7 @@ from ladderproof.agents.export import TARGETS, export
 from ladderproof.agents.export.vectors import vectors_text
 from ladderproof.agents.simple.mcts import Search
 from ladderproof.agents.simple.per_board import PerBoard
+from ladderproof.agents.simple.per_seat import PerSeat
 from ladderproof.agents.tables.table import Section
 from ladderproof.envs import make_game
 
@@ -46,7 +47,7 @@ def test_tables_and_networks_match_on_10000_positions(tmp_path):
     """All languages are in one test, since most of its time goes into making the vectors."""
     game, network = hands()
     table = Table(weights={"points": 0.4, "half": 90_000, "king": -0.2}, temperature=0.3)
-    tiers = {"table": table, "network": replace(network, temperature=0.4)}
+    tiers = {"table": table.varied(2), "network": replace(network, temperature=0.4, variety=2)}
     counts = in_every_language(tmp_path, tiers, game, 3334, "hands")
     assert counts == {"checked": 2 * 10_002, "skipped": 0}
 
@@ -54,7 +55,8 @@ def test_tables_and_networks_match_on_10000_positions(tmp_path):
 @pytest.mark.parametrize(("rules", "positions"), [(hands, 334), (kalah, 500)])
 def test_search_matches_on_1000_positions(tmp_path, rules, positions):
     game, network = rules()
-    tiers = {"guided": replace(network, simulations=8, temperature=0.2), "playouts": Search(6)}
+    tiers = {"guided": replace(network, simulations=8, temperature=0.2, variety=2)}
+    tiers["playouts"] = Search(6, variety=1)
     counts = in_every_language(tmp_path, tiers, game, positions, rules.__name__)
     assert counts == {"checked": 2 * positions * len(game.boards), "skipped": 0}
 
@@ -62,8 +64,9 @@ def test_search_matches_on_1000_positions(tmp_path, rules, positions):
 @pytest.mark.parametrize("rules", [hands, kalah])
 def test_deep_search_matches(tmp_path, rules):
     game, network = rules()
-    mixed = PerBoard(Table(), {str(game.board): network})
-    tiers = {"guided": replace(network, simulations=150), "playouts": Search(150), "mixed": mixed}
+    mixed = PerBoard(Table(), {str(game.board): PerSeat((Table(), network.varied(50)))})
+    tiers = {"guided": replace(network, simulations=150, variety=9), "playouts": Search(150, 9)}
+    tiers["mixed"] = mixed
     counts = in_every_language(tmp_path, tiers, game, 12, rules.__name__)
     assert counts == {"checked": 36 * len(game.boards), "skipped": 0}
 
@@ -92,7 +95,8 @@ def test_cell_divisions_tables_and_convolutions_match(language, tmp_path):
     game = make_game("cell-division")
     tiers = {name: load_player(name, game) for name in ("easy", "hard")} | {"switch": SWITCHING}
     tiers["net"] = PerBoard(Table(), {"4": replace(random_network(gain=3), temperature=0.5)})
-    assert client(language, tmp_path, tiers, game)("check") == {"checked": 4 * 96, "skipped": 0}
+    tiers["seats"] = PerSeat((tiers["hard"], SWITCHING.adjusted("temperature", 0))).varied(20)
+    assert client(language, tmp_path, tiers, game)("check") == {"checked": 5 * 96, "skipped": 0}
 
 
 def test_without_rules_the_check_skips_search_and_with_other_rules_it_fails(language, tmp_path):
@@ -124,5 +128,5 @@ Pile.action_features = lambda self: [
 ]"""
     game = make_game("odd.py:Nim", folder=write(tmp_path, {"odd.py": text}))
     table = Table(weights={name: 0.3, "half": 50_000, "huge": 0.000003}, temperature=0.1)
-    run = client(language, tmp_path, {name: table, "__proto__": Table()}, game, 20)
+    run = client(language, tmp_path, {name: table, "__proto__": table.varied(9)}, game, 20)
     assert run("check") == {"checked": 40, "skipped": 0}

@@ -1,5 +1,6 @@
 """`init --language`, and the guide from TypeScript rules to a game in the browser."""
 
+import json
 import re
 import shlex
 from pathlib import Path
@@ -9,6 +10,8 @@ import pytest
 from hosted_games import compile_csharp
 from own_projects import ROOT, need_node
 from playwright.sync_api import expect
+
+from ladderproof.envs import make_game
 
 
 @pytest.mark.parametrize("language", ["python", "js", "TypeScript", "boardgame.io", "csharp"])
@@ -68,3 +71,14 @@ def test_the_guide_gets_from_rules_to_playing_elite_in_a_browser(
         page.locator("#moves button").first.click()
     assert news.text_content() in ("elite won.", "You won.", "A draw.")
     assert (errors, page.locator("#moves button").count()) == ([], 0)
+    with page.expect_download() as saving:
+        page.click("#save")
+    saving.value.save_as("games.jsonl")
+    row, state = (
+        json.loads(Path("games.jsonl").read_text()),
+        make_game("rules.ts:MyGame").new_state(0),
+    )
+    for move in row["moves"]:
+        state.play(move)
+    assert (row["opponent"], row["seat"], state.to_move()) == ("elite", 1, None)
+    assert row["result"] == {1: "win", 0: "loss", None: "draw"}[state.winner()]

@@ -167,6 +167,7 @@ def test_a_build_goes_from_rules_to_a_gated_export_and_resumes(
     assert ran.status < 2 and "Graduated" in ran.out and "has room for about" in ran.out, ran
     assert "resumed 0" not in ran.out and Path("out/elite.npz").read_bytes() == trained
     assert load_ladder("out/ladder.toml").tiers == ["easy", "medium", "hard", "elite"]
+    assert {player.variety for player in load_ladder("out/ladder.toml").players.values()} == {2}
     results = load_results("out")
     for lower, upper in zip(results.tiers, results.tiers[1:], strict=False):
         assert 0.68 < results.share("default", upper, lower).value < 0.92

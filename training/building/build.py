@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 from pydantic import Field
 
+from ...agents.core import USUAL_VARIETY
 from ...agents.export import choose_target, export, require_networks
 from ...agents.networks import load_network
 from ...agents.shipped import LADDER
 from ...agents.tables import Table
-from ...envs.core import MAX_PLAYERS, MAX_SECONDS, MAX_SEED, counted, derive
+from ...envs.core import MAX_PLAYERS, MAX_PLIES, MAX_SECONDS, MAX_SEED, counted, derive
 from ...envs.io import OutputFolder, Strict, as_json, lined_json, read_stored
 from ...envs.user.checking import require_sound
 from ...evaluation.calibration.descent import LARGEST_STEP, Room, design_down
@@ -35,6 +36,8 @@ FORMAT = 1
 PLAN, BASELINE = "build.json", "baseline.json"
 _TRAINING, _EXPORT = "training", "export"
 _NAMES = {2: "easy", 3: "easy hard", 4: "easy medium hard", 5: "beginner easy medium hard"}
+_VARIED = 1 / 3
+"""The part of a short game in which the tiers vary their moves."""
 _LONGEST = 10
 """A game that lasts this many times as long as a random one is called a draw."""
 
@@ -45,6 +48,8 @@ class BuildSettings(Flags):
     step: float = Field(default=100 * LARGEST_STEP, ge=55, le=99)
     """The largest, in percent."""
     seed: int = Field(default=0, ge=0, le=MAX_SEED)
+    variety: int | None = Field(default=None, ge=0, le=MAX_PLIES)
+    """By default it suits the length of a game."""
 
 
 class _Plan(Strict):
@@ -167,7 +172,11 @@ class _Build:
             )
         assert self.plan.proof
         top = Entrant("elite", elite.adjusted("simulations", self.plan.proof.simulations))
-        ladder = replace(self.ladder, entrants=(*below, top))
+        if (variety := order.settings.variety) is None:
+            plies = min(survey.plies for survey in self.surveys)
+            variety = min(max(round(plies * _VARIED / 2), 1), USUAL_VARIETY)
+        varied = (replace(each, player=each.player.varied(variety)) for each in (*below[1:], top))
+        ladder = replace(self.ladder, entrants=(below[0], *varied))
         origin = {key: str(trained.origin[key]) for key in ("seed", "steps")}
         return ladder, TrainingSection(trained.curves, "network", origin=origin)
 

@@ -69,7 +69,7 @@ namespace Ladderproof
                 Position<TState, TAction> position = reach(record);
                 foreach (Json wanted in record["tiers"].Each())
                 {
-                    Player player = PlayerOf(wanted["name"].Text, record["board"].Text);
+                    Player player = PlayerOf(wanted["name"].Text, record["board"].Text, record["seat"].Int);
                     if (player.Searches && !canSearch)
                     {
                         counts.Skipped++;

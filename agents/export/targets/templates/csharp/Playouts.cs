@@ -50,7 +50,7 @@ namespace Ladderproof
             }
 
             /// <summary>The index of the legal action that so many playouts favour.</summary>
-            public int Choose(int playouts)
+            public int Choose(int playouts, bool varies)
             {
                 for (int number = 0; number < playouts; number++) PlayOut(start.Copy(Draw(stream, number)));
                 Dictionary<long, Tried> tried = root.Replies(start.ToMove().Value);
@@ -58,6 +58,11 @@ namespace Ladderproof
                     tried.TryGetValue(ActionNumber(action), out Tried move)
                         ? move.Visits * (playouts + 1.0) + move.Points
                         : 0);
+                if (varies)
+                {
+                    long[] visits = Array.ConvertAll(merits, merit => (long)merit / (playouts + 1));
+                    merits = Array.ConvertAll(Levelled(visits), count => (double)count);
+                }
                 double best = merits.Max();
                 return random.Any(Enumerable.Range(0, merits.Length).Where(k => merits[k] == best).ToArray());
             }

@@ -42,6 +42,15 @@ namespace Ladderproof
             return index;
         }
 
+        /// <summary>With the scores near the best raised to it, for a tier that varies its moves.</summary>
+        static long[] Levelled(long[] scores, long most = 1L << 53)
+        {
+            long best = scores.Max();
+            long[] gaps = scores.Select(score => Math.Min(best - score, 1L << 53)).OrderBy(gap => gap).ToArray();
+            long reach = Math.Min(most, Math.Min(gaps[Math.Min(3, gaps.Length - 1)], gaps[2 * gaps.Length / 3] / 2));
+            return Array.ConvertAll(scores, score => best - score <= reach ? best : score);
+        }
+
         static long OddsBehind(long gap, long temperature)
         {
             if (temperature == 0) return gap == 0 ? 1 : 0;

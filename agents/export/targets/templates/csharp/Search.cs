@@ -82,17 +82,19 @@ namespace Ladderproof
             }
 
             /// <summary>A logit for each legal action.</summary>
-            public long[] Run(int simulations)
+            public long[] Run(int simulations, bool varies)
             {
                 while (root.Visits < simulations && ProofOf(root) == null) Simulate();
                 long? proof = ProofOf(root);
-                return Array.ConvertAll(root.Edges, edge => ValueOf(edge) + Bonus(edge, proof));
+                // While a tier varies its moves, their values count for more than their visits.
+                int factor = varies ? 8 : 1;
+                return Array.ConvertAll(root.Edges, edge => factor * ValueOf(edge) + Bonus(edge, proof, factor));
             }
 
             long Bonus(Edge edge, long? proof)
             {
                 if (proof != null) return edge.Proof == proof ? Certainty : 0;
-                return edge.Proof <= -style.Won ? -Certainty : Certainty * edge.Visits / root.Visits;
+                return edge.Proof <= -style.Won ? -Certainty : Certainty / factor * edge.Visits / root.Visits;
             }
 
             void Simulate()

@@ -28,7 +28,7 @@ namespace Ladderproof
         {
             readonly long[] openingWeights, endgameWeights;
             readonly long openingTemperature, endgameTemperature;
-            readonly int switchPly;
+            readonly int switchPly, variety;
 
             public Table(Json data)
             {
@@ -38,6 +38,7 @@ namespace Ladderproof
                 endgameWeights = endgame["weights"].Longs;
                 endgameTemperature = endgame["temperature"].Long;
                 switchPly = data["switchPly"].Int;
+                variety = data["variety"].Int;
             }
 
             public int Choose(double[][] rows, long seed, int ply)
@@ -48,7 +49,7 @@ namespace Ladderproof
                 // At the highest temperature, a move that is 2^63 behind still has no chance.
                 long[] behind = Array.ConvertAll(scores, score => -(best - score).Saturated());
                 long temperature = ply < switchPly ? openingTemperature : endgameTemperature;
-                return Pick(behind, temperature * FeatureScale, Draw(seed, ply));
+                return Pick(ply < 2 * variety ? Levelled(behind) : behind, temperature * FeatureScale, Draw(seed, ply));
             }
 
             /// <summary>Each row's score, times 10^6 * FeatureScale.</summary>

@@ -26,13 +26,15 @@ namespace Ladderproof
             where TState : class
         {
             var position = new Position<TState, TAction>(rules, state);
-            return PlayerOf(tier, board).Choose(position, seed, ply);
+            return PlayerOf(tier, board, position.ToMove()).Choose(position, seed, ply);
         }
 
         /// <summary>Which row a table plays, given a row of features for each legal action.</summary>
-        public static int ChooseIndex(string tier, object board, IEnumerable rows, long seed, int ply)
+        /// <remarks>A tier with a player for each seat needs the seat too.</remarks>
+        public static int ChooseIndex(
+            string tier, object board, IEnumerable rows, long seed, int ply, int? seat = null)
         {
-            Table table = PlayerOf(tier, board).Table;
+            Table table = PlayerOf(tier, board, seat).Table;
             if (table == null) throw new ArgumentException($"{tier} is no table: play it with ChooseAction()");
             return table.Choose(Plain.Rows(rows), seed, ply);
         }
@@ -42,10 +44,10 @@ namespace Ladderproof
             string tier, object board, Rules<TState, TAction> rules, TState state, long seed, int ply)
             where TState : class
         {
-            Player player = PlayerOf(tier, board);
-            if (!player.IsNetwork) throw new ArgumentException($"{tier} is no network on board {board}");
             var position = new Position<TState, TAction>(rules, state);
             position.RequireUnfinished();
+            Player player = PlayerOf(tier, board, position.ToMove());
+            if (!player.IsNetwork) throw new ArgumentException($"{tier} is no network on board {board}");
             return player.Logits(position, seed, ply);
         }
 
@@ -62,9 +64,15 @@ namespace Ladderproof
             return (1L << 52) + ((long)(high >> 12) << 32) + low;
         }
 
-        static Player PlayerOf(string tier, object board)
+        static Player PlayerOf(string tier, object board, int? seat)
         {
-            string name = Plain.Text(board);
+            // The second seat may have a player of its own, which is listed as another board.
+            string name = Plain.Text(board), second = name + ", seat 1";
+            if (seat != 0 && Players.Any(player => player.Tier == tier && player.Board == second))
+            {
+                if (seat != 1) throw new ArgumentException($"{tier} has a player for each seat: give the seat");
+                name = second;
+            }
             foreach (Player player in Players)
                 if (player.Tier == tier && player.Board == name) return player;
             if (!Names.Contains(tier))
@@ -79,7 +87,7 @@ namespace Ladderproof
             public readonly string Tier, Board;
             public readonly Table Table;
             readonly string digest;
-            readonly int playouts, simulations;
+            readonly int playouts, simulations, variety;
             readonly long temperature;
             readonly SearchStyle style;
             readonly int[] planeScales;
@@ -94,6 +102,7 @@ namespace Ladderproof
                 if (data["planes"].Exists) planeScales = data["planes"].Ints;
                 playouts = data["playouts"].Int;
                 simulations = data["simulations"].Int;
+                variety = data["variety"].Int;
                 temperature = data["temperature"].Long;
             }
 
@@ -109,9 +118,10 @@ namespace Ladderproof
                 if (Table != null) return legal[Table.Choose(position.Features(legal.Length), seed, ply)];
                 if (legal.Length == 1) return legal[0];
                 long drawn = Draw(seed, ply);
-                if (!IsNetwork) return legal[new Playouts<TState, TAction>(position, drawn).Choose(playouts)];
+                bool varies = ply < 2 * variety;
+                if (!IsNetwork) return legal[new Playouts<TState, TAction>(position, drawn).Choose(playouts, varies)];
                 long[] scores = Array.ConvertAll(Logits(position, seed, ply), logit => logit * 1000000);
-                return legal[Pick(scores, temperature * 4096, drawn)];
+                return legal[Pick(varies ? Levelled(scores, 2 * 4096000000) : scores, temperature * 4096, drawn)];
             }
 
             public long[] Logits<TState, TAction>(Position<TState, TAction> position, long seed, int ply)
@@ -121,7 +131,8 @@ namespace Ladderproof
                 if (planeScales != null) return network.GridLogits(position, planeScales);
                 if (simulations == 0)
                     return network.Judge(network.Encoder.Look(position, position.Legal())).Logits;
-                return new Search<TState, TAction>(style, network, position, Draw(seed, ply)).Run(simulations);
+                return new Search<TState, TAction>(style, network, position, Draw(seed, ply))
+                    .Run(simulations, ply < 2 * variety);
             }
         }
     }

@@ -19,7 +19,7 @@ var _error = ""
 
 # The move of any tier.
 func choose_action(tier, board, state, game_seed, ply):
-	var player = _player(tier, board)
+	var player = _player(tier, board, _mover(state))
 	if not (_is_turn(game_seed, ply) and _can_play(player, state)):
 		return _answer(null)
 	var legal = _legal_of(state)
@@ -29,8 +29,9 @@ func choose_action(tier, board, state, game_seed, ply):
 
 
 # Which of `rows` a table plays. Give one row of features per legal action, in the game's order.
-func choose_index(tier, board, rows, game_seed, ply):
-	var player = _player(tier, board)
+# A tier with a player for each seat needs `seat` too.
+func choose_index(tier, board, rows, game_seed, ply, seat = null):
+	var player = _player(tier, board, seat)
 	if _is_turn(game_seed, ply) and not player.has("opening"):
 		_fail("%s is no table: play it with choose_action()" % [tier])
 	if _error != "":
@@ -40,7 +41,7 @@ func choose_index(tier, board, rows, game_seed, ply):
 
 # A network tier's logit for each legal action, in parts of 4096.
 func network_scores(tier, board, state, game_seed, ply):
-	var player = _player(tier, board)
+	var player = _player(tier, board, _mover(state))
 	if _is_turn(game_seed, ply) and not player.has("network"):
 		_fail("%s is no network on board %s" % [tier, board])
 	return _answer(_logits(player, state, game_seed, ply) if _can_play(player, state) else null)
@@ -69,11 +70,13 @@ func _decide(player, state, game_seed, ply):
 	if player.has("opening"):
 		return _weigh(player, _features_of(state), game_seed, ply)
 	if player.has("playouts"):
-		return {"scores": [], "index": _play_out(player.playouts, state, _draw(game_seed, ply))}
+		return {"scores": [], "index": _play_out(player, state, _draw(game_seed, ply), ply)}
 	var logits = _logits(player, state, game_seed, ply)
 	var scaled = []
 	for logit in logits:
 		scaled.append(logit * 1000000)
+	if _varies(player, ply):
+		scaled = _levelled(scaled, 2 * 4096 * 1000000)
 	return {"scores": logits, "index": _pick(scaled, player.temperature * 4096, _draw(game_seed, ply))}
 
 
@@ -86,17 +89,31 @@ func _logits(player, state, game_seed, ply):
 		return []
 	if player.simulations == 0:
 		return _run(network.layers, seen).logits
-	return _search(player, network, state, seen, _draw(game_seed, ply))
+	return _search(player, network, state, seen, _draw(game_seed, ply), _varies(player, ply))
 
 
-# Who a tier is on a board.
-func _player(tier, board):
+# Who a tier is on a board. The second seat may have a player of its own, listed as another board.
+func _player(tier, board, seat):
 	var boards = _TIERS.get(str(tier))
 	if boards == null:
 		return _fail("unknown tier %s: there are %s" % [tier, NAMES], {})
 	if not boards.has(str(board)):
 		return _fail("%s has no board %s: it has %s" % [tier, board, boards.keys()], {})
-	return boards[str(board)]
+	var second = str(board) + ", seat 1"
+	if not boards.has(second):
+		return boards[str(board)]
+	if not (seat is int and seat >= 0 and seat <= 1):
+		return _fail("%s has a player for each seat: give the seat" % [tier], {})
+	return boards[second if seat == 1 else str(board)]
+
+
+# Null for what is no state, which a later check tells.
+func _mover(state):
+	return state.to_move() if state is Object and state.has_method("to_move") else null
+
+
+func _varies(player, ply):
+	return ply < 2 * player.get("variety", 0)
 
 
 func _searches(player):

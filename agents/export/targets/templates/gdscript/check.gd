@@ -76,7 +76,7 @@ func _check_position(record, rules, report):
 		state = rules.new_state(record.board, record.chance)
 		_replay(state, record, place)
 	for wanted in record.tiers:
-		var player = _player(wanted.name, record.board)
+		var player = _player(wanted.name, record.board, record.seat)
 		if rules == null and _searches(player):
 			report["skipped"] += 1
 		elif _can_play(player, state) and _check_move(player, state, record, wanted, place):

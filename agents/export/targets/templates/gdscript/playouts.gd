@@ -57,8 +57,9 @@ class _Twister:
 		return y ^ (y >> 18)
 
 
-# The index of the legal action that `playouts` playouts favour.
-func _play_out(playouts, start, stream):
+# The index of the legal action that the player's playouts favour.
+func _play_out(player, start, stream, ply):
+	var playouts = player.playouts
 	var random = _Twister.new(stream)
 	var root = _Tried.new()
 	for number in playouts:
@@ -69,9 +70,13 @@ func _play_out(playouts, start, stream):
 			return -1
 	var tried = root.replies[_seat_of(start)]
 	var merits = []
+	var visits = []
 	for number in _numbers_of(_legal_of(start)):
 		var node = tried.get(number)
 		merits.append(0.0 if node == null else node.visits * (playouts + 1) + node.points)
+		visits.append(0 if node == null else node.visits)
+	if _varies(player, ply):
+		merits = _levelled(visits)
 	var most = _largest(merits)
 	var best = []
 	for index in merits.size():

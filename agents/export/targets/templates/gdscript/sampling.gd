@@ -41,6 +41,23 @@ func _pick(scores, temperature, drawn):
 	return index
 
 
+# With the scores near the best raised to it, for a tier that varies its moves.
+func _levelled(scores, most = _EXACT):
+	if scores.size() == 0:
+		return scores
+	var best = _largest(scores)
+	var gaps = []
+	for score in scores:
+		gaps.append(_smaller(best - score, _EXACT))
+	gaps.sort()
+	var scale = gaps[_floor_divide(2 * gaps.size(), 3)]
+	var reach = _smaller(most, _smaller(gaps[_smaller(3, gaps.size() - 1)], _floor_divide(scale, 2)))
+	var raised = []
+	for score in scores:
+		raised.append(best if best - score <= reach else score)
+	return raised
+
+
 # The factors are SplitMix64's as signed numbers, and the products wrap round.
 func _draw(stream, index):
 	var z = stream + (index + 1) * -7046029254386353131

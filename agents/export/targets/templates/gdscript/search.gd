@@ -22,7 +22,7 @@ class _Edge:
 	var children = {}  # By what the next seat sees. Without luck or secrets there is one, under "".
 
 
-func _search(player, network, start, seen, stream):
+func _search(player, network, start, seen, stream, varies):
 	var style = player.search
 	var root = _grow(style, network, start, seen, [])
 	while _error == "" and root.visits < player.simulations and _proof_of(style, root) == null:
@@ -32,13 +32,14 @@ func _search(player, network, start, seen, stream):
 	var proof = _proof_of(style, root)
 	var merits = []
 	for edge in root.edges:
-		var merit = _value_of(style, edge)
+		# While a tier varies its moves, their values count for more than their visits.
+		var merit = (8 if varies else 1) * _value_of(style, edge)
 		if proof != null:
 			merit += 32768 if edge.proof == proof else 0
 		elif edge.proof != null and edge.proof <= -style.won:
 			merit -= 32768
 		else:
-			merit += 32768 * edge.visits / root.visits
+			merit += (4096 if varies else 32768) * edge.visits / root.visits
 		merits.append(merit)
 	return merits
 

@@ -11,9 +11,10 @@ func _weigh(table, rows, game_seed, ply):
 	var drawn = _draw(game_seed, ply)
 	var scores = _small_scores(phase.weights, rows)
 	if scores != null:
-		return {"scores": scores, "index": _pick(scores, phase.temperature * _FEATURE_SCALE, drawn)}
+		var counted = _levelled(scores) if _varies(table, ply) else scores
+		return {"scores": scores, "index": _pick(counted, phase.temperature * _FEATURE_SCALE, drawn)}
 	scores = _big_scores(phase.weights, rows)
-	return {"scores": scores, "index": _pick_big(scores, phase.temperature, drawn)}
+	return {"scores": scores, "index": _pick_big(scores, phase.temperature, drawn, _varies(table, ply))}
 
 
 # Null if a sum might not be exact.
@@ -44,17 +45,23 @@ func _big_scores(weights, rows):
 
 
 # Only how far each score is behind matters, and beyond some distance not even that.
-func _pick_big(scores, temperature, drawn):
+func _pick_big(scores, temperature, drawn, varies):
 	var best = scores[0]
 	for score in scores:
 		if _big_is_negative(_big_sum(best, score, -1)):
 			best = score
 	var behind = []
+	var undivided = []
 	for score in scores:
 		var gap = _big_sum(best, score, -1)
+		undivided.append(-_big_capped(gap, _EXACT))
 		if temperature > 0:
 			_big_divide(gap, _floor_divide(_FEATURE_SCALE, _STEPS))
 		behind.append(-_big_capped(gap, _EXACT))
+	if varies:
+		var raised = _levelled(undivided)
+		for k in behind.size():
+			behind[k] = 0 if raised[k] == 0 else behind[k]
 	return _pick(behind, temperature * _STEPS, drawn)
 
 

@@ -40,14 +40,15 @@ export function checkVectors<A extends Action>(
     const place = `on board ${board}, from seed ${chance}, after the moves [${moves}]`;
     const state: GameState<any> = newState ? replayed(newState(board, chance), position, place) : recorded(position);
     for (const { name, scores, move } of position.tiers) {
-      const own = thinkerOf(name, board);
+      const listed = seated(name, board, position.seat);
+      const own = thinkerOf(name, listed);
       if (!newState && (own?.playouts || own?.simulations)) {
         counts.skipped++;
         continue;
       }
       const found: readonly unknown[] = own?.network
         ? networkScores(name, board, state, seed, ply)
-        : own ? [] : exactScores(name, board, featuresOf(state), ply);
+        : own ? [] : exactScores(name, listed, featuresOf(state), ply);
       same(`${name}'s scores ${place}`, found.map(String), scores);
       same(`${name}'s move ${place}`, actionNumber(chooseAction(name, board, state, seed, ply)), move);
       counts.checked++;

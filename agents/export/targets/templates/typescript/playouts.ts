@@ -44,9 +44,9 @@ function roughLog(count: number): number {
   return 0.6931471805599453 * (exponent + 2 * (count / 2 ** exponent) - 2);
 }
 
-/** The index of the legal action that `playouts` playouts favour. */
-function playOut<A extends Action>(playouts: number, start: GameState<A>, stream: number): number {
-  const uniform = uniforms(stream);
+/** The index of the legal action that the tier's playouts favour. */
+function playOut<A extends Action>(tier: Thinker, start: GameState<A>, stream: number, plies: number): number {
+  const [playouts, uniform] = [tier.playouts!, uniforms(stream)];
   const any = <T>(items: readonly T[]) => items[Math.floor(uniform() * items.length)]!;
   const fresh = (): Tried => ({ visits: 0, points: 0, offers: 1, replies: [new Map(), new Map()] });
   const root = fresh();
@@ -85,10 +85,10 @@ function playOut<A extends Action>(playouts: number, start: GameState<A>, stream
     }
   }
 
-  const merits = legalOf(start).map((action) => {
-    const node = root.replies[start.toMove()!]!.get(actionNumber(action));
-    return node ? node.visits * (playouts + 1) + node.points : 0;
-  });
+  const nodes = legalOf(start).map((action) => root.replies[start.toMove()!]!.get(actionNumber(action)) ?? fresh());
+  const merits = varies(tier, plies)
+    ? levelled(nodes.map((node) => BigInt(node.visits)), tier, plies).map(Number)
+    : nodes.map((node) => node.visits * (playouts + 1) + node.points);
   const best = Math.max(...merits);
   return any(merits.flatMap((merit, index) => (merit === best ? [index] : [])));
 }

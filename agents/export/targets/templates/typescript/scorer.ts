@@ -16,6 +16,9 @@ export interface BoardTable {
   readonly opening: Phase;
   readonly switchPly?: number;
   readonly endgame?: Phase;
+  readonly variety?: number;
+  /** The second seat may have a player of its own, on a board such as "8, seat 1". */
+  readonly seat?: number;
 }
 
 export interface Tier {
@@ -55,12 +58,17 @@ function roundHalfToEven(value: number): number {
   return nearest - value === 0.5 && nearest % 2 !== 0 ? nearest - 1 : nearest;
 }
 
-function phaseOf(tier: TierName, board: Board, ply: number): Phase {
+function tableOf(tier: TierName, board: Board): BoardTable {
   const boards = TIERS.find((known) => known.name === tier)?.boards;
   if (thinkerOf(tier, board)) throw new RangeError(`${tier} is no table: play it with chooseAction()`);
   if (!boards) throw new RangeError(`unknown tier ${tier}`);
   const table = boards.find((known) => String(known.board) === String(board));
   if (!table) throw new RangeError(`unknown board ${board}`);
+  return table;
+}
+
+function phaseOf(tier: TierName, board: Board, ply: number): Phase {
+  const table = tableOf(tier, board);
   return table.endgame && ply >= (table.switchPly ?? 0) ? table.endgame : table.opening;
 }
 
@@ -92,6 +100,7 @@ export function exactScores(
 /**
  * Which of `rows` the tier plays. Give one row of features per legal action, in the game's order.
  * `seed` is this player's for the whole game, and `ply` counts both players' moves so far.
+ * A tier with a player for each seat needs `seat` too.
  */
 export function chooseIndex(
   tier: TierName,
@@ -99,10 +108,37 @@ export function chooseIndex(
   rows: readonly (readonly number[])[],
   seed: number,
   ply: number,
+  seat?: number,
 ): number {
   if (!rows.length) throw new RangeError("there is no legal action");
-  const temperature = BigInt(phaseOf(tier, board, ply).temperature) * BigInt(FEATURE_SCALE);
-  return pick(exactScores(tier, board, rows, ply), temperature, draw(seed, ply));
+  const own = seated(tier, board, seat);
+  const temperature = BigInt(phaseOf(tier, own, ply).temperature) * BigInt(FEATURE_SCALE);
+  const scores = levelled(exactScores(tier, own, rows, ply), tableOf(tier, own), ply);
+  return pick(scores, temperature, draw(seed, ply));
+}
+
+/** The board under which the tier's player for this seat is listed. */
+function seated(tier: TierName, board: Board, seat: number | null | undefined): Board {
+  const second = `${board}, seat 1`;
+  const tables = TIERS.find((known) => known.name === tier)?.boards ?? [];
+  const rows = [...tables, ...THINKERS.filter((known) => known.name === tier)];
+  if (!rows.some((row) => row.board === second)) return board;
+  if (seat !== 0 && seat !== 1) throw new RangeError(`${tier} has a player for each seat: give the seat`);
+  return seat ? second : board;
+}
+
+function varies(tier: { readonly variety?: number }, ply: number): boolean {
+  return ply < 2 * (tier.variety ?? 0);
+}
+
+/** While a tier varies its moves, scores near the best are raised to it. */
+function levelled(scores: bigint[], tier: { readonly variety?: number }, ply: number, most = 2 ** 53): bigint[] {
+  if (!varies(tier, ply)) return scores;
+  const best = scores.reduce((a, b) => (a > b ? a : b));
+  const gaps = scores.map((score) => Math.min(Number(best - score), 2 ** 53));
+  const sorted = [...gaps].sort((a, b) => a - b);
+  const reach = Math.min(most, sorted[Math.min(3, gaps.length - 1)]!, sorted[Math.floor((2 * gaps.length) / 3)]! / 2);
+  return scores.map((score, k) => (gaps[k]! <= reach ? best : score));
 }
 
 /** The index that the random number `drawn` selects. `temperature` is in the units of the scores. */
@@ -121,6 +157,7 @@ function pick(scores: readonly bigint[], temperature: bigint, drawn: number): nu
 /** A request of the line protocol. */
 export interface MoveRequest {
   readonly board: Board;
+  readonly seat?: number;
   readonly ply: number;
   readonly seed: number;
   readonly legal: readonly number[];
@@ -131,5 +168,5 @@ export interface MoveRequest {
 /** The reply to a request of type "move". */
 export function answer(tier: TierName, request: MoveRequest): { move: number } {
   const rows = request.features ?? requestFeatures(request);
-  return { move: request.legal[chooseIndex(tier, request.board, rows, request.seed, request.ply)]! };
+  return { move: request.legal[chooseIndex(tier, request.board, rows, request.seed, request.ply, request.seat)]! };
 }

@@ -45,6 +45,7 @@ function payoff<A extends Action>(style: SearchStyle, state: GameState<A>): numb
 function search<A extends Action>(
   style: SearchStyle,
   simulations: number,
+  isVaried: boolean,
   network: Network,
   start: GameState<A>,
   stream: number,
@@ -135,9 +136,11 @@ function search<A extends Action>(
 
   while (root.seen < simulations && proofOf(root) === null) simulate();
   const proof = proofOf(root);
+  // While a tier varies its moves, their values count for more than their visits.
   return root.edges.map((edge) => {
-    if (proof !== null) return valueOf(edge) + (edge.proof === proof ? 32768 : 0);
-    if (edge.proof !== null && edge.proof <= -style.won) return valueOf(edge) - 32768;
-    return valueOf(edge) + Math.floor((32768 * edge.visits) / root.seen);
+    const value = (isVaried ? 8 : 1) * valueOf(edge);
+    if (proof !== null) return value + (edge.proof === proof ? 32768 : 0);
+    if (edge.proof !== null && edge.proof <= -style.won) return value - 32768;
+    return value + Math.floor(((isVaried ? 4096 : 32768) * edge.visits) / root.seen);
   });
 }

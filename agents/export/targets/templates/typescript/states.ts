@@ -24,6 +24,8 @@ export interface GameState<A extends Action = Action> {
 interface Thinker {
   readonly name: TierName;
   readonly board: Board;
+  readonly seat?: number;
+  readonly variety?: number;
   readonly playouts?: number;
   readonly network?: string;
   readonly temperature?: number;
@@ -40,13 +42,13 @@ export function chooseAction<A extends Action>(
   seed: number,
   ply: number,
 ): A {
-  const [legal, own] = [legalOf(state), thinkerOf(tier, board)];
+  const [legal, own] = [legalOf(state), thinkerOf(tier, seated(tier, board, state.toMove()))];
   if (!legal.length) throw new RangeError("there is no legal action");
-  if (!own) return legal[chooseIndex(tier, board, featuresOf(state), seed, ply)]!;
+  if (!own) return legal[chooseIndex(tier, board, featuresOf(state), seed, ply, state.toMove()!)]!;
   if (legal.length === 1) return legal[0]!;
-  if (own.playouts) return legal[playOut(own.playouts, state, draw(seed, ply))]!;
+  if (own.playouts) return legal[playOut(own, state, draw(seed, ply), ply)]!;
   const scores = networkScores(tier, board, state, seed, ply).map((logit) => BigInt(logit * 1e6));
-  return legal[pick(scores, BigInt(own.temperature! * 4096), draw(seed, ply))]!;
+  return legal[pick(levelled(scores, own, ply, 2 * 4096e6), BigInt(own.temperature! * 4096), draw(seed, ply))]!;
 }
 
 /** A network tier's logit for each legal action, in parts of 4096. */
@@ -57,12 +59,12 @@ export function networkScores<A extends Action>(
   seed: number,
   ply: number,
 ): number[] {
-  const own = thinkerOf(tier, board);
+  const own = thinkerOf(tier, seated(tier, board, state.toMove()));
   if (!own?.network) throw new RangeError(`${tier} is no network on board ${board}`);
   const network = networkOf(own.network);
   if (own.planes) return gridLogits(network.layers, own.planes, state);
   if (!own.simulations) return run(network, look(network, state)).logits;
-  return search(own.search!, own.simulations, network, state, draw(seed, ply));
+  return search(own.search!, own.simulations, varies(own, ply), network, state, draw(seed, ply));
 }
 
 function thinkerOf(tier: TierName, board: Board): Thinker | undefined {
