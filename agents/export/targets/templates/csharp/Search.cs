@@ -91,7 +91,7 @@ namespace Ladderproof
                 return Array.ConvertAll(root.Edges, edge => factor * ValueOf(edge) + Bonus(edge, proof, factor));
             }
 
-            long Bonus(Edge edge, long? proof)
+            long Bonus(Edge edge, long? proof, int factor)
             {
                 if (proof != null) return edge.Proof == proof ? Certainty : 0;
                 return edge.Proof <= -style.Won ? -Certainty : Certainty / factor * edge.Visits / root.Visits;
