@@ -121,7 +121,7 @@ namespace Ladderproof
                 bool varies = ply < 2 * variety;
                 if (!IsNetwork) return legal[new Playouts<TState, TAction>(position, drawn).Choose(playouts, varies)];
                 long[] scores = Array.ConvertAll(Logits(position, seed, ply), logit => logit * 1000000);
-                return legal[Pick(varies ? Levelled(scores, 2 * 4096000000) : scores, temperature * 4096, drawn)];
+                return legal[Pick(varies ? Levelled(scores, 2 * 4096000000L) : scores, temperature * 4096, drawn)];
             }
 
             public long[] Logits<TState, TAction>(Position<TState, TAction> position, long seed, int ply)
