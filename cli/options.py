@@ -28,6 +28,14 @@ Seed = Annotated[int | None, Option(help="The master seed. Default: 42.")]
 OpeningPlies = Annotated[
     int | None, Option(help="Random moves that open each game. Default: 2; 0 for none.")
 ]
+Starts = Annotated[
+    Path | None,
+    Option(help="A file of start positions, a line of moves each, in place of random openings."),
+]
+Anchor = Annotated[
+    str | None,
+    Option(metavar="NAME[=RATING]", help="Rate the others from this player, as in medium=1500."),
+]
 MoveCap = Annotated[
     int | None, Option(help="A game unfinished after this many moves is a draw. Default: 100,000.")
 ]

@@ -14,10 +14,11 @@ from .balance.sweep_report import sweep_html
 from .comparing.blend_file import BlendSweep
 from .comparing.blend_plot import blend_files
 from .comparing.diff import diff_tournaments
+from .comparing.gauntlet_report import redraw_gauntlet
 from .ladders import RUN_FILE, command_line, load_run
 from .reports.replay import matchup, redraw, replay_tournament, saved_player
 from .reports.report import training_html
-from .verdicts import RESULTS, Verdict
+from .verdicts import GAUNTLET, RESULTS, Verdict, is_gauntlet
 
 SWEEP = "sweep.json"
 
@@ -42,9 +43,9 @@ def saved_setup(
     path: Path, board: str | None, first: str | None, second: str | None, number: int
 ) -> Setup:
     """What played game `number` of a batch, or of one matchup of a tournament."""
-    if not any((folder_of(path) / name).exists() for name in (RESULTS, METRICS, SETUP)):
+    if not any((folder_of(path) / name).exists() for name in (RESULTS, GAUNTLET, METRICS, SETUP)):
         raise InputError(f"{path}: holds no games: give the folder of a tournament or a simulation")
-    if _is_batch(path) or not (folder_of(path) / RESULTS).exists():
+    if _is_batch(path) or not (is_gauntlet(path) or (folder_of(path) / RESULTS).exists()):
         if board or first or second:
             raise InputError(f"{path}: is no tournament: leave out --board, --first and --second")
         return restore_setup(path)
@@ -73,12 +74,19 @@ class _Sources:
     after: str
 
 
-def redraw_run(saved: Path, out: Path | None, colour_blind: bool) -> tuple[Verdict | None, str]:
+def redraw_run(
+    saved: Path, out: Path | None, colour_blind: bool, anchor: str | None = None
+) -> tuple[Verdict | None, str]:
     """Any folder's page and pictures again. Only a tournament's has a verdict."""
-    folder, known = folder_of(saved), (RESULTS, METRICS, SWEEP, "diff.json", RUN_FILE)
+    folder, known = folder_of(saved), (RESULTS, GAUNTLET, METRICS, SWEEP, "diff.json", RUN_FILE)
     name = (
         next((n for n in known if (saved / n).is_file()), RESULTS) if saved.is_dir() else saved.name
     )
+    if name == GAUNTLET or (name == RUN_FILE and is_gauntlet(folder)):
+        return None, redraw_gauntlet(folder, out, anchor)
+    is_training = name == RUN_FILE and not (folder / RESULTS).exists()
+    if anchor is not None and (is_training or name in (METRICS, SWEEP, "diff.json")):
+        raise InputError(f"--anchor: {saved} has no ratings: give a tournament or a gauntlet")
     if name == "diff.json":
         sources = read_stored(
             folder / name, _Sources, "diff that names its runs", "run `diff` again"
@@ -91,13 +99,8 @@ def redraw_run(saved: Path, out: Path | None, colour_blind: bool) -> tuple[Verdi
         files = blend_files(read_stored(folder / name, BlendSweep, "blend sweep", "sweep again"))
     elif name == SWEEP:
         files = {"report.html": sweep_html(folder)}
-    elif (
-        name == RUN_FILE
-        and not (folder / RESULTS).exists()
-        and (run := load_run(folder))
-        and run.training
-    ):
+    elif is_training and (run := load_run(folder)) and run.training:
         files = {"report.html": training_html(run)}
     else:
-        return redraw(folder if name == RUN_FILE else saved, out, colour_blind)
+        return redraw(folder if name == RUN_FILE else saved, out, colour_blind, anchor)
     return None, f"Report: {write_again(folder, name, out, files) / 'report.html'}"

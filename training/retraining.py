@@ -54,6 +54,7 @@ def retrain(
 ) -> Retrained:  # fmt: skip
     """`train` is given the ladder, the player that the new one would replace, and the folder."""
     before, old = _ladder_to_train(job)
+    _ = before.judging_deal  # A bad start position is told now, and not after the training.
     if job.require not in (None, *REQUIREMENTS):
         raise InputError(f"--require: {unknown('requirement', job.require, REQUIREMENTS)}")
     if job.require and not old:
@@ -82,7 +83,7 @@ def retrain(
             else:
                 verdict = judge(play_tournament(ladder, arena))
                 text = write_tournament(
-                    verdict, ladder, folder, colour_blind=job.colour_blind, **shown
+                    verdict, ladder, folder, colour_blind=job.colour_blind, arena=arena, **shown
                 )
     outcome = section.retrain and section.retrain.outcome
     return Retrained(verdict, text, not job.require or outcome in REQUIREMENTS[job.require])

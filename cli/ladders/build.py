@@ -35,6 +35,7 @@ def build(
     for module in ("torch", "sb3_contrib", "tensorboard"):
         require(module, "train", "building a ladder")
     from ...evaluation.ladders import command_line
+    from ...evaluation.reports.terminal import saved_notes
     from ...training.building.build import BASELINE, BuildSettings, Order, build
 
     ladder = {"game": o.one_game(name, game), "cards": cards, "boards": o.split(boards)}
@@ -43,7 +44,8 @@ def build(
     done, exported = build(
         Order(ladder, settings, out, to, began, workers, resume, not no_plots, *talk)
     )
-    show(f"{done.text()}\n\nLadder: {out / 'ladder.toml'}\nExported: {exported[0]}")
+    show(f"{done.text()}{saved_notes(done.verdict, out)}\n")
+    show(f"Ladder: {out / 'ladder.toml'}\nExported: {exported[0]}")
     show(f"Gate: {command_line('gate', str(out / 'ladder.toml'), baseline=out / BASELINE)}")
     if not no_plots:
         show(f"Report: {out / 'report.html'}")

@@ -45,6 +45,7 @@ def calibrate(
     """Design a ladder between two players, with steps of the size you ask for."""
     from ...evaluation.calibration.request import make_request, request_settings
     from ...evaluation.calibration.run import calibrate
+    from ...evaluation.reports.terminal import saved_notes
 
     request = make_request(
         start, end, step=step, tiers=tiers, pins=o.split(pin) or (), tolerance=tolerance,
@@ -60,7 +61,7 @@ def calibrate(
         scheduler,
     ) as arena:
         done = calibrate(request, arena, not no_plots)
-    show(f"{done.text()}\n\nLadder: {out / 'ladder.toml'}")
+    show(f"{done.text()}{saved_notes(done.verdict, out)}\n\nLadder: {out / 'ladder.toml'}")
     if not no_plots:
         show(f"Report: {out / 'report.html'}")
     raise typer.Exit(1 if done.section.unmet else 0)

@@ -21,6 +21,7 @@ def compare(
     error: Annotated[float, Option(help="The chance of each wrong answer.")] = 0.05,
     seed: o.Seed = None,
     opening_plies: o.OpeningPlies = None,
+    starts: o.Starts = None,
     check: Annotated[bool, Option("--check", help="Exit with 1 unless A is stronger.")] = False,
     workers: o.Workers = None,
     scheduler: o.Scheduler = None,
@@ -32,7 +33,7 @@ def compare(
     ladder = load_ladder(
         ladder_file, game=game, players=[a, b if a != b else f"its copy={b}"],
         boards=o.split(boards), games=games, seed=seed, opening_plies=opening_plies,
-        cards=cards, replace=replace,
+        cards=cards, replace=replace, starts=starts,
     )  # fmt: skip
     with open_arena(None, workers=workers, scheduler=scheduler) as arena:
         comparison = compare(ladder, arena, elo0, elo1, error)

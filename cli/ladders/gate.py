@@ -32,6 +32,7 @@ def gate(
     games: o.Games = None,
     seed: o.Seed = None,
     opening_plies: o.OpeningPlies = None,
+    starts: o.Starts = None,
     move_cap: o.MoveCap = None,
     until_decided: o.UntilDecided = None,
     max_games: o.MaxGames = None,
@@ -54,7 +55,7 @@ def gate(
             ladder_file, game=game, players=o.split(players), boards=o.split(boards), games=games,
             seed=seed, opening_plies=opening_plies, move_cap=move_cap,
             until_decided=until_decided, max_games=max_games,
-            cards=cards, replace=replace,
+            cards=cards, replace=replace, starts=starts,
         )  # fmt: skip
         thresholds = Thresholds(win_rate_threshold, score_diff_threshold)
         with open_arena(None, workers=workers, scheduler=scheduler) as arena:

@@ -1,6 +1,6 @@
 """The game interface, seeds, sampling, limits and the error for bad input."""
 
-from .batch import Batch, Endings, Legal, Position, Positions
+from .batch import Batch, Endings, Legal, Lines, Position, Positions
 from .engine import NO_SWITCH, BatchPolicy, Engine, Linear
 from .errors import InputError, counted, placed, require, unknown
 from .experiments import (
@@ -29,10 +29,11 @@ from .limits import (
     MAX_REPLY_BYTES,
     MAX_SCORE,
     MAX_SECONDS,
+    MAX_STARTS,
     MAX_WORKERS,
     STALL_SECONDS,
 )
-from .moves import actions_typed, play_typed
+from .moves import actions_typed, has_moves, play_line, play_typed
 from .reference import GameReference, relative
 from .sampling import FEATURE_SCALE, MAX_WEIGHT, ODDS, STEPS, WEIGHT_SCALE, odds, pick
 from .seeding import CHANCE, MAX_SEED, OPENING, derive, draw, draws, game_seeds

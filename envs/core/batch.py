@@ -18,6 +18,8 @@ Position = Any
 Positions = Sequence[Position]
 Legal = Sequence[Sequence[int]]
 """The legal actions of each position."""
+Lines = Sequence[Sequence[int]]
+"""The moves with which each game begins, before any random ones. Empty if none has any."""
 
 
 class Endings(NamedTuple):
@@ -105,13 +107,13 @@ class Batch:
         """The other way round."""
         return state
 
-    def plays_out(self, policies: Sequence[Any], move_cap: int) -> bool:
-        """Whether `play_out` takes these, which are the agents' `compiled` forms."""
+    def plays_out(self, policies: Sequence[Any], move_cap: int, lines: Lines = ()) -> bool:
+        """Whether `play_out` takes these. `policies` are the agents' `compiled` forms."""
         return False
 
     def play_out(
         self, policies: Sequence[Any], seeds: np.ndarray, opening_plies: int, move_cap: int,
-        check: Callable[[], None] = lambda: None,
+        check: Callable[[], None] = lambda: None, lines: Lines = (),
     ) -> Endings:  # fmt: skip
         """Whole games in one call. `check` is called now and then, and may raise to stop them."""
         raise NotImplementedError

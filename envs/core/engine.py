@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from .batch import Batch, Endings
+from .batch import Batch, Endings, Lines
 from .errors import InputError
 from .seeding import OPENING
 
@@ -111,21 +111,44 @@ class EngineBatch(Batch):
         super().__init__(game)
         self._engine = engine
 
-    def plays_out(self, policies: Sequence[Any], move_cap: int) -> bool:
+    def plays_out(self, policies: Sequence[Any], move_cap: int, lines: Lines = ()) -> bool:
         return all(each is not None for each in policies) and move_cap >= (self.game.length or 0)
 
     def play_out(
         self, policies: Sequence[Any], seeds: np.ndarray, opening_plies: int, move_cap: int,
-        check: Callable[[], None] = lambda: None,
+        check: Callable[[], None] = lambda: None, lines: Lines = (),
     ) -> Endings:  # fmt: skip
+        if not any(lines):
+            no_moves = np.zeros((len(seeds), 0), np.int64)
+            moves, leads = self._finish(policies, seeds, no_moves, opening_plies, check)
+        else:
+            moves = np.empty((len(seeds), self.game.length or 0), np.int64)
+            leads, lengths = np.empty(len(seeds), np.int64), np.array([*map(len, lines)])
+            # Positions that are played together must be at the same ply.
+            for rows in (np.flatnonzero(lengths == length) for length in np.unique(lengths)):
+                given = np.array([lines[row] for row in rows.tolist()], np.int64)
+                moves[rows], leads[rows] = self._finish(
+                    policies, seeds[rows], given, opening_plies, check
+                )
+        return Endings(moves, np.sign(leads) + 1, leads, np.zeros(len(leads), bool))
+
+    def _finish(
+        self, policies: Sequence[Any], seeds: np.ndarray, given: np.ndarray, opening_plies: int,
+        check: Callable[[], None],
+    ) -> tuple[np.ndarray, np.ndarray]:  # fmt: skip
+        """The moves and the lead of each game, which begins with its row of `given`."""
         engine, positions = self._engine, self._engine.start(len(seeds))
+        for actions in given.T:
+            engine.play(positions, np.ascontiguousarray(actions))
+        begun = given.shape[1]
+        opening_plies += begun
         if all(isinstance(policy, Linear) for policy in policies):
             moves = engine.play_out(positions, policies[0], policies[1], seeds, opening_plies)
         else:
             nothing = np.zeros((2, len(self.game.features)), np.int64)
             uniform = Linear(nothing, np.zeros(2, np.int64), NO_SWITCH)
             moves = np.empty((len(seeds), self.game.length or 0), np.int64)
-            for ply in range(moves.shape[1]):
+            for ply in range(begun, moves.shape[1]):
                 check()
                 stream = OPENING if ply < opening_plies else ply % 2
                 policy = uniform if stream == OPENING else policies[stream]
@@ -135,6 +158,6 @@ class EngineBatch(Batch):
                 else:
                     moves[:, ply] = policy(positions, own, ply)
                 engine.play(positions, moves[:, ply])
+        moves[:, :begun] = given
         scores = engine.scores(positions)
-        leads = scores[:, 0] - scores[:, 1]
-        return Endings(moves, np.sign(leads) + 1, leads, np.zeros(len(leads), bool))
+        return moves, scores[:, 0] - scores[:, 1]

@@ -5,6 +5,8 @@ MAX_GAMES = 1_000_000_000
 """Per cell."""
 MAX_PLIES = 100_000
 """Past this a game is taken never to end."""
+MAX_STARTS = 100_000
+"""Positions in a file of them."""
 MAX_WORKERS = 1024
 MAX_NAME = 80
 MAX_FILE_BYTES = 16 << 20

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core import MAX_ACTION, MAX_FEATURE, Batch, Endings, Legal, Linear, Positions
+from ..core import MAX_ACTION, MAX_FEATURE, Batch, Endings, Legal, Linear, Lines, Positions
 from .host import Host, host_of
 from .state import ROWS, UNKNOWN, HostedState, whole
 from .whole_games import play_tables
@@ -193,12 +193,14 @@ class HostedBatch(Batch):
                 state.known = {**(state.known or {}), name: answer}
         return [state.known[names[0]] for state in states]
 
-    def plays_out(self, policies: Sequence[Any], move_cap: int) -> bool:
-        return "games" in self.game.can and all(isinstance(each, Linear) for each in policies)
+    def plays_out(self, policies: Sequence[Any], move_cap: int, lines: Lines = ()) -> bool:
+        """A host's whole games begin at the real start, so any others are played in step."""
+        are_tables = all(isinstance(each, Linear) for each in policies)
+        return "games" in self.game.can and are_tables and not any(lines)
 
     def play_out(
         self, policies: Sequence[Any], seeds: np.ndarray, opening_plies: int, move_cap: int,
-        check: Callable[[], None] = lambda: None,
+        check: Callable[[], None] = lambda: None, lines: Lines = (),
     ) -> Endings:  # fmt: skip
         return play_tables(self.game, policies, seeds, opening_plies, move_cap, check)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...agents.core import Player, agents_of
 from ...agents.tables import table_from_data
-from ...envs.core import Game, InputError, game_seeds, relative
+from ...envs.core import Game, InputError, relative
 from ...envs.io import lined_json, read_bytes, read_json, stored
 from ..ladders import BatchSection, Ladder, RunRecord, command_line, load_ladder
 from ..play import Deal, play_game
@@ -45,7 +45,7 @@ class Setup:
         }
 
     def seeds(self, number: int) -> list[int]:
-        return game_seeds(self.deal.seed, self.game.board, number, 1)[0].tolist()
+        return self.deal.dealt(self.game.board, number)[0]
 
 
 def load_setup(
@@ -153,8 +153,7 @@ def restore_setup(saved: Path) -> Setup:
 
 def game_moves(setup: Setup, number: int) -> list[int]:
     """The moves of game `number` of the batch."""
-    deal = setup.deal
-    with agents_of(setup.players, setup.game) as agents:
-        return play_game(
-            setup.game, agents, setup.seeds(number), deal.opening_plies, None, deal.move_cap
-        )[1]
+    game, deal = setup.game, setup.deal
+    seeds, start = deal.dealt(game.board, number)
+    with agents_of(setup.players, game) as agents:
+        return play_game(game, agents, seeds, deal.opening_plies, None, deal.move_cap, start)[1]

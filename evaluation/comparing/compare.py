@@ -50,7 +50,7 @@ def compare(
     if not 0 < error < 0.5:
         raise InputError(f"--error is a chance between 0 and 0.5, not {error}")
     (a, player), (b, opponent) = ladder.players.items()
-    boards = [Series(game, player, opponent, ladder.deal) for game in ladder.games]
+    boards = [Series(game, player, opponent, ladder.judging_deal) for game in ladder.games]
     bound, ratio, outcome = sprt_bounds(error)[1], 0.0, "undecided"
     while outcome == "undecided" and (played := boards[0].games) < ladder.deal.games:
         size = min(max(-(-_FEWEST_PAIRS // len(boards)), played // 10), ladder.deal.games - played)

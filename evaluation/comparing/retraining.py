@@ -7,10 +7,11 @@ from itertools import combinations
 from ...agents.core import Player
 from ...envs.core import Game, derive
 from ..ladders import BoardOutcome, Entrant, Ladder, Outcome, Retrain
-from ..play import CellTerm, Deal, Duels, Matches, Series, independent, mostly_repeats
+from ..play import Deal, Duels, Matches, Series, independent, mostly_repeats
 from ..presentation.wording import listed, percent
 from ..running import Arena
 from ..stats import ERROR, Estimate, error_at_look, gap_interval, share_interval
+from ..verdicts import field_terms
 
 MARGIN = 0.05
 """A share this close to 50% is no difference that a player would feel."""
@@ -20,7 +21,7 @@ _PICKING_GAMES = 400
 
 def judge_retrain(ladder: Ladder, name: str, old: Entrant, arena: Arena) -> Retrain:
     """`name` is the new table's in `ladder`. No game here was trained on, or used to pick it."""
-    deal = replace(ladder.deal, seed=derive(ladder.deal.seed, "retrain"))
+    deal = replace(ladder.judging_deal, seed=derive(ladder.deal.seed, "retrain"))
     deciding = ladder.deciding_boards
     new, games = ladder.player(name), ladder.games
     rest = [ladder.player(tier) for tier in ladder.tiers if tier != name]
@@ -73,12 +74,7 @@ def _gauntlet(
     if not rest:
         return [None] * len(games)
     others = {str(number): player for number, player in enumerate(rest)}
-    terms: list[CellTerm] = [
-        term
-        for sign, name in ((1, "new"), (-1, "old"))
-        for other in others
-        for term in ((sign, "result", name, other), (-sign, "result", other, name))
-    ]
+    terms = field_terms("new", others) + field_terms("old", others, -1)
     players, cells = {"new": new, "old": old, **others}, [term[2:] for term in terms]
     arena.run(boards := [Matches(game, players, cells, deal, {"gap": terms}) for game in games])
     return [

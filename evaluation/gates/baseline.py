@@ -81,6 +81,7 @@ def snapshot(results: Results, verdict: Verdict, ladder: Ladder) -> Baseline:
     boards = [behaviour(game) for game in ladder.games]
     digests = {part: digest([board.get(part) for board in boards])[:8] for part in boards[0]}
     settings = {key: results.data[key] for key in keys} | ladder.deal.cap()
+    settings |= ladder.judging_deal.starts_setting()
     return Baseline(settings, players, cells, held, digests)
 
 

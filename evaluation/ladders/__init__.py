@@ -1,5 +1,6 @@
 """Ladders, their files, and the record of a run."""
 
+from .anchor import Anchor, find_anchor
 from .calibration_section import Blunder, CalibrationSection, NewTier, Standing, StepShares
 from .claims import CLAIMS, Claims
 from .ladder import Entrant, Ladder
@@ -13,7 +14,9 @@ from .run_sections import (
     BoardOutcome,
     Checkup,
     LearningCurves,
+    MoveTime,
     Outcome,
+    RealStart,
     Retrain,
     TrainingSection,
 )

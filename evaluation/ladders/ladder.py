@@ -1,6 +1,8 @@
 """A ladder: a game, its boards, and players from weakest to strongest."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from pydantic import with_config
@@ -8,8 +10,11 @@ from typing_extensions import TypedDict
 
 from ...agents.core import Player
 from ...envs.core import Board, Game, InputError, unknown
+from ...envs.io import notify
 from ..play import Deal
+from .anchor import Anchor
 from .claims import Claims
+from .starts_file import read_starts
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,9 @@ class Arguments(TypedDict, total=False):
     until_decided: bool
     max_games: int
     probes: list[float]
+    starts: str
+    anchor: str
+    gauntlet: str
 
 
 @dataclass(frozen=True)
@@ -60,6 +68,26 @@ class Ladder:
     """The names in the ladder's file, whether or not they were picked."""
     max_games: int | None = None
     """If set, a tournament plays on where a deciding claim is open, up to this many a cell."""
+    starts: tuple[Path, int] | None = None
+    """A file of start positions, and the random moves that follow each."""
+    anchor: Anchor | None = None
+    newcomer: str = ""
+    """The player who runs the gauntlet, if that is what was asked for."""
+
+    @cached_property
+    def judging_deal(self) -> Deal:
+        """`deal` with the start positions, for whatever judges players.
+
+        Commands that make players, or study the game, use `deal`, and so never read the file.
+        """
+        if not self.starts:
+            return self.deal
+        path, plies = self.starts
+        starts = read_starts(path, self.games, self.deal.move_cap)
+        count, games = max(map(len, starts.values())), self.max_games or self.deal.games
+        if count > games:
+            notify(path, f"only the first {games:,} positions are played: set --games {count}")
+        return replace(self.deal, starts=starts, opening_plies=plies)
 
     @property
     def games(self) -> list[Game]:
@@ -90,8 +118,9 @@ class Ladder:
         return {
             "the game's": self.game.identity(),
             "boards": list(self.boards),
-            **{key.replace("_", " "): value for key, value in self.deal.data().items()},
+            **{key.replace("_", " "): value for key, value in self.judging_deal.data().items()},
             **({"until decided": True} if self.max_games else {}),
+            **({"the newcomer": self.newcomer} if self.newcomer else {}),
             "players": list(self.players),
             "tiers": self.tiers,
             "the fingerprint of player": {

@@ -27,6 +27,7 @@ from ...envs.hosted.rules import table_spec
 from ...envs.io import Strict, Whole, check_format, notify, read_toml, validate
 from ...envs.registry import DEFAULT_GAME, make_game, name_from
 from ..play import Deal
+from .anchor import find_anchor
 from .claims import Claims
 from .ladder import Arguments, Entrant, Ladder
 from .ranges import amounts_in, board_list
@@ -53,6 +54,8 @@ class _File(Strict):
     move_cap: Whole = Field(default=MAX_PLIES, ge=1, le=MAX_PLIES)
     until_decided: bool | None = None
     max_games: Whole | None = Field(default=None, ge=1, le=MAX_GAMES)
+    starts: str | None = Field(default=None, min_length=1)
+    anchor: str | None = None
     verdict: Claims = Claims()
     player: list[dict[str, Any]] = Field(default_factory=list)
 
@@ -74,6 +77,9 @@ def load_ladder(
     until_decided: bool | None = None,
     max_games: int | None = None,
     probes: Sequence[str | float] | None = None,
+    starts: str | Path | None = None,
+    anchor: str | None = None,
+    gauntlet: str | None = None,
     base: Path = Path(),
 ) -> Ladder:
     """A ladder file, or the game's shipped ladder, under the settings given here.
@@ -82,12 +88,14 @@ def load_ladder(
     `players` picks and orders players: names in the file, shipped names, files, or NAME=FILE.
     `replace` (NAME=FILE) and `replace_players` swap players by name, blends following, and add
     those that are not there. `probes` adds blends of the top two table tiers.
+    `gauntlet` is a gauntlet's newcomer: one of the players, or anything else that `players` takes.
     Paths given here are relative to `base`.
     """
     given = {"game": game if isinstance(game, str) else None, "cards": cards and str(cards)}
     given |= {"boards": boards and list(boards), "games": games, "seed": seed}
     given |= {"opening_plies": opening_plies, "forfeit": forfeit, "move_cap": move_cap}
     given |= {"until_decided": until_decided, "max_games": max_games}
+    given |= {"starts": starts and str(starts), "anchor": anchor}
     flags = {key: value for key, value in given.items() if value is not None}
     validate(_File, flags, "")
     lists: dict[str, Any] = {
@@ -96,6 +104,7 @@ def load_ladder(
     }
     amounts = None if probes is None else amounts_in(probes, "--probes", MAX_PLAYERS)
     lists |= {"probes": amounts} if amounts else {}
+    lists |= {} if gauntlet is None else {"gauntlet": gauntlet}
     origin = cast(Arguments, {"path": path and str(path), **lists, **flags})
     options: dict[str, Any] = {"cards": base / cards} if cards else {}
     if path is None:
@@ -145,10 +154,28 @@ def load_ladder(
         )
     if amounts and entrants:
         entrants = with_probes(entrants, amounts)
+    newcomer = ""
+    if gauntlet is not None:
+        with placed("--gauntlet"):
+            entrants, newcomer = _joined(entrants, gauntlet, roster, base)
     _check_claims(file.verdict, played, names, source)
     deal = Deal(file.games, file.seed, file.opening_plies, file.forfeit, move_cap=file.move_cap)
     found = origin, bool(replace_players), tuple(roster.sections), _max_games(file)
-    ladder = Ladder(played, on, tuple(entrants), deal, file.verdict, *found)
+    ladder = Ladder(played, on, tuple(entrants), deal, file.verdict, *found, newcomer=newcomer)
+    if file.starts:
+        plies = file.opening_plies if "opening_plies" in file.model_fields_set else 0
+        if plies and opening_plies is None and "starts" not in data:
+            notify(
+                source, "its opening_plies follow each start position: --opening-plies 0 for none"
+            )
+        where = (base if starts else source.parent) / file.starts
+        ladder = dataclasses.replace(ladder, starts=(where, plies))
+    if file.anchor is not None:
+        with placed(f"{source}: anchor" if anchor is None else "--anchor"):
+            # The file's anchor may be a player who was not picked, and then ratings have none.
+            chosen = find_anchor(file.anchor, [*ladder.players, *names * (anchor is None)])
+        if chosen.player in ladder.players:
+            ladder = dataclasses.replace(ladder, anchor=chosen)
     for each in ladder.games:
         for entrant in entrants:
             entrant.player.agent(each).close()
@@ -199,6 +226,22 @@ def _picked(items: Sequence[str], roster: Roster, base: Path) -> list[Entrant]:
             raise InputError(f"duplicate name {name!r}: give one another, as in other={item}")
         entrants[name] = dataclasses.replace(roster.entrant(target), name=name, known_as=target)
     return list(entrants.values())
+
+
+def _joined(
+    field: list[Entrant], item: str, roster: Roster, base: Path
+) -> tuple[list[Entrant], str]:
+    """The players of a gauntlet, and the newcomer's name among them."""
+    names = [entrant.name for entrant in field]
+    if item in names:
+        if len(names) < 2:
+            raise InputError(f"{item} has nobody to play: add players to the ladder")
+        return field, item
+    (new,) = _picked([item], roster, base)
+    name = new.name
+    while name in names:
+        name = f"new-{name}"
+    return [*field, dataclasses.replace(new, name=name, probe=True)], name
 
 
 def _check_claims(claims: Claims, game: Game, names: Sequence[str], source: Path) -> None:

@@ -9,10 +9,11 @@ from typing import Any, Literal, Self
 from ...envs.core import Game, GameReference, InputError, behaviour, relative
 from ...envs.io import Strict, as_json, digest, home_of, read_stored
 from ...envs.registry import find_game
+from .anchor import Anchor
 from .calibration_section import CalibrationSection
 from .ladder import Arguments, Ladder
 from .ladder_file import load_ladder
-from .run_sections import AccuracySection, BatchSection, TrainingSection
+from .run_sections import AccuracySection, BatchSection, MoveTime, RealStart, TrainingSection
 
 FORMAT = 1
 RUN_FILE = "run.json"
@@ -64,6 +65,9 @@ class RunRecord(Strict):
     accuracy: AccuracySection | None = None
     calibration: CalibrationSection | None = None
     batch: BatchSection | None = None
+    anchor: Anchor | None = None
+    real_start: list[RealStart] | None = None
+    timing: list[MoveTime] | None = None
 
     @classmethod
     def of(cls, ladder: Ladder, folder: Path, **more: Any) -> Self:
@@ -74,6 +78,7 @@ class RunRecord(Strict):
             "arguments": ladder.origin,
             "code": game.source_digest,
             "reference": reference,
+            "anchor": ladder.anchor,
         }
         with suppress(InputError):  # Finished games are never lost for the sake of this.
             if game.source_digest:

@@ -1,9 +1,14 @@
 """The parts of a run's record that only some commands write."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
+from pydantic import Field
+
+from ...envs.core import Board
 from ..stats import Estimate
+
+_Seconds = Annotated[float, Field(ge=0)]
 
 
 @dataclass
@@ -91,3 +96,26 @@ class BatchSection:
     cards: str | None
     """The name of the copy, beside the record."""
     settings: dict[str, Any]
+
+
+@dataclass
+class RealStart:
+    """A tier's games in one seat, from the real start, against an opponent that repeats itself."""
+
+    player: str
+    board: Board
+    seat: Literal["first", "second"]
+    games: int
+    different: int
+    few: bool
+
+
+@dataclass
+class MoveTime:
+    """How long a player takes over a move on one board, in seconds."""
+
+    player: str
+    board: Board
+    moves: int
+    mean: _Seconds
+    slowest: _Seconds

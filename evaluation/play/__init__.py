@@ -1,6 +1,6 @@
 """Playing games between players, and adding them up."""
 
-from .deal import Deal
+from .deal import Deal, Start
 from .duels import Duels, Series, duel
 from .game_log import LOG, GameLog
 from .in_step import Forfeit, play_in_step
@@ -13,7 +13,7 @@ from .independence import (
     repeats_advice,
 )
 from .match_job import Pair
-from .matches import FIRST_BLOCK, CellTerm, Matches, both_seats
+from .matches import FIRST_BLOCK, CellTerm, Matches, agent_key, both_seats
 from .outcomes import SCORE_SCALE, Example, Outcomes
 from .playing import mean_lead, play_both_seats, play_game, play_games
 from .solver import USUAL_BUDGET, OutOfReach, Solver, why_unsolvable

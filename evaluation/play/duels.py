@@ -33,7 +33,8 @@ class Duels(Matches):
         """What to do if repeats leave this pair's share unknown; else ""."""
         longest = longest_game(self.cells[cell].examples for cell in both_seats(player, opponent))
         count = self.independent(player, opponent)
-        return repeats_advice(count, self.deal.games, self.deal.opening_plies, longest)
+        deal = self.deal
+        return repeats_advice(count, deal.games, deal.opening_plies, longest, bool(deal.starts))
 
     def share(self, player: str, opponent: str) -> Estimate:
         return share_interval(
@@ -90,4 +91,5 @@ class Series:
 
     @property
     def advice(self) -> str:
-        return repeats_advice(self.independent, self.games, self._deal.opening_plies, self._longest)
+        opening, has_starts = self._deal.opening_plies, bool(self._deal.starts)
+        return repeats_advice(self.independent, self.games, opening, self._longest, has_starts)

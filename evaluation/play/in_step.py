@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 from ...agents.core import Agent, PlayerFailure, Turns, fair_state
-from ...envs.core import CHANCE, OPENING, Batch, Position, State, draw
+from ...envs.core import CHANCE, OPENING, Batch, InputError, Lines, Position, State, draw
 
 Watcher = Callable[[State, int, int], None]
 """Sees the state, the ply and the action of each move before it is played."""
@@ -26,18 +27,23 @@ class Played:
     position: Position
     seeds: Sequence[int]
     moves: list[int]
+    line: Sequence[int] = ()
+    """The moves that lead to its start position."""
     ended: bool = False
     forfeit: Forfeit | None = None
 
 
 def play_in_step(
     batch: Batch, agents: Sequence[Agent], seeds: Sequence[Sequence[int]], opening_plies: int,
-    move_cap: int, forfeits: bool = False, watch: Watcher | None = None,
+    move_cap: int, forfeits: bool = False, watch: Watcher | None = None, lines: Lines = (),
 ) -> list[Played]:  # fmt: skip
     """A game for each row of `seeds`. Unless `forfeits`, a player's failure is raised."""
     starts = batch.start([row[CHANCE] for row in seeds])
     games = [Played(position, row, []) for position, row in zip(starts, seeds, strict=True)]
+    for game, line in zip(games, lines, strict=False):
+        game.line = line
     live, positions = games, starts
+    dealt_plies = opening_plies + max(map(len, lines), default=0)
     for ply in range(move_cap + 1):
         seats: list[Any] = batch.movers(positions)
         if None in seats:
@@ -47,9 +53,8 @@ def play_in_step(
             positions = [game.position for game in live]
         if not live or ply == move_cap:
             break
-        if ply < opening_plies:
-            legal = zip(live, batch.legal(positions), strict=True)
-            actions = [each[draw(game.seeds[OPENING], ply) % len(each)] for game, each in legal]
+        if ply < dealt_plies:
+            actions = _early_moves(batch, agents, live, seats, ply, opening_plies)
         else:
             actions = _choices(batch, agents, live, seats, ply)
         if None in actions:
@@ -66,6 +71,32 @@ def play_in_step(
             game.moves.append(int(action))
         batch.play(positions, actions)
     return games
+
+
+def _early_moves(
+    batch: Batch, agents: Sequence[Agent], live: list[Played], seats: list[int], ply: int,
+    opening_plies: int,
+) -> list[Any]:  # fmt: skip
+    """As `_choices`, at a ply at which some games are still being dealt."""
+    is_dealt = [ply < len(game.line) + opening_plies for game in live]
+    dealt = list(compress(live, is_dealt))
+    legal = batch.legal([game.position for game in dealt]) if dealt else []
+    given = iter([_dealt_move(game, each, ply) for game, each in zip(dealt, legal, strict=True)])
+    free = [row for row, was_dealt in enumerate(is_dealt) if not was_dealt]
+    games, movers = [live[row] for row in free], [seats[row] for row in free]
+    chosen = iter(_choices(batch, agents, games, movers, ply) if free else ())
+    return [next(given if was_dealt else chosen) for was_dealt in is_dealt]
+
+
+def _dealt_move(game: Played, legal: Sequence[int], ply: int) -> int:
+    if ply >= len(game.line):
+        return legal[draw(game.seeds[OPENING], ply) % len(legal)]
+    if game.line[ply] not in legal:
+        raise InputError(
+            f"move {ply + 1} of a start position is not legal this time: if the game has luck, "
+            "begin each line of the file with a seed, as in  seed 1:"
+        )
+    return game.line[ply]
 
 
 def _choices(

@@ -30,13 +30,17 @@ def mostly_repeats(count: float, games: int) -> bool:
     return count <= games / 4
 
 
-def repeats_advice(count: float, games: int, opening_plies: int, longest: int) -> str:
+def repeats_advice(
+    count: float, games: int, opening_plies: int, longest: int, has_starts: bool = False
+) -> str:
     """What to do, if it is repeats and not too few games that leave a question open; else ""."""
     if longest <= opening_plies:
         return "the random opening is the whole game, so no player moves: lower --opening-plies"
     if not mostly_repeats(count, games):
         return ""
     fix = "raise --opening-plies" if longest > opening_plies + 2 else "give the tiers a temperature"
+    if has_starts:
+        fix = "add start positions, or raise --opening-plies to follow each with random moves"
     return f"only {count:,.0f} of {games:,} games differ, so {fix}"
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from ...agents.core import Player, PlayerFailure
 from ...envs.core import Game, InputError, game_seeds
 from ..running import lent_agent
-from .deal import Deal
+from .deal import Deal, Start
 from .in_step import Forfeit
 from .outcomes import Example, Outcomes
 from .playing import play_games
@@ -28,18 +28,22 @@ class Span:
 
 def play_spans(
     game: Game, players: Mapping[str, tuple[str, Player]], deal: Deal, spans: Sequence[Span],
-    run: str,
+    run: str, starts: Sequence[Sequence[Start]] = (),
 ) -> list[tuple[Span, Outcomes, InputError | None]]:  # fmt: skip
-    """A job. It stops at a failure, and still returns the games before it."""
+    """A job. It stops at a failure, and still returns the games before it.
+
+    `starts` has each span's own positions, so that no job need carry a whole file of them.
+    """
     played, limits = [], (deal.opening_plies, deal.forfeits, deal.move_cap)
     with ExitStack() as stack:
         agents = {
             name: stack.enter_context(lent_agent(run, key, player, game))
             for name, (key, player) in players.items()
         }
-        for span in spans:
+        for span, own in zip(spans, starts or [()] * len(spans), strict=True):
             seeds = game_seeds(deal.seed, game.board, deal.start + span.start, span.count)
-            outcomes, failure = play_games(game, [agents[n] for n in span.pair], seeds, *limits)
+            seated = [agents[name] for name in span.pair]
+            outcomes, failure = play_games(game, seated, seeds, *limits, own)
             number = deal.start + span.start + len(outcomes)
             played.append((span, outcomes, failure and _told(failure, game, span.pair, number)))
             if failure:

@@ -90,7 +90,7 @@ class Matches(Work[MatchTotals]):
         identity = [game.identity(), game.board]
         self.key = digest([identity, self.fingerprints, cells, deal.data(), self._terms, repeat])
         self._agent_keys = {
-            name: digest([identity, name, fingerprint])
+            name: agent_key(game, name, fingerprint)
             for name, fingerprint in self.fingerprints.items()
         }
         agents = {name: player.agent(game) for name, player in players.items()}
@@ -164,7 +164,10 @@ class Matches(Work[MatchTotals]):
     def _job(self, spans: list[Span]) -> Callable[[], Any]:
         names = dict.fromkeys(name for span in spans for name in span.pair)
         players = {name: (self._agent_keys[name], self.players[name]) for name in names}
-        return partial(play_spans, self.game, players, self.deal, spans, RUN_ID)
+        deal, board = self.deal, self.game.board
+        starts = [deal.starts_of(board, deal.start + span.start, span.count) for span in spans]
+        bare = replace(deal, starts={})
+        return partial(play_spans, self.game, players, bare, spans, RUN_ID, starts)
 
     def add(self, result: list[tuple[Span, Outcomes, InputError | None]]) -> None:
         for span, outcomes, self._failure in result:
@@ -239,6 +242,11 @@ class Matches(Work[MatchTotals]):
         self.done, self._logged = self.saved_games(), saved.logged
         if self._log:
             self._log.resume(self._logged)
+
+
+def agent_key(game: Game, name: str, fingerprint: str) -> str:
+    """What a worker keeps an agent under, from one job to the next."""
+    return digest([[game.identity(), game.board], name, fingerprint])
 
 
 def both_seats(player: str, opponent: str) -> list[Pair]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, zip_longest
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ from ...envs.core import (
     game_seeds,
 )
 from ..running import cancelled
-from .deal import Deal
+from .deal import Deal, Start
 from .in_step import Played, Watcher, play_in_step
 from .independence import luck_of
 from .outcomes import CAPPED, SCORE_SCALE, Outcomes
@@ -36,12 +36,16 @@ def play_game(
     opening_plies: int,
     watch: Watcher | None = None,
     move_cap: int = MAX_PLIES,
+    start: Start = Start(),  # noqa: B008
 ) -> tuple[State, list[int]]:
     """One game, as plain states. `seeds` is a row of `game_seeds`, as Python integers.
 
     The state is unfinished if the game reached `move_cap`.
     """
-    (played,) = play_in_step(Batch(game), agents, [seeds], opening_plies, move_cap, watch=watch)
+    rows, lines = [start.seeded(seeds)], [start.moves]
+    (played,) = play_in_step(
+        Batch(game), agents, rows, opening_plies, move_cap, False, watch, lines
+    )
     return played.position, played.moves
 
 
@@ -57,14 +61,20 @@ def play_games(
     opening_plies: int,
     forfeits: bool = False,
     move_cap: int = MAX_PLIES,
+    starts: Sequence[Start] = (),
 ) -> tuple[Outcomes, InputError | None]:
     """One game per row of `seeds`, up to any failure of the game's or, unless `forfeits`, a
     player's. That failure is returned, so that the games before it can be kept.
+
+    `starts` has a position for each game, or is empty.
     """
+    if starts:
+        seeds = np.array(list(map(Start.seeded, starts, seeds.tolist())), np.int64)
+    given = [start.moves for start in starts]
     agents = [agent.in_seat(seat) for seat, agent in enumerate(agents)]
     batch, policies, before = game.batch(), [agent.compiled for agent in agents], None
-    if batch.plays_out(policies, move_cap):
-        whole = batch.play_out(policies, seeds, opening_plies, move_cap, _stop_if_cancelled)
+    if batch.plays_out(policies, move_cap, given):
+        whole = batch.play_out(policies, seeds, opening_plies, move_cap, _stop_if_cancelled, given)
         diffs = np.rint(whole.leads * SCORE_SCALE).astype(np.int64)
         marks = np.where(whole.capped, CAPPED, -1)
         before = _outcomes(game, seeds, whole.moves, whole.results, diffs, marks)
@@ -73,7 +83,8 @@ def play_games(
     gains = all(a.in_step for a in agents) or any(a.needs_company for a in agents)
     width = _WIDTH if gains and len(seeds) > 1 and game.plays_in_step else 1
     play = partial(_endings, batch, agents, opening_plies, move_cap, forfeits)
-    ends, failure = _up_to_failure(play, seeds.tolist(), width)
+    deals = zip_longest(seeds.tolist(), given[len(given) - len(seeds) :], fillvalue=())
+    ends, failure = _up_to_failure(play, list(deals), width)
     rows, lines = [row for row, _ in ends], [line for _, line in ends]
     outcomes = _outcomes(game, seeds, lines, *np.array(rows, np.int64).reshape(-1, 3).T)
     return before.then(outcomes) if before else outcomes, failure
@@ -111,10 +122,11 @@ def _up_to_failure(
 
 def _endings(
     batch: Batch, agents: Sequence[Agent], opening_plies: int, move_cap: int, forfeits: bool,
-    seeds: list[list[int]],
+    deals: list[tuple[list[int], Sequence[int]]],
 ) -> list[tuple[tuple[int, int, int], list[int]]]:  # fmt: skip
     """Each game's place in `Outcomes`: its result, diff and forfeit, and its moves."""
-    games = play_in_step(batch, agents, seeds, opening_plies, move_cap, forfeits)
+    seeds, lines = zip(*deals, strict=True)
+    games = play_in_step(batch, agents, seeds, opening_plies, move_cap, forfeits, None, lines)
     results = iter(batch.results([game.position for game in games if game.ended]))
 
     def ending(game: Played) -> tuple[int, int, int]:
@@ -136,9 +148,10 @@ def _endings(
 def play_both_seats(game: Game, agents: Sequence[Agent], deal: Deal) -> tuple[Outcomes, Outcomes]:
     """With no arena: the same openings with the first agent moving first, and then second."""
     seeds, played = game_seeds(deal.seed, game.board, deal.start, deal.games), []
+    starts = deal.starts_of(game.board, deal.start, deal.games)
     for seated in (agents, agents[::-1]):
         outcomes, failure = play_games(
-            game, seated, seeds, deal.opening_plies, False, deal.move_cap
+            game, seated, seeds, deal.opening_plies, False, deal.move_cap, starts
         )
         if failure:
             raise failure

@@ -22,15 +22,17 @@ def walk(game: Game, chance: int, moves: Sequence[int]) -> Iterator[tuple[State,
 
 
 def transcript(
-    game: Game, chance: int, moves: Sequence[int], names: Sequence[str], opening_plies: int = 0
-) -> str:
+    game: Game, chance: int, moves: Sequence[int], names: Sequence[str], opening_plies: int = 0,
+    start_plies: int = 0,
+) -> str:  # fmt: skip
     """Each move and the position after it. `chance` is the seed that the state was made with."""
     blocks, last = [], game.new_state(chance)
     for ply, (state, seat, name) in enumerate(walk(game, chance, moves)):
         title = "Start"
         if seat is not None:
             title = f"{ply}. {names[seat]} ({('first', 'second')[seat]}): {name}"
-            title += " (random opening)" if ply <= opening_plies else ""
+            if ply <= start_plies + opening_plies:
+                title += " (start position)" if ply <= start_plies else " (random opening)"
         blocks.append(f"{title}\n{state.render()}".rstrip())
         last = state
     return "\n\n".join([*blocks, f"{ending(last, names, game.has_score)}."])
@@ -60,5 +62,8 @@ def still_fits(game: Game, deal: Deal, example: Example) -> bool:
     """Whether a saved game has the same opening and the same ending when it is dealt again."""
     agents = [_Scripted(list(map(int, example["moves"].split())))] * 2
     seeds = game_seeds(deal.seed, game.board, example["number"], 1)
-    outcomes, failure = play_games(game, agents, seeds, deal.opening_plies, False, deal.move_cap)
+    starts = deal.starts_of(game.board, example["number"], 1)
+    outcomes, failure = play_games(
+        game, agents, seeds, deal.opening_plies, False, deal.move_cap, starts
+    )
     return not failure and outcomes.example(0, example["number"]) == example

@@ -42,7 +42,7 @@ class Viewer:
 
     def add(
         self, game: Game, chance: int, moves: Sequence[int], names: Sequence[str],
-        tables: Sequence[Table | None],
+        tables: Sequence[Table | None], start_plies: int = 0,
     ) -> dict[str, Any]:  # fmt: skip
         """One game. Each frame holds only the squares, or the lines of text, that changed."""
         frames, why, before, grid, on_board = [], {}, [], None, True
@@ -58,12 +58,14 @@ class Viewer:
             frames.append([seat, name, *scores, [x for i in changed for x in (i, cells[i])]])
             before, mover = cells, state.to_move()
             on_board = on_board and bool(grid) and (not ply or moves[ply - 1] in changed)
-            if self._opening <= ply < len(moves) and scored and mover is not None and tables[mover]:
+            is_choice = start_plies + self._opening <= ply < len(moves)
+            if is_choice and scored and mover is not None and tables[mover]:
                 why[ply + 1] = self._options(state, moves[ply], len(game.features))
                 on_board = on_board and all(0 <= a < len(cells) for a in state.legal_actions())
         return {
             "names": list(names),
             "ending": ending(state, names),
+            "start": start_plies,
             "frames": frames,
             "why": why,
             "tables": [table and self._table(table, game) for table in tables],

@@ -28,8 +28,10 @@ def explain_position(setup: Setup, number: int, moves: Sequence[str], ply: int |
         raise InputError(f"--number must be from 0 to {MAX_GAMES - 1:,}, not {number}")
     if moves and ply is not None:
         raise InputError("give --moves or --ply, not both")
-    seeds = setup.seeds(number)
+    seeds, start = setup.deal.dealt(setup.game.board, number)
     state = setup.game.new_state(seeds[CHANCE])
+    if start.moves and ply is None and not moves:
+        ply = len(start.moves)
     if ply:
         line = game_moves(setup, number)
         if not 0 <= ply < len(line):
@@ -42,6 +44,8 @@ def explain_position(setup: Setup, number: int, moves: Sequence[str], ply: int |
         raise InputError("--moves: the game is over after these moves; leave out the last")
     table = require_table(setup.players[seat], setup.names[seat])
     heading = f"Game {number}, ply {played}: {setup.names[seat]} moves as player {seat + 1}."
-    if ply is not None and ply < setup.deal.opening_plies:
+    if ply is not None and ply < len(start.moves):
+        heading += " In the run this ply leads to the start position."
+    elif ply is not None and ply < len(start.moves) + setup.deal.opening_plies:
         heading += " In the run this ply is a random opening move."
     return Explained(state, seat, heading, explain(table, setup.game, state, played, seeds[seat]))

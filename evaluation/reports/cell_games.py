@@ -4,7 +4,7 @@ import shlex
 from typing import Any
 
 from ...agents.tables import Table, table_from_data
-from ...envs.core import CHANCE, Game, counted, game_seeds
+from ...envs.core import CHANCE, Game, counted
 from ..play import MOST_PLIES, Viewer
 from ..presentation.wording import diff_text, share_text
 from ..verdicts import CellRow, Results
@@ -39,10 +39,9 @@ def cell_data(results: Results, game: Game | None, viewer: Viewer) -> dict[str, 
         example, names = cell["examples"][kind], (cell["first"], cell["second"])
         moves = list(map(int, example["moves"].split()))
         if (played := games[cell["board"]]) and len(moves) <= MOST_PLIES:
-            seeds = game_seeds(results.data["seed"], cell["board"], example["number"], 1)
-            steps = viewer.add(
-                played, int(seeds[0, CHANCE]), moves, names, [*map(tables.get, names)]
-            )
+            seeds, start = results.deal.dealt(cell["board"], example["number"])
+            seated = [*map(tables.get, names)]
+            steps = viewer.add(played, seeds[CHANCE], moves, names, seated, len(start.moves))
             into[kind] = {"number": example["number"], **steps}
     return cells
 

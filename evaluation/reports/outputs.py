@@ -10,7 +10,7 @@ from ...envs.io import Output, OutputFolder, lined_json
 from ..ladders import RUN_FILE, Ladder, RunRecord, tournament_command
 from ..play import LOG, GameLog
 from ..running import Arena
-from ..verdicts import RESULTS, Verdict, judge, play_tournament
+from ..verdicts import RESULTS, Verdict, judge, move_times, play_tournament, real_start_games
 from .sections import accuracy_section
 from .terminal import tournament_text, training_text
 from .verdict_file import retrain_data, verdict_data
@@ -49,10 +49,15 @@ def write_tournament(
     plots: bool = True,
     colour_blind: bool = False,
     log: GameLog | None = None,
+    arena: Arena | None = None,
     **record: Any,
 ) -> str:
-    """`record` joins the run's record, and so the report. Returns what to tell the terminal."""
-    run = RunRecord.of(ladder, folder.path, **record)
+    """`record` joins the run's record, and so the report. Returns what to tell the terminal.
+
+    It plays a few games from the real start: on the workers of `arena`, if that is given.
+    """
+    real_start = real_start_games(verdict, ladder, arena) or None
+    run = RunRecord.of(ladder, folder.path, real_start=real_start, **record)
     files: dict[str, Output] = {
         RUN_FILE: lined_json(run.data()),
         "verdict.json": lined_json(verdict_data(verdict, run)),
@@ -93,15 +98,18 @@ def hold_tournament(
     game_log: bool = False,
     no_plots: bool = False,
     colour_blind: bool = False,
+    timing: bool = False,
 ) -> tuple[Verdict, str]:
     """Play and judge a ladder, into the arena's folder."""
     command = tournament_command(
-        ladder, accuracy=accuracy, game_log=game_log, no_plots=no_plots, colour_blind=colour_blind
-    )
+        ladder, accuracy=accuracy, game_log=game_log, no_plots=no_plots, colour_blind=colour_blind,
+        timing=timing,
+    )  # fmt: skip
     log = GameLog(arena.out.path, arena.settings) if game_log else None
     section = accuracy_section(ladder) if accuracy else None
     verdict = judge(play_tournament(ladder, arena, log))
     return verdict, write_tournament(
         verdict, ladder, arena.out, plots=not no_plots, colour_blind=colour_blind, log=log,
-        accuracy=section, command=command,
+        arena=arena, accuracy=section, command=command,
+        timing=move_times(ladder) if timing else None,
     )  # fmt: skip

@@ -1,34 +1,38 @@
 """A finished tournament again: any of its games, or its pictures and report."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ...agents.core import Player, agents_of
 from ...agents.tables import table_from_data
-from ...envs.core import CHANCE, MAX_PLIES, Game, InputError, game_seeds, placed, unknown
-from ...envs.io import folder_of, write_again
+from ...envs.core import CHANCE, Game, InputError, placed, unknown
+from ...envs.io import Output, damaged, folder_of, lined_json, write_again
 from ...envs.registry import BUILT_IN, make_game
-from ..ladders import RUN_FILE, RunRecord, load_run
+from ..ladders import RUN_FILE, RunRecord, find_anchor, load_run
 from ..play import Deal, play_game, still_fits, transcript
-from ..verdicts import RESULTS, Results, Verdict, judge, load_results
+from ..verdicts import RESULTS, Results, Verdict, is_gauntlet, judge, load_gauntlet, load_results
 from .outputs import drawn_files
 from .terminal import tournament_text
+from .verdict_file import verdict_data
 
 
 def matchup(
     path: Path, board: str | None, first: str | None, second: str | None
 ) -> tuple[Results, Game, tuple[str, str], Deal]:
     """One cell of saved results. By default, the top two players on the last board."""
-    results, folder = load_results(path), folder_of(path)
+    results, folder = (load_gauntlet if is_gauntlet(path) else load_results)(path), folder_of(path)
     game = game_of(results, load_run(folder), folder)
     game = game.on(results.boards[-1] if board is None else game.find_board(board))
     names = first or results.players[-1], second or results.players[-2:][0]
+    if newcomer := results.data.get("newcomer"):
+        other = [name for name in results.players if name != newcomer][-1]
+        first = first or (other if second == newcomer else newcomer)
+        names = first, second or (other if first == newcomer else newcomer)
     if game.board not in results.boards:
         raise InputError(f"{path}: {unknown('board', board, results.boards)}")
     with placed(str(path)):
-        cell, data = results.cell(game.board, *names), results.data
-    deal = Deal(
-        cell["games"], data["seed"], data["opening_plies"], move_cap=data.get("move_cap", MAX_PLIES)
-    )
+        cell = results.cell(game.board, *names)
+    deal = replace(results.deal, games=cell["games"])
     if not all(still_fits(game, deal, example) for example in cell["examples"].values()):
         raise InputError(
             f"{path}: its games no longer fit {game.name}: the rules or a file that they read have "
@@ -47,7 +51,7 @@ def replay_tournament(
     if which not in examples and not (which.isdecimal() and int(which) < games):
         raise InputError(f"--number {which}: give 0 to {games - 1}, or typical, best or worst")
     number = examples[which]["number"] if which in examples else int(which)
-    seeds = game_seeds(results.data["seed"], game.board, number, 1)[0].tolist()
+    seeds, start = deal.dealt(game.board, number)
     saved = [example["moves"] for example in examples.values() if example["number"] == number]
     opening, cap = deal.opening_plies, deal.move_cap
     if saved:
@@ -56,9 +60,9 @@ def replay_tournament(
         with agents_of(
             [saved_player(results, name, game, folder) for name in names], game
         ) as agents:
-            _, moves = play_game(game, agents, seeds, opening, move_cap=cap)
+            _, moves = play_game(game, agents, seeds, opening, move_cap=cap, start=start)
     title = f"{game.board_name(game.board)}, game {number}: {names[0]} (first) against {names[1]}"
-    return f"{title}\n\n{transcript(game, seeds[CHANCE], moves, names, opening)}"
+    return f"{title}\n\n{transcript(game, seeds[CHANCE], moves, names, opening, len(start.moves))}"
 
 
 def saved_player(results: Results, name: str, game: Game, folder: Path) -> Player:
@@ -98,9 +102,32 @@ def game_of(results: Results, run: RunRecord | None, folder: Path) -> Game:
     return game
 
 
-def redraw(saved: Path, out: Path | None, colour_blind: bool) -> tuple[Verdict, str]:
+def reanchored(
+    run: RunRecord | None, results: Results, anchor: str | None, folder: Path, out: Path | None
+) -> tuple[RunRecord, dict[str, Output]]:
+    """The record to draw by, and its file if that must remember a new anchor."""
+    shown = run or RunRecord(working_folder=".", arguments={})
+    if anchor is None:
+        if shown.anchor and shown.anchor.player not in results.players:
+            reason = "its anchor is none of the players"
+            raise damaged(folder / RUN_FILE, "run record", reason, "give another --anchor")
+        return shown, {}
+    with placed("--anchor"):
+        shown = shown.model_copy(update={"anchor": find_anchor(anchor, results.players)})
+    is_in_place = run and (out or folder).resolve() == folder.resolve()
+    return shown, {RUN_FILE: lined_json(shown.data())} if is_in_place else {}
+
+
+def redraw(
+    saved: Path, out: Path | None, colour_blind: bool, anchor: str | None = None
+) -> tuple[Verdict, str]:
     """The pictures and the report, from saved results and with no game played."""
     results, folder = load_results(saved), folder_of(saved)
     verdict, run = judge(results), load_run(folder)
-    files = drawn_files(verdict, lambda: game_of(results, run, folder), run, folder, colour_blind)
-    return verdict, tournament_text(verdict, run, write_again(folder, RESULTS, out, files))
+    shown, files = reanchored(run, results, anchor, folder, out)
+    if anchor is not None:
+        files["verdict.json"] = lined_json(verdict_data(verdict, shown))
+    files |= drawn_files(
+        verdict, lambda: game_of(results, run, folder), shown, folder, colour_blind
+    )
+    return verdict, tournament_text(verdict, shown, write_again(folder, RESULTS, out, files))

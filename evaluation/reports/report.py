@@ -15,15 +15,14 @@ from ..verdicts import (
     Results,
     Step,
     Verdict,
-    findings,
     first_move_advantage,
     headline,
     part_text,
-    ratings,
 )
 from .cell_games import cell_data
 from .heatmaps import Heatmap
-from .mending import mend_command, run_tone
+from .mending import mend_command, run_findings, run_tone
+from .tables import rating_fits, rating_text, timing_rows
 from .terminal import FIRST_TRAINED
 
 
@@ -101,9 +100,7 @@ def report_html(
 ) -> str:
     """`folder` holds the results. Without `game`, tiles open their figures but no games."""
     results = verdict.results
-    fits = {results.board_name(board): ratings(results, [board]) for board in results.boards}
-    if len(fits) > 1:
-        fits = {"All boards": ratings(results, results.boards), **fits}
+    anchor = run and run.anchor
     viewer = Viewer(game, results.data["opening_plies"])
     cells = cell_data(results, game, viewer)
     return page(
@@ -113,13 +110,16 @@ def report_html(
         run=run,
         headline=headline(verdict),
         tone=run_tone(verdict, run),
-        findings=findings(verdict),
+        findings=run_findings(verdict, run),
         mend=mend_command(verdict, run),
         claims=[claim for claim in CLAIMS if claim in CLAIMS[:4] or claim in results.claims.claims],
         heatmaps={
             name: heatmaps[name] for name in ("win_rate", "score_diff")[: 1 + results.has_score]
         },
-        fits=fits,
+        anchor=anchor,
+        fits=rating_fits(results, anchor),
+        rating_text=rating_text,
+        timing=run and run.timing and timing_rows(results, run.timing),
         weights=_weight_rows(results),
         advantage=partial(first_move_advantage, results),
         part_text=part_text,

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..ladders import RunRecord, TrainingSection
+from ..ladders import RunRecord, TrainingSection, load_run
 from ..presentation.wording import (
     columns,
     figure_table,
@@ -13,14 +13,15 @@ from ..presentation.wording import (
     signed,
 )
 from ..verdicts import RESULTS, Verdict, findings, headline
-from .mending import mend_command
+from .mending import mend_command, real_start_note
+from .tables import asked_tables
 
 _MOST_FINDINGS = 12
 FIRST_TRAINED = "A new {} is trained, with no old one to compare it with."
 
 
-def verdict_text(verdict: Verdict, mend: str = "") -> str:
-    results, found = verdict.results, findings(verdict)
+def verdict_text(verdict: Verdict, run: RunRecord | None = None) -> str:
+    results, found, mend = verdict.results, findings(verdict), mend_command(verdict, run)
     blocks = [finding.text for finding in found if finding.kind == "drift"]
     rows: dict[str, list[str]] = {}
     for step in verdict.steps:
@@ -35,6 +36,7 @@ def verdict_text(verdict: Verdict, mend: str = "") -> str:
     found = [finding for finding in found if finding.kind != "drift"]
     shown = [finding for finding in found if finding.kind != "aside"][:_MOST_FINDINGS]
     lines = [headline(verdict), *(f"- {finding.text}" for finding in shown)]
+    lines += [f"- {finding.text}" for finding in real_start_note(results, run)]
     if len(found) > len(shown):
         lines.append(
             f"- Lesser findings in the report and verdict.json: {len(found) - len(shown)}."
@@ -42,6 +44,11 @@ def verdict_text(verdict: Verdict, mend: str = "") -> str:
     if mend:
         lines += ["To mend the worst step:", f"  {mend}"]
     return "\n\n".join([*blocks, "\n".join(lines)])
+
+
+def saved_notes(verdict: Verdict, folder: Path) -> str:
+    """What `write_tournament` found, as lines to follow a command's own account of its verdict."""
+    return "".join(f"\n{note.text}" for note in real_start_note(verdict.results, load_run(folder)))
 
 
 def training_text(training: TrainingSection, ladder: str = "") -> str:
@@ -77,7 +84,7 @@ def training_text(training: TrainingSection, ladder: str = "") -> str:
 
 def tournament_text(verdict: Verdict, run: RunRecord | None, out: Path, plots: bool = True) -> str:
     """The verdict, the sections of `run`, and where the files are."""
-    ladder = verdict_text(verdict, mend_command(verdict, run))
+    ladder = verdict_text(verdict, run)
     blocks = [
         training_text(run.training, ladder)
         if run and run.training and not run.calibration
@@ -86,6 +93,8 @@ def tournament_text(verdict: Verdict, run: RunRecord | None, out: Path, plots: b
     if run and run.accuracy:
         header = ["", *verdict.results.data["board_names"]]
         blocks.append(f"{run.accuracy.caption}\n{figure_table([header, *run.accuracy.rows])}")
+    if run:
+        blocks += asked_tables(verdict.results, run.anchor, run.timing)
     drawn = (
         f"Heatmaps: {out / 'score_diff.png'}, {out / 'win_rate.png'}\nReport: {out / 'report.html'}"
     )

@@ -8,12 +8,11 @@ from ..verdicts import (
     Verdict,
     beat_cycles,
     disagreements,
-    findings,
     first_move_advantage,
     headline,
-    ratings,
 )
-from .mending import run_tone
+from .mending import run_findings, run_tone
+from .tables import ratings_data
 
 FORMAT = 1
 
@@ -34,14 +33,12 @@ def retrain_data(run: RunRecord) -> dict[str, Any]:
 
 def verdict_data(verdict: Verdict, run: RunRecord) -> dict[str, Any]:
     results = verdict.results
-    fits = [(None, ratings(results, results.boards))]
-    fits += [(board, ratings(results, [board])) for board in results.boards]
     return {
         **retrain_data(run),
         "status": verdict.status,
         "colour": run_tone(verdict, run),
         "headline": headline(verdict),
-        "findings": [vars(finding) for finding in findings(verdict)],
+        "findings": [vars(finding) for finding in run_findings(verdict, run)],
         "steps": [
             {
                 "board": step.board,
@@ -55,13 +52,8 @@ def verdict_data(verdict: Verdict, run: RunRecord) -> dict[str, Any]:
             }
             for step in verdict.steps
         ],
-        "ratings": [
-            {"board": board, "player": name, "elo": round(elo, 1), "error": round(error, 1)}
-            for board, fit in fits
-            for name, elo, error in zip(
-                results.players, fit.elo.tolist(), fit.error.tolist(), strict=True
-            )
-        ],
+        **ratings_data(results, run.anchor),
+        "real_start": [vars(row) for row in run.real_start or ()],
         "first_move": [
             {"board": board, "player": name}
             | {k: estimate_data(e) for k, e in first_move_advantage(results, board, name).items()}

@@ -50,6 +50,7 @@ class Arena:
         self.note = note
         """For news of a long search."""
         self._pools: dict[type, Pool] = {}
+        self._latest: Pool | None = None
         self._saved: dict[str, Any] = {}
         self._unsaved: dict[str, Work] = {}
         self._next_save = 0.0
@@ -81,6 +82,11 @@ class Arena:
         """The folder, for a command that has one."""
         assert self.folder
         return self.folder
+
+    @property
+    def latest_pool(self) -> Pool:
+        """For a few more jobs with the same players, which are not worth starting another for."""
+        return self._latest or self.pool()
 
     def run(self, works: Sequence[Work]) -> None:
         """Finish every piece of work."""
@@ -125,7 +131,7 @@ class Arena:
 
     def _results(self, works: Sequence[Work]) -> Iterator[tuple[Work, Any]]:
         """In the order of the jobs, with only a window of them in memory."""
-        pool = self.pool(all(work.compiled for work in works))
+        pool = self._latest = self.pool(all(work.compiled for work in works))
         waiting: deque[tuple[Work, Callable[[], Any]]] = deque()
         # Twice as many jobs as workers, so that the last of them leave few cores idle.
         jobs = -(-2 * self.workers // len(works)) if works and self.workers > 1 else 1

@@ -12,6 +12,7 @@ from .intervals import (
     gap_interval,
     lacks_spread,
     mean_interval,
+    mean_share,
     score_interval,
     share_interval,
 )

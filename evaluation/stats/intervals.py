@@ -125,9 +125,14 @@ def share_interval(
     Five counts for opening pairs, three for losses, draws and wins, two for a plain rate.
     Imagined samples at 0 and 1 (Agresti and Coull's remedy) keep it honest at a clean sweep.
     """
-    value, low, high, count = _bounded_interval(
-        graded(counts), len(counts) - 1, (0, 1), Z**2, distinct, error
-    )
+    return mean_share(graded(counts), len(counts) - 1, distinct, error)
+
+
+def mean_share(
+    moments: Moments, most: int, distinct: int | None = None, error: float = ERROR
+) -> Estimate:
+    """As `share_interval`, from the moments of samples that run from 0 to `most`."""
+    value, low, high, count = _bounded_interval(moments, most, (0, 1), Z**2, distinct, error)
     return Rate(value, max(low, 0), min(high, 1), count)
 
 

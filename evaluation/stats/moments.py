@@ -21,5 +21,10 @@ class Moments(NamedTuple):
     def plus(self, other: tuple[int, int, int]) -> "Moments":
         return Moments(self.samples + other[0], self.total + other[1], self.squares + other[2])
 
+    def shifted(self, by: int) -> "Moments":
+        """Of the same samples, each larger by so much."""
+        count, total, squares = self
+        return Moments(count, total + by * count, squares + 2 * by * total + by**2 * count)
+
     def are_possible(self) -> bool:
         return min(self.samples, self.squares) >= 0 and self.total**2 <= self.samples * self.squares

@@ -26,15 +26,21 @@ class Meeting(NamedTuple):
 
 class Fit(NamedTuple):
     elo: np.ndarray
-    """Centred on 0."""
+    """Centred on 0, unless there is an anchor."""
     error: np.ndarray
-    """Half the width of each 95% interval."""
+    """Half the width of each 95% interval: of the gap to the anchor, or else to the mean."""
     first_move: np.ndarray
     """What moving first is worth on each board, in Elo."""
 
 
-def fit_ratings(meetings: Sequence[Meeting], prior: float = 0.5, seat_term: bool = True) -> Fit:
-    """`prior` adds that many drawn games to each cell, so a clean sweep stays finite."""
+def fit_ratings(
+    meetings: Sequence[Meeting], prior: float = 0.5, seat_term: bool = True,
+    anchor: tuple[int, float] | None = None,
+) -> Fit:  # fmt: skip
+    """`prior` adds that many drawn games to each cell, so a clean sweep stays finite.
+
+    `anchor` is a player's number, and the rating that it is to have.
+    """
     first, second, games, points, board, dispersion = map(np.array, zip(*meetings, strict=True))
     players, boards = max(first.max(), second.max()) + 1, board.max() + 1
     design, rows = np.zeros((len(meetings), players + boards)), np.arange(len(meetings))
@@ -54,9 +60,14 @@ def fit_ratings(meetings: Sequence[Meeting], prior: float = 0.5, seat_term: bool
         strength += step / max(1, np.abs(step).max())
         if np.abs(step).max() < 1e-9:
             noise = design.T @ (design * (information * dispersion)[:, None])
-            error = Z * np.sqrt(np.diag(inverse @ noise @ inverse).clip(0))[:players]
-            centred = strength[:players] - strength[:players].mean()
-            return Fit(ELO * centred, ELO * error, ELO * strength[players:])
+            covariance = (inverse @ noise @ inverse)[:players, :players]
+            variance, own = np.diag(covariance), strength[:players]
+            elo = ELO * (own - own.mean())
+            if anchor:
+                fixed, rating = anchor
+                variance = variance + variance[fixed] - 2 * covariance[fixed]
+                elo = elo - elo[fixed] + rating
+            return Fit(elo, ELO * Z * np.sqrt(variance.clip(0)), ELO * strength[players:])
     raise ValueError("the ratings are not finite: use a prior")
 
 

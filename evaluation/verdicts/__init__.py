@@ -1,10 +1,13 @@
 """A round robin, its results, and what they prove."""
 
-from .findings import findings, part_text
+from .field import FIELD, field_terms, gauntlet_cells, gauntlet_sums, place_among
+from .findings import Finding, by_urgency, findings, part_text, unfinished_games
 from .headline import Tone, headline, tone, worst_step
-from .integrity import load_results
+from .integrity import is_gauntlet, load_gauntlet, load_results
+from .move_times import move_times
 from .patterns import beat_cycles, disagreements, first_move_advantage, ratings
+from .real_start import real_start_games
 from .results import Results
-from .results_file import RESULTS, UNEVEN_FORMAT, CellRow
-from .tournament import play_tournament, tournament_rounds
+from .results_file import GAUNTLET, GAUNTLET_FORMAT, RESULTS, UNEVEN_FORMAT, CellRow
+from .tournament import gather_results, play_tournament, tournament_rounds
 from .verdict import Step, Verdict, judge

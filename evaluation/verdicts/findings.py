@@ -50,6 +50,10 @@ def findings(verdict: Verdict) -> list[Finding]:
     by_number = [list(steps) for _, steps in groupby(verdict.steps, key=lambda step: step.number)]
     for steps in sorted(by_number, key=lambda steps: worst not in steps):
         found += _about_step(results, steps, verdict.boards or results.boards)
+    return by_urgency(found)
+
+
+def by_urgency(found: Sequence[Finding]) -> list[Finding]:
     order = ["drift", "seat", "fails", "undecided", "flag", "note", "aside"]
     return sorted(found, key=lambda finding: order.index(finding.kind))
 
@@ -154,7 +158,8 @@ def _more_games(results: Results, steps: Sequence[Step], claim: str) -> str:
     longest = longest_game(cell["examples"] for cell in results.data["cells"])
     if any(any(results.cell(b, *cell)["forfeits"]) for b, p in parts for cell in p.cells):
         return "forfeited games leave too few to judge by, so mend the player that fails"
-    if advice := repeats_advice(count, games, results.data["opening_plies"], longest):
+    deal = results.deal
+    if advice := repeats_advice(count, games, deal.opening_plies, longest, bool(deal.starts)):
         return advice
     cap = results.data.get("max_games")
     fix = f"raise --max-games from {cap}" if cap else "add --until-decided to play on"
@@ -171,6 +176,11 @@ def _more_games(results: Results, steps: Sequence[Step], claim: str) -> str:
 def _notes(results: Results) -> Iterator[Finding]:
     if not results.has_score:
         yield Finding("note", "This game has no score, so the verdict rests on win rates alone.")
+    yield from unfinished_games(results)
+    yield from _oddities(results)
+
+
+def unfinished_games(results: Results) -> Iterator[Finding]:
     for name in results.players:
         cells = results.data["cells"]
         count = sum(
@@ -190,6 +200,9 @@ def _notes(results: Results) -> Iterator[Finding]:
             f"{count} reached the cap of {results.data.get('move_cap', MAX_PLIES):,} moves, and "
             f"count as draws: {pairs}. Give the game a turn limit, or set move_cap in the ladder.",
         )
+
+
+def _oddities(results: Results) -> Iterator[Finding]:
     cycles = [(board, cycle) for board in results.boards for cycle in beat_cycles(results, board)]
     for board, cycle in cycles[:_MOST]:
         chain = " beats ".join([*cycle, cycle[0]])

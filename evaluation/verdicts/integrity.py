@@ -9,8 +9,17 @@ from ...envs.io import damaged, read_stored, stored
 from ..ladders import Claims
 from ..play import SCORE_SCALE, CellTerm
 from ..stats import Moments
+from .field import gauntlet_cells, gauntlet_sums
 from .results import Results, row_key
-from .results_file import RESULTS, UNEVEN_FORMAT, CellRow, ResultsData
+from .results_file import (
+    GAUNTLET,
+    GAUNTLET_FORMAT,
+    RESULTS,
+    STARTS_FORMAT,
+    UNEVEN_FORMAT,
+    CellRow,
+    ResultsData,
+)
 from .steps import step_sums
 
 _WHAT, _FIX = "results file", "run the tournament again"
@@ -21,7 +30,30 @@ def load_results(path: str | Path) -> Results:
     if Path(path).is_dir() and not Path(path, RESULTS).exists():
         raise InputError(f"{path}: has no {RESULTS}: give the folder of a finished tournament")
     path = Path(path) / RESULTS if Path(path).is_dir() else Path(path)
-    results = Results(read_stored(path, ResultsData, _WHAT, _FIX, UNEVEN_FORMAT))
+    results = Results(read_stored(path, ResultsData, _WHAT, _FIX, STARTS_FORMAT))
+    if "newcomer" in results.data:
+        raise InputError(f"{path}: holds a gauntlet: give the folder of a whole tournament")
+    if ("starts" in results.data) != (results.data["format"] == STARTS_FORMAT):
+        raise damaged(path, _WHAT, "its format and its start positions don't match", _FIX)
+    return _checked(results, path)
+
+
+def is_gauntlet(path: Path) -> bool:
+    if path.is_dir():
+        return (path / GAUNTLET).exists() and not (path / RESULTS).exists()
+    return path.name == GAUNTLET
+
+
+def load_gauntlet(path: Path) -> Results:
+    """Read `gauntlet.json`, given the file or its folder. Only its totals are taken."""
+    path = path / GAUNTLET if path.is_dir() else path
+    results = Results(read_stored(path, ResultsData, _WHAT, _FIX, GAUNTLET_FORMAT))
+    if results.data.get("newcomer") not in results.players or len(results.players) < 2:
+        raise damaged(path, _WHAT, "its newcomer and its players don't match", _FIX)
+    return _checked(results, path)
+
+
+def _checked(results: Results, path: Path) -> Results:
     stored(Claims, results.data["claims"], path, _WHAT, _FIX)
     for fault in _faults(results):
         raise damaged(path, _WHAT, fault, _FIX)
@@ -41,22 +73,30 @@ def _faults(results: Results) -> Iterator[str]:
         yield "its roster is incomplete"
     if any(row["board"] not in boards or row["player"] not in players for row in data["drift"]):
         yield "its drift names an unknown board or player"
-    sums = step_sums(results.tiers, results.has_score)
+    if "starts" in data and {*results.deal.starts} != {*boards}:
+        yield "its start positions don't match its boards"
+    if newcomer := data.get("newcomer"):
+        cells, sums = gauntlet_cells(newcomer, players), gauntlet_sums(newcomer, players)
+    else:
+        cells, sums = list(product(players, players)), step_sums(results.tiers, results.has_score)
+    pairs = [pair for pair in combinations(players, 2) if not newcomer or newcomer in pair]
     for kind, wanted in (
-        ("cells", product(players, players)),
-        ("pairs", combinations(players, 2)),
+        ("cells", cells),
+        ("pairs", pairs),
         ("sums", zip(sums, strict=True)),
     ):
         found = [row_key(kind, row) for row in data[kind]]
         rows = {(board, *names) for board, names in product(boards, wanted)}
         if len(found) != len(rows) or {*found} != rows:
             yield f"its {kind} don't match its boards and players"
-    most = data.get("max_games", 0) if data["format"] == UNEVEN_FORMAT else data["games"]
+    most = (
+        data.get("max_games", data["games"]) if data["format"] >= UNEVEN_FORMAT else data["games"]
+    )
     for cell in data["cells"]:
         if not (data["games"] <= cell["games"] <= most and _adds_up(cell)):
             yield f"{cell['first']} against {cell['second']} doesn't add up"
     for board in boards:
-        for a, b in combinations(players, 2):
+        for a, b in pairs:
             points, diffs = results.pair(board, a, b)
             taken = sum(half * count for half, count in enumerate(points))
             # The lowest count of half points is 0, and the lowest difference of results is -2.

@@ -8,18 +8,21 @@ import numpy as np
 from scipy.sparse.csgraph import shortest_path
 
 from ...envs.core import Board
+from ..ladders import Anchor
 from ..play import both_seats
 from ..stats import Estimate, Fit, Meeting, fit_ratings, pair_dispersion
 from .results import Results
 from .results_file import CellRow
 
 
-def ratings(results: Results, boards: Sequence[Board]) -> Fit:
+def ratings(results: Results, boards: Sequence[Board], anchor: Anchor | None = None) -> Fit:
     """One fit over these boards, in the order of `results.players`."""
-    meetings = []
+    meetings, played = [], {(cell["first"], cell["second"]) for cell in results.data["cells"]}
     for (index, board), (i, a), (j, b) in product(
         enumerate(boards), enumerate(results.players), enumerate(results.players)
     ):
+        if (a, b) not in played:
+            continue
         cell, back = results.cell(board, a, b), results.cell(board, b, a)
         games, dispersion = cell["games"], 1.0
         points, back_points = (c["wins"] + c["draws"] / 2 for c in (cell, back))
@@ -28,7 +31,9 @@ def ratings(results: Results, boards: Sequence[Board]) -> Fit:
             pairs = results.pair(board, a, b).points
             dispersion = pair_dispersion(pairs, points / games, back_points / games, distinct)
         meetings.append(Meeting(i, j, games, points, index, dispersion))
-    return fit_ratings(meetings)
+    return fit_ratings(
+        meetings, anchor=anchor and (results.players.index(anchor.player), anchor.rating)
+    )
 
 
 def first_move_advantage(results: Results, board: Board, player: str) -> dict[str, Estimate]:

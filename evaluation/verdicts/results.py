@@ -5,10 +5,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ...envs.core import Board, InputError, unknown
+from ...envs.core import MAX_PLIES, Board, InputError, unknown
 from ...envs.io import lined_json, sheet_bytes, validate
 from ..ladders import Claims
-from ..play import SCORE_SCALE, PairTotals, both_seats, independent
+from ..play import SCORE_SCALE, Deal, PairTotals, Start, both_seats, independent
 from ..stats import ERROR, Estimate, Moments, error_at_look, score_interval, share_interval
 from .results_file import FORMAT, RESULTS, CellRow, ResultsData, RosterRow
 
@@ -52,6 +52,15 @@ class Results:
         return validate(Claims, self.data["claims"], RESULTS)
 
     @cached_property
+    def deal(self) -> Deal:
+        """How the games were dealt."""
+        data, starts = self.data, {}
+        for row in data.get("starts", ()):
+            starts.setdefault(row["board"], []).append(Start(tuple(row["moves"]), row.get("seed")))
+        limits = {"move_cap": data.get("move_cap", MAX_PLIES), "starts": starts}
+        return Deal(data["games"], data["seed"], data["opening_plies"], **limits)
+
+    @cached_property
     def _index(self) -> dict[tuple, Any]:
         return {(kind, *row_key(kind, row)): row for kind in _KEYS for row in self.data[kind]}
 
@@ -64,6 +73,8 @@ class Results:
             return cell
         if board not in self.boards:
             raise InputError(f"unknown board {board!r}: these results have {self.boards}")
+        if {first, second} <= {*self.players}:
+            raise InputError(f"{first} did not play {second}: name the newcomer and one other")
         raise InputError(
             unknown("player", second if first in self.players else first, self.players)
         )

@@ -5,13 +5,17 @@ from typing import Annotated, Any, NotRequired
 from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
-from ...envs.core import Board
+from ...envs.core import MAX_SEED, Board
 from ..play import Example
 
 FORMAT = 1
 UNEVEN_FORMAT = 2
 """For a run in which some cells played on, and so have more than its `games`."""
+STARTS_FORMAT = 3
+"""For a run from start positions, whose cells may have played on too."""
 RESULTS = "results.json"
+GAUNTLET_FORMAT = 1
+GAUNTLET = "gauntlet.json"
 
 _Count = Annotated[int, Field(ge=0, lt=2**63)]
 _Positive = Annotated[int, Field(gt=0, lt=2**63)]
@@ -66,6 +70,12 @@ class SumRow(TypedDict):
     """As counted when the sum last grew, since some of its cells may have played on without it."""
 
 
+class StartRow(TypedDict):
+    board: Board
+    moves: list[Annotated[int, Field(gt=-(2**63), lt=2**63)]]
+    seed: NotRequired[Annotated[int, Field(ge=0, le=MAX_SEED)]]
+
+
 @with_config(ConfigDict(strict=True))
 class ResultsData(TypedDict):
     """Plain dicts and lists, since `Results.data` hands them to users' programs."""
@@ -90,3 +100,6 @@ class ResultsData(TypedDict):
     sums: list[SumRow]
     move_cap: NotRequired[_Positive]
     max_games: NotRequired[_Positive]
+    starts: NotRequired[list[StartRow]]
+    newcomer: NotRequired[str]
+    """Only in `gauntlet.json`, which has no cells but this player's against the others."""

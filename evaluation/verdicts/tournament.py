@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any
 
-from ...envs.core import Board
+from ...envs.core import Board, InputError
 from ..ladders import Ladder
 from ..play import (
     DISTINCT_CAP,
@@ -21,12 +21,14 @@ from ..running import Arena
 from .results import Results, row_key
 from .results_file import (
     FORMAT,
+    STARTS_FORMAT,
     UNEVEN_FORMAT,
     CellRow,
     DriftRow,
     PairRow,
     ResultsData,
     RosterRow,
+    StartRow,
     SumRow,
 )
 from .steps import step_sums
@@ -46,10 +48,12 @@ def tournament_rounds(
     The first has every ordered pair of players, the diagonal included, on every board. If the
     ladder plays until decided, each later one doubles the games that an open claim rests on.
     """
+    if ladder.newcomer:
+        raise InputError("a gauntlet has no verdict: run it as `ladderproof tournament --gauntlet`")
     pairs = list(product(ladder.players, ladder.players))
     sums = step_sums(ladder.tiers, ladder.game.has_score)
     playing = [
-        Matches(game, ladder.players, pairs, ladder.deal, sums, repeat=True, log=log)
+        Matches(game, ladder.players, pairs, ladder.judging_deal, sums, repeat=True, log=log)
         for game in ladder.games
     ]
     for matches in playing:
@@ -89,7 +93,7 @@ def _carried_on(
         cells = (term[2:] for term in sums[row["name"]])
         return {**row, "independent": results.evidence(row["board"], *cells, total=row["name"])[0]}
 
-    data: Any = {**results.data, "format": UNEVEN_FORMAT}
+    data: Any = {**results.data, "format": max(results.data["format"], UNEVEN_FORMAT)}
     data["sums"] = [counted(results, row) for row in data["sums"]]
     for kind, rows in _rows(boards).items():
         fresh = {row_key(kind, row): row for row in rows}
@@ -155,7 +159,7 @@ def gather_results(ladder: Ladder, boards: Sequence[Matches]) -> Results:
         "has_score": game.has_score,
         "seed": ladder.deal.seed,
         "games": ladder.deal.games,
-        "opening_plies": ladder.deal.opening_plies,
+        "opening_plies": ladder.judging_deal.opening_plies,
         "distinct_cap": DISTINCT_CAP,
         "boards": list(ladder.boards),
         "board_names": [game.board_name(board) for board in ladder.boards],
@@ -176,4 +180,14 @@ def gather_results(ladder: Ladder, boards: Sequence[Matches]) -> Results:
         data["max_games"] = ladder.max_games
     if ladder.deal.cap():
         data["move_cap"] = ladder.deal.move_cap
+    if ladder.starts:
+        data["format"], data["starts"] = STARTS_FORMAT, list(_starts(ladder))
     return Results(data)
+
+
+def _starts(ladder: Ladder) -> Iterator[StartRow]:
+    """Those that a game can have reached, so that a replay needs no file."""
+    for board, starts in ladder.judging_deal.starts.items():
+        for moves, seed in starts[: ladder.max_games or ladder.deal.games]:
+            row = StartRow(board=board, moves=list(moves))
+            yield row if seed is None else {**row, "seed": seed}

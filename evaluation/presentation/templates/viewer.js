@@ -68,13 +68,14 @@ function drawBoard(ply, options) {
 }
 
 function tellWhy(ply, seat, options) {
-  const isChoice = ply > shared.opening, name = game.names[seat], isTable = isChoice && game.tables[seat] !== null;
+  const isChoice = ply > game.start + shared.opening, name = game.names[seat], isTable = isChoice && game.tables[seat] !== null;
   const sum = (terms) => terms.map(([points, row]) => `${points < 0 ? "−" : "+"} ${figure(Math.abs(points))} ${row}`).join(" ").replace(/^\+ /, "= ").replace(/^− /, "= −");
   const listed = options.filter((option, rank) => rank < MOST_OPTIONS || option.played);
   el("why").replaceChildren(...listed.map((option) => make("tr", { className: option.played ? "played" : "" },
     ...[option.name + (option.played ? " ✓" : ""), figure(option.score), sum(option.terms)].map((text) => make("td", {}, text)))));
   el("why-title").textContent =
     !ply ? "" :
+    ply <= game.start ? "This move leads to the game's start position, which comes from your file." :
     !isChoice ? "The opening moves are random, so that games differ." :
     !isTable ? `${name} is no weights table, so it has no scores to show.` :
     !options.length ? "To keep this page small, it lacks this move's scores. This command prints them:" :

@@ -1,0 +1,65 @@
+"""Ratings and times a move, as a tournament and a gauntlet both show them."""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import Any
+
+from ..ladders import Anchor, MoveTime
+from ..presentation.wording import duration, figure_table, signed
+from ..stats import Fit
+from ..verdicts import Results, ratings
+
+
+def rating_fits(results: Results, anchor: Anchor | None) -> dict[str, Fit]:
+    """By the heading of each one's column."""
+    fits = {results.board_name(b): ratings(results, [b], anchor) for b in results.boards}
+    if len(fits) > 1:
+        fits = {"All boards": ratings(results, results.boards, anchor), **fits}
+    return fits
+
+
+def rating_text(elo: float, anchor: Anchor | None) -> str:
+    """On a scale of the user's own, a rating is no gap, and takes no plus sign."""
+    return str(round(elo)) if anchor and anchor.rating else signed(elo, 0)
+
+
+def ratings_data(results: Results, anchor: Anchor | None) -> dict[str, Any]:
+    fits = [(None, ratings(results, results.boards, anchor))]
+    fits += [(board, ratings(results, [board], anchor)) for board in results.boards]
+    rows = [
+        {"board": board, "player": name, "elo": round(elo, 1), "error": round(error, 1)}
+        for board, fit in fits
+        for name, elo, error in zip(
+            results.players, fit.elo.tolist(), fit.error.tolist(), strict=True
+        )
+    ]
+    return {**({"anchor": vars(anchor)} if anchor else {}), "ratings": rows}
+
+
+def timing_rows(results: Results, timing: Sequence[MoveTime]) -> list[list[str]]:
+    texts = dict.fromkeys(product(results.players, results.boards), "–")
+    for row in timing:
+        texts[row.player, row.board] = f"{duration(row.mean)} ({duration(row.slowest)})"
+    return [[name, *(texts[name, board] for board in results.boards)] for name in results.players]
+
+
+def asked_tables(
+    results: Results, anchor: Anchor | None, timing: Sequence[MoveTime] | None
+) -> list[str]:
+    """For the terminal, which shows ratings only if they are anchored."""
+    tables = []
+    if anchor:
+        fits = rating_fits(results, anchor)
+        rows = [[f"Elo, with {anchor.player} at {anchor.rating:g}", *fits]]
+        for index, name in enumerate(results.players):
+            texts = (
+                rating_text(fit.elo[index], anchor)
+                + ("" if name == anchor.player else f" ± {fit.error[index]:.0f}")
+                for fit in fits.values()
+            )
+            rows.append([name, *texts])
+        tables.append(figure_table(rows))
+    if timing:
+        header = ["time a move: mean (slowest)", *results.data["board_names"]]
+        tables.append(figure_table([header, *timing_rows(results, timing)]))
+    return tables

@@ -1,0 +1,61 @@
+"""How long each player takes over a move, asked one position at a time as a client would ask."""
+
+import logging
+from collections.abc import Sequence
+from itertools import product
+from statistics import fmean
+from time import perf_counter
+
+from threadpoolctl import threadpool_limits
+
+from ...agents.core import Agent, Player, agents_of
+from ...envs.core import Game, State
+from ..ladders import Ladder, MoveTime
+from ..play import Deal, play_game
+
+_ENOUGH_MOVES, _MOST_GAMES = 100, 20
+_LONGEST = 400
+"""Plies, since some games never end."""
+
+
+class _Timed(Agent):
+    def __init__(self, agent: Agent, seconds: list[float]) -> None:
+        self._agent, self._seconds, self.trusted = agent, seconds, agent.trusted
+
+    def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
+        began = perf_counter()
+        action = self._agent.choose_action(state, seed, moves)
+        self._seconds.append(perf_counter() - began)
+        return action
+
+
+def move_times(ladder: Ladder) -> list[MoveTime]:
+    """In this process, one player after another, so that none competes with another for a core."""
+    found = []
+    with threadpool_limits(1):
+        for (name, player), game in product(ladder.players.items(), ladder.games):
+            try:
+                seconds = _seconds(game, player, ladder.judging_deal)
+            except Exception as error:  # Finished games are never lost for the sake of this.
+                logging.getLogger(__name__).warning(f"{name} could not be timed: {error}")
+                continue
+            if seconds:
+                found.append(MoveTime(name, game.board, len(seconds), fmean(seconds), max(seconds)))
+    return found
+
+
+def _seconds(game: Game, player: Player, deal: Deal) -> list[float]:
+    """Of each move in whole games against itself, since the dearest may come at any stage."""
+    seconds: list[float] = []
+    cap = max(game.length or 0, _LONGEST)
+    with agents_of([player], game) as (agent,):
+        agents = [_Timed(agent.in_seat(seat), seconds) for seat in (0, 1)]
+        for number in range(_MOST_GAMES + 1):
+            seeds, start = deal.dealt(game.board, number)
+            most = min(deal.move_cap, len(start.moves) + cap)
+            play_game(game, agents, seeds, deal.opening_plies, None, most, start)
+            if not number:
+                seconds.clear()  # The first game starts programs, and loads compiled code.
+            elif len(seconds) >= _ENOUGH_MOVES:
+                break
+    return seconds
