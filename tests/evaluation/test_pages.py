@@ -21,6 +21,7 @@ TRAIN = "train hard --ladder small.toml --steps 1 --envs 8 --label <b>new</b>"
 CARDS = "simulate --game corporate-cards --games 4 --workers 1"
 RUNS = {
     "tournament": "tournament named.toml",
+    "gauntlet": "tournament named.toml --gauntlet hard.toml --anchor =1+1=1500 --timing",
     "training": TRAIN,
     "training alone": f"{TRAIN} --no-tournament",
     "calibration": "calibrate --ladder small.toml --tiers 3 --games 100 --tolerance 15",

@@ -98,6 +98,13 @@ CASES = {
     "results, judged": Case([TOURNAMENT], "run/results.json", verdict),
     "results, replayed": Case([TOURNAMENT], "run/results.json", moves("replay run --number 3")),
     "results that played on": Case([f"{TOURNAMENT} --until-decided"], "run/results.json", verdict),
+    "results from start positions": Case(
+        [f"{TOURNAMENT} --starts starts.txt"], "run/results.json", moves("replay run --number 3")
+    ),
+    "gauntlet": Case([f"{TOURNAMENT} --gauntlet hard"], "run/gauntlet.json", drawn("run")),
+    "gauntlet's record": Case(
+        [f"{TOURNAMENT} --gauntlet hard --anchor easy --timing"], "run/run.json", drawn("run")
+    ),
     "blend sweep": Case([BLENDS], "runs/sweep/sweep.json", drawn("runs/sweep")),
     "run record": Case([TOURNAMENT], "run/run.json", moves("replay run --number 3")),
     "progress": Case(
@@ -179,6 +186,7 @@ def test_damage_gives_exit_2_or_the_right_answer(ladderproof, name):
     case, chance = CASES[name], random.Random(name)
     project(games=6)
     write_ladder("two.toml", "medium", "hard", games=2, boards=[3])
+    Path("starts.txt").write_text("0 1\n2\n")
     for command in case.made_by:
         ladderproof.output(command)
     path = Path(case.path)

@@ -103,7 +103,12 @@ EVERY_FLAG = {
     "tournament": (
         f"ladder.toml --game cell-division --players easy,hard --replace hard=mine.toml {DEAL} "
         "--boards 3 --move-cap 8 --forfeit --accuracy --game-log --colour-blind --no-plots "
-        "--probes 0.5 --until-decided --max-games 60",
+        "--probes 0.5 --until-decided --max-games 60 --starts starts.txt --anchor easy=1500 "
+        "--timing",
+        "run.json",
+    ),
+    "tournament --gauntlet mine.toml": (
+        "ladder.toml --starts starts.txt --anchor mine --game-log --no-plots",
         "run.json",
     ),
     "tournament --no-until-decided": (f"cards.toml {CARDS} --games 2 --no-plots", "run.json"),
@@ -157,6 +162,7 @@ def test_a_recorded_command_gives_its_run_again_with_every_flag(ladderproof, nam
     write_table("mine.toml", openness=1)
     write_ladder("ladder.toml", "easy", "medium", "hard", boards=[3, 4], games=4)
     write_ladder("cards.toml", "medium", "hard", game="corporate-cards", until_decided=True)
+    Path("starts.txt").write_text("a1 b2\nc1\n")
     Path("settings.toml").write_text("steps = 2\n")
     ladderproof.output("convert cards cards.csv")
     assert ladderproof(name, *flags.split(), "--out", "first").status < 2
@@ -170,6 +176,7 @@ def test_a_recorded_command_gives_its_run_again_with_every_flag(ladderproof, nam
 def outcome(folder):
     """The players and results in a folder, less any line that names the folder."""
     kept = "*.toml", "results.*", "verdict.json", "metrics.json", "games.jsonl", "sweep.*"
+    kept += ("gauntlet.json",)
     texts = {
         path.name: [line for line in path.read_bytes().split(b"\n") if b"--out" not in line]
         for pattern in kept

@@ -26,6 +26,7 @@ NETWORK = "--boards 3 --generations 1 --games 2 --simulations 2 --blocks 1 --out
 
 WRITERS = {
     "tournament": f"{TOURNAMENT} --game-log",
+    "gauntlet": f"{TOURNAMENT} --gauntlet hard",
     "report": "report saved --out out",
     "diff": "diff saved saved --out out",
     "simulate": SIMULATE,
