@@ -15,6 +15,7 @@ NAMES = (
     "kalah",
     "hosted",
     "clients",
+    "people",
 )
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from .terminal import results_apart
 
 _COMMANDS = {
     "ladders": "build tournament report history replay diff gate compare calibrate exploit export",
-    "games": "solve simulate explain play convert check_game init",
+    "games": "solve simulate explain play people fit convert check_game init",
     "train": "hard teacher elite elite_linear",
     "sweep": "blend weight",
 }

@@ -1,5 +1,6 @@
 """Arguments that several commands share."""
 
+from enum import Enum
 from pathlib import Path
 from typing import Annotated
 
@@ -79,6 +80,17 @@ GameArgument = Annotated[
         help="my_game.py:MyGame, rules.ts:MyGame, boardgame.io:game.js:MyGame, "
         '"command:dotnet bin/Rules.dll", a plugin\'s name, or openspiel:connect_four.',
     ),
+]
+Log = Annotated[Path, Argument(help="People's games, one a row: JSON Lines, CSV or xlsx.")]
+
+
+class Notation(Enum):
+    NAMES = "names"
+    NUMBERS = "numbers"
+
+
+MovesAre = Annotated[
+    Notation | None, Option(help="For a game whose moves have names that are other numbers.")
 ]
 
 

@@ -15,6 +15,8 @@ from .comparing.blend_file import BlendSweep
 from .comparing.blend_plot import blend_files
 from .comparing.diff import diff_tournaments
 from .ladders import RUN_FILE, command_line, load_run
+from .people.report import people_html
+from .people.survey_file import PEOPLE, load_survey
 from .reports.replay import matchup, redraw, replay_tournament, saved_player
 from .reports.report import training_html
 from .verdicts import RESULTS, Verdict
@@ -75,7 +77,7 @@ class _Sources:
 
 def redraw_run(saved: Path, out: Path | None, colour_blind: bool) -> tuple[Verdict | None, str]:
     """Any folder's page and pictures again. Only a tournament's has a verdict."""
-    folder, known = folder_of(saved), (RESULTS, METRICS, SWEEP, "diff.json", RUN_FILE)
+    folder, known = folder_of(saved), (RESULTS, METRICS, SWEEP, PEOPLE, "diff.json", RUN_FILE)
     name = (
         next((n for n in known if (saved / n).is_file()), RESULTS) if saved.is_dir() else saved.name
     )
@@ -87,6 +89,8 @@ def redraw_run(saved: Path, out: Path | None, colour_blind: bool) -> tuple[Verdi
         return None, diff_runs(before, after, out or folder, colour_blind)
     if name == METRICS:
         files = batch_files(load_metrics(saved), folder)
+    elif name == PEOPLE:
+        files = {"report.html": people_html(load_survey(folder / name))}
     elif name == SWEEP and "from" in read_json(folder / name, "sweep", 1):
         files = blend_files(read_stored(folder / name, BlendSweep, "blend sweep", "sweep again"))
     elif name == SWEEP:

@@ -2,9 +2,11 @@
 
 from .archives import archive_bytes, read_archive, restoring
 from .documents import damaged, digest, lined_json, read_json, read_stored, read_toml, stored
+from .grids import Unreadable, plain_text
 from .notices import name_ignored, notify
 from .output_folder import Output, OutputFolder, home_of, write_again, write_output
-from .sheet_numbers import MINUS, is_number
+from .records import Headings, read_records
+from .sheet_numbers import MINUS, is_number, parse_number
 from .sheet_slips import refuse_slips
 from .sheet_writer import Value, sheet_bytes
 from .sheets import SUFFIXES, TOTALS, NearHeading, NoHeader, Row, Sheet, fold, read_sheet

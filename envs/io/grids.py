@@ -35,6 +35,8 @@ class Unreadable:
     """A cell that is a mistake only if its column is read."""
 
     problem: str
+    date: str = ""
+    """If that is what it holds, in ISO 8601."""
 
 
 Content = str | float | Unreadable
@@ -111,6 +113,11 @@ def text_grids(data: bytes, path: Path) -> Iterator[Grid]:
         yield Grid(rows, delimiter, widths, spills)
 
 
+def plain_text(cell: str) -> str:
+    """A cell of a text file, as `text_grids` would give it."""
+    return _unguarded(_clean(cell))
+
+
 def _unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and GUARDED.match(text) else text
 
@@ -121,7 +128,10 @@ def workbook_grids(data: bytes, path: Path) -> list[Grid]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(part.file_size for part in archive.infolist()) > 2 * MAX_FILE_BYTES:
-                raise _too_large(path)
+                raise InputError(
+                    f"{path}: is over the limit of {2 * MAX_FILE_BYTES >> 20} MB for a workbook, "
+                    "unpacked; if it is the right file, save its sheet as .csv"
+                )
             parts = (archive.read(name) for name in archive.namelist() if name.endswith(".xml"))
             calculated = not any(map(_UNCALCULATED.search, parts))
         with warnings.catch_warnings():
@@ -187,7 +197,8 @@ def _cell(cell: Any, written: Any, calculated: bool) -> Content:
         return _clean(str(value))
     if isinstance(value, int | float):
         return float(repr(value))
-    return Unreadable("the spreadsheet made it a date: format it as a number and type it again")
+    problem = "the spreadsheet made it a date: format it as a number and type it again"
+    return Unreadable(problem, str(value))
 
 
 def _clean(text: str) -> str:

@@ -22,6 +22,7 @@ from .sheet_numbers import decimal_mark, parse_number
 from .text import read_bytes
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 TOTALS = ("total", "totals", "sum")
 """What designers call a last row that adds up a column."""
 
@@ -123,7 +124,7 @@ def read_sheet(path: Path, column_name: ColumnName, required: Sequence[str]) -> 
 
     A reader goes on to `refuse_slips`, and ends with `name_ignored`.
     """
-    grid, top, others = _find(path, column_name, required)
+    grid, top, others = find_header(path, read_bytes(path), column_name, required)
     source = str(path) if grid.title is None else f"{path}, sheet {grid.title!r}"
     header = grid.rows[top]
     asides, body = {}, {}
@@ -143,12 +144,13 @@ def read_sheet(path: Path, column_name: ColumnName, required: Sequence[str]) -> 
     return Sheet(path, source, grid, top, columns, rows, body, asides, others)
 
 
-def _find(
-    path: Path, column_name: ColumnName, required: Sequence[str]
+def find_header(
+    path: Path, data: bytes, column_name: ColumnName, required: Sequence[str]
 ) -> tuple[Grid, int, list[Grid]]:
     """The grid with the header, the header's row, and the other sheets."""
-    data = _read(path)
-    book = workbook_grids(data, path) if data.startswith(b"PK\x03\x04") else []
+    if data.startswith(_OLD_WORKBOOK):
+        raise InputError(f"{path}: is an old .xls workbook or has a password: save it as .xlsx")
+    book = workbook_grids(data, path) if is_workbook(data) else []
     found: list[tuple[Grid, int]] = []
     hint = ""
     for grid in book or text_grids(data, path):
@@ -234,8 +236,5 @@ def _is_aside(cells: Cells, header: Cells) -> bool:
     return prose or units or is_comment(first)
 
 
-def _read(path: Path) -> bytes:
-    data = read_bytes(path)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError(f"{path}: is an old .xls workbook or has a password: save it as .xlsx")
-    return data
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", _OLD_WORKBOOK))

@@ -51,7 +51,7 @@ def play_in_step(
             legal = zip(live, batch.legal(positions), strict=True)
             actions = [each[draw(game.seeds[OPENING], ply) % len(each)] for game, each in legal]
         else:
-            actions = _choices(batch, agents, live, seats, ply)
+            actions = choices_in_step(batch, agents, live, seats, ply)
         if None in actions:
             if not forfeits:
                 raise next(game.forfeit for game in live if game.forfeit)
@@ -68,7 +68,7 @@ def play_in_step(
     return games
 
 
-def _choices(
+def choices_in_step(
     batch: Batch, agents: Sequence[Agent], live: list[Played], seats: list[int], ply: int
 ) -> list[Any]:
     """Each game's move, or None where its player failed."""

@@ -1,0 +1,196 @@
+"""A log of people's games, one a row, and the account of the rows that were not used."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from ...envs.core import Game, InputError, counted
+from ...envs.io import Headings, check_format, fold, plain_text, read_records, sheet_bytes
+from ..presentation.wording import listed
+from . import cells
+from .cells import BadRow, number_in, quoted, text_of
+
+FORMAT = 1
+_SYNONYMS = {
+    "person": "player user human name personid playerid userid playername username distinctid",
+    "opponent": "tier difficulty ai bot against opponenttier opponentname aitier ailevel botlevel "
+    "aidifficulty difficultylevel",
+    "seat": "personseat playerseat humanseat userseat side",
+    "result": "outcome won win gameresult playerresult personresult",
+    "board": "boardsize size map",
+    "seed": "gameseed randomseed rngseed",
+    "moves": "movelist actions history movehistory transcript",
+    "undos": "undo undocount undosused takebacks",
+    "time": "timestamp datetime playedat eventtime eventtimestamp",
+    "date": "day",
+    "game": "",
+    "format": "",
+    "first": "",
+    "second": "",
+}
+_SHOWN_CAUSES, _SHOWN_ROWS = 8, 5
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Cause:
+    """Why some rows were left out."""
+
+    cause: str
+    count: int
+    rows: list[int]
+    """The first few."""
+    example: str
+
+    def text(self) -> str:
+        more = f" and {self.count - len(self.rows):,} more" if self.count > len(self.rows) else ""
+        rows = (", ".join(map(str, self.rows)) if more else listed(self.rows)) + more
+        example = f" ({self.example})" if self.example else ""
+        return f"{'Row' if self.count == 1 else 'Rows'} {rows}: {self.cause}{example}"
+
+
+@dataclass
+class LeftOut:
+    """If `anonymous`, nothing is quoted, since a cell out of place may hold a name."""
+
+    anonymous: bool = False
+    rows: list[tuple[int, str, str]] = field(default_factory=list)
+
+    def add(self, row: int, why: BadRow) -> None:
+        self.rows.append((row, why.cause, "" if self.anonymous else why.detail))
+
+    def causes(self) -> list[Cause]:
+        """The commonest first."""
+        found: dict[str, list[tuple[int, str, str]]] = {}
+        for row in sorted(self.rows):
+            found.setdefault(row[1], []).append(row)
+        causes = (
+            Cause(cause, len(rows), [row[0] for row in rows[:_SHOWN_ROWS]], rows[0][2])
+            for cause, rows in found.items()
+        )
+        return sorted(causes, key=lambda each: -each.count)
+
+    def csv(self) -> bytes:
+        return sheet_bytes([("row", "cause", "detail"), *sorted(self.rows)], Path("a.csv"), "")
+
+    def nothing_left(self, path: Path, fix: str = "") -> InputError:
+        if not self.rows:
+            return InputError(f"{path}: holds no games{fix or ': is it the right file?'}")
+        lines = "\n  ".join(cause_lines(self.causes()))
+        return InputError(f"{path}: none of its games can be used{fix}\n  {lines}")
+
+
+def cause_lines(causes: Sequence[Cause]) -> list[str]:
+    rest = sum(cause.count for cause in causes[_SHOWN_CAUSES:])
+    more = [f"{counted(rest, 'more row')}, for other causes"] * bool(rest)
+    return [cause.text() for cause in causes[:_SHOWN_CAUSES]] + more
+
+
+class Spellings(dict[str, T], Generic[T]):
+    """What each spelling in a column means. A million rows hold only a few."""
+
+    def __init__(self, read: Callable[[str], T]) -> None:
+        self._read, self._bad = read, {}
+
+    def __missing__(self, text: str) -> T:
+        if text in self._bad:
+            raise BadRow(*self._bad[text])
+        try:
+            self[text] = self._read(text)
+        except BadRow as bad:
+            if len(self._bad) < 10_000:
+                self._bad[text] = bad.cause, bad.detail
+            raise
+        return self[text]
+
+    def of(self, cell: Any) -> T:
+        return self[cell if type(cell) is str else text_of(cell)]
+
+    def numbers(self) -> set[float]:
+        """Those that the column has held, whether or not they meant anything."""
+        return {n for text in (*self, *self._bad) if (n := number_in(text)) is not None}
+
+
+class PeopleLog:
+    """The reading of one file: its rows, and the columns that `people` and `fit` share."""
+
+    def __init__(self, path: Path, game: Game, anonymous: bool = False) -> None:
+        self.path, self.game, self.left_out = path, game, LeftOut(anonymous)
+        self.count = 0
+        self.people, self.seats = Spellings(cells.person_of), Spellings(cells.seat_of)
+        self.results, self.undos = Spellings(cells.result_of), Spellings(cells.undos_of)
+        self.boards = Spellings(lambda text: cells.board_of(text, game))
+        self.formats, self._games = Spellings(self._format), Spellings(self._game)
+
+    def rows(self, *required: str) -> Iterator[tuple[int, dict[str, Any]]]:
+        """Those of this game. What the columns hold as a whole is checked at the end."""
+        for row, record in read_records(self.path, Headings(_SYNONYMS, required)):
+            self.count += 1
+            try:
+                if isinstance(record, str):
+                    raise BadRow(record)
+                self.formats.of(record.get("format"))
+                self._games.of(record.get("game"))
+            except BadRow as bad:
+                self.left_out.add(row, bad)
+            else:
+                yield row, record
+        self._refuse_other_numberings()
+
+    def _format(self, text: str) -> bool:
+        """Whether the row says that it is in our format. Words there are the user's own."""
+        if (number := number_in(text)) is not None and number > FORMAT:
+            check_format({"format": int(number)}, self.path, FORMAT)
+        return number == FORMAT
+
+    def _game(self, text: str) -> None:
+        """A sheet's "Game" is as likely to count the games as to name them."""
+        name, own = fold(plain_text(text)), fold(self.game.name)
+        is_id = any(map(str.isdecimal, name)) and not any(map(str.isdecimal, own))
+        is_ours = name in ("", own, own.rpartition(":")[2]) or name.replace("_", "") == own
+        if not (is_ours or is_id or name.isdecimal()):
+            cause = f"is of another game than {self.game.name}: check --game or --ladder"
+            raise BadRow(cause, quoted(text))
+
+    def _refuse_other_numberings(self) -> None:
+        seats, results = self.seats.numbers(), self.results.numbers()
+        if 2 in seats and 0 not in seats and (1 in seats or not any(self.seats)):
+            raise InputError(
+                f"{self.path}: its seats are numbered 1 and 2, and here 1 is the second seat: "
+                "write first and second, or 0 and 1"
+            )
+        if (other := results & {-1, 2, 3}) and results & {0, 1} and 0.5 not in results:
+            raise InputError(
+                f"{self.path}: its results include {min(other):g}, so 0 or 1 may be a draw: write "
+                "win, draw and loss, or 1, 0.5 and 0"
+            )
+
+    def doubts(self) -> list[str]:
+        """What may have been misread, though nothing in the log shows that it was."""
+        only_ones = self.seats.numbers() == {1} and 0 not in self.seats.values()
+        if only_ones and not any(self.formats.values()):
+            return [
+                "Every seat is 1, which was read as moving second. If people moved first, "
+                "write 0 or first."
+            ]
+        return []
+
+
+class EvenSample(Generic[T]):
+    """At most `size` of a stream's items, spread over all of it. The same on every run."""
+
+    def __init__(self, size: int) -> None:
+        self.offered, self._size, self._stride = 0, size, 1
+        self._kept: list[T] = []
+
+    def offer(self, item: T) -> None:
+        if self._size and self.offered % self._stride == 0:
+            self._kept.append(item)
+            if len(self._kept) > 2 * self._size:
+                self._kept, self._stride = self._kept[::2], 2 * self._stride
+        self.offered += 1
+
+    def items(self) -> list[T]:
+        count = min(self._size, len(self._kept))
+        return [self._kept[index * len(self._kept) // count] for index in range(count)]

@@ -1,0 +1,128 @@
+"""The content of `people.json`, from which the page is drawn."""
+
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, Literal
+
+from ...envs.core import Board
+from ...envs.io import as_json, lined_json, read_stored, sheet_bytes
+from .log import Cause
+
+FORMAT = 1
+PEOPLE = "people.json"
+Outlook = Literal["harder", "easier", "as predicted", "too few games"]
+
+
+@dataclass(frozen=True)
+class Range:
+    """A figure with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, value: float, low: float, high: float, *_: float, places: int = 0) -> "Range":
+        """Rounded, so that a library's last bits can't reach a file."""
+        return cls(*(round(float(each), places) + 0.0 for each in (value, low, high)))
+
+
+@dataclass(frozen=True, slots=True)
+class PersonRating:
+    """One person on one board. Only rated games are counted."""
+
+    person: str
+    board: Board | None
+    rating: int
+    low: int
+    high: int
+    stands: str
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    too_few_games: bool
+    best_beaten: str | None
+    last_opponent: str
+
+
+@dataclass(frozen=True)
+class TierFigures:
+    """People against one player of the ladder. A share is theirs, and None without games."""
+
+    name: str
+    probe: bool
+    rating: Range
+    games: int
+    share: Range | None
+    win_rate: float | None
+    predicted: float | None
+    finding: Outlook
+    tried: int
+    """This and the rest count people, and take in their unrated games too."""
+    won: int
+    stalled: int
+    """They tried many times, and never won."""
+    stopped: int
+    """Their last game was against it, and they never beat it."""
+    last_games: int
+    """The people whose last game was against it."""
+
+
+@dataclass(frozen=True)
+class FeltStep:
+    """From one tier to the next, in Elo: between the tiers, and as people's games show it."""
+
+    lower: str
+    upper: str
+    ladder: float
+    felt: Range | None
+    """None with too few people."""
+    wall: str | None
+    """Why it is one."""
+
+
+@dataclass(frozen=True)
+class BoardSurvey:
+    board: Board | None
+    """None for games whose board is not given."""
+    name: str
+    games: int
+    people: int
+    too_few_games: int
+    """The people who have."""
+    median: int
+    stands: str
+    """Where the median does."""
+    bands: dict[str, int]
+    """How many people stand below, between and above the tiers."""
+    first_move: float
+    tiers: list[TierFigures]
+    steps: list[FeltStep]
+
+
+@dataclass(frozen=True, kw_only=True)
+class PeopleSurvey:
+    format: int = FORMAT
+    game: str
+    command: str
+    rows: int
+    rated: int
+    moves_checked: str
+    notes: list[str]
+    left_out: list[Cause]
+    boards: list[BoardSurvey]
+    """The one with the most games first."""
+    people: list[PersonRating]
+
+    def json(self) -> str:
+        return lined_json(as_json(self))
+
+    def csv(self) -> bytes:
+        names = [each.name for each in fields(PersonRating)]
+        rows: list[Any] = [[getattr(person, name) for name in names] for person in self.people]
+        return sheet_bytes([names, *rows], Path("people.csv"), "people")
+
+
+def load_survey(path: Path) -> PeopleSurvey:
+    return read_stored(path, PeopleSurvey, "survey of people", "run `people` again")
