@@ -152,7 +152,7 @@ def find_header(
         raise InputError(f"{path}: is an old .xls workbook or has a password: save it as .xlsx")
     book = workbook_grids(data, path) if is_workbook(data) else []
     found: list[tuple[Grid, int]] = []
-    hint = ""
+    hint = nearly = ""
     for grid in book or text_grids(data, path):
         for line, cells in grid.rows.items():
             names = {_name(cell, column_name) for cell in cells.values()}
@@ -161,6 +161,8 @@ def find_header(
                 break
             if len(missing) == 1 and not hint:
                 hint = _doubt(cells, column_name, line)
+            if len(missing) == 1 < len(required) - 1 and not nearly:
+                nearly = f". Row {line} lacks only {missing.pop()!r}"
         if found and not book:
             break
     visible = [(grid, line) for grid, line in found if not grid.hidden]
@@ -171,7 +173,7 @@ def find_header(
     if not found:
         names = ", ".join(map(repr, required))
         raise NoHeader(
-            f"{path}: no row has the headings {names}: put them above their columns{hint}"
+            f"{path}: no row has the headings {names}: put them above their columns{hint or nearly}"
         )
     if len(visible) > 1:
         names = " and ".join(repr(grid.title) for grid, _ in visible[:2])

@@ -26,6 +26,10 @@ _DATE = re.compile(
     r"(\d+)([-/.]) ?(\d+)\2 ?(\d+)(?:,? +(\d+):(\d+)(?::(\d+))?(?:\.\d+)? ?([ap]m)?)?",
     re.IGNORECASE,
 )
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = re.compile(rf"\b({'|'.join(_MONTHS)})[a-z]*\.?", re.IGNORECASE | re.ASCII)
+_NAMED = re.compile(r" *(\d\d?)[-,. ]+(\d{4})(.*)")
+"""A day and a year, once the month's name is gone."""
 _UNKNOWN = math.nan, math.nan
 
 
@@ -224,6 +228,9 @@ def _times(text: str) -> tuple[float, float]:
         if first > 31 or found[2] == ".":
             orders = [(first, second, third) if first > 31 else orders[0]] * 2
         return _seconds(*orders[0], *clock), _seconds(*orders[1], *clock)
+    if (month := _MONTH.search(text)) and (found := _NAMED.fullmatch(text.replace(month[0], " "))):
+        number = _MONTHS.index(month[1].lower()) + 1
+        return _times(f"{found[2]}-{number}-{found[1]}{found[3]}")
     if text.isdecimal() and len(text) < 20:
         return float(text), float(text)
     number = _number(text) if is_number(text) and not _ROUNDED.fullmatch(text) else None

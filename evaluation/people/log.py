@@ -131,7 +131,8 @@ class PeopleLog:
                 if isinstance(record, str):
                     raise BadRow(record)
                 self.formats.of(record.get("format"))
-                self._games.of(record.get("game"))
+                if record.get("person") or record.get("moves"):  # Or it is a total, or a remark.
+                    self._games.of(record.get("game"))
             except BadRow as bad:
                 self.left_out.add(row, bad)
             else:
@@ -150,7 +151,7 @@ class PeopleLog:
         is_id = any(map(str.isdecimal, name)) and not any(map(str.isdecimal, own))
         is_ours = name in ("", own, own.rpartition(":")[2]) or name.replace("_", "") == own
         if not (is_ours or is_id or name.isdecimal()):
-            cause = f"is of another game than {self.game.name}: check --game or --ladder"
+            cause = f"is of another game than {self.game.name}: check --game, or rename that column"
             raise BadRow(cause, quoted(text))
 
     def _refuse_other_numberings(self) -> None:

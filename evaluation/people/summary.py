@@ -31,7 +31,7 @@ def range_text(share: Range | None) -> str:
 
 
 def headline(board: BoardSurvey) -> str:
-    who = "The one person" if board.people == 1 else f"The middle of {board.people:,} people"
+    who = "The one person" if board.people == 1 else f"Of {board.people:,} people, the typical one"
     if board.games < ENOUGH_GAMES:
         return f"Too few games to say where people stand: {board.games} rated."
     walls = [tier_name(step.upper) for step in board.steps if step.wall]

@@ -40,8 +40,8 @@ def survey_people(careers: Careers, results: Results, game: Game, command: str) 
         board = None if number == UNKNOWN_BOARD else game.boards[number]
         on = results.boards if board is None else [board]
         survey, placed = survey_board(
-            careers.games[careers.games["board"] == number], careers.people,
-            ladder_scale(results, on), results.players, results.tiers, board=board,
+            careers.games, careers.people, ladder_scale(results, on), results.players,
+            results.tiers, board_index=number, board=board,
             name="board not given" if board is None else results.board_name(board),
             wall_share=results.claims.wall / 100,
         )  # fmt: skip
@@ -63,9 +63,12 @@ def survey_people(careers: Careers, results: Results, game: Game, command: str) 
 
 def survey_board(
     games: np.ndarray, people: Sequence[str], scale: Scale, players: Sequence[str],
-    tiers: Sequence[str], *, board: Board | None = None, name: str = "", wall_share: float = 0.95,
+    tiers: Sequence[str], *, board_index: int = 0, board: Board | None = None, name: str = "",
+    wall_share: float = 0.95,
 ) -> tuple[BoardSurvey, list[PersonRating]]:  # fmt: skip
-    """`games` are as in `Careers`. The people come back strongest first."""
+    """`games` are as in `Careers`, of all boards. The people come back strongest first."""
+    finals = games[np.append(np.diff(games["person"]) != 0, True)]
+    games, finals = (each[each["board"] == board_index] for each in (games, finals))
     counted = games[is_rated(games)]
     who, number = np.unique(counted["person"], return_inverse=True)
     rated = Encounters(number, counted["opponent"], counted["seat"], counted["result"] / 2)
@@ -91,7 +94,7 @@ def survey_board(
             np.ndarray.tolist, rows[np.argsort(-placed[:, 0], kind="stable")]
         )
     ]  # fmt: skip
-    figures = tier_figures(games, rated, scale, players, tiers)
+    figures = tier_figures(games, finals, rated, scale, players, tiers)
     survey = BoardSurvey(
         board=board,
         name=name,

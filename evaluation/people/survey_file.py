@@ -10,7 +10,7 @@ from .log import Cause
 
 FORMAT = 1
 PEOPLE = "people.json"
-Outlook = Literal["harder", "easier", "as predicted", "too few games"]
+Outlook = Literal["harder", "easier", "no clear gap", "too few games"]
 
 
 @dataclass(frozen=True)

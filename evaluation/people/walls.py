@@ -24,11 +24,14 @@ _OUT_OF_LINE, _LARGE_STEP, _HELD_BACK = 1.5, 300, 0.2
 
 
 def tier_figures(
-    games: np.ndarray, rated: Encounters, scale: Scale, names: Sequence[str], tiers: Sequence[str]
-) -> list[TierFigures]:
-    """`games` holds the unrated ones too, since each was a try to the person who played it."""
+    games: np.ndarray, last: np.ndarray, rated: Encounters, scale: Scale, names: Sequence[str],
+    tiers: Sequence[str],
+) -> list[TierFigures]:  # fmt: skip
+    """`games` holds the unrated ones too, since each was a try to the person who played it.
+
+    `last` are those of them after which their person never played again, on any board.
+    """
     expected, found = forecasts(rated, scale), []
-    last = games[np.append(np.diff(games["person"]) != 0, True)]
     clear = -float(ndtri(ERROR / 2 / len(np.unique(rated.opponent))))
     for at, name in enumerate(names):
         met = games[games["opponent"] == at]
@@ -62,7 +65,7 @@ def _finding(points: np.ndarray, forecast: np.ndarray, tier_error: float, clear:
     gap, variance = float((points - forecast).sum()), float((forecast * (1 - forecast)).sum())
     noise = math.hypot(math.sqrt(variance), variance * tier_error / ELO)
     if abs(gap) < max(clear * noise, _NOTICEABLE_SHARE * len(points)):
-        return "as predicted"
+        return "no clear gap"
     return "easier" if gap > 0 else "harder"
 
 

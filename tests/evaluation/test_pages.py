@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from ladders import write_ladder
 from playwright.sync_api import expect
+from simulated_people import write_log
 
 from ladderproof.agents import load_player
 from ladderproof.cli import main
@@ -28,6 +29,7 @@ RUNS = {
     "blends": "sweep blend --ladder named.toml --points 5 --games 40",
     "weight": "sweep weight openness --ladder small.toml --table hard --values 0,1 --games 10",
     "ranking": "sweep weight --board 3 --games 4",
+    "people": "people log.jsonl --ladder named.toml --games 4",
     "batch": CARDS,
     "other batch": f"{CARDS} --seed 1",
     "diff": "diff training calibration",
@@ -57,6 +59,8 @@ def project(tmp_path_factory):
     ladder = write_ladder(folder / "small.toml", "easy", "hard", boards=[5], games=20)
     run_in(folder, ["ladderproof", "export", "hard", "--out", "hard.toml"])
     ladder.write_text(ladder.read_text() + 'weights = "hard.toml"\n')
+    met = [{"person": name, "opponent": name, "seat": 0, "result": "win"} for name in NAMES]
+    write_log(folder / "log.jsonl", [row | {"board": board} for row in met for board in (4, 6)])
     for name, line in RUNS.items():
         assert run_in(folder, ["ladderproof", *line.split(), "--out", name.replace(" ", "_")]) == 0
     return folder

@@ -13,6 +13,7 @@ import small_games as games
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from ladders import write_table
+from simulated_people import write_log
 from small_games import edit, project
 
 TOURNAMENT = "tournament ladder.toml --workers 1 --out out"
@@ -35,6 +36,8 @@ WRITERS = {
     "--workers 1 --out out",
     "calibrate": f"{CALIBRATE} --tiers 3",
     "exploit": "exploit hard --ladder ladder.toml --generations 1 --games 4 --workers 1 --out out",
+    "people": "people log.jsonl --ladder ladder.toml --workers 1 --out out",
+    "fit": "fit log.jsonl --ladder ladder.toml --out out/people.toml",
     "explain": "explain --players easy,hard --board 3 --ply 2 --out out/why.png",
     "export": "export hard --out out/ai.ts",
     "export onnx": "export elite --out out/ai.onnx",
@@ -79,6 +82,8 @@ def test_a_users_files_survive_under_the_very_names_that_a_command_writes(
         request.getfixturevalue("untimed_build")(generations=1, games=2, aiming=4, proving=4)
     project(games=6)
     write_table("mine.toml", openness=1)
+    row = {"person": "ann", "opponent": "hard", "seat": 0, "result": "loss"}
+    write_log("log.jsonl", [row | {"moves": [move, 0]} for move in range(7)])
     if "saved" in WRITERS[name]:
         ladderproof.output(TOURNAMENT, "--no-plots", "--out", "saved")
     status = ladderproof(WRITERS[name]).status

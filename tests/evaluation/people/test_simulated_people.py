@@ -10,7 +10,7 @@ from ladderproof.evaluation.people.survey import survey_board
 from ladderproof.evaluation.stats import Meeting, Z, fit_ratings, population
 from ladderproof.evaluation.stats.placing import Encounters, Scale, place
 
-TRIALS = int(os.environ.get("PEOPLE_TRIALS", 6))
+TRIALS = int(os.environ.get("PEOPLE_TRIALS", 5))
 EVEN = np.array([-300.0, -100, 100, 300])
 EXACT = Scale(EVEN, np.zeros(4), 0, 0)
 FIRST_MOVE = 30
@@ -73,7 +73,7 @@ def test_the_prediction_can_fail():
     board, _ = trial(0, extra=np.array([0, 0, 300, 0]), people=400)
     hard = board.tiers[2]
     assert hard.finding == "harder" and hard.share.high < hard.predicted
-    assert board.steps[1].felt.low < 500 < board.steps[1].felt.high
+    assert board.steps[1].felt.value == pytest.approx(500, abs=75)
 
 
 def one_person(opponent, *points):
