@@ -56,7 +56,7 @@ def play_in_step(
         if ply < dealt_plies:
             actions = _early_moves(batch, agents, live, seats, ply, opening_plies)
         else:
-            actions = _choices(batch, agents, live, seats, ply)
+            actions = choices_in_step(batch, agents, live, seats, ply)
         if None in actions:
             if not forfeits:
                 raise next(game.forfeit for game in live if game.forfeit)
@@ -77,14 +77,14 @@ def _early_moves(
     batch: Batch, agents: Sequence[Agent], live: list[Played], seats: list[int], ply: int,
     opening_plies: int,
 ) -> list[Any]:  # fmt: skip
-    """As `_choices`, at a ply at which some games are still being dealt."""
+    """As `choices_in_step`, at a ply at which some games are still being dealt."""
     is_dealt = [ply < len(game.line) + opening_plies for game in live]
     dealt = list(compress(live, is_dealt))
     legal = batch.legal([game.position for game in dealt]) if dealt else []
     given = iter([_dealt_move(game, each, ply) for game, each in zip(dealt, legal, strict=True)])
     free = [row for row, was_dealt in enumerate(is_dealt) if not was_dealt]
     games, movers = [live[row] for row in free], [seats[row] for row in free]
-    chosen = iter(_choices(batch, agents, games, movers, ply) if free else ())
+    chosen = iter(choices_in_step(batch, agents, games, movers, ply) if free else ())
     return [next(given if was_dealt else chosen) for was_dealt in is_dealt]
 
 
@@ -99,7 +99,7 @@ def _dealt_move(game: Played, legal: Sequence[int], ply: int) -> int:
     return game.line[ply]
 
 
-def _choices(
+def choices_in_step(
     batch: Batch, agents: Sequence[Agent], live: list[Played], seats: list[int], ply: int
 ) -> list[Any]:
     """Each game's move, or None where its player failed."""
