@@ -18,9 +18,9 @@ from .terminal import results_apart
 
 _COMMANDS = {
     "ladders": "build tournament report history replay diff gate compare calibrate exploit export",
-    "games": "solve simulate explain play people fit convert check_game init",
+    "games": "solve simulate options tune explain play people fit convert check_game init",
     "train": "hard teacher elite elite_linear",
-    "sweep": "blend weight",
+    "sweep": "blend weight number",
 }
 """By package, in the order of `--help`. Each is a module with a function of its own name."""
 

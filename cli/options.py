@@ -67,6 +67,14 @@ Saved = Annotated[Path, Argument(help="A run's folder, or the results file in it
 Check = Annotated[bool, Option("--check", help="Exit with 1 unless every deciding claim holds.")]
 Board = Annotated[str | None, Option(help="The board. Default: the game's last.")]
 Cards = Annotated[Path | None, Option(help="Your own card list, as CSV or xlsx.")]
+Set = Annotated[
+    list[str] | None,
+    Option(
+        "--set",
+        metavar="NAME=VALUE",
+        help="Set one of the game's numbers, or name a sheet of them.",
+    ),
+]
 Seats = Annotated[
     str | None,
     Option(

@@ -17,7 +17,7 @@ BUILT_IN = {
 }
 DEFAULT_GAME = "cell-division"
 CARDS = "cards"
-"""The one option that ladder files and commands can give."""
+"""The one option that names a file, as ladder files and commands give it."""
 PLUGINS = "ladderproof.games"
 """The entry-point group in which an installed package offers games by name."""
 
@@ -53,7 +53,8 @@ def make_game(
 
 def find_game(reference: GameReference) -> Game:
     files: dict[str, Any] = {name: Path(path) for name, path in reference.files.items()}
-    return make_game(reference.spec, folder=Path(reference.folder or "."), **files)
+    game = make_game(reference.spec, folder=Path(reference.folder or "."), **files)
+    return game.with_numbers(reference.numbers)
 
 
 def name_from(reference: GameReference, folder: Path) -> str:

@@ -20,6 +20,7 @@ from .people.report import people_html
 from .people.survey_file import PEOPLE, load_survey
 from .reports.replay import matchup, redraw, replay_tournament, saved_player
 from .reports.report import training_html
+from .tuning.tuned_file import TUNED, load_tuned, tuned_html
 from .verdicts import GAUNTLET, RESULTS, Verdict, is_gauntlet
 
 SWEEP = "sweep.json"
@@ -32,13 +33,18 @@ def _is_batch(path: Path) -> bool:
 
 
 def replay_run(
-    path: Path, board: str | None, first: str | None, second: str | None, which: str
+    path: Path,
+    board: str | None,
+    first: str | None,
+    second: str | None,
+    which: str,
+    full: bool = False,
 ) -> str:
     if not _is_batch(path):
-        return replay_tournament(path, board, first, second, which)
+        return replay_tournament(path, board, first, second, which, full)
     if not which.isdecimal():
         raise InputError("--number: give the number of one of the batch's games, from 0")
-    return replay_batch(path, int(which))
+    return replay_batch(path, int(which), full)
 
 
 def saved_setup(
@@ -81,7 +87,7 @@ def redraw_run(
 ) -> tuple[Verdict | None, str]:
     """Any folder's page and pictures again. Only a tournament's has a verdict."""
     folder = folder_of(saved)
-    known = RESULTS, GAUNTLET, METRICS, SWEEP, PEOPLE, "diff.json", RUN_FILE
+    known = RESULTS, GAUNTLET, METRICS, SWEEP, PEOPLE, TUNED, "diff.json", RUN_FILE
     name = (
         next((n for n in known if (saved / n).is_file()), RESULTS) if saved.is_dir() else saved.name
     )
@@ -100,6 +106,8 @@ def redraw_run(
         files = batch_files(load_metrics(saved), folder)
     elif name == PEOPLE:
         files = {"report.html": people_html(load_survey(folder / name))}
+    elif name == TUNED:
+        files = {"report.html": tuned_html(load_tuned(folder / name))}
     elif name == SWEEP and "from" in read_json(folder / name, "sweep", 1):
         files = blend_files(read_stored(folder / name, BlendSweep, "blend sweep", "sweep again"))
     elif name == SWEEP:

@@ -60,7 +60,7 @@ def _network_steps(ladder: Ladder, name: str, new: Path) -> Steps:
     line = f'network = "{relative(new, Path(path or ".").parent)}"{search}'
     if path:
         return [(f"In {path}, give the player {name} {line}", ""), *_checks(path, name, game)]
-    given = {key: ladder.origin.get(key) for key in ("game", "cards", "boards")}
+    given = {key: ladder.origin.get(key) for key in ("game", "cards", "options", "boards")}
     tiers = command_line("calibrate", **given, **{"from": "random"}, to=f"{name}={new}", tiers=4)
     return [(f"In a ladder file, a player has {line}", ""), ("Or make a ladder under it", tiers)]
 

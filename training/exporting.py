@@ -1,5 +1,6 @@
 """`export`: from what a user names, which may be a training run, to exported files."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from ..agents.shipped import CHECKPOINT, game_of_table, load_player, shipped_nam
 from ..envs.core import InputError
 from ..envs.io import SUFFIXES
 from ..envs.registry import DEFAULT_GAME, make_game
-from ..evaluation.ladders import load_ladder
+from ..evaluation.ladders import load_ladder, numbers_set
 from .ppo.export import export_run
 
 
@@ -27,6 +28,7 @@ def export_source(
     to: str | None,
     out: Path,
     positions: int | None = None,
+    options: Sequence[str] | None = None,
 ) -> Exported:
     """`source` is a player, a run's folder, or None for every tier of the ladder."""
     is_run = source is not None and _is_run(source, game_name, ladder)
@@ -55,6 +57,7 @@ def export_source(
             if others := [name for name in loaded.tiers if name not in players]:
                 names = ", ".join(others)
                 left_out = f"warning: this format holds only {target.holds}, so left out: {names}"
+    game = game.with_numbers(numbers_set(game, options or (), Path()))
     return Exported(list(players), export(players, game, to, out, positions), left_out)
 
 

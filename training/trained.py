@@ -27,7 +27,7 @@ class Trained:
 def ladder_flags(ladder: Ladder) -> dict[str, Any]:
     """What names the ladder in a trainer's command."""
     given = {"game": ladder.origin.get("game"), "ladder": ladder.origin.get("path")}
-    return given | {key: ladder.origin.get(key) for key in ("cards", "replace")}
+    return given | {key: ladder.origin.get(key) for key in ("cards", "options", "replace")}
 
 
 def trial(

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,6 +12,7 @@ def check_game(
     name: o.GameArgument = None,
     game: Annotated[str | None, Option("--game", hidden=True)] = None,
     boards: o.Boards = None,
+    options: o.Set = None,
     games: Annotated[int, Option(help="Random games on each board.")] = 20,
     twin: Annotated[
         str | None,
@@ -20,15 +22,19 @@ def check_game(
     """Find the usual mistakes in a game, and say how to fix them. Exits 1 if there is one."""
     from ...envs.registry import make_game
     from ...envs.user import checking
+    from ...evaluation.ladders import numbers_set
     from ...evaluation.presentation.wording import figure_table
 
     if not (name := o.one_game(name, game)):
         raise typer.BadParameter("name the game, as in: check-game my_game.py:MyGame")
-    checked = make_game(name)
+    checked, *others = (
+        each.with_numbers(numbers_set(each, options or (), Path()))
+        for each in map(make_game, filter(None, (name, twin)))
+    )
     if twin:
         from ...envs.user.twins import check_twins
 
-        found = check_twins((checked, make_game(twin)), (name, twin), o.split(boards), games)
+        found = check_twins((checked, others[0]), (name, twin), o.split(boards), games)
         show("\n".join(found.lines()))
         raise typer.Exit(1 if found.parting else 0)
     check = checking.check_game(checked, o.split(boards), games)

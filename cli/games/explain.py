@@ -27,6 +27,7 @@ def explain(
     first: Annotated[str | None, Option(help="With a tournament: who moves first.")] = None,
     second: Annotated[str | None, Option(help="With a tournament: who moves second.")] = None,
     cards: o.Cards = None,
+    options: o.Set = None,
     replace: o.Replace = None,
     board: o.Board = None,
     ladder: o.LadderOption = None,
@@ -44,7 +45,9 @@ def explain(
 
     if (first or second) and not batch:
         raise typer.BadParameter("--first and --second go with --run: use --players")
-    if batch and (replace or {game, players, cards, ladder, seed, opening_plies} != {None}):
+    if batch and (
+        replace or options or {game, players, cards, ladder, seed, opening_plies} != {None}
+    ):
         raise typer.BadParameter(
             "--run, or --batch, gives the game, the players and the seed: leave out their flags"
         )
@@ -56,7 +59,9 @@ def explain(
     if batch:
         setup = saved_setup(batch, board, first, second, number)
     else:
-        setup = load_setup(game, board, o.split(players), cards=cards, ladder=ladder, **deal)
+        setup = load_setup(
+            game, board, o.split(players), cards=cards, options=options, ladder=ladder, **deal
+        )
     found = explain_position(setup, number, o.split(moves or None) or [], ply)
     show(found.text())
     if out:

@@ -35,6 +35,7 @@ def fit(
     ] = 0,
     moves_are: o.MovesAre = None,
     cards: o.Cards = None,
+    options: o.Set = None,
     seed: Annotated[int, Option(help="Decides which games are held out together.")] = 42,
 ) -> None:
     """Fit a table that plays like the people in a log."""
@@ -45,7 +46,7 @@ def fit(
     from ...evaluation.people.stand_in_file import check_place, stand_in_text, write_stand_in
 
     check_place(out, log)
-    played, tiers = game_and_tiers(ladder_file, game, cards)
+    played, tiers = game_and_tiers(ladder_file, game, cards, options)
     wanted = Selection(
         person or (), opponent or (), None if board is None else played.find_board(board), games,
         skip_opening, moves_are and moves_are.value,
@@ -56,7 +57,8 @@ def fit(
     filters = [f"--person={name}" for name in wanted.people]
     filters += [f"--opponent={name}" for name in wanted.opponents]
     command = command_line(
-        "fit", str(log), *filters, game=game, ladder=ladder_file, cards=cards, board=board,
+        "fit", str(log), *filters, game=game, ladder=ladder_file, cards=cards,
+        options=options, board=board,
         games=None if games == _GAMES else games, skip_opening=skip_opening or None,
         moves_are=wanted.moves_are, seed=seed, out=out,
     )  # fmt: skip

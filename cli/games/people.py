@@ -24,6 +24,7 @@ def people(
     moves_are: o.MovesAre = None,
     game: o.GameName = None,
     cards: o.Cards = None,
+    options: o.Set = None,
     replace: o.Replace = None,
     boards: o.Boards = None,
     games: o.Games = None,
@@ -43,7 +44,13 @@ def people(
     from ...evaluation.people.survey import survey_people
     from ...evaluation.verdicts import play_tournament
 
-    given = {"game": game, "cards": cards, "replace": replace, "boards": o.split(boards)}
+    given = {
+        "game": game,
+        "cards": cards,
+        "options": options,
+        "replace": replace,
+        "boards": o.split(boards),
+    }
     given |= {"games": games, "seed": seed}
     ladder, saved = (
         saved_tournament(results, ladder_file, **given)

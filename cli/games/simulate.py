@@ -11,10 +11,17 @@ def simulate(
     game: o.GameName = None,
     players: o.Seats = None,
     cards: o.Cards = None,
+    options: o.Set = None,
     replace: o.Replace = None,
     board: o.Board = None,
     ladder: o.LadderOption = None,
-    games: Annotated[int, Option(help="Games to play.")] = 100,
+    games: Annotated[
+        int | None, Option(help="Games to play. Default: 100, or 1,000 with --impact.")
+    ] = None,
+    impact: Annotated[
+        bool,
+        Option("--impact", help="Measure each card's worth too, on as many paired deals for each."),
+    ] = False,
     seed: o.BatchSeed = 42,
     opening_plies: o.BatchOpening = None,
     out: o.Out = Path("runs/simulate"),
@@ -25,10 +32,15 @@ def simulate(
 ) -> None:
     """Play a batch of games and report the game's balance."""
     from ...evaluation.balance.batch_report import report_batch
+    from ...evaluation.balance.impact import Experiment
     from ...evaluation.balance.setup import load_setup
 
+    games = (1000 if impact else 100) if games is None else games
     deal = {"games": games, "seed": seed, "opening_plies": opening_plies, "replace": replace}
-    setup = load_setup(game, board, o.split(players), cards=cards, ladder=ladder, **deal)
+    setup = load_setup(
+        game, board, o.split(players), cards=cards, options=options, ladder=ladder, **deal
+    )
+    experiment = Experiment(setup) if impact else None
     with open_arena(output(out, "simulate"), setup.settings(), workers, resume, scheduler) as arena:
-        text = report_batch(setup, arena, not no_plots)
+        text = report_batch(setup, arena, not no_plots, experiment)
     show(text)

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated
 
 from typer import BadParameter, Option
@@ -13,12 +14,15 @@ def solve(
         int | None, Option(help="Positions to look at before giving up. Default: by the game.")
     ] = None,
     game: o.GameName = None,
+    options: o.Set = None,
 ) -> None:
     """Print the final score difference with perfect play, first player minus second."""
     from ...envs.registry import DEFAULT_GAME, make_game
+    from ...evaluation.ladders import numbers_set
     from ...evaluation.positions.solving import solve_moves
 
     played = make_game(game or DEFAULT_GAME, board)
+    played = played.with_numbers(numbers_set(played, options or (), Path()))
     if board is None and len(played.default_boards) > 1:
         raise BadParameter(
             f"name one of {', '.join(map(str, played.boards))}", param_hint="--board"

@@ -26,6 +26,7 @@ def build(
     ] = None,
     game: o.GameName = None,
     cards: o.Cards = None,
+    options: o.Set = None,
     boards: o.Boards = None,
     seed: Annotated[int | None, Option(help="The seed. Default: 0.")] = None,
     no_plots: o.NoPlots = False,
@@ -42,7 +43,12 @@ def build(
     from ...evaluation.reports.terminal import saved_notes
     from ...training.building.build import BASELINE, BuildSettings, Order, build
 
-    ladder = {"game": o.one_game(name, game), "cards": cards, "boards": o.split(boards)}
+    ladder = {
+        "game": o.one_game(name, game),
+        "cards": cards,
+        "options": options,
+        "boards": o.split(boards),
+    }
     talk = note, progress_bar, open_arena
     settings = BuildSettings.from_flags(**flags)
     done, exported = build(

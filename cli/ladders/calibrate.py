@@ -42,6 +42,7 @@ def calibrate(
     ladder_file: o.LadderOption = None,
     game: o.GameName = None,
     cards: o.Cards = None,
+    options: o.Set = None,
     replace: o.Replace = None,
     boards: o.Boards = None,
     games: Annotated[
@@ -65,7 +66,7 @@ def calibrate(
         path=ladder_file, game=game, boards=o.split(boards), games=games, seed=seed,
         opening_plies=opening_plies, variety=variety, per_seat=per_seat, against=against,
         loses=loses,
-        cards=cards, replace=replace, names=o.split(names) or (),
+        cards=cards, options=options, replace=replace, names=o.split(names) or (),
     )  # fmt: skip
     with open_arena(
         output(out, "calibrate", history=True),

@@ -25,6 +25,7 @@ def export(
     ] = None,
     game: o.GameName = None,
     ladder: o.LadderOption = None,
+    options: o.Set = None,
     positions: Annotated[
         int | None, Option(help="Positions in the vectors, for each board. Default: about 16.")
     ] = None,
@@ -32,7 +33,7 @@ def export(
     """Export tiers as code for a client, as JSON, as ONNX, or as a table."""
     from ...training.exporting import export_source
 
-    names, files, left_out = export_source(source, game, ladder, to, out, positions)
+    names, files, left_out = export_source(source, game, ladder, to, out, positions, options)
     if left_out:
         note(left_out)
     show(f"Exported {', '.join(names)} to {' and '.join(map(str, files))}")

@@ -24,9 +24,19 @@ def gate(
         Path | None, Option(help="Hold this simulation's metrics, and not a ladder.")
     ] = None,
     tolerance: Annotated[float, Option(help="With --metrics: how far a metric may move.")] = 0,
+    ranges: Annotated[
+        list[str] | None,
+        Option(
+            "--range",
+            metavar="METRIC=LOW:HIGH",
+            help="With --metrics: hold to a range, such as first_player_win_rate=45%:55% or "
+            "impact=:8%.",
+        ),
+    ] = None,
     game: o.GameName = None,
     players: o.Players = None,
     cards: o.Cards = None,
+    options: o.Set = None,
     replace: o.Replace = None,
     boards: o.Boards = None,
     games: o.Games = None,
@@ -45,7 +55,9 @@ def gate(
 
         if ladder_file or accept:
             raise typer.BadParameter("takes no ladder and no --accept", param_hint="--metrics")
-        passed, markdown = gate_batch(metrics, baseline, init, tolerance, force)
+        passed, markdown = gate_batch(metrics, baseline, init, tolerance, force, ranges or ())
+    elif ranges:
+        raise typer.BadParameter("needs --metrics, a simulation's folder", param_hint="--range")
     else:
         from ...evaluation.gates.gate import run_gate
         from ...evaluation.gates.review import Thresholds
@@ -55,7 +67,7 @@ def gate(
             ladder_file, game=game, players=o.split(players), boards=o.split(boards), games=games,
             seed=seed, opening_plies=opening_plies, move_cap=move_cap,
             until_decided=until_decided, max_games=max_games,
-            cards=cards, replace=replace, starts=starts,
+            cards=cards, options=options, replace=replace, starts=starts,
         )  # fmt: skip
         thresholds = Thresholds(win_rate_threshold, score_diff_threshold)
         with open_arena(None, workers=workers, scheduler=scheduler) as arena:

@@ -23,6 +23,7 @@ def tournament(
         ),
     ] = None,
     cards: o.Cards = None,
+    options: o.Set = None,
     boards: o.Boards = None,
     games: o.Games = None,
     seed: o.Seed = None,
@@ -69,7 +70,8 @@ def tournament(
         ladder_file, game=game, players=o.split(players), replace=replace, boards=o.split(boards),
         games=games, seed=seed, opening_plies=opening_plies, move_cap=move_cap,
         forfeit=forfeit or None, until_decided=until_decided, max_games=max_games,
-        probes=o.split(probes), cards=cards, starts=starts, anchor=anchor, gauntlet=gauntlet,
+        probes=o.split(probes), cards=cards, options=options,
+        starts=starts, anchor=anchor, gauntlet=gauntlet,
     )  # fmt: skip
     settings = ladder.settings() | {"game log": game_log}
     asked = {"game_log": game_log, "no_plots": no_plots, "timing": timing}

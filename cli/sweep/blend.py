@@ -21,6 +21,7 @@ def blend(
     ladder_file: o.LadderOption = None,
     game: o.GameName = None,
     cards: o.Cards = None,
+    options: o.Set = None,
     replace: o.Replace = None,
     boards: o.Boards = None,
     games: Annotated[int, Option(help="Games a seat, against each end.")] = 200,
@@ -39,11 +40,13 @@ def blend(
     from ...evaluation.ladders import load_ladder
 
     wanted = parse_amounts(amounts, points)
-    ends = sweep_ends(start, end, ladder_file, game=game, cards=cards, replace=replace)
+    ends = sweep_ends(
+        start, end, ladder_file, game=game, cards=cards, options=options, replace=replace
+    )
     ladder = load_ladder(
         ladder_file, game=game, players=ends, boards=o.split(boards), games=games,
         seed=seed, opening_plies=opening_plies,
-        cards=cards, replace=replace,
+        cards=cards, options=options, replace=replace,
     )  # fmt: skip
     settings = ladder.settings() | {"amounts": wanted}
     with open_arena(output(out, "sweep blend"), settings, workers, resume, scheduler) as arena:

@@ -23,6 +23,7 @@ def weight(
     values: Annotated[str | None, Option(help="Weights to try: 0,20,40 or 0:40:20")] = None,
     scales: Annotated[str | None, Option(help="Or factors on the weight as it is: 0,1,2")] = None,
     cards: o.Cards = None,
+    options: o.Set = None,
     replace: o.Replace = None,
     board: o.Board = None,
     ladder: o.LadderOption = None,
@@ -42,7 +43,9 @@ def weight(
     from ...evaluation.balance.weight_sweep import plan_sweep, run_sweep, sweep_settings
 
     deal = {"games": games, "seed": seed, "opening_plies": opening_plies, "replace": replace}
-    setup = load_setup(game, board, [table] if table else None, cards=cards, ladder=ladder, **deal)
+    setup = load_setup(
+        game, board, [table] if table else None, cards=cards, options=options, ladder=ladder, **deal
+    )
     rows = [row for names in features or () for row in o.split(names) or ()]
     trials = plan_sweep(setup, rows, o.split(values), o.split(scales))
     with open_arena(

@@ -10,7 +10,16 @@ from ..terminal import finish, open_arena, progress_bar, show
 from . import shared
 
 _DISTILLING = ("teacher", "prey", "simulations", "opponents", "threads")
-_SELF_PLAY = ("minutes", "settle_from", "ladder_file", "cards", "replace", "label", "workers")
+_SELF_PLAY = (
+    "minutes",
+    "settle_from",
+    "ladder_file",
+    "cards",
+    "options",
+    "replace",
+    "label",
+    "workers",
+)
 
 
 def elite(
@@ -21,6 +30,7 @@ def elite(
     seed: shared.Seed = None,
     ladder_file: o.LadderOption = None,
     cards: o.Cards = None,
+    options: o.Set = None,
     replace: o.Replace = None,
     label: shared.Label = None,
     no_tournament: shared.NoTournament = False,
@@ -67,7 +77,13 @@ def elite(
     from ...training.any_game.settings import SelfPlaySettings
     from ...training.retraining import Job
 
-    ladder = {"path": ladder_file, "game": game, "cards": cards, "replace": replace}
+    ladder = {
+        "path": ladder_file,
+        "game": game,
+        "cards": cards,
+        "options": options,
+        "replace": replace,
+    }
     shown = {"label": label, "no_tournament": no_tournament, "no_plots": no_plots}
     job = Job(out, "elite", ladder | {"boards": flags["boards"]}, **shown, workers=workers)
     with progress_bar("Training") as report:

@@ -46,6 +46,7 @@ def hard(
     ] = None,
     label: shared.Label = None,
     cards: o.Cards = None,
+    options: o.Set = None,
     replace: o.Replace = None,
     games: o.Games = None,
     until_decided: o.UntilDecided = None,
@@ -68,7 +69,13 @@ def hard(
     from ...training.ppo.settings import load_settings
     from ...training.retraining import Job
 
-    ladder = {"path": ladder_file, "game": game, "cards": cards, "replace": replace}
+    ladder = {
+        "path": ladder_file,
+        "game": game,
+        "cards": cards,
+        "options": options,
+        "replace": replace,
+    }
     ladder |= {"games": games, "until_decided": until_decided}
     job = Job(out, player, ladder, require, label, no_tournament, no_plots, colour_blind, workers)
     with progress_bar("Training") as report:

@@ -50,3 +50,4 @@ from .sampling import (
     pick,
 )
 from .seeding import CHANCE, MAX_SEED, OPENING, derive, draw, draws, game_seeds
+from .tunables import Tunable, declared, number_named, unknown_number

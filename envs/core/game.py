@@ -3,6 +3,7 @@
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple, Self
@@ -14,6 +15,7 @@ from .engine import Engine, EngineBatch
 from .errors import InputError, unknown
 from .limits import MAX_PLIES
 from .reference import GameReference
+from .tunables import Tunable, number_named, unknown_number
 
 Board = int | str
 CHECKPOINTS = Path(__file__).parents[2] / "checkpoints"
@@ -79,6 +81,14 @@ class State(ABC):
         """The game's own figures for a finished game."""
         return {}
 
+    def news(self) -> Sequence[str]:
+        """What the last move set off, for a game that `has_news`."""
+        return ()
+
+    def give(self, seat: int, piece: str) -> None:
+        """Before the first move, let `seat` have one of the game's `pieces`."""
+        raise NotImplementedError
+
     def search_copy(self, seed: int) -> "State":
         """A copy for the seat to move to search in.
 
@@ -142,6 +152,14 @@ class Game(ABC):
     """Set by `make_game`. None for a game that no name leads to, such as a class in a notebook."""
     file_options: Mapping[str, FileOption] = MappingProxyType({})
     """The constructor's arguments, besides the board, that name a file."""
+    tunables: Mapping[str, Tunable] = MappingProxyType({})
+    """The numbers that a designer may set."""
+    tuned: Mapping[str, float] = MappingProxyType({})
+    """Those of them that are not at their defaults."""
+    pieces_at_once: int = 1
+    """How many pieces a side may be given in one game."""
+    has_news: bool = False
+    """Its positions are long, so a replay tells each move's `news` in their place."""
     export_templates: Mapping[str, Path] = MappingProxyType({})
     """By export target: a port of the game's features, which goes into the exported code."""
     export_companions: Mapping[str, Mapping[str, Path]] = MappingProxyType({})
@@ -209,7 +227,44 @@ class Game(ABC):
 
     def options(self) -> Mapping[str, Any]:
         """JSON data that tells this game from another of its name, such as a card list's digest."""
+        return dict(self.tuned)
+
+    def find_number(self, typed: str) -> str:
+        """The name of the tunable that a user means."""
+        if name := number_named(self.tunables, typed):
+            return name
+        raise InputError(unknown_number(self.name, [*self.tunables], typed))
+
+    def value_of(self, name: str) -> float:
+        return self.tuned.get(name, self.tunables[name].default)
+
+    def with_numbers(self, values: Mapping[str, float]) -> Self:
+        """The same game, with these tunables set as well."""
+        tuned, tunables = dict(self.tuned), self.tunables
+        for typed, value in values.items():
+            name = self.find_number(typed)
+            tuned[name] = tunables[name].checked(name, value)
+        tuned = {name: v for name, v in sorted(tuned.items()) if v != tunables[name].default}
+        if tuned == self.tuned:
+            return self
+        twin = self._retuned(tuned)
+        twin.reference = self.reference and replace(self.reference, numbers=tuned)
+        return twin
+
+    def _retuned(self, tuned: dict[str, float]) -> Self:
+        raise NotImplementedError
+
+    def editables(self) -> dict[str, str]:
+        """All that a designer can edit outside the code, in words, so that an edit has a name."""
+        return {name: f"{self.value_of(name):g}" for name in self.tunables}
+
+    def tuned_files(self) -> Mapping[str, Sequence[Any]]:
+        """What those of `file_options` hold whose numbers have been set."""
         return {}
+
+    def offered_pieces(self) -> Sequence[str]:
+        """What `State.give` takes: cards, units or powers, whose worth can then be measured."""
+        return ()
 
     def identity(self) -> dict[str, Any]:
         """All that tells these rules from others, the board aside."""

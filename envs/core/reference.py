@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 
 def relative(path: str | Path, folder: Path) -> str:
@@ -24,10 +25,12 @@ class GameReference:
     """Where a user's code is named from. None for a game that is installed."""
     files: dict[str, str] = field(default_factory=dict)
     """Its options that name a file, such as `cards`."""
+    numbers: dict[str, float] = field(default_factory=dict)
+    """Its tunables that are not at their defaults."""
 
     def _with_paths(self, change: Callable[[str], str]) -> "GameReference":
         files = {name: change(path) for name, path in self.files.items()}
-        return GameReference(self.spec, self.folder and change(self.folder), files)
+        return GameReference(self.spec, self.folder and change(self.folder), files, self.numbers)
 
     def seen_from(self, folder: Path) -> "GameReference":
         """As a file in `folder` should have it."""
@@ -37,8 +40,9 @@ class GameReference:
         """What `seen_from` gave, made absolute again."""
         return self._with_paths(lambda path: str((folder / path).resolve()))
 
-    def ladder_keys(self, folder: Path) -> dict[str, str]:
+    def ladder_keys(self, folder: Path) -> dict[str, Any]:
         """The keys of a ladder file in `folder`."""
         seen = self.seen_from(folder)
         home = {} if seen.folder in (None, ".") else {"game_folder": str(seen.folder)}
-        return {"game": self.spec, **home, **seen.files}
+        options = {"options": self.numbers} if self.numbers else {}
+        return {"game": self.spec, **home, **seen.files, **options}

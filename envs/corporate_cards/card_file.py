@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..core import MAX_NAME, InputError, unknown
+from ..core import MAX_NAME, InputError, placed, unknown
 from ..io import (
     MINUS,
     TOTALS,
@@ -65,7 +65,7 @@ _CARD = re.compile(
 )
 """A card's name, type, pool and effect in one piece of text."""
 _BLANKS = ("", "-", "none", "n/a")
-_ONLY_ON = {
+ONLY_ON = {
     "cost": KINDS[:-1],
     "minimum": KINDS[:-1],
     "exposure": KINDS[:-1],
@@ -90,24 +90,32 @@ def load_cards(path: str | Path) -> tuple[Card, ...]:
             )
         cards.append(card)
     name_ignored(sheet, [*sheet.asides, *(row.line for row in sheet.rows if _is_total(row))])
+    with placed(str(path)):
+        check_deck(cards)
+    return tuple(cards)
+
+
+def check_deck(cards: Sequence[Card]) -> None:
     public = sum(card.copies for card in cards if card.kind == PUBLIC)
     private = sum(card.copies for card in cards) - public
     if private < 2 * HAND or not public or public + private > MAX_CARDS:
         raise InputError(
-            f"{path}: has {private} private and {public} public cards, and a game needs at least "
+            f"has {private} private and {public} public cards, and a game needs at least "
             f"{2 * HAND} and 1, and at most {MAX_CARDS:,} in all: change the rows or their copies"
         )
-    return tuple(cards)
+
+
+def card_cells(card: Card) -> list[Value]:
+    """Its row, under `COLUMNS`."""
+    tokens = map(tokens_text, (card.cost, card.minimum, card.sustain, card.upkeep))
+    effects = ", ".join(map(str, card.effects))
+    numbers = card.exposure or None, card.copies
+    return [card.name, card.kind, POOLS[card.pool], effects, *tokens, *numbers, card.note]
 
 
 def cards_bytes(cards: Sequence[Card], path: Path) -> bytes:
     """A card list as the kind of spreadsheet that the suffix of `path` asks for."""
-    rows: list[Sequence[Value]] = [COLUMNS]
-    for card in cards:
-        tokens = map(tokens_text, (card.cost, card.minimum, card.sustain, card.upkeep))
-        effects = ", ".join(map(str, card.effects))
-        numbers = card.exposure or None, card.copies
-        rows.append([card.name, card.kind, POOLS[card.pool], effects, *tokens, *numbers, card.note])
+    rows: list[Sequence[Value]] = [COLUMNS, *map(card_cells, cards)]
     rows.append(["format", FORMAT, *[None] * (len(COLUMNS) - 2)])
     return sheet_bytes(rows, path, "cards")
 
@@ -174,7 +182,7 @@ def _card(row: Row) -> Card:
         copies=_count(row, "copies", 1, MAX_AMOUNT),
         note=row.text("note"),
     )
-    for column, kinds in _ONLY_ON.items():
+    for column, kinds in ONLY_ON.items():
         if kind not in kinds and getattr(card, column) not in (0, NOTHING):
             raise row.error(column, f"means nothing on a card of type {kind}: leave it empty")
     return card

@@ -23,19 +23,7 @@ from .position import (
     UPKEEP,
     Position,
 )
-from .rules import (
-    BROKEN_TOTAL,
-    PENALTIES,
-    Company,
-    add,
-    holds,
-    pay,
-    penalty,
-    shift,
-    standing,
-    strike,
-    wheel,
-)
+from .rules import Company, Rules, add, holds, pay, shift, strike, wheel
 
 NOTES = {
     "prevent_loss": "averts a loss, now or one hit away; -1 if it loses at once",
@@ -55,7 +43,7 @@ NOTES = {
 }
 NAMES = tuple(NOTES)
 (_PREVENT, _WIN, _KEEP, _DEACTIVATE, _WEAK, _WEAKEST, _STABLE, _WHEEL, _EXPOSURE) = range(9)
-_DISCARD, _SWING, _PRODUCTION = range(_EXPOSURE + len(PENALTIES), len(NAMES))
+_DISCARD, _SWING, _PRODUCTION = range(_EXPOSURE + 3, len(NAMES))
 _BLANK: list[float] = [0.0] * len(NAMES)
 
 HIT = 3
@@ -81,18 +69,20 @@ def _active(pools: Tokens, sustains: list[Tokens]) -> int:
     return count
 
 
-def _on_the_brink(mine: Tokens, theirs: Tokens, turn: int) -> bool:
+def _on_the_brink(rules: Rules, mine: Tokens, theirs: Tokens, turn: int) -> bool:
     """Whether one hit, on the turn after this, could lose me the game."""
-    if sum(theirs) - sum(mine) + HIT < BROKEN_TOTAL:
+    if sum(theirs) - sum(mine) + HIT < rules.least_lead:
         return False
-    return any(standing(add(mine, pool, -HIT), theirs, turn + 1) < 0 for pool in range(len(mine)))
+    return any(
+        rules.standing(add(mine, pool, -HIT), theirs, turn + 1) < 0 for pool in range(len(mine))
+    )
 
 
 class _Judge:
     """Holds what doing nothing leads to, for one decision."""
 
     def __init__(self, position: Position) -> None:
-        self.position, self.turn = position, position.turn
+        self.position, self.turn, self.rules = position, position.turn, position.rules
         self.me, self.other = position.sides[position.mover], position.sides[1 - position.mover]
         self.mine, self.theirs = self.me.pools, self.other.pools
         self.sustains = [company.sustain for company in self.me.companies.values()]
@@ -105,8 +95,10 @@ class _Judge:
             if card.kind != OFFENSE:
                 sustains = self._sustains_with(slot, self.me.companies[slot].without(card))
         self.lead = sum(self.mine) - sum(self.theirs)
-        self.standing = standing(self.mine, self.theirs, self.turn)
-        self.brink = not self.standing and _on_the_brink(self.mine, self.theirs, self.turn)
+        self.standing = self.rules.standing(self.mine, self.theirs, self.turn)
+        self.brink = not self.standing and _on_the_brink(
+            self.rules, self.mine, self.theirs, self.turn
+        )
         self.active = _active(self.mine, sustains)
         self.their_active = _active(self.theirs, self.their_sustains)
 
@@ -149,7 +141,7 @@ class _Judge:
         if card.kind != OFFENSE:
             return self._upgrade(mine, card, target, self.me.companies[target])
         # The payment counts before the next hit lands.
-        if standing(mine, self.theirs, self.turn) < 0:
+        if self.rules.standing(mine, self.theirs, self.turn) < 0:
             return self._compare(mine, self.theirs, self.sustains)
         return self._attack(mine, card, target)
 
@@ -182,17 +174,19 @@ class _Judge:
 
     def _risk(self, row: list[float], card: Card) -> list[float]:
         """The fine itself is left out of the look-ahead: caution comes from these rows alone."""
-        if reached := penalty(self.me.exposure, card):
-            row[_EXPOSURE + PENALTIES.index(reached)] = 1
+        if reached := self.rules.penalty(self.me.exposure, card):
+            row[_EXPOSURE + self.rules.penalties.index(reached)] = 1
         return row
 
     def _compare(self, mine: Tokens, theirs: Tokens, sustains: list[Tokens]) -> list[float]:
         row = _BLANK.copy()
-        result = standing(mine, theirs, self.turn)
+        result = self.rules.standing(mine, theirs, self.turn)
         if result < 0:
             row[_PREVENT] = -(self.standing >= 0)
         elif self.standing < 0 or self.brink:
-            row[_PREVENT] = self.standing < 0 or not _on_the_brink(mine, theirs, self.turn)
+            row[_PREVENT] = self.standing < 0 or not _on_the_brink(
+                self.rules, mine, theirs, self.turn
+            )
         row[_WIN] = result > 0 >= self.standing
         row[_SWING] = sum(mine) - sum(theirs) - self.lead
         kept = _active(mine, sustains) - self.active

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from .cards import POOLS, Card, Tokens
-from .rules import HAND, START, Company
+from .rules import HAND, Company, Rules
 
 TARGETS = 4
 """Action `TARGETS * slot + target` plays the card in a hand slot at a pool or a company."""
@@ -26,7 +26,7 @@ class Aimed(NamedTuple):
 
 @dataclass(slots=True)
 class Side:
-    pools: Tokens = START
+    pools: Tokens
     exposure: int = 0
     hand: list[Card] = field(default_factory=list)
     companies: dict[int, Company] = field(default_factory=dict)
@@ -47,6 +47,7 @@ class Position:
     deck: list[Card]
     public: list[list[Card]]
     """What is left of each pool's public deck."""
+    rules: Rules
     discards: list[Card] = field(default_factory=list)
     revealed: list[Card] = field(default_factory=list)
     turn: int = 1

@@ -28,23 +28,29 @@ from .position import (
     Side,
 )
 from .record import Record
-from .rules import Company, add, holds, shift
+from .rules import Company, Rules, add, holds, shift
 
 
 class CorporateCardsState(State):
     """To set up a position, edit `position` before asking for its actions or features."""
 
-    def __init__(self, cards: Sequence[Card], seed: int) -> None:
+    def __init__(self, cards: Sequence[Card], seed: int, numbers: Rules) -> None:
         self.cards = cards
         self._seed, self._draws = int(seed), 0
         deck: list[Card] = []
         public: list[list[Card]] = [[] for _ in POOLS]
         for card in cards:
             (public[card.pool] if card.kind == PUBLIC else deck).extend([card] * card.copies)
-        self.position = Position((Side(), Side()), deck, public)
+        self.position = Position(
+            (Side(numbers.starts[0]), Side(numbers.starts[1])), deck, public, numbers
+        )
         self.record = Record()
         self._legal: list[int] | None = None
         self._features: np.ndarray | None = None
+        self._given: tuple[int, int] = 0, 0
+        """Cards in each hand that were put there by `give`."""
+        self._stacked: tuple[tuple[int, Card], ...] = ()
+        """Public cards that a seat will reveal next, whichever deck it picks."""
         for side in self.position.sides:
             self._refill(side)
 
@@ -98,11 +104,33 @@ class CorporateCardsState(State):
     def render(self, seat: int | None = None) -> str:
         return view.render(self.position, self.record.news(seat), seat)
 
+    def news(self) -> list[str]:
+        position = self.position
+        lines = self.record.news(None)
+        if position.phase != PUBLIC_DECK:
+            return lines
+        first, second = (" ".join(map(str, side.pools)) for side in position.sides)
+        return [*lines, f"Turn {position.turn}. Pools: {first} against {second}."]
+
+    def give(self, seat: int, piece: str) -> None:
+        """A private card changes places with one in the hand, so the rest of the deal stays."""
+        position, card = self.position, next(card for card in self.cards if card.name == piece)
+        if card.kind == PUBLIC:
+            self._stacked += ((seat, card),)
+            return
+        hand, slot = position.sides[seat].hand, self._given[seat]
+        piles = hand, position.deck, position.sides[1 - seat].hand
+        pile = next(pile for pile in piles if card in pile)
+        pile[pile.index(card)], hand[slot] = hand[slot], card
+        self._given = self._given[0] + 1 - seat, self._given[1] + seat
+        self._legal = self._features = None
+
     def search_copy(self, seed: int) -> "CorporateCardsState":
         twin = copy.copy(self)
         twin.position, twin.record = self.position.copy(), self.record.copy()
         twin._seed, twin._draws = int(seed), 0
         twin._legal = twin._features = None
+        twin._stacked = ()
         other, deck = twin.position.sides[1 - self.position.mover], twin.position.deck
         deck += other.hand
         # Sorted, or the order of the pile would still tell which cards were in that hand.
@@ -127,10 +155,14 @@ class CorporateCardsState(State):
         first, second = position.sides[0].pools, position.sides[1].pools
         if position.turn <= rules.RUNAWAY_TURN:
             self.record.runaway |= max(sum(first), sum(second)) >= rules.RUNAWAY_TOKENS
-        result = rules.standing(first, second, position.turn)
+        result = position.rules.standing(first, second, position.turn)
         if result:
             position.phase = OVER
-            kind = rules.win_kind(first, second) if result > 0 else rules.win_kind(second, first)
+            kind = (
+                position.rules.win_kind(first, second)
+                if result > 0
+                else position.rules.win_kind(second, first)
+            )
             self.record.won(int(result < 0), kind)
         return bool(result)
 
@@ -138,7 +170,7 @@ class CorporateCardsState(State):
         position = self.position
         other, me = position.sides[position.active], position.sides[1 - position.active]
         self._refill(other)
-        if position.turn == rules.TURN_LIMIT:
+        if position.turn == position.rules.turn_limit:
             position.phase = OVER
             self.record.tell("The turn limit is reached: a draw.")
             return
@@ -180,7 +212,7 @@ class CorporateCardsState(State):
                 continue
             self.record.starved(position.active, company, held)
             me.companies[slot] = company._replace(idle=company.idle + 1)
-            if company.idle + 1 == rules.IDLE_LIMIT:
+            if company.idle + 1 == position.rules.idle_limit:
                 self._close(position.active, slot)
         if me.pools != held:
             self.record.produced(position.active, held, me.pools)
@@ -198,6 +230,8 @@ class CorporateCardsState(State):
         position = self.position
         card = self._take(position.public[deck])
         position.revealed.append(card)
+        if given := next((each for each in self._stacked if each[0] == position.active), None):
+            card, self._stacked = given[1], tuple(e for e in self._stacked if e is not given)
         if not position.public[deck]:
             position.public[deck] = [each for each in position.revealed if each.pool == deck]
             position.revealed = [each for each in position.revealed if each.pool != deck]
@@ -206,7 +240,9 @@ class CorporateCardsState(State):
         self.record.revealed(position.active, card)
         if not self._ended():
             position.phase = ACTION
-            position.actions_left = rules.FIRST_ACTIONS if position.turn == 1 else rules.ACTIONS
+            position.actions_left = (
+                position.rules.first_actions if position.turn == 1 else position.rules.actions
+            )
 
     def _act(self, action: int) -> None:
         position, seat = self.position, self.position.active
@@ -268,7 +304,9 @@ class CorporateCardsState(State):
         fined = [self._face_the_law(seat, card) for seat, card in played]
         for seat, card in played:
             other = position.sides[1 - seat]
-            other.exposure = min(rules.MAX_EXPOSURE, other.exposure + card.amounts["expose"])
+            other.exposure = min(
+                position.rules.scandal.mark, other.exposure + card.amounts["expose"]
+            )
         if any(fined) and self._ended():
             return
         if position.actions_left:
@@ -277,14 +315,14 @@ class CorporateCardsState(State):
             self._next_turn()
 
     def _face_the_law(self, seat: int, card: Card) -> bool:
-        side = self.position.sides[seat]
-        penalty = rules.penalty(side.exposure, card)
-        side.exposure = rules.exposed(side.exposure, card)
+        side, law = self.position.sides[seat], self.position.rules
+        penalty = law.penalty(side.exposure, card)
+        side.exposure = law.exposed(side.exposure, card)
         if penalty is None:
             return False
         side.pools = shift(side.pools, penalty.fine)
         self.record.fined(seat, penalty)
-        if penalty.mark == rules.MAX_EXPOSURE:
+        if penalty is law.scandal:
             side.exposure = 0
             if side.companies:
                 self._close(seat, next(reversed(side.companies)))

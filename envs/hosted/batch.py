@@ -29,7 +29,9 @@ class HostedBatch(Batch):
         seeds = list(map(int, seeds))
         states = [HostedState(self, (None, "start", seed)) for seed in seeds]
         with host_of(self.game.rules) as host:
-            host.slots.deeds.append(["start", _housed(states, host), seeds, self.game.board])
+            host.slots.deeds.append(
+                ["start", _housed(states, host), seeds, *self.game.setting.values()]
+            )
         return states
 
     def copy(self, positions: Positions, seeds: Sequence[int]) -> list[HostedState]:
@@ -53,13 +55,21 @@ class HostedBatch(Batch):
             state.history, state.seat = (state.history, "play", index), UNKNOWN
             state.legal = state.known = None
 
+    def give(self, state: HostedState, seat: int, piece: str) -> None:
+        with host_of(self.game.rules) as host:
+            host.slots.deeds.append(["give", self._slots([state], host), [[seat, piece]]])
+        state.history, state.seat = (state.history, "give", [seat, piece]), UNKNOWN
+        state.legal = state.known = None
+
     def _slots(self, states: Positions, host: Host) -> list[int]:
         """A state that this run of the host has not met is played again in it."""
         slots = host.slots
         for state in [state for state in states if state.slots is not slots]:
             own = _housed([state], host)
-            extras = {"start": [state.batch.game.board], "copy": [own], "play": []}
-            slots.deeds += [[deed, own, [number], *extras[deed]] for deed, number in state.deeds()]
+            extras = {"start": state.batch.game.setting.values(), "copy": [own]}
+            slots.deeds += [
+                [deed, own, [what], *extras.get(deed, ())] for deed, what in state.deeds()
+            ]
         return [state.slot for state in states]
 
     def ask(self, states: Positions, names: Sequence[str], **more: Any) -> dict[str, Any]:

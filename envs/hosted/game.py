@@ -1,6 +1,7 @@
 """A game whose rules run in a host, behind the full interface."""
 
 import copy
+from collections.abc import Sequence
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Self
@@ -11,6 +12,7 @@ from ..core import (
     InputError,
     copies_disturb,
     copies_redraw,
+    declared,
     repeats_itself,
     shows_luck,
 )
@@ -26,6 +28,7 @@ from .state import HostedState
 
 _TRAITS = (
     "features", "version", "hidden_information", "plays_for_score", "num_actions", "length",
+    "pieces_at_once",
 )  # fmt: skip
 _ADAPTER = Path(__file__).with_name("node") / "boardgame.mjs"
 
@@ -50,6 +53,7 @@ class HostedGame(OwnGame):
         self.name = name if isinstance(name, str) and name else Path(rules.words[-1]).stem
         self.boards = self._boards(_or(self._about.get("boards"), Game.boards))
         self._played = self._boards(_or(self._about.get("defaultBoards"), self.boards))
+        self.tunables = declared(self.name, _present(self._about).get("tunables", {}))
         if rules.kind == BOARDGAME:
             self.export_companions = {"typescript": {".boardgame.mjs": _ADAPTER}}
         self._go_to(board)
@@ -59,7 +63,8 @@ class HostedGame(OwnGame):
         self.board = self.find_board(self.board)
         about = _present(self._about) | _present(self._once(HostedGame._describe))
         given = {name: about[camel(name)] for name in _TRAITS if camel(name) in about}
-        self._read_traits(SimpleNamespace(**given))
+        self._read_traits(SimpleNamespace(**given, tunables=self.tunables))
+        self._offered = about.get("pieces")
         self.methods, spelt = frozenset(map(str, about["methods"])), self.sources.spelt
         needed = [*REQUIRED, *["action_features"] * bool(self.features)]
         if missing := [f"{spelt(name)}()" for name in needed if camel(name) not in self.methods]:
@@ -75,7 +80,7 @@ class HostedGame(OwnGame):
 
     def _describe(self) -> dict[str, Any]:
         with host_of(self.rules) as host:
-            about = host.ask({"type": "board", "board": self.board}, SET_UP)
+            about = host.ask({"type": "board", **self.setting}, SET_UP)
             if not isinstance(about.get("methods"), list):
                 raise host.garbage(about, '"methods" lists the methods that a state has')
         return about
@@ -84,6 +89,21 @@ class HostedGame(OwnGame):
         twin = copy.copy(self)
         twin._go_to(board)
         return twin
+
+    def _retuned(self, tuned: dict[str, float]) -> Self:
+        twin = copy.copy(self)
+        twin.tuned, twin._tried = tuned, {}
+        twin._go_to(self.board)
+        return twin
+
+    @property
+    def setting(self) -> dict[str, Any]:
+        """What a host needs in order to make the game."""
+        numbers = {name: self.value_of(name) for name in self.tunables}
+        return {"board": self.board, **({"numbers": numbers} if numbers else {})}
+
+    def offered_pieces(self) -> Sequence[str]:
+        return self._pieces(self._offered) if "give" in self.methods else ()
 
     def new_state(self, seed: int) -> HostedState:
         return self.batch().start([seed])[0].look()

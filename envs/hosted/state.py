@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 UNKNOWN: Any = object()
 ROWS = "rows"
 """Among what a state knows: its features, already checked."""
-History = tuple[Any, str, int]
-"""(the history before, "start", "play" or "copy", the seed or the index of the legal action)."""
+History = tuple[Any, str, Any]
+"""The history before, a deed of the protocol, and what that deed takes for one slot."""
 _CHANCES = 128
 """Random numbers that go to the host at a time."""
 
@@ -45,7 +45,7 @@ class HostedState(CheckedState):
     def __reduce__(self) -> tuple[Any, ...]:
         return _restored, (self.batch.game, self.deeds())
 
-    def deeds(self) -> list[tuple[str, int]]:
+    def deeds(self) -> list[tuple[str, Any]]:
         deeds, history = [], self.history
         while history:
             history, *deed = history
@@ -84,6 +84,9 @@ class HostedState(CheckedState):
             raise ValueError(f"action {action!r} is not legal here")
         self.batch.play([self], [action])
         self.look()
+
+    def give(self, seat: int, piece: str) -> None:
+        self.batch.give(self, seat, piece)
 
     def winner(self) -> int | None:
         return super().winner() if self.to_move() is None else None
@@ -137,7 +140,7 @@ class HostedState(CheckedState):
         super().play_at_random(uniform)
 
 
-def _restored(game: Any, deeds: Sequence[tuple[str, int]]) -> HostedState:
+def _restored(game: Any, deeds: Sequence[tuple[str, Any]]) -> HostedState:
     history: Any = None
     for deed in deeds:
         history = history, *deed

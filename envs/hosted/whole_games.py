@@ -16,7 +16,7 @@ def play_tables(
     check: Callable[[], None],
 ) -> Endings:  # fmt: skip
     """It stops before a game that the host passes over, or answers oddly."""
-    request = {"type": "games", "board": game.board, "opening": opening_plies, "cap": move_cap}
+    request = {"type": "games", **game.setting, "opening": opening_plies, "cap": move_cap}
     request["scores"] = game.has_score
     request["tables"] = [
         {"weights": t.weights.tolist(), "temperatures": t.temperatures.tolist(), "switch": t.switch}

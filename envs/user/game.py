@@ -14,6 +14,7 @@ from ..core import (
     copies_disturb,
     copies_keep_unseen_luck,
     copies_redraw,
+    declared,
     shows_luck,
 )
 from ..io import digest, read_bytes
@@ -33,9 +34,10 @@ class UserGame(OwnGame):
     """`maker` is a class or function that gives the game, or the code that holds one."""
 
     def __init__(
-        self, maker: Any, board: Board | None = None, options: Mapping[str, Any] | None = None
-    ) -> None:
-        self._maker, self._options = maker, dict(options or {})
+        self, maker: Any, board: Board | None = None, options: Mapping[str, Any] | None = None,
+        tuned: Mapping[str, float] | None = None,
+    ) -> None:  # fmt: skip
+        self._maker, self._options, self.tuned = maker, dict(options or {}), dict(tuned or {})
         self.source_digest = maker.digest if isinstance(maker, Code) else ""
         """Changes with any edit to the game's files, so that saved progress is not mixed up."""
         make = maker.load() if isinstance(maker, Code) else maker
@@ -48,9 +50,9 @@ class UserGame(OwnGame):
         if isinstance(make, type) and not hasattr(make, "new_state"):
             _refuse_other_frameworks(make)
         # A function's boards, or those set in __init__, are only known once it has been called.
-        declared = isinstance(getattr(make, "boards", None), Sequence | range | Mapping)
-        declared = declared and make.boards is not Game.boards
-        described = make if declared else self._build(make, None)
+        has_boards = isinstance(getattr(make, "boards", None), Sequence | range | Mapping)
+        has_boards = has_boards and make.boards is not Game.boards
+        described = make if has_boards else self._build(make, None)
         name = getattr(described, "name", None)
         self.name = name if isinstance(name, str) and name else self.name
         self.boards = self._boards(getattr(described, "boards", Game.boards))
@@ -58,7 +60,7 @@ class UserGame(OwnGame):
         self._played = self._boards(played) if isinstance(played, Sequence) else self.boards
         super().__init__(board)
         varies = self.boards != Game.boards
-        self.inner = inner = self._build(make, self.board) if varies or declared else described
+        self.inner = inner = self._build(make, self.board) if varies or has_boards else described
         if defines(inner, "default_boards"):
             self._played = self._boards(inner.default_boards)
         if isinstance(getattr(inner, "name", None), str) and inner.name:
@@ -78,11 +80,14 @@ class UserGame(OwnGame):
         self.has_score = defines(state, "scores") and bool(getattr(inner, "has_score", True))
         self.names_moves = defines(state, "action_name")
         self.copies_itself = defines(state, "search_copy")
+        self.has_news = getattr(inner, "has_news", False) is True
         # Like its engine, an inherited port of the game knows nothing of changed rules.
         if defines(inner, "export_templates") and (self.engine or not defines(inner, "engine")):
             self.export_templates = {to: Path(file) for to, file in inner.export_templates.items()}
 
     def _build(self, make: Any, board: Board | None) -> Any:
+        if self.tuned and not isinstance(make, type) and hasattr(make, "new_state"):
+            make = type(make)
         if not isinstance(make, type) and hasattr(make, "new_state"):
             if board is None or board == getattr(make, "board", None) or len(self.boards) < 2:
                 return make
@@ -92,7 +97,8 @@ class UserGame(OwnGame):
         if not callable(make):
             raise InputError(f"{self.name} is no game: name a class with a new_state(seed) method")
         parameters = inspect.signature(make).parameters
-        first = next((p for p in parameters.values() if p.name not in self._options), None)
+        options = self._arguments(make, parameters)
+        first = next((p for p in parameters.values() if p.name not in options), None)
         first = parameters.get("board", first)
         if board is not None and first is None and len(self.boards) > 1:
             raise InputError(f"{self.name} has boards, so needs  def __init__(self, board)")
@@ -100,12 +106,12 @@ class UserGame(OwnGame):
         if first and first.kind == first.VAR_POSITIONAL:
             needed = False
         if first is None or (board is None and not needed):
-            game = make(**self._options)
+            game = make(**options)
         else:
             by_name = first.kind in (first.KEYWORD_ONLY, first.POSITIONAL_OR_KEYWORD)
             value = "default" if board is None else board
             name = "board" if first.kind == first.VAR_KEYWORD else first.name if by_name else None
-            game = make(**{name: value}, **self._options) if name else make(value, **self._options)
+            game = make(**{name: value}, **options) if name else make(value, **options)
         if not callable(getattr(game, "new_state", None)):
             raise InputError(
                 f"{self.name} has no new_state(seed) method: name the game's class, whose "
@@ -113,8 +119,32 @@ class UserGame(OwnGame):
             )
         return game
 
+    def _arguments(self, make: Any, parameters: Mapping[str, inspect.Parameter]) -> dict[str, Any]:
+        """Defaults are passed too, so that the declared ones are the ones that are played."""
+        given = getattr(make, "tunables", None)
+        tunables = declared(self.name, given) if isinstance(given, Mapping) else {}
+        numbers = {name: tunable.default for name, tunable in tunables.items()}
+        takes_any = any(each.kind == each.VAR_KEYWORD for each in parameters.values())
+        for name in () if takes_any else sorted({*numbers, *self.tuned} - {*parameters}):
+            raise InputError(
+                f"{self.name} declares {name!r} in tunables, so its constructor must take it: "
+                f"def __init__(self, {name})"
+            )
+        return {**numbers, **self._options, **self.tuned}
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return UserGame, (self._maker, self.board, self._options), {"_tried": self._tried}
+        made_of = self._maker, self.board, self._options, self.tuned
+        return UserGame, made_of, {"_tried": self._tried}
+
+    def _retuned(self, tuned: dict[str, float]) -> Self:
+        return type(self)(self._maker, self.board, self._options, tuned)
+
+    def offered_pieces(self) -> Sequence[str]:
+        if not defines(self.new_state(0).inner, "give"):
+            return ()
+        if defines(self.inner, "offered_pieces"):
+            return self._ask("offered_pieces", ())
+        return self._pieces(getattr(self.inner, "pieces", None))
 
     def new_state(self, seed: int) -> UserState:
         inner = attempt(f"{self.name}.new_state(seed)", self.inner.new_state, int(seed))
@@ -196,7 +226,7 @@ class UserGame(OwnGame):
         return Path(self.inner.players_folder) if own else super().players_folder
 
     def on(self, board: Board) -> Self:
-        return self._same_as_me(type(self)(self._maker, board, self._options))
+        return self._same_as_me(type(self)(self._maker, board, self._options, self.tuned))
 
     def options(self) -> Mapping[str, Any]:
         # A file counts by its content, as it does in a built-in game.
@@ -206,7 +236,7 @@ class UserGame(OwnGame):
         options = self._ask("options", given) if defines(self.inner, "options") else given
         if not isinstance(options, Mapping):
             raise InputError(f"{self.name}.options() must give a dict, not {options!r}")
-        return self._json("options()", dict(options))
+        return self._json("options()", {**options, **self.tuned})
 
     def symmetries(self) -> Mapping[str, Sequence[int]]:
         return self._ask("symmetries", {})

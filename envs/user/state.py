@@ -65,6 +65,12 @@ class UserState(CheckedState):
     def play(self, action: int) -> None:
         attempt("play({})", self.inner.play, self.own_action(action))
 
+    def give(self, seat: int, piece: str) -> None:
+        attempt("give()", self.inner.give, seat, piece)
+
+    def news(self) -> list[str]:
+        return [*map(str, self._given("news"))]
+
     def action_name(self, action: int) -> str:
         own = self.own_action(action)
         return (

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core import Board, Game, InputError, OutsideGame
+from ..core import Board, Game, InputError, OutsideGame, declared
 from .actions import Numbering
 
 
@@ -32,6 +32,8 @@ class OwnGame(OutsideGame):
         self.version = self._json("version", getattr(inner, "version", 1))
         self.hidden_information = bool(getattr(inner, "hidden_information", False))
         self.plays_for_score = bool(getattr(inner, "plays_for_score", False))
+        self.tunables = declared(self.name, getattr(inner, "tunables", {}))
+        self.pieces_at_once = self._count(inner, "pieces_at_once") or 1
         self.num_actions, self.length = (self._count(inner, n) for n in ("num_actions", "length"))
 
     def _boards(self, given: Any) -> tuple[Board, ...]:
@@ -43,6 +45,15 @@ class OwnGame(OutsideGame):
                 f"or ('plains', 'islands'), not {given!r}"
             )
         return boards
+
+    def _pieces(self, given: Any) -> tuple[str, ...]:
+        names = tuple(given) if isinstance(given, list | tuple | Mapping) else ()
+        if not names or not all(isinstance(n, str) for n in names) or len({*names}) < len(names):
+            raise InputError(
+                f"{self.name}.pieces must be the names that its state can give, each once, such "
+                f"as ['sword', 'shield'], not {given!r:.80}"
+            )
+        return names
 
     def _count(self, inner: Any, name: str) -> int | None:
         given = getattr(inner, name, None)

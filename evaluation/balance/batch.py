@@ -1,14 +1,15 @@
 """A batch of games between two seats, as work for an arena."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from ...agents.core import PlayerFailure
-from ...envs.core import CHANCE, game_seeds
+from ...agents.core import Agent, PlayerFailure
+from ...envs.core import CHANCE, Batch, State, game_seeds
 from ...envs.io import digest
-from ..play import Forfeit, play_game
+from ..play import Watcher, play_in_step, width_in_step
 from ..running import RUN_ID, Work, lent_agent
 from .row_use import RowUse
 from .setup import Setup
@@ -19,7 +20,7 @@ _SPOT_CHECKS = 12
 
 
 class Simulation(Work[Tally]):
-    """`rows=False` leaves out the count of the table's rows, which a sweep has no use for."""
+    """`rows=False` leaves out the counts of rows and cards, which a sweep has no use for."""
 
     totals_type = Tally
 
@@ -57,25 +58,51 @@ class Simulation(Work[Tally]):
         self.tally, self.done = saved, saved.games
 
 
-def _play(setup: Setup, start: int, count: int, rows: bool, run: str, key: str) -> Tally:
-    game, opening, tally = setup.game, setup.deal.opening_plies, Tally()
-    with ExitStack() as stack:
-        agents = [
-            stack.enter_context(lent_agent(run, f"{key}/{seat}", player, game))
-            for seat, player in enumerate(setup.players)
-        ]
-        use = RowUse(game, agents, opening, tally)
-        watch = use.watch if rows else None
-        deals = game_seeds(setup.deal.seed, game.board, start, count).tolist()
-        for number, seeds in enumerate(deals, start):
-            try:
-                state, moves = play_game(game, agents, seeds, opening, watch, setup.deal.move_cap)
-            except Forfeit as error:
+def seated(setup: Setup, run: str, key: str, stack: ExitStack) -> list[Agent]:
+    """The two agents, which a worker keeps from one job of the work `key` to the next."""
+    return [
+        stack.enter_context(lent_agent(run, f"{key}/{seat}", player, setup.game)).in_seat(seat)
+        for seat, player in enumerate(setup.players)
+    ]
+
+
+def batch_games(
+    setup: Setup, agents: Sequence[Agent], deals: Sequence[list[int]], start: int,
+    watch: Watcher | None = None, prepare: Callable[[int, State], None] | None = None,
+) -> Iterator[tuple[State, list[int]]]:  # fmt: skip
+    """Each deal's last state and moves. `prepare` takes a deal's index and its first state."""
+    game, deal = setup.game, setup.deal
+    # A watcher sees one game at a time.
+    batch, width = (Batch(game), 1) if watch else (game.batch(), width_in_step(game, agents))
+
+    def begin(first: int, positions: list[Any]) -> None:
+        for index, position in enumerate(positions if prepare else (), first):
+            prepare(index, batch.state(position))  # pyright: ignore[reportOptionalCall]
+
+    for first in range(0, len(deals), width):
+        part = deals[first : first + width]
+        games = play_in_step(
+            batch, agents, part, deal.opening_plies, deal.move_cap, True, watch,
+            prepare=partial(begin, first),
+        )  # fmt: skip
+        for number, played in enumerate(games, start + first):
+            if error := played.forfeit:
                 raise PlayerFailure(
                     f"player {setup.names[error.seat]!r} failed: {error}\nPosition: game {number}, "
                     f"seat {error.seat}, after moves {error.moves}\n{error.position}".rstrip()
-                ) from None
-            tally.count(game, number, seeds[CHANCE], state, moves)
+                )
+            yield batch.state(played.position), played.moves
+
+
+def _play(setup: Setup, start: int, count: int, rows: bool, run: str, key: str) -> Tally:
+    game, tally = setup.game, Tally()
+    with ExitStack() as stack:
+        agents = seated(setup, run, key, stack)
+        use = RowUse(game, agents, setup.deal.opening_plies, tally)
+        deals = game_seeds(setup.deal.seed, game.board, start, count).tolist()
+        games = batch_games(setup, agents, deals, start, use.watch if rows else None)
+        for number, (seeds, ended) in enumerate(zip(deals, games, strict=True), start):
+            tally.count(game, number, seeds[CHANCE], *ended, with_cards=rows)
         use.flush()
     return tally
 

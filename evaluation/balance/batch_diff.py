@@ -14,6 +14,7 @@ from ..presentation.pages import page
 from ..presentation.wording import change_row, columns, label, listed, margin_text, short
 from ..stats import CLEAR, Change, Z, changes
 from .metrics import Metrics, load_metrics
+from .setup import editables_beside
 
 FORMAT = 1
 _MOST_ROWS = 60
@@ -37,9 +38,8 @@ def diff_batches(
     plays = changes(*({name: c.per_game for name, c in b.cards.items()} for b in (old, new)))
     cards = {name: change for name, change in plays.items() if change.verdict == "moved"}
     cards = dict(sorted(cards.items(), key=lambda item: -abs(item[1].errors)))
-    notes = (
-        what_changed(old.settings, new.settings) + _weight_notes(old, new) + _list_notes(old, new)
-    )
+    notes = what_changed(old.settings, new.settings, *map(editables_beside, (before, after)))
+    notes += _weight_notes(old, new) + _list_notes(old, new)
     if old.trace == new.trace:
         notes.append("Every game went the same way, move for move.")
     data = {
@@ -72,21 +72,54 @@ def diff_batches(
     return "\n".join([*lines, "", f"Report: {out.path / 'diff.html'}"])
 
 
-def what_changed(before: Mapping, after: Mapping) -> list[str]:
-    """Settings that differ. Fingerprints mean nothing to a reader, so they are left out."""
-    notes = []
+def what_changed(
+    before: Mapping, after: Mapping, was: Mapping[str, str], now: Mapping[str, str]
+) -> list[str]:
+    """Settings that differ, and with both games' editables, each edit.
+
+    Fingerprints mean nothing to a reader, so they are left out.
+    """
+    notes, edits = [], edit_notes(was, now) if was and now else []
     for key in {**before, **after}:
         old, new = before.get(key), after.get(key)
         if old == new:
             continue
         if isinstance(old, dict) and isinstance(new, dict):
-            notes += [
-                f"Changed: {name}." for name in {**old, **new} if old.get(name) != new.get(name)
-            ]
+            names = [name for name in {**old, **new} if old.get(name) != new.get(name)]
+            # A number that was set is among the edits.
+            told = [n for n in names if not edits or isinstance(old.get(n, new.get(n)), str)]
+            notes += [f"Changed: {name}." for name in told if name not in now]
         else:
             told = "" if key.endswith("player") else f", from {old} to {new}"
             notes.append(f"Changed: {key}{told}.")
-    return notes
+    return notes + edits
+
+
+def edit_notes(was: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
+    """A name such as "Undercut: cost" is a field of something that may be new, gone or renamed."""
+    old, new = _by_owner(was), _by_owner(now)
+    notes = [
+        f"{owner}{': ' if owner else ''}{field} from {fields.get(field) or 'nothing'} to "
+        f"{new[owner].get(field) or 'nothing'}."
+        for owner, fields in old.items()
+        for field in ({**fields, **new[owner]} if owner in new else ())
+        if fields.get(field) != new[owner].get(field)
+    ]
+    added = [owner for owner in new if owner not in old]
+    for gone in (owner for owner in old if owner not in new):
+        if twin := next((owner for owner in added if new[owner] == old[gone]), None):
+            added.remove(twin)
+            notes.append(f"{gone} is now called {twin}.")
+    more = [f"And {len(notes) - _MOST_ROWS} more edits."] if len(notes) > _MOST_ROWS else []
+    return notes[:_MOST_ROWS] + more
+
+
+def _by_owner(editables: Mapping[str, str]) -> dict[str, dict[str, str]]:
+    found: dict[str, dict[str, str]] = {}
+    for name, text in editables.items():
+        owner, _, field = name.rpartition(": ")
+        found.setdefault(owner, {})[field] = text
+    return found
 
 
 def _weight_notes(old: Metrics, new: Metrics) -> list[str]:

@@ -11,19 +11,23 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from ..presentation.drawing import INK, LINES, MUTED, RULE, plain_style, png
 from ..presentation.wording import label, metric_text, short
 from ..stats import Estimate, Rate
-from .metrics import Metrics
+from .metrics import Metrics, Worth
 
 _MOST_CARDS = 120
 _MOST_BARS = 60
 
 
 def batch_pictures(batch: Metrics) -> dict[str, bytes]:
-    with plain_style([batch.title, *batch.metrics, *batch.cards, *batch.rows]):
+    with plain_style(
+        [batch.title, *batch.metrics, *batch.cards, *batch.rows, *(batch.impact or ())]
+    ):
         pictures = {"metrics.png": _overview(batch)}
         if batch.rows:
             pictures["rows.png"] = _rows(batch)
         if batch.cards:
             pictures["cards.png"] = _cards(batch)
+        if batch.impact:
+            pictures["impact.png"] = _impact(batch.impact)
         return {name: png(canvas) for name, canvas in pictures.items()}
 
 
@@ -117,4 +121,23 @@ def _cards(batch: Metrics) -> Figure:
     for axes in (plays, wins):
         axes.tick_params(labeltop=True, labelsize=8)
     canvas.suptitle(title, fontweight="bold")
+    return canvas
+
+
+def _impact(impact: Mapping[str, Worth]) -> Figure:
+    shown = list(impact.items())
+    if len(shown) > _MOST_CARDS:
+        shown = shown[: _MOST_CARDS // 2] + shown[-_MOST_CARDS // 2 :]
+    canvas = Figure((9, 1.5 + 0.17 * len(shown)), layout="constrained")
+    axes = canvas.subplots()
+    for row, (_, worth) in enumerate(shown):
+        colour = {"fair": MUTED, "dead": LINES[1]}.get(worth.verdict, LINES[0])
+        axes.plot([100 * worth.low, 100 * worth.high], [row, row], color=colour, lw=1)
+        axes.plot(100 * worth.value, row, "o", color=colour, ms=3)
+    axes.axvline(0, color=INK, ls=":", lw=1)
+    axes.set_yticks(range(len(shown)), [short(name) for name, _ in shown])
+    axes.set(xlabel="points of win rate", ylim=(len(shown) - 0.4, -0.6))
+    axes.grid(axis="y", color=RULE, lw=0.3)
+    axes.tick_params(labeltop=True, labelsize=8)
+    canvas.suptitle("What each is worth to the side that starts with it", fontweight="bold")
     return canvas

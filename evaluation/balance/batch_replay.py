@@ -8,7 +8,7 @@ from ..play import transcript
 from .setup import game_moves, restore_setup
 
 
-def replay_batch(folder: Path, number: int) -> str:
+def replay_batch(folder: Path, number: int, full: bool = False) -> str:
     """Game `number` of the batch in `folder`, turn by turn, with nothing hidden."""
     setup = restore_setup(folder)
     if not 0 <= number < setup.deal.games:
@@ -20,5 +20,5 @@ def replay_batch(folder: Path, number: int) -> str:
     return (
         f"Game {number} of {setup.game.name}, dealt by seed {seed}.\n"
         f"For the scores after move N: {why}\n\n"
-        + transcript(setup.game, seed, moves, setup.names, setup.deal.opening_plies)
+        + transcript(setup.game, seed, moves, setup.names, setup.deal.opening_plies, full=full)
     )

@@ -2,25 +2,60 @@
 
 import logging
 import shlex
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ...envs.core import CHANCE, InputError
-from ...envs.io import OutputFolder, read_json
+from ...envs.io import OutputFolder, Value, read_json, sheet_bytes
 from ..ladders import command_line
 from ..play import MOST_PLIES, Viewer
 from ..presentation.pages import page
 from ..presentation.wording import columns, interval_text, label, listed, metric_text
 from ..running import Arena
 from .batch import Simulation
-from .metrics import METRICS, Metrics, summarise
+from .impact import Experiment
+from .metrics import METRICS, Metrics, Worth, summarise
 from .setup import FORMAT, SETUP, Setup, batch_command, game_moves, restore_setup, setup_files
+
+IMPACT = "impact.csv"
 
 
 def write_batch(setup: Setup, batch: Metrics, out: OutputFolder, plots: bool = True) -> None:
-    files = setup_files(setup, out.path, plots)
+    command = batch_command(setup, plots, impact=bool(batch.impact))
+    files = setup_files(setup, out.path, command)
+    if batch.impact:
+        files[IMPACT] = _impact_sheet(batch.impact)
     if plots:
-        files |= _drawn(batch, out.path, setup, batch_command(setup, plots))
+        files |= _drawn(batch, out.path, setup, command)
     out.write({**files, METRICS: batch.json_text()})
+
+
+def _impact_sheet(impact: Mapping[str, Worth]) -> bytes:
+    rows: list[Sequence[Value]] = [["name", "points", "low", "high", "deals", "verdict"]]
+    for name, worth in impact.items():
+        points = (round(100 * figure, 2) for figure in worth.estimate[:3])
+        rows.append([name, *points, worth.deals, worth.verdict])
+    return sheet_bytes(rows, Path(IMPACT), "impact")
+
+
+def impact_lines(batch: Metrics) -> list[str]:
+    """What the experiment found, for the summary and the page."""
+    if not (impact := batch.impact):
+        return []
+
+    def named(verdict: str) -> str:
+        worths = (f"{name} ({100 * impact[name].value:+.1f})" for name in batch.judged(verdict))
+        return listed(worths, 8) or "none"
+
+    margin = 100 * max(worth.estimate.margin for worth in impact.values())
+    strong = [f"Also strong: {named('strong')}."] if batch.judged("strong") else []
+    return [
+        f"Overpowered: {named('overpowered')}.",
+        *strong,
+        f"Dead, or worse than none: {named('dead')}.",
+        f"Those are points of win rate for the holder, to within ±{margin:.1f} for all "
+        f"{len(impact)} at once. More --games can show smaller effects.",
+    ]
 
 
 def batch_files(batch: Metrics, folder: Path) -> dict[str, str | bytes]:
@@ -55,6 +90,7 @@ def _drawn(
     }
     report = page(
         "batch.html", batch=batch, pictures=pictures, command=command, viewer=viewer,
+        impact=impact_lines(batch),
         notes=setup.game.feature_notes if setup else {}, page={"games": games, **commands},
     )  # fmt: skip
     return {**pictures, "report.html": report}
@@ -64,6 +100,7 @@ def batch_text(batch: Metrics, out: Path) -> str:
     figures = [(label(name), metric_text(f), interval_text(f)) for name, f in batch.metrics.items()]
     lines = [f"{batch.title}. {batch.extent}", ""]
     lines += [columns([("metric", "value", "95% interval"), *figures], "<>>"), ""]
+    lines += [*impact_lines(batch), ""] if batch.impact else []
     if batch.cards:
         played = f"Cards played: {len(batch.cards) - len(batch.unplayed)} of {len(batch.cards)}."
         lines.append(
@@ -82,10 +119,15 @@ def batch_text(batch: Metrics, out: Path) -> str:
     return "\n".join(lines)
 
 
-def report_batch(setup: Setup, arena: Arena, plots: bool = True) -> str:
+def report_batch(
+    setup: Setup, arena: Arena, plots: bool = True, experiment: Experiment | None = None
+) -> str:
     """Play the batch, write its files, and return a summary."""
-    arena.run([batch := Simulation(setup)])
+    batch = Simulation(setup)
+    arena.run([batch, experiment] if experiment else [batch])
     metrics = summarise(setup, batch.tally)
+    if experiment:
+        metrics = metrics.model_copy(update={"impact": experiment.worths(metrics)})
     write_batch(setup, metrics, arena.out, plots)
     out = arena.out.path
     return f"{batch_text(metrics, out)}\nWrote {out / ('report.html' if plots else METRICS)}"

@@ -3,7 +3,7 @@
 import json
 import math
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, model_validator
 
@@ -11,11 +11,11 @@ from ...envs.core import counted
 from ...envs.io import read_stored
 from ..stats import Estimate, Rate, estimate_data, mean_interval, share_interval
 from .setup import Setup
-from .tally import UNIT, Tally
+from .tally import PLAYED, UNIT, WON_WITH, Tally
 
 FORMAT = 1
 METRICS = "metrics.json"
-_PLAYED, _WON_WITH, _WIN_KIND = "played/", "won_with/", "win_kind/"
+_WIN_KIND = "win_kind/"
 _RATES = ("stalled", "runaway", "capped")
 _ODD_KINDS = ("longest", "shortest", "most one-sided", "runaway", "stalled", "capped")
 
@@ -80,6 +80,23 @@ class OddGame(_Data):
     winner: int | None
 
 
+class Worth(_Data):
+    """What a piece adds to the share of the side that holds it."""
+
+    value: float
+    low: float
+    high: float
+    """The intervals of all the pieces hold together, 19 times in 20."""
+    margin_alone: float = Field(ge=0)
+    """Half the width of its own 95% interval."""
+    deals: int
+    verdict: Literal["overpowered", "strong", "fair", "dead"]
+
+    @property
+    def estimate(self) -> Estimate:
+        return Rate(self.value, self.low, self.high, self.deals)
+
+
 class Metrics(_Data):
     format: int = FORMAT
     settings: dict[str, Any]
@@ -97,6 +114,8 @@ class Metrics(_Data):
     cards: dict[str, CardUse]
     lengths: dict[int, dict[str, int]]
     trace: int
+    impact: dict[str, Worth] | None = None
+    """By piece, strongest first."""
 
     @model_validator(mode="after")
     def _adds_up(self) -> Self:
@@ -133,14 +152,20 @@ class Metrics(_Data):
         return [name for name, row in self.rows.items() if any(row.weights) and not row.decided]
 
     def json_text(self) -> str:
-        return json.dumps(self.model_dump(mode="json"), indent=1) + "\n"
+        data = self.model_dump(mode="json", exclude=None if self.impact else {"impact"})
+        return json.dumps(data, indent=1) + "\n"
+
+    def judged(self, verdict: str) -> list[str]:
+        """The pieces with this verdict, the furthest from fair first."""
+        names = [name for name, worth in (self.impact or {}).items() if worth.verdict == verdict]
+        return names[::-1] if verdict == "dead" else names
 
 
-def _measured(name: str, tally: Tally) -> Estimate:
+def measured(name: str, tally: Tally) -> Estimate:
     moments = count, total, squares = tally.figures[name]
-    if name.startswith((_PLAYED, _WIN_KIND)) or name in _RATES:
+    if name.startswith((PLAYED, _WIN_KIND)) or name in _RATES:
         count = tally.games  # a game may leave these out when they are 0
-    named_a_rate = name.startswith((_WON_WITH, _WIN_KIND)) or name.endswith("_rate")
+    named_a_rate = name.startswith((WON_WITH, _WIN_KIND)) or name.endswith("_rate")
     rate = (named_a_rate or name in _RATES) and 0 <= total <= count * UNIT
     if rate and squares == total * UNIT and not total % UNIT:
         hits = total // UNIT
@@ -150,17 +175,17 @@ def _measured(name: str, tally: Tally) -> Estimate:
 
 
 def summarise(setup: Setup, tally: Tally) -> Metrics:
-    measured = {name: _measured(name, tally) for name in tally.figures}
+    every = {name: measured(name, tally) for name in tally.figures}
     cards = {
         card: CardUse(
             played=round(tally.figures[name].total / UNIT),
-            per_game=measured[name],
-            win_rate=measured.get(_WON_WITH + card),
+            per_game=every[name],
+            win_rate=every.get(WON_WITH + card),
         )
-        for name in sorted(measured)
-        if (card := name.removeprefix(_PLAYED)) != name
+        for name in sorted(every)
+        if (card := name.removeprefix(PLAYED)) != name
     }
-    own = {name: f for name, f in measured.items() if not name.startswith((_PLAYED, _WON_WITH))}
+    own = {name: f for name, f in every.items() if not name.startswith((PLAYED, WON_WITH))}
     tables = [player.as_table() for player in setup.players]
     weights = [table and table.on(setup.game.board).weights for table in tables]
     rows = {

@@ -9,7 +9,7 @@ from typing import Any
 from ...agents.core import Player, agents_of
 from ...agents.tables import table_from_data
 from ...envs.core import Game, InputError, relative
-from ...envs.io import lined_json, read_bytes, read_json, stored
+from ...envs.io import folder_of, lined_json, read_bytes, read_json, stored, validate
 from ..ladders import BatchSection, Ladder, RunRecord, command_line, load_ladder
 from ..play import Deal, play_game
 from ..running import differences
@@ -54,6 +54,7 @@ def load_setup(
     players: Sequence[str] | None = None,
     *,
     cards: Path | None = None,
+    options: Sequence[str] | None = None,
     ladder: Path | None = None,
     replace: Sequence[str] | None = None,
     games: int = 100,
@@ -64,7 +65,14 @@ def load_setup(
     if players is not None and len(players) not in (1, 2):
         raise InputError("--players takes one player for both seats, or two: first,second")
     load = partial(
-        load_ladder, ladder, game=game, cards=cards, replace=replace, games=games, seed=seed
+        load_ladder,
+        ladder,
+        game=game,
+        cards=cards,
+        options=options,
+        replace=replace,
+        games=games,
+        seed=seed,
     )
     whole = load(players=[])
     if not players:
@@ -92,16 +100,26 @@ def batch_command(
     return command_line(words, *rows, ladder=given.pop("path", None), **given, no_plots=not plots)
 
 
-def setup_files(setup: Setup, folder: Path, plots: bool) -> dict[str, str | bytes]:
+def setup_files(setup: Setup, folder: Path, command: str) -> dict[str, str | bytes]:
     assert setup.ladder
     first, second = (table and table.as_data() for table in (p.as_table() for p in setup.players))
     cards = setup.ladder.origin.get("cards")
     copy = cards and f"setup-cards{Path(cards).suffix.lower()}"
-    batch = BatchSection((first, second), setup.names, copy, setup.settings())
-    command = batch_command(setup, plots)
+    batch = BatchSection(
+        (first, second), setup.names, copy, setup.settings(), setup.game.editables()
+    )
     record = RunRecord.of(setup.ladder, folder, format=FORMAT, command=command, batch=batch)
     text = lined_json(record.data())
     return {SETUP: text, copy: setup.card_list} if copy and setup.card_list else {SETUP: text}
+
+
+def editables_beside(saved: Path) -> dict[str, str]:
+    """Of the batch in this folder, or that this file is of. Empty if it has lost its setup."""
+    try:
+        data = read_json(folder_of(saved) / SETUP, "batch setup", FORMAT)
+        return validate(BatchSection, data.get("batch"), "").editables
+    except InputError:
+        return {}
 
 
 def _from_format_1(data: dict[str, Any], folder: Path) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """What `sweep weight` writes and prints."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -21,7 +21,7 @@ from ..presentation.wording import (
     metric_text,
     short,
 )
-from ..stats import CLEAR, Rate, changes
+from ..stats import CLEAR, Estimate, Rate, changes
 from .metrics import Metric, Metrics, metric_data
 from .setup import Setup, batch_command
 from .sweep_plots import curves_picture, ranking_picture
@@ -31,7 +31,7 @@ FORMAT = 1
 
 
 @dataclass
-class _Text:
+class SweepText:
     """What the page says, kept in sweep.json so that it can be drawn again."""
 
     title: str
@@ -41,9 +41,11 @@ class _Text:
     table: Annotated[list[list[str]], Field(min_length=1)]
     command: str
     axis: str
-    """Empty for a ranking of all rows."""
+    """Empty if the page shows a picture, as for a ranking of all rows."""
     settings: list[float]
     now: float | None
+    about: str = ""
+    """How the games were played, if it is no sweep of a weight."""
 
 
 class _Point(BaseModel):
@@ -52,7 +54,7 @@ class _Point(BaseModel):
 
 class _File(BaseModel):
     points: list[_Point]
-    page: _Text
+    page: SweepText
 
 
 def sweep_html(folder: Path) -> str:
@@ -76,6 +78,13 @@ def _page(file: _File, picture: bytes) -> str:
     return page("sweep.html", text=text, charts=charts, picture=picture, clear=CLEAR)
 
 
+def save_sweep(out: OutputFolder, data: dict[str, Any], text: SweepText, picture: bytes) -> None:
+    data = {"format": FORMAT, **data, "page": as_json(text)}
+    report = _page(validate(_File, data, ""), picture)
+    saved = json.dumps(data, indent=1) + "\n"
+    out.write({"sweep.png": picture, "report.html": report, "sweep.json": saved})
+
+
 def write_sweep(
     setup: Setup,
     unchanged: Metrics,
@@ -87,7 +96,6 @@ def write_sweep(
     subject = f"{unchanged.title.rpartition(': ')[0]}, {setup.names[0]}"
     deal = f"{setup.deal.games:,} games a trial, seed {setup.deal.seed}"
     data = {
-        "format": FORMAT,
         "settings": setup.settings(),
         "unchanged": {name: metric_data(figure) for name, figure in unchanged.metrics.items()},
         "points": [*map(_result_data, results)],
@@ -109,7 +117,9 @@ def write_sweep(
     else:
         axis, now = _axis(setup, results)
         title = f"{subject}: {axis}"
-        picture, table = curves_picture(title, axis, results, now), _curves_table(results)
+        points = {result.trial.setting: result.figures for result in results}
+        picture = curves_picture(title, axis, points, now)
+        table = curves_table({_setting(result): result.figures for result in results})
         findings, align = _curve_findings(unchanged, results), "<" + ">" * len(results)
         trials = [result.trial for result in results]
         moving = [
@@ -124,15 +134,8 @@ def write_sweep(
         )
     shown = [line for line in findings if line != sentence]
     settings = [result.trial.setting for result in results]
-    data["page"] = as_json(_Text(title, deal, sentence, shown, table, command, axis, settings, now))
-    report = _page(validate(_File, data, ""), picture)
-    out.write(
-        {
-            "sweep.png": picture,
-            "report.html": report,
-            "sweep.json": json.dumps(data, indent=1) + "\n",
-        }
-    )
+    text = SweepText(title, deal, sentence, shown, table, command, axis, settings, now)
+    save_sweep(out, data, text, picture)
     return "\n".join([f"{title}. {deal}", "", columns(table, align), "", *findings])
 
 
@@ -159,13 +162,21 @@ def _setting(result: TrialResult) -> str:
     return f"{'×' if result.trial.scaled else ''}{result.trial.setting:g}"
 
 
-def _curves_table(results: Sequence[TrialResult]) -> list[list[str]]:
-    names = dict.fromkeys(name for result in results for name in result.figures)
+def curves_table(points: Mapping[str, Mapping[str, Estimate]]) -> list[list[str]]:
+    names = dict.fromkeys(name for figures in points.values() for name in figures)
     rows = [
-        [label(name), *(metric_text(p.figures[name]) if name in p.figures else "" for p in results)]
+        [label(name), *(metric_text(p[name]) if name in p else "" for p in points.values())]
         for name in names
     ]
-    return [["metric", *map(_setting, results)], *rows]
+    return [["metric", *points], *rows]
+
+
+def clear_moves(before: Mapping[str, Estimate], after: Mapping[str, Estimate]) -> list[str]:
+    return [
+        f"{label(name)} {change_text(change)} ({margin_text(change)})"
+        for name, change in changes(before, after).items()
+        if change.verdict == "moved"
+    ]
 
 
 def _curve_findings(unchanged: Metrics, results: Sequence[TrialResult]) -> list[str]:
@@ -173,11 +184,7 @@ def _curve_findings(unchanged: Metrics, results: Sequence[TrialResult]) -> list[
         return ["No setting tried changed a single game."]
     findings = []
     for result in results:
-        moved = [
-            f"{label(name)} {change_text(change)} ({margin_text(change)})"
-            for name, change in changes(unchanged.metrics, result.batch.metrics).items()
-            if change.verdict == "moved"
-        ]
+        moved = clear_moves(unchanged.metrics, result.batch.metrics)
         if not result.strength.low <= 0.5 <= result.strength.high:
             word = "stronger" if result.strength.value > 0.5 else "weaker"
             moved.append(f"the table is {word} ({interval_text(result.strength)})")

@@ -14,6 +14,7 @@ UNIT = 1_000_000
 _DISTINCT_CAP = 1000
 """A batch with this many different games is taken to have no repeats worth counting."""
 ODD_KEPT = 3
+PLAYED, WON_WITH = "played/", "won_with/"
 MAX_FIGURES = 30_000
 MAX_FIGURE = 1e12
 _NONE = Moments()
@@ -42,10 +43,18 @@ class Tally:
     def distinct(self) -> int:
         return independent(self.games, [len(self.seen)], _DISTINCT_CAP)
 
-    def count(self, game: Game, number: int, seed: int, state: State, moves: Sequence[int]) -> None:
+    def count(
+        self,
+        game: Game,
+        number: int,
+        seed: int,
+        state: State,
+        moves: Sequence[int],
+        with_cards: bool = True,
+    ) -> None:
         """Add one finished game."""
         winner = state.winner() if state.to_move() is None else None
-        figures = _figures(game, state, winner, len(moves))
+        figures = _figures(game, state, winner, len(moves), with_cards)
         self.games += 1
         totals = self.figures
         for name, value in figures.items():
@@ -94,10 +103,14 @@ class Tally:
         self.odd[kind] = sorted([*self.odd.get(kind, ()), *games])[:ODD_KEPT]
 
 
-def _figures(game: Game, state: State, winner: int | None, plies: int) -> dict[str, int]:
+def _figures(
+    game: Game, state: State, winner: int | None, plies: int, with_cards: bool
+) -> dict[str, int]:
     """The game's own metrics, and those that every game has."""
     capped = state.to_move() is not None
     own = {"capped": 1} if capped else state.metrics()
+    if not with_cards:
+        own = {name: v for name, v in own.items() if not str(name).startswith((PLAYED, WON_WITH))}
     figures = {"turns": plies, "first_player_win_rate": 0, "draw_rate": 0, **own}
     figures |= {"first_player_win_rate": int(winner == 0), "draw_rate": int(winner is None)}
     if game.has_score:

@@ -82,6 +82,23 @@ def swept_table(setup: Setup) -> Table:
     return require_table(setup.players[0], setup.names[0]).on(setup.game.board)
 
 
+def usual_weight(table: Table) -> float:
+    average = l1_norm(table.weights) / max(1, sum(map(bool, table.weights.values()))) or 1
+    return float(f"{average:.2g}")
+
+
+def with_weights(table: Table, values: Mapping[str, float], scaled: bool = False) -> Table:
+    """These rows set, or multiplied, in the opening and the endgame alike."""
+
+    def moved(weights: Mapping[str, float]) -> dict[str, float]:
+        return {**weights, **{r: v * weights.get(r, 0) if scaled else v for r, v in values.items()}}
+
+    varied = replace(table, weights=moved(table.weights), source="the changed table")
+    if table.switch is None:
+        return varied
+    return replace(varied, endgame=Section(moved(table.endgame.weights), table.endgame.temperature))
+
+
 def plan_sweep(
     setup: Setup,
     wanted: Sequence[str],
@@ -94,8 +111,7 @@ def plan_sweep(
         raise InputError("give --values or --scales, not both")
     if not wanted and (values is not None or scales is not None):
         raise InputError("--values and --scales need a feature to vary: name one")
-    average = l1_norm(table.weights) / max(1, sum(map(bool, table.weights.values()))) or 1
-    average = float(f"{average:.2g}")
+    average = usual_weight(table)
     if not wanted:
         now = {row: table.weights.get(row, 0) for row in setup.game.features}
         trials = [
@@ -128,23 +144,17 @@ def _rows(wanted: Sequence[str], features: Sequence[str]) -> tuple[str, ...]:
     for name in wanted:
         found = [row for row in features if fnmatch.fnmatchcase(fold(row), fold(name))]
         if name not in features and not found:
-            raise InputError(unknown("feature", name, features))
+            other = ". For a number of the game's, use `sweep number`"
+            raise InputError(
+                unknown("feature", name, features) + other * ("." in name or "=" in name)
+            )
         rows += [name] if name in features else found
     return tuple(dict.fromkeys(rows))
 
 
 def _trial(table: Table, rows: tuple[str, ...], setting: float, scaled: bool) -> Trial:
     setting = round(setting, 6) + 0.0
-
-    def moved(weights: Mapping[str, float]) -> dict[str, float]:
-        new = {row: setting * weights.get(row, 0) if scaled else setting for row in rows}
-        return {**weights, **new}
-
-    varied = replace(table, weights=moved(table.weights), source="the sweep")
-    if table.switch is not None:
-        endgame = Section(moved(table.endgame.weights), table.endgame.temperature)
-        varied = replace(varied, endgame=endgame)
-    return Trial(rows, setting, scaled, varied)
+    return Trial(rows, setting, scaled, with_weights(table, dict.fromkeys(rows, setting), scaled))
 
 
 def sweep_settings(setup: Setup, trials: Sequence[Trial]) -> dict:

@@ -141,6 +141,7 @@ def request_command(request: Request, **more: Any) -> str:
         "ladder": ladder.origin.get("path"),
         "game": ladder.origin.get("game"),
         "cards": ladder.origin.get("cards"),
+        "options": ladder.origin.get("options"),
         "replace": ladder.origin.get("replace"),
         "from": start,
         "to": end,

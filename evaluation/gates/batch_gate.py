@@ -2,16 +2,22 @@
 
 import json
 import math
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any, Literal
 
-from ...envs.core import InputError
+from pydantic import Field
+
+from ...envs.core import InputError, counted
 from ...envs.io import Strict, read_json, stored, write_file
 from ..balance.batch_diff import what_changed
 from ..balance.metrics import Metric, Metrics, load_metrics
+from ..balance.setup import editables_beside
 from ..presentation.wording import change_row, label, listed, markdown
 from ..stats import Change, Rate, changes
 from .baseline import make_room_for_baseline
+from .range_gate import judge_ranges, read_ranges
 
 FORMAT = 1
 _DEAL = ("game", "board", "games", "seed", "opening plies")
@@ -24,25 +30,44 @@ class _Baseline(Strict):
     metrics: dict[str, Metric]
     cards_played: list[str]
     rows_used: list[str]
+    editables: dict[str, str] = Field(default_factory=dict)
+    ranges: list[str] = Field(default_factory=list)
+    """If there are any, they are what is held, and the rest only shows what has changed."""
 
 
 def gate_batch(
-    metrics: Path, baseline: Path, init: bool, tolerance: float = 0, force: bool = False
-) -> tuple[bool, str]:
+    metrics: Path, baseline: Path, init: bool, tolerance: float = 0, force: bool = False,
+    ranges: Sequence[str] = (),
+) -> tuple[bool, str]:  # fmt: skip
     """Whether the batch holds, and a summary in Markdown. `init` writes the baseline instead.
 
-    A rate may move by `tolerance` points, and any other metric by `tolerance` percent.
+    A rate may move by `tolerance` points, and any other metric by `tolerance` percent. With
+    `ranges`, here or in the baseline, the metrics are held to those instead.
     """
     if not 0 <= tolerance < math.inf:
         raise InputError(f"--tolerance must be 0 or more, not {tolerance}")
-    batch = load_metrics(metrics)
+    batch, editables = load_metrics(metrics), editables_beside(metrics)
+    held = None
+    # The default baseline may well be a ladder's, and ranges can do without one.
+    with suppress(InputError) if ranges or init else nullcontext():
+        held = _read(baseline) if baseline.exists() else None
+    ranges = ranges or (held.ranges if held else ())
+    if ranges and tolerance:
+        raise InputError("a gate with ranges has no use for --tolerance: leave it out")
     if init:
+        read_ranges(batch, ranges)
         make_room_for_baseline(baseline, "rows_used", force)
-        write_file(baseline, json.dumps(_baseline_of(batch).model_dump(), indent=1) + "\n")
-        return True, f"Wrote {baseline}: {len(batch.metrics)} metrics of {batch.extent}. Commit it."
-    if not baseline.exists():
+        data = _baseline_of(batch, editables, ranges).model_dump()
+        write_file(baseline, json.dumps(data, indent=1) + "\n")
+        what = counted(len(ranges), "range") + " and " if ranges else ""
+        what += f"{len(batch.metrics)} metrics of {batch.extent}"
+        return True, f"Wrote {baseline}: {what}. Commit it."
+    changed = what_changed(held.settings, batch.settings, held.editables, editables) if held else []
+    if ranges:
+        holds, table = judge_ranges(batch, ranges)
+        return holds, "\n".join([*_heading(batch, holds, "", changed), *table])
+    if not held:
         return False, f"There is no baseline at {markdown(baseline)}. Write one with `--init`."
-    held = _read(baseline)
     for key in _DEAL:
         if held.settings.get(key) != batch.settings.get(key):
             raise InputError(
@@ -58,10 +83,7 @@ def gate_batch(
     }
     faults = [f"{title}: {listed(names)}." for title, names in lost.items() if names]
     holds = not beyond and not faults
-    lines = [f"## Balance gate: {'held' if holds else 'FAILED'}", ""]
-    lines += [markdown(f"{batch.title}. {batch.extent}. Tolerance {tolerance:g}."), ""]
-    if notes := what_changed(held.settings, batch.settings) + faults:
-        lines += [*(f"- {markdown(note)}" for note in notes), ""]
+    lines = _heading(batch, holds, f" Tolerance {tolerance:g}.", changed + faults)
     if any(change.amount for change in moved.values()):
         lines += ["| metric | baseline | now | change | gate | against chance |"]
         lines += ["|---|--:|--:|--:|---|---|"]
@@ -73,8 +95,16 @@ def gate_batch(
     return holds, "\n".join(lines)
 
 
-def _baseline_of(batch: Metrics) -> _Baseline:
+def _heading(batch: Metrics, holds: bool, more: str, notes: Sequence[str]) -> list[str]:
+    lines = [f"## Balance gate: {'held' if holds else 'FAILED'}", ""]
+    lines += [markdown(f"{batch.title}. {batch.extent}.{more}"), ""]
+    return [*lines, *(f"- {markdown(note)}" for note in notes), ""] if notes else lines
+
+
+def _baseline_of(batch: Metrics, editables: dict[str, str], ranges: Sequence[str]) -> _Baseline:
     return _Baseline(
+        editables=editables,
+        ranges=list(ranges),
         settings=batch.settings,
         metrics=batch.metrics,
         cards_played=[name for name, card in batch.cards.items() if card.played],

@@ -5,6 +5,7 @@ from .calibration_section import Blunder, CalibrationSection, NewTier, Standing,
 from .claims import CLAIMS, Claims
 from .ladder import Entrant, Ladder
 from .ladder_file import load_ladder
+from .options import described, numbers_bytes, numbers_set, typed_number
 from .ranges import MAX_POINTS, amounts_in, board_list, numbers
 from .roster import top_tables
 from .run_record import RUN_FILE, RunRecord, command_line, flags, load_run, tournament_command

@@ -40,6 +40,7 @@ class Arguments(TypedDict, total=False):
     replace: list[str] | None
     game: str | None
     cards: str | None
+    options: list[str] | None
     boards: list[Board] | None
     games: int
     seed: int

@@ -31,6 +31,7 @@ from ..play import Deal
 from .anchor import find_anchor
 from .claims import Claims
 from .ladder import Arguments, Entrant, Ladder
+from .options import as_items, numbers_in_ladder, numbers_set
 from .ranges import amounts_in, board_list
 from .roster import Roster, with_probes
 
@@ -47,6 +48,7 @@ class _File(Strict):
     game: Annotated[str, BeforeValidator(_as_name)] = DEFAULT_GAME
     game_folder: str = "."
     cards: str | None = None
+    options: dict[str, Any] | str = Field(default_factory=dict)
     boards: list[Any] | None = Field(default=None, min_length=1)
     games: Whole = Field(default=50, ge=1, le=MAX_GAMES)
     seed: Whole = Field(default=42, ge=0, le=MAX_SEED)
@@ -74,6 +76,7 @@ def load_ladder(
     replace: Sequence[str] | None = None,
     replace_players: Mapping[str, Player] | None = None,
     cards: str | Path | None = None,
+    options: Sequence[str] | Mapping[str, float] | None = None,
     move_cap: int | None = None,
     until_decided: bool | None = None,
     max_games: int | None = None,
@@ -90,6 +93,7 @@ def load_ladder(
     `replace` (NAME=FILE) and `replace_players` swap players by name, blends following, and add
     those that are not there. `probes` adds blends of the top two table tiers.
     `gauntlet` is a gauntlet's newcomer: one of the players, or anything else that `players` takes.
+    `options` sets the game's numbers, as a dict or as the items of `--set`.
     Paths given here are relative to `base`.
     """
     path = path and _shipped_or(path, base)
@@ -108,9 +112,9 @@ def load_ladder(
     lists |= {"probes": amounts} if amounts else {}
     lists |= {} if gauntlet is None else {"gauntlet": gauntlet}
     origin = cast(Arguments, {"path": path and str(path), **lists, **flags})
-    options: dict[str, Any] = {"cards": base / cards} if cards else {}
+    files: dict[str, Any] = {"cards": base / cards} if cards else {}
     if path is None:
-        played = make_game(game or DEFAULT_GAME, folder=base, **options)
+        played = make_game(game or DEFAULT_GAME, folder=base, **files)
         source, data = played.players_folder / LADDER, shipped_ladder(played)
     else:
         played, source, data = None, base / path, read_toml(base / path)
@@ -123,10 +127,15 @@ def load_ladder(
         with placed("" if game else f"{source}: game"):
             home = base if game else source.parent / file.game_folder
             if file.cards and not cards:
-                options = {"cards": source.parent / file.cards}
-            played = make_game(game or file.game, folder=home, **options)
+                files = {"cards": source.parent / file.cards}
+            played = make_game(game or file.game, folder=home, **files)
     if game is not None and not isinstance(game, str) and (reference := played.reference):
         origin |= _arguments_for(reference, base)
+    items = as_items(options) if isinstance(options, Mapping) else options or ()
+    # A sheet's numbers are recorded, and not its name, since the designer will go on editing it.
+    if numbers := {**played.tuned, **numbers_set(played, items, base)}:
+        origin["options"] = as_items(numbers)
+    played = played.with_numbers(numbers_in_ladder(played, file.options, source) | numbers)
     with placed("" if boards else f"{source}: boards"):
         on = _boards(played, file.boards)
     if len(file.player) > MAX_PLAYERS or len(players or ()) > MAX_PLAYERS:

@@ -17,6 +17,8 @@ from .run_sections import AccuracySection, BatchSection, MoveTime, RealStart, Tr
 
 FORMAT = 1
 RUN_FILE = "run.json"
+_REPEATED = {"replace": "--replace", "options": "--set", "targets": "--target", "vary": "--vary"}
+"""Flags that take one item each."""
 
 
 def flags(values: Mapping[str, Any]) -> list[str]:
@@ -29,8 +31,8 @@ def flags(values: Mapping[str, Any]) -> list[str]:
         elif value is False and key == "until_decided":  # The ladder file may say otherwise.
             words.append("--no-until-decided")
         elif value is not None and value is not False:
-            if key == "replace":
-                words += [word for item in value for word in (flag, item)]
+            if key in _REPEATED:
+                words += [word for item in value for word in (_REPEATED[key], item)]
                 continue
             text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
             words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]

@@ -96,6 +96,8 @@ class BatchSection:
     cards: str | None
     """The name of the copy, beside the record."""
     settings: dict[str, Any]
+    editables: dict[str, str] = field(default_factory=dict)
+    """The game's numbers and cards in words, for `diff` and the gate to name an edit."""
 
 
 @dataclass

@@ -5,16 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ...envs.core import (
-    MAX_SEED,
-    MAX_STARTS,
-    Board,
-    Game,
-    InputError,
-    has_moves,
-    placed,
-    play_line,
-)
+from ...envs.core import MAX_SEED, MAX_STARTS, Board, Game, InputError, has_moves, placed, play_line
 from ...envs.io import decode, read_bytes
 from ..play import Start
 

@@ -3,18 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from ...agents.core import Player
 from ...agents.tables import Table
 from ...envs.core import MAX_WEIGHT, WEIGHT_SCALE, Game, InputError, counted, derive
-from ...envs.registry import DEFAULT_GAME, make_game
 from ..ladders import load_ladder
 from ..presentation.wording import listed
-from ..stats import Estimate
-from ..stats.choices import alike_features, fit_choices, grouped_rate
+from ..stats import Estimate, alike_features, fit_choices, grouped_rate
 from .decisions import Decisions
 
 FOLDS = 5
@@ -36,12 +33,10 @@ class StandIn:
 
 
 def game_and_tiers(
-    path: Path | None, name: str | None, cards: Path | None
+    path: Path | None, name: str | None, cards: Path | None, options: Sequence[str] | None = None
 ) -> tuple[Game, dict[str, Player]]:
-    if path is None:
-        options: dict[str, Any] = {"cards": cards} if cards else {}
-        return make_game(name or DEFAULT_GAME, **options), {}
-    ladder = load_ladder(path, game=name, cards=cards)
+    players = None if path else []
+    ladder = load_ladder(path, game=name, cards=cards, options=options, players=players)
     return ladder.game, {tier: ladder.player(tier) for tier in ladder.tiers}
 
 

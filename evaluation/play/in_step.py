@@ -36,9 +36,15 @@ class Played:
 def play_in_step(
     batch: Batch, agents: Sequence[Agent], seeds: Sequence[Sequence[int]], opening_plies: int,
     move_cap: int, forfeits: bool = False, watch: Watcher | None = None, lines: Lines = (),
+    prepare: Callable[[list[Position]], None] | None = None,
 ) -> list[Played]:  # fmt: skip
-    """A game for each row of `seeds`. Unless `forfeits`, a player's failure is raised."""
+    """A game for each row of `seeds`. Unless `forfeits`, a player's failure is raised.
+
+    `prepare` may change the games before their first move.
+    """
     starts = batch.start([row[CHANCE] for row in seeds])
+    if prepare:
+        prepare(starts)
     games = [Played(position, row, []) for position, row in zip(starts, seeds, strict=True)]
     for game, line in zip(games, lines, strict=False):
         game.line = line

@@ -54,6 +54,12 @@ def is_compiled(game: Game, agents: Sequence[Agent]) -> bool:
     return game.engine is not None and all(agent.compiled is not None for agent in agents)
 
 
+def width_in_step(game: Game, agents: Sequence[Agent]) -> int:
+    """How many games to play at a time."""
+    gains = all(a.in_step for a in agents) or any(a.needs_company for a in agents)
+    return _WIDTH if gains and game.plays_in_step else 1
+
+
 def play_games(
     game: Game,
     agents: Sequence[Agent],
@@ -80,8 +86,7 @@ def play_games(
         before = _outcomes(game, seeds, whole.moves, whole.results, diffs, marks)
         if whole.failure or not len(seeds := seeds[len(before) :]):
             return before, whole.failure
-    gains = all(a.in_step for a in agents) or any(a.needs_company for a in agents)
-    width = _WIDTH if gains and len(seeds) > 1 and game.plays_in_step else 1
+    width = width_in_step(game, agents) if len(seeds) > 1 else 1
     play = partial(_endings, batch, agents, opening_plies, move_cap, forfeits)
     deals = zip_longest(seeds.tolist(), given[len(given) - len(seeds) :], fillvalue=())
     ends, failure = _up_to_failure(play, list(deals), width)

@@ -23,18 +23,24 @@ def walk(game: Game, chance: int, moves: Sequence[int]) -> Iterator[tuple[State,
 
 def transcript(
     game: Game, chance: int, moves: Sequence[int], names: Sequence[str], opening_plies: int = 0,
-    start_plies: int = 0,
+    start_plies: int = 0, full: bool = False,
 ) -> str:  # fmt: skip
-    """Each move and the position after it. `chance` is the seed that the state was made with."""
-    blocks, last = [], game.new_state(chance)
+    """Each move and the position after it. `chance` is the seed that the state was made with.
+
+    Unless `full`, a game that has news tells that, and shows only its last position.
+    """
+    blocks, last, is_short = [], game.new_state(chance), game.has_news and not full
     for ply, (state, seat, name) in enumerate(walk(game, chance, moves)):
         title = "Start"
         if seat is not None:
             title = f"{ply}. {names[seat]} ({('first', 'second')[seat]}): {name}"
             if ply <= start_plies + opening_plies:
                 title += " (start position)" if ply <= start_plies else " (random opening)"
-        blocks.append(f"{title}\n{state.render()}".rstrip())
+        told = "\n".join(f"    {line}" for line in state.news()) if is_short else state.render()
+        blocks.append(f"{title}\n{told}".rstrip())
         last = state
+    if is_short:
+        blocks = ["\n".join(blocks), last.render(), "`replay --full` shows every position."]
     return "\n\n".join([*blocks, f"{ending(last, names, game.has_score)}."])
 
 

@@ -29,7 +29,7 @@ def mend_command(verdict: Verdict, run: RunRecord | None) -> str:
     return command_line(
         "calibrate",
         ladder=given.get("path"),
-        **{key: given.get(key) for key in ("game", "cards", "replace", "opening_plies")},
+        **{key: given.get(key) for key in ("game", "cards", "options", "replace", "opening_plies")},
         **{"from": named[ends[0]], "to": named[ends[1]]},
         **({"step": _STEP} if is_wall else {"tiers": len(results.tiers)}),
         boards=None if verdict.boards == ["default"] else verdict.boards,
@@ -83,7 +83,7 @@ def _exploit(results: Results, run: RunRecord, name: str) -> str:
     if run.training or run.calibration or not run.command:
         # Their ladders lie in the run's own folder, whose name a verdict must not depend on.
         return f"On this ladder, `{command_line('exploit', name)}`"
-    given = {key: run.arguments.get(key) for key in ("game", "cards", "replace")}
+    given = {key: run.arguments.get(key) for key in ("game", "cards", "options", "replace")}
     typed = _as_typed(results, run).get(name, name)
     return f"`{command_line('exploit', typed, ladder=run.arguments.get('path'), **given)}`"
 

@@ -42,7 +42,12 @@ def matchup(
 
 
 def replay_tournament(
-    path: Path, board: str | None, first: str | None, second: str | None, which: str
+    path: Path,
+    board: str | None,
+    first: str | None,
+    second: str | None,
+    which: str,
+    full: bool = False,
 ) -> str:
     """`which` is a game's number, or typical, best or worst."""
     (results, game, names, deal), folder = matchup(path, board, first, second), folder_of(path)
@@ -62,7 +67,8 @@ def replay_tournament(
         ) as agents:
             _, moves = play_game(game, agents, seeds, opening, move_cap=cap, start=start)
     title = f"{game.board_name(game.board)}, game {number}: {names[0]} (first) against {names[1]}"
-    return f"{title}\n\n{transcript(game, seeds[CHANCE], moves, names, opening, len(start.moves))}"
+    told = transcript(game, seeds[CHANCE], moves, names, opening, len(start.moves), full)
+    return f"{title}\n\n{told}"
 
 
 def saved_player(results: Results, name: str, game: Game, folder: Path) -> Player:

@@ -185,7 +185,7 @@ class _Build:
         assert proof
         search = f"{proof.simulations} simulations a move" if proof.simulations else "no search"
         order.say(f"Elite plays with {search}.")
-        given = {key: ladder.origin.get(key) for key in ("cards", "boards")}
+        given = {key: ladder.origin.get(key) for key in ("cards", "options", "boards")}
         given |= {"to": order.to, **settings.model_dump(exclude_defaults=True)}
         command = command_line("build", ladder.origin.get("game"), **given)
         with order.open_arena(

@@ -17,9 +17,9 @@ using Fields = System.Collections.Generic.Dictionary<string, object>;
 public static class LadderproofHost
 {
     static readonly string[] Traits = ("Name Version Boards DefaultBoards Features HiddenInformation "
-        + "LuckInPlainView PlaysForScore NumActions Length").Split();
+        + "LuckInPlainView PlaysForScore NumActions Length Tunables PiecesAtOnce").Split();
     static readonly string[] Methods = ("ToMove LegalActions Play Winner Scores ActionFeatures ActionName "
-        + "Observation SearchCopy Grid Render Metrics").Split();
+        + "Observation SearchCopy Grid Render Metrics Give").Split();
     static readonly CultureInfo Invariant = CultureInfo.InvariantCulture;
 
     class Slot
@@ -58,7 +58,9 @@ public static class LadderproofHost
         switch ((string)request["type"])
         {
             case "hello": return Hello(request);
-            case "board": return Describe(GameOn(request["board"]));
+            case "board":
+                request.TryGetValue("numbers", out object numbers);
+                return Describe(GameOn(request["board"], (Fields)numbers));
             default: return Step(request);
         }
     }
@@ -69,7 +71,7 @@ public static class LadderproofHost
     {
         Guard.Seconds = Convert.ToDouble(request["seconds"] ?? 0, Invariant);
         Fields about = TraitsOf(null);
-        if (about["boards"] == null) about = TraitsOf(GameOn("default"));
+        if (about["boards"] == null && about["tunables"] == null) about = TraitsOf(GameOn("default", null));
         MethodInfo naming = gameType.GetMethod("BoardName", BindingFlags.Public | BindingFlags.Static);
         if (naming != null && about["boards"] is IEnumerable boards)
             about["boardNames"] = boards.Cast<object>().Select(board => Guard.Call(naming, null, board)).ToList();
@@ -94,26 +96,37 @@ public static class LadderproofHost
         foreach (AssemblyName other in assembly.GetReferencedAssemblies()) AddAssemblies(other, files, found);
     }
 
-    static Fields TraitsOf(object game)
+    static object Trait(object game, string name)
     {
         BindingFlags flags = BindingFlags.Public | BindingFlags.Static | BindingFlags.FlattenHierarchy;
         if (game != null) flags |= BindingFlags.Instance;
-        Fields traits = Traits.ToDictionary(Camel, name =>
-            gameType.GetField(name, flags)?.GetValue(game) ?? gameType.GetProperty(name, flags)?.GetValue(game));
+        return gameType.GetField(name, flags)?.GetValue(game) ?? gameType.GetProperty(name, flags)?.GetValue(game);
+    }
+
+    static Fields TraitsOf(object game)
+    {
+        Fields traits = Traits.ToDictionary(Camel, name => Trait(game, name));
         traits["name"] = traits["name"] ?? gameType.Name;
         return traits;
     }
 
-    static object GameOn(object board)
+    /// <summary>A constructor takes each tunable by its name. Its one other parameter is the board.</summary>
+    static object GameOn(object board, Fields numbers)
     {
-        if (games.TryGetValue(board, out object game)) return game;
-        int count = board.Equals("default") && gameType.GetConstructor(Type.EmptyTypes) != null ? 0 : 1;
-        ConstructorInfo make = gameType.GetConstructors().FirstOrDefault(each => each.GetParameters().Length == count);
-        if (make == null) throw new Refusal($"{gameType.Name} needs a public constructor that takes its board");
-        object[] given = make.GetParameters().Select(p => p.ParameterType.IsEnum
-            ? Enum.Parse(p.ParameterType, (string)board) : Convert.ChangeType(board, p.ParameterType, Invariant)).ToArray();
+        var values = new Fields(numbers ?? new Fields(), StringComparer.OrdinalIgnoreCase);
+        string key = board + " " + string.Join(" ", values.Values.Select(value => Convert.ToString(value, Invariant)));
+        if (games.TryGetValue(key, out object game)) return game;
+        ConstructorInfo make = gameType.GetConstructors().OrderBy(each => each.GetParameters().Length).FirstOrDefault(each =>
+        {
+            int others = each.GetParameters().Count(p => !values.ContainsKey(p.Name));
+            return each.GetParameters().Length == values.Count + others && (others == 1 || others == 0 && board.Equals("default"));
+        });
+        string wanted = string.Join(", ", new[] { "its board" }.Concat(values.Keys));
+        if (make == null) throw new Refusal($"{gameType.Name} needs a public constructor that takes {wanted}");
+        object[] given = make.GetParameters().Select(p => p.ParameterType.IsEnum ? Enum.Parse(p.ParameterType, (string)board)
+            : Convert.ChangeType(values.TryGetValue(p.Name, out object value) ? value : board, p.ParameterType, Invariant)).ToArray();
         Guard.Begin("constructor");
-        return games[board] = make.Invoke(given);
+        return games[key] = make.Invoke(given);
     }
 
     static Fields Describe(object game)
@@ -122,6 +135,7 @@ public static class LadderproofHost
         object state = Invoke(game, "NewState", 0L);
         if (state is ValueType) throw new Refusal("NewState() gave a struct: make the state a class");
         about["methods"] = Methods.Where(name => state != null && Method(state, name) != null).Select(Camel);
+        if (state != null && Method(state, "Give") != null) about["pieces"] = Trait(game, "Pieces");
         about["rendersForSeats"] = state != null && Method(state, "Render")?.GetParameters().Length > 0;
         return about;
     }
@@ -135,10 +149,11 @@ public static class LadderproofHost
             List<object> own = (List<object>)deed[1], given = (List<object>)deed[2];
             for (int k = 0; k < own.Count; k++)
             {
-                long slot = (long)own[k], number = (long)given[k];
+                long slot = (long)own[k], number = given[k] as long? ?? 0;
                 if (deed[0].Equals("play")) Play(slots[slot], (int)number);
+                else if (deed[0].Equals("give")) Give(slots[slot], (List<object>)given[k]);
                 else if (deed[0].Equals("copy")) slots[slot] = Copy(slots[(long)((List<object>)deed[3])[k]], number);
-                else slots[slot] = new Slot { State = Invoke(GameOn(deed[3]), "NewState", number) };
+                else slots[slot] = new Slot { State = Invoke(GameOn(deed[3], (Fields)deed.ElementAtOrDefault(4)), "NewState", number) };
             }
         }
         var asked = ((List<object>)request["slots"]).Select(slot => slots[(long)slot]).ToList();
@@ -168,6 +183,13 @@ public static class LadderproofHost
 
     static object[] LegalIn(Slot slot) =>
         slot.Legal ?? (slot.Legal = (Invoke(slot.State, "LegalActions") as IEnumerable)?.Cast<object>().ToArray());
+
+    static void Give(Slot slot, List<object> seatAndPiece)
+    {
+        Guard.Begin("Give");
+        Method(slot.State, "Give").Invoke(slot.State, new[] { Convert.ToInt32(seatAndPiece[0]), seatAndPiece[1] });
+        slot.Legal = null;
+    }
 
     static void Play(Slot slot, int index)
     {

@@ -107,17 +107,18 @@ export function adapt(game, internal, name) {
     static name = game.name ?? name;
     static boards = own.boards;
     static features = own.features;
+    static tunables = own.tunables;
     static hiddenInformation = Boolean(game.playerView);
     static luckInPlainView = !game.playerView;
 
-    /** A board is the `setupData` of the game's `setup`. */
-    constructor(board) {
-      this.board = board;
+    /** The `setupData` of the game's `setup` is the board, or if it has tunables, those and `board`. */
+    constructor(board, numbers) {
+      this.setupData = numbers ? { board, ...numbers } : board;
     }
 
     newState(seed) {
       const seeded = { ...rules, seed: String(seed) };
-      return this.at(internal.InitializeGame({ game: seeded, numPlayers: 2, setupData: this.board }));
+      return this.at(internal.InitializeGame({ game: seeded, numPlayers: 2, setupData: this.setupData }));
     }
 
     /** From boardgame.io's own state, with `G`, `ctx` and `plugins`. */

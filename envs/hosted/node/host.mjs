@@ -9,9 +9,9 @@ import { playTables } from "./tables.mjs";
 import { areFeatures, deepCopy, plain, Rows, wireAction } from "./values.mjs";
 
 const TRAITS = `name version boards defaultBoards features hiddenInformation luckInPlainView
-  playsForScore numActions length`.split(/\s+/);
+  playsForScore numActions length tunables piecesAtOnce`.split(/\s+/);
 const METHODS = `toMove legalActions play winner scores actionFeatures actionName observation
-  searchCopy grid render metrics`.split(/\s+/);
+  searchCopy grid render metrics give`.split(/\s+/);
 
 const [kind, file, exported, ...folders] = process.argv.slice(2);
 const games = new Map();
@@ -48,24 +48,32 @@ function traitsOf(game) {
   return { ...traits, name: isNamed ? traits.name : exported };
 }
 
-function gameOn(board) {
-  if (!games.has(board)) {
-    const given = board === "default" ? [] : [board];
+const defaults = () => Object.fromEntries(Object.entries(Game.tunables).map(([name, each]) => [name, each?.default]));
+
+function gameOn(board, numbers = Game.tunables && defaults()) {
+  const key = JSON.stringify([board, numbers]);
+  if (!games.has(key)) {
+    const own = board === "default" ? undefined : board;
+    const given = numbers ? [own, numbers] : own === undefined ? [] : [own];
     const make = () => (typeof Game !== "function" ? Game : Game.prototype ? new Game(...given) : Game(...given));
     const game = call("constructor", make);
     if (typeof game?.newState !== "function") {
       throw new Refusal(`${exported} has no newState(seed): name the game's class, whose newState returns the state`);
     }
-    games.set(board, game);
+    if (game.tunables && (game === Game || !Game.tunables)) {
+      throw new Refusal(`${exported}'s tunables must be static, on a class with a constructor(board, numbers)`);
+    }
+    games.set(key, game);
   }
-  return games.get(board);
+  return games.get(key);
 }
 
-function describe({ board }) {
-  const game = gameOn(board);
+function describe({ board, numbers }) {
+  const game = gameOn(board, numbers);
   const state = call("newState", game.newState, game, 0);
   const methods = METHODS.filter((name) => typeof state?.[name] === "function");
-  return { ...traitsOf(game), methods, rendersForSeats: state?.render?.length > 0 };
+  const pieces = methods.includes("give") ? (game.pieces ?? Game.pieces) : undefined;
+  return { ...traitsOf(game), methods, pieces, rendersForSeats: state?.render?.length > 0 };
 }
 
 const invoke = (state, name, argument) => call(name, state[name], state, argument);
@@ -102,6 +110,12 @@ class Held {
     this.mover = undefined;
   }
 
+  give(seat, piece) {
+    call("give", () => this.state.give(seat, piece));
+    this.known = null;
+    this.mover = undefined;
+  }
+
   copy(seed) {
     const { state, known } = this;
     const twin = state.searchCopy ? invoke(state, "searchCopy", seed) : call("copy", deepCopy, null, state);
@@ -124,10 +138,11 @@ class Held {
 }
 
 function step({ do: deeds, slots, ask, seats, chances, width }) {
-  for (const [deed, own, numbers, more] of deeds) {
-    const game = deed === "start" && gameOn(more);
+  for (const [deed, own, numbers, more, tuned] of deeds) {
+    const game = deed === "start" && gameOn(more, tuned);
     own.forEach((slot, k) => {
       if (deed === "play") held[slot].play(numbers[k]);
+      else if (deed === "give") held[slot].give(...numbers[k]);
       else held[slot] = game ? new Held(call("newState", game.newState, game, numbers[k])) : held[more[k]].copy(numbers[k]);
     });
   }
@@ -168,7 +183,7 @@ const REQUESTS = {
   hello,
   board: describe,
   step,
-  games: (request) => playTables(gameOn(request.board), request, invoke, legalOf),
+  games: (request) => playTables(gameOn(request.board, request.numbers), request, invoke, legalOf),
 };
 
 guard();

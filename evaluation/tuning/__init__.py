@@ -1,0 +1,1 @@
+"""Moving a game's numbers: to see what they do, and to reach a target."""

@@ -1,0 +1,157 @@
+"""tuned.json, and what it says to a designer."""
+
+import json
+import math
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from ...envs.core import counted
+from ...envs.io import read_stored
+from ..balance.metrics import Metric
+from ..balance.targets import Target
+from ..ladders import flags
+from ..presentation.pages import page
+from ..presentation.wording import columns, interval_text, label, listed, metric_text
+from ..stats import Estimate, changes
+
+FORMAT = 1
+TUNED = "tuned.json"
+
+
+@dataclass
+class Reached:
+    metric: str
+    low: float | None
+    high: float | None
+    wanted: str
+    outcome: Literal["met", "met, not proved", "missed"]
+    """It is proved if the whole interval is inside."""
+
+    @classmethod
+    def of(cls, target: Target, figure: Estimate | None) -> Self:
+        low, high = (end if math.isfinite(end) else None for end in (target.low, target.high))
+        outcome = "missed"
+        if figure and not target.miss(figure.value):
+            outcome = "met" if target.judge(figure) == "held" else "met, not proved"
+        return cls(target.metric, low, high, str(target), outcome)
+
+
+@dataclass
+class LadderCheck:
+    holds: bool | None
+    held_before: bool | None
+    """Only looked into if it does not hold now."""
+    sentence: str
+
+    def __str__(self) -> str:
+        if self.holds:
+            return f"The ladder still holds. {self.sentence}"
+        state = "no longer holds" if self.held_before else "does not hold, and did not before"
+        state = "was not checked" if self.holds is None else state
+        return f"Warning: the ladder {state}. {self.sentence}"
+
+
+class Tuned(BaseModel):
+    """Every figure is from the confirmation, and none from the search."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    format: int = FORMAT
+    title: str
+    values: dict[str, int | float]
+    before: dict[str, int | float]
+    at_limit: list[str]
+    targets: list[Reached] = Field(min_length=1)
+    metrics: dict[str, Metric]
+    metrics_before: dict[str, Metric]
+    games: int
+    distinct_games: int
+    seed: int
+    tried: int
+    ladder: LadderCheck | None
+    files: list[str]
+    command: str
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if self.values.keys() != self.before.keys():
+            raise ValueError("its numbers before and after are not the same ones")
+        return self
+
+    @property
+    def met(self) -> bool:
+        return all(target.outcome != "missed" for target in self.targets)
+
+    @property
+    def edits(self) -> list[str]:
+        moved = [(name, self.before[name], value) for name, value in self.values.items()]
+        return [f"{name} from {was:g} to {now:g}" for name, was, now in moved if was != now]
+
+    @property
+    def sentence(self) -> str:
+        edits = listed(self.edits, 30)
+        if self.met:
+            return f"Met: change {edits}." if edits else "Met as it is: nothing needs to change."
+        missed = listed(label(each.metric) for each in self.targets if each.outcome == "missed")
+        nearest = f"to change {edits}" if edits else "the game as it is"
+        return f"Out of reach: {missed}. The nearest found is {nearest}."
+
+    @property
+    def extent(self) -> str:
+        games = counted(self.games, "new game")
+        repeats = f" ({self.distinct_games:,} distinct)" * (self.distinct_games < self.games)
+        return f"{self.title}. Tried {self.tried:,}, and confirmed on {games}{repeats}."
+
+    @property
+    def notes(self) -> list[str]:
+        notes, outcomes = [], {target.outcome for target in self.targets}
+        if not self.met:
+            ends = f" {listed(self.at_limit)} ran to the end of the range." * bool(self.at_limit)
+            notes.append(f"Widen a target or a range, or --vary another number.{ends}")
+        if "met, not proved" in outcomes:
+            fix = "--games" if self.distinct_games == self.games else "--opening-plies"
+            notes.append(f"An interval reaches outside its target: more {fix} would narrow it.")
+        aimed = {target.metric for target in self.targets}
+        others = [
+            f"{label(name)} from {metric_text(change.before)} to {metric_text(change.after)}"
+            for name, change in changes(self.metrics_before, self.metrics).items()
+            if change.verdict == "moved" and name not in aimed
+        ]
+        notes += [f"Also moved: {'; '.join(others)}."] if others else []
+        return [*notes, str(self.ladder)] if self.ladder else notes
+
+    def rows(self, every: bool) -> list[list[str]]:
+        """With `every`, the other metrics follow the targets."""
+        aimed = {target.metric: (target.wanted, target.outcome) for target in self.targets}
+        rows = [["metric", "wanted", "before", "after", "95% interval", "outcome"]]
+        for name in {**aimed, **(self.metrics if every else {})}:
+            (wanted, outcome), after = aimed.get(name, ("", "")), self.metrics.get(name)
+            texts = [metric_text(f) if f else "" for f in (self.metrics_before.get(name), after)]
+            rows.append(
+                [label(name), wanted, *texts, interval_text(after) if after else "", outcome]
+            )
+        return rows
+
+    def json_text(self) -> str:
+        return json.dumps(self.model_dump(mode="json"), indent=1) + "\n"
+
+
+def tuned_text(tuned: Tuned, folder: Path) -> str:
+    lines = [tuned.extent, "", columns(tuned.rows(False), "<>>>><"), "", tuned.sentence]
+    lines += tuned.notes
+    # Each file is named after the flag that takes it.
+    given = {Path(name).stem: [str(folder / name)] for name in tuned.files}
+    lines += [f"To use it, add: {shlex.join(flags(given))}"] if given else []
+    return "\n".join([*lines, f"Wrote {folder / 'report.html'}"])
+
+
+def tuned_html(tuned: Tuned) -> str:
+    return page("tuned.html", tuned=tuned)
+
+
+def load_tuned(path: Path) -> Tuned:
+    return read_stored(path, Tuned, "result of `tune`", "tune again")
