@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,17 +47,24 @@ def read_starts(path: Path, games: Sequence[Game], move_cap: int) -> dict[Board,
                 own.append(_start(game, line, move_cap))
             except InputError as error:
                 where = "" if len(game.boards) == 1 else f", on {game.board_name(game.board)}"
-                shared = line.board is None and len(games) > 1
-                hint = f"\nIf the line is for one board, begin it as in  board {games[-1].board}:"
-                raise InputError(
-                    f"{path}: line {line.number}{where}: {error}{hint * shared}"
-                ) from None
+                hint = _hint(line, games, move_cap, error)
+                raise InputError(f"{path}: line {line.number}{where}: {error}{hint}") from None
         if not own:
             raise InputError(
                 f"{path}: has no position for {game.board_name(game.board)}: add a line that "
                 f"begins  board {game.board}:  or leave that board out with --boards"
             )
     return found
+
+
+def _hint(line: _Line, games: Sequence[Game], move_cap: int, error: InputError) -> str:
+    """What a line that fails may have been meant as."""
+    for game in games if line.board is None else ():
+        with suppress(InputError):
+            _start(game, line, move_cap)
+            return f"\nIf the line is for one board, begin it as in  board {game.board}:"
+    is_first = str(error).startswith("move 1 ")
+    return "\nIf the line is a title or a remark, begin it with #" if is_first else ""
 
 
 def _lines(path: Path, game: Game) -> Iterator[_Line]:

@@ -79,6 +79,7 @@ def test_a_number_is_never_taken_for_another_moves_name():
         ("d4", r"(?s)line 1, on 3×3: move 1 \(d4\).*board 4:"),
         ("0 1 2 3 4 5 6 7 8", "line 1, on 3×3: the game is over"),
         ("0 1 2 3 4 5 6 7 8 9", "move 10 .* after the end"),
+        ("My openings\na1", "(?s)line 1.*begin it with #"),
         ("board 4: a1", "no position for 3×3"),
         ("a1\nboard 44: a1", "line 2: board 44 is out of range"),
         ("seed x: a1", "line 1: the seed must be"),
