@@ -48,16 +48,21 @@ def test_a_cluster_gives_the_same_bytes_even_as_a_worker_dies(ladderproof, clust
     client, workers = cluster
     remote = "--scheduler", client.scheduler.address
 
-    def same_there_as_here(line):
+    def same_there_as_here(line, file="results.json"):
         assert ladderproof(line, "--no-plots", "--out", "there", *remote).status == 0
         monkeypatch.setattr(Matches, "add", add)
         ladderproof(line, "--no-plots", "--out", "here", "--workers", 1)
-        assert Path("there/results.json").read_bytes() == Path("here/results.json").read_bytes()
+        assert Path("there", file).read_bytes() == Path("here", file).read_bytes()
 
     add, folded = Matches.add, []
     shutil.copy(EXAMPLE / "reversi.py", "mine.py")
     write_ladder("l.toml", "random", {"name": "search", "mcts": 2}, game="mine.py:Reversi", games=3)
     same_there_as_here("tournament l.toml")
+    assert Path("there/verdict.json").read_bytes() == Path("here/verdict.json").read_bytes()
+    Path("starts.txt").write_text("8\n13\n")
+    same_there_as_here(
+        "tournament l.toml --gauntlet search --starts starts.txt --boards 6", "gauntlet.json"
+    )
 
     # The workers get a copy of the rules, since the files here no longer match.
     hosted.javascript(players=[*TIERS, {"name": "search", "mcts": 2}], games=6)

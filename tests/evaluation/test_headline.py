@@ -54,7 +54,8 @@ def test_a_seat_that_decides_most_games_is_said_first(ladderproof):
 def test_tiers_the_wrong_way_round_get_one_finding(ladderproof):
     project(players=games.TIERS[::-1])
     ladderproof.output(TOURNAMENT)
-    assert ["does not beat" in each["text"] for each in verdict()["findings"]] == [True]
+    faults = [each["text"] for each in verdict()["findings"] if each["kind"] != "note"]
+    assert ["does not beat" in text for text in faults] == [True]
     assert verdict()["colour"] == "red"
 
 
