@@ -37,8 +37,8 @@ def people(
     """Rate people from their games against the tiers, and find where they stall."""
     from ...evaluation.ladders import load_ladder
     from ...evaluation.people.careers import read_careers
-    from ...evaluation.people.rating import on_boards_played, people_command, saved_tournament
     from ...evaluation.people.report import survey_files
+    from ...evaluation.people.request import on_boards_played, people_command, saved_tournament
     from ...evaluation.people.summary import survey_text
     from ...evaluation.people.survey import survey_people
     from ...evaluation.verdicts import play_tournament

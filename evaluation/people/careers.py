@@ -54,6 +54,7 @@ def read_careers(
     numbers = {board: at for at, board in enumerate(game.boards) if not boards or board in boards}
     other_board = f"is on a board that is not among those rated ({listed(numbers)})"
     columns, times, sample = array("i"), array("d"), EvenSample[_WithMoves](check_games)
+    usual_board = game.boards[0] if len(game.boards) == 1 else usual_board
     timed = unplaced = 0
     for row, record in log.rows("person", "opponent", "seat", "result"):
         cell = record.get

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any, Literal
 
 from ...envs.core import Batch, Board, Game, InputError, Position
@@ -74,10 +75,9 @@ def _in_step(
         live, seats = [each for each, _ in going], [seat for _, seat in going]
         legal = list(batch.legal([each.position for each in live]))
         actions = _actions(batch, live, legal, moves_are)
-        sound = [at for at, each in enumerate(live) if not each.fault]
-        live, seats, legal, actions = (
-            [column[at] for at in sound] for column in (live, seats, legal, actions)
-        )
+        sound = [not each.fault for each in live]
+        live, seats = list(compress(live, sound)), list(compress(seats, sound))
+        legal, actions = list(compress(legal, sound)), list(compress(actions, sound))
         if not live:
             break
         if look:

@@ -90,9 +90,10 @@ def survey_board(
             people[person], board, rating, low, high, bands[band], played, wins, draws, losses,
             played < ENOUGH_GAMES, beaten[best], players[last],
         )
-        for person, band, best, last, rating, low, high, played, wins, draws, losses in map(
-            np.ndarray.tolist, rows[np.argsort(-placed[:, 0], kind="stable")]
-        )
+        for row in rows[np.argsort(-placed[:, 0], kind="stable")]
+        for person, band, best, last, rating, low, high, played, wins, draws, losses in [
+            map(int, row.tolist())
+        ]
     ]  # fmt: skip
     figures = tier_figures(games, finals, rated, scale, players, tiers)
     survey = BoardSurvey(

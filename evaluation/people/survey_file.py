@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ...envs.core import Board
-from ...envs.io import as_json, lined_json, read_stored, sheet_bytes
+from ...envs.io import as_json, damaged, lined_json, read_stored, sheet_bytes
 from .log import Cause
 
 FORMAT = 1
@@ -125,4 +125,18 @@ class PeopleSurvey:
 
 
 def load_survey(path: Path) -> PeopleSurvey:
-    return read_stored(path, PeopleSurvey, "survey of people", "run `people` again")
+    what, fix = "survey of people", "run `people` again"
+    survey = read_stored(path, PeopleSurvey, what, fix)
+    if not (survey.boards and all(map(_adds_up, survey.boards))):
+        raise damaged(path, what, "its figures don't add up", fix)
+    return survey
+
+
+def _adds_up(board: BoardSurvey) -> bool:
+    names = {tier.name for tier in board.tiers}
+    return (
+        0 < board.people == sum(board.bands.values())
+        and 0 < board.games == sum(tier.games for tier in board.tiers)
+        and all((tier.share is None) == (tier.predicted is None) for tier in board.tiers)
+        and all({step.lower, step.upper} <= names for step in board.steps)
+    )
