@@ -1,8 +1,11 @@
 """The content of `people.json`, from which the page is drawn."""
 
-from dataclasses import dataclass, fields
+import io
+import json
+from dataclasses import dataclass, fields, replace
+from operator import attrgetter
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from ...envs.core import Board
 from ...envs.io import as_json, damaged, lined_json, read_stored, sheet_bytes
@@ -44,6 +47,10 @@ class PersonRating:
     too_few_games: bool
     best_beaten: str | None
     last_opponent: str
+
+
+_COLUMNS = [each.name for each in fields(PersonRating)]
+_CELLS = attrgetter(*_COLUMNS)
 
 
 @dataclass(frozen=True)
@@ -115,13 +122,18 @@ class PeopleSurvey:
     """The one with the most games first."""
     people: list[PersonRating]
 
-    def json(self) -> str:
-        return lined_json(as_json(self))
+    def json(self) -> bytes:
+        """As `lined_json` would give it, without holding a million people several times over."""
+        file, encode = io.BytesIO(), json.JSONEncoder(ensure_ascii=False).encode
+        file.write(lined_json(as_json(replace(self, people=[]))).removesuffix("]\n}\n").encode())
+        for number, row in enumerate(map(_CELLS, self.people)):
+            person = encode(dict(zip(_COLUMNS, row, strict=True)))
+            file.write(f"{',' * bool(number)}\n    {person}".encode())
+        file.write(b"\n  ]\n}\n")
+        return file.getvalue()
 
     def csv(self) -> bytes:
-        names = [each.name for each in fields(PersonRating)]
-        rows: list[Any] = [[getattr(person, name) for name in names] for person in self.people]
-        return sheet_bytes([names, *rows], Path("people.csv"), "people")
+        return sheet_bytes([_COLUMNS, *map(_CELLS, self.people)], Path("people.csv"), "people")
 
 
 def load_survey(path: Path) -> PeopleSurvey:
