@@ -1,11 +1,14 @@
 """The content of `people.json`, from which the page is drawn."""
 
-from dataclasses import dataclass, fields
+import io
+import json
+from dataclasses import dataclass, fields, replace
+from operator import attrgetter
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from ...envs.core import Board
-from ...envs.io import as_json, lined_json, read_stored, sheet_bytes
+from ...envs.io import as_json, damaged, lined_json, read_stored, sheet_bytes
 from .log import Cause
 
 FORMAT = 1
@@ -44,6 +47,10 @@ class PersonRating:
     too_few_games: bool
     best_beaten: str | None
     last_opponent: str
+
+
+_COLUMNS = [each.name for each in fields(PersonRating)]
+_CELLS = attrgetter(*_COLUMNS)
 
 
 @dataclass(frozen=True)
@@ -115,14 +122,33 @@ class PeopleSurvey:
     """The one with the most games first."""
     people: list[PersonRating]
 
-    def json(self) -> str:
-        return lined_json(as_json(self))
+    def json(self) -> bytes:
+        """As `lined_json` would give it, without holding a million people several times over."""
+        file, encode = io.BytesIO(), json.JSONEncoder(ensure_ascii=False).encode
+        file.write(lined_json(as_json(replace(self, people=[]))).removesuffix("]\n}\n").encode())
+        for number, row in enumerate(map(_CELLS, self.people)):
+            person = encode(dict(zip(_COLUMNS, row, strict=True)))
+            file.write(f"{',' * bool(number)}\n    {person}".encode())
+        file.write(b"\n  ]\n}\n")
+        return file.getvalue()
 
     def csv(self) -> bytes:
-        names = [each.name for each in fields(PersonRating)]
-        rows: list[Any] = [[getattr(person, name) for name in names] for person in self.people]
-        return sheet_bytes([names, *rows], Path("people.csv"), "people")
+        return sheet_bytes([_COLUMNS, *map(_CELLS, self.people)], Path("people.csv"), "people")
 
 
 def load_survey(path: Path) -> PeopleSurvey:
-    return read_stored(path, PeopleSurvey, "survey of people", "run `people` again")
+    what, fix = "survey of people", "run `people` again"
+    survey = read_stored(path, PeopleSurvey, what, fix)
+    if not (survey.boards and all(map(_adds_up, survey.boards))):
+        raise damaged(path, what, "its figures don't add up", fix)
+    return survey
+
+
+def _adds_up(board: BoardSurvey) -> bool:
+    names = {tier.name for tier in board.tiers}
+    return (
+        0 < board.people == sum(board.bands.values())
+        and 0 < board.games == sum(tier.games for tier in board.tiers)
+        and all((tier.share is None) == (tier.predicted is None) for tier in board.tiers)
+        and all({step.lower, step.upper} <= names for step in board.steps)
+    )
