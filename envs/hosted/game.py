@@ -65,7 +65,7 @@ class HostedGame(OwnGame):
         if missing := [f"{spelt(name)}()" for name in needed if camel(name) not in self.methods]:
             text = (
                 f"the state that {spelt('new_state')}() gave lacks {', '.join(missing)}: it needs "
-                f"the methods {', '.join(map(spelt, needed))}"
+                f"the methods {', '.join(map(spelt, needed))}, and a getter or a field is none"
             )
             raise InputError(self.sources.at(text, None, None, "new_state"))
         self.has_score, self.names_moves = "scores" in self.methods, "actionName" in self.methods
@@ -125,7 +125,7 @@ class HostedGame(OwnGame):
         if (self.copies_itself or not self.hidden_information) and copies_disturb(self):
             return (
                 f"playing a copy of {self.name}'s state changes the real game: "
-                f"give the state a {method} that copies all that a move changes"
+                f"let a {method} copy every list and object that a move changes"
             )
         if not self.hidden_information and (self._luck_in_view or not self.has_luck):
             return ""

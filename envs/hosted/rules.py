@@ -128,8 +128,9 @@ def find_rules(spec: str, folder: Path) -> Rules | None:
         return None
     file = folder / place.replace("\\", "/")
     if "\0" in spec or not file.is_file():
+        language = "typescript" if "ts" in file.suffix.lower() else "javascript"
         raise InputError(
             f"{file}: there is no such file; check the path, or start from a game that works with "
-            "`ladderproof init --language typescript`"
+            f"`ladderproof init --language {kind if kind == BOARDGAME else language}`"
         )
     return Rules(kind, (relative(file, folder), name), folder)

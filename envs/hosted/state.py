@@ -63,7 +63,7 @@ class HostedState(CheckedState):
             return self.known[name]
         return self.batch.ask([self], [name], seats=[seat])[name][0]
 
-    def _at_method(self, method: str, text: str) -> str:
+    def at_method(self, method: str, text: str) -> str:
         sources = self.batch.game.sources
         return sources.at(sources.reworded(text), None, None, method)
 

@@ -24,11 +24,11 @@ class CheckedState(State):
         """The user's own answer, or the interface's default."""
 
     @abstractmethod
-    def _at_method(self, method: str, text: str) -> str:
+    def at_method(self, method: str, text: str) -> str:
         """A returned value has no line of its own, so this puts the method's first before it."""
 
     def nonsense(self, method: str, given: Any, fix: str) -> InputError:
-        return InputError(self._at_method(method, f"{method}() gave {reprlib.repr(given)}: {fix}"))
+        return InputError(self.at_method(method, f"{method}() gave {reprlib.repr(given)}: {fix}"))
 
     def winner(self) -> int | None:
         seat = self._given("winner")

@@ -7,6 +7,7 @@ import math
 import pickle
 import sys
 import time
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -15,11 +16,17 @@ import cloudpickle
 import numpy as np
 
 from ..core import MAX_PLIES, Game, InputError, State, derive, draw, global_dice
+from .actions import text_of
+from .answers import CheckedState
 from .observations import Fault, Observations
 from .traits import OwnGame
 
 _SEEDED = "take all chance from new_state's seed, as in  self.rng = random.Random(seed)"
 _TURN_LIMIT = "make to_move() return None at the end, and add a turn limit if moves can repeat"
+_IN_PLACE = (
+    "no move changed whose turn it is, the legal actions or the scores: let play() change the "
+    "state itself, since a new state that it returns is not used"
+)
 _LONG_GAME = 5000
 """Plies after which a game that is also slow is not followed up to `MAX_PLIES`."""
 
@@ -31,6 +38,7 @@ class Inspection:
         self._stall, self._armed = stall_seconds, -stall_seconds
         self._spreads: dict[str, float] = {}
         self._where: tuple[str, int, list[int]] = "", 0, []
+        self._state: State | None = None
 
     def run(self, variants: Sequence[Game], games: int) -> dict[str, Any]:
         mistakes, samples, reworded = [], [], variants[0].reworded
@@ -40,7 +48,11 @@ class Inspection:
                 samples.append(self._board(game, games))
             self._note_what_is_missing(variants[0])
         except Fault as mistake:
-            mistakes.append([*map(reworded, mistake.args), reworded(self._place())])
+            problem, fix, *method = mistake.args
+            place, state = reworded(self._place()), self._state
+            if method and isinstance(state, CheckedState):
+                place = state.at_method(method[0], place)
+            mistakes.append([reworded(problem), reworded(fix), place])
         except InputError as error:
             mistakes.append([str(error), "", reworded(self._place())])
         found = {"mistakes": mistakes, "notes": [*map(reworded, self.notes)], "samples": samples}
@@ -48,13 +60,16 @@ class Inspection:
 
     def _place(self) -> str:
         board, seed, moves = self._where
-        shown = f"the moves {moves}" if len(moves) <= 60 else f"{len(moves):,} moves"
+        shown = f"{len(moves):,} moves"
+        if len(moves) <= 60:
+            shown = f"the moves [{', '.join(_spelt(self._state, move) for move in moves)}]"
         return f"{board}, new_state({seed})" + (f", after {shown}" if moves else "")
 
     def _start(self, game: Game, seed: int) -> tuple[State, list[int]]:
         self._where = game.board_name(game.board), seed, []
         self._alive()
-        return game.new_state(seed), self._where[2]
+        self._state = game.new_state(seed)
+        return self._state, self._where[2]
 
     def _alive(self) -> None:
         """Put off the watchdog, which would print where the game is stuck and end this process."""
@@ -83,13 +98,15 @@ class Inspection:
         (state, moves), began = self._start(game, seed), time.monotonic()
         if state.to_move() is None:
             raise Fault("the game is over before it starts", "return 0 from to_move() at first")
+        first, is_stuck = _outline(state), True
         while state.to_move() is not None:
+            is_stuck = is_stuck and _outline(state) == first
             slow = len(moves) > _LONG_GAME and time.monotonic() - began > self._stall
             if slow or len(moves) >= MAX_PLIES:
-                raise Fault("the game never ends", _TURN_LIMIT)
+                raise Fault("the game never ends", _IN_PLACE if is_stuck else _TURN_LIMIT, "play")
             self._alive()
             legal = state.legal_actions()
-            _check_actions(game, legal)
+            _check_actions(game, state, legal)
             action = int(legal[draw(derive(seed, "check"), len(moves)) % len(legal)])
             state.play(action)
             moves.append(action)
@@ -169,14 +186,16 @@ class Inspection:
             raise Fault(
                 "search_copy() gave another position",
                 "keep all that the seat to move can see, and redraw only the rest",
+                "search_copy",
             )
         for part in ("features", "observation"):
             if self._look(game, twin)[part] != seen[part]:
                 raise Fault(
-                    f"the {part} changed in a search_copy(), so they give away what it redraws: "
+                    f"the {part} changed in a search_copy(), and so can give away what it redraws: "
                     "the other seat's secrets, or luck that is still to come",
                     f"work the {part} out from what the seat to move can see, and keep that in "
                     "the copy",
+                    "observation" if part == "observation" else "action_features",
                 )
         for ply in range(6):
             if twin.to_move() is not None:
@@ -186,6 +205,7 @@ class Inspection:
             raise Fault(
                 "the state changed when it was looked at, or when its copy was played",
                 "let only play() change a state, and copy every list in search_copy()",
+                "search_copy",
             )
 
     def _check_foresight(self, game: Game) -> None:
@@ -194,7 +214,7 @@ class Inspection:
         is_own = isinstance(game, OwnGame) and game.copies_itself
         if is_own and game.copy_fault:
             problem, _, fix = game.copy_fault.partition(": ")
-            raise Fault(f"search could foresee what is to come: {problem}", fix)
+            raise Fault(f"search would not be fair: {problem}", fix, "search_copy")
         if game.copy_fault:
             self.notes[
                 f"Search could foresee what is to come, so mcts can't play. {game.copy_fault}"
@@ -248,11 +268,18 @@ def _outline(state: State) -> dict[str, Any]:
     return outline | {"winner": state.winner() if seat is None else None}
 
 
-def _check_actions(game: Game, legal: Sequence[int]) -> None:
+def _spelt(state: State | None, action: int) -> str:
+    """As its author wrote it."""
+    return text_of(state.own_action(action)) if isinstance(state, CheckedState) else str(action)
+
+
+def _check_actions(game: Game, state: State, legal: Sequence[int]) -> None:
     if len(set(legal)) < len(legal):
+        twice = _spelt(state, Counter(legal).most_common(1)[0][0])
         raise Fault(
-            "legal_actions() lists an action twice, which makes it twice as likely",
+            f"legal_actions() lists an action twice, which makes it twice as likely: {twice}",
             "list each action once",
+            "legal_actions",
         )
     if game.num_actions and not 0 <= min(legal) <= max(legal) < game.num_actions:
         raise Fault(

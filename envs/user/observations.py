@@ -10,7 +10,7 @@ from ..core import Game, State
 
 
 class Fault(Exception):
-    """The problem and the fix."""
+    """The problem, the fix, and perhaps the state's method at fault."""
 
 
 class Observations:

@@ -46,7 +46,7 @@ class UserState(CheckedState):
             return vars(State)[method](self, *arguments)
         return attempt(doing, own, *arguments) if callable(own) else own
 
-    def _at_method(self, method: str, text: str) -> str:
+    def at_method(self, method: str, text: str) -> str:
         code = getattr(getattr(self.inner, method, None), "__code__", None)
         return f"{code.co_filename}, line {code.co_firstlineno}: {text}" if code else text
 

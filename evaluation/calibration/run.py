@@ -53,7 +53,7 @@ class Calibration:
         steps += [[step.name, *step.texts] for step in section.aimed]
         felt = [["as outsiders feel it", *section.boards]]
         felt += [[step.name, *step.texts] for step in section.felt]
-        tiers = [["tier", "board", "is", "worst blunder"]]
+        tiers = [["tier", "board", "is", "worst blunder's cost"]]
         for tier in section.tiers:
             worst = f"{tier.blunders[0].cost:g}" if tier.blunders else ""
             tiers.append([tier.name, tier.board, tier.text, worst])
@@ -155,8 +155,9 @@ def prove_design(
         aimed=aimed,
     )
     write_tournament(
-        verdict, ladder, arena.out, plots=plots, calibration=section, command=command, **record
-    )
+        verdict, ladder, arena.out, plots=plots, arena=arena, calibration=section, command=command,
+        **record,
+    )  # fmt: skip
     return Calibration(verdict, section, first_round)
 
 

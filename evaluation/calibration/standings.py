@@ -8,9 +8,10 @@ from ...agents.core import Player
 from ...envs.core import derive
 from ..ladders import Ladder, Standing
 from ..play import Duels
-from ..presentation.wording import listed, percent, share_text
+from ..presentation.wording import percent, share_text
 from ..running import Arena
 from ..stats import Estimate
+from ..verdicts import place_among
 
 _GAMES = 200
 
@@ -30,19 +31,10 @@ def standings(
         shares = {other: duels.share(f"new {name}", f"old {other}") for other in old}
         texts = {other: share_text(share) for other, share in shares.items()}
         board = duels.game.board_name(duels.game.board)
-        found.append(Standing(name, board, texts, _place(shares), _warning(name, board, shares)))
+        found.append(
+            Standing(name, board, texts, place_among(shares), _warning(name, board, shares))
+        )
     return found
-
-
-def _place(shares: Mapping[str, Estimate]) -> str:
-    level = [name for name, share in shares.items() if share.low <= 0.5 <= share.high]
-    below = [name for name, share in shares.items() if share.low > 0.5]
-    above = [name for name, share in shares.items() if share.high < 0.5]
-    if level:
-        return f"level with {listed(level)}"
-    return ", ".join(
-        [*(f"above {name}" for name in below[-1:]), *(f"below {name}" for name in above[:1])]
-    )
 
 
 def _warning(name: str, board: str, shares: Mapping[str, Estimate]) -> str:

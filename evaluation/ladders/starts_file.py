@@ -6,16 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ...envs.core import (
-    MAX_SEED,
-    MAX_STARTS,
-    Board,
-    Game,
-    InputError,
-    has_moves,
-    placed,
-    play_line,
-)
+from ...envs.core import MAX_SEED, MAX_STARTS, Board, Game, InputError, has_moves, placed, play_line
 from ...envs.io import decode, read_bytes
 from ..play import Start
 

@@ -11,8 +11,8 @@ import numpy as np
 from ...agents.core import Agent, Player, agents_of
 from ...envs.core import Batch, Board, Game, InputError, counted, derive, placed
 from ...envs.io import fold, plain_text
-from ..play.in_step import Played, choices_in_step
-from ..stats.choices import Choices
+from ..play import Played, choices_in_step
+from ..stats import Choices
 from .cells import BadRow, text_of
 from .log import EvenSample, LeftOut, PeopleLog
 from .replaying import LoggedGame, MovesAre, mark_rounded_seeds, replay

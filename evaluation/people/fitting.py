@@ -13,8 +13,7 @@ from ...envs.core import MAX_WEIGHT, WEIGHT_SCALE, Game, InputError, counted, de
 from ...envs.registry import DEFAULT_GAME, make_game
 from ..ladders import load_ladder
 from ..presentation.wording import listed
-from ..stats import Estimate
-from ..stats.choices import alike_features, fit_choices, grouped_rate
+from ..stats import Estimate, alike_features, fit_choices, grouped_rate
 from .decisions import Decisions
 
 FOLDS = 5

@@ -7,8 +7,7 @@ import numpy as np
 
 from ...envs.core import Board, Game
 from ..presentation.wording import tier_name
-from ..stats import ELO, Z
-from ..stats.placing import Encounters, Scale, place
+from ..stats import ELO, Encounters, Scale, Z, place
 from ..verdicts import Results, ratings
 from .careers import UNKNOWN_BOARD, Careers, is_rated
 from .cells import DRAW, LOSS, WIN

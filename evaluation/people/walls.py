@@ -8,10 +8,7 @@ from statistics import median
 import numpy as np
 from scipy.special import logit, ndtri
 
-from ..stats import ELO, ERROR, Z
-from ..stats.choices import grouped_rate
-from ..stats.placing import Encounters, Scale
-from ..stats.population import felt_ratings, forecasts
+from ..stats import ELO, ERROR, Encounters, Scale, Z, felt_ratings, forecasts, grouped_rate
 from .cells import WIN
 from .survey_file import FeltStep, Outlook, Range, TierFigures
 

@@ -3,7 +3,7 @@
 from .deal import Deal, Start
 from .duels import Duels, Series, duel
 from .game_log import LOG, GameLog
-from .in_step import Forfeit, play_in_step
+from .in_step import Forfeit, Played, choices_in_step, play_in_step
 from .independence import (
     DISTINCT_CAP,
     independent,

@@ -9,9 +9,8 @@ from pathlib import Path
 from ...envs.core import CHANCE, InputError
 from ...envs.io import SUFFIXES, failing_as, prepare_folder
 from ..balance.setup import Setup
+from ..people.log import FORMAT
 from .terminal_game import PersonsGame
-
-FORMAT = 1
 
 
 @contextmanager

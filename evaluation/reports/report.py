@@ -11,14 +11,7 @@ from ..ladders import CLAIMS, RunRecord, TrainingSection, command_line
 from ..play import Viewer
 from ..presentation.charts import Line, line_chart
 from ..presentation.pages import page
-from ..verdicts import (
-    Results,
-    Step,
-    Verdict,
-    first_move_advantage,
-    headline,
-    part_text,
-)
+from ..verdicts import Results, Step, Verdict, first_move_advantage, headline, part_text
 from .cell_games import cell_data
 from .heatmaps import Heatmap
 from .mending import mend_command, run_findings, run_tone

@@ -1,6 +1,7 @@
 """Statistics: numbers in, numbers out."""
 
 from .changes import CLEAR, Change, changes
+from .choices import Choices, alike_features, fit_choices, grouped_rate
 from .intervals import (
     ERROR,
     TRUSTED_GAMES,
@@ -17,4 +18,6 @@ from .intervals import (
     share_interval,
 )
 from .moments import Moments
+from .placing import Encounters, Scale, place
+from .population import felt_ratings, forecasts
 from .ratings import ELO, Fit, Meeting, elo_gap, fit_ratings, pair_dispersion

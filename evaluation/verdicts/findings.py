@@ -35,6 +35,9 @@ _PROBLEMS = {
 _MOST = 5
 _Telling = Literal["flag", "fails", "undecided"]
 
+_FEW_GAMES = 10
+"""With fewer, even a clean sweep or a dead heat says little."""
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -168,6 +171,8 @@ def _more_games(results: Results, steps: Sequence[Step], claim: str) -> str:
             "every game gave the same score, which is too little spread to trust, since a rare "
             f"large swing may not come up in under {TRUSTED_GAMES} games; {fix}"
         )
+    if games < _FEW_GAMES:
+        return f"{counted(games, 'game')} in each seat can't show it; {fix}"
     if not any(part.estimate.value for _, part in parts):
         return "no gap shows at all, so more games are unlikely to decide it"
     return f"the gap is too small to show in {games:,} games; {fix}"

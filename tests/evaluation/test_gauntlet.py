@@ -10,8 +10,9 @@ from ladders import write_ladder, write_table
 from small_games import project
 
 from ladderproof.evaluation import load_results
-from ladderproof.evaluation.stats import ELO, Meeting, Rate, fit_ratings
-from ladderproof.evaluation.verdicts import place_among
+from ladderproof.evaluation.stats.intervals import Rate
+from ladderproof.evaluation.stats.ratings import ELO, Meeting, fit_ratings
+from ladderproof.evaluation.verdicts.field import place_among
 
 QUICK = "--no-plots --workers 1"
 PLAY = f"tournament ladder.toml {QUICK}"

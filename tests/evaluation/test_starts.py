@@ -11,9 +11,11 @@ from small_games import LUCK, PLAIN, project
 
 from ladderproof.agents import load_player
 from ladderproof.envs import InputError, make_game
-from ladderproof.envs.core import Batch, game_seeds
+from ladderproof.envs.core.batch import Batch
+from ladderproof.envs.core.seeding import game_seeds
 from ladderproof.evaluation import load_ladder, load_results, run_tournament
-from ladderproof.evaluation.play import Start, play_game, play_games
+from ladderproof.evaluation.play.deal import Start
+from ladderproof.evaluation.play.playing import play_game, play_games
 
 QUICK = "--no-plots --workers 1"
 NAMED = """

@@ -118,6 +118,10 @@ EVERY_FLAG = {
         "run.json",
     ),
     "calibrate --step 65": (f"{DEAL} --boards 4 --tolerance 20 --no-plots", "run.json"),
+    "calibrate --against mine.toml": (
+        f"{DEAL} --loses 60 --variety 2 --per-seat --tiers 2 --boards 3 --tolerance 20 --no-plots",
+        "run.json",
+    ),
     "calibrate --tiers 2": (f"{CARDS} --from random --games 4 --no-plots", "run.json"),
     "sweep blend": (
         f"--from easy --to hard --amounts 0,0.4 {DEAL} --ladder ladder.toml --boards 3 --no-plots",

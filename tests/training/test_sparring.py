@@ -10,7 +10,7 @@ from own_projects import ROOT
 from ladderproof.agents import Table
 from ladderproof.envs import make_game
 from ladderproof.envs.rl.gym_env import GameEnv
-from ladderproof.training.ppo.sparring_games import Rules, spar
+from ladderproof.training.ppo.sparring_games import SparringRules, spar
 
 
 @pytest.mark.parametrize("size", [1, 90_000])
@@ -21,7 +21,7 @@ def test_a_rollout_is_what_gymnasium_would_give(size):
     )
     tables = [Table(), *(Table(weights={"banked": size}, temperature=t * size) for t in (0, 0.3))]
     weights, chances = random.normal(size=11).astype(np.float32), 1 - random.random((60, 5))
-    play = partial(spar, game, tables, Rules(3, 7.5, 4), weights)
+    play = partial(spar, game, tables, SparringRules(3, 7.5, 4), weights)
     played = play(11, chances)
     assert np.array_equal(play(13, chances[:, 2:]).actions, played.actions[:, 2:])
 

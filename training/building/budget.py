@@ -159,7 +159,7 @@ def plan_budget(
             f"training {duration(least)}. Give --minutes {needed} or more, name fewer --boards, "
             "or make the rules quicker"
         )
-    parts = [f"Hard's table {duration(hard)}"] if steps else []
+    parts = [f"a table {duration(hard)}"] if steps else []
     parts.append(
         f"Elite {duration(training)} (about {float(f'{training / one_game:.1g}'):,.0f} games)"
     )

@@ -143,7 +143,7 @@ class _Build:
         if not (steps := self.plan.budget.hard_steps):
             return []
         settings = HardSettings(seed=self.order.settings.seed, steps=steps)
-        with self._folder("hard") as folder, self.order.progress("Training Hard") as report:
+        with self._folder("hard") as folder, self.order.progress("Training a table") as report:
             options = {"workers": self.workers, "resume": self.resumes, "report": report}
             return [
                 Entrant("the table", train_hard(self.ladder, settings, folder, **options).player)

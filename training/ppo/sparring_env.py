@@ -14,7 +14,7 @@ from ...envs.core import Game, derive
 from ...envs.rl.vector_env import CompiledVectorEnv
 from ..scales import Scales
 from .policy import summary_size
-from .sparring_games import Rollout, Rules, spar
+from .sparring_games import Rollout, SparringRules, spar
 
 
 class Steps(NamedTuple):
@@ -59,7 +59,7 @@ class Sparring(VecEnv):
         self, weights: np.ndarray, chances: np.ndarray, submit: Callable[..., Any], jobs: int
     ) -> Steps:
         """Without an engine, whole rollouts are played apart. `chances` are by (step, env)."""
-        rules, waiting = Rules(slots=self.width, **self._rules), []
+        rules, waiting = SparringRules(slots=self.width, **self._rules), []
         share = -(-self.num_envs // jobs) if self.games[0].plays_in_step else self.envs
         for number, own in enumerate(np.split(chances, len(self.games), axis=1)):
             job = partial(spar, self.games[number], self._opponents, rules, weights)

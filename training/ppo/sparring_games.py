@@ -20,7 +20,7 @@ _LEARNER = -1
 _MOST_TRIES = 100
 
 
-class Rules(NamedTuple):
+class SparringRules(NamedTuple):
     opening_plies: int
     win_bonus: float
     slots: int
@@ -60,7 +60,8 @@ class _Env:
 
 
 def spar(
-    game: Game, opponents: Sequence[Table], rules: Rules, weights: np.ndarray, first_seed: int,
+    game: Game, opponents: Sequence[Table], rules: SparringRules, weights: np.ndarray,
+    first_seed: int,
     chances: np.ndarray,
 ) -> Rollout:  # fmt: skip
     """A job. `chances` are in (0, 1], by (step, env), and pick the learner's moves."""
@@ -69,7 +70,7 @@ def spar(
 
 class _Sparring:
     def __init__(
-        self, game: Game, opponents: Sequence[Table], rules: Rules, weights: np.ndarray,
+        self, game: Game, opponents: Sequence[Table], rules: SparringRules, weights: np.ndarray,
         chances: np.ndarray,
     ) -> None:  # fmt: skip
         self.batch, self.rules, self.weights = game.batch(), rules, weights

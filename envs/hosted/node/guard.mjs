@@ -105,9 +105,15 @@ function placeIn(stack) {
   }
 }
 
+const HINTS = [
+  [/private member/, ". A state with #private fields needs a searchCopy(seed)"],
+  [/strip-only mode/, ". Node can't compile this itself: run  npm install --save-dev esbuild"],
+  [/^(window|document|localStorage) is not defined/, ". The rules run with no browser: move what needs one to a file that they don't import"],
+];
+
 export function replyWith(error) {
   const isOurs = error instanceof Refusal || error?.isRefusal;
-  const hint = /private member/.test(error?.message) ? ". A state with #private fields needs a searchCopy(seed)" : "";
+  const hint = HINTS.find(([sign]) => sign.test(error?.message))?.[1] ?? "";
   const text = isOurs ? error.message : `${called()} threw ${error instanceof Error ? error : JSON.stringify(error)}${hint}`;
   reply({ ...sofar, error: text, method: isOurs ? error.method : doing, ...(error?.place ?? placeIn(error?.stack)) });
 }

@@ -12,10 +12,11 @@ from own_projects import ROOT
 from simulated_people import crowd, log_rows, simulate, write_log
 from small_games import project
 
-from ladderproof.agents.tables import Table, load_table
+from ladderproof.agents.tables.table import Table
+from ladderproof.agents.tables.table_file import load_table
 from ladderproof.envs import make_game
-from ladderproof.envs.core import CHANCE, game_seeds
-from ladderproof.evaluation.play import play_in_step
+from ladderproof.envs.core.seeding import CHANCE, game_seeds
+from ladderproof.evaluation.play.in_step import play_in_step
 from ladderproof.evaluation.stats.choices import Choices, fit_choices
 
 PEOPLE = "people log.jsonl --ladder ladder.toml --workers 1 --out out"

@@ -12,7 +12,7 @@ import small_games
 from simulated_people import TIERS, write_log
 
 from ladderproof.envs import make_game
-from ladderproof.envs.core import InputError
+from ladderproof.envs.core.errors import InputError
 from ladderproof.envs.io import records
 from ladderproof.evaluation.people.careers import read_careers
 from ladderproof.evaluation.people.cells import moves_of

@@ -7,8 +7,10 @@ import pytest
 from simulated_people import TIERS, crowd, simulate
 
 from ladderproof.evaluation.people.survey import survey_board
-from ladderproof.evaluation.stats import Meeting, Z, fit_ratings, population
+from ladderproof.evaluation.stats import population
+from ladderproof.evaluation.stats.intervals import Z
 from ladderproof.evaluation.stats.placing import Encounters, Scale, place
+from ladderproof.evaluation.stats.ratings import Meeting, fit_ratings
 
 TRIALS = int(os.environ.get("PEOPLE_TRIALS", 5))
 EVEN = np.array([-300.0, -100, 100, 300])
