@@ -11,6 +11,7 @@ NAMES = (
     "commands",
     "scaling",
     "cards",
+    "balance",
     "openspiel",
     "kalah",
     "hosted",

@@ -13,12 +13,12 @@ ROUNDS = 7
 
 def _simulate(games: int, seed: int = 42) -> None:
     """All that `simulate` does for each game, counts of cards and rows included."""
-    from ladderproof.envs.core.batch import Batch
+    from ladderproof.evaluation.balance.batch import Simulation
     from ladderproof.evaluation.balance.setup import load_setup
     from ladderproof.evaluation.running.arena import Arena
 
     with Arena(workers=1) as arena:
-        arena.run([Batch(load_setup("corporate-cards", games=games, seed=seed))])
+        arena.run([Simulation(load_setup("corporate-cards", games=games, seed=seed))])
 
 
 def _cpu_seconds(run: Callable[..., object], *arguments: int) -> float:

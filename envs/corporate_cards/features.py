@@ -23,7 +23,7 @@ from .position import (
     UPKEEP,
     Position,
 )
-from .rules import Company, Rules, add, holds, pay, shift, strike, wheel
+from .rules import CardRules, Company, add, holds, pay, shift, strike, wheel
 
 NOTES = {
     "prevent_loss": "averts a loss, now or one hit away; -1 if it loses at once",
@@ -69,7 +69,7 @@ def _active(pools: Tokens, sustains: list[Tokens]) -> int:
     return count
 
 
-def _on_the_brink(rules: Rules, mine: Tokens, theirs: Tokens, turn: int) -> bool:
+def _on_the_brink(rules: CardRules, mine: Tokens, theirs: Tokens, turn: int) -> bool:
     """Whether one hit, on the turn after this, could lose me the game."""
     if sum(theirs) - sum(mine) + HIT < rules.least_lead:
         return False

@@ -16,7 +16,7 @@ from .card_numbers import card_fields, card_tunables, retuned
 from .cards import Card
 from .features import NAMES, NOTES
 from .position import NUM_ACTIONS
-from .rules import TUNABLES, Rules
+from .rules import TUNABLES, CardRules
 from .state import CorporateCardsState
 
 SHIPPED_CARDS = Path(__file__).with_name("cards.csv")
@@ -60,7 +60,7 @@ class CorporateCards(Game):
         vars(self).update(vars(self.with_numbers(tuned)))
 
     def _tune(self, tuned: dict[str, float]) -> None:
-        self.tuned, self.rules = tuned, Rules(**tuned)
+        self.tuned, self.rules = tuned, CardRules(**tuned)
         self.cards = _by_name(retuned(card, tuned) for card in self._listed)
         with placed("with those copies, the card list"):
             check_deck(self.cards)

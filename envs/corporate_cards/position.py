@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from .cards import POOLS, Card, Tokens
-from .rules import HAND, Company, Rules
+from .rules import HAND, CardRules, Company
 
 TARGETS = 4
 """Action `TARGETS * slot + target` plays the card in a hand slot at a pool or a company."""
@@ -47,7 +47,7 @@ class Position:
     deck: list[Card]
     public: list[list[Card]]
     """What is left of each pool's public deck."""
-    rules: Rules
+    rules: CardRules
     discards: list[Card] = field(default_factory=list)
     revealed: list[Card] = field(default_factory=list)
     turn: int = 1

@@ -48,7 +48,7 @@ class Penalty(NamedTuple):
     fine: Tokens
 
 
-class Rules:
+class CardRules:
     """`TUNABLES` as one game has them, and the rules that depend on them."""
 
     def __init__(self, **tuned: Any) -> None:

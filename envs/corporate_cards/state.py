@@ -28,13 +28,13 @@ from .position import (
     Side,
 )
 from .record import Record
-from .rules import Company, Rules, add, holds, shift
+from .rules import CardRules, Company, add, holds, shift
 
 
 class CorporateCardsState(State):
     """To set up a position, edit `position` before asking for its actions or features."""
 
-    def __init__(self, cards: Sequence[Card], seed: int, numbers: Rules) -> None:
+    def __init__(self, cards: Sequence[Card], seed: int, numbers: CardRules) -> None:
         self.cards = cards
         self._seed, self._draws = int(seed), 0
         deck: list[Card] = []

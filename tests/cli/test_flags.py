@@ -11,15 +11,16 @@ from ladderproof.cli import pace
 from ladderproof.evaluation import load_ladder, load_results
 
 PLAYING = "tournament", "gate", "compare", "calibrate", "exploit", "simulate", "explain"
-PLAYING += "sweep blend", "sweep weight", "train hard"
+PLAYING += "sweep blend", "sweep weight", "sweep number x", "tune", "train hard"
 
 
 @pytest.mark.parametrize("command", PLAYING)
-def test_every_command_that_plays_takes_cards_and_replace(ladderproof, command):
+def test_every_command_that_plays_takes_cards_set_and_replace(ladderproof, command):
     line = {"compare": "compare easy hard", "exploit": "exploit hard"}.get(command, command)
     assert "gone.csv" in ladderproof.refusal(
         line, "--game", "corporate-cards", "--cards", "gone.csv"
     )
+    assert "no numbers" in ladderproof.refusal(line, "--set", "x=1")
     assert "gone.toml" in ladderproof.refusal(line, "--replace", "hard=gone.toml")
 
 

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import small_games
 from ladders import write_ladder
 from playwright.sync_api import expect
 from simulated_people import write_log
@@ -30,6 +31,9 @@ RUNS = {
     "blends": "sweep blend --ladder named.toml --points 5 --games 40",
     "weight": "sweep weight openness --ladder small.toml --table hard --values 0,1 --games 10",
     "ranking": "sweep weight --board 3 --games 4",
+    "heatmaps": "sweep number handicap=0,5 edge=0,1 --ladder own/ladder.toml --games 4",
+    "tuning": "tune --target turns=4 --vary handicap=1:2 --ladder own/ladder.toml --games 100",
+    "impact": "simulate --impact --ladder own/ladder.toml --games 20",
     "people": "people log.jsonl --ladder named.toml --games 4",
     "batch": CARDS,
     "other batch": f"{CARDS} --seed 1",
@@ -60,6 +64,10 @@ def project(tmp_path_factory):
     ladder = write_ladder(folder / "small.toml", "easy", "hard", boards=[5], games=20)
     run_in(folder, ["ladderproof", "export", "hard", "--out", "hard.toml"])
     ladder.write_text(ladder.read_text() + 'weights = "hard.toml"\n')
+    small_games.project(
+        f"{small_games.TUNABLE}\nPicks.pieces = {NAMES!r}\nTable.give = lambda *_: 0",
+        folder=folder / "own",
+    )
     met = [{"person": name, "opponent": name, "seat": 0, "result": "win"} for name in NAMES]
     write_log(folder / "log.jsonl", [row | {"board": board} for row in met for board in (4, 6)])
     for name, line in RUNS.items():

@@ -37,6 +37,9 @@ TEACH = (
 LEARN = "train elite --game openspiel:kuhn_poker --generations 1 --games 2 --blocks 1 --out run"
 LEARN += " --no-tournament --no-plots --workers 1"
 BLENDS = "sweep blend --ladder ladder.toml --points 2 --games 20 --workers 1 --no-plots"
+TUNE = (
+    "tune --ladder ladder.toml --target turns=10 --vary gain=2:3 --games 100 --workers 1 --out run"
+)
 EXPORT = "export hard.toml --to json --out x.json"
 
 
@@ -123,6 +126,7 @@ CASES = {
     "batch baseline": Case(
         [SIMULATE, f"{BATCH_GATE} --init"], "batch.json", status_of(BATCH_GATE), may_fail=True
     ),
+    "tuned": Case([TUNE], "run/tuned.json", drawn("run")),
     "setup": Case([SIMULATE], "runs/simulate/setup.json", moves("replay runs/simulate --number 2")),
     "checkpoint, exported": Case([TRAIN], "run/checkpoint.npz", exported),
     "checkpoint, resumed": Case([TRAIN], "run/checkpoint.npz", status_of(f"{TRAIN} --resume")),

@@ -9,6 +9,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+import small_games
 from ladders import write_ladder, write_table
 from small_games import project
 
@@ -98,6 +99,7 @@ SELF_PLAY = (
     "--threads 1"
 )
 CARDS = "--game corporate-cards --cards cards.csv --replace hard=medium --workers 1"
+CARDS += " --set actions=2 --set Undercut.attack=4"
 DEAL = "--games 30 --seed 3 --opening-plies 3"
 EVERY_FLAG = {
     "tournament": (
@@ -118,6 +120,10 @@ EVERY_FLAG = {
         "run.json",
     ),
     "calibrate --step 65": (f"{DEAL} --boards 4 --tolerance 20 --no-plots", "run.json"),
+    "calibrate --against mine.toml": (
+        f"{DEAL} --loses 60 --variety 2 --per-seat --tiers 2 --boards 3 --tolerance 20 --no-plots",
+        "run.json",
+    ),
     "calibrate --tiers 2": (f"{CARDS} --from random --games 4 --no-plots", "run.json"),
     "sweep blend": (
         f"--from easy --to hard --amounts 0,0.4 {DEAL} --ladder ladder.toml --boards 3 --no-plots",
@@ -130,8 +136,14 @@ EVERY_FLAG = {
     ),
     "simulate": (
         f"--game corporate-cards --players medium,hard --cards cards.csv --board default {DEAL} "
-        "--replace hard=random --ladder cards.toml --no-plots",
+        "--replace hard=random --ladder cards.toml --no-plots --set actions=2",
         "setup.json",
+    ),
+    "simulate --impact": ("--game picks.py:Picks --players random --games 20", "setup.json"),
+    "tune": (
+        "--target turns=:9 --vary turn_limit=2:3 --no-tournament --players medium,hard --seed 3 "
+        f"{CARDS} --ladder cards.toml --board default --games 100 --opening-plies 1",
+        "tuned.json",
     ),
     "train hard": (
         "--seed 1 --steps 1 --settings settings.toml --ladder ladder.toml --game cell-division "
@@ -162,6 +174,7 @@ def test_a_recorded_command_gives_its_run_again_with_every_flag(ladderproof, nam
     write_table("mine.toml", openness=1)
     write_ladder("ladder.toml", "easy", "medium", "hard", boards=[3, 4], games=4)
     write_ladder("cards.toml", "medium", "hard", game="corporate-cards", until_decided=True)
+    Path("picks.py").write_text(small_games.BASE + small_games.TUNABLE)
     Path("starts.txt").write_text("a1 b2\nc1\n")
     Path("settings.toml").write_text("steps = 2\n")
     ladderproof.output("convert cards cards.csv")
@@ -176,7 +189,7 @@ def test_a_recorded_command_gives_its_run_again_with_every_flag(ladderproof, nam
 def outcome(folder):
     """The players and results in a folder, less any line that names the folder."""
     kept = "*.toml", "results.*", "verdict.json", "metrics.json", "games.jsonl", "sweep.*"
-    kept += ("gauntlet.json",)
+    kept += "gauntlet.json", "tuned.json"
     texts = {
         path.name: [line for line in path.read_bytes().split(b"\n") if b"--out" not in line]
         for pattern in kept

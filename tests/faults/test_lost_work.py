@@ -35,6 +35,10 @@ WRITERS = {
     "--out out",
     "sweep weight": "sweep weight gain --ladder ladder.toml --table hard --values 1,2 --games 4 "
     "--workers 1 --out out",
+    "sweep number": "sweep number gain=1,2 --ladder ladder.toml --games 4 --workers 1 --out out",
+    "tune": "tune --target turns=10 --vary gain=2:3 --ladder ladder.toml --games 100 --workers 1 "
+    "--no-tournament --out out",
+    "options": "options --game corporate-cards --out out/numbers.csv",
     "calibrate": f"{CALIBRATE} --tiers 3",
     "exploit": "exploit hard --ladder ladder.toml --generations 1 --games 4 --workers 1 --out out",
     "people": "people log.jsonl --ladder ladder.toml --workers 1 --out out",

@@ -173,3 +173,32 @@ class Table(Scored):
         return twin
 """
 """Each lays three of four cards for their points. The order of a hand is its holder's secret."""
+
+
+TUNABLE = """
+class Picks:
+    features = ("gain",)
+    tunables = {
+        "handicap": {"default": 0, "low": -20, "high": 20, "note": "points for the second player"},
+        "edge": {"default": 1.0, "low": 0, "high": 3},
+    }
+    pieces = ["crown", "feather", "anchor"]
+    def __init__(self, handicap, edge):
+        self.handicap, self.edge = handicap, edge
+    def new_state(self, seed):
+        return Table(self, seed)
+
+class Table(Scored):
+    plies = 4
+    def __init__(self, game, seed):
+        super().__init__(seed)
+        self.edge, self.points[1] = game.edge, game.handicap + 0.5
+        self.dice = random.Random(seed)
+    def legal_actions(self):
+        return [1, 5]
+    def gain(self, action):
+        return self.dice.randint(0, 2 * action) + 3 * self.edge * (self.ply % 2 == 0)
+    def give(self, seat, piece):
+        self.points[seat] += {"crown": 4, "feather": 0, "anchor": -4}[piece]
+"""
+"""The first player gets 6 points more for each `edge`, and the second half a point for nothing."""
