@@ -20,6 +20,8 @@ from ..core import Agent, Turns, pick_actions, reach_at
 
 COMPILED_SCORES = 2**53
 """Below this, the softmax stays within 64 bits."""
+_COLD_SCORES = 2**61
+"""With no temperature, only their differences need to."""
 
 
 class TableAgent(Agent):
@@ -75,7 +77,8 @@ class TableAgent(Agent):
             return [legal[number % len(legal)] for legal, number in drawn]
         if self._reach:
             features = np.rint(batch.features(turns.positions, turns.legal) * FEATURE_SCALE)
-            if float(np.abs(features).max()) * self._reach < COMPILED_SCORES:
+            most = COMPILED_SCORES if self.exact_temperature(ply) else _COLD_SCORES
+            if float(np.abs(features).max()) * self._reach < most:
                 scores = (
                     features.astype(np.int64) @ self.linear.weights[int(ply >= self.linear.switch)]
                 )

@@ -58,9 +58,12 @@ class Batch:
     def features(self, positions: Positions, legal: Legal) -> np.ndarray:
         """float64, with a row for each action of `legal`, one position after another."""
         parts = [np.asarray(self.state(each).action_features(), float) for each in positions]
+        width = len(self.game.features)
         for part, actions in zip(parts, legal, strict=True):
-            check_features(part, len(actions), len(self.game.features))
-        return np.concatenate(parts)
+            if part.shape != (len(actions), width):
+                check_features(part, len(actions), width)
+        check_features(rows := np.concatenate(parts), len(rows), width)
+        return rows
 
     def observations(self, positions: Positions, seats: Sequence[int]) -> Sequence[Any]:
         """Each one's `State.network_view`. Flat ones of one length may come as a 2-D array."""

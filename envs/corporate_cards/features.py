@@ -63,9 +63,11 @@ def action_features(position: Position, legal: Sequence[int]) -> np.ndarray:
 
 
 def _active(pools: Tokens, sustains: list[Tokens]) -> int:
-    count = 0
-    for sustain in sustains:
-        count += holds(pools, sustain)
+    """`holds`, unrolled: this is where a game spends its time."""
+    count, (a, b, c, d) = 0, pools
+    for w, x, y, z in sustains:
+        if a >= w and b >= x and c >= y and d >= z:
+            count += 1
     return count
 
 
@@ -151,7 +153,8 @@ class _Judge:
             self._compare(shift(self.mine, c.change), shift(self.theirs, c.change), self.sustains)
             for c in self.position.public[action - REVEAL]
         ]
-        return [sum(column) / len(rows) for column in zip(*rows, strict=True)]
+        count = len(rows)
+        return [total / count for total in map(sum, zip(*rows, strict=True))]
 
     def _attack(self, mine: Tokens, card: Card, target: int) -> list[float]:
         row = self._compare(*strike(mine, self.theirs, card, target), self.sustains)
@@ -174,22 +177,24 @@ class _Judge:
 
     def _risk(self, row: list[float], card: Card) -> list[float]:
         """The fine itself is left out of the look-ahead: caution comes from these rows alone."""
-        if reached := self.rules.penalty(self.me.exposure, card):
+        if card.exposure and (reached := self.rules.penalty(self.me.exposure, card)):
             row[_EXPOSURE + self.rules.penalties.index(reached)] = 1
         return row
 
     def _compare(self, mine: Tokens, theirs: Tokens, sustains: list[Tokens]) -> list[float]:
-        row = _BLANK.copy()
-        result = self.rules.standing(mine, theirs, self.turn)
+        row, least = _BLANK.copy(), self.rules.least_lead
+        lead = mine[0] + mine[1] + mine[2] + mine[3] - theirs[0] - theirs[1] - theirs[2] - theirs[3]
+        result = 0 if -least < lead < least else self.rules.standing(mine, theirs, self.turn)
         if result < 0:
             row[_PREVENT] = -(self.standing >= 0)
         elif self.standing < 0 or self.brink:
             row[_PREVENT] = self.standing < 0 or not _on_the_brink(
                 self.rules, mine, theirs, self.turn
             )
-        row[_WIN] = result > 0 >= self.standing
-        row[_SWING] = sum(mine) - sum(theirs) - self.lead
-        kept = _active(mine, sustains) - self.active
+        if result > 0 >= self.standing:
+            row[_WIN] = 1
+        row[_SWING] = lead - self.lead
+        kept = (_active(mine, sustains) if sustains else 0) - self.active
         if kept:
             row[_KEEP] = 1 if kept > 0 else -1
         if theirs != self.theirs and self.their_sustains:

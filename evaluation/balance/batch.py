@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from ...agents.core import Agent, PlayerFailure
-from ...envs.core import CHANCE, Batch, State, game_seeds
+from ...envs.core import CHANCE, State, game_seeds
 from ...envs.io import digest
 from ..play import Watcher, play_in_step, width_in_step
 from ..running import RUN_ID, Work, lent_agent
@@ -72,8 +72,7 @@ def batch_games(
 ) -> Iterator[tuple[State, list[int]]]:  # fmt: skip
     """Each deal's last state and moves. `prepare` takes a deal's index and its first state."""
     game, deal = setup.game, setup.deal
-    # A watcher sees one game at a time.
-    batch, width = (Batch(game), 1) if watch else (game.batch(), width_in_step(game, agents))
+    batch, width = game.batch(), width_in_step(game, agents)
 
     def begin(first: int, positions: list[Any]) -> None:
         for index, position in enumerate(positions if prepare else (), first):

@@ -14,7 +14,7 @@ _HELD = 256
 
 
 class RowUse:
-    """Give `watch` to `play_game`, and call `flush` after the last game.
+    """Give `watch` to `batch_games`, and call `flush` after the last game.
 
     A row is *offered* when it is not 0 for some legal action, and *chosen* when it is not 0 for
     the action played. It *decides* when, without it, other actions would have had the best score.

@@ -225,7 +225,7 @@ public static class LadderproofHost
     static MethodInfo Method(object owner, string name)
     {
         if (!methods.TryGetValue(owner.GetType(), out var own))
-            methods[owner.GetType()] = own = owner.GetType().GetMethods().Where(m => m.GetParameters().Length < 2)
+            methods[owner.GetType()] = own = owner.GetType().GetMethods().Where(m => m.GetParameters().Length < 2 != (m.Name == "Give"))
                 .GroupBy(m => m.Name).ToDictionary(group => group.Key, group => group.First());
         return own.TryGetValue(name, out MethodInfo method) ? method : null;
     }

@@ -100,7 +100,8 @@ def test_ranges_are_judged_by_intervals(ladderproof):
     assert "feather" not in said
     assert gate("impact=:8%", "impact/crown=10%:40%")[0] == 0
     for text, words in {
-        "turn=1:2": "did you mean 'turns'", "turns=5:3": "lower number first", "turns=5%": "no rate",
+        "turn=1:2": "did you mean 'turns'", "turns=5:3": "lower number first",
+        "turns=5%": "no rate",
         "impact=:1": "add a % sign", "draw_rate=120%:": "inside 0% to 100%", "turns": "METRIC=",
     }.items():  # fmt: skip
         status, said = gate(text)

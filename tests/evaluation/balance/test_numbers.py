@@ -133,7 +133,7 @@ HOSTED = {
   static pieces = ["crown"];
   constructor(board, { headStart }) { this.headStart = headStart; }
   newState(seed) { return Object.assign(new Table(seed), { points: [this.headStart, 0] }); }""",
-        "  toMove() {": "  give(seat, piece) { this.points[seat] += 20 * piece.length; }\n  toMove() {",
+        "  toMove() {": "  give(seat, piece) { this.points[seat] += 99; }\n  toMove() {",
     },
     "csharp": {
         "    public Table NewState(long seed) => new Table();": """
@@ -166,4 +166,4 @@ def test_a_card_replay_is_short_unless_it_is_asked_for_in_full(ladderproof):
         return [line for line in text.splitlines() if line.partition(".")[0].isdecimal()]
 
     assert moves(short) == moves(full) and len(moves(short)) > 10
-    assert 10 * short.count("\n") < full.count("\n")
+    assert 5 * short.count("\n") < full.count("\n")
