@@ -57,6 +57,6 @@ def _watched(game: Game, seeds: list[list[int]]) -> list[tuple[float, int, list[
     played = play_in_step(batch, [Table().agent(game)] * 2, seeds, 0, MAX_PLIES, watch=watch)
     scores = batch.scores([each.position for each in played])
     return [
-        (np.subtract(*points), len(each.moves), seen[id(each.position)])
+        (points[0] - points[1], len(each.moves), seen[id(each.position)])
         for each, points in zip(played, scores, strict=True)
     ]

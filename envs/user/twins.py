@@ -111,14 +111,14 @@ class _Walk:
         """Each part is looked at only if those before it agree."""
         states = one, other
         if (seat := one.to_move()) != other.to_move():
-            yield "the seat to move", *(_seat(state.to_move(), "nobody") for state in states)
+            yield "the seat to move", _seat(seat, "nobody"), _seat(other.to_move(), "nobody")
         if all(game.has_score for game in self.twins):
             scores = [[round(score, 3) for score in state.scores()] for state in states]
             if scores[0] != scores[1]:
                 yield "the scores", scores[0], scores[1]
         if seat is None:
             if one.winner() != other.winner():
-                yield "the winner", *(_seat(state.winner(), "a draw") for state in states)
+                yield "the winner", _seat(one.winner(), "a draw"), _seat(other.winner(), "a draw")
             return
         legal = [list(state.legal_actions()) for state in states]
         if legal[0] != legal[1]:
@@ -170,7 +170,8 @@ def _unequal(one: Any, other: Any, place: str) -> Iterator[tuple[str, Any, Any]]
             yield from _unequal(*pair, f"{place}[{index}]")
     elif one != other and not (
         float in (type(one), type(other))
-        and {type(one), type(other)} <= {int, float}
+        and isinstance(one, int | float)
+        and isinstance(other, int | float)
         and math.isclose(one, other, rel_tol=1e-6)
     ):
         yield place, reprlib.repr(one), reprlib.repr(other)

@@ -143,13 +143,13 @@ class Experiment(Work[Sums]):
             for tests in (1, count)
         )
         found = {
-            name: _worth(*map(float, figures), name in batch.unplayed)
+            name: _worth(name in batch.unplayed, *map(float, figures))
             for name, *figures in zip(self.pieces, values, margins, alone, deals, strict=True)
         }
         return dict(sorted(found.items(), key=lambda item: -item[1].value))
 
 
-def _worth(value: float, margin: float, alone: float, deals: float, unplayed: bool) -> Worth:
+def _worth(unplayed: bool, value: float, margin: float, alone: float, deals: float) -> Worth:
     value, low, high = (round(x, 6) + 0.0 for x in (value, value - margin, value + margin))
     verdict = "dead" if high < 0 or unplayed else "fair"
     if low > 0:
@@ -167,7 +167,7 @@ def _figures(
 
     def hand_out(index: int, state: State) -> None:
         for piece, sign in zip(rows[index // 2], signs, strict=True):
-            state.give((index + (sign < 0)) % 2, pieces[piece])
+            state.give((index + (sign < 0)) % 2, pieces[int(piece)])
 
     with ExitStack() as stack:
         agents = seated(setup, run, key, stack)

@@ -109,7 +109,7 @@ def heatmaps_picture(
             image = axes.imshow(values, "viridis", origin="lower", aspect="auto")
             for (row, column), value in np.ndenumerate(values):
                 if (cell := cells[row][column]) and max(values.shape) <= _MOST_LABELLED:
-                    colour = INK if image.norm(value) > 0.6 else "white"
+                    colour = INK if float(np.asarray(image.norm(value))) > 0.6 else "white"
                     style = {"ha": "center", "va": "center", "fontsize": 7, "color": colour}
                     axes.text(column, row, metric_text(cell), **style)
             if max(values.shape) > _MOST_LABELLED:

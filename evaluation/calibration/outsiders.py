@@ -74,4 +74,4 @@ def _felt(duels: Duels, lower: str, upper: str, panel: Mapping[str, Player]) -> 
     if information < _LEAST_INFORMATION or not better * worse:
         return Estimate(0.5, 0, 1, 1)
     gap, margin = math.log(better / worse), Z / math.sqrt(information)
-    return Estimate(*map(share_of, (gap, gap - margin, gap + margin)), information)
+    return Estimate(share_of(gap), share_of(gap - margin), share_of(gap + margin), information)

@@ -54,7 +54,8 @@ def _piece(batch: Metrics, name: str, target: Target) -> _Check:
     """To pass, every piece must, so that needs no allowance for their number. To blame one does."""
     assert batch.impact
     worth = batch.impact[name]
-    alone = Rate(worth.value, *(worth.value + s * worth.margin_alone for s in (-1, 1)), worth.deals)
+    value, margin = worth.value, worth.margin_alone
+    alone = Rate(value, value - margin, value + margin, worth.deals)
     verdict = "held" if target.judge(alone) == "held" else target.judge(worth.estimate)
     own = Target(IMPACT + name, target.low, target.high, True)
     return _Check(f"impact: {name}", own, alone, verdict)

@@ -61,8 +61,7 @@ class _Env:
 
 def spar(
     game: Game, opponents: Sequence[Table], rules: SparringRules, weights: np.ndarray,
-    first_seed: int,
-    chances: np.ndarray,
+    first_seed: int, chances: np.ndarray,
 ) -> Rollout:  # fmt: skip
     """A job. `chances` are in (0, 1], by (step, env), and pick the learner's moves."""
     return _Sparring(game, opponents, rules, weights, chances).play(first_seed)
