@@ -2,7 +2,10 @@
 
 CMA-ES with a margin, which suits whole numbers, tries points on a few games each. The best of them
 then race: the worse half drops out each time that the games double. Last, the winner races its
-neighbours, until none is better. All points meet the same deals.
+neighbours, until none is better.
+
+All points meet the same deals, so a few games mislead about all of them in much the same way. The
+leader plays many, and what its first few got wrong is taken off every other point's figures.
 """
 
 import math
@@ -26,7 +29,7 @@ _LEVELS = 5
 """Doublings from a point's first games to its most."""
 _FIRST_PART = 48
 """The confirmation has this many times a point's first games."""
-_POPULATION, _RACERS, _GRID = 10, 16, 40
+_POPULATION, _RACERS, _RIVALS, _GRID = 10, 12, 3, 40
 _CHANGE = 0.5
 """The cost of moving every knob across its range. Only just meeting a target costs about 1."""
 
@@ -40,6 +43,9 @@ class Search:
         )
         self._setups: dict[Point, Setup | None] = {}
         self._tallies: dict[Point, Tally] = {}
+        self._figures: dict[Point, list[np.ndarray]] = {}
+        """The targets' metrics, after the games of each level."""
+        self._leader: Point | None = None
 
     @property
     def tried(self) -> int:
@@ -47,16 +53,17 @@ class Search:
 
     def best(self) -> Point:
         self._explore()
-        tried = sorted(self._tallies, key=self._cost)
-        best, part = self._race([self._now, *tried[: _RACERS - 1]], _LEVELS - 1), 1 / 16
+        leaders = [self._race([self._now, *self._ranked()[: _RACERS - 1]])]
+        part = 1 / 16
         for _ in range(min(3 + len(self._knobs), 10)):
-            found = self._race([best, *self._neighbours(best, part)], _LEVELS - 1)
-            if found == best and (part := part / 3) < 1 / 100:
+            others = [*self._neighbours(leaders[-1], part), *self._ranked()[:_RIVALS]]
+            leaders.append(self._race([leaders[-1], *others]))
+            if leaders[-1] == leaders[-2] and (part := part / 3) < 1 / 100:
                 break
-            best = found
-        finalists = [p for p, t in self._tallies.items() if t.games >= self._games(_LEVELS - 1)]
-        self._play(finalists := sorted(finalists, key=self._cost)[:2], _LEVELS)
-        return min(finalists, key=self._cost)
+        return min(leaders, key=self._cost)
+
+    def _ranked(self) -> list[Point]:
+        return sorted(self._tallies, key=self._cost)
 
     def _explore(self) -> None:
         knobs, spans = self._knobs, np.array([k.high - k.low for k in self._knobs], float)
@@ -64,7 +71,7 @@ class Search:
         if all(knob.whole for knob in knobs) and np.prod(spans + 1) <= _GRID:
             self._play(product(*(range(int(k.low), int(k.high) + 1) for k in knobs)), 0)
         elif len(knobs) == 1:
-            line = np.linspace(knobs[0].low, knobs[0].high, _RACERS + 1).tolist()
+            line = np.linspace(knobs[0].low, knobs[0].high, _GRID // 2 + 1).tolist()
             self._play(((knobs[0].nearest(value),) for value in line), 0)
         else:
             optimiser = CMAwM(
@@ -76,7 +83,7 @@ class Search:
                 population_size=_POPULATION,
                 cov=np.diag(spans**2),
             )
-            for _ in range(min(4 + 2 * len(knobs), 40)):
+            for _ in range(min(1 + 2 * len(knobs), 40)):
                 asked = [optimiser.ask() for _ in range(_POPULATION)]
                 points = [self._point(values.tolist()) for values, _ in asked]
                 self._play(points, 0)
@@ -96,12 +103,16 @@ class Search:
                 found.append(self._point([*point[:at], other, *point[at + 1 :]]))
         return found
 
-    def _race(self, points: Sequence[Point], last: int) -> Point:
+    def _race(self, points: Sequence[Point]) -> Point:
+        """The winner becomes the leader."""
         racing = list(dict.fromkeys(points))
-        for level in range(1, last + 1):
+        for level in range(1, _LEVELS - 1):
             self._play(racing, level)
-            racing = sorted(racing, key=self._cost)[: max(-(-len(racing) // 2), 2)]
-        self._arena.note(f"Tried {self.tried}. Best so far: {self._text(racing[0])}")
+            racing = sorted(racing, key=self._cost)[: -(-len(racing) // 2)]
+        self._play(racing[:1], _LEVELS)
+        if racing[0] != self._leader:
+            self._arena.note(f"Tried {self.tried}. Best so far: {self._text(racing[0])}")
+        self._leader = racing[0]
         return racing[0]
 
     def _text(self, point: Point) -> str:
@@ -121,7 +132,12 @@ class Search:
                 works.append((point, Simulation(replace(setup, deal=deal), rows=False)))
         self._arena.run([work for _, work in works])
         for point, work in works:
-            self._tallies[point].merge(work.tally)
+            (tally := self._tallies[point]).merge(work.tally)
+            figures = [
+                measured(target.metric, tally).value if target.metric in tally.figures else math.nan
+                for target in self._goal.targets
+            ]
+            self._figures.setdefault(point, []).append(np.array(figures))
 
     def _setup(self, point: Point) -> Setup | None:
         """None where the game refuses the numbers together."""
@@ -136,12 +152,15 @@ class Search:
         return self._setups[point]
 
     def _cost(self, point: Point) -> float:
-        goal, tally = self._goal, self._tallies.get(point)
-        if not tally or any(target.metric not in tally.figures for target in goal.targets):
+        if not (own := self._figures.get(point)) or np.isnan(own[-1]).any():
             return math.inf
+        goal, known = self._goal, self._figures.get(self._leader or (), own)
+        figures = own[-1] + np.nan_to_num(known[-1] - known[len(own) - 1])
         misses = (
-            target.miss(measured(target.metric, tally).value, inset) / inset
-            for target, inset in zip(goal.targets, goal.insets, strict=True)
+            target.miss(value, inset) / inset
+            for target, value, inset in zip(
+                goal.targets, figures.tolist(), goal.insets, strict=True
+            )
         )
         moves = [abs(v - k.now) / (k.high - k.low) for k, v in zip(goal.knobs, point, strict=True)]
         return sum(miss**2 for miss in misses) + _CHANGE * sum(moves) / len(moves)
