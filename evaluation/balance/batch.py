@@ -61,7 +61,7 @@ class Simulation(Work[Tally]):
 def seated(setup: Setup, run: str, key: str, stack: ExitStack) -> list[Agent]:
     """The two agents, which a worker keeps from one job of the work `key` to the next."""
     return [
-        stack.enter_context(lent_agent(run, f"{key}/{seat}", player, setup.game)).in_seat(seat)
+        stack.enter_context(lent_agent(run, key, player, setup.game, f"seat {seat}/")).in_seat(seat)
         for seat, player in enumerate(setup.players)
     ]
 
@@ -75,8 +75,9 @@ def batch_games(
     batch, width = game.batch(), width_in_step(game, agents)
 
     def begin(first: int, positions: list[Any]) -> None:
-        for index, position in enumerate(positions if prepare else (), first):
-            prepare(index, batch.state(position))  # pyright: ignore[reportOptionalCall]
+        if prepare:
+            for index, position in enumerate(positions, first):
+                prepare(index, batch.state(position))
 
     for first in range(0, len(deals), width):
         part = deals[first : first + width]

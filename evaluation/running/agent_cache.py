@@ -2,7 +2,7 @@
 
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from ...agents.core import Agent, Player
@@ -18,11 +18,17 @@ _run = ""
 
 
 @contextmanager
-def lent_agent(run: str, key: str, player: Player, game: Game) -> Iterator[Agent]:
-    """An agent that no other thread is using. Those of any earlier `run` are closed."""
+def lent_agent(run: str, key: str, player: Player, game: Game, role: str = "") -> Iterator[Agent]:
+    """An agent that no other thread is using. Those of any earlier `run` are closed.
+
+    So are those that had its `role`, since a search goes through hundreds of them.
+    """
     global _run
+    key = role + key
     if run != _run:
         _close_idle()
+    elif role:
+        _close_idle(lambda other: other != key and other.startswith(role))
     with _lock:
         _run = run
         agent = _idle[key].pop() if _idle.get(key) else None
@@ -40,9 +46,8 @@ def close_agents() -> None:
     stop_hosts()
 
 
-def _close_idle() -> None:
+def _close_idle(is_spent: Callable[[str], bool] = lambda key: True) -> None:
     with _lock:
-        agents = [agent for idle in _idle.values() for agent in idle]
-        _idle.clear()
+        agents = [agent for key in list(_idle) if is_spent(key) for agent in _idle.pop(key)]
     for agent in agents:
         agent.close()

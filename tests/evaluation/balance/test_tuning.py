@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from small_games import TUNABLE, project
 
+from ladderproof.agents.tables import TableAgent
 from ladderproof.evaluation import load_ladder
 
 OWN = "--ladder ladder.toml --players hard --opening-plies 0 --workers 1"
@@ -111,3 +112,19 @@ def test_a_sweep_of_one_number_and_of_two(ladderproof):
     assert leads[0] - leads[2] == pytest.approx(10)
     assert "give -20 to 20" in ladderproof.refusal(f"sweep number handicap=30 {OWN}")
     assert "one number or two" in ladderproof.refusal(f"sweep number a b c {OWN}")
+
+
+def test_a_sweep_keeps_no_more_agents_than_it_has_seats(ladderproof, monkeypatch):
+    project(TUNABLE)
+    open_now, counts = set(), []
+    begin = TableAgent.__init__
+
+    def counted(agent, *words):
+        begin(agent, *words)
+        open_now.add(agent)
+        counts.append(len(open_now))
+
+    monkeypatch.setattr(TableAgent, "__init__", counted)
+    monkeypatch.setattr(TableAgent, "close", lambda agent: open_now.discard(agent))
+    ladderproof.output(f"sweep number handicap=-10:10 {OWN} --games 2")
+    assert len(counts) > 40 and max(counts) - counts[-40] < 3
