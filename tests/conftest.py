@@ -60,6 +60,16 @@ def ladderproof(tmp_path, monkeypatch, capsys):
     return Command(monkeypatch, capsys)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def few_checkups():
+    """The games behind PPO's learning curves bear on no table, and would be most of a short run."""
+    from ladderproof.training.ppo import run
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(run, "_TRIAL_GAMES", 10)
+        yield
+
+
 @pytest.fixture
 def untimed_build(monkeypatch):
     """Call it to give `build` its sizes, which the clock would otherwise find."""

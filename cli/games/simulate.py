@@ -1,13 +1,14 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
 from .. import options as o
 from ..terminal import open_arena, output, show
 
 
 def simulate(
+    context: Context,
     game: o.GameName = None,
     players: o.Seats = None,
     cards: o.Cards = None,
@@ -16,8 +17,8 @@ def simulate(
     board: o.Board = None,
     ladder: o.LadderOption = None,
     games: Annotated[
-        int | None, Option(help="Games to play. Default: 100, or 1,000 with --impact.")
-    ] = None,
+        int, Option(help="Games to play. Default: 100, or 1,000 with --impact.", show_default=False)
+    ] = 100,
     impact: Annotated[
         bool,
         Option("--impact", help="Measure each card's worth too, on as many paired deals for each."),
@@ -35,7 +36,8 @@ def simulate(
     from ...evaluation.balance.impact import Experiment
     from ...evaluation.balance.setup import load_setup
 
-    games = (1000 if impact else 100) if games is None else games
+    source = context.get_parameter_source("games")
+    games = 1000 if impact and source and source.name == "DEFAULT" else games
     deal = {"games": games, "seed": seed, "opening_plies": opening_plies, "replace": replace}
     setup = load_setup(
         game, board, o.split(players), cards=cards, options=options, ladder=ladder, **deal

@@ -47,7 +47,7 @@ class Position:
     deck: list[Card]
     public: list[list[Card]]
     """What is left of each pool's public deck."""
-    rules: CardRules
+    rules: CardRules = field(compare=False)
     discards: list[Card] = field(default_factory=list)
     revealed: list[Card] = field(default_factory=list)
     turn: int = 1

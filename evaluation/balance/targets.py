@@ -19,7 +19,7 @@ _HOW = "METRIC=VALUE, METRIC=VALUE+-MARGIN or METRIC=LOW:HIGH, as in first_playe
 
 
 @dataclass(frozen=True)
-class Target:
+class MetricTarget:
     metric: str
     low: float
     high: float
@@ -58,7 +58,7 @@ def _plain(name: str) -> str:
     return fold(name.replace(":", "/")).replace("/_", "/")
 
 
-def read_target(text: str, figures: Mapping[str, Estimate], flag: str) -> Target:
+def read_target(text: str, figures: Mapping[str, Estimate], flag: str) -> MetricTarget:
     """`figures` are the metrics that there are. A name may also be as reports print it."""
     with placed(f"{flag} {text}"):
         typed, _, wanted = text.rpartition("=")
@@ -71,7 +71,7 @@ def read_target(text: str, figures: Mapping[str, Estimate], flag: str) -> Target
                 raise InputError("only the gate takes this, after `simulate --impact`")
             raise InputError(unknown("metric", typed.strip(), figures))
         is_rate = isinstance(figures[metric], Rate)
-        target = Target(metric, *_ends(wanted, is_rate, metric), is_rate)
+        target = MetricTarget(metric, *_ends(wanted, is_rate, metric), is_rate)
         _check_possible(target)
     return target
 
@@ -101,7 +101,7 @@ def _ends(wanted: str, is_rate: bool, metric: str) -> tuple[float, float]:
     return round(one - margin, 9), round(one + margin, 9)
 
 
-def _check_possible(target: Target) -> None:
+def _check_possible(target: MetricTarget) -> None:
     if target.low >= target.high:
         raise InputError("the range is empty: put the lower number first")
     least = -1 if target.metric.startswith("impact") else 0

@@ -19,7 +19,7 @@ from ..verdicts import (
 
 
 @dataclass(frozen=True)
-class Standing:
+class NewcomerStanding:
     """The newcomer on one board."""
 
     board: Board
@@ -44,7 +44,7 @@ def newcomer_of(results: Results) -> str:
     return results.data.get("newcomer", "")
 
 
-def standings(results: Results) -> list[Standing]:
+def standings(results: Results) -> list[NewcomerStanding]:
     name, found = newcomer_of(results), []
     others = [other for other in results.players if other != name]
     for board in results.boards:
@@ -54,5 +54,5 @@ def standings(results: Results) -> list[Standing]:
         evidence = results.evidence(board, *gauntlet_cells(name, results.players))
         field = mean_share(points, 4 * len(others), *evidence)
         place = place_among({tier: shares[tier] for tier in results.tiers if tier != name})
-        found.append(Standing(board, shares, field, place))
+        found.append(NewcomerStanding(board, shares, field, place))
     return found

@@ -22,7 +22,7 @@ from ..reports.tables import asked_tables, rating_fits, rating_text, ratings_dat
 from ..running import Arena
 from ..stats import estimate_data
 from ..verdicts import GAUNTLET, Results, load_gauntlet, move_times, unfinished_games
-from .gauntlet import Standing, newcomer_of, play_gauntlet, standings
+from .gauntlet import NewcomerStanding, newcomer_of, play_gauntlet, standings
 
 
 def hold_gauntlet(
@@ -56,12 +56,12 @@ def redraw_gauntlet(saved: Path, out: Path | None, anchor: str | None) -> str:
     return _text(results, run, write_again(folder, GAUNTLET, out, files))
 
 
-def _headline(results: Results, found: Sequence[Standing]) -> str:
-    def on(some: Sequence[Standing]) -> str:
+def _headline(results: Results, found: Sequence[NewcomerStanding]) -> str:
+    def on(some: Sequence[NewcomerStanding]) -> str:
         names = listed(results.board_name(each.board) for each in some)
         return "" if results.boards == ["default"] else f" on {names}"
 
-    places: dict[str, list[Standing]] = {}
+    places: dict[str, list[NewcomerStanding]] = {}
     for standing in found:
         places.setdefault(standing.place, []).append(standing)
     if "" in places:
@@ -71,7 +71,7 @@ def _headline(results: Results, found: Sequence[Standing]) -> str:
     return f"{newcomer_of(results)} stands {told}."
 
 
-def _notes(results: Results, found: Sequence[Standing]) -> list[str]:
+def _notes(results: Results, found: Sequence[NewcomerStanding]) -> list[str]:
     deal, notes = results.deal, [finding.text for finding in unfinished_games(results)]
     count = min(share.samples for standing in found for share in standing.shares.values())
     longest = longest_game(cell["examples"] for cell in results.data["cells"])

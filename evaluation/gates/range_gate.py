@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..balance.metrics import Metrics
-from ..balance.targets import IMPACT, Target, read_target
+from ..balance.targets import IMPACT, MetricTarget, read_target
 from ..presentation.wording import interval_text, label, markdown, metric_text, signed
 from ..stats import Estimate, Rate
 
@@ -16,12 +16,12 @@ _WORDS = {"held": "held", "broken": "**broken**", "undecided": "**undecided**"}
 
 class _Check(NamedTuple):
     name: str
-    target: Target
+    target: MetricTarget
     figure: Estimate
     verdict: str
 
 
-def read_ranges(batch: Metrics, ranges: Sequence[str]) -> list[Target]:
+def read_ranges(batch: Metrics, ranges: Sequence[str]) -> list[MetricTarget]:
     figures = dict(batch.metrics)
     for name, worth in (batch.impact or {}).items():
         figures |= {_EVERY: worth.estimate, IMPACT + name: worth.estimate}
@@ -50,18 +50,18 @@ def judge_ranges(batch: Metrics, ranges: Sequence[str]) -> tuple[bool, list[str]
     return all(check.verdict == "held" for check in checks), lines
 
 
-def _piece(batch: Metrics, name: str, target: Target) -> _Check:
+def _piece(batch: Metrics, name: str, target: MetricTarget) -> _Check:
     """To pass, every piece must, so that needs no allowance for their number. To blame one does."""
     assert batch.impact
     worth = batch.impact[name]
     value, margin = worth.value, worth.margin_alone
     alone = Rate(value, value - margin, value + margin, worth.deals)
     verdict = "held" if target.judge(alone) == "held" else target.judge(worth.estimate)
-    own = Target(IMPACT + name, target.low, target.high, True)
+    own = MetricTarget(IMPACT + name, target.low, target.high, True)
     return _Check(f"impact: {name}", own, alone, verdict)
 
 
-def _room(target: Target, figure: Estimate) -> float:
+def _room(target: MetricTarget, figure: Estimate) -> float:
     """How far inside the range the figure is."""
     return min(figure.value - target.low, target.high - figure.value)
 

@@ -10,7 +10,7 @@ from ...envs.core import MAX_GAMES, InputError, derive, placed
 from ..balance.batch import Simulation
 from ..balance.metrics import summarise
 from ..balance.setup import Setup
-from ..balance.targets import Target, read_target
+from ..balance.targets import MetricTarget, read_target
 from ..ladders import typed_number
 from ..running import Arena
 from ..stats import Estimate, Z
@@ -26,7 +26,7 @@ _EXCLUSIVE = {"first_player_win_rate", "draw_rate"}
 class Goal:
     setup: Setup
     """Its number of games is that of the confirmation."""
-    targets: tuple[Target, ...]
+    targets: tuple[MetricTarget, ...]
     knobs: tuple[Knob, ...]
     insets: tuple[float, ...]
     """How far inside each target to aim, so that the confirmation can show it."""
@@ -67,7 +67,7 @@ def make_goal(setup: Setup, targets: Sequence[str], vary: Sequence[str], games: 
     return Goal(setup, wanted, knobs, tuple(insets))
 
 
-def _spread(target: Target, figure: Estimate) -> float:
+def _spread(target: MetricTarget, figure: Estimate) -> float:
     """One game's standard deviation."""
     if target.is_rate:
         return 0.5
@@ -89,7 +89,7 @@ def _knob(setup: Setup, text: str) -> Knob:
     return replace(knob, low=low, high=high)
 
 
-def _check_together(targets: Sequence[Target]) -> None:
+def _check_together(targets: Sequence[MetricTarget]) -> None:
     for one, other in combinations(targets, 2):
         if one.metric == other.metric:
             raise InputError(f"--target: {one.metric} is named twice: give it one range, LOW:HIGH")

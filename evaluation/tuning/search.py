@@ -34,7 +34,7 @@ _CHANGE = 0.5
 """The cost of moving every knob across its range. Only just meeting a target costs about 1."""
 
 
-class Search:
+class GoalSearch:
     def __init__(self, goal: Goal, arena: Arena) -> None:
         self._goal, self._arena, self._knobs = goal, arena, goal.knobs
         self._first = max(goal.setup.deal.games // _FIRST_PART, 8)

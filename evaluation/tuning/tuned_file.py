@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from ...envs.core import counted
 from ...envs.io import read_stored
 from ..balance.metrics import Metric
-from ..balance.targets import Target
+from ..balance.targets import MetricTarget
 from ..ladders import flags
 from ..presentation.pages import page
 from ..presentation.wording import columns, interval_text, label, listed, metric_text
@@ -32,7 +32,7 @@ class Reached:
     """It is proved if the whole interval is inside."""
 
     @classmethod
-    def of(cls, target: Target, figure: Estimate | None) -> Self:
+    def of(cls, target: MetricTarget, figure: Estimate | None) -> Self:
         low, high = (end if math.isfinite(end) else None for end in (target.low, target.high))
         outcome = "missed"
         if figure and not target.miss(figure.value):

@@ -16,7 +16,7 @@ from ..running import Arena
 from ..verdicts import headline, judge, play_tournament
 from .goal import Goal
 from .knobs import turned
-from .search import Search
+from .search import GoalSearch
 from .tuned_file import TUNED, LadderCheck, Reached, Tuned, tuned_html
 
 OPTIONS, TABLE = "options.csv", "table.toml"
@@ -25,7 +25,7 @@ _BEFORE_PART = 4
 
 
 def run_tune(goal: Goal, arena: Arena, command: str, check_ladder: bool = True) -> Tuned:
-    search, setup = Search(goal, arena), goal.setup
+    search, setup = GoalSearch(goal, arena), goal.setup
     point = search.best()
     new, deal = turned(setup, goal.knobs, point), setup.deal
     deal = replace(deal, seed=derive(deal.seed, "confirm"))

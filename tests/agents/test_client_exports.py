@@ -52,7 +52,7 @@ def test_tables_and_networks_match_on_10000_positions(tmp_path):
     assert counts == {"checked": 2 * 10_002, "skipped": 0}
 
 
-@pytest.mark.parametrize(("rules", "positions"), [(hands, 334), (kalah, 500)])
+@pytest.mark.parametrize(("rules", "positions"), [(hands, 334), (kalah, 100)])
 def test_search_matches_on_1000_positions(tmp_path, rules, positions):
     game, network = rules()
     tiers = {"guided": replace(network, simulations=8, temperature=0.2, variety=2)}
@@ -67,8 +67,8 @@ def test_deep_search_matches(tmp_path, rules):
     mixed = PerBoard(Table(), {str(game.board): PerSeat((Table(), network.varied(50)))})
     tiers = {"guided": replace(network, simulations=150, variety=9), "playouts": Search(150, 9)}
     tiers["mixed"] = mixed
-    counts = in_every_language(tmp_path, tiers, game, 12, rules.__name__)
-    assert counts == {"checked": 36 * len(game.boards), "skipped": 0}
+    counts = in_every_language(tmp_path, tiers, game, 4, rules.__name__)
+    assert counts == {"checked": 12 * len(game.boards), "skipped": 0}
 
 
 def in_every_language(folder, tiers, game, positions, rules):

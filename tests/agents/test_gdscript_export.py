@@ -31,7 +31,7 @@ SHARED_FUNCTIONS = """abs char floor fmod int is_inf is_instance_valid is_nan pu
 SHARED_METHODS = """append base64_to_raw begins_with bsearch duplicate find get get_16 get_32
     get_available_bytes has has_all has_method hex_to_int is_valid_float keys length new pop_back
     push_front replace size sort split substr trim_prefix utf8_to_base64"""
-SHARED_NAMES = "Array Color Dictionary Marshalls StreamPeerBuffer String TYPE_ARRAY"
+SHARED_NAMES = "Array Color Dictionary Marshalls Object StreamPeerBuffer String TYPE_ARRAY"
 YOUR_METHODS = "new_state play search_copy winner"
 KEYWORDS = "and elif else if in not or return while"
 

@@ -34,7 +34,7 @@ def test_check_game_exits_1_with_the_place_and_the_fix(ladderproof, tmp_path):
     write(tmp_path, {"twice.py": NIM.replace("(1, 2, 3)", "(1, 1)")})
     result = ladderproof("check-game twice.py:Nim")
     assert result.status == 1
-    assert "where: default, new_state(0)\n  fix: list each action once" in result.out
+    assert "twice.py, line 11: default, new_state(0)\n  fix: list each action once" in result.out
 
 
 @pytest.mark.parametrize(

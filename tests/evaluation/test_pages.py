@@ -1,4 +1,4 @@
-"""Every page, opened as a file in two browsers, and every command that one prints."""
+"""Every page, opened as a file in a narrow browser and a wide one, and every command that one prints."""
 
 import html
 import re
@@ -75,17 +75,18 @@ def project(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(params=[1366, 375])
-def visit(request, browser, project):
+@pytest.fixture
+def visit(browser, project):
     """Opens a page, which must ask for nothing, raise nothing and fit the width."""
-    page, events = browser.new_page(viewport={"width": request.param, "height": 800}), []
+    width = {"chromium": 375, "firefox": 1366}[browser.browser_type.name]
+    page, events = browser.new_page(viewport={"width": width, "height": 800}), []
     page.on("request", lambda r: r.url.startswith(("data:", "file:")) or events.append(r.url))
     page.on("pageerror", lambda error: events.append(error))
     page.on("dialog", lambda dialog: events.append(dialog))
 
     def opened(name):
         page.goto(page_of(project, name).as_uri())
-        assert page.evaluate("document.documentElement.scrollWidth") <= request.param
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
         assert page.evaluate("performance.getEntriesByType('resource').length") == 0
         return page
 

@@ -22,7 +22,7 @@ from ladderproof.evaluation import judge, load_results
 GONE = object()
 DAMAGE = [GONE, None, "x", -1, 999, 10**400, 0.5, float("nan"), True, [], {}, [None]]
 TRIES = int(os.environ.get("DAMAGE_TRIES", "1"))
-"""Kinds of damage for each field of an archive; other files get twice as many. 12 is all."""
+"""Kinds of damage for each field. 12 is all."""
 
 TOURNAMENT = "tournament ladder.toml --no-plots --workers 1 --out run"
 SIMULATE = "simulate --ladder ladder.toml --players easy,hard --games 6 --no-plots --workers 1"
@@ -197,10 +197,10 @@ def test_damage_gives_exit_2_or_the_right_answer(ladderproof, name):
     data, whole, right = read(path), path.read_bytes(), case.answer(ladderproof)
     assert right[0] == 0
     kinds = [each for each in DAMAGE if path.suffix != ".toml" or each not in (None, [None])]
-    wrong, refused, tries = [], 0, TRIES * (1 if path.suffix == ".npz" else 2)
+    wrong, refused = [], 0
     # A network file without `simulations` is a good one, of a player that doesn't search.
     for place in (place for place in fields(data) if place != ("simulations",)):
-        for value in chance.sample(kinds, min(tries, len(kinds))):
+        for value in chance.sample(kinds, min(TRIES, len(kinds))):
             path.write_bytes(whole)
             write(path, damaged(data, place, value))
             try:

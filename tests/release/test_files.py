@@ -180,7 +180,8 @@ def test_a_report_is_drawn_from_a_saved_folder(run, folder):
 @pytest.mark.parametrize("name", sorted(p.name.split(".")[0] for p in FILES.glob("printed/*")))
 def test_a_saved_game_reads_the_same(run, name):
     line, _, printed = Path("printed", f"{name}.txt").read_text(encoding="utf-8").partition("\n")
-    assert printed in run(line).out
+    # A card game's replay has since become short, unless it is asked for in full.
+    assert printed in run(line + " --full" * line.startswith("replay")).out
 
 
 def test_saved_tournaments_are_compared(run):

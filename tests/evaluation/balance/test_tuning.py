@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from small_games import TUNABLE, project
 
-from ladderproof.agents.tables import TableAgent
+from ladderproof.agents.tables.table_agent import TableAgent
 from ladderproof.evaluation import load_ladder
 
 OWN = "--ladder ladder.toml --players hard --opening-plies 0 --workers 1"
