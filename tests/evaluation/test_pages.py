@@ -1,4 +1,4 @@
-"""Every page, opened as a file in a narrow browser and a wide one, and every command that one prints."""
+"""Every page, in a narrow browser and a wide one, and every command that one prints."""
 
 import html
 import re
