@@ -88,7 +88,7 @@ def what_changed(
             names = [name for name in {**old, **new} if old.get(name) != new.get(name)]
             # A number that was set is among the edits.
             told = [n for n in names if not edits or isinstance(old.get(n, new.get(n)), str)]
-            notes += [f"Changed: {name}." for name in told if name not in now]
+            notes += [f"Changed: {name}." for name in told]
         else:
             told = "" if key.endswith("player") else f", from {old} to {new}"
             notes.append(f"Changed: {key}{told}.")

@@ -103,6 +103,8 @@ def read_numbers(path: Path, game: Game) -> dict[str, float]:
         typed, value = row.text("name"), row.number("value")
         if value is None:
             raise row.error("value", "is empty: give a number, or start a remark with '# '")
+        if not typed:
+            raise row.error("name", "is empty: name the number, or remove the row")
         if fold(typed) == "format":
             if value != FORMAT:
                 raise row.error("value", f"this Ladderproof reads format {FORMAT} only: upgrade it")
