@@ -76,6 +76,19 @@ export function adapt(game, internal, name) {
       const seen = seat == null ? this.state : this.view(seat);
       return own.render ? own.render(seen) : JSON.stringify(seen.G);
     }
+
+    /** A copy of the game's own data, secrets included: `G`, and each of its plugins' data by name. */
+    storedData() {
+      const { G, plugins } = this.state;
+      const names = (game.plugins ?? []).map((plugin) => plugin.name).filter((key) => key in plugins);
+      return structuredClone({ G, plugins: Object.fromEntries(names.map((key) => [key, plugins[key].data])) });
+    }
+
+    /** A new state that holds this data instead, with the same `ctx` and the same dice. */
+    withStoredData({ G, plugins = {} }) {
+      const replaced = Object.fromEntries(Object.entries(plugins).map(([key, data]) => [key, { data }]));
+      return new State(structuredClone({ ...this.state, G, plugins: { ...this.state.plugins, ...replaced } }));
+    }
   }
 
   const extend = (wanted, methods) => wanted && Object.assign(State.prototype, methods);
@@ -109,7 +122,10 @@ export function adapt(game, internal, name) {
     static features = own.features;
     static tunables = own.tunables;
     static hiddenInformation = Boolean(game.playerView);
-    static luckInPlainView = !game.playerView;
+    static luckInPlainView = own.luckInPlainView;
+    static inPlainView = own.inPlainView;
+    /** Whether a seat sees all of `G` only because the game has said nothing about what it sees. */
+    static showsEverything = !game.playerView && !own.observation;
 
     /** The `setupData` of the game's `setup` is the board, or if it has tunables, those and `board`. */
     constructor(board, numbers) {

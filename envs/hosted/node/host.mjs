@@ -2,9 +2,8 @@
 //   node host.mjs module|boardgame.io FILE EXPORT FOLDER...
 // Packages are looked for beside FILE, and then in each FOLDER.
 import { resolve } from "node:path";
-import { adapt } from "./boardgame.mjs";
 import { call, guard, nextRequest, Refusal, reply, replyWith, setDice, watch } from "./guard.mjs";
-import { load, requireFrom } from "./load.mjs";
+import { load, loadBoardgame } from "./load.mjs";
 import { playTables } from "./tables.mjs";
 import { areFeatures, deepCopy, plain, Rows, wireAction } from "./values.mjs";
 
@@ -29,7 +28,7 @@ async function hello({ seconds }) {
     throw new Refusal(`${file} exports no ${exported}, but ${names}: name one, or add the word "export"`);
   }
   if (kind === "boardgame.io") {
-    Game = adapt(Game, requireFrom("boardgame.io/internal", [resolve(file), ...folders]), exported);
+    Game = loadBoardgame(Game, exported, [resolve(file), ...folders]);
   } else if (Game.moves && !Game.newState) {
     throw new Refusal(`${exported} is a boardgame.io game: name it as boardgame.io:${file}:${exported}`);
   }

@@ -7,6 +7,7 @@ import Module from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { adapt } from "./boardgame.mjs";
 import { Refusal } from "./guard.mjs";
 
 const GLOBAL = [join(dirname(process.execPath), "../lib"), dirname(process.execPath)];
@@ -19,10 +20,15 @@ function find(name, folders) {
   }
 }
 
-export function requireFrom(name, folders) {
+function requireFrom(name, folders) {
   const found = find(name, folders);
   if (!found) throw new Refusal(`can't find the package ${name}: run  npm install ${name.split("/")[0]}`);
   return Module.createRequire(import.meta.url)(found);
+}
+
+/** The class that plays a boardgame.io game, on the boardgame.io that is installed nearest to `folders`. */
+export function loadBoardgame(game, name, folders) {
+  return adapt(game, requireFrom("boardgame.io/internal", folders), name);
 }
 
 /** `extras` are the settings that a copy of the files would need beside it. */
