@@ -111,10 +111,12 @@ MovesAre = Annotated[
 
 
 def split(text: str | None) -> list[str] | None:
-    """The items of a comma-separated flag."""
+    """The items of a comma-separated flag. One that holds a comma stands in double quotes."""
+    from ..envs.core.commands import split_items
+
     if text is None:
         return None
-    if items := [item.strip() for item in text.split(",") if item.strip()]:
+    if items := split_items(text):
         return items
     raise BadParameter(f"{text!r} lists nothing: give players or boards with commas between")
 

@@ -69,7 +69,7 @@ def diff_runs(before: Path, after: Path, out: Path, colour_blind: bool = False) 
     # Written beside one of the two runs, it must not clear that run away.
     beside = out.resolve() in (folder_of(run).resolve() for run in (before, after))
     folder = OutputFolder(out, "" if beside else "diff")
-    command = command_line("diff", str(before), str(after), out=out, colour_blind=colour_blind)
+    command = command_line("diff", before, after, out=out, colour_blind=colour_blind)
     sources = {"before": relative(before, out), "after": relative(after, out)}
     if _is_batch(before) and _is_batch(after):
         return diff_batches(before, after, folder, command, sources)

@@ -54,10 +54,8 @@ def fit(
     decisions = read_decisions(log, played, wanted, tiers, seed)
     with placed(str(log)):
         stand_in = fit_stand_in(decisions, played, seed)
-    filters = [f"--person={name}" for name in wanted.people]
-    filters += [f"--opponent={name}" for name in wanted.opponents]
     command = command_line(
-        "fit", str(log), *filters, game=game, ladder=ladder_file, cards=cards,
+        "fit", log, person=person, opponent=opponent, game=game, ladder=ladder_file, cards=cards,
         options=options, board=board,
         games=None if games == _GAMES else games, skip_opening=skip_opening or None,
         moves_are=wanted.moves_are, seed=seed, out=out,

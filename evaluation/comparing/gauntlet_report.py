@@ -118,7 +118,7 @@ def _html(results: Results, run: RunRecord, folder: Path) -> str:
         rating_text=rating_text,
         timing=run.timing and timing_rows(results, run.timing),
         replay=command_line(
-            "replay", str(folder), board=board, first=first, second=second, number=number
+            "replay", folder, board=board, first=first, second=second, number=number
         ),
     )
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...envs.core import InputError
 from ...envs.io import prepare_folder
-from ..ladders import Ladder, command_line
+from ..ladders import Ladder, ladder_command
 from ..presentation.wording import listed, markdown
 from ..running import Arena
 from ..verdicts import Verdict, findings, headline, judge, tournament_rounds
@@ -41,8 +41,7 @@ def run_gate(
     if not all(limit >= 0 for limit in thresholds):
         raise InputError("a threshold can't be negative")
     given = {f"{name}_threshold": limit or None for name, limit in thresholds._asdict().items()}
-    given = {**ladder.origin, "baseline": path, **given}
-    words = command_line("gate", given.pop("path", None), **given)
+    words = ladder_command("gate", ladder.origin, **{**ladder.origin, "baseline": path, **given})
     if not init and not path.exists():
         return _outcome(
             False, "failed", f"There is no baseline at {markdown(path)}. Record and commit one:",

@@ -1,10 +1,9 @@
 """What the gate found, in Markdown for a pull request."""
 
-import shlex
 from collections.abc import Sequence
 from typing import Any
 
-from ..ladders import flags
+from ..ladders import flags, shell_line
 from ..presentation.wording import listed, markdown, percent, signed
 from ..verdicts import Verdict
 from .baseline import HeldClaim
@@ -15,7 +14,7 @@ _MOST_ROWS = 12
 
 def command_block(words: str, **more: Any) -> str:
     # Indented, since a name could close a fence.
-    return f"    {words} {shlex.join(flags(more))}"
+    return f"    {words} {shell_line(flags(more))}"
 
 
 def claims_block(claims: Sequence[HeldClaim], verdict: Verdict) -> str:

@@ -1,14 +1,16 @@
 """Ladders, their files, and the record of a run."""
 
+from ...envs.core.commands import command_line, flags, shell_line
 from .anchor import Anchor, find_anchor
 from .calibration_section import Blunder, CalibrationSection, NewTier, Standing, StepShares
 from .claims import CLAIMS, Claims
+from .commands import ladder_arguments, ladder_command, tournament_command
 from .ladder import Entrant, Ladder
 from .ladder_file import load_ladder
 from .options import described, numbers_bytes, numbers_set, typed_number
 from .ranges import MAX_POINTS, amounts_in, board_list, numbers
 from .roster import top_tables
-from .run_record import RUN_FILE, RunRecord, command_line, flags, load_run, tournament_command
+from .run_record import RUN_FILE, RunRecord, load_run
 from .run_sections import (
     AccuracySection,
     BatchSection,

@@ -1,7 +1,5 @@
 """How a tournament or a batch was asked for. It holds the paths that their results must not."""
 
-import shlex
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -17,38 +15,6 @@ from .run_sections import AccuracySection, BatchSection, MoveTime, RealStart, Tr
 
 FORMAT = 1
 RUN_FILE = "run.json"
-_REPEATED = {"replace": "--replace", "options": "--set", "targets": "--target", "vary": "--vary"}
-"""Flags that take one item each."""
-
-
-def flags(values: Mapping[str, Any]) -> list[str]:
-    """Settings as command-line words."""
-    words = []
-    for key, value in values.items():
-        flag = f"--{key.replace('_', '-')}"
-        if value is True:
-            words.append(flag)
-        elif value is False and key == "until_decided":  # The ladder file may say otherwise.
-            words.append("--no-until-decided")
-        elif value is not None and value is not False:
-            if key in _REPEATED:
-                words += [word for item in value for word in (_REPEATED[key], item)]
-                continue
-            text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
-            words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
-    return words
-
-
-def command_line(words: str, *arguments: str | None, **values: Any) -> str:
-    """The one way in which a command is recorded or suggested."""
-    return shlex.join(["ladderproof", *words.split(), *filter(None, arguments), *flags(values)])
-
-
-def tournament_command(ladder: Ladder, **more: Any) -> str:
-    """Empty if the ladder holds something from Python that no command can name."""
-    given = {**ladder.origin, "games": ladder.deal.games, "seed": ladder.deal.seed, **more}
-    line = command_line("tournament", given.pop("path", None), **given)
-    return line if ladder.game.reference and not ladder.has_objects else ""
 
 
 class RunRecord(Strict):

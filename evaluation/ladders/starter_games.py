@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...envs.core import InputError, unknown
+from ...envs.core.commands import command_line
 from ...envs.io import read_bytes, write_output
-from .run_record import command_line
 
 _ROOT = Path(__file__).parents[2]
 

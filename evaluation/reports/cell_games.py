@@ -1,10 +1,10 @@
 """What opening a tile of a heatmap shows: its figures from the row's side, and its games."""
 
-import shlex
 from typing import Any
 
 from ...agents.tables import Table, table_from_data
 from ...envs.core import CHANCE, Game, counted
+from ..ladders import shell_line
 from ..play import MOST_PLIES, Viewer
 from ..presentation.wording import diff_text, share_text
 from ..verdicts import CellRow, Results
@@ -30,7 +30,7 @@ def cell_data(results: Results, game: Game | None, viewer: Viewer) -> dict[str, 
         shown = cells[f"{results.boards.index(board)},{place[first]},{place[second]}"] = {
             "figures": [_figures(results, cell, seat) for seat in (0, 1)],
             "games": {},
-            "flags": shlex.join([f"--board={board}", f"--first={first}", f"--second={second}"]),
+            "flags": shell_line([f"--board={board}", f"--first={first}", f"--second={second}"]),
         }
         if everything or is_step(cell) or abs(place[first] - place[second]) == 1:
             wanted += [(cell, kind, shown["games"]) for kind in cell["examples"]]

@@ -1,7 +1,7 @@
 """What a run's record adds to its verdict: its colour, a note, and the command that mends it."""
 
 from ...envs.core import counted
-from ..ladders import RunRecord, command_line
+from ..ladders import RunRecord, ladder_command
 from ..presentation.wording import listed, tier_name
 from ..verdicts import Finding, Results, Tone, Verdict, by_urgency, findings, tone, worst_step
 
@@ -25,11 +25,10 @@ def mend_command(verdict: Verdict, run: RunRecord | None) -> str:
         return ""
     if not is_wall and len(results.tiers) < 3:
         return ""
-    given, named = run.arguments, _as_typed(results, run)
-    return command_line(
+    named = _as_typed(results, run)
+    return ladder_command(
         "calibrate",
-        ladder=given.get("path"),
-        **{key: given.get(key) for key in ("game", "cards", "options", "replace", "opening_plies")},
+        run.arguments,
         **{"from": named[ends[0]], "to": named[ends[1]]},
         **({"step": _STEP} if is_wall else {"tiers": len(results.tiers)}),
         boards=None if verdict.boards == ["default"] else verdict.boards,
@@ -45,11 +44,17 @@ def _as_typed(results: Results, run: RunRecord) -> dict[str, str]:
     return dict(zip(picked, given.get("players") or picked, strict=False))
 
 
-def run_findings(verdict: Verdict, run: RunRecord | None) -> list[Finding]:
-    return by_urgency([*real_start_note(verdict.results, run), *findings(verdict)])
+def run_findings(
+    verdict: Verdict, run: RunRecord | None, may_name_folder: bool = False
+) -> list[Finding]:
+    """`verdict.json` must not depend on what the run's folder is called, but a page may."""
+    notes = real_start_note(verdict.results, run, may_name_folder)
+    return by_urgency([*notes, *findings(verdict)])
 
 
-def real_start_note(results: Results, run: RunRecord | None) -> list[Finding]:
+def real_start_note(
+    results: Results, run: RunRecord | None, may_name_folder: bool = True
+) -> list[Finding]:
     """One finding for all the tiers whose games can be learnt by heart, or none."""
     rows = [row for row in (run and run.real_start) or () if row.few]
     fewest = {
@@ -64,8 +69,12 @@ def real_start_note(results: Results, run: RunRecord | None) -> list[Finding]:
     counts += [f"{row.different} in {row.games}" for row in rest]
     tiers = listed(f"{tier_name(name)} ({n})" for name, n in zip(names, counts, strict=True))
     text = f"From the real start, {tiers} can be learnt by heart: {_how_to_vary(results, names)}."
-    book = f"{_exploit(results, run, names[-1])} shows what a memorised book takes."
-    return [Finding("note", f"{text} {book}")]
+    # The ladder of a training run or a calibration is found through the run's own folder.
+    if run.command and (may_name_folder or not (run.training or run.calibration)):
+        typed = _as_typed(results, run).get(names[-1], names[-1])
+        exploit = ladder_command("exploit", run.arguments, typed)
+        text += f" `{exploit}` shows what a memorised book takes."
+    return [Finding("note", text)]
 
 
 def _how_to_vary(results: Results, names: list[str]) -> str:
@@ -77,15 +86,6 @@ def _how_to_vary(results: Results, names: list[str]) -> str:
     if outside:
         fixes.append(f"have {listed(map(tier_name, outside))} vary early moves by the seed")
     return ", and ".join(fixes)
-
-
-def _exploit(results: Results, run: RunRecord, name: str) -> str:
-    if run.training or run.calibration or not run.command:
-        # Their ladders lie in the run's own folder, whose name a verdict must not depend on.
-        return f"On this ladder, `{command_line('exploit', name)}`"
-    given = {key: run.arguments.get(key) for key in ("game", "cards", "options", "replace")}
-    typed = _as_typed(results, run).get(name, name)
-    return f"`{command_line('exploit', typed, ladder=run.arguments.get('path'), **given)}`"
 
 
 def run_tone(verdict: Verdict, run: RunRecord | None) -> Tone:

@@ -103,7 +103,7 @@ def report_html(
         run=run,
         headline=headline(verdict),
         tone=run_tone(verdict, run),
-        findings=run_findings(verdict, run),
+        findings=run_findings(verdict, run, may_name_folder=True),
         mend=mend_command(verdict, run),
         claims=[claim for claim in CLAIMS if claim in CLAIMS[:4] or claim in results.claims.claims],
         heatmaps={
@@ -122,7 +122,7 @@ def report_html(
         page={
             "players": results.players,
             "boards": results.data["board_names"],
-            "replay": command_line("replay", str(folder)),
+            "replay": command_line("replay", folder),
             "explain": command_line("explain", run=folder),
             "cells": cells,
         },

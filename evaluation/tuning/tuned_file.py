@@ -2,7 +2,6 @@
 
 import json
 import math
-import shlex
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
@@ -13,7 +12,7 @@ from ...envs.core import counted
 from ...envs.io import read_stored
 from ..balance.metrics import Metric
 from ..balance.targets import MetricTarget
-from ..ladders import flags
+from ..ladders import flags, shell_line
 from ..presentation.pages import page
 from ..presentation.wording import columns, interval_text, label, listed, metric_text
 from ..stats import Estimate, changes
@@ -145,7 +144,7 @@ def tuned_text(tuned: Tuned, folder: Path) -> str:
     lines += tuned.notes
     # Each file is named after the flag that takes it.
     given = {Path(name).stem: [str(folder / name)] for name in tuned.files}
-    lines += [f"To use it, add: {shlex.join(flags(given))}"] if given else []
+    lines += [f"To use it, add: {shell_line(flags(given))}"] if given else []
     return "\n".join([*lines, f"Wrote {folder / 'report.html'}"])
 
 

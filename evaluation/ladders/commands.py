@@ -1,0 +1,63 @@
+"""Commands about a ladder, which must find the same ladder again when they are run."""
+
+from pathlib import Path
+from typing import Any, cast
+
+from ...envs.core.commands import command_line
+from .ladder import Arguments, Ladder
+
+ONE_RUNS_OWN = ("players", "probes", "gauntlet", "games", "seed", "until_decided", "max_games")
+"""The arguments that say whom one run played and for how long. All others say what the ladder is,
+so an argument that is added later is carried unless it is listed here."""
+
+_OF_JUDGING = ("starts", "move_cap", "forfeit", "anchor")
+_OF_ONE_BOARD = ("boards", *_OF_JUDGING)
+NOT_TAKEN = {
+    "tournament": (),
+    "gate": ("forfeit", "anchor"),
+    "compare": ("move_cap", "forfeit", "anchor"),
+    "calibrate": _OF_JUDGING,
+    "exploit": _OF_JUDGING,
+    "sweep blend": _OF_JUDGING,
+    "train hard": _OF_JUDGING,
+    "train elite": ("opening_plies", *_OF_JUDGING),
+    "people": ("opening_plies", *_OF_JUDGING),
+    "build": ("path", "replace", "opening_plies", *_OF_JUDGING),
+    "export": ("cards", "replace", "boards", "opening_plies", *_OF_JUDGING),
+    "simulate": _OF_ONE_BOARD,
+    "tune": _OF_ONE_BOARD,
+}
+"""By command, the arguments of a ladder for which it has no flag."""
+_FILE_IS_POSITIONAL = ("tournament", "gate")
+
+
+def ladder_arguments(origin: Arguments) -> Arguments:
+    """Of the arguments that a ladder was loaded with, those that give the same ladder anew."""
+    return cast(Arguments, {key: value for key, value in origin.items() if key not in ONE_RUNS_OWN})
+
+
+def ladder_command(
+    words: str, origin: Arguments, *arguments: str | Path | None, **values: Any
+) -> str:
+    """The command `words`, about the ladder that was loaded with the arguments `origin`.
+
+    It carries each of `ladder_arguments` that the command has a flag for. `values` are further
+    flags. They also override the ladder's own, so that `replace=None` leaves that out, and
+    `path=FILE` names another ladder file.
+    """
+    carried = {k: v for k, v in ladder_arguments(origin).items() if k not in NOT_TAKEN[words]}
+    given = carried | values
+    path = given.pop("path", None)
+    if words in _FILE_IS_POSITIONAL:
+        return command_line(words, path and Path(path), *arguments, **given)
+    return command_line(words, *arguments, ladder=path, **given)
+
+
+def tournament_command(ladder: Ladder, **more: Any) -> str:
+    """The command that plays this very tournament again.
+
+    It is empty if the ladder holds something from Python that no command can name.
+    """
+    given = {**ladder.origin, "games": ladder.deal.games, "seed": ladder.deal.seed, **more}
+    line = ladder_command("tournament", Arguments(), **given)
+    return line if ladder.game.reference and not ladder.has_objects else ""
