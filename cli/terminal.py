@@ -61,21 +61,27 @@ def note(text: str) -> None:
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(label: str, open_ended: bool = False) -> Iterator[Callable[[int, int], None]]:
     """Yield `report(done, total)`. A terminal gets a bar, and a log a line now and then."""
     from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
+    from rich.progress import BarColumn, Progress
 
-    console = Console(stderr=True)
+    console, pace = Console(stderr=True), Pace(label, open_ended)
     if not console.is_terminal:
-        yield Pace(label).report
+        yield pace.report
         return
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    columns = "{task.description}", BarColumn(), "{task.fields[pace]}"
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(
-            task, completed=done, total=total, visible=done < total
-        )
+        task = bar.add_task(label, total=None, pace="")
+
+        def report(done: int, total: int) -> None:
+            text = pace.text(done, total)
+            if open_ended:  # With no total, the bar pulses.
+                bar.update(task, pace=text)
+            else:
+                bar.update(task, completed=done, total=total, visible=done < total, pace=text)
+
+        yield report
 
 
 @contextmanager
@@ -85,11 +91,15 @@ def open_arena(
     workers: int | None = None,
     resume: bool = False,
     scheduler: str | None = None,
+    open_ended: bool = False,
 ) -> Iterator["Arena"]:
-    """Write the outputs inside this, while it holds `out`. See `Arena` for `settings`."""
+    """Write the outputs inside this, while it holds `out`. See `Arena` for `settings`.
+
+    A search is `open_ended`: how many games it will play is not known beforehand.
+    """
     from ..evaluation.running import Arena
 
-    with progress_bar("Playing") as report:
+    with progress_bar("Playing", open_ended) as report:
         options = {"workers": workers, "resume": resume, "scheduler": scheduler}
         try:
             with Arena(out, settings, **options, report=report, say=show, note=note) as arena:

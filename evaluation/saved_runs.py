@@ -64,16 +64,18 @@ def saved_setup(
     return Setup(game, names, (one, other), deal)
 
 
-def diff_runs(before: Path, after: Path, out: Path, colour_blind: bool = False) -> str:
-    """Write the page and pictures of what changed, and return a summary."""
+def diff_runs(
+    before: Path, after: Path, out: Path, colour_blind: bool = False, plots: bool = True
+) -> str:
+    """Write what changed, with `plots` also as a page and pictures, and return a summary."""
     # Written beside one of the two runs, it must not clear that run away.
     beside = out.resolve() in (folder_of(run).resolve() for run in (before, after))
     folder = OutputFolder(out, "" if beside else "diff")
     command = command_line("diff", before, after, out=out, colour_blind=colour_blind)
     sources = {"before": relative(before, out), "after": relative(after, out)}
     if _is_batch(before) and _is_batch(after):
-        return diff_batches(before, after, folder, command, sources)
-    return diff_tournaments(before, after, folder, colour_blind, command, sources)
+        return diff_batches(before, after, folder, command, sources, plots)
+    return diff_tournaments(before, after, folder, colour_blind, command, sources, plots)
 
 
 @dataclass

@@ -27,6 +27,7 @@ def number(
     seed: o.BatchSeed = 42,
     opening_plies: o.BatchOpening = None,
     out: o.Out = Path("runs/sweep-number"),
+    no_plots: o.NoPlots = False,
     workers: o.Workers = None,
     resume: o.Resume = False,
     scheduler: o.Scheduler = None,
@@ -41,5 +42,5 @@ def number(
     )
     grid, folder = plan_grid(setup, numbers), output(out, "sweep number")
     with open_arena(folder, grid.settings(), workers, resume, scheduler) as arena:
-        text = sweep_grid(grid, arena)
-    show(f"{text}\nWrote {out / 'report.html'}")
+        text = sweep_grid(grid, arena, plots=not no_plots)
+    show(f"{text}\nWrote {out / ('sweep.json' if no_plots else 'report.html')}")

@@ -33,6 +33,7 @@ def weight(
     seed: o.BatchSeed = 42,
     opening_plies: o.BatchOpening = None,
     out: o.Out = Path("runs/sweep-weight"),
+    no_plots: o.NoPlots = False,
     workers: o.Workers = None,
     resume: o.Resume = False,
     scheduler: o.Scheduler = None,
@@ -51,5 +52,6 @@ def weight(
     with open_arena(
         output(out, "sweep weight"), sweep_settings(setup, trials), workers, resume, scheduler
     ) as arena:
-        text = write_sweep(setup, *run_sweep(setup, trials, arena), arena.out, ranking=not rows)
-    show(f"{text}\nWrote {out / 'report.html'}")
+        played = run_sweep(setup, trials, arena)
+        text = write_sweep(setup, *played, arena.out, ranking=not rows, plots=not no_plots)
+    show(f"{text}\nWrote {out / ('sweep.json' if no_plots else 'report.html')}")

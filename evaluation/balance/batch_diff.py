@@ -26,8 +26,9 @@ def diff_batches(
     out: OutputFolder,
     command: str = "",
     sources: Mapping[str, str] | None = None,
+    plots: bool = True,
 ) -> str:
-    """Write diff.json, diff.png and diff.html to `out`, and return a summary."""
+    """Write diff.json to `out`, with `plots` also diff.png and diff.html, and return a summary."""
     old, new = load_metrics(before), load_metrics(after)
     if old.settings.get("game") != new.settings.get("game"):
         raise InputError(
@@ -49,27 +50,24 @@ def diff_batches(
         "metrics": {name: _data(change) for name, change in moved.items()},
         "plays_per_game": {name: _data(change) for name, change in plays.items()},
     }
-    with plain_style(moved):
-        picture = png(_picture(moved))
     values = {"old": old, "new": new, "notes": notes, "moved": moved, "cards": cards}
     clear = [label(name) for name, change in moved.items() if change.verdict == "moved"]
     sentence = f"Moved: {listed(clear, 4)}." if clear else "No metric moved beyond chance."
-    report = page(
-        "diff.html", sentence=sentence, command=command, picture=picture, clear=CLEAR, **values
-    )
-    with out.held():
-        out.write(
-            {
-                "diff.png": picture,
-                "diff.html": report,
-                "diff.json": json.dumps(data, indent=1) + "\n",
-            }
+    drawn: dict[str, str | bytes] = {}
+    if plots:
+        with plain_style(moved):
+            drawn["diff.png"] = picture = png(_picture(moved))
+        drawn["diff.html"] = page(
+            "diff.html", sentence=sentence, command=command, picture=picture, clear=CLEAR, **values
         )
+    with out.held():
+        out.write({**drawn, "diff.json": json.dumps(data, indent=1) + "\n"})
     lines = [f"Before: {old.title}. {old.extent}", f"After:  {new.title}. {new.extent}", *notes, ""]
     lines.append(_table("metric", {label(name): change for name, change in moved.items()}))
     if cards:
         lines += ["", _table("plays per game", dict(list(cards.items())[:20]))]
-    return "\n".join([*lines, "", f"Report: {out.path / 'diff.html'}"])
+    where = f"Report: {out.path / 'diff.html'}" if plots else f"Wrote {out.path / 'diff.json'}"
+    return "\n".join([*lines, "", where])
 
 
 def what_changed(

@@ -1,9 +1,9 @@
 """One game of a batch, played again for a person to read."""
 
-import shlex
 from pathlib import Path
 
 from ...envs.core import CHANCE, InputError
+from ..ladders import command_line
 from ..play import transcript
 from .setup import game_moves, restore_setup
 
@@ -16,7 +16,7 @@ def replay_batch(folder: Path, number: int, full: bool = False) -> str:
             f"--number must be from 0 to {setup.deal.games - 1} in {folder}, not {number}"
         )
     seed, moves = setup.seeds(number)[CHANCE], game_moves(setup, number)
-    why = f"ladderproof explain --batch {shlex.quote(str(folder))} --number {number} --ply N"
+    why = command_line("explain", batch=folder, number=number, ply="N")
     return (
         f"Game {number} of {setup.game.name}, dealt by seed {seed}.\n"
         f"For the scores after move N: {why}\n\n"

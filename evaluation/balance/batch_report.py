@@ -1,7 +1,6 @@
 """What `simulate` writes and prints."""
 
 import logging
-import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -85,7 +84,7 @@ def _drawn(
     except InputError as error:  # The game fails when it is drawn.
         logging.getLogger(__name__).warning(f"The report lacks games to step through: {error}")
     commands = {
-        "replay": command_line("replay", str(folder)),
+        "replay": command_line("replay", folder),
         "explain": command_line("explain", run=folder),
     }
     report = page(
@@ -115,7 +114,7 @@ def batch_text(batch: Metrics, out: Path) -> str:
     )
     longest = batch.odd_games["longest"][0].number
     lines.append(f"Odd games: {'; '.join(odd)}.")
-    lines.append(f"To read one: ladderproof replay {shlex.quote(str(out))} --number {longest}")
+    lines.append(f"To read one: {command_line('replay', out, number=longest)}")
     return "\n".join(lines)
 
 

@@ -1,8 +1,9 @@
 """What `sweep weight` writes and prints."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -59,7 +60,8 @@ class _File(BaseModel):
 
 def sweep_html(folder: Path) -> str:
     file = read_stored(folder / "sweep.json", _File, "sweep that holds its page", "sweep again")
-    return _page(file, b"" if file.page.axis else read_bytes(folder / "sweep.png"))
+    is_pictured = not file.page.axis and (folder / "sweep.png").exists()
+    return _page(file, read_bytes(folder / "sweep.png") if is_pictured else b"")
 
 
 def _page(file: _File, picture: bytes) -> str:
@@ -78,11 +80,16 @@ def _page(file: _File, picture: bytes) -> str:
     return page("sweep.html", text=text, charts=charts, picture=picture, clear=CLEAR)
 
 
-def save_sweep(out: OutputFolder, data: dict[str, Any], text: SweepText, picture: bytes) -> None:
+def save_sweep(
+    out: OutputFolder, data: dict[str, Any], text: SweepText, draw: Callable[[], bytes] | None
+) -> None:
+    """`draw` gives the picture. Without it, there is neither a picture nor a page."""
     data = {"format": FORMAT, **data, "page": as_json(text)}
-    report = _page(validate(_File, data, ""), picture)
-    saved = json.dumps(data, indent=1) + "\n"
-    out.write({"sweep.png": picture, "report.html": report, "sweep.json": saved})
+    drawn = {}
+    if draw:
+        picture = draw()
+        drawn = {"sweep.png": picture, "report.html": _page(validate(_File, data, ""), picture)}
+    out.write({**drawn, "sweep.json": json.dumps(data, indent=1) + "\n"})
 
 
 def write_sweep(
@@ -91,8 +98,9 @@ def write_sweep(
     results: Sequence[TrialResult],
     out: OutputFolder,
     ranking: bool,
+    plots: bool = True,
 ) -> str:
-    """Write sweep.json, sweep.png and report.html, and return a summary."""
+    """Write sweep.json, with `plots` also sweep.png and report.html, and return a summary."""
     subject = f"{unchanged.title.rpartition(': ')[0]}, {setup.names[0]}"
     deal = f"{setup.deal.games:,} games a trial, seed {setup.deal.seed}"
     data = {
@@ -104,7 +112,7 @@ def write_sweep(
     if ranking:
         effects = rank_rows(swept_table(setup), unchanged, results)
         title = f"{subject}: what each row moves"
-        picture, table = ranking_picture(title, effects), _ranking_table(effects)
+        draw, table = partial(ranking_picture, title, effects), _ranking_table(effects)
         findings, align = _ranking_findings(effects), "<><<"
         data |= _ranking_data(effects)
         movers, axis, now = [effect.row for effect in effects if effect.clear], "", None
@@ -113,12 +121,12 @@ def write_sweep(
             if movers
             else "No row moves a metric beyond chance."
         )
-        command = batch_command(setup, True, "sweep weight", players=None, table=named)
+        command = batch_command(setup, plots, "sweep weight", players=None, table=named)
     else:
         axis, now = _axis(setup, results)
         title = f"{subject}: {axis}"
         points = {result.trial.setting: result.figures for result in results}
-        picture = curves_picture(title, axis, points, now)
+        draw = partial(curves_picture, title, axis, points, now)
         table = curves_table({_setting(result): result.figures for result in results})
         findings, align = _curve_findings(unchanged, results), "<" + ">" * len(results)
         trials = [result.trial for result in results]
@@ -130,12 +138,12 @@ def write_sweep(
         sentence = f"The {axis} matters at {listed(moving)}." if moving else findings[0]
         asked = {"scales" if trials[0].scaled else "values": [trial.setting for trial in trials]}
         command = batch_command(
-            setup, True, "sweep weight", *trials[0].rows, players=None, table=named, **asked
+            setup, plots, "sweep weight", *trials[0].rows, players=None, table=named, **asked
         )
     shown = [line for line in findings if line != sentence]
     settings = [result.trial.setting for result in results]
     text = SweepText(title, deal, sentence, shown, table, command, axis, settings, now)
-    save_sweep(out, data, text, picture)
+    save_sweep(out, data, text, draw if plots else None)
     return "\n".join([f"{title}. {deal}", "", columns(table, align), "", *findings])
 
 

@@ -121,30 +121,40 @@ def moved_steps(diff: Diff) -> list[list[str]]:
 
 
 def diff_tournaments(
-    before: Path, after: Path, folder: OutputFolder, colour_blind: bool, command: str,
+    before: Path,
+    after: Path,
+    folder: OutputFolder,
+    colour_blind: bool,
+    command: str,
     sources: Mapping[str, str],
-) -> str:  # fmt: skip
-    """Write diff.json, the heatmaps and the page, and return a summary."""
+    plots: bool = True,
+) -> str:
+    """Write diff.json, with `plots` also the heatmaps and the page, and return a summary."""
     diff = compare_results(load_results(before), load_results(after))
     cells = [
         {"board": board, "first": first, "second": second}
         | {figure: {"change": c.amount, "real": c in diff.real} for figure, c in cell.items()}
         for (board, first, second), cell in diff.cells.items()
     ]
-    heatmaps, lines, steps = (
-        diff_heatmaps(diff, colour_blind),
-        diff_summary(diff),
-        moved_steps(diff),
-    )
-    pictures = {f"{name}.png": heatmap_png(each) for name, each in heatmaps.items()}
-    report = page(
-        "changes.html", game=diff.after.data["game"], lines=lines, steps=steps, command=command,
-        heatmaps=dict([*reversed(heatmaps.items())][: 1 + diff.after.has_score]),
-        boards=[*map(diff.after.board_name, diff.boards)],
-    )  # fmt: skip
+    lines, steps = diff_summary(diff), moved_steps(diff)
+    drawn: dict[str, str | bytes] = {}
+    where = [f"Wrote {folder.path / 'diff.json'}"]
+    if plots:
+        heatmaps = diff_heatmaps(diff, colour_blind)
+        drawn = {f"{name}.png": heatmap_png(each) for name, each in heatmaps.items()}
+        pictures = ", ".join(str(folder.path / name) for name in drawn)
+        where = [f"Heatmaps: {pictures}", f"Report: {folder.path / 'diff.html'}"]
+        drawn["diff.html"] = page(
+            "changes.html",
+            game=diff.after.data["game"],
+            lines=lines,
+            steps=steps,
+            command=command,
+            heatmaps=dict([*reversed(heatmaps.items())][: 1 + diff.after.has_score]),
+            boards=[*map(diff.after.board_name, diff.boards)],
+        )
     data = lined_json({"format": FORMAT, **sources, "cells": cells})
     with folder.held():
-        folder.write({**pictures, "diff.html": report, "diff.json": data})
+        folder.write({**drawn, "diff.json": data})
     lines[-2:-2] = ["  {}: {} → {}".format(*step) for step in steps]
-    drawn = ", ".join(str(folder.path / name) for name in pictures)
-    return "\n".join([*lines, "", f"Heatmaps: {drawn}", f"Report: {folder.path / 'diff.html'}"])
+    return "\n".join([*lines, "", *where])

@@ -24,6 +24,7 @@ NOT_TAKEN = {
     "people": ("opening_plies", *_OF_JUDGING),
     "build": ("path", "replace", "opening_plies", *_OF_JUDGING),
     "export": ("cards", "replace", "boards", "opening_plies", *_OF_JUDGING),
+    "options": ("replace", "opening_plies", *_OF_ONE_BOARD),
     "simulate": _OF_ONE_BOARD,
     "tune": _OF_ONE_BOARD,
 }

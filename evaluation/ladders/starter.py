@@ -11,6 +11,7 @@ import tomlkit
 
 from ...agents.shipped import LADDER
 from ...envs.core import Game, InputError, draw
+from ...envs.core.commands import command_line
 from ...envs.io import decode, read_bytes, write_output
 from ...envs.registry import DEFAULT_GAME, make_game
 from ...envs.user.checking import require_sound
@@ -37,12 +38,12 @@ def write_starter(name: str | None, out: Path, force: bool = False) -> str:
     if game.name == name and shipped.is_file():
         text = re.sub(r"(?m)^games = .*", rf"\g<0>\n{_UNTIL_DECIDED}", decode(read_bytes(shipped)))
     else:
-        text, advice = _starter(game, path.parent)
-    write_output(path, text + _examples(game))
-    return f"Wrote {path} for {game.name}. Next:  ladderproof tournament {path}{advice}"
+        text, advice = _starter(game, name, path.parent)
+    write_output(path, text + _examples(game, path))
+    return f"Wrote {path} for {game.name}. Next:  {command_line('tournament', path)}{advice}"
 
 
-def _starter(game: Game, folder: Path) -> tuple[str, str]:
+def _starter(game: Game, name: str, folder: Path) -> tuple[str, str]:
     """The ladder, sized by how quick the game is, and what to say of that."""
     assert game.reference
     unit = 0 if game.copy_fault else sum(_search_seconds(game.on(b)) for b in game.default_boards)
@@ -73,7 +74,8 @@ def _starter(game: Game, folder: Path) -> tuple[str, str]:
         lines += ["[[player]]", f'name = "{tier}"', f"mcts = {simulations}", ""]
     advice = (
         f"\nSearch is slow in this game, so the ladder is a small one, and takes about "
-        f"{duration(seconds)}. `ladderproof build` makes tiers that are stronger and far quicker."
+        f"{duration(seconds)}. `{command_line('build', name)}` makes tiers that are stronger and "
+        "far quicker."
     )
     return "\n".join(lines), "" if is_full else advice
 
@@ -89,15 +91,16 @@ def _search_seconds(game: Game) -> float:
     return (time.process_time() - began) / games * plies / games / 4
 
 
-def _examples(game: Game) -> str:
+def _examples(game: Game, path: Path) -> str:
+    hard, elite = (command_line(f"train {tier}", ladder=path) for tier in ("hard", "elite"))
     lines = ["", "# Other kinds of player:"]
     if game.features:
         weights = ", ".join(f"{tomlkit.key(name).as_string()} = 1.0" for name in game.features[:2])
         lines += [
             f"#   weights = {{ {weights} }}",
-            '#   weights = "runs/hard/hard.toml"    from `ladderproof train hard`',
+            f'#   weights = "runs/hard/hard.toml"    from `{hard}`',
         ]
-    lines.append('#   network = "runs/elite/elite.npz"   from `ladderproof train elite`')
+    lines.append(f'#   network = "runs/elite/elite.npz"   from `{elite}`')
     lines += ['#   command = ["node", "bot.js"]', '#   python = "bot.py:choose"', ""]
     return "\n".join(lines)
 

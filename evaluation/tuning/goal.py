@@ -11,7 +11,7 @@ from ..balance.batch import Simulation
 from ..balance.metrics import summarise
 from ..balance.setup import Setup
 from ..balance.targets import MetricTarget, read_target
-from ..ladders import typed_number
+from ..ladders import ladder_command, typed_number
 from ..running import Arena
 from ..stats import Estimate, Z
 from .knobs import Knob, each_once, find_knob
@@ -19,17 +19,21 @@ from .knobs import Knob, each_once, find_knob
 MAX_KNOBS = 30
 LEAST_GAMES, _MOST_GAMES = 100, 40_000
 _PILOT = 30
+_PLAYING_ON = 16
+"""By default, a confirmation may grow to this many times its first games."""
 _EXCLUSIVE = {"first_player_win_rate", "draw_rate"}
 
 
 @dataclass(frozen=True)
 class Goal:
     setup: Setup
-    """Its number of games is that of the confirmation."""
+    """Its number of games is that of the confirmation's first round."""
     targets: tuple[MetricTarget, ...]
     knobs: tuple[Knob, ...]
     insets: tuple[float, ...]
     """How far inside each target to aim, so that the confirmation can show it."""
+    max_games: int
+    """The most that the confirmation plays while a target is open. A resumed run may raise it."""
 
     def settings(self) -> dict[str, Any]:
         targets = [f"{target.metric} {target}" for target in self.targets]
@@ -37,17 +41,26 @@ class Goal:
         return self.setup.settings() | {"the targets": targets, "what may vary": knobs}
 
 
-def make_goal(setup: Setup, targets: Sequence[str], vary: Sequence[str], games: int | None) -> Goal:
+def make_goal(
+    setup: Setup,
+    targets: Sequence[str],
+    vary: Sequence[str],
+    games: int | None,
+    max_games: int | None = None,
+) -> Goal:
     """A few games show which metrics there are, and how many games each target will take."""
+    assert setup.ladder
     if not targets or not vary:
         raise InputError(
-            "give a --target, such as turns=10, and a number to --vary; `ladderproof options` "
-            "lists the game's"
+            "give a --target, such as turns=10, and a number to --vary. "
+            f"`{ladder_command('options', setup.ladder.origin)}` lists the game's"
         )
     if len(vary) > MAX_KNOBS:
         raise InputError(f"--vary: {len(vary)} numbers are past the limit of {MAX_KNOBS}")
     if games is not None and not LEAST_GAMES <= games <= MAX_GAMES:
         raise InputError(f"--games confirms the result: give {LEAST_GAMES} or more, not {games}")
+    if max_games is not None and not (least := games or LEAST_GAMES) <= max_games <= MAX_GAMES:
+        raise InputError(f"--max-games must be from {least} to {MAX_GAMES}, not {max_games}")
     each_once(knobs := tuple(_knob(setup, text) for text in vary))
     deal = replace(setup.deal, games=_PILOT, seed=derive(setup.deal.seed, "pilot"))
     with Arena(workers=1) as arena:
@@ -58,13 +71,16 @@ def make_goal(setup: Setup, targets: Sequence[str], vary: Sequence[str], games: 
     spreads = [_spread(target, figures[target.metric]) for target in wanted]
     # Enough for an interval half as wide as the narrowest target.
     needed = max((2 * Z * s / t.scale) ** 2 for s, t in zip(spreads, wanted, strict=True))
-    games = games or min(max(100 * round(needed / 100), 4 * LEAST_GAMES), _MOST_GAMES)
+    usual = min(max(100 * round(needed / 100), 4 * LEAST_GAMES), _MOST_GAMES)
+    games = games or min(usual, max_games or usual)
     insets = (
         min(Z * spread / math.sqrt(games), target.scale / 2) or target.scale / 2
         for spread, target in zip(spreads, wanted, strict=True)
     )
     setup = replace(setup, deal=replace(setup.deal, games=games))
-    return Goal(setup, wanted, knobs, tuple(insets))
+    return Goal(
+        setup, wanted, knobs, tuple(insets), max_games or min(_PLAYING_ON * games, MAX_GAMES)
+    )
 
 
 def _spread(target: MetricTarget, figure: Estimate) -> float:

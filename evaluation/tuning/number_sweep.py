@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -76,7 +77,7 @@ def _axis(setup: Setup, text: str) -> tuple[Knob, list[float]]:
         return knob, sorted({*map(knob.checked, numbers(items, "the values", MAX_POINTS))})
 
 
-def sweep_grid(grid: NumberGrid, arena: Arena) -> str:
+def sweep_grid(grid: NumberGrid, arena: Arena, plots: bool = True) -> str:
     """Play every point on the same deals, write the files, and return a summary."""
     works = {point: Simulation(setup, rows=False) for point, setup in grid.setups.items()}
     arena.run([*works.values()])
@@ -88,18 +89,19 @@ def sweep_grid(grid: NumberGrid, arena: Arena) -> str:
     deal = f"{counted(unchanged.games, 'game')} for each, seed {grid.setup.deal.seed}"
     sentence, findings = _findings(names, unchanged, points)
     if len(names) == 1:
-        picture = curves_picture(title, names[0], {x: f for (x,), f in figures.items()}, now[0])
-        table = curves_table({f"{x:g}": each for (x,), each in figures.items()})
+        curves = {x: each for (x,), each in figures.items()}
+        draw = partial(curves_picture, title, names[0], curves, now[0])
+        table = curves_table({f"{x:g}": each for x, each in curves.items()})
         shown = [table]
     else:
-        picture = heatmaps_picture(title, names, figures, now)
+        draw = partial(heatmaps_picture, title, names, figures, now)
         across = curves_table({", ".join(f"{v:g}" for v in p): f for p, f in figures.items()})
         table = [[", ".join(names), *(row[0] for row in across[1:])]]
         table += map(list, list(zip(*across, strict=True))[1:])
         shown, findings = [_square(grid, points, name) for name in _HEADLINES], []
     text = SweepText(
         title, deal, sentence, findings, table,
-        batch_command(grid.setup, True, "sweep number", *grid.asked),
+        batch_command(grid.setup, plots, "sweep number", *grid.asked),
         names[0] if len(names) == 1 else "", [point[0] for point in points], now[0],
         "Every setting meets the same deals. A band is a 95% interval." if len(names) == 1
         else "Every setting meets the same deals.",
@@ -112,7 +114,7 @@ def sweep_grid(grid: NumberGrid, arena: Arena) -> str:
             for point, batch in points.items()
         ],
     }
-    save_sweep(arena.out, data, text, picture)
+    save_sweep(arena.out, data, text, draw if plots else None)
     tables = [columns(rows, "<" + ">" * (len(rows[0]) - 1)) for rows in shown]
     return "\n\n".join([f"{title}. {deal}", *tables, "\n".join([sentence, *findings])])
 

@@ -8,11 +8,12 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from ...envs.core import counted
+from ...envs.core import MAX_GAMES, counted
 from ...envs.io import read_stored
 from ..balance.metrics import Metric
 from ..balance.targets import MetricTarget
 from ..ladders import flags, shell_line
+from ..play import mostly_repeats
 from ..presentation.pages import page
 from ..presentation.wording import columns, interval_text, label, listed, metric_text
 from ..stats import Estimate, changes
@@ -37,6 +38,13 @@ class Reached:
         if figure and not target.miss(figure.value):
             outcome = "met" if target.judge(figure) == "held" else "met, not proved"
         return cls(target.metric, low, high, str(target), outcome)
+
+    def excludes(self, figure: Estimate | None) -> bool:
+        """Whether the target is missed beyond doubt. It is if no game reported the metric."""
+        if figure is None:
+            return True
+        is_below = self.low is not None and figure.high < self.low
+        return is_below or (self.high is not None and figure.low > self.high)
 
 
 @dataclass
@@ -83,7 +91,25 @@ class Tuned(BaseModel):
 
     @property
     def met(self) -> bool:
-        return all(target.outcome != "missed" for target in self.targets)
+        """Whether every target is proved, with its whole interval inside."""
+        return all(target.outcome == "met" for target in self.targets)
+
+    @property
+    def out_of_reach(self) -> list[str]:
+        """The metrics whose whole interval lies outside their target."""
+        return [
+            each.metric for each in self.targets if each.excludes(self.metrics.get(each.metric))
+        ]
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the games show neither that all targets are met, nor that one is missed."""
+        return not (self.met or self.out_of_reach)
+
+    @property
+    def more_games_may_decide(self) -> bool:
+        repeats = mostly_repeats(self.distinct_games, self.games)
+        return self.is_open and not repeats and self.games < MAX_GAMES
 
     @property
     def edits(self) -> list[str]:
@@ -95,8 +121,11 @@ class Tuned(BaseModel):
         edits = listed(self.edits, 30)
         if self.met:
             return f"Met: change {edits}." if edits else "Met as it is: nothing needs to change."
-        missed = listed(label(each.metric) for each in self.targets if each.outcome == "missed")
         nearest = f"to change {edits}" if edits else "the game as it is"
+        if self.is_open:
+            unproved = listed(label(each.metric) for each in self.targets if each.outcome != "met")
+            return f"Not proved: {unproved}. The best found is {nearest}."
+        missed = listed(map(label, self.out_of_reach))
         return f"Out of reach: {missed}. The nearest found is {nearest}."
 
     @property
@@ -107,13 +136,13 @@ class Tuned(BaseModel):
 
     @property
     def notes(self) -> list[str]:
-        notes, outcomes = [], {target.outcome for target in self.targets}
+        notes = []
+        if self.is_open:
+            fix = "--max-games" if self.more_games_may_decide else "--opening-plies"
+            notes.append(f"An interval crosses an end of its target: more {fix} would narrow it.")
         if not self.met:
             ends = f" {listed(self.at_limit)} ran to the end of the range." * bool(self.at_limit)
             notes.append(f"Widen a target or a range, or --vary another number.{ends}")
-        if "met, not proved" in outcomes:
-            fix = "--games" if self.distinct_games == self.games else "--opening-plies"
-            notes.append(f"An interval reaches outside its target: more {fix} would narrow it.")
         aimed = {target.metric for target in self.targets}
         others = [
             f"{label(name)} from {metric_text(change.before)} to {metric_text(change.after)}"
@@ -139,13 +168,16 @@ class Tuned(BaseModel):
         return json.dumps(self.model_dump(mode="json"), indent=1) + "\n"
 
 
-def tuned_text(tuned: Tuned, folder: Path) -> str:
+def tuned_text(tuned: Tuned, folder: Path, play_on: str, plots: bool) -> str:
+    """For the terminal. `play_on` is the command that carries this run on with more games."""
     lines = [tuned.extent, "", columns(tuned.rows(False), "<>>>><"), "", tuned.sentence]
     lines += tuned.notes
+    lines += ["To play on:", f"  {play_on}"] if tuned.more_games_may_decide else []
     # Each file is named after the flag that takes it.
     given = {Path(name).stem: [str(folder / name)] for name in tuned.files}
-    lines += [f"To use it, add: {shell_line(flags(given))}"] if given else []
-    return "\n".join([*lines, f"Wrote {folder / 'report.html'}"])
+    if given:
+        lines.append(f"To {'use' if tuned.met else 'try'} it, add: {shell_line(flags(given))}")
+    return "\n".join([*lines, f"Wrote {folder / ('report.html' if plots else TUNED)}"])
 
 
 def tuned_html(tuned: Tuned) -> str:

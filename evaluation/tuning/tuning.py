@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ...agents.core import Player
 from ...agents.tables import table_bytes
@@ -10,10 +11,11 @@ from ...envs.io import Output
 from ..balance.batch import Simulation
 from ..balance.metrics import summarise
 from ..balance.setup import Setup
-from ..ladders import Ladder, load_ladder, numbers_bytes
+from ..ladders import Ladder, ladder_arguments, load_ladder, numbers_bytes
 from ..presentation.wording import short
 from ..running import Arena
 from ..verdicts import headline, judge, play_tournament
+from .confirming import confirm
 from .goal import Goal
 from .knobs import turned
 from .search import GoalSearch
@@ -24,17 +26,17 @@ _BEFORE_PART = 4
 """The unchanged game is only shown for comparison, so it gets fewer games."""
 
 
-def run_tune(goal: Goal, arena: Arena, command: str, check_ladder: bool = True) -> Tuned:
+def run_tune(
+    goal: Goal, arena: Arena, command: str, check_ladder: bool = True, plots: bool = True
+) -> Tuned:
     search, setup = GoalSearch(goal, arena), goal.setup
     point = search.best()
     new, deal = turned(setup, goal.knobs, point), setup.deal
     deal = replace(deal, seed=derive(deal.seed, "confirm"))
-    batches = [
-        Simulation(replace(each, deal=replace(deal, games=games)), rows=False)
-        for each, games in ((setup, deal.games // _BEFORE_PART), (new, deal.games))
-    ]
-    arena.run(batches)
-    before, after = (summarise(batch.setup, batch.tally) for batch in batches)
+    fewer = replace(deal, games=deal.games // _BEFORE_PART)
+    arena.run([unchanged := Simulation(replace(setup, deal=fewer), rows=False)])
+    before = summarise(unchanged.setup, unchanged.tally)
+    after = confirm(goal, replace(new, deal=deal), arena)
     moved = [(knob, v) for knob, v in zip(goal.knobs, point, strict=True) if v != knob.now]
     files = _new_files(setup, new, any(not knob.declared for knob, _ in moved))
     tuned = Tuned(
@@ -45,7 +47,7 @@ def run_tune(goal: Goal, arena: Arena, command: str, check_ladder: bool = True) 
         targets=[Reached.of(target, after.metrics.get(target.metric)) for target in goal.targets],
         metrics=after.metrics,
         metrics_before=before.metrics,
-        games=deal.games,
+        games=after.games,
         distinct_games=after.distinct_games,
         seed=deal.seed,
         tried=search.tried,
@@ -53,7 +55,8 @@ def run_tune(goal: Goal, arena: Arena, command: str, check_ladder: bool = True) 
         files=[*files],
         command=command,
     )
-    arena.out.write({**files, "report.html": tuned_html(tuned), TUNED: tuned.json_text()}, [TABLE])
+    page = {"report.html": tuned_html(tuned)} if plots else {}
+    arena.out.write({**files, **page, TUNED: tuned.json_text()}, [TABLE])
     return tuned
 
 
@@ -71,7 +74,7 @@ def _new_files(old: Setup, new: Setup, has_weights: bool) -> dict[str, Output]:
 
 
 def _ladder_check(old: Setup, new: Setup, has_weights: bool, arena: Arena) -> LadderCheck | None:
-    """On the board that was tuned, with the ladder file's own games and seed."""
+    """On the board that was tuned, with the ladder file's own deal, played until decided."""
     try:
         swapped = has_weights and old.ladder and old.names[0] in old.ladder.listed
         ladder = _ladder(old, new, {old.names[0]: new.players[0]} if swapped else {})
@@ -87,6 +90,11 @@ def _ladder_check(old: Setup, new: Setup, has_weights: bool, arena: Arena) -> La
 
 def _ladder(old: Setup, new: Setup, players: dict[str, Player]) -> Ladder:
     assert old.ladder
-    given = {key: old.ladder.origin.get(key) for key in ("path", "game", "cards", "replace")}
     numbers = {name: new.game.value_of(name) for name in {**old.game.tuned, **new.game.tuned}}
-    return load_ladder(**given, options=numbers, boards=[new.game.board], replace_players=players)  # pyright: ignore
+    given: dict[str, Any] = {
+        **ladder_arguments(old.ladder.origin),
+        "options": numbers,
+        "boards": [new.game.board],
+        "opening_plies": None,  # The batch has its own, which is not the ladder's.
+    }
+    return load_ladder(**given, until_decided=True, replace_players=players)

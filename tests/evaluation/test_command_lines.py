@@ -29,9 +29,7 @@ def test_a_typed_list_may_be_loose():
 
 def test_an_argument_that_begins_with_a_dash_is_not_taken_for_a_flag():
     assert command_line("exploit", "-Boss", seed=1) == "ladderproof exploit --seed 1 -- -Boss"
-    assert (
-        command_line("replay", Path("-a"), first="-b") == "ladderproof replay ./-a --first=-b"
-    )
+    assert command_line("replay", Path("-a"), first="-b") == "ladderproof replay ./-a --first=-b"
 
 
 @pytest.mark.parametrize(
