@@ -6,6 +6,7 @@ import threading
 from abc import abstractmethod
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import cloudpickle
@@ -14,6 +15,7 @@ from ...envs.core import DEFAULT_TIMEOUT, Game, InputError, State, derive, draw
 from ...envs.io import digest
 from ...envs.programs.listed_files import ListedFiles
 from ...envs.programs.process import LineProcess, ProcessFailure, Silence, is_on_path
+from ...envs.user.answers import move_text
 from ...envs.user.code import Code
 from ..core import Agent, Player, PlayerFailure, fair_state, moves_on_fixed_positions
 from .protocol import encode, move_request, read_reply
@@ -200,7 +202,8 @@ class _OutsideAgent(Agent):
         with session.lock:
             try:
                 request = player._request(session, self._game, state, seed, moves)
-                return read_reply(session.ask(request, player.timeout), state.legal_actions())
+                reply = session.ask(request, player.timeout)
+                return read_reply(reply, state.legal_actions(), partial(move_text, state))
             except BaseException as error:
                 # Whatever went wrong, a reply may still come, and must not answer another request.
                 stderr = session.abandon()

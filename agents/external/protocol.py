@@ -1,7 +1,7 @@
 """The line protocol of outside programs. docs/reference/protocol.md is the specification."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -49,8 +49,11 @@ def _plain(value: Any) -> Any:
     raise TypeError(f"a {type(value).__name__} is not")
 
 
-def read_reply(line: bytes, legal: Sequence[int]) -> int:
-    """The legal move in a program's reply. Anything else raises PlayerFailure."""
+def read_reply(line: bytes, legal: Sequence[int], text_of: Callable[[int], str] = str) -> int:
+    """The legal move in a program's reply. Anything else raises PlayerFailure.
+
+    `text_of` writes an action as the rules do, for the message.
+    """
     try:
         reply = json.loads(line.decode("utf-8-sig"))
     except (ValueError, RecursionError):
@@ -66,8 +69,11 @@ def read_reply(line: bytes, legal: Sequence[int]) -> int:
             f'{{"move": {legal[0]}}}, and logs go to stderr'
         )
     if move not in legal:
-        shown = ", ".join(map(str, legal[:20])) + (", ..." if len(legal) > 20 else "")
-        raise PlayerFailure(f"answered with the illegal move {str(move)[:30]} (legal: {shown})")
+        shown = ", ".join(map(text_of, legal[:20])) + (", ..." if len(legal) > 20 else "")
+        failure = f"answered with the illegal move {text_of(move)[:80]} (legal: {shown})"
+        if any(text_of(action) != str(action) for action in legal):
+            failure += '. Answer with one of the numbers in "legal", which stand for these moves'
+        raise PlayerFailure(failure)
     return move
 
 

@@ -54,6 +54,7 @@ def _binds(signature: inspect.Signature, count: int, names: Sequence[str]) -> bo
 
 def _move(choose: Callable[..., Any], seed: bytes, pickled: bytes, lever: bytes) -> int:
     state = _unpickled(pickled)
+    state.legal_actions()  # Its moves are met now, since the function may play ahead in it.
     own = state.inner if isinstance(state, UserState) else state
     move = choose(own, int(seed), **_unpickled(lever))
     try:

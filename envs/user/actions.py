@@ -38,7 +38,12 @@ def text_of(move: Any) -> str:
 
 
 class Numbering:
-    """The moves of one game that this process has met."""
+    """A cache of the moves that one copy of a game has met, and their numbers.
+
+    Every copy of the game has its own, and a number may come from any of them: from an agent that
+    an earlier job made, from another process or from a file. So a number that is missing here says
+    nothing. The position knows its legal moves, and `CheckedState.own_action` asks it.
+    """
 
     def __init__(self) -> None:
         self._numbers: dict[Hashable, int] = {}
@@ -58,11 +63,14 @@ class Numbering:
         except KeyError:
             return list(map(self._number, moves))
 
-    def moves(self, numbers: Sequence[int]) -> list[Any]:
-        return list(map(self._moves.get, numbers, numbers))
+    def moves(self, numbers: Sequence[int]) -> Sequence[Any]:
+        """The other way round. Raises KeyError for a number that may be a move not yet met."""
+        if max(numbers, default=0) < FIRST_HASH:
+            return numbers
+        return [number if number < FIRST_HASH else self._moves[number] for number in numbers]
 
-    def knows(self, number: int) -> bool:
-        return number in self._moves
+    def has_met(self, move: Any) -> bool:
+        return move in self._numbers
 
     def _number(self, move: Any) -> int:
         with suppress(TypeError):

@@ -10,7 +10,7 @@ from typing import Any, SupportsIndex
 import numpy as np
 
 from ..core import MAX_ACTION, MAX_FEATURE, InputError, State
-from .actions import FIRST_HASH, Numbering
+from .actions import Numbering, text_of
 from .blame import attempt
 
 
@@ -73,18 +73,20 @@ class CheckedState(State):
             raise self.nonsense("legal_actions", given, fix) from None
 
     def own_action(self, action: Any) -> Any:
-        """The user's own value for a legal action."""
-        if not isinstance(action, (int, np.integer)) or action < FIRST_HASH:
+        """The user's own value for a legal action, whichever copy of the game numbered it."""
+        if not isinstance(action, (int, np.integer)):
             return action
-        if not self._numbering.knows(int(action)) and self.to_move() is not None:
-            self.legal_actions()  # This process has yet to meet its moves.
-        return self._numbering.moves([action])[0]  # pyright: ignore[reportArgumentType]
+        with suppress(KeyError):
+            return self._numbering.moves([action])[0]  # pyright: ignore[reportArgumentType]
+        if self.to_move() is not None:
+            self.legal_actions()  # This copy of the game meets the position's moves.
+        with suppress(KeyError):
+            return self._numbering.moves([action])[0]  # pyright: ignore[reportArgumentType]
+        return action  # It is a large integer of the user's own.
 
     def action_number(self, move: Any) -> int:
-        """The other way round. Raises TypeError for what could be no move of this game's."""
-        if not isinstance(move, SupportsIndex) and move not in self._numbering.moves(
-            self.legal_actions()
-        ):
+        """The other way round. Raises TypeError for what `legal_actions` has never given."""
+        if not isinstance(move, SupportsIndex) and not self._numbering.has_met(move):
             raise TypeError
         return self._numbering.numbers([move])[0]
 
@@ -134,3 +136,8 @@ class CheckedState(State):
         if given is not None and not isinstance(given, Mapping):
             raise self.nonsense("metrics", given, "return a dict from names to numbers")
         return given or {}
+
+
+def move_text(state: State, action: int) -> str:
+    """An action as the rules write it, for a message. It may be legal here, or already played."""
+    return text_of(state.own_action(action)) if isinstance(state, CheckedState) else str(action)

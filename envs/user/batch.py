@@ -87,7 +87,10 @@ class UserBatch(Batch):
     def play(self, positions: Positions, actions: Sequence[int]) -> None:
         if not (method := self._method("play", positions)):
             return super().play(list(map(self.state, positions)), actions)
-        moves = self._numbering.moves(actions) if self._numbering else actions
+        try:
+            moves = self._numbering.moves(actions)
+        except KeyError:  # Another copy of the game numbered one of them.
+            moves = [self.state(p).own_action(a) for p, a in zip(positions, actions, strict=True)]
         attempt_each("play({})", method, positions, moves)
         return None
 

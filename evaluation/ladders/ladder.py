@@ -53,6 +53,7 @@ class Arguments(TypedDict, total=False):
     starts: str
     anchor: str
     gauntlet: str
+    allow_stale: bool
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,16 @@ from typing import Any
 
 from ...agents.core import Agent, PlayerFailure, Turns, fair_state
 from ...envs.core import CHANCE, OPENING, Batch, InputError, Lines, Position, State, draw
+from ...envs.user.answers import move_text
 
 Watcher = Callable[[State, int, int], None]
 """Sees the state, the ply and the action of each move before it is played."""
 
 
 class Forfeit(PlayerFailure):
-    """A player's failure, with the game in which it happened."""
+    """A player's failure, with the game in which it happened. `moves` is a list of them as text."""
 
-    def __init__(self, reason: str, seat: int, moves: list[int], position: str) -> None:
+    def __init__(self, reason: str, seat: int, moves: str, position: str) -> None:
         super().__init__(reason)
         self.seat, self.moves, self.position = seat, moves, position
 
@@ -138,5 +139,6 @@ def _choice(batch: Batch, agent: Agent, played: Played, seat: int) -> int | None
     try:
         return agent.choose_action(shown, seed, moves)
     except PlayerFailure as error:
-        played.forfeit = Forfeit(str(error), seat, moves, state.render())
+        so_far = ", ".join(move_text(state, action) for action in moves)
+        played.forfeit = Forfeit(str(error), seat, f"[{so_far}]", state.render())
         return None
