@@ -17,7 +17,8 @@ import typer
 from .terminal import results_apart
 
 _COMMANDS = {
-    "ladders": "build tournament report history replay diff gate compare calibrate exploit export",
+    "ladders": "build tournament report history replay diff gate compare calibrate exploit adopt "
+    "export",
     "games": "solve simulate options tune explain play people fit convert check_game init",
     "train": "hard teacher elite elite_linear",
     "sweep": "blend weight number",

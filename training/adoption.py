@@ -1,83 +1,148 @@
-"""The steps that put a newly trained player into use, or take it out again."""
+"""`adopt`: the one way in which a trained player takes the place of one that is in use."""
 
-from contextlib import suppress
+import itertools
+import os
+from collections.abc import Mapping, MutableMapping
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from ..agents.shipped import CHECKPOINT
-from ..agents.tables import load_table
-from ..envs.core import InputError, relative
-from ..envs.io import OutputFolder, read_toml
-from ..envs.registry import name_from
-from ..evaluation.ladders import Entrant, Ladder, Retrain, command_line
+import tomlkit
 
-Steps = list[tuple[str, str]]
-"""Each in words, with its command or ""."""
+from ..agents.core import Player
+from ..agents.networks import load_network
+from ..agents.shipped import trained_players
+from ..agents.tables import load_table, table_bytes
+from ..envs.core import CHECKPOINTS, InputError, relative
+from ..envs.io import OutputFolder, home_of, read_bytes, read_toml_to_edit
+from ..evaluation.ladders import Ladder, load_ladder
+from .candidates import is_candidate
+from .live_file import LARGEST_FILE, replace_live_file
+
+_NETWORK = ".npz"
 
 
-def adoption(
-    ladder: Ladder, name: str, new: Path, old: Entrant | None, found: Retrain | None
-) -> tuple[str, Steps]:
-    """A title and the steps. `new` is the file of the ladder's player `name`."""
-    is_better = not found or found.outcome == "stronger"
-    title = "To adopt it" if is_better else "To adopt it anyway"
-    path, game = ladder.origin.get("path"), ladder.origin.get("game")
-    if not ladder.player(name).as_table():
-        return title, _network_steps(ladder, name, new)
-    if not path:
-        export = command_line("export", str(new), out=new.with_suffix(".ts"), game=game)
-        return title, [("Export it for your client", export)]
-    spec = name_from(ladder.game.reference, Path()) if ladder.game.reference else None
+class Adopted(NamedTuple):
+    live: Path
+    """The file that now holds the new player."""
+    kept: Path | None
+    """Where the player that it replaced is kept, if it replaced one."""
+    notes: list[str]
+    """Sentences on what else has changed."""
 
-    def copy(source: Path, target: Path) -> str:
-        return command_line("convert", str(source), relative(target, Path()), game=spec, force=True)
 
-    file = _file_in_ladder(Path(path), name)
-    if file and file.resolve() == new.resolve():
-        if not is_better and (kept := _copy_of(old, new, ladder)):
-            title = f"{path} plays this very file, so the new table is already in use"
-            return title, [("To put the old one back", copy(kept, new))]
-        steps = []
-    elif file and not (file.parent / CHECKPOINT).exists():
-        steps = [("Put it where the ladder looks. Any table there is kept", copy(new, file))]
+def own_ladder_file(ladder: Ladder) -> Path | None:
+    """The ladder's file, unless it is one that ships with Ladderproof."""
+    path = ladder.origin.get("path")
+    return Path(path) if path and not Path(path).resolve().is_relative_to(CHECKPOINTS) else None
+
+
+def player_file(source: Path) -> Path:
+    """The player's file, given that file or a training run's folder."""
+    if not source.is_dir():
+        return source
+    if len(found := trained_players(source)) != 1:
+        raise InputError(f"{source}: holds {len(found)} trained players: name a player's file")
+    return found[0]
+
+
+def file_in_ladder(ladder_file: Path, name: str, new: Path) -> Path | None:
+    """The file that the ladder names for the player `name`, whether or not it is there yet.
+
+    It is None if the ladder names none, or one that can't hold the kind of player in `new`.
+    """
+    section = _section(read_toml_to_edit(ladder_file), name) or {}
+    named = section.get(_key(new))
+    if not isinstance(named, str):
+        return None
+    file = ladder_file.parent / Path(named.replace("\\", "/")).expanduser()
+    if file.is_dir():
+        file = next(iter(trained_players(file)), file / new.name)
+    return file if file.suffix and _key(file) == _key(new) else None
+
+
+def adopt_in_folder(new: Path) -> Adopted:
+    """Put a candidate, or a player that was set aside, in place of its training folder's player."""
+    folder = new.resolve().parent
+    if not is_candidate(folder) and home_of(folder) == folder:
+        raise InputError(
+            f"{new}: is in no candidate-N or earlier-N folder, so there is no telling which player "
+            "it should replace: name the ladder that is to play it, with --ladder"
+        )
+    (load_network if new.suffix.lower() == _NETWORK else load_table)(new)  # It must open.
+    live = Path(relative(folder.parent / new.name, Path()))
+    return Adopted(live, replace_live_file(new, live, read_bytes(new, LARGEST_FILE)), [])
+
+
+def adopt_in_ladder(new: Path, name: str, arguments: Mapping[str, Any]) -> Adopted:
+    """Make a ladder play `new` as its player `name`, just as `--replace NAME=FILE` tries it.
+
+    `arguments` are those of `load_ladder`. The old player is never loaded, since it may be broken.
+    """
+    ladder = load_ladder(**arguments, replace=[f"{name}={new}"], players=[name])
+    if not (path := own_ladder_file(ladder)):
+        raise InputError(
+            f"{arguments['path']}: ships with Ladderproof, so it stays as it is: write a ladder of "
+            "your own with `ladderproof init`"
+        )
+    player, document = ladder.player(name), read_toml_to_edit(path)
+    named = file_in_ladder(path, name, new)
+    live = named or _free_name(path.parent / "tiers", new)
+    if live.suffix.lower() == new.suffix.lower():
+        content = read_bytes(new, LARGEST_FILE)
     else:
-        # A training run's folder is a record, and is replaced by the next run.
-        file = Path(path).parent / "tiers" / new.name
-        line = f'weights = "{relative(file, Path(path).parent)}"'
-        steps = [("Copy it beside the ladder", copy(new, file))]
-        steps.append((f"In {path}, give the player {name} just its name and {line}", ""))
-    return title, steps + _checks(path, name, game)
+        content = table_bytes(load_table(new, ladder.game), live, ladder.game)
+    kept = replace_live_file(new, live, content)
+
+    before = document.as_string()
+    unnamed = None if named else relative(live, path.parent)
+    dropped = _edit_section(document, name, player, new, unnamed)
+    notes = []
+    if document.as_string() != before:
+        home = OutputFolder(path.resolve().parent if path.is_symlink() else path.parent)
+        old_ladder = home.keep_copy(path.resolve().name)
+        home.write({path.resolve().name: document.as_string()})
+        notes.append(f"{path} now plays it as {name}. The ladder as it was is {old_ladder}.")
+    if dropped:
+        notes.append(f"These keys were the old player's, and are gone: {', '.join(dropped)}.")
+    others = [str(each.get("name")) for each in document["player"] if each.get("name") != name]
+    if sharing := [other for other in others if file_in_ladder(path, other, new) == live]:
+        notes.append(f"That file is also played by {', '.join(sharing)}.")
+    return Adopted(live, kept, notes)
 
 
-def _checks(path: str, name: str, game: str | None) -> Steps:
-    check = command_line("tournament", path, check=True, until_decided=True, game=game)
-    accept = ("Accept it in the gate", command_line("gate", path, accept=name, game=game))
-    return [("Check the ladder", check), *([accept] if Path("baseline.json").is_file() else [])]
+def _key(file: Path) -> str:
+    """The key under which a ladder names such a file."""
+    return "network" if file.suffix.lower() == _NETWORK else "weights"
 
 
-def _network_steps(ladder: Ladder, name: str, new: Path) -> Steps:
-    path, game = ladder.origin.get("path"), ladder.origin.get("game")
-    search = "" if ladder.game.copy_fault else ". With  simulations = 100  it searches too"
-    line = f'network = "{relative(new, Path(path or ".").parent)}"{search}'
-    if path:
-        return [(f"In {path}, give the player {name} {line}", ""), *_checks(path, name, game)]
-    given = {key: ladder.origin.get(key) for key in ("game", "cards", "options", "boards")}
-    tiers = command_line("calibrate", **given, **{"from": "random"}, to=f"{name}={new}", tiers=4)
-    return [(f"In a ladder file, a player has {line}", ""), ("Or make a ladder under it", tiers)]
+def _section(document: Mapping[str, Any], name: str) -> MutableMapping[str, Any] | None:
+    sections = document.get("player", ())
+    return next((each for each in sections if str(each.get("name")).strip() == name), None)
 
 
-def _file_in_ladder(path: Path, name: str) -> Path | None:
-    """The table that the ladder names for this player, whether or not it is there yet."""
-    for section in read_toml(path).get("player", ()):
-        if section.get("name") == name and isinstance(file := section.get("weights"), str):
-            found = path.parent / file.replace("\\", "/")
-            return found / "hard.toml" if found.is_dir() else found if found.suffix else None
-    return None
+def _free_name(folder: Path, new: Path) -> Path:
+    """A file that is already there may be another ladder's player."""
+    numbered = (folder / f"{new.stem}-{number}{new.suffix}" for number in itertools.count(2))
+    places = itertools.chain([folder / new.name], numbered)
+    return next(place for place in places if not os.path.lexists(place))
 
 
-def _copy_of(old: Entrant | None, replaced: Path, ladder: Ladder) -> Path | None:
-    for kept in OutputFolder(replaced.parent).versions(replaced.name)[1:]:
-        with suppress(InputError):
-            table = load_table(kept, ladder.game)
-            if old and all(table.fingerprint(g) == old.player.fingerprint(g) for g in ladder.games):
-                return kept
-    return None
+def _edit_section(
+    document: MutableMapping[str, Any], name: str, player: Player, new: Path, file: str | None
+) -> list[str]:
+    """Leave the section `name` with only the keys that the new player was tried with.
+
+    `file` is the path to give it, or None if it has the right one. Returns the keys that went.
+    """
+    if _section(document, name) is None:
+        document.setdefault("player", tomlkit.aot()).append({"name": name})
+    section = _section(document, name)
+    assert section is not None
+    staying = {"name", "probe", _key(new), *player.kept_when_replaced}
+    dropped = [key for key in section if key not in staying]
+    for key in dropped:
+        del section[key]
+    if file:
+        section.pop(_key(new), None)
+        section[_key(new)] = file
+    return dropped

@@ -1,24 +1,25 @@
 """After training: the new player against the old, and the ladder with the new one in it."""
 
 import datetime
-import shlex
 import subprocess
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..agents.shipped import load_player, shipped_names
 from ..agents.tables import Table
-from ..envs.core import InputError, unknown
-from ..envs.io import OutputFolder
+from ..envs.core import CHECKPOINTS, InputError, unknown
+from ..envs.io import OutputFolder, read_bytes
 from ..evaluation.comparing.retraining import judge_retrain
-from ..evaluation.ladders import Entrant, Ladder, TrainingSection, flags, load_ladder
+from ..evaluation.ladders import Entrant, Ladder, TrainingSection, ladder_command, load_ladder
 from ..evaluation.reports.outputs import write_tournament, write_training
 from ..evaluation.running import Arena
 from ..evaluation.verdicts import Verdict, judge, play_tournament
-from .adoption import adoption
+from .adoption import adopt_in_folder
+from .next_steps import next_steps
 from .trained import Trained
 
 REQUIREMENTS = {"stronger": {"stronger"}, "not-weaker": {"stronger", "no different"}}
@@ -48,12 +49,24 @@ class Retrained(NamedTuple):
     meets_requirement: bool
 
 
+Retries = Callable[[Ladder, Trained, Entrant], dict[str, dict[str, Any]]]
+"""Ways to beat the old player after a run that did not: in words, with the flags to change."""
+
+
 def retrain(
-    job: Job, command: str, train: Callable[[Ladder, Entrant | None, OutputFolder], Trained],
+    job: Job,
+    command: str,
+    train: Callable[[Ladder, Entrant | None, OutputFolder], Trained],
     open_arena: Callable[..., AbstractContextManager[Arena]],
-) -> Retrained:  # fmt: skip
-    """`train` is given the ladder, the player that the new one would replace, and the folder."""
-    before, old = _ladder_to_train(job)
+    *,
+    file: str,
+    retries: Retries,
+) -> Retrained:
+    """Train a player whose file is called `file`, judge it, and write the report into `job.out`.
+
+    `train` is given the ladder, the player that the new one would replace, and the folder.
+    """
+    before, old = _ladder_to_train(job, job.out / file)
     _ = before.judging_deal  # A bad start position is told now, and not after the training.
     if job.require not in (None, *REQUIREMENTS):
         raise InputError(f"--require: {unknown('requirement', job.require, REQUIREMENTS)}")
@@ -65,7 +78,14 @@ def retrain(
         ladder = load_ladder(**{**job.ladder, "replace": replaced})
         with open_arena(folder, ladder.settings()) as arena:
             found = old and judge_retrain(ladder, job.name, old, arena)
-            title, steps = adoption(ladder, job.name, trained.path, old, found)
+            meets = not job.require or bool(found and found.outcome in REQUIREMENTS[job.require])
+            if meets and _extends_a_trial(trained, old, job.out / file):
+                adopt_in_folder(trained.path)
+            again = partial(ladder_command, command, before.origin)
+            asked = {**trained.flags, "require": job.require, "out": job.out}
+            changes = retries(before, trained, old) if old else {}
+            ways = [(way, again(**asked | change)) for way, change in changes.items()]
+            title, steps = next_steps(ladder, job.name, trained.path, found, ways)
             section = TrainingSection(
                 curves=trained.curves,
                 retrain=found,
@@ -77,7 +97,7 @@ def retrain(
                 origin=_origin(job, trained),
             )
             shown: dict[str, Any] = {"plots": not job.no_plots, "training": section}
-            shown["command"] = _command(job, trained)
+            shown["command"] = again(**_flags_of_the_run(job, trained))
             if job.no_tournament:
                 verdict, text = None, write_training(ladder, folder, **shown)
             else:
@@ -85,24 +105,43 @@ def retrain(
                 text = write_tournament(
                     verdict, ladder, folder, colour_blind=job.colour_blind, arena=arena, **shown
                 )
-    outcome = section.retrain and section.retrain.outcome
-    return Retrained(verdict, text, not job.require or outcome in REQUIREMENTS[job.require])
+    return Retrained(verdict, text, meets)
 
 
-def _ladder_to_train(job: Job) -> tuple[Ladder, Entrant | None]:
-    """The ladder, checked before any training, and the player that the new one replaces.
+def _ladder_to_train(job: Job, in_folder: Path) -> tuple[Ladder, Entrant | None]:
+    """The ladder, checked before any training, and the player that the new one would replace.
 
-    The ladder may name a file for that player that this very run is about to write.
+    That is the player in the user's ladder. Failing that it is the one in the file `in_folder`,
+    which an earlier run wrote, and failing that the game's shipped one. The ladder may name a file
+    that this very run is about to write.
     """
     name = job.name
     ladder = load_ladder(**job.ladder, replace_players={name: Table(source=name)})
-    with suppress(InputError):
-        whole = load_ladder(**job.ladder)
-        whose = "the ladder's" if job.ladder.get("path") or job.ladder.get("replace") else ""
-        return whole, Entrant(f"{whose or 'the shipped'} {name}", whole.player(name))
+    if job.ladder.get("path") or job.ladder.get("replace"):
+        with suppress(InputError):
+            whole = load_ladder(**job.ladder)
+            return whole, Entrant(f"the ladder's {name}", whole.player(name))
+    if in_folder.is_file():
+        with suppress(InputError):
+            replaced = [*(job.ladder.get("replace") or ()), f"{name}={in_folder}"]
+            whole = load_ladder(**{**job.ladder, "replace": replaced})
+            return ladder, Entrant(in_folder.as_posix(), whole.player(name))
     if name in shipped_names(ladder.game):
         return ladder, Entrant(f"the shipped {name}", load_player(name, ladder.game))
     return ladder, None
+
+
+def _extends_a_trial(trained: Trained, old: Entrant | None, in_folder: Path) -> bool:
+    """Whether the run gave more steps to a table that is only on trial against a shipped one.
+
+    `--resume` with more `--steps` then brings the table `in_folder` up to date. The ladder plays
+    Ladderproof's own table in its place, so it has not been adopted.
+    """
+    table = old and old.player.as_table()
+    if not (table and trained.extends and in_folder.is_file()):
+        return False
+    is_shipped = Path(table.source).resolve().is_relative_to(CHECKPOINTS)
+    return is_shipped and read_bytes(in_folder) == read_bytes(trained.extends)
 
 
 def _weights(new: Table | None, old: Entrant | None) -> dict[str, tuple[float | None, float]]:
@@ -110,15 +149,14 @@ def _weights(new: Table | None, old: Entrant | None) -> dict[str, tuple[float | 
     return {row: (table and table.weights.get(row, 0), weight) for row, weight in rows.items()}
 
 
-def _command(job: Job, trained: Trained) -> str:
-    """The player's own command gives the player. This one gives the whole run."""
-    more = {key: vars(job)[key] for key in ("label", "no_tournament", "no_plots", "colour_blind")}
-    more |= {key: job.ladder.get(key) for key in ("games", "until_decided")}
-    words = shlex.split(trained.origin["command"])
+def _flags_of_the_run(job: Job, trained: Trained) -> dict[str, Any]:
+    """The player's own flags give the player. These give the whole run."""
+    flags = dict(trained.flags)
+    flags |= {key: vars(job)[key] for key in ("label", "no_tournament", "no_plots", "colour_blind")}
+    flags |= {key: job.ladder[key] for key in ("games", "until_decided") if key in job.ladder}
     if trained.seeds:
-        words[words.index("--seed") + 1] = min(trained.seeds, key=int)
-        more["seeds"] = len(trained.seeds)
-    return shlex.join([*words, *flags(more)])
+        flags |= {"seed": min(trained.seeds, key=int), "seeds": len(trained.seeds)}
+    return flags
 
 
 def _origin(job: Job, trained: Trained) -> dict[str, str]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..agents.core import Player
 from ..envs.core import Game
-from ..evaluation.ladders import Ladder, LearningCurves
+from ..evaluation.ladders import LearningCurves
 from ..evaluation.play import Deal, play_both_seats
 
 
@@ -20,14 +20,12 @@ class Trained:
     curves: LearningCurves
     origin: Mapping[str, Any]
     """The `command` that gives this run's player, its `seed` and its `steps`."""
+    flags: Mapping[str, Any]
+    """That command's flags, beside those that give the ladder."""
+    extends: Path | None = None
+    """The player's file of the finished run that this one carried further, if it did."""
     seeds: dict[str, float] = field(default_factory=dict)
     """Of a run of several: each one's share against the others, best first."""
-
-
-def ladder_flags(ladder: Ladder) -> dict[str, Any]:
-    """What names the ladder in a trainer's command."""
-    given = {"game": ladder.origin.get("game"), "ladder": ladder.origin.get("path")}
-    return given | {key: ladder.origin.get(key) for key in ("cards", "options", "replace")}
 
 
 def trial(

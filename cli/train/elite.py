@@ -3,7 +3,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import BadParameter, Option
+from typer import BadParameter, Exit, Option
 
 from .. import options as o
 from ..terminal import finish, open_arena, progress_bar, show
@@ -17,6 +17,7 @@ _SELF_PLAY = (
     "cards",
     "options",
     "replace",
+    "require",
     "label",
     "workers",
 )
@@ -32,6 +33,7 @@ def elite(
     cards: o.Cards = None,
     options: o.Set = None,
     replace: o.Replace = None,
+    require: shared.Require = None,
     label: shared.Label = None,
     no_tournament: shared.NoTournament = False,
     no_plots: o.NoPlots = False,
@@ -85,13 +87,14 @@ def elite(
         "replace": replace,
     }
     shown = {"label": label, "no_tournament": no_tournament, "no_plots": no_plots}
-    job = Job(out, "elite", ladder | {"boards": flags["boards"]}, **shown, workers=workers)
+    job = Job(out, "elite", ladder | {"boards": flags["boards"]}, require, **shown, workers=workers)
     with progress_bar("Training") as report:
         done = retrain_elite(
             job, SelfPlaySettings.from_flags(**flags), partial(open_arena, workers=workers),
             began=began, resume=resume, report=report, say=show,
         )  # fmt: skip
     finish(done.verdict, done.text, check=False)
+    raise Exit(0 if done.meets_requirement else 1)
 
 
 def _distils(flags: dict[str, Any]) -> bool:

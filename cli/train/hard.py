@@ -40,10 +40,7 @@ def hard(
     gae_lambda: Annotated[float | None, Option(help="Lower leans more on the critic.")] = None,
     entropy: Annotated[float | None, Option(help="The reward for exploring.")] = None,
     seeds: Annotated[int, Option(help="Train this many seeds at once, and keep the best.")] = 1,
-    require: Annotated[
-        str | None,
-        Option(metavar="stronger|not-weaker", help="Exit with 1 unless the new table is that."),
-    ] = None,
+    require: shared.Require = None,
     label: shared.Label = None,
     cards: o.Cards = None,
     options: o.Set = None,

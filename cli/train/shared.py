@@ -1,6 +1,5 @@
 """What the trainers have in common."""
 
-import shlex
 import sys
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -24,6 +23,10 @@ Start = Annotated[str | None, Option(help="The table to start from. Default: har
 Reuse = Annotated[float | None, Option(help="How often a position is trained on.")]
 LearningRate = Annotated[float | None, Option(help="At the start; it falls to nearly 0.")]
 Label = Annotated[str | None, Option(help="A note on this run, for `history`.")]
+Require = Annotated[
+    str | None,
+    Option(metavar="stronger|not-weaker", help="Exit with 1 unless the new player is that."),
+]
 NoTournament = Annotated[
     bool, Option("--no-tournament", help="Compare with the old player, but play no ladder.")
 ]
@@ -32,11 +35,18 @@ Threads = Annotated[int | None, Option(help="Torch's threads. Default: 1. Weight
 
 def run_trainer(trainer: Callable[..., Path], game: str | None, *arguments: Any) -> None:
     """Give it the game, `arguments`, the command that was typed, and a way to report."""
+    from ...envs.core.commands import command_line, shell_line
     from ...envs.registry import DEFAULT_GAME, make_game
+    from ...training.candidates import folders_player
 
-    command = shlex.join(["ladderproof", *(word for word in sys.argv[1:] if word != "--resume")])
+    command = shell_line(["ladderproof", *(word for word in sys.argv[1:] if word != "--resume")])
     report = partial(_report, Pace())
-    show(f"Wrote {trainer(make_game(game or DEFAULT_GAME), *arguments, command, report)}")
+    new = trainer(make_game(game or DEFAULT_GAME), *arguments, command, report)
+    show(f"Wrote {new}")
+    if (live := folders_player(new)) != new:
+        compare = command_line("compare", f"new={new}", f"old={live}", game=game)
+        show(f"{live} stays in use.\n1. See whether the new one is stronger:\n     {compare}")
+        show(f"2. If it is, adopt it. The old one is kept:\n     {command_line('adopt', new)}")
 
 
 def require_torch() -> None:

@@ -1,7 +1,16 @@
 """Reading the files that people write, and writing ours whole or not at all."""
 
 from .archives import archive_bytes, read_archive, restoring
-from .documents import damaged, digest, lined_json, read_json, read_stored, read_toml, stored
+from .documents import (
+    damaged,
+    digest,
+    lined_json,
+    read_json,
+    read_stored,
+    read_toml,
+    read_toml_to_edit,
+    stored,
+)
 from .grids import Unreadable, plain_text
 from .notices import name_ignored, notify
 from .output_folder import Output, OutputFolder, home_of, write_again, write_output

@@ -10,19 +10,31 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import tomlkit
+
 from ..core import MAX_FILE_BYTES, MAX_NESTING, InputError
 from .text import decode, read_bytes
 from .validation import Model, check_format, validate
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    return _toml(path)[1]
+
+
+def read_toml_to_edit(path: Path) -> tomlkit.TOMLDocument:
+    """As `read_toml`, with the user's comments and layout, which `as_string` gives back."""
+    return tomlkit.parse(_toml(path)[0])
+
+
+def _toml(path: Path) -> tuple[str, dict[str, Any]]:
+    """The file's text as valid TOML, and what it holds."""
     text = decode(read_bytes(path))
     with suppress(ValueError, RecursionError):
-        return _shallow(tomllib.loads(text), path)
+        return text, _shallow(tomllib.loads(text), path)
     # Pasted from a web page or a chat: no-break spaces, or a code fence around it all.
     text = re.sub(r"\A\s*```\w*$|^```\s*\Z", "", text.replace("\xa0", " "), flags=re.MULTILINE)
     try:
-        return _shallow(tomllib.loads(text), path)
+        return text, _shallow(tomllib.loads(text), path)
     except RecursionError:
         raise _too_deep(path) from None
     except tomllib.TOMLDecodeError as error:

@@ -38,6 +38,10 @@ class OutputFolder:
         self.path, self._run, self._history = path, run, history
         self._begun, self._aside = not run, None
 
+    def inner(self, name: str) -> "OutputFolder":
+        """A folder inside this one, for the same command. This one's lock covers it."""
+        return OutputFolder(prepare_folder(self.path / name), self._run, self._history)
+
     @contextmanager
     def held(self) -> Iterator[Self]:
         """Lock the folder. The system frees the lock however the run ends."""
@@ -67,6 +71,17 @@ class OutputFolder:
         """Add to the run that wrote the file `name`, and clear nothing away."""
         self._run, self._begun = self._written().get(name, Written("", self._run)).run, True
 
+    def begin_beside_players(self) -> None:
+        """Clear the earlier run away now, but leave its players, and what was saved with them."""
+        self.write({}, keep=[name for name, file in self._written().items() if file.player])
+
+    def is_taken_over(self, name: str) -> bool:
+        """Whether the file `name` has been edited or replaced since a run wrote it."""
+        written = self._written().get(name)
+        if not (written and os.path.lexists(self.path / name)):
+            return False
+        return not written.run or written.digest not in ("", file_digest(self.path / name))
+
     def holds(self, name: str) -> bool:
         """Whether a run of this command wrote `name`."""
         return (
@@ -78,17 +93,18 @@ class OutputFolder:
         return [self.path / name, *sorted(self.path.glob(f"earlier-*/{glob.escape(name)}"))]
 
     def keep_copy(self, name: str) -> Path:
-        """Set a copy aside now, of a file that this run reads and will in the end replace."""
-        if not (copy := self._copy_of(name)):
-            with failing_as(copy := self._place_aside(name)):
-                shutil.copyfile(self.path / name, copy)
-            _log.warning(f"Kept a copy of {self.path / name} as {copy}")
+        """Set a copy aside now, of a file that is about to be replaced, or may be later."""
+        with failing_as(self.path / name):
+            shutil.copyfile(self.path / name, copy := self._place_aside(name))
+        _log.warning(f"Kept a copy of {self.path / name} as {copy}")
         return copy
 
-    def set_aside(self, name: str) -> None:
-        with failing_as(self.path / name):
-            (self.path / name).rename(place := self._place_aside(name))
-        self._tell([place])
+    def set_aside(self, *names: str) -> None:
+        places = []
+        for name in names:
+            with failing_as(self.path / name):
+                places.append((self.path / name).rename(self._place_aside(name)))
+        self._tell(places)
 
     def write(
         self, files: Mapping[str, Output], players: Collection[str] = (), keep: Collection[str] = ()
@@ -102,11 +118,10 @@ class OutputFolder:
             name
             for name, file in written.items()
             if not self._begun and file.run and (file.run == self._run or not file.player)
+            if name not in keep
         ]
         # The last file marks a finished run, so it is the first to go and the last to come.
-        leaving = [
-            name for name in dict.fromkeys([*reversed([*files]), *earlier]) if name not in keep
-        ]
+        leaving = list(dict.fromkeys([*reversed([*files]), *earlier]))
         leaving = [name for name in leaving if os.path.lexists(self.path / name)]
         digests = {name: _digest(content) for name, content in files.items()}
         spent = {
@@ -161,9 +176,10 @@ class OutputFolder:
         if self._history and not self._begun:
             return False
         ours = written is not None and (written.digest, written.run) == (now, self._run)
-        return ours or now == new or self._copy_of(name) is not None
+        return ours or now == new or self.copy_of(name) is not None
 
-    def _copy_of(self, name: str) -> Path | None:
+    def copy_of(self, name: str) -> Path | None:
+        """A copy of the file `name`, as it is now, that has already been set aside."""
         now = file_digest(self.path / name)
         return next((path for path in self.versions(name)[1:] if file_digest(path) == now), None)
 

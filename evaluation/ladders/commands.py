@@ -25,6 +25,7 @@ NOT_TAKEN = {
     "build": ("path", "replace", "opening_plies", *_OF_JUDGING),
     "export": ("cards", "replace", "boards", "opening_plies", *_OF_JUDGING),
     "options": ("replace", "opening_plies", *_OF_ONE_BOARD),
+    "adopt": ("replace", "boards", "opening_plies", *_OF_JUDGING),
     "simulate": _OF_ONE_BOARD,
     "tune": _OF_ONE_BOARD,
 }

@@ -12,7 +12,7 @@ import pytest
 import small_games as games
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
-from ladders import write_table
+from ladders import write_ladder, write_table
 from simulated_people import write_log
 from small_games import edit, project
 
@@ -47,6 +47,7 @@ WRITERS = {
     "export": "export hard --out out/ai.ts",
     "export onnx": "export elite --out out/ai.onnx",
     "export folder": "export --ladder ladder.toml --to toml --out out",
+    "adopt": "adopt mine.toml --ladder tiers.toml --player hard",
     "convert": "convert mine.toml out/mine.csv --force",
     "init": "init --out out/ladder.toml --force",
     "init a game": "init --language csharp --out out --force",
@@ -87,6 +88,7 @@ def test_a_users_files_survive_under_the_very_names_that_a_command_writes(
         request.getfixturevalue("untimed_build")(generations=1, games=2, aiming=4, proving=4)
     project(games=6)
     write_table("mine.toml", openness=1)
+    write_ladder("tiers.toml", {"name": "hard", "weights": "out/hard.toml"})
     row = {"person": "ann", "opponent": "hard", "seat": 0, "result": "loss"}
     write_log("log.jsonl", [row | {"moves": [move, 0]} for move in range(7)])
     if "saved" in WRITERS[name]:
@@ -128,8 +130,8 @@ def test_an_earlier_training_run_is_kept_as_history_and_can_be_resumed(ladderpro
     before = {path.name: data for path, data in contents().items() if path.parent.name == "out"}
     ran = ladderproof(TRAIN, "--out", "out", "--seed", 2)
     assert "earlier-1" in ran.err
-    for name in ("hard.toml", "checkpoint.npz", "results.json"):
-        assert Path("out/earlier-1", name).read_bytes() == before[name]
+    for name in ("hard.toml", "checkpoint.npz", "earlier-1/results.json"):
+        assert Path("out", name).read_bytes() == before[Path(name).name]
     assert "Start" in ladderproof.output("replay out/earlier-1")
     out = ladderproof.output(TRAIN, "--out", "out", "--seed", 1, "--resume")
     assert int(out.split("resumed ")[1].split()[0]) > 0
@@ -164,7 +166,8 @@ def test_a_warm_start_in_the_output_folder_is_kept_and_the_command_names_the_cop
     ladderproof.output(TRAIN, "--warm-start", "out/hard.toml", "--out", "out")
     assert Path("out/earlier-1/hard.toml").read_bytes() == tuned
     assert {b"report.html", b"games.jsonl", b".x.part"} <= set(contents().values())
-    assert f"--warm-start {Path('out/earlier-1/hard.toml')}" in Path("out/hard.toml").read_text()
+    new = Path("out/candidate-1/hard.toml").read_text()
+    assert f"--warm-start {Path('out/earlier-1/hard.toml')}" in new
 
 
 def test_calibrating_again_keeps_an_edited_tier_and_drops_a_stale_one(ladderproof):

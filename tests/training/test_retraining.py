@@ -50,7 +50,7 @@ def test_the_commands_that_it_prints_adopt_the_table(ladderproof):
     ladderproof.output("gate ladder.toml --init")
     out = ladderproof.output(f"{TRAIN} {STANDING_STILL} hard")
     commands = re.findall(r"^ +ladderproof (.*)", out.split("To adopt it:")[1], re.M)
-    assert [line.split()[0] for line in commands] == ["convert", "tournament", "gate"]
+    assert [line.split()[0] for line in commands] == ["adopt", "tournament", "gate"]
     for line in commands:
         ladderproof.output("", *shlex.split(line))
     assert load_table("tiers/hard.toml").weights == load_table("run/hard.toml").weights
@@ -113,22 +113,13 @@ def test_the_best_of_several_seeds_is_kept_and_history_lines_the_runs_up(ladderp
     shares = record["training"]["seeds"]
     assert set(shares) == {"4", "5"} and "--seed 4" in record["command"]
     best = Path(f"run/seed-{max(shares, key=shares.get)}/hard.toml")
-    assert Path("run/hard.toml").read_bytes() == best.read_bytes()
+    assert Path("run/candidate-1/hard.toml").read_bytes() == best.read_bytes()
+    assert load_table("run/hard.toml") == alone
     assert load_table("run/seed-5/hard.toml").weights == alone.weights
     assert not Path("run/results.json").exists()
-    ladderproof.output("export run --game picks.py:Picks --out best.json")
+    ladderproof.output("export run/candidate-1 --game picks.py:Picks --out best.json")
     _, older, newer = ladderproof.output("history run").split("\n\n")[0].splitlines()
     assert "earlier-1" in older and "first try" in older and "earlier-1" not in newer
-
-
-def test_a_weaker_table_that_went_live_can_be_taken_out_again(ladderproof):
-    ladderproof.output("export hard --out run/hard.toml")
-    good = load_table("run/hard.toml").weights
-    write_ladder("ladder.toml", "easy", {"name": "hard", "weights": "run/hard.toml"}, boards=[6])
-    out = ladderproof.output(f"{TRAIN} {STANDING_STILL} medium --no-tournament")
-    (line,) = re.findall(r"^ +ladderproof (.*)", out.split("already in use")[1], re.M)
-    ladderproof.output("", *shlex.split(line))
-    assert load_table("run/hard.toml").weights == good
 
 
 def test_a_first_table_goes_where_the_ladder_looks(ladderproof):

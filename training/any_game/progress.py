@@ -8,6 +8,7 @@ from pydantic import Field
 from ...envs.io import OutputFolder, Strict, archive_bytes, as_json, read_archive, restoring, stored
 from ...evaluation.ladders import Checkup
 from ...evaluation.running import Saved, furthest
+from ..candidates import saved_runs
 from .plan import Plan
 from .trainer import SelfPlay
 
@@ -32,8 +33,8 @@ class Progress(NamedTuple):
     seconds: float
     trials: list[Checkup]
     finished: bool
-    in_place: bool
-    """It is the folder's own run, and not one that was set aside."""
+    path: Path
+    """The file that it was read from."""
 
 
 def progress_bytes(
@@ -53,12 +54,10 @@ def _read(path: Path) -> Saved:
 
 def resumed(trainer: SelfPlay, folder: OutputFolder, recipe: dict[str, Any]) -> Progress | None:
     """Restore `trainer` from the run with this recipe that got furthest, if there is one."""
-    if not (saved := furthest(folder.versions(PROGRESS), _read, recipe)):
+    if not (saved := furthest(saved_runs(folder, PROGRESS), _read, recipe)):
         return None
     header, arrays = saved.content
     with restoring(saved.path):
         trainer.restore(arrays)
     trainer.plan = Plan(header.games, header.reuse, header.settle_from)
-    return Progress(
-        header.seconds, header.trials, header.finished, saved.path.parent == folder.path
-    )
+    return Progress(header.seconds, header.trials, header.finished, saved.path)

@@ -4,14 +4,18 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any
 
+from ...envs.core import MAX_SEED
 from ...envs.io import OutputFolder
 from ...envs.user.checking import require_sound
 from ...evaluation.ladders import Entrant, Ladder
 from ...evaluation.running import Arena
 from ..retraining import Job, Retrained, retrain
 from ..trained import Trained
-from .run import train_any_game
-from .settings import SelfPlaySettings
+from .run import FILE, train_any_game
+from .settings import USUAL_MINUTES, SelfPlaySettings
+
+_LONGER = 3
+"""A network's strength grows with the logarithm of its training, so a little more shows nothing."""
 
 
 def retrain_elite(
@@ -24,4 +28,11 @@ def retrain_elite(
         require_sound(ladder.game, ladder.boards)
         return train_any_game(ladder, settings, folder, workers=job.workers, **training)
 
-    return retrain(job, "train elite", train, open_arena)
+    def retries(_: Ladder, trained: Trained, old: Entrant) -> dict[str, dict[str, Any]]:
+        # With these left out, the clock plans the run again for its new length.
+        unplanned = dict.fromkeys(("generations", "settle_from", "games", "reuse"))
+        minutes = max(USUAL_MINUTES, _LONGER * (settings.seconds or 0) / 60)
+        change = {"minutes": f"{minutes:g}", "seed": (trained.flags["seed"] + 1) % MAX_SEED}
+        return {"Train for longer, from another seed": unplanned | change}
+
+    return retrain(job, "train elite", train, open_arena, file=FILE, retries=retries)

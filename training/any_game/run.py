@@ -15,11 +15,12 @@ from ...agents.networks import GENERATIONS, DenseNetwork, dense_bytes
 from ...agents.tables import Table
 from ...envs.core import Game, behaviour, derive
 from ...envs.io import OutputFolder, write_file
-from ...evaluation.ladders import Checkup, Ladder, LearningCurves, board_list, command_line
+from ...evaluation.ladders import Checkup, Ladder, LearningCurves, board_list, ladder_command
 from ...evaluation.play import Deal
 from ...evaluation.running import Arena
+from ..candidates import training_folder
 from ..optimiser import cpu_has_bfloat16
-from ..trained import Trained, ladder_flags, trial
+from ..trained import Trained, trial
 from .plan import make_plan
 from .progress import PROGRESS, Progress, progress_bytes, resumed
 from .settings import SelfPlaySettings
@@ -56,7 +57,8 @@ def train_any_game(
     progress = resumed(trainer, folder, recipe) if resume else None
     if resume:
         say(f"resumed {trainer.done} generations")
-    if progress and folder.holds(PROGRESS) and progress.in_place:
+    folder = training_folder(folder, FILE, progress.path if progress else None)
+    if progress and progress.path.parent == folder.path and folder.holds(PROGRESS):
         folder.carry_on(PROGRESS)
     else:
         folder.write(dict.fromkeys((_CURVES, GENERATIONS)), players=(_CURVES, GENERATIONS))
@@ -70,7 +72,7 @@ def train_any_game(
             run.train(arena, threads.map, log, report)
     network = run.save(finished=True)
     curves = LearningCurves("random", run.trials)
-    return Trained(network, folder.path / FILE, curves, dict(network.origin))
+    return Trained(network, folder.path / FILE, curves, dict(network.origin), run.flags())
 
 
 class _Run:
@@ -137,16 +139,20 @@ class _Run:
         deal = Deal(games, derive(trainer.settings.seed, "trial"), move_cap=cap)
         return partial(_check_up, trainer.games, network, half[-1] if half else None, deal)
 
-    def _network(self) -> DenseNetwork:
+    def flags(self) -> dict[str, Any]:
+        """Those that give the network so far again, without the clock."""
         trainer, settings, plan = self.trainer, self.trainer.settings, self.trainer.plan
         chosen = {"seed": settings.seed, "generations": trainer.done}
         chosen |= {"settle_from": plan.settle_from or trainer.done, "games": plan.games}
         chosen |= settings.model_dump(
             include={"boards", "blocks", "learning_rate"}, exclude_defaults=True
         )
-        chosen |= {} if plan.reuse == 1 else {"reuse": float(plan.reuse)}
+        return chosen | ({} if plan.reuse == 1 else {"reuse": float(plan.reuse)})
+
+    def _network(self) -> DenseNetwork:
+        trainer, settings = self.trainer, self.trainer.settings
         origin = {
-            "command": command_line("train elite", **ladder_flags(self.ladder), **chosen),
+            "command": ladder_command("train elite", self.ladder.origin, **self.flags()),
             "seed": settings.seed,
             "generations": trainer.done,
             "steps": trainer.positions,

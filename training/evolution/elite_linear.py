@@ -22,6 +22,7 @@ from ...envs.core import Game, InputError, derive
 from ...envs.io import OutputFolder, prepare_folder
 from ...evaluation.play import Deal, Outcomes, mean_lead, play_both_seats
 from ...evaluation.running import Arena
+from ..candidates import training_folder
 from ..settings import Report, Settings
 
 _CANDIDATES, _PARENTS = 48, 16
@@ -62,7 +63,8 @@ def train_elite_linear(
     if not norm:
         raise InputError(f"{settings.start} has no weights to start from: try --start medium")
     first_step = _FIRST_STEP if settings.start else _BLIND_STEP
-    path, began = prepare_folder(out) / _FILE, time.process_time()
+    prepare_folder(out)
+    began = time.process_time()
 
     mean = np.append(weights / np.abs(weights).sum(axis=1, keepdims=True), 0)
     covariance, random = np.eye(len(mean)), np.random.default_rng(settings.seed)
@@ -96,8 +98,9 @@ def train_elite_linear(
     origin["cpu_seconds"] = round(time.process_time() - began)
     text = table_text(replace(_table(mean, game, norm), origin=origin), game, _HEADING)
     with OutputFolder(out, "train elite-linear", history=True).held() as folder:
-        folder.write({_FILE: text}, players=[_FILE])
-    return path
+        place = training_folder(folder, _FILE)
+        place.write({_FILE: text}, players=[_FILE])
+    return place.path / _FILE
 
 
 def _for_game(settings: EliteLinearSettings, game: Game) -> tuple[EliteLinearSettings, Table]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from ...agents.tables import Table, rescaled
 from ...envs.core import Game
 from ...envs.io import folder_of
-from .checkpoints import load_checkpoint
+from ..checkpoints import load_checkpoint
 
 HEADING = (
     "Hard, trained by PPO. A move's score is the sum of weight × feature; the best is played.\n"

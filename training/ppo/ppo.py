@@ -20,7 +20,7 @@ from ...evaluation.running import Arena
 from ..scales import measure_scales
 from .buffer import LeanBuffer
 from .policy import TablePolicy
-from .settings import HardSettings
+from .settings import HardSettings, usual_steps
 from .sparring_env import Sparring
 
 _WARM_LOGITS = 6.0
@@ -70,7 +70,7 @@ class HardTrainer:
         bonus = settings.win_bonus if games[0].has_score else 1.0
         self.env = Sparring(games, scales, envs, settings.opening_plies, bonus)
         self.round_steps = rollout * self.env.num_envs
-        steps = settings.steps or (3_500_000 if compiled else 400_000)
+        steps = settings.steps or usual_steps(compiled)
         self.rounds = math.ceil(steps / self.round_steps)
         self.model = _PPO(
             TablePolicy,

@@ -1,7 +1,8 @@
 """A run of `train hard` in its folder: checkpoints, logs, learning curves and the export."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,22 +11,22 @@ import numpy as np
 from torch.utils.tensorboard import SummaryWriter
 
 from ...agents.shipped import CHECKPOINT, everyday_player, load_player
-from ...agents.tables import Table, l1_norm, require_table, table_text
+from ...agents.tables import Table, l1_norm, load_table, require_table, table_text
 from ...envs.core import InputError, behaviour, derive
 from ...envs.io import OutputFolder, restoring
 from ...evaluation.ladders import (
-    RUN_FILE,
     Checkup,
     Ladder,
     LearningCurves,
     RunRecord,
     board_list,
-    command_line,
+    ladder_command,
 )
 from ...evaluation.play import Deal
 from ...evaluation.running import Arena, Saved, cannot_resume, differences, furthest
-from ..trained import Trained, ladder_flags, trial
-from .checkpoints import Checkpoint, load_checkpoint, save_checkpoint
+from ..candidates import saved_runs, training_folder
+from ..checkpoints import Checkpoint, load_checkpoint, save_checkpoint
+from ..trained import Trained, trial
 from .export import HEADING, export_run
 from .ppo import HardTrainer
 from .settings import HardSettings
@@ -36,7 +37,7 @@ _ROUNDS_FOR_WORKERS = 12
 _TRIAL_GAMES = 50
 _TRIAL_PLIES = 5000
 """A half-trained table may never finish a game."""
-_TABLE, _CURVES = "hard.toml", "tensorboard"
+TABLE, _CURVES = "hard.toml", "tensorboard"
 
 
 def sparring_partner(ladder: Ladder, name: str | None = None) -> tuple[str, Table]:
@@ -50,7 +51,7 @@ def sparring_partner(ladder: Ladder, name: str | None = None) -> tuple[str, Tabl
 def train_hard(
     ladder: Ladder,
     settings: HardSettings,
-    folder: OutputFolder,
+    out: OutputFolder,
     *,
     player: str = "hard",
     against: str | None = None,
@@ -61,7 +62,7 @@ def train_hard(
     report: Callable[[int, int], None] = lambda done, total: None,
     say: Callable[[str], None] = lambda text: None,
 ) -> Trained:
-    """Train on the ladder's game and boards, and export the table into `folder`.
+    """Train on the ladder's game and boards, and write the table into `out`, or beside one there.
 
     `old` is the table that it would replace, which is measured against but never trained on.
     """
@@ -80,22 +81,28 @@ def train_hard(
         "the warm start": warm and warm.fingerprint(game),
     }
     behaviours = [behaviour(each) for each in games]
-    trials, in_place = _resume(trainer, folder, fixed, behaviours) if resume else ([], False)
+    trials, resumed = _resume(trainer, out, fixed, behaviours) if resume else ([], None)
     if resume:
         say(f"resumed {len(trainer.history) * trainer.round_steps} steps")
-    elif (folder.path / CHECKPOINT).exists() and not any(map(folder.holds, (_TABLE, RUN_FILE))):
+    elif (latest := saved_runs(out, CHECKPOINT)[0]).exists() and not _table_beside(latest):
         say("starting again; stop and add --resume to carry on the unfinished run instead")
-    tables = [partner, warm, *(each.as_table() for each in ladder.players.values())]
-    given = _begin(folder, tables, in_place, against=against, warm_start=start)
-    given = {"game": None, "ladder": None, **given, **ladder_flags(ladder)}
-    given["player"] = None if player == "hard" else player
+    table_there = resumed and _table_beside(resumed)
+    own_table = table_there if resumed and table_there and _gives(resumed, table_there) else None
+    is_done = own_table is not None and len(trainer.history) == trainer.rounds
+    folder = training_folder(out, TABLE, resumed, extends=bool(table_there and not is_done))
+    if resumed and resumed.parent == folder.path:
+        folder.carry_on(CHECKPOINT)
+    else:
+        folder.write({_CURVES: None}, players=[_CURVES])
 
+    flags: dict[str, Any] = _lasting_names(out, against=against, warm_start=start)
+    flags |= {"player": None if player == "hard" else player, "seed": settings.seed}
+    flags |= settings.model_dump(exclude_defaults=True, exclude={"seed", "steps", "format"})
     run = RunRecord.of(ladder, folder.path)
 
     def save() -> None:
-        steps = len(trainer.history) * trainer.round_steps
-        chosen = settings.model_dump(exclude_defaults=True, exclude={"seed", "steps", "format"})
-        command = command_line("train hard", **given, seed=settings.seed, steps=steps, **chosen)
+        flags["steps"] = steps = len(trainer.history) * trainer.round_steps
+        command = ladder_command("train hard", ladder.origin, **flags)
         origin = {"command": command, "seed": settings.seed, "steps": steps}
         record = Checkpoint(
             settings=fixed,
@@ -135,9 +142,11 @@ def train_hard(
                 next_save = time.monotonic() + _SAVE_SECONDS
             report(steps, trainer.rounds * trainer.round_steps)
     save()
-    table, path = export_run(folder.path)[0], folder.path / _TABLE
-    folder.write({_TABLE: table_text(table, game, HEADING)}, players=[_TABLE])
-    return Trained(table, path, LearningCurves(partner_name, trials), table.origin)
+    table, path = export_run(folder.path)[0], folder.path / TABLE
+    if not path.exists():
+        folder.write({TABLE: table_text(table, game, HEADING)}, players=[TABLE])
+    curves = LearningCurves(partner_name, trials)
+    return Trained(table, path, curves, table.origin, flags, extends=None if is_done else own_table)
 
 
 def _resume(
@@ -145,8 +154,8 @@ def _resume(
     folder: OutputFolder,
     fixed: dict[str, Any],
     behaviours: list[dict[str, str]],
-) -> tuple[list[Checkup], bool]:
-    """Restore `trainer`. Returns its curves, and whether they are the folder's own run's."""
+) -> tuple[list[Checkup], Path | None]:
+    """Restore `trainer`. Returns its curves so far, and the checkpoint, if there is one."""
 
     def read(path: Path) -> Saved:
         record, arrays = load_checkpoint(path)
@@ -156,8 +165,8 @@ def _resume(
             )
         return Saved(path, record.settings, len(arrays["history"]), (record, arrays))
 
-    if not (saved := furthest(folder.versions(CHECKPOINT), read, fixed)):
-        return [], False
+    if not (saved := furthest(saved_runs(folder, CHECKPOINT), read, fixed)):
+        return [], None
     record, arrays = saved.content
     if record.behaviour not in ([], behaviours):
         raise cannot_resume(
@@ -165,24 +174,28 @@ def _resume(
         )
     with restoring(saved.path):
         trainer.restore(arrays)
-    return record.trials, saved.path.parent == folder.path
+    return record.trials, saved.path
 
 
-def _begin(
-    folder: OutputFolder, tables: Iterable[Table | None], in_place: bool, **files: str | None
-) -> dict[str, Any]:
-    """Set any earlier run aside. Returns `files`, as a command must name them afterwards."""
-    table = (folder.path / _TABLE).resolve()
-    # An old table that this run reads stays until the new one is ready, so that --resume finds it.
-    is_read = any(each and Path(each.source).resolve() == table for each in tables)
-    copy = folder.keep_copy(_TABLE) if is_read else None
-    if in_place and not folder.holds(_TABLE):
-        folder.carry_on(CHECKPOINT)
-    else:
-        keep = [*([_TABLE] if is_read else []), *([_CURVES] if in_place else [])]
-        folder.write({_CURVES: None}, players=[_CURVES], keep=keep)
-    places = table, table.parent
-    return {
-        flag: str(copy) if copy and name and Path(name).resolve() in places else name
-        for flag, name in files.items()
-    }
+def _table_beside(checkpoint: Path) -> Path | None:
+    """A run writes its table last, so one that is still under way has none."""
+    return table if (table := checkpoint.with_name(TABLE)).exists() else None
+
+
+def _gives(checkpoint: Path, table: Path) -> bool:
+    """Whether the file `table` holds the checkpoint's own weights, and nobody else's."""
+    with suppress(InputError):
+        return load_table(table) == export_run(checkpoint)[0]
+    return False
+
+
+def _lasting_names(out: OutputFolder, **files: str | None) -> dict[str, str | None]:
+    """`files`, as a command must name them once this run's table has been adopted.
+
+    Adoption replaces the table in `out`, so a run that reads that one names a copy of it.
+    """
+    places = (out.path / TABLE).resolve(), out.path.resolve()
+    read = [flag for flag, name in files.items() if name and Path(name).resolve() in places]
+    if not (read and places[0].is_file()):
+        return files
+    return files | dict.fromkeys(read, str(out.copy_of(TABLE) or out.keep_copy(TABLE)))

@@ -13,6 +13,7 @@ from ...envs.io import OutputFolder, read_bytes
 from ...evaluation.comparing.retraining import pick_best
 from ...evaluation.ladders import Ladder
 from ...evaluation.running import Arena
+from ..candidates import folder_for
 from ..trained import Trained
 from .run import train_hard
 from .settings import HardSettings
@@ -50,8 +51,10 @@ def train_seeds(
     with arena:
         shares = pick_best(ladder, {seed: run.player for seed, run in runs.items()}, arena)
     best = runs[next(iter(shares))]
-    folder.write({best.path.name: read_bytes(best.path)}, players=[best.path.name])
-    return replace(best, path=folder.path / best.path.name, seeds=shares)
+    name, content = best.path.name, read_bytes(best.path)
+    place = folder_for(folder, name, content)
+    place.write({name: content}, players=[name])
+    return replace(best, path=place.path / name, extends=None, seeds=shares)
 
 
 def _train(

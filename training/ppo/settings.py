@@ -39,6 +39,11 @@ class HardSettings(Strict):
     entropy: float = Field(default=0.0, ge=0)
 
 
+def usual_steps(is_compiled: bool) -> int:
+    """The default of `steps`, by whether the game has a compiled engine."""
+    return 3_500_000 if is_compiled else 400_000
+
+
 def load_settings(path: Path | None, flags: dict[str, Any]) -> HardSettings:
     """Settings from a file, if any, under the flags that were given."""
     data = read_toml(path) if path else {}

@@ -32,6 +32,7 @@ from ...envs.io import (
 )
 from ...evaluation.play import Deal, mean_lead, play_both_seats
 from ...evaluation.running import Saved, furthest
+from ..candidates import saved_runs, training_folder
 from ..optimiser import best_device
 from ..settings import Report
 from .labelling import Examples
@@ -66,24 +67,37 @@ class Course:
 
 
 def follow(course: Course, out: Path, resume: bool, command: str, report: Report | None) -> Path:
-    """Train, keep `out` up to date, and return the network's file."""
+    """Train, keep the run's folder in `out` up to date, and return the network's file."""
     with OutputFolder(out, f"train {course.name}", history=True).held() as folder:
-        _train(course, folder, resume, command, report)
-    return out / f"{course.name}.npz"
+        return _train(course, folder, resume, command, report)
 
 
 def _train(
     course: Course, out: OutputFolder, resume: bool, command: str, report: Report | None
-) -> None:
+) -> Path:
     settings, games, learner = course.settings, course.games, Learner(course.model)
     recipe = {"trainer": course.name, "game": games[0].name, **settings.model_dump()}
     recipe |= course.inputs
-    progress, windows = _begin(out, resume, recipe, learner, len(games))
+    saved = furthest(saved_runs(out, _PROGRESS), _read, recipe) if resume else None
+    progress, windows = _restore(saved, learner, len(games))
+    file = f"{course.name}.npz"
+    out = training_folder(out, file, saved.path if saved else None)
+    if saved and saved.path.parent == out.path:
+        out.carry_on(_PROGRESS)
+    else:
+        out.write(dict.fromkeys(_FOLDERS), players=_FOLDERS)
     device, bfloat16 = best_device()
     origin = {"command": command, **recipe, "torch": str(torch.__version__), "device": device}
     origin["bfloat16"] = bfloat16
     network = Network(games[0].name, games[0].version, learner.layers(), origin=origin)
     torch.set_num_threads(settings.threads)
+
+    def write_player() -> bytes:
+        weights = network_bytes(network, course.simulations)
+        spent = {key: round(value) for key, value in progress.items()}
+        files = {file: weights, f"{course.name}.json": _record(origin, spent, network)}
+        out.write(files, players=files)
+        return weights
 
     first = progress["generations"]
     with (
@@ -113,19 +127,15 @@ def _train(
             progress["positions"] += fresh
             progress["wall_seconds"] += time.monotonic() - wall
             progress["cpu_seconds"] += time.process_time() - cpu
-            weights = network_bytes(network, course.simulations)
-            spent = {key: round(value) for key, value in progress.items()}
-            write_file(out.path / "generations" / f"{done}.npz", weights)
-            files = {
-                f"{course.name}.npz": weights,
-                f"{course.name}.json": _record(origin, spent, network),
-            }
-            out.write(files, players=files)
+            write_file(out.path / "generations" / f"{done}.npz", write_player())
             out.write({_PROGRESS: _progress_bytes(recipe, progress, learner, windows)}, [_PROGRESS])
             for name, value in figures.items():
                 log.add_scalar(name, value, done)
             if report:
                 report(done, max(done, settings.generations), figures)
+    if not (out.path / file).exists():  # It carried on a run that had no generations left.
+        write_player()
+    return out.path / file
 
 
 def draw_seats(count: int, opponents: int, usual: int, random: np.random.Generator) -> np.ndarray:
@@ -190,22 +200,18 @@ def _read(path: Path) -> Saved:
     return Saved(path, header.recipe, header.progress.generations, (header.progress, arrays))
 
 
-def _begin(
-    out: OutputFolder, resume: bool, recipe: Mapping[str, Any], learner: Learner, boards: int
+def _restore(
+    saved: Saved | None, learner: Learner, boards: int
 ) -> tuple[dict[str, Any], list[list[Examples]]]:
     """The progress so far and each board's kept games, with `learner` as it was then."""
-    saved = furthest(out.versions(_PROGRESS), _read, recipe) if resume else None
-    spent, arrays = saved.content if saved else (_Spent(), {})
+    if not saved:
+        return _Spent().model_dump(), [[] for _ in range(boards)]
+    spent, arrays = saved.content
     ages = range(min(spent.generations, _WINDOW))
-    with restoring(saved.path if saved else out.path):
-        if saved:
-            learner.restore(arrays)
+    with restoring(saved.path):
+        learner.restore(arrays)
         windows = [
             [Examples(*(arrays[f"{n}_{board}_{age}"] for n in Examples._fields)) for age in ages]
             for board in range(boards)
         ]
-    if saved and saved.path.parent == out.path:
-        out.carry_on(_PROGRESS)
-    else:
-        out.write(dict.fromkeys(_FOLDERS), players=_FOLDERS)
     return spent.model_dump(), windows

@@ -7,10 +7,10 @@ import numpy as np
 import tomlkit
 from pydantic import AfterValidator, Field
 
-from ...agents.shipped import CHECKPOINT
-from ...envs.core import MAX_FEATURE, MAX_FILE_BYTES, InputError
-from ...envs.io import OutputFolder, Strict, archive_bytes, as_json, read_archive, stored
-from ...evaluation.ladders import Checkup, RunRecord
+from ..agents.shipped import CHECKPOINT
+from ..envs.core import MAX_FEATURE, MAX_FILE_BYTES, GameReference, InputError, relative
+from ..envs.io import OutputFolder, Strict, archive_bytes, as_json, home_of, read_archive, stored
+from ..evaluation.ladders import Checkup, RunRecord
 
 FORMAT = 1
 
@@ -34,6 +34,17 @@ def save_checkpoint(
     folder: OutputFolder, record: Checkpoint, arrays: dict[str, np.ndarray]
 ) -> None:
     folder.write({CHECKPOINT: archive_bytes(as_json(record), arrays)}, players=[CHECKPOINT])
+
+
+def moved_checkpoint(folder: Path, destination: Path) -> bytes:
+    """The checkpoint in `folder`, with its paths as they are seen from the folder `destination`."""
+    record, arrays = load_checkpoint(folder)
+    run, was, now = record.game, home_of(folder), home_of(destination)
+    paths: dict[str, Any] = {"working_folder": relative(was / run.working_folder, now)}
+    if isinstance(run.reference, GameReference):
+        paths["reference"] = run.reference.found_from(was).seen_from(now)
+    moved = record.model_copy(update={"game": run.model_copy(update=paths)})
+    return archive_bytes(as_json(moved), arrays)
 
 
 def load_checkpoint(folder: Path) -> tuple[Checkpoint, dict[str, np.ndarray]]:
