@@ -22,13 +22,20 @@ def build(
     ] = None,
     variety: Annotated[
         int | None,
-        Option(help="How many of a tier's first moves vary. Default: 8, or fewer in a short game."),
+        Option(help="How many of a tier's first moves vary. Default: up to 8, as needed."),
     ] = None,
     game: o.GameName = None,
     cards: o.Cards = None,
     options: o.Set = None,
     boards: o.Boards = None,
     seed: Annotated[int | None, Option(help="The seed. Default: 0.")] = None,
+    opening_plies: o.OpeningPlies = None,
+    max_games: Annotated[
+        int | None,
+        Option(
+            help="The most games per cell while a claim is open. Default: 8 × those planned.",
+        ),
+    ] = None,
     no_plots: o.NoPlots = False,
     workers: o.Workers = None,
     resume: o.Resume = False,
@@ -48,15 +55,18 @@ def build(
         "cards": cards,
         "options": options,
         "boards": o.split(boards),
+        "opening_plies": opening_plies,
     }
     talk = note, progress_bar, open_arena
     settings = BuildSettings.from_flags(**flags)
     done, exported = build(
-        Order(ladder, settings, out, to, began, workers, resume, not no_plots, *talk)
+        Order(ladder, settings, out, to, began, workers, resume, not no_plots, max_games, *talk)
     )
     show(f"{done.text()}{saved_notes(done.verdict, out)}\n")
-    show(f"Ladder: {out / 'ladder.toml'}\nExported: {exported[0]}")
-    show(f"Gate: {command_line('gate', str(out / 'ladder.toml'), baseline=out / BASELINE)}")
+    show(f"Ladder: {out / 'ladder.toml'}")
+    if exported:
+        show(f"Exported: {exported[0]}")
+        show(f"Gate: {command_line('gate', out / 'ladder.toml', baseline=out / BASELINE)}")
     if not no_plots:
         show(f"Report: {out / 'report.html'}")
-    raise typer.Exit(0 if done.verdict.graduated and not done.section.unmet else 1)
+    raise typer.Exit(0 if done.succeeded else 1)

@@ -50,6 +50,13 @@ def calibrate(
     ] = None,
     seed: o.Seed = None,
     opening_plies: o.OpeningPlies = None,
+    starts: o.Starts = None,
+    move_cap: o.MoveCap = None,
+    max_games: o.MaxGames = None,
+    forfeit: Annotated[
+        bool, Option("--forfeit", help="Count a failing player's game as lost, and go on.")
+    ] = False,
+    anchor: o.Anchor = None,
     out: o.Out = Path("runs/calibrated"),
     no_plots: o.NoPlots = False,
     workers: o.Workers = None,
@@ -62,21 +69,42 @@ def calibrate(
     from ...evaluation.reports.terminal import saved_notes
 
     request = make_request(
-        start, end, step=step, tiers=tiers, pins=o.split(pin) or (), tolerance=tolerance,
-        path=ladder_file, game=game, boards=o.split(boards), games=games, seed=seed,
-        opening_plies=opening_plies, variety=variety, per_seat=per_seat, against=against,
+        start,
+        end,
+        step=step,
+        tiers=tiers,
+        pins=o.split(pin) or (),
+        tolerance=tolerance,
+        path=ladder_file,
+        game=game,
+        boards=o.split(boards),
+        games=games,
+        seed=seed,
+        opening_plies=opening_plies,
+        variety=variety,
+        per_seat=per_seat,
+        against=against,
         loses=loses,
-        cards=cards, options=options, replace=replace, names=o.split(names) or (),
-    )  # fmt: skip
+        cards=cards,
+        options=options,
+        replace=replace,
+        names=o.split(names) or (),
+        starts=starts,
+        move_cap=move_cap,
+        max_games=max_games,
+        forfeit=forfeit or None,
+        anchor=anchor,
+    )
     with open_arena(
         output(out, "calibrate", history=True),
         request_settings(request),
         workers,
         resume,
         scheduler,
+        open_ended=True,
     ) as arena:
         done = calibrate(request, arena, not no_plots)
     show(f"{done.text()}{saved_notes(done.verdict, out)}\n\nLadder: {out / 'ladder.toml'}")
     if not no_plots:
         show(f"Report: {out / 'report.html'}")
-    raise typer.Exit(1 if done.section.unmet else 0)
+    raise typer.Exit(0 if done.succeeded else 1)

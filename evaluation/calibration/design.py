@@ -101,7 +101,8 @@ class _Climb:
 
 def design_ladder(request: Request, arena: Arena) -> Design:
     ladder = request.ladder
-    deal = replace(ladder.deal, games=2 * ladder.deal.games)
+    # Steps are aimed from where they will be judged, which may be start positions.
+    deal = replace(ladder.judging_deal, games=2 * ladder.deal.games)
     gauges = [Gauge(game, deal, arena, request.tolerance) for game in ladder.games]
     places = [list(ladder.players).index(name) for name in request.fixed]
     spans = [ladder.entrants[low : high + 1] for low, high in pairwise(places)]

@@ -14,7 +14,7 @@ from ...agents.tables import Section, Table, table_text
 from ...envs.core import Game, relative
 from ...envs.io import read_bytes
 from ..ladders import Entrant, Ladder
-from ..ladders.ladder_file import FORMAT
+from .carrying import NewTiers
 from .design import Design
 from .levers import Setting
 
@@ -31,6 +31,15 @@ def tier_names(design: Design) -> list[str]:
             name += "b"
         names.append(tier.name if isinstance(tier, Entrant) else name)
     return names
+
+
+def new_tiers(design: Design) -> NewTiers:
+    names = tier_names(design)
+    named = zip(design.tiers, names, strict=True)
+    kept = {tier.known_as or tier.name: name for tier, name in named if isinstance(tier, Entrant)}
+    if design.lowest_name:  # It was made anew, but it is still the lowest tier.
+        kept[design.lowest_name] = names[0]
+    return NewTiers(names, kept, design.targets)
 
 
 def _reference(entrant: Entrant, ladder: Ladder, folder: Path) -> dict[str, Any]:
@@ -82,9 +91,12 @@ def _merged(tables: Mapping[str, Table], game: Game) -> Table:
 
 
 def design_files(
-    design: Design, ladder: Ladder, folder: Path, command: str
+    design: Design, ladder: Ladder, folder: Path, command: str, anchor: Entrant | None = None
 ) -> tuple[dict[str, str | bytes], list[dict]]:
-    """The players' files, and a [[player]] section for each tier."""
+    """The players' files, and a [[player]] section for each tier.
+
+    The stand-in and the old ladder's `anchor` follow them as probes.
+    """
     files: dict[str, str | bytes] = {}
 
     def copied(player: Player) -> dict[str, Any] | None:
@@ -146,25 +158,15 @@ def design_files(
         else:
             keys = new_tier(name, [each.setting for each in tier])
         sections.append({"name": name, **keys})
-    if probe := design.stand_in:
+    for probe in {each.name: each for each in (anchor, design.stand_in) if each}.values():
         sections.append({"name": probe.name, "probe": True, **kept(probe, probe.name)})
     return files, sections
 
 
 def ladder_text(
-    ladder: Ladder, folder: Path, sections: Sequence[Mapping[str, Any]], claims: Mapping[str, Any],
-    comments: Sequence[str], max_games: int | None = None,
-) -> str:  # fmt: skip
-    assert ladder.game.reference
-    data: dict[str, Any] = {"format": FORMAT, **ladder.game.reference.ladder_keys(folder)}
-    data |= {"boards": list(ladder.boards), "games": ladder.deal.games, "seed": ladder.deal.seed}
-    data |= {
-        "opening_plies": ladder.deal.opening_plies,
-        "until_decided": True,
-        **({"max_games": max_games} if max_games else {}),
-        **ladder.deal.cap(),
-        **({"forfeit": True} if ladder.deal.forfeits else {}),
-        "verdict": claims,
-        "player": sections,
-    }
-    return "".join(f"# {' '.join(line.split())}\n" for line in comments) + tomlkit.dumps(data)
+    keys: Mapping[str, Any], sections: Sequence[Mapping[str, Any]], made_by: str
+) -> str:
+    """`keys` are the ladder's settings, `sections` its players, and `made_by` a command."""
+    return f"# Made by: {' '.join(made_by.splitlines())}\n" + tomlkit.dumps(
+        {**keys, "player": sections}
+    )

@@ -6,8 +6,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from ...envs.core import MAX_NAME, MAX_PLAYERS, MAX_PLIES, InputError, relative
-from ..ladders import Entrant, Ladder, command_line, load_ladder, numbers
+from ...envs.core import MAX_GAMES, MAX_NAME, MAX_PLAYERS, MAX_PLIES, InputError, placed, relative
+from ...envs.io import read_toml
+from ..ladders import Entrant, Ladder, find_anchor, ladder_command, load_ladder, numbers
+from .carrying import OldSettings
 
 SMALLEST_STEP = 0.55
 """Less than this takes thousands of games to prove, and no player would feel it."""
@@ -19,6 +21,7 @@ class Request:
     """The players from the weak end to the strong, and the deal of the confirming tournament."""
     fixed: tuple[str, ...]
     """Those that stay tiers: the two ends and the pinned ones. The rest only lend their tables."""
+    old: OldSettings
     steps: tuple[float, ...] = ()
     tiers: int | None = None
     tolerance: float = 0.03
@@ -32,11 +35,24 @@ class Request:
 
 
 def make_request(
-    start: str | None, end: str | None, *, step: str | None = None, tiers: int | None = None,
-    pins: Sequence[str] = (), tolerance: float = 3, path: Path | None = None,
-    names: Sequence[str] = (), variety: int | None = None, per_seat: bool = False,
-    against: str | None = None, loses: str | None = None, **settings: Any,
-) -> Request:  # fmt: skip
+    start: str | None,
+    end: str | None,
+    *,
+    step: str | None = None,
+    tiers: int | None = None,
+    pins: Sequence[str] = (),
+    tolerance: float = 3,
+    path: Path | None = None,
+    names: Sequence[str] = (),
+    variety: int | None = None,
+    per_seat: bool = False,
+    against: str | None = None,
+    loses: str | None = None,
+    anchor: str | None = None,
+    games: int | None = None,
+    max_games: int | None = None,
+    **settings: Any,
+) -> Request:
     """`settings` go to `load_ladder`. The ladder's tiers between the two ends lend their tables."""
     if step is not None and tiers is not None:
         raise InputError("give --step or --tiers, not both")
@@ -53,7 +69,9 @@ def make_request(
             f"so give {2 + len(pins) + more} to {MAX_PLAYERS}"
         )
     steps = () if tiers and not step else _steps(step or "70")
-    known = load_ladder(path, **settings).tiers or ["random"]
+    # The file's `max_games` is for its own games, and may be below those that confirm.
+    whole = load_ladder(path, games=games, until_decided=False, **settings)
+    known = whole.tiers or ["random"]
     start, end = start or known[0], end or ("hard" if "hard" in known and not path else known[-1])
     if {start, end} <= {*known} and known.index(start) > known.index(end):
         raise InputError(f"--from {start} stands above --to {end} in the ladder: swap them")
@@ -62,9 +80,15 @@ def make_request(
         between = known[known.index(low) + 1 : known.index(high)] if {low, high} <= {*known} else []
         items += [name for name in between if name not in (start, *pins, end)] + [high]
     ladder = load_ladder(path, players=items, **settings)
-    if settings.get("games") is None:
+    if games is None:
         quick = ladder.game.engine and all(p.as_table() for p in ladder.players.values())
-        ladder = replace(ladder, deal=replace(ladder.deal, games=2000 if quick else 1000))
+        usual = max(2000 if quick else 1000, whole.deal.games)
+        games = min(usual, max(max_games or usual, 1))
+    if max_games is not None and not games <= max_games <= MAX_GAMES:
+        raise InputError(f"--max-games must be from {games} to {MAX_GAMES}, not {max_games}")
+    cap = ladder.max_games and max(ladder.max_games, games)
+    ladder = replace(ladder, deal=replace(ladder.deal, games=games), max_games=cap)
+    old = _old_settings(whole, ladder, anchor, max_games)
     fixed = [
         name
         for name, item in zip(ladder.players, items, strict=True)
@@ -77,7 +101,25 @@ def make_request(
     if stand_in and stand_in.name in (*fixed, *names):
         raise InputError(f"--against: a tier is called {stand_in.name} too: write people={against}")
     asked = steps, None if step else tiers, tolerance / 100, tuple(names), variety, per_seat
-    return Request(ladder, tuple(fixed), *asked, stand_in or None, losses)
+    return Request(ladder, tuple(fixed), old, *asked, stand_in or None, losses)
+
+
+def _old_settings(
+    whole: Ladder, picked: Ladder, anchor: str | None, max_games: int | None
+) -> OldSettings:
+    """`whole` has all of the old ladder's players, and `picked` those that are calibrated."""
+    path = whole.origin.get("path")
+    players = {each.name: replace(each, known_as=each.name) for each in whole.entrants}
+    players |= {each.name: each for each in picked.entrants}
+    with placed("--anchor"):
+        chosen = find_anchor(anchor, players) if anchor else whole.anchor
+    return OldSettings(
+        keys=read_toml(Path(path)) if path else {},
+        tiers=whole.tiers,
+        anchor=chosen and players[chosen.player],
+        rating=chosen.rating if chosen else 0,
+        max_games=max_games,
+    )
 
 
 def _count_named(names: Sequence[str], step: str | None, tiers: int | None, more: int) -> int:
@@ -115,7 +157,7 @@ def _steps(text: str) -> tuple[float, ...]:
 def _losses(text: str | None, against: str | None) -> tuple[float, ...]:
     if not against:
         if text:
-            raise InputError("--loses: to whom? Add --against, with a table from `ladderproof fit`")
+            raise InputError("--loses: to whom? Add --against, with a table that `fit` made")
         return ()
     losses = _shares(text or "70", "--loses", 0.01, "70,50,30")
     if any(upper >= lower for lower, upper in pairwise(losses)):
@@ -134,18 +176,10 @@ def request_settings(request: Request) -> dict[str, Any]:
 
 
 def request_command(request: Request, **more: Any) -> str:
-    ladder = request.ladder
+    ladder, old = request.ladder, request.old
     items = dict(zip(ladder.players, ladder.origin.get("players") or (), strict=True))
     start, *pins, end = (items[name] for name in request.fixed)
-    given = {
-        "ladder": ladder.origin.get("path"),
-        "game": ladder.origin.get("game"),
-        "cards": ladder.origin.get("cards"),
-        "options": ladder.origin.get("options"),
-        "replace": ladder.origin.get("replace"),
-        "from": start,
-        "to": end,
-    }
+    given: dict[str, Any] = {"from": start, "to": end}
     given |= {"step": [f"{100 * step:g}" for step in request.steps] or None, "tiers": request.tiers}
     given |= {
         "names": list(request.names) or None,
@@ -160,5 +194,8 @@ def request_command(request: Request, **more: Any) -> str:
         found = relative(found, Path()) if Path(found).is_absolute() else found
         given["against"] = f"{stand_in.name}={found}" if is_renamed else found
         given["loses"] = [f"{100 * loss:g}" for loss in request.loses]
-    given |= {key: vars(ladder.deal)[key] for key in ("games", "seed", "opening_plies")}
-    return command_line("calibrate", **given, **more)
+    given |= {"games": ladder.deal.games, "seed": ladder.deal.seed}
+    given |= {"opening_plies": ladder.judging_deal.opening_plies, "max_games": old.max_games}
+    if old.anchor:
+        given["anchor"] = f"{old.anchor.name}={old.rating:.12g}"
+    return ladder_command("calibrate", ladder.origin, **(given | more))

@@ -1,7 +1,7 @@
 """`calibrate`: the search, and a tournament that confirms it on unseen games."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise, product
 from pathlib import Path
@@ -11,24 +11,26 @@ from ...agents.core import Player
 from ...agents.shipped import LADDER
 from ...agents.tables import Table
 from ...envs.core import InputError
-from ..ladders import CalibrationSection, Claims, Entrant, Ladder, NewTier, StepShares, load_ladder
+from ..ladders import CalibrationSection, Entrant, Ladder, NewTier, StepShares, load_ladder
 from ..play import Duels
-from ..presentation.wording import figure_table, listed, percent, share_text
+from ..presentation.wording import figure_table, percent, share_text
 from ..reports.outputs import write_tournament
 from ..running import Arena
 from ..stats import Estimate, estimate_data
 from ..verdicts import (
     Results,
     Verdict,
+    can_play_on,
     findings,
+    further_cap,
     headline,
     judge,
-    play_tournament,
     tournament_rounds,
 )
 from .blunders import worst_blunders
+from .carrying import OldSettings, anchor_as_probe, ladder_keys, widening_note
 from .design import Design, design_ladder
-from .files import design_files, ladder_text, tier_names
+from .files import design_files, ladder_text, new_tiers, tier_names
 from .levers import earlier_selves
 from .outsiders import felt_steps
 from .request import Request, request_command
@@ -41,6 +43,11 @@ class Calibration:
     section: CalibrationSection
     first_round: Results
     """Before any cell played on."""
+
+    @property
+    def succeeded(self) -> bool:
+        """Whether every claim is proved, of a ladder that is as it was asked for."""
+        return self.verdict.graduated and not self.section.unmet
 
     def text(self) -> str:
         """For the terminal."""
@@ -58,8 +65,12 @@ class Calibration:
             worst = f"{tier.blunders[0].cost:g}" if tier.blunders else ""
             tiers.append([tier.name, tier.board, tier.text, worst])
         lines = [headline(self.verdict)]
-        lines += [finding.text for finding in findings(self.verdict) if finding.kind == "flag"]
+        lines += [
+            each.text for each in findings(self.verdict) if each.kind not in ("note", "aside")
+        ]
         lines += [*section.notes, *(f"Not as asked: {line}" for line in section.unmet)]
+        if not self.verdict.graduated:
+            lines.append("The ladder is not proved. It is written, with all of its claims.")
         tables = [figure_table(steps), *([figure_table(felt)] if section.felt else [])]
         tables += [figure_table(tiers, 3)] if section.tiers else []
         if found := section.standings:
@@ -69,18 +80,60 @@ class Calibration:
         return "\n\n".join([*tables, "\n".join(lines)])
 
 
+@dataclass(frozen=True)
+class Confirmation:
+    """How a design is to be written, proved and reported."""
+
+    old: OldSettings
+    made_by: str
+    """The command that the ladder's own files record."""
+    command: str
+    """The command that gives the whole run, with the flags that change no tier."""
+    next_steps: Callable[[Verdict], list[tuple[str, str]]]
+    """For a ladder that is not proved, what to do: each step in words, with its command."""
+    tolerance: float
+    """How far a step's share may be from its target, as a fraction."""
+    plots: bool
+    before: Sequence[StepShares] = ()
+    """The steps of the old ladder."""
+    old_tiers: Mapping[str, Player] = field(default_factory=dict)
+    """Those that each new tier is placed among, weakest first."""
+    outsiders: bool = False
+    """Also measure each step as a panel of other styles feels it."""
+    by_seat: bool = False
+    """Also tell each step's gain in each seat."""
+
+
 def calibrate(request: Request, arena: Arena, plots: bool = True) -> Calibration:
     """Design the ladder, write it to the arena's folder, and play what was written."""
-    source, command, folder = request.ladder, request_command(request), arena.out.path
+    source, folder = request.ladder, arena.out.path
     if (file := source.origin.get("path")) and Path(file).resolve().parent == folder.resolve():
         raise InputError(f"{folder}: holds the ladder that is being calibrated; use another --out")
-    design, full = design_ladder(request, arena), request_command(request, no_plots=not plots)
+    design = design_ladder(request, arena)
     pairs = [(b, a) for a, b in pairwise(source.players)]
-    arena.run(duels := [Duels(game, source.players, pairs, source.deal) for game in source.games])
-    before = [_step(a, b, [each.share(b, a) for each in duels]) for b, a in pairs]
-    known = {"before": before, "old": _old_tiers(request), "tolerance": request.tolerance}
-    known |= {"outsiders": True, "by_seat": request.per_seat}
-    return prove_design(design, source, arena, command, full, plots=plots, **known)
+    duels = [Duels(game, source.players, pairs, source.judging_deal) for game in source.games]
+    arena.run(duels)
+    if source.starts:
+        design.notes.append("The search played from the same start positions, with other seeds.")
+
+    def next_steps(verdict: Verdict) -> list[tuple[str, str]]:
+        more = {"max_games": further_cap(verdict), "no_plots": not plots}
+        play_on = request_command(request, **more, out=folder, resume=True)
+        return [("To play on", play_on)] if can_play_on(verdict) else []
+
+    confirmation = Confirmation(
+        old=request.old,
+        made_by=request_command(request),
+        command=request_command(request, no_plots=not plots),
+        next_steps=next_steps,
+        tolerance=request.tolerance,
+        plots=plots,
+        before=[_step(a, b, [each.share(b, a) for each in duels]) for b, a in pairs],
+        old_tiers=_old_tiers(request),
+        outsiders=True,
+        by_seat=request.per_seat,
+    )
+    return prove_design(design, source, arena, confirmation)
 
 
 def _old_tiers(request: Request) -> dict[str, Player]:
@@ -93,51 +146,40 @@ def _old_tiers(request: Request) -> dict[str, Player]:
 
 
 def prove_design(
-    design: Design, source: Ladder, arena: Arena, made_by: str, command: str, *, plots: bool,
-    tolerance: float, before: Sequence[StepShares] = (), old: Mapping[str, Player] | None = None,
-    max_games: int | None = None, outsiders: bool = False, by_seat: bool = False, **record: Any,
-) -> Calibration:  # fmt: skip
-    """Write a design, and play what was written. `record` joins the run's record."""
-    folder, path = arena.out.path, arena.out.path / LADDER
-    tables, sections = design_files(design, source, folder, made_by)
-    claims, comments = _claims(design), [f"Made by: {made_by}"]
-    files = {**tables, LADDER: ladder_text(source, folder, sections, claims, comments, max_games)}
-    arena.out.write(files, players=files)
-    results = first_round = next(tournament_rounds(load_ladder(path), arena))
+    design: Design, source: Ladder, arena: Arena, asked: Confirmation, **record: Any
+) -> Calibration:
+    """Write a design as a ladder, and play that until it is decided or its games run out.
 
-    # The order of the tiers is what was asked for. Any other claim is made only if it is true.
-    unproved = [(s.number, j.claim) for s, j in judge(results).deciding if j.status != "holds"]
-    notes = []
-    for claim in claims["claims"][1:]:
-        if failed := sorted({number for number, name in unproved if name == claim}):
-            notes.append(f"The ladder leaves out “{claim}” for step {listed(failed)}: not proved.")
-            key = claim.replace(" ", "_")
-            steps = claims.pop(key, {"steps": range(1, len(design.tiers))})["steps"]
-            if kept := [number for number in steps if number not in failed]:
-                claims[key] = {"steps": kept}
-            else:
-                claims["claims"].remove(claim)
-    text = ladder_text(source, folder, sections, claims, comments + notes, max_games)
-    arena.out.write({LADDER: text}, players=[LADDER])
-    ladder = load_ladder(path)
-    stated = Claims(**claims).model_dump(exclude_defaults=True)
-    verdict = judge(Results({**results.data, "claims": stated}))
-    if verdict.status == "undecided":  # As a tournament of this ladder will, play on.
-        verdict = judge(results := play_tournament(ladder, arena))
+    The claims are fixed before the first game. `record` joins the run's record.
+    """
+    folder, tiers, tolerance = arena.out.path, new_tiers(design), asked.tolerance
+    anchor = anchor_as_probe(asked.old, tiers)
+    tables, sections = design_files(design, source, folder, asked.made_by, anchor)
+    text = ladder_text(ladder_keys(asked.old, source, tiers, folder), sections, asked.made_by)
+    arena.out.write(files := {**tables, LADDER: text}, players=files)
+    ladder = load_ladder(folder / LADDER)
+    rounds = tournament_rounds(ladder, arena)
+    first_round = next(rounds)
+    if can_play_on(judge(first_round)):
+        arena.note(f"A claim is open: playing on, to {ladder.max_games:,} games a matchup at most.")
+    *_, results = first_round, *rounds
+    verdict = judge(results)
+
+    notes = [] if verdict.graduated else widening_note(ladder.claims, tiers)
     names = ladder.tiers
     new = [
         n
         for n, t in zip(names, design.tiers, strict=True)
         if not isinstance(t, Entrant) or t.name != n
     ]
-    stand = standings(ladder, new, old or {}, arena)
-    felt = felt_steps(ladder, source.entrants, arena) if outsiders else []
+    stand = standings(ladder, new, asked.old_tiers, arena)
+    felt = felt_steps(ladder, source.entrants, arena) if asked.outsiders else []
     aimed, missed = _aimed(design, results, tolerance)
-    notes += _seat_gains(results) if by_seat else []
+    notes += _seat_gains(results) if asked.by_seat else []
     section = CalibrationSection(
         boards=results.data["board_names"],
         marks=(ladder.claims.filler, ladder.claims.wall),
-        before=list(before),
+        before=list(asked.before),
         after=[
             _step(
                 a,
@@ -153,21 +195,19 @@ def prove_design(
         standings=stand,
         felt=[_step(*pair, shares) for pair, shares in zip(pairwise(names), felt, strict=False)],
         aimed=aimed,
+        next_steps=[] if verdict.graduated else asked.next_steps(verdict),
     )
     write_tournament(
-        verdict, ladder, arena.out, plots=plots, arena=arena, calibration=section, command=command,
+        verdict,
+        ladder,
+        arena.out,
+        plots=asked.plots,
+        arena=arena,
+        calibration=section,
+        command=asked.command,
         **record,
-    )  # fmt: skip
+    )
     return Calibration(verdict, section, first_round)
-
-
-def _claims(design: Design) -> dict[str, Any]:
-    """Even steps don't widen, and one that takes what is left may be small."""
-    claims: dict[str, Any] = {"claims": ["order", "both seats", "climbing"]}
-    pairs = enumerate(pairwise(design.targets), 2)
-    if widening := [number for number, (a, b) in pairs if a and b and min(b) > max(a)]:
-        claims = {"claims": [*claims["claims"], "widening"], "widening": {"steps": widening}}
-    return claims
 
 
 def _step(lower: str, upper: str, shares: list[Estimate], remainder: bool = False) -> StepShares:

@@ -16,13 +16,13 @@ NOT_TAKEN = {
     "tournament": (),
     "gate": ("forfeit", "anchor"),
     "compare": ("move_cap", "forfeit", "anchor"),
-    "calibrate": _OF_JUDGING,
+    "calibrate": (),
     "exploit": _OF_JUDGING,
     "sweep blend": _OF_JUDGING,
     "train hard": _OF_JUDGING,
     "train elite": ("opening_plies", *_OF_JUDGING),
     "people": ("opening_plies", *_OF_JUDGING),
-    "build": ("path", "replace", "opening_plies", *_OF_JUDGING),
+    "build": ("path", "replace", *_OF_JUDGING),
     "export": ("cards", "replace", "boards", "opening_plies", *_OF_JUDGING),
     "options": ("replace", "opening_plies", *_OF_ONE_BOARD),
     "adopt": ("replace", "boards", "opening_plies", *_OF_JUDGING),
@@ -47,8 +47,8 @@ def ladder_command(
     flags. They also override the ladder's own, so that `replace=None` leaves that out, and
     `path=FILE` names another ladder file.
     """
-    carried = {k: v for k, v in ladder_arguments(origin).items() if k not in NOT_TAKEN[words]}
-    given = carried | values
+    left_out = {*NOT_TAKEN[words], *values}
+    given = {k: v for k, v in ladder_arguments(origin).items() if k not in left_out} | values
     path = given.pop("path", None)
     if words in _FILE_IS_POSITIONAL:
         return command_line(words, path and Path(path), *arguments, **given)

@@ -1,19 +1,45 @@
-"""What a run's record adds to its verdict: its colour, a note, and the command that mends it."""
+"""What a run's record adds to its verdict: its colour, a note, and the commands to run next."""
 
 from ...envs.core import counted
 from ..ladders import RunRecord, ladder_command
 from ..presentation.wording import listed, tier_name
-from ..verdicts import Finding, Results, Tone, Verdict, by_urgency, findings, tone, worst_step
+from ..verdicts import (
+    Finding,
+    Results,
+    Tone,
+    Verdict,
+    by_urgency,
+    can_play_on,
+    findings,
+    further_cap,
+    tone,
+    worst_step,
+)
 
 _ADJUSTABLE = ("table", "network", "teacher", "search")
 _CAN_VARY = (*_ADJUSTABLE, "per-board")
 _STEP = 70
+_VARIETY_GUIDE = "docs/guides/exploit.md#variety"
 
 
-def mend_command(verdict: Verdict, run: RunRecord | None) -> str:
+def next_steps(verdict: Verdict, run: RunRecord | None) -> list[tuple[str, str]]:
+    """What to do about a verdict: each step in words, with its command."""
+    if run and run.calibration:
+        return run.calibration.next_steps
+    if mend := _mend_command(verdict, run):
+        return [("To mend the worst step", mend)]
+    if run and run.command and run.training and can_play_on(verdict):
+        data = verdict.results.data
+        more = further_cap(verdict) if "max_games" in data else None
+        asked = {"games": data["games"], "until_decided": True, "max_games": more}
+        return [("To play on", ladder_command("tournament", run.arguments, **asked))]
+    return []
+
+
+def _mend_command(verdict: Verdict, run: RunRecord | None) -> str:
     """Empty if no step needs it, if calibration has no lever, or if no command names the ladder."""
     results, step = verdict.results, worst_step(verdict)
-    if not (step and run and run.command and verdict.graduated) or run.calibration:
+    if not (step and run and run.command and verdict.graduated):
         return ""
     if run.training and run.training.retrain and run.training.retrain.outcome != "stronger":
         return ""  # Nobody should build on a table that isn't going to ship.
@@ -32,6 +58,8 @@ def mend_command(verdict: Verdict, run: RunRecord | None) -> str:
         **{"from": named[ends[0]], "to": named[ends[1]]},
         **({"step": _STEP} if is_wall else {"tiers": len(results.tiers)}),
         boards=None if verdict.boards == ["default"] else verdict.boards,
+        # An anchor that was named among --players is not in the ladder that is calibrated.
+        anchor=None if run.arguments.get("players") else run.arguments.get("anchor"),
     )
 
 
@@ -49,7 +77,12 @@ def run_findings(
 ) -> list[Finding]:
     """`verdict.json` must not depend on what the run's folder is called, but a page may."""
     notes = real_start_note(verdict.results, run, may_name_folder)
-    return by_urgency([*notes, *findings(verdict)])
+    return by_urgency([*notes, *claim_findings(verdict, run)])
+
+
+def claim_findings(verdict: Verdict, run: RunRecord | None) -> list[Finding]:
+    """Those of the verdict itself, with advice that suits the command that made the run."""
+    return findings(verdict, after_training=bool(run and run.training and not run.calibration))
 
 
 def real_start_note(
@@ -80,9 +113,16 @@ def real_start_note(
 def _how_to_vary(results: Results, names: list[str]) -> str:
     players = {name: results.roster[name]["player"] for name in names}
     outside = [n for n, player in players.items() if player["kind"] not in _CAN_VARY]
-    ours = [tier_name(name) for name in names if name not in outside]
-    whom = listed(ours) if outside else "it" if len(ours) == 1 else "each"
-    fixes = [f"give {whom} `variety = 8` or more (docs/guides/exploit.md#variety)"] if ours else []
+    varied = [name for name in names if players[name].get("variety")]
+    fixed = [name for name in names if name not in (*outside, *varied)]
+
+    def whom(some: list[str]) -> str:
+        return listed(map(tier_name, some)) if some != names else "each" if some[1:] else "it"
+
+    fixes = [f"give {whom(fixed)} `variety = 8` or more ({_VARIETY_GUIDE})"] if fixed else []
+    if varied:
+        most = max(players[name]["variety"] for name in varied)
+        fixes.append(f"give {whom(varied)} more `variety` than {most}, or a temperature")
     if outside:
         fixes.append(f"have {listed(map(tier_name, outside))} vary early moves by the seed")
     return ", and ".join(fixes)

@@ -14,7 +14,7 @@ from ..presentation.pages import page
 from ..verdicts import Results, Step, Verdict, first_move_advantage, headline, part_text
 from .cell_games import cell_data
 from .heatmaps import Heatmap
-from .mending import mend_command, run_findings, run_tone
+from .mending import next_steps, run_findings, run_tone
 from .tables import rating_fits, rating_text, timing_rows
 from .terminal import FIRST_TRAINED
 
@@ -104,7 +104,7 @@ def report_html(
         headline=headline(verdict),
         tone=run_tone(verdict, run),
         findings=run_findings(verdict, run, may_name_folder=True),
-        mend=mend_command(verdict, run),
+        next_steps=next_steps(verdict, run),
         claims=[claim for claim in CLAIMS if claim in CLAIMS[:4] or claim in results.claims.claims],
         heatmaps={
             name: heatmaps[name] for name in ("win_rate", "score_diff")[: 1 + results.has_score]

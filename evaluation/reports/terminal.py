@@ -12,8 +12,8 @@ from ..presentation.wording import (
     share_text,
     signed,
 )
-from ..verdicts import RESULTS, Verdict, findings, headline
-from .mending import mend_command, real_start_note
+from ..verdicts import RESULTS, Verdict, headline
+from .mending import claim_findings, next_steps, real_start_note
 from .tables import asked_tables
 
 _MOST_FINDINGS = 12
@@ -21,7 +21,7 @@ FIRST_TRAINED = "A new {} is trained, with no old one to compare it with."
 
 
 def verdict_text(verdict: Verdict, run: RunRecord | None = None) -> str:
-    results, found, mend = verdict.results, findings(verdict), mend_command(verdict, run)
+    results, found = verdict.results, claim_findings(verdict, run)
     blocks = [finding.text for finding in found if finding.kind == "drift"]
     rows: dict[str, list[str]] = {}
     for step in verdict.steps:
@@ -41,14 +41,19 @@ def verdict_text(verdict: Verdict, run: RunRecord | None = None) -> str:
         lines.append(
             f"- Lesser findings in the report and verdict.json: {len(found) - len(shown)}."
         )
-    if mend:
-        lines += ["To mend the worst step:", f"  {mend}"]
+    lines += _step_lines(verdict, run)
     return "\n\n".join([*blocks, "\n".join(lines)])
+
+
+def _step_lines(verdict: Verdict, run: RunRecord | None) -> list[str]:
+    return [f"{words}:\n  {command}" for words, command in next_steps(verdict, run)]
 
 
 def saved_notes(verdict: Verdict, folder: Path) -> str:
     """What `write_tournament` found, as lines to follow a command's own account of its verdict."""
-    return "".join(f"\n{note.text}" for note in real_start_note(verdict.results, load_run(folder)))
+    run = load_run(folder)
+    notes = [note.text for note in real_start_note(verdict.results, run)]
+    return "".join(f"\n{line}" for line in [*notes, *_step_lines(verdict, run)])
 
 
 def training_text(training: TrainingSection, ladder: str = "") -> str:

@@ -6,7 +6,8 @@ from .headline import Tone, headline, tone, worst_step
 from .integrity import is_gauntlet, load_gauntlet, load_results
 from .move_times import move_times
 from .patterns import beat_cycles, disagreements, first_move_advantage, ratings
-from .real_start import real_start_games
+from .playing_on import can_play_on, further_cap
+from .real_start import games_against_itself, real_start_games
 from .results import Results
 from .results_file import GAUNTLET, GAUNTLET_FORMAT, RESULTS, UNEVEN_FORMAT, CellRow
 from .tournament import gather_results, play_tournament, tournament_rounds

@@ -46,13 +46,16 @@ class Finding:
     text: str
 
 
-def findings(verdict: Verdict) -> list[Finding]:
-    """Most urgent first. Drift leads, since it puts every other figure in doubt."""
+def findings(verdict: Verdict, after_training: bool = False) -> list[Finding]:
+    """Most urgent first. Drift leads, since it puts every other figure in doubt.
+
+    A trainer lacks the flags that play on, so `after_training` the advice says whose they are.
+    """
     results, worst = verdict.results, worst_step(verdict)
     found = [*_drift(results), *_seats(verdict), *_notes(results)]
     by_number = [list(steps) for _, steps in groupby(verdict.steps, key=lambda step: step.number)]
     for steps in sorted(by_number, key=lambda steps: worst not in steps):
-        found += _about_step(results, steps, verdict.boards or results.boards)
+        found += _about_step(results, steps, verdict.boards or results.boards, after_training)
     return by_urgency(found)
 
 
@@ -94,7 +97,7 @@ def _seats(verdict: Verdict) -> Iterator[Finding]:
 
 
 def _about_step(
-    results: Results, steps: Sequence[Step], boards: Sequence[Board]
+    results: Results, steps: Sequence[Step], boards: Sequence[Board], after_training: bool
 ) -> Iterator[Finding]:
     names = {"lower": tier_name(steps[0].lower), "upper": tier_name(steps[0].upper)}
 
@@ -130,6 +133,8 @@ def _about_step(
             if status == "undecided":
                 problem = f"{{lower}} to {{upper}}: “{claim}” is undecided"
                 fix = _more_games(results, some, claim)
+                if after_training and "--" in fix:
+                    fix += " in a tournament of this ladder"
             elif claim == "no filler" and not any(step.flag for step in some):
                 problem, fix = _PROBLEMS["order"]
             flags = {step.flag for step in steps if step.board in boards}

@@ -4,7 +4,7 @@ import logging
 from functools import partial
 from itertools import product
 
-from ...agents.core import Agent, Player
+from ...agents.core import Agent, Player, agents_of
 from ...agents.tables import Table
 from ...envs.core import Game, derive, game_seeds
 from ..ladders import Ladder, RealStart
@@ -63,7 +63,10 @@ def _both_seats(
     rows = []
     with lent_agent(run, key, player, game) as agent:
         for seat, word in enumerate(("first", "second")):
-            games, different, failure = _one_seat(game, agent, seat, deal)
+            games, different, failure = _one_seat(game, agent, Table().agent(game), seat, deal)
+            if player.variety and not failure and mostly_repeats(different, deal.games):
+                # It may have beaten random play before most of its varied moves came up.
+                games, different, failure = _one_seat(game, agent, agent, seat, deal)
             if failure:
                 return rows, f"{name} failed: {failure}"
             few = mostly_repeats(different, deal.games)
@@ -71,18 +74,37 @@ def _both_seats(
     return rows, ""
 
 
-def _one_seat(game: Game, agent: Agent, seat: int, deal: Deal) -> tuple[int, int, Exception | None]:
-    """The games played, how many differ, and any failure. It stops once enough of them do."""
+def games_against_itself(game: Game, player: Player, deal: Deal, enough: int) -> int:
+    """How many of 12 games from the real start differ, in the seat where fewer do.
+
+    It stops counting at about `enough`. Only the seed and the move cap of `deal` are used.
+    """
+    deal = Deal(_MOST_GAMES, derive(deal.seed, "against itself"), move_cap=deal.move_cap)
+    with agents_of([player], game) as (agent,):
+        seats = [_one_seat(game, agent, agent, seat, deal, enough) for seat in (0, 1)]
+    for _, _, failure in seats:
+        if failure:
+            raise failure
+    return min(different for _, different, _ in seats)
+
+
+def _one_seat(
+    game: Game, agent: Agent, opponent: Agent, seat: int, deal: Deal, enough: int = 0
+) -> tuple[int, int, Exception | None]:
+    """The games played, how many differ, and any failure.
+
+    It stops once they are not mostly repeats, and at least `enough` of them differ.
+    """
     seeds = game_seeds(deal.seed, game.board, 0, deal.games)
-    # With one seed throughout, the random player meets the same moves with the same replies.
+    # With one seed throughout, the opponent meets the same moves with the same replies.
     others = [column for column in range(seeds.shape[1]) if column != seat]
     seeds[:, others] = seeds[0, others]
-    agents: list[Agent] = [Table().agent(game)]
+    agents = [opponent]
     agents.insert(seat, agent)
     cap = min(deal.move_cap, max(game.length or 0, _LONGEST))
     lines: list[list[int]] = []
     different = 0
-    while len(lines) < deal.games and mostly_repeats(different, deal.games):
+    while len(lines) < deal.games and (different < enough or mostly_repeats(different, deal.games)):
         played, failure = play_games(game, agents, seeds[len(lines) :][:_AT_A_TIME], 0, False, cap)
         if failure:
             return len(lines), different, failure

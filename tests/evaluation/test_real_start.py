@@ -47,4 +47,33 @@ def test_calibrate_tells_it_too(ladderproof):
     line = "calibrate --ladder ladder.toml --from hard --to elite --tiers 2 --games 12"
     told = ladderproof(f"{line} --no-plots --workers 1 --out out").out
     (note,) = (f["text"] for f in saved("out")["findings"] if NOTE in f["text"])
-    assert note in told and "Elite (1 " in note
+    assert note in told and "Elite (1 " in note and "out" not in note.split()
+    assert "`ladderproof exploit elite --ladder out/ladder.toml`" in told
+
+
+SHORT_AGAINST_RANDOM = """
+class Table(Scored):
+    plies = 16
+    def to_move(self):
+        return None if min(self.points) < 0 else super().to_move()
+    def legal_actions(self):
+        return list(range(40))
+    def is_safe(self, action):
+        return action == 0 if self.ply < 4 else action < 4
+    def action_features(self):
+        return [[self.is_safe(action) - action / 1000] for action in self.legal_actions()]
+    def gain(self, action):
+        return action if self.is_safe(action) else -100
+"""
+"""A wrong move loses at once. The opening has one safe move, and every later turn has four."""
+
+
+def test_a_varied_tier_is_judged_on_games_that_last_long_enough_to_vary(ladderproof):
+    def note(variety):
+        hard = {"name": "hard", "weights": {"gain": 1}, "variety": variety}
+        project(SHORT_AGAINST_RANDOM, [EASY, hard], games=12, opening_plies=0)
+        lines = ladderproof(PLAY).out.splitlines()
+        return next((line for line in lines if NOTE in line and "Hard" in line), "")
+
+    assert note(8) == ""
+    assert "more `variety` than 2" in note(2)

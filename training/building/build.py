@@ -1,5 +1,6 @@
 """The stages of a build. Each saves its progress, and `build.json` keeps what the clock chose."""
 
+import math
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -9,21 +10,39 @@ from typing import Any, NamedTuple
 
 from pydantic import Field
 
-from ...agents.core import USUAL_VARIETY
+from ...agents.core import Player
 from ...agents.export import choose_target, export, require_networks
 from ...agents.networks import load_network
 from ...agents.shipped import LADDER
 from ...agents.tables import Table
-from ...envs.core import MAX_PLAYERS, MAX_PLIES, MAX_SECONDS, MAX_SEED, counted, derive
+from ...envs.core import (
+    MAX_GAMES,
+    MAX_PLAYERS,
+    MAX_PLIES,
+    MAX_SECONDS,
+    MAX_SEED,
+    InputError,
+    counted,
+    derive,
+)
 from ...envs.io import OutputFolder, Strict, as_json, lined_json, read_stored
 from ...envs.user.checking import require_sound
+from ...evaluation.calibration.carrying import OldSettings
 from ...evaluation.calibration.descent import LARGEST_STEP, Room, design_down
 from ...evaluation.calibration.design import YARDSTICK, Design, logit
-from ...evaluation.calibration.run import Calibration, prove_design
+from ...evaluation.calibration.run import Calibration, Confirmation, prove_design
 from ...evaluation.gates.baseline import baseline_text, snapshot
-from ...evaluation.ladders import Entrant, Ladder, TrainingSection, command_line, load_ladder
+from ...evaluation.ladders import (
+    Entrant,
+    Ladder,
+    TrainingSection,
+    command_line,
+    ladder_command,
+    load_ladder,
+)
 from ...evaluation.presentation.wording import percent
 from ...evaluation.running import Arena, Saved, furthest
+from ...evaluation.verdicts import Verdict, can_play_on, further_cap
 from ..any_game.run import train_any_game
 from ..any_game.settings import USUAL_MINUTES, SelfPlaySettings
 from ..any_game.survey import survey_game
@@ -31,19 +50,23 @@ from ..ppo.run import train_hard
 from ..ppo.settings import HardSettings
 from ..settings import Flags
 from .budget import Budget, Costs, Proof, plan_budget, timed_costs
+from .varying import least_variety, measured_variety
 
 FORMAT = 1
 PLAN, BASELINE = "build.json", "baseline.json"
 _TRAINING, _EXPORT = "training", "export"
 _NAMES = {2: "easy", 3: "easy hard", 4: "easy medium hard", 5: "beginner easy medium hard"}
-_VARIED = 1 / 3
-"""The part of a short game in which the tiers vary their moves."""
+_PLAYING_ON = 8
+"""By default, a matchup with an open claim plays up to this many times its planned games."""
+_TOLERANCE = 0.03
+"""How far a step's share may be from even."""
+_MOST_MINUTES = 7 * MAX_SECONDS // 60
 _LONGEST = 10
 """A game that lasts this many times as long as a random one is called a draw."""
 
 
 class BuildSettings(Flags):
-    minutes: float = Field(default=USUAL_MINUTES, gt=0, le=7 * MAX_SECONDS / 60)
+    minutes: float = Field(default=USUAL_MINUTES, gt=0, le=_MOST_MINUTES)
     tiers: int = Field(default=4, ge=2, le=MAX_PLAYERS)
     step: float = Field(default=100 * LARGEST_STEP, ge=55, le=99)
     """The largest, in percent."""
@@ -56,9 +79,11 @@ class _Plan(Strict):
     format: int = FORMAT
     settings: dict[str, Any]
     budget: Budget
-    elite_minutes: float | None = Field(default=None, gt=0, le=7 * MAX_SECONDS / 60)
+    elite_minutes: float | None = Field(default=None, gt=0, le=_MOST_MINUTES)
     proof: Proof | None = None
     games: int | None = Field(default=None, ge=1, le=10_000)
+    variety: int | None = Field(default=None, ge=0, le=MAX_PLIES)
+    """As measured, where the user gave none."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +99,8 @@ class Order:
     workers: int | None
     resume: bool
     plots: bool
+    max_games: int | None
+    """The most that a matchup plays while a claim is open. A resumed build may raise it."""
     say: Callable[[str], None]
     progress: Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
     open_arena: Callable[..., AbstractContextManager[Arena]]
@@ -86,21 +113,37 @@ class Order:
 class Built(NamedTuple):
     calibration: Calibration
     exported: list[Path]
+    """Empty if the ladder is not proved."""
 
 
 def build(order: Order) -> Built:
     to = choose_target(order.to, order.out / _EXPORT, "typescript")
     require_networks(to)
+    if order.max_games is not None and not 1 <= order.max_games <= MAX_GAMES:
+        raise InputError(f"--max-games must be from 1 to {MAX_GAMES}, not {order.max_games}")
     ladder = load_ladder(**order.ladder, players=[])
     require_sound(ladder.game, ladder.boards)
     with OutputFolder(order.out, "build", history=True).held() as folder:
         stages = _Build(order, ladder, folder)
         entrants = [Entrant("random", Table()), *stages.hard()]
         calibration = stages.prove(*stages.elite(entrants))
+        if not calibration.verdict.graduated:
+            _withdraw_proof(folder)
+            return Built(calibration, [])
         proved = load_ladder(folder.path / LADDER)
         baseline = snapshot(calibration.first_round, calibration.verdict, proved)
         folder.write({BASELINE: baseline_text(baseline)})
         return Built(calibration, export(proved.players, proved.game, to, folder.path / _EXPORT))
+
+
+def _withdraw_proof(folder: OutputFolder) -> None:
+    """Leave no export and no baseline. A build that was resumed may have had both."""
+    exports = folder.path / _EXPORT
+    if exports.is_dir() and not any(exports.iterdir()):
+        exports.rmdir()
+    for name in (_EXPORT, BASELINE):
+        if (folder.path / name).exists():
+            folder.set_aside(name)
 
 
 def _read(path: Path) -> Saved:
@@ -167,29 +210,30 @@ class _Build:
                 spent = 60 * order.settings.minutes - plan.budget.proving_seconds
                 self.order = order = replace(order, began=time.monotonic() - spent)
             costs = self._costs = timed_costs(self.ladder.games, elite, self.ladder.deal)
-            self._decide(
-                proof=costs.best_proof(order.seconds_left, order.settings.tiers, self.workers)
-            )
+            proof = costs.best_proof(order.seconds_left, order.settings.tiers, self.workers)
+            self._decide(proof=proof, variety=self._measured_variety(elite, proof))
         assert self.plan.proof
         top = Entrant("elite", elite.adjusted("simulations", self.plan.proof.simulations))
         if (variety := order.settings.variety) is None:
-            plies = min(survey.plies for survey in self.surveys)
-            variety = min(max(round(plies * _VARIED / 2), 1), USUAL_VARIETY)
+            variety = self.plan.variety or least_variety(self.surveys)
         varied = (replace(each, player=each.player.varied(variety)) for each in (*below[1:], top))
         ladder = replace(self.ladder, entrants=(below[0], *varied))
         origin = {key: str(trained.origin[key]) for key in ("seed", "steps")}
         return ladder, TrainingSection(trained.curves, "network", origin=origin)
+
+    def _measured_variety(self, elite: Player, proof: Proof) -> int | None:
+        if self.order.settings.variety is not None:
+            return None
+        searching = elite.adjusted("simulations", proof.simulations)
+        return measured_variety(self.ladder, searching, least_variety(self.surveys))
 
     def prove(self, ladder: Ladder, training: TrainingSection) -> Calibration:
         order, settings, proof = self.order, self.order.settings, self.plan.proof
         assert proof
         search = f"{proof.simulations} simulations a move" if proof.simulations else "no search"
         order.say(f"Elite plays with {search}.")
-        given = {key: ladder.origin.get(key) for key in ("cards", "options", "boards")}
-        given |= {"to": order.to, **settings.model_dump(exclude_defaults=True)}
-        command = command_line("build", ladder.origin.get("game"), **given)
         with order.open_arena(
-            self.folder, ladder.settings(), self.workers, self.was_proving
+            self.folder, ladder.settings(), self.workers, self.was_proving, open_ended=True
         ) as arena:
             design, rooms = design_down(
                 ladder, settings.tiers, proof.aiming, arena, settings.step / 100
@@ -198,10 +242,37 @@ class _Build:
             ladder = replace(ladder, deal=replace(ladder.deal, games=games))
             design.names = _names(len(design.tiers))
             design.notes += map(_room_text, rooms)
-            return prove_design(
-                design, ladder, arena, command, command, plots=order.plots, tolerance=0.03,
-                max_games=2 * games, training=training,
-            )  # fmt: skip
+            # The clock chose the games, so a lower cap than that only means not to play on.
+            max_games = max(order.max_games or _PLAYING_ON * games, games)
+            confirmation = Confirmation(
+                old=OldSettings(max_games=max_games),
+                made_by=self._command(),
+                command=self._command(max_games=order.max_games, no_plots=not order.plots),
+                next_steps=self._next_steps,
+                tolerance=_TOLERANCE,
+                plots=order.plots,
+            )
+            return prove_design(design, ladder, arena, confirmation, training=training)
+
+    def _command(self, **changes: Any) -> str:
+        """The command for this build, with `changes` to its flags."""
+        origin, settings = self.ladder.origin, self.order.settings
+        given = {"game": None, "to": self.order.to, **settings.model_dump(exclude_defaults=True)}
+        return ladder_command("build", origin, origin.get("game"), **(given | changes))
+
+    def _next_steps(self, verdict: Verdict) -> list[tuple[str, str]]:
+        """For a ladder that is not proved: each step in words, with its command."""
+        order, steps = self.order, []
+        same = {"out": order.out, "no_plots": not order.plots}
+        if can_play_on(verdict):
+            play_on = self._command(max_games=further_cap(verdict), **same, resume=True)
+            steps.append(("To play on with these tiers, and export them once proved", play_on))
+        minutes = min(math.ceil(2 * order.settings.minutes), _MOST_MINUTES)
+        longer = self._command(minutes=minutes, **same)
+        steps.append(("To train for longer, setting this build aside", longer))
+        unproved = order.out / "unproved-export"
+        anyway = command_line("export", ladder=order.out / LADDER, to=order.to, out=unproved)
+        return [*steps, ("Nothing was exported. To try the tiers as they are", anyway)]
 
     def _proving_games(self, design: Design, proof: Proof) -> int:
         if not self.plan.games:
