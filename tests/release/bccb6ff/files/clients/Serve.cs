@@ -1,0 +1,4 @@
+static class Serve
+{
+    static void Main() => LadderproofHost.Serve(typeof(Crates));
+}

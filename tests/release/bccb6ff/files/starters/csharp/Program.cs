@@ -1,0 +1,4 @@
+static class Program
+{
+    static void Main() => LadderproofHost.Serve(typeof(Kalah));
+}
