@@ -75,6 +75,10 @@ Set = Annotated[
         help="Set one of the game's numbers, or name a sheet of them.",
     ),
 ]
+AllowStale = Annotated[
+    bool,
+    Option("--allow-stale", help="Let networks play though the game has changed since training."),
+]
 Seats = Annotated[
     str | None,
     Option(

@@ -4,7 +4,7 @@ import datetime
 import subprocess
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -66,6 +66,8 @@ def retrain(
 
     `train` is given the ladder, the player that the new one would replace, and the folder.
     """
+    # A retrain often follows a patch, and then meets the old networks under the new rules.
+    job = replace(job, ladder={**job.ladder, "allow_stale": True})
     before, old = _ladder_to_train(job, job.out / file)
     _ = before.judging_deal  # A bad start position is told now, and not after the training.
     if job.require not in (None, *REQUIREMENTS):

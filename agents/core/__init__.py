@@ -1,7 +1,7 @@
 """What every player has in common."""
 
 from .fixed_positions import moves_on_fixed_positions, spread_positions
-from .player import Agent, Player, PlayerFailure, agents_of
+from .player import Agent, AllowStale, Player, PlayerFailure, agents_of
 from .registry import Registry
 from .seat_view import fair_state
 from .turns import Turns, pick_actions

@@ -5,13 +5,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from ...envs.core import BatchPolicy, Game, InputError, Linear, State
 from .turns import Turns
 
 if TYPE_CHECKING:
     from ..tables import Table
+
+
+AllowStale = bool | Literal["rules"]
+"""Whether a network may play a game that has changed since it was trained.
+
+"rules" is for commands that study changes to a game. It allows other numbers, rules and actions,
+but not another observation or other features, which the network would misread.
+"""
 
 
 class PlayerFailure(InputError):
@@ -63,6 +71,7 @@ class Player(ABC):
 
     variety: int = 0
     """How many of its first moves vary among near-best ones."""
+    allow_stale: AllowStale = False
 
     @abstractmethod
     def agent(self, game: Game) -> Agent:
@@ -75,6 +84,16 @@ class Player(ABC):
     @abstractmethod
     def describe(self) -> dict[str, Any]:
         """JSON data for results and reports: a `kind` and more, with no paths or times."""
+
+    def staleness(self, game: Game) -> str:
+        """How `game` has changed since this player learned it, in sentences. Empty if not."""
+        parts = [part for part in self.on_board(game).parts() if part is not self]
+        return next(filter(None, (part.staleness(game) for part in parts)), "")
+
+    def allowing(self, stale: AllowStale) -> "Player":
+        """Itself, but willing to play a game that has changed, if it would otherwise refuse."""
+        fits = stale and "allow_stale" in self.adjustable
+        return self.adjusted("allow_stale", stale) if fits else self
 
     def try_on(self, game: Game) -> None:
         """Raise InputError unless it can play `game` at all, on whichever board."""

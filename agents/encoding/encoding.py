@@ -19,7 +19,7 @@ from .survey import learn_layout
 SPARE_ROWS = 61
 """Actions that the samples never showed share this many rows of the head."""
 _MOST_ACTIONS, _MOST_NAMES = 4096, 256
-_MASKED_ACTIONS = 400
+MASKED_ACTIONS = 400
 """With no more actions than this, the inputs also say which are legal."""
 _INPUTS, _ACTION_INPUTS = 1024, 160
 
@@ -37,10 +37,15 @@ class Sight(NamedTuple):
 
     @classmethod
     def of(
-        cls, batch: Batch, positions: Positions, seats: Sequence[int], legal: Legal,
-        observes: bool, has_features: bool, by_name: bool,
-    ) -> "Sight":  # fmt: skip
-        features = batch.features(positions, legal) if has_features else None
+        cls,
+        batch: Batch,
+        positions: Positions,
+        seats: Sequence[int],
+        legal: Legal,
+        features: np.ndarray | None,
+        observes: bool,
+        by_name: bool,
+    ) -> "Sight":
         names = batch.names(positions, legal) if by_name else None
         if observes:
             return cls(seats, legal, batch.observations(positions, seats), features, None, names)
@@ -130,7 +135,7 @@ class Encoding(Strict):
 
     @property
     def shows_legal(self) -> bool:
-        return 0 < len(self.actions) <= _MASKED_ACTIONS
+        return 0 < len(self.actions) <= MASKED_ACTIONS
 
     @property
     def width(self) -> int:
@@ -156,8 +161,23 @@ class Encoding(Strict):
         self, batch: Batch, positions: Positions, seats: Sequence[int], legal: Legal
     ) -> Encoded:
         """Of unfinished games."""
-        parts = self.observation is not None, bool(self.features), bool(self.names)
-        return self.encode(Sight.of(batch, positions, seats, legal, *parts))
+        features = self.features_in(batch, positions, legal) if self.features else None
+        observes, by_name = self.observation is not None, bool(self.names)
+        return self.encode(Sight.of(batch, positions, seats, legal, features, observes, by_name))
+
+    def features_in(self, batch: Batch, positions: Positions, legal: Legal) -> np.ndarray:
+        """A row for each legal action, with a column for each feature that was learned.
+
+        Columns go by name, so that a stale network can be measured. One that is gone holds 0.
+        """
+        present = [*batch.game.features]
+        if present == self.features:
+            return batch.features(positions, legal)
+        rows = np.zeros((sum(map(len, legal)), len(self.features)))
+        if kept := [name for name in self.features if name in present]:
+            given = batch.features(positions, legal)
+            rows[:, [*map(self.features.index, kept)]] = given[:, [*map(present.index, kept)]]
+        return rows
 
     def encode(self, sight: Sight) -> Encoded:
         starts, sight = sight.starts(), sight.turned(self.pairs)

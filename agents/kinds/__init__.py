@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Protocol
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, StrictBool
 
 from ...envs.core import (
     DEFAULT_TIMEOUT,
@@ -47,6 +47,7 @@ class Dials(Strict):
     temperature: Number | None = Field(default=None, ge=0, le=MAX_WEIGHT)
     simulations: int | None = Field(default=None, ge=1, le=10**6)
     variety: Whole | None = Field(default=None, ge=0, le=MAX_PLIES)
+    allow_stale: StrictBool | None = None
     lever: dict[str, Annotated[Number, Field(ge=1, le=10**9)]] | None = Field(
         default=None, min_length=1, max_length=1
     )

@@ -14,7 +14,15 @@ from .layers import (
     require_engine,
 )
 from .network import Network
-from .network_file import dense_bytes, layer_arrays, layers_from, load_network, network_bytes
+from .network_file import (
+    dense_bytes,
+    dense_parts,
+    layer_arrays,
+    layers_from,
+    load_network,
+    network_bytes,
+    network_from,
+)
 from .payoff import Payoff
 from .teacher import SIMULATIONS, Teacher
 from .tree_search import SOLVED_PLIES, Searched, appraise, lead, search

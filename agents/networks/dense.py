@@ -4,11 +4,13 @@ Its head has two rows, a logit and a value, for each action, for each of an acti
 for all actions alike. Only those of legal actions are worked out, however many there are.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from ...envs.core import Batch, Legal, Positions
 from ...envs.io import digest
 from ..encoding.encoding import Encoded, Encoding
 from ..encoding.levels import FULL
@@ -38,6 +40,14 @@ class Dense:
             common, out,
         )  # fmt: skip
         return out[0], out[1]
+
+    def best_moves(
+        self, batch: Batch, positions: Positions, seats: Sequence[int], legal: Legal
+    ) -> list[int]:
+        """The action with the highest logit in each unfinished game, and the first of a tie."""
+        seen = self.encoding.look(batch, positions, seats, legal)
+        logits = np.split(self.run(seen)[0], seen.starts[1:-1])
+        return [actions[int(own.argmax())] for actions, own in zip(legal, logits, strict=True)]
 
     @cached_property
     def digest(self) -> str:

@@ -18,7 +18,7 @@ from .dense import Dense
 from .layers import OUTPUT_ONE
 from .payoff import Payoff
 
-_MAX_NODES = 1 << 15
+_MAX_NODES, _MAX_EDGES = 1 << 15, 1 << 21
 """A batch is searched in parts, so that its trees stay small."""
 _NEVER = 2**40
 
@@ -42,7 +42,8 @@ def search_merits(
     turns: Turns, dense: Dense, payoff: Payoff, simulations: int, varies: bool = False
 ) -> np.ndarray:
     """A logit for each legal action, in parts of `OUTPUT_ONE`."""
-    rows, step = range(len(turns.positions)), max(_MAX_NODES // simulations, 1)
+    nodes = min(_MAX_NODES, _MAX_EDGES // max(map(len, turns.legal)))
+    rows, step = range(len(turns.positions)), max(nodes // simulations, 1)
     parts = (turns.only(rows[start : start + step]) for start in rows[::step])
     return np.concatenate(
         [_Forest(part, dense, payoff).search(simulations, varies) for part in parts]

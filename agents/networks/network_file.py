@@ -1,6 +1,10 @@
-"""Networks and teachers as files. Format 1 holds a convolutional network, and 2 dense ones."""
+"""Networks and teachers as files.
+
+Format 1 holds a convolutional network, 2 dense ones, and 3 dense ones with recorded games.
+"""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +15,7 @@ from ...envs.core import MAX_WEIGHT, InputError
 from ...envs.io import Strict, archive_bytes, read_archive, validate
 from ..core import Player
 from ..encoding.encoding import Encoding
+from ..staleness import LearnedGame, RecordedGames, UnrecordedGame
 from .dense import Dense
 from .dense_network import DenseNetwork
 from .layers import Layer, Layers
@@ -18,8 +23,9 @@ from .network import Network
 from .payoff import Payoff
 from .teacher import Teacher
 
-FORMAT = 2
+FORMAT, _UNRECORDED_FORMAT = 3, 2
 _MAX_BYTES = 256 << 20
+_RECORD = "recorded_games"
 
 
 class _Header(Strict):
@@ -46,8 +52,15 @@ class _DenseHeader(Strict):
 def load_network(path: str | Path) -> Player:
     """The player in a network file. One that names a search budget is a `Teacher`."""
     data, arrays = read_archive(Path(path), "network file", FORMAT, _MAX_BYTES)
+    return network_from(data, arrays, path)
+
+
+def network_from(
+    data: Mapping[str, Any], arrays: Mapping[str, np.ndarray], path: str | Path
+) -> Player:
+    """The player in the header and the arrays of the file `path`."""
     try:
-        if data["format"] == FORMAT:
+        if data["format"] >= _UNRECORDED_FORMAT:
             return _dense_network(validate(_DenseHeader, data, path), arrays, str(path))
         header = validate(_Header, data, path)
         layers = layers_from(arrays, header.blocks)
@@ -68,7 +81,14 @@ def _dense_network(header: _DenseHeader, arrays: Mapping[str, np.ndarray], path:
     for dense in boards.values():
         _refuse(dense.fault(), path)
     known = header.game, header.version, boards, header.payoff, header.temperature
-    return DenseNetwork(*known, origin=header.origin, source=path)
+    network = DenseNetwork(*known, origin=header.origin, source=path)
+    learned: dict[str, LearnedGame] = {
+        board: RecordedGames(arrays[f"board_{number}/{_RECORD}"].tobytes())
+        if header.format > _UNRECORDED_FORMAT
+        else UnrecordedGame(Path(path), board, header.origin, network.describe()["digest"])
+        for number, board in enumerate(boards)
+    }
+    return replace(network, learned=learned)
 
 
 def _refuse(fault: str | None, path: object) -> None:
@@ -108,8 +128,18 @@ def network_bytes(network: Network, simulations: int | None = None) -> bytes:
 
 def dense_bytes(network: DenseNetwork) -> bytes:
     """Its search budget is a ladder's to give, and is not kept."""
+    return archive_bytes(*dense_parts(network))
+
+
+def dense_parts(network: DenseNetwork) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    """The header and the arrays of its file."""
+    records = {
+        f"board_{number}/{_RECORD}": np.frombuffer(learned.packed, np.uint8)
+        for number, board in enumerate(network.boards)
+        if isinstance(learned := network.learned.get(board), RecordedGames)
+    }
     header = _DenseHeader(
-        format=FORMAT,
+        format=FORMAT if records else _UNRECORDED_FORMAT,
         game=network.game,
         version=network.version,
         blocks=network.describe()["blocks"],
@@ -121,4 +151,4 @@ def dense_bytes(network: DenseNetwork) -> bytes:
     arrays: dict[str, np.ndarray] = {}
     for number, dense in enumerate(network.boards.values()):
         arrays |= layer_arrays(dense.layers, f"board_{number}/")
-    return archive_bytes(header.model_dump(exclude_defaults=True), arrays)
+    return header.model_dump(exclude_defaults=True), arrays | records

@@ -27,16 +27,27 @@ class Payoff(Strict):
         usual = round(1000 * (sum(lead * lead for _, lead in results) / len(results)) ** 0.5)
         if usual and for_score:
             return cls(win=0, margin=OUTPUT_ONE, usual=usual)
-        if sum(lead * (1 - 2 * winner) for winner, lead in results if winner is not None) > 0:
+        winners_leads = [lead * (1 - 2 * winner) for winner, lead in results if winner is not None]
+        # Where no game was won, nothing speaks against the higher score being the better one.
+        if sum(winners_leads) > 0 or (usual and not winners_leads):
             return cls(win=_WIN, margin=OUTPUT_ONE - _WIN, usual=max(usual, 1))
         return cls(win=OUTPUT_ONE, margin=0, usual=1)
 
     def of(self, winner: int | None, lead: float) -> int:
         """For the first seat."""
-        part = int(abs(lead) * 1000 + 0.5) * self.margin // self.usual
+        part = self._for_lead(lead)
         if not self.win:
             return min(part, _MOST) * (1 if lead > 0 else -1)
         if winner is None:
             return 0
         sign = 1 - 2 * winner
         return sign * (self.win + (min(part, 2 * self.margin) if sign * lead > 0 else 0))
+
+    def counting_leads(self, winner: int | None, lead: float) -> int:
+        """As `of`, but a draw is worth something to whoever leads, though less than any win."""
+        if winner is not None or not self.win:
+            return self.of(winner, lead)
+        return min(self._for_lead(lead), 2 * self.margin) * (1 if lead > 0 else -1)
+
+    def _for_lead(self, lead: float) -> int:
+        return int(abs(lead) * 1000 + 0.5) * self.margin // self.usual

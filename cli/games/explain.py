@@ -28,6 +28,7 @@ def explain(
     second: Annotated[str | None, Option(help="With a tournament: who moves second.")] = None,
     cards: o.Cards = None,
     options: o.Set = None,
+    allow_stale: o.AllowStale = False,
     replace: o.Replace = None,
     board: o.Board = None,
     ladder: o.LadderOption = None,
@@ -60,7 +61,14 @@ def explain(
         setup = saved_setup(batch, board, first, second, number)
     else:
         setup = load_setup(
-            game, board, o.split(players), cards=cards, options=options, ladder=ladder, **deal
+            game,
+            board,
+            o.split(players),
+            cards=cards,
+            options=options,
+            allow_stale=allow_stale,
+            ladder=ladder,
+            **deal,
         )
     found = explain_position(setup, number, o.split(moves or None) or [], ply)
     show(found.text())

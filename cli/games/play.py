@@ -17,6 +17,7 @@ def play(
     second: Annotated[bool, Option("--second", help="Let the opponent move first.")] = False,
     cards: o.Cards = None,
     options: o.Set = None,
+    allow_stale: o.AllowStale = False,
     board: o.Board = None,
     ladder: o.LadderOption = None,
     seed: Annotated[int | None, Option(help="Deals the game. Default: a new one.")] = None,
@@ -32,7 +33,16 @@ def play(
 
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     players = [against] if against else None
-    setup = load_setup(game, board, players, cards=cards, options=options, ladder=ladder, seed=seed)
+    setup = load_setup(
+        game,
+        board,
+        players,
+        cards=cards,
+        options=options,
+        allow_stale=allow_stale,
+        ladder=ladder,
+        seed=seed,
+    )
     with play_log(log, setup, person, int(second)) if log else nullcontext() as add:
         played = play_person(setup, int(second), ask, show)
         if add:

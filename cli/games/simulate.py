@@ -13,6 +13,7 @@ def simulate(
     players: o.Seats = None,
     cards: o.Cards = None,
     options: o.Set = None,
+    allow_stale: o.AllowStale = False,
     replace: o.Replace = None,
     board: o.Board = None,
     ladder: o.LadderOption = None,
@@ -40,7 +41,14 @@ def simulate(
     games = 1000 if impact and source and source.name == "DEFAULT" else games
     deal = {"games": games, "seed": seed, "opening_plies": opening_plies, "replace": replace}
     setup = load_setup(
-        game, board, o.split(players), cards=cards, options=options, ladder=ladder, **deal
+        game,
+        board,
+        o.split(players),
+        cards=cards,
+        options=options,
+        allow_stale=allow_stale or (impact and "rules"),
+        ladder=ladder,
+        **deal,
     )
     experiment = Experiment(setup) if impact else None
     with open_arena(output(out, "simulate"), setup.settings(), workers, resume, scheduler) as arena:

@@ -28,6 +28,7 @@ def tune(
     players: o.Seats = None,
     cards: o.Cards = None,
     options: o.Set = None,
+    allow_stale: o.AllowStale = False,
     replace: o.Replace = None,
     board: o.Board = None,
     ladder: o.LadderOption = None,
@@ -62,7 +63,14 @@ def tune(
 
     deal = {"seed": seed, "opening_plies": opening_plies, "replace": replace}
     setup = load_setup(
-        game, board, o.split(players), cards=cards, options=options, ladder=ladder, **deal
+        game,
+        board,
+        o.split(players),
+        cards=cards,
+        options=options,
+        allow_stale=allow_stale or "rules",
+        ladder=ladder,
+        **deal,
     )
     goal = make_goal(setup, targets or (), vary or (), games, max_games)
     asked = {"targets": targets, "vary": vary, "no_tournament": no_tournament}

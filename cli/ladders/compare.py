@@ -14,6 +14,7 @@ def compare(
     game: o.GameName = None,
     cards: o.Cards = None,
     options: o.Set = None,
+    allow_stale: o.AllowStale = False,
     replace: o.Replace = None,
     boards: o.Boards = None,
     games: Annotated[int, Option(help="Give up after this many games a seat and board.")] = 10_000,
@@ -34,7 +35,7 @@ def compare(
     ladder = load_ladder(
         ladder_file, game=game, players=[a, b if a != b else f"its copy={b}"],
         boards=o.split(boards), games=games, seed=seed, opening_plies=opening_plies,
-        cards=cards, options=options, replace=replace, starts=starts,
+        cards=cards, options=options, allow_stale=allow_stale, replace=replace, starts=starts,
     )  # fmt: skip
     with open_arena(None, workers=workers, scheduler=scheduler) as arena:
         comparison = compare(ladder, arena, elo0, elo1, error)

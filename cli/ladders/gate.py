@@ -37,6 +37,7 @@ def gate(
     players: o.Players = None,
     cards: o.Cards = None,
     options: o.Set = None,
+    allow_stale: o.AllowStale = False,
     replace: o.Replace = None,
     boards: o.Boards = None,
     games: o.Games = None,
@@ -67,7 +68,7 @@ def gate(
             ladder_file, game=game, players=o.split(players), boards=o.split(boards), games=games,
             seed=seed, opening_plies=opening_plies, move_cap=move_cap,
             until_decided=until_decided, max_games=max_games,
-            cards=cards, options=options, replace=replace, starts=starts,
+            cards=cards, options=options, allow_stale=allow_stale, replace=replace, starts=starts,
         )  # fmt: skip
         thresholds = Thresholds(win_rate_threshold, score_diff_threshold)
         with open_arena(None, workers=workers, scheduler=scheduler) as arena:

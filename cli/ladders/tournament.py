@@ -24,6 +24,7 @@ def tournament(
     ] = None,
     cards: o.Cards = None,
     options: o.Set = None,
+    allow_stale: o.AllowStale = False,
     boards: o.Boards = None,
     games: o.Games = None,
     seed: o.Seed = None,
@@ -70,7 +71,7 @@ def tournament(
         ladder_file, game=game, players=o.split(players), replace=replace, boards=o.split(boards),
         games=games, seed=seed, opening_plies=opening_plies, move_cap=move_cap,
         forfeit=forfeit or None, until_decided=until_decided, max_games=max_games,
-        probes=o.split(probes), cards=cards, options=options,
+        probes=o.split(probes), cards=cards, options=options, allow_stale=allow_stale,
         starts=starts, anchor=anchor, gauntlet=gauntlet,
     )  # fmt: skip
     settings = ladder.settings() | {"game log": game_log}

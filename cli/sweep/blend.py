@@ -22,6 +22,7 @@ def blend(
     game: o.GameName = None,
     cards: o.Cards = None,
     options: o.Set = None,
+    allow_stale: o.AllowStale = False,
     replace: o.Replace = None,
     boards: o.Boards = None,
     games: Annotated[int, Option(help="Games a seat, against each end.")] = 200,
@@ -41,12 +42,19 @@ def blend(
 
     wanted = parse_amounts(amounts, points)
     ends = sweep_ends(
-        start, end, ladder_file, game=game, cards=cards, options=options, replace=replace
+        start,
+        end,
+        ladder_file,
+        game=game,
+        cards=cards,
+        options=options,
+        allow_stale=allow_stale,
+        replace=replace,
     )
     ladder = load_ladder(
         ladder_file, game=game, players=ends, boards=o.split(boards), games=games,
         seed=seed, opening_plies=opening_plies,
-        cards=cards, options=options, replace=replace,
+        cards=cards, options=options, allow_stale=allow_stale, replace=replace,
     )  # fmt: skip
     settings = ladder.settings() | {"amounts": wanted}
     with open_arena(output(out, "sweep blend"), settings, workers, resume, scheduler) as arena:

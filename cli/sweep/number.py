@@ -20,6 +20,7 @@ def number(
     players: o.Seats = None,
     cards: o.Cards = None,
     options: o.Set = None,
+    allow_stale: o.AllowStale = False,
     replace: o.Replace = None,
     board: o.Board = None,
     ladder: o.LadderOption = None,
@@ -38,7 +39,14 @@ def number(
 
     deal = {"games": games, "seed": seed, "opening_plies": opening_plies, "replace": replace}
     setup = load_setup(
-        game, board, o.split(players), cards=cards, options=options, ladder=ladder, **deal
+        game,
+        board,
+        o.split(players),
+        cards=cards,
+        options=options,
+        allow_stale=allow_stale or "rules",
+        ladder=ladder,
+        **deal,
     )
     grid, folder = plan_grid(setup, numbers), output(out, "sweep number")
     with open_arena(folder, grid.settings(), workers, resume, scheduler) as arena:

@@ -24,6 +24,7 @@ def weight(
     scales: Annotated[str | None, Option(help="Or factors on the weight as it is: 0,1,2")] = None,
     cards: o.Cards = None,
     options: o.Set = None,
+    allow_stale: o.AllowStale = False,
     replace: o.Replace = None,
     board: o.Board = None,
     ladder: o.LadderOption = None,
@@ -45,7 +46,14 @@ def weight(
 
     deal = {"games": games, "seed": seed, "opening_plies": opening_plies, "replace": replace}
     setup = load_setup(
-        game, board, [table] if table else None, cards=cards, options=options, ladder=ladder, **deal
+        game,
+        board,
+        [table] if table else None,
+        cards=cards,
+        options=options,
+        allow_stale=allow_stale,
+        ladder=ladder,
+        **deal,
     )
     rows = [row for names in features or () for row in o.split(names) or ()]
     trials = plan_sweep(setup, rows, o.split(values), o.split(scales))

@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ...agents.core import Player, agents_of
+from ...agents.core import AllowStale, Player, agents_of
 from ...agents.tables import table_from_data
 from ...envs.core import Game, InputError, relative
 from ...envs.io import folder_of, lined_json, read_bytes, read_json, stored, validate
-from ..ladders import BatchSection, Ladder, RunRecord, command_line, load_ladder
+from ..ladders import BatchSection, Ladder, RunRecord, command_line, load_ladder, stale_notes
 from ..play import Deal, play_game
 from ..running import differences
 
@@ -44,6 +44,10 @@ class Setup:
             **{seat: player.fingerprint(self.game) for seat, player in seats},
         }
 
+    def stale_notes(self) -> list[str]:
+        """A sentence for each player that learned another game than this one."""
+        return stale_notes(dict(zip(self.names, self.players, strict=True)), [self.game])
+
     def seeds(self, number: int) -> list[int]:
         return self.deal.dealt(self.game.board, number)[0]
 
@@ -60,6 +64,7 @@ def load_setup(
     games: int = 100,
     seed: int = 42,
     opening_plies: int | None = None,
+    allow_stale: AllowStale = False,
 ) -> Setup:
     """One player takes both seats. By default it is the ladder's medium, or else its strongest."""
     if players is not None and len(players) not in (1, 2):
@@ -73,6 +78,7 @@ def load_setup(
         replace=replace,
         games=games,
         seed=seed,
+        allow_stale=allow_stale,
     )
     whole = load(players=[])
     if not players:
@@ -148,9 +154,9 @@ def restore_setup(saved: Path) -> Setup:
     seats = list(zip((named[0], named[-1]), batch.tables, strict=True))
     others = [*dict.fromkeys(name for name, table in seats if table is None)]
     cards = batch.cards and (folder / Path(batch.cards).name).absolute()
-    ladder = record.ladder(
-        folder, players=others, cards=cards, **({} if others else {"replace": None})
-    )
+    unneeded = {} if others else {"replace": None}
+    # A network that was stale in the batch is stale again. Any change since then is told below.
+    ladder = record.ladder(folder, players=others, cards=cards, allow_stale=True, **unneeded)
     first, second = (
         ladder.entrants[others.index(name)].player if table is None
         else table_from_data(table, str(path))

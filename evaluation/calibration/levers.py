@@ -73,7 +73,12 @@ def earlier_selves(entrant: Entrant, game: Game) -> list[Setting]:
     ]
     found.append((entrant.player.adjusted("simulations", 0), f"{entrant.name} with no search"))
     variety = entrant.player.variety
-    return [Setting(p.adjusted("temperature", 0).varied(variety), text) for p, text in found]
+    return [
+        Setting(
+            p.allowing(entrant.player.allow_stale).adjusted("temperature", 0).varied(variety), text
+        )
+        for p, text in found
+    ]
 
 
 def _aged(selves: Sequence[Setting], dial: float) -> Setting:

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from ...envs.core import InputError
-from ..ladders import Ladder
+from ..ladders import Ladder, stale_notes
 from ..play import Series
 from ..presentation.wording import percent, signed
 from ..running import Arena
@@ -25,6 +25,8 @@ class Comparison:
     bound: float
     margins: tuple[float, float]
     boards: list[Series]
+    stale: Sequence[str] = ()
+    """A sentence for each player that learned another game."""
 
     @property
     def games(self) -> int:
@@ -60,7 +62,8 @@ def compare(
         ratio = log_likelihood_ratio(_evidence(boards), elo0, elo1)
         if abs(ratio) >= bound:
             outcome = "stronger" if ratio > 0 else "not stronger"
-    return Comparison((a, b), outcome, ratio, bound, (elo0, elo1), boards)
+    stale = stale_notes(ladder.players, ladder.games)
+    return Comparison((a, b), outcome, ratio, bound, (elo0, elo1), boards, stale)
 
 
 def comparison_summary(comparison: Comparison) -> list[str]:
@@ -82,4 +85,5 @@ def comparison_summary(comparison: Comparison) -> list[str]:
         f"({signed(elo.low, 0)} to {signed(elo.high, 0)}). Its share: {', '.join(shares)}.",
         f"SPRT of {elo0:g} against {elo1:g} Elo: log-likelihood ratio {comparison.ratio:.2f}, "
         f"bounds ±{comparison.bound:.2f}.",
+        *comparison.stale,
     ]

@@ -9,7 +9,7 @@ from .ladder import Entrant, Ladder
 from .ladder_file import load_ladder
 from .options import described, numbers_bytes, numbers_set, typed_number
 from .ranges import MAX_POINTS, amounts_in, board_list, numbers
-from .roster import top_tables
+from .roster import stale_note, stale_notes, staleness_on, top_tables
 from .run_record import RUN_FILE, RunRecord, load_run
 from .run_sections import (
     AccuracySection,

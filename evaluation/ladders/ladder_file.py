@@ -8,7 +8,7 @@ from typing import Annotated, Any, cast
 
 from pydantic import BeforeValidator, Field
 
-from ...agents.core import Player
+from ...agents.core import AllowStale, Player
 from ...agents.shipped import LADDER, is_path, load_player, shipped_ladder, shipped_names
 from ...envs.core import (
     CHECKPOINTS,
@@ -33,7 +33,7 @@ from .claims import Claims
 from .ladder import Arguments, Entrant, Ladder
 from .options import as_items, numbers_in_ladder, numbers_set
 from .ranges import amounts_in, board_list
-from .roster import Roster, with_probes
+from .roster import Roster, stale_notes, with_probes
 
 FORMAT = 1
 USUAL_CAP = 3200
@@ -84,6 +84,7 @@ def load_ladder(
     starts: str | Path | None = None,
     anchor: str | None = None,
     gauntlet: str | None = None,
+    allow_stale: AllowStale = False,
     base: Path = Path(),
 ) -> Ladder:
     """A ladder file, or the game's shipped ladder, under the settings given here.
@@ -94,6 +95,7 @@ def load_ladder(
     those that are not there. `probes` adds blends of the top two table tiers.
     `gauntlet` is a gauntlet's newcomer: one of the players, or anything else that `players` takes.
     `options` sets the game's numbers, as a dict or as the items of `--set`.
+    `allow_stale` lets networks play a game that has changed since they were trained.
     Paths given here are relative to `base`.
     """
     path = path and _shipped_or(path, base)
@@ -153,7 +155,7 @@ def load_ladder(
             raise InputError(f"--replace: {unknown('player', name, listed)}")
         shipped = target in shipped_names(played)
         replaced[name] = load_player(target if shipped else base / target, played)
-    roster = Roster(file.player, played, source.parent, str(source), replaced)
+    roster = Roster(file.player, played, source.parent, str(source), replaced, allow_stale)
     names = list(dict.fromkeys([*roster.sections, *replaced]))
     entrants = (
         list(map(roster.entrant, names)) if players is None else _picked(players, roster, base)
@@ -192,6 +194,10 @@ def load_ladder(
             entrant.player.agent(each).close()
             if entrant.player.plays_on_copies and each.copy_doubt:
                 notify(source if path else Path(each.name), each.copy_doubt)
+    for note in stale_notes(ladder.players, ladder.games):
+        notify(source if path else Path(played.name), note)
+        if allow_stale is True:  # Commands about this ladder carry the flag only if they need it.
+            origin["allow_stale"] = True
     return ladder
 
 

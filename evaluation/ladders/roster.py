@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from ...agents.core import Player
+from ...agents.core import AllowStale, Player
 from ...agents.kinds import KINDS, Kind, adjusted_by, build_player
 from ...agents.shipped import is_path, load_player, shipped_blends, shipped_names
 from ...agents.simple.per_board import PerBoard
@@ -58,8 +58,12 @@ class Roster:
         folder: Path,
         source: str,
         replaced: Mapping[str, Player],
+        allow_stale: AllowStale = False,
     ) -> None:
         self.game, self.folder, self.source, self._replaced = game, folder, source, replaced
+        self._allow_stale: AllowStale = allow_stale
+        self._files: dict[Path, Player] = {}
+        """Tiers often share a network, which is then read and checked only once."""
         self._depth = 0
         self._building: list[tuple[str, list[str]]] = []
         """The players being built, innermost last, each with those that it has asked for."""
@@ -99,9 +103,8 @@ class Roster:
         if name in self._replaced:
             player = self._replaced[name]
             kept = {key: section[key] for key in player.kept_when_replaced if key in section}
-            return Entrant(
-                name, adjusted_by(kept, player, f"{self.source}: player {name!r}"), bool(probe)
-            )
+            player = adjusted_by(kept, player, f"{self.source}: player {name!r}")
+            return Entrant(name, player.allowing(self._allow_stale), bool(probe))
         if not section and (recipe := shipped_blends(self.game).get(name)):
             # It is the shipped blend, so it follows only those ends that are shipped players.
             own = tuple(end for end in recipe[:2] if self.sections.get(end) == {})
@@ -153,19 +156,21 @@ class Roster:
 
     def file(self, name: str) -> Player:
         if name in shipped_names(self.game):
-            return load_player(name, self.game)
+            return load_player(name, self.game).allowing(self._allow_stale)
         path = Path(name.replace("\\", "/"))
         if not is_path(str(path)) and not (self.folder / path).is_dir():
             known = [*shipped_names(self.game), *(n for n in self.sections if n != name)]
             raise InputError(unknown("player", name, known))
-        return load_player(self.folder / path.expanduser(), self.game)
+        if (path := self.folder / path.expanduser()) not in self._files:
+            self._files[path] = load_player(path, self.game).allowing(self._allow_stale)
+        return self._files[path]
 
     def borrowed(self, ladder: str, name: str) -> Player:
         path = self.folder / ladder
         if self._depth >= MAX_NESTING:
             raise InputError("ladder: these files borrow from one another in a circle")
         sections = validate(_Others, read_toml(path), path).player
-        other = Roster(sections, self.game, path.parent, str(path), {})
+        other = Roster(sections, self.game, path.parent, str(path), {}, self._allow_stale)
         other._depth = self._depth + 1
         return other.entrant(name).player
 
@@ -198,3 +203,19 @@ def with_probes(entrants: Sequence[Entrant], amounts: Sequence[float]) -> list[E
         raise InputError(f"--probes: gives more than the limit of {MAX_PLAYERS} players")
     place = entrants.index(ends[1])
     return [*entrants[:place], *probes, *entrants[place:]]
+
+
+def staleness_on(player: Player, games: Sequence[Game]) -> str:
+    """The player's `staleness` on the first of these boards that has changed, if any has."""
+    return next(filter(None, map(player.staleness, games)), "")
+
+
+def stale_notes(players: Mapping[str, Player], games: Sequence[Game]) -> list[str]:
+    """A sentence for each player that plays one of these boards though it learned another game."""
+    changes = {name: staleness_on(player, games) for name, player in players.items()}
+    return [stale_note(name, text) for name, text in changes.items() if text]
+
+
+def stale_note(name: str, changes: str) -> str:
+    """`changes` is a player's `staleness`."""
+    return f"{name} is a stale network, which learned the game as it was before. {changes}"

@@ -78,7 +78,8 @@ def saved_player(results: Results, name: str, game: Game, folder: Path) -> Playe
     if data.pop("kind") == "table":
         player = table_from_data(data, name)
     else:
-        player = run.ladder(folder, game=game).players.get(name) if run else None
+        # The game is as it was for these results, whichever game a network has learned.
+        player = run.ladder(folder, game=game, allow_stale=True).players.get(name) if run else None
     fingerprint = entry["fingerprints"][results.boards.index(game.board)]
     if not player or player.fingerprint(game) != fingerprint:
         raise InputError(

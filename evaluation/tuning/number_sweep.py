@@ -99,6 +99,8 @@ def sweep_grid(grid: NumberGrid, arena: Arena, plots: bool = True) -> str:
         table = [[", ".join(names), *(row[0] for row in across[1:])]]
         table += map(list, list(zip(*across, strict=True))[1:])
         shown, findings = [_square(grid, points, name) for name in _HEADLINES], []
+    # Any one setting shows that a network learned other numbers, so they need not all be told.
+    findings += next(filter(None, (each.stale_notes() for each in grid.setups.values())), [])
     text = SweepText(
         title, deal, sentence, findings, table,
         batch_command(grid.setup, plots, "sweep number", *grid.asked),

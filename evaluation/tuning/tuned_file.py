@@ -82,6 +82,8 @@ class Tuned(BaseModel):
     ladder: LadderCheck | None
     files: list[str]
     command: str
+    stale: list[str] = Field(default_factory=list)
+    """A sentence for each player that learned other numbers or rules than the tuned ones."""
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
@@ -150,6 +152,7 @@ class Tuned(BaseModel):
             if change.verdict == "moved" and name not in aimed
         ]
         notes += [f"Also moved: {'; '.join(others)}."] if others else []
+        notes += self.stale
         return [*notes, str(self.ladder)] if self.ladder else notes
 
     def rows(self, every: bool) -> list[list[str]]:

@@ -54,6 +54,7 @@ def run_tune(
         ladder=_ladder_check(setup, new, TABLE in files, arena) if moved and check_ladder else None,
         files=[*files],
         command=command,
+        stale=new.stale_notes(),
     )
     page = {"report.html": tuned_html(tuned)} if plots else {}
     arena.out.write({**files, **page, TUNED: tuned.json_text()}, [TABLE])
@@ -95,6 +96,7 @@ def _ladder(old: Setup, new: Setup, players: dict[str, Player]) -> Ladder:
         **ladder_arguments(old.ladder.origin),
         "options": numbers,
         "boards": [new.game.board],
+        "allow_stale": old.ladder.origin.get("allow_stale") or "rules",
         "opening_plies": None,  # The batch has its own, which is not the ladder's.
     }
     return load_ladder(**given, until_decided=True, replace_players=players)

@@ -50,6 +50,8 @@ def headline(verdict: Verdict) -> str:
     }[verdict.status]
     if others := [results.board_name(board) for board in results.boards if board not in boards]:
         text += f" {listed(others)} {'is' if len(others) == 1 else 'are'} shown, but not deciding."
+    if stale := [tier_name(name) for name, row in results.roster.items() if "stale" in row]:
+        text += f" The game has changed since {listed(stale)} learned it."
     return text
 
 

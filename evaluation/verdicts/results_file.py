@@ -27,6 +27,8 @@ class RosterRow(TypedDict):
     probe: bool
     fingerprints: list[str]
     player: dict[str, Any]
+    stale: NotRequired[str]
+    """How the game had changed since this player learned it, if it had."""
 
 
 class DriftRow(TypedDict):

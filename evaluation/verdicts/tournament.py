@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any
 
 from ...envs.core import Board, InputError
-from ..ladders import Ladder
+from ..ladders import Ladder, staleness_on
 from ..play import (
     DISTINCT_CAP,
     SCORE_SCALE,
@@ -150,6 +150,9 @@ def gather_results(ladder: Ladder, boards: Sequence[Matches]) -> Results:
         }
         for entrant in ladder.entrants
     ]
+    for row, entrant in zip(roster, ladder.entrants, strict=True):
+        if changes := staleness_on(entrant.player, [matches.game for matches in boards]):
+            row["stale"] = changes
     rows = _rows(boards)
     data: ResultsData = {
         "format": FORMAT,

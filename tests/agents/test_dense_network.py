@@ -121,11 +121,11 @@ def test_a_file_gives_the_same_player_and_says_what_it_cannot_play():
     Path("net.npz").write_bytes(dense_bytes(network))
     assert load_player("net.npz", game).fingerprint(game) == network.fingerprint(game)
     for other, words in (
-        (make_game(f"{KALAH}:Kalah"), "the game's have changed"),
+        (make_game(f"{KALAH}:Kalah"), "The features have changed"),
         (make_game("corporate-cards"), "is for 'kalah'"),
     ):
         with pytest.raises(InputError, match=words):
-            load_player("net.npz", other)
+            load_player("net.npz", other).agent(other)
 
 
 def test_a_network_plays_and_exports_the_boards_that_it_has_learned(ladderproof):

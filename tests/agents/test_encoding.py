@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from ladderproof.agents.encoding.encoding import SPARE_ROWS, Encoding, Sight
 from ladderproof.agents.encoding.layout import Layout
 from ladderproof.agents.encoding.levels import Levels
-from ladderproof.agents.encoding.sides import find_pairs, turned
 from ladderproof.agents.encoding.survey import learn_layout
 from ladderproof.envs import InputError
 
@@ -107,20 +106,3 @@ def test_actions_that_the_samples_never_showed_still_get_a_row():
 def test_what_no_network_can_read_is_refused(observation, words):
     with pytest.raises(InputError, match=words):
         learn_layout([observation]).read([observation])
-
-
-def test_only_a_pair_that_stays_put_for_both_seats_is_turned_round():
-    def seen(seat, a, b):
-        sides = [
-            {"gold": a, "hand": None if seat else [1]},
-            {"gold": b, "hand": [2] if seat else None},
-        ]
-        return {
-            "table": {"players": sides},
-            "mine_first": [a, b][:: 1 - 2 * seat],
-            "three": [a, b, 0],
-        }
-
-    pairs = find_pairs(*([seen(seat, 1, 2), seen(seat, 5, 3)] for seat in (0, 1)))
-    assert pairs == [["table", "players"]]
-    assert turned(seen(1, 1, 2), pairs[0])["table"]["players"][0] == {"gold": 2, "hand": [2]}

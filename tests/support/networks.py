@@ -1,5 +1,6 @@
 """Untrained networks, and positions to try them on."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -8,6 +9,7 @@ from ladderproof.agents.networks.dense import Dense, head_rows
 from ladderproof.agents.networks.dense_network import DenseNetwork
 from ladderproof.agents.networks.layers import Layers, quantize
 from ladderproof.agents.networks.network import Network
+from ladderproof.agents.staleness import RecordedGames, record_games
 from ladderproof.training.any_game.survey import payoff_of, survey_game
 
 
@@ -54,3 +56,10 @@ def random_dense(game, channels=32, seed=0, boards=None, **settings):
         made[board] = Dense(survey.encoding, Layers.of(layers))
     payoff = payoff_of(game, [*surveys.values()])
     return DenseNetwork(game.name, game.version, made, payoff, **settings)
+
+
+def recorded_dense(game, **settings):
+    """As `random_dense`, with the recorded games that training would give it."""
+    network = random_dense(game, **settings)
+    played = record_games(game, network.boards[str(game.board)].encoding)
+    return replace(network, learned={str(game.board): RecordedGames.of(game, played)})

@@ -18,6 +18,8 @@ from .self_play import Lessons
 
 _PART = 512
 """Positions."""
+_MOST_NUMBERS = 4 << 20
+"""The outputs and action inputs that are worked out at once. A wider part is taken in slices."""
 _DRIFT_WEIGHT = 0.003
 _VALUE_WEIGHT = 30
 """The values are what is learned from the game. The policy only has to follow them."""
@@ -46,12 +48,17 @@ def fit_lessons(
 
     def gradients(part: tuple[int, np.ndarray]) -> tuple[Sequence[Tensor | None], list[float]]:
         board, picks = part
-        policy, value, entropy = _losses(
-            optimiser.model, board, boards[board], starts[board], picks
-        )
-        weights = [*optimiser.model.parameters()]
-        found = torch.autograd.grad(policy + _VALUE_WEIGHT * value, weights, allow_unused=True)
-        return found, [policy.item(), value.item(), entropy]
+        model, lessons = optimiser.model, boards[board]
+        weights, slices = [*model.parameters()], _slices(lessons, picks)
+        total: list[Tensor | None] = [None] * len(weights)
+        figures = np.zeros(3)
+        for some in slices:
+            policy, value, entropy = _losses(model, board, lessons, starts[board], some)
+            loss = (policy + _VALUE_WEIGHT * value) / len(slices)
+            found = torch.autograd.grad(loss, weights, allow_unused=True)
+            total = [*map(_total, zip(total, found, strict=True))]
+            figures += policy.item(), value.item(), entropy
+        return total, (figures / len(slices)).tolist()
 
     losses, step = [], 4 if len(parts) >= 16 else 2
     for first in range(0, len(parts), step):
@@ -67,6 +74,13 @@ def _parts(lessons: Lessons, reuse: float, random: np.random.Generator) -> np.nd
     order = np.argsort(lessons.order)
     passes = np.concatenate([random.permutation(order) for _ in range(math.ceil(reuse))])
     return np.resize(passes, (max(round(reuse * len(order) / _PART), 1), _PART))
+
+
+def _slices(lessons: Lessons, picks: np.ndarray) -> list[np.ndarray]:
+    """A part in slices of one size, which is a power of two, that fit in `_MOST_NUMBERS`."""
+    per_action = 2 + lessons.action_inputs.shape[1]
+    needed = len(picks) * int(lessons.choices[picks].max()) * per_action / _MOST_NUMBERS
+    return np.split(picks, min(2 ** math.ceil(math.log2(max(needed, 1))), len(picks)))
 
 
 def _total(gradients: Sequence[Tensor | None]) -> Tensor | None:

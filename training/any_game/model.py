@@ -16,17 +16,28 @@ _HEAD = torch.tensor([1.0, 0.5])
 
 
 class DenseModel(nn.Module):
-    """Each board has a stem and a head of its own, and all share the blocks between them."""
+    """Each board has a stem and a head of its own, and all share the blocks between them.
+
+    `late_rows` gives, for each board, the rows that its head has beyond those of its encoding.
+    """
 
     def __init__(
-        self, encodings: Sequence[Encoding], channels: int, blocks: int, seed: int
+        self,
+        encodings: Sequence[Encoding],
+        late_rows: Sequence[int],
+        channels: int,
+        blocks: int,
+        seed: int,
     ) -> None:
         super().__init__()
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed)
             self.stems = nn.ModuleList(nn.Linear(each.width, channels) for each in encodings)
             self.tower = nn.ModuleList(nn.Linear(channels, channels) for _ in range(2 * blocks))
-            self.heads = nn.ModuleList(nn.Linear(channels, 2 * head_rows(e)) for e in encodings)
+            self.heads = nn.ModuleList(
+                nn.Linear(channels, 2 * (head_rows(each) + rows))
+                for each, rows in zip(encodings, late_rows, strict=True)
+            )
             for layer in (*self.stems, *self.tower[::2]):
                 nn.init.kaiming_normal_(layer.get_parameter("weight"))
         for layer in (*self.tower[1::2], *self.heads):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from .self_play import Regime
 from .settings import SelfPlaySettings
-from .survey import Survey
+from .survey import Survey, wins_are_rare
 
 _GENERATIONS = 1000
 """To aim for, since each is one step of improvement."""
@@ -48,6 +48,7 @@ class Plan:
             opening=1 if hidden else max(1, int(0.15 * plies)),
             discount=1.0 if hidden else 1 - 0.1 / max(plies, 20),
             cap=int(max(200, 3 * plies)),
+            draws_count_leads=wins_are_rare(survey),
         )
 
 

@@ -12,22 +12,22 @@ import torch
 from torch.utils.tensorboard import SummaryWriter
 
 from ...agents.networks import GENERATIONS, DenseNetwork, dense_bytes
+from ...agents.staleness import RecordedGames, record_games
 from ...agents.tables import Table
-from ...envs.core import Game, behaviour, derive
+from ...envs.core import MAX_PLIES, Game, derive
 from ...envs.io import OutputFolder, write_file
 from ...evaluation.ladders import Checkup, Ladder, LearningCurves, board_list, ladder_command
 from ...evaluation.play import Deal
 from ...evaluation.running import Arena
-from ..candidates import training_folder
+from ..candidates import saved_runs, training_folder
 from ..optimiser import cpu_has_bfloat16
 from ..trained import Trained, trial
 from .plan import make_plan
-from .progress import PROGRESS, Progress, progress_bytes, resumed
+from .progress import FILE, PROGRESS, Progress, find_progress, progress_bytes
 from .settings import SelfPlaySettings
-from .survey import Survey, survey_game
+from .survey import Survey, payoff_of, survey_game
 from .trainer import SelfPlay
 
-FILE = "elite.npz"
 _CURVES = "tensorboard"
 _SAVE_SECONDS = 15
 _SETTLE = 0.48
@@ -52,9 +52,12 @@ def train_any_game(
     games = [game.on(board) for board in board_list(settings.boards or ladder.boards, game.boards)]
     surveys = surveys or [survey_game(each) for each in games]
     recipe = settings.model_dump() | {"boards": [each.board for each in games]}
-    recipe |= {"the game's": game.identity(), "play": [behaviour(each) for each in games]}
-    trainer = SelfPlay(games, surveys, settings, make_plan(settings, surveys, arena.workers))
-    progress = resumed(trainer, folder, recipe) if resume else None
+    progress = find_progress(saved_runs(folder, PROGRESS), recipe, games) if resume else None
+    if progress:
+        trainer = progress.trainer(games, surveys, settings)
+    else:
+        plan = make_plan(settings, surveys, arena.workers)
+        trainer = SelfPlay(games, surveys, payoff_of(game, surveys), settings, plan)
     if resume:
         say(f"resumed {trainer.done} generations")
     folder = training_folder(folder, FILE, progress.path if progress else None)
@@ -68,8 +71,9 @@ def train_any_game(
         ThreadPoolExecutor(min(arena.workers, _THREADS)) as threads,
         SummaryWriter(str(folder.path / _CURVES), purge_step=trainer.positions + 1) as log,
     ):
-        if not (progress and progress.finished):
+        if not (progress and progress.header.finished):
             run.train(arena, threads.map, log, report)
+    run.record_own_games()
     network = run.save(finished=True)
     curves = LearningCurves("random", run.trials)
     return Trained(network, folder.path / FILE, curves, dict(network.origin), run.flags())
@@ -81,9 +85,16 @@ class _Run:
         progress: Progress | None, began: float,
     ) -> None:  # fmt: skip
         self.ladder, self.trainer, self.folder, self.recipe = ladder, trainer, folder, recipe
-        self.trials = progress.trials if progress else []
-        self._began = began - (progress.seconds if progress else 0)
+        self.trials = progress.header.trials if progress else []
+        self._began = began - (progress.header.seconds if progress else 0)
         self._kept: list[DenseNetwork] = []
+        earlier = progress.network.learned if progress else {}
+        self._records = {
+            str(game.board): record
+            if isinstance(record := earlier.get(str(game.board)), RecordedGames)
+            else RecordedGames.of(game, record_games(game, survey.encoding))
+            for game, survey in zip(trainer.games, trainer.surveys, strict=True)
+        }
 
     @property
     def seconds(self) -> float:
@@ -135,7 +146,7 @@ class _Run:
         half = [each for each in self._kept if 2 * each.origin["generations"] <= trainer.done]
         self._kept = [*half[-1:], *self._kept[len(half) :], network]
         games = min(max(trainer.plan.games // 3, 4), 100)
-        cap = round(10 * max(survey.plies for survey in trainer.surveys))
+        cap = min(round(10 * max(survey.plies for survey in trainer.surveys)), MAX_PLIES)
         deal = Deal(games, derive(trainer.settings.seed, "trial"), move_cap=cap)
         return partial(_check_up, trainer.games, network, half[-1] if half else None, deal)
 
@@ -159,11 +170,22 @@ class _Run:
             "torch": str(torch.__version__),
             "bfloat16": cpu_has_bfloat16(),
         }
-        return replace(trainer.network(), origin=origin, source=str(self.folder.path / FILE))
+        source = str(self.folder.path / FILE)
+        return replace(trainer.network(), origin=origin, source=source, learned={**self._records})
+
+    def record_own_games(self) -> None:
+        """Add games of the trained network, which reach rules that random play never does."""
+        boards = self.trainer.network().boards
+        for game in self.trainer.games:
+            board = str(game.board)
+            played = record_games(game, boards[board].encoding, boards[board].best_moves)
+            self._records[board] = self._records[board].extended(game, played)
 
     def save(self, finished: bool = False) -> DenseNetwork:
         network = self._network()
-        progress = progress_bytes(self.trainer, self.recipe, self.seconds, self.trials, finished)
+        progress = progress_bytes(
+            self.trainer, network, self.recipe, self.seconds, self.trials, finished
+        )
         self.folder.write({FILE: dense_bytes(network), PROGRESS: progress}, (FILE, PROGRESS))
         return network
 

@@ -19,12 +19,15 @@ from ...agents.networks import OUTPUT_ONE, Dense, Layers, Payoff
 from ...envs.compiling import kernel
 from ...envs.core import CHANCE, OPENING, Batch, game_seeds
 from ...envs.core.sampling_kernels import draw
+from .late_actions import LateActions
 
 _WIDTH = 256
 """Games in step."""
 _WANDER = 0.03
 """The part of moves that are made at random."""
 _LAMBDA = 0.8
+_TO_COME = np.empty(0)
+"""Stands for a column of `Lessons` that is filled in once the games are over."""
 
 
 class Regime(NamedTuple):
@@ -37,10 +40,12 @@ class Regime(NamedTuple):
     discount: float
     cap: int
     """Plies after which a game is broken off, and the network's guess stands for its result."""
+    draws_count_leads: bool = False
+    """A draw is worth something to whoever leads, in a game that beginners hardly ever win."""
 
 
 class Lessons(NamedTuple):
-    """By position, except that the last three are by legal action, end to end."""
+    """By position, except that `rows`, `action_inputs` and `targets` are by legal action."""
 
     order: np.ndarray
     """Sorts the positions by game and ply."""
@@ -54,6 +59,8 @@ class Lessons(NamedTuple):
     rows: np.ndarray
     action_inputs: np.ndarray
     targets: np.ndarray
+    rowless: np.ndarray
+    """The `ActionKey` of each move that was made and has no row of its own yet."""
 
     @classmethod
     def join(cls, parts: Sequence["Lessons"]) -> "Lessons":
@@ -66,12 +73,14 @@ def _unpacked(stage: bytes) -> tuple[Batch, Encoding, Payoff]:
     return game.batch(), encoding, payoff
 
 
-def play_lessons(stage: bytes, layers: Layers, regime: Regime, seed: int, games: range) -> Lessons:
+def play_lessons(
+    stage: bytes, layers: Layers, late: LateActions, regime: Regime, seed: int, games: range
+) -> Lessons:
     """A job. `stage` is the pickled game, encoding and payoff, which a worker unpacks once."""
     batch, encoding, payoff = _unpacked(stage)
     dense, width = Dense(encoding, layers), _WIDTH if batch.game.plays_in_step else 1
     parts = np.array_split(games, -(-len(games) // width))
-    return Lessons.join([_play(batch, dense, payoff, regime, seed, part) for part in parts])
+    return Lessons.join([_play(batch, dense, late, payoff, regime, seed, part) for part in parts])
 
 
 class _Ply(NamedTuple):
@@ -82,41 +91,60 @@ class _Ply(NamedTuple):
 
 
 def _play(
-    batch: Batch, dense: Dense, payoff: Payoff, regime: Regime, seed: int, numbers: np.ndarray
+    batch: Batch,
+    dense: Dense,
+    late: LateActions,
+    payoff: Payoff,
+    regime: Regime,
+    seed: int,
+    numbers: np.ndarray,
 ) -> Lessons:
     seeds = game_seeds(seed, batch.game.board, int(numbers[0]), len(numbers))
     live, positions = np.arange(len(numbers)), batch.start(seeds[:, CHANCE].tolist())
     ends = np.full(len(numbers), np.nan)
     plies: list[_Ply] = []
-    kept = []
+    kept, worth = [], payoff.counting_leads if regime.draws_count_leads else payoff.of
     for ply in range(regime.cap + 1):
         movers = batch.movers(positions)
         if None in movers:
             over = np.array([seat is None for seat in movers])
             results = batch.results([positions[row] for row in np.flatnonzero(over)])
-            ends[live[over]] = [payoff.of(*result) / OUTPUT_ONE for result in results]
+            ends[live[over]] = [worth(*result) / OUTPUT_ONE for result in results]
             live, positions = live[~over], [positions[row] for row in np.flatnonzero(~over)]
         if not positions or ply == regime.cap:
             break
         seats = [seat for seat in movers if seat is not None]
         seen = dense.encoding.look(batch, positions, seats, batch.legal(positions))
+        rowless = late.place(seen, dense.encoding, batch, positions)
         targets, figures = np.empty(len(seen.rows), np.float32), np.empty((len(live), 4))
         played = np.empty(len(live), np.int64)
         streams = seeds[live, OPENING]
         _improve(*dense.run(seen), seen.starts, regime, streams, ply, targets, played, figures)
-        batch.play(positions, seen.actions[seen.starts[:-1] + played].tolist())
+        made = seen.starts[:-1] + played
+        batch.play(positions, seen.actions[made].tolist())
         plies.append(_Ply(live, np.array(seats), figures))
-        kept.append((seen, played, targets))
+        keys = [rowless[index] for index in made.tolist() if index in rowless] if rowless else []
+        kept.append(
+            Lessons(
+                order=_TO_COME,
+                inputs=seen.inputs,
+                choices=np.diff(seen.starts),
+                played=played,
+                returns=_TO_COME,
+                spreads=figures[:, 3],
+                rows=seen.rows,
+                action_inputs=seen.action_inputs,
+                targets=targets,
+                rowless=np.array(keys, object),
+            )
+        )
     returns = _returns(plies, ends, regime, batch.game.hidden_information)
     return Lessons.join(
         [
-            Lessons(
-                numbers[step.games] * regime.cap + ply, seen.inputs, np.diff(seen.starts), played,
-                returns[ply], step.figures[:, 3], seen.rows, seen.action_inputs, targets,
-            )
-            for ply, (step, (seen, played, targets)) in enumerate(zip(plies, kept, strict=True))
+            lessons._replace(order=numbers[step.games] * regime.cap + ply, returns=returns[ply])
+            for ply, (step, lessons) in enumerate(zip(plies, kept, strict=True))
         ]
-    )  # fmt: skip
+    )
 
 
 def _returns(

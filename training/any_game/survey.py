@@ -11,15 +11,39 @@ from typing import Any
 import numpy as np
 
 from ...agents.encoding.encoding import Encoding, Sight
-from ...agents.encoding.sides import find_pairs
+from ...agents.encoding.sides import SeenMove, find_pairs, pairs_in
 from ...agents.encoding.survey import learn_layout
 from ...agents.networks import Payoff
-from ...envs.core import Game, InputError, draw, random_walk
+from ...envs.core import (
+    MAX_PLIES,
+    Batch,
+    Game,
+    InputError,
+    Legal,
+    Positions,
+    State,
+    draw,
+    random_walk,
+)
 from ...envs.user.blame import attempt
 
-_POSITIONS, _WAVE, _WAVES, _LONGEST = 5000, 16, 100, 1000
-_EVERY_PLY = 100
-"""Past this ply only some positions are kept, so that a long game does not crowd out the rest."""
+MAX_LEGAL = 20_000
+"""The legal actions in one position."""
+MAX_GAME_BYTES = 48 << 20
+"""What self-play keeps of one game. It holds two generations, of at least four games each."""
+
+_POSITIONS, _WAVE, _WAVES = 5000, 16, 100
+_NUMBERS = 12_000_000
+"""A wide game's sample is cut short at this many numbers, to keep it within about 100 MB."""
+_ACTION_SIZE = 5
+"""A legal action takes as much memory as this many numbers."""
+_EVERY_PLY, _STEP, _THINNING = 100, 7, 1000
+"""Past `_EVERY_PLY`, one position in `_STEP` is kept, and fewer after each `_THINNING` plies.
+Steps are odd, so that both seats are seen."""
+_LONG, _LONG_GAMES = 5000, 4
+"""Only `_LONG_GAMES` of a wave are played on past this ply."""
+_SEEN_MOVES = 800
+_RARE_WINS = 0.05
 
 
 @dataclass(frozen=True)
@@ -38,81 +62,144 @@ def survey_game(game: Game) -> Survey:
     start = game.new_state(0)
     view = start.network_view(start.to_move() or 0)
     observes = view is not None
-    learn_layout([view])  # One that is too large is refused before any play.
+    layout = learn_layout([view])  # One that is too large is refused before any play.
     if not observes and not game.features:
         raise InputError(
             f"{game.name} shows a network nothing to learn from: give its state a method "
             "observation(seat) that returns what the seat can see, as lists, dicts and numbers"
         )
-    sights: list[Sight] = []
-    lengths, results, began = [], [], time.perf_counter()
+    played, began = _RandomPlay(game, observes, layout.width), time.perf_counter()
     for wave in range(_WAVES):
-        if sum(len(sight.seats) for sight in sights) >= _POSITIONS:
+        if played.has_enough:
             break
         lines = range(wave * _WAVE, (wave + 1) * _WAVE)
         for part in [lines] if game.plays_in_step else [[line] for line in lines]:
-            _play(game, part, observes, sights, lengths, results)
-    seconds = (time.perf_counter() - began) / max(sum(lengths), 1)
-    if not sights:
+            played.play(part)
+    seconds = (time.perf_counter() - began) / max(played.plies, 1)
+    if not (sights := played.sights):
         raise InputError(f"{game.name} is over before it starts: return 0 from to_move() at first")
-    sight = _joined(sights)
-    encoding = Encoding.learn(
-        sight, game.features, find_pairs(*_both_views(game)) if observes else []
-    )
+    pairs = find_pairs(_seen_moves(game)) if any(True for _ in pairs_in(view)) else []
+    encoding = Encoding.learn(_joined(sights), game.features, pairs)
     encoding.encode(sights[0])  # Whatever is done only once must not be timed.
     began = time.perf_counter()
     seen = [encoding.encode(each) for each in sights[:: max(len(sights) // 20, 1)]]
     count = sum(len(each.inputs) for each in seen)
     seconds += (time.perf_counter() - began) / count
     size = sum(part.nbytes for each in seen for part in each) / count
-    return Survey(encoding, float(np.mean(lengths)), results, seconds, size)
+    plies = float(np.mean(played.lengths))
+    if plies * size > MAX_GAME_BYTES:
+        raise InputError(
+            f"a random game of {game.name} has {plies:,.0f} moves, which come to "
+            f"{plies * size / 2**20:,.0f} MB of a network's inputs, and self-play takes at most "
+            f"{MAX_GAME_BYTES >> 20} MB: shorten the game, the observation or the list of actions"
+        )
+    return Survey(encoding, plies, played.results, seconds, size)
 
 
 def payoff_of(game: Game, surveys: Sequence[Survey]) -> Payoff:
     results = [result for survey in surveys for result in survey.results]
-    if not any(winner is not None or (lead and game.plays_for_score) for winner, lead in results):
+    if not any(winner is not None or lead for winner, lead in results):
         raise InputError(
-            f"nobody won any of many random games of {game.name}, so self-play would have nothing "
-            "to learn from: end a game that runs long, and give it to whoever leads"
+            f"nobody won any of many random games of {game.name}, and nobody led, so self-play "
+            "would have nothing to learn from: give its state a method "
+            + game.reworded("scores() that says how near each seat is to winning")
         )
     return Payoff.learn(results, game.plays_for_score)
 
 
-def _play(
-    game: Game, lines: Sequence[int], observes: bool, sights: list[Sight], lengths: list[int],
-    results: list[Any],
-) -> None:  # fmt: skip
-    batch, by_name = game.batch(), game.names_moves
-    live = dict(zip(lines, batch.start(lines), strict=True))
-    for ply in range(_LONGEST):
-        movers = dict(zip(live, batch.movers([*live.values()]), strict=True))
-        over = [live.pop(line) for line, seat in movers.items() if seat is None]
-        results += batch.results(over)
-        lengths += [ply] * len(over)
-        if not live:
-            return
-        positions, seats = [*live.values()], [s for s in movers.values() if s is not None]
-        legal = [list(actions) for actions in batch.legal(positions)]
-        if ply < _EVERY_PLY or ply % 7 == 0:
-            sight = Sight.of(batch, positions, seats, legal, observes, bool(game.features), by_name)
-            # An observation may be the state's own list, which the next move changes.
-            sights.append(pickle.loads(attempt("copying observation(seat)", pickle.dumps, sight)))
-        drawn = zip(live, legal, strict=True)
-        batch.play(positions, [each[draw(line, ply) % len(each)] for line, each in drawn])
-    lengths += [_LONGEST] * len(live)
+def wins_are_rare(survey: Survey) -> bool:
+    """Whether random games are so seldom won that a network must start by learning to lead."""
+    won = sum(winner is not None for winner, _ in survey.results)
+    return won < _RARE_WINS * len(survey.results)
 
 
-def _both_views(game: Game) -> tuple[list[Any], list[Any]]:
-    """Of the positions in a few games."""
-    views: tuple[list[Any], list[Any]] = [], []
-    for line in range(4):
-        state = game.new_state(line)
+class _RandomPlay:
+    """Random games, with their results and a sample of their positions."""
+
+    def __init__(self, game: Game, observes: bool, view_size: int) -> None:
+        self._game, self._observes, self._view_size = game, observes, view_size
+        self.sights: list[Sight] = []
+        self.lengths: list[int] = []
+        self.results: list[tuple[int | None, float]] = []
+        self.plies = self._positions = self._numbers = 0
+
+    @property
+    def has_enough(self) -> bool:
+        return self._positions >= _POSITIONS or self._numbers >= _NUMBERS
+
+    def play(self, lines: Sequence[int]) -> None:
+        """Play these lines in step, to their ends."""
+        batch = self._game.batch()
+        live = dict(zip(lines, batch.start(lines), strict=True))
+        next_look = 0
+        for ply in range(MAX_PLIES + 1):
+            movers = dict(zip(live, batch.movers([*live.values()]), strict=True))
+            over = [live.pop(line) for line, seat in movers.items() if seat is None]
+            self.results += batch.results(over)
+            self.lengths += [ply] * len(over)
+            if ply == _LONG:
+                live = {line: each for line, each in live.items() if line % _WAVE < _LONG_GAMES}
+            if not live:
+                return
+            positions, seats = [*live.values()], [movers[line] or 0 for line in live]
+            legal = [list(actions) for actions in batch.legal(positions)]
+            _require_few_actions(self._game, legal)
+            if ply >= next_look:
+                self._look(batch, positions, seats, legal)
+                next_look = self._next_look(ply)
+            drawn = zip(live, legal, strict=True)
+            batch.play(positions, [each[draw(line, ply) % len(each)] for line, each in drawn])
+            self.plies += len(live)
+        self.lengths += [MAX_PLIES] * len(live)
+
+    def _next_look(self, ply: int) -> int:
+        """Late positions are kept more and more thinly, so that they don't crowd out the rest."""
+        if self._numbers >= _NUMBERS:
+            return ply + (ply // 4 | 1)
+        if ply + 1 < _EVERY_PLY:
+            return ply + 1
+        step = _STEP * (1 + ply // _THINNING) | 1
+        return (ply // step + 1) * step
+
+    def _look(self, batch: Batch, positions: Positions, seats: list[int], legal: Legal) -> None:
+        game, actions = self._game, sum(map(len, legal))
+        features = batch.features(positions, legal) if game.features else None
+        sight = Sight.of(batch, positions, seats, legal, features, self._observes, game.names_moves)
+        # An observation may be the state's own list, which the next move changes.
+        self.sights.append(pickle.loads(attempt("copying observation(seat)", pickle.dumps, sight)))
+        self._positions += len(seats)
+        self._numbers += len(seats) * self._view_size + actions * (
+            _ACTION_SIZE + len(game.features)
+        )
+
+
+def _require_few_actions(game: Game, legal: Legal) -> None:
+    if (most := max(map(len, legal))) > MAX_LEGAL:
+        raise InputError(
+            f"{game.name} has {most:,} legal actions in one position, and a network takes at most "
+            f"{MAX_LEGAL:,}: split such a move into several choices that one seat makes in a row"
+        )
+
+
+def _seen_moves(game: Game) -> list[SeenMove]:
+    """Some moves of random games, with what both seats saw."""
+
+    def view(state: State, seat: int) -> Any:
+        return attempt("copying observation(seat)", deepcopy, state.network_view(seat))
+
+    moves: list[SeenMove] = []
+    for line in range(_SEEN_MOVES):
+        state, last = game.new_state(line), None
         for ply in random_walk(state, line):
-            for seat in (0, 1) if ply % 4 == line and state.to_move() is not None else ():
-                views[seat].append(
-                    attempt("copying observation(seat)", deepcopy, state.network_view(seat))
-                )
-    return views
+            if (seat := state.to_move()) is None or ply > _EVERY_PLY:
+                break
+            views = [view(state, 0), view(state, 1)]
+            if last:
+                moves.append(last._replace(after=views[last.seat]))
+            last = SeenMove(seat, views, None, [*state.scores()])
+        if len(moves) >= _SEEN_MOVES:
+            break
+    return moves
 
 
 def _joined(sights: Sequence[Sight]) -> Sight:

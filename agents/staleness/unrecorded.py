@@ -1,0 +1,223 @@
+"""The checks that a network of format 2 allows. It has no recorded games.
+
+Its encoding shows which actions and fields the game had. The run that trained it, or the build
+that proved it, also left digests of how the game played, which may still be beside it.
+"""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel, Field
+
+from ...envs.core import Game, InputError, behaviour, random_walk
+from ...envs.io import digest, read_archive, read_bytes, read_json, validate
+from ..encoding.encoding import Encoding
+from ..encoding.layout import Layout, plain
+from .differences import Difference, Part, fields_of, fields_text, listed
+from .learned_game import LearnedGame
+
+_LINES, _PLIES, _POSITIONS = 16, 100, 500
+"""Positions this early in these random lines were all among those that made the encoding."""
+_MOST_ACTIONS, _MOST_NAMES = 4096, 256
+"""A network with this many rows had to leave some actions without one."""
+_MOST_BYTES = 1 << 30
+_NO_EXAMPLE = "its file is too old to hold an example"
+
+
+class _Identity(BaseModel):
+    option: dict[str, Any]
+
+
+class _Recipe(BaseModel):
+    boards: list[int | str]
+    game: _Identity = Field(alias="the game's")
+    play: list[dict[str, str]]
+
+
+class _SavedRun(BaseModel):
+    generations: int
+    recipe: _Recipe
+
+
+class _Proof(BaseModel):
+    behaviour: dict[str, str]
+
+
+class _Traces(NamedTuple):
+    """What the files beside a network say of its game, on one board."""
+
+    options: Mapping[str, Any] | None = None
+    """The game's `options()`."""
+    by_part: Mapping[str, str] | None = None
+    """The game's `behaviour`."""
+    whole: str | None = None
+    """The digest of that."""
+
+
+class UnrecordedGame(LearnedGame):
+    """The game of the network in the file `path`, whose weights have the digest `weights`."""
+
+    def __init__(self, path: Path, board: str, origin: Mapping[str, Any], weights: str) -> None:
+        super().__init__()
+        self._traces = _of_training(path, board, origin) or _of_proof(path, board, weights)
+        self._command = str(origin.get("command", "")).split()
+
+    def _tuned(self, game: Game) -> Mapping[str, float]:
+        if (options := self._traces.options) is not None:
+            return {name: value for name, value in options.items() if name in game.tunables}
+        # A command with no ladder and no --set was of the game as it is. Others don't say.
+        is_plain = self._command and not {"--ladder", "--set"} & {*self._command}
+        return {} if is_plain else game.tuned
+
+    def _edited_numbers(self, game: Game) -> list[str]:
+        tuned = self._tuned(game)
+        edits = [
+            f"{name} was {tuned.get(name, 'at its default')}, and is now {game.value_of(name):g}"
+            for name in {**tuned, **game.tuned}
+            if tuned.get(name) != game.value_of(name)
+        ]
+        then, now = self._traces.options or {}, game.options()
+        files = (name for name in game.file_options if then.get(name, now[name]) != now[name])
+        return [*edits, *(f"it learned other {name}" for name in files)]
+
+    def _differences_in_play(self, game: Game, encoding: Encoding) -> list[Difference]:
+        positions = [*_early_positions(game)]
+        found: dict[Part, str] = {
+            "actions": _new_actions(positions, encoding),
+            "observation": _changed_fields(positions, encoding.observation),
+        }
+        # Other actions make other random games, and so change every digest.
+        if not found["actions"]:
+            for part, example in self._changed_digests(game, encoding, positions):
+                found[part] = found.get(part) or example
+        return [Difference(part, example) for part, example in found.items() if example]
+
+    def _changed_digests(
+        self, game: Game, encoding: Encoding, positions: list["_Position"]
+    ) -> Iterator[tuple[Part, str]]:
+        _, then, whole = self._traces
+        if not (then or whole):
+            return
+        now = behaviour(game)
+        # A digest of fractions changes with a processor's last bits, and so shows nothing.
+        is_exact = not any(_has_fractions(each.observation) for each in positions)
+        if not then:
+            if is_exact and whole != digest(now):
+                yield "rules", f"random games go otherwise, or look otherwise; {_NO_EXAMPLE}"
+        elif then.get("rules") != now["rules"]:
+            yield "rules", f"random games go otherwise than they did in training; {_NO_EXAMPLE}"
+        else:
+            if is_exact and then.get("observations") != now["observations"]:
+                yield "observation", f"the same positions look otherwise; {_NO_EXAMPLE}"
+            columns = {name: f"feature {name}" for name in encoding.features}
+            changed = [name for name, key in columns.items() if then.get(key) != now.get(key)]
+            if changed:
+                yield "features", f"the same moves have other values of {listed(changed)}"
+
+
+def _of_training(path: Path, board: str, origin: Mapping[str, Any]) -> _Traces | None:
+    """From the saved run that wrote this very network, if that is still near."""
+    generation = origin.get("generations")
+    for folder in (path.parent, path.parent.parent, path.parent / "training" / "elite"):
+        with suppress(InputError):
+            header, _ = read_archive(folder / "self-play.npz", "saved run", 1, _MOST_BYTES)
+            run = validate(_SavedRun, header, folder)
+            last = [folder / "elite.npz"] if run.generations == generation else []
+            written = [*last, folder / "generations" / f"{generation}.npz"]
+            content = read_bytes(path, _MOST_BYTES)
+            if any(file.is_file() and read_bytes(file, _MOST_BYTES) == content for file in written):
+                digests = dict(zip(map(str, run.recipe.boards), run.recipe.play, strict=False))
+                return _Traces(run.recipe.game.option, digests.get(board))
+    return None
+
+
+def _of_proof(path: Path, board: str, weights: str) -> _Traces:
+    """From the tournament beside the network, if it played in that."""
+    with suppress(InputError):
+        results = read_json(path.with_name("results.json"), "results file", 2**31)
+        if weights in json.dumps(results.get("roster")):
+            options = validate(dict[str, Any], results.get("game_options"), path)
+            with suppress(InputError):
+                run = validate(_Proof, read_json(path.with_name("run.json"), "run", 2**31), path)
+                return _Traces(options, whole=run.behaviour.get(board))
+            return _Traces(options)
+    return _Traces()
+
+
+class _Position(NamedTuple):
+    actions: dict[int, str]
+    """The name of each legal action."""
+    observation: Any
+
+
+def _early_positions(game: Game) -> Iterator[_Position]:
+    count = 0
+    for line in range(_LINES):
+        state = game.new_state(line)
+        for ply in random_walk(state, line):
+            if (seat := state.to_move()) is None or ply >= _PLIES:
+                break
+            if (count := count + 1) > _POSITIONS:
+                return
+            names = {int(action): state.action_name(action) for action in state.legal_actions()}
+            yield _Position(names, json.loads(json.dumps(state.network_view(seat), default=plain)))
+
+
+def _new_actions(positions: list[_Position], encoding: Encoding) -> str:
+    if len(encoding.actions) >= _MOST_ACTIONS or len(encoding.names) >= _MOST_NAMES:
+        return ""
+    known = {*encoding.actions, *encoding.names}
+    new = {
+        name: None
+        for position in positions
+        for action, name in position.actions.items()
+        if (name if encoding.names else action) not in known
+    }
+    return f"the network is offered {listed(new)}, which it never met" if new else ""
+
+
+def _changed_fields(positions: list[_Position], layout: Layout | None) -> str:
+    if layout is None or not positions:
+        return ""
+    seen = [each.observation for each in positions]
+    fields = [*map(fields_of, seen)]
+    # A field that may be absent has a slot to say so, unless it is a word.
+    always_there = {k for k, part in layout.keys.items() if part.present is None and not part.words}
+    gone = always_there - set.union(*fields)
+    # What is empty throughout, such as {} or [], has no place in a layout.
+    new = {key for key in set.intersection(*fields) - {*layout.keys} if _has_content(seen[0][key])}
+    return fields_text(gone, new) or _changed_length(seen[0], layout, "observation")
+
+
+def _changed_length(value: Any, layout: Layout, place: str) -> str:
+    """A list whose length never varied, and is now another."""
+    if isinstance(value, dict):
+        inner = (
+            _changed_length(value.get(key), part, f"{place}[{key!r}]")
+            for key, part in layout.keys.items()
+        )
+        return next(filter(None, inner), "")
+    is_fixed = layout.items and layout.length is None
+    if is_fixed and isinstance(value, list) and len(value) != len(layout.items):
+        return f"{place} had {len(layout.items)} items, and now has {len(value)}"
+    return ""
+
+
+def _leaves(value: Any) -> Iterator[Any]:
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _leaves(item)
+    elif value is not None:
+        yield value
+
+
+def _has_content(value: Any) -> bool:
+    return any(True for _ in _leaves(value))
+
+
+def _has_fractions(value: Any) -> bool:
+    """Whether it holds a number that a short binary fraction can't."""
+    return any(isinstance(leaf, float) and (leaf * 1024) % 1 for leaf in _leaves(value))
