@@ -7,7 +7,8 @@ from typing import Any
 
 from .core import Board, Game, GameReference, InputError, unknown
 from .hosted.rules import find_rules
-from .user.code import Code, find_code, portable
+from .user.code import Code, find_code, forget_edited_rules, portable
+from .user.data_files import finish_set_up
 from .user.game import UserGame
 
 # Imported on demand, so that one game never pays for another's compiler.
@@ -39,6 +40,7 @@ def make_game(
     if isinstance(name, Game) and type(name).__module__.startswith(f"{__package__}."):
         return name if board is None else name.on(board)
     folder = (folder or Path()).resolve()
+    forget_edited_rules()
     if isinstance(name, str):
         game = _named(name, board, folder, options)
     else:
@@ -46,6 +48,7 @@ def make_game(
         game = UserGame(code, board, options)
         name = code.spec_from(folder) if isinstance(code, Code) else None
     files = {k: str(Path(v).resolve()) for k, v in options.items() if k == CARDS and v is not None}
+    finish_set_up(game, files.values())
     if name and all(key == CARDS for key in options):
         game.reference = GameReference(name, str(folder) if game.source_digest else None, files)
     return game
@@ -71,10 +74,13 @@ def name_from(reference: GameReference, folder: Path) -> str:
 def _named(name: str, board: Board | None, folder: Path, options: dict[str, Any]) -> Game:
     if rules := find_rules(name, folder):
         from .hosted.game import HostedGame
+        from .hosted.opened_files import reads_of
 
         for option in options:
             raise InputError(f"{option}: {rules.label} has no such option; remove it")
-        return HostedGame(rules, board)
+        game = HostedGame(rules, board)
+        reads_of(game.rules)  # Its record begins now, even if it reads nothing until later.
+        return game
     library, _, rest = name.partition(":")
     if library == "openspiel":
         from .adapters.openspiel import OpenSpielGame
@@ -86,12 +92,12 @@ def _named(name: str, board: Board | None, folder: Path, options: dict[str, Any]
 
         return PettingZooGame(find_env(rest.strip(), folder), board, options)
     if name in BUILT_IN:
-        game = built_in(name)
-        for option in options.keys() - game.file_options.keys():
+        kind = built_in(name)
+        for option in options.keys() - kind.file_options.keys():
             raise InputError(
                 f"{option}: {name} has no such option; remove it, or name another game"
             )
-        return game(board, **options)
+        return kind(board, **options)
     if ":" in name or name.lower().endswith(".py"):
         return UserGame(find_code(name, folder, "my_game.py:MyGame"), board, options)
     plugins = {plugin.name: plugin for plugin in entry_points(group=PLUGINS)}

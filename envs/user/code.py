@@ -16,7 +16,9 @@ from typing import Any
 from ..core import InputError, relative, unknown
 from ..io import read_bytes
 from .blame import attempt, is_users_file
+from .data_files import forget_edited, watch
 from .importer import IMPORTER, Source
+from .opened_files import watch_opened_files
 from .watchdog import guard_process
 
 
@@ -54,6 +56,10 @@ class Code:
         sources = dict(self.sources)
         label = Path(sources[self.module].path).name if sources else self.module
         with IMPORTER.lock:
+            if sources:
+                watch_opened_files()
+                files = (Path(source.path) for source in sources.values())
+                watch(self.digest, Path(sources[self.module].path).parent, files)
             IMPORTER.offer(sources, self.roots)
             found = attempt(f"importing {label}", importlib.import_module, self.module)
         for name in self.attribute.split("."):
@@ -62,6 +68,13 @@ class Code:
                 raise InputError(f"{label}: {unknown('name', name, names)}")
             found = getattr(found, name)
         return found
+
+
+def forget_edited_rules() -> None:
+    """Rules whose data files have been edited since they were imported will be imported again."""
+    with IMPORTER.lock:
+        for reads in forget_edited():
+            IMPORTER.forget({*reads.code, *(reads.home / name for name in reads.digests)})
 
 
 def find_code(spec: str, folder: Path | None, example: str) -> Code:

@@ -3,9 +3,10 @@
 import importlib.abc
 import importlib.machinery
 import linecache
+import os
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -36,6 +37,13 @@ class _Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
                 sys.modules.pop(name, None)
             self._loaded.clear()
         self.sources |= sources
+
+    def forget(self, files: Iterable[Path]) -> None:
+        """Drop the modules that came from these files, so that the next import runs them again."""
+        paths = {os.path.normpath(file) for file in files}
+        for name, module in list(sys.modules.items()):
+            if getattr(getattr(module, "__spec__", None), "origin", None) in paths:
+                del sys.modules[name]
 
     def find_spec(self, fullname: str, path: Any, target: Any = None) -> Any:
         if (source := self.sources.get(fullname)) is None:

@@ -9,6 +9,7 @@ from typing import Any
 from ...agents.core import Agent, PlayerFailure
 from ...envs.core import CHANCE, State, game_seeds
 from ...envs.io import digest
+from ...envs.user.data_files import DataFiles, data_files
 from ..play import Watcher, play_in_step, width_in_step
 from ..running import RUN_ID, Work, lent_agent
 from .row_use import RowUse
@@ -39,6 +40,9 @@ class Simulation(Work[Tally]):
     def _job(self, start: int, count: int) -> Callable[[], Tally]:
         setup = replace(self.setup, ladder=None, card_list=None)
         return partial(_play, setup, start, count, self._rows, RUN_ID, self.key)
+
+    def data_files(self) -> DataFiles:
+        return data_files(self.setup.game)
 
     def spot_checks(self) -> Iterator[Callable[[], bool]]:
         for kind, games in self.tally.odd.items():

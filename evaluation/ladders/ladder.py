@@ -11,7 +11,9 @@ from typing_extensions import TypedDict
 from ...agents.core import Player
 from ...envs.core import Board, Game, InputError, unknown
 from ...envs.io import notify
+from ...envs.user.data_files import data_files
 from ..play import Deal
+from ..running import DATA_FILES
 from .anchor import Anchor
 from .claims import Claims
 from .starts_file import read_starts
@@ -119,6 +121,7 @@ class Ladder:
         games = self.games
         return {
             "the game's": self.game.identity(),
+            DATA_FILES: data_files(self.game),
             "boards": list(self.boards),
             **{key.replace("_", " "): value for key, value in self.judging_deal.data().items()},
             **({"until decided": True} if self.max_games else {}),

@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 from ...envs.core import Game, GameReference, InputError, behaviour, relative
 from ...envs.io import Strict, as_json, digest, home_of, read_stored
 from ...envs.registry import find_game
+from ...envs.user.data_files import Digests, data_edits, data_files
 from .anchor import Anchor
 from .calibration_section import CalibrationSection
 from .ladder import Arguments, Ladder
@@ -28,7 +29,9 @@ class RunRecord(Strict):
     reference: GameReference | Literal["none"] | None = None
     """It is "none" for a game that no name leads to. Without any, the arguments find the game."""
     behaviour: dict[str, str] | None = None
-    """Of a user's game, by board. It shows an edit to a file that the game reads."""
+    """Of a user's game, by board. It shows most changes that the digests of files can't."""
+    data_files: Digests | None = None
+    """Of the files that the rules read, if they read any."""
     training: TrainingSection | None = None
     accuracy: AccuracySection | None = None
     calibration: CalibrationSection | None = None
@@ -42,9 +45,11 @@ class RunRecord(Strict):
         """For a file in `folder`."""
         game, home = ladder.game, home_of(folder)
         reference = game.reference.seen_from(home) if game.reference else "none"
+        read = data_files(game).get(game.source_digest, {})
         found: dict[str, Any] = {
             "arguments": ladder.origin,
             "code": game.source_digest,
+            "data_files": dict(sorted(read.items())) or None,
             "reference": reference,
             "anchor": ladder.anchor,
         }
@@ -71,6 +76,11 @@ class RunRecord(Strict):
         return find_game(self.reference.found_from(home_of(folder)))
 
     def check_behaviour(self, game: Game, folder: Path) -> None:
+        if self.data_files and (edits := data_edits({self.code: self.data_files})):
+            raise InputError(
+                f"{folder}: these games were played by other rules, because "
+                f"{'; '.join(edits[:8])}. Restore that, or run it again"
+            )
         then = (self.behaviour or {}).get(str(game.board))
         if then and then != digest(behaviour(game)):
             raise InputError(

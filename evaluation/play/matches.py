@@ -12,6 +12,7 @@ from typing_extensions import TypedDict
 from ...agents.core import Player
 from ...envs.core import Game, InputError, Linear
 from ...envs.io import digest
+from ...envs.user.data_files import DataFiles, data_files
 from ..running import RUN_ID, Work
 from ..stats import Moments
 from .deal import Deal
@@ -178,6 +179,9 @@ class Matches(Work[MatchTotals]):
             size, wanted = self._wanted(self._folded)
             if all(len(self._open.get(key, ())) == size for key in wanted):
                 self._fold(size)
+
+    def data_files(self) -> DataFiles:
+        return data_files(self.game)
 
     def check(self) -> None:
         if self._failure:

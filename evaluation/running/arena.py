@@ -10,9 +10,18 @@ import loky
 
 from ...envs.core import MAX_WORKERS, InputError
 from ...envs.io import OutputFolder, as_json, validate
+from ...envs.user.data_files import DataFiles, Digests, take_up
 from .agent_cache import close_agents
 from .pools import Inline, Pool, Processes, Threads
-from .progress import cannot_resume, load_progress, save_progress, shelve_progress
+from .progress import (
+    DATA_FILES,
+    RIVALS,
+    cannot_resume,
+    load_progress,
+    rivals,
+    save_progress,
+    shelve_progress,
+)
 from .work import Work
 
 _SAVE_SECONDS = 0.5
@@ -45,7 +54,8 @@ class Arena:
         self.folder, self.workers = folder, workers or loky.cpu_count()
         self.games = 0
         """Games in all the work finished so far."""
-        self.settings, self._resume, self._scheduler = settings or {}, resume, scheduler
+        self.settings, self._resume, self._scheduler = dict(settings or {}), resume, scheduler
+        self._data_files: dict[str, Digests] = dict(self.settings.pop(DATA_FILES, {}))
         self._report, self._say = report, say
         self.note = note
         """For news of a long search."""
@@ -59,12 +69,7 @@ class Arena:
         with ExitStack() as stack:
             if self.folder:
                 stack.enter_context(self.folder.held())
-                if self._resume:
-                    self._saved, games = load_progress(self.folder.path, self.settings)
-                    self._say(f"resumed {games} games")
-                if (games := shelve_progress(self.folder, self.settings)) and not self._resume:
-                    self._say(f"starting again; --resume would have kept {games} finished games")
-                save_progress(self.folder.path, self.settings, self._saved, finished=False)
+                self._begin(self.folder)
             stack.callback(close_agents)
             self._stack = stack
             if self._scheduler:
@@ -72,6 +77,19 @@ class Arena:
             self._stack = stack.pop_all()
         self._next_save = time.monotonic() + _SAVE_SECONDS
         return self
+
+    def _begin(self, folder: OutputFolder) -> None:
+        run = load_progress(folder.path, self.settings) if self._resume else None
+        if run:
+            self._saved = run.content["work"]
+            self._data_files |= take_up(run.settings.get(DATA_FILES, {}))
+        if self._resume:
+            self._say(f"resumed {run.done if run else 0} games")
+        if (games := shelve_progress(folder, self.settings)) and not self._resume:
+            self._say(f"starting again; --resume would have kept {games} finished games")
+        if others := run.settings.get(RIVALS) if run else rivals(folder.path):
+            self.settings[RIVALS] = others
+        self._write_progress(finished=False)
 
     def __exit__(self, failure: object, *_: object) -> None:
         with self._stack, suppress(InputError):
@@ -90,6 +108,8 @@ class Arena:
 
     def run(self, works: Sequence[Work]) -> None:
         """Finish every piece of work."""
+        for work in works:
+            self._follow(work.data_files())
         self._take_up(works)
         total = self.games + sum(work.total for work in works)
         for work, result in self._results(works):
@@ -103,8 +123,13 @@ class Arena:
                 self._save()
         self.games = total
 
+    def _follow(self, files: DataFiles) -> None:
+        """Save these with the progress from now on. All of a run's work must read the same data."""
+        take_up({source: self._data_files.get(source, {}) for source in files})
+        self._data_files |= files
+
     def _take_up(self, works: Sequence[Work]) -> None:
-        """Load saved progress. Settings can't show an edit to a file that a game or a bot reads."""
+        """Load saved progress, and play some again, for the changes that no digest can show."""
         saved = [work for work in works if work.key in self._saved]
         folder = self.folder and self.folder.path
         for work in saved:
@@ -124,10 +149,14 @@ class Arena:
         if self.folder:
             for key, work in self._unsaved.items():
                 self._saved[key] = {"done": work.saved_games(), "state": as_json(work.save())}
-            save_progress(self.folder.path, self.settings, self._saved, finished)
+            self._write_progress(finished)
         self._unsaved.clear()
         now = time.monotonic()
         self._next_save = now + max(_SAVE_SECONDS, _SAVE_PATIENCE * (now - started))
+
+    def _write_progress(self, finished: bool) -> None:
+        settings = {**self.settings, DATA_FILES: self._data_files}
+        save_progress(self.out.path, settings, self._saved, finished)
 
     def _results(self, works: Sequence[Work]) -> Iterator[tuple[Work, Any]]:
         """In the order of the jobs, with only a window of them in memory."""

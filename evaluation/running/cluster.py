@@ -4,6 +4,7 @@ import hashlib
 import logging
 import platform
 from collections.abc import Callable
+from functools import partial
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -11,8 +12,9 @@ from typing import Any
 import cloudpickle
 
 from ...envs.core import InputError, require
+from ...envs.user.code import forget_edited_rules
 from .agent_cache import close_agents
-from .pools import WorkerLost
+from .pools import WorkerLost, reported, run_and_report
 
 _CONNECT_WAIT, _WORKER_WAIT = 10, 60
 
@@ -72,6 +74,7 @@ class Cluster:
             for worker, version in self._client.run(_version_probe()).items():
                 if version != self._version:
                     raise self._mismatch(f"{worker} has {version}")
+            self._client.run(forget_edited_rules)  # Workers outlast a run, and the user's edits.
             self.window = 8 * sum(self._client.nthreads().values())
         except BaseException:
             self._client.close()
@@ -99,7 +102,8 @@ class Cluster:
         )
 
     def submit(self, job: Callable[[], Any]) -> Callable[[], Any]:
-        future = self._client.submit(self._run, self._version, cloudpickle.dumps(job), pure=False)
+        sent = cloudpickle.dumps(partial(run_and_report, job))
+        future = self._client.submit(self._run, self._version, sent, pure=False)
 
         def result() -> Any:
             try:
@@ -110,7 +114,7 @@ class Cluster:
                 raise WorkerLost(f"the cluster failed ({error})") from None
             if not matched:
                 raise self._mismatch(value)
-            return value
+            return reported(*value)
 
         return result
 

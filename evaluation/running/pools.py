@@ -14,6 +14,7 @@ import psutil
 from threadpoolctl import threadpool_limits
 
 from ...envs.core import InputError
+from ...envs.user.data_files import DataFiles, read_so_far, take_up
 from .agent_cache import close_agents
 from .work import cancelled
 
@@ -76,13 +77,13 @@ class Processes:
         )
 
     def submit(self, job: Callable[[], Any]) -> Callable[[], Any]:
-        future = self._executor.submit(job)
+        future = self._executor.submit(run_and_report, job)
         self._pending.add(future)
         future.add_done_callback(self._pending.discard)
 
         def result() -> Any:
             try:
-                return future.result()
+                return reported(*future.result())
             except loky.BrokenProcessPool:
                 raise WorkerLost("a worker process crashed or ran out of memory") from None
 
@@ -90,6 +91,17 @@ class Processes:
 
     def close(self) -> None:
         self._executor.shutdown(kill_workers=bool(self._pending))
+
+
+def run_and_report(job: Callable[[], Any]) -> tuple[Any, DataFiles]:
+    """In another process: the job's result, and the data files that its game has read there."""
+    return job(), read_so_far()
+
+
+def reported(result: Any, read: DataFiles) -> Any:
+    """Take what `run_and_report` gave. Raises InputError if that process has read other data."""
+    take_up(read)
+    return result
 
 
 class WorkerLost(InputError):

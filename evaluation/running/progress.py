@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -9,24 +10,57 @@ from typing import Any, NamedTuple
 
 from ...envs.core import InputError
 from ...envs.io import OutputFolder, digest, read_json, write_file
+from ...envs.user.data_files import data_edits, take_up
 
 FORMAT = 1
 PROGRESS = ".progress.json"
 _CONTENT = ("settings", "work", "finished")
+DATA_FILES = "data files"
+"""The key under which a run's settings hold its game's `data_files`."""
+RIVALS = "begun beside"
+"""The key for a run's `rivals`. Drafts are named after the settings, so this keeps theirs apart."""
+_DIGESTS = re.compile(r"[0-9a-f]{8}([0-9a-f]{8})?( [0-9a-f]{8})*")
+_LONGEST_SHOWN = 120
 
 
-def _differences(before: Any, after: Any, place: str = "") -> list[str]:
+def _differences(before: Any, after: Any, place: str = "") -> Iterator[str]:
+    if before == after:
+        return
     if isinstance(before, dict) and isinstance(after, dict):
-        keys = {**before, **after}
-        inner = (_differences(before.get(k), after.get(k), f"{place} {k}".strip()) for k in keys)
-        return [line for lines in inner for line in lines]
-    before, after = ("absent" if value is None else value for value in (before, after))
-    return [] if before == after else [f"{place} was {before} and is now {after}"]
+        for key in {**before, **after}:
+            yield from _differences(before.get(key), after.get(key), f"{place} {key}".strip())
+    elif _are_records(before) and _are_records(after) and len(before) == len(after):
+        for then, now in zip(before, after, strict=True):
+            yield from _differences(then, now, place)
+    elif None not in (before, after) and (_says_nothing(before) or _says_nothing(after)):
+        yield f"{place} has changed"
+    else:
+        before, after = ("absent" if value is None else value for value in (before, after))
+        yield f"{place} was {before} and is now {after}"
 
 
-def differences(before: Any, after: Any) -> list[str]:
-    """How `after`, once saved as JSON, differs from what was saved, in words."""
-    return _differences(before, json.loads(json.dumps(after)))
+def _are_records(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
+
+
+def _says_nothing(value: Any) -> bool:
+    """Whether a reader would learn nothing from the value: it is digests, or a very long list."""
+    if isinstance(value, list):
+        return len(str(value)) > _LONGEST_SHOWN or any(map(_says_nothing, value))
+    return isinstance(value, str) and bool(_DIGESTS.fullmatch(value))
+
+
+def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:
+    """How `after`, once saved as JSON, differs from what was saved, in words.
+
+    Data files are compared with what they hold now, since `after` has yet to read some of them.
+    """
+    then, now = (
+        {key: value for key, value in each.items() if key not in (DATA_FILES, RIVALS)}
+        for each in (before, after)
+    )
+    changes = _differences(then, json.loads(json.dumps(now)))
+    return [*data_edits(before.get(DATA_FILES, {})), *dict.fromkeys(changes)]
 
 
 class Saved(NamedTuple):
@@ -51,7 +85,9 @@ def furthest(paths: Sequence[Path], read: Callable[[Path], Saved], settings: Any
     same = [run for run in runs if not differences(run.settings, settings)]
     if changes and not same:
         raise cannot_resume(paths[0].parent, "; ".join(changes[:8]))
-    return max(same, key=lambda run: run.done, default=None)
+    if run := max(same, key=lambda run: run.done, default=None):
+        take_up(run.settings.get(DATA_FILES, {}))
+    return run
 
 
 def cannot_resume(folder: object, reason: str) -> InputError:
@@ -73,10 +109,18 @@ def _versions(folder: Path) -> list[Path]:
     return [folder / PROGRESS, *sorted(folder.glob(".progress.earlier*.json"))]
 
 
-def load_progress(folder: Path, settings: Mapping[str, Any]) -> tuple[dict[str, Any], int]:
-    """What each piece of work had done, by its key, and the games in all."""
-    run = furthest(_versions(folder), _read, settings)
-    return (run.content["work"], run.done) if run else ({}, 0)
+def load_progress(folder: Path, settings: Mapping[str, Any]) -> Saved | None:
+    """The run to carry on. Its content's "work" is what each piece had done, by its key."""
+    return furthest(_versions(folder), _read, settings)
+
+
+def rivals(folder: Path) -> list[str]:
+    """The names of the runs that are set aside here, and whose data files have since changed."""
+    names = []
+    for path in _versions(folder)[1:]:
+        with suppress(InputError):
+            names += [path.name] if data_edits(_read(path).settings.get(DATA_FILES, {})) else []
+    return names
 
 
 def shelve_progress(folder: OutputFolder, settings: Mapping[str, Any]) -> int:

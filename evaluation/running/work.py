@@ -5,6 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from typing import Any, Generic, TypeVar
 
+from ...envs.user.data_files import DataFiles
+
 Totals = TypeVar("Totals")
 
 
@@ -31,6 +33,10 @@ class Work(ABC, Generic[Totals]):
     @abstractmethod
     def add(self, result: Any) -> None:
         """Fold in one job's result. Results come in the order of the jobs."""
+
+    def data_files(self) -> DataFiles:
+        """Of its game, for the arena to save."""
+        return {}
 
     def check(self) -> None:
         """Raise if the last result ends the run. What it brought is saved first."""

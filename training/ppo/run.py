@@ -14,6 +14,7 @@ from ...agents.shipped import CHECKPOINT, everyday_player, load_player
 from ...agents.tables import Table, l1_norm, load_table, require_table, table_text
 from ...envs.core import InputError, behaviour, derive
 from ...envs.io import OutputFolder, restoring
+from ...envs.user.data_files import data_files
 from ...evaluation.ladders import (
     Checkup,
     Ladder,
@@ -23,7 +24,7 @@ from ...evaluation.ladders import (
     ladder_command,
 )
 from ...evaluation.play import Deal
-from ...evaluation.running import Arena, Saved, cannot_resume, differences, furthest
+from ...evaluation.running import DATA_FILES, Arena, Saved, cannot_resume, differences, furthest
 from ..candidates import saved_runs, training_folder
 from ..checkpoints import Checkpoint, load_checkpoint, save_checkpoint
 from ..trained import Trained, trial
@@ -76,6 +77,7 @@ def train_hard(
     # The schedule ignores `steps`, so a run can be resumed with more of them.
     fixed = settings.model_dump(exclude={"steps", "format"}) | {
         "the game's": game.identity() | {"features": list(game.features)},
+        DATA_FILES: data_files(game),
         "boards": [each.board for each in games],
         "the sparring partner": [partner.fingerprint(each) for each in games],
         "the warm start": warm and warm.fingerprint(game),

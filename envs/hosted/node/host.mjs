@@ -2,6 +2,7 @@
 //   node host.mjs module|boardgame.io FILE EXPORT FOLDER...
 // Packages are looked for beside FILE, and then in each FOLDER.
 import { resolve } from "node:path";
+import { takeOpenedFiles, watchFiles } from "./data_files.mjs";
 import { call, guard, nextRequest, Refusal, reply, replyWith, setDice, watch } from "./guard.mjs";
 import { load, loadBoardgame } from "./load.mjs";
 import { playTables } from "./tables.mjs";
@@ -18,10 +19,14 @@ const games = new Map();
 const held = [];
 const packer = new Rows();
 let Game;
+/** The files of the rules' own modules. */
+let code;
 
 async function hello({ seconds }) {
   watch(seconds);
+  watchFiles();
   const { module, files, extras } = await call("import", () => load(resolve(file), folders));
+  code = files;
   Game = module[exported] ?? module.default?.[exported];
   if (!Game) {
     const names = Object.keys({ ...module.default, ...module }).join(", ") || "nothing";
@@ -190,7 +195,7 @@ for (let request; (request = nextRequest()); ) {
   setDice(request.type === "hello" || request.type === "board");
   try {
     const answers = REQUESTS[request.type](request);
-    reply(request.type === "hello" ? await answers : answers);
+    reply(request.type === "hello" ? await answers : { ...answers, ...takeOpenedFiles(resolve(file), code) });
   } catch (error) {
     replyWith(error);
   }
