@@ -224,18 +224,18 @@ def test_scores_by_seat_are_read_by_their_values(ladderproof):
     assert run_tournament(project(rules), workers=1).results.data["cells"] == plain.data["cells"]
 
 
-def test_resume_notices_a_data_file_that_changed(ladderproof):
+def test_resume_notices_a_change_that_no_file_shows(ladderproof, monkeypatch):
     rules = """
-import pathlib
+import os
 class Table(Scored):
     def gain(self, action):
-        return action * int(pathlib.Path("worth.txt").read_text())
+        return action * int(os.environ["WORTH"])
 """
     project(rules, games=10)
-    Path("worth.txt").write_text("1")
+    monkeypatch.setenv("WORTH", "1")
     ladderproof.output(TOURNAMENT)
     assert "resumed 40 games" in ladderproof.output(TOURNAMENT, "--resume")
-    Path("worth.txt").write_text("2")
+    monkeypatch.setenv("WORTH", "2")
     assert "go differently" in ladderproof.refusal(TOURNAMENT, "--resume")
 
 
@@ -269,11 +269,11 @@ def test_luck_that_a_copy_keeps_draws_a_warning_until_it_is_declared_plain(ladde
     assert ran.status == 0 and ("can foresee" in ran.err) != declared
 
 
-def test_replay_notices_a_data_file_that_changed(ladderproof):
-    Path("worth.txt").write_text("1")
-    gain = "    def gain(self, action): return action or int(open('worth.txt').read())\n"
+def test_replay_notices_a_change_that_no_file_shows(ladderproof, monkeypatch):
+    monkeypatch.setenv("WORTH", "1")
+    gain = "    def gain(self, action): import os; return action or int(os.environ['WORTH'])\n"
     project(games.PLAIN + gain, [{"name": "top", "weights": {"gain": 1}}], games=2, opening_plies=0)
     ladderproof.output(TOURNAMENT)
     ladderproof.output("replay run")
-    Path("worth.txt").write_text("2")
+    monkeypatch.setenv("WORTH", "2")
     assert "plays differently" in ladderproof.refusal("replay run")
