@@ -43,6 +43,7 @@ def calibrate(
     game: o.GameName = None,
     cards: o.Cards = None,
     options: o.Set = None,
+    allow_stale: o.AllowStale = False,
     replace: o.Replace = None,
     boards: o.Boards = None,
     games: Annotated[
@@ -87,6 +88,7 @@ def calibrate(
         loses=loses,
         cards=cards,
         options=options,
+        allow_stale=allow_stale,
         replace=replace,
         names=o.split(names) or (),
         starts=starts,

@@ -21,7 +21,7 @@ from ..reports.replay import reanchored
 from ..reports.tables import asked_tables, rating_fits, rating_text, ratings_data, timing_rows
 from ..running import Arena
 from ..stats import estimate_data
-from ..verdicts import GAUNTLET, Results, load_gauntlet, move_times, unfinished_games
+from ..verdicts import GAUNTLET, Results, load_gauntlet, move_times, stale_players, unfinished_games
 from .gauntlet import NewcomerStanding, newcomer_of, play_gauntlet, standings
 
 
@@ -72,7 +72,10 @@ def _headline(results: Results, found: Sequence[NewcomerStanding]) -> str:
 
 
 def _notes(results: Results, found: Sequence[NewcomerStanding]) -> list[str]:
-    deal, notes = results.deal, [finding.text for finding in unfinished_games(results)]
+    deal, notes = (
+        results.deal,
+        [finding.text for finding in (*stale_players(results), *unfinished_games(results))],
+    )
     count = min(share.samples for standing in found for share in standing.shares.values())
     longest = longest_game(cell["examples"] for cell in results.data["cells"])
     if advice := repeats_advice(count, deal.games, deal.opening_plies, longest, bool(deal.starts)):

@@ -16,7 +16,7 @@ NOT_TAKEN = {
     "tournament": (),
     "gate": ("forfeit", "anchor"),
     "compare": ("move_cap", "forfeit", "anchor"),
-    "calibrate": ("allow_stale",),
+    "calibrate": (),
     "exploit": _OF_JUDGING,
     "sweep blend": _OF_JUDGING,
     "train hard": ("allow_stale", *_OF_JUDGING),

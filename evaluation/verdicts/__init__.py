@@ -1,7 +1,7 @@
 """A round robin, its results, and what they prove."""
 
 from .field import FIELD, field_terms, gauntlet_cells, gauntlet_sums, place_among
-from .findings import Finding, by_urgency, findings, part_text, unfinished_games
+from .findings import Finding, by_urgency, findings, part_text, stale_players, unfinished_games
 from .headline import Tone, headline, tone, worst_step
 from .integrity import is_gauntlet, load_gauntlet, load_results
 from .move_times import move_times

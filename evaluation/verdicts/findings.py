@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Literal
 
 from ...envs.core import MAX_PLIES, Board, counted
+from ..ladders import stale_note
 from ..play import longest_game, repeats_advice
 from ..presentation.wording import listed, percent, signed, tier_name
 from ..stats import TRUSTED_GAMES, Rate
@@ -186,8 +187,15 @@ def _more_games(results: Results, steps: Sequence[Step], claim: str) -> str:
 def _notes(results: Results) -> Iterator[Finding]:
     if not results.has_score:
         yield Finding("note", "This game has no score, so the verdict rests on win rates alone.")
+    yield from stale_players(results)
     yield from unfinished_games(results)
     yield from _oddities(results)
+
+
+def stale_players(results: Results) -> Iterator[Finding]:
+    for name, row in results.roster.items():
+        if "stale" in row:
+            yield Finding("note", stale_note(name, row["stale"]))
 
 
 def unfinished_games(results: Results) -> Iterator[Finding]:

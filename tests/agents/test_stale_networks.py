@@ -237,6 +237,7 @@ def test_the_key_does_too_and_the_results_can_be_replayed(market):
     market.output(TOURNAMENT)
     verdict = json.loads(Path("runs/tournament/verdict.json").read_text())
     assert "changed since Elite learned it" in verdict["headline"]
+    assert any("they were price" in finding["text"] for finding in verdict["findings"])
     assert "other features" in market.refusal("export --ladder ladder.toml --out tiers.json")
     write_market_ladder()
     assert all(market.output("replay runs/tournament --number", number) for number in range(8))

@@ -13,15 +13,15 @@ from torch.utils.tensorboard import SummaryWriter
 
 from ...agents.networks import GENERATIONS, DenseNetwork, dense_bytes
 from ...agents.staleness import RecordedGames, record_games
-from ...agents.tables import Table
-from ...envs.core import MAX_PLIES, Game, derive
+from ...envs.core import MAX_PLIES, derive
 from ...envs.io import OutputFolder, write_file
 from ...evaluation.ladders import Checkup, Ladder, LearningCurves, board_list, ladder_command
 from ...evaluation.play import Deal
 from ...evaluation.running import Arena
 from ..candidates import saved_runs, training_folder
 from ..optimiser import cpu_has_bfloat16
-from ..trained import Trained, trial
+from ..trained import Trained
+from .checkups import check_up
 from .plan import make_plan
 from .progress import FILE, PROGRESS, Progress, find_progress, progress_bytes
 from .settings import SelfPlaySettings
@@ -148,7 +148,7 @@ class _Run:
         games = min(max(trainer.plan.games // 3, 4), 100)
         cap = min(round(10 * max(survey.plies for survey in trainer.surveys)), MAX_PLIES)
         deal = Deal(games, derive(trainer.settings.seed, "trial"), move_cap=cap)
-        return partial(_check_up, trainer.games, network, half[-1] if half else None, deal)
+        return partial(check_up, trainer.games, network, half[-1] if half else None, deal)
 
     def flags(self) -> dict[str, Any]:
         """Those that give the network so far again, without the clock."""
@@ -199,15 +199,3 @@ def _how_far(done: int, most: float, seconds: float, budget: float) -> tuple[int
     if done / most > seconds / budget:
         return done, int(most)
     return min(int(seconds), math.ceil(budget)), math.ceil(budget)
-
-
-def _check_up(
-    games: Sequence[Game], network: DenseNetwork, half: DenseNetwork | None, deal: Deal
-) -> Checkup:
-    rates = {
-        board: float((points == 2).mean()) for board, points in trial(games, network, Table(), deal)
-    }
-    shares = {
-        board: float(points.mean()) / 2 for board, points in trial(games, network, half, deal)
-    }
-    return Checkup(network.origin["steps"], rates, {}, half_share=shares)
