@@ -2,7 +2,7 @@
 // However a call ends, the reply gives the user's own file and line.
 import { readSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
-import { Writable } from "node:stream";
+import { Readable, Writable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
 
@@ -15,6 +15,20 @@ const realDice = Math.random;
 /** For the watchdog: the calls so far, and how many times the usual limit this one has, or 0. */
 const pulse = new Int32Array(new SharedArrayBuffer(8));
 let [doing, argument, printed, firstPrint, sofar] = ["", undefined, "", undefined, {}];
+
+/** How messages speak of the user's code. A framework's adapter puts its own words in their place. */
+let wording = {
+  /** What to call one of the interface's methods, if not by its name. `move` is the action that is being played. */
+  callName: (method, move) => (method === "play" && move !== undefined ? `play(${move})` : undefined),
+  /** The user's function to look at, for a fault in one of the interface's methods. */
+  ownMethod: (method) => method,
+  seededDice: "take all chance from newState's seed",
+  privateFields: "A state with #private fields needs a searchCopy(seed)",
+};
+
+export function useWording(words) {
+  wording = words;
+}
 
 /** A mistake that we found, and can word. `method` is where to look, if no line is known. */
 export class Refusal extends Error {
@@ -52,6 +66,8 @@ export function guard() {
     write: (chunk) => !write(chunk, null, () => {}),
   });
   for (const name of ["stdout", "stderr"]) Object.defineProperty(process, name, { value: output });
+  // Opening Node's own stdin, as `import process` does, would make it non-blocking and break our reads.
+  Object.defineProperty(process, "stdin", { value: Readable.from([]) });
   globalThis.console = new console.Console(output);
   process.exit = () => {
     throw new Refusal(`${called()} tried to end the process: return or throw instead`, doing);
@@ -65,8 +81,7 @@ export function guard() {
 let diceAllowed = true;
 Math.random = () => {
   if (diceAllowed) return realDice();
-  const fix = "take all chance from newState's seed, or in boardgame.io from its `random`";
-  throw new Refusal(`Math.random() rolls unseeded dice, so no game can be repeated: ${fix}`, doing);
+  throw new Refusal(`Math.random() rolls unseeded dice, so no game can be repeated: ${wording.seededDice}`, doing);
 };
 
 /** Libraries often call Math.random() as they load, which does no harm. */
@@ -79,7 +94,7 @@ export function watch(seconds) {
   if (!seconds) return;
   // The watchdog calls this on top of the stack of whatever is running.
   globalThis.ladderproofStalled = () => {
-    reply({ ...sofar, stalled: called(), method: doing, ...placeIn(new Error().stack) });
+    reply({ ...sofar, stalled: called(), method: wording.ownMethod(doing), ...placeIn(new Error().stack) });
     process.reallyExit(1);
   };
   const options = { workerData: { pulse, seconds }, stdout: true, stderr: true };
@@ -93,29 +108,30 @@ export function keep(answers) {
 
 function called() {
   if (doing === "import") return "importing the rules";
-  if (doing === "copy") return "copying a state that has no searchCopy(seed)";
-  return doing === "play" && typeof argument !== "object" ? `play(${argument})` : `${doing}()`;
+  const name = wording.callName(doing, typeof argument === "object" ? undefined : argument);
+  return name ?? (doing === "copy" ? "copying a state that has no searchCopy(seed)" : `${doing}()`);
 }
 
 /** The innermost line that is the user's. */
-function placeIn(stack) {
+export function placeIn(stack) {
   for (const [, where, line] of String(stack).matchAll(/(?:^|\(|at (?:async )?)((?:file:|\/|[A-Za-z]:\\).*?):(\d+)(?::\d+)?\)?$/gm)) {
     const file = where.startsWith("file:") ? fileURLToPath(where) : where;
     if (dirname(file) !== OURS && !/[\\/]node_modules[\\/]/.test(file)) return { file, line: Number(line) };
   }
 }
 
-const HINTS = [
-  [/private member/, ". A state with #private fields needs a searchCopy(seed)"],
-  [/strip-only mode/, ". Node can't compile this itself: run  npm install --save-dev esbuild"],
+const hints = () => [
+  [/private member/, `. ${wording.privateFields}`],
   [/^(window|document|localStorage) is not defined/, ". The rules run with no browser: move what needs one to a file that they don't import"],
 ];
 
 export function replyWith(error) {
   const isOurs = error instanceof Refusal || error?.isRefusal;
-  const hint = HINTS.find(([sign]) => sign.test(error?.message))?.[1] ?? "";
-  const text = isOurs ? error.message : `${called()} threw ${error instanceof Error ? error : JSON.stringify(error)}${hint}`;
-  reply({ ...sofar, error: text, method: isOurs ? error.method : doing, ...(error?.place ?? placeIn(error?.stack)) });
+  const hint = hints().find(([sign]) => sign.test(error?.message))?.[1] ?? "";
+  const text = isOurs
+    ? error.message.replace(/^(\w+)\(\)/, (call, method) => wording.callName(method) ?? call)
+    : `${called()} threw ${error instanceof Error ? error : JSON.stringify(error)}${hint}`;
+  reply({ ...sofar, error: text, method: wording.ownMethod(isOurs ? error.method : doing), ...(error?.place ?? placeIn(error?.stack)) });
 }
 
 export function reply(answers) {

@@ -1,5 +1,5 @@
 // Node's import hooks. They list the files, and take imports as bundlers do: with no ending, of a
-// folder, and in a .js file whatever its package.json says.
+// folder, of JSON, and in a .js file whatever its package.json says.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
@@ -23,7 +23,7 @@ export async function resolve(name, context, next) {
     if (!context.parentURL?.startsWith("file:")) throw error;
     const file = fileURLToPath(context.parentURL);
     const paths = name.startsWith(".") ? [dirname(file)] : [dirname(file), ...folders];
-    for (const spelling of [name, `${name}.mjs`, `${name.replace(/\.js$/, "")}.ts`, `${name}/index.ts`]) {
+    for (const spelling of [name, `${name}.mjs`, `${name.replace(/\.js$/, "")}.ts`, `${name}/index.ts`, `${name}.tsx`, `${name}.jsx`]) {
       try {
         return await next(pathToFileURL(createRequire(file).resolve(spelling, { paths })).href, context);
       } catch {
@@ -32,7 +32,7 @@ export async function resolve(name, context, next) {
     }
     const line = readFileSync(file, "utf8").split("\n").findIndex((text) => text.includes(name)) + 1;
     const refusal = new Error(`can't find "${name}": check the path, or run  npm install`);
-    throw Object.assign(refusal, { isRefusal: true, place: { file, line: line || 1 } });
+    throw Object.assign(refusal, { isRefusal: true, unresolved: name, place: { file, line: line || 1 } });
   }
 }
 
@@ -40,6 +40,7 @@ export async function load(url, context, next) {
   if (!url.startsWith("file:")) return next(url, context);
   const file = fileURLToPath(url);
   files.push(file);
+  if (file.endsWith(".json")) return { format: "json", source: readFileSync(file), shortCircuit: true };
   const source = /\.[jt]s$/.test(file) && !file.includes("node_modules") ? readFileSync(file, "utf8") : "";
   if (!/^\s*(import|export)[\s{]/m.test(source)) return next(url, context);
   return next(url, { ...context, format: file.endsWith(".ts") ? "module-typescript" : "module" });

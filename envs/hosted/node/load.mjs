@@ -5,12 +5,16 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import Module from "node:module";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { adapt } from "./boardgame.mjs";
-import { Refusal } from "./guard.mjs";
+import { hostedBoardgame } from "./boardgame-host.mjs";
+import { placeIn, Refusal } from "./guard.mjs";
 
 const GLOBAL = [join(dirname(process.execPath), "../lib"), dirname(process.execPath)];
+const SETTINGS = ["package.json", "tsconfig.json", "jsconfig.json"];
+const INSTALL_ESBUILD = "npm install --save-dev esbuild";
+/** Node's codes for a kind of file, or a piece of TypeScript, that only a bundler takes. */
+const NEEDS_BUNDLER = /^ERR_(UNKNOWN_FILE_EXTENSION|UNSUPPORTED_TYPESCRIPT_SYNTAX|UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING)$/;
 
 function find(name, folders) {
   try {
@@ -28,7 +32,7 @@ function requireFrom(name, folders) {
 
 /** The class that plays a boardgame.io game, on the boardgame.io that is installed nearest to `folders`. */
 export function loadBoardgame(game, name, folders) {
-  return adapt(game, requireFrom("boardgame.io/internal", folders), name);
+  return hostedBoardgame(game, name, (module) => requireFrom(module, folders));
 }
 
 /** `extras` are the settings that a copy of the files would need beside it. */
@@ -38,12 +42,26 @@ export async function load(file, folders) {
   const bundle = () => bundled(requireFrom("esbuild", places), file, folders);
   const isTyped = /\.[cm]?tsx?$/i.test(file);
   if (isTyped && !canBundle && !process.features.typescript) {
-    throw new Refusal(`Node ${process.version} can't read TypeScript: beside ${file}, run  npm install --save-dev esbuild`);
+    throw new Refusal(`Node ${process.version} can't read TypeScript: beside ${file}, run  ${INSTALL_ESBUILD}`);
   }
-  const loading = isTyped && canBundle ? bundle() : imported(file, folders);
-  const { module, files } = await loading.catch((error) => (canBundle && !isTyped ? bundle() : Promise.reject(error)));
-  const extras = ["package.json", "tsconfig.json"].flatMap((name) => nearest(dirname(file), name));
+  const extras = SETTINGS.flatMap((name) => nearest(dirname(file), name));
+  const afterFailure = (error) => (canBundle ? bundle() : Promise.reject(withBundlerAdvice(error, extras)));
+  const { module, files } = await (isTyped && canBundle ? bundle() : imported(file, folders).catch(afterFailure));
   return { module, files: [...new Set(files)], extras };
+}
+
+/** The error of an import that Node could not make, with the advice to install esbuild if that could help. */
+function withBundlerAdvice(error, settings) {
+  const advised = (text) => new Refusal(`${text}: run  ${INSTALL_ESBUILD}`, null, error.place ?? placeIn(error.stack));
+  const aliases = settings.find((name) => name.endsWith("config.json") && /"(paths|baseUrl|extends)"/.test(readFileSync(name, "utf8")));
+  if (aliases && error?.unresolved && !error.unresolved.startsWith(".")) {
+    const text = `can't find "${error.unresolved}". If it is a package, run  npm install. If ${basename(aliases)} gives its path, that needs a bundler`;
+    return advised(text);
+  }
+  if (error instanceof SyntaxError && /does not provide an export named|Named export .* not found/.test(error.message)) {
+    return advised(`${error.message.split(/\. |\n/)[0]}. Check the name. If it is a type, or a part of a JSON or CommonJS file, importing it needs a bundler`);
+  }
+  return NEEDS_BUNDLER.test(error?.code) ? advised(`${error.message.split("\n")[0]}. That needs a bundler`) : error;
 }
 
 function nearest(folder, name) {

@@ -80,10 +80,14 @@ def test_the_optional_key_gives_tables_and_search_and_they_export(ladderproof):
 
         const Rules = adapt(Harvest, internal);
         const client = Client({ game: Harvest, debug: false });
-        for (let ply = 0; !client.getState().ctx.gameover; ply++) {
-          const state = new Rules().at(client.store.getState());
-          const { move, args } = state.moveOf(chooseAction("elite", "default", state, 7, ply));
+        const bot = new Rules().join(client, "1");
+        const choose = (state, ply) => chooseAction("elite", "default", state, 7, ply);
+        while (!client.getState().ctx.gameover) {
+          const stored = client.store.getState();
+          const state = new Rules().at(stored);
+          const { move, args } = state.moveOf(choose(state, stored._stateID));
           client.moves[move](...args);
+          if (!bot.move(choose) && !client.getState().ctx.gameover) throw new Error("no move");
         }
         const newState = (board, seed) => new Rules().newState(seed);
         console.log(JSON.stringify(checkVectors(vectors, newState)));
