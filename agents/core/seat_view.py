@@ -15,7 +15,8 @@ class SeatView:
         self._seat, self._why = state.to_move() or 0, game.copy_fault
         self._names = {action: state.action_name(action) for action in state.legal_actions()}
         self._features, self._seen = state.action_features(), state.observation(self._seat)
-        self._text, self._tensor = state.render(self._seat), None
+        self._text = "" if game.admission.render_shows_secrets else state.render(self._seat)
+        self._tensor = None
         self._recalled = state.information_state(self._seat)
         with suppress(InputError):
             self._tensor = state.tensor(self._seat)

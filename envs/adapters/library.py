@@ -6,8 +6,12 @@ from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
-from ..core import Board, InputError, OutsideGame, State
+from ..admission import BOTH_SEATS_MOVE, OutsideGame, check_both_seats_move
+from ..core import Admission, Board, InputError, Objection, State
 
+PLAYERS_WITHOUT_COPIES = (
+    "make the tiers from python, command or onnx players, which get what their seat observes"
+)
 TAKES_TURNS = "Ladderproof plays games in which two opponents take turns"
 
 
@@ -18,7 +22,7 @@ class LibraryGame(OutsideGame):
 
     def __init__(self, spec: Any, board: Board | None, options: Mapping[str, Any] | None) -> None:
         self._spec, self._options = spec, dict(options or {})
-        self._tried = {}
+        self._tried, self.declared = {}, {}
         super().__init__(board)
         self.boards = tuple(dict.fromkeys(["default", self.board]))
 
@@ -27,6 +31,13 @@ class LibraryGame(OutsideGame):
 
     def on(self, board: Board) -> Self:
         return self._same_as_me(type(self)(self._spec, board, self._options))
+
+    def _admission_on_trust(self, library: str, unfair_copy: Objection | None) -> Admission:
+        """For a library's own game, whose authors have said what each seat observes."""
+        if refusal := check_both_seats_move(self):
+            return Admission((), refusal=refusal)
+        trusted = f"{library} is trusted on what each seat of its own game observes."
+        return Admission((BOTH_SEATS_MOVE, trusted), unfair_copy=unfair_copy)
 
     def options(self) -> Mapping[str, Any]:
         return self._options

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..core import Batch, Board, InputError, counted, require, unknown
+from ..core import Admission, Batch, Board, InputError, Objection, counted, require, unknown
 from ..user.blame import attempt
 from ..user.watchdog import guard_process
-from .library import TAKES_TURNS, LibraryGame, board_parameters
+from .library import PLAYERS_WITHOUT_COPIES, TAKES_TURNS, LibraryGame, board_parameters
 from .openspiel_state import OpenSpielBatch, OpenSpielState, PythonSpielState
 
 
@@ -74,23 +74,22 @@ class OpenSpielGame(LibraryGame):
     def plays_in_step(self) -> bool:
         return not self._in_python or super().plays_in_step
 
-    @property
-    def copy_fault(self) -> str:
-        return self._once(OpenSpielGame._find_copy_fault) if self.hidden_information else ""
+    def _examine(self) -> Admission:
+        return self._admission_on_trust("OpenSpiel", self._find_unfair_copy())
 
-    def _find_copy_fault(self) -> str:
+    def _find_unfair_copy(self) -> Objection | None:
         """Only some of OpenSpiel's card games can deal the unseen cards anew."""
         start = self.new_state(0)
         try:
             start.search_copy(0)
         except (RuntimeError, InputError) as error:
-            if not isinstance(error.__cause__ or error, RuntimeError):
+            if not self.hidden_information or not isinstance(
+                error.__cause__ or error, RuntimeError
+            ):
                 raise
-            return (
-                f"{self.name} hides information, which OpenSpiel can't deal anew: make the tiers "
-                "from python, command or onnx players, which get what their seat observes"
-            )
-        return ""
+            problem = f"{self.name} hides information, which OpenSpiel can't deal anew"
+            return Objection(problem, PLAYERS_WITHOUT_COPIES)
+        return None
 
     def options(self) -> Mapping[str, Any]:
         return self._parameters

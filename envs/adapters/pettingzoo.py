@@ -6,12 +6,13 @@ from typing import Any
 
 import gymnasium
 
-from ..core import Board, InputError, copies_keep_unseen_luck, copies_redraw, counted, shows_luck
+from ..admission import PETTINGZOO, examine
+from ..core import Admission, Board, InputError, Objection, counted, shows_luck
 from ..user.blame import attempt
 from ..user.code import Code
-from .library import TAKES_TURNS, LibraryGame, board_parameters
-from .pettingzoo_copies import copy_env, layers
-from .pettingzoo_experiments import random_games, rolls_global_dice, stores_unseen_luck, takes_turns
+from .library import PLAYERS_WITHOUT_COPIES, TAKES_TURNS, LibraryGame, board_parameters
+from .pettingzoo_copies import layers
+from .pettingzoo_experiments import random_games, takes_turns
 from .pettingzoo_names import unversioned
 from .pettingzoo_state import REDRAW, WINNER, PettingZooState, added_method
 
@@ -27,6 +28,8 @@ class PettingZooGame(LibraryGame):
     A board other than "default" gives the env's keyword arguments: "board_size=9".
     """
 
+    wording = PETTINGZOO
+
     def __init__(
         self, spec: tuple[str, Code], board: Board | None, options: Mapping[str, Any] | None
     ) -> None:
@@ -38,6 +41,9 @@ class PettingZooGame(LibraryGame):
         self.is_board_game = not code.sources and unversioned(name) in _OPEN_BOARDS
         metadata = attempt(f"setting up {self.name}", self._describe, self._new_env())
         self.hidden_information = not (self.is_board_game or metadata.get("perfect_information"))
+        self._read_declarations(metadata.get)
+        for key in ("perfect_information", "rewards_are_points"):
+            self.declared = {**self.declared, key: True} if metadata.get(key) else self.declared
         # Envs often copy this flag from PettingZoo's tutorial, so it proves nothing.
         if metadata.get("is_parallelizable") and not takes_turns(self):
             raise InputError(
@@ -61,10 +67,11 @@ class PettingZooGame(LibraryGame):
         """Take from the env what never changes, and return its metadata."""
         if reason := _refusal(env):
             raise InputError(f"{self.name} {reason}. {TAKES_TURNS}")
+        self.is_go = hasattr(env.unwrapped, "_overwrite_go_global_variables")
         self.seats = list(env.possible_agents)
         self.num_actions = max(int(env.action_space(agent).n) for agent in self.seats)
         self.names_winner = added_method(env, WINNER) is not None
-        self.redraws = added_method(env, REDRAW) is not None
+        self.copies_itself = added_method(env, REDRAW) is not None
         return dict(getattr(env, "metadata", {}))
 
     def _new_env(self) -> Any:
@@ -78,53 +85,33 @@ class PettingZooGame(LibraryGame):
     def has_luck(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
         return not self.is_board_game and self._once(shows_luck)
 
-    @property
-    def copy_fault(self) -> str:
-        return "" if self.is_board_game else self._once(PettingZooGame._find_copy_fault)
-
-    def _find_copy_fault(self) -> str:
-        method = f"a method {REDRAW}(self, seed) that draws anew, from that seed,"
-        if self.hidden_information and not self.redraws:
-            return self._hiding(method)
-        start = self.new_state(0)
-        try:
-            attempt("copying the env", copy_env, start.env, 0)
-        except InputError as error:
-            return (
-                f"{self.name} can't be copied ({error.__cause__}): keep windows, files, locks and "
-                "modules out of the env's attributes"
-            )
-        if rolls_global_dice(self):
-            return (
-                f"{self.name} rolls the global random generator, which its copies share with it: "
-                "in reset, set  self.np_random = np.random.default_rng(seed)  and roll only that"
-            )
-        if self.redraws:
-            has_secrets = self.hidden_information or copies_keep_unseen_luck(self)
-            if not has_secrets or copies_redraw(self):
-                return ""
-            return (
-                f"{self.name}'s {REDRAW} changes nothing: make it draw anew, from its seed, all "
-                "that the agent to move can't see"
-            )
-        if not self.has_luck or not stores_unseen_luck(self):
-            return ""
-        return (
-            f"{self.name} stores luck that the agent to move can't see, as a shuffled deck does, "
-            f"and its copies keep it: give the env {method} all that is still to come (it can be "
-            "empty if all is in plain view), and keep every generator in the env's attributes"
-        )
-
-    def _hiding(self, method: str) -> str:
+    def _examine(self) -> Admission:
         if not self._code.sources and self._code.module.startswith("pettingzoo."):
-            return (
-                f"{self.name} hides information, which PettingZoo can't deal anew: make the tiers "
-                "from python, command or onnx players, which get what their seat observes"
+            problem = f"{self.name} hides information, which PettingZoo can't deal anew"
+            unfair_copy = Objection(problem, PLAYERS_WITHOUT_COPIES)
+            return self._admission_on_trust(
+                "PettingZoo", None if self.is_board_game else unfair_copy
             )
-        return (
-            f'{self.name} may hide information: if it hides nothing, put "perfect_information": '
-            f"True in its metadata, and otherwise give the env {method} all that the agent to "
-            "move can't see"
+        if refusal := self._unclear_winner():
+            return Admission((), self.declared, refusal)
+        return examine(self)
+
+    def _unclear_winner(self) -> Objection | None:
+        """Rewards before the end may be the game's points, or only bonuses for training."""
+        if self.names_winner or "rewards_are_points" in self.declared:
+            return None
+        games = list(random_games(self))
+        if not any(paid_early for _, paid_early in games):
+            return None
+        differing = sum(_leader(end.returns()) != _leader(end.last_rewards) for end, _ in games)
+        return Objection(
+            "the env pays rewards before the end, and does not say who wins. If they are penalties "
+            "or bonuses for training, the higher sum may belong to the loser",
+            f"give the env a method {WINNER}(self) that returns the agent that won, or None for a "
+            'draw. If the higher sum of rewards does win, put  "rewards_are_points": True  in its '
+            "metadata",
+            f"the last rewards alone give another result in {differing} of {len(games)} "
+            "random games",
         )
 
     @cached_property
@@ -137,21 +124,6 @@ class PettingZooGame(LibraryGame):
     @property
     def plays_for_score(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
         return self.has_score
-
-    def warnings(self) -> list[str]:
-        if self.is_board_game or self.names_winner:
-            return []
-        games = list(random_games(self))
-        if not any(paid_early for _, paid_early in games):
-            return []
-        differing = sum(_leader(end.returns()) != _leader(end.last_rewards) for end, _ in games)
-        return [
-            "The env pays rewards before the end, and the higher sum of rewards is taken to win. "
-            f"The last rewards alone give another result in {differing} of {len(games)} random "
-            "games. If the rewards are not the game's points, but penalties or bonuses for "
-            "training, the wrong agent may be named the winner: give the env a method "
-            f"{WINNER}(self) that returns the agent that won, or None for a draw."
-        ]
 
 
 def _leader(rewards: tuple[float, float]) -> int:

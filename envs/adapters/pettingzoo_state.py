@@ -1,5 +1,6 @@
 """One game in a PettingZoo env. Every call into the env is an `attempt`."""
 
+import copy
 import math
 import reprlib
 from collections.abc import Mapping, Sequence
@@ -8,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ..admission import DataPath, plain_data, with_part_replaced
 from ..core import InputError
 from ..user.blame import attempt
 from .library import LibraryState
@@ -15,6 +17,8 @@ from .pettingzoo_copies import Whole, copy_env, layers
 
 WINNER, REDRAW = "ladderproof_winner", "ladderproof_redraw"
 """Methods that an env may add. The prefix keeps an env from having one by accident."""
+_BOOKKEEPING = ("rewards", "_cumulative_rewards", "terminations", "truncations")
+"""What PettingZoo has every env keep, and tells each agent apart from its observation."""
 
 
 def added_method(env: Any, name: str) -> Any:
@@ -29,8 +33,17 @@ class PettingZooState(LibraryState):
         attempt("reset()", self._reset, seed)
 
     def _reset(self, seed: int) -> None:
+        self._claim_module_globals()
         self.env.reset(seed=seed % 2**32)  # Envs that seed NumPy's RandomState take no more.
         self._settle()
+
+    def _claim_module_globals(self) -> None:
+        """PettingZoo's Go keeps its board's size in a module, where the newest env has set it."""
+        if self.game.is_go:
+            from pettingzoo.classic.go import go_base
+
+            if (env := self.env.unwrapped)._N != go_base.N:
+                env._overwrite_go_global_variables(env._N)
 
     def _nonsense(self, what: str, given: Any, fix: str) -> InputError:
         return InputError(f"{self.game.name}: {what} is {reprlib.repr(given)}: {fix}")
@@ -70,6 +83,7 @@ class PettingZooState(LibraryState):
         attempt("step({})", self._step, action)
 
     def _step(self, action: int) -> None:
+        self._claim_module_globals()
         self.env.step(action)
         first, second = self.last_rewards = tuple(map(self._reward, self.game.seats))
         self._paid = self._paid[0] + first, self._paid[1] + second
@@ -109,14 +123,30 @@ class PettingZooState(LibraryState):
         return seen.flatten() if isinstance(seen, np.ndarray) else _plain(seen)
 
     def _seen(self, seat: int) -> Any:
+        self._claim_module_globals()
         seen = attempt("observe({})", lambda agent: self.env.observe(agent), self.game.seats[seat])
         return seen.get("observation", seen) if isinstance(seen, Mapping) else seen
 
     def search_copy(self, seed: int) -> "PettingZooState":
         twin = object.__new__(PettingZooState)
         vars(twin).update(vars(self), env=attempt("copying the env", copy_env, self.env, seed))
-        if self.game.redraws:
+        if self.game.copies_itself:
             attempt(f"{REDRAW}(seed)", added_method(twin.env, REDRAW), seed % 2**32)
+        return twin
+
+    def stored_data(self) -> Any:
+        """The env's attributes. Those of its wrappers are left to the other experiments."""
+        data = attempt("reading the env", plain_data, self.env.unwrapped)
+        return {key: value for key, value in (data or {}).items() if key not in _BOOKKEEPING}
+
+    def with_part_of(self, donor: Any, path: DataPath) -> "PettingZooState":
+        twin = object.__new__(PettingZooState)
+        vars(twin).update(
+            vars(self), env=attempt("copying the env", copy.deepcopy, Whole(self.env))
+        )
+        envs = self.env.unwrapped, donor.env.unwrapped
+        attempt("changing a copy", with_part_replaced, *envs, path, lambda _: twin.env.unwrapped)
+        attempt("observing a copy", twin._settle)
         return twin
 
     def __getstate__(self) -> dict[str, Any]:

@@ -1,14 +1,13 @@
 """The game interface, seeds, sampling, limits and the error for bad input."""
 
+from .admission import Admission, Objection
 from .batch import Batch, Endings, Legal, Lines, Position, Positions, check_features
 from .engine import NO_SWITCH, BatchPolicy, Engine, Linear
 from .errors import InputError, counted, placed, require, unknown
 from .experiments import (
-    OutsideGame,
     behaviour,
     copies_disturb,
-    copies_keep_unseen_luck,
-    copies_redraw,
+    games_keep_apart,
     global_dice,
     outline,
     random_walk,

@@ -4,14 +4,14 @@ import hashlib
 import json
 import pickle
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
-from typing import Any, Self
+from typing import Any
 
 import cloudpickle
 import numpy as np
 
-from .game import Board, Game, State
+from .game import Game, State
 from .sampling import FEATURE_SCALE
 from .seeding import draw
 
@@ -96,31 +96,6 @@ def shows_luck(game: Game) -> bool:
     return False
 
 
-def copies_redraw(game: Game) -> bool:
-    """Whether a `search_copy` ever has another future than its original, or other secrets."""
-    plies = 0
-    for line in range(_SEEDS):
-        state = game.new_state(line)
-        for ply in random_walk(state, line):
-            if ply == line % 12:
-                break
-        if (seat := state.to_move()) is not None:
-            twin = state.search_copy(draw(line, 0))
-            real, copied = (
-                [
-                    game.hidden_information and _observed(each, 1 - seat),
-                    *_future(game, each, line + 1),
-                ]
-                for each in (state, twin)
-            )
-            if real != copied:
-                return True
-            plies += 2 * len(real)
-        if plies >= _PLIES:
-            break
-    return False
-
-
 def copies_disturb(game: Game) -> bool:
     """Whether playing a `search_copy` to its end changes the state that it was copied from."""
     plies = 0
@@ -173,24 +148,6 @@ def global_dice() -> bytes:
     return pickle.dumps((random.getstate(), np.random.get_state()))
 
 
-def copies_keep_unseen_luck(game: Game) -> bool:
-    """Whether two starts that look alike, copied with one seed, still have different futures."""
-    firsts: dict[Any, int] = {}
-    plies = 0
-    for seed in range(_SEEDS):
-        state = game.new_state(seed)
-        seat = state.to_move()
-        looks = outline(state), _features(game, state).tobytes()
-        alike = firsts.setdefault((*looks, _observed(state, seat), state.render(seat)), seed)
-        if alike != seed and plies < _PLIES:
-            twins = (game.new_state(each).search_copy(seed) for each in (alike, seed))
-            one, other = (_future(game, twin, seed) for twin in twins)
-            if one != other:
-                return True
-            plies += 2 * len(one)
-    return False
-
-
 def behaviour(game: Game) -> dict[str, str]:
     """Digests of how a few random games go, by the part of the game that they depend on."""
     parts = {"rules": hashlib.sha256(), "observations": hashlib.sha256()}
@@ -208,23 +165,3 @@ def behaviour(game: Game) -> dict[str, str]:
         if plies >= _PLIES // 2:
             break
     return {name: part.hexdigest()[:8] for name, part in (parts | columns).items()}
-
-
-class OutsideGame(Game):
-    """A game that we did not write, and so must experiment on."""
-
-    _tried: dict[tuple[Board, str], Any]
-    """What experiments have shown. Its other boards, and its copies on workers, share this."""
-
-    def _once(self, experiment: Callable[[Any], Any]) -> Any:
-        if (key := (self.board, experiment.__name__)) not in self._tried:
-            self._tried[key] = experiment(self)
-        return self._tried[key]
-
-    @property
-    def plays_in_step(self) -> bool:
-        return self._once(games_keep_apart)
-
-    def _same_as_me(self, twin: Any) -> Self:
-        twin._tried = self._tried
-        return super()._same_as_me(twin)

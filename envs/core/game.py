@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from .admission import BUILT_IN_ADMISSION, Admission
 from .batch import Batch
 from .engine import Engine, EngineBatch
 from .errors import InputError, unknown
@@ -96,6 +97,14 @@ class State(ABC):
         all that the seat cannot know, so that search can't peek.
         """
         return copy.deepcopy(self)
+
+    def stored_data(self) -> Any:
+        """All that the state holds, as a tree for admission, or None if it can't be read."""
+        return None
+
+    def with_part_of(self, donor: "State", path: tuple[str | int, ...]) -> "State":
+        """An exact copy, dice and all, with the donor's part at this path of `stored_data`."""
+        raise NotImplementedError
 
     def play_at_random(self, uniform: Callable[[], float]) -> None:
         """Finish the game, as search does. An override must make the same moves, only faster."""
@@ -192,17 +201,17 @@ class Game(ABC):
         return True
 
     @property
+    def admission(self) -> Admission:
+        """Whether the game is fair to play, and its copies fair to search in."""
+        return BUILT_IN_ADMISSION
+
+    @property
     def copy_fault(self) -> str:
         """Why a `search_copy` may hold more than the seat to move can know, or "" if it never does.
 
         It ends in a fix that works for this kind of game.
         """
-        return ""
-
-    @property
-    def copy_doubt(self) -> str:
-        """A warning, where only the game's author can know whether its copies are fair."""
-        return ""
+        return str(self.admission.unfair_copy or self.admission.refusal or "")
 
     def reworded(self, text: str) -> str:
         """Advice that speaks of Python, in the words of the language that the rules are in."""

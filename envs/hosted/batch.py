@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..admission import DataPath
 from ..core import MAX_ACTION, MAX_FEATURE, Batch, Endings, Legal, Linear, Lines, Positions
 from .host import Host, host_of
 from .state import ROWS, UNKNOWN, HostedState, whole
@@ -20,6 +21,8 @@ _SEAT_TYPES = {int, type(None)}
 class HostedBatch(Batch):
     game: Any
     _ahead = False
+    _may_fail = False
+    """Its states are mixtures of two games, on which sound rules may well throw."""
 
     def expect_tables(self) -> None:
         """They then come with each look, which spares a wait for each."""
@@ -45,6 +48,16 @@ class HostedBatch(Batch):
             host.slots.deeds.append(["copy", _housed(twins, host), seeds, sources])
         return twins
 
+    def graft(self, state: HostedState, donor: HostedState, path: DataPath) -> HostedState:
+        """See `State.with_part_of`."""
+        mixtures = HostedBatch(self.game)
+        mixtures._may_fail = True
+        twin = HostedState(mixtures, (state.history, "graft", (path, donor)))
+        with host_of(self.game.rules) as host:
+            source, giver = self._slots([state, donor], host)
+            host.slots.deeds.append(["graft", _housed([twin], host), [path], [source], [giver]])
+        return twin
+
     def play(self, positions: Positions, actions: Sequence[int]) -> None:
         if unseen := [state for state in positions if state.legal is None]:
             self.look(unseen)
@@ -67,9 +80,11 @@ class HostedBatch(Batch):
         for state in [state for state in states if state.slots is not slots]:
             own = _housed([state], host)
             extras = {"start": state.batch.game.setting.values(), "copy": [own]}
-            slots.deeds += [
-                [deed, own, [what], *extras.get(deed, ())] for deed, what in state.deeds()
-            ]
+            for deed, what in state.deeds():
+                if deed == "graft":
+                    what, donor = what
+                    extras[deed] = [own, self._slots([donor], host)]
+                slots.deeds.append([deed, own, [what], *extras.get(deed, ())])
         return [state.slot for state in states]
 
     def ask(self, states: Positions, names: Sequence[str], **more: Any) -> dict[str, Any]:
@@ -80,7 +95,7 @@ class HostedBatch(Batch):
             slots = self._slots(states, host)
             deeds, host.slots.deeds = host.slots.deeds, []
             request = {"type": "step", "do": deeds, "slots": slots, "ask": names, **more}
-            reply = host.ask(request, len(slots))
+            reply = host.ask(request, len(slots), self._may_fail)
             for name in names:
                 given = reply.get(name)
                 is_packed = type(given) is str and name == "actionFeatures" and "width" in more

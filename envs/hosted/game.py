@@ -6,16 +6,8 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Self
 
-from ..core import (
-    Board,
-    Game,
-    InputError,
-    copies_disturb,
-    copies_redraw,
-    declared,
-    repeats_itself,
-    shows_luck,
-)
+from ..admission import BOARDGAME_IO, CSHARP, JAVASCRIPT
+from ..core import Board, Game, InputError, declared, repeats_itself, shows_luck
 from ..user.actions import Numbering
 from ..user.game import REQUIRED
 from ..user.traits import OwnGame
@@ -28,7 +20,7 @@ from .state import HostedState
 
 _TRAITS = (
     "features", "version", "hidden_information", "plays_for_score", "num_actions", "length",
-    "pieces_at_once",
+    "pieces_at_once", "luck_in_plain_view", "in_plain_view",
 )  # fmt: skip
 _ADAPTER = Path(__file__).with_name("node") / "boardgame.mjs"
 
@@ -54,7 +46,9 @@ class HostedGame(OwnGame):
         self.boards = self._boards(_or(self._about.get("boards"), Game.boards))
         self._played = self._boards(_or(self._about.get("defaultBoards"), self.boards))
         self.tunables = declared(self.name, _present(self._about).get("tunables", {}))
+        self.wording = CSHARP if greeting.language == "csharp" else JAVASCRIPT
         if rules.kind == BOARDGAME:
+            self.wording = BOARDGAME_IO
             self.export_companions = {"typescript": {".boardgame.mjs": _ADAPTER}}
         self._go_to(board)
 
@@ -76,7 +70,8 @@ class HostedGame(OwnGame):
         self.has_score, self.names_moves = "scores" in self.methods, "actionName" in self.methods
         self.copies_itself = "searchCopy" in self.methods
         self.renders_for_seats = bool(about.get("rendersForSeats"))
-        self._luck_in_view = bool(about.get("luckInPlainView"))
+        self.can_be_copied = self.copies_itself or "copies" in self.can
+        self.shows_everything = bool(about.get("showsEverything"))
 
     def _describe(self) -> dict[str, Any]:
         with host_of(self.rules) as host:
@@ -133,37 +128,6 @@ class HostedGame(OwnGame):
                 "that changes in the state"
             )
         return self._once(shows_luck)
-
-    @property
-    def copy_fault(self) -> str:
-        return self._once(HostedGame._find_copy_fault)
-
-    def _find_copy_fault(self) -> str:
-        method = f"{self.sources.spelt('search_copy')}(seed)"
-        if not self.copies_itself and "copies" not in self.can:
-            return f"{self.name}'s state can't be copied: give it a {method}"
-        if (self.copies_itself or not self.hidden_information) and copies_disturb(self):
-            return (
-                f"playing a copy of {self.name}'s state changes the real game: "
-                f"let a {method} copy every list and object that a move changes"
-            )
-        if not self.hidden_information and (self._luck_in_view or not self.has_luck):
-            return ""
-        if self.copies_itself and copies_redraw(self):
-            return ""
-        fix = f"give its state a {method} that draws anew, from that seed,"
-        if self.rules.kind == BOARDGAME:
-            fix = "give the game a  ladderproof: { redraw }  that draws anew"
-        if self.hidden_information:
-            return (
-                f"{self.name} hides information, and its copies keep it: "
-                f"{fix} all that the seat to move can't see"
-            )
-        return (
-            f"{self.name}'s copies have the same luck as the real game: {fix} all that is still to "
-            f"come. If all of it is in plain view, set {self.sources.spelt('luck_in_plain_view')} "
-            "to true on the game"
-        )
 
 
 def _or(given: Any, default: Any) -> Any:

@@ -118,8 +118,13 @@ class Host:
             self._finaliser.detach()
         return process
 
-    def ask(self, request: dict[str, Any], calls: int = 1) -> dict[str, Any]:
-        """`calls` is how many slow calls of the rules the request may hold."""
+    def ask(
+        self, request: dict[str, Any], calls: int = 1, may_fail: bool = False
+    ) -> dict[str, Any]:
+        """`calls` is how many slow calls of the rules the request may hold.
+
+        An error ends the process, unless it `may_fail`, which only makes us forget its slots.
+        """
         self.start()
         assert self._process
         # A host with a watchdog times each call, and can say where it is stuck.
@@ -140,7 +145,10 @@ class Host:
             self._pass_on(self.parsed(_Place, reply["printed"]))
         if "error" in reply or "stalled" in reply:
             place = self.parsed(_Place, reply)
-            self.stop()
+            if may_fail and not place.stalled:
+                self.slots = Slots()
+            else:
+                self.stop()
             text = f"{place.stalled} {STALLED}" if place.stalled else str(place.error)[:2000]
             text = self.sources.at(printable(text.encode(errors="replace")), *_where(place))
             raise HostFailure(text, reply)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..admission import DataPath, Unordered
 from ..core import MAX_PLIES, State, counted
 from ..user.actions import text_of
 from ..user.answers import CheckedState
@@ -125,6 +126,14 @@ class HostedState(CheckedState):
     def search_copy(self, seed: int) -> "HostedState":
         return self.batch.copy([self], [seed])[0].look()
 
+    def stored_data(self) -> Any:
+        if "storedData" not in self.batch.game.can:
+            return None
+        return _with_sets(self.batch.ask([self], ["storedData"])["storedData"][0])
+
+    def with_part_of(self, donor: Any, path: DataPath) -> "HostedState":
+        return self.batch.graft(self, donor, path).look()
+
     def play_at_random(self, uniform: Callable[[], float]) -> None:
         """In the host, if the numbers that it leaves over can be put back."""
         source = getattr(uniform, "__self__", None)
@@ -138,6 +147,17 @@ class HostedState(CheckedState):
                 for _ in range(used):
                     uniform()
         super().play_at_random(uniform)
+
+
+def _with_sets(tree: Any) -> Any:
+    """Stored data, from the protocol's form of it, in which a set is `{"$set": members}`."""
+    if isinstance(tree, list):
+        return [*map(_with_sets, tree)]
+    if not isinstance(tree, dict):
+        return tree
+    if "$set" in tree:
+        return Unordered.of(map(_with_sets, tree["$set"]))
+    return {key: _with_sets(part) for key, part in tree.items()}
 
 
 def _restored(game: Any, deeds: Sequence[tuple[str, Any]]) -> HostedState:

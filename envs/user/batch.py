@@ -29,6 +29,8 @@ _to_move, _legal, _features = map(methodcaller, ("to_move", "legal_actions", "ac
 class UserBatch(Batch):
     """A position is the user's own state object."""
 
+    game: Any
+
     def __init__(self, game: Any, numbering: Numbering) -> None:
         super().__init__(game)
         self._numbering = numbering
@@ -117,7 +119,7 @@ class UserBatch(Batch):
             return None
 
     def state(self, position: Position) -> UserState:
-        return UserState(position, self.game.hidden_information, self._numbering)
+        return self.game.state_holding(position)
 
     def position(self, state: Any) -> Position:
         return state.inner

@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
-from ..core import STALL_SECONDS, Board, Game, InputError
+from ..admission import heartbeat
+from ..core import STALL_SECONDS, Board, Game, InputError, counted
 from .blame import is_users_file
 
 MAX_CHECK_GAMES = 100_000
@@ -23,6 +24,7 @@ class Mistake(NamedTuple):
     problem: str
     fix: str
     where: str = ""
+    evidence: str = ""
 
 
 class Sample(NamedTuple):
@@ -46,8 +48,8 @@ class GameCheck:
 
     def mistake_lines(self) -> list[str]:
         lines = []
-        for problem, fix, where in self.mistakes:
-            details = {"where": where, "fix": fix}.items()
+        for problem, fix, where, evidence in self.mistakes:
+            details = {"where": where, "evidence": evidence, "fix": fix}.items()
             lines += [f"mistake: {problem}", *(f"  {key}: {text}" for key, text in details if text)]
         return lines
 
@@ -71,9 +73,13 @@ def check_game(
         raise InputError(
             f"{game.name} can't be pickled for workers ({error}): give its class, not an instance"
         ) from None
-    found = _inspect(job, 1, stall_seconds)
-    mistakes = [Mistake(*mistake) for mistake in found["mistakes"]]
-    if not mistakes and _inspect(job, 2, stall_seconds)["digest"] != found["digest"]:
+    with heartbeat(f"Checking {game.name}") as name_stage:
+        name_stage(f"playing {counted(games, 'random game')} on each board")
+        found = _inspect(job, 1, stall_seconds)
+        mistakes = [Mistake(*mistake) for mistake in found["mistakes"]]
+        name_stage("playing them again in another process")
+        differs = not mistakes and _inspect(job, 2, stall_seconds)["digest"] != found["digest"]
+    if differs:
         problem = "the same seed and moves give another game in another process"
         fix = "let neither the order of a set, nor hash(), id() or the clock decide anything"
         mistakes.append(

@@ -11,9 +11,6 @@ from ..core import (
     Engine,
     Game,
     InputError,
-    copies_disturb,
-    copies_keep_unseen_luck,
-    copies_redraw,
     declared,
     shows_luck,
 )
@@ -22,7 +19,6 @@ from .actions import Numbering
 from .batch import UserBatch
 from .blame import attempt
 from .code import Code
-from .copying import rolls_as_it_goes
 from .state import UserState, defines, owner_of
 from .traits import OwnGame
 from .watchdog import guard_process
@@ -67,6 +63,8 @@ class UserGame(OwnGame):
             self.name = inner.name
 
         self._read_traits(inner)
+        self.face_down = tuple(self.declared.get("face_down", ()))
+        """The lists that the default copy shuffles."""
 
         state = self.new_state(0).inner
         if missing := [name for name in REQUIRED if not callable(getattr(state, name, None))]:
@@ -79,7 +77,13 @@ class UserGame(OwnGame):
             raise InputError(f"{self.name} names features, so its state needs action_features()")
         self.has_score = defines(state, "scores") and bool(getattr(inner, "has_score", True))
         self.names_moves = defines(state, "action_name")
-        self.copies_itself = defines(state, "search_copy")
+        self.has_own_tensor = defines(state, "tensor")
+        self.copies_itself = defines(state, "search_copy") or bool(self.face_down)
+        if self.face_down and defines(state, "search_copy"):
+            raise InputError(
+                f"{self.name} has both face_down and a search_copy(seed), which would be used in "
+                "its place: remove one of them"
+            )
         self.has_news = getattr(inner, "has_news", False) is True
         # Like its engine, an inherited port of the game knows nothing of changed rules.
         if defines(inner, "export_templates") and (self.engine or not defines(inner, "engine")):
@@ -148,7 +152,11 @@ class UserGame(OwnGame):
 
     def new_state(self, seed: int) -> UserState:
         inner = attempt(f"{self.name}.new_state(seed)", self.inner.new_state, int(seed))
-        return UserState(inner, self.hidden_information, self.numbering)
+        return self.state_holding(inner)
+
+    def state_holding(self, inner: Any) -> UserState:
+        """The user's own state object, behind the full interface."""
+        return UserState(inner, self.hidden_information, self.numbering, self.face_down)
 
     def batch(self) -> Batch:
         return super().batch() if self.engine else UserBatch(self, self.numbering)
@@ -156,55 +164,6 @@ class UserGame(OwnGame):
     @property
     def has_luck(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
         return self.engine is None and self._once(shows_luck)
-
-    @property
-    def copy_fault(self) -> str:
-        return self._once(UserGame._find_copy_fault)
-
-    @property
-    def copy_doubt(self) -> str:
-        if getattr(self.inner, "luck_in_plain_view", False) or not self.copies_itself:
-            return ""
-        if not self.has_luck or self.copy_fault or self._once(copies_redraw):
-            return ""
-        return (
-            f"A copy of {self.name}'s state has the same luck as the original, so a player that "
-            "looks ahead can foresee any that is still to come: draw that anew in "
-            "search_copy(seed). If all of it is in plain view, say so with  "
-            "luck_in_plain_view = True  on the game."
-        )
-
-    def _find_copy_fault(self) -> str:
-        if self.copies_itself and self._once(copies_disturb):
-            return (
-                f"playing a copy of {self.name}'s state changes the real game: "
-                "copy every list, dict and generator in search_copy(seed), as copy.deepcopy does"
-            )
-        redraw = "a search_copy(seed) that draws anew, from that seed,"
-        if self.hidden_information:
-            if self.copies_itself and copies_redraw(self):
-                return ""
-            return (
-                f"{self.name} hides information, and its copies keep it: "
-                f"give its state {redraw} all that the seat to move can't see"
-            )
-        if not self.has_luck:
-            return ""
-        if self.copies_itself:
-            # Luck that was all laid out at the start may be in plain view, and the game says so.
-            if copies_redraw(self) or not attempt("copying the state", rolls_as_it_goes, self):
-                return ""
-            return (
-                f"{self.name}'s copies roll the same dice as the real game: "
-                "in search_copy(seed), give the copy a generator of its own, random.Random(seed)"
-            )
-        if copies_redraw(self) and not copies_keep_unseen_luck(self):
-            return ""
-        return (
-            f"{self.name} stores luck in its state, as a shuffled deck does, and its copies keep "
-            f"it: give its state {redraw} all that is still to come. If all of that luck is in "
-            "plain view, it can just  return copy.deepcopy(self)"
-        )
 
     @property
     def engine(self) -> Engine | None:

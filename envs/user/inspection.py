@@ -31,13 +31,17 @@ _LONG_GAME = 5000
 """Plies after which a game that is also slow is not followed up to `MAX_PLIES`."""
 
 
+class Objected(Exception):
+    """Admission's objection to the game."""
+
+
 class Inspection:
     def __init__(self, stall_seconds: float) -> None:
         self.notes: dict[str, None] = {}
         self.digest = hashlib.sha256()
         self._stall, self._armed = stall_seconds, -stall_seconds
         self._spreads: dict[str, float] = {}
-        self._where: tuple[str, int, list[int]] = "", 0, []
+        self._where: tuple[str, int | None, list[int]] = "", 0, []
         self._state: State | None = None
 
     def run(self, variants: Sequence[Game], games: int) -> dict[str, Any]:
@@ -53,6 +57,9 @@ class Inspection:
             if method and isinstance(state, CheckedState):
                 place = state.at_method(method[0], place)
             mistakes.append([reworded(problem), reworded(fix), place])
+        except Objected as objected:
+            problem, remedy, evidence = objected.args[0]
+            mistakes.append([problem, remedy, self._where[0] * (len(variants) > 1), evidence])
         except InputError as error:
             mistakes.append([str(error), "", reworded(self._place())])
         found = {"mistakes": mistakes, "notes": [*map(reworded, self.notes)], "samples": samples}
@@ -60,6 +67,8 @@ class Inspection:
 
     def _place(self) -> str:
         board, seed, moves = self._where
+        if seed is None:
+            return board
         shown = f"{len(moves):,} moves"
         if len(moves) <= 60:
             shown = f"the moves [{', '.join(_spelt(self._state, move) for move in moves)}]"
@@ -78,7 +87,7 @@ class Inspection:
             faulthandler.dump_traceback_later(self._stall, exit=True)
 
     def _board(self, game: Game, games: int) -> list[Any]:
-        plies, winners, self._observations = [], [], Observations(game)
+        plies, winners, self._observations = [], [], Observations()
         for seed in range(games):
             before = global_dice()
             state, moves = self._play_out(game, seed)
@@ -87,7 +96,7 @@ class Inspection:
                 raise Fault("the game uses the global random generator", _SEEDED)
             plies.append(len(moves))
             winners.append(state.winner())
-        self._check_foresight(game)
+        self._check_admission(game)
         self._note_illegal_moves(game)
         if game.source_digest:  # Only its author can change them.
             self.notes |= dict.fromkeys(self._observations.notes())
@@ -131,8 +140,6 @@ class Inspection:
                 )
             if len(moves) % 5 == seed % 5 or action is None:
                 self._compare(seen, self._look(game, twin), "in a second game with the same seed")
-                if action is not None:
-                    self._check_copy(game, state, seen)
             self.digest.update(repr(seen).encode())
             if action is not None:
                 state.play(action)
@@ -178,49 +185,17 @@ class Inspection:
             self._spreads[name] = max(self._spreads.get(name, 0), spread)
         return rows
 
-    def _check_copy(self, game: Game, state: State, seen: dict[str, Any]) -> None:
-        if game.hidden_information and game.copy_fault:
-            return
-        twin = state.search_copy(1)
-        if (twin.to_move(), list(twin.legal_actions())) != (seen["seat"], seen["legal actions"]):
-            raise Fault(
-                "search_copy() gave another position",
-                "keep all that the seat to move can see, and redraw only the rest",
-                "search_copy",
-            )
-        for part in ("features", "observation"):
-            if self._look(game, twin)[part] != seen[part]:
-                raise Fault(
-                    f"the {part} changed in a search_copy(), and so can give away what it redraws: "
-                    "the other seat's secrets, or luck that is still to come",
-                    f"work the {part} out from what the seat to move can see, and keep that in "
-                    "the copy",
-                    "observation" if part == "observation" else "action_features",
-                )
-        for ply in range(6):
-            if twin.to_move() is not None:
-                legal = twin.legal_actions()
-                twin.play(legal[draw(1, ply) % len(legal)])
-        if self._look(game, state) != seen:
-            raise Fault(
-                "the state changed when it was looked at, or when its copy was played",
-                "let only play() change a state, and copy every list in search_copy()",
-                "search_copy",
-            )
-
-    def _check_foresight(self, game: Game) -> None:
+    def _check_admission(self, game: Game) -> None:
         """A copy that the game makes itself is a promise. Without one, search is just refused."""
-        self._start(game, 0)
-        is_own = isinstance(game, OwnGame) and game.copies_itself
-        if is_own and game.copy_fault:
-            problem, _, fix = game.copy_fault.partition(": ")
-            raise Fault(f"search would not be fair: {problem}", fix, "search_copy")
-        if game.copy_fault:
-            self.notes[
-                f"Search could foresee what is to come, so mcts can't play. {game.copy_fault}"
-            ] = None
-        elif game.copy_doubt:
-            self.notes[game.copy_doubt] = None
+        self._where, self._state = (game.board_name(game.board), None, []), None
+        faulthandler.cancel_dump_traceback_later()  # The watchdog of every command times each call.
+        self._armed = self._armed if game.is_hosted else -self._stall
+        admission, is_promised = game.admission, isinstance(game, OwnGame) and game.copies_itself
+        if objection := admission.refusal or (is_promised and admission.unfair_copy):
+            raise Objected(objection)
+        if admission.unfair_copy:
+            note = f"Search could foresee what is to come, so mcts can't play. {game.copy_fault}"
+            self.notes[note] = None
 
     def _note_illegal_moves(self, game: Game) -> None:
         state = game.new_state(0)

@@ -2,11 +2,10 @@
 
 import json
 import math
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from ..core import Game, State
+from ..core import State
 
 
 class Fault(Exception):
@@ -16,15 +15,12 @@ class Fault(Exception):
 class Observations:
     """Those of one board."""
 
-    def __init__(self, game: Game) -> None:
-        self._game = game
+    def __init__(self) -> None:
         self._shapes: dict[str, dict[str, None]] = {}
-        self.seen = self._differs = False
 
     def text(self, state: State, seat: int) -> str:
         """The observation as JSON. Raises Fault if it can't be used."""
         seen = self._data(state, seat)
-        self.seen |= seen is not None
         for place, value in _parts(seen):
             if isinstance(value, float) and not math.isfinite(value):
                 raise Fault(
@@ -34,21 +30,10 @@ class Observations:
                 )
             if value is not None:
                 self._shapes.setdefault(place, {})[_shape(value)] = None
-        if self._game.hidden_information and not self._differs:
-            mine, theirs = _things(seen), _things(self._data(state, 1 - seat))
-            # Each may be told which seat it is.
-            self._differs = (
-                not {*(mine - theirs), *(theirs - mine)} <= {0, 1} or (mine - theirs).total() > 1
-            )
         return json.dumps(seen)
 
     def _data(self, state: State, seat: int) -> Any:
         seen = state.observation(seat)
-        if seen is None and self._game.hidden_information:
-            raise Fault(
-                "the game hides information, and has no observation(seat)",
-                "return what that seat can see, as lists, dicts, numbers and text",
-            )
         try:
             return json.loads(json.dumps(seen, default=lambda array: array.tolist()))
         except (AttributeError, TypeError, ValueError):
@@ -66,12 +51,6 @@ class Observations:
                 "in another. That suits a hand of cards. If a place in it stands for a square or a "
                 "pit, keep every place, with 0 or None for empty, or a network will learn less."
             )
-        if self._game.hidden_information and self.seen and not self._differs:
-            notes.append(
-                "The game hides information, yet observation(0) and observation(1) always hold the "
-                "same things. If a seat has secrets, such as a hand, the other seat is shown them, "
-                "and a network would learn to cheat: leave them out of its observation."
-            )
         return notes
 
 
@@ -80,11 +59,6 @@ def _parts(value: Any, place: str = "observation(seat)") -> Iterator[tuple[str, 
     if isinstance(value, dict | list):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _parts(item, f"{place}[{key!r}]")
-
-
-def _things(seen: Any) -> Counter:
-    """Wherever they stand, since each seat may see the table from its own side."""
-    return Counter(value for _, value in _parts(seen) if not isinstance(value, dict | list))
 
 
 def _shape(value: Any) -> str:

@@ -3,11 +3,12 @@
 import inspect
 from typing import Any
 
+from ..admission import DataPath, plain_data, with_part_replaced
 from ..core import Game, State
 from .actions import Numbering, text_of
 from .answers import CheckedState
 from .blame import attempt
-from .copying import copy_with_new_dice
+from .copying import copy_with_new_dice, shuffle_face_down
 
 
 def defines(thing: Any, name: str) -> bool:
@@ -26,13 +27,14 @@ class UserState(CheckedState):
     """Forwards to the user's state."""
 
     def __init__(
-        self, inner: Any, hidden: bool = False, numbering: Numbering | None = None
+        self, inner: Any, hidden: bool, numbering: Numbering, face_down: tuple[str, ...]
     ) -> None:
-        self.inner, self._hidden, self._numbering = (
-            inner,
-            hidden,
-            Numbering() if numbering is None else numbering,
-        )
+        self.inner, self._hidden, self._numbering = inner, hidden, numbering
+        self._face_down = face_down
+
+    def _holding(self, inner: Any) -> "UserState":
+        """Another state of the same game."""
+        return UserState(inner, self._hidden, self._numbering, self._face_down)
 
     def __getattr__(self, name: str) -> Any:
         if name == "inner" or name.startswith("__"):
@@ -91,6 +93,15 @@ class UserState(CheckedState):
             twin = attempt("search_copy()", self.inner.search_copy, seed)
         else:
             twin = attempt("copying the state", copy_with_new_dice, self.inner, seed)
+            if self._face_down:
+                attempt("shuffling face_down", shuffle_face_down, twin, self._face_down, seed)
         if twin is self.inner or not hasattr(twin, "to_move"):
             raise self.nonsense("search_copy", twin, "return a new state, and leave this one alone")
-        return UserState(twin, self._hidden, self._numbering)
+        return self._holding(twin)
+
+    def stored_data(self) -> Any:
+        return attempt("reading the state", plain_data, self.inner)
+
+    def with_part_of(self, donor: Any, path: DataPath) -> "UserState":
+        twin = attempt("copying the state", with_part_replaced, self.inner, donor.inner, path)
+        return self._holding(twin)

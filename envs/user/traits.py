@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from ..core import Board, Game, InputError, OutsideGame, declared
+from ..admission import OutsideGame, examine
+from ..core import Admission, Board, Game, InputError, declared
 from .actions import Numbering
+from .state import defines
 
 
 class OwnGame(OutsideGame):
     """A game that the user wrote, and so can mend."""
 
     numbering: Numbering
-    copies_itself: bool
-    """Its state has a `search_copy` of its own."""
     _played: tuple[Board, ...]
 
     def _read_traits(self, inner: Any) -> None:
@@ -30,11 +30,15 @@ class OwnGame(OutsideGame):
         self.feature_notes = {**notes, **getattr(inner, "feature_notes", {})}
         self.feature_range = getattr(inner, "feature_range", Game.feature_range)
         self.version = self._json("version", getattr(inner, "version", 1))
-        self.hidden_information = bool(getattr(inner, "hidden_information", False))
+        self._read_declarations(lambda key: getattr(inner, key) if defines(inner, key) else None)
+        self.hidden_information = self.declared.get("hidden_information", False)
         self.plays_for_score = bool(getattr(inner, "plays_for_score", False))
         self.tunables = declared(self.name, getattr(inner, "tunables", {}))
         self.pieces_at_once = self._count(inner, "pieces_at_once") or 1
         self.num_actions, self.length = (self._count(inner, n) for n in ("num_actions", "length"))
+
+    def _examine(self) -> Admission:
+        return examine(self)
 
     def _boards(self, given: Any) -> tuple[Board, ...]:
         boards = () if isinstance(given, str | int) else tuple(given)

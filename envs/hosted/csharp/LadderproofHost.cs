@@ -17,7 +17,7 @@ using Fields = System.Collections.Generic.Dictionary<string, object>;
 public static class LadderproofHost
 {
     static readonly string[] Traits = ("Name Version Boards DefaultBoards Features HiddenInformation "
-        + "LuckInPlainView PlaysForScore NumActions Length Tunables PiecesAtOnce").Split();
+        + "LuckInPlainView InPlainView PlaysForScore NumActions Length Tunables PiecesAtOnce").Split();
     static readonly string[] Methods = ("ToMove LegalActions Play Winner Scores ActionFeatures ActionName "
         + "Observation SearchCopy Grid Render Metrics Give").Split();
     static readonly CultureInfo Invariant = CultureInfo.InvariantCulture;
@@ -80,7 +80,7 @@ public static class LadderproofHost
         AddAssemblies(Assembly.GetEntryAssembly().GetName(), files, own);
         about["protocol"] = 1;
         about["language"] = "csharp";
-        about["can"] = new[] { "chances", "watchdog" };
+        about["can"] = new[] { "chances", "storedData", "watchdog" };
         about["files"] = own;
         about["extras"] = files.Where(file => own.Any(
             name => Path.GetFileName(file).StartsWith(Path.GetFileNameWithoutExtension(name) + ".")));
@@ -153,6 +153,7 @@ public static class LadderproofHost
                 if (deed[0].Equals("play")) Play(slots[slot], (int)number);
                 else if (deed[0].Equals("give")) Give(slots[slot], (List<object>)given[k]);
                 else if (deed[0].Equals("copy")) slots[slot] = Copy(slots[(long)((List<object>)deed[3])[k]], number);
+                else if (deed[0].Equals("graft")) slots[slot] = Graft(StateIn(deed[3], k), StateIn(deed[4], k), (List<object>)given[k]);
                 else slots[slot] = new Slot { State = Invoke(GameOn(deed[3], (Fields)deed.ElementAtOrDefault(4)), "NewState", number) };
             }
         }
@@ -171,8 +172,14 @@ public static class LadderproofHost
         return answers;
     }
 
+    static object StateIn(object slotNumbers, int k) => slots[(long)((List<object>)slotNumbers)[k]].State;
+
+    static Slot Graft(object state, object donor, List<object> path) =>
+        new Slot { State = Stored.WithPartOf(state, donor, path) };
+
     static object Ask(Slot slot, string method, object seat)
     {
+        if (method == "StoredData") return Stored.Tree(slot.State, new List<object>());
         if (method == "ActionName") return LegalIn(slot).Select(action => Invoke(slot.State, method, action));
         bool wantsEnd = method == "Winner", wantsTurn = method == "LegalActions" || method == "ActionFeatures";
         if ((wantsEnd || wantsTurn) && (Invoke(slot.State, "ToMove") == null) != wantsEnd) return null;
@@ -246,6 +253,119 @@ public static class LadderproofHost
         || value is uint || value is ulong || value is ushort || value is sbyte;
 
     static string Camel(string name) => char.ToLowerInvariant(name[0]) + name.Substring(1);
+
+    /// <summary>Reads and rearranges a state's fields, so that Ladderproof can find who sees which.</summary>
+    static class Stored
+    {
+        const int Deepest = 12;
+        static readonly MethodInfo shallowCopy =
+            typeof(object).GetMethod("MemberwiseClone", BindingFlags.NonPublic | BindingFlags.Instance);
+        static readonly Dictionary<Type, FieldInfo[]> fields = new Dictionary<Type, FieldInfo[]>();
+
+        class ByIdentity : IEqualityComparer<object>
+        {
+            public new bool Equals(object one, object other) => ReferenceEquals(one, other);
+            public int GetHashCode(object value) => System.Runtime.CompilerServices.RuntimeHelpers.GetHashCode(value);
+        }
+
+        /// <summary>Private fields and those of base classes too.</summary>
+        static FieldInfo[] FieldsOf(Type type)
+        {
+            const BindingFlags flags = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.DeclaredOnly;
+            if (type == null) return new FieldInfo[0];
+            if (!fields.ContainsKey(type)) fields[type] = type.GetFields(flags).Concat(FieldsOf(type.BaseType)).ToArray();
+            return fields[type];
+        }
+
+        /// <summary>The field behind a property goes by the property's name.</summary>
+        static string NameOf(FieldInfo field) => Regex.Replace(field.Name, "^<(.+)>.*", "$1");
+
+        static bool IsValue(object value) => value == null || value is string || value is decimal || value is Enum || value.GetType().IsPrimitive;
+
+        /// <summary>What every state shares: code, and the game.</summary>
+        static bool IsShared(object value) => value is Delegate || value is MemberInfo || value is Pointer || gameType.IsInstanceOfType(value);
+
+        static bool IsSet(object value) => value.GetType().GetInterfaces().Any(each => each.Name == "ISet`1");
+
+        public static object Tree(object value, List<object> enclosing)
+        {
+            if (value is double || value is float) return double.IsNaN(Convert.ToDouble(value) * 0) ? Convert.ToString(value, Invariant) : value;
+            if (IsValue(value)) return value is IntPtr ? null : value;
+            if (IsShared(value) || enclosing.Count > Deepest || enclosing.Contains(value, new ByIdentity())) return null;
+            if (value is Random) return $"<random generator {((Random)Copy(value)).Next():x8}>";
+            var inside = new List<object>(enclosing) { value };
+            if (value is IDictionary map)
+                return map.Keys.Cast<object>().GroupBy(key => Convert.ToString(key, Invariant))
+                    .ToDictionary(keys => keys.Key, keys => Tree(map[keys.First()], inside));
+            if (value is IEnumerable items && (value is ICollection || IsSet(value)))
+            {
+                var listed = items.Cast<object>().Select(item => Tree(item, inside)).ToList();
+                return IsSet(value) ? new Fields { ["$set"] = listed } : (object)listed;
+            }
+            return FieldsOf(value.GetType()).GroupBy(NameOf).ToDictionary(same => same.Key, same => Tree(same.First().GetValue(value), inside));
+        }
+
+        /// <summary>An exact copy of <c>state</c> that holds a copy of the donor's part at <c>path</c>.</summary>
+        public static object WithPartOf(object state, object donor, List<object> path)
+        {
+            Guard.Begin("SearchCopy");
+            return path.Count == 0 ? Copy(state) : Put(Copy(state), path, Copy(path.Aggregate(donor, Child)));
+        }
+
+        static object Child(object holder, object key)
+        {
+            if (holder is IDictionary map) return map[OwnKey(map, key)];
+            if (key is string name) return FieldsOf(holder.GetType()).First(field => NameOf(field) == name).GetValue(holder);
+            var items = ((IEnumerable)holder).Cast<object>().ToList();
+            return items[Index(key, items.Count)];
+        }
+
+        /// <summary>Returns the holder, which is a changed box if it is a struct, and new if it is a stack or a queue.</summary>
+        static object Put(object holder, List<object> path, object part)
+        {
+            object key = path[0];
+            if (path.Count > 1) part = Put(Child(holder, key), path.GetRange(1, path.Count - 1), part);
+            if (holder is IDictionary map) map[OwnKey(map, key)] = part;
+            else if (key is string name) FieldsOf(holder.GetType()).First(field => NameOf(field) == name).SetValue(holder, part);
+            else if (holder is Array table) table.SetValue(part, PlaceIn(table, Index(key, table.Length)));
+            else if (holder is IList list) list[Index(key, list.Count)] = part;
+            else
+            {
+                Array items = Array.CreateInstance(holder.GetType().GetGenericArguments()[0], ((ICollection)holder).Count);
+                ((ICollection)holder).CopyTo(items, 0);
+                items.SetValue(part, Index(key, items.Length));
+                if (holder.GetType().Name == "Stack`1") Array.Reverse(items); // It lists its top first.
+                return Activator.CreateInstance(holder.GetType(), items);
+            }
+            return holder;
+        }
+
+        static object OwnKey(IDictionary map, object key) => map.Keys.Cast<object>().First(own => key.Equals(Convert.ToString(own, Invariant)));
+
+        /// <summary>A negative index counts from the end.</summary>
+        static int Index(object key, int count) => (int)((long)key < 0 ? (long)key + count : (long)key);
+
+        /// <summary>The tree lists an array of several dimensions row after row.</summary>
+        static int[] PlaceIn(Array table, int index)
+        {
+            var place = new int[table.Rank];
+            for (int axis = table.Rank - 1; axis >= 0; axis--) index = Math.DivRem(index, table.GetLength(axis), out place[axis]);
+            return place;
+        }
+
+        static object Copy(object value) => Copy(value, new Dictionary<object, object>(new ByIdentity()));
+
+        static object Copy(object value, Dictionary<object, object> made)
+        {
+            if (IsValue(value) || IsShared(value)) return value;
+            if (made.TryGetValue(value, out object twin)) return twin;
+            made[value] = twin = shallowCopy.Invoke(value, null);
+            if (twin is Array table && !table.GetType().GetElementType().IsPrimitive)
+                for (int k = 0; k < table.Length; k++) table.SetValue(Copy(table.GetValue(PlaceIn(table, k)), made), PlaceIn(table, k));
+            foreach (FieldInfo field in FieldsOf(value.GetType())) field.SetValue(twin, Copy(field.GetValue(value), made));
+            return twin;
+        }
+    }
 
     /// <summary>The one way into the rules. However a call ends, the reply gives their file and line.</summary>
     static class Guard

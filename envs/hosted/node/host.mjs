@@ -5,11 +5,12 @@ import { resolve } from "node:path";
 import { takeOpenedFiles, watchFiles } from "./data_files.mjs";
 import { call, guard, nextRequest, Refusal, reply, replyWith, setDice, watch } from "./guard.mjs";
 import { load, loadBoardgame } from "./load.mjs";
+import { storedData, withPartOf } from "./stored.mjs";
 import { playTables } from "./tables.mjs";
 import { areFeatures, deepCopy, plain, Rows, wireAction } from "./values.mjs";
 
 const TRAITS = `name version boards defaultBoards features hiddenInformation luckInPlainView
-  playsForScore numActions length tunables piecesAtOnce`.split(/\s+/);
+  inPlainView showsEverything playsForScore numActions length tunables piecesAtOnce`.split(/\s+/);
 const METHODS = `toMove legalActions play winner scores actionFeatures actionName observation
   searchCopy grid render metrics give`.split(/\s+/);
 
@@ -40,7 +41,7 @@ async function hello({ seconds }) {
   const about = traitsOf(Game.boards ? {} : gameOn("default"));
   const boardNames = Game.boardName && Array.from(about.boards ?? [], (board) => Game.boardName(board));
   const language = kind === "module" ? "javascript" : kind;
-  return { protocol: 1, language, can: ["chances", "copies", "games", "watchdog"], files, extras, boardNames, ...about };
+  return { protocol: 1, language, can: ["chances", "copies", "games", "storedData", "watchdog"], files, extras, boardNames, ...about };
 }
 
 /** The game's own, or else its class's. Every class has a `length`, so that one is no trait. */
@@ -133,6 +134,7 @@ class Held {
   /** What makes no sense is handed on, for Python to say what is wrong with it. */
   answer(name, seat) {
     if (name === "toMove") return this.seat;
+    if (name === "storedData") return call(name, storedData, null, this.state);
     if (name === "actionName") return this.legal.map((action) => String(invoke(this.state, name, action)));
     if (name === "winner" ? this.seat !== null : name === "legalActions" && this.seat === null) return null;
     if (name !== "legalActions") return plain(invoke(this.state, name, seat), name);
@@ -141,15 +143,22 @@ class Held {
   }
 }
 
+const DEEDS = {
+  start(slots, seeds, board, numbers) {
+    const game = gameOn(board, numbers);
+    slots.forEach((slot, k) => (held[slot] = new Held(call("newState", game.newState, game, seeds[k]))));
+  },
+  play: (slots, indices) => slots.forEach((slot, k) => held[slot].play(indices[k])),
+  give: (slots, gifts) => slots.forEach((slot, k) => held[slot].give(...gifts[k])),
+  copy: (slots, seeds, sources) => slots.forEach((slot, k) => (held[slot] = held[sources[k]].copy(seeds[k]))),
+  graft(slots, paths, sources, donors) {
+    const graft = (k) => withPartOf(held[sources[k]].state, held[donors[k]].state, paths[k]);
+    slots.forEach((slot, k) => (held[slot] = new Held(call("copy", graft, null, k))));
+  },
+};
+
 function step({ do: deeds, slots, ask, seats, chances, width }) {
-  for (const [deed, own, numbers, more, tuned] of deeds) {
-    const game = deed === "start" && gameOn(more, tuned);
-    own.forEach((slot, k) => {
-      if (deed === "play") held[slot].play(numbers[k]);
-      else if (deed === "give") held[slot].give(...numbers[k]);
-      else held[slot] = game ? new Held(call("newState", game.newState, game, numbers[k])) : held[more[k]].copy(numbers[k]);
-    });
-  }
+  for (const [deed, own, ...details] of deeds) DEEDS[deed](own, ...details);
   const asked = slots.map((slot) => held[slot]);
   const answers = { picks: chances && playAtRandom(asked[0], chances) };
   for (const name of ask) {

@@ -1,0 +1,136 @@
+"""Reading and rearranging the data of a state that is written in Python.
+
+The hosts for JavaScript and C# do the same for theirs, in `stored.mjs` and `LadderproofHost.cs`.
+"""
+
+import copy
+import hashlib
+import pickle
+import random
+from collections import deque
+from collections.abc import Callable, Mapping, Set
+from contextlib import suppress
+from enum import Enum
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from .stored_data import GENERATOR_PREFIX, DataPath, Unordered
+
+GENERATORS = random.Random, np.random.Generator, np.random.RandomState
+
+_DEEPEST = 12
+"""Objects that lie deeper than this inside a state are not looked into."""
+_SIGNIFICANT_DIGITS = 9
+"""Sums of the same numbers in another order may differ beyond this."""
+
+
+def plain_data(thing: Any) -> Any:
+    """Any Python value as a tree of stored data."""
+    return _plain(thing, frozenset(), 0)
+
+
+def _is_game(thing: Any) -> bool:
+    """A state may refer to its game, which holds the same for every state."""
+    return hasattr(type(thing), "new_state")
+
+
+def _plain(thing: Any, enclosing: frozenset[int], depth: int) -> Any:
+    if thing is None or type(thing) in (int, str, bool):
+        return thing
+    if isinstance(thing, float):
+        return float(f"{thing:.{_SIGNIFICANT_DIGITS}g}") if np.isfinite(thing) else str(thing)
+    if isinstance(thing, np.ndarray | np.generic):
+        listed = thing.tolist()
+        return listed if thing.dtype.kind in "biu" else _plain(listed, enclosing, depth)
+    if isinstance(thing, GENERATORS):
+        return f"{GENERATOR_PREFIX}{_digest(thing)}>"
+    if id(thing) in enclosing or depth > _DEEPEST or _is_game(thing):
+        return None
+    inside = enclosing | {id(thing)}
+    if isinstance(thing, Set):
+        return Unordered.of(_plain(member, inside, depth + 1) for member in thing)
+    if isinstance(thing, list | tuple | deque | bytearray):
+        return [_plain(item, inside, depth + 1) for item in thing]
+    if (fields := _fields(thing)) is not None:
+        return {str(key): _plain(value, inside, depth + 1) for key, value in fields.items()}
+    if isinstance(thing, Enum | str | int):
+        return str(thing)
+    is_code = callable(thing) or isinstance(thing, ModuleType)
+    return None if is_code else f"<{type(thing).__name__} {_digest(thing)}>"
+
+
+def _digest(thing: Any) -> str:
+    with suppress(Exception):  # What can't be pickled can't be compared either.
+        return hashlib.blake2b(pickle.dumps(thing), digest_size=4).hexdigest()
+    return ""
+
+
+def _fields(thing: Any) -> Mapping[Any, Any] | None:
+    """A map's entries or an object's attributes. None for what has no parts of its own."""
+    if isinstance(thing, Mapping):
+        return thing
+    if callable(thing) or isinstance(thing, Enum | ModuleType | str | int):
+        return None
+    slots = [name for base in type(thing).__mro__ for name in _slot_names(base)]
+    fields = {name: getattr(thing, name) for name in slots if hasattr(thing, name)}
+    return fields | getattr(thing, "__dict__", {}) or None
+
+
+def _slot_names(cls: type) -> list[str]:
+    slots = vars(cls).get("__slots__", ())
+    return [name for name in ([slots] if isinstance(slots, str) else slots) if name[:2] != "__"]
+
+
+def _deep_copy(thing: Any) -> Any:
+    games = filter(_is_game, (_fields(thing) or {}).values())
+    return copy.deepcopy(thing, {id(game): game for game in games})
+
+
+def with_part_replaced(
+    thing: Any, donor: Any, path: DataPath, exact_copy: Callable[[Any], Any] = _deep_copy
+) -> Any:
+    """An exact copy of `thing` that holds a copy of the donor's part at `path`."""
+    if not path:
+        return exact_copy(thing)
+    return _put(exact_copy(thing), thing, path, _deep_copy(part_of(donor, path)))
+
+
+def part_of(thing: Any, path: DataPath) -> Any:
+    """The object itself that lies at a path of stored data."""
+    for key in path:
+        thing = _child(thing, key)
+    return thing
+
+
+def _own_key(fields: Mapping[Any, Any], key: str | int) -> Any:
+    """Stored data has text for every key, whatever the map itself uses."""
+    return key if key in fields else {str(own): own for own in fields}[str(key)]
+
+
+def _child(thing: Any, key: str | int) -> Any:
+    if isinstance(key, int):
+        return thing[key]
+    fields = _fields(thing) or {}
+    return fields[_own_key(fields, key)]
+
+
+def _put(twin: Any, original: Any, path: DataPath, value: Any) -> Any:
+    """`twin`, which is a copy of `original`, with `value` at `path`. It is changed in place."""
+    key, *rest = path
+    if rest:
+        value = _put(_child(twin, key), _child(original, key), tuple(rest), value)
+    if isinstance(twin, tuple):
+        items = list(twin)
+        items[int(key)] = value
+        return type(twin)(*items) if hasattr(twin, "_fields") else tuple(items)
+    if twin is original:
+        raise TypeError("this object is its own copy, so changing it would change the real game")
+    if isinstance(key, int):
+        twin[key] = value
+    elif isinstance(twin, dict):
+        twin[_own_key(twin, key)] = value
+    else:
+        object.__setattr__(twin, key, value)  # This passes a frozen dataclass's guard.
+    return twin

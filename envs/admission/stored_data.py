@@ -1,0 +1,110 @@
+"""The data that a state stores, as a tree that is the same for rules in any language.
+
+An object or a map is a dict with text keys, a sequence is a list, a set is an `Unordered` list, and
+anything else is a number, text or None. A *part* is whatever lies at one path in the tree.
+"""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Self
+
+DataPath = tuple[str | int, ...]
+"""Keys of dicts and indices of lists, from the root down. The index -1 is a list's last item."""
+
+MISSING: Any = type("Missing", (), {"__repr__": lambda _: "nothing"})()
+"""What lies at a path that a tree does not have."""
+GENERATOR_PREFIX = "<random generator "
+"""Begins the text that stands for a random generator of the language's own library."""
+
+_LONGEST_QUOTE = 60
+
+
+class Unordered(list[Any]):
+    """The members of a set, sorted by their text. It is only ever replaced as a whole."""
+
+    @classmethod
+    def of(cls, members: Iterable[Any]) -> Self:
+        return cls(sorted(members, key=text_of_data))
+
+
+def value_at(tree: Any, path: DataPath) -> Any:
+    """The part of `tree` at `path`, or MISSING."""
+    for key in path:
+        if isinstance(key, int):
+            fits = type(tree) is list and -len(tree) <= key < len(tree)
+        else:
+            fits = isinstance(tree, dict) and key in tree
+        if not fits:
+            return MISSING
+        tree = tree[key]
+    return tree
+
+
+def walk(tree: Any, path: DataPath = ()) -> Iterator[tuple[DataPath, Any]]:
+    """Every part of the tree with its path, each before the parts inside it."""
+    yield path, tree
+    if isinstance(tree, dict) or type(tree) is list:
+        for key, part in tree.items() if isinstance(tree, dict) else enumerate(tree):
+            yield from walk(part, (*path, key))
+
+
+def first_difference(one: Any, other: Any, path: DataPath = ()) -> DataPath | None:
+    """The path of the innermost part in which two trees first differ, or None if they are equal."""
+    if one == other:
+        return None
+    keys: Sequence[str | int] = ()
+    if isinstance(one, dict) and isinstance(other, dict) and one.keys() == other.keys():
+        keys = list(one)
+    elif type(one) is list and type(other) is list and len(one) == len(other):
+        keys = range(len(one))
+    differences = (first_difference(one[key], other[key], (*path, key)) for key in keys)
+    return next(filter(None, differences), path)
+
+
+def text_of_data(value: Any) -> str:
+    """Text that is equal for equal values, so that they can be counted and sorted."""
+    return json.dumps(value, sort_keys=True, default=repr, ensure_ascii=False)
+
+
+def contents(value: Any) -> Counter[str]:
+    """The items of a list whatever their order. Any other value is a single item."""
+    return Counter(map(text_of_data, value if isinstance(value, list) else [value]))
+
+
+def varies(values: Sequence[Any]) -> bool:
+    """Whether any two of the values differ."""
+    return any(value != values[0] for value in values[1:])
+
+
+def is_generator(value: Any) -> bool:
+    return isinstance(value, str) and value.startswith(GENERATOR_PREFIX)
+
+
+def quoted(value: Any) -> str:
+    """A value as a message shows it, cut short if it is long."""
+    text = repr(value) if value is MISSING else text_of_data(value)
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[: _LONGEST_QUOTE - 3]}..."
+
+
+def path_name(path: DataPath, root: str = "") -> str:
+    """A path as its author would write it, such as `players[1].hand`."""
+    name = root
+    for key in path:
+        if isinstance(key, int) or key.isdecimal():
+            name += f"[{key}]"
+        else:
+            name += f".{key}" if key.isidentifier() else f"[{key!r}]"
+    return name.removeprefix(".")
+
+
+def field_name(path: DataPath) -> str:
+    """A path without its indices, such as `players.hand`, which is how declarations name parts."""
+    return ".".join(key for key in path if isinstance(key, str) and key.isidentifier())
+
+
+def is_within(path: DataPath, declared: str) -> bool:
+    """Whether `path` is the field that a declaration names, or lies inside it."""
+    field = re.sub(r"\[[^]]*\]", "", declared).strip()
+    return f"{field_name(path)}.".startswith(f"{field}.")
