@@ -35,13 +35,16 @@ Threads = Annotated[int | None, Option(help="Torch's threads. Default: 1. Weight
 
 def run_trainer(trainer: Callable[..., Path], game: str | None, *arguments: Any) -> None:
     """Give it the game, `arguments`, the command that was typed, and a way to report."""
+    from ...envs.admission import admit
     from ...envs.core.commands import command_line, shell_line
     from ...envs.registry import DEFAULT_GAME, make_game
     from ...training.candidates import folders_player
 
     command = shell_line(["ladderproof", *(word for word in sys.argv[1:] if word != "--resume")])
     report = partial(_report, Pace())
-    new = trainer(make_game(game or DEFAULT_GAME), *arguments, command, report)
+    played = make_game(game or DEFAULT_GAME)
+    admit(map(played.on, played.default_boards))
+    new = trainer(played, *arguments, command, report)
     show(f"Wrote {new}")
     if (live := folders_player(new)) != new:
         compare = command_line("compare", f"new={new}", f"old={live}", game=game)

@@ -12,7 +12,7 @@ from .anchor import Anchor
 from .calibration_section import CalibrationSection
 from .ladder import Arguments, Ladder
 from .ladder_file import load_ladder
-from .run_sections import AccuracySection, BatchSection, MoveTime, RealStart, TrainingSection
+from .run_sections import AccuracySection, BatchSection, BoardAdmission, MoveTime, RealStart, TrainingSection
 
 FORMAT = 1
 RUN_FILE = "run.json"
@@ -32,6 +32,8 @@ class RunRecord(Strict):
     """Of a user's game, by board. It shows most changes that the digests of files can't."""
     data_files: Digests | None = None
     """Of the files that the rules read, if they read any."""
+    admission: list[BoardAdmission] | None = None
+    """None in a record from before games were admitted."""
     training: TrainingSection | None = None
     accuracy: AccuracySection | None = None
     calibration: CalibrationSection | None = None
@@ -52,6 +54,7 @@ class RunRecord(Strict):
             "data_files": dict(sorted(read.items())) or None,
             "reference": reference,
             "anchor": ladder.anchor,
+            "admission": [*map(BoardAdmission.of, ladder.games)],
         }
         with suppress(InputError):  # Finished games are never lost for the sake of this.
             if game.source_digest:
@@ -63,7 +66,7 @@ class RunRecord(Strict):
 
     def ladder(self, folder: Path, **changes: Any) -> Ladder:
         base = Path(relative(home_of(folder) / self.working_folder, Path()))
-        return load_ladder(**{**self.arguments, **changes}, base=base)
+        return load_ladder(**{**self.arguments, **changes}, base=base, only_to_read=True)
 
     def game(self, folder: Path) -> Game:
         if isinstance(self.reference, str):

@@ -1,14 +1,32 @@
 """The parts of a run's record that only some commands write."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from ...envs.core import Board
+from ...envs.core import Board, Game
 from ..stats import Estimate
 
 _Seconds = Annotated[float, Field(ge=0)]
+
+
+@dataclass
+class BoardAdmission:
+    """What admission found of a game on one board, before any game was played."""
+
+    board: Board
+    checked: list[str]
+    """A sentence for each thing that was found to hold."""
+    declared: dict[str, Any]
+    """What the game's author stated, and we took on trust."""
+    look_ahead: bool
+    """Whether players were allowed copies of the state."""
+
+    @classmethod
+    def of(cls, game: Game) -> Self:
+        found = game.admission
+        return cls(game.board, list(found.checked), dict(found.declared), not found.unfair_copy)
 
 
 @dataclass

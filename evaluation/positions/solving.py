@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from ...envs.admission import admit
 from ...envs.core import Game, InputError, State, play_typed
 from ..play import USUAL_BUDGET, OutOfReach, Solver
 
 
 def solve_moves(game: Game, moves: Sequence[str], budget: int | None = None) -> tuple[State, float]:
     """The position, and its value with perfect play, as `Solver` gives it."""
+    admit([game])
     solver = None if game.engine and game.engine.solvable_plies else Solver(game)
     state = game.new_state(0)
     play_typed(state, moves)

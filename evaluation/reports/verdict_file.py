@@ -14,6 +14,8 @@ FORMAT = 1
 def retrain_data(run: RunRecord) -> dict[str, Any]:
     """All of the file for a training run that played no tournament."""
     data: dict[str, Any] = {"format": FORMAT}
+    if run.admission:
+        data["admission"] = [vars(board) for board in run.admission]
     if found := run.training and run.training.retrain:
         boards = [
             vars(board)

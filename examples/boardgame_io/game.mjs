@@ -57,16 +57,19 @@ export const Harvest = {
     enumerate: (G, ctx) => withinReach(G, ctx.currentPlayer).map((square) => ({ move: "pick", args: [square] })),
   },
 
-  // Optional: boardgame.io ignores a key named `ladderproof`. It can add scores, features for
-  // weights tables, and what search needs in a game with secrets:
-  //
-  // ladderproof: {
-  //   scores: ({ G }) => G.points,
-  //   features: ["worth"],
-  //   actionFeatures: ({ G }, { args }) => [G.field[args[0]] / 9],
-  //   redraw: ({ G, playerID, random }) => {
-  //     G.players[1 - playerID].order = random.D6();
-  //     return G;
-  //   },
-  // },
+  // boardgame.io ignores a key named `ladderproof`.
+  ladderproof: {
+    // A shuffled list could be a face-down deck, so the game says that this one lies face up.
+    inPlainView: ["G.field"],
+
+    // Optional: scores, features for weights tables, and what search needs in a game with secrets.
+    //
+    // scores: ({ G }) => G.points,
+    // features: ["worth"],
+    // actionFeatures: ({ G }, { args }) => [G.field[args[0]] / 9],
+    // redraw: ({ G, playerID, random }) => {
+    //   G.players[1 - playerID].order = random.D6();
+    //   return G;
+    // },
+  },
 };
