@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from ..core import InputError, Objection, State, copies_disturb, draw, outline
+from ..core import InputError, Objection, State, draw, outline
 from .outside_game import OutsideGame
 from .sample import GameSample, SampledPosition, future_of, sample_seed
 from .sight import SeatSight, describe_difference, observation_of, sight_of
 from .stored_data import contents, path_name, quoted, text_of_data, varies, walk
 
-_WALKED_PLIES = 300
+_DISTURBED_GAMES, _DISTURBING_PLIES, _DISTURBED_FUTURE = 8, 150, 60
+"""How many copies are played, for how long in all, and how far their originals are followed."""
+_WALKED_PLIES = 200
 """How many positions of whole games are copied, beside those of the sample."""
 _WALKED_GAMES = 10
 _LOOK_ALIKE_STARTS, _LOOK_ALIKE_PAIRS = 60, 6
@@ -31,10 +33,28 @@ def find_broken_copy(game: OutsideGame) -> Objection | None:
             raise
         remedy = f"{words.readable_state}, or write {words.copy}"
         return Objection(f"{game.name}'s state can't be copied ({error})", remedy)
-    if copies_disturb(game):
+    if _copies_disturb(game):
         problem = f"playing a copy of {game.name}'s state changes the real game"
         return Objection(problem, words.unshare)
     return None
+
+
+def _copies_disturb(game: OutsideGame) -> bool:
+    """Whether playing a copy changes the state that it was copied from, or that state's dice."""
+    plies = 0
+    for seed in map(sample_seed, range(_DISTURBED_GAMES)):
+        undisturbed = future_of(game.new_state(seed), seed, _DISTURBED_FUTURE)
+        state = game.new_state(seed)
+        seat = state.to_move() or 0
+        before = sight_of(game, state, seat)
+        plies += len(undisturbed) + len(future_of(state.search_copy(0), 0, _DISTURBING_PLIES))
+        is_changed = sight_of(game, state, seat) != before
+        if is_changed or future_of(state, seed, _DISTURBED_FUTURE) != undisturbed:
+            # A game that never repeats itself is told of as drift, when it is played.
+            return future_of(game.new_state(seed), seed, _DISTURBED_FUTURE) == undisturbed
+        if plies >= _DISTURBING_PLIES:
+            break
+    return False
 
 
 def compare_copies(sample: GameSample) -> tuple[Objection | None, Objection | None]:

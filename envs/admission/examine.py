@@ -109,9 +109,10 @@ class _Examination:
             self.name_stage("finding who can see each part of the state")
             if self._can_read_data(copies_work):
                 self._examine_stored_data(copies_work)
+                self._examine_look_alikes()
             else:
+                self._examine_look_alikes()
                 self._examine_answers(copies_work)
-            self._examine_look_alikes()
         else:
             self.checked.append(_NOTHING_HIDDEN)
 
@@ -227,7 +228,6 @@ class _Examination:
                     "players see them",
                     f"{declaration}. Otherwise {words.redraw('all that is hidden')}, or "
                     f"{words.readable_state}",
-                    self.unfair_copy.problem if self.unfair_copy else "",
                 )
             )
         if redraws:

@@ -28,7 +28,7 @@ _SHORTEST_ORDER = 3
 def find_kept_part(prober: Prober, parts: list[StoredPart], repeats: bool) -> Objection | None:
     """`repeats` says that the same seed and moves always give the same game."""
     open_parts = [part for part in parts if not _lies_in_an_open_pile(part, parts)]
-    for part in (part for part in open_parts if not is_pair_of_seats(part, parts)):
+    for part in open_parts:
         for seat in (0, 1):
             if part.is_observed_by(seat):
                 continue
@@ -53,6 +53,8 @@ def _lies_in_an_open_pile(part: StoredPart, parts: list[StoredPart]) -> bool:
 def _kept_whole(
     prober: Prober, part: StoredPart, parts: list[StoredPart], seat: int, repeats: bool
 ) -> Objection | None:
+    if is_pair_of_seats(part, parts):
+        return None
     stages = _suspect_stages(part, parts, seat, _as_it_is)
     unseen = [probe for stage in stages for probe in prober.unseen_in(part, stage)]
     if not unseen or _is_excused(part, unseen):

@@ -22,10 +22,11 @@ def find_sealed_move(sample: GameSample) -> Objection | None:
         if len(legal) < 2 or plies > _MOST_PLIES:
             continue
         moves = legal[0], legal[1 + draw(position.seed, len(position.moves)) % (len(legal) - 1)]
-        if not _look_the_same([_copy_after(position, move) for move in moves], 1 - position.seat):
+        if not _look_the_same(game, [_copy_after(position, move) for move in moves], position.seat):
             continue
+        # The luck is the same in every line, or a lucky guess would pass for a sealed one.
         futures = [
-            [future_of(_copy_after(position, move, line), line) for move in moves]
+            [future_of(_copy_after(position, move), line) for move in moves]
             for line in range(_LINES)
         ]
         plies += sum(len(future) for pair in futures for future in pair)
@@ -34,22 +35,25 @@ def find_sealed_move(sample: GameSample) -> Objection | None:
     return None
 
 
-def _copy_after(position: SampledPosition, move: int, dice: int = 0) -> State:
-    twin = position.state.search_copy(dice)
+def _copy_after(position: SampledPosition, move: int) -> State:
+    twin = position.state.search_copy(0)
     if move in twin.legal_actions():
         twin.play(move)
     return twin
 
 
-def _look_the_same(states: list[State], seat: int) -> bool:
-    """Whether `seat` is to move in both, and has an observation that can't tell them apart."""
+def _look_the_same(game: OutsideGame, states: list[State], chooser: int) -> bool:
+    """Whether the other seat is to move in both, and its observation can't tell them apart."""
+    one, other = states
+    seat = 1 - chooser
     if any(state.to_move() != seat for state in states):
         return False
-    one, other = states
+    if (observed := observation_of(one, seat)) is None or observed != observation_of(other, seat):
+        return False
     if list(one.legal_actions()) != list(other.legal_actions()):
         return False
-    observed = observation_of(one, seat)
-    return observed is not None and observed == observation_of(other, seat)
+    # Two moves may use up dice differently, so with luck the chooser must be shown its choice.
+    return not game.has_luck or observation_of(one, chooser) != observation_of(other, chooser)
 
 
 def _objection(game: OutsideGame, position: SampledPosition, moves: tuple[int, int]) -> Objection:

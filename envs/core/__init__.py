@@ -6,7 +6,6 @@ from .engine import NO_SWITCH, BatchPolicy, Engine, Linear
 from .errors import InputError, counted, placed, require, unknown
 from .experiments import (
     behaviour,
-    copies_disturb,
     games_keep_apart,
     global_dice,
     outline,

@@ -96,22 +96,6 @@ def shows_luck(game: Game) -> bool:
     return False
 
 
-def copies_disturb(game: Game) -> bool:
-    """Whether playing a `search_copy` to its end changes the state that it was copied from."""
-    plies = 0
-    for line in range(8):
-        state, control = game.new_state(line), game.new_state(line)
-        if _future(game, game.new_state(line), line) != (real := _future(game, control, line)):
-            return False  # It never repeats itself, which is told as drift.
-        for _ in random_walk(state.search_copy(draw(line, 0)), line + 1):
-            pass
-        if _future(game, state, line) != real:
-            return True
-        if (plies := plies + 4 * len(real)) >= _PLIES:
-            break
-    return False
-
-
 def games_keep_apart(game: Game) -> bool:
     """Whether games in step go as they do one after another, with no board or dice in common."""
     batch = game.batch()
