@@ -4,10 +4,12 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...envs.admission import admit
 from ...envs.core import Game, InputError, unknown
 from ...envs.io import OutputFolder, decode, read_bytes
 from ..core import Player, Registry
 from ..tables import load_table
+from .tier_data import by_board
 from .vectors import MAX_POSITIONS, vectors_text
 
 
@@ -68,6 +70,7 @@ def export(
     if positions is not None and not 1 <= positions <= MAX_POSITIONS:
         raise InputError(f"--positions must be from 1 to {MAX_POSITIONS:,}, not {positions}")
     tiers = {name: _taken(target, name, player.merged(game)) for name, player in players.items()}
+    admit(variant for tier in tiers.values() for variant, _ in by_board(tier, game))
     if target.file_per_tier or len(tiers) == 1:
         groups = {name: {name: tier} for name, tier in tiers.items()}
     else:

@@ -26,7 +26,9 @@ def options(
     from ...evaluation.ladders import described, load_ladder, numbers_bytes
     from ...evaluation.presentation.wording import columns
 
-    played = load_ladder(ladder, game=game, cards=cards, options=options, players=[], only_to_read=True).game
+    played = load_ladder(
+        ladder, game=game, cards=cards, options=options, players=[], only_to_read=True
+    ).game
     every = [*played.tunables]
     # The numbers of cards and the like would bury those of the rules.
     chief = [name for name in every if "." not in name or name in played.tuned] or every

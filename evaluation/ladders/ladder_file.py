@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field
 
 from ...agents.core import AllowStale, Player
 from ...agents.shipped import LADDER, is_path, load_player, shipped_ladder, shipped_names
+from ...envs.admission import admit
 from ...envs.core import (
     CHECKPOINTS,
     MAX_GAMES,
@@ -86,6 +87,7 @@ def load_ladder(
     gauntlet: str | None = None,
     allow_stale: AllowStale = False,
     base: Path = Path(),
+    only_to_read: bool = False,
 ) -> Ladder:
     """A ladder file, or the game's shipped ladder, under the settings given here.
 
@@ -97,6 +99,7 @@ def load_ladder(
     `options` sets the game's numbers, as a dict or as the items of `--set`.
     `allow_stale` lets networks play a game that has changed since they were trained.
     Paths given here are relative to `base`.
+    The game must pass admission, unless the ladder is loaded `only_to_read` what was played before.
     """
     path = path and _shipped_or(path, base)
     given = {"game": game if isinstance(game, str) else None, "cards": cards and str(cards)}
@@ -140,6 +143,8 @@ def load_ladder(
     played = played.with_numbers(numbers_in_ladder(played, file.options, source) | numbers)
     with placed("" if boards else f"{source}: boards"):
         on = _boards(played, file.boards)
+    if not only_to_read:
+        admit(map(played.on, on))
     if len(file.player) > MAX_PLAYERS or len(players or ()) > MAX_PLAYERS:
         raise InputError(f"{source}: has more than the limit of {MAX_PLAYERS} players")
     replaced = dict(replace_players or {})
@@ -192,8 +197,6 @@ def load_ladder(
     for each in ladder.games:
         for entrant in entrants:
             entrant.player.agent(each).close()
-            if entrant.player.plays_on_copies and each.copy_doubt:
-                notify(source if path else Path(each.name), each.copy_doubt)
     for note in stale_notes(ladder.players, ladder.games):
         notify(source if path else Path(played.name), note)
         if allow_stale is True:  # Commands about this ladder carry the flag only if they need it.

@@ -12,7 +12,14 @@ from .anchor import Anchor
 from .calibration_section import CalibrationSection
 from .ladder import Arguments, Ladder
 from .ladder_file import load_ladder
-from .run_sections import AccuracySection, BatchSection, BoardAdmission, MoveTime, RealStart, TrainingSection
+from .run_sections import (
+    AccuracySection,
+    BatchSection,
+    BoardAdmission,
+    MoveTime,
+    RealStart,
+    TrainingSection,
+)
 
 FORMAT = 1
 RUN_FILE = "run.json"

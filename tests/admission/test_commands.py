@@ -35,8 +35,8 @@ PLAYING = {
     "solve": f"--game {LEAKY}",
     "simulate": ON_LADDER,
     "tune": f"{ON_LADDER} --target plies=5 --vary bonus",
-    "explain": f"hard {ON_LADDER}",
-    "play": f"hard {ON_LADDER}",
+    "explain": ON_LADDER,
+    "play": ON_LADDER,
     "people": f"log.jsonl {ON_LADDER}",
     "fit": f"log.jsonl {ON_LADDER} --out fitted.toml",
     "init": f"{LEAKY} --out new.toml",
@@ -150,9 +150,11 @@ def test_a_shuffle_is_not_offered_or_accepted_for_coins_that_were_tossed(ladderp
 def test_a_move_that_is_not_shown_is_declared_secret_or_open(ladderproof, project):
     mine("SealedThrows")
     declare(ladderproof.refusal(TOURNAMENT), "hidden_information")
-    assert ladderproof(TOURNAMENT, "--check").status == 1
+    ladderproof.output(TOURNAMENT)
+    assert search_share().low < 0.5 < search_share().high
     mine("Throws", "hidden_information = False")
-    ladderproof.output(TOURNAMENT, "--check")
+    ladderproof.output(TOURNAMENT)
+    assert search_share().value > 0.7
 
 
 @pytest.mark.parametrize(
