@@ -14,6 +14,8 @@ _DISTURBED_GAMES, _DISTURBING_PLIES, _DISTURBED_FUTURE = 8, 150, 60
 """How many copies are played, for how long in all, and how far their originals are followed."""
 _WALKED_PLIES = 200
 """How many positions of whole games are copied, beside those of the sample."""
+_WALKED_PLIES_OF_AN_OPEN_GAME = 30
+"""With no luck or secrets, a copy can only be of the wrong position, which soon shows."""
 _WALKED_GAMES = 10
 _LOOK_ALIKE_STARTS, _LOOK_ALIKE_PAIRS = 60, 6
 _COPIES_OF_A_LOOK_ALIKE = 16
@@ -51,7 +53,8 @@ def _copies_disturb(game: OutsideGame) -> bool:
         is_changed = sight_of(game, state, seat) != before
         if is_changed or future_of(state, seed, _DISTURBED_FUTURE) != undisturbed:
             # A game that never repeats itself is told of as drift, when it is played.
-            return future_of(game.new_state(seed), seed, _DISTURBED_FUTURE) == undisturbed
+            again = [future_of(game.new_state(seed), seed, _DISTURBED_FUTURE) for _ in range(2)]
+            return not varies(again)
         if plies >= _DISTURBING_PLIES:
             break
     return False
@@ -76,9 +79,10 @@ def compare_copies(sample: GameSample) -> tuple[Objection | None, Objection | No
 
 def _copied_positions(sample: GameSample) -> Iterator[tuple[SampledPosition, list[State]]]:
     """The sample's positions, and then every position of a few games, which meets rarer ones."""
-    for position in sample.positions:
-        yield position, position.copies
-    for position in sample.walk(_WALKED_GAMES, _WALKED_PLIES):
+    if has_unknowns := sample.game.has_unknowns:
+        yield from ((position, position.copies) for position in sample.positions)
+    plies = _WALKED_PLIES if has_unknowns else _WALKED_PLIES_OF_AN_OPEN_GAME
+    for position in sample.walk(_WALKED_GAMES, plies):
         yield position, [position.new_copy()]
 
 

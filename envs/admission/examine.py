@@ -94,18 +94,17 @@ class _Examination:
         self.name_stage("playing random games")
         self._require(check_both_seats_move(game), BOTH_SEATS_MOVE)
         self._require(_missing_observation(game))
-        has_unknowns = game.hidden_information or game.has_luck
 
         self.name_stage("playing copies beside the real game")
         self._require_of_copies(find_broken_copy(game), _COPY_IS_APART)
         copies_work = not self.unfair_copy
-        if copies_work and has_unknowns:
+        if copies_work:
             leak, another_position = compare_copies(self.sample)
             self._require(leak)
             self._require_of_copies(another_position, _COPY_LOOKS_THE_SAME)
             copies_work = not self.unfair_copy
 
-        if has_unknowns:
+        if game.has_unknowns:
             self.name_stage("finding who can see each part of the state")
             if self._can_read_data(copies_work):
                 self._examine_stored_data(copies_work)

@@ -64,6 +64,8 @@ def _kept_whole(
         return None
     if part.is_dealt or (is_secret and prober.game.hidden_information):
         probe = prober.changes_play(unseen)
+    elif not is_secret and _is_a_record(part):
+        return None
     elif repeats and unseen[0].sights[0].observation is not None:
         # The latest positions have the shortest games to play out.
         probe = prober.changes_the_best_move(unseen[::-1])
@@ -74,6 +76,14 @@ def _kept_whole(
     if follows_from_what_is_shown(part, probe.position):
         return None
     return _objection(probe, parts, f"keep {part.name}")
+
+
+def _is_a_record(part: StoredPart) -> bool:
+    """Whether it only records the past, as a count of the rolls or a pile of discards does.
+
+    Such a part changes how later dice fall, but it tells nothing of them.
+    """
+    return part.only_counts_up or any(each.is_added_to for each in (part, *part.ancestors))
 
 
 def _kept_contents(

@@ -75,6 +75,11 @@ class OutsideGame(Game):
         return InputError(f"{self.name}: {key}: {unknown('part of the state', name, known)}")
 
     @property
+    def has_unknowns(self) -> bool:
+        """Whether there is anything that a seat may not know."""
+        return self.hidden_information or self.has_luck
+
+    @property
     def plays_in_step(self) -> bool:
         return self._once(games_keep_apart)
 

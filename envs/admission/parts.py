@@ -159,6 +159,12 @@ class StoredPart:
         return bool(grew) and sum(grew) > len(grew) / 2
 
     @cached_property
+    def only_counts_up(self) -> bool:
+        """Whether it is a number that never falls, such as a score or a count of the rolls."""
+        steps = chain.from_iterable(map(pairwise, self._histories))
+        return all(type(old) is type(new) is int and old <= new for (_, old), (_, new) in steps)
+
+    @cached_property
     def counts_things(self) -> bool:
         """Whether it holds a fixed number of things at the start, as counts or as bits.
 

@@ -56,12 +56,12 @@ class Inspection:
             place, state = reworded(self._place()), self._state
             if method and isinstance(state, CheckedState):
                 place = state.at_method(method[0], place)
-            mistakes.append([reworded(problem), reworded(fix), place])
+            mistakes.append([reworded(problem), reworded(fix), place, ""])
         except Objected as objected:
             problem, remedy, evidence = objected.args[0]
             mistakes.append([problem, remedy, self._where[0] * (len(variants) > 1), evidence])
         except InputError as error:
-            mistakes.append([str(error), "", reworded(self._place())])
+            mistakes.append([str(error), "", reworded(self._place()), ""])
         found = {"mistakes": mistakes, "notes": [*map(reworded, self.notes)], "samples": samples}
         return found | {"digest": self.digest.hexdigest()}
 

@@ -33,7 +33,7 @@ def inspect(monkeypatch):
         (NIM.replace("13, 0", "13 + int(np.random.random() > 2), 0"), "global random generator"),
         (NIM.replace(START, f"{START}; random.seed(seed + 7654)"), "global random generator"),
         (NIM.replace("self.left -= action", "pass"), "never ends"),
-        (NIM.replace("self.left", "Pile.left"), "copy was played"),
+        (NIM.replace("self.left", "Pile.left"), "gave another game"),
         (NIM.replace("self.seat if self.left else None", "self.seat"), "is empty while"),
         (NIM.replace("self.seat if self.left", "self.seat + 1 if self.left"), "gave 2: return 0"),
         (NIM.replace("else 1 - self.seat", "else -1"), "None for a draw"),
@@ -53,9 +53,9 @@ def inspect(monkeypatch):
     ids=lambda value: "" if "\n" in value else value,
 )
 def test_each_usual_mistake_is_found(tmp_path, inspect, text, problem):
-    [(found, _, where)] = inspect(nim(tmp_path, text))["mistakes"]
+    [(found, _, where, evidence)] = inspect(nim(tmp_path, text))["mistakes"]
     assert problem in found
-    assert "new_state(" in where
+    assert "new_state(" in where or "with seed" in evidence or problem == "no observation"
 
 
 def test_notes_tell_what_a_sound_game_gives_up(tmp_path, inspect):
@@ -108,8 +108,8 @@ def test_a_dead_loop_is_stopped_and_located(tmp_path):
         (
             games.HANDS + "del Table.search_copy\n"
             "Table.observation = lambda self, seat: [seat, self.hands[seat], self.hands[1 - seat]]",
-            0,
-            "If a seat has secrets",
+            1,
+            "luck lays out hands in advance",
         ),
     ],
     ids=["shape", "NaN", "secrets", "secrets, and no copy"],

@@ -259,14 +259,15 @@ def test_a_copy_that_shares_a_list_with_the_real_game_is_refused(ladderproof):
 
 
 @pytest.mark.parametrize("declared", [False, True])
-def test_luck_that_a_copy_keeps_draws_a_warning_until_it_is_declared_plain(ladderproof, declared):
+def test_luck_that_a_copy_keeps_is_refused_until_it_is_declared_plain(ladderproof, declared):
     rules = games.HIDDEN_CARDS.replace(
         "hidden_information = True", f"luck_in_plain_view = {declared}"
     )
     copying = "    def search_copy(self, seed): import copy; return copy.deepcopy(self)\n"
     project(rules + copying, SEARCHERS, games=2)
     ran = ladderproof(TOURNAMENT)
-    assert ran.status == 0 and ("can foresee" in ran.err) != declared
+    assert ran.status == (0 if declared else 2)
+    assert ("put  luck_in_plain_view = True  on the game" in ran.err) != declared
 
 
 def test_replay_notices_a_change_that_no_file_shows(ladderproof, monkeypatch):

@@ -113,12 +113,15 @@ def test_search_foresees_no_generator_of_a_wrapper(zoo):
 
 @pytest.mark.parametrize("kind", STORED)
 def test_search_is_refused_where_luck_is_stored(zoo, kind):
-    with pytest.raises(InputError, match=r"stores luck.*ladderproof_redraw"):
+    with pytest.raises(
+        InputError,
+        match=r"(?s)(copies keep|changes the real game).*(ladderproof_redraw|attributes)",
+    ):
         Search(8).agent(zoo(*luck(*STORED[kind])))
 
 
 def test_search_is_refused_with_the_global_generator(zoo):
-    with pytest.raises(InputError, match=r"global random generator.*self\.np_random"):
+    with pytest.raises(InputError, match=r"(?s)global random generator.*self\.np_random"):
         Search(8).agent(zoo(*luck("np.random.seed(seed)", "np.random.randint(2)")))
 
 
@@ -127,11 +130,12 @@ def test_a_random_start_suits_search_only_if_all_is_in_view(zoo, shown):
     deal = "self.deck = np.random.default_rng(seed).integers(1000, size=40).tolist()"
     seen = f"def observe(self, agent): return np.array(self.deck[:{shown}])"
     game = zoo(*luck(deal, "self.deck[self.turn] % 2"), seen)
+    with pytest.raises(InputError, match="deck"):
+        Search(8).agent(game)
     if shown == 40:
+        declared = "metadata = Calls.metadata | {'in_plain_view': ['deck']}"
+        game = zoo(*luck(deal, "self.deck[self.turn] % 2"), seen, declared)
         assert calls_right(game, 10) > 0.7
-    else:
-        with pytest.raises(InputError, match="stores luck"):
-            Search(8).agent(game)
 
 
 def test_points_from_past_dice_are_no_stored_luck(zoo):
@@ -144,12 +148,12 @@ def pay(self, action):
     assert zoo(pay).copy_fault == ""
 
 
-@pytest.mark.parametrize("metadata", ["{}", "{'perfect_information': True}"])
+@pytest.mark.parametrize("metadata", ["{'rewards_are_points': True}", "Calls.metadata"])
 def test_the_advice_on_stored_luck_can_be_followed(zoo, metadata):
     body = *luck(*STORED["deck"]), f"metadata = {metadata}"
     with pytest.raises(InputError, match=r"a method ladderproof_redraw\(self, seed\)"):
         Search(8).agent(zoo(*body))
-    with pytest.raises(InputError, match="ladderproof_redraw changes nothing"):
+    with pytest.raises(InputError, match="copies keep deck"):
         Search(8).agent(zoo(*body, "def ladderproof_redraw(self, seed): pass"))
     assert 0.35 < calls_right(zoo(*body, REDRAW)) < 0.65
 
@@ -163,7 +167,7 @@ def test_copies_keep_the_stream_that_np_random_has_always_had(zoo, generator):
 
 def test_an_env_that_cannot_be_copied_says_so(zoo):
     game = zoo("def deal(self, seed): self.module = random", "def toss(self): return 0")
-    with pytest.raises(InputError, match=r"can't be copied.*out of the env's attributes"):
+    with pytest.raises(InputError, match=r"(?s)can't be copied.*out of the env's attributes"):
         Search(8).agent(game)
 
 
@@ -180,14 +184,35 @@ def pay(self, action):
 """
 
 
-def test_shaped_rewards_get_a_warning_and_a_way_to_name_the_winner(zoo, ladderproof):
-    assert finish(zoo(SHAPED).new_state(0)).winner() == 1
-    said = ladderproof.output("check-game", ZOO)
+def test_shaped_rewards_are_refused_until_the_env_says_who_won(zoo, ladderproof):
+    undeclared = "metadata = {'perfect_information': True}"
+    assert finish(zoo(SHAPED, undeclared).new_state(0)).winner() == 1
+    write_ladder("ladder.toml", "random", game=ZOO)
+    said = ladderproof.refusal("tournament ladder.toml")
     assert "another result in 16 of 16 random games" in said
     assert "ladderproof_winner(self)" in said
-    game = zoo(SHAPED, "def ladderproof_winner(self): return 'north'")
-    assert (finish(game.new_state(0)).winner(), game.has_score, game.warnings()) == (0, False, [])
-    assert zoo("def pay(self, action): return {'north': int(self.turn == 5)}").warnings() == []
+    game = zoo(SHAPED, undeclared, "def ladderproof_winner(self): return 'north'")
+    assert (finish(game.new_state(0)).winner(), game.has_score, game.copy_fault) == (0, False, "")
+    at_the_end = "def pay(self, action): return {'north': int(self.turn == 5)}"
+    assert zoo(at_the_end, undeclared).admission.refusal is None
+    assert zoo(SHAPED).admission.declared["rewards_are_points"]
+
+
+def test_go_plays_on_two_boards_in_one_process():
+    def positions(in_turns):
+        games = [make_game("pettingzoo:go", f"board_size={size}") for size in (5, 7)]
+        states = [game.new_state(0) for game in games] if in_turns else []
+        seen = [[], []]
+        turns = [0, 1] * 20 if in_turns else [0] * 20 + [1] * 20
+        for which in turns:
+            if which == len(states):
+                states.append(games[which].new_state(0))
+            state = states[which]
+            seen[which].append((state.legal_actions(), state.observation(0)))
+            state.play(state.legal_actions()[3])
+        return seen
+
+    assert positions(in_turns=True) == positions(in_turns=False)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from pettingzoo import AECEnv
 class Calls(AECEnv):
     """Each side calls three coins, for a point each. Subclasses say where the coins come from."""
 
-    metadata = {"perfect_information": True}  # noqa: RUF012
+    metadata = {"perfect_information": True, "rewards_are_points": True}  # noqa: RUF012
     possible_agents = ("north", "south")
 
     def action_space(self, agent):
