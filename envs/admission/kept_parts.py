@@ -53,7 +53,7 @@ def _lies_in_an_open_pile(part: StoredPart, parts: list[StoredPart]) -> bool:
 def _kept_whole(
     prober: Prober, part: StoredPart, parts: list[StoredPart], seat: int, repeats: bool
 ) -> Objection | None:
-    if is_pair_of_seats(part, parts):
+    if is_pair_of_seats(part, parts) or (part.is_item and not part.is_dealt):
         return None
     stages = _suspect_stages(part, parts, seat, _as_it_is)
     unseen = [probe for stage in stages for probe in prober.unseen_in(part, stage)]

@@ -267,9 +267,16 @@ def varying_parts(sample: GameSample, with_copies: bool) -> list[StoredPart]:
             continue
         if is_whole := bool(part.path) and not _is_plain_object(part):
             parts.append(part)
+        if is_whole and _is_field_of_an_item(part):
+            continue
         for key in _inner_keys(part, with_copies):
             waiting.append(StoredPart(sample, (*part.path, key), part if is_whole else part.parent))
     return parts
+
+
+def _is_field_of_an_item(part: StoredPart) -> bool:
+    """Whether it is something like a card's cost, which is not worth taking further apart."""
+    return part.is_item and isinstance(part.path[-1], str)
 
 
 def _is_plain_object(part: StoredPart) -> bool:

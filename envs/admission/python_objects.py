@@ -10,7 +10,9 @@ import random
 from collections import deque
 from collections.abc import Callable, Mapping, Set
 from contextlib import suppress
+from dataclasses import fields, is_dataclass
 from enum import Enum
+from functools import cache, lru_cache
 from types import ModuleType
 from typing import Any
 
@@ -20,6 +22,7 @@ from .stored_data import GENERATOR_PREFIX, DataPath, Unordered
 
 GENERATORS = random.Random, np.random.Generator, np.random.RandomState
 
+_REMEMBERED_VALUES = 4096
 _DEEPEST = 12
 """Objects that lie deeper than this inside a state are not looked into."""
 _SIGNIFICANT_DIGITS = 9
@@ -39,6 +42,33 @@ def _is_game(thing: Any) -> bool:
 def _plain(thing: Any, enclosing: frozenset[int], depth: int) -> Any:
     if thing is None or type(thing) in (int, str, bool):
         return thing
+    if _may_be_frozen(type(thing)):
+        with suppress(TypeError):  # It can't be hashed, so it holds something that can change.
+            if (tree := _frozen_tree(thing)) is not None:
+                return tree
+    return _uncached(thing, enclosing, depth)
+
+
+@cache
+def _may_be_frozen(cls: type) -> bool:
+    frozen_dataclass = getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
+    return frozen_dataclass or issubclass(cls, tuple)
+
+
+@lru_cache(maxsize=_REMEMBERED_VALUES, typed=True)
+def _frozen_tree(thing: Any) -> Any:
+    """The tree of a value that can never change, or else None. A deck is mostly such values."""
+    names = [field.name for field in fields(thing)] if is_dataclass(thing) else None
+    parts = thing if names is None else [getattr(thing, name) for name in names]
+    for part in parts:
+        is_simple = part is None or isinstance(part, int | float | str | Enum)
+        if not is_simple and not (_may_be_frozen(type(part)) and _frozen_tree(part) is not None):
+            return None
+    trees = [*map(plain_data, parts)]
+    return trees if names is None else dict(zip(names, trees, strict=True))
+
+
+def _uncached(thing: Any, enclosing: frozenset[int], depth: int) -> Any:
     if isinstance(thing, float):
         return float(f"{thing:.{_SIGNIFICANT_DIGITS}g}") if np.isfinite(thing) else str(thing)
     if isinstance(thing, np.ndarray | np.generic):
@@ -53,8 +83,8 @@ def _plain(thing: Any, enclosing: frozenset[int], depth: int) -> Any:
         return Unordered.of(_plain(member, inside, depth + 1) for member in thing)
     if isinstance(thing, list | tuple | deque | bytearray):
         return [_plain(item, inside, depth + 1) for item in thing]
-    if (fields := _fields(thing)) is not None:
-        return {str(key): _plain(value, inside, depth + 1) for key, value in fields.items()}
+    if (entries := _entries(thing)) is not None:
+        return {str(key): _plain(value, inside, depth + 1) for key, value in entries.items()}
     if isinstance(thing, Enum | str | int):
         return str(thing)
     is_code = callable(thing) or isinstance(thing, ModuleType)
@@ -67,15 +97,15 @@ def _digest(thing: Any) -> str:
     return ""
 
 
-def _fields(thing: Any) -> Mapping[Any, Any] | None:
+def _entries(thing: Any) -> Mapping[Any, Any] | None:
     """A map's entries or an object's attributes. None for what has no parts of its own."""
     if isinstance(thing, Mapping):
         return thing
     if callable(thing) or isinstance(thing, Enum | ModuleType | str | int):
         return None
     slots = [name for base in type(thing).__mro__ for name in _slot_names(base)]
-    fields = {name: getattr(thing, name) for name in slots if hasattr(thing, name)}
-    return fields | getattr(thing, "__dict__", {}) or None
+    attributes = {name: getattr(thing, name) for name in slots if hasattr(thing, name)}
+    return attributes | getattr(thing, "__dict__", {}) or None
 
 
 def _slot_names(cls: type) -> list[str]:
@@ -84,7 +114,7 @@ def _slot_names(cls: type) -> list[str]:
 
 
 def _deep_copy(thing: Any) -> Any:
-    games = filter(_is_game, (_fields(thing) or {}).values())
+    games = filter(_is_game, (_entries(thing) or {}).values())
     return copy.deepcopy(thing, {id(game): game for game in games})
 
 
@@ -104,16 +134,16 @@ def part_of(thing: Any, path: DataPath) -> Any:
     return thing
 
 
-def _own_key(fields: Mapping[Any, Any], key: str | int) -> Any:
+def _own_key(entries: Mapping[Any, Any], key: str | int) -> Any:
     """Stored data has text for every key, whatever the map itself uses."""
-    return key if key in fields else {str(own): own for own in fields}[str(key)]
+    return key if key in entries else {str(own): own for own in entries}[str(key)]
 
 
 def _child(thing: Any, key: str | int) -> Any:
     if isinstance(key, int):
         return thing[key]
-    fields = _fields(thing) or {}
-    return fields[_own_key(fields, key)]
+    entries = _entries(thing) or {}
+    return entries[_own_key(entries, key)]
 
 
 def _put(twin: Any, original: Any, path: DataPath, value: Any) -> Any:

@@ -66,7 +66,9 @@ def _read_but_not_shown(
 ) -> Objection | None:
     """Features or names of moves that depend on luck or a secret which the seat is not shown."""
     game = prober.game
-    if not (part.is_dealt or game.hidden_information):
+    could_be_hidden = part.is_dealt or (game.hidden_information and not part.is_item)
+    offers_more = game.features or game.names_moves or game.has_own_tensor
+    if not could_be_hidden or not (offers_more or prober.sample.starts[0].sight.scores):
         return None
     for stage in prober.sample.stages:
         if _is_inside_an_unread_part(prober, part, stage[0].seat):
