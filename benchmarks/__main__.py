@@ -17,6 +17,7 @@ NAMES = (
     "hosted",
     "clients",
     "people",
+    "admission",
 )
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ _PROBES_IN_A_STAGE = 4
 _FEWEST_PROBES = 2
 """Fewer than this in a stage don't show that a part is unseen there."""
 _LINES_FOR_EACH_PROBE = 16
-_PLIES_FOR_EACH_PART = 4000
+_PLIES_FOR_EACH_PART = 2000
 
 
 @dataclass(frozen=True)
