@@ -1,4 +1,4 @@
-"""What admission adds to a command, on each example. It needs Node, and `npm install` in tests/node."""
+"""What admission adds to a command, on each example. It needs the packages of tests/node."""
 
 import shutil
 import tempfile
@@ -15,7 +15,7 @@ _EXAMPLES = {
     "Reversi, Python": "reversi/reversi.py:Reversi",
     "Reversi, JavaScript": "reversi/reversi.mjs:Reversi",
     "Cell Division, TypeScript": "cell_division/rules.ts:CellDivision",
-    "the web game, TypeScript": "web/rules.ts:Position",
+    "the web game, TypeScript": "web/rules.ts:MyGame",
     "chess.js": "chess/chess.mjs:ChessGame",
     "Harvest, boardgame.io": "boardgame.io:boardgame_io/game.mjs:Harvest",
     "Connect Four, OpenSpiel": "openspiel:connect_four",
@@ -38,4 +38,6 @@ def measure() -> dict[str, float]:
             figures[f"{label}: finding luck, seconds"] = luck_found - began
             figures[f"{label}: admission, seconds"] = time.perf_counter() - luck_found
     slowest = max(seconds for label, seconds in figures.items() if "admission" in label)
-    return figures | {"the slowest admission, in yardstick games": slowest * baseline.games_per_second(8, 50)}
+    return figures | {
+        "the slowest admission, in yardstick games": slowest * baseline.games_per_second(8, 50)
+    }

@@ -62,10 +62,11 @@ def _guarded(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def run(**flags: Any) -> None:
+        from ..envs.core.heartbeat import heartbeat
         from ..envs.hosted.host import stop_hosts
         from ..envs.user.watchdog import no_quiet_exit
 
-        with results_apart(), no_quiet_exit():
+        with results_apart(), no_quiet_exit(), heartbeat("Still working"):
             try:
                 command(**flags)
             finally:

@@ -3,7 +3,7 @@
 import sys
 import time
 
-_EVERY_SECONDS = 10
+_EVERY_SECONDS = 8
 _LONG_ROUND_SECONDS = 5
 
 
@@ -47,9 +47,12 @@ class Pace:
 
     def report(self, done: int, total: int) -> None:
         """Print a line now and then, for output that goes to a file or a CI log."""
+        from ..envs.core.heartbeat import silence_broken
+
         text = self.text(done, total)
         if time.monotonic() >= self._next_line:
             self._next_line = time.monotonic() + _EVERY_SECONDS
+            silence_broken()
             print(f"{self._label}: {text}", file=sys.stderr, flush=True)
 
 

@@ -22,12 +22,22 @@ _results: list[TextIO] = []
 
 def show(text: str = "", end: str = "\n") -> None:
     """Print a result. Only this reaches the standard output while a command runs."""
-    print(text, end=end, file=_results[-1] if _results else sys.stdout, flush=True)
+    _print(text, end, _results[-1] if _results else sys.stdout)
+
+
+def _print(text: str, end: str, stream: TextIO) -> None:
+    from ..envs.core.heartbeat import silence_broken
+
+    silence_broken()
+    print(text, end=end, file=stream, flush=True)
 
 
 def ask(prompt: str) -> str:
+    from ..envs.core.heartbeat import heartbeat
+
     show(prompt, end="")
-    return input()
+    with heartbeat(None):
+        return input()
 
 
 @contextmanager
@@ -57,7 +67,7 @@ def output(path: Path, command: str, history: bool = False) -> "OutputFolder":
 
 def note(text: str) -> None:
     """Say something that is not a result."""
-    print(text, file=sys.stderr, flush=True)
+    _print(text, "\n", sys.stderr)
 
 
 @contextmanager
@@ -66,12 +76,15 @@ def progress_bar(label: str, open_ended: bool = False) -> Iterator[Callable[[int
     from rich.console import Console
     from rich.progress import BarColumn, Progress
 
+    from ..envs.core.heartbeat import heartbeat
+
     console, pace = Console(stderr=True), Pace(label, open_ended)
     if not console.is_terminal:
         yield pace.report
         return
     columns = "{task.description}", BarColumn(), "{task.fields[pace]}"
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+    bar = Progress(*columns, console=console, transient=True, redirect_stdout=False)
+    with bar, heartbeat(None):
         task = bar.add_task(label, total=None, pace="")
 
         def report(done: int, total: int) -> None:

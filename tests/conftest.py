@@ -70,6 +70,14 @@ def few_checkups():
         yield
 
 
+@pytest.fixture(autouse=True)
+def no_heartbeat(monkeypatch):
+    """What a command prints must not depend on how busy the machine is."""
+    from ladderproof.envs.core import heartbeat
+
+    monkeypatch.setattr(heartbeat, "SILENT_SECONDS", 86_400)
+
+
 @pytest.fixture
 def untimed_build(monkeypatch):
     """Call it to give `build` its sizes, which the clock would otherwise find."""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ..core import Admission, InputError, Objection, random_walk, repeats_itself
+from ..core.heartbeat import heartbeat
 from .copies import (
     compare_copies,
     copies_change_anything,
@@ -14,7 +15,6 @@ from .copies import (
     starts_look_alike,
 )
 from .declarations import check_declared_names
-from .heartbeat import heartbeat
 from .kept_parts import find_kept_part, find_kept_part_without_probes
 from .outside_game import OutsideGame
 from .parts import StoredPart, varying_parts

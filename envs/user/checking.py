@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
-from ..admission import heartbeat
 from ..core import STALL_SECONDS, Board, Game, InputError, counted
+from ..core.heartbeat import heartbeat
 from .blame import is_users_file
 
 MAX_CHECK_GAMES = 100_000

@@ -3,7 +3,6 @@
 import json
 import logging
 import re
-import sys
 import threading
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from small_games import edit
 
 from ladderproof.cli.app import app
 from ladderproof.envs import InputError, make_game, pettingzoo_env
-from ladderproof.envs.admission import heartbeat
+from ladderproof.envs.core import heartbeat
 from ladderproof.envs.user import traits
 from ladderproof.evaluation import load_results, run_tournament
 
@@ -195,18 +194,27 @@ def test_the_experiments_run_once_and_travel_with_the_game(project, monkeypatch)
     assert cloudpickle.loads(cloudpickle.dumps(game)).on("default").admission == found
 
 
-def test_a_long_wait_says_what_it_is_doing(monkeypatch):
-    module = sys.modules[heartbeat.__module__]
-    heard, lines = threading.Event(), []
+@pytest.mark.parametrize(
+    ("command", "line"),
+    [
+        (TOURNAMENT, "Checking that no player can cheat in Nim: playing random games"),
+        ("options --game slow.py:Nim", "Still working"),
+    ],
+)
+def test_a_long_silence_is_broken(ladderproof, monkeypatch, command, line):
+    """The game waits, in the place that the line speaks of, until that line has been logged."""
+    heard = threading.Event()
 
     def hear(text, *parts):
-        lines.append(text % parts)
-        if "sampling" in lines[-1]:
+        if re.fullmatch(rf"{line} \(\d+ s so far\)", text % parts):
             heard.set()
 
-    monkeypatch.setattr(module, "SECONDS_BETWEEN_LINES", 0.001)
-    monkeypatch.setattr(logging.getLogger(module.__name__), "info", hear)
-    with heartbeat("Checking Slow") as name_stage:
-        name_stage("sampling")
-        assert heard.wait(60)
-    assert re.fullmatch(r"Checking Slow: sampling \(\d+ s so far\)", lines[-1])
+    monkeypatch.setattr(heartbeat, "SILENT_SECONDS", 0.01)
+    monkeypatch.setattr(heartbeat, "heard", heard, raising=False)
+    monkeypatch.setattr(logging.getLogger(heartbeat.__name__), "info", hear)
+    wait = "from ladderproof.envs.core import heartbeat; assert heartbeat.heard.wait(25)"
+    slow = NIM.replace("self.left -= action", f"{wait}; self.left -= action")
+    Path("slow.py").write_text(slow if "cheat" in line else f"{wait}\n{NIM}")
+    write_ladder("ladder.toml", "random", game="slow.py:Nim", games=2)
+    ladderproof(command)
+    assert heard.is_set()
