@@ -91,7 +91,7 @@ RUNS = TOURNAMENTS | {
     "diff-batches": "diff done/batch done/impact",
 }
 STOPPED = [
-    *("keys", "starts", "tricks", "host", "gauntlet", "batch", "impact", "sweep-blend"),
+    *("keys", "starts", "tricks", "boardgame", "gauntlet", "batch", "impact", "sweep-blend"),
     *("sweep-weight", "sweep-number", "tune", "calibrated", "exploit", "people"),
 ]
 FIT = "fit logs/games.jsonl --ladder plain.toml"
@@ -99,7 +99,6 @@ GATES = {
     "keys": "gate ladders/keys.toml --workers 1",
     "starts": "gate ladders/starts.toml --workers 1",
     "tricks": "gate ladders/tricks.toml --workers 1",
-    "host": "gate host.toml --workers 1",
     "boardgame": "gate boardgame.toml --workers 1",
     "metrics": "gate --metrics done/batch",
     "ranges": "gate --metrics done/impact",
@@ -127,7 +126,7 @@ STARTERS = ["python", "javascript", "typescript", "csharp"]
 def narrow_networks():
     """Start every network with most channels at zero, where training leaves them.
 
-    The files then have their usual shapes, and pack into a fiftieth of their usual size.
+    The files then have their usual shapes, and pack into a small part of their usual size.
     """
     usual = model.DenseModel.__init__
 
@@ -306,12 +305,10 @@ def is_kept(path):
     """Pages, pictures and curves are never read back, but for the picture of a ranking."""
     if path == Path("done/sweep-ranking/sweep.png"):
         return True
-    if path.name == ".progress.json":
-        return path.parts[0] == "stopped"
     if path.suffix in (".html", ".png", ".exe") or path.name == "cells.npz":
         return False
-    if path.name == "self-play.npz":
-        return path.parts[:2] != ("done", "build")  # The stopped build has the same.
+    if path.name in (".progress.json", "self-play.npz"):
+        return path.parts[0] == "stopped"
     return not {".lock", "tensorboard", "__pycache__", "node_modules"} & set(path.parts)
 
 

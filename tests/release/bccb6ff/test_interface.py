@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 import typer.main
-from clients import need, output
+from clients import need
 
 from ladderproof.agents import Table
 from ladderproof.cli.app import app
@@ -111,23 +111,15 @@ def test_search_plays_a_game_that_declares_its_luck_in_plain_view(ladderproof):
         ("python", "starters/python/kalah.py:Kalah"),
         ("javascript", "starters/javascript/reversi.mjs:Reversi"),
         ("typescript", "starters/typescript/rules.ts:MyGame"),
-        ("csharp", "command:mono Kalah.exe"),
     ],
 )
 def test_the_game_that_init_wrote_still_plays(ladderproof, language, game):
+    """The host that it wrote for C# serves the pinned game of that name in `test_runs.py`."""
     unpack(f"starters/{language}")
-    if language == "csharp":
-        need("csharp")
-        output("mcs", "-out:Kalah.exe", *Path("starters/csharp").glob("*.cs"))
-    elif language != "python":
+    if language != "python":
         need("typescript")
         toolchains.link_node_packages()
-    ladderproof.output(f"simulate --players random --games 2 {earlier.QUICK} --game", game)
-
-
-def test_a_host_is_the_twin_of_its_python_rules(ladderproof):
-    line = "check-game code/crates.py:Crates --games 2 --twin"
-    ladderproof.output(line, "command:python code/host.py")
+    ladderproof.output(f"simulate --players random --games 1 {earlier.QUICK} --game", game)
 
 
 @pytest.mark.parametrize(

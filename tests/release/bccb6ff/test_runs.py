@@ -63,9 +63,10 @@ def test_saved_results_open_whole_and_are_judged_the_same(name):
         assert share.value == pytest.approx(step["share"]["value"], abs=1e-5)
 
 
-@pytest.mark.parametrize("name", ["keys", "starts", "deals", "tricks", "host", "gauntlet"])
+@pytest.mark.parametrize("name", ["keys", "starts", "deals", "tricks", "boardgame", "gauntlet"])
 def test_a_saved_game_is_played_again(ladderproof, name):
     """`replay` refuses a game whose rules or moves differ from those that were saved."""
+    prepare_rules(name)
     unpack(f"done/{name}")
     saved = read("done", name, "gauntlet.json" if name == "gauntlet" else "results.json")
     cell = next(cell for cell in reversed(saved["cells"]) if cell["first"] != cell["second"])
@@ -129,6 +130,7 @@ def test_a_new_run_replaces_an_unedited_one_and_keeps_what_was_edited(ladderproo
 
 @pytest.mark.parametrize("name", RECORD["stopped"])
 def test_a_stopped_run_resumes(ladderproof, name):
+    prepare_rules(name)
     unpack(f"stopped/{name}", f"done/{name}")
     folder = Path("stopped", name)
     done = sum(work["done"] for work in read(folder, ".progress.json")["work"].values())

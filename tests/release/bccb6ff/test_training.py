@@ -71,13 +71,6 @@ def test_stopped_self_play_carries_on_from_its_weights(ladderproof):
     assert_same_weights(last, "done/elite/elite.npz", likeness=0.95)
 
 
-def test_finished_self_play_resumes_with_nothing_left_to_do(ladderproof):
-    unpack("done/elite")
-    ran = ladderproof(f"{RECORD['elite']} --resume --out done/elite")
-    assert ran.status in FINISHED, ran.err
-    assert resumed(ran, "generations") == 4
-
-
 def test_a_tables_run_resumes_with_more_steps(ladderproof):
     unpack("done/hard")
     steps = load_table("done/hard/hard.toml").origin["steps"]

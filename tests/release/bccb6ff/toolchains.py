@@ -28,6 +28,7 @@ def client_answers(language, exports):
         shutil.copytree(folder, BUILT, dirs_exist_ok=True)
     if language == "typescript":
         options = "--strict", "--skipLibCheck", "--lib", "es2020", "--module", "node16"
+        options += "--typeRoots", "."  # Reading the packages' types would take most of the time.
         output("node", TSC, *options, "client.ts", "calls.ts", folder=BUILT)
         commands = [("node", "client.js"), ("node", "recipe.mjs")]
     elif language == "csharp":
