@@ -1,5 +1,6 @@
 """What every player has in common."""
 
+from .build_name import build_name, marks_in, tier_mark
 from .fixed_positions import moves_on_fixed_positions, spread_positions
 from .player import Agent, AllowStale, Player, PlayerFailure, agents_of
 from .registry import Registry

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...envs.core import FEATURE_SCALE, NO_SWITCH, WEIGHT_SCALE, Game
-from ..core import Player, if_varied
+from ..core import Player, build_name, if_varied, tier_mark
 from ..networks import DenseNetwork, Layer, Network, is_exact, require_engine, search_style
 from ..simple.mcts import Search
 from ..tables import Table, millionths, require_table
@@ -32,6 +32,15 @@ def by_board(player: Player, game: Game) -> list[tuple[Game, Player]]:
         for variant, own in found
         if all(str(variant.board) in p.boards for p in own.parts() if isinstance(p, DenseNetwork))
     ]
+
+
+def build_of(tiers: Mapping[str, Player], game: Game) -> str:
+    """The name of this build of the tiers, for a client to put in its log of people's games."""
+    return build_name(
+        tier_mark(name, player.fingerprint(variant))
+        for name, player in tiers.items()
+        for variant, _ in by_board(player, game)
+    )
 
 
 def tiers_data(tiers: Mapping[str, Player], game: Game) -> dict[str, Any]:

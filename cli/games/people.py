@@ -37,6 +37,7 @@ def people(
 ) -> None:
     """Rate people from their games against the tiers, and find where they stall."""
     from ...evaluation.ladders import load_ladder
+    from ...evaluation.people.builds import rated_fingerprints
     from ...evaluation.people.careers import read_careers
     from ...evaluation.people.report import survey_files
     from ...evaluation.people.request import on_boards_played, people_command, saved_tournament
@@ -62,6 +63,7 @@ def people(
         boards=ladder.boards if boards or saved else None,
         usual_board=ladder.boards[0] if len(ladder.boards) == 1 else None,
         check_games=check_games, moves_are=moves_are and moves_are.value, anonymous=anonymous,
+        fingerprints=rated_fingerprints(ladder, saved),
     )  # fmt: skip
     command = people_command(
         log, careers.hidden, ladder=ladder_file, results=results, **given, anonymous=anonymous,

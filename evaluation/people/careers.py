@@ -11,8 +11,9 @@ import numpy as np
 from ...envs.core import MAX_PEOPLE, Board, Game, InputError, counted, placed
 from ...envs.io import plain_text
 from ..presentation.wording import listed
+from .builds import BuildCheck, Fingerprints
 from .cells import DRAW, LOSS, QUIT, WIN, BadRow, Numeral, named, quoted, times_of
-from .log import EvenSample, LeftOut, PeopleLog, Spellings
+from .log import EvenSample, LeftOut, PeopleLog, Spellings, read_log
 from .replaying import LoggedGame, MovesAre, mark_rounded_seeds, replay
 
 _COLUMNS = ("row", "person", "opponent", "board", "seat", "result", "undone")
@@ -44,12 +45,28 @@ def is_rated(games: np.ndarray) -> np.ndarray:
 
 
 def read_careers(
-    path: Path, game: Game, opponents: Sequence[str], *, boards: Sequence[Board] | None = None,
-    usual_board: Board | None = None, check_games: int = 0, moves_are: MovesAre = None,
-    anonymous: bool = False,
-) -> Careers:  # fmt: skip
-    """Rows on other `boards` are left out, and those with none are on the `usual_board`."""
-    log, people = PeopleLog(path, game, anonymous), dict[str, int]()
+    path: Path, game: Game, opponents: Sequence[str], *, anonymous: bool = False, **options: Any
+) -> Careers:
+    """`options` are those of `_careers`."""
+    return read_log(path, game, lambda log: _careers(log, opponents, **options), anonymous)[1]
+
+
+def _careers(
+    log: PeopleLog,
+    opponents: Sequence[str],
+    *,
+    boards: Sequence[Board] | None = None,
+    usual_board: Board | None = None,
+    check_games: int = 0,
+    moves_are: MovesAre = None,
+    fingerprints: Fingerprints = lambda name, board: (),
+) -> Careers:
+    """Rows on other `boards` are left out, and those with none are on the `usual_board`.
+
+    A row that names a build is left out unless its opponent there had one of the `fingerprints`.
+    """
+    path, game, anonymous = log.path, log.game, log.left_out.anonymous
+    people, builds = dict[str, int](), BuildCheck(fingerprints)
     tiers = Spellings(lambda text: _opponent(text, opponents))
     numbers = {board: at for at, board in enumerate(game.boards) if not boards or board in boards}
     other_board = f"is on a board that is not among those rated ({listed(numbers)})"
@@ -72,6 +89,7 @@ def read_careers(
                 raise BadRow("has no seat")
             if board is not None and board not in numbers:
                 raise BadRow(other_board)
+            builds.check(cell("build"), opponents[opponent], board)
         except BadRow as bad:
             log.left_out.add(row, bad)
             continue
@@ -98,8 +116,9 @@ def read_careers(
         log.left_out.add(row, _UNDONE if undone else _UNFINISHED)
     if not is_rated(games).any():
         fix = "; --check-games 0 leaves the moves unchecked" if illegal else ""
+        fix += f". {builds.mismatch()}" if builds.mismatch() else ""
         raise log.left_out.nothing_left(path, fix)
-    notes += log.doubts()
+    notes += [*builds.notes(), *log.notes()]
     if alike := len(people) - len({name.casefold() for name in people}):
         notes.append(
             f"Names that differ only in letter case were taken for different people ({alike:,})."
@@ -136,15 +155,6 @@ def _in_order(games: np.ndarray, times: np.ndarray, timed: bool) -> tuple[np.nda
             f"The time is missing or can't be read in {counted(len(missing), 'row')}, from row "
             f"{missing[0]} on, so those people's games keep the order of their rows. Write times "
             "as 2026-12-25T20:00:00Z."
-        )
-    # A time to the day or to the minute may well be shared by two games.
-    when, what = times[order, fewest[0]], games[[*_COLUMNS[1:]]][order]
-    again = (when[1:] == when[:-1]) & (when[1:] % 60 != 0) & (what[1:] == what[:-1])
-    if again.any():
-        notes.append(
-            f"{counted(int(again.sum()), 'row')}, such as row {games['row'][order][1:][again][0]}, "
-            "had the same person, time and result as another. All were counted: remove any that "
-            "were logged twice."
         )
     return order, notes
 

@@ -14,7 +14,7 @@ from ...envs.io import fold, plain_text
 from ..play import Played, choices_in_step
 from ..stats import Choices
 from .cells import BadRow, text_of
-from .log import EvenSample, LeftOut, PeopleLog
+from .log import EvenSample, LeftOut, PeopleLog, read_log
 from .replaying import LoggedGame, MovesAre, mark_rounded_seeds, replay
 
 _SLOW_PLAYERS_MOVES = 2000
@@ -58,8 +58,7 @@ def read_decisions(
             f"{game.name} has no features, and a table is a weight for each: "
             + game.reworded("give the game `features`, and its states `action_features()`")
         )
-    log = PeopleLog(path, game)
-    games, people, notes = _selected(log, wanted)
+    log, (games, people, notes) = read_log(path, game, lambda log: _selected(log, wanted))
     mark_rounded_seeds(games)
     notebook = _Notebook(games, players, wanted.skip, seed)
     for board in dict.fromkeys(each.board for each in games):
@@ -84,7 +83,7 @@ def read_decisions(
     return Decisions(
         choices, np.array([same[row] for row in rows]), np.array([people[row] for row in rows]),
         {name: np.array(each)[keep] for name, each in zip(players, notebook.matches, strict=True)},
-        len(sound), log.count, log.left_out, notes + log.doubts(),
+        len(sound), log.count, log.left_out, notes + log.notes(),
     )  # fmt: skip
 
 

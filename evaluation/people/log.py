@@ -1,6 +1,6 @@
 """A log of people's games, one a row, and the account of the rows that were not used."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -10,6 +10,7 @@ from ...envs.io import Headings, check_format, fold, plain_text, read_records, s
 from ..presentation.wording import listed
 from . import cells
 from .cells import BadRow, number_in, quoted, text_of
+from .repeats import GAME_IDS, Repeats
 
 FORMAT = 1
 _SYNONYMS = {
@@ -24,11 +25,14 @@ _SYNONYMS = {
     "undos": "undo undocount undosused takebacks",
     "time": "timestamp datetime playedat eventtime eventtimestamp",
     "date": "day",
+    "build": "",
+    **dict.fromkeys(("id", *GAME_IDS), ""),
     "game": "",
     "format": "",
     "first": "",
     "second": "",
 }
+_REPEATED = "lists a game again"
 _SHOWN_CAUSES, _SHOWN_ROWS = 8, 5
 T = TypeVar("T")
 
@@ -115,9 +119,11 @@ class Spellings(dict[str, T], Generic[T]):
 class PeopleLog:
     """The reading of one file: its rows, and the columns that `people` and `fit` share."""
 
-    def __init__(self, path: Path, game: Game, anonymous: bool = False) -> None:
+    def __init__(self, path: Path, game: Game, anonymous: bool, repeated: Set[int]) -> None:
+        """`repeated` are the numbers of rows that are known to list a game again."""
         self.path, self.game, self.left_out = path, game, LeftOut(anonymous)
-        self.count = 0
+        self._repeated = repeated
+        self.count, self.repeats = 0, Repeats()
         self.people, self.seats = Spellings(cells.person_of), Spellings(cells.seat_of)
         self.results, self.undos = Spellings(cells.result_of), Spellings(cells.undos_of)
         self.boards = Spellings(lambda text: cells.board_of(text, game))
@@ -130,12 +136,15 @@ class PeopleLog:
             try:
                 if isinstance(record, str):
                     raise BadRow(record)
+                if row in self._repeated:
+                    raise BadRow(_REPEATED)
                 self.formats.of(record.get("format"))
                 if record.get("person") or record.get("moves"):  # Or it is a total, or a remark.
                     self._games.of(record.get("game"))
             except BadRow as bad:
                 self.left_out.add(row, bad)
             else:
+                self.repeats.offer(row, record)
                 yield row, record
         self._refuse_other_numberings()
 
@@ -167,15 +176,36 @@ class PeopleLog:
                 "win, draw and loss, or 1, 0.5 and 0"
             )
 
-    def doubts(self) -> list[str]:
-        """What may have been misread, though nothing in the log shows that it was."""
+    def notes(self) -> list[str]:
+        """The repeats, and what may have been misread, though nothing shows that it was."""
+        notes = []
+        if self._repeated:
+            notes.append(
+                f"{counted(len(self._repeated), 'row')} repeated an earlier one, with the same "
+                "time or id. Each game was counted once."
+            )
         only_ones = self.seats.numbers() == {1} and 0 not in self.seats.values()
         if only_ones and not any(self.formats.values()):
-            return [
+            notes.append(
                 "Every seat is 1, which was read as moving second. If people moved first, "
                 "write 0 or first."
-            ]
-        return []
+            )
+        return notes
+
+
+def read_log(
+    path: Path, game: Game, read: Callable[[PeopleLog], T], anonymous: bool = False
+) -> tuple[PeopleLog, T]:
+    """The log, and what `read` makes of its rows, with each game among them once.
+
+    Repeats show only at the end, so a log that has any is read a second time without them.
+    """
+    log = PeopleLog(path, game, anonymous, frozenset())
+    found = read(log)
+    if repeated := set(log.repeats.rows().tolist()):
+        log = PeopleLog(path, game, anonymous, repeated)
+        found = read(log)
+    return log, found
 
 
 class EvenSample(Generic[T]):

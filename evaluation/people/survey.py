@@ -1,7 +1,9 @@
 """From people's games and a tournament's results to where those people stand."""
 
+from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise, product
+from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from ..stats import ELO, Encounters, Scale, Z, place
 from ..verdicts import Results, ratings
 from .careers import UNKNOWN_BOARD, Careers, is_rated
 from .cells import DRAW, LOSS, WIN
+from .standing import standing_text, standings, typical
 from .survey_file import BoardSurvey, PeopleSurvey, PersonRating
 from .walls import felt_steps, tier_figures
 
@@ -73,8 +76,12 @@ def survey_board(
     rated = Encounters(number, counted["opponent"], counted["seat"], counted["result"] / 2)
     placed = np.rint(place(rated, len(who), scale)).astype(int)
     marks = sorted((scale.elo[players.index(tier)], tier_name(tier)) for tier in tiers)
-    bands, edges = _bands([tier for _, tier in marks]), [elo for elo, _ in marks]
-    band, middle = np.searchsorted(edges, placed[:, 0]), round(np.median(placed[:, 0]))
+    stands = partial(standing_text, tiers=[tier for _, tier in marks])
+    ranges = standings(rated, placed[:, 0], scale.elo, np.array([elo for elo, _ in marks]))
+    # Every single band is listed, and a wider range only if somebody stands in it.
+    single = dict.fromkeys(((band, band) for band in range(len(marks) + 1)), 0)
+    crowds = single | Counter(map(tuple, ranges.tolist()))
+    words = {bands: stands(*bands) for bands in sorted(crowds)}
     tally = np.column_stack(
         [np.bincount(number, counted["result"] == each).astype(int) for each in (WIN, DRAW, LOSS)]
     )
@@ -83,14 +90,14 @@ def survey_board(
     np.maximum.at(best, number[won], np.argsort(by_strength)[counted["opponent"][won]])
     beaten = [*(players[at] for at in by_strength), None]
     last = games["opponent"][np.searchsorted(games["person"], who, "right") - 1]
-    rows = np.column_stack([who, band, best, last, placed, tally.sum(axis=1), tally])
+    rows = np.column_stack([who, ranges, best, last, placed, tally.sum(axis=1), tally])
     ratings = [
         PersonRating(
-            people[person], board, rating, low, high, bands[band], played, wins, draws, losses,
-            played < ENOUGH_GAMES, beaten[best], players[last],
+            people[person], board, rating, low, high, words[floor, ceiling], played, wins, draws,
+            losses, played < ENOUGH_GAMES, beaten[best], players[last],
         )
         for row in rows[np.argsort(-placed[:, 0], kind="stable")]
-        for person, band, best, last, rating, low, high, played, wins, draws, losses in [
+        for person, floor, ceiling, best, last, rating, low, high, played, wins, draws, losses in [
             map(int, row.tolist())
         ]
     ]  # fmt: skip
@@ -101,18 +108,11 @@ def survey_board(
         games=len(counted),
         people=len(who),
         too_few_games=sum(each.too_few_games for each in ratings),
-        median=middle,
-        stands=bands[int(np.searchsorted(edges, middle))],
-        bands=dict(zip(bands, np.bincount(band, minlength=len(bands)).tolist(), strict=True)),
+        median=round(np.median(placed[:, 0])),
+        stands=stands(*typical(ranges)),
+        bands={text: crowds[bands] for bands, text in words.items()},
         first_move=round(scale.first_move) + 0.0,
         tiers=figures,
         steps=felt_steps(rated, scale, figures, wall_share),
     )
     return survey, ratings
-
-
-def _bands(tiers: Sequence[str]) -> list[str]:
-    if not tiers:
-        return ["among the probes"]
-    between = (f"between {lower} and {upper}" for lower, upper in pairwise(tiers))
-    return [f"below {tiers[0]}", *between, f"above {tiers[-1]}"]

@@ -8,7 +8,17 @@ from statistics import median
 import numpy as np
 from scipy.special import logit, ndtri
 
-from ..stats import ELO, ERROR, Encounters, Scale, Z, felt_ratings, forecasts, grouped_rate
+from ..stats import (
+    ELO,
+    ERROR,
+    Encounters,
+    Scale,
+    Z,
+    felt_ratings,
+    forecasts,
+    grouped_rate,
+    share_interval,
+)
 from .cells import WIN
 from .survey_file import FeltStep, Outlook, Range, TierFigures
 
@@ -42,7 +52,7 @@ def tier_figures(
             probe=name not in tiers,
             rating=Range.of(elo, elo - error, elo + error),
             games=played,
-            share=Range.of(*grouped_rate(points, rated.person[own]), places=4) if played else None,
+            share=_share(points, rated.person[own]) if played else None,
             win_rate=round(float((points == 1).mean()), 4) if played else None,
             predicted=round(float(forecast.mean()), 4) if played else None,
             finding=_finding(points, forecast, error / Z, clear),
@@ -54,6 +64,18 @@ def tier_figures(
         )
         found.append(figures)
     return found
+
+
+def _share(points: np.ndarray, people: np.ndarray) -> Range:
+    """People's share of the points, with its interval.
+
+    Among enough people it allows for how they differ, and so speaks of others like them too. A few
+    can't show that, so their interval is of their own share, and takes each game as one trial.
+    """
+    if len(np.unique(people)) >= ENOUGH_PEOPLE:
+        return Range.of(*grouped_rate(points, people), places=4)
+    losses_draws_wins = np.bincount((2 * points).astype(int), minlength=3).tolist()
+    return Range.of(*share_interval(losses_draws_wins), places=4)
 
 
 def _finding(points: np.ndarray, forecast: np.ndarray, tier_error: float, clear: float) -> Outlook:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
+from ...agents.core import build_name, tier_mark
 from ...envs.core import CHANCE, InputError
 from ...envs.io import SUFFIXES, failing_as, prepare_folder
 from ..balance.setup import Setup
@@ -33,9 +34,11 @@ def play_log(
             raise InputError(f"--log: {path} is no log of people's games: name another file")
 
         def add(played: PersonsGame) -> None:
-            game = setup.game
+            game, opponent = setup.game, setup.names[1 - seat]
+            mark = tier_mark(opponent, setup.players[1 - seat].fingerprint(game))
             row = {"format": FORMAT, "game": game.name, "person": person}
-            row |= {"opponent": setup.names[1 - seat], "board": game.board, "seat": seat}
+            row |= {"opponent": opponent, "build": build_name([mark])}
+            row |= {"board": game.board, "seat": seat}
             row |= {"seed": setup.seeds(0)[CHANCE], **played._asdict()}
             row["time"] = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
             with failing_as(path):

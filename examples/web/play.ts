@@ -1,6 +1,6 @@
 // A person against the exported ladder. It draws any game that has a grid() or a render().
 import { MyGame } from "./rules";
-import { type Action, actionNumber, chooseAction, GAME, type GameState, TIER_NAMES, type TierName } from "./runs/build/export/tiers";
+import { type Action, actionNumber, BUILD, chooseAction, GAME, type GameState, TIER_NAMES, type TierName } from "./runs/build/export/tiers";
 
 type State = GameState & { render?(seat: number): string };
 
@@ -32,7 +32,7 @@ function start(): void {
   }
 
   function log(result: string): void {
-    const who = { format: 1, game: GAME, person: name.value.trim() || "me", opponent, board: BOARD, seat: person };
+    const who = { format: 1, game: GAME, build: BUILD, person: name.value.trim() || "me", opponent, board: BOARD, seat: person };
     const row = { ...who, result, seed: chance, moves: played, time: new Date().toISOString() };
     localStorage.setItem(LOG, `${localStorage.getItem(LOG) ?? ""}${JSON.stringify(row)}\n`);
     leave = () => {};

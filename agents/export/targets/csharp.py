@@ -11,7 +11,7 @@ from ....envs.core import Game
 from ....envs.io import decode, read_bytes
 from ...core import Player
 from .. import Target, templates
-from ..tier_data import HOLDS, portable, tiers_data
+from ..tier_data import HOLDS, build_of, portable, tiers_data
 
 _PARTS = (
     "Tiers.cs", "Rules.cs", "Sampling.cs", "Tables.cs", "Plain.cs", "Encoder.cs", "Network.cs",
@@ -30,14 +30,15 @@ def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
     parts = [_HEADER, *(templates("csharp", name) for name in _PARTS)]
     if port := game.export_templates.get("csharp"):
         parts.append(decode(read_bytes(port)))
-    members = _members(tiers_data(tiers, game))
+    members = _members(tiers_data(tiers, game), build_of(tiers, game))
     data = _block("namespace Ladderproof", _block("public static partial class Tiers", members))
     return {".cs": "\n".join([*parts, *data, ""])}
 
 
-def _members(data: Mapping[str, Any]) -> Iterator[str]:
+def _members(data: Mapping[str, Any], build: str) -> Iterator[str]:
     yield f"public const int Format = {data['format']};"
     yield f"public const string Game = {json.dumps(data['game'])};"
+    yield f"public const string Build = {json.dumps(build)};"
     yield from _strings("TierNames", (tier["name"] for tier in data["tiers"]))
     yield from _strings("FeatureNames", data["features"])
     rows = ({"name": tier["name"], **board} for tier in data["tiers"] for board in tier["boards"])

@@ -10,7 +10,7 @@ import numpy as np
 from ....envs.core import Game, InputError
 from ...core import Player
 from .. import Target, templates
-from ..tier_data import HOLDS, portable, tiers_data
+from ..tier_data import HOLDS, build_of, portable, tiers_data
 
 _PARTS = (
     "api.gd", "sampling.gd", "states.gd", "tables.gd", "big.gd", "layers.gd", "encoding.gd",
@@ -28,6 +28,7 @@ def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
         "",
         f"const FORMAT = {data['format']}",
         f"const GAME = {_literal(game.name)}",
+        f"const BUILD = {_literal(build_of(tiers, game))}",
         f"const NAMES = {_literal(list(tiers))}",
         "const FEATURES = [",
         *(f"\t{_literal(name)}," for name in game.features),

@@ -8,7 +8,7 @@ from ....envs.core import Game
 from ....envs.io import decode, read_bytes
 from ...core import Player
 from .. import Target, templates
-from ..tier_data import HOLDS, portable, tiers_data
+from ..tier_data import HOLDS, build_of, portable, tiers_data
 
 _PARTS = "states.ts", "network.ts", "search.ts", "grid.ts", "playouts.ts", "check.ts"
 
@@ -22,6 +22,7 @@ def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
         "",
         f"export const FORMAT = {data['format']};",
         f"export const GAME = {json.dumps(game.name)};",
+        f"export const BUILD = {json.dumps(build_of(tiers, game))};",
         f"export type TierName = {' | '.join(map(json.dumps, tiers))};",
         f"export const TIER_NAMES: readonly TierName[] = {json.dumps(list(tiers))};",
         "",

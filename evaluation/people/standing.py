@@ -1,0 +1,51 @@
+"""Where people stand among the tiers, as far as their games show.
+
+With N tiers there are N + 1 bands, numbered from 0 below the lowest tier. A rating falls in one
+band. But someone who only ever beat Easy may be anywhere above Easy, whatever number their rating
+is, so a standing is a range of bands.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..stats import Encounters
+
+
+def standings(
+    games: Encounters, ratings: np.ndarray, opponents: np.ndarray, tiers: np.ndarray
+) -> np.ndarray:
+    """A row for each person: the lowest and the highest band in which they may stand.
+
+    `ratings` are the people's, `opponents` those of every player of the ladder, and `tiers` those
+    of its tiers in rising order, all in Elo.
+    """
+    firsts = np.searchsorted(games.person, np.arange(len(ratings)))
+    met = opponents[games.opponent]
+    above_all_met = np.searchsorted(tiers, np.maximum.reduceat(met, firsts), "right")
+    below_all_met = np.searchsorted(tiers, np.minimum.reduceat(met, firsts), "left")
+    won_all = np.minimum.reduceat(games.points, firsts) == 1
+    lost_all = np.maximum.reduceat(games.points, firsts) == 0
+
+    band = np.searchsorted(tiers, ratings)
+    # A rating past a tier that the person never came up to rests on no game of theirs.
+    no_ceiling, no_floor = won_all | (band > above_all_met), lost_all | (band < below_all_met)
+    lowest = np.where(no_floor, 0, np.minimum(band, above_all_met))
+    highest = np.where(no_ceiling, len(tiers), np.maximum(band, below_all_met))
+    return np.column_stack([lowest, highest])
+
+
+def typical(ranges: np.ndarray) -> tuple[int, int]:
+    """The range of bands in which the median of these people stands."""
+    lowest, highest = np.sort(ranges, axis=0)[(len(ranges) - 1) // 2].tolist()
+    return lowest, highest
+
+
+def standing_text(lowest: int, highest: int, tiers: Sequence[str]) -> str:
+    """A range of bands in words. `tiers` are their names, in rising order."""
+    has_floor, has_ceiling = lowest > 0, highest < len(tiers)
+    if has_floor and has_ceiling:
+        return f"between {tiers[lowest - 1]} and {tiers[highest]}"
+    if has_floor or has_ceiling:
+        return f"above {tiers[lowest - 1]}" if has_floor else f"below {tiers[highest]}"
+    return "anywhere on the ladder" if tiers else "among the probes"
