@@ -33,6 +33,7 @@ _SETTINGS = ("format", "game", "temperature", "switch")
 _RANGES = {"format": (1, MAX_WEIGHT), "temperature": (0, MAX_WEIGHT), "switch": (0, 1)}
 _EXACT, _ORIGIN = "weights.", "origin."
 """Before a feature whose name would otherwise be misread, and before a line of the origin."""
+_TEMPERATURE_NOTE = "0 always takes the best move"
 _NAME = r"[a-z_][a-z\d_]*"
 """What passes for a feature when the game is not known."""
 _GAP = r"\s*[,;|\t=]\s*|\s{2,}"
@@ -52,7 +53,8 @@ def read_table_sheet(path: Path, game: Game | None) -> dict[str, Any]:
         game = None  # `Table.check` says that the game is wrong, which is the cause
     check_one_header(sheet)
     decimals = [column for column in sheet.columns if column not in ("feature", "note")]
-    refuse_slips(sheet, partial(_is_row, game), ["feature", *decimals], decimals)
+    notes = [*game.feature_notes.values(), _TEMPERATURE_NOTE] if game else None
+    refuse_slips(sheet, partial(_is_row, game), ["feature", *decimals], decimals, notes)
     if not sheet.rows:
         raise InputError(f"{path}: has no rows under its headings: add a feature and its weight")
     ignored: list[int] = []
@@ -221,7 +223,7 @@ def table_sheet_bytes(table: Table, path: Path, game: Game, heading: str, versio
         weights = [section.weights.get(name) for section in sections]
         rows.append(row(name if plain else _EXACT + name, weights, notes.get(name, "")))
     temperatures = [section.temperature for section in sections]
-    rows.append(row("temperature", temperatures, "0 always takes the best move"))
+    rows.append(row("temperature", temperatures, _TEMPERATURE_NOTE))
     if any(switch is not None for _, switch in columns.values()):
         switches = [switch for _, switch in columns.values()]
         rows.append(row("switch", switches, "the endgame starts at this part of a game"))

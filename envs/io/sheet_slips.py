@@ -1,8 +1,9 @@
 """Slips of typing that leave a sheet readable, but with a row lost or a number moved."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
+from ..core import InputError
 from .grids import Cells, holds_number, shown
 from .sheet_numbers import MINUS, is_number
 from .sheets import Sheet, is_comment
@@ -10,17 +11,26 @@ from .sheets import Sheet, is_comment
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _SPLIT = re.compile(r"[+-]? ?\d+,(\d+(e[+-]?\d+)?%?|\d{3}\.\d+)", re.IGNORECASE)
 """A number with a decimal comma, or a comma after its thousands."""
+_SPLIT_BEFORE_WORDS = re.compile(r"([+-]? ?\d+,\d+%?)(\s+\S|[#(;])")
+"""The same, with a remark typed after it and no comma between them."""
+_SPLIT_BELOW_ONE = re.compile(r"[+-]? ?0,(?!0+$)\d+|[+-]? ?\d+,0\d+")
+"""Those that are the most like one number, and the least like two: 0,5 and 1,05."""
 _FOR_TEXT = re.compile(r"note|comment|remark|description|reason|why|$", re.IGNORECASE)
 """How the heading of a column for words starts, if it has one."""
 
 
 def refuse_slips(
-    sheet: Sheet, is_row: Callable[[str], bool], order: Sequence[str], decimals: Sequence[str] = ()
+    sheet: Sheet,
+    is_row: Callable[[str], bool],
+    order: Sequence[str],
+    decimals: Sequence[str] = (),
+    notes: Collection[str] | None = (),
 ) -> None:
     """Raise InputError for the first slip.
 
     `is_row` says whether a text is plainly one of the sheet's rows, with the columns in `order`.
-    `decimals` are the columns whose numbers may have a fraction.
+    `decimals` are the columns whose numbers may have a fraction. `notes` are those that we write
+    beside the numbers, or None if they are not known.
     """
     columns = [sheet.columns[name] for name in order if name in sheet.columns]
     if sheet.grid.delimiter:
@@ -30,6 +40,12 @@ def refuse_slips(
     if sheet.grid.delimiter == ",":
         _check_widths(sheet, numeric)
         _check_fractions(sheet, numeric)
+        # Our own sheets have a format row, and every row of theirs is as long as the header.
+        is_ours = any(shown(next(iter(row.values()))) == "format" for row in sheet.body.values())
+        if notes is not None or not is_ours:
+            _check_fractions_before_words(sheet, numeric, notes or ())
+        if not is_ours:
+            _check_fractions_among_numbers(sheet, numeric)
     if sheet.grid.delimiter == "\t" and numeric:
         _check_tabs(sheet, numeric)
 
@@ -116,9 +132,40 @@ def _check_fractions(sheet: Sheet, numeric: set[int]) -> None:
         # A column of the designer's own may well be for numbers, unless it shows otherwise.
         wordy = sum(bool(re.search(r"[^\W\d]{3}", text)) for text in rest) >= len(split)
         if wordy or _FOR_TEXT.match(shown(sheet.header.get(at + 1, ""))):
-            text = _joined(sheet.body[split[0]], at)
-            fix = f'put it in quotes, as in "{text}"; if not, write {text.partition(",")[0]}.0'
-            raise sheet.error(split[0], at, f"{text} may be one number. If it is, {fix}")
+            raise _may_be_one(sheet, split[0], at, _joined(sheet.body[split[0]], at))
+
+
+def _check_fractions_before_words(sheet: Sheet, numeric: set[int], notes: Collection[str]) -> None:
+    """In `edge,0,5 nice`, the half after the comma begins a note. So do some of our own `notes`."""
+    beginnings = [note.split()[:2] for note in notes]
+    for at in sorted(numeric - {each - 1 for each in numeric}):
+        for line, cells in sheet.body.items():
+            found = _SPLIT_BEFORE_WORDS.match(_joined(cells, at).translate(MINUS))
+            if found and shown(cells[at + 1]).split()[:2] not in beginnings:
+                whole, _, fraction = found[1].partition(",")
+                raise sheet.error(
+                    line,
+                    at,
+                    f"{found[1]} may be one number. If it is, write {whole}.{fraction} and a comma "
+                    f"after it; if not, write {whole}.0, or begin the note with a word",
+                )
+
+
+def _check_fractions_among_numbers(sheet: Sheet, numeric: set[int]) -> None:
+    """In `edge,0,5`, the half after the comma may be all that the next column of numbers holds."""
+    for at in sorted(numeric & {each - 1 for each in numeric}):
+        filled = {line: cells for line, cells in sheet.body.items() if at + 1 in cells}
+        if not all(_is_split_number(cells, at) for cells in filled.values()):
+            continue
+        for line, cells in filled.items():
+            if _SPLIT_BELOW_ONE.fullmatch(_joined(cells, at).translate(MINUS)):
+                raise _may_be_one(sheet, line, at, _joined(cells, at))
+
+
+def _may_be_one(sheet: Sheet, line: int, at: int, text: str) -> InputError:
+    whole = text.partition(",")[0]
+    fix = f'put it in quotes, as in "{text}"; if not, write {whole}.0'
+    return sheet.error(line, at, f"{text} may be one number. If it is, {fix}")
 
 
 def _check_tabs(sheet: Sheet, numeric: set[int]) -> None:

@@ -97,7 +97,8 @@ def read_numbers(path: Path, game: Game) -> dict[str, float]:
         return bool(found and number_named(game.tunables, found[1]))
 
     sheet = read_sheet(path, _column, ("name", "value"))
-    refuse_slips(sheet, is_row, ("name", "value"), ("value",))
+    notes = [described(game, name) for name in game.tunables]
+    refuse_slips(sheet, is_row, ("name", "value"), ("value",), notes)
     values: dict[str, float] = {}
     for row in sheet.rows:
         typed, value = row.text("name"), row.number("value")
