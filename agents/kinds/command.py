@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import StrictBool
 
-from ...envs.programs.command import Command
+from ...envs.programs.command import Command, with_local_paths
 from ...envs.programs.listed_files import pack
 from ..core import Player
 from ..external.program import Program
@@ -16,6 +16,7 @@ class Keys(TimedKeys):
     features: StrictBool = False
 
     def player(self, context: Context, place: str) -> Player:
-        files = pack(context.folder, self.files, self.command)
+        command = with_local_paths(self.command, context.folder)
+        files = pack(context.folder, self.files, command)
         timing: dict[str, Any] = {"timeout": self.timeout, "startup": self.startup}
-        return Program(tuple(self.command), self.features, **timing, files=files, source=place)
+        return Program(tuple(command), self.features, **timing, files=files, source=place)

@@ -12,8 +12,8 @@ import tomlkit
 
 from ..core import InputError, relative
 from ..io import Strict, digest, validate
-from ..programs.command import Command
-from ..programs.listed_files import ListedFiles, pack
+from ..programs.command import Command, split_command, with_local_paths
+from ..programs.listed_files import ListedFiles, common_folder, pack
 
 MODULE, BOARDGAME, COMMAND = "module", "boardgame.io", "command"
 _ENDINGS = ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"
@@ -76,7 +76,7 @@ class Rules:
         files = [os.path.normpath(self.home / name) for name in (*reported, *named)]
         packages = [name for name in files if "node_modules" in Path(name).parts]
         own = [name for name in files if name not in packages]
-        root = Path(os.path.commonpath([self.home, *(Path(name).parent for name in own)]))
+        root = common_folder(self.home, map(Path, own))
         listed = [str(self.home / pattern) for pattern in self.listed]
         packed = pack(root, [*own, *listed], [str(self.home / name) for name in extras])
         whole = digest([packed.listed, pack(root, packages).listed])
@@ -102,14 +102,16 @@ def find_rules(spec: str, folder: Path) -> Rules | None:
     if kind == COMMAND or spec.lstrip().startswith("{"):
         try:
             keys = (
-                {COMMAND: shlex.split(rest)}
+                {COMMAND: split_command(rest)}
                 if kind == COMMAND
                 else tomllib.loads(f"_ = {spec}")["_"]
             )
         except ValueError as error:
             raise InputError(f"{spec}: {error}: write it like {_EXAMPLE}") from None
         table = validate(_Table, keys, "")
-        return Rules(COMMAND, tuple(table.command), folder, tuple(table.files))
+        return Rules(
+            COMMAND, tuple(with_local_paths(table.command, folder)), folder, tuple(table.files)
+        )
     kind, rest = (BOARDGAME, rest) if kind == BOARDGAME else (MODULE, spec)
     place, _, name = (part.strip() for part in rest.rpartition(":"))
     if place.lower().endswith(".cs") or name.lower().endswith(".cs"):

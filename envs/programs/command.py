@@ -1,5 +1,9 @@
 """A command, as a ladder file gives it."""
 
+import os
+import shlex
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
@@ -17,3 +21,23 @@ def _words(value: Any) -> Any:
 
 
 Command = Annotated[list[str], BeforeValidator(_words)]
+
+
+def split_command(line: str) -> list[str]:
+    """The words of a command, alike on every system. Raises ValueError if a quote never closes.
+
+    Either kind of quote holds a word together. A backslash is itself, as in a Windows path.
+    """
+    reader = shlex.shlex(line, posix=True)
+    reader.whitespace_split, reader.commenters, reader.escape = True, "", ""
+    return list(reader)
+
+
+def with_local_paths(words: Iterable[str], folder: Path) -> list[str]:
+    """The words, with each Windows path of a file in `folder` written as this system needs it."""
+
+    def is_file(word: str) -> bool:
+        return os.path.isfile(folder / word)  # noqa: PTH113
+
+    slashed = ((word, word.replace("\\", "/")) for word in words)
+    return [local if is_file(local) and not is_file(word) else word for word, local in slashed]

@@ -6,14 +6,15 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import NamedTuple
+from pathlib import Path, PurePath
+from typing import NamedTuple, TypeVar
 
 from ..core import MAX_FILE_BYTES, InputError
 from ..io import digest, read_bytes
 
 _LARGEST_LISTED = 4 << 30
 _LITTER = {"__pycache__", ".git", ".DS_Store"}
+AnyPath = TypeVar("AnyPath", bound=PurePath)
 
 
 class _Packed(NamedTuple):
@@ -49,6 +50,16 @@ class ListedFiles:
         return False
 
 
+def common_folder(home: AnyPath, files: Iterable[AnyPath]) -> AnyPath:
+    """The nearest folder that holds `home` and `files`, all of which are absolute.
+
+    No folder holds files of two Windows drives, so those on another drive are passed over.
+    """
+    reachable = [file for file in files if file.is_relative_to(home.anchor)]
+    folders = (home, *home.parents)
+    return next(each for each in folders if all(file.is_relative_to(each) for file in reachable))
+
+
 def pack(folder: Path, patterns: Sequence[str], also: Iterable[str] = ()) -> ListedFiles:
     """List the files, folders and wildcards in `patterns`. Any file in `also` travels too."""
     folder = folder.resolve()
@@ -68,6 +79,8 @@ def pack(folder: Path, patterns: Sequence[str], also: Iterable[str] = ()) -> Lis
 
 def _matches(folder: Path, pattern: str) -> list[Path]:
     path = folder / pattern
+    if not os.path.lexists(path):
+        path = folder / (pattern := pattern.replace("\\", "/"))
     found = [path]
     if not os.path.exists(path):  # noqa: PTH110
         base = Path(path.anchor) if Path(pattern).is_absolute() else folder
