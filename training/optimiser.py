@@ -17,9 +17,12 @@ _DECAY = 0.02
 
 
 def best_device() -> tuple[str, bool]:
-    """Where to train, and whether that hardware has bfloat16, which is twice as fast."""
+    """Where to train, and whether that hardware has bfloat16, which is twice as fast.
+
+    An older GPU can emulate bfloat16, but that is slower than float32.
+    """
     if torch.cuda.is_available():
-        return "cuda", torch.cuda.is_bf16_supported()
+        return "cuda", torch.cuda.is_bf16_supported(including_emulation=False)
     return "cpu", cpu_has_bfloat16()
 
 
