@@ -27,7 +27,7 @@ def _impact(cards: list, games: int, seed: int, arena: Arena) -> dict:
         setup = load_setup("corporate-cards", cards=path, games=games, seed=seed)
     batch, experiment = Simulation(setup), Experiment(setup)
     arena.run([batch, experiment])
-    return experiment.worths(summarise(setup, batch.tally))
+    return experiment.worths(summarise(setup, batch.tally), arena)
 
 
 def main(games: int) -> None:
@@ -46,7 +46,7 @@ def main(games: int) -> None:
             first += next(iter(found)) == "Strong"
             called_strong += found["Junk"].low > 0
             equal = _impact(same, games, seed, arena).values()
-            flagged += any(worth.verdict != "fair" for worth in equal)
+            flagged += any(worth.verdict not in ("fair", "not shown") for worth in equal)
             worths = found["Strong"].value, found["Junk"].value, max(w.value for w in equal)
             print(
                 f"seed {seed}: strong, junk and the highest of the equal cards", worths, flush=True

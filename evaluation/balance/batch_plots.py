@@ -131,7 +131,7 @@ def _impact(impact: Mapping[str, Worth]) -> Figure:
     canvas = Figure((9, 1.5 + 0.17 * len(shown)), layout="constrained")
     axes = canvas.subplots()
     for row, (_, worth) in enumerate(shown):
-        colour = {"fair": MUTED, "dead": LINES[1]}.get(worth.verdict, LINES[0])
+        colour = {"fair": MUTED, "not shown": INK, "dead": LINES[1]}.get(worth.verdict, LINES[0])
         axes.plot([100 * worth.low, 100 * worth.high], [row, row], color=colour, lw=1)
         axes.plot(100 * worth.value, row, "o", color=colour, ms=3)
     axes.axvline(0, color=INK, ls=":", lw=1)

@@ -30,10 +30,11 @@ def write_batch(setup: Setup, batch: Metrics, out: OutputFolder, plots: bool = T
 
 
 def _impact_sheet(impact: Mapping[str, Worth]) -> bytes:
-    rows: list[Sequence[Value]] = [["name", "points", "low", "high", "deals", "verdict"]]
+    rows: list[Sequence[Value]] = [["name", "points", "low", "high", "deals", "verdict", "barred"]]
     for name, worth in impact.items():
         points = (round(100 * figure, 2) for figure in worth.estimate[:3])
-        rows.append([name, *points, worth.deals, worth.verdict])
+        barred = round(100 * worth.barred.value, 2) if worth.barred else None
+        rows.append([name, *points, worth.deals, worth.verdict, barred])
     return sheet_bytes(rows, Path(IMPACT), "impact")
 
 
@@ -42,18 +43,30 @@ def impact_lines(batch: Metrics) -> list[str]:
     if not (impact := batch.impact):
         return []
 
+    def figures(worth: Worth) -> str:
+        if worth.barred and worth.barred.value > worth.value:
+            return f"{100 * worth.value:+.1f}; {100 * worth.barred.value:+.1f} by barring"
+        return f"{100 * worth.value:+.1f}"
+
     def named(verdict: str) -> str:
-        worths = (f"{name} ({100 * impact[name].value:+.1f})" for name in batch.judged(verdict))
+        worths = (f"{name} ({figures(impact[name])})" for name in batch.judged(verdict))
         return listed(worths, 8) or "none"
 
     margin = 100 * max(worth.estimate.margin for worth in impact.values())
     strong = [f"Also strong: {named('strong')}."] if batch.judged("strong") else []
+    doubted = [f"Not shown to be fair: {named('not shown')}."] if batch.judged("not shown") else []
+    barring = (
+        "A piece that is played in most games was also barred: that figure is how many more points "
+        "a side loses if it may not play it, than it does for a usual piece."
+    )
     return [
         f"Overpowered: {named('overpowered')}.",
         *strong,
         f"Dead, or worse than none: {named('dead')}.",
+        *doubted,
         f"Those are points of win rate for the holder, to within ±{margin:.1f} for all "
         f"{len(impact)} at once. More --games can show smaller effects.",
+        *([barring] if any(worth.barred for worth in impact.values()) else []),
     ]
 
 
@@ -126,7 +139,7 @@ def report_batch(
     arena.run([batch, experiment] if experiment else [batch])
     metrics = summarise(setup, batch.tally)
     if experiment:
-        metrics = metrics.model_copy(update={"impact": experiment.worths(metrics)})
+        metrics = metrics.model_copy(update={"impact": experiment.worths(metrics, arena)})
     write_batch(setup, metrics, arena.out, plots)
     out = arena.out.path
     return f"{batch_text(metrics, out)}\nWrote {out / ('report.html' if plots else METRICS)}"

@@ -14,16 +14,18 @@ from scipy.special import stdtrit
 
 from ...envs.core import Game, InputError, State, derive, draws, game_seeds
 from ...envs.io import digest
-from ..running import RUN_ID, Work
+from ..running import RUN_ID, Arena, Work
 from ..stats import ERROR
+from .barring import barred_losses
 from .batch import batch_games, seated
-from .metrics import Metrics, Worth
+from .metrics import Barred, Metrics, Worth
 from .setup import Setup
 
 MAX_PIECES = 500
 LEAST_DEALS = 20
 OVERPOWERED = 0.08
-"""Of a game. A piece that is surely strong, and measures this or more, is overpowered."""
+"""Of a game. A piece that is surely strong, and measures this or more, is overpowered.
+One that is surely within this of a usual piece is fair."""
 _JOB_DEALS = 50
 _UNIT = 4
 """A deal's figure is a difference of half points, over two games."""
@@ -123,8 +125,19 @@ class Experiment(Work[Sums]):
     def load(self, saved: Sums) -> None:
         self.sums, self.done = saved, 2 * saved.deals
 
-    def worths(self, batch: Metrics) -> dict[str, Worth]:
-        """`batch` is of plain games. It shows how many games differ, and which are never played."""
+    def worths(self, batch: Metrics, arena: Arena) -> dict[str, Worth]:
+        """By piece, strongest first. Pieces that are played in most games are barred in `arena`.
+
+        `batch` is of plain games. It shows how many games differ, and what is played how often.
+        """
+        losses, unbarrable = barred_losses(self._setup, self.pieces, batch, arena)
+        found = {
+            name: _judged(worth, losses.get(name), name in batch.unplayed, name in unbarrable)
+            for name, worth in self._worths_to_holders(batch).items()
+        }
+        return dict(sorted(found.items(), key=lambda item: -item[1].value))
+
+    def _worths_to_holders(self, batch: Metrics) -> dict[str, Worth]:
         count, signs = len(self.pieces), self._design.signs
         together = np.zeros((count, count))
         for start in range(0, self.sums.deals, 10_000):
@@ -142,20 +155,30 @@ class Experiment(Work[Sums]):
             errors * stdtrit(np.maximum(apart - 1, 1), 1 - ERROR / (2 * tests))
             for tests in (1, count)
         )
-        found = {
-            name: _worth(name in batch.unplayed, *map(float, figures))
+        return {
+            name: _worth(*map(float, figures))
             for name, *figures in zip(self.pieces, values, margins, alone, deals, strict=True)
         }
-        return dict(sorted(found.items(), key=lambda item: -item[1].value))
 
 
-def _worth(unplayed: bool, value: float, margin: float, alone: float, deals: float) -> Worth:
+def _worth(value: float, margin: float, alone: float, deals: float) -> Worth:
     value, low, high = (round(x, 6) + 0.0 for x in (value, value - margin, value + margin))
-    verdict = "dead" if high < 0 or unplayed else "fair"
-    if low > 0:
-        verdict = "overpowered" if value >= OVERPOWERED else "strong"
     figures = {"value": value, "low": low, "high": high, "margin_alone": round(alone, 6)}
-    return Worth(**figures, deals=int(deals), verdict=verdict)
+    return Worth(**figures, deals=int(deals), verdict="not shown")
+
+
+def _judged(worth: Worth, barred: Barred | None, is_unplayed: bool, is_unbarrable: bool) -> Worth:
+    """A piece is fair only if every experiment that it needs has shown that."""
+    measures = [worth, barred] if barred else [worth]
+    if above := [measure.value for measure in measures if measure.low > 0]:
+        verdict = "overpowered" if max(above) >= OVERPOWERED else "strong"
+    elif worth.high < 0 or is_unplayed:
+        verdict = "dead"
+    elif is_unbarrable or worth.low <= -OVERPOWERED:
+        verdict = "not shown"
+    else:
+        verdict = "fair" if max(each.high for each in measures) < OVERPOWERED else "not shown"
+    return worth.model_copy(update={"verdict": verdict, "barred": barred})
 
 
 def _figures(

@@ -80,6 +80,14 @@ class OddGame(_Data):
     winner: int | None
 
 
+class Barred(_Data):
+    """How much more of its share a side loses when it may not play a piece than for a usual one."""
+
+    value: float
+    low: float
+    high: float
+
+
 class Worth(_Data):
     """What a piece adds to the share of the side that holds it."""
 
@@ -90,7 +98,9 @@ class Worth(_Data):
     margin_alone: float = Field(ge=0)
     """Half the width of its own 95% interval."""
     deals: int
-    verdict: Literal["overpowered", "strong", "fair", "dead"]
+    verdict: Literal["overpowered", "strong", "fair", "not shown", "dead"]
+    barred: Barred | None = None
+    """Only of a piece that is played in most games."""
 
     @property
     def estimate(self) -> Estimate:

@@ -9,6 +9,7 @@ from small_games import TUNABLE, project
 from ladderproof.envs import make_game
 
 OWN = "simulate --ladder ladder.toml --players hard --opening-plies 0 --set edge=0 --no-plots"
+CALM = ("fair", "not shown")
 MANY = """
 Picks.pieces = [f"piece {n}" for n in range(12)]
 Picks.pieces_at_once = 3
@@ -46,7 +47,7 @@ def test_it_finds_the_true_worth_of_each_piece(ladderproof):
 def test_pieces_that_are_dealt_together_are_told_apart(ladderproof):
     project(TUNABLE + MANY + "WORTH = {'piece 7': 5}")
     found, _ = impact(ladderproof, "--games", 150)
-    assert [name for name, worth in found.items() if worth["verdict"] != "fair"] == ["piece 7"]
+    assert [name for name, worth in found.items() if worth["verdict"] not in CALM] == ["piece 7"]
 
 
 def test_equal_pieces_are_seldom_flagged(ladderproof):
@@ -57,7 +58,7 @@ def test_equal_pieces_are_seldom_flagged(ladderproof):
     )
     trials = [impact(ladderproof, "--games", 40, "--seed", seed)[0] for seed in range(20)]
     assert any(worth["value"] for worth in trials[0].values())
-    assert sum(any(w["verdict"] != "fair" for w in trial.values()) for trial in trials) <= 2
+    assert sum(any(w["verdict"] not in CALM for w in trial.values()) for trial in trials) <= 2
 
 
 def test_the_card_game_hands_out_cards_and_loses_none():
