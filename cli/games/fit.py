@@ -40,10 +40,17 @@ def fit(
 ) -> None:
     """Fit a table that plays like the people in a log."""
     from ...envs.core import placed
+    from ...envs.io import OutputFolder
     from ...evaluation.ladders import command_line
     from ...evaluation.people.decisions import Selection, read_decisions
     from ...evaluation.people.fitting import fit_stand_in, game_and_tiers
-    from ...evaluation.people.stand_in_file import check_place, stand_in_text, write_stand_in
+    from ...evaluation.people.stand_in_file import (
+        check_place,
+        stand_in_bytes,
+        stand_in_text,
+        write_stand_in,
+    )
+    from ...training.candidates import folder_for
 
     check_place(out, log)
     played, tiers = game_and_tiers(ladder_file, game, cards, options)
@@ -60,5 +67,10 @@ def fit(
         games=None if games == _GAMES else games, skip_opening=skip_opening or None,
         moves_are=wanted.moves_are, seed=seed, out=out,
     )  # fmt: skip
-    write_stand_in(stand_in, decisions, played, out, command, seed)
-    show(stand_in_text(stand_in, decisions, out, ladder_file))
+    table = stand_in_bytes(stand_in, decisions, played, out, command, seed)
+    new = folder_for(OutputFolder(out.parent), out.name, table).path / out.name
+    write_stand_in(table, decisions, new)
+    show(stand_in_text(stand_in, decisions, new, ladder_file))
+    if new != out:
+        show(f"\n{out} stays as it was. To put the new table in its place, and keep the old one:")
+        show(f"  {command_line('adopt', new)}")

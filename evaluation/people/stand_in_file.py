@@ -38,12 +38,17 @@ def _headline(fit: StandIn) -> str:
     )
 
 
-def write_stand_in(
+def stand_in_bytes(
     fit: StandIn, decisions: Decisions, game: Game, out: Path, command: str, seed: int
-) -> None:
+) -> bytes:
+    """The table, as the kind of file that `out` is."""
     origin = {"command": command, "games": decisions.games, "seed": seed}
     heading = "\n".join(["Fitted to people's moves.", _headline(fit), *fit.warnings])
-    files = {out.name: table_bytes(replace(fit.table, origin=origin), out, game, heading)}
+    return table_bytes(replace(fit.table, origin=origin), out, game, heading)
+
+
+def write_stand_in(table: bytes, decisions: Decisions, out: Path) -> None:
+    files = {out.name: table}
     # An earlier fit's list must not stay beside this table.
     if decisions.left_out.rows or (out.parent / _left_out_name(out)).exists():
         files = {_left_out_name(out): decisions.left_out.csv(), **files}

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import small_games as games
 from ladders import write_ladder, write_table
+from simulated_people import write_log
 from small_games import project
 
 from ladderproof.agents import load_player, load_table
@@ -220,3 +221,18 @@ def test_what_cannot_be_adopted_changes_nothing(ladderproof):
     Path("run/candidate-1/hard.toml").write_text("[weights")
     assert "not valid TOML" in ladderproof.refusal("adopt run/candidate-1")
     assert load_table("run/hard.toml").weights == {"gain": 1}
+
+
+def test_a_fitted_table_is_replaced_only_by_adoption_too(ladderproof):
+    project()
+    line, row = "fit log.jsonl --ladder ladder.toml --out people.csv", {"seat": 0}
+    write_log("log.jsonl", [row | {"moves": [5, move, 4, 0]} for move in range(6)])
+    ladderproof.output(line)
+    old = Path("people.csv").read_bytes()
+    assert not printed(ladderproof.output(line), "adopt")
+
+    write_log("log.jsonl", [row | {"moves": [0, move, 1, 0]} for move in range(6)])
+    out = ladderproof.output(line)
+    assert Path("people.csv").read_bytes() == old
+    adopt(ladderproof, out)
+    assert load_table("people.csv").weights == {"gain": -1} and old in contents()
