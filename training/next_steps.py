@@ -21,7 +21,8 @@ def next_steps(
 
     `found` is how it did against the old player, and `retries` are ways to train a better one.
     """
-    others = [item for item in ladder.origin.get("replace", ()) if not item.startswith(f"{name}=")]
+    replaced = ladder.origin.get("replace") or ()
+    others = [item for item in replaced if not item.startswith(f"{name}=")]
     path = own_ladder_file(ladder)
     live = file_in_ladder(path, name, new) if path else folders_player(new)
     is_better = not found or found.outcome == "stronger"
@@ -35,7 +36,7 @@ def next_steps(
         after = _checks(ladder, name, others)
     else:
         adopt, after = command_line("adopt", new), _uses(ladder, name, live or new, others)
-    if is_better:
+    if is_better or not found:
         return "To adopt it", [("Put it in use. The old player is kept", adopt), *after]
     kind = ladder.player(name).describe()["kind"]
     title = f"Nothing was replaced, so {found.old} stays in use. You could"
@@ -47,12 +48,14 @@ def _are_alike(live: Path, new: Path) -> bool:
 
 
 def _checks(ladder: Ladder, name: str, replace: Sequence[str]) -> Steps:
+    """The retrain let stale networks play, and these must not."""
+    as_shipped: dict[str, Any] = {"replace": replace, "allow_stale": None}
     check = ladder_command(
-        "tournament", ladder.origin, replace=replace, check=True, until_decided=True
+        "tournament", ladder.origin, **as_shipped, check=True, until_decided=True
     )
     steps = [("Check the ladder", check)]
     if Path("baseline.json").is_file():
-        accept = ladder_command("gate", ladder.origin, replace=replace, accept=name)
+        accept = ladder_command("gate", ladder.origin, **as_shipped, accept=name)
         steps.append(("Accept it in the gate", accept))
     return steps
 

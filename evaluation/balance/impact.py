@@ -163,8 +163,10 @@ class Experiment(Work[Sums]):
 
 def _worth(value: float, margin: float, alone: float, deals: float) -> Worth:
     value, low, high = (round(x, 6) + 0.0 for x in (value, value - margin, value + margin))
-    figures = {"value": value, "low": low, "high": high, "margin_alone": round(alone, 6)}
-    return Worth(**figures, deals=int(deals), verdict="not shown")
+    alone = round(alone, 6)
+    return Worth(
+        value=value, low=low, high=high, margin_alone=alone, deals=int(deals), verdict="not shown"
+    )
 
 
 def _judged(worth: Worth, barred: Barred | None, is_unplayed: bool, is_unbarrable: bool) -> Worth:

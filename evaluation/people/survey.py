@@ -2,18 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 from itertools import product
 
 import numpy as np
 
 from ...envs.core import Board, Game
 from ..presentation.wording import tier_name
-from ..stats import ELO, Encounters, Scale, Z, place
+from ..stats import ELO, Encounters, Scale, Z, place, standings, typical_standing
 from ..verdicts import Results, ratings
 from .careers import UNKNOWN_BOARD, Careers, is_rated
 from .cells import DRAW, LOSS, WIN
-from .standing import standing_text, standings, typical
 from .survey_file import BoardSurvey, PeopleSurvey, PersonRating
 from .walls import felt_steps, tier_figures
 
@@ -76,12 +74,12 @@ def survey_board(
     rated = Encounters(number, counted["opponent"], counted["seat"], counted["result"] / 2)
     placed = np.rint(place(rated, len(who), scale)).astype(int)
     marks = sorted((scale.elo[players.index(tier)], tier_name(tier)) for tier in tiers)
-    stands = partial(standing_text, tiers=[tier for _, tier in marks])
+    names = [tier for _, tier in marks]
     ranges = standings(rated, placed[:, 0], scale.elo, np.array([elo for elo, _ in marks]))
     # Every single band is listed, and a wider range only if somebody stands in it.
     single = dict.fromkeys(((band, band) for band in range(len(marks) + 1)), 0)
     crowds = single | Counter(map(tuple, ranges.tolist()))
-    words = {bands: stands(*bands) for bands in sorted(crowds)}
+    words = {bands: _standing_text(bands, names) for bands in sorted(crowds)}
     tally = np.column_stack(
         [np.bincount(number, counted["result"] == each).astype(int) for each in (WIN, DRAW, LOSS)]
     )
@@ -109,10 +107,21 @@ def survey_board(
         people=len(who),
         too_few_games=sum(each.too_few_games for each in ratings),
         median=round(np.median(placed[:, 0])),
-        stands=stands(*typical(ranges)),
+        stands=_standing_text(typical_standing(ranges), names),
         bands={text: crowds[bands] for bands, text in words.items()},
         first_move=round(scale.first_move) + 0.0,
         tiers=figures,
         steps=felt_steps(rated, scale, figures, wall_share),
     )
     return survey, ratings
+
+
+def _standing_text(bands: Sequence[int], tiers: Sequence[str]) -> str:
+    """A range of bands in words. `tiers` are their names, in rising order."""
+    lowest, highest = bands
+    has_floor, has_ceiling = lowest > 0, highest < len(tiers)
+    if has_floor and has_ceiling:
+        return f"between {tiers[lowest - 1]} and {tiers[highest]}"
+    if has_floor or has_ceiling:
+        return f"above {tiers[lowest - 1]}" if has_floor else f"below {tiers[highest]}"
+    return "anywhere on the ladder" if tiers else "among the probes"

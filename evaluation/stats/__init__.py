@@ -21,3 +21,4 @@ from .moments import Moments
 from .placing import Encounters, Scale, place
 from .population import felt_ratings, forecasts
 from .ratings import ELO, Fit, Meeting, elo_gap, fit_ratings, pair_dispersion
+from .standing import standings, typical_standing

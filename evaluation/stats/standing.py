@@ -5,11 +5,9 @@ band. But someone who only ever beat Easy may be anywhere above Easy, whatever n
 is, so a standing is a range of bands.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from ..stats import Encounters
+from .placing import Encounters
 
 
 def standings(
@@ -35,17 +33,7 @@ def standings(
     return np.column_stack([lowest, highest])
 
 
-def typical(ranges: np.ndarray) -> tuple[int, int]:
+def typical_standing(ranges: np.ndarray) -> tuple[int, int]:
     """The range of bands in which the median of these people stands."""
     lowest, highest = np.sort(ranges, axis=0)[(len(ranges) - 1) // 2].tolist()
     return lowest, highest
-
-
-def standing_text(lowest: int, highest: int, tiers: Sequence[str]) -> str:
-    """A range of bands in words. `tiers` are their names, in rising order."""
-    has_floor, has_ceiling = lowest > 0, highest < len(tiers)
-    if has_floor and has_ceiling:
-        return f"between {tiers[lowest - 1]} and {tiers[highest]}"
-    if has_floor or has_ceiling:
-        return f"above {tiers[lowest - 1]}" if has_floor else f"below {tiers[highest]}"
-    return "anywhere on the ladder" if tiers else "among the probes"
