@@ -3,7 +3,7 @@
 import sys
 import time
 
-_EVERY_SECONDS = 8
+_EVERY_SECONDS = 10
 _LONG_ROUND_SECONDS = 5
 
 

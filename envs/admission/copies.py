@@ -10,7 +10,7 @@ from .sample import GameSample, SampledPosition, future_of, sample_seed
 from .sight import SeatSight, describe_difference, observation_of, sight_of
 from .stored_data import contents, path_name, quoted, text_of_data, varies, walk
 
-_DISTURBED_GAMES, _DISTURBING_PLIES, _DISTURBED_FUTURE = 8, 150, 60
+_DISTURBED_GAMES, _DISTURBING_PLIES, _DISTURBED_FUTURE = 8, 100, 30
 """How many copies are played, for how long in all, and how far their originals are followed."""
 _WALKED_PLIES = 200
 """How many positions of whole games are copied, beside those of the sample."""

@@ -98,7 +98,7 @@ class _Examination:
         self.name_stage("playing copies beside the real game")
         self._require_of_copies(find_broken_copy(game), _COPY_IS_APART)
         copies_work = not self.unfair_copy
-        if copies_work:
+        if copies_work and not game.copies_are_exact:
             leak, another_position = compare_copies(self.sample)
             self._require(leak)
             self._require_of_copies(another_position, _COPY_LOOKS_THE_SAME)
@@ -183,10 +183,14 @@ class _Examination:
         positions = self.sample.positions
         if any(each.state.observation(each.seat) is not None for each in positions):
             return False
-        return not copies_work or not any(
-            twin.render(each.seat) != each.state.render(each.seat)
-            for each in positions
-            for twin in each.copies
+        return (
+            not copies_work
+            or self.game.copies_are_exact
+            or not any(
+                twin.render(each.seat) != each.state.render(each.seat)
+                for each in positions
+                for twin in each.copies
+            )
         )
 
     def _idle_copy(self) -> Objection | None:

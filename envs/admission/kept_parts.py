@@ -124,7 +124,7 @@ def _is_kept(part: StoredPart, positions: Stage, aspect: Callable[[Any], Any]) -
 
 
 def _is_surely_kept(part: StoredPart, probes: list[Probe], aspect: Callable[[Any], Any]) -> bool:
-    return all(
+    return part.sample.game.copies_are_exact or all(
         aspect(value_at(probe.position.new_copy().stored_data(), part.path))
         == aspect(part.values_in_copies(probe.position)[0])
         for probe in islice(cycle(probes), _COPIES_TO_CONFIRM)

@@ -75,6 +75,11 @@ class OutsideGame(Game):
         return InputError(f"{self.name}: {key}: {unknown('part of the state', name, known)}")
 
     @property
+    def copies_are_exact(self) -> bool:
+        """Whether a copy is known to redraw nothing at all, as a host's default one does."""
+        return self.is_hosted and not self.copies_itself
+
+    @property
     def has_unknowns(self) -> bool:
         """Whether there is anything that a seat may not know."""
         return self.hidden_information or self.has_luck

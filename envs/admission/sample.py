@@ -106,6 +106,8 @@ class SampledPosition:
 
     @cached_property
     def data_of_copies(self) -> list[Any]:
+        if self.game.copies_are_exact:
+            return [self.data] * _COPIES
         return [twin.stored_data() for twin in self.copies]
 
     @cached_property

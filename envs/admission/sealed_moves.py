@@ -17,6 +17,8 @@ _MOST_PLIES = 2000
 def find_sealed_move(sample: GameSample) -> Objection | None:
     """Two moves that look the same to the other seat, and that call for different replies."""
     game, plies = sample.game, 0
+    if game.new_state(0).observation(0) is None:
+        return None
     for position in sample.walk(_GAMES, _POSITIONS):
         legal = position.state.legal_actions()
         if len(legal) < 2 or plies > _MOST_PLIES:
@@ -48,9 +50,9 @@ def _look_the_same(game: OutsideGame, states: list[State], chooser: int) -> bool
     seat = 1 - chooser
     if any(state.to_move() != seat for state in states):
         return False
-    if (observed := observation_of(one, seat)) is None or observed != observation_of(other, seat):
-        return False
     if list(one.legal_actions()) != list(other.legal_actions()):
+        return False
+    if observation_of(one, seat) != observation_of(other, seat):
         return False
     # Two moves may use up dice differently, so with luck the chooser must be shown its choice.
     return not game.has_luck or observation_of(one, chooser) != observation_of(other, chooser)

@@ -2,15 +2,17 @@
 
 import hashlib
 import json
+import math
 import pickle
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 import cloudpickle
 import numpy as np
 
+from .errors import InputError
 from .game import Game, State
 from .sampling import FEATURE_SCALE
 from .seeding import draw
@@ -83,9 +85,61 @@ def repeats_itself(game: Game) -> bool:
     return (first, second) == (again, once_more)
 
 
+def _twins_agree_in_step(game: Game) -> bool:
+    """The games of `shows_luck`, many to a message, since a host takes long over each message.
+
+    If they differ or fail, that may be because they were played in step, so it settles nothing.
+    """
+    lines_played = plies = 0
+    while lines_played < _SEEDS and plies < _PLIES:
+        # The first line tells how many more are needed.
+        count = math.ceil((_PLIES - plies) * lines_played / plies) if plies else 1
+        lines = range(lines_played, min(lines_played + count, _SEEDS))
+        try:
+            more_plies = _plies_of_agreeing_twins(game, lines)
+        except InputError:
+            return False
+        if more_plies is None:
+            return False
+        lines_played, plies = lines.stop, plies + more_plies
+    return True
+
+
+def _plies_of_agreeing_twins(game: Game, lines: range) -> int | None:
+    """Play two seeds along each line. Returns the plies of them all, or None if any two differ."""
+
+    def in_pairs_alike(answers: Sequence[Any]) -> bool:
+        return answers[::2] == answers[1::2]
+
+    batch, plies = game.batch(), 0
+    seeds = [2 * line + twin for line in lines for twin in (0, 1)]
+    live = dict(zip(seeds, batch.start(seeds), strict=True))
+    for ply in range(_LONGEST):
+        plies += len(live)
+        movers = batch.movers([*live.values()])
+        if not in_pairs_alike(movers) or not in_pairs_alike(batch.scores([*live.values()])):
+            return None
+        ended = [seed for seed, seat in zip(live, movers, strict=True) if seat is None]
+        if not in_pairs_alike(batch.results([*map(live.pop, ended)])):
+            return None
+        if not (positions := [*live.values()]):
+            break
+        if not in_pairs_alike(legal := batch.legal(positions)):
+            return None
+        if game.features and ply % 8 < 2:
+            rows = np.split(batch.features(positions, legal), np.cumsum([*map(len, legal)])[:-1])
+            if not in_pairs_alike([each.tolist() for each in rows]):
+                return None
+        choices = zip(live, legal, strict=True)
+        batch.play(positions, [moves[draw(seed // 2, ply) % len(moves)] for seed, moves in choices])
+    return plies
+
+
 def shows_luck(game: Game) -> bool:
     """Whether another seed can make the same moves into another game."""
-    plies = _PLIES if _forgets_its_seed(game) else 0
+    if _forgets_its_seed(game) or (game.is_hosted and _twins_agree_in_step(game)):
+        return False
+    plies = 0
     for line in range(_SEEDS):
         if plies >= _PLIES:
             break

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-SILENT_SECONDS = 9.0
-"""The longest that a user waits without a word."""
+SILENT_SECONDS = 10.0
+"""About the longest that a user waits without a word."""
 
 _log = logging.getLogger(__name__)
 
