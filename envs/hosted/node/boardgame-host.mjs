@@ -35,7 +35,9 @@ export function hostedBoardgame(game, name, requirePackage) {
   const { version } = requirePackage("boardgame.io/package.json");
   if (!KNOWN_VERSIONS.test(version)) {
     const upgrade = writtenFor(game) === "0.50" ? "0.50" : "0.49";
-    throw new Refusal(`boardgame.io ${version} is installed, and Ladderproof plays 0.49 and 0.50: run  npm install boardgame.io@${upgrade}`);
+    throw new Refusal(
+      `boardgame.io ${version} is installed, and Ladderproof plays 0.49 and 0.50: run  npm install boardgame.io@${upgrade}`,
+    );
   }
   const internal = requirePackage("boardgame.io/internal");
   const [wanted, installed] = [writtenFor(game), takesOneContext(internal) ? "0.50" : "0.49"];
@@ -64,7 +66,9 @@ function writtenFor(game) {
 function functionsIn(config) {
   if (typeof config === "function") return [config];
   if (typeof config !== "object" || config === null) return [];
-  return Object.entries(config).flatMap(([key, part]) => (key === "order" && typeof part === "object" ? [] : functionsIn(part)));
+  return Object.entries(config).flatMap(([key, part]) =>
+    key === "order" && typeof part === "object" ? [] : functionsIn(part),
+  );
 }
 
 /** The function's source, from its first parameter on. */

@@ -29,7 +29,10 @@ class GameError extends Error {
 
 /** How many moves of random games are looked at, to learn something about a game. */
 const SAMPLED_MOVES = 120;
-/** Players who may both be active may choose at once late in a game. We then look at whole games, up to these limits. */
+/**
+ * Players who may both be active may choose at once late in a game. We then look at whole games, up to these
+ * limits.
+ */
 const [SAMPLED_WHOLE_GAMES, MOST_SAMPLED_MOVES] = [4, 1500];
 
 /** The class that plays `game`. `internal` is the module "boardgame.io/internal". */
@@ -39,7 +42,9 @@ export function adapt(game, internal, name) {
   }
   if (game.minPlayers > 2 || game.maxPlayers < 2) {
     const limit = game.minPlayers > 2 ? "minPlayers" : "maxPlayers";
-    throw new GameError(`its ${limit} is ${game[limit]}, and Ladderproof plays games for two: if two can play it, set ${limit} to 2`);
+    throw new GameError(
+      `its ${limit} is ${game[limit]}, and Ladderproof plays games for two: if two can play it, set ${limit} to 2`,
+    );
   }
   const own = game.ladderproof ?? {};
   const Snapshot = snapshotClass(game, internal);
@@ -87,7 +92,8 @@ export function adapt(game, internal, name) {
 
     /** One seat in a boardgame.io client. Call it before the first move, so that it can follow the game. */
     join(client, playerID = client.playerID) {
-      if (!PLAYERS.includes(String(playerID))) throw new GameError(`the bot's playerID must be "0" or "1", not ${playerID}`);
+      if (!PLAYERS.includes(String(playerID)))
+        throw new GameError(`the bot's playerID must be "0" or "1", not ${playerID}`);
       return new Bot(client, String(playerID), Snapshot, (position) => this.#stateOf(position));
     }
 
@@ -108,14 +114,18 @@ export function adapt(game, internal, name) {
     #stateOf(position) {
       if (!position.real.isView) return new State(position);
       if (this.#everHappens(viewShowsPendingChoice)) {
-        const problem = "the server sends each player the choice that the other has just made, before they have made their own";
+        const problem =
+          "the server sends each player the choice that the other has just made, before they have made their own";
         throw new GameError(`${problem}: hide it in playerView`);
       }
       const state = new State(position);
       if (own.redraw && this.#everHappens(redrawNeedsSecrets)) {
         state.searchCopy = () => {
-          const problem = "this tier searches, and ladderproof.redraw needs secrets that a server never sends to a client";
-          throw new GameError(`${problem}: let redraw rebuild them from the player's view alone, or play a tier that does not search`);
+          const problem =
+            "this tier searches, and ladderproof.redraw needs secrets that a server never sends to a client";
+          throw new GameError(
+            `${problem}: let redraw rebuild them from the player's view alone, or play a tier that does not search`,
+          );
         };
       }
       return state;
@@ -132,7 +142,8 @@ export function adapt(game, internal, name) {
       const start = (seed) => Position.at(Snapshot.start(seed, this.setupData));
       let hasStages = [game, ...Object.values(game.phases ?? {})].some(({ turn }) => turn?.activePlayers);
       let [moves, games] = [0, 0];
-      const goesOn = () => moves < SAMPLED_MOVES || (hasStages && games < SAMPLED_WHOLE_GAMES && moves < MOST_SAMPLED_MOVES);
+      const goesOn = () =>
+        moves < SAMPLED_MOVES || (hasStages && games < SAMPLED_WHOLE_GAMES && moves < MOST_SAMPLED_MOVES);
       try {
         for (let position = start(games); goesOn(); moves++) {
           if (position.mover === null) {
@@ -176,7 +187,7 @@ function stateClass(own, hasSecrets) {
     if (own.observation) return own.observation(seen);
     const { G, ctx, plugins, playerID } = seen;
     const observation = { G, phase: ctx.phase, stage: ctx.activePlayers?.[playerID], moves: ctx.numMoves };
-    return Object.keys(plugins).length ? { ...observation, plugins: dataByName(plugins) } : observation;
+    return Object.keys(plugins).length ? { ...observation, plugins } : observation;
   }
 
   class State {
@@ -231,7 +242,7 @@ function stateClass(own, hasSecrets) {
     render(seat) {
       const seen = seat == null ? this.position.real.whole() : this.view(seat);
       if (own.render) return own.render(seen);
-      return JSON.stringify(Object.keys(seen.plugins).length ? { G: seen.G, ...dataByName(seen.plugins) } : seen.G);
+      return JSON.stringify(Object.keys(seen.plugins).length ? { G: seen.G, plugins: seen.plugins } : seen.G);
     }
 
     /** A copy of the game's own data, secrets included: `G`, and each of its plugins' data by name. */
@@ -277,7 +288,10 @@ function winnerOf(gameover) {
   } else if (gameover?.winner === null && gameover.draw === undefined && gameover.loser == null) {
     return null;
   }
-  const ending = gameover === true ? "no result, as events.endGame() or an endIf that returns true leaves it" : JSON.stringify(gameover);
+  const ending =
+    gameover === true
+      ? "no result, as events.endGame() or an endIf that returns true leaves it"
+      : JSON.stringify(gameover);
   const fix = "end it with { winner: playerID } or { draw: true }";
   const otherFix = "add  ladderproof: { winner: ({ G, ctx }) => playerID }, with null for a draw";
   throw new GameError(`the game ended with ${ending}, so we can't tell who won: ${fix}, or ${otherFix}`, "endIf");
@@ -287,7 +301,10 @@ function winnerOf(gameover) {
 function declaredWinner(given) {
   const winners = given === null ? [] : [given].flat().map(String);
   if (!winners.every((id) => PLAYERS.includes(id))) {
-    throw new GameError(`ladderproof.winner gave ${JSON.stringify(given)}: return "0" or "1", or null for a draw`, "winner");
+    throw new GameError(
+      `ladderproof.winner gave ${JSON.stringify(given)}: return "0" or "1", or null for a draw`,
+      "winner",
+    );
   }
   return winners.length === 1 ? Number(winners[0]) : null;
 }
@@ -304,7 +321,10 @@ const LONGEST_TRIAL = 30;
 /** How often a pending choice is made anew for a copy, before we give up on finding one that fits. */
 const REDRAW_ATTEMPTS = 4;
 
-/** A game as it really stands, with the player to be asked (null at the end), and any `Round` under way. It never changes. */
+/**
+ * A game as it really stands, with the player to be asked (null at the end), and any `Round` under way. It
+ * never changes.
+ */
 class Position {
   constructor(real, mover, round = null) {
     Object.assign(this, { real, mover, round });
@@ -331,7 +351,10 @@ class Position {
     const options = this.known.options(this.mover);
     if (!options.size) {
       const fix = 'list a move, or { event: "endTurn" }, or end the game in endIf';
-      throw new GameError(`ai.enumerate lists nothing for player ${this.mover}, though the game is not over: ${fix}`, "enumerate");
+      throw new GameError(
+        `ai.enumerate lists nothing for player ${this.mover}, though the game is not over: ${fix}`,
+        "enumerate",
+      );
     }
     return options;
   }
@@ -342,13 +365,19 @@ class Position {
     return option;
   }
 
-  /** What `reader` makes of the player's view. If the author's own code hides a pending choice from it, we add nothing. */
+  /**
+   * What `reader` makes of the player's view. If the author's own code hides a pending choice from it, we add
+   * nothing.
+   */
   read(player, reader) {
     const mustHide = this.isBlind && player === this.mover && !this.round.isHiddenFrom(reader);
     return reader((mustHide ? this.round.blind : this.real).seenBy(player));
   }
 
-  /** After the mover has chosen `option`. If the pending choice has ruled it out, they see that choice and choose again. */
+  /**
+   * After the mover has chosen `option`. If the pending choice has ruled it out, they see that choice and
+   * choose again.
+   */
   after(option) {
     const { real, mover } = this;
     if (!this.isBlind) return this.following(mover, real.after(mover, option), option);
@@ -356,13 +385,17 @@ class Position {
     if (!next) return new Position(real, mover);
     if (!real.options(mover).has(textOf(option))) {
       const problem = `ai.enumerate stops listing ${textOf(option)} for player ${mover} once the other active player has chosen`;
-      const fix = "If they choose at once, don't let it read the other's choice. If the quicker one gets it, return INVALID_MOVE to the slower";
+      const fix =
+        "If they choose at once, don't let it read the other's choice. If the quicker one gets it, return INVALID_MOVE to the slower";
       throw new GameError(`${problem}, yet the move still works. ${fix}`, "enumerate");
     }
     return this.following(mover, next, option);
   }
 
-  /** After a move of `player` that led to the snapshot `next`. In a client we don't know the person's `option`, and they may be out of turn. */
+  /**
+   * After a move of `player` that led to the snapshot `next`. In a client we don't know the person's
+   * `option`, and they may be out of turn.
+   */
   following(player, next, option) {
     const { real, round } = this;
     if (round?.later === player && option) {
@@ -384,7 +417,9 @@ class Position {
     // An author's redraw that expects the choice to have been made may leave the earlier player with no move.
     const chosen = round.chosenAnew(blind, real, seed) ?? round.chosenAnew(round.blind, real, seed);
     // Failing both, the earlier player simply has yet to choose.
-    return chosen ? new Position(chosen.redrawn(mover, seed), mover, round.withBlind(blind)) : new Position(blind, mover);
+    return chosen
+      ? new Position(chosen.redrawn(mover, seed), mover, round.withBlind(blind))
+      : new Position(blind, mover);
   }
 
   /** With other stored data. The later player sees the new data too, except where a pending choice is kept. */
@@ -393,7 +428,14 @@ class Position {
     if (!round) return new Position(real.withData(data), mover);
     const outcomes = round.choices.flatMap(({ before }) => round.outcomesFrom(before));
     const known = round.blind.data();
-    const blind = round.blind.withData(withoutPending(data, known, [real, ...outcomes].map((each) => each.data()), known));
+    const blind = round.blind.withData(
+      withoutPending(
+        data,
+        known,
+        [real, ...outcomes].map((each) => each.data()),
+        known,
+      ),
+    );
     return new Position(real.withData(data), mover, round.withBlind(blind));
   }
 }
@@ -415,19 +457,28 @@ class Round {
   withChoice(before, after) {
     if (this.choices.length === LONGEST_WAIT) {
       const problem = `player ${this.earlier} has moved ${LONGEST_WAIT} times in one turn, while player ${this.later}, who is active too, waits`;
-      throw new GameError(`${problem}: let ai.enumerate list nothing for a playerID who has finished, or give activePlayers a maxMoves`, "enumerate");
+      throw new GameError(
+        `${problem}: let ai.enumerate list nothing for a playerID who has finished, or give activePlayers a maxMoves`,
+        "enumerate",
+      );
     }
     return new Round(this.later, this.blind, [...this.choices, { before, after }]);
   }
 
-  /** The rest of the round after a move of the later player, or null if they would now have finished had they gone first. */
+  /**
+   * The rest of the round after a move of the later player, or null if they would now have finished had they
+   * gone first.
+   */
   afterReply(before, after, option) {
     const { later, earlier } = this;
-    if (!after.inSameTurnAs(before) || !after.canMove(later) || (after.canMove(earlier) && !before.canMove(earlier))) return null;
+    if (!after.inSameTurnAs(before) || !after.canMove(later) || (after.canMove(earlier) && !before.canMove(earlier)))
+      return null;
     const blind = this.blind.withDiceOf(before).tryAfter(later, option);
     if (!blind?.inSameTurnAs(before) || !blind.canMove(later)) return null;
     // They must see the card that they really drew, and not the one that they would have drawn by going first.
-    return this.withBlind(blind.withData(withoutPending(after.data(), this.blind.data(), [before.data()], blind.data())));
+    return this.withBlind(
+      blind.withData(withoutPending(after.data(), this.blind.data(), [before.data()], blind.data())),
+    );
   }
 
   /** Where each move of the earlier player leads from `before`, of those that leave the later one to choose. */
@@ -448,7 +499,10 @@ class Round {
     return this.hiddenFrom.get(reader);
   }
 
-  /** An author's redraw may count on the earlier player having chosen. Its faults show when it is called after the choice. */
+  /**
+   * An author's redraw may count on the earlier player having chosen. Its faults show when it is called after
+   * the choice.
+   */
   redrawnBeforeChoice(snapshot, seed) {
     try {
       return snapshot.redrawn(this.later, seed);
@@ -457,7 +511,10 @@ class Round {
     }
   }
 
-  /** `start` after random moves of the earlier player, or null if none leave the later one to choose as they do in `real`. */
+  /**
+   * `start` after random moves of the earlier player, or null if none leave the later one to choose as they
+   * do in `real`.
+   */
   chosenAnew(start, real, seed) {
     const { earlier } = this;
     // In a client, a person may be in the middle of their moves.
@@ -479,7 +536,10 @@ class Round {
   }
 }
 
-/** The player whose turn it is goes first, if they have a move. Players who are both asked in any case go in seat order. */
+/**
+ * The player whose turn it is goes first, if they have a move. Players who are both asked in any case go in
+ * seat order.
+ */
 function firstMover(snapshot) {
   const active = snapshot.activePlayers;
   if (active.length < 2) return active[0] ?? null;
@@ -544,7 +604,9 @@ function snapshotClass(game, internal) {
   const reducer = CreateGameReducer({ game: rules });
   const diceGame = ProcessGameConfig({});
 
-  const viewOfG = takesOneContext(internal) ? (seen) => rules.playerView(seen) : (seen) => rules.playerView(seen.G, seen.ctx, seen.playerID);
+  const viewOfG = takesOneContext(internal)
+    ? (seen) => rules.playerView(seen)
+    : (seen) => rules.playerView(seen.G, seen.ctx, seen.playerID);
   const hasPlayerView = mayHide(viewOfG);
   const hidingPlugins = ownPlugins.filter((plugin) => plugin.playerView && mayHide((seen) => plugin.playerView(seen)));
 
@@ -558,12 +620,15 @@ function snapshotClass(game, internal) {
     }
 
     static start(seed, setupData) {
-      return new Snapshot(InitializeGame({ game: { ...rules, seed: String(seed) }, numPlayers: 2, setupData: copyOf(setupData) }));
+      return new Snapshot(
+        InitializeGame({ game: { ...rules, seed: String(seed) }, numPlayers: 2, setupData: copyOf(setupData) }),
+      );
     }
 
     /** A copy of a state that belongs to a client or a server. */
     static of({ G, ctx, plugins, _stateID }) {
-      if (ctx.numPlayers !== 2) throw new GameError(`this match has ${ctx.numPlayers} players, and the tiers play games for two`);
+      if (ctx.numPlayers !== 2)
+        throw new GameError(`this match has ${ctx.numPlayers} players, and the tiers play games for two`);
       // A server sends the dice to nobody.
       const isView = Snapshot.hasSecrets && !plugins.random?.data;
       return new Snapshot(copyOf({ G, ctx, plugins, _stateID, _undo: [], _redo: [] }), isView);
@@ -586,7 +651,9 @@ function snapshotClass(game, internal) {
       const active = gameover !== undefined ? [] : activePlayers ? Object.keys(activePlayers) : [String(currentPlayer)];
       const stranger = active.find((player) => !PLAYERS.includes(player));
       if (stranger === undefined) return active;
-      throw new GameError(`the game asks player ${stranger} to move, and Ladderproof plays games for two, whose ids are "0" and "1"`);
+      throw new GameError(
+        `the game asks player ${stranger} to move, and Ladderproof plays games for two, whose ids are "0" and "1"`,
+      );
     }
 
     /** Null for an active player in no stage, and undefined where `ctx.activePlayers` does not name the player. */
@@ -639,7 +706,10 @@ function snapshotClass(game, internal) {
       }
     }
 
-    /** boardgame.io copies what a move changes in `G`, but changes `ctx`, plugins' data and class instances in place. */
+    /**
+     * boardgame.io copies what a move changes in `G`, but changes `ctx`, plugins' data and class instances in
+     * place.
+     */
     reduced(player, option) {
       const state = { ...this.state, ctx: copyOf(this.state.ctx), plugins: copyOf(this.state.plugins) };
       const instances = instancesIn({ G: state.G, plugins: state.plugins });
@@ -647,18 +717,20 @@ function snapshotClass(game, internal) {
       const changed = instances.find(({ instance, text }) => contentsOf(instance) !== text);
       if (changed) {
         const problem = `${changed.path} is an instance of ${changed.instance.constructor?.name}, which ${textOf(option)} changed in place`;
-        const fix = "keep plain objects and arrays there, as boardgame.io itself needs in order to undo, save or send a state";
+        const fix =
+          "keep plain objects and arrays there, as boardgame.io itself needs in order to undo, save or send a state";
         throw new GameError(`${problem}: ${fix}`, option.move);
       }
-      if (next.G instanceof Promise) throw new GameError(`the move ${option.move} is async: a move must finish at once`, option.move);
+      if (next.G instanceof Promise)
+        throw new GameError(`the move ${option.move} is async: a move must finish at once`, option.move);
       return next;
     }
 
-    /** `{ G, ctx, plugins }` with every secret. As in boardgame.io, a plugin's data is at `plugins.NAME.data`. */
+    /** `{ G, ctx, plugins }` with every secret. `plugins` has the data of each of the game's own plugins, by name. */
     whole() {
       const { G, ctx, plugins } = this.state;
       const stored = ownPlugins.filter(({ name }) => plugins[name]?.data !== undefined);
-      return { G, ctx, plugins: Object.fromEntries(stored.map(({ name }) => [name, { data: plugins[name].data }])) };
+      return { G, ctx, plugins: Object.fromEntries(stored.map(({ name }) => [name, plugins[name].data])) };
     }
 
     /** The same as a server would send it to the player, and their `playerID`. */
@@ -666,9 +738,9 @@ function snapshotClass(game, internal) {
       const { G, ctx, plugins } = this.whole();
       if (this.isView) return { G, ctx, plugins, playerID };
       for (const plugin of hidingPlugins.filter(({ name }) => name in plugins)) {
-        const data = plugin.playerView({ G, ctx, game: rules, data: copyOf(plugins[plugin.name].data), playerID });
+        const data = plugin.playerView({ G, ctx, game: rules, data: copyOf(plugins[plugin.name]), playerID });
         if (data === undefined) delete plugins[plugin.name];
-        else plugins[plugin.name] = { data };
+        else plugins[plugin.name] = data;
       }
       return { G: viewOfG({ G, ctx, playerID }), ctx, plugins, playerID };
     }
@@ -676,14 +748,14 @@ function snapshotClass(game, internal) {
     /** What a server's client holds. */
     asSentTo(player) {
       const { G, plugins } = this.seenBy(player);
-      const emptied = Object.fromEntries(hidingPlugins.map(({ name }) => [name, {}]));
-      return new Snapshot({ ...this.state, G, plugins: { ...this.state.plugins, ...emptied, ...plugins } }, true);
+      const withheld = Object.fromEntries(hidingPlugins.map(({ name }) => [name, undefined]));
+      return new Snapshot(this.withData({ G, plugins: { ...withheld, ...plugins } }).state, true);
     }
 
-    /** `{ G, plugins }`, with each plugin's data straight under its name. */
+    /** The game's own data, which is all of `whole` but `ctx`. */
     data() {
       const { G, plugins } = this.whole();
-      return { G, plugins: dataByName(plugins) };
+      return { G, plugins };
     }
 
     withData({ G, plugins = {} }) {
@@ -699,12 +771,15 @@ function snapshotClass(game, internal) {
       return this.withData({ G: this.state.G, plugins: { random: other.state.plugins.random.data } });
     }
 
-    /** With new dice, and whatever the author's `redraw` draws anew for the player. As a move may, it may change `G` or return one. */
+    /**
+     * With new dice, and whatever the author's `redraw` draws anew for the player. As a move may, it may
+     * change `G` or return one.
+     */
     redrawn(playerID, seed) {
       if (!game.ladderproof?.redraw) return this.withDice(seed);
       const { G, ctx, plugins } = structuredClone(this.whole());
       const returned = game.ladderproof.redraw({ G, ctx, plugins, playerID, random: Snapshot.dice(`redraw ${seed}`) });
-      return this.withData({ G: returned ?? G, plugins: dataByName(plugins) }).withDice(seed);
+      return this.withData({ G: returned ?? G, plugins }).withDice(seed);
     }
   };
 }
@@ -723,19 +798,21 @@ function mayHide(view) {
   const { proxy: unreadable, revoke } = Proxy.revocable({}, {});
   revoke();
   try {
-    return PLAYERS.some((playerID) => view({ G: unreadable, data: unreadable, ctx: unreadable, game: unreadable, playerID }) !== unreadable);
+    return PLAYERS.some(
+      (playerID) =>
+        view({ G: unreadable, data: unreadable, ctx: unreadable, game: unreadable, playerID }) !== unreadable,
+    );
   } catch {
     return true;
   }
 }
 
 /** bgio-effects, whose data only tells a client what to animate, under ids from Math.random(). */
-const isAnimationPlugin = (plugin) => plugin.name === "effects" && plugin.api?.length === 0 && "timeline" in plugin.api();
+const isAnimationPlugin = (plugin) =>
+  plugin.name === "effects" && plugin.api?.length === 0 && "timeline" in plugin.api();
 
 /** Moves can still call its effects, and nothing is kept of them. */
 const withoutAnimations = (plugin) => ({ ...plugin, setup: () => ({}), flush: () => ({}) });
-
-const dataByName = (plugins) => Object.fromEntries(Object.entries(plugins).map(([name, { data }]) => [name, data]));
 
 /** What `ai.enumerate` gave, as a map from each one's text to its `move` or `event` and its `args`. */
 function optionsIn(listed = []) {
@@ -750,7 +827,9 @@ function optionsIn(listed = []) {
 /** boardgame.io's bots also take Redux actions. */
 function optionOf(listed) {
   const { type, payload } = listed ?? {};
-  const { move, event, args } = payload ? { [type === "GAME_EVENT" ? "event" : "move"]: payload.type, args: payload.args } : (listed ?? {});
+  const { move, event, args } = payload
+    ? { [type === "GAME_EVENT" ? "event" : "move"]: payload.type, args: payload.args }
+    : (listed ?? {});
   return { move, event, args: args ?? [] };
 }
 
@@ -777,7 +856,9 @@ class Bot {
   constructor(client, player, Snapshot, stateOf) {
     [this.#client, this.#player, this.#Snapshot, this.#stateOf] = [client, player, Snapshot, stateOf];
     if (client.multiplayer && client.playerID !== player) {
-      throw new GameError(`in a multiplayer game the bot needs a client of its own: make one with playerID: "${player}"`);
+      throw new GameError(
+        `in a multiplayer game the bot needs a client of its own: make one with playerID: "${player}"`,
+      );
     }
     if (!client.multiplayer) this.#followOwnStore();
     else if (client.transport.master) this.#followLocalMaster(client.transport.master);
@@ -827,11 +908,15 @@ class Bot {
     this.#watchStore((state) => this.#notice(state, this.#sent !== null));
   }
 
-  /** Under Local(), the master is in this very page, and has the whole state. It takes one subscriber, so we call the last one too. */
+  /**
+   * Under Local(), the master is in this very page, and has the whole state. It takes one subscriber, so we
+   * call the last one too.
+   */
   #followLocalMaster(master) {
     const earlierSubscriber = master.subscribeCallback;
     master.subscribe((update) => {
-      if (update.matchID === this.#client.matchID) this.#notice(update.state, update.action?.payload.playerID === this.#player);
+      if (update.matchID === this.#client.matchID)
+        this.#notice(update.state, update.action?.payload.playerID === this.#player);
       earlierSubscriber(update);
     });
     const { state } = master.storageAPI.fetch(this.#client.matchID, { state: true });
@@ -842,9 +927,12 @@ class Bot {
     this.#watchStore((state) => {
       // A client first shows its guess at a move's result, which unlike the server's states has dice.
       if (!state || state.plugins.random?.data) return;
-      // The person's move may have overtaken ours. The log tells, once the client has added to it. It names no player for an event.
+      // The person's move may have overtaken ours. The log tells, once the client has added to it. It names
+      // no player for an event.
       queueMicrotask(() => {
-        const move = this.#client.log.find((entry) => entry._stateID === state._stateID - 1 && entry.action.type === "MAKE_MOVE");
+        const move = this.#client.log.find(
+          (entry) => entry._stateID === state._stateID - 1 && entry.action.type === "MAKE_MOVE",
+        );
         this.#notice(state, move ? move.action.payload.playerID === this.#player : Boolean(this.#sent?.event));
       });
     });
@@ -862,7 +950,9 @@ class Bot {
     const movesSince = before && state._stateID - before.state._stateID;
     if (movesSince === 0 && sameData(next.data(), before.data())) return;
     if (movesSince === 1 && this.#position) {
-      this.#position = isOurs ? this.#position.following(this.#player, next, this.#sent) : this.#position.following(person, next);
+      this.#position = isOurs
+        ? this.#position.following(this.#player, next, this.#sent)
+        : this.#position.following(person, next);
     } else {
       this.#position = next.isView || mayHaveChosen(state, person) ? null : Position.at(next);
     }
@@ -896,8 +986,15 @@ function copyOf(value) {
 function withoutPending(data, withoutChoice, withChoice, standIn) {
   if (withChoice.every((each) => sameData(each, withoutChoice))) return data;
   const all = [data, withoutChoice, standIn, ...withChoice];
-  const part = (key) => withoutPending(data[key], withoutChoice[key], withChoice.map((each) => each[key]), standIn[key]);
-  if (all.every((each) => Array.isArray(each) && each.length === standIn.length)) return standIn.map((_, index) => part(index));
+  const part = (key) =>
+    withoutPending(
+      data[key],
+      withoutChoice[key],
+      withChoice.map((each) => each[key]),
+      standIn[key],
+    );
+  if (all.every((each) => Array.isArray(each) && each.length === standIn.length))
+    return standIn.map((_, index) => part(index));
   if (!all.every(isPlainObject)) return standIn;
   const entries = Object.keys({ ...standIn, ...data }).map((key) => [key, part(key)]);
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));

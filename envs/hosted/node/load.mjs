@@ -53,13 +53,15 @@ export async function load(file, folders) {
 /** The error of an import that Node could not make, with the advice to install esbuild if that could help. */
 function withBundlerAdvice(error, settings) {
   const advised = (text) => new Refusal(`${text}: run  ${INSTALL_ESBUILD}`, null, error.place ?? placeIn(error.stack));
-  const aliases = settings.find((name) => name.endsWith("config.json") && /"(paths|baseUrl|extends)"/.test(readFileSync(name, "utf8")));
-  if (aliases && error?.unresolved && !error.unresolved.startsWith(".")) {
-    const text = `can't find "${error.unresolved}". If it is a package, run  npm install. If ${basename(aliases)} gives its path, that needs a bundler`;
-    return advised(text);
+  const mayGivePaths = (name) => name.endsWith("config.json") && /"(paths|baseUrl|extends)"/.test(readFileSync(name, "utf8"));
+  const config = settings.find(mayGivePaths);
+  if (config && error?.unresolved && !error.unresolved.startsWith(".")) {
+    const problem = `can't find "${error.unresolved}". If it is a package, run  npm install`;
+    return advised(`${problem}. If ${basename(config)} gives its path, that needs a bundler`);
   }
   if (error instanceof SyntaxError && /does not provide an export named|Named export .* not found/.test(error.message)) {
-    return advised(`${error.message.split(/\. |\n/)[0]}. Check the name. If it is a type, or a part of a JSON or CommonJS file, importing it needs a bundler`);
+    const [problem] = error.message.split(/\. |\n/);
+    return advised(`${problem}. Check the name. If it is a type, or a part of a JSON or CommonJS file, that needs a bundler`);
   }
   return NEEDS_BUNDLER.test(error?.code) ? advised(`${error.message.split("\n")[0]}. That needs a bundler`) : error;
 }

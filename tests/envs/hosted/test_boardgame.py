@@ -47,9 +47,9 @@ def project(ladderproof):
 
 
 def with_extras():
-    """The optional key, which the example shows in a comment."""
-    head, _, tail = Path("game.mjs").read_text().partition("  // ladderproof: {")
-    Path("game.mjs").write_text(f"{head}ladderproof: {{{tail.replace('  // ', '')}")
+    """The optional keys, which the example shows in a comment."""
+    head, _, tail = Path("game.mjs").read_text().partition("    //\n    // scores")
+    Path("game.mjs").write_text(f"{head}scores{tail.replace('  // ', '')}")
 
 
 def test_a_seat_sees_its_player_view_and_the_dice_follow_the_seed(ladderproof):

@@ -19,7 +19,14 @@ function after(game, ...actions) {
 /** All that the mover is given. */
 function sight(state) {
   const seat = state.toMove();
-  return [seat, state.legalActions(), state.observation(seat), state.render(seat), state.actionFeatures?.(), state.scores?.()];
+  return [
+    seat,
+    state.legalActions(),
+    state.observation(seat),
+    state.render(seat),
+    state.actionFeatures?.(),
+    state.scores?.(),
+  ];
 }
 
 /** The movers of a game in which each plays their first legal action. */
@@ -42,7 +49,10 @@ for (const [name, ...opening] of [["Rps"], ["Unlimited"], ["Careless"], ["Later"
       assert.deepEqual([state.storedData().G.throws[0], state.observation(0).G.throws[0]], [hand, hand]);
     });
     states.forEach((state) => state.play("show(1)"));
-    assert.deepEqual(states.map((state) => state.winner()), [1, null, 0]);
+    assert.deepEqual(
+      states.map((state) => state.winner()),
+      [1, null, 0],
+    );
   });
 }
 
@@ -50,15 +60,27 @@ test("other stored data reaches the later player, except for the pending choice"
   const state = after({ ...games.Rps, setup: () => ({ throws: [0, null], stake: 1 }) }, "show(0)");
   const changed = state.withStoredData({ G: { throws: [2, null], stake: 5 } });
   assert.deepEqual(changed.observation(1).G, { throws: [0, null], stake: 5 });
-  assert.deepEqual([changed, state].map((each) => each.storedData().G.throws[0]), [2, 0]);
+  assert.deepEqual(
+    [changed, state].map((each) => each.storedData().G.throws[0]),
+    [2, 0],
+  );
 });
 
 test("a game that hides its own choices keeps its view, its order and its redraw", () => {
   const state = after(games.Sealed, "bid(3)");
-  assert.deepEqual(state.observation(1), { G: { bids: ["sealed", null], points: [0, 0] }, phase: null, stage: "bidding", moves: 1 });
+  assert.deepEqual(state.observation(1), {
+    G: { bids: ["sealed", null], points: [0, 0] },
+    phase: null,
+    stage: "bidding",
+    moves: 1,
+  });
   assert.deepEqual(sight(state.searchCopy(2)), sight(state));
-  const rolled = (seed) => internal.InitializeGame({ game: { seed: `redraw ${seed}`, setup: ({ random }) => [random.D4()] } }).G[0];
-  assert.deepEqual(SEEDS.map((seed) => state.searchCopy(seed).storedData().G.bids[0]), SEEDS.map(rolled));
+  const rolled = (seed) =>
+    internal.InitializeGame({ game: { seed: `redraw ${seed}`, setup: ({ random }) => [random.D4()] } }).G[0];
+  assert.deepEqual(
+    SEEDS.map((seed) => state.searchCopy(seed).storedData().G.bids[0]),
+    SEEDS.map(rolled),
+  );
   assert.deepEqual(movers(after(games.Sealed)), [0, 1, 0, 1, 0, 1]);
 });
 
@@ -66,13 +88,22 @@ test("a pending choice is redrawn when the author's redraw forgets it, or counts
   const countsOnIt = ({ G, random }) => void (G.bids[0] = G.bids[0].valueOf() && random.D4());
   for (const redraw of [({ G }) => G, countsOnIt]) {
     const state = after({ ...games.Sealed, ladderproof: { redraw } }, "bid(3)");
-    assert.deepEqual(new Set(SEEDS.map((seed) => state.searchCopy(seed).storedData().G.bids[0])), new Set([1, 2, 3, 4]));
+    assert.deepEqual(
+      new Set(SEEDS.map((seed) => state.searchCopy(seed).storedData().G.bids[0])),
+      new Set([1, 2, 3, 4]),
+    );
   }
 });
 
 test("over several moves, the later player sees their own real card and nothing of the other's", () => {
   const state = after(games.Draft, "draw(true)", "keep(true)", "draw(true)");
-  assert.deepEqual([state.storedData().G.cards, state.observation(1).G.cards], [[5, 4], [null, 4]]);
+  assert.deepEqual(
+    [state.storedData().G.cards, state.observation(1).G.cards],
+    [
+      [5, 4],
+      [null, 4],
+    ],
+  );
   const copies = SEEDS.map((seed) => state.searchCopy(seed));
   assert.deepEqual(sight(copies[0]), sight(state));
   assert.ok(new Set(copies.map((copy) => copy.storedData().G.cards[0])).size > 1);
@@ -95,7 +126,7 @@ test("the player whose turn it is moves, and such a game hides nothing", () => {
 });
 
 test("a player who answers a move sees it", () => {
-  const state = after(games.Duel, "attack(\"left\")");
+  const state = after(games.Duel, 'attack("left")');
   assert.deepEqual([state.observation(1).G.attack, state.legalActions().length], ["left", 3]);
 });
 
@@ -103,7 +134,9 @@ test("a choice at once that the sample missed is told, with a remedy that works"
   const rare = { ...games.Later, ladderproof: {} };
   rare.moves = { ...rare.moves, begin: (context, isMeant) => (isMeant ? games.Later.moves.begin(context) : undefined) };
   let isSampling = true;
-  rare.ai = { enumerate: (G, ctx) => (ctx.activePlayers ? games.Rps.ai.enumerate() : [{ move: "begin", args: [!isSampling] }]) };
+  rare.ai = {
+    enumerate: (G, ctx) => (ctx.activePlayers ? games.Rps.ai.enumerate() : [{ move: "begin", args: [!isSampling] }]),
+  };
   const rules = rulesOf(rare);
   assert.equal(rules.hiddenInformation, undefined);
   isSampling = false;
@@ -112,17 +145,28 @@ test("a choice at once that the sample missed is told, with a remedy that works"
 });
 
 test("a player who never finishes, and one with no move, are named", () => {
-  assert.throws(() => movers(after({ ...games.Unlimited, ai: games.Rps.ai })), /player 0 has moved 1000 times.*maxMoves/);
-  assert.throws(() => movers(after({ ...games.Rps, ai: { enumerate: () => {} } })), /ai.enumerate lists nothing for player 0/);
-  assert.throws(() => movers(after({ ...games.Rps, ai: { enumerate: () => ["show"] } })), /ai.enumerate gave \["show"\]/);
+  assert.throws(
+    () => movers(after({ ...games.Unlimited, ai: games.Rps.ai })),
+    /player 0 has moved 1000 times.*maxMoves/,
+  );
+  assert.throws(
+    () => movers(after({ ...games.Rps, ai: { enumerate: () => {} } })),
+    /ai.enumerate lists nothing for player 0/,
+  );
+  assert.throws(
+    () => movers(after({ ...games.Rps, ai: { enumerate: () => ["show"] } })),
+    /ai.enumerate gave \["show"\]/,
+  );
 });
 
 test("a plugin's data is seen through its playerView, and can be redrawn", () => {
   const state = after(games.Dice);
   const { players } = state.storedData().plugins.player;
   assert.equal(rulesOf(games.Dice).hiddenInformation, true);
-  for (const seat of [0, 1]) assert.deepEqual(state.observation(seat).plugins, { player: { players: { [seat]: players[seat] } } });
-  const dice = (seat) => new Set(SEEDS.map((seed) => state.searchCopy(seed).storedData().plugins.player.players[seat].die));
+  for (const seat of [0, 1])
+    assert.deepEqual(state.observation(seat).plugins, { player: { players: { [seat]: players[seat] } } });
+  const dice = (seat) =>
+    new Set(SEEDS.map((seed) => state.searchCopy(seed).storedData().plugins.player.players[seat].die));
   assert.deepEqual([dice(0), dice(1)], [new Set([players[0].die]), new Set([1, 2, 3, 4])]);
   assert.equal(after({ ...games.Dice, ladderproof: {} }).searchCopy, undefined);
 });
@@ -154,17 +198,34 @@ test("only an ending that names a winner or a draw counts", () => {
     const moves = { take: ({ events }) => events.endGame(gameover) };
     return after({ ...games.OthersWait, moves, ladderproof }, "take(1)").winner();
   };
-  assert.deepEqual([{ winner: "1" }, { winner: 0, draw: false }, "1", { draw: true }, { winner: null }].map((end) => winnerAfter(end)), [1, 0, 1, null, null]);
-  const unclear = [undefined, true, { winner: "draw" }, { winner: null, loser: "0" }, { winner: null, draw: false }, { winner: "0", draw: true }, { draw: "no" }];
+  assert.deepEqual(
+    [{ winner: "1" }, { winner: 0, draw: false }, "1", { draw: true }, { winner: null }].map((end) => winnerAfter(end)),
+    [1, 0, 1, null, null],
+  );
+  const unclear = [
+    undefined,
+    true,
+    { winner: "draw" },
+    { winner: null, loser: "0" },
+    { winner: null, draw: false },
+    { winner: "0", draw: true },
+    { draw: "no" },
+  ];
   for (const end of unclear) assert.throws(() => winnerAfter(end), /can't tell who won/);
-  assert.deepEqual(["1", [0], ["0", "1"], null].map((id) => winnerAfter(undefined, { winner: () => id })), [1, 0, null, null]);
+  assert.deepEqual(
+    ["1", [0], ["0", "1"], null].map((id) => winnerAfter(undefined, { winner: () => id })),
+    [1, 0, null, null],
+  );
   assert.throws(() => winnerAfter(undefined, { winner: () => {} }), /ladderproof.winner gave undefined/);
 });
 
 test("a game that is not for two is never played", () => {
   assert.throws(() => rulesOf({ ...games.Rps, minPlayers: 3 }), /minPlayers is 3/);
   assert.throws(() => rulesOf({ ...games.Rps, maxPlayers: 1 }), /maxPlayers is 1/);
-  assert.throws(() => rulesOf({ ...games.Rps, validateSetupData: (_, count) => (count < 3 ? "too few" : undefined) }), /too few/);
+  assert.throws(
+    () => rulesOf({ ...games.Rps, validateSetupData: (_, count) => (count < 3 ? "too few" : undefined) }),
+    /too few/,
+  );
   assert.throws(() => after({ ...games.Rps, turn: { activePlayers: ["2"] } }), /asks player 2 to move/);
   assert.equal(after({ ...games.Rps, minPlayers: 1, maxPlayers: 4 }).toMove(), 0);
 });

@@ -13,7 +13,10 @@ import { adapt } from "./tiers.boardgame.mjs";
 /** A game that is stuck would otherwise be waited for as long as the server runs. */
 const test = (name, body) => nodeTest(name, { timeout: 60_000 }, body);
 
-const server = Server({ games: [games.Rps, games.Sealed, games.Dice, games.Discards, { ...games.Careless, name: "careless" }], origins: false });
+const server = Server({
+  games: [games.Rps, games.Sealed, games.Dice, games.Discards, { ...games.Careless, name: "careless" }],
+  origins: false,
+});
 const listener = server.app.listen(0, "127.0.0.1");
 const listening = once(listener, "listening");
 const started = [];
@@ -22,7 +25,8 @@ after(() => {
   server.app._io.close();
 });
 
-const until = (client, holds) => new Promise((resolve) => client.store.subscribe(() => holds(client.store.getState()) && setTimeout(resolve)));
+const until = (client, holds) =>
+  new Promise((resolve) => client.store.subscribe(() => holds(client.store.getState()) && setTimeout(resolve)));
 
 /** The person's client and the bot's, which without `multiplayer` are the same. */
 async function clientsOf(game, kind) {
@@ -78,28 +82,47 @@ function searched(state) {
 
 for (const kind of ["single", "Local", "SocketIO"]) {
   test(`${kind}: the bot can't tell the person's throw`, async () => {
-    const [rock, paper] = [await played(games.Rps, kind, [["show", 0]], searched), await played(games.Rps, kind, [["show", 1]], searched)];
+    const [rock, paper] = [
+      await played(games.Rps, kind, [["show", 0]], searched),
+      await played(games.Rps, kind, [["show", 1]], searched),
+    ];
     assert.deepEqual(rock, paper);
-    assert.deepEqual(rock.map(([observation]) => observation.G.throws), [[null, null]]);
+    assert.deepEqual(
+      rock.map(([observation]) => observation.G.throws),
+      [[null, null]],
+    );
   });
 
   test(`${kind}: a game that hides and redraws its own choices is searched`, async () => {
     const seen = await played(games.Sealed, kind, Array(3).fill(["bid", 2]), searched);
-    assert.deepEqual(seen.map(([observation]) => observation.G.points), [[0, 0], [2, 1], [4, 2]]);
+    assert.deepEqual(
+      seen.map(([observation]) => observation.G.points),
+      [
+        [0, 0],
+        [2, 1],
+        [4, 2],
+      ],
+    );
     assert.deepEqual(seen[0][0].G.bids, ["sealed", null]);
   });
 
   test(`${kind}: the bot sees its own part of a plugin's data`, async () => {
     const look = (state) => (kind === "SocketIO" ? state.observation(1) : searched(state)[0]);
     const seen = await played(games.Dice, kind, Array(4).fill(["guess", 1]), look);
-    assert.deepEqual(seen.map(({ plugins }) => Object.keys(plugins.player.players)), Array(4).fill(["1"]));
+    assert.deepEqual(
+      seen.map(({ plugins }) => Object.keys(plugins.player.players)),
+      Array(4).fill(["1"]),
+    );
   });
 }
 
 for (const kind of ["single", "Local"]) {
   test(`${kind}: the bot plays events, and the view is applied once`, async () => {
     const seen = await played(games.Discards, kind, [["discard"], ["endTurn"], ["endTurn"]]);
-    assert.deepEqual(seen.map(({ G }) => G), [[3, 4], [3], [3], []].map((hand) => ({ hand, other: 1 })));
+    assert.deepEqual(
+      seen.map(({ G }) => G),
+      [[3, 4], [3], [3], []].map((hand) => ({ hand, other: 1 })),
+    );
   });
 }
 
@@ -126,7 +149,11 @@ test("a bot in the first seat can't see a person who chose before it", async () 
 });
 
 test("without the game's history, a pending choice is an error and never a peek", async () => {
-  for (const [game, kind] of [[games.Rps, "single"], [{ ...games.Unlimited, disableUndo: true }, "single"], [games.Rps, "Local"]]) {
+  for (const [game, kind] of [
+    [games.Rps, "single"],
+    [{ ...games.Unlimited, disableUndo: true }, "single"],
+    [games.Rps, "Local"],
+  ]) {
     const [person, client] = await clientsOf(game, kind);
     const rules = new (adapt(game, internal))();
     assert.equal(rules.at(client.store.getState()).toMove(), 0);
@@ -160,7 +187,10 @@ test("a server's client says what its view is not enough for", async () => {
 
 test("a state at a multiplayer client's store is its view, and a client's default playerView hides nothing", async () => {
   const [person] = await clientsOf(games.Discards, "Local");
-  assert.deepEqual(new (adapt(games.Discards, internal))().at(person.store.getState()).observation(0).G, { hand: [1, 2], other: 2 });
+  assert.deepEqual(new (adapt(games.Discards, internal))().at(person.store.getState()).observation(0).G, {
+    hand: [1, 2],
+    other: 2,
+  });
   const [client] = await clientsOf(games.OthersWait, "single");
   assert.ok(new (adapt(games.OthersWait, internal))().at(client.store.getState()).searchCopy);
 });

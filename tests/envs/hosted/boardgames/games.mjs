@@ -27,7 +27,13 @@ export const Unlimited = {
   ...Rps,
   turn: { activePlayers: { all: null } },
   ai: {
-    enumerate: (G, _, id) => (G.throws[id] === null ? each("show", [1, 2, 3].map((k) => (G.throws[1 - id] + k) % 3)) : []),
+    enumerate: (G, _, id) =>
+      G.throws[id] === null
+        ? each(
+            "show",
+            [1, 2, 3].map((k) => (G.throws[1 - id] + k) % 3),
+          )
+        : [],
   },
 };
 
@@ -51,11 +57,15 @@ export const Later = {
 export const Sealed = {
   name: "sealed",
   setup: () => ({ bids: [null, null], points: [0, 0] }),
-  playerView: ({ G, playerID }) => ({ ...G, bids: G.bids.map((bid, id) => (id === Number(playerID) ? bid : bid && "sealed")) }),
+  playerView: ({ G, playerID }) => ({
+    ...G,
+    bids: G.bids.map((bid, id) => (id === Number(playerID) ? bid : bid && "sealed")),
+  }),
   turn: {
     activePlayers: { all: "bidding" },
     endIf: ({ G }) => !G.bids.includes(null),
-    onEnd: ({ G }) => (G.bids.includes(null) ? G : { bids: [null, null], points: G.points.map((sum, id) => sum + (G.bids[id] % 3)) }),
+    onEnd: ({ G }) =>
+      G.bids.includes(null) ? G : { bids: [null, null], points: G.points.map((sum, id) => sum + (G.bids[id] % 3)) },
   },
   moves: {
     bid: ({ G, playerID, events }, amount) => {
@@ -88,12 +98,24 @@ export const Draft = {
 export const Grab = {
   setup: () => ({ prizes: [null, null] }),
   turn: ALL_ONCE,
-  moves: { grab: ({ G, playerID }, prize) => (G.prizes.includes(prize) ? INVALID_MOVE : void (G.prizes[playerID] = prize)) },
+  moves: {
+    grab: ({ G, playerID }, prize) => (G.prizes.includes(prize) ? INVALID_MOVE : void (G.prizes[playerID] = prize)),
+  },
   endIf: ({ G }) => (G.prizes.includes(null) ? undefined : higherWins(G.prizes)),
-  ai: { enumerate: (G) => each("grab", [1, 2, 3].filter((prize) => !G.prizes.includes(prize))) },
+  ai: {
+    enumerate: (G) =>
+      each(
+        "grab",
+        [1, 2, 3].filter((prize) => !G.prizes.includes(prize)),
+      ),
+  },
 };
 
-const takes = (G) => each("take", [1, 2, 3].filter((count) => count <= G.pile));
+const takes = (G) =>
+  each(
+    "take",
+    [1, 2, 3].filter((count) => count <= G.pile),
+  );
 const take = ({ G, ctx, events, effects }, count) => {
   Object.assign(G, { pile: G.pile - count, last: ctx.currentPlayer });
   effects?.took();
@@ -134,30 +156,41 @@ export const Duel = {
   },
 };
 
-/** Each guesses the other's die, which boardgame.io's own plugin holds, and changes in place. A stage counts two guesses a turn. */
+/**
+ * Each guesses the other's die, which boardgame.io's own plugin holds, and changes in place. A stage counts
+ * two guesses a turn.
+ */
 export const Dice = {
   name: "dice",
-  plugins: [PluginPlayer({ setup: () => ({ die: 0, hits: 0 }), playerView: (players, id) => ({ [id]: players[id] }) })],
-  setup: () => ({}),
+  plugins: [PluginPlayer({ setup: () => ({ die: 0 }), playerView: (players, id) => ({ [id]: players[id] }) })],
+  setup: () => ({ hits: [0, 0] }),
   turn: {
     activePlayers: { currentPlayer: "guessing", maxMoves: 2 },
     onBegin: ({ player, random }) => Object.values(player.state).forEach((own) => (own.die = random.D4())),
     endIf: ({ ctx }) => !ctx.activePlayers,
   },
   moves: {
-    guess: { move: ({ player }, die) => void (player.get().hits += Number(player.opponent.get().die === die)), client: false },
+    guess: {
+      move: ({ G, playerID, player }, die) => void (G.hits[playerID] += Number(player.opponent.get().die === die)),
+      client: false,
+    },
   },
-  endIf: ({ ctx, player }) => (ctx.turn > 4 ? higherWins([player.state[0].hits, player.state[1].hits]) : undefined),
+  endIf: ({ G, ctx }) => (ctx.turn > 4 ? higherWins(G.hits) : undefined),
   ai: { enumerate: () => each("guess", [1, 2, 3, 4]) },
   ladderproof: {
-    redraw: ({ plugins, playerID, random }) => void (plugins.player.data.players[1 - playerID].die = random.D4()),
+    redraw: ({ plugins, playerID, random }) => void (plugins.player.players[1 - playerID].die = random.D4()),
   },
 };
 
 /** Its view has another shape than G, which ai.enumerate reads, and a turn ends by an event. */
 export const Discards = {
   name: "discards",
-  setup: () => ({ hands: [[1, 2], [3, 4]] }),
+  setup: () => ({
+    hands: [
+      [1, 2],
+      [3, 4],
+    ],
+  }),
   playerView: ({ G, playerID }) => ({ hand: G.hands[playerID], other: G.hands[1 - playerID].length }),
   moves: { discard: { move: ({ G, playerID }) => void G.hands[playerID].pop(), client: false } },
   endIf: ({ G, ctx }) => (ctx.turn > 4 ? higherWins(G.hands.map((hand) => -hand.length)) : undefined),
