@@ -4,6 +4,7 @@ Two real games can have the same person, opponent and result, and even the same 
 are alike are one game only if a time or an id shows that they are.
 """
 
+import unicodedata
 from array import array
 from collections.abc import Mapping
 from typing import Any
@@ -42,7 +43,7 @@ class Repeats:
             or any(cell(name) not in (None, "") for name in GAME_IDS)
         )
         if is_sure or has_id:
-            content = hash(repr([*map(cell, _COMPARED)]))
+            content = hash(_plainly(repr([*map(cell, _COMPARED)])))
             person, own_id = hash(str(cell("person"))), hash(str(cell("id")))
             self._numbers.extend((row, content, person, 0 if is_sure else own_id))
 
@@ -55,6 +56,12 @@ class Repeats:
         if not _tell_games_apart(plain_ids[unsure], people[unsure], contents[unsure]):
             is_repeat &= ~unsure
         return rows[is_repeat]
+
+
+def _plainly(cells: str) -> str:
+    """A row's text without what differs between two exports of it: case, quotes and padding."""
+    text = unicodedata.normalize("NFKC", cells).casefold()
+    return text.replace(" ", "").replace("'", "")
 
 
 def _tell_games_apart(ids: np.ndarray, people: np.ndarray, contents: np.ndarray) -> bool:

@@ -38,6 +38,7 @@ def at(day, clock="10:00:00"):
         ([{"time": 1772359207123}] * 3, 1),
         ([{"Match ID": 7}] * 3, 1),
         ([{"id": 1}, {"id": 2}] * 2, 2),
+        ([{"uuid": "a"}, {"uuid": "a", "opponent": " EASY", "seat": "0"}], 1),
         ([{}] * 3, 3),
         ([at(1)] * 3, 3),
         ([{"time": 5}] * 3, 3),
@@ -47,6 +48,7 @@ def at(day, clock="10:00:00"):
     ],
     ids=[
         *("id and time", "the same second", "milliseconds", "a match's id", "ids alone"),
+        "spelt otherwise",
         *("nothing to tell by", "the same minute", "the same round", "other ids"),
         *("a person's id", "a session's id"),
     ],
