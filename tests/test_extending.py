@@ -70,7 +70,7 @@ def test_a_new_kind_of_player_plays_from_a_ladder(ladderproof, add_file):
     cells = [load_results("o").cell(board, "mine", "hard") for board in (4, 5)]
     assert [cell["examples"]["typical"]["moves"].split()[0] for cell in cells] == ["2", "3"]
     assert load_ladder("l.toml").player("mine").default.skip == 2
-    assert "so left out: mine" in ladderproof("export --ladder l.toml --out t.ts").err
+    assert "mine is a skipper" in ladderproof.refusal("export --ladder l.toml --out t.ts")
     write_ladder("l.toml", {"name": "mine", "skip": 2, "temperature": 1})
     assert "a skipper player has none" in ladderproof.refusal("tournament l.toml")
 
@@ -79,5 +79,6 @@ def test_a_new_export_target_takes_a_ladders_tiers(ladderproof, add_file):
     write_ladder("l.toml", "easy", "medium", "elite")
     assert "unknown format 'lua'" in ladderproof.refusal("export --ladder l.toml --to lua --out o")
     add_file(targets, "lua", LUA)
-    assert "elite" in ladderproof("export --ladder l.toml --out tiers.lua").err
+    assert "elite" in ladderproof.refusal("export --ladder l.toml --out tiers.lua")
+    ladderproof.output("export --ladder l.toml --players easy,medium --out tiers.lua")
     assert Path("tiers.lua").read_text() == "return { easy = 1.0, medium = 0.3 }"

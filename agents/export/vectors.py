@@ -9,6 +9,7 @@ import numpy as np
 
 from ...envs.core import MAX_SEED, ODDS, Game, State, draw, pick
 from ...envs.io import lined_json
+from ...envs.user.answers import move_text
 from ..core import Player, spread_positions
 from ..networks import DenseNetwork, Network, require_engine
 from .tier_data import by_board
@@ -25,6 +26,8 @@ def vectors_text(tiers: Mapping[str, Player], game: Game, positions: int | None)
     for name, tier in tiers.items():
         for variant, player in by_board(tier, game):
             boards.setdefault(variant.board, (variant, {}))[1][name] = player
+    texts: dict[int, str] = {}
+    cases = [case for each in boards.values() for case in _cases(*each, positions, texts)]
     seeds = [0, 1, 42, 2**32, MAX_SEED]
     data = {
         "format": FORMAT,
@@ -37,8 +40,12 @@ def vectors_text(tiers: Mapping[str, Player], game: Game, positions: int | None)
         ],
         "odds": [{"step": k, "value": ODDS[k]} for k in (0, 1, 2, 256, 2000, len(ODDS) - 1)],
         "picks": [_pick_case(number) for number in range(24)],
-        "positions": [case for each in boards.values() for case in _cases(*each, positions)],
+        "positions": cases,
     }
+    if named := {
+        str(number): text for number, text in sorted(texts.items()) if text != str(number)
+    }:
+        data["moveTexts"] = named
     return lined_json(data, ascii_only=True)
 
 
@@ -50,7 +57,10 @@ def _pick_case(number: int) -> dict[str, Any]:
     return case | {"index": pick(scores, temperature, drawn)}
 
 
-def _cases(game: Game, tiers: Mapping[str, Player], count: int | None) -> list[dict[str, Any]]:
+def _cases(
+    game: Game, tiers: Mapping[str, Player], count: int | None, texts: dict[int, str]
+) -> list[dict[str, Any]]:
+    """`texts` gets the text of each move that the cases hold, by its number."""
     agents = {name: player.agent(game) for name, player in tiers.items()}
     kinds, cases = {type(part) for tier in tiers.values() for part in tier.parts()}, []
     if count:
@@ -61,6 +71,7 @@ def _cases(game: Game, tiers: Mapping[str, Player], count: int | None) -> list[d
         seat, ply = state.to_move() or 0, len(moves)
         case = {"board": game.board, "seat": seat, "ply": ply, "seed": seed, "chance": chance}
         case |= {"moves": moves, "legal": list(state.legal_actions())}
+        texts |= {move: move_text(state, move) for move in {*moves, *case["legal"]} - texts.keys()}
         rows = state.action_features() if game.features else [[]] * len(case["legal"])
         case["features"] = np.asarray(rows, float).tolist()
         if DenseNetwork in kinds:

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from .. import options as o
-from ..terminal import note, show
+from ..terminal import show
 
 
 def export(
@@ -14,7 +14,7 @@ def export(
         Argument(
             metavar="[SOURCE]",
             help="A shipped name, a table file, a player of --ladder, or a training run's "
-            "folder. Default: every tier of the ladder that the format holds.",
+            "folder. Default: every tier of the ladder.",
         ),
     ] = None,
     to: Annotated[
@@ -25,6 +25,9 @@ def export(
     ] = None,
     game: o.GameName = None,
     ladder: o.LadderOption = None,
+    players: Annotated[
+        str | None, Option(help="Only these players of the ladder, with commas: easy,medium")
+    ] = None,
     options: o.Set = None,
     positions: Annotated[
         int | None, Option(help="Positions in the vectors, for each board. Default: about 16.")
@@ -33,7 +36,6 @@ def export(
     """Export tiers as code for a client, as JSON, as ONNX, or as a table."""
     from ...training.exporting import export_source
 
-    names, files, left_out = export_source(source, game, ladder, to, out, positions, options)
-    if left_out:
-        note(left_out)
+    picked = o.split(players)
+    names, files = export_source(source, game, ladder, to, out, positions, options, picked)
     show(f"Exported {', '.join(names)} to {' and '.join(map(str, files))}")

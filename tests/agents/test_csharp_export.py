@@ -15,6 +15,7 @@ from ladderproof.agents import Table
 from ladderproof.agents.export import export
 from ladderproof.agents.simple.mcts import Search
 from ladderproof.envs import make_game
+from ladderproof.envs.user.actions import number_of
 
 # As a part of the class, a probe reaches what is private to it.
 PROBE = """
@@ -149,3 +150,21 @@ def test_mistakes_get_clear_errors(folder):
     lines = probe(folder, "".join(f"Try(() => {code});" for code in cases))
     for line, wanted in zip(lines, cases.values(), strict=True):
         assert wanted in line
+
+
+def test_no_text_depends_on_the_culture(folder):
+    """The probe's culture writes -0.5 as ~0,5."""
+    rules = """new Rules<string, int> {
+        ActionName = (s, action) => $"bet {-0.5}", Observation = (s, seat) => $"pot {1.5}" }"""
+    position = f'new Position<string, int>({rules}, "")'
+    cases = {
+        "ActionNumber((1, -1))": number_of("(1, -1)"),
+        "ActionNumber((1, 0.5))": number_of("(1, 0.5)"),
+        "ActionNumber(new { X = -1 })": number_of("{ X = -1 }"),
+        "Shown(Plain.Of(new Dictionary<(int, int), int> { [(0, -1)] = 1 }))": '{"(0, -1)":1}',
+        f"{position}.Name(0)": "bet -0.5",
+        f"{position}.View(0)": "pot 1.5",
+        '$"{-0.5}"': "~0,5",  # The client's own culture is as it was.
+    }
+    lines = probe(folder, "".join(f"Try(() => {code});" for code in cases))
+    assert lines == [*map(str, cases.values())]

@@ -26,8 +26,8 @@ from ladderproof.envs.user.actions import number_of
 
 # Each means the same in Godot 3 and 4. Look in both references before adding one, and mind that
 # Godot 3's float(), min(), max(), clamp() and posmod() have only 32 bits.
-SHARED_FUNCTIONS = """abs char floor fmod int is_inf is_instance_valid is_nan push_error range sqrt
-    str typeof Color"""
+SHARED_FUNCTIONS = """abs char emit_signal floor fmod int is_inf is_instance_valid is_nan push_error
+    push_warning range sqrt str typeof Color"""
 SHARED_METHODS = """append base64_to_raw begins_with bsearch duplicate find get get_16 get_32
     get_available_bytes has has_all has_method hex_to_int is_valid_float keys length new pop_back
     push_front replace size sort split substr trim_prefix utf8_to_base64"""
@@ -79,7 +79,7 @@ def test_it_parses_as_godot_4(script):
 
 def test_it_uses_only_what_godot_3_and_4_share(script):
     code = re.sub(r'"(\\.|[^"\\])*"|#.*', "", script)
-    own = set(re.findall(r"\b(?:func|class|const) (\w+)", code))
+    own = set(re.findall(r"\b(?:func|class|const|signal) (\w+)", code))
 
     def used(pattern):
         return set(re.findall(pattern, code)) - own

@@ -52,8 +52,10 @@ def test_init_starts_from_the_shipped_ladder_where_there_is_one(ladderproof, tmp
     assert {"easy", "medium", "hard"} <= {player["name"] for player in players}
 
 
-def test_export_takes_every_table_tier_and_names_the_rest(ladderproof, tmp_path):
-    assert "thinker" in ladderproof("export --ladder mixed.toml --out out/tiers.json").err
+def test_export_takes_the_tiers_that_are_named(ladderproof, tmp_path):
+    line = "export --ladder mixed.toml --out out/tiers.json"
+    assert "thinker" in ladderproof.refusal(line)
+    ladderproof.output(line, "--players", "easy,between")
     easy, between = json.loads((tmp_path / "out/tiers.json").read_text())["tiers"]
     assert (easy["name"], between["name"]) == ("easy", "between")
     temperatures = {table["board"]: table["opening"]["temperature"] for table in between["boards"]}
@@ -77,7 +79,7 @@ def test_a_blend_exports_as_a_table_that_plays_the_same(ladderproof):
         ("export hard --to json --out x.ts", "end it in .json"),
         ("export hard --out x.onnx", "holds networks"),
         ("export thinker --ladder mixed.toml --out x.json", "is a search player"),
-        ("export --ladder mixed.toml --out x.toml", "a file per tier"),
+        ("export --ladder mixed.toml --players easy,between --out x.toml", "a file per tier"),
         ("export theirs.toml --out x.ts", "say where that is"),
     ],
 )

@@ -1,5 +1,6 @@
 // run.exe check FOLDER GAME: the self-check of FOLDER's export, with GAME's rules or "none".
 // run.exe time FOLDER GAMES: the seconds that its tier "elite" takes for a move of Kalah.
+// run.exe tell FOLDER listen|default: its move in each of FOLDER/cases.json, and what it tells.
 using System;
 using System.Diagnostics;
 using System.Globalization;
@@ -36,7 +37,8 @@ static class Run
     {
         try
         {
-            Console.WriteLine(words[0] == "check" ? Check(words[1], words[2]) : Time(int.Parse(words[2])));
+            if (words[0] == "tell") Console.WriteLine(Tiers.PlayCases(words[1], words[2] == "listen"));
+            else Console.WriteLine(words[0] == "check" ? Check(words[1], words[2]) : Time(int.Parse(words[2])));
             return 0;
         }
         catch (InvalidDataException difference)

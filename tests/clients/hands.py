@@ -19,10 +19,10 @@ def shuffled(cards, seed):
 class Hands:
     boards = ("places", "words", "blind")
     features = ("points", "half", "king")
-    hidden_information = True
 
     def __init__(self, board):
         self.board = board
+        self.hidden_information = board != "blind"  # A game with secrets needs an observation.
 
     def new_state(self, seed):
         deck = shuffled(range(8), seed)

@@ -1,9 +1,12 @@
 # godot3-server --path FOLDER --script run.gd TASK FOLDER ARGUMENT, for Godot 3 only.
 # check FOLDER GAME: the self-check of FOLDER/tiers.gd, with GAME's rules or none.
 # time FOLDER GAMES: the seconds that its tier "elite" takes for a move of Kalah.
+# tell FOLDER listen|default: its move in each of FOLDER/cases.json, and what it tells.
 extends SceneTree
 
 const RULES = {"hands": preload("hands.gd"), "kalah": preload("kalah.gd")}
+
+var told = []
 
 
 func _init():
@@ -11,13 +14,39 @@ func _init():
 	var argument = words[-1]
 	var folder = words[-2]
 	var tiers = load(folder.plus_file("tiers.gd")).new()
-	quit(check(tiers, folder, argument) if words[-3] == "check" else time(tiers, int(argument)))
+	if words[-3] == "tell":
+		quit(tell(tiers, folder, argument == "listen"))
+	else:
+		quit(check(tiers, folder, argument) if words[-3] == "check" else time(tiers, int(argument)))
+
+
+func read(path):
+	var file = File.new()
+	file.open(path, File.READ)
+	return file.get_buffer(file.get_len()).get_string_from_utf8()
+
+
+func hear(unknown):
+	told.append("%s, %s: %s" % [unknown.tier, unknown.kind, unknown.text])
+
+
+func tell(tiers, folder, listens):
+	if listens:
+		tiers.warns_of_unknown = false
+		tiers.connect("met_unknown", self, "hear")
+	var cases = []
+	for each in tiers._parse_json(read(folder.plus_file("cases.json"))):
+		var state = tiers._Recorded.new()
+		state.record = each
+		told = []
+		var move = tiers.choose_action(each.tier, each.board, state, 0, 0)
+		cases.append({"move": each.legal.find(move), "told": told})
+	print(to_json({"cases": cases}))
+	return 0
 
 
 func check(tiers, folder, game):
-	var file = File.new()
-	file.open(folder.plus_file("tiers.vectors.json"), File.READ)
-	var text = file.get_buffer(file.get_len()).get_string_from_utf8()
+	var text = read(folder.plus_file("tiers.vectors.json"))
 	var report = tiers.check_vectors(text, RULES[game].new() if RULES.has(game) else null)
 	if report.error != "":
 		printerr(report.error)

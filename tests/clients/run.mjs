@@ -1,5 +1,6 @@
 // node run.mjs check FOLDER [GAME]: the self-check of FOLDER/tiers.js, with GAME's rules or none.
 // node run.mjs time FOLDER GAMES: the seconds that its tier "elite" takes for a move of Kalah.
+// node run.mjs tell FOLDER listen|default: its move in each of FOLDER/cases.json, and what it tells.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
@@ -14,6 +15,22 @@ if (task === "check") {
   const vectors = JSON.parse(readFileSync(resolve(folder, "tiers.vectors.json"), "utf8"));
   const rules = Game && ((board, seed) => new Game(board).newState(seed));
   console.log(JSON.stringify(tiers.checkVectors(vectors, rules)));
+} else if (task === "tell") {
+  let told;
+  if (argument === "listen") tiers.onUnknown(({ tier, kind, text }) => told.push(`${tier}, ${kind}: ${text}`));
+  const cases = JSON.parse(readFileSync(resolve(folder, "cases.json"), "utf8")).map((each) => {
+    const state = {
+      toMove: () => each.seat,
+      legalActions: () => each.legal,
+      actionFeatures: () => each.features,
+      actionName: (action) => each.names[each.legal.indexOf(action)],
+      observation: () => each.observation,
+      scores: () => each.points,
+    };
+    told = [];
+    return { move: each.legal.indexOf(tiers.chooseAction(each.tier, each.board, state, 0, 0)), told };
+  });
+  console.log(JSON.stringify({ cases }));
 } else {
   tiers.chooseAction("elite", 6, new Kalah(6).newState(0), 0, 0); // This unpacks the network.
   let [began, moves] = [performance.now(), 0];

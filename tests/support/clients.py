@@ -1,7 +1,8 @@
 """Exports, compiled and run in each client language by its program in tests/clients.
 
-Each program has two tasks, and prints one line of JSON. `check` runs the export's self-check with
-the rules of "kalah" or "hands", or with none. `time` plays some games of Kalah with "elite".
+Each program has three tasks, and prints one line of JSON. `check` runs the export's self-check with
+the rules of "kalah" or "hands", or with none. `time` plays some games of Kalah with "elite". `tell`
+plays in each position of cases.json, and with the argument "listen" gathers what the tier tells.
 """
 
 import json
@@ -43,13 +44,13 @@ def output(*words, folder=None):
     return done.stdout
 
 
-def compiled(language, folder):
-    """Compile the export `tiers` in `folder`, and return what runs a task with it."""
+def program(language, folder):
+    """Compile the export `tiers` in `folder`, and return the command of its program."""
     if language == "typescript":
         output("node", TSC, *_STRICTEST, "tiers.ts", folder=folder)
         command = "node", CLIENTS / "run.mjs"
     elif language == "csharp":
-        sources = CLIENTS / "Run.cs", CLIENTS / "Hands.cs", ROOT / "examples/csharp/Kalah.cs"
+        sources = *CLIENTS.glob("*.cs"), ROOT / "examples/csharp/Kalah.cs"
         flags = "-langversion:7", "-optimize", "-warnaserror", "-out:run.exe"
         output("mcs", *flags, "tiers.cs", *sources, folder=folder)
         command = "mono", "run.exe"
@@ -57,6 +58,12 @@ def compiled(language, folder):
         for script in CLIENTS.glob("*.gd"):
             shutil.copy(script, folder)
         command = "godot3-server", "--path", folder, "--script", "run.gd"
+    return command
+
+
+def compiled(language, folder):
+    """Compile the export `tiers` in `folder`, and return what runs a task with it."""
+    command = program(language, folder)
 
     def run(task, argument="none"):
         lines = output(*command, task, folder, str(argument), folder=folder).splitlines()

@@ -10,11 +10,12 @@ import numpy as np
 from ....envs.core import Game, InputError
 from ...core import Player
 from .. import Target, templates
+from ..feature_bounds import feature_bounds
 from ..tier_data import HOLDS, build_of, portable, tiers_data
 
 _PARTS = (
     "api.gd", "sampling.gd", "states.gd", "tables.gd", "big.gd", "layers.gd", "encoding.gd",
-    "grid.gd", "search.gd", "playouts.gd", "json.gd", "check.gd",
+    "grid.gd", "search.gd", "playouts.gd", "json.gd", "unknown.gd", "check.gd",
 )  # fmt: skip
 _TILE = 32
 """How many of a layer's outputs the script sums at once."""
@@ -34,6 +35,7 @@ def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
         *(f"\t{_literal(name)}," for name in game.features),
         "]",
         "",
+        f"const _FEATURE_BOUNDS = {_literal(feature_bounds(tiers, game))}",
         "const _TIERS = {",
     ]
     for tier in data["tiers"]:

@@ -8,9 +8,10 @@ from ....envs.core import Game
 from ....envs.io import decode, read_bytes
 from ...core import Player
 from .. import Target, templates
+from ..feature_bounds import feature_bounds
 from ..tier_data import HOLDS, build_of, portable, tiers_data
 
-_PARTS = "states.ts", "network.ts", "search.ts", "grid.ts", "playouts.ts", "check.ts"
+_PARTS = "states.ts", "network.ts", "search.ts", "grid.ts", "playouts.ts", "unknown.ts", "check.ts"
 
 
 def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
@@ -29,6 +30,8 @@ def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
         "export const FEATURES: readonly string[] = [",
         *(f"  {json.dumps(name)}," for name in game.features),
         "];",
+        "",
+        f"const FEATURE_BOUNDS: readonly number[][] = {feature_bounds(tiers, game)};",
         "",
         "export const TIERS: readonly Tier[] = [",
     ]

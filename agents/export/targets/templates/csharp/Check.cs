@@ -21,7 +21,7 @@ namespace Ladderproof
         /// Holds this file to the text of the .vectors.json that came with it, and throws an
         /// InvalidDataException at the first difference. It has to skip the moves of tiers that search.
         /// </summary>
-        public static CheckCounts CheckVectors(string json) => Check(json, Recorded, false);
+        public static CheckCounts CheckVectors(string json) => Check(json, (record, texts) => Recorded(record), false);
 
         /// <summary>
         /// Replays each position in your rules, from newState(board, seed), and so holds those and the
@@ -31,7 +31,7 @@ namespace Ladderproof
             string json, Rules<TState, TAction> rules, Func<object, long, TState> newState)
             where TState : class
         {
-            return Check(json, record => Replayed(record, rules, newState), true);
+            return Check(json, (record, texts) => Replayed(record, texts, rules, newState), true);
         }
 
 #if LADDERPROOF_CHECK
@@ -56,7 +56,7 @@ namespace Ladderproof
 #endif
 
         static CheckCounts Check<TState, TAction>(
-            string json, Func<Json, Position<TState, TAction>> reach, bool canSearch) where TState : class
+            string json, Func<Json, MoveTexts, Position<TState, TAction>> reach, bool canSearch) where TState : class
         {
             Json vectors = Json.Parse(json);
             bool fits = Equals(vectors["format"].Value, 1.0) && Equals(vectors["game"].Value, Game);
@@ -64,9 +64,10 @@ namespace Ladderproof
                 throw new InvalidDataException($"these are not the vectors of an export for {Game}");
             CheckSampling(vectors);
             var counts = new CheckCounts();
+            var texts = new MoveTexts(vectors["moveTexts"]);
             foreach (Json record in vectors["positions"].Each())
             {
-                Position<TState, TAction> position = reach(record);
+                Position<TState, TAction> position = reach(record, texts);
                 foreach (Json wanted in record["tiers"].Each())
                 {
                     Player player = PlayerOf(wanted["name"].Text, record["board"].Text, record["seat"].Int);
@@ -75,7 +76,7 @@ namespace Ladderproof
                         counts.Skipped++;
                         continue;
                     }
-                    CheckMove(player, position, record, wanted);
+                    CheckMove(player, position, record, wanted, texts);
                     counts.Checked++;
                 }
             }
@@ -97,7 +98,8 @@ namespace Ladderproof
         }
 
         static void CheckMove<TState, TAction>(
-            Player player, Position<TState, TAction> position, Json record, Json wanted) where TState : class
+            Player player, Position<TState, TAction> position, Json record, Json wanted, MoveTexts texts)
+            where TState : class
         {
             long seed = record["seed"].Long;
             int ply = record["ply"].Int;
@@ -105,10 +107,16 @@ namespace Ladderproof
             if (player.IsNetwork) scores = player.Logits(position, seed, ply).Cast<object>();
             if (player.Table != null)
                 scores = player.Table.Scores(position.Features(record["legal"].Count), ply);
-            string place = PlaceOf(record);
-            Same($"{player.Tier}'s scores {place}", scores.Select(Plain.Text), wanted["scores"].Value);
+            string place = PlaceOf(record, texts);
+            string[] found = scores.Select(Plain.Text).ToArray();
+            Same($"the number of {player.Tier}'s scores {place}", found.Length, wanted["scores"].Count);
+            for (int k = 0; k < found.Length; k++)
+            {
+                string action = Plain.Text(texts.Of(record["legal"][k].Long));
+                Same($"{player.Tier}'s scores {place}, for {action}", found[k], wanted["scores"][k].Value);
+            }
             long move = ActionNumber(player.Choose(position, seed, ply));
-            Same($"{player.Tier}'s move {place}", move, wanted["move"].Value);
+            Same($"{player.Tier}'s move {place}", texts.Of(move), texts.Of(wanted["move"].Long));
         }
 
         static Position<Json, long> Recorded(Json record)
@@ -128,7 +136,8 @@ namespace Ladderproof
         }
 
         static Position<TState, TAction> Replayed<TState, TAction>(
-            Json record, Rules<TState, TAction> rules, Func<object, long, TState> newState) where TState : class
+            Json record, MoveTexts texts, Rules<TState, TAction> rules, Func<object, long, TState> newState)
+            where TState : class
         {
             object board = record["board"].Value is string ? record["board"].Value : record["board"].Int;
             var position = new Position<TState, TAction>(rules, newState(board, record["chance"].Long));
@@ -138,32 +147,56 @@ namespace Ladderproof
                 TAction[] legal = position.ToMove() == null ? new TAction[0] : position.Legal();
                 int index = Array.FindIndex(legal, action => ActionNumber(action) == moves[ply]);
                 if (index < 0)
-                    throw new InvalidDataException($"your rules don't allow move {ply + 1}, {PlaceOf(record)}");
+                    throw new InvalidDataException(
+                        $"your rules don't allow move {ply + 1} ({Plain.Text(texts.Of(moves[ply]))}), " +
+                        PlaceOf(record, texts));
                 position.Play(legal[index]);
             }
-            CheckRules(position, record);
+            CheckRules(position, record, texts);
             return position;
         }
 
-        static void CheckRules<TState, TAction>(Position<TState, TAction> position, Json record)
+        static void CheckRules<TState, TAction>(Position<TState, TAction> position, Json record, MoveTexts texts)
             where TState : class
         {
-            string place = PlaceOf(record);
+            string place = PlaceOf(record, texts);
             int seat = record["seat"].Int;
             Same($"your ToMove() {place}", position.ToMove(), seat);
-            long[] legal = Array.ConvertAll(position.Legal(), action => ActionNumber(action));
-            Same($"your LegalActions() {place}", legal, record["legal"].Value);
-            Func<double[][], object> counted = rows => rows.Select(row => row.Select(FeatureCount));
-            double[][] features = Plain.Rows(record["features"].Items);
-            Same($"your ActionFeatures() {place}", counted(position.Features(legal.Length)), counted(features));
+            object[] found = Array.ConvertAll(position.Legal(), action => texts.OfOwn(action));
+            object[] legal = Array.ConvertAll(record["legal"].Longs, texts.Of);
+            Same($"your LegalActions() {place}", found, legal);
+            double[][] rows = position.Features(legal.Length), features = Plain.Rows(record["features"].Items);
+            for (int k = 0; k < rows.Length; k++)
+                if (!rows[k].Select(FeatureCount).SequenceEqual(features[k].Select(FeatureCount)))
+                    Same($"your ActionFeatures() {place}, for {Plain.Text(legal[k])}", rows[k], features[k]);
             if (record["observation"].Exists)
                 Same($"your Observation() {place}", position.View(seat), record["observation"].Value);
             if (record["grid"].Exists) Same($"your Grid() {place}", position.Grid(), record["grid"].Value);
         }
 
-        static string PlaceOf(Json record) =>
+        static string PlaceOf(Json record, MoveTexts texts) =>
             $"on board {record["board"].Text}, from seed {record["chance"].Text}, " +
-            $"after the moves {Shown(record["moves"].Value)}";
+            $"after the moves {Shown(Plain.Of(record["moves"].Longs.Select(texts.Of)))}";
+
+        /// <summary>Moves as messages show them: by their text, unless they are integers.</summary>
+        sealed class MoveTexts
+        {
+            readonly Dictionary<long, string> byNumber;
+
+            public MoveTexts(Json data)
+            {
+                byNumber = data.Keys.ToDictionary(key => long.Parse(key, CultureInfo.InvariantCulture), key => data[key].Text);
+            }
+
+            public object Of(long number) => byNumber.TryGetValue(number, out string text) ? text : (object)number;
+
+            /// <summary>For one of the client's own moves, which the vectors may lack.</summary>
+            public object OfOwn(object action)
+            {
+                if (!Plain.IsInteger(action)) byNumber[ActionNumber(action)] = Plain.Text(action);
+                return Of(ActionNumber(action));
+            }
+        }
 
         static void Same(string what, object found, object wanted)
         {

@@ -33,7 +33,7 @@ namespace Ladderproof
             }
         }
 
-        sealed class Encoder
+        sealed partial class Encoder
         {
             const int SpareRows = 61, MostMaskedActions = 400;
 
@@ -62,7 +62,7 @@ namespace Ladderproof
                 int seat = position.ToMove().Value;
                 double[][] features = featureLevels.Columns > 0 ? position.Features(legal.Length) : null;
                 var numbers = new double[levels.Columns];
-                if (layout != null) Observe(position.View(seat), seat, numbers);
+                if (layout != null) layout.Add(TurnedView(position), numbers);
                 else Summarize(features, LeadOf(position) * (1 - 2 * seat), numbers);
                 numbers[numbers.Length - 1] = seat;
                 var sight = new Sight
@@ -91,11 +91,14 @@ namespace Ladderproof
                 return ownRows + (int)((number % SpareRows + SpareRows) % SpareRows);
             }
 
-            void Observe(object view, int seat, double[] numbers)
+            /// <summary>The observation of the seat to move, with its pairs in the network's order.</summary>
+            object TurnedView<TState, TAction>(Position<TState, TAction> position) where TState : class
             {
+                int seat = position.ToMove().Value;
+                object view = position.View(seat);
                 if (seat == 1)
                     foreach (string[] keys in pairs) TurnRound(view, keys);
-                layout.Add(view, numbers);
+                return view;
             }
 
             static void TurnRound(object value, string[] keys)
@@ -127,7 +130,7 @@ namespace Ladderproof
         }
 
         /// <summary>Where one place of an observation goes. Each slot is a number to which it adds.</summary>
-        sealed class Layout
+        sealed partial class Layout
         {
             readonly int? present, number, length;
             readonly Dictionary<object, int> words;
@@ -198,7 +201,7 @@ namespace Ladderproof
         }
 
         /// <summary>A number gives one input that rises with it and, past two levels, one for each.</summary>
-        sealed class Levels
+        sealed partial class Levels
         {
             const int Unit = 4096;
 

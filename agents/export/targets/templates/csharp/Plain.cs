@@ -10,6 +10,16 @@ namespace Ladderproof
 
     public static partial class Tiers
     {
+        /// <summary>Until it is disposed, this thread writes numbers as it would on any other machine.</summary>
+        sealed class InvariantCulture : IDisposable
+        {
+            readonly CultureInfo before = CultureInfo.CurrentCulture;
+
+            public InvariantCulture() { CultureInfo.CurrentCulture = CultureInfo.InvariantCulture; }
+
+            public void Dispose() { CultureInfo.CurrentCulture = before; }
+        }
+
         /// <summary>
         /// A client's values as Ladderproof's host sends them: null, a double, a string, a list of such
         /// values, or a dictionary of them by string. True is 1.
@@ -38,7 +48,13 @@ namespace Ladderproof
                 value is int || value is long || value is byte || value is short ||
                 value is uint || value is ulong || value is sbyte || value is ushort;
 
-            public static string Text(object value) => Convert.ToString(value, CultureInfo.InvariantCulture);
+            /// <summary>A tuple or a record writes the numbers in it in the thread's culture, whatever it is given.</summary>
+            public static string Text(object value)
+            {
+                if (value is string || value is Enum || IsInteger(value))
+                    return Convert.ToString(value, CultureInfo.InvariantCulture);
+                using (new InvariantCulture()) return Convert.ToString(value, CultureInfo.InvariantCulture);
+            }
 
             public static double[] Numbers(IEnumerable items) =>
                 items as double[] ?? items.Cast<object>().Select(Number).ToArray();

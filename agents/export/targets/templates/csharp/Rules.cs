@@ -63,8 +63,10 @@ namespace Ladderproof
 
             public void Play(TAction action) => Needed(rules.Play, nameof(rules.Play))(state, action);
 
-            public string Name(TAction action) =>
-                Needed(rules.ActionName, nameof(rules.ActionName))(state, action);
+            public string Name(TAction action)
+            {
+                using (new InvariantCulture()) return Needed(rules.ActionName, nameof(rules.ActionName))(state, action);
+            }
 
             public double[][] Grid() => Plain.Rows(Needed(rules.Grid, nameof(rules.Grid))(state));
 
@@ -92,8 +94,11 @@ namespace Ladderproof
             /// <summary>As plain data, which the caller may change.</summary>
             public object View(int seat)
             {
-                object seen = rules.Observation?.Invoke(state, seat) ?? rules.Grid?.Invoke(state);
-                return Plain.Of(Needed(seen, "Observation or Rules.Grid"));
+                using (new InvariantCulture())
+                {
+                    object seen = rules.Observation?.Invoke(state, seat) ?? rules.Grid?.Invoke(state);
+                    return Plain.Of(Needed(seen, "Observation or Rules.Grid"));
+                }
             }
 
             /// <summary>The first seat's points less the second's.</summary>

@@ -26,7 +26,10 @@ namespace Ladderproof
             where TState : class
         {
             var position = new Position<TState, TAction>(rules, state);
-            return PlayerOf(tier, board, position.ToMove()).Choose(position, seed, ply);
+            Player player = PlayerOf(tier, board, position.ToMove());
+            TAction action = player.Choose(position, seed, ply);
+            player.TellUnknown(position);
+            return action;
         }
 
         /// <summary>Which row a table plays, given a row of features for each legal action.</summary>
@@ -36,7 +39,10 @@ namespace Ladderproof
         {
             Table table = PlayerOf(tier, board, seat).Table;
             if (table == null) throw new ArgumentException($"{tier} is no table: play it with ChooseAction()");
-            return table.Choose(Plain.Rows(rows), seed, ply);
+            double[][] features = Plain.Rows(rows);
+            int index = table.Choose(features, seed, ply);
+            Tell(tier, "feature", UnknownFeatures(features));
+            return index;
         }
 
         /// <summary>A network tier's logit for each legal action, in parts of 4096.</summary>
@@ -47,7 +53,7 @@ namespace Ladderproof
             var position = new Position<TState, TAction>(rules, state);
             position.RequireUnfinished();
             Player player = PlayerOf(tier, board, position.ToMove());
-            if (!player.IsNetwork) throw new ArgumentException($"{tier} is no network on board {board}");
+            if (!player.IsNetwork) throw new ArgumentException($"{tier} is no network on board {Plain.Text(board)}");
             return player.Logits(position, seed, ply);
         }
 
@@ -82,7 +88,7 @@ namespace Ladderproof
         }
 
         /// <summary>A tier on one board: a table, a network, or search by playouts.</summary>
-        sealed class Player
+        sealed partial class Player
         {
             public readonly string Tier, Board;
             public readonly Table Table;

@@ -25,6 +25,8 @@ func choose_action(tier, board, state, game_seed, ply):
 	var legal = _legal_of(state)
 	var is_forced = legal.size() == 1 and not player.has("opening")
 	var index = 0 if is_forced or _error != "" else _decide(player, state, game_seed, ply).index
+	if _error == "" and not is_forced:
+		_tell_unknown(tier, player, state, legal)
 	return _answer(legal[index] if _error == "" else null)
 
 
@@ -36,7 +38,11 @@ func choose_index(tier, board, rows, game_seed, ply, seat = null):
 		_fail("%s is no table: play it with choose_action()" % [tier])
 	if _error != "":
 		return _answer(-1, -1)
-	return _answer(_weigh(player, _checked_rows(rows), game_seed, ply).index, -1)
+	var checked = _checked_rows(rows)
+	var index = _weigh(player, checked, game_seed, ply).index
+	if _error == "":
+		_tell_unknown_features(tier, checked)
+	return _answer(index, -1)
 
 
 # A network tier's logit for each legal action, in parts of 4096.

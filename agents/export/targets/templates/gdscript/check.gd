@@ -3,6 +3,10 @@
 # ---- The self-check. ----
 
 
+# While a check runs: the text of each move that is no integer, by its number as text.
+var _move_texts = {}
+
+
 # A position of the vectors, as a state.
 class _Recorded:
 	var record
@@ -41,6 +45,7 @@ func check_vectors(text, rules = null):
 	elif rules != null and not (is_instance_valid(rules) and rules.has_method("new_state")):
 		_fail("the rules need a new_state(board, seed)")
 	else:
+		_move_texts = vectors.get("moveTexts", {})
 		_check_sampling(vectors)
 		for record in vectors.positions:
 			if _error == "":
@@ -69,7 +74,8 @@ func _check_sampling(vectors):
 
 
 func _check_position(record, rules, report):
-	var place = " on board %s, from seed %s, after the moves %s" % [record.board, record.chance, record.moves]
+	var moves = _shown_moves(record.moves)
+	var place = " on board %s, from seed %s, after the moves %s" % [record.board, record.chance, moves]
 	var state = _Recorded.new()
 	state.record = record
 	if rules != null:
@@ -87,12 +93,21 @@ func _check_move(player, state, record, wanted, place):
 	var found = _decide(player, state, record["seed"], record.ply)
 	if _error != "":
 		return false
-	var scores = []
-	for score in found.scores:
-		scores.append(_big_text(score) if score is Array else str(score))
-	_expect(wanted.name + "'s scores" + place, scores, wanted.scores)
-	_expect(wanted.name + "'s move" + place, action_number(_legal_of(state)[found.index]), wanted.move)
+	var legal = _shown_moves(record.legal)
+	_expect("the number of %s's scores%s" % [wanted.name, place], found.scores.size(), wanted.scores.size())
+	for k in _smaller(found.scores.size(), wanted.scores.size()):
+		var score = _big_text(found.scores[k]) if found.scores[k] is Array else str(found.scores[k])
+		_expect("%s's scores%s, for %s" % [wanted.name, place, legal[k]], score, wanted.scores[k])
+	_expect(wanted.name + "'s move" + place, legal[found.index], _shown_moves([wanted.move])[0])
 	return _error == ""
+
+
+# Moves as messages show them, from their numbers: by their text, unless they are integers.
+func _shown_moves(numbers):
+	var shown = []
+	for number in numbers:
+		shown.append(_move_texts.get(str(number), number))
+	return shown
 
 
 func _replay(state, record, place):
@@ -102,24 +117,29 @@ func _replay(state, record, place):
 		var legal = state.legal_actions() if _seat_of(state) != null else []
 		var index = _numbers_of(legal).find(record.moves[ply]) if _is_list(legal) else -1
 		if index < 0:
-			_fail("your rules don't allow move %d,%s" % [ply + 1, place])
+			_fail("your rules don't allow move %d (%s),%s" % [ply + 1, _shown_moves(record.moves)[ply], place])
 			return
 		state.play(legal[index])
 	_expect("your to_move()" + place, state.to_move(), record.seat)
 	if _error != "":
 		return
-	_expect("your legal_actions()" + place, _numbers_of(_legal_of(state)), record.legal)
-	_expect("your action_features()" + place, _counts(_features_of(state)), _counts(record.features))
+	for action in _legal_of(state):
+		if not (action is int or action is bool):
+			_move_texts[str(action_number(action))] = str(action)
+	var moves = _shown_moves(record.legal)
+	_expect("your legal_actions()" + place, _shown_moves(_numbers_of(_legal_of(state))), moves)
+	var rows = _features_of(state) if _error == "" else []
+	for k in rows.size():
+		if not _is_same(_counts(rows[k]), _counts(record.features[k])):
+			_expect("your action_features()%s, for %s" % [place, moves[k]], rows[k], record.features[k])
 	if record.get("observation") != null:
 		_expect("your observation()" + place, _view_of(state, record.seat), record.observation)
 
 
-func _counts(rows):
+func _counts(features):
 	var counted = []
-	for row in rows:
-		counted.append([])
-		for feature in row:
-			counted[-1].append(_count(feature))
+	for feature in features:
+		counted.append(_count(feature))
 	return counted
 
 

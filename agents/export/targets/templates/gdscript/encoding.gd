@@ -53,13 +53,19 @@ func _summary(features, state, seat):
 	return least + most + [features.size(), _lead_of(state) * (1 - 2 * seat)]
 
 
-func _read(encoding, state, seat):
+# The seat's observation, with its pairs in the order in which the network reads them.
+func _turned_view(encoding, state, seat):
 	var view = _view_of(state, seat)
-	if view == null:
-		return _fail("this tier needs the state's observation()")
 	if seat == 1:
 		for way in encoding.pairs:
 			view = _turned(view, way, 0)
+	return view
+
+
+func _read(encoding, state, seat):
+	var view = _turned_view(encoding, state, seat)
+	if view == null:
+		return _fail("this tier needs the state's observation()")
 	var numbers = _filled(encoding.levels.size() - 1, 0.0)
 	_add_place(encoding.layout, view, numbers)
 	return numbers

@@ -35,10 +35,11 @@ export function checkVectors<A extends Action>(
     same("pick()", pick(scores.map(BigInt), BigInt(temperature), drawn), index);
   }
   const counts = { checked: 0, skipped: 0 };
+  const texts: MoveTexts = { ...vectors.moveTexts };
   for (const position of vectors.positions as VectorPosition[]) {
-    const { board, chance, seed, ply, moves } = position;
-    const place = `on board ${board}, from seed ${chance}, after the moves [${moves}]`;
-    const state: GameState<any> = newState ? replayed(newState(board, chance), position, place) : recorded(position);
+    const { board, chance, seed, ply } = position;
+    const state: GameState<any> = newState ? replayed(newState(board, chance), position, texts) : recorded(position);
+    const place = placeOf(position, texts);
     for (const { name, scores, move } of position.tiers) {
       const listed = seated(name, board, position.seat);
       const own = thinkerOf(name, listed);
@@ -49,12 +50,27 @@ export function checkVectors<A extends Action>(
       const found: readonly unknown[] = own?.network
         ? networkScores(name, board, state, seed, ply)
         : own ? [] : exactScores(name, listed, featuresOf(state), ply);
-      same(`${name}'s scores ${place}`, found.map(String), scores);
-      same(`${name}'s move ${place}`, actionNumber(chooseAction(name, board, state, seed, ply)), move);
+      same(`the number of ${name}'s scores ${place}`, found.length, scores.length);
+      scores.forEach((score, k) => {
+        same(`${name}'s scores ${place}, for ${shownMove(position.legal[k]!, texts)}`, String(found[k]), score);
+      });
+      const played = actionNumber(decidedAction(name, board, state, seed, ply));
+      same(`${name}'s move ${place}`, shownMove(played, texts), shownMove(move, texts));
       counts.checked++;
     }
   }
   return counts;
+}
+
+/** The text of each move that is no integer, by its number. */
+type MoveTexts = { [number: number]: string };
+
+function shownMove(number: number, texts: MoveTexts): string | number {
+  return texts[number] ?? number;
+}
+
+function placeOf({ board, chance, moves }: VectorPosition, texts: MoveTexts): string {
+  return `on board ${board}, from seed ${chance}, after the moves ${JSON.stringify(moves.map((move) => shownMove(move, texts)))}`;
 }
 
 function recorded(position: VectorPosition): GameState<number> {
@@ -69,16 +85,24 @@ function recorded(position: VectorPosition): GameState<number> {
   };
 }
 
-function replayed<A extends Action>(state: GameState<A>, position: VectorPosition, place: string): GameState<A> {
+/** `texts` gets those of the client's own moves too. */
+function replayed<A extends Action>(state: GameState<A>, position: VectorPosition, texts: MoveTexts): GameState<A> {
+  const place = placeOf(position, texts);
   position.moves.forEach((move, ply) => {
     const action = legalOf(state).find((each) => actionNumber(each) === move);
-    if (action === undefined) throw new Error(`your rules don't allow move ${ply + 1}, ${place}`);
+    if (action === undefined) throw new Error(`your rules don't allow move ${ply + 1} (${shownMove(move, texts)}), ${place}`);
     needed(state.play, "play").call(state, action);
   });
-  const counted = (rows: number[][]) => rows.map((row) => row.map((f) => roundHalfToEven(f * FEATURE_SCALE)));
   same(`your toMove() ${place}`, state.toMove(), position.seat);
-  same(`your legalActions() ${place}`, legalOf(state).map(actionNumber), position.legal);
-  same(`your actionFeatures() ${place}`, counted(featuresOf(state)), counted(position.features));
+  for (const action of legalOf(state)) if (!Number.isInteger(action)) texts[actionNumber(action)] = actionText(action);
+  const legal = position.legal.map((move) => shownMove(move, texts));
+  same(`your legalActions() ${place}`, legalOf(state).map((action) => shownMove(actionNumber(action), texts)), legal);
+  const rows = featuresOf(state);
+  const counted = (row: number[]) => row.map((feature) => roundHalfToEven(feature * FEATURE_SCALE)).join();
+  same(`the rows of your actionFeatures() ${place}`, rows.length, legal.length);
+  position.features.forEach((row, k) => {
+    if (counted(rows[k]!) !== counted(row)) same(`your actionFeatures() ${place}, for ${legal[k]}`, rows[k], row);
+  });
   if (position.observation) same(`your observation() ${place}`, viewOf(state, position.seat), position.observation);
   return state;
 }

@@ -125,15 +125,26 @@ function spread(numbers: readonly number[], columns: readonly number[][]): numbe
   return inputs;
 }
 
+/** The observation of the seat to move, with its pairs in the order in which the network reads them. */
+function turnedView<A extends Action>(network: Network, state: GameState<A>): unknown {
+  const seat = state.toMove()!;
+  const seen = needed(viewOf(state, seat) ?? undefined, "observation");
+  return seat ? (network.encoding.pairs ?? []).reduce(turned, seen) : seen;
+}
+
+/** What an action goes by among the network's rows: its name or its number. */
+function rowKey<A extends Action>(network: Network, state: GameState<A>, action: A): number | string {
+  return network.encoding.names ? needed(state.actionName, "actionName").call(state, action) : actionNumber(action);
+}
+
 function look<A extends Action>(network: Network, state: GameState<A>): Seen<A> {
-  const { observation, pairs = [], levels, features, feature_levels, names } = network.encoding;
+  const { observation, levels, features, feature_levels, names } = network.encoding;
   const [seat, legal] = [state.toMove()!, legalOf(state)];
   const given = features.length ? featuresOf(state) : legal.map(() => []);
   let numbers: number[];
   if (observation) {
     numbers = new Array<number>(levels.columns.length - 1).fill(0);
-    const seen = needed(viewOf(state, seat) ?? undefined, "observation");
-    addPlace(observation, seat ? pairs.reduce(turned, seen) : seen, numbers);
+    addPlace(observation, turnedView(network, state), numbers);
   } else {
     const columns = features.map((_, k) => given.map((row) => row[k]!));
     numbers = [Math.min, Math.max].flatMap((end) => columns.map((column) => end(...column)));
@@ -141,11 +152,9 @@ function look<A extends Action>(network: Network, state: GameState<A>): Seen<A> 
   }
   const inputs = spread([...numbers, seat], levels.columns);
   const own = network.rows.size;
-  const rows = legal.map((action) => {
-    const number = actionNumber(action);
-    const key = names ? needed(state.actionName, "actionName").call(state, action) : number;
-    return network.rows.get(key) ?? own + (((number % 61) + 61) % 61);
-  });
+  const rows = legal.map(
+    (action) => network.rows.get(rowKey(network, state, action)) ?? own + (((actionNumber(action) % 61) + 61) % 61),
+  );
   for (let row = 0; row < own && own <= 400 && !names; row++) inputs.push(rows.includes(row) ? 64 : 0);
   const actionInputs = given.map((row) => spread(row, feature_levels.columns));
   return { seat, legal, inputs, rows, actionInputs };

@@ -110,6 +110,19 @@ export function chooseIndex(
   ply: number,
   seat?: number,
 ): number {
+  const index = tableIndex(tier, board, rows, seed, ply, seat);
+  tellUnknownFeatures(tier, rows);
+  return index;
+}
+
+function tableIndex(
+  tier: TierName,
+  board: Board,
+  rows: readonly (readonly number[])[],
+  seed: number,
+  ply: number,
+  seat?: number,
+): number {
   if (!rows.length) throw new RangeError("there is no legal action");
   const own = seated(tier, board, seat);
   const temperature = BigInt(phaseOf(tier, own, ply).temperature) * BigInt(FEATURE_SCALE);

@@ -42,9 +42,16 @@ export function chooseAction<A extends Action>(
   seed: number,
   ply: number,
 ): A {
+  const action = decidedAction(tier, board, state, seed, ply);
+  const [legal, own] = [legalOf(state), thinkerOf(tier, seated(tier, board, state.toMove()))];
+  if (!own || legal.length > 1) tellUnknown(tier, own, state, legal);
+  return action;
+}
+
+function decidedAction<A extends Action>(tier: TierName, board: Board, state: GameState<A>, seed: number, ply: number): A {
   const [legal, own] = [legalOf(state), thinkerOf(tier, seated(tier, board, state.toMove()))];
   if (!legal.length) throw new RangeError("there is no legal action");
-  if (!own) return legal[chooseIndex(tier, board, featuresOf(state), seed, ply, state.toMove()!)]!;
+  if (!own) return legal[tableIndex(tier, board, featuresOf(state), seed, ply, state.toMove()!)]!;
   if (legal.length === 1) return legal[0]!;
   if (own.playouts) return legal[playOut(own, state, draw(seed, ply), ply)]!;
   const scores = networkScores(tier, board, state, seed, ply).map((logit) => BigInt(logit * 1e6));
@@ -79,14 +86,17 @@ function thinkerOf(tier: TierName, board: Board): Thinker | undefined {
 /** The number that stands for a move in Ladderproof's files. */
 export function actionNumber(action: Action): number {
   if (Number.isInteger(action)) return action as number;
-  const text = typeof action === "string" ? action : JSON.stringify(action);
   let [low, high] = [0x811c9dc5, 0x050c5d1f];
-  for (const part of encodeURIComponent(text).match(/%..|./g) ?? []) {
+  for (const part of encodeURIComponent(actionText(action)).match(/%..|./g) ?? []) {
     const byte = part.length > 1 ? parseInt(part.slice(1), 16) : part.charCodeAt(0);
     low = Math.imul(low ^ byte, 0x01000193) >>> 0;
     high = Math.imul(high ^ byte ^ (low >>> 16), 0x01000193) >>> 0;
   }
   return 2 ** 52 + (high >>> 12) * 2 ** 32 + low;
+}
+
+function actionText(action: Action): string {
+  return typeof action === "string" ? action : JSON.stringify(action);
 }
 
 function needed<T>(method: T | undefined, name: string): T {
