@@ -16,6 +16,7 @@ from ..core import MAX_SECONDS, InputError
 from ..programs.process import LineProcess, ProcessFailure, Silence, is_on_path, printable, quoted
 from ..user.blame import STALLED
 from ..user.watchdog import SET_UP, stall_seconds
+from .opened_files import Opened, note_opened
 from .rules import COMMAND, Rules
 from .sources import Sources
 
@@ -141,6 +142,8 @@ class Host:
             reply = line
         if type(reply) is not dict:
             raise self.garbage(reply, "answer with one line of JSON, and write logs to stderr")
+        if "opened" in reply:
+            note_opened(self.sources.rules, self.parsed(Opened, reply["opened"]))
         if "printed" in reply:
             self._pass_on(self.parsed(_Place, reply["printed"]))
         if "error" in reply or "stalled" in reply:

@@ -259,6 +259,24 @@ def test_results_hold_no_trace_of_the_files(ladderproof):
     assert Path("run/results.json").read_bytes() == results
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        JAVASCRIPT,
+        JAVASCRIPT.replace("CARDS[card]", "cards()[card]").replace("const CARDS = cards();", ""),
+    ],
+    ids=["at once", "in play"],
+)
+def test_data_that_javascript_reads_counts(ladderproof, source):
+    project(source, "duel.mjs")
+    ladderproof.output(TOURNAMENT)
+    Path("cards.json").write_text(EDITED)
+    assert REFUSAL in ladderproof.refusal(TOURNAMENT, "--resume")
+    assert REFUSAL in ladderproof.refusal("replay run")
+    Path("cards.json").write_text(CARDS)
+    assert "resumed 480 games" in ladderproof.output(TOURNAMENT, "--resume")
+
+
 def test_a_refusal_shows_no_digests_and_no_long_lists():
     def settings(digit):
         boards = [{"rules": digit * 8, "observations": "0" * 8}] * 2
