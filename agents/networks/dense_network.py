@@ -8,7 +8,7 @@ from typing import Any
 from ...envs.core import MAX_WEIGHT, WEIGHT_SCALE, Game, InputError, State, placed
 from ...envs.io import digest
 from ..core import Agent, AllowStale, Player, Turns, if_varied, reach_at
-from ..staleness import RULE_PARTS, Difference, LearnedGame, RecordedGames
+from ..staleness import Difference, LearnedGame, RecordedGames
 from ..tables import millionths
 from .dense import Dense
 from .dense_search import search_merits
@@ -59,7 +59,7 @@ class DenseNetwork(Player):
         """Everything that plays or exports the network comes through here."""
         differences = self._differences(game)
         is_allowed = self.allow_stale is True or (
-            self.allow_stale == "rules" and {each.part for each in differences} <= RULE_PARTS
+            self.allow_stale == "rules" and all(each.is_of_the_rules for each in differences)
         )
         if differences and not is_allowed:
             told = "".join(f"  {difference}\n" for difference in differences)

@@ -1,6 +1,6 @@
 """Whether a game is still the one that a network learned, and if not, what has changed."""
 
-from .differences import RULE_PARTS, Difference
+from .differences import Difference
 from .learned_game import LearnedGame, RecordedGames
 from .recording import record_games
 from .unrecorded import UnrecordedGame

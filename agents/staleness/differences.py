@@ -10,7 +10,7 @@ from ..encoding.encoding import Encoding
 from .recording import Moment, Playthrough
 
 Part = Literal["numbers", "rules", "actions", "observation", "features"]
-RULE_PARTS: frozenset[Part] = frozenset({"numbers", "rules", "actions"})
+_RULE_PARTS: frozenset[Part] = frozenset({"numbers", "rules", "actions"})
 """The parts that change with a game's balance. The others are how a network reads the game."""
 
 _TOLERANCE = 1e-5
@@ -25,6 +25,17 @@ _Key = int | str
 class Difference(NamedTuple):
     part: Part
     example: str
+    spread: float | None = None
+    """Where only the values in an observation or in features differ: the part of the recorded
+    games in which they do. Such a difference may be no more than the trace of a changed rule."""
+
+    @property
+    def is_of_the_rules(self) -> bool:
+        """Whether a network still reads the game as it should.
+
+        What is put together differently shows in most games, and one changed card in few.
+        """
+        return self.part in _RULE_PARTS or (self.spread is not None and self.spread < 0.5)
 
     def __str__(self) -> str:
         verb = "has" if self.part == "observation" else "have"
@@ -52,6 +63,7 @@ class _Pair(NamedTuple):
 class _Example(NamedTuple):
     ply: int
     text: str
+    seed: int
 
 
 def differences_between(
@@ -72,21 +84,27 @@ class _Comparison:
     def __init__(
         self, recorded: Sequence[Playthrough], replayed: Sequence[Playthrough], encoding: Encoding
     ) -> None:
-        self._encoding = encoding
+        self._encoding, self._games = encoding, len(recorded)
         self._old_actions = self._all_actions(recorded) | {*encoding.actions, *encoding.names}
         self._present_actions = self._all_actions(replayed)
         self._examples: dict[Part, list[_Example]] = {}
         self._fields = _changed_fields(recorded, replayed)
 
     def differences(self) -> list[Difference]:
-        found: dict[Part, str] = {part: min(each).text for part, each in self._examples.items()}
-        if "rules" in found:  # A seat then sees other things, however they are shown to it.
-            found = {part: text for part, text in found.items() if part in RULE_PARTS}
-        elif "observation" in found:
-            found["observation"] += ". It is put together differently, or shows a changed rule"
+        found: dict[Part, Difference] = {}
+        for part, examples in sorted(self._examples.items(), reverse=True):
+            text = min(examples).text
+            if part in _RULE_PARTS:
+                found[part] = Difference(part, text)
+            # Under other rules a seat sees other things, however they are shown to it.
+            elif "rules" not in self._examples:
+                if part == "observation":
+                    text += ". It is put together differently, or shows a changed rule"
+                spread = len({each.seed for each in examples}) / self._games
+                found[part] = Difference(part, text, spread)
         if self._fields:
-            found["observation"] = self._fields
-        return [Difference(part, text) for part, text in sorted(found.items(), reverse=True)]
+            found["observation"] = Difference("observation", self._fields)
+        return [*found.values()]
 
     def add(self, game: Playthrough, again: Playthrough) -> None:
         first_sign = ""  # Where a seat first saw something else is often nearer to the cause.
@@ -105,7 +123,7 @@ class _Comparison:
                 self._note("features", pair, text)
 
     def _note(self, part: Part, pair: _Pair, text: str) -> str:
-        example = _Example(pair.ply, f"{pair.place}, {text}")
+        example = _Example(pair.ply, f"{pair.place}, {text}", pair.game.seed)
         self._examples.setdefault(part, []).append(example)
         return example.text
 

@@ -41,7 +41,8 @@ class LearnedGame(ABC):
         # settings of a sweep then need only one replay between them.
         restored = _with_only(game, self._tuned(game))
         if restored.tuned == game.tuned:
-            others = self._differences_in_play(game, encoding)
+            # They can't be put back, and so explain any other values that a seat is shown.
+            others = [d for d in self._differences_in_play(game, encoding) if d.spread is None]
         else:
             others = [d for d in self.differences(restored, encoding) if d.part != "numbers"]
         return [Difference("numbers", "; ".join(told)), *others]

@@ -8,6 +8,8 @@ from collections.abc import Callable, Hashable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from ...envs.core import Batch, Game, Legal, Positions, draw
 from ...envs.user.blame import attempt
 from ..encoding.encoding import Encoding
@@ -65,6 +67,8 @@ class Playthrough(NamedTuple):
 
 Policy = Callable[[Batch, Positions, Sequence[int], Legal], Sequence[int]]
 """A move for each position, given the seats to move and the legal actions."""
+_Features = dict[int, np.ndarray]
+"""The row of features of each legal action."""
 _Chooser = Callable[[int, int, Moment], int | None]
 """The move in a moment, given the game's seed and the ply, or None to break the game off."""
 
@@ -158,8 +162,8 @@ def _play(
 
 def _look(
     batch: Batch, encoding: Encoding, positions: Positions, policy: Policy | None
-) -> list[tuple[Moment, dict]]:
-    """Each position as a moment, with the row of features of each of its legal actions."""
+) -> list[tuple[Moment, _Features]]:
+    """Each position as a moment in which no move has been chosen, but for the policy's."""
     movers = batch.movers(positions)
     scores = batch.scores(positions) if batch.game.has_score else [()] * len(positions)
     over = [position for position, seat in zip(positions, movers, strict=True) if seat is None]
@@ -175,7 +179,7 @@ def _look(
 
 def _turns(
     batch: Batch, encoding: Encoding, positions: Positions, policy: Policy | None
-) -> list[tuple[Moment, dict]]:
+) -> list[tuple[Moment, _Features]]:
     """As `_look`, for unfinished games, and without their scores."""
     seats = [seat or 0 for seat in batch.movers(positions)]
     legal = [[*map(int, actions)] for actions in batch.legal(positions)]

@@ -85,15 +85,16 @@ class UnrecordedGame(LearnedGame):
 
     def _differences_in_play(self, game: Game, encoding: Encoding) -> list[Difference]:
         positions = [*_early_positions(game)]
-        found: dict[Part, str] = {
+        examples: dict[Part, str] = {
             "actions": _new_actions(positions, encoding),
             "observation": _changed_fields(positions, encoding.observation),
         }
+        found = {part: Difference(part, text) for part, text in examples.items() if text}
         # Other actions make other random games, and so change every digest.
-        if not found["actions"]:
-            for part, example in self._changed_digests(game, encoding, positions):
-                found[part] = found.get(part) or example
-        return [Difference(part, example) for part, example in found.items() if example]
+        if "actions" not in found:
+            for part, text in self._changed_digests(game, encoding, positions):
+                found.setdefault(part, Difference(part, text, None if part == "rules" else 1))
+        return [*found.values()]
 
     def _changed_digests(
         self, game: Game, encoding: Encoding, positions: list["_Position"]

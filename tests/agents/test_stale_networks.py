@@ -18,6 +18,7 @@ from ladderproof.envs.core import behaviour
 from ladderproof.envs.corporate_cards.game import SHIPPED_CARDS
 from ladderproof.envs.io import archive_bytes
 from ladderproof.evaluation import load_ladder, run_tournament
+from ladderproof.training.any_game import survey
 
 MARKET = """
 import copy, json, pathlib, random
@@ -162,7 +163,13 @@ def test_an_edit_that_changes_no_behaviour_stops_nothing(market, edit):
     load_player("elite.npz", game).agent(game)
 
 
-def test_a_port_to_another_language_plays_until_its_rules_differ(ladderproof):
+@pytest.fixture
+def short_survey(monkeypatch):
+    monkeypatch.setattr(survey, "_WAVES", 1)
+    monkeypatch.setattr(recording, "_MOST_GAMES", 1)
+
+
+def test_a_port_to_another_language_plays_until_its_rules_differ(ladderproof, short_survey):
     need_node()
     folder = ROOT / "examples" / "reversi"
     Path("net.npz").write_bytes(
@@ -175,7 +182,7 @@ def test_a_port_to_another_language_plays_until_its_rules_differ(ladderproof):
     assert "The rules have changed" in found and "and now the game is a draw" in found
 
 
-def test_any_cell_of_a_card_list_is_noticed_but_not_its_order(ladderproof):
+def test_any_cell_of_a_card_list_is_noticed_but_not_its_order(ladderproof, short_survey):
     game = make_game("corporate-cards")
     Path("net.npz").write_bytes(dense_bytes(recorded_dense(game)))
     header, *rows = SHIPPED_CARDS.read_text().splitlines()
@@ -227,7 +234,7 @@ def test_python_stops_too_and_so_does_a_number_that_is_set(market):
 @pytest.mark.parametrize("line", PLAYING)
 def test_the_flag_measures_the_old_network_and_the_results_say_so(market, line):
     write_market(".", *NEW_ACTION)
-    out = "".join(vars(market(line, "--allow-stale"))[key] for key in ("out", "err"))
+    out = market.output(line, "--allow-stale")
     assert "elite is a stale network" in out or "changed since Elite learned it" in out
 
 
@@ -252,9 +259,17 @@ def test_the_key_does_too_and_the_results_can_be_replayed(market):
     ],
 )
 def test_commands_that_vary_the_numbers_go_on_and_say_so(market, line):
-    ran = market(line, "--ladder", "ladder.toml", "--workers", 1)
-    out = ran.out + ran.err
+    out = market.output(line, "--ladder", "ladder.toml", "--workers", 1)
     assert "elite is a stale network" in out and "purse was 9, and is now" in out
+
+
+def test_so_does_a_study_of_a_card_whose_change_shows_only_in_the_observation(market):
+    game = write_market(
+        ".", '"gold": self.gold[seat]', '"gold": self.gold[seat] + ("dragon" in self.wares)'
+    )
+    assert "The observation has changed" in staleness(game)
+    line = "simulate --impact --ladder ladder.toml --games 20 --no-plots --workers 1"
+    assert "elite is a stale network" in market.output(line)
 
 
 def test_the_games_are_replayed_once_for_all_tiers_workers_and_numbers(market, monkeypatch):

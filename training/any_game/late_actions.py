@@ -90,6 +90,6 @@ class LateActions:
         return _with_keys(whole, [k for k in whole.actions or whole.names if k not in self._places])
 
 
-def _with_keys(encoding: Encoding, keys: list) -> Encoding:
+def _with_keys(encoding: Encoding, keys: list[ActionKey]) -> Encoding:
     fields = {name: getattr(encoding, name) for name in Encoding.model_fields}
-    return Encoding(**fields | {"names" if encoding.names else "actions": keys})
+    return Encoding.model_validate(fields | {"names" if encoding.names else "actions": keys})
