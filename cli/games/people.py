@@ -25,6 +25,7 @@ def people(
     game: o.GameName = None,
     cards: o.Cards = None,
     options: o.Set = None,
+    allow_stale: o.AllowStale = False,
     replace: o.Replace = None,
     boards: o.Boards = None,
     games: o.Games = None,
@@ -52,7 +53,7 @@ def people(
         "replace": replace,
         "boards": o.split(boards),
     }
-    given |= {"games": games, "seed": seed}
+    given |= {"games": games, "seed": seed, "allow_stale": allow_stale or None}
     ladder, saved = (
         saved_tournament(results, ladder_file, **given)
         if results

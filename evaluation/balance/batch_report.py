@@ -110,7 +110,7 @@ def _drawn(
 
 def batch_text(batch: Metrics, out: Path) -> str:
     figures = [(label(name), metric_text(f), interval_text(f)) for name, f in batch.metrics.items()]
-    lines = [f"{batch.title}. {batch.extent}", ""]
+    lines = [f"{batch.title}. {batch.extent}", *batch.stale, ""]
     lines += [columns([("metric", "value", "95% interval"), *figures], "<>>"), ""]
     lines += [*impact_lines(batch), ""] if batch.impact else []
     if batch.cards:

@@ -126,6 +126,8 @@ class Metrics(_Data):
     trace: int
     impact: dict[str, Worth] | None = None
     """By piece, strongest first."""
+    stale: list[str] = Field(default_factory=list)
+    """A sentence for each player that learned another game than the one that was played."""
 
     @model_validator(mode="after")
     def _adds_up(self) -> Self:
@@ -162,7 +164,10 @@ class Metrics(_Data):
         return [name for name, row in self.rows.items() if any(row.weights) and not row.decided]
 
     def json_text(self) -> str:
-        data = self.model_dump(mode="json", exclude=None if self.impact else {"impact"})
+        empty = {
+            key for key, value in (("impact", self.impact), ("stale", self.stale)) if not value
+        }
+        data = self.model_dump(mode="json", exclude=empty)
         return json.dumps(data, indent=1) + "\n"
 
     def judged(self, verdict: str) -> list[str]:
@@ -234,6 +239,7 @@ def summarise(setup: Setup, tally: Tally) -> Metrics:
             turns: dict(sorted(ends.items())) for turns, ends in sorted(tally.lengths.items())
         },
         trace=tally.trace,
+        stale=setup.stale_notes(),
     )
 
 

@@ -21,7 +21,7 @@ NOT_TAKEN = {
     "sweep blend": _OF_JUDGING,
     "train hard": ("allow_stale", *_OF_JUDGING),
     "train elite": ("allow_stale", "opening_plies", *_OF_JUDGING),
-    "people": ("allow_stale", "opening_plies", *_OF_JUDGING),
+    "people": ("opening_plies", *_OF_JUDGING),
     "build": ("allow_stale", "path", "replace", *_OF_JUDGING),
     "export": ("allow_stale", "cards", "replace", "boards", "opening_plies", *_OF_JUDGING),
     "options": ("allow_stale", "replace", "opening_plies", *_OF_ONE_BOARD),
@@ -48,7 +48,8 @@ def ladder_command(
     `path=FILE` names another ladder file.
     """
     left_out = {*NOT_TAKEN[words], *values}
-    given = {k: v for k, v in ladder_arguments(origin).items() if k not in left_out} | values
+    carried = {k: v for k, v in ladder_arguments(origin).items() if k not in left_out}
+    given: dict[str, Any] = carried | values
     path = given.pop("path", None)
     if words in _FILE_IS_POSITIONAL:
         return command_line(words, path and Path(path), *arguments, **given)

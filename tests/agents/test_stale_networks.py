@@ -24,7 +24,7 @@ MARKET = """
 import copy, json, pathlib, random
 
 class Market:
-    luck_in_plain_view = True
+    luck_in_plain_view, hidden_information = True, False
     features = ("price",)
     tunables = {"purse": {"default": 9, "low": 5, "high": 20}}
     pieces = ["apple", "boot"]
@@ -268,8 +268,11 @@ def test_so_does_a_study_of_a_card_whose_change_shows_only_in_the_observation(ma
         ".", '"gold": self.gold[seat]', '"gold": self.gold[seat] + ("dragon" in self.wares)'
     )
     assert "The observation has changed" in staleness(game)
-    line = "simulate --impact --ladder ladder.toml --games 20 --no-plots --workers 1"
+    line = "simulate --impact --ladder ladder.toml --games 20 --workers 1"
     assert "elite is a stale network" in market.output(line)
+    market.output("report runs/simulate")
+    page = Path("runs/simulate/report.html").read_text(encoding="utf-8")
+    assert "elite is a stale network" in page and market.output("replay runs/simulate --number 0")
 
 
 def test_the_games_are_replayed_once_for_all_tiers_workers_and_numbers(market, monkeypatch):
