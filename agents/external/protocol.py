@@ -39,7 +39,7 @@ def encode(request: dict[str, Any]) -> bytes:
     except (TypeError, ValueError) as error:
         raise InputError(
             f"{request['game']}: the observation and the features must be JSON data with no NaN "
-            f"({error}): run `ladderproof check-game`"
+            f"({error}): run `check-game` on this game"
         ) from None
 
 

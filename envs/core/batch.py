@@ -127,12 +127,12 @@ def check_features(rows: np.ndarray, actions: int, columns: int) -> None:
     if rows.ndim != 2 or rows.shape[1] != columns:
         raise InputError(
             f"action_features() has shape {rows.shape}, not one row per legal action "
-            f"and {columns} columns: run `ladderproof check-game`"
+            f"and {columns} columns: run `check-game` on this game"
         )
     if not np.isfinite(rows).all():
-        raise InputError("action_features() holds NaN or inf: run `ladderproof check-game`")
+        raise InputError("action_features() holds NaN or inf: run `check-game` on this game")
     if len(rows) != actions:
         raise InputError(
             f"action_features() has {len(rows)} rows for {actions} legal actions: "
-            "run `ladderproof check-game`"
+            "run `check-game` on this game"
         )

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from types import ModuleType
 
+from .commands import join_items, shell_line, split_items
+
 
 class InputError(ValueError):
     """Something the user gave is wrong. The message names the file, the place and the fix."""
@@ -14,6 +16,10 @@ class InputError(ValueError):
 def unknown(kind: str, name: object, known: Iterable[object]) -> str:
     """Say that `name` is no known `kind`, and offer the nearest name or else all of them."""
     names = {str(option).casefold(): str(option) for option in known}
+    for whole in names.values():
+        if "," in whole and str(name) in split_items(whole):
+            written = shell_line([join_items([whole])])
+            return f"unknown {kind} {name!r}: in a list with commas, write {whole!r} as {written}"
     near = difflib.get_close_matches(str(name).casefold(), names, n=1)
     if near:
         return f"unknown {kind} {name!r}: did you mean {names[near[0]]!r}?"

@@ -83,4 +83,4 @@ def unknown_number(game: str, names: list[str], typed: str) -> str:
     near = [name for plain, name in known.items() if plain.startswith(_plain(typed))][:4]
     near = near or [known[each] for each in difflib.get_close_matches(_plain(typed), known, 1)]
     fix = f"did you mean {' or '.join(map(repr, near))}? " if near else ""
-    return f"{game} has no number {typed!r}: {fix}`ladderproof options` lists them all"
+    return f"{game} has no number {typed!r}: {fix}the `options` command lists them all"

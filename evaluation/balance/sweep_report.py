@@ -108,7 +108,7 @@ def write_sweep(
         "unchanged": {name: metric_data(figure) for name, figure in unchanged.metrics.items()},
         "points": [*map(_result_data, results)],
     }
-    named = setup.ladder and setup.ladder.origin.get("players")
+    (named,) = (setup.ladder and setup.ladder.origin.get("players")) or [None]
     if ranking:
         effects = rank_rows(swept_table(setup), unchanged, results)
         title = f"{subject}: what each row moves"

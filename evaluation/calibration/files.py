@@ -14,6 +14,7 @@ from ...agents.tables import Section, Table, table_text
 from ...envs.core import Game, relative
 from ...envs.io import read_bytes
 from ..ladders import Entrant, Ladder
+from ..ladders.ladder_file import split_replacement
 from .carrying import NewTiers
 from .design import Design
 from .levers import Setting
@@ -48,8 +49,8 @@ def _reference(entrant: Entrant, ladder: Ladder, folder: Path) -> dict[str, Any]
     if keys := player.ladder_keys():
         return keys
     name, path = entrant.known_as, ladder.origin.get("path") or ""
-    swaps = (item.partition("=") for item in ladder.origin.get("replace") or ())
-    name = {player: file for player, _, file in swaps}.get(name, name)
+    swaps = (split_replacement(item, ladder.listed) for item in ladder.origin.get("replace") or ())
+    name = dict(swaps).get(name, name)
     if name in shipped_names(game):
         if not path or load_player(name, game).fingerprint(game) == player.fingerprint(game):
             return {"like": name}

@@ -69,8 +69,7 @@ def make_request(
             f"so give {2 + len(pins) + more} to {MAX_PLAYERS}"
         )
     steps = () if tiers and not step else _steps(step or "70")
-    # The file's `max_games` is for its own games, and may be below those that confirm.
-    whole = load_ladder(path, games=games, until_decided=False, **settings)
+    whole = load_ladder(path, games=games, **settings)
     known = whole.tiers or ["random"]
     start, end = start or known[0], end or ("hard" if "hard" in known and not path else known[-1])
     if {start, end} <= {*known} and known.index(start) > known.index(end):

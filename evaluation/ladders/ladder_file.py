@@ -2,7 +2,7 @@
 
 import dataclasses
 import difflib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, cast
 
@@ -128,6 +128,9 @@ def load_ladder(
     check_format(data, source, FORMAT)
     validate(_File, data, source)
     file = validate(_File, data | flags, source)
+    if games and not max_games and file.max_games:
+        # The file's cap is for its own games, and must not stop a command that asks for more.
+        file = file.model_copy(update={"max_games": max(file.max_games, games)})
     if played is None:
         with placed("" if game else f"{source}: game"):
             home = base if game else source.parent / file.game_folder
@@ -149,11 +152,11 @@ def load_ladder(
         raise InputError(f"{source}: has more than the limit of {MAX_PLAYERS} players")
     replaced = dict(replace_players or {})
     for item in replace or ():
-        name, _, target = item.partition("=")
+        listed = [section.get("name") for section in file.player]
+        name, target = split_replacement(item, listed)
         if not name or not target:
             raise InputError(f"--replace {item}: write NAME=FILE, such as hard=runs/new/hard.toml")
         # A name that is not in the ladder is added to it, unless it looks like a slip.
-        listed = [section.get("name") for section in file.player]
         if name not in listed and difflib.get_close_matches(
             name, list(map(str, listed)), cutoff=0.75
         ):
@@ -168,7 +171,7 @@ def load_ladder(
     if not entrants and players is None:
         raise InputError(
             f"{source}: has no players: list them, "
-            'each as [[player]] with name = "..."; `ladderproof init` writes a starter'
+            'each as [[player]] with name = "..."; the `init` command writes a starter'
         )
     if amounts and entrants:
         entrants = with_probes(entrants, amounts)
@@ -202,6 +205,13 @@ def load_ladder(
         if allow_stale is True:  # Commands about this ladder carry the flag only if they need it.
             origin["allow_stale"] = True
     return ladder
+
+
+def split_replacement(item: str, players: Iterable[object]) -> tuple[str, str]:
+    """The name and the file in NAME=FILE. One of `players` may have an equals sign in its name."""
+    named = [name for name in map(str, players) if item.startswith(f"{name}=")]
+    name = max(named, key=len, default=item.partition("=")[0])
+    return name, item[len(name) + 1 :]
 
 
 def _shipped_or(path: str | Path, base: Path) -> str | Path:
