@@ -11,6 +11,7 @@ from ..ladders import Entrant
 from ..presentation.wording import percent
 from ..running import Arena
 from .levers import levers
+from .outscoring import outscores_top
 from .per_seat import find_seated_tier
 from .request import SMALLEST_STEP, Request
 from .tier_search import Found, Gauge, find_tier
@@ -202,7 +203,17 @@ def _climb_by_steps(
                 + ("the tier below." if done else f"{narrowest.span[0].name}.")
                 + " Ask for no more than that, or leave the board out."
             )
+    if not listed and spans_left == 1:
+        _make_room_for_top(climbs, design)
     design.targets.append(None)
+
+
+def _make_room_for_top(climbs: Sequence[_Climb], design: Design) -> None:
+    """Take away the highest new tiers while one outscores the top, whose step takes the rest."""
+    while climbs[0].found and any(outscores_top(c.gauge, c.players, c.top) for c in climbs):
+        design.targets.pop()
+        for climb in climbs:
+            climb.found.pop()
 
 
 def _share_out(
