@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..core import InputError, Objection, State, draw, outline
+from .inference import is_fixed_for
 from .outside_game import OutsideGame
 from .sample import GameSample, SampledPosition, future_of, sample_seed
 from .sight import SeatSight, describe_difference, observation_of, sight_of
-from .stored_data import contents, path_name, quoted, text_of_data, varies, walk
+from .stored_data import DataPath, contents, path_name, quoted, text_of_data, varies, walk
 
 _DISTURBED_GAMES, _DISTURBING_PLIES, _DISTURBED_FUTURE = 8, 100, 30
 """How many copies are played, for how long in all, and how far their originals are followed."""
@@ -30,12 +31,14 @@ def find_broken_copy(game: OutsideGame) -> Objection | None:
         return Objection(f"{game.name}'s state can't be copied", f"write {words.copy}")
     try:
         game.new_state(0).search_copy(0)
+        disturbs = _copies_disturb(game)
     except InputError as error:
         if game.copies_itself:
             raise
+        future_of(game.new_state(sample_seed(0)), 0)  # This raises if the rules are at fault.
         remedy = f"{words.readable_state}, or write {words.copy}"
         return Objection(f"{game.name}'s state can't be copied ({error})", remedy)
-    if _copies_disturb(game):
+    if disturbs:
         problem = f"playing a copy of {game.name}'s state changes the real game"
         return Objection(problem, words.unshare)
     return None
@@ -217,7 +220,7 @@ def find_kept_observation(sample: GameSample) -> Objection | None:
             for start, value in zip(starts, values, strict=True)
             for _ in range(8)
         )
-        if all(copied):
+        if all(copied) and not _follows_from_own_sight(sample, path):
             name = path_name(path) or "what it observes"
             return Objection(
                 f"{game.name}'s copies keep what only seat {1 - seat} can see",
@@ -226,6 +229,13 @@ def find_kept_observation(sample: GameSample) -> Objection | None:
                 f"Every copy for seat {seat} has the same {quoted(sorted(values[0] or ()))} there",
             )
     return None
+
+
+def _follows_from_own_sight(sample: GameSample, path: DataPath) -> bool:
+    """Whether the mover can work out this field of the other seat's observation."""
+    starts = sample.many_like(sample.starts[0])
+    values = [_contents_by_path(observation_of(s.state, 1 - s.seat)).get(path) for s in starts]
+    return is_fixed_for(starts[0].seat, values, starts)
 
 
 def _contents_by_path(observation: Any) -> dict[Any, Counter[str]]:

@@ -1,8 +1,12 @@
 """What a game's author may state where no experiment can tell a face-down deck from an open map."""
 
+from typing import get_args
+
+from ..core import InputError, unknown
 from .parts import StoredPart
 from .sample import GameSample
 from .stored_data import field_name, is_within, walk
+from .wording import PartsKey
 
 
 def is_declared_in_view(part: StoredPart, needs_naming: bool = False) -> bool:
@@ -11,10 +15,19 @@ def is_declared_in_view(part: StoredPart, needs_naming: bool = False) -> bool:
     `luck_in_plain_view` covers all luck, but not a part that `needs_naming`: dice that are still
     to be rolled, or something that only one seat is shown.
     """
-    game = part.sample.game
-    if any(is_within(part.path, name) for name in game.declared.get("in_plain_view", ())):
-        return True
-    return "luck_in_plain_view" in game.declared and not needs_naming
+    covers_all_luck = "luck_in_plain_view" in part.sample.game.declared
+    return is_declared(part, "in_plain_view") or (covers_all_luck and not needs_naming)
+
+
+def is_declared(part: StoredPart, key: PartsKey) -> bool:
+    """Whether the declaration `key` names the part, or one that holds it."""
+    return any(is_within(part.path, name) for name in part.sample.game.declared.get(key, ()))
+
+
+def outermost_fields(parts: list[StoredPart]) -> list[str]:
+    """The fewest names that cover these parts."""
+    names = {part.field for part in parts}
+    return sorted(name for name in names if not any(name.startswith(f"{n}.") for n in names))
 
 
 def how_to_declare(
@@ -25,11 +38,9 @@ def how_to_declare(
     `luck_in_plain_view` is offered only if it would cover no other of the game's `parts`.
     """
     game = in_doubt[0].sample.game
-    names = [part.field for part in in_doubt]
-    outermost = {n for n in names if not any(n.startswith(f"{other}.") for other in names)}
-    by_name = game.wording.declare_in_view(
-        sorted({*game.declared.get("in_plain_view", ()), *outermost})
-    )
+    outermost = outermost_fields(in_doubt)
+    names = sorted({*game.declared.get("in_plain_view", ()), *outermost})
+    by_name = game.wording.declare("in_plain_view", names)
     covers_more = any(
         part.is_dealt and not part.is_dice and not any(is_within(part.path, n) for n in outermost)
         for part in parts
@@ -41,10 +52,12 @@ def how_to_declare(
 
 def check_declared_names(sample: GameSample) -> None:
     """Raise InputError for a declaration that names nothing, since it would do nothing."""
-    if not (names := sample.game.declared.get("in_plain_view")):
+    declared = sample.game.declared
+    if not (named := [(key, name) for key in get_args(PartsKey) for name in declared.get(key, ())]):
         return
     paths = {path for position in sample.positions for path, _ in walk(position.data)}
-    for name in names:
+    for key, name in named:
         if not any(is_within(path, name) for path in paths):
             fields = sorted(set(map(field_name, paths)) - {""})
-            raise sample.game.unknown_part("in_plain_view", name, fields)
+            problem = unknown("part of the state", name, fields)
+            raise InputError(f"{sample.game.name}: {sample.game.wording.spelt(key)}: {problem}")

@@ -108,9 +108,9 @@ class _Examination:
             self.name_stage("finding who can see each part of the state")
             if self._can_read_data(copies_work):
                 self._examine_stored_data(copies_work)
-                self._examine_look_alikes()
+                self._examine_starts()
             else:
-                self._examine_look_alikes()
+                self._examine_starts()
                 self._examine_answers(copies_work)
         else:
             self.checked.append(_NOTHING_HIDDEN)
@@ -233,12 +233,12 @@ class _Examination:
                     f"{words.readable_state}",
                 )
             )
-        if redraws:
-            self._require_of_copies(find_kept_observation(sample))
 
-    def _examine_look_alikes(self) -> None:
-        """This needs a coincidence, but it finds luck wherever it is kept."""
+    def _examine_starts(self) -> None:
+        """These see less than probes do, but they find a secret wherever it is kept."""
         declared = self.game.declared
+        if not self.unfair_copy and "in_plain_view" not in declared and self.sample.starts:
+            self._require_of_copies(find_kept_observation(self.sample))
         if not self.unfair_copy and not declared.keys() & {"luck_in_plain_view", "in_plain_view"}:
             self._require_of_copies(find_betrayed_start(self.game))
 

@@ -83,7 +83,7 @@ def _is_a_record(part: StoredPart) -> bool:
 
     Such a part changes how later dice fall, but it tells nothing of them.
     """
-    return part.only_counts_up or any(each.is_added_to for each in (part, *part.ancestors))
+    return part.is_counter or any(each.is_added_to for each in (part, *part.ancestors))
 
 
 def _kept_contents(

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self
 
-from ..core import Admission, Board, Game, InputError, games_keep_apart, unknown
+from ..core import Admission, Board, Game, InputError, games_keep_apart
 from .wording import PYTHON, Wording
 
 
@@ -58,7 +58,7 @@ class OutsideGame(Game):
             declared["hidden_information"] = bool(hides)
         if given("luck_in_plain_view"):
             declared["luck_in_plain_view"] = True
-        for key in ("in_plain_view", "face_down"):
+        for key in ("in_plain_view", "partly_shown", "face_down"):
             if not (names := given(key)):
                 continue
             names = [names] if isinstance(names, str) else names
@@ -69,10 +69,6 @@ class OutsideGame(Game):
                 )
             declared[key] = sorted(names)
         self.declared = declared
-
-    def unknown_part(self, key: str, name: str, known: Iterable[str]) -> InputError:
-        """The error for a declaration that names nothing in the state."""
-        return InputError(f"{self.name}: {key}: {unknown('part of the state', name, known)}")
 
     @property
     def copies_are_exact(self) -> bool:

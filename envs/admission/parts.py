@@ -17,6 +17,7 @@ from .stored_data import (
     DataPath,
     contents,
     field_name,
+    is_function,
     is_generator,
     path_name,
     text_of_data,
@@ -125,7 +126,7 @@ class StoredPart:
         def is_noise(value: Any) -> bool:
             is_fraction = isinstance(value, float) and not value.is_integer()
             is_large = isinstance(value, int | float) and abs(value) > _LARGE_NUMBER
-            return is_fraction or is_large or is_generator(value)
+            return is_fraction or is_large or is_generator(value) or is_function(value)
 
         noisy = [any(is_noise(leaf) for _, leaf in walk(value)) for value in self.values_at_start]
         return varies(self.values_at_start) and sum(noisy) >= _USUALLY * len(noisy)
@@ -137,6 +138,8 @@ class StoredPart:
         A deck, a hand and a map are layouts. A roll of five dice is not, since it is gone by the
         other seat's turn.
         """
+        if self.is_added_to and not varies(self.values_at_start):
+            return False
         stayed = [
             _stays_for_a_turn(history, ply)
             for history in self._histories
@@ -159,10 +162,16 @@ class StoredPart:
         return bool(grew) and sum(grew) > len(grew) / 2
 
     @cached_property
-    def only_counts_up(self) -> bool:
-        """Whether it is a number that never falls, such as a score or a count of the rolls."""
-        steps = chain.from_iterable(map(pairwise, self._histories))
-        return all(type(old) is type(new) is int and old <= new for (_, old), (_, new) in steps)
+    def is_counter(self) -> bool:
+        """Whether it is a number that keeps moving one way, such as a count of the rolls."""
+        runs = [[value for _, value in history] for history in self._histories]
+        if any(type(value) is not int for run in runs for value in run):
+            return False
+        one_way = all(run == sorted(run) for run in runs) or all(
+            run == sorted(run, reverse=True) for run in runs
+        )
+        # One that changes only once may be a sealed bid.
+        return one_way and any(len(set(run)) > 2 for run in runs)
 
     @cached_property
     def counts_things(self) -> bool:
@@ -171,7 +180,7 @@ class StoredPart:
         A hand may be a count for each kind of card, or a mask. Its total is then its size.
         """
         totals = [*map(_total, self.values_at_start)]
-        lengths = [len(value) for value in self.values if isinstance(value, list | dict)]
+        lengths = [len(value) for value in self.values if isinstance(value, list)]
         is_fixed = None not in totals and not varies(totals) and not varies(lengths)
         return is_fixed and varies(self.values_at_start)
 
@@ -224,7 +233,8 @@ def _total(value: Any) -> int | None:
     if type(value) is int:
         return value.bit_count() if value > _LARGEST_BYTE else None
     counts = list(value.values()) if isinstance(value, dict) else _items(value)
-    return sum(counts) if len(counts) > 2 and all(isinstance(n, int) for n in counts) else None
+    is_tally = len(counts) > 2 or isinstance(value, dict)
+    return sum(counts) if is_tally and all(isinstance(n, int) for n in counts) else None
 
 
 def _count_new(old: Any, new: Any) -> int:

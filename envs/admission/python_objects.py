@@ -7,18 +7,20 @@ import copy
 import hashlib
 import pickle
 import random
+from array import array
 from collections import deque
 from collections.abc import Callable, Mapping, Set
 from contextlib import suppress
-from dataclasses import fields, is_dataclass
+from dataclasses import fields
 from enum import Enum
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
+from inspect import isroutine
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from .stored_data import GENERATOR_PREFIX, DataPath, Unordered
+from .stored_data import FUNCTION_PREFIX, GENERATOR_PREFIX, DataPath, Unordered, text_of_data
 
 GENERATORS = random.Random, np.random.Generator, np.random.RandomState
 
@@ -58,8 +60,8 @@ def _may_be_frozen(cls: type) -> bool:
 @lru_cache(maxsize=_REMEMBERED_VALUES, typed=True)
 def _frozen_tree(thing: Any) -> Any:
     """The tree of a value that can never change, or else None. A deck is mostly such values."""
-    names = [field.name for field in fields(thing)] if is_dataclass(thing) else None
-    parts = thing if names is None else [getattr(thing, name) for name in names]
+    names = None if isinstance(thing, tuple) else [field.name for field in fields(thing)]
+    parts: Any = thing if names is None else [getattr(thing, name) for name in names]
     for part in parts:
         is_simple = part is None or isinstance(part, int | float | str | Enum)
         if not is_simple and not (_may_be_frozen(type(part)) and _frozen_tree(part) is not None):
@@ -81,14 +83,25 @@ def _uncached(thing: Any, enclosing: frozenset[int], depth: int) -> Any:
     inside = enclosing | {id(thing)}
     if isinstance(thing, Set):
         return Unordered.of(_plain(member, inside, depth + 1) for member in thing)
-    if isinstance(thing, list | tuple | deque | bytearray):
+    if isinstance(thing, list | tuple | deque | bytes | bytearray | array):
         return [_plain(item, inside, depth + 1) for item in thing]
     if (entries := _entries(thing)) is not None:
         return {str(key): _plain(value, inside, depth + 1) for key, value in entries.items()}
     if isinstance(thing, Enum | str | int):
         return str(thing)
-    is_code = callable(thing) or isinstance(thing, ModuleType)
-    return None if is_code else f"<{type(thing).__name__} {_digest(thing)}>"
+    if callable(thing):
+        held = text_of_data(_plain(_held_by(thing), inside, depth + 1))
+        return f"{FUNCTION_PREFIX}{_digest(held)}>"
+    return None if isinstance(thing, ModuleType) else f"<{type(thing).__name__} {_digest(thing)}>"
+
+
+def _held_by(function: Any) -> list[Any]:
+    """What a closure, a bound method or a partial function carries with it."""
+    held = [getattr(function, name, None) for name in ("__self__", "__defaults__", "args")]
+    for cell in getattr(function, "__closure__", None) or ():
+        with suppress(ValueError):  # The cell is empty.
+            held.append(cell.cell_contents)
+    return [] if isinstance(function, type) else held
 
 
 def _digest(thing: Any) -> str:
@@ -101,7 +114,7 @@ def _entries(thing: Any) -> Mapping[Any, Any] | None:
     """A map's entries or an object's attributes. None for what has no parts of its own."""
     if isinstance(thing, Mapping):
         return thing
-    if callable(thing) or isinstance(thing, Enum | ModuleType | str | int):
+    if isroutine(thing) or isinstance(thing, type | partial | Enum | ModuleType | str | int):
         return None
     slots = [name for base in type(thing).__mro__ for name in _slot_names(base)]
     attributes = {name: getattr(thing, name) for name in slots if hasattr(thing, name)}
@@ -151,10 +164,10 @@ def _put(twin: Any, original: Any, path: DataPath, value: Any) -> Any:
     key, *rest = path
     if rest:
         value = _put(_child(twin, key), _child(original, key), tuple(rest), value)
-    if isinstance(twin, tuple):
+    if isinstance(twin, tuple | bytes):
         items = list(twin)
         items[int(key)] = value
-        return type(twin)(*items) if hasattr(twin, "_fields") else tuple(items)
+        return type(twin)(*items) if hasattr(twin, "_fields") else type(twin)(items)
     if twin is original:
         raise TypeError("this object is its own copy, so changing it would change the real game")
     if isinstance(key, int):

@@ -78,6 +78,7 @@ class SampledPosition:
     seat: int
     """The seat to move."""
     _copy_seeds: Iterator[int] = field(default_factory=count, repr=False)
+    _things_shown: dict[int, dict[DataPath, str]] = field(default_factory=dict, repr=False)
 
     @cached_property
     def sight(self) -> SeatSight:
@@ -90,6 +91,17 @@ class SampledPosition:
         for path, value in walk(self.sight.observation):
             places[text_of_data(value)].add(path)
         return places
+
+    def things_shown_to(self, seat: int) -> dict[DataPath, str]:
+        """Every part of the seat's observation and legal actions, and the length of every list."""
+        if seat not in self._things_shown:
+            sight = self.sight if seat == self.seat else sight_of(self.game, self.state, seat)
+            things = self._things_shown[seat] = {}
+            for path, value in walk([sight.observation, sight.legal_actions]):
+                things[path] = text_of_data(value)
+                if isinstance(value, list):
+                    things[(*path, "length")] = str(len(value))
+        return self._things_shown[seat]
 
     @cached_property
     def data(self) -> Any:

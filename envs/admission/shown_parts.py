@@ -7,7 +7,7 @@ it. Of every other part, either its author has plainly chosen to show it, or we 
 from typing import NamedTuple
 
 from ..core import Objection
-from .declarations import how_to_declare, is_declared_in_view
+from .declarations import how_to_declare, is_declared, is_declared_in_view, outermost_fields
 from .inference import follows_from_what_is_shown
 from .parts import StoredPart, is_pair_of_seats
 from .probes import Probe, Prober
@@ -51,7 +51,9 @@ def find_shown_part(
     in_doubt = [
         part
         for part in kept
-        if part.is_dealt and not is_declared_in_view(part) and is_in_doubt(prober, part, parts)
+        if part.is_dealt
+        and not (is_declared_in_view(part) or is_declared(part, "partly_shown"))
+        and is_in_doubt(prober, part, parts)
     ]
     if not in_doubt:
         return ShownParts(None if redrawn else _hides_nothing(prober, parts))
@@ -84,9 +86,11 @@ def _read_but_not_shown(
             if follows_from_what_is_shown(part, probe.position):
                 return None
             reading, _ = _changed_reading(prober, probe)
+            unshown = f"{game.wording.observation} does not show to seat {probe.position.seat}"
+            if probe.sights[0].observation is None:
+                unshown = f"luck lays out, and the game has no {game.wording.observation} to show"
             return Objection(
-                f"{reading} reads {part.name}, which {game.wording.observation} does not show to "
-                f"seat {probe.position.seat}",
+                f"{reading} reads {part.name}, which {unshown}",
                 f"if {part.name} is hidden, work that out only from what the seat can see. "
                 f"If both players can see it, {how_to_declare([part], parts, needs_naming)}",
                 _evidence(prober, probe),
@@ -160,7 +164,7 @@ def _is_rendered_for_people(prober: Prober, part: StoredPart) -> bool:
 def _question(prober: Prober, in_doubt: list[StoredPart], parts: list[StoredPart]) -> Objection:
     """Asks the author whether parts that players read are in plain view."""
     game, words, part = prober.game, prober.game.wording, in_doubt[0]
-    fields = " and ".join(dict.fromkeys(each.field for each in in_doubt))
+    fields = outermost_fields(in_doubt)
     # The evidence is best where a seat reads what belongs to the other.
     seats = (0, 1) if part.owner != 0 else (1, 0)
     probe = next(filter(None, (_reading_probe(prober, part, seat) for seat in seats)), None)
@@ -172,11 +176,17 @@ def _question(prober: Prober, in_doubt: list[StoredPart], parts: list[StoredPart
     hide = f"leave it out of {reading}"
     if game.shows_everything:
         reading, hide = "a view of the whole state", words.has_secrets
+    in_part = ""
+    if game.hidden_information and not (part.is_observed_by(0) and part.is_observed_by(1)):
+        in_part = (
+            ". If each seat is rightly shown a part of it, as when pieces are revealed in play, "
+            f"{words.declare('partly_shown', fields)}"
+        )
     return Objection(
-        f"luck lays out {fields} in advance, and players read it through {reading}. No "
-        "experiment can tell whether it is face up or face down",
+        f"luck lays out {' and '.join(fields)} in advance, and players read it through {reading}. "
+        "No experiment can tell whether it is face up or face down",
         f"if both players can see all of it, {how_to_declare(in_doubt, parts)}. "
-        f"If any of it is hidden, {hide}, and {words.redraw('what is hidden')}",
+        f"If any of it is hidden, {hide}, and {words.redraw('what is hidden')}{in_part}",
         evidence,
     )
 

@@ -8,7 +8,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Self
+from typing import Any, Self, cast
 
 DataPath = tuple[str | int, ...]
 """Keys of dicts and indices of lists, from the root down. The index -1 is a list's last item."""
@@ -17,6 +17,8 @@ MISSING: Any = type("Missing", (), {"__repr__": lambda _: "nothing"})()
 """What lies at a path that a tree does not have."""
 GENERATOR_PREFIX = "<random generator "
 """Begins the text that stands for a random generator of the language's own library."""
+FUNCTION_PREFIX = "<function "
+"""Begins the text that stands for a function, with whatever its closure holds."""
 
 _LONGEST_QUOTE = 60
 
@@ -38,7 +40,7 @@ def value_at(tree: Any, path: DataPath) -> Any:
             fits = isinstance(tree, dict) and key in tree
         if not fits:
             return MISSING
-        tree = tree[key]
+        tree = cast(Any, tree)[key]
     return tree
 
 
@@ -54,7 +56,7 @@ def first_difference(one: Any, other: Any, path: DataPath = ()) -> DataPath | No
     """The path of the innermost part in which two trees first differ, or None if they are equal."""
     if one == other:
         return None
-    keys: Sequence[str | int] = ()
+    keys: Sequence[Any] = ()
     if isinstance(one, dict) and isinstance(other, dict) and one.keys() == other.keys():
         keys = list(one)
     elif type(one) is list and type(other) is list and len(one) == len(other):
@@ -80,6 +82,10 @@ def varies(values: Sequence[Any]) -> bool:
 
 def is_generator(value: Any) -> bool:
     return isinstance(value, str) and value.startswith(GENERATOR_PREFIX)
+
+
+def is_function(value: Any) -> bool:
+    return isinstance(value, str) and value.startswith(FUNCTION_PREFIX)
 
 
 def quoted(value: Any) -> str:

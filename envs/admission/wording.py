@@ -5,19 +5,24 @@ from typing import Literal
 
 Reading = Literal["legal_actions", "observation", "features", "action_names", "tensor", "scores"]
 """The things that a player reads from a state."""
+PartsKey = Literal["in_plain_view", "partly_shown"]
+"""The declarations that name parts of the state."""
 
 
 @dataclass(frozen=True)
 class Wording:
     """The names of a game's methods, and lines that its author can paste.
 
-    In a line, NAME stands for the name of a part of the state, such as `deck`.
+    In a line, NAME stands for the name of a part of the state, such as `deck`, and KEY for
+    that of a declaration.
     """
 
-    readings: dict[Reading, str]
+    readings: dict[str, str]
+    """By `Reading`."""
     copy: str
     """The method that makes a copy fair."""
-    parts_in_view: str
+    case: Literal["snake", "camel", "pascal"]
+    parts_line: str
     all_luck_in_view: str
     has_secrets: str
     has_no_secrets: str
@@ -34,8 +39,15 @@ class Wording:
     def observation(self) -> str:
         return self.readings["observation"]
 
-    def declare_in_view(self, names: list[str]) -> str:
-        return self.parts_in_view.replace("NAME", '", "'.join(names))
+    def spelt(self, key: PartsKey) -> str:
+        """The name of a declaration in this language."""
+        first, *rest = key.split("_")
+        joined = "".join(word.title() for word in rest)
+        return {"snake": key, "camel": first + joined, "pascal": first.title() + joined}[self.case]
+
+    def declare(self, key: PartsKey, names: list[str]) -> str:
+        """The line that makes a declaration about these parts of the state."""
+        return self.parts_line.replace("KEY", self.spelt(key)).replace("NAME", '", "'.join(names))
 
     def redraw(self, what: str) -> str:
         """The remedy for a copy that keeps `what`."""
@@ -52,7 +64,8 @@ PYTHON = Wording(
         "scores": "scores()",
     },
     copy="the state's search_copy(seed)",
-    parts_in_view='put  in_plain_view = ["NAME"]  on the game',
+    case="snake",
+    parts_line='put  KEY = ["NAME"]  on the game',
     all_luck_in_view="put  luck_in_plain_view = True  on the game",
     has_secrets="put  hidden_information = True  on the game",
     has_no_secrets="put  hidden_information = False  on the game",
@@ -66,7 +79,8 @@ PETTINGZOO = Wording(
     readings=PYTHON.readings
     | {"legal_actions": "the action mask", "observation": "observe(agent)", "scores": "rewards"},
     copy="a method ladderproof_redraw(self, seed) on the env",
-    parts_in_view='put  "in_plain_view": ["NAME"]  in the env\'s metadata',
+    case="snake",
+    parts_line='put  "KEY": ["NAME"]  in the env\'s metadata',
     all_luck_in_view='put  "luck_in_plain_view": True  in the env\'s metadata',
     has_secrets='take "perfect_information" out of the env\'s metadata',
     has_no_secrets='put  "perfect_information": True  in the env\'s metadata',
@@ -87,7 +101,8 @@ JAVASCRIPT = Wording(
         "action_names": "actionName(action)",
     },
     copy="the state's searchCopy(seed)",
-    parts_in_view='put  static inPlainView = ["NAME"];  in the game\'s class',
+    case="camel",
+    parts_line='put  static KEY = ["NAME"];  in the game\'s class',
     all_luck_in_view="put  static luckInPlainView = true;  in the game's class",
     has_secrets="put  static hiddenInformation = true;  in the game's class",
     has_no_secrets="put  static hiddenInformation = false;  in the game's class",
@@ -102,17 +117,17 @@ BOARDGAME_IO = replace(
     readings=JAVASCRIPT.readings
     | {
         "legal_actions": "ai.enumerate",
-        "observation": "playerView",
+        "observation": "the player's view",
         "features": "ladderproof.actionFeatures",
         "scores": "ladderproof.scores",
     },
     copy="the game's  ladderproof: { redraw({ G, playerID, random }) }",
-    parts_in_view='give the game  ladderproof: { inPlainView: ["NAME"] }',
+    parts_line='give the game  ladderproof: { KEY: ["NAME"] }',
     all_luck_in_view="give the game  ladderproof: { luckInPlainView: true }",
     has_secrets="give the game a playerView that hides it",
-    has_no_secrets="remove the game's playerView",
+    has_no_secrets="give the game  ladderproof: { hiddenInformation: false }",
     shuffle_a_list=(
-        "give the game  ladderproof: { redraw: ({ G, random }) => "
+        "give the game  ladderproof: { redraw: ({ G, plugins, random }) => "
         "{ NAME = random.Shuffle(NAME); return G; } }"
     ),
     new_dice="take all chance from boardgame.io's `random`, and keep no generator in G",
@@ -130,7 +145,8 @@ CSHARP = Wording(
         "scores": "Scores()",
     },
     copy="the state's SearchCopy(long seed)",
-    parts_in_view='put  public static string[] InPlainView = { "NAME" };  in the game\'s class',
+    case="pascal",
+    parts_line='put  public static string[] KEY = { "NAME" };  in the game\'s class',
     all_luck_in_view="put  public static bool LuckInPlainView = true;  in the game's class",
     has_secrets="put  public static bool HiddenInformation = true;  in the game's class",
     has_no_secrets="put  public static bool HiddenInformation = false;  in the game's class",

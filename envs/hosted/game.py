@@ -20,7 +20,7 @@ from .state import HostedState
 
 _TRAITS = (
     "features", "version", "hidden_information", "plays_for_score", "num_actions", "length",
-    "pieces_at_once", "luck_in_plain_view", "in_plain_view",
+    "pieces_at_once", "luck_in_plain_view", "in_plain_view", "partly_shown",
 )  # fmt: skip
 _ADAPTER = Path(__file__).with_name("node") / "boardgame.mjs"
 

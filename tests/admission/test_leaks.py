@@ -56,7 +56,7 @@ REFUSED = {
     "table_games.py:Pairs": "legal_actions() changes in a copy",
     "table_games.mjs:FogMarch": "legalActions() changes in a copy",
     "table_games.mjs:CaravanDraft": "actionName(action) changes in a copy",
-    "boardgame.io:boardgames.mjs:BorderSkirmish": ".id in playerView",
+    "boardgame.io:boardgames.mjs:BorderSkirmish": ".id in the player's view",
     "C#:MaskedDuel": "IsChampion in Observation(seat)",
 }
 MENDED = [f"{name}Mended" for name in UNFAIR_COPIES | REFUSED if "guessing" not in name]

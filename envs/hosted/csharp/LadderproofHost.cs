@@ -17,7 +17,7 @@ using Fields = System.Collections.Generic.Dictionary<string, object>;
 public static class LadderproofHost
 {
     static readonly string[] Traits = ("Name Version Boards DefaultBoards Features HiddenInformation "
-        + "LuckInPlainView InPlainView PlaysForScore NumActions Length Tunables PiecesAtOnce").Split();
+        + "LuckInPlainView InPlainView PartlyShown PlaysForScore NumActions Length Tunables PiecesAtOnce").Split();
     static readonly string[] Methods = ("ToMove LegalActions Play Winner Scores ActionFeatures ActionName "
         + "Observation SearchCopy Grid Render Metrics Give").Split();
     static readonly CultureInfo Invariant = CultureInfo.InvariantCulture;
@@ -291,7 +291,14 @@ public static class LadderproofHost
         {
             if (value is double || value is float) return double.IsNaN(Convert.ToDouble(value) * 0) ? Convert.ToString(value, Invariant) : value;
             if (IsValue(value)) return value is IntPtr ? null : value;
-            if (IsShared(value) || enclosing.Count > Deepest || enclosing.Contains(value, new ByIdentity())) return null;
+            if (enclosing.Count > Deepest || enclosing.Contains(value, new ByIdentity())) return null;
+            if (value is Delegate function)
+            {
+                var held = new StringBuilder();
+                Json.Write(held, Tree(function.Target, new List<object>(enclosing) { value }));
+                return $"<function {held}>";
+            }
+            if (IsShared(value)) return null;
             if (value is Random) return $"<random generator {((Random)Copy(value)).Next():x8}>";
             var inside = new List<object>(enclosing) { value };
             if (value is IDictionary map)

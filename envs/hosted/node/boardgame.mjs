@@ -57,6 +57,7 @@ export function adapt(game, internal, name) {
     static tunables = own.tunables;
     static luckInPlainView = own.luckInPlainView;
     static inPlainView = own.inPlainView;
+    static partlyShown = own.partlyShown;
     /** Each board's game adds what random games show to these two. */
     static hiddenInformation = Snapshot.hasSecrets || own.hiddenInformation;
     static showsEverything = !Snapshot.hasPlayerView && !own.observation;

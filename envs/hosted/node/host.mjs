@@ -10,7 +10,7 @@ import { playTables } from "./tables.mjs";
 import { areFeatures, deepCopy, plain, Rows, wireAction } from "./values.mjs";
 
 const TRAITS = `name version boards defaultBoards features hiddenInformation luckInPlainView
-  inPlainView showsEverything playsForScore numActions length tunables piecesAtOnce`.split(/\s+/);
+  inPlainView partlyShown showsEverything playsForScore numActions length tunables piecesAtOnce`.split(/\s+/);
 const METHODS = `toMove legalActions play winner scores actionFeatures actionName observation
   searchCopy grid render metrics give`.split(/\s+/);
 

@@ -18,6 +18,7 @@ function tree(value, enclosing) {
   if (typeof value === "bigint") return String(value);
   if (typeof value === "number") return Number.isFinite(value) ? value : String(value);
   if (typeof value === "string" || typeof value === "boolean") return value;
+  if (typeof value === "function") return `<function ${numberOf(value)}>`;
   if (typeof value !== "object" || value === null || isGame(value)) return null;
   if (enclosing.length > DEEPEST || enclosing.includes(value)) return null;
   const inside = [...enclosing, value];
@@ -26,6 +27,15 @@ function tree(value, enclosing) {
   if (value instanceof Set) return { $set: Array.from(value, part) };
   const entries = value instanceof Map ? [...value] : [...Object.entries(value), ...privateFields(value)];
   return Object.fromEntries(entries.map(([key, item]) => [String(key), part(item)]));
+}
+
+const functionNumbers = new WeakMap();
+let functionsMet = 0;
+
+/** What a closure holds can't be read, but a copy that shares the closure has kept all of it. */
+function numberOf(closure) {
+  if (!functionNumbers.has(closure)) functionNumbers.set(closure, ++functionsMet);
+  return functionNumbers.get(closure);
 }
 
 /** A state may refer to its game, which holds the same for every state. */
