@@ -20,8 +20,8 @@ def check_game(
     ] = None,
 ) -> None:
     """Find the usual mistakes in a game, and say how to fix them. Exits 1 if there is one."""
+    from ...envs.checking import check_game as checking
     from ...envs.registry import make_game
-    from ...envs.user import checking
     from ...evaluation.ladders import numbers_set
     from ...evaluation.presentation.wording import figure_table
 
@@ -32,7 +32,7 @@ def check_game(
         for each in map(make_game, filter(None, (name, twin)))
     )
     if twin:
-        from ...envs.user.twins import check_twins
+        from ...envs.checking.twins import check_twins
 
         found = check_twins((checked, others[0]), (name, twin), o.split(boards), games)
         show("\n".join(found.lines()))

@@ -7,6 +7,6 @@ docs/reference/fair-play.md explains the same experiments to users.
 
 from .examine import BOTH_SEATS_MOVE, check_both_seats_move, examine
 from .outside_game import OutsideGame, admit
-from .python_objects import GENERATORS, part_of, plain_data, with_part_replaced
-from .stored_data import DataPath, Unordered
+from .stored_data.python_objects import GENERATORS, part_of, plain_data, with_part_replaced
+from .stored_data.tree import DataPath, Unordered
 from .wording import BOARDGAME_IO, CSHARP, JAVASCRIPT, PETTINGZOO, PYTHON, Wording

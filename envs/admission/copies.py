@@ -9,7 +9,7 @@ from .inference import is_fixed_for
 from .outside_game import OutsideGame
 from .sample import GameSample, SampledPosition, future_of, sample_seed
 from .sight import SeatSight, describe_difference, observation_of, sight_of
-from .stored_data import DataPath, contents, path_name, quoted, text_of_data, varies, walk
+from .stored_data.tree import DataPath, contents, path_name, quoted, text_of_data, varies, walk
 
 _DISTURBED_GAMES, _DISTURBING_PLIES, _DISTURBED_FUTURE = 8, 100, 30
 """How many copies are played, for how long in all, and how far their originals are followed."""

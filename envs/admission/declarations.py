@@ -5,7 +5,7 @@ from typing import get_args
 from ..core import InputError, unknown
 from .parts import StoredPart
 from .sample import GameSample
-from .stored_data import field_name, is_within, walk
+from .stored_data.tree import field_name, is_within, walk
 from .wording import PartsKey
 
 

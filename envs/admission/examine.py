@@ -22,7 +22,7 @@ from .probes import Prober
 from .sample import GameSample, sample_seed
 from .sealed_moves import find_sealed_move
 from .shown_parts import find_shown_part, redrawn_parts, redraws_secrets
-from .stored_data import varies
+from .stored_data.tree import varies
 from .weak_redraws import find_weak_redraw
 
 _GAMES_FOR_A_SECOND_SEAT, _PLIES_FOR_A_SECOND_SEAT = 500, 5000

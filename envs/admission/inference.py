@@ -11,7 +11,7 @@ from typing import Any
 
 from .parts import StoredPart
 from .sample import SampledPosition
-from .stored_data import text_of_data, varies
+from .stored_data.tree import text_of_data, varies
 
 _ENOUGH_EVIDENCE = 15.0
 """In nats: chance gives this much less than once in a million times."""

@@ -14,7 +14,7 @@ from .inference import follows_from_what_is_shown
 from .parts import StoredPart, completes_a_pack, is_pair_of_seats
 from .probes import Probe, Prober
 from .sample import SampledPosition
-from .stored_data import contents, is_generator, quoted, value_at, varies
+from .stored_data.tree import contents, is_generator, quoted, value_at, varies
 
 Stage = list[SampledPosition]
 

@@ -12,7 +12,7 @@ from itertools import chain, pairwise
 from typing import Any
 
 from .sample import GameSample, SampledPosition
-from .stored_data import (
+from .stored_data.tree import (
     MISSING,
     DataPath,
     contents,
@@ -158,7 +158,7 @@ class StoredPart:
     @cached_property
     def is_added_to(self) -> bool:
         """Whether it is a list that usually grows when it changes, as a pile of discards does."""
-        grew = [len(new) > len(old) for old, new in self._changes]
+        grew = [len(new) > len(old) for old, new in self._changes if new]
         return bool(grew) and sum(grew) > len(grew) / 2
 
     @cached_property

@@ -13,7 +13,7 @@ from ..core import InputError, State, draw
 from .parts import StoredPart
 from .sample import Future, GameSample, SampledPosition, favours_both_ways, future_of
 from .sight import SeatSight, observation_of, sight_of
-from .stored_data import MISSING, quoted
+from .stored_data.tree import MISSING, quoted
 from .wording import Reading
 
 _PROBES_IN_A_STAGE = 4

@@ -10,7 +10,7 @@ from typing import Any
 from ..core import State, derive, draw, outline, random_walk
 from .outside_game import OutsideGame
 from .sight import SeatSight, sight_of
-from .stored_data import DataPath, text_of_data, walk
+from .stored_data.tree import DataPath, text_of_data, walk
 
 Future = list[tuple[Any, ...]]
 """The `outline` of each position in a game, from some ply on."""

@@ -12,7 +12,7 @@ from .inference import follows_from_what_is_shown
 from .parts import StoredPart, is_pair_of_seats
 from .probes import Probe, Prober
 from .sight import describe_difference
-from .stored_data import quoted, varies
+from .stored_data.tree import quoted, varies
 
 
 class ShownParts(NamedTuple):

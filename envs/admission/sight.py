@@ -7,8 +7,8 @@ import numpy as np
 
 from ..core import FEATURE_SCALE, State
 from .outside_game import OutsideGame
-from .python_objects import plain_data
-from .stored_data import first_difference, path_name, quoted, value_at
+from .stored_data.python_objects import plain_data
+from .stored_data.tree import first_difference, path_name, quoted, value_at
 from .wording import Reading
 
 

@@ -14,7 +14,7 @@ from typing import Any
 from ..core import Objection
 from .parts import StoredPart
 from .sample import SampledPosition
-from .stored_data import contents, quoted, value_at
+from .stored_data.tree import contents, quoted, value_at
 
 _SUSPICIOUS, _CERTAIN = 1.0, 6.0
 """In standard errors. A suspicion is tested on new copies, so only the second decides."""

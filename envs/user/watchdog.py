@@ -2,6 +2,7 @@
 
 import ctypes
 import faulthandler
+import gc
 import itertools
 import logging
 import math
@@ -74,15 +75,31 @@ def _watch(wakes: bool) -> None:
     began: dict[tuple[FrameType, int], int] = {}
     for tick in itertools.count():
         time.sleep(_TICK)
-        calls = {
-            (call, len(call.f_locals.get("results", ()))): (thread, top)
-            for thread, top in sys._current_frames().items()
-            if (call := _call_in(top))
-        }
-        began = {call: began.get(call, tick) for call in calls}
-        for call, (thread, top) in calls.items():
-            if seconds := (tick - began[call]) * _TICK:
-                _attend(call[0], top, thread, seconds, wakes)
+        with _no_garbage_collection():
+            calls = {
+                (call, len(call.f_locals.get("results", ()))): (thread, top)
+                for thread, top in sys._current_frames().items()
+                if (call := _call_in(top))
+            }
+            began = {call: began.get(call, tick) for call in calls}
+            for call, (thread, top) in calls.items():
+                if seconds := (tick - began[call]) * _TICK:
+                    _attend(call[0], top, thread, seconds, wakes)
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """In Python 3.11, reading another thread's stack can start a collection.
+
+    That can let the other thread run on, and free the very frame that is being read.
+    """
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _attend(call: FrameType, top: FrameType, thread: int, seconds: float, wakes: bool) -> None:

@@ -10,11 +10,11 @@ import loky
 import tomlkit
 
 from ...agents.shipped import LADDER
+from ...envs.checking.check_game import require_sound
 from ...envs.core import Game, InputError, draw
 from ...envs.core.commands import command_line
 from ...envs.io import decode, read_bytes, write_output
 from ...envs.registry import DEFAULT_GAME, make_game
-from ...envs.user.checking import require_sound
 from ..presentation.wording import duration
 from .ladder_file import USUAL_CAP
 

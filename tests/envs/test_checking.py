@@ -7,8 +7,8 @@ import small_games as games
 from own_projects import NIM, write
 
 from ladderproof.envs import make_game
-from ladderproof.envs.user.checking import check_game
-from ladderproof.envs.user.inspection import Inspection
+from ladderproof.envs.checking.check_game import check_game
+from ladderproof.envs.checking.inspection import Inspection
 
 FEATURES = "Nim.features = ('a', 'b')\nPile.action_features = lambda self: "
 START = "self.left, self.seat = 13, 0"

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any
 
+from ...envs.checking.check_game import require_sound
 from ...envs.core import MAX_SEED
 from ...envs.io import OutputFolder
-from ...envs.user.checking import require_sound
 from ...evaluation.ladders import Entrant, Ladder
 from ...evaluation.running import Arena
 from ..retraining import Job, Retrained, retrain

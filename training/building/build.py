@@ -15,6 +15,7 @@ from ...agents.export import choose_target, export, require_networks
 from ...agents.networks import load_network
 from ...agents.shipped import LADDER
 from ...agents.tables import Table
+from ...envs.checking.check_game import require_sound
 from ...envs.core import (
     MAX_GAMES,
     MAX_PLAYERS,
@@ -26,7 +27,6 @@ from ...envs.core import (
     derive,
 )
 from ...envs.io import OutputFolder, Strict, as_json, lined_json, read_stored
-from ...envs.user.checking import require_sound
 from ...evaluation.calibration.carrying import OldSettings
 from ...evaluation.calibration.descent import LARGEST_STEP, Room, design_down
 from ...evaluation.calibration.design import YARDSTICK, Design, logit

@@ -125,7 +125,7 @@ class Homestead:
 
     luck_in_plain_view = True
     boards = (4, 5)
-    features = "harvest"
+    features = ("harvest",)
 
     def __init__(self, board=5):
         self.size = board

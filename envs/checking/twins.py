@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core import FEATURE_SCALE, MAX_PLIES, Board, Game, InputError, State, counted, derive, draw
-from .actions import FIRST_HASH
-from .checking import MAX_CHECK_GAMES
+from ..user.actions import FIRST_HASH
+from .check_game import MAX_CHECK_GAMES
 
 
 class Parting(NamedTuple):

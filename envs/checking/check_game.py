@@ -15,7 +15,7 @@ import cloudpickle
 
 from ..core import STALL_SECONDS, Board, Game, InputError, counted
 from ..core.heartbeat import heartbeat
-from .blame import is_users_file
+from ..user.blame import is_users_file
 
 MAX_CHECK_GAMES = 100_000
 

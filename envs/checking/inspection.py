@@ -1,4 +1,4 @@
-"""The checks behind `checking.check_game`, which runs this module as a process."""
+"""The checks behind `check_game`, which runs this module as a process."""
 
 import faulthandler
 import hashlib
@@ -16,10 +16,10 @@ import cloudpickle
 import numpy as np
 
 from ..core import MAX_PLIES, Game, InputError, State, derive, draw, global_dice
-from .actions import text_of
-from .answers import CheckedState
+from ..user.actions import text_of
+from ..user.answers import CheckedState
+from ..user.traits import OwnGame
 from .observations import Fault, Observations
-from .traits import OwnGame
 
 _SEEDED = "take all chance from new_state's seed, as in  self.rng = random.Random(seed)"
 _TURN_LIMIT = "make to_move() return None at the end, and add a turn limit if moves can repeat"

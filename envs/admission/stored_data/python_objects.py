@@ -20,7 +20,7 @@ from typing import Any
 
 import numpy as np
 
-from .stored_data import FUNCTION_PREFIX, GENERATOR_PREFIX, DataPath, Unordered, text_of_data
+from .tree import FUNCTION_PREFIX, GENERATOR_PREFIX, DataPath, Unordered, text_of_data
 
 GENERATORS = random.Random, np.random.Generator, np.random.RandomState
 

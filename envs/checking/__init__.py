@@ -1,0 +1,1 @@
+"""`check-game`: the usual mistakes in a game, and where two implementations of it part."""
