@@ -200,7 +200,7 @@ def test_huge_numbers_integer_keys_and_pairs_match(tmp_path):
 Nim.features = ("near", "far")
 Pile.action_features = lambda self: [[a / 3, -1e99 * (a == 2)] for a in self.legal_actions()]
 Pile.observation = lambda self, seat: {{
-    7: 2**32 + self.left / 7, "pairs": {{1: [self.left * self.seat, 20 + self.left]}},
+    7: 2**32 + self.left / 7, "pairs": {{1: [5 - self.seat, 4 + self.seat]}},
     "row": [*range(self.left)],
 }}"""
     game = make_game("odd.py:Nim", folder=write(tmp_path, {"odd.py": text}))
@@ -209,5 +209,6 @@ Pile.observation = lambda self, seat: {{
         "cold": Table(weights={"near": 0.000001, "far": -100_000}),
         "net": random_dense(game),
     }
+    assert tiers["net"].on(game).encoding.pairs == [["pairs", "1"]]
     export(tiers, game, "gdscript", tmp_path / "tiers.gd", 40)
     assert clients.compiled("gdscript", tmp_path)("check") == {"checked": 120, "skipped": 0}
