@@ -16,15 +16,13 @@ from ladderproof.evaluation.play import Deal, Matches, both_seats
 from ladderproof.evaluation.running import arena
 from ladderproof.evaluation.running.pools import Inline
 
-# Most words are rare, so every job meets new ones. Games differ in length, so the last game of a
+# There are many words, so every job meets new ones. Games differ in length, so the last game of a
 # job goes on alone, and its agents are then asked about one position at a time.
 PYTHON = """\
 import random
 
 
 class Words:
-    features = ("worth",)
-
     def new_state(self, seed):
         return Row(seed)
 
@@ -40,16 +38,13 @@ class Row:
     def legal_actions(self):
         return self.row
 
-    def action_features(self):
-        return [[int(word[-1]) / 9] for word in self.row]
-
     def play(self, word):
         if word not in self.row:
             raise ValueError(word)
         self.points[self.ply % 2] += int(word[-1])
         self.ply += 1
         self.length += self.dice.random() < 0.5
-        self.row = [f"word {number}" for number in self.dice.sample(range(5000), 3)]
+        self.row = [f"word {number}" for number in self.dice.sample(range(90), 3)]
 
     def scores(self):
         return tuple(self.points)
@@ -64,7 +59,6 @@ class Row:
 """
 JAVASCRIPT = """\
 export class Words {
-  static features = ["worth"];
   newState(seed) { return new Row(seed); }
 }
 
@@ -83,11 +77,10 @@ class Row {
   }
   toMove() { return this.ply < this.length ? this.ply % 2 : null; }
   legalActions() { return this.row; }
-  actionFeatures() { return this.row.map((word) => [word.at(-1) / 9]); }
   play(word) {
     this.points[this.ply++ % 2] += Number(word.at(-1));
     this.length += this.roll(2);
-    this.row = [0, 2000, 4000].map((least) => `word ${least + this.roll(2000)}`);
+    this.row = [0, 30, 60].map((least) => `word ${least + this.roll(30)}`);
   }
   scores() { return this.points; }
   winner() { return this.points[0] === this.points[1] ? null : +(this.points[1] > this.points[0]); }
@@ -181,7 +174,7 @@ def test_one_worker_and_two_give_the_same_results(
         one, two = by_workers(ladderproof, f"build {game} --tiers 2")
         assert one == two
 
-        write_ladder(game, easy="weights = { worth = -1 }", elite=network)
+        write_ladder(game, easy="weights = {}", elite=network)
         line = "calibrate --ladder ladder.toml --tiers 3 --games 20 --tolerance 20"
         one, two = by_workers(ladderproof, line)
         assert one == two
@@ -211,7 +204,7 @@ def test_a_function_may_play_its_move_in_its_own_copy(ladderproof):
 
 @pytest.mark.parametrize("language", FILES)
 def test_a_program_s_illegal_move_is_told_by_name(ladderproof, language):
-    write_ladder(write_game(language), table="weights = { worth = 1 }", stale=program("stale"))
+    write_ladder(write_game(language), sound=program(), stale=program("stale"))
     said = ladderproof.refusal("tournament ladder.toml --games 2 --workers 1")
-    assert "the illegal move word 9 (legal: word " in said and "after moves [word 9" in said
+    assert "the illegal move word 1 (legal: word " in said and "after moves [word 1" in said
     assert not any(word.strip(",.[]()").isdecimal() and len(word) > 14 for word in said.split())
