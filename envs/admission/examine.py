@@ -127,12 +127,14 @@ class _Examination:
         """Refuse the game, or else record what has been found to hold."""
         if objection:
             raise _Refused(objection)
-        self.checked += filter(None, [otherwise])
+        if otherwise:
+            self.checked.append(otherwise)
 
     def _require_of_copies(self, objection: Objection | None, otherwise: str = "") -> None:
         """Keep copies from players, or else record what has been found to hold."""
         self.unfair_copy = self.unfair_copy or objection
-        self.checked += filter(None, [not self.unfair_copy and otherwise])
+        if otherwise and not self.unfair_copy:
+            self.checked.append(otherwise)
 
     def _can_read_data(self, copies_work: bool) -> bool:
         """Data may lie out of our reach, as in a closure."""

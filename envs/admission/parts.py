@@ -117,7 +117,11 @@ class StoredPart:
     @cached_property
     def is_dealt(self) -> bool:
         """Whether luck lays it out in advance: at the start, or in a later deal."""
-        return varies(self.values_at_start) or any(p.is_layout for p in (self, *self.ancestors))
+        if varies(self.values_at_start) or self.is_layout:
+            return True
+        # An item of a layout is dealt with it. A field that all games begin with alike is not.
+        holder = self.parent
+        return bool(holder and self.is_item and holder.path == self.path[:-1] and holder.is_dealt)
 
     @cached_property
     def is_dice(self) -> bool:

@@ -167,7 +167,8 @@ def _put(twin: Any, original: Any, path: DataPath, value: Any) -> Any:
     if isinstance(twin, tuple | bytes):
         items = list(twin)
         items[int(key)] = value
-        return type(twin)(*items) if hasattr(twin, "_fields") else type(twin)(items)
+        kind: Any = type(twin)
+        return kind(*items) if hasattr(twin, "_fields") else kind(items)
     if twin is original:
         raise TypeError("this object is its own copy, so changing it would change the real game")
     if isinstance(key, int):
