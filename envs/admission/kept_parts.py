@@ -62,6 +62,8 @@ def _kept_whole(
     is_secret = any(probe.changes_other_observation for probe in unseen)
     if is_secret and _follows_from_own_part(part, parts):
         return None
+    if part.is_item and follows_from_what_is_shown(part, unseen[0].position):
+        return None  # A cache has many items, and this is quicker than playing each one out.
     if part.is_dealt or (is_secret and prober.game.hidden_information):
         probe = prober.changes_play(unseen)
     elif not is_secret and _is_a_record(part):
