@@ -124,6 +124,11 @@ EVERY_FLAG = {
         f"{DEAL} --loses 60 --variety 2 --per-seat --tiers 2 --boards 3 --tolerance 20 --no-plots",
         "run.json",
     ),
+    "calibrate --starts starts.txt": (
+        f"{DEAL} --tiers 2 --boards 3 --move-cap 8 --forfeit --max-games 60 --anchor medium=1500 "
+        "--allow-stale --no-plots",
+        "run.json",
+    ),
     "calibrate --tiers 2": (f"{CARDS} --from random --games 4 --no-plots", "run.json"),
     "sweep blend": (
         f"--from easy --to hard --amounts 0,0.4 {DEAL} --ladder ladder.toml --boards 3 --no-plots",
@@ -142,7 +147,8 @@ EVERY_FLAG = {
     "simulate --impact": ("--game picks.py:Picks --players random --games 20", "setup.json"),
     "tune": (
         "--target turns=:9 --vary turn_limit=2:3 --no-tournament --players medium,hard --seed 3 "
-        f"{CARDS} --ladder cards.toml --board default --games 100 --opening-plies 1",
+        f"{CARDS} --ladder cards.toml --board default --games 100 --opening-plies 1 "
+        "--max-games 200 --allow-stale --no-plots",
         "tuned.json",
     ),
     "train hard": (
