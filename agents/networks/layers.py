@@ -59,7 +59,7 @@ def require_engine(game: Game) -> tuple[Engine, int]:
     if game.engine is None or not game.length:
         raise InputError(
             f"{game.name} has no compiled engine, which a teacher and its pupil need: "
-            "use `ladderproof train elite --minutes 10` for this game"
+            "give `train elite` some --minutes, and it learns this game by self-play"
         )
     return game.engine, game.length
 

@@ -167,10 +167,10 @@ class _Examination:
 
     def _probe(self, parts: list[StoredPart], redrawn: list[StoredPart], copies_work: bool) -> None:
         prober = Prober(self.sample, self._render_is_a_view(copies_work))
-        shown = find_shown_part(prober, parts, redrawn)
         if copies_work:  # Before any refusal, so that the author hears of both at once.
-            kept = find_kept_part(prober, parts, repeats_itself(self.game))
-            self._require_of_copies(kept or shown.doubt)
+            self._require_of_copies(find_kept_part(prober, parts, repeats_itself(self.game)))
+        shown = find_shown_part(prober, parts, redrawn, copies_are_fair=not self.unfair_copy)
+        self._require_of_copies(shown.doubt)
         self._require(shown.refusal, _NOTHING_READ)
         self._require_of_copies(self._idle_copy() if copies_work else None)
         self.render_shows_secrets = bool(self.unfair_copy) and any(

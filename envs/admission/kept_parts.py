@@ -26,7 +26,10 @@ _SHORTEST_ORDER = 3
 
 
 def find_kept_part(prober: Prober, parts: list[StoredPart], repeats: bool) -> Objection | None:
-    """`repeats` says that the same seed and moves always give the same game."""
+    """The first part that copies keep and should not, if there is one.
+
+    `repeats` says that the same seed and moves always give the same game.
+    """
     open_parts = [part for part in parts if not _lies_in_an_open_pile(part, parts)]
     for part in open_parts:
         for seat in (0, 1):
@@ -170,7 +173,7 @@ def _is_still_unknown(part: StoredPart, parts: list[StoredPart], stage: Stage) -
 def _is_excused(part: StoredPart, unseen: list[Probe]) -> bool:
     """Whether the author has declared it to be in view, or it is only a running score."""
     is_secret = any(probe.changes_other_observation for probe in unseen)
-    is_score = not part.is_dealt and any(probe.changes_scores for probe in unseen)
+    is_score = not (part.is_dealt or part.is_list) and any(probe.changes_scores for probe in unseen)
     return is_score or is_declared_in_view(part, is_secret or part.is_dice)
 
 

@@ -12,7 +12,7 @@ from .inference import follows_from_what_is_shown
 from .parts import StoredPart, is_pair_of_seats
 from .probes import Probe, Prober
 from .sight import describe_difference
-from .stored_data.tree import quoted, varies
+from .stored_data.tree import is_generator, quoted, varies
 
 
 class ShownParts(NamedTuple):
@@ -40,11 +40,11 @@ def redraws_secrets(redrawn: list[StoredPart]) -> bool:
 
 
 def find_shown_part(
-    prober: Prober, parts: list[StoredPart], redrawn: list[StoredPart]
+    prober: Prober, parts: list[StoredPart], redrawn: list[StoredPart], copies_are_fair: bool
 ) -> ShownParts:
-    """`redrawn` are the parts that the game's copies draw anew."""
+    """`redrawn` are the parts in which copies differ. An unfair copy may only reorder one."""
     kept = [part for part in parts if part not in redrawn]
-    for part in kept:
+    for part in kept if copies_are_fair else parts:
         if leak := _read_but_not_shown(prober, part, parts):
             return ShownParts(leak)
     is_in_doubt = _may_be_an_oversight if redraws_secrets(redrawn) else _may_be_face_down
@@ -56,7 +56,7 @@ def find_shown_part(
         and is_in_doubt(prober, part, parts)
     ]
     if not in_doubt:
-        return ShownParts(None if redrawn else _hides_nothing(prober, parts))
+        return ShownParts(_hides_nothing(prober, parts, redrawn))
     question = _question(prober, in_doubt, parts)
     if all(_is_rendered_for_people(prober, part) for part in in_doubt):
         return ShownParts(doubt=question)
@@ -191,10 +191,13 @@ def _question(prober: Prober, in_doubt: list[StoredPart], parts: list[StoredPart
     )
 
 
-def _hides_nothing(prober: Prober, parts: list[StoredPart]) -> Objection | None:
-    """A game that says it has secrets, and yet shows the seat to move all that it stores."""
+def _hides_nothing(
+    prober: Prober, parts: list[StoredPart], redrawn: list[StoredPart]
+) -> Objection | None:
+    """A game that says it has secrets, and yet shows the seat to move all but its dice."""
     game = prober.game
-    if not game.declared.get("hidden_information") or game.has_luck or not parts:
+    parts = [part for part in parts if not any(map(is_generator, part.values_at_start))]
+    if not game.declared.get("hidden_information") or not parts or {*parts} & {*redrawn}:
         return None
     if any(prober.unseen_in(part, stage) for part in parts for stage in prober.sample.stages):
         return None

@@ -53,8 +53,8 @@ def fit_stand_in(decisions: Decisions, game: Game, seed: int) -> StandIn:
     fit = fit_choices(choices, groups)
     if not fit.error.any():
         raise InputError(
-            f"no feature of {game.name} differs between the moves of any position in it: run "
-            "`ladderproof check-game`"
+            f"no feature of {game.name} differs between the moves of any position in it: "
+            "give the game features that tell its moves apart"
         )
     shuffled = np.random.default_rng(derive(seed, "folds")).permutation(different)
     fold = shuffled[np.unique(games, return_inverse=True)[1]] % FOLDS

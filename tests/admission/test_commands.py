@@ -146,6 +146,20 @@ def test_a_shuffle_is_not_offered_or_accepted_for_coins_that_were_tossed(ladderp
     assert "change only the order of deck" in ladderproof.refusal(TOURNAMENT)
 
 
+def test_a_game_with_no_copy_may_say_that_it_shows_a_part_of_something(ladderproof, project):
+    Path("mine.py").write_text(
+        "from table_games import Seas\n"
+        "del Seas.search_copy\n"
+        "class Mine:\n"
+        "    hidden_information = True\n"
+        "    def new_state(_, seed): return Seas(seed, True)\n"
+    )
+    write_ladder("ladder.toml", "random", game="mine.py:Mine", games=2)
+    declare(ladderproof.refusal(TOURNAMENT), "partly_shown")
+    ladderproof.output(TOURNAMENT)
+    assert "keep ships" in make_game("mine.py:Mine").copy_fault
+
+
 def test_a_move_that_is_not_shown_is_declared_secret_or_open(ladderproof, project):
     mine("SealedThrows")
     declare(ladderproof.refusal(TOURNAMENT), "hidden_information")

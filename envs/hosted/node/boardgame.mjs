@@ -65,7 +65,7 @@ export function adapt(game, internal, name) {
     #findings = new Map();
 
     /** The `setupData` of the game's `setup` is the board, or if it has tunables, those and `board`. */
-    constructor(board, numbers) {
+    constructor(board, numbers = own.tunables && defaultNumbers(own.tunables)) {
       this.setupData = numbers ? { board, ...numbers } : board;
       const objection = (count) => game.validateSetupData?.(this.setupData, count);
       if (objection(2) && [1, 3, 4, 5, 6, 7, 8].some((count) => !objection(count))) {
@@ -1028,4 +1028,9 @@ function contentsOf(instance) {
     met.add(value);
     return value instanceof Map || value instanceof Set ? [...value] : value;
   });
+}
+
+/** Each tunable's default, for a client or a self-check that makes the game without naming any. */
+function defaultNumbers(tunables) {
+  return Object.fromEntries(Object.entries(tunables).map(([name, each]) => [name, each?.default]));
 }

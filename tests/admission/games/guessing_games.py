@@ -153,6 +153,16 @@ class KeepsItsSeed(Deal):
         return random.Random(self.seed + self.ply).randrange(2)
 
 
+class KeepsCoinsInAClosure(Deal):
+    def __init__(self, seed):
+        super().__init__(seed)
+        coins = self.dice.choices((0, 1), k=8)
+        self.deck, self.toss = [], lambda ply: coins[ply]
+
+    def turn_card(self):
+        return self.toss(self.ply)
+
+
 class ShowsTopCard(Deal):
     def observation(self, seat):
         return super().observation(seat) | {"next": self.deck[-1]}
@@ -250,6 +260,31 @@ class KeepsSecondSecret(Duel):
         return super().observation(seat) | {"lucky": self.lucky[seat]}
 
 
+class ReordersTheHandThatAFeatureReads(Duel):
+    def redraw(self, other, dice):
+        dice.shuffle(self.hands[other])
+
+    def action_features(self):
+        return [[card in self.hands[1 - self.ply % 2]] for card in self.legal_actions()]
+
+
+class KeepsDrawnCardsThatScore(Duel):
+    """Hands begin empty. Each move guesses and then draws, and each card held scores its number."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.hands, self.stock = [[], []], random.Random(seed).sample(range(12), 12)
+
+    def play(self, action):
+        self.hands[self.ply % 2].append(self.stock.pop())
+        super().play(action)
+
+    def scores(self):
+        return [20 * self.points[seat] + sum(self.hands[seat]) for seat in (0, 1)]
+
+    redraw = KeepsOtherHand.redraw
+
+
 class UncopiedShowsBothHands(Guesses):
     def observation(self, seat):
         return {"mine": self.hands[seat], "theirs": self.hands[1 - seat]}
@@ -305,6 +340,20 @@ class SealedThrows(Throws):
 class ShowsTheThrow(Throws):
     def observation(self, seat):
         return {"throws": self.throws}
+
+
+class ShowsTheThrowAndRollsForTies(ShowsTheThrow):
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.dice, self.luckier = random.Random(seed), None
+
+    def play(self, action):
+        super().play(action)
+        if self.to_move() is None:
+            self.luckier = self.dice.randrange(2)
+
+    def winner(self):
+        return self.luckier if super().winner() is None else super().winner()
 
 
 def _games():

@@ -229,3 +229,13 @@ test("a game that is not for two is never played", () => {
   assert.throws(() => after({ ...games.Rps, turn: { activePlayers: ["2"] } }), /asks player 2 to move/);
   assert.equal(after({ ...games.Rps, minPlayers: 1, maxPlayers: 4 }).toMove(), 0);
 });
+
+test("a game that is made without its numbers gets their defaults", () => {
+  const game = {
+    setup: (_, { pile }) => ({ pile }),
+    moves: { pass() {} },
+    ai: { enumerate: () => [{ move: "pass" }] },
+    ladderproof: { tunables: { pile: { default: 7, low: 1, high: 9 } } },
+  };
+  assert.equal(after(game).storedData().G.pile, 7);
+});
