@@ -22,7 +22,9 @@ class Hands:
 
     def __init__(self, board):
         self.board = board
-        self.hidden_information = board != "blind"  # A game with secrets needs an observation.
+        # A game with secrets needs an observation, so on "blind" both hands lie open.
+        self.hidden_information = board != "blind"
+        self.luck_in_plain_view = board == "blind"
 
     def new_state(self, seed):
         deck = shuffled(range(8), seed)
