@@ -16,8 +16,7 @@ import cloudpickle
 import numpy as np
 
 from ..core import MAX_PLIES, Game, InputError, State, derive, draw, global_dice
-from ..user.actions import text_of
-from ..user.answers import CheckedState
+from ..user.answers import CheckedState, move_text
 from ..user.traits import OwnGame
 from .observations import Fault, Observations
 
@@ -71,7 +70,7 @@ class Inspection:
             return board
         shown = f"{len(moves):,} moves"
         if len(moves) <= 60:
-            shown = f"the moves [{', '.join(_spelt(self._state, move) for move in moves)}]"
+            shown = f"the moves [{', '.join(move_text(self._state, move) for move in moves)}]"
         return f"{board}, new_state({seed})" + (f", after {shown}" if moves else "")
 
     def _start(self, game: Game, seed: int) -> tuple[State, list[int]]:
@@ -178,7 +177,8 @@ class Inspection:
         for row, column in np.argwhere(~np.isfinite(rows))[:1]:
             raise Fault(
                 f"the feature {game.features[column]!r} is "
-                f"{'NaN' if np.isnan(rows[row, column]) else 'infinite'} for action {legal[row]}",
+                f"{'NaN' if np.isnan(rows[row, column]) else 'infinite'} for action "
+                f"{move_text(state, legal[row])}",
                 "look for a division by zero or a missing value, and give 0 there",
             )
         for name, spread in zip(game.features, np.ptp(rows, axis=0).tolist(), strict=True):
@@ -243,14 +243,9 @@ def _outline(state: State) -> dict[str, Any]:
     return outline | {"winner": state.winner() if seat is None else None}
 
 
-def _spelt(state: State | None, action: int) -> str:
-    """As its author wrote it."""
-    return text_of(state.own_action(action)) if isinstance(state, CheckedState) else str(action)
-
-
 def _check_actions(game: Game, state: State, legal: Sequence[int]) -> None:
     if len(set(legal)) < len(legal):
-        twice = _spelt(state, Counter(legal).most_common(1)[0][0])
+        twice = move_text(state, Counter(legal).most_common(1)[0][0])
         raise Fault(
             f"legal_actions() lists an action twice, which makes it twice as likely: {twice}",
             "list each action once",

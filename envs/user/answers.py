@@ -138,6 +138,6 @@ class CheckedState(State):
         return given or {}
 
 
-def move_text(state: State, action: int) -> str:
+def move_text(state: State | None, action: int) -> str:
     """An action as the rules write it, for a message. It may be legal here, or already played."""
     return text_of(state.own_action(action)) if isinstance(state, CheckedState) else str(action)

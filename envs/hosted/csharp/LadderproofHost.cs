@@ -42,6 +42,8 @@ public static class LadderproofHost
     public static void Serve(Type game)
     {
         gameType = game;
+        // A move is known by its text, which must be the same on every player's machine.
+        CultureInfo.DefaultThreadCurrentCulture = CultureInfo.CurrentCulture = Invariant;
         var input = new StreamReader(Console.OpenStandardInput(), Encoding.UTF8);
         Guard.Run(() =>
         {
