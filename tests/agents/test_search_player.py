@@ -13,19 +13,24 @@ class Gamble:
         return Choice(seed)
 
 class Choice:
-    '''One move. Action 0 wins with odds of 0.3, and action 1 with odds of 0.7.'''
+    '''Action 0 wins with odds of 0.3, and action 1 with 0.7. The other seat just passes.'''
     def __init__(self, seed):
         self.luck, self.result = random.Random(seed).random(), None
+        self.moves = []
     def to_move(self):
-        return 0 if self.result is None else None
+        return len(self.moves) if self.result is None else None
     def legal_actions(self):
-        return [0, 1]
+        return [0] if self.moves else [0, 1]
     def play(self, action):
-        self.result = int(action == (self.luck < 0.3))
+        self.moves.append(action)
+        if len(self.moves) == 2:
+            self.result = int(self.moves[0] == (self.luck < 0.3))
     def winner(self):
         return self.result
     def search_copy(self, seed):
-        return Choice(seed)
+        twin = Choice(seed)
+        twin.moves = self.moves[:]
+        return twin
 """
 
 
