@@ -8,8 +8,13 @@ import numpy as np
 
 from ..admission import OutsideGame, examine
 from ..core import Admission, Board, Game, InputError, declared
+from ..io import digest
 from .actions import Numbering
+from .data_files import data_files
 from .state import defines
+
+_admissions: dict[str, Admission] = {}
+"""What this process has found, by a digest of a game's name, code, data, numbers and board."""
 
 
 class OwnGame(OutsideGame):
@@ -38,7 +43,18 @@ class OwnGame(OutsideGame):
         self.num_actions, self.length = (self._count(inner, n) for n in ("num_actions", "length"))
 
     def _examine(self) -> Admission:
-        return examine(self)
+        """A command may load its ladder several times, and examines the same rules only once."""
+        if not (self.reference and self.source_digest):
+            return examine(self)
+        # A file that the rules first open in play is among their data only after the experiments.
+        if (found := _admissions.get(self._rules_digest())) is None:
+            found = examine(self)
+            _admissions[self._rules_digest()] = found
+        return found
+
+    def _rules_digest(self) -> str:
+        assert self.reference
+        return digest([self.reference.spec, self.identity(), self.board, data_files(self)])
 
     def _boards(self, given: Any) -> tuple[Board, ...]:
         boards = () if isinstance(given, str | int) else tuple(given)

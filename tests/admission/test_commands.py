@@ -201,10 +201,22 @@ def test_a_seat_that_never_moves_is_named(ladderproof):
     assert "seat 1 never moves" in ladderproof.refusal(TOURNAMENT)
 
 
+def test_an_edit_to_the_rules_data_is_examined_anew(ladderproof, project):
+    Path("shown.txt").write_text("0")
+    mine("Deal")
+    peek = '| {"next": self.deck[len(self.deck) - int(open("shown.txt").read()) :]}'
+    edit("guessing_games.py", '"left": len(self.deck)}', f'"left": len(self.deck)}} {peek}')
+    assert make_game("mine.py:Mine").admission.refusal is None
+    Path("shown.txt").write_text("1")
+    assert "changes in a copy" in make_game("mine.py:Mine").admission.refusal.problem
+
+
 def test_the_experiments_run_once_and_travel_with_the_game(project, monkeypatch):
     game = make_game("guessing_games.py:DuelGame")
     found = game.admission
     monkeypatch.setattr(traits, "examine", None)
+    assert make_game("guessing_games.py:DuelGame").admission == found
+    monkeypatch.setattr(traits, "_admissions", {})
     assert cloudpickle.loads(cloudpickle.dumps(game)).on("default").admission == found
 
 

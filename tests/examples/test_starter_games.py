@@ -48,8 +48,10 @@ def test_the_guide_gets_from_rules_to_playing_elite_in_a_browser(
             clients.output(clients.MODULES / ".bin" / words[0], *words[1:])
         elif program == "ladderproof":
             fewer = {"build": "--no-plots --workers 1", "check-game": "--games 1"}.get(words[0], "")
-            # So short a training proves no ladder, and exits with 1.
-            assert ladderproof("", *words, *fewer.split()).status <= (words[0] == "build")
+            status = ladderproof("", *words, *fewer.split()).status
+            assert status <= (words[0] == "build")
+            if status:  # So short a training proves no ladder, and so exports none.
+                ladderproof.output("export --ladder runs/build/ladder.toml --out runs/build/export")
     Path("check.ts").write_text(re.search(r"(?s)```ts\n(// check.ts.*?)```", guide)[1])
     esbuild = clients.MODULES / ".bin/esbuild"
     clients.output(esbuild, "check.ts", "--bundle", "--outfile=check.cjs")

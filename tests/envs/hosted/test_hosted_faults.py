@@ -126,8 +126,9 @@ def test_search_is_refused_where_a_copy_would_know_the_dice(ladderproof):
     lucky = {"ply: 0,": "ply: 0, seed,", "+= action": "+= action * ((this.seed + this.ply) % 3)"}
     players = [{"name": "search", "mcts": 2}]
     hosted.javascript(lucky, players=players)
-    assert "searchCopy(seed) that draws anew" in ladderproof.refusal(PLAY)
-    edit("picks.mjs", "static features", "static luckInPlainView = true;\n  static features")
+    message, declaration = ladderproof.refusal(PLAY), 'static inPlainView = ["seed"];'
+    assert "anew in the state's searchCopy(seed)" in message and declaration in message
+    edit("picks.mjs", "static features", f"{declaration}\n  static features")
     ladderproof.output(PLAY, "--games", 2)
 
 
