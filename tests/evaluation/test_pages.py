@@ -187,6 +187,8 @@ def test_every_command_that_a_page_prints_runs(project, name, tmp_path):
         # A barely trained player is rightly found to break its ladder, or to leave no room.
         may_fail = "--check" in line or "=self-play" in line
         line += " --games 20 --workers 1 --no-plots" * ("=self-play" in line)
+        # Advice to train for longer is followed only briefly.
+        line += " --steps 100 --seeds 1 --envs 8 --no-plots" * (" train hard " in line)
         assert run_in(copy, shlex.split(line)) in (0, int(may_fail)), line
 
 

@@ -4,6 +4,7 @@ import copy
 import json
 import os
 import random
+import shutil
 import re
 import tomllib
 import zipfile
@@ -210,6 +211,8 @@ def test_damage_gives_exit_2_or_the_right_answer(ladderproof, name):
             refused += found[0] == 2
             if found != right and found[0] not in (2, 1 if case.may_fail else 2):
                 wrong.append((place, "gone" if value is GONE else repr(value)[:9], found))
+    for candidate in path.parent.glob("candidate-*"):  # It would be resumed in this run's place.
+        shutil.rmtree(candidate)
     for cut in (0, len(whole) // 2):
         path.write_bytes(whole[:cut])
         assert case.answer(ladderproof)[0] in (2, *[0] * (path.suffix == ".toml" or "list" in name))

@@ -106,7 +106,7 @@ EVERY_FLAG = {
         f"ladder.toml --game cell-division --players easy,hard --replace hard=mine.toml {DEAL} "
         "--boards 3 --move-cap 8 --forfeit --accuracy --game-log --colour-blind --no-plots "
         "--probes 0.5 --until-decided --max-games 60 --starts starts.txt --anchor easy=1500 "
-        "--timing",
+        "--timing --allow-stale",
         "run.json",
     ),
     "tournament --gauntlet mine.toml": (
@@ -131,7 +131,8 @@ EVERY_FLAG = {
     ),
     "calibrate --tiers 2": (f"{CARDS} --from random --games 4 --no-plots", "run.json"),
     "sweep blend": (
-        f"--from easy --to hard --amounts 0,0.4 {DEAL} --ladder ladder.toml --boards 3 --no-plots",
+        f"--from easy --to hard --amounts 0,0.4 {DEAL} --ladder ladder.toml --boards 3 --no-plots "
+        "--allow-stale",
         "sweep.json",
     ),
     "sweep blend --points 2": (f"{CARDS} --from random --games 2 --no-plots", "sweep.json"),
@@ -141,7 +142,7 @@ EVERY_FLAG = {
     ),
     "simulate": (
         f"--game corporate-cards --players medium,hard --cards cards.csv --board default {DEAL} "
-        "--replace hard=random --ladder cards.toml --no-plots --set actions=2",
+        "--replace hard=random --ladder cards.toml --no-plots --set actions=2 --allow-stale",
         "setup.json",
     ),
     "simulate --impact": ("--game picks.py:Picks --players random --games 20", "setup.json"),

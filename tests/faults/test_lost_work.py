@@ -222,23 +222,23 @@ def test_a_failing_render_costs_no_results(ladderproof):
     assert json.loads(Path("out/results.json").read_text())["games"] == 4
 
 
-def test_forgetting_resume_costs_no_lines_of_the_game_log(ladderproof):
+def test_forgetting_resume_costs_no_lines_of_the_game_log(ladderproof, monkeypatch):
     rules = """
-import pathlib
+import os
 class Table(Scored):
     made = 0
     def __init__(self, seed):
         super().__init__(seed)
         Table.made += 1
-        if Table.made == int(pathlib.Path("stop").read_text()):
+        if Table.made == int(os.environ["STOP_AT"]):
             Table.made = 0
             raise KeyboardInterrupt
 """
     project(rules, games=1200, players=games.TIERS[:1])
     for stop, status in ((1100, 130), (400, 130)):
-        Path("stop").write_text(str(stop))
+        monkeypatch.setenv("STOP_AT", str(stop))
         assert ladderproof(TOURNAMENT, "--no-plots", "--game-log").status == status
-    Path("stop").write_text("0")
+    monkeypatch.setenv("STOP_AT", "0")
     out = ladderproof.output(TOURNAMENT, "--no-plots", "--game-log", "--resume")
     assert int(out.split()[1]) >= 450
     ladderproof.output(TOURNAMENT, "--no-plots", "--game-log", "--out", "whole")

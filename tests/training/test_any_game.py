@@ -85,7 +85,7 @@ def test_every_kind_of_game_is_learned(ladderproof, rules):
 def test_each_board_gets_a_network(ladderproof):
     kalah = f"{ROOT}/examples/kalah/kalah.py:Kalah"
     ladderproof.output(
-        f"train elite --game {kalah} --boards 4,6 --generations 24 --games 60 --blocks 1 {QUICK}"
+        f"train elite --game {kalah} --boards 4,6 --generations 40 --games 60 --blocks 1 {QUICK}"
     )
     assert all(load_results("runs/elite").share(b, "elite", "random").low > 0.5 for b in (4, 6))
 
