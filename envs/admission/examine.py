@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ..core import Admission, InputError, Objection, random_walk, repeats_itself
+from ..core import Admission, Objection, random_walk, repeats_itself
 from ..core.heartbeat import heartbeat
 from .copies import (
     compare_copies,
@@ -145,19 +145,11 @@ class _Examination:
             return True
         return not (copies_work and seed_outlasts_copying(self.game))
 
-    def _can_change_data(self) -> bool:
-        start = self.sample.starts[0].state
-        try:
-            start.with_part_of(start, ())
-        except InputError:
-            return False
-        return True
-
     def _examine_stored_data(self, copies_work: bool) -> None:
         check_declared_names(self.sample)
         parts = varying_parts(self.sample, with_copies=copies_work)
         redrawn = redrawn_parts(parts) if copies_work else []
-        if self._can_change_data():
+        if self.sample.can_change_data:
             self._probe(parts, redrawn, copies_work)
         else:
             self._examine_answers(copies_work, redraws_secrets(redrawn))

@@ -78,7 +78,9 @@ def _kept_whole(
         return None  # With no observation, nothing says that what moves led to is unseen.
     if not probe or not _is_surely_kept(part, unseen, _as_it_is):
         return None
-    if follows_from_what_is_shown(part, probe.position):
+    # A game with secrets and no copy of its own is unfair in any case, and needs only an example.
+    is_settled = is_secret and prober.game.hidden_information and not prober.game.copies_itself
+    if not is_settled and follows_from_what_is_shown(part, probe.position):
         return None
     return _objection(probe, parts, f"keep {part.name}")
 

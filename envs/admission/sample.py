@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain, count, islice
 from typing import Any
 
-from ..core import State, derive, draw, outline, random_walk
+from ..core import InputError, State, derive, draw, outline, random_walk
 from .outside_game import OutsideGame
 from .sight import SeatSight, sight_of
 from .stored_data.tree import DataPath, text_of_data, walk
@@ -21,7 +21,7 @@ _OPENING_PLIES = 4
 """Positions are taken at each of the first plies, and then at plies spread over the game."""
 _LATER_STAGES = 6
 _STAGE_PLIES = 250
-"""What the games of one stage may cost, within the next two limits."""
+"""The plies of all of a later stage's games, within the next two limits on their number."""
 _FEWEST_GAMES, _MOST_GAMES = 5, 12
 _MANY_GAMES, _MANY_PLIES = 150, 4000
 """The limits of a larger group of positions, which is played only to confirm a suspicion."""
@@ -142,9 +142,17 @@ class SampledPosition:
         return describe_position(self.seed, names)
 
 
-def position_after(game: OutsideGame, seed: int, line: int, plies: int) -> SampledPosition | None:
-    """The position after so many plies of a random line, or None if the game has ended by then."""
-    state, moves = game.new_state(seed), []
+def position_after(
+    game: OutsideGame, seed: int, line: int, plies: int, earlier: SampledPosition | None = None
+) -> SampledPosition | None:
+    """The position after so many plies of a random line, or None if the game has ended by then.
+
+    An `earlier` position of the same game and line is played on, in an exact copy.
+    """
+    if earlier:
+        state, moves = earlier.state.with_part_of(earlier.state, ()), earlier.moves[:]
+    else:
+        state, moves = game.new_state(seed), []
     while (seat := state.to_move()) is not None:
         if len(moves) == plies:
             return SampledPosition(game, seed, moves, state, seat)
@@ -184,16 +192,45 @@ class GameSample:
         In a game with no secrets, the games of a stage all follow one random line, so whatever
         differs between them comes from luck. With secrets, they also differ by their moves.
         """
-        stages, numbers = [], count()
-        for ply in self._stage_plies():
-            games = min(max(_STAGE_PLIES // max(ply, 1), _FEWEST_GAMES), _MOST_GAMES)
-            by_seat: tuple[list[SampledPosition], ...] = [], []
-            for number in islice(numbers, games):
-                line = number if self.game.hidden_information else ply
-                if position := position_after(self.game, sample_seed(number), line, ply):
-                    by_seat[position.seat].append(position)
-            stages += filter(None, by_seat)
-        return stages
+        plies, numbers = self._stage_plies(), count()
+        later = [ply for ply in plies if ply >= _OPENING_PLIES]
+        # Openings are cheap, so each has games of its own. The later stages share theirs.
+        found = [
+            position
+            for ply in plies[: len(plies) - len(later)]
+            for number in islice(numbers, _MOST_GAMES)
+            for position in self._positions_at([ply], number, line=ply)
+        ]
+        for place, number in enumerate(islice(numbers, _MOST_GAMES)):
+            affordable = [ply for ply in later if place < max(_STAGE_PLIES // ply, _FEWEST_GAMES)]
+            found += self._positions_at(affordable, number, line=_OPENING_PLIES)
+        stages = defaultdict(list)
+        for position in sorted(found, key=lambda each: (len(each.moves), each.seat)):
+            stages[len(position.moves), position.seat].append(position)
+        return list(stages.values())
+
+    def _positions_at(self, plies: list[int], number: int, line: int) -> list[SampledPosition]:
+        """Game `number` at each of these plies that it reaches, in rising order."""
+        seed, line = sample_seed(number), number if self.game.hidden_information else line
+        found: list[SampledPosition] = []
+        for ply in plies:
+            earlier = found[-1] if found and self.can_change_data else None
+            if not (position := position_after(self.game, seed, line, ply, earlier)):
+                break
+            found.append(position)
+        return found
+
+    @cached_property
+    def can_change_data(self) -> bool:
+        """Whether a state can be copied exactly, and the copy given parts of another."""
+        start = self.game.new_state(0)
+        try:
+            if start.stored_data() is None:
+                return False
+            start.with_part_of(start, ())
+        except InputError:
+            return False
+        return True
 
     def _stage_plies(self) -> list[int]:
         length = max(len(history) - 1 for history in self.histories)

@@ -46,7 +46,7 @@ def sight_of(game: OutsideGame, state: State, seat: int) -> SeatSight:
     features = None
     if game.features and legal:
         rows = np.asarray(state.action_features(), float)
-        features = plain_data(np.rint(rows * FEATURE_SCALE) / FEATURE_SCALE)
+        features = np.nan_to_num(np.rint(rows * FEATURE_SCALE) / FEATURE_SCALE).tolist()
     return SeatSight(
         legal_actions=legal,
         observation=observation,

@@ -4,8 +4,8 @@ import copy
 import json
 import os
 import random
-import shutil
 import re
+import shutil
 import tomllib
 import zipfile
 from collections.abc import Callable
