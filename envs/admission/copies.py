@@ -15,7 +15,7 @@ _DISTURBED_GAMES, _DISTURBING_PLIES, _DISTURBED_FUTURE = 8, 100, 30
 """How many copies are played, for how long in all, and how far their originals are followed."""
 _WALKED_PLIES = 200
 """How many positions of whole games are copied, beside those of the sample."""
-_WALKED_PLIES_OF_AN_OPEN_GAME = 30
+_WALKED_PLIES_OF_AN_OPEN_GAME = 20
 """With no luck or secrets, a copy can only be of the wrong position, which soon shows."""
 _WALKED_GAMES = 10
 _LOOK_ALIKE_STARTS, _LOOK_ALIKE_PAIRS = 60, 6

@@ -9,7 +9,7 @@ from .outside_game import OutsideGame
 from .sample import GameSample, SampledPosition, favours_both_ways, future_of
 from .sight import observation_of
 
-_GAMES, _POSITIONS = 4, 40
+_GAMES, _POSITIONS = 4, 30
 _LINES = 16
 _MOST_PLIES = 2000
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from traceback import FrameSummary
 
 from ..user.blame import at_line
-from .rules import COMMAND, Rules
+from .rules import BOARDGAME, COMMAND, Rules
 
 _PYTHON_NAMES = re.compile(
     r"\b(?:(new_state|to_move|legal_actions|action_features|action_name|search_copy|num_actions)\b"
@@ -28,6 +28,19 @@ _PHRASES = {
     "in __init__": "in its constructor",
     "nor hash(), id() or the clock": "nor a hash code or the clock",
 }
+_BOARDGAME_PHRASES = {
+    "make to_move() return None at the end": "end it with an endIf, or with events.endGame",
+    "let play() change the state itself, since a new state that it returns is not used": (
+        "let a move change G or end the turn, and end the game with an endIf"
+    ),
+    "return 0 from to_move() at first": "let endIf return nothing at first",
+    "new_state's seed": "boardgame.io's `random`",
+    "new_state(": "setup(seed ",
+    "only play()": "only a move",
+    "legal_actions()": "ai.enumerate",
+    "action_features()": "ladderproof.actionFeatures",
+}
+"""A boardgame.io game has none of the interface's methods: the adapter writes those."""
 _BUILT = {"bin", "obj", "Library", "node_modules", "LadderproofHost.cs"}
 
 
@@ -45,6 +58,8 @@ class Sources:
         return name[:1].upper() + name[1:] if self.language == "csharp" else name
 
     def reworded(self, text: str) -> str:
+        for python, own in _BOARDGAME_PHRASES.items() if self.rules.kind == BOARDGAME else ():
+            text = text.replace(python, own)
         for python, own in _PHRASES.items():
             text = re.sub(rf"{re.escape(python)}(?!\w)", own, text)
         if _SEEDED in text:

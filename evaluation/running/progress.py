@@ -8,9 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pydantic import TypeAdapter, ValidationError
+
 from ...envs.core import InputError
 from ...envs.io import OutputFolder, digest, read_json, write_file
-from ...envs.user.data_files import data_edits, take_up
+from ...envs.user.data_files import DataFiles, data_edits, take_up
 
 FORMAT = 1
 PROGRESS = ".progress.json"
@@ -60,7 +62,11 @@ def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str
         for each in (before, after)
     )
     changes = _differences(then, json.loads(json.dumps(now)))
-    return [*data_edits(before.get(DATA_FILES, {})), *dict.fromkeys(changes)]
+    try:
+        edits = data_edits(TypeAdapter(DataFiles).validate_python(before.get(DATA_FILES, {})))
+    except ValidationError:
+        edits = ["its record of the files that the rules read is damaged"]
+    return [*edits, *dict.fromkeys(changes)]
 
 
 class Saved(NamedTuple):

@@ -15,6 +15,7 @@ from small_games import edit
 
 from ladderproof.cli.app import app
 from ladderproof.envs import InputError, make_game, pettingzoo_env
+from ladderproof.envs.checking import inspection
 from ladderproof.envs.core import heartbeat
 from ladderproof.envs.user import traits
 from ladderproof.evaluation import load_results, run_tournament
@@ -193,6 +194,16 @@ def test_a_function_is_not_shown_a_deck_through_render(ladderproof, project):
     write_ladder("ladder.toml", "random", bot, game="mine.py:Mine", games=60, opening_plies=0)
     ladderproof.output(TOURNAMENT)
     assert search_share().low < 0.5 < search_share().high
+
+
+def test_an_endless_boardgame_is_told_so_in_its_own_words(game_named, monkeypatch):
+    monkeypatch.setattr(inspection, "MAX_PLIES", 20)
+    found = inspection.Inspection(600).run(
+        [game_named("boardgame.io:guessing_games.mjs:Endless")], 1
+    )
+    [(problem, fix, where, _)] = found["mistakes"]
+    assert problem == "the game never ends" and "endIf" in fix
+    assert not re.search("toMove|newState", fix + where)
 
 
 def test_a_seat_that_never_moves_is_named(ladderproof):

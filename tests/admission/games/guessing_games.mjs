@@ -64,3 +64,4 @@ export const ViewWithoutRedraw = { ...calling, playerView };
 export const IdleRedraw = { ...calling, playerView, ladderproof: { redraw: ({ G }) => G } };
 export const FaceDownDeck = { ...calling, playerView, ladderproof: { redraw } };
 export const FaceUpDeck = { ...calling, ladderproof: { inPlainView: ["G.deck"] } };
+export const Endless = { ...calling, moves: { call() {} }, endIf: () => undefined };
