@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ..core import Admission, Objection, random_walk, repeats_itself
+from ..core import Admission, Objection, repeats_itself
 from ..core.heartbeat import heartbeat
 from .copies import (
     compare_copies,
@@ -19,7 +19,7 @@ from .kept_parts import find_kept_part, find_kept_part_without_probes
 from .outside_game import OutsideGame
 from .parts import StoredPart, varying_parts
 from .probes import Prober
-from .sample import GameSample, sample_seed
+from .sample import GameSample
 from .sealed_moves import find_sealed_move
 from .shown_parts import find_shown_part, redrawn_parts, redraws_secrets
 from .stored_data.tree import varies
@@ -60,23 +60,19 @@ def examine(game: OutsideGame) -> Admission:
 
 def check_both_seats_move(game: OutsideGame) -> Objection | None:
     """A share of wins means nothing in a game that one seat plays alone."""
-    movers: set[int | None] = set()
-    games = plies = 0
-    while games < _GAMES_FOR_A_SECOND_SEAT and plies < _PLIES_FOR_A_SECOND_SEAT:
-        state = game.new_state(sample_seed(games))
-        for _ in random_walk(state, games):
-            movers.add(state.to_move())
-            plies += 1
-            if movers >= {0, 1}:
-                return None
-        if state.to_move() is not None:
-            return None  # The other seat's turn may yet come.
-        games += 1
+    movers: set[int] = set()
+    positions = GameSample(game).walk(_GAMES_FOR_A_SECOND_SEAT, _PLIES_FOR_A_SECOND_SEAT)
+    plies = 0
+    for position in positions:
+        movers.add(position.seat)
+        plies += 1
+        if movers == {0, 1}:
+            return None
     idle = " or ".join(str(seat) for seat in (0, 1) if seat not in movers)
     return Objection(
         f"seat {idle} never moves, so there is no contest to measure",
         "Ladderproof plays games in which two opponents take turns: pass the turn to each seat",
-        f"it had no turn in {games} random games",
+        f"it had no turn in {plies:,} moves of random games",
     )
 
 
@@ -227,13 +223,13 @@ class _Examination:
                     f"{words.readable_state}",
                 )
             )
+        if game.hidden_information and "in_plain_view" not in game.declared:
+            self._require_of_copies(find_kept_observation(sample))
 
     def _examine_starts(self) -> None:
-        """These see less than probes do, but they find a secret wherever it is kept."""
-        declared = self.game.declared
-        if not self.unfair_copy and "in_plain_view" not in declared and self.sample.starts:
-            self._require_of_copies(find_kept_observation(self.sample))
-        if not self.unfair_copy and not declared.keys() & {"luck_in_plain_view", "in_plain_view"}:
+        """This needs two starts that look alike, but it finds luck wherever it is kept."""
+        is_declared = self.game.declared.keys() & {"luck_in_plain_view", "in_plain_view"}
+        if not self.unfair_copy and not is_declared:
             self._require_of_copies(find_betrayed_start(self.game))
 
 

@@ -206,8 +206,9 @@ def test_an_endless_boardgame_is_told_so_in_its_own_words(game_named, monkeypatc
     assert not re.search("toMove|newState", fix + where)
 
 
-def test_a_seat_that_never_moves_is_named(ladderproof):
-    Path("solo.py").write_text(NIM.replace("self.seat = 1 - self.seat", "pass"))
+@pytest.mark.parametrize("pile", ["13", "2000"])
+def test_a_seat_that_never_moves_is_named(ladderproof, pile):
+    Path("solo.py").write_text(NIM.replace("self.seat = 1 - self.seat", "pass").replace("13", pile))
     write_ladder("ladder.toml", *SEARCHERS, game="solo.py:Nim")
     assert "seat 1 never moves" in ladderproof.refusal(TOURNAMENT)
 

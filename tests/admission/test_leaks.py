@@ -29,6 +29,7 @@ UNFAIR_COPIES = {
     GUESSING("KeepsSecondSecret"): "keep lucky[0]",
     GUESSING("KeepsDrawnCardsThatScore"): "keep hands[0]",
     SCRIPT("DeclaredMapKeepsDice"): "keep dice",
+    SCRIPT("ClosuresKeepSecret"): "keep what only seat 1 can see",
     BOARDGAME("ViewWithoutRedraw"): "keep G.deck",
     BOARDGAME("IdleRedraw"): "keep G.deck",
     "table_games.py:Dominoes": "change only the order of hands[0]",
@@ -65,7 +66,7 @@ REFUSED = {
 }
 MENDED = [f"{name}Mended" for name in UNFAIR_COPIES | REFUSED if "guessing" not in name]
 SOUND = [
-    *map(GUESSING, ["Deal", "Duel", "SealedThrows"]),
+    *map(GUESSING, ["Deal", "MirroredMap", "Duel", "SealedThrows"]),
     *map(SCRIPT, ["DeclaredMap", "Closures"]),
     *map(BOARDGAME, ["FaceDownDeck", "FaceUpDeck"]),
     *(f"sound_games.py:{name}" for name in ("Pig", "Briscola", "Homestead")),

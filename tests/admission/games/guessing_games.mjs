@@ -48,6 +48,26 @@ function closures(coins, points, keepsCoins) {
 export const ClosuresKeepCoins = { newState: (seed) => closures(seed, [0, 0], true) };
 export const Closures = { newState: (seed) => closures(seed, [0, 0], false) };
 
+/** Each seat guesses the other's secret. It is all closures, and its copy redraws only a die. */
+function duel(secrets, die, guesses) {
+  const hit = (seat) => Number(guesses[seat] === secrets[1 - seat]);
+  return {
+    toMove: () => (guesses.length < 2 ? guesses.length : null),
+    legalActions: () => [0, 1, 2, 3],
+    play: (guess) => { guesses.push(guess); },
+    winner: () => (hit(0) === hit(1) ? die : hit(1)),
+    observation: (seat) => ({ mine: secrets[seat], table: secrets[2] }),
+    searchCopy: (seed) => duel(secrets, Math.floor(diceFrom(seed) / 1000) % 2, [...guesses]),
+  };
+}
+export const ClosuresKeepSecret = {
+  hiddenInformation: true,
+  newState(seed) {
+    const [first, second] = [diceFrom(seed), next(diceFrom(seed))].map((dice) => Math.floor(dice / 1000));
+    return duel([first % 4, second % 4, seed], 0, []);
+  },
+};
+
 // For boardgame.io.
 const calling = {
   setup: ({ random }) => ({ deck: random.Shuffle([0, 1, 2, 3, 4, 5, 6, 7]), points: [0, 0] }),

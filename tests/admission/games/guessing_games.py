@@ -197,6 +197,13 @@ class FeatureRollsAhead(Deal):
         return [[copy.deepcopy(self.dice).randint(1, 6) * action] for action in (0, 1)]
 
 
+class MirroredMap(Deal):
+    """It is sound. Each seat sees the face-up market from its own side of the table."""
+
+    def observation(self, seat):
+        return {"market": [[price * (1 - 2 * seat)] for price in self.market]}
+
+
 class Guesses:
     """Each seat holds three cards of a pack of twelve, and names cards that the other may hold."""
 
@@ -362,7 +369,7 @@ def _games():
         declared = {"features": ["hint"]} if hasattr(state, "action_features") else {}
         if issubclass(state, Guesses | SealedThrows | ShowsTheThrow):
             declared["hidden_information"] = True
-        if issubclass(state, Calls) and state not in (Deal, ShowsTheDeckItKeeps):
+        if issubclass(state, Calls) and state not in (Deal, MirroredMap, ShowsTheDeckItKeeps):
             declared["in_plain_view"] = ["market"]
         yield f"{state.__name__}Game", game_of(state, **declared)
 
