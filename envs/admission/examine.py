@@ -111,11 +111,8 @@ class _Examination:
         else:
             self.checked.append(_NOTHING_HIDDEN)
 
-        if (
-            copies_work
-            and "hidden_information" not in game.declared
-            and not game.hidden_information
-        ):
+        says_nothing = "hidden_information" not in game.declared and not game.hidden_information
+        if copies_work and says_nothing and _has_observation(game):
             self.name_stage("looking for secret moves")
             self._require(find_sealed_move(self.sample), _NO_SEALED_MOVE)
 
@@ -233,8 +230,12 @@ class _Examination:
             self._require_of_copies(find_betrayed_start(self.game))
 
 
+def _has_observation(game: OutsideGame) -> bool:
+    return game.new_state(0).observation(0) is not None
+
+
 def _missing_observation(game: OutsideGame) -> Objection | None:
-    if not game.hidden_information or game.new_state(0).observation(0) is not None:
+    if not game.hidden_information or _has_observation(game):
         return None
     return Objection(
         f"the game hides information, and has no {game.wording.observation}",

@@ -15,10 +15,11 @@ _MOST_PLIES = 2000
 
 
 def find_sealed_move(sample: GameSample) -> Objection | None:
-    """Two moves that look the same to the other seat, and that call for different replies."""
+    """Two moves that look the same to the other seat, and that call for different replies.
+
+    The game must have an observation, since nothing else says what a seat is shown.
+    """
     game, plies = sample.game, 0
-    if game.new_state(0).observation(0) is None:
-        return None
     for position in sample.walk(_GAMES, _POSITIONS):
         legal = position.state.legal_actions()
         if len(legal) < 2 or plies > _MOST_PLIES:
