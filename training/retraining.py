@@ -24,6 +24,8 @@ from .trained import Trained
 
 REQUIREMENTS = {"stronger": {"stronger"}, "not-weaker": {"stronger", "no different"}}
 """The outcomes that meet each `--require`. Undecided is not proof of either."""
+_LOSES_GROUND = {"weaker", "mixed"}
+"""The outcomes in which the new player is shown to be worse, on some board or against some tier."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,9 @@ def retrain(
             found = old and judge_retrain(ladder, job.name, old, arena)
             meets = not job.require or bool(found and found.outcome in REQUIREMENTS[job.require])
             if meets and _extends_a_trial(trained, old, job.out / file):
-                adopt_in_folder(trained.path)
+                shorter = Entrant(file, load_player(str(job.out / file), ladder.game))
+                if judge_retrain(ladder, job.name, shorter, arena).outcome not in _LOSES_GROUND:
+                    adopt_in_folder(trained.path)
             again = partial(ladder_command, command, before.origin)
             asked = {**trained.flags, "require": job.require, "out": job.out}
             changes = retries(before, trained, old) if old else {}
@@ -136,7 +140,7 @@ def _ladder_to_train(job: Job, in_folder: Path) -> tuple[Ladder, Entrant | None]
 def _extends_a_trial(trained: Trained, old: Entrant | None, in_folder: Path) -> bool:
     """Whether the run gave more steps to a table that is only on trial against a shipped one.
 
-    `--resume` with more `--steps` then brings the table `in_folder` up to date. The ladder plays
+    `--resume` with more `--steps` may then bring the table `in_folder` up to date. The ladder plays
     Ladderproof's own table in its place, so it has not been adopted.
     """
     table = old and old.player.as_table()

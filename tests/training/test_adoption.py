@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from simulated_people import write_log
 from small_games import project
 
 from ladderproof.agents import load_player, load_table
+from ladderproof.agents.tables import table_text
 from ladderproof.envs import make_game
 from ladderproof.evaluation import load_ladder
 from ladderproof.training.any_game.trainer import SelfPlay
@@ -156,6 +158,29 @@ def test_more_steps_for_a_finished_table_make_a_candidate(ladderproof):
     assert exported_steps() < 300
     ladderproof.output("adopt run/candidate-1")
     assert exported_steps() >= 300
+
+
+@pytest.mark.parametrize("is_worse", [False, True])
+def test_more_steps_replace_a_table_on_trial_unless_they_made_it_worse(
+    ladderproof, monkeypatch, is_worse
+):
+    write_ladder("ladder.toml", "easy", "hard", boards=[5])
+    line = f"{HARD} --ladder ladder.toml --warm-start hard"
+    ladderproof.output(line)
+    old = Path("run/hard.toml").read_bytes()
+
+    def as_trained(table, *rest):
+        sign = -1 if is_worse else 1
+        weights = {
+            name: sign * weight for name, weight in load_table("run/hard.toml").weights.items()
+        }
+        return table_text(replace(table, weights=weights), *rest)
+
+    monkeypatch.setattr("ladderproof.training.ppo.run.table_text", as_trained)
+    ladderproof.output(f"{line} --resume --steps 300")
+    longer = Path("run/candidate-1/hard.toml").read_bytes()
+    assert longer != old
+    assert Path("run/hard.toml").read_bytes() == (old if is_worse else longer)
 
 
 @pytest.mark.parametrize("trainer", ["hard", "teacher"])
