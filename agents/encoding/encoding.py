@@ -21,6 +21,9 @@ SPARE_ROWS = 61
 _MOST_ACTIONS, _MOST_NAMES = 4096, 256
 MASKED_ACTIONS = 400
 """With no more actions than this, the inputs also say which are legal."""
+
+ActionKey = int | str
+"""What a network knows an action by: its number, or else its name."""
 _INPUTS, _ACTION_INPUTS = 1024, 160
 
 

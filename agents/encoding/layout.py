@@ -99,6 +99,15 @@ def plain(value: Any) -> Any:
     )
 
 
+def leaves(value: Any) -> Iterator[float | str]:
+    """Every number and text in an observation, however deep it lies."""
+    if isinstance(value := plain(value), dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from leaves(item)
+    elif value is not None:
+        yield value
+
+
 def key_text(key: Any) -> str:
     return str(int(key)) if isinstance(key, int) else str(plain(key))
 

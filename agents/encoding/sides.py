@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .layout import plain
+from .layout import leaves, plain
 
 Way = list[str]
 """The way to a place in an observation, through dicts."""
@@ -114,19 +114,11 @@ def _effects(before: Any, after: Any, place: str = "") -> Counter[tuple[str, str
     if isinstance(before, dict) and isinstance(after, dict):
         inner = (_effects(before.get(k), after.get(k), f"{place}/{k}") for k in before | after)
         return sum(inner, Counter())
-    old, new = [*_leaves(before)], [*_leaves(after)]
+    old, new = [*leaves(before)], [*leaves(after)]
     gain = sum(n for n in new if not isinstance(n, str))
     gain -= sum(n for n in old if not isinstance(n, str))
     kinds = {"shown": bool(old), "changed": old != new, "rose": gain > 0, "fell": gain < 0}
     return Counter((place, kind) for kind, happened in kinds.items() if happened)
-
-
-def _leaves(value: Any) -> Iterator[float | str]:
-    if isinstance(value := plain(value), dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _leaves(item)
-    elif value is not None:
-        yield value
 
 
 def _is_pair(value: Any) -> bool:

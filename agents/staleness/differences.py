@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import Any, Literal, NamedTuple
 
-from ..encoding.encoding import Encoding
+from ..encoding.encoding import ActionKey, Encoding
 from .recording import Moment, Playthrough
 
 Part = Literal["numbers", "rules", "actions", "observation", "features"]
@@ -17,9 +17,6 @@ _TOLERANCE = 1e-5
 """Numbers this close are the same, whichever processor or language worked them out."""
 _LONGEST_VALUE = 60
 _MOST_LISTED = 4
-
-_Key = int | str
-"""What a network knows an action by: its number, or else its name."""
 
 
 class Difference(NamedTuple):
@@ -146,12 +143,12 @@ class _Comparison:
             return f"{after[min(gained - new)]!r} was not legal, and now is"
         return ""
 
-    def _options(self, moment: Moment) -> dict[_Key, str]:
+    def _options(self, moment: Moment) -> dict[ActionKey, str]:
         """The name of each legal action."""
         keys = moment.names if self._encoding.names else moment.legal
         return dict(zip(keys, moment.names, strict=True))
 
-    def _all_actions(self, games: Sequence[Playthrough]) -> set[_Key]:
+    def _all_actions(self, games: Sequence[Playthrough]) -> set[ActionKey]:
         return {key for game in games for moment in game.moments for key in self._options(moment)}
 
 

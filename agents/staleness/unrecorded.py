@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field
 from ...envs.core import Game, InputError, behaviour, random_walk
 from ...envs.io import digest, read_archive, read_bytes, read_json, validate
 from ..encoding.encoding import Encoding
-from ..encoding.layout import Layout, plain
+from ..encoding.layout import Layout, leaves, plain
 from .differences import Difference, Part, fields_of, fields_text, listed
 from .learned_game import LearnedGame
 
@@ -207,18 +207,10 @@ def _changed_length(value: Any, layout: Layout, place: str) -> str:
     return ""
 
 
-def _leaves(value: Any) -> Iterator[Any]:
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _leaves(item)
-    elif value is not None:
-        yield value
-
-
 def _has_content(value: Any) -> bool:
-    return any(True for _ in _leaves(value))
+    return any(True for _ in leaves(value))
 
 
 def _has_fractions(value: Any) -> bool:
     """Whether it holds a number that a short binary fraction can't."""
-    return any(isinstance(leaf, float) and (leaf * 1024) % 1 for leaf in _leaves(value))
+    return any(isinstance(leaf, float) and (leaf * 1024) % 1 for leaf in leaves(value))

@@ -163,7 +163,7 @@ def find_betrayed_start(game: OutsideGame) -> Objection | None:
         state = game.new_state(seed)
         seat = state.to_move() or 0
         looks = text_of_data([vars(sight_of(game, state, seat)), outline(state)])
-        if game.new_state(seed).observation(seat) is None:
+        if state.observation(seat) is None:
             looks += state.render(seat)
         if (alike := first_with.setdefault(looks, seed)) == seed:
             continue

@@ -62,7 +62,7 @@ def _kept_whole(
     unseen = [probe for stage in stages for probe in prober.unseen_in(part, stage)]
     if not unseen or _is_excused(part, unseen):
         return None
-    is_secret = any(probe.changes_other_observation for probe in unseen)
+    is_secret = _is_other_seats_secret(unseen)
     if is_secret and _follows_from_own_part(part, parts):
         return None
     if part.is_item and follows_from_what_is_shown(part, unseen[0].position):
@@ -83,6 +83,11 @@ def _kept_whole(
     if not is_settled and follows_from_what_is_shown(part, probe.position):
         return None
     return _objection(probe, parts, f"keep {part.name}")
+
+
+def _is_other_seats_secret(unseen: list[Probe]) -> bool:
+    """Whether the other seat is shown a part, given probes of it that the mover did not see."""
+    return any(probe.changes_other_observation for probe in unseen)
 
 
 def _is_a_record(part: StoredPart) -> bool:
@@ -109,7 +114,7 @@ def _kept_contents(
     ]
     if not unseen or _is_excused(part, unseen):
         return None
-    is_secret = any(probe.changes_other_observation for probe in unseen)
+    is_secret = _is_other_seats_secret(unseen)
     if is_secret and _follows_from_own_part(part, parts):
         return None
     if not is_secret and _is_left_of_a_pack(part, parts):
@@ -174,7 +179,7 @@ def _is_still_unknown(part: StoredPart, parts: list[StoredPart], stage: Stage) -
 
 def _is_excused(part: StoredPart, unseen: list[Probe]) -> bool:
     """Whether the author has declared it to be in view, or it is only a running score."""
-    is_secret = any(probe.changes_other_observation for probe in unseen)
+    is_secret = _is_other_seats_secret(unseen)
     is_score = not (part.is_dealt or part.is_list) and any(probe.changes_scores for probe in unseen)
     return is_score or is_declared_in_view(part, is_secret or part.is_dice)
 

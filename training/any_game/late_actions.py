@@ -11,16 +11,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ...agents.encoding.encoding import MASKED_ACTIONS, SPARE_ROWS, Encoded, Encoding
+from ...agents.encoding.encoding import MASKED_ACTIONS, SPARE_ROWS, ActionKey, Encoded, Encoding
 from ...agents.networks import Dense, Layer, Layers, head_rows
 from ...envs.core import Batch, Positions
 
 MOST_LATE = 2048
 _BLOCK = 128
 """The head grows by this many rows at a time, since each growth copies the whole model."""
-
-ActionKey = int | str
-"""What a network knows an action by: its number, or else its name."""
 
 
 @dataclass(frozen=True)

@@ -94,9 +94,9 @@ def quoted(value: Any) -> str:
     return text if len(text) <= _LONGEST_QUOTE else f"{text[: _LONGEST_QUOTE - 3]}..."
 
 
-def path_name(path: DataPath, root: str = "") -> str:
+def path_name(path: DataPath) -> str:
     """A path as its author would write it, such as `players[1].hand`."""
-    name = root
+    name = ""
     for key in path:
         if isinstance(key, int) or key.isdecimal():
             name += f"[{key}]"
