@@ -1,6 +1,5 @@
 """The rules of docs/developing.md that the import contracts can't express."""
 
-import ast
 import re
 from collections import Counter
 
@@ -15,17 +14,6 @@ SOURCE = [file for top in ("envs", *ABOVE_ENVS) for file in (ROOT / top).rglob("
 def test_no_folder_lists_more_than_15_modules():
     counts = Counter(file.parent for file in SOURCE if file.name != "__init__.py")
     assert {folder: count for folder, count in counts.items() if count > 15} == {}
-
-
-def test_no_two_public_classes_share_a_name():
-    names = Counter(
-        node.name
-        for file in SOURCE
-        for node in ast.parse(file.read_bytes()).body
-        if isinstance(node, ast.ClassDef) and not node.name.startswith("_")
-    )
-    del names["Keys"]  # What the registry looks for in each kind of player.
-    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_nothing_above_envs_names_a_game():

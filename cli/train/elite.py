@@ -70,14 +70,14 @@ def elite(
     began = time.monotonic()
     shared.require_torch()
     if _distils(flags):
-        from ...training.self_play.elite import train_elite
-        from ...training.self_play.settings import EliteSettings
+        from ...training.alphazero.elite import train_elite
+        from ...training.alphazero.settings import EliteSettings
 
         shared.run_trainer(train_elite, game, EliteSettings.from_flags(**flags), out, resume)
         return
-    from ...training.any_game.retrain import retrain_elite
-    from ...training.any_game.settings import SelfPlaySettings
     from ...training.retraining import Job
+    from ...training.self_play.retrain import retrain_elite
+    from ...training.self_play.settings import SelfPlaySettings
 
     ladder = {
         "path": ladder_file,

@@ -30,8 +30,8 @@ def teacher(
     """Train a network that searches, by AlphaZero, and write teacher.npz."""
     flags = dict(locals(), boards=o.split(boards), opponents=o.split_or_none(opponents))
     shared.require_torch()
-    from ...training.self_play.settings import TeacherSettings
-    from ...training.self_play.teacher import train_teacher
+    from ...training.alphazero.settings import TeacherSettings
+    from ...training.alphazero.teacher import train_teacher
 
     settings = TeacherSettings.from_flags(**flags)
     shared.run_trainer(train_teacher, game, settings, out, resume)

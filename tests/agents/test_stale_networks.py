@@ -18,7 +18,7 @@ from ladderproof.envs.core import behaviour
 from ladderproof.envs.corporate_cards.game import SHIPPED_CARDS
 from ladderproof.envs.io import archive_bytes
 from ladderproof.evaluation import load_ladder, run_tournament
-from ladderproof.training.any_game import survey
+from ladderproof.training.self_play import survey
 
 MARKET = """
 import copy, json, pathlib, random

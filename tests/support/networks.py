@@ -10,7 +10,7 @@ from ladderproof.agents.networks.dense_network import DenseNetwork
 from ladderproof.agents.networks.layers import Layers, quantize
 from ladderproof.agents.networks.network import Network
 from ladderproof.agents.staleness import RecordedGames, record_games
-from ladderproof.training.any_game.survey import payoff_of, survey_game
+from ladderproof.training.self_play.survey import payoff_of, survey_game
 
 
 def random_network(blocks=1, channels=32, gain=1.0, seed=0):

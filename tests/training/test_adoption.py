@@ -16,8 +16,8 @@ from ladderproof.agents import load_player, load_table
 from ladderproof.agents.tables import table_text
 from ladderproof.envs import make_game
 from ladderproof.evaluation import load_ladder
-from ladderproof.training.any_game.trainer import SelfPlay
 from ladderproof.training.ppo.ppo import HardTrainer
+from ladderproof.training.self_play.trainer import SelfPlay
 
 QUICK = "--no-tournament --no-plots --workers 1 --out run"
 HARD = f"train hard --steps 1 --envs 2 {QUICK}"
@@ -36,7 +36,7 @@ TRAINERS = {
 @pytest.fixture(autouse=True)
 def few_games(monkeypatch):
     """These tests are of files, so a survey may be rough and a close comparison stay undecided."""
-    monkeypatch.setattr("ladderproof.training.any_game.survey._POSITIONS", 300)
+    monkeypatch.setattr("ladderproof.training.self_play.survey._POSITIONS", 300)
     monkeypatch.setattr("ladderproof.evaluation.comparing.retraining._FIRST_GAMES", 20)
     monkeypatch.setattr("ladderproof.evaluation.comparing.retraining._MOST_GAMES", 20)
 
@@ -121,7 +121,7 @@ def test_a_stopped_and_resumed_retrain_leaves_the_player_alone(
     ladderproof, monkeypatch, line, name, trainer, step
 ):
     project(games.PLAIN + games.SEEN)
-    monkeypatch.setattr("ladderproof.training.any_game.run._SAVE_SECONDS", -1)
+    monkeypatch.setattr("ladderproof.training.self_play.run._SAVE_SECONDS", -1)
     ladderproof.output(line, PICKS.replace(" ", "="), "--seed", 1, "--out", "whole")
     ladderproof.output(f"{line} {PICKS}")
     old, real, calls = Path("run", name).read_bytes(), getattr(trainer, step), []

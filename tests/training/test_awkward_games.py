@@ -11,11 +11,11 @@ from ladderproof.agents import load_player
 from ladderproof.agents.staleness import recording
 from ladderproof.envs import InputError, make_game
 from ladderproof.evaluation import load_results
-from ladderproof.training.any_game import fitting, survey
-from ladderproof.training.any_game.late_actions import LateActions
-from ladderproof.training.any_game.model import DenseModel
-from ladderproof.training.any_game.survey import payoff_of, survey_game
-from ladderproof.training.any_game.trainer import SelfPlay
+from ladderproof.training.self_play import fitting, survey
+from ladderproof.training.self_play.late_actions import LateActions
+from ladderproof.training.self_play.model import DenseModel
+from ladderproof.training.self_play.survey import payoff_of, survey_game
+from ladderproof.training.self_play.trainer import SelfPlay
 
 TRAIN = "train elite --game rules.py:Rules --blocks 1 --no-plots --workers 1"
 RULES = """
@@ -76,7 +76,7 @@ VAULT = """
 def _quick(monkeypatch):
     """The check of a user's game and the search for rare cards have tests of their own."""
     monkeypatch.setattr(recording, "_MOST_GAMES", 32)
-    monkeypatch.setattr("ladderproof.training.any_game.retrain.require_sound", lambda *_: None)
+    monkeypatch.setattr("ladderproof.training.self_play.retrain.require_sound", lambda *_: None)
 
 
 def write_rules(methods):
@@ -149,7 +149,7 @@ def test_actions_that_only_skill_reaches_get_rows_of_their_own_across_a_stop(
 
     with monkeypatch.context() as patch:
         patch.setattr(SelfPlay, "advance", stopping)
-        patch.setattr("ladderproof.training.any_game.run._SAVE_SECONDS", 0)
+        patch.setattr("ladderproof.training.self_play.run._SAVE_SECONDS", 0)
         assert ladderproof(line, "--out", "again").status != 0
     write_rules(VAULT.replace("3: 1,", "3: 2,"))
     assert "The rules have changed" in ladderproof.refusal(line, "--out", "again", "--resume")

@@ -1,48 +1,223 @@
-import numpy as np
-from networks import random_network, random_positions
+"""`train elite` by self-play, and `build`."""
+
+import json
+import shlex
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import small_games as games
+from ladders import write_ladder
+from own_projects import NIM, ROOT
+from small_games import project
 
 from ladderproof.agents import load_player
-from ladderproof.agents.networks.tree_search import lead, move_values, search
+from ladderproof.agents.tables.table import Table
 from ladderproof.envs import make_game
-from ladderproof.training.self_play.labelling import batch_policy, table_games
-from ladderproof.training.self_play.opponent_mistakes import slips
-from ladderproof.training.self_play.solved_boards import can_throw, riskiest
+from ladderproof.evaluation import load_ladder, load_results
+from ladderproof.evaluation.ladders.ladder import Entrant
+from ladderproof.evaluation.play.deal import Deal
+from ladderproof.evaluation.play.playing import play_both_seats
+from ladderproof.evaluation.play.solver import Solver
+from ladderproof.training.building import build
+from ladderproof.training.self_play import run
+from ladderproof.training.self_play.trainer import SelfPlay
+
+QUICK = "--no-plots --workers 1"
+TRAIN = f"train elite --game picks.py:Picks --blocks 1 --games 40 {QUICK}"
+SEEN_NIM = NIM + "    def observation(self, seat): return self.left"
 
 
-def test_only_a_fallible_opponent_slips():
-    game, network = make_game("cell-division", 5), random_network()
-    positions, seeds = random_positions(game, 20, plies=17), np.arange(20)
-    found = search(game, positions, network.evaluate, 1)
+@pytest.fixture(autouse=True)
+def _unchecked(monkeypatch, request):
+    """The check of a user's game takes two processes, and has tests of its own."""
+    if "checked" not in request.node.name:
+        for module in ("self_play.retrain", "building.build"):
+            monkeypatch.setattr(f"ladderproof.training.{module}.require_sound", lambda *_: None)
 
-    def perfect(batch, _seeds, _ply):
-        return np.nanargmax(move_values(game, batch), axis=1)
 
-    hard, easy = (batch_policy(game, load_player(name, game)) for name in ("hard", "easy"))
-    none, few, many = (
-        slips(game, network, positions, found, [prey], seeds, 17) for prey in (perfect, hard, easy)
+def test_a_tiny_game_is_learned_to_perfection(ladderproof):
+    Path("nim.py").write_text(SEEN_NIM)
+    out = ladderproof.output(
+        "train elite --game nim.py:Nim --generations 60 --games 150 --reuse 3",
+        "--blocks",
+        1,
+        "--workers",
+        1,
     )
-    assert 0 == none.sum() < few.sum() < many.sum()
-    assert not many[~game.engine.legal(positions)].any()
+    game = make_game("nim.py:Nim")
+    agent, solver = load_player("runs/elite", game).agent(game), Solver(game)
+    solver.left = 10_000
+    for left in range(1, 13):
+        for seat in (1,) if left == 12 else (0, 1):
+            state = game.new_state(0)
+            state.inner.left, state.inner.seat = left, seat
+            assert solver.move_values(state)[agent.choose_action(state, 0, [])] == solver.value(
+                state
+            )
+    assert "A new network is trained" in out and 'network = "runs/elite/elite.npz"' in out
+    assert "half the training" in Path("runs/elite/report.html").read_text()
+    assert any(Path("runs/elite/tensorboard").iterdir())
 
 
-def test_the_riskiest_positions_are_ones_that_a_bad_move_would_lose():
-    game = make_game("cell-division", 3)
-    examples = riskiest(game, random_network(), 50, np.random.default_rng(0))
-    values = move_values(game, examples.positions)
-    assert (np.nanmin(values, axis=1) < 0).all()
-    assert (values[np.arange(50), examples.policies.argmax(axis=1)] >= 0).all()
+@pytest.mark.parametrize(
+    "rules",
+    [
+        games.NO_SCORE,
+        games.LUCK,
+        games.DOUBLE_MOVES + games.SEEN,
+        games.WORDS + games.SEEN,
+        games.HANDS,
+    ],
+    ids=["features and no score", "luck", "double moves", "words", "secrets"],
+)
+def test_every_kind_of_game_is_learned(ladderproof, rules):
+    project(rules)
+    ladderproof.output(
+        TRAIN, "--generations", 70 if rules is games.HANDS else 20, "--no-tournament"
+    )
+    game = make_game("picks.py:Picks")
+    agents = [load_player(name, game).agent(game) for name in ("runs/elite", "random")]
+    there, back = play_both_seats(game, agents, Deal(400, opening_plies=0))
+    assert (there.results - back.results).mean() / 4 + 0.5 > 0.55
 
 
-def test_a_tables_rollouts_value_the_last_move_exactly():
-    for board in (3, 4):  # The last move falls to each seat in turn.
-        game = make_game("cell-division", board)
-        examples = table_games(game, load_player("hard", game), 10, np.random.default_rng(0))
-        last = game.engine.plies(examples.positions) == game.length - 1
-        final = np.nanmax(move_values(game, examples.positions[last]), axis=1)
-        assert (examples.values[last] + lead(game.engine, examples.positions[last]) == final).all()
+def test_each_board_gets_a_network(ladderproof):
+    kalah = f"{ROOT}/examples/kalah/kalah.py:Kalah"
+    ladderproof.output(
+        f"train elite --game {kalah} --boards 4,6 --generations 40 --games 60 --blocks 1 {QUICK}"
+    )
+    assert all(load_results("runs/elite").share(b, "elite", "random").low > 0.5 for b in (4, 6))
 
 
-def test_an_untrained_network_can_throw_a_drawn_game_and_elite_cannot():
-    game = make_game("cell-division", 4)
-    assert can_throw(game, random_network())
-    assert not can_throw(game, load_player("elite", game))
+@pytest.mark.parametrize("game", ["openspiel:kuhn_poker", "pettingzoo:tictactoe_v3"])
+def test_other_libraries_games_train(ladderproof, game, monkeypatch):
+    monkeypatch.setattr("ladderproof.training.self_play.survey._POSITIONS", 300)
+    ladderproof.output(
+        f"train elite --game {game} --generations 2 --games 4 --no-tournament {QUICK}"
+    )
+    assert load_player("runs/elite", make_game(game)).temperature == ("poker" in game)
+
+
+def test_a_timed_run_is_repeated_by_its_command_on_other_workers_and_across_a_stop(
+    ladderproof, monkeypatch
+):
+    project(games.LUCK)
+    ticks, advance = [0], SelfPlay.advance
+
+    def slow(trainer, *arguments):
+        ticks[0] += 4
+        if ticks[0] == 24:
+            raise KeyboardInterrupt
+        return advance(trainer, *arguments)
+
+    line = f"{TRAIN} --minutes 1 --reuse 1.5 --no-tournament --out timed"
+    with monkeypatch.context() as patch:
+        patch.setattr(SelfPlay, "advance", slow)
+        patch.setattr(run._Run, "seconds", property(lambda _: ticks[0]))
+        assert ladderproof(line).status != 0
+        assert "seed was 0 and is now 1" in ladderproof.refusal(line, "--resume", "--seed", 1)
+        assert "resumed 4 generations" in ladderproof.output(line, "--resume")
+    assert 44 <= ticks[0] <= 60
+    command = json.loads(Path("timed/run.json").read_text())["command"]
+    assert "--minutes" not in command
+    ladderproof.output("", *shlex.split(command)[1:], "--workers", 2, "--out", "again")
+    assert Path("timed/elite.npz").read_bytes() == Path("again/elite.npz").read_bytes()
+
+
+def test_a_retrained_network_meets_the_old_one_with_the_ladders_search(ladderproof):
+    Path("picks.py").write_text(SEEN_NIM.replace("Nim", "Picks"))
+    write_ladder("ladder.toml", {"name": "easy", "mcts": 1}, game="picks.py:Picks", games=4)
+    ladderproof.output(TRAIN, "--generations", 1, "--no-tournament", "--out", "old")
+    with Path("ladder.toml").open("a") as file:
+        file.write('[[player]]\nname = "elite"\nnetwork = "old"\nsimulations = 2\n')
+    out = ladderproof.output(TRAIN, "--ladder", "ladder.toml", "--generations", 2)
+    assert "the new network takes" in out and "from the ladder's elite" in out
+    assert load_results("runs/elite").roster["elite"]["player"]["simulations"] == 2
+
+
+def test_a_game_is_checked_before_it_is_trained_on(ladderproof):
+    project(games.PLAIN + "    def observation(self, seat): return [float('nan')]")
+    assert "observation(seat)[0] is NaN" in ladderproof.refusal(TRAIN)
+
+
+def test_what_cannot_be_learned_is_refused_with_its_fix(ladderproof):
+    Path("nim.py").write_text(NIM)
+    assert "observation(seat)" in ladderproof.refusal("train elite --game nim.py:Nim")
+    project(games.FORCED)
+    assert "nobody won" in ladderproof.refusal(TRAIN)
+    assert "a ladder gives Elite its simulations" in ladderproof.refusal(TRAIN, "--simulations", 9)
+    assert "minutes" in ladderproof.refusal(TRAIN, "--minutes", 0)
+
+
+def test_a_build_goes_from_rules_to_a_gated_export_and_resumes(
+    ladderproof, untimed_build, monkeypatch
+):
+    untimed_build()
+    project(games.PLAIN + games.SEEN)
+    line = "build picks.py:Picks --step 80 --workers 1 --out out"
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            build, "prove_design", lambda *_, **__: (_ for _ in ()).throw(KeyboardInterrupt)
+        )
+        assert ladderproof(line).status != 0
+    trained = Path("out/training/elite/elite.npz").read_bytes()
+    assert "step was 80" in ladderproof.refusal(line, "--resume", "--step", 70)
+    ran = ladderproof(line, "--resume")
+    assert ran.status < 2 and "Graduated" in ran.out and "has room for about" in ran.out, ran
+    assert "resumed 0" not in ran.out and Path("out/elite.npz").read_bytes() == trained
+    assert load_ladder("out/ladder.toml").tiers == ["easy", "medium", "hard", "elite"]
+    assert {player.variety for player in load_ladder("out/ladder.toml").players.values()} == {2}
+    results = load_results("out")
+    for lower, upper in zip(results.tiers, results.tiers[1:], strict=False):
+        assert 0.68 < results.share("default", upper, lower).value < 0.92
+    assert '"easy" | "medium" | "hard" | "elite"' in Path("out/export/tiers.ts").read_text()
+    assert "passed" in ladderproof.output(
+        "gate out/ladder.toml --baseline out/baseline.json --workers 1"
+    )
+    page = Path("out/report.html").read_text()
+    assert page.index('id="verdict"') < page.index('id="training"')
+
+
+def test_a_game_of_pure_luck_has_no_room_and_a_build_says_so(ladderproof, untimed_build):
+    untimed_build()
+    project(games.GUESSING + games.SEEN)
+    ran = ladderproof(f"build picks.py:Picks {QUICK}")
+    assert ran.status == 1 and "has room for 2 tiers, not 4" in ran.out, ran
+
+
+def test_a_game_too_slow_for_the_budget_is_refused_before_any_work(ladderproof, monkeypatch):
+    project()
+    survey = build.survey_game
+    monkeypatch.setattr(build, "survey_game", lambda game: replace(survey(game), seconds=0.5))
+    said = ladderproof.refusal(f"build picks.py:Picks {QUICK} --out out")
+    assert "too slow for --minutes 10" in said and "A move takes 500 ms" in said
+    assert not Path("out/training").exists()
+    minutes = said.split("Give --minutes ")[1].split()[0]
+    monkeypatch.setattr(build._Build, "hard", lambda _: (_ for _ in ()).throw(KeyboardInterrupt))
+    assert "The plan" in ladderproof(f"build picks.py:Picks {QUICK} --minutes {minutes}").err
+    assert "use --to" in ladderproof.refusal("build picks.py:Picks --to onnx")
+
+
+def test_a_damaged_plan_is_refused(ladderproof, untimed_build, monkeypatch):
+    untimed_build()
+    project()
+    monkeypatch.setattr(build._Build, "hard", lambda _: (_ for _ in ()).throw(KeyboardInterrupt))
+    ladderproof(line := f"build picks.py:Picks {QUICK} --out out")
+    plan = json.loads(Path("out/build.json").read_text())
+    for damage in ({"budget": None}, {"elite_minutes": -1}, {"proof": {}}, {"settings": []}):
+        Path("out/build.json").write_text(json.dumps(plan | damage))
+        assert "leave out --resume" in ladderproof.refusal(line, "--resume")
+
+
+def test_a_build_says_when_its_table_is_better_than_its_elite(
+    ladderproof, untimed_build, monkeypatch
+):
+    untimed_build(generations=1, games=2, aiming=4, proving=4)
+    project()
+    best = Entrant("the table", Table(weights={"gain": 1}))
+    monkeypatch.setattr(build._Build, "hard", lambda _: [best])
+    monkeypatch.setattr(
+        run.SelfPlay, "advance", lambda trainer, *_: vars(trainer).update(done=1) or {}
+    )
+    assert "table rates above this Elite" in ladderproof(f"build picks.py:Picks {QUICK}").out

@@ -16,13 +16,13 @@ from ladderproof.envs import InputError, make_game
 from ladderproof.envs.core.seeding import game_seeds
 from ladderproof.evaluation.play.outcomes import SCORE_SCALE
 from ladderproof.evaluation.play.playing import play_games
+from ladderproof.training.alphazero.elite import train_elite
+from ladderproof.training.alphazero.labelling import Examples, labelled_games
+from ladderproof.training.alphazero.learner import _batch
+from ladderproof.training.alphazero.resnet import ResNet
+from ladderproof.training.alphazero.settings import EliteSettings, TeacherSettings
+from ladderproof.training.alphazero.teacher import train_teacher
 from ladderproof.training.evolution.elite_linear import EliteLinearSettings, train_elite_linear
-from ladderproof.training.self_play.elite import train_elite
-from ladderproof.training.self_play.labelling import Examples, labelled_games
-from ladderproof.training.self_play.learner import _batch
-from ladderproof.training.self_play.resnet import ResNet
-from ladderproof.training.self_play.settings import EliteSettings, TeacherSettings
-from ladderproof.training.self_play.teacher import train_teacher
 
 GAME = make_game("cell-division", 5)
 TINY = {"boards": ["4", "5"], "blocks": 1, "simulations": 8}

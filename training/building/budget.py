@@ -14,8 +14,8 @@ from ...envs.io import Strict
 from ...evaluation.calibration.descent import MOST_RUNGS, RATING_GAMES
 from ...evaluation.play import FIRST_BLOCK, Deal, play_both_seats
 from ...evaluation.presentation.wording import duration
-from ..any_game.plan import FIT_SECONDS
-from ..any_game.survey import Survey
+from ..self_play.plan import FIT_SECONDS
+from ..self_play.survey import Survey
 
 _SIMULATIONS = (100, 64, 48, 32, 16)
 _SIZES = ((600, 300), (450, 200), (300, 150), (200, 100), (100, 50))

@@ -43,11 +43,11 @@ from ...evaluation.ladders import (
 from ...evaluation.presentation.wording import percent
 from ...evaluation.running import Arena, Saved, furthest
 from ...evaluation.verdicts import Verdict, can_play_on, further_cap
-from ..any_game.run import train_any_game
-from ..any_game.settings import USUAL_MINUTES, SelfPlaySettings
-from ..any_game.survey import survey_game
 from ..ppo.run import train_hard
 from ..ppo.settings import HardSettings
+from ..self_play.run import train_by_self_play
+from ..self_play.settings import USUAL_MINUTES, SelfPlaySettings
+from ..self_play.survey import survey_game
 from ..settings import Flags
 from .budget import Budget, Costs, Proof, plan_budget, timed_costs
 from .varying import least_variety, measured_variety
@@ -200,7 +200,7 @@ class _Build:
             self._decide(elite_minutes=round(max(left, 1) / 60, 3))
         settings = SelfPlaySettings(seed=order.settings.seed, minutes=self.plan.elite_minutes)
         with self._folder("elite") as folder, order.progress("Training Elite") as report:
-            trained = train_any_game(
+            trained = train_by_self_play(
                 self.ladder, settings, folder, surveys=self.surveys, workers=self.workers,
                 resume=resumes, report=report,
             )  # fmt: skip

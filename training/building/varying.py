@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...agents.core import USUAL_VARIETY, Player
 from ...evaluation.ladders import Ladder
 from ...evaluation.verdicts import games_against_itself
-from ..any_game.survey import Survey
+from ..self_play.survey import Survey
 
 _VARIED_PART = 1 / 3
 """The least part of a short game in which the tiers vary their moves."""

@@ -1,1 +1,1 @@
-"""Training networks: the teacher by AlphaZero, and Elite from the teacher."""
+"""`train elite` for any game: self-play from the rules alone."""

@@ -35,7 +35,7 @@ _SETTLE = 0.48
 _THREADS = 4
 
 
-def train_any_game(
+def train_by_self_play(
     ladder: Ladder,
     settings: SelfPlaySettings,
     folder: OutputFolder,

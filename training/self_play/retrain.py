@@ -11,7 +11,7 @@ from ...evaluation.ladders import Entrant, Ladder
 from ...evaluation.running import Arena
 from ..retraining import Job, Retrained, retrain
 from ..trained import Trained
-from .run import FILE, train_any_game
+from .run import FILE, train_by_self_play
 from .settings import USUAL_MINUTES, SelfPlaySettings
 
 _LONGER = 3
@@ -22,11 +22,11 @@ def retrain_elite(
     job: Job, settings: SelfPlaySettings, open_arena: Callable[..., AbstractContextManager[Arena]],
     **training: Any,
 ) -> Retrained:  # fmt: skip
-    """`training` goes to `train_any_game`."""
+    """`training` goes to `train_by_self_play`."""
 
     def train(ladder: Ladder, _: Entrant | None, folder: OutputFolder) -> Trained:
         require_sound(ladder.game, ladder.boards)
-        return train_any_game(ladder, settings, folder, workers=job.workers, **training)
+        return train_by_self_play(ladder, settings, folder, workers=job.workers, **training)
 
     def retries(_: Ladder, trained: Trained, old: Entrant) -> dict[str, dict[str, Any]]:
         # With these left out, the clock plans the run again for its new length.

@@ -1,0 +1,1 @@
+"""Training networks: the teacher by AlphaZero, and Elite from the teacher."""

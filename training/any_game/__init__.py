@@ -1,1 +1,0 @@
-"""`train elite` for any game: self-play from the rules alone."""
