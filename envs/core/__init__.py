@@ -9,7 +9,6 @@ from .experiments import (
     games_keep_apart,
     global_dice,
     outline,
-    random_walk,
     repeats_itself,
     shows_luck,
 )
@@ -35,6 +34,7 @@ from .limits import (
     STALL_SECONDS,
 )
 from .moves import actions_typed, has_moves, play_line, play_typed
+from .random_play import RandomPly, random_action, random_games, random_walk
 from .reference import GameReference, relative
 from .sampling import (
     FARTHEST,

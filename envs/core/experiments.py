@@ -5,7 +5,7 @@ import json
 import math
 import pickle
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
@@ -14,6 +14,7 @@ import numpy as np
 
 from .errors import InputError
 from .game import Game, State
+from .random_play import random_walk
 from .sampling import FEATURE_SCALE
 from .seeding import draw
 
@@ -29,16 +30,6 @@ def outline(state: State) -> tuple[Any, ...]:
     legal = () if seat is None else tuple(map(int, state.legal_actions()))
     scores = tuple(round(1000 * score) for score in state.scores())
     return seat, legal, scores, state.winner() if seat is None else None
-
-
-def random_walk(state: State, line: int) -> Iterator[int]:
-    """Play the random line number `line`, and yield the ply at every position, the last too."""
-    for ply in range(_LONGEST):
-        yield ply
-        if state.to_move() is None:
-            return
-        legal = state.legal_actions()
-        state.play(legal[draw(line, ply) % len(legal)])
 
 
 def _features(game: Game, state: State) -> np.ndarray:

@@ -7,7 +7,7 @@ from small_games import project
 
 from ladderproof.agents import load_table
 from ladderproof.envs import make_game
-from ladderproof.envs.core.experiments import random_walk
+from ladderproof.envs.core import random_walk
 from ladderproof.evaluation.play.solver import Solver
 
 

@@ -11,8 +11,8 @@ from small_games import edit, line_of
 
 from ladderproof.agents.export import export
 from ladderproof.envs import make_game
+from ladderproof.envs.core import behaviour, random_walk
 from ladderproof.envs.core.errors import InputError
-from ladderproof.envs.core.experiments import behaviour, random_walk
 
 GAME = "boardgame.io:game.mjs:Harvest"
 STAGES = """

@@ -9,8 +9,8 @@ import pytest
 from own_projects import ROOT, need_node, write
 
 from ladderproof.envs import make_game
+from ladderproof.envs.core import random_walk
 from ladderproof.envs.core.errors import InputError
-from ladderproof.envs.core.experiments import random_walk
 
 INPUTS = Path(__file__).with_name("boardgames")
 OLD_SIGNATURES = """

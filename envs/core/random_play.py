@@ -1,0 +1,83 @@
+"""Uniformly random play, with which the rest of Ladderproof samples a game that it does not know.
+
+Every move is a function of a seed and the ply, so a sample is the same on every run. Stored
+digests and shipped weights depend on these moves, so `random_action` must never change.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from .batch import Batch, Legal, Position
+from .game import State
+from .seeding import draw
+
+SAMPLED_PLIES = 300
+"""Unless a caller asks for more, a random game is cut short after this many plies."""
+
+
+def random_action(legal: Sequence[int], seed: int, ply: int) -> int:
+    """Return one of the legal actions, each equally likely, as the seed and the ply decide."""
+    return legal[draw(seed, ply) % len(legal)]
+
+
+def random_walk(state: State, seed: int, max_plies: int = SAMPLED_PLIES) -> Iterator[int]:
+    """Play random moves on `state`, in place, and yield the ply before each move and at the end.
+
+    A game that is cut short by `max_plies` is left one move past the last ply that was yielded.
+    """
+    for ply in range(max_plies):
+        yield ply
+        if state.to_move() is None:
+            return
+        state.play(random_action(state.legal_actions(), seed, ply))
+
+
+@dataclass(frozen=True)
+class RandomPly:
+    """Several random games at one ply, before their moves are made.
+
+    A game is known by its index among the seeds. `games`, `positions`, `seats` and `legal` have
+    one entry for each game that goes on, and are empty once none does.
+    """
+
+    ply: int
+    games: list[int]
+    positions: list[Position]
+    seats: list[int]
+    legal: Legal
+    ended: dict[int, Position]
+    """The final position of each game that the previous move ended."""
+
+
+def random_games(
+    batch: Batch,
+    seeds: Sequence[int],
+    max_plies: int | Sequence[int] = SAMPLED_PLIES,
+    move_seed: Callable[[int, int], int] | None = None,
+) -> Iterator[RandomPly]:
+    """Play one random game for each seed, all in lockstep, and yield them at every ply.
+
+    `max_plies` is one limit for all games, or a limit for each. A game that reaches its limit is
+    dropped, and is never reported as ended. A game's moves are drawn from the seed that started
+    it, unless `move_seed(game, seat)` gives another.
+    """
+    limits = [max_plies] * len(seeds) if isinstance(max_plies, int) else max_plies
+    live = dict(enumerate(batch.start(seeds)))
+    for ply in count():
+        movers = dict(zip(live, batch.movers([*live.values()]), strict=True))
+        ended = {game: live[game] for game, seat in movers.items() if seat is None}
+        seats = {
+            game: seat for game, seat in movers.items() if seat is not None and ply < limits[game]
+        }
+        live = {game: live[game] for game in seats}
+        positions = [*live.values()]
+        legal = [list(actions) for actions in batch.legal(positions)] if positions else []
+        yield RandomPly(ply, [*live], positions, [*seats.values()], legal, ended)
+        if not live:
+            return
+        moves = [
+            random_action(actions, move_seed(game, seat) if move_seed else seeds[game], ply)
+            for (game, seat), actions in zip(seats.items(), legal, strict=True)
+        ]
+        batch.play(positions, moves)
