@@ -1,4 +1,4 @@
-"""The `ladderproof` command: argument parsing and printing, no logic."""
+"""The `ladderproof` command. This package only parses arguments and prints results."""
 
 from .app import main
 

@@ -1,3 +1,5 @@
+"""Lets `python -m ladderproof.cli` run the command."""
+
 from .app import main
 
 main()

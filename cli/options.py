@@ -1,4 +1,8 @@
-"""Arguments that several commands share."""
+"""The arguments and options that several commands share, and the parsing of their lists.
+
+Each is a type for a command's parameter. Options that always go together are gathered into sets in
+`option_groups.py`.
+"""
 
 from enum import Enum
 from pathlib import Path
@@ -6,78 +10,53 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
-LadderFile = Annotated[
-    Path | None, Argument(metavar="[LADDER]", help="A ladder file. Default: the shipped ladder.")
-]
-LadderOption = Annotated[
-    Path | None, Option("--ladder", help="A ladder file that gives the game and the players.")
+# The game and its players.
+
+GameArgument = Annotated[
+    str | None,
+    Argument(
+        metavar="[GAME]",
+        help="Name the game as my_game.py:MyGame, rules.ts:MyGame, boardgame.io:game.js:MyGame, "
+        '"command:dotnet bin/Rules.dll", openspiel:connect_four, or by a plugin\'s name.',
+    ),
 ]
 GameName = Annotated[
     str | None,
-    Option("--game", help="A name, or my_game.py:MyGame. Default: the built-in board game."),
-]
-Players = Annotated[
-    str | None, Option(help="Names or files, weakest first, with commas: easy,medium,new.toml")
-]
-Replace = Annotated[
-    list[str] | None,
-    Option(metavar="NAME=FILE", help="Try another file as one player; blends follow it."),
-]
-Boards = Annotated[str | None, Option(help="Boards, with commas or as a range: 6,8 or 4:8")]
-Games = Annotated[int | None, Option(help="Games per cell, that is, per seat.")]
-Seed = Annotated[int | None, Option(help="The master seed. Default: 42.")]
-OpeningPlies = Annotated[
-    int | None, Option(help="Random moves that open each game. Default: 2; 0 for none.")
-]
-Starts = Annotated[
-    Path | None,
-    Option(help="A file of start positions, a line of moves each, in place of random openings."),
-]
-Anchor = Annotated[
-    str | None,
-    Option(metavar="NAME[=RATING]", help="Rate the others from this player, as in medium=1500."),
-]
-MoveCap = Annotated[
-    int | None, Option(help="A game unfinished after this many moves is a draw. Default: 100,000.")
-]
-UntilDecided = Annotated[
-    bool | None,
     Option(
-        "--until-decided/--no-until-decided",
-        help="Play on where a deciding claim is open. Default: as the ladder file says.",
-        show_default=False,
+        "--game",
+        help="Use this game: a built-in one by its name, or yours as my_game.py:MyGame. "
+        "Default: the ladder file's game, or else the built-in board game.",
     ),
 ]
-MaxGames = Annotated[
-    int | None,
-    Option(help="The most games per cell when playing on. Default: 3,200, or 4 × --games."),
+Cards = Annotated[
+    Path | None, Option(help="Play the built-in card game with this card list, in CSV or xlsx.")
 ]
-Workers = Annotated[int | None, Option(help="Cores to use. Default: all. No result depends on it.")]
-Out = Annotated[Path, Option("--out", help="The folder to write to.")]
-Resume = Annotated[bool, Option("--resume", help="Carry on from the progress saved in --out.")]
-Scheduler = Annotated[
-    str | None, Option(metavar="ADDRESS", help="Play on the Dask cluster with this scheduler.")
-]
-NoPlots = Annotated[bool, Option("--no-plots", help="Write no pictures and no report.")]
-ColourBlind = Annotated[
-    bool,
-    Option("--colour-blind", "--color-blind", help="Use palettes without red against green."),
-]
-Saved = Annotated[Path, Argument(help="A run's folder, or the results file in it.")]
-Check = Annotated[bool, Option("--check", help="Exit with 1 unless every deciding claim holds.")]
-Board = Annotated[str | None, Option(help="The board. Default: the game's last.")]
-Cards = Annotated[Path | None, Option(help="Your own card list, as CSV or xlsx.")]
 Set = Annotated[
     list[str] | None,
     Option(
         "--set",
         metavar="NAME=VALUE",
-        help="Set one of the game's numbers, or name a sheet of them.",
+        help="Change one of the game's numbers, or name a spreadsheet of them. Repeat it for more. "
+        "`ladderproof options` lists the numbers.",
     ),
 ]
-AllowStale = Annotated[
-    bool,
-    Option("--allow-stale", help="Let networks play though the game has changed since training."),
+LadderFile = Annotated[
+    Path | None,
+    Argument(
+        metavar="[LADDER]",
+        help="Take the game and the players from this ladder file. Default: the shipped ladder.",
+    ),
+]
+LadderOption = Annotated[
+    Path | None,
+    Option("--ladder", help="Take the game and the players from this ladder file."),
+]
+Players = Annotated[
+    str | None,
+    Option(
+        help="Use only these players. Give names or files, weakest first, as in "
+        "easy,medium,new.toml."
+    ),
 ]
 Seats = Annotated[
     str | None,
@@ -85,37 +64,141 @@ Seats = Annotated[
         "--players",
         "--player",
         "--table",
-        help="A name or a file for both seats, or two: first,second. Default: medium.",
+        help="Say who plays: one name or file for both sides, or two, as in hard,medium. "
+        "Default: medium.",
     ),
 ]
-BatchOpening = Annotated[
-    int | None,
-    Option(help="Random moves that open each game. Default: 2, or 0 in a game with hidden cards."),
+Replace = Annotated[
+    list[str] | None,
+    Option(
+        metavar="NAME=FILE",
+        help="Try another file in the place of one player. Blends of that player use it too.",
+    ),
 ]
-BatchSeed = Annotated[int, Option(help="The master seed.")]
-GameArgument = Annotated[
+AllowStale = Annotated[
+    bool,
+    Option("--allow-stale", help="Let networks play though the game has changed since training."),
+]
+
+# The games that are played.
+
+Board = Annotated[
+    str | None, Option(help="Use this board size, map or variant. Default: the game's last one.")
+]
+Boards = Annotated[
     str | None,
-    Argument(
-        metavar="[GAME]",
-        help="my_game.py:MyGame, rules.ts:MyGame, boardgame.io:game.js:MyGame, "
-        '"command:dotnet bin/Rules.dll", a plugin\'s name, or openspiel:connect_four.',
+    Option(help="Use these board sizes, maps or variants. Give a list or a range: 6,8 or 4:8."),
+]
+Games = Annotated[
+    int | None,
+    Option(help="Play this many games for each pair of players, with each of them moving first."),
+]
+_SEED_HELP = "Draw all randomness from this seed, so that the same seed gives the same games."
+Seed = Annotated[int | None, Option(help=f"{_SEED_HELP} Default: 42.")]
+BatchSeed = Annotated[int, Option(help=_SEED_HELP)]
+OpeningPlies = Annotated[
+    int | None,
+    Option(
+        help="Open each game with this many random moves, so that the games differ. Default: 2, "
+        "or 0 when a game with hidden cards is simulated."
     ),
 ]
-Log = Annotated[Path, Argument(help="People's games, one a row: JSON Lines, CSV or xlsx.")]
+MoveCap = Annotated[
+    int | None,
+    Option(help="Call a game a draw if it is unfinished after this many moves. Default: 100,000."),
+]
+UntilDecided = Annotated[
+    bool | None,
+    Option(
+        "--until-decided/--no-until-decided",
+        help="Play more games wherever the verdict is still in doubt. "
+        "Default: as the ladder file says.",
+        show_default=False,
+    ),
+]
+MaxGames = Annotated[
+    int | None,
+    Option(
+        help="Stop adding games to a matchup that is in doubt once it has this many. "
+        "Default: 3,200, or 4 × --games if that is more."
+    ),
+]
+
+# Where the games are played.
+
+Workers = Annotated[
+    int | None, Option(help="Use this many cores. No result depends on it. Default: all of them.")
+]
+Scheduler = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Play the games on the Dask cluster that has this scheduler."),
+]
+Resume = Annotated[
+    bool, Option("--resume", help="Carry on an interrupted run from the progress saved in --out.")
+]
+
+# What is written, and the exit status.
+
+Out = Annotated[Path, Option("--out", help="Write the results to this folder.")]
+NoPlots = Annotated[bool, Option("--no-plots", help="Write no pictures and no report page.")]
+ColourBlind = Annotated[
+    bool,
+    Option("--colour-blind", "--color-blind", help="Draw with colours that avoid red and green."),
+]
+Anchor = Annotated[
+    str | None,
+    Option(
+        metavar="NAME[=RATING]",
+        help="Fix this player's Elo rating, as in medium=1500, and rate the others from it.",
+    ),
+]
+Check = Annotated[
+    bool, Option("--check", help="Exit with 1 unless the ladder graduates, so that CI fails.")
+]
+Force = Annotated[bool, Option("--force", help="Replace the file if it is already there.")]
+
+# Saved runs and logs.
+
+Saved = Annotated[Path, Argument(help="Name a run's folder, or the results file in it.")]
+FirstPlayer = Annotated[
+    str | None,
+    Option(
+        help="In a tournament, take a game where this player moved first. Default: the top one."
+    ),
+]
+SecondPlayer = Annotated[
+    str | None,
+    Option(
+        help="In a tournament, take a game where this player moved second. "
+        "Default: the one below the top."
+    ),
+]
+Log = Annotated[
+    Path, Argument(help="Read people's games from this log: one a row, in JSON Lines, CSV or xlsx.")
+]
 
 
 class Notation(Enum):
+    """How a log writes its moves."""
+
     NAMES = "names"
     NUMBERS = "numbers"
 
 
 MovesAre = Annotated[
-    Notation | None, Option(help="For a game whose moves have names that are other numbers.")
+    Notation | None,
+    Option(
+        help="Say whether the log's moves are names or action numbers. This is only needed when "
+        "the names are themselves numbers."
+    ),
 ]
 
 
 def split(text: str | None) -> list[str] | None:
-    """The items of a comma-separated flag. One that holds a comma stands in double quotes."""
+    """Return the items of a comma-separated option, or None if it was not given.
+
+    An item that holds a comma stands in double quotes. A list with no items is refused.
+    """
     from ..envs.core.commands import split_items
 
     if text is None:
@@ -126,11 +209,16 @@ def split(text: str | None) -> list[str] | None:
 
 
 def split_or_none(text: str | None) -> list[str] | None:
-    """For lists that may well be empty, such as the moves that lead to the empty board."""
+    """Do as `split`, but let the list be empty, as a list of moves may be."""
     return [] if text == "" else split(text)
 
 
 def one_game(argument: str | None, option: str | None) -> str | None:
+    """Return the game that was named as an argument or with `--game`. Refuse two that differ."""
     if argument and option and argument != option:
         raise BadParameter("name the game once: as an argument, or with --game")
     return argument or option
+
+
+BatchOpening = OpeningPlies
+Starts = Annotated[Path | None, Option(help="Temporary.")]

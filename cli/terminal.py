@@ -1,4 +1,4 @@
-"""Notes, progress bars and exit statuses."""
+"""What commands print: results on the standard output, and notes and progress on stderr."""
 
 import os
 import sys
@@ -17,15 +17,17 @@ if TYPE_CHECKING:
     from ..evaluation.verdicts import Verdict
 
 
-_results: list[TextIO] = []
+_result_streams: list[TextIO] = []
+"""The real standard output, while `stdout_for_results_only` has redirected everything else."""
 
 
 def show(text: str = "", end: str = "\n") -> None:
     """Print a result. Only this reaches the standard output while a command runs."""
-    _print(text, end, _results[-1] if _results else sys.stdout)
+    _print(text, end, _result_streams[-1] if _result_streams else sys.stdout)
 
 
 def _print(text: str, end: str, stream: TextIO) -> None:
+    """Print to `stream` at once, and tell the heartbeat that the user has just seen something."""
     from ..envs.core.heartbeat import silence_broken
 
     silence_broken()
@@ -33,6 +35,7 @@ def _print(text: str, end: str, stream: TextIO) -> None:
 
 
 def ask(prompt: str) -> str:
+    """Show a prompt and return the line that the user types. The heartbeat is quiet meanwhile."""
     from ..envs.core.heartbeat import heartbeat
 
     show(prompt, end="")
@@ -41,8 +44,11 @@ def ask(prompt: str) -> str:
 
 
 @contextmanager
-def results_apart() -> Iterator[None]:
-    """Send whatever a game prints, by any means, to stderr."""
+def stdout_for_results_only() -> Iterator[None]:
+    """Keep the standard output for `show`, and send all else that is printed to stderr.
+
+    The file descriptor is redirected too, since a game may print from C or from a child process.
+    """
     with ExitStack() as stack:
         results = sys.stdout
         if results is sys.__stdout__ and results:
@@ -53,8 +59,8 @@ def results_apart() -> Iterator[None]:
             os.dup2(2, 1)
             stack.callback(os.dup2, results.fileno(), 1)
             stack.callback(sys.stdout.flush)
-        _results.append(results)
-        stack.callback(_results.pop)
+        _result_streams.append(results)
+        stack.callback(_result_streams.pop)
         with redirect_stdout(sys.stderr):
             yield
 
@@ -66,13 +72,17 @@ def output(path: Path, command: str, history: bool = False) -> "OutputFolder":
 
 
 def note(text: str) -> None:
-    """Say something that is not a result."""
+    """Print something that is not a result, on stderr."""
     _print(text, "\n", sys.stderr)
 
 
 @contextmanager
 def progress_bar(label: str, open_ended: bool = False) -> Iterator[Callable[[int, int], None]]:
-    """Yield `report(done, total)`. A terminal gets a bar, and a log a line now and then."""
+    """Yield a function `report(done, total)` that shows how far the work has got.
+
+    A terminal gets a bar, and a log file gets a line now and then. Work is `open_ended` if its
+    total is not known beforehand.
+    """
     from rich.console import Console
     from rich.progress import BarColumn, Progress
 
@@ -88,6 +98,7 @@ def progress_bar(label: str, open_ended: bool = False) -> Iterator[Callable[[int
         task = bar.add_task(label, total=None, pace="")
 
         def report(done: int, total: int) -> None:
+            """Move the bar, and rewrite the text beside it."""
             text = pace.text(done, total)
             if open_ended:  # With no total, the bar pulses.
                 bar.update(task, pace=text)
@@ -106,9 +117,11 @@ def open_arena(
     scheduler: str | None = None,
     open_ended: bool = False,
 ) -> Iterator["Arena"]:
-    """Write the outputs inside this, while it holds `out`. See `Arena` for `settings`.
+    """Open an `Arena` that shows its progress, and that says how to resume if it is interrupted.
 
-    A search is `open_ended`: how many games it will play is not known beforehand.
+    The arena holds the folder `out` while it is open, so write the outputs inside the block.
+    `settings` is all that decides the games, and a resumed run must have the same. A search is
+    `open_ended`: how many games it will play is not known beforehand.
     """
     from ..evaluation.running import Arena
 
@@ -123,7 +136,10 @@ def open_arena(
 
 
 def finish(verdict: "Verdict | None", text: str, check: bool) -> None:
-    """Drift fails a run even when no check was asked for."""
+    """Print a run's summary, and exit with 1 if `check` is set and the ladder did not graduate.
+
+    A player that drifts fails the run even without `check`.
+    """
     show(text)
     if verdict and (verdict.results.data["drift"] or (check and not verdict.graduated)):
         raise typer.Exit(1)

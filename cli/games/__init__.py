@@ -1,1 +1,1 @@
-"""The commands that look at a game."""
+"""The commands that study a game, or the people who play it."""

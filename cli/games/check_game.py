@@ -1,50 +1,61 @@
-from pathlib import Path
-from typing import Annotated
+"""`ladderproof check-game`, which looks for mistakes in a user's rules before they are used."""
+
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Option
 
 from .. import options as o
+from ..option_groups import GameOptions
 from ..terminal import show
+
+if TYPE_CHECKING:
+    from ...envs.checking.check_game import GameCheck
 
 
 def check_game(
     name: o.GameArgument = None,
-    game: Annotated[str | None, Option("--game", hidden=True)] = None,
     boards: o.Boards = None,
-    options: o.Set = None,
-    games: Annotated[int, Option(help="Random games on each board.")] = 20,
+    games: Annotated[int, Option(help="Check this many random games on each board.")] = 20,
     twin: Annotated[
         str | None,
-        Option(metavar="GAME", help="Another implementation, to play in step with this one."),
+        Option(
+            metavar="GAME",
+            help="Play the same moves in this second version of the game, such as a port, and "
+            "report the first difference.",
+        ),
     ] = None,
+    *,
+    rules: GameOptions,
 ) -> None:
-    """Find the usual mistakes in a game, and say how to fix them. Exits 1 if there is one."""
+    """Find the usual mistakes in a game, and say how to fix them. Exit with 1 if there is one."""
     from ...envs.checking import check_game as checking
-    from ...envs.registry import make_game
-    from ...evaluation.ladders import numbers_set
-    from ...evaluation.presentation.wording import figure_table
+    from ...envs.checking.twins import check_twins
 
-    if not (name := o.one_game(name, game)):
+    name = o.one_game(name, rules.game)
+    if not name:
         raise typer.BadParameter("name the game, as in: check-game my_game.py:MyGame")
-    checked, *others = (
-        each.with_numbers(numbers_set(each, options or (), Path()))
-        for each in map(make_game, filter(None, (name, twin)))
-    )
+    game = rules.load_game(name)
     if twin:
-        from ...envs.checking.twins import check_twins
-
-        found = check_twins((checked, others[0]), (name, twin), o.split(boards), games)
-        show("\n".join(found.lines()))
-        raise typer.Exit(1 if found.parting else 0)
-    check = checking.check_game(checked, o.split(boards), games)
+        twins = check_twins((game, rules.load_game(twin)), (name, twin), o.split(boards), games)
+        show("\n".join(twins.lines()))
+        raise typer.Exit(1 if twins.parting else 0)
+    check = checking.check_game(game, o.split(boards), games)
     if check.samples:
-        header = "board", "random games", "mean plies", "first wins", "draws", "second wins"
-        rows = [
-            [s.board, str(s.games), f"{s.mean_plies:.1f}", *map(str, s[3:])] for s in check.samples
-        ]
-        show(figure_table([header, *rows]), end="\n\n")
+        show(_random_games_table(check), end="\n\n")
     if check.mistakes:
         show("\n".join(check.lines()))
         raise typer.Exit(1)
-    show("\n".join([*check.lines(), f"No mistakes found in {checked.name}."]))
+    show("\n".join([*check.lines(), f"No mistakes found in {game.name}."]))
+
+
+def _random_games_table(check: "GameCheck") -> str:
+    """Return a table of how long the random games on each board were, and who won them."""
+    from ...evaluation.presentation.wording import figure_table
+
+    header = "board", "random games", "mean plies", "first wins", "draws", "second wins"
+    rows = [
+        [board, str(games), f"{mean_plies:.1f}", *map(str, outcomes)]
+        for board, games, mean_plies, *outcomes in check.samples
+    ]
+    return figure_table([header, *rows])

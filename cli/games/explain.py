@@ -1,3 +1,5 @@
+"""`ladderproof explain`, which shows why a table chose its move in one position."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -5,76 +7,62 @@ import typer
 from typer import Option
 
 from .. import options as o
+from ..option_groups import PlayOptions
 from ..terminal import show
 
 
 def explain(
-    game: o.GameName = None,
     players: o.Seats = None,
     moves: Annotated[
-        str | None, Option(help="Moves from the start, by name or number, with commas: d4,e5")
+        str | None,
+        Option(help="Explain the position after these moves, by name or number, as in d4,e5."),
     ] = None,
-    ply: Annotated[int | None, Option(help="Or let the players make this many moves.")] = None,
-    number: Annotated[int, Option(help="Which game is dealt.")] = 0,
-    batch: Annotated[
+    ply: Annotated[
+        int | None, Option(help="Explain the position after the players have made this many moves.")
+    ] = None,
+    number: Annotated[
+        int, Option(help="Take the game with this number, from 0. It decides the opening and deal.")
+    ] = 0,
+    saved: Annotated[
         Path | None,
         Option(
             "--run",
             "--batch",
-            help="A tournament's or a batch's folder, which gives the game, players and seed.",
+            help="Take the game, the players and the seed from this tournament's or simulation's "
+            "folder.",
         ),
     ] = None,
-    first: Annotated[str | None, Option(help="With a tournament: who moves first.")] = None,
-    second: Annotated[str | None, Option(help="With a tournament: who moves second.")] = None,
-    cards: o.Cards = None,
-    options: o.Set = None,
-    allow_stale: o.AllowStale = False,
-    replace: o.Replace = None,
+    first: o.FirstPlayer = None,
+    second: o.SecondPlayer = None,
     board: o.Board = None,
-    ladder: o.LadderOption = None,
     seed: o.Seed = None,
-    opening_plies: o.BatchOpening = None,
     out: Annotated[
-        Path | None, Option("--out", help="Also draw a picture: a .png file, or a folder for one.")
+        Path | None, Option("--out", help="Also draw a picture, to this .png file or this folder.")
     ] = None,
+    *,
+    play: PlayOptions,
 ) -> None:
-    """Show every legal action's score as a sum of the table's rows."""
+    """Show every legal move's score as a sum of the table's rows."""
     from ...envs.io import write_output
-    from ...evaluation.balance.setup import load_setup
     from ...evaluation.positions.explaining import explain_position
     from ...evaluation.saved_runs import saved_setup
 
-    if (first or second) and not batch:
+    if saved:
+        # A saved run's networks may always be stale, so --allow-stale does no harm.
+        if play != PlayOptions(allow_stale=play.allow_stale) or (players, seed) != (None, None):
+            raise typer.BadParameter(
+                "--run, or --batch, gives the game, the players and the seed: leave out their flags"
+            )
+        setup = saved_setup(saved, board, first, second, number)
+    elif first or second:
         raise typer.BadParameter("--first and --second go with --run: use --players")
-    if batch and (
-        replace or options or {game, players, cards, ladder, seed, opening_plies} != {None}
-    ):
-        raise typer.BadParameter(
-            "--run, or --batch, gives the game, the players and the seed: leave out their flags"
-        )
-    deal = {
-        "seed": 42 if seed is None else seed,
-        "opening_plies": opening_plies,
-        "replace": replace,
-    }
-    if batch:
-        setup = saved_setup(batch, board, first, second, number)
     else:
-        setup = load_setup(
-            game,
-            board,
-            o.split(players),
-            cards=cards,
-            options=options,
-            allow_stale=allow_stale,
-            ladder=ladder,
-            **deal,
-        )
-    found = explain_position(setup, number, o.split(moves or None) or [], ply)
-    show(found.text())
+        setup = play.load_setup(board, o.split(players), **({} if seed is None else {"seed": seed}))
+    explained = explain_position(setup, number, o.split_or_none(moves) or [], ply)
+    show(explained.text())
     if out:
         from ...evaluation.positions.explain_picture import explanation_picture
 
         path = out if out.suffix.lower() == ".png" else out / "explain.png"
-        write_output(path, explanation_picture(setup.game, found))
+        write_output(path, explanation_picture(setup.game, explained))
         show(f"Wrote {path}")

@@ -1,3 +1,5 @@
+"""`ladderproof init`, which writes a starter game, or a starter ladder file for a game."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -11,9 +13,10 @@ def init(
     name: o.GameArgument = None,
     game: o.GameName = None,
     out: Annotated[
-        Path, Option("--out", help="The file to write, or with --language the folder.")
+        Path,
+        Option("--out", help="Write the ladder to this file, or the starter game to this folder."),
     ] = Path("ladder.toml"),
-    force: Annotated[bool, Option("--force", help="Replace the file if it is there.")] = False,
+    force: o.Force = False,
     language: Annotated[
         str | None,
         Option(

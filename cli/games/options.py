@@ -1,9 +1,12 @@
+"""`ladderproof options`, which lists the numbers that `--set`, `sweep` and `tune` can change."""
+
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from .. import options as o
+from ..option_groups import GameOptions
 from ..terminal import show
 
 
@@ -11,14 +14,17 @@ def options(
     like: Annotated[
         str | None,
         Argument(
-            metavar="[WORDS]", help="List the numbers with this in their names, as of a card."
+            metavar="[WORDS]",
+            help="List only the numbers with these words in their names, such as a card's name.",
         ),
     ] = None,
-    game: o.GameName = None,
     ladder: o.LadderOption = None,
-    cards: o.Cards = None,
-    options: o.Set = None,
-    out: Annotated[Path | None, Option("--out", help="Write them as a sheet, for --set.")] = None,
+    out: Annotated[
+        Path | None,
+        Option("--out", help="Also write them to this spreadsheet, to edit and give to --set."),
+    ] = None,
+    *,
+    rules: GameOptions,
 ) -> None:
     """List the numbers that a game lets you set."""
     from ...envs.core import InputError, unknown_number
@@ -26,18 +32,23 @@ def options(
     from ...evaluation.ladders import described, load_ladder, numbers_bytes
     from ...evaluation.presentation.wording import columns
 
-    played = load_ladder(
-        ladder, game=game, cards=cards, options=options, players=[], only_to_read=True
-    ).game
-    every = [*played.tunables]
-    # The numbers of cards and the like would bury those of the rules.
-    chief = [name for name in every if "." not in name or name in played.tuned] or every
-    if not (names := [name for name in every if fold(like) in fold(name)] if like else chief):
-        raise InputError(unknown_number(played.name, every, like or "NAME"))
-    rows = [(name, f"{played.value_of(name):g}", described(played, name)) for name in names]
+    game = load_ladder(ladder, **rules.ladder_arguments(), players=[], only_to_read=True).game
+    all_names = [*game.tunables]
+    if like:
+        names = [name for name in all_names if fold(like) in fold(name)]
+    else:
+        # Dotted names belong to cards and the like, and would bury the numbers of the rules.
+        names = [name for name in all_names if "." not in name or name in game.tuned] or all_names
+    if not names:
+        raise InputError(unknown_number(game.name, all_names, like or "NAME"))
+    rows = [(name, f"{game.value_of(name):g}", described(game, name)) for name in names]
     show(columns([("name", "value", ""), *rows], "<><"))
-    if not like and (more := [name for name in every if name not in names]):
-        show(f"And {len(more):,} more, such as {more[0]!r}: give a part of a name to list them.")
+    unlisted = [name for name in all_names if name not in names]
+    if unlisted and not like:
+        show(
+            f"And {len(unlisted):,} more, such as {unlisted[0]!r}: give a part of a name to list "
+            "them."
+        )
     if out:
-        write_output(out, numbers_bytes(played, names, out))
+        write_output(out, numbers_bytes(game, names, out))
         show(f"Wrote {out}")

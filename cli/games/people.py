@@ -1,40 +1,36 @@
+"""`ladderproof people`, which rates people from a log of their games against the tiers."""
+
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from .. import options as o
-from ..terminal import open_arena, output, show
+from ..option_groups import JudgingOptions, RunOptions
+from ..terminal import show
 
-_CHECKED = 500
+_DEFAULT_CHECKED_GAMES = 500
 
 
 def people(
     log: o.Log,
-    ladder_file: o.LadderOption = None,
     results: Annotated[
-        Path | None, Option(help="A saved tournament that rates the tiers. Default: play one.")
+        Path | None,
+        Option(help="Rate the tiers by this saved tournament. Default: a new one is played."),
     ] = None,
     anonymous: Annotated[
         bool, Option("--anonymous", help="Leave people's names out of every output.")
     ] = False,
     check_games: Annotated[
-        int, Option(min=0, help="How many of the log's games to play again, to check their moves.")
-    ] = _CHECKED,
+        int, Option(min=0, help="Replay this many of the log's games, to check their moves.")
+    ] = _DEFAULT_CHECKED_GAMES,
     moves_are: o.MovesAre = None,
-    game: o.GameName = None,
-    cards: o.Cards = None,
-    options: o.Set = None,
-    allow_stale: o.AllowStale = False,
-    replace: o.Replace = None,
-    boards: o.Boards = None,
     games: o.Games = None,
-    seed: o.Seed = None,
     out: o.Out = Path("runs/people"),
     no_plots: o.NoPlots = False,
-    workers: o.Workers = None,
-    resume: o.Resume = False,
-    scheduler: o.Scheduler = None,
+    *,
+    play: JudgingOptions,
+    run: RunOptions,
 ) -> None:
     """Rate people from their games against the tiers, and find where they stall."""
     from ...evaluation.ladders import load_ladder
@@ -46,33 +42,37 @@ def people(
     from ...evaluation.people.survey import survey_people
     from ...evaluation.verdicts import play_tournament
 
-    given = {
-        "game": game,
-        "cards": cards,
-        "options": options,
-        "replace": replace,
-        "boards": o.split(boards),
-    }
-    given |= {"games": games, "seed": seed, "allow_stale": allow_stale or None}
-    ladder, saved = (
-        saved_tournament(results, ladder_file, **given)
-        if results
-        else (load_ladder(ladder_file, **given), None)
-    )
+    settings = play.ladder_arguments() | {"games": games, "allow_stale": play.allow_stale or None}
+    ladder_file = settings.pop("path")
+    if results:
+        ladder, saved = saved_tournament(results, ladder_file, **settings)
+    else:
+        ladder, saved = load_ladder(ladder_file, **settings), None
+    notation = moves_are and moves_are.value
     careers = read_careers(
-        log, ladder.game, saved.players if saved else [*ladder.players],
-        boards=ladder.boards if boards or saved else None,
+        log,
+        ladder.game,
+        saved.players if saved else [*ladder.players],
+        boards=ladder.boards if play.boards or saved else None,
         usual_board=ladder.boards[0] if len(ladder.boards) == 1 else None,
-        check_games=check_games, moves_are=moves_are and moves_are.value, anonymous=anonymous,
+        check_games=check_games,
+        moves_are=notation,
+        anonymous=anonymous,
         fingerprints=rated_fingerprints(ladder, saved),
-    )  # fmt: skip
+    )
     command = people_command(
-        log, careers.hidden, ladder=ladder_file, results=results, **given, anonymous=anonymous,
-        check_games=None if check_games == _CHECKED else check_games,
-        moves_are=moves_are and moves_are.value, no_plots=no_plots,
-    )  # fmt: skip
+        log,
+        careers.hidden,
+        ladder=ladder_file,
+        results=results,
+        **settings,
+        anonymous=anonymous,
+        check_games=None if check_games == _DEFAULT_CHECKED_GAMES else check_games,
+        moves_are=notation,
+        no_plots=no_plots,
+    )
     ladder = on_boards_played(ladder, careers)
-    with open_arena(output(out, "people"), ladder.settings(), workers, resume, scheduler) as arena:
+    with run.arena(out, "people", ladder.settings()) as arena:
         tournament = saved or play_tournament(ladder, arena)
         survey = survey_people(careers, tournament, ladder.game, command)
         arena.out.write(survey_files(survey, careers.left_out, tournament.json(), not no_plots))

@@ -1,56 +1,55 @@
+"""`ladderproof simulate`, which plays many games between two players to measure the game."""
+
 from pathlib import Path
 from typing import Annotated
 
 from typer import Context, Option
 
 from .. import options as o
-from ..terminal import open_arena, output, show
+from ..option_groups import PlayOptions, RunOptions
+from ..terminal import show
+
+_DEFAULT_IMPACT_GAMES = 1000
 
 
 def simulate(
     context: Context,
-    game: o.GameName = None,
     players: o.Seats = None,
-    cards: o.Cards = None,
-    options: o.Set = None,
-    allow_stale: o.AllowStale = False,
-    replace: o.Replace = None,
     board: o.Board = None,
-    ladder: o.LadderOption = None,
     games: Annotated[
-        int, Option(help="Games to play. Default: 100, or 1,000 with --impact.", show_default=False)
+        int,
+        Option(
+            help="Play this many games. Default: 100, or 1,000 with --impact.", show_default=False
+        ),
     ] = 100,
     impact: Annotated[
         bool,
-        Option("--impact", help="Measure each card's worth too, on as many paired deals for each."),
+        Option(
+            "--impact",
+            help="Also measure what each card is worth, by playing the same deals with and "
+            "without it.",
+        ),
     ] = False,
     seed: o.BatchSeed = 42,
-    opening_plies: o.BatchOpening = None,
     out: o.Out = Path("runs/simulate"),
     no_plots: o.NoPlots = False,
-    workers: o.Workers = None,
-    resume: o.Resume = False,
-    scheduler: o.Scheduler = None,
+    *,
+    play: PlayOptions,
+    run: RunOptions,
 ) -> None:
     """Play a batch of games and report the game's balance."""
     from ...evaluation.balance.batch_report import report_batch
     from ...evaluation.balance.impact import Experiment
-    from ...evaluation.balance.setup import load_setup
 
-    source = context.get_parameter_source("games")
-    games = 1000 if impact and source and source.name == "DEFAULT" else games
-    deal = {"games": games, "seed": seed, "opening_plies": opening_plies, "replace": replace}
-    setup = load_setup(
-        game,
-        board,
-        o.split(players),
-        cards=cards,
-        options=options,
-        allow_stale=allow_stale or (impact and "rules"),
-        ladder=ladder,
-        **deal,
+    games_source = context.get_parameter_source("games")
+    if impact and games_source and games_source.name == "DEFAULT":
+        games = _DEFAULT_IMPACT_GAMES
+    # Measuring a card changes the rules on purpose, so networks must play under other rules.
+    allow_stale = play.allow_stale or (impact and "rules")
+    setup = play.load_setup(
+        board, o.split(players), games=games, seed=seed, allow_stale=allow_stale
     )
     experiment = Experiment(setup) if impact else None
-    with open_arena(output(out, "simulate"), setup.settings(), workers, resume, scheduler) as arena:
-        text = report_batch(setup, arena, not no_plots, experiment)
-    show(text)
+    with run.arena(out, "simulate", setup.settings()) as arena:
+        summary = report_batch(setup, arena, not no_plots, experiment)
+    show(summary)

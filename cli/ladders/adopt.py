@@ -1,33 +1,41 @@
+"""`ladderproof adopt`, which puts a retrained player in the place of the live one."""
+
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
-from .. import options as o
+from ..option_groups import GameOptions
 from ..terminal import show
 
 
 def adopt(
-    new: Annotated[Path, Argument(help="A table or a network, or the folder that holds it.")],
+    new: Annotated[
+        Path, Argument(help="Name the new table or network, or the folder that holds it.")
+    ],
     ladder_file: Annotated[
         Path | None,
-        Option("--ladder", help="The ladder that is to play it. Default: its training's --out."),
+        Option(
+            "--ladder",
+            help="Make this ladder play it. Default: it replaces the player in the folder that "
+            "its training wrote to.",
+        ),
     ] = None,
     player: Annotated[
-        str | None, Option(help="The ladder's player that it becomes. Default: its file's name.")
+        str | None,
+        Option(help="Replace this player of the ladder. Default: the one named like the file."),
     ] = None,
-    game: o.GameName = None,
-    cards: o.Cards = None,
-    options: o.Set = None,
+    *,
+    rules: GameOptions,
 ) -> None:
     """Put a newly trained player in use, and keep the old one."""
     from ...training.adoption import adopt_in_folder, adopt_in_ladder, player_file
 
     new = player_file(new)
     if ladder_file:
-        ladder = {"path": ladder_file, "game": game, "cards": cards, "options": options}
-        adopted = adopt_in_ladder(new, new.stem if player is None else player, ladder)
-    elif player or game or cards or options:
+        name = new.stem if player is None else player
+        adopted = adopt_in_ladder(new, name, {"path": ladder_file, **rules.ladder_arguments()})
+    elif player or rules != GameOptions():
         raise BadParameter(
             "is needed with --player, --game, --cards or --set", param_hint="--ladder"
         )

@@ -1,3 +1,5 @@
+"""`ladderproof diff`, which compares two saved runs."""
+
 from pathlib import Path
 
 from .. import options as o

@@ -1,3 +1,5 @@
+"""`ladderproof export`, which writes tiers in a form that a game's client can run."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -8,29 +10,32 @@ from ..terminal import show
 
 
 def export(
-    out: Annotated[Path, Option("--out", help="The file to write, or a folder to write into.")],
+    out: Annotated[Path, Option("--out", help="Write to this file, or into this folder.")],
     source: Annotated[
         str | None,
         Argument(
             metavar="[SOURCE]",
-            help="A shipped name, a table file, a player of --ladder, or a training run's "
-            "folder. Default: every tier of the ladder.",
+            help="Export only this: a shipped player, a table's file, a player of --ladder, or a "
+            "training run's folder. Default: every tier of the ladder.",
         ),
     ] = None,
     to: Annotated[
         str | None,
         Option(
-            help="typescript, csharp, gdscript, json, onnx or toml. Default: what --out ends in."
+            help="Export as typescript, csharp, gdscript, json, onnx or toml. "
+            "Default: the ending of --out decides."
         ),
     ] = None,
     game: o.GameName = None,
     ladder: o.LadderOption = None,
-    players: Annotated[
-        str | None, Option(help="Only these players of the ladder, with commas: easy,medium")
-    ] = None,
+    players: o.Players = None,
     options: o.Set = None,
     positions: Annotated[
-        int | None, Option(help="Positions in the vectors, for each board. Default: about 16.")
+        int | None,
+        Option(
+            help="Put this many positions of each board in the test vectors, with which you check "
+            "the client. Default: about 16."
+        ),
     ] = None,
 ) -> None:
     """Export tiers as code for a client, as JSON, as ONNX, or as a table."""

@@ -1,3 +1,5 @@
+"""`ladderproof replay`, which prints one game of a saved run."""
+
 from typing import Annotated
 
 from typer import Option
@@ -8,12 +10,18 @@ from ..terminal import show
 
 def replay(
     saved: o.Saved,
-    board: Annotated[str | None, Option(help="Default: the last.")] = None,
-    first: Annotated[str | None, Option(help="Who moves first. Default: the top player.")] = None,
-    second: Annotated[str | None, Option(help="Default: the one below the top.")] = None,
-    number: Annotated[str, Option(help="From 0, or typical, best or worst.")] = "typical",
+    board: o.Board = None,
+    first: o.FirstPlayer = None,
+    second: o.SecondPlayer = None,
+    number: Annotated[
+        str,
+        Option(help="Show the game with this number, from 0, or the typical, best or worst one."),
+    ] = "typical",
     full: Annotated[
-        bool, Option("--full", help="Show every position, in a game whose replay is short.")
+        bool,
+        Option(
+            "--full", help="Show every position, even in a game that usually lists only its moves."
+        ),
     ] = False,
 ) -> None:
     """Print any game of a tournament or a simulation, move by move."""

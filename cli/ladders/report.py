@@ -1,3 +1,5 @@
+"""`ladderproof report`, which draws a saved run's page and pictures again."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +12,9 @@ from ..terminal import finish
 
 def report(
     saved: o.Saved,
-    out: Annotated[Path | None, Option(help="Where to write. Default: beside the results.")] = None,
+    out: Annotated[
+        Path | None, Option(help="Write to this folder. Default: the run's own folder.")
+    ] = None,
     anchor: o.Anchor = None,
     check: o.Check = False,
     colour_blind: o.ColourBlind = False,

@@ -1,20 +1,24 @@
+"""`ladderproof tournament`, which plays a round robin or a gauntlet, and judges the ladder."""
+
 from pathlib import Path
 from typing import Annotated
 
 from typer import BadParameter, Option
 
 from .. import options as o
-from ..terminal import finish, open_arena, output
+from ..option_groups import JudgingOptions, RunOptions
+from ..terminal import finish
 
 
 def tournament(
     ladder_file: o.LadderFile = None,
-    game: o.GameName = None,
     players: o.Players = None,
-    replace: o.Replace = None,
     probes: Annotated[
         str | None,
-        Option(help="Add blends of the top two table tiers, at amounts such as 0.1,0.25"),
+        Option(
+            help="Also measure blends of the top two table tiers, at amounts such as 0.1,0.25. "
+            "0 is the lower tier, and 1 the upper."
+        ),
     ] = None,
     gauntlet: Annotated[
         str | None,
@@ -22,20 +26,9 @@ def tournament(
             metavar="NAME_OR_FILE", help="Play only this player's games, against all the others."
         ),
     ] = None,
-    cards: o.Cards = None,
-    options: o.Set = None,
-    allow_stale: o.AllowStale = False,
-    boards: o.Boards = None,
     games: o.Games = None,
-    seed: o.Seed = None,
-    opening_plies: o.OpeningPlies = None,
-    starts: o.Starts = None,
-    move_cap: o.MoveCap = None,
     until_decided: o.UntilDecided = None,
     max_games: o.MaxGames = None,
-    forfeit: Annotated[
-        bool, Option("--forfeit", help="Count a failing player's game as lost, and go on.")
-    ] = False,
     accuracy: Annotated[
         bool, Option("--accuracy", help="Also measure each player against perfect play.")
     ] = False,
@@ -50,39 +43,51 @@ def tournament(
     out: o.Out = Path("runs/tournament"),
     no_plots: o.NoPlots = False,
     colour_blind: o.ColourBlind = False,
-    workers: o.Workers = None,
-    resume: o.Resume = False,
-    scheduler: o.Scheduler = None,
+    *,
+    play: JudgingOptions,
+    run: RunOptions,
 ) -> None:
     """Play a round robin, draw the heatmaps and give the verdict."""
-    from ...evaluation.ladders import load_ladder
     from ...evaluation.reports.outputs import hold_tournament
 
     if gauntlet is not None:
-        judging = {"--check": check, "--until-decided": until_decided, "--max-games": max_games}
-        for flag in (flag for flag, given in (judging | {"--accuracy": accuracy}).items() if given):
+        _refuse_round_robin_flags(
+            {
+                "--check": check,
+                "--until-decided": until_decided,
+                "--max-games": max_games,
+                "--accuracy": accuracy,
+            }
+        )
+        until_decided = False
+    ladder = play.with_ladder_argument(ladder_file).load_ladder(
+        players=o.split(players),
+        probes=o.split(probes),
+        gauntlet=gauntlet,
+        games=games,
+        until_decided=until_decided,
+        max_games=max_games,
+        anchor=anchor,
+    )
+    outputs = {"game_log": game_log, "no_plots": no_plots, "timing": timing}
+    with run.arena(out, "tournament", ladder.settings() | {"game log": game_log}) as arena:
+        if gauntlet is None:
+            verdict, summary = hold_tournament(
+                ladder, arena, accuracy=accuracy, colour_blind=colour_blind, **outputs
+            )
+        else:
+            from ...evaluation.comparing.gauntlet_report import hold_gauntlet
+
+            verdict, summary = None, hold_gauntlet(ladder, arena, **outputs)
+    finish(verdict, summary, check)
+
+
+def _refuse_round_robin_flags(values: dict[str, object]) -> None:
+    """Refuse the first of these flags that was given, since a gauntlet has no verdict."""
+    for flag, value in values.items():
+        if value:
             raise BadParameter(
                 f"{flag} is for a round robin: leave it out. To play on until one player is known "
                 "to be the stronger, use `ladderproof compare`",
                 param_hint="--gauntlet",
             )
-        until_decided = False
-    ladder = load_ladder(
-        ladder_file, game=game, players=o.split(players), replace=replace, boards=o.split(boards),
-        games=games, seed=seed, opening_plies=opening_plies, move_cap=move_cap,
-        forfeit=forfeit or None, until_decided=until_decided, max_games=max_games,
-        probes=o.split(probes), cards=cards, options=options, allow_stale=allow_stale,
-        starts=starts, anchor=anchor, gauntlet=gauntlet,
-    )  # fmt: skip
-    settings = ladder.settings() | {"game log": game_log}
-    asked = {"game_log": game_log, "no_plots": no_plots, "timing": timing}
-    with open_arena(output(out, "tournament"), settings, workers, resume, scheduler) as arena:
-        if gauntlet is None:
-            done = hold_tournament(
-                ladder, arena, accuracy=accuracy, colour_blind=colour_blind, **asked
-            )
-        else:
-            from ...evaluation.comparing.gauntlet_report import hold_gauntlet
-
-            done = None, hold_gauntlet(ladder, arena, **asked)
-    finish(*done, check)
