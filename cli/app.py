@@ -107,7 +107,7 @@ def _guard_against_users_code(command: Callable[..., None]) -> Callable[..., Non
     @functools.wraps(command)
     def run_guarded(**flags: Any) -> None:
         """Run the command inside the guards."""
-        from ..envs.core.heartbeat import heartbeat
+        from ..envs.heartbeat import heartbeat
         from ..envs.hosted.host import stop_hosts
         from ..envs.user.watchdog import no_quiet_exit
 

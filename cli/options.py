@@ -218,7 +218,3 @@ def one_game(argument: str | None, option: str | None) -> str | None:
     if argument and option and argument != option:
         raise BadParameter("name the game once: as an argument, or with --game")
     return argument or option
-
-
-BatchOpening = OpeningPlies
-Starts = Annotated[Path | None, Option(help="Temporary.")]

@@ -49,7 +49,7 @@ class Pace:
 
     def report(self, done: int, total: int) -> None:
         """Print a line now and then, for output that goes to a file or a CI log."""
-        from ..envs.core.heartbeat import silence_broken
+        from ..envs.heartbeat import silence_broken
 
         text = self.text(done, total)
         if time.monotonic() >= self._next_line:

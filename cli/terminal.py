@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, redirect_stdout
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 import typer
@@ -28,7 +27,7 @@ def show(text: str = "", end: str = "\n") -> None:
 
 def _print(text: str, end: str, stream: TextIO) -> None:
     """Print to `stream` at once, and tell the heartbeat that the user has just seen something."""
-    from ..envs.core.heartbeat import silence_broken
+    from ..envs.heartbeat import silence_broken
 
     silence_broken()
     print(text, end=end, file=stream, flush=True)
@@ -36,7 +35,7 @@ def _print(text: str, end: str, stream: TextIO) -> None:
 
 def ask(prompt: str) -> str:
     """Show a prompt and return the line that the user types. The heartbeat is quiet meanwhile."""
-    from ..envs.core.heartbeat import heartbeat
+    from ..envs.heartbeat import heartbeat
 
     show(prompt, end="")
     with heartbeat(None):
@@ -65,12 +64,6 @@ def stdout_for_results_only() -> Iterator[None]:
             yield
 
 
-def output(path: Path, command: str, history: bool = False) -> "OutputFolder":
-    from ..envs.io import OutputFolder
-
-    return OutputFolder(path, command, history)
-
-
 def note(text: str) -> None:
     """Print something that is not a result, on stderr."""
     _print(text, "\n", sys.stderr)
@@ -86,7 +79,7 @@ def progress_bar(label: str, open_ended: bool = False) -> Iterator[Callable[[int
     from rich.console import Console
     from rich.progress import BarColumn, Progress
 
-    from ..envs.core.heartbeat import heartbeat
+    from ..envs.heartbeat import heartbeat
 
     console, pace = Console(stderr=True), Pace(label, open_ended)
     if not console.is_terminal:

@@ -73,7 +73,7 @@ def few_checkups():
 @pytest.fixture(autouse=True)
 def no_heartbeat(monkeypatch):
     """What a command prints must not depend on how busy the machine is."""
-    from ladderproof.envs.core import heartbeat
+    from ladderproof.envs import heartbeat
 
     monkeypatch.setattr(heartbeat, "SILENT_SECONDS", 86_400)
 

@@ -1,4 +1,7 @@
+"""`ladderproof build`, which goes from a game's rules to tiers that are ready to ship."""
+
 import time
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -6,42 +9,55 @@ import typer
 from typer import Option
 
 from .. import options as o
+from ..option_groups import GameOptions, RunOptions
 from ..terminal import note, open_arena, progress_bar, show
 
 
 def build(
     name: o.GameArgument = None,
-    minutes: Annotated[float | None, Option(help="How long it may take. Default: 10.")] = None,
+    minutes: Annotated[
+        float | None, Option(help="Finish within this many minutes. Default: 10.")
+    ] = None,
     to: Annotated[
-        str, Option(help="What to export the tiers as: typescript, csharp, gdscript or json.")
+        str, Option(help="Export the tiers as typescript, csharp, gdscript or json.")
     ] = "typescript",
     out: o.Out = Path("runs/build"),
-    tiers: Annotated[int | None, Option(help="How many, Elite included. Default: 4.")] = None,
+    tiers: Annotated[
+        int | None, Option(help="Make this many tiers, Elite included. Default: 4.")
+    ] = None,
     step: Annotated[
-        float | None, Option(help="The largest share that a tier takes from the next. Default: 90.")
+        float | None,
+        Option(
+            help="Let no tier take more than this share, in percent, from the one below. "
+            "Default: 90."
+        ),
     ] = None,
     variety: Annotated[
         int | None,
-        Option(help="How many of a tier's first moves vary. Default: up to 8, as needed."),
+        Option(
+            help="Have every tier vary this many of its first moves. Default: as many as the game "
+            "needs, up to 8."
+        ),
     ] = None,
-    game: o.GameName = None,
-    cards: o.Cards = None,
-    options: o.Set = None,
     boards: o.Boards = None,
-    seed: Annotated[int | None, Option(help="The seed. Default: 0.")] = None,
+    seed: Annotated[
+        int | None, Option(help="Draw all randomness from this seed. Default: 0.")
+    ] = None,
     opening_plies: o.OpeningPlies = None,
     max_games: Annotated[
         int | None,
         Option(
-            help="The most games per cell while a claim is open. Default: 8 × those planned.",
+            help="Stop adding games to a matchup that is in doubt once it has this many. "
+            "Default: 8 × those planned.",
         ),
     ] = None,
     no_plots: o.NoPlots = False,
-    workers: o.Workers = None,
-    resume: o.Resume = False,
+    *,
+    rules: GameOptions,
+    run: RunOptions,
 ) -> None:
-    """From a game's rules to a trained, calibrated, proved and exported ladder."""
-    flags, began = dict(locals()), time.monotonic()
+    """Train, calibrate, prove and export a ladder from a game's rules."""
+    began = time.monotonic()
     from ...envs.core import require
 
     for module in ("torch", "sb3_contrib", "tensorboard"):
@@ -50,18 +66,28 @@ def build(
     from ...evaluation.reports.terminal import saved_notes
     from ...training.building.build import BASELINE, BuildSettings, Order, build
 
-    ladder = {
-        "game": o.one_game(name, game),
-        "cards": cards,
-        "options": options,
+    ladder_arguments = rules.ladder_arguments() | {
+        "game": o.one_game(name, rules.game),
         "boards": o.split(boards),
         "opening_plies": opening_plies,
     }
-    talk = note, progress_bar, open_arena
-    settings = BuildSettings.from_flags(**flags)
-    done, exported = build(
-        Order(ladder, settings, out, to, began, workers, resume, not no_plots, max_games, *talk)
+    order = Order(
+        ladder=ladder_arguments,
+        settings=BuildSettings.from_flags(
+            minutes=minutes, tiers=tiers, step=step, seed=seed, variety=variety
+        ),
+        out=out,
+        to=to,
+        began=began,
+        workers=run.workers,
+        resume=run.resume,
+        plots=not no_plots,
+        max_games=max_games,
+        say=note,
+        progress=progress_bar,
+        open_arena=partial(open_arena, scheduler=run.scheduler),
     )
+    done, exported = build(order)
     show(f"{done.text()}{saved_notes(done.verdict, out)}\n")
     show(f"Ladder: {out / 'ladder.toml'}")
     if exported:

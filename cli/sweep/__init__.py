@@ -1,1 +1,1 @@
-"""`ladderproof sweep`."""
+"""The commands under `ladderproof sweep`, which vary one thing and plot what follows."""

@@ -1,10 +1,13 @@
+"""`ladderproof sweep number`, which shows how a game's balance follows one or two numbers."""
+
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from .. import options as o
-from ..terminal import open_arena, output, show
+from ..option_groups import PlayOptions, RunOptions
+from ..terminal import show
 
 
 def number(
@@ -12,43 +15,29 @@ def number(
         list[str],
         Argument(
             metavar="NAME[=VALUES]...",
-            help="A rule's number, a card's or a weight, as in actions=1:5 or Undercut.attack=2,4. "
-            "Two make a heatmap.",
+            help="Vary this number of a rule, a card or a table, as in actions=1:5 or "
+            "Undercut.attack=2,4. Two numbers make a heatmap.",
         ),
     ],
-    game: o.GameName = None,
     players: o.Seats = None,
-    cards: o.Cards = None,
-    options: o.Set = None,
-    allow_stale: o.AllowStale = False,
-    replace: o.Replace = None,
     board: o.Board = None,
-    ladder: o.LadderOption = None,
-    games: Annotated[int, Option(help="Games for each setting.")] = 500,
+    games: Annotated[int, Option(help="Play this many games for each setting.")] = 500,
     seed: o.BatchSeed = 42,
-    opening_plies: o.BatchOpening = None,
     out: o.Out = Path("runs/sweep-number"),
     no_plots: o.NoPlots = False,
-    workers: o.Workers = None,
-    resume: o.Resume = False,
-    scheduler: o.Scheduler = None,
+    *,
+    play: PlayOptions,
+    run: RunOptions,
 ) -> None:
     """Vary any number and plot every metric, or vary two and draw heatmaps."""
-    from ...evaluation.balance.setup import load_setup
     from ...evaluation.tuning.number_sweep import plan_grid, sweep_grid
 
-    deal = {"games": games, "seed": seed, "opening_plies": opening_plies, "replace": replace}
-    setup = load_setup(
-        game,
-        board,
-        o.split(players),
-        cards=cards,
-        options=options,
-        allow_stale=allow_stale or "rules",
-        ladder=ladder,
-        **deal,
+    # The sweep changes the rules on purpose, so networks must play under other rules.
+    allow_stale = play.allow_stale or "rules"
+    setup = play.load_setup(
+        board, o.split(players), games=games, seed=seed, allow_stale=allow_stale
     )
-    grid, folder = plan_grid(setup, numbers), output(out, "sweep number")
-    with open_arena(folder, grid.settings(), workers, resume, scheduler) as arena:
+    grid = plan_grid(setup, numbers)
+    with run.arena(out, "sweep number", grid.settings()) as arena:
         text = sweep_grid(grid, arena, plots=not no_plots)
     show(f"{text}\nWrote {out / ('sweep.json' if no_plots else 'report.html')}")

@@ -1,10 +1,13 @@
+"""`ladderproof sweep weight`, which shows what each row of a table does to the games played."""
+
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from .. import options as o
-from ..terminal import open_arena, output, show
+from ..option_groups import PlayOptions, RunOptions
+from ..terminal import show
 
 
 def weight(
@@ -12,54 +15,46 @@ def weight(
         list[str] | None,
         Argument(
             metavar="[FEATURE]...",
-            help="The row to vary. Several, or a pattern such as 'exposure_*', move together. "
-            "With none, every row is ranked.",
+            help="Vary this row of the table. Several rows, or a pattern such as 'exposure_*', "
+            "move together. With none, every row is ranked.",
         ),
     ] = None,
-    game: o.GameName = None,
     table: Annotated[
-        str | None, Option("--table", "--player", help="A name or a file. Default: medium.")
+        str | None,
+        Option(
+            "--table", "--player", help="Vary this table, by its name or file. Default: medium."
+        ),
     ] = None,
-    values: Annotated[str | None, Option(help="Weights to try: 0,20,40 or 0:40:20")] = None,
-    scales: Annotated[str | None, Option(help="Or factors on the weight as it is: 0,1,2")] = None,
-    cards: o.Cards = None,
-    options: o.Set = None,
-    allow_stale: o.AllowStale = False,
-    replace: o.Replace = None,
+    values: Annotated[
+        str | None, Option(help="Try these weights, as a list or a range: 0,20,40 or 0:40:20.")
+    ] = None,
+    scales: Annotated[
+        str | None,
+        Option(help="Multiply the present weight by these factors, as in 0,1,2, instead."),
+    ] = None,
     board: o.Board = None,
-    ladder: o.LadderOption = None,
     games: Annotated[
-        int, Option(help="Games a trial for the metrics, and as many in each seat for strength.")
+        int,
+        Option(
+            help="Play this many games with each weight to measure the game, and as many in each "
+            "seat to measure strength."
+        ),
     ] = 200,
     seed: o.BatchSeed = 42,
-    opening_plies: o.BatchOpening = None,
     out: o.Out = Path("runs/sweep-weight"),
     no_plots: o.NoPlots = False,
-    workers: o.Workers = None,
-    resume: o.Resume = False,
-    scheduler: o.Scheduler = None,
+    *,
+    play: PlayOptions,
+    run: RunOptions,
 ) -> None:
     """Vary one weight and plot every metric, or rank all rows by what they move."""
-    from ...evaluation.balance.setup import load_setup
     from ...evaluation.balance.sweep_report import write_sweep
     from ...evaluation.balance.weight_sweep import plan_sweep, run_sweep, sweep_settings
 
-    deal = {"games": games, "seed": seed, "opening_plies": opening_plies, "replace": replace}
-    setup = load_setup(
-        game,
-        board,
-        [table] if table else None,
-        cards=cards,
-        options=options,
-        allow_stale=allow_stale,
-        ladder=ladder,
-        **deal,
-    )
+    setup = play.load_setup(board, [table] if table else None, games=games, seed=seed)
     rows = [row for names in features or () for row in o.split(names) or ()]
     trials = plan_sweep(setup, rows, o.split(values), o.split(scales))
-    with open_arena(
-        output(out, "sweep weight"), sweep_settings(setup, trials), workers, resume, scheduler
-    ) as arena:
+    with run.arena(out, "sweep weight", sweep_settings(setup, trials)) as arena:
         played = run_sweep(setup, trials, arena)
         text = write_sweep(setup, *played, arena.out, ranking=not rows, plots=not no_plots)
     show(f"{text}\nWrote {out / ('sweep.json' if no_plots else 'report.html')}")

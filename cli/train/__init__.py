@@ -1,1 +1,1 @@
-"""`ladderproof train`."""
+"""The commands under `ladderproof train`, each of which trains one kind of player."""

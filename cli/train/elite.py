@@ -1,4 +1,8 @@
+"""`ladderproof train elite`, which trains a network by self-play or by distilling a teacher."""
+
+import dataclasses
 import time
+from enum import Enum
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -6,112 +10,161 @@ from typing import Annotated, Any
 from typer import BadParameter, Exit, Option
 
 from .. import options as o
-from ..terminal import finish, open_arena, progress_bar, show
+from ..option_groups import PlayOptions, RunOptions
+from ..terminal import finish, note, open_arena, progress_bar, show
 from . import shared
 
-_DISTILLING = ("teacher", "prey", "simulations", "opponents", "threads")
-_SELF_PLAY = (
-    "minutes",
-    "settle_from",
-    "ladder_file",
-    "cards",
-    "options",
-    "replace",
-    "require",
-    "label",
-    "workers",
-)
+
+class Algorithm(Enum):
+    """The two ways to train Elite."""
+
+    SELF_PLAY = "self-play"
+    DISTIL = "distil"
+
+
+_ONLY_FOR = {
+    Algorithm.DISTIL: ("teacher", "prey", "simulations", "opponents", "threads"),
+    Algorithm.SELF_PLAY: (
+        "minutes",
+        "settle_from",
+        "ladder",
+        "cards",
+        "options",
+        "replace",
+        "opening_plies",
+        "move_cap",
+        "require",
+        "label",
+        "workers",
+        "scheduler",
+    ),
+}
+"""The options that only one of the algorithms can use."""
+_DOING = {Algorithm.DISTIL: "distilling a teacher", Algorithm.SELF_PLAY: "self-play"}
 
 
 def elite(
+    algorithm: Annotated[
+        Algorithm | None,
+        Option(
+            help="Train by self-play, which suits any game, or distil a teacher's search into a "
+            "quick network. Default: distil if the game comes with a teacher and no option that "
+            "is only for self-play is given."
+        ),
+    ] = None,
     out: o.Out = Path("runs/elite"),
-    game: o.GameName = None,
-    minutes: Annotated[float | None, Option(help="How long to train. Default: 10.")] = None,
+    minutes: Annotated[
+        float | None, Option(help="Train by self-play for this many minutes. Default: 10.")
+    ] = None,
     boards: o.Boards = None,
     seed: shared.Seed = None,
-    ladder_file: o.LadderOption = None,
-    cards: o.Cards = None,
-    options: o.Set = None,
-    replace: o.Replace = None,
     require: shared.Require = None,
     label: shared.Label = None,
     no_tournament: shared.NoTournament = False,
     no_plots: o.NoPlots = False,
-    workers: o.Workers = None,
-    resume: o.Resume = False,
     generations: shared.Generations = None,
     settle_from: Annotated[
-        int | None, Option(help="The generation from which learning slows. Default: halfway.")
+        int | None,
+        Option(help="Start lowering the learning rate at this generation. Default: halfway."),
     ] = None,
     games: shared.Games = None,
     blocks: shared.Blocks = None,
     reuse: shared.Reuse = None,
     learning_rate: shared.LearningRate = None,
     teacher: Annotated[
-        str | None, Option(help="To distil: a teacher's file. Default: the shipped teacher.")
+        str | None, Option(help="Distil the teacher in this file. Default: the shipped teacher.")
     ] = None,
     prey: Annotated[
-        str | None, Option(help="To distil: players whose slips to invite. Default: medium,hard.")
+        str | None,
+        Option(
+            help="When distilling, prefer moves that lead these players into mistakes. "
+            "Default: medium,hard."
+        ),
     ] = None,
     simulations: shared.Simulations = None,
     opponents: shared.Opponents = None,
     threads: shared.Threads = None,
+    *,
+    play: PlayOptions,
+    run: RunOptions,
 ) -> None:
-    """Train a network for any game by self-play, and write elite.npz.
-
-    Without --minutes, a game that comes with a teacher distils that instead.
-    """
+    """Train Elite's network, by self-play or by distilling a teacher, and write elite.npz."""
     flags = dict(
         locals(),
+        **dataclasses.asdict(play),
+        **dataclasses.asdict(run),
         boards=o.split(boards),
         opponents=o.split_or_none(opponents),
         prey=o.split_or_none(prey),
     )
     began = time.monotonic()
     shared.require_torch()
-    if _distils(flags):
+    if _chosen_algorithm(algorithm, flags) is Algorithm.DISTIL:
         from ...training.alphazero.elite import train_elite
         from ...training.alphazero.settings import EliteSettings
 
-        shared.run_trainer(train_elite, game, EliteSettings.from_flags(**flags), out, resume)
+        settings = EliteSettings.from_flags(**flags)
+        shared.run_trainer(train_elite, play.game, settings, out, run.resume)
         return
     from ...training.retraining import Job
     from ...training.self_play.retrain import retrain_elite
     from ...training.self_play.settings import SelfPlaySettings
 
-    ladder = {
-        "path": ladder_file,
-        "game": game,
-        "cards": cards,
-        "options": options,
-        "replace": replace,
-    }
-    shown = {"label": label, "no_tournament": no_tournament, "no_plots": no_plots}
-    job = Job(out, "elite", ladder | {"boards": flags["boards"]}, require, **shown, workers=workers)
+    job = Job(
+        out=out,
+        name="elite",
+        ladder=play.ladder_arguments() | {"boards": flags["boards"]},
+        require=require,
+        label=label,
+        no_tournament=no_tournament,
+        no_plots=no_plots,
+        workers=run.workers,
+    )
     with progress_bar("Training") as report:
         done = retrain_elite(
-            job, SelfPlaySettings.from_flags(**flags), partial(open_arena, workers=workers),
-            began=began, resume=resume, report=report, say=show,
-        )  # fmt: skip
+            job,
+            SelfPlaySettings.from_flags(**flags),
+            partial(open_arena, workers=run.workers, scheduler=run.scheduler),
+            began=began,
+            resume=run.resume,
+            report=report,
+            say=show,
+        )
     finish(done.verdict, done.text, check=False)
     raise Exit(0 if done.meets_requirement else 1)
 
 
-def _distils(flags: dict[str, Any]) -> bool:
+def _chosen_algorithm(asked: Algorithm | None, flags: dict[str, Any]) -> Algorithm:
+    """Return the algorithm that will run, and tell the user. Refuse options that it can't use."""
     from ...agents.shipped import shipped_names
     from ...envs.registry import DEFAULT_GAME, make_game
 
-    one, other = (
-        [name for name in names if flags[name] is not None] for names in (_DISTILLING, _SELF_PLAY)
-    )
-    distils = not other and (
-        flags["teacher"] is not None
-        or "teacher" in shipped_names(make_game(flags["game"] or DEFAULT_GAME))
-    )
-    if one and not distils:
-        fix = "a ladder gives Elite its simulations" if one[0] == "simulations" else "leave it out"
+    given = {
+        algorithm: [_flag(name) for name in names if flags[name] is not None]
+        for algorithm, names in _ONLY_FOR.items()
+    }
+    if asked:
+        chosen, reason = asked, ""
+    elif given[Algorithm.SELF_PLAY]:
+        chosen, reason = Algorithm.SELF_PLAY, f", since {given[Algorithm.SELF_PLAY][0]} was given"
+    elif flags["teacher"] is not None:
+        chosen, reason = Algorithm.DISTIL, ", since --teacher was given"
+    elif "teacher" in shipped_names(make_game(flags["game"] or DEFAULT_GAME)):
+        chosen, reason = Algorithm.DISTIL, ", since the game comes with one"
+    else:
+        chosen, reason = Algorithm.SELF_PLAY, ""
+
+    other = Algorithm.DISTIL if chosen is Algorithm.SELF_PLAY else Algorithm.SELF_PLAY
+    for flag in given[other]:
+        fix = "a ladder gives Elite its simulations" if flag == "--simulations" else "leave it out"
         raise BadParameter(
-            f"is for distilling a teacher, and this trains by self-play: {fix}",
-            param_hint=f"--{one[0]}",
+            f"is for {_DOING[other]}, and this trains by {_DOING[chosen]}: {fix}", param_hint=flag
         )
-    return distils
+    choice = f" --algorithm {other.value} chooses {_DOING[other]}." if reason else ""
+    note(f"Training by {_DOING[chosen]}{reason}.{choice}")
+    return chosen
+
+
+def _flag(name: str) -> str:
+    """Return the flag that sets the parameter called `name`."""
+    return "--set" if name == "options" else f"--{name.replace('_', '-')}"

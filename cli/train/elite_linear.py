@@ -1,3 +1,5 @@
+"""`ladderproof train elite-linear`, which evolves an Elite that is made of two tables."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +16,8 @@ def elite_linear(
     boards: o.Boards = None,
     generations: shared.Generations = None,
     games: Annotated[
-        int | None, Option(help="Games per candidate, opponent, board and seat.")
+        int | None,
+        Option(help="Play this many games for each candidate, opponent, board and seat."),
     ] = None,
     game: o.GameName = None,
 ) -> None:

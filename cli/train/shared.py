@@ -1,4 +1,4 @@
-"""What the trainers have in common."""
+"""The options and the reporting that the `train` commands share."""
 
 import sys
 from collections.abc import Callable, Mapping
@@ -11,37 +11,59 @@ from typer import Option
 from ..pace import Pace
 from ..terminal import note, show
 
-Seed = Annotated[int | None, Option(help="The seed. Default: 0.")]
-Generations = Annotated[int | None, Option(help="Rounds of playing and learning.")]
-Games = Annotated[int | None, Option(help="Games per board and generation.")]
-Simulations = Annotated[int | None, Option(help="The search's budget per move. Default: 32.")]
-Blocks = Annotated[int | None, Option(help="Residual blocks in the network.")]
-Opponents = Annotated[
-    str | None, Option(help="Players that each take a seat in one game of ten, with commas.")
+Seed = Annotated[int | None, Option(help="Draw all randomness from this seed. Default: 0.")]
+Generations = Annotated[
+    int | None, Option(help="Train for this many generations, each of play and then learning.")
 ]
-Start = Annotated[str | None, Option(help="The table to start from. Default: hard.")]
-Reuse = Annotated[float | None, Option(help="How often a position is trained on.")]
-LearningRate = Annotated[float | None, Option(help="At the start; it falls to nearly 0.")]
-Label = Annotated[str | None, Option(help="A note on this run, for `history`.")]
+Games = Annotated[int | None, Option(help="Play this many games on each board in each generation.")]
+Simulations = Annotated[
+    int | None, Option(help="Give the teacher's search this many simulations a move. Default: 32.")
+]
+Blocks = Annotated[int | None, Option(help="Give the network this many residual blocks.")]
+Opponents = Annotated[
+    str | None,
+    Option(help="Seat each of these players in one training game of ten, as in medium,hard."),
+]
+Start = Annotated[str | None, Option(help="Start from this table. Default: hard.")]
+Reuse = Annotated[
+    float | None, Option(help="Learn from each position this many times, on average.")
+]
+LearningRate = Annotated[
+    float | None, Option(help="Start with this learning rate, which then falls to nearly 0.")
+]
+Label = Annotated[str | None, Option(help="Attach this note to the run, for `history` to show.")]
 Require = Annotated[
     str | None,
-    Option(metavar="stronger|not-weaker", help="Exit with 1 unless the new player is that."),
+    Option(
+        metavar="stronger|not-weaker",
+        help="Exit with 1 unless the new player is proved stronger, or not weaker, than the old.",
+    ),
 ]
 NoTournament = Annotated[
-    bool, Option("--no-tournament", help="Compare with the old player, but play no ladder.")
+    bool,
+    Option(
+        "--no-tournament", help="Compare with the old player, but skip the ladder's tournament."
+    ),
 ]
-Threads = Annotated[int | None, Option(help="Torch's threads. Default: 1. Weights depend on it.")]
+Threads = Annotated[
+    int | None,
+    Option(help="Let torch use this many threads. The weights depend on it. Default: 1."),
+]
 
 
 def run_trainer(trainer: Callable[..., Path], game: str | None, *arguments: Any) -> None:
-    """Give it the game, `arguments`, the command that was typed, and a way to report."""
+    """Run a trainer that plays no tournament, and print how to compare and adopt its player.
+
+    `trainer` is called with the game, `arguments`, the command that was typed, and a function that
+    prints each generation's figures. It returns the file that it wrote.
+    """
     from ...envs.admission import admit
     from ...envs.core.commands import command_line, shell_line
     from ...envs.registry import DEFAULT_GAME, make_game
     from ...training.candidates import folders_player
 
     command = shell_line(["ladderproof", *(word for word in sys.argv[1:] if word != "--resume")])
-    report = partial(_report, Pace())
+    report = partial(_print_generation, Pace())
     played = make_game(game or DEFAULT_GAME)
     admit(map(played.on, played.default_boards))
     new = trainer(played, *arguments, command, report)
@@ -53,13 +75,15 @@ def run_trainer(trainer: Callable[..., Path], game: str | None, *arguments: Any)
 
 
 def require_torch() -> None:
+    """Stop, and say what to install, unless the libraries that train networks are there."""
     from ...envs.core import require
 
     for module in ("torch", "tensorboard"):
         require(module, "train", "training a network")
 
 
-def _report(pace: Pace, done: int, total: int, figures: Mapping[str, float]) -> None:
+def _print_generation(pace: Pace, done: int, total: int, figures: Mapping[str, float]) -> None:
+    """Print one line for a generation, with figures called `group/part` gathered by group."""
     groups: dict[str, list[str]] = {}
     for name, value in figures.items():
         group, _, part = name.partition("/")

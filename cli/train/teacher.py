@@ -1,3 +1,5 @@
+"""`ladderproof train teacher`, which trains the network that Elite is distilled from."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -15,10 +17,14 @@ def teacher(
     games: shared.Games = None,
     simulations: shared.Simulations = None,
     blocks: shared.Blocks = None,
-    channels: Annotated[int | None, Option(help="A multiple of 32. Default: 32.")] = None,
+    channels: Annotated[
+        int | None,
+        Option(help="Give each layer this many channels, a multiple of 32. Default: 32."),
+    ] = None,
     start: shared.Start = None,
     imitation: Annotated[
-        int | None, Option(help="Generations that imitate --start before search takes over.")
+        int | None,
+        Option(help="Imitate --start for this many generations, before search takes over."),
     ] = None,
     opponents: shared.Opponents = None,
     reuse: shared.Reuse = None,

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ..core import Admission, Objection, repeats_itself
-from ..core.heartbeat import heartbeat
+from ..heartbeat import heartbeat
 from .copies import (
     compare_copies,
     copies_change_anything,

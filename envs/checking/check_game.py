@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import cloudpickle
 
 from ..core import STALL_SECONDS, Board, Game, InputError, counted
-from ..core.heartbeat import heartbeat
+from ..heartbeat import heartbeat
 from ..user.blame import is_users_file
 
 MAX_CHECK_GAMES = 100_000

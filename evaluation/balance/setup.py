@@ -64,6 +64,7 @@ def load_setup(
     games: int = 100,
     seed: int = 42,
     opening_plies: int | None = None,
+    move_cap: int | None = None,
     allow_stale: AllowStale = False,
 ) -> Setup:
     """One player takes both seats. By default it is the ladder's medium, or else its strongest."""
@@ -78,6 +79,7 @@ def load_setup(
         replace=replace,
         games=games,
         seed=seed,
+        move_cap=move_cap,
         allow_stale=allow_stale,
     )
     whole = load(players=[])

@@ -10,22 +10,23 @@ ONE_RUNS_OWN = ("players", "probes", "gauntlet", "games", "seed", "until_decided
 """The arguments that say whom one run played and for how long. All others say what the ladder is,
 so an argument that is added later is carried unless it is listed here."""
 
-_OF_JUDGING = ("starts", "move_cap", "forfeit", "anchor")
+_OF_JUDGING = ("starts", "forfeit", "anchor")
 _OF_ONE_BOARD = ("boards", *_OF_JUDGING)
+_OF_PLAYING = ("allow_stale", "replace", "opening_plies", "move_cap", *_OF_ONE_BOARD)
 NOT_TAKEN = {
     "tournament": (),
-    "gate": ("forfeit", "anchor"),
-    "compare": ("move_cap", "forfeit", "anchor"),
+    "gate": ("anchor",),
+    "compare": ("anchor",),
     "calibrate": (),
+    "people": ("anchor",),
     "exploit": _OF_JUDGING,
     "sweep blend": _OF_JUDGING,
-    "train hard": ("allow_stale", *_OF_JUDGING),
-    "train elite": ("allow_stale", "opening_plies", *_OF_JUDGING),
-    "people": ("opening_plies", *_OF_JUDGING),
-    "build": ("allow_stale", "path", "replace", *_OF_JUDGING),
-    "export": ("allow_stale", "cards", "replace", "boards", "opening_plies", *_OF_JUDGING),
-    "options": ("allow_stale", "replace", "opening_plies", *_OF_ONE_BOARD),
-    "adopt": ("allow_stale", "replace", "boards", "opening_plies", *_OF_JUDGING),
+    "train hard": _OF_JUDGING,
+    "train elite": _OF_JUDGING,
+    "build": ("allow_stale", "path", "replace", "move_cap", *_OF_JUDGING),
+    "export": ("cards", *_OF_PLAYING),
+    "options": _OF_PLAYING,
+    "adopt": _OF_PLAYING,
     "simulate": _OF_ONE_BOARD,
     "tune": _OF_ONE_BOARD,
 }

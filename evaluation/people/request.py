@@ -15,13 +15,25 @@ from ..verdicts import Results, load_results
 from .careers import UNKNOWN_BOARD, Careers, is_rated
 from .report import TOURNAMENT
 
+_OF_A_NEW_TOURNAMENT = (
+    "games",
+    "seed",
+    "replace",
+    "opening_plies",
+    "move_cap",
+    "starts",
+    "forfeit",
+)
+"""The arguments of a ladder that would have no effect on saved results."""
+
 
 def saved_tournament(saved: Path, path: Path | None, **settings: Any) -> tuple[Ladder, Results]:
     """Without a ladder file or a game, the run's own record finds them."""
     results = load_results(saved / TOURNAMENT if (saved / TOURNAMENT).is_file() else saved)
     given = {key: value for key, value in settings.items() if value is not None}
-    if {"games", "seed", "replace"} & given.keys():
-        raise InputError("--games, --seed and --replace set up a new tournament: drop --results")
+    if unused := [key for key in _OF_A_NEW_TOURNAMENT if key in given]:
+        flag = unused[0].replace("_", "-")
+        raise InputError(f"--{flag} sets up a new tournament: drop --results")
     run = None if path or "game" in given else load_run(folder_of(saved))
     ladder = run.ladder(folder_of(saved), **given) if run else load_ladder(path, **given)
     if results.data["game"] != ladder.game.name:

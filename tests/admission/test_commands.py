@@ -14,9 +14,8 @@ from own_projects import NIM
 from small_games import edit
 
 from ladderproof.cli.app import app
-from ladderproof.envs import InputError, make_game, pettingzoo_env
+from ladderproof.envs import InputError, heartbeat, make_game, pettingzoo_env
 from ladderproof.envs.checking import inspection
-from ladderproof.envs.core import heartbeat
 from ladderproof.envs.user import traits
 from ladderproof.evaluation import load_results, run_tournament
 
@@ -250,7 +249,7 @@ def test_a_long_silence_is_broken(ladderproof, monkeypatch, command, line):
     monkeypatch.setattr(heartbeat, "SILENT_SECONDS", 0.01)
     monkeypatch.setattr(heartbeat, "heard", heard, raising=False)
     monkeypatch.setattr(logging.getLogger(heartbeat.__name__), "info", hear)
-    wait = "from ladderproof.envs.core import heartbeat; assert heartbeat.heard.wait(25)"
+    wait = "from ladderproof.envs import heartbeat; assert heartbeat.heard.wait(25)"
     slow = NIM.replace("self.left -= action", f"{wait}; self.left -= action")
     Path("slow.py").write_text(slow if "cheat" in line else f"{wait}\n{NIM}")
     write_ladder("ladder.toml", "random", game="slow.py:Nim", games=2)
