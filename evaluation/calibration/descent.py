@@ -1,48 +1,62 @@
-"""Laying even tiers under a trained Elite, in a number of games that is known beforehand.
+"""The planner of `build`, which lays even tiers under a trained Elite, from the top down.
 
-`design` climbs between two given ends until its steps fit, however long that takes. A build has
-a deadline and no bottom tier. So it rates what training left behind, and then goes down from
-Elite, aiming each tier at the one above.
+`climb` works between two given ends until its steps fit, however long that takes. A build has a
+deadline and no bottom tier. So it rates the players that training left behind, which tells it the
+size of its steps. Then it aims each tier at the one above, in a number of games that is known
+beforehand.
 """
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from typing import NamedTuple
 
 from ...agents.core import Player
-from ...agents.tables import Table, l1_norm
+from ...agents.tables import Table
 from ...envs.core import Game, derive
 from ..ladders import Entrant, Ladder
-from ..play import Deal, Duels
+from ..play import Duels
 from ..presentation.wording import percent
 from ..running import Arena
 from ..stats import ELO, Meeting, fit_ratings
-from .aiming import aim_temperature
-from .design import YARDSTICK, Design, logit, share_of
-from .levers import Setting, earlier_selves, heated
-from .tier_search import Found, Gauge
+from .aiming import Outcome, aim_lever
+from .design import YARDSTICK, Design, FoundTier, by_tier
+from .levers import Setting, levers, network_generations
+from .measuring import Referee, logit, share_of
+from .request import SMALLEST_STEP
 
 RATING_GAMES = 50
-"""Per seat, for each of the two rungs above a rung."""
+"""The games a seat in each of the matches that rate the rungs."""
 MOST_RUNGS = 10
+"""The most players in the chain that is rated, from random play up to Elite."""
 LARGEST_STEP = 0.9
-_SMALLEST_STEP = 0.6
-_CLEARLY = 0.3
-"""Logits, beyond the noise of a rating."""
-_MEASURABLE = 3.5
-"""Logits. One match can't measure a wider gap."""
-_REACH = 0.85
+"""The largest share that a tier takes from the one below, unless the user gives another."""
+_SMALLEST_PLANNED_STEP = 0.6
+"""A build makes fewer tiers than it was asked for, rather than plan steps smaller than this."""
+_RATING_NOISE = 0.3
+"""In logits. A rung is clearly above a height only if it is rated this much higher."""
+_WIDEST_MEASURABLE = 3.5
+"""In logits. One match can't measure a wider gap."""
+_MOST_TABLE_WEAKENING = 3
+"""In logits. A table is not used for a tier that is further below it than this."""
+_USABLE_ROOM = 0.85
 """The part of the way down to random play that tiers may use."""
+_FIRST_GUESS = 0.4
+"""The part of the way down a lever at which a search starts."""
 
 
 @dataclass(frozen=True)
 class _Rung:
-    """A player at its best, which can be brought down to any level below."""
+    """A trained player at its best, which a lever can bring down to any level below."""
 
-    setting: Setting
+    entrant: Entrant
     height: float
-    """Above random play, in logits."""
+    """Its rating above random play, in logits."""
+
+    @property
+    def is_table(self) -> bool:
+        """Whether the player is a table of weights."""
+        return bool(self.entrant.player.as_table())
 
 
 @dataclass(frozen=True)
@@ -52,127 +66,177 @@ class Room:
     board: str
     logits: float
     unused: float = 0
-    """Below the lowest tier."""
+    """The logits between random play and the lowest tier."""
 
     @property
     def tiers(self) -> int:
-        return 1 + max(int(_REACH * self.logits / logit(YARDSTICK)), 0)
+        """How many tiers would fit at the standard step, Elite included."""
+        return 1 + max(int(_USABLE_ROOM * self.logits / logit(YARDSTICK)), 0)
 
     @property
     def subject(self) -> str:
+        """The words that open a sentence about the game on this board."""
         return "The game" if self.board == "default" else f"On {self.board}, the game"
 
 
+class _Descent(NamedTuple):
+    """The new tiers on one board."""
+
+    found: list[FoundTier]
+    """Weakest first."""
+    step_size: float
+    """In logits."""
+
+
 def design_down(
-    ladder: Ladder, tiers: int, games: int, arena: Arena, largest: float = LARGEST_STEP
+    ladder: Ladder, tiers: int, games: int, arena: Arena, largest_step: float = LARGEST_STEP
 ) -> tuple[Design, list[Room]]:
-    """The ladder has random play first and Elite last. Each tier is aimed in `games` a seat."""
-    boards = [_rated(game, ladder.entrants, ladder.deal, arena) for game in ladder.games]
-    rooms = [
-        Room(game.board_name(game.board), rungs[-1].height)
-        for game, rungs in zip(ladder.games, boards, strict=True)
-    ]
-    narrowest = min(rooms, key=lambda room: room.logits)
-    steps = min(tiers - 1, max(int(_REACH * narrowest.logits / logit(_SMALLEST_STEP)), 1))
+    """Return a design of evenly spaced tiers that ends in Elite, and the room on each board.
+
+    The ladder has random play first, then any trained table, and Elite last. `tiers` counts Elite.
+    Each of the others is aimed with a budget of `games` a seat.
+    """
     design = Design([ladder.entrants[-1]])
-    design.notes += [
-        f"{room.subject}'s table rates above this Elite, which has had too little training: "
-        "give more --minutes."
-        for room, rungs in zip(rooms, boards, strict=True)
-        if any(r.setting.player.as_table() and r.height > room.logits + _CLEARLY for r in rungs)
-    ]
+
+    # Rate what training left behind. Elite's height is the room.
+    rungs_by_board = [_rate_rungs(game, ladder, arena) for game in ladder.games]
+    rooms = []
+    for game, rungs in zip(ladder.games, rungs_by_board, strict=True):
+        room = Room(game.board_name(game.board), rungs[-1].height)
+        rooms.append(room)
+        if any(rung.is_table and rung.height > room.logits + _RATING_NOISE for rung in rungs):
+            design.notes.append(
+                f"{room.subject}'s table rates above this Elite, which has had too little "
+                "training: give more --minutes."
+            )
+
+    # The narrowest board decides how many steps there are.
+    narrowest = min(rooms, key=lambda room: room.logits)
+    most_steps = max(int(_USABLE_ROOM * narrowest.logits / logit(_SMALLEST_PLANNED_STEP)), 1)
+    steps = min(tiers - 1, most_steps)
     if steps < tiers - 1:
         design.unmet.append(
             f"{narrowest.subject} has room for {steps + 1} tiers, not {tiers}, at steps of "
-            f"{percent(_SMALLEST_STEP)} or more. Ask for that many, or train for longer."
+            f"{percent(_SMALLEST_PLANNED_STEP)} or more. Ask for that many, or train for longer."
         )
-    sizes = [max(min(_REACH * room.logits / steps, logit(largest)), logit(0.55)) for room in rooms]
-    gauges = [Gauge(game, replace(ladder.deal, games=games), arena, 0) for game in ladder.games]
-    descents = [_descend(*each, steps) for each in zip(gauges, boards, sizes, strict=True)]
-    columns, sizes = zip(*descents, strict=True)
-    design.tiers[:0] = [list(found) for found in zip(*columns, strict=True)][::-1]
-    design.targets = [[share_of(size) for size in sizes]] * steps
-    spans = zip(rooms, sizes, strict=True)
+
+    # Go down each board in steps as large as its own room allows.
+    descents = []
+    for game, rungs, room in zip(ladder.games, rungs_by_board, rooms, strict=True):
+        size = min(_USABLE_ROOM * room.logits / steps, logit(largest_step))
+        referee = Referee(game, replace(ladder.deal, games=games), arena)
+        descents.append(_descend(referee, rungs, max(size, logit(SMALLEST_STEP)), steps))
+    design.tiers[:0] = by_tier([descent.found for descent in descents])
+    design.targets = [[share_of(descent.step_size) for descent in descents]] * steps
     return design, [
-        replace(room, unused=max(room.logits - steps * size, 0)) for room, size in spans
+        replace(room, unused=max(room.logits - steps * descent.step_size, 0))
+        for room, descent in zip(rooms, descents, strict=True)
     ]
 
 
-def _rated(game: Game, entrants: Sequence[Entrant], deal: Deal, arena: Arena) -> list[_Rung]:
-    """Elite comes last."""
-    top = entrants[-1]
-    selves = earlier_selves(top, game)
-    selves = selves[:: -math.ceil(len(selves) / (MOST_RUNGS - 3))][::-1]
-    budget = top.player.describe()["simulations"]
-    if (less := budget // 8) > 1:
-        text = f"{top.name} with {less} simulations"
-        selves.append(Setting(top.player.adjusted("simulations", less), text))
-    # Without search, the last of its selves is Elite at its best.
-    chain = [Setting(entrants[0].player, "random"), *selves[: None if budget else -1]]
-    chain.append(Setting(top.player, top.name))
-    pairs = [(a, b) for b in range(len(chain)) for a in (b - 1, b - 2) if a >= 0]
-    tables = [Setting(each.player, each.name) for each in entrants[1:-1]]
-    spread = range(0, len(chain) - 1, 2)
-    pairs += [(a, len(chain) + number) for number in range(len(tables)) for a in spread]
-    players = {str(number): each.player for number, each in enumerate([*chain, *tables])}
-    deal = replace(deal, games=RATING_GAMES, seed=derive(deal.seed, "rating"))
-    arena.run([duels := Duels(game, players, [(str(a), str(b)) for a, b in pairs], deal)])
+def _rate_rungs(game: Game, ladder: Ladder, arena: Arena) -> list[_Rung]:
+    """Rate the trained players on one board. Returns tables first, then networks, Elite last."""
+    random_play, *tables, elite = ladder.entrants
+    chain = [random_play, *_weaker_versions(elite, game), elite]
+    entrants = [*chain, *tables]
+
+    # Each player of the chain meets the two below it, and each table meets every second one.
+    pairs = [(low, high) for high in range(len(chain)) for low in (high - 1, high - 2) if low >= 0]
+    for table in range(len(chain), len(entrants)):
+        pairs += [(link, table) for link in range(0, len(chain) - 1, 2)]
+    players = {str(number): entrant.player for number, entrant in enumerate(entrants)}
+    deal = replace(ladder.deal, games=RATING_GAMES, seed=derive(ladder.deal.seed, "rating"))
+    duels = Duels(game, players, [(str(first), str(second)) for first, second in pairs], deal)
+    arena.run([duels])
+
     meetings = [
-        Meeting(int(a), int(b), cell.games, cell.wins + cell.draws / 2)
-        for (a, b), cell in duels.cells.items()
+        Meeting(int(first), int(second), cell.games, cell.wins + cell.draws / 2)
+        for (first, second), cell in duels.cells.items()
     ]
-    elo = fit_ratings(meetings, seat_term=False).elo
-    rungs = [_Rung(s, (e - elo[0]) / ELO) for s, e in zip([*chain, *tables], elo, strict=True)]
+    ratings = fit_ratings(meetings, seat_term=False).elo
+    heights = (ratings - ratings[0]) / ELO
+    rungs = [_Rung(entrant, height) for entrant, height in zip(entrants, heights, strict=True)]
     return [*rungs[len(chain) :], *rungs[1 : len(chain)]]
 
 
+def _weaker_versions(elite: Entrant, game: Game) -> list[Entrant]:
+    """Return an even sample of Elite's generations, and Elite with less search, weakest first."""
+    generations = network_generations(elite, game)
+    # Three places in the chain go to random play, the smaller search and Elite itself.
+    stride = math.ceil(len(generations) / (MOST_RUNGS - 3))
+    versions = [Entrant(setting.text, setting.player) for setting in generations[::-stride]][::-1]
+    simulations = elite.player.describe()["simulations"]
+    if not simulations:
+        return versions[:-1]  # The last of them is Elite itself.
+    fewer = simulations // 8
+    if fewer > 1:
+        name = f"{elite.name} with {fewer} simulations"
+        versions.append(Entrant(name, elite.player.adjusted("simulations", fewer)))
+    return versions
+
+
 def _descend(
-    gauge: Gauge, rungs: Sequence[_Rung], size: float, steps: int, may_redo: bool = True
-) -> tuple[list[Found], float]:
-    """The tiers, strongest first, and the size of their steps."""
-    upper, found = rungs[-1].setting.player, []
+    referee: Referee, rungs: Sequence[_Rung], size: float, steps: int, may_restart: bool = True
+) -> _Descent:
+    """Find the tiers under Elite on one board, each `size` logits below the last.
+
+    If the last steps turn out not to fit above random play, it starts again, once, with smaller.
+    """
+    elite = rungs[-1]
+    upper = elite.entrant.player
+    found: list[FoundTier] = []
     for step in range(1, steps + 1):
-        candidates = _candidates(rungs, rungs[-1].height - step * size)
-        found.append(Found(setting := _brought_down(gauge, upper, candidates, size)))
-        gauge.arena.note(f"Found a tier: {setting.text}")
-        upper, needed = setting.player, (steps - step) * size
-        # Ratings add up only roughly, so make sure that the last steps will fit.
-        if may_redo and 0 < needed < _MEASURABLE:
-            left = logit(gauge.share(upper, Table(), share_of(needed)).value)
-            if left < needed and (smaller := 0.9 * (step * size + left) / steps) > logit(0.55):
-                return _descend(gauge, rungs, smaller, steps, may_redo=False)
-    return found, size
+        candidates = _candidate_rungs(rungs, elite.height - step * size)
+        setting = _weaken_to_fit(referee, candidates, upper, size)
+        referee.arena.note(f"Found a tier: {setting.text}")
+        found.insert(0, FoundTier(setting))
+        upper = setting.player
+
+        # Ratings add up only roughly, so measure the room that is left, once one match can.
+        needed = (steps - step) * size
+        if may_restart and 0 < needed < _WIDEST_MEASURABLE:
+            left = logit(referee.measure(upper, Table(), mark=share_of(needed)).value)
+            smaller = 0.9 * (step * size + left) / steps
+            if left < needed and smaller > logit(SMALLEST_STEP):
+                return _descend(referee, rungs, smaller, steps, may_restart=False)
+    return _Descent(found, size)
 
 
-def _candidates(rungs: Sequence[_Rung], height: float) -> list[_Rung]:
-    """A table if one will do, since designers can read it; else the least that has to be spoilt."""
-    above = [rung for rung in rungs[:-1] if rung.height > height + _CLEARLY]
-    above = [rung for rung in above if not rung.setting.player.plays_on_copies]
-    tables = [r for r in above if r.setting.player.as_table() and r.height < height + 3]
-    networks = sorted((r for r in above if not r.setting.player.as_table()), key=lambda r: r.height)
-    return [*tables, *networks, rungs[-1]]
+def _candidate_rungs(rungs: Sequence[_Rung], height: float) -> list[_Rung]:
+    """Return the rungs from which to make a tier at this height, the preferred one first.
+
+    Prefer a table, since designers can read it. Otherwise take the weakest network that is clearly
+    above the height without search. Elite is the last resort.
+    """
+    *others, elite = rungs
+    above = [
+        rung
+        for rung in others
+        if rung.height > height + _RATING_NOISE and not rung.entrant.player.plays_on_copies
+    ]
+    highest_table = height + _MOST_TABLE_WEAKENING
+    tables = [rung for rung in above if rung.is_table and rung.height < highest_table]
+    networks = sorted((rung for rung in above if not rung.is_table), key=lambda rung: rung.height)
+    return [*tables, *networks, elite]
 
 
-def _brought_down(gauge: Gauge, upper: Player, rungs: Sequence[_Rung], size: float) -> Setting:
-    """The first of `rungs` that is strong enough, weakened until it fits."""
+def _weaken_to_fit(referee: Referee, rungs: Sequence[_Rung], upper: Player, size: float) -> Setting:
+    """Return the first of `rungs` that is strong enough, weakened to `size` logits below `upper`.
+
+    If no lever weakens it that far, this is the end of its first lever. If no rung is strong
+    enough, it is the last rung as it is.
+    """
     for rung in rungs:
-        weakened = partial(_weakened, rung.setting, gauge.game)
-        if heat := aim_temperature(gauge, upper, lambda h, w=weakened: w(h).player, size):
-            return weakened(heat)
-    return rungs[-1].setting
-
-
-def _weakened(setting: Setting, game: Game, heat: float) -> Setting:
-    """Search gives way first. A searcher that blunders at random would fit no single scale."""
-    player = setting.player
-    if table := player.as_table():
-        return heated(setting, 0.05 * l1_norm(table.on(game.board).weights) * heat)
-    if not player.plays_on_copies:
-        return heated(setting, heat)
-    budget = player.describe()["simulations"]
-    if (less := round(budget / (1 + 4 * heat))) > 1:
-        return Setting(
-            player.adjusted("simulations", less), f"{setting.text} with {less} simulations"
-        )
-    plain = Setting(player.adjusted("simulations", 0), f"{setting.text} with no search")
-    return heated(plain, max(math.log(6 * heat / budget), 0) / 2)
+        too_strong: list[Setting] = []
+        for lever in levers([rung.entrant], referee.game, descending=True):
+            aim = aim_lever(
+                referee, lever, upper, share_of(-size), start=1, end=0, first_guess=_FIRST_GUESS
+            )
+            if aim.outcome is Outcome.HIT:
+                return aim.setting
+            if aim.outcome is Outcome.STARTS_PAST:
+                break  # Every lever starts at the rung itself, which is too weak.
+            too_strong.append(aim.setting)
+        if too_strong:
+            return too_strong[0]
+    return Setting(rungs[-1].entrant.player, rungs[-1].entrant.name)

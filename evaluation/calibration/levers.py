@@ -1,10 +1,14 @@
-"""The ways to make a player between two others. Each is a dial from 0 (weak) to 1 (strong)."""
+"""The levers: the ways to make players of any strength out of the players that exist.
+
+A lever is a function from a dial, which runs from 0 (weakest) to 1 (strongest), to a player. To add
+one, write a function that makes it, and list that in `_LEVER_KINDS`. Both `calibrate` and `build`
+then try it.
+"""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...agents.core import Player
 from ...agents.shipped import load_player
@@ -12,110 +16,247 @@ from ...agents.tables import Table, blend, l1_norm
 from ...envs.core import Game, counted
 from ..ladders import Entrant
 
+_TABLE_TEMPERATURE = 0.05
+"""A table's temperature at the middle of its dial, as a part of the sum of its weights' sizes."""
+_HIGHEST_TEMPERATURE = 10_000
+_GENERATION_TEMPERATURE = 2
+"""The temperature at which each generation starts its stretch of the dial."""
+
 
 @dataclass(frozen=True)
 class Setting:
-    """A player that a lever made."""
+    """A player that a lever made, with what is needed to describe it and to write it down."""
 
     player: Player
     text: str
     """What it is, in a designer's words."""
     like: Entrant | None = None
-    """For a player that is not a table: the one that it is a weaker copy of."""
+    """For a player that is not a table, the one that it is a weaker copy of."""
     keys: Mapping[str, Any] | None = None
-    """And the ladder keys that weaken it."""
+    """The ladder keys that turn `like` into this player."""
     seats: tuple["Setting", ...] = ()
-    """For a tier with a setting of its own in each seat."""
+    """For a tier that differs by seat, the setting in each."""
 
 
 Lever = Callable[[float], Setting]
+"""Makes the player for a dial from 0 (weakest) to 1 (strongest)."""
+
+Span = Sequence[Entrant]
+"""The players that levers are made from, weakest first. Most levers weaken only the last."""
 
 
-def _blended(start: Entrant, end: Entrant, tables: Sequence[Table], dial: float) -> Setting:
-    return Setting(
-        blend(tables[0], tables[1], dial), f"{dial:g} of the way from {start.name} to {end.name}"
-    )
+def levers(span: Span, game: Game, *, descending: bool = False) -> list[Lever]:
+    """Return the levers that a span offers on the game's board, the most believable first.
+
+    They are those that suit a climb between two tiers, or with `descending`, a build's descent.
+    """
+    kinds = [kind for kind in _LEVER_KINDS if (kind.descends if descending else kind.climbs)]
+    made = (kind.make(span, game) for kind in kinds)
+    return [lever for lever in made if lever]
 
 
-def _heated(entrant: Entrant, player: Any, scale: float, dial: float) -> Setting:
-    temperature = float(f"{(player.temperature or 0) + scale * (1 / max(dial, 0.001) - 1):.4g}")
-    temperature = round(min(temperature, 10_000), 6)
-    text = f"{entrant.name} at temperature {temperature:g}"
-    return _adjusted(entrant, player, "temperature", temperature, text)
+def _blend_lever(span: Span, game: Game) -> Lever | None:
+    """Return a lever that blends the span's first table into its last, if they can be blended."""
+    tables = _tables_in(span, game)
+    if len(tables) < 2:
+        return None
+    (weak_entrant, weak), (strong_entrant, strong) = tables[0], tables[-1]
+    if len({weak.switch, strong.switch} - {None}) > 1:  # Their endgames start at different times.
+        return None
+
+    def blend_at(dial: float) -> Setting:
+        """Return the blend that is `dial` of the way to the stronger table."""
+        text = f"{dial:g} of the way from {weak_entrant.name} to {strong_entrant.name}"
+        return Setting(blend(weak, strong, dial), text)
+
+    return blend_at
 
 
-def _budgeted(entrant: Entrant, player: Any, dial: float) -> Setting:
-    budget = round(player.simulations**dial)
-    text = f"{entrant.name} with {budget} simulations"
-    return _adjusted(entrant, player, "simulations", budget, text)
+def _search_lever(span: Span, game: Game) -> Lever | None:
+    """Return a lever that cuts the top player's simulations, if it searches."""
+    top = span[-1]
+    most = _simulations_of(top.player)
+
+    def search_at(dial: float) -> Setting:
+        """Return the player with from 1 to all of its simulations, on a logarithmic scale."""
+        return _with_simulations(top, round(most**dial))
+
+    return search_at if most else None
 
 
-def _levered(entrant: Entrant, player: Any, dial: float) -> Setting:
-    name, most = player.lever
-    value = round(1 + (most - 1) * dial, 2)
-    return _adjusted(entrant, player, "lever", {name: value}, f"{entrant.name} at {name} {value:g}")
+def _search_then_temperature_lever(span: Span, game: Game) -> Lever | None:
+    """Return one lever that takes a network's search away, and only then raises its temperature.
+
+    It reaches all the way down to random play. The two never mix, since a searcher that blunders
+    at random would fit no single scale of strength.
+    """
+    top = span[-1]
+    most = _simulations_of(top.player)
+
+    def weaken_to(dial: float) -> Setting:
+        """Return the network with fewer simulations, or with none and some temperature."""
+        weakening = _weakening(dial)
+        simulations = round(most / (1 + 4 * weakening))
+        if simulations > 1:
+            return _with_simulations(top, simulations)
+        # The temperature leaves 0 at about the weakening where the last simulations go.
+        temperature = math.log(max(6 * weakening / most, 1)) / 2
+        no_search = Setting(top.player.adjusted("simulations", 0), f"{top.name} with no search")
+        return _at_temperature(no_search, temperature)
+
+    return weaken_to if most and top.player.own_file() else None
 
 
-def heated(setting: Setting, temperature: float) -> Setting:
-    """Of a table, or of a network that has a file of its own."""
-    temperature = round(float(f"{temperature:.4g}"), 6)
-    text = f"{setting.text} at temperature {temperature:g}" if temperature else setting.text
-    return Setting(setting.player.adjusted("temperature", temperature), text)
+def _bot_lever(span: Span, game: Game) -> Lever | None:
+    """Return a lever that turns the number which a user's bot declares as its `lever`."""
+    top = span[-1]
+    if "lever" not in top.player.describe():
+        return None
+    bot: Any = top.player
+    name, most = bot.lever
+
+    def bot_at(dial: float) -> Setting:
+        """Return the bot with its number between 1 and the value that the ladder gives it."""
+        value = round(1 + (most - 1) * dial, 2)
+        return _with_key(top, bot, "lever", {name: value}, f"{top.name} at {name} {value:g}")
+
+    return bot_at
 
 
-def earlier_selves(entrant: Entrant, game: Game) -> list[Setting]:
-    """A network as it was along its training and at the end, with no search, weakest first."""
-    if not entrant.player.own_file():
+def _generation_lever(span: Span, game: Game) -> Lever | None:
+    """Return a lever that runs through the generations of the top network's training.
+
+    Each generation has an equal stretch of the dial, along which its temperature falls to 0. So
+    strength drops where the next takes over, and never jumps upwards past a target.
+    """
+    generations = network_generations(span[-1], game)
+
+    def generation_at(dial: float) -> Setting:
+        """Return the generation whose stretch holds the dial, at its temperature there."""
+        place = dial * len(generations)
+        index = min(max(math.ceil(place) - 1, 0), len(generations) - 1)
+        return _at_temperature(generations[index], _GENERATION_TEMPERATURE * (index + 1 - place))
+
+    return generation_at if generations else None
+
+
+def _table_temperature_lever(span: Span, game: Game) -> Lever | None:
+    """Return a lever that raises the temperature of the span's last table, if it has one."""
+    tables = _tables_in(span, game)
+    if not tables:
+        return None
+    entrant, table = tables[-1]
+    return _temperature_lever(entrant, table, _TABLE_TEMPERATURE * l1_norm(table.weights))
+
+
+def _network_temperature_lever(span: Span, game: Game) -> Lever | None:
+    """Return a lever that raises the top player's temperature, if it has one and is no table."""
+    top = span[-1]
+    if "temperature" not in top.player.adjustable or top.player.as_table():
+        return None
+    return _temperature_lever(top, top.player, 1.0)
+
+
+class _LeverKind(NamedTuple):
+    """A way to make a lever, and the planners that use it."""
+
+    make: Callable[[Span, Game], Lever | None]
+    """It returns None if the span has no player that this lever can work on."""
+    climbs: bool = True
+    descends: bool = True
+
+
+_LEVER_KINDS = (
+    _LeverKind(_blend_lever),
+    # A descent can't afford to try one lever after another on a player that searches.
+    _LeverKind(_search_lever, descends=False),
+    _LeverKind(_search_then_temperature_lever, climbs=False),
+    _LeverKind(_bot_lever),
+    # A descent has rated the generations, and picks one of them itself.
+    _LeverKind(_generation_lever, descends=False),
+    _LeverKind(_table_temperature_lever),
+    _LeverKind(_network_temperature_lever),
+)
+"""Every lever, in the order in which they are tried.
+
+A blend errs by a style of its own, a smaller search by seeing less, and an earlier generation by
+knowing less. Temperature errs by chance, though still towards the next-best moves, so it comes
+last. No lever mixes in random moves.
+"""
+
+
+def network_generations(entrant: Entrant, game: Game) -> list[Setting]:
+    """Return a network's saved generations and then its final self, with no search or temperature.
+
+    The list is empty for a player that has no file of its own.
+    """
+    final = entrant.player
+    if not final.own_file():
         return []
-    found = [
+    versions = [
         (load_player(path, game), f"{entrant.name} after {counted(int(path.stem), 'generation')}")
-        for path in entrant.player.earlier_files()
+        for path in final.earlier_files()
     ]
-    found.append((entrant.player.adjusted("simulations", 0), f"{entrant.name} with no search"))
-    variety = entrant.player.variety
-    return [
-        Setting(
-            p.allowing(entrant.player.allow_stale).adjusted("temperature", 0).varied(variety), text
-        )
-        for p, text in found
-    ]
+    versions.append((final.adjusted("simulations", 0), f"{entrant.name} with no search"))
+    settings = []
+    for player, text in versions:
+        greedy = player.allowing(final.allow_stale).adjusted("temperature", 0)
+        settings.append(Setting(greedy.varied(final.variety), text))
+    return settings
 
 
-def _aged(selves: Sequence[Setting], dial: float) -> Setting:
-    """Each self has a stretch of the dial, along which it cools. So no rise is a jump."""
-    index = min(max(math.ceil(dial * len(selves)) - 1, 0), len(selves) - 1)
-    return heated(selves[index], 2 * (index + 1 - dial * len(selves)))
+def _tables_in(span: Span, game: Game) -> list[tuple[Entrant, Table]]:
+    """Return each entrant that is a table, with its table for this board. Random play is none."""
+    tables = []
+    for entrant in span:
+        table = entrant.player.as_table()
+        if table and l1_norm(table.on(game.board).weights):
+            tables.append((entrant, table.on(game.board)))
+    return tables
 
 
-def _adjusted(entrant: Entrant, player: Player, key: str, value: Any, text: str) -> Setting:
+def _simulations_of(player: Player) -> int:
+    """Return the player's simulations a move, or 0 if it has none that a ladder can set."""
+    return player.describe()["simulations"] if "simulations" in player.adjustable else 0
+
+
+def _weakening(dial: float) -> float:
+    """Map a dial to a factor that is 0 at the strong end, 1 halfway and 999 at the weak end."""
+    return 1 / max(dial, 0.001) - 1
+
+
+def _temperature_lever(entrant: Entrant, player: Any, scale: float) -> Lever:
+    """Return a lever that adds to the player's temperature: `scale` at the middle of the dial."""
+
+    def temperature_at(dial: float) -> Setting:
+        """Return the player at the temperature for this dial."""
+        temperature = (player.temperature or 0) + scale * _weakening(dial)
+        temperature = _round_temperature(min(temperature, _HIGHEST_TEMPERATURE))
+        text = f"{entrant.name} at temperature {temperature:g}"
+        return _with_key(entrant, player, "temperature", temperature, text)
+
+    return temperature_at
+
+
+def _at_temperature(network: Setting, temperature: float) -> Setting:
+    """Return a network that has a file of its own, at this temperature."""
+    temperature = _round_temperature(temperature)
+    text = f"{network.text} at temperature {temperature:g}" if temperature else network.text
+    return Setting(network.player.adjusted("temperature", temperature), text)
+
+
+def _round_temperature(temperature: float) -> float:
+    """Round to four figures, and to the six decimal places that a player keeps."""
+    return round(float(f"{temperature:.4g}"), 6)
+
+
+def _with_simulations(entrant: Entrant, simulations: int) -> Setting:
+    """Return the entrant's player with this many simulations a move."""
+    text = f"{entrant.name} with {simulations} simulations"
+    return _with_key(entrant, entrant.player, "simulations", simulations, text)
+
+
+def _with_key(entrant: Entrant, player: Player, key: str, value: Any, text: str) -> Setting:
+    """Return `player`, which is the entrant's, with one of its ladder keys changed."""
     like = None if player.as_table() else entrant
     return Setting(player.adjusted(key, value), text, like, {key: value})
-
-
-def levers(span: Sequence[Entrant], game: Game) -> list[Lever]:
-    """For the players from a span's weak end to its strong end, most plausible first.
-
-    A blend errs by a style of its own, a smaller search by seeing less, and an earlier
-    generation by knowing less. Temperature errs by chance, though still towards the next-best
-    moves, so it comes last. No lever mixes in random moves.
-    """
-    tables = [(e, table.on(game.board)) for e in span if (table := e.player.as_table())]
-    tables = [(entrant, table) for entrant, table in tables if l1_norm(table.weights)]
-    top = span[-1].player
-    found: list[Lever] = []
-    if len(tables) > 1:
-        (start, weak), (end, strong) = tables[0], tables[-1]
-        if len({weak.switch, strong.switch} - {None}) < 2:
-            found.append(partial(_blended, start, end, (weak, strong)))
-    if "simulations" in top.adjustable and top.describe()["simulations"]:
-        found.append(partial(_budgeted, span[-1], top))
-    if "lever" in top.describe():
-        found.append(partial(_levered, span[-1], top))
-    if selves := earlier_selves(span[-1], game):
-        found.append(partial(_aged, selves))
-    if tables:
-        entrant, table = tables[-1]
-        found.append(partial(_heated, entrant, table, 0.02 * l1_norm(table.weights)))
-    if "temperature" in top.adjustable and not top.as_table():
-        found.append(partial(_heated, span[-1], top, 1.0))
-    return found

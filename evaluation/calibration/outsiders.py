@@ -15,8 +15,8 @@ from ..ladders import Entrant, Ladder
 from ..play import Duels
 from ..running import Arena
 from ..stats import Estimate, Z
-from .design import share_of
-from .levers import earlier_selves
+from .measuring import share_of
+from .levers import network_generations
 
 _GAMES, _SEARCH_GAMES = 150, 30
 _KEPT = (0.2, 0.35, 0.5, 0.65, 0.8, 0.9)
@@ -55,7 +55,7 @@ def _panel(game: Game, source: Sequence[Entrant], seed: int) -> dict[str, Player
             panel.append(
                 Table(weights=dict(zip(game.features, own.round(4).tolist(), strict=True)))
             )
-    selves = [each.player for each in earlier_selves(source[-1], game)[:-1]]
+    selves = [each.player for each in network_generations(source[-1], game)[:-1]]
     panel += selves[:: max(len(selves) // 4, 1)]
     if not weights and not game.copy_fault:
         panel += map(Search, _SEARCHES)

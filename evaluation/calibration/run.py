@@ -29,9 +29,10 @@ from ..verdicts import (
 )
 from .blunders import worst_blunders
 from .carrying import OldSettings, anchor_as_probe, ladder_keys, widening_note
-from .design import Design, design_ladder
+from .climb import design_ladder
+from .design import Design
 from .files import design_files, ladder_text, new_tiers, tier_names
-from .levers import earlier_selves
+from .levers import network_generations
 from .outsiders import felt_steps
 from .request import Request, request_command
 from .standings import standings
@@ -185,7 +186,7 @@ def prove_design(
                 a,
                 b,
                 [results.share(board, b, a) for board in ladder.boards],
-                target is None and b not in names[: len(design.aims)],
+                target is None and b not in names[: len(design.stand_in_shares)],
             )
             for (a, b), target in zip(pairwise(names), design.targets, strict=True)
         ],
@@ -220,7 +221,7 @@ def _aimed(
 ) -> tuple[list[StepShares], list[str]]:
     """The stand-in's shares against the tiers that were aimed at it, and any misses."""
     rows, misses, people = [], [], design.stand_in.name if design.stand_in else ""
-    for tier, aim in zip(results.tiers, design.aims, strict=False):
+    for tier, aim in zip(results.tiers, design.stand_in_shares, strict=False):
         rows.append(
             _step(tier, people, shares := [results.share(b, people, tier) for b in results.boards])
         )
@@ -254,7 +255,7 @@ def _tiers(design: Design, ladder: Ladder, arena: Arena) -> list[NewTier]:
     top = ladder.entrants[-1]
     # Playing whole games on from each move is too slow for a player that searches.
     quick = [e for e in ladder.entrants if {*e.player.adjustable} == {"temperature", "variety"}]
-    quick += [Entrant(s.text, s.player) for s in earlier_selves(top, ladder.games[0])[-1:]]
+    quick += [Entrant(s.text, s.player) for s in network_generations(top, ladder.games[0])[-1:]]
     finisher = quick[-1] if quick else Entrant("random", Table())
     unit = f"{'points' if ladder.game.has_score else 'of a win'} with {finisher.name} playing on"
     pool, others = arena.pool(ladder.game.engine is not None), (top.player, finisher.player)

@@ -1,132 +1,148 @@
-"""Finding the setting of a lever that takes a given share from the tier below."""
+"""Finding one tier above a given opponent, by trying a span's levers in turn.
+
+The opponent is either the tier below, or a stand-in for the game's players to which the lowest
+tiers are tied.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+from scipy.optimize import brentq
+from scipy.special import expit, logit
 
 from ...agents.core import Player
 from ...agents.simple.per_seat import PerSeat
-from ...envs.core import Game, derive
-from ..play import Deal, Series
-from ..running import Arena
-from ..stats import Estimate
-from .levers import Lever, Setting
+from ..ladders import Entrant
+from ..play import duel
+from ..presentation.wording import percent
+from .aiming import Outcome, aim_lever
+from .design import Design, FoundTier, by_tier
+from .levers import Setting, Span, levers
+from .measuring import Referee
 
-_FIRST_GAMES = 50
-_STRIDES = (0.125, 0.25, 0.5, 0.75, 1)
-_MOST_TRIES = 12
+_FIRST_GUESS = 0.2
+"""The part of the way up a lever at which a search starts.
 
-
-class _SeatSeries(Series):
-    """In half of its games the opponent meets itself, so the gain shows at half its size."""
-
-    @property
-    def share(self) -> Estimate:
-        return super().share.shifted(-0.5, 2)
-
-
-@dataclass
-class Gauge:
-    """Measures shares on one board, each time on new games, none of which are the ladder's own."""
-
-    game: Game
-    deal: Deal
-    """`games` is the most that one question gets, per seat."""
-    arena: Arena
-    tolerance: float
-    asked: int = 0
-    advice: str = ""
-    """What to do, if repeated games have left any question open."""
-    seat: int | None = None
-    """If set, a share is 50% plus what the player gains over its opponent in that seat alone."""
-
-    def share(self, player: Player, opponent: Player, mark: float, near: float = 0) -> Estimate:
-        return self.measure(player, opponent, mark, near).share
-
-    def measure(self, player: Player, opponent: Player, mark: float, near: float = 0) -> Series:
-        """Double the games until it is clear which side of `mark` the share is on.
-
-        Shares within `near` of the mark are measured in full.
-        """
-        self.asked += 1
-        deal = replace(self.deal, seed=derive(self.deal.seed, f"search {self.asked}"))
-        if self.seat is None:
-            series = Series(self.game, player, opponent, deal)
-        else:
-            seated = PerSeat.of([opponent, player] if self.seat else [player, opponent])
-            series = _SeatSeries(self.game, seated, opponent, deal)
-        while True:
-            batch = series.batch(min(max(_FIRST_GAMES, series.games), deal.games - series.games))
-            self.arena.run([batch])
-            series.add(batch)
-            share = series.share
-            if self.is_full(series) or share.low > mark + near or share.high < mark - near:
-                self.advice = series.advice or self.advice
-                return series
-
-    def is_full(self, series: Series) -> bool:
-        return series.games == self.deal.games or series.exhausted
-
-
-@dataclass(frozen=True)
-class Found:
-    setting: Setting
-    lever: int = 0
-    dial: float = 0
-    seats: tuple["Found", ...] = ()
+It is low because strength need not rise steadily, and the first crossing leaves most room above.
+"""
 
 
 def find_tier(
-    gauge: Gauge,
-    levers: Sequence[Lever],
+    referee: Referee,
+    span: Span,
     below: Sequence[Player],
-    last: Found | None,
+    previous: FoundTier | None,
     target: float,
-) -> Found | None:
-    """A player that takes `target` from the last of `below`, and loses to none of the others."""
-    for index, lever in enumerate(levers):
-        floor = last.dial if last and last.lever == index else 0
-        dial = _dial(gauge, lever, below[-1], floor, target)
-        if dial is not None:
-            setting = lever(dial)
-            # Styles can go round in circles, so the tiers further down are played, not assumed.
-            if all(gauge.share(setting.player, other, 0.5).low > 0.5 for other in below[:-1]):
-                return Found(setting, index, dial)
+) -> FoundTier | None:
+    """Return a tier that takes `target` from the last of `below` and beats all the others.
+
+    It comes from the first of the span's levers that gives one, and is None if none does. On the
+    lever that made the `previous` tier, the search starts from that tier's dial.
+    """
+    *further_down, opponent = below
+    for index, lever in enumerate(levers(span, referee.game)):
+        start = previous.dial if previous and previous.lever == index else 0
+        aim = aim_lever(
+            referee, lever, opponent, target, start=start, end=1, first_guess=_FIRST_GUESS
+        )
+        if aim.outcome is not Outcome.HIT:
+            continue
+        # Styles can go round in circles, so the tiers further down are played, not assumed.
+        shares = (referee.measure(aim.setting.player, lower, mark=0.5) for lower in further_down)
+        if all(share.low > 0.5 for share in shares):
+            return FoundTier(aim.setting, index, aim.dial)
     return None
 
 
-def _dial(gauge: Gauge, lever: Lever, lower: Player, floor: float, target: float) -> float | None:
-    aim = gauge.tolerance / 4
-    tried: dict[float, Series] = {}
-    by_player: dict[str, Series] = {}
+def find_tier_per_seat(
+    referee: Referee,
+    span: Span,
+    below: Sequence[Player],
+    previous: FoundTier | None,
+    target: float,
+) -> FoundTier | None:
+    """Return a tier as `find_tier` does, but with a setting of its own in each seat.
 
-    def miss(dial: float) -> float:
-        player = lever(dial).player
-        key = player.fingerprint(gauge.game)
-        if key not in by_player:
-            by_player[key] = gauge.measure(player, lower, target, aim / 2)
-        tried[dial] = by_player[key]
-        return tried[dial].share.value - target
+    This is for a game whose sides are unequal. The step multiplies the odds of a win by the same
+    factor in both seats.
+    """
+    seats = []
+    for seat, gain in enumerate(_gains_by_seat(referee, below[-1], target)):
+        previous_in_seat = previous.seats[seat] if previous and previous.seats else None
+        found = find_tier(
+            replace(referee, seat=seat), in_seat(span, seat), below, previous_in_seat, 0.5 + gain
+        )
+        if found is None:
+            return None
+        seats.append(found)
+    first, second = (found.setting for found in seats)
+    player = PerSeat.of([first.player, second.player])
+    text = f"{first.text} moving first, and {second.text} second"
+    return FoundTier(Setting(player, text, seats=(first, second)), seats=tuple(seats))
 
-    def best(within: float) -> float | None:
-        full = [dial for dial, series in tried.items() if gauge.is_full(series)]
-        nearest = min(full, key=lambda dial: abs(miss(dial)), default=None)
-        return nearest if nearest is not None and abs(miss(nearest)) <= within else None
 
-    # Strength need not rise with the dial, so walk up to the first crossing; don't bisect it all.
-    low = floor
-    if miss(low) > 0:
-        return best(gauge.tolerance / 2)
-    for stride in _STRIDES:
-        high = round(floor + (1 - floor) * stride, 5)
-        if miss(high) > 0 or best(aim) is not None:
+def in_seat(span: Span, seat: int) -> list[Entrant]:
+    """Return the span with each player replaced by the one that plays for it in this seat."""
+    return [replace(entrant, player=entrant.player.in_seat(seat)) for entrant in span]
+
+
+def _gains_by_seat(referee: Referee, lower: Player, target: float) -> list[float]:
+    """Return how far each seat's share must rise above what `lower` takes from itself there."""
+    deal = referee.fresh_deal("seats")
+    self_play = duel(referee.game, lower, lower, replace(deal, games=max(deal.games // 2, 1)))
+    referee.arena.run([self_play])
+    cell = self_play.cells["a", "b"]
+    # An imagined draw keeps the log odds finite where one seat wins every game.
+    first_share = (cell.wins + cell.draws / 2 + 0.5) / (cell.games + 1)
+
+    def gains(shift: float) -> list[float]:
+        """Return each seat's gain in share if its log odds rise by `shift`."""
+        shares = (first_share, 1 - first_share)
+        return [float(expit(logit(share) + shift)) - share for share in shares]
+
+    def excess(shift: float) -> float:
+        """Return how far the share over both seats would then be above the target."""
+        return sum(gains(shift)) / 2 - (target - 0.5)
+
+    return gains(brentq(excess, 0, 50))  # pyright: ignore
+
+
+def aim_at_stand_in(
+    referees: Sequence[Referee],
+    span: Span,
+    stand_in: Entrant,
+    losses: Sequence[float],
+    design: Design,
+) -> list[list[FoundTier]]:
+    """Start a design with tiers from which `stand_in` takes each of `losses`, the lowest first.
+
+    They take the place of the span's weak end. If one can't be found on some board, the design
+    says so and keeps those below it. Returns the tiers that were found, by board and then by tier.
+    """
+    top = span[-1]
+    by_board: list[list[FoundTier]] = [[] for _ in referees]
+    for loss in losses:
+        found = [
+            find_tier(referee, span, [stand_in.player], tiers[-1] if tiers else None, 1 - loss)
+            for referee, tiers in zip(referees, by_board, strict=True)
+        ]
+        if None in found:
+            referee = referees[found.index(None)]
+            top_loss = 1 - referee.measure(top.player, stand_in.player, mark=0.5, near=1).value
+            design.unmet.append(
+                f"{referee.where}, no tier up to {top.name} could be made to lose {percent(loss)} "
+                f"to {stand_in.name}. {top.name} itself loses {percent(top_loss)}, and no lever "
+                "goes below random play."
+            )
             break
-        low = high
-    else:
-        return best(gauge.tolerance / 2)
-    for _ in range(_MOST_TRIES):
-        if best(aim) is not None:
-            break
-        part = min(max(miss(low) / (miss(low) - miss(high)), 0.15), 0.85)
-        middle = round(low + (high - low) * part, 5)
-        low, high = (low, middle) if miss(middle) > 0 else (middle, high)
-    return best(aim) if best(aim) is not None else best(0.6 * gauge.tolerance)
+        for tiers, tier in zip(by_board, filter(None, found), strict=True):
+            tiers.append(tier)
+
+    design.stand_in = stand_in
+    count = len(by_board[0])
+    if count:
+        design.tiers = [*by_tier(by_board)]
+        design.targets = [None] * (count - 1)
+        design.stand_in_shares = losses[:count]
+        design.lowest_name = span[0].name
+    return by_board

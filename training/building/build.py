@@ -29,7 +29,8 @@ from ...envs.core import (
 from ...envs.io import OutputFolder, Strict, as_json, lined_json, read_stored
 from ...evaluation.calibration.carrying import OldSettings
 from ...evaluation.calibration.descent import LARGEST_STEP, Room, design_down
-from ...evaluation.calibration.design import YARDSTICK, Design, logit
+from ...evaluation.calibration.design import YARDSTICK, Design
+from ...evaluation.calibration.measuring import logit
 from ...evaluation.calibration.run import Calibration, Confirmation, prove_design
 from ...evaluation.gates.baseline import baseline_text, snapshot
 from ...evaluation.ladders import (
