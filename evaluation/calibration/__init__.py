@@ -7,5 +7,6 @@ Both commands share everything but the order in which they place their tiers:
 - `aiming` searches along one lever for a target share, within a budget of games.
 - `climb` plans upwards between two given tiers, for `calibrate`. `descent` plans downwards from a
   trained Elite, for `build`. Each returns a `Design`.
-- `run` writes a design as a ladder, and proves it in a tournament.
+- `run` writes a design as a ladder (`files`, `carrying`), and proves it in a tournament.
+- `summary` reports on it, with `blunders`, `outsiders` and `standings`.
 """

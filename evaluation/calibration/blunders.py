@@ -1,4 +1,4 @@
-"""A tier's worst moves, so that a designer can see whether its mistakes look human."""
+"""Finding a tier's worst moves, so that a designer can see whether its mistakes look human."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,15 +9,23 @@ from ...envs.core import Game, State, derive, draw, game_seeds
 from ..ladders import Blunder
 from ..play import Deal, play_game
 
-_GAMES, _SUSPECTS, _FINALISTS, _SHOWN, _PLAYOUTS = 3, 40, 4, 2, 6
-_LONGEST = 1000
-"""Plies. Two tiers may never finish a game."""
+_GAMES = 3
+"""How many of the tier's games against itself are watched."""
+_SUSPECTS, _FINALISTS, _SHOWN = 40, 4, 2
+"""How many moves are costed roughly, how many of those with care, and how many are reported."""
+_PLAYOUTS = 6
+"""How many pairs of games are played out to cost a finalist."""
+_MOST_PLIES = 1000
+"""Two tiers may never finish a game, so a watched one stops here, and a playout at twice this."""
 
 
 @dataclass(frozen=True)
 class _Suspect:
+    """A position in which the tier and the judge chose different moves."""
+
     state: State
-    moves: list[int]
+    history: list[int]
+    """The moves that led to the position."""
     played: int
     better: int
 
@@ -25,31 +33,35 @@ class _Suspect:
 def worst_blunders(
     game: Game, tier: Player, judge: Player, finisher: Player, deal: Deal
 ) -> list[Blunder]:
-    """Moves in a few games where `judge` would have played otherwise, at the greatest cost.
+    """Return the tier's costliest moves in a few games, of those that `judge` would not have made.
 
-    The cost is the difference in the final score (or share of the win) when `finisher` plays both
-    sides on from either move. The worst are measured again on new seeds, since some were luck.
+    A move's cost is how much worse the mover's final score (or share of the win) is than after the
+    judge's move, when `finisher` plays both sides to the end.
     """
     if game.copy_fault and not game.source_digest:  # A library's state may not copy at all.
         return []
     seed = derive(deal.seed, "blunders")
-    with agents_of((tier, judge, finisher), game) as (mover, critic, closer):
-        suspects: list[_Suspect] = []
-        for row in game_seeds(seed, game.board, 0, _GAMES).tolist():
-            suspects += _suspects(game, mover, critic, row, deal)
-        suspects.sort(key=lambda suspect: draw(seed, len(suspect.moves) + 1000 * suspect.played))
+    with agents_of((tier, judge, finisher), game) as (tier_agent, judge_agent, finishing_agent):
 
         def cost(suspect: _Suspect, playouts: Sequence[int]) -> float:
+            """Return the move's mean cost over the playouts with these numbers."""
             return fmean(
-                _outcome(game, suspect, suspect.better, closer, draw(seed, number))
-                - _outcome(game, suspect, suspect.played, closer, draw(seed, number))
+                _play_out(game, suspect, suspect.better, finishing_agent, draw(seed, number))
+                - _play_out(game, suspect, suspect.played, finishing_agent, draw(seed, number))
                 for number in playouts
             )
 
-        finalists = sorted(suspects[:_SUSPECTS], key=lambda suspect: -cost(suspect, [0]))[
-            :_FINALISTS
-        ]
-        costs = [(cost(suspect, range(1, 1 + _PLAYOUTS)), suspect) for suspect in finalists]
+        # Collect the disagreements, and take a seeded sample of them.
+        suspects: list[_Suspect] = []
+        for seeds in game_seeds(seed, game.board, 0, _GAMES).tolist():
+            suspects += _disagreements(game, tier_agent, judge_agent, seeds, deal)
+        suspects.sort(key=lambda each: draw(seed, len(each.history) + _MOST_PLIES * each.played))
+        del suspects[_SUSPECTS:]
+
+        # Cost each once. Some of the worst were only unlucky, so cost those again on new seeds.
+        suspects.sort(key=lambda each: -cost(each, [0]))
+        costs = [(cost(each, range(1, 1 + _PLAYOUTS)), each) for each in suspects[:_FINALISTS]]
+    costs.sort(key=lambda costed: costed[0], reverse=True)
     return [
         Blunder(
             cost=round(lost, 2),
@@ -58,38 +70,42 @@ def worst_blunders(
             better=suspect.state.action_name(suspect.better),
             position=suspect.state.render(suspect.state.to_move()),
         )
-        for lost, suspect in sorted(costs, key=lambda pair: -pair[0])[:_SHOWN]
+        for lost, suspect in costs[:_SHOWN]
         if lost > 0
     ]
 
 
-def _suspects(
-    game: Game, mover: Agent, critic: Agent, seeds: list[int], deal: Deal
+def _disagreements(
+    game: Game, tier: Agent, judge: Agent, seeds: list[int], deal: Deal
 ) -> list[_Suspect]:
-    found, moves = [], []
+    """Play the tier against itself once, and return the moves where the judge would differ."""
+    suspects: list[_Suspect] = []
+    history: list[int] = []
+    game_seed = seeds[0]
 
     def watch(state: State, ply: int, action: int) -> None:
+        """Ask the judge about the position in which the tier is about to play `action`."""
         if ply >= deal.opening_plies:
-            better = critic.choose_action(state, seeds[0], moves)
+            better = judge.choose_action(state, game_seed, history)
             if better != action:
-                found.append(
-                    _Suspect(state.search_copy(draw(seeds[0], ply)), [*moves], action, better)
-                )
-        moves.append(action)
+                copy = state.search_copy(draw(game_seed, ply))
+                suspects.append(_Suspect(copy, [*history], action, better))
+        history.append(action)
 
-    play_game(game, [mover, mover], seeds, deal.opening_plies, watch, min(deal.move_cap, _LONGEST))
-    return found
+    play_game(game, [tier, tier], seeds, deal.opening_plies, watch, min(deal.move_cap, _MOST_PLIES))
+    return suspects
 
 
-def _outcome(game: Game, suspect: _Suspect, action: int, closer: Agent, seed: int) -> float:
-    state, moves = suspect.state.search_copy(seed), [*suspect.moves, action]
+def _play_out(game: Game, suspect: _Suspect, action: int, finisher: Agent, seed: int) -> float:
+    """Play `action` and finish the game. Return the mover's lead in points, or its share of a win."""
+    state, history = suspect.state.search_copy(seed), [*suspect.history, action]
     seat = state.to_move() or 0
     state.play(action)
     while state.to_move() is not None:
-        if len(moves) >= 2 * _LONGEST:
+        if len(history) >= 2 * _MOST_PLIES:
             return 0 if game.has_score else 0.5
-        moves.append(closer.choose_action(state, seed, moves))
-        state.play(moves[-1])
+        history.append(finisher.choose_action(state, seed, history))
+        state.play(history[-1])
     if game.has_score:
         return state.scores()[seat] - state.scores()[1 - seat]
     return 0.5 if state.winner() is None else float(state.winner() == seat)

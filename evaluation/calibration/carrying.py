@@ -15,7 +15,7 @@ from ...envs.core import relative
 from ..ladders import Claims, Entrant, Ladder
 from ..ladders.ladder_file import FORMAT
 
-_OF_THE_GAME = ("game", "game_folder", "cards", "options")
+_GAME_KEYS = ("game", "game_folder", "cards", "options")
 """The game's own reference gives these anew, with any flags that overrode them."""
 _USUAL_CLAIMS = ("order", "both seats", "climbing")
 
@@ -27,19 +27,20 @@ class OldSettings:
     keys: Mapping[str, Any] = field(default_factory=dict)
     """The old ladder file, as it was written. Empty if the user gave none."""
     tiers: Sequence[str] = ()
-    """Its tiers, weakest first."""
+    """The names of the old ladder's tiers, weakest first."""
     anchor: Entrant | None = None
-    """The player from whom it measures ratings."""
+    """The player from whom the old ladder measures ratings."""
     rating: float = 0
-    """Of that player."""
+    """The rating that the anchor is given."""
     max_games: int | None = None
-    """From the command line, in place of the file's."""
+    """The cap on playing on that the command line gave, which replaces the file's."""
 
 
 @dataclass(frozen=True)
 class NewTiers:
+    """The tiers of a new ladder, and how they relate to those of the old one."""
     names: Sequence[str]
-    """Weakest first."""
+    """The tiers' names, weakest first."""
     kept: Mapping[str, str]
     """By its old name, the new name of each tier that stays."""
     targets: Sequence[Sequence[float] | None]
@@ -48,15 +49,18 @@ class NewTiers:
     @property
     def rising_steps(self) -> list[int]:
         """The numbers, from 1, of the steps that were asked to be larger than the one below."""
-        pairs = enumerate(pairwise(self.targets), 2)
-        return [number for number, (a, b) in pairs if a and b and min(b) > max(a)]
+        return [
+            number
+            for number, (lower, upper) in enumerate(pairwise(self.targets), 2)
+            if lower and upper and min(upper) > max(lower)
+        ]
 
 
 def ladder_keys(old: OldSettings, source: Ladder, tiers: NewTiers, folder: Path) -> dict[str, Any]:
-    """Every key of the new ladder file in `folder`, except for its players."""
+    """Return every key of the new ladder file in `folder`, except for its players."""
     assert source.game.reference
     deal = source.deal
-    copied = {key: value for key, value in old.keys.items() if key not in (*_OF_THE_GAME, "player")}
+    copied = {key: value for key, value in old.keys.items() if key not in (*_GAME_KEYS, "player")}
     rewritten = {
         "format": FORMAT,
         **source.game.reference.ladder_keys(folder),
@@ -70,37 +74,48 @@ def ladder_keys(old: OldSettings, source: Ladder, tiers: NewTiers, folder: Path)
         "forfeit": deal.forfeits or None,
         "starts": source.starts and relative(source.starts[0], folder),
         "anchor": old.anchor and f"{_anchor_name(old.anchor, tiers)}={old.rating:.12g}",
-        "verdict": _verdict(old, tiers),
+        "verdict": _verdict_section(old, tiers),
     }
     untouched = {key: value for key, value in copied.items() if key not in rewritten}
     return {key: value for key, value in rewritten.items() if value is not None} | untouched
 
 
 def anchor_as_probe(old: OldSettings, tiers: NewTiers) -> Entrant | None:
-    """The old anchor, if no new tier stands for it. As a probe, it keeps the ratings' meaning."""
+    """Return the old anchor if no new tier stands for it, and otherwise None.
+
+    It then joins the new ladder as a probe, so that ratings keep their meaning.
+    """
     is_gone = old.anchor and _anchor_name(old.anchor, tiers) not in tiers.names
     return old.anchor if is_gone else None
 
 
 def _anchor_name(anchor: Entrant, tiers: NewTiers) -> str:
+    """Return the name that the old ladder's anchor has in the new one."""
     return tiers.kept.get(anchor.name, anchor.name)
 
 
 def _max_games(old: OldSettings, games: int) -> int | None:
-    """A cap that the new ladder's first round already passes gives way to the usual one."""
+    """Return the new ladder's cap on playing on, or None to leave it at the default.
+
+    The old file's cap is dropped if the new ladder's `games` already exceed it.
+    """
     stated = old.keys.get("max_games", 0)
     return old.max_games or (stated if stated >= games else None)
 
 
-def _verdict(old: OldSettings, tiers: NewTiers) -> dict[str, Any]:
-    """The old [verdict] section, with each list of steps moved onto the new tiers."""
+def _verdict_section(old: OldSettings, tiers: NewTiers) -> dict[str, Any]:
+    """Return the old `[verdict]` section, with each list of steps moved onto the new tiers."""
 
-    def moved(scope: Mapping[str, Any]) -> dict[str, Any]:
-        rest = {key: moved(v) if isinstance(v, Mapping) else v for key, v in scope.items()}
+    def with_new_steps(scope: Mapping[str, Any]) -> dict[str, Any]:
+        """Return a copy of a section, with the steps in it and in its subsections converted."""
+        rest = {
+            key: with_new_steps(value) if isinstance(value, Mapping) else value
+            for key, value in scope.items()
+        }
         steps = _new_steps(rest.pop("steps", ()), old.tiers, tiers)
         return {**rest, "steps": steps} if steps else rest
 
-    verdict = moved(old.keys.get("verdict", {}))
+    verdict = with_new_steps(old.keys.get("verdict", {}))
     if not {"claims", "widening"} & verdict.keys():
         # Nobody chose the default claim that step 2 widens, and even steps never could.
         verdict["claims"] = [*_USUAL_CLAIMS]
@@ -111,7 +126,10 @@ def _verdict(old: OldSettings, tiers: NewTiers) -> dict[str, Any]:
 
 
 def _new_steps(steps: Sequence[int | str], old: Sequence[str], new: NewTiers) -> list[int | str]:
-    """The new steps that take the place of these, each an old step's number or its upper tier."""
+    """Return the steps of the new ladder that take the place of these steps of the old one.
+
+    A step is given by its number, or by its upper tier's name. `old` has the old tiers' names.
+    """
     places = {old.index(was): new.names.index(now) for was, now in new.kept.items() if was in old}
     is_same_shape = len(old) == len(new.names) and all(was == now for was, now in places.items())
     found: list[int | str] = []
@@ -121,7 +139,7 @@ def _new_steps(steps: Sequence[int | str], old: Sequence[str], new: NewTiers) ->
         number = old.index(step) if isinstance(step, str) else step
         if is_same_shape:
             found.append(new.names[number] if isinstance(step, str) else number)
-        else:
+        else:  # Take every new step between the nearest tiers that were kept.
             below = max((now for was, now in places.items() if was < number), default=0)
             above = [now for was, now in places.items() if was >= number]
             found += range(below + 1, min(above, default=len(new.names) - 1) + 1)
@@ -129,7 +147,9 @@ def _new_steps(steps: Sequence[int | str], old: Sequence[str], new: NewTiers) ->
 
 
 def widening_note(claims: Claims, tiers: NewTiers) -> list[str]:
-    """A note, if the ladder claims that a step widens which was not asked to."""
+    """Return a note if the ladder claims that a step widens which was not asked to, or else
+    none.
+    """
     claimed = [
         number
         for number, upper in enumerate(tiers.names[2:], 2)

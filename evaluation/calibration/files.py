@@ -1,8 +1,8 @@
-"""A design as files: readable tables, and the ladder that names them."""
+"""Turning a design into files: readable tables, copies of networks, and the ladder that names them."""
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +19,19 @@ from .carrying import NewTiers
 from .design import Design
 from .levers import Setting
 
+_LARGEST_NETWORK_BYTES = 2**31
+
+PlayerKeys = dict[str, Any]
+"""The keys of a `[[player]]` section in a ladder file."""
+
 
 def tier_names(design: Design) -> list[str]:
+    """Return the tiers' names, weakest first. Unless the user named all, new ones are numbered."""
     if len(design.names) == len(design.tiers):
         return list(design.names)
     taken = {tier.name.casefold() for tier in design.tiers if isinstance(tier, Entrant)}
-    taken |= {design.stand_in.name.casefold()} if design.stand_in else set()
+    if design.stand_in:
+        taken.add(design.stand_in.name.casefold())
     names = []
     for number, tier in enumerate(design.tiers, 1):
         name = design.lowest_name if number == 1 and design.lowest_name else f"tier-{number}"
@@ -35,6 +42,7 @@ def tier_names(design: Design) -> list[str]:
 
 
 def new_tiers(design: Design) -> NewTiers:
+    """Return the names of a design's tiers, and which of the old ladder's tiers they stand for."""
     names = tier_names(design)
     named = zip(design.tiers, names, strict=True)
     kept = {tier.known_as or tier.name: name for tier, name in named if isinstance(tier, Entrant)}
@@ -43,131 +51,159 @@ def new_tiers(design: Design) -> NewTiers:
     return NewTiers(names, kept, design.targets)
 
 
-def _reference(entrant: Entrant, ladder: Ladder, folder: Path) -> dict[str, Any]:
-    """Ladder keys, valid in `folder`, for a player that is not a table."""
-    player, game = entrant.player, ladder.game
-    if keys := player.ladder_keys():
-        return keys
-    name, path = entrant.known_as, ladder.origin.get("path") or ""
-    swaps = (split_replacement(item, ladder.listed) for item in ladder.origin.get("replace") or ())
-    name = dict(swaps).get(name, name)
-    if name in shipped_names(game):
-        if not path or load_player(name, game).fingerprint(game) == player.fingerprint(game):
-            return {"like": name}
-    elif Path(name).exists():
-        return {"network": relative(name, folder)}
-    return {"like": name, "ladder": relative(path, folder)}
-
-
-def _merged(tables: Mapping[str, Table], game: Game) -> Table:
-    """One table that plays as each of these on its board, and as the last on any other."""
-    *others, last = tables
-    names = [
-        name
-        for name in game.features
-        if any(name in p.weights for t in tables.values() for p in t.phases(""))
-    ]
-
-    def whole(table: Table) -> Table:
-        opening, endgame = (
-            Section({name: phase.weights.get(name, 0) for name in names}, phase.temperature)
-            for phase in table.phases("")
-        )
-        if all(each.switch is None for each in tables.values()):
-            return Table(None, opening.weights, opening.temperature)
-        return Table(
-            None,
-            opening.weights,
-            opening.temperature,
-            1 if table.switch is None else table.switch,
-            endgame,
-        )
-
-    base = whole(tables[last])
-
-    def changes(table: Table) -> Table:
-        return replace(table, weights={}) if table.weights == base.weights else table
-
-    return replace(base, boards={board: changes(whole(tables[board])) for board in others})
-
-
 def design_files(
-    design: Design, ladder: Ladder, folder: Path, command: str, anchor: Entrant | None = None
-) -> tuple[dict[str, str | bytes], list[dict]]:
-    """The players' files, and a [[player]] section for each tier.
+    design: Design, source: Ladder, folder: Path, command: str, anchor: Entrant | None = None
+) -> tuple[dict[str, str | bytes], list[PlayerKeys]]:
+    """Return the contents of the players' files by name, and a `[[player]]` section for each tier.
 
-    The stand-in and the old ladder's `anchor` follow them as probes.
+    The stand-in and the old ladder's `anchor` follow the tiers, as probes. Nothing is written yet.
     """
-    files: dict[str, str | bytes] = {}
-
-    def copied(player: Player) -> dict[str, Any] | None:
-        """A training run's folder is replaced by the next run, so the ladder gets a copy."""
-        if not (own := player.own_file()):
-            return None
-        path, content = own[0], read_bytes(own[0], 2**31)
-        stem = f"generation-{path.stem}" if path.stem.isdecimal() else path.stem
-        while files.setdefault(f"{stem}.npz", content) != content:
-            stem += "-b"
-        return {"network": f"{stem}.npz", **own[1]}
-
-    def saved(name: str, table: Table, heading: str) -> dict[str, Any]:
-        stem = re.sub(r"[^a-z0-9-]+", "-", name.lower()).strip("-") or "table"
-        while f"{stem}.toml" in files or stem == "ladder":
-            stem += "-b"
-        files[f"{stem}.toml"] = table_text(replace(table, variety=0), ladder.game, heading)
-        return {"weights": f"{stem}.toml"}
-
-    def new_tier(name: str, found: Sequence[Setting]) -> dict[str, Any]:
-        if found[0].seats:
-            first = new_tier(name, [each.seats[0] for each in found])
-            second = new_tier(f"{name} second", [each.seats[1] for each in found])
-            return {**first, "seat": {"1": second}}
-        settings = dict(zip(map(str, ladder.boards), found, strict=True))
-        tables = {b: table for b, s in settings.items() if (table := s.player.as_table())}
-        lines = [
-            f"{g.board_name(g.board)}: {s.text}"
-            for g, s in zip(ladder.games, settings.values(), strict=True)
-        ]
-        heading = "\n".join([f"{name}, calibrated.", *lines])
-        table = tables and saved(
-            name, replace(_merged(tables, ladder.game), origin={"command": command}), heading
-        )
-        keys = [
-            (
-                copied(s.player)
-                or s.player.ladder_keys()
-                or (_reference(s.like, ladder, folder) | dict(s.keys or {}) if s.like else table)
-                or {}
-            )
-            | if_varied(s.player.variety)
-            for s in settings.values()
-        ]
-        others = {board: own for board, own in zip(settings, keys, strict=True) if own != keys[-1]}
-        return {**keys[-1], **({"board": others} if others else {})}
-
-    def kept(entrant: Entrant, name: str) -> dict[str, Any]:
-        if table := entrant.player.as_table():
-            keys = saved(name, table, f"{name}, as it was when this ladder was calibrated.")
-        else:
-            keys = copied(entrant.player) or _reference(entrant, ladder, folder)
-        return keys | if_varied(entrant.player.variety)
-
+    writer = _PlayerWriter(source, folder, command)
     sections = []
     for name, tier in zip(tier_names(design), design.tiers, strict=True):
         if isinstance(tier, Entrant):
-            keys = kept(tier, name)
+            keys = writer.add_kept_player(tier, name)
         else:
-            keys = new_tier(name, [each.setting for each in tier])
+            keys = writer.add_new_tier(name, [found.setting for found in tier])
         sections.append({"name": name, **keys})
-    for probe in {each.name: each for each in (anchor, design.stand_in) if each}.values():
-        sections.append({"name": probe.name, "probe": True, **kept(probe, probe.name)})
-    return files, sections
+    probes = {probe.name: probe for probe in (anchor, design.stand_in) if probe}
+    for name, probe in probes.items():
+        sections.append({"name": name, "probe": True, **writer.add_kept_player(probe, name)})
+    return writer.files, sections
 
 
-def ladder_text(
-    keys: Mapping[str, Any], sections: Sequence[Mapping[str, Any]], made_by: str
-) -> str:
-    """`keys` are the ladder's settings, `sections` its players, and `made_by` a command."""
-    return f"# Made by: {' '.join(made_by.splitlines())}\n" + tomlkit.dumps(
-        {**keys, "player": sections}
-    )
+def ladder_text(keys: Mapping[str, Any], sections: Sequence[PlayerKeys], made_by: str) -> str:
+    """Return a ladder file with these settings and players, headed by the command `made_by`."""
+    heading = f"# Made by: {' '.join(made_by.splitlines())}\n"
+    return heading + tomlkit.dumps({**keys, "player": sections})
+
+
+@dataclass
+class _PlayerWriter:
+    """Collects the files of a new ladder's players. Each method returns the keys that load one."""
+
+    source: Ladder
+    """The ladder from which the players come."""
+    folder: Path
+    """Where the new ladder will be written."""
+    command: str
+    """The command that new tables record as their origin."""
+    files: dict[str, str | bytes] = field(default_factory=dict)
+
+    def add_kept_player(self, entrant: Entrant, name: str) -> PlayerKeys:
+        """Add a player that the new ladder takes over unchanged."""
+        player = entrant.player
+        if table := player.as_table():
+            heading = f"{name}, as it was when this ladder was calibrated."
+            keys = self._add_table(name, table, heading)
+        else:
+            keys = self._copy_network(player) or self._refer_to(entrant)
+        return keys | if_varied(player.variety)
+
+    def add_new_tier(self, name: str, settings: Sequence[Setting]) -> PlayerKeys:
+        """Add a tier that has one setting for each board. Its tables share a single file."""
+        if settings[0].seats:
+            first = self.add_new_tier(name, [each.seats[0] for each in settings])
+            second = self.add_new_tier(f"{name} second", [each.seats[1] for each in settings])
+            return {**first, "seat": {"1": second}}
+
+        by_board = dict(zip(map(str, self.source.boards), settings, strict=True))
+        table_keys = self._add_tier_table(name, by_board)
+        keys = {
+            board: (self._keys_unless_table(setting) or table_keys)
+            | if_varied(setting.player.variety)
+            for board, setting in by_board.items()
+        }
+        # The last board's keys are the tier's own, and a board that differs gets a subsection.
+        *_, usual = keys.values()
+        exceptions = {board: own for board, own in keys.items() if own != usual}
+        return {**usual, "board": exceptions} if exceptions else {**usual}
+
+    def _add_tier_table(self, name: str, by_board: Mapping[str, Setting]) -> PlayerKeys:
+        """Add one table for all the boards on which a new tier is a table, if there are any."""
+        tables = {
+            board: table for board, each in by_board.items() if (table := each.player.as_table())
+        }
+        if not tables:
+            return {}
+        lines = [f"{name}, calibrated."]
+        for game, setting in zip(self.source.games, by_board.values(), strict=True):
+            lines.append(f"{game.board_name(game.board)}: {setting.text}")
+        merged = replace(_merge_tables(tables, self.source.game), origin={"command": self.command})
+        return self._add_table(name, merged, "\n".join(lines))
+
+    def _keys_unless_table(self, setting: Setting) -> PlayerKeys | None:
+        """Return the keys of a setting's player, or None for a table, which needs a new file."""
+        if keys := self._copy_network(setting.player) or setting.player.ladder_keys():
+            return keys
+        return self._refer_to(setting.like) | dict(setting.keys or {}) if setting.like else None
+
+    def _add_table(self, name: str, table: Table, heading: str) -> PlayerKeys:
+        """Add a table's file, under a safe and unused form of the tier's name."""
+        stem = re.sub(r"[^a-z0-9-]+", "-", name.lower()).strip("-") or "table"
+        while f"{stem}.toml" in self.files or stem == "ladder":
+            stem += "-b"
+        file = f"{stem}.toml"
+        self.files[file] = table_text(replace(table, variety=0), self.source.game, heading)
+        return {"weights": file}
+
+    def _copy_network(self, player: Player) -> PlayerKeys | None:
+        """Add a copy of the player's own file, or return None if it has none.
+
+        The ladder needs a copy because the next training run replaces its run's folder.
+        """
+        own_file = player.own_file()
+        if not own_file:
+            return None
+        path, other_keys = own_file
+        content = read_bytes(path, _LARGEST_NETWORK_BYTES)
+        stem = f"generation-{path.stem}" if path.stem.isdecimal() else path.stem
+        while self.files.setdefault(f"{stem}.npz", content) != content:
+            stem += "-b"
+        return {"network": f"{stem}.npz", **other_keys}
+
+    def _refer_to(self, entrant: Entrant) -> PlayerKeys:
+        """Return keys that find a player where it already is: shipped, a file, or in the old ladder."""
+        player, game, origin = entrant.player, self.source.game, self.source.origin
+        if keys := player.ladder_keys():
+            return keys
+        replaced = dict(
+            split_replacement(item, self.source.listed) for item in origin.get("replace") or ()
+        )
+        name = replaced.get(entrant.known_as, entrant.known_as)
+        old_ladder = origin.get("path") or ""
+        if name in shipped_names(game):
+            # The user's ladder may give a shipped player's name to another player.
+            if not old_ladder or (
+                load_player(name, game).fingerprint(game) == player.fingerprint(game)
+            ):
+                return {"like": name}
+        elif Path(name).exists():
+            return {"network": relative(name, self.folder)}
+        return {"like": name, "ladder": relative(old_ladder, self.folder)}
+
+
+def _merge_tables(tables: Mapping[str, Table], game: Game) -> Table:
+    """Return one table that plays as each of these on its board, and as the last on any other."""
+    phases = [phase for table in tables.values() for phase in table.phases("")]
+    features = [name for name in game.features if any(name in each.weights for each in phases)]
+    has_endgame = any(table.switch is not None for table in tables.values())
+
+    def spelled_out(table: Table) -> Table:
+        """Return the table with every row and phase, so that it inherits none from the last."""
+        opening, endgame = (
+            Section({name: phase.weights.get(name, 0) for name in features}, phase.temperature)
+            for phase in table.phases("")
+        )
+        if not has_endgame:
+            return Table(None, opening.weights, opening.temperature)
+        switch = 1 if table.switch is None else table.switch
+        return Table(None, opening.weights, opening.temperature, switch, endgame)
+
+    whole = {board: spelled_out(table) for board, table in tables.items()}
+    _, last = whole.popitem()
+    overrides = {
+        board: replace(table, weights={}) if table.weights == last.weights else table
+        for board, table in whole.items()
+    }
+    return replace(last, boards=overrides)

@@ -1,4 +1,8 @@
-"""Each step as outsiders feel it. Neighbours share a style, and so exaggerate their difference."""
+"""Measuring each step against a panel of outsiders, whose styles no tier shares.
+
+Neighbouring tiers come from one lever, and so their own match exaggerates their difference. A
+person who plays both feels a step more like the one that the panel finds.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -15,63 +19,91 @@ from ..ladders import Entrant, Ladder
 from ..play import Duels
 from ..running import Arena
 from ..stats import Estimate, Z
-from .measuring import share_of
 from .levers import network_generations
+from .measuring import share_of
 
-_GAMES, _SEARCH_GAMES = 150, 30
-_KEPT = (0.2, 0.35, 0.5, 0.65, 0.8, 0.9)
-"""For each table of the panel, the part of the rows that it keeps."""
-_SEARCHES = (2, 8, 32)
+_GAMES, _GAMES_WITH_SEARCH = 150, 30
+"""The games a seat between a tier and an outsider, which are fewer if any outsider searches."""
+_KEPT_PARTS = (0.2, 0.35, 0.5, 0.65, 0.8, 0.9)
+"""For each table of the panel, the part of the best table's rows that it keeps."""
+_GENERATIONS = 4
+"""About how many of a network's earlier generations join the panel."""
+_SIMULATIONS = (2, 8, 32)
+"""The sizes of the searches that join the panel of a game with no table."""
 _LEAST_INFORMATION = 4
+"""With less Fisher information about its log odds than this, a step is reported as unknown."""
+_LEAST_VARIANCE = 1e-9
 
 
 def felt_steps(ladder: Ladder, source: Sequence[Entrant], arena: Arena) -> list[list[Estimate]]:
-    """By step and board: the share that the two tiers' results against a panel would predict."""
+    """Return each step's share, as predicted from how its two tiers do against the panel.
+
+    The result is by step and then by board. The panel is made from `source`, the players that were
+    calibrated between, and from the ladder's probes.
+    """
     tiers = {f"tier {name}": ladder.player(name) for name in ladder.tiers}
     probes = {f"probe {each.name}": each.player for each in ladder.entrants if each.probe}
     boards = []
     for game in ladder.games:
-        panel = _panel(game, source, ladder.deal.seed) | probes
-        slow = any(player.plays_on_copies for player in panel.values())
-        games = min(ladder.deal.games, _SEARCH_GAMES if slow else _GAMES)
+        panel = _make_panel(game, source, ladder.deal.seed) | probes
+        is_slow = any(player.plays_on_copies for player in panel.values())
+        games = min(ladder.deal.games, _GAMES_WITH_SEARCH if is_slow else _GAMES)
         deal = replace(ladder.deal, games=games, seed=derive(ladder.deal.seed, "outsiders"))
         boards.append((Duels(game, tiers | panel, [*product(tiers, panel)], deal), panel))
     arena.run([duels for duels, _ in boards])
-    return [[_felt(duels, *step, panel) for duels, panel in boards] for step in pairwise(tiers)]
+    return [
+        [_pooled_share(duels, lower, upper, panel) for duels, panel in boards]
+        for lower, upper in pairwise(tiers)
+    ]
 
 
-def _panel(game: Game, source: Sequence[Entrant], seed: int) -> dict[str, Player]:
-    """Players of many strengths, in styles that no tier has."""
-    panel: list[Player] = [Table()]
+def _make_panel(game: Game, source: Sequence[Entrant], seed: int) -> dict[str, Player]:
+    """Return players of many strengths by name: random play, and tables, networks or searches."""
     parts = (part for each in source for part in each.player.on_board(game).parts())
     tables = [table.on(game.board).weights for part in parts if (table := part.as_table())]
-    if weights := next((each for each in reversed(tables) if l1_norm(each)), None):
-        random = np.random.default_rng(derive(seed, f"panel {game.board}"))
-        largest = max(map(abs, weights.values()))
-        for kept in _KEPT:
-            own = np.array([weights.get(name, 0) for name in game.features]) / largest
-            own *= random.lognormal(0, 1 - kept, len(own)) * (random.random(len(own)) < kept)
-            own += random.normal(0, 0.1 * (1 - kept), len(own))
-            panel.append(
-                Table(weights=dict(zip(game.features, own.round(4).tolist(), strict=True)))
-            )
-    selves = [each.player for each in network_generations(source[-1], game)[:-1]]
-    panel += selves[:: max(len(selves) // 4, 1)]
-    if not weights and not game.copy_fault:
-        panel += map(Search, _SEARCHES)
+    best_weights = next((weights for weights in reversed(tables) if l1_norm(weights)), None)
+
+    panel: list[Player] = [Table()]
+    if best_weights:
+        panel += _distorted_tables(game, best_weights, seed)
+    generations = [each.player for each in network_generations(source[-1], game)[:-1]]
+    panel += generations[:: max(len(generations) // _GENERATIONS, 1)]
+    if not best_weights and not game.copy_fault:
+        panel += map(Search, _SIMULATIONS)
     return {f"outsider {number}": player for number, player in enumerate(panel)}
 
 
-def _felt(duels: Duels, lower: str, upper: str, panel: Mapping[str, Player]) -> Estimate:
-    """Mantel and Haenszel's pooled odds ratio, in which a member that sweeps both adds nothing."""
-    better = worse = information = 0.0
-    for member in panel:
-        low, high = (duels.share(tier, member).value for tier in (lower, upper))
-        games = 2 * min(duels.independent(tier, member) for tier in (lower, upper))
-        better, worse = better + games * high * (1 - low), worse + games * low * (1 - high)
-        if 0 < low + high < 2:
-            information += games / (1 / (low * (1 - low) + 1e-9) + 1 / (high * (1 - high) + 1e-9))
-    if information < _LEAST_INFORMATION or not better * worse:
+def _distorted_tables(game: Game, weights: Mapping[str, float], seed: int) -> list[Table]:
+    """Return copies of a table, weakest first, with rows dropped, rescaled and jittered at random."""
+    random = np.random.default_rng(derive(seed, f"panel {game.board}"))
+    largest = max(map(abs, weights.values()))
+    original = np.array([weights.get(name, 0) for name in game.features]) / largest
+    tables = []
+    for kept in _KEPT_PARTS:
+        scales = random.lognormal(0, 1 - kept, len(original))
+        is_kept = random.random(len(original)) < kept
+        jitter = random.normal(0, 0.1 * (1 - kept), len(original))
+        distorted = (original * (scales * is_kept) + jitter).round(4).tolist()
+        tables.append(Table(weights=dict(zip(game.features, distorted, strict=True))))
+    return tables
+
+
+def _pooled_share(duels: Duels, lower: str, upper: str, panel: Mapping[str, Player]) -> Estimate:
+    """Return the share of `upper` against `lower` that their results against the panel imply.
+
+    This is Mantel and Haenszel's pooled odds ratio. An outsider who sweeps both adds nothing to it.
+    """
+    upper_odds = lower_odds = information = 0.0
+    for outsider in panel:
+        shares = [duels.share(tier, outsider).value for tier in (lower, upper)]
+        lower_share, upper_share = shares
+        games = 2 * min(duels.independent(tier, outsider) for tier in (lower, upper))
+        upper_odds += games * upper_share * (1 - lower_share)
+        lower_odds += games * lower_share * (1 - upper_share)
+        if 0 < sum(shares) < 2:
+            variance = sum(1 / (share * (1 - share) + _LEAST_VARIANCE) for share in shares)
+            information += games / variance
+    if information < _LEAST_INFORMATION or not upper_odds * lower_odds:
         return Estimate(0.5, 0, 1, 1)
-    gap, margin = math.log(better / worse), Z / math.sqrt(information)
+    gap, margin = math.log(upper_odds / lower_odds), Z / math.sqrt(information)
     return Estimate(share_of(gap), share_of(gap - margin), share_of(gap + margin), information)

@@ -1,4 +1,4 @@
-"""What `calibrate` is asked for."""
+"""Checking the flags of `calibrate`, and turning them into a `Request` and back into a command."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -12,21 +12,30 @@ from ..ladders import Entrant, Ladder, find_anchor, ladder_command, load_ladder,
 from .carrying import OldSettings
 
 SMALLEST_STEP = 0.55
-"""Less than this takes thousands of games to prove, and no player would feel it."""
+"""A smaller share than this takes thousands of games to prove, and no player would feel it."""
+_LARGEST_SHARE = 0.99
+_SMALLEST_LOSS = 0.01
+_USUAL_STEP = _USUAL_LOSS = "70"
+_USUAL_GAMES, _COMPILED_GAMES = 1000, 2000
+"""The games a seat that confirm a step. Tables in a compiled game can afford more."""
 
 
 @dataclass(frozen=True)
 class Request:
+    """Everything that decides what a run of `calibrate` makes. Shares are fractions, not
+    percent.
+    """
     ladder: Ladder
     """The players from the weak end to the strong, and the deal of the confirming tournament."""
     fixed: tuple[str, ...]
-    """Those that stay tiers: the two ends and the pinned ones. The rest only lend their tables."""
+    """The names of the two ends and the pinned tiers. Other players only lend their tables."""
     old: OldSettings
     steps: tuple[float, ...] = ()
+    """One share for all steps, or one for each. It is empty if `tiers` is given."""
     tiers: int | None = None
     tolerance: float = 0.03
     names: tuple[str, ...] = ()
-    """Of the finished ladder's tiers, weakest first."""
+    """The names for the finished ladder's tiers, weakest first."""
     variety: int | None = None
     per_seat: bool = False
     stand_in: Entrant | None = None
@@ -53,60 +62,89 @@ def make_request(
     max_games: int | None = None,
     **settings: Any,
 ) -> Request:
-    """`settings` go to `load_ladder`. The ladder's tiers between the two ends lend their tables."""
+    """Check the flags of `calibrate`, load the players that they name, and return the request.
+
+    The arguments are the flags as the user gave them, and `settings` go to `load_ladder`.
+    """
+    # Check the shape of the ladder that is asked for.
     if step is not None and tiers is not None:
         raise InputError("give --step or --tiers, not both")
-    losses = _losses(loses, against)
-    more = max(len(losses) - 1, 0)
+    losses = _parse_losses(loses, against)
+    extra_tiers = max(len(losses) - 1, 0)  # Each loss after the first adds a tier.
     if variety is not None and not 1 <= variety <= MAX_PLIES:
         raise InputError(f"--variety counts a tier's first moves, such as 8, not {variety}")
-    tiers = _count_named(names, step, tiers, more) if names else tiers
+    if names:
+        tiers = _count_named_tiers(names, step, tiers, extra_tiers)
     if not 0.5 <= tolerance <= 20:
         raise InputError(f"--tolerance is in points of share, from 0.5 to 20, not {tolerance:g}")
-    if tiers is not None and not 2 + len(pins) + more <= tiers <= MAX_PLAYERS - bool(against):
+    fewest_tiers = 2 + len(pins) + extra_tiers
+    if tiers is not None and not fewest_tiers <= tiers <= MAX_PLAYERS - bool(against):
         raise InputError(
-            "--tiers counts both ends and the pins, "
-            f"so give {2 + len(pins) + more} to {MAX_PLAYERS}"
+            f"--tiers counts both ends and the pins, so give {fewest_tiers} to {MAX_PLAYERS}"
         )
-    steps = () if tiers and not step else _steps(step or "70")
+    steps = () if tiers and not step else _parse_steps(step or _USUAL_STEP)
+
+    # Load the players from one end to the other.
     whole = load_ladder(path, games=games, **settings)
     known = whole.tiers or ["random"]
     start, end = start or known[0], end or ("hard" if "hard" in known and not path else known[-1])
     if {start, end} <= {*known} and known.index(start) > known.index(end):
         raise InputError(f"--from {start} stands above --to {end} in the ladder: swap them")
-    items = [start]
-    for low, high in pairwise([start, *pins, end]):
-        between = known[known.index(low) + 1 : known.index(high)] if {low, high} <= {*known} else []
-        items += [name for name in between if name not in (start, *pins, end)] + [high]
-    ladder = load_ladder(path, players=items, **settings)
+    kept = [start, *pins, end]
+    listed = _with_tiers_between(kept, known)
+    ladder = load_ladder(path, players=listed, **settings)
+    fixed = [name for name, item in zip(ladder.players, listed, strict=True) if item in kept]
+
+    # Decide how many games confirm each step.
     if games is None:
-        quick = ladder.game.engine and all(p.as_table() for p in ladder.players.values())
-        usual = max(2000 if quick else 1000, whole.deal.games)
+        is_quick = ladder.game.engine and all(each.as_table() for each in ladder.players.values())
+        usual = max(_COMPILED_GAMES if is_quick else _USUAL_GAMES, whole.deal.games)
         games = min(usual, max(max_games or usual, 1))
     if max_games is not None and not games <= max_games <= MAX_GAMES:
         raise InputError(f"--max-games must be from {games} to {MAX_GAMES}, not {max_games}")
     cap = ladder.max_games and max(ladder.max_games, games)
     ladder = replace(ladder, deal=replace(ladder.deal, games=games), max_games=cap)
+
     old = _old_settings(whole, ladder, anchor, max_games)
-    fixed = [
-        name
-        for name, item in zip(ladder.players, items, strict=True)
-        if item in (start, *pins, end)
-    ]
     if variety:
         varied = (replace(each, player=each.player.varied(variety)) for each in ladder.entrants)
         ladder = replace(ladder, entrants=tuple(varied))
-    stand_in = against and load_ladder(path, players=[against], **settings).entrants[0]
+    stand_in = load_ladder(path, players=[against], **settings).entrants[0] if against else None
     if stand_in and stand_in.name in (*fixed, *names):
         raise InputError(f"--against: a tier is called {stand_in.name} too: write people={against}")
-    asked = steps, None if step else tiers, tolerance / 100, tuple(names), variety, per_seat
-    return Request(ladder, tuple(fixed), old, *asked, stand_in or None, losses)
+    return Request(
+        ladder=ladder,
+        fixed=tuple(fixed),
+        old=old,
+        steps=steps,
+        tiers=None if step else tiers,
+        tolerance=tolerance / 100,
+        names=tuple(names),
+        variety=variety,
+        per_seat=per_seat,
+        stand_in=stand_in,
+        loses=losses,
+    )
+
+
+def _with_tiers_between(kept: Sequence[str], known: Sequence[str]) -> list[str]:
+    """Return the kept players, with the ladder's `known` tiers that stand between them."""
+    listed = [kept[0]]
+    for low, high in pairwise(kept):
+        if {low, high} <= {*known}:
+            between = known[known.index(low) + 1 : known.index(high)]
+            listed += [name for name in between if name not in kept]
+        listed.append(high)
+    return listed
 
 
 def _old_settings(
     whole: Ladder, picked: Ladder, anchor: str | None, max_games: int | None
 ) -> OldSettings:
-    """`whole` has all of the old ladder's players, and `picked` those that are calibrated."""
+    """Return what the new ladder inherits from the old one.
+
+    `whole` has all of the old ladder's players, and `picked` those that are calibrated.
+    """
     path = whole.origin.get("path")
     players = {each.name: replace(each, known_as=each.name) for each in whole.entrants}
     players |= {each.name: each for each in picked.entrants}
@@ -121,27 +159,33 @@ def _old_settings(
     )
 
 
-def _count_named(names: Sequence[str], step: str | None, tiers: int | None, more: int) -> int:
+def _count_named_tiers(
+    names: Sequence[str], step: str | None, tiers: int | None, extra_tiers: int
+) -> int:
+    """Return how many tiers the ladder will have. Raise InputError unless `names` suit them."""
     if len({name.casefold() for name in names}) < len(names) or max(map(len, names)) > MAX_NAME:
         raise InputError(f"--names: give each tier its own, of at most {MAX_NAME} characters")
-    # A list of steps is followed by one that takes what is left.
-    count = tiers or (
-        len(_steps(step)) + 2 + more if step and "," in step else None if step else len(names)
-    )
-    if count is None:
+    if tiers or not step:
+        count = tiers or len(names)
+    elif "," in step:  # Each listed step adds a tier between the two ends.
+        count = len(_parse_steps(step)) + 2 + extra_tiers
+    else:
         raise InputError("--names: one --step repeats for as many tiers as fit, so use --tiers")
     if count != len(names):
         raise InputError(f"--names: the ladder will have {count} tiers, so give {count} names")
     return count
 
 
-def _shares(text: str, flag: str, least: float, example: str) -> tuple[float, ...]:
+def _parse_shares(text: str, flag: str, least: float, example: str) -> tuple[float, ...]:
+    """Return a flag's list of percentages as fractions. Raise InputError unless each is in
+    range.
+    """
     try:
         items = (item.strip().removesuffix("%") for item in text.split(","))
         shares = tuple(number / 100 for number in numbers(items, flag))
     except ValueError:
         shares = (0,)
-    if not all(least <= share <= 0.99 for share in shares):
+    if not all(least <= share <= _LARGEST_SHARE for share in shares):
         raise InputError(
             f"{flag} takes shares in percent from {100 * least:.0f} to 99, like 70 or {example}; "
             f"not {text!r}"
@@ -149,52 +193,64 @@ def _shares(text: str, flag: str, least: float, example: str) -> tuple[float, ..
     return shares
 
 
-def _steps(text: str) -> tuple[float, ...]:
-    return _shares(text, "--step", SMALLEST_STEP, "65,70,75")
+def _parse_steps(text: str) -> tuple[float, ...]:
+    """Return the shares that `--step` lists, as fractions."""
+    return _parse_shares(text, "--step", SMALLEST_STEP, "65,70,75")
 
 
-def _losses(text: str | None, against: str | None) -> tuple[float, ...]:
+def _parse_losses(text: str | None, against: str | None) -> tuple[float, ...]:
+    """Return the shares that `--loses` lists, as fractions. There are none without `--against`."""
     if not against:
         if text:
             raise InputError("--loses: to whom? Add --against, with a table that `fit` made")
         return ()
-    losses = _shares(text or "70", "--loses", 0.01, "70,50,30")
+    losses = _parse_shares(text or _USUAL_LOSS, "--loses", _SMALLEST_LOSS, "70,50,30")
     if any(upper >= lower for lower, upper in pairwise(losses)):
         raise InputError("--loses starts at the lowest tier, so each must be less than the last")
     return losses
 
 
 def request_settings(request: Request) -> dict[str, Any]:
-    asked = {key: vars(request)[key] for key in ("fixed", "steps", "tiers", "tolerance")}
+    """Return the settings that must be the same for `--resume` to carry a calibration on."""
+    settings = {key: vars(request)[key] for key in ("fixed", "steps", "tiers", "tolerance")}
     if request.per_seat:
-        asked["per seat"] = True
+        settings["per seat"] = True
     if stand_in := request.stand_in:
-        prints = [stand_in.player.fingerprint(game) for game in request.ladder.games]
-        asked |= {"the stand-in": prints, "loses": request.loses}
-    return request.ladder.settings() | asked
+        fingerprints = [stand_in.player.fingerprint(game) for game in request.ladder.games]
+        settings |= {"the stand-in": fingerprints, "loses": request.loses}
+    return request.ladder.settings() | settings
 
 
 def request_command(request: Request, **more: Any) -> str:
+    """Return the command line that makes this request again, with `more` flags."""
     ladder, old = request.ladder, request.old
-    items = dict(zip(ladder.players, ladder.origin.get("players") or (), strict=True))
-    start, *pins, end = (items[name] for name in request.fixed)
-    given: dict[str, Any] = {"from": start, "to": end}
-    given |= {"step": [f"{100 * step:g}" for step in request.steps] or None, "tiers": request.tiers}
-    given |= {
+    as_typed = dict(zip(ladder.players, ladder.origin.get("players") or (), strict=True))
+    start, *pins, end = (as_typed[name] for name in request.fixed)
+    flags: dict[str, Any] = {
+        "from": start,
+        "to": end,
+        "step": [f"{100 * step:g}" for step in request.steps] or None,
+        "tiers": request.tiers,
         "names": list(request.names) or None,
         "pin": pins or None,
         "boards": list(ladder.boards),
         "tolerance": f"{100 * request.tolerance:g}",
+        "variety": request.variety,
+        "per_seat": request.per_seat,
     }
-    given |= {"variety": request.variety, "per_seat": request.per_seat}
     if stand_in := request.stand_in:
-        is_renamed = stand_in.name not in (stand_in.known_as, Path(stand_in.known_as).stem)
-        found = stand_in.known_as
-        found = relative(found, Path()) if Path(found).is_absolute() else found
-        given["against"] = f"{stand_in.name}={found}" if is_renamed else found
-        given["loses"] = [f"{100 * loss:g}" for loss in request.loses]
-    given |= {"games": ladder.deal.games, "seed": ladder.deal.seed}
-    given |= {"opening_plies": ladder.judging_deal.opening_plies, "max_games": old.max_games}
+        source = stand_in.known_as
+        is_renamed = stand_in.name not in (source, Path(source).stem)
+        if Path(source).is_absolute():
+            source = relative(source, Path())
+        flags["against"] = f"{stand_in.name}={source}" if is_renamed else source
+        flags["loses"] = [f"{100 * loss:g}" for loss in request.loses]
+    flags |= {
+        "games": ladder.deal.games,
+        "seed": ladder.deal.seed,
+        "opening_plies": ladder.judging_deal.opening_plies,
+        "max_games": old.max_games,
+    }
     if old.anchor:
-        given["anchor"] = f"{old.anchor.name}={old.rating:.12g}"
-    return ladder_command("calibrate", ladder.origin, **(given | more))
+        flags["anchor"] = f"{old.anchor.name}={old.rating:.12g}"
+    return ladder_command("calibrate", ladder.origin, **(flags | more))

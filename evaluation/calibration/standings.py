@@ -1,4 +1,4 @@
-"""Where each new tier stands against the tiers that the ladder had before."""
+"""Placing each new tier among the tiers that the ladder had before it was calibrated."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -14,31 +14,40 @@ from ..stats import Estimate
 from ..verdicts import place_among
 
 _GAMES = 200
+"""The most games a seat between a new tier and an old one."""
 
 
 def standings(
     ladder: Ladder, new: Sequence[str], old: Mapping[str, Player], arena: Arena
 ) -> list[Standing]:
-    """`new` names tiers of `ladder`, and `old` stands weakest first."""
+    """Play each new tier against each old one, and return where it stands on each board.
+
+    `new` names tiers of `ladder`. `old` has the old tiers by name, weakest first.
+    """
     games = min(ladder.deal.games, _GAMES)
     deal = replace(ladder.deal, games=games, seed=derive(ladder.deal.seed, "standings"))
     players = {f"new {name}": ladder.player(name) for name in new}
     pairs = list(product(players, [f"old {name}" for name in old]))
     players |= {f"old {name}": player for name, player in old.items()}
-    arena.run(boards := [Duels(game, players, pairs, deal) for game in ladder.games if pairs])
+    boards = [Duels(game, players, pairs, deal) for game in ladder.games if pairs]
+    arena.run(boards)
     found = []
     for name, duels in product(new, boards):
         shares = {other: duels.share(f"new {name}", f"old {other}") for other in old}
         texts = {other: share_text(share) for other, share in shares.items()}
         board = duels.game.board_name(duels.game.board)
         found.append(
-            Standing(name, board, texts, place_among(shares), _warning(name, board, shares))
+            Standing(name, board, texts, place_among(shares), _namesake_warning(name, board, shares))
         )
     return found
 
 
-def _warning(name: str, board: str, shares: Mapping[str, Estimate]) -> str:
-    """If the new tier bears an old one's name, it should beat all that stood below that one."""
+def _namesake_warning(name: str, board: str, shares: Mapping[str, Estimate]) -> str:
+    """Return a warning if a new tier bears an old one's name, but fails to beat a tier below that
+    one.
+
+    `shares` are the new tier's, against the old tiers by name. Returns "" if all is well.
+    """
     lower = list(shares)[: list(shares).index(name)] if name in shares else []
     unbeaten = [other for other in lower if shares[other].low <= 0.5]
     if not unbeaten:
