@@ -53,14 +53,14 @@ def fit(
     from ...evaluation.people.decisions import Selection, read_decisions
     from ...evaluation.people.fitting import fit_stand_in, game_and_tiers
     from ...evaluation.people.stand_in_file import (
-        check_place,
+        check_destination,
         stand_in_bytes,
         stand_in_text,
         write_stand_in,
     )
     from ...training.candidates import folder_for
 
-    check_place(out, log)
+    check_destination(out, log)
     game, tiers = game_and_tiers(ladder_file, rules.game, rules.cards, rules.options)
     notation = moves_are and moves_are.value
     only_board = None if board is None else game.find_board(board)

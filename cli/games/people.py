@@ -62,7 +62,7 @@ def people(
     )
     command = people_command(
         log,
-        careers.hidden,
+        careers.real_names,
         ladder=ladder_file,
         results=results,
         **settings,

@@ -64,14 +64,14 @@ def build(
         require(module, "train", "building a ladder")
     from ...evaluation.ladders import command_line
     from ...evaluation.reports.terminal import saved_notes
-    from ...training.building.build import BASELINE, BuildSettings, Order, build
+    from ...training.building.build import BASELINE, BuildRequest, BuildSettings, build
 
     ladder_arguments = rules.ladder_arguments() | {
         "game": o.one_game(name, rules.game),
         "boards": o.split(boards),
         "opening_plies": opening_plies,
     }
-    order = Order(
+    request = BuildRequest(
         ladder=ladder_arguments,
         settings=BuildSettings.from_flags(
             minutes=minutes, tiers=tiers, step=step, seed=seed, variety=variety
@@ -87,7 +87,7 @@ def build(
         progress=progress_bar,
         open_arena=partial(open_arena, scheduler=run.scheduler),
     )
-    done, exported = build(order)
+    done, exported = build(request)
     show(f"{done.text()}{saved_notes(done.verdict, out)}\n")
     show(f"Ladder: {out / 'ladder.toml'}")
     if exported:

@@ -243,7 +243,7 @@ class _Search:
         return median
 
     def _cumulative_posterior(self, grid: np.ndarray) -> np.ndarray:
-        """Return, for each position of a rising grid, the chance that the root is at or below it."""
+        """Return, for each position of a rising grid, the chance that the root is no higher."""
         roots, powers, drops = np.meshgrid(grid, _POWERS, _DROPS, indexing="ij", sparse=True)
         target_gap = logit(self._as_gap(self.target))
         log_posterior = -((roots - self._first_position) ** 2) / (2 * _PRIOR_DEVIATION**2)

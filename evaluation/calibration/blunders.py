@@ -97,7 +97,7 @@ def _disagreements(
 
 
 def _play_out(game: Game, suspect: _Suspect, action: int, finisher: Agent, seed: int) -> float:
-    """Play `action` and finish the game. Return the mover's lead in points, or its share of a win."""
+    """Play `action` and finish the game. Return the mover's lead in points, or share of the win."""
     state, history = suspect.state.search_copy(seed), [*suspect.history, action]
     seat = state.to_move() or 0
     state.play(action)

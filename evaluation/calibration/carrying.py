@@ -39,6 +39,7 @@ class OldSettings:
 @dataclass(frozen=True)
 class NewTiers:
     """The tiers of a new ladder, and how they relate to those of the old one."""
+
     names: Sequence[str]
     """The tiers' names, weakest first."""
     kept: Mapping[str, str]

@@ -1,4 +1,6 @@
-"""Turning a design into files: readable tables, copies of networks, and the ladder that names them."""
+"""Turning a design into files: readable tables, copies of networks, and a ladder that names
+them.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -163,7 +165,7 @@ class _PlayerWriter:
         return {"network": f"{stem}.npz", **other_keys}
 
     def _refer_to(self, entrant: Entrant) -> PlayerKeys:
-        """Return keys that find a player where it already is: shipped, a file, or in the old ladder."""
+        """Return keys that find a player where it is: shipped, in a file, or in the old ladder."""
         player, game, origin = entrant.player, self.source.game, self.source.origin
         if keys := player.ladder_keys():
             return keys

@@ -74,7 +74,7 @@ def _make_panel(game: Game, source: Sequence[Entrant], seed: int) -> dict[str, P
 
 
 def _distorted_tables(game: Game, weights: Mapping[str, float], seed: int) -> list[Table]:
-    """Return copies of a table, weakest first, with rows dropped, rescaled and jittered at random."""
+    """Return copies of a table, weakest first, with rows dropped, scaled and jittered at random."""
     random = np.random.default_rng(derive(seed, f"panel {game.board}"))
     largest = max(map(abs, weights.values()))
     original = np.array([weights.get(name, 0) for name in game.features]) / largest

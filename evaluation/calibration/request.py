@@ -25,6 +25,7 @@ class Request:
     """Everything that decides what a run of `calibrate` makes. Shares are fractions, not
     percent.
     """
+
     ladder: Ladder
     """The players from the weak end to the strong, and the deal of the confirming tournament."""
     fixed: tuple[str, ...]

@@ -37,7 +37,9 @@ def standings(
         texts = {other: share_text(share) for other, share in shares.items()}
         board = duels.game.board_name(duels.game.board)
         found.append(
-            Standing(name, board, texts, place_among(shares), _namesake_warning(name, board, shares))
+            Standing(
+                name, board, texts, place_among(shares), _namesake_warning(name, board, shares)
+            )
         )
     return found
 

@@ -1,4 +1,8 @@
-"""Whether a logged game was played against the very tier whose rating we have."""
+"""Checking that a logged game was played against the very tier whose rating we have.
+
+An export names its build, and a log may repeat that name in each row. The name holds a mark for
+each tier, which changes whenever the tier's moves do.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -18,9 +22,12 @@ Fingerprints = Callable[[str, Board | None], Iterable[str]]
 
 
 def rated_fingerprints(ladder: Ladder, saved: Results | None) -> Fingerprints:
-    """Of the players whose ratings are used: those in `saved`, or else the ladder's own."""
+    """Return a lookup of fingerprints: of the players in `saved`, or without it, of the
+    ladder's.
+    """
 
     def fingerprints(name: str, board: Board | None) -> list[str]:
+        """Return the named player's fingerprint on one board, or on each if `board` is None."""
         boards = ladder.boards if board is None else [board]
         if saved:
             return [saved.roster[name]["fingerprints"][saved.boards.index(on)] for on in boards]
@@ -30,38 +37,45 @@ def rated_fingerprints(ladder: Ladder, saved: Results | None) -> Fingerprints:
 
 
 class BuildCheck:
-    """Holds each row's `build` to the tiers. A row that names no build is taken on trust."""
+    """Checks each row's `build` against the rated tiers. A row that names none is trusted."""
 
     def __init__(self, fingerprints: Fingerprints) -> None:
-        self._builds = Spellings(marks_in)
-        self._marks = cache(lambda name, on: {tier_mark(name, f) for f in fingerprints(name, on)})
-        self._changed, self._named, self._unnamed = Counter[str](), 0, 0
+        """Begin with no rows seen. `fingerprints` are those of the tiers that are rated."""
+        self._marks_of_build = Spellings(marks_in)
+        self._marks_of_tier = cache(
+            lambda name, board: {tier_mark(name, each) for each in fingerprints(name, board)}
+        )
+        self._mismatches_by_tier = Counter[str]()
+        self._rows_with_build = self._rows_without_build = 0
 
     def check(self, cell: Any, opponent: str, board: Board | None) -> None:
         """Raise BadRow if the build in `cell` held another player under the opponent's name."""
-        if not (marks := self._builds.of(cell)):
-            self._unnamed += 1
+        marks = self._marks_of_build.of(cell)
+        if not marks:
+            self._rows_without_build += 1
             return
-        self._named += 1
-        if marks.isdisjoint(self._marks(opponent, board)):
-            self._changed[opponent] += 1
+        self._rows_with_build += 1
+        if marks.isdisjoint(self._marks_of_tier(opponent, board)):
+            self._mismatches_by_tier[opponent] += 1
             raise BadRow(f"was played against another build's {opponent}")
 
-    def mismatch(self) -> str:
-        """What was left out and how to rate it, or "" if every build matched."""
-        if not self._changed:
+    def mismatch_text(self) -> str:
+        """Return how many games came from another build and how to rate them, or "" if none did."""
+        mismatches = self._mismatches_by_tier
+        if not mismatches:
             return ""
         return (
-            f"{counted(self._changed.total(), 'game')} against {listed(self._changed)} came from "
+            f"{counted(mismatches.total(), 'game')} against {listed(mismatches)} came from "
             "another build, whose tiers played otherwise. To rate those, give that build's ladder "
             "with --ladder, or its tournament with --results."
         )
 
     def notes(self) -> list[str]:
-        notes = [self.mismatch()] if self._changed else []
-        if self._named and self._unnamed:
+        """Return the report's notes on rows from other builds, and on rows that name no build."""
+        notes = [self.mismatch_text()] if self._mismatches_by_tier else []
+        if self._rows_with_build and self._rows_without_build:
             notes.append(
-                f"No build is named in {counted(self._unnamed, 'row')}, so those games were taken "
-                "to be against these tiers."
+                f"No build is named in {counted(self._rows_without_build, 'row')}, so those games "
+                "were taken to be against these tiers."
             )
         return notes

@@ -1,10 +1,10 @@
-"""Each person's games in order, read from a log of any length and checked against the rules."""
+"""Reading each person's games in order from a log of any length, and checking them by the rules."""
 
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,46 +12,63 @@ from ...envs.core import MAX_PEOPLE, Board, Game, InputError, counted, placed
 from ...envs.io import plain_text
 from ..presentation.wording import listed
 from .builds import BuildCheck, Fingerprints
-from .cells import DRAW, LOSS, QUIT, WIN, BadRow, Numeral, named, quoted, times_of
+from .cells import DRAW, LOSS, QUIT, WIN, BadRow, Numeral, matching_name, quoted, times_of
 from .log import EvenSample, LeftOut, PeopleLog, Spellings, read_log
 from .replaying import LoggedGame, MovesAre, mark_rounded_seeds, replay
 
 _COLUMNS = ("row", "person", "opponent", "board", "seat", "result", "undone")
 GAMES = np.dtype([(name, np.intc) for name in _COLUMNS])
+"""One logged game. The person, the opponent and the board are indices into their lists of names."""
 UNKNOWN_BOARD = -1
 _UNDONE = BadRow("is not rated, since moves were taken back")
 _UNFINISHED = BadRow("is not rated, since the game was left unfinished")
 
-_WithMoves = tuple[int, dict[str, Any], Board, int, int]
-"""A row's number, cells, board, seat and result."""
+
+class _RowWithMoves(NamedTuple):
+    """A row whose moves can be played again, to check them."""
+
+    row: int
+    record: dict[str, Any]
+    board: Board
+    seat: int
+    result: int
 
 
 @dataclass(frozen=True)
 class Careers:
+    """Everybody's games from one log, with an account of the rows that were not used."""
+
     games: np.ndarray
-    """Of `GAMES`, by person and then in the order of play. A board is an index of the game's."""
+    """An array of `GAMES`, sorted by person and then in the order of play."""
     people: list[str]
     rows: int
+    """How many rows the log has, used or not."""
     left_out: LeftOut
     checked: str
-    """A sentence on the moves."""
+    """A sentence on how many games' moves were checked, and what came of it."""
     notes: list[str]
-    hidden: frozenset[str]
-    """The real names, in lower case, if `people` has stand-ins for them."""
+    real_names: frozenset[str]
+    """The real names in lower case, if `people` holds pseudonyms. Nothing may give them away."""
 
 
 def is_rated(games: np.ndarray) -> np.ndarray:
+    """Return a mask of the `GAMES` that count towards a rating: finished, with no move taken
+    back.
+    """
     return (games["result"] != QUIT) & (games["undone"] == 0)
 
 
 def read_careers(
     path: Path, game: Game, opponents: Sequence[str], *, anonymous: bool = False, **options: Any
 ) -> Careers:
-    """`options` are those of `_careers`."""
-    return read_log(path, game, lambda log: _careers(log, opponents, **options), anonymous)[1]
+    """Read a log of games against `opponents`. The `options` are those of `_collect_careers`."""
+    _, careers = read_log(
+        path, game, lambda log: _collect_careers(log, opponents, **options), anonymous
+    )
+    return careers
 
 
-def _careers(
+def _collect_careers(
     log: PeopleLog,
     opponents: Sequence[str],
     *,
@@ -61,18 +78,27 @@ def _careers(
     moves_are: MovesAre = None,
     fingerprints: Fingerprints = lambda name, board: (),
 ) -> Careers:
-    """Rows on other `boards` are left out, and those with none are on the `usual_board`.
+    """Read the log's rows once, and return the careers. Raise InputError if no game can be rated.
 
-    A row that names a build is left out unless its opponent there had one of the `fingerprints`.
+    Rows on other `boards` are left out, and those with none are on the `usual_board`. A row that
+    names a build is left out unless its opponent there had one of the `fingerprints`. The moves of
+    up to `check_games` rows are played again.
     """
-    path, game, anonymous = log.path, log.game, log.left_out.anonymous
-    people, builds = dict[str, int](), BuildCheck(fingerprints)
-    tiers = Spellings(lambda text: _opponent(text, opponents))
-    numbers = {board: at for at, board in enumerate(game.boards) if not boards or board in boards}
-    other_board = f"is on a board that is not among those rated ({listed(numbers)})"
-    columns, times, sample = array("i"), array("d"), EvenSample[_WithMoves](check_games)
-    usual_board = game.boards[0] if len(game.boards) == 1 else usual_board
-    timed = unplaced = 0
+    path, game = log.path, log.game
+    people: dict[str, int] = {}
+    builds = BuildCheck(fingerprints)
+    opponent_indices = Spellings(lambda text: _opponent_index(text, opponents))
+    board_indices = {
+        board: index for index, board in enumerate(game.boards) if not boards or board in boards
+    }
+    other_board = f"is on a board that is not among those rated ({listed(board_indices)})"
+    if len(game.boards) == 1:
+        usual_board = game.boards[0]
+
+    # Read the rows into flat arrays, since there may be millions.
+    columns, times = array("i"), array("d")
+    sample = EvenSample[_RowWithMoves](check_games)
+    has_times, uncheckable = False, 0
     for row, record in log.rows("person", "opponent", "seat", "result"):
         cell = record.get
         if "first" in record and "second" in record and "person" not in record:
@@ -81,120 +107,151 @@ def _careers(
                 "no people: give a log with person, opponent, seat and result. `fit` takes this one"
             )
         try:
-            name, opponent = log.people.of(cell("person")), tiers.of(cell("opponent"))
+            name, opponent = log.people.of(cell("person")), opponent_indices.of(cell("opponent"))
             seat, result = log.seats.of(cell("seat")), log.results.of(cell("result"))
             board, undone = log.boards.of(cell("board")), log.undos.of(cell("undos"))
             board = usual_board if board is None else board
             if seat is None:
                 raise BadRow("has no seat")
-            if board is not None and board not in numbers:
+            if board is not None and board not in board_indices:
                 raise BadRow(other_board)
             builds.check(cell("build"), opponents[opponent], board)
         except BadRow as bad:
             log.left_out.add(row, bad)
             continue
-        if (person := people.setdefault(name, len(people))) == MAX_PEOPLE:
+        person = people.setdefault(name, len(people))
+        if person == MAX_PEOPLE:
             raise InputError(f"{path}: is over the limit of {MAX_PEOPLE:,} people: split it")
-        at = UNKNOWN_BOARD if board is None else numbers[board]
-        columns.extend((row, person, opponent, at, seat, result, undone))
+        board_index = UNKNOWN_BOARD if board is None else board_indices[board]
+        columns.extend((row, person, opponent, board_index, seat, result, undone))
         times.extend(times_of(cell("date"), cell("time")))
-        timed += bool(cell("date") or cell("time"))
+        has_times = has_times or bool(cell("date") or cell("time"))
         if cell("moves") and board is None:
-            unplaced += 1
+            uncheckable += 1
         elif cell("moves") and board is not None:
-            sample.offer((row, record, board, seat, result))
+            sample.offer(_RowWithMoves(row, record, board, seat, result))
+
+    # Check the sampled moves against the rules.
     with placed(str(path)):
-        illegal, checked = _check_moves(sample, log, moves_are)
-    if unplaced:
-        checked = f"The moves of {counted(unplaced, 'game')} can't be checked without a board. " + (
-            checked if sample.offered else ""
-        )
+        illegal_rows, checked = _check_moves(sample, log, moves_are)
+    if uncheckable:
+        no_board = f"The moves of {counted(uncheckable, 'game')} can't be checked without a board."
+        checked = f"{no_board} {checked}" if sample.offered else no_board
+
+    # Put the rest in order. Unrated games stay, since each was a try to the person who played it.
     games = np.frombuffer(columns, GAMES)
-    order, notes = _in_order(games, np.frombuffer(times).reshape(-1, 2), bool(timed))
-    games = games[order[~np.isin(games["row"][order], illegal)]]
+    order, notes = _order_of_play(games, np.frombuffer(times).reshape(-1, 2), has_times)
+    games = games[order[~np.isin(games["row"][order], illegal_rows)]]
     for row, undone in games[~is_rated(games)][["row", "undone"]].tolist():
         log.left_out.add(row, _UNDONE if undone else _UNFINISHED)
     if not is_rated(games).any():
-        fix = "; --check-games 0 leaves the moves unchecked" if illegal else ""
-        fix += f". {builds.mismatch()}" if builds.mismatch() else ""
+        fix = "; --check-games 0 leaves the moves unchecked" if illegal_rows else ""
+        fix += f". {builds.mismatch_text()}" if builds.mismatch_text() else ""
         raise log.left_out.nothing_left(path, fix)
+
     notes += [*builds.notes(), *log.notes()]
     if alike := len(people) - len({name.casefold() for name in people}):
         notes.append(
             f"Names that differ only in letter case were taken for different people ({alike:,})."
         )
-    names = [f"person {n}" for n in range(1, len(people) + 1)] if anonymous else [*people]
-    hidden = frozenset(map(str.casefold, people) if anonymous else ())
-    return Careers(games, names, log.count, log.left_out, checked.strip(), notes, hidden)
+    names, real_names = [*people], frozenset[str]()
+    if log.left_out.anonymous:
+        names = [f"person {number}" for number in range(1, len(people) + 1)]
+        real_names = frozenset(map(str.casefold, people))
+    return Careers(games, names, log.count, log.left_out, checked, notes, real_names)
 
 
-def _opponent(text: str, opponents: Sequence[str]) -> int:
-    if (name := named(text, opponents)) is not None:
+def _opponent_index(text: str, opponents: Sequence[str]) -> int:
+    """Return the index of the opponent that a cell names. Raise BadRow if it names none of them."""
+    if (name := matching_name(text, opponents)) is not None:
         return opponents.index(name)
     if not plain_text(text):
         raise BadRow("has no opponent")
     raise BadRow(f"has an opponent that is not in the ladder of {listed(opponents)}", quoted(text))
 
 
-def _in_order(games: np.ndarray, times: np.ndarray, timed: bool) -> tuple[np.ndarray, list[str]]:
-    """By person and time. Anyone with a time that is not known keeps the order of their rows."""
-    person, unknown = games["person"], np.isnan(times)
-    fewest = np.flatnonzero(unknown.sum(axis=0) == unknown.sum(axis=0).min())
-    orders = [
-        np.lexsort((np.where(np.isin(person, person[unknown[:, way]]), 0, times[:, way]), person))
-        for way in fewest
-    ]
+def _order_of_play(
+    games: np.ndarray, times: np.ndarray, has_times: bool
+) -> tuple[np.ndarray, list[str]]:
+    """Return the indices that sort the games by person and time, and notes on any doubt.
+
+    `times` has a row for each game, with its date read day first and then month first. The reading
+    that fails for fewest rows is used. Anyone with an unknown time keeps the order of their rows.
+    """
+    person, is_unknown = games["person"], np.isnan(times)
+    failures = is_unknown.sum(axis=0)
+    readings = np.flatnonzero(failures == failures.min())
+    orders = []
+    for reading in readings:
+        keeps_row_order = np.isin(person, person[is_unknown[:, reading]])
+        orders.append(np.lexsort((np.where(keeps_row_order, 0, times[:, reading]), person)))
     if not np.array_equal(orders[0], orders[-1]):
         return np.argsort(person, kind="stable"), [
             "Its dates may have the day or the month first, so the order of the rows was taken "
             "for the order of play. Write dates as 2026-12-25."
         ]
-    order, missing, notes = orders[0], games["row"][unknown[:, fewest[0]]], []
-    if timed and len(missing):
+    untimed_rows, notes = games["row"][is_unknown[:, readings[0]]], []
+    if has_times and len(untimed_rows):
         notes.append(
-            f"The time is missing or can't be read in {counted(len(missing), 'row')}, from row "
-            f"{missing[0]} on, so those people's games keep the order of their rows. Write times "
-            "as 2026-12-25T20:00:00Z."
+            f"The time is missing or can't be read in {counted(len(untimed_rows), 'row')}, from "
+            f"row {untimed_rows[0]} on, so those people's games keep the order of their rows. "
+            "Write times as 2026-12-25T20:00:00Z."
         )
-    return order, notes
+    return orders[0], notes
 
 
 def _check_moves(
-    sample: EvenSample[_WithMoves], log: PeopleLog, moves_are: MovesAre
+    sample: EvenSample[_RowWithMoves], log: PeopleLog, moves_are: MovesAre
 ) -> tuple[list[int], str]:
-    """The rows whose moves are wrong, and a sentence on what was checked."""
+    """Play the sampled games again, and leave out those that break the rules or end otherwise.
+
+    Returns their rows' numbers, and a sentence on what was checked.
+    """
     if not sample.offered:
         return [], "The log has no moves, so its results were taken as they stand."
-    games, results, unread = [], {}, []
-    for row, record, board, seat, results[row] in sample.items():
+
+    # Read the moves. A row whose moves can't be read is still rated.
+    results = {each.row: each.result for each in sample.items()}
+    games: list[LoggedGame] = []
+    unreadable: dict[int, BadRow] = {}
+    for each in sample.items():
         try:
-            games.append(LoggedGame.of(row, record, board, log.game))
-            games[-1].seat = seat
+            games.append(LoggedGame.of(each.row, each.record, each.board, each.seat, log.game))
         except BadRow as bad:
-            unread.append((row, bad))
+            unreadable[each.row] = bad
     if games and all([*map(type, game.written)] == [Numeral] for game in games):
         return [], "The log's moves are single numbers, which were taken for counts and ignored."
     mark_rounded_seeds(games)
-    unread += [(game.row, game.fault) for game in games if game.fault]
+    unreadable |= {game.row: game.fault for game in games if game.fault}
     games = [game for game in games if not game.fault]
+
     replay(log.game, games, moves_are)
-    faults = {g.row: fault for g in games if (fault := g.fault or _other_result(g, results[g.row]))}
-    for row, fault in faults.items():
-        log.left_out.add(row, fault)
-    early = sum(not (g.ended or g.fault) and results[g.row] != QUIT for g in games)
+    faulty_rows = []
+    for game in games:
+        if fault := game.fault or _result_mismatch(game, results[game.row]):
+            log.left_out.add(game.row, fault)
+            faulty_rows.append(game.row)
+
+    cut_short = sum(not (game.ended or game.fault) and results[game.row] != QUIT for game in games)
     text = f"The moves of {len(games):,} of {counted(sample.offered, 'game')} were played again"
-    text += f": {len(faults):,} did not fit the rules or the result." if games else "."
-    if early:
-        text += f" In {early:,} they stop before the end, and the result was taken as it stands."
-    if unread:
-        row, why = min(unread, key=lambda pair: pair[0])
-        text += f" Of those not checked, {len(unread):,} could not be; row {row} {why.cause}."
+    text += f": {len(faulty_rows):,} did not fit the rules or the result." if games else "."
+    if cut_short:
+        text += (
+            f" In {cut_short:,} they stop before the end, and the result was taken as it stands."
+        )
+    if unreadable:
+        row = min(unreadable)
+        cause = unreadable[row].cause
+        text += f" Of those not checked, {len(unreadable):,} could not be; row {row} {cause}."
     if len(results) < sample.offered:
         text += f" --check-games {sample.offered} checks them all."
-    return [*faults], text
+    return faulty_rows, text
 
 
-def _other_result(game: LoggedGame, logged: int) -> BadRow | None:
+def _result_mismatch(game: LoggedGame, logged: int) -> BadRow | None:
+    """Return a fault if a replayed game ended otherwise than with the `logged` result, or else
+    None.
+    """
     result = DRAW if game.winner is None else WIN if game.winner == game.seat else LOSS
     if not game.ended or logged == result:
         return None

@@ -1,4 +1,7 @@
-"""What one cell of a log means, however an analytics tool or a spreadsheet has spelt it."""
+"""Reading one cell of a log, however an analytics tool or a spreadsheet has spelt it.
+
+Each reader raises `BadRow` for a cell that it can't make sense of.
+"""
 
 import json
 import math
@@ -13,6 +16,7 @@ from ...envs.core import MAX_PLIES, MAX_SEED, Board, Game
 from ...envs.io import Unreadable, fold, is_number, parse_number, plain_text
 
 LOSS, DRAW, WIN, QUIT = range(4)
+"""A game's result for the person. Half of each of the first three is the points that it earns."""
 _RESULTS = {
     LOSS: "loss l lose lost loses defeat false no",
     DRAW: "draw d drew drawn tie tied = 1⁄2 1/2",
@@ -21,20 +25,28 @@ _RESULTS = {
 }
 _SEATS = {0: "first 1st", 1: "second 2nd"}
 _ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
+"""A long number that a spreadsheet has shortened, such as 1.23E+17."""
 _LONGEST_NAME = 200
+_LONGEST_QUOTE = 40
+_MOST_DIGITS = 19
+"""A longer run of digits is not read as a whole number."""
 _DATE = re.compile(
-    r"(\d+)([-/.]) ?(\d+)\2 ?(\d+)(?:,? +(\d+):(\d+)(?::(\d+))?(?:\.\d+)? ?([ap]m)?)?",
+    r"(?P<first>\d+)(?P<separator>[-/.]) ?(?P<second>\d+)(?P=separator) ?(?P<third>\d+)"
+    r"(?:,? +(?P<hours>\d+):(?P<minutes>\d+)(?::(?P<seconds>\d+))?(?:\.\d+)? ?(?P<half>[ap]m)?)?",
     re.IGNORECASE,
 )
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = re.compile(rf"\b({'|'.join(_MONTHS)})[a-z]*\.?", re.IGNORECASE | re.ASCII)
-_NAMED = re.compile(r" *(\d\d?)[-,. ]+(\d{4})(.*)")
+_DAY_AND_YEAR = re.compile(r" *(?P<day>\d\d?)[-,. ]+(?P<year>\d{4})(?P<rest>.*)")
 """A day and a year, once the month's name is gone."""
 _UNKNOWN = math.nan, math.nan
 
 
 class BadRow(ValueError):
-    """`cause` is the same for all rows of a kind. Only `detail` may quote the log."""
+    """The reason why one row of a log can't be used.
+
+    `cause` is the same for all rows of a kind. Only `detail` may quote the log.
+    """
 
     def __init__(self, cause: str, detail: str = "") -> None:
         super().__init__(cause)
@@ -46,6 +58,7 @@ class Numeral(str):
 
 
 def text_of(cell: Any) -> str:
+    """Return a cell of any type as text. A float has the 15 digits that a spreadsheet shows."""
     if type(cell) is str:
         return cell
     if type(cell) is float:
@@ -56,20 +69,24 @@ def text_of(cell: Any) -> str:
 
 
 def quoted(text: object) -> str:
-    return repr(str(text)[:40])
+    """Return the start of a cell in quotes, for a message."""
+    return repr(str(text)[:_LONGEST_QUOTE])
 
 
-def _number(text: str) -> float | None:
+def _number_or_none(text: str) -> float | None:
+    """Return the number that the text spells, or None if it spells none."""
     with suppress(ValueError):
         return parse_number(text, None)
     return None
 
 
 def number_in(text: str) -> float | None:
-    return _number(plain_text(text))
+    """Return the number in a cell's text, ignoring padding and invisible marks, or None."""
+    return _number_or_none(plain_text(text))
 
 
 def person_of(text: str) -> str:
+    """Return a person's name or id from its cell, with anything unprintable escaped."""
     name = plain_text(text)
     if len(name) > 1 and (wrapped := re.fullmatch(r'="(.*)"', name)):
         name = wrapped[1]  # How exports keep an id from becoming a number.
@@ -86,14 +103,18 @@ def person_of(text: str) -> str:
     if name.isprintable():
         return name
     # A name must not be able to steer a terminal, or fail to be written.
-    return "".join(c if c.isprintable() or c in "\u200c\u200d" else _escaped(c) for c in name)
+    return "".join(map(_printable, name))
 
 
-def _escaped(letter: str) -> str:
+def _printable(letter: str) -> str:
+    """Return a character as it is if it is safe to print, or else a space or its escape code."""
+    if letter.isprintable() or letter in "\u200c\u200d":  # Some scripts need these two joiners.
+        return letter
     return " " if letter.isspace() else ascii(letter)[1:-1]
 
 
 def seat_of(text: str) -> int | None:
+    """Return the seat that a cell names, as 0 or 1, or None if the cell is empty."""
     word = fold(plain_text(text))
     for seat, words in _SEATS.items():
         if word in words.split() or number_in(text) == seat:
@@ -104,6 +125,9 @@ def seat_of(text: str) -> int | None:
 
 
 def result_of(text: str) -> int:
+    """Return `LOSS`, `DRAW`, `WIN` or `QUIT` for a cell that holds a word, or 0, 0.5 or 1
+    points.
+    """
     word = fold(plain_text(text))
     for result, words in _RESULTS.items():
         if word in words.split() or (result != QUIT and number_in(text) == result / 2):
@@ -119,6 +143,7 @@ def result_of(text: str) -> int:
 
 
 def undos_of(text: str) -> bool:
+    """Return whether any move was taken back, from a cell that holds a count, or a yes or a no."""
     word = fold(plain_text(text))
     if word in ("", "false", "no", "true", "yes", "null", "none"):
         return word in ("true", "yes")
@@ -127,28 +152,35 @@ def undos_of(text: str) -> bool:
     return count > 0
 
 
-def named(text: str, names: Sequence[str]) -> str | None:
-    """The name as it is written, or else the only one that differs just in case and dashes."""
+def matching_name(text: str, names: Sequence[str]) -> str | None:
+    """Return the one of `names` that the text spells, or None.
+
+    An exact match wins. Otherwise it is the only name that differs just in case and dashes.
+    """
     text = plain_text(text)
     near = [name for name in names if fold(name) == fold(text)]
     return text if text in names else near[0] if len(near) == 1 else None
 
 
 def board_of(text: str, game: Game) -> Board | None:
+    """Return the game's board that a cell names, such as 8, 8x8 or 8×8, or None if the cell is
+    empty.
+    """
     if not (text := plain_text(text)):
         return None
     names = {game.board_name(board): board for board in game.boards}
     names |= {str(board): board for board in game.boards}
     square = re.fullmatch(r"(\d+) ?[x×*] ?\1", text, re.IGNORECASE)
-    number = _number(square[1] if square else text)
+    number = _number_or_none(square[1] if square else text)
     for spelling in (text, text.replace("×", "x"), "" if number is None else f"{number:g}"):
-        if (name := named(spelling, [*names])) is not None:
+        if (name := matching_name(spelling, [*names])) is not None:
             return names[name]
     boards = ", ".join(map(str, game.boards))
     raise BadRow(f"has a board that is none of {game.name}'s ({boards})", quoted(text))
 
 
 def seed_of(cell: Any) -> int:
+    """Return the seed in a cell, which must be a whole number that no spreadsheet has shortened."""
     if type(cell) is float and cell.is_integer():
         cell = int(cell)
     text = plain_text(text_of(cell))
@@ -156,18 +188,22 @@ def seed_of(cell: Any) -> int:
         raise BadRow("has no seed, which the moves of a game with luck need")
     if _ROUNDED.fullmatch(text):
         raise rounded_seed(text)
-    number = int(text) if text.isdecimal() and len(text) < 20 else _number(text)
+    number = int(text) if text.isdecimal() and len(text) <= _MOST_DIGITS else _number_or_none(text)
     if number is None or number % 1 or not 0 <= number <= MAX_SEED:
         raise BadRow("has a seed that is no whole number from 0 to 2⁵³ − 1", quoted(text))
     return int(number)
 
 
 def rounded_seed(text: str) -> BadRow:
+    """Return the fault of a row whose seed has lost digits in a spreadsheet."""
     return BadRow("has a seed that a spreadsheet has rounded: export that column as text", text)
 
 
 def moves_of(cell: Any) -> list[int | str]:
-    """Numbers where the log says that they are, and otherwise text."""
+    """Return the moves that a cell lists, as JSON or as text with any usual separator.
+
+    A move is an int only where JSON says that it is one. Digits in plain text become a `Numeral`.
+    """
     if type(cell) is not list:
         text = plain_text(text_of(cell))
         try:
@@ -176,14 +212,16 @@ def moves_of(cell: Any) -> list[int | str]:
             cell = None
         if cell is None:
             cell = [
-                Numeral(word) if word.lstrip("-").isdecimal() else word for word in _words(text)
+                Numeral(word) if word.lstrip("-").isdecimal() else word
+                for word in _split_moves(text)
             ]
     if len(cell) > MAX_PLIES:
         raise BadRow(f"has more than the limit of {MAX_PLIES:,} moves")
-    return [move if type(move) is int else _move(move) for move in cell]
+    return [move if type(move) is int else _plain_move(move) for move in cell]
 
 
-def _move(move: Any) -> int | str:
+def _plain_move(move: Any) -> int | str:
+    """Return a move from JSON as an int if it is a whole number, and otherwise as text."""
     if type(move) is float and move.is_integer():
         return int(move)
     if type(move) is list:  # JSON has no tuples.
@@ -191,7 +229,8 @@ def _move(move: Any) -> int | str:
     return move if isinstance(move, str) else str(move)
 
 
-def _words(text: str) -> list[str]:
+def _split_moves(text: str) -> list[str]:
+    """Split a list of moves that is written as text, at whichever separator it uses."""
     if text[:1] + text[-1:] in ("[]", "{}"):
         text = text[1:-1]
     if re.fullmatch(r"(\([^()]*\)[\s,;|]*){2,}", text):
@@ -203,41 +242,60 @@ def _words(text: str) -> list[str]:
 
 
 def times_of(date: Any, time: Any) -> tuple[float, float]:
-    """In seconds, if dates have the day first and if they have the month first. NaN if unknown."""
+    """Return when a game was played, in seconds, from its date and time cells.
+
+    There are two readings: if dates have the day first, and if they have the month first. A reading
+    that fails is NaN.
+    """
     parts = (cell.date if type(cell) is Unreadable else text_of(cell) for cell in (date, time))
     day, hour = map(str.strip, parts)
     if day and hour and ":" in hour[:3]:
-        return _times(f"{day.removesuffix(' 00:00:00')} {hour}")
-    return _times(hour or day)
+        return _parse_time(f"{day.removesuffix(' 00:00:00')} {hour}")
+    return _parse_time(hour or day)
 
 
 @lru_cache(4096)
-def _times(text: str) -> tuple[float, float]:
+def _parse_time(text: str) -> tuple[float, float]:
+    """Return a date, a timestamp or a plain number as the two readings of `times_of`."""
     if not text.isdecimal():
         with suppress(ValueError, OverflowError):
             moment = datetime.fromisoformat(text.removesuffix(" UTC"))
             seconds = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
             return seconds, seconds
-    if found := _DATE.fullmatch(" ".join(text.split())):
-        first, second, third = (int(found[at][:9]) for at in (1, 3, 4))
-        clock = [int((found[at] or "0")[:9]) for at in (5, 6, 7)]
-        if found[8]:
-            clock[0] = clock[0] % 12 + 12 * (found[8].lower() == "pm")
-        year = third + 2000 * (third < 100)
-        orders = [(year, second, first), (year, first, second)]
-        if first > 31 or found[2] == ".":
-            orders = [(first, second, third) if first > 31 else orders[0]] * 2
-        return _seconds(*orders[0], *clock), _seconds(*orders[1], *clock)
-    if (month := _MONTH.search(text)) and (found := _NAMED.fullmatch(text.replace(month[0], " "))):
-        number = _MONTHS.index(month[1].lower()) + 1
-        return _times(f"{found[2]}-{number}-{found[1]}{found[3]}")
-    if text.isdecimal() and len(text) < 20:
+    if date := _DATE.fullmatch(" ".join(text.split())):
+        return _read_numeric_date(date)
+    month = _MONTH.search(text)
+    if month and (date := _DAY_AND_YEAR.fullmatch(text.replace(month[0], " "))):
+        month_number = _MONTHS.index(month[1].lower()) + 1
+        return _parse_time(f"{date['year']}-{month_number}-{date['day']}{date['rest']}")
+    if text.isdecimal() and len(text) <= _MOST_DIGITS:
         return float(text), float(text)
-    number = _number(text) if is_number(text) and not _ROUNDED.fullmatch(text) else None
+    number = _number_or_none(text) if is_number(text) and not _ROUNDED.fullmatch(text) else None
     return _UNKNOWN if number is None else (number, number)
 
 
-def _seconds(*parts: Any) -> float:
+def _read_numeric_date(date: re.Match[str]) -> tuple[float, float]:
+    """Return a date such as 3/4/26 8:15 pm in seconds, read day first and then month first."""
+    first, second, third, hours, minutes, seconds = (
+        int((date[part] or "0")[:9])
+        for part in ("first", "second", "third", "hours", "minutes", "seconds")
+    )
+    if date["half"]:
+        hours = hours % 12 + (12 if date["half"].lower() == "pm" else 0)
+    year = third + 2000 if third < 100 else third
+    day_first, month_first = (year, second, first), (year, first, second)
+    if first > 31:  # It can only be the year.
+        day_first = month_first = (first, second, third)
+    elif date["separator"] == ".":  # Those who write dots put the day first.
+        month_first = day_first
+    clock = hours, minutes, seconds
+    return _timestamp(*day_first, *clock), _timestamp(*month_first, *clock)
+
+
+def _timestamp(*parts: Any) -> float:
+    """Return the seconds since 1970 for a year, month, day and time in UTC, or NaN if there is
+    none.
+    """
     with suppress(ValueError, OverflowError):
         return datetime(*parts).replace(tzinfo=UTC).timestamp()
     return math.nan

@@ -1,10 +1,10 @@
-"""The positions in a log at which a person had a choice, and what they chose."""
+"""Finding the positions in a log at which a person had a choice, and what they chose, for `fit`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from .replaying import LoggedGame, MovesAre, mark_rounded_seeds, replay
 
 _SLOW_PLAYERS_MOVES = 2000
 """A player that is no table may search at each move, so it is asked in games of about this many."""
-_MOST_NUMBERS = 50_000_000
+_MOST_FEATURE_VALUES = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -29,79 +29,116 @@ class Selection:
     people: Sequence[str] = ()
     opponents: Sequence[str] = ()
     board: Board | None = None
-    """Only games on it. Rows that name none are taken to be."""
+    """If set, only games on this board are used, and rows that name none are taken to be on it."""
     games: int = 2000
     skip: int = 0
-    """Moves at the start of each game."""
+    """How many moves at the start of each game are not learnt from."""
     moves_are: MovesAre = None
 
 
 @dataclass(frozen=True)
 class Decisions:
+    """People's choices from one log. Each array has one entry for each position."""
+
     choices: Choices
     game: np.ndarray
-    """By position. Games with the same moves and luck share a number."""
+    """The number of the position's game. Games with the same moves and luck share a number."""
     person: np.ndarray
+    """The name of the person who chose."""
     tiers: Mapping[str, np.ndarray]
-    """By position, whether that player makes the same move. NaN where it was not asked."""
+    """For each tier, 1 where it makes the same move, 0 where not, and NaN if it was not asked."""
     games: int
+    """How many games were used."""
     rows: int
+    """How many rows the log has, used or not."""
     left_out: LeftOut
     notes: Sequence[str]
+
+
+class _SelectedRow(NamedTuple):
+    """A row that passed the filters. Its `seat` is None if both sides' moves are to be used."""
+
+    row: int
+    record: dict[str, Any]
+    board: Board
+    seat: int | None
+    person: str
 
 
 def read_decisions(
     path: Path, game: Game, wanted: Selection, players: Mapping[str, Player], seed: int
 ) -> Decisions:
+    """Replay the wanted games of a log, and return people's choices beside those of `players`."""
     if not game.features:
         raise InputError(
             f"{game.name} has no features, and a table is a weight for each: "
             + game.reworded("give the game `features`, and its states `action_features()`")
         )
-    log, (games, people, notes) = read_log(path, game, lambda log: _selected(log, wanted))
+    log, (games, person_by_row, notes) = read_log(path, game, lambda log: _select(log, wanted))
+
+    # Replay the games, and record each choice on the way.
     mark_rounded_seeds(games)
-    notebook = _Notebook(games, players, wanted.skip, seed)
+    recorder = _ChoiceRecorder(games, players, wanted.skip, seed)
     for board in dict.fromkeys(each.board for each in games):
-        with agents_of([*players.values()], game.on(board)) as notebook.agents, placed(str(path)):
-            replay(game, [e for e in games if e.board == board], wanted.moves_are, notebook.look)
+        on_board = [each for each in games if each.board == board]
+        with agents_of([*players.values()], game.on(board)) as recorder.agents, placed(str(path)):
+            replay(game, on_board, wanted.moves_are, recorder.record)
     for each in games:
         if each.fault:
             log.left_out.add(each.row, each.fault)
-    if not (sound := [each for each in games if not each.fault]):
-        filtered = wanted.people or wanted.opponents or wanted.board is not None
-        raise log.left_out.nothing_left(path, " with these filters: loosen them" * bool(filtered))
-    if not notebook.rows:
+    sound = [each for each in games if not each.fault]
+    if not sound:
+        is_filtered = wanted.people or wanted.opponents or wanted.board is not None
+        fix = " with these filters: loosen them" if is_filtered else ""
+        raise log.left_out.nothing_left(path, fix)
+    if not recorder.rows:
         raise InputError(f"{path}: has no move at which a person had a choice: log whole games")
-    lines: dict[tuple, int] = {}
-    same = {e.row: lines.setdefault((e.board, e.seed, *e.moves), len(lines)) for e in sound}
-    keep = np.isin(notebook.rows, [*same])
-    rows = list(compress(notebook.rows, keep))
-    features = np.concatenate(notebook.features)
-    choices = Choices(features, np.array(notebook.counts), np.array(notebook.picked)).only(keep)
-    if both := sum(each.seat is None for each in sound):
-        notes.append(f"Both sides' moves were used in {counted(both, 'game')} with no seat.")
+
+    # Number the different games, and drop the choices of those that turned out to be faulty.
+    numbers: dict[tuple, int] = {}
+    number_by_row = {
+        each.row: numbers.setdefault((each.board, each.seed, *each.moves), len(numbers))
+        for each in sound
+    }
+    keep = np.isin(recorder.rows, [*number_by_row])
+    rows = list(compress(recorder.rows, keep))
+    features = np.concatenate(recorder.features)
+    choices = Choices(features, np.array(recorder.counts), np.array(recorder.picked))
+    if seatless := sum(each.seat is None for each in sound):
+        notes.append(f"Both sides' moves were used in {counted(seatless, 'game')} with no seat.")
     return Decisions(
-        choices, np.array([same[row] for row in rows]), np.array([people[row] for row in rows]),
-        {name: np.array(each)[keep] for name, each in zip(players, notebook.matches, strict=True)},
-        len(sound), log.count, log.left_out, notes + log.notes(),
-    )  # fmt: skip
+        choices=choices.only(keep),
+        game=np.array([number_by_row[row] for row in rows]),
+        person=np.array([person_by_row[row] for row in rows]),
+        tiers={
+            name: np.array(matches)[keep]
+            for name, matches in zip(players, recorder.matches, strict=True)
+        },
+        games=len(sound),
+        rows=log.count,
+        left_out=log.left_out,
+        notes=notes + log.notes(),
+    )
 
 
-def _selected(
+def _select(
     log: PeopleLog, wanted: Selection
 ) -> tuple[list[LoggedGame], dict[int, str], list[str]]:
-    """The games to replay, the person of each row, and notes."""
-    game, sample = log.game, EvenSample[tuple[int, dict[str, Any], Board, Any, str]](wanted.games)
-    usual = game.boards[0] if len(game.boards) == 1 else wanted.board
-    opponents, passed, between_tiers = {*map(fold, wanted.opponents)}, 0, False
+    """Filter and sample a log's rows. Return the games to replay, each row's person, and notes."""
+    game, sample = log.game, EvenSample[_SelectedRow](wanted.games)
+    usual_board = game.boards[0] if len(game.boards) == 1 else wanted.board
+    opponents = {*map(fold, wanted.opponents)}
+    filtered_out, is_tournament_log = 0, False
     for row, record in log.rows("moves"):
         try:
-            person, opponent = (plain_text(text_of(record.get(k))) for k in ("person", "opponent"))
+            person = plain_text(text_of(record.get("person")))
+            opponent = plain_text(text_of(record.get("opponent")))
             seat, board = log.seats.of(record.get("seat")), log.boards.of(record.get("board"))
             if "first" in record and "second" in record and not person:
-                between_tiers = True
+                # In a game between tiers, the wanted tier takes the place of the person.
+                is_tournament_log = True
                 sides = [text_of(record["first"]), text_of(record["second"])]
-                if seats := [at for at in (0, 1) if sides[at] in wanted.people]:
+                if seats := [each for each in (0, 1) if sides[each] in wanted.people]:
                     person, opponent = sides[seats[0]], sides[1 - seats[0]]
                     seat = seats[0] if len(seats) == 1 else None
             if (
@@ -109,84 +146,114 @@ def _selected(
                 or (opponents and fold(opponent) not in opponents)
                 or (wanted.board is not None and board not in (None, wanted.board))
             ):
-                passed += 1
+                filtered_out += 1
                 continue
-            if (board := usual if board is None else board) is None:
+            board = usual_board if board is None else board
+            if board is None:
                 raise BadRow(f"has no board, and {game.name} has several: give --board")
             if record.get("moves") in (None, "", []):
                 raise BadRow("has no moves")
-            sample.offer((row, record, board, seat, person))
+            sample.offer(_SelectedRow(row, record, board, seat, person))
         except BadRow as bad:
             log.left_out.add(row, bad)
-    games, people = [], {}
-    for row, record, board, seat, people[row] in sample.items():
+
+    games, person_by_row = [], {each.row: each.person for each in sample.items()}
+    for each in sample.items():
         try:
-            games.append(LoggedGame.of(row, record, board, game))
-            games[-1].seat = seat
+            games.append(LoggedGame.of(each.row, each.record, each.board, each.seat, game))
         except BadRow as bad:
-            log.left_out.add(row, bad)
-    notes = [f"The filters passed over {counted(passed, 'row')}."] * bool(passed)
-    if len(people) < sample.offered:
+            log.left_out.add(each.row, bad)
+    notes = [f"The filters passed over {counted(filtered_out, 'row')}."] if filtered_out else []
+    if len(person_by_row) < sample.offered:
         notes.append(
-            f"{len(people):,} of {sample.offered:,} games were read, evenly spread through the "
-            "log. --games reads more."
+            f"{len(person_by_row):,} of {sample.offered:,} games were read, evenly spread through "
+            "the log. --games reads more."
         )
-    if between_tiers and not wanted.skip:
+    if is_tournament_log and not wanted.skip:
         notes.append(
             "This is a tournament's log, whose games open with random moves: --skip-opening 2 "
             "leaves those out, and --person picks a tier."
         )
-    return games, people, notes
+    return games, person_by_row, notes
 
 
-class _Notebook:
-    """Looks on while games are replayed, and writes down each choice of a person's."""
+class _ChoiceRecorder:
+    """Watches games being replayed, and records each choice that a person made.
+
+    `counts`, `picked`, `rows` and each list of `matches` have one entry for each choice.
+    """
 
     def __init__(
         self, games: Sequence[LoggedGame], players: Mapping[str, Player], skip: int, seed: int
     ) -> None:
+        """Decide in which of the games each of `players` is asked what it would have played."""
         stride = sum(len(each.written) for each in games) // _SLOW_PLAYERS_MOVES + 1
-        everywhere, some = {e.row for e in games}, {e.row for e in games[::stride]}
-        self._asked = [everywhere if player.as_table() else some for player in players.values()]
+        all_rows, some_rows = {each.row for each in games}, {each.row for each in games[::stride]}
+        self._rows_to_ask = [
+            all_rows if player.as_table() else some_rows for player in players.values()
+        ]
         self._seeds = {each.row: derive(seed, each.row) for each in games}
-        self._skip, self._numbers = skip, 0
+        self._skip, self._feature_values = skip, 0
         self.agents: list[Agent] = []
+        """The players, made ready for the board that is being replayed."""
         self.features: list[np.ndarray] = []
+        """Blocks with a row of features for each legal move."""
         self.counts: list[int] = []
+        """How many moves were legal."""
         self.picked: list[int] = []
+        """The index, among the legal moves, of the one that the person made."""
         self.rows: list[int] = []
         self.matches: list[list[float]] = [[] for _ in players]
 
-    def look(
-        self, batch: Batch, games: list[LoggedGame], seats: list[int],
-        legal: list[Sequence[int]], actions: list[int],
-    ) -> None:  # fmt: skip
+    def record(
+        self,
+        batch: Batch,
+        games: list[LoggedGame],
+        seats: list[int],
+        legal: list[Sequence[int]],
+        actions: list[int],
+    ) -> None:
+        """Record one ply of these games, wherever the person is to move and has a choice."""
         ply = len(games[0].moves)
-        own = [
-            at for at, e in enumerate(games) if e.seat in (None, seats[at]) and len(legal[at]) > 1
+        choosing = [
+            index
+            for index, game in enumerate(games)
+            if game.seat in (None, seats[index]) and len(legal[index]) > 1
         ]
-        if ply < self._skip or not own:
+        if ply < self._skip or not choosing:
             return
-        features = batch.features([games[at].position for at in own], [legal[at] for at in own])
-        self._numbers += features.size
-        if self._numbers > _MOST_NUMBERS:
+        features = batch.features(
+            [games[index].position for index in choosing], [legal[index] for index in choosing]
+        )
+        self._feature_values += features.size
+        if self._feature_values > _MOST_FEATURE_VALUES:
             raise InputError(
-                f"its moves have more than the limit of {_MOST_NUMBERS:,} feature values: "
+                f"its moves have more than the limit of {_MOST_FEATURE_VALUES:,} feature values: "
                 "lower --games"
             )
         self.features.append(features)
-        self.counts += [len(legal[at]) for at in own]
-        self.picked += [list(legal[at]).index(actions[at]) for at in own]
-        self.rows += [games[at].row for at in own]
-        for agent, rows, matches in zip(self.agents, self._asked, self.matches, strict=True):
-            asked = [at for at in own if games[at].row in rows]
-            played = [
-                Played(each.position, [self._seeds[each.row]] * 2, each.moves)
-                for each in (games[at] for at in asked)
-            ]
-            sides, movers = [agent.in_seat(0), agent.in_seat(1)], [seats[at] for at in asked]
-            chosen = choices_in_step(batch, sides, played, movers, ply) if asked else []
-            if failed := next((each.forfeit for each in played if each.forfeit), None):
-                raise failed
-            same = {at: float(move == actions[at]) for at, move in zip(asked, chosen, strict=True)}
-            matches += [same.get(at, np.nan) for at in own]
+        self.counts += [len(legal[index]) for index in choosing]
+        self.picked += [list(legal[index]).index(actions[index]) for index in choosing]
+        self.rows += [games[index].row for index in choosing]
+
+        for agent, rows, matches in zip(self.agents, self._rows_to_ask, self.matches, strict=True):
+            asked = [index for index in choosing if games[index].row in rows]
+            moves = self._ask(agent, batch, [games[i] for i in asked], [seats[i] for i in asked])
+            is_same = {
+                index: float(move == actions[index])
+                for index, move in zip(asked, moves, strict=True)
+            }
+            matches += [is_same.get(index, np.nan) for index in choosing]
+
+    def _ask(
+        self, agent: Agent, batch: Batch, games: list[LoggedGame], seats: list[int]
+    ) -> Sequence[int]:
+        """Return the move that the agent would make now in each of these games."""
+        if not games:
+            return []
+        played = [Played(each.position, [self._seeds[each.row]] * 2, each.moves) for each in games]
+        sides = [agent.in_seat(0), agent.in_seat(1)]
+        moves = choices_in_step(batch, sides, played, seats, len(games[0].moves))
+        if forfeit := next((each.forfeit for each in played if each.forfeit), None):
+            raise forfeit
+        return moves

@@ -1,9 +1,11 @@
-"""A log of people's games, one a row, and the account of the rows that were not used."""
+"""Reading a log of people's games, one a row, and keeping account of the rows that were not
+used.
+"""
 
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from ...envs.core import Game, InputError, counted
 from ...envs.io import Headings, check_format, fold, plain_text, read_records, sheet_bytes
@@ -32,53 +34,69 @@ _SYNONYMS = {
     "first": "",
     "second": "",
 }
+"""Each column that is read, with the other headings that mean it."""
 _REPEATED = "lists a game again"
+_MOST_BAD_SPELLINGS = 10_000
 _SHOWN_CAUSES, _SHOWN_ROWS = 8, 5
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Cause:
-    """Why some rows were left out."""
+    """One reason why rows were left out, with how many there were."""
 
     cause: str
     count: int
     rows: list[int]
-    """The first few."""
+    """The numbers of the first few of them."""
     example: str
+    """What was wrong in the first."""
 
     def text(self) -> str:
+        """Return a line such as "Rows 3, 9 and 12: has no seat"."""
         more = f" and {self.count - len(self.rows):,} more" if self.count > len(self.rows) else ""
         rows = (", ".join(map(str, self.rows)) if more else listed(self.rows)) + more
         example = f" ({self.example})" if self.example else ""
         return f"{'Row' if self.count == 1 else 'Rows'} {rows}: {self.cause}{example}"
 
 
+class LeftOutRow(NamedTuple):
+    """One row that was not used, and why."""
+
+    row: int
+    cause: str
+    detail: str
+
+
 @dataclass
 class LeftOut:
-    """If `anonymous`, nothing is quoted, since a cell out of place may hold a name."""
+    """The rows of a log that were not used."""
 
     anonymous: bool = False
-    rows: list[tuple[int, str, str]] = field(default_factory=list)
+    """If set, no cell is quoted, since one that is out of place may hold a name."""
+    rows: list[LeftOutRow] = field(default_factory=list)
 
     def add(self, row: int, why: BadRow) -> None:
-        self.rows.append((row, why.cause, "" if self.anonymous else why.detail))
+        """Record that the row with this number was left out."""
+        self.rows.append(LeftOutRow(row, why.cause, "" if self.anonymous else why.detail))
 
     def causes(self) -> list[Cause]:
-        """The commonest first."""
-        found: dict[str, list[tuple[int, str, str]]] = {}
-        for row in sorted(self.rows):
-            found.setdefault(row[1], []).append(row)
+        """Return the rows grouped by their cause, the commonest first."""
+        by_cause: dict[str, list[LeftOutRow]] = {}
+        for each in sorted(self.rows):
+            by_cause.setdefault(each.cause, []).append(each)
         causes = (
-            Cause(cause, len(rows), [row[0] for row in rows[:_SHOWN_ROWS]], rows[0][2])
-            for cause, rows in found.items()
+            Cause(cause, len(rows), [each.row for each in rows[:_SHOWN_ROWS]], rows[0].detail)
+            for cause, rows in by_cause.items()
         )
         return sorted(causes, key=lambda each: -each.count)
 
     def csv(self) -> bytes:
-        return sheet_bytes([("row", "cause", "detail"), *sorted(self.rows)], Path("a.csv"), "")
+        """Return the content of `left-out.csv`, which lists every one of the rows."""
+        return sheet_bytes([LeftOutRow._fields, *sorted(self.rows)], Path("left-out.csv"), "")
 
     def nothing_left(self, path: Path, fix: str = "") -> InputError:
+        """Return the error for a log with no usable game. `fix` is added to its first line."""
         if not self.rows:
             return InputError(f"{path}: holds no games{fix or ': is it the right file?'}")
         lines = "\n  ".join(cause_lines(self.causes()))
@@ -86,51 +104,64 @@ class LeftOut:
 
 
 def cause_lines(causes: Sequence[Cause]) -> list[str]:
-    rest = sum(cause.count for cause in causes[_SHOWN_CAUSES:])
-    more = [f"{counted(rest, 'more row')}, for other causes"] * bool(rest)
-    return [cause.text() for cause in causes[:_SHOWN_CAUSES]] + more
+    """Return a line for each of the first few causes, and one that counts the rows of the rest."""
+    lines = [cause.text() for cause in causes[:_SHOWN_CAUSES]]
+    if rest := sum(cause.count for cause in causes[_SHOWN_CAUSES:]):
+        lines.append(f"{counted(rest, 'more row')}, for other causes")
+    return lines
 
 
 class Spellings(dict[str, T], Generic[T]):
-    """What each spelling in a column means. A million rows hold only a few."""
+    """A cache of what each spelling in one column means. A million rows hold only a few."""
 
     def __init__(self, read: Callable[[str], T]) -> None:
+        """Begin empty. `read` gives a spelling's meaning, or raises BadRow."""
         self._read, self._bad = read, {}
 
     def __missing__(self, text: str) -> T:
+        """Read a spelling that is not yet known, and remember its meaning or its fault."""
         if text in self._bad:
             raise BadRow(*self._bad[text])
         try:
             self[text] = self._read(text)
         except BadRow as bad:
-            if len(self._bad) < 10_000:
+            if len(self._bad) < _MOST_BAD_SPELLINGS:
                 self._bad[text] = bad.cause, bad.detail
             raise
         return self[text]
 
     def of(self, cell: Any) -> T:
+        """Return what a cell means. Raise BadRow if it means nothing."""
         return self[cell if type(cell) is str else text_of(cell)]
 
     def numbers(self) -> set[float]:
-        """Those that the column has held, whether or not they meant anything."""
+        """Return every number that the column has held, whether or not it meant anything."""
         return {n for text in (*self, *self._bad) if (n := number_in(text)) is not None}
 
 
 class PeopleLog:
-    """The reading of one file: its rows, and the columns that `people` and `fit` share."""
+    """One pass through a log file: its rows, and readers of the columns that `people` and `fit`
+    share.
+    """
 
     def __init__(self, path: Path, game: Game, anonymous: bool, repeated: Set[int]) -> None:
-        """`repeated` are the numbers of rows that are known to list a game again."""
+        """Prepare to read the file. `repeated` has the numbers of rows known to list a game
+        again.
+        """
         self.path, self.game, self.left_out = path, game, LeftOut(anonymous)
         self._repeated = repeated
         self.count, self.repeats = 0, Repeats()
         self.people, self.seats = Spellings(cells.person_of), Spellings(cells.seat_of)
         self.results, self.undos = Spellings(cells.result_of), Spellings(cells.undos_of)
         self.boards = Spellings(lambda text: cells.board_of(text, game))
-        self.formats, self._games = Spellings(self._format), Spellings(self._game)
+        self.formats, self._games = Spellings(self._is_our_format), Spellings(self._check_game_name)
 
     def rows(self, *required: str) -> Iterator[tuple[int, dict[str, Any]]]:
-        """Those of this game. What the columns hold as a whole is checked at the end."""
+        """Yield the number and the cells of each usable row of this game, and record the others.
+
+        Raises InputError if a `required` column is missing, or at the end, if the log numbers its
+        seats or results in a way that would be misread.
+        """
         for row, record in read_records(self.path, Headings(_SYNONYMS, required)):
             self.count += 1
             try:
@@ -148,14 +179,22 @@ class PeopleLog:
                 yield row, record
         self._refuse_other_numberings()
 
-    def _format(self, text: str) -> bool:
-        """Whether the row says that it is in our format. Words there are the user's own."""
+    def _is_our_format(self, text: str) -> bool:
+        """Return whether a `format` cell names our format. Raise InputError if it names a later
+        one.
+
+        Words in that column are the user's own, and are ignored.
+        """
         if (number := number_in(text)) is not None and number > FORMAT:
             check_format({"format": int(number)}, self.path, FORMAT)
         return number == FORMAT
 
-    def _game(self, text: str) -> None:
-        """A sheet's "Game" is as likely to count the games as to name them."""
+    def _check_game_name(self, text: str) -> None:
+        """Raise BadRow if a `game` cell names another game.
+
+        A number or an id passes, since a sheet's "Game" is as likely to count games as to name
+        them.
+        """
         name, own = fold(plain_text(text)), fold(self.game.name)
         is_id = any(map(str.isdecimal, name)) and not any(map(str.isdecimal, own))
         is_ours = name in ("", own, own.rpartition(":")[2]) or name.replace("_", "") == own
@@ -164,6 +203,9 @@ class PeopleLog:
             raise BadRow(cause, quoted(text))
 
     def _refuse_other_numberings(self) -> None:
+        """Raise InputError if seats are numbered from 1, or results on a scale other than 0 to
+        1.
+        """
         seats, results = self.seats.numbers(), self.results.numbers()
         if 2 in seats and 0 not in seats and (1 in seats or not any(self.seats)):
             raise InputError(
@@ -177,7 +219,7 @@ class PeopleLog:
             )
 
     def notes(self) -> list[str]:
-        """The repeats, and what may have been misread, though nothing shows that it was."""
+        """Return notes on repeated rows, and on seats that may have been misread."""
         notes = []
         if self._repeated:
             notes.append(
@@ -196,7 +238,8 @@ class PeopleLog:
 def read_log(
     path: Path, game: Game, read: Callable[[PeopleLog], T], anonymous: bool = False
 ) -> tuple[PeopleLog, T]:
-    """The log, and what `read` makes of its rows, with each game among them once.
+    """Call `read` on a pass through the log that has each game once. Return the pass and the
+    result.
 
     Repeats show only at the end, so a log that has any is read a second time without them.
     """
@@ -209,13 +252,16 @@ def read_log(
 
 
 class EvenSample(Generic[T]):
-    """At most `size` of a stream's items, spread over all of it. The same on every run."""
+    """A sample of at most `size` of a stream's items, spread over all of it, and the same every
+    run.
+    """
 
     def __init__(self, size: int) -> None:
         self.offered, self._size, self._stride = 0, size, 1
         self._kept: list[T] = []
 
     def offer(self, item: T) -> None:
+        """Take the stream's next item. When too many are held, every second one is dropped."""
         if self._size and self.offered % self._stride == 0:
             self._kept.append(item)
             if len(self._kept) > 2 * self._size:
@@ -223,5 +269,6 @@ class EvenSample(Generic[T]):
         self.offered += 1
 
     def items(self) -> list[T]:
+        """Return the sample so far, in the stream's order."""
         count = min(self._size, len(self._kept))
         return [self._kept[index * len(self._kept) // count] for index in range(count)]

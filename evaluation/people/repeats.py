@@ -1,4 +1,4 @@
-"""Games that a log lists more than once, as when an upload is retried or two exports are joined.
+"""Finding games that a log lists twice, as when an upload is retried or two exports are joined.
 
 Two real games can have the same person, opponent and result, and even the same moves. So rows that
 are alike are one game only if a time or an id shows that they are.
@@ -25,12 +25,16 @@ _MINUTE, _DAY = 60, 86_400
 
 
 class Repeats:
-    """It keeps four numbers for each row that has a time or an id, and no cells."""
+    """Finds repeated rows in a stream. It keeps only hashes, and only of rows with a time or an
+    id.
+    """
 
     def __init__(self) -> None:
         self._numbers = array("q")
+        """For each row: its number, and hashes of its content, its person and any plain `id`."""
 
     def offer(self, row: int, record: Mapping[str, Any]) -> None:
+        """Remember a row, if its time or its id could show that another row is the same game."""
         cell = record.get
         try:
             seconds = max(times_of(cell("date"), cell("time")), key=lambda each: each > 0)
@@ -43,28 +47,33 @@ class Repeats:
             or any(cell(name) not in (None, "") for name in GAME_IDS)
         )
         if is_sure or has_id:
-            content = hash(_plainly(repr([*map(cell, _COMPARED)])))
+            content = hash(_normalised(repr([*map(cell, _COMPARED)])))
             person, own_id = hash(str(cell("person"))), hash(str(cell("id")))
             self._numbers.extend((row, content, person, 0 if is_sure else own_id))
 
     def rows(self) -> np.ndarray:
-        """The numbers of the rows that repeat an earlier one."""
+        """Return the numbers of the rows that repeat an earlier one."""
         rows, contents, people, plain_ids = np.frombuffer(self._numbers, np.int64).reshape(-1, 4).T
         is_repeat = np.ones(len(rows), bool)
         is_repeat[np.unique(contents, return_index=True)[1]] = False
         unsure = plain_ids != 0
-        if not _tell_games_apart(plain_ids[unsure], people[unsure], contents[unsure]):
+        if not _are_game_ids(plain_ids[unsure], people[unsure], contents[unsure]):
             is_repeat &= ~unsure
         return rows[is_repeat]
 
 
-def _plainly(cells: str) -> str:
-    """A row's text without what differs between two exports of it: case, quotes and padding."""
+def _normalised(cells: str) -> str:
+    """Return a row's text without what differs between two exports of it: case, quotes and
+    padding.
+    """
     text = unicodedata.normalize("NFKC", cells).casefold()
     return text.replace(" ", "").replace("'", "")
 
 
-def _tell_games_apart(ids: np.ndarray, people: np.ndarray, contents: np.ndarray) -> bool:
-    """Whether somebody has several of these ids, and no id of theirs is on two different games."""
+def _are_game_ids(ids: np.ndarray, people: np.ndarray, contents: np.ndarray) -> bool:
+    """Return whether a plain `id` column identifies games, and not people or sessions.
+
+    It does if somebody has several ids, and no id of anyone's is on two different games.
+    """
     persons_ids = len(np.unique(np.column_stack([people, ids]), axis=0))
     return len(np.unique(people)) < persons_ids == len(np.unique(contents))

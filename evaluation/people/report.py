@@ -1,4 +1,4 @@
-"""A survey's page, and the files of its folder."""
+"""Drawing the page of `people`, and listing the files of its folder."""
 
 from typing import Any
 
@@ -13,13 +13,15 @@ from .walls import STALL_TRIES
 
 TOURNAMENT = "tournament.json"
 _SHOWN_PEOPLE = 200
+_CHART_MARGIN_ELO = 20
 
 
-def _view(survey: PeopleSurvey, board: BoardSurvey) -> dict[str, Any]:
+def _board_view(survey: PeopleSurvey, board: BoardSurvey) -> dict[str, Any]:
+    """Return what the page's template shows of one board. `across` places a rating on its chart."""
     people = summary.busiest(survey, board, _SHOWN_PEOPLE)
     marks = [tier.rating.value for tier in board.tiers if not tier.probe]
     values = [*marks, *(end for person in people for end in (person.low, person.high))]
-    ends = min(values, default=0) - 20, max(values, default=0) + 20
+    ends = min(values, default=0) - _CHART_MARGIN_ELO, max(values, default=0) + _CHART_MARGIN_ELO
     return {
         "board": board,
         "headline": summary.headline(board),
@@ -32,13 +34,15 @@ def _view(survey: PeopleSurvey, board: BoardSurvey) -> dict[str, Any]:
 
 
 def people_html(survey: PeopleSurvey) -> str:
-    views = [_view(survey, board) for board in survey.boards]
+    """Return the survey's report as a page that needs no other file."""
+    views = [_board_view(survey, board) for board in survey.boards]
     return page("people.html", survey=survey, views=views, words=summary, tries=STALL_TRIES)
 
 
 def survey_files(
     survey: PeopleSurvey, left_out: LeftOut, results: str, plots: bool = True
 ) -> dict[str, Output]:
+    """Return the contents of the folder's files by name. `results` is the tournament, as JSON."""
     return {
         **({"report.html": people_html(survey)} if plots else {}),
         **({"left-out.csv": left_out.csv()} if left_out.rows else {}),

@@ -1,4 +1,4 @@
-"""What `people` needs of a ladder: which boards to play, or saved results that fit it."""
+"""Preparing a run of `people`: the boards to play, or saved results that fit its ladder."""
 
 import re
 from dataclasses import replace
@@ -28,7 +28,11 @@ _OF_A_NEW_TOURNAMENT = (
 
 
 def saved_tournament(saved: Path, path: Path | None, **settings: Any) -> tuple[Ladder, Results]:
-    """Without a ladder file or a game, the run's own record finds them."""
+    """Load the results that `--results` names, with their ladder, and check that the two agree.
+
+    `path` is a ladder file, and `settings` go to `load_ladder`. Without a ladder file or a game,
+    the saved run's own record finds them.
+    """
     results = load_results(saved / TOURNAMENT if (saved / TOURNAMENT).is_file() else saved)
     given = {key: value for key, value in settings.items() if value is not None}
     if unused := [key for key in _OF_A_NEW_TOURNAMENT if key in given]:
@@ -45,12 +49,12 @@ def saved_tournament(saved: Path, path: Path | None, **settings: Any) -> tuple[L
     if missing := [board for board in wanted if board not in results.boards]:
         raise InputError(f"{saved}: has no results on board {missing[0]}: leave out --results")
     ladder = replace(ladder, boards=tuple(map(ladder.game.find_board, wanted)))
-    game, at = ladder.games[0], results.boards.index(wanted[0])
+    game, board_index = ladder.games[0], results.boards.index(wanted[0])
     changed = [
         name
         for name, player in ladder.players.items()
         if name in results.roster
-        and results.roster[name]["fingerprints"][at] != player.fingerprint(game)
+        and results.roster[name]["fingerprints"][board_index] != player.fingerprint(game)
     ]
     if changed:
         notify(saved, f"rates an earlier {listed(changed)}, which is right if people met that one")
@@ -58,15 +62,19 @@ def saved_tournament(saved: Path, path: Path | None, **settings: Any) -> tuple[L
 
 
 def on_boards_played(ladder: Ladder, careers: Careers) -> Ladder:
-    """No board's ratings depend on another's, so only those that people played are needed."""
+    """Return the ladder with only the boards that people played, since each board is rated
+    apart.
+    """
     numbers = np.unique(careers.games["board"][is_rated(careers.games)]).tolist()
     boards = {ladder.game.boards[number] for number in numbers if number != UNKNOWN_BOARD}
     boards |= {*ladder.boards} if UNKNOWN_BOARD in numbers else set()
     return replace(ladder, boards=tuple(board for board in ladder.game.boards if board in boards))
 
 
-def people_command(log: Path, hidden: frozenset[str], **flags: Any) -> str:
-    """Empty if a path in it would give away one of the `hidden` names."""
+def people_command(log: Path, real_names: frozenset[str], **flags: Any) -> str:
+    """Return the command to record for this run, or "" if a path in it would give a real name
+    away.
+    """
     paths = " ".join(str(each) for each in (log, *flags.values()) if isinstance(each, Path))
     words = {log.stem.casefold(), *re.findall(r"[^\W_]+", paths.casefold())}
-    return "" if words & hidden else command_line("people", str(log), **flags)
+    return "" if words & real_names else command_line("people", str(log), **flags)

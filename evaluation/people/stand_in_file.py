@@ -1,8 +1,9 @@
-"""A fitted table's file, and what the terminal says of it."""
+"""Writing the table that `fit` made, and describing it in the terminal."""
 
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import tomlkit
 
 from ...agents.tables import table_bytes
@@ -15,7 +16,8 @@ from .fitting import FOLDS, StandIn
 from .log import cause_lines
 
 
-def check_place(out: Path, log: Path) -> None:
+def check_destination(out: Path, log: Path) -> None:
+    """Raise InputError unless a table can be written at `out`, and make its folder."""
     if out.suffix.lower() not in (".toml", *SUFFIXES):
         raise InputError(f"--out {out}: end the name in .toml, .csv, .tsv or .xlsx")
     if out.resolve() == log.resolve():
@@ -24,16 +26,19 @@ def check_place(out: Path, log: Path) -> None:
 
 
 def _left_out_name(out: Path) -> str:
+    """Return the name of the file, beside the table, that lists the rows that were not used."""
     return f"{out.stem}.left-out.csv"
 
 
-def _rate(rate: Estimate) -> str:
+def _rate_text(rate: Estimate) -> str:
+    """Return a rate in percent with its interval, such as "35.9% (35.5 to 36.3)"."""
     return f"{100 * rate.value:.1f}% ({100 * rate.low:.1f} to {100 * rate.high:.1f})"
 
 
 def _headline(fit: StandIn) -> str:
+    """Return the sentences that compare the table's best move with people's, and with chance."""
     return (
-        f"The table's best move is the one that people made in {_rate(fit.best_move)} of "
+        f"The table's best move is the one that people made in {_rate_text(fit.best_move)} of "
         f"held-out choices. Chance is {100 * fit.chance.value:.1f}%."
     )
 
@@ -41,13 +46,14 @@ def _headline(fit: StandIn) -> str:
 def stand_in_bytes(
     fit: StandIn, decisions: Decisions, game: Game, out: Path, command: str, seed: int
 ) -> bytes:
-    """The table, as the kind of file that `out` is."""
+    """Return the table's file, with its origin and warnings, in the format that `out` ends in."""
     origin = {"command": command, "games": decisions.games, "seed": seed}
     heading = "\n".join(["Fitted to people's moves.", _headline(fit), *fit.warnings])
     return table_bytes(replace(fit.table, origin=origin), out, game, heading)
 
 
 def write_stand_in(table: bytes, decisions: Decisions, out: Path) -> None:
+    """Write the table to `out`, and beside it the list of any rows that were left out."""
     files = {out.name: table}
     # An earlier fit's list must not stay beside this table.
     if decisions.left_out.rows or (out.parent / _left_out_name(out)).exists():
@@ -56,6 +62,9 @@ def write_stand_in(table: bytes, decisions: Decisions, out: Path) -> None:
 
 
 def stand_in_text(fit: StandIn, decisions: Decisions, out: Path, ladder: Path | None) -> str:
+    """Return the terminal's report: the weights, who matches people's moves, and how to use the
+    table.
+    """
     weights = [
         [name, f"{weight:g}", f"± {error:.2g}" if (error := fit.errors[name]) else "unknown"]
         for name, weight in fit.table.weights.items()
@@ -67,15 +76,17 @@ def stand_in_text(fit: StandIn, decisions: Decisions, out: Path, ladder: Path | 
         ("chance", fit.chance),
     ]
     positions = len(decisions.game)
-    asked = {name: int((each >= 0).sum()) for name, each in decisions.tiers.items()}
-    matches = [[name, _rate(rate), f"{asked.get(name, positions):,}"] for name, rate in rates]
+    asked = {name: int((~np.isnan(each)).sum()) for name, each in decisions.tiers.items()}
+    matches = [[name, _rate_text(rate), f"{asked.get(name, positions):,}"] for name, rate in rates]
     probe = {
         "name": out.stem,
-        "weights": relative(out, (ladder or Path("x")).parent),
+        "weights": relative(out, ladder.parent if ladder else Path()),
         "probe": True,
     }
     skipped = len(decisions.left_out.rows)
-    listing = f" {out.with_name(_left_out_name(out))} lists {skipped:,} left out." * bool(skipped)
+    listing = (
+        f" {out.with_name(_left_out_name(out))} lists {skipped:,} left out." if skipped else ""
+    )
     return "\n".join(
         [
             _headline(fit),

@@ -1,4 +1,4 @@
-"""A survey in words, for the terminal and for the page."""
+"""Putting a survey of people into words, for the terminal and for the page."""
 
 from collections.abc import Sequence
 
@@ -17,20 +17,24 @@ _SHOWN_PEOPLE = 10
 
 
 def people_count(count: int) -> str:
+    """Return "1 person", or a count such as "1,200 people"."""
     return "1 person" if count == 1 else f"{count:,} people"
 
 
 def elo_text(value: float, low: float, high: float) -> str:
+    """Return a rating with its interval, such as "+120 (+40 to +200)"."""
     return f"{signed(value, 0)} ({signed(low, 0)} to {signed(high, 0)})"
 
 
 def range_text(share: Range | None) -> str:
+    """Return a share with its interval, such as "62% (55 to 69)", or a dash if there is none."""
     if share is None:
         return "–"
     return f"{percent(share.value)} ({100 * share.low:.0f} to {100 * share.high:.0f})"
 
 
 def headline(board: BoardSurvey) -> str:
+    """Return the sentences on where the typical person stands, and whether any tier is a wall."""
     who = "The one person" if board.people == 1 else f"Of {board.people:,} people, the typical one"
     if board.games < ENOUGH_GAMES:
         return f"Too few games to say where people stand: {board.games} rated."
@@ -45,6 +49,9 @@ def headline(board: BoardSurvey) -> str:
 
 
 def findings(board: BoardSurvey) -> list[str]:
+    """Return a sentence on each wall, on where people stall and stop, and on surprises and
+    doubts.
+    """
     tiers, lines = {tier.name: tier for tier in board.tiers}, []
     for step in board.steps:
         if step.wall and step.felt:
@@ -86,58 +93,73 @@ def findings(board: BoardSurvey) -> list[str]:
 
 
 def person_remark(person: PersonRating) -> str:
-    remarks = ["too few games"] * person.too_few_games
-    remarks += ["won all: may be higher"] * (person.wins == person.games)
-    remarks += ["lost all: may be lower"] * (person.losses == person.games)
-    return "; ".join(remarks)
+    """Return why a person's rating should be read with care, or "" if there is no reason."""
+    doubts = {
+        "too few games": person.too_few_games,
+        "won all: may be higher": person.wins == person.games,
+        "lost all: may be lower": person.losses == person.games,
+    }
+    return "; ".join(remark for remark, applies in doubts.items() if applies)
 
 
 def busiest(survey: PeopleSurvey, board: BoardSurvey, most: int) -> list[PersonRating]:
-    """The people with the most games, strongest first."""
+    """Return up to `most` of the people with the most games on a board, strongest first."""
     own = (person for person in survey.people if person.board == board.board)
     kept = sorted(own, key=lambda person: -person.games)[:most]
     return sorted(kept, key=lambda person: -person.rating)
 
 
 def played_tiers(board: BoardSurvey) -> list[TierFigures]:
+    """Return the figures of every tier, and of each probe that somebody played."""
     return [tier for tier in board.tiers if tier.tried or not tier.probe]
 
 
-def _board_text(survey: PeopleSurvey, board: BoardSurvey) -> list[str]:
+def _board_lines(survey: PeopleSurvey, board: BoardSurvey) -> list[str]:
+    """Return the terminal's lines on one board: its findings, its tiers and its busiest people."""
     tiers = [
         [
-            short(tier.name), signed(tier.rating.value, 0), f"{tier.games:,}",
-            range_text(tier.share), "–" if tier.predicted is None else percent(tier.predicted),
-            *(f"{count:,}" for count in (tier.tried, tier.won, tier.stalled, tier.stopped)),
+            "tier",
+            "Elo",
+            "games",
+            "people's share",
+            "predicted",
+            "tried",
+            "won",
+            "stalled",
+            "stopped",
         ]
-        for tier in played_tiers(board)
-    ]  # fmt: skip
-    heads = ["tier", "Elo", "games", "people's share", "predicted", "tried", "won", "stalled"]
+    ]
+    for tier in played_tiers(board):
+        predicted = "–" if tier.predicted is None else percent(tier.predicted)
+        counts = [f"{count:,}" for count in (tier.tried, tier.won, tier.stalled, tier.stopped)]
+        rating, share = signed(tier.rating.value, 0), range_text(tier.share)
+        tiers.append([short(tier.name), rating, f"{tier.games:,}", share, predicted, *counts])
+
     shown = busiest(survey, board, _SHOWN_PEOPLE)
-    people: list[Sequence[str]] = [
-        (short(p.person), elo_text(p.rating, p.low, p.high), f"{p.games:,}", p.stands, remark)
-        for p, remark in zip(shown, map(person_remark, shown), strict=True)
-    ]
-    rest = board.people - len(shown)
-    return [
-        f"{board.name}: " * (len(survey.boards) > 1) + headline(board),
-        *(f"  {line}" for line in findings(board)),
-        "",
-        figure_table([[*heads, "stopped"], *tiers]),
-        "",
-        columns([("person", "Elo (95% interval)", "games", "stands", ""), *people], "<>><<"),
-        *[f"and {rest:,} more, with no more games, in people.csv"] * bool(rest),
-        "",
-    ]
+    people: list[Sequence[str]] = [("person", "Elo (95% interval)", "games", "stands", "")]
+    for each in shown:
+        rating, remark = elo_text(each.rating, each.low, each.high), person_remark(each)
+        people.append((short(each.person), rating, f"{each.games:,}", each.stands, remark))
+
+    lines = [f"{board.name}: {headline(board)}" if len(survey.boards) > 1 else headline(board)]
+    lines += [f"  {line}" for line in findings(board)]
+    lines += ["", figure_table(tiers), "", columns(people, "<>><<")]
+    if rest := board.people - len(shown):
+        lines.append(f"and {rest:,} more, with no more games, in people.csv")
+    return [*lines, ""]
 
 
 def account(survey: PeopleSurvey) -> str:
+    """Return the sentences on how many of the log's rows were rated, and where the others are
+    listed.
+    """
     rest = survey.rows - survey.rated
     listing = f" left-out.csv lists the other {rest:,}." if rest else ""
     return f"Rated {survey.rated:,} of {counted(survey.rows, 'row')}.{listing}"
 
 
 def survey_text(survey: PeopleSurvey) -> str:
-    lines = [line for board in survey.boards for line in _board_text(survey, board)]
+    """Return the whole survey as the terminal shows it."""
+    lines = [line for board in survey.boards for line in _board_lines(survey, board)]
     lines += [account(survey), *(f"  {line}" for line in cause_lines(survey.left_out))]
     return "\n".join([*lines, survey.moves_checked, *survey.notes, OWN_CHOICE])

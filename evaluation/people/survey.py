@@ -1,4 +1,4 @@
-"""From people's games and a tournament's results to where those people stand."""
+"""Rating people from their games, on the scale that a tournament gives the tiers."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -17,107 +17,171 @@ from .walls import felt_steps, tier_figures
 
 ENOUGH_GAMES = 10
 """With fewer, an interval is over 400 Elo wide even against a perfect match."""
+_NOBODY = -1
 
 
 def ladder_scale(results: Results, boards: Sequence[Board]) -> Scale:
-    """The ratings that the tournament's own report gives for these boards."""
+    """Return the tiers' ratings and the first move's worth on these boards, with their errors.
+
+    They are the ratings that the tournament's own report gives.
+    """
     fit, information = ratings(results, boards), 0.0
-    for (at, board), (i, a), (j, b) in product(
-        enumerate(boards), enumerate(results.players), enumerate(results.players)
-    ):
-        chance = 1 / (1 + np.exp((fit.elo[j] - fit.elo[i] - fit.first_move[at]) / ELO))
-        information += results.distinct(board, (a, b)) * chance * (1 - chance)
-    error = np.hypot(Z * ELO / np.sqrt(information), Z * fit.first_move.std())
-    return Scale(fit.elo, fit.error, float(fit.first_move.mean()), float(error))
+    seats = product(enumerate(results.players), repeat=2)
+    for (board_index, board), ((i, first), (j, second)) in product(enumerate(boards), seats):
+        chance = 1 / (1 + np.exp((fit.elo[j] - fit.elo[i] - fit.first_move[board_index]) / ELO))
+        information += results.distinct(board, (first, second)) * chance * (1 - chance)
+    # The first move's worth is uncertain both from sampling and from differing between boards.
+    first_move_error = np.hypot(Z * ELO / np.sqrt(information), Z * fit.first_move.std())
+    return Scale(fit.elo, fit.error, float(fit.first_move.mean()), float(first_move_error))
 
 
 def survey_people(careers: Careers, results: Results, game: Game, command: str) -> PeopleSurvey:
-    """Each board is rated apart, since the tiers' steps differ from one to the next."""
+    """Rate everybody against the tiers in `results`, and return the survey.
+
+    Each board is rated apart, the busiest first, since the tiers' steps differ between boards.
+    """
     boards, people, notes = [], [], [*careers.notes]
-    rated = careers.games["board"][is_rated(careers.games)]
-    numbers, counts = np.unique(rated, return_counts=True)
-    for number in numbers[np.argsort(-counts, kind="stable")].tolist():
-        board = None if number == UNKNOWN_BOARD else game.boards[number]
-        on = results.boards if board is None else [board]
-        survey, placed = survey_board(
-            careers.games, careers.people, ladder_scale(results, on), results.players,
-            results.tiers, board_index=number, board=board,
+    rated_boards = careers.games["board"][is_rated(careers.games)]
+    indices, counts = np.unique(rated_boards, return_counts=True)
+    for index in indices[np.argsort(-counts, kind="stable")].tolist():
+        board = None if index == UNKNOWN_BOARD else game.boards[index]
+        scale_boards = results.boards if board is None else [board]
+        survey, rated_people = survey_board(
+            careers.games,
+            careers.people,
+            ladder_scale(results, scale_boards),
+            results.players,
+            results.tiers,
+            board_index=index,
+            board=board,
             name="board not given" if board is None else results.board_name(board),
             wall_share=results.claims.wall / 100,
-        )  # fmt: skip
+        )
         boards.append(survey)
-        people += placed
+        people += rated_people
         if board is None:
             notes.append(
                 f"Games with no board are rated on the tiers' ratings over "
-                f"{', '.join(map(results.board_name, on))}. If all were on one, give --boards."
+                f"{', '.join(map(results.board_name, scale_boards))}. If all were on one, "
+                "give --boards."
             )
     if results.data["drift"]:
         notes.append("Some tiers do not repeat their own games, so another run may differ.")
     return PeopleSurvey(
-        game=game.name, command=command, rows=careers.rows, rated=len(rated),
-        moves_checked=careers.checked, notes=notes, left_out=careers.left_out.causes(),
-        boards=boards, people=people,
-    )  # fmt: skip
+        game=game.name,
+        command=command,
+        rows=careers.rows,
+        rated=len(rated_boards),
+        moves_checked=careers.checked,
+        notes=notes,
+        left_out=careers.left_out.causes(),
+        boards=boards,
+        people=people,
+    )
 
 
 def survey_board(
-    games: np.ndarray, people: Sequence[str], scale: Scale, players: Sequence[str],
-    tiers: Sequence[str], *, board_index: int = 0, board: Board | None = None, name: str = "",
+    games: np.ndarray,
+    people: Sequence[str],
+    scale: Scale,
+    players: Sequence[str],
+    tiers: Sequence[str],
+    *,
+    board_index: int = 0,
+    board: Board | None = None,
+    name: str = "",
     wall_share: float = 0.95,
-) -> tuple[BoardSurvey, list[PersonRating]]:  # fmt: skip
-    """`games` are as in `Careers`, of all boards. The people come back strongest first."""
-    finals = games[np.append(np.diff(games["person"]) != 0, True)]
-    games, finals = (each[each["board"] == board_index] for each in (games, finals))
-    counted = games[is_rated(games)]
-    who, number = np.unique(counted["person"], return_inverse=True)
-    rated = Encounters(number, counted["opponent"], counted["seat"], counted["result"] / 2)
-    placed = np.rint(place(rated, len(who), scale)).astype(int)
+) -> tuple[BoardSurvey, list[PersonRating]]:
+    """Return one board's figures, and the ratings of the people who played it, strongest first.
+
+    `games` are those of `Careers`, on all boards. `players` names the ladder's players in the order
+    of `scale`, and `tiers` those of them that are not probes.
+    """
+    # Keep this board's games, and number its people from 0.
+    last_games = games[np.append(np.diff(games["person"]) != 0, True)]
+    games, last_games = (each[each["board"] == board_index] for each in (games, last_games))
+    rated = games[is_rated(games)]
+    person_ids, person_of_game = np.unique(rated["person"], return_inverse=True)
+    encounters = Encounters(person_of_game, rated["opponent"], rated["seat"], rated["result"] / 2)
+
+    # Rate each person, and find the bands between the tiers in which they may stand.
+    intervals = np.rint(place(encounters, len(person_ids), scale)).astype(int)
+    elo, _, _ = intervals.T
     marks = sorted((scale.elo[players.index(tier)], tier_name(tier)) for tier in tiers)
-    names = [tier for _, tier in marks]
-    ranges = standings(rated, placed[:, 0], scale.elo, np.array([elo for elo, _ in marks]))
+    rising_names = [tier for _, tier in marks]
+    bands = standings(encounters, elo, scale.elo, np.array([rating for rating, _ in marks]))
     # Every single band is listed, and a wider range only if somebody stands in it.
-    single = dict.fromkeys(((band, band) for band in range(len(marks) + 1)), 0)
-    crowds = single | Counter(map(tuple, ranges.tolist()))
-    words = {bands: _standing_text(bands, names) for bands in sorted(crowds)}
-    tally = np.column_stack(
-        [np.bincount(number, counted["result"] == each).astype(int) for each in (WIN, DRAW, LOSS)]
-    )
-    by_strength, best = np.argsort(scale.elo), np.full(len(who), -1)
-    won = counted["result"] == WIN
-    np.maximum.at(best, number[won], np.argsort(by_strength)[counted["opponent"][won]])
-    beaten = [*(players[at] for at in by_strength), None]
-    last = games["opponent"][np.searchsorted(games["person"], who, "right") - 1]
-    rows = np.column_stack([who, ranges, best, last, placed, tally.sum(axis=1), tally])
-    ratings = [
-        PersonRating(
-            people[person], board, rating, low, high, words[floor, ceiling], played, wins, draws,
-            losses, played < ENOUGH_GAMES, beaten[best], players[last],
-        )
-        for row in rows[np.argsort(-placed[:, 0], kind="stable")]
-        for person, floor, ceiling, best, last, rating, low, high, played, wins, draws, losses in [
-            map(int, row.tolist())
+    single_bands = dict.fromkeys(((band, band) for band in range(len(marks) + 1)), 0)
+    crowds = single_bands | Counter(map(tuple, bands.tolist()))
+    band_texts = {each: _standing_text(each, rising_names) for each in sorted(crowds)}
+
+    # Sum up each person's games.
+    tallies = np.column_stack(
+        [
+            np.bincount(person_of_game, rated["result"] == result).astype(int)
+            for result in (WIN, DRAW, LOSS)
         ]
-    ]  # fmt: skip
-    figures = tier_figures(games, finals, rated, scale, players, tiers)
+    )
+    best_beaten = _best_beaten(encounters, len(person_ids), scale)
+    last_opponents = games["opponent"][np.searchsorted(games["person"], person_ids, "right") - 1]
+    summaries = np.column_stack(
+        [person_ids, bands, best_beaten, last_opponents, intervals, tallies]
+    )
+    rated_people = []
+    for summary in summaries[np.argsort(-elo, kind="stable")]:
+        person, floor, ceiling, best, last, rating, low, high, *tally = summary.tolist()
+        wins, draws, losses = tally
+        rated_people.append(
+            PersonRating(
+                person=people[person],
+                board=board,
+                rating=rating,
+                low=low,
+                high=high,
+                stands=band_texts[floor, ceiling],
+                games=sum(tally),
+                wins=wins,
+                draws=draws,
+                losses=losses,
+                too_few_games=sum(tally) < ENOUGH_GAMES,
+                best_beaten=None if best == _NOBODY else players[best],
+                last_opponent=players[last],
+            )
+        )
+
+    figures = tier_figures(games, last_games, encounters, scale, players, tiers)
     survey = BoardSurvey(
         board=board,
         name=name,
-        games=len(counted),
-        people=len(who),
-        too_few_games=sum(each.too_few_games for each in ratings),
-        median=round(np.median(placed[:, 0])),
-        stands=_standing_text(typical_standing(ranges), names),
-        bands={text: crowds[bands] for bands, text in words.items()},
+        games=len(rated),
+        people=len(person_ids),
+        too_few_games=sum(each.too_few_games for each in rated_people),
+        median=round(np.median(elo)),
+        stands=_standing_text(typical_standing(bands), rising_names),
+        bands={text: crowds[each] for each, text in band_texts.items()},
         first_move=round(scale.first_move) + 0.0,
         tiers=figures,
-        steps=felt_steps(rated, scale, figures, wall_share),
+        steps=felt_steps(encounters, scale, figures, wall_share),
     )
-    return survey, ratings
+    return survey, rated_people
+
+
+def _best_beaten(encounters: Encounters, people: int, scale: Scale) -> np.ndarray:
+    """Return, for each person, the index of the highest-rated opponent they beat, or `_NOBODY`."""
+    weakest_first = np.argsort(scale.elo)
+    rank_of_opponent = np.argsort(weakest_first)
+    won = encounters.points == 1
+    best_rank = np.full(people, _NOBODY)
+    np.maximum.at(best_rank, encounters.person[won], rank_of_opponent[encounters.opponent[won]])
+    return np.where(best_rank == _NOBODY, _NOBODY, weakest_first[best_rank])
 
 
 def _standing_text(bands: Sequence[int], tiers: Sequence[str]) -> str:
-    """A range of bands in words. `tiers` are their names, in rising order."""
+    """Return a range of bands in words, such as "between Easy and Medium".
+
+    `bands` are the lowest and the highest, where band 0 is below every tier. `tiers` are the tiers'
+    names, in rising order.
+    """
     lowest, highest = bands
     has_floor, has_ceiling = lowest > 0, highest < len(tiers)
     if has_floor and has_ceiling:

@@ -1,4 +1,4 @@
-"""The content of `people.json`, from which the page is drawn."""
+"""The content of `people.json`, from which the page is drawn, and its reading and writing."""
 
 import io
 import json
@@ -14,6 +14,7 @@ from .log import Cause
 FORMAT = 1
 PEOPLE = "people.json"
 Outlook = Literal["harder", "easier", "no clear gap", "too few games"]
+"""How people found a tier, beside what their ratings predicted."""
 
 
 @dataclass(frozen=True)
@@ -26,13 +27,17 @@ class Range:
 
     @classmethod
     def of(cls, value: float, low: float, high: float, *_: float, places: int = 0) -> "Range":
-        """Rounded, so that a library's last bits can't reach a file."""
+        """Make a range rounded to `places` decimals, so that a library's last bits can't reach a
+        file.
+        """
         return cls(*(round(float(each), places) + 0.0 for each in (value, low, high)))
 
 
 @dataclass(frozen=True, slots=True)
 class PersonRating:
-    """One person on one board. Only rated games are counted."""
+    """One person's rating on one board, in Elo with its 95% interval. Only rated games are
+    counted.
+    """
 
     person: str
     board: Board | None
@@ -55,7 +60,9 @@ _CELLS = attrgetter(*_COLUMNS)
 
 @dataclass(frozen=True)
 class TierFigures:
-    """People against one player of the ladder. A share is theirs, and None without games."""
+    """How people did against one player of the ladder. A share is theirs, and None without
+    games.
+    """
 
     name: str
     probe: bool
@@ -66,50 +73,59 @@ class TierFigures:
     predicted: float | None
     finding: Outlook
     tried: int
-    """This and the rest count people, and take in their unrated games too."""
+    """How many people played it. This count and those below take in unrated games too."""
     won: int
     stalled: int
-    """They tried many times, and never won."""
+    """How many people tried many times, and never won."""
     stopped: int
-    """Their last game was against it, and they never beat it."""
+    """How many people played their last game against it, without ever having beaten it."""
     last_games: int
-    """The people whose last game was against it."""
+    """How many people played their last game against it."""
 
 
 @dataclass(frozen=True)
 class FeltStep:
-    """From one tier to the next, in Elo: between the tiers, and as people's games show it."""
+    """The step from one tier to the next in Elo, between the tiers and as people's games show
+    it.
+    """
 
     lower: str
     upper: str
     ladder: float
     felt: Range | None
-    """None with too few people."""
+    """The step as people's games show it, or None if too few people played both tiers."""
     wall: str | None
-    """Why it is one."""
+    """Why the step is a wall, or None if it is not."""
 
 
 @dataclass(frozen=True)
 class BoardSurvey:
+    """What people's games show on one board. Ratings are in Elo."""
+
     board: Board | None
     """None for games whose board is not given."""
     name: str
     games: int
     people: int
     too_few_games: int
-    """The people who have."""
+    """How many people played too few games for more than a rough rating."""
     median: int
     stands: str
-    """Where the median does."""
+    """Where the typical person stands among the tiers, in words."""
     bands: dict[str, int]
     """How many people stand below, between and above the tiers."""
     first_move: float
+    """What moving first is worth."""
     tiers: list[TierFigures]
     steps: list[FeltStep]
 
 
 @dataclass(frozen=True, kw_only=True)
 class PeopleSurvey:
+    """The whole result of `people`: an account of the log, each board's figures and each
+    person's.
+    """
+
     format: int = FORMAT
     game: str
     command: str
@@ -119,24 +135,29 @@ class PeopleSurvey:
     notes: list[str]
     left_out: list[Cause]
     boards: list[BoardSurvey]
-    """The one with the most games first."""
+    """The board with the most games comes first."""
     people: list[PersonRating]
 
     def json(self) -> bytes:
-        """As `lined_json` would give it, without holding a million people several times over."""
+        """Return the content of `people.json`, laid out as `lined_json` would.
+
+        People are encoded one at a time, since there may be a million.
+        """
         file, encode = io.BytesIO(), json.JSONEncoder(ensure_ascii=False).encode
         file.write(lined_json(as_json(replace(self, people=[]))).removesuffix("]\n}\n").encode())
         for number, row in enumerate(map(_CELLS, self.people)):
             person = encode(dict(zip(_COLUMNS, row, strict=True)))
-            file.write(f"{',' * bool(number)}\n    {person}".encode())
+            file.write(f"{',' if number else ''}\n    {person}".encode())
         file.write(b"\n  ]\n}\n")
         return file.getvalue()
 
     def csv(self) -> bytes:
+        """Return the content of `people.csv`, with a row for each person on each board."""
         return sheet_bytes([_COLUMNS, *map(_CELLS, self.people)], Path("people.csv"), "people")
 
 
 def load_survey(path: Path) -> PeopleSurvey:
+    """Read a `people.json`. Raise InputError if it is damaged."""
     what, fix = "survey of people", "run `people` again"
     survey = read_stored(path, PeopleSurvey, what, fix)
     if not (survey.boards and all(map(_adds_up, survey.boards))):
@@ -145,6 +166,7 @@ def load_survey(path: Path) -> PeopleSurvey:
 
 
 def _adds_up(board: BoardSurvey) -> bool:
+    """Return whether a board's stored totals and names agree with each other."""
     names = {tier.name for tier in board.tiers}
     return (
         0 < board.people == sum(board.bands.values())

@@ -1,4 +1,4 @@
-"""How people do against each tier, where they stall or stop, and whether a step is a wall."""
+"""Finding how people do against each tier, where they stall or stop, and which steps are walls."""
 
 import math
 from collections.abc import Sequence
@@ -27,50 +27,67 @@ STALL_TRIES = 5
 ENOUGH_PEOPLE, _ENOUGH_GAMES = 10, 30
 _NOTICEABLE_SHARE, _NOTICEABLE_ELO = 0.03, 50
 """A large log makes any gap certain, so it must also be large enough to matter."""
-_OUT_OF_LINE, _LARGE_STEP, _HELD_BACK = 1.5, 300, 0.2
+_OUT_OF_LINE, _LARGE_STEP_ELO = 1.5, 300
+"""A step stands out if it is this many times the median of the others, and at least this large."""
+_HELD_BACK = 0.2
+"""A step is no wall unless this part of those who tried its upper tier never beat it."""
 
 
 def tier_figures(
-    games: np.ndarray, last: np.ndarray, rated: Encounters, scale: Scale, names: Sequence[str],
+    games: np.ndarray,
+    last_games: np.ndarray,
+    rated: Encounters,
+    scale: Scale,
+    names: Sequence[str],
     tiers: Sequence[str],
-) -> list[TierFigures]:  # fmt: skip
-    """`games` holds the unrated ones too, since each was a try to the person who played it.
+) -> list[TierFigures]:
+    """Return how people did against each of the ladder's players, which `names` lists.
 
-    `last` are those of them after which their person never played again, on any board.
+    `games` holds the unrated ones too, since each was a try to the person who played it.
+    `last_games` are those after which their person never played again, on any board.
     """
-    expected, found = forecasts(rated, scale), []
-    clear = -float(ndtri(ERROR / 2 / len(np.unique(rated.opponent))))
-    for at, name in enumerate(names):
-        met = games[games["opponent"] == at]
-        tried, tries = np.unique(met["person"], return_counts=True)
-        never = ~np.isin(tried, met["person"][met["result"] == WIN])
-        ended_here = last["person"][last["opponent"] == at]
-        points, forecast = rated.points[own := rated.opponent == at], expected[own]
-        elo, error, played = scale.elo[at], scale.error[at], len(points)
-        figures = TierFigures(
-            name=name,
-            probe=name not in tiers,
-            rating=Range.of(elo, elo - error, elo + error),
-            games=played,
-            share=_share(points, rated.person[own]) if played else None,
-            win_rate=round(float((points == 1).mean()), 4) if played else None,
-            predicted=round(float(forecast.mean()), 4) if played else None,
-            finding=_finding(points, forecast, error / Z, clear),
-            tried=len(tried),
-            won=int((~never).sum()),
-            stalled=int((never & (tries >= STALL_TRIES)).sum()),
-            stopped=int(np.isin(ended_here, tried[never]).sum()),
-            last_games=len(ended_here),
+    forecast = forecasts(rated, scale)
+    critical_z = _critical_z(len(np.unique(rated.opponent)))
+    figures = []
+    for index, name in enumerate(names):
+        against = games[games["opponent"] == index]
+        tried, tries = np.unique(against["person"], return_counts=True)
+        never_won = ~np.isin(tried, against["person"][against["result"] == WIN])
+        ended_here = last_games["person"][last_games["opponent"] == index]
+        is_against = rated.opponent == index
+        points, expected = rated.points[is_against], forecast[is_against]
+        elo, margin, played = scale.elo[index], scale.error[index], len(points)
+        figures.append(
+            TierFigures(
+                name=name,
+                probe=name not in tiers,
+                rating=Range.of(elo, elo - margin, elo + margin),
+                games=played,
+                share=_peoples_share(points, rated.person[is_against]) if played else None,
+                win_rate=round(float((points == 1).mean()), 4) if played else None,
+                predicted=round(float(expected.mean()), 4) if played else None,
+                finding=_compare_with_forecast(points, expected, margin / Z, critical_z),
+                tried=len(tried),
+                won=int((~never_won).sum()),
+                stalled=int((never_won & (tries >= STALL_TRIES)).sum()),
+                stopped=int(np.isin(ended_here, tried[never_won]).sum()),
+                last_games=len(ended_here),
+            )
         )
-        found.append(figures)
-    return found
+    return figures
 
 
-def _share(points: np.ndarray, people: np.ndarray) -> Range:
-    """People's share of the points, with its interval.
+def _critical_z(tests: int) -> float:
+    """Return how many standard errors make a gap clear, after Bonferroni's correction."""
+    return -float(ndtri(ERROR / 2 / tests))
 
-    Among enough people it allows for how they differ, and so speaks of others like them too. A few
-    can't show that, so their interval is of their own share, and takes each game as one trial.
+
+def _peoples_share(points: np.ndarray, people: np.ndarray) -> Range:
+    """Return people's share of the points, with its interval. Both arrays have an entry for each
+    game.
+
+    Among enough people the interval allows for how they differ, and so speaks of others like them
+    too. A few can't show that, so theirs takes each game as one trial.
     """
     if len(np.unique(people)) >= ENOUGH_PEOPLE:
         return Range.of(*grouped_rate(points, people), places=4)
@@ -78,12 +95,19 @@ def _share(points: np.ndarray, people: np.ndarray) -> Range:
     return Range.of(*share_interval(losses_draws_wins), places=4)
 
 
-def _finding(points: np.ndarray, forecast: np.ndarray, tier_error: float, clear: float) -> Outlook:
+def _compare_with_forecast(
+    points: np.ndarray, forecast: np.ndarray, tier_error: float, critical_z: float
+) -> Outlook:
+    """Return whether people found a tier clearly harder or easier than their ratings predicted.
+
+    `points` and `forecast` have an entry for each game. `tier_error` is the standard error of the
+    tier's own rating, in Elo.
+    """
     if len(points) < _ENOUGH_GAMES:
         return "too few games"
     gap, variance = float((points - forecast).sum()), float((forecast * (1 - forecast)).sum())
     noise = math.hypot(math.sqrt(variance), variance * tier_error / ELO)
-    if abs(gap) < max(clear * noise, _NOTICEABLE_SHARE * len(points)):
+    if abs(gap) < max(critical_z * noise, _NOTICEABLE_SHARE * len(points)):
         return "no clear gap"
     return "easier" if gap > 0 else "harder"
 
@@ -91,34 +115,43 @@ def _finding(points: np.ndarray, forecast: np.ndarray, tier_error: float, clear:
 def felt_steps(
     rated: Encounters, scale: Scale, figures: Sequence[TierFigures], wall_share: float
 ) -> list[FeltStep]:
-    """Everyone stalls somewhere, at their own level. So stalling alone makes no wall.
+    """Return each step's size as people's games show it, and whether it is a wall.
 
-    A step is one if it holds people back, and their games show it to be clearly larger than
-    between the tiers, or than the other steps, or than the ladder's own mark for a wall.
+    Everyone stalls somewhere, at their own level, so stalling alone makes no wall. A step is one if
+    it holds people back, and is clearly larger for them than between the tiers, or than the other
+    steps, or than the ladder's own mark for a wall, `wall_share`.
     """
-    pairs = list(pairwise(at for at, tier in enumerate(figures) if not tier.probe))
+    pairs = list(pairwise(index for index, tier in enumerate(figures) if not tier.probe))
     sizes = [float(scale.elo[upper] - scale.elo[lower]) for lower, upper in pairs]
-    met = [np.unique(rated.person[rated.opponent == at]) for at in range(len(figures))]
-    known = [len(np.intersect1d(met[a], met[b], True)) >= ENOUGH_PEOPLE for a, b in pairs]
-    felt = felt_ratings(rated, scale) if any(known) else None
-    clear, steps = -float(ndtri(ERROR / 2 / max(sum(known), 1))), []
-    for at, (lower, upper) in enumerate(pairs):
-        tier, size, others = figures[upper], sizes[at], sizes[:at] + sizes[at + 1 :]
+    who_met = [np.unique(rated.person[rated.opponent == index]) for index in range(len(figures))]
+    is_measurable = [
+        len(np.intersect1d(who_met[lower], who_met[upper], assume_unique=True)) >= ENOUGH_PEOPLE
+        for lower, upper in pairs
+    ]
+    felt = felt_ratings(rated, scale) if any(is_measurable) else None
+    critical_z = _critical_z(max(sum(is_measurable), 1))
+
+    steps = []
+    for number, (lower, upper) in enumerate(pairs):
+        tier, size = figures[upper], sizes[number]
+        other_sizes = sizes[:number] + sizes[number + 1 :]
         gap = wall = None
-        if felt and known[at]:
+        if felt and is_measurable[number]:
             value, error = felt.gap(lower, upper)
-            gap, least = (
-                Range.of(value, value - Z * error, value + Z * error),
-                value - clear * error,
-            )
-            doubt = math.hypot(error, math.hypot(scale.error[lower], scale.error[upper]) / Z)
+            gap = Range.of(value, value - Z * error, value + Z * error)
+            at_least = value - critical_z * error
+            ladder_error = math.hypot(scale.error[lower], scale.error[upper]) / Z
             if tier.tried - tier.won < _HELD_BACK * tier.tried:
                 wall = None
-            elif value - clear * doubt > max(size, 0) + _NOTICEABLE_ELO:
+            elif value - critical_z * math.hypot(error, ladder_error) > (
+                max(size, 0) + _NOTICEABLE_ELO
+            ):
                 wall = "it is far larger for people than between the tiers"
-            elif others and least > max(_OUT_OF_LINE * median(others), _LARGE_STEP):
+            elif other_sizes and at_least > max(
+                _OUT_OF_LINE * median(other_sizes), _LARGE_STEP_ELO
+            ):
                 wall = "it is far larger than the ladder's other steps"
-            elif least > ELO * logit(wall_share):
+            elif at_least > ELO * logit(wall_share):
                 wall = "someone who matches the lower tier has almost no chance"
         steps.append(FeltStep(figures[lower].name, tier.name, round(size) + 0.0, gap, wall))
     return steps

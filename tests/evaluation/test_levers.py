@@ -2,9 +2,9 @@
 
 import json
 import math
+from collections import namedtuple
 from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -16,9 +16,12 @@ from ladderproof.agents.networks.network_file import dense_bytes
 from ladderproof.envs import make_game
 from ladderproof.evaluation import load_ladder, load_results
 from ladderproof.evaluation.calibration import aiming
-from ladderproof.evaluation.calibration.levers import levers
+from ladderproof.evaluation.calibration.aiming import Outcome
+from ladderproof.evaluation.calibration.levers import Setting, levers
+from ladderproof.evaluation.calibration.measuring import share_of
 from ladderproof.evaluation.play.deal import Deal
 from ladderproof.evaluation.play.duels import duel
+from ladderproof.evaluation.stats import Estimate
 
 CALIBRATE = "calibrate --ladder ladder.toml --no-plots --workers 1 --out out"
 BOT = "def choose(state, seed, reach):\n    return min(reach - 1 + seed % 3, 5)\n"
@@ -76,27 +79,62 @@ def test_a_networks_lever_runs_through_its_generations_with_no_jump_upwards(ladd
     ]
 
 
+class SimulatedReferee:
+    """Plays no games. A player is its dial, and takes a known share, with sampling noise."""
+
+    game = None
+
+    def __init__(self, true_share, budget, tolerance=None):
+        self.true_share, self.deal, self.tolerance = true_share, Deal(budget), tolerance
+        self.random, self.played = np.random.default_rng(1), 0
+
+    def measure(self, player, opponent, games=None, **_):
+        count = 2 * (games or self.deal.games)
+        self.played += count // 2
+        share = self.random.binomial(count, self.true_share(player.dial)) / count
+        margin = 2 * math.sqrt(max(share * (1 - share), 1 / count) / count)
+        return Estimate(share, share - margin, share + margin, count / 2)
+
+    def aim(self, target, start, end):
+        def lever(dial):
+            return Setting(DialPlayer(dial), "")
+
+        return aiming.aim_lever(self, lever, None, target, start=start, end=end, first_guess=0.4)
+
+
+class DialPlayer(namedtuple("DialPlayer", "dial")):
+    def fingerprint(self, game):
+        return str(self.dial)
+
+
 @pytest.mark.parametrize(
-    "curve", [lambda t: 0.3 + 2 * t, lambda t: 6 * t / (t + 5), lambda t: 1.2 + t**2 / 9]
+    "gap", [lambda t: 0.3 + 2 * t, lambda t: 6 * t / (t + 5), lambda t: 1.2 + t**2 / 9]
 )
-def test_aiming_lands_near_the_step_on_curves_that_it_does_not_know(curve, monkeypatch):
-    random = np.random.default_rng(1)
+def test_aiming_lands_near_the_step_on_curves_that_it_does_not_know(gap):
+    """`gap` is the opponent's lead in logits, at the temperature that a dial gives."""
 
-    def share(gap):
-        return 1 / (1 + math.exp(-gap))
+    def true_share(dial):
+        return share_of(-min(gap(1 / max(dial, 0.001) - 1), 20))
 
-    def played(game, upper, heat, deal):
-        value = random.binomial(2 * deal.games, share(curve(heat))) / (2 * deal.games)
-        return SimpleNamespace(share=lambda *_: SimpleNamespace(value=value))
-
-    monkeypatch.setattr(aiming, "duel", played)
-    gauge = SimpleNamespace(asked=0, game=None, deal=Deal(450), arena=SimpleNamespace(run=len))
-    misses = [
-        share(curve(aiming.aim_temperature(gauge, None, float, 1.7))) - share(1.7)
-        for _ in range(15)
-    ]
+    referee, target = SimulatedReferee(true_share, 450), share_of(-1.7)
+    misses = [true_share(referee.aim(target, 1, 0).dial) - target for _ in range(15)]
     assert np.sqrt(np.mean(np.square(misses))) < 0.025
-    assert aiming.aim_temperature(gauge, None, float, -0.5) is None
+    assert referee.played <= 15 * 1.3 * 450
+    assert referee.aim(share_of(0.5), 1, 0).outcome is Outcome.STARTS_PAST
+
+
+def test_aiming_meets_a_tolerance_or_says_why_it_cannot():
+    def rising(dial):
+        return 0.5 + 0.4 * dial**3
+
+    referee = SimulatedReferee(rising, 2000, tolerance=0.03)
+    for target in (0.55, 0.7, 0.88):
+        found = referee.aim(target, 0, 1)
+        assert found.outcome is Outcome.HIT
+        assert rising(found.dial) == pytest.approx(target, abs=0.03)
+    assert referee.aim(0.97, 0, 1).outcome is Outcome.ENDS_SHORT
+    jumping = SimulatedReferee(lambda dial: 0.55 if dial < 0.6 else 0.9, 2000, tolerance=0.03)
+    assert jumping.aim(0.7, 0, 1).outcome is Outcome.JUMPS_PAST
 
 
 def test_a_small_match_is_cut_up_for_every_core(ladderproof):

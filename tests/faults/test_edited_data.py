@@ -155,7 +155,7 @@ def test_a_build_is_not_resumed_across_an_edit(ladderproof, untimed_build, monke
 
     project()
     untimed_build()
-    monkeypatch.setattr(build._Build, "hard", stop)
+    monkeypatch.setattr(build._Build, "train_table", stop)
     assert ladderproof(line := f"build duel.py:Duel {QUICK}").status == 130
     Path("cards.json").write_text(EDITED)
     assert REFUSAL in ladderproof.refusal(line, "--resume")

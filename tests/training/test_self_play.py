@@ -194,7 +194,9 @@ def test_a_game_too_slow_for_the_budget_is_refused_before_any_work(ladderproof, 
     assert "too slow for --minutes 10" in said and "A move takes 500 ms" in said
     assert not Path("out/training").exists()
     minutes = said.split("Give --minutes ")[1].split()[0]
-    monkeypatch.setattr(build._Build, "hard", lambda _: (_ for _ in ()).throw(KeyboardInterrupt))
+    monkeypatch.setattr(
+        build._Build, "train_table", lambda _: (_ for _ in ()).throw(KeyboardInterrupt)
+    )
     assert "The plan" in ladderproof(f"build picks.py:Picks {QUICK} --minutes {minutes}").err
     assert "use --to" in ladderproof.refusal("build picks.py:Picks --to onnx")
 
@@ -202,7 +204,9 @@ def test_a_game_too_slow_for_the_budget_is_refused_before_any_work(ladderproof, 
 def test_a_damaged_plan_is_refused(ladderproof, untimed_build, monkeypatch):
     untimed_build()
     project()
-    monkeypatch.setattr(build._Build, "hard", lambda _: (_ for _ in ()).throw(KeyboardInterrupt))
+    monkeypatch.setattr(
+        build._Build, "train_table", lambda _: (_ for _ in ()).throw(KeyboardInterrupt)
+    )
     ladderproof(line := f"build picks.py:Picks {QUICK} --out out")
     plan = json.loads(Path("out/build.json").read_text())
     for damage in ({"budget": None}, {"elite_minutes": -1}, {"proof": {}}, {"settings": []}):
@@ -216,7 +220,7 @@ def test_a_build_says_when_its_table_is_better_than_its_elite(
     untimed_build(generations=1, games=2, aiming=4, proving=4)
     project()
     best = Entrant("the table", Table(weights={"gain": 1}))
-    monkeypatch.setattr(build._Build, "hard", lambda _: [best])
+    monkeypatch.setattr(build._Build, "train_table", lambda _: [best])
     monkeypatch.setattr(
         run.SelfPlay, "advance", lambda trainer, *_: vars(trainer).update(done=1) or {}
     )

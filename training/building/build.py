@@ -1,4 +1,8 @@
-"""The stages of a build. Each saves its progress, and `build.json` keeps what the clock chose."""
+"""Running a build: train a table and an Elite, lay tiers between them, prove those and export them.
+
+Each stage saves its own progress. `build.json` keeps every choice that was made by the clock, so
+that a resumed build makes the same ladder.
+"""
 
 import math
 import time
@@ -31,7 +35,8 @@ from ...evaluation.calibration.carrying import OldSettings
 from ...evaluation.calibration.descent import LARGEST_STEP, Room, design_down
 from ...evaluation.calibration.design import YARDSTICK, Design
 from ...evaluation.calibration.measuring import logit
-from ...evaluation.calibration.run import Calibration, Confirmation, prove_design
+from ...evaluation.calibration.run import Confirmation, prove_design
+from ...evaluation.calibration.summary import Calibration
 from ...evaluation.gates.baseline import baseline_text, snapshot
 from ...evaluation.ladders import (
     Entrant,
@@ -57,46 +62,59 @@ FORMAT = 1
 PLAN, BASELINE = "build.json", "baseline.json"
 _TRAINING, _EXPORT = "training", "export"
 _NAMES = {2: "easy", 3: "easy hard", 4: "easy medium hard", 5: "beginner easy medium hard"}
-_PLAYING_ON = 8
+"""The names of the tiers under Elite, by the number of tiers."""
+_PLAYING_ON_FACTOR = 8
 """By default, a matchup with an open claim plays up to this many times its planned games."""
 _TOLERANCE = 0.03
 """How far a step's share may be from even."""
 _MOST_MINUTES = 7 * MAX_SECONDS // 60
-_LONGEST = 10
+_MOVE_CAP_FACTOR = 10
 """A game that lasts this many times as long as a random one is called a draw."""
+_LEAST_MOVE_CAP = 1000
 
 
 class BuildSettings(Flags):
+    """The flags of `build` that decide which ladder it makes."""
+
     minutes: float = Field(default=USUAL_MINUTES, gt=0, le=_MOST_MINUTES)
     tiers: int = Field(default=4, ge=2, le=MAX_PLAYERS)
     step: float = Field(default=100 * LARGEST_STEP, ge=55, le=99)
-    """The largest, in percent."""
+    """The largest share that a tier may take from the one below, in percent."""
     seed: int = Field(default=0, ge=0, le=MAX_SEED)
     variety: int | None = Field(default=None, ge=0, le=MAX_PLIES)
-    """By default it suits the length of a game."""
+    """For how many moves each tier varies its play. By default this suits the game's length."""
 
 
 class _Plan(Strict):
+    """The content of `build.json`. A choice is None until the build reaches the stage that makes
+    it.
+    """
+
     format: int = FORMAT
     settings: dict[str, Any]
     budget: Budget
     elite_minutes: float | None = Field(default=None, gt=0, le=_MOST_MINUTES)
     proof: Proof | None = None
     games: int | None = Field(default=None, ge=1, le=10_000)
+    """The games a matchup in the round robin."""
     variety: int | None = Field(default=None, ge=0, le=MAX_PLIES)
-    """As measured, where the user gave none."""
+    """The variety that was measured to be enough, if the user gave none."""
 
 
 @dataclass(frozen=True)
-class Order:
-    """What `build` is asked for, and how it talks."""
+class BuildRequest:
+    """What `build` is asked for, with the functions through which it reports and plays its
+    games.
+    """
 
     ladder: dict[str, Any]
-    """Arguments of `load_ladder`."""
+    """The arguments of `load_ladder` that find the game and its boards."""
     settings: BuildSettings
     out: Path
     to: str
+    """The export target."""
     began: float
+    """When the command started, on the clock of `time.monotonic`."""
     workers: int | None
     resume: bool
     plots: bool
@@ -108,26 +126,30 @@ class Order:
 
     @property
     def seconds_left(self) -> float:
+        """What remains of `--minutes`. It is negative once the build is late."""
         return 60 * self.settings.minutes - (time.monotonic() - self.began)
 
 
 class Built(NamedTuple):
+    """The result of a build: its ladder's verdict, and the files that were exported."""
+
     calibration: Calibration
     exported: list[Path]
     """Empty if the ladder is not proved."""
 
 
-def build(order: Order) -> Built:
-    to = choose_target(order.to, order.out / _EXPORT, "typescript")
+def build(request: BuildRequest) -> Built:
+    """Build a ladder in the request's folder. Only a proved one gets an export and a baseline."""
+    to = choose_target(request.to, request.out / _EXPORT, "typescript")
     require_networks(to)
-    if order.max_games is not None and not 1 <= order.max_games <= MAX_GAMES:
-        raise InputError(f"--max-games must be from 1 to {MAX_GAMES}, not {order.max_games}")
-    ladder = load_ladder(**order.ladder, players=[])
+    if request.max_games is not None and not 1 <= request.max_games <= MAX_GAMES:
+        raise InputError(f"--max-games must be from 1 to {MAX_GAMES}, not {request.max_games}")
+    ladder = load_ladder(**request.ladder, players=[])
     require_sound(ladder.game, ladder.boards)
-    with OutputFolder(order.out, "build", history=True).held() as folder:
-        stages = _Build(order, ladder, folder)
-        entrants = [Entrant("random", Table()), *stages.hard()]
-        calibration = stages.prove(*stages.elite(entrants))
+    with OutputFolder(request.out, "build", history=True).held() as folder:
+        stages = _Build(request, ladder, folder)
+        entrants = [Entrant("random", Table()), *stages.train_table()]
+        calibration = stages.prove(*stages.train_elite(entrants))
         if not calibration.verdict.graduated:
             _withdraw_proof(folder)
             return Built(calibration, [])
@@ -138,7 +160,9 @@ def build(order: Order) -> Built:
 
 
 def _withdraw_proof(folder: OutputFolder) -> None:
-    """Leave no export and no baseline. A build that was resumed may have had both."""
+    """Set aside the export and the baseline, which a resumed build may have from an earlier
+    verdict.
+    """
     exports = folder.path / _EXPORT
     if exports.is_dir() and not any(exports.iterdir()):
         exports.rmdir()
@@ -147,93 +171,124 @@ def _withdraw_proof(folder: OutputFolder) -> None:
             folder.set_aside(name)
 
 
-def _read(path: Path) -> Saved:
+def _read_plan(path: Path) -> Saved:
+    """Read a `build.json`, as the saved progress of a build."""
     plan = read_stored(path, _Plan, "build's plan", "leave out --resume to start again")
     return Saved(path, plan.settings, 0, plan)
 
 
 class _Build:
-    def __init__(self, order: Order, ladder: Ladder, folder: OutputFolder) -> None:
-        self.order, self.folder, self.workers = order, folder, Arena(workers=order.workers).workers
-        games, settings = ladder.games, order.settings
-        self.surveys = [survey_game(game) for game in games]
-        cap = max(round(_LONGEST * max(survey.plies for survey in self.surveys)), 1000)
-        deal = replace(ladder.deal, seed=derive(settings.seed, "proof") % 10**6, move_cap=cap)
+    """The stages of one build, and the plan that they share."""
+
+    def __init__(self, request: BuildRequest, ladder: Ladder, folder: OutputFolder) -> None:
+        """Time the game, and either make a plan or take up that of the build being resumed."""
+        self.request, self.folder = request, folder
+        self.workers = Arena(workers=request.workers).workers
+        settings = request.settings
+        self.surveys = [survey_game(game) for game in ladder.games]
+        longest = max(survey.plies for survey in self.surveys)
+        move_cap = max(round(_MOVE_CAP_FACTOR * longest), _LEAST_MOVE_CAP)
+        deal = replace(ladder.deal, seed=derive(settings.seed, "proof") % 10**6, move_cap=move_cap)
         self.ladder = replace(ladder, deal=deal)
-        asked = settings.model_dump() | self.ladder.settings()
-        saved = furthest([folder.path / PLAN], _read, asked) if order.resume else None
         self._costs: Costs | None = None
+
+        asked = settings.model_dump() | self.ladder.settings()
+        saved = furthest([folder.path / PLAN], _read_plan, asked) if request.resume else None
         self.resumes, self.was_proving = saved is not None, bool(saved and saved.content.proof)
         if saved:
             self.plan: _Plan = saved.content
             folder.carry_on(PLAN)
             return
         seconds = 60 * settings.minutes
-        spent, tiers = seconds - order.seconds_left, settings.tiers
-        budget, text = plan_budget(games, self.surveys, seconds, spent, tiers, self.workers)
-        order.say(text)
+        spent = seconds - request.seconds_left
+        budget, text = plan_budget(
+            ladder.games, self.surveys, seconds, spent, settings.tiers, self.workers
+        )
+        request.say(text)
         self.plan = _Plan(settings=asked, budget=budget)
         folder.write(dict.fromkeys((_TRAINING, _EXPORT)), players=[_TRAINING])
-        self._decide()
+        self._record_choices()
 
-    def _decide(self, **choices: Any) -> None:
+    def _record_choices(self, **choices: Any) -> None:
+        """Add these choices to the plan, and save it."""
         self.plan = self.plan.model_copy(update=choices)
         self.folder.write({PLAN: lined_json(as_json(self.plan))})
 
-    def _folder(self, name: str) -> AbstractContextManager[OutputFolder]:
+    def _training_folder(self, name: str) -> AbstractContextManager[OutputFolder]:
+        """Hold the folder in which "hard" or "elite" is trained."""
         return OutputFolder(self.folder.path / _TRAINING / name, f"train {name}", True).held()
 
-    def hard(self) -> list[Entrant]:
-        if not (steps := self.plan.budget.hard_steps):
+    def train_table(self) -> list[Entrant]:
+        """Train a table with PPO, and return it. The list is empty if the plan has no table."""
+        steps = self.plan.budget.hard_steps
+        if not steps:
             return []
-        settings = HardSettings(seed=self.order.settings.seed, steps=steps)
-        with self._folder("hard") as folder, self.order.progress("Training a table") as report:
+        settings = HardSettings(seed=self.request.settings.seed, steps=steps)
+        with (
+            self._training_folder("hard") as folder,
+            self.request.progress("Training a table") as report,
+        ):
             options = {"workers": self.workers, "resume": self.resumes, "report": report}
-            return [
-                Entrant("the table", train_hard(self.ladder, settings, folder, **options).player)
-            ]
+            trained = train_hard(self.ladder, settings, folder, **options)
+        return [Entrant("the table", trained.player)]
 
-    def elite(self, below: list[Entrant]) -> tuple[Ladder, TrainingSection]:
-        """The ladder of all that was trained."""
-        order, plan, resumes = self.order, self.plan, self.plan.elite_minutes is not None
-        if not resumes:
-            left = order.seconds_left - plan.budget.proving_seconds
-            self._decide(elite_minutes=round(max(left, 1) / 60, 3))
-        settings = SelfPlaySettings(seed=order.settings.seed, minutes=self.plan.elite_minutes)
-        with self._folder("elite") as folder, order.progress("Training Elite") as report:
+    def train_elite(self, below: list[Entrant]) -> tuple[Ladder, TrainingSection]:
+        """Train Elite by self-play, and choose its search and every tier's variety.
+
+        `below` is random play and any table. Returns a ladder of those and Elite, and the report's
+        section on the training.
+        """
+        request, budget = self.request, self.plan.budget
+        was_training = self.plan.elite_minutes is not None
+        if not was_training:
+            left = request.seconds_left - budget.proving_seconds
+            self._record_choices(elite_minutes=round(max(left, 1) / 60, 3))
+        settings = SelfPlaySettings(seed=request.settings.seed, minutes=self.plan.elite_minutes)
+        with self._training_folder("elite") as folder, request.progress("Training Elite") as report:
             trained = train_by_self_play(
-                self.ladder, settings, folder, surveys=self.surveys, workers=self.workers,
-                resume=resumes, report=report,
-            )  # fmt: skip
+                self.ladder,
+                settings,
+                folder,
+                surveys=self.surveys,
+                workers=self.workers,
+                resume=was_training,
+                report=report,
+            )
         elite = load_network(trained.path)
-        if not self.plan.proof:
-            if self.resumes:  # The clock starts again, with what was planned for the rest.
-                spent = 60 * order.settings.minutes - plan.budget.proving_seconds
-                self.order = order = replace(order, began=time.monotonic() - spent)
-            costs = self._costs = timed_costs(self.ladder.games, elite, self.ladder.deal)
-            proof = costs.best_proof(order.seconds_left, order.settings.tiers, self.workers)
-            self._decide(proof=proof, variety=self._measured_variety(elite, proof))
-        assert self.plan.proof
-        top = Entrant("elite", elite.adjusted("simulations", self.plan.proof.simulations))
-        if (variety := order.settings.variety) is None:
-            variety = self.plan.variety or least_variety(self.surveys)
-        varied = (replace(each, player=each.player.varied(variety)) for each in (*below[1:], top))
-        ladder = replace(self.ladder, entrants=(below[0], *varied))
-        origin = {key: str(trained.origin[key]) for key in ("seed", "steps")}
-        return ladder, TrainingSection(trained.curves, "network", origin=origin)
 
-    def _measured_variety(self, elite: Player, proof: Proof) -> int | None:
-        if self.order.settings.variety is not None:
-            return None
-        searching = elite.adjusted("simulations", proof.simulations)
-        return measured_variety(self.ladder, searching, least_variety(self.surveys))
+        proof = self.plan.proof or self._plan_proof(elite)
+        variety = request.settings.variety
+        if variety is None:
+            variety = self.plan.variety or least_variety(self.surveys)
+        random_play, *tables = below
+        top = Entrant("elite", elite.adjusted("simulations", proof.simulations))
+        varied = [replace(each, player=each.player.varied(variety)) for each in (*tables, top)]
+        origin = {key: str(trained.origin[key]) for key in ("seed", "steps")}
+        section = TrainingSection(trained.curves, "network", origin=origin)
+        return replace(self.ladder, entrants=(random_play, *varied)), section
+
+    def _plan_proof(self, elite: Player) -> Proof:
+        """Time the trained Elite, and record the search, the proof and the variety that suit it."""
+        settings = self.request.settings
+        if self.resumes:  # The clock starts again, with what was planned for the rest.
+            spent = 60 * settings.minutes - self.plan.budget.proving_seconds
+            self.request = replace(self.request, began=time.monotonic() - spent)
+        self._costs = timed_costs(self.ladder.games, elite, self.ladder.deal)
+        proof = self._costs.best_proof(self.request.seconds_left, settings.tiers, self.workers)
+        variety = None
+        if settings.variety is None:
+            searching = elite.adjusted("simulations", proof.simulations)
+            variety = measured_variety(self.ladder, searching, least_variety(self.surveys))
+        self._record_choices(proof=proof, variety=variety)
+        return proof
 
     def prove(self, ladder: Ladder, training: TrainingSection) -> Calibration:
-        order, settings, proof = self.order, self.order.settings, self.plan.proof
+        """Lay the tiers under Elite, write them as a ladder, and play it until it is decided."""
+        request, settings, proof = self.request, self.request.settings, self.plan.proof
         assert proof
         search = f"{proof.simulations} simulations a move" if proof.simulations else "no search"
-        order.say(f"Elite plays with {search}.")
-        with order.open_arena(
+        request.say(f"Elite plays with {search}.")
+        with request.open_arena(
             self.folder, ladder.settings(), self.workers, self.was_proving, open_ended=True
         ) as arena:
             design, rooms = design_down(
@@ -241,57 +296,69 @@ class _Build:
             )
             games = self._proving_games(design, proof)
             ladder = replace(ladder, deal=replace(ladder.deal, games=games))
-            design.names = _names(len(design.tiers))
+            design.names = _tier_names(len(design.tiers))
             design.notes += map(_room_text, rooms)
             # The clock chose the games, so a lower cap than that only means not to play on.
-            max_games = max(order.max_games or _PLAYING_ON * games, games)
+            max_games = max(request.max_games or _PLAYING_ON_FACTOR * games, games)
             confirmation = Confirmation(
                 old=OldSettings(max_games=max_games),
                 made_by=self._command(),
-                command=self._command(max_games=order.max_games, no_plots=not order.plots),
+                command=self._command(max_games=request.max_games, no_plots=not request.plots),
                 next_steps=self._next_steps,
                 tolerance=_TOLERANCE,
-                plots=order.plots,
+                plots=request.plots,
             )
             return prove_design(design, ladder, arena, confirmation, training=training)
 
     def _command(self, **changes: Any) -> str:
-        """The command for this build, with `changes` to its flags."""
-        origin, settings = self.ladder.origin, self.order.settings
-        given = {"game": None, "to": self.order.to, **settings.model_dump(exclude_defaults=True)}
+        """Return the command for this build, with `changes` to its flags."""
+        origin, settings = self.ladder.origin, self.request.settings
+        given = {"game": None, "to": self.request.to, **settings.model_dump(exclude_defaults=True)}
         return ladder_command("build", origin, origin.get("game"), **(given | changes))
 
     def _next_steps(self, verdict: Verdict) -> list[tuple[str, str]]:
-        """For a ladder that is not proved: each step in words, with its command."""
-        order, steps = self.order, []
-        same = {"out": order.out, "no_plots": not order.plots}
+        """Return what can be done about a ladder that is not proved: each step, with its
+        command.
+        """
+        request, steps = self.request, []
+        same = {"out": request.out, "no_plots": not request.plots}
         if can_play_on(verdict):
             play_on = self._command(max_games=further_cap(verdict), **same, resume=True)
             steps.append(("To play on with these tiers, and export them once proved", play_on))
-        minutes = min(math.ceil(2 * order.settings.minutes), _MOST_MINUTES)
+        minutes = min(math.ceil(2 * request.settings.minutes), _MOST_MINUTES)
         longer = self._command(minutes=minutes, **same)
         steps.append(("To train for longer, setting this build aside", longer))
-        unproved = order.out / "unproved-export"
-        anyway = command_line("export", ladder=order.out / LADDER, to=order.to, out=unproved)
+        unproved = request.out / "unproved-export"
+        anyway = command_line("export", ladder=request.out / LADDER, to=request.to, out=unproved)
         return [*steps, ("Nothing was exported. To try the tiers as they are", anyway)]
 
     def _proving_games(self, design: Design, proof: Proof) -> int:
-        if not self.plan.games:
-            found = (tier for tier in design.tiers if not isinstance(tier, Entrant))
-            budgets = [
-                max(f.setting.player.describe().get("simulations", 0) for f in t) for t in found
+        """Return the games a matchup for the round robin, as the time that is now left allows."""
+        if self.plan.games:
+            return self.plan.games
+        games = proof.proving
+        if self._costs:  # A resumed build may not have timed the game.
+            simulations = [
+                max(found.setting.player.describe().get("simulations", 0) for found in tier)
+                for tier in design.tiers
+                if not isinstance(tier, Entrant)
             ]
-            timed = self.order.seconds_left, [*budgets, proof.simulations], self.workers
-            self._decide(games=self._costs.games_in(*timed) if self._costs else proof.proving)
-        return self.plan.games or proof.proving
+            simulations.append(proof.simulations)
+            games = self._costs.games_in(self.request.seconds_left, simulations, self.workers)
+        self._record_choices(games=games)
+        return games
 
 
-def _names(count: int) -> list[str]:
+def _tier_names(count: int) -> list[str]:
+    """Return the names of this many tiers, weakest first."""
     between = " ".join(f"tier-{number}" for number in range(2, count))
     return [*_NAMES.get(count, f"easy {between}").split(), "elite"]
 
 
 def _room_text(room: Room) -> str:
+    """Return the report's note on how many tiers a board has room for, and where the lowest
+    stands.
+    """
     below = round(room.unused / logit(YARDSTICK))
     return (
         f"{room.subject} has room for about {counted(room.tiers, 'tier')} at steps of "

@@ -1,4 +1,6 @@
-"""For how many moves a build's tiers vary their play, so that none can be learnt by heart."""
+"""Choosing for how many moves a build's tiers vary their play, so that none can be learnt by
+heart.
+"""
 
 from collections.abc import Sequence
 
@@ -10,17 +12,22 @@ from ..self_play.survey import Survey
 _VARIED_PART = 1 / 3
 """The least part of a short game in which the tiers vary their moves."""
 _ENOUGH_GAMES = 8
-"""Different ones in 12. It is twice what a report asks for, so that the lower tiers pass too."""
+"""How many of Elite's 12 games against itself must differ.
+
+It is twice what a report asks for, so that the lower tiers pass too.
+"""
 
 
 def least_variety(surveys: Sequence[Survey]) -> int:
-    """Judged by the length of random games, in which a tier makes every second move."""
+    """Return the fewest opening moves that a tier should vary, judged by the length of random
+    games.
+    """
     plies = min(survey.plies for survey in surveys)
     return min(max(round(plies * _VARIED_PART / 2), 1), USUAL_VARIETY)
 
 
 def measured_variety(ladder: Ladder, elite: Player, least: int) -> int:
-    """Double the variety until Elite plays enough different games from the real start.
+    """Return the variety, doubled from `least`, at which Elite's games from the real start differ.
 
     Variety costs some strength. So if no amount is enough, this is the least that does the most.
     """

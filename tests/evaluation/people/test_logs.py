@@ -121,8 +121,11 @@ def test_every_bad_row_is_named_and_counted():
 def test_a_sheets_slips_are_named():
     found = careers(f"bob,easy,0,win\n{HEAD}\nann,hard,0,1\nann,hard,0,0,5\n{HEAD}\nann,hard\n")
     assert [text[:14] for text in left_out(found).values()] == [
-        "stands above t", "has more cells", "repeats the he", "has no result:",
-    ]  # fmt: skip
+        "stands above t",
+        "has more cells",
+        "repeats the he",
+        "has no result:",
+    ]
     assert [*left_out(found)] == [1, 4, 5, 6]
 
 
