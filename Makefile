@@ -3,9 +3,13 @@ BIN := .venv/bin
 
 .PHONY: run test bench lowest
 
-# Retrain Hard, export it, and play the tournament with it.
-run: .venv/.train
-	$(BIN)/ladderproof train hard --out runs/hard
+# The whole job of a retrain: train Hard fully, judge it against the undertrained Hard that it is to
+# replace, and play the ladder with it.
+run: .venv/.train runs/first-try/hard.toml
+	$(BIN)/ladderproof train hard --replace hard=runs/first-try/hard.toml --out runs/hard
+
+runs/first-try/hard.toml: | .venv/.train
+	$(BIN)/ladderproof train hard --steps 20000 --no-tournament --no-plots --out runs/first-try
 
 # Every check. CI runs exactly this.
 test: .venv/.dev tests/node/node_modules

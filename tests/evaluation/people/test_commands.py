@@ -61,7 +61,9 @@ def test_people_stand_on_the_tournaments_own_scale(ladderproof):
     for saved in ("--results saved", "--results out --ladder ladder.toml"):
         ladderproof.output(f"people log.jsonl --out out --no-plots {saved}")
         assert survey() | {"command": ""} == first | {"command": ""}
-    assert "drop --results" in ladderproof.refusal(PEOPLE, "--results", "saved", "--games", 3)
+    for flag in ("--games 3", "--seed 1", "--opening-plies 4", "--move-cap 50", "--forfeit"):
+        said = ladderproof.refusal(f"{PEOPLE} --results saved {flag}")
+        assert f"{flag.split()[0]} sets up a new tournament: drop --results" in said
     for damage in ({"people": "many"}, {"people": 0}, {"tiers": []}, {"bands": {}}):
         damaged = first | {"boards": [first["boards"][0] | damage]}
         Path("out/people.json").write_text(json.dumps(damaged))
