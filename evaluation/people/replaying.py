@@ -64,7 +64,7 @@ def replay(
 ) -> None:
     """Play each game's written moves, and fill in its actions, its winner or its fault."""
     for board in dict.fromkeys(each.board for each in games):
-        variant = game.variant(board)
+        variant = game.on(board)
         batch, size = variant.batch(), _GAMES_AT_ONCE if variant.plays_in_step else 1
         if observe:
             batch.expect_tables()
