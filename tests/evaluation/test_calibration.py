@@ -78,7 +78,7 @@ def test_listed_steps_widen_and_pinned_tiers_stay(ladderproof):
     [("--from medium --step 80", "hard takes only 6"), ("--tiers 30", "has room for")],
 )
 def test_a_request_that_cannot_be_met_says_what_can(ladderproof, asked, words):
-    ran = ladderproof(f"calibrate {asked} --boards 4 --games 200 --no-plots")
+    ran = ladderproof(f"calibrate {asked} --boards 4 --games 200 --max-games 200 --no-plots")
     assert (ran.status, words in ran.out) == (1, True)
 
 
@@ -88,18 +88,18 @@ def test_a_networks_temperature_is_a_lever(ladderproof):
         "calibrate --ladder l.toml --from random --to elite --step 85 --games 150 --tolerance 8 "
         "--no-plots --out c"
     )
-    heats = [
+    temperatures = [
         player.temperature for player in list(load_ladder("c/ladder.toml").players.values())[1:]
     ]
-    assert len(heats) > 1
-    assert heats == sorted(set(heats), reverse=True)
+    assert len(temperatures) > 1
+    assert temperatures == sorted(set(temperatures), reverse=True)
 
 
 def test_a_search_budget_is_a_lever(ladderproof):
     write_ladder("l.toml", "random", {"name": "top", "mcts": 30}, game="openspiel:tic_tac_toe")
     ladderproof(
         "calibrate --ladder l.toml --from random --to top --step 65 --games 40 --tolerance 15 "
-        "--workers 1 --no-plots --out c"
+        "--max-games 40 --workers 1 --no-plots --out c"
     )
     Path("l.toml").unlink()
     assert 1 < load_ladder("c/ladder.toml").player("tier-2").simulations < 30
@@ -109,7 +109,7 @@ def test_a_ladder_for_a_users_game_finds_the_game_from_its_own_folder(ladderproo
     shutil.copytree(EXAMPLE, "mine")
     ladderproof(
         "calibrate --game mine/reversi.py:Reversi --from random --to mine/medium.toml --tiers 2 "
-        "--games 4 --workers 1 --no-plots --out deep/c"
+        "--games 4 --max-games 4 --workers 1 --no-plots --out deep/c"
     )
     assert load_ladder("deep/c/ladder.toml").tiers == ["random", "medium"]
 

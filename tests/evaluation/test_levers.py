@@ -47,7 +47,7 @@ def test_a_bots_own_number_is_turned_between_its_whole_values(ladderproof):
     bot = {"name": "bot", "python": "bot.py:choose", "lever": {"reach": 3}}
     weak = {"name": "weak", "like": "bot", "lever": {"reach": 2}}
     project(games.PLAIN + "    plies = 6", [weak, bot])
-    ran = ladderproof(f"{CALIBRATE} --tiers 3 --games 12 --tolerance 20")
+    ran = ladderproof(f"{CALIBRATE} --tiers 3 --games 12 --max-games 12 --tolerance 20")
     assert "bot at reach 2." in ran.out, ran
     assert 2 < load_ladder("out/ladder.toml").player("tier-2").lever[1] < 3
     Path("bot.py").write_text("def choose(state, seed):\n    return 0\n")
