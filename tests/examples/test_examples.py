@@ -56,6 +56,8 @@ def test_the_guide_reaches_a_verdict_as_written(run, tmp_path):
     files = {"envs/coins.py": dict(blocks)["python"], "tiers.toml": dict(blocks)["toml"]}
     write(tmp_path, files | {"envs/__init__.py": "", "agents/__init__.py": ""})
     lines = [line for kind, text in blocks if kind == "sh" for line in text.splitlines()]
+    # A build takes minutes, and the TypeScript tutorial's test runs one.
+    lines = [line for line in lines if not line.startswith("ladderproof build")]
     outputs = [
         run(f"{line} --games 4 --no-until-decided" if "tournament ladder.toml" in line else line)
         for line in lines
