@@ -66,7 +66,7 @@ def few_checkups():
     from ladderproof.training.ppo import run
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(run, "_TRIAL_GAMES", 10)
+        patch.setattr(run, "_CHECKUP_GAMES", 10)
         yield
 
 

@@ -1,1 +1,5 @@
-"""PPO, AlphaZero, distillation and export. The only package that imports torch."""
+"""The trainers, which make players, and what follows a training: judging, adoption and export.
+
+Each sub-package holds one algorithm, and `loop.py` holds the loop that runs them all. This is the
+only package that imports torch.
+"""

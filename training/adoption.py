@@ -1,4 +1,7 @@
-"""`adopt`: the one way in which a trained player takes the place of one that is in use."""
+"""The `adopt` command, which puts a newly trained player in the place of one that is in use.
+
+No training replaces a player's file. Only adoption does, and it keeps the old player.
+"""
 
 import itertools
 import os
@@ -18,26 +21,30 @@ from ..evaluation.ladders import Ladder, load_ladder
 from .candidates import is_candidate
 from .live_file import LARGEST_FILE, replace_live_file
 
-_NETWORK = ".npz"
+_NETWORK_SUFFIX = ".npz"
 
 
 class Adopted(NamedTuple):
+    """What an adoption changed."""
+
     live: Path
-    """The file that now holds the new player."""
+    """This file now holds the new player."""
     kept: Path | None
-    """Where the player that it replaced is kept, if it replaced one."""
+    """The replaced player is kept in this file. It is None if no player was replaced."""
     notes: list[str]
-    """Sentences on what else has changed."""
+    """These sentences tell the user what else has changed."""
 
 
 def own_ladder_file(ladder: Ladder) -> Path | None:
-    """The ladder's file, unless it is one that ships with Ladderproof."""
+    """Return the ladder's file, or None if it has none or the file ships with Ladderproof."""
     path = ladder.origin.get("path")
     return Path(path) if path and not Path(path).resolve().is_relative_to(CHECKPOINTS) else None
 
 
 def player_file(source: Path) -> Path:
-    """The player's file, given that file or a training run's folder."""
+    """Return `source` if it is a file, or else the file of the one trained player in that
+    folder.
+    """
     if not source.is_dir():
         return source
     if len(found := trained_players(source)) != 1:
@@ -46,35 +53,38 @@ def player_file(source: Path) -> Path:
 
 
 def file_in_ladder(ladder_file: Path, name: str, new: Path) -> Path | None:
-    """The file that the ladder names for the player `name`, whether or not it is there yet.
+    """Return the file that a ladder names for its player `name`, whether or not that file exists.
 
-    It is None if the ladder names none, or one that can't hold the kind of player in `new`.
+    Return None if the ladder names no file, or one that can't hold the kind of player in `new`.
     """
-    section = _section(read_toml_to_edit(ladder_file), name) or {}
-    named = section.get(_key(new))
+    section = _player_section(read_toml_to_edit(ladder_file), name) or {}
+    named = section.get(_ladder_key(new))
     if not isinstance(named, str):
         return None
     file = ladder_file.parent / Path(named.replace("\\", "/")).expanduser()
     if file.is_dir():
         file = next(iter(trained_players(file)), file / new.name)
-    return file if file.suffix and _key(file) == _key(new) else None
+    return file if file.suffix and _ladder_key(file) == _ladder_key(new) else None
 
 
 def adopt_in_folder(new: Path) -> Adopted:
-    """Put a candidate, or a player that was set aside, in place of its training folder's player."""
+    """Make the player in the file `new` the live player of its training folder.
+
+    `new` is in one of that folder's `candidate-N` or `earlier-N` folders.
+    """
     folder = new.resolve().parent
     if not is_candidate(folder) and home_of(folder) == folder:
         raise InputError(
             f"{new}: is in no candidate-N or earlier-N folder, so there is no telling which player "
             "it should replace: name the ladder that is to play it, with --ladder"
         )
-    (load_network if new.suffix.lower() == _NETWORK else load_table)(new)  # It must open.
+    (load_network if new.suffix.lower() == _NETWORK_SUFFIX else load_table)(new)  # It must open.
     live = Path(relative(folder.parent / new.name, Path()))
     return Adopted(live, replace_live_file(new, live, read_bytes(new, LARGEST_FILE)), [])
 
 
 def adopt_in_ladder(new: Path, name: str, arguments: Mapping[str, Any]) -> Adopted:
-    """Make a ladder play `new` as its player `name`, just as `--replace NAME=FILE` tries it.
+    """Make a ladder play the file `new` as its player `name`, just as `--replace` would try it.
 
     `arguments` are those of `load_ladder`. The old player is never loaded, since it may be broken.
     """
@@ -85,17 +95,20 @@ def adopt_in_ladder(new: Path, name: str, arguments: Mapping[str, Any]) -> Adopt
             "your own with `ladderproof init`"
         )
     player, document = ladder.player(name), read_toml_to_edit(path)
+
+    # Put the player into the file that the ladder names, converting a table to that file's format.
     named = file_in_ladder(path, name, new)
-    live = named or _free_name(path.parent / "tiers", new)
+    live = named or _unused_path(path.parent / "tiers", new)
     if live.suffix.lower() == new.suffix.lower():
         content = read_bytes(new, LARGEST_FILE)
     else:
         content = table_bytes(load_table(new, ladder.game), live, ladder.game)
     kept = replace_live_file(new, live, content)
 
+    # Edit the ladder, if its section for the player no longer describes what was tried.
     before = document.as_string()
-    unnamed = None if named else relative(live, path.parent)
-    dropped = _edit_section(document, name, player, new, unnamed)
+    path_to_add = None if named else relative(live, path.parent)
+    dropped = _edit_section(document, name, player, new, path_to_add)
     notes = []
     if document.as_string() != before:
         home = OutputFolder(path.resolve().parent if path.is_symlink() else path.parent)
@@ -110,18 +123,24 @@ def adopt_in_ladder(new: Path, name: str, arguments: Mapping[str, Any]) -> Adopt
     return Adopted(live, kept, notes)
 
 
-def _key(file: Path) -> str:
-    """The key under which a ladder names such a file."""
-    return "network" if file.suffix.lower() == _NETWORK else "weights"
+def _ladder_key(file: Path) -> str:
+    """Return the key under which a ladder names a file of this kind: "network" or "weights"."""
+    return "network" if file.suffix.lower() == _NETWORK_SUFFIX else "weights"
 
 
-def _section(document: Mapping[str, Any], name: str) -> MutableMapping[str, Any] | None:
+def _player_section(document: Mapping[str, Any], name: str) -> MutableMapping[str, Any] | None:
+    """Return the `[[player]]` section called `name` in a ladder's TOML, or None if there is
+    none.
+    """
     sections = document.get("player", ())
     return next((each for each in sections if str(each.get("name")).strip() == name), None)
 
 
-def _free_name(folder: Path, new: Path) -> Path:
-    """A file that is already there may be another ladder's player."""
+def _unused_path(folder: Path, new: Path) -> Path:
+    """Return a path in `folder` that is named after `new`, and is numbered if that name is taken.
+
+    A file that is already there may be another ladder's player, so it must stay.
+    """
     numbered = (folder / f"{new.stem}-{number}{new.suffix}" for number in itertools.count(2))
     places = itertools.chain([folder / new.name], numbered)
     return next(place for place in places if not os.path.lexists(place))
@@ -130,19 +149,21 @@ def _free_name(folder: Path, new: Path) -> Path:
 def _edit_section(
     document: MutableMapping[str, Any], name: str, player: Player, new: Path, file: str | None
 ) -> list[str]:
-    """Leave the section `name` with only the keys that the new player was tried with.
+    """Edit the ladder's section `name` to suit the new player, and return the keys that were
+    removed.
 
-    `file` is the path to give it, or None if it has the right one. Returns the keys that went.
+    The section is added if it is missing. It keeps only the keys that the new player was tried
+    with. `file` is the path to write into it, or None if it already names the right file.
     """
-    if _section(document, name) is None:
+    if _player_section(document, name) is None:
         document.setdefault("player", tomlkit.aot()).append({"name": name})
-    section = _section(document, name)
+    section = _player_section(document, name)
     assert section is not None
-    staying = {"name", "probe", _key(new), *player.kept_when_replaced}
+    staying = {"name", "probe", _ladder_key(new), *player.kept_when_replaced}
     dropped = [key for key in section if key not in staying]
     for key in dropped:
         del section[key]
     if file:
-        section.pop(_key(new), None)
-        section[_key(new)] = file
+        section.pop(_ladder_key(new), None)
+        section[_ladder_key(new)] = file
     return dropped

@@ -16,23 +16,28 @@ _CANDIDATE = re.compile(r"candidate-(\d+)")
 
 
 def is_candidate(folder: Path) -> bool:
+    """Return whether the folder is named `candidate-N`, and so holds a player not yet adopted."""
     return bool(_CANDIDATE.fullmatch(folder.name))
 
 
-def folders_player(new: Path) -> Path:
-    """The file in `--out` itself that the player in `new` is, or is a candidate for."""
+def live_file_for(new: Path) -> Path:
+    """Return the live file in `--out` that adopting `new` would replace, or `new` if it is live."""
     return new.parent.parent / new.name if is_candidate(new.parent) else new
 
 
-def _candidates(out: Path) -> dict[int, Path]:
-    """The candidates' folders by their numbers, the latest first."""
+def _candidate_folders(out: Path) -> dict[int, Path]:
+    """Return the `candidate-N` folders in `out` by their numbers, the latest first."""
     matches = ((_CANDIDATE.fullmatch(path.name), path) for path in out.glob("candidate-*"))
     return dict(sorted(((int(match[1]), path) for match, path in matches if match), reverse=True))
 
 
 def saved_runs(out: OutputFolder, name: str) -> list[Path]:
-    """Every run's file `name` of saved progress, for `furthest`. The latest run's is first."""
-    folders = _candidates(out.path).values()
+    """Return the paths of the checkpoints called `name` of all runs in `out`, the latest run's
+    first.
+
+    `furthest` picks the one to resume from this list.
+    """
+    folders = _candidate_folders(out.path).values()
     later = [path for folder in folders for path in folder.glob(glob.escape(name))]
     return [*later, *out.versions(name)]
 
@@ -40,13 +45,14 @@ def saved_runs(out: OutputFolder, name: str) -> list[Path]:
 def training_folder(
     out: OutputFolder, player: str, resumed: Path | None = None, *, extends: bool = False
 ) -> OutputFolder:
-    """The folder for a run whose player's file is called `player`.
+    """Return the folder for a run whose player's file is called `player`: `out`, or a candidate's.
 
-    `resumed` is the saved progress that the run carries on, if any. The run then stays in that
-    folder, since the file there is its own snapshot, or the very player that it will end with.
-    That is not so if somebody has changed the file, or if the run `extends` one that had finished.
+    `resumed` is the checkpoint that the run carries on, if any. The run then stays in that
+    checkpoint's folder, since the player there is its own snapshot, or the very player that it will
+    end with. It gets a new folder all the same if somebody has changed that player's file, or if
+    the run `extends` one that had finished.
     """
-    for path in (*_candidates(out.path).values(), out.path):
+    for path in (*_candidate_folders(out.path).values(), out.path):
         if resumed and resumed.parent == path:
             folder = out if path == out.path else out.inner(path.name)
             if not (extends or folder.is_taken_over(player)):
@@ -55,13 +61,13 @@ def training_folder(
     if not os.path.lexists(out.path / player):
         return out
     out.begin_beside_players()
-    return out.inner(f"candidate-{max(_candidates(out.path), default=0) + 1}")
+    return out.inner(f"candidate-{max(_candidate_folders(out.path), default=0) + 1}")
 
 
 def folder_for(out: OutputFolder, player: str, content: bytes) -> OutputFolder:
-    """As `training_folder`, for a player that is written at one go.
+    """Return the folder for a player that is written in one go, as `training_folder` does.
 
-    If the file already holds this very `content`, there is nothing to adopt.
+    If the live file already holds this very `content`, there is nothing to adopt, so return `out`.
     """
     path = out.path / player
     return out if path.is_file() and path.read_bytes() == content else training_folder(out, player)

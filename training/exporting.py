@@ -1,4 +1,7 @@
-"""`export`: from what a user names, which may be a training run, to exported files."""
+"""The `export` command, which finds the players that a user named and writes them for a client.
+
+It lives in this package because the user may name the folder of a training run.
+"""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -16,12 +19,14 @@ from .ppo.export import export_run
 
 
 class Exported(NamedTuple):
+    """The names of the players that were exported, and the files that were written."""
+
     names: list[str]
     files: list[Path]
 
 
 class _Request(NamedTuple):
-    """An `export` as it was typed."""
+    """The arguments of an `export` command as the user typed them, for suggesting a better one."""
 
     source: str | None
     ladder: Path | None
@@ -32,7 +37,9 @@ class _Request(NamedTuple):
     out: Path
 
     def command(self, to: str, tiers: int) -> str:
-        """The same for so many tiers in the format `to`, with an --out that suits it."""
+        """Return this command with the format `to`, and an `--out` that suits that many `tiers` in
+        it.
+        """
         target, out = TARGETS[to], self.out
         if out.suffix and not out.is_dir():
             out = out.with_suffix("" if target.file_per_tier and tiers > 1 else target.suffix)
@@ -59,19 +66,23 @@ def export_source(
     options: Sequence[str] | None = None,
     names: Sequence[str] | None = None,
 ) -> Exported:
-    """`source` is a player or a run's folder. Without it, `names` or else all tiers are meant.
+    """Export the players that the user named in the format `to`, and return what was written.
 
-    Nothing is written unless the format holds every one of them.
+    `source` is a player, or the folder of a `train hard` run. Without it, the ladder's players
+    `names` are exported, or else all its tiers. Nothing is written unless the format can hold them
+    all.
     """
     if source is not None and names is not None:
         raise InputError(f"--players: give {source} among them, or remove --players")
-    is_run = source is not None and _is_run(source, game_name, ladder)
+    is_run = source is not None and _is_training_run(source, game_name, ladder)
     to = choose_target(to, out, "toml" if is_run else "typescript")
     players: dict[str, Player]
     if source is not None and is_run:
+        # The latest weights in a run's checkpoint.
         table, game = export_run(Path(source))
         players = {"hard": table}
     elif source is not None and ladder is None:
+        # One shipped player, or one player's file.
         is_table = game_name is None and Path(source).suffix.lower() in (".toml", *SUFFIXES)
         game = (
             game_of_table(Path(source), DEFAULT_GAME)
@@ -82,6 +93,7 @@ def export_source(
         named = Path(own[0] if (own := player.own_file()) else source)
         players = {named.stem if named.suffix else source: player}
     else:
+        # Players of a ladder.
         picked = names if source is None else [source]
         loaded = load_ladder(ladder, game=game_name, players=picked)
         game = loaded.game
@@ -92,12 +104,14 @@ def export_source(
     if not players:
         raise InputError("there is no tier to export: name a player, or some with --players")
     request = _Request(source, ladder, game_name, names, options, positions, out)
-    _require_held(players, game, to, request)
+    _require_format_holds_all(players, game, to, request)
     return Exported(list(players), export(players, game, to, out, positions))
 
 
-def _require_held(players: Mapping[str, Player], game: Game, to: str, request: _Request) -> None:
-    """Refuse a format that lacks some of the players, with the commands that would work."""
+def _require_format_holds_all(
+    players: Mapping[str, Player], game: Game, to: str, request: _Request
+) -> None:
+    """Raise `InputError`, with commands that would work, if format `to` can't hold every player."""
     held = {
         target: [
             name for name, player in players.items() if TARGETS[target].take(player.merged(game))
@@ -106,7 +120,9 @@ def _require_held(players: Mapping[str, Player], game: Game, to: str, request: _
     }
     if not (lacking := [name for name in players if name not in held[to]]):
         return
-    kinds = ", ".join(f"{name} is a {_kind_at_fault(players[name], to)} player" for name in lacking)
+    kinds = ", ".join(
+        f"{name} is a {_unsupported_kind(players[name], to)} player" for name in lacking
+    )
     lines = [f"{kinds}, and --to {to} holds {TARGETS[to].holds}. Nothing was written."]
     if fitting := [target for target in TARGETS if len(held[target]) == len(players)]:
         best = "typescript" if "typescript" in fitting else fitting[0]
@@ -124,14 +140,21 @@ def _require_held(players: Mapping[str, Player], game: Game, to: str, request: _
     raise InputError("\n".join(lines))
 
 
-def _kind_at_fault(player: Player, to: str) -> str:
-    """Of the part that the format can't hold, or of the whole if it holds each part alone."""
+def _unsupported_kind(player: Player, to: str) -> str:
+    """Return the kind of player that the format `to` can't hold, for an error message.
+
+    That is the kind of the first part of `player` that the format refuses, or else the player's
+    own.
+    """
     part = next((part for part in player.parts() if not TARGETS[to].take(part)), player)
     return part.describe()["kind"]
 
 
-def _is_run(source: str, game_name: str | None, ladder: Path | None) -> bool:
-    """Whether to export from a checkpoint. A player's name comes first: `./hard` is the folder."""
+def _is_training_run(source: str, game_name: str | None, ladder: Path | None) -> bool:
+    """Return whether `source` is a folder whose checkpoint should be exported.
+
+    If a player has the same name as a folder, the player is meant: `./hard` names the folder.
+    """
     if not Path(source).is_dir() or (
         not Path(source, CHECKPOINT).exists() and trained_players(Path(source))
     ):

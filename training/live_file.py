@@ -1,4 +1,4 @@
-"""Replacing the file of a player that is in use, along with what its training left beside it."""
+"""Replacing the file of a live player, which a ladder may be playing, and its training's files."""
 
 import os
 import shutil
@@ -12,22 +12,23 @@ from ..envs.io import OutputFolder, failing_as, read_bytes
 from .checkpoints import moved_checkpoint
 
 LARGEST_FILE = 64 * MAX_FILE_BYTES
-"""In bytes, of a player's file."""
-_NETWORKS_PROGRESS = ("self-play.npz", "progress.npz")
+"""A player's file may have at most this many bytes."""
+_NETWORK_CHECKPOINTS = ("self-play.npz", "progress.npz")
 
 
 def replace_live_file(new: Path, live: Path, content: bytes) -> Path | None:
-    """Give the file `live` the `content` of the player in `new`. Returns where the old one is kept.
+    """Write `content`, the player from the file `new`, into the file `live`, and keep the old one.
 
-    The file is replaced in one step, so a ladder finds a whole player there at every moment.
+    Return the path of the old player's copy, or None if no player was replaced. The file is
+    replaced in one step, so a ladder finds a whole player there at every moment.
     """
     if live.is_file() and read_bytes(live, LARGEST_FILE) == content:
         return None
     live = live.resolve() if live.is_symlink() else live
-    folder, outdated = OutputFolder(live.parent), _left_by_training(live)
+    folder, outdated = OutputFolder(live.parent), _files_of_training_run(live)
     # The lock keeps this out of a folder in which a training is under way.
     with folder.held() if outdated else nullcontext():
-        companions = _companions(new, live) if outdated and new.name == live.name else {}
+        companions = _companion_files(new, live) if outdated and new.name == live.name else {}
         kept = folder.keep_copy(live.name) if live.is_file() else None
         folder.set_aside(*outdated)
         folder.write({live.name: content}, players=[live.name])
@@ -38,22 +39,29 @@ def replace_live_file(new: Path, live: Path, content: bytes) -> Path | None:
     return kept
 
 
-def _left_by_training(live: Path) -> list[str]:
-    """The files of the run that trained this player, which would be wrong beside another."""
+def _files_of_training_run(live: Path) -> list[str]:
+    """Return the names of the files that the training of `live` left beside it.
+
+    They describe that player alone, so they are set aside when it is replaced.
+    """
     if live not in trained_players(live.parent):
         return []
     if live.suffix == ".npz":
-        marks, others = (*_NETWORKS_PROGRESS, GENERATIONS), (f"{live.stem}.json", "tensorboard")
+        proofs_of_a_run, others = (
+            (*_NETWORK_CHECKPOINTS, GENERATIONS),
+            (f"{live.stem}.json", "tensorboard"),
+        )
     else:
-        marks, others = (CHECKPOINT,) if live.stem == "hard" else (), ("tensorboard",)
-    found = [name for name in (*marks, *others) if os.path.lexists(live.parent / name)]
-    return found if set(marks) & set(found) else []
+        proofs_of_a_run, others = (CHECKPOINT,) if live.stem == "hard" else (), ("tensorboard",)
+    found = [name for name in (*proofs_of_a_run, *others) if os.path.lexists(live.parent / name)]
+    return found if set(proofs_of_a_run) & set(found) else []
 
 
-def _companions(new: Path, live: Path) -> dict[str, bytes | None]:
-    """What commands read beside a player's file, for the folder of `live`. None is a folder.
+def _companion_files(new: Path, live: Path) -> dict[str, bytes | None]:
+    """Return the files beside `new` that must move with it to the folder of `live`, by name.
 
-    `export` reads a table's checkpoint, and `calibrate` a network's earlier generations.
+    `export` reads a table's checkpoint, and `calibrate` reads a network's earlier generations. A
+    value is the file's content, or None for a folder.
     """
     found: dict[str, bytes | None] = {}
     if new.suffix == ".npz":

@@ -1,4 +1,4 @@
-"""What a user is told to do after a training: adopt the new player, or try for a better one."""
+"""The advice that ends a training: how to adopt the new player, or how to train a better one."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,48 +7,64 @@ from typing import Any
 from ..envs.io import read_bytes
 from ..evaluation.ladders import Ladder, Retrain, command_line, ladder_command
 from .adoption import file_in_ladder, own_ladder_file
-from .candidates import folders_player
+from .candidates import live_file_for
 from .live_file import LARGEST_FILE
 
 Steps = list[tuple[str, str]]
-"""Each in words, with its command or ""."""
+"""Each step is a sentence and the command that carries it out, which is empty if there is none."""
 
 
 def next_steps(
-    ladder: Ladder, name: str, new: Path, found: Retrain | None, retries: Sequence[tuple[str, str]]
+    ladder: Ladder,
+    name: str,
+    new: Path,
+    comparison: Retrain | None,
+    retries: Sequence[tuple[str, str]],
 ) -> tuple[str, Steps]:
-    """A title and the steps. `new` is the file of the player `name` in `ladder`.
+    """Return a title and the steps that the user should take, now that `new` has been trained.
 
-    `found` is how it did against the old player, and `retries` are ways to train a better one.
+    `new` is the file that plays as `name` in `ladder`. `comparison` says how it did against the old
+    player, if there was one. `retries` are steps that might train a better player.
     """
     replaced = ladder.origin.get("replace") or ()
-    others = [item for item in replaced if not item.startswith(f"{name}=")]
+    other_replacements = [item for item in replaced if not item.startswith(f"{name}=")]
     path = own_ladder_file(ladder)
-    live = file_in_ladder(path, name, new) if path else folders_player(new)
-    is_better = not found or found.outcome == "stronger"
-    if live and _are_alike(live, new):
-        steps = _checks(ladder, name, others) if path else _uses(ladder, name, live, others)
+    live = file_in_ladder(path, name, new) if path else live_file_for(new)
+    is_better = not comparison or comparison.outcome == "stronger"
+    if live and _have_same_bytes(live, new):
+        steps = (
+            _steps_to_check_ladder(ladder, name, other_replacements)
+            if path
+            else _steps_without_ladder(ladder, name, live, other_replacements)
+        )
         if is_better:
             return f"{path} plays it. Next" if path else "To use it", steps
         return f"It is in {live}. You could", [*retries, *steps]
     if path:
         adopt = ladder_command("adopt", ladder.origin, new, player=name)
-        after = _checks(ladder, name, others)
+        after = _steps_to_check_ladder(ladder, name, other_replacements)
     else:
-        adopt, after = command_line("adopt", new), _uses(ladder, name, live or new, others)
-    if is_better or not found:
+        adopt, after = (
+            command_line("adopt", new),
+            _steps_without_ladder(ladder, name, live or new, other_replacements),
+        )
+    if is_better or not comparison:
         return "To adopt it", [("Put it in use. The old player is kept", adopt), *after]
     kind = ladder.player(name).describe()["kind"]
-    title = f"Nothing was replaced, so {found.old} stays in use. You could"
+    title = f"Nothing was replaced, so {comparison.old} stays in use. You could"
     return title, [*retries, (f"Or adopt the new {kind} all the same", adopt)]
 
 
-def _are_alike(live: Path, new: Path) -> bool:
+def _have_same_bytes(live: Path, new: Path) -> bool:
+    """Return whether the file `live` exists and has the same content as the file `new`."""
     return live.is_file() and read_bytes(live, LARGEST_FILE) == read_bytes(new, LARGEST_FILE)
 
 
-def _checks(ladder: Ladder, name: str, replace: Sequence[str]) -> Steps:
-    """The retrain let stale networks play, and these must not."""
+def _steps_to_check_ladder(ladder: Ladder, name: str, replace: Sequence[str]) -> Steps:
+    """Return the steps that prove the ladder with its new player, and update the gate's baseline.
+
+    The retrain let stale networks play, and these commands must not.
+    """
     as_shipped: dict[str, Any] = {"replace": replace, "allow_stale": None}
     check = ladder_command(
         "tournament", ladder.origin, **as_shipped, check=True, until_decided=True
@@ -60,8 +76,8 @@ def _checks(ladder: Ladder, name: str, replace: Sequence[str]) -> Steps:
     return steps
 
 
-def _uses(ladder: Ladder, name: str, file: Path, replace: Sequence[str]) -> Steps:
-    """For a user who has no ladder file yet."""
+def _steps_without_ladder(ladder: Ladder, name: str, file: Path, replace: Sequence[str]) -> Steps:
+    """Return the steps that put the new player to use, for a user who has no ladder file yet."""
     if ladder.player(name).as_table():
         out = file.with_suffix(".ts")
         export = ladder_command("export", ladder.origin, file, path=None, out=out)

@@ -1,101 +1,142 @@
-"""How every network of ours learns.
+"""The optimiser that trains every network: Muon for the hidden layers, and Adam for the rest.
 
-Hidden layers learn by Muon (momentum, made orthogonal), which gets more from each position than
-Adam does; on a CPU, positions are what cost. Players get a running average of the weights.
+Muon makes each weight matrix's momentum orthogonal before it takes a step. It learns more from each
+position than Adam does, and on a CPU it is the positions that cost the time. The players that a
+trainer writes get a running average of the weights.
 """
 
 import copy
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 Model = TypeVar("Model", bound=nn.Module)
-_DECAY = 0.02
+Map = Callable[..., Any]
+"""The built-in `map`, or the `map` of a thread pool."""
+
+_WEIGHT_DECAY = 0.02
+_WARMUP_STEPS = 20
+"""The learning rate rises in a straight line over this many first steps."""
+_MOMENTUM_KEPT, _MOMENTUM_NEW = 0.9, 0.1
+"""The running mean of the gradient mixes its old value and the new gradient in these parts."""
+_SQUARE_KEPT, _SQUARE_NEW = 0.99, 0.01
+"""Adam's running mean of the squared gradient mixes old and new in these parts."""
+_ADAM_EPSILON = 1e-8
+_NEWTON_SCHULZ_STEPS = 5
+_NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)
+"""A Newton-Schulz step maps each singular value s to a·s + b·s³ + c·s⁵, with these a, b and c."""
 
 
-def best_device() -> tuple[str, bool]:
-    """Where to train, and whether that hardware has bfloat16, which is twice as fast.
+class Device(NamedTuple):
+    """The hardware that a network is trained on."""
 
-    An older GPU can emulate bfloat16, but that is slower than float32.
+    name: str
+    """This is torch's name for the device: "cuda" or "cpu"."""
+    has_bfloat16: bool
+    """Hardware with bfloat16 trains about twice as fast in it as in float32."""
+
+
+def best_device() -> Device:
+    """Return a GPU if torch finds one, and otherwise the CPU.
+
+    An older GPU can emulate bfloat16, but that is slower than float32, so it does not count.
     """
     if torch.cuda.is_available():
-        return "cuda", torch.cuda.is_bf16_supported(including_emulation=False)
-    return "cpu", cpu_has_bfloat16()
+        return Device("cuda", torch.cuda.is_bf16_supported(including_emulation=False))
+    return Device("cpu", cpu_has_bfloat16())
 
 
 def cpu_has_bfloat16() -> bool:
+    """Return whether this processor has instructions for bfloat16."""
     return getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
 
 
 class Optimiser(Generic[Model]):
-    """A model with its optimiser's state and its running average.
-
-    The `hidden` weights learn by Muon, worked out in `precision`, and the rest by Adam, at the
-    part `adam` of the rate. Those decay only with `all_decay`.
-    """
+    """A `model`, the state of its optimiser, and a copy called `average` with averaged weights."""
 
     def __init__(
-        self, model: Model, hidden: Sequence[Tensor], averaging: float, adam: float = 0.2,
-        all_decay: bool = False, precision: torch.dtype = torch.float32,
-    ) -> None:  # fmt: skip
+        self,
+        model: Model,
+        muon_weights: Sequence[Tensor],
+        averaging: float,
+        adam_rate_factor: float = 0.2,
+        decay_adam_weights: bool = False,
+        muon_precision: torch.dtype = torch.float32,
+    ) -> None:
+        """Prepare to train `muon_weights` by Muon, and the model's other parameters by Adam.
+
+        Each step moves the running average this fraction, `averaging`, of the way to the model.
+        Adam's learning rate is `adam_rate_factor` times Muon's.
+        """
         self.model, self.average = model, copy.deepcopy(model)
-        self._hidden, self._averaging, self._precision = set(hidden), averaging, precision
-        self._momenta = [torch.zeros_like(p) for p in model.parameters()]
-        self._squares = [torch.zeros_like(p) for p in model.parameters()]
+        self._muon_weights, self._muon_precision = set(muon_weights), muon_precision
+        self._adam_rate_factor, self._decay_adam_weights = adam_rate_factor, decay_adam_weights
+        self._averaging = averaging
+        self._momenta = [torch.zeros_like(weight) for weight in model.parameters()]
+        self._mean_squares = [torch.zeros_like(weight) for weight in model.parameters()]
         self._steps = torch.zeros((), dtype=torch.int64)
-        self._adam, self._all_decay = adam, all_decay
 
     def arrays(self) -> dict[str, np.ndarray]:
-        """All that `restore` needs to carry on, bit for bit."""
+        """Return the whole state as named arrays, from which `restore` carries on bit for bit."""
         return {name: tensor.numpy(force=True) for name, tensor in self._state().items()}
 
     @torch.no_grad()
     def restore(self, arrays: Mapping[str, np.ndarray]) -> None:
+        """Load the state that `arrays` returned, for a model of the same shape."""
         for name, tensor in self._state().items():
             tensor.copy_(torch.from_numpy(arrays[name]))
 
     def _state(self) -> dict[str, Tensor]:
+        """Return every tensor of the state, under the name that it has in a checkpoint."""
         tensors = [*self.model.parameters(), *self.average.parameters()]
-        tensors += [*self._momenta, *self._squares, self._steps]
+        tensors += [*self._momenta, *self._mean_squares, self._steps]
         return {f"learner_{number}": tensor for number, tensor in enumerate(tensors)}
 
     def step(
-        self, gradients: Sequence[Tensor | None], rate: float, each: Callable[..., Any] = map
+        self, gradients: Sequence[Tensor | None], learning_rate: float, parallel_map: Map = map
     ) -> None:
-        """A parameter with no gradient stands still. `each` may be a thread pool's `map`."""
+        """Update every parameter from its gradient. One whose gradient is None stays as it is."""
         steps = int(self._steps.add_(1))
-        rate *= min(steps / 20, 1)
+        rate = learning_rate * min(steps / _WARMUP_STEPS, 1)
+        # At first the average follows closely, so that it soon forgets the random initial weights.
+        averaging = max(self._averaging, 4 / (steps + 3))
 
         @torch.no_grad()
-        def move(
-            weight: Tensor, average: Tensor, momentum: Tensor, square: Tensor, gradient: Any
+        def update(
+            weight: Tensor, average: Tensor, momentum: Tensor, mean_square: Tensor, gradient: Any
         ) -> None:
+            """Update one parameter in place, along with its state and its running average."""
             if gradient is None:
                 return
-            momentum.lerp_(gradient, 0.1)
-            if weight in self._hidden:
-                direction = _orthogonal(gradient.lerp(momentum, 0.9).flatten(1), self._precision)
-                weight.mul_(1 - rate * _DECAY).sub_(direction.view(weight.shape), alpha=rate)
+            momentum.lerp_(gradient, _MOMENTUM_NEW)
+            if weight in self._muon_weights:
+                # Muon steps along Nesterov's momentum, made orthogonal.
+                nesterov = gradient.lerp(momentum, _MOMENTUM_KEPT).flatten(1)
+                direction = _orthogonalise(nesterov, self._muon_precision).view(weight.shape)
+                weight.mul_(1 - rate * _WEIGHT_DECAY).sub_(direction, alpha=rate)
             else:
-                if self._all_decay:
-                    weight.mul_(1 - rate * _DECAY)
-                square.lerp_(gradient.square(), 0.01)
-                spread = (square / (1 - 0.99**steps)).sqrt_().add_(1e-8)
-                weight.addcdiv_(momentum, spread, value=-self._adam * rate / (1 - 0.9**steps))
-            average.lerp_(weight, max(self._averaging, 4 / (steps + 3)))
+                # Adam divides the momentum by the gradient's root mean square, both debiased.
+                if self._decay_adam_weights:
+                    weight.mul_(1 - rate * _WEIGHT_DECAY)
+                mean_square.lerp_(gradient.square(), _SQUARE_NEW)
+                scale = (mean_square / (1 - _SQUARE_KEPT**steps)).sqrt_().add_(_ADAM_EPSILON)
+                step_size = self._adam_rate_factor * rate / (1 - _MOMENTUM_KEPT**steps)
+                weight.addcdiv_(momentum, scale, value=-step_size)
+            average.lerp_(weight, averaging)
 
-        weights = self.model.parameters(), self.average.parameters()
-        list(each(move, *weights, self._momenta, self._squares, gradients))
+        weights, averages = self.model.parameters(), self.average.parameters()
+        list(parallel_map(update, weights, averages, self._momenta, self._mean_squares, gradients))
 
 
-def _orthogonal(matrix: Tensor, precision: torch.dtype) -> Tensor:
-    """Bring every singular value near 1, by five steps of Newton and Schulz."""
+def _orthogonalise(matrix: Tensor, precision: torch.dtype) -> Tensor:
+    """Return the matrix with every singular value brought near 1, by Newton-Schulz iteration."""
+    linear, cubic, quintic = _NEWTON_SCHULZ
     matrix = (matrix / (matrix.norm() + 1e-12)).to(precision)
-    for _ in range(5):
+    for _ in range(_NEWTON_SCHULZ_STEPS):
         gram = matrix @ matrix.T
-        mix = torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
-        matrix = torch.addmm(matrix, mix, matrix, beta=3.4445)
+        higher_terms = torch.addmm(gram, gram, gram, beta=cubic, alpha=quintic)
+        matrix = torch.addmm(matrix, higher_terms, matrix, beta=linear)
     return matrix.float()

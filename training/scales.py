@@ -1,62 +1,83 @@
-"""The scales of a game, from random play, so that one set of settings suits every game."""
+"""The typical sizes of a game's features, scores and length, as measured in random play.
 
-from collections import defaultdict
+The trainers of tables divide by these, so that one set of settings suits every game.
+"""
+
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..agents.tables import Table
-from ..envs.core import MAX_PLIES, Game, State, game_seeds
-from ..evaluation.play import play_in_step
+from ..envs.core import CHANCE, MAX_PLIES, Game, game_seeds, random_games
 
 _GAMES = 40
+"""This many random games are played on each board."""
+_LEAST_VARIANCE = 1e-12
+"""A feature with less variance than this in a position is taken to be the same for every move."""
 
 
 @dataclass(frozen=True)
 class Scales:
+    """The typical sizes of a game's numbers, over all the boards that were measured."""
+
     spreads: np.ndarray
-    """Per feature, how much it differs between the moves of a position, when it does."""
+    """Each feature's standard deviation among a position's moves, in positions where it varies."""
     margin: float
-    """A typical final score difference."""
+    """The root mean square of the final score difference, or 1 if that would be 0."""
     plies: float
-    """The mean length of a game on the board with the longest."""
-    choices: int
-    """The most legal actions seen at once."""
+    """The mean length of a game, on the board whose games are longest."""
+    most_legal: int
+    """The largest number of legal actions that any position had."""
+
+
+@dataclass
+class _SampledGame:
+    """The measurements of one random game. Each list has an entry for every ply."""
+
+    feature_variances: list[np.ndarray] = field(default_factory=list)
+    legal_counts: list[int] = field(default_factory=list)
+    margin: float = 0
+    """The first seat's final score minus the second's."""
 
 
 def measure_scales(games: Sequence[Game]) -> Scales:
-    variances, margins, lengths, choices = [], [], [], []
-    for game in games:
-        played = [each for part in _parts(game) for each in _watched(game, part)]
-        variances += [variance for _, _, seen in played for variance, _ in seen]
-        choices += [count for _, _, seen in played for _, count in seen]
-        margins += [margin for margin, _, _ in played]
-        lengths.append(np.mean([plies for _, plies, _ in played]))
-    varied = (np.array(variances) > 1e-12).sum(axis=0)
-    spreads = np.where(varied, np.sqrt(np.sum(variances, axis=0) / varied.clip(1)), 1.0)
-    margin = float(np.sqrt(np.mean(np.square(margins)))) or 1.0
-    return Scales(spreads, margin, float(max(lengths)), max(choices))
+    """Play random games on each of these boards, and return the scales that they show."""
+    boards = [_sample_board(game) for game in games]
+    sampled = [each for board in boards for each in board]
+    variances = [variance for each in sampled for variance in each.feature_variances]
+    times_varied = (np.array(variances) > _LEAST_VARIANCE).sum(axis=0)
+    spreads = np.sqrt(np.sum(variances, axis=0) / times_varied.clip(1))
+    mean_lengths = [np.mean([len(each.legal_counts) for each in board]) for board in boards]
+    return Scales(
+        spreads=np.where(times_varied, spreads, 1.0),
+        margin=float(np.sqrt(np.mean(np.square([each.margin for each in sampled])))) or 1.0,
+        plies=float(max(mean_lengths)),
+        most_legal=max(count for each in sampled for count in each.legal_counts),
+    )
 
 
-def _parts(game: Game) -> list[list[list[int]]]:
+def _sample_board(game: Game) -> list[_SampledGame]:
+    """Measure random games on one board, all in lockstep if the game allows that."""
     seeds = game_seeds(0, game.board, 0, _GAMES).tolist()
-    return [seeds] if game.plays_in_step else [[row] for row in seeds]
+    groups = [seeds] if game.plays_in_step else [[row] for row in seeds]
+    return [each for group in groups for each in _sample_in_step(game, group)]
 
 
-def _watched(game: Game, seeds: list[list[int]]) -> list[tuple[float, int, list[Any]]]:
-    """Each game's margin and plies, and at each ply its features' variances and its choices."""
-    batch, seen = game.batch(), defaultdict(list)
+def _sample_in_step(game: Game, seeds: list[list[int]]) -> list[_SampledGame]:
+    """Play and measure one random game for each row of `seeds`, as `game_seeds` gives them."""
+    batch = game.batch()
     batch.expect_tables()
-
-    def watch(state: State, _ply: int, _action: int) -> None:
-        features = np.asarray(state.action_features(), float)
-        seen[id(batch.position(state))].append((features.var(axis=0), len(features)))
-
-    played = play_in_step(batch, [Table().agent(game)] * 2, seeds, 0, MAX_PLIES, watch=watch)
-    scores = batch.scores([each.position for each in played])
-    return [
-        (points[0] - points[1], len(each.moves), seen[id(each.position)])
-        for each, points in zip(played, scores, strict=True)
-    ]
+    sampled = [_SampledGame() for _ in seeds]
+    last_positions = {}
+    chance_seeds = [row[CHANCE] for row in seeds]
+    for now in random_games(batch, chance_seeds, MAX_PLIES, lambda game, seat: seeds[game][seat]):
+        last_positions |= now.ended
+        for number, position in zip(now.games, now.positions, strict=True):
+            last_positions[number] = position
+            features = np.asarray(batch.state(position).action_features(), float)
+            sampled[number].feature_variances.append(features.var(axis=0))
+            sampled[number].legal_counts.append(len(features))
+    final_scores = batch.scores([last_positions[number] for number in range(len(seeds))])
+    for each, (first, second) in zip(sampled, final_scores, strict=True):
+        each.margin = first - second
+    return sampled

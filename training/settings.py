@@ -1,6 +1,5 @@
-"""The settings that every trainer by generations has."""
+"""The base classes of the trainers' settings, which are made from a command's flags."""
 
-from collections.abc import Callable, Mapping
 from typing import Any, Self
 
 from pydantic import Field
@@ -10,19 +9,23 @@ from ..envs.io import Strict, validate
 
 
 class Flags(Strict):
+    """Settings whose fields are named after the flags of a command."""
+
     @classmethod
     def from_flags(cls, **flags: Any) -> Self:
-        """From a command's flags, among which one that is None was not given."""
+        """Return the validated settings. A flag that is None, or is not a field, is ignored."""
         given = {key: flags[key] for key in cls.model_fields if flags.get(key) is not None}
         return validate(cls, given, "the command line")
 
 
-class Settings(Flags):
+class GenerationSettings(Flags):
+    """The settings of every trainer that runs for a set number of generations."""
+
     seed: int = Field(default=0, ge=0, le=MAX_SEED)
+    """All of the run's randomness is drawn from this seed."""
     boards: list[str] | None = Field(default=None, min_length=1)
+    """The run trains on these boards. With None, the trainer chooses among the game's."""
     generations: int = Field(default=1, ge=1, le=100_000)
+    """The run has this many rounds of playing and then learning."""
     games: int = Field(default=1, ge=1, le=100_000)
-
-
-Report = Callable[[int, int, Mapping[str, float]], None]
-"""Told the generations done, their total, and the latest one's figures."""
+    """Each generation plays this many games on each board."""

@@ -104,13 +104,15 @@ def elite(
         from ...training.alphazero.settings import EliteSettings
 
         settings = EliteSettings.from_flags(**flags)
-        shared.run_trainer(train_elite, play.game, settings, out, run.resume)
+        # The recorded command names the algorithm, whether or not the user did.
+        implied = [] if algorithm else ["--algorithm", Algorithm.DISTIL.value]
+        shared.run_trainer(train_elite, play.game, settings, out, run.resume, implied=implied)
         return
-    from ...training.retraining import Job
+    from ...training.retraining import RetrainOptions
     from ...training.self_play.retrain import retrain_elite
     from ...training.self_play.settings import SelfPlaySettings
 
-    job = Job(
+    options = RetrainOptions(
         out=out,
         name="elite",
         ladder=play.ladder_arguments() | {"boards": flags["boards"]},
@@ -119,10 +121,11 @@ def elite(
         no_tournament=no_tournament,
         no_plots=no_plots,
         workers=run.workers,
+        scheduler=run.scheduler,
     )
     with progress_bar("Training") as report:
         done = retrain_elite(
-            job,
+            options,
             SelfPlaySettings.from_flags(**flags),
             partial(open_arena, workers=run.workers, scheduler=run.scheduler),
             began=began,

@@ -99,12 +99,12 @@ def hard(
         require_module(module, "train", "training")
     from ...training.ppo.retrain import retrain_hard
     from ...training.ppo.settings import load_settings
-    from ...training.retraining import Job
+    from ...training.retraining import RetrainOptions
 
     # Like --boards and --seed, --opening-plies is for the training games. The ladder judges the
     # new table on its own terms.
     judged = {"games": games, "until_decided": until_decided, "opening_plies": None}
-    job = Job(
+    options = RetrainOptions(
         out=out,
         name=player,
         ladder=play.ladder_arguments() | judged,
@@ -114,10 +114,11 @@ def hard(
         no_plots=no_plots,
         colour_blind=colour_blind,
         workers=run.workers,
+        scheduler=run.scheduler,
     )
     with progress_bar("Training") as report:
         done = retrain_hard(
-            job,
+            options,
             load_settings(settings_file, flags),
             seeds,
             partial(open_arena, workers=run.workers, scheduler=run.scheduler),

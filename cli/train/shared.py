@@ -1,7 +1,7 @@
 """The options and the reporting that the `train` commands share."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -51,24 +51,28 @@ Threads = Annotated[
 ]
 
 
-def run_trainer(trainer: Callable[..., Path], game: str | None, *arguments: Any) -> None:
+def run_trainer(
+    trainer: Callable[..., Path], game: str | None, *arguments: Any, implied: Sequence[str] = ()
+) -> None:
     """Run a trainer that plays no tournament, and print how to compare and adopt its player.
 
     `trainer` is called with the game, `arguments`, the command that was typed, and a function that
-    prints each generation's figures. It returns the file that it wrote.
+    prints each generation's figures. It returns the file that it wrote. `implied` are words to add
+    to that command, for a choice that was made on the user's behalf.
     """
     from ...envs.admission import admit
     from ...envs.core.commands import command_line, shell_line
     from ...envs.registry import DEFAULT_GAME, make_game
-    from ...training.candidates import folders_player
+    from ...training.candidates import live_file_for
 
-    command = shell_line(["ladderproof", *(word for word in sys.argv[1:] if word != "--resume")])
+    typed = [word for word in sys.argv[1:] if word != "--resume"]
+    command = shell_line(["ladderproof", *typed, *implied])
     report = partial(_print_generation, Pace())
     played = make_game(game or DEFAULT_GAME)
     admit(map(played.on, played.default_boards))
     new = trainer(played, *arguments, command, report)
     show(f"Wrote {new}")
-    if (live := folders_player(new)) != new:
+    if (live := live_file_for(new)) != new:
         compare = command_line("compare", f"new={new}", f"old={live}", game=game)
         show(f"{live} stays in use.\n1. See whether the new one is stronger:\n     {compare}")
         show(f"2. If it is, adopt it. The old one is kept:\n     {command_line('adopt', new)}")

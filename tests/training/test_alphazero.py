@@ -4,9 +4,9 @@ from networks import random_network, random_positions
 from ladderproof.agents import load_player
 from ladderproof.agents.networks.tree_search import lead, move_values, search
 from ladderproof.envs import make_game
-from ladderproof.training.alphazero.labelling import batch_policy, table_games
-from ladderproof.training.alphazero.opponent_mistakes import slips
-from ladderproof.training.alphazero.solved_boards import can_throw, riskiest
+from ladderproof.training.alphazero.labelling import batch_policy, imitation_samples
+from ladderproof.training.alphazero.opponent_mistakes import points_given_away
+from ladderproof.training.alphazero.solved_boards import can_blunder, riskiest_positions
 
 
 def test_only_a_fallible_opponent_slips():
@@ -19,7 +19,8 @@ def test_only_a_fallible_opponent_slips():
 
     hard, easy = (batch_policy(game, load_player(name, game)) for name in ("hard", "easy"))
     none, few, many = (
-        slips(game, network, positions, found, [prey], seeds, 17) for prey in (perfect, hard, easy)
+        points_given_away(game, network, positions, found, [prey], seeds, 17)
+        for prey in (perfect, hard, easy)
     )
     assert 0 == none.sum() < few.sum() < many.sum()
     assert not many[~game.engine.legal(positions)].any()
@@ -27,22 +28,22 @@ def test_only_a_fallible_opponent_slips():
 
 def test_the_riskiest_positions_are_ones_that_a_bad_move_would_lose():
     game = make_game("cell-division", 3)
-    examples = riskiest(game, random_network(), 50, np.random.default_rng(0))
-    values = move_values(game, examples.positions)
+    samples = riskiest_positions(game, random_network(), 50, np.random.default_rng(0))
+    values = move_values(game, samples.positions)
     assert (np.nanmin(values, axis=1) < 0).all()
-    assert (values[np.arange(50), examples.policies.argmax(axis=1)] >= 0).all()
+    assert (values[np.arange(50), samples.policies.argmax(axis=1)] >= 0).all()
 
 
 def test_a_tables_rollouts_value_the_last_move_exactly():
     for board in (3, 4):  # The last move falls to each seat in turn.
         game = make_game("cell-division", board)
-        examples = table_games(game, load_player("hard", game), 10, np.random.default_rng(0))
-        last = game.engine.plies(examples.positions) == game.length - 1
-        final = np.nanmax(move_values(game, examples.positions[last]), axis=1)
-        assert (examples.values[last] + lead(game.engine, examples.positions[last]) == final).all()
+        samples = imitation_samples(game, load_player("hard", game), 10, np.random.default_rng(0))
+        last = game.engine.plies(samples.positions) == game.length - 1
+        final = np.nanmax(move_values(game, samples.positions[last]), axis=1)
+        assert (samples.values[last] + lead(game.engine, samples.positions[last]) == final).all()
 
 
 def test_an_untrained_network_can_throw_a_drawn_game_and_elite_cannot():
     game = make_game("cell-division", 4)
-    assert can_throw(game, random_network())
-    assert not can_throw(game, load_player("elite", game))
+    assert can_blunder(game, random_network())
+    assert not can_blunder(game, load_player("elite", game))

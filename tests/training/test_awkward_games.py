@@ -165,16 +165,16 @@ def test_a_finished_network_scores_late_actions_as_training_did(ladderproof, act
     model = DenseModel([encoding], [late.rows], 32, 1, seed=0)
     torch.nn.init.normal_(model.heads[0].weight, generator=torch.Generator().manual_seed(0))
     (layers,) = model.quantized()
-    finished = late.finished(encoding, layers)
+    finished = late.finished_network(encoding, layers)
     batch = write_rules(f"{legal} + [7, -3, 1001]").batch()
     positions = batch.start([0])
     seen, whole = (
         e.look(batch, positions, [0], batch.legal(positions)) for e in (encoding, finished.encoding)
     )
-    assert [*late.place(seen, encoding, batch, positions).values()] == [1001]
+    assert [*late.assign_rows(seen, encoding, batch, positions).values()] == [1001]
     assert (
         finished.fault() is None
-        and late.taken_out_of(finished.encoding).actions == encoding.actions
+        and late.training_encoding(finished.encoding).actions == encoding.actions
     )
     assert np.array_equal(type(finished)(encoding, layers).run(seen), finished.run(whole))
 
@@ -199,9 +199,11 @@ def test_a_retrain_after_a_patch_meets_the_old_network_under_the_new_rules(ladde
     ids=["actions", "observation"],
 )
 def test_a_wide_games_sample_is_cut_short_even_within_one_game(ladderproof, monkeypatch, methods):
-    samples, joined = [], survey._joined
+    samples, joined = [], survey._join_sights
     monkeypatch.setattr(survey, "_NUMBERS", 50_000)
-    monkeypatch.setattr(survey, "_joined", lambda sights: samples.extend(sights) or joined(sights))
+    monkeypatch.setattr(
+        survey, "_join_sights", lambda sights: samples.extend(sights) or joined(sights)
+    )
     survey_game(write_rules(f"    plies = 100\n{methods}"))
     assert len(samples) < 25 and {sight.seats[0] for sight in samples[-6:]} == {0, 1}
 

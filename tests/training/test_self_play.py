@@ -114,7 +114,7 @@ def test_a_timed_run_is_repeated_by_its_command_on_other_workers_and_across_a_st
     line = f"{TRAIN} --minutes 1 --reuse 1.5 --no-tournament --out timed"
     with monkeypatch.context() as patch:
         patch.setattr(SelfPlay, "advance", slow)
-        patch.setattr(run._Run, "seconds", property(lambda _: ticks[0]))
+        patch.setattr(run._SelfPlayRun, "seconds", property(lambda _: ticks[0]))
         assert ladderproof(line).status != 0
         assert "seed was 0 and is now 1" in ladderproof.refusal(line, "--resume", "--seed", 1)
         assert "resumed 4 generations" in ladderproof.output(line, "--resume")

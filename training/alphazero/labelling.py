@@ -1,4 +1,7 @@
-"""Playing a batch of games, with every position labelled by search."""
+"""Playing batches of games, and labelling each position with a target policy and a target value.
+
+The labels come from a network's search, or in the teacher's first generations from a table.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,34 +12,72 @@ from ...agents.core import Player
 from ...agents.networks import SOLVED_PLIES, Network, lead, require_engine, search
 from ...agents.tables import Table
 from ...envs.core import MAX_SEED, WEIGHT_SCALE, BatchPolicy, Game, InputError, Linear
-from .opponent_mistakes import slips
+from .opponent_mistakes import points_given_away
+from .settings import MOST_OPPONENTS
 
+SEARCH = -1
+"""In the `seats` of `search_samples`, this stands for the search itself as a player."""
 _OPENING_PLIES = 4
 """Each game opens with up to this many random moves."""
-_TRACE = 0.8
-"""How far a value leans on the rest of its game, and not on its own search."""
-_BAIT = 2.0
-"""Logits for each point that the prey gives away. A solved point counts 3."""
-_SPREAD, _ROLLOUTS = 4.0, 4
-"""To imitate a table: the standard deviation of its logits, and the games behind a value."""
+_LAMBDA = 0.8
+"""A target value leans this much on how its game went on, as the λ of a λ-return does."""
+_LOGITS_PER_POINT_GIVEN_AWAY = 2.0
+"""A move's logit rises by this much for each point that the prey's reply gives away.
+
+For comparison, a point in a solved position is worth 3 logits.
+"""
+_IMITATED_LOGIT_SPREAD = 4.0
+"""An imitated table's scores are scaled to logits with this standard deviation."""
+_ROLLOUTS = 4
+"""An imitated table's value of a position is the mean of this many games played on from it."""
+_SEEDS_PER_GAME = 4
+"""A game has a seed for each seat, one for its opening and one for chance."""
 
 
-class Examples(NamedTuple):
-    """Labelled positions of one board."""
+class Samples(NamedTuple):
+    """Labelled positions of one board. The fields' names are keys in a checkpoint."""
 
     positions: np.ndarray
+    """These are the engine's positions, one in each row."""
     policies: np.ndarray
+    """These are the target probabilities, as float16 with the shape (positions, actions)."""
     values: np.ndarray
-    """The margin still to come for the seat to move."""
+    """Each target is the lead in points that the seat to move has yet to gain, as float32."""
 
     @classmethod
-    def join(cls, parts: Sequence["Examples"]) -> "Examples":
+    def join(cls, parts: Sequence["Samples"]) -> "Samples":
+        """Return the samples of all the parts, in order."""
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
+class _SearchedPly(NamedTuple):
+    """One ply of a batch of games. Values are final margins in points, for the seat to move."""
+
+    positions: np.ndarray
+    policies: np.ndarray
+    best_values: np.ndarray
+    """This is the search's value of its best move."""
+    played_values: np.ndarray
+    """This is the search's value of the move that was played, or NaN if it never tried that."""
+
+
+def draw_seats(games: int, opponents: int, learner: int, random: np.random.Generator) -> np.ndarray:
+    """Return who sits in each seat of each game, as the `seats` of `search_samples`.
+
+    Each opponent, numbered from 0, takes a random seat in one game of ten. The player with the
+    number `learner` takes every other seat.
+    """
+    seats = np.full((games, 2), learner)
+    guests = random.integers(MOST_OPPONENTS, size=games)
+    guests_seats = random.integers(2, size=games)
+    seats[np.arange(games), guests_seats] = np.where(guests < opponents, guests, learner)
+    return seats
+
+
 def batch_policy(game: Game, player: Player) -> BatchPolicy:
-    """A player's moves on the compiled path."""
-    engine, compiled = require_engine(game)[0], player.agent(game).compiled
+    """Return a function that gives the player's moves in many of the engine's positions at once."""
+    engine, _ = require_engine(game)
+    compiled = player.agent(game).compiled
     if compiled is None:
         raise InputError("training needs opponents that are tables or networks")
     if isinstance(compiled, Linear):
@@ -44,69 +85,98 @@ def batch_policy(game: Game, player: Player) -> BatchPolicy:
     return compiled
 
 
-def labelled_games(
-    game: Game, network: Network, simulations: int, players: Sequence[Player], seats: np.ndarray,
-    random: np.random.Generator, solved_plies: int = SOLVED_PLIES, prey: Sequence[Player] = (),
-) -> Examples:  # fmt: skip
-    """Play a game per row of `seats`: two indices into `players`, or -1 for the search itself.
+def search_samples(
+    game: Game,
+    network: Network,
+    simulations: int,
+    players: Sequence[Player],
+    seats: np.ndarray,
+    random: np.random.Generator,
+    solved_plies: int = SOLVED_PLIES,
+    prey: Sequence[Player] = (),
+) -> Samples:
+    """Play a game for each row of `seats`, and label every position by the network's search.
 
-    The policies lean towards moves that `prey` answer badly.
+    `seats` has the shape (games, 2), and holds indices into `players`, or `SEARCH`. The last
+    `solved_plies` of a game are solved exactly. The target policies lean towards the moves that the
+    players in `prey` answer badly.
     """
     engine, length = require_engine(game)
     policies = [batch_policy(game, player) for player in players]
-    replies = [batch_policy(game, player) for player in prey]
+    prey_policies = [batch_policy(game, player) for player in prey]
     positions, games = engine.start(len(seats)), np.arange(len(seats))
     seeds = random.integers(MAX_SEED, size=len(seats))
-    openings = random.integers(_OPENING_PLIES + 1, size=len(seats))
-    history = []
+    opening_plies = random.integers(_OPENING_PLIES + 1, size=len(seats))
+    plies = []
     for ply in range(length):
+        # Search every position, whoever is to move.
         legal = engine.legal(positions)
         noise = random.gumbel(size=legal.shape)
-        found = search(game, positions, network.evaluate, simulations, noise, solved_plies)
-        actions = np.where(found.finalists, found.logits + noise, -np.inf).argmax(axis=1)
-        for number, policy in enumerate(policies):
-            if (turn := seats[:, ply % 2] == number).any():
-                actions[turn] = policy(positions[turn], seeds[turn], ply)
-        actions = np.where(ply < openings, np.where(legal, noise, -np.inf).argmax(axis=1), actions)
+        searched = search(game, positions, network.evaluate, simulations, noise, solved_plies)
 
-        best = np.where(found.finalists, found.logits, -np.inf).argmax(axis=1)
-        values = found.values[games, [best, actions]]
-        bait = _BAIT * slips(game, network, positions, found, replies, seeds, ply)
-        history.append((positions.copy(), softmax(found.logits + bait), *values))
+        # Choose the moves: the search's own, another player's, or in the opening a random one.
+        actions = np.where(searched.finalists, searched.logits + noise, -np.inf).argmax(axis=1)
+        for number, policy in enumerate(policies):
+            if (has_turn := seats[:, ply % 2] == number).any():
+                actions[has_turn] = policy(positions[has_turn], seeds[has_turn], ply)
+        random_actions = np.where(legal, noise, -np.inf).argmax(axis=1)
+        actions = np.where(ply < opening_plies, random_actions, actions)
+
+        # The target policy is the search's, with a bonus for moves that invite mistakes.
+        gifts = points_given_away(game, network, positions, searched, prey_policies, seeds, ply)
+        best_actions = np.where(searched.finalists, searched.logits, -np.inf).argmax(axis=1)
+        plies.append(
+            _SearchedPly(
+                positions=positions.copy(),
+                policies=softmax(searched.logits + _LOGITS_PER_POINT_GIVEN_AWAY * gifts),
+                best_values=searched.values[games, best_actions],
+                played_values=searched.values[games, actions],
+            )
+        )
         engine.play(positions, actions)
 
-    # A value is its search's, corrected by how much better the game then went than search
-    # expected of the move made. So a poor move made to explore costs its position nothing.
-    examples, later = [], lead(engine, positions)
-    for positions, target, searched, expected in reversed(history):
-        later = searched + _TRACE * np.nan_to_num(-later - expected)
-        to_come = (later - lead(engine, positions)).astype(np.float32)
-        examples.append(Examples(positions, target, to_come))
-    return Examples.join(examples)
+    # Work out the target values from the last ply back. Each is the search's value, corrected by
+    # how much better the game went on than the search expected of the move that was played. So a
+    # poor move that was made to explore costs its position nothing.
+    samples, returns = [], lead(engine, positions)
+    for each in reversed(plies):
+        surprise = np.nan_to_num(-returns - each.played_values)
+        returns = each.best_values + _LAMBDA * surprise
+        yet_to_gain = (returns - lead(engine, each.positions)).astype(np.float32)
+        samples.append(Samples(each.positions, each.policies, yet_to_gain))
+    return Samples.join(samples)
 
 
-def table_games(game: Game, table: Table, count: int, random: np.random.Generator) -> Examples:
-    """A table's games against itself, labelled with its policy and its rollouts' mean margin."""
+def imitation_samples(game: Game, table: Table, games: int, random: np.random.Generator) -> Samples:
+    """Play a table against itself, and label each position with its policy and its rollouts."""
     engine, length = require_engine(game)
-    linear, positions, examples = table.linear(game), engine.start(count), []
+    linear, positions, samples = table.linear(game), engine.start(games), []
     for ply in range(length):
+        # The target policy is a softmax of the table's scores.
         legal = engine.legal(positions)
         weights = linear.weights[int(ply >= linear.switch)] / WEIGHT_SCALE
         scores = np.where(legal, weights @ engine.features(positions), np.nan)
-        unit = np.nanstd(scores, axis=1).mean() / _SPREAD or 1.0
-        logits = np.where(legal, scores / unit, -np.inf)
+        score_per_logit = np.nanstd(scores, axis=1).mean() / _IMITATED_LOGIT_SPREAD or 1.0
+        logits = np.where(legal, scores / score_per_logit, -np.inf)
 
-        # A little temperature, or every rollout from a position would be the same game.
-        loose = linear._replace(temperatures=np.full(2, round(unit * WEIGHT_SCALE / 4)))
-        ends = np.repeat(positions, _ROLLOUTS, axis=0)
-        engine.play_out(ends, loose, loose, random.integers(MAX_SEED, size=(len(ends), 4)), 0)
-        margins = lead(engine, ends).reshape(count, -1).mean(axis=1) * (-1) ** (length - ply)
-        to_come = (margins - lead(engine, positions)).astype(np.float32)
-        examples.append(Examples(positions.copy(), softmax(logits), to_come))
+        # The target value is the mean margin of some rollouts. They are played at a quarter of the
+        # policy's temperature, since at 0 every rollout from a position would be the same game.
+        temperature = round(score_per_logit * WEIGHT_SCALE / 4)
+        policy = linear._replace(temperatures=np.full(2, temperature))
+        rollouts = np.repeat(positions, _ROLLOUTS, axis=0)
+        seeds = random.integers(MAX_SEED, size=(len(rollouts), _SEEDS_PER_GAME))
+        engine.play_out(rollouts, policy, policy, seeds, 0)
+        for_this_mover = (-1) ** (length - ply)
+        margins = lead(engine, rollouts).reshape(games, -1).mean(axis=1) * for_this_mover
+        yet_to_gain = (margins - lead(engine, positions)).astype(np.float32)
+        samples.append(Samples(positions.copy(), softmax(logits), yet_to_gain))
+
+        # Adding Gumbel noise and taking the best move samples from the softmax.
         engine.play(positions, (logits + random.gumbel(size=legal.shape)).argmax(axis=1))
-    return Examples.join(examples)
+    return Samples.join(samples)
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
+    """Return the probabilities for each row of logits, as float16."""
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
     return (odds / odds.sum(axis=1, keepdims=True)).astype(np.float16)

@@ -1,6 +1,7 @@
-"""Fitting a convolutional network to labelled positions."""
+"""Fitting the convolutional network to labelled positions, by gradient descent."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -10,60 +11,102 @@ from torch.nn import functional
 from ...agents.networks import Layers, network_input, require_engine
 from ...envs.core import Game
 from ..optimiser import Optimiser, best_device
-from .labelling import Examples
+from .labelling import Samples
 from .resnet import ResNet
 
-_HALF_BATCH = 128
-"""A step sees this many positions from each of two boards."""
-_VALUE_SCALE = 3.0
-"""The points of error past which the value's loss grows only linearly."""
+_BATCH_SIZE = 128
+"""A minibatch has this many positions, all from one board."""
+_BATCHES_PER_STEP = 2
+"""Each step of the optimiser adds up the gradients of this many minibatches."""
+_HUBER_POINTS = 3.0
+"""Past this many points of error, the value's loss grows only linearly."""
 _AVERAGING = 0.02
+"""Each step moves the averaged weights this fraction of the way to the latest ones."""
+_ILLEGAL_LOGIT = -1e4
+
+
+class _Minibatch(NamedTuple):
+    """The network's inputs and targets for some positions of one board."""
+
+    planes: np.ndarray
+    """These are the inputs, with the shape (positions, rows, columns, planes)."""
+    legal: np.ndarray
+    """This mask has the shape (positions, actions), as `policies` do."""
+    policies: np.ndarray
+    values: np.ndarray
 
 
 class Learner(Optimiser[ResNet]):
+    """A `ResNet` with its optimiser, on the best device that this machine has."""
+
     def __init__(self, model: ResNet) -> None:
-        self._device, self._bfloat16 = best_device()
-        model = model.to(self._device, memory_format=torch.channels_last)  # pyright: ignore
-        super().__init__(
-            model, [p for p in model.parameters() if p.shape[2:] == (3, 3)], _AVERAGING
-        )
+        """Move the model to the device, and train its 3×3 convolutions by Muon."""
+        self._device = best_device()
+        model = model.to(self._device.name, memory_format=torch.channels_last)  # pyright: ignore
+        convolutions = [weight for weight in model.parameters() if weight.shape[2:] == (3, 3)]
+        super().__init__(model, convolutions, _AVERAGING)
 
     def layers(self) -> Layers:
+        """Return the running average of the weights, as the integer layers that a player uses."""
         return self.average.quantized()
 
     def fit(
-        self, games: Sequence[Game], examples: Sequence[Examples], positions: int, rate: float,
-        value_weight: float, random: np.random.Generator,
-    ) -> dict[str, float]:  # fmt: skip
-        """Train on about `positions` draws from each game's examples. Returns mean losses."""
-        sizes = np.array([len(part.positions) for part in examples])
-        losses = []
-        for _ in range(max(positions // (2 * _HALF_BATCH), 1)):
-            self.model.zero_grad()
-            for board in random.choice(len(games), 2, p=sizes / sizes.sum()):
-                policy, value = self._losses(_batch(games[board], examples[board], random))
-                (policy + value_weight * value).backward()
-                losses.append((policy.item(), value.item()))
-            self.step([weight.grad for weight in self.model.parameters()], rate)
-        return dict(zip(("loss/policy", "loss/value"), np.mean(losses, 0).tolist(), strict=True))
+        self,
+        games: Sequence[Game],
+        samples: Sequence[Samples],
+        *,
+        draws: int,
+        learning_rate: float,
+        value_loss_weight: float,
+        random: np.random.Generator,
+    ) -> dict[str, float]:
+        """Train on about `draws` positions drawn from the samples, and return the mean losses.
 
-    def _losses(self, batch: Sequence[np.ndarray]) -> tuple[Tensor, Tensor]:
-        planes, legal, policies, values = (torch.from_numpy(a).to(self._device) for a in batch)
-        with torch.autocast(self._device, torch.bfloat16, enabled=self._bfloat16):
-            logits, guesses = self.model(planes)
-        logs = functional.log_softmax(logits.masked_fill(~legal, -1e4), dim=1)
+        `samples` has an entry for each board in `games`. A board is drawn in proportion to its
+        number of samples.
+        """
+        sizes = np.array([len(each.positions) for each in samples])
+        policy_losses, value_losses = [], []
+        for _ in range(max(draws // (_BATCHES_PER_STEP * _BATCH_SIZE), 1)):
+            self.model.zero_grad()
+            for board in random.choice(len(games), _BATCHES_PER_STEP, p=sizes / sizes.sum()):
+                batch = _draw_minibatch(games[board], samples[board], random)
+                policy_loss, value_loss = self._losses(batch)
+                (policy_loss + value_loss_weight * value_loss).backward()
+                policy_losses.append(policy_loss.item())
+                value_losses.append(value_loss.item())
+            self.step([weight.grad for weight in self.model.parameters()], learning_rate)
+        return {
+            "loss/policy": float(np.mean(policy_losses)),
+            "loss/value": float(np.mean(value_losses)),
+        }
+
+    def _losses(self, batch: _Minibatch) -> tuple[Tensor, Tensor]:
+        """Return the policy's Kullback-Leibler divergence, and the value's Huber loss."""
+        device = self._device
+        planes, legal, policies, values = (torch.from_numpy(a).to(device.name) for a in batch)
+        with torch.autocast(device.name, torch.bfloat16, enabled=device.has_bfloat16):
+            logits, predicted_values = self.model(planes)
+        log_probs = functional.log_softmax(logits.masked_fill(~legal, _ILLEGAL_LOGIT), dim=1)
         return (
-            functional.kl_div(logs, policies.float(), reduction="batchmean"),
-            functional.huber_loss(guesses / _VALUE_SCALE, values / _VALUE_SCALE),
+            functional.kl_div(log_probs, policies.float(), reduction="batchmean"),
+            functional.huber_loss(predicted_values / _HUBER_POINTS, values / _HUBER_POINTS),
         )
 
 
-def _batch(game: Game, examples: Examples, random: np.random.Generator) -> list[np.ndarray]:
-    """Planes, legal moves, policies and values, each position under a random symmetry."""
-    rows = random.integers(len(examples.positions), size=_HALF_BATCH)
-    positions = examples.positions[rows]
-    planes, legal = network_input(game, positions), require_engine(game)[0].legal(positions)
-    images = np.array([range(legal.shape[1]), *game.symmetries().values()])
-    turned = np.arange(len(rows))[:, None], images[random.integers(len(images), size=len(rows))]
-    planes = planes.reshape(*legal.shape, -1)[turned].reshape(planes.shape)
-    return [planes, legal[turned], examples.policies[rows][turned], examples.values[rows]]
+def _draw_minibatch(game: Game, samples: Samples, random: np.random.Generator) -> _Minibatch:
+    """Draw samples with replacement, and turn each by a random symmetry of the board."""
+    engine, _ = require_engine(game)
+    rows = random.integers(len(samples.positions), size=_BATCH_SIZE)
+    positions = samples.positions[rows]
+    planes, legal = network_input(game, positions), engine.legal(positions)
+    # A symmetry is a permutation of the squares, and each square is one action.
+    symmetries = np.array([range(legal.shape[1]), *game.symmetries().values()])
+    permutations = symmetries[random.integers(len(symmetries), size=len(rows))]
+    turned = np.arange(len(rows))[:, None], permutations
+    return _Minibatch(
+        planes=planes.reshape(*legal.shape, -1)[turned].reshape(planes.shape),
+        legal=legal[turned],
+        policies=samples.policies[rows][turned],
+        values=samples.values[rows],
+    )

@@ -1,6 +1,6 @@
-"""Among moves that are about as good, a preference for those that greedy players answer badly.
+"""Measuring how badly greedy players answer a move, so that Elite can learn to invite mistakes.
 
-Perfect play assumes a perfect opponent, so it leaves points on the table against any other.
+Perfect play assumes a perfect opponent, so it passes up points that any other would give away.
 """
 
 from collections.abc import Sequence
@@ -11,24 +11,36 @@ from ...agents.networks import Network, Searched, appraise, require_engine
 from ...envs.core import BatchPolicy, Game
 
 _CANDIDATES = 5
+"""Only this many of the search's best moves in a position are tried against the prey."""
+_LEAST_PLIES_LEFT = 3
+"""With fewer plies left than this, the reply to a move is forced, and can't be a mistake."""
 
 
-def slips(
-    game: Game, network: Network, positions: np.ndarray, found: Searched,
-    prey: Sequence[BatchPolicy], seeds: np.ndarray, ply: int,
-) -> np.ndarray:  # fmt: skip
-    """For the best few moves, the mean points that the prey's replies give away. Others get 0."""
+def points_given_away(
+    game: Game,
+    network: Network,
+    positions: np.ndarray,
+    searched: Searched,
+    prey: Sequence[BatchPolicy],
+    seeds: np.ndarray,
+    ply: int,
+) -> np.ndarray:
+    """Return the mean points that the prey's replies lose after each move, by (position, action).
+
+    The loss is the network's value after the reply, less the search's value of the move, and is
+    never negative. It is 0 for all but the search's best few moves.
+    """
     engine, length = require_engine(game)
-    gifts = np.zeros(found.values.shape)
-    if not prey or length - ply < 3:
+    gifts = np.zeros(searched.values.shape)
+    if not prey or length - ply < _LEAST_PLIES_LEFT:
         return gifts
-    ranks = np.argsort(-found.logits, axis=1, kind="stable").argsort(axis=1)
-    rows, actions = np.nonzero((ranks < _CANDIDATES) & ~np.isnan(found.values))
-    children = positions[rows]
-    engine.play(children, actions)
+    ranks = np.argsort(-searched.logits, axis=1, kind="stable").argsort(axis=1)
+    rows, actions = np.nonzero((ranks < _CANDIDATES) & ~np.isnan(searched.values))
+    after_move = positions[rows]
+    engine.play(after_move, actions)
     for policy in prey:
-        answered = children.copy()
-        engine.play(answered, policy(children, seeds[rows], ply + 1))
-        values = appraise(game, answered, network.evaluate)[1]
-        gifts[rows, actions] += np.maximum(values - found.values[rows, actions], 0)
+        after_reply = after_move.copy()
+        engine.play(after_reply, policy(after_move, seeds[rows], ply + 1))
+        _, values, _ = appraise(game, after_reply, network.evaluate)
+        gifts[rows, actions] += np.maximum(values - searched.values[rows, actions], 0)
     return gifts / len(prey)

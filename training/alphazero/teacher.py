@@ -1,7 +1,7 @@
-"""AlphaZero: a network learns from its own search.
+"""`train teacher`, which is AlphaZero: a network learns from its own search, in its own games.
 
-Its first generations imitate a table, which saves the minutes that search would spend on
-finding out what the table knows.
+The first generations imitate a table instead. That saves the minutes that search would spend on
+finding out what the table already knows.
 """
 
 from pathlib import Path
@@ -12,39 +12,47 @@ from ...agents.networks import SIMULATIONS, Network, network_input, require_engi
 from ...agents.shipped import load_player
 from ...agents.tables import require_table
 from ...envs.core import Game, derive
-from ..settings import Report
-from .generations import Course, draw_seats, fingerprints, follow
-from .labelling import Examples, labelled_games, table_games
+from ..loop import Report
+from .labelling import SEARCH, Samples, draw_seats, imitation_samples, search_samples
 from .resnet import ResNet
+from .run import NetworkTask, fingerprints_of, train_network
 from .settings import TeacherSettings
-
-_SEARCH = -1
 
 
 def train_teacher(
-    game: Game, settings: TeacherSettings, out: Path, resume: bool = False, command: str = "",
+    game: Game,
+    settings: TeacherSettings,
+    out: Path,
+    resume: bool = False,
+    command: str = "",
     report: Report | None = None,
-) -> Path:  # fmt: skip
-    """Train on every board at once, and return the teacher's file."""
-    planes = network_input(game, require_engine(game)[0].start(1)).shape[-1]
+) -> Path:
+    """Train one teacher for all the boards, in the folder `out`, and return its file."""
+    engine, _ = require_engine(game)
+    planes = network_input(game, engine.start(1)).shape[-1]
     opponents = settings.load_opponents(game)
-    start = require_table(load_player(settings.start, game), settings.start)
-    players = {settings.start: start, **dict(zip(settings.opponents, opponents, strict=True))}
+    imitated = require_table(load_player(settings.start, game), settings.start)
 
-    def play(game: Game, network: Network, number: int, random: np.random.Generator) -> Examples:
-        if number < settings.imitation:
-            return table_games(game, start, settings.games, random)
-        seats = draw_seats(settings.games, len(opponents), _SEARCH, random)
-        return labelled_games(game, network, settings.simulations, opponents, seats, random)
+    def collect_samples(
+        game: Game, network: Network, generation: int, random: np.random.Generator
+    ) -> Samples:
+        """Return one board's new samples: from the table at first, and later from search."""
+        if generation < settings.imitation:
+            return imitation_samples(game, imitated, settings.games, random)
+        seats = draw_seats(settings.games, len(opponents), SEARCH, random)
+        return search_samples(game, network, settings.simulations, opponents, seats, random)
 
-    course = Course(
+    other_players = {settings.start: imitated} | dict(
+        zip(settings.opponents, opponents, strict=True)
+    )
+    task = NetworkTask(
         name="teacher",
         games=[game.on(board) for board in settings.boards or game.boards],
         settings=settings,
         model=ResNet(planes, settings.channels, settings.blocks, derive(settings.seed, "start")),
-        play=play,
-        value_weight=1.0,
-        inputs=fingerprints(players, game),
+        collect_samples=collect_samples,
+        value_loss_weight=1.0,
+        fingerprints=fingerprints_of(other_players, game),
         simulations=SIMULATIONS,
     )
-    return follow(course, out, resume, command, report)
+    return train_network(task, out, resume, command, report)

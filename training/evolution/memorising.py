@@ -1,4 +1,7 @@
-"""Can a player be beaten by heart? A small book of winning games, from the real start."""
+"""Testing whether a player can be beaten by heart, with a small book of games from the real start.
+
+The book stands for what a person remembers. Where it runs out, a fallback player moves for them.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,150 +16,210 @@ from ...evaluation.play import Deal, duel, play_games, walk
 from ...evaluation.presentation.wording import figure_table, percent, share_text
 from ...evaluation.running import Arena
 from ...evaluation.stats import Estimate, estimate_data, share_interval
-from .studying import study
+from ..trained import HALF_POINTS_FOR_WIN
+from .studying import find_winning_line
 
-_TRIAL = 40
-_FAILURES = 3
-"""A seat is given up after so many positions from which no win was found."""
+_TEST_GAMES = 40
+"""Before each new line is studied, the book so far plays this many games to find where it fails."""
+_MOST_DEAD_ENDS = 3
+"""A seat is given up after this many positions from which no win was found."""
 
 
 class _Line(NamedTuple):
+    """One game of a book, which the person wins."""
+
     seat: int
-    chance: int
+    """The person sits here."""
+    chance_seed: int
     moves: list[int]
+    """These are the moves of both seats."""
+
+
+class _Turn(NamedTuple):
+    """One of the person's turns in a line."""
+
+    spot: Spot
+    move: int
+    legal_count: int
 
 
 @dataclass(frozen=True)
 class Memorised:
-    """A book for one board, measured on seeds that it was not studied on."""
+    """A book for one board, with its results on seeds that it was not studied on."""
 
     game: Game
     lines: list[_Line]
-    moves: int
-    """To remember."""
+    moves_to_remember: int
+    """Forced moves, and moves that several lines share, are not counted again."""
     share: Estimate
-    seats: tuple[float, float]
-    without: float
-    """What the same person takes with no book."""
+    """This is the person's share against the target, over both seats."""
+    share_by_seat: tuple[float, float]
+    share_without_book: float
 
     def data(self) -> dict[str, Any]:
-        figures = {
+        """Return this book's entry in `exploit.json`."""
+        return {
+            "board": self.game.board,
             "share": estimate_data(self.share),
             "games": len(self.lines),
-            "moves": self.moves,
+            "moves": self.moves_to_remember,
+            "by_seat": [round(share, 6) for share in self.share_by_seat],
+            "without": round(self.share_without_book, 6),
         }
-        shares = {"by_seat": [round(s, 6) for s in self.seats], "without": round(self.without, 6)}
-        return {"board": self.game.board, **figures, **shares}
 
 
 def memorise(
-    games: Sequence[Game], target: Player, otherwise: Player, deal: Deal, most: int, arena: Arena
+    games: Sequence[Game],
+    target: Player,
+    fallback: Player,
+    deal: Deal,
+    most_lines: int,
+    arena: Arena,
 ) -> list[Memorised]:
-    """With up to `most` games in each seat. Where the book runs out, `otherwise` plays on."""
+    """Learn a book against `target` on each board, of up to `most_lines` a seat, and measure it."""
     deal, pool = replace(deal, opening_plies=0), arena.pool(games[0].engine is not None)
-    jobs = [
-        [pool.submit(partial(_learn, game, target, otherwise, s, deal, most)) for s in (0, 1)]
+    pending = [
+        [
+            pool.submit(partial(_learn_lines, game, target, fallback, seat, deal, most_lines))
+            for seat in (0, 1)
+        ]
         for game in games
     ]
-    found = []
-    for game, seats in zip(games, jobs, strict=True):
-        lines = [line for job in seats for line in job()]
-        book = _book(game, lines)
-        arena.run(
-            played := [duel(game, p, target, deal) for p in (Book(book, otherwise), otherwise)]
+    books = []
+    for game, results in zip(games, pending, strict=True):
+        lines = [line for result in results for line in result()]
+        with_book = duel(game, Book(_book_moves(game, lines), fallback), target, deal)
+        without_book = duel(game, fallback, target, deal)
+        arena.run([with_book, without_book])
+        # Each cell counts from the first mover's side, so as second mover the person wins losses.
+        as_first, as_second = with_book.cells["a", "b"], with_book.cells["b", "a"]
+        books.append(
+            Memorised(
+                game=game,
+                lines=lines,
+                moves_to_remember=_count_moves_to_remember(game, lines),
+                # A game that repeats is the very point here, so every seed counts.
+                share=share_interval(with_book.pair("a", "b").points),
+                share_by_seat=(
+                    (as_first.wins + as_first.draws / 2) / deal.games,
+                    (as_second.losses + as_second.draws / 2) / deal.games,
+                ),
+                share_without_book=share_interval(without_book.pair("a", "b").points).value,
+            )
         )
-        # A game that repeats is the very point here, so every seed counts.
-        share, without = (share_interval(each.pair("a", "b").points) for each in played)
-        first, second = played[0].cells["a", "b"], played[0].cells["b", "a"]
-        points = first.wins + first.draws / 2, second.losses + second.draws / 2
-        by_seat = points[0] / deal.games, points[1] / deal.games
-        found.append(Memorised(game, lines, _choices(game, lines), share, by_seat, without.value))
-    return found
+    return books
 
 
-def _learn(
-    game: Game, target: Player, otherwise: Player, seat: int, deal: Deal, most: int
+def _learn_lines(
+    game: Game, target: Player, fallback: Player, seat: int, deal: Deal, most_lines: int
 ) -> list[_Line]:
-    """Again and again: play some games, and study the commonest way in which the book fails."""
+    """Return up to `most_lines` games that beat `target` from this seat, learned one at a time."""
     lines: list[_Line] = []
-    hopeless: set[tuple[int, ...]] = set()
-    while len(lines) < most and len(hopeless) < _FAILURES:
-        book, label = _book(game, lines), f"book {seat} {len(lines)} {len(hopeless)}"
-        seeds = game_seeds(derive(deal.seed, label), game.board, 0, _TRIAL)
-        players = Book(book, otherwise), target, target.varied(MAX_PLIES)
-        with agents_of(players, game) as (person, rival, wanderer):
+    dead_ends: set[tuple[int, ...]] = set()
+    result_of_a_win = 0 if seat else HALF_POINTS_FOR_WIN  # Results are the first mover's.
+    while len(lines) < most_lines and len(dead_ends) < _MOST_DEAD_ENDS:
+        book, label = _book_moves(game, lines), f"book {seat} {len(lines)} {len(dead_ends)}"
+        seeds = game_seeds(derive(deal.seed, label), game.board, 0, _TEST_GAMES)
+        players = Book(book, fallback), target, target.varied(MAX_PLIES)
+        with agents_of(players, game) as (person, rival, varied_rival):
+            # Play some games with the book so far.
             seated = (rival, person) if seat else (person, rival)
             games, failure = play_games(game, seated, seeds, 0, False, deal.move_cap)
             if failure:
                 raise failure
-            lost = {
-                number: _known_part(book, seat, games.line(number))
-                for number in range(_TRIAL)
-                if games.results[number] != 2 - 2 * seat
+
+            # Among those that were not won, find the commonest place where the book ran out.
+            prefixes = {
+                number: _prefix_in_book(book, seat, games.line(number))
+                for number in range(_TEST_GAMES)
+                if games.results[number] != result_of_a_win
             }
-            times = Counter(part for part in lost.values() if part not in hopeless)
-            if not times:
+            counts = Counter(prefix for prefix in prefixes.values() if prefix not in dead_ends)
+            if not counts:
                 break
-            part = times.most_common(1)[0][0]
-            number = next(number for number in lost if lost[number] == part)
-            own = seeds[number].tolist()
-            line, known = games.line(number), len(part)
-            won = study(game, rival, wanderer, seat, own, line, known, deal.move_cap)
-        if won:
-            lines.append(_Line(seat, own[CHANCE], won))
+            ((prefix, _),) = counts.most_common(1)
+
+            # Study one such game, until it is won from there.
+            number = next(number for number in prefixes if prefixes[number] == prefix)
+            own_seeds, line = seeds[number].tolist(), games.line(number)
+            winning_moves = find_winning_line(
+                game, rival, varied_rival, seat, own_seeds, line, len(prefix), deal.move_cap
+            )
+        if winning_moves:
+            lines.append(_Line(seat, own_seeds[CHANCE], winning_moves))
         else:
-            # With nothing learned yet, another seed may still give a game that can be won.
-            hopeless.add(part or (-1, len(hopeless)))
+            # With nothing learned yet, another seed may still give a game that can be won. So the
+            # empty prefix is never barred, and a made-up one counts the failure.
+            dead_ends.add(prefix or (-1, len(dead_ends)))
     return lines
 
 
-def _known_part(book: dict[Spot, int], seat: int, moves: Sequence[int]) -> tuple[int, ...]:
-    """Up to the last move that came from the book."""
-    plies = (p + 1 for p, move in enumerate(moves) if book.get((seat, tuple(moves[:p]))) == move)
-    return tuple(moves[: max(plies, default=0)])
+def _prefix_in_book(book: dict[Spot, int], seat: int, moves: Sequence[int]) -> tuple[int, ...]:
+    """Return a game's moves up to and including the last one that came from the book."""
+    lengths = (
+        ply + 1 for ply, move in enumerate(moves) if book.get((seat, tuple(moves[:ply]))) == move
+    )
+    return tuple(moves[: max(lengths, default=0)])
 
 
-def _turns(game: Game, line: _Line) -> list[tuple[Spot, int, int]]:
-    """The seat's own: where, its move, and how many it had to choose from."""
-    positions = zip(enumerate(line.moves), walk(game, line.chance, line.moves), strict=False)
+def _persons_turns(game: Game, line: _Line) -> list[_Turn]:
+    """Replay a line, and return the turns in which the person moves."""
+    positions = walk(game, line.chance_seed, line.moves)
     return [
-        ((line.seat, tuple(line.moves[:ply])), move, len(state.legal_actions()))
-        for (ply, move), (state, _, _) in positions
+        _Turn((line.seat, tuple(line.moves[:ply])), move, len(state.legal_actions()))
+        for (ply, move), (state, _, _) in zip(enumerate(line.moves), positions, strict=False)
         if state.to_move() == line.seat
     ]
 
 
-def _book(game: Game, lines: Sequence[_Line]) -> dict[Spot, int]:
-    """Where two games disagree, the one that was learned first counts."""
-    return {spot: move for line in reversed(lines) for spot, move, _ in _turns(game, line)}
+def _book_moves(game: Game, lines: Sequence[_Line]) -> dict[Spot, int]:
+    """Return the person's move at each spot. Where lines disagree, the earlier one counts."""
+    return {turn.spot: turn.move for line in reversed(lines) for turn in _persons_turns(game, line)}
 
 
-def _choices(game: Game, lines: Sequence[_Line]) -> int:
-    return len({spot for line in lines for spot, _, count in _turns(game, line) if count > 1})
+def _count_moves_to_remember(game: Game, lines: Sequence[_Line]) -> int:
+    """Return the number of different spots in the lines at which the person has a choice."""
+    turns = (turn for line in lines for turn in _persons_turns(game, line))
+    return len({turn.spot for turn in turns if turn.legal_count > 1})
 
 
-def book_text(found: Sequence[Memorised], name: str) -> str:
+def book_text(books: Sequence[Memorised], name: str) -> str:
+    """Return the text of `book.txt`, which lists the games that beat the player `name`."""
     rows = [f"Games that beat {name} from the real start. Your moves are in [brackets]."]
-    for each in found:
-        for seat, chance, moves in each.lines:
-            title = f"{each.game.board_name(each.game.board)}, moving {('first', 'second')[seat]}"
-            title = title.removeprefix("default, ") + f", game seed {chance}" * each.game.has_luck
-            steps = [*walk(each.game, chance, moves)][1:]
-            rows += ["", f"{title}:", " ".join(f"[{n}]" if s == seat else n for _, s, n in steps)]
+    for book in books:
+        game = book.game
+        for line in book.lines:
+            title = f"{game.board_name(game.board)}, moving {('first', 'second')[line.seat]}"
+            title = title.removeprefix("default, ")
+            if game.has_luck:
+                title += f", game seed {line.chance_seed}"
+            _start, *played = walk(game, line.chance_seed, line.moves)
+            moves = (f"[{move}]" if seat == line.seat else move for _, seat, move in played)
+            rows += ["", f"{title}:", " ".join(moves)]
     return "\n".join(rows) + "\n"
 
 
-def memorised_text(found: Sequence[Memorised], name: str) -> str:
+def memorised_text(books: Sequence[Memorised], name: str) -> str:
+    """Return a table of the books' results against `name`, and a conclusion, for the terminal."""
     rows = [["by heart", "share", "moving first", "second", "games", "moves", "with no book"]]
-    for each in found:
-        shares = share_text(each.share), *map(percent, each.seats)
-        sizes = str(len(each.lines)), f"{each.moves:,}"
-        rows.append([each.game.board_name(each.game.board), *shares, *sizes, percent(each.without)])
-    best = max(found, key=lambda each: each.share.value - each.without)
-    where = f" on {best.game.board_name(best.game.board)}".removesuffix(" on default")
-    said = f"No book that was found turns the game against {name}."
-    if best.lines and best.share.low > best.without and max(best.seats) > 0.5:
-        learns = f"{counted(len(best.lines), 'game')} by heart ({counted(best.moves, 'move')})"
-        takes = f"{percent(best.share.value)} from {name}{where}"
-        said = f"Someone who learns {learns} takes {takes}. Give it more `variety`."
-    return f"{figure_table(rows)}\n\n{said}"
+    rows += [
+        [
+            book.game.board_name(book.game.board),
+            share_text(book.share),
+            *map(percent, book.share_by_seat),
+            str(len(book.lines)),
+            f"{book.moves_to_remember:,}",
+            percent(book.share_without_book),
+        ]
+        for book in books
+    ]
+    best = max(books, key=lambda book: book.share.value - book.share_without_book)
+    conclusion = f"No book that was found turns the game against {name}."
+    if best.lines and best.share.low > best.share_without_book and max(best.share_by_seat) > 0.5:
+        games, moves = counted(len(best.lines), "game"), counted(best.moves_to_remember, "move")
+        where = f" on {best.game.board_name(best.game.board)}".removesuffix(" on default")
+        conclusion = (
+            f"Someone who learns {games} by heart ({moves}) takes {percent(best.share.value)} "
+            f"from {name}{where}. Give it more `variety`."
+        )
+    return f"{figure_table(rows)}\n\n{conclusion}"

@@ -1,96 +1,149 @@
-"""Finding a game that beats a player, as someone does who may replay it as often as they like."""
+"""Finding one game that beats a player, as a person does who can replay it as often as they like.
 
-from collections.abc import Sequence
-from typing import Any
+This is hill climbing on a line of moves: each try follows the best game so far, and then deviates.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...agents.core import Agent, Turns
-from ...envs.core import Game, Linear, State, derive, draw, draws
+from ...envs.core import Game, Linear, State, derive, draw, draws, random_action
 from ...evaluation.play import play_games
 
-_TRIES, _MOST_ROUNDS, _PATIENCE = 48, 40, 6
-"""It gives up after `_PATIENCE` rounds with no better game."""
+_TRIES_PER_ROUND, _MOST_ROUNDS = 48, 40
+_PATIENCE = 6
+"""The search gives up after this many rounds with no better game."""
 _LONGEST_DETOUR = 10
+"""A try plays near-best moves for fewer plies than this, once it has left the line."""
+_RANDOM_DETOURS = 3
+"""A detour that is shorter than this begins with a uniformly random move."""
+_DEPARTURE_DRAW, _DETOUR_DRAW = 2**32, 2**32 + 1
+"""A try's plan comes from these draws of its seed, which no ply's own draw can reach."""
 
 
-def study(
-    game: Game, target: Agent, wanderer: Agent, seat: int, seeds: Sequence[int],
-    line: Sequence[int], known: int, move_cap: int,
-) -> list[int] | None:  # fmt: skip
-    """A win for `seat` from these seeds, which keeps the first `known` moves of `line`.
+class _Result(NamedTuple):
+    """How a game went for the studying seat. Of two results, the greater is the better."""
 
-    Each try follows the best game so far up to some ply, and leaves it with a random move or with
-    some of the `wanderer`'s near-best ones. It then plays as the target itself would.
+    outcome: int
+    """This is 1 for a win, 0 for a draw and -1 for a loss."""
+    margin: int
+
+
+_WORSE_THAN_ANY = _Result(outcome=-2, margin=0)
+
+
+def find_winning_line(
+    game: Game,
+    target: Agent,
+    varied_target: Agent,
+    seat: int,
+    seeds: Sequence[int],
+    line: Sequence[int],
+    fixed_plies: int,
+    move_cap: int,
+) -> list[int] | None:
+    """Return the moves of a game in which `seat` beats `target`, or None if none was found.
+
+    The search starts from the game `line`, which was played from `seeds`, and keeps its first
+    `fixed_plies` moves. Each try follows the best game so far up to some ply. It leaves that game
+    with a random move, or with some of `varied_target`'s near-best moves, and then plays as the
+    target itself would.
     """
-    best, worth, rows = list(line), (-2, 0), np.tile(np.array(seeds, np.int64), (_TRIES, 1))
-    stale, sign = 0, 1 - 2 * seat
+    best_line, best_result = list(line), _WORSE_THAN_ANY
+    tries_seeds = np.tile(np.array(seeds, np.int64), (_TRIES_PER_ROUND, 1))
+    rounds_without_gain, sign = 0, 1 - 2 * seat
     for number in range(_MOST_ROUNDS):
-        rows[:, seat] = draws(derive(seeds[seat], number), np.arange(_TRIES))
-        student = _Student(game, [each.in_seat(seat) for each in (target, wanderer)], best, known)
+        # Only the student's seed differs between tries, so luck and the target stay the same.
+        tries_seeds[:, seat] = draws(derive(seeds[seat], number), np.arange(_TRIES_PER_ROUND))
+        student = _Student(
+            game, target.in_seat(seat), varied_target.in_seat(seat), best_line, fixed_plies
+        )
         agents = [target, student] if seat else [student, target]
-        games, failure = play_games(game, agents, rows, 0, False, move_cap)
+        tries, failure = play_games(game, agents, tries_seeds, 0, False, move_cap)
         if failure:
             raise failure
-        worths = [*zip(sign * (games.results - 1), sign * games.diffs, strict=True)]
-        stale = 0 if max(worths) > worth else stale + 1
-        if max(worths) >= worth:
-            best, worth = games.line(worths.index(max(worths))), max(worths)
-        if worth[0] > 0 or stale == _PATIENCE:
+
+        # Keep the best try, even if it only equals the best game so far.
+        results = list(map(_Result, sign * (tries.results - 1), sign * tries.diffs))
+        result = max(results)
+        rounds_without_gain = 0 if result > best_result else rounds_without_gain + 1
+        if result >= best_result:
+            best_line, best_result = tries.line(results.index(result)), result
+        if best_result.outcome > 0 or rounds_without_gain == _PATIENCE:
             break
-    return best if worth[0] > 0 else None
+    return best_line if best_result.outcome > 0 else None
 
 
 class _Student(Agent):
-    """Its seed says at which ply it leaves the line, and how."""
+    """An agent that follows a line of moves. Its seed says at which ply it leaves, and how."""
 
     def __init__(
-        self, game: Game, skills: Sequence[Agent], line: Sequence[int], known: int
+        self, game: Game, steady: Agent, varied: Agent, line: Sequence[int], fixed_plies: int
     ) -> None:
-        self._skills, self._line, self._known, self._engine = skills, line, known, game.engine
-        self.trusted, self.in_step = skills[0].trusted, skills[0].in_step
-        self.needs_company = skills[0].needs_company
-        if self._engine and all(skill.compiled is not None for skill in skills):
+        """Follow `line` for `fixed_plies` or more, then play as `varied`, then as `steady`."""
+        self._steady, self._varied, self._engine = steady, varied, game.engine
+        self._line, self._fixed_plies = line, fixed_plies
+        self.trusted, self.in_step = steady.trusted, steady.in_step
+        self.needs_company = steady.needs_company
+        if self._engine and steady.compiled is not None and varied.compiled is not None:
             self.compiled = self._choose_in_engine
 
-    def _plan(self, legal: Sequence[int], seed: int, ply: int) -> tuple[int | None, int]:
-        """Its move, or else which of its skills is to choose."""
-        leaves = self._known + draw(seed, 2**32) % max(len(self._line) - self._known, 1)
-        detour = draw(seed, 2**32 + 1) % _LONGEST_DETOUR
-        if ply < leaves and self._line[ply] in legal:
-            return self._line[ply], 0
-        if detour < 3 and 0 <= ply - leaves < 2:  # Whichever of these two plies is its own.
-            return legal[draw(seed, ply) % len(legal)], 0
-        return None, int(ply - leaves < detour)
+    def _move_or_adviser(self, legal: Sequence[int], seed: int, ply: int) -> int | Agent:
+        """Return the move that this seed makes at this ply, or the agent that is to choose it."""
+        free_plies = max(len(self._line) - self._fixed_plies, 1)
+        departure = self._fixed_plies + draw(seed, _DEPARTURE_DRAW) % free_plies
+        detour = draw(seed, _DETOUR_DRAW) % _LONGEST_DETOUR
+        if ply < departure and self._line[ply] in legal:
+            return self._line[ply]
+        # The departure may fall on the other seat's turn, so the ply after it counts too.
+        if detour < _RANDOM_DETOURS and ply in (departure, departure + 1):
+            return random_action(legal, seed, ply)
+        return self._varied if ply - departure < detour else self._steady
 
-    def _choose(self, legal: Sequence[Any], seeds: Sequence[int], ply: int, ask: Any) -> list[Any]:
-        """`ask(skill, rows)` gives a skill's moves in those games."""
-        plans = [self._plan(own, seed, ply) for own, seed in zip(legal, seeds, strict=True)]
-        moves = [move for move, _ in plans]
-        for number, skill in enumerate(self._skills):
-            if rows := [row for row, plan in enumerate(plans) if plan == (None, number)]:
-                for row, move in zip(rows, ask(skill, rows), strict=True):
+    def _choose_in_many(
+        self,
+        legal: Sequence[Any],
+        seeds: Sequence[int],
+        ply: int,
+        ask: Callable[[Any, list[int]], Any],
+    ) -> list[Any]:
+        """Return a move for each game. `ask(agent, rows)` gives an agent's moves in those games."""
+        plans = [
+            self._move_or_adviser(own, seed, ply) for own, seed in zip(legal, seeds, strict=True)
+        ]
+        moves = list(plans)
+        for adviser in dict.fromkeys((self._steady, self._varied)):
+            if rows := [row for row, plan in enumerate(plans) if plan is adviser]:
+                for row, move in zip(rows, ask(adviser, rows), strict=True):
                     moves[row] = move
         return moves
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
-        move, number = self._plan(state.legal_actions(), seed, len(moves))
-        return self._skills[number].choose_action(state, seed, moves) if move is None else move
+        """Return the move in one game."""
+        plan = self._move_or_adviser(state.legal_actions(), seed, len(moves))
+        return plan.choose_action(state, seed, moves) if isinstance(plan, Agent) else plan
 
     def choose_actions(self, turns: Turns) -> list[int]:
-        def ask(skill: Agent, rows: list[int]) -> list[int]:
-            return skill.choose_actions(turns.only(rows))
+        """Return the move in each of several games that are played in lockstep."""
 
-        return self._choose(turns.legal, turns.seeds, turns.ply, ask)
+        def ask(adviser: Agent, rows: list[int]) -> list[int]:
+            """Return the adviser's moves in these games."""
+            return adviser.choose_actions(turns.only(rows))
+
+        return self._choose_in_many(turns.legal, turns.seeds, turns.ply, ask)
 
     def _choose_in_engine(self, positions: np.ndarray, seeds: np.ndarray, ply: int) -> np.ndarray:
+        """Return the move in each of the compiled engine's positions."""
         engine = self._engine
         assert engine
 
-        def ask(skill: Any, rows: list[int]) -> np.ndarray:
-            if isinstance(skill.compiled, Linear):
-                return engine.choose(positions[rows], skill.compiled, seeds[rows])
-            return skill.compiled(positions[rows], seeds[rows], ply)
+        def ask(adviser: Any, rows: list[int]) -> np.ndarray:
+            """Return the adviser's moves in these positions."""
+            if isinstance(adviser.compiled, Linear):
+                return engine.choose(positions[rows], adviser.compiled, seeds[rows])
+            return adviser.compiled(positions[rows], seeds[rows], ply)
 
         legal = [np.flatnonzero(mask).tolist() for mask in engine.legal(positions)]
-        return np.array(self._choose(legal, seeds.tolist(), ply, ask))
+        return np.array(self._choose_in_many(legal, seeds.tolist(), ply, ask))

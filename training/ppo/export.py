@@ -1,4 +1,4 @@
-"""From a trained policy to a weights table. It needs no torch."""
+"""Turning the checkpoint of a `train hard` run into a weights table. It needs no torch."""
 
 from pathlib import Path
 
@@ -15,7 +15,10 @@ HEADING = (
 
 
 def export_run(folder: Path) -> tuple[Table, Game]:
-    """The latest policy of a run of `train hard`, finished or not."""
+    """Return the latest weights of a run, finished or not, as a table, and the game that it plays.
+
+    `folder` is the run's folder, or its checkpoint's file.
+    """
     record, arrays = load_checkpoint(folder)
     game = record.game.game(folder_of(folder))
     weights = dict(zip(record.features, arrays["history"][-1].tolist(), strict=True))

@@ -1,4 +1,4 @@
-"""`train hard`: one seed or the best of several, and then the report."""
+"""The whole `train hard` command: it trains one seed or several, and then judges the table."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -9,39 +9,83 @@ from ...envs.core import relative
 from ...envs.io import OutputFolder
 from ...evaluation.ladders import Entrant, Ladder
 from ...evaluation.running import Arena
-from ..retraining import Job, Retrained, retrain
+from ..retraining import Retrained, RetrainOptions, retrain
 from ..trained import Trained
-from .run import TABLE, train_hard
+from .run import TABLE_FILE, train_hard
 from .seeds import train_seeds
-from .settings import HardSettings, usual_steps
+from .settings import HardSettings, default_steps
 
-_LONGER, _SEEDS = 2, 4
+_RETRY_STEPS_FACTOR = 2
+"""A suggested retry has this many times the steps of the run that fell short."""
+_RETRY_SEEDS = 4
 
 
 def retrain_hard(
-    job: Job, settings: HardSettings, seeds: int,
-    open_arena: Callable[..., AbstractContextManager[Arena]], **training: Any,
-) -> Retrained:  # fmt: skip
-    """`training` goes to `train_hard`."""
+    options: RetrainOptions,
+    settings: HardSettings,
+    seeds: int,
+    open_arena: Callable[..., AbstractContextManager[Arena]],
+    *,
+    against: str | None,
+    start: str | None,
+    resume: bool,
+    report: Callable[[int, int], None],
+    say: Callable[[str], None],
+) -> Retrained:
+    """Train a table from each of `seeds` seeds, judge the best, and write the report.
+
+    `train_hard` explains the keyword arguments.
+    """
 
     def train(ladder: Ladder, old: Entrant | None, folder: OutputFolder) -> Trained:
-        options = training | {"player": job.name, "old": old and old.player.as_table()}
+        """Train the table that might replace the player `old`."""
+        arguments: dict[str, Any] = {
+            "player": options.name,
+            "against": against,
+            "start": start,
+            "old": old and old.player.as_table(),
+            "resume": resume,
+        }
         if seeds == 1:
-            return train_hard(ladder, settings, folder, workers=job.workers, **options)
-        return train_seeds(ladder, settings, folder, seeds, job.workers, options)
+            return train_hard(
+                ladder,
+                settings,
+                folder,
+                workers=options.workers,
+                report=report,
+                say=say,
+                **arguments,
+            )
+        return train_seeds(
+            ladder,
+            settings,
+            folder,
+            seeds,
+            arguments,
+            workers=options.workers,
+            scheduler=options.scheduler,
+            report=report,
+        )
 
-    return retrain(job, "train hard", train, open_arena, file=TABLE, retries=_retries)
+    return retrain(
+        options, "train hard", train, open_arena, file=TABLE_FILE, retries=_suggest_retries
+    )
 
 
-def _retries(ladder: Ladder, trained: Trained, old: Entrant) -> dict[str, dict[str, Any]]:
-    """A run that was cut short first gets the usual steps, and a full one gets more."""
-    steps = max(usual_steps(bool(ladder.game.engine)), _LONGER * trained.flags["steps"])
-    # The user's own settings may be what went wrong, so these go back to the defaults.
+def _suggest_retries(ladder: Ladder, trained: Trained, old: Entrant) -> dict[str, dict[str, Any]]:
+    """Return ways to train a table that beats `old`, each as a sentence and the flags to change.
+
+    A run that was cut short first gets the default number of steps, and a full one gets more.
+    """
+    has_engine = bool(ladder.game.engine)
+    steps = max(default_steps(has_engine), _RETRY_STEPS_FACTOR * trained.flags["steps"])
+    # The user's own settings may be what went wrong, so most go back to their defaults.
     kept = ("player", "against", "boards", "opening_plies")
-    usual = {flag: None for flag in trained.flags if flag not in kept} | {"steps": steps}
-    ways = {}
+    defaults = {flag: None for flag in trained.flags if flag not in kept} | {"steps": steps}
+    retries = {}
     if (table := old.player.as_table()) and Path(table.source).is_file():
-        start = relative(table.source, Path())
-        ways["Start from the old table, and train for longer"] = usual | {"warm_start": start}
-    ways[f"Train {_SEEDS} seeds from nothing, and keep the best"] = usual | {"seeds": _SEEDS}
-    return ways
+        warm_start = {"warm_start": relative(table.source, Path())}
+        retries["Start from the old table, and train for longer"] = defaults | warm_start
+    several_seeds = defaults | {"seeds": _RETRY_SEEDS}
+    retries[f"Train {_RETRY_SEEDS} seeds from nothing, and keep the best"] = several_seeds
+    return retries

@@ -1,14 +1,10 @@
-"""A run of `train hard` in its folder: checkpoints, logs, learning curves and the export."""
+"""A run of `train hard` in its folder: resuming, checkpoints, learning curves and the table."""
 
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
-
-import numpy as np
-from torch.utils.tensorboard import SummaryWriter
 
 from ...agents.shipped import CHECKPOINT, everyday_player, load_player
 from ...agents.tables import Table, l1_norm, load_table, require_table, table_text
@@ -25,24 +21,27 @@ from ...evaluation.ladders import (
 )
 from ...evaluation.play import Deal
 from ...evaluation.running import DATA_FILES, Arena, Saved, cannot_resume, differences, furthest
-from ..candidates import saved_runs, training_folder
+from ..candidates import saved_runs
 from ..checkpoints import Checkpoint, load_checkpoint, save_checkpoint
-from ..trained import Trained, trial
+from ..loop import CURVES, LogMetrics, Metrics, TrainingRun, open_run_folder, train_until_finished
+from ..trained import Trained, shares, win_rates
 from .export import HEADING, export_run
 from .ppo import HardTrainer
 from .settings import HardSettings
 
-_SAVE_SECONDS = 2
+TABLE_FILE = "hard.toml"
 _ROUNDS_FOR_WORKERS = 12
-"""Fewer are over before workers have started."""
-_TRIAL_GAMES = 50
-_TRIAL_PLIES = 5000
-"""A half-trained table may never finish a game."""
-TABLE, _CURVES = "hard.toml", "tensorboard"
+"""A run with fewer rounds than this is over before worker processes would have started."""
+_CHECKUP_GAMES = 50
+"""A point of the learning curves comes from this many games in each seat on each board."""
+_CHECKUP_MOVE_CAP = 5000
+"""A checkup's game is a draw after this many plies: a half-trained table may never finish one."""
+_CHECKUP_ROUNDS, _CHECKUP_ROUNDS_WITH_ENGINE = 8, 2
+"""There is a checkup once in this many rounds."""
 
 
 def sparring_partner(ladder: Ladder, name: str | None = None) -> tuple[str, Table]:
-    """The one named, or else `medium`, or else random play."""
+    """Return the name and table of the fixed opponent: `name`, or `medium`, or random play."""
     game = ladder.game
     name = name or ("medium" if "medium" in ladder.players else everyday_player(game))
     player = ladder.players.get(name) or load_player(name, game)
@@ -63,141 +62,217 @@ def train_hard(
     report: Callable[[int, int], None] = lambda done, total: None,
     say: Callable[[str], None] = lambda text: None,
 ) -> Trained:
-    """Train on the ladder's game and boards, and write the table into `out`, or beside one there.
+    """Train a table on the ladder's game and boards, in `out` or a candidate's folder inside it.
 
-    `old` is the table that it would replace, which is measured against but never trained on.
+    The table will play as the ladder's `player`. `against` names the sparring partner, and `start`
+    a table to start from. `old` is the table that the new one would replace, which is measured
+    against but never trained on. `report` is told the steps done and the steps in all.
     """
     game = ladder.game
     if not game.features:
         raise InputError(f"{game.name} has no features to weigh: add them, and action_features()")
     games = [game.on(board) for board in board_list(settings.boards or ladder.boards, game.boards)]
     partner_name, partner = sparring_partner(ladder, against)
-    warm = require_table(load_player(start, game), start) if start else None
-    trainer = HardTrainer(games, partner, settings, warm)
-    # The schedule ignores `steps`, so a run can be resumed with more of them.
-    fixed = settings.model_dump(exclude={"steps", "format"}) | {
+    warm_start = require_table(load_player(start, game), start) if start else None
+    trainer = HardTrainer(games, partner, settings, warm_start)
+
+    # The recipe is all that decides the weights. It leaves out `steps`, which no schedule depends
+    # on, so that a run can be resumed with more of them.
+    recipe = settings.model_dump(exclude={"steps", "format"}) | {
         "the game's": game.identity() | {"features": list(game.features)},
         DATA_FILES: data_files(game),
         "boards": [each.board for each in games],
         "the sparring partner": [partner.fingerprint(each) for each in games],
-        "the warm start": warm and warm.fingerprint(game),
+        "the warm start": warm_start and warm_start.fingerprint(game),
     }
     behaviours = [behaviour(each) for each in games]
-    trials, resumed = _resume(trainer, out, fixed, behaviours) if resume else ([], None)
-    if resume:
-        say(f"resumed {len(trainer.history) * trainer.round_steps} steps")
-    elif (latest := saved_runs(out, CHECKPOINT)[0]).exists() and not _table_beside(latest):
-        say("starting again; stop and add --resume to carry on the unfinished run instead")
-    table_there = resumed and _table_beside(resumed)
-    own_table = table_there if resumed and table_there and _gives(resumed, table_there) else None
-    is_done = own_table is not None and len(trainer.history) == trainer.rounds
-    folder = training_folder(out, TABLE, resumed, extends=bool(table_there and not is_done))
-    if resumed and resumed.parent == folder.path:
-        folder.carry_on(CHECKPOINT)
-    else:
-        folder.write({_CURVES: None}, players=[_CURVES])
 
-    flags: dict[str, Any] = _lasting_names(out, against=against, warm_start=start)
+    # Restore a checkpoint, if asked to.
+    checkups, resumed = _restore(trainer, out, recipe, behaviours) if resume else ([], None)
+    if resume:
+        say(f"resumed {trainer.steps} steps")
+    elif (latest := saved_runs(out, CHECKPOINT)[0]).exists() and not _finished_table(latest):
+        say("starting again; stop and add --resume to carry on the unfinished run instead")
+
+    # Choose the folder. A run that had finished keeps its own only if there is nothing to change.
+    old_file = _finished_table(resumed) if resumed else None
+    is_unedited = bool(resumed and old_file and _holds_weights_of(old_file, resumed))
+    is_up_to_date = is_unedited and len(trainer.history) == trainer.rounds
+    extends = old_file is not None and not is_up_to_date
+    folder = open_run_folder(out, TABLE_FILE, [CURVES], resumed, extends=extends)
+
+    flags: dict[str, Any] = _names_after_adoption(out, against=against, warm_start=start)
     flags |= {"player": None if player == "hard" else player, "seed": settings.seed}
     flags |= settings.model_dump(exclude_defaults=True, exclude={"seed", "steps", "format"})
-    run = RunRecord.of(ladder, folder.path)
+    header = Checkpoint(
+        settings=recipe,
+        game=RunRecord.of(ladder, folder.path),
+        features=list(game.features),
+        norm=l1_norm(partner.weights) or 1.0,
+        origin={},
+        trials=checkups,
+        behaviour=behaviours,
+    )
 
-    def save() -> None:
-        flags["steps"] = steps = len(trainer.history) * trainer.round_steps
-        command = ladder_command("train hard", ladder.origin, **flags)
-        origin = {"command": command, "seed": settings.seed, "steps": steps}
-        record = Checkpoint(
-            settings=fixed,
-            game=run,
-            features=list(game.features),
-            norm=l1_norm(partner.weights) or 1.0,
-            origin=origin | ({} if game.version is None else {"env_version": game.version}),
-            trials=trials,
-            behaviour=behaviours,
-        )
-        save_checkpoint(folder, record, trainer.arrays())
-
-    begun, next_save = len(trainer.history) * trainer.round_steps, 0.0
-    deal = Deal(_TRIAL_GAMES, derive(settings.seed, "trial"), settings.opening_plies)
-    deal = replace(deal, move_cap=min(ladder.deal.move_cap, _TRIAL_PLIES))
-    every = 2 if game.engine else 8
-    gains = not game.engine and trainer.rounds >= _ROUNDS_FOR_WORKERS and game.plays_in_step
-    with (
-        Arena(workers=workers if gains else 1) as arena,
-        SummaryWriter(str(folder.path / _CURVES), purge_step=begun + 1) as log,
-    ):
-        while len(trainer.history) < trainer.rounds:
-            figures = trainer.play_round(arena)
-            done, table = len(trainer.history), trainer.table(trainer.history[-1])
-            steps = done * trainer.round_steps
-            figures |= {f"weights/{name}": weight for name, weight in table.weights.items()}
-            if done % every == 1:
-                rates = {n: float(np.mean(r == 2)) for n, r in trial(games, table, partner, deal)}
-                shares = {n: float(np.mean(r)) / 2 for n, r in trial(games, table, old, deal)}
-                trials.append(Checkup(steps, rates, dict(table.weights), shares))
-                figures |= {f"share_vs_old/{board}": share for board, share in shares.items()}
-                figures |= {f"win_rate_vs_{partner_name}/{b}": rate for b, rate in rates.items()}
-            for name, value in figures.items():
-                log.add_scalar(name, value, steps)
-            if time.monotonic() > next_save:
-                save()
-                next_save = time.monotonic() + _SAVE_SECONDS
-            report(steps, trainer.rounds * trainer.round_steps)
-    save()
-    table, path = export_run(folder.path)[0], folder.path / TABLE
+    # Train, and write the table.
+    workers_help = not game.engine and trainer.rounds >= _ROUNDS_FOR_WORKERS and game.plays_in_step
+    with Arena(workers=workers if workers_help else 1) as arena:
+        run = _HardRun(trainer, arena, ladder, folder, header, flags, partner_name, old)
+        train_until_finished(run, folder.path / CURVES, lambda done, total, _: report(done, total))
+    run.save_checkpoint()
+    table, _ = export_run(folder.path)
+    path = folder.path / TABLE_FILE
     if not path.exists():
-        folder.write({TABLE: table_text(table, game, HEADING)}, players=[TABLE])
-    curves = LearningCurves(partner_name, trials)
-    return Trained(table, path, curves, table.origin, flags, extends=None if is_done else own_table)
+        folder.write({TABLE_FILE: table_text(table, game, HEADING)}, players=[TABLE_FILE])
+    return Trained(
+        player=table,
+        path=path,
+        curves=LearningCurves(partner_name, run.checkups),
+        origin=table.origin,
+        flags=run.flags(),
+        extends=old_file if extends and is_unedited else None,
+    )
 
 
-def _resume(
+@dataclass
+class _HardRun(TrainingRun):
+    """PPO as the training loop drives it. A generation is one of PPO's rounds."""
+
+    trainer: HardTrainer
+    arena: Arena
+    ladder: Ladder
+    folder: OutputFolder
+    header: Checkpoint
+    """Each checkpoint has this header, with its origin and its checkups brought up to date."""
+    given_flags: Mapping[str, Any]
+    """These are the flags of the run's command, apart from `--steps` and the ladder's."""
+    partner_name: str
+    old_table: Table | None
+    """The new table would replace this one, so the learning curves compare the two."""
+
+    checkpoint_seconds = 2
+
+    def __post_init__(self) -> None:
+        """Start the clock, and carry on the learning curves that the header holds."""
+        super().__init__()
+        self.checkups = list(self.header.trials)
+
+    @property
+    def step(self) -> int:
+        """Return the number of moves that the learner has made."""
+        return self.trainer.steps
+
+    def is_finished(self) -> bool:
+        """Return whether every round has been played."""
+        return len(self.trainer.history) >= self.trainer.rounds
+
+    def progress(self) -> tuple[int, int]:
+        """Return the learner's moves so far, and its moves in the whole run."""
+        return self.step, self.trainer.rounds * self.trainer.round_steps
+
+    def train_generation(self, log: LogMetrics) -> Metrics:
+        """Train for one round, and every few rounds measure the table for the learning curves."""
+        trainer = self.trainer
+        metrics = trainer.play_round(self.arena)
+        table = trainer.table(trainer.history[-1])
+        metrics |= {f"weights/{name}": weight for name, weight in table.weights.items()}
+        interval = _CHECKUP_ROUNDS_WITH_ENGINE if self.ladder.game.engine else _CHECKUP_ROUNDS
+        if len(trainer.history) % interval == 1:
+            checkup = self._play_checkup(table)
+            self.checkups.append(checkup)
+            for board, share in checkup.old_share.items():
+                metrics[f"share_vs_old/{board}"] = share
+            for board, rate in checkup.win_rate.items():
+                metrics[f"win_rate_vs_{self.partner_name}/{board}"] = rate
+        return metrics
+
+    def _play_checkup(self, table: Table) -> Checkup:
+        """Play `table` against the sparring partner and the old table, in games not trained on."""
+        games, settings = self.trainer.games, self.trainer.settings
+        deal = Deal(_CHECKUP_GAMES, derive(settings.seed, "trial"), settings.opening_plies)
+        deal = replace(deal, move_cap=min(self.ladder.deal.move_cap, _CHECKUP_MOVE_CAP))
+        return Checkup(
+            steps=self.step,
+            win_rate=win_rates(games, table, self.trainer.partner, deal),
+            weights=dict(table.weights),
+            old_share=shares(games, table, self.old_table, deal) if self.old_table else {},
+        )
+
+    def flags(self) -> dict[str, Any]:
+        """Return the flags that train the table so far again, apart from the ladder's."""
+        return {**self.given_flags, "steps": self.step}
+
+    def save_checkpoint(self) -> None:
+        """Write the checkpoint, which `export` can turn into a table at any time."""
+        origin = {
+            "command": ladder_command("train hard", self.ladder.origin, **self.flags()),
+            "seed": self.trainer.settings.seed,
+            "steps": self.step,
+        }
+        if (version := self.ladder.game.version) is not None:
+            origin["env_version"] = version
+        header = self.header.model_copy(update={"origin": origin, "trials": self.checkups})
+        save_checkpoint(self.folder, header, self.trainer.arrays())
+
+
+def _restore(
     trainer: HardTrainer,
-    folder: OutputFolder,
-    fixed: dict[str, Any],
-    behaviours: list[dict[str, str]],
+    out: OutputFolder,
+    recipe: dict[str, Any],
+    behaviours: Sequence[dict[str, str]],
 ) -> tuple[list[Checkup], Path | None]:
-    """Restore `trainer`. Returns its curves so far, and the checkpoint, if there is one."""
+    """Load the furthest checkpoint with this recipe into `trainer`, if `out` holds one.
+
+    Return that run's checkups so far, and the checkpoint's path. Raise `InputError` if the game no
+    longer plays as it did, which `behaviours` shows.
+    """
 
     def read(path: Path) -> Saved:
-        record, arrays = load_checkpoint(path)
-        if len(arrays["history"]) > trainer.rounds and not differences(record.settings, fixed):
-            raise InputError(
-                f"{folder.path}: has already trained past --steps; give as many or more"
-            )
-        return Saved(path, record.settings, len(arrays["history"]), (record, arrays))
+        """Read one checkpoint. Refuse one that has more steps than this run asks for."""
+        header, arrays = load_checkpoint(path)
+        rounds = len(arrays["history"])
+        if rounds > trainer.rounds and not differences(header.settings, recipe):
+            raise InputError(f"{out.path}: has already trained past --steps; give as many or more")
+        return Saved(path, header.settings, rounds, (header, arrays))
 
-    if not (saved := furthest(saved_runs(folder, CHECKPOINT), read, fixed)):
+    if not (saved := furthest(saved_runs(out, CHECKPOINT), read, recipe)):
         return [], None
-    record, arrays = saved.content
-    if record.behaviour not in ([], behaviours):
+    header, arrays = saved.content
+    if header.behaviour not in ([], behaviours):
         raise cannot_resume(
-            folder.path, "the game now plays differently: a file that it reads has changed"
+            out.path, "the game now plays differently: a file that it reads has changed"
         )
     with restoring(saved.path):
         trainer.restore(arrays)
-    return record.trials, saved.path
+    return header.trials, saved.path
 
 
-def _table_beside(checkpoint: Path) -> Path | None:
-    """A run writes its table last, so one that is still under way has none."""
-    return table if (table := checkpoint.with_name(TABLE)).exists() else None
+def _finished_table(checkpoint: Path) -> Path | None:
+    """Return the table's file beside a checkpoint, or None if that run never got to write one."""
+    return table if (table := checkpoint.with_name(TABLE_FILE)).exists() else None
 
 
-def _gives(checkpoint: Path, table: Path) -> bool:
-    """Whether the file `table` holds the checkpoint's own weights, and nobody else's."""
+def _holds_weights_of(table: Path, checkpoint: Path) -> bool:
+    """Return whether the file `table` holds the checkpoint's own weights, unedited."""
     with suppress(InputError):
-        return load_table(table) == export_run(checkpoint)[0]
+        exported, _ = export_run(checkpoint)
+        return load_table(table) == exported
     return False
 
 
-def _lasting_names(out: OutputFolder, **files: str | None) -> dict[str, str | None]:
-    """`files`, as a command must name them once this run's table has been adopted.
+def _names_after_adoption(out: OutputFolder, **files: str | None) -> dict[str, str | None]:
+    """Return these flags' files as a command must name them once the new table is adopted.
 
-    Adoption replaces the table in `out`, so a run that reads that one names a copy of it.
+    Adoption replaces the table in `out`. So a flag that names that table, or `out` itself, is given
+    the path of a copy.
     """
-    places = (out.path / TABLE).resolve(), out.path.resolve()
-    read = [flag for flag, name in files.items() if name and Path(name).resolve() in places]
-    if not (read and places[0].is_file()):
+    live = (out.path / TABLE_FILE).resolve()
+    flags_naming_live = [
+        flag
+        for flag, name in files.items()
+        if name and Path(name).resolve() in (live, out.path.resolve())
+    ]
+    if not (flags_naming_live and live.is_file()):
         return files
-    return files | dict.fromkeys(read, str(out.copy_of(TABLE) or out.keep_copy(TABLE)))
+    copy = out.copy_of(TABLE_FILE) or out.keep_copy(TABLE_FILE)
+    return files | dict.fromkeys(flags_naming_live, str(copy))

@@ -1,12 +1,10 @@
-"""`train hard --seeds N`: several seeds side by side, of which the best is kept."""
+"""`train hard --seeds N`, which trains several seeds side by side and keeps the best table."""
 
-from collections.abc import Mapping
-from concurrent.futures import as_completed
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
-
-import loky
 
 from ...envs.core import MAX_SEED, GameReference, InputError
 from ...envs.io import OutputFolder, read_bytes
@@ -22,48 +20,58 @@ MAX_SEEDS = 64
 
 
 def train_seeds(
-    ladder: Ladder, settings: HardSettings, folder: OutputFolder, count: int, workers: int | None,
-    training: Mapping[str, Any],
-) -> Trained:  # fmt: skip
-    """Each trains in a folder of its own. Returns the best."""
+    ladder: Ladder,
+    settings: HardSettings,
+    folder: OutputFolder,
+    count: int,
+    arguments: Mapping[str, Any],
+    *,
+    workers: int | None,
+    scheduler: str | None,
+    report: Callable[[int, int], None],
+) -> Trained:
+    """Train `count` seeds from `settings.seed` on, and return the run whose table plays best.
+
+    Each seed trains on one core of this machine, in a folder `seed-N` inside `folder`. `arguments`
+    are further keywords of `train_hard`. `report` is told the seeds done and the seeds in all.
+    """
     if not 1 <= count <= MAX_SEEDS or settings.seed + count > MAX_SEED:
         raise InputError(f"--seeds must be from 1 to {MAX_SEEDS}, not {count}")
-    options = {key: value for key, value in training.items() if key not in ("report", "say")}
-    seeds, arena = range(settings.seed, settings.seed + count), Arena(workers=workers)
-    pool = loky.ProcessPoolExecutor(min(count, arena.workers))
-    try:
-        jobs = {
-            str(seed): pool.submit(
-                _train, ladder, ladder.game.reference, settings.model_copy(update={"seed": seed}),
-                folder.path / f"seed-{seed}", options,
-            )
-            for seed in seeds
-        }  # fmt: skip
-        training["report"](0, count)
-        for done, job in enumerate(as_completed(jobs.values()), 1):
-            job.result()
-            training["report"](done, count)
-    except loky.BrokenProcessPool:
-        raise InputError("a training process died: train one seed alone to see why") from None
-    finally:
-        pool.shutdown(kill_workers=True)
-    runs = {seed: job.result() for seed, job in jobs.items()}
-    with arena:
-        shares = pick_best(ladder, {seed: run.player for seed, run in runs.items()}, arena)
+    judging_arena = Arena(workers=workers, scheduler=scheduler)
+
+    # Train each seed as one job.
+    runs: dict[str, Trained] = {}
+    train = partial(_train_one_seed, ladder, ladder.game.reference, settings, arguments)
+    with Arena(workers=min(count, judging_arena.workers)) as arena:
+        results = {
+            str(seed): arena.pool().submit(partial(train, seed, folder.path / f"seed-{seed}"))
+            for seed in range(settings.seed, settings.seed + count)
+        }
+        report(0, count)
+        for seed, result in results.items():
+            runs[seed] = result()
+            report(len(runs), count)
+
+    # Play the tables against each other, and copy the best one to where a single run's would be.
+    with judging_arena:
+        shares = pick_best(ladder, {seed: run.player for seed, run in runs.items()}, judging_arena)
     best = runs[next(iter(shares))]
     name, content = best.path.name, read_bytes(best.path)
-    place = folder_for(folder, name, content)
-    place.write({name: content}, players=[name])
-    return replace(best, path=place.path / name, extends=None, seeds=shares)
+    destination = folder_for(folder, name, content)
+    destination.write({name: content}, players=[name])
+    return replace(best, path=destination.path / name, extends=None, seeds=shares)
 
 
-def _train(
+def _train_one_seed(
     ladder: Ladder,
     reference: GameReference | None,
     settings: HardSettings,
+    arguments: Mapping[str, Any],
+    seed: int,
     out: Path,
-    options: Mapping[str, Any],
 ) -> Trained:
+    """Run `train_hard` with this seed in the folder `out`. A worker process may run this."""
     ladder.game.reference = reference  # A game travels to workers without its paths.
+    own_settings = settings.model_copy(update={"seed": seed})
     with OutputFolder(out, "train hard", history=True).held() as folder:
-        return train_hard(ladder, settings, folder, workers=1, **options)
+        return train_hard(ladder, own_settings, folder, workers=1, **arguments)

@@ -1,7 +1,8 @@
-"""A rollout's games on the batch interface. Workers run this, and need no torch.
+"""Playing PPO's rollouts in a game with no engine. Workers run this, so it needs no torch.
 
-They are the very games of a `GameEnv` each, under a `SyncVectorEnv`; a test holds the two
-together. Each goes at its own pace, so that one call serves the learner and its opponents alike.
+The games are the very ones that a `GameEnv` each would play under a `SyncVectorEnv`, and a test
+holds the two together. Here each env goes at its own pace, so that one call to the rules serves the
+learner in some envs and its opponents in others.
 """
 
 import math
@@ -11,204 +12,345 @@ from typing import NamedTuple
 import numpy as np
 
 from ...agents.tables import COMPILED_SCORES, Table
-from ...envs.compiling import kernel
-from ...envs.core import CHANCE, FEATURE_SCALE, MAX_SEED, OPENING, Game, InputError, draw
-from ...envs.core.sampling_kernels import draw as compiled_draw
-from ...envs.core.sampling_kernels import pick
+from ...envs.compiling import inlined, kernel
+from ...envs.core import (
+    CHANCE,
+    FEATURE_SCALE,
+    MAX_SEED,
+    OPENING,
+    Game,
+    InputError,
+    Legal,
+    Position,
+    random_action,
+)
+from ...envs.core.sampling_kernels import draw, pick
 
+_SEEDS_PER_GAME = 4
+"""A game has a seed for each seat, one for its opening and one for chance."""
+_MOST_GAMES_WITHOUT_A_TURN = 100
+"""An env gives up if this many games in a row end before the learner has moved."""
+
+_MOVER, _LEGAL_COUNT, _ENV, _STEP, _SEAT, _PLY, _SEED = range(7)
+"""These are the columns of a request for a move, as `_pick_moves` reads them.
+
+The mover is an index among the opponents, or `_LEARNER`. The step counts the learner's moves in the
+env's rollout, and the seed is that of the opponent's seat.
+"""
 _LEARNER = -1
-_MOST_TRIES = 100
+_NO_MOVE = -1
+"""`_pick_moves` gives this for an env whose rollout is complete."""
 
 
 class SparringRules(NamedTuple):
+    """How a rollout's games are opened and rewarded, and how much of them the learner sees."""
+
     opening_plies: int
+    """Each game opens with this many random moves."""
     win_bonus: float
-    slots: int
+    """A win adds this many points to the last reward, and a loss takes as many away."""
+    action_slots: int
     """The learner sees no more than this many of the legal actions."""
 
 
 class Rollout(NamedTuple):
-    """By (step, env). The first four have one step more, for the position that is left."""
+    """The learner's turns in some envs. Each array's first two axes are (step, env).
+
+    The first four arrays have one step more, for the position in which the rollout stopped.
+    """
 
     features: np.ndarray
-    choices: np.ndarray
+    """These have the shape (steps + 1, envs, action slots, features), and are padded with 0."""
+    legal_counts: np.ndarray
     leads: np.ndarray
+    """Each is the learner's score minus its opponent's, and is 0 at its first turn of a game."""
     seats: np.ndarray
     actions: np.ndarray
+    """Each is an index among the position's legal actions."""
     rewards: np.ndarray
-    ends: np.ndarray
+    """Each is the change in the learner's lead until its next turn, plus any bonus, in points."""
+    dones: np.ndarray
+    """These say whether the game ended before the learner's next turn."""
+
+
+def play_rollout(
+    game: Game,
+    opponents: Sequence[Table],
+    rules: SparringRules,
+    weights: np.ndarray,
+    first_seed: int,
+    uniforms: np.ndarray,
+) -> Rollout:
+    """Play one rollout of the learner against `opponents`, in envs seeded from `first_seed` on.
+
+    The learner samples a softmax of `weights` × features. `uniforms` holds a random number in
+    (0, 1] for each (step, env), which picks that move, and its shape gives the rollout's size.
+    """
+    return _RolloutPlayer(game, opponents, rules, weights, uniforms).play(first_seed)
 
 
 class _Env:
-    __slots__ = ("lead", "number", "opponent", "ply", "position", "random", "seat", "seeds",
-                 "step", "tries", "waiting")  # fmt: skip
+    """One env of a rollout, which plays one game after another."""
+
+    position: Position
 
     def __init__(self, number: int, seed: int) -> None:
-        self.number, self.random, self.step, self.tries = number, np.random.default_rng(seed), 0, 0
+        """Make the env with this index in the rollout. All of its games are drawn from `seed`."""
+        self.number, self._random = number, np.random.default_rng(seed)
+        self.step = 0
+        """The learner has had this many turns in the rollout."""
+        self.games_without_a_turn = 0
 
-    def deal(self, opponents: int) -> int:
+    def deal_game(self, opponents: int) -> int:
         """Draw a new game's seat, opponent and seeds, and return its seed of chance."""
-        self.seat, self.opponent = (
-            int(self.random.integers(2)),
-            int(self.random.integers(opponents)),
-        )
-        self.seeds = self.random.integers(MAX_SEED, size=4).tolist()
-        self.ply, self.lead, self.waiting, self.tries = 0, 0.0, False, self.tries + 1
-        if self.tries > _MOST_TRIES:
+        self.seat = int(self._random.integers(2))
+        """The learner sits here."""
+        self.opponent = int(self._random.integers(opponents))
+        self.seeds = self._random.integers(MAX_SEED, size=_SEEDS_PER_GAME).tolist()
+        self.ply = 0
+        self.lead = 0.0
+        """This was the learner's lead when it was last rewarded."""
+        self.awaits_reward = False
+        """This is true once the learner has moved in this game."""
+        self.games_without_a_turn += 1
+        if self.games_without_a_turn > _MOST_GAMES_WITHOUT_A_TURN:
             raise InputError("games end before this seat moves: use fewer opening plies")
         return self.seeds[CHANCE]
 
 
-def spar(
-    game: Game, opponents: Sequence[Table], rules: SparringRules, weights: np.ndarray,
-    first_seed: int, chances: np.ndarray,
-) -> Rollout:  # fmt: skip
-    """A job. `chances` are in (0, 1], by (step, env), and pick the learner's moves."""
-    return _Sparring(game, opponents, rules, weights, chances).play(first_seed)
+class _RolloutPlayer:
+    """The state of `play_rollout`: the batch of games, the opponents, and the arrays to fill."""
 
-
-class _Sparring:
     def __init__(
-        self, game: Game, opponents: Sequence[Table], rules: SparringRules, weights: np.ndarray,
-        chances: np.ndarray,
-    ) -> None:  # fmt: skip
-        self.batch, self.rules, self.weights = game.batch(), rules, weights
-        self.batch.expect_tables()
-        self.chances, (self.steps, envs) = np.ascontiguousarray(chances), chances.shape
-        made = {id(table): table.agent(game) for table in opponents}
-        self.agents = [made[id(table)] for table in opponents]
-        self.tables = tuple(map(np.array, zip(*(a.linear for a in self.agents), strict=True)))
-        self.reach = int(np.abs(self.tables[0]).sum(axis=2).max())
-        seen, done = (self.steps + 1, envs), (self.steps, envs)
-        self.out = Rollout(
-            np.zeros((*seen, rules.slots, len(game.features)), np.float32),
-            np.zeros(seen, np.int64),
-            np.zeros(seen), np.zeros(seen, np.int64), np.zeros(done, np.int64), np.zeros(done),
-            np.zeros(done, bool),
-        )  # fmt: skip
+        self,
+        game: Game,
+        opponents: Sequence[Table],
+        rules: SparringRules,
+        weights: np.ndarray,
+        uniforms: np.ndarray,
+    ) -> None:
+        """Prepare the opponents for the compiled kernel, and allocate the rollout."""
+        self._batch, self._rules, self._weights = game.batch(), rules, weights
+        self._batch.expect_tables()
+        self._uniforms = np.ascontiguousarray(uniforms)
+
+        distinct = {id(table): table.agent(game) for table in opponents}
+        self._opponents = [distinct[id(table)] for table in opponents]
+        tables = [agent.linear for agent in self._opponents]
+        self._table_weights = np.array([table.weights for table in tables])
+        self._table_temperatures = np.array([table.temperatures for table in tables])
+        self._table_switches = np.array([table.switch for table in tables])
+        self._largest_l1_norm = int(np.abs(self._table_weights).sum(axis=2).max())
+
+        steps, envs = uniforms.shape
+        by_turn, by_move = (steps + 1, envs), (steps, envs)
+        self._rollout = Rollout(
+            features=np.zeros((*by_turn, rules.action_slots, len(game.features)), np.float32),
+            legal_counts=np.zeros(by_turn, np.int64),
+            leads=np.zeros(by_turn),
+            seats=np.zeros(by_turn, np.int64),
+            actions=np.zeros(by_move, np.int64),
+            rewards=np.zeros(by_move),
+            dones=np.zeros(by_move, bool),
+        )
 
     def play(self, first_seed: int) -> Rollout:
-        live = [_Env(number, first_seed + number) for number in range(self.chances.shape[1])]
-        self._start(live)
-        while live:
-            seats = self._movers(live)
-            self._pay([e for e, seat in zip(live, seats, strict=True) if self._is_up(e, seat)])
-            positions = [env.position for env in live]
-            actions = self._choose(live, positions, seats)
-            if None in actions:
-                live = [env for env, a in zip(live, actions, strict=True) if a is not None]
-                positions, actions = (
-                    [e.position for e in live],
-                    [a for a in actions if a is not None],
-                )
-            self.batch.play(positions, actions)
-        return self.out
+        """Play a ply in every env at a time, until the learner has had all of its steps in each."""
+        envs = [_Env(number, first_seed + number) for number in range(self._uniforms.shape[1])]
+        self._start_games(envs)
+        while envs:
+            seats = self._replace_finished_games(envs)
+            back_at_learner = [
+                env
+                for env, seat in zip(envs, seats, strict=True)
+                if env.awaits_reward and seat == env.seat
+            ]
+            self._reward_last_moves(back_at_learner)
+            actions = self._choose_moves(envs, seats)
+            envs = [env for env, action in zip(envs, actions, strict=True) if action is not None]
+            moves = [action for action in actions if action is not None]
+            self._batch.play([env.position for env in envs], moves)
+        return self._rollout
 
-    def _is_up(self, env: _Env, seat: int | None) -> bool:
-        return env.waiting and seat == env.seat
-
-    def _start(self, envs: Sequence[_Env]) -> None:
-        starts = self.batch.start([env.deal(len(self.agents)) for env in envs])
+    def _start_games(self, envs: Sequence[_Env]) -> None:
+        """Deal a new game in each of these envs."""
+        starts = self._batch.start([env.deal_game(len(self._opponents)) for env in envs])
         for env, position in zip(envs, starts, strict=True):
             env.position = position
 
-    def _movers(self, envs: Sequence[_Env]) -> list[int | None]:
-        """Finished games are paid for, and make way for new ones."""
-        while None in (seats := self.batch.movers([env.position for env in envs])):
-            over = [env for env, seat in zip(envs, seats, strict=True) if seat is None]
-            self._pay(paid := [env for env in over if env.waiting])
-            for env, (winner, _) in zip(
-                paid, self.batch.results([e.position for e in paid]), strict=True
-            ):
-                bonus = 0 if winner is None else 1 if winner == env.seat else -1
-                self.out.rewards[env.step - 1, env.number] += bonus * self.rules.win_bonus
-                self.out.ends[env.step - 1, env.number] = True
-            self._start(over)
+    def _replace_finished_games(self, envs: Sequence[_Env]) -> list[int | None]:
+        """Reward the games that have ended and deal new ones. Return each env's seat to move."""
+        while None in (seats := self._batch.movers([env.position for env in envs])):
+            finished = [env for env, seat in zip(envs, seats, strict=True) if seat is None]
+            rewarded = [env for env in finished if env.awaits_reward]
+            self._reward_last_moves(rewarded)
+            results = self._batch.results([env.position for env in rewarded])
+            for env, (winner, _) in zip(rewarded, results, strict=True):
+                sign = 0 if winner is None else 1 if winner == env.seat else -1
+                self._rollout.rewards[env.step - 1, env.number] += sign * self._rules.win_bonus
+                self._rollout.dones[env.step - 1, env.number] = True
+            self._start_games(finished)
         return seats
 
-    def _pay(self, envs: Sequence[_Env]) -> None:
-        """For their last moves: the change in the lead since."""
-        rewards, leads = self.out.rewards, self.out.leads
-        for env, scores in zip(envs, self.batch.scores([e.position for e in envs]), strict=True):
+    def _reward_last_moves(self, envs: Sequence[_Env]) -> None:
+        """Reward the learner's last move in each env with the change in its lead since then."""
+        rewards, leads = self._rollout.rewards, self._rollout.leads
+        all_scores = self._batch.scores([env.position for env in envs])
+        for env, scores in zip(envs, all_scores, strict=True):
             lead = float(scores[env.seat] - scores[1 - env.seat])
-            rewards[env.step - 1, env.number], env.lead = lead - env.lead, lead
-            leads[env.step, env.number] = lead
+            rewards[env.step - 1, env.number] = lead - env.lead
+            leads[env.step, env.number] = env.lead = lead
 
-    def _choose(self, envs: Sequence[_Env], positions: list, seats: Sequence[int | None]) -> list:
-        """Each env's move, or None for one whose rollout is complete."""
-        legal, actions, rows, asks = self.batch.legal(positions), [], [], []
+    def _choose_moves(self, envs: Sequence[_Env], seats: Sequence[int | None]) -> list[int | None]:
+        """Return each env's next move, whoever makes it, or None if its rollout is complete."""
+        legal = self._batch.legal([env.position for env in envs])
+        actions: list[int | None] = [None] * len(envs)
+        rows, requests = [], []
         for row, (env, seat) in enumerate(zip(envs, seats, strict=True)):
-            ply, env.ply, action = env.ply, env.ply + 1, None
-            if ply < self.rules.opening_plies:
-                action = legal[row][draw(env.seeds[OPENING], ply) % len(legal[row])]
-            elif seat == env.seat:
-                rows.append(row)
-                asks += _LEARNER, len(legal[row]), env.step, env.number, seat
-                if not env.waiting:
-                    self.out.leads[env.step, env.number] = 0
-                env.step, env.waiting, env.tries = env.step + 1, True, 0
-            elif self.agents[env.opponent].is_uniform:
-                action = legal[row][draw(env.seeds[1 - env.seat], ply) % len(legal[row])]
-            else:
-                rows.append(row)
-                asks += env.opponent, len(legal[row]), ply, env.seeds[1 - env.seat], seat
-            actions.append(action)
+            ply, opponents_seed = env.ply, env.seeds[1 - env.seat]
+            env.ply += 1
+            # A random move needs no features, so it is made at once.
+            if ply < self._rules.opening_plies:
+                actions[row] = random_action(legal[row], env.seeds[OPENING], ply)
+                continue
+            if seat != env.seat and self._opponents[env.opponent].is_uniform:
+                actions[row] = random_action(legal[row], opponents_seed, ply)
+                continue
+            mover = _LEARNER if seat == env.seat else env.opponent
+            rows.append(row)
+            requests += mover, len(legal[row]), env.number, env.step, seat, ply, opponents_seed
+            if mover == _LEARNER:
+                if not env.awaits_reward:
+                    self._rollout.leads[env.step, env.number] = 0
+                env.step, env.awaits_reward, env.games_without_a_turn = env.step + 1, True, 0
         if rows:
-            features = self.batch.features([positions[r] for r in rows], [legal[r] for r in rows])
-            asked, picked = np.array(asks).reshape(len(rows), -1), np.empty(len(rows), np.int64)
-            work = np.empty(len(features), np.int64), np.empty(len(features), np.float32)
-            given = features, asked, self.weights, self.chances, *self.tables
-            largest = _pick_moves(*given, *work, *self.out[:2], *self.out[3:5], picked)
-            for row, index in zip(rows, picked.tolist(), strict=True):
-                actions[row] = None if index < 0 else legal[row][index]
-            if largest * FEATURE_SCALE * self.reach >= COMPILED_SCORES:
-                for row, (opponent, _, ply, seed, _) in zip(rows, asked.tolist(), strict=True):
-                    if opponent != _LEARNER:
-                        state = self.batch.state(positions[row])
-                        actions[row] = self.agents[opponent].choose_action(state, seed, range(ply))
+            moves = self._choose_by_features(
+                [envs[row].position for row in rows],
+                [legal[row] for row in rows],
+                np.array(requests).reshape(len(rows), -1),
+            )
+            for row, move in zip(rows, moves, strict=True):
+                actions[row] = move
         return actions
+
+    def _choose_by_features(
+        self, positions: list[Position], legal: Legal, requests: np.ndarray
+    ) -> list[int | None]:
+        """Return the learner's or a table's move for each request, or None for `_NO_MOVE`."""
+        features = self._batch.features(positions, legal)
+        picks = np.empty(len(requests), np.int64)
+        largest_feature = _pick_moves(
+            features,
+            requests,
+            self._weights,
+            self._uniforms,
+            self._table_weights,
+            self._table_temperatures,
+            self._table_switches,
+            np.empty(len(features), np.int64),
+            np.empty(len(features), np.float32),
+            self._rollout.features,
+            self._rollout.legal_counts,
+            self._rollout.seats,
+            self._rollout.actions,
+            picks,
+        )
+        moves = [
+            None if index == _NO_MOVE else actions[index]
+            for actions, index in zip(legal, picks.tolist(), strict=True)
+        ]
+        # Where the kernel's integers may have overflowed, the tables choose again, exactly.
+        if largest_feature * FEATURE_SCALE * self._largest_l1_norm >= COMPILED_SCORES:
+            for row, request in enumerate(requests.tolist()):
+                if request[_MOVER] != _LEARNER:
+                    agent, state = (
+                        self._opponents[request[_MOVER]],
+                        self._batch.state(positions[row]),
+                    )
+                    moves[row] = agent.choose_action(state, request[_SEED], range(request[_PLY]))
+        return moves
 
 
 @kernel
 def _pick_moves(
-    features: np.ndarray, asks: np.ndarray, weights: np.ndarray, chances: np.ndarray,
-    tables: np.ndarray, temperatures: np.ndarray, switches: np.ndarray, scores: np.ndarray,
-    odds: np.ndarray, seen: np.ndarray, choices: np.ndarray, seats: np.ndarray,
-    actions: np.ndarray, picked: np.ndarray,
-) -> float:  # fmt: skip
-    """Fill `picked` with indices, and record the learner's turns. Returns the largest feature."""
-    first, largest, columns = 0, 0.0, features.shape[1]
-    for row in range(len(asks)):
-        who, count = asks[row, 0], asks[row, 1]
-        own, first = features[first : first + count], first + count
-        if who != _LEARNER:
-            ply, seed = asks[row, 2], asks[row, 3]
-            phase = 1 if ply >= switches[who] else 0
-            for action in range(count):
-                scores[action] = 0
-                for k in range(columns):
-                    largest = max(largest, abs(own[action, k]))
-                    counted = np.int64(np.rint(own[action, k] * FEATURE_SCALE))
-                    scores[action] += counted * tables[who, phase, k]
-                scores[action] = min(max(scores[action], -COMPILED_SCORES), COMPILED_SCORES)
-            heat = temperatures[who, phase] * FEATURE_SCALE
-            picked[row] = pick(scores, count, heat, compiled_draw(seed, ply))
+    features: np.ndarray,
+    requests: np.ndarray,
+    weights: np.ndarray,
+    uniforms: np.ndarray,
+    table_weights: np.ndarray,
+    table_temperatures: np.ndarray,
+    table_switches: np.ndarray,
+    scores: np.ndarray,
+    logits: np.ndarray,
+    rollout_features: np.ndarray,
+    rollout_legal_counts: np.ndarray,
+    rollout_seats: np.ndarray,
+    rollout_actions: np.ndarray,
+    picks: np.ndarray,
+) -> float:
+    """Fill `picks` with each request's index among its legal moves, and record the learner's turns.
+
+    `features` has a row for each legal move, one request after another. The `table_` arrays hold
+    the opponents' `Linear` forms. `scores` and `logits` are scratch space. Return the largest size
+    of any feature that a table weighed.
+    """
+    first, largest_feature = 0, 0.0
+    for row in range(len(requests)):
+        mover, count = requests[row, _MOVER], requests[row, _LEGAL_COUNT]
+        own_features = features[first : first + count]
+        first += count
+
+        if mover != _LEARNER:
+            # An opponent picks as a table does anywhere else.
+            ply, seed = requests[row, _PLY], requests[row, _SEED]
+            phase = 1 if ply >= table_switches[mover] else 0
+            largest = _score_moves(own_features, table_weights[mover, phase], scores)
+            largest_feature = max(largest_feature, largest)
+            temperature = table_temperatures[mover, phase] * FEATURE_SCALE
+            picks[row] = pick(scores, count, temperature, draw(seed, ply))
             continue
-        step, env, count = asks[row, 2], asks[row, 3], min(count, seen.shape[2])
-        choices[step, env], seats[step, env], best = count, asks[row, 4], np.float32(-np.inf)
+
+        # The learner's position is recorded, even if it is the one in which the rollout stops.
+        step, env = requests[row, _STEP], requests[row, _ENV]
+        recorded = rollout_features[step, env]
+        count = min(count, len(recorded))
+        rollout_legal_counts[step, env], rollout_seats[step, env] = count, requests[row, _SEAT]
         for action in range(count):
-            odds[action] = 0
-            for k in range(columns):
-                seen[step, env, action, k] = own[action, k]
-                odds[action] += weights[k] * seen[step, env, action, k]
-            best = max(best, odds[action])
-        picked[row] = -1
-        if step < len(actions):
-            whole, running, index = 0.0, 0.0, 0
-            for action in range(count):
-                whole += math.exp(np.float64(odds[action] - best))
-            for action in range(count - 1):
-                running += math.exp(np.float64(odds[action] - best))
-                index += running < chances[step, env] * whole
-            picked[row] = actions[step, env] = index
+            logits[action] = 0
+            for feature in range(len(weights)):
+                recorded[action, feature] = own_features[action, feature]
+                logits[action] += weights[feature] * recorded[action, feature]
+        picks[row] = _NO_MOVE
+        if step < len(rollout_actions):
+            picks[row] = _sample_softmax(logits, count, uniforms[step, env])
+            rollout_actions[step, env] = picks[row]
+    return largest_feature
+
+
+@inlined
+def _score_moves(features: np.ndarray, weights: np.ndarray, scores: np.ndarray) -> float:
+    """Fill `scores` with a table's fixed-point score of each move. Return the largest feature."""
+    largest = 0.0
+    for action in range(len(features)):
+        scores[action] = 0
+        for feature in range(len(weights)):
+            largest = max(largest, abs(features[action, feature]))
+            fixed_point = np.int64(np.rint(features[action, feature] * FEATURE_SCALE))
+            scores[action] += fixed_point * weights[feature]
+        scores[action] = min(max(scores[action], -COMPILED_SCORES), COMPILED_SCORES)
     return largest
+
+
+@inlined
+def _sample_softmax(logits: np.ndarray, count: int, uniform: float) -> int:
+    """Return the index that `uniform`, in (0, 1], picks from a softmax of `logits[:count]`."""
+    best = np.float32(-np.inf)
+    for action in range(count):
+        best = max(best, logits[action])
+    total, cumulative, index = 0.0, 0.0, 0
+    for action in range(count):
+        total += math.exp(np.float64(logits[action] - best))
+    for action in range(count - 1):
+        cumulative += math.exp(np.float64(logits[action] - best))
+        index += cumulative < uniform * total
+    return index

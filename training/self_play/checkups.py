@@ -1,4 +1,4 @@
-"""The games behind a run's learning curves. Workers play them, and so this needs no torch."""
+"""The games behind a run's learning curves. Workers play them, so this module needs no torch."""
 
 from collections.abc import Sequence
 
@@ -7,17 +7,19 @@ from ...agents.tables import Table
 from ...envs.core import Game
 from ...evaluation.ladders import Checkup
 from ...evaluation.play import Deal
-from ..trained import trial
+from ..trained import shares, win_rates
 
 
-def check_up(
-    games: Sequence[Game], network: DenseNetwork, half: DenseNetwork | None, deal: Deal
+def play_checkup(
+    games: Sequence[Game], network: DenseNetwork, half_trained: DenseNetwork | None, deal: Deal
 ) -> Checkup:
-    """Its win rate against random play, and its share against itself at `half` the training."""
-    rates = {
-        board: float((points == 2).mean()) for board, points in trial(games, network, Table(), deal)
-    }
-    shares = {
-        board: float(points.mean()) / 2 for board, points in trial(games, network, half, deal)
-    }
-    return Checkup(network.origin["steps"], rates, {}, half_share=shares)
+    """Return the network's win rate against random play, and its share against `half_trained`.
+
+    `half_trained` is the same network after half of its training so far, if that was kept.
+    """
+    return Checkup(
+        steps=network.origin["steps"],
+        win_rate=win_rates(games, network, Table(), deal),
+        weights={},
+        half_share=shares(games, network, half_trained, deal) if half_trained else {},
+    )

@@ -1,111 +1,184 @@
-"""Fitting the dense network to a generation's lessons.
+"""Fitting the dense network to one generation's samples, by gradient descent.
 
-A batch is cut into the same parts on every machine, and threads share those out. So the weights
-don't depend on the number of cores, and a busy machine slows training only by its share.
+The samples are cut into the same minibatches on every machine, and threads share those out. So the
+weights don't depend on the number of cores, and a busy machine slows training only by its share.
 """
 
 import math
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from ..optimiser import Optimiser, cpu_has_bfloat16
+from ..optimiser import Map, Optimiser, cpu_has_bfloat16
 from .model import DenseModel
-from .self_play import Lessons
+from .playing import Samples
 
-_PART = 512
-"""Positions."""
+_BATCH_SIZE = 512
+"""A minibatch has this many positions, all from one board."""
+_MANY_BATCHES = 16
+"""With this many minibatches or more, a step of the optimiser adds up four of them, and not two."""
 _MOST_NUMBERS = 4 << 20
-"""The outputs and action inputs that are worked out at once. A wider part is taken in slices."""
-_DRIFT_WEIGHT = 0.003
-_VALUE_WEIGHT = 30
+"""A minibatch with more outputs and action inputs than this is worked out in slices."""
+_ACTION_PADDING = 8
+"""Each position's actions are padded to a multiple of this, so that torch meets few shapes."""
+_ILLEGAL_LOGIT = -1e4
+_DRIFT_LOSS_WEIGHT = 0.003
+"""The loss that holds the logits' common offset near 0 has this weight."""
+_VALUE_LOSS_WEIGHT = 30
 """The values are what is learned from the game. The policy only has to follow them."""
+
+Gradients = Sequence[Tensor | None]
+"""A gradient for each parameter of the model. It is None for the layers of another board."""
+
+
+class _Minibatch(NamedTuple):
+    """Some positions of one board."""
+
+    board: int
+    positions: np.ndarray
+    """These are indices among the board's samples."""
+
+
+class _Losses(NamedTuple):
+    """The mean losses over some positions."""
+
+    policy: Tensor
+    """This is the policy's Kullback-Leibler divergence from its target, plus the drift's loss."""
+    value: Tensor
+    """This is the squared error in the value of the move that was played."""
+    target_entropy: float
+    """This is the entropy of the target policy, in nats. It is only logged."""
 
 
 def dense_optimiser(model: DenseModel) -> Optimiser[DenseModel]:
-    hidden = [layer.get_parameter("weight") for layer in (*model.stems, *model.tower)]
+    """Return an optimiser that trains the stems and the tower by Muon, and the rest by Adam."""
     return Optimiser(
-        model, hidden, averaging=0.1, adam=0.07, all_decay=True, precision=_precision()
+        model,
+        muon_weights=[layer.get_parameter("weight") for layer in (*model.stems, *model.tower)],
+        averaging=0.1,
+        adam_rate_factor=0.07,
+        decay_adam_weights=True,
+        muon_precision=_precision(),
     )
 
 
 def _precision() -> torch.dtype:
+    """Return the type to compute in: bfloat16 if this processor has it, or else float32."""
     return torch.bfloat16 if cpu_has_bfloat16() else torch.float32
 
 
-def fit_lessons(
-    optimiser: Optimiser[DenseModel], boards: Sequence[Lessons], reuse: float, rate: float,
-    random: np.random.Generator, each: Callable[..., Any],
-) -> dict[str, float]:  # fmt: skip
-    """Go through every position about `reuse` times. `each` is a `map`. Returns the mean losses."""
-    starts = [np.cumsum(lessons.choices) - lessons.choices for lessons in boards]
-    parts = [(n, picks) for n, each in enumerate(boards) for picks in _parts(each, reuse, random)]
-    if len(boards) > 1:
-        parts = [parts[index] for index in random.permutation(len(parts))]
+def fit_samples(
+    optimiser: Optimiser[DenseModel],
+    samples: Sequence[Samples],
+    reuse: float,
+    learning_rate: float,
+    random: np.random.Generator,
+    parallel_map: Map,
+) -> dict[str, float]:
+    """Train on every position of each board about `reuse` times, and return the mean losses."""
+    model = optimiser.model
+    first_actions = [np.cumsum(each.legal_counts) - each.legal_counts for each in samples]
 
-    def gradients(part: tuple[int, np.ndarray]) -> tuple[Sequence[Tensor | None], list[float]]:
-        board, picks = part
-        model, lessons = optimiser.model, boards[board]
-        weights, slices = [*model.parameters()], _slices(lessons, picks)
-        total: list[Tensor | None] = [None] * len(weights)
-        figures = np.zeros(3)
-        for some in slices:
-            policy, value, entropy = _losses(model, board, lessons, starts[board], some)
-            loss = (policy + _VALUE_WEIGHT * value) / len(slices)
-            found = torch.autograd.grad(loss, weights, allow_unused=True)
-            total = [*map(_total, zip(total, found, strict=True))]
-            figures += policy.item(), value.item(), entropy
-        return total, (figures / len(slices)).tolist()
+    def gradients_of(batch: _Minibatch) -> tuple[Gradients, np.ndarray]:
+        """Return one minibatch's gradients, and its `_Losses` as three numbers."""
+        board, weights = batch.board, list(model.parameters())
+        slices = _split_to_fit_memory(samples[board], batch.positions)
+        total: Gradients = [None] * len(weights)
+        total_losses = np.zeros(len(_Losses._fields))
+        for positions in slices:
+            losses = _losses(model, board, samples[board], first_actions[board], positions)
+            loss = (losses.policy + _VALUE_LOSS_WEIGHT * losses.value) / len(slices)
+            total = _add_gradients([total, torch.autograd.grad(loss, weights, allow_unused=True)])
+            total_losses += losses.policy.item(), losses.value.item(), losses.target_entropy
+        return total, total_losses / len(slices)
 
-    losses, step = [], 4 if len(parts) >= 16 else 2
-    for first in range(0, len(parts), step):
-        found, figures = zip(*each(gradients, parts[first : first + step]), strict=True)
-        optimiser.step([_total(each) for each in zip(*found, strict=True)], rate, each)
-        losses += figures
-    names = "loss/policy", "loss/value", "entropy"
-    return dict(zip(names, np.mean(losses, axis=0).tolist(), strict=True))
+    # Cut each board's samples into minibatches, and shuffle the boards together.
+    batches = [
+        _Minibatch(board, positions)
+        for board, board_samples in enumerate(samples)
+        for positions in _draw_minibatches(board_samples, reuse, random)
+    ]
+    if len(samples) > 1:
+        batches = [batches[index] for index in random.permutation(len(batches))]
+
+    # Each step of the optimiser adds up a few minibatches, which threads work out side by side.
+    batches_per_step = 4 if len(batches) >= _MANY_BATCHES else 2
+    all_losses = []
+    for first in range(0, len(batches), batches_per_step):
+        results = parallel_map(gradients_of, batches[first : first + batches_per_step])
+        gradients, losses = zip(*results, strict=True)
+        optimiser.step(_add_gradients(gradients), learning_rate, parallel_map)
+        all_losses += losses
+    policy_loss, value_loss, entropy = np.mean(all_losses, axis=0).tolist()
+    return {"loss/policy": policy_loss, "loss/value": value_loss, "entropy": entropy}
 
 
-def _parts(lessons: Lessons, reuse: float, random: np.random.Generator) -> np.ndarray:
-    """All of one size, since torch compiles and keeps a routine for each shape that it meets."""
-    order = np.argsort(lessons.order)
+def _draw_minibatches(samples: Samples, reuse: float, random: np.random.Generator) -> np.ndarray:
+    """Return shuffled indices of positions, each about `reuse` times, with a row for each batch.
+
+    All minibatches have one size, since torch compiles and keeps a routine for each shape it meets.
+    """
+    order = np.argsort(samples.sort_keys)
     passes = np.concatenate([random.permutation(order) for _ in range(math.ceil(reuse))])
-    return np.resize(passes, (max(round(reuse * len(order) / _PART), 1), _PART))
+    batches = max(round(reuse * len(order) / _BATCH_SIZE), 1)
+    return np.resize(passes, (batches, _BATCH_SIZE))
 
 
-def _slices(lessons: Lessons, picks: np.ndarray) -> list[np.ndarray]:
-    """A part in slices of one size, which is a power of two, that fit in `_MOST_NUMBERS`."""
-    per_action = 2 + lessons.action_inputs.shape[1]
-    needed = len(picks) * int(lessons.choices[picks].max()) * per_action / _MOST_NUMBERS
-    return np.split(picks, min(2 ** math.ceil(math.log2(max(needed, 1))), len(picks)))
+def _split_to_fit_memory(samples: Samples, positions: np.ndarray) -> list[np.ndarray]:
+    """Halve a minibatch's positions again and again, until each slice fits in `_MOST_NUMBERS`."""
+    numbers_per_action = 2 + samples.action_inputs.shape[1]  # A logit, a value and its inputs.
+    numbers = len(positions) * int(samples.legal_counts[positions].max()) * numbers_per_action
+    halvings = math.ceil(math.log2(max(numbers / _MOST_NUMBERS, 1)))
+    return np.split(positions, min(2**halvings, len(positions)))
 
 
-def _total(gradients: Sequence[Tensor | None]) -> Tensor | None:
-    known = [gradient for gradient in gradients if gradient is not None]
-    return sum(known[1:], known[0]) if known else None
+def _add_gradients(terms: Sequence[Gradients]) -> Gradients:
+    """Add up several sets of gradients, parameter by parameter. None stays if all are None."""
+    totals = []
+    for gradients in zip(*terms, strict=True):
+        known = [gradient for gradient in gradients if gradient is not None]
+        totals.append(sum(known[1:], known[0]) if known else None)
+    return totals
 
 
 def _losses(
-    model: DenseModel, board: int, lessons: Lessons, starts: np.ndarray, picks: np.ndarray
-) -> tuple[Tensor, Tensor, float]:
-    choices = lessons.choices[picks]
-    places = np.arange(-(-choices.max() // 8) * 8)
-    legal = places < choices[:, None]
-    actions = starts[picks, None] + places * legal
-    arrays = lessons.inputs[picks], lessons.rows[actions], lessons.action_inputs[actions]
-    inputs, rows, action_inputs = map(torch.from_numpy, arrays)
+    model: DenseModel,
+    board: int,
+    samples: Samples,
+    first_actions: np.ndarray,
+    positions: np.ndarray,
+) -> _Losses:
+    """Run the model on these positions of one board, and return its losses.
+
+    `first_actions` says where each position's actions begin, in the samples' arrays by action.
+    """
+    # Pad every position's actions to one length, by repeating its first.
+    legal_counts = samples.legal_counts[positions]
+    slots = np.arange(math.ceil(legal_counts.max() / _ACTION_PADDING) * _ACTION_PADDING)
+    is_legal = slots < legal_counts[:, None]
+    actions = first_actions[positions, None] + slots * is_legal
+
     precision = _precision()
+    inputs = torch.from_numpy(samples.inputs[positions]).to(precision)
+    head_rows = torch.from_numpy(samples.head_rows[actions])
+    action_inputs = torch.from_numpy(samples.action_inputs[actions]).to(precision)
     with torch.autocast("cpu", precision, enabled=precision != torch.float32):
-        out = model(board, inputs.to(precision), rows, action_inputs.to(precision))
-    targets = torch.from_numpy(lessons.targets[actions] * legal)
-    logits = out[..., 0].masked_fill(torch.from_numpy(~legal), -1e4)
-    logs = logits.log_softmax(1)
-    # Nothing else holds the logits' common part, which would drift until rounding drowns the rest.
-    drift = _DRIFT_WEIGHT * (logits[:, 0] - logs[:, 0]).square().mean()
-    entropy = -torch.xlogy(targets, targets).sum().item() / len(picks)
-    guesses = out[..., 1].gather(1, torch.from_numpy(lessons.played[picks, None]))[:, 0]
-    value = (guesses - torch.from_numpy(lessons.returns[picks])).square().mean()
-    return -(targets * logs).sum() / len(picks) - entropy + drift, value, entropy
+        logits, values = model(board, inputs, head_rows, action_inputs)
+
+    # The policy learns its target. Nothing else holds the logits' common offset, which would drift
+    # until rounding drowned their differences.
+    targets = torch.from_numpy(samples.target_policy[actions] * is_legal)
+    logits = logits.masked_fill(torch.from_numpy(~is_legal), _ILLEGAL_LOGIT)
+    log_probs = logits.log_softmax(1)
+    drift_loss = _DRIFT_LOSS_WEIGHT * (logits[:, 0] - log_probs[:, 0]).square().mean()
+    target_entropy = -torch.xlogy(targets, targets).sum().item() / len(positions)
+
+    # Only the move that was played has a return to learn from.
+    played_values = values.gather(1, torch.from_numpy(samples.played[positions, None]))[:, 0]
+    value_loss = (played_values - torch.from_numpy(samples.returns[positions])).square().mean()
+
+    cross_entropy = -(targets * log_probs).sum() / len(positions)
+    return _Losses(cross_entropy - target_entropy + drift_loss, value_loss, target_entropy)

@@ -1,10 +1,12 @@
-"""Rows of the head for actions that random play never showed, and that self-play then made.
+"""Late actions, which random play never showed but self-play then made, and their rows in the head.
 
-Until an action has a row, it shares a spare one with others, and the network can't tell them
-apart. During training, the late actions' rows follow the spare ones, so that no row ever moves.
-A finished network has them in its encoding like any other action.
+The network's head has a row for each action. Until an action has its own, it shares a spare row
+with others, and the network can't tell them apart. During training, the late actions' rows follow
+the spare ones, so that no row ever moves. A finished network has them in its encoding like any
+other action.
 """
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,78 +17,95 @@ from ...agents.encoding.encoding import MASKED_ACTIONS, SPARE_ROWS, ActionKey, E
 from ...agents.networks import Dense, Layer, Layers, head_rows
 from ...envs.core import Batch, Positions
 
-MOST_LATE = 2048
-_BLOCK = 128
+OUTPUTS_PER_ROW = 2
+"""Each row of the head gives a logit and then a value."""
+_MOST_LATE_ACTIONS = 2048
+_ROWS_PER_GROWTH = 128
 """The head grows by this many rows at a time, since each growth copies the whole model."""
 
 
 @dataclass(frozen=True)
 class LateActions:
-    """Those of one board, in the order of their rows."""
+    """The late actions of one board."""
 
     keys: tuple[ActionKey, ...] = ()
+    """These are the actions' numbers or names, in the order of their rows."""
 
     @property
     def rows(self) -> int:
-        """The rows that the head has for them during training."""
-        return -(-len(self.keys) // _BLOCK) * _BLOCK
+        """Return the number of rows that the head sets aside for late actions during training."""
+        return math.ceil(len(self.keys) / _ROWS_PER_GROWTH) * _ROWS_PER_GROWTH
 
     @cached_property
-    def _places(self) -> dict[ActionKey, int]:
-        return {key: place for place, key in enumerate(self.keys)}
+    def _indices(self) -> dict[ActionKey, int]:
+        """Return each late action's index in `keys`."""
+        return {key: index for index, key in enumerate(self.keys)}
 
-    def extended(self, made: Iterable[ActionKey], encoding: Encoding) -> "LateActions":
-        """With the actions that have been `made` without a row, as far as there is room."""
+    def extended(self, new_keys: Iterable[ActionKey], encoding: Encoding) -> "LateActions":
+        """Return these late actions followed by the new ones, as far as there is room."""
         # Past `MASKED_ACTIONS`, a network would lose the inputs that say which actions are legal.
-        room = MASKED_ACTIONS - encoding.own_rows if encoding.shows_legal else MOST_LATE
-        return LateActions((*self.keys, *sorted({*made} - {*self.keys}))[:room])
+        room = MASKED_ACTIONS - encoding.own_rows if encoding.shows_legal else _MOST_LATE_ACTIONS
+        return LateActions((*self.keys, *sorted({*new_keys} - {*self.keys}))[:room])
 
-    def place(
-        self, seen: Encoded, encoding: Encoding, batch: Batch, positions: Positions
+    def assign_rows(
+        self, encoded: Encoded, encoding: Encoding, batch: Batch, positions: Positions
     ) -> dict[int, ActionKey]:
-        """Give the late actions their rows in `seen`. Returns those with none, by their index."""
-        indices = np.flatnonzero(seen.rows >= encoding.own_rows)
-        if not len(indices):
+        """Point the late actions in `encoded` at their own rows, in place.
+
+        Return the keys of the actions that still have only a spare row, by index in `encoded`.
+        """
+        unknown = np.flatnonzero(encoded.rows >= encoding.own_rows)
+        if not len(unknown):
             return {}
-        keys = seen.actions[indices].tolist()
+        keys = encoded.actions[unknown].tolist()
         if encoding.names:
             names = batch.names(positions, batch.legal(positions))
-            keys = [names[index] for index in indices]
-        places = np.array([self._places.get(key, -1) for key in keys])
-        seen.rows[indices[places >= 0]] = encoding.rows + places[places >= 0]
-        return {int(indices[at]): keys[at] for at in np.flatnonzero(places < 0)}
+            keys = [names[index] for index in unknown]
+        late_indices = np.array([self._indices.get(key, -1) for key in keys])
+        is_late = late_indices >= 0
+        encoded.rows[unknown[is_late]] = encoding.rows + late_indices[is_late]
+        return {int(unknown[number]): keys[number] for number in np.flatnonzero(~is_late)}
 
-    def finished(self, encoding: Encoding, layers: Layers) -> Dense:
-        """The network that gives the same scores as `layers`, in the form that files hold."""
+    def finished_network(self, encoding: Encoding, layers: Layers) -> Dense:
+        """Return a network that scores as `layers` do, with the late actions in its encoding.
+
+        That is the form that files hold. `encoding` is the one that training uses.
+        """
         if not self.keys:
             return Dense(encoding, layers)
-        early = encoding.actions or encoding.names
-        rows = {key: row for row, key in enumerate(early)}
-        rows |= {key: encoding.rows + place for key, place in self._places.items()}
-        keys = sorted(rows)
-        whole = _with_keys(encoding, keys)
 
-        # The head has two outputs for each row, and begins with the rows that all actions share.
-        shared = head_rows(encoding) - encoding.rows
-        own = np.array([*map(rows.get, keys), *range(len(early), len(early) + SPARE_ROWS)])
-        order = np.concatenate([np.arange(shared), shared + own])
-        outputs = (2 * order[:, None] + [0, 1]).ravel()
-        head = Layer(*(part[outputs] for part in layers.head))
+        # Merge the surveyed and the late actions into one sorted list.
+        surveyed = encoding.actions or encoding.names
+        old_rows = {key: row for row, key in enumerate(surveyed)}
+        old_rows |= {key: encoding.rows + index for key, index in self._indices.items()}
+        keys = sorted(old_rows)
+        merged = _with_actions(encoding, keys)
 
-        # A late action's input for being legal was never trained, so its weights are 0.
-        old, levels = layers.stem.weights, encoding.levels.width
-        weights = np.zeros((len(old), whole.width, 1, 1), old.dtype)
-        weights[:, :levels] = old[:, :levels]
+        # Reorder the head to match: the rows that all actions share, their own, and the spare ones.
+        shared_rows = head_rows(encoding) - encoding.rows
+        spare_rows = range(len(surveyed), len(surveyed) + SPARE_ROWS)
+        action_rows = np.array([*map(old_rows.get, keys), *spare_rows])
+        rows = np.concatenate([np.arange(shared_rows), shared_rows + action_rows])
+        outputs = (OUTPUTS_PER_ROW * rows[:, None] + np.arange(OUTPUTS_PER_ROW)).ravel()
+        head = Layer(*(array[outputs] for array in layers.head))
+
+        # Widen the stem. A late action's input for being legal was never trained, so it weighs 0.
+        old_weights, observed = layers.stem.weights, encoding.levels.width
+        weights = np.zeros((len(old_weights), merged.width, 1, 1), old_weights.dtype)
+        weights[:, :observed] = old_weights[:, :observed]
         if encoding.shows_legal:
-            legal = levels + np.searchsorted(whole.actions, encoding.actions)
-            weights[:, legal] = old[:, levels : levels + len(early)]
-        return Dense(whole, Layers.of([layers.stem._replace(weights=weights), *layers.tower, head]))
+            legal_inputs = observed + np.searchsorted(merged.actions, encoding.actions)
+            weights[:, legal_inputs] = old_weights[:, observed : observed + len(surveyed)]
+        stem = layers.stem._replace(weights=weights)
+        return Dense(merged, Layers.of([stem, *layers.tower, head]))
 
-    def taken_out_of(self, whole: Encoding) -> Encoding:
-        """The encoding that training uses, given the one that `finished` made."""
-        return _with_keys(whole, [k for k in whole.actions or whole.names if k not in self._places])
+    def training_encoding(self, merged: Encoding) -> Encoding:
+        """Return the encoding that training uses, given the one that `finished_network` made."""
+        keys = merged.actions or merged.names
+        return _with_actions(merged, [key for key in keys if key not in self._indices])
 
 
-def _with_keys(encoding: Encoding, keys: list[ActionKey]) -> Encoding:
+def _with_actions(encoding: Encoding, keys: list[ActionKey]) -> Encoding:
+    """Return a copy of the encoding that knows exactly these actions, by number or by name."""
     fields = {name: getattr(encoding, name) for name in Encoding.model_fields}
     return Encoding.model_validate(fields | {"names" if encoding.names else "actions": keys})

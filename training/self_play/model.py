@@ -1,4 +1,4 @@
-"""The dense network in torch, and the way from it to integers."""
+"""The dense network in torch, and its conversion to the integer layers that play."""
 
 from collections.abc import Sequence
 
@@ -10,15 +10,16 @@ from ...agents.encoding.encoding import Encoding
 from ...agents.encoding.levels import FULL
 from ...agents.networks import ONE, OUTPUT_ONE, Layer, Layers, head_rows, quantize
 from ...agents.networks.kernels import CEILING
+from .late_actions import OUTPUTS_PER_ROW
 
-_HEAD = torch.tensor([1.0, 0.5])
-"""What the head's outputs count for: as a logit, and as a value."""
+_OUTPUT_SCALES = torch.tensor([1.0, 0.5])
+"""The two outputs of a row of the head are multiplied by these, to give a logit and a value."""
 
 
 class DenseModel(nn.Module):
-    """Each board has a stem and a head of its own, and all share the blocks between them.
+    """A residual network of dense layers, which gives each legal action a logit and a value.
 
-    `late_rows` gives, for each board, the rows that its head has beyond those of its encoding.
+    Each board has a stem and a head of its own, and all boards share the tower between them.
     """
 
     def __init__(
@@ -29,13 +30,17 @@ class DenseModel(nn.Module):
         blocks: int,
         seed: int,
     ) -> None:
+        """Make a network whose initial weights depend only on its shape and on `seed`.
+
+        `late_rows` gives, for each board, the rows that its head has beyond those of its encoding.
+        """
         super().__init__()
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed)
             self.stems = nn.ModuleList(nn.Linear(each.width, channels) for each in encodings)
             self.tower = nn.ModuleList(nn.Linear(channels, channels) for _ in range(2 * blocks))
             self.heads = nn.ModuleList(
-                nn.Linear(channels, 2 * (head_rows(each) + rows))
+                nn.Linear(channels, OUTPUTS_PER_ROW * (head_rows(each) + rows))
                 for each, rows in zip(encodings, late_rows, strict=True)
             )
             for layer in (*self.stems, *self.tower[::2]):
@@ -44,42 +49,65 @@ class DenseModel(nn.Module):
             for parameter in layer.parameters():
                 nn.init.zeros_(parameter)
 
-    def forward(self, board: int, inputs: Tensor, rows: Tensor, action_inputs: Tensor) -> Tensor:
-        """As `Dense.run`, for actions padded to one length: (positions, actions, 2)."""
-        trunk = _clip(self.stems[board](inputs * (1 / FULL)))
+    def forward(
+        self, board: int, inputs: Tensor, rows: Tensor, action_inputs: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Return the logits, and the values for the seat to move, each by (position, action).
+
+        `inputs` has the shape (positions, width). `rows` holds each action's row of the head, by
+        (position, action), and `action_inputs` has the shape (positions, actions, action width).
+        `Dense.run` does the same in integers.
+        """
+        trunk = _clipped_relu(self.stems[board](inputs * (1 / FULL)))
         for first in range(0, len(self.tower), 2):
-            trunk = _clip(trunk + self.tower[first + 1](_clip(self.tower[first](trunk))))
-        head = self.heads[board](trunk).view(len(inputs), -1, 2)
-        shared = 1 + action_inputs.shape[2]
-        out = head.gather(1, (rows + shared)[..., None].expand(-1, -1, 2)).float()
-        out = out + head[:, :1].float()
-        if shared > 1:
-            out = out + action_inputs @ head[:, 1:shared] * (1 / FULL)
-        return out * _HEAD
+            inner = _clipped_relu(self.tower[first](trunk))
+            trunk = _clipped_relu(trunk + self.tower[first + 1](inner))
+
+        # An action's outputs add up its own row, the first row, which all actions share, and one
+        # more shared row for each of its inputs, weighted by that input.
+        head = self.heads[board](trunk).view(len(inputs), -1, OUTPUTS_PER_ROW)
+        shared_rows = 1 + action_inputs.shape[2]
+        own_rows = (rows + shared_rows)[..., None].expand(-1, -1, OUTPUTS_PER_ROW)
+        outputs = head.gather(1, own_rows).float()
+        outputs = outputs + head[:, :1].float()
+        if shared_rows > 1:
+            outputs = outputs + action_inputs @ head[:, 1:shared_rows] * (1 / FULL)
+        outputs = outputs * _OUTPUT_SCALES
+        logits, values = outputs[..., 0], outputs[..., 1]
+        return logits, values
 
     def quantized(self) -> list[Layers]:
-        """By board."""
+        """Return each board's nearest network in integers, which is the form that plays and
+        ships.
+        """
         one = torch.tensor([ONE])
-        tower = [_layer(layer, 1 / ONE, one) for layer in self.tower]
+        tower = [_quantize_layer(layer, 1 / ONE, one) for layer in self.tower]
         return [
             Layers.of(
                 [
-                    _layer(stem, 1 / FULL, one, FULL),
+                    _quantize_layer(stem, 1 / FULL, one, FULL),
                     *tower,
-                    _layer(head, 1 / ONE, OUTPUT_ONE * _HEAD),
+                    _quantize_layer(head, 1 / ONE, OUTPUT_ONE * _OUTPUT_SCALES),
                 ]
             )
             for stem, head in zip(self.stems, self.heads, strict=True)
         ]
 
 
-def _layer(layer: nn.Module, into: float, out: Tensor, ceiling: int = CEILING) -> Layer:
-    """`into` and `out`, which repeats along the outputs, take it to the integers' units."""
+def _quantize_layer(
+    layer: nn.Module, input_unit: float, output_scale: Tensor, ceiling: int = CEILING
+) -> Layer:
+    """Return a dense layer in integers, for inputs of up to `ceiling`.
+
+    An integer input of 1 stands for the real `input_unit`. A real output of 1 becomes the integer
+    `output_scale`, which is repeated along the outputs.
+    """
     weight, bias = (layer.get_parameter(name).detach() for name in ("weight", "bias"))
-    out = out.repeat(len(bias) // len(out))
-    weight = weight * (into * out[:, None])
-    return quantize(weight.numpy()[:, :, None, None], (bias * out).numpy(), ceiling)
+    output_scale = output_scale.repeat(len(bias) // len(output_scale))
+    weight = weight * (input_unit * output_scale[:, None])
+    return quantize(weight.numpy()[:, :, None, None], (bias * output_scale).numpy(), ceiling)
 
 
-def _clip(values: Tensor) -> Tensor:
+def _clipped_relu(values: Tensor) -> Tensor:
+    """Clip activations to the range that the integer network can hold."""
     return hardtanh(values, 0, CEILING / ONE)

@@ -1,4 +1,4 @@
-"""`train elite` for any game: the checks before, the training, and the report after."""
+"""The whole `train elite` command by self-play: it checks the game, trains, and then judges."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -9,30 +9,40 @@ from ...envs.core import MAX_SEED
 from ...envs.io import OutputFolder
 from ...evaluation.ladders import Entrant, Ladder
 from ...evaluation.running import Arena
-from ..retraining import Job, Retrained, retrain
+from ..retraining import Retrained, RetrainOptions, retrain
 from ..trained import Trained
-from .run import FILE, train_by_self_play
+from .checkpoint import NETWORK_FILE
+from .run import train_by_self_play
 from .settings import USUAL_MINUTES, SelfPlaySettings
 
-_LONGER = 3
-"""A network's strength grows with the logarithm of its training, so a little more shows nothing."""
+_RETRY_TIME_FACTOR = 3
+"""A suggested retry is this many times as long, since strength grows with the logarithm of time."""
 
 
 def retrain_elite(
-    job: Job, settings: SelfPlaySettings, open_arena: Callable[..., AbstractContextManager[Arena]],
-    **training: Any,
-) -> Retrained:  # fmt: skip
-    """`training` goes to `train_by_self_play`."""
+    options: RetrainOptions,
+    settings: SelfPlaySettings,
+    open_arena: Callable[..., AbstractContextManager[Arena]],
+    **arguments: Any,
+) -> Retrained:
+    """Train a network by self-play, judge it, and write the report.
 
-    def train(ladder: Ladder, _: Entrant | None, folder: OutputFolder) -> Trained:
+    `arguments` are further keywords of `train_by_self_play`.
+    """
+
+    def train(ladder: Ladder, _old: Entrant | None, folder: OutputFolder) -> Trained:
+        """Check the user's game for mistakes, and then train on it."""
         require_sound(ladder.game, ladder.boards)
-        return train_by_self_play(ladder, settings, folder, workers=job.workers, **training)
+        return train_by_self_play(ladder, settings, folder, workers=options.workers, **arguments)
 
-    def retries(_: Ladder, trained: Trained, old: Entrant) -> dict[str, dict[str, Any]]:
+    def suggest_retries(_: Ladder, trained: Trained, _old: Entrant) -> dict[str, dict[str, Any]]:
+        """Suggest a longer run from the next seed, as a sentence and the flags to change."""
         # With these left out, the clock plans the run again for its new length.
         unplanned = dict.fromkeys(("generations", "settle_from", "games", "reuse"))
-        minutes = max(USUAL_MINUTES, _LONGER * (settings.seconds or 0) / 60)
-        change = {"minutes": f"{minutes:g}", "seed": (trained.flags["seed"] + 1) % MAX_SEED}
-        return {"Train for longer, from another seed": unplanned | change}
+        minutes = max(USUAL_MINUTES, _RETRY_TIME_FACTOR * (settings.seconds or 0) / 60)
+        changes = {"minutes": f"{minutes:g}", "seed": (trained.flags["seed"] + 1) % MAX_SEED}
+        return {"Train for longer, from another seed": unplanned | changes}
 
-    return retrain(job, "train elite", train, open_arena, file=FILE, retries=retries)
+    return retrain(
+        options, "train elite", train, open_arena, file=NETWORK_FILE, retries=suggest_retries
+    )

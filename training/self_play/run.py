@@ -1,4 +1,4 @@
-"""A run of `train elite` in its folder: the clock, checkpoints, curves and earlier generations."""
+"""A run of self-play in its folder: the clock, checkpoints, curves and earlier generations."""
 
 import math
 import time
@@ -9,7 +9,6 @@ from functools import partial
 from typing import Any
 
 import torch
-from torch.utils.tensorboard import SummaryWriter
 
 from ...agents.networks import GENERATIONS, DenseNetwork, dense_bytes
 from ...agents.staleness import RecordedGames, record_games
@@ -18,21 +17,39 @@ from ...envs.io import OutputFolder, write_file
 from ...evaluation.ladders import Checkup, Ladder, LearningCurves, board_list, ladder_command
 from ...evaluation.play import Deal
 from ...evaluation.running import Arena
-from ..candidates import saved_runs, training_folder
-from ..optimiser import cpu_has_bfloat16
+from ..candidates import saved_runs
+from ..loop import CURVES, LogMetrics, Metrics, TrainingRun, open_run_folder, train_until_finished
+from ..optimiser import Map, cpu_has_bfloat16
 from ..trained import Trained
-from .checkups import check_up
+from .checkpoint import (
+    CHECKPOINT_FILE,
+    NETWORK_FILE,
+    Checkpoint,
+    checkpoint_bytes,
+    find_checkpoint,
+)
+from .checkups import play_checkup
 from .plan import make_plan
-from .progress import FILE, PROGRESS, Progress, find_progress, progress_bytes
 from .settings import SelfPlaySettings
 from .survey import Survey, payoff_of, survey_game
 from .trainer import SelfPlay
 
-_CURVES = "tensorboard"
 _SAVE_SECONDS = 15
-_SETTLE = 0.48
-"""Of the time. It takes as long again, and a little is left in case the machine slows."""
-_THREADS = 4
+"""Checkpoints are this far apart."""
+_SETTLE_AFTER = 0.48
+"""Settling starts after this fraction of the time, takes as long again, and leaves some over."""
+_GENERATIONS_TO_FINISH = 4
+"""A timed run stops with the time for this many generations in hand.
+
+Two generations are under way at any moment, and the last checkup is still to come.
+"""
+_PACE_SMOOTHING = 0.2
+"""Each generation moves the estimate of a generation's time this fraction of the way to its own."""
+_FITTING_THREADS = 4
+_FEWEST_CHECKUP_GAMES, _MOST_CHECKUP_GAMES = 4, 100
+"""Within these limits, a checkup plays a third of a generation's games in each seat."""
+_CHECKUP_LENGTH_FACTOR = 10
+"""A checkup's game is a draw once it has lasted this many times as long as a random game."""
 
 
 def train_by_self_play(
@@ -47,155 +64,222 @@ def train_by_self_play(
     report: Callable[[int, int], None] = lambda done, total: None,
     say: Callable[[str], None] = lambda text: None,
 ) -> Trained:
-    """Train on the ladder's game and boards. The budget counts from `began`, a monotonic time."""
+    """Train a network on the ladder's game and boards, in `folder` or in a candidate's inside it.
+
+    `surveys` are those of the boards, if the caller has them already. The time limit counts from
+    `began`, a reading of `time.monotonic`, or else from now.
+    """
     began, game, arena = began or time.monotonic(), ladder.game, Arena(workers=workers)
     games = [game.on(board) for board in board_list(settings.boards or ladder.boards, game.boards)]
     surveys = surveys or [survey_game(each) for each in games]
+
+    # Restore a checkpoint if asked to, or else plan a new run.
     recipe = settings.model_dump() | {"boards": [each.board for each in games]}
-    progress = find_progress(saved_runs(folder, PROGRESS), recipe, games) if resume else None
-    if progress:
-        trainer = progress.trainer(games, surveys, settings)
+    resumed = None
+    if resume:
+        resumed = find_checkpoint(saved_runs(folder, CHECKPOINT_FILE), recipe, games)
+    if resumed:
+        trainer = resumed.restore_trainer(games, surveys, settings)
     else:
         plan = make_plan(settings, surveys, arena.workers)
         trainer = SelfPlay(games, surveys, payoff_of(game, surveys), settings, plan)
     if resume:
         say(f"resumed {trainer.done} generations")
-    folder = training_folder(folder, FILE, progress.path if progress else None)
-    if progress and progress.path.parent == folder.path and folder.holds(PROGRESS):
-        folder.carry_on(PROGRESS)
-    else:
-        folder.write(dict.fromkeys((_CURVES, GENERATIONS)), players=(_CURVES, GENERATIONS))
-    run = _Run(ladder, trainer, folder, recipe, progress, began)
-    with (
-        arena,
-        ThreadPoolExecutor(min(arena.workers, _THREADS)) as threads,
-        SummaryWriter(str(folder.path / _CURVES), purge_step=trainer.positions + 1) as log,
-    ):
-        if not (progress and progress.header.finished):
-            run.train(arena, threads.map, log, report)
-    run.record_own_games()
-    network = run.save(finished=True)
-    curves = LearningCurves("random", run.trials)
-    return Trained(network, folder.path / FILE, curves, dict(network.origin), run.flags())
+
+    # Train, and write the network.
+    resumed_path = resumed.path if resumed else None
+    folder = open_run_folder(folder, NETWORK_FILE, (CURVES, GENERATIONS), resumed_path)
+    with arena, ThreadPoolExecutor(min(arena.workers, _FITTING_THREADS)) as threads:
+        run = _SelfPlayRun(trainer, arena, threads.map, ladder, folder, recipe, resumed, began)
+        if not (resumed and resumed.header.finished):
+            curves = folder.path / CURVES
+            train_until_finished(run, curves, lambda done, total, _: report(done, total))
+    run.record_networks_own_games()
+    network = run.write_files(finished=True)
+    return Trained(
+        player=network,
+        path=folder.path / NETWORK_FILE,
+        curves=LearningCurves("random", run.checkups),
+        origin=dict(network.origin),
+        flags=run.flags(),
+    )
 
 
-class _Run:
+class _SelfPlayRun(TrainingRun):
+    """Self-play as the training loop drives it, for a number of generations or of minutes."""
+
     def __init__(
-        self, ladder: Ladder, trainer: SelfPlay, folder: OutputFolder, recipe: dict[str, Any],
-        progress: Progress | None, began: float,
-    ) -> None:  # fmt: skip
-        self.ladder, self.trainer, self.folder, self.recipe = ladder, trainer, folder, recipe
-        self.trials = progress.header.trials if progress else []
-        self._began = began - (progress.header.seconds if progress else 0)
-        self._kept: list[DenseNetwork] = []
-        earlier = progress.network.learned if progress else {}
-        self._records = {
-            str(game.board): record
-            if isinstance(record := earlier.get(str(game.board)), RecordedGames)
-            else RecordedGames.of(game, record_games(game, survey.encoding))
-            for game, survey in zip(trainer.games, trainer.surveys, strict=True)
-        }
+        self,
+        trainer: SelfPlay,
+        arena: Arena,
+        parallel_map: Map,
+        ladder: Ladder,
+        folder: OutputFolder,
+        recipe: dict[str, Any],
+        resumed: Checkpoint | None,
+        began: float,
+    ) -> None:
+        """Set the clock, which counts the time that a resumed run has already spent."""
+        super().__init__(began - (resumed.header.seconds if resumed else 0))
+        self.first_checkpoint_seconds = self.checkpoint_seconds = _SAVE_SECONDS
+        self._trainer, self._arena, self._parallel_map = trainer, arena, parallel_map
+        self._ladder, self._folder, self._recipe = ladder, folder, recipe
+
+        self._time_limit = trainer.settings.seconds or math.inf
+        self._generation_limit = trainer.settings.generations or math.inf
+        self._seconds_per_generation = 0.0
+        self._start_up_seconds: float | None = None
+        """This is the time that went on starting up. It is known after one generation."""
+
+        self.checkups = resumed.header.trials if resumed else []
+        self._pending_checkup: Callable[[], Checkup] | None = None
+        self._earlier_networks: list[DenseNetwork] = []
+        """These were kept at checkups, so that a later one can meet its half-trained self."""
+
+        # A network carries recorded games, which show later whether the game has changed.
+        self._recorded_games: dict[str, RecordedGames] = {}
+        for game, survey in zip(trainer.games, trainer.surveys, strict=True):
+            record = resumed.network.learned.get(str(game.board)) if resumed else None
+            if not isinstance(record, RecordedGames):
+                record = RecordedGames.of(game, record_games(game, survey.encoding))
+            self._recorded_games[str(game.board)] = record
 
     @property
-    def seconds(self) -> float:
-        return time.monotonic() - self._began
+    def step(self) -> int:
+        """Return the number of positions that have been played."""
+        return self._trainer.positions
 
-    def train(
-        self, arena: Arena, each: Callable[..., Any], log: SummaryWriter,
-        report: Callable[[int, int], None],
-    ) -> None:  # fmt: skip
-        trainer, settings, pool = self.trainer, self.trainer.settings, arena.pool()
-        budget, most = settings.seconds or math.inf, settings.generations or math.inf
-        pace, steady, next_save = 0.0, 0.0, self.seconds + _SAVE_SECONDS
-        checkups: list[Callable[[], Checkup]] = []
+    def is_finished(self) -> bool:
+        """Return whether the generations or the time have run out. One generation always runs."""
+        generations = self._trainer.done
+        time_to_finish = _GENERATIONS_TO_FINISH * self._seconds_per_generation
+        is_out_of_time = self.seconds + time_to_finish >= self._time_limit
+        return generations > 0 and (generations >= self._generation_limit or is_out_of_time)
 
-        def log_checkups() -> None:
-            for checkup in (result() for result in checkups):
-                self.trials.append(checkup)
-                for name, shares in (("random", checkup.win_rate), ("half", checkup.half_share)):
-                    for board, share in shares.items():
-                        log.add_scalar(f"against_{name}/{board}", share, checkup.steps)
-            checkups.clear()
+    def progress(self) -> tuple[int, int]:
+        """Return the generations or the seconds, done and in all, whichever will end sooner."""
+        generations, seconds = self._trainer.done, self.seconds
+        if generations / self._generation_limit > seconds / self._time_limit:
+            return generations, int(self._generation_limit)
+        return min(int(seconds), math.ceil(self._time_limit)), math.ceil(self._time_limit)
 
-        # Two generations are under way, and the last checkup is still to come.
-        while not trainer.done or (trainer.done < most and self.seconds + 4 * pace < budget):
-            started = self.seconds
-            for name, value in trainer.advance(pool, arena.workers, each).items():
-                log.add_scalar(name, value, trainer.positions)
-            # The first waits for workers to start, and so says nothing of the pace.
-            pace = 0.8 * pace + 0.2 * (self.seconds - started) if steady else 0
-            steady = steady or (self.seconds if trainer.done == 1 else 1e-9)
-            if self.seconds - steady > _SETTLE * (budget - steady) or 2 * trainer.done >= most:
-                trainer.settle()
-            log_checkups()
-            if _is_kept(trainer.done):
-                checkups.append(pool.submit(self._checkup()))
-                path = self.folder.path / GENERATIONS / f"{trainer.done}.npz"
-                write_file(path, dense_bytes(self._network()))
-            if self.seconds > next_save:
-                self.save()
-                next_save = self.seconds + _SAVE_SECONDS
-            report(*_how_far(trainer.done, most, self.seconds, budget))
-        log_checkups()
-        if not self.trials or self.trials[-1].steps < trainer.positions:
-            checkups.append(pool.submit(self._checkup()))
-            log_checkups()
+    def train_generation(self, log: LogMetrics) -> Metrics:
+        """Train one generation. Now and then, also keep the network and start a checkup of it."""
+        trainer, started = self._trainer, self.seconds
+        metrics = trainer.advance(self._arena.pool(), self._arena.workers, self._parallel_map)
 
-    def _checkup(self) -> Callable[[], Checkup]:
-        trainer, network = self.trainer, self._network()
-        half = [each for each in self._kept if 2 * each.origin["generations"] <= trainer.done]
-        self._kept = [*half[-1:], *self._kept[len(half) :], network]
-        games = min(max(trainer.plan.games // 3, 4), 100)
-        cap = min(round(10 * max(survey.plies for survey in trainer.surveys)), MAX_PLIES)
-        deal = Deal(games, derive(trainer.settings.seed, "trial"), move_cap=cap)
-        return partial(check_up, trainer.games, network, half[-1] if half else None, deal)
+        # Time it. The first waits for workers to start, and so says nothing of the pace.
+        if self._start_up_seconds is None:
+            self._start_up_seconds = self.seconds if trainer.done == 1 else 0
+        else:
+            error = self.seconds - started - self._seconds_per_generation
+            self._seconds_per_generation += _PACE_SMOOTHING * error
+
+        # Start to settle about halfway through.
+        start_up = self._start_up_seconds
+        is_half_time = self.seconds - start_up > _SETTLE_AFTER * (self._time_limit - start_up)
+        if is_half_time or 2 * trainer.done >= self._generation_limit:
+            trainer.settle()
+
+        # A checkup plays alongside the next generation, and is collected after that.
+        self._collect_checkup(log)
+        if _is_kept(trainer.done):
+            self._start_checkup()
+            path = self._folder.path / GENERATIONS / f"{trainer.done}.npz"
+            write_file(path, dense_bytes(self._network()))
+        return metrics
+
+    def finish(self, log: LogMetrics) -> None:
+        """Make sure that the learning curves end with a checkup of the final network."""
+        self._collect_checkup(log)
+        if not self.checkups or self.checkups[-1].steps < self.step:
+            self._start_checkup()
+            self._collect_checkup(log)
+
+    def _start_checkup(self) -> None:
+        """Submit the games that measure the network so far, for the learning curves."""
+        trainer, network, earlier = self._trainer, self._network(), self._earlier_networks
+        young = [each for each in earlier if 2 * each.origin["generations"] <= trainer.done]
+        half_trained = young[-1] if young else None
+        # No later checkup will want a network that is younger than this half-trained one.
+        self._earlier_networks = [*young[-1:], *earlier[len(young) :], network]
+
+        games = min(max(trainer.plan.games // 3, _FEWEST_CHECKUP_GAMES), _MOST_CHECKUP_GAMES)
+        random_plies = max(survey.plies for survey in trainer.surveys)
+        move_cap = min(round(_CHECKUP_LENGTH_FACTOR * random_plies), MAX_PLIES)
+        deal = Deal(games, derive(trainer.settings.seed, "trial"), move_cap=move_cap)
+        job = partial(play_checkup, trainer.games, network, half_trained, deal)
+        self._pending_checkup = self._arena.pool().submit(job)
+
+    def _collect_checkup(self, log: LogMetrics) -> None:
+        """Wait for the checkup that is under way, if any, and add it to the learning curves."""
+        if not self._pending_checkup:
+            return
+        checkup, self._pending_checkup = self._pending_checkup(), None
+        self.checkups.append(checkup)
+        for rival, results in (("random", checkup.win_rate), ("half", checkup.half_share)):
+            metrics = {f"against_{rival}/{board}": result for board, result in results.items()}
+            log(metrics, checkup.steps)
 
     def flags(self) -> dict[str, Any]:
-        """Those that give the network so far again, without the clock."""
-        trainer, settings, plan = self.trainer, self.trainer.settings, self.trainer.plan
-        chosen = {"seed": settings.seed, "generations": trainer.done}
-        chosen |= {"settle_from": plan.settle_from or trainer.done, "games": plan.games}
-        chosen |= settings.model_dump(
-            include={"boards", "blocks", "learning_rate"}, exclude_defaults=True
-        )
-        return chosen | ({} if plan.reuse == 1 else {"reuse": float(plan.reuse)})
-
-    def _network(self) -> DenseNetwork:
-        trainer, settings = self.trainer, self.trainer.settings
-        origin = {
-            "command": ladder_command("train elite", self.ladder.origin, **self.flags()),
+        """Return the flags that train the network so far again, with no help from the clock."""
+        trainer, settings, plan = self._trainer, self._trainer.settings, self._trainer.plan
+        flags: dict[str, Any] = {
+            "algorithm": "self-play",
             "seed": settings.seed,
             "generations": trainer.done,
-            "steps": trainer.positions,
+            "settle_from": plan.settle_from or trainer.done,
+            "games": plan.games,
+        }
+        flags |= settings.model_dump(
+            include={"boards", "blocks", "learning_rate"}, exclude_defaults=True
+        )
+        return flags | ({} if plan.reuse == 1 else {"reuse": float(plan.reuse)})
+
+    def _network(self) -> DenseNetwork:
+        """Return the network so far, with the origin and the recorded games that its file holds."""
+        origin = {
+            "command": ladder_command("train elite", self._ladder.origin, **self.flags()),
+            "seed": self._trainer.settings.seed,
+            "generations": self._trainer.done,
+            "steps": self.step,
             "torch": str(torch.__version__),
             "bfloat16": cpu_has_bfloat16(),
         }
-        source = str(self.folder.path / FILE)
-        return replace(trainer.network(), origin=origin, source=source, learned={**self._records})
-
-    def record_own_games(self) -> None:
-        """Add games of the trained network, which reach rules that random play never does."""
-        boards = self.trainer.network().boards
-        for game in self.trainer.games:
-            board = str(game.board)
-            played = record_games(game, boards[board].encoding, boards[board].best_moves)
-            self._records[board] = self._records[board].extended(game, played)
-
-    def save(self, finished: bool = False) -> DenseNetwork:
-        network = self._network()
-        progress = progress_bytes(
-            self.trainer, network, self.recipe, self.seconds, self.trials, finished
+        return replace(
+            self._trainer.network(),
+            origin=origin,
+            source=str(self._folder.path / NETWORK_FILE),
+            learned={**self._recorded_games},
         )
-        self.folder.write({FILE: dense_bytes(network), PROGRESS: progress}, (FILE, PROGRESS))
+
+    def record_networks_own_games(self) -> None:
+        """Add the trained network's games to the recorded ones, since they reach further rules."""
+        networks = self._trainer.network().boards
+        for game in self._trainer.games:
+            board = str(game.board)
+            played = record_games(game, networks[board].encoding, networks[board].best_moves)
+            self._recorded_games[board] = self._recorded_games[board].extended(game, played)
+
+    def save_checkpoint(self) -> None:
+        """Write the network so far, and the state for `--resume`."""
+        self.write_files(finished=False)
+
+    def write_files(self, finished: bool) -> DenseNetwork:
+        """Write the network's file and the checkpoint together, and return the network."""
+        network = self._network()
+        checkpoint = checkpoint_bytes(
+            self._trainer, network, self._recipe, self.seconds, self.checkups, finished
+        )
+        files = {NETWORK_FILE: dense_bytes(network), CHECKPOINT_FILE: checkpoint}
+        self._folder.write(files, players=files)
         return network
 
 
 def _is_kept(generation: int) -> bool:
-    """1, 2, 3, 4, 6, 8, 12, 16 and so on, since strength grows with the logarithm."""
-    return generation // (generation & -generation) in (1, 3)
+    """Return whether this generation's network is kept: 1, 2, 3, 4, 6, 8, 12, 16, 24 and so on.
 
-
-def _how_far(done: int, most: float, seconds: float, budget: float) -> tuple[int, int]:
-    if done / most > seconds / budget:
-        return done, int(most)
-    return min(int(seconds), math.ceil(budget)), math.ceil(budget)
+    The gaps double because strength grows with the logarithm of the training.
+    """
+    odd_factor = generation // (generation & -generation)
+    return odd_factor in (1, 3)

@@ -1,4 +1,4 @@
-"""The settings of `train elite` for any game."""
+"""The settings of `train elite` when it trains by self-play."""
 
 from pydantic import Field
 
@@ -9,25 +9,33 @@ USUAL_MINUTES = 10
 
 
 class SelfPlaySettings(Flags):
-    """What is None is chosen to fit `minutes`, and recorded, so that the run can be repeated."""
+    """The settings of self-play. One that is None is chosen to suit the game and the time.
+
+    The run records what was chosen, so that its command repeats it without the clock.
+    """
 
     seed: int = Field(default=0, ge=0, le=MAX_SEED)
+    """All of the run's randomness is drawn from this seed."""
     boards: list[str] | None = Field(default=None, min_length=1)
+    """The run trains on these boards, or with None, on the ladder's."""
     minutes: float | None = Field(default=None, gt=0, le=7 * MAX_SECONDS / 60)
+    """The run stops after this much time."""
     generations: int | None = Field(default=None, ge=1, le=10_000_000)
+    """The run stops after this many rounds of playing and then learning."""
     settle_from: int | None = Field(default=None, ge=1, le=10_000_000)
-    """The generation from which learning slows and play sharpens, until twice that one."""
+    """From this generation until twice it, the learning rate falls and the policy sharpens."""
     games: int | None = Field(default=None, ge=1, le=100_000)
-    """In a generation, on each board."""
+    """Each generation plays this many games on each board."""
     reuse: float | None = Field(default=None, ge=1, le=1000)
-    """How often each position is trained on."""
+    """Each position is trained on this many times."""
     blocks: int = Field(default=2, ge=1, le=64)
+    """The network has this many residual blocks."""
     learning_rate: float | None = Field(default=None, gt=0, le=1)
-    """By default 0.02, or half of that where luck or secrets make results noisy."""
+    """The default is 0.02, or half of that where luck or hidden information makes results noisy."""
 
     @property
     def seconds(self) -> float | None:
-        """The budget. With only `generations`, the clock has no say."""
-        return (
-            None if self.generations and not self.minutes else 60 * (self.minutes or USUAL_MINUTES)
-        )
+        """Return the time limit, or None if only `generations` was given."""
+        if self.generations and not self.minutes:
+            return None
+        return 60 * (self.minutes or USUAL_MINUTES)

@@ -1,4 +1,7 @@
-"""What a network needs to know of a game, from random play. The same on every run."""
+"""Surveying a game by random play, to learn how to encode it for a network and how large it is.
+
+The games are the same on every run, so only the timing can differ.
+"""
 
 import pickle
 import time
@@ -22,81 +25,109 @@ from ...envs.core import (
     Legal,
     Positions,
     State,
-    draw,
+    random_games,
     random_walk,
 )
 from ...envs.user.blame import attempt
 
 MAX_LEGAL = 20_000
-"""The legal actions in one position."""
+"""A position may have at most this many legal actions."""
 MAX_GAME_BYTES = 48 << 20
-"""What self-play keeps of one game. It holds two generations, of at least four games each."""
+"""One game's samples may take at most this much. Self-play holds eight games or more at a time."""
 
-_POSITIONS, _WAVE, _WAVES = 5000, 16, 100
+_POSITIONS = 5000
+"""The survey stops once it has sampled this many positions."""
+_GAMES_PER_WAVE = 16
+"""Random games are played in waves of this many."""
+_WAVES = 100
+"""The survey stops after this many waves, however few positions they had."""
 _NUMBERS = 12_000_000
 """A wide game's sample is cut short at this many numbers, to keep it within about 100 MB."""
 _ACTION_SIZE = 5
 """A legal action takes as much memory as this many numbers."""
-_EVERY_PLY, _STEP, _THINNING = 100, 7, 1000
-"""Past `_EVERY_PLY`, one position in `_STEP` is kept, and fewer after each `_THINNING` plies.
-Steps are odd, so that both seats are seen."""
-_LONG, _LONG_GAMES = 5000, 4
-"""Only `_LONG_GAMES` of a wave are played on past this ply."""
+_EARLY_PLIES = 100
+"""Every position of a game is sampled until this ply."""
+_LATE_STRIDE, _THINNING_PLIES = 7, 1000
+"""After that, samples are `_LATE_STRIDE` plies apart, and as many more every `_THINNING_PLIES`."""
+_LONG_PLIES, _LONG_GAMES = 5000, 4
+"""Only `_LONG_GAMES` games of a wave are played on past `_LONG_PLIES`."""
 _SEEN_MOVES = 800
+"""About this many moves are watched, to find the parts of an observation that are by seat."""
+_TIMED_SAMPLES = 20
+"""The encoding is timed on about this many of the sampled plies."""
 _RARE_WINS = 0.05
+"""Wins are rare if less than this fraction of random games has a winner."""
 
 
 @dataclass(frozen=True)
 class Survey:
+    """What random play has shown of a game on one board."""
+
     encoding: Encoding
+    """This turns the game's positions into a network's inputs."""
     plies: float
-    """Of a random game, on average."""
+    """A random game lasts this many plies, on average."""
     results: list[tuple[int | None, float]]
+    """Each finished game gives its winner, or None for a draw, and the first seat's lead."""
     seconds: float
-    """To play one position and look at it."""
+    """Playing and encoding one position takes this long."""
     position_bytes: float
-    """Of one position's lessons."""
+    """One position takes this much memory once it is encoded."""
 
 
 def survey_game(game: Game) -> Survey:
+    """Play random games on the game's board, and return what they show.
+
+    Raise `InputError` if the game gives a network nothing to see, or is too large to train on.
+    """
     start = game.new_state(0)
     view = start.network_view(start.to_move() or 0)
-    observes = view is not None
+    has_observation = view is not None
     layout = learn_layout([view])  # One that is too large is refused before any play.
-    if not observes and not game.features:
+    if not has_observation and not game.features:
         raise InputError(
             f"{game.name} shows a network nothing to learn from: give its state a method "
             "observation(seat) that returns what the seat can see, as lists, dicts and numbers"
         )
-    played, began = _RandomPlay(game, observes, layout.width), time.perf_counter()
+
+    # Play waves of random games, until there are enough positions.
+    sample, began = _RandomSample(game, has_observation, layout.width), time.perf_counter()
     for wave in range(_WAVES):
-        if played.has_enough:
+        if sample.has_enough:
             break
-        lines = range(wave * _WAVE, (wave + 1) * _WAVE)
-        for part in [lines] if game.plays_in_step else [[line] for line in lines]:
-            played.play(part)
-    seconds = (time.perf_counter() - began) / max(played.plies, 1)
-    if not (sights := played.sights):
+        seeds = range(wave * _GAMES_PER_WAVE, (wave + 1) * _GAMES_PER_WAVE)
+        for group in [seeds] if game.plays_in_step else [[seed] for seed in seeds]:
+            sample.add_games(group)
+    play_seconds = (time.perf_counter() - began) / max(sample.plies, 1)
+    if not (sights := sample.sights):
         raise InputError(f"{game.name} is over before it starts: return 0 from to_move() at first")
-    pairs = find_pairs(_seen_moves(game)) if any(True for _ in pairs_in(view)) else []
-    encoding = Encoding.learn(_joined(sights), game.features, pairs)
+
+    # Learn the encoding from those positions.
+    pairs = find_pairs(_watch_random_moves(game)) if any(True for _ in pairs_in(view)) else []
+    encoding = Encoding.learn(_join_sights(sights), game.features, pairs)
+
+    # Measure the time and the memory that encoding takes.
     encoding.encode(sights[0])  # Whatever is done only once must not be timed.
     began = time.perf_counter()
-    seen = [encoding.encode(each) for each in sights[:: max(len(sights) // 20, 1)]]
-    count = sum(len(each.inputs) for each in seen)
-    seconds += (time.perf_counter() - began) / count
-    size = sum(part.nbytes for each in seen for part in each) / count
-    plies = float(np.mean(played.lengths))
-    if plies * size > MAX_GAME_BYTES:
+    encoded = [encoding.encode(each) for each in sights[:: max(len(sights) // _TIMED_SAMPLES, 1)]]
+    positions = sum(len(each.inputs) for each in encoded)
+    encode_seconds = (time.perf_counter() - began) / positions
+    position_bytes = sum(array.nbytes for each in encoded for array in each) / positions
+    plies = float(np.mean(sample.lengths))
+    if (game_bytes := plies * position_bytes) > MAX_GAME_BYTES:
         raise InputError(
             f"a random game of {game.name} has {plies:,.0f} moves, which come to "
-            f"{plies * size / 2**20:,.0f} MB of a network's inputs, and self-play takes at most "
+            f"{game_bytes / 2**20:,.0f} MB of a network's inputs, and self-play takes at most "
             f"{MAX_GAME_BYTES >> 20} MB: shorten the game, the observation or the list of actions"
         )
-    return Survey(encoding, plies, played.results, seconds, size)
+    return Survey(encoding, plies, sample.results, play_seconds + encode_seconds, position_bytes)
 
 
 def payoff_of(game: Game, surveys: Sequence[Survey]) -> Payoff:
+    """Return what a win and a lead are worth to a network, judging by the surveys' random games.
+
+    Raise `InputError` if no game had a winner or a leader, since there is then nothing to learn.
+    """
     results = [result for survey in surveys for result in survey.results]
     if not any(winner is not None or lead for winner, lead in results):
         raise InputError(
@@ -108,72 +139,82 @@ def payoff_of(game: Game, surveys: Sequence[Survey]) -> Payoff:
 
 
 def wins_are_rare(survey: Survey) -> bool:
-    """Whether random games are so seldom won that a network must start by learning to lead."""
+    """Return whether random games are so seldom won that a network must first learn to lead."""
     won = sum(winner is not None for winner, _ in survey.results)
     return won < _RARE_WINS * len(survey.results)
 
 
-class _RandomPlay:
-    """Random games, with their results and a sample of their positions."""
+class _RandomSample:
+    """The lengths and results of some random games, and a sample of their positions."""
 
-    def __init__(self, game: Game, observes: bool, view_size: int) -> None:
-        self._game, self._observes, self._view_size = game, observes, view_size
+    def __init__(self, game: Game, has_observation: bool, observation_size: int) -> None:
+        """Start with no games. One observation holds about `observation_size` numbers."""
+        self._game = game
+        self._has_observation, self._observation_size = has_observation, observation_size
         self.sights: list[Sight] = []
+        """Each is what the seats to move saw at one sampled ply."""
         self.lengths: list[int] = []
         self.results: list[tuple[int | None, float]] = []
-        self.plies = self._positions = self._numbers = 0
+        self.plies = 0
+        """This many moves have been played, in all the games together."""
+        self._sampled_positions = self._sampled_numbers = 0
 
     @property
     def has_enough(self) -> bool:
-        return self._positions >= _POSITIONS or self._numbers >= _NUMBERS
+        """Return whether the sample has enough positions, or has used up its memory."""
+        return self._sampled_positions >= _POSITIONS or self._sampled_numbers >= _NUMBERS
 
-    def play(self, lines: Sequence[int]) -> None:
-        """Play these lines in step, to their ends."""
-        batch = self._game.batch()
-        live = dict(zip(lines, batch.start(lines), strict=True))
-        next_look = 0
-        for ply in range(MAX_PLIES + 1):
-            movers = dict(zip(live, batch.movers([*live.values()]), strict=True))
-            over = [live.pop(line) for line, seat in movers.items() if seat is None]
-            self.results += batch.results(over)
-            self.lengths += [ply] * len(over)
-            if ply == _LONG:
-                live = {line: each for line, each in live.items() if line % _WAVE < _LONG_GAMES}
-            if not live:
+    def add_games(self, seeds: Sequence[int]) -> None:
+        """Play a random game from each seed, all in lockstep, and sample their positions."""
+        batch, next_sampled_ply = self._game.batch(), 0
+        limits = [
+            MAX_PLIES + 1 if seed % _GAMES_PER_WAVE < _LONG_GAMES else _LONG_PLIES for seed in seeds
+        ]
+        for now in random_games(batch, seeds, limits):
+            self.results += batch.results([*now.ended.values()])
+            self.lengths += [now.ply] * len(now.ended)
+            if not now.games:
                 return
-            positions, seats = [*live.values()], [movers[line] or 0 for line in live]
-            legal = [list(actions) for actions in batch.legal(positions)]
-            _require_few_actions(self._game, legal)
-            if ply >= next_look:
-                self._look(batch, positions, seats, legal)
-                next_look = self._next_look(ply)
-            drawn = zip(live, legal, strict=True)
-            batch.play(positions, [each[draw(line, ply) % len(each)] for line, each in drawn])
-            self.plies += len(live)
-        self.lengths += [MAX_PLIES] * len(live)
+            _require_few_actions(self._game, now.legal)
+            if now.ply >= next_sampled_ply:
+                self._sample_positions(batch, now.positions, now.seats, now.legal)
+                next_sampled_ply = self._next_sampled_ply(now.ply)
+            self.plies += len(now.games)
+            if now.ply == MAX_PLIES:  # These games never end, and count as the longest there are.
+                self.lengths += [MAX_PLIES] * len(now.games)
+                return
 
-    def _next_look(self, ply: int) -> int:
-        """Late positions are kept more and more thinly, so that they don't crowd out the rest."""
-        if self._numbers >= _NUMBERS:
+    def _next_sampled_ply(self, ply: int) -> int:
+        """Return the ply to sample after this one.
+
+        Late positions are sampled more and more thinly, so that they don't crowd out the rest. The
+        strides are odd, so that both seats are seen.
+        """
+        if self._sampled_numbers >= _NUMBERS:
             return ply + (ply // 4 | 1)
-        if ply + 1 < _EVERY_PLY:
+        if ply + 1 < _EARLY_PLIES:
             return ply + 1
-        step = _STEP * (1 + ply // _THINNING) | 1
-        return (ply // step + 1) * step
+        stride = _LATE_STRIDE * (1 + ply // _THINNING_PLIES) | 1
+        return (ply // stride + 1) * stride
 
-    def _look(self, batch: Batch, positions: Positions, seats: list[int], legal: Legal) -> None:
-        game, actions = self._game, sum(map(len, legal))
+    def _sample_positions(
+        self, batch: Batch, positions: Positions, seats: list[int], legal: Legal
+    ) -> None:
+        """Add to the sample what the seats to move see in these positions."""
+        game = self._game
         features = batch.features(positions, legal) if game.features else None
-        sight = Sight.of(batch, positions, seats, legal, features, self._observes, game.names_moves)
+        sight = Sight.of(
+            batch, positions, seats, legal, features, self._has_observation, game.names_moves
+        )
         # An observation may be the state's own list, which the next move changes.
         self.sights.append(pickle.loads(attempt("copying observation(seat)", pickle.dumps, sight)))
-        self._positions += len(seats)
-        self._numbers += len(seats) * self._view_size + actions * (
-            _ACTION_SIZE + len(game.features)
-        )
+        self._sampled_positions += len(seats)
+        self._sampled_numbers += len(seats) * self._observation_size
+        self._sampled_numbers += sum(map(len, legal)) * (_ACTION_SIZE + len(game.features))
 
 
 def _require_few_actions(game: Game, legal: Legal) -> None:
+    """Raise `InputError` if a position has more legal actions than a network can take."""
     if (most := max(map(len, legal))) > MAX_LEGAL:
         raise InputError(
             f"{game.name} has {most:,} legal actions in one position, and a network takes at most "
@@ -181,31 +222,37 @@ def _require_few_actions(game: Game, legal: Legal) -> None:
         )
 
 
-def _seen_moves(game: Game) -> list[SeenMove]:
-    """Some moves of random games, with what both seats saw."""
+def _watch_random_moves(game: Game) -> list[SeenMove]:
+    """Return some early moves of random games, with what each seat saw before and after them."""
 
     def view(state: State, seat: int) -> Any:
+        """Return a copy of what the seat sees, which the next move can't change."""
         return attempt("copying observation(seat)", deepcopy, state.network_view(seat))
 
     moves: list[SeenMove] = []
-    for line in range(_SEEN_MOVES):
-        state, last = game.new_state(line), None
-        for ply in random_walk(state, line):
-            if (seat := state.to_move()) is None or ply > _EVERY_PLY:
+    for seed in range(_SEEN_MOVES):
+        state, previous = game.new_state(seed), None
+        for ply in random_walk(state, seed):
+            if (seat := state.to_move()) is None or ply > _EARLY_PLIES:
                 break
             views = [view(state, 0), view(state, 1)]
-            if last:
-                moves.append(last._replace(after=views[last.seat]))
-            last = SeenMove(seat, views, None, [*state.scores()])
+            if previous:
+                moves.append(previous._replace(after=views[previous.seat]))
+            previous = SeenMove(seat, views, None, [*state.scores()])
         if len(moves) >= _SEEN_MOVES:
             break
     return moves
 
 
-def _joined(sights: Sequence[Sight]) -> Sight:
-    def whole(parts: Sequence[Any]) -> Any:
+def _join_sights(sights: Sequence[Sight]) -> Sight:
+    """Return one sight that holds the positions of all these, in order."""
+
+    def join_field(parts: Sequence[Any]) -> Any:
+        """Join one field of every sight: arrays or lists end to end, or None if the game lacks
+        it.
+        """
         if parts[0] is None:
             return None
         return np.concatenate(parts) if isinstance(parts[0], np.ndarray) else [*chain(*parts)]
 
-    return Sight(*map(whole, zip(*sights, strict=True)))
+    return Sight(*map(join_field, zip(*sights, strict=True)))

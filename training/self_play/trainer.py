@@ -1,14 +1,14 @@
-"""Generations of self-play: workers play the next while this process learns from the last.
+"""The generations of self-play: workers play the next one while this process learns from the last.
 
-A generation draws its chance from the run's seed and its own number, and is played by the network
-as it stood two generations before. So the weights depend neither on the number of workers nor on
-whether the run was resumed.
+A generation draws its randomness from the run's seed and its own number, and is played by the
+network as it stood two generations before. So the weights depend neither on the number of workers
+nor on whether the run was resumed.
 """
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import cloudpickle
 import numpy as np
@@ -26,30 +26,43 @@ from ...agents.networks import (
 )
 from ...envs.core import Game, derive
 from ...evaluation.running import Pool
-from ..optimiser import Optimiser
-from .fitting import dense_optimiser, fit_lessons
-from .late_actions import LateActions
+from ..optimiser import Map, Optimiser
+from .fitting import dense_optimiser, fit_samples
+from .late_actions import OUTPUTS_PER_ROW, LateActions
 from .model import DenseModel
 from .plan import Plan
-from .self_play import Lessons, play_lessons
+from .playing import Samples, play_samples
 from .settings import SelfPlaySettings
 from .survey import Survey
 
 _CHANNELS = 256
-_FIRST_SPREAD, _LEAST_SPREAD = 0.2, 0.005
-"""A new network's values are all alike, which says nothing of the game."""
+"""Each hidden layer has this many units."""
+_LEARNING_RATE, _NOISY_LEARNING_RATE = 0.02, 0.01
+"""These are the default rates: the second is for a game with luck or hidden information."""
+_FIRST_VALUE_SPREAD, _LEAST_VALUE_SPREAD = 0.2, 0.005
+"""A new network's values are all alike, which says nothing of the game, so these stand in."""
+_VALUE_SPREAD_SMOOTHING = 0.05
+"""Each generation moves the running value spread this fraction of the way to its own."""
+_SHORT_GAME_PLIES = 10
+"""With hidden information, a game of up to this many plies is played at temperature 1."""
+
+_PendingSamples = list[list[Callable[[], Samples]]]
+"""For each board, the functions that wait for the results of its jobs."""
 
 
 @dataclass(frozen=True)
-class _Standing:
-    """What a generation is played with."""
+class _Snapshot:
+    """The network at one moment, in the form that workers play with. The lists are by board."""
 
     layers: list[Layers]
-    late: list[LateActions]
-    spread: float
+    late_actions: list[LateActions]
+    value_spread: float
+    """This is a running mean of the standard deviation of a position's action values."""
 
 
 class SelfPlay:
+    """The state of self-play between generations: the model, its optimiser and its snapshots."""
+
     def __init__(
         self,
         games: Sequence[Game],
@@ -58,122 +71,166 @@ class SelfPlay:
         settings: SelfPlaySettings,
         plan: Plan,
     ) -> None:
-        torch.set_num_threads(1)  # Results change with it, so `fit_lessons` has threads of its own.
-        self.games, self.surveys, self.settings, self.plan = games, surveys, settings, plan
-        self.payoff, encodings = payoff, [survey.encoding for survey in surveys]
-        self._stages = [
-            cloudpickle.dumps((game, encoding, self.payoff))
-            for game, encoding in zip(games, encodings, strict=True)
+        """Start with an untrained network. `games` and `surveys` have an entry for each board."""
+        torch.set_num_threads(1)  # Results change with it, so `fit_samples` has threads of its own.
+        self.games, self.surveys, self.payoff = games, surveys, payoff
+        self.settings, self.plan = settings, plan
+        self._setups = [
+            cloudpickle.dumps((game, survey.encoding, payoff))
+            for game, survey in zip(games, surveys, strict=True)
         ]
-        late = [LateActions()] * len(games)
-        self._optimiser = self._new_optimiser(late)
-        self._now = self._before = self._standing(late, _FIRST_SPREAD)
-        self._playing: list[list[Callable[[], Lessons]]] = []
-        self.done = self.positions = 0
+        late_actions = [LateActions()] * len(games)
+        self._optimiser = self._new_optimiser(late_actions)
+        self._latest = self._previous = self._snapshot(late_actions, _FIRST_VALUE_SPREAD)
+        self._pending: _PendingSamples = []
+        self.done = 0
+        """This many generations have been trained."""
+        self.positions = 0
+        """Those generations played this many positions."""
 
-    def _new_optimiser(self, late: Sequence[LateActions]) -> Optimiser[DenseModel]:
-        encodings, rows = [s.encoding for s in self.surveys], [each.rows for each in late]
-        seed = derive(self.settings.seed, "start")
-        return dense_optimiser(DenseModel(encodings, rows, _CHANNELS, self.settings.blocks, seed))
+    def advance(self, pool: Pool, jobs: int, parallel_map: Map) -> dict[str, float]:
+        """Train one generation, and return its metrics.
 
-    def _standing(self, late: list[LateActions], spread: float) -> _Standing:
-        return _Standing(self._optimiser.average.quantized(), late, spread)
+        Its games are cut into about `jobs` jobs for `pool`. `parallel_map` runs the fitting.
+        """
+        # Start the next generation's games, and then wait for this one's.
+        pending = self._pending or self._submit_games(pool, jobs, self.done, self._previous)
+        self._pending = self._submit_games(pool, jobs, self.done + 1, self._latest)
+        samples = [Samples.join([result() for result in results]) for results in pending]
+
+        # Fit the network to them.
+        random = np.random.default_rng(derive(self.settings.seed, f"fit {self.done}"))
+        default_rate = _LEARNING_RATE if is_exact(self.games[0]) else _NOISY_LEARNING_RATE
+        first_rate = self.settings.learning_rate or default_rate
+        rate = first_rate * self.plan.learning_rate_factor(self.done)
+        metrics = fit_samples(self._optimiser, samples, self.plan.reuse, rate, random, parallel_map)
+
+        # Take the snapshot that will play the generation after the next.
+        value_spread = self._updated_value_spread(samples)
+        late_actions = self._add_rows_for_new_actions(samples)
+        self._previous, self._latest = self._latest, self._snapshot(late_actions, value_spread)
+
+        new_positions = sum(len(each.inputs) for each in samples)
+        self.done += 1
+        self.positions += new_positions
+        mean_plies = new_positions / (self.plan.games * len(samples))
+        return metrics | {"plies": mean_plies, "spread": value_spread, "learning_rate": rate}
+
+    def _submit_games(
+        self, pool: Pool, jobs: int, generation: int, snapshot: _Snapshot
+    ) -> _PendingSamples:
+        """Start the jobs in which `snapshot` plays this generation's games on every board."""
+        seed, games = derive(self.settings.seed, f"generation {generation}"), range(self.plan.games)
+        per_job = math.ceil(len(games) * len(self.games) / jobs)
+        hidden_information = self.games[0].hidden_information
+        pending = []
+        for setup, survey, layers, late in zip(
+            self._setups, self.surveys, snapshot.layers, snapshot.late_actions, strict=True
+        ):
+            config = self.plan.play_config(
+                generation, survey, snapshot.value_spread, hidden_information
+            )
+            play = partial(play_samples, setup, layers, late, config, seed)
+            groups = (games[first : first + per_job] for first in games[::per_job])
+            pending.append([pool.submit(partial(play, group)) for group in groups])
+        return pending
+
+    def _updated_value_spread(self, samples: Sequence[Samples]) -> float:
+        """Return the running value spread, moved towards that of these samples' real choices."""
+        spreads = np.concatenate([each.value_spreads[each.legal_counts > 1] for each in samples])
+        # Sorting makes the rounding of the mean the same however the games were cut into jobs.
+        mean = float(np.sort(spreads).mean()) if len(spreads) else 0
+        old = self._latest.value_spread
+        return old + _VALUE_SPREAD_SMOOTHING * (max(mean, _LEAST_VALUE_SPREAD) - old)
+
+    def _add_rows_for_new_actions(self, samples: Sequence[Samples]) -> list[LateActions]:
+        """Grow the heads for the actions that were made without a row. Return all late actions."""
+        late_actions = [
+            late.extended(each.new_actions, survey.encoding)
+            for late, each, survey in zip(self.late_actions, samples, self.surveys, strict=True)
+        ]
+        if [late.rows for late in late_actions] != [late.rows for late in self.late_actions]:
+            # Copy the whole state into a larger model, whose new rows are 0.
+            learned, self._optimiser = self._optimiser.arrays(), self._new_optimiser(late_actions)
+            grown = {name: np.zeros_like(a) for name, a in self._optimiser.arrays().items()}
+            for name, array in learned.items():
+                grown[name][tuple(map(slice, array.shape))] = array
+            self._optimiser.restore(grown)
+        return late_actions
+
+    def _new_optimiser(self, late_actions: Sequence[LateActions]) -> Optimiser[DenseModel]:
+        """Return an untrained model with its optimiser, with room for these late actions."""
+        model = DenseModel(
+            encodings=[survey.encoding for survey in self.surveys],
+            late_rows=[late.rows for late in late_actions],
+            channels=_CHANNELS,
+            blocks=self.settings.blocks,
+            seed=derive(self.settings.seed, "start"),
+        )
+        return dense_optimiser(model)
+
+    def _snapshot(self, late_actions: list[LateActions], value_spread: float) -> _Snapshot:
+        """Return a snapshot of the averaged weights as they are now."""
+        return _Snapshot(self._optimiser.average.quantized(), late_actions, value_spread)
 
     @property
     def late_actions(self) -> list[LateActions]:
-        """By board."""
-        return self._now.late
+        """Return, for each board, the actions that have been given rows during training."""
+        return self._latest.late_actions
 
     def settle(self) -> None:
         """Start lowering the learning rate at the next generation that has not been scheduled."""
         self.plan = replace(self.plan, settle_from=self.plan.settle_from or self.done + 1)
 
     def network(self) -> DenseNetwork:
-        game, now = self.games[0], self._now
-        parts = zip(self.games, self.surveys, now.layers, now.late, strict=True)
+        """Return the network so far as a player."""
         boards = {
-            str(each.board): late.finished(survey.encoding, layers)
-            for each, survey, layers, late in parts
+            str(game.board): late.finished_network(survey.encoding, layers)
+            for game, survey, layers, late in zip(
+                self.games, self.surveys, self._latest.layers, self.late_actions, strict=True
+            )
         }
         # A player that never mixes its moves gives its secrets away. But in a long game, what
         # the policy still has of exploring would add up.
-        plies = max(survey.plies for survey in self.surveys)
-        temperature = round(10 / max(plies, 10), 2) if game.hidden_information else 0
+        game, temperature = self.games[0], 0
+        if game.hidden_information:
+            plies = max(survey.plies for survey in self.surveys)
+            temperature = round(_SHORT_GAME_PLIES / max(plies, _SHORT_GAME_PLIES), 2)
         return DenseNetwork(game.name, game.version, boards, self.payoff, temperature)
 
-    def advance(self, pool: Pool, jobs: int, each: Callable[..., Any]) -> dict[str, float]:
-        """One generation, cut into `jobs`. `each` is a `map` on threads. Returns its figures."""
-        playing = self._playing or self._play(pool, jobs, self.done, self._before)
-        self._playing = self._play(pool, jobs, self.done + 1, self._now)
-        boards = [Lessons.join([result() for result in results]) for results in playing]
-        random = np.random.default_rng(derive(self.settings.seed, f"fit {self.done}"))
-        usual = 0.02 if is_exact(self.games[0]) else 0.01
-        rate = (self.settings.learning_rate or usual) * self.plan.rate(self.done)
-        figures = fit_lessons(self._optimiser, boards, self.plan.reuse, rate, random, each)
-        spreads = np.sort(np.concatenate([part.spreads[part.choices > 1] for part in boards]))
-        spread = max(float(spreads.mean()) if len(spreads) else 0, _LEAST_SPREAD)
-        spread = self._now.spread + 0.05 * (spread - self._now.spread)
-        self._before, self._now = self._now, self._standing(self._give_rows(boards), spread)
-        fresh = sum(len(part.order) for part in boards)
-        self.done, self.positions = self.done + 1, self.positions + fresh
-        plies = fresh / (self.plan.games * len(boards))
-        return figures | {"plies": plies, "spread": spread, "learning_rate": rate}
-
-    def _give_rows(self, boards: Sequence[Lessons]) -> list[LateActions]:
-        """Give a row to each action that was made without one, and grow the heads to fit."""
-        parts = zip(self._now.late, boards, self.surveys, strict=True)
-        late = [old.extended(lessons.rowless, survey.encoding) for old, lessons, survey in parts]
-        if [each.rows for each in late] != [each.rows for each in self._now.late]:
-            learned, self._optimiser = self._optimiser.arrays(), self._new_optimiser(late)
-            grown = {name: np.zeros_like(a) for name, a in self._optimiser.arrays().items()}
-            for name, array in learned.items():
-                grown[name][tuple(map(slice, array.shape))] = array
-            self._optimiser.restore(grown)
-        return late
-
-    def _play(
-        self, pool: Pool, jobs: int, generation: int, standing: _Standing
-    ) -> list[list[Callable[[], Lessons]]]:
-        seed, games = derive(self.settings.seed, f"generation {generation}"), self.plan.games
-        step, hidden = -(-games * len(self.games) // jobs), self.games[0].hidden_information
-        boards = []
-        stages = zip(self._stages, self.surveys, standing.layers, standing.late, strict=True)
-        for stage, survey, layers, late in stages:
-            regime = self.plan.regime(generation, survey, standing.spread, hidden)
-            job = partial(play_lessons, stage, layers, late, regime, seed)
-            parts = (range(games)[first : first + step] for first in range(0, games, step))
-            boards.append([pool.submit(partial(job, part)) for part in parts])
-        return boards
-
     def arrays(self) -> dict[str, np.ndarray]:
-        """All that `restore` needs."""
+        """Return the optimiser, the previous snapshot and the counters, for a checkpoint."""
         arrays = self._optimiser.arrays()
-        for number, layers in enumerate(self._before.layers):
-            arrays |= layer_arrays(layers, f"before_{number}/")
-        counts, spreads = [self.done, self.positions], [self._before.spread, self._now.spread]
-        late_before = np.array([len(each.keys) for each in self._before.late])
-        figures = {"counts": np.array(counts), "spreads": np.array(spreads)}
-        return arrays | figures | {"late_before": late_before}
+        for board, layers in enumerate(self._previous.layers):
+            arrays |= layer_arrays(layers, f"before_{board}/")
+        return arrays | {
+            "counts": np.array([self.done, self.positions]),
+            "spreads": np.array([self._previous.value_spread, self._latest.value_spread]),
+            "late_before": np.array([len(late.keys) for late in self._previous.late_actions]),
+        }
 
-    def restore(self, arrays: Mapping[str, np.ndarray], late: list[LateActions]) -> None:
-        """From what `arrays` and `late_actions` gave."""
-        self._optimiser = self._new_optimiser(late)
+    def restore(self, arrays: Mapping[str, np.ndarray], late_actions: list[LateActions]) -> None:
+        """Load what `arrays` and `late_actions` returned. Raise `ValueError` if it is damaged."""
+        self._optimiser = self._new_optimiser(late_actions)
         self._optimiser.restore(arrays)
         self.done, self.positions = map(int, arrays["counts"])
-        before, now = map(float, arrays["spreads"])
-        layers = [
-            layers_from(arrays, self.settings.blocks, f"before_{number}/")
-            for number in range(len(self.games))
+        previous_spread, latest_spread = map(float, arrays["spreads"])
+        previous_layers = [
+            layers_from(arrays, self.settings.blocks, f"before_{board}/")
+            for board in range(len(self.games))
         ]
-        counts = arrays.get("late_before", [0] * len(late))
-        late_before = [LateActions(each.keys[:n]) for each, n in zip(late, counts, strict=True)]
-        faults = (
-            each.fault(1, s.encoding.width, 2 * (head_rows(s.encoding) + own.rows), FULL)
-            for s, each, own in zip(self.surveys, layers, late_before, strict=True)
-        )
-        if fault := next(
-            filter(None, faults), "" if min(before, now) > 0 else "a spread is not positive"
-        ):
-            raise ValueError(fault)
-        self._before = _Standing(layers, late_before, before)
-        self._now = self._standing(late, now)
+        counts = arrays.get("late_before", [0] * len(late_actions))
+        previous_late = [
+            LateActions(late.keys[:count]) for late, count in zip(late_actions, counts, strict=True)
+        ]
+
+        # Compiled code will run these layers, and it checks no bounds.
+        for survey, layers, late in zip(self.surveys, previous_layers, previous_late, strict=True):
+            outputs = OUTPUTS_PER_ROW * (head_rows(survey.encoding) + late.rows)
+            if fault := layers.fault(1, survey.encoding.width, outputs, FULL):
+                raise ValueError(fault)
+        if not min(previous_spread, latest_spread) > 0:
+            raise ValueError("a spread is not positive")
+
+        self._previous = _Snapshot(previous_layers, previous_late, previous_spread)
+        self._latest = self._snapshot(late_actions, latest_spread)

@@ -1,0 +1,176 @@
+"""The file from which self-play is resumed. It holds plain arrays and JSON, so loading runs no
+code.
+
+Format 2 holds the network so far, whose recorded games show whether the game has changed since.
+Format 1 has digests of the game in its recipe instead, and its network is in the files beside it.
+"""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from pydantic import Field, StrictInt
+
+from ...agents.networks import GENERATIONS, DenseNetwork, dense_parts, load_network, network_from
+from ...envs.core import Game, InputError
+from ...envs.io import Strict, archive_bytes, as_json, read_archive, restoring, stored
+from ...evaluation.ladders import Checkup
+from ...evaluation.running import Saved, cannot_resume, furthest
+from .late_actions import LateActions
+from .plan import Plan
+from .settings import SelfPlaySettings
+from .survey import Survey
+from .trainer import SelfPlay
+
+FORMAT = 2
+NETWORK_FILE = "elite.npz"
+CHECKPOINT_FILE = "self-play.npz"
+_MOST_BYTES = 1 << 32
+_DESCRIPTION = "saved training run"
+_NETWORK_PREFIX = "network/"
+"""The arrays of the network's own file are stored under their names with this prefix."""
+_FORMAT_1_DIGESTS = ("the game's", "play")
+"""Only a recipe of format 1 has these keys. They are ignored when recipes are compared."""
+
+
+class _Header(Strict):
+    """The JSON part of a checkpoint. `games`, `reuse` and `settle_from` are the run's `Plan`."""
+
+    format: int = FORMAT
+    recipe: dict[str, Any]
+    """These are the run's settings and boards. A resumed run must have the same."""
+    generations: int = Field(ge=1)
+    """This many generations have been trained."""
+    seconds: float = Field(ge=0)
+    """The run has spent this much of its time."""
+    games: int = Field(ge=1, le=100_000)
+    reuse: float = Field(ge=1, le=1000)
+    settle_from: int | None = Field(ge=1)
+    trials: list[Checkup]
+    """These are the points of the learning curves so far."""
+    finished: bool
+    network: dict[str, Any] | None = None
+    """This is the header of the network's own file. Format 1 has none."""
+    late_actions: list[list[StrictInt | str]] = Field(default_factory=list)
+    """These are the keys of each board's `LateActions`."""
+
+
+class Checkpoint(NamedTuple):
+    """A saved run of self-play, as it was read from the file `path`."""
+
+    header: _Header
+    arrays: Mapping[str, np.ndarray]
+    network: DenseNetwork
+    path: Path
+
+    def restore_trainer(
+        self, games: Sequence[Game], surveys: Sequence[Survey], settings: SelfPlaySettings
+    ) -> SelfPlay:
+        """Return the trainer as it was saved, with its own encodings and not those of `surveys`."""
+        header, network = self.header, self.network
+        with restoring(self.path):
+            late_keys = header.late_actions or [()] * len(games)
+            late_actions = [LateActions(tuple(keys)) for keys in late_keys]
+            encodings = [
+                late.training_encoding(network.boards[str(game.board)].encoding)
+                for game, late in zip(games, late_actions, strict=True)
+            ]
+            surveys = [
+                replace(survey, encoding=encoding)
+                for survey, encoding in zip(surveys, encodings, strict=True)
+            ]
+            plan = Plan(header.games, header.reuse, header.settle_from)
+            trainer = SelfPlay(games, surveys, network.payoff, settings, plan)
+            trainer.restore(self.arrays, late_actions)
+        return trainer
+
+
+def checkpoint_bytes(
+    trainer: SelfPlay,
+    network: DenseNetwork,
+    recipe: dict[str, Any],
+    seconds: float,
+    checkups: list[Checkup],
+    finished: bool,
+) -> bytes:
+    """Return the content of a checkpoint of `trainer`, which has run for `seconds` so far."""
+    network_header, network_arrays = dense_parts(network)
+    header = _Header(
+        recipe=recipe,
+        generations=trainer.done,
+        seconds=seconds,
+        trials=checkups,
+        finished=finished,
+        network=network_header,
+        late_actions=[[*late.keys] for late in trainer.late_actions],
+        **vars(trainer.plan),
+    )
+    arrays = {_NETWORK_PREFIX + name: array for name, array in network_arrays.items()}
+    return archive_bytes(as_json(header), trainer.arrays() | arrays)
+
+
+def find_checkpoint(
+    paths: Sequence[Path], recipe: dict[str, Any], games: Sequence[Game]
+) -> Checkpoint | None:
+    """Return the furthest of the checkpoints at `paths` that has this recipe, or None if there is
+    none.
+
+    The latest run's path comes first. Raise `InputError` if that run can't be resumed with these
+    settings and these games, and no earlier one can either.
+    """
+    read = partial(_read_checkpoint, games)
+    try:
+        saved = furthest(paths, read, recipe)
+    except _GameHasChanged:
+        # The game may have been put back as it was for a run that has been set aside.
+        for first in range(1, len(paths)):
+            with suppress(InputError):
+                if saved := furthest(paths[first:], read, recipe):
+                    return saved.content
+        raise
+    return saved.content if saved else None
+
+
+class _GameHasChanged(InputError):
+    """The error for a checkpoint whose network learned the game as it was before a change."""
+
+
+def _read_checkpoint(games: Sequence[Game], path: Path) -> Saved:
+    """Read a checkpoint for `furthest`. Raise `_GameHasChanged` if it is stale on one of
+    `games`.
+    """
+    data, arrays = read_archive(path, _DESCRIPTION, FORMAT, _MOST_BYTES)
+    header = stored(_Header, data, path, _DESCRIPTION, "leave out --resume to start again")
+    network = _saved_network(header, arrays, path)
+    for game in (game for game in games if str(game.board) in network.boards):
+        try:
+            changes = network.staleness(game)
+        except InputError as error:  # It is for another game altogether.
+            changes = str(error)
+        if changes:
+            reason = f"it learned the game as it was before. {changes.removesuffix('.')}"
+            raise _GameHasChanged(str(cannot_resume(path.parent, reason)))
+    recipe = {key: value for key, value in header.recipe.items() if key not in _FORMAT_1_DIGESTS}
+    return Saved(path, recipe, header.generations, Checkpoint(header, arrays, network, path))
+
+
+def _saved_network(header: _Header, arrays: Mapping[str, np.ndarray], path: Path) -> DenseNetwork:
+    """Return the network inside the checkpoint at `path`, or for format 1, one from beside it."""
+    if header.network:
+        network_arrays = {
+            name.removeprefix(_NETWORK_PREFIX): array
+            for name, array in arrays.items()
+            if name.startswith(_NETWORK_PREFIX)
+        }
+        with restoring(path):
+            network = network_from(header.network, network_arrays, path)
+    else:  # Every generation has the same encoding, and only the last may have been replaced.
+        first = path.parent / GENERATIONS / "1.npz"
+        network = load_network(first if first.is_file() else path.with_name(NETWORK_FILE))
+    if not isinstance(network, DenseNetwork):
+        raise cannot_resume(path.parent, "its network is not the one that it trained")
+    return network
