@@ -139,9 +139,6 @@ def elite(
 
 def _chosen_algorithm(asked: Algorithm | None, flags: dict[str, Any]) -> Algorithm:
     """Return the algorithm that will run, and tell the user. Refuse options that it can't use."""
-    from ...agents.shipped import shipped_names
-    from ...envs.registry import DEFAULT_GAME, make_game
-
     given = {
         algorithm: [_flag(name) for name in names if flags[name] is not None]
         for algorithm, names in _ONLY_FOR.items()
@@ -152,7 +149,7 @@ def _chosen_algorithm(asked: Algorithm | None, flags: dict[str, Any]) -> Algorit
         chosen, reason = Algorithm.SELF_PLAY, f", since {given[Algorithm.SELF_PLAY][0]} was given"
     elif flags["teacher"] is not None:
         chosen, reason = Algorithm.DISTIL, ", since --teacher was given"
-    elif "teacher" in shipped_names(make_game(flags["game"] or DEFAULT_GAME)):
+    elif _comes_with_teacher(flags["game"]):
         chosen, reason = Algorithm.DISTIL, ", since the game comes with one"
     else:
         chosen, reason = Algorithm.SELF_PLAY, ""
@@ -163,9 +160,23 @@ def _chosen_algorithm(asked: Algorithm | None, flags: dict[str, Any]) -> Algorit
         raise BadParameter(
             f"is for {_DOING[other]}, and this trains by {_DOING[chosen]}: {fix}", param_hint=flag
         )
+    if chosen is Algorithm.DISTIL and not (flags["teacher"] or _comes_with_teacher(flags["game"])):
+        raise BadParameter(
+            "this game comes with no teacher to distil: name one with --teacher, or use "
+            "--algorithm self-play",
+            param_hint="--algorithm",
+        )
     choice = f" --algorithm {other.value} chooses {_DOING[other]}." if reason else ""
     note(f"Training by {_DOING[chosen]}{reason}.{choice}")
     return chosen
+
+
+def _comes_with_teacher(game: str | None) -> bool:
+    """Return whether the game with this name, or else the default game, ships a teacher."""
+    from ...agents.shipped import shipped_names
+    from ...envs.registry import DEFAULT_GAME, make_game
+
+    return "teacher" in shipped_names(make_game(game or DEFAULT_GAME))
 
 
 def _flag(name: str) -> str:

@@ -35,7 +35,8 @@ def test_solve_ends_with_the_value(ladderproof, arguments, value):
 )
 def test_bad_input_is_one_message(ladderproof, line, message):
     ran = ladderproof(line)
-    assert (ran.status, ran.out, ran.err.count("\n")) == (2, "", 1)
+    complaints = [row for row in ran.err.splitlines() if not row.startswith("Training by ")]
+    assert (ran.status, ran.out, len(complaints)) == (2, "", 1)
     assert message in ran.err
 
 
@@ -43,7 +44,7 @@ def test_the_trainers_chain_and_record_their_commands(ladderproof):
     tiny = "--boards 3 --generations 1 --games 4 --seed 5"
     lines = [
         f"train teacher {tiny} --blocks 2 --out t",
-        f"train elite {tiny} --blocks 1 --teacher t/teacher.npz --out e",
+        f"train elite {tiny} --algorithm distil --blocks 1 --teacher t/teacher.npz --out e",
         f"train elite-linear {tiny} --out l",
     ]
     assert [ladderproof(line).status for line in lines] == [0, 0, 0]

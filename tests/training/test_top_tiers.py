@@ -17,8 +17,8 @@ from ladderproof.envs.core.seeding import game_seeds
 from ladderproof.evaluation.play.outcomes import SCORE_SCALE
 from ladderproof.evaluation.play.playing import play_games
 from ladderproof.training.alphazero.elite import train_elite
-from ladderproof.training.alphazero.labelling import Examples, labelled_games
-from ladderproof.training.alphazero.learner import _batch
+from ladderproof.training.alphazero.labelling import Samples, search_samples
+from ladderproof.training.alphazero.learner import _draw_minibatch
 from ladderproof.training.alphazero.resnet import ResNet
 from ladderproof.training.alphazero.settings import EliteSettings, TeacherSettings
 from ladderproof.training.alphazero.teacher import train_teacher
@@ -125,7 +125,7 @@ def test_the_integers_compute_what_torch_does():
     """On the shipped Elite, whose weights, unlike a fresh run's, are the same on any processor."""
     layers = load_player("elite", GAME).layers
     model = ResNet(layers.planes, layers.channels, len(layers.tower) // 2, seed=0)
-    model.inherit(layers)
+    model.copy_weights_from(layers)
     planes = network_input(GAME, random_positions(GAME, 50))
     for real, whole in zip(model(torch.from_numpy(planes)), layers.run(planes), strict=True):
         assert real.std() > 1
@@ -141,7 +141,7 @@ def test_the_integers_compute_what_torch_does():
 def test_solved_values_are_exact_in_both_seats_however_badly_the_game_is_played():
     game, random = make_game("cell-division", 3), np.random.default_rng(0)
     players, seats = [load_player("random", game)], np.zeros((20, 2), int)
-    examples = labelled_games(game, random_network(), 2, players, seats, random)
+    examples = search_samples(game, random_network(), 2, players, seats, random)
     values = move_values(game, examples.positions)
     best = np.nanmax(values, axis=1)
     assert (examples.values + lead(game.engine, examples.positions)).tolist() == best.tolist()
@@ -151,8 +151,8 @@ def test_solved_values_are_exact_in_both_seats_however_badly_the_game_is_played(
 def test_a_symmetry_turns_the_planes_and_the_labels_together():
     position = random_positions(GAME, 1, plies=7)
     gains = GAME.engine.planes(position)[..., 3].reshape(1, -1)
-    examples = Examples(position, gains.astype(np.float16), np.zeros(1, np.float32))
-    planes, legal, policies, _ = _batch(GAME, examples, np.random.default_rng(0))
+    examples = Samples(position, gains.astype(np.float16), np.zeros(1, np.float32))
+    planes, legal, policies, _ = _draw_minibatch(GAME, examples, np.random.default_rng(0))
     assert (planes[..., 3].reshape(policies.shape) == policies).all()
     assert (legal == (policies > 0)).all()
     assert len(np.unique(policies, axis=0)) == 8
