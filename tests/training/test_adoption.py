@@ -33,12 +33,7 @@ TRAINERS = {
 }
 
 
-@pytest.fixture(autouse=True)
-def few_games(monkeypatch):
-    """These tests are of files, so a survey may be rough and a close comparison stay undecided."""
-    monkeypatch.setattr("ladderproof.training.self_play.survey._POSITIONS", 300)
-    monkeypatch.setattr("ladderproof.evaluation.comparing.retraining._FIRST_GAMES", 20)
-    monkeypatch.setattr("ladderproof.evaluation.comparing.retraining._MOST_GAMES", 20)
+pytestmark = pytest.mark.usefixtures("few_games")
 
 
 def printed(text, command=""):

@@ -8,7 +8,6 @@ import torch
 from ladders import write_ladder
 
 from ladderproof.agents import load_player
-from ladderproof.agents.staleness import recording
 from ladderproof.envs import InputError, make_game
 from ladderproof.evaluation import load_results
 from ladderproof.training.self_play import fitting, survey
@@ -72,11 +71,7 @@ VAULT = """
 """
 
 
-@pytest.fixture(autouse=True)
-def _quick(monkeypatch):
-    """The check of a user's game and the search for rare cards have tests of their own."""
-    monkeypatch.setattr(recording, "_MOST_GAMES", 32)
-    monkeypatch.setattr("ladderproof.training.self_play.retrain.require_sound", lambda *_: None)
+pytestmark = pytest.mark.usefixtures("light_checks")
 
 
 def write_rules(methods):
@@ -179,7 +174,7 @@ def test_a_finished_network_scores_late_actions_as_training_did(ladderproof, act
     assert np.array_equal(type(finished)(encoding, layers).run(seen), finished.run(whole))
 
 
-def test_a_retrain_after_a_patch_meets_the_old_network_under_the_new_rules(ladderproof):
+def test_a_retrain_after_a_patch_meets_the_old_network_under_the_new_rules(ladderproof, few_games):
     write_rules("    plies = 4")
     line = f"{TRAIN} --generations 2 --games 20 --no-tournament"
     ladderproof.output(line, "--out", "old")

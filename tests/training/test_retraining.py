@@ -14,6 +14,7 @@ from ladderproof.evaluation import load_ladder
 from ladderproof.evaluation.comparing.retraining import judge_retrain
 from ladderproof.evaluation.ladders.ladder import Entrant
 from ladderproof.evaluation.running.arena import Arena
+from ladderproof.evaluation.running.pools import Processes
 
 TRAIN = "train hard --ladder ladder.toml --steps 1 --envs 32 --no-plots --workers 1 --out run"
 STANDING_STILL = "--learning-rate 1e-9 --warm-start"
@@ -103,12 +104,19 @@ def test_requirements_are_checked_before_any_training(ladderproof):
     assert not Path("run/hard.toml").exists()
 
 
-def test_the_best_of_several_seeds_is_kept_and_history_lines_the_runs_up(ladderproof):
+def test_the_best_of_several_seeds_is_kept_and_history_lines_the_runs_up(
+    ladderproof, monkeypatch, few_games
+):
     project(games=10)
+    shared_jobs, submit = [], Processes.submit
+    monkeypatch.setattr(
+        Processes, "submit", lambda pool, job: shared_jobs.append(repr(job)) or submit(pool, job)
+    )
     ladderproof.output(TRAIN, "--label", "first try", "--seed", 5, "--games", 7)
     assert json.loads(Path("run/results.json").read_text())["games"] == 7
     alone = load_table("run/hard.toml")
     ladderproof.output(TRAIN, "--seed", 4, "--seeds", 2, "--workers", 2, "--no-tournament")
+    assert sum("_train_one_seed" in job for job in shared_jobs) == 2
     record = json.loads(Path("run/run.json").read_text())
     shares = record["training"]["seeds"]
     assert set(shares) == {"4", "5"} and "--seed 4" in record["command"]

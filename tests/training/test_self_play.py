@@ -32,8 +32,8 @@ SEEN_NIM = NIM + "    def observation(self, seat): return self.left"
 def _unchecked(monkeypatch, request):
     """The check of a user's game takes two processes, and has tests of its own."""
     if "checked" not in request.node.name:
-        for module in ("self_play.retrain", "building.build"):
-            monkeypatch.setattr(f"ladderproof.training.{module}.require_sound", lambda *_: None)
+        request.getfixturevalue("light_checks")
+        monkeypatch.setattr("ladderproof.training.building.build.require_sound", lambda *_: None)
 
 
 def test_a_tiny_game_is_learned_to_perfection(ladderproof):
@@ -125,7 +125,7 @@ def test_a_timed_run_is_repeated_by_its_command_on_other_workers_and_across_a_st
     assert Path("timed/elite.npz").read_bytes() == Path("again/elite.npz").read_bytes()
 
 
-def test_a_retrained_network_meets_the_old_one_with_the_ladders_search(ladderproof):
+def test_a_retrained_network_meets_the_old_one_with_the_ladders_search(ladderproof, few_games):
     Path("picks.py").write_text(SEEN_NIM.replace("Nim", "Picks"))
     write_ladder("ladder.toml", {"name": "easy", "mcts": 1}, game="picks.py:Picks", games=4)
     ladderproof.output(TRAIN, "--generations", 1, "--no-tournament", "--out", "old")

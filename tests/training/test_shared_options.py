@@ -20,8 +20,7 @@ TRAINERS = {
 
 
 @pytest.fixture(autouse=True)
-def small_ladder(ladderproof, monkeypatch):
-    monkeypatch.setattr("ladderproof.training.self_play.survey._POSITIONS", 100)
+def small_ladder(ladderproof, few_games):
     write_ladder("ladder.toml", "easy", "medium", boards=[3], games=4)
 
 
@@ -35,13 +34,14 @@ def recorded_words(command):
         ("", "distilling a teacher, since the game comes with one.", "distil", Network),
         ("--teacher teacher", "distilling a teacher, since --teacher was", "distil", Network),
         ("--algorithm distil", "distilling a teacher.", "distil", Network),
-        ("--label x", "self-play, since --label was given.", "self-play", DenseNetwork),
+        ("--workers 1", "self-play, since --workers was given.", "self-play", DenseNetwork),
         ("--algorithm self-play", "self-play.", "self-play", DenseNetwork),
     ],
 )
 def test_the_algorithm_is_announced_run_and_recorded(
-    ladderproof, flags, announced, algorithm, kind
+    ladderproof, monkeypatch, flags, announced, algorithm, kind
 ):
+    monkeypatch.setattr("loky.cpu_count", lambda: 1)
     ran = ladderproof(f"train elite {TINY} --no-tournament --no-plots --out run {flags}")
     assert ran.status == 0 and f"Training by {announced}" in ran.err, ran
     network = load_network("run/elite.npz")
