@@ -42,9 +42,7 @@ def own_ladder_file(ladder: Ladder) -> Path | None:
 
 
 def player_file(source: Path) -> Path:
-    """Return `source` if it is a file, or else the file of the one trained player in that
-    folder.
-    """
+    """Return `source` if it is a file, or else the one trained player's file in that folder."""
     if not source.is_dir():
         return source
     if len(found := trained_players(source)) != 1:
@@ -129,9 +127,7 @@ def _ladder_key(file: Path) -> str:
 
 
 def _player_section(document: Mapping[str, Any], name: str) -> MutableMapping[str, Any] | None:
-    """Return the `[[player]]` section called `name` in a ladder's TOML, or None if there is
-    none.
-    """
+    """Return the `[[player]]` section called `name` in a ladder's TOML, if there is one."""
     sections = document.get("player", ())
     return next((each for each in sections if str(each.get("name")).strip() == name), None)
 
@@ -149,8 +145,7 @@ def _unused_path(folder: Path, new: Path) -> Path:
 def _edit_section(
     document: MutableMapping[str, Any], name: str, player: Player, new: Path, file: str | None
 ) -> list[str]:
-    """Edit the ladder's section `name` to suit the new player, and return the keys that were
-    removed.
+    """Edit the ladder's section `name` to suit the new player, and return the removed keys.
 
     The section is added if it is missing. It keeps only the keys that the new player was tried
     with. `file` is the path to write into it, or None if it already names the right file.

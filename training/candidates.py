@@ -32,8 +32,7 @@ def _candidate_folders(out: Path) -> dict[int, Path]:
 
 
 def saved_runs(out: OutputFolder, name: str) -> list[Path]:
-    """Return the paths of the checkpoints called `name` of all runs in `out`, the latest run's
-    first.
+    """Return the path of every run's checkpoint called `name` in `out`, the latest first.
 
     `furthest` picks the one to resume from this list.
     """

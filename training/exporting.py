@@ -37,9 +37,7 @@ class _Request(NamedTuple):
     out: Path
 
     def command(self, to: str, tiers: int) -> str:
-        """Return this command with the format `to`, and an `--out` that suits that many `tiers` in
-        it.
-        """
+        """Return this command for the format `to`, with an `--out` that suits so many tiers."""
         target, out = TARGETS[to], self.out
         if out.suffix and not out.is_dir():
             out = out.with_suffix("" if target.file_per_tier and tiers > 1 else target.suffix)

@@ -10,6 +10,7 @@ from ..agents.shipped import CHECKPOINT, trained_players
 from ..envs.core import MAX_FILE_BYTES
 from ..envs.io import OutputFolder, failing_as, read_bytes
 from .checkpoints import moved_checkpoint
+from .loop import CURVES
 
 LARGEST_FILE = 64 * MAX_FILE_BYTES
 """A player's file may have at most this many bytes."""
@@ -46,15 +47,15 @@ def _files_of_training_run(live: Path) -> list[str]:
     """
     if live not in trained_players(live.parent):
         return []
+    # Only the first kind of file proves that the player was trained in this folder.
     if live.suffix == ".npz":
-        proofs_of_a_run, others = (
-            (*_NETWORK_CHECKPOINTS, GENERATIONS),
-            (f"{live.stem}.json", "tensorboard"),
-        )
+        proofs = [*_NETWORK_CHECKPOINTS, GENERATIONS]
+        others = [f"{live.stem}.json", CURVES]
     else:
-        proofs_of_a_run, others = (CHECKPOINT,) if live.stem == "hard" else (), ("tensorboard",)
-    found = [name for name in (*proofs_of_a_run, *others) if os.path.lexists(live.parent / name)]
-    return found if set(proofs_of_a_run) & set(found) else []
+        proofs = [CHECKPOINT] if live.stem == "hard" else []
+        others = [CURVES]
+    found = [name for name in (*proofs, *others) if os.path.lexists(live.parent / name)]
+    return found if set(proofs) & set(found) else []
 
 
 def _companion_files(new: Path, live: Path) -> dict[str, bytes | None]:

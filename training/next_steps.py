@@ -28,28 +28,22 @@ def next_steps(
     """
     replaced = ladder.origin.get("replace") or ()
     other_replacements = [item for item in replaced if not item.startswith(f"{name}=")]
-    path = own_ladder_file(ladder)
-    live = file_in_ladder(path, name, new) if path else live_file_for(new)
-    is_better = not comparison or comparison.outcome == "stronger"
-    if live and _have_same_bytes(live, new):
-        steps = (
-            _steps_to_check_ladder(ladder, name, other_replacements)
-            if path
-            else _steps_without_ladder(ladder, name, live, other_replacements)
-        )
-        if is_better:
-            return f"{path} plays it. Next" if path else "To use it", steps
-        return f"It is in {live}. You could", [*retries, *steps]
-    if path:
+    if ladder_file := own_ladder_file(ladder):
+        live = file_in_ladder(ladder_file, name, new)
         adopt = ladder_command("adopt", ladder.origin, new, player=name)
-        after = _steps_to_check_ladder(ladder, name, other_replacements)
+        once_live = _steps_to_check_ladder(ladder, name, other_replacements)
     else:
-        adopt, after = (
-            command_line("adopt", new),
-            _steps_without_ladder(ladder, name, live or new, other_replacements),
-        )
-    if is_better or not comparison:
-        return "To adopt it", [("Put it in use. The old player is kept", adopt), *after]
+        live = live_file_for(new)
+        adopt = command_line("adopt", new)
+        once_live = _steps_without_ladder(ladder, name, live, other_replacements)
+
+    is_live = live is not None and _have_same_bytes(live, new)
+    if not comparison or comparison.outcome == "stronger":
+        if is_live:
+            return f"{ladder_file} plays it. Next" if ladder_file else "To use it", once_live
+        return "To adopt it", [("Put it in use. The old player is kept", adopt), *once_live]
+    if is_live:
+        return f"It is in {live}. You could", [*retries, *once_live]
     kind = ladder.player(name).describe()["kind"]
     title = f"Nothing was replaced, so {comparison.old} stays in use. You could"
     return title, [*retries, (f"Or adopt the new {kind} all the same", adopt)]

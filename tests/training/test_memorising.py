@@ -27,7 +27,9 @@ def test_a_book_beats_a_deterministic_table_and_not_a_varied_one(ladderproof):
     assert memorised()["share"]["value"] < 0.2 and memorised()["games"] <= 8
 
 
-def test_a_game_without_features_gets_a_book_where_a_win_is_to_be_had(ladderproof):
+def test_a_game_without_features_gets_a_book_where_a_win_is_to_be_had(ladderproof, monkeypatch):
+    # The second seat has no win to find, so there is no use in looking three times.
+    monkeypatch.setattr("ladderproof.training.evolution.memorising._MOST_DEAD_ENDS", 1)
     perfect = "def choose(state, seed): return state.left % 4 or 1"
     write(Path(), {"nim.py": NIM, "bot.py": perfect})
     write_ladder("l.toml", {"name": "hard", "python": "bot.py:choose"}, game="nim.py:Nim")

@@ -1,5 +1,4 @@
-"""The file from which self-play is resumed. It holds plain arrays and JSON, so loading runs no
-code.
+"""The file from which self-play is resumed: plain arrays and JSON, so loading it runs no code.
 
 Format 2 holds the network so far, whose recorded games show whether the game has changed since.
 Format 1 has digests of the game in its recipe instead, and its network is in the files beside it.
@@ -116,8 +115,7 @@ def checkpoint_bytes(
 def find_checkpoint(
     paths: Sequence[Path], recipe: dict[str, Any], games: Sequence[Game]
 ) -> Checkpoint | None:
-    """Return the furthest of the checkpoints at `paths` that has this recipe, or None if there is
-    none.
+    """Return the furthest checkpoint at `paths` that has this recipe, or None if there is none.
 
     The latest run's path comes first. Raise `InputError` if that run can't be resumed with these
     settings and these games, and no earlier one can either.
@@ -140,9 +138,7 @@ class _GameHasChanged(InputError):
 
 
 def _read_checkpoint(games: Sequence[Game], path: Path) -> Saved:
-    """Read a checkpoint for `furthest`. Raise `_GameHasChanged` if it is stale on one of
-    `games`.
-    """
+    """Read a checkpoint for `furthest`. Raise `_GameHasChanged` if its network is stale."""
     data, arrays = read_archive(path, _DESCRIPTION, FORMAT, _MOST_BYTES)
     header = stored(_Header, data, path, _DESCRIPTION, "leave out --resume to start again")
     network = _saved_network(header, arrays, path)

@@ -77,9 +77,7 @@ class DenseModel(nn.Module):
         return logits, values
 
     def quantized(self) -> list[Layers]:
-        """Return each board's nearest network in integers, which is the form that plays and
-        ships.
-        """
+        """Return each board's nearest network in integers, which is the form that plays."""
         one = torch.tensor([ONE])
         tower = [_quantize_layer(layer, 1 / ONE, one) for layer in self.tower]
         return [

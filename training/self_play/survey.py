@@ -248,9 +248,7 @@ def _join_sights(sights: Sequence[Sight]) -> Sight:
     """Return one sight that holds the positions of all these, in order."""
 
     def join_field(parts: Sequence[Any]) -> Any:
-        """Join one field of every sight: arrays or lists end to end, or None if the game lacks
-        it.
-        """
+        """Join one field of every sight end to end, or return None if the game lacks it."""
         if parts[0] is None:
             return None
         return np.concatenate(parts) if isinstance(parts[0], np.ndarray) else [*chain(*parts)]
