@@ -104,13 +104,15 @@ def elite(
         from ...training.alphazero.settings import EliteSettings
 
         settings = EliteSettings.from_flags(**flags)
-        shared.run_trainer(train_elite, play.game, settings, out, run.resume)
+        # The recorded command names the algorithm, whether or not the user did.
+        implied = [] if algorithm else ["--algorithm", Algorithm.DISTIL.value]
+        shared.run_trainer(train_elite, play.game, settings, out, run.resume, implied=implied)
         return
-    from ...training.retraining import Job
+    from ...training.retraining import RetrainOptions
     from ...training.self_play.retrain import retrain_elite
     from ...training.self_play.settings import SelfPlaySettings
 
-    job = Job(
+    options = RetrainOptions(
         out=out,
         name="elite",
         ladder=play.ladder_arguments() | {"boards": flags["boards"]},
@@ -119,10 +121,11 @@ def elite(
         no_tournament=no_tournament,
         no_plots=no_plots,
         workers=run.workers,
+        scheduler=run.scheduler,
     )
     with progress_bar("Training") as report:
         done = retrain_elite(
-            job,
+            options,
             SelfPlaySettings.from_flags(**flags),
             partial(open_arena, workers=run.workers, scheduler=run.scheduler),
             began=began,
@@ -136,9 +139,6 @@ def elite(
 
 def _chosen_algorithm(asked: Algorithm | None, flags: dict[str, Any]) -> Algorithm:
     """Return the algorithm that will run, and tell the user. Refuse options that it can't use."""
-    from ...agents.shipped import shipped_names
-    from ...envs.registry import DEFAULT_GAME, make_game
-
     given = {
         algorithm: [_flag(name) for name in names if flags[name] is not None]
         for algorithm, names in _ONLY_FOR.items()
@@ -149,7 +149,7 @@ def _chosen_algorithm(asked: Algorithm | None, flags: dict[str, Any]) -> Algorit
         chosen, reason = Algorithm.SELF_PLAY, f", since {given[Algorithm.SELF_PLAY][0]} was given"
     elif flags["teacher"] is not None:
         chosen, reason = Algorithm.DISTIL, ", since --teacher was given"
-    elif "teacher" in shipped_names(make_game(flags["game"] or DEFAULT_GAME)):
+    elif _comes_with_teacher(flags["game"]):
         chosen, reason = Algorithm.DISTIL, ", since the game comes with one"
     else:
         chosen, reason = Algorithm.SELF_PLAY, ""
@@ -160,9 +160,23 @@ def _chosen_algorithm(asked: Algorithm | None, flags: dict[str, Any]) -> Algorit
         raise BadParameter(
             f"is for {_DOING[other]}, and this trains by {_DOING[chosen]}: {fix}", param_hint=flag
         )
+    if chosen is Algorithm.DISTIL and not (flags["teacher"] or _comes_with_teacher(flags["game"])):
+        raise BadParameter(
+            "this game comes with no teacher to distil: name one with --teacher, or use "
+            "--algorithm self-play",
+            param_hint="--algorithm",
+        )
     choice = f" --algorithm {other.value} chooses {_DOING[other]}." if reason else ""
     note(f"Training by {_DOING[chosen]}{reason}.{choice}")
     return chosen
+
+
+def _comes_with_teacher(game: str | None) -> bool:
+    """Return whether the game with this name, or else the default game, ships a teacher."""
+    from ...agents.shipped import shipped_names
+    from ...envs.registry import DEFAULT_GAME, make_game
+
+    return "teacher" in shipped_names(make_game(game or DEFAULT_GAME))
 
 
 def _flag(name: str) -> str:

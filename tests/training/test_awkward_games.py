@@ -8,7 +8,6 @@ import torch
 from ladders import write_ladder
 
 from ladderproof.agents import load_player
-from ladderproof.agents.staleness import recording
 from ladderproof.envs import InputError, make_game
 from ladderproof.evaluation import load_results
 from ladderproof.training.self_play import fitting, survey
@@ -72,11 +71,7 @@ VAULT = """
 """
 
 
-@pytest.fixture(autouse=True)
-def _quick(monkeypatch):
-    """The check of a user's game and the search for rare cards have tests of their own."""
-    monkeypatch.setattr(recording, "_MOST_GAMES", 32)
-    monkeypatch.setattr("ladderproof.training.self_play.retrain.require_sound", lambda *_: None)
+pytestmark = pytest.mark.usefixtures("light_checks")
 
 
 def write_rules(methods):
@@ -165,21 +160,21 @@ def test_a_finished_network_scores_late_actions_as_training_did(ladderproof, act
     model = DenseModel([encoding], [late.rows], 32, 1, seed=0)
     torch.nn.init.normal_(model.heads[0].weight, generator=torch.Generator().manual_seed(0))
     (layers,) = model.quantized()
-    finished = late.finished(encoding, layers)
+    finished = late.finished_network(encoding, layers)
     batch = write_rules(f"{legal} + [7, -3, 1001]").batch()
     positions = batch.start([0])
     seen, whole = (
         e.look(batch, positions, [0], batch.legal(positions)) for e in (encoding, finished.encoding)
     )
-    assert [*late.place(seen, encoding, batch, positions).values()] == [1001]
+    assert [*late.assign_rows(seen, encoding, batch, positions).values()] == [1001]
     assert (
         finished.fault() is None
-        and late.taken_out_of(finished.encoding).actions == encoding.actions
+        and late.training_encoding(finished.encoding).actions == encoding.actions
     )
     assert np.array_equal(type(finished)(encoding, layers).run(seen), finished.run(whole))
 
 
-def test_a_retrain_after_a_patch_meets_the_old_network_under_the_new_rules(ladderproof):
+def test_a_retrain_after_a_patch_meets_the_old_network_under_the_new_rules(ladderproof, few_games):
     write_rules("    plies = 4")
     line = f"{TRAIN} --generations 2 --games 20 --no-tournament"
     ladderproof.output(line, "--out", "old")
@@ -199,9 +194,11 @@ def test_a_retrain_after_a_patch_meets_the_old_network_under_the_new_rules(ladde
     ids=["actions", "observation"],
 )
 def test_a_wide_games_sample_is_cut_short_even_within_one_game(ladderproof, monkeypatch, methods):
-    samples, joined = [], survey._joined
+    samples, joined = [], survey._join_sights
     monkeypatch.setattr(survey, "_NUMBERS", 50_000)
-    monkeypatch.setattr(survey, "_joined", lambda sights: samples.extend(sights) or joined(sights))
+    monkeypatch.setattr(
+        survey, "_join_sights", lambda sights: samples.extend(sights) or joined(sights)
+    )
     survey_game(write_rules(f"    plies = 100\n{methods}"))
     assert len(samples) < 25 and {sight.seats[0] for sight in samples[-6:]} == {0, 1}
 

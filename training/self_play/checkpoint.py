@@ -1,7 +1,7 @@
-"""A run of self-play on disk: plain arrays and JSON, so loading it can run no code.
+"""The file from which self-play is resumed: plain arrays and JSON, so loading it runs no code.
 
 Format 2 holds the network so far, whose recorded games show whether the game has changed since.
-Format 1 had digests of the game in its recipe, and left the network to the files beside it.
+Format 1 has digests of the game in its recipe instead, and its network is in the files beside it.
 """
 
 from collections.abc import Mapping, Sequence
@@ -26,82 +26,101 @@ from .survey import Survey
 from .trainer import SelfPlay
 
 FORMAT = 2
-FILE, PROGRESS = "elite.npz", "self-play.npz"
-_WHAT = "saved training run"
-_NETWORK = "network/"
-_GAMES_DIGESTS = ("the game's", "play")
+NETWORK_FILE = "elite.npz"
+CHECKPOINT_FILE = "self-play.npz"
+_MOST_BYTES = 1 << 32
+_DESCRIPTION = "saved training run"
+_NETWORK_PREFIX = "network/"
+"""The arrays of the network's own file are stored under their names with this prefix."""
+_FORMAT_1_DIGESTS = ("the game's", "play")
+"""Only a recipe of format 1 has these keys. They are ignored when recipes are compared."""
 
 
 class _Header(Strict):
+    """The JSON part of a checkpoint. `games`, `reuse` and `settle_from` are the run's `Plan`."""
+
     format: int = FORMAT
     recipe: dict[str, Any]
+    """These are the run's settings and boards. A resumed run must have the same."""
     generations: int = Field(ge=1)
+    """This many generations have been trained."""
     seconds: float = Field(ge=0)
+    """The run has spent this much of its time."""
     games: int = Field(ge=1, le=100_000)
     reuse: float = Field(ge=1, le=1000)
     settle_from: int | None = Field(ge=1)
     trials: list[Checkup]
+    """These are the points of the learning curves so far."""
     finished: bool
     network: dict[str, Any] | None = None
-    """The header of the network's own file."""
+    """This is the header of the network's own file. Format 1 has none."""
     late_actions: list[list[StrictInt | str]] = Field(default_factory=list)
-    """By board."""
+    """These are the keys of each board's `LateActions`."""
 
 
-class Progress(NamedTuple):
-    """A saved run."""
+class Checkpoint(NamedTuple):
+    """A saved run of self-play, as it was read from the file `path`."""
 
     header: _Header
     arrays: Mapping[str, np.ndarray]
     network: DenseNetwork
     path: Path
-    """The file that it was read from."""
 
-    def trainer(
+    def restore_trainer(
         self, games: Sequence[Game], surveys: Sequence[Survey], settings: SelfPlaySettings
     ) -> SelfPlay:
-        """The trainer as it was. It keeps its encodings, whatever today's surveys would choose."""
+        """Return the trainer as it was saved, with its own encodings and not those of `surveys`."""
         header, network = self.header, self.network
         with restoring(self.path):
-            late = [LateActions((*keys,)) for keys in header.late_actions or [()] * len(games)]
+            late_keys = header.late_actions or [()] * len(games)
+            late_actions = [LateActions(tuple(keys)) for keys in late_keys]
+            encodings = [
+                late.training_encoding(network.boards[str(game.board)].encoding)
+                for game, late in zip(games, late_actions, strict=True)
+            ]
             surveys = [
-                replace(survey, encoding=own.taken_out_of(network.boards[str(game.board)].encoding))
-                for game, survey, own in zip(games, surveys, late, strict=True)
+                replace(survey, encoding=encoding)
+                for survey, encoding in zip(surveys, encodings, strict=True)
             ]
             plan = Plan(header.games, header.reuse, header.settle_from)
             trainer = SelfPlay(games, surveys, network.payoff, settings, plan)
-            trainer.restore(self.arrays, late)
+            trainer.restore(self.arrays, late_actions)
         return trainer
 
 
-def progress_bytes(
+def checkpoint_bytes(
     trainer: SelfPlay,
     network: DenseNetwork,
     recipe: dict[str, Any],
     seconds: float,
-    trials: list[Checkup],
+    checkups: list[Checkup],
     finished: bool,
 ) -> bytes:
+    """Return the content of a checkpoint of `trainer`, which has run for `seconds` so far."""
     network_header, network_arrays = dense_parts(network)
     header = _Header(
         recipe=recipe,
         generations=trainer.done,
         seconds=seconds,
-        trials=trials,
+        trials=checkups,
         finished=finished,
         network=network_header,
         late_actions=[[*late.keys] for late in trainer.late_actions],
         **vars(trainer.plan),
     )
-    arrays = {_NETWORK + name: array for name, array in network_arrays.items()}
+    arrays = {_NETWORK_PREFIX + name: array for name, array in network_arrays.items()}
     return archive_bytes(as_json(header), trainer.arrays() | arrays)
 
 
-def find_progress(
+def find_checkpoint(
     paths: Sequence[Path], recipe: dict[str, Any], games: Sequence[Game]
-) -> Progress | None:
-    """The run of these games with this recipe that got furthest. The latest run is `paths[0]`."""
-    read = partial(_read, games)
+) -> Checkpoint | None:
+    """Return the furthest checkpoint at `paths` that has this recipe, or None if there is none.
+
+    The latest run's path comes first. Raise `InputError` if that run can't be resumed with these
+    settings and these games, and no earlier one can either.
+    """
+    read = partial(_read_checkpoint, games)
     try:
         saved = furthest(paths, read, recipe)
     except _GameHasChanged:
@@ -115,13 +134,14 @@ def find_progress(
 
 
 class _GameHasChanged(InputError):
-    """The saved run learned another game."""
+    """The error for a checkpoint whose network learned the game as it was before a change."""
 
 
-def _read(games: Sequence[Game], path: Path) -> Saved:
-    data, arrays = read_archive(path, _WHAT, FORMAT, 1 << 32)
-    header = stored(_Header, data, path, _WHAT, "leave out --resume to start again")
-    network = _network_of(header, arrays, path)
+def _read_checkpoint(games: Sequence[Game], path: Path) -> Saved:
+    """Read a checkpoint for `furthest`. Raise `_GameHasChanged` if its network is stale."""
+    data, arrays = read_archive(path, _DESCRIPTION, FORMAT, _MOST_BYTES)
+    header = stored(_Header, data, path, _DESCRIPTION, "leave out --resume to start again")
+    network = _saved_network(header, arrays, path)
     for game in (game for game in games if str(game.board) in network.boards):
         try:
             changes = network.staleness(game)
@@ -130,18 +150,23 @@ def _read(games: Sequence[Game], path: Path) -> Saved:
         if changes:
             reason = f"it learned the game as it was before. {changes.removesuffix('.')}"
             raise _GameHasChanged(str(cannot_resume(path.parent, reason)))
-    recipe = {key: value for key, value in header.recipe.items() if key not in _GAMES_DIGESTS}
-    return Saved(path, recipe, header.generations, Progress(header, arrays, network, path))
+    recipe = {key: value for key, value in header.recipe.items() if key not in _FORMAT_1_DIGESTS}
+    return Saved(path, recipe, header.generations, Checkpoint(header, arrays, network, path))
 
 
-def _network_of(header: _Header, arrays: Mapping[str, np.ndarray], path: Path) -> DenseNetwork:
+def _saved_network(header: _Header, arrays: Mapping[str, np.ndarray], path: Path) -> DenseNetwork:
+    """Return the network inside the checkpoint at `path`, or for format 1, one from beside it."""
     if header.network:
-        own = {n.removeprefix(_NETWORK): a for n, a in arrays.items() if n.startswith(_NETWORK)}
+        network_arrays = {
+            name.removeprefix(_NETWORK_PREFIX): array
+            for name, array in arrays.items()
+            if name.startswith(_NETWORK_PREFIX)
+        }
         with restoring(path):
-            network = network_from(header.network, own, path)
+            network = network_from(header.network, network_arrays, path)
     else:  # Every generation has the same encoding, and only the last may have been replaced.
         first = path.parent / GENERATIONS / "1.npz"
-        network = load_network(first if first.is_file() else path.with_name(FILE))
+        network = load_network(first if first.is_file() else path.with_name(NETWORK_FILE))
     if not isinstance(network, DenseNetwork):
         raise cannot_resume(path.parent, "its network is not the one that it trained")
     return network
