@@ -1,4 +1,4 @@
-"""`python -m benchmarks [NAME ...]`, in a checkout."""
+"""`python -m benchmarks [NAME ...]`, which runs the named benchmarks, or all, in a checkout."""
 
 import importlib
 import subprocess
@@ -25,7 +25,7 @@ if __name__ == "__main__":
     if not set(names) <= set(NAMES):
         sys.exit(f"choose from {', '.join(NAMES)}")
     if len(names) > 1:
-        # Each in a process of its own, so that one's threads and memory don't touch the next.
+        # Each runs in a process of its own, so that its threads and memory don't affect the next.
         for name in names:
             subprocess.run([sys.executable, "-m", str(__package__), name], check=True)
     else:

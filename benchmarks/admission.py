@@ -1,4 +1,7 @@
-"""What admission adds to a command, on each example. It needs the packages of tests/node."""
+"""The time that admission adds to a command, for each example game.
+
+This needs the Node packages of tests/node.
+"""
 
 import shutil
 import tempfile
@@ -23,7 +26,10 @@ _EXAMPLES = {
 
 
 def measure() -> dict[str, float]:
-    """Seconds for all of a game's usual boards. Finding luck is apart, since any play needs it."""
+    """Return the seconds that it takes to admit each example on all of its usual boards.
+
+    Finding whether a game has luck is timed apart, since playing any game needs that too.
+    """
     figures = {}
     with tempfile.TemporaryDirectory() as scratch:
         folder = shutil.copytree(_ROOT / "examples", Path(scratch, "examples"))
@@ -31,6 +37,7 @@ def measure() -> dict[str, float]:
         for label, name in _EXAMPLES.items():
             game = make_game(name, folder=folder)
             boards = [game.on(board) for board in game.default_boards]
+            # Both properties run their experiment when they are first read.
             began = time.perf_counter()
             [board.has_luck for board in boards]
             luck_found = time.perf_counter()
@@ -39,5 +46,5 @@ def measure() -> dict[str, float]:
             figures[f"{label}: admission, seconds"] = time.perf_counter() - luck_found
     slowest = max(seconds for label, seconds in figures.items() if "admission" in label)
     return figures | {
-        "the slowest admission, in yardstick games": slowest * baseline.games_per_second(8, 50)
+        "the slowest admission, in yardstick games": slowest * baseline.games_per_second(games=50)
     }

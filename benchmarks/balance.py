@@ -1,7 +1,7 @@
-"""`simulate --impact` and `tune` on the card game, against 8,000 games of the baseline."""
+"""The time of `simulate --impact` and of `tune` on the card game, against the yardstick's."""
 
 from .baseline import games_per_second
-from .timing import cost
+from .timing import run_command
 
 _TUNE = (
     "tune --game corporate-cards --target first_player_win_rate=50%+-2% --target turns=10+-0.5 "
@@ -10,17 +10,14 @@ _TUNE = (
 
 
 def measure() -> dict[str, float]:
+    """Return each command's time in seconds, and as a multiple of 8,000 yardstick games."""
     figures = {}
-    lines = {"--impact": "simulate --game corporate-cards --impact", "tune": _TUNE}
-    for name, line in lines.items():
-        # The baseline is timed on both sides, in case the machine's pace changes.
-        before, seconds, after = (
-            games_per_second(8, 300),
-            cost(line).seconds,
-            games_per_second(8, 300),
-        )
+    commands = {"--impact": "simulate --game corporate-cards --impact", "tune": _TUNE}
+    for name, command in commands.items():
+        # The yardstick is timed before and after, in case the machine's pace changes.
+        rate_before = games_per_second(games=300)
+        seconds = run_command(command).seconds
+        rate = (rate_before + games_per_second(games=300)) / 2
         figures[f"{name}, seconds"] = seconds
-        figures[f"{name}, over the time of 8,000 baseline games"] = (
-            seconds * (before + after) / 16_000
-        )
+        figures[f"{name}, over the time of 8,000 baseline games"] = seconds * rate / 8000
     return figures

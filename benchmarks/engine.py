@@ -1,4 +1,4 @@
-"""Games a second on 8×8, through the same runner as a tournament, totals and all."""
+"""The compiled engine's games a second on 8×8, through a tournament's runner with its totals."""
 
 import time
 
@@ -10,8 +10,12 @@ from ladderproof.evaluation.running.arena import Arena
 
 from . import baseline
 
+_CHOSEN_MOVES = 62
+"""A game on 8×8 has this many moves after its random opening."""
+
 
 def self_play_rate(name: str, games: int, workers: int = 1) -> float:
+    """Return the games a second that the shipped player `name` plays against itself."""
     game = make_game("cell-division", 8)
     players = {name: load_player(name, game)}
     warm_up, timed = (Matches(game, players, [(name, name)], Deal(n)) for n in (10, games))
@@ -23,15 +27,16 @@ def self_play_rate(name: str, games: int, workers: int = 1) -> float:
 
 
 def measure() -> dict[str, float]:
-    plain = baseline.games_per_second(8, 200)
-    one, two = (self_play_rate("hard", 400_000 * workers, workers) for workers in (1, 2))
+    """Return the speed of Hard, Easy and Elite, mostly as multiples of the yardstick's."""
+    plain = baseline.games_per_second(games=200)
+    one_core, two_cores = (self_play_rate("hard", 400_000 * workers, workers) for workers in (1, 2))
     elite = self_play_rate("elite", 1000)
     return {
         "plain Python, games a second": plain,
-        "Hard, one core, games a second": one,
-        "Hard, one core / plain Python": one / plain,
-        "Hard, two cores / one core": two / one,
+        "Hard, one core, games a second": one_core,
+        "Hard, one core / plain Python": one_core / plain,
+        "Hard, two cores / one core": two_cores / one_core,
         "Easy (softmax), one core / plain Python": self_play_rate("easy", 200_000) / plain,
         "Elite, one core / plain Python": elite / plain,
-        "Elite, microseconds a move": 1e6 / elite / 62,
+        "Elite, microseconds a move": 1e6 / elite / _CHOSEN_MOVES,
     }

@@ -1,6 +1,6 @@
-"""What Ladderproof costs on top of a plain Python game, against the game's own methods.
+"""What Ladderproof costs on top of a plain Python game, against the time of the game's methods.
 
-Every call that a run makes into Kalah is recorded, and then made again in a bare loop.
+To find that time, a sample of a run's calls into Kalah is recorded, and made again in a bare loop.
 """
 
 import runpy
@@ -15,6 +15,7 @@ from typing import Any
 from ladderproof.agents import Table
 from ladderproof.envs.core.errors import InputError
 from ladderproof.envs.io.output_folder import OutputFolder
+from ladderproof.evaluation.ladders.ladder import Ladder
 from ladderproof.evaluation.ladders.ladder_file import load_ladder
 from ladderproof.evaluation.running.arena import Arena
 from ladderproof.evaluation.verdicts.tournament import play_tournament
@@ -23,23 +24,30 @@ from ladderproof.training.ppo.settings import HardSettings
 
 RULES = Path(__file__).parents[1] / "examples/kalah/kalah.py"
 _METHODS = ("to_move", "legal_actions", "action_features", "play", "scores", "winner")
-_EVERY = 17
+_SAMPLE_EVERY = 17
+"""One call in this many is recorded."""
 _STEPS = 400_000
-_HEATS = {"low": 1, "middle": 0.3, "high": 0}
+_TEMPERATURES = {"low": 1, "middle": 0.3, "high": 0}
 
 
-def _ladder(game: Any) -> Any:
+def _ladder(game: Any) -> Ladder:
+    """Return a ladder of three tables for `game`, which is Kalah's name or its class."""
     weights = {"banked": 1, "extra_turn": 0.5, "their_best_capture": -0.5}
-    tiers = {name: Table(weights=weights, temperature=heat) for name, heat in _HEATS.items()}
+    tiers = {
+        name: Table(weights=weights, temperature=temperature)
+        for name, temperature in _TEMPERATURES.items()
+    }
     return load_ladder(game=game, players=list(tiers), replace_players=tiers, games=400)
 
 
-def _tournament(game: Any, workers: int = 1) -> None:
+def _play_tournament(game: Any, workers: int = 1) -> None:
+    """Play the ladder's tournament."""
     with Arena(workers=workers) as arena:
         play_tournament(_ladder(game), arena)
 
 
-def _training(game: Any, workers: int = 1, steps: int = _STEPS) -> None:
+def _train(game: Any, workers: int = 1, steps: int = _STEPS) -> None:
+    """Train Hard for so many `steps`, in a temporary folder."""
     with (
         tempfile.TemporaryDirectory() as out,
         OutputFolder(Path(out), "train hard").held() as folder,
@@ -47,55 +55,71 @@ def _training(game: Any, workers: int = 1, steps: int = _STEPS) -> None:
         train_hard(_ladder(game), HardSettings(steps=steps), folder, workers=workers)
 
 
-def _own_seconds(run: Callable[[Any], None]) -> float:
-    """Of the calls that `run` makes, going by every seventeenth."""
+def _seconds_in_rules(run: Callable[[Any], None]) -> float:
+    """Estimate the CPU time that `run` spends in Kalah's own methods, from a sample of its
+    calls.
+    """
     rules = runpy.run_path(str(RULES))
-    position, calls, count = rules["Position"], [], [0]
-    plain = {name: vars(position)[name] for name in _METHODS}
+    position_class, calls, count = rules["Position"], [], [0]
+    methods = {name: vars(position_class)[name] for name in _METHODS}
 
-    def recording(method: Callable[..., Any]) -> Callable[..., Any]:
+    def with_recording(method: Callable[..., Any]) -> Callable[..., Any]:
+        """Return a wrapper of `method` that records a sample of its calls."""
+
         def record(state: Any, *arguments: Any) -> Any:
+            """Call the method, and now and then keep the call with a copy of its state."""
             count[0] += 1
-            if count[0] % _EVERY == 0:
+            if count[0] % _SAMPLE_EVERY == 0:
                 calls.append((method, state.search_copy(0), arguments))
-            state.__class__ = position  # The game's calls to itself are part of this one.
+            state.__class__ = position_class  # The game's calls to itself are part of this one.
             try:
                 return method(state, *arguments)
             finally:
-                state.__class__ = recorded
+                state.__class__ = recorded_class
 
         return record
 
-    recorded = type("Recorded", (position,), {name: recording(m) for name, m in plain.items()})
+    recorded_class = type(
+        "Recorded",
+        (position_class,),
+        {name: with_recording(method) for name, method in methods.items()},
+    )
 
-    class Recording(rules["FeaturedKalah"]):
+    class RecordedKalah(rules["FeaturedKalah"]):
+        """Kalah, with states whose calls are recorded."""
+
         def new_state(self, seed: int) -> Any:
+            """Return a new game's state, changed to the recording class."""
             state = super().new_state(seed)
-            state.__class__ = recorded
+            state.__class__ = recorded_class
             return state
 
     with suppress(InputError):  # Training ends by finding its game by name, and this one has none.
-        run(Recording)
+        run(RecordedKalah)
     began = time.process_time()
     for method, state, arguments in calls:
         method(state, *arguments)
-    return (time.process_time() - began) * _EVERY
+    return (time.process_time() - began) * _SAMPLE_EVERY
 
 
-def _seconds(job: Callable[[], None]) -> float:
+def _wall_seconds(job: Callable[[], None]) -> float:
+    """Return the wall-clock time that `job` takes."""
     began = time.perf_counter()
     job()
     return time.perf_counter() - began
 
 
 def measure() -> dict[str, float]:
+    """Return the time of a tournament and of training, as multiples of the time in the rules."""
     game = f"{RULES}:FeaturedKalah"
-    _training(game, steps=1)  # This loads torch's optimiser and the kernels.
-    one, two = (_seconds(lambda w=w: _training(game, w)) for w in (1, 2))
+    _train(game, steps=1)  # This loads torch's optimiser and the kernels.
+    one_core, two_cores = (_wall_seconds(partial(_train, game, workers)) for workers in (1, 2))
+    tournament = _wall_seconds(partial(_play_tournament, game))
+    tournament_rules = _seconds_in_rules(_play_tournament)
+    # Recording is slow, so it is done on a quarter of the training.
+    training_rules = 4 * _seconds_in_rules(partial(_train, steps=_STEPS // 4))
     return {
-        "table_tournament_over_the_games_own_time": _seconds(lambda: _tournament(game))
-        / _own_seconds(_tournament),
-        "train_hard_over_the_games_own_time": one
-        / (4 * _own_seconds(partial(_training, steps=_STEPS // 4))),
-        "train_hard_speedup_on_two_cores": one / two,
+        "table_tournament_over_the_games_own_time": tournament / tournament_rules,
+        "train_hard_over_the_games_own_time": one_core / training_rules,
+        "train_hard_speedup_on_two_cores": one_core / two_cores,
     }

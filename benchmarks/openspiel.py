@@ -1,8 +1,7 @@
-"""What the runner costs on an OpenSpiel game, against a bare Python loop over the same games.
+"""What the tournament runner costs on an OpenSpiel game, against a bare loop over the same games.
 
-The bare loops are spared the runner's second playing of the diagonal.
-
-Usage: python benchmarks/openspiel.py
+The runner plays each player's games against itself twice, to check for drift, and the bare loops do
+not. Every way of playing returns the first player's wins in each matchup, which must agree.
 """
 
 import statistics
@@ -11,6 +10,7 @@ import time
 from collections.abc import Callable
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 import pyspiel
 
@@ -25,50 +25,61 @@ game = "openspiel:{game}"
 games = {games}
 player = [{{ name = "a", {first} }}, {{ name = "b", {second} }}]
 """
+_SEED, _OPENING_PLIES = 42, 2
+"""These are a ladder's defaults, which the bare loops have to match."""
+
+
+class _Timing(NamedTuple):
+    """The time that some games took, and the first player's wins in each matchup."""
+
+    seconds: float
+    wins: list[int]
 
 
 def _ladder(game: str, games: int, first: str, second: str) -> Ladder:
+    """Return a ladder for an OpenSpiel `game`, whose two players have these keys in TOML."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "ladder.toml"
         path.write_text(_LADDER.format(game=game, games=games, first=first, second=second))
         return load_ladder(path)
 
 
-def _runner(ladder: Ladder, workers: int) -> list[int]:
+def _play_by_runner(ladder: Ladder, workers: int) -> list[int]:
+    """Play the ladder's tournament, and return the first player's wins in each matchup."""
     with Arena(workers=workers) as arena:
         return [cell["wins"] for cell in play_tournament(ladder, arena).data["cells"]]
 
 
-def _bare(name: str, games: int) -> list[int]:
-    """The same games between random players, on pyspiel alone. Only first-player wins are kept.
+def _play_random_bare(name: str, games: int) -> list[int]:
+    """Play a tournament of two random players on pyspiel alone, and return each matchup's wins.
 
     Random players cost next to nothing, so this is the hardest case for the runner.
     """
     game, wins = pyspiel.load_game(name), []
-    rows = game_seeds(42, "default", 0, games).tolist()
+    rows = game_seeds(_SEED, "default", 0, games).tolist()
     for _ in product("ab", repeat=2):
         wins.append(0)
         for seeds in rows:
             state, ply = game.new_initial_state(), 0
             while (seat := state.current_player()) >= 0:
                 legal = state.legal_actions()
-                seed = seeds[OPENING if ply < 2 else seat]
+                seed = seeds[OPENING if ply < _OPENING_PLIES else seat]
                 state.apply_action(legal[draw(seed, ply) % len(legal)])
                 ply += 1
             wins[-1] += state.returns()[0] > 0
     return wins
 
 
-def _bare_search(ladder: Ladder) -> list[int]:
-    """The same games between search players, each asked for its move in a plain loop."""
+def _play_search_bare(ladder: Ladder) -> list[int]:
+    """Play the ladder's tournament one move at a time, and return each matchup's wins."""
     game, wins = ladder.game, []
-    rows = game_seeds(42, "default", 0, ladder.deal.games).tolist()
+    rows = game_seeds(_SEED, "default", 0, ladder.deal.games).tolist()
     for agents in product([player.agent(game) for player in ladder.players.values()], repeat=2):
         wins.append(0)
         for seeds in rows:
             state, moves = game.new_state(0), []
             while (seat := state.to_move()) is not None:
-                if len(moves) < 2:
+                if len(moves) < _OPENING_PLIES:
                     legal = state.legal_actions()
                     moves.append(legal[draw(seeds[OPENING], len(moves)) % len(legal)])
                 else:
@@ -78,49 +89,49 @@ def _bare_search(ladder: Ladder) -> list[int]:
     return wins
 
 
-def _timed(job: Callable[[], list[int]], clock: Callable[[], float]) -> tuple[float, list[int]]:
+def _timed(job: Callable[[], list[int]], clock: Callable[[], float]) -> _Timing:
+    """Run `job`, and return its time by `clock` together with its wins."""
     started = clock()
     wins = job()
-    return clock() - started, wins
+    return _Timing(clock() - started, wins)
 
 
-def _ratio(ladder: Ladder, loop: Callable[[], list[int]], rounds: int) -> float:
-    """The runner's CPU time over the bare loop's, as the median of rounds run back to back."""
-    ours, bare = [], []
+def _runner_overhead(ladder: Ladder, bare_loop: Callable[[], list[int]], rounds: int) -> float:
+    """Return the runner's CPU time over the bare loop's, as the median of alternating rounds."""
+    ratios = []
     for _ in range(rounds):
-        ours.append(_timed(lambda: _runner(ladder, 1), time.process_time))
-        bare.append(_timed(loop, time.process_time))
-    assert ours[0][1] == bare[0][1], "the two did not play the same games"
-    return statistics.median(a[0] / b[0] for a, b in zip(ours, bare, strict=True))
+        runner = _timed(lambda: _play_by_runner(ladder, 1), time.process_time)
+        bare = _timed(bare_loop, time.process_time)
+        assert runner.wins == bare.wins, "the two did not play the same games"
+        ratios.append(runner.seconds / bare.seconds)
+    return statistics.median(ratios)
 
 
-def with_random_players(name: str, games: int = 1000) -> float:
+def _overhead_with_random_players(name: str, games: int = 1000) -> float:
+    """Return the runner's time over a bare loop's, for random players of the game `name`."""
     ladder = _ladder(name, games, 'like = "random"', 'like = "random"')
-    return _ratio(ladder, lambda: _bare(name, games), rounds=15)
+    return _runner_overhead(ladder, lambda: _play_random_bare(name, games), rounds=15)
 
 
-def with_search_players(games: int = 300) -> float:
+def _overhead_with_search_players(games: int = 300) -> float:
+    """Return the runner's time over a bare loop's, for search players of Connect Four."""
     ladder = _ladder("connect_four", games, "mcts = 4", "mcts = 10")
-    return _ratio(ladder, lambda: _bare_search(ladder), rounds=3)
+    return _runner_overhead(ladder, lambda: _play_search_bare(ladder), rounds=3)
 
 
-def scaling(games: int = 500) -> float:
-    """Wall time on one worker over that on two, their start included. Needs a quiet machine."""
+def _speedup_on_two_workers(games: int = 500) -> float:
+    """Return the wall time on one worker over that on two. This needs a quiet machine."""
     ladder = _ladder("connect_four", games, "mcts = 20", "mcts = 50")
-    one, two = (_timed(lambda w=w: _runner(ladder, w), time.perf_counter) for w in (1, 2))
-    assert one[1] == two[1]
-    return one[0] / two[0]
+    one, two = (_timed(lambda w=w: _play_by_runner(ladder, w), time.perf_counter) for w in (1, 2))
+    assert one.wins == two.wins
+    return one.seconds / two.seconds
 
 
 def measure() -> dict[str, float]:
+    """Return the runner's overhead in three cases, and its speed-up on two workers."""
     return {
-        "connect_four_search_time_over_bare_loop": with_search_players(),
-        "connect_four_random_time_over_bare_loop": with_random_players("connect_four"),
-        "othello_random_time_over_bare_loop": with_random_players("othello", 500),
-        "speedup_on_two_workers": scaling(),
+        "connect_four_search_time_over_bare_loop": _overhead_with_search_players(),
+        "connect_four_random_time_over_bare_loop": _overhead_with_random_players("connect_four"),
+        "othello_random_time_over_bare_loop": _overhead_with_random_players("othello", 500),
+        "speedup_on_two_workers": _speedup_on_two_workers(),
     }
-
-
-if __name__ == "__main__":
-    for label, ratio in measure().items():
-        print(f"{label}: {ratio:.2f}")

@@ -1,4 +1,7 @@
-"""Random play beside the nearest public engines. They play Othello, which is another game."""
+"""Our engine's speed of random play, beside that of the nearest public engines.
+
+They play Othello, which is another game, but has the same board and about the same length.
+"""
 
 import importlib
 import random
@@ -10,30 +13,41 @@ import psutil
 from .engine import self_play_rate
 
 
-def _openspiel(games: int = 2000) -> float:
-    game, chooser = importlib.import_module("pyspiel").load_game("othello"), random.Random(0)
+def _openspiel_rate(games: int = 2000) -> float:
+    """Return the random games of Othello that OpenSpiel plays in a second, from a Python loop."""
+    game, rng = importlib.import_module("pyspiel").load_game("othello"), random.Random(0)
     started = time.perf_counter()
     for _ in range(games):
         state = game.new_initial_state()
         while not state.is_terminal():
-            state.apply_action(chooser.choice(state.legal_actions()))
+            state.apply_action(rng.choice(state.legal_actions()))
     return games / (time.perf_counter() - started)
 
 
-def _pgx(batch: int = 1024, batches: int = 3) -> float:
+def _pgx_rate(batch: int = 1024, batches: int = 3) -> float:
+    """Return the random games of Othello that Pgx plays in a second, `batch` at a time."""
     jax, env = importlib.import_module("jax"), importlib.import_module("pgx").make("othello")
 
-    def move(carried: Any) -> Any:
-        state, (key, spent) = carried[0], jax.random.split(carried[1])
-        actions = jax.random.categorical(spent, jax.numpy.log(state.legal_action_mask * 1.0))
-        return jax.vmap(env.step)(state, actions), key
+    def move(carry: Any) -> Any:
+        """Play one random move in every game. `carry` holds the states and the random key."""
+        states, key = carry
+        next_key, move_key = jax.random.split(key)
+        actions = jax.random.categorical(move_key, jax.numpy.log(states.legal_action_mask * 1.0))
+        return jax.vmap(env.step)(states, actions), next_key
+
+    def any_unfinished(carry: Any) -> Any:
+        """Return whether any game of the batch is still going on."""
+        states, _ = carry
+        return ~states.terminated.all()
 
     @jax.jit
     def play(key: Any) -> Any:
-        start = jax.vmap(env.init)(jax.random.split(key, batch))
-        return jax.lax.while_loop(lambda c: ~c[0].terminated.all(), move, (start, key))[0].rewards
+        """Play a batch of games to the end, and return their rewards."""
+        starts = jax.vmap(env.init)(jax.random.split(key, batch))
+        ends, _ = jax.lax.while_loop(any_unfinished, move, (starts, key))
+        return ends.rewards
 
-    play(jax.random.PRNGKey(0)).block_until_ready()
+    play(jax.random.PRNGKey(0)).block_until_ready()  # This compiles it.
     started = time.perf_counter()
     for seed in range(batches):
         play(jax.random.PRNGKey(seed)).block_until_ready()
@@ -41,10 +55,11 @@ def _pgx(batch: int = 1024, batches: int = 3) -> float:
 
 
 def measure() -> dict[str, float]:
+    """Return our games a second on one core, and that as a multiple of each other engine's."""
     process: Any = psutil.Process()
     if hasattr(process, "cpu_affinity"):  # JAX has no setting for one core.
         process.cpu_affinity(process.cpu_affinity()[:1])
-    ours, openspiel, pgx = self_play_rate("random", 200_000), _openspiel(), _pgx()
+    ours, openspiel, pgx = self_play_rate("random", 200_000), _openspiel_rate(), _pgx_rate()
     return {
         "ours, games a second": ours,
         "ours / OpenSpiel from a Python loop": ours / openspiel,

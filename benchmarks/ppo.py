@@ -1,4 +1,7 @@
-"""Our trainer beside stock MaskablePPO on one plain-Python env. Both use one thread."""
+"""The speed of our PPO trainer, beside stock MaskablePPO on a plain Python environment.
+
+Both use one thread.
+"""
 
 import random
 import time
@@ -17,40 +20,54 @@ from ladderproof.training.ppo.settings import HardSettings
 
 from .baseline import PlainGame
 
+_SIDE, _FEATURES = 8, 3
+"""Every board is padded to this side, and each square has this many features."""
+_SQUARES = _SIDE**2
 
-class _AgainstMedium(gymnasium.Env):
+
+class _AgainstMediumEnv(gymnasium.Env):
+    """The yardstick's Cell Division as a Gymnasium environment, with Medium as the opponent."""
+
     def __init__(self) -> None:
-        self.action_space = gymnasium.spaces.Discrete(64)
-        self.observation_space = gymnasium.spaces.Box(0, 1, (64, 3))
-        self.chooser = random.Random(0)
+        self.action_space = gymnasium.spaces.Discrete(_SQUARES)
+        self.observation_space = gymnasium.spaces.Box(0, 1, (_SQUARES, _FEATURES))
+        self.rng = random.Random(0)
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[np.ndarray, dict]:
-        self.game = PlainGame(self.chooser.randint(4, 8))
-        return self._rows(), {}
+        """Start a game on a board of random size, and return its observation."""
+        self.game = PlainGame(self.rng.randint(4, _SIDE))
+        return self._observation(), {}
 
     def action_masks(self) -> np.ndarray:
-        return np.array([(square // 8, square % 8) in self.game.free for square in range(64)])
+        """Return whether each square is free, with shape (squares,)."""
+        return np.array([(n // _SIDE, n % _SIDE) in self.game.free for n in range(_SQUARES)])
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict]:
-        cell = int(action) // 8, int(action) % 8
-        reward = self.game.features(cell)[0]
+        """Play `action` and Medium's reply. The reward is the learner's points less Medium's."""
+        cell = divmod(int(action), _SIDE)
+        reward, _, _ = self.game.features(cell)
         self.game.play(cell)
         if self.game.free:
-            cell = self.game.mediums_move(self.chooser)
-            reward -= self.game.features(cell)[0]
+            cell = self.game.medium_move(self.rng)
+            mediums_gain, _, _ = self.game.features(cell)
+            reward -= mediums_gain
             self.game.play(cell)
-        return self._rows(), reward, not self.game.free, False, {}
+        return self._observation(), reward, not self.game.free, False, {}
 
-    def _rows(self) -> np.ndarray:
-        rows = np.zeros((8, 8, 3), np.float32)
+    def _observation(self) -> np.ndarray:
+        """Return each free square's features, and zeros elsewhere, with shape (squares,
+        features).
+        """
+        features = np.zeros((_SIDE, _SIDE, _FEATURES), np.float32)
         for cell in self.game.free:
-            rows[cell] = self.game.features(cell)
-        return rows.reshape(64, 3)
+            features[cell] = self.game.features(cell)
+        return features.reshape(_SQUARES, _FEATURES)
 
 
 def measure() -> dict[str, float]:
+    """Return each trainer's steps a second, and their ratio."""
     torch.set_num_threads(1)
-    model, steps = MaskablePPO("MlpPolicy", _AgainstMedium(), seed=0), 8192
+    model, steps = MaskablePPO("MlpPolicy", _AgainstMediumEnv(), seed=0), 8192
     started = time.perf_counter()
     model.learn(steps)
     stock = steps / (time.perf_counter() - started)

@@ -6,15 +6,15 @@ It trains for ten minutes into runs/strength/NAME, unless it is given a network.
 """
 
 import argparse
+import math
 import runpy
 import subprocess
 import sys
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import psutil
@@ -31,6 +31,8 @@ from ladderproof.evaluation.play.playing import play_both_seats
 from ladderproof.evaluation.running.arena import Arena
 from ladderproof.evaluation.stats.intervals import share_interval
 
+from .timing import COMMAND, peak_megabytes
+
 KALAH = Path(__file__).parents[1] / "examples/kalah"
 GAMES = {
     "kalah": f"{KALAH / 'kalah.py'}:Kalah",
@@ -40,10 +42,18 @@ GAMES = {
     "cards": "corporate-cards",
     "leduc": "openspiel:leduc_poker",
 }
+_ALPHA_BETA_DEPTH = 6
+_UCT_CONSTANT, _MCTS_MEGABYTES = 2, 1000
+_ELITE_SIMULATIONS = 100
+_MAX_OPENINGS_PER_JOB = 50
+_LOGIT_SCALE = 4096
+"""A network's integer logits are multiplied by this."""
 
 
 class _Rival(Agent):
-    """Alpha-beta of depth 6 in Kalah, or else OpenSpiel's own MCTS with its usual settings."""
+    """The opponent: alpha-beta search in Kalah, or else OpenSpiel's MCTS with its usual
+    settings.
+    """
 
     trusted = True
 
@@ -52,17 +62,26 @@ class _Rival(Agent):
         self.alpha_beta = runpy.run_path(str(KALAH / "alpha_beta.py"))["choose"]
 
     def choose_action(self, state: Any, seed: int, moves: Sequence[int]) -> int:
+        """Return the move that the rival's search prefers."""
         if self.game.name == "kalah":
-            return self.alpha_beta(state.inner, seed, 6)
+            return self.alpha_beta(state.inner, seed, _ALPHA_BETA_DEPTH)
         seed = draw(seed, len(moves)) % 2**31
-        rollouts = pyspiel.RandomRolloutEvaluator(1, seed)
         bot = pyspiel.MCTSBot(
-            self.game.inner, rollouts, 2, self.simulations, 1000, True, seed, False
+            game=self.game.inner,
+            evaluator=pyspiel.RandomRolloutEvaluator(n_rollouts=1, seed=seed),
+            uct_c=_UCT_CONSTANT,
+            max_simulations=self.simulations,
+            max_memory_mb=_MCTS_MEGABYTES,
+            solve=True,
+            seed=seed,
+            verbose=False,
         )
         return bot.step(state.inner)
 
 
-class _Timed(Agent):
+class _TimedAgent(Agent):
+    """A wrapper that counts an agent's moves, and the CPU time that it spends on them."""
+
     trusted = True
 
     def __init__(self, agent: Agent) -> None:
@@ -70,92 +89,110 @@ class _Timed(Agent):
         self.in_step, self.needs_company = agent.in_step, agent.needs_company
 
     def _timed(self, count: int, choose: Any, *arguments: Any) -> Any:
+        """Return `choose(*arguments)`, and add its time and its `count` of moves to the totals."""
         began, chosen = time.process_time(), choose(*arguments)
         self.seconds, self.moves = self.seconds + time.process_time() - began, self.moves + count
         return chosen
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
+        """Return the agent's move in one game."""
         return self._timed(1, self.agent.choose_action, state, seed, moves)
 
     def choose_actions(self, turns: Turns) -> list[int]:
+        """Return the agent's moves in many games at once."""
         return self._timed(len(turns.seeds), self.agent.choose_actions, turns)
 
 
-def _match(game: Game, elite: Player, simulations: int, deal: Deal) -> tuple[Any, ...]:
+class _MatchTotals(NamedTuple):
+    """The totals of some openings that Elite and its rival played in both seats."""
+
+    points: np.ndarray
+    """This counts the openings in which Elite took 0, 1, 2, 3 and 4 half points."""
+    seconds: np.ndarray
+    moves: np.ndarray
+    """Both `seconds` and `moves` have Elite's total, and then the rival's."""
+
+
+def _play_match(game: Game, elite: Player, rival_simulations: int, deal: Deal) -> _MatchTotals:
+    """Play the openings of `deal` in both seats. In the card game, the rival is Hard."""
     is_cards = game.name == GAMES["cards"]
-    rival = load_player("hard", game).agent(game) if is_cards else _Rival(game, simulations)
-    sides = _Timed(elite.agent(game)), _Timed(rival)
-    sides[0].agent.choose_action(game.new_state(0), 0, [])  # This loads the kernels.
-    there, back = play_both_seats(game, sides, deal)
-    points = np.bincount(there.results + 2 - back.results, minlength=5)
-    return points, np.array([(side.seconds, side.moves) for side in sides])
-
-
-def against_rival(
-    game: Game, elite: Player, games: int, simulations: int, workers: int | None
-) -> str:
-    with Arena(workers=workers) as arena:
-        size = min(-(-games // 2 // arena.workers), 50)
-        deals = [Deal(min(size, games // 2 - s), start=s) for s in range(0, games // 2, size)]
-        jobs = [arena.pool().submit(partial(_match, game, elite, simulations, d)) for d in deals]
-        points, times = (sum(parts) for parts in zip(*(job() for job in jobs), strict=True))
-    share, (ours, theirs) = (
-        share_interval(points.tolist(), games // 2),
-        1000 * times[:, 0] / times[:, 1],
+    rival = load_player("hard", game).agent(game) if is_cards else _Rival(game, rival_simulations)
+    elite_agent = elite.agent(game)
+    elite_agent.choose_action(game.new_state(0), 0, [])  # This loads the kernels.
+    sides = _TimedAgent(elite_agent), _TimedAgent(rival)
+    elite_first, rival_first = play_both_seats(game, sides, deal)
+    return _MatchTotals(
+        points=np.bincount(elite_first.results + 2 - rival_first.results, minlength=5),
+        seconds=np.array([side.seconds for side in sides]),
+        moves=np.array([side.moves for side in sides]),
     )
+
+
+def play_rival(
+    game: Game, elite: Player, games: int, rival_simulations: int, workers: int | None
+) -> str:
+    """Play `games` against the rival, and return Elite's share and both sides' times in words."""
+    openings = games // 2
+    with Arena(workers=workers) as arena:
+        size = min(math.ceil(math.ceil(games / 2) / arena.workers), _MAX_OPENINGS_PER_JOB)
+        deals = [Deal(min(size, openings - at), start=at) for at in range(0, openings, size)]
+        play = partial(_play_match, game, elite, rival_simulations)
+        jobs = [arena.pool().submit(partial(play, deal)) for deal in deals]
+        totals = _MatchTotals(*map(sum, zip(*(job() for job in jobs), strict=True)))
+    share = share_interval(totals.points.tolist(), openings)
+    elite_ms, rival_ms = 1000 * totals.seconds / totals.moves
     return (
         f"takes {share.value:.1%} ({share.low:.0%} to {share.high:.0%}) of {games} games, at "
-        f"{ours:.3g} ms a move against {theirs:.3g} ms"
+        f"{elite_ms:.3g} ms a move against {rival_ms:.3g} ms"
     )
 
 
 def exploitability(game: Any, elite: Player) -> float:
+    """Return how much a best response wins from Elite's policy, by OpenSpiel's exact measure."""
     agent: Any = elite.agent(game)
     policy, states = {}, [game.inner.new_initial_state()]
-    for state in states:
+    for state in states:  # The list grows as it is read, until it holds the whole game tree.
         states += [] if state.is_terminal() else map(state.child, state.legal_actions())
         if state.is_player_node() and (key := state.information_state_string()) not in policy:
-            logits = agent.logits(agent.turn(OpenSpielState(game, state, 0), 0, 0)) / 4096
+            logits = agent.logits(agent.turn(OpenSpielState(game, state, 0), 0, 0)) / _LOGIT_SCALE
             odds = np.exp((logits - logits.max()) / elite.describe()["temperature"])
             policy[key] = list(zip(state.legal_actions(), odds / odds.sum(), strict=True))
     return pyspiel.exploitability(game.inner, policy)
 
 
 def train(name: str, workers: int | None) -> Path:
-    out, began, peak = Path("runs/strength", name), time.monotonic(), 0
+    """Train an Elite for the game `name`, print its time and memory, and return its file."""
+    out, began = Path("runs/strength", name), time.monotonic()
     words = ["train", "elite", "--game", GAMES[name], "--no-tournament", "--out", str(out)]
     words += ["--workers", str(workers)] if workers else []
-    process = psutil.Popen(
-        [sys.executable, "-m", "ladderproof.cli", *words], stdout=subprocess.DEVNULL
-    )
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            family = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(each.memory_info().rss for each in family))
-        time.sleep(0.5)
+    process = psutil.Popen([*COMMAND, *words], stdout=subprocess.DEVNULL)
+    peak = peak_megabytes(process, poll_seconds=0.5)
     if process.returncode:
         sys.exit("training failed")
-    print(f"{name}: trained in {time.monotonic() - began:.0f} s and {peak / 2**20:,.0f} MB")
+    print(f"{name}: trained in {time.monotonic() - began:.0f} s and {peak:,.0f} MB")
     return out / "elite.npz"
 
 
 def main() -> None:
+    """Train or load the Elite that the command line names, and print how strong it is."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("name", choices=GAMES)
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--rival-simulations", type=int, default=1000)
     parser.add_argument("--workers", type=int)
     parser.add_argument("--network", type=Path)
-    given = parser.parse_args()
-    game = make_game(GAMES[given.name])
-    elite: Any = load_player(given.network or train(given.name, given.workers), game)
-    print(f"{given.name}: {elite.origin['steps']:,} positions; {elite.origin['command']}")
-    if given.name == "leduc":
+    options = parser.parse_args()
+    game = make_game(GAMES[options.name])
+    elite: Any = load_player(options.network or train(options.name, options.workers), game)
+    print(f"{options.name}: {elite.origin['steps']:,} positions; {elite.origin['command']}")
+    if options.name == "leduc":
         print(f"leduc: exploitability {exploitability(game, elite):.3f}")
-    elif given.games:
-        elite = elite if given.name == "cards" else elite.adjusted("simulations", 100)
-        found = against_rival(game, elite, given.games, given.rival_simulations, given.workers)
-        print(f"{given.name}: {found}")
+    elif options.games:
+        elite = (
+            elite if options.name == "cards" else elite.adjusted("simulations", _ELITE_SIMULATIONS)
+        )
+        result = play_rival(game, elite, options.games, options.rival_simulations, options.workers)
+        print(f"{options.name}: {result}")
 
 
 if __name__ == "__main__":
