@@ -10,9 +10,6 @@ from .balance.batch_replay import replay_batch
 from .balance.batch_report import batch_files
 from .balance.metrics import METRICS, load_metrics
 from .balance.setup import SETUP, Setup, restore_setup
-from .balance.sweep_report import sweep_html
-from .comparing.blend_file import BlendSweep
-from .comparing.blend_plot import blend_files
 from .comparing.diff import diff_tournaments
 from .comparing.gauntlet_report import redraw_gauntlet
 from .ladders import RUN_FILE, command_line, load_run
@@ -20,6 +17,7 @@ from .people.report import people_html
 from .people.survey_file import PEOPLE, load_survey
 from .reports.replay import matchup, redraw, replay_tournament, saved_player
 from .reports.report import training_html
+from .sweeps.redraw import redraw_sweep
 from .tuning.tuned_file import TUNED, load_tuned, tuned_html
 from .verdicts import GAUNTLET, RESULTS, Verdict, is_gauntlet
 
@@ -110,10 +108,8 @@ def redraw_run(
         files = {"report.html": people_html(load_survey(folder / name))}
     elif name == TUNED:
         files = {"report.html": tuned_html(load_tuned(folder / name))}
-    elif name == SWEEP and "from" in read_json(folder / name, "sweep", 1):
-        files = blend_files(read_stored(folder / name, BlendSweep, "blend sweep", "sweep again"))
     elif name == SWEEP:
-        files = {"report.html": sweep_html(folder)}
+        files = redraw_sweep(folder)
     elif is_training and (run := load_run(folder)) and run.training:
         files = {"report.html": training_html(run)}
     else:

@@ -39,14 +39,12 @@ def blend(
     run: RunOptions,
 ) -> None:
     """Map the gap between two tables by playing blends of them against both."""
-    from ...evaluation.comparing.blend_file import sweep_record
-    from ...evaluation.comparing.blend_plot import blend_text, write_blend_sweep
-    from ...evaluation.comparing.blend_sweep import parse_amounts, sweep_blend, sweep_ends
+    from ...evaluation.sweeps.blend import BlendSweep, choose_ends, parse_amounts
+    from ...evaluation.sweeps.sweep import run_sweep
 
     wanted = parse_amounts(amounts, points)
-    ends = sweep_ends(start, end, **play.ladder_arguments())
-    ladder = play.load_ladder(players=ends, games=games)
-    with run.arena(out, "sweep blend", ladder.settings() | {"amounts": wanted}) as arena:
-        sweep = sweep_record(sweep_blend(ladder, wanted, arena), ladder, not no_plots)
-        write_blend_sweep(sweep, arena.out, not no_plots)
-    show(f"{blend_text(sweep)}\n\nWrote {out / ('sweep.json' if no_plots else 'report.html')}")
+    ends = choose_ends(start, end, **play.ladder_arguments())
+    sweep = BlendSweep(play.load_ladder(players=ends, games=games), wanted)
+    with run.arena(out, "sweep blend", sweep.run_settings()) as arena:
+        summary = run_sweep(sweep, arena, plots=not no_plots)
+    show(summary)

@@ -30,14 +30,15 @@ def number(
     run: RunOptions,
 ) -> None:
     """Vary any number and plot every metric, or vary two and draw heatmaps."""
-    from ...evaluation.tuning.number_sweep import plan_grid, sweep_grid
+    from ...evaluation.sweeps.number import NumberSweep
+    from ...evaluation.sweeps.sweep import run_sweep
 
     # The sweep changes the rules on purpose, so networks must play under other rules.
     allow_stale = play.allow_stale or "rules"
     setup = play.load_setup(
         board, o.split(players), games=games, seed=seed, allow_stale=allow_stale
     )
-    grid = plan_grid(setup, numbers)
-    with run.arena(out, "sweep number", grid.settings()) as arena:
-        text = sweep_grid(grid, arena, plots=not no_plots)
-    show(f"{text}\nWrote {out / ('sweep.json' if no_plots else 'report.html')}")
+    sweep = NumberSweep(setup, numbers)
+    with run.arena(out, "sweep number", sweep.run_settings()) as arena:
+        summary = run_sweep(sweep, arena, plots=not no_plots)
+    show(summary)

@@ -48,13 +48,15 @@ def weight(
     run: RunOptions,
 ) -> None:
     """Vary one weight and plot every metric, or rank all rows by what they move."""
-    from ...evaluation.balance.sweep_report import write_sweep
-    from ...evaluation.balance.weight_sweep import plan_sweep, run_sweep, sweep_settings
+    from ...evaluation.sweeps.ranking import RowRanking
+    from ...evaluation.sweeps.sweep import run_sweep
+    from ...evaluation.sweeps.weight import WeightSweep
+    from ...evaluation.sweeps.weight_trials import plan_trials
 
     setup = play.load_setup(board, [table] if table else None, games=games, seed=seed)
     rows = [row for names in features or () for row in o.split(names) or ()]
-    trials = plan_sweep(setup, rows, o.split(values), o.split(scales))
-    with run.arena(out, "sweep weight", sweep_settings(setup, trials)) as arena:
-        played = run_sweep(setup, trials, arena)
-        text = write_sweep(setup, *played, arena.out, ranking=not rows, plots=not no_plots)
-    show(f"{text}\nWrote {out / ('sweep.json' if no_plots else 'report.html')}")
+    trials = plan_trials(setup, rows, o.split(values), o.split(scales))
+    sweep = WeightSweep(setup, trials) if rows else RowRanking(setup, trials)
+    with run.arena(out, "sweep weight", sweep.run_settings()) as arena:
+        summary = run_sweep(sweep, arena, plots=not no_plots)
+    show(summary)

@@ -1,1 +1,1 @@
-"""The weights table as a balance lever: batches of games, their reports, and sweeps."""
+"""Measuring a game's balance: batches of games, their metrics, and what each piece is worth."""

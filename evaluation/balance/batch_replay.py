@@ -1,4 +1,4 @@
-"""One game of a batch, played again for a person to read."""
+"""`replay` of a batch, which plays one of its games again for a person to read."""
 
 from pathlib import Path
 
@@ -9,16 +9,16 @@ from .setup import game_moves, restore_setup
 
 
 def replay_batch(folder: Path, number: int, full: bool = False) -> str:
-    """Game `number` of the batch in `folder`, turn by turn, with nothing hidden."""
+    """Return a transcript of game `number` of the batch in `folder`, with nothing hidden."""
     setup = restore_setup(folder)
     if not 0 <= number < setup.deal.games:
         raise InputError(
             f"--number must be from 0 to {setup.deal.games - 1} in {folder}, not {number}"
         )
     seed, moves = setup.seeds(number)[CHANCE], game_moves(setup, number)
-    why = command_line("explain", batch=folder, number=number, ply="N")
+    explain_command = command_line("explain", batch=folder, number=number, ply="N")
     return (
         f"Game {number} of {setup.game.name}, dealt by seed {seed}.\n"
-        f"For the scores after move N: {why}\n\n"
+        f"For the scores after move N: {explain_command}\n\n"
         + transcript(setup.game, seed, moves, setup.names, setup.deal.opening_plies, full=full)
     )

@@ -1,8 +1,9 @@
-"""What `simulate` writes and prints."""
+"""`simulate`: playing a batch, and the files and the summary that report it."""
 
 import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from ...envs.core import CHANCE, InputError
 from ...envs.io import OutputFolder, Value, read_json, sheet_bytes
@@ -13,106 +14,129 @@ from ..presentation.wording import columns, interval_text, label, listed, metric
 from ..running import Arena
 from .batch import Simulation
 from .impact import Experiment
-from .metrics import METRICS, Metrics, Worth, summarise
+from .metrics import METRICS, Metrics, PieceVerdict, Worth
 from .setup import FORMAT, SETUP, Setup, batch_command, game_moves, restore_setup, setup_files
 
-IMPACT = "impact.csv"
+_IMPACT_FILE = "impact.csv"
 
 
 def write_batch(setup: Setup, batch: Metrics, out: OutputFolder, plots: bool = True) -> None:
+    """Write the batch's setup, its metrics and any impact.csv, and with `plots` its page."""
     command = batch_command(setup, plots, impact=bool(batch.impact))
     files = setup_files(setup, out.path, command)
     if batch.impact:
-        files[IMPACT] = _impact_sheet(batch.impact)
+        files[_IMPACT_FILE] = _impact_sheet(batch.impact)
     if plots:
-        files |= _drawn(batch, out.path, setup, command)
+        files |= _page_and_pictures(batch, out.path, setup, command)
     out.write({**files, METRICS: batch.json_text()})
 
 
 def _impact_sheet(impact: Mapping[str, Worth]) -> bytes:
+    """Return the content of impact.csv, whose figures are in points of win rate."""
     rows: list[Sequence[Value]] = [["name", "points", "low", "high", "deals", "verdict", "barred"]]
     for name, worth in impact.items():
-        points = (round(100 * figure, 2) for figure in worth.estimate[:3])
+        points = (round(100 * share, 2) for share in (worth.value, worth.low, worth.high))
         barred = round(100 * worth.barred.value, 2) if worth.barred else None
         rows.append([name, *points, worth.deals, worth.verdict, barred])
-    return sheet_bytes(rows, Path(IMPACT), "impact")
+    return sheet_bytes(rows, Path(_IMPACT_FILE), "impact")
 
 
-def impact_lines(batch: Metrics) -> list[str]:
-    """What the experiment found, for the summary and the page."""
+def _impact_sentences(batch: Metrics) -> list[str]:
+    """Return what `--impact` found, as sentences for the summary and the page."""
     if not (impact := batch.impact):
         return []
 
-    def figures(worth: Worth) -> str:
+    def points_text(worth: Worth) -> str:
+        """Return a piece's worth in points, and its loss by barring if that is larger."""
         if worth.barred and worth.barred.value > worth.value:
             return f"{100 * worth.value:+.1f}; {100 * worth.barred.value:+.1f} by barring"
         return f"{100 * worth.value:+.1f}"
 
-    def named(verdict: str) -> str:
-        worths = (f"{name} ({figures(impact[name])})" for name in batch.judged(verdict))
-        return listed(worths, 8) or "none"
+    def list_pieces(verdict: PieceVerdict) -> str:
+        """Return the pieces that have this verdict, with their points, as a list in words."""
+        names = batch.pieces_judged(verdict)
+        return listed((f"{name} ({points_text(impact[name])})" for name in names), 8) or "none"
 
+    sentences = [f"Overpowered: {list_pieces('overpowered')}."]
+    if batch.pieces_judged("strong"):
+        sentences.append(f"Also strong: {list_pieces('strong')}.")
+    sentences.append(f"Dead, or worse than none: {list_pieces('dead')}.")
+    if batch.pieces_judged("not shown"):
+        sentences.append(f"Not shown to be fair: {list_pieces('not shown')}.")
     margin = 100 * max(worth.estimate.margin for worth in impact.values())
-    strong = [f"Also strong: {named('strong')}."] if batch.judged("strong") else []
-    doubted = [f"Not shown to be fair: {named('not shown')}."] if batch.judged("not shown") else []
-    barring = (
-        "A piece that is played in most games was also barred: that figure is how many more points "
-        "a side loses if it may not play it, than it does for a usual piece."
-    )
-    return [
-        f"Overpowered: {named('overpowered')}.",
-        *strong,
-        f"Dead, or worse than none: {named('dead')}.",
-        *doubted,
+    sentences.append(
         f"Those are points of win rate for the holder, to within ±{margin:.1f} for all "
-        f"{len(impact)} at once. More --games can show smaller effects.",
-        *([barring] if any(worth.barred for worth in impact.values()) else []),
-    ]
+        f"{len(impact)} at once. More --games can show smaller effects."
+    )
+    if any(worth.barred for worth in impact.values()):
+        sentences.append(
+            "A piece that is played in most games was also barred: that figure is how many more "
+            "points a side loses if it may not play it, than it does for a usual piece."
+        )
+    return sentences
 
 
 def batch_files(batch: Metrics, folder: Path) -> dict[str, str | bytes]:
-    """A saved batch's page and pictures."""
+    """Draw the page and the pictures of the batch saved in `folder`, and return them by name."""
     try:
         setup, record = restore_setup(folder), read_json(folder / SETUP, "batch setup", FORMAT)
     except InputError as error:
         logging.getLogger(__name__).warning(f"The report has no games to step through: {error}")
-        return _drawn(batch, folder, None, "")
-    return _drawn(batch, folder, setup, record.get("command", ""))
+        return _page_and_pictures(batch, folder, None, "")
+    return _page_and_pictures(batch, folder, setup, record.get("command", ""))
 
 
-def _drawn(
+def _page_and_pictures(
     batch: Metrics, folder: Path, setup: Setup | None, command: str
 ) -> dict[str, str | bytes]:
+    """Return report.html and its pictures by name. Without `setup`, no game can be viewed."""
     from .batch_plots import batch_pictures
 
-    pictures, games = batch_pictures(batch), {}
+    pictures = batch_pictures(batch)
     viewer = Viewer(setup and setup.game, setup.deal.opening_plies if setup else 0)
-    numbers = dict.fromkeys(game.number for odd in batch.odd_games.values() for game in odd)
-    try:
-        for number in numbers:
-            if setup and len(moves := game_moves(setup, number)) <= MOST_PLIES:
-                tables, chance = [p.as_table() for p in setup.players], setup.seeds(number)[CHANCE]
-                steps = viewer.add(setup.game, chance, moves, setup.names, tables)
-                games[number] = {"number": number, **steps}
-    except InputError as error:  # The game fails when it is drawn.
-        logging.getLogger(__name__).warning(f"The report lacks games to step through: {error}")
-    commands = {
+    script_data = {
+        "games": _replay_odd_games(batch, setup, viewer) if setup else {},
         "replay": command_line("replay", folder),
         "explain": command_line("explain", run=folder),
     }
     report = page(
-        "batch.html", batch=batch, pictures=pictures, command=command, viewer=viewer,
-        impact=impact_lines(batch),
-        notes=setup.game.feature_notes if setup else {}, page={"games": games, **commands},
-    )  # fmt: skip
+        "batch.html",
+        batch=batch,
+        pictures=pictures,
+        command=command,
+        viewer=viewer,
+        impact=_impact_sentences(batch),
+        notes=setup.game.feature_notes if setup else {},
+        page=script_data,
+    )
     return {**pictures, "report.html": report}
 
 
-def batch_text(batch: Metrics, out: Path) -> str:
-    figures = [(label(name), metric_text(f), interval_text(f)) for name, f in batch.metrics.items()]
-    lines = [f"{batch.title}. {batch.extent}", *batch.stale, ""]
-    lines += [columns([("metric", "value", "95% interval"), *figures], "<>>"), ""]
-    lines += [*impact_lines(batch), ""] if batch.impact else []
+def _replay_odd_games(batch: Metrics, setup: Setup, viewer: Viewer) -> dict[int, dict[str, Any]]:
+    """Play the odd games again, add them to `viewer`, and return their steps by game number."""
+    games, tables = {}, [player.as_table() for player in setup.players]
+    numbers = dict.fromkeys(game.number for odd in batch.odd_games.values() for game in odd)
+    try:
+        for number in numbers:
+            if len(moves := game_moves(setup, number)) <= MOST_PLIES:
+                chance_seed = setup.seeds(number)[CHANCE]
+                steps = viewer.add(setup.game, chance_seed, moves, setup.names, tables)
+                games[number] = {"number": number, **steps}
+    except InputError as error:  # The game fails when it is drawn.
+        logging.getLogger(__name__).warning(f"The report lacks games to step through: {error}")
+    return games
+
+
+def _summary_text(batch: Metrics, out: Path) -> str:
+    """Return what the terminal shows of a batch that is saved in the folder `out`."""
+    rows = [
+        (label(name), metric_text(estimate), interval_text(estimate))
+        for name, estimate in batch.metrics.items()
+    ]
+    lines = [f"{batch.title}. {batch.games_and_seed}", *batch.stale, ""]
+    lines += [columns([("metric", "value", "95% interval"), *rows], "<>>"), ""]
+    if batch.impact:
+        lines += [*_impact_sentences(batch), ""]
     if batch.cards:
         played = f"Cards played: {len(batch.cards) - len(batch.unplayed)} of {len(batch.cards)}."
         lines.append(
@@ -122,7 +146,7 @@ def batch_text(batch: Metrics, out: Path) -> str:
         used = f"Rows that decided a move: {weighted - len(batch.idle_rows)} of {weighted}."
         lines.append(f"{used} Never did: {listed(batch.idle_rows)}." if batch.idle_rows else used)
     odd = (
-        f"{kind} {', '.join(str(g.number) for g in games)}"
+        f"{kind} {', '.join(str(game.number) for game in games)}"
         for kind, games in batch.odd_games.items()
     )
     longest = batch.odd_games["longest"][0].number
@@ -134,12 +158,12 @@ def batch_text(batch: Metrics, out: Path) -> str:
 def report_batch(
     setup: Setup, arena: Arena, plots: bool = True, experiment: Experiment | None = None
 ) -> str:
-    """Play the batch, write its files, and return a summary."""
+    """Play the batch and any impact `experiment`, write their files, and return a summary."""
     batch = Simulation(setup)
     arena.run([batch, experiment] if experiment else [batch])
-    metrics = summarise(setup, batch.tally)
+    metrics = batch.metrics()
     if experiment:
         metrics = metrics.model_copy(update={"impact": experiment.worths(metrics, arena)})
     write_batch(setup, metrics, arena.out, plots)
     out = arena.out.path
-    return f"{batch_text(metrics, out)}\nWrote {out / ('report.html' if plots else METRICS)}"
+    return f"{_summary_text(metrics, out)}\nWrote {out / ('report.html' if plots else METRICS)}"

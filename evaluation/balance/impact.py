@@ -1,12 +1,15 @@
-"""What each piece is worth to its holder, by experiment. docs/background/statistics.md has more.
+"""`simulate --impact`: the experiment that measures what each piece is worth to its holder.
 
 A deal gives some pieces to one side and one fewer to the other, and is played again with the
-sides' pieces exchanged. Least squares shares the difference out among the pieces.
+sides' pieces exchanged. The deal's *swing* is the first player's half points in the first game,
+less those in the second. Least squares shares the swings out among the pieces.
+docs/background/statistics.md has more.
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -16,23 +19,32 @@ from ...envs.core import Game, InputError, State, derive, draws, game_seeds
 from ...envs.io import digest
 from ..running import RUN_ID, Arena, Work
 from ..stats import ERROR
-from .barring import barred_losses
-from .batch import batch_games, seated
-from .metrics import Barred, Metrics, Worth
+from .barring import measure_barring
+from .batch import borrow_agents, play_batch_games
+from .metrics import BarringLoss, Metrics, PieceVerdict, Worth
 from .setup import Setup
+from .tally import winner_if_over
 
 MAX_PIECES = 500
-LEAST_DEALS = 20
+MIN_DEALS = 20
 OVERPOWERED = 0.08
-"""Of a game. A piece that is surely strong, and measures this or more, is overpowered.
-One that is surely within this of a usual piece is fair."""
-_JOB_DEALS = 50
-_UNIT = 4
-"""A deal's figure is a difference of half points, over two games."""
+"""A piece that is surely strong, and adds this much share or more, is overpowered.
+A piece that is surely within this of a usual piece is fair."""
+
+_DEALS_PER_JOB = 50
+_SPOT_CHECKED_DEALS = 20
+_DEALS_PER_CHUNK = 10_000
+"""The least-squares matrix is built from this many deals at a time, to bound its memory."""
+_SWING_PER_SHARE = 4
+"""A swing is counted in half points over two games, so dividing by this gives a share."""
+_FIRST_PLAYERS_HALF_POINTS = {0: 2, 1: 0, None: 1}
+"""The keys are the winner's seat, or None for a draw."""
+_IMAGINED_SQUARES = 0.5
+"""Two imagined upsets add this to a piece's sum of squares, to keep a small variance honest."""
 
 
-def check_impact(game: Game, games: int) -> Sequence[str]:
-    """The game's pieces, or an error if the experiment can't be made."""
+def _pieces_to_measure(game: Game, deals_per_piece: int) -> Sequence[str]:
+    """Return the game's pieces, or raise `InputError` if the experiment can't be run."""
     if not (pieces := game.offered_pieces()):
         raise InputError(
             game.reworded(
@@ -42,166 +54,206 @@ def check_impact(game: Game, games: int) -> Sequence[str]:
         )
     if len(pieces) > MAX_PIECES:
         raise InputError(f"--impact: {len(pieces):,} pieces are past the limit of {MAX_PIECES}")
-    if games < LEAST_DEALS:
-        raise InputError(f"--impact needs --games {LEAST_DEALS} or more, and 1000 is usual")
+    if deals_per_piece < MIN_DEALS:
+        raise InputError(f"--impact needs --games {MIN_DEALS} or more, and 1000 is usual")
     return pieces
 
 
 @dataclass(frozen=True)
-class _Design:
-    """Each round shuffles the pieces, and deals every one of them out."""
+class _Schedule:
+    """Which pieces each deal hands out. Each round of deals shuffles the pieces and uses all."""
 
-    count: int
-    at_once: int
+    piece_count: int
+    pieces_at_once: int
+    """One side gets this many pieces in a deal, and the other side gets one fewer."""
     seed: int
 
     @property
     def signs(self) -> np.ndarray:
-        """Of a deal's pieces: 1 for those of the first player in its first game."""
-        return np.array([1] * self.at_once + [-1] * (self.at_once - 1))
+        """Return 1 for each piece of a deal that the first player holds first, and else -1."""
+        return np.array([1] * self.pieces_at_once + [-1] * (self.pieces_at_once - 1))
 
     @property
-    def per_round(self) -> int:
-        return -(-self.count // len(self.signs))
+    def deals_per_round(self) -> int:
+        """Return the number of deals that it takes to hand out every piece."""
+        return math.ceil(self.piece_count / len(self.signs))
 
-    def pieces(self, start: int, stop: int) -> np.ndarray:
-        """A row for each of these deals."""
-        first, last = start // self.per_round, (stop - 1) // self.per_round
-        keys = draws(self.seed, np.arange(first * self.count, (last + 1) * self.count))
-        orders = keys.reshape(-1, self.count).argsort(axis=1, kind="stable")
-        rows = orders[:, np.arange(self.per_round * len(self.signs)) % self.count]
-        return rows.reshape(-1, len(self.signs))[start - first * self.per_round :][: stop - start]
+    def dealt_pieces(self, start: int, stop: int) -> np.ndarray:
+        """Return the pieces' indices for deals `start` to `stop`, with shape (deals, signs)."""
+        count, per_round, per_deal = self.piece_count, self.deals_per_round, len(self.signs)
+        first_round, last_round = start // per_round, (stop - 1) // per_round
+        sort_keys = draws(self.seed, np.arange(first_round * count, (last_round + 1) * count))
+        shuffles = sort_keys.reshape(-1, count).argsort(axis=1, kind="stable")
+        # A round's last deal is filled up from the start of the round's shuffle.
+        deals = shuffles[:, np.arange(per_round * per_deal) % count].reshape(-1, per_deal)
+        skipped = first_round * per_round
+        return deals[start - skipped : stop - skipped]
 
 
 @dataclass
-class Sums:
-    """By piece: the totals of the figures of its deals, as its holder sees them."""
+class SwingTotals:
+    """The experiment's running totals. The field names are keys in saved progress."""
 
     deals: int
     totals: list[int]
+    """For each piece, this sums the swings of its deals from its holder's point of view."""
     squares: list[int]
+    """For each piece, this sums the squares of the same swings."""
     firsts: list[int]
-    """The figures of the first few deals, which a resumed run plays again."""
+    """These are the swings of the first few deals, which a resumed run plays again."""
 
 
-class Experiment(Work[Sums]):
-    totals_type = Sums
+class Experiment(Work[SwingTotals]):
+    """The work of playing the impact deals. Each piece is dealt at least `deal.games` times."""
+
+    totals_type = SwingTotals
 
     def __init__(self, setup: Setup) -> None:
         game, deal = setup.game, setup.deal
-        self.pieces = check_impact(game, deal.games)
-        count, seed = len(self.pieces), derive(deal.seed, "impact")
-        self._design = _Design(count, max(1, min(game.pieces_at_once, count // 4)), seed)
-        self._setup = replace(setup, ladder=None, card_list=None)
+        self.pieces = _pieces_to_measure(game, deal.games)
+        count = len(self.pieces)
+        pieces_at_once = max(1, min(game.pieces_at_once, count // 4))
+        self._schedule = _Schedule(count, pieces_at_once, derive(deal.seed, "impact"))
+        self._setup = setup.for_workers()
+        self._deals = deal.games * self._schedule.deals_per_round
         self.key = digest([game.identity(), setup.settings(), "impact"])
-        self.total = 2 * deal.games * self._design.per_round
-        self.sums = Sums(0, [0] * count, [0] * count, [])
+        self.total = 2 * self._deals
+        self.swings = SwingTotals(deals=0, totals=[0] * count, squares=[0] * count, firsts=[])
 
     def _job(self, start: int, stop: int) -> Callable[[], list[int]]:
-        what = self._setup, self.pieces, self._design, start, stop
-        return partial(_figures, *what, RUN_ID, self.key)
+        """Return a job that plays deals `start` to `stop`, and returns their swings."""
+        return partial(
+            _play_deals, self._setup, self.pieces, self._schedule, start, stop, RUN_ID, self.key
+        )
 
     def jobs(self) -> Iterator[Callable[[], list[int]]]:
-        for start in range(self.sums.deals, self.total // 2, _JOB_DEALS):
-            yield self._job(start, min(start + _JOB_DEALS, self.total // 2))
+        """Yield a job for each block of deals that is still to be played."""
+        for start in range(self.swings.deals, self._deals, _DEALS_PER_JOB):
+            yield self._job(start, min(start + _DEALS_PER_JOB, self._deals))
 
     def add(self, result: list[int]) -> None:
-        sums, signs = self.sums, self._design.signs.tolist()
-        rows = self._design.pieces(sums.deals, sums.deals + len(result)).tolist()
-        for row, figure in zip(rows, result, strict=True):
-            for piece, sign in zip(row, signs, strict=True):
-                sums.totals[piece] += sign * figure
-                sums.squares[piece] += figure**2
-        sums.deals, sums.firsts = sums.deals + len(result), sums.firsts or result[:LEAST_DEALS]
-        self.done = 2 * sums.deals
+        """Add the swings of the next deals to the totals of the pieces that were dealt in them."""
+        swings, signs = self.swings, self._schedule.signs.tolist()
+        deals = self._schedule.dealt_pieces(swings.deals, swings.deals + len(result)).tolist()
+        for pieces, swing in zip(deals, result, strict=True):
+            for piece, sign in zip(pieces, signs, strict=True):
+                swings.totals[piece] += sign * swing
+                swings.squares[piece] += swing**2
+        swings.deals += len(result)
+        swings.firsts = swings.firsts or result[:_SPOT_CHECKED_DEALS]
+        self.done = 2 * swings.deals
 
     def spot_checks(self) -> Iterator[Callable[[], bool]]:
-        if firsts := self.sums.firsts:
-            yield partial(_gives, self._job(0, len(firsts)), firsts)
+        """Yield a job that checks that the first few deals still give their saved swings."""
+        if saved := self.swings.firsts:
+            yield partial(_swings_repeat, self._job(0, len(saved)), saved)
 
-    def save(self) -> Sums:
-        return self.sums
+    def save(self) -> SwingTotals:
+        """Return the totals so far, for the arena to save."""
+        return self.swings
 
-    def load(self, saved: Sums) -> None:
-        self.sums, self.done = saved, 2 * saved.deals
+    def load(self, saved: SwingTotals) -> None:
+        """Carry on from saved totals."""
+        self.swings, self.done = saved, 2 * saved.deals
 
     def worths(self, batch: Metrics, arena: Arena) -> dict[str, Worth]:
-        """By piece, strongest first. Pieces that are played in most games are barred in `arena`.
+        """Return each piece's worth and verdict, strongest first, once the deals are played.
 
-        `batch` is of plain games. It shows how many games differ, and what is played how often.
+        This also runs the barring experiment in `arena`. `batch` is of ordinary games, and shows
+        how many games differ and how often each piece is played.
         """
-        losses, unbarrable = barred_losses(self._setup, self.pieces, batch, arena)
-        found = {
-            name: _judged(worth, losses.get(name), name in batch.unplayed, name in unbarrable)
-            for name, worth in self._worths_to_holders(batch).items()
-        }
-        return dict(sorted(found.items(), key=lambda item: -item[1].value))
+        losses, unbarrable = measure_barring(self._setup, self.pieces, batch, arena)
+        worths = {}
+        for name, worth in self._fit_worths(batch).items():
+            loss = losses.get(name)
+            verdict = _verdict(worth, loss, name in batch.unplayed, name in unbarrable)
+            worths[name] = worth.model_copy(update={"verdict": verdict, "barred": loss})
+        return {name: worths[name] for name in sorted(worths, key=lambda name: -worths[name].value)}
 
-    def _worths_to_holders(self, batch: Metrics) -> dict[str, Worth]:
-        count, signs = len(self.pieces), self._design.signs
-        together = np.zeros((count, count))
-        for start in range(0, self.sums.deals, 10_000):
-            rows = self._design.pieces(start, min(start + 10_000, self.sums.deals))
-            np.add.at(together, (rows[:, :, None], rows[:, None, :]), np.outer(signs, signs))
-        inverse, deals = np.linalg.pinv(together), np.diag(together)
-        totals = np.array(self.sums.totals) / _UNIT
+    def _fit_worths(self, batch: Metrics) -> dict[str, Worth]:
+        """Return each piece's worth by least squares, with an interval but no verdict yet."""
+        count, signs, played = len(self.pieces), self._schedule.signs, self.swings.deals
+
+        # Solve the normal equations. Their matrix is XᵀX, where X has a row of signs for each deal.
+        gram = np.zeros((count, count))
+        for start in range(0, played, _DEALS_PER_CHUNK):
+            pieces = self._schedule.dealt_pieces(start, min(start + _DEALS_PER_CHUNK, played))
+            np.add.at(gram, (pieces[:, :, None], pieces[:, None, :]), np.outer(signs, signs))
+        inverse, deals = np.linalg.pinv(gram), np.diag(gram)
+        totals = np.array(self.swings.totals) / _SWING_PER_SHARE
         values = inverse @ totals
-        # Each piece has its own spread, and two imagined upsets keep a small one honest.
-        spread = np.array(self.sums.squares) / _UNIT**2 - totals**2 / deals
-        apart = deals * batch.distinct_games / batch.games
-        variance = (spread / deals * apart + 0.5) / np.maximum(apart - 1, 1)
-        errors = np.sqrt(variance * np.diag(inverse) * deals / apart)
-        alone, margins = (
-            errors * stdtrit(np.maximum(apart - 1, 1), 1 - ERROR / (2 * tests))
-            for tests in (1, count)
-        )
+
+        # Find each piece's standard error from its own variance. Repeated games add no evidence.
+        squared_deviations = np.array(self.swings.squares) / _SWING_PER_SHARE**2 - totals**2 / deals
+        distinct = deals * batch.distinct_games / batch.games
+        degrees_of_freedom = np.maximum(distinct - 1, 1)
+        variance = (squared_deviations / deals * distinct + _IMAGINED_SQUARES) / degrees_of_freedom
+        errors = np.sqrt(variance * np.diag(inverse) * deals / distinct)
+
+        # Find Student's margins for each piece alone, and for all at once (Bonferroni).
+        margins_alone = errors * stdtrit(degrees_of_freedom, 1 - ERROR / 2)
+        margins = errors * stdtrit(degrees_of_freedom, 1 - ERROR / (2 * count))
         return {
-            name: _worth(*map(float, figures))
-            for name, *figures in zip(self.pieces, values, margins, alone, deals, strict=True)
+            name: _unjudged_worth(*map(float, figures))
+            for name, *figures in zip(
+                self.pieces, values, margins, margins_alone, deals, strict=True
+            )
         }
 
 
-def _worth(value: float, margin: float, alone: float, deals: float) -> Worth:
+def _unjudged_worth(value: float, margin: float, margin_alone: float, deals: float) -> Worth:
+    """Return a `Worth` that is rounded for a file, and whose verdict is "not shown"."""
     value, low, high = (round(x, 6) + 0.0 for x in (value, value - margin, value + margin))
-    alone = round(alone, 6)
     return Worth(
-        value=value, low=low, high=high, margin_alone=alone, deals=int(deals), verdict="not shown"
+        value=value,
+        low=low,
+        high=high,
+        margin_alone=round(margin_alone, 6),
+        deals=int(deals),
+        verdict="not shown",
     )
 
 
-def _judged(worth: Worth, barred: Barred | None, is_unplayed: bool, is_unbarrable: bool) -> Worth:
-    """A piece is fair only if every experiment that it needs has shown that."""
-    measures = [worth, barred] if barred else [worth]
-    if above := [measure.value for measure in measures if measure.low > 0]:
-        verdict = "overpowered" if max(above) >= OVERPOWERED else "strong"
-    elif worth.high < 0 or is_unplayed:
-        verdict = "dead"
-    elif is_unbarrable or worth.low <= -OVERPOWERED:
-        verdict = "not shown"
-    else:
-        verdict = "fair" if max(each.high for each in measures) < OVERPOWERED else "not shown"
-    return worth.model_copy(update={"verdict": verdict, "barred": barred})
+def _verdict(
+    worth: Worth, loss: BarringLoss | None, is_unplayed: bool, is_unbarrable: bool
+) -> PieceVerdict:
+    """Return a piece's verdict. It is fair only if every experiment that it needs shows that."""
+    measures = [worth, loss] if loss else [worth]
+    if surely_positive := [measure.value for measure in measures if measure.low > 0]:
+        return "overpowered" if max(surely_positive) >= OVERPOWERED else "strong"
+    if worth.high < 0 or is_unplayed:
+        return "dead"
+    if is_unbarrable or worth.low <= -OVERPOWERED:
+        return "not shown"
+    return "fair" if max(measure.high for measure in measures) < OVERPOWERED else "not shown"
 
 
-def _figures(
-    setup: Setup, pieces: Sequence[str], design: _Design, start: int, stop: int, run: str, key: str
+def _play_deals(
+    setup: Setup,
+    pieces: Sequence[str],
+    schedule: _Schedule,
+    start: int,
+    stop: int,
+    run_id: str,
+    key: str,
 ) -> list[int]:
-    """The first player's half points in each deal's first game, less those in its second."""
-    rows, signs = design.pieces(start, stop).tolist(), design.signs.tolist()
-    seeds = game_seeds(design.seed, setup.game.board, start, stop - start).repeat(2, axis=0)
+    """Play both games of deals `start` to `stop`, and return each deal's swing (-2 to 2)."""
+    deals, signs = schedule.dealt_pieces(start, stop).tolist(), schedule.signs.tolist()
+    seeds = game_seeds(schedule.seed, setup.game.board, start, stop - start).repeat(2, axis=0)
 
-    def hand_out(index: int, state: State) -> None:
-        for piece, sign in zip(rows[index // 2], signs, strict=True):
-            state.give((index + (sign < 0)) % 2, pieces[int(piece)])
+    def give_pieces(game_index: int, state: State) -> None:
+        """Give each side its pieces. In a deal's second game the sides exchange them."""
+        for piece, sign in zip(deals[game_index // 2], signs, strict=True):
+            seat = (game_index + (sign < 0)) % 2
+            state.give(seat, pieces[int(piece)])
 
     with ExitStack() as stack:
-        agents = seated(setup, run, key, stack)
-        points = [
-            {0: 2, 1: 0, None: 1}[state.winner() if state.to_move() is None else None]
-            for state, _ in batch_games(setup, agents, seeds.tolist(), 2 * start, prepare=hand_out)
-        ]
-    return [one - other for one, other in zip(points[::2], points[1::2], strict=True)]
+        agents = borrow_agents(setup, run_id, key, stack)
+        games = play_batch_games(setup, agents, seeds.tolist(), 2 * start, prepare=give_pieces)
+        points = [_FIRST_PLAYERS_HALF_POINTS[winner_if_over(state)] for state, _ in games]
+    return [first - second for first, second in zip(points[::2], points[1::2], strict=True)]
 
 
-def _gives(job: Callable[[], list[int]], figures: list[int]) -> bool:
-    return job() == figures
+def _swings_repeat(replay: Callable[[], list[int]], saved: list[int]) -> bool:
+    """Return whether the job `replay` gives the `saved` swings again."""
+    return replay() == saved

@@ -1,4 +1,7 @@
-"""A finished batch as figures with intervals: the contents of metrics.json."""
+"""The metrics of a finished batch, with their intervals.
+
+`Metrics` is the content of metrics.json, so the field names of the models here are stored keys.
+"""
 
 import json
 import math
@@ -11,20 +14,27 @@ from ...envs.core import counted
 from ...envs.io import read_stored
 from ..stats import Estimate, Rate, estimate_data, mean_interval, share_interval
 from .setup import Setup
-from .tally import PLAYED, UNIT, WON_WITH, Tally
+from .tally import FLAG_METRICS, NO_WINNER, PLAYED, UNIT, WIN_KIND, WON_WITH, Tally
 
 FORMAT = 1
 METRICS = "metrics.json"
-_WIN_KIND = "win_kind/"
-_RATES = ("stalled", "runaway", "capped")
-_ODD_KINDS = ("longest", "shortest", "most one-sided", "runaway", "stalled", "capped")
+_ODD_KINDS = ("longest", "shortest", "most one-sided", *FLAG_METRICS)
+"""Reports list the kinds of odd game in this order."""
+_ROUNDING_ERROR = 1e-6
+"""Files hold six decimal places."""
+
+PieceVerdict = Literal["overpowered", "strong", "fair", "not shown", "dead"]
 
 
-class _Data(BaseModel):
+class _Frozen(BaseModel):
+    """A part of metrics.json, which is immutable and holds only finite numbers."""
+
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
 
-class _Stored(_Data):
+class _StoredMetric(_Frozen):
+    """A metric as a file holds it. An unknown end of its interval is None."""
+
     value: float
     low: float | None
     high: float | None
@@ -32,82 +42,93 @@ class _Stored(_Data):
     rate: bool = False
 
 
-def _estimate(data: Any) -> Estimate:
-    stored = _Stored.model_validate(data)
+def _parse_metric(data: Any) -> Estimate:
+    """Return the estimate that a file's JSON `data` holds, or raise `ValueError`."""
+    stored = _StoredMetric.model_validate(data)
     low = -math.inf if stored.low is None else stored.low
     high = math.inf if stored.high is None else stored.high
-    if stored.games < 0 or not low - 1e-6 <= stored.value <= high + 1e-6:
+    if stored.games < 0 or not low - _ROUNDING_ERROR <= stored.value <= high + _ROUNDING_ERROR:
         raise ValueError("the figure is outside its own interval")
     return (Rate if stored.rate else Estimate)(stored.value, low, high, stored.games)
 
 
 def metric_data(estimate: Estimate) -> dict[str, Any]:
+    """Return a metric's estimate as JSON data for a file."""
     return estimate_data(estimate) | {"games": estimate.samples, "rate": isinstance(estimate, Rate)}
 
 
-def as_metric(estimate: Estimate, games: int) -> Estimate:
-    """As a file holds it, with the games that report it for its samples."""
-    return _estimate(metric_data(estimate) | {"games": games})
+def rounded_as_stored(estimate: Estimate, games: int) -> Estimate:
+    """Return `estimate` as a file would give it back: rounded, and with `games` as its samples."""
+    return _parse_metric(metric_data(estimate) | {"games": games})
 
 
 Metric = Annotated[
     Estimate,
-    PlainValidator(lambda data: data if isinstance(data, Estimate) else _estimate(data)),
+    PlainValidator(lambda data: data if isinstance(data, Estimate) else _parse_metric(data)),
     PlainSerializer(metric_data),
 ]
-"""A mean per game, or a `Rate`."""
+"""A model's field of this type holds a mean per game, or a `Rate`."""
 
 
-class CardUse(_Data):
+class CardUse(_Frozen):
+    """How often one card was played, and how the side that played it fared."""
+
     played: int
     per_game: Metric
     win_rate: Metric | None
-    """In won games in which just one side played it."""
+    """This is over the games that had a winner, and in which just one side played the card."""
 
 
-class RowCounts(_Data):
+class RowCounts(_Frozen):
+    """A table row's weight, and the decisions in which it counted, as `RowCounter` defines them."""
+
     weights: list[float | None]
-    """By seat; None for a player that is no table."""
+    """There is a weight for each seat. It is None if that seat's player is not a table."""
     offered: int
     chosen: int
     decided: int
 
 
-class OddGame(_Data):
+class OddGame(_Frozen):
+    """A game of the batch that is worth replaying, such as the longest."""
+
     number: int
     seed: int
     turns: int
     winner: int | None
 
 
-class Barred(_Data):
-    """How much more of its share a side loses when it may not play a piece than for a usual one."""
+class BarringLoss(_Frozen):
+    """The share (0 to 1) that a side loses if it may not play a piece, beyond a usual piece's."""
 
     value: float
     low: float
     high: float
 
 
-class Worth(_Data):
-    """What a piece adds to the share of the side that holds it."""
+class Worth(_Frozen):
+    """What a piece adds to the share (0 to 1) of the side that holds it."""
 
     value: float
     low: float
     high: float
     """The intervals of all the pieces hold together, 19 times in 20."""
     margin_alone: float = Field(ge=0)
-    """Half the width of its own 95% interval."""
+    """This is half the width of the piece's own 95% interval, which ignores the other pieces."""
     deals: int
-    verdict: Literal["overpowered", "strong", "fair", "not shown", "dead"]
-    barred: Barred | None = None
-    """Only of a piece that is played in most games."""
+    verdict: PieceVerdict
+    barred: BarringLoss | None = None
+    """This is measured only for a piece that is played in most games."""
 
     @property
     def estimate(self) -> Estimate:
+        """Return the worth and its interval as an `Estimate`."""
         return Rate(self.value, self.low, self.high, self.deals)
 
 
-class Metrics(_Data):
+class Metrics(_Frozen):
+    """Everything that a batch measured. Fields that `Tally` also has mean the same here."""
+
     format: int = FORMAT
     settings: dict[str, Any]
     board_name: str
@@ -116,6 +137,7 @@ class Metrics(_Data):
     distinct_games: int
     average_turns: float
     win_kinds: dict[str, float]
+    """This gives the fraction of games that were won in each way."""
     first_player_win_rate: float
     metrics: dict[str, Metric]
     odd_games: dict[str, list[OddGame]]
@@ -125,125 +147,160 @@ class Metrics(_Data):
     lengths: dict[int, dict[str, int]]
     trace: int
     impact: dict[str, Worth] | None = None
-    """By piece, strongest first."""
+    """With `--impact`, this gives each piece's worth, strongest first."""
     stale: list[str] = Field(default_factory=list)
-    """A sentence for each player that learned another game than the one that was played."""
+    """There is a warning for each player that was trained on another version of the game."""
 
     @model_validator(mode="after")
-    def _adds_up(self) -> Self:
-        headline = {
+    def _check_totals(self) -> Self:
+        """Raise `ValueError` if the fields contradict one another, as in a damaged file."""
+        headlines = {
             "turns": self.average_turns,
             "first_player_win_rate": self.first_player_win_rate,
         }
-        counts = [count for ends in self.lengths.values() for count in ends.values()]
+        games_by_length = sum(sum(endings.values()) for endings in self.lengths.values())
         if not (
-            0 < self.distinct_games <= self.games == sum(counts)
+            0 < self.distinct_games <= self.games == games_by_length
             and all(len(row.weights) == 2 for row in self.rows.values())
-            and all(n in self.metrics and self.metrics[n].value == v for n, v in headline.items())
+            and all(
+                name in self.metrics and self.metrics[name].value == value
+                for name, value in headlines.items()
+            )
         ):
             raise ValueError("its totals contradict one another")
         return self
 
     @property
-    def title(self) -> str:
+    def game_and_board(self) -> str:
+        """Return the game's name, followed by the board's if the game has several."""
         board = "" if self.board_name == "default" else f", {self.board_name}"
-        return f"{self.settings.get('game')}{board}: {self.players[0]} against {self.players[1]}"
+        return f"{self.settings.get('game')}{board}"
 
     @property
-    def extent(self) -> str:
+    def title(self) -> str:
+        """Return a heading that names the game, the board and the two players."""
+        return f"{self.game_and_board}: {self.players[0]} against {self.players[1]}"
+
+    @property
+    def games_and_seed(self) -> str:
+        """Return the size and the seed of the batch in words, as in "100 games, seed 42"."""
         repeats = f" ({self.distinct_games:,} distinct)" if self.distinct_games < self.games else ""
         return f"{counted(self.games, 'game')}{repeats}, seed {self.settings.get('seed')}"
 
     @property
     def unplayed(self) -> list[str]:
+        """Return the names of the cards that were never played."""
         return [name for name, card in self.cards.items() if not card.played]
 
     @property
     def idle_rows(self) -> list[str]:
-        """Rows with a weight that never changed which action was best."""
+        """Return the table rows that have a weight, but never changed which action was best."""
         return [name for name, row in self.rows.items() if any(row.weights) and not row.decided]
 
     def json_text(self) -> str:
-        empty = {
-            key for key, value in (("impact", self.impact), ("stale", self.stale)) if not value
-        }
-        data = self.model_dump(mode="json", exclude=empty)
-        return json.dumps(data, indent=1) + "\n"
+        """Return the text of metrics.json, which leaves out `impact` and `stale` if empty."""
+        optional = {"impact": self.impact, "stale": self.stale}
+        empty = {key for key, value in optional.items() if not value}
+        return json.dumps(self.model_dump(mode="json", exclude=empty), indent=1) + "\n"
 
-    def judged(self, verdict: str) -> list[str]:
-        """The pieces with this verdict, the furthest from fair first."""
+    def pieces_judged(self, verdict: PieceVerdict) -> list[str]:
+        """Return the names of the pieces with this verdict, the furthest from fair first."""
         names = [name for name, worth in (self.impact or {}).items() if worth.verdict == verdict]
         return names[::-1] if verdict == "dead" else names
 
 
-def measured(name: str, tally: Tally) -> Estimate:
-    moments = count, total, squares = tally.figures[name]
-    if name.startswith((PLAYED, _WIN_KIND)) or name in _RATES:
-        count = tally.games  # a game may leave these out when they are 0
-    named_a_rate = name.startswith((WON_WITH, _WIN_KIND)) or name.endswith("_rate")
-    rate = (named_a_rate or name in _RATES) and 0 <= total <= count * UNIT
-    if rate and squares == total * UNIT and not total % UNIT:
+def estimate_metric(name: str, tally: Tally) -> Estimate:
+    """Return the mean of the metric `name` with its 95% interval, as a `Rate` if it is one."""
+    moments = games, total, squares = tally.figures[name]
+    if name.startswith((PLAYED, WIN_KIND)) or name in FLAG_METRICS:
+        games = tally.games  # A game may leave these metrics out when they are 0.
+    is_named_as_rate = (
+        name.startswith((WON_WITH, WIN_KIND)) or name.endswith("_rate") or name in FLAG_METRICS
+    )
+    is_rate = is_named_as_rate and 0 <= total <= games * UNIT
+    is_always_0_or_1 = squares == total * UNIT and not total % UNIT
+    if is_rate and is_always_0_or_1:
         hits = total // UNIT
-        return as_metric(share_interval([count - hits, hits], tally.distinct), count)
-    mean = mean_interval(moments._replace(samples=count), UNIT, tally.distinct)
-    return as_metric(Rate(*mean) if rate else mean, count)
+        return rounded_as_stored(share_interval([games - hits, hits], tally.distinct), games)
+    mean = mean_interval(moments._replace(samples=games), UNIT, tally.distinct)
+    return rounded_as_stored(Rate(*mean) if is_rate else mean, games)
 
 
 def summarise(setup: Setup, tally: Tally) -> Metrics:
-    every = {name: measured(name, tally) for name in tally.figures}
+    """Turn the totals of a batch into its metrics."""
+    estimates = {name: estimate_metric(name, tally) for name in tally.figures}
     cards = {
         card: CardUse(
             played=round(tally.figures[name].total / UNIT),
-            per_game=every[name],
-            win_rate=every.get(WON_WITH + card),
+            per_game=estimates[name],
+            win_rate=estimates.get(WON_WITH + card),
         )
-        for name in sorted(every)
+        for name in sorted(estimates)
         if (card := name.removeprefix(PLAYED)) != name
     }
-    own = {name: f for name, f in every.items() if not name.startswith((PLAYED, WON_WITH))}
-    tables = [player.as_table() for player in setup.players]
-    weights = [table and table.on(setup.game.board).weights for table in tables]
-    rows = {
-        name: RowCounts(
-            weights=[None if seat is None else seat.get(name, 0.0) for seat in weights],
-            offered=offered,
-            chosen=chosen,
-            decided=decided,
-        )
-        for name, (offered, chosen, decided) in tally.rows.items()
+    metrics = {
+        name: estimate
+        for name, estimate in estimates.items()
+        if not name.startswith((PLAYED, WON_WITH))
     }
-    odd_games = {
-        kind: [
-            OddGame(number=number, seed=seed, turns=turns, winner=None if winner < 0 else winner)
-            for _, number, seed, turns, winner in tally.odd[kind]
-        ]
-        for kind in _ODD_KINDS
-        if kind in tally.odd and (kind != "shortest" or len(tally.lengths) > 1)
+    win_kinds = {
+        name.removeprefix(WIN_KIND): estimate.value
+        for name, estimate in metrics.items()
+        if name.startswith(WIN_KIND)
     }
-    kinds = {n.removeprefix(_WIN_KIND): f.value for n, f in own.items() if n.startswith(_WIN_KIND)}
     return Metrics(
         settings=setup.settings(),
         board_name=setup.game.board_name(setup.game.board),
         players=list(setup.names),
         games=tally.games,
         distinct_games=tally.distinct,
-        average_turns=own["turns"].value,
-        win_kinds=kinds,
-        first_player_win_rate=own["first_player_win_rate"].value,
-        metrics=own,
-        odd_games=odd_games,
+        average_turns=metrics["turns"].value,
+        win_kinds=win_kinds,
+        first_player_win_rate=metrics["first_player_win_rate"].value,
+        metrics=metrics,
+        odd_games=_odd_games(tally),
         decisions=tally.decisions,
-        rows=rows,
+        rows=_row_counts(setup, tally),
         cards=cards,
         lengths={
-            turns: dict(sorted(ends.items())) for turns, ends in sorted(tally.lengths.items())
+            turns: dict(sorted(endings.items())) for turns, endings in sorted(tally.lengths.items())
         },
         trace=tally.trace,
         stale=setup.stale_notes(),
     )
 
 
+def _row_counts(setup: Setup, tally: Tally) -> dict[str, RowCounts]:
+    """Return each table row's counts of use, together with its weight in each seat."""
+    tables = [player.as_table() for player in setup.players]
+    seat_weights = [table and table.on(setup.game.board).weights for table in tables]
+    return {
+        name: RowCounts(
+            weights=[None if each is None else each.get(name, 0.0) for each in seat_weights],
+            **totals._asdict(),
+        )
+        for name, totals in tally.rows.items()
+    }
+
+
+def _odd_games(tally: Tally) -> dict[str, list[OddGame]]:
+    """Return the odd games by kind. None is the shortest if all games have the same length."""
+    return {
+        kind: [
+            OddGame(
+                number=game.number,
+                seed=game.chance_seed,
+                turns=game.turns,
+                winner=None if game.winner == NO_WINNER else game.winner,
+            )
+            for game in tally.odd[kind]
+        ]
+        for kind in _ODD_KINDS
+        if kind in tally.odd and (kind != "shortest" or len(tally.lengths) > 1)
+    }
+
+
 def load_metrics(path: Path) -> Metrics:
-    """From a batch's folder, or from its metrics.json."""
+    """Read a batch's metrics, given its folder or its metrics.json."""
     file = path / METRICS if path.is_dir() else path
     return read_stored(file, Metrics, f"batch's {METRICS}", "make one with `simulate`")

@@ -1,10 +1,13 @@
-"""What a batch plays: the game, the two seats and the deal. Kept in its folder for replays."""
+"""The setup of a batch of games: the game, the two players and the deal.
+
+`simulate` saves the setup in its folder as setup.json, so that any game can be played again.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from ...agents.core import AllowStale, Player, agents_of
 from ...agents.tables import table_from_data
@@ -16,21 +19,27 @@ from ..running import differences
 
 FORMAT = 2
 SETUP = "setup.json"
+_CODE_SETTING = "the game's code"
+"""A refusal to replay a batch calls the digest of the game's source by this name."""
+_USUAL_OPENING_PLIES = 2
 
 
 @dataclass(frozen=True)
 class Setup:
+    """One game on one board, the player in each seat, and how the games are dealt."""
+
     game: Game
     names: tuple[str, str]
     players: tuple[Player, Player]
+    """The players are indexed by seat, as are their `names`."""
     deal: Deal
     ladder: Ladder | None = None
-    """What found the game and the players. Workers have no use for it, nor for the cards."""
+    """This ladder supplied the game and the players. It is None in a restored setup."""
     card_list: bytes | None = None
-    """The designer's card list as it was read, since they will go on editing the file."""
+    """This is the card list as it was read, since the designer will go on editing the file."""
 
     def settings(self) -> dict[str, Any]:
-        """All that decides the games, with no paths."""
+        """Return everything that decides the games, as JSON data that holds no paths."""
         seats = zip(("first player", "second player"), self.players, strict=True)
         return {
             "game": self.game.name,
@@ -45,11 +54,17 @@ class Setup:
         }
 
     def stale_notes(self) -> list[str]:
-        """A sentence for each player that learned another game than this one."""
+        """Return a warning for each player that was trained on another version of the game."""
         return stale_notes(dict(zip(self.names, self.players, strict=True)), [self.game])
 
     def seeds(self, number: int) -> list[int]:
-        return self.deal.dealt(self.game.board, number)[0]
+        """Return the seeds of game `number`, as a row of `game_seeds`."""
+        seeds, _ = self.deal.dealt(self.game.board, number)
+        return seeds
+
+    def for_workers(self) -> Self:
+        """Return a copy without the ladder and the card list, which workers don't need."""
+        return replace(self, ladder=None, card_list=None)
 
 
 def load_setup(
@@ -67,7 +82,11 @@ def load_setup(
     move_cap: int | None = None,
     allow_stale: AllowStale = False,
 ) -> Setup:
-    """One player takes both seats. By default it is the ladder's medium, or else its strongest."""
+    """Load the game and the players that a command's options name, and return their setup.
+
+    If `players` has one name, that player takes both seats. The default player is the ladder's
+    medium, or else its strongest. The default board is the ladder's last.
+    """
     if players is not None and len(players) not in (1, 2):
         raise InputError("--players takes one player for both seats, or two: first,second")
     load = partial(
@@ -82,47 +101,58 @@ def load_setup(
         move_cap=move_cap,
         allow_stale=allow_stale,
     )
-    whole = load(players=[])
+    listing = load(players=[])
     if not players:
-        players = ["medium" if "medium" in whole.listed or not whole.listed else whole.listed[-1]]
+        players = [
+            "medium" if "medium" in listing.listed or not listing.listed else listing.listed[-1]
+        ]
     if opening_plies is None:
         # Hidden cards are dealt anew each game, so these games need no help to differ.
-        opening_plies = 0 if whole.game.hidden_information else 2
-    # Only those who play are loaded: a ladder may list a tier that is still to be trained.
+        opening_plies = 0 if listing.game.hidden_information else _USUAL_OPENING_PLIES
+    # Only the seated players are loaded, since a ladder may list a tier that is not yet trained.
     loaded = load(
         players=[*dict.fromkeys(players)],
-        boards=[whole.boards[-1] if board is None else whole.game.find_board(board)],
+        boards=[listing.boards[-1] if board is None else listing.game.find_board(board)],
         opening_plies=opening_plies,
     )
     names = [Path(name).stem if Path(name).is_file() else name for name in players]
     seated = loaded.entrants[0].player, loaded.entrants[-1].player
-    copy = cards and read_bytes(cards)
-    return Setup(loaded.games[0], (names[0], names[-1]), seated, loaded.deal, loaded, copy)
+    card_list = cards and read_bytes(cards)
+    return Setup(loaded.games[0], (names[0], names[-1]), seated, loaded.deal, loaded, card_list)
 
 
 def batch_command(
-    setup: Setup, plots: bool = True, words: str = "simulate", *rows: str, **more: Any
+    setup: Setup, plots: bool = True, command: str = "simulate", *arguments: str, **options: Any
 ) -> str:
+    """Return the command line that runs `command` on this setup, with further `options`."""
     assert setup.ladder
-    given = {**setup.ladder.origin, "boards": None, "board": setup.game.board, **more}
-    return command_line(words, *rows, ladder=given.pop("path", None), **given, no_plots=not plots)
+    flags = {**setup.ladder.origin, "boards": None, "board": setup.game.board, **options}
+    ladder_path = flags.pop("path", None)
+    return command_line(command, *arguments, ladder=ladder_path, **flags, no_plots=not plots)
 
 
 def setup_files(setup: Setup, folder: Path, command: str) -> dict[str, str | bytes]:
+    """Return the contents of setup.json and of any copy of the card list, by file name."""
     assert setup.ladder
-    first, second = (table and table.as_data() for table in (p.as_table() for p in setup.players))
-    cards = setup.ladder.origin.get("cards")
-    copy = cards and f"setup-cards{Path(cards).suffix.lower()}"
+    tables = (player.as_table() for player in setup.players)
+    first, second = (table and table.as_data() for table in tables)
+    cards_path = setup.ladder.origin.get("cards")
+    copy_name = cards_path and f"setup-cards{Path(cards_path).suffix.lower()}"
     batch = BatchSection(
-        (first, second), setup.names, copy, setup.settings(), setup.game.editables()
+        (first, second), setup.names, copy_name, setup.settings(), setup.game.editables()
     )
     record = RunRecord.of(setup.ladder, folder, format=FORMAT, command=command, batch=batch)
-    text = lined_json(record.data())
-    return {SETUP: text, copy: setup.card_list} if copy and setup.card_list else {SETUP: text}
+    files: dict[str, str | bytes] = {SETUP: lined_json(record.data())}
+    if copy_name and setup.card_list:
+        files[copy_name] = setup.card_list
+    return files
 
 
-def editables_beside(saved: Path) -> dict[str, str]:
-    """Of the batch in this folder, or that this file is of. Empty if it has lost its setup."""
+def saved_editables(saved: Path) -> dict[str, str]:
+    """Return the game's numbers and cards in words, as a saved batch recorded them.
+
+    `saved` is the batch's folder, or a file in it. The result is empty if setup.json can't be read.
+    """
     try:
         data = read_json(folder_of(saved) / SETUP, "batch setup", FORMAT)
         return validate(BatchSection, data.get("batch"), "").editables
@@ -130,45 +160,54 @@ def editables_beside(saved: Path) -> dict[str, str]:
         return {}
 
 
-def _from_format_1(data: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """It was no run record. Its paths were absolute, and its settings held the deal."""
+def _upgrade_format_1(data: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Convert the data of a format 1 setup.json to a `RunRecord`'s.
+
+    In format 1, paths are absolute, and the settings hold the deal.
+    """
     settings = dict(data["settings"]) if isinstance(data.get("settings"), dict) else {}
     arguments = {key: data.get(key) for key in ("game", "players")}
     arguments |= {"path": data.get("ladder"), "boards": [settings.get("board")]}
     for key in ("games", "seed", "opening plies"):
         arguments[key.replace(" ", "_")] = settings.get(key)
-    record = {"code": settings.pop("the game's code", None), "arguments": arguments}
+    record = {"code": settings.pop(_CODE_SETTING, None), "arguments": arguments}
     batch = {key: data.get(key) for key in ("tables", "names", "cards")} | {"settings": settings}
     return record | {"working_folder": relative(".", folder), "batch": batch}
 
 
 def restore_setup(saved: Path) -> Setup:
-    """The setup of a saved batch, or an error if it would now play other games."""
+    """Return the setup of a saved batch. Raise `InputError` if it would now play other games."""
+    # Read the record.
     folder = saved.parent if saved.is_file() else saved
     if not (path := folder / SETUP).is_file():
         raise InputError(f"{saved}: has no {SETUP}: give the --out folder of a `simulate` run")
     data = read_json(path, "batch setup", FORMAT)
-    data = _from_format_1(data, folder) if data["format"] == 1 else data
+    if data["format"] == 1:
+        data = _upgrade_format_1(data, folder)
     record = stored(RunRecord, data, path, "batch setup", "run `simulate` again")
-    batch, named = record.batch, record.arguments.get("players")
-    if not batch or not named:
+    batch, names = record.batch, record.arguments.get("players")
+    if not batch or not names:
         raise InputError(f"{path}: is not a batch setup, or is damaged; run `simulate` again")
-    seats = list(zip((named[0], named[-1]), batch.tables, strict=True))
-    others = [*dict.fromkeys(name for name, table in seats if table is None)]
+
+    # Tables are copied into the record. Any other player has to be loaded through the ladder.
+    seats = list(zip((names[0], names[-1]), batch.tables, strict=True))
+    to_load = [*dict.fromkeys(name for name, table in seats if table is None)]
     cards = batch.cards and (folder / Path(batch.cards).name).absolute()
-    unneeded = {} if others else {"replace": None}
-    # A network that was stale in the batch is stale again. Any change since then is told below.
-    ladder = record.ladder(folder, players=others, cards=cards, allow_stale=True, **unneeded)
+    overrides = {} if to_load else {"replace": None}
+    # A network that was stale in the batch is stale again. Any later change is reported below.
+    ladder = record.ladder(folder, players=to_load, cards=cards, allow_stale=True, **overrides)
     first, second = (
-        ladder.entrants[others.index(name)].player if table is None
+        ladder.entrants[to_load.index(name)].player
+        if table is None
         else table_from_data(table, str(path))
         for name, table in seats
-    )  # fmt: skip
+    )
     setup = Setup(ladder.games[-1], batch.names, (first, second), ladder.deal)
-    then = batch.settings | {"the game's code": record.code}
-    if changes := differences(
-        then, setup.settings() | {"the game's code": setup.game.source_digest}
-    ):
+
+    # Check that nothing which decides the games has changed.
+    recorded = batch.settings | {_CODE_SETTING: record.code}
+    current = setup.settings() | {_CODE_SETTING: setup.game.source_digest}
+    if changes := differences(recorded, current):
         raise InputError(
             f"{folder}: its games can't be played again, because {'; '.join(changes)}. "
             "Restore that, or run `simulate` again"
@@ -178,8 +217,9 @@ def restore_setup(saved: Path) -> Setup:
 
 
 def game_moves(setup: Setup, number: int) -> list[int]:
-    """The moves of game `number` of the batch."""
+    """Play game `number` of the batch, and return its moves."""
     game, deal = setup.game, setup.deal
     seeds, start = deal.dealt(game.board, number)
     with agents_of(setup.players, game) as agents:
-        return play_game(game, agents, seeds, deal.opening_plies, None, deal.move_cap, start)[1]
+        _, moves = play_game(game, agents, seeds, deal.opening_plies, None, deal.move_cap, start)
+    return moves

@@ -1,136 +1,204 @@
-"""Running totals of a batch. They are integers of bounded size, so no cut of the games shows."""
+"""The running totals of a batch of games.
+
+The totals are integers, so they don't depend on how the games were split into jobs. Their size is
+bounded, however many games are played. The field names of `Tally` are keys in saved progress.
+"""
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
+from typing import NamedTuple
 
 from ...envs.core import Game, InputError, State
 from ..play import independent, luck_of
 from ..stats import Moments
 
 UNIT = 1_000_000
-"""Figures count in millionths."""
+"""A metric is multiplied by this and rounded, so that its totals are exact."""
+PLAYED, WON_WITH, WIN_KIND = "played/", "won_with/", "win_kind/"
+"""These prefixes mark the metrics of a card's plays, of its wins, and of a way to win."""
+FLAG_METRICS = ("runaway", "stalled", "capped")
+"""Each of these metrics is 1 for a game that went wrong in that way."""
+MAX_METRICS = 30_000
+MAX_METRIC_VALUE = 1e12
+NO_WINNER = -1
+
 _DISTINCT_CAP = 1000
 """A batch with this many different games is taken to have no repeats worth counting."""
-ODD_KEPT = 3
-PLAYED, WON_WITH = "played/", "won_with/"
-MAX_FIGURES = 30_000
-MAX_FIGURE = 1e12
-_NONE = Moments()
+_ODD_GAMES_KEPT = 3
+"""A tally keeps this many odd games of each kind."""
+_TRACE_MODULUS = 2**53
+"""Every JSON reader holds the integers below this exactly."""
+_NO_SAMPLES = Moments()
 
-OddRank = tuple[int, int, int, int, int]
-"""Minus its oddness, then its number, chance seed, turns and winner (-1 for none)."""
+
+class RankedGame(NamedTuple):
+    """An odd game, such as a very long one. Sorting these puts the oddest first."""
+
+    minus_oddness: int
+    number: int
+    chance_seed: int
+    turns: int
+    winner: int
+    """This is the winner's seat, or `NO_WINNER`."""
+
+
+class RowTotals(NamedTuple):
+    """The decisions in which a row of the table was offered, was chosen, and decided the move."""
+
+    offered: int = 0
+    chosen: int = 0
+    decided: int = 0
 
 
 @dataclass
 class Tally:
+    """The totals of the games that a batch has played so far."""
+
     games: int = 0
     figures: dict[str, Moments] = field(default_factory=dict)
-    """Over the games that report the figure."""
+    """Each metric's totals are multiplied by `UNIT`, and cover the games that reported it."""
     lengths: dict[int, dict[str, int]] = field(default_factory=dict)
-    """Games by their turns and by how they ended."""
-    rows: dict[str, tuple[int, int, int]] = field(default_factory=dict)
-    """Decisions in which a row of the table was offered, was chosen, and decided."""
+    """This counts the games by their number of turns, and then by how they ended."""
+    rows: dict[str, RowTotals] = field(default_factory=dict)
     decisions: int = 0
-    odd: dict[str, list[OddRank]] = field(default_factory=dict)
+    """This counts the moves, after the opening, for which a player had a choice."""
+    odd: dict[str, list[RankedGame]] = field(default_factory=dict)
+    """This holds the oddest games of each kind, such as "longest"."""
     seen: set[int] = field(default_factory=set)
-    """The smallest digests of games, up to the cap."""
+    """This holds the digests of the games. `merge` keeps only the `_DISTINCT_CAP` smallest."""
     trace: int = 0
-    """Equal for batches whose games all went the same way, move for move."""
+    """This checksum is equal for two batches whose games all went the same way, move for move."""
 
     @property
     def distinct(self) -> int:
+        """Return the number of different games, which count as the independent samples."""
         return independent(self.games, [len(self.seen)], _DISTINCT_CAP)
 
-    def count(
+    def add_game(
         self,
         game: Game,
         number: int,
-        seed: int,
+        chance_seed: int,
         state: State,
         moves: Sequence[int],
         with_cards: bool = True,
     ) -> None:
-        """Add one finished game."""
-        winner = state.winner() if state.to_move() is None else None
-        figures = _figures(game, state, winner, len(moves), with_cards)
+        """Count game `number` of the batch, given its last `state` and its `moves`."""
+        winner = winner_if_over(state)
+        metrics = _scaled_metrics(game, state, winner, len(moves), with_cards)
         self.games += 1
-        totals = self.figures
-        for name, value in figures.items():
-            totals[name] = totals.get(name, _NONE).plus((1, value, value * value))
-        if len(totals) > MAX_FIGURES:
-            raise InputError(f"{game.name}: metrics() has given over {MAX_FIGURES:,} names")
-        turns = round(figures["turns"] / UNIT)
-        kinds = (name for name, value in figures.items() if value and name.startswith("win_kind/"))
-        self._count_length(turns, next(kinds, "draw").removeprefix("win_kind/"), 1)
-        oddness = {"longest": figures["turns"], "shortest": -figures["turns"]}
-        if "score_difference" in figures:
-            oddness["most one-sided"] = abs(figures["score_difference"])
-        oddness |= {kind: 1 for kind in ("runaway", "stalled", "capped") if figures.get(kind)}
-        for kind, amount in oddness.items():
-            self._keep_odd(kind, [(-amount, number, seed, turns, -1 if winner is None else winner)])
-        deal = luck_of(game, seed)
-        line = repr((list(moves), deal, winner, figures.get("score_difference"))).encode()
-        digest = int.from_bytes(hashlib.blake2b(line, digest_size=6).digest(), "big")
-        self.seen.add(digest)
-        self.trace = (self.trace + digest * (2 * number + 1)) % 2**53
 
-    def count_rows(self, rows: Mapping[str, Sequence[int]], decisions: int) -> None:
+        # Add its metrics to the totals.
+        totals = self.figures
+        for name, value in metrics.items():
+            totals[name] = totals.get(name, _NO_SAMPLES).plus((1, value, value * value))
+        if len(totals) > MAX_METRICS:
+            raise InputError(f"{game.name}: metrics() has given over {MAX_METRICS:,} names")
+
+        # Count its length, by how it ended.
+        turns = round(metrics["turns"] / UNIT)
+        endings = (name for name, value in metrics.items() if value and name.startswith(WIN_KIND))
+        self._add_length(turns, next(endings, "draw").removeprefix(WIN_KIND), 1)
+
+        # Keep it if it is among the oddest.
+        stored_winner = NO_WINNER if winner is None else winner
+        for kind, oddness in _oddness(metrics).items():
+            ranked = RankedGame(-oddness, number, chance_seed, turns, stored_winner)
+            self._keep_oddest(kind, [ranked])
+
+        # Record its digest, by which repeated games are recognised.
+        luck = luck_of(game, chance_seed)
+        identity = repr((list(moves), luck, winner, metrics.get("score_difference"))).encode()
+        digest = int.from_bytes(hashlib.blake2b(identity, digest_size=6).digest(), "big")
+        self.seen.add(digest)
+        self.trace = (self.trace + digest * (2 * number + 1)) % _TRACE_MODULUS
+
+    def add_rows(self, rows: Mapping[str, RowTotals], decisions: int) -> None:
+        """Add the counts of each table row's use over this many further `decisions`."""
         self.decisions += decisions
-        for name, (x, y, z) in rows.items():
-            a, b, c = self.rows.get(name, (0, 0, 0))
-            self.rows[name] = a + x, b + y, c + z
+        for name, more in rows.items():
+            old = self.rows.get(name, RowTotals())
+            self.rows[name] = RowTotals(
+                old.offered + more.offered, old.chosen + more.chosen, old.decided + more.decided
+            )
 
     def merge(self, other: "Tally") -> None:
+        """Add all the totals of `other` to this tally."""
         self.games += other.games
         for name, moments in other.figures.items():
-            self.figures[name] = self.figures.get(name, _NONE).plus(moments)
-        self.count_rows(other.rows, other.decisions)
+            self.figures[name] = self.figures.get(name, _NO_SAMPLES).plus(moments)
+        self.add_rows(other.rows, other.decisions)
         for turns, endings in other.lengths.items():
             for ending, games in endings.items():
-                self._count_length(turns, ending, games)
+                self._add_length(turns, ending, games)
         for kind, games in other.odd.items():
-            self._keep_odd(kind, games)
+            self._keep_oddest(kind, games)
         self.seen = set(sorted(self.seen | other.seen)[:_DISTINCT_CAP])
-        self.trace = (self.trace + other.trace) % 2**53
+        self.trace = (self.trace + other.trace) % _TRACE_MODULUS
 
-    def _count_length(self, turns: int, ending: str, games: int) -> None:
+    def _add_length(self, turns: int, ending: str, games: int) -> None:
+        """Count this many more `games` that lasted `turns` and had this `ending`."""
         endings = self.lengths.setdefault(turns, {})
         endings[ending] = endings.get(ending, 0) + games
 
-    def _keep_odd(self, kind: str, games: Iterable[OddRank]) -> None:
-        self.odd[kind] = sorted([*self.odd.get(kind, ()), *games])[:ODD_KEPT]
+    def _keep_oddest(self, kind: str, games: Iterable[RankedGame]) -> None:
+        """Add `games` to the odd games of this `kind`, and drop all but the oddest few."""
+        self.odd[kind] = sorted([*self.odd.get(kind, ()), *games])[:_ODD_GAMES_KEPT]
 
 
-def _figures(
+def winner_if_over(state: State) -> int | None:
+    """Return the winner's seat, or None for a draw or a game that was stopped at the move cap."""
+    return state.winner() if state.to_move() is None else None
+
+
+def _oddness(metrics: Mapping[str, int]) -> dict[str, int]:
+    """Return a game's score for each kind of odd game that it could be. Higher is odder."""
+    oddness = {"longest": metrics["turns"], "shortest": -metrics["turns"]}
+    if "score_difference" in metrics:
+        oddness["most one-sided"] = abs(metrics["score_difference"])
+    return oddness | {kind: 1 for kind in FLAG_METRICS if metrics.get(kind)}
+
+
+def _scaled_metrics(
     game: Game, state: State, winner: int | None, plies: int, with_cards: bool
 ) -> dict[str, int]:
-    """The game's own metrics, and those that every game has."""
-    capped = state.to_move() is not None
-    own = {"capped": 1} if capped else state.metrics()
+    """Return one game's own metrics and those that every game has, multiplied by `UNIT`.
+
+    Raise `InputError` if the game gives a name that is not text, or a value that is unusable.
+    """
+    is_capped = state.to_move() is not None
+    own = {"capped": 1} if is_capped else state.metrics()
     if not with_cards:
-        own = {name: v for name, v in own.items() if not str(name).startswith((PLAYED, WON_WITH))}
-    figures = {"turns": plies, "first_player_win_rate": 0, "draw_rate": 0, **own}
-    figures |= {"first_player_win_rate": int(winner == 0), "draw_rate": int(winner is None)}
+        own = {
+            name: value
+            for name, value in own.items()
+            if not str(name).startswith((PLAYED, WON_WITH))
+        }
+    # A game may count its own turns, but not its own results. The zeros fix the metrics' order.
+    metrics = {"turns": plies, "first_player_win_rate": 0, "draw_rate": 0, **own}
+    metrics |= {"first_player_win_rate": int(winner == 0), "draw_rate": int(winner is None)}
     if game.has_score:
-        first, second = (0, 0) if capped else state.scores()
-        figures["score_difference"] = first - second
+        first, second = (0, 0) if is_capped else state.scores()
+        metrics["score_difference"] = first - second
+    # Checking every metric of every game would be slow, so look for the culprit only on failure.
     try:
-        if not capped and not [name for name in own if name.startswith("win_kind/")]:
-            figures["win_kind/win"] = int(winner is not None)
-        if max(map(abs, figures.values())) <= MAX_FIGURE:
-            return {name: round(float(v) * UNIT) for name, v in figures.items()}
+        if not is_capped and not [name for name in own if name.startswith(WIN_KIND)]:
+            metrics[WIN_KIND + "win"] = int(winner is not None)
+        if max(map(abs, metrics.values())) <= MAX_METRIC_VALUE:
+            return {name: round(float(value) * UNIT) for name, value in metrics.items()}
     except (AttributeError, TypeError, ValueError, OverflowError):
         pass
-    wrong = next(item for item in figures.items() if not _is_figure(*item))
+    name, value = next(item for item in metrics.items() if not _is_valid_metric(*item))
     raise InputError(
-        f"{game.name}: metrics() gave {wrong[0]!r} = {wrong[1]!r:.60}: "
-        f"use text for names, and numbers within ±{MAX_FIGURE:g} for values"
+        f"{game.name}: metrics() gave {name!r} = {value!r:.60}: "
+        f"use text for names, and numbers within ±{MAX_METRIC_VALUE:g} for values"
     )
 
 
-def _is_figure(name: object, value: object) -> bool:
+def _is_valid_metric(name: object, value: object) -> bool:
+    """Return whether `name` is text, and `value` is a number within the limit."""
     if not isinstance(name, str) or not isinstance(value, Real):
         return False
-    return -MAX_FIGURE <= value <= MAX_FIGURE  # pyright: ignore[reportOperatorIssue]
+    return -MAX_METRIC_VALUE <= value <= MAX_METRIC_VALUE  # pyright: ignore[reportOperatorIssue]

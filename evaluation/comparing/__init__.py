@@ -1,1 +1,1 @@
-"""Two players, two runs, or the blends between two tables."""
+"""Comparing two players, two tournaments, a newcomer with a field, or a retrain with its elder."""

@@ -1,5 +1,6 @@
-"""Is A stronger than B? A sequential test that stops as soon as it knows."""
+"""`compare`, a sequential probability ratio test (SPRT) of whether A is stronger than B."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -14,76 +15,106 @@ from ..running import Arena
 from ..stats import Estimate, elo_gap
 from ..stats.sequential import log_likelihood_ratio, sprt_bounds
 
-_FEWEST_PAIRS = 20
+_MIN_OPENINGS = 20
+"""Between two looks at the evidence, the boards together play at least this many openings."""
+_LOOK_DIVISOR = 10
+"""Between two looks, the games also grow by at least one part in this many."""
+_MAX_ELO = 800
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """The result of testing player A against player B, from A's point of view."""
+
     names: tuple[str, str]
     outcome: Literal["stronger", "not stronger", "undecided"]
-    ratio: float
+    log_ratio: float
+    """This is the log-likelihood ratio, which is positive if the games favour `elo1`."""
     bound: float
-    margins: tuple[float, float]
+    """The test stops once `log_ratio` is this far from 0."""
+    elo0: float
+    elo1: float
+    """The two hypotheses are that A leads by `elo0` Elo, and that it leads by `elo1`."""
     boards: list[Series]
     stale: Sequence[str] = ()
-    """A sentence for each player that learned another game."""
+    """There is a warning for each player that was trained on another version of the game."""
 
     @property
     def games(self) -> int:
+        """Return the number of games played, over both seats and all boards."""
         return 2 * sum(series.games for series in self.boards)
 
     @property
     def elo(self) -> Estimate:
-        return elo_gap(_evidence(self.boards))
+        """Return A's lead over B in Elo, with its interval."""
+        return elo_gap(_pentanomial_counts(self.boards))
 
 
-def _evidence(boards: Sequence[Series]) -> list[float]:
-    """Openings in which A took 0, ½, 1, 1½ and 2 points. A game that repeats is no new evidence."""
-    counts = [np.array(s.totals.points) * s.independent / s.games for s in boards]
+def _pentanomial_counts(boards: Sequence[Series]) -> list[float]:
+    """Return the number of openings in which A took 0, ½, 1, 1½ and 2 points, over all boards.
+
+    A repeated game is no new evidence, so each board's counts are scaled to its distinct games.
+    """
+    counts = [np.array(each.totals.points) * each.independent / each.games for each in boards]
     return np.sum(counts, axis=0).tolist()
 
 
 def compare(
     ladder: Ladder, arena: Arena, elo0: float = 0, elo1: float = 20, error: float = 0.05
 ) -> Comparison:
-    """Test the ladder's first player against its second, for up to `games` a seat and board."""
-    if not -800 <= elo0 < elo1 <= 800:
-        raise InputError(f"--elo0 must be below --elo1, both within ±800, not {elo0} and {elo1}")
+    """Test whether the ladder's first player leads its second by `elo1` rather than by `elo0`.
+
+    `error` is the chance of each wrong answer. The test gives up after the ladder's number of
+    games, in each seat on each board.
+    """
+    if not -_MAX_ELO <= elo0 < elo1 <= _MAX_ELO:
+        raise InputError(
+            f"--elo0 must be below --elo1, both within ±{_MAX_ELO}, not {elo0} and {elo1}"
+        )
     if not 0 < error < 0.5:
         raise InputError(f"--error is a chance between 0 and 0.5, not {error}")
     (a, player), (b, opponent) = ladder.players.items()
     boards = [Series(game, player, opponent, ladder.judging_deal) for game in ladder.games]
-    bound, ratio, outcome = sprt_bounds(error)[1], 0.0, "undecided"
+    _, bound = sprt_bounds(error)
+    log_ratio, outcome = 0.0, "undecided"
     while outcome == "undecided" and (played := boards[0].games) < ladder.deal.games:
-        size = min(max(-(-_FEWEST_PAIRS // len(boards)), played // 10), ladder.deal.games - played)
-        arena.run(batches := [series.batch(size, (a, b)) for series in boards])
+        # Play some more openings on every board.
+        size = max(math.ceil(_MIN_OPENINGS / len(boards)), played // _LOOK_DIVISOR)
+        size = min(size, ladder.deal.games - played)
+        batches = [series.batch(size, (a, b)) for series in boards]
+        arena.run(batches)
         for series, batch in zip(boards, batches, strict=True):
             series.add(batch)
-        ratio = log_likelihood_ratio(_evidence(boards), elo0, elo1)
-        if abs(ratio) >= bound:
-            outcome = "stronger" if ratio > 0 else "not stronger"
+
+        # Stop if the evidence has crossed a bound.
+        log_ratio = log_likelihood_ratio(_pentanomial_counts(boards), elo0, elo1)
+        if abs(log_ratio) >= bound:
+            outcome = "stronger" if log_ratio > 0 else "not stronger"
     stale = stale_notes(ladder.players, ladder.games)
-    return Comparison((a, b), outcome, ratio, bound, (elo0, elo1), boards, stale)
+    return Comparison((a, b), outcome, log_ratio, bound, elo0, elo1, boards, stale)
 
 
 def comparison_summary(comparison: Comparison) -> list[str]:
-    (a, b), elo, (elo0, elo1) = comparison.names, comparison.elo, comparison.margins
+    """Return the lines that tell a user the outcome, the lead in Elo and the test's figures."""
+    (a, b), elo = comparison.names, comparison.elo
+    elo0, elo1 = comparison.elo0, comparison.elo1
     advice = [series.advice for series in comparison.boards]
     fix = advice[-1] if all(advice) else "raise --games"
-    opening = {
+    answer = {
         "stronger": f"{a} is stronger than {b}.",
         "not stronger": f"{a} is not stronger than {b}"
         + (f": {b} is the stronger." if elo.high < 0 else f" by {elo1:g} Elo or more."),
         "undecided": f"Undecided whether {a} is stronger than {b}: {fix}.",
     }[comparison.outcome]
     shares = (
-        f"{s.game.board_name(s.game.board)} {percent(s.share.value)}" for s in comparison.boards
+        f"{series.game.board_name(series.game.board)} {percent(series.share.value)}"
+        for series in comparison.boards
     )
     return [
-        opening,
+        answer,
         f"After {comparison.games:,} games, {a} is {signed(elo.value, 0)} Elo "
         f"({signed(elo.low, 0)} to {signed(elo.high, 0)}). Its share: {', '.join(shares)}.",
-        f"SPRT of {elo0:g} against {elo1:g} Elo: log-likelihood ratio {comparison.ratio:.2f}, "
+        f"SPRT of {elo0:g} against {elo1:g} Elo: log-likelihood ratio {comparison.log_ratio:.2f}, "
         f"bounds ±{comparison.bound:.2f}.",
         *comparison.stale,
     ]

@@ -1,4 +1,4 @@
-"""What changed between two tournaments, with noise told from real movement."""
+"""`diff` of two tournaments, which finds the matchups that changed by more than chance."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -20,22 +20,29 @@ from ..verdicts import Results, headline, judge, load_results
 
 FORMAT = 1
 _FIGURES = ("win", "loss", "diff")
+_FALSE_DISCOVERY_RATE = 0.05
 
 
 @dataclass(frozen=True)
-class Diff:
+class TournamentDiff:
+    """The changes between two tournaments, over the boards and the players that both have."""
+
     before: Results
     after: Results
     boards: list[Board]
     players: list[str]
     cells: dict[tuple[Board, str, str], dict[str, Change]]
-    """The first mover's `win` and `loss` rates and `diff`, after minus before."""
+    """By (board, first player, second player), this gives the changes in the first player's
+    `win` rate, `loss` rate and score difference (`diff`)."""
     real: set[Change]
-    """The changes that are more than noise."""
+    """These changes are more than noise."""
 
 
-def compare_results(before: Results, after: Results) -> Diff:
-    """Of the changes called real, about 5% at most are noise (Benjamini and Hochberg)."""
+def compare_results(before: Results, after: Results) -> TournamentDiff:
+    """Return the change in every matchup that two tournaments share, and which changes are real.
+
+    Of the changes called real, about 5% at most are noise (Benjamini and Hochberg's procedure).
+    """
     if before.data["game"] != after.data["game"]:
         raise InputError(f"these are results of {before.data['game']} and of {after.data['game']}")
     boards = [board for board in after.boards if board in before.boards]
@@ -47,67 +54,83 @@ def compare_results(before: Results, after: Results) -> Diff:
         old, new = before.cell_estimates(*key), after.cell_estimates(*key)
         cells[key] = {figure: Change(old[figure], new[figure]) for figure in _FIGURES}
     moved = [change for cell in cells.values() for change in cell.values() if change.amount]
-    chances = false_discovery_control([2 * ndtr(-abs(change.errors)) for change in moved])
-    real = {change for change, chance in zip(moved, chances, strict=True) if chance <= 0.05}
-    return Diff(before, after, boards, players, cells, real)
+    p_values = [2 * ndtr(-abs(change.errors)) for change in moved]
+    q_values = false_discovery_control(p_values)
+    real = {change for change, q in zip(moved, q_values, strict=True) if q <= _FALSE_DISCOVERY_RATE}
+    return TournamentDiff(before, after, boards, players, cells, real)
 
 
-def diff_heatmaps(diff: Diff, colour_blind: bool = False) -> dict[str, Heatmap]:
-    def tile(by: float, real: bool) -> Tile:
-        text = signed(by, int(abs(by) < 9.95 and not float(round(by, 9)).is_integer()))
-        return Tile(by, text) if real else Tile(np.nan, f"({text})") if by else Tile(0, "·")
+def _change_tile(amount: float, is_real: bool) -> Tile:
+    """Return a tile that is coloured for a real change, grey for noise, and a dot for none."""
+    needs_decimal = abs(amount) < 9.95 and not float(round(amount, 9)).is_integer()
+    text = signed(amount, 1 if needs_decimal else 0)
+    if is_real:
+        return Tile(amount, text)
+    return Tile(np.nan, f"({text})") if amount else Tile(0, "·")
 
-    def change(figure: str, board: Board, seat: int, row: str, column: str) -> Change:
-        return diff.cells[(board, column, row) if seat else (board, row, column)][figure]
 
-    def score(board: Board, seat: int, row: str, column: str) -> Tile:
-        moved = change("diff", board, seat, row, column)
-        return tile(-moved.amount if seat else moved.amount, moved in diff.real)
+def _change_heatmaps(diff: TournamentDiff, colour_blind: bool) -> dict[str, Heatmap]:
+    """Return heatmaps of the changes in score difference and in win rate, for each row's player."""
 
-    def wins(board: Board, seat: int, row: str, column: str) -> Tile:
-        moved = change("loss" if seat else "win", board, seat, row, column)
-        return tile(100 * moved.amount, moved in diff.real)
+    def cell(board: Board, seat: int, row: str, column: str) -> dict[str, Change]:
+        """Return the changes in the matchup in which the player `row` has this `seat`."""
+        return diff.cells[(board, column, row) if seat else (board, row, column)]
 
-    key = "Coloured: real. Grey, in brackets: within noise. A dot: unchanged."
-    parts = {
-        "score_diff_change": ("Change in score difference", "points", score),
-        "win_rate_change": ("Change in win rate", "percentage points", wins),
+    def score_tile(board: Board, seat: int, row: str, column: str) -> Tile:
+        """Return the tile for the change in the score difference of the player `row`."""
+        change = cell(board, seat, row, column)["diff"]
+        return _change_tile(-change.amount if seat else change.amount, change in diff.real)
+
+    def win_rate_tile(board: Board, seat: int, row: str, column: str) -> Tile:
+        """Return the tile for the change in the win rate of the player `row`, in points."""
+        change = cell(board, seat, row, column)["loss" if seat else "win"]
+        return _change_tile(100 * change.amount, change in diff.real)
+
+    legend = "Coloured: real. Grey, in brackets: within noise. A dot: unchanged."
+    kinds = {
+        "score_diff_change": ("Change in score difference", "points", score_tile),
+        "win_rate_change": ("Change in win rate", "percentage points", win_rate_tile),
     }
     return {
         name: build_heatmap(
-            diff.after, title, f"The row's, in {unit}. {key}", tiles,
-            colour_blind=colour_blind, only=(diff.boards, diff.players),
+            diff.after,
+            title,
+            f"The row's, in {unit}. {legend}",
+            make_tile,
+            colour_blind=colour_blind,
+            only=(diff.boards, diff.players),
         )
-        for name, (title, unit, tiles) in parts.items()
-    }  # fmt: skip
+        for name, (title, unit, make_tile) in kinds.items()
+    }
 
 
-def diff_summary(diff: Diff) -> list[str]:
+def _summary_lines(diff: TournamentDiff) -> list[str]:
+    """Return lines that count the matchups that moved, and name the players that changed."""
     before, after = diff.before, diff.after
-    moved = [cell for cell in diff.cells.values() if any(c.amount for c in cell.values())]
-    real = sum(any(c in diff.real for c in cell.values()) for cell in moved)
-    lines = [
+    moved = [cell for cell in diff.cells.values() if any(each.amount for each in cell.values())]
+    real = sum(any(each in diff.real for each in cell.values()) for cell in moved)
+    counts = (
         f"Of {len(diff.cells)} cells, {real} really moved, {len(moved) - real} moved within noise "
         f"and {len(diff.cells) - len(moved)} are unchanged."
-    ]
+    )
 
-    def prints(results: Results, name: str) -> list[str]:
-        return [results.roster[name]["fingerprints"][results.boards.index(b)] for b in diff.boards]
+    def fingerprints(results: Results, name: str) -> list[str]:
+        """Return a player's fingerprint on each board that both tournaments have."""
+        by_board = results.roster[name]["fingerprints"]
+        return [by_board[results.boards.index(board)] for board in diff.boards]
 
     groups = {
-        "Changed players": [n for n in diff.players if prints(before, n) != prints(after, n)],
-        "Only before": [n for n in before.players if n not in diff.players],
-        "Only after": [n for n in after.players if n not in diff.players],
+        "Changed players": [
+            name for name in diff.players if fingerprints(before, name) != fingerprints(after, name)
+        ],
+        "Only before": [name for name in before.players if name not in diff.players],
+        "Only after": [name for name in after.players if name not in diff.players],
     }
-    lines += [f"{title}: {listed(names)}." for title, names in groups.items() if names]
-    return [
-        *lines,
-        *(f"{when}: {headline(judge(r))}" for when, r in (("Before", before), ("After", after))),
-    ]
+    return [counts, *(f"{title}: {listed(names)}." for title, names in groups.items() if names)]
 
 
-def moved_steps(diff: Diff) -> list[list[str]]:
-    """Each one's name, and its share before and after."""
+def _moved_steps(diff: TournamentDiff) -> list[list[str]]:
+    """Return a row of text for each step whose share changed: its name, before, and after."""
     earlier = {(step.board, step.lower, step.upper): step for step in judge(diff.before).steps}
     return [
         [
@@ -129,32 +152,40 @@ def diff_tournaments(
     sources: Mapping[str, str],
     plots: bool = True,
 ) -> str:
-    """Write diff.json, with `plots` also the heatmaps and the page, and return a summary."""
+    """Compare two saved tournaments, write diff.json to `folder`, and return a summary.
+
+    With `plots`, also write the heatmaps and a page, which shows the `command` that made it.
+    `sources` gives the paths of the two runs, for diff.json to record.
+    """
     diff = compare_results(load_results(before), load_results(after))
-    cells = [
-        {"board": board, "first": first, "second": second}
-        | {figure: {"change": c.amount, "real": c in diff.real} for figure, c in cell.items()}
-        for (board, first, second), cell in diff.cells.items()
-    ]
-    lines, steps = diff_summary(diff), moved_steps(diff)
-    drawn: dict[str, str | bytes] = {}
+    summary, steps = _summary_lines(diff), _moved_steps(diff)
+    verdicts = [f"Before: {headline(judge(diff.before))}", f"After: {headline(judge(diff.after))}"]
+
+    files: dict[str, str | bytes] = {}
     where = [f"Wrote {folder.path / 'diff.json'}"]
     if plots:
-        heatmaps = diff_heatmaps(diff, colour_blind)
-        drawn = {f"{name}.png": heatmap_png(each) for name, each in heatmaps.items()}
-        pictures = ", ".join(str(folder.path / name) for name in drawn)
+        heatmaps = _change_heatmaps(diff, colour_blind)
+        files = {f"{name}.png": heatmap_png(each) for name, each in heatmaps.items()}
+        pictures = ", ".join(str(folder.path / name) for name in files)
         where = [f"Heatmaps: {pictures}", f"Report: {folder.path / 'diff.html'}"]
-        drawn["diff.html"] = page(
+        shown = ["win_rate_change", *(["score_diff_change"] if diff.after.has_score else [])]
+        files["diff.html"] = page(
             "changes.html",
             game=diff.after.data["game"],
-            lines=lines,
+            lines=[*summary, *verdicts],
             steps=steps,
             command=command,
-            heatmaps=dict([*reversed(heatmaps.items())][: 1 + diff.after.has_score]),
+            heatmaps={name: heatmaps[name] for name in shown},
             boards=[*map(diff.after.board_name, diff.boards)],
         )
-    data = lined_json({"format": FORMAT, **sources, "cells": cells})
+    cells = [
+        {"board": board, "first": first, "second": second}
+        | {name: {"change": each.amount, "real": each in diff.real} for name, each in cell.items()}
+        for (board, first, second), cell in diff.cells.items()
+    ]
+    files["diff.json"] = lined_json({"format": FORMAT, **sources, "cells": cells})
     with folder.held():
-        folder.write({**drawn, "diff.json": data})
-    lines[-2:-2] = ["  {}: {} → {}".format(*step) for step in steps]
-    return "\n".join([*lines, "", *where])
+        folder.write(files)
+
+    step_lines = [f"  {name}: {old} → {new}" for name, old, new in steps]
+    return "\n".join([*summary, *step_lines, *verdicts, "", *where])

@@ -1,4 +1,4 @@
-"""A gauntlet's folder, and what the terminal says of it."""
+"""The files that a gauntlet writes, and its summary for the terminal."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -22,14 +22,21 @@ from ..reports.tables import asked_tables, rating_fits, rating_text, ratings_dat
 from ..running import Arena
 from ..stats import estimate_data
 from ..verdicts import GAUNTLET, Results, load_gauntlet, move_times, stale_players, unfinished_games
-from .gauntlet import NewcomerStanding, newcomer_of, play_gauntlet, standings
+from .gauntlet import NewcomerStanding, newcomer_of, newcomer_standings, play_gauntlet
 
 
 def hold_gauntlet(
-    ladder: Ladder, arena: Arena, *, game_log: bool = False, no_plots: bool = False,
+    ladder: Ladder,
+    arena: Arena,
+    *,
+    game_log: bool = False,
+    no_plots: bool = False,
     timing: bool = False,
-) -> str:  # fmt: skip
-    """Play into the arena's folder. Returns what to tell the terminal."""
+) -> str:
+    """Play a gauntlet, write its files into the arena's folder, and return a summary.
+
+    `game_log` also records every game, and `timing` also measures each player's time for a move.
+    """
     folder = arena.out
     flags = {"game_log": game_log, "no_plots": no_plots, "timing": timing}
     command = tournament_command(ladder, **flags)
@@ -39,65 +46,72 @@ def hold_gauntlet(
     run = RunRecord.of(ladder, folder.path, command=command, timing=times)
     files: dict[str, Output] = {
         RUN_FILE: lined_json(run.data()),
-        **({} if no_plots else {"report.html": _html(results, run, folder.path)}),
+        **({} if no_plots else {"report.html": _gauntlet_html(results, run, folder.path)}),
         **({LOG: log.finish()} if log else {}),
-        GAUNTLET: lined_json(_data(results, run.anchor)),
+        GAUNTLET: lined_json(_gauntlet_data(results, run.anchor)),
     }
     folder.write(files)
-    return _text(results, run, folder.path, not no_plots)
+    return _summary_text(results, run, folder.path, not no_plots)
 
 
 def redraw_gauntlet(saved: Path, out: Path | None, anchor: str | None) -> str:
+    """Write a saved gauntlet's page again, to `out` or in place, and return a summary.
+
+    With `anchor`, also rate the players afresh from that anchor.
+    """
     results, folder = load_gauntlet(saved), folder_of(saved)
     run, files = reanchored(load_run(folder), results, anchor, folder, out)
-    files["report.html"] = _html(results, run, folder)
+    files["report.html"] = _gauntlet_html(results, run, folder)
     if anchor is not None:
-        files[GAUNTLET] = lined_json(_data(results, run.anchor))
-    return _text(results, run, write_again(folder, GAUNTLET, out, files))
+        files[GAUNTLET] = lined_json(_gauntlet_data(results, run.anchor))
+    return _summary_text(results, run, write_again(folder, GAUNTLET, out, files))
 
 
-def _headline(results: Results, found: Sequence[NewcomerStanding]) -> str:
-    def on(some: Sequence[NewcomerStanding]) -> str:
+def _headline(results: Results, standings: Sequence[NewcomerStanding]) -> str:
+    """Return a sentence that places the newcomer among the tiers, or else gives its shares."""
+
+    def on_boards(some: Sequence[NewcomerStanding]) -> str:
+        """Return a phrase such as " on 5×5 and 6×6", or nothing for a game without boards."""
         names = listed(results.board_name(each.board) for each in some)
         return "" if results.boards == ["default"] else f" on {names}"
 
-    places: dict[str, list[NewcomerStanding]] = {}
-    for standing in found:
-        places.setdefault(standing.place, []).append(standing)
-    if "" in places:
-        shares = listed(percent(each.field.value) + on([each]) for each in found)
+    by_place: dict[str, list[NewcomerStanding]] = {}
+    for standing in standings:
+        by_place.setdefault(standing.place, []).append(standing)
+    if "" in by_place:
+        shares = listed(percent(each.field.value) + on_boards([each]) for each in standings)
         return f"From the field, {newcomer_of(results)} takes {shares}."
-    told = "; ".join(place + on(some) for place, some in places.items())
-    return f"{newcomer_of(results)} stands {told}."
+    places = "; ".join(place + on_boards(some) for place, some in by_place.items())
+    return f"{newcomer_of(results)} stands {places}."
 
 
-def _notes(results: Results, found: Sequence[NewcomerStanding]) -> list[str]:
-    deal, notes = (
-        results.deal,
-        [finding.text for finding in (*stale_players(results), *unfinished_games(results))],
-    )
-    count = min(share.samples for standing in found for share in standing.shares.values())
+def _warnings(results: Results, standings: Sequence[NewcomerStanding]) -> list[str]:
+    """Return a sentence each about stale players, unfinished games and repeated games, if any."""
+    notes = [finding.text for finding in (*stale_players(results), *unfinished_games(results))]
+    fewest = min(share.samples for standing in standings for share in standing.shares.values())
     longest = longest_game(cell["examples"] for cell in results.data["cells"])
-    if advice := repeats_advice(count, deal.games, deal.opening_plies, longest, bool(deal.starts)):
+    deal = results.deal
+    if advice := repeats_advice(fewest, deal.games, deal.opening_plies, longest, bool(deal.starts)):
         notes.append(f"Some intervals are wide, because {advice}.")
     return notes
 
 
-def _data(results: Results, anchor: Anchor | None) -> dict[str, Any]:
-    name, found = newcomer_of(results), standings(results)
+def _gauntlet_data(results: Results, anchor: Anchor | None) -> dict[str, Any]:
+    """Return the content of gauntlet.json: the conclusions, the ratings and the raw results."""
+    name, standings = newcomer_of(results), newcomer_standings(results)
     return {
         "format": results.data["format"],
         "newcomer": name,
-        "headline": _headline(results, found),
-        "notes": _notes(results, found),
+        "headline": _headline(results, standings),
+        "notes": _warnings(results, standings),
         "standings": [
             {"board": each.board, "place": each.place, "field": estimate_data(each.field)}
-            for each in found
+            for each in standings
         ],
         "shares": [
             {"board": each.board, "opponent": other, "share": estimate_data(share)}
             | {"diff": estimate_data(results.diff(each.board, name, other))}
-            for each in found
+            for each in standings
             for other, share in each.shares.items()
         ],
         **ratings_data(results, anchor),
@@ -105,17 +119,19 @@ def _data(results: Results, anchor: Anchor | None) -> dict[str, Any]:
     }
 
 
-def _html(results: Results, run: RunRecord, folder: Path) -> str:
-    found = standings(results)
-    board, first, second = results.boards[-1], newcomer_of(results), [*found[-1].shares][-1]
+def _gauntlet_html(results: Results, run: RunRecord, folder: Path) -> str:
+    """Return the HTML of the page of the gauntlet that is saved in `folder`."""
+    standings = newcomer_standings(results)
+    # The page's sample `replay` command is for the last opponent on the last board.
+    board, first, second = results.boards[-1], newcomer_of(results), [*standings[-1].shares][-1]
     number = "worst" if results.cell(board, first, second)["examples"] else 0
     return page(
         "gauntlet.html",
         results=results,
         run=run,
-        standings=found,
-        headline=_headline(results, found),
-        notes=_notes(results, found),
+        standings=standings,
+        headline=_headline(results, standings),
+        notes=_warnings(results, standings),
         anchor=run.anchor,
         fits=rating_fits(results, run.anchor),
         rating_text=rating_text,
@@ -126,12 +142,19 @@ def _html(results: Results, run: RunRecord, folder: Path) -> str:
     )
 
 
-def _text(results: Results, run: RunRecord, out: Path, plots: bool = True) -> str:
-    found = standings(results)
+def _summary_text(results: Results, run: RunRecord, out: Path, plots: bool = True) -> str:
+    """Return what the terminal shows of a gauntlet whose files are in the folder `out`."""
+    standings = newcomer_standings(results)
     rows = [[f"share of {newcomer_of(results)} against", *results.data["board_names"]]]
-    rows += [[name, *(share_text(each.shares[name]) for each in found)] for name in found[0].shares]
-    rows.append(["the whole field", *(share_text(each.field) for each in found)])
-    answer = [_headline(results, found), *(f"- {note}" for note in _notes(results, found))]
+    rows += [
+        [name, *(share_text(each.shares[name]) for each in standings)]
+        for name in standings[0].shares
+    ]
+    rows.append(["the whole field", *(share_text(each.field) for each in standings)])
+    answer = [
+        _headline(results, standings),
+        *(f"- {note}" for note in _warnings(results, standings)),
+    ]
     where = f"Report: {out / 'report.html'}" if plots else f"Results: {out / GAUNTLET}"
-    asked = asked_tables(results, run.anchor, run.timing)
-    return "\n\n".join([figure_table(rows), "\n".join(answer), *asked, where])
+    extra_tables = asked_tables(results, run.anchor, run.timing)
+    return "\n\n".join([figure_table(rows), "\n".join(answer), *extra_tables, where])

@@ -1,4 +1,4 @@
-"""Is a retrained player stronger than the one that it would replace?"""
+"""Judging whether a retrained player is stronger than the one that it would replace."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -16,114 +16,155 @@ from ..verdicts import field_terms
 MARGIN = 0.05
 """A share this close to 50% is no difference that a player would feel."""
 _FIRST_GAMES, _MOST_GAMES = 100, 3200
+"""On each board, the games in each seat double from the first number up to the second."""
 _PICKING_GAMES = 400
+"""To pick the best of several candidates, each pair plays this many games in each seat."""
 
 
 def judge_retrain(ladder: Ladder, name: str, old: Entrant, arena: Arena) -> Retrain:
-    """`name` is the new table's in `ladder`. No game here was trained on, or used to pick it."""
+    """Play the ladder's retrained player `name` against `old`, and return which is stronger.
+
+    Both also play the other tiers. No game here was trained on, or used to pick the new player.
+    """
     deal = replace(ladder.judging_deal, seed=derive(ladder.deal.seed, "retrain"))
-    deciding = ladder.deciding_boards
-    new, games = ladder.player(name), ladder.games
-    rest = [ladder.player(tier) for tier in ladder.tiers if tier != name]
-    duels = _duels([Series(game, new, old.player, deal) for game in games], len(deciding), arena)
-    gaps = _gauntlet(games, new, old.player, rest, deal, arena)
+    new, games, deciding = ladder.player(name), ladder.games, ladder.deciding_boards
+    other_tiers = [ladder.player(tier) for tier in ladder.tiers if tier != name]
+    duels = [Series(game, new, old.player, deal) for game in games]
+    shares = _play_until_settled(duels, len(deciding), arena)
+    gains = _gains_against_tiers(games, new, old.player, other_tiers, deal, arena)
     boards = [
         BoardOutcome(
-            game.board_name(game.board), game.board in deciding, _outcome(share), share,
-            series.games, gap,
+            name=game.board_name(game.board),
+            decides=game.board in deciding,
+            outcome=_board_outcome(share),
+            share=share,
+            games=series.games,
+            gauntlet=gain,
         )
-        for game, (series, share), gap in zip(games, duels, gaps, strict=True)
-    ]  # fmt: skip
-    counted = [board for board in boards if board.decides]
-    advice = next((s.advice for s, share in duels if _outcome(share) == "undecided"), "")
-    return Retrain(old.name, *_sentence(counted, new.describe()["kind"], old.name, advice), boards)
+        for game, series, share, gain in zip(games, duels, shares, gains, strict=True)
+    ]
+    advice_if_undecided = (
+        series.advice
+        for series, board in zip(duels, boards, strict=True)
+        if board.outcome == "undecided"
+    )
+    outcome, sentence = _overall_outcome(
+        [board for board in boards if board.decides],
+        new.describe()["kind"],
+        old.name,
+        next(advice_if_undecided, ""),
+    )
+    return Retrain(old.name, outcome, sentence, boards)
 
 
-def _outcome(share: Estimate) -> Outcome:
+def _board_outcome(share: Estimate) -> Outcome:
+    """Return what the new player's `share` against the old one shows, on one board."""
     if share.low > 0.5 - MARGIN and share.high < 0.5 + MARGIN:
         return "no different"
     return "stronger" if share.low > 0.5 else "weaker" if share.high < 0.5 else "undecided"
 
 
-def _duels(boards: Sequence[Series], tests: int, arena: Arena) -> list[tuple[Series, Estimate]]:
-    """Double each board's games until it is settled. All looks and boards share one error."""
+def _play_until_settled(
+    boards: Sequence[Series], deciding_boards: int, arena: Arena
+) -> list[Estimate]:
+    """Double each board's games until its outcome is clear, and return the new player's shares.
+
+    The intervals are widened so that all looks at all `deciding_boards` share one 5% error.
+    """
 
     def share(series: Series) -> Estimate:
-        error = error_at_look(series.games, _FIRST_GAMES) / tests
+        """Return the new player's share so far on one board, with its widened interval."""
+        error = error_at_look(series.games, _FIRST_GAMES) / deciding_boards
         return share_interval(series.totals.points, series.independent, error)
 
-    playing = boards
-    while playing:
-        arena.run(batches := [series.batch(series.games or _FIRST_GAMES) for series in playing])
-        for series, batch in zip(playing, batches, strict=True):
+    unsettled = boards
+    while unsettled:
+        batches = [series.batch(series.games or _FIRST_GAMES) for series in unsettled]
+        arena.run(batches)
+        for series, batch in zip(unsettled, batches, strict=True):
             series.add(batch)
-        playing = [
+        unsettled = [
             series
-            for series in playing
-            if _outcome(share(series)) == "undecided" and series.games < _MOST_GAMES
+            for series in unsettled
+            if _board_outcome(share(series)) == "undecided" and series.games < _MOST_GAMES
             if not mostly_repeats(series.independent, series.games)
         ]
-    return [(series, share(series)) for series in boards]
+    return [share(series) for series in boards]
 
 
-def _gauntlet(
-    games: Sequence[Game], new: Player, old: Player, rest: Sequence[Player], deal: Deal,
+def _gains_against_tiers(
+    games: Sequence[Game],
+    new: Player,
+    old: Player,
+    tiers: Sequence[Player],
+    deal: Deal,
     arena: Arena,
-) -> list[Estimate | None]:  # fmt: skip
-    """On each board, the new table's share against the other tiers, less the old one's."""
-    if not rest:
+) -> list[Estimate | None]:
+    """Return, for each board, the new player's share against `tiers` less the old player's.
+
+    Every gain is None if there are no other tiers.
+    """
+    if not tiers:
         return [None] * len(games)
-    others = {str(number): player for number, player in enumerate(rest)}
-    terms = field_terms("new", others) + field_terms("old", others, -1)
-    players, cells = {"new": new, "old": old, **others}, [term[2:] for term in terms]
-    arena.run(boards := [Matches(game, players, cells, deal, {"gap": terms}) for game in games])
-    return [
-        gap_interval(
-            each.sums["gap"], 4 * len(rest), 1 / len(rest),
-            independent(deal.games, (cell.distinct for cell in each.cells.values())),
-            ERROR / len(games),
-        )
-        for each in boards
-    ]  # fmt: skip
+    opponents = {str(number): player for number, player in enumerate(tiers)}
+    terms = field_terms("new", opponents) + field_terms("old", opponents, -1)
+    players = {"new": new, "old": old, **opponents}
+    cells = [(first, second) for _, _, first, second in terms]
+    boards = [Matches(game, players, cells, deal, {"gap": terms}) for game in games]
+    arena.run(boards)
+    # An opening's sum is in half points, of which each opponent's two games hold four.
+    half_points, one_upset = 4 * len(tiers), 1 / len(tiers)
+    gains: list[Estimate | None] = []
+    for matches in boards:
+        distinct = independent(deal.games, (cell.distinct for cell in matches.cells.values()))
+        error = ERROR / len(games)
+        gains.append(gap_interval(matches.sums["gap"], half_points, one_upset, distinct, error))
+    return gains
 
 
-def _sentence(
-    boards: Sequence[BoardOutcome], kind: str, old: str, advice: str
+def _overall_outcome(
+    boards: Sequence[BoardOutcome], kind: str, old_name: str, advice: str
 ) -> tuple[Outcome, str]:
-    def shares(some: Sequence[BoardOutcome]) -> str:
-        texts = (f"{percent(board.share.value)} on {board.name}" for board in some)
-        return listed(text.removesuffix(" on default") for text in texts)
+    """Return the outcome over the deciding `boards`, and a sentence that tells what to do.
 
-    found = {board.outcome for board in boards}
-    takes = f"the new {kind} takes {shares(boards)} from {old}"
-    if {"stronger", "weaker"} <= found:
+    `kind` is the new player's, such as "table". `advice` explains any repeats in the games.
+    """
+    outcomes = {board.outcome for board in boards}
+    shares = (f"{percent(board.share.value)}{_on_board(board)}" for board in boards)
+    takes = f"the new {kind} takes {listed(shares)} from {old_name}"
+    if {"stronger", "weaker"} <= outcomes:
         return "mixed", f"Mixed by board, so choose with care: {takes}."
-    if "weaker" in found:
+    if "weaker" in outcomes:
         return "weaker", f"Weaker, so don't ship it: {takes}."
-    if any(b.outcome == "undecided" and b.share.low <= 0.5 - MARGIN for b in boards) or (
-        "undecided" in found and "stronger" not in found
-    ):
-        why = f"but {advice}" if advice else "which is too close to call"
-        return "undecided", f"Undecided: {takes}, {why}."
+    may_be_weaker = any(
+        board.outcome == "undecided" and board.share.low <= 0.5 - MARGIN for board in boards
+    )
+    if may_be_weaker or ("undecided" in outcomes and "stronger" not in outcomes):
+        reason = f"but {advice}" if advice else "which is too close to call"
+        return "undecided", f"Undecided: {takes}, {reason}."
     for board in boards:
-        if (gap := board.gauntlet) and gap.high < 0 and gap.value < -MARGIN:
-            where = "" if board.name == "default" else f" on {board.name}"
-            worse = f"{-100 * gap.value:.0f} points less from the other tiers{where}"
-            return "mixed", f"Mixed, so choose with care: {takes}, but {worse}."
-    if "stronger" in found:
+        if (gain := board.gauntlet) and gain.high < 0 and gain.value < -MARGIN:
+            loss = f"{-100 * gain.value:.0f} points less from the other tiers{_on_board(board)}"
+            return "mixed", f"Mixed, so choose with care: {takes}, but {loss}."
+    if "stronger" in outcomes:
         return "stronger", f"Stronger, so ship it: {takes}."
     return "no different", f"No different, so there is no need to ship it: {takes}."
 
 
+def _on_board(board: BoardOutcome) -> str:
+    """Return a phrase such as " on 8×8", or nothing for a game without boards."""
+    return "" if board.name == "default" else f" on {board.name}"
+
+
 def pick_best(ladder: Ladder, tables: Mapping[str, Player], arena: Arena) -> dict[str, float]:
-    """Each table's mean share against the others on the deciding boards, best first."""
+    """Play a round robin of `tables` on the deciding boards, and return mean shares, best first."""
     deal = replace(ladder.deal, games=_PICKING_GAMES, seed=derive(ladder.deal.seed, "picking"))
-    deciding = ladder.deciding_boards
-    boards = [Duels(ladder.game.on(b), tables, [*combinations(tables, 2)], deal) for b in deciding]
+    pairs = [*combinations(tables, 2)]
+    boards = [Duels(ladder.game.on(board), tables, pairs, deal) for board in ladder.deciding_boards]
     arena.run(boards)
-    means = {
-        name: sum(d.share(name, other).value for d in boards for other in tables if other != name)
-        / (len(boards) * (len(tables) - 1))
-        for name in tables
-    }
-    return dict(sorted(means.items(), key=lambda item: -item[1]))
+    means = {}
+    for name in tables:
+        others = [other for other in tables if other != name]
+        shares = [duels.share(name, other).value for duels in boards for other in others]
+        means[name] = sum(shares) / len(shares)
+    return {name: means[name] for name in sorted(means, key=lambda name: -means[name])}

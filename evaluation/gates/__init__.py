@@ -1,1 +1,1 @@
-"""Holding a ladder to a committed baseline."""
+"""`gate`, which holds a ladder's results or a batch's metrics to a committed baseline."""

@@ -1,4 +1,7 @@
-"""The gate's baseline: what each player does, and what came of it."""
+"""A ladder's baseline: the file that records each player's fingerprint and each cell's result.
+
+A *cell* is a matchup: one player moving first against another, on one board.
+"""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -23,53 +26,96 @@ from ..ladders import Ladder
 from ..verdicts import Results, Verdict
 
 FORMAT = 1
-_WHAT, _FIX = "ladder's baseline", "restore it, or use --init --force"
+_DESCRIPTION, _FIX_IF_DAMAGED = "ladder's baseline", "restore it, or use --init --force"
+_SETTINGS = ("game", "game_version", "game_options", "boards", "games", "seed", "opening_plies")
+_ANY_SIZE, _ANY_FORMAT = 2**30, 2**31
+_DIGEST_LENGTH = 8
+
+
+class CellKey(NamedTuple):
+    """The board and the two players of a cell."""
+
+    board: Board
+    first: str
+    second: str
+
+    @property
+    def players(self) -> set[str]:
+        """Return the names of the cell's players, which are one name if a player meets itself."""
+        return {self.first, self.second}
 
 
 class BaselineCell(NamedTuple):
+    """The result of a cell, from the first player's point of view. The names are stored keys."""
+
     wins: int
     draws: int
     losses: int
     mean_diff: float
+    """This is the mean score difference."""
+
+    @property
+    def games(self) -> int:
+        """Return the number of games in the cell."""
+        return self.wins + self.draws + self.losses
 
 
 class HeldClaim(NamedTuple):
+    """A claim, such as "order", about the step from one tier to the next on one board."""
+
     board: Board
     lower: str
     upper: str
     claim: str
 
+    @property
+    def players(self) -> set[str]:
+        """Return the names of the step's two tiers."""
+        return {self.lower, self.upper}
+
 
 class BaselinePlayer(NamedTuple):
+    """What the baseline knows of one player. The names are stored keys."""
+
     fingerprint: str
+    """This is a digest of the player's fingerprints on all the boards."""
     probe: bool
     recipe: str
-    """For a blend, a digest of its ends' names and its amount."""
+    """For a blend, this is a digest of its ends' names and its amount. Otherwise it is empty."""
 
 
 @dataclass(frozen=True)
 class Baseline:
+    """The state of a ladder, either as it was committed or as it was just played."""
+
     settings: dict[str, Any]
     players: dict[str, BaselinePlayer]
-    """In the ladder's order."""
-    cells: dict[tuple[Board, str, str], BaselineCell]
+    """The players are in the ladder's order."""
+    cells: dict[CellKey, BaselineCell]
     held: list[HeldClaim]
-    """The deciding claims that hold."""
+    """These are the deciding claims that hold."""
     behaviour: dict[str, str]
-    """Digests of the game's rules, observations and each feature. A baseline may have none."""
+    """These are digests of the game's rules, observations and features. A file may have none."""
+
+    @property
+    def tiers(self) -> list[str]:
+        """Return the names of the players that are not probes, weakest first."""
+        return [name for name, player in self.players.items() if not player.probe]
 
 
 def snapshot(results: Results, verdict: Verdict, ladder: Ladder) -> Baseline:
-    keys = ("game", "game_version", "game_options", "boards", "games", "seed", "opening_plies")
+    """Return the baseline that records the cells of `results` and the claims of `verdict`."""
     players = {
-        e.name: BaselinePlayer(
-            digest(results.roster[e.name]["fingerprints"]), e.probe, e.recipe and digest(e.recipe)
+        entrant.name: BaselinePlayer(
+            fingerprint=digest(results.roster[entrant.name]["fingerprints"]),
+            probe=entrant.probe,
+            recipe=entrant.recipe and digest(entrant.recipe),
         )
-        for e in ladder.entrants
+        for entrant in ladder.entrants
     }
     cells = {
-        (cell["board"], cell["first"], cell["second"]): BaselineCell(
-            *(cell[key] for key in BaselineCell._fields)
+        CellKey(cell["board"], cell["first"], cell["second"]): BaselineCell(
+            cell["wins"], cell["draws"], cell["losses"], cell["mean_diff"]
         )
         for cell in results.data["cells"]
     }
@@ -78,70 +124,95 @@ def snapshot(results: Results, verdict: Verdict, ladder: Ladder) -> Baseline:
         for step, judgement in verdict.deciding
         if judgement.status == "holds"
     ]
-    boards = [behaviour(game) for game in ladder.games]
-    digests = {part: digest([board.get(part) for board in boards])[:8] for part in boards[0]}
-    settings = {key: results.data[key] for key in keys} | ladder.deal.cap()
+    by_board = [behaviour(game) for game in ladder.games]
+    digests = {
+        part: digest([board.get(part) for board in by_board])[:_DIGEST_LENGTH]
+        for part in by_board[0]
+    }
+    settings = {key: results.data[key] for key in _SETTINGS} | ladder.deal.cap()
     settings |= ladder.judging_deal.starts_setting()
     return Baseline(settings, players, cells, held, digests)
 
 
 def save_baseline(baseline: Baseline, path: Path) -> None:
+    """Write `baseline` to the file `path`."""
     write_file(path, baseline_text(baseline))
 
 
 def baseline_text(baseline: Baseline) -> str:
+    """Return the text of a baseline's file, which has one cell a line so that it diffs well."""
     data = {
         "format": FORMAT,
         "settings": baseline.settings,
         "players": [{"name": name, **entry._asdict()} for name, entry in baseline.players.items()],
         "behaviour": baseline.behaviour,
         "held": [list(claim) for claim in baseline.held],
-        "columns": ["board", "first", "second", *BaselineCell._fields],
+        "columns": [*CellKey._fields, *BaselineCell._fields],
         "cells": [[*key, *cell] for key, cell in baseline.cells.items()],
     }
     return lined_json(data)
 
 
 @dataclass
-class _Row:
+class _StoredPlayer:
+    """A `BaselinePlayer` as the file holds it, with its name."""
+
     name: str
     fingerprint: str
     probe: bool
     recipe: str
 
 
-class _File(Strict):
+class _BaselineFile(Strict):
+    """The layout of a baseline's file."""
+
     format: int
     settings: dict[str, Any]
-    players: list[_Row]
+    players: list[_StoredPlayer]
     behaviour: dict[str, str] = Field(default_factory=dict)
     held: list[HeldClaim]
     columns: list[str]
     cells: list[tuple[Board, str, str, int, int, int, float]]
+    """Each row is a `CellKey` followed by a `BaselineCell`."""
 
 
 def load_baseline(path: Path) -> Baseline:
-    file = read_stored(path, _File, _WHAT, _FIX)
-    players = {p.name: BaselinePlayer(p.fingerprint, p.probe, p.recipe) for p in file.players}
-    cells = {row[:3]: BaselineCell(*row[3:]) for row in file.cells}
+    """Read a ladder's baseline, or raise `InputError` if the file is damaged."""
+    file = read_stored(path, _BaselineFile, _DESCRIPTION, _FIX_IF_DAMAGED)
+    players = {
+        player.name: BaselinePlayer(player.fingerprint, player.probe, player.recipe)
+        for player in file.players
+    }
+    cells = {
+        CellKey(board, first, second): BaselineCell(wins, draws, losses, mean_diff)
+        for board, first, second, wins, draws, losses, mean_diff in file.cells
+    }
     boards, games = file.settings.get("boards"), file.settings.get("games")
     if not (
         isinstance(boards, list)
         and len(cells) == len(file.cells) == len(boards) * len(players) ** 2 > 0
-        and all(row[0] in boards and {*row[1:3]} <= {*players} for row in (*cells, *file.held))
-        and all(min(cell[:3]) >= 0 and sum(cell[:3]) == games for cell in cells.values())
+        and all(
+            each.board in boards and each.players <= {*players} for each in (*cells, *file.held)
+        )
+        and all(min(cell.wins, cell.draws, cell.losses) >= 0 for cell in cells.values())
+        and all(cell.games == games for cell in cells.values())
     ):
-        raise damaged(path, _WHAT, "its cells don't fit its settings and players", _FIX)
+        reason = "its cells don't fit its settings and players"
+        raise damaged(path, _DESCRIPTION, reason, _FIX_IF_DAMAGED)
     return Baseline(file.settings, players, cells, file.held, file.behaviour)
 
 
-def make_room_for_baseline(path: Path, key: str, force: bool) -> None:
-    """Recording replaces a baseline of its own kind, which has `key`, and nothing else."""
+def make_room_for_baseline(path: Path, marker_key: str, force: bool) -> None:
+    """Make sure that recording a baseline at `path` would destroy no other kind of file.
+
+    A baseline of the right kind is known by having `marker_key`. If any other file is in the way,
+    raise `InputError`, or with `force`, move that file aside.
+    """
     with suppress(InputError):
         if (
             not path.exists()
-            or not read_bytes(path, 2**30)
-            or key in read_json(path, "baseline", 2**31)
+            or not read_bytes(path, _ANY_SIZE)
+            or marker_key in read_json(path, "baseline", _ANY_FORMAT)
         ):
             return
     if not force:

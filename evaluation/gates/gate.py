@@ -1,4 +1,4 @@
-"""The `gate` command: checking a ladder, and recording or accepting its changes."""
+"""The ladder gate, which checks a ladder against its baseline, or records or accepts changes."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -11,18 +11,25 @@ from ..ladders import Ladder, ladder_command
 from ..presentation.wording import listed, markdown
 from ..running import Arena
 from ..verdicts import Verdict, findings, headline, judge, tournament_rounds
-from .baseline import HeldClaim, load_baseline, make_room_for_baseline, save_baseline, snapshot
-from .review import Review, Thresholds, accepted, review
-from .summary import claims_block, command_block, problem_blocks
+from .baseline import (
+    Baseline,
+    HeldClaim,
+    load_baseline,
+    make_room_for_baseline,
+    save_baseline,
+    snapshot,
+)
+from .review import Thresholds, accept_players, review_changes
+from .summary import broken_claims_block, command_block, problem_blocks
+
+_NO_THRESHOLDS = Thresholds()
 
 
 class GateOutcome(NamedTuple):
+    """Whether the gate passed, and a summary in Markdown."""
+
     passed: bool
     summary: str
-
-
-def _outcome(passed: bool, title: str, *blocks: str) -> GateOutcome:
-    return GateOutcome(passed, "\n\n".join([f"## Ladder gate: {title}", *filter(None, blocks)]))
 
 
 def run_gate(
@@ -33,72 +40,91 @@ def run_gate(
     init: bool = False,
     accept: Sequence[str] = (),
     force: bool = False,
-    thresholds: Thresholds = Thresholds(),  # noqa: B008
+    thresholds: Thresholds = _NO_THRESHOLDS,
 ) -> GateOutcome:
-    """Check the ladder against the baseline at `path`. Only `init` and `accept` write to it."""
+    """Play `ladder`, and check its results against the baseline at `path`.
+
+    `init` records a new baseline instead, and `accept` records the changes of the named players.
+    Nothing else writes to the file. `force` records even a change that breaks a claim.
+    """
+    # Check the options and the file before playing any game.
     if init and accept:
         raise InputError("--init records everything, so it does not go with --accept")
     if not all(limit >= 0 for limit in thresholds):
         raise InputError("a threshold can't be negative")
-    given = {f"{name}_threshold": limit or None for name, limit in thresholds._asdict().items()}
-    words = ladder_command("gate", ladder.origin, **{**ladder.origin, "baseline": path, **given})
+    command = _gate_command(ladder, path, thresholds)
     if not init and not path.exists():
-        return _outcome(
-            False, "failed", f"There is no baseline at {markdown(path)}. Record and commit one:",
-            command_block(words, init=True),
-        )  # fmt: skip
+        missing = f"There is no baseline at {markdown(path)}. Record and commit one:"
+        return _outcome(False, "failed", missing, command_block(command, init=True))
     if init or accept:
         prepare_folder(path.parent)
     if init:
         make_room_for_baseline(path, "held", force)
     before = None if init else load_baseline(path)
-    # How far a cell plays on depends on other players, so only the first round is held to.
+
+    # Play. How far a cell plays on depends on other players, so only the first round is recorded.
     rounds = list(tournament_rounds(ladder, arena))
     verdict = judge(rounds[-1])
-    after, state = snapshot(rounds[0], verdict, ladder), markdown(headline(verdict))
-    if drift := [markdown(f.text) for f in findings(verdict) if f.kind == "drift"]:
+    after, verdict_line = snapshot(rounds[0], verdict, ladder), markdown(headline(verdict))
+    if drift := [markdown(each.text) for each in findings(verdict) if each.kind == "drift"]:
         return _outcome(False, "failed", *drift)
+
+    # With --init, record everything.
     if before is None:
         save_baseline(after, path)
-        return _outcome(
-            True, "recorded", f"Wrote {len(after.cells)} cells to {markdown(path)}.", state
-        )
-    found = review(before, after, ladder, thresholds)
-    if accept:
-        updated = accepted(found, accept)
-        if found.settings or found.regressions:
-            return _outcome(False, "not accepted", *problem_blocks(found, verdict, words))
-        names = [name for name in found.changed if name in found.covered(accept)]
-        if not names:
-            same = f"{listed(map(markdown, accept))} had not changed."
-            return _outcome(
-                found.passed, "nothing to accept", same, *problem_blocks(found, verdict, words)
-            )
-        proved = [claim for claim in before.held if claim.claim == "order"]
-        unproved = _unproved_steps(found, verdict) if proved else []
-        if (found.broken or unproved) and not force:
-            return _outcome(
-                False, "not accepted", claims_block(found.broken + unproved, verdict),
-                "Fix the ladder, or add `--force` to accept it as it is.",
-            )  # fmt: skip
-        save_baseline(updated, path)
-        done = f"Accepted {listed(map(markdown, names))}."
-        rest = review(updated, after, ladder, thresholds)
-        return _outcome(True, "accepted", done, *problem_blocks(rest, verdict, words), state)
-    if found.passed:
-        same = f"All {len(after.cells)} cells match the baseline"
-        same += " within the thresholds." if any(thresholds) else "."
-        return _outcome(True, "passed", same, *problem_blocks(found, verdict, words), state)
-    return _outcome(False, "failed", *problem_blocks(found, verdict, words), state)
+        wrote = f"Wrote {len(after.cells)} cells to {markdown(path)}."
+        return _outcome(True, "recorded", wrote, verdict_line)
+
+    # Without --accept, only report the differences.
+    review = review_changes(before, after, ladder, thresholds)
+    problems = problem_blocks(review, verdict, command)
+    if not accept:
+        if not review.passed:
+            return _outcome(False, "failed", *problems, verdict_line)
+        match = f"All {len(after.cells)} cells match the baseline"
+        match += " within the thresholds." if any(thresholds) else "."
+        return _outcome(True, "passed", match, *problems, verdict_line)
+
+    # With --accept, record the named players, unless that would hide something else.
+    updated = accept_players(review, accept)
+    if review.setting_changes or review.regressions:
+        return _outcome(False, "not accepted", *problems)
+    accepted = [name for name in review.player_changes if name in review.covered_by(accept)]
+    if not accepted:
+        unchanged = f"{listed(map(markdown, accept))} had not changed."
+        return _outcome(review.passed, "nothing to accept", unchanged, *problems)
+    failing_claims = review.broken_claims + _unproved_new_steps(before, verdict)
+    if failing_claims and not force:
+        advice = "Fix the ladder, or add `--force` to accept it as it is."
+        return _outcome(False, "not accepted", broken_claims_block(failing_claims, verdict), advice)
+    save_baseline(updated, path)
+    remaining = problem_blocks(review_changes(updated, after, ladder, thresholds), verdict, command)
+    done = f"Accepted {listed(map(markdown, accepted))}."
+    return _outcome(True, "accepted", done, *remaining, verdict_line)
 
 
-def _unproved_steps(found: Review, verdict: Verdict) -> list[HeldClaim]:
-    """Steps that a new or removed tier made, in a ladder that was in order, and that are not."""
-    tiers = [name for name, entry in found.before.players.items() if not entry.probe]
-    known = set(pairwise(tiers))
+def _outcome(passed: bool, title: str, *blocks: str) -> GateOutcome:
+    """Return an outcome whose summary is a heading, followed by the `blocks` that aren't empty."""
+    return GateOutcome(passed, "\n\n".join([f"## Ladder gate: {title}", *filter(None, blocks)]))
+
+
+def _gate_command(ladder: Ladder, path: Path, thresholds: Thresholds) -> str:
+    """Return the command line that runs this gate again."""
+    limits = {f"{name}_threshold": limit or None for name, limit in thresholds._asdict().items()}
+    return ladder_command("gate", ladder.origin, **{**ladder.origin, "baseline": path, **limits})
+
+
+def _unproved_new_steps(before: Baseline, verdict: Verdict) -> list[HeldClaim]:
+    """Return the "order" claims that fail on steps which a new or a removed tier has created.
+
+    Return none if the baseline had no step in order, since nothing was proved that could be lost.
+    """
+    if not any(claim.claim == "order" for claim in before.held):
+        return []
+    old_steps = set(pairwise(before.tiers))
     return [
         HeldClaim(step.board, step.lower, step.upper, "order")
         for step, judgement in verdict.deciding
         if judgement.claim == "order" and judgement.status != "holds"
-        if (step.lower, step.upper) not in known
+        if (step.lower, step.upper) not in old_steps
     ]

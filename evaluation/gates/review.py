@@ -1,138 +1,191 @@
-"""Comparing a ladder with its baseline. Only a changed player's cells are meant to move."""
+"""Comparing a ladder with its baseline, and accepting the changes that were meant.
 
-from collections.abc import Sequence
+Only the cells of a player that changed are expected to move. Any other move is a regression.
+"""
+
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from ...envs.core import Board, InputError, unknown
+from ...envs.core import InputError, unknown
 from ..ladders import Ladder
 from ..running import differences
-from .baseline import Baseline, BaselineCell, BaselinePlayer, HeldClaim
+from .baseline import Baseline, BaselineCell, BaselinePlayer, CellKey, HeldClaim
 
-Key = tuple[Board, str, str]
+PlayerChange = Literal["changed", "new", "removed", "moved"]
+"""A player has "changed" if it plays differently, and "moved" if it has another place."""
+
 _UNSETTLED = "unsettled"
+"""This fingerprint matches no player, so a player that has it must be accepted again."""
 
 
 class Thresholds(NamedTuple):
     """How far a cell may move and still pass."""
 
     win_rate: float = 0
-    """In percentage points, for either side."""
+    """This is in percentage points, and applies to each side's win rate."""
     score_diff: float = 0
+    """This is in the game's points, and applies to the mean score difference."""
 
 
 @dataclass(frozen=True)
 class Review:
+    """Every difference between the committed baseline, `before`, and today's results, `after`."""
+
     before: Baseline
     after: Baseline
-    settings: list[str]
-    """How the two runs' settings differ."""
-    changed: dict[str, str]
-    """By player: changed, new, removed or moved."""
-    follows: dict[str, tuple[str, ...]]
-    """Blends that changed only because these players did."""
-    moved: list[Key]
-    broken: list[HeldClaim]
-    edits: list[str]
-    """The parts of the game that behave differently: its rules, its observations, features."""
-    regressions: list[Key]
-    """Cells that moved, and not because their players changed, wherever those now stand."""
-    unsure: list[str]
-    """Changed players that a change to the game would explain as well, for all that we know."""
+    setting_changes: list[str]
+    """There is a phrase for each setting that differs."""
+    player_changes: dict[str, PlayerChange]
+    dependent_blends: dict[str, tuple[str, ...]]
+    """These blends changed only because their ends did. Each is given with its changed ends."""
+    moved_cells: list[CellKey]
+    broken_claims: list[HeldClaim]
+    game_changes: list[str]
+    """These parts of the game behave differently: its rules, its observations, or features."""
+    regressions: list[CellKey]
+    """These cells moved, and no change in how their players play explains it."""
+    doubtful_players: list[str]
+    """These players seem changed, but an unrecorded change to the game would look the same."""
 
-    def covered(self, names: Sequence[str]) -> set[str]:
-        """Those of these players that changed, and the blends whose change is all theirs."""
-        covered = self.changed.keys() & names
-        while more := {n for n, ends in self.follows.items() if covered.issuperset(ends)} - covered:
-            covered |= more
-        return covered
+    def covered_by(self, names: Sequence[str]) -> set[str]:
+        """Return the players that accepting `names` would accept.
+
+        Those are the named players that changed, and the blends that changed only with them.
+        """
+        covered = self.player_changes.keys() & names
+        while True:
+            blends = {name for name, ends in self.dependent_blends.items() if covered >= set(ends)}
+            if blends <= covered:
+                return covered
+            covered |= blends
 
     @property
     def passed(self) -> bool:
-        reshaped = any(change != "changed" for change in self.changed.values())
-        return not (self.settings or self.moved or self.broken or reshaped)
+        """Return whether the gate passes. A changed player may, if none of its cells moved."""
+        is_reshaped = any(change != "changed" for change in self.player_changes.values())
+        return not (self.setting_changes or self.moved_cells or self.broken_claims or is_reshaped)
 
 
-def _has_moved(before: BaselineCell | None, after: BaselineCell, thresholds: Thresholds) -> bool:
-    if before is None:
-        return True
-    games = after.wins + after.draws + after.losses
-    rate = 100 * max(abs(after.wins - before.wins), abs(after.losses - before.losses)) / games
-    return (
-        rate > thresholds.win_rate
-        or abs(after.mean_diff - before.mean_diff) > thresholds.score_diff
-    )
-
-
-def review(before: Baseline, after: Baseline, ladder: Ladder, thresholds: Thresholds) -> Review:
+def review_changes(
+    before: Baseline, after: Baseline, ladder: Ladder, thresholds: Thresholds
+) -> Review:
+    """Compare the committed baseline `before` with `after`, which `ladder` has just produced."""
     old, new = before.players, after.players
-    orders = ([name for name in one if name in other] for one, other in ((old, new), (new, old)))
-    shuffled = {a for a, b in zip(*orders, strict=True) if a != b}
-    changed = {name: "removed" for name in old if name not in new}
-    edits = [
+
+    # Find what changed in the game, and which players still play as they did.
+    game_changes = [
         part for part, now in after.behaviour.items() if before.behaviour.get(part, now) != now
     ]
     sampled = [name for name, player in ladder.players.items() if player.fingerprint_is_sampled]
     same = {name for name in new if name in old and new[name].fingerprint == old[name].fingerprint}
-    if edits:  # Their fingerprints were taken on other positions, and say nothing about them.
+    if game_changes:
+        # A sampled fingerprint now comes from other positions, so it says nothing of its player.
         same |= old.keys() & sampled
-    for name, entry in new.items():
-        if name not in old:
-            changed[name] = "new"
-        elif entry.probe != old[name].probe or name in shuffled:
-            changed[name] = "moved"
-        elif name not in same:
-            changed[name] = "changed"
-    follows = {
-        e.name: ends
-        for e in ladder.entrants
-        if e.name in changed and e.name in old and old[e.name][1:] == new[e.name][1:]
-        if (ends := tuple(end for end in e.made_from if end in changed))
-    }
-    moved = [
+    player_changes = _player_changes(before, after, same)
+    doubtful = [name for name in sampled if player_changes.get(name) == "changed"]
+
+    # Find the cells that moved, and those among them that no player's change explains.
+    moved_cells = [
         key
         for key, cell in after.cells.items()
-        if key[1] in old and key[2] in old and _has_moved(before.cells.get(key), cell, thresholds)
+        if key.players <= old.keys() and _has_moved(before.cells.get(key), cell, thresholds)
     ]
-    tiers = [name for name, entry in new.items() if not entry.probe]
-    # A claim about a step that no longer exists is not broken, unless its tiers swapped places.
-    broken = [
+    regressions = [key for key in moved_cells if "rules" in game_changes or key.players <= same]
+
+    return Review(
+        before=before,
+        after=after,
+        setting_changes=differences(before.settings, after.settings),
+        player_changes=player_changes,
+        dependent_blends=_dependent_blends(before, after, ladder, player_changes.keys()),
+        moved_cells=moved_cells,
+        broken_claims=_broken_claims(before, after),
+        game_changes=game_changes,
+        regressions=regressions,
+        doubtful_players=[] if before.behaviour else doubtful,
+    )
+
+
+def _player_changes(before: Baseline, after: Baseline, same: Set[str]) -> dict[str, PlayerChange]:
+    """Return how each player differs, if it does. Those in `same` still play as they did."""
+    old, new = before.players, after.players
+    old_order = [name for name in old if name in new]
+    new_order = [name for name in new if name in old]
+    reordered = {then for then, now in zip(old_order, new_order, strict=True) if then != now}
+    changes: dict[str, PlayerChange] = {name: "removed" for name in old if name not in new}
+    for name, player in new.items():
+        if name not in old:
+            changes[name] = "new"
+        elif player.probe != old[name].probe or name in reordered:
+            changes[name] = "moved"
+        elif name not in same:
+            changes[name] = "changed"
+    return changes
+
+
+def _dependent_blends(
+    before: Baseline, after: Baseline, ladder: Ladder, changed: Set[str]
+) -> dict[str, tuple[str, ...]]:
+    """Return the blends whose recipe is the same but whose ends have `changed`, with those ends."""
+    blends = {}
+    for entrant in ladder.entrants:
+        old, new = before.players.get(entrant.name), after.players[entrant.name]
+        is_defined_alike = old and (old.probe, old.recipe) == (new.probe, new.recipe)
+        changed_ends = tuple(end for end in entrant.made_from if end in changed)
+        if entrant.name in changed and is_defined_alike and changed_ends:
+            blends[entrant.name] = changed_ends
+    return blends
+
+
+def _has_moved(before: BaselineCell | None, after: BaselineCell, thresholds: Thresholds) -> bool:
+    """Return whether a cell is new, or has moved by more than the thresholds."""
+    if before is None:
+        return True
+    games_moved = max(abs(after.wins - before.wins), abs(after.losses - before.losses))
+    return (
+        100 * games_moved / after.games > thresholds.win_rate
+        or abs(after.mean_diff - before.mean_diff) > thresholds.score_diff
+    )
+
+
+def _broken_claims(before: Baseline, after: Baseline) -> list[HeldClaim]:
+    """Return the claims that held before and don't now.
+
+    A claim about a step that no longer exists is not broken, unless its tiers swapped places.
+    """
+    tiers = after.tiers
+    return [
         claim
         for claim in before.held
         if claim not in after.held and claim.lower in tiers and claim.upper in tiers
         if tiers.index(claim.upper) - tiers.index(claim.lower) <= 1
     ]
-    settings = differences(before.settings, after.settings)
-    regressions = [key for key in moved if "rules" in edits or same.issuperset(key[1:])]
-    unsure = [] if before.behaviour else [n for n in sampled if changed.get(n) == "changed"]
-    found = settings, changed, follows, moved, broken, edits, regressions, unsure
-    return Review(before, after, *found)
 
 
-def accepted(found: Review, names: Sequence[str]) -> Baseline:
-    """The baseline with these players' rows and columns brought up to date, and no other cell."""
-    before, after = found.before, found.after
+def accept_players(review: Review, names: Sequence[str]) -> Baseline:
+    """Return the baseline with the cells and claims of these players updated, and no others."""
+    before, after = review.before, review.after
     for name in names:
         if name not in before.players and name not in after.players:
             raise InputError(f"--accept: {unknown('player', name, after.players)}")
-    covered = found.covered(names)
-    waiting = found.changed.keys() - covered
+    accepted = review.covered_by(names)
+    unaccepted = review.player_changes.keys() - accepted
+
     players: dict[str, BaselinePlayer] = {}
     for name in {**after.players, **before.players}:
-        entry = (after if name in covered else before).players.get(name)
-        if entry and name in waiting and covered:
+        player = (after if name in accepted else before).players.get(name)
+        if player and name in unaccepted and accepted:
             # Its cells against the accepted players now show the unaccepted change, so it must
             # be accepted even if that change is undone.
-            entry = entry._replace(fingerprint=_UNSETTLED)
-        if entry:
-            players[name] = entry
+            player = player._replace(fingerprint=_UNSETTLED)
+        if player:
+            players[name] = player
     cells = {
-        key: cell if covered & set(key[1:]) else before.cells.get(key, cell)
+        key: cell if accepted & key.players else before.cells.get(key, cell)
         for key, cell in after.cells.items()
-        if players.keys() >= set(key[1:])
+        if key.players <= players.keys()
     }
-    kept = [claim for claim in before.held if waiting & {claim.lower, claim.upper}]
-    held = [claim for claim in after.held if not waiting & {claim.lower, claim.upper}]
-    return replace(
-        before, players=players, cells=cells, held=held + kept, behaviour=after.behaviour
-    )
+    held = [claim for claim in after.held if not unaccepted & claim.players]
+    held += [claim for claim in before.held if unaccepted & claim.players]
+    return replace(before, players=players, cells=cells, held=held, behaviour=after.behaviour)

@@ -1,4 +1,4 @@
-"""What the gate found, in Markdown for a pull request."""
+"""What the ladder gate found, as blocks of Markdown for a pull request."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,21 +6,25 @@ from typing import Any
 from ..ladders import flags, shell_line
 from ..presentation.wording import listed, markdown, percent, signed
 from ..verdicts import Verdict
-from .baseline import HeldClaim
-from .review import Key, Review
+from .baseline import Baseline, CellKey, HeldClaim
+from .review import Review
 
-_MOST_ROWS = 12
-
-
-def command_block(words: str, **more: Any) -> str:
-    # Indented, since a name could close a fence.
-    return f"    {words} {shell_line(flags(more))}"
+_MAX_TABLE_ROWS = 12
+_SAME_STRENGTH = 0.01
+"""A player whose share moves by less than this is called about as strong."""
 
 
-def claims_block(claims: Sequence[HeldClaim], verdict: Verdict) -> str:
+def command_block(command: str, **options: Any) -> str:
+    """Return `command` with further `options` as a code block."""
+    # The block is indented rather than fenced, since a player's name could close a fence.
+    return f"    {command} {shell_line(flags(options))}"
+
+
+def broken_claims_block(claims: Sequence[HeldClaim], verdict: Verdict) -> str:
+    """Return a list of the `claims` that no longer hold, or nothing if there are none."""
     boards: dict[tuple[str, str, str], list[str]] = {}
-    for board, *step in claims:
-        boards.setdefault(tuple(step), []).append(verdict.results.board_name(board))  # pyright: ignore
+    for board, lower, upper, claim in claims:
+        boards.setdefault((lower, upper, claim), []).append(verdict.results.board_name(board))
     lines = [
         markdown(f"- {lower} to {upper}: {claim}, on {listed(names)}")
         for (lower, upper, claim), names in boards.items()
@@ -28,91 +32,111 @@ def claims_block(claims: Sequence[HeldClaim], verdict: Verdict) -> str:
     return "### Claims that no longer hold\n\n" + "\n".join(lines) if lines else ""
 
 
-def _cells(keys: Sequence[Key], found: Review, verdict: Verdict) -> str:
-    def size(key: Key) -> float:
-        old = found.before.cells.get(key)
-        return abs(found.after.cells[key].mean_diff - old.mean_diff) if old else 0
+def problem_blocks(review: Review, verdict: Verdict, command: str) -> list[str]:
+    """Return blocks that describe each difference from the baseline, and how to accept it.
 
-    lines = ["| board | first | second | wins-draws-losses | score difference |", "|---" * 5 + "|"]
-    for key in sorted(keys, key=size, reverse=True)[:_MOST_ROWS]:
-        pair = found.before.cells.get(key), found.after.cells[key]
-        counts = " → ".join("{}-{}-{}".format(*cell) if cell else "none" for cell in pair)
-        diffs = " → ".join(signed(cell.mean_diff, 2) if cell else "none" for cell in pair)
-        names = map(markdown, [verdict.results.board_name(key[0]), *key[1:]])
-        lines.append(f"| {' | '.join([*names, counts, diffs])} |")
-    if len(keys) > _MOST_ROWS:
-        lines.append(f"\nAnd {len(keys) - _MOST_ROWS} smaller moves.")
-    return "\n".join(lines) if keys else ""
-
-
-def problem_blocks(found: Review, verdict: Verdict, words: str) -> list[str]:
-    again = "Accepting a player never covers this. If it is intended, record everything again:"
-    if found.settings:
-        rules = any(line.startswith("game_") for line in found.settings)
-        title = "Regression: the game's rules changed" if rules else "The settings changed"
-        lines = "\n".join(f"- {markdown(line)}" for line in found.settings)
-        return [f"### {title}", lines, again, command_block(words, init=True)]
-    blocks, regressions = [], found.regressions
-    if regressions:
+    `command` is the gate's own command line. Some of the blocks may be empty.
+    """
+    record_again = [
+        "Accepting a player never covers this. If it is intended, record everything again:",
+        command_block(command, init=True),
+    ]
+    if review.setting_changes:
+        rules_changed = any(line.startswith("game_") for line in review.setting_changes)
+        title = "Regression: the game's rules changed" if rules_changed else "The settings changed"
+        lines = "\n".join(f"- {markdown(line)}" for line in review.setting_changes)
+        return [f"### {title}", lines, *record_again]
+    blocks = []
+    if regressions := review.regressions:
         blocks += [
             f"### Regression: {len(regressions)} cells moved, and no player's change explains it",
-            _cause(found),
-            _cells(regressions, found, verdict),
-            again,
-            command_block(words, init=True),
+            _regression_cause(review),
+            _cells_table(regressions, review, verdict),
+            *record_again,
         ]
-    unexplained = set(regressions)
-    intended = [key for key in found.moved if key not in unexplained]
-    for name, change in found.changed.items():
-        if name in found.follows:
-            continue
-        covered = found.covered([name])
-        blends = [other for other in found.follows if other in covered]
-        keys = [key for key in intended if not covered.isdisjoint(key[1:])]
-        what = {
-            "changed": f"changed: {len(keys)} cells moved{_which_way(name, found)}",
-            "new": "is new",
-            "removed": "was removed",
-            "moved": "has another place in the ladder",
-        }[change]
-        also = f" (this covers {listed(map(markdown, blends))} too)" if blends else ""
-        blocks += [f"### {markdown(name)} {what}", _cells(keys, found, verdict)]
-        if name in found.unsure:
-            blocks.append(
-                "This baseline does not record how the game behaves, so a change to the game "
-                "would look the same. Rule that out first."
-            )
-        blocks += [
-            f"If that is intended, accept it{also}:",
-            command_block(words, accept=name),
-        ]
-    return [*blocks, claims_block(found.broken, verdict)]
+    for name in review.player_changes:
+        if name not in review.dependent_blends:
+            blocks += _player_blocks(name, review, verdict, command)
+    return [*blocks, broken_claims_block(review.broken_claims, verdict)]
 
 
-def _cause(found: Review) -> str:
-    if "rules" in found.edits:
+def _player_blocks(name: str, review: Review, verdict: Verdict, command: str) -> list[str]:
+    """Return blocks that describe how the player `name` changed, and how to accept that."""
+    covered, regressions = review.covered_by([name]), set(review.regressions)
+    keys = [key for key in review.moved_cells if key not in regressions and covered & key.players]
+    what_happened = {
+        "changed": f"changed: {len(keys)} cells moved{_strength_change(name, review)}",
+        "new": "is new",
+        "removed": "was removed",
+        "moved": "has another place in the ladder",
+    }[review.player_changes[name]]
+    blocks = [f"### {markdown(name)} {what_happened}", _cells_table(keys, review, verdict)]
+    if name in review.doubtful_players:
+        blocks.append(
+            "This baseline does not record how the game behaves, so a change to the game "
+            "would look the same. Rule that out first."
+        )
+    blends = [blend for blend in review.dependent_blends if blend in covered]
+    also = f" (this covers {listed(map(markdown, blends))} too)" if blends else ""
+    return [*blocks, f"If that is intended, accept it{also}:", command_block(command, accept=name)]
+
+
+def _cells_table(keys: Sequence[CellKey], review: Review, verdict: Verdict) -> str:
+    """Return a table of these cells before and after, with the largest moves first."""
+    if not keys:
+        return ""
+
+    def score_move(key: CellKey) -> float:
+        """Return how far a cell's mean score difference moved, or 0 for a new cell."""
+        old = review.before.cells.get(key)
+        return abs(review.after.cells[key].mean_diff - old.mean_diff) if old else 0
+
+    lines = ["| board | first | second | wins-draws-losses | score difference |", "|---" * 5 + "|"]
+    for key in sorted(keys, key=score_move, reverse=True)[:_MAX_TABLE_ROWS]:
+        cells = review.before.cells.get(key), review.after.cells[key]
+        counts = (f"{cell.wins}-{cell.draws}-{cell.losses}" if cell else "none" for cell in cells)
+        diffs = (signed(cell.mean_diff, 2) if cell else "none" for cell in cells)
+        names = map(markdown, [verdict.results.board_name(key.board), key.first, key.second])
+        lines.append(f"| {' | '.join([*names, ' → '.join(counts), ' → '.join(diffs)])} |")
+    if len(keys) > _MAX_TABLE_ROWS:
+        lines.append(f"\nAnd {len(keys) - _MAX_TABLE_ROWS} smaller moves.")
+    return "\n".join(lines)
+
+
+def _regression_cause(review: Review) -> str:
+    """Return a sentence that names what changed in the game, as far as the baseline shows."""
+    if "rules" in review.game_changes:
         return "The game's rules changed: the same random moves now give other games."
-    if found.edits:
-        return f"The game's {listed(map(markdown, found.edits))} changed."
+    if review.game_changes:
+        return f"The game's {listed(map(markdown, review.game_changes))} changed."
     return "The game's rules or features, the engine or the seeding changed."
 
 
-def _which_way(name: str, found: Review) -> str:
-    """By its share against the players that did not change, on the same games as before."""
-    before, after = (
-        [
-            (cell.wins if first == name else cell.losses) + cell.draws / 2
-            for key, cell in cells.items()
-            if key in found.before.cells and key in found.after.cells
-            for _, first, second in [key]
-            if {first, second} - found.changed.keys() and name in (first, second)
-        ]
-        for cells in (found.before.cells, found.after.cells)
-    )
-    if not before:
+def _strength_change(name: str, review: Review) -> str:
+    """Return a clause that says whether the player `name` is now stronger or weaker.
+
+    It is judged by its share against the unchanged players. Return nothing if it met none.
+    """
+    keys = [
+        key
+        for key in review.after.cells
+        if key in review.before.cells and name in key.players
+        if key.players - review.player_changes.keys()
+    ]
+    if not keys:
         return ""
-    old, new = (
-        sum(points) / len(points) / found.after.settings["games"] for points in (before, after)
-    )
-    way = "about as strong" if abs(new - old) < 0.01 else "stronger" if new > old else "weaker"
-    return f", and it plays {way} ({percent(old)} → {percent(new)} against the unchanged players)"
+
+    def share(baseline: Baseline) -> float:
+        """Return the player's share of the games of those cells, in one of the baselines."""
+        points = 0.0
+        for key in keys:
+            cell = baseline.cells[key]
+            points += (cell.wins if key.first == name else cell.losses) + cell.draws / 2
+        return points / len(keys) / review.after.settings["games"]
+
+    old, new = share(review.before), share(review.after)
+    direction = "stronger" if new > old else "weaker"
+    if abs(new - old) < _SAME_STRENGTH:
+        direction = "about as strong"
+    shares = f"{percent(old)} → {percent(new)}"
+    return f", and it plays {direction} ({shares} against the unchanged players)"

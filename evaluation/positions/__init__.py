@@ -1,1 +1,1 @@
-"""One position at a time: explaining it, solving it, or playing it in a terminal."""
+"""The commands that deal with one position at a time: `explain`, `solve` and `play`."""

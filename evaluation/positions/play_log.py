@@ -1,24 +1,33 @@
 """The log that `play --log` adds to, for `people` and `fit` to read."""
 
+import codecs
 import json
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from ...agents.core import build_name, tier_mark
 from ...envs.core import CHANCE, InputError
 from ...envs.io import SUFFIXES, failing_as, prepare_folder
 from ..balance.setup import Setup
 from ..people.log import FORMAT
-from .terminal_game import PersonsGame
+from .terminal_game import PersonGame
+
+_INSPECTED_BYTES = 4096
+"""This much of a file's start is read, to tell whether the file is a log."""
 
 
 @contextmanager
 def play_log(
     path: Path, setup: Setup, person: str, seat: int
-) -> Iterator[Callable[[PersonsGame], None]]:
-    """Yields what adds a game. A file that won't do is refused before the game is played."""
+) -> Iterator[Callable[[PersonGame], None]]:
+    """Open the log at `path`, and yield a function that appends a game by `person` in `seat`.
+
+    An unsuitable file raises `InputError` at once, before the person has played.
+    """
     if path.suffix.lower() in SUFFIXES:
         raise InputError(f"--log: {path} would hold JSON Lines: end it in .jsonl")
     if not person.strip():
@@ -28,22 +37,41 @@ def play_log(
         file = path.open("a+b", buffering=0)
     with file:
         file.seek(0)
-        if (start := file.read(4096).removeprefix(b"\xef\xbb\xbf").lstrip()) and not (
-            start.startswith(b'{"') and b'"person"' in start.partition(b"\n")[0]
-        ):
+        if not _is_empty_or_log(file.read(_INSPECTED_BYTES)):
             raise InputError(f"--log: {path} is no log of people's games: name another file")
 
-        def add(played: PersonsGame) -> None:
-            game, opponent = setup.game, setup.names[1 - seat]
-            mark = tier_mark(opponent, setup.players[1 - seat].fingerprint(game))
-            row = {"format": FORMAT, "game": game.name, "person": person}
-            row |= {"opponent": opponent, "build": build_name([mark])}
-            row |= {"board": game.board, "seat": seat}
-            row |= {"seed": setup.seeds(0)[CHANCE], **played._asdict()}
-            row["time"] = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        def append_game(played: PersonGame) -> None:
+            """Append one game to the log, on a line of its own."""
+            line = json.dumps(_log_row(setup, person, seat, played), separators=(",", ":"))
             with failing_as(path):
-                file.seek(max(file.seek(0, 2) - 1, 0))
-                gap = b"" if file.read(1) in (b"", b"\n") else b"\n"  # An editor may have cut it.
-                file.write(gap + json.dumps(row, separators=(",", ":")).encode() + b"\n")
+                # An editor may have removed the newline at the end of the file.
+                size = file.seek(0, os.SEEK_END)
+                file.seek(max(size - 1, 0))
+                separator = b"" if file.read(1) in (b"", b"\n") else b"\n"
+                file.write(separator + line.encode() + b"\n")
 
-        yield add
+        yield append_game
+
+
+def _is_empty_or_log(start: bytes) -> bool:
+    """Return whether a file that begins with `start` is blank, or is a log of people's games."""
+    first_line, _, _ = start.removeprefix(codecs.BOM_UTF8).lstrip().partition(b"\n")
+    return not first_line or (first_line.startswith(b'{"') and b'"person"' in first_line)
+
+
+def _log_row(setup: Setup, person: str, seat: int, played: PersonGame) -> dict[str, Any]:
+    """Return the log's row for a game that `person` has just played in `seat`."""
+    game, opponent = setup.game, setup.names[1 - seat]
+    mark = tier_mark(opponent, setup.players[1 - seat].fingerprint(game))
+    return {
+        "format": FORMAT,
+        "game": game.name,
+        "person": person,
+        "opponent": opponent,
+        "build": build_name([mark]),
+        "board": game.board,
+        "seat": seat,
+        "seed": setup.seeds(0)[CHANCE],
+        **played._asdict(),
+        "time": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+    }

@@ -1,4 +1,4 @@
-"""From moves that a person typed to the exact result."""
+"""`solve`, which finds the exact result of the position after some moves that a user typed."""
 
 from collections.abc import Sequence
 
@@ -8,8 +8,13 @@ from ..play import USUAL_BUDGET, OutOfReach, Solver
 
 
 def solve_moves(game: Game, moves: Sequence[str], budget: int | None = None) -> tuple[State, float]:
-    """The position, and its value with perfect play, as `Solver` gives it."""
+    """Return the position after `moves`, and its value with perfect play.
+
+    The value is the first player's final lead, or in a game with no score, 1, 0 or -1. Raise
+    `InputError` if finding it would mean searching more than `budget` positions.
+    """
     admit([game])
+    # A compiled engine's own solver is far quicker than the general one.
     solver = None if game.engine and game.engine.solvable_plies else Solver(game)
     state = game.new_state(0)
     play_typed(state, moves)

@@ -1,4 +1,4 @@
-"""One game between a person and any player."""
+"""`play`, in which a person plays one game against any player in the terminal."""
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -11,43 +11,53 @@ from ..balance.setup import Setup
 from ..play import play_game
 
 
-class PersonsGame(NamedTuple):
+class PersonGame(NamedTuple):
+    """The record of a person's game. The field names are keys in the log of `play --log`."""
+
     result: str
-    """The person's: win, loss, draw or quit."""
+    """This is "win", "loss", "draw" or "quit", from the person's point of view."""
     moves: list[int]
     undos: int
+    """The person took a move back this many times."""
 
 
-class _Resumed(Agent):
-    """Makes the moves that were kept, and then leaves the game to `agent`."""
+class _ReplayingAgent(Agent):
+    """An agent that repeats the first moves of a game, and then leaves the rest to `agent`."""
 
-    def __init__(self, agent: Agent, kept: Sequence[int]) -> None:
-        self._agent, self._kept, self.trusted = agent, kept, agent.trusted
+    def __init__(self, agent: Agent, replayed: Sequence[int]) -> None:
+        self._agent, self._replayed, self.trusted = agent, replayed, agent.trusted
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
-        if len(moves) < len(self._kept):
-            return self._kept[len(moves)]
+        """Return the recorded move for this ply if there is one, and otherwise the agent's
+        choice.
+        """
+        if len(moves) < len(self._replayed):
+            return self._replayed[len(moves)]
         return self._agent.choose_action(state, seed, moves)
 
 
 def play_person(
     setup: Setup, seat: int, ask: Callable[[str], str], say: Callable[[str], None]
-) -> PersonsGame:
-    """The person takes `seat`, and sees only what that seat may. Hints come from the opponent."""
+) -> PersonGame:
+    """Play one game with a person in `seat`, and return its record.
+
+    `ask` reads a line from the person, and `say` prints one. The person sees only what that seat
+    may, and gets hints from the opponent's table if it has one.
+    """
     game, name, opponent = setup.game, setup.names[1 - seat], setup.players[1 - seat]
     table = opponent.on_board(game).in_seat(seat).as_table()
-    person = Human(
-        game, ask, say, table if table and any(table.on(game.board).weights.values()) else None
-    )
+    has_weights = table and any(table.on(game.board).weights.values())
+    person = Human(game, ask, say, table if has_weights else None)
     moves: list[int] = []
-    choices: list[int] = []
-    """The plies at which the person chose among several moves."""
+    choice_plies: list[int] = []
+    """At these plies the person chose among several moves, so an undo can go back to them."""
 
     def announce(state: State, ply: int, action: int) -> None:
+        """Record and print a move, unless it is only being replayed after an undo."""
         if ply == len(moves):
             moves.append(action)
             if state.to_move() == seat and len(state.legal_actions()) > 1:
-                choices.append(ply)
+                choice_plies.append(ply)
                 person.may_undo = True
             say(f"{'You' if state.to_move() == seat else name}: {state.action_name(action)}")
 
@@ -55,18 +65,20 @@ def play_person(
     state, undos = None, 0
     with closing(opponent.agent(game)) as agent:
         while state is None:
-            agents = [_Resumed(a, [*moves]) for a in ((agent, person) if seat else (person, agent))]
+            # After an undo, the game starts again and replays the moves that were kept.
+            seated = (agent, person) if seat else (person, agent)
+            agents = [_ReplayingAgent(each, [*moves]) for each in seated]
             try:
                 state, _ = play_game(game, agents, setup.seeds(0), 0, announce)
             except Undo:
-                del moves[choices.pop() :]
-                person.may_undo, undos = bool(choices), undos + 1
+                del moves[choice_plies.pop() :]
+                person.may_undo, undos = bool(choice_plies), undos + 1
                 say("You took your move back.")
             except Quit:
                 say("\nYou left the game.")
-                return PersonsGame("quit", moves, undos)
-    said = {seat: "You win", 1 - seat: f"{name} wins", None: "A draw"}[state.winner()]
+                return PersonGame("quit", moves, undos)
+    ending = {seat: "You win", 1 - seat: f"{name} wins", None: "A draw"}[state.winner()]
     scores = state.scores()
     points = f": you {scores[seat]:g}, {name} {scores[1 - seat]:g}" if game.has_score else ""
-    say(f"\n{seat_text(state, seat)}\n\n{said}{points}.")
-    return PersonsGame({seat: "win", 1 - seat: "loss", None: "draw"}[state.winner()], moves, undos)
+    say(f"\n{seat_text(state, seat)}\n\n{ending}{points}.")
+    return PersonGame({seat: "win", 1 - seat: "loss", None: "draw"}[state.winner()], moves, undos)

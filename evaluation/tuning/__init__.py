@@ -1,1 +1,1 @@
-"""Moving a game's numbers: to see what they do, and to reach a target."""
+"""`tune`, which searches for the smallest change to a game's numbers that meets some targets."""

@@ -1,10 +1,10 @@
-"""Confirming tuned numbers on new games, which go on while a target is neither met nor missed."""
+"""Confirming tuned numbers on new games, which continue while a target is undecided."""
 
 from copy import deepcopy
 from dataclasses import replace
 
 from ..balance.batch import Simulation
-from ..balance.metrics import Metrics, summarise
+from ..balance.metrics import Metrics
 from ..balance.setup import Setup
 from ..balance.tally import Tally
 from ..play import mostly_repeats
@@ -13,24 +13,27 @@ from .goal import Goal
 
 
 def confirm(goal: Goal, setup: Setup, arena: Arena) -> Metrics:
-    """Play `setup`, and double its games while the goal is open, up to `goal.max_games`."""
+    """Play `setup`, doubling its games while a target is undecided, and return the metrics.
+
+    The doubling stops at `goal.max_games`.
+    """
     games, tally = setup.deal.games, Tally()
     while True:
-        batch = Simulation(replace(setup, deal=replace(setup.deal, games=games)), rows=False)
+        batch = Simulation(replace(setup, deal=replace(setup.deal, games=games)), count_usage=False)
         batch.load(deepcopy(tally))  # The arena may still have to save the round before.
         arena.run([batch])
-        tally, metrics = batch.tally, summarise(batch.setup, batch.tally)
-        if games >= goal.max_games or not _is_open(goal, metrics):
+        tally, metrics = batch.tally, batch.metrics()
+        if games >= goal.max_games or not _needs_more_games(goal, metrics):
             return metrics
         games = min(2 * games, goal.max_games)
         arena.note(f"A target is still open, so the confirmation plays on to {games:,} games.")
 
 
-def _is_open(goal: Goal, metrics: Metrics) -> bool:
-    """Whether more games could still show that every target is met."""
-    figures = metrics.metrics
+def _needs_more_games(goal: Goal, metrics: Metrics) -> bool:
+    """Return whether a target is undecided, and more games could still show that all are met."""
+    estimates = metrics.metrics
     outcomes = {
-        target.judge(figures[target.metric]) if target.metric in figures else "broken"
+        target.judge(estimates[target.metric]) if target.metric in estimates else "broken"
         for target in goal.targets
     }
     is_exhausted = mostly_repeats(metrics.distinct_games, metrics.games)

@@ -1,4 +1,4 @@
-"""What `tune` is asked for, checked before any work."""
+"""What `tune` is asked for: its targets, the numbers that may vary, and how many games to play."""
 
 import math
 from collections.abc import Sequence
@@ -8,37 +8,43 @@ from typing import Any
 
 from ...envs.core import MAX_GAMES, InputError, derive, placed
 from ..balance.batch import Simulation
-from ..balance.metrics import summarise
+from ..balance.parameters import Parameter, check_distinct, find_parameter
 from ..balance.setup import Setup
-from ..balance.targets import MetricTarget, read_target
+from ..balance.tally import WIN_KIND
+from ..balance.targets import MetricTarget, parse_target
 from ..ladders import ladder_command, typed_number
 from ..running import Arena
 from ..stats import Estimate, Z
-from .knobs import Knob, each_once, find_knob
 
-MAX_KNOBS = 30
-LEAST_GAMES, _MOST_GAMES = 100, 40_000
-_PILOT = 30
-_PLAYING_ON = 16
+MAX_PARAMETERS = 30
+MIN_GAMES = 100
+_MIN_DEFAULT_GAMES, _MAX_DEFAULT_GAMES = 400, 40_000
+"""Without `--games`, the confirmation starts with a number of games between these."""
+_PILOT_GAMES = 30
+_DEFAULT_GROWTH = 16
 """By default, a confirmation may grow to this many times its first games."""
-_EXCLUSIVE = {"first_player_win_rate", "draw_rate"}
+_MAX_RATE_DEVIATION = 0.5
+"""No rate has a larger standard deviation than this, in one game."""
 
 
 @dataclass(frozen=True)
 class Goal:
+    """A checked request to tune some parameters of a setup until its metrics meet the targets."""
+
     setup: Setup
-    """Its number of games is that of the confirmation's first round."""
+    """Its deal has the number of games of the confirmation's first round."""
     targets: tuple[MetricTarget, ...]
-    knobs: tuple[Knob, ...]
+    parameters: tuple[Parameter, ...]
     insets: tuple[float, ...]
-    """How far inside each target to aim, so that the confirmation can show it."""
+    """The search aims this far inside each target, so that the confirmation can prove it."""
     max_games: int
-    """The most that the confirmation plays while a target is open. A resumed run may raise it."""
+    """The confirmation stops at this many games. A resumed run may raise the limit."""
 
     def settings(self) -> dict[str, Any]:
+        """Return everything that decides the search, which a resumed run has to match."""
         targets = [f"{target.metric} {target}" for target in self.targets]
-        knobs = [f"{knob.name} {knob.low:g}:{knob.high:g}" for knob in self.knobs]
-        return self.setup.settings() | {"the targets": targets, "what may vary": knobs}
+        ranges = [f"{each.name} {each.low:g}:{each.high:g}" for each in self.parameters]
+        return self.setup.settings() | {"the targets": targets, "what may vary": ranges}
 
 
 def make_goal(
@@ -48,70 +54,93 @@ def make_goal(
     games: int | None,
     max_games: int | None = None,
 ) -> Goal:
-    """A few games show which metrics there are, and how many games each target will take."""
+    """Return the goal that the options of `tune` describe, or raise `InputError`.
+
+    This plays a few games, which show the game's metrics and how many games each target needs.
+    """
+    # Check the options.
     assert setup.ladder
     if not targets or not vary:
         raise InputError(
             "give a --target, such as turns=10, and a number to --vary. "
             f"`{ladder_command('options', setup.ladder.origin)}` lists the game's"
         )
-    if len(vary) > MAX_KNOBS:
-        raise InputError(f"--vary: {len(vary)} numbers are past the limit of {MAX_KNOBS}")
-    if games is not None and not LEAST_GAMES <= games <= MAX_GAMES:
-        raise InputError(f"--games confirms the result: give {LEAST_GAMES} or more, not {games}")
-    if max_games is not None and not (least := games or LEAST_GAMES) <= max_games <= MAX_GAMES:
+    if len(vary) > MAX_PARAMETERS:
+        raise InputError(f"--vary: {len(vary)} numbers are past the limit of {MAX_PARAMETERS}")
+    if games is not None and not MIN_GAMES <= games <= MAX_GAMES:
+        raise InputError(f"--games confirms the result: give {MIN_GAMES} or more, not {games}")
+    if max_games is not None and not (least := games or MIN_GAMES) <= max_games <= MAX_GAMES:
         raise InputError(f"--max-games must be from {least} to {MAX_GAMES}, not {max_games}")
-    each_once(knobs := tuple(_knob(setup, text) for text in vary))
-    deal = replace(setup.deal, games=_PILOT, seed=derive(setup.deal.seed, "pilot"))
-    with Arena(workers=1) as arena:
-        arena.run([pilot := Simulation(replace(setup, deal=deal), rows=False)])
-    figures = summarise(pilot.setup, pilot.tally).metrics
-    wanted = tuple(read_target(text, figures, "--target") for text in targets)
-    _check_together(wanted)
-    spreads = [_spread(target, figures[target.metric]) for target in wanted]
-    # Enough for an interval half as wide as the narrowest target.
-    needed = max((2 * Z * s / t.scale) ** 2 for s, t in zip(spreads, wanted, strict=True))
-    usual = min(max(100 * round(needed / 100), 4 * LEAST_GAMES), _MOST_GAMES)
-    games = games or min(usual, max_games or usual)
-    insets = (
-        min(Z * spread / math.sqrt(games), target.scale / 2) or target.scale / 2
-        for spread, target in zip(spreads, wanted, strict=True)
+    parameters = tuple(_parse_parameter(setup, text) for text in vary)
+    check_distinct(parameters)
+
+    # Match the targets to the metrics of a pilot batch.
+    pilot = _pilot_metrics(setup)
+    parsed_targets = tuple(parse_target(text, pilot, "--target") for text in targets)
+    _check_compatible(parsed_targets)
+    deviations = {
+        target: _standard_deviation(target, pilot[target.metric]) for target in parsed_targets
+    }
+
+    # By default, play enough games for each interval to be half as wide as its target.
+    needed = max((2 * Z * sigma / target.scale) ** 2 for target, sigma in deviations.items())
+    default_games = min(max(100 * round(needed / 100), _MIN_DEFAULT_GAMES), _MAX_DEFAULT_GAMES)
+    games = games or min(default_games, max_games or default_games)
+    insets = tuple(
+        min(Z * sigma / math.sqrt(games), target.scale / 2) or target.scale / 2
+        for target, sigma in deviations.items()
     )
-    setup = replace(setup, deal=replace(setup.deal, games=games))
     return Goal(
-        setup, wanted, knobs, tuple(insets), max_games or min(_PLAYING_ON * games, MAX_GAMES)
+        setup=replace(setup, deal=replace(setup.deal, games=games)),
+        targets=parsed_targets,
+        parameters=parameters,
+        insets=insets,
+        max_games=max_games or min(_DEFAULT_GROWTH * games, MAX_GAMES),
     )
 
 
-def _spread(target: MetricTarget, figure: Estimate) -> float:
-    """One game's standard deviation."""
+def _pilot_metrics(setup: Setup) -> dict[str, Estimate]:
+    """Play a few games of `setup` on deals of their own, and return their metrics."""
+    deal = replace(setup.deal, games=_PILOT_GAMES, seed=derive(setup.deal.seed, "pilot"))
+    with Arena(workers=1) as arena:
+        pilot = Simulation(replace(setup, deal=deal), count_usage=False)
+        arena.run([pilot])
+    return pilot.metrics().metrics
+
+
+def _standard_deviation(target: MetricTarget, pilot: Estimate) -> float:
+    """Return the standard deviation of the target's metric in one game, or 0 if it is unknown."""
     if target.is_rate:
-        return 0.5
-    return figure.margin / Z * math.sqrt(figure.samples) if math.isfinite(figure.margin) else 0
+        return _MAX_RATE_DEVIATION
+    return pilot.margin / Z * math.sqrt(pilot.samples) if math.isfinite(pilot.margin) else 0
 
 
-def _knob(setup: Setup, text: str) -> Knob:
+def _parse_parameter(setup: Setup, text: str) -> Parameter:
+    """Return the parameter that a `--vary` option (NAME or NAME=LOW:HIGH) names, with its range."""
     with placed(f"--vary {text}"):
-        name, _, span = text.rpartition("=") if "=" in text else (text, "", ":")
-        knob = find_knob(setup, name)
-        if span.count(":") != 1:
-            raise InputError(f"write NAME=LOW:HIGH, as in {knob.name}={knob.low:g}:{knob.high:g}")
+        name, _, range_text = text.rpartition("=") if "=" in text else (text, "", ":")
+        parameter = find_parameter(setup, name)
+        if range_text.count(":") != 1:
+            example = f"{parameter.name}={parameter.low:g}:{parameter.high:g}"
+            raise InputError(f"write NAME=LOW:HIGH, as in {example}")
+        defaults = parameter.low, parameter.high
         low, high = (
-            knob.checked(typed_number(part)) if part.strip() else end
-            for part, end in zip(span.split(":"), (knob.low, knob.high), strict=True)
+            parameter.checked(typed_number(part)) if part.strip() else default
+            for part, default in zip(range_text.split(":"), defaults, strict=True)
         )
         if low >= high:
             raise InputError("the range leaves no choice: put a lower number first")
-    return replace(knob, low=low, high=high)
+    return replace(parameter, low=low, high=high)
 
 
-def _check_together(targets: Sequence[MetricTarget]) -> None:
+def _check_compatible(targets: Sequence[MetricTarget]) -> None:
+    """Raise `InputError` if a metric has two targets, or exclusive outcomes must exceed 100%."""
     for one, other in combinations(targets, 2):
         if one.metric == other.metric:
             raise InputError(f"--target: {one.metric} is named twice: give it one range, LOW:HIGH")
-    kinds = {t.metric for t in targets if t.metric.startswith("win_kind/")} | {"draw_rate"}
-    for group in (_EXCLUSIVE, kinds):
-        parts = [target for target in targets if target.metric in group]
-        if sum(max(target.low, 0) for target in parts) > 1:
-            names = " and ".join(target.metric for target in parts)
+    win_kinds = {target.metric for target in targets if target.metric.startswith(WIN_KIND)}
+    for exclusive in ({"first_player_win_rate", "draw_rate"}, {*win_kinds, "draw_rate"}):
+        group = [target for target in targets if target.metric in exclusive]
+        if sum(max(target.low, 0) for target in group) > 1:
+            names = " and ".join(target.metric for target in group)
             raise InputError(f"--target: {names} can't add up to over 100%: lower one")

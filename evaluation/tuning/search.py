@@ -1,11 +1,13 @@
 """The search for the smallest change that meets the targets.
 
-CMA-ES with a margin, which suits whole numbers, tries points on a few games each. The best of them
-then race: the worse half drops out each time that the games double. Last, the winner races its
-neighbours, until none is better.
+First, points all over the ranges get a few games each: on a grid if it is small, and otherwise by
+CMA-ES with a margin, which suits whole numbers. The best of them then race by successive halving:
+the worse half drops out each time that the games double. Last, the winner races its neighbours,
+until none is better.
 
 All points meet the same deals, so a few games mislead about all of them in much the same way. The
-leader plays many, and what its first few got wrong is taken off every other point's figures.
+leader plays many games, and the error of its first few is subtracted from every other point's
+metrics, as a control variate.
 """
 
 import math
@@ -18,149 +20,201 @@ from cmaes import CMAwM
 
 from ...envs.core import InputError, derive
 from ..balance.batch import Simulation
-from ..balance.metrics import measured
+from ..balance.metrics import estimate_metric
+from ..balance.parameters import Point, with_parameters
 from ..balance.setup import Setup
 from ..balance.tally import Tally
 from ..running import Arena
 from .goal import Goal
-from .knobs import Point, turned
 
-_LEVELS = 5
-"""Doublings from a point's first games to its most."""
-_FIRST_PART = 48
-"""The confirmation has this many times a point's first games."""
-_POPULATION, _RACERS, _RIVALS, _GRID = 10, 12, 3, 40
-_CHANGE = 0.5
-"""The cost of moving every knob across its range. Only just meeting a target costs about 1."""
+_TOP_LEVEL = 5
+"""A point's games double with each level, from level 0. Only a race's winner reaches this one."""
+_RACE_LEVELS = (1, 2, 3)
+_CONFIRMATION_RATIO = 48
+"""The confirmation has this many times the games of level 0."""
+_MIN_FIRST_GAMES = 8
+_MAX_GRID_POINTS = 40
+"""If the parameters are whole numbers with at most this many combinations, all are tried."""
+_LINE_POINTS = 21
+"""A single parameter with more values than that is tried at this many, evenly spaced."""
+_POPULATION, _MAX_GENERATIONS, _FIRST_SIGMA = 10, 40, 0.2
+"""These configure CMA-ES. Its sigma is a fraction of each parameter's range."""
+_FIRST_RACERS = 12
+_RIVALS = 3
+"""This many of the best points so far join each race of the leader's neighbours."""
+_MAX_NEIGHBOUR_RACES = 10
+_FIRST_STEP, _STEP_DIVISOR, _MIN_STEP = 1 / 16, 3, 1 / 100
+"""A neighbour is this fraction of a range away. The step shrinks whenever the leader stays."""
+_CHANGE_COST = 0.5
+"""Moving every parameter across its range costs this. Only just meeting a target costs about 1."""
 
 
 class GoalSearch:
+    """A search for the point with the lowest cost, which keeps the games of each point it tries."""
+
     def __init__(self, goal: Goal, arena: Arena) -> None:
-        self._goal, self._arena, self._knobs = goal, arena, goal.knobs
-        self._first = max(goal.setup.deal.games // _FIRST_PART, 8)
-        self._now = tuple(
-            k.now if k.low <= k.now <= k.high else k.nearest(k.now) for k in goal.knobs
+        self._goal, self._arena, self._parameters = goal, arena, goal.parameters
+        self._first_games = max(goal.setup.deal.games // _CONFIRMATION_RATIO, _MIN_FIRST_GAMES)
+        self._start = tuple(
+            each.current if each.low <= each.current <= each.high else each.nearest(each.current)
+            for each in goal.parameters
         )
         self._setups: dict[Point, Setup | None] = {}
         self._tallies: dict[Point, Tally] = {}
-        self._figures: dict[Point, list[np.ndarray]] = {}
-        """The targets' metrics, after the games of each level."""
+        self._metrics_by_level: dict[Point, list[np.ndarray]] = {}
+        """Each array holds the targets' metrics, over all of a point's games up to that level."""
         self._leader: Point | None = None
 
     @property
-    def tried(self) -> int:
+    def points_tried(self) -> int:
+        """Return the number of points at which games have been played."""
         return len(self._tallies)
 
-    def best(self) -> Point:
+    def find_best(self) -> Point:
+        """Run the whole search, and return the best point."""
         self._explore()
-        leaders = [self._race([self._now, *self._ranked()[: _RACERS - 1]])]
-        part = 1 / 16
-        for _ in range(min(3 + len(self._knobs), 10)):
-            others = [*self._neighbours(leaders[-1], part), *self._ranked()[:_RIVALS]]
-            leaders.append(self._race([leaders[-1], *others]))
-            if leaders[-1] == leaders[-2] and (part := part / 3) < 1 / 100:
+
+        # Race the unchanged game against the most promising points.
+        leaders = [self._race([self._start, *self._ranked_points()[: _FIRST_RACERS - 1]])]
+
+        # Race the leader against its neighbours, and look closer whenever it stays ahead.
+        step = _FIRST_STEP
+        for _ in range(min(3 + len(self._parameters), _MAX_NEIGHBOUR_RACES)):
+            leader = leaders[-1]
+            others = [*self._neighbours(leader, step), *self._ranked_points()[:_RIVALS]]
+            leaders.append(winner := self._race([leader, *others]))
+            if winner == leader and (step := step / _STEP_DIVISOR) < _MIN_STEP:
                 break
         return min(leaders, key=self._cost)
 
-    def _ranked(self) -> list[Point]:
-        return sorted(self._tallies, key=self._cost)
-
     def _explore(self) -> None:
-        knobs, spans = self._knobs, np.array([k.high - k.low for k in self._knobs], float)
-        self._play([self._now], 0)
-        if all(knob.whole for knob in knobs) and np.prod(spans + 1) <= _GRID:
-            self._play(product(*(range(int(k.low), int(k.high) + 1) for k in knobs)), 0)
-        elif len(knobs) == 1:
-            line = np.linspace(knobs[0].low, knobs[0].high, _GRID // 2 + 1).tolist()
-            self._play(((knobs[0].nearest(value),) for value in line), 0)
+        """Play a few games at points all over the ranges: a full grid, a line, or by CMA-ES."""
+        parameters = self._parameters
+        spans = np.array([each.span for each in parameters], float)
+        self._play_to_level([self._start], 0)
+        if all(each.is_integer for each in parameters) and np.prod(spans + 1) <= _MAX_GRID_POINTS:
+            ranges = (range(int(each.low), int(each.high) + 1) for each in parameters)
+            self._play_to_level(product(*ranges), 0)
+        elif len(parameters) == 1:
+            [only] = parameters
+            values = np.linspace(only.low, only.high, _LINE_POINTS).tolist()
+            self._play_to_level(((only.nearest(value),) for value in values), 0)
         else:
             optimiser = CMAwM(
-                mean=np.array(self._now, float),
-                sigma=0.2,
-                bounds=np.array([(knob.low, knob.high) for knob in knobs], float),
-                steps=np.array([knob.whole for knob in knobs], float),
+                mean=np.array(self._start, float),
+                sigma=_FIRST_SIGMA,
+                bounds=np.array([(each.low, each.high) for each in parameters], float),
+                steps=np.array([each.is_integer for each in parameters], float),
                 seed=derive(self._goal.setup.deal.seed, "optimiser") % 2**32,
                 population_size=_POPULATION,
                 cov=np.diag(spans**2),
             )
-            for _ in range(min(1 + 2 * len(knobs), 40)):
-                asked = [optimiser.ask() for _ in range(_POPULATION)]
-                points = [self._point(values.tolist()) for values, _ in asked]
-                self._play(points, 0)
+            for _ in range(min(1 + 2 * len(parameters), _MAX_GENERATIONS)):
+                # Each sample has values to evaluate, and their unrounded form for the optimiser.
+                samples = [optimiser.ask() for _ in range(_POPULATION)]
+                points = [self._nearest_point(values.tolist()) for values, _ in samples]
+                self._play_to_level(points, 0)
                 costs = map(self._cost, points)
-                optimiser.tell([(raw, cost) for (_, raw), cost in zip(asked, costs, strict=True)])
-
-    def _point(self, values: Iterable[float]) -> Point:
-        pairs = zip(self._knobs, values, self._now, strict=True)
-        return tuple(now if value == now else knob.nearest(value) for knob, value, now in pairs)
-
-    def _neighbours(self, point: Point, part: float) -> list[Point]:
-        """One knob back where it was, or moved either way by `part` of its range."""
-        found = []
-        for at, (knob, value) in enumerate(zip(self._knobs, point, strict=True)):
-            step = max(part * (knob.high - knob.low), knob.whole)
-            for other in (self._now[at], value - step, value + step):
-                found.append(self._point([*point[:at], other, *point[at + 1 :]]))
-        return found
+                optimiser.tell([(raw, cost) for (_, raw), cost in zip(samples, costs, strict=True)])
 
     def _race(self, points: Sequence[Point]) -> Point:
-        """The winner becomes the leader."""
-        racing = list(dict.fromkeys(points))
-        for level in range(1, _LEVELS - 1):
-            self._play(racing, level)
-            racing = sorted(racing, key=self._cost)[: -(-len(racing) // 2)]
-        self._play(racing[:1], _LEVELS)
-        if racing[0] != self._leader:
-            self._arena.note(f"Tried {self.tried}. Best so far: {self._text(racing[0])}")
-        self._leader = racing[0]
-        return racing[0]
-
-    def _text(self, point: Point) -> str:
-        return ", ".join(f"{k.name} {value:g}" for k, value in zip(self._knobs, point, strict=True))
-
-    def _games(self, level: int) -> int:
-        return self._first << level
-
-    def _play(self, points: Iterable[Point], level: int) -> None:
-        """Bring each up to the games of `level`."""
-        playable = {point: setup for point in points if (setup := self._setup(point))}
-        works = []
-        for block, (point, setup) in product(range(level + 1), playable.items()):
-            if self._tallies.setdefault(point, Tally()).games < self._games(block):
-                seed = derive(setup.deal.seed, f"search {block}")
-                deal = replace(setup.deal, games=self._games(max(block - 1, 0)), seed=seed)
-                works.append((point, Simulation(replace(setup, deal=deal), rows=False)))
-        self._arena.run([work for _, work in works])
-        for point, work in works:
-            (tally := self._tallies[point]).merge(work.tally)
-            figures = [
-                measured(target.metric, tally).value if target.metric in tally.figures else math.nan
-                for target in self._goal.targets
-            ]
-            self._figures.setdefault(point, []).append(np.array(figures))
-
-    def _setup(self, point: Point) -> Setup | None:
-        """None where the game refuses the numbers together."""
-        if point not in self._setups:
-            try:
-                self._setups[point] = turned(self._goal.setup, self._knobs, point)
-            except InputError as error:
-                if point == self._now:
-                    raise
-                self._setups[point] = None
-                self._arena.note(f"Passed over {self._text(point)}: {str(error).splitlines()[0]}")
-        return self._setups[point]
+        """Find the best of `points` by successive halving, make it the leader, and return it."""
+        racers = list(dict.fromkeys(points))
+        for level in _RACE_LEVELS:
+            self._play_to_level(racers, level)
+            racers = sorted(racers, key=self._cost)[: math.ceil(len(racers) / 2)]
+        winner = racers[0]
+        self._play_to_level([winner], _TOP_LEVEL)
+        if winner != self._leader:
+            self._arena.note(f"Tried {self.points_tried}. Best so far: {self._describe(winner)}")
+        self._leader = winner
+        return winner
 
     def _cost(self, point: Point) -> float:
-        if not (own := self._figures.get(point)) or np.isnan(own[-1]).any():
+        """Return the squared misses of the targets at `point`, plus a charge for its change.
+
+        The cost is infinite if the point can't be played, or its games lack a target's metric.
+        """
+        own = self._metrics_by_level.get(point)
+        if not own or np.isnan(own[-1]).any():
             return math.inf
-        goal, known = self._goal, self._figures.get(self._leader or (), own)
-        figures = own[-1] + np.nan_to_num(known[-1] - known[len(own) - 1])
-        misses = (
-            target.miss(value, inset) / inset
+        # Correct for the luck of these few deals, by how far they misled about the leader.
+        leaders, level = self._metrics_by_level.get(self._leader or (), own), len(own) - 1
+        metrics = own[level] + np.nan_to_num(leaders[-1] - leaders[level])
+        goal = self._goal
+        misses = [
+            target.distance_outside(value, inset) / inset
             for target, value, inset in zip(
-                goal.targets, figures.tolist(), goal.insets, strict=True
+                goal.targets, metrics.tolist(), goal.insets, strict=True
             )
+        ]
+        moves = [
+            abs(value - parameter.current) / parameter.span
+            for parameter, value in zip(self._parameters, point, strict=True)
+        ]
+        return sum(miss**2 for miss in misses) + _CHANGE_COST * sum(moves) / len(moves)
+
+    def _ranked_points(self) -> list[Point]:
+        """Return every point that has been tried, the cheapest first."""
+        return sorted(self._tallies, key=self._cost)
+
+    def _neighbours(self, point: Point, step: float) -> list[Point]:
+        """Return the points that differ from `point` in one parameter.
+
+        That parameter is put back to its start, or moved either way by `step` times its range.
+        """
+        neighbours = []
+        for index, (parameter, value) in enumerate(zip(self._parameters, point, strict=True)):
+            distance = max(step * parameter.span, 1 if parameter.is_integer else 0)
+            for other in (self._start[index], value - distance, value + distance):
+                neighbours.append(self._nearest_point([*point[:index], other, *point[index + 1 :]]))
+        return neighbours
+
+    def _nearest_point(self, values: Iterable[float]) -> Point:
+        """Round `values` into the parameters' ranges, leaving any that are still at their start."""
+        return tuple(
+            start if value == start else parameter.nearest(value)
+            for parameter, value, start in zip(self._parameters, values, self._start, strict=True)
         )
-        moves = [abs(v - k.now) / (k.high - k.low) for k, v in zip(goal.knobs, point, strict=True)]
-        return sum(miss**2 for miss in misses) + _CHANGE * sum(moves) / len(moves)
+
+    def _describe(self, point: Point) -> str:
+        """Return a point in words, as in "actions 2, cost 1.5"."""
+        values = zip(self._parameters, point, strict=True)
+        return ", ".join(f"{parameter.name} {value:g}" for parameter, value in values)
+
+    def _games_at(self, level: int) -> int:
+        """Return the number of games that a point has played in all, once it reaches `level`."""
+        return self._first_games * 2**level
+
+    def _play_to_level(self, points: Iterable[Point], top_level: int) -> None:
+        """Play whatever games each of `points` still lacks to reach `top_level`."""
+        playable = {point: setup for point in points if (setup := self._setup_at(point))}
+        batches = []
+        for level, (point, setup) in product(range(top_level + 1), playable.items()):
+            if self._tallies.setdefault(point, Tally()).games < self._games_at(level):
+                # Each level has deals of its own, as many as all the levels below it together.
+                seed = derive(setup.deal.seed, f"search {level}")
+                deal = replace(setup.deal, games=self._games_at(max(level - 1, 0)), seed=seed)
+                batches.append((point, Simulation(replace(setup, deal=deal), count_usage=False)))
+        self._arena.run([batch for _, batch in batches])
+        for point, batch in batches:
+            tally = self._tallies[point]
+            tally.merge(batch.tally)
+            metrics = [
+                estimate_metric(name, tally).value if name in tally.figures else math.nan
+                for name in (target.metric for target in self._goal.targets)
+            ]
+            self._metrics_by_level.setdefault(point, []).append(np.array(metrics))
+
+    def _setup_at(self, point: Point) -> Setup | None:
+        """Return the setup with the values of `point`, or None if the game refuses those."""
+        if point not in self._setups:
+            try:
+                self._setups[point] = with_parameters(self._goal.setup, self._parameters, point)
+            except InputError as error:
+                if point == self._start:
+                    raise
+                self._setups[point] = None
+                reason = str(error).splitlines()[0]
+                self._arena.note(f"Passed over {self._describe(point)}: {reason}")
+        return self._setups[point]

@@ -9,11 +9,12 @@ from ladders import TABLES
 
 from ladderproof.envs import InputError
 from ladderproof.evaluation import load_ladder, run_tournament
-from ladderproof.evaluation.comparing.blend_sweep import parse_amounts, read_shape
 from ladderproof.evaluation.comparing.compare import compare
 from ladderproof.evaluation.comparing.diff import compare_results
 from ladderproof.evaluation.running.arena import Arena
 from ladderproof.evaluation.stats.intervals import Estimate
+from ladderproof.evaluation.sweeps.blend import parse_amounts
+from ladderproof.evaluation.sweeps.blend_curves import classify_shape
 from ladderproof.evaluation.verdicts.integrity import load_results
 
 
@@ -92,7 +93,7 @@ def test_the_shape_of_a_gap(shares, noise, wanted):
         return Estimate(percent / 100, (percent - noise) / 100, (percent + noise) / 100, 100)
 
     curves = [(about(share), about(share + 50 - shares[-1])) for share in shares]
-    assert read_shape([0, 0.05, 0.1, 0.5, 1], curves, about(shares[-1])) == wanted
+    assert classify_shape([0, 0.05, 0.1, 0.5, 1], curves, about(shares[-1])) == wanted
 
 
 def test_the_proposed_blends_split_the_gap_evenly(ladderproof):

@@ -17,11 +17,13 @@ from ladderproof.evaluation.balance.batch_report import write_batch
 from ladderproof.evaluation.balance.metrics import summarise
 from ladderproof.evaluation.balance.setup import Setup, load_setup
 from ladderproof.evaluation.balance.tally import Tally
-from ladderproof.evaluation.balance.weight_sweep import plan_sweep, rank_rows, run_sweep
 from ladderproof.evaluation.gates.batch_gate import gate_batch
 from ladderproof.evaluation.ladders.ladder_file import load_ladder
 from ladderproof.evaluation.play.deal import Deal
 from ladderproof.evaluation.running.arena import Arena
+from ladderproof.evaluation.sweeps.ranking import RowRanking
+from ladderproof.evaluation.sweeps.sweep import measure_sweep
+from ladderproof.evaluation.sweeps.weight_trials import plan_trials
 
 RECKLESS = replace(MEDIUM, weights={n: w for n, w in MEDIUM.weights.items() if "exposure" not in n})
 
@@ -100,7 +102,7 @@ def test_the_shipped_game_is_healthy_over_2000_games():
 )
 def test_the_shipped_tables_form_a_ladder(upper, lower, least):
     def first_share(*players):
-        metrics = simulate(cards(200, *players), rows=False).metrics
+        metrics = simulate(cards(200, *players), count_usage=False).metrics
         return metrics["first_player_win_rate"].value + metrics["draw_rate"].value / 2
 
     assert (first_share(upper, lower) + 1 - first_share(lower, upper)) / 2 >= least
@@ -109,8 +111,8 @@ def test_the_shipped_tables_form_a_ladder(upper, lower, least):
 def test_no_cut_of_the_games_and_no_resume_shows_in_the_metrics():
     setup = cards(30, "medium", "random")
     whole = simulate(setup).json_text()
-    assert simulate(setup, job_games=7).json_text() == whole
-    stopped, resumed = Simulation(setup, job_games=11), Simulation(setup, job_games=4)
+    assert simulate(setup, games_per_job=7).json_text() == whole
+    stopped, resumed = Simulation(setup, games_per_job=11), Simulation(setup, games_per_job=4)
     stopped.add(next(stopped.jobs())())
     resumed.load(validate(Tally, json.loads(json.dumps(as_json(stopped.save()))), ""))
     for job in resumed.jobs():
@@ -122,7 +124,7 @@ def test_no_cut_of_the_games_and_no_resume_shows_in_the_metrics():
 def test_saved_totals_stop_growing(tmp_path):
     def saved(games):
         setup = load_setup(players=["easy"], ladder=project(folder=tmp_path), games=games)
-        batch = Simulation(setup, rows=False)
+        batch = Simulation(setup, count_usage=False)
         for job in batch.jobs():
             batch.add(job())
         return len(batch.tally.seen), len(json.dumps(as_json(batch.save())))
@@ -213,26 +215,27 @@ def test_the_gate_refuses_what_it_cannot_compare(folders, tmp_path):
 
 def test_a_sweep_plans_values_factors_and_patterns():
     setup = cards(1)
-    assert [t.setting for t in plan_sweep(setup, ["Trigger Win"])] == [0, 50, 100, 150, 200, 300]
-    none, double = plan_sweep(setup, ["exposure_*"], scales=["2", "0"])
+    assert [t.value for t in plan_trials(setup, ["Trigger Win"])] == [0, 50, 100, 150, 200, 300]
+    none, double = plan_trials(setup, ["exposure_*"], scales=["2", "0"])
     assert none.table.fingerprint(setup.game) == RECKLESS.fingerprint(setup.game)
     assert double.table.weights["exposure_8"] == -100
     with pytest.raises(InputError, match="did you mean 'trigger_win'"):
-        plan_sweep(setup, ["triger_win"])
+        plan_trials(setup, ["triger_win"])
     with pytest.raises(InputError, match="--values"):
-        plan_sweep(setup, ["trigger_win"], values=["nan"])
+        plan_trials(setup, ["trigger_win"], values=["nan"])
 
 
 def test_a_ranking_finds_the_lever_and_the_rows_that_do_nothing():
     weights = {"size": 1, "constant": 5}
     setup = pick(weights, weights, games=200, opening=2)
+    ranking = RowRanking(setup, plan_trials(setup, []))
     with Arena(workers=1) as arena:
-        effects = rank_rows(setup.players[0], *run_sweep(setup, plan_sweep(setup, []), arena))
+        effects = ranking.rank_rows(measure_sweep(ranking, arena))
     assert [(effect.row, effect.does_nothing) for effect in effects] == [
         ("size", False),
         ("constant", True),
         ("<b>$never$</b>", True),
     ]
     result, change = effects[0].moves["twos"]
-    assert (result.trial.setting, change.amount) == (0, pytest.approx(-2, abs=0.3))
+    assert (result.trial.value, change.amount) == (0, pytest.approx(-2, abs=0.3))
     assert result.strength.value < 0.3

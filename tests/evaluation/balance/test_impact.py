@@ -29,8 +29,10 @@ def test_it_finds_the_true_worth_of_each_piece(ladderproof):
     project(TUNABLE)
     found, said = impact(ladderproof, "--games", 400)
     assert [(name, worth["verdict"]) for name, worth in found.items()] == [
-        ("crown", "overpowered"), ("feather", "fair"), ("anchor", "dead")
-    ]  # fmt: skip
+        ("crown", "overpowered"),
+        ("feather", "fair"),
+        ("anchor", "dead"),
+    ]
     # Four dice of 0 to 10 decide. The crown wins the games whose lead is from -3 to 4, over 2.
     leads = [
         a + b - c - d for a in range(11) for b in range(11) for c in range(11) for d in range(11)
@@ -100,11 +102,15 @@ def test_ranges_are_judged_by_intervals(ladderproof):
     assert status == 1 and "| impact: crown | at most 8" in said and "**broken**" in said
     assert "feather" not in said
     assert gate("impact=:8%", "impact/crown=10%:40%")[0] == 0
-    for text, words in {
-        "turn=1:2": "did you mean 'turns'", "turns=5:3": "lower number first",
+    refusals = {
+        "turn=1:2": "did you mean 'turns'",
+        "turns=5:3": "lower number first",
         "turns=5%": "no rate",
-        "impact=:1": "add a % sign", "draw_rate=120%:": "inside 0% to 100%", "turns": "METRIC=",
-    }.items():  # fmt: skip
+        "impact=:1": "add a % sign",
+        "draw_rate=120%:": "inside 0% to 100%",
+        "turns": "METRIC=",
+    }
+    for text, words in refusals.items():
         status, said = gate(text)
         assert status == 2 and words in said
 

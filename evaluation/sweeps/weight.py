@@ -1,0 +1,69 @@
+"""`sweep weight` of named rows, which reports each metric and the table's strength as curves."""
+
+from collections.abc import Sequence
+
+from ..presentation.wording import figure_table, interval_text, listed
+from .metric_report import (
+    NO_GAME_CHANGED,
+    NO_METRIC_MOVED,
+    PageText,
+    describe_moves,
+    metric_report,
+    metrics_table,
+)
+from .sweep import SweepReport
+from .weight_trials import TrialResult, TrialSweep
+
+
+class WeightSweep(TrialSweep):
+    """A sweep whose trials all change the same rows."""
+
+    def report(self, results: Sequence[TrialResult], plots: bool) -> SweepReport:
+        """Return a report with a curve for each metric, and a finding for each telling trial."""
+        axis, current = self._axis()
+        effects = [
+            (result.trial.value_text, phrases)
+            for result in results
+            if (phrases := self._describe_effects(result))
+        ]
+        if all(result.same_games for result in results):
+            headline, findings = NO_GAME_CHANGED, []
+        elif not effects:
+            headline, findings = NO_METRIC_MOVED, []
+        else:
+            headline = f"The {axis} matters at {listed(value for value, _ in effects)}."
+            findings = [f"At {value}: {'; '.join(phrases)}." for value, phrases in effects]
+
+        first, values = self.settings[0], [trial.value for trial in self.settings]
+        flag = "scales" if first.is_factor else "values"
+        text = PageText(
+            title=self.title(axis),
+            deal=self.games_and_seed(),
+            sentence=headline,
+            findings=findings,
+            table=metrics_table({result.trial.value_text: result.metrics for result in results}),
+            command=self.command(plots, *first.rows, **{flag: values}),
+            axis=axis,
+            settings=values,
+            now=current,
+        )
+        answer = "\n".join(findings) or headline
+        summary = "\n\n".join([f"{text.title}. {text.deal}", figure_table(text.table), answer])
+        return metric_report(summary, self.results_data(results), text)
+
+    def _axis(self) -> tuple[str, float | None]:
+        """Return what is varied, in words, and the unchanged table's value of it if it has one."""
+        trial = self.settings[0]
+        rows = listed(trial.rows, 4)
+        if trial.is_factor:
+            return f"factor on {rows}", 1
+        weights = {self.table.weights.get(row, 0) for row in trial.rows}
+        return f"weight of {rows}", weights.pop() if len(weights) == 1 else None
+
+    def _describe_effects(self, result: TrialResult) -> list[str]:
+        """Return a phrase for each metric that a trial moved, and for any change in strength."""
+        phrases = describe_moves(self.unchanged.metrics, result.batch.metrics)
+        if not result.strength.low <= 0.5 <= result.strength.high:
+            direction = "stronger" if result.strength.value > 0.5 else "weaker"
+            phrases.append(f"the table is {direction} ({interval_text(result.strength)})")
+        return phrases
