@@ -81,7 +81,7 @@ class BlendSweep(Sweep[float, list[BlendPoint]]):
 
     def _commands(self, proposed: Sequence[float], plots: bool) -> dict[str, str]:
         """Return the commands that repeat the sweep and that play the `proposed` blends, by key."""
-        options = dict(self._ladder.origin)
+        options: dict[str, Any] = dict(self._ladder.origin)
         path, ends = options.pop("path"), options.pop("players") or list(self._ladder.players)
         blends = {"from": ends[0], "to": ends[1], "amounts": list(self.settings)}
         command = command_line("sweep blend", ladder=path, **blends, **options, no_plots=not plots)
