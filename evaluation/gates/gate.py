@@ -93,6 +93,10 @@ def run_gate(
     if not accepted:
         unchanged = f"{listed(map(markdown, accept))} had not changed."
         return _outcome(review.passed, "nothing to accept", unchanged, *problems)
+    if removed := review.blocking_removals(accept):
+        advice = f"First accept the removal of {listed(map(markdown, removed))}:"
+        commands = (command_block(command, accept=name) for name in removed)
+        return _outcome(False, "not accepted", advice, *commands)
     failing_claims = review.broken_claims + _unproved_new_steps(before, verdict)
     if failing_claims and not force:
         advice = "Fix the ladder, or add `--force` to accept it as it is."

@@ -60,6 +60,17 @@ class Review:
                 return covered
             covered |= blends
 
+    def blocking_removals(self, names: Sequence[str]) -> list[str]:
+        """Return the removed players that have to be accepted before `names` can be.
+
+        A baseline has a cell for every pair of its players. A new player never met a removed one,
+        so the two can't both be in it.
+        """
+        changes, covered = self.player_changes, self.covered_by(names)
+        if not any(changes[name] == "new" for name in covered):
+            return []
+        return [name for name in changes if changes[name] == "removed" and name not in covered]
+
     @property
     def passed(self) -> bool:
         """Return whether the gate passes. A changed player may, if none of its cells moved."""
@@ -184,8 +195,10 @@ def accept_players(review: Review, names: Sequence[str]) -> Baseline:
     cells = {
         key: cell if accepted & key.players else before.cells.get(key, cell)
         for key, cell in after.cells.items()
-        if key.players <= players.keys()
     }
+    # A removed player keeps its old cells until its removal is accepted.
+    cells |= {key: cell for key, cell in before.cells.items() if key not in cells}
+    cells = {key: cell for key, cell in cells.items() if key.players <= players.keys()}
     held = [claim for claim in after.held if not unaccepted & claim.players]
     held += [claim for claim in before.held if unaccepted & claim.players]
     return replace(before, players=players, cells=cells, held=held, behaviour=after.behaviour)

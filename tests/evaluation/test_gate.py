@@ -125,6 +125,24 @@ def test_players_that_come_go_or_swap_need_accepting(gate):
     assert gate().status == gate("--accept", "hard", "--accept", "easy").status == 1
 
 
+def test_accepting_a_change_leaves_a_removal_to_be_accepted(gate):
+    write_table("easy.toml", 0.2, openness=1)
+    ladder(*PLAYERS[:2], "hard")
+    assert gate("--accept", "easy").status == 0
+    ran = gate()
+    assert (ran.status, "### probe was removed" in ran.out) == (1, True)
+    assert gate("--accept", "probe").status == gate().status == 0
+
+
+def test_a_new_player_is_accepted_only_after_a_removal(gate, ladderproof):
+    ladder(*PLAYERS[:2], PLAYERS[2] | {"name": "renamed"}, "hard")
+    before, ran = Path("b.json").read_bytes(), gate("--accept", "renamed")
+    assert (ran.status, Path("b.json").read_bytes()) == (1, before)
+    (command,) = [line for line in ran.out.splitlines() if "--accept" in line]
+    assert "Accepted probe." in ladderproof("", *shlex.split(command)[1:]).out
+    assert gate("--accept", "renamed").status == gate().status == 0
+
+
 def test_a_missing_baseline_fails_and_a_damaged_one_is_bad_input(gate):
     Path("b.json").unlink()
     assert (gate().status, Path("b.json").exists()) == (1, False)
