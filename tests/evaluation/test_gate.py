@@ -20,8 +20,14 @@ def ladder(*players, **keys):
     write_ladder("l.toml", *(players or PLAYERS), boards=[8], verdict={"claims": ["order"]}, **keys)
 
 
+@pytest.fixture(scope="module")
+def recorded():
+    """Holds the text of the baseline, once the first test has recorded it."""
+    return {}
+
+
 @pytest.fixture
-def gate(ladderproof):
+def gate(ladderproof, recorded):
     write_table("easy.toml", 0.1, openness=1)
     write_table("medium.toml", **MEDIUM)
     ladder()
@@ -29,7 +35,10 @@ def gate(ladderproof):
     def run(*words):
         return ladderproof("gate l.toml --baseline b.json", *words)
 
-    assert run("--init").status == 0
+    if not recorded:
+        assert run("--init").status == 0
+        recorded["baseline"] = Path("b.json").read_bytes()
+    Path("b.json").write_bytes(recorded["baseline"])
     return run
 
 

@@ -1,4 +1,5 @@
 import json
+from copy import deepcopy
 from dataclasses import replace
 from functools import cache
 
@@ -86,8 +87,22 @@ def pick(first, second, games=40, opening=0, figures=None):
     )
 
 
+@cache
+def first_200_games():
+    """The shipped game's batch, which a longer one carries on from."""
+    batch = Simulation(cards(200))
+    with Arena(workers=1) as arena:
+        arena.run([batch])
+    return batch
+
+
 def test_the_shipped_game_is_healthy_over_2000_games():
-    batch = simulate(cards(2000))
+    longer = Simulation(cards(2000))
+    longer.load(deepcopy(first_200_games().tally))
+    with Arena(workers=1) as arena:
+        arena.run([longer])
+    batch = longer.metrics()
+    assert batch.games == 2000
     assert 9 <= batch.average_turns <= 15
     assert len(batch.win_kinds) == 2 and min(batch.win_kinds.values()) >= 0.3
     assert 0.4 <= batch.first_player_win_rate <= 0.6
@@ -167,10 +182,9 @@ def test_users_text_stays_text_in_the_report(tmp_path):
 
 @cache
 def careful_and_reckless():
-    return [
-        (setup, simulate(setup))
-        for setup in (cards(200), replace(cards(200), players=(RECKLESS, RECKLESS)))
-    ]
+    careful = first_200_games()
+    reckless = replace(careful.setup, players=(RECKLESS, RECKLESS))
+    return [(careful.setup, careful.metrics()), (reckless, simulate(reckless))]
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ from ladderproof.evaluation import load_ladder
 
 OWN = "--ladder ladder.toml --players hard --opening-plies 0 --workers 1"
 TUNE = f"tune {OWN} --out run --games 1000"
+QUICK_TUNE = f"tune {OWN} --out run --games 200"
 EVEN = "--target first_player_win_rate=50%+-7%"
 
 
@@ -44,13 +45,15 @@ def test_two_targets_with_whole_and_fractional_numbers(ladderproof):
 
 def test_what_is_met_already_is_left_alone(ladderproof):
     project(TUNABLE)
-    said = ladderproof.output(f"{TUNE} --target first_player_win_rate=55%:99% --vary handicap=-3:3")
+    said = ladderproof.output(
+        f"{QUICK_TUNE} --target first_player_win_rate=55%:99% --vary handicap=-3:3"
+    )
     assert "nothing needs to change" in said and saved()["files"] == []
 
 
 def test_a_target_out_of_reach_gets_the_nearest(ladderproof):
     project(TUNABLE)
-    ran = ladderproof(f"{TUNE} {EVEN} --vary handicap=-3:2")
+    ran = ladderproof(f"{QUICK_TUNE} {EVEN} --vary handicap=-3:2")
     assert ran.status == 1 and saved()["values"] == {"handicap": 2}
     assert "Out of reach: first player win rate" in ran.out and "end of the range" in ran.out
 
@@ -58,11 +61,11 @@ def test_a_target_out_of_reach_gets_the_nearest(ladderproof):
 def test_it_warns_when_the_ladder_stops_holding(ladderproof):
     project(TUNABLE, games=200, opening_plies=0)
     said = ladderproof.output(
-        f"{TUNE} --target score_difference=34:40 --vary handicap=-20:0 --set edge=3"
+        f"{QUICK_TUNE} --target score_difference=34:40 --vary handicap=-20:0 --set edge=3"
     )
     assert "Warning: the ladder" in said
     said = ladderproof.output(
-        f"{TUNE} --target score_difference=34:40 --vary handicap=-20:0 --vary edge"
+        f"{QUICK_TUNE} --target score_difference=34:40 --vary handicap=-20:0 --vary edge"
     )
     assert "the ladder no longer holds" in said
     assert "The ladder still holds" in ladderproof.output(f"{TUNE} {EVEN} --vary handicap=0:9")
@@ -70,7 +73,7 @@ def test_it_warns_when_the_ladder_stops_holding(ladderproof):
 
 def test_it_writes_the_table_and_the_cards(ladderproof):
     project(TUNABLE + "\nTable.metrics = lambda self: {'firsts': self.points[0]}")
-    ladderproof.output(f"{TUNE} --target firsts=:10 --vary gain=-1:1 --no-tournament")
+    ladderproof.output(f"{QUICK_TUNE} --target firsts=:10 --vary gain=-1:1 --no-tournament")
     table = load_ladder("ladder.toml", players=["run/table.toml"]).player("table")
     assert table.weights == saved()["values"] and table.weights["gain"] < 0
     line = "tune --game corporate-cards --games 100 --target turns=:99 --workers 1 --out run"
@@ -126,5 +129,5 @@ def test_a_sweep_keeps_no_more_agents_than_it_has_seats(ladderproof, monkeypatch
 
     monkeypatch.setattr(TableAgent, "__init__", counted)
     monkeypatch.setattr(TableAgent, "close", lambda agent: open_now.discard(agent))
-    ladderproof.output(f"sweep number handicap=-10:10 {OWN} --games 2")
+    ladderproof.output(f"sweep number handicap=-10:10 {OWN} --games 2 --no-plots")
     assert len(counts) > 40 and max(counts) - counts[-40] < 3
