@@ -1,62 +1,69 @@
-"""Experiments on search copies that need only the game's answers, and not its stored data."""
+"""Experiments on search copies that call only the game's methods, and read no stored data."""
 
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from ..core import InputError, Objection, State, draw, outline
-from .inference import is_fixed_for
+from .inference import is_determined_for
 from .outside_game import OutsideGame
-from .sample import GameSample, SampledPosition, future_of, sample_seed
-from .sight import SeatSight, describe_difference, observation_of, sight_of
-from .stored_data.tree import DataPath, contents, path_name, quoted, text_of_data, varies, walk
+from .player_inputs import PlayerInputs, describe_difference, observation_of, player_inputs
+from .sample import GameSample, SampledPosition, random_playout, sample_seed
+from .stored_data.tree import DataPath, item_counts, path_name, quoted, text_of_data, varies, walk
 
-_DISTURBED_GAMES, _DISTURBING_PLIES, _DISTURBED_FUTURE = 8, 100, 30
-"""How many copies are played, for how long in all, and how far their originals are followed."""
+_DISTURBED_GAMES, _DISTURBING_PLIES = 8, 100
+"""To see whether playing a copy disturbs its original, copies are played up to either limit."""
+_FOLLOWED_PLIES = 30
+"""Each original is then followed for this many plies."""
 _WALKED_PLIES = 200
-"""How many positions of whole games are copied, beside those of the sample."""
+"""This many positions of whole games are copied, beside those of the sample's stages."""
 _WALKED_PLIES_OF_AN_OPEN_GAME = 20
 """With no luck or secrets, a copy can only be of the wrong position, which soon shows."""
 _WALKED_GAMES = 10
+_COPIES_OF_A_MISMATCH = 20
+"""When a copy looks unlike its original, this many more show whether copies vary too."""
+_SEEDS_COMPARED = 12
+_COPIES_OF_EACH_START = 8
 _LOOK_ALIKE_STARTS, _LOOK_ALIKE_PAIRS = 60, 6
+"""The search for starts that look alike ends at either of these limits."""
 _COPIES_OF_A_LOOK_ALIKE = 16
 """A fair copy sides with its own original in all of these less than once in 10^9 times."""
-_SHORT_FUTURE = 12
+_SHORT_PLAYOUT = 12
 
 
 def find_broken_copy(game: OutsideGame) -> Objection | None:
-    """Whether a state can't be copied at all, or its copy is tied to the real game."""
-    words = game.wording
+    """Return an objection if a state can't be copied, or playing a copy changes the real game."""
+    wording = game.wording
     if not game.can_be_copied:
-        return Objection(f"{game.name}'s state can't be copied", f"write {words.copy}")
+        return Objection(f"{game.name}'s state can't be copied", f"write {wording.copy}")
     try:
         game.new_state(0).search_copy(0)
         disturbs = _copies_disturb(game)
     except InputError as error:
         if game.copies_itself:
             raise
-        future_of(game.new_state(sample_seed(0)), 0)  # This raises if the rules are at fault.
-        remedy = f"{words.readable_state}, or write {words.copy}"
+        random_playout(game.new_state(sample_seed(0)), 0)  # This raises if the rules are at fault.
+        remedy = f"{wording.readable_state}, or write {wording.copy}"
         return Objection(f"{game.name}'s state can't be copied ({error})", remedy)
     if disturbs:
         problem = f"playing a copy of {game.name}'s state changes the real game"
-        return Objection(problem, words.unshare)
+        return Objection(problem, wording.unshare)
     return None
 
 
 def _copies_disturb(game: OutsideGame) -> bool:
-    """Whether playing a copy changes the state that it was copied from, or that state's dice."""
+    """Return whether playing a copy changes its original, or the original's later luck."""
     plies = 0
     for seed in map(sample_seed, range(_DISTURBED_GAMES)):
-        undisturbed = future_of(game.new_state(seed), seed, _DISTURBED_FUTURE)
+        undisturbed = random_playout(game.new_state(seed), seed, _FOLLOWED_PLIES)
         state = game.new_state(seed)
         seat = state.to_move() or 0
-        before = sight_of(game, state, seat)
-        plies += len(undisturbed) + len(future_of(state.search_copy(0), 0, _DISTURBING_PLIES))
-        is_changed = sight_of(game, state, seat) != before
-        if is_changed or future_of(state, seed, _DISTURBED_FUTURE) != undisturbed:
-            # A game that never repeats itself is told of as drift, when it is played.
-            again = [future_of(game.new_state(seed), seed, _DISTURBED_FUTURE) for _ in range(2)]
+        before = player_inputs(game, state, seat)
+        plies += len(undisturbed) + len(random_playout(state.search_copy(0), 0, _DISTURBING_PLIES))
+        is_changed = player_inputs(game, state, seat) != before
+        if is_changed or random_playout(state, seed, _FOLLOWED_PLIES) != undisturbed:
+            # A game that never repeats itself is reported as drift, when it is played.
+            again = [random_playout(game.new_state(seed), seed, _FOLLOWED_PLIES) for _ in range(2)]
             return not varies(again)
         if plies >= _DISTURBING_PLIES:
             break
@@ -64,24 +71,31 @@ def _copies_disturb(game: OutsideGame) -> bool:
 
 
 def compare_copies(sample: GameSample) -> tuple[Objection | None, Objection | None]:
-    """Hold what the mover reads in a state against what it reads in the state's copies.
+    """Compare the mover's inputs in states and in their copies, and return two possible objections.
 
-    Returns a leak, and a copy of another position. If copies differ from each other, the mover
-    reads something that they redraw. If they agree but differ from the real state, they have lost
-    a part of it.
+    The first is a leak: copies differ from each other, so the mover reads something that they
+    redraw. The second is a copy of the wrong position: copies agree with each other but differ from
+    the real state, so they have lost a part of it.
     """
-    game, inexact = sample.game, None
+    game, wrong_position = sample.game, None
     for position, copies in _copied_positions(sample):
-        if any(sight_of(game, twin, position.seat) != position.sight for twin in copies):
-            sights = [sight_of(game, position.new_copy(), position.seat) for _ in range(20)]
-            if other := next((sight for sight in sights if sight != sights[0]), None):
-                return _leak(position, other if sights[0] == position.sight else sights[0]), None
-            inexact = inexact or _another_position(position, sights[0])
-    return None, inexact
+        real, seat = position.inputs, position.seat
+        if all(player_inputs(game, duplicate, seat) == real for duplicate in copies):
+            continue
+        first, *others = (
+            player_inputs(game, position.new_copy(), seat) for _ in range(_COPIES_OF_A_MISMATCH)
+        )
+        if unlike_first := next((other for other in others if other != first), None):
+            return _leak_objection(position, unlike_first if first == real else first), None
+        wrong_position = wrong_position or _wrong_position_objection(position, first)
+    return None, wrong_position
 
 
 def _copied_positions(sample: GameSample) -> Iterator[tuple[SampledPosition, list[State]]]:
-    """The sample's positions, and then every position of a few games, which meets rarer ones."""
+    """Yield positions with copies of each: the stages' first, and then those of whole games.
+
+    Whole games meet rarer positions than the stages do.
+    """
     if has_unknowns := sample.game.has_unknowns:
         yield from ((position, position.copies) for position in sample.positions)
     plies = _WALKED_PLIES if has_unknowns else _WALKED_PLIES_OF_AN_OPEN_GAME
@@ -89,14 +103,15 @@ def _copied_positions(sample: GameSample) -> Iterator[tuple[SampledPosition, lis
         yield position, [position.new_copy()]
 
 
-def _leak(position: SampledPosition, copied: SeatSight) -> Objection:
-    game, sights = position.game, (position.sight, copied)
-    differences = position.sight.differences(copied)
-    reading = "observation" if "observation" in differences else differences[0]
-    name, real, redrawn = describe_difference(game, position.state, reading, sights)
-    method = game.wording.readings[reading]
+def _leak_objection(position: SampledPosition, copied: PlayerInputs) -> Objection:
+    """Return the objection that the mover's inputs, `copied` in a copy, give away a secret."""
+    game, inputs = position.game, (position.inputs, copied)
+    differences = position.inputs.differences(copied)
+    input_name = "observation" if "observation" in differences else differences[0]
+    name, real, redrawn = describe_difference(game, position.state, input_name, inputs)
+    method = game.wording.methods[input_name]
     hide = f"let {method} depend only on what the seat to move can see"
-    if reading == "observation" and game.shows_everything:
+    if input_name == "observation" and game.shows_everything:
         hide = f"if that is hidden, {game.wording.has_secrets}"
     return Objection(
         f"{method} changes in a copy, and so gives away what the copy redraws: the other seat's "
@@ -107,13 +122,16 @@ def _leak(position: SampledPosition, copied: SeatSight) -> Objection:
     )
 
 
-def _another_position(position: SampledPosition, copied: SeatSight) -> Objection | None:
-    """None if only the order of the moves differs, as it may when they come from a set."""
-    game, real = position.game, position.sight
+def _wrong_position_objection(position: SampledPosition, copied: PlayerInputs) -> Objection | None:
+    """Return the objection that a copy, whose inputs are `copied`, is another position.
+
+    Return None if only the order of the moves differs, as it may when they come from a set.
+    """
+    game, real = position.game, position.inputs
     if real == copied or _is_reordered(real, copied):
         return None
-    reading = real.differences(copied)[0]
-    name, own, other = describe_difference(game, position.state, reading, (real, copied))
+    input_name = real.differences(copied)[0]
+    name, own, other = describe_difference(game, position.state, input_name, (real, copied))
     return Objection(
         f"a copy of {game.name}'s state is another position",
         f"let {game.wording.copy} keep all that the seat to move can see, and redraw only the rest",
@@ -121,106 +139,125 @@ def _another_position(position: SampledPosition, copied: SeatSight) -> Objection
     )
 
 
-def _is_reordered(real: SeatSight, copied: SeatSight) -> bool:
+def _is_reordered(real: PlayerInputs, copied: PlayerInputs) -> bool:
+    """Return whether the two have the same legal actions, in different orders."""
     moves, copied_moves = real.legal_actions, copied.legal_actions
     return moves != copied_moves and sorted(moves) == sorted(copied_moves)
 
 
 def copies_change_anything(sample: GameSample) -> bool:
-    """Whether two copies of a position ever differ in their futures, or for the other seat."""
+    """Return whether two copies of a position ever play differently, or differ for the other
+    seat.
+    """
     return any(
-        varies([_outlook(position.new_copy(), position.seat, position.seed) for _ in range(2)])
+        _hidden_consequences(position.new_copy(), position.seat, position.seed)
+        != _hidden_consequences(position.new_copy(), position.seat, position.seed)
         for position in sample.positions
     )
 
 
-def _outlook(state: State, seat: int, line: int) -> list[Any]:
-    """What the other seat observes now, and how a random line goes on. It plays `state`."""
-    return [observation_of(state, 1 - seat), *future_of(state, line)]
+def _hidden_consequences(state: State, seat: int, move_seed: int) -> list[Any]:
+    """Return the observation of the opponent of `seat`, and then a playout, which uses up
+    `state`.
+    """
+    return [observation_of(state, 1 - seat), *random_playout(state, move_seed)]
 
 
 def seed_outlasts_copying(game: OutsideGame) -> bool:
-    """Whether games from different seeds still differ after they are copied with one seed.
+    """Return whether games from different seeds still differ after they are copied with one seed.
 
-    Their dice are then the same, so the seed has left something else in the state.
+    Their random generators are then the same, so the game's seed has left something else in the
+    state.
     """
-    twins = (game.new_state(sample_seed(number)).search_copy(0) for number in range(12))
-    return varies([future_of(twin, 0) for twin in twins])
+    duplicates = (
+        game.new_state(sample_seed(number)).search_copy(0) for number in range(_SEEDS_COMPARED)
+    )
+    return varies([random_playout(duplicate, 0) for duplicate in duplicates])
 
 
 def starts_look_alike(sample: GameSample) -> bool:
-    return not varies([start.sight for start in sample.starts])
+    """Return whether the mover's inputs are the same at the start of every sampled game."""
+    return not varies([start.inputs for start in sample.starts])
 
 
-def find_betrayed_start(game: OutsideGame) -> Objection | None:
-    """Two starts that look the same to the mover, and whose copies still tell them apart.
+def find_luck_kept_at_start(game: OutsideGame) -> Objection | None:
+    """Return an objection if two starts look the same to the mover, yet their copies differ.
 
     A fair copy depends only on what the mover can see, so the copies of both have the same chances.
     """
-    first_with: dict[str, int] = {}
+    first_seed_with: dict[str, int] = {}
     pairs = 0
     for seed in map(sample_seed, range(_LOOK_ALIKE_STARTS)):
         state = game.new_state(seed)
         seat = state.to_move() or 0
-        looks = text_of_data([vars(sight_of(game, state, seat)), outline(state)])
+        appearance = text_of_data([vars(player_inputs(game, state, seat)), outline(state)])
         if state.observation(seat) is None:
-            looks += state.render(seat)
-        if (alike := first_with.setdefault(looks, seed)) == seed:
+            appearance += state.render(seat)
+        if (earlier_seed := first_seed_with.setdefault(appearance, seed)) == seed:
             continue
-        if ply := _ply_at_which_copies_part(game, (alike, seed), seat):
+        if ply := _ply_at_which_copies_diverge(game, (earlier_seed, seed), seat):
             return Objection(
                 f"{game.name} stores luck that the seat to move can't see, and its copies keep it",
                 f"{game.wording.redraw('all that is still to come')}. If both players can see all "
                 f"of it, {game.wording.all_luck_in_view}",
-                f"the games with seeds {alike} and {seed} look the same at the start. Yet after "
-                f"the same moves, every copy of one differs from every copy of the other, by ply "
-                f"{ply}",
+                f"the games with seeds {earlier_seed} and {seed} look the same at the start. Yet "
+                "after the same moves, every copy of one differs from every copy of the other, by "
+                f"ply {ply}",
             )
         if (pairs := pairs + 1) == _LOOK_ALIKE_PAIRS:
             break
     return None
 
 
-def _ply_at_which_copies_part(game: OutsideGame, seeds: tuple[int, int], seat: int) -> int | None:
-    """A ply at which all copies of one start agree on something, and those of the other differ."""
+def _ply_at_which_copies_diverge(
+    game: OutsideGame, seeds: tuple[int, int], seat: int
+) -> int | None:
+    """Return the first ply at which playouts tell every copy of one start from those of the other.
+
+    At that ply all copies of each start agree, and the two starts disagree. Return None if there is
+    no such ply.
+    """
     starts = [game.new_state(seed) for seed in seeds]
 
-    def futures(trial: int) -> list[list[Any]]:
-        twins = (start.search_copy(draw(seeds[1], trial)) for start in starts)
-        return [future_of(twin, seeds[1], _SHORT_FUTURE) for twin in twins]
+    def playouts(trial: int) -> list[list[Any]]:
+        """Return a short playout in a copy of each start. `trial` decides the copies' seed."""
+        duplicates = (start.search_copy(draw(seeds[1], trial)) for start in starts)
+        return [random_playout(duplicate, seeds[1], _SHORT_PLAYOUT) for duplicate in duplicates]
 
-    one, other = futures(0)
-    telling = [ply for ply, pair in enumerate(zip(one, other, strict=False)) if varies(pair)]
+    one, other = playouts(0)
+    diverging = [ply for ply, pair in enumerate(zip(one, other, strict=False)) if varies(pair)]
     for trial in range(1, _COPIES_OF_A_LOOK_ALIKE):
-        if not telling:
+        if not diverging:
             return None
-        again = futures(trial)
-        telling = [
+        again = playouts(trial)
+        diverging = [
             ply
-            for ply in telling
-            if [future[ply : ply + 1] for future in again] == [[one[ply]], [other[ply]]]
+            for ply in diverging
+            if [playout[ply : ply + 1] for playout in again] == [[one[ply]], [other[ply]]]
         ]
-    return min(telling, default=None)
+    return min(diverging, default=None)
 
 
 def find_kept_observation(sample: GameSample) -> Objection | None:
-    """Something dealt that only the other seat observes, and that copies never change."""
+    """Return an objection if copies never change something dealt that only the other seat
+    observes.
+    """
     game, starts = sample.game, sample.starts
     seat = starts[0].seat
     starts = [start for start in starts if start.seat == seat]
-    theirs = [_contents_by_path(observation_of(start.state, 1 - seat)) for start in starts]
-    mine = [_contents_by_path(start.sight.observation) for start in starts]
+    theirs = [_item_counts_by_field(observation_of(start.state, 1 - seat)) for start in starts]
+    mine = [_item_counts_by_field(start.inputs.observation) for start in starts]
     for path in theirs[0]:
         values = [observed.get(path) for observed in theirs]
         is_public = any(values == [own.get(place) for own in mine] for place in mine[0])
         if is_public or not varies(values):
             continue
         copied = (
-            _contents_by_path(observation_of(start.new_copy(), 1 - seat)).get(path) == value
+            _item_counts_by_field(observation_of(start.new_copy(), 1 - seat)).get(path) == value
             for start, value in zip(starts, values, strict=True)
-            for _ in range(8)
+            for _ in range(_COPIES_OF_EACH_START)
         )
-        if all(copied) and not _follows_from_own_sight(sample, path):
+        if all(copied) and not _mover_can_infer(sample, path):
             name = path_name(path) or "what it observes"
             return Objection(
                 f"{game.name}'s copies keep what only seat {1 - seat} can see",
@@ -231,17 +268,17 @@ def find_kept_observation(sample: GameSample) -> Objection | None:
     return None
 
 
-def _follows_from_own_sight(sample: GameSample, path: DataPath) -> bool:
-    """Whether the mover can work out this field of the other seat's observation."""
-    starts = sample.many_like(sample.starts[0])
-    values = [_contents_by_path(observation_of(s.state, 1 - s.seat)).get(path) for s in starts]
-    return is_fixed_for(starts[0].seat, values, starts)
+def _mover_can_infer(sample: GameSample, path: DataPath) -> bool:
+    """Return whether the first mover can work out this field of the other seat's observation."""
+    starts = sample.larger_stage_like(sample.starts[0])
+    values = [_item_counts_by_field(observation_of(s.state, 1 - s.seat)).get(path) for s in starts]
+    return is_determined_for(starts[0].seat, values, starts)
 
 
-def _contents_by_path(observation: Any) -> dict[Any, Counter[str]]:
-    """Of each field of an observation. The order within a list is left out."""
+def _item_counts_by_field(observation: Any) -> dict[Any, Counter[str]]:
+    """Return the items in each field of an observation, by its path, whatever their order."""
     return {
-        path: contents(value)
+        path: item_counts(value)
         for path, value in walk(observation)
         if not isinstance(value, dict) and all(isinstance(key, str) for key in path)
     }

@@ -1,4 +1,8 @@
-"""What a game's author may state where no experiment can tell a face-down deck from an open map."""
+"""Declarations, by which an author states what no experiment can find.
+
+For example, nothing in the data tells a face-down deck from an open map, so the author lists the
+map under `in_plain_view`.
+"""
 
 from typing import get_args
 
@@ -10,22 +14,22 @@ from .wording import PartsKey
 
 
 def is_declared_in_view(part: StoredPart, needs_naming: bool = False) -> bool:
-    """Whether the author has said that both seats can see the part.
+    """Return whether the author has said that both seats can see the part.
 
-    `luck_in_plain_view` covers all luck, but not a part that `needs_naming`: dice that are still
-    to be rolled, or something that only one seat is shown.
+    `luck_in_plain_view` covers all luck, but not a part that `needs_naming`: a random generator, or
+    something that only one seat is shown.
     """
     covers_all_luck = "luck_in_plain_view" in part.sample.game.declared
     return is_declared(part, "in_plain_view") or (covers_all_luck and not needs_naming)
 
 
 def is_declared(part: StoredPart, key: PartsKey) -> bool:
-    """Whether the declaration `key` names the part, or one that holds it."""
+    """Return whether the declaration `key` names the part, or a part that holds it."""
     return any(is_within(part.path, name) for name in part.sample.game.declared.get(key, ()))
 
 
 def outermost_fields(parts: list[StoredPart]) -> list[str]:
-    """The fewest names that cover these parts."""
+    """Return the fewest field names with which a declaration would cover all of these parts."""
     names = {part.field for part in parts}
     return sorted(name for name in names if not any(name.startswith(f"{n}.") for n in names))
 
@@ -33,7 +37,7 @@ def outermost_fields(parts: list[StoredPart]) -> list[str]:
 def how_to_declare(
     in_doubt: list[StoredPart], parts: list[StoredPart], needs_naming: bool = False
 ) -> str:
-    """The line which says that the parts `in_doubt` are in plain view.
+    """Return advice with the line of code that declares the parts `in_doubt` to be in plain view.
 
     `luck_in_plain_view` is offered only if it would cover no other of the game's `parts`.
     """
@@ -42,7 +46,9 @@ def how_to_declare(
     names = sorted({*game.declared.get("in_plain_view", ()), *outermost})
     by_name = game.wording.declare("in_plain_view", names)
     covers_more = any(
-        part.is_dealt and not part.is_dice and not any(is_within(part.path, n) for n in outermost)
+        part.is_dealt
+        and not part.is_random_source
+        and not any(is_within(part.path, n) for n in outermost)
         for part in parts
     )
     if needs_naming or covers_more or game.hidden_information:
@@ -51,7 +57,7 @@ def how_to_declare(
 
 
 def check_declared_names(sample: GameSample) -> None:
-    """Raise InputError for a declaration that names nothing, since it would do nothing."""
+    """Raise `InputError` if a declaration names a field that the state does not have."""
     declared = sample.game.declared
     if not (named := [(key, name) for key in get_args(PartsKey) for name in declared.get(key, ())]):
         return
@@ -60,4 +66,4 @@ def check_declared_names(sample: GameSample) -> None:
         if not any(is_within(path, name) for path in paths):
             fields = sorted(set(map(field_name, paths)) - {""})
             problem = unknown("part of the state", name, fields)
-            raise InputError(f"{sample.game.name}: {sample.game.wording.spelt(key)}: {problem}")
+            raise InputError(f"{sample.game.name}: {sample.game.wording.spelling(key)}: {problem}")

@@ -1,4 +1,8 @@
-"""The experiments of admission, in order, for a game that its user wrote."""
+"""The order of admission's experiments, for a game that its user wrote.
+
+An experiment returns an `Objection` or None. Some objections refuse the game. Others say only that
+its copies are unfair, which rules out search and leaves other players free to play.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -8,9 +12,9 @@ from ..heartbeat import heartbeat
 from .copies import (
     compare_copies,
     copies_change_anything,
-    find_betrayed_start,
     find_broken_copy,
     find_kept_observation,
+    find_luck_kept_at_start,
     seed_outlasts_copying,
     starts_look_alike,
 )
@@ -26,7 +30,9 @@ from .stored_data.tree import varies
 from .weak_redraws import find_weak_redraw
 
 _GAMES_FOR_A_SECOND_SEAT, _PLIES_FOR_A_SECOND_SEAT = 500, 5000
+"""Random play gives up waiting for a seat's first turn at either of these limits."""
 
+# The verdict records one of these sentences for each experiment that the game passes.
 BOTH_SEATS_MOVE = "Both seats move."
 _NOTHING_HIDDEN = "Random games showed no luck, and the game claims no secrets."
 _NO_SEALED_MOVE = "No move was found that the other seat is not shown."
@@ -37,8 +43,8 @@ _NOTHING_KEPT = "Copies redraw every part of the state that the seat to move can
 _ANSWERS_ONLY = "The state's data can't be probed, so a secret that copies keep may be missed."
 
 
-class _Refused(Exception):
-    """Ends the experiments. Its one argument is the objection."""
+class _RefusedError(Exception):
+    """An experiment has refused the game, so no more are run. The argument is the objection."""
 
 
 def examine(game: OutsideGame) -> Admission:
@@ -47,7 +53,7 @@ def examine(game: OutsideGame) -> Admission:
         examination, refusal = _Examination(game, GameSample(game), name_stage), None
         try:
             examination.run()
-        except _Refused as refused:
+        except _RefusedError as refused:
             refusal = refused.args[0]
     return Admission(
         tuple(examination.checked),
@@ -59,7 +65,10 @@ def examine(game: OutsideGame) -> Admission:
 
 
 def check_both_seats_move(game: OutsideGame) -> Objection | None:
-    """A share of wins means nothing in a game that one seat plays alone."""
+    """Return an objection if a seat never has a turn in random games, or else None.
+
+    A share of wins means nothing in a game that one seat plays alone.
+    """
     movers: set[int] = set()
     positions = GameSample(game).walk(_GAMES_FOR_A_SECOND_SEAT, _PLIES_FOR_A_SECOND_SEAT)
     plies = 0
@@ -78,19 +87,27 @@ def check_both_seats_move(game: OutsideGame) -> Objection | None:
 
 @dataclass
 class _Examination:
+    """One run of the experiments on one board, with its findings so far."""
+
     game: OutsideGame
     sample: GameSample
     name_stage: Callable[[str], None]
+    """This names the running experiment, for the line that breaks a long silence."""
     checked: list[str] = field(default_factory=list)
+    """This field and the next two become those of the same names in `Admission`."""
     unfair_copy: Objection | None = None
     render_shows_secrets: bool = False
 
     def run(self) -> None:
+        """Run the experiments in order, and raise `_RefusedError` at the first that refuses."""
         game = self.game
+
+        # 1. The game must be a contest, and must say what a seat sees if it has secrets.
         self.name_stage("playing random games")
         self._require(check_both_seats_move(game), BOTH_SEATS_MOVE)
-        self._require(_missing_observation(game))
+        self._require(_find_missing_observation(game))
 
+        # 2. A copy must be independent of the real game, and look the same to the mover.
         self.name_stage("playing copies beside the real game")
         self._require_of_copies(find_broken_copy(game), _COPY_IS_APART)
         copies_work = not self.unfair_copy
@@ -100,6 +117,7 @@ class _Examination:
             self._require_of_copies(another_position, _COPY_LOOKS_THE_SAME)
             copies_work = not self.unfair_copy
 
+        # 3. Luck and secrets must reach no player, through its inputs or through a copy.
         if game.has_unknowns:
             self.name_stage("finding who can see each part of the state")
             if self._can_read_data(copies_work):
@@ -107,30 +125,40 @@ class _Examination:
                 self._examine_starts()
             else:
                 self._examine_starts()
-                self._examine_answers(copies_work)
+                self._examine_without_probes(copies_work)
         else:
             self.checked.append(_NOTHING_HIDDEN)
 
-        says_nothing = "hidden_information" not in game.declared and not game.hidden_information
-        if copies_work and says_nothing and _has_observation(game):
+        # 4. A game whose author has not mentioned secrets must show each move to the other seat.
+        is_silent_on_secrets = not (
+            "hidden_information" in game.declared or game.hidden_information
+        )
+        if copies_work and is_silent_on_secrets and _has_observation(game):
             self.name_stage("looking for secret moves")
             self._require(find_sealed_move(self.sample), _NO_SEALED_MOVE)
 
-    def _require(self, objection: Objection | None, otherwise: str = "") -> None:
-        """Refuse the game, or else record what has been found to hold."""
+    def _require(self, objection: Objection | None, if_passed: str = "") -> None:
+        """Refuse the game if there is an objection, and otherwise record `if_passed`."""
         if objection:
-            raise _Refused(objection)
-        if otherwise:
-            self.checked.append(otherwise)
+            raise _RefusedError(objection)
+        if if_passed:
+            self.checked.append(if_passed)
 
-    def _require_of_copies(self, objection: Objection | None, otherwise: str = "") -> None:
-        """Keep copies from players, or else record what has been found to hold."""
+    def _require_of_copies(self, objection: Objection | None, if_passed: str = "") -> None:
+        """Mark copies as unfair if there is an objection, and record `if_passed` if they are fair.
+
+        Only the first objection to copies is kept.
+        """
         self.unfair_copy = self.unfair_copy or objection
-        if otherwise and not self.unfair_copy:
-            self.checked.append(otherwise)
+        if if_passed and not self.unfair_copy:
+            self.checked.append(if_passed)
 
     def _can_read_data(self, copies_work: bool) -> bool:
-        """Data may lie out of our reach, as in a closure."""
+        """Return whether the states' stored data shows what differs from one game to another.
+
+        Luck may be stored out of reach, as in a closure. All starts then have the same data, and
+        yet their copies play differently.
+        """
         starts = self.sample.starts
         if not starts or starts[0].data is None:
             return False
@@ -139,25 +167,32 @@ class _Examination:
         return not (copies_work and seed_outlasts_copying(self.game))
 
     def _examine_stored_data(self, copies_work: bool) -> None:
+        """Find the parts of the state that vary, and check that none of them leaks to a player."""
         check_declared_names(self.sample)
         parts = varying_parts(self.sample, with_copies=copies_work)
         redrawn = redrawn_parts(parts) if copies_work else []
         if self.sample.can_change_data:
-            self._probe(parts, redrawn, copies_work)
+            self._examine_with_probes(parts, redrawn, copies_work)
         else:
-            self._examine_answers(copies_work, redraws_secrets(redrawn))
+            self._examine_without_probes(copies_work, redraws_secrets(redrawn))
             self._require_of_copies(find_kept_part_without_probes(parts))
         if not self.unfair_copy:
             self._require_of_copies(find_weak_redraw(redrawn), _NOTHING_KEPT)
 
-    def _probe(self, parts: list[StoredPart], redrawn: list[StoredPart], copies_work: bool) -> None:
-        prober = Prober(self.sample, self._render_is_a_view(copies_work))
+    def _examine_with_probes(
+        self, parts: list[StoredPart], redrawn: list[StoredPart], copies_work: bool
+    ) -> None:
+        """Probe the parts for a secret that copies keep, or that the mover's inputs give away.
+
+        `redrawn` are those of the parts in which copies differ from each other.
+        """
+        prober = Prober(self.sample, self._render_counts_as_seen(copies_work))
         if copies_work:  # Before any refusal, so that the author hears of both at once.
             self._require_of_copies(find_kept_part(prober, parts, repeats_itself(self.game)))
         shown = find_shown_part(prober, parts, redrawn, copies_are_fair=not self.unfair_copy)
         self._require_of_copies(shown.doubt)
         self._require(shown.refusal, _NOTHING_READ)
-        self._require_of_copies(self._idle_copy() if copies_work else None)
+        self._require_of_copies(self._find_copy_that_redraws_nothing() if copies_work else None)
         self.render_shows_secrets = bool(self.unfair_copy) and any(
             probe.changes_render
             for part in parts
@@ -165,76 +200,86 @@ class _Examination:
             for probe in prober.unseen_in(part, stage)
         )
 
-    def _render_is_a_view(self, copies_work: bool) -> bool:
-        """With no observation, a seat sees what `render` shows, unless copies redraw some of it."""
+    def _render_counts_as_seen(self, copies_work: bool) -> bool:
+        """Return whether a seat is taken to see whatever `render` shows.
+
+        That is so in a game with no observation, unless copies redraw some of what is rendered.
+        """
         positions = self.sample.positions
-        if any(each.state.observation(each.seat) is not None for each in positions):
+        if any(position.state.observation(position.seat) is not None for position in positions):
             return False
         return (
             not copies_work
             or self.game.copies_are_exact
             or not any(
-                twin.render(each.seat) != each.state.render(each.seat)
-                for each in positions
-                for twin in each.copies
+                duplicate.render(position.seat) != position.state.render(position.seat)
+                for position in positions
+                for duplicate in position.copies
             )
         )
 
-    def _idle_copy(self) -> Objection | None:
-        """A game that has secrets, and whose copies redraw nothing at all."""
-        game, words = self.game, self.game.wording
+    def _find_copy_that_redraws_nothing(self) -> Objection | None:
+        """Return an objection if the game has secrets and its copies redraw nothing at all."""
+        game, wording = self.game, self.game.wording
         if not game.hidden_information:
             return None
         if game.copies_itself and copies_change_anything(self.sample):
             return None
-        remedy = words.redraw("all that the seat to move can't see")
+        remedy = wording.redraw("all that the seat to move can't see")
         if "hidden_information" not in game.declared:
-            remedy = f"if it hides nothing, {words.has_no_secrets}. Otherwise {remedy}"
+            remedy = f"if it hides nothing, {wording.has_no_secrets}. Otherwise {remedy}"
             return Objection(f"{game.name} may hide information, and its copies keep it", remedy)
         return Objection(f"{game.name} hides information, and its copies keep it", remedy)
 
-    def _examine_answers(self, copies_work: bool, redraws_cards: bool = False) -> None:
-        """Without probes, only a copy that redraws can show that players read no secret.
+    def _examine_without_probes(self, copies_work: bool, redraws_cards: bool = False) -> None:
+        """Check a game whose stored data can't be changed, by what its methods return.
 
-        `redraws_cards` says that we have seen it redraw more than its dice.
+        Only a copy that redraws can then show that players read no secret, so the game is refused
+        unless it has one, or its author declares that nothing is hidden. `redraws_cards` says that
+        copies have been seen to redraw more than their random generators.
         """
-        game, sample, words = self.game, self.sample, self.game.wording
+        game, sample, wording = self.game, self.sample, self.game.wording
         self.checked.append(_ANSWERS_ONLY)
         self.render_shows_secrets = True
         redraws = copies_work and copies_change_anything(sample)
         if game.hidden_information:
             is_settled = redraws and game.copies_itself
-            declaration = f"if it hides nothing, {words.has_no_secrets}"
+            declaration = f"if it hides nothing, {wording.has_no_secrets}"
         else:
             keeps_no_luck = redraws and (
                 starts_look_alike(sample) or not seed_outlasts_copying(game)
             )
             is_settled = keeps_no_luck or redraws_cards or "luck_in_plain_view" in game.declared
-            declaration = f"if both players can see all of it, {words.all_luck_in_view}"
+            declaration = f"if both players can see all of it, {wording.all_luck_in_view}"
         if not is_settled:
             self._require(
                 Objection(
                     "it holds luck or secrets that we can't look into, so we can't tell whether "
                     "players see them",
-                    f"{declaration}. Otherwise {words.redraw('all that is hidden')}, or "
-                    f"{words.readable_state}",
+                    f"{declaration}. Otherwise {wording.redraw('all that is hidden')}, or "
+                    f"{wording.readable_state}",
                 )
             )
         if game.hidden_information and "in_plain_view" not in game.declared:
             self._require_of_copies(find_kept_observation(sample))
 
     def _examine_starts(self) -> None:
-        """This needs two starts that look alike, but it finds luck wherever it is kept."""
+        """Check that copies can't tell apart two starts that look alike to the mover.
+
+        This finds luck wherever it is stored, but only in a game that has two such starts.
+        """
         is_declared = self.game.declared.keys() & {"luck_in_plain_view", "in_plain_view"}
         if not self.unfair_copy and not is_declared:
-            self._require_of_copies(find_betrayed_start(self.game))
+            self._require_of_copies(find_luck_kept_at_start(self.game))
 
 
 def _has_observation(game: OutsideGame) -> bool:
+    """Return whether the game's states say what a seat observes."""
     return game.new_state(0).observation(0) is not None
 
 
-def _missing_observation(game: OutsideGame) -> Objection | None:
+def _find_missing_observation(game: OutsideGame) -> Objection | None:
+    """Return an objection if the game hides information and has no observation, or else None."""
     if not game.hidden_information or _has_observation(game):
         return None
     return Objection(

@@ -1,4 +1,4 @@
-"""Whether a seat can work a part of the state out from one thing that it is shown.
+"""Finding whether a seat can work out a part of the state from one value that it is shown.
 
 A probe misses this where a state keeps something twice: a trump card that also lies under the deck,
 or a cache of the legal moves' results. Changing one of the two shows nothing, yet it is no secret.
@@ -14,47 +14,53 @@ from .sample import SampledPosition
 from .stored_data.tree import text_of_data, varies
 
 _ENOUGH_EVIDENCE = 15.0
-"""In nats: chance gives this much less than once in a million times."""
+"""Chance gives this much evidence, in nats, less than once in a million times."""
 
 
 def follows_from_what_is_shown(
-    part: StoredPart, like: SampledPosition, aspect: Callable[[Any], Any] | None = None
+    part: StoredPart, like: SampledPosition, summarise: Callable[[Any], Any] | None = None
 ) -> bool:
-    """Whether, over many games, one thing shown to the mover of `like` fixes the part.
+    """Return whether, over many games, one value shown to the mover of `like` determines the part.
 
     The games are taken at the ply of `like`, and also at their start if the part varies there,
-    since that is where games repeat most. `aspect`, if given, is the function of the part's value
-    that is asked about.
+    since that is where games repeat most. If `summarise` is given, only `summarise(value)` of the
+    part's value need be determined.
     """
     examples = [part.sample.starts[0], like] if varies(part.values_at_start) else [like]
     for example in dict.fromkeys(examples):
-        positions = part.sample.many_like(example)
+        positions = part.sample.larger_stage_like(example)
         values = [part.value(position) for position in positions]
-        if is_fixed_for(like.seat, [*map(aspect, values)] if aspect else values, positions):
+        if is_determined_for(
+            like.seat, [*map(summarise, values)] if summarise else values, positions
+        ):
             return True
     return False
 
 
-def is_fixed_for(seat: int, values: list[Any], positions: list[SampledPosition]) -> bool:
-    """Whether these values, one for each position, follow from one thing that `seat` is shown."""
+def is_determined_for(seat: int, values: list[Any], positions: list[SampledPosition]) -> bool:
+    """Return whether one value that `seat` is shown determines `values`, one for each position."""
     texts = [*map(text_of_data, values)]
-    shown = [position.things_shown_to(seat) for position in positions]
-    places = {place for things in shown for place in things}
+    shown = [position.values_shown_to(seat) for position in positions]
+    paths = {path for by_path in shown for path in by_path}
     return any(
-        _evidence_that_clues_fix(texts, [things.get(place) for things in shown]) > _ENOUGH_EVIDENCE
-        for place in places
+        _evidence_that_clues_determine(texts, [by_path.get(path) for by_path in shown])
+        > _ENOUGH_EVIDENCE
+        for path in paths
     )
 
 
-def _evidence_that_clues_fix(values: list[str], clues: list[str | None]) -> float:
-    """How surprising it is that equal clues always came with equal values. 0 if they did not."""
-    times = Counter(values)
+def _evidence_that_clues_determine(values: list[str], clues: list[str | None]) -> float:
+    """Return how surprising it is, in nats, that equal clues always came with equal values.
+
+    Return 0 if they did not.
+    """
+    occurrences = Counter(values)
     value_with: dict[str | None, str] = {}
     evidence = 0.0
     for value, clue in zip(values, clues, strict=True):
         if clue in value_with:
             if value_with[clue] != value:
                 return 0
-            evidence -= log(times[value] / len(values))
+            evidence -= log(occurrences[value] / len(values))
         value_with[clue] = value
     return evidence

@@ -1,7 +1,10 @@
-"""Whether a search copy keeps a part of the state that the seat to move can't see.
+"""Finding whether a search copy keeps a part of the state that the mover can't see.
 
-The search goes in three steps: find a part that copies leave as it is, show that the seat to move
-can't see it, and show that it bears on play. Only a part that passes all three is an objection.
+The search goes in three steps: find a part that copies leave as it is, show that the mover can't
+see it, and show that it bears on play. Only a part that passes all three is an objection.
+
+Several functions take `summarise`, which says what of a part's value is compared: `_whole_value`,
+or `item_counts` for the items of a list in any order.
 """
 
 from collections.abc import Callable
@@ -14,36 +17,39 @@ from .inference import follows_from_what_is_shown
 from .parts import StoredPart, completes_a_pack, is_pair_of_seats
 from .probes import Probe, Prober
 from .sample import SampledPosition
-from .stored_data.tree import contents, is_generator, quoted, value_at, varies
+from .stored_data.tree import is_generator, item_counts, quoted, value_at, varies
 
 Stage = list[SampledPosition]
 
 _COPIES_TO_CONFIRM = 100
 """A part whose value is nearly always the same may pass for kept in a few copies."""
 _FEWEST_POSITIONS = 4
-_SHORTEST_ORDER = 3
+"""In a smaller stage than this, copies may all agree on a part by chance."""
+_FEWEST_UNKNOWN_CARDS = 3
 """Of fewer cards than this, a player who counts may know all that there is to know."""
 
 
-def find_kept_part(prober: Prober, parts: list[StoredPart], repeats: bool) -> Objection | None:
-    """The first part that copies keep and should not, if there is one.
+def find_kept_part(
+    prober: Prober, parts: list[StoredPart], is_repeatable: bool
+) -> Objection | None:
+    """Return an objection to the first part that copies keep and should redraw, or None.
 
-    `repeats` says that the same seed and moves always give the same game.
+    `is_repeatable` says that the same seed and moves always give the same game.
     """
-    open_parts = [part for part in parts if not _lies_in_an_open_pile(part, parts)]
-    for part in open_parts:
+    candidates = [part for part in parts if not _lies_in_an_open_pile(part, parts)]
+    for part in candidates:
         for seat in (0, 1):
             if part.is_observed_by(seat):
                 continue
-            found = _kept_whole(prober, part, parts, seat, repeats)
-            found = found or _kept_contents(prober, part, parts, seat)
+            found = _find_kept_value(prober, part, parts, seat, is_repeatable)
+            found = found or _find_kept_items(prober, part, parts, seat)
             if found:
                 return found
     return None
 
 
 def _lies_in_an_open_pile(part: StoredPart, parts: list[StoredPart]) -> bool:
-    """Whether it is under the top of a pile whose every item has been seen on top."""
+    """Return whether the part is under the top of a pile whose every item has been seen on top."""
     return any(
         top.is_observed_by(0) and top.is_observed_by(1)
         for pile in part.ancestors
@@ -53,12 +59,15 @@ def _lies_in_an_open_pile(part: StoredPart, parts: list[StoredPart]) -> bool:
     )
 
 
-def _kept_whole(
-    prober: Prober, part: StoredPart, parts: list[StoredPart], seat: int, repeats: bool
+def _find_kept_value(
+    prober: Prober, part: StoredPart, parts: list[StoredPart], seat: int, is_repeatable: bool
 ) -> Objection | None:
+    """Return an objection if copies for `seat` keep the part's whole value, which it can't see."""
     if is_pair_of_seats(part, parts) or (part.is_item and not part.is_dealt):
         return None
-    stages = _suspect_stages(part, parts, seat, _as_it_is)
+
+    # Find the stages in which copies keep the part, and the probes there that the mover can't see.
+    stages = _suspect_stages(part, parts, seat, _whole_value)
     unseen = [probe for stage in stages for probe in prober.unseen_in(part, stage)]
     if not unseen or _is_excused(part, unseen):
         return None
@@ -67,16 +76,20 @@ def _kept_whole(
         return None
     if part.is_item and follows_from_what_is_shown(part, unseen[0].position):
         return None  # A cache has many items, and this is quicker than playing each one out.
+
+    # Find a probe which shows that the part bears on play.
     if part.is_dealt or (is_secret and prober.game.hidden_information):
-        probe = prober.changes_play(unseen)
-    elif not is_secret and _is_a_record(part):
+        probe = prober.find_one_that_changes_play(unseen)
+    elif not is_secret and _records_the_past(part):
         return None
-    elif repeats and unseen[0].sights[0].observation is not None:
+    elif is_repeatable and unseen[0].inputs_before.observation is not None:
         # The latest positions have the shortest games to play out.
-        probe = prober.changes_the_best_move(unseen[::-1])
+        probe = prober.find_one_that_changes_best_move(unseen[::-1])
     else:
         return None  # With no observation, nothing says that what moves led to is unseen.
-    if not probe or not _is_surely_kept(part, unseen, _as_it_is):
+
+    # Confirm that copies keep the part, and that the mover can't work it out.
+    if not probe or not _is_surely_kept(part, unseen, _whole_value):
         return None
     # A game with secrets and no copy of its own is unfair in any case, and needs only an example.
     is_settled = is_secret and prober.game.hidden_information and not prober.game.copies_itself
@@ -86,73 +99,83 @@ def _kept_whole(
 
 
 def _is_other_seats_secret(unseen: list[Probe]) -> bool:
-    """Whether the other seat is shown a part, given probes of it that the mover did not see."""
+    """Return whether the other seat is shown a part, given probes of it that the mover missed."""
     return any(probe.changes_other_observation for probe in unseen)
 
 
-def _is_a_record(part: StoredPart) -> bool:
-    """Whether it only records the past, as a count of the rolls or a pile of discards does.
+def _records_the_past(part: StoredPart) -> bool:
+    """Return whether the part only records the past, as a count of rolls or a discard pile does.
 
     Such a part changes how later dice fall, but it tells nothing of them.
     """
     return part.is_counter or any(each.is_added_to for each in (part, *part.ancestors))
 
 
-def _kept_contents(
+def _find_kept_items(
     prober: Prober, part: StoredPart, parts: list[StoredPart], seat: int
 ) -> Objection | None:
-    """A copy may shuffle a list, and still hold the very same cards in it."""
+    """Return an objection if copies for `seat` shuffle a hidden list, but keep the same items in
+    it.
+    """
     positions = prober.sample.positions_of(seat)
-    if not part.is_list or not part.is_dealt or _is_kept(part, positions, _as_it_is):
+    if not part.is_list or not part.is_dealt or _is_kept(part, positions, _whole_value):
         return None
-    stages = _suspect_stages(part, parts, seat, contents)
+    stages = _suspect_stages(part, parts, seat, item_counts)
     unseen = [
         probe
         for stage in stages
         for probe in prober.unseen_in(part, stage)
-        if contents(part.value(probe.position)) != contents(part.value(probe.donor))
+        if item_counts(part.value(probe.position)) != item_counts(part.value(probe.donor))
     ]
     if not unseen or _is_excused(part, unseen):
         return None
     is_secret = _is_other_seats_secret(unseen)
     if is_secret and _follows_from_own_part(part, parts):
         return None
-    if not is_secret and _is_left_of_a_pack(part, parts):
+    if not is_secret and _is_rest_of_a_pack(part, parts):
         return None
-    if not (probe := prober.changes_play(unseen)) or not _is_surely_kept(part, unseen, contents):
+    if not (probe := prober.find_one_that_changes_play(unseen)) or not _is_surely_kept(
+        part, unseen, item_counts
+    ):
         return None
-    if follows_from_what_is_shown(part, probe.position, contents):
+    if follows_from_what_is_shown(part, probe.position, item_counts):
         return None
     return _objection(probe, parts, f"change only the order of {part.name}", may_shuffle=False)
 
 
-def _as_it_is(value: Any) -> Any:
+def _whole_value(value: Any) -> Any:
+    """Return the value unchanged, so that all of it is compared, the order of its items
+    included.
+    """
     return value
 
 
-def _is_kept(part: StoredPart, positions: Stage, aspect: Callable[[Any], Any]) -> bool:
-    """Whether, in each position, all of its copies agree on this aspect of the part."""
-    return not any(varies([*map(aspect, part.values_in_copies(each))]) for each in positions)
+def _is_kept(part: StoredPart, positions: Stage, summarise: Callable[[Any], Any]) -> bool:
+    """Return whether, in every one of the positions, all copies agree on the part."""
+    return not any(varies([*map(summarise, part.values_in_copies(each))]) for each in positions)
 
 
-def _is_surely_kept(part: StoredPart, probes: list[Probe], aspect: Callable[[Any], Any]) -> bool:
+def _is_surely_kept(part: StoredPart, probes: list[Probe], summarise: Callable[[Any], Any]) -> bool:
+    """Return whether copies still agree on the part when many more are made of the probed
+    positions.
+    """
     return part.sample.game.copies_are_exact or all(
-        aspect(value_at(probe.position.new_copy().stored_data(), part.path))
-        == aspect(part.values_in_copies(probe.position)[0])
+        summarise(value_at(probe.position.new_copy().stored_data(), part.path))
+        == summarise(part.values_in_copies(probe.position)[0])
         for probe in islice(cycle(probes), _COPIES_TO_CONFIRM)
     )
 
 
 def _suspect_stages(
-    part: StoredPart, parts: list[StoredPart], seat: int, aspect: Callable[[Any], Any]
+    part: StoredPart, parts: list[StoredPart], seat: int, summarise: Callable[[Any], Any]
 ) -> list[Stage]:
-    """The seat's stages in which copies keep the part, and it can't have been worked out.
+    """Return the seat's stages in which copies keep the part, and it can't have been worked out.
 
     Late in a game a fair copy rightly keeps whatever the clues so far have settled. So a part that
     copies redraw in some stages is suspect only in the opening, or when it has been dealt again.
     """
     stages = part.sample.stages_of(seat)
-    kept = [stage for stage in stages if _is_kept(part, stage, aspect)]
+    kept = [stage for stage in stages if _is_kept(part, stage, summarise)]
     if len(kept) == len(stages):
         return kept
     if not part.is_dealt:
@@ -166,8 +189,8 @@ def _suspect_stages(
 
 
 def _is_still_unknown(part: StoredPart, parts: list[StoredPart], stage: Stage) -> bool:
-    """Whether no player could know the part in this stage, however well they had counted."""
-    if part.is_list and any(len(part.value(each) or ()) < _SHORTEST_ORDER for each in stage):
+    """Return whether no player could know the part in this stage, however well they had counted."""
+    if part.is_list and any(len(part.value(each) or ()) < _FEWEST_UNKNOWN_CARDS for each in stage):
         return False
     if part.is_drawn_from and part.owner is None:
         return True
@@ -178,15 +201,18 @@ def _is_still_unknown(part: StoredPart, parts: list[StoredPart], stage: Stage) -
 
 
 def _is_excused(part: StoredPart, unseen: list[Probe]) -> bool:
-    """Whether the author has declared it to be in view, or it is only a running score."""
+    """Return whether the author has declared the part to be in view, or it is a running score."""
     is_secret = _is_other_seats_secret(unseen)
     is_score = not (part.is_dealt or part.is_list) and any(probe.changes_scores for probe in unseen)
-    return is_score or is_declared_in_view(part, is_secret or part.is_dice)
+    return is_score or is_declared_in_view(part, is_secret or part.is_random_source)
 
 
 def _follows_from_own_part(part: StoredPart, parts: list[StoredPart]) -> bool:
-    """Whether the two seats' parts of this name share out a whole pack between them."""
-    twins = [
+    """Return whether one seat's part can be worked out from the other seat's part of the same name.
+
+    That is so when the two share out a whole pack between them.
+    """
+    counterparts = [
         other
         for other in parts
         if part.owner is not None
@@ -194,88 +220,101 @@ def _follows_from_own_part(part: StoredPart, parts: list[StoredPart]) -> bool:
         == (1 - part.owner, part.field, len(part.path))
     ]
     together = [
-        sum((contents(each.value(start)) for each in twins), contents(part.value(start)))
+        sum(
+            (item_counts(each.value(start)) for each in counterparts),
+            item_counts(part.value(start)),
+        )
         for start in part.sample.starts
     ]
-    is_shared_out = bool(twins) and varies(part.values_at_start) and not varies(together)
+    is_shared_out = bool(counterparts) and varies(part.values_at_start) and not varies(together)
     return is_shared_out or bool(part.parent and _follows_from_own_part(part.parent, parts))
 
 
-def _is_left_of_a_pack(part: StoredPart, parts: list[StoredPart]) -> bool:
-    """Whether a player who counts cards would know what it holds, though not in what order."""
+def _is_rest_of_a_pack(part: StoredPart, parts: list[StoredPart]) -> bool:
+    """Return whether a player who counts cards would know the part's items, but not their order."""
     others = [
         other
         for other in parts
-        if not (other.is_dice or other.is_item or other is part)
+        if not (other.is_random_source or other.is_item or other is part)
         and not (part in other.ancestors or other in part.ancestors)
     ]
     return completes_a_pack(part, others)
 
 
 def _objection(
-    probe: Probe, parts: list[StoredPart], deed: str, may_shuffle: bool = True
+    probe: Probe, parts: list[StoredPart], what_copies_do: str, may_shuffle: bool = True
 ) -> Objection:
-    """`deed` is what the copies do, such as "keep deck"."""
-    evidence = (
-        f"{probe.swap}. Seat {probe.position.seat}, which is to move, was shown the same as "
+    """Return the objection to a kept part, with the probe as its evidence."""
+    seat, is_secret = probe.position.seat, probe.changes_other_observation
+    objection = _objection_without_evidence(
+        probe.part, parts, seat, what_copies_do, is_secret=is_secret, may_shuffle=may_shuffle
+    )
+    return objection._replace(
+        evidence=f"{probe.description}. Seat {seat}, which is to move, was shown the same as "
         "before, and yet the same moves then gave another game"
     )
-    is_secret = probe.changes_other_observation
-    return _describe(probe.part, parts, probe.position.seat, is_secret, deed, may_shuffle)._replace(
-        evidence=evidence
-    )
 
 
-def _describe(
+def _objection_without_evidence(
     part: StoredPart,
     parts: list[StoredPart],
     seat: int,
-    is_secret: bool,
-    deed: str,
-    may_shuffle: bool,
+    what_copies_do: str,
+    is_secret: bool = False,
+    may_shuffle: bool = False,
 ) -> Objection:
-    """The problem and the remedy. `may_shuffle` says that shuffling the part could be enough."""
+    """Return the problem and the remedy for a part that the copies for `seat` keep.
+
+    `what_copies_do` is a phrase such as "keep deck". `is_secret` says that the other seat is shown
+    the part, and `may_shuffle` that shuffling the part could be remedy enough.
+    """
     game = part.sample.game
-    words, is_a_generator = game.wording, is_generator(part.values_at_start[0])
-    declaration = how_to_declare([part], parts, needs_naming=is_secret or part.is_dice)
+    wording, is_a_generator = game.wording, is_generator(part.values_at_start[0])
+    declaration = how_to_declare([part], parts, needs_naming=is_secret or part.is_random_source)
     if is_a_generator:
-        return Objection(f"{game.name}'s copies {deed}, and so roll the real dice", words.new_dice)
+        return Objection(
+            f"{game.name}'s copies {what_copies_do}, and so roll the real dice", wording.new_dice
+        )
     what = f"which only seat {1 - seat} can see" if is_secret else f"which seat {seat} can't see"
-    hidden = words.redraw("it")
+    remedy_if_hidden = wording.redraw("it")
     if is_secret:
-        hidden += ", pooled with all else that the seat to move can't see"
+        remedy_if_hidden += ", pooled with all else that the seat to move can't see"
     elif (
-        may_shuffle and part.is_list and not game.copies_itself and _is_left_of_a_pack(part, parts)
+        may_shuffle and part.is_list and not game.copies_itself and _is_rest_of_a_pack(part, parts)
     ):
-        hidden = words.shuffle_a_list.replace("NAME", part.name) or hidden
+        remedy_if_hidden = wording.shuffle_a_list.replace("NAME", part.name) or remedy_if_hidden
     return Objection(
-        f"{game.name}'s copies {deed}, {what}, so a player that looks ahead would know it",
-        f"if {part.name} is hidden, {hidden}. If both players can see it or work it out, "
+        f"{game.name}'s copies {what_copies_do}, {what}, so a player that looks ahead would "
+        "know it",
+        f"if {part.name} is hidden, {remedy_if_hidden}. If both players can see it or work it out, "
         f"{declaration}",
     )
 
 
 def find_kept_part_without_probes(parts: list[StoredPart]) -> Objection | None:
-    """For a state that can be read but not changed, as one with private fields in JavaScript.
+    """Return an objection to a part that copies keep, in a state that can be read but not changed.
 
-    Whatever luck lays out and copies keep must then plainly follow from what the mover is shown.
+    A state with private fields in JavaScript is one. Whatever luck lays out and copies keep must
+    then plainly follow from what the mover is shown.
     """
     for part in parts:
-        if not part.is_dealt or is_declared_in_view(part, needs_naming=part.is_dice):
+        if not part.is_dealt or is_declared_in_view(part, needs_naming=part.is_random_source):
             continue
         if is_pair_of_seats(part, parts) or _follows_from_own_part(part, parts):
             continue
         for seat in (0, 1):
             positions = part.sample.positions_of(seat)
-            is_deck = part.owner is None and _is_left_of_a_pack(part, parts)
-            if not positions or not _is_kept(part, positions, _as_it_is if is_deck else contents):
+            is_deck = part.owner is None and _is_rest_of_a_pack(part, parts)
+            summarise = _whole_value if is_deck else item_counts
+            if not positions or not _is_kept(part, positions, summarise):
                 continue
             first = positions[0]
             if part.is_observed_by(seat) or follows_from_what_is_shown(part, first):
                 continue
-            if _is_kept(part, part.sample.many_like(first), _as_it_is if is_deck else contents):
-                return _describe(part, parts, seat, False, f"keep {part.name}", False)._replace(
-                    evidence=f"{first.where}, it holds {quoted(part.value(first))} in the game and "
-                    f"in its copies, and nothing that seat {seat} is shown tells that"
+            if _is_kept(part, part.sample.larger_stage_like(first), summarise):
+                objection = _objection_without_evidence(part, parts, seat, f"keep {part.name}")
+                return objection._replace(
+                    evidence=f"{first.where}, it holds {quoted(part.value(first))} in the game "
+                    f"and in its copies, and nothing that seat {seat} is shown tells that"
                 )
     return None

@@ -1,4 +1,4 @@
-"""Games that we did not write, and the gate that they pass before anything plays them."""
+"""The base class of games that we did not write, and `admit`, which lets a game be played."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping
@@ -8,10 +8,14 @@ from ..core import Admission, Board, Game, InputError, games_keep_apart
 from .wording import PYTHON, Wording
 
 
-def admit(games: Iterable[Game]) -> None:
-    """Raise InputError, with the evidence and a remedy, unless every one of these may be played.
+class StallError(InputError):
+    """A call into a game's rules ran past the time limit, and was interrupted."""
 
-    Each is the game on one board. The experiments run only once for each.
+
+def admit(games: Iterable[Game]) -> None:
+    """Raise `InputError`, with the evidence and a remedy, unless every game may be played.
+
+    Each of `games` is the game on one board. The experiments run only once for each.
     """
     for game in games:
         if refusal := game.admission.refusal:
@@ -26,33 +30,42 @@ class OutsideGame(Game):
     """A game that we did not write, and so must experiment on."""
 
     wording: Wording = PYTHON
+    """Messages use this to name methods and declarations in the game's own language."""
     copies_itself: bool = False
-    """Its author wrote the method that makes a copy fair."""
+    """The game's author wrote the method that makes a copy fair."""
     can_be_copied: bool = True
     has_own_tensor: bool = False
-    """Its `tensor` may show other things than its observation does."""
+    """The game's `tensor` may show other things than its observation does."""
     shows_everything: bool = False
-    """It shows a seat the whole state by a framework's default, and not by its author's choice."""
+    """A seat is shown the whole state by a framework's default, not by the author's choice."""
     declared: Mapping[str, Any]
-    """What its author has stated of its luck and secrets, by the names in the game interface."""
-    _tried: dict[tuple[Board, str], Any]
-    """What experiments have shown. Its other boards, and its copies on workers, share this."""
+    """The author has stated this of luck and secrets. The keys are the game interface's."""
+    _findings: dict[tuple[Board, str], Any]
+    """This caches each experiment's result, by the board and the experiment's name.
 
-    def _once(self, experiment: Callable[[Any], Any]) -> Any:
-        if (key := (self.board, experiment.__name__)) not in self._tried:
-            self._tried[key] = experiment(self)
-        return self._tried[key]
+    The game's other boards share the cache, and it is pickled for workers along with the game.
+    """
+
+    def _run_once(self, experiment: Callable[[Any], Any]) -> Any:
+        """Return the result of `experiment(self)`, which is run only once on each board."""
+        if (key := (self.board, experiment.__name__)) not in self._findings:
+            self._findings[key] = experiment(self)
+        return self._findings[key]
 
     @property
     def admission(self) -> Admission:
-        return self._once(type(self)._examine)
+        """Return what admission finds on this board, and run its experiments on first use."""
+        return self._run_once(type(self)._examine)
 
     @abstractmethod
     def _examine(self) -> Admission:
         """Run the experiments that suit this kind of game."""
 
     def _read_declarations(self, given: Callable[[str], Any]) -> None:
-        """Set `declared`. `given` gives what the author wrote under a name, or None."""
+        """Set `declared`, and raise `InputError` for a declaration of the wrong type.
+
+        `given(name)` returns what the author wrote under that name, or None.
+        """
         declared: dict[str, Any] = {}
         if (hides := given("hidden_information")) is not None:
             declared["hidden_information"] = bool(hides)
@@ -72,18 +85,20 @@ class OutsideGame(Game):
 
     @property
     def copies_are_exact(self) -> bool:
-        """Whether a copy is known to redraw nothing at all, as a host's default one does."""
+        """Return whether a copy is known to redraw nothing, as a host's default copy does."""
         return self.is_hosted and not self.copies_itself
 
     @property
     def has_unknowns(self) -> bool:
-        """Whether there is anything that a seat may not know."""
+        """Return whether the game has luck or secrets, and so anything that a seat may not know."""
         return self.hidden_information or self.has_luck
 
     @property
     def plays_in_step(self) -> bool:
-        return self._once(games_keep_apart)
+        """Return whether games in progress at once leave each other alone, found by experiment."""
+        return self._run_once(games_keep_apart)
 
-    def _same_as_me(self, twin: Any) -> Self:
-        twin._tried = self._tried
-        return super()._same_as_me(twin)
+    def _same_as_me(self, other: Any) -> Self:
+        """Let this game on another board share its reference and its findings, and return it."""
+        other._findings = self._findings
+        return super()._same_as_me(other)

@@ -11,14 +11,14 @@ from functools import cached_property
 from itertools import chain, pairwise
 from typing import Any
 
-from .sample import GameSample, SampledPosition
+from .sample import GameSample, SampledPosition, Snapshot
 from .stored_data.tree import (
     MISSING,
     DataPath,
-    contents,
     field_name,
     is_function,
     is_generator,
+    item_counts,
     path_name,
     text_of_data,
     value_at,
@@ -27,14 +27,19 @@ from .stored_data.tree import (
 )
 
 _MOST_PARTS = 300
+"""No more parts than this are studied, however large the state is."""
 _MOST_INNER_ITEMS = 4
+"""Every item of a list up to this long is a part of its own. Of a longer list, only a few are."""
 _SMALLEST_DEAL = 3
 """A move deals a list if it changes most of it, and at least this many items."""
-_USUALLY = 0.8
+_USUAL_SHARE = 0.8
+"""A trait holds of a part if it holds in at least this share of the cases."""
 _FEWEST_COINCIDENCES = 8
+"""A part must match the observation in this many positions before we call it observed."""
 _LARGE_NUMBER = 100_000
 """No card or count is this large, but a seed or the state of a generator usually is."""
 _LARGEST_BYTE = 255
+"""A larger whole number than this may be a bit mask, with a bit for each card."""
 
 
 @dataclass(eq=False)
@@ -44,48 +49,56 @@ class StoredPart:
     sample: GameSample
     path: DataPath
     parent: "StoredPart | None"
-    """The nearest part that holds this one."""
+    """This is the nearest part that holds this one, if any does."""
 
     @property
     def name(self) -> str:
+        """Return the part's path as the game's author would write it, such as `hands[1]`."""
         return path_name(self.path)
 
     @property
     def field(self) -> str:
-        """The name by which a declaration would name it."""
+        """Return the name that a declaration would use for the part, which has no indices."""
         return field_name(self.path)
 
     @property
     def ancestors(self) -> list["StoredPart"]:
+        """Return the parts that hold this one, the nearest first."""
         return [self.parent, *self.parent.ancestors] if self.parent else []
 
     def value(self, position: SampledPosition) -> Any:
+        """Return the part's value in a position, or `MISSING` if that position has no such part."""
         return value_at(position.data, self.path)
 
     def values_in_copies(self, position: SampledPosition) -> list[Any]:
+        """Return the part's value in each of a position's search copies."""
         return [value_at(data, self.path) for data in position.data_of_copies]
 
     @cached_property
     def values(self) -> list[Any]:
-        """In every position that has the part."""
+        """Return the part's value in every sampled position that has the part."""
         values = map(self.value, self.sample.positions)
         return [value for value in values if value is not MISSING]
 
     @cached_property
     def values_at_start(self) -> list[Any]:
+        """Return the part's value at the start of each sampled game."""
         return [*map(self.value, self.sample.starts)]
 
     @cached_property
     def is_list(self) -> bool:
+        """Return whether the part is a list in any position."""
         return any(isinstance(value, list) for value in self.values)
 
     @property
     def is_item(self) -> bool:
-        """Whether it lies inside a list, other than a pair with an item for each seat."""
+        """Return whether the part lies inside a list, other than a pair with an item for each
+        seat.
+        """
         return any(holder.is_list and holder.owner == self.owner for holder in self.ancestors)
 
     def is_observed_by(self, seat: int) -> bool:
-        """Whether the seat's observation always holds this very value, in one place.
+        """Return whether the seat's observation always holds this very value, in one place.
 
         That is so of most parts that are in view, and spares them their probes.
         """
@@ -93,20 +106,26 @@ class StoredPart:
 
     @cached_property
     def _observers(self) -> set[int]:
+        """Return the seats whose observations always hold this part's value at one path."""
         observers = set()
         for seat in (0, 1):
             positions = [p for p in self.sample.positions_of(seat) if self.value(p) is not MISSING]
-            values = [text_of_data(self.value(position)) for position in positions]
-            if len(values) >= _FEWEST_COINCIDENCES and varies(values):
-                places = (
-                    p.places_in_observation[v] for p, v in zip(positions, values, strict=True)
+            texts = [text_of_data(self.value(position)) for position in positions]
+            if len(texts) >= _FEWEST_COINCIDENCES and varies(texts):
+                paths = (
+                    position.paths_in_observation[text]
+                    for position, text in zip(positions, texts, strict=True)
                 )
-                observers |= {seat} if set.intersection(*places) else set()
+                if set.intersection(*paths):
+                    observers.add(seat)
         return observers
 
     @cached_property
     def owner(self) -> int | None:
-        """The seat whose index it has in a pair, as in `hands[1]`."""
+        """Return the seat that the part belongs to, by its index in a pair such as `hands[1]`.
+
+        Return None for a part that lies in no pair.
+        """
         data = self.sample.starts[0].data
         for depth, key in enumerate(self.path):
             holder = value_at(data, self.path[:depth])
@@ -116,7 +135,7 @@ class StoredPart:
 
     @cached_property
     def is_dealt(self) -> bool:
-        """Whether luck lays it out in advance: at the start, or in a later deal."""
+        """Return whether luck lays the part out in advance: at the start, or in a later deal."""
         if varies(self.values_at_start) or self.is_layout:
             return True
         # An item of a layout is dealt with it. A field that all games begin with alike is not.
@@ -124,20 +143,27 @@ class StoredPart:
         return bool(holder and self.is_item and holder.path == self.path[:-1] and holder.is_dealt)
 
     @cached_property
-    def is_dice(self) -> bool:
-        """Whether it looks like a random generator, or the seed of one."""
+    def is_random_source(self) -> bool:
+        """Return whether the part looks like a random generator, or the seed of one."""
 
-        def is_noise(value: Any) -> bool:
+        def looks_random(value: Any) -> bool:
+            """Return whether a value is of a kind that generators hold, and cards and counts do
+            not.
+            """
             is_fraction = isinstance(value, float) and not value.is_integer()
             is_large = isinstance(value, int | float) and abs(value) > _LARGE_NUMBER
             return is_fraction or is_large or is_generator(value) or is_function(value)
 
-        noisy = [any(is_noise(leaf) for _, leaf in walk(value)) for value in self.values_at_start]
-        return varies(self.values_at_start) and sum(noisy) >= _USUALLY * len(noisy)
+        starts_look_random = [
+            any(looks_random(leaf) for _, leaf in walk(value)) for value in self.values_at_start
+        ]
+        return varies(self.values_at_start) and sum(starts_look_random) >= _USUAL_SHARE * len(
+            starts_look_random
+        )
 
     @cached_property
     def is_layout(self) -> bool:
-        """Whether it is a collection that luck fills at once and that then stays.
+        """Return whether the part is a collection that luck fills at once, and that then stays.
 
         A deck, a hand and a map are layouts. A roll of five dice is not, since it is gone by the
         other seat's turn.
@@ -147,13 +173,15 @@ class StoredPart:
         stayed = [
             _stays_for_a_turn(history, ply)
             for history in self._histories
-            for ply in self._plies_of_deals(history)
+            for ply in self._plies_with_a_deal(history)
         ]
-        return len(stayed) > 1 and sum(stayed) >= _USUALLY * len(stayed)
+        return len(stayed) > 1 and sum(stayed) >= _USUAL_SHARE * len(stayed)
 
     @cached_property
     def is_drawn_from(self) -> bool:
-        """Whether it is a list that always loses its items from the same end, as a deck does."""
+        """Return whether the part is a list that always loses items from one end, as a deck
+        does.
+        """
         losses = [(old, new) for old, new in self._changes if 0 < len(new) < len(old)]
         from_the_back = all(new == old[: len(new)] for old, new in losses)
         from_the_front = all(new == old[-len(new) :] for old, new in losses)
@@ -161,13 +189,15 @@ class StoredPart:
 
     @cached_property
     def is_added_to(self) -> bool:
-        """Whether it is a list that usually grows when it changes, as a pile of discards does."""
+        """Return whether the part is a list that usually grows, as a pile of discards does."""
         grew = [len(new) > len(old) for old, new in self._changes if new]
         return bool(grew) and sum(grew) > len(grew) / 2
 
     @cached_property
     def is_counter(self) -> bool:
-        """Whether it is a number that keeps moving one way, such as a count of the rolls."""
+        """Return whether the part is a number that keeps moving one way, as a count of rolls
+        does.
+        """
         runs = [[value for _, value in history] for history in self._histories]
         if any(type(value) is not int for run in runs for value in run):
             return False
@@ -178,37 +208,43 @@ class StoredPart:
         return one_way and any(len(set(run)) > 2 for run in runs)
 
     @cached_property
-    def counts_things(self) -> bool:
-        """Whether it holds a fixed number of things at the start, as counts or as bits.
+    def is_tally(self) -> bool:
+        """Return whether the part holds a fixed number of things at the start, as counts or bits.
 
-        A hand may be a count for each kind of card, or a mask. Its total is then its size.
+        A hand may be a count for each kind of card, or a bit mask. Its total is then its size.
         """
-        totals = [*map(_total, self.values_at_start)]
+        totals = [*map(_tally_total, self.values_at_start)]
         lengths = [len(value) for value in self.values if isinstance(value, list)]
         is_fixed = None not in totals and not varies(totals) and not varies(lengths)
         return is_fixed and varies(self.values_at_start)
 
     def size(self, position: SampledPosition) -> Any:
-        """How many things it holds, which both seats may usually know even of a secret part."""
+        """Return how many things the part holds, which both seats usually know even of a secret.
+
+        For a single value, return only whether it is None.
+        """
         value = self.value(position)
-        if self.counts_things:
-            return _total(value)
+        if self.is_tally:
+            return _tally_total(value)
         return len(value) if isinstance(value, list | dict) else value is None
 
     def has_been_dealt_again(self, position: SampledPosition) -> bool:
-        """Whether it holds something new since the start of that position's game."""
-        return not _comes_from(value_at(position.data_at_start, self.path), self.value(position))
+        """Return whether the part holds mostly new items since the start of the position's game."""
+        return not _is_carried_over(
+            value_at(position.data_at_start, self.path), self.value(position)
+        )
 
     @cached_property
-    def _histories(self) -> list[list[tuple[int | None, Any]]]:
+    def _histories(self) -> list[list[Snapshot]]:
+        """Return the part's value at every ply of each of the sample's whole games."""
         return [
-            [(seat, value_at(data, self.path)) for seat, data in history]
+            [Snapshot(mover, value_at(data, self.path)) for mover, data in history]
             for history in self.sample.histories
         ]
 
     @cached_property
     def _changes(self) -> list[tuple[list[Any], list[Any]]]:
-        """The list before and after each move that changed it."""
+        """Return the part's value before and after each move that changed it, if it is a list."""
         steps = chain.from_iterable(map(pairwise, self._histories))
         return [
             (old, new)
@@ -216,24 +252,27 @@ class StoredPart:
             if old != new and type(old) is list and type(new) is list
         ]
 
-    def _plies_of_deals(self, history: list[tuple[int | None, Any]]) -> Iterator[int]:
-        if varies(self.values_at_start) and len(_items(history[0][1])) > 1:
+    def _plies_with_a_deal(self, history: list[Snapshot]) -> Iterator[int]:
+        """Yield the plies of one game at which the part had just been filled with new items."""
+        if varies(self.values_at_start) and len(_items(history[0].value)) > 1:
             yield 0
-        for ply, ((_, old), (seat, new)) in enumerate(pairwise(history), 1):
-            is_large = isinstance(new, list) and len(new) >= _SMALLEST_DEAL
-            if seat is not None and is_large and _count_new(old, new) > max(len(new) / 2, 2):
+        for ply, ((_, old), (mover, new)) in enumerate(pairwise(history), 1):
+            if mover is None or not isinstance(new, list) or len(new) < _SMALLEST_DEAL:
+                continue
+            new_items = _count_new_items(old, new)
+            if new_items >= _SMALLEST_DEAL and new_items > len(new) / 2:
                 yield ply
 
 
 def _items(value: Any) -> list[Any]:
-    """The items of a list or a dict. Any other value has none."""
+    """Return the items of a list, or the entries of a dict. Any other value has none."""
     if isinstance(value, dict):
         return list(value.items())
     return value if isinstance(value, list) else []
 
 
-def _total(value: Any) -> int | None:
-    """The sum of a collection of counts, or the bits that are set in a mask. Otherwise None."""
+def _tally_total(value: Any) -> int | None:
+    """Return the sum of a collection of counts, or the number of bits set in a mask, or None."""
     if type(value) is int:
         return value.bit_count() if value > _LARGEST_BYTE else None
     counts = list(value.values()) if isinstance(value, dict) else _items(value)
@@ -241,8 +280,8 @@ def _total(value: Any) -> int | None:
     return sum(counts) if is_tally and all(isinstance(n, int) for n in counts) else None
 
 
-def _count_new(old: Any, new: Any) -> int:
-    """How many items of `new` are not carried over from `old`, in place or at least in order."""
+def _count_new_items(old: Any, new: Any) -> int:
+    """Return how many items of `new` are not carried over from `old`, in place or in order."""
     before, after = _items(old), _items(new)
     if len(before) == len(after):
         return sum(one != other for one, other in zip(before, after, strict=True))
@@ -253,59 +292,60 @@ def _count_new(old: Any, new: Any) -> int:
     return len(after) - carried
 
 
-def _comes_from(old: Any, new: Any) -> bool:
-    """Whether `new` is `old`, or at least half of it is carried over from `old`."""
+def _is_carried_over(old: Any, new: Any) -> bool:
+    """Return whether `new` equals `old`, or at least half of its items come from `old`."""
     if not isinstance(new, list | dict):
         return old == new
-    return _count_new(old, new) <= len(new) / 2
+    return _count_new_items(old, new) <= len(new) / 2
 
 
-def _stays_for_a_turn(history: list[tuple[int | None, Any]], ply: int) -> bool:
-    """Whether what was dealt at `ply` is still there when the turn has passed."""
+def _stays_for_a_turn(history: list[Snapshot], ply: int) -> bool:
+    """Return whether what was dealt at `ply` is still there when the turn has passed."""
     seat, dealt = history[ply]
     later = next((value for mover, value in history[ply:] if mover != seat), dealt)
-    return bool(later) and _comes_from(dealt, later)
+    return bool(later) and _is_carried_over(dealt, later)
 
 
 def varying_parts(sample: GameSample, with_copies: bool) -> list[StoredPart]:
-    """Every part that differs between the positions of some stage, the outermost first.
+    """Return every part that differs between the positions of some stage, the outermost first.
 
-    Of a long list, only a few items are taken as parts of their own: those at its ends, and,
-    `with_copies`, those at the edge of what copies redraw.
+    Of a long list, only a few items are taken as parts of their own: those at its ends, and, if
+    `with_copies` is set, those at the edge of what copies redraw.
     """
     parts: list[StoredPart] = []
-    waiting = deque([StoredPart(sample, (), None)])
-    while waiting and len(parts) < _MOST_PARTS:
-        part = waiting.popleft()
+    queue = deque([StoredPart(sample, (), None)])
+    while queue and len(parts) < _MOST_PARTS:
+        part = queue.popleft()
         if not any(varies([*map(part.value, stage)]) for stage in sample.stages):
             continue
-        if is_whole := bool(part.path) and not _is_plain_object(part):
+        if is_studied := bool(part.path) and not _is_plain_object(part):
             parts.append(part)
-        if is_whole and _is_field_of_an_item(part):
+        if is_studied and _is_field_of_an_item(part):
             continue
-        for key in _inner_keys(part, with_copies):
-            waiting.append(StoredPart(sample, (*part.path, key), part if is_whole else part.parent))
+        for key in _keys_to_explore(part, with_copies):
+            queue.append(StoredPart(sample, (*part.path, key), part if is_studied else part.parent))
     return parts
 
 
 def _is_field_of_an_item(part: StoredPart) -> bool:
-    """Whether it is something like a card's cost, which is not worth taking further apart."""
+    """Return whether the part is a field such as a card's cost, and so is not split further."""
     return part.is_item and isinstance(part.path[-1], str)
 
 
 def _is_plain_object(part: StoredPart) -> bool:
-    """Whether it always has the same fields, so that they can be studied in its place."""
+    """Return whether the part always has the same fields, which can be studied in its place."""
     keys = [value.keys() if isinstance(value, dict) else None for value in part.values]
-    return keys[0] is not None and not varies(keys) and not part.counts_things
+    return keys[0] is not None and not varies(keys) and not part.is_tally
 
 
-def _inner_keys(part: StoredPart, with_copies: bool) -> list[str | int]:
+def _keys_to_explore(part: StoredPart, with_copies: bool) -> list[str | int]:
+    """Return the keys or indices inside the part that are worth studying as parts of their own."""
     dicts = [value for value in part.values if isinstance(value, dict)]
     if dicts:
-        times = Counter(chain.from_iterable(dicts))
-        return [key for key in times if not part.path or times[key] > len(dicts) / 2]
+        occurrences = Counter(chain.from_iterable(dicts))
+        return [key for key in occurrences if not part.path or occurrences[key] > len(dicts) / 2]
     lengths = {len(value) for value in part.values if type(value) is list}
-    if not lengths or part.is_dice:
+    if not lengths or part.is_random_source:
         return []
     if len(lengths) == 1 and max(lengths) <= _MOST_INNER_ITEMS:
         return list(range(max(lengths)))
@@ -313,7 +353,7 @@ def _inner_keys(part: StoredPart, with_copies: bool) -> list[str | int]:
 
 
 def _edges_of_redrawing(part: StoredPart) -> list[int]:
-    """Indices that copies keep in an opening, next to one that they redraw."""
+    """Return a list's indices that copies keep in the opening, next to one that they redraw."""
     edges: list[int] = []
     for seat in (0, 1):
         for stage in part.sample.stages_of(seat)[:1]:
@@ -332,25 +372,28 @@ def _edges_of_redrawing(part: StoredPart) -> list[int]:
 
 
 def is_pair_of_seats(part: StoredPart, parts: list[StoredPart]) -> bool:
-    """Whether it has an item for each seat, as `hands` does. Such a pair is judged by its items."""
+    """Return whether the part has an item for each seat, as `hands` does.
+
+    Such a pair is judged by its two items, and not as a whole.
+    """
     return any(inner.parent is part and inner.owner != part.owner for inner in parts)
 
 
 def completes_a_pack(part: StoredPart, others: list[StoredPart]) -> bool:
-    """Whether what it holds at the start follows from what the `others` hold.
+    """Return whether the part's items at the start follow from what the `others` hold.
 
     That is so when all of them are dealt from one fixed pack: a card that one game has here and a
     second game lacks is then among the others in that second game.
     """
     starts = part.sample.starts
-    own = [contents(part.value(start)) for start in starts]
+    own = [item_counts(part.value(start)) for start in starts]
     kinds = set(chain.from_iterable(own))
     elsewhere: list[Counter[str]] = [Counter() for _ in starts]
     for other in others:
-        held = [contents(other.value(start)) for start in starts]
+        held = [item_counts(other.value(start)) for start in starts]
         items = [item for each in held for item in each.elements()]
         if varies(held) and sum(item in kinds for item in items) > len(items) / 2:
             elsewhere = [so_far + more for so_far, more in zip(elsewhere, held, strict=True)]
     lacking = [own[game - 1] - own[game] for game in range(len(starts))]
     found = [cards & elsewhere[game] for game, cards in enumerate(lacking)]
-    return sum(map(Counter.total, found)) >= _USUALLY * sum(map(Counter.total, lacking))
+    return sum(map(Counter.total, found)) >= _USUAL_SHARE * sum(map(Counter.total, lacking))

@@ -8,18 +8,20 @@ is shown the same as before, it can't see that part. If play then goes otherwise
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from typing import Any, NamedTuple
 
 from ..core import InputError, State, draw
+from .outside_game import StallError
 from .parts import StoredPart
-from .sample import Future, GameSample, SampledPosition, favours_both_ways, future_of
-from .sight import SeatSight, observation_of, sight_of
-from .stored_data.tree import MISSING, quoted
-from .wording import Reading
+from .player_inputs import PlayerInputs, observation_of, player_inputs
+from .sample import GameSample, Playout, SampledPosition, helps_and_hurts, random_playout
+from .stored_data.tree import MISSING, quoted, varies
+from .wording import InputName
 
 _PROBES_IN_A_STAGE = 4
 _FEWEST_PROBES = 2
 """Fewer than this in a stage don't show that a part is unseen there."""
-_LINES_FOR_EACH_PROBE = 16
+_PLAYOUTS_FOR_EACH_PROBE = 16
 _PLIES_FOR_EACH_PART = 2000
 
 
@@ -30,45 +32,64 @@ class Probe:
     part: StoredPart
     position: SampledPosition
     donor: SampledPosition
-    sights: tuple[SeatSight, SeatSight]
-    """The mover's, before and after."""
+    inputs_before: PlayerInputs
+    """These are the mover's inputs in an exact copy that has not been changed."""
+    inputs_after: PlayerInputs
     changes_other_observation: bool
     changes_scores: bool
     changes_render: bool
 
     @property
-    def readings(self) -> list[Reading]:
-        """What the mover reads differently."""
-        return self.sights[0].differences(self.sights[1])
+    def changed_inputs(self) -> list[InputName]:
+        """Return the names of the mover's inputs that the probe changed."""
+        return self.inputs_before.differences(self.inputs_after)
 
     @property
-    def swap(self) -> str:
-        """The experiment in words, to begin a message's evidence."""
+    def description(self) -> str:
+        """Return what was changed, and where, in words that begin a message's evidence."""
         old, new = (quoted(self.part.value(each)) for each in (self.position, self.donor))
         return f"{self.position.where}, we changed {self.part.name} from {old} to {new}"
 
 
-class Prober:
-    """Runs probes on a sample, each only once."""
+class _Appearance(NamedTuple):
+    """All that a state shows to anyone, which a probe compares before and after its change."""
 
-    def __init__(self, sample: GameSample, render_is_a_view: bool) -> None:
-        """`render_is_a_view` says that what `render` shows counts as seen by the seat to move."""
-        self.sample, self.game, self._render_is_a_view = sample, sample.game, render_is_a_view
-        self._probe, self._unchanged = cache(self._run_probe), cache(self._look_unchanged)
+    mover_inputs: PlayerInputs
+    other_observation: Any
+    scores: tuple[float, float]
+    render: str
+
+
+class Prober:
+    """A runner of probes on one sample, which remembers each result."""
+
+    def __init__(self, sample: GameSample, render_counts_as_seen: bool) -> None:
+        """Prepare to probe. `render_counts_as_seen` says that the mover sees what `render`
+        shows.
+        """
+        self.sample, self.game, self._render_counts_as_seen = (
+            sample,
+            sample.game,
+            render_counts_as_seen,
+        )
+        self._probe, self._unchanged = cache(self._run_probe), cache(self._appearance_unchanged)
         self._gave_up = False
 
     def probes(self, part: StoredPart, stage: list[SampledPosition]) -> Iterator[Probe]:
-        """A few probes of one stage, run as they are asked for."""
-        probes = (self._probe(part, position, donor) for position, donor in _pairs(part, stage))
+        """Yield a few probes of the part in one stage. Each is run only when it is asked for."""
+        probes = (
+            self._probe(part, position, donor)
+            for position, donor in _positions_with_donors(part, stage)
+        )
         return filter(None, probes)
 
     def is_seen(self, probe: Probe) -> bool:
-        """Whether the seat to move is openly shown the change."""
-        shown = {"observation", "legal_actions"} & set(probe.readings)
-        return bool(shown) or (self._render_is_a_view and probe.changes_render)
+        """Return whether the mover is openly shown the probe's change."""
+        shown = {"observation", "legal_actions"} & set(probe.changed_inputs)
+        return bool(shown) or (self._render_counts_as_seen and probe.changes_render)
 
     def unseen_in(self, part: StoredPart, stage: list[SampledPosition]) -> list[Probe]:
-        """The probes of a stage, if the seat to move sees none of them. Otherwise nothing."""
+        """Return the probes of the part in a stage if the mover sees none of them, or else []."""
         if part.is_observed_by(stage[0].seat):
             return []
         unseen = []
@@ -78,86 +99,103 @@ class Prober:
             unseen.append(probe)
         return unseen if len(unseen) >= _FEWEST_PROBES else []
 
-    def _look(self, state: State, seat: int) -> tuple[SeatSight, object, object, str]:
-        other_observation = observation_of(state, 1 - seat)
-        return (
-            sight_of(self.game, state, seat),
-            other_observation,
-            state.scores(),
-            state.render(seat),
+    def _appearance(self, state: State, mover: int) -> _Appearance:
+        """Return all that the state shows to either seat."""
+        return _Appearance(
+            other_observation=observation_of(state, 1 - mover),
+            mover_inputs=player_inputs(self.game, state, mover),
+            scores=state.scores(),
+            render=state.render(mover),
         )
 
-    def _look_unchanged(self, position: SampledPosition) -> tuple[SeatSight, object, object, str]:
-        """Of an exact copy, since copying alone can change the order of a set."""
-        return self._look(position.state.with_part_of(position.state, ()), position.seat)
+    def _appearance_unchanged(self, position: SampledPosition) -> _Appearance:
+        """Return the appearance of an exact copy, since copying alone can reorder a set."""
+        return self._appearance(position.state.with_part_of(position.state, ()), position.seat)
 
     def _run_probe(
         self, part: StoredPart, position: SampledPosition, donor: SampledPosition
     ) -> Probe | None:
-        """None if the rules can't make sense of such a mixture."""
+        """Give a copy of the position the donor's part, and return what that changed.
+
+        Return None if the rules fail on such a mixture of two games.
+        """
         if self._gave_up:
             return None
         try:
             before = self._unchanged(position)
-            after = self._look(position.state.with_part_of(donor.state, part.path), position.seat)
+            mixture = position.state.with_part_of(donor.state, part.path)
+            after = self._appearance(mixture, position.seat)
         except InputError as error:
-            self._note_failure(error)
+            self._give_up_if_stalled(error)
             return None
-        changes = (old != new for old, new in zip(before[1:], after[1:], strict=True))
-        return Probe(part, position, donor, (before[0], after[0]), *changes)
+        return Probe(
+            part,
+            position,
+            donor,
+            inputs_before=before.mover_inputs,
+            inputs_after=after.mover_inputs,
+            changes_other_observation=before.other_observation != after.other_observation,
+            changes_scores=before.scores != after.scores,
+            changes_render=before.render != after.render,
+        )
 
-    def _note_failure(self, error: InputError) -> None:
-        """A mixture may send the rules into an endless loop, which we can afford only once."""
-        self._gave_up |= "has run for too long" in str(error)
+    def _give_up_if_stalled(self, error: InputError) -> None:
+        """Stop probing if a mixture made the rules stall, since each stall costs a long wait."""
+        self._gave_up |= isinstance(error, StallError)
 
-    def changes_play(self, probes: list[Probe]) -> Probe | None:
-        """A probe after which the same moves and dice can give another game, if there is one."""
-        for probe, futures in self._futures(probes):
-            if futures is None or futures[0] != futures[1]:
+    def find_one_that_changes_play(self, probes: list[Probe]) -> Probe | None:
+        """Return a probe after which the same moves and luck can give another game, or None."""
+        for probe, pair in self._playout_pairs(probes):
+            if pair is None or varies(pair):
                 return probe
         return None
 
-    def changes_the_best_move(self, probes: list[Probe]) -> Probe | None:
-        """A probe that is good news in one line of play and bad in another, if there is one."""
-        futures: dict[int, list[tuple[Future, Future]]] = {id(probe): [] for probe in probes}
-        for probe, pair in self._futures(probes):
-            futures[id(probe)] += filter(None, [pair])
-            if favours_both_ways(futures[id(probe)]):
+    def find_one_that_changes_best_move(self, probes: list[Probe]) -> Probe | None:
+        """Return a probe that is good news in one playout and bad news in another, or None."""
+        playouts: dict[int, list[tuple[Playout, Playout]]] = {id(probe): [] for probe in probes}
+        for probe, pair in self._playout_pairs(probes):
+            playouts[id(probe)] += filter(None, [pair])
+            if helps_and_hurts(playouts[id(probe)]):
                 return probe
         return None
 
-    def _futures(self, probes: list[Probe]) -> Iterator[tuple[Probe, tuple[Future, Future] | None]]:
-        """Random games in a search copy, without the probe's change and with it.
+    def _playout_pairs(
+        self, probes: list[Probe]
+    ) -> Iterator[tuple[Probe, tuple[Playout, Playout] | None]]:
+        """Yield each probe, several times, with a playout without its change and one with it.
 
-        They are None where the rules failed only with the change.
+        Both are played in search copies with one seed. The pair is None where the rules failed only
+        with the change.
         """
         plies = 0
-        for line in range(_LINES_FOR_EACH_PROBE):
+        for trial in range(_PLAYOUTS_FOR_EACH_PROBE):
             for probe in probes:
                 if plies >= _PLIES_FOR_EACH_PART or self._gave_up:
                     return
-                state, seed = probe.position.state, draw(probe.position.seed, -1 - line)
-                plain = future_of(state.search_copy(seed).with_part_of(state, ()), seed)
-                plies += 2 * len(plain)
+                state, seed = probe.position.state, draw(probe.position.seed, -1 - trial)
+                unchanged = random_playout(state.search_copy(seed).with_part_of(state, ()), seed)
+                plies += 2 * len(unchanged)
                 try:
                     mixed = state.search_copy(seed).with_part_of(probe.donor.state, probe.part.path)
-                    futures = plain, future_of(mixed, seed)
+                    playouts = unchanged, random_playout(mixed, seed)
                 except InputError as error:
-                    self._note_failure(error)
-                    futures = None
-                yield probe, futures
+                    self._give_up_if_stalled(error)
+                    playouts = None
+                yield probe, playouts
 
 
-def _pairs(
+def _positions_with_donors(
     part: StoredPart, stage: list[SampledPosition]
 ) -> list[tuple[SampledPosition, SampledPosition]]:
-    """Positions of a stage, each with a donor whose part is as large but not the same."""
+    """Return a few of the stage's positions, each with a donor whose part is as large but
+    unequal.
+    """
     stage = [position for position in stage if part.value(position) is not MISSING]
     pairs = []
-    for place, position in enumerate(stage):
+    for index, position in enumerate(stage):
         donors = (
             donor
-            for donor in stage[place + 1 :] + stage[:place]
+            for donor in stage[index + 1 :] + stage[:index]
             if part.size(donor) == part.size(position) and part.value(donor) != part.value(position)
         )
         if donor := next(donors, None):

@@ -1,19 +1,23 @@
-"""The random games and positions that admission's experiments share. The same on every run."""
+"""The random games and positions that admission's experiments share.
+
+Every seed is fixed, so the sample is the same on every run. A random game has two seeds: `seed`
+decides its luck, and `move_seed` decides which of the legal moves are played.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, count, islice
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..core import InputError, State, derive, draw, outline, random_walk
+from ..core import MAX_PLIES, InputError, State, derive, draw, outline, random_walk
 from .outside_game import OutsideGame
-from .sight import SeatSight, sight_of
+from .player_inputs import PlayerInputs, player_inputs
 from .stored_data.tree import DataPath, text_of_data, walk
 
-Future = list[tuple[Any, ...]]
-"""The `outline` of each position in a game, from some ply on."""
+Playout = list[tuple[Any, ...]]
+"""A playout holds the `outline` of each position of a random game, from some ply on."""
 
 _HISTORY_PLIES, _HISTORY_GAMES = 400, 10
 """Whole games are followed until either of these is reached."""
@@ -21,118 +25,138 @@ _OPENING_PLIES = 4
 """Positions are taken at each of the first plies, and then at plies spread over the game."""
 _LATER_STAGES = 6
 _STAGE_PLIES = 250
-"""The plies of all of a later stage's games, within the next two limits on their number."""
+"""A later stage takes as many games as fit in this many plies, within the next two limits."""
 _FEWEST_GAMES, _MOST_GAMES = 5, 12
 _MANY_GAMES, _MANY_PLIES = 150, 4000
-"""The limits of a larger group of positions, which is played only to confirm a suspicion."""
+"""These limit a larger stage, which is played only to confirm a suspicion."""
 _COPIES = 3
-_LONGEST_LINE_SHOWN = 8
+"""Experiments look at this many copies of each position."""
+_MOST_MOVES_SHOWN = 8
 _SEED_RANGE = 10**9
 """Seeds are large, as real ones are, and yet short enough to quote."""
 
 
+class Snapshot(NamedTuple):
+    """The stored data, or one part of it, at one ply of a game."""
+
+    mover: int | None
+    """This is None once the game is over."""
+    value: Any
+
+
 def sample_seed(number: int) -> int:
-    """The seed of the sample's game `number`."""
+    """Return the seed of the sample's game with this number, which may be negative."""
     return draw(derive(0, "admission"), number) % _SEED_RANGE
 
 
 def describe_position(seed: int, move_names: list[str]) -> str:
-    """Where a position is, so that a game's author can reach it again."""
+    """Return words that tell a game's author how to reach a position again."""
     if not move_names:
         return f"at the start of the game with seed {seed}"
-    if len(move_names) > _LONGEST_LINE_SHOWN:
+    if len(move_names) > _MOST_MOVES_SHOWN:
         return f"after {len(move_names)} random moves in the game with seed {seed}"
     return f"after the moves {', '.join(move_names)} in the game with seed {seed}"
 
 
-def future_of(state: State, line: int, plies: int | None = None) -> Future:
-    """Play `state` on along a random line, and give the `outline` of each position on the way."""
-    return [outline(state) for _ in islice(random_walk(state, line), plies)]
+def random_playout(state: State, move_seed: int, plies: int | None = None) -> Playout:
+    """Play `state` on at random, in place, and return the outlines of up to `plies` positions."""
+    return [outline(state) for _ in islice(random_walk(state, move_seed), plies)]
 
 
-def favours_both_ways(pairs: Iterable[Sequence[Future]]) -> bool:
-    """Whether the first of two states ends better in one line of play, and worse in another.
+def helps_and_hurts(pairs: Iterable[Sequence[Playout]]) -> bool:
+    """Return whether one state ends better than another in some playout, and worse in another.
 
-    Each pair holds the futures of both along one line. Points from the past help one seat however
-    play goes on, so knowing them is no use. A die that lies ready, or a sealed choice, is good news
-    or bad according to the move.
+    Each pair holds a playout of both states, with the same move seed. Points from the past help one
+    seat however play goes on, so knowing them is no use. A die that lies ready, or a sealed choice,
+    is good news or bad according to the move.
     """
     results = ([*map(_result, pair)] for pair in pairs)
-    return len({one > other for one, other in results if one != other}) == 2
+    return {one > other for one, other in results if one != other} == {True, False}
 
 
-def _result(future: Future) -> tuple[int, int]:
-    """How a game ended for the first seat: 1, 0 or -1, and then its lead in the score."""
-    _, _, (first, second), winner = future[-1]
-    return 0 if winner is None else 1 - 2 * winner, first - second
+def _result(playout: Playout) -> tuple[int, int]:
+    """Return how a playout ended for seat 0: 1, 0 or -1 for a win, draw or loss, and its lead."""
+    _mover, _legal_actions, (first_score, second_score), winner = playout[-1]
+    return 0 if winner is None else 1 - 2 * winner, first_score - second_score
 
 
 @dataclass(eq=False)
 class SampledPosition:
-    """An unfinished game. Experiments play only its copies, and never `state` itself."""
+    """An unfinished game in the sample. Experiments play its copies, and never `state` itself."""
 
     game: OutsideGame
     seed: int
     moves: list[int]
     state: State
     seat: int
-    """The seat to move."""
+    """This is the seat to move."""
     _copy_seeds: Iterator[int] = field(default_factory=count, repr=False)
-    _things_shown: dict[int, dict[DataPath, str]] = field(default_factory=dict, repr=False)
+    _values_shown: dict[int, dict[DataPath, str]] = field(default_factory=dict, repr=False)
 
     @cached_property
-    def sight(self) -> SeatSight:
-        return sight_of(self.game, self.state, self.seat)
+    def inputs(self) -> PlayerInputs:
+        """Return all that the mover's player would read in this position."""
+        return player_inputs(self.game, self.state, self.seat)
 
     @cached_property
-    def places_in_observation(self) -> defaultdict[str, set[DataPath]]:
-        """For the text of each value in the mover's observation, the paths at which it stands."""
+    def paths_in_observation(self) -> defaultdict[str, set[DataPath]]:
+        """Return the paths at which each value stands in the mover's observation, by its text."""
         places = defaultdict(set)
-        for path, value in walk(self.sight.observation):
+        for path, value in walk(self.inputs.observation):
             places[text_of_data(value)].add(path)
         return places
 
-    def things_shown_to(self, seat: int) -> dict[DataPath, str]:
-        """Every part of the seat's observation and legal actions, and the length of every list."""
-        if seat not in self._things_shown:
-            sight = self.sight if seat == self.seat else sight_of(self.game, self.state, seat)
-            things = self._things_shown[seat] = {}
-            for path, value in walk([sight.observation, sight.legal_actions]):
-                things[path] = text_of_data(value)
+    def values_shown_to(self, seat: int) -> dict[DataPath, str]:
+        """Return the text of every value in the seat's observation and legal actions, by path.
+
+        The length of each list counts as a value too.
+        """
+        if seat not in self._values_shown:
+            inputs = (
+                self.inputs if seat == self.seat else player_inputs(self.game, self.state, seat)
+            )
+            shown = self._values_shown[seat] = {}
+            for path, value in walk([inputs.observation, inputs.legal_actions]):
+                shown[path] = text_of_data(value)
                 if isinstance(value, list):
-                    things[(*path, "length")] = str(len(value))
-        return self._things_shown[seat]
+                    shown[(*path, "length")] = str(len(value))
+        return self._values_shown[seat]
 
     @cached_property
     def data(self) -> Any:
+        """Return the state's stored data, or None if it can't be read."""
         return self.state.stored_data()
 
     @cached_property
     def data_at_start(self) -> Any:
+        """Return the stored data that this position's game had before its first move."""
         return self.game.new_state(self.seed).stored_data()
 
     @cached_property
     def copies(self) -> list[State]:
-        """A few search copies, which are only to be looked at."""
+        """Return a few search copies, which experiments share and so must not play."""
         return [self.new_copy() for _ in range(_COPIES)]
 
     @cached_property
     def data_of_copies(self) -> list[Any]:
+        """Return the stored data of each of `copies`."""
         if self.game.copies_are_exact:
             return [self.data] * _COPIES
-        return [twin.stored_data() for twin in self.copies]
+        return [duplicate.stored_data() for duplicate in self.copies]
 
     @cached_property
     def data_of_copy_of_copy(self) -> Any:
+        """Return the stored data of a search copy of the first of `copies`."""
         return self.new_copy(of=self.copies[0]).stored_data()
 
     def new_copy(self, of: State | None = None) -> State:
-        """A search copy of the position, or `of` one of its copies, from a new seed."""
+        """Return a search copy of the position, or `of` one of its copies, from a new seed."""
         seed = draw(self.seed + len(self.moves), next(self._copy_seeds))
         return (of or self.state).search_copy(seed)
 
     @property
     def where(self) -> str:
+        """Return the seed and the moves that lead to this position, in words for a message."""
         state, names = self.game.new_state(self.seed), []
         for action in self.moves:
             if action not in state.legal_actions():  # The game does not repeat itself.
@@ -143,86 +167,85 @@ class SampledPosition:
 
 
 def position_after(
-    game: OutsideGame, seed: int, line: int, plies: int, earlier: SampledPosition | None = None
+    game: OutsideGame, seed: int, move_seed: int, plies: int, earlier: SampledPosition | None = None
 ) -> SampledPosition | None:
-    """The position after so many plies of a random line, or None if the game has ended by then.
+    """Return the position after so many random plies, or None if the game has ended by then.
 
-    An `earlier` position of the same game and line is played on, in an exact copy.
+    Given an `earlier` position with the same seeds, this plays on from an exact copy of that one.
     """
     if earlier:
         state, moves = earlier.state.with_part_of(earlier.state, ()), earlier.moves[:]
     else:
         state, moves = game.new_state(seed), []
-    while (seat := state.to_move()) is not None:
-        if len(moves) == plies:
-            return SampledPosition(game, seed, moves, state, seat)
-        moves.append(_random_move(state, line, len(moves)))
-        state.play(moves[-1])
-    return None
-
-
-def _random_move(state: State, line: int, ply: int) -> int:
-    legal = state.legal_actions()
-    return legal[draw(line, ply) % len(legal)]
+    for _ in random_walk(state, move_seed, plies, moves):
+        pass
+    seat = state.to_move()
+    return None if seat is None else SampledPosition(game, seed, moves, state, seat)
 
 
 class GameSample:
-    """A few whole games, and groups of positions from many more."""
+    """A few whole games on one board, and stages of positions from many more."""
 
     def __init__(self, game: OutsideGame) -> None:
+        """Begin an empty sample. Each piece of it is played when an experiment first asks."""
         self.game = game
-        self._many: dict[int, list[SampledPosition]] = {}
+        self._larger_stages: dict[int, list[SampledPosition]] = {}
 
     @cached_property
-    def histories(self) -> list[list[tuple[int | None, Any]]]:
-        """For each of a few games, the seat to move and the stored data at every ply."""
-        histories: list[list[tuple[int | None, Any]]] = []
+    def histories(self) -> list[list[Snapshot]]:
+        """Return the stored data at every ply of each of a few whole games."""
+        histories: list[list[Snapshot]] = []
         while sum(map(len, histories)) < _HISTORY_PLIES and len(histories) < _HISTORY_GAMES:
-            line = len(histories)
-            state = self.game.new_state(sample_seed(line))
+            number = len(histories)
+            state = self.game.new_state(sample_seed(number))
             histories.append(
-                [(state.to_move(), state.stored_data()) for _ in random_walk(state, line)]
+                [Snapshot(state.to_move(), state.stored_data()) for _ in random_walk(state, number)]
             )
         return histories
 
     @cached_property
     def stages(self) -> list[list[SampledPosition]]:
-        """Groups of positions with the same ply and the same seat to move, the earliest first.
+        """Return groups of positions with the same ply and the same mover, the earliest first.
 
-        In a game with no secrets, the games of a stage all follow one random line, so whatever
-        differs between them comes from luck. With secrets, they also differ by their moves.
+        In a game with no secrets, the games of a stage all have one move seed, so whatever differs
+        between them comes from luck. With secrets, they also differ by their moves.
         """
         plies, numbers = self._stage_plies(), count()
-        later = [ply for ply in plies if ply >= _OPENING_PLIES]
+        later_plies = [ply for ply in plies if ply >= _OPENING_PLIES]
         # Openings are cheap, so each has games of its own. The later stages share theirs.
         found = [
             position
-            for ply in plies[: len(plies) - len(later)]
+            for ply in plies[: len(plies) - len(later_plies)]
             for number in islice(numbers, _MOST_GAMES)
-            for position in self._positions_at([ply], number, line=ply)
+            for position in self._positions_at([ply], number, move_seed=ply)
         ]
-        for place, number in enumerate(islice(numbers, _MOST_GAMES)):
-            affordable = [ply for ply in later if place < max(_STAGE_PLIES // ply, _FEWEST_GAMES)]
-            found += self._positions_at(affordable, number, line=_OPENING_PLIES)
+        for games_so_far, number in enumerate(islice(numbers, _MOST_GAMES)):
+            affordable = [
+                ply for ply in later_plies if games_so_far < max(_STAGE_PLIES // ply, _FEWEST_GAMES)
+            ]
+            found += self._positions_at(affordable, number, move_seed=_OPENING_PLIES)
         stages = defaultdict(list)
-        for position in sorted(found, key=lambda each: (len(each.moves), each.seat)):
+        for position in sorted(found, key=lambda position: (len(position.moves), position.seat)):
             stages[len(position.moves), position.seat].append(position)
         return list(stages.values())
 
-    def _positions_at(self, plies: list[int], number: int, line: int) -> list[SampledPosition]:
-        """Game `number` at each of these plies that it reaches, in rising order."""
-        seed, line = sample_seed(number), number if self.game.hidden_information else line
+    def _positions_at(self, plies: list[int], number: int, move_seed: int) -> list[SampledPosition]:
+        """Return the positions of game `number` at those of the rising `plies` that it reaches.
+
+        In a game with secrets, `number` takes the place of `move_seed`.
+        """
+        seed, move_seed = sample_seed(number), number if self.game.hidden_information else move_seed
         found: list[SampledPosition] = []
         for ply in plies:
             earlier = found[-1] if found and self.can_change_data else None
-            if not (position := position_after(self.game, seed, line, ply, earlier)):
+            if not (position := position_after(self.game, seed, move_seed, ply, earlier)):
                 break
             found.append(position)
         return found
 
     @cached_property
     def can_change_data(self) -> bool:
-        """Whether a state can be copied exactly, and the copy given parts of another."""
+        """Return whether a state can be copied exactly, and the copy given parts of another."""
         start = self.game.new_state(0)
         try:
             if start.stored_data() is None:
@@ -233,6 +256,7 @@ class GameSample:
         return True
 
     def _stage_plies(self) -> list[int]:
+        """Return the plies at which stages are taken: the first few, and some spread evenly."""
         length = max(len(history) - 1 for history in self.histories)
         later = [length * step // (_LATER_STAGES + 1) for step in range(1, _LATER_STAGES + 1)]
         # Odd and even plies take turns, so that both seats are met where they move alternately.
@@ -240,35 +264,42 @@ class GameSample:
         return sorted({ply for ply in (*range(_OPENING_PLIES), *later) if ply < length})
 
     def walk(self, games: int, positions: int) -> Iterator[SampledPosition]:
-        """Every position of some games, up to either limit. Each is valid until the next comes."""
+        """Yield every position of further random games, up to the limit on either.
+
+        A game's positions share one state, so each is valid only until the next is yielded.
+        """
         return islice(chain.from_iterable(map(self._positions_of_game, range(games))), positions)
 
     def _positions_of_game(self, number: int) -> Iterator[SampledPosition]:
+        """Yield each unfinished position of one random game, which no stage includes."""
         seed = sample_seed(-1 - number)
         state, moves = self.game.new_state(seed), []
-        while (seat := state.to_move()) is not None:
-            yield SampledPosition(self.game, seed, moves[:], state, seat)
-            moves.append(_random_move(state, seed, len(moves)))
-            state.play(moves[-1])
+        for _ in random_walk(state, seed, MAX_PLIES, moves):
+            if (seat := state.to_move()) is not None:
+                yield SampledPosition(self.game, seed, moves[:], state, seat)
 
-    def many_like(self, position: SampledPosition) -> list[SampledPosition]:
-        """Positions from many more games, with the same ply and the same seat to move."""
-        if (ply := len(position.moves)) not in self._many:
+    def larger_stage_like(self, position: SampledPosition) -> list[SampledPosition]:
+        """Return positions from many more games, with this position's ply and mover."""
+        if (ply := len(position.moves)) not in self._larger_stages:
             games = min(_MANY_GAMES, _MANY_PLIES // max(ply, 1))
             found = (position_after(self.game, sample_seed(n), n, ply) for n in range(games))
-            self._many[ply] = list(filter(None, found))
-        return [each for each in self._many[ply] if each.seat == position.seat]
+            self._larger_stages[ply] = list(filter(None, found))
+        return [other for other in self._larger_stages[ply] if other.seat == position.seat]
 
     @cached_property
     def positions(self) -> list[SampledPosition]:
+        """Return the positions of all the stages."""
         return [position for stage in self.stages for position in stage]
 
     @cached_property
     def starts(self) -> list[SampledPosition]:
+        """Return the positions in which no move has been made."""
         return [position for position in self.positions if not position.moves]
 
     def stages_of(self, seat: int) -> list[list[SampledPosition]]:
+        """Return the stages in which `seat` is to move, the earliest first."""
         return [stage for stage in self.stages if stage[0].seat == seat]
 
     def positions_of(self, seat: int) -> list[SampledPosition]:
+        """Return the positions in which `seat` is to move."""
         return [position for position in self.positions if position.seat == seat]

@@ -1,21 +1,24 @@
-"""Whether a game that claims no secrets has moves that the other seat is not shown.
+"""Finding whether a game that claims no secrets has moves that the other seat is not shown.
 
 Rock, paper, scissors has no luck and no cards, but its second player must not know the first throw.
 In a game without `hidden_information`, programs are sent every move, and copies keep them all.
 """
 
-from ..core import Objection, State, draw
+from ..core import Objection, State, random_action
 from .outside_game import OutsideGame
-from .sample import GameSample, SampledPosition, favours_both_ways, future_of
-from .sight import observation_of
+from .player_inputs import observation_of
+from .sample import GameSample, SampledPosition, helps_and_hurts, random_playout
 
 _GAMES, _POSITIONS = 4, 30
-_LINES = 16
+"""The search looks at the positions of random games up to either of these limits."""
+_PLAYOUTS = 16
+"""Two moves that look the same are each played out this many times."""
 _MOST_PLIES = 2000
+"""No more playouts are begun once they have taken this many plies in all."""
 
 
 def find_sealed_move(sample: GameSample) -> Objection | None:
-    """Two moves that look the same to the other seat, and that call for different replies.
+    """Return an objection if two moves look the same to the other seat, yet need different replies.
 
     The game must have an observation, since nothing else says what a seat is shown.
     """
@@ -24,29 +27,34 @@ def find_sealed_move(sample: GameSample) -> Objection | None:
         legal = position.state.legal_actions()
         if len(legal) < 2 or plies > _MOST_PLIES:
             continue
-        moves = legal[0], legal[1 + draw(position.seed, len(position.moves)) % (len(legal) - 1)]
+        moves = legal[0], random_action(legal[1:], position.seed, len(position.moves))
         if not _look_the_same(game, [_copy_after(position, move) for move in moves], position.seat):
             continue
-        # The luck is the same in every line, or a lucky guess would pass for a sealed one.
-        futures = [
-            [future_of(_copy_after(position, move), line) for move in moves]
-            for line in range(_LINES)
+        # The luck is the same in every playout, or a lucky guess would pass for a sealed one.
+        playouts = [
+            [random_playout(_copy_after(position, move), move_seed) for move in moves]
+            for move_seed in range(_PLAYOUTS)
         ]
-        plies += sum(len(future) for pair in futures for future in pair)
-        if favours_both_ways(futures):
+        plies += sum(len(playout) for pair in playouts for playout in pair)
+        if helps_and_hurts(playouts):
             return _objection(game, position, moves)
     return None
 
 
 def _copy_after(position: SampledPosition, move: int) -> State:
-    twin = position.state.search_copy(0)
-    if move in twin.legal_actions():
-        twin.play(move)
-    return twin
+    """Return a search copy of the position, from a fixed seed, with the move played if it is
+    legal.
+    """
+    duplicate = position.state.search_copy(0)
+    if move in duplicate.legal_actions():
+        duplicate.play(move)
+    return duplicate
 
 
 def _look_the_same(game: OutsideGame, states: list[State], chooser: int) -> bool:
-    """Whether the other seat is to move in both, and its observation can't tell them apart."""
+    """Return whether the opponent of `chooser` is to move in both states, and can't tell them
+    apart.
+    """
     one, other = states
     seat = 1 - chooser
     if any(state.to_move() != seat for state in states):
@@ -60,13 +68,14 @@ def _look_the_same(game: OutsideGame, states: list[State], chooser: int) -> bool
 
 
 def _objection(game: OutsideGame, position: SampledPosition, moves: tuple[int, int]) -> Objection:
-    words, seat = game.wording, position.seat
+    """Return the objection that the other seat is not shown which of these two moves was made."""
+    wording, seat = game.wording, position.seat
     first, second = map(position.state.action_name, moves)
     return Objection(
-        f"{words.observation} does not show which move the other seat made, and yet the game "
+        f"{wording.observation} does not show which move the other seat made, and yet the game "
         "does not say that it hides information, so other players would be told",
-        f"if that move is a secret, {words.has_secrets}. If both players can see it, "
-        f"{words.has_no_secrets}",
+        f"if that move is a secret, {wording.has_secrets}. If both players can see it, "
+        f"{wording.has_no_secrets}",
         f"{position.where}, seat {1 - seat} is shown the same whether seat {seat} plays {first} or "
         f"{second}, though its best reply depends on which",
     )

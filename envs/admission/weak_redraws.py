@@ -1,4 +1,4 @@
-"""Whether a copy redraws a part so weakly that the real value shows through.
+"""Finding whether a copy redraws a part so weakly that the real value shows through.
 
 A copy may swap a single card, or keep the truth whenever its first few guesses don't fit. To find
 that, we take two copies of a position, and then a copy of the first. If copies depend only on what
@@ -14,63 +14,82 @@ from typing import Any
 from ..core import Objection
 from .parts import StoredPart
 from .sample import SampledPosition
-from .stored_data.tree import contents, quoted, value_at
+from .stored_data.tree import item_counts, quoted, value_at
 
 _SUSPICIOUS, _CERTAIN = 1.0, 6.0
-"""In standard errors. A suspicion is tested on new copies, so only the second decides."""
+"""These are in standard errors. A suspicion is tested on new copies, so only the second decides."""
 _TRIALS_AT_A_TIME, _MOST_TRIALS = 30, 900
+_SMALLEST_DEVIATION = 1e-9
+"""This stands in for a standard deviation of 0, when every trial has the same bias."""
 
 
 def find_weak_redraw(redrawn: list[StoredPart]) -> Objection | None:
-    """`redrawn` are the parts in which the copies of some position differ."""
+    """Return an objection if copies of some redrawn part are biased towards its real value."""
     for part in redrawn:
-        if part.is_dice or part.is_item:
+        if part.is_random_source or part.is_item:
             continue
         for seat in (0, 1):
             positions = part.sample.positions_of(seat)
-            leans = [
-                _lean(part, position.data_of_copies[:2], position.data_of_copy_of_copy)
+            biases = [
+                _bias(part, position.data_of_copies[:2], position.data_of_copy_of_copy)
                 for position in positions
             ]
-            suspects = [each for each, lean in zip(positions, leans, strict=True) if lean > 0]
-            if _in_standard_errors(leans) > _SUSPICIOUS and _is_confirmed(part, suspects):
-                return _objection(part, positions[leans.index(max(leans))])
+            suspects = [
+                position for position, bias in zip(positions, biases, strict=True) if bias > 0
+            ]
+            if _t_statistic(biases) > _SUSPICIOUS and _is_confirmed(part, suspects):
+                return _objection(part, positions[biases.index(max(biases))])
     return None
 
 
 def _is_confirmed(part: StoredPart, positions: list[SampledPosition]) -> bool:
-    leans: list[float] = []
-    turns = cycle(positions)
-    while len(leans) < _MOST_TRIALS:
-        for position in islice(turns, _TRIALS_AT_A_TIME):
+    """Return whether new copies of these positions show the bias beyond doubt.
+
+    Trials go on until the bias is certain or is no longer suspicious.
+    """
+    biases: list[float] = []
+    rotation = cycle(positions)
+    while len(biases) < _MOST_TRIALS:
+        for position in islice(rotation, _TRIALS_AT_A_TIME):
             first, second = position.new_copy(), position.new_copy()
             copies = [first.stored_data(), second.stored_data()]
-            leans.append(_lean(part, copies, position.new_copy(of=first).stored_data()))
-        if not _SUSPICIOUS < (strength := _in_standard_errors(leans)) < _CERTAIN:
-            return strength >= _CERTAIN
+            biases.append(_bias(part, copies, position.new_copy(of=first).stored_data()))
+        if not _SUSPICIOUS < (t_statistic := _t_statistic(biases)) < _CERTAIN:
+            return t_statistic >= _CERTAIN
     return False
 
 
-def _lean(part: StoredPart, copies: Iterable[Any], copy_of_first: Any) -> float:
-    """How much more the first copy's own copy is like it than like the second, from -1 to 1."""
+def _bias(part: StoredPart, copies: Iterable[Any], copy_of_first: Any) -> float:
+    """Return how much more the part in `copy_of_first` is like the first copy than the second.
+
+    The arguments are the copies' stored data. The result runs from -1 to 1, and averages 0 for fair
+    copies.
+    """
     first, second, last = (value_at(data, part.path) for data in (*copies, copy_of_first))
-    return _likeness(last, first) - _likeness(last, second)
+    return _similarity(last, first) - _similarity(last, second)
 
 
-def _likeness(one: Any, other: Any) -> float:
-    """The mean of the share of items in the same place, and the share that both hold anywhere."""
+def _similarity(one: Any, other: Any) -> float:
+    """Return how alike two values are, from 0 to 1.
+
+    For lists it is the mean of two shares: of the items in the same place, and of the items that
+    both hold anywhere. Other values are either equal or not.
+    """
     if not (isinstance(one, list) and isinstance(other, list) and one and other):
         return float(one == other)
     in_place = sum(first == second for first, second in zip(one, other, strict=False))
-    return (in_place + (contents(one) & contents(other)).total()) / (len(one) + len(other))
+    return (in_place + (item_counts(one) & item_counts(other)).total()) / (len(one) + len(other))
 
 
-def _in_standard_errors(leans: list[float]) -> float:
-    """How far the mean lies above 0."""
-    return fmean(leans) * len(leans) ** 0.5 / max(stdev(leans), 1e-9) if len(leans) > 1 else 0
+def _t_statistic(biases: list[float]) -> float:
+    """Return how many standard errors the mean of the biases lies above 0."""
+    if len(biases) < 2:
+        return 0
+    return fmean(biases) * len(biases) ** 0.5 / max(stdev(biases), _SMALLEST_DEVIATION)
 
 
 def _objection(part: StoredPart, position: SampledPosition) -> Objection:
+    """Return the objection to a weak redraw, with this position's copies as the evidence."""
     game = position.game
     copies = ", ".join(map(quoted, part.values_in_copies(position)))
     return Objection(

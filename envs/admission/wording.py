@@ -1,12 +1,12 @@
-"""How each language or framework spells what admission's messages name."""
+"""The names and lines of code that admission's messages use, for each language or framework."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
 
-Reading = Literal["legal_actions", "observation", "features", "action_names", "tensor", "scores"]
-"""The things that a player reads from a state."""
+InputName = Literal["legal_actions", "observation", "features", "action_names", "tensor", "scores"]
+"""These are the things that a player reads from a state: the fields of `PlayerInputs`."""
 PartsKey = Literal["in_plain_view", "partly_shown"]
-"""The declarations that name parts of the state."""
+"""These are the declarations that name parts of the state."""
 
 
 @dataclass(frozen=True)
@@ -17,45 +17,53 @@ class Wording:
     that of a declaration.
     """
 
-    readings: dict[str, str]
-    """By `Reading`."""
+    methods: dict[str, str]
+    """For each `InputName`, this names the method that gives that input."""
     copy: str
-    """The method that makes a copy fair."""
+    """This names the method that makes a copy fair."""
     case: Literal["snake", "camel", "pascal"]
+    """The names of declarations are written in this case."""
     parts_line: str
+    """This says how to make the declaration KEY about the part NAME."""
     all_luck_in_view: str
+    """This says how to declare that no luck is face down."""
     has_secrets: str
+    """This says how to declare that the game hides information."""
     has_no_secrets: str
+    """This says how to declare that the game hides nothing."""
     shuffle_a_list: str
-    """The shortest way to have copies shuffle the face-down list NAME. Empty if there is none."""
+    """This says how to have copies shuffle the list NAME. It is empty if there is no short way."""
     new_dice: str
-    """How a copy gets a random generator of its own."""
+    """This says how to give a copy a random generator of its own."""
     unshare: str
-    """How to make a copy that shares nothing with the real game."""
+    """This says how to make a copy that shares nothing with the real game."""
     readable_state: str = ""
-    """How to let admission read a state's data."""
+    """This says how to let admission read a state's data."""
 
     @property
     def observation(self) -> str:
-        return self.readings["observation"]
+        """Return the name of the method that says what a seat observes."""
+        return self.methods["observation"]
 
-    def spelt(self, key: PartsKey) -> str:
-        """The name of a declaration in this language."""
+    def spelling(self, key: PartsKey) -> str:
+        """Return the name of a declaration in this language, such as `inPlainView`."""
         first, *rest = key.split("_")
         joined = "".join(word.title() for word in rest)
         return {"snake": key, "camel": first + joined, "pascal": first.title() + joined}[self.case]
 
     def declare(self, key: PartsKey, names: list[str]) -> str:
-        """The line that makes a declaration about these parts of the state."""
-        return self.parts_line.replace("KEY", self.spelt(key)).replace("NAME", '", "'.join(names))
+        """Return advice with the line that makes a declaration about these parts of the state."""
+        return self.parts_line.replace("KEY", self.spelling(key)).replace(
+            "NAME", '", "'.join(names)
+        )
 
     def redraw(self, what: str) -> str:
-        """The remedy for a copy that keeps `what`."""
+        """Return the remedy for a copy that keeps `what`."""
         return f"draw {what} anew in {self.copy}"
 
 
 PYTHON = Wording(
-    readings={
+    methods={
         "legal_actions": "legal_actions()",
         "observation": "observation(seat)",
         "features": "action_features()",
@@ -76,7 +84,7 @@ PYTHON = Wording(
 )
 
 PETTINGZOO = Wording(
-    readings=PYTHON.readings
+    methods=PYTHON.methods
     | {"legal_actions": "the action mask", "observation": "observe(agent)", "scores": "rewards"},
     copy="a method ladderproof_redraw(self, seed) on the env",
     case="snake",
@@ -94,7 +102,7 @@ PETTINGZOO = Wording(
 )
 
 JAVASCRIPT = Wording(
-    readings=PYTHON.readings
+    methods=PYTHON.methods
     | {
         "legal_actions": "legalActions()",
         "features": "actionFeatures()",
@@ -114,7 +122,7 @@ JAVASCRIPT = Wording(
 
 BOARDGAME_IO = replace(
     JAVASCRIPT,
-    readings=JAVASCRIPT.readings
+    methods=JAVASCRIPT.methods
     | {
         "legal_actions": "ai.enumerate",
         "observation": "the player's view",
@@ -136,7 +144,7 @@ BOARDGAME_IO = replace(
 )
 
 CSHARP = Wording(
-    readings={
+    methods={
         "legal_actions": "LegalActions()",
         "observation": "Observation(seat)",
         "features": "ActionFeatures()",

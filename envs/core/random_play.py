@@ -21,16 +21,22 @@ def random_action(legal: Sequence[int], seed: int, ply: int) -> int:
     return legal[draw(seed, ply) % len(legal)]
 
 
-def random_walk(state: State, seed: int, max_plies: int = SAMPLED_PLIES) -> Iterator[int]:
+def random_walk(
+    state: State, seed: int, max_plies: int = SAMPLED_PLIES, moves: list[int] | None = None
+) -> Iterator[int]:
     """Play random moves on `state`, in place, and yield the ply before each move and at the end.
 
     A game that is cut short by `max_plies` is left one move past the last ply that was yielded.
+    If `moves` is given, it holds the moves that led to `state`, and each new move is added to it.
     """
-    for ply in range(max_plies):
+    moves = [] if moves is None else moves
+    for ply in range(len(moves), max_plies):
         yield ply
         if state.to_move() is None:
             return
-        state.play(random_action(state.legal_actions(), seed, ply))
+        action = random_action(state.legal_actions(), seed, ply)
+        state.play(action)
+        moves.append(action)
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""The data that a state stores: the tree that admission reads, and Python's objects as one."""
+"""The data that a state stores, as a tree that admission can read, compare and rearrange."""

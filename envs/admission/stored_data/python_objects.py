@@ -25,43 +25,50 @@ from .tree import FUNCTION_PREFIX, GENERATOR_PREFIX, DataPath, Unordered, text_o
 GENERATORS = random.Random, np.random.Generator, np.random.RandomState
 
 _REMEMBERED_VALUES = 4096
-_DEEPEST = 12
+_MAX_DEPTH = 12
 """Objects that lie deeper than this inside a state are not looked into."""
 _SIGNIFICANT_DIGITS = 9
 """Sums of the same numbers in another order may differ beyond this."""
 
 
-def plain_data(thing: Any) -> Any:
-    """Any Python value as a tree of stored data."""
-    return _plain(thing, frozenset(), 0)
+def plain_data(obj: Any) -> Any:
+    """Return any Python value as a tree of stored data."""
+    return _to_tree(obj, frozenset(), 0)
 
 
-def _is_game(thing: Any) -> bool:
-    """A state may refer to its game, which holds the same for every state."""
-    return hasattr(type(thing), "new_state")
+def _is_game(obj: Any) -> bool:
+    """Return whether an object is a game. A state may refer to its game, which all states share."""
+    return hasattr(type(obj), "new_state")
 
 
-def _plain(thing: Any, enclosing: frozenset[int], depth: int) -> Any:
-    if thing is None or type(thing) in (int, str, bool):
-        return thing
-    if _may_be_frozen(type(thing)):
+def _to_tree(obj: Any, enclosing: frozenset[int], depth: int) -> Any:
+    """Return an object's tree, from the cache if the object can never change.
+
+    `enclosing` has the ids of the objects that hold this one, so that a cycle is cut short.
+    """
+    if obj is None or type(obj) in (int, str, bool):
+        return obj
+    if _may_be_frozen(type(obj)):
         with suppress(TypeError):  # It can't be hashed, so it holds something that can change.
-            if (tree := _frozen_tree(thing)) is not None:
+            if (tree := _frozen_tree(obj)) is not None:
                 return tree
-    return _uncached(thing, enclosing, depth)
+    return _to_tree_uncached(obj, enclosing, depth)
 
 
 @cache
 def _may_be_frozen(cls: type) -> bool:
+    """Return whether a class is a tuple or a frozen dataclass, whose instances may be immutable."""
     frozen_dataclass = getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
     return frozen_dataclass or issubclass(cls, tuple)
 
 
 @lru_cache(maxsize=_REMEMBERED_VALUES, typed=True)
-def _frozen_tree(thing: Any) -> Any:
-    """The tree of a value that can never change, or else None. A deck is mostly such values."""
-    names = None if isinstance(thing, tuple) else [field.name for field in fields(thing)]
-    parts: Any = thing if names is None else [getattr(thing, name) for name in names]
+def _frozen_tree(obj: Any) -> Any:
+    """Return the tree of a value that can never change, or else None. Cards are often such
+    values.
+    """
+    names = None if isinstance(obj, tuple) else [field.name for field in fields(obj)]
+    parts: Any = obj if names is None else [getattr(obj, name) for name in names]
     for part in parts:
         is_simple = part is None or isinstance(part, int | float | str | Enum)
         if not is_simple and not (_may_be_frozen(type(part)) and _frozen_tree(part) is not None):
@@ -70,33 +77,36 @@ def _frozen_tree(thing: Any) -> Any:
     return trees if names is None else dict(zip(names, trees, strict=True))
 
 
-def _uncached(thing: Any, enclosing: frozenset[int], depth: int) -> Any:
-    if isinstance(thing, float):
-        return float(f"{thing:.{_SIGNIFICANT_DIGITS}g}") if np.isfinite(thing) else str(thing)
-    if isinstance(thing, np.ndarray | np.generic):
-        listed = thing.tolist()
-        return listed if thing.dtype.kind in "biu" else _plain(listed, enclosing, depth)
-    if isinstance(thing, GENERATORS):
-        return f"{GENERATOR_PREFIX}{_digest(thing)}>"
-    if id(thing) in enclosing or depth > _DEEPEST or _is_game(thing):
+def _to_tree_uncached(obj: Any, enclosing: frozenset[int], depth: int) -> Any:
+    """Return an object's tree, according to its type. What has no parts becomes a digest in
+    text.
+    """
+    if isinstance(obj, float):
+        return float(f"{obj:.{_SIGNIFICANT_DIGITS}g}") if np.isfinite(obj) else str(obj)
+    if isinstance(obj, np.ndarray | np.generic):
+        listed = obj.tolist()
+        return listed if obj.dtype.kind in "biu" else _to_tree(listed, enclosing, depth)
+    if isinstance(obj, GENERATORS):
+        return f"{GENERATOR_PREFIX}{_digest(obj)}>"
+    if id(obj) in enclosing or depth > _MAX_DEPTH or _is_game(obj):
         return None
-    inside = enclosing | {id(thing)}
-    if isinstance(thing, Set):
-        return Unordered.of(_plain(member, inside, depth + 1) for member in thing)
-    if isinstance(thing, list | tuple | deque | bytes | bytearray | array):
-        return [_plain(item, inside, depth + 1) for item in thing]
-    if (entries := _entries(thing)) is not None:
-        return {str(key): _plain(value, inside, depth + 1) for key, value in entries.items()}
-    if isinstance(thing, Enum | str | int):
-        return str(thing)
-    if callable(thing):
-        held = text_of_data(_plain(_held_by(thing), inside, depth + 1))
+    inside = enclosing | {id(obj)}
+    if isinstance(obj, Set):
+        return Unordered.of(_to_tree(member, inside, depth + 1) for member in obj)
+    if isinstance(obj, list | tuple | deque | bytes | bytearray | array):
+        return [_to_tree(item, inside, depth + 1) for item in obj]
+    if (entries := _entries(obj)) is not None:
+        return {str(key): _to_tree(value, inside, depth + 1) for key, value in entries.items()}
+    if isinstance(obj, Enum | str | int):
+        return str(obj)
+    if callable(obj):
+        held = text_of_data(_to_tree(_captured_values(obj), inside, depth + 1))
         return f"{FUNCTION_PREFIX}{_digest(held)}>"
-    return None if isinstance(thing, ModuleType) else f"<{type(thing).__name__} {_digest(thing)}>"
+    return None if isinstance(obj, ModuleType) else f"<{type(obj).__name__} {_digest(obj)}>"
 
 
-def _held_by(function: Any) -> list[Any]:
-    """What a closure, a bound method or a partial function carries with it."""
+def _captured_values(function: Any) -> list[Any]:
+    """Return the values that a closure, a bound method or a partial function carries with it."""
     held = [getattr(function, name, None) for name in ("__self__", "__defaults__", "args")]
     for cell in getattr(function, "__closure__", None) or ():
         with suppress(ValueError):  # The cell is empty.
@@ -104,77 +114,84 @@ def _held_by(function: Any) -> list[Any]:
     return [] if isinstance(function, type) else held
 
 
-def _digest(thing: Any) -> str:
+def _digest(obj: Any) -> str:
+    """Return a short hash of an object's pickle, or "" if it can't be pickled."""
     with suppress(Exception):  # What can't be pickled can't be compared either.
-        return hashlib.blake2b(pickle.dumps(thing), digest_size=4).hexdigest()
+        return hashlib.blake2b(pickle.dumps(obj), digest_size=4).hexdigest()
     return ""
 
 
-def _entries(thing: Any) -> Mapping[Any, Any] | None:
-    """A map's entries or an object's attributes. None for what has no parts of its own."""
-    if isinstance(thing, Mapping):
-        return thing
-    if isroutine(thing) or isinstance(thing, type | partial | Enum | ModuleType | str | int):
+def _entries(obj: Any) -> Mapping[Any, Any] | None:
+    """Return a map's entries or an object's attributes, or None if it has no parts of its own."""
+    if isinstance(obj, Mapping):
+        return obj
+    if isroutine(obj) or isinstance(obj, type | partial | Enum | ModuleType | str | int):
         return None
-    slots = [name for base in type(thing).__mro__ for name in _slot_names(base)]
-    attributes = {name: getattr(thing, name) for name in slots if hasattr(thing, name)}
-    return attributes | getattr(thing, "__dict__", {}) or None
+    slots = [name for base in type(obj).__mro__ for name in _slot_names(base)]
+    attributes = {name: getattr(obj, name) for name in slots if hasattr(obj, name)}
+    return attributes | getattr(obj, "__dict__", {}) or None
 
 
 def _slot_names(cls: type) -> list[str]:
+    """Return the attributes in a class's own `__slots__`, except those that begin with `__`."""
     slots = vars(cls).get("__slots__", ())
     return [name for name in ([slots] if isinstance(slots, str) else slots) if name[:2] != "__"]
 
 
-def _deep_copy(thing: Any) -> Any:
-    games = filter(_is_game, (_entries(thing) or {}).values())
-    return copy.deepcopy(thing, {id(game): game for game in games})
+def _deep_copy(obj: Any) -> Any:
+    """Return an exact deep copy of an object, which shares only the game that it refers to."""
+    games = filter(_is_game, (_entries(obj) or {}).values())
+    return copy.deepcopy(obj, {id(game): game for game in games})
 
 
 def with_part_replaced(
-    thing: Any, donor: Any, path: DataPath, exact_copy: Callable[[Any], Any] = _deep_copy
+    obj: Any, donor: Any, path: DataPath, exact_copy: Callable[[Any], Any] = _deep_copy
 ) -> Any:
-    """An exact copy of `thing` that holds a copy of the donor's part at `path`."""
+    """Return an exact copy of `obj` that holds a copy of the donor's part at `path`."""
     if not path:
-        return exact_copy(thing)
-    return _put(exact_copy(thing), thing, path, _deep_copy(part_of(donor, path)))
+        return exact_copy(obj)
+    return _set_part(exact_copy(obj), obj, path, _deep_copy(part_of(donor, path)))
 
 
-def part_of(thing: Any, path: DataPath) -> Any:
-    """The object itself that lies at a path of stored data."""
+def part_of(obj: Any, path: DataPath) -> Any:
+    """Return the Python object that lies at a path of `obj`'s stored data, without copying it."""
     for key in path:
-        thing = _child(thing, key)
-    return thing
+        obj = _child(obj, key)
+    return obj
 
 
 def _own_key(entries: Mapping[Any, Any], key: str | int) -> Any:
-    """Stored data has text for every key, whatever the map itself uses."""
+    """Return the map's own key for a key of stored data, in which every key has become text."""
     return key if key in entries else {str(own): own for own in entries}[str(key)]
 
 
-def _child(thing: Any, key: str | int) -> Any:
+def _child(obj: Any, key: str | int) -> Any:
+    """Return the item, entry or attribute of an object that one key of a path names."""
     if isinstance(key, int):
-        return thing[key]
-    entries = _entries(thing) or {}
+        return obj[key]
+    entries = _entries(obj) or {}
     return entries[_own_key(entries, key)]
 
 
-def _put(twin: Any, original: Any, path: DataPath, value: Any) -> Any:
-    """`twin`, which is a copy of `original`, with `value` at `path`. It is changed in place."""
+def _set_part(duplicate: Any, original: Any, path: DataPath, new_part: Any) -> Any:
+    """Put `new_part` at `path` in `duplicate`, which is a copy of `original`, and return it.
+
+    The copy is changed in place, except that tuples and bytes are built anew.
+    """
     key, *rest = path
     if rest:
-        value = _put(_child(twin, key), _child(original, key), tuple(rest), value)
-    if isinstance(twin, tuple | bytes):
-        items = list(twin)
-        items[int(key)] = value
-        kind: Any = type(twin)
-        return kind(*items) if hasattr(twin, "_fields") else kind(items)
-    if twin is original:
+        new_part = _set_part(_child(duplicate, key), _child(original, key), tuple(rest), new_part)
+    if isinstance(duplicate, tuple | bytes):
+        items = list(duplicate)
+        items[int(key)] = new_part
+        kind: Any = type(duplicate)
+        return kind(*items) if hasattr(duplicate, "_fields") else kind(items)
+    if duplicate is original:
         raise TypeError("this object is its own copy, so changing it would change the real game")
     if isinstance(key, int):
-        twin[key] = value
-    elif isinstance(twin, dict):
-        twin[_own_key(twin, key)] = value
+        duplicate[key] = new_part
+    elif isinstance(duplicate, dict):
+        duplicate[_own_key(duplicate, key)] = new_part
     else:
-        object.__setattr__(twin, key, value)  # This passes a frozen dataclass's guard.
-    return twin
+        object.__setattr__(duplicate, key, new_part)  # This passes a frozen dataclass's guard.
+    return duplicate

@@ -11,16 +11,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Self, cast
 
 DataPath = tuple[str | int, ...]
-"""Keys of dicts and indices of lists, from the root down. The index -1 is a list's last item."""
+"""A path has keys of dicts and indices of lists, from the root down. Index -1 is the last item."""
 
 MISSING: Any = type("Missing", (), {"__repr__": lambda _: "nothing"})()
-"""What lies at a path that a tree does not have."""
+"""This stands for the value at a path that a tree does not have."""
 GENERATOR_PREFIX = "<random generator "
-"""Begins the text that stands for a random generator of the language's own library."""
+"""This begins the text that stands for a random generator of the language's own library."""
 FUNCTION_PREFIX = "<function "
-"""Begins the text that stands for a function, with whatever its closure holds."""
+"""This begins the text that stands for a function, with whatever its closure holds."""
 
 _LONGEST_QUOTE = 60
+_encode = json.JSONEncoder(sort_keys=True, default=repr, ensure_ascii=False).encode
 
 
 class Unordered(list[Any]):
@@ -28,11 +29,12 @@ class Unordered(list[Any]):
 
     @classmethod
     def of(cls, members: Iterable[Any]) -> Self:
+        """Return these members in the order of their text, so that equal sets give equal lists."""
         return cls(sorted(members, key=text_of_data))
 
 
 def value_at(tree: Any, path: DataPath) -> Any:
-    """The part of `tree` at `path`, or MISSING."""
+    """Return the part of `tree` at `path`, or `MISSING` if there is none."""
     for key in path:
         if isinstance(key, int):
             fits = type(tree) is list and -len(tree) <= key < len(tree)
@@ -45,7 +47,7 @@ def value_at(tree: Any, path: DataPath) -> Any:
 
 
 def walk(tree: Any, path: DataPath = ()) -> Iterator[tuple[DataPath, Any]]:
-    """Every part of the tree with its path, each before the parts inside it."""
+    """Yield the path and the value of every part of the tree, each before the parts inside it."""
     yield path, tree
     if isinstance(tree, dict) or type(tree) is list:
         for key, part in tree.items() if isinstance(tree, dict) else enumerate(tree):
@@ -53,7 +55,7 @@ def walk(tree: Any, path: DataPath = ()) -> Iterator[tuple[DataPath, Any]]:
 
 
 def first_difference(one: Any, other: Any, path: DataPath = ()) -> DataPath | None:
-    """The path of the innermost part in which two trees first differ, or None if they are equal."""
+    """Return the path of the innermost part where two trees first differ, or None if they don't."""
     if one == other:
         return None
     keys: Sequence[Any] = ()
@@ -66,36 +68,40 @@ def first_difference(one: Any, other: Any, path: DataPath = ()) -> DataPath | No
 
 
 def text_of_data(value: Any) -> str:
-    """Text that is equal for equal values, so that they can be counted and sorted."""
-    return json.dumps(value, sort_keys=True, default=repr, ensure_ascii=False)
+    """Return text that is equal for equal values, so that they can be counted and sorted."""
+    return _encode(value)
 
 
-def contents(value: Any) -> Counter[str]:
-    """The items of a list whatever their order. Any other value is a single item."""
+def item_counts(value: Any) -> Counter[str]:
+    """Return how often each item occurs in a list, by its text. Any other value is a single
+    item.
+    """
     return Counter(map(text_of_data, value if isinstance(value, list) else [value]))
 
 
 def varies(values: Sequence[Any]) -> bool:
-    """Whether any two of the values differ."""
+    """Return whether any two of the values differ."""
     return any(value != values[0] for value in values[1:])
 
 
 def is_generator(value: Any) -> bool:
+    """Return whether a value of stored data stands for a random generator."""
     return isinstance(value, str) and value.startswith(GENERATOR_PREFIX)
 
 
 def is_function(value: Any) -> bool:
+    """Return whether a value of stored data stands for a function."""
     return isinstance(value, str) and value.startswith(FUNCTION_PREFIX)
 
 
 def quoted(value: Any) -> str:
-    """A value as a message shows it, cut short if it is long."""
+    """Return a value as a message shows it, cut short if it is long."""
     text = repr(value) if value is MISSING else text_of_data(value)
     return text if len(text) <= _LONGEST_QUOTE else f"{text[: _LONGEST_QUOTE - 3]}..."
 
 
 def path_name(path: DataPath) -> str:
-    """A path as its author would write it, such as `players[1].hand`."""
+    """Return a path as the game's author would write it, such as `players[1].hand`."""
     name = ""
     for key in path:
         if isinstance(key, int) or key.isdecimal():
@@ -106,11 +112,11 @@ def path_name(path: DataPath) -> str:
 
 
 def field_name(path: DataPath) -> str:
-    """A path without its indices, such as `players.hand`, which is how declarations name parts."""
+    """Return a path without its indices, such as `players.hand`, as a declaration names it."""
     return ".".join(key for key in path if isinstance(key, str) and key.isidentifier())
 
 
 def is_within(path: DataPath, declared: str) -> bool:
-    """Whether `path` is the field that a declaration names, or lies inside it."""
+    """Return whether `path` is the field that a declaration names, or lies inside that field."""
     field = re.sub(r"\[[^]]*\]", "", declared).strip()
     return f"{field_name(path)}.".startswith(f"{field}.")

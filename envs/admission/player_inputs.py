@@ -1,4 +1,4 @@
-"""All that a player reads from a state when it is its seat's turn."""
+"""All that a player reads from a state, gathered so that two states can be compared by it."""
 
 from dataclasses import dataclass, fields
 from typing import Any, cast
@@ -9,36 +9,36 @@ from ..core import FEATURE_SCALE, State
 from .outside_game import OutsideGame
 from .stored_data.python_objects import plain_data
 from .stored_data.tree import first_difference, path_name, quoted, value_at
-from .wording import Reading
+from .wording import InputName
 
 
 @dataclass(frozen=True)
-class SeatSight:
-    """Each field is stored data, and is None where the game offers players no such thing."""
+class PlayerInputs:
+    """What a player in one seat reads, as stored data. A field is None if the game lacks it."""
 
     legal_actions: list[int]
     observation: Any
-    """The seat's observation, or else the grid, which a network then reads in its place."""
+    """This is the seat's observation, or else the grid, which a network reads in its place."""
     action_names: list[str] | None
     features: list[Any] | None
-    """A row for each legal action, rounded as a table rounds them."""
+    """There is a row for each legal action, rounded as a table rounds features."""
     tensor: Any
     scores: list[float] | None
     """Only a network with nothing else to observe reads these."""
 
-    def differences(self, other: "SeatSight") -> list[Reading]:
-        """The readings in which the two differ."""
+    def differences(self, other: "PlayerInputs") -> list[InputName]:
+        """Return the names of the fields in which `other` differs from these inputs."""
         names = (field.name for field in fields(self))
-        return [cast(Reading, n) for n in names if getattr(self, n) != getattr(other, n)]
+        return [cast(InputName, n) for n in names if getattr(self, n) != getattr(other, n)]
 
 
 def observation_of(state: State, seat: int) -> Any:
-    """What `seat` observes, as stored data that later moves can't change."""
+    """Return what `seat` observes, as stored data that later moves can't change."""
     return plain_data(state.observation(seat))
 
 
-def sight_of(game: OutsideGame, state: State, seat: int) -> SeatSight:
-    """What a player in `seat` would read. The legal actions are empty if it is not to move."""
+def player_inputs(game: OutsideGame, state: State, seat: int) -> PlayerInputs:
+    """Return what a player in `seat` would read. It has no legal actions unless it is to move."""
     legal = [int(action) for action in state.legal_actions()] if state.to_move() == seat else []
     observation = observation_of(state, seat)
     if observation is None:
@@ -47,7 +47,7 @@ def sight_of(game: OutsideGame, state: State, seat: int) -> SeatSight:
     if game.features and legal:
         rows = np.asarray(state.action_features(), float)
         features = np.nan_to_num(np.rint(rows * FEATURE_SCALE) / FEATURE_SCALE).tolist()
-    return SeatSight(
+    return PlayerInputs(
         legal_actions=legal,
         observation=observation,
         action_names=[*map(state.action_name, legal)] if game.names_moves else None,
@@ -58,15 +58,19 @@ def sight_of(game: OutsideGame, state: State, seat: int) -> SeatSight:
 
 
 def describe_difference(
-    game: OutsideGame, state: State, reading: Reading, sights: tuple[SeatSight, SeatSight]
+    game: OutsideGame,
+    state: State,
+    input_name: InputName,
+    inputs: tuple[PlayerInputs, PlayerInputs],
 ) -> tuple[str, str, str]:
-    """The name of one thing in which two sights differ, and its value in each, for a message.
+    """Return a name for the first difference in one input, and its value on each side, as text.
 
-    `state` has the legal actions of the first sight, and names them.
+    `state` has the legal actions of the first of `inputs`, and gives their names.
     """
-    first, second = (getattr(sight, reading) for sight in sights)
-    name = game.wording.readings[reading]
-    if reading == "legal_actions":
+    real_inputs, _ = inputs
+    first, second = (getattr(side, input_name) for side in inputs)
+    name = game.wording.methods[input_name]
+    if input_name == "legal_actions":
         legal = set(first)
         first, second = (
             [state.action_name(action) if action in legal else "another" for action in actions]
@@ -74,10 +78,10 @@ def describe_difference(
         )
         return name, quoted(first), quoted(second)
     path = first_difference(first, second) or ()
-    if reading == "features" and len(path) == 2:
+    if input_name == "features" and len(path) == 2:
         row, column = map(int, path)
-        move = state.action_name(sights[0].legal_actions[row])
+        move = state.action_name(real_inputs.legal_actions[row])
         name = f"the feature {game.features[column]!r} of the move {move}"
-    elif reading != "action_names" and path:
+    elif input_name != "action_names" and path:
         name = f"{path_name(path)} in {name}"
     return name, quoted(value_at(first, path)), quoted(value_at(second, path))
