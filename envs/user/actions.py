@@ -1,7 +1,7 @@
-"""Moves that are not integers, such as tuples, names or python-chess's.
+"""Numbers for moves that are not integers, such as tuples, names or python-chess's moves.
 
-Everything else deals in integers. Such a move's number comes from its text alone, so that it is
-the same in every process, and in every saved game. An integer stands for itself.
+The rest of Ladderproof deals in integers. Such a move's number comes from its text alone, so that
+it is the same in every process, and in every saved game. An integer stands for itself.
 """
 
 import re
@@ -14,22 +14,29 @@ from ..core import InputError
 from .blame import attempt
 
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+>")
+"""This matches Python's default text for an object, which differs from process to process."""
 _MASK = 2**32 - 1
+_FNV_PRIME = 0x01000193
+_LOW_BASIS, _HIGH_BASIS = 0x811C9DC5, 0x050C5D1F
 FIRST_HASH = 2**52
 """Numbers from text lie between this and 2^53, so that JavaScript can hold them."""
 
 
 def number_of(text: str) -> int:
-    """From two 32-bit FNV-1a hashes of the UTF-8, so that any client can do the same."""
-    low, high = 0x811C9DC5, 0x050C5D1F
+    """Return the action number for a move with this text.
+
+    The number joins two 32-bit FNV-1a hashes of the UTF-8, so that any client can work it out too.
+    """
+    low, high = _LOW_BASIS, _HIGH_BASIS
     for byte in text.encode():
-        low = ((low ^ byte) * 0x01000193) & _MASK
-        high = ((high ^ byte ^ (low >> 16)) * 0x01000193) & _MASK
+        low = ((low ^ byte) * _FNV_PRIME) & _MASK
+        high = ((high ^ byte ^ (low >> 16)) * _FNV_PRIME) & _MASK
+    # The top 20 bits of `high` fill the room between `low` and the bit of FIRST_HASH.
     return FIRST_HASH | (high >> 12 << 32) | low
 
 
 def text_of(move: Any) -> str:
-    """As `str` gives it, but with a set's members in order, since theirs changes by process."""
+    """Return a move's text as `str` would, but with a set's members in an order that is stable."""
     if isinstance(move, frozenset):
         return "{" + ", ".join(sorted(map(text_of, move))) + "}"
     if isinstance(move, tuple):
@@ -37,7 +44,7 @@ def text_of(move: Any) -> str:
     return str(move)
 
 
-class Numbering:
+class MoveNumbering:
     """A cache of the moves that one copy of a game has met, and their numbers.
 
     Every copy of the game has its own, and a number may come from any of them: from an agent that
@@ -46,38 +53,46 @@ class Numbering:
     """
 
     def __init__(self) -> None:
+        """Begin with no moves."""
         self._numbers: dict[Hashable, int] = {}
         self._moves: dict[int, Any] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Numbering, ()
+        """Pickle as an empty cache, since the user's moves may not survive pickling."""
+        return MoveNumbering, ()
 
     def __bool__(self) -> bool:
-        """Whether any move has been no integer."""
+        """Return whether any move so far has been something other than an integer."""
         return bool(self._moves)
 
     def numbers(self, moves: Sequence[Any]) -> list[int]:
-        """Raises TypeError for a move that can't be hashed."""
+        """Return the number of each move. Raise `TypeError` for a move that can't be hashed."""
         try:
             return list(map(self._numbers.__getitem__, moves))
         except KeyError:
             return list(map(self._number, moves))
 
     def moves(self, numbers: Sequence[int]) -> Sequence[Any]:
-        """The other way round. Raises KeyError for a number that may be a move not yet met."""
+        """Return the user's move for each number.
+
+        Raise `KeyError` for a number that may belong to a move which this cache has not seen.
+        """
         if max(numbers, default=0) < FIRST_HASH:
             return numbers
         return [number if number < FIRST_HASH else self._moves[number] for number in numbers]
 
-    def has_met(self, move: Any) -> bool:
+    def has_seen(self, move: Any) -> bool:
+        """Return whether this cache has given the move a number. Integers are never cached."""
         return move in self._numbers
 
     def _number(self, move: Any) -> int:
+        """Return one move's number, and register the move if it is new."""
         with suppress(TypeError):
             return index(move)
-        return self._numbers[move] if move in self._numbers else self._meet(move)
+        return self._numbers[move] if move in self._numbers else self._register(move)
 
-    def _meet(self, move: Any) -> int:
+    def _register(self, move: Any) -> int:
+        """Number a new move by its text, and raise `InputError` if that text can't identify it."""
         text = attempt("str() of an action", text_of, move)
         if _ADDRESS.search(text):
             raise InputError(

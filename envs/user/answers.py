@@ -1,56 +1,80 @@
-"""The checks on what a user's state answers, in whatever language it is written."""
+"""The checks on what a user's state answers, in whatever language it is written.
+
+`CheckedState` checks one answer at a time. The `are_plain_` functions tell a batch, at much less
+cost, that none of many answers needs to be converted or refused.
+"""
 
 import reprlib
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from contextlib import suppress
+from itertools import chain
 from operator import index
 from typing import Any, SupportsIndex
 
 import numpy as np
 
 from ..core import MAX_ACTION, MAX_FEATURE, InputError, State
-from .actions import Numbering, text_of
+from .actions import MoveNumbering, text_of
 from .blame import attempt
+
+_SCORE_LIMIT = 1e12
+"""A score must be smaller than this, whatever its sign."""
 
 
 class CheckedState(State):
-    """Converts what makes sense, and refuses what does not."""
+    """A user's state whose answers are converted to the interface's types, or else refused.
 
-    _numbering: Numbering
+    Every refusal is an `InputError` that names the user's method, its line and the fix.
+    """
+
+    _numbering: MoveNumbering
 
     @abstractmethod
-    def _given(self, method: str) -> Any:
-        """The user's own answer, or the interface's default."""
+    def _raw_answer(self, method: str) -> Any:
+        """Return what the user's method gives, unchecked, or the interface's default if it has
+        none.
+        """
 
     @abstractmethod
-    def at_method(self, method: str, text: str) -> str:
-        """A returned value has no line of its own, so this puts the method's first before it."""
+    def locate_at_method(self, method: str, text: str) -> str:
+        """Return `text`, preceded by the file and line at which the user's method is defined."""
 
-    def nonsense(self, method: str, given: Any, fix: str) -> InputError:
-        return InputError(self.at_method(method, f"{method}() gave {reprlib.repr(given)}: {fix}"))
+    def bad_answer(self, method: str, given: Any, fix: str) -> InputError:
+        """Return the error for a method that gave the unusable value `given`."""
+        return InputError(
+            self.locate_at_method(method, f"{method}() gave {reprlib.repr(given)}: {fix}")
+        )
 
     def winner(self) -> int | None:
-        seat = self._given("winner")
-        return None if seat is None else self._seat("winner", seat, "for a draw")
+        """Return the winning seat, or None for a draw, after checking the user's answer."""
+        seat = self._raw_answer("winner")
+        return None if seat is None else self._checked_seat("winner", seat, "for a draw")
 
-    def _seat(self, method: str, seat: Any, when_none: str) -> int:
+    def _checked_seat(self, method: str, seat: Any, when_none: str) -> int:
+        """Return `seat` as 0 or 1, or raise `InputError`. `when_none` tells what None would
+        mean.
+        """
         if not isinstance(seat, int | np.integer | np.bool_) or seat not in (0, 1):
             fix = f"return 0 for the first player, 1 for the second, and None {when_none}"
-            raise self.nonsense(method, seat, fix)
+            raise self.bad_answer(method, seat, fix)
         return int(seat)
 
     def checked_mover(self, seat: Any) -> int | None:
-        return None if seat is None else self._seat("to_move", seat, "once the game is over")
+        """Return an answer of `to_move` as 0, 1 or None, or raise `InputError`."""
+        return (
+            None if seat is None else self._checked_seat("to_move", seat, "once the game is over")
+        )
 
     def checked_actions(self, given: Any) -> list[int]:
+        """Return an answer of `legal_actions` as a list of integers, or raise `InputError`."""
         kind = type(given)
         if not isinstance(given, list) and isinstance(given, Iterable):
             given = attempt("legal_actions()", list, given)  # A generator runs only now.
         try:
             actions = list(map(index, given))
         except TypeError:
-            actions = self._numbered(given)
+            actions = self._numbered_actions(given)
             if issubclass(kind, Set):
                 actions.sort()
         if not actions and (seat := self.to_move()) is not None:
@@ -58,22 +82,25 @@ class CheckedState(State):
                 f"it is empty while to_move() is {seat}: return None from to_move() when the game "
                 "is over, or give the turn away, or add a pass action"
             )
-            raise self.nonsense("legal_actions", given, fix)
+            raise self.bad_answer("legal_actions", given, fix)
         if actions and not -MAX_ACTION <= min(actions) <= max(actions) <= MAX_ACTION:
-            raise self.nonsense("legal_actions", given, "number the moves within ±(2^63 - 1)")
+            raise self.bad_answer("legal_actions", given, "number the moves within ±(2^63 - 1)")
         return actions
 
-    def _numbered(self, given: Any) -> list[int]:
+    def _numbered_actions(self, given: Any) -> list[int]:
+        """Return the numbers of actions that are not all integers, or raise `InputError`."""
         try:
             return attempt("hashing the actions", self._numbering.numbers, given)
         except InputError as error:
             if not isinstance(error.__cause__, TypeError):
                 raise
             fix = "return a list of actions that can be hashed, such as integers, text or tuples"
-            raise self.nonsense("legal_actions", given, fix) from None
+            raise self.bad_answer("legal_actions", given, fix) from None
 
     def own_action(self, action: Any) -> Any:
-        """The user's own value for a legal action, whichever copy of the game numbered it."""
+        """Return the user's own value for a legal action, whichever copy of the game numbered
+        it.
+        """
         if not isinstance(action, (int, np.integer)):
             return action
         with suppress(KeyError):
@@ -85,13 +112,16 @@ class CheckedState(State):
         return action  # It is a large integer of the user's own.
 
     def action_number(self, move: Any) -> int:
-        """The other way round. Raises TypeError for what `legal_actions` has never given."""
-        if not isinstance(move, SupportsIndex) and not self._numbering.has_met(move):
+        """Return the number of a user's move. Raise `TypeError` if `legal_actions` never gave
+        it.
+        """
+        if not isinstance(move, SupportsIndex) and not self._numbering.has_seen(move):
             raise TypeError
         return self._numbering.numbers([move])[0]
 
     def scores(self) -> tuple[float, float]:
-        given = pair = self._given("scores")
+        """Return the two seats' scores, from a pair or a dict by seat, or raise `InputError`."""
+        given = pair = self._raw_answer("scores")
         if given is None:
             return 0, 0
         if isinstance(given, Mapping) and given.keys() == {0, 1}:
@@ -102,13 +132,16 @@ class CheckedState(State):
             first, second = (s if isinstance(s, int) else float(s) for s in pair)
         except (TypeError, ValueError, OverflowError):
             fix = "return two numbers, the first player's first"
-            raise self.nonsense("scores", given, fix) from None
-        if not (abs(first) < 1e12 and abs(second) < 1e12):
-            raise self.nonsense("scores", given, "return finite numbers, below 10^12")
+            raise self.bad_answer("scores", given, fix) from None
+        if not (abs(first) < _SCORE_LIMIT and abs(second) < _SCORE_LIMIT):
+            raise self.bad_answer("scores", given, "return finite numbers, below 10^12")
         return first, second
 
     def action_features(self) -> np.ndarray:
-        given = self._given("action_features")
+        """Return the features as floats, with a row for each legal action, or raise
+        `InputError`.
+        """
+        given = self._raw_answer("action_features")
         try:
             rows = np.asarray(given, float)
         except (TypeError, ValueError, OverflowError):
@@ -119,25 +152,48 @@ class CheckedState(State):
                 f"return numbers within ±{MAX_FEATURE:g} in rows of one length, one row per legal "
                 "action and one column per feature"
             )
-            raise self.nonsense("action_features", given, fix)
+            raise self.bad_answer("action_features", given, fix)
         return rows
 
     def grid(self) -> list[list[int]] | None:
-        if (given := self._given("grid")) is None:
+        """Return the board as rows of integers, or None if there is none, or raise `InputError`."""
+        if (given := self._raw_answer("grid")) is None:
             return None
         with suppress(TypeError, ValueError, OverflowError):
             rows = np.array(given, int)
             if rows.ndim == 2 and rows.size:
                 return rows.tolist()
-        raise self.nonsense("grid", given, "return rows of one length, of 0, 1 or -1 for empty")
+        raise self.bad_answer("grid", given, "return rows of one length, of 0, 1 or -1 for empty")
 
     def metrics(self) -> Mapping[str, float]:
-        given = self._given("metrics")
+        """Return the game's own figures by name, or raise `InputError` if they are not a dict."""
+        given = self._raw_answer("metrics")
         if given is not None and not isinstance(given, Mapping):
-            raise self.nonsense("metrics", given, "return a dict from names to numbers")
+            raise self.bad_answer("metrics", given, "return a dict from names to numbers")
         return given or {}
 
 
+def are_plain_seats(seats: Sequence[Any]) -> bool:
+    """Return whether each of these answers of `to_move` is the integer 0 or 1, or None."""
+    return set(map(type, seats)) <= {int, type(None)} and set(seats) <= {0, 1, None}
+
+
+def are_plain_actions(action_lists: Sequence[Any]) -> bool:
+    """Return whether each answer of `legal_actions` is a list of integers in range, not empty."""
+    if set(map(type, action_lists)) != {list} or not all(action_lists):
+        return False
+    flat = list(chain.from_iterable(action_lists))
+    return set(map(type, flat)) == {int} and -MAX_ACTION <= min(flat) <= max(flat) <= MAX_ACTION
+
+
+def are_plain_scores(pairs: Sequence[Any], pair_type: type) -> bool:
+    """Return whether each answer of `scores` is a `pair_type` of two numbers in range."""
+    if set(map(type, pairs)) != {pair_type} or set(map(len, pairs)) != {2}:
+        return False
+    flat = list(chain.from_iterable(pairs))
+    return set(map(type, flat)) <= {int, float} and sum(map(abs, flat)) < _SCORE_LIMIT
+
+
 def move_text(state: State | None, action: int) -> str:
-    """An action as the rules write it, for a message. It may be legal here, or already played."""
+    """Return an action as the rules write it, for a message. It may be legal or already played."""
     return text_of(state.own_action(action)) if isinstance(state, CheckedState) else str(action)

@@ -1,6 +1,6 @@
-"""A user's states in step, with one guard and one check for a whole batch of calls.
+"""A user's Python states in lockstep, with one guard and one check for a whole batch of calls.
 
-Whatever is not of the plainest kind goes through `UserState`, which converts it or refuses it.
+An answer that is not of the plainest kind goes through `UserState`, which converts or refuses it.
 """
 
 import hashlib
@@ -16,22 +16,22 @@ from typing import Any
 
 import numpy as np
 
-from ..core import MAX_ACTION, MAX_FEATURE, Batch, Legal, Position, Positions, State
-from .actions import Numbering
+from ..core import MAX_FEATURE, Batch, Legal, Position, Positions, State
+from .actions import MoveNumbering
+from .answers import are_plain_actions, are_plain_scores, are_plain_seats
 from .blame import attempt_each
 from .state import UserState
 
-_SEATS = {0, 1, None}
-_SEAT_TYPES = {int, type(None)}
 _to_move, _legal, _features = map(methodcaller, ("to_move", "legal_actions", "action_features"))
 
 
 class UserBatch(Batch):
-    """A position is the user's own state object."""
+    """The batch of a user's Python game, in which a position is the user's own state object."""
 
     game: Any
 
-    def __init__(self, game: Any, numbering: Numbering) -> None:
+    def __init__(self, game: Any, numbering: MoveNumbering) -> None:
+        """Find the methods of the game's state class that can be called directly."""
         super().__init__(game)
         self._numbering = numbering
         sample = game.new_state(0).inner
@@ -45,32 +45,33 @@ class UserBatch(Batch):
             and method is not vars(State)[name]
         }
 
-    def _method(self, name: str, positions: Positions) -> Any:
+    def _shared_method(self, name: str, positions: Positions) -> Any:
+        """Return the one function that is this method for all the positions, or None if none is."""
         return self._methods.get(name) if set(map(type, positions)) == self._class else None
 
     def start(self, seeds: Sequence[int]) -> list[Position]:
+        """Return a new game for each seed."""
         return [self.position(self.game.new_state(seed)) for seed in seeds]
 
     def movers(self, positions: Positions) -> list[int | None]:
+        """Return the seat to move in each position, or None where the game is over."""
         seats = attempt_each("to_move()", _to_move, positions)
-        if set(map(type, seats)) <= _SEAT_TYPES and set(seats) <= _SEATS:
+        if are_plain_seats(seats):
             return seats
         return [self.state(each).checked_mover(s) for each, s in zip(positions, seats, strict=True)]
 
     def legal(self, positions: Positions) -> Legal:
-        given = attempt_each("legal_actions()", _legal, positions)
-        if not self._numbering and set(map(type, given)) == {list} and all(given):
-            flat = list(chain.from_iterable(given))
-            if (
-                set(map(type, flat)) == {int}
-                and -MAX_ACTION <= min(flat) <= max(flat) <= MAX_ACTION
-            ):
-                return given
+        """Return the legal actions of each position, as integers."""
+        answers = attempt_each("legal_actions()", _legal, positions)
+        if not self._numbering and are_plain_actions(answers):
+            return answers
         return [
-            self.state(each).checked_actions(g) for each, g in zip(positions, given, strict=True)
+            self.state(position).checked_actions(answer)
+            for position, answer in zip(positions, answers, strict=True)
         ]
 
     def features(self, positions: Positions, legal: Legal) -> np.ndarray:
+        """Return a row of features for each legal action, one position after another."""
         given = attempt_each("action_features()", _features, positions)
         with suppress(TypeError, ValueError, OverflowError, struct.error):
             rows = _stacked(given, len(self.game.features))
@@ -80,14 +81,16 @@ class UserBatch(Batch):
         return super().features(positions, legal)
 
     def observations(self, positions: Positions, seats: Sequence[int]) -> Sequence[Any]:
-        if method := self._method("observation", positions):
+        """Return what a network in the given seat reads of each position."""
+        if method := self._shared_method("observation", positions):
             seen = attempt_each("observation()", method, positions, seats)
             if type(None) not in set(map(type, seen)):
                 return seen
         return super().observations(positions, seats)
 
     def play(self, positions: Positions, actions: Sequence[int]) -> None:
-        if not (method := self._method("play", positions)):
+        """Play one legal action in each position, in place."""
+        if not (method := self._shared_method("play", positions)):
             return super().play(list(map(self.state, positions)), actions)
         try:
             moves = self._numbering.moves(actions)
@@ -97,41 +100,47 @@ class UserBatch(Batch):
         return None
 
     def copy(self, positions: Positions, seeds: Sequence[int]) -> list[Position]:
-        if method := self._method("search_copy", positions):
-            twins = attempt_each("search_copy()", method, positions, seeds)
-            if set(map(type, twins)) == self._class and not any(map(is_, twins, positions)):
-                return twins
+        """Return a search copy of each position, from its seed."""
+        if method := self._shared_method("search_copy", positions):
+            copies = attempt_each("search_copy()", method, positions, seeds)
+            if set(map(type, copies)) == self._class and not any(map(is_, copies, positions)):
+                return copies
         return super().copy(positions, seeds)
 
     def scores(self, positions: Positions) -> Sequence[Sequence[float]]:
-        if method := self._method("scores", positions):
-            given = attempt_each("scores()", method, positions)
-            if set(map(type, given)) == {tuple} and set(map(len, given)) == {2}:
-                flat = list(chain.from_iterable(given))
-                if set(map(type, flat)) <= {int, float} and sum(map(abs, flat)) < 1e12:
-                    return given
+        """Return the two seats' scores in each position."""
+        if method := self._shared_method("scores", positions):
+            answers = attempt_each("scores()", method, positions)
+            if are_plain_scores(answers, tuple):
+                return answers
         return super().scores(positions)
 
     def key(self, position: Position) -> bytes | None:
+        """Return a hash of the position's pickle, or None if it can't be pickled."""
         try:
             return hashlib.blake2b(pickle.dumps(position), digest_size=16).digest()
         except Exception:  # Whatever can't be pickled can still be solved.
             return None
 
     def state(self, position: Position) -> UserState:
-        return self.game.state_holding(position)
+        """Return the user's state object, wrapped in the full interface."""
+        return self.game.wrap_state(position)
 
     def position(self, state: Any) -> Position:
+        """Return the user's own state object that a `UserState` wraps."""
         return state.inner
 
 
 def _stacked(given: list[Any], columns: int) -> np.ndarray:
-    """Raises ValueError unless every row is `columns` wide."""
+    """Return several positions' rows of features as one array, `columns` wide.
+
+    Raise `ValueError` or `struct.error` if a row has another width.
+    """
     if isinstance(given[0], np.ndarray):
         rows = np.concatenate(given, dtype=float)
         if rows.shape[1:] != (columns,):
             raise ValueError
         return rows
-    # Three times as quick as numpy's own reading of nested lists.
+    # This is three times as quick as numpy's own reading of nested lists.
     packed = b"".join(starmap(struct.Struct(f"{columns}d").pack, chain.from_iterable(given)))
     return np.frombuffer(packed).reshape(-1, columns)

@@ -1,4 +1,7 @@
-"""The one way into a user's code. However a call ends, the user gets their own file and line."""
+"""The one way to call a user's code.
+
+However a call fails, it becomes an `InputError` that gives the user's own file and line.
+"""
 
 import sysconfig
 import traceback
@@ -6,11 +9,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
+from ..admission import StallError
 from ..core import InputError
 
 Result = TypeVar("Result")
 
-STALLED = (
+STALL_ADVICE = (
     "has run for too long, and may never end: look for a loop with no way out, or if it is only "
     "slow, set LADDERPROOF_STALL_SECONDS higher"
 )
@@ -22,35 +26,40 @@ _OURS = tuple(
 _LIBRARIES = (*(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")), "<")
 
 
-class Stalled(BaseException):
-    """Raised into a call that has run for too long. No `except Exception` swallows it."""
+class StallInterrupt(BaseException):
+    """The watchdog raises this inside a call that has run for too long.
+
+    It is no `Exception`, so that an `except Exception` in the user's code can't swallow it.
+    """
 
 
 def is_users_file(path: str) -> bool:
+    """Return whether a file is neither Ladderproof's, Python's nor an installed library's."""
     return not path.startswith((*_OURS, *_LIBRARIES))
 
 
-def attempt(doing: str, function: Callable[..., Result], *arguments: Any) -> Result:
-    """Call a user's function. `doing` names the call in errors, with {} for its first argument.
+def attempt(call_name: str, function: Callable[..., Result], *arguments: Any) -> Result:
+    """Call a user's function and return its result, or raise `InputError` however it fails.
 
-    The watchdog looks for this function on the stack.
+    `call_name` names the call in errors, with {} for its first argument. The watchdog looks for
+    this function on the stack, and reads `call_name` there.
     """
     try:
         return function(*arguments)
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        raise blame(
-            error, doing.replace("{}", str(arguments[0]) if "{}" in doing else "")
-        ) from error
+        shown = str(arguments[0]) if "{}" in call_name else ""
+        raise blame(error, call_name.replace("{}", shown)) from error
 
 
 def attempt_each(
-    doing: str, function: Callable[..., Result], *columns: Sequence[Any]
+    call_name: str, function: Callable[..., Result], *columns: Sequence[Any]
 ) -> list[Result]:
-    """`attempt` for each row of arguments, at little more than the cost of the calls.
+    """Do as `attempt` does for each row of arguments, at little more than the cost of the calls.
 
-    {} stands for the last argument. The watchdog times each call by itself.
+    There is a column for each argument, and {} in `call_name` stands for the last. The watchdog
+    times each call by itself, by reading the length of `results`.
     """
     results: list[Result] = []
     try:
@@ -58,25 +67,32 @@ def attempt_each(
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        shown = str(columns[-1][min(len(results), len(columns[-1]) - 1)]) if "{}" in doing else ""
-        raise blame(error, doing.replace("{}", shown)) from error
+        last_arguments = columns[-1]
+        failed_row = min(len(results), len(last_arguments) - 1)
+        shown = str(last_arguments[failed_row]) if "{}" in call_name else ""
+        raise blame(error, call_name.replace("{}", shown)) from error
     return results
 
 
-def blame(error: BaseException, doing: str) -> InputError:
+def blame(error: BaseException, call_name: str) -> InputError:
+    """Return the `InputError` that reports an exception from a user's code, at their own line."""
     if isinstance(error, InputError):
         return error
-    if isinstance(error, Stalled):
-        text = f"{doing} {STALLED}"
-    elif isinstance(error, SystemExit):
-        text = f"{doing} tried to end the process (SystemExit: {error}): return or raise instead"
+    frames = traceback.extract_tb(error.__traceback__)
+    if isinstance(error, StallInterrupt):
+        return StallError(locate_at_line(frames, f"{call_name} {STALL_ADVICE}"))
+    if isinstance(error, SystemExit):
+        problem = f"tried to end the process (SystemExit: {error}): return or raise instead"
     else:
-        text = f"{doing} raised {type(error).__name__}" + (f": {error}" if str(error) else "")
-    return InputError(at_line(traceback.extract_tb(error.__traceback__), text))
+        problem = f"raised {type(error).__name__}" + (f": {error}" if str(error) else "")
+    return InputError(locate_at_line(frames, f"{call_name} {problem}"))
 
 
-def at_line(frames: Sequence[traceback.FrameSummary], text: str) -> str:
-    """`text`, at the innermost line that is the user's, or else a library's. Never at ours."""
+def locate_at_line(frames: Sequence[traceback.FrameSummary], text: str) -> str:
+    """Return `text` with the file, number and source of the innermost line that is the user's.
+
+    Failing that, a library's line is given. Ladderproof's own lines never are.
+    """
     theirs = [frame for frame in frames if is_users_file(frame.filename)]
     theirs = theirs or [frame for frame in frames if not frame.filename.startswith((*_OURS, "<"))]
     if not theirs:

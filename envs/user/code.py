@@ -16,7 +16,7 @@ from typing import Any
 from ..core import InputError, relative, unknown
 from ..io import read_bytes
 from .blame import attempt, is_users_file
-from .data_files import forget_edited, watch
+from .data_files import forget_edited, record_for
 from .importer import IMPORTER, Source
 from .opened_files import watch_opened_files
 from .watchdog import guard_process
@@ -29,29 +29,35 @@ class Code:
     module: str
     attribute: str
     sources: tuple[tuple[str, Source], ...] = ()
-    """By module name. Empty for an installed module, which workers must have too."""
+    """These pair each module's name with its source.
+
+    There are none for an installed module, which workers must have installed too.
+    """
     roots: tuple[str, ...] = ()
+    """The project's imports start from these folders."""
 
     @property
     def digest(self) -> str:
-        """Changes with any edit to the source, and not with its place."""
+        """Return a hash that changes with any edit to the source, and not with the files' place."""
         texts = sorted(source.text for _, source in self.sources)
         return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]
 
     def spec_from(self, folder: Path) -> str:
-        """What `find_code` takes in `folder`."""
+        """Return the text, such as `game.py:MyGame`, that names this code from `folder`."""
         source = dict(self.sources).get(self.module)
         return f"{relative(source.path, folder) if source else self.module}:{self.attribute}"
 
     def check_name(self) -> None:
-        """Catch a misspelt name without running any of the code."""
+        """Raise `InputError` if the source never mentions the name, without running any code."""
         source, name = dict(self.sources).get(self.module), self.attribute.partition(".")[0]
         if source and not re.search(rf"\b{name}\b|import\s+\*", source.text):
             names = [node.name for node in _parse(source).body if isinstance(node, ast.FunctionDef)]
             raise InputError(f"{Path(source.path).name}: {unknown('name', name, names)}")
 
     def load(self) -> Any:
-        """Import the module, once per process and version of the source, and find the name."""
+        """Import the module, once for each process and version of the source, and return the
+        name.
+        """
         guard_process()
         sources = dict(self.sources)
         label = Path(sources[self.module].path).name if sources else self.module
@@ -59,7 +65,7 @@ class Code:
             if sources:
                 watch_opened_files()
                 files = (Path(source.path) for source in sources.values())
-                watch(self.digest, Path(sources[self.module].path).parent, files)
+                record_for(self.digest, Path(sources[self.module].path).parent, files)
             IMPORTER.offer(sources, self.roots)
             found = attempt(f"importing {label}", importlib.import_module, self.module)
         for name in self.attribute.split("."):
@@ -71,14 +77,17 @@ class Code:
 
 
 def forget_edited_rules() -> None:
-    """Rules whose data files have been edited since they were imported will be imported again."""
+    """Forget rules whose data files were edited after import, so that they are imported again."""
     with IMPORTER.lock:
-        for reads in forget_edited():
-            IMPORTER.forget({*reads.code, *(reads.home / name for name in reads.digests)})
+        for record in forget_edited():
+            IMPORTER.forget({*record.code, *(record.home / name for name in record.digests)})
 
 
 def find_code(spec: str, folder: Path | None, example: str) -> Code:
-    """The code that `file.py:Name` or `module:Name` means, seen from `folder`."""
+    """Return the code that `file.py:Name` or `module:Name` means, seen from `folder`.
+
+    Raise `InputError` if there is none. `example` is a well-formed name for its message.
+    """
     place, _, attribute = (part.strip() for part in spec.rpartition(":"))
     if not place or not all(part.isidentifier() for part in attribute.split(".")):
         raise InputError(f"{spec!r} should be a file or module, a colon and a name: {example}")
@@ -91,7 +100,7 @@ def find_code(spec: str, folder: Path | None, example: str) -> Code:
     if not all(part.isidentifier() for part in place.split(".")):
         raise InputError(f"{place!r} is neither a .py file nor a module's name: {example}")
     sources: dict[str, Source] = {}
-    _gather(place, [folder], sources)
+    _gather_sources(place, [folder], sources)
     if place in sources:
         return Code(place, attribute, tuple(sources.items()), (str(folder),))
     top = place.partition(".")[0]
@@ -101,29 +110,34 @@ def find_code(spec: str, folder: Path | None, example: str) -> Code:
 
 
 def code_in_file(file: Path, attribute: str, folder: Path) -> Code:
-    """A name in a file, whose imports work as they would in a script or in its package."""
-    source = _read(file)
+    """Return the code for a name in a file, whose imports work as in a script or in its package."""
+    source = _read_source(file)
+
+    # Find the folder from which the file's package is imported.
     root = file.parent
     while (root / "__init__.py").is_file() and root.name.isidentifier():
         root = root.parent
-    climbs = [n.level for n in ast.walk(_parse(source)) if isinstance(n, ast.ImportFrom)]
-    if len(file.parents) > max(climbs, default=0) >= len(file.relative_to(root).parts):
-        root = file.parents[max(climbs)]  # Relative imports in folders with no __init__.py.
+    relative_levels = [n.level for n in ast.walk(_parse(source)) if isinstance(n, ast.ImportFrom)]
+    if len(file.parents) > max(relative_levels, default=0) >= len(file.relative_to(root).parts):
+        root = file.parents[max(relative_levels)]  # These folders have no __init__.py.
+
+    # Name the module from there, and read all of the project that it imports.
     parts = file.relative_to(root).with_suffix("").parts
     module = ".".join(parts[:-1] if source.is_package and len(parts) > 1 else parts)
     roots = list(dict.fromkeys([root, file.parent, folder]))
     sources: dict[str, Source] = {}
-    _gather(module, roots, sources)
+    _gather_sources(module, roots, sources)
     if sources.get(module) != source:
         # The file's name is no module's name, or belongs to another module, like `select.py`.
         module = "_user_" + hashlib.sha256(bytes(file)).hexdigest()[:12]
         sources[module] = source
         for name in _imports(module, source):
-            _gather(name, roots, sources)
+            _gather_sources(name, roots, sources)
     return Code(module, attribute, tuple(sources.items()), tuple(map(str, roots)))
 
 
-def _read(file: Path) -> Source:
+def _read_source(file: Path) -> Source:
+    """Return a Python file's source, or raise `InputError` if it can't be decoded."""
     data = read_bytes(file)
     try:
         return Source(str(file), importlib.util.decode_source(data), file.name == "__init__.py")
@@ -132,6 +146,7 @@ def _read(file: Path) -> Source:
 
 
 def _parse(source: Source) -> ast.Module:
+    """Return the source's syntax tree, or raise `InputError` with the line that is not valid."""
     try:
         return ast.parse(source.text, source.path)
     except (SyntaxError, ValueError) as error:
@@ -140,7 +155,7 @@ def _parse(source: Source) -> ast.Module:
 
 
 def _imports(module: str, source: Source) -> Iterator[str]:
-    """Every module that the source may import, inside functions too."""
+    """Yield the name of every module that the source may import, inside functions too."""
     package = module.split(".") if source.is_package else module.split(".")[:-1]
     for node in ast.walk(_parse(source)):
         if isinstance(node, ast.Import):
@@ -151,36 +166,41 @@ def _imports(module: str, source: Source) -> Iterator[str]:
             yield from (f"{name}.{alias.name}" for alias in node.names)
 
 
-def _gather(module: str, roots: Sequence[Path], found: dict[str, Source]) -> None:
-    """Add `module`, its packages and all that they import, as far as they lie under `roots`."""
+def _gather_sources(module: str, roots: Sequence[Path], found: dict[str, Source]) -> None:
+    """Add to `found` the module, its packages and all that they import from under `roots`."""
     parent, _, last = module.rpartition(".")
     if parent:
-        _gather(parent, roots, found)
+        _gather_sources(parent, roots, found)
         if parent not in found or not found[parent].is_package:
             return
     if module in found or not last.isidentifier():
         return
     places = [Path(found[parent].path).parent] if parent else roots
-    source = _locate(last, places, top=not parent)
-    if source and (parent or not _is_taken(module, source)):
+    source = _locate_source(last, places, top=not parent)
+    if source and (parent or not _is_name_taken(module, source)):
         found[module] = source
         for name in _imports(module, source):
-            _gather(name, roots, found)
+            _gather_sources(name, roots, found)
 
 
-def _locate(name: str, places: Sequence[Path], top: bool) -> Source | None:
+def _locate_source(name: str, places: Sequence[Path], top: bool) -> Source | None:
+    """Return the source of the module or package `name` in one of these folders, or None.
+
+    A folder with no `__init__.py` counts as an empty package, but at the `top` level only if it
+    holds some Python.
+    """
     for place in places:
         for file in (place / name / "__init__.py", place / f"{name}.py"):
             if file.is_file():
-                return _read(file)
+                return _read_source(file)
     for folder in (place / name for place in places):
         if folder.is_dir() and (not top or any(folder.rglob("*.py"))):
             return Source(str(folder / "__init__.py"), "", True)
     return None
 
 
-def _is_taken(module: str, source: Source) -> bool:
-    """Whether Python itself would give this name to another module than the project's."""
+def _is_name_taken(module: str, source: Source) -> bool:
+    """Return whether Python itself would give this name to another module than the project's."""
     if module in sys.stdlib_module_names or module == "ladderproof":
         return True
     if module in IMPORTER.sources or module not in sys.modules:
@@ -190,7 +210,10 @@ def _is_taken(module: str, source: Source) -> bool:
 
 
 def portable(thing: Any) -> Any:
-    """A class or function from the user's project as `Code`, so that workers need no file."""
+    """Return a class or function of the user's project as `Code`, so that workers need no file.
+
+    Anything else, such as a class from a notebook or a library, is returned unchanged.
+    """
     module = sys.modules.get(getattr(thing, "__module__", ""))
     name, file = getattr(thing, "__qualname__", ""), getattr(module, "__file__", None)
     if module is None or module.__name__ == "__main__" or getattr(module, name, None) is not thing:

@@ -1,4 +1,4 @@
-"""Copies of a user's state for search, in which no die can be foreseen."""
+"""The default search copy of a user's Python state, in which no luck can be foreseen."""
 
 import copy
 import random
@@ -14,24 +14,26 @@ from ..core import InputError, derive, draw
 
 
 def copy_with_new_dice(state: Any, seed: int) -> Any:
-    """A deep copy in which every random generator, however deep it lies, starts afresh."""
-    # The state's own are never copied, which is slow. The rest turn up in the copier's memo.
+    """Return a deep copy in which every random generator, however deep it lies, is seeded anew."""
+    # Copying a generator is slow, so those in the state's own attributes are replaced instead.
+    # Deeper ones are copied, and then found in deepcopy's memo.
     own = [
         value for value in getattr(state, "__dict__", {}).values() if isinstance(value, GENERATORS)
     ]
-    fresh = {id(old): _fresh(old, draw(seed, number)) for number, old in enumerate(own)}
+    fresh = {id(old): _new_generator(old, draw(seed, number)) for number, old in enumerate(own)}
     memo = dict(fresh)
-    twin = copy.deepcopy(state, memo)
+    duplicate = copy.deepcopy(state, memo)
     deeper = [new for key, new in memo.items() if isinstance(new, GENERATORS) and key not in fresh]
     for number, generator in enumerate(deeper, len(own)):
         if isinstance(generator, np.random.Generator):
             generator.bit_generator.state = type(generator.bit_generator)(draw(seed, number)).state
         else:
             generator.seed(draw(seed, number) % 2**32)
-    return twin
+    return duplicate
 
 
-def _fresh(generator: Any, seed: int) -> Any:
+def _new_generator(generator: Any, seed: int) -> Any:
+    """Return a new random generator of the same kind as `generator`, started from `seed`."""
     if isinstance(generator, np.random.Generator):
         return np.random.default_rng(seed)
     return type(generator)(seed % 2**32)
@@ -53,6 +55,7 @@ def shuffle_face_down(state: Any, names: Sequence[str], seed: int) -> None:
 
 
 def _named_list(state: Any, name: str, other_seat: int) -> MutableSequence[Any]:
+    """Return the state's list that a name in `face_down` means, or raise `InputError`."""
     keys = re.findall(r"\w+", name)
     path = (other_seat if key == "other" else int(key) if key.isdecimal() else key for key in keys)
     with suppress(LookupError, TypeError):

@@ -14,40 +14,50 @@ from pathlib import Path
 from ..core import Game, InputError, relative
 
 Digests = dict[str, str | None]
-"""By path from the rules' folder. It is None for a file that holds no rules, such as their log."""
+"""This gives each file's digest, by its path from the rules' folder.
+
+The digest is None for a file that holds no rules, such as a log that they write.
+"""
 DataFiles = Mapping[str, Digests]
-"""By the `source_digest` of the game that read them."""
+"""This gives the digests of the files that each game has read, by its `source_digest`."""
 
 _unwatched_open = io.open
 
 
 @dataclass
-class Reads:
-    """What the rules with one source have read, here and in this process's workers."""
+class ReadRecord:
+    """The data files that one version of some rules has read, here and in our workers."""
 
     home: Path
-    """The folder of the rules' main file."""
+    """This is the folder of the rules' main file."""
     code: frozenset[Path] = frozenset()
-    """The rules' own modules, which their `source_digest` covers."""
+    """These are the rules' own modules, which their `source_digest` covers."""
     digests: Digests = field(default_factory=dict)
     at_set_up: frozenset[str] | None = None
-    """The files that were read while the game was first made."""
+    """These files were read while the game was first made. It is None until then."""
     _stamps: dict[str, tuple[int, int]] = field(default_factory=dict)
+    """A file's time and size when it was last hashed, which spare us from hashing it again."""
 
-    def note_read(self, path: Path) -> None:
-        """Raises InputError if it has been edited since the rules first read it."""
+    def record_read(self, path: Path) -> None:
+        """Record that the rules read a file. Raise `InputError` if it changed since they first
+        did.
+        """
         if path in self.code or not path.is_file():
             return
         name, status = relative(path, self.home), path.stat()
         stamp = status.st_mtime_ns, status.st_size
         if self._stamps.get(name) != stamp and self.digests.get(name, "") is not None:
-            self.merge({name: _digest_of(path)})
+            self.merge({name: _file_digest(path)})
             self._stamps[name] = stamp
 
-    def pass_over(self, path: Path) -> None:
+    def ignore(self, path: Path) -> None:
+        """Mark a file as one whose changes are no changes to the rules."""
         self.digests[relative(path, self.home)] = None
 
     def merge(self, digests: Digests) -> None:
+        """Add these digests, and raise `InputError` if one contradicts a digest already
+        recorded.
+        """
         for name, digest in digests.items():
             known = self.digests.setdefault(name, digest)
             if digest is None:
@@ -59,82 +69,100 @@ class Reads:
                 )
 
     def edits_since(self, saved: Digests) -> list[str]:
-        """How the files now differ from those of a saved run, in words."""
+        """Return a phrase for each way in which the files now differ from those of a saved run."""
         edits = []
         for name, digest in saved.items():
             if digest is None or self.digests.get(name, "") is None:
                 continue
             if not (path := self.home / name).is_file():
                 edits.append(f"{name}, which the rules read, is gone")
-            elif {_digest_of(path), self.digests.get(name, digest)} != {digest}:
+            elif {_file_digest(path), self.digests.get(name, digest)} != {digest}:
                 edits.append(f"{name}, which the rules read, has been edited")
         new = (name for name in self.at_set_up or () if name not in saved and self.digests[name])
         return edits + [f"the rules now read {name} too" for name in sorted(new)]
 
 
-_reads: dict[str, Reads] = {}
+_records: dict[str, ReadRecord] = {}
 
 
-def watch(source_digest: str, home: Path, code: Iterable[Path] = ()) -> Reads:
-    """The record for these rules, which is begun if there is none."""
-    reads = _reads.get(source_digest)
-    if reads is None or reads.home != home:
-        reads = Reads(home, frozenset(code))
+def record_for(source_digest: str, home: Path, code: Iterable[Path] = ()) -> ReadRecord:
+    """Return the record of the rules with this digest and folder, and begin one if there is
+    none.
+    """
+    record = _records.get(source_digest)
+    if record is None or record.home != home:
+        record = ReadRecord(home, frozenset(code))
         # A module that other rules have imported already won't read its files again.
-        for other in (other for other in _reads.values() if other.code & reads.code):
+        for other in (other for other in _records.values() if other.code & record.code):
             for name, digest in other.digests.items():
-                reads.digests[relative(other.home / name, home)] = digest
-        _reads[source_digest] = reads
-    return reads
+                record.digests[relative(other.home / name, home)] = digest
+        _records[source_digest] = record
+    return record
 
 
-def all_reads() -> list[Reads]:
-    return list(_reads.values())
+def all_records() -> list[ReadRecord]:
+    """Return the records of all the rules that this process has loaded."""
+    return list(_records.values())
 
 
 def finish_set_up(game: Game, options: Iterable[str]) -> None:
-    """`options` are the files that the user named, which `Game.options` covers by their content."""
-    if reads := _reads.get(game.source_digest):
+    """Note that the game has been made, and which files its rules read while it was.
+
+    `options` are files that the user named. They are ignored here, since `Game.options` covers them
+    by their content.
+    """
+    if record := _records.get(game.source_digest):
         for path in options:
-            reads.pass_over(Path(path))
-        if reads.at_set_up is None:
-            reads.at_set_up = frozenset(reads.digests)
+            record.ignore(Path(path))
+        if record.at_set_up is None:
+            record.at_set_up = frozenset(record.digests)
 
 
-def forget_edited() -> list[Reads]:
+def forget_edited() -> list[ReadRecord]:
     """Drop the records of rules whose files have changed since they read them, and return those."""
-    edited = [source for source, reads in _reads.items() if reads.edits_since(reads.digests)]
-    return [_reads.pop(source) for source in edited]
+    edited = [source for source, record in _records.items() if record.edits_since(record.digests)]
+    return [_records.pop(source) for source in edited]
 
 
 def data_files(game: Game) -> dict[str, Digests]:
-    """For a run to save. The digests are the record's own, so files that are read later join."""
-    reads = _reads.get(game.source_digest)
-    return {game.source_digest: reads.digests} if reads else {}
+    """Return the digests of the files that the game's rules have read, for a run to save.
+
+    The inner dict is the record's own, so files that are read later appear in it too.
+    """
+    record = _records.get(game.source_digest)
+    return {game.source_digest: record.digests} if record else {}
 
 
 def data_edits(saved: DataFiles) -> list[str]:
-    """What has changed since a run saved these, for the games that this process has made."""
-    known = [source for source in saved if source in _reads]
-    return [edit for source in known for edit in _reads[source].edits_since(saved[source])]
+    """Return a phrase for each edit since a run saved these digests, for the games loaded here."""
+    known = [source for source in saved if source in _records]
+    return [edit for source in known for edit in _records[source].edits_since(saved[source])]
 
 
 def take_up(found: DataFiles) -> dict[str, Digests]:
-    """Add what a worker or a resumed run has read. Returns it as `data_files` would."""
+    """Merge in the files that a worker or a resumed run has read, and return the merged digests.
+
+    The result has the form that `data_files` gives. Raise `InputError` if a file has two digests.
+    """
     taken = dict(found)
-    for source in found.keys() & _reads.keys():
-        _reads[source].merge(found[source])
-        taken[source] = _reads[source].digests
+    for source in found.keys() & _records.keys():
+        _records[source].merge(found[source])
+        taken[source] = _records[source].digests
     return taken
 
 
 def read_so_far() -> DataFiles:
-    """By all of this process's games, for a worker to send back."""
-    return {source: dict(reads.digests) for source, reads in _reads.items() if reads.digests}
+    """Return the digests of the files that all of this process's games have read.
+
+    A worker sends these back with its results.
+    """
+    return {source: dict(record.digests) for source, record in _records.items() if record.digests}
 
 
-def _digest_of(path: Path) -> str:
-    """Line endings don't count, so that a project may be checked out on another system."""
+def _file_digest(path: Path) -> str:
+    """Return a hash of a file. Line endings don't count, as they change with a checkout's
+    system.
+    """
     digest = hashlib.sha256()
     with _unwatched_open(path, "rb") as file:
         for line in file:

@@ -1,4 +1,4 @@
-"""A user's game class behind the full interface, whether or not it inherits from ours."""
+"""A user's Python game class behind the full interface, whether or not it inherits from ours."""
 
 import inspect
 from collections.abc import Mapping, Sequence
@@ -15,107 +15,109 @@ from ..core import (
     shows_luck,
 )
 from ..io import digest, read_bytes
-from .actions import Numbering
+from .actions import MoveNumbering
 from .batch import UserBatch
 from .blame import attempt
 from .code import Code
-from .state import UserState, defines, owner_of
-from .traits import OwnGame
+from .state import UserState, class_defining, has_own
+from .traits import UserWrittenGame
 from .watchdog import guard_process
 
-REQUIRED = ("to_move", "legal_actions", "play", "winner")
+REQUIRED_METHODS = ("to_move", "legal_actions", "play", "winner")
 
 
-class UserGame(OwnGame):
-    """`maker` is a class or function that gives the game, or the code that holds one."""
+class UserGame(UserWrittenGame):
+    """A game that a user wrote in Python. `inner` is the user's own game object."""
 
     def __init__(
-        self, maker: Any, board: Board | None = None, options: Mapping[str, Any] | None = None,
+        self,
+        maker: Any,
+        board: Board | None = None,
+        options: Mapping[str, Any] | None = None,
         tuned: Mapping[str, float] | None = None,
-    ) -> None:  # fmt: skip
+    ) -> None:
+        """Make the user's game on a board, and raise `InputError` if it lacks something.
+
+        `maker` is a class or function that gives the game, a game object, or the `Code` that holds
+        one of those. `options` and the `tuned` numbers become its keyword arguments.
+        """
         self._maker, self._options, self.tuned = maker, dict(options or {}), dict(tuned or {})
         self.source_digest = maker.digest if isinstance(maker, Code) else ""
-        """Changes with any edit to the game's files, so that saved progress is not mixed up."""
         make = maker.load() if isinstance(maker, Code) else maker
         self.name = getattr(make, "__name__", type(make).__name__)
-        self._tried, self.numbering = {}, Numbering()
+        self._findings, self.numbering = {}, MoveNumbering()
         guard_process()
         attempt(f"setting up {self.name}", self._set_up, make, board)
 
     def _set_up(self, make: Any, board: Board | None) -> None:
+        """Construct the user's game, and read its name, its boards and what it can do."""
         if isinstance(make, type) and not hasattr(make, "new_state"):
             _refuse_other_frameworks(make)
         # A function's boards, or those set in __init__, are only known once it has been called.
         has_boards = isinstance(getattr(make, "boards", None), Sequence | range | Mapping)
         has_boards = has_boards and make.boards is not Game.boards
-        described = make if has_boards else self._build(make, None)
+        described = make if has_boards else self._construct(make, None)
         name = getattr(described, "name", None)
         self.name = name if isinstance(name, str) and name else self.name
-        self.boards = self._boards(getattr(described, "boards", Game.boards))
+        self.boards = self._checked_boards(getattr(described, "boards", Game.boards))
         played = getattr(described, "default_boards", None)
-        self._played = self._boards(played) if isinstance(played, Sequence) else self.boards
+        self._default_boards = (
+            self._checked_boards(played) if isinstance(played, Sequence) else self.boards
+        )
         super().__init__(board)
         varies = self.boards != Game.boards
-        self.inner = inner = self._build(make, self.board) if varies or has_boards else described
-        if defines(inner, "default_boards"):
-            self._played = self._boards(inner.default_boards)
+        self.inner = inner = (
+            self._construct(make, self.board) if varies or has_boards else described
+        )
+        if has_own(inner, "default_boards"):
+            self._default_boards = self._checked_boards(inner.default_boards)
         if isinstance(getattr(inner, "name", None), str) and inner.name:
             self.name = inner.name
 
         self._read_traits(inner)
         self.face_down = tuple(self.declared.get("face_down", ()))
-        """The lists that the default copy shuffles."""
+        """The default search copy shuffles the lists with these names."""
+        self._inspect_state(self.new_state(0).inner)
+        self.has_news = getattr(inner, "has_news", False) is True
+        # Like its engine, an inherited port of the game knows nothing of changed rules.
+        if has_own(inner, "export_templates") and (self.engine or not has_own(inner, "engine")):
+            self.export_templates = {to: Path(file) for to, file in inner.export_templates.items()}
 
-        state = self.new_state(0).inner
-        if missing := [name for name in REQUIRED if not callable(getattr(state, name, None))]:
+    def _inspect_state(self, state: Any) -> None:
+        """Note which optional methods the user's state has, and insist on those that it needs."""
+        if missing := [
+            name for name in REQUIRED_METHODS if not callable(getattr(state, name, None))
+        ]:
             raise InputError(
                 f"{self.name}.new_state() gave a {type(state).__name__}, which lacks "
                 f"{', '.join(f'{name}()' for name in missing)}: a state needs the methods "
-                f"{', '.join(REQUIRED)}"
+                f"{', '.join(REQUIRED_METHODS)}"
             )
-        if self.features and not defines(state, "action_features"):
+        if self.features and not has_own(state, "action_features"):
             raise InputError(f"{self.name} names features, so its state needs action_features()")
-        self.has_score = defines(state, "scores") and bool(getattr(inner, "has_score", True))
-        self.names_moves = defines(state, "action_name")
-        self.has_own_tensor = defines(state, "tensor")
-        self.copies_itself = defines(state, "search_copy") or bool(self.face_down)
-        if self.face_down and defines(state, "search_copy"):
+        self.has_score = has_own(state, "scores") and bool(getattr(self.inner, "has_score", True))
+        self.names_moves = has_own(state, "action_name")
+        self.has_own_tensor = has_own(state, "tensor")
+        self.copies_itself = has_own(state, "search_copy") or bool(self.face_down)
+        if self.face_down and has_own(state, "search_copy"):
             raise InputError(
                 f"{self.name} has both face_down and a search_copy(seed), which would be used in "
                 "its place: remove one of them"
             )
-        self.has_news = getattr(inner, "has_news", False) is True
-        # Like its engine, an inherited port of the game knows nothing of changed rules.
-        if defines(inner, "export_templates") and (self.engine or not defines(inner, "engine")):
-            self.export_templates = {to: Path(file) for to, file in inner.export_templates.items()}
 
-    def _build(self, make: Any, board: Board | None) -> Any:
-        if self.tuned and not isinstance(make, type) and hasattr(make, "new_state"):
-            make = type(make)
+    def _construct(self, make: Any, board: Board | None) -> Any:
+        """Return the user's game object on `board`, or on its own default board for None."""
+        # A game that is already made is used as it is, unless it needs other numbers or a board.
         if not isinstance(make, type) and hasattr(make, "new_state"):
-            if board is None or board == getattr(make, "board", None) or len(self.boards) < 2:
-                return make
-            if hasattr(make, "on"):
-                return make.on(board)
+            if not self.tuned:
+                if board is None or board == getattr(make, "board", None) or len(self.boards) < 2:
+                    return make
+                if hasattr(make, "on"):
+                    return make.on(board)
             make = type(make)
         if not callable(make):
             raise InputError(f"{self.name} is no game: name a class with a new_state(seed) method")
-        parameters = inspect.signature(make).parameters
-        options = self._arguments(make, parameters)
-        first = next((p for p in parameters.values() if p.name not in options), None)
-        first = parameters.get("board", first)
-        if board is not None and first is None and len(self.boards) > 1:
-            raise InputError(f"{self.name} has boards, so needs  def __init__(self, board)")
-        needed = first and first.default is first.empty and first.kind <= first.KEYWORD_ONLY
-        if first and first.kind == first.VAR_POSITIONAL:
-            needed = False
-        if first is None or (board is None and not needed):
-            game = make(**options)
-        else:
-            by_name = first.kind in (first.KEYWORD_ONLY, first.POSITIONAL_OR_KEYWORD)
-            value = "default" if board is None else board
-            name = "board" if first.kind == first.VAR_KEYWORD else first.name if by_name else None
-            game = make(**{name: value}, **options) if name else make(value, **options)
+        game = self._call_with_board(make, board)
         if not callable(getattr(game, "new_state", None)):
             raise InputError(
                 f"{self.name} has no new_state(seed) method: name the game's class, whose "
@@ -123,8 +125,36 @@ class UserGame(OwnGame):
             )
         return game
 
-    def _arguments(self, make: Any, parameters: Mapping[str, inspect.Parameter]) -> dict[str, Any]:
-        """Defaults are passed too, so that the declared ones are the ones that are played."""
+    def _call_with_board(self, make: Any, board: Board | None) -> Any:
+        """Call the user's class or function, and pass the board in whatever way it takes one.
+
+        The board goes to the parameter `board`, or else to the first that no option fills.
+        """
+        parameters = inspect.signature(make).parameters
+        options = self._keyword_arguments(make, parameters)
+        unfilled = next((each for each in parameters.values() if each.name not in options), None)
+        parameter = parameters.get("board", unfilled)
+        if parameter is None:
+            if board is not None and len(self.boards) > 1:
+                raise InputError(f"{self.name} has boards, so needs  def __init__(self, board)")
+            return make(**options)
+        is_variadic = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+        if board is None and (is_variadic or parameter.default is not parameter.empty):
+            return make(**options)
+        value = "default" if board is None else board
+        if parameter.kind in (parameter.POSITIONAL_ONLY, parameter.VAR_POSITIONAL):
+            return make(value, **options)
+        name = "board" if is_variadic else parameter.name
+        return make(**{name: value}, **options)
+
+    def _keyword_arguments(
+        self, make: Any, parameters: Mapping[str, inspect.Parameter]
+    ) -> dict[str, Any]:
+        """Return the options and tunable numbers to construct the game with.
+
+        The tunables' defaults are passed too, so that the declared ones are the ones that are
+        played.
+        """
         given = getattr(make, "tunables", None)
         tunables = declared(self.name, given) if isinstance(given, Mapping) else {}
         numbers = {name: tunable.default for name, tunable in tunables.items()}
@@ -137,79 +167,99 @@ class UserGame(OwnGame):
         return {**numbers, **self._options, **self.tuned}
 
     def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle as the recipe for the game, along with what experiments have found."""
         made_of = self._maker, self.board, self._options, self.tuned
-        return UserGame, made_of, {"_tried": self._tried}
+        return UserGame, made_of, {"_tried": self._findings}
 
     def _retuned(self, tuned: dict[str, float]) -> Self:
+        """Return a new game with these tunable numbers, on which no experiment has been run."""
         return type(self)(self._maker, self.board, self._options, tuned)
 
     def offered_pieces(self) -> Sequence[str]:
-        if not defines(self.new_state(0).inner, "give"):
+        """Return the names of the pieces that the state's `give` takes, if it has that method."""
+        if not has_own(self.new_state(0).inner, "give"):
             return ()
-        if defines(self.inner, "offered_pieces"):
-            return self._ask("offered_pieces", ())
-        return self._pieces(getattr(self.inner, "pieces", None))
+        if has_own(self.inner, "offered_pieces"):
+            return self._call_optional("offered_pieces", ())
+        return self._checked_pieces(getattr(self.inner, "pieces", None))
 
     def new_state(self, seed: int) -> UserState:
+        """Start one of the user's games, with all of its luck from `seed`."""
         inner = attempt(f"{self.name}.new_state(seed)", self.inner.new_state, int(seed))
-        return self.state_holding(inner)
+        return self.wrap_state(inner)
 
-    def state_holding(self, inner: Any) -> UserState:
-        """The user's own state object, behind the full interface."""
+    def wrap_state(self, inner: Any) -> UserState:
+        """Return the user's own state object, wrapped in the full interface."""
         return UserState(inner, self.hidden_information, self.numbering, self.face_down)
 
     def batch(self) -> Batch:
+        """Return what plays many of these games in lockstep."""
         return super().batch() if self.engine else UserBatch(self, self.numbering)
 
     @property
     def has_luck(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
-        return self.engine is None and self._once(shows_luck)
+        """Return whether the seed bears on play, which an experiment finds out once."""
+        return self.engine is None and self._run_once(shows_luck)
 
     @property
     def engine(self) -> Engine | None:
-        # A subclass that changes the rules inherits a compiled path that knows nothing of it.
-        engine, *rules = (
-            owner_of(type(self.inner), n) for n in ("engine", "new_state", "features")
+        """Return the game's compiled engine, if it has one that was written for these rules."""
+        # A subclass that changes the rules inherits an engine that knows nothing of the change.
+        engine_class, *rules_classes = (
+            class_defining(type(self.inner), name) for name in ("engine", "new_state", "features")
         )
-        trusted = (
+        is_trusted = (
             isinstance(self.inner, Game)
-            and engine
-            and all(r and issubclass(engine, r) for r in rules)
+            and engine_class
+            and all(cls and issubclass(engine_class, cls) for cls in rules_classes)
         )
-        found = self.inner.engine if trusted else None
+        found = self.inner.engine if is_trusted else None
         return found if isinstance(found, Engine) else None
 
     @property
     def players_folder(self) -> Path:
-        own = defines(self.inner, "players_folder")
+        """Return the folder of the players that come with the game, which the user may name."""
+        own = has_own(self.inner, "players_folder")
         return Path(self.inner.players_folder) if own else super().players_folder
 
     def on(self, board: Board) -> Self:
+        """Return the same game, with the same options and numbers, on another board."""
         return self._same_as_me(type(self)(self._maker, board, self._options, self.tuned))
 
     def options(self) -> Mapping[str, Any]:
+        """Return JSON data that tells this game from another of its name, tuned numbers
+        included.
+        """
         # A file counts by its content, as it does in a built-in game.
         given = {
             k: digest(read_bytes(v)) if isinstance(v, Path) else v for k, v in self._options.items()
         }
-        options = self._ask("options", given) if defines(self.inner, "options") else given
+        options = self._call_optional("options", given) if has_own(self.inner, "options") else given
         if not isinstance(options, Mapping):
             raise InputError(f"{self.name}.options() must give a dict, not {options!r}")
-        return self._json("options()", {**options, **self.tuned})
+        return self._as_json("options()", {**options, **self.tuned})
 
     def symmetries(self) -> Mapping[str, Sequence[int]]:
-        return self._ask("symmetries", {})
+        """Return the board's symmetries, if the user's game gives any."""
+        return self._call_optional("symmetries", {})
 
     def board_name(self, board: Board) -> str:
-        return str(self._ask("board_name", super().board_name(board), board))
+        """Return a board's name for headings, which the user's game may choose."""
+        return str(self._call_optional("board_name", super().board_name(board), board))
 
-    def _ask(self, name: str, default: Any, *args: Any) -> Any:
+    def _call_optional(self, name: str, default: Any, *args: Any) -> Any:
+        """Return the result of a method of the user's game, or `default` if it has no such
+        method.
+        """
         method = getattr(self.inner, name, None)
         return attempt(f"{self.name}.{name}()", method, *args) if callable(method) else default
 
 
 def _refuse_other_frameworks(cls: type) -> None:
-    """Before it is constructed, which would fail in some less helpful way."""
+    """Raise `InputError` for a class with no `new_state`, with advice to suit its framework.
+
+    Constructing such a class would fail in some less helpful way.
+    """
     libraries = {base.__module__.partition(".")[0] for base in cls.__mro__}
     if "pettingzoo" in libraries:
         fix = f"it is a PettingZoo env, so name it as pettingzoo:FILE.py:{cls.__name__}"

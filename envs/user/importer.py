@@ -13,29 +13,36 @@ from typing import Any, NamedTuple
 
 
 class Source(NamedTuple):
+    """The text of one module, and the file that it was read from."""
+
     path: str
     text: str
     is_package: bool
 
 
 class _Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    """Serves users' modules under their own names, so a game and a bot share their classes."""
+    """An import hook that serves users' modules from their stored source.
+
+    Modules keep their own names, so that a game and a bot share their classes.
+    """
 
     def __init__(self) -> None:
+        """Begin with no modules to serve."""
         self.sources: dict[str, Source] = {}
         self.lock = threading.RLock()
-        self._loaded: dict[str, str] = {}
+        self._names_by_path: dict[str, str] = {}
 
     def offer(self, sources: dict[str, Source], roots: Sequence[str]) -> None:
+        """Make these modules importable, and unload all of ours if any has a new source."""
         if sources and self not in sys.meta_path:
             sys.meta_path.insert(0, self)
-        # For what reading the source can't find: compiled modules and imports by computed name.
+        # Reading the source can't find compiled modules, or imports by a computed name.
         sys.path += [root for root in roots if root not in sys.path]
         if any(self.sources.get(name, source) != source for name, source in sources.items()):
             # A file was edited, or another project uses the name. Any module may hold the old one.
             for name in self.sources:
                 sys.modules.pop(name, None)
-            self._loaded.clear()
+            self._names_by_path.clear()
         self.sources |= sources
 
     def forget(self, files: Iterable[Path]) -> None:
@@ -46,6 +53,7 @@ class _Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
                 del sys.modules[name]
 
     def find_spec(self, fullname: str, path: Any, target: Any = None) -> Any:
+        """Return how to import a module that has been offered, or None for any other."""
         if (source := self.sources.get(fullname)) is None:
             return None
         spec = importlib.machinery.ModuleSpec(fullname, self, origin=source.path)
@@ -55,13 +63,19 @@ class _Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         return spec
 
     def exec_module(self, module: ModuleType) -> None:
+        """Run a module's stored source, unless the same file is loaded under another name."""
         name = module.__name__
         path, text, _ = self.sources[name]
-        twin = self._loaded.get(path, name)
-        if twin != name and twin in sys.modules and self.sources[twin].text == text:
-            sys.modules[name] = sys.modules[twin]  # One file, as `rules` and as `envs.rules`.
+        earlier_name = self._names_by_path.get(path, name)
+        if (
+            earlier_name != name
+            and earlier_name in sys.modules
+            and self.sources[earlier_name].text == text
+        ):
+            # One file may be imported both as `rules` and as `envs.rules`.
+            sys.modules[name] = sys.modules[earlier_name]
             return
-        self._loaded[path] = name
+        self._names_by_path[path] = name
         linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
         exec(compile(text, path, "exec", dont_inherit=True), vars(module))
 

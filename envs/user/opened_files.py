@@ -20,35 +20,45 @@ from typing import Any
 import numpy as np
 
 from .blame import attempt, attempt_each, is_users_file
-from .data_files import Reads, all_reads
+from .data_files import ReadRecord, all_records
 
-_WAYS_IN = {attempt.__code__, attempt_each.__code__}
+_ENTRIES_TO_USER_CODE = {attempt.__code__, attempt_each.__code__}
 _SYSTEM_FOLDERS = "/dev/", "/proc/", "/sys/"
-_OTHERS_FOLDERS = {"site-packages", "dist-packages", "__pycache__"}
+_LIBRARY_FOLDERS = {"site-packages", "dist-packages", "__pycache__"}
 _COMPILER_CACHES = ".nbi", ".nbc"
 
 
 class _Watched:
-    """Stands in for a function whose first argument is a file. Like `open`, it never binds."""
+    """A wrapper that records the file which a function is about to open.
+
+    It is an object and not a function so that, like `open`, it never binds as a method.
+    """
 
     def __init__(self, function: Callable[..., Any], takes_mode: bool = False) -> None:
+        """Wrap a function whose first argument is a file. `takes_mode` says the second is a
+        mode.
+        """
         update_wrapper(self, function)
         self._function, self._takes_mode = function, takes_mode
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
+        """Record the file, and then call the wrapped function."""
         names = ("file", "fname", "database")
         file = arguments[0] if arguments else next(filter(None, map(options.get, names)), None)
         mode = arguments[1] if len(arguments) > 1 else options.get("mode", "r")
-        _note(file, is_written=self._takes_mode and "r" not in str(mode))
+        _record_opened(file, is_written=self._takes_mode and "r" not in str(mode))
         return self._function(*arguments, **options)
 
     def __reduce__(self) -> str:
+        """Pickle by name, as the wrapped function would."""
         return self._function.__name__
 
 
 @cache
 def watch_opened_files() -> None:
-    """From now on, in this process."""
+    """Wrap the functions that read files, so that this process records what rules open from now
+    on.
+    """
     builtins.open = io.open = _Watched(io.open, takes_mode=True)
     # These reach a file without looking `open` up.
     sqlite3.connect = _Watched(sqlite3.connect)
@@ -56,34 +66,43 @@ def watch_opened_files() -> None:
     get_code = SourceFileLoader.get_code
 
     def get_watched_code(loader: SourceFileLoader, fullname: str) -> Any:
-        """A module that is imported by a computed name is not among the rules' sources."""
-        _note(loader.path, is_written=False)
+        """Record a module's file as data, since one imported by a computed name is no known
+        source.
+        """
+        _record_opened(loader.path, is_written=False)
         return get_code(loader, fullname)
 
     SourceFileLoader.get_code = get_watched_code  # pyright: ignore[reportAttributeAccessIssue]
 
 
-def _note(file: Any, is_written: bool) -> None:
+def _record_opened(file: Any, is_written: bool) -> None:
+    """Add a file to the records of whichever rules are running. A written file is ignored."""
     if not isinstance(file, str | bytes | os.PathLike):
         return
     # A path that can't be read fails again in the user's own call, where it is theirs to handle.
     with suppress(OSError):
-        if (readers := _readers()) and _may_hold_rules(path := Path(os.fsdecode(file)).resolve()):
-            for reads in readers:
-                (reads.pass_over if is_written else reads.note_read)(path)
+        if (records := _records_of_running_rules()) and _may_hold_rules(
+            path := Path(os.fsdecode(file)).resolve()
+        ):
+            for record in records:
+                (record.ignore if is_written else record.record_read)(path)
 
 
 def _may_hold_rules(path: Path) -> bool:
-    is_theirs = is_users_file(str(path)) and not _OTHERS_FOLDERS & set(path.parts)
+    """Return whether a file could be the user's data, and is no library's, system's or cache's."""
+    is_theirs = is_users_file(str(path)) and not _LIBRARY_FOLDERS & set(path.parts)
     is_system = str(path).startswith(_SYSTEM_FOLDERS) or path.suffix in _COMPILER_CACHES
     return is_theirs and not is_system
 
 
-def _readers() -> list[Reads]:
-    """The rules that are running now, unless they are only waiting for a library's import."""
+def _records_of_running_rules() -> list[ReadRecord]:
+    """Return the records of the rules that are on this thread's stack, inside an `attempt`.
+
+    Return none if those rules are only waiting for a library to be imported.
+    """
     running: set[str] = set()
     frame: FrameType | None = sys._getframe()
-    while frame and not (running and frame.f_code in _WAYS_IN):
+    while frame and not (running and frame.f_code in _ENTRIES_TO_USER_CODE):
         file = frame.f_code.co_filename
         if is_users_file(file):
             running.add(file)
@@ -91,4 +110,4 @@ def _readers() -> list[Reads]:
             return []
         frame = frame.f_back
     paths = set(map(Path, running)) if frame else set()
-    return [reads for reads in all_reads() if reads.code & paths] if paths else []
+    return [record for record in all_records() if record.code & paths] if paths else []

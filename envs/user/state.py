@@ -1,107 +1,136 @@
-"""A user's state class behind the full interface, whether or not it inherits from ours."""
+"""A user's Python state behind the full interface, whether or not it inherits from ours."""
 
 import inspect
 from typing import Any
 
 from ..admission import DataPath, plain_data, with_part_replaced
 from ..core import Game, State
-from .actions import Numbering, text_of
+from .actions import MoveNumbering, text_of
 from .answers import CheckedState
 from .blame import attempt
 from .copying import copy_with_new_dice, shuffle_face_down
 
 
-def defines(thing: Any, name: str) -> bool:
-    """Whether `thing` has a `name` of its own, rather than none or our default."""
+def has_own(thing: Any, name: str) -> bool:
+    """Return whether `thing` has an attribute `name` that is not just the interface's default."""
     if name in getattr(thing, "__dict__", ()):
         return True
-    owner = owner_of(type(thing), name)
+    owner = class_defining(type(thing), name)
     return hasattr(thing, name) if owner is None else owner not in (Game, State)
 
 
-def owner_of(cls: type, name: str) -> type | None:
+def class_defining(cls: type, name: str) -> type | None:
+    """Return the class or base class from which `cls` gets the attribute `name`, or None."""
     return next((base for base in cls.__mro__ if name in vars(base)), None)
 
 
 class UserState(CheckedState):
-    """Forwards to the user's state."""
+    """A wrapper that guards each call to the user's state, `inner`, and checks its answers."""
 
     def __init__(
-        self, inner: Any, hidden: bool, numbering: Numbering, face_down: tuple[str, ...]
+        self,
+        inner: Any,
+        hides_information: bool,
+        numbering: MoveNumbering,
+        face_down: tuple[str, ...],
     ) -> None:
-        self.inner, self._hidden, self._numbering = inner, hidden, numbering
+        """Wrap `inner`. `face_down` names the lists that the default search copy shuffles."""
+        self.inner, self._hides_information, self._numbering = inner, hides_information, numbering
         self._face_down = face_down
 
-    def _holding(self, inner: Any) -> "UserState":
-        """Another state of the same game."""
-        return UserState(inner, self._hidden, self._numbering, self._face_down)
+    def _wrap(self, inner: Any) -> "UserState":
+        """Return another of the user's states from the same game, wrapped as this one is."""
+        return UserState(inner, self._hides_information, self._numbering, self._face_down)
 
     def __getattr__(self, name: str) -> Any:
+        """Return an attribute that only the user's state has."""
         if name == "inner" or name.startswith("__"):
             raise AttributeError(name)
         return getattr(self.inner, name)
 
-    def _given(self, method: str, *arguments: Any) -> Any:
-        doing = f"{method}()"
-        own = attempt(doing, getattr, self.inner, method, None)
+    def _raw_answer(self, method: str, *arguments: Any) -> Any:
+        """Return what the user's method or attribute gives, or else the interface's default."""
+        call_name = f"{method}()"
+        own = attempt(call_name, getattr, self.inner, method, None)
         if own is None:
             return vars(State)[method](self, *arguments)
-        return attempt(doing, own, *arguments) if callable(own) else own
+        return attempt(call_name, own, *arguments) if callable(own) else own
 
-    def at_method(self, method: str, text: str) -> str:
+    def locate_at_method(self, method: str, text: str) -> str:
+        """Return `text`, preceded by the file and line at which the user's method is defined."""
         code = getattr(getattr(self.inner, method, None), "__code__", None)
         return f"{code.co_filename}, line {code.co_firstlineno}: {text}" if code else text
 
     def observation(self, seat: int) -> Any:
-        return self._given("observation", seat)
+        """Return what `seat` can see, or None if the game doesn't say."""
+        return self._raw_answer("observation", seat)
 
     def tensor(self, seat: int) -> Any:
-        return self._given("tensor", seat)
+        """Return what `seat` can see, as the array that an ONNX model reads."""
+        return self._raw_answer("tensor", seat)
 
     def to_move(self) -> int | None:
+        """Return the seat to move, or None once the game is over."""
         return self.checked_mover(attempt("to_move()", self.inner.to_move))
 
     def legal_actions(self) -> list[int]:
+        """Return the legal actions as integers, whatever the user's own moves are."""
         return self.checked_actions(attempt("legal_actions()", self.inner.legal_actions))
 
     def play(self, action: int) -> None:
+        """Play the user's own move that has this number, in place."""
         attempt("play({})", self.inner.play, self.own_action(action))
 
     def give(self, seat: int, piece: str) -> None:
+        """Let `seat` have one of the game's pieces, before the first move."""
         attempt("give()", self.inner.give, seat, piece)
 
     def news(self) -> list[str]:
-        return [*map(str, self._given("news"))]
+        """Return sentences on what the last move set off."""
+        return [*map(str, self._raw_answer("news"))]
 
     def action_name(self, action: int) -> str:
+        """Return the user's name for an action, or else the move's own text."""
         own = self.own_action(action)
         return (
-            str(self._given("action_name", own))
-            if defines(self.inner, "action_name")
+            str(self._raw_answer("action_name", own))
+            if has_own(self.inner, "action_name")
             else text_of(own)
         )
 
     def render(self, seat: int | None = None) -> str:
+        """Return the position as text: as `seat` sees it, or with nothing hidden for None."""
         own = getattr(self.inner, "render", None)
         if callable(own) and inspect.signature(own).parameters:
-            return str(self._given("render", seat) or "")
+            return str(self._raw_answer("render", seat) or "")
         # Most games hide nothing, and write a render() that takes no seat. It shows everything.
-        return "" if self._hidden and seat is not None else str(self._given("render") or "")
+        return (
+            ""
+            if self._hides_information and seat is not None
+            else str(self._raw_answer("render") or "")
+        )
 
     def search_copy(self, seed: int) -> "UserState":
-        if defines(self.inner, "search_copy"):
-            twin = attempt("search_copy()", self.inner.search_copy, seed)
+        """Return the user's own search copy, or else a deep copy with its luck redrawn from
+        `seed`.
+        """
+        if has_own(self.inner, "search_copy"):
+            duplicate = attempt("search_copy()", self.inner.search_copy, seed)
         else:
-            twin = attempt("copying the state", copy_with_new_dice, self.inner, seed)
+            duplicate = attempt("copying the state", copy_with_new_dice, self.inner, seed)
             if self._face_down:
-                attempt("shuffling face_down", shuffle_face_down, twin, self._face_down, seed)
-        if twin is self.inner or not hasattr(twin, "to_move"):
-            raise self.nonsense("search_copy", twin, "return a new state, and leave this one alone")
-        return self._holding(twin)
+                attempt("shuffling face_down", shuffle_face_down, duplicate, self._face_down, seed)
+        if duplicate is self.inner or not hasattr(duplicate, "to_move"):
+            raise self.bad_answer(
+                "search_copy", duplicate, "return a new state, and leave this one alone"
+            )
+        return self._wrap(duplicate)
 
     def stored_data(self) -> Any:
+        """Return the user's state's attributes, as a tree for admission."""
         return attempt("reading the state", plain_data, self.inner)
 
     def with_part_of(self, donor: Any, path: DataPath) -> "UserState":
-        twin = attempt("copying the state", with_part_replaced, self.inner, donor.inner, path)
-        return self._holding(twin)
+        """Return an exact copy that holds the donor's part at this path of `stored_data`."""
+        duplicate = attempt("copying the state", with_part_replaced, self.inner, donor.inner, path)
+        return self._wrap(duplicate)

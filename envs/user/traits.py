@@ -1,4 +1,4 @@
-"""What a user's game says of itself, in whatever language it is written."""
+"""The base class of games that a user wrote, in any language, and the traits that they declare."""
 
 import json
 from collections.abc import Mapping
@@ -9,21 +9,25 @@ import numpy as np
 from ..admission import OutsideGame, examine
 from ..core import Admission, Board, Game, InputError, declared
 from ..io import digest
-from .actions import Numbering
+from .actions import MoveNumbering
 from .data_files import data_files
-from .state import defines
+from .state import has_own
 
 _admissions: dict[str, Admission] = {}
-"""What this process has found, by a digest of a game's name, code, data, numbers and board."""
+"""This caches what admission has found in this process, by `_rules_digest`."""
 
 
-class OwnGame(OutsideGame):
-    """A game that the user wrote, and so can mend."""
+class UserWrittenGame(OutsideGame):
+    """A game that the user wrote, and so can mend, whether it runs in Python or in a host."""
 
-    numbering: Numbering
-    _played: tuple[Board, ...]
+    numbering: MoveNumbering
+    _default_boards: tuple[Board, ...]
 
     def _read_traits(self, inner: Any) -> None:
+        """Take the game's features, version and other traits from `inner`'s attributes.
+
+        Raise `InputError` for a trait of the wrong type.
+        """
         features = getattr(inner, "features", None) or ()
         if isinstance(features, str) or callable(features):
             raise InputError(f"{self.name}.features must be a tuple of names: ('gain', 'risk')")
@@ -34,16 +38,21 @@ class OwnGame(OutsideGame):
         notes = features if isinstance(features, Mapping) else {}
         self.feature_notes = {**notes, **getattr(inner, "feature_notes", {})}
         self.feature_range = getattr(inner, "feature_range", Game.feature_range)
-        self.version = self._json("version", getattr(inner, "version", 1))
-        self._read_declarations(lambda key: getattr(inner, key) if defines(inner, key) else None)
+        self.version = self._as_json("version", getattr(inner, "version", 1))
+        self._read_declarations(lambda key: getattr(inner, key) if has_own(inner, key) else None)
         self.hidden_information = self.declared.get("hidden_information", False)
         self.plays_for_score = bool(getattr(inner, "plays_for_score", False))
         self.tunables = declared(self.name, getattr(inner, "tunables", {}))
-        self.pieces_at_once = self._count(inner, "pieces_at_once") or 1
-        self.num_actions, self.length = (self._count(inner, n) for n in ("num_actions", "length"))
+        self.pieces_at_once = self._checked_count(inner, "pieces_at_once") or 1
+        self.num_actions, self.length = (
+            self._checked_count(inner, n) for n in ("num_actions", "length")
+        )
 
     def _examine(self) -> Admission:
-        """A command may load its ladder several times, and examines the same rules only once."""
+        """Return what admission finds, and examine the same rules only once in this process.
+
+        A command may load its ladder, and so make its game, several times.
+        """
         if not (self.reference and self.source_digest):
             return examine(self)
         # A file that the rules first open in play is among their data only after the experiments.
@@ -53,10 +62,12 @@ class OwnGame(OutsideGame):
         return found
 
     def _rules_digest(self) -> str:
+        """Return a hash of the game's name, code, numbers, board and data files."""
         assert self.reference
         return digest([self.reference.spec, self.identity(), self.board, data_files(self)])
 
-    def _boards(self, given: Any) -> tuple[Board, ...]:
+    def _checked_boards(self, given: Any) -> tuple[Board, ...]:
+        """Return a declared list of boards as a tuple, or raise `InputError`."""
         boards = () if isinstance(given, str | int) else tuple(given)
         plain = all(isinstance(b, int | str) and not isinstance(b, bool) for b in boards)
         if not boards or not plain or len(set(map(str, boards))) < len(boards):
@@ -66,7 +77,8 @@ class OwnGame(OutsideGame):
             )
         return boards
 
-    def _pieces(self, given: Any) -> tuple[str, ...]:
+    def _checked_pieces(self, given: Any) -> tuple[str, ...]:
+        """Return a declared list of pieces as a tuple, or raise `InputError`."""
         names = tuple(given) if isinstance(given, list | tuple | Mapping) else ()
         if not names or not all(isinstance(n, str) for n in names) or len({*names}) < len(names):
             raise InputError(
@@ -75,14 +87,18 @@ class OwnGame(OutsideGame):
             )
         return names
 
-    def _count(self, inner: Any, name: str) -> int | None:
+    def _checked_count(self, inner: Any, name: str) -> int | None:
+        """Return `inner`'s attribute `name` as a whole number or None, or raise `InputError`."""
         given = getattr(inner, name, None)
         if given is not None and not (isinstance(given, int | np.integer) and given >= 0):
             raise InputError(f"{self.name}.{name} must be a whole number or None, not {given!r}")
         return None if given is None else int(given)
 
-    def _json(self, name: str, given: Any) -> Any:
-        """As a file will hold it, so that a tuple equals the list that it becomes."""
+    def _as_json(self, name: str, given: Any) -> Any:
+        """Return a value as a JSON file would give it back, or raise `InputError` if none could.
+
+        A tuple then equals the list that a saved run holds.
+        """
         try:
             return json.loads(json.dumps(given, allow_nan=False))
         except (TypeError, ValueError):
@@ -90,4 +106,5 @@ class OwnGame(OutsideGame):
 
     @property
     def default_boards(self) -> tuple[Board, ...]:
-        return self._played
+        """Return the boards that are played when none are named."""
+        return self._default_boards

@@ -1,4 +1,4 @@
-"""Users' code runs in our process. This keeps it from hanging that process, or from ending it."""
+"""The watchdog that keeps a user's code, which runs in our process, from hanging or ending it."""
 
 import ctypes
 import faulthandler
@@ -19,18 +19,24 @@ from types import FrameType
 from typing import Any
 
 from ..core import STALL_SECONDS, InputError
-from .blame import STALLED, Stalled, at_line, attempt, attempt_each
+from .blame import STALL_ADVICE, StallInterrupt, attempt, attempt_each, locate_at_line
 
-_TICK = 0.25
+_TICK_SECONDS = 0.25
+"""The watchdog looks at every thread's stack this often."""
 _HINT_SECONDS = 10
-SET_UP = 4
+"""A call that has run for this long gets a warning with its line."""
+SET_UP_FACTOR = 4
 """Importing a game and setting it up may take this many times as long as a move."""
 _GRACE_SECONDS = 3
+"""If an interrupted call still runs this much later, the process is ended."""
 _log = logging.getLogger(__name__)
 
 
 def stall_seconds() -> float:
-    """How long one call may take. 0 turns the limit off, as a debugger needs."""
+    """Return how many seconds one call of a user's code may take.
+
+    `LADDERPROOF_STALL_SECONDS=0` makes that infinite, as a debugger needs.
+    """
     text = os.environ.get("LADDERPROOF_STALL_SECONDS") or STALL_SECONDS
     try:
         return float(text) or math.inf
@@ -39,59 +45,73 @@ def stall_seconds() -> float:
 
 
 def guard_process() -> None:
-    """Call this before any code of a user's runs."""
+    """Start the watchdog in this process, if it is not running. Call this before any user's
+    code.
+    """
     stall_seconds()
-    _start(os.getpid())
+    _install_guards(os.getpid())
 
 
 @cache
-def _start(process: int) -> None:
+def _install_guards(process_id: int) -> None:
+    """Start the watchdog's thread, and wrap the functions that end a process without an
+    exception.
+    """
     for name in ("_exit", "execv", "execve"):
-        setattr(os, name, partial(_refuse, process, name, vars(os)[name]))
-    wakes = os.name == "posix" and threading.current_thread() is threading.main_thread()
-    if wakes:  # A sleeping thread notices an exception only once a signal has woken it.
+        setattr(os, name, partial(_refuse_in_user_code, process_id, name, vars(os)[name]))
+    can_wake = os.name == "posix" and threading.current_thread() is threading.main_thread()
+    if can_wake:  # A sleeping thread notices an exception only once a signal has woken it.
         signal.signal(signal.SIGURG, lambda *_: None)
-    threading.Thread(target=_watch, args=(wakes,), daemon=True, name="watchdog").start()
+    threading.Thread(target=_watch, args=(can_wake,), daemon=True, name="watchdog").start()
 
 
-def _refuse(
-    process: int, name: str, function: Callable[..., Any], *args: Any, **options: Any
+def _refuse_in_user_code(
+    process_id: int, name: str, function: Callable[..., Any], *args: Any, **options: Any
 ) -> Any:
-    """These would end the run with any status that the user's code likes, 0 included."""
-    if os.getpid() == process and _call_in(sys._getframe()):
+    """Call `os._exit` or an `os.exec`, unless a user's code asks, and then raise `SystemExit`.
+
+    These functions would end the run with any status that the user's code likes, 0 included.
+    """
+    if os.getpid() == process_id and _innermost_user_call(sys._getframe()):
         raise SystemExit(f"os.{name}")
     return function(*args, **options)
 
 
-def _call_in(frame: FrameType | None) -> FrameType | None:
-    """The innermost call of a user's code on this stack."""
+def _innermost_user_call(frame: FrameType | None) -> FrameType | None:
+    """Return the frame of the innermost `attempt` or `attempt_each` on this stack, or None."""
     while frame and frame.f_code not in (attempt.__code__, attempt_each.__code__):
         frame = frame.f_back
     return frame
 
 
-def _watch(wakes: bool) -> None:
-    # Ticks and not the clock, so that a laptop's sleep is not taken for a hang.
-    began: dict[tuple[FrameType, int], int] = {}
+def _watch(can_wake: bool) -> None:
+    """Time every thread's call of a user's code for ever, and deal with those that are slow.
+
+    `can_wake` says that the main thread can be woken from a sleep by a signal.
+    """
+    # Time is counted in ticks and not by the clock, so that a laptop's sleep is not a hang.
+    first_ticks: dict[tuple[FrameType, int], int] = {}
     for tick in itertools.count():
-        time.sleep(_TICK)
+        time.sleep(_TICK_SECONDS)
         with _no_garbage_collection():
+            # The calls of one `attempt_each` share a frame, and differ in how many came before.
             calls = {
-                (call, len(call.f_locals.get("results", ()))): (thread, top)
+                (frame, len(frame.f_locals.get("results", ()))): (thread, top)
                 for thread, top in sys._current_frames().items()
-                if (call := _call_in(top))
+                if (frame := _innermost_user_call(top))
             }
-            began = {call: began.get(call, tick) for call in calls}
-            for call, (thread, top) in calls.items():
-                if seconds := (tick - began[call]) * _TICK:
-                    _attend(call[0], top, thread, seconds, wakes)
+            first_ticks = {call: first_ticks.get(call, tick) for call in calls}
+            for (frame, finished), (thread, top) in calls.items():
+                if seconds := (tick - first_ticks[frame, finished]) * _TICK_SECONDS:
+                    _handle_slow_call(frame, top, thread, seconds, can_wake)
 
 
 @contextmanager
 def _no_garbage_collection() -> Iterator[None]:
-    """In Python 3.11, reading another thread's stack can start a collection.
+    """Turn garbage collection off for the block.
 
-    That can let the other thread run on, and free the very frame that is being read.
+    In Python 3.11, reading another thread's stack can start a collection. That can let the other
+    thread run on, and free the very frame that is being read.
     """
     was_enabled = gc.isenabled()
     gc.disable()
@@ -102,27 +122,37 @@ def _no_garbage_collection() -> Iterator[None]:
             gc.enable()
 
 
-def _attend(call: FrameType, top: FrameType, thread: int, seconds: float, wakes: bool) -> None:
-    doing = call.f_locals["doing"].replace("{}", "")
-    limit = stall_seconds() * (SET_UP if doing.startswith(("importing", "setting up")) else 1)
+def _handle_slow_call(
+    call: FrameType, top: FrameType, thread: int, seconds: float, can_wake: bool
+) -> None:
+    """Warn of a call that has run for `seconds`, then interrupt it, and at last end the process.
+
+    `call` is the frame of its `attempt`, and `top` is the innermost frame of its thread.
+    """
+    call_name = call.f_locals["call_name"].replace("{}", "")
+    limit = stall_seconds() * (
+        SET_UP_FACTOR if call_name.startswith(("importing", "setting up")) else 1
+    )
     if seconds == _HINT_SECONDS < limit:
-        text = f"{doing} has been running for {_HINT_SECONDS} seconds"
-        _log.warning(at_line(traceback.extract_stack(top), text))
-    if limit <= seconds < limit + _TICK:
+        text = f"{call_name} has been running for {_HINT_SECONDS} seconds"
+        _log.warning(locate_at_line(traceback.extract_stack(top), text))
+    if limit <= seconds < limit + _TICK_SECONDS:
         ctypes.pythonapi.PyThreadState_SetAsyncExc(
-            ctypes.c_ulong(thread), ctypes.py_object(Stalled)
+            ctypes.c_ulong(thread), ctypes.py_object(StallInterrupt)
         )
-        if wakes and thread == threading.main_thread().ident:
+        if can_wake and thread == threading.main_thread().ident:
             signal.pthread_kill(thread, signal.SIGURG)
-    if seconds >= limit + _GRACE_SECONDS:  # It swallowed the exception, or can't be woken.
-        text = at_line(traceback.extract_stack(top), f"{doing} {STALLED}")
+    if seconds >= limit + _GRACE_SECONDS:  # The call swallowed the exception, or can't be woken.
+        text = locate_at_line(traceback.extract_stack(top), f"{call_name} {STALL_ADVICE}")
         print(f"error: {text}", file=sys.stderr, flush=True)
         os._exit(2)
 
 
 @contextmanager
 def no_quiet_exit() -> Iterator[None]:
-    """Inside this, a C library's exit() shows the stack and ends the process as a failure."""
+    """Make a C library's `exit()` inside the block show the stack, and end the process in
+    failure.
+    """
     if os.name != "posix" or threading.current_thread() is not threading.main_thread():
         yield
         return
@@ -138,6 +168,9 @@ def no_quiet_exit() -> Iterator[None]:
 
 @cache
 def _signal_on_exit() -> None:
-    """An exit handler can't be taken back, but the signal that this one raises can be ignored."""
+    """Have the C library raise SIGUSR2 when the process exits.
+
+    An exit handler can't be taken back, but the signal that this one raises can be ignored.
+    """
     libc = ctypes.CDLL(None)
     libc["__cxa_atexit"](libc["raise"], ctypes.c_void_p(int(signal.SIGUSR2)), None)
