@@ -8,10 +8,10 @@ from typing import Any, Self
 
 from ..admission import BOARDGAME_IO, CSHARP, JAVASCRIPT
 from ..core import Board, Game, InputError, declared, repeats_itself, shows_luck
-from ..user.actions import Numbering
-from ..user.game import REQUIRED
-from ..user.traits import OwnGame
-from ..user.watchdog import SET_UP
+from ..user.actions import MoveNumbering
+from ..user.game import REQUIRED_METHODS
+from ..user.traits import UserWrittenGame
+from ..user.watchdog import SET_UP_FACTOR
 from .batch import HostedBatch
 from .host import Host, host_of
 from .rules import BOARDGAME, Rules
@@ -19,120 +19,161 @@ from .sources import Sources, camel
 from .state import HostedState
 
 _TRAITS = (
-    "features", "version", "hidden_information", "plays_for_score", "num_actions", "length",
-    "pieces_at_once", "luck_in_plain_view", "in_plain_view", "partly_shown",
-)  # fmt: skip
+    "features",
+    "version",
+    "hidden_information",
+    "plays_for_score",
+    "num_actions",
+    "length",
+    "pieces_at_once",
+    "luck_in_plain_view",
+    "in_plain_view",
+    "partly_shown",
+)
+"""A host may declare these traits of a game, under their names in camel case."""
 _ADAPTER = Path(__file__).with_name("node") / "boardgame.mjs"
 
 
-class HostedGame(OwnGame):
-    """Plain data, so a worker starts a host only once it has a game to play."""
+class HostedGame(UserWrittenGame):
+    """A game whose rules run in a host.
+
+    The object holds only plain data, so a worker starts a host only once it has a game to play.
+    """
 
     is_hosted = True
 
     def __init__(self, rules: Rules, board: Board | None = None) -> None:
+        """Start a host for the rules, and read the game's name, boards and traits from it."""
         greeting = (host := Host(rules)).start()
         try:
-            self.rules = rules.made_of(greeting.files, greeting.extras)
+            self.rules = rules.with_files(greeting.files, greeting.extras)
         except InputError:
             host.stop()
             raise
         self.sources = host.sources = Sources(self.rules, greeting.language)
         with host_of(self.rules, host):
-            self.source_digest, self.can = self.rules.digest, greeting.can
-        self._tried, self.numbering, self._about = {}, Numbering(), greeting.model_extra or {}
-        name = self._about.get("name")
+            self.source_digest, self.capabilities = self.rules.digest, greeting.can
+        self._findings, self.numbering, self._traits = (
+            {},
+            MoveNumbering(),
+            greeting.model_extra or {},
+        )
+        name = self._traits.get("name")
         self.name = name if isinstance(name, str) and name else Path(rules.words[-1]).stem
-        self.boards = self._boards(_or(self._about.get("boards"), Game.boards))
-        self._played = self._boards(_or(self._about.get("defaultBoards"), self.boards))
-        self.tunables = declared(self.name, _present(self._about).get("tunables", {}))
+        self.boards = self._checked_boards(_board_list(self._traits.get("boards"), Game.boards))
+        self._default_boards = self._checked_boards(
+            _board_list(self._traits.get("defaultBoards"), self.boards)
+        )
+        self.tunables = declared(self.name, _without_nulls(self._traits).get("tunables", {}))
         self.wording = CSHARP if greeting.language == "csharp" else JAVASCRIPT
         if rules.kind == BOARDGAME:
             self.wording = BOARDGAME_IO
             self.export_companions = {"typescript": {".boardgame.mjs": _ADAPTER}}
-        self._go_to(board)
+        self._set_board(board)
 
-    def _go_to(self, board: Board | None) -> None:
+    def _set_board(self, board: Board | None) -> None:
+        """Put the game on a board, and read its traits and its states' methods there.
+
+        Raise `InputError` if a state lacks a method that it needs.
+        """
         Game.__init__(self, board)
         self.board = self.find_board(self.board)
-        about = _present(self._about) | _present(self._once(HostedGame._describe))
-        given = {name: about[camel(name)] for name in _TRAITS if camel(name) in about}
+        traits = _without_nulls(self._traits) | _without_nulls(
+            self._run_once(HostedGame._ask_about_board)
+        )
+        given = {name: traits[camel(name)] for name in _TRAITS if camel(name) in traits}
         self._read_traits(SimpleNamespace(**given, tunables=self.tunables))
-        self._offered = about.get("pieces")
-        self.methods, spelt = frozenset(map(str, about["methods"])), self.sources.spelt
-        needed = [*REQUIRED, *["action_features"] * bool(self.features)]
-        if missing := [f"{spelt(name)}()" for name in needed if camel(name) not in self.methods]:
+        self._declared_pieces = traits.get("pieces")
+        self.methods, spelling = frozenset(map(str, traits["methods"])), self.sources.spelling
+        needed = [*REQUIRED_METHODS, *(["action_features"] if self.features else [])]
+        if missing := [f"{spelling(name)}()" for name in needed if camel(name) not in self.methods]:
             text = (
-                f"the state that {spelt('new_state')}() gave lacks {', '.join(missing)}: it needs "
-                f"the methods {', '.join(map(spelt, needed))}, and a getter or a field is none"
+                f"the state that {spelling('new_state')}() gave lacks {', '.join(missing)}: it "
+                f"needs the methods {', '.join(map(spelling, needed))}, and a getter or a field is "
+                "none"
             )
-            raise InputError(self.sources.at(text, None, None, "new_state"))
+            raise InputError(self.sources.locate(text, method="new_state"))
         self.has_score, self.names_moves = "scores" in self.methods, "actionName" in self.methods
         self.copies_itself = "searchCopy" in self.methods
-        self.renders_for_seats = bool(about.get("rendersForSeats"))
-        self.can_be_copied = self.copies_itself or "copies" in self.can
-        self.shows_everything = bool(about.get("showsEverything"))
+        self.renders_for_seats = bool(traits.get("rendersForSeats"))
+        self.can_be_copied = self.copies_itself or "copies" in self.capabilities
+        self.shows_everything = bool(traits.get("showsEverything"))
 
-    def _describe(self) -> dict[str, Any]:
+    def _ask_about_board(self) -> dict[str, Any]:
+        """Return the host's reply to the `board` request for this board."""
         with host_of(self.rules) as host:
-            about = host.ask({"type": "board", **self.setting}, SET_UP)
-            if not isinstance(about.get("methods"), list):
-                raise host.garbage(about, '"methods" lists the methods that a state has')
-        return about
+            traits = host.ask({"type": "board", **self.setting}, SET_UP_FACTOR)
+            if not isinstance(traits.get("methods"), list):
+                raise host.protocol_error(traits, '"methods" lists the methods that a state has')
+        return traits
 
     def on(self, board: Board) -> Self:
-        twin = copy.copy(self)
-        twin._go_to(board)
-        return twin
+        """Return the same game on another board."""
+        other = copy.copy(self)
+        other._set_board(board)
+        return other
 
     def _retuned(self, tuned: dict[str, float]) -> Self:
-        twin = copy.copy(self)
-        twin.tuned, twin._tried = tuned, {}
-        twin._go_to(self.board)
-        return twin
+        """Return a new game with these tunable numbers, on which no experiment has been run."""
+        other = copy.copy(self)
+        other.tuned, other._findings = tuned, {}
+        other._set_board(self.board)
+        return other
 
     @property
     def setting(self) -> dict[str, Any]:
-        """What a host needs in order to make the game."""
+        """Return the board, and any tunable numbers, with which a host makes the game."""
         numbers = {name: self.value_of(name) for name in self.tunables}
         return {"board": self.board, **({"numbers": numbers} if numbers else {})}
 
     def offered_pieces(self) -> Sequence[str]:
-        return self._pieces(self._offered) if "give" in self.methods else ()
+        """Return the names of the pieces that the state's `give` takes, if it has that method."""
+        return self._checked_pieces(self._declared_pieces) if "give" in self.methods else ()
 
     def new_state(self, seed: int) -> HostedState:
-        return self.batch().start([seed])[0].look()
+        """Start a game in the host, with all of its luck from `seed`."""
+        return self.batch().start([seed])[0].refreshed()
 
     def batch(self) -> HostedBatch:
+        """Return what plays many of these games in lockstep."""
         return HostedBatch(self)
 
     def board_name(self, board: Board) -> str:
-        given = self._about.get("boardNames")
+        """Return a board's name for headings, which the host may choose."""
+        given = self._traits.get("boardNames")
         names = dict(zip(self.boards, given, strict=False)) if isinstance(given, list) else {}
         return str(names.get(board) or super().board_name(board))
 
     def reworded(self, text: str) -> str:
+        """Return advice that speaks of Python in the words of the rules' own language."""
         return self.sources.reworded(text)
 
     def warnings(self) -> list[str]:
+        """Return a note for `check-game` if the rules have printed anything."""
         with host_of(self.rules) as host:
             return [f"{host.first_print}."] if host.first_print else []
 
     @property
     def has_luck(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
+        """Return whether the seed bears on play. Raise `InputError` if anything else does."""
         # A state is made again from its seed and moves, so nothing else may bear on it.
-        if not self._once(repeats_itself):
+        if not self._run_once(repeats_itself):
             raise InputError(
                 f"{self.name}: the same seed and moves gave another game: take all chance from "
-                f"{self.sources.spelt('new_state')}'s seed{self.sources.dice_hint()}, and keep all "
-                "that changes in the state"
+                f"{self.sources.spelling('new_state')}'s seed{self.sources.dice_hint()}, and keep "
+                "all that changes in the state"
             )
-        return self._once(shows_luck)
+        return self._run_once(shows_luck)
 
 
-def _or(given: Any, default: Any) -> Any:
+def _board_list(given: Any, default: Any) -> Any:
+    """Return a host's list of boards, or `default` for None.
+
+    Any other value becomes text, which `_checked_boards` then refuses.
+    """
     return default if given is None else given if isinstance(given, list) else str(given)
 
 
-def _present(about: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in about.items() if value is not None}
+def _without_nulls(traits: dict[str, Any]) -> dict[str, Any]:
+    """Return the traits that a host has given a value, since null stands for none."""
+    return {key: value for key, value in traits.items() if value is not None}

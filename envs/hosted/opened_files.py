@@ -1,26 +1,28 @@
-"""The data files that a host says its rules have opened."""
+"""Recording the data files that a host says its rules have opened."""
 
 from pydantic import BaseModel
 
-from ..user.data_files import Reads, watch
+from ..user.data_files import ReadRecord, record_for
 from .rules import COMMAND, Rules
 
 
 class Opened(BaseModel):
-    """A reply's "opened". The paths start from the rules' folder."""
+    """The "opened" key of a host's reply. The paths start from the rules' folder."""
 
     read: list[str] = []
     written: list[str] = []
 
 
-def reads_of(rules: Rules) -> Reads:
+def reads_of(rules: Rules) -> ReadRecord:
+    """Return the record of the data files that these rules have read, and begin one if need be."""
     folder = rules.home if rules.kind == COMMAND else (rules.home / rules.words[0]).parent
-    return watch(rules.digest, folder.resolve())
+    return record_for(rules.digest, folder.resolve())
 
 
 def note_opened(rules: Rules, opened: Opened) -> None:
-    reads = reads_of(rules)
+    """Add the files that a host reports to its rules' record. Written files are ignored."""
+    record = reads_of(rules)
     for name in opened.written:
-        reads.pass_over(reads.home / name)
+        record.ignore(record.home / name)
     for name in opened.read:
-        reads.note_read(reads.home / name)
+        record.record_read(record.home / name)

@@ -16,49 +16,68 @@ from ..programs.command import Command, split_command, with_local_paths
 from ..programs.listed_files import ListedFiles, common_folder, pack
 
 MODULE, BOARDGAME, COMMAND = "module", "boardgame.io", "command"
+"""Rules are a module for our Node host, a boardgame.io game, or a command that is its own host."""
 _ENDINGS = ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"
 _NODE_HOST = Path(__file__).with_name("node") / "host.mjs"
 _EXAMPLE = '{ command = ["dotnet", "bin/MyGame.dll"] }'
 
 
-class _Table(Strict):
+class _CommandTable(Strict):
+    """A ladder file's `game = { command = [...], files = [...] }`."""
+
     command: Command
     files: list[str] = []  # noqa: RUF012
 
 
 @dataclass(frozen=True)
 class Rules:
+    """Where a hosted game's rules are, and how to start a host for them."""
+
     kind: str
+    """This is `MODULE`, `BOARDGAME` or `COMMAND`."""
     words: tuple[str, ...]
-    """The command; or a module's path from `home`, and the name that it exports."""
+    """These are the command's words, or else a module's path and the name that it exports."""
     home: Path
+    """Paths start from this folder, and a command runs in it."""
     listed: tuple[str, ...] = ()
-    """Files of the rules that the user has named."""
+    """The user has named these files, or patterns, as parts of the rules."""
     files: ListedFiles = field(default_factory=ListedFiles, compare=False)
-    """All of the project's, once the host has said which they are."""
+    """These are all of the project's files, once the host has said which they are."""
     digest: str = ""
+    """This hash of the rules' files is empty until `with_files` has been called."""
 
     def __hash__(self) -> int:
-        return hash(self.digest)  # A path's is slow, and each request looks its host up.
+        """Hash only the digest, since a path is slow to hash and each request looks its host up."""
+        return hash(self.digest)
 
     @property
     def label(self) -> str:
+        """Return the command, or the module's path, by which messages name the rules."""
         return shlex.join(self.words) if self.kind == COMMAND else self.words[0]
 
     def spec_from(self, folder: Path) -> str:
-        """What names it in `folder`. A command would then run there, on the same files."""
+        """Return the game's name as it would be typed in `folder`, where a command would then
+        run.
+        """
 
-        def moved(word: str) -> str:
+        def from_folder(word: str) -> str:
+            """Return a path from `home` as a path from `folder`."""
             return relative(self.home / word, folder)
 
         if self.kind != COMMAND:
-            module = f"{moved(self.words[0])}:{self.words[1]}"
+            module = f"{from_folder(self.words[0])}:{self.words[1]}"
             return f"{BOARDGAME}:{module}" if self.kind == BOARDGAME else module
-        words = [moved(w) if self._is_file(w) and not Path(w).anchor else w for w in self.words]
-        return table_spec({COMMAND: words, "files": [*map(moved, self.listed)]})
+        words = [
+            from_folder(w) if self._is_file(w) and not Path(w).anchor else w for w in self.words
+        ]
+        return table_spec({COMMAND: words, "files": [*map(from_folder, self.listed)]})
 
     def launch(self) -> tuple[list[str], Path, Path | None]:
-        """The command, its folder, and what to remove afterwards."""
+        """Return the host's command, the folder to run it in, and any folder to remove afterwards.
+
+        Where the rules' files are missing or have changed, they are first unpacked to a scratch
+        folder.
+        """
         folder, scratch = self.home, None
         if self.files.packed and (scratch := self.files.unpack()[1]):
             folder = scratch / self.home.relative_to(self.files.folder)
@@ -69,9 +88,16 @@ class Rules:
         places = (self.home / self.words[0]).parent, Path.cwd()
         return ["node", str(_NODE_HOST), self.kind, *self.words, *map(str, places)], folder, scratch
 
-    def made_of(self, reported: Sequence[str], extras: Sequence[str]) -> "Rules":
-        """`reported` are the rules' files. `extras` must go with them, and don't count as rules."""
-        named = [word for word in self.words[self.kind == COMMAND :] if self._is_file(word)]
+    def with_files(self, reported: Sequence[str], extras: Sequence[str]) -> "Rules":
+        """Return these rules with their files packed, so that they can travel, and with their
+        digest.
+
+        `reported` are the files that the host says make up the rules. `extras` travel too, but
+        don't count towards the digest.
+        """
+        arguments = self.words[1:] if self.kind == COMMAND else self.words
+        named = [word for word in arguments if self._is_file(word)]
+        # A program counts only if it is the project's own, and so has a relative path.
         named += [word for word in self.words[:1] if self._is_file(word) and not Path(word).anchor]
         files = [os.path.normpath(self.home / name) for name in (*reported, *named)]
         packages = [name for name in files if "node_modules" in Path(name).parts]
@@ -79,16 +105,20 @@ class Rules:
         root = common_folder(self.home, map(Path, own))
         listed = [str(self.home / pattern) for pattern in self.listed]
         packed = pack(root, [*own, *listed], [str(self.home / name) for name in extras])
-        whole = digest([packed.listed, pack(root, packages).listed])
-        return replace(self, files=packed, digest=whole)
+        rules_digest = digest([packed.listed, pack(root, packages).listed])
+        return replace(self, files=packed, digest=rules_digest)
 
     def _is_file(self, word: str) -> bool:
+        """Return whether a word of the command names a file, seen from `home`."""
         return os.path.isfile(self.home / word)  # noqa: PTH113
 
 
 def table_spec(keys: Any) -> str:
-    """A ladder's `game = { command = … }` as a name. With `files`, that is this very text."""
-    given = validate(_Table, keys, "")
+    """Return the game's name for a ladder file's `game = { command = … }`.
+
+    That is `command:WORDS`, or, if the table lists `files`, the table's own text in TOML.
+    """
+    given = validate(_CommandTable, keys, "")
     if not given.files:
         return f"{COMMAND}:{shlex.join(given.command)}"
     table = tomlkit.inline_table()
@@ -97,21 +127,10 @@ def table_spec(keys: Any) -> str:
 
 
 def find_rules(spec: str, folder: Path) -> Rules | None:
-    """The rules that `spec` names from `folder`, or None if it is no hosted game's name."""
+    """Return the rules that `spec` names from `folder`, or None if it names no hosted game."""
     kind, _, rest = (part.strip() for part in spec.partition(":"))
     if kind == COMMAND or spec.lstrip().startswith("{"):
-        try:
-            keys = (
-                {COMMAND: split_command(rest)}
-                if kind == COMMAND
-                else tomllib.loads(f"_ = {spec}")["_"]
-            )
-        except ValueError as error:
-            raise InputError(f"{spec}: {error}: write it like {_EXAMPLE}") from None
-        table = validate(_Table, keys, "")
-        return Rules(
-            COMMAND, tuple(with_local_paths(table.command, folder)), folder, tuple(table.files)
-        )
+        return _command_rules(spec, rest if kind == COMMAND else None, folder)
     kind, rest = (BOARDGAME, rest) if kind == BOARDGAME else (MODULE, spec)
     place, _, name = (part.strip() for part in rest.rpartition(":"))
     if place.lower().endswith(".cs") or name.lower().endswith(".cs"):
@@ -119,14 +138,13 @@ def find_rules(spec: str, folder: Path) -> Rules | None:
             f"{spec}: C# is compiled first, and named by its command, as in {_EXAMPLE}: "
             "`ladderproof init --language csharp` writes such a project"
         )
-    if name.lower().endswith(_ENDINGS) or (
-        kind == BOARDGAME and not place.lower().endswith(_ENDINGS)
-    ):
+    is_script = place.lower().endswith(_ENDINGS)
+    if name.lower().endswith(_ENDINGS) or (kind == BOARDGAME and not is_script):
         example = "boardgame.io:game.mjs:MyGame" if kind == BOARDGAME else f"{name}:MyGame"
         raise InputError(
             f"{spec!r} should be a file, a colon and the name that it exports: {example}"
         )
-    if not place.lower().endswith(_ENDINGS):
+    if not is_script:
         return None
     file = folder / place.replace("\\", "/")
     if "\0" in spec or not file.is_file():
@@ -136,3 +154,17 @@ def find_rules(spec: str, folder: Path) -> Rules | None:
             f"`ladderproof init --language {kind if kind == BOARDGAME else language}`"
         )
     return Rules(kind, (relative(file, folder), name), folder)
+
+
+def _command_rules(spec: str, command: str | None, folder: Path) -> Rules:
+    """Return the rules that a command serves. If `command` is None, `spec` is a TOML table."""
+    try:
+        if command is None:
+            keys = tomllib.loads(f"_ = {spec}")["_"]
+        else:
+            keys = {COMMAND: split_command(command)}
+    except ValueError as error:
+        raise InputError(f"{spec}: {error}: write it like {_EXAMPLE}") from None
+    table = validate(_CommandTable, keys, "")
+    words = tuple(with_local_paths(table.command, folder))
+    return Rules(COMMAND, words, folder, tuple(table.files))

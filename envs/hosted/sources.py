@@ -1,4 +1,4 @@
-"""Messages about a hosted game, in its own language and with its own file and line."""
+"""Wording messages about a hosted game in its own language, and with its own file and line."""
 
 import linecache
 import re
@@ -6,21 +6,26 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from traceback import FrameSummary
 
-from ..user.blame import at_line
+from ..user.blame import locate_at_line
 from .rules import BOARDGAME, COMMAND, Rules
 
 _PYTHON_NAMES = re.compile(
     r"\b(?:(new_state|to_move|legal_actions|action_features|action_name|search_copy|num_actions)\b"
     r"|(play|winner|scores|observation|grid|metrics)(?=\())"
 )
+"""This matches the interface's methods, as messages written for Python spell them."""
 _UNSEEDED = (
     r"new\s+(System\.)?Random\s*\(\s*\)|Random\s+\w+\s*=\s*new\s*\(\s*\)|Random\.Shared|NewGuid"
     r"|DateTime\.(Utc)?Now|TickCount|Math\.random|Date\.now|performance\.now|\bcrypto\b"
 )
+"""This matches the usual sources of chance that no seed controls, in C# and JavaScript."""
 _DEFINITION = (
     r"\bpublic\b[^=(;]*\sNAME\s*\("  # C#
     r"|(^\s*|[{},;]\s+|\bfunction\s+)(async\s+|\*\s*)?NAME\s*(\([^()]*\)\s*(:[^;=]*)?\{|[=:]\s*\()"
 )
+"""This matches a line that defines the method NAME, in C# or JavaScript."""
+_LONGEST_LINE = 1000
+"""A longer line is probably minified code, and is not searched."""
 _SEEDED = ", as in  self.rng = random.Random(seed)"
 _PHRASES = {
     ": use sorted(), and random.Random(seed)": _SEEDED,
@@ -28,6 +33,7 @@ _PHRASES = {
     "in __init__": "in its constructor",
     "nor hash(), id() or the clock": "nor a hash code or the clock",
 }
+"""These phrases about Python are replaced for rules in any other language."""
 _BOARDGAME_PHRASES = {
     "make to_move() return None at the end": "end it with an endIf, or with events.endGame",
     "let play() change the state itself, since a new state that it returns is not used": (
@@ -41,60 +47,74 @@ _BOARDGAME_PHRASES = {
     "action_features()": "ladderproof.actionFeatures",
 }
 """A boardgame.io game has none of the interface's methods: the adapter writes those."""
-_BUILT = {"bin", "obj", "Library", "node_modules", "LadderproofHost.cs"}
+_NOT_SOURCES = {"bin", "obj", "Library", "node_modules", "LadderproofHost.cs"}
 
 
 def camel(name: str) -> str:
+    """Return a name in snake case, such as `to_move`, in camel case."""
     return re.sub("_(.)", lambda match: match[1].upper(), name)
 
 
 @dataclass(frozen=True)
 class Sources:
+    """A hosted game's source files and language, by which messages are placed and worded."""
+
     rules: Rules
     language: str = ""
 
-    def spelt(self, name: str) -> str:
+    def spelling(self, name: str) -> str:
+        """Return the name of one of the interface's methods as the rules' language spells it."""
         name = camel(name)
         return name[:1].upper() + name[1:] if self.language == "csharp" else name
 
     def reworded(self, text: str) -> str:
+        """Return advice that speaks of Python in the words of the rules' language or framework."""
         for python, own in _BOARDGAME_PHRASES.items() if self.rules.kind == BOARDGAME else ():
             text = text.replace(python, own)
         for python, own in _PHRASES.items():
             text = re.sub(rf"{re.escape(python)}(?!\w)", own, text)
         if _SEEDED in text:
             text = text.replace(_SEEDED, self.dice_hint())
-        return _PYTHON_NAMES.sub(lambda match: self.spelt(match[0]), text)
+        return _PYTHON_NAMES.sub(lambda match: self.spelling(match[0]), text)
 
     def dice_hint(self) -> str:
-        """The line that most likely rolls unseeded dice, to add to a sentence."""
-        found = self._find(rf"^(?!\s*(//|/?\*)).*({_UNSEEDED})")
+        """Return a remark that points to the line most likely to roll unseeded dice, or ""."""
+        found = self._find_line(rf"^(?!\s*(//|/?\*)).*({_UNSEEDED})")
         return f" (look at {found.filename}, line {found.lineno})" if found else ""
 
-    def at(self, text: str, file: str | None, line: int | None, method: str | None) -> str:
-        """`text`, at this line, or else where `method` is defined."""
+    def locate(
+        self, text: str, file: str | None = None, line: int | None = None, method: str | None = None
+    ) -> str:
+        """Return `text`, preceded by this file and line, or else by where `method` is defined.
+
+        If neither is known, the rules' label stands there.
+        """
         if file and line:
             linecache.checkcache(file := str(self.rules.home / file))
-            return at_line([FrameSummary(file, line, "")], text)
-        defined = _DEFINITION.replace("NAME", re.escape(self.spelt(method or "")))
-        if method and (found := self._find(defined)):
+            return locate_at_line([FrameSummary(file, line, "")], text)
+        defined = _DEFINITION.replace("NAME", re.escape(self.spelling(method or "")))
+        if method and (found := self._find_line(defined)):
             return f"{found.filename}, line {found.lineno}: {text}"
         return f"{self.rules.label}: {text}"
 
-    def _find(self, pattern: str) -> FrameSummary | None:
-        for file in self._files():
+    def _find_line(self, pattern: str) -> FrameSummary | None:
+        """Return the first line of the rules' source that matches a regular expression, or None."""
+        for file in self._source_files():
             linecache.checkcache(file)
             for number, line in enumerate(linecache.getlines(file), 1):
-                if len(line) < 1000 and re.search(pattern, line):
+                if len(line) < _LONGEST_LINE and re.search(pattern, line):
                     return FrameSummary(file, number, "")
         return None
 
-    def _files(self) -> Iterator[str]:
+    def _source_files(self) -> Iterator[str]:
+        """Yield the paths of the rules' source files, the main module first."""
         rules = self.rules
         if rules.kind != COMMAND:
             yield str(rules.home / rules.words[0])
         if self.language == "csharp":
             found = (file for file in sorted(rules.home.rglob("*.cs")))
-            yield from (str(f) for f in found if not _BUILT & {*f.relative_to(rules.home).parts})
+            yield from (
+                str(f) for f in found if not _NOT_SOURCES & {*f.relative_to(rules.home).parts}
+            )
         else:
             yield from (str(rules.files.folder / file.name) for file in rules.files.packed)

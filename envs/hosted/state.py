@@ -1,156 +1,269 @@
-"""A state that lives in a host, with all that it takes to make it again in another."""
+"""A state whose rules run in a host, and the answers that it remembers from there.
+
+The functions below `HostedState` act on many states with one request. `HostedBatch` uses them for
+games in lockstep, and a single state uses them for itself.
+"""
 
 import random
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ..admission import DataPath, Unordered
 from ..core import MAX_PLIES, State, counted
-from ..user.actions import text_of
-from ..user.answers import CheckedState
-from .host import Slots
+from ..user.actions import MoveNumbering, text_of
+from ..user.answers import CheckedState, are_plain_actions, are_plain_seats
+from .host import host_of
 from .sources import camel
-
-if TYPE_CHECKING:
-    from .batch import HostedBatch
+from .steps import RemoteState, ask, queue_change, queue_copy, queue_graft
 
 UNKNOWN: Any = object()
-ROWS = "rows"
-"""Among what a state knows: its features, already checked."""
-History = tuple[Any, str, Any]
-"""The history before, a deed of the protocol, and what that deed takes for one slot."""
-_CHANCES = 128
-"""Random numbers that go to the host at a time."""
+"""This stands for the seat to move until the host has been asked."""
+CHECKED_FEATURES = "rows"
+"""This is the key in `HostedState.answers` for the features as an array, already checked."""
+_ROLLOUT_CHUNK = 128
+"""A rollout in the host is sent this many random numbers at a time."""
 
 
-class HostedState(CheckedState):
-    """Its calls wait for the host one by one. `HostedBatch` is the quick way."""
+class HostedState(RemoteState, CheckedState):
+    """One game in a host. Each call waits for the host, so `HostedBatch` is far quicker."""
 
-    slots: Slots | None = None
-    slot = 0
     seat: Any = UNKNOWN
+    """This is the seat to move, None once the game is over, or `UNKNOWN`."""
     legal: Any = None
-    """A copy has its original's, until the host is asked."""
-    known: dict[str, Any] | None = None
-    """Other answers that have come for this position."""
-
-    def __init__(self, batch: "HostedBatch", history: History, legal: Any = None) -> None:
-        self.batch, self.history, self.legal = batch, history, legal
-
-    def __del__(self) -> None:
-        if self.slots:
-            self.slots.free.append(self.slot)
+    """These are the legal actions, if known. A copy has its original's until the host is asked."""
+    answers: dict[str, Any] | None = None
+    """These are other answers that have come for this position, by the protocol's method names."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restored, (self.batch.game, self.deeds())
-
-    def deeds(self) -> list[tuple[str, Any]]:
-        deeds, history = [], self.history
-        while history:
-            history, *deed = history
-            deeds.append(tuple(deed))
-        return deeds[::-1]
+        """Pickle as the game and the history, from which any host can rebuild the state."""
+        return _unpickled, (self.game, self.operations())
 
     @property
-    def _numbering(self) -> Any:  # pyright: ignore[reportIncompatibleVariableOverride]
-        return self.batch.game.numbering
+    def _numbering(self) -> MoveNumbering:  # pyright: ignore[reportIncompatibleVariableOverride]
+        """Return the game's numbers for moves that are text."""
+        return self.game.numbering
 
-    def _given(self, method: str, seat: int | None = None) -> Any:
-        if (name := camel(method)) not in self.batch.game.methods:
-            return vars(State)[method](self, *[seat] * (method in ("observation", "render")))
-        if self.known and name in self.known:
-            return self.known[name]
-        return self.batch.ask([self], [name], seats=[seat])[name][0]
+    def _raw_answer(self, method: str, seat: int | None = None) -> Any:
+        """Return the host's answer to a method, or the interface's default if the rules lack it."""
+        if (name := camel(method)) not in self.game.methods:
+            arguments = [seat] if method in ("observation", "render") else []
+            return vars(State)[method](self, *arguments)
+        if self.answers and name in self.answers:
+            return self.answers[name]
+        return ask([self], [name], seats=[seat])[name][0]
 
-    def at_method(self, method: str, text: str) -> str:
-        sources = self.batch.game.sources
-        return sources.at(sources.reworded(text), None, None, method)
+    def locate_at_method(self, method: str, text: str) -> str:
+        """Return `text` in the rules' own words, preceded by where they define the method."""
+        sources = self.game.sources
+        return sources.locate(sources.reworded(text), method=method)
 
-    def look(self) -> "HostedState":
-        """Have the host catch up. Scores come along, as most who take one state want them."""
-        names = ["scores"] * self.batch.game.has_score
-        self.known = {name: given[0] for name, given in self.batch.look([self], names).items()}
+    def refreshed(self) -> "HostedState":
+        """Ask the host for the mover and the legal actions, and return this state.
+
+        The scores come too, since most callers that take one state at a time want them.
+        """
+        methods = ["scores"] if self.game.has_score else []
+        reply = refresh([self], methods)
+        self.answers = {method: reply[method][0] for method in methods}
         return self
 
     def to_move(self) -> int | None:
-        return (self.look() if self.seat is UNKNOWN else self).seat
+        """Return the seat to move, or None once the game is over."""
+        return (self.refreshed() if self.seat is UNKNOWN else self).seat
 
     def legal_actions(self) -> list[int]:
+        """Return the legal actions as integers, or [] once the game is over."""
         return [] if self.to_move() is None else list(self.legal)
 
     def play(self, action: int) -> None:
+        """Play a move and wait for the host. Raise `ValueError` if the move is not legal."""
         if action not in self.legal_actions():
             raise ValueError(f"action {action!r} is not legal here")
-        self.batch.play([self], [action])
-        self.look()
+        play_moves(self.game, [self], [action])
+        self.refreshed()
 
     def give(self, seat: int, piece: str) -> None:
-        self.batch.give(self, seat, piece)
+        """Let `seat` have one of the game's pieces, before the first move."""
+        queue_change(self.game, "give", [self], [[seat, piece]])
+        self.history, self.seat = (self.history, "give", [seat, piece]), UNKNOWN
+        self.legal = self.answers = None
 
     def winner(self) -> int | None:
+        """Return the seat that won, or None for a draw or an unfinished game."""
         return super().winner() if self.to_move() is None else None
 
     def action_features(self) -> np.ndarray:
-        count, width = len(self.legal_actions()), len(self.batch.game.features)
+        """Return finite features with the shape (legal actions, features), or raise."""
+        count, width = len(self.legal_actions()), len(self.game.features)
         if not (count and width):
             return np.zeros((count, width))
-        if self.known and self.known.get(ROWS) is not None:
-            return self.known[ROWS]
+        if self.answers and self.answers.get(CHECKED_FEATURES) is not None:
+            return self.answers[CHECKED_FEATURES]
         rows = super().action_features()
         if rows.shape != (count, width) or not np.isfinite(rows).all():
             each = counted(width, "finite number")
             fix = f"return {count} rows, one for each legal action, of {each}"
-            raise self.nonsense("action_features", rows.tolist(), fix)
+            raise self.bad_answer("action_features", rows.tolist(), fix)
         return rows
 
-    def _seat(self, method: str, seat: Any, when_none: str) -> int:
-        return super()._seat(method, whole(seat), when_none)
+    def _checked_seat(self, method: str, seat: Any, when_none: str) -> int:
+        """Return `seat` as 0 or 1, which a host may write as 0.0 or 1.0, or raise `InputError`."""
+        return super()._checked_seat(method, _int_if_whole(seat), when_none)
 
     def action_name(self, action: int) -> str:
-        if not self.batch.game.names_moves or action not in self.legal_actions():
+        """Return the rules' name for a legal action, or else the move's own text."""
+        if not self.game.names_moves or action not in self.legal_actions():
             return text_of(self.own_action(action))
-        names = self.batch.names([self], [self.legal])
+        names = action_names(self.game, [self], [self.legal])
         return names[self.legal.index(action)]
 
     def observation(self, seat: int) -> Any:
-        return self._given("observation", seat)
+        """Return what `seat` can see, or None if the game doesn't say."""
+        return self._raw_answer("observation", seat)
 
     def render(self, seat: int | None = None) -> str:
-        game = self.batch.game
-        if game.hidden_information and seat is not None and not game.renders_for_seats:
+        """Return the position as text, or "" where that could show `seat` the other's secrets."""
+        if self.game.hidden_information and seat is not None and not self.game.renders_for_seats:
             return ""
-        return str(self._given("render", seat) or "")
+        return str(self._raw_answer("render", seat) or "")
 
     def search_copy(self, seed: int) -> "HostedState":
-        return self.batch.copy([self], [seed])[0].look()
+        """Return the rules' own search copy, or else the host's exact copy."""
+        [duplicate] = search_copies(self.game, [self], [seed])
+        return duplicate.refreshed()
 
     def stored_data(self) -> Any:
-        if "storedData" not in self.batch.game.can:
+        """Return the state's fields as a tree for admission, or None if the host can't."""
+        if "storedData" not in self.game.capabilities:
             return None
-        return _with_sets(self.batch.ask([self], ["storedData"])["storedData"][0])
+        return _with_sets(ask([self], ["storedData"])["storedData"][0])
 
     def with_part_of(self, donor: Any, path: DataPath) -> "HostedState":
-        return self.batch.graft(self, donor, path).look()
+        """Return an exact copy that holds the donor's part at this path of `stored_data`."""
+        mixture = HostedState(self.game, (self.history, "graft", (path, donor)), may_fail=True)
+        queue_graft(mixture, self, donor, path)
+        return mixture.refreshed()
 
     def play_at_random(self, uniform: Callable[[], float]) -> None:
-        """In the host, if the numbers that it leaves over can be put back."""
-        source = getattr(uniform, "__self__", None)
-        if isinstance(source, random.Random) and "chances" in self.batch.game.can:
-            for _ in range(MAX_PLIES // _CHANCES):
+        """Finish the game with random moves, inside the host where that is possible.
+
+        The host is sent more random numbers than it may use. So `uniform` must belong to a
+        `random.Random`, which can be wound back to just after the last one used.
+        """
+        generator = getattr(uniform, "__self__", None)
+        if isinstance(generator, random.Random) and "chances" in self.game.capabilities:
+            for _ in range(MAX_PLIES // _ROLLOUT_CHUNK):
                 if self.to_move() is None:
                     return
-                before = source.getstate()
-                used = self.batch.play_chances(self, [uniform() for _ in range(_CHANCES)])
-                source.setstate(before)
+                before = generator.getstate()
+                used = self._play_in_host([uniform() for _ in range(_ROLLOUT_CHUNK)])
+                generator.setstate(before)
                 for _ in range(used):
                     uniform()
         super().play_at_random(uniform)
 
+    def _play_in_host(self, chances: Sequence[float]) -> int:
+        """Play the move that each random number picks, up to the end, and return how many."""
+        reply = refresh([self], ["winner"], chances=chances)
+        picks = reply.get("picks")
+        if not are_plain_actions([picks]):
+            with host_of(self.game.rules) as host:
+                raise host.protocol_error(
+                    {"winner": reply["winner"], "picks": picks},
+                    '"picks" lists the moves that the chances chose',
+                )
+        for index in reply["picks"]:
+            self.history = self.history, "play", index
+        self.answers = {"winner": reply["winner"][0]}
+        return len(reply["picks"])
+
+
+def refresh(
+    states: Sequence[HostedState], methods: Sequence[str] = (), **keys: Any
+) -> dict[str, Any]:
+    """Ask the host for each state's mover and legal actions, and store them in the state.
+
+    Return the reply, which also answers `methods`. `keys` are added to the request.
+    """
+    reply = ask(states, ["toMove", "legalActions", *methods], **keys)
+    seats, legal = reply["toMove"], reply["legalActions"]
+    if not are_plain_seats(seats):
+        seats = [state.checked_mover(seat) for state, seat in zip(states, seats, strict=True)]
+    is_plain = are_plain_actions(
+        [actions for actions, seat in zip(legal, seats, strict=True) if seat is not None]
+    )
+    for state, seat, actions in zip(states, seats, legal, strict=True):
+        state.seat = seat
+        state.legal = actions if is_plain or seat is None else _checked_actions(state, actions)
+    return reply
+
+
+def play_moves(game: Any, states: Sequence[HostedState], actions: Sequence[int]) -> None:
+    """Queue one legal action in each state, and forget what was known of the old positions."""
+    if unasked := [state for state in states if state.legal is None]:
+        refresh(unasked)
+    indices = [state.legal.index(action) for state, action in zip(states, actions, strict=True)]
+    queue_change(game, "play", states, indices)
+    for state, index in zip(states, indices, strict=True):
+        state.history, state.seat = (state.history, "play", index), UNKNOWN
+        state.legal = state.answers = None
+
+
+def search_copies(
+    game: Any, states: Sequence[HostedState], seeds: Sequence[int]
+) -> list[HostedState]:
+    """Queue a search copy of each state, from its seed, and return the copies."""
+    seeds, copies = list(map(int, seeds)), []
+    for state, seed in zip(states, seeds, strict=True):
+        duplicate = HostedState(game, (state.history, "copy", seed), state.may_fail)
+        duplicate.legal = state.legal
+        copies.append(duplicate)
+    queue_copy(game, copies, states, seeds)
+    return copies
+
+
+def prefetch(game: Any, states: Sequence[HostedState], *methods: str) -> list[Any]:
+    """Store in each state its answers to those of `methods` that the rules have, in one request.
+
+    Return the states' answers to the first such method, or [] if there is none.
+    """
+    if not (offered := [method for method in methods if method in game.methods]):
+        return []
+    lacking = [state for state in states if offered[0] not in (state.answers or ())]
+    reply = ask(lacking, offered)
+    for method in offered:
+        for state, answer in zip(lacking, reply[method], strict=True):
+            state.answers = {**(state.answers or {}), method: answer}
+    return [(state.answers or {})[offered[0]] for state in states]
+
+
+def action_names(
+    game: Any, states: Sequence[HostedState], legal: Sequence[Sequence[int]]
+) -> list[str]:
+    """Return the rules' name for each legal action, one state after another."""
+    answers = prefetch(game, states, "actionName")
+    for state, names, actions in zip(states, answers, legal, strict=True):
+        if type(names) is not list or len(names) != len(actions):
+            raise state.bad_answer("action_name", names, "give each legal action a name")
+    return [str(name) for names in answers for name in names]
+
+
+def _checked_actions(state: HostedState, answer: Any) -> list[int]:
+    """Return a host's list of legal actions as integers, or raise `InputError`."""
+    try:
+        if type(answer) is not list:
+            raise state.bad_answer("legal_actions", answer, "return a list of numbers or text")
+        has_text = str in map(type, answer)
+        return state.checked_actions(answer if has_text else [*map(_int_if_whole, answer)])
+    except BaseException:
+        state.seat = UNKNOWN  # The next question must ask the host again, and fail again.
+        raise
+
 
 def _with_sets(tree: Any) -> Any:
-    """Stored data, from the protocol's form of it, in which a set is `{"$set": members}`."""
+    """Return stored data from the protocol's form of it, in which a set is `{"$set": members}`."""
     if isinstance(tree, list):
         return [*map(_with_sets, tree)]
     if not isinstance(tree, dict):
@@ -160,13 +273,14 @@ def _with_sets(tree: Any) -> Any:
     return {key: _with_sets(part) for key, part in tree.items()}
 
 
-def _restored(game: Any, deeds: Sequence[tuple[str, Any]]) -> HostedState:
+def _unpickled(game: Any, operations: Sequence[tuple[str, Any]]) -> HostedState:
+    """Return the state that these operations lead to. A host rebuilds it when first asked."""
     history: Any = None
-    for deed in deeds:
-        history = history, *deed
-    return HostedState(game.batch(), history)
+    for operation, argument in operations:
+        history = history, operation, argument
+    return HostedState(game, history)
 
 
-def whole(value: Any) -> Any:
-    """Lua and GDScript write 2 as 2.0."""
+def _int_if_whole(value: Any) -> Any:
+    """Return a whole float as an integer, since Lua and GDScript write 2 as 2.0."""
     return int(value) if type(value) is float and value.is_integer() else value

@@ -1,57 +1,91 @@
-"""Games between two tables, which a host plays from start to end."""
+"""Games between two weights tables, which a host plays from start to end."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core import MAX_SCORE, Endings, Linear
 from .host import HostFailure, host_of
 
-_AT_A_TIME = 400
+_GAMES_IN_A_REQUEST = 400
+_RESULT_BY_WINNER = {0: 2, None: 1, 1: 0}
+"""This gives the first seat's result as `Endings` has it: 2 for a win, 1 a draw and 0 a loss."""
+
+
+class _Ending(NamedTuple):
+    """How one game ended for the first seat. Its fields are a row of `Endings`."""
+
+    moves: list[int]
+    result: int
+    lead: float
+    is_capped: bool
 
 
 def play_tables(
-    game: Any, tables: Sequence[Linear], seeds: np.ndarray, opening_plies: int, move_cap: int,
+    game: Any,
+    tables: Sequence[Linear],
+    seeds: np.ndarray,
+    opening_plies: int,
+    move_cap: int,
     check: Callable[[], None],
-) -> Endings:  # fmt: skip
-    """It stops before a game that the host passes over, or answers oddly."""
-    request = {"type": "games", **game.setting, "opening": opening_plies, "cap": move_cap}
-    request["scores"] = game.has_score
-    request["tables"] = [
-        {"weights": t.weights.tolist(), "temperatures": t.temperatures.tolist(), "switch": t.switch}
-        for t in tables
-    ]
-    games: list[tuple[list[int], int, float, bool]] = []
+) -> Endings:
+    """Have the host play a game for each row of `seeds`, and return how the games ended.
+
+    The result stops short at a game that the host passes over, answers oddly or fails in. `check`
+    is called before each request, and may raise to stop the games.
+    """
+    request = {
+        "type": "games",
+        **game.setting,
+        "opening": opening_plies,
+        "cap": move_cap,
+        "scores": game.has_score,
+        "tables": [
+            {
+                "weights": table.weights.tolist(),
+                "temperatures": table.temperatures.tolist(),
+                "switch": table.switch,
+            }
+            for table in tables
+        ],
+    }
+    endings: list[_Ending] = []
     failure = None
-    while len(games) < len(seeds) and not failure:
+    while len(endings) < len(seeds) and not failure:
         check()
-        part, done = seeds[len(games) : len(games) + _AT_A_TIME].tolist(), len(games)
+        done = len(endings)
+        next_seeds = seeds[done : done + _GAMES_IN_A_REQUEST].tolist()
         try:
             with host_of(game.rules) as host:
-                reply = host.ask(request | {"seeds": part}, len(part))
+                reply = host.ask(request | {"seeds": next_seeds}, len(next_seeds))
         except HostFailure as error:
             reply, failure = error.reply, error
         try:
-            games += (_ending(game, each) for each in reply["games"][: len(part)])
+            endings += (_ending(game, played) for played in reply["games"][: len(next_seeds)])
         except (AttributeError, LookupError, TypeError, ValueError):
-            # Stepping will meet this game first, and then any failure after it.
+            # Play in lockstep will meet this odd game first, and then any failure after it.
             failure = failure if "games" not in reply else None
             break
-        if len(games) == done:
+        if len(endings) == done:
             break
-    moves, results, leads, capped = zip(*games, strict=True) if games else ((),) * 4
-    figures = np.array(results, np.int64), np.array(leads, float), np.array(capped, bool)
-    return Endings(list(moves), *figures, failure)
+    return Endings(
+        [ending.moves for ending in endings],
+        np.array([ending.result for ending in endings], np.int64),
+        np.array([ending.lead for ending in endings], float),
+        np.array([ending.is_capped for ending in endings], bool),
+        failure,
+    )
 
 
-def _ending(game: Any, played: dict[str, Any]) -> tuple[list[int], int, float, bool]:
+def _ending(game: Any, played: dict[str, Any]) -> _Ending:
+    """Return the ending in a host's record of one game, or raise if the record is malformed."""
     moves = played["moves"]
     if set(map(type, moves)) != {int}:
         moves = game.numbering.numbers(moves)
-    if "winner" not in played:
-        return moves, 1, 0, True
+    if "winner" not in played:  # The game reached the move cap, and counts as a draw.
+        return _Ending(moves, _RESULT_BY_WINNER[None], lead=0, is_capped=True)
     first, second = played["scores"]
     if not abs(first) + abs(second) <= MAX_SCORE:
         raise ValueError
-    return moves, {0: 2, None: 1, 1: 0}[played["winner"]], first - second, False
+    return _Ending(moves, _RESULT_BY_WINNER[played["winner"]], first - second, is_capped=False)

@@ -28,7 +28,7 @@ public static class LadderproofHost
         public object[] Legal; // Kept until the state's next move.
     }
 
-    /// <summary>A mistake that we found, and can word.</summary>
+    /// <summary>A mistake in the rules that the host itself found.</summary>
     class Refusal : Exception
     {
         public Refusal(string message) : base(message) { }
@@ -89,7 +89,7 @@ public static class LadderproofHost
         return about;
     }
 
-    /// <summary>An assembly and all that it refers to, as far as they are among the files.</summary>
+    /// <summary>Lists an assembly and all that it refers to, as far as they are among the project's files.</summary>
     static void AddAssemblies(AssemblyName name, string[] files, HashSet<string> found)
     {
         if (!files.Any(file => Path.GetFileNameWithoutExtension(file) == name.Name)) return;
@@ -270,7 +270,7 @@ public static class LadderproofHost
             public int GetHashCode(object value) => System.Runtime.CompilerServices.RuntimeHelpers.GetHashCode(value);
         }
 
-        /// <summary>Private fields and those of base classes too.</summary>
+        /// <summary>Returns a type's fields, including private ones and those of its base classes.</summary>
         static FieldInfo[] FieldsOf(Type type)
         {
             const BindingFlags flags = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.DeclaredOnly;
@@ -284,7 +284,7 @@ public static class LadderproofHost
 
         static bool IsValue(object value) => value == null || value is string || value is decimal || value is Enum || value.GetType().IsPrimitive;
 
-        /// <summary>What every state shares: code, and the game.</summary>
+        /// <summary>Returns whether every state shares the value, as they do code and the game.</summary>
         static bool IsShared(object value) => value is Delegate || value is MemberInfo || value is Pointer || gameType.IsInstanceOfType(value);
 
         static bool IsSet(object value) => value.GetType().GetInterfaces().Any(each => each.Name == "ISet`1");
@@ -314,7 +314,7 @@ public static class LadderproofHost
             return FieldsOf(value.GetType()).GroupBy(NameOf).ToDictionary(same => same.Key, same => Tree(same.First().GetValue(value), inside));
         }
 
-        /// <summary>An exact copy of <c>state</c> that holds a copy of the donor's part at <c>path</c>.</summary>
+        /// <summary>Returns an exact copy of <c>state</c> that holds a copy of the donor's part at <c>path</c>.</summary>
         public static object WithPartOf(object state, object donor, List<object> path)
         {
             Guard.Begin("SearchCopy");
@@ -343,7 +343,7 @@ public static class LadderproofHost
                 Array items = Array.CreateInstance(holder.GetType().GetGenericArguments()[0], ((ICollection)holder).Count);
                 ((ICollection)holder).CopyTo(items, 0);
                 items.SetValue(part, Index(key, items.Length));
-                if (holder.GetType().Name == "Stack`1") Array.Reverse(items); // It lists its top first.
+                if (holder.GetType().Name == "Stack`1") Array.Reverse(items); // A stack lists its top item first.
                 return Activator.CreateInstance(holder.GetType(), items);
             }
             return holder;
@@ -432,7 +432,7 @@ public static class LadderproofHost
                 catch (Exception error) { Fail(error); }
             }, StackBytes) { IsBackground = true };
             thread.Start();
-            // Ticks and not the clock, so that a laptop's sleep is not taken for a hang.
+            // Time is counted in ticks and not by the clock, so that a laptop's sleep is not taken for a hang.
             for (int seen = -1, ticks = 0; !thread.Join(Tick); seen = calls)
             {
                 ticks = doing != null && calls == seen && Seconds > 0 ? ticks + 1 : 0;
@@ -460,7 +460,7 @@ public static class LadderproofHost
             Reply(answers);
         }
 
-        /// <summary>The innermost line that is not this file's.</summary>
+        /// <summary>Finds the innermost line of a stack trace that is not in this file.</summary>
         static Fields PlaceIn(string trace)
         {
             Match place = Regex.Matches(trace, @" in (.+\.cs):(?:line )?(\d+)").Cast<Match>()

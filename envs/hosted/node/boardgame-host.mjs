@@ -5,7 +5,7 @@ import { Refusal, useWording } from "./guard.mjs";
 
 const KNOWN_VERSIONS = /^0\.(49|50)\.\d+$/;
 
-/** By each method of the adapter: what to call it in a message, and which function of the game to look at. */
+/** For each method of the adapter, this has its name in a message, and the game's function to look at. */
 const CALLS = {
   constructor: ["the game"],
   newState: ["setup", "setup"],
@@ -29,7 +29,7 @@ const WORDING = {
   privateFields: "Keep plain objects and arrays in G",
 };
 
-/** The class that plays `game`. `requirePackage` finds a module of the installed boardgame.io. */
+/** Return the class that plays `game`. `requirePackage` finds a module of the installed boardgame.io. */
 export function hostedBoardgame(game, name, requirePackage) {
   useWording(WORDING);
   const { version } = requirePackage("boardgame.io/package.json");
@@ -53,7 +53,7 @@ export function hostedBoardgame(game, name, requirePackage) {
   return adapt(game, internal, name);
 }
 
-/** "0.49" or "0.50", by how the game's moves and hooks name their parameters. Null if they don't tell, or disagree. */
+/** Return "0.49" or "0.50", by how the game's functions name their parameters, or null if that is unclear. */
 function writtenFor(game) {
   const { moves, turn, phases, endIf, onEnd } = game;
   const parameters = functionsIn({ moves, turn, phases, endIf, onEnd }).map(parametersOf);
@@ -71,5 +71,5 @@ function functionsIn(config) {
   );
 }
 
-/** The function's source, from its first parameter on. */
+/** Return the function's source, from its first parameter on. */
 const parametersOf = (method) => String(method).replace(/^[\w\s$]*\(\s*/, "");

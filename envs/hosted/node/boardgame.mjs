@@ -58,7 +58,7 @@ export function adapt(game, internal, name) {
     static luckInPlainView = own.luckInPlainView;
     static inPlainView = own.inPlainView;
     static partlyShown = own.partlyShown;
-    /** Each board's game adds what random games show to these two. */
+    /** These two traits are the author's. Each board's game adds what its random games show. */
     static hiddenInformation = Snapshot.hasSecrets || own.hiddenInformation;
     static showsEverything = !Snapshot.hasPlayerView && !own.observation;
 
@@ -98,7 +98,7 @@ export function adapt(game, internal, name) {
       return new Bot(client, String(playerID), Snapshot, (position) => this.#stateOf(position));
     }
 
-    /** From the state in boardgame.io's store, with no history. It refuses a state that needs its history. */
+    /** Return a state made from the one in boardgame.io's store. Refuse one whose history would be needed. */
     at(state) {
       const snapshot = Snapshot.of(state);
       if (snapshot.isView && (snapshot.activePlayers.length > 1 || state.isActive === false)) {
@@ -207,7 +207,7 @@ function stateClass(own, hasSecrets) {
       return mover === null ? null : Number(mover);
     }
 
-    /** Each is text, such as `clickCell(4)`. */
+    /** Return the legal actions, each as text such as `clickCell(4)`. */
     legalActions() {
       return [...this.position.options().keys()];
     }
@@ -298,7 +298,7 @@ function winnerOf(gameover) {
   throw new GameError(`the game ended with ${ending}, so we can't tell who won: ${fix}, or ${otherFix}`, "endIf");
 }
 
-/** The same, from what `ladderproof.winner` gave: a player's id, a list of ids, or null. */
+/** Return the winning seat, or null, from what `ladderproof.winner` gave: a player's id, a list of ids, or null. */
 function declaredWinner(given) {
   const winners = given === null ? [] : [given].flat().map(String);
   if (!winners.every((id) => PLAYERS.includes(id))) {
@@ -331,7 +331,7 @@ class Position {
     Object.assign(this, { real, mover, round });
   }
 
-  /** With no choice pending. */
+  /** Return a position in which no choice is pending. */
   static at(real) {
     return new Position(real, firstMover(real));
   }
@@ -376,7 +376,7 @@ class Position {
   }
 
   /**
-   * After the mover has chosen `option`. If the pending choice has ruled it out, they see that choice and
+   * Return the position after `option`. If the pending choice has ruled it out, the mover sees that choice and must
    * choose again.
    */
   after(option) {
@@ -394,7 +394,7 @@ class Position {
   }
 
   /**
-   * After a move of `player` that led to the snapshot `next`. In a client we don't know the person's
+   * Return the position after a move of `player` that led to `next`. In a client we don't know the person's
    * `option`, and they may be out of turn.
    */
   following(player, next, option) {
@@ -423,7 +423,7 @@ class Position {
       : new Position(blind, mover);
   }
 
-  /** With other stored data. The later player sees the new data too, except where a pending choice is kept. */
+  /** Return a copy with other stored data. The later player sees it too, except where a pending choice is kept. */
   withData(data) {
     const { real, mover, round } = this;
     if (!round) return new Position(real.withData(data), mover);
@@ -513,7 +513,7 @@ class Round {
   }
 
   /**
-   * `start` after random moves of the earlier player, or null if none leave the later one to choose as they
+   * Return `start` after random moves of the earlier player, or null if none leave the later one to choose as they
    * do in `real`.
    */
   chosenAnew(start, real, seed) {
@@ -635,7 +635,7 @@ function snapshotClass(game, internal) {
       return new Snapshot(copyOf({ G, ctx, plugins, _stateID, _undo: [], _redo: [] }), isView);
     }
 
-    /** boardgame.io's `random`, on its own. */
+    /** Return boardgame.io's `random`, for use outside a move. */
     static dice(seed) {
       let dice;
       const setup = ({ random }) => {
@@ -657,7 +657,7 @@ function snapshotClass(game, internal) {
       );
     }
 
-    /** Null for an active player in no stage, and undefined where `ctx.activePlayers` does not name the player. */
+    /** Return the player's stage: null if active in none, and undefined if `ctx.activePlayers` does not name them. */
     stageOf(player) {
       return this.state.ctx.activePlayers?.[player];
     }
@@ -695,7 +695,7 @@ function snapshotClass(game, internal) {
       throw new GameError(text, "enumerate");
     }
 
-    /** The same for a move that may well be refused, which gives null and stays out of the console. */
+    /** Return the snapshot after a move that may well be refused, or else null, with nothing written to the console. */
     tryAfter(player, option) {
       const { error } = console;
       console.error = () => {};
@@ -734,7 +734,7 @@ function snapshotClass(game, internal) {
       return { G, ctx, plugins: Object.fromEntries(stored.map(({ name }) => [name, plugins[name].data])) };
     }
 
-    /** The same as a server would send it to the player, and their `playerID`. */
+    /** Return `{ G, ctx, plugins }` as a server would send it to the player, and their `playerID`. */
     seenBy(playerID) {
       const { G, ctx, plugins } = this.whole();
       if (this.isView) return { G, ctx, plugins, playerID };
@@ -773,7 +773,7 @@ function snapshotClass(game, internal) {
     }
 
     /**
-     * With new dice, and whatever the author's `redraw` draws anew for the player. As a move may, it may
+     * Return a copy with new dice, and whatever the author's `redraw` draws anew for the player. Like a move, that may
      * change `G` or return one.
      */
     redrawn(playerID, seed) {
@@ -792,7 +792,7 @@ export function takesOneContext(internal) {
 }
 
 /**
- * False for a view that hands its data back without a look at anything. boardgame.io writes such a view into a
+ * Return false for a view that hands its data back unread. boardgame.io writes such a view into a
  * game that has none as soon as a client is made, and its PluginPlayer has one by default.
  */
 function mayHide(view) {
@@ -812,7 +812,7 @@ function mayHide(view) {
 const isAnimationPlugin = (plugin) =>
   plugin.name === "effects" && plugin.api?.length === 0 && "timeline" in plugin.api();
 
-/** Moves can still call its effects, and nothing is kept of them. */
+/** Return the effects plugin in a form whose effects moves can still call, but which keeps nothing of them. */
 const withoutAnimations = (plugin) => ({ ...plugin, setup: () => ({}), flush: () => ({}) });
 
 /** What `ai.enumerate` gave, as a map from each one's text to its `move` or `event` and its `args`. */
@@ -842,7 +842,7 @@ function reduxAction(playerID, { move, event, args }, credentials) {
 
 // ---- A seat in a client ----
 
-/** It follows every move of the game, so that it knows which of the person's choices it must not see. */
+/** A bot follows every move of the game, so that it knows which of the person's choices it must not see. */
 class Bot {
   #client;
   #player;
@@ -1018,7 +1018,7 @@ function instancesIn(data) {
   return found;
 }
 
-/** As text, which tells whether anything in the instance has changed. It may refer to itself. */
+/** Return an instance's contents as text, which shows whether it has changed. The instance may refer to itself. */
 function contentsOf(instance) {
   const met = new Set();
   return JSON.stringify(instance, (_, value) => {

@@ -8,7 +8,7 @@ const OURS = dirname(fileURLToPath(import.meta.url)) + sep;
 const SYSTEM = /^\/(dev|proc|sys)\//;
 const [read, written] = [new Set(), new Set()];
 
-/** From now on. Call it before the rules are imported. */
+/** Record every file that is opened with `fs` from now on. Call this before the rules are imported. */
 export function watchFiles() {
   const byFlags = (flags) => (typeof flags === "string" && !flags.includes("r") ? written : read);
   const kinds = { readFile: () => read, open: byFlags, writeFile: () => written, appendFile: () => written };
@@ -27,7 +27,7 @@ export function watchFiles() {
 }
 
 /**
- * The keys of a reply that list the files opened since the last call, as paths from the folder of `main`.
+ * Return a reply's keys that list the files opened since the last call, as paths from the folder of `main`.
  * `code` are the rules' own modules, which Node's loader reads with `fs` too.
  */
 export function takeOpenedFiles(main, code) {

@@ -12,7 +12,7 @@ const MOST_PRINTED = 2000;
 const SET_UP = 4;
 const realDice = Math.random;
 
-/** For the watchdog: the calls so far, and how many times the usual limit this one has, or 0. */
+/** The watchdog reads this: the count of calls so far, and the running call's multiple of the time limit, or 0. */
 const pulse = new Int32Array(new SharedArrayBuffer(8));
 let [doing, argument, printed, firstPrint, sofar] = ["", undefined, "", undefined, {}];
 
@@ -30,7 +30,7 @@ export function useWording(words) {
   wording = words;
 }
 
-/** A mistake that we found, and can word. `method` is where to look, if no line is known. */
+/** A mistake in the rules that the host itself found. `method` is where to look, if no line is known. */
 export class Refusal extends Error {
   constructor(message, method, place) {
     super(message);
@@ -51,7 +51,7 @@ export function call(name, method, self, given) {
   return result;
 }
 
-/** Whatever the rules print goes into the next reply, and they can't end the process. */
+/** Send whatever the rules print into the next reply, and keep them from ending the process. */
 export function guard() {
   Error.stackTraceLimit = 100;
   process.setSourceMapsEnabled(true);
@@ -84,12 +84,12 @@ Math.random = () => {
   throw new Refusal(`Math.random() rolls unseeded dice, so no game can be repeated: ${wording.seededDice}`, doing);
 };
 
-/** Libraries often call Math.random() as they load, which does no harm. */
+/** Allow or forbid Math.random(). Libraries often call it as they load, which does no harm. */
 export function setDice(allowed) {
   diceAllowed = allowed;
 }
 
-/** `seconds` is the limit for one call, or null. */
+/** Start the watchdog. `seconds` is the time limit for one call of the rules, or null for none. */
 export function watch(seconds) {
   if (!seconds) return;
   // The watchdog calls this on top of the stack of whatever is running.
@@ -101,7 +101,7 @@ export function watch(seconds) {
   new Worker(new URL("watchdog.mjs", import.meta.url), options).unref();
 }
 
-/** What a failure of this request should still hand over. */
+/** Have the reply include `answers`, as they then stand, even if this request fails. Return them. */
 export function keep(answers) {
   return (sofar = answers);
 }
@@ -112,7 +112,7 @@ function called() {
   return name ?? (doing === "copy" ? "copying a state that has no searchCopy(seed)" : `${doing}()`);
 }
 
-/** The innermost line that is the user's. */
+/** Return the file and line of the innermost call in a stack trace that is the user's. */
 export function placeIn(stack) {
   for (const [, where, line] of String(stack).matchAll(/(?:^|\(|at (?:async )?)((?:file:|\/|[A-Za-z]:\\).*?):(\d+)(?::\d+)?\)?$/gm)) {
     const file = where.startsWith("file:") ? fileURLToPath(where) : where;
@@ -147,7 +147,7 @@ export function reply(answers) {
 
 let input = Buffer.alloc(1 << 16);
 
-/** Null once there are no more. A request never comes before the last has been answered. */
+/** Return the next request, or null at the end of input. None comes before the last has been answered. */
 export function nextRequest() {
   for (let size = 0; ; ) {
     if (size === input.length) input = Buffer.concat([input, input]);

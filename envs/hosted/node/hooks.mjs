@@ -27,7 +27,7 @@ export async function resolve(name, context, next) {
       try {
         return await next(pathToFileURL(createRequire(file).resolve(spelling, { paths })).href, context);
       } catch {
-        // The next spelling may do.
+        // Another spelling of the path may still resolve.
       }
     }
     const line = readFileSync(file, "utf8").split("\n").findIndex((text) => text.includes(name)) + 1;

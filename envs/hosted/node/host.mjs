@@ -16,11 +16,11 @@ const METHODS = `toMove legalActions play winner scores actionFeatures actionNam
 
 const [kind, file, exported, ...folders] = process.argv.slice(2);
 const games = new Map();
-/** By slot. */
+/** This has the `Held` state in each slot. */
 const held = [];
 const packer = new Rows();
 let Game;
-/** The files of the rules' own modules. */
+/** These are the files of the rules' own modules. */
 let code;
 
 async function hello({ seconds }) {
@@ -44,7 +44,7 @@ async function hello({ seconds }) {
   return { protocol: 1, language, can: ["chances", "copies", "games", "storedData", "watchdog"], files, extras, boardNames, ...about };
 }
 
-/** The game's own, or else its class's. Every class has a `length`, so that one is no trait. */
+/** Return the game's traits, or else its class's. The `length` that every class has is not a trait. */
 function traitsOf(game) {
   const fixed = (key) => (key === "length" && !Object.getOwnPropertyDescriptor(Game, key)?.writable ? undefined : Game[key]);
   const traits = Object.fromEntries(TRAITS.map((key) => [key, game[key] ?? fixed(key)]));
@@ -131,7 +131,7 @@ class Held {
     return new Held(twin, known?.every?.((action) => typeof action !== "object") ? known : null);
   }
 
-  /** What makes no sense is handed on, for Python to say what is wrong with it. */
+  /** Return the state's answer to one method. A senseless one is handed on, for Python to report. */
   answer(name, seat) {
     if (name === "toMove") return this.seat;
     if (name === "storedData") return call(name, storedData, null, this.state);
@@ -177,7 +177,7 @@ function playAtRandom(game, chances) {
   return picks;
 }
 
-/** Packed if they have the right shape, and else as they are. */
+/** Return the states' features: packed in one text if they have the right shape, and otherwise as they are. */
 function features(asked, width) {
   const given = (each) => (each.seat === null ? null : invoke(each.state, "actionFeatures"));
   const fit = asked.every((each) => {

@@ -30,12 +30,12 @@ function requireFrom(name, folders) {
   return Module.createRequire(import.meta.url)(found);
 }
 
-/** The class that plays a boardgame.io game, on the boardgame.io that is installed nearest to `folders`. */
+/** Return the class that plays a boardgame.io game, on the boardgame.io that is installed nearest to `folders`. */
 export function loadBoardgame(game, name, folders) {
   return hostedBoardgame(game, name, (module) => requireFrom(module, folders));
 }
 
-/** `extras` are the settings that a copy of the files would need beside it. */
+/** Import the rules, and return the `module`, its `files`, and the `extras`: settings that a copy of them needs. */
 export async function load(file, folders) {
   const places = [dirname(file), ...folders, ...GLOBAL];
   const canBundle = find("esbuild", places);
@@ -50,7 +50,7 @@ export async function load(file, folders) {
   return { module, files: [...new Set(files)], extras };
 }
 
-/** The error of an import that Node could not make, with the advice to install esbuild if that could help. */
+/** Return the error of an import that Node could not make, with the advice to install esbuild if that could help. */
 function withBundlerAdvice(error, settings) {
   const advised = (text) => new Refusal(`${text}: run  ${INSTALL_ESBUILD}`, null, error.place ?? placeIn(error.stack));
   const mayGivePaths = (name) => name.endsWith("config.json") && /"(paths|baseUrl|extends)"/.test(readFileSync(name, "utf8"));
@@ -92,7 +92,7 @@ function misspelt(files, error) {
   }
 }
 
-/** The bundle runs as if it stood in the file's place, so that it finds the file's data. */
+/** Bundle the rules with esbuild and run them as if in the file's place, so that they find the file's data. */
 async function bundled(esbuild, file, folders) {
   const scratch = mkdtempSync(join(tmpdir(), "ladderproof-rules-"));
   const [outfile, url] = [join(scratch, "rules.mjs"), JSON.stringify(pathToFileURL(file))];

@@ -8,7 +8,7 @@ const DEEPEST = 12;
 const PRIVATE_MEMBER = /\.#[\w$]/;
 const classesWithPrivateMembers = new Map();
 
-/** The state's data as a tree, or null if it is held in its methods' closures. */
+/** Return the state's data as a tree, or null if it is held in its methods' closures. */
 export function storedData(state) {
   if (state.storedData) return tree(state.storedData(), []);
   return Object.hasOwn(state, "play") ? null : tree(state, []);
@@ -69,7 +69,7 @@ function privateFields(value) {
   return fields.map((field, k) => [field.name.slice(1), globalThis.ladderproofInspected[k]]);
 }
 
-/** An exact copy of `state` that holds a copy of the donor's part at `path`. */
+/** Return an exact copy of `state` that holds a copy of the donor's part at `path`. */
 export function withPartOf(state, donor, path) {
   if ([...classesWithPrivateMembers.values()].some(Boolean)) throw new Error("#private fields can't be copied");
   const dataOf = (each) => (each.storedData ? each.storedData() : each);

@@ -16,7 +16,7 @@ function draw(seed, index) {
   return Number((z ^ (z >> 31n)) >> 11n);
 }
 
-/** NaN where the sum would not be exact. */
+/** Return a move's score in fixed point, or NaN where the sum would not be exact. */
 function score(weights, row) {
   let total = 0;
   let reach = 0;
@@ -30,7 +30,7 @@ function score(weights, row) {
   return reach < 2 ** 52 ? total : NaN;
 }
 
-/** BigInt is slow, and is needed only where a double's rounding could cross a whole number. */
+/** Return the odds of a move that is `gap` behind the best. BigInt is slow, so it is used only where rounding matters. */
 function odds(gap, temperature) {
   let step = (gap * 256) / (temperature * FEATURE_SCALE);
   if (gap && Math.abs(step - Math.round(step)) < 1e-9) {
@@ -39,7 +39,7 @@ function odds(gap, temperature) {
   return step < ODDS.length ? ODDS[Math.floor(step)] : 0;
 }
 
-/** -1 if a score is NaN. */
+/** Return the index of the move that a table picks from these scores, or -1 if a score is NaN. */
 function pick(scores, temperature, seed, ply) {
   const best = scores.reduce((a, b) => Math.max(a, b));
   if (!temperature && scores.indexOf(best) === scores.lastIndexOf(best)) return scores.indexOf(best);
@@ -50,7 +50,7 @@ function pick(scores, temperature, seed, ply) {
   return running.findIndex((sum) => sum > drawn);
 }
 
-/** It stops short at anything odd. Python then plays that game itself, and says what is wrong. */
+/** Play games between two tables, but stop at an odd answer. Python then plays that game, and reports the fault. */
 export function playTables(game, { tables, seeds, opening, cap, scores: hasScore }, invoke, legalOf) {
   const [answers, began] = [keep({ games: [] }), performance.now()];
 

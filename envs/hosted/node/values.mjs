@@ -1,12 +1,12 @@
 // The rules' values, as the protocol carries them.
 import { Refusal } from "./guard.mjs";
 
-/** A whole number, or else its text. */
+/** Return an action as the protocol carries it: a whole number or text as it is, and anything else as JSON. */
 export function wireAction(action) {
   return Number.isInteger(action) || typeof action === "string" ? action : JSON.stringify(action);
 }
 
-/** The value as JSON data. What JSON would lose without a word is refused. */
+/** Return a copy of the value as JSON data, and refuse whatever JSON would silently lose. */
 export function plain(value, method, depth = 0) {
   const kind = typeof value;
   if (kind === "number" ? Number.isFinite(value) : kind === "string" || kind === "boolean" || value == null) return value;
@@ -23,7 +23,7 @@ export function plain(value, method, depth = 0) {
   return fields;
 }
 
-/** Whether these are `count` rows of `width` numbers or booleans. */
+/** Return whether these are `count` rows of `width` numbers or booleans. */
 export function areFeatures(rows, count, width) {
   if (!count || rows?.length !== count) return false;
   for (let k = 0; k < count; k++) {
@@ -49,7 +49,7 @@ export class Rows {
     for (const row of rows) for (let at = 0; at < row.length; at++) this.numbers[this.size++] = row[at];
   }
 
-  /** In single precision if that loses nothing, which Python can tell from the length. */
+  /** Return the rows in base 64, and start again. They are in single precision if that loses nothing. */
   take() {
     const doubles = this.numbers.subarray(0, this.size);
     const singles = new Float32Array(doubles);
@@ -61,7 +61,7 @@ export class Rows {
   }
 }
 
-/** What stands in for a missing `searchCopy`, here as in the exported TypeScript. */
+/** Return a deep copy, which stands in for a missing `searchCopy` here and in the exported TypeScript. */
 export function deepCopy(value, made = new Map()) {
   if (typeof value !== "object" || value === null) return value;
   if (made.has(value)) return made.get(value);

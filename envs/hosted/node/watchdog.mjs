@@ -7,13 +7,13 @@ const GRACE = 3;
 const { pulse, seconds } = workerData;
 let [calls, ticks, interrupted] = [-1, 0, false];
 
-// Ticks and not the clock, so that a laptop's sleep is not taken for a hang.
+// Time is counted in ticks and not by the clock, so that a laptop's sleep is not taken for a hang.
 setInterval(async () => {
   ticks = pulse[1] && pulse[0] === calls ? ticks + 1 : 0;
   calls = pulse[0];
   const over = ticks * TICK - seconds * pulse[1];
   if (ticks && over >= GRACE) {
-    // It is waiting outside JavaScript, where nothing can interrupt it.
+    // The call is waiting outside JavaScript, where nothing can interrupt it.
     writeSync(1, `${JSON.stringify({ stalled: "a call of the rules" })}\n`);
     process.kill(process.pid, "SIGKILL");
   } else if (ticks && over >= 0 && !interrupted) {

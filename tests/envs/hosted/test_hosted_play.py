@@ -200,9 +200,13 @@ def test_a_csharp_state_may_use_enums_and_objects(ladderproof):
     state.play(state.legal_actions()[4])
     assert state.scores() == (4, 0)
     assert state.observation(0) == {
-        "ply": 1, "grid": [[1, 2]], "names": {"7": "Two", '"é': "c"}, "half": 0.5, "none": None,
+        "ply": 1,
+        "grid": [[1, 2]],
+        "names": {"7": "Two", '"é': "c"},
+        "half": 0.5,
+        "none": None,
         "on": True,
-    }  # fmt: skip
+    }
 
 
 def test_typescript_is_read_as_a_bundler_would(ladderproof):
