@@ -1,1 +1,1 @@
-"""Other libraries' games, behind our interface."""
+"""Adapters that put OpenSpiel's and PettingZoo's games behind our game interface."""

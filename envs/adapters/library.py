@@ -1,4 +1,4 @@
-"""What games from any library have in common."""
+"""The base classes of games and states that come from another library."""
 
 import json
 import re
@@ -12,72 +12,92 @@ from ..core import Admission, Board, InputError, Objection, State
 PLAYERS_WITHOUT_COPIES = (
     "make the tiers from python, command or onnx players, which get what their seat observes"
 )
+"""This is the remedy for a library's game whose copies can't be made fair."""
 TAKES_TURNS = "Ladderproof plays games in which two opponents take turns"
+"""This ends the message that refuses any other kind of game."""
 
 
 class LibraryGame(OutsideGame):
-    """Its boards are the library's own parameters, such as "rows=5 columns=6", and "default"."""
+    """A library's game. A board is "default", or parameters such as "rows=5 columns=6"."""
 
     names_moves = False  # Libraries number their moves for networks, and are slow to name them.
 
     def __init__(self, spec: Any, board: Board | None, options: Mapping[str, Any] | None) -> None:
+        """Keep what the game is made from: the library's `spec` of it, a board and its options."""
         self._spec, self._options = spec, dict(options or {})
-        self._tried, self.declared = {}, {}
+        self._findings, self.declared = {}, {}
         super().__init__(board)
         self.boards = tuple(dict.fromkeys(["default", self.board]))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._spec, self.board, self._options), {"_tried": self._tried}
+        """Pickle as the recipe for the game, along with what experiments have found."""
+        return type(self), (self._spec, self.board, self._options), {"_tried": self._findings}
 
     def on(self, board: Board) -> Self:
+        """Return the same game, with the same options, on another board."""
         return self._same_as_me(type(self)(self._spec, board, self._options))
 
     def _admission_on_trust(self, library: str, unfair_copy: Objection | None) -> Admission:
-        """For a library's own game, whose authors have said what each seat observes."""
+        """Return the admission of a library's own game, which checks only that both seats move.
+
+        The library's authors have said what each seat observes, and we trust them.
+        """
         if refusal := check_both_seats_move(self):
             return Admission((), refusal=refusal)
         trusted = f"{library} is trusted on what each seat of its own game observes."
         return Admission((BOTH_SEATS_MOVE, trusted), unfair_copy=unfair_copy)
 
     def options(self) -> Mapping[str, Any]:
+        """Return the keyword arguments that the game was made with, besides its board's."""
         return self._options
 
     @property
     def default_boards(self) -> tuple[Board, ...]:
+        """Return the one board that sets no parameters."""
         return ("default",)
 
     def find_board(self, board: Board) -> Board:
+        """Return a board's name, or raise `InputError` if it is not a list of parameters."""
         board_parameters(board)
         return str(board).strip()
 
 
 class LibraryState(State):
-    """A subclass keeps `_seat` and `_legal` up to date. The higher return wins."""
+    """A library's game in progress, which the seat with the higher return wins.
+
+    A subclass keeps `_seat` and `_legal` up to date after every move.
+    """
 
     game: Any
     _seat: int | None
     _legal: list[int]
 
     @abstractmethod
-    def returns(self) -> Sequence[float]: ...
+    def returns(self) -> Sequence[float]:
+        """Return the sum of each seat's rewards so far."""
+        ...
 
     def to_move(self) -> int | None:
+        """Return the seat to move, or None once the game is over."""
         return self._seat
 
     def legal_actions(self) -> list[int]:
+        """Return the legal actions, by the library's own numbers."""
         return self._legal
 
     def winner(self) -> int | None:
+        """Return the seat with the higher return, or None for a draw or an unfinished game."""
         first, second = self.returns()
         return None if self._seat is not None or first == second else int(second > first)
 
     def scores(self) -> tuple[float, float]:
+        """Return the two seats' returns, or zeros if the game has no score."""
         first, second = self.returns() if self.game.has_score else (0, 0)
         return first, second
 
 
 def board_parameters(board: Board) -> dict[str, Any]:
-    """The keyword arguments in a board's name, for a library whose games take parameters."""
+    """Return the keyword arguments in a board's name, or raise `InputError` if it is malformed."""
     if str(board).strip() == "default":
         return {}
     pairs = [word.partition("=") for word in re.split(r"[\s,;]+", str(board).strip())]
@@ -90,6 +110,7 @@ def board_parameters(board: Board) -> dict[str, Any]:
 
 
 def _literal(text: str) -> Any:
+    """Return a parameter's value as a number or a boolean if it reads as one, or else as text."""
     try:
         return json.loads(text.lower())
     except ValueError:

@@ -11,15 +11,18 @@ from .openspiel_state import OpenSpielBatch, OpenSpielState, PythonSpielState
 
 
 class OpenSpielGame(LibraryGame):
-    """`spec` is OpenSpiel's own, such as `connect_four` or `connect_four(rows=5)`.
+    """One of OpenSpiel's games. `inner` is OpenSpiel's own game object.
 
-    A board other than "default" sets more parameters: "rows=5 columns=6". A game has a score
-    if it pays more than a win, a draw or a loss, and then the scores are its returns.
+    A board other than "default" sets more parameters: "rows=5 columns=6". A game has a score if it
+    pays more than a win, a draw or a loss, and then the scores are its returns.
     """
 
     def __init__(
         self, spec: str, board: Board | None = None, options: Mapping[str, Any] | None = None
     ) -> None:
+        """Load the game that `spec` names in OpenSpiel's own way, such as
+        `connect_four(rows=5)`.
+        """
         spiel = require("pyspiel", "openspiel", "An OpenSpiel game")
         short_name = spec.partition("(")[0].strip()
         if short_name not in spiel.registered_names() or "python_" in spec:
@@ -33,28 +36,40 @@ class OpenSpielGame(LibraryGame):
         attempt(f"setting up {self.name}", self._set_up, spiel, short_name)
 
     def _set_up(self, spiel: Any, short_name: str) -> None:
+        """Load the game and read its traits, or raise `InputError` if it is of another kind."""
         self.inner = self._load(spiel, short_name)
-        self.kind, kinds = self.inner.get_type(), spiel.GameType
-        if reason := _refusal(self.inner, kinds):
+        self.game_type, game_types = self.inner.get_type(), spiel.GameType
+        if reason := _reason_to_refuse(self.inner, game_types):
             raise InputError(f"{self.name} {reason}. {TAKES_TURNS}")
-        self.hidden_information = self.kind.information != kinds.Information.PERFECT_INFORMATION
-        self.has_luck = self.kind.chance_mode != kinds.ChanceMode.DETERMINISTIC
+        self.hidden_information = (
+            self.game_type.information != game_types.Information.PERFECT_INFORMATION
+        )
+        self.has_luck = self.game_type.chance_mode != game_types.ChanceMode.DETERMINISTIC
         self.has_score = not {self.inner.min_utility(), self.inner.max_utility()} <= {-1, 0, 1}
         self.plays_for_score = self.has_score
         self.num_actions = self.inner.num_distinct_actions()
         # Looking up a C++ method at every move shows in games as quick as Connect Four.
-        states = type(self.inner.new_initial_state())
-        self.calls = states.apply_action, states.current_player, states.legal_actions
-        self._in_python = states.__module__.partition(".")[0] != "pyspiel"
+        state_class = type(self.inner.new_initial_state())
+        self.state_methods = (
+            state_class.apply_action,
+            state_class.current_player,
+            state_class.legal_actions,
+        )
+        self._is_in_python = state_class.__module__.partition(".")[0] != "pyspiel"
 
     def _load(self, spiel: Any, short_name: str) -> Any:
+        """Return OpenSpiel's game with all of its parameters, set for two players if it can be."""
         try:
             given = spiel.game_parameters_from_string(self._spec)
             given.pop("name")
             self._parameters = given | self._options
             parameters = self._parameters | board_parameters(self.board)
             game = spiel.load_game(short_name, parameters)
-            if game.num_players() != 2 and (key := _count_key(game)) and key not in parameters:
+            if (
+                game.num_players() != 2
+                and (key := _player_count_parameter(game))
+                and key not in parameters
+            ):
                 self._parameters[key] = 2
                 game = spiel.load_game(short_name, parameters | {key: 2})
         except (spiel.SpielError, TypeError, IndexError, ValueError) as error:
@@ -62,55 +77,62 @@ class OpenSpielGame(LibraryGame):
         return game
 
     def new_state(self, seed: int) -> OpenSpielState:
-        if not self._in_python:
+        """Start a game whose chance nodes are all decided by `seed`."""
+        if not self._is_in_python:
             return OpenSpielState(self, self.inner.new_initial_state(), seed)
         inner = attempt("new_initial_state()", self.inner.new_initial_state)
         return PythonSpielState(self, inner, seed)
 
     def batch(self) -> Batch:
-        return super().batch() if self._in_python else OpenSpielBatch(self)
+        """Return what plays many of these games in lockstep."""
+        return super().batch() if self._is_in_python else OpenSpielBatch(self)
 
     @property
     def plays_in_step(self) -> bool:
-        return not self._in_python or super().plays_in_step
+        """Return whether games in progress at once leave each other alone, as those in C++ do."""
+        return not self._is_in_python or super().plays_in_step
 
     def _examine(self) -> Admission:
+        """Admit the game on trust, and find only whether its copies are fair."""
         return self._admission_on_trust("OpenSpiel", self._find_unfair_copy())
 
     def _find_unfair_copy(self) -> Objection | None:
-        """Only some of OpenSpiel's card games can deal the unseen cards anew."""
+        """Return an objection if the game has secrets that OpenSpiel can't deal anew, or else
+        None.
+        """
         start = self.new_state(0)
         try:
             start.search_copy(0)
         except (RuntimeError, InputError) as error:
-            if not self.hidden_information or not isinstance(
-                error.__cause__ or error, RuntimeError
-            ):
+            is_unimplemented = isinstance(error.__cause__ or error, RuntimeError)
+            if not (self.hidden_information and is_unimplemented):
                 raise
             problem = f"{self.name} hides information, which OpenSpiel can't deal anew"
             return Objection(problem, PLAYERS_WITHOUT_COPIES)
         return None
 
     def options(self) -> Mapping[str, Any]:
+        """Return the game's parameters, besides those that its board sets."""
         return self._parameters
 
 
-def _count_key(game: Any) -> str | None:
-    """The parameter that sets the number of players, if the game can be played by two."""
-    kind = game.get_type()
-    keys = (key for key in ("players", "num_players") if key in kind.parameter_specification)
-    return next(keys, None) if kind.min_num_players <= 2 <= kind.max_num_players else None
+def _player_count_parameter(game: Any) -> str | None:
+    """Return the parameter that sets the number of players, if two can play the game, or None."""
+    game_type = game.get_type()
+    keys = (key for key in ("players", "num_players") if key in game_type.parameter_specification)
+    return next(keys, None) if game_type.min_num_players <= 2 <= game_type.max_num_players else None
 
 
-def _refusal(game: Any, kinds: Any) -> str | None:
-    kind = game.get_type()
+def _reason_to_refuse(game: Any, game_types: Any) -> str | None:
+    """Return a phrase that says why Ladderproof can't play an OpenSpiel game, or None if it can."""
+    game_type = game.get_type()
     if game.num_players() != 2:
-        players, key = counted(game.num_players(), "player"), _count_key(game)
+        players, key = counted(game.num_players(), "player"), _player_count_parameter(game)
         return f"is set up for {players}: set {key}=2" if key else f"is for {players}"
-    if kind.dynamics != kinds.Dynamics.SEQUENTIAL:
+    if game_type.dynamics != game_types.Dynamics.SEQUENTIAL:
         return "has simultaneous moves"
-    if kind.utility == kinds.Utility.IDENTICAL:
+    if game_type.utility == game_types.Utility.IDENTICAL:
         return "is cooperative"
-    if kind.chance_mode == kinds.ChanceMode.SAMPLED_STOCHASTIC:
+    if game_type.chance_mode == game_types.ChanceMode.SAMPLED_STOCHASTIC:
         return "rolls its own dice, which no seed of ours can repeat"
     return None

@@ -1,4 +1,4 @@
-"""One game of OpenSpiel's in progress."""
+"""The states of OpenSpiel's games, and the batch that reads their tensors quickly."""
 
 import itertools
 import math
@@ -15,26 +15,36 @@ from ..user.blame import attempt
 from .library import LibraryState
 
 _CHANCE, _OVER = -1, -4
-"""What `current_player()` gives when no seat is to move."""
+"""OpenSpiel's `current_player()` gives one of these when no seat is to move."""
 
 
 class OpenSpielState(LibraryState):
-    """Chance moves at once, from the seed, so that a seat is always to move or the game is over."""
+    """One of OpenSpiel's games in progress. `inner` is OpenSpiel's own state.
+
+    Chance nodes are played at once, from the seed, so a seat is always to move or the game is over.
+    """
 
     def __init__(self, game: Any, inner: Any, seed: int) -> None:
+        """Wrap OpenSpiel's state, and play any chance nodes that come first."""
         self.game, self.inner = game, inner
-        self._seed, self._rolls = seed, 0
-        self._settle()
+        self._seed, self._chance_events = seed, 0
+        self._advance_to_decision()
 
-    def _settle(self) -> None:
+    def _advance_to_decision(self) -> None:
+        """Play chance nodes until there are none, and then store the mover and its legal
+        actions.
+        """
         inner = self.inner
         while (seat := inner.current_player()) == _CHANCE:
-            inner.apply_action(self._roll(inner.chance_outcomes()))
+            inner.apply_action(self._draw_outcome(inner.chance_outcomes()))
         self._seat, self._legal = (None, []) if seat == _OVER else (seat, inner.legal_actions())
 
-    def _roll(self, outcomes: list[tuple[int, float]]) -> int:
-        left = draw(self._seed, self._rolls) / (MAX_SEED + 1)
-        self._rolls += 1
+    def _draw_outcome(self, outcomes: list[tuple[int, float]]) -> int:
+        """Return one of a chance node's outcomes, by their probabilities and the next random
+        number.
+        """
+        left = draw(self._seed, self._chance_events) / (MAX_SEED + 1)
+        self._chance_events += 1
         for outcome, probability in outcomes:
             left -= probability
             if left < 0:
@@ -42,88 +52,116 @@ class OpenSpielState(LibraryState):
         return outcomes[-1][0]
 
     def play(self, action: int) -> None:
+        """Play a move, and any chance nodes after it. Raise `ValueError` if the move is not
+        legal.
+        """
         if action not in self._legal:
             raise ValueError(f"action {action!r} is not legal here")
-        inner, (apply_action, current_player, legal_actions) = self.inner, self.game.calls
+        inner, (apply_action, current_player, legal_actions) = self.inner, self.game.state_methods
         apply_action(inner, action)
-        # The common case, spelt out: one more call per move shows against OpenSpiel's speed.
+        # The common case is written out, since one more call for each move is a measurable cost.
         seat = self._seat = current_player(inner)
         if seat >= 0:
             self._legal = legal_actions(inner)
         else:
-            self._settle()
+            self._advance_to_decision()
 
     def play_at_random(self, uniform: Callable[[], float]) -> None:
-        """Search's rollout: the moves that `play` would make, with fewer calls for each."""
+        """Finish the game with random moves, as `play` would make them but with fewer calls."""
         inner, legal, has_luck = self.inner, self._legal, self.game.has_luck
-        apply_action, _, legal_actions = self.game.calls
+        apply_action, _, legal_actions = self.game.state_methods
         while legal:
             apply_action(inner, legal[int(uniform() * len(legal))])
             while has_luck and inner.is_chance_node():
-                inner.apply_action(self._roll(inner.chance_outcomes()))
+                inner.apply_action(self._draw_outcome(inner.chance_outcomes()))
             legal = legal_actions(inner)
-        self._settle()
+        self._advance_to_decision()
 
     def returns(self) -> Sequence[float]:
+        """Return the sum of each seat's rewards so far."""
         return self.inner.returns()
 
     def action_name(self, action: int) -> str:
+        """Return OpenSpiel's name for a legal action."""
         return self.inner.action_to_string(self._seat, action)
 
     def observation(self, seat: int) -> str:
-        kind = self.game.kind
-        if self.game.hidden_information and kind.provides_information_state_string:
+        """Return what `seat` sees, as text. With secrets, that is all it has seen so far, if
+        known.
+        """
+        game_type = self.game.game_type
+        if self.game.hidden_information and game_type.provides_information_state_string:
             return self.inner.information_state_string(seat)
-        if kind.provides_observation_string:
+        if game_type.provides_observation_string:
             return self.inner.observation_string(seat)
         return "" if self.game.hidden_information else str(self.inner)
 
     def tensor(self, seat: int) -> np.ndarray:
-        """What `seat` sees, as a network's input."""
-        if self.game.kind.provides_observation_tensor:
+        """Return the seat's observation tensor, or else its information state tensor."""
+        if self.game.game_type.provides_observation_tensor:
             return np.array(self.inner.observation_tensor(seat), np.float32)
-        if (recalled := self.information_state(seat)) is None:
+        if (information := self.information_state(seat)) is None:
             raise InputError(f"{self.game.name} has no tensor for a network to read")
-        return recalled
+        return information
 
     def information_state(self, seat: int) -> np.ndarray | None:
-        if not self.game.kind.provides_information_state_tensor:
+        """Return all that `seat` has seen so far, as a tensor, or None if the game has none."""
+        if not self.game.game_type.provides_information_state_tensor:
             return None
         return np.array(self.inner.information_state_tensor(seat), np.float32)
 
     def network_view(self, seat: int) -> Any:
-        if self.game.hidden_information and (recalled := self.information_state(seat)) is not None:
-            return recalled
-        kind = self.game.kind
-        has_tensor = kind.provides_observation_tensor or kind.provides_information_state_tensor
+        """Return what a network learns from: a tensor if there is one, and otherwise the text.
+
+        With secrets, the information state is preferred, since it remembers earlier moves.
+        """
+        if (
+            self.game.hidden_information
+            and (information := self.information_state(seat)) is not None
+        ):
+            return information
+        game_type = self.game.game_type
+        has_tensor = (
+            game_type.provides_observation_tensor or game_type.provides_information_state_tensor
+        )
         return self.tensor(seat) if has_tensor else self.observation(seat)
 
     def render(self, seat: int | None = None) -> str:
+        """Return the position as text: as `seat` sees it, or with nothing hidden for None."""
         hidden = seat is not None and self.game.hidden_information
         return (self.observation(seat or 0) if hidden else str(self.inner)).rstrip()
 
     def search_copy(self, seed: int) -> "OpenSpielState":
+        """Return a copy whose later luck, and any secrets from the mover, are redrawn from
+        `seed`.
+        """
         if self.game.hidden_information and self._seat is not None:
             numbers = (draw(seed, -1 - k) / (MAX_SEED + 1) for k in itertools.count(1))
-            twin = self.inner.resample_from_infostate(self._seat, numbers.__next__)
+            duplicate = self.inner.resample_from_infostate(self._seat, numbers.__next__)
         else:
-            twin = self.inner.clone()
-        return type(self)(self.game, twin, seed)
+            duplicate = self.inner.clone()
+        return type(self)(self.game, duplicate, seed)
 
 
 class OpenSpielBatch(Batch):
-    """Has tensors written straight into an array, which is ten times as quick as by lists."""
+    """A batch that has tensors written straight into an array, ten times as quickly as by lists."""
 
     @cached_property
     def _observer(self) -> Any:
-        """One that gives `network_view`, if the game has one."""
+        """Return an OpenSpiel observer whose tensor equals `network_view`, or None if there is
+        none.
+        """
         from open_spiel.python.observation import INFO_STATE_OBS_TYPE, make_observation
 
         game: Any = self.game
-        recalls = game.hidden_information and game.kind.provides_information_state_tensor
-        if not recalls and not game.kind.provides_observation_tensor:
+        uses_information_state = (
+            game.hidden_information and game.game_type.provides_information_state_tensor
+        )
+        if not uses_information_state and not game.game_type.provides_observation_tensor:
             return None
-        observer = make_observation(game.inner, INFO_STATE_OBS_TYPE if recalls else None)
+        observer = make_observation(
+            game.inner, INFO_STATE_OBS_TYPE if uses_information_state else None
+        )
         if observer is None or observer.tensor is None:
             return None
         start = game.new_state(0)
@@ -131,6 +169,7 @@ class OpenSpielBatch(Batch):
         return observer if np.array_equal(observer.tensor, start.network_view(0)) else None
 
     def observations(self, positions: Positions, seats: Sequence[int]) -> Any:
+        """Return what a network in the given seat reads of each position, a row for each."""
         if not (observer := self._observer):
             return super().observations(positions, seats)
         tensor, set_from = observer.tensor, observer.set_from
@@ -141,44 +180,55 @@ class OpenSpielBatch(Batch):
         return rows
 
 
-def _attempted(name: str, doing: str) -> Callable[..., Any]:
+def _guarded(name: str, call_name: str) -> Callable[..., Any]:
+    """Return `OpenSpielState`'s method `name`, wrapped in an `attempt` that errors call
+    `call_name`.
+    """
     method = getattr(OpenSpielState, name)
-    return lambda *args, **keywords: attempt(doing, lambda: method(*args, **keywords))
+    return lambda *args, **keywords: attempt(call_name, lambda: method(*args, **keywords))
 
 
 class PythonSpielState(OpenSpielState):
-    """Of a game that is written in Python, and so may raise, hang, exit or answer nonsense."""
+    """A state of an OpenSpiel game in Python, which may raise, hang, exit or answer nonsense."""
 
-    def _nonsense(self, method: str, given: Any, fix: str) -> InputError:
+    def _bad_answer(self, method: str, given: Any, fix: str) -> InputError:
+        """Return the error for a method that gave the unusable value `given`."""
         return InputError(f"{self.game.name}: {method}() gave {reprlib.repr(given)}: {fix}")
 
-    def _settle(self) -> None:
-        attempt("finding the seat to move and its actions", super()._settle)
+    def _advance_to_decision(self) -> None:
+        """Play any chance nodes, and raise `InputError` if the mover or its actions make no
+        sense.
+        """
+        attempt("finding the seat to move and its actions", super()._advance_to_decision)
         if self._seat not in (None, 0, 1):
             fix = "return 0, 1, PlayerId.CHANCE or PlayerId.TERMINAL"
-            raise self._nonsense("current_player", self._seat, fix)
+            raise self._bad_answer("current_player", self._seat, fix)
         if self._seat is not None and not self._legal:
             fix = "a player to move needs an action, so end the game or add a pass"
-            raise self._nonsense("legal_actions", self._legal, fix)
+            raise self._bad_answer("legal_actions", self._legal, fix)
 
     def play(self, action: int) -> None:
+        """Play a move, and any chance nodes after it. Raise `ValueError` if the move is not
+        legal.
+        """
         if action not in self._legal:
             raise ValueError(f"action {action!r} is not legal here")
         attempt("apply_action({})", self.inner.apply_action, action)
-        self._settle()
+        self._advance_to_decision()
 
     def returns(self) -> Sequence[float]:
+        """Return each seat's summed rewards, or raise `InputError` unless they are two numbers."""
         given = attempt("returns()", self.inner.returns)
         with suppress(TypeError, ValueError, OverflowError):
             first, second = map(float, given)
             if math.isfinite(first - second):
                 return first, second
-        raise self._nonsense("returns", given, "return two finite numbers")
+        raise self._bad_answer("returns", given, "return two finite numbers")
 
     play_at_random = State.play_at_random
-    action_name = _attempted("action_name", "action_to_string()")
-    observation = _attempted("observation", "observing the state")
-    tensor = _attempted("tensor", "observation_tensor()")
-    information_state = _attempted("information_state", "information_state_tensor()")
-    render = _attempted("render", "showing the state")
-    search_copy = _attempted("search_copy", "copying the state")
+    action_name = _guarded("action_name", "action_to_string()")
+    observation = _guarded("observation", "observing the state")
+    tensor = _guarded("tensor", "observation_tensor()")
+    information_state = _guarded("information_state", "information_state_tensor()")
+    render = _guarded("render", "showing the state")
+    search_copy = _guarded("search_copy", "copying the state")

@@ -12,20 +12,20 @@ from ..user.blame import attempt
 from ..user.code import Code
 from .library import PLAYERS_WITHOUT_COPIES, TAKES_TURNS, LibraryGame, board_parameters
 from .pettingzoo_copies import layers
-from .pettingzoo_experiments import random_games, takes_turns
+from .pettingzoo_experiments import finished_games, takes_turns
 from .pettingzoo_names import unversioned
 from .pettingzoo_state import REDRAW, WINNER, PettingZooState, added_method
 
-_OPEN_BOARDS = ("chess", "connect_four", "go", "tictactoe")
+_OPEN_BOARD_GAMES = ("chess", "connect_four", "go", "tictactoe")
 """PettingZoo does not say what an env hides. These hide nothing, and pay only for a win."""
 
 
 class PettingZooGame(LibraryGame):
-    """Seats follow `possible_agents`, and scores are each agent's summed rewards.
+    """A PettingZoo env. Seats follow `possible_agents`, and scores are the summed rewards.
 
-    An env counts as hiding information unless its metadata has `perfect_information: True`.
-    One that names its winner has no score, since its rewards are there for training.
-    A board other than "default" gives the env's keyword arguments: "board_size=9".
+    An env counts as hiding information unless its metadata has `perfect_information: True`. One
+    that names its winner has no score, since its rewards are there for training. A board other than
+    "default" gives the env's keyword arguments: "board_size=9".
     """
 
     wording = PETTINGZOO
@@ -33,13 +33,16 @@ class PettingZooGame(LibraryGame):
     def __init__(
         self, spec: tuple[str, Code], board: Board | None, options: Mapping[str, Any] | None
     ) -> None:
+        """Load the env whose name and code are in `spec`, and raise `InputError` if it is
+        unsuitable.
+        """
         name, code = spec
         self._code = code
         self.name, self.source_digest = f"pettingzoo:{name}", code.digest
         super().__init__(spec, board, options)
         self._make = self._load()
-        self.is_board_game = not code.sources and unversioned(name) in _OPEN_BOARDS
-        metadata = attempt(f"setting up {self.name}", self._describe, self._new_env())
+        self.is_board_game = not code.sources and unversioned(name) in _OPEN_BOARD_GAMES
+        metadata = attempt(f"setting up {self.name}", self._read_env, self._new_env())
         self.hidden_information = not (self.is_board_game or metadata.get("perfect_information"))
         self._read_declarations(metadata.get)
         for key in ("perfect_information", "rewards_are_points"):
@@ -53,6 +56,7 @@ class PettingZooGame(LibraryGame):
             )
 
     def _load(self) -> Any:
+        """Return the function that makes the env, or say which package it is missing."""
         try:
             return self._code.load()
         except InputError as error:
@@ -63,9 +67,11 @@ class PettingZooGame(LibraryGame):
                 ) from None
             raise
 
-    def _describe(self, env: Any) -> dict[str, Any]:
-        """Take from the env what never changes, and return its metadata."""
-        if reason := _refusal(env):
+    def _read_env(self, env: Any) -> dict[str, Any]:
+        """Take the seats, the actions and the optional methods from an env, and return its
+        metadata.
+        """
+        if reason := _reason_to_refuse(env):
             raise InputError(f"{self.name} {reason}. {TAKES_TURNS}")
         self.is_go = hasattr(env.unwrapped, "_overwrite_go_global_variables")
         self.seats = list(env.possible_agents)
@@ -75,35 +81,43 @@ class PettingZooGame(LibraryGame):
         return dict(getattr(env, "metadata", {}))
 
     def _new_env(self) -> Any:
+        """Return a new env, made with the game's options and its board's parameters."""
         keywords = self._options | board_parameters(self.board)
         return attempt(f"setting up {self.name}", lambda: self._make(**keywords))
 
     def new_state(self, seed: int) -> PettingZooState:
+        """Start a game in an env of its own, which is reset with `seed`."""
         return PettingZooState(self, self._new_env(), seed)
 
     @property
     def has_luck(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
-        return not self.is_board_game and self._once(shows_luck)
+        """Return whether the seed bears on play, which an experiment finds out once."""
+        return not self.is_board_game and self._run_once(shows_luck)
 
     def _examine(self) -> Admission:
+        """Admit one of PettingZoo's own envs on trust, and run every experiment on a user's."""
         if not self._code.sources and self._code.module.startswith("pettingzoo."):
             problem = f"{self.name} hides information, which PettingZoo can't deal anew"
             unfair_copy = Objection(problem, PLAYERS_WITHOUT_COPIES)
             return self._admission_on_trust(
                 "PettingZoo", None if self.is_board_game else unfair_copy
             )
-        if refusal := self._unclear_winner():
+        if refusal := self._find_unclear_winner():
             return Admission((), self.declared, refusal)
         return examine(self)
 
-    def _unclear_winner(self) -> Objection | None:
-        """Rewards before the end may be the game's points, or only bonuses for training."""
+    def _find_unclear_winner(self) -> Objection | None:
+        """Return an objection if the env pays rewards before the end, and does not say who wins.
+
+        Such rewards may be the game's points, or only bonuses for training.
+        """
         if self.names_winner or "rewards_are_points" in self.declared:
             return None
-        games = list(random_games(self))
-        if not any(paid_early for _, paid_early in games):
+        games = list(finished_games(self))
+        if not any(game.paid_early for game in games):
             return None
-        differing = sum(_leader(end.returns()) != _leader(end.last_rewards) for end, _ in games)
+        ends = [game.final_state for game in games]
+        differing = sum(_leader(end.returns()) != _leader(end.last_rewards) for end in ends)
         return Objection(
             "the env pays rewards before the end, and does not say who wins. If they are penalties "
             "or bonuses for training, the higher sum may belong to the loser",
@@ -116,21 +130,25 @@ class PettingZooGame(LibraryGame):
 
     @cached_property
     def has_score(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
-        """Whether a few random games pay anything but a win, a draw or a loss."""
+        """Return whether a few random games pay anything but a win, a draw or a loss."""
         if self.is_board_game or self.names_winner:
             return False
-        return any(not set(end.returns()) <= {-1, 0, 1} for end, _ in random_games(self))
+        ends = (game.final_state for game in finished_games(self))
+        return any(not set(end.returns()) <= {-1, 0, 1} for end in ends)
 
     @property
     def plays_for_score(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
+        """Return whether players are after the score, as they are wherever an env has one."""
         return self.has_score
 
 
 def _leader(rewards: tuple[float, float]) -> int:
+    """Return 1 if the first seat's reward is higher, -1 if the second's is, and 0 for a tie."""
     return (rewards[0] > rewards[1]) - (rewards[0] < rewards[1])
 
 
-def _refusal(env: Any) -> str | None:
+def _reason_to_refuse(env: Any) -> str | None:
+    """Return a phrase that says why Ladderproof can't play an env, or None if it can."""
     from pettingzoo.utils.conversions import parallel_to_aec_wrapper
 
     if not hasattr(env, "agent_iter"):

@@ -1,4 +1,4 @@
-"""Copies of a PettingZoo env as it stands."""
+"""Copies and pickles of a PettingZoo env that keep its game in progress."""
 
 import copy
 import random
@@ -10,41 +10,50 @@ from ..user.copying import copy_with_new_dice
 
 
 def copy_env(env: Any, seed: int) -> Any:
-    """A copy in which every generator starts afresh, those of its wrappers too."""
-    twin = copy_with_new_dice(Whole(env), seed)
+    """Return a copy of the env in which every generator is seeded anew, those of its wrappers
+    too.
+    """
+    duplicate = copy_with_new_dice(ExactlyCopied(env), seed)
     # Search's moves in an env that uses Gymnasium's name depend on this very stream.
-    own = getattr(twin.unwrapped, "np_random", None)
+    own = getattr(duplicate.unwrapped, "np_random", None)
     if isinstance(own, np.random.RandomState | _EitherGenerator):
-        twin.unwrapped.np_random = _EitherGenerator(np.random.PCG64(seed))
+        duplicate.unwrapped.np_random = _EitherGenerator(np.random.PCG64(seed))
     elif own is not None and not isinstance(own, random.Random):
-        twin.unwrapped.np_random = np.random.default_rng(seed)
-    return twin
+        duplicate.unwrapped.np_random = np.random.default_rng(seed)
+    return duplicate
 
 
 class _EitherGenerator(np.random.Generator):
     """A `Generator` that also has the methods of a `RandomState`, such as `randint`."""
 
     def __getattr__(self, name: str) -> Any:
+        """Return a `RandomState` method that draws from this generator's stream."""
         return getattr(np.random.RandomState(self.bit_generator), name)
 
     def __reduce__(self) -> Any:
+        """Pickle as this class, where `Generator` would come back as a plain one."""
         return type(self), (self.bit_generator,)
 
 
 def layers(env: Any) -> list[Any]:
-    """The env's wrappers, from the outside in, and then the env."""
+    """Return the env's wrappers, from the outside in, and then the env itself."""
     inner = vars(env).get("env")
     return [env, *layers(inner)] if hasattr(inner, "agent_iter") else [env]
 
 
-class Whole:
-    """Copies and pickles to the env as it stands, where `EzPickle` would give a new game."""
+class ExactlyCopied:
+    """A holder whose deep copy, or unpickled form, is the env with its game in progress.
+
+    Copying the env itself would give a new game, since most envs inherit `EzPickle`.
+    """
 
     def __init__(self, env: Any) -> None:
+        """Hold the env, with its wrappers."""
         self.env = env
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Any:
-        # The shells come first, so that a part which points back at its env gets the copy.
+        """Return a copy of the env and its wrappers, attribute by attribute."""
+        # Empty objects come first, so that an attribute which points back at its env gets the copy.
         originals = layers(self.env)
         memo.update({id(layer): object.__new__(type(layer)) for layer in originals})
         for layer in originals:
@@ -52,13 +61,15 @@ class Whole:
         return memo[id(self.env)]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        parts = dict(vars(self.env))
+        """Pickle as the env's class and attributes."""
+        attributes = dict(vars(self.env))
         if len(layers(self.env)) > 1:
-            parts["env"] = Whole(parts["env"])
-        return _rebuild, (type(self.env), parts)
+            attributes["env"] = ExactlyCopied(attributes["env"])
+        return _rebuild, (type(self.env), attributes)
 
 
-def _rebuild(cls: Any, parts: dict[str, Any]) -> Any:
+def _rebuild(cls: Any, attributes: dict[str, Any]) -> Any:
+    """Return an env of this class with these attributes, without calling its constructor."""
     env = object.__new__(cls)
-    vars(env).update(parts)
+    vars(env).update(attributes)
     return env

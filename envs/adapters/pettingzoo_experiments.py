@@ -1,32 +1,40 @@
-"""What a PettingZoo env doesn't declare, found by playing it. The same on every run."""
+"""Experiments that find what a PettingZoo env doesn't declare. They are the same on every run."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..core import MAX_PLIES, Game, draw, random_walk
+from ..core import MAX_PLIES, Game, random_walk
 
-_LINES = 16
+_GAMES = 16
 
 
-def random_games(game: Game) -> Iterator[tuple[Any, bool]]:
-    """The last state of each of a few games, and whether it paid anything before its end."""
-    for seed in range(_LINES):
+class FinishedGame(NamedTuple):
+    """How one random game in a PettingZoo env ended."""
+
+    final_state: Any
+    paid_early: bool
+    """Some move before the last one gave a reward."""
+
+
+def finished_games(game: Game) -> Iterator[FinishedGame]:
+    """Play a few random games to their ends, and yield each."""
+    for seed in range(_GAMES):
         state: Any = game.new_state(seed)
         paid_early = False
-        for ply in range(MAX_PLIES):
-            if not (legal := state.legal_actions()):
-                break
-            paid_early = paid_early or any(state.last_rewards)
-            state.play(legal[draw(seed, ply) % len(legal)])
-        yield state, paid_early
+        for _ in random_walk(state, seed, MAX_PLIES):
+            paid_early = paid_early or (state.to_move() is not None and any(state.last_rewards))
+        yield FinishedGame(state, paid_early)
 
 
 def takes_turns(game: Game) -> bool:
-    """Whether the first move of a round ever has an effect before the second is made."""
-    for line in range(_LINES):
-        state: Any = game.new_state(line)
+    """Return whether the first move of a round ever has an effect before the second is made.
+
+    If it never does, the env's moves are really simultaneous.
+    """
+    for seed in range(_GAMES):
+        state: Any = game.new_state(seed)
         second, before = 1, ""
-        for ply in random_walk(state, line):
+        for ply in random_walk(state, seed):
             if ply % 2 == 0 and (first := state.to_move()) is not None:
                 second = 1 - first
                 before = repr((second, state.observation(second), state.returns()))

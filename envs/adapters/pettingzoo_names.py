@@ -1,4 +1,4 @@
-"""From the name of a PettingZoo env to its code."""
+"""Finding the code of a PettingZoo env from its name."""
 
 import pkgutil
 import re
@@ -13,7 +13,10 @@ _FAMILIES = ("sisl", "butterfly", "atari", "classic")
 
 
 def find_env(spec: str, folder: Path | None) -> tuple[str, Code]:
-    """The name and the code of `connect_four_v3`, `connect_four` or `my_env.py:env`."""
+    """Return the full name and the code of an env, or raise `InputError` if we can't play it.
+
+    `spec` is like `connect_four_v3`, `connect_four` or `my_env.py:env`.
+    """
     zoo = require("pettingzoo", "pettingzoo", "A PettingZoo game")
     if ":" in spec:
         code = find_code(spec, folder, "pettingzoo:my_env.py:env")
@@ -31,11 +34,12 @@ def find_env(spec: str, folder: Path | None) -> tuple[str, Code]:
 
 
 def unversioned(name: str) -> str:
+    """Return an env's name without its version, such as `_v3`."""
     return re.sub(r"_v\d+$", "", name)
 
 
 def _registered(zoo: Any) -> dict[str, Code]:
-    """PettingZoo's own envs, under the names that their modules have, which results record."""
+    """Return the envs in PettingZoo's registry, by their modules' names, which results record."""
     return {
         f"{spec.name}_v{spec.version}": Code(*spec.entry_point.split(":"))
         for spec in zoo.aec_registry.values()
@@ -44,7 +48,7 @@ def _registered(zoo: Any) -> dict[str, Code]:
 
 
 def _versioned_modules(zoo: Any) -> dict[str, Code]:
-    """For a PettingZoo that has no registry yet."""
+    """Return PettingZoo's envs by name, from its modules, for a version that has no registry."""
     return {
         module.name: Code(f"pettingzoo.{family}.{module.name}", "env")
         for family in _FAMILIES

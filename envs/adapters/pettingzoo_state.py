@@ -1,4 +1,4 @@
-"""One game in a PettingZoo env. Every call into the env is an `attempt`."""
+"""One game in a PettingZoo env. Every call into the env is guarded by `attempt`."""
 
 import copy
 import math
@@ -13,46 +13,56 @@ from ..admission import DataPath, plain_data, with_part_replaced
 from ..core import InputError
 from ..user.blame import attempt
 from .library import LibraryState
-from .pettingzoo_copies import Whole, copy_env, layers
+from .pettingzoo_copies import ExactlyCopied, copy_env, layers
 
 WINNER, REDRAW = "ladderproof_winner", "ladderproof_redraw"
-"""Methods that an env may add. The prefix keeps an env from having one by accident."""
+"""An env may add these methods. The prefix keeps an env from having one by accident."""
 _BOOKKEEPING = ("rewards", "_cumulative_rewards", "terminations", "truncations")
-"""What PettingZoo has every env keep, and tells each agent apart from its observation."""
+"""Every env has these attributes, which its agents are told apart from their observations."""
 
 
 def added_method(env: Any, name: str) -> Any:
-    """The env's method of this name, under whichever wrapper, or None."""
+    """Return the method of this name that the env or one of its wrappers has, or None."""
     return next((getattr(layer, name) for layer in layers(env) if hasattr(layer, name)), None)
 
 
 class PettingZooState(LibraryState):
+    """A game in progress in an env of its own. `last_rewards` are those of the latest move."""
+
     def __init__(self, game: Any, env: Any, seed: int) -> None:
+        """Reset the env with `seed`, to start a game."""
         self.game, self.env = game, env
-        self._paid = self.last_rewards = (0.0, 0.0)
+        self._returns = self.last_rewards = (0.0, 0.0)
         attempt("reset()", self._reset, seed)
 
     def _reset(self, seed: int) -> None:
-        self._claim_module_globals()
+        """Reset the env, and read whose turn it is."""
+        self._restore_go_board_size()
         self.env.reset(seed=seed % 2**32)  # Envs that seed NumPy's RandomState take no more.
-        self._settle()
+        self._read_turn()
 
-    def _claim_module_globals(self) -> None:
-        """PettingZoo's Go keeps its board's size in a module, where the newest env has set it."""
+    def _restore_go_board_size(self) -> None:
+        """Set the board size that PettingZoo's Go keeps in a module, which another env may
+        change.
+        """
         if self.game.is_go:
             from pettingzoo.classic.go import go_base
 
             if (env := self.env.unwrapped)._N != go_base.N:
                 env._overwrite_go_global_variables(env._N)
 
-    def _nonsense(self, what: str, given: Any, fix: str) -> InputError:
+    def _bad_answer(self, what: str, given: Any, fix: str) -> InputError:
+        """Return the error for an unusable value, `given`, that the env has as `what`."""
         return InputError(f"{self.game.name}: {what} is {reprlib.repr(given)}: {fix}")
 
-    def _settle(self) -> None:
+    def _read_turn(self) -> None:
+        """Store the seat to move and its legal actions, or raise `InputError` if they are
+        unsound.
+        """
         env = self.env
         agent, agents = env.agent_selection, env.agents
         if agent not in self.game.seats and not all(map(self._is_done, agents)):
-            raise self._nonsense("agent_selection", agent, f"set it to one of {self.game.seats}")
+            raise self._bad_answer("agent_selection", agent, f"set it to one of {self.game.seats}")
         if agent not in agents or self._is_done(agent):
             self._seat, self._legal = None, []
             return
@@ -60,111 +70,138 @@ class PettingZooState(LibraryState):
         mask = seen.get("action_mask") if isinstance(seen, Mapping) else None
         mask = env.infos[agent].get("action_mask") if mask is None else mask
         space = env.action_space(agent)
-        offered = np.arange(space.n) if mask is None else self._marked(agent, mask, space.n)
+        offered = (
+            np.arange(space.n) if mask is None else self._unmasked_actions(agent, mask, space.n)
+        )
         self._seat, self._legal = self.game.seats.index(agent), (offered + space.start).tolist()
         if not self._legal:
             raise InputError(f"{self.game.name}: {agent} is to move, and its action mask is empty")
 
     def _is_done(self, agent: Any) -> bool:
+        """Return whether the game has ended, or been cut short, for this agent."""
         return self.env.terminations[agent] or self.env.truncations[agent]
 
-    def _marked(self, agent: Any, mask: Any, actions: int) -> np.ndarray:
+    def _unmasked_actions(self, agent: Any, mask: Any, actions: int) -> np.ndarray:
+        """Return the indices of the actions that an action mask allows, or raise `InputError`."""
         with suppress(TypeError, ValueError):
             flags = np.asarray(mask, float)
             marked = np.flatnonzero(flags)
             if flags.ndim and (flags.ravel()[marked] > 0).all() and (marked < actions).all():
                 return marked
         fix = f"give a 0 or a 1 for each of its {actions} actions"
-        raise self._nonsense(f"{agent}'s action mask", mask, fix)
+        raise self._bad_answer(f"{agent}'s action mask", mask, fix)
 
     def play(self, action: int) -> None:
+        """Step the env with an action. Raise `ValueError` if the action is not legal."""
         if action not in self._legal:
             raise ValueError(f"action {action!r} is not legal here")
         attempt("step({})", self._step, action)
 
     def _step(self, action: int) -> None:
-        self._claim_module_globals()
+        """Step the env, add its rewards to the returns, and read whose turn it is."""
+        self._restore_go_board_size()
         self.env.step(action)
         first, second = self.last_rewards = tuple(map(self._reward, self.game.seats))
-        self._paid = self._paid[0] + first, self._paid[1] + second
-        self._settle()
+        self._returns = self._returns[0] + first, self._returns[1] + second
+        self._read_turn()
 
     def _reward(self, agent: Any) -> float:
+        """Return the agent's reward for the latest move, or raise `InputError` if it is no
+        number.
+        """
         rewards = self.env.rewards
         with suppress(AttributeError, TypeError, ValueError, OverflowError):
             if math.isfinite(reward := float(rewards.get(agent, 0))):
                 return reward
-        raise self._nonsense("rewards", rewards, "make it a dict from agents to finite numbers")
+        raise self._bad_answer("rewards", rewards, "make it a dict from agents to finite numbers")
 
     def returns(self) -> Sequence[float]:
-        return self._paid
+        """Return the sum of each seat's rewards so far."""
+        return self._returns
 
     def winner(self) -> int | None:
+        """Return the seat that the env names as its winner, or else the one with the higher
+        return.
+        """
         if self._seat is not None or not self.game.names_winner:
             return super().winner()
         return attempt(f"{WINNER}()", self._named_winner)
 
     def _named_winner(self) -> int | None:
+        """Return the seat of the agent that the env's `ladderproof_winner` names, or None."""
         agent, seats = added_method(self.env, WINNER)(), self.game.seats
         if agent is not None and agent not in seats:
             fix = f"return {seats[0]!r} or {seats[1]!r}, or None for a draw"
-            raise self._nonsense(f"{WINNER}()", agent, fix)
+            raise self._bad_answer(f"{WINNER}()", agent, fix)
         return None if agent is None else seats.index(agent)
 
     def observation(self, seat: int) -> Any:
-        return _plain(self._seen(seat))
+        """Return what `seat` sees, as JSON data."""
+        return _as_json_data(self._raw_observation(seat))
 
     def tensor(self, seat: int) -> Any:
-        """What `seat` sees, as a network's input: an array, or a dict of them."""
-        return _arrays(self._seen(seat))
+        """Return what `seat` sees, as a network's input: an array, or a dict of arrays."""
+        return _as_arrays(self._raw_observation(seat))
 
     def network_view(self, seat: int) -> Any:
-        seen = self._seen(seat)
-        return seen.flatten() if isinstance(seen, np.ndarray) else _plain(seen)
+        """Return what a network learns from: a flat array if the env gives an array, or JSON
+        data.
+        """
+        seen = self._raw_observation(seat)
+        return seen.flatten() if isinstance(seen, np.ndarray) else _as_json_data(seen)
 
-    def _seen(self, seat: int) -> Any:
-        self._claim_module_globals()
+    def _raw_observation(self, seat: int) -> Any:
+        """Return the env's own observation for the seat, without its action mask."""
+        self._restore_go_board_size()
         seen = attempt("observe({})", lambda agent: self.env.observe(agent), self.game.seats[seat])
         return seen.get("observation", seen) if isinstance(seen, Mapping) else seen
 
     def search_copy(self, seed: int) -> "PettingZooState":
-        twin = object.__new__(PettingZooState)
-        vars(twin).update(vars(self), env=attempt("copying the env", copy_env, self.env, seed))
+        """Return a copy with new generators, and with whatever `ladderproof_redraw` redraws."""
+        duplicate = object.__new__(PettingZooState)
+        vars(duplicate).update(vars(self), env=attempt("copying the env", copy_env, self.env, seed))
         if self.game.copies_itself:
-            attempt(f"{REDRAW}(seed)", added_method(twin.env, REDRAW), seed % 2**32)
-        return twin
+            attempt(f"{REDRAW}(seed)", added_method(duplicate.env, REDRAW), seed % 2**32)
+        return duplicate
 
     def stored_data(self) -> Any:
-        """The env's attributes. Those of its wrappers are left to the other experiments."""
+        """Return the env's attributes, as a tree for admission. Its wrappers' are left out."""
         data = attempt("reading the env", plain_data, self.env.unwrapped)
         return {key: value for key, value in (data or {}).items() if key not in _BOOKKEEPING}
 
     def with_part_of(self, donor: Any, path: DataPath) -> "PettingZooState":
-        twin = object.__new__(PettingZooState)
-        vars(twin).update(
-            vars(self), env=attempt("copying the env", copy.deepcopy, Whole(self.env))
+        """Return an exact copy that holds the donor's part at this path of `stored_data`."""
+        duplicate = object.__new__(PettingZooState)
+        vars(duplicate).update(
+            vars(self), env=attempt("copying the env", copy.deepcopy, ExactlyCopied(self.env))
         )
         envs = self.env.unwrapped, donor.env.unwrapped
-        attempt("changing a copy", with_part_replaced, *envs, path, lambda _: twin.env.unwrapped)
-        attempt("observing a copy", twin._settle)
-        return twin
+        attempt(
+            "changing a copy", with_part_replaced, *envs, path, lambda _: duplicate.env.unwrapped
+        )
+        attempt("observing a copy", duplicate._read_turn)
+        return duplicate
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"env": Whole(self.env)}
+        """Return the attributes to pickle, with the env held so that it keeps its game."""
+        return vars(self) | {"env": ExactlyCopied(self.env)}
 
 
-def _plain(value: Any) -> Any:
+def _as_json_data(value: Any) -> Any:
+    """Return an observation with lists in place of its arrays and tuples, and text for its keys."""
     if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
+        return {str(key): _as_json_data(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
+        return [_as_json_data(item) for item in value]
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
 
 
-def _arrays(value: Any) -> Any:
-    """None stands for what is not numbers."""
+def _as_arrays(value: Any) -> Any:
+    """Return an observation as a float32 array or a dict of them, with None for what isn't
+    numbers.
+    """
     if isinstance(value, Mapping):
-        return {str(key): _arrays(item) for key, item in value.items()}
+        return {str(key): _as_arrays(item) for key, item in value.items()}
     with suppress(TypeError, ValueError):
         return None if value is None else np.asarray(value, np.float32)
     return None
