@@ -1,1 +1,1 @@
-"""`check-game`: the usual mistakes in a game, and where two implementations of it part."""
+"""The checks of `check-game`: the usual mistakes in a game, and where two versions differ."""

@@ -1,4 +1,4 @@
-"""`check_game`: find the usual mistakes in a game, and say how to fix them."""
+"""Finding the usual mistakes in a game, by inspecting it in processes of its own."""
 
 import json
 import os
@@ -9,44 +9,30 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import cloudpickle
 
 from ..core import STALL_SECONDS, Board, Game, InputError, counted
 from ..heartbeat import heartbeat
 from ..user.blame import is_users_file
+from .findings import BoardSample, Findings, Mistake
 
 MAX_CHECK_GAMES = 100_000
-
-
-class Mistake(NamedTuple):
-    problem: str
-    fix: str
-    where: str = ""
-    evidence: str = ""
-
-
-class Sample(NamedTuple):
-    """How the random games on one board went."""
-
-    board: str
-    games: int
-    mean_plies: float
-    first_wins: int
-    draws: int
-    second_wins: int
+_QUICK_CHECK_GAMES = 3
+_LONGEST_LOG = 600
+"""A message shows this many of the last characters that a crashed game wrote."""
 
 
 @dataclass(frozen=True)
 class GameCheck:
-    """`mistakes` would make results wrong. `notes` tell what the game gives up, or might."""
+    """What `check_game` found. Mistakes would make results wrong, and notes are only advice."""
 
     mistakes: list[Mistake]
     notes: list[str]
-    samples: list[Sample]
+    samples: list[BoardSample]
 
     def mistake_lines(self) -> list[str]:
+        """Return the lines that report each mistake, with its place, evidence and fix."""
         lines = []
         for problem, fix, where, evidence in self.mistakes:
             details = {"where": where, "evidence": evidence, "fix": fix}.items()
@@ -54,6 +40,7 @@ class GameCheck:
         return lines
 
     def lines(self) -> list[str]:
+        """Return the lines that report the notes, and then the mistakes."""
         return [*(f"note: {text}" for text in self.notes), *self.mistake_lines()]
 
 
@@ -63,7 +50,11 @@ def check_game(
     games: int = 20,
     stall_seconds: float = STALL_SECONDS,
 ) -> GameCheck:
-    """Play `games` random games on each board, as a worker would, up to the first mistake."""
+    """Check `games` random games on each board, as a worker would play them, up to the first
+    mistake.
+
+    The games are then played again in a second process, and must go the same there.
+    """
     if not 1 <= games <= MAX_CHECK_GAMES:
         raise InputError(f"--games must be from 1 to {MAX_CHECK_GAMES:,}, not {games}")
     variants = [game.on(board) for board in boards or game.default_boards]
@@ -75,52 +66,69 @@ def check_game(
         ) from None
     with heartbeat(f"Checking {game.name}") as name_stage:
         name_stage(f"playing {counted(games, 'random game')} on each board")
-        found = _inspect(job, 1, stall_seconds)
-        mistakes = [Mistake(*mistake) for mistake in found["mistakes"]]
+        first = _inspect_in_new_process(job, stall_seconds, hash_seed=1)
+        if first.mistakes:
+            return GameCheck(first.mistakes, first.notes, first.samples)
         name_stage("playing them again in another process")
-        differs = not mistakes and _inspect(job, 2, stall_seconds)["digest"] != found["digest"]
-    if differs:
+        second = _inspect_in_new_process(job, stall_seconds, hash_seed=2, digest_only=True)
+    mistakes = []
+    if second.digest != first.digest:
         problem = "the same seed and moves give another game in another process"
         fix = "let neither the order of a set, nor hash(), id() or the clock decide anything"
         mistakes.append(
             Mistake(problem, game.reworded(f"{fix}: use sorted(), and random.Random(seed)"))
         )
-    return GameCheck(mistakes, found["notes"], [Sample(*sample) for sample in found["samples"]])
+    return GameCheck(mistakes, first.notes, first.samples)
 
 
 def require_sound(game: Game, boards: Sequence[Board] | None = None) -> None:
-    """A quick check of a user's own game, before time is spent on it."""
-    if game.source_digest and (check := check_game(game, boards, games=3)).mistakes:
+    """Raise `InputError` if a quick check finds a mistake in a user's own game.
+
+    Commands call this before they spend much time on the game.
+    """
+    if game.source_digest and (check := check_game(game, boards, _QUICK_CHECK_GAMES)).mistakes:
         name = game.reference.spec if game.reference else game.name
         raise InputError(
             "\n".join([f"{name} has a mistake; mend it first", *check.mistake_lines()])
         )
 
 
-def _inspect(job: bytes, salt: int, stall_seconds: float) -> dict[str, Any]:
-    """Run `inspection` in a process of its own, which a crash or a dead loop can't take us with.
+def _inspect_in_new_process(
+    job: bytes, stall_seconds: float, hash_seed: int, digest_only: bool = False
+) -> Findings:
+    """Return the findings of an `Inspection` in a new process, whose crash or hang can't harm us.
 
-    `salt` decides the order of sets of strings, which every worker draws anew.
+    `job` is the pickled variants, number of games and time limit. `hash_seed` decides the order of
+    sets of strings, which every worker draws anew.
     """
     with tempfile.TemporaryDirectory() as folder:
         answer = Path(folder) / "answer.json"
         ended = subprocess.run(
             [sys.executable, "-P", "-m", f"{__package__}.inspection", answer],
-            input=pickle.dumps((sys.path, job)),
+            input=pickle.dumps((sys.path, job, digest_only)),
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
-            env=os.environ | {"PYTHONHASHSEED": str(salt)},
+            env=os.environ | {"PYTHONHASHSEED": str(hash_seed)},
         )
-        if answer.exists():
-            return json.loads(answer.read_bytes())
+        if not answer.exists():
+            return Findings([_mistake_that_ended(ended, stall_seconds)], [], [], digest=None)
+        found = json.loads(answer.read_bytes())
+    mistakes = [Mistake(*fields) for fields in found["mistakes"]]
+    samples = [BoardSample(*fields) for fields in found["samples"]]
+    return Findings(mistakes, found["notes"], samples, found["digest"])
+
+
+def _mistake_that_ended(ended: subprocess.CompletedProcess[bytes], stall_seconds: float) -> Mistake:
+    """Return the mistake that ended an inspection's process early: a hang, or an exit."""
     log = ended.stderr.decode(errors="replace")
+    # On a hang, faulthandler writes "Timeout (" and then the stack, the innermost call first.
     if "Timeout (" in log:
         stack = [line.strip() for line in log.rpartition("Timeout (")[2].splitlines()]
         problem = f"one move has run for {stall_seconds:g} seconds, and may never end"
         frames = [line for line in stack if line.startswith('File "')]
         where = next((line for line in frames if is_users_file(line.removeprefix('File "'))), "")
-        mistake = problem, "look for a loop with no way out", where
-    else:
-        problem = f"the game ended its process, with status {ended.returncode}"
-        mistake = problem, f"remove any exit(), or see its last output: {log.strip()[-600:]}"
-    return {"mistakes": [mistake], "notes": [], "samples": [], "digest": None}
+        return Mistake(problem, "look for a loop with no way out", where)
+    return Mistake(
+        f"the game ended its process, with status {ended.returncode}",
+        f"remove any exit(), or see its last output: {log.strip()[-_LONGEST_LOG:]}",
+    )

@@ -1,24 +1,38 @@
-"""The checks behind `check_game`, which runs this module as a process."""
+"""The checks behind `check_game`, which runs this module as a process of its own.
+
+Each random game is played once, to check its moves and that it ends. It is then replayed twice in
+lockstep, to check that it repeats, and that looking into a state does not change it.
+"""
 
 import faulthandler
 import hashlib
 import json
-import math
 import pickle
 import sys
 import time
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import cloudpickle
 import numpy as np
 
-from ..core import MAX_PLIES, Game, InputError, State, derive, draw, global_dice
+from ..core import (
+    MAX_PLIES,
+    Game,
+    InputError,
+    Objection,
+    State,
+    derive,
+    global_dice,
+    random_walk,
+)
 from ..user.answers import CheckedState, move_text
-from ..user.traits import OwnGame
-from .observations import Fault, Observations
+from ..user.traits import UserWrittenGame
+from .findings import BoardSample, Findings, Mistake, MistakeError
+from .observations import ObservationChecker
 
 _SEEDED = "take all chance from new_state's seed, as in  self.rng = random.Random(seed)"
 _TURN_LIMIT = "make to_move() return None at the end, and add a turn limit if moves can repeat"
@@ -27,191 +41,258 @@ _IN_PLACE = (
     "state itself, since a new state that it returns is not used"
 )
 _LONG_GAME = 5000
-"""Plies after which a game that is also slow is not followed up to `MAX_PLIES`."""
+"""After this many plies, a game that is also slow is not followed up to `MAX_PLIES`."""
+_MOST_MOVES_SHOWN = 60
+_COMPARE_EVERY = 5
+"""A replay's features and observation are compared with its twin's once in this many plies."""
+_LARGE_SPREAD = 100
+"""A feature that differs by more than this between moves gets a note on its scale."""
+_RESTARTS_IN_A_LIMIT = 20
+"""Restarting the hang timer is slow, so it is done at most this often within its time limit."""
 
 
-class Objected(Exception):
-    """Admission's objection to the game."""
+class _AdmissionError(Exception):
+    """Admission has an objection that counts as a mistake."""
+
+    def __init__(self, objection: Objection) -> None:
+        """Keep the objection, which is already worded for the game's language."""
+        super().__init__(objection.problem)
+        self.objection = objection
+
+
+@dataclass
+class _Place:
+    """Where an inspection has got to, so that a mistake can be reported there."""
+
+    board_name: str = ""
+    seed: int | None = None
+    """This is None when no single game is being played."""
+    moves: list[int] = field(default_factory=list)
+    state: State | None = None
+
+    def __str__(self) -> str:
+        """Return the board, the seed and the moves so far, in words."""
+        if self.seed is None:
+            return self.board_name
+        start = f"{self.board_name}, new_state({self.seed})"
+        if not self.moves:
+            return start
+        if len(self.moves) > _MOST_MOVES_SHOWN:
+            return f"{start}, after {len(self.moves):,} moves"
+        texts = ", ".join(move_text(self.state, move) for move in self.moves)
+        return f"{start}, after the moves [{texts}]"
+
+
+class _HangTimer:
+    """A timer that prints where the game is stuck and ends this process, unless it is restarted."""
+
+    def __init__(self, seconds: float) -> None:
+        """Prepare a timer with this limit, without starting it."""
+        self.seconds, self.is_enabled = seconds, True
+        self._started = -seconds
+
+    def restart(self) -> None:
+        """Give the game its whole time limit again."""
+        is_due = time.monotonic() > self._started + self.seconds / _RESTARTS_IN_A_LIMIT
+        if self.is_enabled and is_due:
+            self._started = time.monotonic()
+            faulthandler.dump_traceback_later(self.seconds, exit=True)
+
+    def cancel(self) -> None:
+        """Stop the timer until the next `restart`."""
+        faulthandler.cancel_dump_traceback_later()
+        self._started = -self.seconds
 
 
 class Inspection:
-    def __init__(self, stall_seconds: float) -> None:
-        self.notes: dict[str, None] = {}
-        self.digest = hashlib.sha256()
-        self._stall, self._armed = stall_seconds, -stall_seconds
-        self._spreads: dict[str, float] = {}
-        self._where: tuple[str, int | None, list[int]] = "", 0, []
-        self._state: State | None = None
+    """One run of the checks on a game, up to its first mistake."""
 
-    def run(self, variants: Sequence[Game], games: int) -> dict[str, Any]:
+    def __init__(self, stall_seconds: float, digest_only: bool = False) -> None:
+        """Prepare an inspection in which one move may take `stall_seconds`.
+
+        With `digest_only` the games are played and checked, but admission and the notes are left
+        out. That suits a second run, which only has to show that the games repeat.
+        """
+        self._timer, self._digest_only = _HangTimer(stall_seconds), digest_only
+        self._notes: list[str] = []
+        self._digest = hashlib.sha256()
+        self._feature_spreads: dict[str, float] = {}
+        """This has each feature's largest difference between two moves of one position."""
+        self._observations = ObservationChecker()
+        self._place = _Place()
+
+    def run(self, variants: Sequence[Game], games: int) -> Findings:
+        """Check `games` random games of each variant, which is the game on one board."""
         mistakes, samples, reworded = [], [], variants[0].reworded
-        self._armed = math.inf if variants[0].is_hosted else self._armed
+        self._timer.is_enabled = not variants[0].is_hosted  # A host has a time limit of its own.
         try:
             for game in variants:
-                samples.append(self._board(game, games))
-            self._note_what_is_missing(variants[0])
-        except Fault as mistake:
-            problem, fix, *method = mistake.args
-            place, state = reworded(self._place()), self._state
-            if method and isinstance(state, CheckedState):
-                place = state.at_method(method[0], place)
-            mistakes.append([reworded(problem), reworded(fix), place, ""])
-        except Objected as objected:
-            problem, remedy, evidence = objected.args[0]
-            mistakes.append([problem, remedy, self._where[0] * (len(variants) > 1), evidence])
+                samples.append(self._inspect_board(game, games))
+            if not self._digest_only:
+                self._note_what_is_missing(variants[0])
+        except MistakeError as error:
+            where, state = reworded(str(self._place)), self._place.state
+            if error.method and isinstance(state, CheckedState):
+                where = state.locate_at_method(error.method, where)
+            mistakes.append(Mistake(reworded(error.problem), reworded(error.fix), where))
+        except _AdmissionError as error:
+            problem, remedy, evidence = error.objection
+            where = self._place.board_name if len(variants) > 1 else ""
+            mistakes.append(Mistake(problem, remedy, where, evidence))
         except InputError as error:
-            mistakes.append([str(error), "", reworded(self._place()), ""])
-        found = {"mistakes": mistakes, "notes": [*map(reworded, self.notes)], "samples": samples}
-        return found | {"digest": self.digest.hexdigest()}
+            mistakes.append(Mistake(str(error), "", reworded(str(self._place))))
+        notes = [*map(reworded, dict.fromkeys(self._notes))]
+        return Findings(mistakes, notes, samples, self._digest.hexdigest())
 
-    def _place(self) -> str:
-        board, seed, moves = self._where
-        if seed is None:
-            return board
-        shown = f"{len(moves):,} moves"
-        if len(moves) <= 60:
-            shown = f"the moves [{', '.join(move_text(self._state, move) for move in moves)}]"
-        return f"{board}, new_state({seed})" + (f", after {shown}" if moves else "")
-
-    def _start(self, game: Game, seed: int) -> tuple[State, list[int]]:
-        self._where = game.board_name(game.board), seed, []
-        self._alive()
-        self._state = game.new_state(seed)
-        return self._state, self._where[2]
-
-    def _alive(self) -> None:
-        """Put off the watchdog, which would print where the game is stuck and end this process."""
-        if time.monotonic() > self._armed + self._stall / 20:
-            self._armed = time.monotonic()
-            faulthandler.dump_traceback_later(self._stall, exit=True)
-
-    def _board(self, game: Game, games: int) -> list[Any]:
-        plies, winners, self._observations = [], [], Observations()
+    def _inspect_board(self, game: Game, games: int) -> BoardSample:
+        """Run every check on one board, and return how its random games went."""
+        plies, winners, self._observations = 0, Counter(), ObservationChecker()
         for seed in range(games):
             before = global_dice()
             state, moves = self._play_out(game, seed)
             self._replay(game, seed, moves)
             if global_dice() != before:
-                raise Fault("the game uses the global random generator", _SEEDED)
-            plies.append(len(moves))
-            winners.append(state.winner())
-        self._check_admission(game)
-        self._note_illegal_moves(game)
-        if game.source_digest:  # Only its author can change them.
-            self.notes |= dict.fromkeys(self._observations.notes())
-        counts = [winners.count(winner) for winner in (0, None, 1)]
-        return [game.board_name(game.board), games, sum(plies) / games, *counts]
+                raise MistakeError("the game uses the global random generator", _SEEDED)
+            plies += len(moves)
+            winners[state.winner()] += 1
+        if not self._digest_only:
+            self._check_admission(game)
+            self._note_illegal_moves(game)
+            if game.source_digest:  # Only a game's own author can change its observations.
+                self._notes += self._observations.notes()
+        return BoardSample(
+            game.board_name(game.board),
+            games,
+            mean_plies=plies / games,
+            first_wins=winners[0],
+            draws=winners[None],
+            second_wins=winners[1],
+        )
+
+    def _start(self, game: Game, seed: int) -> tuple[State, list[int]]:
+        """Start a game, and return its state and the list to which its moves must be added."""
+        self._place = _Place(game.board_name(game.board), seed)
+        self._timer.restart()
+        state = self._place.state = game.new_state(seed)
+        return state, self._place.moves
 
     def _play_out(self, game: Game, seed: int) -> tuple[State, list[int]]:
+        """Play one random game, checking its moves and its end, and return the state and moves."""
         (state, moves), began = self._start(game, seed), time.monotonic()
         if state.to_move() is None:
-            raise Fault("the game is over before it starts", "return 0 from to_move() at first")
+            raise MistakeError(
+                "the game is over before it starts", "return 0 from to_move() at first"
+            )
         first, is_stuck = _outline(state), True
-        while state.to_move() is not None:
+        for ply in random_walk(state, derive(seed, "check"), MAX_PLIES + 1, moves):
+            if state.to_move() is None:
+                break
             is_stuck = is_stuck and _outline(state) == first
-            slow = len(moves) > _LONG_GAME and time.monotonic() - began > self._stall
-            if slow or len(moves) >= MAX_PLIES:
-                raise Fault("the game never ends", _IN_PLACE if is_stuck else _TURN_LIMIT, "play")
-            self._alive()
-            legal = state.legal_actions()
-            _check_actions(game, state, legal)
-            action = int(legal[draw(derive(seed, "check"), len(moves)) % len(legal)])
-            state.play(action)
-            moves.append(action)
+            is_slow = ply > _LONG_GAME and time.monotonic() - began > self._timer.seconds
+            if is_slow or ply >= MAX_PLIES:
+                fix = _IN_PLACE if is_stuck else _TURN_LIMIT
+                raise MistakeError("the game never ends", fix, "play")
+            self._timer.restart()
+            _check_actions(game, state)
         if game.length not in (None, len(moves)):
-            raise Fault(
+            raise MistakeError(
                 f"the game lasted {len(moves)} plies, and its length is {game.length}",
                 "set length only if every game lasts that long",
             )
         return state, moves
 
-    def _replay(self, game: Game, seed: int, line: list[int]) -> None:
-        """Play one game twice, in step, and look into and copy only one of the two."""
+    def _replay(self, game: Game, seed: int, actions: list[int]) -> None:
+        """Play a game's actions again in two states at once, and check that the two agree.
+
+        One state is looked into at every ply, and its twin only now and then, so that a method
+        which changes the state makes them differ.
+        """
         (state, moves), twin = self._start(game, seed), game.new_state(seed)
-        for action in [*line, None]:
-            self._alive()
-            seen = self._look(game, state)
+        for action in [*actions, None]:
+            self._timer.restart()
+            seen = self._read_position(game, state)
             if _outline(twin) != _outline(state) or action not in (seen["legal actions"] or [None]):
-                raise Fault(
+                raise MistakeError(
                     "the same seed and moves gave another game",
                     f"{_SEEDED}, and keep all that changes in the state, not in the game, a class "
                     "or a global",
                 )
-            if len(moves) % 5 == seed % 5 or action is None:
-                self._compare(seen, self._look(game, twin), "in a second game with the same seed")
-            self.digest.update(repr(seen).encode())
+            if len(moves) % _COMPARE_EVERY == seed % _COMPARE_EVERY or action is None:
+                _require_same(seen, self._read_position(game, twin))
+            self._digest.update(repr(seen).encode())
             if action is not None:
                 state.play(action)
                 if action not in twin.legal_actions() or twin.to_move() != seen["seat"]:
-                    raise Fault(
+                    raise MistakeError(
                         "a move in one game changed another game",
                         "give each state its own board in __init__, not the game's or the class's",
                     )
                 twin.play(action)
                 moves.append(action)
 
-    def _compare(self, seen: dict[str, Any], again: dict[str, Any], when: str) -> None:
-        for part in seen:
-            if seen[part] != again[part]:
-                raise Fault(
-                    f"the {part} differed {when}",
-                    f"{_SEEDED}, and let only play() change the state",
-                )
-
-    def _look(self, game: Game, state: State) -> dict[str, Any]:
+    def _read_position(self, game: Game, state: State) -> dict[str, Any]:
+        """Return the position's outline, with the mover's observation and features, checked."""
         seen = _outline(state)
         if seen["seat"] is not None:
-            seen["observation"] = self._observations.text(state, seen["seat"])
-            seen["features"] = self._features(game, state).tobytes()
+            seen["observation"] = self._observations.checked_json(state, seen["seat"])
+            seen["features"] = self._checked_features(game, state).tobytes()
         return seen
 
-    def _features(self, game: Game, state: State) -> np.ndarray:
+    def _checked_features(self, game: Game, state: State) -> np.ndarray:
+        """Return the features, or raise `MistakeError` if they are misshapen or not finite."""
         if not game.features:
             return np.zeros(0)
         rows, legal = np.asarray(state.action_features(), float), state.legal_actions()
         if rows.shape != (len(legal), len(game.features)):
-            raise Fault(
+            raise MistakeError(
                 f"action_features() has shape {rows.shape}, not {len(legal), len(game.features)}",
                 "return one row per legal action, in their order, with one number per feature",
             )
-        for row, column in np.argwhere(~np.isfinite(rows))[:1]:
-            raise Fault(
+        if not np.isfinite(rows).all():
+            row, column = np.argwhere(~np.isfinite(rows))[0]
+            raise MistakeError(
                 f"the feature {game.features[column]!r} is "
                 f"{'NaN' if np.isnan(rows[row, column]) else 'infinite'} for action "
                 f"{move_text(state, legal[row])}",
                 "look for a division by zero or a missing value, and give 0 there",
             )
         for name, spread in zip(game.features, np.ptp(rows, axis=0).tolist(), strict=True):
-            self._spreads[name] = max(self._spreads.get(name, 0), spread)
+            self._feature_spreads[name] = max(self._feature_spreads.get(name, 0), spread)
         return rows
 
     def _check_admission(self, game: Game) -> None:
-        """A copy that the game makes itself is a promise. Without one, search is just refused."""
-        self._where, self._state = (game.board_name(game.board), None, []), None
-        faulthandler.cancel_dump_traceback_later()  # The watchdog of every command times each call.
-        self._armed = self._armed if game.is_hosted else -self._stall
-        admission, is_promised = game.admission, isinstance(game, OwnGame) and game.copies_itself
-        if objection := admission.refusal or (is_promised and admission.unfair_copy):
-            raise Objected(objection)
+        """Raise `_AdmissionError` if the game is refused, or its author wrote an unfair copy.
+
+        An unfair default copy only rules out search, and so gets a note.
+        """
+        self._place = _Place(game.board_name(game.board))
+        self._timer.cancel()  # Admission may take long, and the watchdog times each of its calls.
+        admission = game.admission
+        wrote_a_copy = isinstance(game, UserWrittenGame) and game.copies_itself
+        if objection := admission.refusal or (wrote_a_copy and admission.unfair_copy):
+            raise _AdmissionError(objection)
         if admission.unfair_copy:
-            note = f"Search could foresee what is to come, so mcts can't play. {game.copy_fault}"
-            self.notes[note] = None
+            self._notes.append(
+                f"Search could foresee what is to come, so mcts can't play. {game.copy_fault}"
+            )
 
     def _note_illegal_moves(self, game: Game) -> None:
+        """Add a note if playing an illegal action does not raise `ValueError`."""
         state = game.new_state(0)
-        if isinstance(game, OwnGame) and game.numbering:
-            return  # We could make up no move of its own kind.
+        if isinstance(game, UserWrittenGame) and game.numbering:
+            return  # Its moves are not integers, so we can't make up an illegal one.
         try:
             state.play(max(state.legal_actions()) + 1)
         except ValueError as error:
             if isinstance(error.__cause__ or error, ValueError):
                 return
-        self.notes[
+        self._notes.append(
             "play() does not raise ValueError for an illegal action. Tournaments check moves "
             "themselves, but your own code may rely on it."
-        ] = None
+        )
 
     def _note_what_is_missing(self, game: Game) -> None:
+        """Add notes on optional parts that the game lacks, and on features of little use."""
         notes = game.warnings()
         if not game.has_score:
             notes.append("There is no score, so verdicts rest on win rates alone.")
@@ -221,10 +302,10 @@ class Inspection:
                 notes.append(
                     "There is no observation(seat), which `train elite` and `build` learn from."
                 )
-        for name, spread in self._spreads.items():
+        for name, spread in self._feature_spreads.items():
             if not spread:
                 notes.append(f"The feature {name!r} never told two moves apart in these games.")
-            elif spread > 100:
+            elif spread > _LARGE_SPREAD:
                 notes.append(
                     f"The feature {name!r} differs by up to {spread:g} between moves. "
                     "Divide it down to about 1, so that weights can be compared."
@@ -233,34 +314,58 @@ class Inspection:
             cloudpickle.dumps(game.new_state(0))
         except Exception as error:
             notes.append(f"States can't be pickled ({error}), which Python players need.")
-        self.notes |= dict.fromkeys(notes)
+        self._notes += notes
 
 
 def _outline(state: State) -> dict[str, Any]:
+    """Return the mover, legal actions, exact scores and winner, by their names in messages."""
     seat = state.to_move()
-    legal = [] if seat is None else [int(action) for action in state.legal_actions()]
-    outline = {"seat": seat, "legal actions": legal, "scores": tuple(state.scores())}
-    return outline | {"winner": state.winner() if seat is None else None}
+    return {
+        "seat": seat,
+        "legal actions": [] if seat is None else [int(action) for action in state.legal_actions()],
+        "scores": tuple(state.scores()),
+        "winner": state.winner() if seat is None else None,
+    }
 
 
-def _check_actions(game: Game, state: State, legal: Sequence[int]) -> None:
+def _require_same(seen: dict[str, Any], seen_in_twin: dict[str, Any]) -> None:
+    """Raise `MistakeError` for the first thing in which two readings of one position differ."""
+    for name, value in seen.items():
+        if value != seen_in_twin[name]:
+            raise MistakeError(
+                f"the {name} differed in a second game with the same seed",
+                f"{_SEEDED}, and let only play() change the state",
+            )
+
+
+def _check_actions(game: Game, state: State) -> None:
+    """Raise `MistakeError` if a legal action is listed twice, or is outside `num_actions`."""
+    legal = state.legal_actions()
     if len(set(legal)) < len(legal):
-        twice = move_text(state, Counter(legal).most_common(1)[0][0])
-        raise Fault(
-            f"legal_actions() lists an action twice, which makes it twice as likely: {twice}",
+        [(repeated, _)] = Counter(legal).most_common(1)
+        raise MistakeError(
+            "legal_actions() lists an action twice, which makes it twice as likely: "
+            f"{move_text(state, repeated)}",
             "list each action once",
             "legal_actions",
         )
     if game.num_actions and not 0 <= min(legal) <= max(legal) < game.num_actions:
-        raise Fault(
+        raise MistakeError(
             f"legal actions run from {min(legal)} to {max(legal)}, and num_actions is "
             f"{game.num_actions}",
             "number the actions from 0, and make num_actions one more than the highest",
         )
 
 
-if __name__ == "__main__":
-    path, job = pickle.load(sys.stdin.buffer)
-    sys.path += [place for place in path if place not in sys.path]
+def _main() -> None:
+    """Inspect the game that is pickled on stdin, and write the findings to the file `argv[1]`."""
+    # The game can be unpickled only once the parent's import path is in place.
+    import_path, job, digest_only = pickle.load(sys.stdin.buffer)
+    sys.path += [folder for folder in import_path if folder not in sys.path]
     variants, games, stall_seconds = pickle.loads(job)
-    Path(sys.argv[1]).write_text(json.dumps(Inspection(stall_seconds).run(variants, games)))
+    findings = Inspection(stall_seconds, digest_only).run(variants, games)
+    Path(sys.argv[1]).write_text(json.dumps(findings._asdict()))
+
+
+if __name__ == "__main__":
+    _main()

@@ -1,4 +1,4 @@
-"""`check-game --twin`: two implementations of one game, in step, up to where they part."""
+"""`check-game --twin`, which plays the same moves in two versions of a game until they differ."""
 
 import json
 import math
@@ -8,32 +8,63 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core import FEATURE_SCALE, MAX_PLIES, Board, Game, InputError, State, counted, derive, draw
+from ..core import (
+    FEATURE_SCALE,
+    MAX_PLIES,
+    Board,
+    Game,
+    InputError,
+    State,
+    counted,
+    derive,
+    random_action,
+)
 from ..user.actions import FIRST_HASH
 from .check_game import MAX_CHECK_GAMES
 
+_SCORE_DECIMALS = 3
+_SINGLE_PRECISION = 1e-6
+"""Numbers in two observations may differ by this share, as float32 and float64 do."""
 
-class Parting(NamedTuple):
+
+class _Difference(NamedTuple):
+    """One thing in which two states differ, with each state's value."""
+
+    what: str
+    first: Any
+    second: Any
+
+
+class Divergence(NamedTuple):
+    """The first difference between two versions of a game. Each pair has an item for each."""
+
     what: str
     answers: tuple[Any, Any]
     where: str
-    positions: tuple[str, str]
+    """This gives the board, the seed and the moves that lead to the difference."""
+    renders: tuple[str, str]
 
 
 class TwinCheck(NamedTuple):
+    """The result of comparing two versions of a game."""
+
     names: tuple[str, str]
     notes: list[str]
-    parting: Parting | None
+    parting: Divergence | None
+    """This is the earliest difference, or None if the two always agreed."""
     positions: int
-    """In which they agreed."""
+    """The two agreed in this many positions."""
 
     def lines(self) -> list[str]:
+        """Return the lines that report the notes, and then the difference or the agreement."""
         lines = [f"note: {text}" for text in self.notes]
         if not (parting := self.parting):
             agreed = counted(self.positions, "position")
             return [*lines, f"{self.names[0]} and {self.names[1]} agree in all {agreed}."]
         lines += [f"The twins part: {parting.what}", f"  where: {parting.where}"]
-        for name, answer, position in zip(self.names, *parting[1::2], strict=True):
+        for name, answer, position in zip(
+            self.names, parting.answers, parting.renders, strict=True
+        ):
             lines += [f"  {name}: {answer}", *(f"    {row}" for row in position.splitlines())]
         return lines
 
@@ -41,7 +72,10 @@ class TwinCheck(NamedTuple):
 def check_twins(
     twins: tuple[Game, Game], names: tuple[str, str], boards: Sequence[Board] | None, games: int
 ) -> TwinCheck:
-    """Play `games` random games on each board. Of those that part, the earliest is told."""
+    """Play `games` random games on each board in both twins, and return where they first differ.
+
+    Of a board's games that differ, the one that does so at the earliest ply is reported.
+    """
     if not 1 <= games <= MAX_CHECK_GAMES:
         raise InputError(f"--games must be from 1 to {MAX_CHECK_GAMES:,}, not {games}")
     first, second = twins
@@ -50,23 +84,26 @@ def check_twins(
     if not (boards := boards or usual):
         listed = " and ".join(str(list(game.boards)) for game in twins)
         raise InputError(f"--twin: the two have no board in common, but {listed}: name them alike")
-    notes, agreed = _notes(twins, names), 0
+    notes, agreed = _notes_on_unshared(twins, names), 0
     for board in boards:
-        walk = _Walk(first.on(board), second.on(board))
+        comparison = _Comparison(first.on(board), second.on(board))
         for seed in range(games):
-            walk.play(seed)
-        agreed += walk.agreed
-        if walk.parting:
-            if any(game.has_luck for game in walk.twins):
+            comparison.play(seed)
+        agreed += comparison.agreed
+        if comparison.parting:
+            if any(game.has_luck for game in comparison.twins):
                 notes.append("With luck, twins must draw the same numbers from the same seed.")
-            return TwinCheck(names, notes, walk.parting, agreed)
+            return TwinCheck(names, notes, comparison.parting, agreed)
     return TwinCheck(names, notes, None, agreed)
 
 
-def _notes(twins: tuple[Game, Game], names: tuple[str, str]) -> list[str]:
-    """What only one of them has, and so is not compared."""
+def _notes_on_unshared(twins: tuple[Game, Game], names: tuple[str, str]) -> list[str]:
+    """Return notes on the boards, features and methods that only one twin has, and so go
+    unchecked.
+    """
 
     def parts(game: Game) -> list[str]:
+        """Return a phrase for each optional thing that the game has."""
         state = game.new_state(0)
         has = {"scores": game.has_score, "an observation": state.observation(0) is not None}
         return [
@@ -75,103 +112,121 @@ def _notes(twins: tuple[Game, Game], names: tuple[str, str]) -> list[str]:
             *(part for part in has if has[part]),
         ]
 
-    own = [*map(parts, twins)]
-    only = [[part for part in own[k] if part not in own[1 - k]] for k in (0, 1)]
-    return [
-        f"Only {n} has {', '.join(found)}." for n, found in zip(names, only, strict=True) if found
-    ]
+    notes, all_parts = [], [*map(parts, twins)]
+    for name, own, others in zip(names, all_parts, reversed(all_parts), strict=True):
+        if unshared := [part for part in own if part not in others]:
+            notes.append(f"Only {name} has {', '.join(unshared)}.")
+    return notes
 
 
-class _Walk:
+class _Comparison:
+    """Random games on one board in two versions of a game, and the earliest difference so far."""
+
     def __init__(self, *twins: Game) -> None:
+        """Prepare to compare the two games, in the features that both have."""
         self.twins, self.agreed, self._earliest = twins, 0, MAX_PLIES
-        self.parting: Parting | None = None
+        self.parting: Divergence | None = None
         self._features = [name for name in twins[0].features if name in twins[1].features]
 
     def play(self, seed: int) -> None:
-        states, moves = [game.new_state(seed) for game in self.twins], []
+        """Play one random game in both twins, up to the ply of the earliest difference so far."""
+        first_game, second_game = self.twins
+        first, second = first_game.new_state(seed), second_game.new_state(seed)
+        move_seed, move_names = derive(seed, "check"), []
         for ply in range(self._earliest):
-            if difference := next(self._differences(*states), None):
-                what, *answers = difference
-                where = f"{self.twins[0].board_name(self.twins[0].board)}, seed {seed}, "
-                where += f"after the moves {', '.join(moves)}" if moves else "at the start"
-                positions = states[0].render(), states[1].render()
-                self.parting, self._earliest = Parting(what, (*answers,), where, positions), ply
+            if difference := next(self._differences(first, second), None):
+                moves = f"after the moves {', '.join(move_names)}" if move_names else "at the start"
+                self._earliest = ply
+                self.parting = Divergence(
+                    difference.what,
+                    answers=(difference.first, difference.second),
+                    where=f"{first_game.board_name(first_game.board)}, seed {seed}, {moves}",
+                    renders=(first.render(), second.render()),
+                )
                 return
             self.agreed += 1
-            if states[0].to_move() is None:
+            if first.to_move() is None:
                 return
-            legal = states[0].legal_actions()
-            action = legal[draw(derive(seed, "check"), ply) % len(legal)]
-            moves.append(states[0].action_name(action))
-            for state in states:
-                state.play(action)
+            action = random_action(first.legal_actions(), move_seed, ply)
+            move_names.append(first.action_name(action))
+            first.play(action)
+            second.play(action)
 
-    def _differences(self, one: State, other: State) -> Iterator[tuple[str, Any, Any]]:
-        """Each part is looked at only if those before it agree."""
+    def _differences(self, one: State, other: State) -> Iterator[_Difference]:
+        """Yield the ways in which two states differ, of which only the first may be taken.
+
+        Each comparison counts on those before it having found no difference.
+        """
         states = one, other
         if (seat := one.to_move()) != other.to_move():
-            yield "the seat to move", _seat(seat, "nobody"), _seat(other.to_move(), "nobody")
+            movers = (_seat_name(state.to_move(), "nobody") for state in states)
+            yield _Difference("the seat to move", *movers)
         if all(game.has_score for game in self.twins):
-            scores = [[round(score, 3) for score in state.scores()] for state in states]
+            scores = [[round(each, _SCORE_DECIMALS) for each in state.scores()] for state in states]
             if scores[0] != scores[1]:
-                yield "the scores", scores[0], scores[1]
+                yield _Difference("the scores", *scores)
         if seat is None:
             if one.winner() != other.winner():
-                yield "the winner", _seat(one.winner(), "a draw"), _seat(other.winner(), "a draw")
+                winners = (_seat_name(state.winner(), "a draw") for state in states)
+                yield _Difference("the winner", *winners)
             return
         legal = [list(state.legal_actions()) for state in states]
         if legal[0] != legal[1]:
             what = "the legal actions"
             if sorted(legal[0]) == sorted(legal[1]):
                 what = f"the order of {what}, which decides ties"
-            yield what, *map(_listed, states, legal)
+            yield _Difference(what, *map(_action_list, states, legal))
         if self._features:
-            rows = [*map(self._shared_features, self.twins, states, legal)]
-            for row, column in np.argwhere(
-                np.not_equal(*(np.rint(r * FEATURE_SCALE) for r in rows))
-            ):
+            rows, other_rows = map(self._shared_features, self.twins, states, legal)
+            differs = np.rint(rows * FEATURE_SCALE) != np.rint(other_rows * FEATURE_SCALE)
+            for row, column in np.argwhere(differs):
                 what = f"the feature {self._features[column]!r} of {one.action_name(legal[0][row])}"
-                yield what, rows[0][row, column], rows[1][row, column]
+                yield _Difference(what, rows[row, column], other_rows[row, column])
         for viewer in (0, 1):
-            seen = [_data(state.observation(viewer)) for state in states]
-            if None not in seen:
-                yield from _unequal(seen[0], seen[1], f"observation({viewer})")
+            seen, other_seen = (_as_json_data(state.observation(viewer)) for state in states)
+            if seen is not None and other_seen is not None:
+                yield from _json_differences(seen, other_seen, f"observation({viewer})")
 
     def _shared_features(self, game: Game, state: State, legal: list[int]) -> np.ndarray:
+        """Return a row for each legal action, with a column for each feature that both twins
+        have.
+        """
         batch = game.batch()
         rows = batch.features([batch.position(state)], [legal])
         return rows[:, [game.features.index(name) for name in self._features]]
 
 
-def _seat(seat: int | None, otherwise: str) -> str:
+def _seat_name(seat: int | None, otherwise: str) -> str:
+    """Return "seat 0" or "seat 1", or `otherwise` for None."""
     return otherwise if seat is None else f"seat {seat}"
 
 
-def _listed(state: State, legal: list[int]) -> str:
-    """With the numbers, where they are the game's own and not its names."""
+def _action_list(state: State, legal: list[int]) -> str:
+    """Return the actions' names as a list in text, with their numbers where those say more."""
     names = {action: state.action_name(action) for action in legal}
     return ", ".join(
-        n if n == str(a) or a >= FIRST_HASH else f"{n} ({a})" for a, n in names.items()
+        name if name == str(action) or action >= FIRST_HASH else f"{name} ({action})"
+        for action, name in names.items()
     )
 
 
-def _data(seen: Any) -> Any:
+def _as_json_data(seen: Any) -> Any:
+    """Return an observation as JSON would give it back, so that tuples and arrays become lists."""
     return json.loads(json.dumps(seen, default=lambda array: array.tolist()))
 
 
-def _unequal(one: Any, other: Any, place: str) -> Iterator[tuple[str, Any, Any]]:
-    """Numbers may differ by as much as single precision makes them."""
+def _json_differences(one: Any, other: Any, place: str) -> Iterator[_Difference]:
+    """Yield each place in which two pieces of JSON data differ by more than rounding."""
     if isinstance(one, dict) and isinstance(other, dict):
         for key in one | other:
-            yield from _unequal(one.get(key), other.get(key), f"{place}[{key!r}]")
+            yield from _json_differences(one.get(key), other.get(key), f"{place}[{key!r}]")
     elif isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
         for index, pair in enumerate(zip(one, other, strict=True)):
-            yield from _unequal(*pair, f"{place}[{index}]")
+            yield from _json_differences(*pair, f"{place}[{index}]")
     elif one != other and not (
         float in (type(one), type(other))
         and isinstance(one, int | float)
         and isinstance(other, int | float)
-        and math.isclose(one, other, rel_tol=1e-6)
+        and math.isclose(one, other, rel_tol=_SINGLE_PRECISION)
     ):
-        yield place, reprlib.repr(one), reprlib.repr(other)
+        yield _Difference(place, reprlib.repr(one), reprlib.repr(other))

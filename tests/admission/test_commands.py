@@ -200,7 +200,7 @@ def test_an_endless_boardgame_is_told_so_in_its_own_words(game_named, monkeypatc
     found = inspection.Inspection(600).run(
         [game_named("boardgame.io:guessing_games.mjs:Endless")], 1
     )
-    [(problem, fix, where, _)] = found["mistakes"]
+    [(problem, fix, where, _)] = found.mistakes
     assert problem == "the game never ends" and "endIf" in fix
     assert not re.search("toMove|newState", fix + where)
 

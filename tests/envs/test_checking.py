@@ -53,23 +53,23 @@ def inspect(monkeypatch):
     ids=lambda value: "" if "\n" in value else value,
 )
 def test_each_usual_mistake_is_found(tmp_path, inspect, text, problem):
-    [(found, _, where, evidence)] = inspect(nim(tmp_path, text))["mistakes"]
+    [(found, _, where, evidence)] = inspect(nim(tmp_path, text)).mistakes
     assert problem in found
     assert "new_state(" in where or "with seed" in evidence or problem == "no observation"
 
 
 def test_notes_tell_what_a_sound_game_gives_up(tmp_path, inspect):
     found = inspect(nim(tmp_path, NIM + FEATURES + "[[a, 1] for a in self.legal_actions()]"))
-    assert not found["mistakes"]
+    assert not found.mistakes
     for words in ("no score", "'b' never told"):
-        assert any(words in note for note in found["notes"])
+        assert any(words in note for note in found.notes)
 
 
 @pytest.mark.parametrize("name", ["cell-division", "corporate-cards", "openspiel:pig(winscore=20)"])
 def test_real_games_pass(inspect, name):
     found = inspect(make_game(name))
-    assert not found["mistakes"]
-    assert not any("foresee" in note for note in found["notes"])
+    assert not found.mistakes
+    assert not any("foresee" in note for note in found.notes)
 
 
 def test_the_order_of_a_set_is_caught_across_processes(tmp_path):

@@ -83,8 +83,8 @@ def test_players_who_never_finish_draw_at_the_cap_and_are_named(ladderproof):
 @pytest.mark.parametrize(("plies", "capped"), [(100_000, False), (100_001, True)])
 def test_without_a_cap_a_game_may_last_100_000_moves(ladderproof, plies, capped):
     project(with_method(f"plies = {plies}"), ["random"], games=1, opening_plies=1000)
-    ladderproof.output("simulate --ladder ladder.toml --games 1 --no-plots --workers 1 --out run",
-                       "--players", "random,random")  # fmt: skip
+    line = "simulate --ladder ladder.toml --games 1 --no-plots --workers 1 --out run"
+    ladderproof.output(line, "--players", "random,random")
     metrics = json.loads(Path("run/metrics.json").read_text())["metrics"]
     assert metrics.get("capped", {"value": 0})["value"] == capped
 
