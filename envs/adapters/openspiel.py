@@ -20,9 +20,7 @@ class OpenSpielGame(LibraryGame):
     def __init__(
         self, spec: str, board: Board | None = None, options: Mapping[str, Any] | None = None
     ) -> None:
-        """Load the game that `spec` names in OpenSpiel's own way, such as
-        `connect_four(rows=5)`.
-        """
+        """Load the game that `spec` names as OpenSpiel does, such as `connect_four(rows=5)`."""
         spiel = require("pyspiel", "openspiel", "An OpenSpiel game")
         short_name = spec.partition("(")[0].strip()
         if short_name not in spiel.registered_names() or "python_" in spec:
@@ -97,9 +95,7 @@ class OpenSpielGame(LibraryGame):
         return self._admission_on_trust("OpenSpiel", self._find_unfair_copy())
 
     def _find_unfair_copy(self) -> Objection | None:
-        """Return an objection if the game has secrets that OpenSpiel can't deal anew, or else
-        None.
-        """
+        """Return an objection if the game has secrets that OpenSpiel can't deal anew."""
         start = self.new_state(0)
         try:
             start.search_copy(0)

@@ -31,18 +31,14 @@ class OpenSpielState(LibraryState):
         self._advance_to_decision()
 
     def _advance_to_decision(self) -> None:
-        """Play chance nodes until there are none, and then store the mover and its legal
-        actions.
-        """
+        """Play any chance nodes, and then store the mover and its legal actions."""
         inner = self.inner
         while (seat := inner.current_player()) == _CHANCE:
             inner.apply_action(self._draw_outcome(inner.chance_outcomes()))
         self._seat, self._legal = (None, []) if seat == _OVER else (seat, inner.legal_actions())
 
     def _draw_outcome(self, outcomes: list[tuple[int, float]]) -> int:
-        """Return one of a chance node's outcomes, by their probabilities and the next random
-        number.
-        """
+        """Return one of a chance node's outcomes, drawn by their probabilities."""
         left = draw(self._seed, self._chance_events) / (MAX_SEED + 1)
         self._chance_events += 1
         for outcome, probability in outcomes:
@@ -52,9 +48,7 @@ class OpenSpielState(LibraryState):
         return outcomes[-1][0]
 
     def play(self, action: int) -> None:
-        """Play a move, and any chance nodes after it. Raise `ValueError` if the move is not
-        legal.
-        """
+        """Play a move and any chance nodes after it. Raise `ValueError` if it is illegal."""
         if action not in self._legal:
             raise ValueError(f"action {action!r} is not legal here")
         inner, (apply_action, current_player, legal_actions) = self.inner, self.game.state_methods
@@ -86,9 +80,7 @@ class OpenSpielState(LibraryState):
         return self.inner.action_to_string(self._seat, action)
 
     def observation(self, seat: int) -> str:
-        """Return what `seat` sees, as text. With secrets, that is all it has seen so far, if
-        known.
-        """
+        """Return what `seat` sees, as text. With secrets, prefer its information state."""
         game_type = self.game.game_type
         if self.game.hidden_information and game_type.provides_information_state_string:
             return self.inner.information_state_string(seat)
@@ -132,9 +124,7 @@ class OpenSpielState(LibraryState):
         return (self.observation(seat or 0) if hidden else str(self.inner)).rstrip()
 
     def search_copy(self, seed: int) -> "OpenSpielState":
-        """Return a copy whose later luck, and any secrets from the mover, are redrawn from
-        `seed`.
-        """
+        """Return a copy in which all that the mover can't know is redrawn from `seed`."""
         if self.game.hidden_information and self._seat is not None:
             numbers = (draw(seed, -1 - k) / (MAX_SEED + 1) for k in itertools.count(1))
             duplicate = self.inner.resample_from_infostate(self._seat, numbers.__next__)
@@ -148,9 +138,7 @@ class OpenSpielBatch(Batch):
 
     @cached_property
     def _observer(self) -> Any:
-        """Return an OpenSpiel observer whose tensor equals `network_view`, or None if there is
-        none.
-        """
+        """Return an OpenSpiel observer whose tensor equals `network_view`, or else None."""
         from open_spiel.python.observation import INFO_STATE_OBS_TYPE, make_observation
 
         game: Any = self.game
@@ -181,9 +169,7 @@ class OpenSpielBatch(Batch):
 
 
 def _guarded(name: str, call_name: str) -> Callable[..., Any]:
-    """Return `OpenSpielState`'s method `name`, wrapped in an `attempt` that errors call
-    `call_name`.
-    """
+    """Return `OpenSpielState`'s method `name`, wrapped in an `attempt` named `call_name`."""
     method = getattr(OpenSpielState, name)
     return lambda *args, **keywords: attempt(call_name, lambda: method(*args, **keywords))
 
@@ -196,9 +182,7 @@ class PythonSpielState(OpenSpielState):
         return InputError(f"{self.game.name}: {method}() gave {reprlib.repr(given)}: {fix}")
 
     def _advance_to_decision(self) -> None:
-        """Play any chance nodes, and raise `InputError` if the mover or its actions make no
-        sense.
-        """
+        """Play any chance nodes, and raise `InputError` for a senseless mover or actions."""
         attempt("finding the seat to move and its actions", super()._advance_to_decision)
         if self._seat not in (None, 0, 1):
             fix = "return 0, 1, PlayerId.CHANCE or PlayerId.TERMINAL"
@@ -208,9 +192,7 @@ class PythonSpielState(OpenSpielState):
             raise self._bad_answer("legal_actions", self._legal, fix)
 
     def play(self, action: int) -> None:
-        """Play a move, and any chance nodes after it. Raise `ValueError` if the move is not
-        legal.
-        """
+        """Play a move and any chance nodes after it. Raise `ValueError` if it is illegal."""
         if action not in self._legal:
             raise ValueError(f"action {action!r} is not legal here")
         attempt("apply_action({})", self.inner.apply_action, action)

@@ -33,9 +33,7 @@ class PettingZooGame(LibraryGame):
     def __init__(
         self, spec: tuple[str, Code], board: Board | None, options: Mapping[str, Any] | None
     ) -> None:
-        """Load the env whose name and code are in `spec`, and raise `InputError` if it is
-        unsuitable.
-        """
+        """Load the env whose name and code are in `spec`, or raise `InputError`."""
         name, code = spec
         self._code = code
         self.name, self.source_digest = f"pettingzoo:{name}", code.digest
@@ -68,9 +66,7 @@ class PettingZooGame(LibraryGame):
             raise
 
     def _read_env(self, env: Any) -> dict[str, Any]:
-        """Take the seats, the actions and the optional methods from an env, and return its
-        metadata.
-        """
+        """Note an env's seats, actions and optional methods, and return its metadata."""
         if reason := _reason_to_refuse(env):
             raise InputError(f"{self.name} {reason}. {TAKES_TURNS}")
         self.is_go = hasattr(env.unwrapped, "_overwrite_go_global_variables")

@@ -42,9 +42,7 @@ class PettingZooState(LibraryState):
         self._read_turn()
 
     def _restore_go_board_size(self) -> None:
-        """Set the board size that PettingZoo's Go keeps in a module, which another env may
-        change.
-        """
+        """Restore the board size that all of PettingZoo's Go envs share in one module."""
         if self.game.is_go:
             from pettingzoo.classic.go import go_base
 
@@ -56,9 +54,7 @@ class PettingZooState(LibraryState):
         return InputError(f"{self.game.name}: {what} is {reprlib.repr(given)}: {fix}")
 
     def _read_turn(self) -> None:
-        """Store the seat to move and its legal actions, or raise `InputError` if they are
-        unsound.
-        """
+        """Store the seat to move and its legal actions, or raise `InputError`."""
         env = self.env
         agent, agents = env.agent_selection, env.agents
         if agent not in self.game.seats and not all(map(self._is_done, agents)):
@@ -106,9 +102,7 @@ class PettingZooState(LibraryState):
         self._read_turn()
 
     def _reward(self, agent: Any) -> float:
-        """Return the agent's reward for the latest move, or raise `InputError` if it is no
-        number.
-        """
+        """Return the agent's reward for the latest move, or raise `InputError`."""
         rewards = self.env.rewards
         with suppress(AttributeError, TypeError, ValueError, OverflowError):
             if math.isfinite(reward := float(rewards.get(agent, 0))):
@@ -120,9 +114,7 @@ class PettingZooState(LibraryState):
         return self._returns
 
     def winner(self) -> int | None:
-        """Return the seat that the env names as its winner, or else the one with the higher
-        return.
-        """
+        """Return the winner that the env names, or else the seat with the higher return."""
         if self._seat is not None or not self.game.names_winner:
             return super().winner()
         return attempt(f"{WINNER}()", self._named_winner)
@@ -144,9 +136,7 @@ class PettingZooState(LibraryState):
         return _as_arrays(self._raw_observation(seat))
 
     def network_view(self, seat: int) -> Any:
-        """Return what a network learns from: a flat array if the env gives an array, or JSON
-        data.
-        """
+        """Return the seat's observation for a network: a flat array, or else JSON data."""
         seen = self._raw_observation(seat)
         return seen.flatten() if isinstance(seen, np.ndarray) else _as_json_data(seen)
 
@@ -197,9 +187,7 @@ def _as_json_data(value: Any) -> Any:
 
 
 def _as_arrays(value: Any) -> Any:
-    """Return an observation as a float32 array or a dict of them, with None for what isn't
-    numbers.
-    """
+    """Return an observation as a float32 array or a dict of them, or None if not numeric."""
     if isinstance(value, Mapping):
         return {str(key): _as_arrays(item) for key, item in value.items()}
     with suppress(TypeError, ValueError):

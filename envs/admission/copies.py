@@ -146,9 +146,7 @@ def _is_reordered(real: PlayerInputs, copied: PlayerInputs) -> bool:
 
 
 def copies_change_anything(sample: GameSample) -> bool:
-    """Return whether two copies of a position ever play differently, or differ for the other
-    seat.
-    """
+    """Return whether two copies of a position ever differ, in play or for the other seat."""
     return any(
         _hidden_consequences(position.new_copy(), position.seat, position.seed)
         != _hidden_consequences(position.new_copy(), position.seat, position.seed)
@@ -157,9 +155,7 @@ def copies_change_anything(sample: GameSample) -> bool:
 
 
 def _hidden_consequences(state: State, seat: int, move_seed: int) -> list[Any]:
-    """Return the observation of the opponent of `seat`, and then a playout, which uses up
-    `state`.
-    """
+    """Return what the opponent of `seat` observes, and then a playout that uses up `state`."""
     return [observation_of(state, 1 - seat), *random_playout(state, move_seed)]
 
 
@@ -239,9 +235,7 @@ def _ply_at_which_copies_diverge(
 
 
 def find_kept_observation(sample: GameSample) -> Objection | None:
-    """Return an objection if copies never change something dealt that only the other seat
-    observes.
-    """
+    """Return an objection if copies keep something dealt that only the other seat observes."""
     game, starts = sample.game, sample.starts
     seat = starts[0].seat
     starts = [start for start in starts if start.seat == seat]

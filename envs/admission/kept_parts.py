@@ -114,9 +114,7 @@ def _records_the_past(part: StoredPart) -> bool:
 def _find_kept_items(
     prober: Prober, part: StoredPart, parts: list[StoredPart], seat: int
 ) -> Objection | None:
-    """Return an objection if copies for `seat` shuffle a hidden list, but keep the same items in
-    it.
-    """
+    """Return an objection if copies for `seat` shuffle a hidden list, but keep its items."""
     positions = prober.sample.positions_of(seat)
     if not part.is_list or not part.is_dealt or _is_kept(part, positions, _whole_value):
         return None
@@ -144,9 +142,7 @@ def _find_kept_items(
 
 
 def _whole_value(value: Any) -> Any:
-    """Return the value unchanged, so that all of it is compared, the order of its items
-    included.
-    """
+    """Return the value unchanged, so that the order of its items is compared too."""
     return value
 
 
@@ -156,9 +152,7 @@ def _is_kept(part: StoredPart, positions: Stage, summarise: Callable[[Any], Any]
 
 
 def _is_surely_kept(part: StoredPart, probes: list[Probe], summarise: Callable[[Any], Any]) -> bool:
-    """Return whether copies still agree on the part when many more are made of the probed
-    positions.
-    """
+    """Return whether many more copies of the probed positions still agree on the part."""
     return part.sample.game.copies_are_exact or all(
         summarise(value_at(probe.position.new_copy().stored_data(), part.path))
         == summarise(part.values_in_copies(probe.position)[0])

@@ -92,9 +92,7 @@ class StoredPart:
 
     @property
     def is_item(self) -> bool:
-        """Return whether the part lies inside a list, other than a pair with an item for each
-        seat.
-        """
+        """Return whether the part lies inside a list, other than a pair of one for each seat."""
         return any(holder.is_list and holder.owner == self.owner for holder in self.ancestors)
 
     def is_observed_by(self, seat: int) -> bool:
@@ -147,9 +145,7 @@ class StoredPart:
         """Return whether the part looks like a random generator, or the seed of one."""
 
         def looks_random(value: Any) -> bool:
-            """Return whether a value is of a kind that generators hold, and cards and counts do
-            not.
-            """
+            """Return whether a value is typical of generators, and not of cards or counts."""
             is_fraction = isinstance(value, float) and not value.is_integer()
             is_large = isinstance(value, int | float) and abs(value) > _LARGE_NUMBER
             return is_fraction or is_large or is_generator(value) or is_function(value)
@@ -179,9 +175,7 @@ class StoredPart:
 
     @cached_property
     def is_drawn_from(self) -> bool:
-        """Return whether the part is a list that always loses items from one end, as a deck
-        does.
-        """
+        """Return whether the part is a list that loses items only from one end, like a deck."""
         losses = [(old, new) for old, new in self._changes if 0 < len(new) < len(old)]
         from_the_back = all(new == old[: len(new)] for old, new in losses)
         from_the_front = all(new == old[-len(new) :] for old, new in losses)
@@ -195,9 +189,7 @@ class StoredPart:
 
     @cached_property
     def is_counter(self) -> bool:
-        """Return whether the part is a number that keeps moving one way, as a count of rolls
-        does.
-        """
+        """Return whether the part is a number that moves only one way, like a count of rolls."""
         runs = [[value for _, value in history] for history in self._histories]
         if any(type(value) is not int for run in runs for value in run):
             return False

@@ -64,9 +64,7 @@ class Prober:
     """A runner of probes on one sample, which remembers each result."""
 
     def __init__(self, sample: GameSample, render_counts_as_seen: bool) -> None:
-        """Prepare to probe. `render_counts_as_seen` says that the mover sees what `render`
-        shows.
-        """
+        """Prepare to probe. With `render_counts_as_seen`, the mover sees what is rendered."""
         self.sample, self.game, self._render_counts_as_seen = (
             sample,
             sample.game,
@@ -187,9 +185,7 @@ class Prober:
 def _positions_with_donors(
     part: StoredPart, stage: list[SampledPosition]
 ) -> list[tuple[SampledPosition, SampledPosition]]:
-    """Return a few of the stage's positions, each with a donor whose part is as large but
-    unequal.
-    """
+    """Return a few positions, each with a donor whose part has the same size but differs."""
     stage = [position for position in stage if part.value(position) is not MISSING]
     pairs = []
     for index, position in enumerate(stage):

@@ -42,9 +42,7 @@ def find_sealed_move(sample: GameSample) -> Objection | None:
 
 
 def _copy_after(position: SampledPosition, move: int) -> State:
-    """Return a search copy of the position, from a fixed seed, with the move played if it is
-    legal.
-    """
+    """Return a search copy of the position, from a fixed seed, after the move if it is legal."""
     duplicate = position.state.search_copy(0)
     if move in duplicate.legal_actions():
         duplicate.play(move)
@@ -52,9 +50,7 @@ def _copy_after(position: SampledPosition, move: int) -> State:
 
 
 def _look_the_same(game: OutsideGame, states: list[State], chooser: int) -> bool:
-    """Return whether the opponent of `chooser` is to move in both states, and can't tell them
-    apart.
-    """
+    """Return whether the chooser's opponent moves in both states, and can't tell them apart."""
     one, other = states
     seat = 1 - chooser
     if any(state.to_move() != seat for state in states):

@@ -222,9 +222,7 @@ def _ask_if_in_plain_view(
 def _find_no_secret(
     prober: Prober, parts: list[StoredPart], redrawn: list[StoredPart]
 ) -> Objection | None:
-    """Return an objection if the game claims secrets, yet shows the mover all but its
-    generators.
-    """
+    """Return an objection if the game claims secrets, yet hides only its generators."""
     game = prober.game
     parts = [part for part in parts if not any(map(is_generator, part.values_at_start))]
     if not game.declared.get("hidden_information") or not parts or {*parts} & {*redrawn}:

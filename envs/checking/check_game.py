@@ -50,8 +50,7 @@ def check_game(
     games: int = 20,
     stall_seconds: float = STALL_SECONDS,
 ) -> GameCheck:
-    """Check `games` random games on each board, as a worker would play them, up to the first
-    mistake.
+    """Play `games` random games on each board, as a worker would, and return any mistake.
 
     The games are then played again in a second process, and must go the same there.
     """

@@ -18,9 +18,7 @@ class ObservationChecker:
         """For each place in the observation, the keys are its shapes in the order first seen."""
 
     def checked_json(self, state: State, seat: int) -> str:
-        """Return the seat's observation as JSON text, or raise `MistakeError` if it can't be
-        used.
-        """
+        """Return the seat's observation as JSON, or raise `MistakeError` if it is unusable."""
         seen = self._as_json_data(state, seat)
         for place, value in _walk(seen):
             if isinstance(value, float) and not math.isfinite(value):

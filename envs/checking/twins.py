@@ -98,9 +98,7 @@ def check_twins(
 
 
 def _notes_on_unshared(twins: tuple[Game, Game], names: tuple[str, str]) -> list[str]:
-    """Return notes on the boards, features and methods that only one twin has, and so go
-    unchecked.
-    """
+    """Return notes on the boards, features and methods that only one twin has."""
 
     def parts(game: Game) -> list[str]:
         """Return a phrase for each optional thing that the game has."""
@@ -188,9 +186,7 @@ class _Comparison:
                 yield from _json_differences(seen, other_seen, f"observation({viewer})")
 
     def _shared_features(self, game: Game, state: State, legal: list[int]) -> np.ndarray:
-        """Return a row for each legal action, with a column for each feature that both twins
-        have.
-        """
+        """Return a row for each legal action, of the features that both twins have."""
         batch = game.batch()
         rows = batch.features([batch.position(state)], [legal])
         return rows[:, [game.features.index(name) for name in self._features]]

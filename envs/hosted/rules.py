@@ -56,9 +56,7 @@ class Rules:
         return shlex.join(self.words) if self.kind == COMMAND else self.words[0]
 
     def spec_from(self, folder: Path) -> str:
-        """Return the game's name as it would be typed in `folder`, where a command would then
-        run.
-        """
+        """Return the game's name as it would be typed in `folder`."""
 
         def from_folder(word: str) -> str:
             """Return a path from `home` as a path from `folder`."""
@@ -89,8 +87,7 @@ class Rules:
         return ["node", str(_NODE_HOST), self.kind, *self.words, *map(str, places)], folder, scratch
 
     def with_files(self, reported: Sequence[str], extras: Sequence[str]) -> "Rules":
-        """Return these rules with their files packed, so that they can travel, and with their
-        digest.
+        """Return these rules with their digest, and with their files packed for travel.
 
         `reported` are the files that the host says make up the rules. `extras` travel too, but
         don't count towards the digest.

@@ -32,9 +32,7 @@ class CheckedState(State):
 
     @abstractmethod
     def _raw_answer(self, method: str) -> Any:
-        """Return what the user's method gives, unchecked, or the interface's default if it has
-        none.
-        """
+        """Return the unchecked answer of the user's method, or else the interface's default."""
 
     @abstractmethod
     def locate_at_method(self, method: str, text: str) -> str:
@@ -52,9 +50,7 @@ class CheckedState(State):
         return None if seat is None else self._checked_seat("winner", seat, "for a draw")
 
     def _checked_seat(self, method: str, seat: Any, when_none: str) -> int:
-        """Return `seat` as 0 or 1, or raise `InputError`. `when_none` tells what None would
-        mean.
-        """
+        """Return `seat` as 0 or 1, or raise `InputError`. `when_none` says what None means."""
         if not isinstance(seat, int | np.integer | np.bool_) or seat not in (0, 1):
             fix = f"return 0 for the first player, 1 for the second, and None {when_none}"
             raise self.bad_answer(method, seat, fix)
@@ -98,9 +94,7 @@ class CheckedState(State):
             raise self.bad_answer("legal_actions", given, fix) from None
 
     def own_action(self, action: Any) -> Any:
-        """Return the user's own value for a legal action, whichever copy of the game numbered
-        it.
-        """
+        """Return the user's own move for a legal action, whichever process numbered it."""
         if not isinstance(action, (int, np.integer)):
             return action
         with suppress(KeyError):
@@ -112,9 +106,7 @@ class CheckedState(State):
         return action  # It is a large integer of the user's own.
 
     def action_number(self, move: Any) -> int:
-        """Return the number of a user's move. Raise `TypeError` if `legal_actions` never gave
-        it.
-        """
+        """Return the number of a user's move. Raise `TypeError` if it has never been legal."""
         if not isinstance(move, SupportsIndex) and not self._numbering.has_seen(move):
             raise TypeError
         return self._numbering.numbers([move])[0]
@@ -138,9 +130,7 @@ class CheckedState(State):
         return first, second
 
     def action_features(self) -> np.ndarray:
-        """Return the features as floats, with a row for each legal action, or raise
-        `InputError`.
-        """
+        """Return the features as floats, a row for each legal action, or raise `InputError`."""
         given = self._raw_answer("action_features")
         try:
             rows = np.asarray(given, float)

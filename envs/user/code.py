@@ -55,9 +55,7 @@ class Code:
             raise InputError(f"{Path(source.path).name}: {unknown('name', name, names)}")
 
     def load(self) -> Any:
-        """Import the module, once for each process and version of the source, and return the
-        name.
-        """
+        """Import the module, unless this version is loaded, and return the object named."""
         guard_process()
         sources = dict(self.sources)
         label = Path(sources[self.module].path).name if sources else self.module

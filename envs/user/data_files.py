@@ -39,9 +39,7 @@ class ReadRecord:
     """A file's time and size when it was last hashed, which spare us from hashing it again."""
 
     def record_read(self, path: Path) -> None:
-        """Record that the rules read a file. Raise `InputError` if it changed since they first
-        did.
-        """
+        """Record that the rules read a file. Raise `InputError` if it has since been edited."""
         if path in self.code or not path.is_file():
             return
         name, status = relative(path, self.home), path.stat()
@@ -55,9 +53,7 @@ class ReadRecord:
         self.digests[relative(path, self.home)] = None
 
     def merge(self, digests: Digests) -> None:
-        """Add these digests, and raise `InputError` if one contradicts a digest already
-        recorded.
-        """
+        """Add these digests, and raise `InputError` if one contradicts an earlier digest."""
         for name, digest in digests.items():
             known = self.digests.setdefault(name, digest)
             if digest is None:
@@ -86,9 +82,7 @@ _records: dict[str, ReadRecord] = {}
 
 
 def record_for(source_digest: str, home: Path, code: Iterable[Path] = ()) -> ReadRecord:
-    """Return the record of the rules with this digest and folder, and begin one if there is
-    none.
-    """
+    """Return the record of the rules with this digest and folder, which is begun if need be."""
     record = _records.get(source_digest)
     if record is None or record.home != home:
         record = ReadRecord(home, frozenset(code))
@@ -160,9 +154,7 @@ def read_so_far() -> DataFiles:
 
 
 def _file_digest(path: Path) -> str:
-    """Return a hash of a file. Line endings don't count, as they change with a checkout's
-    system.
-    """
+    """Return a hash of a file that ignores line endings, which differ between systems."""
     digest = hashlib.sha256()
     with _unwatched_open(path, "rb") as file:
         for line in file:

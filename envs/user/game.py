@@ -227,9 +227,7 @@ class UserGame(UserWrittenGame):
         return self._same_as_me(type(self)(self._maker, board, self._options, self.tuned))
 
     def options(self) -> Mapping[str, Any]:
-        """Return JSON data that tells this game from another of its name, tuned numbers
-        included.
-        """
+        """Return the options and tuned numbers that tell this game from others of its name."""
         # A file counts by its content, as it does in a built-in game.
         given = {
             k: digest(read_bytes(v)) if isinstance(v, Path) else v for k, v in self._options.items()
@@ -248,9 +246,7 @@ class UserGame(UserWrittenGame):
         return str(self._call_optional("board_name", super().board_name(board), board))
 
     def _call_optional(self, name: str, default: Any, *args: Any) -> Any:
-        """Return the result of a method of the user's game, or `default` if it has no such
-        method.
-        """
+        """Return the result of an optional method of the user's game, or else `default`."""
         method = getattr(self.inner, name, None)
         return attempt(f"{self.name}.{name}()", method, *args) if callable(method) else default
 

@@ -35,9 +35,7 @@ class _Watched:
     """
 
     def __init__(self, function: Callable[..., Any], takes_mode: bool = False) -> None:
-        """Wrap a function whose first argument is a file. `takes_mode` says the second is a
-        mode.
-        """
+        """Wrap a function that takes a file first, and with `takes_mode` a mode second."""
         update_wrapper(self, function)
         self._function, self._takes_mode = function, takes_mode
 
@@ -56,9 +54,7 @@ class _Watched:
 
 @cache
 def watch_opened_files() -> None:
-    """Wrap the functions that read files, so that this process records what rules open from now
-    on.
-    """
+    """Wrap the functions that read files, to record what rules open in this process."""
     builtins.open = io.open = _Watched(io.open, takes_mode=True)
     # These reach a file without looking `open` up.
     sqlite3.connect = _Watched(sqlite3.connect)
@@ -66,9 +62,7 @@ def watch_opened_files() -> None:
     get_code = SourceFileLoader.get_code
 
     def get_watched_code(loader: SourceFileLoader, fullname: str) -> Any:
-        """Record a module's file as data, since one imported by a computed name is no known
-        source.
-        """
+        """Record a module as a data file, since its name may have been computed."""
         _record_opened(loader.path, is_written=False)
         return get_code(loader, fullname)
 

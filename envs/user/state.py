@@ -111,9 +111,7 @@ class UserState(CheckedState):
         )
 
     def search_copy(self, seed: int) -> "UserState":
-        """Return the user's own search copy, or else a deep copy with its luck redrawn from
-        `seed`.
-        """
+        """Return the user's own search copy, or else a deep copy with its luck redrawn."""
         if has_own(self.inner, "search_copy"):
             duplicate = attempt("search_copy()", self.inner.search_copy, seed)
         else:

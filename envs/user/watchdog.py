@@ -45,18 +45,14 @@ def stall_seconds() -> float:
 
 
 def guard_process() -> None:
-    """Start the watchdog in this process, if it is not running. Call this before any user's
-    code.
-    """
+    """Start this process's watchdog unless it is running. Call this before any user's code."""
     stall_seconds()
     _install_guards(os.getpid())
 
 
 @cache
 def _install_guards(process_id: int) -> None:
-    """Start the watchdog's thread, and wrap the functions that end a process without an
-    exception.
-    """
+    """Start the watchdog's thread, and wrap the functions that end a process abruptly."""
     for name in ("_exit", "execv", "execve"):
         setattr(os, name, partial(_refuse_in_user_code, process_id, name, vars(os)[name]))
     can_wake = os.name == "posix" and threading.current_thread() is threading.main_thread()
@@ -150,9 +146,7 @@ def _handle_slow_call(
 
 @contextmanager
 def no_quiet_exit() -> Iterator[None]:
-    """Make a C library's `exit()` inside the block show the stack, and end the process in
-    failure.
-    """
+    """Make a C library's `exit()` in the block show the stack, and count as a failure."""
     if os.name != "posix" or threading.current_thread() is not threading.main_thread():
         yield
         return

@@ -64,9 +64,7 @@ def _may_be_frozen(cls: type) -> bool:
 
 @lru_cache(maxsize=_REMEMBERED_VALUES, typed=True)
 def _frozen_tree(obj: Any) -> Any:
-    """Return the tree of a value that can never change, or else None. Cards are often such
-    values.
-    """
+    """Return the tree of a value that can never change, such as a card, or else None."""
     names = None if isinstance(obj, tuple) else [field.name for field in fields(obj)]
     parts: Any = obj if names is None else [getattr(obj, name) for name in names]
     for part in parts:
@@ -78,9 +76,7 @@ def _frozen_tree(obj: Any) -> Any:
 
 
 def _to_tree_uncached(obj: Any, enclosing: frozenset[int], depth: int) -> Any:
-    """Return an object's tree, according to its type. What has no parts becomes a digest in
-    text.
-    """
+    """Return an object's tree, by its type. An object with no parts becomes a digest."""
     if isinstance(obj, float):
         return float(f"{obj:.{_SIGNIFICANT_DIGITS}g}") if np.isfinite(obj) else str(obj)
     if isinstance(obj, np.ndarray | np.generic):

@@ -73,9 +73,7 @@ def text_of_data(value: Any) -> str:
 
 
 def item_counts(value: Any) -> Counter[str]:
-    """Return how often each item occurs in a list, by its text. Any other value is a single
-    item.
-    """
+    """Return how often each item occurs in a list, by its text. A non-list is one item."""
     return Counter(map(text_of_data, value if isinstance(value, list) else [value]))
 
 
