@@ -98,7 +98,7 @@ class OutsideGame(Game):
         """Return whether games in progress at once leave each other alone, found by experiment."""
         return self._run_once(games_keep_apart)
 
-    def _same_as_me(self, other: Any) -> Self:
-        """Let this game on another board share its reference and its findings, and return it."""
-        other._findings = self._findings
-        return super()._same_as_me(other)
+    def _same_as_me(self, twin: Any) -> Self:
+        """Give `twin`, this game on another board, our reference and findings, and return it."""
+        twin._findings = self._findings
+        return super()._same_as_me(twin)

@@ -21,6 +21,7 @@ A state shares the earlier links with its copies. They are plain tuples since ev
 class RemoteState:
     """A handle on a state in a host, with the history that can rebuild it in another host."""
 
+    history: History
     slots: Slots | None = None
     """These are the slots of the host's run that holds the state. It is None before any does."""
     slot = 0
