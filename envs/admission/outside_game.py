@@ -49,8 +49,12 @@ class OutsideGame(Game):
     def _run_once(self, experiment: Callable[[Any], Any]) -> Any:
         """Return the result of `experiment(self)`, which is run only once on each board."""
         if (key := (self.board, experiment.__name__)) not in self._findings:
-            self._findings[key] = experiment(self)
+            self._findings[key] = self._run_experiment(experiment)
         return self._findings[key]
+
+    def _run_experiment(self, experiment: Callable[[Any], Any]) -> Any:
+        """Return `experiment(self)`. A subclass may know the result from another game object."""
+        return experiment(self)
 
     @property
     def admission(self) -> Admission:

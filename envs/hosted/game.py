@@ -78,9 +78,7 @@ class HostedGame(UserWrittenGame):
         """
         Game.__init__(self, board)
         self.board = self.find_board(self.board)
-        traits = _without_nulls(self._traits) | _without_nulls(
-            self._run_once(HostedGame._ask_about_board)
-        )
+        traits = _without_nulls(self._traits) | _without_nulls(self._board_traits())
         given = {name: traits[camel(name)] for name in _TRAITS if camel(name) in traits}
         self._read_traits(SimpleNamespace(**given, tunables=self.tunables))
         self._declared_pieces = traits.get("pieces")
@@ -99,13 +97,17 @@ class HostedGame(UserWrittenGame):
         self.can_be_copied = self.copies_itself or "copies" in self.capabilities
         self.shows_everything = bool(traits.get("showsEverything"))
 
-    def _ask_about_board(self) -> dict[str, Any]:
-        """Return the host's reply to the `board` request for this board."""
-        with host_of(self.rules) as host:
-            traits = host.ask({"type": "board", **self.setting}, SET_UP_FACTOR)
-            if not isinstance(traits.get("methods"), list):
-                raise host.protocol_error(traits, '"methods" lists the methods that a state has')
-        return traits
+    def _board_traits(self) -> dict[str, Any]:
+        """Return the host's reply to the `board` request, which is sent once for each board."""
+        if (key := (self.board, "board")) not in self._findings:
+            with host_of(self.rules) as host:
+                traits = host.ask({"type": "board", **self.setting}, SET_UP_FACTOR)
+                if not isinstance(traits.get("methods"), list):
+                    raise host.protocol_error(
+                        traits, '"methods" lists the methods that a state has'
+                    )
+            self._findings[key] = traits
+        return self._findings[key]
 
     def on(self, board: Board) -> Self:
         """Return the same game on another board."""

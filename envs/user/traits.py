@@ -1,7 +1,7 @@
 """The base class of games that a user wrote, in any language, and the traits that they declare."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -13,8 +13,8 @@ from .actions import MoveNumbering
 from .data_files import data_files
 from .state import has_own
 
-_admissions: dict[str, Admission] = {}
-"""This caches what admission has found in this process, by `_rules_digest`."""
+_findings_by_rules: dict[tuple[str, str], Any] = {}
+"""This caches each experiment's result in this process, by `_rules_digest` and its own name."""
 
 
 class UserWrittenGame(OutsideGame):
@@ -49,17 +49,22 @@ class UserWrittenGame(OutsideGame):
         )
 
     def _examine(self) -> Admission:
-        """Return what admission finds, and examine the same rules only once in this process.
+        """Run all of admission's experiments, since nothing in a user's game is taken on trust."""
+        return examine(self)
+
+    def _run_experiment(self, experiment: Callable[[Any], Any]) -> Any:
+        """Return `experiment(self)`, and run it on the same rules only once in this process.
 
         A command may load its ladder, and so make its game, several times.
         """
         if not (self.reference and self.source_digest):
-            return examine(self)
-        # A file that the rules first open in play is among their data only after the experiments.
-        if (found := _admissions.get(self._rules_digest())) is None:
-            found = examine(self)
-            _admissions[self._rules_digest()] = found
-        return found
+            return experiment(self)
+        if (key := (self._rules_digest(), experiment.__name__)) not in _findings_by_rules:
+            result = experiment(self)
+            # A file that the rules first open in play is among their data only afterwards.
+            key = self._rules_digest(), experiment.__name__
+            _findings_by_rules[key] = result
+        return _findings_by_rules[key]
 
     def _rules_digest(self) -> str:
         """Return a hash of the game's name, code, numbers, board and data files."""

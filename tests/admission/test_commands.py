@@ -227,8 +227,19 @@ def test_the_experiments_run_once_and_travel_with_the_game(project, monkeypatch)
     found = game.admission
     monkeypatch.setattr(traits, "examine", None)
     assert make_game("guessing_games.py:DuelGame").admission == found
-    monkeypatch.setattr(traits, "_admissions", {})
+    monkeypatch.setattr(traits, "_findings_by_rules", {})
     assert cloudpickle.loads(cloudpickle.dumps(game)).on("default").admission == found
+
+
+def test_luck_is_looked_for_once_until_the_rules_data_is_edited(project):
+    Path("sides.txt").write_text("1")
+    Path("pile.py").write_text(NIM.replace("13", '13 + seed % int(open("sides.txt").read())'))
+    assert not make_game("pile.py:Nim").has_luck
+    again = make_game("pile.py:Nim")
+    again.new_state = None
+    assert not again.has_luck
+    Path("sides.txt").write_text("22")
+    assert make_game("pile.py:Nim").has_luck
 
 
 @pytest.mark.parametrize(

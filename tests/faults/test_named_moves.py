@@ -10,7 +10,9 @@ import pytest
 from own_projects import need_node
 
 from ladderproof.agents.simple.book import Book
+from ladderproof.agents.simple.mcts import Search
 from ladderproof.envs.registry import make_game
+from ladderproof.evaluation.calibration import outsiders
 from ladderproof.evaluation.ladders import load_ladder
 from ladderproof.evaluation.play import Deal, Matches, both_seats
 from ladderproof.evaluation.running import arena
@@ -171,6 +173,8 @@ def test_one_worker_and_two_give_the_same_results(
     network = 'network = "build-1/training/elite/elite.npz"'
     with monkeypatch.context() as patch:
         patch.setattr(arena, "Processes", Couriers)
+        # The panel that judges a calibrated ladder still searches, but need not search deeply.
+        patch.setattr(outsiders, "Search", lambda _: Search(2))
         one, two = by_workers(ladderproof, f"build {game} --tiers 2")
         assert one == two
 

@@ -24,6 +24,8 @@ from .tree import FUNCTION_PREFIX, GENERATOR_PREFIX, DataPath, Unordered, text_o
 
 GENERATORS = random.Random, np.random.Generator, np.random.RandomState
 
+_LEAF_TYPES = frozenset({int, str, bool, type(None)})
+"""A value of one of these types is its own tree."""
 _REMEMBERED_VALUES = 4096
 _MAX_DEPTH = 12
 """Objects that lie deeper than this inside a state are not looked into."""
@@ -46,8 +48,10 @@ def _to_tree(obj: Any, enclosing: frozenset[int], depth: int) -> Any:
 
     `enclosing` has the ids of the objects that hold this one, so that a cycle is cut short.
     """
-    if obj is None or type(obj) in (int, str, bool):
+    if type(obj) in _LEAF_TYPES:
         return obj
+    if type(obj) is list and depth <= _MAX_DEPTH and _LEAF_TYPES.issuperset(map(type, obj)):
+        return obj[:]  # Most of a state is such lists, which need no call for each item.
     if _may_be_frozen(type(obj)):
         with suppress(TypeError):  # It can't be hashed, so it holds something that can change.
             if (tree := _frozen_tree(obj)) is not None:
@@ -136,8 +140,14 @@ def _slot_names(cls: type) -> list[str]:
 
 def _deep_copy(obj: Any) -> Any:
     """Return an exact deep copy of an object, which shares only the game that it refers to."""
-    games = filter(_is_game, (_entries(obj) or {}).values())
-    return copy.deepcopy(obj, {id(game): game for game in games})
+    ready_made = {}
+    for value in (obj, *(_entries(obj) or {}).values()):
+        if type(value) is random.Random:
+            # Its state is 625 integers, over which deepcopy is slow, and needs no deep copy.
+            ready_made[id(value)] = copy.copy(value)
+        elif value is not obj and _is_game(value):
+            ready_made[id(value)] = value
+    return copy.deepcopy(obj, ready_made)
 
 
 def with_part_replaced(

@@ -51,8 +51,7 @@ class Calls:
 
 class Deal(Calls):
     def search_copy(self, seed):
-        twin = copy.deepcopy(self)
-        twin.dice = random.Random(seed)
+        twin = copy.deepcopy(self, {id(self.dice): random.Random(seed)})
         twin.redraw(self)
         return twin
 

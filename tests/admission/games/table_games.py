@@ -148,8 +148,7 @@ class DiceCups:
         return {"cup": list(self.cups[seat]), "rival_dice": self.dice_left[1 - seat], "bids": bids}
 
     def search_copy(self, seed):
-        guess = copy.deepcopy(self)
-        guess.rng = random.Random(seed)
+        guess = copy.deepcopy(self, {id(self.rng): random.Random(seed)})
         guess.cups[1 - self.seat] = guess.shake(1 - self.seat)
         if self.mended:
             guess.tally = Counter(guess.cups[0] + guess.cups[1])
