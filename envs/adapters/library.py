@@ -31,7 +31,7 @@ class LibraryGame(OutsideGame):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle as the recipe for the game, along with what experiments have found."""
-        return type(self), (self._spec, self.board, self._options), {"_tried": self._findings}
+        return type(self), (self._spec, self.board, self._options), {"_findings": self._findings}
 
     def on(self, board: Board) -> Self:
         """Return the same game, with the same options, on another board."""

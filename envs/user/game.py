@@ -169,7 +169,7 @@ class UserGame(UserWrittenGame):
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle as the recipe for the game, along with what experiments have found."""
         made_of = self._maker, self.board, self._options, self.tuned
-        return UserGame, made_of, {"_tried": self._findings}
+        return UserGame, made_of, {"_findings": self._findings}
 
     def _retuned(self, tuned: dict[str, float]) -> Self:
         """Return a new game with these tunable numbers, on which no experiment has been run."""
