@@ -53,11 +53,8 @@ class HostedGame(UserWrittenGame):
         self.sources = host.sources = Sources(self.rules, greeting.language)
         with host_of(self.rules, host):
             self.source_digest, self.capabilities = self.rules.digest, greeting.can
-        self._findings, self.numbering, self._traits = (
-            {},
-            MoveNumbering(),
-            greeting.model_extra or {},
-        )
+        self._findings, self.numbering = {}, MoveNumbering()
+        self._traits = greeting.model_extra or {}
         name = self._traits.get("name")
         self.name = name if isinstance(name, str) and name else Path(rules.words[-1]).stem
         self.boards = self._checked_boards(_board_list(self._traits.get("boards"), Game.boards))

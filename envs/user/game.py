@@ -54,20 +54,24 @@ class UserGame(UserWrittenGame):
         if isinstance(make, type) and not hasattr(make, "new_state"):
             _refuse_other_frameworks(make)
         # A function's boards, or those set in __init__, are only known once it has been called.
-        has_boards = isinstance(getattr(make, "boards", None), Sequence | range | Mapping)
-        has_boards = has_boards and make.boards is not Game.boards
-        described = make if has_boards else self._construct(make, None)
+        declares_boards = isinstance(getattr(make, "boards", None), Sequence | range | Mapping)
+        declares_boards = declares_boards and make.boards is not Game.boards
+        described = make if declares_boards else self._construct(make, None)
         name = getattr(described, "name", None)
         self.name = name if isinstance(name, str) and name else self.name
         self.boards = self._checked_boards(getattr(described, "boards", Game.boards))
-        played = getattr(described, "default_boards", None)
+        default_boards = getattr(described, "default_boards", None)
         self._default_boards = (
-            self._checked_boards(played) if isinstance(played, Sequence) else self.boards
+            self._checked_boards(default_boards)
+            if isinstance(default_boards, Sequence)
+            else self.boards
         )
+
+        # Choose the board, and make the game on it unless the one that was made above will do.
         super().__init__(board)
-        varies = self.boards != Game.boards
+        has_own_boards = self.boards != Game.boards
         self.inner = inner = (
-            self._construct(make, self.board) if varies or has_boards else described
+            self._construct(make, self.board) if has_own_boards or declares_boards else described
         )
         if has_own(inner, "default_boards"):
             self._default_boards = self._checked_boards(inner.default_boards)

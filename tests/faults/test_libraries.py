@@ -20,7 +20,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 from ladders import run_apart, write_ladder
 from onnx import TensorProto, helper, numpy_helper
-from own_projects import ROOT, section_player, write
+from own_projects import ROOT, section_player
 from packaging.requirements import Requirement
 
 from ladderproof.agents import Table, load_player
@@ -274,16 +274,20 @@ def test_a_game_for_any_number_of_players_is_played_by_two():
         make_game("openspiel:crazy_eights(players=3)")
 
 
-def test_openspiels_python_games_play_as_their_twins_do(tmp_path):
-    write(tmp_path, {"bot.py": "def choose(state): return state.legal_actions()[-1]"})
+def test_openspiels_python_games_play_as_their_twins_do(ladderproof):
+    Path("bot.py").write_text("def choose(state): return state.legal_actions()[-1]")
     players = {"name": "bot", "python": "bot.py:choose"}, {"name": "search", "mcts": 6}
-    cells = []
-    for name in ("python_tic_tac_toe", "tic_tac_toe"):
-        ladder = write_ladder(tmp_path / "l.toml", *players, game=f"openspiel:{name}", games=4)
-        ran = run_apart("tournament --no-plots --workers 2 --out", tmp_path / name, ladder)
-        assert ran.returncode == 0, ran.stderr
-        cells.append(json.loads((tmp_path / name / "results.json").read_bytes())["cells"])
-    assert cells[0] == cells[1]
+    write_ladder("l.toml", *players, game="openspiel:tic_tac_toe", games=4)
+    ladderproof.output("tournament l.toml --no-plots --workers 1 --out compiled")
+    # A game in Python has to be registered in each new process: the command's, and its workers'.
+    write_ladder("l.toml", *players, game="openspiel:python_tic_tac_toe", games=4)
+    ran = run_apart("tournament l.toml --no-plots --workers 2 --out python")
+    assert ran.returncode == 0, ran.stderr
+    python, compiled = (
+        json.loads(Path(out, "results.json").read_bytes())["cells"]
+        for out in ("python", "compiled")
+    )
+    assert python == compiled
 
 
 @pytest.mark.parametrize(

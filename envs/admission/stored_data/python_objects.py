@@ -48,11 +48,12 @@ def _to_tree(obj: Any, enclosing: frozenset[int], depth: int) -> Any:
 
     `enclosing` has the ids of the objects that hold this one, so that a cycle is cut short.
     """
-    if type(obj) in _LEAF_TYPES:
+    cls: Any = type(obj)
+    if cls in _LEAF_TYPES:
         return obj
-    if type(obj) is list and depth <= _MAX_DEPTH and _LEAF_TYPES.issuperset(map(type, obj)):
+    if cls is list and depth <= _MAX_DEPTH and _LEAF_TYPES.issuperset(map(type, obj)):
         return obj[:]  # Most of a state is such lists, which need no call for each item.
-    if _may_be_frozen(type(obj)):
+    if _may_be_frozen(cls):
         with suppress(TypeError):  # It can't be hashed, so it holds something that can change.
             if (tree := _frozen_tree(obj)) is not None:
                 return tree
