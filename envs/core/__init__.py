@@ -1,8 +1,8 @@
-"""The game interface, seeds, sampling, limits and the error for bad input."""
+"""The game interface, with the seeds, sampling, limits and errors that every package shares."""
 
 from .admission import Admission, Objection
 from .batch import Batch, Endings, Legal, Lines, Position, Positions, check_features
-from .engine import NO_SWITCH, BatchPolicy, Engine, Linear
+from .engine import NO_ACTION, NO_SWITCH, BatchPolicy, Engine, Linear, uniform_table
 from .errors import InputError, counted, placed, require, unknown
 from .experiments import (
     behaviour,
@@ -12,7 +12,7 @@ from .experiments import (
     repeats_itself,
     shows_luck,
 )
-from .game import CHECKPOINTS, Board, FileOption, Game, State
+from .game import CHECKPOINTS, Board, FileOption, Game
 from .limits import (
     DEFAULT_TIMEOUT,
     MAX_ACTION,
@@ -47,5 +47,6 @@ from .sampling import (
     odds,
     pick,
 )
-from .seeding import CHANCE, MAX_SEED, OPENING, derive, draw, draws, game_seeds
+from .seeding import CHANCE, MAX_SEED, OPENING, SEEDS_PER_GAME, derive, draw, draws, game_seeds
+from .state import State
 from .tunables import Tunable, declared, number_named, unknown_number

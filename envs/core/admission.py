@@ -1,4 +1,4 @@
-"""What admission found out about a game on one board. `envs/admission` runs the experiments."""
+"""The result of admitting a game on one board. The experiments are in `envs/admission`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,11 +10,12 @@ class Objection(NamedTuple):
 
     problem: str
     remedy: str
-    """What to write, in the words of the game's own language or framework."""
+    """This says what to write, in the words of the game's own language or framework."""
     evidence: str = ""
-    """A position that shows the problem, with the seed and the moves that lead to it."""
+    """This is a position that shows the problem, with the seed and the moves that lead to it."""
 
     def __str__(self) -> str:
+        """Return the problem, with the evidence and the fix on indented lines below it."""
         details = {"evidence": self.evidence, "fix": self.remedy}
         lines = (f"  {label}: {text}" for label, text in details.items() if text)
         return "\n".join([self.problem, *lines])
@@ -22,18 +23,18 @@ class Objection(NamedTuple):
 
 @dataclass(frozen=True)
 class Admission:
-    """Whether a game may be played at all, and whether players may look ahead in it."""
+    """The finding on whether a game may be played at all, and whether players may search in it."""
 
     checked: tuple[str, ...]
-    """A sentence for each thing that was found to hold. The verdict records them."""
+    """Each sentence names one thing that was found to hold. The verdict records them."""
     declared: Mapping[str, Any] = field(default_factory=dict)
-    """What the game's author stated, and we took on trust. The verdict records this too."""
+    """The game's author stated these, and we took them on trust. The verdict records them too."""
     refusal: Objection | None = None
-    """Why no player may play the game."""
+    """If this is set, it says why no player may play the game."""
     unfair_copy: Objection | None = None
-    """Why no player may have a copy of a state. Tables and networks without search need none."""
+    """If this is set, it says why no player may copy a state. Only search needs a copy."""
     render_shows_secrets: bool = False
-    """Whether `render(seat)` may show what that seat can't know, and must be kept from players."""
+    """If so, `render(seat)` may show what that seat can't know, and is kept from players."""
 
 
 BUILT_IN_ADMISSION = Admission(("The game is built in, and Ladderproof's own tests check it.",))

@@ -1,62 +1,87 @@
-"""Many games in step. Tournaments, training and search all go through this.
+"""Many games played in lockstep. Tournaments, training and search all go through a batch.
 
-A position is whatever the batch makes it, and only that batch may be asked about it. This one
-is backed by plain states. A subclass gives the same answers, only faster.
+Each kind of batch chooses what a position is, so only the batch that made a position may be asked
+about it. The base class uses plain states. A subclass gives the same answers, only faster.
 """
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
 from .errors import InputError
-
-if TYPE_CHECKING:
-    from .game import Game, State
+from .state import State
 
 Position = Any
 Positions = Sequence[Position]
 Legal = Sequence[Sequence[int]]
-"""The legal actions of each position."""
+"""These are the legal actions of each of several positions."""
 Lines = Sequence[Sequence[int]]
-"""The moves with which each game begins, before any random ones. Empty if none has any."""
+"""Each game begins with its line of moves, before any random ones. There may be no lines at all."""
+
+
+class BatchedGame(Protocol):
+    """The part of a `Game` that a batch relies on."""
+
+    features: tuple[str, ...]
+    has_score: bool
+    length: int | None
+
+    def new_state(self, seed: int) -> State:
+        """Start a game whose chance all comes from `seed`."""
+        ...
+
+
+AnyGame = TypeVar("AnyGame", bound=BatchedGame)
 
 
 class Endings(NamedTuple):
-    """Of whole games, for the first seat. They may be fewer than were asked for."""
+    """The outcomes of whole games, from the first seat's point of view.
+
+    There may be fewer games here than were asked for.
+    """
 
     moves: list[list[int]] | np.ndarray
+    """These are each game's actions, by ply."""
     results: np.ndarray
-    """2 for a win, 1 for a draw, 0 for a loss."""
+    """Each result is in half points: 2 for a win, 1 for a draw and 0 for a loss."""
     leads: np.ndarray
+    """Each lead is the first seat's final score minus the second's."""
     capped: np.ndarray
+    """This is True for each game that the move cap cut short."""
     failure: InputError | None = None
-    """Of the next game. Without one, the rest are to be played in step."""
+    """This error stopped the next game. With none, the caller plays the rest in lockstep."""
 
 
-class Batch:
-    """Each method takes any number of positions, of any age, and answers in their order."""
+class Batch(Generic[AnyGame]):
+    """A way to play many games at once.
 
-    def __init__(self, game: "Game") -> None:
+    Each method takes any number of positions, which may be at different plies, and answers in the
+    order of the positions.
+    """
+
+    def __init__(self, game: AnyGame) -> None:
         self.game = game
 
     def expect_tables(self) -> None:
-        """A hint that most positions' features and scores will be asked for."""
+        """Take the hint that most positions' features and scores will be asked for."""
 
     def start(self, seeds: Sequence[int]) -> list[Position]:
-        """A new game for each seed of chance."""
+        """Return a new game for each seed of chance."""
         return list(map(self.game.new_state, seeds))
 
     def movers(self, positions: Positions) -> list[int | None]:
-        """The seat to move, or None where the game is over."""
+        """Return the seat to move in each position, or None where the game is over."""
         return [state.to_move() for state in positions]
 
     def legal(self, positions: Positions) -> Legal:
-        """Of unfinished games. The answer holds only until their next move."""
+        """Return each unfinished game's legal actions. They are valid only until its next move."""
         return [state.legal_actions() for state in positions]
 
     def features(self, positions: Positions, legal: Legal) -> np.ndarray:
-        """float64, with a row for each action of `legal`, one position after another."""
+        """Return float64 features with a row for each action of `legal`, position after
+        position.
+        """
         parts = [np.asarray(self.state(each).action_features(), float) for each in positions]
         width = len(self.game.features)
         for part, actions in zip(parts, legal, strict=True):
@@ -66,64 +91,77 @@ class Batch:
         return rows
 
     def observations(self, positions: Positions, seats: Sequence[int]) -> Sequence[Any]:
-        """Each one's `State.network_view`. Flat ones of one length may come as a 2-D array."""
+        """Return `State.network_view` of each position for its seat.
+
+        Flat observations of one length may come as a single 2-D array.
+        """
         return [self.state(p).network_view(seat) for p, seat in zip(positions, seats, strict=True)]
 
     def names(self, positions: Positions, legal: Legal) -> list[str]:
-        """Of each action of `legal`, one position after another."""
+        """Return the name of each action of `legal`, position after position."""
         namers = (self.state(each).action_name for each in positions)
         return [name(a) for name, actions in zip(namers, legal, strict=True) for a in actions]
 
     def play(self, positions: Positions, actions: Sequence[int]) -> None:
-        """One legal action in each, in place."""
+        """Play one legal action in each position, in place."""
         for state, action in zip(positions, actions, strict=True):
             state.play(action)
 
     def copy(self, positions: Positions, seeds: Sequence[int]) -> list[Position]:
-        """Each one's `State.search_copy`."""
+        """Return `State.search_copy` of each position, with hidden parts redrawn from its seed."""
         states = map(self.state, positions)
         return [self.position(s.search_copy(seed)) for s, seed in zip(states, seeds, strict=True)]
 
     def scores(self, positions: Positions) -> Sequence[Sequence[float]]:
+        """Return the first and the second seat's score in each position."""
         return [self.state(each).scores() for each in positions]
 
     def leads(self, positions: Positions) -> list[float]:
-        """The first seat's score minus the second's."""
+        """Return the first seat's score minus the second's in each position."""
         if not self.game.has_score:
             return [0] * len(positions)
         return [first - second for first, second in self.scores(positions)]
 
     def results(self, positions: Positions) -> list[tuple[int | None, float]]:
-        """Of finished games: the winner, and the lead."""
+        """Return the winning seat (None for a draw) and the first seat's lead in finished games."""
         winners = [self.state(each).winner() for each in positions]
         return list(zip(winners, self.leads(positions), strict=True))
 
     def key(self, position: Position) -> bytes | None:
-        """The same for positions that will play the same, if that can be known for sure."""
+        """Return bytes that are equal only for positions that play the same, or None if unsure."""
         return None
 
-    def state(self, position: Position) -> "State":
-        """The same game as a state, for a player that takes one at a time."""
+    def state(self, position: Position) -> State:
+        """Return a position as a `State`, for a player that takes one game at a time."""
         return position
 
-    def position(self, state: "State") -> Position:
-        """The other way round."""
+    def position(self, state: State) -> Position:
+        """Return a `State` as a position of this batch."""
         return state
 
     def plays_out(self, policies: Sequence[Any], move_cap: int, lines: Lines = ()) -> bool:
-        """Whether `play_out` takes these. `policies` are the agents' `compiled` forms."""
+        """Return whether `play_out` can play `policies`, which are the agents' `compiled` forms."""
         return False
 
     def play_out(
-        self, policies: Sequence[Any], seeds: np.ndarray, opening_plies: int, move_cap: int,
-        check: Callable[[], None] = lambda: None, lines: Lines = (),
-    ) -> Endings:  # fmt: skip
-        """Whole games in one call. `check` is called now and then, and may raise to stop them."""
+        self,
+        policies: Sequence[Any],
+        seeds: np.ndarray,
+        opening_plies: int,
+        move_cap: int,
+        check: Callable[[], None] = lambda: None,
+        lines: Lines = (),
+    ) -> Endings:
+        """Play one whole game for each row of `seeds`, which comes from `game_seeds`.
+
+        `policies` has one entry per seat. `check` is called now and then, and may raise to stop
+        play.
+        """
         raise NotImplementedError
 
 
 def check_features(rows: np.ndarray, actions: int, columns: int) -> None:
-    """Raise unless these are one position's features."""
+    """Raise `InputError` unless `rows` is all finite and is shaped (`actions`, `columns`)."""
     if rows.ndim != 2 or rows.shape[1] != columns:
         raise InputError(
             f"action_features() has shape {rows.shape}, not one row per legal action "

@@ -1,4 +1,4 @@
-"""The optional compiled path: many positions of one game at once, held in an array.
+"""The optional compiled path, which holds many positions of one game in an array.
 
 It gives the same games, move for move, as `State`. It suits games without chance in which
 the seats alternate and every game lasts `Game.length` plies.
@@ -6,158 +6,203 @@ the seats alternate and every game lasts `Game.length` plies.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .batch import Batch, Endings, Lines
+from .batch import Batch, BatchedGame, Endings, Lines
 from .errors import InputError
 from .seeding import OPENING
 
-if TYPE_CHECKING:
-    from .game import Game
-
 NO_SWITCH = 2**31
+"""This is the `switch` of a table that never changes to endgame weights."""
+NO_ACTION = -1
+"""In an array of actions, this marks a game in which no move is made."""
+PHASES = 2
+"""A table has one set of weights for the opening, and then one for the endgame."""
 
 
 class Linear(NamedTuple):
-    """A weights table on one board, in millionths. Row 0 plays the opening, row 1 the endgame."""
+    """A weights table on one board, as the integers that compiled code takes."""
 
     weights: np.ndarray
-    """int64, (2, features)."""
+    """The weights are int64 millionths, shaped (`PHASES`, features)."""
     temperatures: np.ndarray
-    """int64, (2,)."""
+    """The temperatures are int64 millionths, shaped (`PHASES`,)."""
     switch: int
-    """The first ply of the endgame."""
+    """This is the first ply of the endgame."""
+
+
+def uniform_table(num_features: int) -> Linear:
+    """Return a table with no weights, which makes every legal move equally likely."""
+    return Linear(np.zeros((PHASES, num_features), np.int64), np.zeros(PHASES, np.int64), NO_SWITCH)
 
 
 BatchPolicy = Callable[[np.ndarray, np.ndarray, int], np.ndarray]
-"""(positions, the seat's seed in each game, ply) to one action per position."""
+"""A policy maps (positions, the mover's seed in each game, ply) to one action per position."""
 
 
 class Engine(ABC):
-    """`positions` is an array with one opaque row per game; copy and index it freely."""
+    """A game's rules in compiled code.
+
+    `positions` is always an array with one row per game. Callers may copy and index the array,
+    but only the engine knows what a row holds.
+    """
 
     solvable_plies: int = 0
-    """`solve` takes milliseconds with at most this many plies left. 0 if there is no solver."""
+    """`solve` takes milliseconds with at most this many plies left. It is 0 with no solver."""
     plane_scales: tuple[int, ...] = ()
-    """For a client to make `planes`: 8 on a square that is the mover's, the other's, or empty,
-    and then each feature of a move on an empty square, times its scale and rounded down."""
+    """A client needs these, one per feature, to compute `planes` itself.
+
+    The first three planes hold 8 on a square that is the mover's, the opponent's, or empty. Each
+    further plane holds one feature of a move on an empty square, times its scale and rounded down.
+    """
 
     @abstractmethod
     def start(self, count: int) -> np.ndarray:
-        """`count` starting positions."""
+        """Return `count` starting positions."""
 
     @abstractmethod
     def position(self, state: object) -> np.ndarray:
-        """A `State` of this game as a batch of one."""
+        """Return a `State` of this game as an array of one position."""
 
     @abstractmethod
     def plies(self, positions: np.ndarray) -> np.ndarray:
-        """Moves made so far. The seat to move is this modulo 2."""
+        """Return the number of moves made in each game. The seat to move is this modulo 2."""
 
     @abstractmethod
     def legal(self, positions: np.ndarray) -> np.ndarray:
-        """bool, (games, actions)."""
+        """Return a bool mask of the legal actions, shaped (games, actions)."""
 
     @abstractmethod
     def play(self, positions: np.ndarray, actions: np.ndarray) -> None:
-        """Play one legal action in each position, in place. An action of -1 skips that game."""
+        """Play one legal action in each position, in place. `NO_ACTION` skips that game."""
 
     @abstractmethod
     def scores(self, positions: np.ndarray) -> np.ndarray:
-        """int64, (games, 2). The higher score wins."""
+        """Return each seat's score as int64, shaped (games, seats). The higher score wins."""
 
     @abstractmethod
     def features(self, positions: np.ndarray) -> np.ndarray:
-        """float32, (games, features, actions), zero for illegal actions."""
+        """Return float32 features shaped (games, features, actions), zero for illegal actions."""
 
     @abstractmethod
     def planes(self, positions: np.ndarray) -> np.ndarray:
-        """A network's input as the seat to move sees it: uint8, (games, rows, columns, planes)."""
+        """Return a network's input as the mover sees it: uint8 (games, rows, columns, planes)."""
 
     @abstractmethod
     def choose(
-        self, positions: np.ndarray, tables: Linear | list[Linear], seeds: np.ndarray,
+        self,
+        positions: np.ndarray,
+        tables: Linear | list[Linear],
+        seeds: np.ndarray,
         which: np.ndarray | None = None,
-    ) -> np.ndarray:  # fmt: skip
-        """A table's move in each position, -1 where the game is over.
+    ) -> np.ndarray:
+        """Return a table's move in each position, or `NO_ACTION` where the game is over.
 
-        With several tables, `which` says which one moves in each position.
+        `seeds` holds the mover's seed in each game. With several tables, `which` holds the index
+        of the table that moves in each position.
         """
 
     @abstractmethod
     def play_out(
-        self, positions: np.ndarray, first: Linear, second: Linear, seeds: np.ndarray,
+        self,
+        positions: np.ndarray,
+        first: Linear,
+        second: Linear,
+        seeds: np.ndarray,
         opening_plies: int,
-    ) -> np.ndarray:  # fmt: skip
-        """Finish every game in place, and return the moves made, (games, length), by ply.
+    ) -> np.ndarray:
+        """Finish every game in place between two tables, and return the moves as (games, plies).
 
-        `seeds` is `seeding.game_seeds`. Plies below `opening_plies` are random.
+        `seeds` comes from `game_seeds`. Plies below `opening_plies` are played at random.
         """
 
     def solve(self, positions: np.ndarray, budget: int | None = None) -> np.ndarray:
-        """The final score difference with perfect play, first player minus second, as int64.
+        """Return the first seat's final lead in each position under perfect play, as int64.
 
-        Raises InputError if one of them needs a look at more than `budget` positions.
+        Raise `InputError` if any one position needs a search of more than `budget` nodes.
         """
         raise InputError("this game has no solver; cell-division has one")
 
 
 class EngineBatch(Batch):
-    """Plain states, and whole games in compiled code between agents that have a compiled form."""
+    """A batch of plain states that can also play whole games in the game's engine."""
 
-    def __init__(self, game: "Game", engine: Engine) -> None:
+    def __init__(self, game: BatchedGame, engine: Engine) -> None:
         super().__init__(game)
         self._engine = engine
+        self._length = game.length or 0
 
     def plays_out(self, policies: Sequence[Any], move_cap: int, lines: Lines = ()) -> bool:
-        return all(each is not None for each in policies) and move_cap >= (self.game.length or 0)
+        """Return whether both agents have a compiled form, and the move cap cuts no game short."""
+        return all(policy is not None for policy in policies) and move_cap >= self._length
 
     def play_out(
-        self, policies: Sequence[Any], seeds: np.ndarray, opening_plies: int, move_cap: int,
-        check: Callable[[], None] = lambda: None, lines: Lines = (),
-    ) -> Endings:  # fmt: skip
+        self,
+        policies: Sequence[Any],
+        seeds: np.ndarray,
+        opening_plies: int,
+        move_cap: int,
+        check: Callable[[], None] = lambda: None,
+        lines: Lines = (),
+    ) -> Endings:
+        """Play one whole game for each row of `seeds` in the engine."""
         if not any(lines):
             no_moves = np.zeros((len(seeds), 0), np.int64)
-            moves, leads = self._finish(policies, seeds, no_moves, opening_plies, check)
+            moves, leads = self._play_from(no_moves, policies, seeds, opening_plies, check)
         else:
-            moves = np.empty((len(seeds), self.game.length or 0), np.int64)
-            leads, lengths = np.empty(len(seeds), np.int64), np.array([*map(len, lines)])
+            moves = np.empty((len(seeds), self._length), np.int64)
+            leads = np.empty(len(seeds), np.int64)
+            line_lengths = np.array([len(line) for line in lines])
             # Positions that are played together must be at the same ply.
-            for rows in (np.flatnonzero(lengths == length) for length in np.unique(lengths)):
-                given = np.array([lines[row] for row in rows.tolist()], np.int64)
-                moves[rows], leads[rows] = self._finish(
-                    policies, seeds[rows], given, opening_plies, check
+            for length in np.unique(line_lengths):
+                rows = np.flatnonzero(line_lengths == length)
+                start_moves = np.array([lines[row] for row in rows.tolist()], np.int64)
+                moves[rows], leads[rows] = self._play_from(
+                    start_moves, policies, seeds[rows], opening_plies, check
                 )
-        return Endings(moves, np.sign(leads) + 1, leads, np.zeros(len(leads), bool))
+        half_points = np.sign(leads) + 1
+        return Endings(moves, half_points, leads, capped=np.zeros(len(leads), bool))
 
-    def _finish(
-        self, policies: Sequence[Any], seeds: np.ndarray, given: np.ndarray, opening_plies: int,
+    def _play_from(
+        self,
+        start_moves: np.ndarray,
+        policies: Sequence[Any],
+        seeds: np.ndarray,
+        opening_plies: int,
         check: Callable[[], None],
-    ) -> tuple[np.ndarray, np.ndarray]:  # fmt: skip
-        """The moves and the lead of each game, which begins with its row of `given`."""
-        engine, positions = self._engine, self._engine.start(len(seeds))
-        for actions in given.T:
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Play games that begin with `start_moves`, which is shaped (games, plies).
+
+        Return every game's moves, and the first seat's final lead in each game.
+        """
+        engine = self._engine
+
+        # Reach the start positions.
+        positions = engine.start(len(seeds))
+        for actions in start_moves.T:
             engine.play(positions, np.ascontiguousarray(actions))
-        begun = given.shape[1]
-        opening_plies += begun
+        start_ply = start_moves.shape[1]
+        opening_end = start_ply + opening_plies
+
+        # Two tables play in one compiled call. Any other policy is asked a ply at a time.
         if all(isinstance(policy, Linear) for policy in policies):
-            moves = engine.play_out(positions, policies[0], policies[1], seeds, opening_plies)
+            moves = engine.play_out(positions, policies[0], policies[1], seeds, opening_end)
         else:
-            nothing = np.zeros((2, len(self.game.features)), np.int64)
-            uniform = Linear(nothing, np.zeros(2, np.int64), NO_SWITCH)
-            moves = np.empty((len(seeds), self.game.length or 0), np.int64)
-            for ply in range(begun, moves.shape[1]):
+            uniform = uniform_table(len(self.game.features))
+            moves = np.empty((len(seeds), self._length), np.int64)
+            for ply in range(start_ply, self._length):
                 check()
-                stream = OPENING if ply < opening_plies else ply % 2
+                stream = OPENING if ply < opening_end else ply % 2
                 policy = uniform if stream == OPENING else policies[stream]
-                own = np.ascontiguousarray(seeds[:, stream])
+                mover_seeds = np.ascontiguousarray(seeds[:, stream])
                 if isinstance(policy, Linear):
-                    moves[:, ply] = engine.choose(positions, policy, own)
+                    moves[:, ply] = engine.choose(positions, policy, mover_seeds)
                 else:
-                    moves[:, ply] = policy(positions, own, ply)
+                    moves[:, ply] = policy(positions, mover_seeds, ply)
                 engine.play(positions, moves[:, ply])
-        moves[:, :begun] = given
-        scores = engine.scores(positions)
-        return moves, scores[:, 0] - scores[:, 1]
+
+        moves[:, :start_ply] = start_moves
+        first_scores, second_scores = engine.scores(positions).T
+        return moves, first_scores - second_scores

@@ -1,4 +1,4 @@
-"""The one error for bad input, and the wording that goes with it."""
+"""The one error for bad input, and helpers that word its messages."""
 
 import difflib
 import importlib
@@ -14,7 +14,7 @@ class InputError(ValueError):
 
 
 def unknown(kind: str, name: object, known: Iterable[object]) -> str:
-    """Say that `name` is no known `kind`, and offer the nearest name or else all of them."""
+    """Return a message that `name` is no known `kind`, offering the nearest name or else all."""
     names = {str(option).casefold(): str(option) for option in known}
     for whole in names.values():
         if "," in whole and str(name) in split_items(whole):
@@ -29,7 +29,7 @@ def unknown(kind: str, name: object, known: Iterable[object]) -> str:
 
 
 def require(module: str, extra: str, purpose: str) -> ModuleType:
-    """Import an optional dependency, or say which extra brings it."""
+    """Import an optional dependency, or raise an `InputError` that names the extra to install."""
     try:
         return importlib.import_module(module)
     except ImportError as error:
@@ -41,7 +41,7 @@ def require(module: str, extra: str, purpose: str) -> ModuleType:
 
 @contextmanager
 def placed(place: str) -> Iterator[None]:
-    """Put `place` before the message of any bad input found inside."""
+    """Put `place`, such as a file's name, before the message of any `InputError` in the block."""
     try:
         yield
     except InputError as error:
@@ -51,5 +51,5 @@ def placed(place: str) -> Iterator[None]:
 
 
 def counted(count: int, noun: str) -> str:
-    """As in "1 game" and "2,000 games"."""
+    """Return a count with its noun, as in "1 game" and "2,000 games"."""
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

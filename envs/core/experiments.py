@@ -1,4 +1,8 @@
-"""What a game doesn't declare, found by playing it at random. The same on every run."""
+"""Experiments that find out what a game does not declare, by playing it at random.
+
+A "line" here is the number that seeds one sequence of random moves. No experiment uses a clock or
+an unseeded generator, so each gives the same answer on every run.
+"""
 
 import hashlib
 import json
@@ -13,81 +17,119 @@ import cloudpickle
 import numpy as np
 
 from .errors import InputError
-from .game import Game, State
-from .random_play import random_walk
+from .game import Game
+from .random_play import SAMPLED_PLIES, random_games, random_walk
 from .sampling import FEATURE_SCALE
-from .seeding import draw
+from .state import State
 
-_PLIES = 2000
-"""What one experiment may play in all, so that it costs a moment even in a slow game."""
-_LONGEST = 300
-_SEEDS = 200
+_LUCK_PLIES, _LUCK_LINES = 2000, 200
+"""The search for luck stops at either limit, so that it costs a moment even in a slow game."""
+_INDEPENDENCE_LINES, _INDEPENDENCE_PLIES, _OBSERVED_PLIES = 3, 60, 4
+"""The test of independence plays this many games this far, and observes only the first plies."""
+_DIGEST_PLIES, _DIGEST_LINES, _DIGEST_EVERY = 1000, 20, 4
+"""The digests cover games up to either limit, and hold the features of every fourth position."""
+_SCORE_SCALE = 1000
+"""Scores count to three decimals."""
 
 
 def outline(state: State) -> tuple[Any, ...]:
-    """Who moves, the legal actions, the scores and the winner."""
+    """Return the seat to move, the legal actions, the scores in thousandths, and the winner."""
     seat = state.to_move()
     legal = () if seat is None else tuple(map(int, state.legal_actions()))
-    scores = tuple(round(1000 * score) for score in state.scores())
+    scores = tuple(round(_SCORE_SCALE * score) for score in state.scores())
     return seat, legal, scores, state.winner() if seat is None else None
 
 
-def _features(game: Game, state: State) -> np.ndarray:
-    """As a table counts them, so that a processor's last bits don't show."""
+def _rounded_features(game: Game, state: State) -> np.ndarray:
+    """Return the features rounded as a table rounds them, which hides a processor's last bits."""
     if not game.features or state.to_move() is None:
         return np.zeros((0, len(game.features)))
+    # Adding 0.0 turns -0.0 into 0.0, whose bytes differ.
     return np.rint(np.asarray(state.action_features(), float) * FEATURE_SCALE) + 0.0
 
 
-def _future(game: Game, state: State, line: int) -> list[Any]:
-    """All that bears on play, along one random line. Features are slow, so only some count."""
+def _compares_features(ply: int) -> bool:
+    """Return whether to compare features at this ply. They are slow, so two plies in eight do."""
+    return ply % 8 < 2
+
+
+def _trace(game: Game, seed: int, line: int) -> list[Any]:
+    """Play a new game along a random line, and return all that bears on play at each ply."""
+    state = game.new_state(seed)
     return [
-        (outline(state), _features(game, state).tobytes() if ply % 8 < 2 else None)
+        (
+            outline(state),
+            _rounded_features(game, state).tobytes() if _compares_features(ply) else None,
+        )
         for ply in random_walk(state, line)
     ]
 
 
-def _observed(state: State, seat: int | None) -> str:
-    return "" if seat is None else json.dumps(state.observation(seat), default=_listed)
+def _observation_text(state: State) -> str:
+    """Return the mover's observation as JSON, or "" once the game is over."""
+    seat = state.to_move()
+    return "" if seat is None else json.dumps(state.observation(seat), default=_json_substitute)
 
 
-def _listed(value: Any) -> Any:
+def _json_substitute(value: Any) -> Any:
+    """Return what stands in JSON for a value that JSON lacks: a list, or the name of its type."""
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else type(value).__name__
 
 
-def _forgets_its_seed(game: Game) -> bool:
-    """Whether every seed gives the very same start, which spares most games the experiment."""
+def repeats_itself(game: Game) -> bool:
+    """Return whether the same seed and the same moves give the same game."""
+    first, first_again, second, second_again = (_trace(game, line, line) for line in (0, 0, 1, 1))
+    return (first, second) == (first_again, second_again)
 
-    def start(seed: int) -> tuple[Any, ...]:
+
+def shows_luck(game: Game) -> bool:
+    """Return whether another seed can turn the same moves into a different game."""
+    if _ignores_its_seed(game) or (game.is_hosted and _seed_pairs_agree_in_lockstep(game)):
+        return False
+    plies = 0
+    for line in range(_LUCK_LINES):
+        if plies >= _LUCK_PLIES:
+            break
+        one, other = (_trace(game, seed, line) for seed in _seed_pair(line))
+        if one != other:
+            return True
+        plies += len(one) + len(other)
+    return False
+
+
+def _seed_pair(line: int) -> tuple[int, int]:
+    """Return the two seeds of chance that are compared along one line of moves."""
+    return 2 * line, 2 * line + 1
+
+
+def _ignores_its_seed(game: Game) -> bool:
+    """Return whether every seed gives the very same start, which spares most games any play."""
+
+    def snapshot(seed: int) -> tuple[Any, ...]:
+        """Return a new game's pickled state, and the global generators' states after it."""
         state = cloudpickle.dumps(game.new_state(seed))
         return state, hash(random.getstate()), pickle.dumps(np.random.get_state())
 
     try:
-        first = start(0)
-        return all(start(seed) == first for seed in range(1, _SEEDS))
+        first = snapshot(0)
+        return all(snapshot(seed) == first for seed in range(1, _LUCK_LINES))
     except Exception:  # Whatever can't be pickled can still be played.
         return False
 
 
-def repeats_itself(game: Game) -> bool:
-    """Whether the same seed and moves give the same game."""
-    starts = ((game.new_state(line), line) for line in (0, 0, 1, 1))
-    first, again, second, once_more = (_future(game, *start) for start in starts)
-    return (first, second) == (again, once_more)
+def _seed_pairs_agree_in_lockstep(game: Game) -> bool:
+    """Return whether the games of `shows_luck` agree when many of them are played at once.
 
-
-def _twins_agree_in_step(game: Game) -> bool:
-    """The games of `shows_luck`, many to a message, since a host takes long over each message.
-
-    If they differ or fail, that may be because they were played in step, so it settles nothing.
+    This is a short cut for a hosted game, whose host takes long over each message. A difference or
+    a failure may come from playing in lockstep, so False settles nothing.
     """
     lines_played = plies = 0
-    while lines_played < _SEEDS and plies < _PLIES:
-        # The first line tells how many more are needed.
-        count = math.ceil((_PLIES - plies) * lines_played / plies) if plies else 1
-        lines = range(lines_played, min(lines_played + count, _SEEDS))
+    while lines_played < _LUCK_LINES and plies < _LUCK_PLIES:
+        # The length of the first line tells how many more are needed.
+        count = math.ceil((_LUCK_PLIES - plies) * lines_played / plies) if plies else 1
+        lines = range(lines_played, min(lines_played + count, _LUCK_LINES))
         try:
-            more_plies = _plies_of_agreeing_twins(game, lines)
+            more_plies = _compare_seed_pairs(game, lines)
         except InputError:
             return False
         if more_plies is None:
@@ -96,101 +138,86 @@ def _twins_agree_in_step(game: Game) -> bool:
     return True
 
 
-def _plies_of_agreeing_twins(game: Game, lines: range) -> int | None:
-    """Play two seeds along each line. Returns the plies of them all, or None if any two differ."""
+def _compare_seed_pairs(game: Game, lines: range) -> int | None:
+    """Play two seeds along each line, and return the total plies, or None if any pair differs."""
 
-    def in_pairs_alike(answers: Sequence[Any]) -> bool:
+    def pairs_agree(answers: Sequence[Any]) -> bool:
+        """Return whether the first answer equals the second, the third the fourth, and so on."""
         return answers[::2] == answers[1::2]
 
     batch, plies = game.batch(), 0
-    seeds = [2 * line + twin for line in lines for twin in (0, 1)]
-    live = dict(zip(seeds, batch.start(seeds), strict=True))
-    for ply in range(_LONGEST):
-        plies += len(live)
-        movers = batch.movers([*live.values()])
-        if not in_pairs_alike(movers) or not in_pairs_alike(batch.scores([*live.values()])):
+    seeds = [seed for line in lines for seed in _seed_pair(line)]
+    line_of = [line for line in lines for _ in _seed_pair(line)]
+    sample = random_games(batch, seeds, move_seed=lambda index, _seat: line_of[index])
+    for step in islice(sample, SAMPLED_PLIES):
+        ended = [*step.ended.values()]
+        plies += len(step.positions) + len(ended)
+        if not (
+            pairs_agree([line_of[index] for index in step.games])
+            and pairs_agree(step.seats)
+            and pairs_agree(step.legal)
+            and pairs_agree(batch.scores([*step.positions, *ended]))
+            and pairs_agree(batch.results(ended))
+        ):
             return None
-        ended = [seed for seed, seat in zip(live, movers, strict=True) if seat is None]
-        if not in_pairs_alike(batch.results([*map(live.pop, ended)])):
-            return None
-        if not (positions := [*live.values()]):
-            break
-        if not in_pairs_alike(legal := batch.legal(positions)):
-            return None
-        if game.features and ply % 8 < 2:
-            rows = np.split(batch.features(positions, legal), np.cumsum([*map(len, legal)])[:-1])
-            if not in_pairs_alike([each.tolist() for each in rows]):
+        if step.positions and game.features and _compares_features(step.ply):
+            rows = batch.features(step.positions, step.legal)
+            row_ends = np.cumsum([len(actions) for actions in step.legal])
+            if not pairs_agree([part.tolist() for part in np.split(rows, row_ends[:-1])]):
                 return None
-        choices = zip(live, legal, strict=True)
-        batch.play(positions, [moves[draw(seed // 2, ply) % len(moves)] for seed, moves in choices])
     return plies
 
 
-def shows_luck(game: Game) -> bool:
-    """Whether another seed can make the same moves into another game."""
-    if _forgets_its_seed(game) or (game.is_hosted and _twins_agree_in_step(game)):
-        return False
-    plies = 0
-    for line in range(_SEEDS):
-        if plies >= _PLIES:
-            break
-        one, other = (_future(game, game.new_state(2 * line + k), line) for k in (0, 1))
-        if one != other:
-            return True
-        plies += 2 * len(one)
-    return False
-
-
 def games_keep_apart(game: Game) -> bool:
-    """Whether games in step go as they do one after another, with no board or dice in common."""
+    """Return whether games in lockstep go as they do alone, sharing no board and no generator."""
     batch = game.batch()
 
-    def played(lines: list[int]) -> list[list[Any]]:
-        live = dict(zip(lines, batch.start(lines), strict=True))
-        seen: dict[int, list[Any]] = {line: [] for line in lines}
-        for ply in range(_LONGEST // 5):
-            movers = dict(zip(live, batch.movers([*live.values()]), strict=True))
-            if not (
-                live := {line: each for line, each in live.items() if movers[line] is not None}
-            ):
+    def traces(lines: Sequence[int]) -> list[list[Any]]:
+        """Play the lines together, and return each game's views, actions and features by ply."""
+        seen: list[list[Any]] = [[] for _ in lines]
+        for step in random_games(batch, lines, _INDEPENDENCE_PLIES):
+            if not step.positions:
                 break
-            positions, seats = [*live.values()], [movers[line] or 0 for line in live]
-            legal = batch.legal(positions)
+            positions, seats, legal = step.positions, step.seats, step.legal
             rows = iter(batch.features(positions, legal).tolist() if game.features else ())
-            views = batch.observations(positions, seats) if ply < 4 else seats
-            for line, actions, view in zip(live, legal, views, strict=True):
-                shown = json.dumps(view, default=_listed, skipkeys=True)
-                seen[line].append((shown, *actions, *islice(rows, len(actions))))
-            drawn = zip(live, legal, strict=True)
-            batch.play(positions, [each[draw(line, ply) % len(each)] for line, each in drawn])
-        return [*seen.values()]
+            views = batch.observations(positions, seats) if step.ply < _OBSERVED_PLIES else seats
+            for index, actions, view in zip(step.games, legal, views, strict=True):
+                view_text = json.dumps(view, default=_json_substitute, skipkeys=True)
+                seen[index].append((view_text, *actions, *islice(rows, len(actions))))
+        return seen
 
-    before = global_dice()
+    before, lines = global_dice(), list(range(_INDEPENDENCE_LINES))
     try:
-        alone = [played([line])[0] for line in range(3)]
-        return played([0, 1, 2]) == alone and global_dice() == before
-    except ValueError:  # It will be told in its own place, when the game is played.
+        alone = [trace for line in lines for trace in traces([line])]
+        return traces(lines) == alone and global_dice() == before
+    except ValueError:  # The error is reported with its own context when the game is played.
         return False
 
 
 def global_dice() -> bytes:
+    """Return the states of Python's and NumPy's global random generators, for comparing."""
     return pickle.dumps((random.getstate(), np.random.get_state()))
 
 
 def behaviour(game: Game) -> dict[str, str]:
-    """Digests of how a few random games go, by the part of the game that they depend on."""
-    parts = {"rules": hashlib.sha256(), "observations": hashlib.sha256()}
-    columns = {f"feature {name}": hashlib.sha256() for name in game.features}
+    """Return digests of a few random games: of the rules, the observations and each feature.
+
+    Stored files hold these digests, and tell from them which part of a game has changed.
+    """
+    rules, observations = hashlib.sha256(), hashlib.sha256()
+    features = {f"feature {name}": hashlib.sha256() for name in game.features}
     plies = 0
-    for line in range(_SEEDS // 10):
+    for line in range(_DIGEST_LINES):
         state = game.new_state(line)
         for ply in random_walk(state, line):
-            parts["rules"].update(repr(outline(state)).encode())
-            if (ply + line) % 4 == 0:
-                parts["observations"].update(_observed(state, state.to_move()).encode())
-                for column, values in zip(columns.values(), _features(game, state).T, strict=False):
-                    column.update(values.astype("<f8").tobytes())
+            rules.update(repr(outline(state)).encode())
+            if (ply + line) % _DIGEST_EVERY == 0:
+                observations.update(_observation_text(state).encode())
+                columns = _rounded_features(game, state).T
+                for feature, values in zip(features.values(), columns, strict=False):
+                    feature.update(values.astype("<f8").tobytes())
             plies += 1
-        if plies >= _PLIES // 2:
+        if plies >= _DIGEST_PLIES:
             break
-    return {name: part.hexdigest()[:8] for name, part in (parts | columns).items()}
+    parts = {"rules": rules, "observations": observations, **features}
+    return {name: part.hexdigest()[:8] for name, part in parts.items()}

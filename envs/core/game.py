@@ -1,6 +1,5 @@
-"""The game interface. Everything above `envs` is written against this."""
+"""The interface of a game's rules. Everything above `envs` is written against `Game`."""
 
-import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -14,118 +13,23 @@ from .admission import BUILT_IN_ADMISSION, Admission
 from .batch import Batch
 from .engine import Engine, EngineBatch
 from .errors import InputError, unknown
-from .limits import MAX_PLIES
 from .reference import GameReference
+from .state import State
 from .tunables import Tunable, number_named, unknown_number
 
 Board = int | str
 CHECKPOINTS = Path(__file__).parents[2] / "checkpoints"
 
 
-class State(ABC):
-    """One game in progress. Only the four abstract methods are required."""
-
-    @abstractmethod
-    def to_move(self) -> int | None:
-        """The seat to move, 0 or 1, or None once the game is over. A seat may move twice."""
-
-    @abstractmethod
-    def legal_actions(self) -> Sequence[int]:
-        """The actions open to the seat to move, in an order that is the same on every run."""
-
-    @abstractmethod
-    def play(self, action: int) -> None:
-        """Play in place. An illegal action raises ValueError and changes nothing."""
-
-    @abstractmethod
-    def winner(self) -> int | None:
-        """The seat that won, or None for a draw or an unfinished game."""
-
-    def scores(self) -> tuple[float, float]:
-        """Points of the first and the second player. They count to three decimals."""
-        return 0, 0
-
-    def action_features(self) -> np.ndarray:
-        """One row per legal action, one column per name in `Game.features`."""
-        return np.zeros((len(self.legal_actions()), 0))
-
-    def action_name(self, action: int) -> str:
-        """What a person would call a legal action here."""
-        return str(action)
-
-    def observation(self, seat: int) -> Any:
-        """What `seat` can see, as JSON data. Required of games with hidden information."""
-        return None
-
-    def tensor(self, seat: int) -> Any:
-        """What `seat` can see, as the array that an ONNX model reads."""
-        return self.observation(seat)
-
-    def information_state(self, seat: int) -> Any:
-        """All that `seat` has seen so far, as an array, if the game keeps one besides `tensor`."""
-        return None
-
-    def network_view(self, seat: int) -> Any:
-        """What `train elite` learns from: the observation, or else the grid."""
-        seen = self.observation(seat)
-        return self.grid() if seen is None else seen
-
-    def render(self, seat: int | None = None) -> str:
-        """The position as text: as `seat` sees it, or with nothing hidden."""
-        return ""
-
-    def grid(self) -> list[list[int]] | None:
-        """For games that can be drawn as a board: rows of 0, 1 (the owner) or -1 (empty)."""
-        return None
-
-    def metrics(self) -> Mapping[str, float]:
-        """The game's own figures for a finished game."""
-        return {}
-
-    def news(self) -> Sequence[str]:
-        """What the last move set off, for a game that `has_news`."""
-        return ()
-
-    def give(self, seat: int, piece: str) -> None:
-        """Before the first move, let `seat` have one of the game's `pieces`."""
-        raise NotImplementedError
-
-    def search_copy(self, seed: int) -> "State":
-        """A copy for the seat to move to search in.
-
-        A game with chance or hidden information must override this and redraw, from `seed`,
-        all that the seat cannot know, so that search can't peek.
-        """
-        return copy.deepcopy(self)
-
-    def stored_data(self) -> Any:
-        """All that the state holds, as a tree for admission, or None if it can't be read."""
-        return None
-
-    def with_part_of(self, donor: "State", path: tuple[str | int, ...]) -> "State":
-        """An exact copy, dice and all, with the donor's part at this path of `stored_data`."""
-        raise NotImplementedError
-
-    def play_at_random(self, uniform: Callable[[], float]) -> None:
-        """Finish the game, as search does. An override must make the same moves, only faster."""
-        to_move, legal_actions, play = self.to_move, self.legal_actions, self.play
-        for _ in range(MAX_PLIES):
-            if to_move() is None:
-                return
-            legal = legal_actions()
-            play(legal[int(uniform() * len(legal))])
-        raise InputError(
-            f"a random game did not end within {MAX_PLIES:,} moves: add a turn limit to the rules"
-        )
-
-
 class FileOption(NamedTuple):
     """An option whose value is a file that designers edit, such as a card list."""
 
     shipped: Path
+    """This file is used when the option is not given."""
     load: Callable[[Path], Sequence[Any]]
+    """This reads such a file into a list of items."""
     to_bytes: Callable[[Any, Path], bytes]
-    """What `load` gave, as the kind of file that the path's suffix asks for."""
+    """This turns those items into the kind of file that the path's suffix asks for."""
 
 
 class Game(ABC):
@@ -133,46 +37,49 @@ class Game(ABC):
 
     name: str = ""
     version: int = 1
-    """Rises whenever the same seeds and players would give other results."""
+    """The version rises whenever the same seeds and players would give other results."""
     boards: tuple[Board, ...] = ("default",)
-    """Every size, map or rule set that the game can be played on."""
+    """This lists every size, map or rule set that the game can be played on."""
     features: tuple[str, ...] = ()
-    """The rows of a weights table."""
+    """These name the columns of `State.action_features`, which are a weights table's rows."""
     feature_notes: Mapping[str, str] = MappingProxyType({})
-    """A line for designers on each feature, written into exported tables."""
+    """Each feature may have a line for designers, which is written into exported tables."""
     feature_range: tuple[float, float] = (-np.inf, np.inf)
+    """No feature is below the first of these bounds or above the second."""
     has_score: bool = True
+    """The game counts points, besides having a winner."""
     hidden_information: bool = False
+    """A seat cannot see all of the position."""
     has_luck: bool = False
-    """Whether the seed bears on play. For a user's game, an experiment finds out."""
+    """The seed affects play. For a user's game, an experiment finds this out."""
     plays_for_score: bool = False
     """The score is what the players are after, as chips are in poker, more than the win."""
     names_moves: bool = True
-    """An action's name may say more of it than its number does."""
+    """An action's name may say more about the action than its number does."""
     num_actions: int | None = None
     """Every action is below this number, if the game knows one."""
     length: int | None = None
-    """The plies in a whole game, if fixed. A table's switch point is a part of it."""
+    """Every game lasts this many plies, if that is fixed. A table's switch is a fraction of it."""
     is_hosted: bool = False
-    """Its rules run in another process, which has a time limit of its own for each call."""
+    """The rules run in another process, which has a time limit of its own for each call."""
     source_digest: str = ""
-    """Of a user's code, so that a run is not resumed across an edit to it."""
+    """This is a digest of a user's code, so that a run is not resumed across an edit."""
     reference: GameReference | None = None
-    """Set by `make_game`. None for a game that no name leads to, such as a class in a notebook."""
+    """`make_game` sets this, unless no name leads to the game, as with a class in a notebook."""
     file_options: Mapping[str, FileOption] = MappingProxyType({})
-    """The constructor's arguments, besides the board, that name a file."""
+    """These arguments of the constructor name a file."""
     tunables: Mapping[str, Tunable] = MappingProxyType({})
-    """The numbers that a designer may set."""
+    """A designer may set these numbers."""
     tuned: Mapping[str, float] = MappingProxyType({})
-    """Those of them that are not at their defaults."""
+    """These are the values of the tunables that are not at their defaults."""
     pieces_at_once: int = 1
-    """How many pieces a side may be given in one game."""
+    """A side may be given this many pieces in one game."""
     has_news: bool = False
-    """Its positions are long, so a replay tells each move's `news` in their place."""
+    """Rendered positions are long, so a replay prints each move's `State.news` instead."""
     export_templates: Mapping[str, Path] = MappingProxyType({})
-    """By export target: a port of the game's features, which goes into the exported code."""
+    """An export target may have a port of the game's features, which goes into the export."""
     export_companions: Mapping[str, Mapping[str, Path]] = MappingProxyType({})
-    """By export target: files that a client needs beside the tiers, by their endings."""
+    """An export target may have files that a client needs beside the tiers, keyed by ending."""
 
     def __init__(self, board: Board | None = None) -> None:
         self.board: Board = self.default_boards[-1] if board is None else self.find_board(board)
@@ -183,72 +90,74 @@ class Game(ABC):
 
     @property
     def default_boards(self) -> tuple[Board, ...]:
-        """The boards that are played when none are named."""
+        """Return the boards that are played when none are named."""
         return tuple(self.boards)
 
     @property
     def engine(self) -> Engine | None:
-        """The compiled path, if the game has one."""
+        """Return the game's compiled rules, or None if it has none."""
         return None
 
     def batch(self) -> Batch:
-        """What plays many of its games in step."""
+        """Return a batch, which plays many games on this board in lockstep."""
         return EngineBatch(self, self.engine) if self.engine else Batch(self)
 
     @property
     def plays_in_step(self) -> bool:
-        """Whether games that are under way at the same time leave each other alone."""
+        """Return whether games that are under way at the same time leave each other alone."""
         return True
 
     @property
     def admission(self) -> Admission:
-        """Whether the game is fair to play, and its copies fair to search in."""
+        """Return the finding on whether the game is fair to play, and its copies to search in."""
         return BUILT_IN_ADMISSION
 
     @property
     def copy_fault(self) -> str:
-        """Why a `search_copy` may hold more than the seat to move can know, or "" if it never does.
+        """Return why a `search_copy` may hold more than the mover can know, or "" if none does.
 
-        It ends in a fix that works for this kind of game.
+        The text ends in a fix that works for this kind of game.
         """
         return str(self.admission.unfair_copy or self.admission.refusal or "")
 
     def reworded(self, text: str) -> str:
-        """Advice that speaks of Python, in the words of the language that the rules are in."""
+        """Return advice that was written for Python in the terms of the rules' own language."""
         return text
 
     def warnings(self) -> list[str]:
-        """What `check-game` should say that only this kind of game can know."""
+        """Return the warnings for `check-game` that only this kind of game can know of."""
         return []
 
     @property
     def players_folder(self) -> Path:
-        """Where the players and the ladder that come with the game are, if it has any."""
+        """Return the folder of the players and the ladder that come with the game, if any do."""
         return CHECKPOINTS / self.name
 
     def on(self, board: Board) -> Self:
-        """The same game, with the same options, on another board."""
+        """Return the same game, with the same options, on another board."""
         return self._same_as_me(type(self)(board))
 
     def _same_as_me(self, twin: Self) -> Self:
+        """Give `twin`, a new game on another board, what was set on this one, and return `twin`."""
         twin.reference = self.reference
         return twin
 
     def options(self) -> Mapping[str, Any]:
-        """JSON data that tells this game from another of its name, such as a card list's digest."""
+        """Return JSON data that tells this game from others of its name, such as tuned numbers."""
         return dict(self.tuned)
 
     def find_number(self, typed: str) -> str:
-        """The name of the tunable that a user means."""
+        """Return the name of the tunable that a user means by `typed`, or raise `InputError`."""
         if name := number_named(self.tunables, typed):
             return name
         raise InputError(unknown_number(self.name, [*self.tunables], typed))
 
     def value_of(self, name: str) -> float:
+        """Return the value that a tunable has in this game."""
         return self.tuned.get(name, self.tunables[name].default)
 
     def with_numbers(self, values: Mapping[str, float]) -> Self:
-        """The same game, with these tunables set as well."""
+        """Return the same game with these tunables set, on top of those that are set already."""
         tuned, tunables = dict(self.tuned), self.tunables
         for typed, value in values.items():
             name = self.find_number(typed)
@@ -261,31 +170,34 @@ class Game(ABC):
         return twin
 
     def _retuned(self, tuned: dict[str, float]) -> Self:
+        """Return a copy of the game in which exactly the tunables in `tuned` are changed."""
         raise NotImplementedError
 
     def editables(self) -> dict[str, str]:
-        """All that a designer can edit outside the code, in words, so that an edit has a name."""
+        """Return, as text, all that a designer can edit outside the code, so edits can be named."""
         return {name: f"{self.value_of(name):g}" for name in self.tunables}
 
     def tuned_files(self) -> Mapping[str, Sequence[Any]]:
-        """What those of `file_options` hold whose numbers have been set."""
+        """Return the new items of each of `file_options` in which a number has been tuned."""
         return {}
 
     def offered_pieces(self) -> Sequence[str]:
-        """What `State.give` takes: cards, units or powers, whose worth can then be measured."""
+        """Return the cards, units or powers that `State.give` takes, to measure their worth."""
         return ()
 
     def identity(self) -> dict[str, Any]:
-        """All that tells these rules from others, the board aside."""
+        """Return JSON data that tells these rules from all others, whatever the board."""
         rules = {"rules version": self.version, "source": self.source_digest}
         return {"name": self.name, **rules, "option": dict(self.options())}
 
     def symmetries(self) -> Mapping[str, Sequence[int]]:
-        """The board's symmetries by name, each as the image of every action."""
+        """Return the board's symmetries by name, each as the image of every action."""
         return {}
 
     def find_board(self, board: Board) -> Board:
-        """The board that a user means, who may have typed 6 as "6"."""
+        """Return the board that a user means, who may have typed 6 as "6", or raise
+        `InputError`.
+        """
         for known in self.boards:
             if str(known) == str(board).strip():
                 return known
@@ -295,5 +207,5 @@ class Game(ABC):
         raise InputError(unknown(f"{self.name} board", board, self.boards))
 
     def board_name(self, board: Board) -> str:
-        """A board as headings and sentences name it."""
+        """Return the name by which headings and sentences call a board."""
         return f"board {board}" if isinstance(board, int) else board

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import count
 
 from .batch import Batch, Legal, Position
-from .game import State
 from .seeding import draw
+from .state import State
 
 SAMPLED_PLIES = 300
 """Unless a caller asks for more, a random game is cut short after this many plies."""

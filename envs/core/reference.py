@@ -1,4 +1,4 @@
-"""How to find a game again."""
+"""The `GameReference`, which a run stores so that its game can be made again later."""
 
 import os
 from collections.abc import Callable
@@ -8,40 +8,41 @@ from typing import Any
 
 
 def relative(path: str | Path, folder: Path) -> str:
-    """`path` as seen from `folder`, so that a project can move with its runs inside it."""
+    """Return `path` relative to `folder`, so that a project can move with its runs inside it."""
     try:
         return Path(os.path.relpath(Path(path).resolve(), folder.resolve())).as_posix()
-    except ValueError:  # Another drive.
+    except ValueError:  # On Windows, no relative path leads to another drive.
         return Path(path).resolve().as_posix()
 
 
 @dataclass(frozen=True)
 class GameReference:
-    """A game's name, and all that goes with it. Its paths are absolute, except in a file."""
+    """A game's name and options. Its paths are absolute, except while it is stored in a file."""
 
     spec: str
-    """As it was typed: `my_game.py:MyGame`, `openspiel:othello`."""
+    """This is the name as it was typed, such as `my_game.py:MyGame` or `openspiel:othello`."""
     folder: str | None = None
-    """Where a user's code is named from. None for a game that is installed."""
+    """`spec` is relative to this folder, which is None for a game that is installed."""
     files: dict[str, str] = field(default_factory=dict)
-    """Its options that name a file, such as `cards`."""
+    """These are the game's options that name a file, such as `cards`."""
     numbers: dict[str, float] = field(default_factory=dict)
-    """Its tunables that are not at their defaults."""
+    """These are the game's tunables that are not at their defaults."""
 
     def _with_paths(self, change: Callable[[str], str]) -> "GameReference":
+        """Return a copy in which `change` has been applied to every path."""
         files = {name: change(path) for name, path in self.files.items()}
         return GameReference(self.spec, self.folder and change(self.folder), files, self.numbers)
 
     def seen_from(self, folder: Path) -> "GameReference":
-        """As a file in `folder` should have it."""
+        """Return a copy whose paths are relative to `folder`, for storing in a file there."""
         return self._with_paths(lambda path: relative(path, folder))
 
     def found_from(self, folder: Path) -> "GameReference":
-        """What `seen_from` gave, made absolute again."""
+        """Return a copy with absolute paths, given the folder to which they are now relative."""
         return self._with_paths(lambda path: str((folder / path).resolve()))
 
     def ladder_keys(self, folder: Path) -> dict[str, Any]:
-        """The keys of a ladder file in `folder`."""
+        """Return the keys with which a ladder file in `folder` would name this game."""
         seen = self.seen_from(folder)
         home = {} if seen.folder in (None, ".") else {"game_folder": str(seen.folder)}
         options = {"options": self.numbers} if self.numbers else {}

@@ -1,6 +1,6 @@
-"""From scores to a move, in integers only, so that a tie is a tie on every machine.
+"""Picks a move from its scores in integers only, so that a tie is a tie on every machine.
 
-Nothing here may ever change; docs/background/reproducibility.md is the specification.
+No result here may ever change; docs/background/reproducibility.md is the specification.
 """
 
 from bisect import bisect_right
@@ -12,25 +12,34 @@ WEIGHT_SCALE = 1_000_000
 FEATURE_SCALE = 2**9 * 3**2 * 5**2 * 7**2
 """Features count in these parts, so that everyday fractions such as 1/24 or 3/49 are exact."""
 MAX_WEIGHT = 100_000
+"""A table's weight may be this far from zero."""
 STEPS = 256
 """The softmax resolves score / temperature to one part in this many."""
 FARTHEST = 2**53
 """For `levelled`, a score that is further behind than this is only this far."""
+MOST_LEVELLED = 4
+"""`levelled` reaches no further down than this many of the best scores."""
+_DECAY, _DECAY_BITS = 4278222805, 32
+"""This is exp(-1 / `STEPS`) as a fixed-point number, with the bits after its point."""
 
 
-def _falling_odds() -> tuple[int, ...]:
-    """2^30 × exp(-k / 256) for k = 0, 1, ... down to a final 0, with no floating point."""
+def _exponential_table() -> tuple[int, ...]:
+    """Return 2^30 × exp(-k / 256) for k = 0, 1, ... down to a final 0, with no floating point."""
     odds = [2**30]
     while odds[-1]:
-        odds.append(odds[-1] * 4278222805 >> 32)
+        odds.append(odds[-1] * _DECAY >> _DECAY_BITS)
     return tuple(odds)
 
 
-ODDS = _falling_odds()
+ODDS = _exponential_table()
+"""Entry k is the relative chance of a score that is k / `STEPS` temperatures behind the best."""
 
 
 def odds(scores: Sequence[int], temperature: int) -> list[int]:
-    """How likely each score is to be picked. `temperature` is in the units of the scores."""
+    """Return each score's unnormalized softmax weight. `temperature` is in the scores' units.
+
+    At temperature 0 the best scores have weight 1, and all others have weight 0.
+    """
     best = max(scores)
     if not temperature:
         return [int(score == best) for score in scores]
@@ -39,18 +48,19 @@ def odds(scores: Sequence[int], temperature: int) -> list[int]:
 
 
 def pick(scores: Sequence[int], temperature: int, drawn: int) -> int:
-    """The index that the random number `drawn` selects."""
+    """Return the index of the score that the random number `drawn` selects under a softmax."""
     running = list(accumulate(odds(scores, temperature)))
     return bisect_right(running, drawn % running[-1])
 
 
 def levelled(scores: Sequence[int], reach: int = FARTHEST) -> list[int]:
-    """With the near-best scores raised to the best, for a player with `variety`.
+    """Return the scores with the near-best ones raised to the best, for a player with `variety`.
 
-    They are the best four at most, and no more than `reach` behind. Nor are they over half as far
-    behind as the score two thirds of the way down, which gives a scale to scores that have none.
+    A near-best score is among the best four, and no more than `reach` behind. Nor is it over half
+    as far behind as the score two thirds of the way down, which gives a scale to scores that have
+    none.
     """
     best = max(scores)
     gaps = sorted(min(best - score, FARTHEST) for score in scores)
-    reach = min(reach, gaps[min(3, len(gaps) - 1)], gaps[2 * len(gaps) // 3] // 2)
+    reach = min(reach, gaps[min(MOST_LEVELLED, len(gaps)) - 1], gaps[2 * len(gaps) // 3] // 2)
     return [best if best - score <= reach else score for score in scores]

@@ -12,14 +12,19 @@ _EXAMPLE = "{'head_start': {'default': 0, 'low': 0, 'high': 10, 'note': 'what it
 
 
 class Tunable(NamedTuple):
+    """A number that a designer may set, from `low` to `high` inclusive."""
+
     default: float
     low: float
     high: float
     note: str = ""
     whole: bool = True
+    """Only whole numbers are allowed."""
 
     def checked(self, name: str, value: float) -> float:
-        """As the game will be given it: an int if it is whole, and otherwise a float."""
+        """Return `value` as the int or float that the game takes, or raise `InputError` if
+        unfit.
+        """
         if not self.low <= value <= self.high:
             raise InputError(
                 f"{name} = {value:g} is out of range: give {self.low:g} to {self.high:g}"
@@ -33,38 +38,47 @@ class Tunable(NamedTuple):
 
 
 def declared(game: str, given: Any) -> dict[str, Tunable]:
-    """A user's `tunables`, checked."""
+    """Return the `tunables` that a user's game declares, or raise `InputError` for a mistake."""
     if not isinstance(given, Mapping):
         raise InputError(f"{game}.tunables must be like {_EXAMPLE}, not {given!r:.80}")
-    return {str(name): _tunable(f"{game}.tunables: {name}", each) for name, each in given.items()}
+    return {
+        str(name): _parse_tunable(f"{game}.tunables: {name}", each) for name, each in given.items()
+    }
 
 
-def _tunable(place: str, given: Any) -> Tunable:
+def _parse_tunable(place: str, given: Any) -> Tunable:
+    """Return one declared tunable, which is whole by default if its three numbers are ints."""
     if isinstance(given, Tunable):
         return given
     keys = {str(key).lower(): v for key, v in given.items()} if isinstance(given, Mapping) else {}
-    default, low, high = ends = [keys.pop(key, None) for key in ("default", "low", "high")]
+    default, low, high = numbers = [keys.pop(key, None) for key in ("default", "low", "high")]
     note, whole = keys.pop("note", None) or "", keys.pop("whole", None)
-    if keys or not all(type(end) in (int, float) and math.isfinite(end) for end in ends):
+    if keys or not all(
+        type(number) in (int, float) and math.isfinite(number) for number in numbers
+    ):
         raise InputError(
             f"{place} needs the numbers default, low and high, and may have note and whole, "
             f"as in {_EXAMPLE}"
         )
     if whole is None:
-        whole = all(type(end) is int for end in ends)
+        whole = all(type(number) is int for number in numbers)
     tunable = Tunable(default, low, high, str(note), bool(whole))  # pyright: ignore[reportArgumentType]
     return tunable._replace(default=tunable.checked(f"{place}: its default", tunable.default))
 
 
-def _plain(name: str) -> str:
+def _normalized(name: str) -> str:
+    """Return a name in lower case, without spaces, underscores or dashes."""
     return re.sub(r"[\s_-]+", "", name.casefold())
 
 
 def number_named(tunables: Mapping[str, Tunable], typed: str) -> str | None:
-    """Case and spacing don't matter. `a.b` stands for the only `a.b.c` that is not 0."""
+    """Return the name of the tunable that `typed` means, or None.
+
+    Case and spacing don't matter. `a.b` stands for the only `a.b.c` whose default is not 0.
+    """
     if typed in tunables:
         return typed
-    names, wanted = {_plain(name): name for name in tunables}, _plain(typed)
+    names, wanted = {_normalized(name): name for name in tunables}, _normalized(typed)
     inside = [
         name
         for plain, name in names.items()
@@ -74,13 +88,14 @@ def number_named(tunables: Mapping[str, Tunable], typed: str) -> str | None:
 
 
 def unknown_number(game: str, names: list[str], typed: str) -> str:
+    """Return the message that a game has no tunable called `typed`, with the nearest `names`."""
     if not names:
         return (
             f"{game} declares no numbers, so {typed!r} can't be set: give the game's class  "
             f"tunables = {_EXAMPLE}  and a constructor that takes them"
         )
-    known = {_plain(name): name for name in names}
-    near = [name for plain, name in known.items() if plain.startswith(_plain(typed))][:4]
-    near = near or [known[each] for each in difflib.get_close_matches(_plain(typed), known, 1)]
+    known = {_normalized(name): name for name in names}
+    near = [name for plain, name in known.items() if plain.startswith(_normalized(typed))][:4]
+    near = near or [known[each] for each in difflib.get_close_matches(_normalized(typed), known, 1)]
     fix = f"did you mean {' or '.join(map(repr, near))}? " if near else ""
     return f"{game} has no number {typed!r}: {fix}the `options` command lists them all"

@@ -1,0 +1,115 @@
+"""The interface of one game in progress."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from .errors import InputError
+from .limits import MAX_PLIES
+
+
+class State(ABC):
+    """One game in progress. A subclass must define only the four abstract methods."""
+
+    @abstractmethod
+    def to_move(self) -> int | None:
+        """Return the seat to move, 0 or 1, or None once the game is over. A seat may move twice."""
+
+    @abstractmethod
+    def legal_actions(self) -> Sequence[int]:
+        """Return the mover's actions, in an order that is the same on every run."""
+
+    @abstractmethod
+    def play(self, action: int) -> None:
+        """Play an action in place. An illegal action raises ValueError and changes nothing."""
+
+    @abstractmethod
+    def winner(self) -> int | None:
+        """Return the seat that won, or None for a draw or an unfinished game."""
+
+    def scores(self) -> tuple[float, float]:
+        """Return the points of the first and the second seat, which count to three decimals."""
+        return 0, 0
+
+    def action_features(self) -> np.ndarray:
+        """Return one row per legal action, with one column per name in `Game.features`."""
+        return np.zeros((len(self.legal_actions()), 0))
+
+    def action_name(self, action: int) -> str:
+        """Return what a person would call a legal action in this position."""
+        return str(action)
+
+    def observation(self, seat: int) -> Any:
+        """Return what `seat` can see, as JSON data. Games with hidden information must have it."""
+        return None
+
+    def tensor(self, seat: int) -> Any:
+        """Return what `seat` can see, as the array that an ONNX model reads."""
+        return self.observation(seat)
+
+    def information_state(self, seat: int) -> Any:
+        """Return an array of all that `seat` has seen so far, or None if the game keeps none."""
+        return None
+
+    def network_view(self, seat: int) -> Any:
+        """Return what a network learns from: the observation of `seat`, or else the grid."""
+        seen = self.observation(seat)
+        return self.grid() if seen is None else seen
+
+    def render(self, seat: int | None = None) -> str:
+        """Return the position as text: as `seat` sees it, or with no seat, with nothing hidden."""
+        return ""
+
+    def grid(self) -> list[list[int]] | None:
+        """Return the board as rows of each square's owner (0, 1, or -1 if empty), if it has one."""
+        return None
+
+    def metrics(self) -> Mapping[str, float]:
+        """Return the game's own figures about a finished game, by name."""
+        return {}
+
+    def news(self) -> Sequence[str]:
+        """Return sentences on what the last move caused, in a game that sets `has_news`."""
+        return ()
+
+    def give(self, seat: int, piece: str) -> None:
+        """Give `seat` one of the game's `offered_pieces`, before the first move."""
+        raise NotImplementedError
+
+    def search_copy(self, seed: int) -> "State":
+        """Return a copy in which the seat to move may search.
+
+        A game with chance or hidden information must override this and redraw, from `seed`, all
+        that the seat cannot know, so that search can't peek.
+        """
+        return copy.deepcopy(self)
+
+    def stored_data(self) -> Any:
+        """Return all that the state holds as a tree for admission, or None if it can't be read."""
+        return None
+
+    def with_part_of(self, donor: "State", path: tuple[str | int, ...]) -> "State":
+        """Return an exact copy, generators included, but with one part taken from `donor`.
+
+        `path` leads to that part in the tree of `stored_data`.
+        """
+        raise NotImplementedError
+
+    def play_at_random(self, uniform: Callable[[], float]) -> None:
+        """Finish the game with random moves, as a playout of tree search does.
+
+        `uniform` returns the search's next random number in [0, 1). An override must make the same
+        moves, only faster.
+        """
+        to_move, legal_actions, play = self.to_move, self.legal_actions, self.play
+        for _ in range(MAX_PLIES):
+            if to_move() is None:
+                return
+            legal = legal_actions()
+            play(legal[int(uniform() * len(legal))])
+        raise InputError(
+            f"a random game did not end within {MAX_PLIES:,} moves: add a turn limit to the rules"
+        )
