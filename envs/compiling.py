@@ -1,8 +1,8 @@
-"""`kernel`: numba compilation with a disk cache that is never stale and never required.
+"""Compiles functions with numba, behind a disk cache that is never stale and never required.
 
-numba notices edits only in a function's own file, and fails with no writable cache folder.
-So each module caches under a digest of its source and of all it imports from this package,
-in the user's cache folder, or not at all if that can't be written.
+numba notices edits only in a function's own file, and fails with no writable cache folder. So each
+module caches under a digest of its source and of all that it imports from this package. The cache
+is in the user's cache folder, and is skipped if that can't be written.
 """
 
 import hashlib
@@ -24,39 +24,44 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 _RELATIVE_IMPORT = re.compile(r"^from (\.+)([\w.]+) import", re.MULTILINE)
 
 
-class _Notice(event.Listener):
-    """Says once why the first run is slow."""
+class _CompileNotice(event.Listener):
+    """A listener to numba that says, once, why the first run is slow."""
 
-    said = False
+    announced = False
 
     def on_start(self, event: Any) -> None:
-        if not self.said and event.data["dispatcher"].__module__.startswith("ladderproof."):
-            self.said = True
+        """Log the notice when the first of Ladderproof's functions begins to compile."""
+        if not self.announced and event.data["dispatcher"].__module__.startswith("ladderproof."):
+            self.announced = True
             logging.getLogger(__name__).info("Compiling the engine for this machine, once.")
 
     def on_end(self, event: Any) -> None:
-        pass
+        """Do nothing when a compilation ends. numba requires the method."""
 
 
-event.register("numba:compile", _Notice())
+event.register("numba:compile", _CompileNotice())
 
 
-def _sources(file: Path, found: dict[Path, str]) -> dict[Path, str]:
+def _collect_sources(file: Path, found: dict[Path, str]) -> dict[Path, str]:
+    """Add the text of `file`, and of all that it imports relatively, to `found`, and return it."""
     if file not in found and file.is_file():
         found[file] = file.read_text(encoding="utf-8")
         for dots, module in _RELATIVE_IMPORT.findall(found[file]):
             place = file.parents[len(dots) - 1].joinpath(*module.split("."))
-            _sources(place / "__init__.py" if place.is_dir() else place.with_suffix(".py"), found)
+            _collect_sources(
+                place / "__init__.py" if place.is_dir() else place.with_suffix(".py"), found
+            )
     return found
 
 
 def source_digest(file: Path) -> str:
-    """Changes with the module, and with any module that it reaches by `from .name import`."""
-    return hashlib.sha256("".join(_sources(file, {}).values()).encode()).hexdigest()[:16]
+    """Return a digest of a module and of every module that it reaches by `from .name import`."""
+    return hashlib.sha256("".join(_collect_sources(file, {}).values()).encode()).hexdigest()[:16]
 
 
 @cache
 def _cache_folder(file: Path) -> Path | None:
+    """Return the folder for a module's compiled code, or None if it can't be written."""
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("ladderproof")
     folder = Path(root) / f"{file.stem}-{source_digest(file)}"
     try:
@@ -68,10 +73,10 @@ def _cache_folder(file: Path) -> Path | None:
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compile a function that allocates nothing: its caller hands it every buffer.
+    """Compile a function that allocates nothing, because its caller hands it every buffer.
 
-    That lets numba drop reference counting, whose atomic operations would cost more than
-    the arithmetic, and release the GIL, so that plain threads use every core.
+    That lets numba drop reference counting, whose atomic operations would cost more than the
+    arithmetic. It also releases the GIL, so that plain threads use every core.
     """
     folder = _cache_folder(Path(function.__code__.co_filename))
     config: Any = numba_config

@@ -1,4 +1,4 @@
-"""Any game as a PettingZoo env."""
+"""The public entry point that offers any game as a PettingZoo env."""
 
 from .admission import admit
 from .core import Board, Game
@@ -9,7 +9,7 @@ from .rl.aec_env import GameAECEnv
 def env(
     game: str | Game = "cell-division", board: Board | None = None, render_mode: str | None = None
 ) -> GameAECEnv:
-    """A PettingZoo env for any game that `make_game` can name."""
+    """Return a PettingZoo env for any game that `make_game` can name, once it is admitted."""
     played = make_game(game, board)
     admit([played])
     return GameAECEnv(played, render_mode)

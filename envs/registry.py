@@ -1,4 +1,4 @@
-"""From a game's name to the game."""
+"""Makes a game from its name, whether it is built in, a user's own, or another library's."""
 
 import importlib
 from importlib.metadata import entry_points
@@ -11,19 +11,20 @@ from .user.code import Code, find_code, forget_edited_rules, portable
 from .user.data_files import finish_set_up
 from .user.game import UserGame
 
-# Imported on demand, so that one game never pays for another's compiler.
+# Each module is imported on demand, so that one game never pays for another's compiler.
 BUILT_IN = {
     "cell-division": (".cell_division.game", "CellDivision"),
     "corporate-cards": (".corporate_cards.game", "CorporateCards"),
 }
 DEFAULT_GAME = "cell-division"
 CARDS = "cards"
-"""The one option that names a file, as ladder files and commands give it."""
+"""This is the one option that names a file, as ladder files and commands give it."""
 PLUGINS = "ladderproof.games"
-"""The entry-point group in which an installed package offers games by name."""
+"""An installed package offers games by name in this entry-point group."""
 
 
 def built_in(name: str) -> type[Game]:
+    """Import and return the class of a built-in game."""
     module, attribute = BUILT_IN[name]
     return getattr(importlib.import_module(module, __package__), attribute)
 
@@ -31,18 +32,18 @@ def built_in(name: str) -> type[Game]:
 def make_game(
     name: str | Any, board: Board | None = None, *, folder: Path | None = None, **options: Any
 ) -> Game:
-    """The game `name` on `board` (by default its last). Paths are relative to `folder`.
+    """Return the game `name` on `board`, by default its last. Paths are relative to `folder`.
 
     `name` is a built-in game or a plugin, `file.py:Class`, `module:Class`, `file.ts:Class`,
-    `boardgame.io:file.js:Game`, `command:WORDS`, `openspiel:NAME` or `pettingzoo:NAME`. From
-    Python it may also be a game's class, or a game.
+    `boardgame.io:file.js:Game`, `command:WORDS`, `openspiel:NAME` or `pettingzoo:NAME`. From Python
+    it may also be a game's class, or a game.
     """
     if isinstance(name, Game) and type(name).__module__.startswith(f"{__package__}."):
         return name if board is None else name.on(board)
     folder = (folder or Path()).resolve()
     forget_edited_rules()
     if isinstance(name, str):
-        game = _named(name, board, folder, options)
+        game = _make_named_game(name, board, folder, options)
     else:
         code = portable(name)
         game = UserGame(code, board, options)
@@ -55,13 +56,14 @@ def make_game(
 
 
 def find_game(reference: GameReference) -> Game:
+    """Make the game that a stored reference describes, with its files and its tuned numbers."""
     files: dict[str, Any] = {name: Path(path) for name, path in reference.files.items()}
     game = make_game(reference.spec, folder=Path(reference.folder or "."), **files)
     return game.with_numbers(reference.numbers)
 
 
 def name_from(reference: GameReference, folder: Path) -> str:
-    """The game's name as it would be typed in `folder`."""
+    """Return the game's name as it would be typed in `folder`."""
     if reference.folder in (None, str(folder.resolve())):
         return reference.spec
     if rules := find_rules(reference.spec, Path(reference.folder)):
@@ -71,7 +73,9 @@ def name_from(reference: GameReference, folder: Path) -> str:
     return reference.spec.removesuffix(code) + found.spec_from(folder)
 
 
-def _named(name: str, board: Board | None, folder: Path, options: dict[str, Any]) -> Game:
+def _make_named_game(name: str, board: Board | None, folder: Path, options: dict[str, Any]) -> Game:
+    """Make a game of the kind that the form of its name asks for, or raise `InputError`."""
+    # The rules may be in another language, and run in a host.
     if rules := find_rules(name, folder):
         from .hosted.game import HostedGame
         from .hosted.opened_files import reads_of
@@ -81,6 +85,8 @@ def _named(name: str, board: Board | None, folder: Path, options: dict[str, Any]
         game = HostedGame(rules, board)
         reads_of(game.rules)  # Its record begins now, even if it reads nothing until later.
         return game
+
+    # They may be another library's.
     library, _, rest = name.partition(":")
     if library == "openspiel":
         from .adapters.openspiel import OpenSpielGame
@@ -91,6 +97,8 @@ def _named(name: str, board: Board | None, folder: Path, options: dict[str, Any]
         from .adapters.pettingzoo_names import find_env
 
         return PettingZooGame(find_env(rest.strip(), folder), board, options)
+
+    # Otherwise they are built in, in a user's Python file, or in an installed plugin.
     if name in BUILT_IN:
         kind = built_in(name)
         for option in options.keys() - kind.file_options.keys():

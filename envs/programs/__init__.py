@@ -1,1 +1,1 @@
-"""Other people's programs: running them safely, and packing the files that they need."""
+"""Runs other people's programs safely, and packs the files that they need."""

@@ -1,4 +1,4 @@
-"""A command, as a ladder file gives it."""
+"""Checks and splits the command with which a ladder file starts an outside program."""
 
 import os
 import shlex
@@ -9,7 +9,8 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 
-def _words(value: Any) -> Any:
+def _checked_words(value: Any) -> Any:
+    """Return a command's list with its numbers as text, or raise ValueError if it is no command."""
     if isinstance(value, str):
         raise ValueError('should be a list, like ["node", "bot.js"], since no shell is used')
     if not isinstance(value, list | tuple):
@@ -20,13 +21,13 @@ def _words(value: Any) -> Any:
     return words
 
 
-Command = Annotated[list[str], BeforeValidator(_words)]
+Command = Annotated[list[str], BeforeValidator(_checked_words)]
 
 
 def split_command(line: str) -> list[str]:
-    """The words of a command, alike on every system. Raises ValueError if a quote never closes.
+    """Split a command into words, alike on every system. Raise ValueError for an unclosed quote.
 
-    Either kind of quote holds a word together. A backslash is itself, as in a Windows path.
+    Either kind of quote holds a word together. A backslash stands for itself, as in a Windows path.
     """
     reader = shlex.shlex(line, posix=True)
     reader.whitespace_split, reader.commenters, reader.escape = True, "", ""
@@ -34,9 +35,10 @@ def split_command(line: str) -> list[str]:
 
 
 def with_local_paths(words: Iterable[str], folder: Path) -> list[str]:
-    """The words, with each Windows path of a file in `folder` written as this system needs it."""
+    """Return the words, with forward slashes in each Windows path that names a file in `folder`."""
 
     def is_file(word: str) -> bool:
+        """Return whether a word names a file, without raising for one that can be no path."""
         return os.path.isfile(folder / word)  # noqa: PTH113
 
     slashed = ((word, word.replace("\\", "/")) for word in words)

@@ -1,4 +1,4 @@
-"""The files of a player or a hosted game, packed to travel to workers that lack them."""
+"""Packs the files of a player or a hosted game, so they can travel to workers that lack them."""
 
 import hashlib
 import os
@@ -12,12 +12,17 @@ from typing import NamedTuple, TypeVar
 from ..core import MAX_FILE_BYTES, InputError
 from ..io import digest, read_bytes
 
-_LARGEST_LISTED = 4 << 30
-_LITTER = {"__pycache__", ".git", ".DS_Store"}
+_MAX_LISTED_BYTES = 4 << 30
+_IGNORED_NAMES = {"__pycache__", ".git", ".DS_Store"}
+_TEXT_PROBE_BYTES = 8000
+"""As git decides it, a file is text if this many of its first bytes hold no NUL."""
+_PERMISSION_BITS = 0o777
 AnyPath = TypeVar("AnyPath", bound=PurePath)
 
 
-class _Packed(NamedTuple):
+class _PackedFile(NamedTuple):
+    """One file in memory, with its path relative to the program's folder and its permissions."""
+
     name: str
     data: bytes
     mode: int
@@ -25,15 +30,19 @@ class _Packed(NamedTuple):
 
 @dataclass(frozen=True)
 class ListedFiles:
+    """The files that an outside program needs, with copies of them if they are small enough."""
+
     folder: Path = Path()
-    """Where it runs, if the files are there."""
+    """The program runs in this folder, if the files are there."""
     listed: str = ""
-    """A digest of the listed files' contents, in which line endings don't count."""
-    packed: tuple[_Packed, ...] = field(default=(), repr=False)
+    """This is a digest of the listed files' contents, in which line endings don't count."""
+    packed: tuple[_PackedFile, ...] = field(default=(), repr=False)
 
     def unpack(self) -> tuple[Path, Path | None]:
-        """A folder that holds the files, and the same again if it is a temporary one."""
-        if self.folder.is_dir() and all(self._is_at_home(file) for file in self.packed):
+        """Return a folder that holds the files, and the temporary folder to remove later, if
+        any.
+        """
+        if self.folder.is_dir() and all(self._is_unchanged_on_disk(file) for file in self.packed):
             return self.folder, None
         scratch = Path(tempfile.mkdtemp(prefix="ladderproof-files-"))
         for file in self.packed:
@@ -43,15 +52,18 @@ class ListedFiles:
             path.chmod(file.mode)
         return scratch, scratch
 
-    def _is_at_home(self, file: _Packed) -> bool:
-        """A copy that differs is stale, or was edited after the run had fingerprinted it."""
+    def _is_unchanged_on_disk(self, file: _PackedFile) -> bool:
+        """Return whether `folder` holds this very file.
+
+        A copy that differs is stale, or was edited after the run had fingerprinted it.
+        """
         with suppress(InputError):
             return read_bytes(self.folder / file.name) == file.data
         return False
 
 
 def common_folder(home: AnyPath, files: Iterable[AnyPath]) -> AnyPath:
-    """The nearest folder that holds `home` and `files`, all of which are absolute.
+    """Return the nearest folder that holds `home` and `files`, all of which are absolute.
 
     No folder holds files of two Windows drives, so those on another drive are passed over.
     """
@@ -61,23 +73,31 @@ def common_folder(home: AnyPath, files: Iterable[AnyPath]) -> AnyPath:
 
 
 def pack(folder: Path, patterns: Sequence[str], also: Iterable[str] = ()) -> ListedFiles:
-    """List the files, folders and wildcards in `patterns`. Any file in `also` travels too."""
+    """Fingerprint and pack the files, folders and wildcards that `patterns` name in `folder`.
+
+    Any word in `also` that names a file has that file packed too, but not fingerprinted.
+    """
     folder = folder.resolve()
-    listed = [file for pattern in patterns for file in _matches(folder, pattern)]
+    listed = [file for pattern in patterns for file in _matching_files(folder, pattern)]
     hashes = sorted(_content_hash(file) for file in set(listed))
     named = [folder / word for word in also if os.path.isfile(folder / word)]  # noqa: PTH113
     files = {Path(os.path.normpath(file)) for file in [*listed, *named]}
     inside = sorted(file for file in files if file.is_relative_to(folder))
     if sum(file.stat().st_size for file in inside) > MAX_FILE_BYTES:
-        inside = []  # Too heavy to send with every job: workers must have their own copy.
+        inside = []  # They are too large to send with every job, so workers need their own copy.
     packed = (
-        _Packed(file.relative_to(folder).as_posix(), read_bytes(file), file.stat().st_mode & 0o777)
+        _PackedFile(
+            file.relative_to(folder).as_posix(),
+            read_bytes(file),
+            file.stat().st_mode & _PERMISSION_BITS,
+        )
         for file in inside
     )
     return ListedFiles(folder, digest(hashes) if hashes else "", tuple(packed))
 
 
-def _matches(folder: Path, pattern: str) -> list[Path]:
+def _matching_files(folder: Path, pattern: str) -> list[Path]:
+    """Return the files that a path, folder or wildcard names, or raise `InputError` if none."""
     path = folder / pattern
     if not os.path.lexists(path):
         path = folder / (pattern := pattern.replace("\\", "/"))
@@ -92,7 +112,7 @@ def _matches(folder: Path, pattern: str) -> list[Path]:
         file
         for item in found
         for file in (item.rglob("*") if item.is_dir() else [item])
-        if file.is_file() and not _LITTER & set(file.relative_to(item.parent).parts)
+        if file.is_file() and not _IGNORED_NAMES & set(file.relative_to(item.parent).parts)
     ]
     if not files:
         raise InputError(f"files: nothing matches {pattern!r} in {folder}; check the path")
@@ -100,6 +120,7 @@ def _matches(folder: Path, pattern: str) -> list[Path]:
 
 
 def _content_hash(file: Path) -> str:
-    data = read_bytes(file, _LARGEST_LISTED)
-    is_text = b"\0" not in data[:8000]  # As git decides it.
+    """Return a file's SHA-256, which for text is the same with Windows or Unix line endings."""
+    data = read_bytes(file, _MAX_LISTED_BYTES)
+    is_text = b"\0" not in data[:_TEXT_PROBE_BYTES]
     return hashlib.sha256(data.replace(b"\r\n", b"\n") if is_text else data).hexdigest()

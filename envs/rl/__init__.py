@@ -1,1 +1,1 @@
-"""Our games, behind Gymnasium's and PettingZoo's interfaces."""
+"""Adapters that offer our games through Gymnasium's and PettingZoo's interfaces."""

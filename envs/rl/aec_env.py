@@ -1,4 +1,4 @@
-"""Any game as a PettingZoo AEC env."""
+"""Offers any game as a PettingZoo AEC env, in which the agents take turns."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -45,22 +45,28 @@ class GameAECEnv(AECEnv):
         self.possible_agents = ["player_0", "player_1"]
         self._shape = game.num_actions, len(game.features)
         self.action_spaces = {a: spaces.Discrete(game.num_actions) for a in self.possible_agents}
-        self.observation_spaces = {agent: self._space() for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: self._new_observation_space() for agent in self.possible_agents
+        }
         self._generator = np.random.default_rng()
 
-    def _space(self) -> spaces.Dict:
+    def _new_observation_space(self) -> spaces.Dict:
+        """Return one agent's observation space. Each agent needs its own, to be seeded apart."""
         low, high = self.game.feature_range
         rows = spaces.Box(min(low, 0), max(high, 0), self._shape, np.float32)
         mask = spaces.Box(0, 1, self._shape[:1], np.int8)
         return spaces.Dict({"observation": rows, "action_mask": mask})
 
     def observation_space(self, agent: str) -> spaces.Space:
+        """Return the space of an agent's features and action mask."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> spaces.Space:
+        """Return the space of an agent's actions."""
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict | None = None) -> None:
+        """Start a new game, whose chance is drawn from the env's generator."""
         if seed is not None:
             self._generator = np.random.default_rng(seed)
         self.position = self.game.new_state(int(self._generator.integers(MAX_SEED)))
@@ -68,24 +74,26 @@ class GameAECEnv(AECEnv):
         self.agent_selection = self.agents[0]
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.truncations = dict.fromkeys(self.agents, False)
-        self._settle([0.0, 0.0], over=self.position.to_move() is None)
+        self._record_step([0.0, 0.0], over=self.position.to_move() is None)
 
     def step(self, action: Any) -> None:
+        """Play an action for the selected agent. An illegal action forfeits the game."""
         agent = self.agent_selection
         if self.terminations[agent] or self.truncations[agent]:
             return self._was_dead_step(action)
         self._cumulative_rewards[agent] = 0.0
         if int(action) not in self.position.legal_actions():
-            return self._settle(
+            return self._record_step(
                 [ILLEGAL_REWARD if a == agent else 0.0 for a in self.agents], over=True
             )
         self.position.play(int(action))
         over = self.position.to_move() is None
         winner = self.position.winner() if over else None
         rewards = [0.0, 0.0] if winner is None else [1.0 - 2 * winner, 2.0 * winner - 1]
-        return self._settle(rewards, over)
+        return self._record_step(rewards, over)
 
-    def _settle(self, rewards: list[float], over: bool) -> None:
+    def _record_step(self, rewards: list[float], over: bool) -> None:
+        """Publish each seat's reward for a step, and select the agent that moves next."""
         self.rewards = dict(zip(self.agents, rewards, strict=True))
         self.terminations = dict.fromkeys(self.agents, over)
         self.infos = {agent: {"scores": self.position.scores()} for agent in self.agents}
@@ -96,6 +104,7 @@ class GameAECEnv(AECEnv):
             self.render()
 
     def observe(self, agent: str) -> dict[str, np.ndarray]:
+        """Return the features and the mask of an agent's actions, all zero unless it is to move."""
         rows, mask = np.zeros(self._shape, np.float32), np.zeros(self._shape[0], np.int8)
         if agent == self._mover:
             legal = list(self.position.legal_actions())
@@ -103,6 +112,7 @@ class GameAECEnv(AECEnv):
         return {"observation": rows, "action_mask": mask}
 
     def render(self) -> Any:
+        """Draw the position as `render_mode` asks: as pixels, as text, or on the terminal."""
         if self.render_mode == "rgb_array":
             return picture(self.position.grid() or [])
         if self.render_mode == "human":
@@ -110,4 +120,4 @@ class GameAECEnv(AECEnv):
         return self.position.render() if self.render_mode == "ansi" else None
 
     def close(self) -> None:
-        pass
+        """Do nothing, since the env holds no resources."""

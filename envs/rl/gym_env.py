@@ -1,4 +1,4 @@
-"""Any game as a single-agent Gymnasium env. The opponent moves inside `step`."""
+"""Offers any game as a single-agent Gymnasium env. The opponent moves inside `step`."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -7,13 +7,15 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from ..core import CHANCE, MAX_SEED, OPENING, Game, InputError, State, draw
+from ..core import CHANCE, MAX_SEED, OPENING, SEEDS_PER_GAME, Game, InputError, State, random_action
 from .pictures import picture
 
 Opponent = Callable[[State, int, Sequence[int]], int]
-"""(state, the seat's seed, the moves so far) to an action."""
+"""An opponent maps (state, its seat's seed, the moves so far) to an action."""
 
 ILLEGAL_REWARD = -1000.0
+_RESET_ATTEMPTS = 100
+"""`reset` starts at most this many games in search of one in which the learner gets a move."""
 
 
 class GameEnv(gymnasium.Env):
@@ -46,7 +48,7 @@ class GameEnv(gymnasium.Env):
         self.game, self.render_mode, self.opening_plies = game, render_mode, opening_plies
         self.opponents = [opponent] if callable(opponent) else list(opponent)
         self.win_bonus = float(not game.has_score) if win_bonus is None else win_bonus
-        self._fixed_seat, self._slots = _checked(seat), slots
+        self._fixed_seat, self._slots = _checked_seat(seat), slots
         actions = slots or game.num_actions
         if not actions:
             raise InputError(f"{game.name} has no num_actions: give it one, or pass slots")
@@ -61,25 +63,29 @@ class GameEnv(gymnasium.Env):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[np.ndarray, dict[str, Any]]:
+        """Start a game, play up to the learner's first turn, and return its observation and
+        info.
+        """
         super().reset(seed=seed)
-        wanted = _checked((options or {}).get("seat", self._fixed_seat))
-        for _ in range(100):
+        wanted = _checked_seat((options or {}).get("seat", self._fixed_seat))
+        for _ in range(_RESET_ATTEMPTS):
             self.seat = int(self.np_random.integers(2)) if wanted is None else wanted
             self._opponent = self.opponents[self.np_random.integers(len(self.opponents))]
-            self._seeds = self.np_random.integers(MAX_SEED, size=4).tolist()
+            self._seeds = self.np_random.integers(MAX_SEED, size=SEEDS_PER_GAME).tolist()
             self.state, self._moves, self._lead = self.game.new_state(self._seeds[CHANCE]), [], 0.0
-            self._advance()
+            self._play_until_my_turn()
             if self.state.to_move() is not None:
                 return self._observe(over=False)
         raise InputError("games end before this seat moves: use fewer opening plies")
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
+        """Play the learner's action and the opponent's replies, and return Gymnasium's 5-tuple."""
         action = int(action)
         if not (0 <= action < len(self._mask) and self._mask[action]):
             observation, info = self._observe(over=True)
             return observation, ILLEGAL_REWARD, True, False, info | {"illegal": True}
         self._play(self.state.legal_actions()[action] if self._slots else action)
-        self._advance()
+        self._play_until_my_turn()
         scores, winner = self.state.scores(), self.state.winner()
         lead = float(scores[self.seat] - scores[1 - self.seat])
         reward, self._lead = lead - self._lead, lead
@@ -90,10 +96,11 @@ class GameEnv(gymnasium.Env):
         return observation, reward, over, False, info
 
     def action_masks(self) -> np.ndarray:
-        """True for each legal action, as MaskablePPO asks for it."""
+        """Return True for each legal action, in the form that MaskablePPO asks for."""
         return self._mask.copy()
 
     def render(self) -> Any:
+        """Draw the learner's view as `render_mode` asks: as pixels, as text, or on the terminal."""
         if self.render_mode == "rgb_array":
             grid = self.state.grid()
             if grid is None:
@@ -104,21 +111,25 @@ class GameEnv(gymnasium.Env):
         return self.state.render(self.seat) if self.render_mode == "ansi" else None
 
     def _play(self, action: int) -> None:
+        """Play an action for whichever seat is to move, and add it to the game's moves."""
         self.state.play(action)
         self._moves.append(action)
 
-    def _advance(self) -> None:
-        """Play the opening and the opponent's moves, up to my turn or the end."""
+    def _play_until_my_turn(self) -> None:
+        """Play the opening and the opponent's moves, up to the learner's turn or the end."""
         while (seat := self.state.to_move()) is not None:
             if len(self._moves) < self.opening_plies:
                 legal = self.state.legal_actions()
-                self._play(legal[draw(self._seeds[OPENING], len(self._moves)) % len(legal)])
+                self._play(random_action(legal, self._seeds[OPENING], len(self._moves)))
             elif seat != self.seat:
                 self._play(self._opponent(self.state, self._seeds[seat], self._moves))
             else:
                 return
 
     def _observe(self, over: bool) -> tuple[np.ndarray, dict[str, Any]]:
+        """Update the action mask, and return the observation and info. No action is legal if
+        `over`.
+        """
         observation = np.zeros(self._shape, np.float32)
         self._mask = np.zeros(self._shape[0], bool)
         if not over:
@@ -127,18 +138,20 @@ class GameEnv(gymnasium.Env):
             observation[rows], self._mask[rows] = features, True
         if self.render_mode == "human":
             self.render()
-        # int8, since `Discrete.sample(mask)` takes nothing else.
+        # The mask is int8, since `Discrete.sample(mask)` takes nothing else.
         info = {"action_mask": self._mask.astype(np.int8), "seat": self.seat, "lead": self._lead}
         return observation, info
 
 
 def _has_grid(state: State) -> bool:
+    """Return whether the game can be drawn as a board."""
     with suppress(InputError):  # A fault in drawing must not stop training, which never draws.
         return state.grid() is not None
     return False
 
 
-def _checked(seat: int | None) -> int | None:
+def _checked_seat(seat: int | None) -> int | None:
+    """Return `seat`, or raise `InputError` if it is not 0, 1 or None."""
     if seat not in (None, 0, 1):
         raise InputError(f"seat is 0 (first), 1 (second) or None (either), not {seat!r}")
     return seat
