@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ...envs.admission import admit
 from ...envs.core import Game, InputError, unknown
-from ...envs.io import OutputFolder, decode, read_bytes
+from ...envs.io import OutputFolder, read_bytes, read_text
 from ..core import Player, Registry
 from ..tables import load_table
 from .tier_data import by_board
@@ -31,7 +31,7 @@ TARGETS: Registry[Target] = Registry(f"{__name__}.targets", "TARGET")
 def templates(target: str, *names: str) -> str:
     """The fixed parts of a target's code, one after another."""
     folder = Path(__file__).parent / "targets" / "templates" / target
-    return "".join(decode(read_bytes(folder / name)) for name in names)
+    return "".join(read_text(folder / name) for name in names)
 
 
 def choose_target(to: str | None, out: Path, default: str) -> str:

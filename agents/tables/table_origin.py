@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ...envs.core import Game, InputError
-from ...envs.io import decode, fold, is_number, notify, read_bytes
+from ...envs.io import fold, is_number, notify, read_text
 from ...envs.registry import BUILT_IN, make_game
 from .table import Table
 
@@ -57,7 +57,7 @@ def _is_strange_number(key: str, value: Any) -> bool:
 
 def _line(path: Path, key: str) -> str:
     """The key's first line from the origin on, as the start of a message."""
-    text = decode(read_bytes(path))
+    text = read_text(path)
     start = re.search(r"(?m)^\W*origin\b", text)
     pattern = re.compile(rf"(?m)^[^#\n]*?(?<!\w){re.escape(key)}[\"']?\s*[=.\]]")
     found = pattern.search(text, start.start() if start else 0)

@@ -1,4 +1,4 @@
-"""Arrays and a JSON header in one .npz file, with no pickle and no clock in its bytes."""
+"""Stores arrays and a JSON header in one .npz file, with no pickle and no timestamps in it."""
 
 import io
 import json
@@ -17,23 +17,29 @@ from .text import read_bytes
 from .validation import check_format
 
 _HEADER = "header.json"
+_NPY_VERSION = (1, 0)
 
 
 def archive_bytes(header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> bytes:
-    """`header` must hold a `format` number."""
+    """Return the bytes of an archive. `header` must hold a `format` number."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         archive.writestr(zipfile.ZipInfo(_HEADER), json.dumps(header, indent=1))
         for name, array in arrays.items():
             with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as member:
-                np.lib.format.write_array(member, np.asarray(array, order="C"), (1, 0), False)
+                contiguous = np.asarray(array, order="C")
+                np.lib.format.write_array(member, contiguous, _NPY_VERSION, allow_pickle=False)
     return buffer.getvalue()
 
 
 def read_archive(
     path: Path, what: str, newest: int, limit: int
 ) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-    """The header and arrays of a file of at most `limit` bytes, packed or unpacked."""
+    """Return an archive's header and its arrays by name, or raise `InputError`.
+
+    `what` names the kind of file in messages, and `newest` is the highest format that can be read.
+    The file may have at most `limit` bytes, packed or unpacked.
+    """
     data = read_bytes(path, limit)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -44,7 +50,9 @@ def read_archive(
                 raise ValueError("it has no format number")
             check_format(header, path, newest)
             names = [name for name in archive.namelist() if name.endswith(".npy")]
-            return header, {name[:-4]: _array(archive.read(name)) for name in names}
+            return header, {
+                name.removesuffix(".npy"): _parse_array(archive.read(name)) for name in names
+            }
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, ValueError) as error:
@@ -54,7 +62,8 @@ def read_archive(
         ) from None
 
 
-def _array(data: bytes) -> np.ndarray:
+def _parse_array(data: bytes) -> np.ndarray:
+    """Return the array in a .npy file's bytes, or raise ValueError if its data is cut short."""
     # numpy would allocate whatever shape the header claims, before it looks for the data.
     stream = io.BytesIO(data)
     np.lib.format.read_magic(stream)
@@ -66,7 +75,9 @@ def _array(data: bytes) -> np.ndarray:
 
 @contextmanager
 def restoring(path: Path) -> Iterator[None]:
-    """Around loading an archive's arrays into a model, which is where a wrong shape shows."""
+    """Report an error in the block, which loads an archive's arrays into a model, as file
+    damage.
+    """
     try:
         yield
     except InputError:

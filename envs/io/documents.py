@@ -1,4 +1,4 @@
-"""TOML and JSON files."""
+"""Reads TOML and JSON files with messages that name the fix, and writes JSON that diffs well."""
 
 import hashlib
 import json
@@ -13,30 +13,33 @@ from typing import Any
 import tomlkit
 
 from ..core import MAX_FILE_BYTES, MAX_NESTING, InputError
-from .text import decode, read_bytes
+from .text import read_text
 from .validation import Model, check_format, validate
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    return _toml(path)[1]
+    """Return the data in a TOML file, or raise `InputError`."""
+    _, data = _parse_toml(path)
+    return data
 
 
 def read_toml_to_edit(path: Path) -> tomlkit.TOMLDocument:
-    """As `read_toml`, with the user's comments and layout, which `as_string` gives back."""
-    return tomlkit.parse(_toml(path)[0])
+    """Return a TOML file as a document that keeps the user's comments and layout when edited."""
+    text, _ = _parse_toml(path)
+    return tomlkit.parse(text)
 
 
-def _toml(path: Path) -> tuple[str, dict[str, Any]]:
-    """The file's text as valid TOML, and what it holds."""
-    text = decode(read_bytes(path))
+def _parse_toml(path: Path) -> tuple[str, dict[str, Any]]:
+    """Return a file's text, cleaned up if that makes it valid TOML, and the data that it holds."""
+    text = read_text(path)
     with suppress(ValueError, RecursionError):
-        return text, _shallow(tomllib.loads(text), path)
-    # Pasted from a web page or a chat: no-break spaces, or a code fence around it all.
+        return text, _check_nesting(tomllib.loads(text), path)
+    # Text that was pasted from a web page or a chat may have no-break spaces or a code fence.
     text = re.sub(r"\A\s*```\w*$|^```\s*\Z", "", text.replace("\xa0", " "), flags=re.MULTILINE)
     try:
-        return text, _shallow(tomllib.loads(text), path)
+        return text, _check_nesting(tomllib.loads(text), path)
     except RecursionError:
-        raise _too_deep(path) from None
+        raise _too_deep_error(path) from None
     except tomllib.TOMLDecodeError as error:
         found = re.search(r"line (\d+)", str(error))
         lines = text.split("\n")
@@ -52,12 +55,20 @@ def _toml(path: Path) -> tuple[str, dict[str, Any]]:
 
 
 def read_json(path: Path, what: str, newest: int, limit: int = 64 * MAX_FILE_BYTES) -> dict:
-    """One of our own JSON files, in a format no newer than `newest`."""
+    """Return the data in one of our own JSON files, whose format may be no newer than `newest`.
+
+    `what` names the kind of file in messages, and `limit` is its largest size in bytes.
+    """
     try:
-        text = decode(read_bytes(path, limit))
-        data = json.loads(text, parse_constant=_finite, parse_float=_finite, parse_int=_whole)
+        text = read_text(path, limit)
+        data = json.loads(
+            text,
+            parse_constant=_parse_finite_float,
+            parse_float=_parse_finite_float,
+            parse_int=_parse_finite_int,
+        )
     except RecursionError:
-        raise _too_deep(path) from None
+        raise _too_deep_error(path) from None
     except InputError:
         raise
     except ValueError as error:
@@ -69,11 +80,12 @@ def read_json(path: Path, what: str, newest: int, limit: int = 64 * MAX_FILE_BYT
 
 
 def read_stored(path: Path, model: type[Model], what: str, fix: str, newest: int = 1) -> Model:
-    """One of our own JSON files, held to its model. `fix` is what to do if it is damaged."""
+    """Return one of our own JSON files as a `model`. `fix` says what to do if it is damaged."""
     return stored(model, read_json(path, what, newest), path, what, fix)
 
 
 def stored(model: type[Model], data: Any, path: Path, what: str, fix: str) -> Model:
+    """Return `data` from one of our own files as a `model`, or report the file as damaged."""
     try:
         return validate(model, data, "")
     except InputError as error:
@@ -82,49 +94,60 @@ def stored(model: type[Model], data: Any, path: Path, what: str, fix: str) -> Mo
 
 
 def damaged(path: Path, what: str, reason: object, fix: str) -> InputError:
+    """Return the error that a file is not a `what`, or is damaged, with the reason and the fix."""
     return InputError(f"{path}: is not a {what}, or is damaged ({reason}); {fix}")
 
 
-def _finite(text: str) -> float:
+def _parse_finite_float(text: str) -> float:
+    """Return a JSON number as a float, or raise ValueError if it is infinite or NaN."""
     if not math.isfinite(number := float(text)):
         raise ValueError(f"{text} is no number")
     return number
 
 
-def _whole(text: str) -> int:
-    _finite(text)
+def _parse_finite_int(text: str) -> int:
+    """Return a JSON number as an int, or raise ValueError if it is too large for a float."""
+    _parse_finite_float(text)
     return int(text)
 
 
-def _too_deep(path: Path) -> InputError:
+def _too_deep_error(path: Path) -> InputError:
+    """Return the error for a file whose data is nested past the limit."""
     return InputError(f"{path}: is nested deeper than the limit of {MAX_NESTING} levels")
 
 
-def _shallow(data: Any, path: Path, depth: int = 0) -> Any:
+def _check_nesting(data: Any, path: Path, depth: int = 0) -> Any:
+    """Return `data` unchanged, or raise `InputError` if it is nested past the limit."""
     if depth > MAX_NESTING:
-        raise _too_deep(path)
+        raise _too_deep_error(path)
     if isinstance(data, dict | list):
         for item in data.values() if isinstance(data, dict) else data:
-            _shallow(item, path, depth + 1)
+            _check_nesting(item, path, depth + 1)
     return data
 
 
 def lined_json(data: Mapping[str, Any], ascii_only: bool = False) -> str:
-    """JSON with one record a line, so that it diffs well."""
+    """Return JSON text with one key or one record on each line, so that it diffs well."""
 
-    def one(value: Any) -> str:
+    def inline(value: Any) -> str:
+        """Return a value as JSON on a single line."""
         return json.dumps(value, ensure_ascii=ascii_only, allow_nan=False)
 
-    def spread(value: Any) -> str:
+    def one_record_a_line(value: Any) -> str:
+        """Return a list of records as JSON with a line for each, and any other value inline."""
         if isinstance(value, list) and value and isinstance(value[0], dict | list):
-            return "[\n    " + ",\n    ".join(map(one, value)) + "\n  ]"
-        return one(value)
+            return "[\n    " + ",\n    ".join(map(inline, value)) + "\n  ]"
+        return inline(value)
 
-    return "{\n" + ",\n".join(f"  {one(k)}: {spread(v)}" for k, v in data.items()) + "\n}\n"
+    return (
+        "{\n"
+        + ",\n".join(f"  {inline(k)}: {one_record_a_line(v)}" for k, v in data.items())
+        + "\n}\n"
+    )
 
 
 def digest(data: Any) -> str:
-    """A short fingerprint of bytes or of JSON data."""
+    """Return a fingerprint of bytes or of JSON data, as 16 hexadecimal digits."""
     if not isinstance(data, bytes):
         data = json.dumps(data, sort_keys=True).encode()
     return hashlib.sha256(data).hexdigest()[:16]

@@ -1,4 +1,4 @@
-"""The cells of a CSV file or a workbook, by row and column."""
+"""Reads the cells of a CSV file or a workbook into a grid, by row and column."""
 
 import csv
 import io
@@ -12,14 +12,15 @@ from pathlib import Path
 from typing import Any
 
 from ..core import MAX_FILE_BYTES, InputError
-from .text import decode
 
-GUARDED = re.compile(r"'*[=+\-@\t\r]")
-"""Text that a spreadsheet would run as a formula, or that looks like the guard against that."""
+LIKE_A_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+"""This matches text that a spreadsheet would run as a formula, even after guarding apostrophes."""
 _MAX_ROWS = 100_000
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u200e\u200f\x00\x1a"))
-# Searched for in the XML, since openpyxl takes a missing fullCalcOnLoad for a set one, and a
-# missing result for an empty text.
+_DELIMITERS = ",;\t|"
+_LAST_LINE = "end"
+# We search the XML for signs of uncalculated formulas ourselves, since openpyxl takes a missing
+# fullCalcOnLoad for a set one, and a missing result for an empty text.
 _UNCALCULATED = re.compile(
     rb"""<(\w+:)?calcPr\s[^<>]*(fullCalcOnLoad=["'][1t]|calc(OnSave|Completed)=["'][0f])"""
     rb"|</(\w+:)?f>\s*</(\w+:)?c>"
@@ -36,93 +37,105 @@ class Unreadable:
 
     problem: str
     date: str = ""
-    """If that is what it holds, in ISO 8601."""
+    """If the cell holds a date, this is the date in ISO 8601."""
 
 
 Content = str | float | Unreadable
 
 
 Cells = Mapping[int, Content]
-"""A row's cells that are not blank, by column from 1."""
+"""These are a row's cells that are not blank, keyed by column from 1."""
 
 
 @dataclass(frozen=True)
 class Grid:
-    """A text file, or one sheet of a workbook."""
+    """The cells of a text file, or of one sheet of a workbook. Rows and columns count from 1."""
 
     rows: Mapping[int, Cells]
-    """Those that are not blank, from 1."""
+    """Blank rows are left out."""
     delimiter: str | None = None
+    """A text file was split on this character. A workbook has none."""
     widths: Mapping[int, int] = field(default_factory=dict)
-    """How many cells each row of a text file has, the blank ones too."""
-    spills: Mapping[tuple[int, int], list[str]] = field(default_factory=dict)
-    """The further lines of a text file that a cell in quotes takes in, by its row and column."""
+    """Each row of a text file has this many cells, counting the blank ones."""
+    extra_lines: Mapping[tuple[int, int], list[str]] = field(default_factory=dict)
+    """A cell in quotes, keyed by (row, column), runs on over these further lines of a text file."""
     title: str | None = None
+    """This is the name of a workbook's sheet."""
     hidden: bool = False
     hidden_rows: frozenset[int] = frozenset()
     hidden_columns: frozenset[int] = frozenset()
-    spans: Mapping[tuple[int, int], range] = field(default_factory=dict)
-    """The further columns that a merged cell covers, by its row and column."""
+    merged_columns: Mapping[tuple[int, int], range] = field(default_factory=dict)
+    """A merged cell, keyed by (row, column), also covers these further columns."""
 
 
-def letters(column: int) -> str:
+def column_letters(column: int) -> str:
+    """Return a spreadsheet's name for a column: A for 1, Z for 26 and AA for 27."""
     rest, last = divmod(column - 1, 26)
-    return (letters(rest) if rest else "") + chr(ord("A") + last)
+    return (column_letters(rest) if rest else "") + chr(ord("A") + last)
 
 
-def shown(cell: Content) -> str:
-    """A cell as text to search or to quote."""
-    return (
-        "?" if isinstance(cell, Unreadable) else cell if isinstance(cell, str) else f"{cell:.15g}"
-    )
+def cell_text(cell: Content) -> str:
+    """Return a cell as text to search or to quote, which is "?" for an unreadable cell."""
+    if isinstance(cell, Unreadable):
+        return "?"
+    return cell if isinstance(cell, str) else f"{cell:.15g}"
 
 
 def holds_number(cell: Content) -> bool:
-    """Or might. The digits in a name such as v2 or exposure_5 are no number."""
+    """Return whether a cell may hold a number. The digits in v2 or exposure_5 are no number."""
     return not isinstance(cell, str) or bool(re.search(r"(?<!\w)\d", cell))
 
 
-def text_grids(data: bytes, path: Path) -> Iterator[Grid]:
-    """The text split on each delimiter in turn. The one that yields a header is the right one."""
-    text = decode(data)
+def text_grids(text: str, path: Path) -> Iterator[Grid]:
+    """Yield a file's text split on each delimiter in turn. The right grid is one with a header."""
     if text.count("\n") > _MAX_ROWS:
-        raise _too_large(path)
-    for delimiter in ",;\t|":
-        rows: dict[int, Cells] = {}
-        widths: dict[int, int] = {}
-        spills: dict[tuple[int, int], list[str]] = {}
-        line = 0
-        # A last line of our own shows whether a quote left open swallowed the rest of the file.
-        reader = csv.reader(io.StringIO(f"{text}\nend"), delimiter=delimiter, skipinitialspace=True)
-        row: list[str] = []
-        try:
-            for line, row in enumerate(reader, 1):
-                cleaned = enumerate(map(_clean, row), 1)
-                if cells := {at: _unguarded(cell) for at, cell in cleaned if cell}:
-                    rows[line], widths[line] = cells, len(row)
-                spills |= {
-                    (line, at): row[at - 1].split("\n")[1:] for at in cells if "\n" in row[at - 1]
-                }
-        except csv.Error:
-            line, row = line + 1, []
-        rows.pop(line, None)
-        if row != ["end"]:
-            problem = Unreadable("a quote opens in this row and never closes: close or remove it")
-            widths[line] = max(map(max, rows.values()), default=1)
-            rows[line] = dict.fromkeys(range(1, widths[line] + 1), problem)
-        yield Grid(rows, delimiter, widths, spills)
+        raise _too_large_error(path)
+    for delimiter in _DELIMITERS:
+        yield _split_text(text, delimiter)
+
+
+def _split_text(text: str, delimiter: str) -> Grid:
+    """Return the grid of CSV text. A row whose quote never closes is filled with `Unreadable`."""
+    rows: dict[int, Cells] = {}
+    widths: dict[int, int] = {}
+    extra_lines: dict[tuple[int, int], list[str]] = {}
+
+    # A last line of our own shows whether a quote left open swallowed the rest of the file.
+    source = io.StringIO(f"{text}\n{_LAST_LINE}")
+    reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True)
+    line = 0
+    row: list[str] = []
+    try:
+        for line, row in enumerate(reader, 1):
+            cleaned = enumerate(map(_clean, row), 1)
+            if cells := {column: _without_formula_guard(cell) for column, cell in cleaned if cell}:
+                rows[line], widths[line] = cells, len(row)
+            for column in cells:
+                if further := row[column - 1].split("\n")[1:]:
+                    extra_lines[line, column] = further
+    except csv.Error:
+        line, row = line + 1, []
+
+    rows.pop(line, None)
+    if row != [_LAST_LINE]:
+        problem = Unreadable("a quote opens in this row and never closes: close or remove it")
+        widths[line] = max(map(max, rows.values()), default=1)
+        rows[line] = dict.fromkeys(range(1, widths[line] + 1), problem)
+    return Grid(rows, delimiter, widths, extra_lines)
 
 
 def plain_text(cell: str) -> str:
-    """A cell of a text file, as `text_grids` would give it."""
-    return _unguarded(_clean(cell))
+    """Return a raw cell of a text file cleaned up as `text_grids` cleans it."""
+    return _without_formula_guard(_clean(cell))
 
 
-def _unguarded(text: str) -> str:
-    return text[1:] if text.startswith("'") and GUARDED.match(text) else text
+def _without_formula_guard(text: str) -> str:
+    """Return text without the apostrophe that keeps a spreadsheet from running it as a formula."""
+    return text[1:] if text.startswith("'") and LIKE_A_FORMULA.match(text) else text
 
 
 def workbook_grids(data: bytes, path: Path) -> list[Grid]:
+    """Return a grid for each sheet of an xlsx file, or raise `InputError` if it is damaged."""
     import openpyxl
 
     try:
@@ -135,54 +148,70 @@ def workbook_grids(data: bytes, path: Path) -> list[Grid]:
             parts = (archive.read(name) for name in archive.namelist() if name.endswith(".xml"))
             calculated = not any(map(_UNCALCULATED.search, parts))
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about styles and extensions that we don't read
+            warnings.simplefilter("ignore")  # They concern styles and extensions, which we skip.
             # Only read-only mode goes through a sheet without creating every blank cell up to the
             # last formatted one, and only the other mode knows what is merged or hidden.
             values = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             written = openpyxl.load_workbook(io.BytesIO(data))
-            return [_grid(values[sheet.title], sheet, calculated) for sheet in written.worksheets]
+            return [
+                _worksheet_grid(values[sheet.title], sheet, calculated)
+                for sheet in written.worksheets
+            ]
     except InputError:
         raise
-    except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
+    except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise.
         raise InputError(
             f"{path}: is not an xlsx workbook, or is damaged ({type(error).__name__}): "
             "save it again as .xlsx or .csv"
         ) from None
 
 
-def _grid(values: Any, written: Any, calculated: bool) -> Grid:
+def _worksheet_grid(values: Any, written: Any, calculated: bool) -> Grid:
+    """Return the grid of one sheet, which openpyxl has loaded twice.
+
+    `values` has the results of formulas, and `written` has the formulas and the layout.
+    `calculated` says whether the program that saved the workbook worked its formulas out.
+    """
     from openpyxl.cell.read_only import EMPTY_CELL
 
     values.reset_dimensions()  # Some writers declare a smaller sheet than they fill.
     cells = {
-        (cell.row, cell.column): _cell(cell, written.cell(cell.row, cell.column), calculated)
+        (cell.row, cell.column): _workbook_cell(
+            cell, written.cell(cell.row, cell.column), calculated
+        )
         for row in values.iter_rows()
         for cell in row
         if cell is not EMPTY_CELL
     }
-    spans = {}
+
+    # A merged cell counts in each of its rows, but only in its first column.
+    merged_columns = {}
     for merged in written.merged_cells.ranges:
-        top = cells.get((merged.min_row, merged.min_col), "")
+        corner = cells.get((merged.min_row, merged.min_col), "")
         cells |= dict.fromkeys(merged.cells, "")
         for line in range(merged.min_row, merged.max_row + 1):
-            cells[line, merged.min_col] = top
-            spans[line, merged.min_col] = range(merged.min_col + 1, merged.max_col + 1)
+            cells[line, merged.min_col] = corner
+            merged_columns[line, merged.min_col] = range(merged.min_col + 1, merged.max_col + 1)
+
     rows: dict[int, dict[int, Content]] = {}
     for (line, column), cell in sorted(cells.items()):
         if cell != "":
             rows.setdefault(line, {})[column] = cell
-    groups = [group for group in written.column_dimensions.values() if group.hidden]
+    hidden_groups = [group for group in written.column_dimensions.values() if group.hidden]
     return Grid(
         rows,
         title=written.title,
         hidden=written.sheet_state != "visible",
         hidden_rows=frozenset(line for line, row in written.row_dimensions.items() if row.hidden),
-        hidden_columns=frozenset(at for group in groups for at in range(group.min, group.max + 1)),
-        spans=spans,
+        hidden_columns=frozenset(
+            column for group in hidden_groups for column in range(group.min, group.max + 1)
+        ),
+        merged_columns=merged_columns,
     )
 
 
-def _cell(cell: Any, written: Any, calculated: bool) -> Content:
+def _workbook_cell(cell: Any, written: Any, calculated: bool) -> Content:
+    """Return a cell's text or number, or `Unreadable` for a date or a formula with no result."""
     value = cell.value
     if written.data_type == "f":
         # A program that can't calculate stores 0 or an empty text, and leaves the rest to Excel.
@@ -202,10 +231,12 @@ def _cell(cell: Any, written: Any, calculated: bool) -> Content:
 
 
 def _clean(text: str) -> str:
+    """Return text in Unicode's composed form, without invisible characters or outer spaces."""
     return unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip()
 
 
-def _too_large(path: Path) -> InputError:
+def _too_large_error(path: Path) -> InputError:
+    """Return the error for a text file with too many rows."""
     return InputError(
         f"{path}: is over the limit of {MAX_FILE_BYTES >> 20} MB or {_MAX_ROWS:,} rows; "
         "is it the right file?"

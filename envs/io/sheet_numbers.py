@@ -1,12 +1,14 @@
-"""Numbers as spreadsheets write them in any locale, with no guessing."""
+"""Reads numbers as spreadsheets write them in any locale, and refuses to guess."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
 
 MINUS = dict.fromkeys(map(ord, "−‐‑‒–—﹣"), "-")
-"""For `str.translate`: every dash that gets typed or pasted as a minus."""
+"""This table for `str.translate` turns every dash that gets used as a minus into "-"."""
 
+_LONGEST_NUMBER = 60
+# For each decimal mark, these match a number with its thousands grouped, and one without.
 _GROUPED = {
     ".": re.compile(r"[1-9]\d{0,2}([, '’]\d{3})+(\.\d*)?"),
     ",": re.compile(r"[1-9]\d{0,2}([. '’]\d{3})+(,\d*)?"),
@@ -14,9 +16,9 @@ _GROUPED = {
 _PLAIN = {mark: re.compile(rf"(\d+[{mark}]?\d*|[{mark}]\d+)(e[+-]?\d{{1,2}})?") for mark in ".,"}
 
 
-def _readings(text: str) -> dict[str, float]:
-    """What `text` is worth with each decimal mark that it allows."""
-    if len(text) > 60:
+def _values_by_decimal_mark(text: str) -> dict[str, float]:
+    """Return the value of `text` under each decimal mark, "." or ",", that makes it a number."""
+    if len(text) > _LONGEST_NUMBER:
         return {}
     text = unicodedata.normalize("NFKC", text).translate(MINUS).lower().lstrip("'")
     if wrapped := re.fullmatch(r'="(.*)"', text):
@@ -36,31 +38,36 @@ def _readings(text: str) -> dict[str, float]:
 
 
 def is_number(text: str) -> bool:
-    return bool(_readings(text))
+    """Return whether `text` is a number under either decimal mark."""
+    return bool(_values_by_decimal_mark(text))
 
 
 def decimal_mark(texts: Iterable[str], delimiter: str | None) -> str | None:
-    """The mark that a sheet's numbers agree on, or else the one that goes with its delimiter.
+    """Return the decimal mark that a sheet's numbers agree on, or None if that is in doubt.
 
-    The delimiter is too weak a sign to turn 1,125 into a thousand and more.
+    If no number shows the mark, it is the one that usually goes with the delimiter. That is too
+    weak a sign to turn 1,125 into a thousand and more, so then the answer is None.
     """
-    numbers = [(text, readings) for text in texts if (readings := _readings(text))]
-    if marks := {mark for _, readings in numbers if len(readings) == 1 for mark in readings}:
+    numbers = [(text, values) for text in texts if (values := _values_by_decimal_mark(text))]
+    if marks := {mark for _, values in numbers if len(values) == 1 for mark in values}:
         return marks.pop() if len(marks) == 1 else None
     usual, other = ",." if delimiter == ";" else ".,"
     return None if any(other in text for text, _ in numbers) else usual
 
 
 def parse_number(text: str, mark: str | None) -> float:
-    """`mark` settles what 1,234 means. Raises ValueError, with the fix."""
-    readings = _readings(text)
-    if not readings:
+    """Return the number in `text`, or raise a ValueError that gives the fix.
+
+    `mark` is the sheet's decimal mark, which settles what 1,234 means.
+    """
+    values = _values_by_decimal_mark(text)
+    if not values:
         raise ValueError(f"{text[:60]!r} is not a number: write one such as 40, -15 or 0.3")
-    if len(set(readings.values())) == 1:
-        return next(iter(readings.values()))
+    if len(set(values.values())) == 1:
+        return next(iter(values.values()))
     if mark is None:
-        small, large = sorted(readings.values(), key=abs)
+        small, large = sorted(values.values(), key=abs)
         raise ValueError(
             f"{text!r} could be {small:.3f} or {large:g}: write {small:.4f} or {large:g}"
         )
-    return readings[mark]
+    return values[mark]

@@ -1,4 +1,4 @@
-"""Writing files whole or not at all."""
+"""Writes files whole or not at all, by way of a draft that is then renamed."""
 
 import errno
 import os
@@ -13,7 +13,7 @@ DRAFT = ".ladderproof-draft-"
 
 
 def prepare_folder(folder: Path) -> Path:
-    """Make sure that `folder` can be written to, before any work starts."""
+    """Create and return `folder`, or raise `InputError` before any work if it can't be written."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
@@ -25,13 +25,16 @@ def prepare_folder(folder: Path) -> Path:
 
 
 def draft_of(path: Path) -> Path:
-    """Where a file is written before it takes its name. No file of a user's is called this."""
+    """Return the path at which a file is written before it takes its own name."""
     return path.with_name(f"{DRAFT}{os.getpid()}-{path.name}")
 
 
 @contextmanager
 def drafted(files: Mapping[Path, str | bytes]) -> Iterator[dict[Path, Path]]:
-    """Put all of them on disk as drafts, and yield those. Drafts that are left over are removed."""
+    """Write each file's content to a draft, and yield the drafts' paths, keyed by the real paths.
+
+    The caller renames the drafts. Any that are left at the end of the block are removed.
+    """
     drafts = {path: draft_of(path) for path in files}
     try:
         for path, content in files.items():
@@ -49,6 +52,7 @@ def drafted(files: Mapping[Path, str | bytes]) -> Iterator[dict[Path, Path]]:
 
 @contextmanager
 def failing_as(path: Path) -> Iterator[None]:
+    """Turn an OSError in the block into an `InputError` that says why `path` can't be written."""
     try:
         yield
     except OSError as error:
@@ -62,6 +66,6 @@ def failing_as(path: Path) -> Iterator[None]:
 
 
 def write_file(path: Path, content: str | bytes) -> None:
-    """Replace whatever is there. A command's outputs go through `OutputFolder` instead."""
+    """Replace a file atomically. A command's outputs go through `OutputFolder` instead."""
     with drafted({path: content}) as drafts, failing_as(path):
         drafts[path].replace(path)

@@ -13,7 +13,7 @@ from ...agents.shipped import LADDER
 from ...envs.checking.check_game import require_sound
 from ...envs.core import Game, InputError, draw
 from ...envs.core.commands import command_line
-from ...envs.io import decode, read_bytes, write_output
+from ...envs.io import read_text, write_output
 from ...envs.registry import DEFAULT_GAME, make_game
 from ..presentation.wording import duration
 from .ladder_file import USUAL_CAP
@@ -36,7 +36,7 @@ def write_starter(name: str | None, out: Path, force: bool = False) -> str:
     shipped = game.players_folder / LADDER
     advice = ""
     if game.name == name and shipped.is_file():
-        text = re.sub(r"(?m)^games = .*", rf"\g<0>\n{_UNTIL_DECIDED}", decode(read_bytes(shipped)))
+        text = re.sub(r"(?m)^games = .*", rf"\g<0>\n{_UNTIL_DECIDED}", read_text(shipped))
     else:
         text, advice = _starter(game, name, path.parent)
     write_output(path, text + _examples(game, path))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...envs.core import MAX_SEED, MAX_STARTS, Board, Game, InputError, has_moves, placed, play_line
-from ...envs.io import decode, read_bytes
+from ...envs.io import read_text
 from ..play import Start
 
 _COMMENT = re.compile(r'(^|[\s,;"])#.*')
@@ -60,7 +60,7 @@ def _hint(line: _Line, games: Sequence[Game], move_cap: int, error: InputError) 
 
 def _lines(path: Path, game: Game) -> Iterator[_Line]:
     heading = None
-    for number, text in enumerate(decode(read_bytes(path)).split("\n"), 1):
+    for number, text in enumerate(read_text(path).split("\n"), 1):
         moves, board, seed = _COMMENT.sub("", text), None, None
         with placed(f"{path}: line {number}"):
             while found := _LABELS.fullmatch(moves):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ....envs.core import Game
-from ....envs.io import decode, read_bytes
+from ....envs.io import read_text
 from ...core import Player
 from .. import Target, templates
 from ..feature_bounds import feature_bounds
@@ -30,7 +30,7 @@ def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
     """Names go in only as JSON strings in ASCII, which C# reads alike: they can't become code."""
     parts = [_HEADER, *(templates("csharp", name) for name in _PARTS)]
     if port := game.export_templates.get("csharp"):
-        parts.append(decode(read_bytes(port)))
+        parts.append(read_text(port))
     bounds = f"const string FeatureBoundsText = {json.dumps(str(feature_bounds(tiers, game)))};"
     members = [*_members(tiers_data(tiers, game), build_of(tiers, game)), bounds]
     data = _block("namespace Ladderproof", _block("public static partial class Tiers", members))

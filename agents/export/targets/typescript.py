@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ....envs.core import Game
-from ....envs.io import decode, read_bytes
+from ....envs.io import read_text
 from ...core import Player
 from .. import Target, templates
 from ..feature_bounds import feature_bounds
@@ -43,7 +43,7 @@ def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
     port = game.export_templates.get("typescript")
     code = [
         templates("typescript", "scorer.ts"),
-        decode(read_bytes(port)) if port else templates("typescript", "any-game.ts"),
+        read_text(port) if port else templates("typescript", "any-game.ts"),
         templates("typescript", *_PARTS),
         _thinkers(data),
     ]
