@@ -1,147 +1,285 @@
-"""Compiled loops over batches of Cell Division positions."""
+"""Compiled loops over arrays of Cell Division positions, which are shaped (games, seats).
+
+A kernel allocates nothing, so the caller passes its output array and its scratch space: `work`
+from `new_work`, and `scores`, with an int64 for each square. `tables` is shaped (tables, phases,
+`TABLE_COLUMNS`), and `switches` holds each table's first ply of the endgame.
+"""
 
 import numpy as np
 
 from ..compiling import inlined, kernel
+from ..core.engine import NO_ACTION
 from ..core.sampling_kernels import draw, pick
 from ..core.seeding import OPENING
-from .features import COUNT, EMPTY, LATE_OPENNESS, MINE, OWNERS, THEIRS, count_features
-from .rules import action_of, count, lowest, plies, score, square_of, squares
+from .features import (
+    CENTRALITY,
+    CONTACT_AI,
+    CONTACT_OPP,
+    EDGE,
+    EMPTY,
+    FRESH_AXES_AI,
+    FRESH_AXES_OPP,
+    GROWTH_AI,
+    GROWTH_OPP,
+    IMMEDIATE_AI,
+    IMMEDIATE_OPP,
+    LATE_OPENNESS,
+    MINE,
+    NEIGHBOURS_AI,
+    NEIGHBOURS_OPP,
+    NUM_FEATURES,
+    OPENNESS,
+    OWNERS,
+    THEIRS,
+    count_features,
+    slot,
+)
+from .rules import (
+    FIRST,
+    SECOND,
+    SQUARES,
+    WIDTH,
+    action_of,
+    count,
+    lowest_square,
+    mover_and_opponent,
+    plies,
+    score,
+    square_of,
+    whole_board,
+)
 
-PLANES = 3 + COUNT
-_NEVER = -(2**62)
+TEMPERATURE_COLUMN = NUM_FEATURES
+"""A packed table has a column for each feature's weight, and then this one."""
+TABLE_COLUMNS = TEMPERATURE_COLUMN + 1
+
+_MINE_PLANE, _THEIRS_PLANE, _EMPTY_PLANE, _FIRST_FEATURE_PLANE = range(4)
+PLANES = _FIRST_FEATURE_PLANE + NUM_FEATURES
+_PLANE_ON = 8
+"""A plane of owners holds this where it is true, to be on the scale of the features' counts."""
+
+_ILLEGAL_SCORE = -(2**62)
 
 
 @inlined
-def _any_of(cells: int, drawn: int) -> int:
-    for _ in range(drawn % count(cells)):
+def _nth_square(cells: int, number: int) -> int:
+    """Return square `number` of a bitboard, counting from the lowest and wrapping around."""
+    for _ in range(number % count(cells)):
         cells &= cells - 1
-    return lowest(cells)
+    return lowest_square(cells)
 
 
 @inlined
-def _term(work: np.ndarray, weights: np.ndarray, k: int, square: int) -> float:
-    return weights[k] * np.int32(work[64 * k + square])
+def _term(work: np.ndarray, weights: tuple[float, ...], feature: int, square: int) -> float:
+    """Return a feature's weight times its count on a square."""
+    return weights[feature] * np.int32(work[slot(feature, square)])
+
+
+@inlined
+def _square_score(work: np.ndarray, weights: tuple[float, ...], square: int) -> np.int64:
+    """Return the weighted sum of a square's counts. Late openness is folded into openness."""
+    # The terms are written out, since the loop over the squares must have no loop inside it.
+    total = (
+        _term(work, weights, IMMEDIATE_AI, square)
+        + _term(work, weights, IMMEDIATE_OPP, square)
+        + _term(work, weights, OPENNESS, square)
+    )
+    total += (
+        _term(work, weights, CENTRALITY, square)
+        + _term(work, weights, NEIGHBOURS_AI, square)
+        + _term(work, weights, NEIGHBOURS_OPP, square)
+    )
+    total += (
+        _term(work, weights, GROWTH_AI, square)
+        + _term(work, weights, GROWTH_OPP, square)
+        + _term(work, weights, FRESH_AXES_AI, square)
+    )
+    total += (
+        _term(work, weights, FRESH_AXES_OPP, square)
+        + _term(work, weights, CONTACT_AI, square)
+        + _term(work, weights, CONTACT_OPP, square)
+    )
+    return np.int64(total + _term(work, weights, EDGE, square))
+
+
+@inlined
+def _weights_at(table: np.ndarray, ply: int) -> tuple[float, ...]:
+    """Return a table's weights at a ply as a tuple, which the compiler keeps in registers.
+
+    Late openness is openness times the ply, so its weight is folded into that of openness.
+    """
+    return (
+        table[IMMEDIATE_AI],
+        table[IMMEDIATE_OPP],
+        table[OPENNESS] + ply * table[LATE_OPENNESS],
+        table[CENTRALITY],
+        table[NEIGHBOURS_AI],
+        table[NEIGHBOURS_OPP],
+        table[GROWTH_AI],
+        table[GROWTH_OPP],
+        table[FRESH_AXES_AI],
+        table[FRESH_AXES_OPP],
+        0.0,
+        table[CONTACT_AI],
+        table[CONTACT_OPP],
+        table[EDGE],
+    )
 
 
 @kernel
 def _table_move(
-    work: np.ndarray, scores: np.ndarray, mine: int, theirs: int, size: int, table: np.ndarray,
+    work: np.ndarray,
+    scores: np.ndarray,
+    mine: int,
+    theirs: int,
+    size: int,
+    table: np.ndarray,
     drawn: int,
-) -> int:  # fmt: skip
-    """`table` is the weights per count, then the temperature.
+) -> int:
+    """Return the square that one phase of a packed table picks, given the random number `drawn`.
 
-    They are whole numbers and every sum stays under 2^53, so float64, which vectorises where
-    int64 does not, is exact.
+    The weights are whole numbers and every sum stays under 2^53. So float64, which vectorises
+    where int64 does not, is exact.
     """
+    # Score every square.
     count_features(work, mine, theirs, size)
-    ply, empty = count(mine | theirs), squares(size) & ~(mine | theirs)
-    w = (
-        table[0], table[1], table[2] + ply * table[LATE_OPENNESS], table[3], table[4], table[5],
-        table[6], table[7], table[8], table[9], 0.0, table[11], table[12], table[13],
-    )  # fmt: skip
-    best = _NEVER
-    for i in range(64):
-        total = _term(work, w, 0, i) + _term(work, w, 1, i) + _term(work, w, 2, i)
-        total += _term(work, w, 3, i) + _term(work, w, 4, i) + _term(work, w, 5, i)
-        total += _term(work, w, 6, i) + _term(work, w, 7, i) + _term(work, w, 8, i)
-        total += _term(work, w, 9, i) + _term(work, w, 11, i) + _term(work, w, 12, i)
-        value = np.int64(total + _term(work, w, 13, i))
-        scores[i] = value = value if work[OWNERS + i] == EMPTY else _NEVER
+    empty = whole_board(size) & ~(mine | theirs)
+    weights = _weights_at(table, count(mine | theirs))
+    best = _ILLEGAL_SCORE
+    for square in range(SQUARES):
+        value = _square_score(work, weights, square)
+        scores[square] = value = value if work[OWNERS + square] == EMPTY else _ILLEGAL_SCORE
         best = max(best, value)
-    temperature = np.int64(table[COUNT])
+
+    # With no temperature, pick one of the best squares at random.
+    temperature = np.int64(table[TEMPERATURE_COLUMN])
     if not temperature:
         tied = 0
-        for i in range(64):
-            tied |= np.int64(scores[i] == best) << i
-        return _any_of(tied, drawn) if tied & (tied - 1) else lowest(tied)
+        for square in range(SQUARES):
+            tied |= np.int64(scores[square] == best) << square
+        is_tie = tied & (tied - 1)
+        return _nth_square(tied, drawn) if is_tie else lowest_square(tied)
+
+    # Otherwise move the empty squares' scores to the front, and sample their softmax.
     rest = empty
     for i in range(count(empty)):
-        scores[i] = scores[lowest(rest)]
+        scores[i] = scores[lowest_square(rest)]
         rest &= rest - 1
-    return _any_of(empty, pick(scores, count(empty), temperature, drawn))
+    return _nth_square(empty, pick(scores, count(empty), temperature, drawn))
 
 
 @kernel
 def choose(
-    work: np.ndarray, scores: np.ndarray, positions: np.ndarray, size: int, tables: np.ndarray,
-    switches: np.ndarray, which: np.ndarray, seeds: np.ndarray, actions: np.ndarray,
-) -> None:  # fmt: skip
+    work: np.ndarray,
+    scores: np.ndarray,
+    positions: np.ndarray,
+    size: int,
+    tables: np.ndarray,
+    switches: np.ndarray,
+    which: np.ndarray,
+    seeds: np.ndarray,
+    actions: np.ndarray,
+) -> None:
+    """Fill `actions` with the move of table `which[game]` in each game, or `NO_ACTION` if over."""
     for game in range(len(positions)):
         ply = plies(positions[game])
         if ply == size * size:
-            actions[game] = -1
+            actions[game] = NO_ACTION
             continue
-        mine, theirs = positions[game, ply & 1], positions[game, ~ply & 1]
-        table = tables[which[game], np.int64(ply >= switches[which[game]])]
+        mine, theirs = mover_and_opponent(positions[game], ply)
+        phase = np.int64(ply >= switches[which[game]])
+        table = tables[which[game], phase]
         square = _table_move(work, scores, mine, theirs, size, table, draw(seeds[game], ply))
         actions[game] = action_of(square, size)
 
 
 @kernel
 def play_out(
-    work: np.ndarray, scores: np.ndarray, positions: np.ndarray, size: int, tables: np.ndarray,
-    switches: np.ndarray, seeds: np.ndarray, opening_plies: int, moves: np.ndarray,
-) -> None:  # fmt: skip
+    work: np.ndarray,
+    scores: np.ndarray,
+    positions: np.ndarray,
+    size: int,
+    tables: np.ndarray,
+    switches: np.ndarray,
+    seeds: np.ndarray,
+    opening_plies: int,
+    moves: np.ndarray,
+) -> None:
+    """Finish every game in place with a table for each seat, and fill in `moves[game, ply]`.
+
+    `seeds` comes from `game_seeds`. Plies below `opening_plies` are played at random.
+    """
     for game in range(len(positions)):
         for ply in range(plies(positions[game]), size * size):
             seat = ply & 1
-            mine, theirs = positions[game, seat], positions[game, 1 - seat]
+            mine, theirs = mover_and_opponent(positions[game], ply)
             if ply < opening_plies:
-                empty = squares(size) & ~(mine | theirs)
-                square = _any_of(empty, draw(seeds[game, OPENING], ply))
+                empty = whole_board(size) & ~(mine | theirs)
+                square = _nth_square(empty, draw(seeds[game, OPENING], ply))
             else:
-                table = tables[seat, np.int64(ply >= switches[seat])]
+                phase = np.int64(ply >= switches[seat])
                 drawn = draw(seeds[game, seat], ply)
-                square = _table_move(work, scores, mine, theirs, size, table, drawn)
+                square = _table_move(work, scores, mine, theirs, size, tables[seat, phase], drawn)
             positions[game, seat] = mine | 1 << square
             moves[game, ply] = action_of(square, size)
 
 
 @kernel
 def play(positions: np.ndarray, size: int, actions: np.ndarray) -> None:
+    """Play one action in each position, in place, and skip any game whose action is negative."""
     for game in range(len(positions)):
         if actions[game] >= 0:
-            positions[game, plies(positions[game]) & 1] |= 1 << square_of(actions[game], size)
+            seat = plies(positions[game]) & 1
+            positions[game, seat] |= 1 << square_of(actions[game], size)
 
 
 @kernel
-def totals(positions: np.ndarray, out: np.ndarray) -> None:
+def fill_scores(positions: np.ndarray, out: np.ndarray) -> None:
+    """Fill `out`, shaped (games, seats), with each seat's points."""
     for game in range(len(positions)):
-        out[game, 0], out[game, 1] = score(positions[game, 0]), score(positions[game, 1])
+        out[game, FIRST] = score(positions[game, FIRST])
+        out[game, SECOND] = score(positions[game, SECOND])
 
 
 @kernel
-def features(
+def fill_features(
     work: np.ndarray, positions: np.ndarray, size: int, divisors: np.ndarray, out: np.ndarray
 ) -> None:
-    """`out` is (games, features, actions), and starts as zeros."""
+    """Write the legal actions' features into `out`: zeros shaped (games, features, actions)."""
     for game in range(len(positions)):
         ply = plies(positions[game])
-        mine, theirs = positions[game, ply & 1], positions[game, ~ply & 1]
+        mine, theirs = mover_and_opponent(positions[game], ply)
         count_features(work, mine, theirs, size)
-        empty = squares(size) & ~(mine | theirs)
+        empty = whole_board(size) & ~(mine | theirs)
         while empty:
-            square = lowest(empty)
+            square = lowest_square(empty)
             empty &= empty - 1
             action = action_of(square, size)
-            for k in range(COUNT):
-                times = ply if k == LATE_OPENNESS else 1
-                out[game, k, action] = work[64 * k + square] * times / divisors[k]
+            for feature in range(NUM_FEATURES):
+                times = ply if feature == LATE_OPENNESS else 1
+                out[game, feature, action] = work[slot(feature, square)] * times / divisors[feature]
 
 
 @kernel
-def planes(work: np.ndarray, positions: np.ndarray, size: int, out: np.ndarray) -> None:
-    """Mine, theirs and empty as 8 or 0, then the features as counts on the empty squares."""
+def fill_planes(work: np.ndarray, positions: np.ndarray, size: int, out: np.ndarray) -> None:
+    """Fill `out`, shaped (games, rows, columns, `PLANES`), with a network's input for the mover.
+
+    Three planes mark the mover's, the opponent's and the empty squares. The others hold the
+    features' counts on the empty squares.
+    """
+    late_openness = _FIRST_FEATURE_PLANE + LATE_OPENNESS
     for game in range(len(positions)):
         ply = plies(positions[game])
-        count_features(work, positions[game, ply & 1], positions[game, ~ply & 1], size)
+        mine, theirs = mover_and_opponent(positions[game], ply)
+        count_features(work, mine, theirs, size)
         for row in range(size):
             for column in range(size):
-                square, cell = 8 * row + column, out[game, row, column]
+                square, planes = WIDTH * row + column, out[game, row, column]
                 owner = work[OWNERS + square]
-                cell[0], cell[1] = 8 * (owner == MINE), 8 * (owner == THEIRS)
-                cell[2] = 8 * (owner == EMPTY)
-                for k in range(COUNT):
-                    cell[3 + k] = work[64 * k + square] * (owner == EMPTY)
-                cell[3 + LATE_OPENNESS] = cell[3 + LATE_OPENNESS] * ply // (size * size)
+                is_empty = owner == EMPTY
+                planes[_MINE_PLANE] = _PLANE_ON * (owner == MINE)
+                planes[_THEIRS_PLANE] = _PLANE_ON * (owner == THEIRS)
+                planes[_EMPTY_PLANE] = _PLANE_ON * is_empty
+                for feature in range(NUM_FEATURES):
+                    planes[_FIRST_FEATURE_PLANE + feature] = work[slot(feature, square)] * is_empty
+                planes[late_openness] = planes[late_openness] * ply // (size * size)

@@ -1,6 +1,8 @@
 """Cell Division's rules, on bitboards.
 
-A set of cells is an int64 with bit `8 * row + column` per square, whatever the board's size.
+A "square" is the number `8 * row + column`, whatever the board's size, and an "action" is
+`size * row + column`. A set of cells is a bitboard: an int64 with one bit for each square. A
+position is an array of two bitboards, indexed by seat.
 """
 
 from typing import Any
@@ -10,71 +12,93 @@ from numba.extending import intrinsic
 
 from ..compiling import inlined
 
+WIDTH = 8
+"""A bitboard has this many rows and columns. A smaller board lies in its top left corner."""
+SQUARES = WIDTH * WIDTH
+FIRST, SECOND = SEATS = (0, 1)
+"""These index the two bitboards of a position."""
+
 _NOT_FIRST_COLUMN = ~0x0101010101010101
 _NOT_LAST_COLUMN = 0x7F7F7F7F7F7F7F7F
 
 
 @intrinsic
-def _count(_: Any, cells: Any) -> Any:
+def _population_count(_: Any, cells: Any) -> Any:
+    """Tell numba to count an integer's set bits with the processor's own instruction."""
     return cells(cells), lambda _context, builder, _signature, args: builder.ctpop(args[0])
 
 
-count: Any = _count
-"""The number of cells in a set, for compiled code."""
+count: Any = _population_count
+"""In compiled code, this returns the number of cells in a bitboard."""
 
 
 @inlined
-def lowest(cells: int) -> int:
-    """The lowest square of a set that is not empty."""
+def lowest_square(cells: int) -> int:
+    """Return the lowest square of a bitboard that is not empty."""
     return count((cells & -cells) - 1)
 
 
 @inlined
-def _back(cells: int, squares: int) -> int:
-    """Shift right without dragging the sign bit along."""
-    return (cells >> squares) & ((1 << (64 - squares)) - 1)
+def _shift_right(cells: int, bits: int) -> int:
+    """Shift a bitboard right without dragging the sign bit along."""
+    return (cells >> bits) & ((1 << (SQUARES - bits)) - 1)
 
 
 @inlined
-def squares(size: int) -> int:
-    """Every square of the board."""
+def whole_board(size: int) -> int:
+    """Return the bitboard of every square on a board of this size."""
     cells = 0
     for row in range(size):
-        cells |= ((1 << size) - 1) << (8 * row)
+        cells |= ((1 << size) - 1) << (WIDTH * row)
     return cells
 
 
 @inlined
 def square_of(action: int, size: int) -> int:
-    return 8 * (action // size) + action % size
+    """Return the square on which an action plays."""
+    return WIDTH * (action // size) + action % size
 
 
 @inlined
 def action_of(square: int, size: int) -> int:
-    return size * (square >> 3) + (square & 7)
+    """Return the action that plays on a square."""
+    return size * (square // WIDTH) + square % WIDTH
 
 
 @inlined
-def beside(cells: int) -> tuple[int, int, int, int]:
-    """Per axis (row, column, both diagonals), the squares that have one of `cells` beside them."""
-    right, left = (cells << 1) & _NOT_FIRST_COLUMN, _back(cells, 1) & _NOT_LAST_COLUMN
+def neighbours_by_axis(cells: int) -> tuple[int, int, int, int]:
+    """Return the squares beside `cells` along a row, a column, a falling and a rising diagonal."""
+    right = (cells << 1) & _NOT_FIRST_COLUMN
+    left = _shift_right(cells, 1) & _NOT_LAST_COLUMN
     return (
         right | left,
-        (cells << 8) | _back(cells, 8),
-        (right << 8) | _back(left, 8),
-        (left << 8) | _back(right, 8),
+        (cells << WIDTH) | _shift_right(cells, WIDTH),
+        (right << WIDTH) | _shift_right(left, WIDTH),
+        (left << WIDTH) | _shift_right(right, WIDTH),
     )
 
 
 @inlined
 def score(cells: int) -> int:
-    """2 points per cell for each axis with a neighbour of its colour; 1 for a cell with none."""
-    a, b, c, d = beside(cells)
-    links = count(cells & a) + count(cells & b) + count(cells & c) + count(cells & d)
-    return 2 * links + count(cells & ~(a | b | c | d))
+    """Return the points of one player's cells.
+
+    A cell scores 2 for each axis on which it has a neighbour of its colour, or 1 if it has none.
+    """
+    row, column, falling, rising = neighbours_by_axis(cells)
+    links = (
+        count(cells & row) + count(cells & column) + count(cells & falling) + count(cells & rising)
+    )
+    return 2 * links + count(cells & ~(row | column | falling | rising))
 
 
 @inlined
 def plies(position: np.ndarray) -> int:
-    """A position is the first player's cells and the second player's."""
-    return count(position[0] | position[1])
+    """Return the number of moves that have been made in a position."""
+    return count(position[FIRST] | position[SECOND])
+
+
+@inlined
+def mover_and_opponent(position: np.ndarray, ply: int) -> tuple[int, int]:
+    """Return the bitboard of the seat that moves at `ply`, and then the other seat's."""
+    seat = ply & 1
+    return position[seat], position[1 - seat]
