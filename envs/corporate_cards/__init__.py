@@ -1,1 +1,1 @@
-"""Corporate Battle Cards: hidden cards, chance and four kinds of decision."""
+"""Corporate Battle Cards, a game with hidden cards, chance and four kinds of decision."""

@@ -1,38 +1,38 @@
-"""Each number on each card by name, as in `Undercut.attack` and `Undercut.cost.economy`."""
+"""Names each number on a card, as in `Undercut.cost.economy`, so that a designer can tune it."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from ..core import Tunable
-from .card_file import COLUMNS, MAX_AMOUNT, ONLY_ON, card_cells
+from .card_file import COLUMNS, KINDS_WITH_COLUMN, MAX_AMOUNT, TOKEN_COLUMNS, card_cells
 from .cards import POOLS, Card, Effect
 from .rules import MAX_EXPOSURE
 
-_AMOUNTS = ("cost", "minimum", "sustain", "upkeep")
 
-
-def _effect_names(card: Card) -> Iterator[tuple[str, Effect]]:
+def _named_effects(card: Card) -> Iterator[tuple[str, Effect]]:
+    """Yield each effect with the name of its amount. A name that repeats gets .2, .3 and so on."""
     names: list[str] = []
     for effect in card.effects:
-        name = f"{card.name}.{effect.verb}" + (
-            "" if effect.pool is None else f".{POOLS[effect.pool]}"
-        )
+        pool = "" if effect.pool is None else f".{POOLS[effect.pool]}"
+        name = f"{card.name}.{effect.verb}{pool}"
         names.append(name)
         yield name if names.count(name) == 1 else f"{name}.{names.count(name)}", effect
 
 
 def card_tunables(card: Card) -> dict[str, Tunable]:
-    found = {name: Tunable(effect.amount, 1, MAX_AMOUNT) for name, effect in _effect_names(card)}
-    for column in (column for column in _AMOUNTS if card.kind in ONLY_ON[column]):
+    """Return every number of a card that a designer may set, by name."""
+    found = {name: Tunable(effect.amount, 1, MAX_AMOUNT) for name, effect in _named_effects(card)}
+    for column in (column for column in TOKEN_COLUMNS if card.kind in KINDS_WITH_COLUMN[column]):
         for pool, amount in zip(POOLS, getattr(card, column), strict=True):
             found[f"{card.name}.{column}.{pool}"] = Tunable(amount, 0, max(amount, MAX_AMOUNT))
-    if card.kind in ONLY_ON["exposure"]:
+    if card.kind in KINDS_WITH_COLUMN["exposure"]:
         found[f"{card.name}.exposure"] = Tunable(card.exposure, 0, MAX_EXPOSURE)
     return found | {f"{card.name}.copies": Tunable(card.copies, 0, MAX_AMOUNT)}
 
 
 def retuned(card: Card, tuned: Mapping[str, Any]) -> Card:
+    """Return the card with those of its numbers changed that `tuned` names."""
     if not any(name.startswith(f"{card.name}.") for name in tuned):
         return card
     fields: dict[str, Any] = {
@@ -40,14 +40,17 @@ def retuned(card: Card, tuned: Mapping[str, Any]) -> Card:
             tuned.get(f"{card.name}.{column}.{pool}", amount)
             for pool, amount in zip(POOLS, getattr(card, column), strict=True)
         )
-        for column in _AMOUNTS
+        for column in TOKEN_COLUMNS
     }
     fields |= {n: tuned.get(f"{card.name}.{n}", getattr(card, n)) for n in ("exposure", "copies")}
-    effects = [e._replace(amount=tuned.get(name, e.amount)) for name, e in _effect_names(card)]
+    effects = [e._replace(amount=tuned.get(name, e.amount)) for name, e in _named_effects(card)]
     return replace(card, effects=tuple(effects), **fields)
 
 
 def card_fields(card: Card) -> dict[str, str]:
-    """Its cells in a card list, but for the name and the note."""
-    cells = zip(COLUMNS[1:-1], card_cells(card)[1:-1], strict=True)
-    return {f"{card.name}: {column}": str(cell) for column, cell in cells if cell not in (None, "")}
+    """Return the text of a card's cells that bear on play, keyed as in "Undercut: cost"."""
+    return {
+        f"{card.name}: {column}": str(cell)
+        for column, cell in zip(COLUMNS, card_cells(card), strict=True)
+        if column not in ("name", "note") and cell not in (None, "")
+    }

@@ -1,20 +1,20 @@
-"""What a card is, once its row has been read."""
+"""Defines a card and its effects, as they are once its row of the card list has been read."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 POOLS = ("economy", "technology", "reputation", "influence")
-"""Each counters the next, and the last counters the first."""
-COMPANY, UPGRADE, OFFENSE, DEFENSE, PUBLIC = KINDS = (
-    "company", "upgrade", "offense", "defense", "public"
-)  # fmt: skip
+"""Each pool counters the next, and the last counters the first. That circle is the "wheel"."""
+ECONOMY, TECHNOLOGY, REPUTATION, INFLUENCE = range(len(POOLS))
+KINDS = ("company", "upgrade", "offense", "defense", "public")
+COMPANY, UPGRADE, OFFENSE, DEFENSE, PUBLIC = KINDS
 
 Tokens = tuple[int, ...]
-"""One number for each pool."""
-NOTHING: Tokens = (0, 0, 0, 0)
+"""This holds one number of tokens for each pool, in the order of `POOLS`."""
+NO_TOKENS: Tokens = (0, 0, 0, 0)
 
-_PRIVATE = (COMPANY, UPGRADE, OFFENSE, DEFENSE)
+PRIVATE_KINDS = (COMPANY, UPGRADE, OFFENSE, DEFENSE)
 VERBS = {
     "produce": (COMPANY, UPGRADE),
     "gain": KINDS,
@@ -24,83 +24,100 @@ VERBS = {
     "block": (DEFENSE,),
     "retaliate": (DEFENSE,),
     "relieve": (UPGRADE,),
-    "cleanse": _PRIVATE,
-    "expose": _PRIVATE,
+    "cleanse": PRIVATE_KINDS,
+    "expose": PRIVATE_KINDS,
 }
-"""The kinds of card that each verb may stand on."""
+"""Each verb of an effect may stand only on these kinds of card."""
 VERBS_WITH_POOL = ("produce", "gain", "lose", "attack", "steal")
 
 
 class Effect(NamedTuple):
+    """One thing that a card does, such as "gain 2 economy". A pool of None was left unnamed."""
+
     verb: str
     amount: int
     pool: int | None = None
 
     def __str__(self) -> str:
+        """Return the effect as a card list writes it."""
         return f"{self.verb} {self.amount}" + ("" if self.pool is None else f" {POOLS[self.pool]}")
 
 
 def tokens_text(tokens: Tokens) -> str:
+    """Return tokens in words, as in "2 economy, 1 influence", without the pools that have none."""
     return ", ".join(f"{n} {pool}" for n, pool in zip(tokens, POOLS, strict=True) if n)
 
 
 @dataclass(frozen=True)
 class Card:
-    """The fields are the columns of a card list. The properties are its effects, added up."""
+    """One card. Its fields are the columns of a card list, and its properties add up its
+    effects.
+    """
 
     name: str
     kind: str
     pool: int
-    """For a public card, the deck that it lies in."""
+    """This is an index into `POOLS`. A public card lies in this pool's deck."""
     effects: tuple[Effect, ...]
-    cost: Tokens = NOTHING
-    minimum: Tokens = NOTHING
-    sustain: Tokens = NOTHING
-    upkeep: Tokens = NOTHING
+    cost: Tokens = NO_TOKENS
+    minimum: Tokens = NO_TOKENS
+    """A player must hold these tokens to play the card, but does not pay them."""
+    sustain: Tokens = NO_TOKENS
+    """A company produces only while its owner holds these tokens."""
+    upkeep: Tokens = NO_TOKENS
+    """The owner pays these tokens each turn to keep the card in play."""
     exposure: int = 0
-    """Above 0 the card is illegal."""
+    """Playing the card adds this much to its player's exposure. Above 0, the card is illegal."""
     copies: int = 1
     note: str = ""
 
     def __deepcopy__(self, memo: Any) -> Self:
+        """Return the card itself, since it never changes."""
         return self
 
     @cached_property
     def needs(self) -> Tokens:
-        """What a player must hold to play the card."""
+        """Return the tokens that a player must hold to play the card."""
         return tuple(map(max, self.cost, self.minimum))
 
     @cached_property
     def change(self) -> Tokens:
-        """What playing the card does to its player's pools at once, cost included."""
-        parts = zip(self._tokens("gain"), self._tokens("lose"), self.cost, strict=True)
+        """Return the immediate change to its player's pools from playing the card, cost
+        included.
+        """
+        parts = zip(
+            self._total_by_pool("gain"), self._total_by_pool("lose"), self.cost, strict=True
+        )
         return tuple(gain - loss - cost for gain, loss, cost in parts)
 
     @cached_property
     def output(self) -> Tokens:
-        return self._tokens("produce")
+        """Return the tokens that the card produces each turn."""
+        return self._total_by_pool("produce")
 
     @cached_property
     def amounts(self) -> dict[str, int]:
-        """The total of each verb."""
+        """Return the card's total amount for every verb, which is 0 for a verb that it lacks."""
         return {verb: sum(e.amount for e in self.effects if e.verb == verb) for verb in VERBS}
 
     @cached_property
     def hit(self) -> Effect:
-        """An offense's one attack or steal."""
+        """Return an offense's one attack or steal."""
         return next(effect for effect in self.effects if effect.verb in ("attack", "steal"))
 
     @cached_property
     def targets(self) -> tuple[int, ...]:
-        """The pools that an offense may be aimed at."""
+        """Return the pools at which an offense may be aimed."""
         return tuple(range(len(POOLS))) if self.hit.pool is None else (self.hit.pool,)
 
     @cached_property
     def ongoing(self) -> bool:
+        """Return whether the card stays in play for as long as its upkeep is paid."""
         return any(self.upkeep)
 
-    def _tokens(self, verb: str) -> Tokens:
-        tokens = list(NOTHING)
+    def _total_by_pool(self, verb: str) -> Tokens:
+        """Return the amounts of one verb by pool. An effect that names no pool uses the card's."""
+        tokens = list(NO_TOKENS)
         for effect in self.effects:
             if effect.verb == verb:
                 tokens[self.pool if effect.pool is None else effect.pool] += effect.amount

@@ -1,8 +1,9 @@
-"""The rows of the table, for all four kinds of decision.
+"""Computes the card game's features, which serve for all four kinds of decision.
 
-An option is looked ahead with the rules, and its result is compared with doing nothing: passing,
-taking the hit, dropping the effect, or the position before a reveal. So the rows say what a card
-does and know nothing of how it is built. Neither the opponent's hand nor the deck is ever read.
+Each option is looked ahead with the rules, and its result is compared with a baseline of doing
+nothing: passing, taking the hit, dropping the card, or the position before a reveal. So the
+features say what a card does, and know nothing of how it is built. Neither the opponent's hand nor
+the deck is ever read. `mine` and `theirs` are always the pools of the mover and of the opponent.
 """
 
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ from itertools import chain
 
 import numpy as np
 
-from .cards import COMPANY, DEFENSE, NOTHING, OFFENSE, Card, Tokens
+from .cards import COMPANY, DEFENSE, NO_TOKENS, OFFENSE, Card, Tokens
 from .position import (
     ACTION,
     DISCARD,
@@ -23,7 +24,16 @@ from .position import (
     UPKEEP,
     Position,
 )
-from .rules import CardRules, Company, add, holds, pay, shift, strike, wheel
+from .rules import (
+    CardRules,
+    Company,
+    add_to_pool,
+    add_tokens,
+    can_afford,
+    pay,
+    resolve_attack,
+    wheel_bonus,
+)
 
 NOTES = {
     "prevent_loss": "averts a loss, now or one hit away; -1 if it loses at once",
@@ -42,9 +52,20 @@ NOTES = {
     "production_added": "tokens a turn that the card adds to an active company",
 }
 NAMES = tuple(NOTES)
-(_PREVENT, _WIN, _KEEP, _DEACTIVATE, _WEAK, _WEAKEST, _STABLE, _WHEEL, _EXPOSURE) = range(9)
-_DISCARD, _SWING, _PRODUCTION = range(_EXPOSURE + 3, len(NAMES))
-_BLANK: list[float] = [0.0] * len(NAMES)
+_PREVENT_LOSS = NAMES.index("prevent_loss")
+_TRIGGER_WIN = NAMES.index("trigger_win")
+_KEEP_ACTIVE = NAMES.index("keep_company_active")
+_DEACTIVATE = NAMES.index("deactivate_enemy_company")
+_WEAK_SUSTAIN = NAMES.index("attack_weak_sustain")
+_WEAKEST_POOL = NAMES.index("deploy_to_weakest_pool")
+_STABLE_COMPANY = NAMES.index("upgrade_stable_company")
+_WHEEL = NAMES.index("counter_wheel_advantage")
+_FIRST_EXPOSURE = NAMES.index("exposure_5")
+"""From this column on there is one for each of `CardRules.penalties`, in the same order."""
+_DISCARD_DEFENSE = NAMES.index("discard_defense_card")
+_TOKEN_SWING = NAMES.index("token_swing")
+_PRODUCTION = NAMES.index("production_added")
+_ZEROS: list[float] = [0.0] * len(NAMES)
 
 HIT = 3
 """A player is one hit from losing if the loss of this many tokens from one pool would do it."""
@@ -53,35 +74,52 @@ MARGIN = 2
 
 
 def action_features(position: Position, legal: Sequence[int]) -> np.ndarray:
+    """Return the mover's features, with a row for each action in `legal` and a column per name."""
     if legal == [TAKE_HIT] or not legal:
         return np.zeros((len(legal), len(NAMES)))
-    judge = _Judge(position)
-    decide = {ACTION: judge.action, REACTION: judge.reaction, UPKEEP: judge.upkeep}
-    rows = map(decide.get(position.phase, judge.reveal), legal)
+    lookahead = _Lookahead(position)
+    row_by_phase = {
+        ACTION: lookahead.action_row,
+        REACTION: lookahead.reaction_row,
+        UPKEEP: lookahead.upkeep_row,
+    }
+    rows = map(row_by_phase.get(position.phase, lookahead.reveal_row), legal)
     cells = np.fromiter(chain.from_iterable(rows), float, len(legal) * len(NAMES))
     return cells.reshape(len(legal), len(NAMES))
 
 
-def _active(pools: Tokens, sustains: list[Tokens]) -> int:
-    """`holds`, unrolled: this is where a game spends its time."""
-    count, (a, b, c, d) = 0, pools
-    for w, x, y, z in sustains:
-        if a >= w and b >= x and c >= y and d >= z:
+def _count_active(pools: Tokens, sustains: list[Tokens]) -> int:
+    """Return how many companies, given by their sustains, these pools keep active."""
+    # This is `can_afford` written out, since a game spends much of its time here.
+    economy, technology, reputation, influence = pools
+    count = 0
+    for needs_economy, needs_technology, needs_reputation, needs_influence in sustains:
+        if (
+            economy >= needs_economy
+            and technology >= needs_technology
+            and reputation >= needs_reputation
+            and influence >= needs_influence
+        ):
             count += 1
     return count
 
 
-def _on_the_brink(rules: CardRules, mine: Tokens, theirs: Tokens, turn: int) -> bool:
-    """Whether one hit, on the turn after this, could lose me the game."""
-    if sum(theirs) - sum(mine) + HIT < rules.least_lead:
+def _is_one_hit_from_losing(rules: CardRules, mine: Tokens, theirs: Tokens, turn: int) -> bool:
+    """Return whether one hit, on the turn after this, could lose the mover the game."""
+    if sum(theirs) - sum(mine) + HIT < rules.least_winning_lead:
         return False
     return any(
-        rules.standing(add(mine, pool, -HIT), theirs, turn + 1) < 0 for pool in range(len(mine))
+        rules.outcome(add_to_pool(mine, pool, -HIT), theirs, turn + 1) < 0
+        for pool in range(len(mine))
     )
 
 
-class _Judge:
-    """Holds what doing nothing leads to, for one decision."""
+class _Lookahead:
+    """The baseline of one decision, with methods that give an option's features against it.
+
+    Its pools, `lead`, `outcome` and counts of active companies are those that doing nothing leads
+    to.
+    """
 
     def __init__(self, position: Position) -> None:
         self.position, self.turn, self.rules = position, position.turn, position.rules
@@ -91,121 +129,160 @@ class _Judge:
         self.their_sustains = [company.sustain for company in self.other.companies.values()]
         sustains = self.sustains
         if position.attack:
-            self.theirs, self.mine = strike(self.theirs, self.mine, *position.attack)
+            self.theirs, self.mine = resolve_attack(self.theirs, self.mine, *position.attack)
         elif position.phase == UPKEEP:
-            card, slot = self.me.ongoing[position.due]
+            card, slot = self.me.ongoing[position.upkeep_due]
             if card.kind != OFFENSE:
                 sustains = self._sustains_with(slot, self.me.companies[slot].without(card))
         self.lead = sum(self.mine) - sum(self.theirs)
-        self.standing = self.rules.standing(self.mine, self.theirs, self.turn)
-        self.brink = not self.standing and _on_the_brink(
+        self.outcome = self.rules.outcome(self.mine, self.theirs, self.turn)
+        self.in_danger = not self.outcome and _is_one_hit_from_losing(
             self.rules, self.mine, self.theirs, self.turn
         )
-        self.active = _active(self.mine, sustains)
-        self.their_active = _active(self.theirs, self.their_sustains)
+        self.active = _count_active(self.mine, sustains)
+        self.their_active = _count_active(self.theirs, self.their_sustains)
 
-    def action(self, action: int) -> list[float]:
+    def action_row(self, action: int) -> list[float]:
+        """Return the features of passing, of discarding, or of playing a card from the hand."""
         if action == PASS:
-            return _BLANK
+            return _ZEROS
         if action >= DISCARD:
             card = self.me.hand[action - DISCARD]
-            row = self._compare(add(self.mine, card.pool, 1), self.theirs, self.sustains)
-            row[_DISCARD] = card.kind == DEFENSE
+            row = self._compared_with_baseline(
+                add_to_pool(self.mine, card.pool, 1), self.theirs, self.sustains
+            )
+            row[_DISCARD_DEFENSE] = card.kind == DEFENSE
             return row
         card, target = self.me.hand[action // TARGETS], action % TARGETS
-        mine = shift(self.mine, card.change)
+        mine = add_tokens(self.mine, card.change)
         if card.kind == OFFENSE:
-            row = self._attack(mine, card, target)
+            row = self._attack_row(mine, card, target)
         elif card.kind == COMPANY:
-            row = self._compare(mine, self.theirs, [*self.sustains, card.sustain])
-            row[_WEAKEST] = self._feeds_weakest(card.output)
-            row[_PRODUCTION] = sum(card.output) * holds(mine, card.sustain)
+            row = self._compared_with_baseline(mine, self.theirs, [*self.sustains, card.sustain])
+            row[_WEAKEST_POOL] = self._feeds_weakest_pool(card.output)
+            row[_PRODUCTION] = sum(card.output) * can_afford(mine, card.sustain)
         else:
             company = self.me.companies[target]
-            row = self._upgrade(mine, card, target, company.fitted((*company.upgrades, card)))
-        return self._risk(row, card)
+            row = self._upgrade_row(
+                mine, card, target, company.with_upgrades((*company.upgrades, card))
+            )
+        return self._with_exposure(row, card)
 
-    def reaction(self, action: int) -> list[float]:
+    def reaction_row(self, action: int) -> list[float]:
+        """Return the features of defending with a card, or of taking the hit."""
         if action == TAKE_HIT:
-            return _BLANK
+            return _ZEROS
         assert self.position.attack
         card, (offense, target) = self.me.hand[action // TARGETS], self.position.attack
-        theirs, mine = strike(self.other.pools, self.me.pools, offense, target, card)
-        row = self._compare(mine, theirs, self.sustains)
-        row[_WHEEL] = card.amounts["block"] > 0 and wheel(card.pool, offense.pool) > 0
-        return self._risk(row, card)
+        theirs, mine = resolve_attack(self.other.pools, self.me.pools, offense, target, card)
+        row = self._compared_with_baseline(mine, theirs, self.sustains)
+        row[_WHEEL] = card.amounts["block"] > 0 and wheel_bonus(card.pool, offense.pool) > 0
+        return self._with_exposure(row, card)
 
-    def upkeep(self, action: int) -> list[float]:
+    def upkeep_row(self, action: int) -> list[float]:
+        """Return the features of paying an ongoing card's upkeep, or of dropping the card."""
         if action == DROP:
-            return _BLANK
-        card, target = self.me.ongoing[self.position.due]
+            return _ZEROS
+        card, target = self.me.ongoing[self.position.upkeep_due]
         mine = pay(self.mine, card.upkeep)
         if card.kind != OFFENSE:
-            return self._upgrade(mine, card, target, self.me.companies[target])
+            return self._upgrade_row(mine, card, target, self.me.companies[target])
         # The payment counts before the next hit lands.
-        if self.rules.standing(mine, self.theirs, self.turn) < 0:
-            return self._compare(mine, self.theirs, self.sustains)
-        return self._attack(mine, card, target)
+        if self.rules.outcome(mine, self.theirs, self.turn) < 0:
+            return self._compared_with_baseline(mine, self.theirs, self.sustains)
+        return self._attack_row(mine, card, target)
 
-    def reveal(self, action: int) -> list[float]:
-        """The average over what is left of the deck, which both players can count."""
+    def reveal_row(self, action: int) -> list[float]:
+        """Return the mean features of the cards left in a public deck, which both seats can
+        count.
+        """
         rows = [
-            self._compare(shift(self.mine, c.change), shift(self.theirs, c.change), self.sustains)
+            self._compared_with_baseline(
+                add_tokens(self.mine, c.change), add_tokens(self.theirs, c.change), self.sustains
+            )
             for c in self.position.public[action - REVEAL]
         ]
         count = len(rows)
         return [total / count for total in map(sum, zip(*rows, strict=True))]
 
-    def _attack(self, mine: Tokens, card: Card, target: int) -> list[float]:
-        row = self._compare(*strike(mine, self.theirs, card, target), self.sustains)
-        row[_WHEEL] = wheel(card.pool, target) > 0
+    def _attack_row(self, mine: Tokens, card: Card, target: int) -> list[float]:
+        """Return the features of an unblocked attack. `mine` is the pools after paying for it."""
+        row = self._compared_with_baseline(
+            *resolve_attack(mine, self.theirs, card, target), self.sustains
+        )
+        row[_WHEEL] = wheel_bonus(card.pool, target) > 0
         return row
 
-    def _upgrade(self, mine: Tokens, card: Card, slot: int, company: Company) -> list[float]:
-        row = self._compare(mine, self.theirs, self._sustains_with(slot, company))
-        row[_WEAKEST] = self._feeds_weakest(card.output)
-        row[_PRODUCTION] = sum(card.output) * holds(mine, company.sustain)
-        row[_STABLE] = holds(mine, tuple(need and need + MARGIN for need in company.sustain))
+    def _upgrade_row(self, mine: Tokens, card: Card, slot: int, company: Company) -> list[float]:
+        """Return the features of having the upgrade `card`, which makes `company` what is in
+        `slot`.
+        """
+        row = self._compared_with_baseline(mine, self.theirs, self._sustains_with(slot, company))
+        row[_WEAKEST_POOL] = self._feeds_weakest_pool(card.output)
+        row[_PRODUCTION] = sum(card.output) * can_afford(mine, company.sustain)
+        row[_STABLE_COMPANY] = can_afford(
+            mine, tuple(need and need + MARGIN for need in company.sustain)
+        )
         return row
 
     def _sustains_with(self, slot: int, company: Company) -> list[Tokens]:
+        """Return the sustains of the mover's companies, if `company` took the place in `slot`."""
         return [each.sustain for each in {**self.me.companies, slot: company}.values()]
 
-    def _feeds_weakest(self, output: Tokens) -> bool:
+    def _feeds_weakest_pool(self, output: Tokens) -> bool:
+        """Return whether `output` adds to a pool in which the mover has the fewest tokens."""
         least = min(self.mine)
-        return output != NOTHING and any(n and self.mine[i] == least for i, n in enumerate(output))
+        return output != NO_TOKENS and any(
+            n and self.mine[i] == least for i, n in enumerate(output)
+        )
 
-    def _risk(self, row: list[float], card: Card) -> list[float]:
-        """The fine itself is left out of the look-ahead: caution comes from these rows alone."""
+    def _with_exposure(self, row: list[float], card: Card) -> list[float]:
+        """Set in `row` the feature of any penalty that playing `card` brings, and return the row.
+
+        The fine itself is left out of the look-ahead, so caution comes from these features alone.
+        """
         if card.exposure and (reached := self.rules.penalty(self.me.exposure, card)):
-            row[_EXPOSURE + self.rules.penalties.index(reached)] = 1
+            row[_FIRST_EXPOSURE + self.rules.penalties.index(reached)] = 1
         return row
 
-    def _compare(self, mine: Tokens, theirs: Tokens, sustains: list[Tokens]) -> list[float]:
-        row, least = _BLANK.copy(), self.rules.least_lead
-        lead = mine[0] + mine[1] + mine[2] + mine[3] - theirs[0] - theirs[1] - theirs[2] - theirs[3]
-        result = 0 if -least < lead < least else self.rules.standing(mine, theirs, self.turn)
-        if result < 0:
-            row[_PREVENT] = -(self.standing >= 0)
-        elif self.standing < 0 or self.brink:
-            row[_PREVENT] = self.standing < 0 or not _on_the_brink(
-                self.rules, mine, theirs, self.turn
-            )
-        if result > 0 >= self.standing:
-            row[_WIN] = 1
-        row[_SWING] = lead - self.lead
-        kept = (_active(mine, sustains) if sustains else 0) - self.active
+    def _compared_with_baseline(
+        self, mine: Tokens, theirs: Tokens, sustains: list[Tokens]
+    ) -> list[float]:
+        """Return a new row with the features that depend only on where an option leads.
+
+        The option leaves these pools, and leaves the mover with companies of these `sustains`.
+        """
+        row, least = _ZEROS.copy(), self.rules.least_winning_lead
+        lead = sum(mine) - sum(theirs)
+        row[_TOKEN_SWING] = lead - self.lead
+
+        # Does the option win, lose, or escape a loss?
+        outcome = 0 if -least < lead < least else self.rules.outcome(mine, theirs, self.turn)
+        if outcome < 0:
+            row[_PREVENT_LOSS] = -(self.outcome >= 0)
+        elif self.outcome < 0:
+            row[_PREVENT_LOSS] = 1
+        elif self.in_danger:
+            row[_PREVENT_LOSS] = not _is_one_hit_from_losing(self.rules, mine, theirs, self.turn)
+        if outcome > 0 >= self.outcome:
+            row[_TRIGGER_WIN] = 1
+
+        # Does it change which companies are active, on either side?
+        kept = (_count_active(mine, sustains) if sustains else 0) - self.active
         if kept:
-            row[_KEEP] = 1 if kept > 0 else -1
+            row[_KEEP_ACTIVE] = 1 if kept > 0 else -1
         if theirs != self.theirs and self.their_sustains:
-            stopped = self.their_active - _active(theirs, self.their_sustains)
+            stopped = self.their_active - _count_active(theirs, self.their_sustains)
             if stopped:
                 row[_DEACTIVATE] = 1 if stopped > 0 else -1
             else:
-                row[_WEAK] = self._drains_short_pool(theirs)
+                row[_WEAK_SUSTAIN] = self._drains_short_pool(theirs)
         return row
 
     def _drains_short_pool(self, theirs: Tokens) -> bool:
+        """Return whether `theirs` has a drained pool within `MARGIN` of an enemy company's
+        sustain.
+        """
         for pool, left in enumerate(theirs):
             if left < self.theirs[pool]:
                 for sustain in self.their_sustains:

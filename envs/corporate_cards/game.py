@@ -1,4 +1,4 @@
-"""Corporate Battle Cards behind the game interface."""
+"""The `Game` of Corporate Battle Cards, which holds a card list and the tuned numbers."""
 
 import copy
 import hashlib
@@ -23,22 +23,27 @@ SHIPPED_CARDS = Path(__file__).with_name("cards.csv")
 
 
 @cache
-def _shipped() -> tuple[Card, ...]:
+def _shipped_cards() -> tuple[Card, ...]:
+    """Return the cards that come with the game."""
     return load_cards(SHIPPED_CARDS)
 
 
 @lru_cache(4)
-def _tunables(cards: tuple[Card, ...]) -> dict[str, Tunable]:
+def _all_tunables(cards: tuple[Card, ...]) -> dict[str, Tunable]:
+    """Return the tunables of the rules together with those of every card."""
     return TUNABLES | {name: each for card in cards for name, each in card_tunables(card).items()}
 
 
-def _by_name(cards: Iterable[Card]) -> tuple[Card, ...]:
-    """Sorting the spreadsheet must not deal other hands."""
+def _sorted_by_name(cards: Iterable[Card]) -> tuple[Card, ...]:
+    """Return cards in order of name, so that sorting the spreadsheet never deals other hands."""
     return tuple(sorted(cards, key=lambda card: card.name))
 
 
 class CorporateCards(Game):
-    """Build companies and drain the rival's four pools. `cards` is a card list's path."""
+    """A game of building companies and draining the rival's four pools of tokens.
+
+    `cards` is the path of a card list, and any other keyword sets a tunable.
+    """
 
     name = "corporate-cards"
     version = 1
@@ -55,45 +60,58 @@ class CorporateCards(Game):
         self, board: Board | None = None, cards: str | Path | None = None, **tuned: float
     ) -> None:
         super().__init__(board)
-        self._listed = _shipped() if cards is None else load_cards(cards)
-        self._tune({})
+        self._listed_cards = _shipped_cards() if cards is None else load_cards(cards)
+        self._apply_tuning({})
         vars(self).update(vars(self.with_numbers(tuned)))
 
-    def _tune(self, tuned: dict[str, float]) -> None:
+    def _apply_tuning(self, tuned: dict[str, float]) -> None:
+        """Set the rules and the cards in place, from the listed cards and these tuned numbers."""
         self.tuned, self.rules = tuned, CardRules(**tuned)
-        self.cards = _by_name(retuned(card, tuned) for card in self._listed)
+        self.cards = _sorted_by_name(retuned(card, tuned) for card in self._listed_cards)
         with placed("with those copies, the card list"):
             check_deck(self.cards)
 
     def _retuned(self, tuned: dict[str, float]) -> Self:
+        """Return a copy of the game in which exactly the tunables in `tuned` are changed."""
         twin = copy.copy(self)
-        twin._tune(tuned)
+        twin._apply_tuning(tuned)
         return twin
 
     @property
     def tunables(self) -> Mapping[str, Tunable]:  # pyright: ignore[reportIncompatibleVariableOverride]
-        return _tunables(self._listed)
+        """Return every number of the rules and of the cards that a designer may set."""
+        return _all_tunables(self._listed_cards)
 
     def editables(self) -> dict[str, str]:
+        """Return the text of every number in the rules and of every cell of every card."""
         numbers = {name: f"{self.tuned.get(name, t.default):g}" for name, t in TUNABLES.items()}
         return numbers | {k: text for card in self.cards for k, text in card_fields(card).items()}
 
     def tuned_files(self) -> dict[str, list[Card]]:
+        """Return the tuned card list under "cards", or nothing if no card has been tuned."""
         if self.tuned.keys() <= TUNABLES.keys():
             return {}
-        return {"cards": [retuned(card, self.tuned) for card in self._listed]}
+        return {"cards": [retuned(card, self.tuned) for card in self._listed_cards]}
 
     def offered_pieces(self) -> list[str]:
+        """Return the name of every card that has a copy in play."""
         return [card.name for card in self.cards if card.copies]
 
     def new_state(self, seed: int) -> CorporateCardsState:
+        """Deal a new game, whose every draw is decided by `seed`."""
         return CorporateCardsState(self.cards, seed, self.rules)
 
     def on(self, board: Board) -> Self:
+        """Return a copy of the game on `board`, with the same cards and numbers."""
         twin = copy.copy(self)
         twin.board = self.find_board(board)
         return twin
 
     def options(self) -> dict[str, Any]:
-        rules = json.dumps([astuple(replace(card, note="")) for card in _by_name(self._listed)])
+        """Return a digest of the card list, which ignores order and notes, and the tuned
+        numbers.
+        """
+        rules = json.dumps(
+            [astuple(replace(card, note="")) for card in _sorted_by_name(self._listed_cards)]
+        )
         return {"cards": hashlib.sha256(rules.encode()).hexdigest()[:16], **self.tuned}

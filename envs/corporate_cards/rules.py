@@ -1,4 +1,4 @@
-"""The numbers of the game, and what a card does to the pools.
+"""The card game's numbers, and pure functions for what a card does to the pools.
 
 Play and the features' look-ahead both call these, so the AI can't misjudge a rule.
 """
@@ -6,15 +6,18 @@ Play and the features' look-ahead both call these, so the AI can't misjudge a ru
 from typing import Any, NamedTuple
 
 from ..core import Tunable
-from .cards import POOLS, Card, Tokens
+from .cards import ECONOMY, INFLUENCE, POOLS, REPUTATION, TECHNOLOGY, Card, Tokens
 
 HAND = 5
+"""A player draws back up to this many cards."""
 SLOTS = 4
-"""Companies that one player can run."""
+"""One player can run this many companies."""
 STRATEGIC, TOTAL = WIN_KINDS = ("strategic dominance", "total dominance")
 RUNAWAY_TOKENS, RUNAWAY_TURN = 60, 10
+"""A game is a runaway if a player holds this many tokens by this turn."""
 MAX_EXPOSURE = 10
-"""The most that one card may bring."""
+"""One card may bring this much exposure at most."""
+_BONUS_BY_WHEEL_STEPS = (0, 1, 0, -1)
 
 TUNABLES = {
     **{f"start_{pool}": Tunable(5, 0, 30, f"each player's {pool} at the start") for pool in POOLS},
@@ -43,139 +46,169 @@ TUNABLES = {
 
 
 class Penalty(NamedTuple):
+    """What befalls a player whose exposure reaches `mark`. The `fine` is in negative tokens."""
+
     mark: int
     name: str
     fine: Tokens
 
 
 class CardRules:
-    """`TUNABLES` as one game has them, and the rules that depend on them."""
+    """The values that one game gives to `TUNABLES`, and the rules that depend on them."""
 
     def __init__(self, **tuned: Any) -> None:
         numbers = {name: tuned.get(name, each.default) for name, each in TUNABLES.items()}
         start, bonus = tuple(numbers[f"start_{pool}"] for pool in POOLS), numbers["second_bonus"]
-        self.starts = start, shift(start, tuple((bonus + 3 - pool) // 4 for pool in range(4)))
+        # The second seat's bonus is dealt round the pools, a token at a time.
+        shares = tuple((bonus + len(POOLS) - 1 - pool) // len(POOLS) for pool in range(len(POOLS)))
+        self.starts = start, add_tokens(start, shares)
+        """Each seat starts with these tokens."""
         self.actions, self.first_actions = numbers["actions"], numbers["first_actions"]
         self.turn_limit, self.safe_turns = numbers["turn_limit"], numbers["safe_turns"]
         self.idle_limit = numbers["idle_limit"]
         self._lead_pools, self._lead_total = numbers["lead_pools"], numbers["lead_total"]
         self._broken_pools, self._broken_total = numbers["broken_pools"], numbers["broken_total"]
         self._landslide = numbers["landslide"]
-        self.least_lead = min(self._lead_total, self._broken_total, self._landslide)
-        """Nobody wins with less."""
+        self.least_winning_lead = min(self._lead_total, self._broken_total, self._landslide)
+        """Nobody wins with a smaller lead in tokens."""
         audit, lawsuit, scandal = (-numbers[f"{n}_fine"] for n in ("audit", "lawsuit", "scandal"))
-        self.scandal = Penalty(numbers["scandal_mark"], "a scandal", (scandal,) * 4)
+        self.scandal = Penalty(numbers["scandal_mark"], "a scandal", (scandal,) * len(POOLS))
         self.penalties = (
             Penalty(numbers["audit_mark"], "an audit", (0, 0, audit, 0)),
             Penalty(numbers["lawsuit_mark"], "a lawsuit", (lawsuit, lawsuit, audit, lawsuit)),
             self.scandal,
         )
 
-    def standing(self, mine: Tokens, theirs: Tokens, turn: int) -> int:
-        """1 if I have won, −1 if I have lost, and otherwise 0."""
+    def outcome(self, mine: Tokens, theirs: Tokens, turn: int) -> int:
+        """Return 1 if the holder of the pools `mine` has won, −1 if it has lost, and otherwise
+        0.
+        """
         lead = sum(mine) - sum(theirs)
-        if -self.least_lead < lead < self.least_lead or turn <= self.safe_turns:
+        if -self.least_winning_lead < lead < self.least_winning_lead or turn <= self.safe_turns:
             return 0
         return bool(self.win_kind(mine, theirs)) if lead > 0 else -bool(self.win_kind(theirs, mine))
 
     def win_kind(self, mine: Tokens, theirs: Tokens) -> str | None:
-        """How I have won, if I have."""
-        a, b = mine[0] - theirs[0], mine[1] - theirs[1]
-        c, d = mine[2] - theirs[2], mine[3] - theirs[3]
-        lead = a + b + c + d
+        """Return the kind of win that the holder of the pools `mine` has reached, or None."""
+        economy = mine[ECONOMY] - theirs[ECONOMY]
+        technology = mine[TECHNOLOGY] - theirs[TECHNOLOGY]
+        reputation = mine[REPUTATION] - theirs[REPUTATION]
+        influence = mine[INFLUENCE] - theirs[INFLUENCE]
+        lead = economy + technology + reputation + influence
         if lead >= self._broken_total and theirs.count(0) >= self._broken_pools:
             return TOTAL
-        spread = (a > 0) + (b > 0) + (c > 0) + (d > 0) >= self._lead_pools
-        return (
-            STRATEGIC if lead >= self._landslide or (spread and lead >= self._lead_total) else None
-        )
+        pools_led = (economy > 0) + (technology > 0) + (reputation > 0) + (influence > 0)
+        if lead >= self._landslide or (pools_led >= self._lead_pools and lead >= self._lead_total):
+            return STRATEGIC
+        return None
 
-    def exposed(self, exposure: int, card: Card) -> int:
-        """A player's exposure after playing `card`."""
+    def exposure_after(self, exposure: int, card: Card) -> int:
+        """Return a player's exposure after playing `card`."""
         return max(0, min(self.scandal.mark, exposure + card.exposure - card.amounts["cleanse"]))
 
     def penalty(self, exposure: int, card: Card) -> Penalty | None:
-        """What playing `card` at this exposure brings: the gravest whose mark it reaches."""
+        """Return the gravest penalty that playing `card` at this exposure brings, or None."""
         if not card.exposure:
             return None
-        after = self.exposed(exposure, card)
+        after = self.exposure_after(exposure, card)
         return next((p for p in reversed(self.penalties) if after >= p.mark), None)
 
 
 class Company(NamedTuple):
+    """A company in play, whose `sustain` and `output` include the effects of its upgrades."""
+
     card: Card
-    born: int
-    """The turn on which it was deployed."""
+    deployed_on: int
+    """The company was deployed on this turn."""
     sustain: Tokens
     output: Tokens
     upgrades: tuple[Card, ...] = ()
     idle: int = 0
-    """Productions missed in a row."""
+    """The company has missed this many productions in a row."""
 
-    def fitted(self, upgrades: tuple[Card, ...]) -> "Company":
-        """The company with these upgrades in place of its own."""
+    def with_upgrades(self, upgrades: tuple[Card, ...]) -> "Company":
+        """Return the company with these upgrades in place of its own."""
         relief = sum(card.amounts["relieve"] for card in upgrades)
-        sustain = shift(self.card.sustain, (-relief,) * 4)
+        sustain = add_tokens(self.card.sustain, (-relief,) * len(POOLS))
         output = self.card.output
         for card in upgrades:
-            output = shift(output, card.output)
-        return Company(self.card, self.born, sustain, output, upgrades, self.idle)
+            output = add_tokens(output, card.output)
+        return Company(self.card, self.deployed_on, sustain, output, upgrades, self.idle)
 
     def without(self, upgrade: Card) -> "Company":
+        """Return the company with one copy of this upgrade removed."""
         at = self.upgrades.index(upgrade)
-        return self.fitted(self.upgrades[:at] + self.upgrades[at + 1 :])
+        return self.with_upgrades(self.upgrades[:at] + self.upgrades[at + 1 :])
 
 
-def wheel(attacker: int, target: int) -> int:
-    """+1 against the pool that `attacker` counters, −1 against the one that counters it."""
-    return (0, 1, 0, -1)[(target - attacker) % 4]
+def wheel_bonus(attacker: int, target: int) -> int:
+    """Return +1 if the pool `attacker` counters `target`, −1 if it is countered, and else 0."""
+    return _BONUS_BY_WHEEL_STEPS[(target - attacker) % len(POOLS)]
 
 
-# The next few are unrolled because a game calls them some thousand times.
+# The next few functions have no loops, because one game calls them some thousand times.
 
 
-def holds(pools: Tokens, needs: Tokens) -> bool:
+def can_afford(pools: Tokens, needs: Tokens) -> bool:
+    """Return whether every pool holds at least the tokens that are needed from it."""
     return (
-        pools[0] >= needs[0]
-        and pools[1] >= needs[1]
-        and pools[2] >= needs[2]
-        and pools[3] >= needs[3]
+        pools[ECONOMY] >= needs[ECONOMY]
+        and pools[TECHNOLOGY] >= needs[TECHNOLOGY]
+        and pools[REPUTATION] >= needs[REPUTATION]
+        and pools[INFLUENCE] >= needs[INFLUENCE]
     )
 
 
-def shift(pools: Tokens, change: Tokens) -> Tokens:
-    """No pool goes below 0."""
-    a, b = pools[0] + change[0], pools[1] + change[1]
-    c, d = pools[2] + change[2], pools[3] + change[3]
-    return (a if a > 0 else 0, b if b > 0 else 0, c if c > 0 else 0, d if d > 0 else 0)
+def add_tokens(pools: Tokens, change: Tokens) -> Tokens:
+    """Return the pools with a change added to each. No pool goes below 0."""
+    economy, technology, reputation, influence = pools
+    economy += change[ECONOMY]
+    technology += change[TECHNOLOGY]
+    reputation += change[REPUTATION]
+    influence += change[INFLUENCE]
+    return (
+        economy if economy > 0 else 0,
+        technology if technology > 0 else 0,
+        reputation if reputation > 0 else 0,
+        influence if influence > 0 else 0,
+    )
 
 
-def add(pools: Tokens, pool: int, amount: int) -> Tokens:
+def add_to_pool(pools: Tokens, pool: int, amount: int) -> Tokens:
+    """Return the pools with an amount added to one of them, which does not go below 0."""
     changed = list(pools)
     changed[pool] = max(0, pools[pool] + amount)
     return tuple(changed)
 
 
 def pay(pools: Tokens, cost: Tokens) -> Tokens:
-    return shift(pools, (-cost[0], -cost[1], -cost[2], -cost[3]))
+    """Return the pools after a cost has been taken from them."""
+    economy, technology, reputation, influence = cost
+    return add_tokens(pools, (-economy, -technology, -reputation, -influence))
 
 
-def force(offense: Card, target: int, defense: Card | None = None) -> int:
-    """The strength of an attack. A defense meets the offense's pool on the same wheel."""
-    strength = offense.hit.amount + wheel(offense.pool, target)
+def attack_strength(offense: Card, target: int, defense: Card | None = None) -> int:
+    """Return the tokens that an offense would take from the pool `target`, after any block.
+
+    The wheel applies to the attack against its target, and to the block against the offense's pool.
+    """
+    strength = offense.hit.amount + wheel_bonus(offense.pool, target)
     if defense and defense.amounts["block"]:
-        strength -= defense.amounts["block"] + wheel(defense.pool, offense.pool)
+        strength -= defense.amounts["block"] + wheel_bonus(defense.pool, offense.pool)
     return max(0, strength)
 
 
-def strike(
+def resolve_attack(
     attacker: Tokens, victim: Tokens, offense: Card, target: int, defense: Card | None = None
 ) -> tuple[Tokens, Tokens]:
-    """Both players' pools after an attack that has been paid for, and the defense against it."""
+    """Return the attacker's and the victim's pools after an attack, and any defense against it.
+
+    The offense must already have been paid for. The defense is paid for here.
+    """
     if defense:
-        victim = shift(victim, defense.change)
-        attacker = add(attacker, offense.pool, -defense.amounts["retaliate"])
-    taken = min(victim[target], force(offense, target, defense))
+        victim = add_tokens(victim, defense.change)
+        attacker = add_to_pool(attacker, offense.pool, -defense.amounts["retaliate"])
+    taken = min(victim[target], attack_strength(offense, target, defense))
     if offense.hit.verb == "steal":
-        attacker = add(attacker, target, taken)
-    return attacker, add(victim, target, -taken)
+        attacker = add_to_pool(attacker, target, taken)
+    return attacker, add_to_pool(victim, target, -taken)

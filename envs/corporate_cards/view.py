@@ -1,4 +1,4 @@
-"""A position as one seat may see it: in words for people, and as data for programs."""
+"""Shows a position as one seat may see it: in words for people, and as data for programs."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -21,19 +21,21 @@ from .position import (
     Position,
     Side,
 )
-from .rules import force, holds
+from .rules import attack_strength, can_afford
 
 SEATS = ("Player 1", "Player 2")
 
 
 def effects_text(card: Card) -> str:
+    """Return a card's effects in words, as in "attack 3, expose 2"."""
     return ", ".join(map(str, card.effects))
 
 
 def action_name(position: Position, action: int) -> str:
+    """Return a legal action in words, as in "attack economy with Undercut"."""
     me = position.sides[position.mover]
     if position.phase == UPKEEP:
-        card = me.ongoing[position.due].card
+        card = me.ongoing[position.upkeep_due].card
         paid = f"pay {tokens_text(card.upkeep)} for {card.name}"
         return paid if action == PAY else f"drop {card.name}"
     if position.phase == PUBLIC_DECK:
@@ -52,12 +54,15 @@ def action_name(position: Position, action: int) -> str:
 
 
 def render(position: Position, news: Sequence[str], seat: int | None) -> str:
+    """Return the news and the position as text, with the hand of `seat` alone, or of both if
+    None.
+    """
     lines = [f"* {line}" for line in news]
     lines += [_heading(position), " " * 8 + "".join(f"{name:>12}" for name in (*POOLS, "exposure"))]
     for name, side in zip(SEATS, position.sides, strict=True):
         lines.append(name + "".join(f"{n:>12}" for n in (*side.pools, side.exposure)))
     for number, side in enumerate(position.sides):
-        if in_play := _in_play(side):
+        if in_play := _in_play_lines(side):
             lines += [f"{SEATS[number]} has in play:", *in_play]
     if position.phase == PUBLIC_DECK:
         for pool, deck in zip(POOLS, position.public, strict=True):
@@ -73,6 +78,7 @@ def render(position: Position, news: Sequence[str], seat: int | None) -> str:
 
 
 def _heading(position: Position) -> str:
+    """Return a sentence that gives the turn, and says who must decide what."""
     start = f"Turn {position.turn}: {SEATS[position.mover]}"
     if position.phase == OVER:
         return f"The game ended on turn {position.turn}."
@@ -85,14 +91,16 @@ def _heading(position: Position) -> str:
 
 
 def _hit_text(card: Card, target: int) -> str:
-    return f"{card.hit.verb} {force(card, target)} {POOLS[target]}"
+    """Return what an offense does to the pool `target` if not blocked, as in "steal 3 economy"."""
+    return f"{card.hit.verb} {attack_strength(card, target)} {POOLS[target]}"
 
 
-def _in_play(side: Side) -> list[str]:
+def _in_play_lines(side: Side) -> list[str]:
+    """Return a line for each of a player's companies and ongoing offenses."""
     lines = []
     for _, company in sorted(side.companies.items()):
         name = " + ".join(card.name for card in (company.card, *company.upgrades))
-        state = "" if holds(side.pools, company.sustain) else " (INACTIVE)"
+        state = "" if can_afford(side.pools, company.sustain) else " (INACTIVE)"
         output, needs = tokens_text(company.output), tokens_text(company.sustain)
         lines.append(f"  {name}{state}: produces {output}; needs {needs or 'nothing'}")
     return lines + [
@@ -103,6 +111,7 @@ def _in_play(side: Side) -> list[str]:
 
 
 def _card_text(card: Card) -> str:
+    """Return one line that describes all of a card in a hand."""
     terms = {"cost": card.cost, "hold": card.minimum, "needs": card.sustain, "upkeep": card.upkeep}
     parts = [effects_text(card), *(f"{k} {tokens_text(v)}" for k, v in terms.items() if any(v))]
     if card.exposure:
@@ -111,42 +120,47 @@ def _card_text(card: Card) -> str:
 
 
 def observation(position: Position, seat: int) -> dict[str, Any]:
+    """Return all that `seat` can see, as JSON data."""
     return {
         "seat": seat,
         "turn": position.turn,
         "phase": position.phase,
         "actions_left": position.actions_left if position.phase in (ACTION, REACTION) else 0,
-        "upkeep_due": position.due if position.phase == UPKEEP else None,
-        "attack": _aimed(position.attack) if position.attack else None,
-        "hand": _names(position.sides[seat].hand),
-        "players": [_side(side) for side in position.sides],
+        "upkeep_due": position.upkeep_due if position.phase == UPKEEP else None,
+        "attack": _aimed_data(position.attack) if position.attack else None,
+        "hand": _card_names(position.sides[seat].hand),
+        "players": [_side_data(side) for side in position.sides],
         "deck_size": len(position.deck),
-        "discards": _names(position.discards),
-        "public_decks": dict(zip(POOLS, map(_names, position.public), strict=True)),
+        "discards": _card_names(position.discards),
+        "public_decks": dict(zip(POOLS, map(_card_names, position.public), strict=True)),
     }
 
 
-def _names(cards: Sequence[Card]) -> list[str]:
+def _card_names(cards: Sequence[Card]) -> list[str]:
+    """Return the names of some cards, in order."""
     return [card.name for card in cards]
 
 
 def _by_pool(tokens: Tokens) -> dict[str, int]:
+    """Return tokens keyed by the names of their pools."""
     return dict(zip(POOLS, tokens, strict=True))
 
 
-def _aimed(aimed: Aimed) -> dict[str, Any]:
+def _aimed_data(aimed: Aimed) -> dict[str, Any]:
+    """Return a card in play and its target as JSON data."""
     return {"card": aimed.card.name, "target": aimed.target}
 
 
-def _side(side: Side) -> dict[str, Any]:
+def _side_data(side: Side) -> dict[str, Any]:
+    """Return the public part of a player's side as JSON data."""
     companies = [
         {
             "slot": slot,
             "card": company.card.name,
-            "upgrades": _names(company.upgrades),
+            "upgrades": _card_names(company.upgrades),
             "sustain": _by_pool(company.sustain),
             "output": _by_pool(company.output),
-            "active": holds(side.pools, company.sustain),
+            "active": can_afford(side.pools, company.sustain),
             "idle": company.idle,
         }
         for slot, company in side.companies.items()
@@ -156,5 +170,5 @@ def _side(side: Side) -> dict[str, Any]:
         "exposure": side.exposure,
         "hand_size": len(side.hand),
         "companies": companies,
-        "ongoing": [*map(_aimed, side.ongoing)],
+        "ongoing": [*map(_aimed_data, side.ongoing)],
     }
