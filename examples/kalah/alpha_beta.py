@@ -1,31 +1,38 @@
 """A plain alpha-beta bot for Kalah, which judges a position by the difference of the stores."""
 
+INFINITY = 1000  # No lead is this large.
+
 
 def choose(state, seed, depth=6):
-    """`depth` counts moves, an extra turn's too. A ladder can set it, and `calibrate` turn it."""
-    seat, best, choice = state.to_move(), -1000, None
+    """Return the best move, looking `depth` moves ahead. An extra turn counts as a move.
+
+    A ladder can set `depth`, and `calibrate` can adjust it.
+    """
+    seat, best, choice = state.to_move(), -INFINITY, None
     for action in reversed(state.legal_actions()):
-        value = _value(_after(state, action), seat, depth - 1, best, 1000)
+        value = _alpha_beta(_after(state, action), seat, depth - 1, best, INFINITY)
         if value > best:
             best, choice = value, action
     return choice
 
 
 def _after(state, action):
-    twin = state.search_copy(0)
-    twin.play(action)
-    return twin
+    """Return a copy of the state in which `action` has been played."""
+    child = state.search_copy(0)
+    child.play(action)
+    return child
 
 
-def _value(state, seat, depth, low, high):
+def _alpha_beta(state, seat, depth, alpha, beta):
+    """Return the lead that `seat` can force in `depth` moves, if between `alpha` and `beta`."""
     if not depth or state.to_move() is None:
         return state.scores()[seat] - state.scores()[1 - seat]
     for action in reversed(state.legal_actions()):
-        value = _value(_after(state, action), seat, depth - 1, low, high)
+        value = _alpha_beta(_after(state, action), seat, depth - 1, alpha, beta)
         if state.to_move() == seat:
-            low = max(low, value)
+            alpha = max(alpha, value)
         else:
-            high = min(high, value)
-        if low >= high:
+            beta = min(beta, value)
+        if alpha >= beta:
             break
-    return low if state.to_move() == seat else high
+    return alpha if state.to_move() == seat else beta

@@ -1,10 +1,10 @@
 import re
-from contextlib import suppress
+from collections import Counter
 from types import SimpleNamespace
 
 import pytest
 from card_positions import GAME, MEDIUM
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from ladderproof.agents import Table, load_player, load_table, save_table
@@ -89,30 +89,61 @@ def test_a_column_that_would_be_skipped_in_silence_is_refused(tmp_path, heading)
 
 
 @pytest.mark.parametrize("gap", [",", ";", "\t"])
-@settings(max_examples=100)
-@given(
-    st.lists(st.sampled_from(["", "", "7", "edge", "# x", "Total", "(a)"]), max_size=4), st.data()
-)
-def test_a_number_anywhere_is_read_refused_or_named(tmp_path_factory, caplog, gap, cells, data):
-    cells.insert(data.draw(st.integers(0, len(cells))), "4242")
-    rows = [["feature", "weight", "note", "mine"], ["openness", "1"]]
-    rows.insert(data.draw(st.integers(0, 2)), cells)
-    path = sheet(tmp_path_factory.mktemp("any"), "\n".join(map(gap.join, rows)))
-    caplog.clear()
-    try:
-        table = load_table(path, make_game("cell-division"))
-    except InputError as error:
-        assert re.search(r"row \d, column [A-E]", str(error))
-    else:
-        assert 4242 in table.weights.values() or caplog.messages
+def test_a_number_anywhere_is_read_refused_or_named(tmp_path_factory, caplog, gap):
+    game, outcomes = make_game("cell-division"), Counter()
+    other_cells = st.lists(
+        st.sampled_from(["", "", "7", "edge", "# x", "Total", "(a)"]), max_size=4
+    )
+
+    @settings(max_examples=100)
+    @given(other_cells, st.integers(0, 4), st.integers(0, 2))
+    @example(cells=["edge"], column=1, line=2)
+    def check(cells, column, line):
+        rows = [["feature", "weight", "note", "mine"], ["openness", "1"]]
+        rows.insert(line, [*cells[:column], "4242", *cells[column:]])
+        # A file is warned of only once, so each needs its own folder.
+        path = sheet(tmp_path_factory.mktemp("any"), "\n".join(map(gap.join, rows)))
+        caplog.clear()
+        try:
+            table = load_table(path, game)
+        except InputError as error:
+            assert re.search(r"row \d, column [A-E]", str(error))
+            outcomes["refused"] += 1
+        else:
+            assert table.weights["openness"] == 1
+            assert 4242 in table.weights.values() or caplog.messages
+            outcomes["read" if 4242 in table.weights.values() else "named"] += 1
+
+    check()
+    assert outcomes.keys() == {"read", "refused", "named"}
 
 
 CELLS = ["", "1", "-0,5", "x", "game", "format", "switch", "temperature", "origin.a", "trigger_win"]
 
 
-@settings(derandomize=True, max_examples=200, deadline=None, database=None)
-@given(st.lists(st.lists(st.sampled_from(CELLS), max_size=5), max_size=4))
-def test_any_rows_give_a_table_or_a_message(tmp_path_factory, rows):
-    text = "\n".join(["feature;weight;endgame;board default;note", *map(";".join, rows)])
-    with suppress(InputError):
-        load_player(sheet(tmp_path_factory.getbasetemp(), text), GAME)
+def test_any_rows_give_a_table_or_a_message(tmp_path):
+    outcomes = Counter()
+    features = st.sampled_from([name for name in GAME.features if name not in CELLS])
+    quarters = st.integers(-400, 400).filter(bool).map(lambda count: count / 4)
+
+    @settings(max_examples=200)
+    @given(
+        st.dictionaries(features, quarters, min_size=1, max_size=3),
+        st.lists(st.lists(st.sampled_from(CELLS), max_size=5), max_size=4),
+    )
+    def check(weights, any_rows):
+        lines = ["feature;weight;endgame;board default;note"]
+        lines += [f"{name};{weight}".replace(".", ",") for name, weight in weights.items()]
+        assert load_player(sheet(tmp_path, "\n".join(lines)), GAME).weights == weights
+        try:
+            table = load_player(
+                sheet(tmp_path, "\n".join([*lines, *map(";".join, any_rows)])), GAME
+            )
+        except InputError:
+            outcomes["refused"] += 1
+        else:
+            assert table.weights.items() >= weights.items()
+            outcomes["loaded"] += any(map(any, any_rows))
+
+    check()
+    assert outcomes["loaded"] and outcomes["refused"]

@@ -5,6 +5,7 @@ import plain_rules
 import pytest
 
 from ladderproof.envs import InputError, make_game
+from ladderproof.envs.cell_division import features
 
 
 def position(picture):
@@ -63,6 +64,10 @@ def test_scores_and_features_match_the_plain_rules(size):
             state.play(row * size + column)
             sides[seat].add((row, column))
             assert state.scores() == tuple(map(plain_rules.total, sides))
+
+
+def test_the_kernels_number_the_features_in_the_order_of_their_names():
+    assert [getattr(features, name.upper()) for name in features.NAMES] == [*range(14)]
 
 
 def test_features_do_not_change_with_the_boards_symmetries():

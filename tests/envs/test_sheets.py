@@ -1,5 +1,6 @@
 import datetime
-from contextlib import suppress
+from collections import Counter
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -7,9 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ladderproof.envs import InputError
+from ladderproof.envs.io import Headings, read_records
 from ladderproof.envs.io.sheet_slips import refuse_slips
 from ladderproof.envs.io.sheet_writer import sheet_bytes
 from ladderproof.envs.io.sheets import fold, read_sheet
+from ladderproof.envs.io.text import decode
 
 
 def read(path):
@@ -35,10 +38,24 @@ def workbook(tmp_path, *sheets):
 
 @pytest.mark.parametrize(
     ("cell", "value"),
-    [("+40", 40), ("−15", -15), ("– 15", -15), ("0,5", 0.5), ("0,125", 0.125), ("(30)", -30),
-     ("30-", -30), ("1\u00a0250,5", 1250.5), ("1,250.5", 1250.5), ("1.250,5", 1250.5),
-     ("1E-06", 1e-6), ("25%", 0.25), ("'+40", 40), ("４０", 40), (",5", 0.5)],
-)  # fmt: skip
+    [
+        ("+40", 40),
+        ("−15", -15),
+        ("– 15", -15),
+        ("0,5", 0.5),
+        ("0,125", 0.125),
+        ("(30)", -30),
+        ("30-", -30),
+        ("1\u00a0250,5", 1250.5),
+        ("1,250.5", 1250.5),
+        ("1.250,5", 1250.5),
+        ("1E-06", 1e-6),
+        ("25%", 0.25),
+        ("'+40", 40),
+        ("４０", 40),
+        (",5", 0.5),
+    ],
+)
 def test_numbers_as_spreadsheets_write_them(tmp_path, cell, value):
     assert read(text_file(tmp_path, f"a;b\nx;{cell}\n")) == {"x": value}
 
@@ -52,9 +69,7 @@ def test_1_234_is_settled_by_the_other_numbers_or_refused(tmp_path):
             read(text_file(tmp_path, text))
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("gap", [",", ";", "\t"])
 def test_titles_blank_rows_remarks_and_letter_case(tmp_path, gap, encoding):
     lines = ["sep=|", "Tuning|draft", "", " A |B|mine", "||", "Attack", "é|1|x", "# y|2", "z|"]
@@ -122,25 +137,63 @@ def test_text_that_looks_like_a_formula_stays_text(tmp_path, suffix):
         assert {cell.data_type for cell in openpyxl.load_workbook(path).active["A"]} == {"s"}
 
 
-@settings(derandomize=True, max_examples=300, deadline=None, database=None)
-@given(
-    st.one_of(st.binary(max_size=30), st.text("019,.;\t\"'\n e-+%()x", max_size=20).map(str.encode))
-)
-def test_any_bytes_give_rows_or_a_message(tmp_path_factory, tail):
-    (path := tmp_path_factory.getbasetemp() / "fuzz.csv").write_bytes(b"a;b\nx;" + tail)
-    with suppress(InputError):
-        assert all(value is None or abs(value) < float("inf") for value in read(path).values())
+def test_any_bytes_give_rows_or_a_message(tmp_path):
+    path, outcomes = tmp_path / "fuzz.csv", Counter()
+    number_like = st.text("019,.;\t\"'\n e-+%()x", max_size=20).map(str.encode)
+
+    @settings(max_examples=300)
+    @given(st.one_of(st.binary(max_size=30), number_like))
+    def check(tail):
+        path.write_bytes(b"a;b\nfirst;7\nx;" + tail)
+        try:
+            rows = read(path)
+        except InputError:
+            outcomes["refused"] += 1
+            return
+        outcomes["read"] += 1
+        assert rows["first"] == 7
+        assert all(value is None or abs(value) < float("inf") for value in rows.values())
+
+    check()
+    assert outcomes["read"] and outcomes["refused"]
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"),
-    [
-        ("−15 ×", "utf-8"),
-        ("São™ 難", "utf-8"),
-        ("“so” – €5", "cp1252"),
-        ("Crème brûlée", "mac_roman"),
-    ],
+    ("name", "encoding"), [("−15 ×", "utf-8"), ("São™ 難", "utf-8"), ("“so” – €5", "cp1252")]
 )
 def test_short_files_are_not_taken_for_another_encoding(tmp_path, name, encoding):
     for end in ("", "\n"):  # With an even number of bytes, anything could be UTF-16.
         assert read(text_file(tmp_path, f"a;b\n{name};1{end}", encoding)) == {name: 1}
+
+
+@given(
+    st.text(st.characters(exclude_categories=["Cs", "Cc", "Cf"])),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_any_unicode_text_is_read_as_it_was_saved(content, encoding):
+    assert decode(content.encode(encoding), Path("any.txt")) == content
+
+
+def test_only_windows_1252_brings_a_warning_since_other_code_pages_look_the_same(tmp_path, caplog):
+    assert read(text_file(tmp_path, "a;b\nкрай;1", "utf-8")) == {"край": 1}
+    assert caplog.messages == []
+    read(text_file(tmp_path, "a;b\nкрай;1", "cp1251"))
+    assert ["read as Windows-1252" in message for message in caplog.messages] == [True]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32", "mac_roman"])
+def test_another_encoding_is_refused_with_the_fix(tmp_path, encoding):
+    with pytest.raises(InputError, match=r"sheet.csv: is not text in .* save it as UTF-8"):
+        read(text_file(tmp_path, "a;b\nCrème brûlée;1", encoding))
+
+
+def test_a_log_too_large_to_hold_is_read_if_it_is_utf_8(tmp_path, monkeypatch):
+    def records(encoding):
+        path = text_file(tmp_path, "a;b\nZoë;1\n", encoding)
+        return list(read_records(path, Headings({"a": "", "b": ""}, required=["a", "b"])))
+
+    monkeypatch.setattr("ladderproof.envs.io.text.MAX_DECODED_BYTES", 0)
+    assert records("utf-8") == records("utf-8-sig") == [(2, {"a": "Zoë", "b": "1"})]
+    for encoding in ("cp1252", "utf-16"):
+        with pytest.raises(InputError, match="is not UTF-8, which a file over"):
+            records(encoding)

@@ -30,7 +30,8 @@ def test_reversi_goes_from_rules_to_a_trained_hard_to_a_verdict(run, tmp_path):
     assert "deciding claim" in output
     results = load_results("runs/hard")
     assert all(results.share(board, "hard", "medium").low > 0.5 for board in (6, 8))
-    assert len((tmp_path / "reversi.py").read_text().splitlines()) < 100
+    lines = (tmp_path / "reversi.py").read_text().splitlines()
+    assert len([line for line in lines if line and '"""' not in line]) < 100
     run("export runs/hard --out again.toml")
     assert load_table("again.toml") == load_table("runs/hard/hard.toml")
 

@@ -79,12 +79,25 @@ def test_a_cost_that_a_comma_split_is_refused():
 
 @pytest.mark.parametrize(
     ("heading", "meant"),
-    [("borad 6", "board 6"), ("endgame weights", "endgame"), ("6x6", "board 6"), ("6", "board 6"),
-     ("endgame board 6", "board 6 endgame"), ("6×6", "board 6"), ("late game", "endgame"),
-     ("Board6 (endgame)", "board 6 endgame"), ("weight (6x6)", "board 6"), ("size 6", "board 6"),
-     ("weight (endgame)", "endgame"), ("6 x 6 end-game", "board 6 endgame"), ("B6", "board 6"),
-     ("board 6x6", "board 6"), ("Weight on board 6", "board 6"), ("endgmae", "endgame")],
-)  # fmt: skip
+    [
+        ("borad 6", "board 6"),
+        ("endgame weights", "endgame"),
+        ("6x6", "board 6"),
+        ("6", "board 6"),
+        ("endgame board 6", "board 6 endgame"),
+        ("6×6", "board 6"),
+        ("late game", "endgame"),
+        ("Board6 (endgame)", "board 6 endgame"),
+        ("weight (6x6)", "board 6"),
+        ("size 6", "board 6"),
+        ("weight (endgame)", "endgame"),
+        ("6 x 6 end-game", "board 6 endgame"),
+        ("B6", "board 6"),
+        ("board 6x6", "board 6"),
+        ("Weight on board 6", "board 6"),
+        ("endgmae", "endgame"),
+    ],
+)
 def test_a_tables_heading_that_is_nearly_ours_is_refused(heading, meant):
     with pytest.raises(InputError, match=f"row 1, column C: .*head the column '{meant}'"):
         table(f"feature,weight,{heading}\nedge,1,2\n")
@@ -92,10 +105,18 @@ def test_a_tables_heading_that_is_nearly_ours_is_refused(heading, meant):
 
 @pytest.mark.parametrize(
     ("heading", "meant"),
-    [("cost to play", "cost"), ("sustain cost", "sustain"), ("Upkeep Cost", "upkeep"),
-     ("cost (sustain)", "sustain"), ("cost (influence)", "cost"), ("token price", "cost"),
-     ("min tokens", "minimum"), ("own exposure risk", "exposure"), ("sustian per turn", "sustain")],
-)  # fmt: skip
+    [
+        ("cost to play", "cost"),
+        ("sustain cost", "sustain"),
+        ("Upkeep Cost", "upkeep"),
+        ("cost (sustain)", "sustain"),
+        ("cost (influence)", "cost"),
+        ("token price", "cost"),
+        ("min tokens", "minimum"),
+        ("own exposure risk", "exposure"),
+        ("sustian per turn", "sustain"),
+    ],
+)
 def test_a_card_lists_heading_that_is_nearly_ours_is_refused(heading, meant):
     with pytest.raises(InputError, match=f"row 1, column F: .*head the column '{meant}'"):
         cards(heading)
@@ -137,9 +158,17 @@ def test_any_other_number_added_to_the_origin_is_named(caplog):
 @pytest.mark.parametrize("game", [GAME, None])
 @pytest.mark.parametrize(
     "row",
-    ["openness    0.3", "openness 0.3", "openness: −1", "openness  0,3  why", "openness;0.3",
-     "opennes 1 2", "temperature 1", "openness\t\t0.3"],
-)  # fmt: skip
+    [
+        "openness    0.3",
+        "openness 0.3",
+        "openness: −1",
+        "openness  0,3  why",
+        "openness;0.3",
+        "opennes 1 2",
+        "temperature 1",
+        "openness\t\t0.3",
+    ],
+)
 def test_a_row_typed_with_other_gaps_is_refused(row, game):
     with pytest.raises(InputError, match=r"row 3, column [AC]: .*tab"):
         table(f"feature\tweight\nedge\t1\n{row}\n", "t.tsv", game)
@@ -188,9 +217,9 @@ def test_a_formula_that_nothing_has_calculated_is_refused(changes):
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-def test_utf_16_needs_no_mark(encoding):
-    Path("t.csv").write_bytes("feature,weight,note\r\nedge,−1,café\r\n".encode(encoding))
-    Path("t.toml").write_bytes("[weights]\r\nedge = -1  # café\r\n".encode(encoding))
+def test_utf_16_is_read_in_either_byte_order(encoding):
+    Path("t.csv").write_bytes("\ufefffeature,weight,note\r\nedge,−1,café\r\n".encode(encoding))
+    Path("t.toml").write_bytes("\ufeff[weights]\r\nedge = -1  # café\r\n".encode(encoding))
     assert load_table("t.csv").weights == load_table("t.toml").weights == {"edge": -1}
 
 

@@ -1,6 +1,6 @@
 import csv
 import io
-from contextlib import suppress
+from collections import Counter
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from ladderproof.envs import InputError, make_game
 from ladderproof.envs.corporate_cards.card_file import cards_bytes, load_cards
+from ladderproof.envs.corporate_cards.cards import POOLS, Card, Effect
 from ladderproof.envs.corporate_cards.game import SHIPPED_CARDS
 
 TEXT = SHIPPED_CARDS.read_text()
@@ -98,15 +99,46 @@ WORDS = [
 ]
 
 
-@settings(derandomize=True, max_examples=120, deadline=None, database=None)
-@given(st.integers(0, 84), st.integers(0, 8), st.lists(st.sampled_from(WORDS), max_size=6))
-def test_any_cell_gives_a_playable_game_or_a_message(tmp_path_factory, line, column, words):
-    rows = list(csv.reader(io.StringIO(TEXT)))
-    rows[line][column] = "".join(words)
-    csv.writer(text := io.StringIO()).writerows(rows)
-    path, game = saved(tmp_path_factory.getbasetemp(), text.getvalue()), None
-    with suppress(InputError):
-        game = make_game("corporate-cards", cards=path)
-    state = game and game.new_state(line)
-    while state and state.to_move() is not None:
-        state.play(state.legal_actions()[0])
+def test_any_cell_gives_a_playable_game_or_a_message(tmp_path):
+    outcomes = Counter()
+
+    @settings(max_examples=120)
+    @given(st.integers(0, 84), st.integers(0, 8), st.lists(st.sampled_from(WORDS), max_size=6))
+    def check(line, column, words):
+        rows = list(csv.reader(io.StringIO(TEXT)))
+        is_changed, rows[line][column] = rows[line][column] != "".join(words), "".join(words)
+        csv.writer(text := io.StringIO()).writerows(rows)
+        try:
+            game = make_game("corporate-cards", cards=saved(tmp_path, text.getvalue()))
+        except InputError:
+            outcomes["refused"] += 1
+            return
+        outcomes["loaded"] += is_changed
+        if line:  # A heading bears on every card, and any other cell on one.
+            assert set(SHIPPED) - set(game.cards) <= {SHIPPED[line - 1]}
+        state = game.new_state(line)
+        while state.to_move() is not None:
+            state.play(state.legal_actions()[0])
+
+    check()
+    assert outcomes["loaded"] and outcomes["refused"]
+
+
+@settings(max_examples=40)
+@given(
+    pool=st.sampled_from(range(len(POOLS))),
+    verb=st.sampled_from(["attack", "steal"]),
+    amount=st.integers(1, 99),
+    cost=st.tuples(*[st.integers(0, 99)] * len(POOLS)),
+    copies=st.integers(0, 99),
+    spell=st.sampled_from([str, str.upper, str.title]),
+)
+def test_any_well_formed_card_loads_as_it_was_written(
+    tmp_path_factory, pool, verb, amount, cost, copies, spell
+):
+    cost_text = " and ".join(f"{n} {name}" for n, name in zip(cost, POOLS, strict=True))
+    row = spell(f"offense,{POOLS[pool]},{verb} {amount},{cost_text},{copies}")
+    text = "name,type,pool,effect,cost,copies\nCalm,public,economy,gain 1,,1\n"
+    text += f"Kiosk,company,economy,produce 1,,10\nRaid,{row}\n"
+    *_, card = load_cards(saved(tmp_path_factory.getbasetemp(), text))
+    assert card == Card("Raid", "offense", pool, (Effect(verb, amount),), cost, copies=copies)

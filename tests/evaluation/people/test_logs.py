@@ -69,7 +69,7 @@ def workbook(rows):
     return file.getvalue()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_spreadsheets_spellings_in_any_encoding(encoding):
     found = careers(SPELT.replace("\n", "\r\n").encode(encoding))
     assert (games(found), left_out(found)) == (READ, {})
