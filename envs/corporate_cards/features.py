@@ -148,7 +148,7 @@ class _Lookahead:
             return _ZEROS
         if action >= DISCARD:
             card = self.me.hand[action - DISCARD]
-            row = self._compared_with_baseline(
+            row = self._changes_row(
                 add_to_pool(self.mine, card.pool, 1), self.theirs, self.sustains
             )
             row[_DISCARD_DEFENSE] = card.kind == DEFENSE
@@ -158,7 +158,7 @@ class _Lookahead:
         if card.kind == OFFENSE:
             row = self._attack_row(mine, card, target)
         elif card.kind == COMPANY:
-            row = self._compared_with_baseline(mine, self.theirs, [*self.sustains, card.sustain])
+            row = self._changes_row(mine, self.theirs, [*self.sustains, card.sustain])
             row[_WEAKEST_POOL] = self._feeds_weakest_pool(card.output)
             row[_PRODUCTION] = sum(card.output) * can_afford(mine, card.sustain)
         else:
@@ -175,7 +175,7 @@ class _Lookahead:
         assert self.position.attack
         card, (offense, target) = self.me.hand[action // TARGETS], self.position.attack
         theirs, mine = resolve_attack(self.other.pools, self.me.pools, offense, target, card)
-        row = self._compared_with_baseline(mine, theirs, self.sustains)
+        row = self._changes_row(mine, theirs, self.sustains)
         row[_WHEEL] = card.amounts["block"] > 0 and wheel_bonus(card.pool, offense.pool) > 0
         return self._with_exposure(row, card)
 
@@ -189,7 +189,7 @@ class _Lookahead:
             return self._upgrade_row(mine, card, target, self.me.companies[target])
         # The payment counts before the next hit lands.
         if self.rules.outcome(mine, self.theirs, self.turn) < 0:
-            return self._compared_with_baseline(mine, self.theirs, self.sustains)
+            return self._changes_row(mine, self.theirs, self.sustains)
         return self._attack_row(mine, card, target)
 
     def reveal_row(self, action: int) -> list[float]:
@@ -197,7 +197,7 @@ class _Lookahead:
         count.
         """
         rows = [
-            self._compared_with_baseline(
+            self._changes_row(
                 add_tokens(self.mine, c.change), add_tokens(self.theirs, c.change), self.sustains
             )
             for c in self.position.public[action - REVEAL]
@@ -207,9 +207,7 @@ class _Lookahead:
 
     def _attack_row(self, mine: Tokens, card: Card, target: int) -> list[float]:
         """Return the features of an unblocked attack. `mine` is the pools after paying for it."""
-        row = self._compared_with_baseline(
-            *resolve_attack(mine, self.theirs, card, target), self.sustains
-        )
+        row = self._changes_row(*resolve_attack(mine, self.theirs, card, target), self.sustains)
         row[_WHEEL] = wheel_bonus(card.pool, target) > 0
         return row
 
@@ -217,7 +215,7 @@ class _Lookahead:
         """Return the features of having the upgrade `card`, which makes `company` what is in
         `slot`.
         """
-        row = self._compared_with_baseline(mine, self.theirs, self._sustains_with(slot, company))
+        row = self._changes_row(mine, self.theirs, self._sustains_with(slot, company))
         row[_WEAKEST_POOL] = self._feeds_weakest_pool(card.output)
         row[_PRODUCTION] = sum(card.output) * can_afford(mine, company.sustain)
         row[_STABLE_COMPANY] = can_afford(
@@ -245,9 +243,7 @@ class _Lookahead:
             row[_FIRST_EXPOSURE + self.rules.penalties.index(reached)] = 1
         return row
 
-    def _compared_with_baseline(
-        self, mine: Tokens, theirs: Tokens, sustains: list[Tokens]
-    ) -> list[float]:
+    def _changes_row(self, mine: Tokens, theirs: Tokens, sustains: list[Tokens]) -> list[float]:
         """Return a new row with the features that depend only on where an option leads.
 
         The option leaves these pools, and leaves the mover with companies of these `sustains`.

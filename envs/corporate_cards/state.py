@@ -185,11 +185,9 @@ class CorporateCardsState(State):
         if not outcome:
             return False
         winner = 0 if outcome > 0 else 1
-        kind = position.rules.win_kind(
-            position.sides[winner].pools, position.sides[1 - winner].pools
-        )
+        won, lost = position.sides[winner], position.sides[1 - winner]
         position.phase = OVER
-        self.record.note_win(winner, kind)
+        self.record.note_win(winner, position.rules.win_kind(won.pools, lost.pools))
         return True
 
     def _next_turn(self) -> None:
@@ -390,11 +388,8 @@ def _legal_actions(position: Position) -> list[int]:
     if phase == PUBLIC_DECK:
         return [REVEAL + pool for pool, deck in enumerate(position.public) if deck]
     if phase == UPKEEP:
-        return (
-            [PAY, DROP]
-            if can_afford(me.pools, me.ongoing[position.upkeep_due].card.upkeep)
-            else [DROP]
-        )
+        upkeep = me.ongoing[position.upkeep_due].card.upkeep
+        return [PAY, DROP] if can_afford(me.pools, upkeep) else [DROP]
     legal = []
     for slot, card in enumerate(me.hand):
         if (card.kind == DEFENSE) != (phase == REACTION) or not can_afford(me.pools, card.needs):

@@ -212,9 +212,8 @@ def _sheet_columns(grid: Grid, header_line: int, path: Path, headings: Headings)
     """Return the number, from 1, of each column that we read, and warn of the other columns."""
     header = {column: cell_text(cell) for column, cell in grid.rows[header_line].items()}
     columns = headings.columns(header, f"{path}: row {header_line}")
-    if unread := [
-        repr(text[:30]) for column, text in header.items() if column not in columns.values()
-    ]:
+    unread = [repr(text[:30]) for column, text in header.items() if column not in columns.values()]
+    if unread:
         notify(path, f"ignored the column{'s' * (len(unread) > 1)} {', '.join(unread[:12])}")
     return columns
 
@@ -224,8 +223,9 @@ def _rows_above_header(grid: Grid, header_line: int, path: Path) -> Iterator[Rec
 
     A row that is nearly as full as the header may be a game that sorting has moved.
     """
+    fewest_cells_in_a_game = max(3, len(grid.rows[header_line]) - 2)
     for line, cells in grid.rows.items():
-        if line < header_line and len(cells) >= max(3, len(grid.rows[header_line]) - 2):
+        if line < header_line and len(cells) >= fewest_cells_in_a_game:
             yield line, "stands above the headings"
         elif line < header_line:
             notify(path, "ignored the title above the headings")

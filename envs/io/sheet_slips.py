@@ -15,6 +15,7 @@ _SPLIT_BEFORE_WORDS = re.compile(r"([+-]? ?\d+,\d+%?)(\s+\S|[#(;])")
 """This matches such a number with a remark typed after it, and no comma between them."""
 _LIKELY_ONE_NUMBER = re.compile(r"[+-]? ?0,(?!0+$)\d+|[+-]? ?\d+,0\d+")
 """This matches those that are most like one number and least like two, such as 0,5 and 1,05."""
+_WORD = re.compile(r"[^\W\d]{3}")
 _HEADING_FOR_TEXT = re.compile(r"note|comment|remark|description|reason|why|$", re.IGNORECASE)
 """A column for words has no heading, or one that starts like this."""
 
@@ -41,9 +42,7 @@ def refuse_slips(
         _check_widths(sheet, numeric)
         _check_fractions_in_unread_column(sheet, numeric)
         # Our own sheets have a format row, and every row of theirs is as long as the header.
-        is_ours = any(
-            cell_text(next(iter(row.values()))) == "format" for row in sheet.body.values()
-        )
+        is_ours = "format" in (next(iter(row.values())) for row in sheet.body.values())
         if notes is not None or not is_ours:
             _check_fractions_before_words(sheet, numeric, notes or ())
         if not is_ours:
@@ -100,7 +99,7 @@ def _is_split_number(cells: Cells, column: int) -> bool:
 def _check_widths(sheet: Sheet, numeric: set[int]) -> None:
     """Raise `InputError` if an unquoted comma has made a row too long, if only by a blank cell.
 
-    Here and below, `numeric` holds the columns whose numbers may have a fraction.
+    `numeric` holds the columns whose numbers may have a fraction.
     """
 
     def split_column(cells: Cells) -> int | None:
@@ -111,14 +110,10 @@ def _check_widths(sheet: Sheet, numeric: set[int]) -> None:
                 return column
         return None
 
-    widths, splits = (
-        sheet.grid.widths,
-        {line: split_column(cells) for line, cells in sheet.body.items()},
-    )
+    widths = sheet.grid.widths
+    splits = {line: split_column(cells) for line, cells in sheet.body.items()}
     # Some programs end every row but the header with a comma.
-    usual_width = min(
-        (widths[line] for line, column in splits.items() if column is None), default=0
-    )
+    usual_width = min((widths[line] for line in splits if splits[line] is None), default=0)
     for line, cells in sheet.body.items():
         if max(cells) > max(sheet.header):
             raise sheet.error(
@@ -154,13 +149,9 @@ def _check_fractions_in_unread_column(sheet: Sheet, numeric: set[int]) -> None:
         if not split_lines or any(map(is_number, other_texts)):
             continue
         # A column of the designer's own may well be for numbers, unless it shows otherwise.
-        holds_words = sum(bool(re.search(r"[^\W\d]{3}", text)) for text in other_texts) >= len(
-            split_lines
-        )
+        holds_words = sum(bool(_WORD.search(text)) for text in other_texts) >= len(split_lines)
         if holds_words or _HEADING_FOR_TEXT.match(cell_text(sheet.header.get(column + 1, ""))):
-            raise _split_number_error(
-                sheet, split_lines[0], column, _joined_with_next(sheet.body[split_lines[0]], column)
-            )
+            raise _split_number_error(sheet, split_lines[0], column)
 
 
 def _check_fractions_before_words(sheet: Sheet, numeric: set[int], notes: Collection[str]) -> None:
@@ -193,11 +184,12 @@ def _check_fractions_among_numbers(sheet: Sheet, numeric: set[int]) -> None:
             continue
         for line, cells in filled.items():
             if _LIKELY_ONE_NUMBER.fullmatch(_joined_with_next(cells, column).translate(MINUS)):
-                raise _split_number_error(sheet, line, column, _joined_with_next(cells, column))
+                raise _split_number_error(sheet, line, column)
 
 
-def _split_number_error(sheet: Sheet, line: int, column: int, text: str) -> InputError:
-    """Return the error that `text`, which was read as two cells, may be one number."""
+def _split_number_error(sheet: Sheet, line: int, column: int) -> InputError:
+    """Return the error that a cell and the next one may be a single number."""
+    text = _joined_with_next(sheet.body[line], column)
     whole = text.partition(",")[0]
     fix = f'put it in quotes, as in "{text}"; if not, write {whole}.0'
     return sheet.error(line, column, f"{text} may be one number. If it is, {fix}")

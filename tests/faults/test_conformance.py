@@ -11,7 +11,11 @@ import small_games as games
 from ladderproof.evaluation import judge, load_results
 
 TOURNAMENT = "tournament ladder.toml --no-plots --workers 1 --out run"
-UNSEEDED = "import random\ndef choose(state, seed):\n    return random.SystemRandom().choice(state.legal_actions())\n"
+UNSEEDED = """
+import random
+def choose(state, seed):
+    return random.SystemRandom().choice(state.legal_actions())
+"""
 
 
 class Kind(NamedTuple):
