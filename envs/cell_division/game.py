@@ -124,9 +124,7 @@ class CellDivisionState(State):
         return {"grid": self.grid()}
 
     def render(self, seat: int | None = None) -> str:
-        """Return the board as text, with X for the first seat and O for the second, and the
-        scores.
-        """
+        """Return the board and the scores as text. The first seat is X, and the second is O."""
         lines = ["  " + " ".join(_COLUMN_LETTERS[: self.size])]
         for number, row in enumerate(self.grid(), 1):
             lines.append(f"{number} " + " ".join("XO."[owner] for owner in row))

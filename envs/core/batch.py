@@ -79,9 +79,7 @@ class Batch(Generic[AnyGame]):
         return [state.legal_actions() for state in positions]
 
     def features(self, positions: Positions, legal: Legal) -> np.ndarray:
-        """Return float64 features with a row for each action of `legal`, position after
-        position.
-        """
+        """Return a row of float64 features for each action of `legal`, game after game."""
         parts = [np.asarray(self.state(each).action_features(), float) for each in positions]
         width = len(self.game.features)
         for part, actions in zip(parts, legal, strict=True):

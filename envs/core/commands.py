@@ -1,5 +1,4 @@
-"""Writes `ladderproof` commands so that the user's shell, and then we, read them as they were
-meant.
+"""Writes `ladderproof` commands that a user can paste into a shell without changing their sense.
 
 Names of players, boards and files are the user's own text. They may hold spaces, commas and quotes,
 or begin with a dash.

@@ -195,9 +195,7 @@ class Game(ABC):
         return {}
 
     def find_board(self, board: Board) -> Board:
-        """Return the board that a user means, who may have typed 6 as "6", or raise
-        `InputError`.
-        """
+        """Return the board that a user means, such as 6 for "6", or raise `InputError`."""
         for known in self.boards:
             if str(known) == str(board).strip():
                 return known

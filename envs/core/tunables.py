@@ -22,9 +22,7 @@ class Tunable(NamedTuple):
     """Only whole numbers are allowed."""
 
     def checked(self, name: str, value: float) -> float:
-        """Return `value` as the int or float that the game takes, or raise `InputError` if
-        unfit.
-        """
+        """Return `value` as the int or float that the game takes, or raise `InputError`."""
         if not self.low <= value <= self.high:
             raise InputError(
                 f"{name} = {value:g} is out of range: give {self.low:g} to {self.high:g}"

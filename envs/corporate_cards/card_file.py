@@ -172,9 +172,7 @@ def _column_name(heading: str) -> str | None:
 
 
 def _is_format_row(row: Row) -> bool:
-    """Return whether a row gives the file's format number, and raise if we can't read that
-    format.
-    """
+    """Return whether a row gives the file's format number. Raise if the format is not ours."""
     if fold(row.text("name")) != "format" or row.text("effect"):
         return False
     if row.number("type") != FORMAT:

@@ -50,9 +50,7 @@ def tokens_text(tokens: Tokens) -> str:
 
 @dataclass(frozen=True)
 class Card:
-    """One card. Its fields are the columns of a card list, and its properties add up its
-    effects.
-    """
+    """One card. Its fields are a card list's columns, and its properties sum up its effects."""
 
     name: str
     kind: str
@@ -82,9 +80,7 @@ class Card:
 
     @cached_property
     def change(self) -> Tokens:
-        """Return the immediate change to its player's pools from playing the card, cost
-        included.
-        """
+        """Return how playing the card changes its player's pools at once, cost included."""
         parts = zip(
             self._total_by_pool("gain"), self._total_by_pool("lose"), self.cost, strict=True
         )

@@ -193,9 +193,7 @@ class _Lookahead:
         return self._attack_row(mine, card, target)
 
     def reveal_row(self, action: int) -> list[float]:
-        """Return the mean features of the cards left in a public deck, which both seats can
-        count.
-        """
+        """Return the mean features of the cards left in a public deck, which both seats know."""
         rows = [
             self._changes_row(
                 add_tokens(self.mine, c.change), add_tokens(self.theirs, c.change), self.sustains
@@ -212,9 +210,7 @@ class _Lookahead:
         return row
 
     def _upgrade_row(self, mine: Tokens, card: Card, slot: int, company: Company) -> list[float]:
-        """Return the features of having the upgrade `card`, which makes `company` what is in
-        `slot`.
-        """
+        """Return the features of an upgrade `card`, with which `slot` would hold `company`."""
         row = self._changes_row(mine, self.theirs, self._sustains_with(slot, company))
         row[_WEAKEST_POOL] = self._feeds_weakest_pool(card.output)
         row[_PRODUCTION] = sum(card.output) * can_afford(mine, company.sustain)
@@ -276,9 +272,7 @@ class _Lookahead:
         return row
 
     def _drains_short_pool(self, theirs: Tokens) -> bool:
-        """Return whether `theirs` has a drained pool within `MARGIN` of an enemy company's
-        sustain.
-        """
+        """Return whether a pool of `theirs` fell to within `MARGIN` of a company's sustain."""
         for pool, left in enumerate(theirs):
             if left < self.theirs[pool]:
                 for sustain in self.their_sustains:

@@ -108,9 +108,7 @@ class CorporateCards(Game):
         return twin
 
     def options(self) -> dict[str, Any]:
-        """Return a digest of the card list, which ignores order and notes, and the tuned
-        numbers.
-        """
+        """Return the tuned numbers, and a digest of the cards that ignores order and notes."""
         rules = json.dumps(
             [astuple(replace(card, note="")) for card in _sorted_by_name(self._listed_cards)]
         )

@@ -19,9 +19,7 @@ UPKEEP, PUBLIC_DECK, ACTION, REACTION, OVER = "upkeep", "public deck", "action",
 
 
 class Aimed(NamedTuple):
-    """A card in play with its target: the pool that an offense hits, or an upgrade's company
-    slot.
-    """
+    """A card in play and its target: an offense's pool, or the slot of an upgrade's company."""
 
     card: Card
     target: int

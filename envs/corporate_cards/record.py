@@ -44,9 +44,7 @@ class Record:
         self.events_seen[seat] = len(self.events)
 
     def news(self, seat: int | None) -> list[str]:
-        """Return a sentence for each event since the last decision of `seat`, or of anyone if
-        None.
-        """
+        """Return a sentence for each event since `seat` last decided, or with None, anyone."""
         start = max(self.events_seen) if seat is None else self.events_seen[seat]
         return [text.format(*map(_in_words, values)) for text, *values in self.events[start:]]
 

@@ -80,9 +80,7 @@ class CardRules:
         )
 
     def outcome(self, mine: Tokens, theirs: Tokens, turn: int) -> int:
-        """Return 1 if the holder of the pools `mine` has won, −1 if it has lost, and otherwise
-        0.
-        """
+        """Return 1 if the holder of the pools `mine` has won, −1 if it has lost, or else 0."""
         lead = sum(mine) - sum(theirs)
         if -self.least_winning_lead < lead < self.least_winning_lead or turn <= self.safe_turns:
             return 0

@@ -144,9 +144,7 @@ class CorporateCardsState(State):
         self._legal = self._features = None
 
     def search_copy(self, seed: int) -> "CorporateCardsState":
-        """Return a copy in which the opponent's hand and all later draws are redrawn from
-        `seed`.
-        """
+        """Return a copy in which `seed` decides the opponent's hand and all later draws."""
         twin = copy.copy(self)
         twin.position, twin.record = self.position.copy(), self.record.copy()
         twin._seed, twin._draws = int(seed), 0
@@ -261,9 +259,7 @@ class CorporateCardsState(State):
         self.record.note_closure(seat, company, self.position.turn)
 
     def _reveal(self, deck: int) -> None:
-        """Apply a random card of one pool's public deck to both seats, and begin the turn's
-        actions.
-        """
+        """Apply a random card of one public deck to both seats, and begin the turn's actions."""
         position = self.position
         card = self._draw_from(position.public[deck])
         position.revealed.append(card)
@@ -363,9 +359,7 @@ class CorporateCardsState(State):
             self._next_turn()
 
     def _apply_exposure(self, seat: int, card: Card) -> bool:
-        """Change a seat's exposure for playing `card`, and return whether that brought a
-        penalty.
-        """
+        """Change a seat's exposure for playing `card`, and return whether a penalty was paid."""
         side, card_rules = self.position.sides[seat], self.position.rules
         penalty = card_rules.penalty(side.exposure, card)
         side.exposure = card_rules.exposure_after(side.exposure, card)

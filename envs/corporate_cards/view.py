@@ -54,9 +54,7 @@ def action_name(position: Position, action: int) -> str:
 
 
 def render(position: Position, news: Sequence[str], seat: int | None) -> str:
-    """Return the news and the position as text, with the hand of `seat` alone, or of both if
-    None.
-    """
+    """Return the news and the position as text. Only `seat` shows its hand, or both if None."""
     lines = [f"* {line}" for line in news]
     lines += [_heading(position), " " * 8 + "".join(f"{name:>12}" for name in (*POOLS, "exposure"))]
     for name, side in zip(SEATS, position.sides, strict=True):

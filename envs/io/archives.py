@@ -75,9 +75,7 @@ def _parse_array(data: bytes) -> np.ndarray:
 
 @contextmanager
 def restoring(path: Path) -> Iterator[None]:
-    """Report an error in the block, which loads an archive's arrays into a model, as file
-    damage.
-    """
+    """Report any error from loading an archive's arrays into a model as damage to the file."""
     try:
         yield
     except InputError:

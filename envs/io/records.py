@@ -125,9 +125,7 @@ def _limited_lines(text: TextIO, path: Path) -> Iterator[str]:
 
 
 def _json_lines(lines: Iterable[str]) -> Iterator[tuple[int, Any]]:
-    """Yield each line's number and JSON value, which is None if it is not valid. Skip blank
-    lines.
-    """
+    """Yield the number and the JSON value (None if invalid) of each line that is not blank."""
     for number, line in enumerate(lines, 1):
         if line := line.strip(" \t\n,\ufeff\x1a\x00\x1e"):
             try:

@@ -75,9 +75,7 @@ class Row:
     """This is the sheet's decimal mark, if its numbers show one."""
 
     def text(self, column: str) -> str:
-        """Return the text in a column, "" if it is blank. Raise `InputError` if it is
-        unreadable.
-        """
+        """Return a column's text ("" if blank), or raise `InputError` if it is unreadable."""
         cell = self.cells.get(column, "")
         if isinstance(cell, Unreadable):
             raise self.error(column, cell.problem)
@@ -254,9 +252,7 @@ def _recognized_name(cell: Content, column_name: ColumnName) -> str | None:
 def _find_columns(
     header: Cells, body: Iterable[Cells], column_name: ColumnName, place: str
 ) -> dict[str, int]:
-    """Return the number of each of our columns. Raise `InputError` for a bad or repeated
-    heading.
-    """
+    """Return the number of each of our columns, or raise for a bad or repeated heading."""
     present = {_recognized_name(cell, column_name) for cell in header.values()}
     numeric = {column for cells in body for column, cell in cells.items() if holds_number(cell)}
     columns: dict[str, int] = {}

@@ -91,8 +91,8 @@ def _decoded(data: bytes, path: Path) -> CharsetMatch:
         chunk_size=0,
         preemptive_behaviour=False,
     ).best()
-    # UTF-16 with no mark fits the other two encodings, but with a NUL in its first letter.
-    if match is None or "\0" in str(match)[:2]:
+    # UTF-32, and UTF-16 that is unmarked or cut short, can pass for 8-bit text full of NULs.
+    if match is None or "\0" in str(match)[:4]:
         raise InputError(
             f"{path}: is not text in UTF-8, Windows-1252 or UTF-16 with a byte-order mark: "
             f"{_SAVE_AS_UTF_8}"

@@ -17,9 +17,7 @@ class Strict(BaseModel):
 
 
 def no_booleans(value: Any) -> Any:
-    """Return `value`, or raise ValueError for true or false, which pydantic would take as 1 or
-    0.
-    """
+    """Return `value`, or raise ValueError for a boolean, which pydantic would take as 1 or 0."""
     if isinstance(value, bool):
         raise ValueError("should be a number, not true or false")
     return value

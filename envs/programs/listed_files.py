@@ -39,9 +39,7 @@ class ListedFiles:
     packed: tuple[_PackedFile, ...] = field(default=(), repr=False)
 
     def unpack(self) -> tuple[Path, Path | None]:
-        """Return a folder that holds the files, and the temporary folder to remove later, if
-        any.
-        """
+        """Return a folder that holds the files, and any temporary folder to remove later."""
         if self.folder.is_dir() and all(self._is_unchanged_on_disk(file) for file in self.packed):
             return self.folder, None
         scratch = Path(tempfile.mkdtemp(prefix="ladderproof-files-"))

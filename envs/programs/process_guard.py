@@ -103,9 +103,7 @@ def _has_ended(program: int, report: int) -> bool:
 
 
 def _end_all(group: int) -> None:
-    """Kill the program's process group and every child of this guard, and wait until all are
-    gone.
-    """
+    """Kill the program's process group and all of this guard's children, and wait for them."""
     _kill(-group)
     while True:
         for child in _children():

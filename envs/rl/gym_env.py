@@ -63,9 +63,7 @@ class GameEnv(gymnasium.Env):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[np.ndarray, dict[str, Any]]:
-        """Start a game, play up to the learner's first turn, and return its observation and
-        info.
-        """
+        """Start a game, and return the observation and info at the learner's first turn."""
         super().reset(seed=seed)
         wanted = _checked_seat((options or {}).get("seat", self._fixed_seat))
         for _ in range(_RESET_ATTEMPTS):
@@ -127,9 +125,7 @@ class GameEnv(gymnasium.Env):
                 return
 
     def _observe(self, over: bool) -> tuple[np.ndarray, dict[str, Any]]:
-        """Update the action mask, and return the observation and info. No action is legal if
-        `over`.
-        """
+        """Update the mask, and return the observation and info. No action is legal if `over`."""
         observation = np.zeros(self._shape, np.float32)
         self._mask = np.zeros(self._shape[0], bool)
         if not over:

@@ -109,9 +109,7 @@ class CompiledVectorEnv(VectorEnv):
         return self.engine.choose(positions, self.opponents, seeds, self._opponent_indices[games])
 
     def _restart(self, games: np.ndarray) -> None:
-        """Give these games a new seat, opponent and seed, and play each up to the learner's
-        turn.
-        """
+        """Start these games anew with a fresh seat and opponent, up to the learner's turn."""
         for values, choices in (
             (self._seats, 2),
             (self._opponent_indices, len(self.opponents)),
@@ -127,9 +125,7 @@ class CompiledVectorEnv(VectorEnv):
         self._positions[games] = fresh
 
     def _observe(self) -> tuple[np.ndarray, dict[str, Any]]:
-        """Update the action masks, and return features shaped (games, actions, features) and
-        info.
-        """
+        """Update the masks, and return features shaped (games, actions, features) and info."""
         self._mask = self.engine.legal(self._positions)
         info = {
             "action_mask": self._mask.astype(np.int8),

@@ -110,9 +110,7 @@ class Position:
         return [self._features_of(pit) for pit in self.legal_actions()]
 
     def _features_of(self, pit):
-        """Return the features of sowing `pit`, from the mover's point of view, scaled to about
-        1.
-        """
+        """Return the features of sowing `pit`, as the mover sees them, scaled to about 1."""
         after, pits = self.search_copy(0), self.pits
         after.play(pit)
         before, now = self.observation(self.seat), after.observation(self.seat)
