@@ -84,7 +84,7 @@ def action_features(position: Position, legal: Sequence[int]) -> np.ndarray:
         UPKEEP: lookahead.upkeep_row,
     }
     rows = map(row_by_phase.get(position.phase, lookahead.reveal_row), legal)
-    cells = np.fromiter(chain.from_iterable(rows), float, len(legal) * len(NAMES))
+    cells = np.fromiter(chain.from_iterable(rows), float, count=len(legal) * len(NAMES))
     return cells.reshape(len(legal), len(NAMES))
 
 

@@ -149,21 +149,24 @@ def wheel_bonus(attacker: int, target: int) -> int:
 
 def can_afford(pools: Tokens, needs: Tokens) -> bool:
     """Return whether every pool holds at least the tokens that are needed from it."""
+    economy, technology, reputation, influence = pools
+    needs_economy, needs_technology, needs_reputation, needs_influence = needs
     return (
-        pools[ECONOMY] >= needs[ECONOMY]
-        and pools[TECHNOLOGY] >= needs[TECHNOLOGY]
-        and pools[REPUTATION] >= needs[REPUTATION]
-        and pools[INFLUENCE] >= needs[INFLUENCE]
+        economy >= needs_economy
+        and technology >= needs_technology
+        and reputation >= needs_reputation
+        and influence >= needs_influence
     )
 
 
 def add_tokens(pools: Tokens, change: Tokens) -> Tokens:
     """Return the pools with a change added to each. No pool goes below 0."""
     economy, technology, reputation, influence = pools
-    economy += change[ECONOMY]
-    technology += change[TECHNOLOGY]
-    reputation += change[REPUTATION]
-    influence += change[INFLUENCE]
+    more_economy, more_technology, more_reputation, more_influence = change
+    economy += more_economy
+    technology += more_technology
+    reputation += more_reputation
+    influence += more_influence
     return (
         economy if economy > 0 else 0,
         technology if technology > 0 else 0,
@@ -175,7 +178,8 @@ def add_tokens(pools: Tokens, change: Tokens) -> Tokens:
 def add_to_pool(pools: Tokens, pool: int, amount: int) -> Tokens:
     """Return the pools with an amount added to one of them, which does not go below 0."""
     changed = list(pools)
-    changed[pool] = max(0, pools[pool] + amount)
+    total = pools[pool] + amount
+    changed[pool] = total if total > 0 else 0
     return tuple(changed)
 
 
@@ -193,7 +197,7 @@ def attack_strength(offense: Card, target: int, defense: Card | None = None) -> 
     strength = offense.hit.amount + wheel_bonus(offense.pool, target)
     if defense and defense.amounts["block"]:
         strength -= defense.amounts["block"] + wheel_bonus(defense.pool, offense.pool)
-    return max(0, strength)
+    return strength if strength > 0 else 0
 
 
 def resolve_attack(

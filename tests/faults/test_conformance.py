@@ -52,7 +52,7 @@ def test_the_verdict_graduates_just_where_skill_shows(kind, ladderproof):
 def test_a_player_that_does_not_repeat_itself_is_drift(kind, ladderproof):
     Path("bot.py").write_text(UNSEEDED)
     players = games.TIERS[0], {"name": "bot", "python": "bot.py:choose"}
-    games.project(kind.rules, players, **kind.keys)
+    games.project(kind.rules, players, games=8, **kind.keys)
     ran = ladderproof(TOURNAMENT)
     drifting = {row["player"] for row in load_results("run").data["drift"]}
     assert (ran.status, drifting) == ((1, {"bot"}) if kind.skill_shows else (0, set()))
