@@ -1,6 +1,5 @@
 """The game interface, with the seeds, sampling, limits and errors that every package shares."""
 
-from .admission import Admission, Objection
 from .batch import Batch, Endings, Legal, Lines, Position, Positions, check_features
 from .engine import NO_ACTION, NO_SWITCH, BatchPolicy, Engine, Linear, uniform_table
 from .errors import InputError, counted, placed, require, unknown
@@ -12,7 +11,7 @@ from .experiments import (
     repeats_itself,
     shows_luck,
 )
-from .game import CHECKPOINTS, Board, FileOption, Game
+from .game import CHECKPOINTS, Admission, Board, FileOption, Game, Objection
 from .limits import (
     DEFAULT_TIMEOUT,
     MAX_ACTION,

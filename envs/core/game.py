@@ -1,15 +1,17 @@
-"""The interface of a game's rules. Everything above `envs` is written against `Game`."""
+"""The interface of a game's rules, and the records that a game gives about itself.
+
+Everything above `envs` is written against `Game`.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from .admission import BUILT_IN_ADMISSION, Admission
 from .batch import Batch
 from .engine import Engine, EngineBatch
 from .errors import InputError, unknown
@@ -19,6 +21,44 @@ from .tunables import Tunable, number_named, unknown_number
 
 Board = int | str
 CHECKPOINTS = Path(__file__).parents[2] / "checkpoints"
+
+
+class Objection(NamedTuple):
+    """One reason to distrust a game, written for its author."""
+
+    problem: str
+    remedy: str
+    """This says what to write, in the words of the game's own language or framework."""
+    evidence: str = ""
+    """This is a position that shows the problem, with the seed and the moves that lead to it."""
+
+    def __str__(self) -> str:
+        """Return the problem, with the evidence and the fix on indented lines below it."""
+        details = {"evidence": self.evidence, "fix": self.remedy}
+        lines = (f"  {label}: {text}" for label, text in details.items() if text)
+        return "\n".join([self.problem, *lines])
+
+
+@dataclass(frozen=True)
+class Admission:
+    """The finding on whether a game may be played at all, and whether players may search in it.
+
+    The experiments that make such a finding are in `envs/admission`.
+    """
+
+    checked: tuple[str, ...]
+    """Each sentence names one thing that was found to hold. The verdict records them."""
+    declared: Mapping[str, Any] = field(default_factory=dict)
+    """The game's author stated these, and we took them on trust. The verdict records them too."""
+    refusal: Objection | None = None
+    """If this is set, it says why no player may play the game."""
+    unfair_copy: Objection | None = None
+    """If this is set, it says why no player may copy a state. Only search needs a copy."""
+    render_shows_secrets: bool = False
+    """If so, `render(seat)` may show what that seat can't know, and is kept from players."""
+
+
+BUILT_IN_ADMISSION = Admission(("The game is built in, and Ladderproof's own tests check it.",))
 
 
 class FileOption(NamedTuple):
