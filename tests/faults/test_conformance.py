@@ -11,7 +11,11 @@ import small_games as games
 from ladderproof.evaluation import judge, load_results
 
 TOURNAMENT = "tournament ladder.toml --no-plots --workers 1 --out run"
-UNSEEDED = "import random\ndef choose(state, seed):\n    return random.SystemRandom().choice(state.legal_actions())\n"  # noqa: E501
+UNSEEDED = """
+import random
+def choose(state, seed):
+    return random.SystemRandom().choice(state.legal_actions())
+"""
 
 
 class Kind(NamedTuple):
@@ -48,7 +52,7 @@ def test_the_verdict_graduates_just_where_skill_shows(kind, ladderproof):
 def test_a_player_that_does_not_repeat_itself_is_drift(kind, ladderproof):
     Path("bot.py").write_text(UNSEEDED)
     players = games.TIERS[0], {"name": "bot", "python": "bot.py:choose"}
-    games.project(kind.rules, players, **kind.keys)
+    games.project(kind.rules, players, games=8, **kind.keys)
     ran = ladderproof(TOURNAMENT)
     drifting = {row["player"] for row in load_results("run").data["drift"]}
     assert (ran.status, drifting) == ((1, {"bot"}) if kind.skill_shows else (0, set()))
