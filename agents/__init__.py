@@ -1,4 +1,4 @@
-"""Whatever picks a move, and its file formats."""
+"""Players, which are whatever picks a move, and the files in which they are stored."""
 
 from .core import Agent, Player
 from .shipped import load_player

@@ -1,4 +1,4 @@
-"""A table, or a file of a game's own such as a card list, from one kind of file to another."""
+"""The `convert` command's work: rewriting a weights table or a card list in another file format."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,7 +11,11 @@ from .tables import load_table, require_table, table_bytes
 
 
 def convert(source: str, target: Path, game_name: str | None = None, force: bool = False) -> str:
-    """`source` is a file, or the name of a shipped table or option. Returns what was written."""
+    """Rewrite `source` in the format that the suffix of `target` names, and say what it held.
+
+    `source` is a file, or the name of a shipped table or of a game's file option, such as "cards".
+    The result is a phrase for the user, such as "84 cards".
+    """
     if target.suffix.lower() not in (".toml", *SUFFIXES):
         raise InputError(f"{target}: end the name in .toml, .csv, .tsv or .xlsx")
     if target.exists() and not force:
@@ -33,13 +37,20 @@ def convert(source: str, target: Path, game_name: str | None = None, force: bool
     return f"a table for {game.name}"
 
 
-def _convert_option(path: Path, target: Path, options: Mapping[str, FileOption], tried: str) -> str:
+def _convert_option(
+    path: Path, target: Path, options: Mapping[str, FileOption], failures: str
+) -> str:
+    """Convert `path` as the first of the games' file options that can read it, and say what it
+    held.
+
+    `failures` says why the file is not a table. It begins the error if no option fits either.
+    """
     for name, option in options.items():
         try:
             items = option.load(path)
         except NoHeader as error:
-            tried += f", and not a list of {name} ({error})"
+            failures += f", and not a list of {name} ({error})"
             continue
         write_output(target, option.to_bytes(items, target))
         return f"{len(items)} {name}"
-    raise InputError(tried)
+    raise InputError(failures)

@@ -1,4 +1,4 @@
-"""What `gymnasium.make` calls: the env of `envs`, with its opponent found by name."""
+"""The entry point that `gymnasium.make` calls, which finds an env's opponent by name."""
 
 from pathlib import Path
 from typing import Any
@@ -16,13 +16,17 @@ def make_env(
     opponent: str | Path | Player | Opponent = "medium",
     **options: Any,
 ) -> GameEnv:
+    """Return a Gymnasium env of the built-in game `game`, in which `opponent` plays the other seat.
+
+    `options` holds the game's file options and the env's own keyword arguments.
+    """
     files = {name: options.pop(name, None) for name in built_in(game).file_options}
-    played = make_game(game, board_size, **files)
+    rules = make_game(game, board_size, **files)
     if isinstance(opponent, str | Path):
-        opponent = load_player(opponent, played)
+        opponent = load_player(opponent, rules)
     if isinstance(opponent, Player):
-        opponent = opponent.agent(played).choose_action
-    return GameEnv(played, opponent, **options)
+        opponent = opponent.agent(rules).choose_action
+    return GameEnv(rules, opponent, **options)
 
 
 # Gymnasium reads an entry point's render modes before it calls it.

@@ -1,4 +1,4 @@
-"""The players and the ladder that come with a game, and players named on a command line."""
+"""Finding players by name: those that ship with a game, and those in files or training folders."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -12,40 +12,50 @@ from .tables import Table, blend, load_table
 
 LADDER = "ladder.toml"
 CHECKPOINT = "checkpoint.npz"
-"""Marks the folder of a run of `train hard`."""
-_SUFFIXES = (".toml", ".npz")
-_TRAINED = ("hard.toml", "elite.npz", "teacher.npz", "elite-linear.toml", "exploit.toml")
+"""A file of this name marks the folder of a run of `train hard`."""
+_PLAYER_SUFFIXES = (".toml", ".npz")
+_TRAINED_FILES = ("hard.toml", "elite.npz", "teacher.npz", "elite-linear.toml", "exploit.toml")
 
 
 def shipped_ladder(game: Game) -> dict[str, Any]:
-    """The keys of its ladder file. A game with none still has a player to measure others by."""
+    """Return the contents of the ladder file that ships with `game`.
+
+    A game that ships none gets a ladder of just the random player, to measure others against.
+    """
     path = game.players_folder / LADDER
     return read_toml(path) if path.is_file() else {"player": [{"name": "random"}]}
 
 
 def shipped_blends(game: Game) -> dict[str, tuple[str, str, float]]:
-    """The blends in its ladder, which follow their ends: from, to and amount."""
+    """Return the (from, to, amount) recipe of each blend in the game's shipped ladder, by name."""
     recipes = {each["name"]: each.get("blend") for each in shipped_ladder(game)["player"]}
     return {name: (r["from"], r["to"], r["amount"]) for name, r in recipes.items() if r}
 
 
-def _files(game: Game) -> dict[str, Path]:
+def _shipped_files(game: Game) -> dict[str, Path]:
+    """Return the files of the game's shipped tables and networks, by player name."""
     files = sorted(game.players_folder.iterdir()) if game.players_folder.is_dir() else []
-    return {file.stem: file for file in files if file.suffix in _SUFFIXES and file.name != LADDER}
+    return {
+        file.stem: file for file in files if file.suffix in _PLAYER_SUFFIXES and file.name != LADDER
+    }
 
 
 def shipped_names(game: Game) -> list[str]:
-    return sorted({*_files(game), *shipped_blends(game), "random"})
+    """Return the sorted names of all players that ship with `game`, including "random"."""
+    return sorted({*_shipped_files(game), *shipped_blends(game), "random"})
 
 
 def everyday_player(game: Game) -> str:
-    """Who plays when nobody is named: the game's medium, or else random."""
+    """Return the player to use when none is named: "medium" if `game` ships one, else "random"."""
     return "medium" if "medium" in shipped_names(game) else "random"
 
 
 def load_player(name: str | Path, game: Game) -> Player:
-    """A shipped player by its name, or the player in a file or a training run's folder."""
-    files, blends = _files(game), shipped_blends(game)
+    """Return the shipped player `name`, or the player in the file or training folder `name`.
+
+    Raise `InputError` if there is no such player, or if it can't play `game`.
+    """
+    files, blends = _shipped_files(game), shipped_blends(game)
     if name in blends:
         start, end, amount = blends[str(name)]
         return blend(load_table(files[start]), load_table(files[end]), amount)
@@ -57,8 +67,9 @@ def load_player(name: str | Path, game: Game) -> Player:
         if not is_path(str(name)) and not path.is_dir():
             raise InputError(unknown("player", name, shipped_names(game)))
     if path.is_dir():
-        path = _trained_in(path)
+        path = _only_trained_player(path)
     if path.suffix.lower() == ".npz":
+        # Imported here so that loading a table does not load the compiler.
         from .networks import load_network
 
         player: Player = load_network(path)
@@ -69,14 +80,17 @@ def load_player(name: str | Path, game: Game) -> Player:
 
 
 def is_path(name: str) -> bool:
+    """Return whether `name` looks like a file's path rather than a player's name."""
     return bool(Path(name).suffix) or len(Path(name).parts) > 1
 
 
 def trained_players(folder: Path) -> list[Path]:
-    return [folder / name for name in _TRAINED if (folder / name).is_file()]
+    """Return the files of the finished players in a training run's folder."""
+    return [folder / name for name in _TRAINED_FILES if (folder / name).is_file()]
 
 
-def _trained_in(folder: Path) -> Path:
+def _only_trained_player(folder: Path) -> Path:
+    """Return the one player's file in a training run's folder, or raise `InputError`."""
     found = trained_players(folder)
     if len(found) > 1:
         raise InputError(f"{folder}: holds several players: name one, such as {found[0]}")
@@ -86,7 +100,10 @@ def _trained_in(folder: Path) -> Path:
 
 
 def game_of_table(path: Path, default: str | None = None) -> Game:
-    """The installed game that a table's file names. A table is data, so it may not name code."""
+    """Return the installed game that the table file at `path` names, or else the game `default`.
+
+    A table is data, so a name that would run a user's code is refused with `InputError`.
+    """
     name = load_table(path).game or default
     if name is None:
         raise InputError(f"{path}: does not name its game; give one with --game")

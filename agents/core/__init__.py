@@ -1,4 +1,4 @@
-"""What every player has in common."""
+"""The `Player` and `Agent` interfaces, and the helpers that every kind of player shares."""
 
 from .build_name import build_name, marks_in, tier_mark
 from .fixed_positions import moves_on_fixed_positions, spread_positions
@@ -6,4 +6,4 @@ from .player import Agent, AllowStale, Player, PlayerFailure, agents_of
 from .registry import Registry
 from .seat_view import fair_state
 from .turns import Turns, pick_actions
-from .variety import USUAL_VARIETY, if_varied, reach_at
+from .variety import USUAL_VARIETY, if_varied, variety_reach

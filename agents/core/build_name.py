@@ -14,15 +14,16 @@ _NAME = re.compile(rf"{_PREFIX}(-[0-9a-f]{{{_DIGITS}}})+")
 
 
 def tier_mark(tier: str, fingerprint: str) -> str:
-    """The mark of the tier of this name, on a board on which it has this fingerprint."""
+    """Return a short hash of a tier's name and of its fingerprint on one board."""
     return digest([tier.casefold(), fingerprint])[:_DIGITS]
 
 
 def build_name(marks: Iterable[str]) -> str:
+    """Return the name of the build whose tiers have these marks, each listed once."""
     return "-".join([_PREFIX, *dict.fromkeys(marks)])
 
 
 def marks_in(text: str) -> frozenset[str]:
-    """The marks in a build's name. Other text, such as a studio's own build number, has none."""
+    """Return the marks in a build's name, or none for other text, such as a studio's own number."""
     name = text.strip().lower()
     return frozenset(name.split("-")[1:] if _NAME.fullmatch(name) else ())

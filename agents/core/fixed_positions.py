@@ -1,45 +1,71 @@
-"""The positions on which a player with no readable insides is fingerprinted."""
+"""A sample of a game's positions that is the same on every run.
+
+A player whose insides can't be read is fingerprinted by its moves in these positions. An export's
+conformance vectors use them too.
+"""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from ...envs.core import CHANCE, OPENING, Game, State, draw, game_seeds
+from ...envs.core import CHANCE, OPENING, Game, State, game_seeds
+from ...envs.core.random_play import random_moves
 from .player import Player, PlayerFailure
 
 # Changing any of these changes the fingerprints in users' baselines.
-_SEED, _GAMES, _PER_GAME, _LONGEST = 1, 6, 8, 1000
+_SEED = 1
+_GAMES = 6
+_POSITIONS_PER_GAME = 8
+_MAX_PLIES = 1000
+
+
+class SampledPosition(NamedTuple):
+    """An unfinished position of a random game."""
+
+    state: State
+    seat_seed: int
+    """The seat to move draws its moves from this seed."""
+    moves: list[int]
+    """These moves led to the position."""
+    chance_seed: int
+    """The game was started from this seed."""
 
 
 def fixed_positions(game: Game) -> Iterator[tuple[State, int, list[int]]]:
-    """(state, the seat's seed, moves), spread over a few random games. Use each before the next."""
-    return (position[:3] for position in spread_positions(game))
+    """Yield the arguments of `Agent.choose_action` for each of the usual `spread_positions`."""
+    return ((each.state, each.seat_seed, each.moves) for each in spread_positions(game))
 
 
-def spread_positions(
-    game: Game, games: int = _GAMES
-) -> Iterator[tuple[State, int, list[int], int]]:
-    """As `fixed_positions`, over any number of games, and each with its seed of chance."""
+def spread_positions(game: Game, games: int = _GAMES) -> Iterator[SampledPosition]:
+    """Yield a few positions from each of `games` random games, spread evenly over its length.
+
+    A game's positions share one state, which is played on in place. So use each position before
+    asking for the next.
+    """
+    fractions = _GAMES * _POSITIONS_PER_GAME
     for number in range(games):
+        # Play the game once, to learn its length.
         seeds = game_seeds(_SEED, game.board, number, 1)[0].tolist()
-        state, line = game.new_state(seeds[CHANCE]), []
-        while state.to_move() is not None and len(line) < _LONGEST:
-            legal = state.legal_actions()
-            line.append(legal[draw(seeds[OPENING], len(line)) % len(legal)])
-            state.play(line[-1])
-        spots = range(number % _GAMES, _GAMES * _PER_GAME, _GAMES)
-        plies = {spot * len(line) // (_GAMES * _PER_GAME) for spot in spots}
+        moves = random_moves(game.new_state(seeds[CHANCE]), seeds[OPENING], _MAX_PLIES)
+
+        # Stagger the games, so that between them they stop at every fraction of a game.
+        stops = range(number % _GAMES, fractions, _GAMES)
+        plies = {stop * len(moves) // fractions for stop in stops}
+
+        # Play the game again, and stop at those plies.
         state = game.new_state(seeds[CHANCE])
-        for ply, action in enumerate(line):
+        for ply, action in enumerate(moves):
             if (seat := state.to_move()) is None or action not in state.legal_actions():
                 break  # The game does not repeat itself, which other checks report.
             if ply in plies:
-                yield state, seeds[seat], line[:ply], seeds[CHANCE]
+                yield SampledPosition(state, seeds[seat], moves[:ply], seeds[CHANCE])
             state.play(action)
 
 
 def moves_on_fixed_positions(player: Player, game: Game) -> tuple[list[int], Exception | None]:
-    """The player's moves up to its first failure, and that failure.
+    """Return the player's moves in the fixed positions up to its first failure, and that failure.
 
-    A failure is not raised here: the games will tell it, with a position, or count a forfeit.
+    The failure is returned and not raised, since the real games will report it with its position,
+    or count a forfeit.
     """
     agent, moves = player.agent(game), []
     try:

@@ -1,21 +1,17 @@
-"""What every kind of player has in common."""
+"""The interfaces of a `Player`, which is plain data, and of the `Agent` that makes its moves."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from ...envs.core import BatchPolicy, Game, InputError, Linear, State
 from .turns import Turns
 
-if TYPE_CHECKING:
-    from ..tables import Table
-
-
 AllowStale = bool | Literal["rules"]
-"""Whether a network may play a game that has changed since it was trained.
+"""This says whether a network may play a game that has changed since it was trained.
 
 "rules" is for commands that study changes to a game. It allows other numbers, rules and actions,
 but not another observation or other features, which the network would misread.
@@ -30,118 +26,139 @@ class Agent(ABC):
     """A player made ready for one game on one board."""
 
     compiled: Linear | BatchPolicy | None = None
-    """The same moves for the game's compiled path. Threads may call it at the same time."""
+    """If the agent has a policy for the game's compiled path, it is here. It gives the same moves
+    as `choose_action`, and several threads may call it at once."""
     trusted: bool = False
-    """It reads no more of a state than its seat can see. Any other agent gets a `fair_state`."""
+    """A trusted agent reads only what its seat can see. Any other is handed a `fair_state`."""
     in_step: bool = False
-    """It has a `choose_actions`."""
+    """This is true if the agent implements `choose_actions`."""
     needs_company: bool = False
-    """It gains so much from that, that even an opponent without one plays its games in step."""
+    """This is true if `choose_actions` is so much faster that the agent's games should be played in
+    lockstep even against an opponent that lacks it."""
 
     @abstractmethod
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
-        """The move in `state`, which `moves` led to. `seed` is the seat's own.
+        """Return the action to play in `state`, which `moves` led to. `seed` is the seat's own.
 
         The answer depends on these three alone: an agent keeps nothing between moves.
         """
 
     def choose_actions(self, turns: Turns) -> list[int]:
-        """What `choose_action` would give in each of many games, sooner."""
+        """Return the action that `choose_action` would give in each game of `turns`, in one
+        call.
+        """
         raise NotImplementedError
 
     def in_seat(self, seat: int) -> "Agent":
-        """Who plays for it in that seat."""
+        """Return the agent that plays `seat`, which is this one unless the seats differ."""
         return self
 
     def close(self) -> None:  # noqa: B027
-        """Stop whatever the agent started."""
+        """Stop any process that the agent started."""
 
 
 class Player(ABC):
     """A way to play, as plain data that can be pickled and sent to a worker."""
 
     adjustable: ClassVar[tuple[str, ...]] = ()
-    """Its fields that a ladder may override and calibration may turn, such as `temperature`."""
+    """A ladder may override these fields, such as `temperature`, and calibration may vary them."""
     kept_when_replaced: ClassVar[tuple[str, ...]] = ()
-    """Those of them that it takes over from a ladder's player in whose place it is tried."""
+    """The player inherits these `adjustable` fields when it replaces a ladder's player."""
     plays_on_copies: ClassVar[bool] = False
-    """It is handed a `search_copy`, and so sees whatever a faulty one gives away."""
+    """If true, the player is handed a `search_copy`, and so sees whatever a faulty copy leaks."""
     fingerprint_is_sampled: ClassVar[bool] = False
-    """Its fingerprint is its moves on some positions, so a change to the game changes it too."""
+    """If true, the fingerprint comes from the player's moves in sample positions, so a change to
+    the game changes it too."""
 
     variety: int = 0
-    """How many of its first moves vary among near-best ones."""
+    """This many of the player's first moves are drawn from the near-best ones."""
     allow_stale: AllowStale = False
 
     @abstractmethod
     def agent(self, game: Game) -> Agent:
-        """Get ready to play `game`, or raise InputError if this player can't. Must be quick."""
+        """Return an agent for `game`, or raise `InputError` if the player can't play it.
+
+        This must be quick, since it is called for every job.
+        """
 
     @abstractmethod
     def fingerprint(self, game: Game) -> str:
-        """Changes when the player's moves on this board may, and not with comments or paths."""
+        """Return a hash that changes whenever the player's moves on this board may change.
+
+        Comments and paths do not affect it.
+        """
 
     @abstractmethod
     def describe(self) -> dict[str, Any]:
-        """JSON data for results and reports: a `kind` and more, with no paths or times."""
+        """Return JSON data for results and reports. It has a `kind`, and no paths or times."""
 
     def staleness(self, game: Game) -> str:
-        """How `game` has changed since this player learned it, in sentences. Empty if not."""
+        """Return sentences on how `game` has changed since the player learned it, or ""."""
         parts = [part for part in self.on_board(game).parts() if part is not self]
         return next(filter(None, (part.staleness(game) for part in parts)), "")
 
     def allowing(self, stale: AllowStale) -> "Player":
-        """Itself, but willing to play a game that has changed, if it would otherwise refuse."""
-        fits = stale and "allow_stale" in self.adjustable
-        return self.adjusted("allow_stale", stale) if fits else self
+        """Return a copy that may play a changed game as far as `stale` allows.
+
+        A player that never refuses a changed game is returned as it is.
+        """
+        applies = stale and "allow_stale" in self.adjustable
+        return self.adjusted("allow_stale", stale) if applies else self
 
     def try_on(self, game: Game) -> None:
-        """Raise InputError unless it can play `game` at all, on whichever board."""
+        """Raise `InputError` unless the player can play `game` on at least some board."""
         self.agent(game).close()
 
     def adjusted(self: Any, setting: str, value: Any) -> "Player":
-        """A copy with one of the `adjustable` settings changed."""
+        """Return a copy with one of the `adjustable` settings changed."""
         return replace(self, **{setting: value})
 
-    def as_table(self) -> "Table | None":
-        """The table that it plays by, which can be blended, explained, swept and exported."""
+    def as_table(self) -> Any:
+        """Return the weights table that the player plays by, or None if it has none.
+
+        A player with a table can be blended, explained, swept and exported. A table is itself a
+        `Player`, so its class can't be named here; `require_table` returns one with its type.
+        """
         return None
 
     def own_file(self) -> tuple[Path, dict[str, Any]] | None:
-        """A network's file for a ladder to copy, and the keys that make it this player."""
+        """Return the file that a ladder must copy for this player, and its [[player]] keys.
+
+        Return None for a player that has no such file. Only dense networks have one.
+        """
         return None
 
     def on_board(self, game: Game) -> "Player":
-        """Who it is on this board."""
+        """Return the player that plays the board of `game`, which is this one by default."""
         return self
 
     def in_seat(self, seat: int) -> "Player":
-        """Who it is in that seat."""
+        """Return the player that plays `seat`, which is this one by default."""
         return self
 
     def parts(self) -> list["Player"]:
-        """Everyone that it may be, on any board and in either seat."""
+        """Return every simple player that this one is made of, over all boards and seats."""
         return [self]
 
     def varied(self, variety: int) -> "Player":
-        """With that `variety`, as far as it can have any."""
+        """Return a copy with this `variety`, or the player itself if it can have none."""
         return self.adjusted("variety", variety) if "variety" in self.adjustable else self
 
     def earlier_files(self) -> list[Path]:
-        """Itself as it was earlier in its training, weakest first, for `calibrate`."""
+        """Return the files of earlier generations of this player, weakest first."""
         return []
 
     def merged(self, game: Game) -> "Player":
-        """The same moves on every board of `game`, in the simplest form, for export."""
+        """Return the simplest player that makes the same moves on every board, for export."""
         return self
 
     def ladder_keys(self) -> dict[str, Any] | None:
-        """The keys of a [[player]] section that make this player, if they need no file."""
+        """Return the [[player]] keys that make this player, or None if it needs a file."""
         return None
 
 
 @contextmanager
 def agents_of(players: Sequence[Player], game: Game) -> Iterator[list[Agent]]:
-    """The players made ready, and closed afterwards."""
+    """Yield an agent for each of `players`, and close them all afterwards."""
     with ExitStack() as stack:
         yield [stack.enter_context(closing(player.agent(game))) for player in players]

@@ -1,4 +1,4 @@
-"""Games in step in which it is one player's turn."""
+"""A batch of games in which the same seat is to move, and picking a move in each from scores."""
 
 from collections.abc import Sequence
 from operator import getitem
@@ -10,40 +10,55 @@ from ...envs.core import Batch, Legal, Positions, State
 
 
 class Turns(NamedTuple):
+    """Games that are played in lockstep, all at the same ply and with the same seat to move."""
+
     batch: Batch
     positions: Positions
     seat: int
     legal: Legal
     seeds: Sequence[int]
-    """The seat's own, in each game."""
+    """The seat to move has its own seed in each game."""
     ply: int
 
     @classmethod
     def one(cls, batch: Batch, state: State, seed: int, ply: int) -> "Turns":
+        """Return a batch that holds just the game `state`."""
         positions = [batch.position(state)]
         return cls(batch, positions, state.to_move() or 0, batch.legal(positions), [seed], ply)
 
     def only(self, rows: Sequence[int]) -> "Turns":
-        parts = {
-            name: [getattr(self, name)[r] for r in rows] for name in ("positions", "legal", "seeds")
-        }
-        return self._replace(**parts)
+        """Return a batch of only the games at the indices `rows`."""
+        return self._replace(
+            positions=[self.positions[row] for row in rows],
+            legal=[self.legal[row] for row in rows],
+            seeds=[self.seeds[row] for row in rows],
+        )
 
     def pick(self, scores: np.ndarray, temperature: int, reach: int | None = None) -> list[int]:
-        """The action in each game. `scores` lie end to end."""
+        """Return the action that `pick_indices` samples in each game.
+
+        `scores` holds one score for each legal action, one game after another.
+        """
         counts, seeds = [*map(len, self.legal)], np.array(self.seeds)
         picked = pick_indices(scores, counts, temperature, seeds, self.ply, reach)
         return list(map(getitem, self.legal, picked.tolist()))
 
 
 def pick_indices(
-    scores: np.ndarray, counts: Sequence[int] | np.ndarray, temperature: int, seeds: np.ndarray,
-    ply: int, reach: int | None,
-) -> np.ndarray:  # fmt: skip
-    """As `sampling.pick` in each game, and with a `reach`, after `sampling.levelled`.
+    scores: np.ndarray,
+    counts: Sequence[int] | np.ndarray,
+    temperature: int,
+    seeds: np.ndarray,
+    ply: int,
+    reach: int | None,
+) -> np.ndarray:
+    """Sample a move in each game, and return its index among that game's legal actions.
 
-    `scores` (int64, overwritten) lie end to end, with `counts` of them for each game.
+    `scores` (int64, overwritten) holds `counts[i]` scores for game i, one game after another.
+    `temperature` and `reach` are in the units of the scores. Each game gets the result of
+    `sampling.pick`, after `sampling.levelled` if `reach` is given.
     """
+    # Imported here so that importing a player does not load the compiler.
     from ...envs.core.sampling_kernels import level_each, pick_each
 
     starts, picked = np.append(0, np.cumsum(counts)), np.empty(len(counts), np.int64)
@@ -56,10 +71,19 @@ def pick_indices(
 
 
 def pick_actions(
-    scores: np.ndarray, legal: np.ndarray, temperature: int, seeds: np.ndarray, ply: int,
+    scores: np.ndarray,
+    legal: np.ndarray,
+    temperature: int,
+    seeds: np.ndarray,
+    ply: int,
     reach: int | None,
-) -> np.ndarray:  # fmt: skip
-    """The same for an engine, whose `scores` and `legal` are by (game, action)."""
+) -> np.ndarray:
+    """Sample an action in each of an engine's games, as `pick_indices` does.
+
+    `scores` and the mask `legal` have the shape (games, actions).
+    """
     counts = legal.sum(axis=1)
     picked = pick_indices(scores[legal], counts, temperature, seeds, ply, reach)
-    return np.nonzero(legal)[1][np.cumsum(counts) - counts + picked]
+    _, legal_actions = np.nonzero(legal)
+    starts = np.cumsum(counts) - counts
+    return legal_actions[starts + picked]

@@ -1,4 +1,4 @@
-"""A tier that varies its early moves, so that nobody can learn its games by heart."""
+"""Variety: a tier draws its first moves from the near-best, so nobody can memorise its games."""
 
 from typing import Any
 
@@ -7,14 +7,15 @@ from ...envs.core import FARTHEST
 USUAL_VARIETY = 8
 
 
-def reach_at(ply: int, variety: int, most: int = FARTHEST) -> int | None:
-    """The `reach` for `levelled`, or None once the player no longer varies.
+def variety_reach(ply: int, variety: int, reach: int = FARTHEST) -> int | None:
+    """Return how far behind the best a move may be and still be drawn, or None once variety ends.
 
-    A player knows only the ply, so its first moves are taken to be every second one.
+    That distance is `reach` during the player's first `variety` moves. A player knows only the ply,
+    so the seats are taken to alternate.
     """
-    return most if ply < 2 * variety else None
+    return reach if ply < 2 * variety else None
 
 
 def if_varied(variety: int) -> dict[str, Any]:
-    """For a description or a fingerprint, which is as it always was for a player without."""
+    """Return the `variety` entry of a description or a fingerprint, which is empty for 0."""
     return {"variety": variety} if variety else {}

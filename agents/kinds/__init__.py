@@ -1,4 +1,7 @@
-"""The kinds of player that a ladder can name. The module `NAME.py` reads sections with `NAME =`."""
+"""The kinds of player that a ladder file can name, one to a module.
+
+The module `NAME.py` reads the [[player]] sections that have the key `NAME`.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -22,26 +25,28 @@ from ..core import Player, Registry
 
 
 class Context(Protocol):
-    """The ladder around a [[player]] section."""
+    """The ladder around a [[player]] section, through which the section finds other players."""
 
     game: Game
     folder: Path
-    """What the section's paths are relative to."""
+    """The section's paths are relative to this folder."""
 
     def player(self, name: str) -> Player:
-        """Another player of the ladder; failing that a shipped one, or the one in a file."""
+        """Return the ladder's player `name`, or else the shipped player or the file of that
+        name.
+        """
         ...
 
     def file(self, name: str) -> Player:
-        """A shipped player, or the one in a file."""
+        """Return the shipped player `name`, or the player in the file `name`."""
         ...
 
     def borrowed(self, ladder: str, name: str) -> Player:
-        """A player of another ladder file."""
+        """Return the player `name` of the other ladder file `ladder`."""
         ...
 
 
-class Dials(Strict):
+class Adjustments(Strict):
     """The keys that any section may have, if its player lists them as `adjustable`."""
 
     temperature: Number | None = Field(default=None, ge=0, le=MAX_WEIGHT)
@@ -53,15 +58,19 @@ class Dials(Strict):
     )
 
 
-class Kind(Dials, ABC):
+class Kind(Adjustments, ABC):
     """The keys of a section. Each module has a subclass of this, called `Keys`."""
 
     @abstractmethod
     def player(self, context: Context, place: str) -> Player:
-        """`place` names the file and the section, for errors that come up later."""
+        """Return the player that the section describes.
+
+        `place` names the file and the section, for errors that come up later.
+        """
 
 
-def _paths(value: Any) -> Any:
+def _as_path_list(value: Any) -> Any:
+    """Return the value of `files` as a list if it is one path, and refuse an empty path."""
     paths = [value] if isinstance(value, str) else value
     if isinstance(paths, list) and "" in paths:
         raise ValueError("a path is empty: name a file, a folder or a wildcard")
@@ -69,13 +78,13 @@ def _paths(value: Any) -> Any:
 
 
 class ListingKeys(Kind):
-    """For a player that depends on files which we can't see it read."""
+    """The keys of a player that lists the files it depends on, since we can't see it read them."""
 
-    files: Annotated[list[str], BeforeValidator(_paths)] = Field(default_factory=list)
+    files: Annotated[list[str], BeforeValidator(_as_path_list)] = Field(default_factory=list)
 
 
 class TimedKeys(ListingKeys):
-    """For a player that runs in a process of its own."""
+    """The keys of a player that runs in a process of its own. Both limits are in seconds."""
 
     timeout: Number = Field(DEFAULT_TIMEOUT, gt=0, le=MAX_SECONDS)
     startup: Number = Field(0, ge=0, le=MAX_SECONDS)
@@ -85,7 +94,10 @@ KINDS: Registry[type[Kind]] = Registry(__name__, "Keys")
 
 
 def build_player(section: Mapping[str, Any], name: str, context: Context, place: str) -> Player:
-    """The player in a section. One that names no kind is the shipped or borrowed player `name`."""
+    """Return the player that a [[player]] section describes. `place` begins any error.
+
+    A section that names no kind stands for the shipped or borrowed player `name`.
+    """
     named = [key for key in section if key in KINDS]
     if len(named) > 1:
         raise InputError(f"{place}: has both {named[0]} and {named[1]}: keep one")
@@ -99,12 +111,16 @@ def build_player(section: Mapping[str, Any], name: str, context: Context, place:
     keys = validate(kind, section, place)
     with placed(place):
         player = keys.player(context, place)
-    return adjusted_by(keys.model_dump(include={*Dials.model_fields}), player, place)
+    return adjusted_by(keys.model_dump(include={*Adjustments.model_fields}), player, place)
 
 
 def adjusted_by(section: Mapping[str, Any], player: Player, place: str) -> Player:
-    """With the `Dials` that a section gives."""
-    for setting, value in validate(Dials, section, place).model_dump(exclude_none=True).items():
+    """Return `player` with the section's `Adjustments` applied, or raise `InputError` if one can't
+    be.
+    """
+    for setting, value in (
+        validate(Adjustments, section, place).model_dump(exclude_none=True).items()
+    ):
         if setting not in player.adjustable:
             kind = player.describe()["kind"]
             raise InputError(f"{place}: {setting}: a {kind} player has none; remove it")

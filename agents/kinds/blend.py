@@ -1,4 +1,4 @@
-"""`blend`: a table part of the way from one table to another."""
+"""The kind `blend`, which is a table part of the way from one table to another."""
 
 from pydantic import Field, field_validator
 
@@ -9,22 +9,28 @@ from . import Context, Kind
 
 
 class Recipe(Strict):
+    """The names of the two tables to blend, and how far to go from the first to the second."""
+
     start: str = Field(alias="from")
     to: str
     amount: Number
 
     @field_validator("amount")
     @classmethod
-    def _a_part(cls, amount: float) -> float:
+    def _check_amount(cls, amount: float) -> float:
+        """Return `amount`, or raise `ValueError` unless it is from 0 to 1."""
         if not 0 <= amount <= 1:
             raise ValueError(f"must be from 0 to 1, not {amount:g}")
         return amount
 
 
 class Keys(Kind):
+    """The keys of a [[player]] section that has `blend`."""
+
     blend: Recipe
 
     def player(self, context: Context, place: str) -> Player:
+        """Return the blend of the recipe's two players, which must both be tables."""
         start, end = (
             require_table(context.player(name), name) for name in (self.blend.start, self.blend.to)
         )

@@ -1,4 +1,4 @@
-"""`command`: any program that speaks the line protocol."""
+"""The kind `command`, which is any program that speaks the line protocol."""
 
 from typing import Any
 
@@ -12,10 +12,13 @@ from . import Context, TimedKeys
 
 
 class Keys(TimedKeys):
+    """The keys of a [[player]] section that has `command`."""
+
     command: Command
     features: StrictBool = False
 
     def player(self, context: Context, place: str) -> Player:
+        """Return a player that runs the command, with the files that it needs packed."""
         command = with_local_paths(self.command, context.folder)
         files = pack(context.folder, self.files, command)
         timing: dict[str, Any] = {"timeout": self.timeout, "startup": self.startup}

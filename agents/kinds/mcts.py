@@ -1,4 +1,4 @@
-"""`mcts`: search, with so many simulations a move."""
+"""The kind `mcts`, which is Monte Carlo tree search with a given number of simulations a move."""
 
 from pydantic import Field
 
@@ -9,7 +9,10 @@ from . import Context, Kind
 
 
 class Keys(Kind):
+    """The keys of a [[player]] section that has `mcts`."""
+
     mcts: Whole = Field(ge=1, le=MAX_SIMULATIONS)
 
     def player(self, context: Context, place: str) -> Player:
+        """Return a search player with that many simulations a move."""
         return Search(self.mcts)

@@ -1,4 +1,4 @@
-"""`onnx`: a user's model."""
+"""The kind `onnx`, which is a user's ONNX model."""
 
 from ...envs.core import placed
 from ...envs.programs.listed_files import pack
@@ -9,9 +9,12 @@ from . import Context, ListingKeys
 
 
 class Keys(ListingKeys):
+    """The keys of a [[player]] section that has `onnx`."""
+
     onnx: str
 
     def player(self, context: Context, place: str) -> Player:
+        """Read the model's file, and return a player that runs the model."""
         with placed("onnx"):
             model, read_from = read_model(context.folder / self.onnx)
         listed = pack(context.folder, self.files).listed

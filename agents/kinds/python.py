@@ -1,4 +1,4 @@
-"""`python`: a user's function."""
+"""The kind `python`, which is a user's Python function."""
 
 from ...envs.core import placed
 from ...envs.programs.listed_files import pack
@@ -9,9 +9,12 @@ from . import Context, TimedKeys
 
 
 class Keys(TimedKeys):
+    """The keys of a [[player]] section that has `python`."""
+
     python: str
 
     def player(self, context: Context, place: str) -> Player:
+        """Return a player that calls the function in a process of its own."""
         # Read, and not yet run: the user's code runs only where a hang can be stopped.
         with placed("python"):
             code = find_code(self.python, context.folder, "bot.py:choose")

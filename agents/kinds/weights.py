@@ -1,4 +1,4 @@
-"""`weights`: a table's file, or its weights in place."""
+"""The kind `weights`, which is a table, given by its file or by weights in the section itself."""
 
 from typing import Any
 
@@ -9,9 +9,12 @@ from . import Context, Kind
 
 
 class Keys(Kind):
+    """The keys of a [[player]] section that has `weights`."""
+
     weights: Any
 
     def player(self, context: Context, place: str) -> Player:
+        """Return the table of the section's own weights, or the player that `weights` names."""
         if isinstance(self.weights, dict):
             return table_from_data({"weights": self.weights}, place)
         if not isinstance(self.weights, str):

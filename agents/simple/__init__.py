@@ -1,1 +1,1 @@
-"""Players that need no training: search, a mirror, a person, and one player per board."""
+"""Players that need no training, such as search and a person, and players made of other players."""

@@ -9,8 +9,11 @@ from ..core import Agent
 from ..tables import Table
 from ..tables.explain import explain, explanation_text
 
-_LISTED = 40
-"""With short names, or more actions than this, the names are run together without numbers."""
+_MAX_MENU = 40
+"""With more legal actions than this, their names are run together without menu numbers."""
+_SHORT_NAME = 4
+"""Names of at most this many letters are quick to type, so they get no menu numbers either."""
+_HINTED_ACTIONS = 8
 
 
 class Quit(Exception):
@@ -22,15 +25,15 @@ class Undo(Exception):
 
 
 def seat_text(state: State, seat: int) -> str:
-    """The position as `seat` may see it, even in a game that has no rendering."""
-    seen = state.render(seat)
-    if not seen and state.observation(seat) is not None:
+    """Return the position as `seat` sees it: the game's rendering, or else its observation."""
+    text = state.render(seat)
+    if not text and state.observation(seat) is not None:
         return json.dumps(state.observation(seat), default=str)
-    return seen
+    return text
 
 
 class Human(Agent):
-    """`ask` and `say` are like `input` and `print`. `adviser` is the table that gives hints."""
+    """An agent that shows each position to a person, and asks for the move."""
 
     trusted = True
 
@@ -41,16 +44,24 @@ class Human(Agent):
         say: Callable[[str], None],
         adviser: Table | None = None,
     ) -> None:
+        """Talk through `ask` and `say`, which are like `input` and `print`.
+
+        `adviser` is the table that gives hints, if there is one.
+        """
         self.may_undo = False
         self._game, self._ask, self._say, self._adviser = game, ask, say, adviser
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
+        """Show the position and its moves, and ask until the person types a legal one.
+
+        Raise `Quit` or `Undo` if the person asks for that instead.
+        """
         legal = list(state.legal_actions())
         names = [state.action_name(action) for action in legal]
         # Menu numbers beside names that are numbers would make "3" mean two things.
         numbered = len(set(names)) < len(names) or (
-            len(names) <= _LISTED
-            and max(map(len, names)) > 4
+            len(names) <= _MAX_MENU
+            and max(map(len, names)) > _SHORT_NAME
             and not any(map(str.isdecimal, names))
         )
         self._say(f"\n{seat_text(state, state.to_move() or 0)}\n")
@@ -58,11 +69,11 @@ class Human(Agent):
             self._say("\n".join(f"{number:>3}  {name}" for number, name in enumerate(names, 1)))
         else:
             self._say(textwrap.fill("Moves: " + ", ".join(names), 100, subsequent_indent="  "))
-        others = ["Enter"] if len(legal) == 1 else ["hint"] if self._adviser else []
-        others += ["undo"] * self.may_undo
+        commands = ["Enter"] if len(legal) == 1 else ["hint"] if self._adviser else []
+        commands += ["undo"] * self.may_undo
         while True:
             try:
-                typed = self._ask(f"Your move (or {', '.join([*others, 'quit'])}): ")
+                typed = self._ask(f"Your move (or {', '.join([*commands, 'quit'])}): ")
             except EOFError:
                 raise Quit from None
             typed = " ".join(typed.casefold().split())
@@ -78,7 +89,7 @@ class Human(Agent):
                 self._say("You have no move to take back.")
             elif typed in ("hint", "?") and self._adviser:
                 advice = explain(self._adviser, self._game, state, len(moves), seed)
-                self._say(explanation_text(advice, most=8))
+                self._say(explanation_text(advice, most=_HINTED_ACTIONS))
             elif len(found) == 1:
                 return found[0]
             else:

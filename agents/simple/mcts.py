@@ -1,4 +1,4 @@
-"""Monte Carlo tree search: a tier for any game, with no features and one dial."""
+"""Monte Carlo tree search, a player for any game that needs neither features nor training."""
 
 import math
 import random
@@ -8,12 +8,13 @@ from typing import Any
 
 from ...envs.core import Game, InputError, State, draw, levelled
 from ...envs.io import digest
-from ..core import Agent, Player, if_varied, reach_at
+from ..core import Agent, Player, if_varied, variety_reach
 
 MAX_SIMULATIONS = 1_000_000
 VERSION = 1
-"""Rises if the same budget and seed would ever give another move."""
+"""This must rise if the same budget and seed would ever give another move."""
 _EXPLORATION = 0.7
+_LN_2 = 0.6931471805599453
 
 
 @dataclass(frozen=True)
@@ -32,40 +33,52 @@ class Search(Player):
     plays_on_copies = True
 
     def agent(self, game: Game) -> "SearchAgent":
+        """Return a searching agent, or raise `InputError` if the game's copies leak secrets."""
         if game.copy_fault:
             raise InputError(f"mcts: search would cheat. {game.copy_fault}")
         return SearchAgent(self.simulations, self.variety)
 
     def fingerprint(self, game: Game) -> str:
+        """Return a hash of the algorithm's version, the budget and the variety."""
         return digest(["search", VERSION, self.simulations, *if_varied(self.variety).items()])
 
     def describe(self) -> dict[str, Any]:
+        """Return the kind, the budget and any variety, for results and reports."""
         return {"kind": "search", "simulations": self.simulations, **if_varied(self.variety)}
 
     def ladder_keys(self) -> dict[str, Any]:
+        """Return the [[player]] keys that make this player."""
         return {"mcts": self.simulations}
 
 
 class _Node:
-    """An action, as the seat that took it sees it."""
+    """The statistics of one action in the tree, from the point of view of the seat that took it."""
 
-    __slots__ = ("offers", "points", "replies", "visits")
+    __slots__ = ("availability", "children", "points", "visits")
 
     def __init__(self) -> None:
+        """Start with no visits, for an action that has just been legal once."""
         self.visits, self.points = 0, 0.0
-        self.offers = 1
-        """How often the action was legal, which under chance is less than its parent's visits."""
-        self.replies: tuple[dict[int, _Node], dict[int, _Node]] = ({}, {})
-        """By seat, since chance may decide who moves next."""
+        """`points` sums 1 for each of that seat's wins, and 0.5 for each draw."""
+        self.availability = 1
+        """The action was legal this often. Under chance, that is less than its parent's visits."""
+        self.children: tuple[dict[int, _Node], dict[int, _Node]] = ({}, {})
+        """The next actions are kept by seat, since chance may decide who moves next."""
 
 
 class SearchAgent(Agent):
+    """The agent of a `Search`, which builds a new tree for every move."""
+
     trusted = True
 
     def __init__(self, simulations: int, variety: int = 0) -> None:
+        """Keep the number of simulations a move, and the variety."""
         self.simulations, self._variety = simulations, variety
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
+        """Search `state`, and return the most visited action. Points and then the seed break
+        ties.
+        """
         legal = list(state.legal_actions())
         if len(legal) == 1:
             return legal[0]
@@ -75,31 +88,35 @@ class SearchAgent(Agent):
         root = _Node()
         for number in range(self.simulations):
             _simulate(root, state.search_copy(draw(stream, number)), uniform)
-        tried = root.replies[state.to_move() or 0]
+        tried = root.children[state.to_move() or 0]
         merits = [(n.visits, n.points) if (n := tried.get(a)) else (0, 0.0) for a in legal]
-        if reach_at(len(moves), self._variety) is not None:
+        if variety_reach(len(moves), self._variety) is not None:
             merits = levelled([visits for visits, _ in merits])
-        most = max(merits)
-        best = [action for action, merit in zip(legal, merits, strict=True) if merit == most]
+        best_merit = max(merits)
+        best = [action for action, merit in zip(legal, merits, strict=True) if merit == best_merit]
         return best[int(uniform() * len(best))]
 
 
 def _simulate(node: _Node, state: State, uniform: Callable[[], float]) -> None:
-    """Follow the tree, add one node, play on at random, and credit the result to the path."""
+    """Run one simulation from the root `node`, playing `state` to its end in place.
+
+    `uniform` draws a random number from 0 to 1.
+    """
     to_move, legal_actions, play = state.to_move, state.legal_actions, state.play
     path: list[tuple[_Node, int]] = []
+    # Select by UCB1 until a node has an untried action, and expand one of those.
     while (seat := to_move()) is not None:
-        legal, tried = legal_actions(), node.replies[seat]
-        untried, action, most = [], 0, -1.0
+        legal, tried = legal_actions(), node.children[seat]
+        untried, action, best_bound = [], 0, -1.0
         for option in legal:
             if (child := tried.get(option)) is None:
                 untried.append(option)
                 continue
-            child.offers += 1
-            doubt = math.sqrt(_log(child.offers) / child.visits)
-            if (promise := child.points / child.visits + _EXPLORATION * doubt) > most:
-                action, most = option, promise
-            elif promise == most and uniform() < 0.5:
+            child.availability += 1
+            uncertainty = math.sqrt(_portable_log(child.availability) / child.visits)
+            if (bound := child.points / child.visits + _EXPLORATION * uncertainty) > best_bound:
+                action, best_bound = option, bound
+            elif bound == best_bound and uniform() < 0.5:
                 action = option
         if untried:
             action = untried[int(uniform() * len(untried))]
@@ -109,6 +126,7 @@ def _simulate(node: _Node, state: State, uniform: Callable[[], float]) -> None:
         play(action)
         if untried:
             break
+    # Roll out to the end, and back the result up.
     state.play_at_random(uniform)
     winner = state.winner()
     for node, seat in path:
@@ -116,7 +134,7 @@ def _simulate(node: _Node, state: State, uniform: Callable[[], float]) -> None:
         node.points += 0.5 if winner is None else winner == seat
 
 
-def _log(number: int) -> float:
-    """Near the natural logarithm, and exact on every machine, which `math.log` is not."""
+def _portable_log(number: int) -> float:
+    """Return an approximate natural logarithm that, unlike `math.log`, no machine varies."""
     fraction, exponent = math.frexp(number)
-    return 0.6931471805599453 * (exponent + 2 * fraction - 2)
+    return _LN_2 * (exponent + 2 * fraction - 2)

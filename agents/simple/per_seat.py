@@ -7,55 +7,72 @@ from typing import Any
 from ...envs.core import Game, State
 from ...envs.io import digest
 from ..core import Agent, Player, Turns
-from .several import Several
+from .composite import CompositePlayer
 
 
 @dataclass(frozen=True)
-class PerSeat(Several):
+class PerSeat(CompositePlayer):
+    """A player that plays as `seats[0]` when it moves first, and as `seats[1]` when second."""
+
     seats: tuple[Player, Player]
 
     @classmethod
     def of(cls, players: Sequence[Player]) -> "PerSeat":
+        """Return a `PerSeat` of two players, taking from each only its player for that seat."""
         return cls((players[0].in_seat(0), players[1].in_seat(1)))
 
     def parts(self) -> list[Player]:
+        """Return the simple players of both seats."""
         return [part for each in self.seats for part in each.parts()]
 
     def varied(self, variety: int) -> Player:
+        """Return a copy in which each seat's player has this `variety`, if it can."""
         return PerSeat.of([each.varied(variety) for each in self.seats])
 
     def in_seat(self, seat: int) -> Player:
+        """Return the player for `seat`."""
         return self.seats[seat]
 
     def on_board(self, game: Game) -> Player:
+        """Return a copy that has only each seat's player for the board of `game`."""
         return PerSeat.of([each.on_board(game) for each in self.seats])
 
     def agent(self, game: Game) -> Agent:
+        """Return an agent that passes each turn to the agent of the seat to move."""
         return _SeatedAgent([each.agent(game) for each in self.seats])
 
     def fingerprint(self, game: Game) -> str:
+        """Return a hash of both seats' fingerprints, or just the one if they are equal."""
         first, second = (each.fingerprint(game) for each in self.seats)
         return first if first == second else digest(["per seat", first, second])
 
     def describe(self) -> dict[str, Any]:
+        """Return a description of each seat's player."""
         seats = {str(seat): each.describe() for seat, each in enumerate(self.seats)}
         return {"kind": "per-seat", "seats": seats}
 
 
 class _SeatedAgent(Agent):
+    """The agent of a `PerSeat`, which holds an agent for each seat."""
+
     def __init__(self, agents: Sequence[Agent]) -> None:
+        """Keep the seats' agents, and declare only the abilities that both have."""
         self._agents = agents
         self.trusted, self.in_step = all(a.trusted for a in agents), all(a.in_step for a in agents)
 
     def in_seat(self, seat: int) -> Agent:
+        """Return the agent for `seat`."""
         return self._agents[seat]
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
+        """Return the action of the agent whose seat is to move."""
         return self._agents[state.to_move() or 0].choose_action(state, seed, moves)
 
     def choose_actions(self, turns: Turns) -> list[int]:
+        """Return the actions of the agent whose seat is to move in all of `turns`."""
         return self._agents[turns.seat].choose_actions(turns)
 
     def close(self) -> None:
+        """Close both seats' agents."""
         for agent in self._agents:
             agent.close()

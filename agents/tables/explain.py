@@ -1,4 +1,4 @@
-"""Why a table picks what it picks: each legal action's score as a sum of named rows."""
+"""Explaining a table's choice, by writing each legal action's score as a sum over features."""
 
 from dataclasses import dataclass
 
@@ -10,50 +10,63 @@ from .table import Table
 
 @dataclass(frozen=True)
 class Term:
+    """One feature's contribution to an action's score."""
+
     feature: str
     weight: float
     value: float
 
     @property
     def points(self) -> float:
+        """Return the weight times the feature's value."""
         return self.weight * self.value
 
 
 @dataclass(frozen=True)
 class ScoredAction:
+    """A legal action, with its score and the terms that add up to that score."""
+
     action: int
     name: str
     score: float
     terms: tuple[Term, ...]
-    """The rows that add something, in the table's order."""
+    """The terms are in the order of the game's features, and leave out any that are zero."""
     best: bool
+    """This is true if no other action scores higher."""
     chance: float
+    """The table plays the action with this probability."""
 
 
 @dataclass(frozen=True)
 class Explanation:
+    """A table's scores for every legal action in one position, and the action that it plays."""
+
     options: tuple[ScoredAction, ...]
-    """Best first."""
+    """The legal actions are sorted with the best first."""
     choice: ScoredAction
     temperature: float
     varies: bool = False
-    """Its variety gives moves that are only near the best the same chance."""
+    """This is true if variety gives near-best moves the same chance as the best."""
 
     @property
     def ties(self) -> list[ScoredAction]:
-        """The actions with the best score, if there are several."""
+        """Return the actions that share the best score, or none if one stands alone."""
         best = [option for option in self.options if option.best]
         return best if len(best) > 1 else []
 
 
 def explain(table: Table, game: Game, state: State, ply: int = 0, seed: int = 0) -> Explanation:
-    """The scores are the agent's own, and the choice is its move with the seat's seed `seed`."""
+    """Return how `table` scores each legal action in `state`, and which it plays.
+
+    The scores are the agent's own, and the choice is the agent's move with the seat's seed `seed`.
+    """
     agent, legal = table.agent(game), state.legal_actions()
     scores, temperature = agent.exact_scores(state, ply), agent.exact_temperature(ply)
-    weights = agent.linear.weights[int(ply >= agent.linear.switch)] / WEIGHT_SCALE
+    weights = agent.exact_weights(ply) / WEIGHT_SCALE
     features = np.asarray(state.action_features(), float).reshape(len(legal), len(weights))
-    picked = agent.as_picked(scores, ply)
-    chances, best, unit = odds(picked, temperature), max(scores), WEIGHT_SCALE * FEATURE_SCALE
+    levelled = agent.with_variety(scores, ply)
+    chances = odds(levelled, temperature)
+    best, unit = max(scores), WEIGHT_SCALE * FEATURE_SCALE
     total = sum(chances)
     options = []
     for action, score, row, chance in zip(legal, scores, features, chances, strict=True):
@@ -63,41 +76,47 @@ def explain(table: Table, game: Game, state: State, ply: int = 0, seed: int = 0)
         options.append(
             ScoredAction(int(action), name, score / unit, terms, score == best, chance / total)
         )
-    choice = options[pick(picked, temperature, draw(seed, ply))]
+    choice = options[pick(levelled, temperature, draw(seed, ply))]
     options.sort(key=lambda option: (-option.score, option is not choice))
-    return Explanation(tuple(options), choice, temperature / unit, picked != scores)
+    return Explanation(tuple(options), choice, temperature / unit, levelled != scores)
 
 
 def explanation_text(explanation: Explanation, most: int | None = None) -> str:
-    """A line for each action: > marks the choice, and = the actions that tie with the best."""
+    """Return a line for each of the best `most` actions, and then the reason for the choice.
+
+    A ">" marks the choice, and a "=" marks the actions that tie for the best score.
+    """
     options, ties = explanation.options[:most], explanation.ties
-    names = max(len(option.name) for option in options)
-    scores = max(len(_figure(option.score)) for option in options)
+    name_width = max(len(option.name) for option in options)
+    score_width = max(len(_rounded(option.score)) for option in options)
     lines = []
     for option in options:
         mark = ">" if option is explanation.choice else "=" if option.best and ties else " "
         chance = f"{option.chance:6.1%}  " if explanation.temperature or explanation.varies else ""
-        start = f"{mark} {option.name:<{names}}  {chance}{_figure(option.score):>{scores}}"
-        lines.append(f"{start} = {_sum(option.terms)}" if option.terms else start)
+        score = _rounded(option.score).rjust(score_width)
+        start = f"{mark} {option.name:<{name_width}}  {chance}{score}"
+        lines.append(f"{start} = {_sum_text(option.terms)}" if option.terms else start)
     if explanation.temperature:
         why = f"drawn with the chances shown, at temperature {explanation.temperature:g}"
     elif explanation.varies:
         why = "drawn from the near-best actions, for variety"
     elif ties:
-        why = f"drawn by the seed from {len(ties)} actions that tie at {_figure(ties[0].score)}"
+        why = f"drawn by the seed from {len(ties)} actions that tie at {_rounded(ties[0].score)}"
     else:
         why = "the best score" if len(explanation.options) > 1 else "the only legal action"
     return "\n".join([*lines, "", f"Choice: {explanation.choice.name} ({why})."])
 
 
-def _figure(value: float) -> str:
+def _rounded(value: float) -> str:
+    """Return `value` to at most four decimals, and never as "-0"."""
     return f"{round(value, 4) + 0.0:.10g}"
 
 
-def _sum(terms: tuple[Term, ...]) -> str:
+def _sum_text(terms: tuple[Term, ...]) -> str:
+    """Return the terms written as a sum, such as "2 gain (1 × 2) - 0.5 edge"."""
     text = ""
     for term in terms:
-        product = "" if term.value == 1 else f" ({_figure(term.weight)} × {_figure(term.value)})"
+        product = "" if term.value == 1 else f" ({_rounded(term.weight)} × {_rounded(term.value)})"
         sign = " - " if term.points < 0 else " + "
-        text += f"{sign}{_figure(abs(term.points))} {term.feature}{product}"
-    return f"-{text[3:]}" if text.startswith(" -") else text[3:]
+        text += f"{sign}{_rounded(abs(term.points))} {term.feature}{product}"
+    return "-" + text.removeprefix(" - ") if text.startswith(" -") else text.removeprefix(" + ")

@@ -1,4 +1,4 @@
-"""The weights table."""
+"""The weights table, a player that scores each move as a weighted sum of its features."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -23,60 +23,64 @@ from .table_agent import TableAgent
 
 
 def millionths(value: float) -> int:
-    """A weight as it counts: the decimal that was written, to six places, halves to even."""
+    """Return `value` in whole millionths, rounding its written decimal with halves to even."""
     return round(Fraction(repr(float(value))) * WEIGHT_SCALE)
 
 
 @dataclass(frozen=True)
 class Section:
-    """A part of a table. What it leaves out comes from the part that it overrides."""
+    """The weights and the temperature of one phase, which may override those of another."""
 
     weights: Mapping[str, float] = field(default_factory=dict)
     temperature: float | None = None
 
     def over(self, base: "Section") -> "Section":
+        """Return this section, with whatever it leaves out taken from `base`."""
         temperature = base.temperature if self.temperature is None else self.temperature
         return Section({**base.weights, **self.weights}, temperature)
 
 
 @dataclass(frozen=True)
 class Table(Player):
-    """A move's score is the sum of weight × feature. Features left out weigh 0."""
+    """A player that scores each move as the sum of weight × feature. Missing features weigh 0."""
 
     game: str | None = None
     weights: Mapping[str, float] = field(default_factory=dict)
     temperature: float | None = None
-    """0 or None takes the best move; above 0 samples a softmax of score / temperature."""
+    """At 0 or None the best move is played. Above 0, a softmax of score / temperature is
+    sampled."""
     switch: float | None = None
-    """The part of the game after which `endgame` overrides the weights."""
+    """After this fraction of the game, from 0 to 1, `endgame` overrides the weights."""
     endgame: Section = field(default_factory=Section)
     boards: Mapping[str, "Table"] = field(default_factory=dict)
-    """Overrides of all the above, by board."""
+    """A board's table here overrides the fields above."""
     origin: Mapping[str, Any] = field(default_factory=dict, compare=False)
-    """How the table was made: the command, seed and so on."""
+    """This records how the table was made: the command, the seed and so on."""
     source: str = field(default="the table", compare=False)
-    """What to call the table in an error."""
+    """Error messages call the table this."""
     variety: int = 0
 
     adjustable = ("temperature", "variety")
     kept_when_replaced = ("variety",)
 
     def adjusted(self, setting: str, value: float) -> "Table":
-        """A temperature is then the same on every board and in every phase."""
+        """Return a copy with another variety, or with one temperature for every board and phase."""
         if setting == "variety":
             return replace(self, variety=int(value))
 
-        def cleared(part: Table) -> Table:
+        def without_temperature(part: Table) -> Table:
+            """Return `part` with no temperature in either phase."""
             return replace(part, temperature=None, endgame=Section(part.endgame.weights))
 
-        boards = {board: cleared(part) for board, part in self.boards.items()}
-        return replace(cleared(self), temperature=value, boards=boards)
+        boards = {board: without_temperature(part) for board, part in self.boards.items()}
+        return replace(without_temperature(self), temperature=value, boards=boards)
 
     def as_table(self) -> "Table":
+        """Return the table itself."""
         return self
 
     def on(self, board: Board) -> "Table":
-        """The table as it plays on one board, with nothing left to override."""
+        """Return the table as it plays on `board`, with that board's overrides applied."""
         own = self.boards.get(str(board), Table())
         opening = Section(own.weights, own.temperature).over(
             Section(self.weights, self.temperature or 0.0)
@@ -93,24 +97,24 @@ class Table(Player):
         )
 
     def phases(self, board: Board) -> tuple[Section, Section]:
-        """The opening and the endgame, which are the same in a table with no switch."""
+        """Return the opening and the endgame on `board`, which are equal if there is no switch."""
         flat = self.on(board)
         opening = Section(flat.weights, flat.temperature)
         return opening, flat.endgame.over(opening)
 
     def linear(self, game: Game) -> Linear:
-        """The table in integers, for `game` on its board."""
+        """Return the table in integers for the board of `game`, after checking that it fits."""
         self.check(game)
         phases = self.phases(game.board)
         weights = [[millionths(p.weights.get(name, 0)) for name in game.features] for p in phases]
         temperatures = [millionths(phase.temperature or 0) for phase in phases]
         switch, ply = self.on(game.board).switch, NO_SWITCH
         if switch is not None and game.length:
-            ply = -(-millionths(switch) * game.length // WEIGHT_SCALE)
+            ply = -(-millionths(switch) * game.length // WEIGHT_SCALE)  # This rounds up.
         return Linear(np.array(weights, np.int64), np.array(temperatures, np.int64), ply)
 
     def check(self, game: Game) -> None:
-        """Raise InputError unless every part of the table makes sense for `game`."""
+        """Raise `InputError` unless every part of the table makes sense for `game`."""
         if self.game not in (None, game.name):
             raise InputError(
                 f"{self.source}: game: this table is for {self.game!r}, not {game.name!r}; "
@@ -130,43 +134,51 @@ class Table(Player):
                 raise InputError(f"{place}endgame: needs a switch point, such as switch = 0.6")
 
     def agent(self, game: Game) -> TableAgent:
+        """Return an agent that plays by this table on the board of `game`."""
         return TableAgent(self.linear(game), self.variety, game.engine)
 
     def fingerprint(self, game: Game) -> str:
+        """Return a hash of the non-zero weights, temperatures, switch and variety on this board."""
         linear = self.linear(game)
-        phases = [
+        opening, endgame = [
             [{name: w for name, w in zip(game.features, row, strict=True) if w}, temperature]
             for row, temperature in zip(
                 linear.weights.tolist(), linear.temperatures.tolist(), strict=True
             )
         ]
-        parts = phases[0] if phases[0] == phases[1] else [*phases, linear.switch]
+        parts = opening if opening == endgame else [opening, endgame, linear.switch]
         return digest([*parts, *if_varied(self.variety).items()])
 
     def describe(self) -> dict[str, Any]:
+        """Return the table's kind and its `as_data`, for results and reports."""
         return {"kind": "table", **self.as_data()}
 
     def as_data(self) -> dict[str, Any]:
-        """The keys of a table file that decide moves."""
+        """Return the keys of the table's file that affect its moves."""
         data: dict[str, Any] = {"temperature": self.temperature, "switch": self.switch}
         endgame = {"temperature": self.endgame.temperature, "weights": dict(self.endgame.weights)}
-        data |= {"weights": dict(self.weights), "endgame": _present(endgame)}
+        data |= {"weights": dict(self.weights), "endgame": _without_empty(endgame)}
         data["board"] = {board: part.as_data() for board, part in self.boards.items()}
-        return _present(data) | if_varied(self.variety)
+        return _without_empty(data) | if_varied(self.variety)
 
 
 def require_table(player: Player, name: object) -> Table:
+    """Return the player's weights table, or raise `InputError` that calls the player `name`."""
     if table := player.as_table():
         return table
     kind = player.describe()["kind"]
     raise InputError(f"{name} is a {kind} player, and this needs a weights table")
 
 
-def _present(data: dict[str, Any]) -> dict[str, Any]:
+def _without_empty(data: dict[str, Any]) -> dict[str, Any]:
+    """Return `data` without the entries that are None or an empty dict."""
     return {key: value for key, value in data.items() if value not in (None, {})}
 
 
 def _check_section(section: Section, game: Game, place: str) -> None:
+    """Raise `InputError` for an unknown feature or a number out of range. `place` begins the
+    message.
+    """
     for name, weight in section.weights.items():
         if name not in game.features:
             raise InputError(f"{place}weights: {unknown('feature', name, game.features)}")

@@ -1,4 +1,4 @@
-"""The one scorer that every game uses."""
+"""The agent that plays a weights table, in any game."""
 
 from collections.abc import Sequence
 
@@ -15,82 +15,100 @@ from ...envs.core import (
     draws,
     levelled,
     pick,
+    random_action,
 )
-from ..core import Agent, Turns, pick_actions, reach_at
+from ..core import Agent, Turns, pick_actions, variety_reach
 
 COMPILED_SCORES = 2**53
-"""Below this, the softmax stays within 64 bits."""
-_COLD_SCORES = 2**61
-"""With no temperature, only their differences need to."""
+"""The compiled softmax stays within 64 bits for scores below this."""
+_GREEDY_SCORES = 2**61
+"""With no temperature, scores below this will do, since only their differences must fit."""
+_INT64_SCORES = 2**62
+"""Scores below this are summed in int64, and larger ones in Python's integers."""
 
 
 class TableAgent(Agent):
-    """Scores in fixed point, so that a tie is a tie on every machine."""
+    """An agent that scores moves in fixed point, so that a tie is a tie on every machine."""
 
     trusted = in_step = True
 
     def __init__(self, linear: Linear, variety: int = 0, engine: Engine | None = None) -> None:
+        """Prepare to play by `linear`. Only a table with `variety` needs the game's `engine`."""
         self.linear, self._variety, self._engine = linear, variety, engine
         self.compiled = linear if not variety else self._choose_in_engine if engine else None
         self._temperatures = [t * FEATURE_SCALE for t in linear.temperatures.tolist()]
-        self._reach = int(np.abs(linear.weights).sum(axis=1).max())
-        if variety and self._reach * FEATURE_SCALE >= COMPILED_SCORES:
+        self._weight_norm = int(np.abs(linear.weights).sum(axis=1).max())
+        """No score exceeds this L1 norm of the weights times the largest feature."""
+        if variety and self._weight_norm * FEATURE_SCALE >= COMPILED_SCORES:
             self.compiled = None
-        self.is_uniform = not self._reach and not any(self._temperatures)
+        self.is_uniform = not self._weight_norm and not any(self._temperatures)
+        """A table with no weights and no temperature is the random player."""
+
+    def exact_weights(self, ply: int) -> np.ndarray:
+        """Return the weights that apply at `ply`, in millionths, one for each feature."""
+        return self.linear.weights[int(ply >= self.linear.switch)]
 
     def exact_scores(self, state: State, ply: int) -> list[int]:
-        """Each legal action's score × WEIGHT_SCALE × FEATURE_SCALE."""
-        if not self._reach:
+        """Return each legal action's score for the mover, times WEIGHT_SCALE × FEATURE_SCALE."""
+        if not self._weight_norm:
             return [0] * len(state.legal_actions())
-        weights = self.linear.weights[int(ply >= self.linear.switch)]
+        weights = self.exact_weights(ply)
         features = np.rint(np.asarray(state.action_features(), float) * FEATURE_SCALE)
         check_features(features, len(state.legal_actions()), len(weights))
-        if float(np.abs(features).max()) * self._reach < 2**62:
+        if float(np.abs(features).max()) * self._weight_norm < _INT64_SCORES:
             return (features.astype(np.int64) @ weights).tolist()
         exact = weights.tolist()
         return [sum(int(f) * w for f, w in zip(row, exact, strict=True)) for row in features]
 
-    def as_picked(self, scores: list[int], ply: int) -> list[int]:
-        """With variety, near-best moves count as best."""
-        return scores if reach_at(ply, self._variety) is None else levelled(scores)
+    def with_variety(self, scores: list[int], ply: int) -> list[int]:
+        """Return `scores` with the near-best raised to the best, if variety applies at `ply`."""
+        return scores if variety_reach(ply, self._variety) is None else levelled(scores)
 
     def exact_temperature(self, ply: int) -> int:
-        """The temperature in the units of `exact_scores`."""
+        """Return the temperature at `ply`, in the units of `exact_scores`."""
         return self._temperatures[ply >= self.linear.switch]
 
     def score_action(self, state: State, action: int, ply: int = 0) -> float:
-        """The sum of weight × feature for one legal action. `ply` matters only past a switch."""
+        """Return the sum of weight × feature for one legal action.
+
+        `ply` matters only for a table that switches to an endgame.
+        """
         index = list(state.legal_actions()).index(action)
         return self.exact_scores(state, ply)[index] / (WEIGHT_SCALE * FEATURE_SCALE)
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
+        """Return the best action, or one sampled at the table's temperature. The seed breaks
+        ties.
+        """
         legal, ply = state.legal_actions(), len(moves)
         if self.is_uniform:
-            return legal[draw(seed, ply) % len(legal)]
-        scores = self.as_picked(self.exact_scores(state, ply), ply)
+            return random_action(legal, seed, ply)
+        scores = self.with_variety(self.exact_scores(state, ply), ply)
         return legal[pick(scores, self.exact_temperature(ply), draw(seed, ply))]
 
     def choose_actions(self, turns: Turns) -> list[int]:
+        """Return the action in each game, scoring all games at once where the scores fit int64."""
         ply, batch = turns.ply, turns.batch
         if self.is_uniform:
+            # These are the moves of `random_action`, with all the games' numbers drawn at once.
             drawn = zip(turns.legal, draws(np.array(turns.seeds), ply).tolist(), strict=True)
             return [legal[number % len(legal)] for legal, number in drawn]
-        if self._reach:
+        if self._weight_norm:
             features = np.rint(batch.features(turns.positions, turns.legal) * FEATURE_SCALE)
-            most = COMPILED_SCORES if self.exact_temperature(ply) else _COLD_SCORES
-            if float(np.abs(features).max()) * self._reach < most:
-                scores = (
-                    features.astype(np.int64) @ self.linear.weights[int(ply >= self.linear.switch)]
-                )
-                return turns.pick(scores, self.exact_temperature(ply), reach_at(ply, self._variety))
+            temperature = self.exact_temperature(ply)
+            limit = COMPILED_SCORES if temperature else _GREEDY_SCORES
+            if float(np.abs(features).max()) * self._weight_norm < limit:
+                scores = features.astype(np.int64) @ self.exact_weights(ply)
+                return turns.pick(scores, temperature, variety_reach(ply, self._variety))
         states = zip(map(batch.state, turns.positions), turns.seeds, strict=True)
         return [self.choose_action(state, seed, range(ply)) for state, seed in states]
 
     def _choose_in_engine(self, positions: np.ndarray, seeds: np.ndarray, ply: int) -> np.ndarray:
+        """Return the action in each of an engine's positions, for a table with variety."""
         assert self._engine
-        if (reach := reach_at(ply, self._variety)) is None:
+        if (reach := variety_reach(ply, self._variety)) is None:
             return self._engine.choose(positions, self.linear, seeds)
-        counts = np.rint(self._engine.features(positions).astype(float) * FEATURE_SCALE)
-        weights = self.linear.weights[int(ply >= self.linear.switch)]
-        scores, legal = weights @ counts.astype(np.int64), self._engine.legal(positions)
+        features = np.rint(self._engine.features(positions).astype(float) * FEATURE_SCALE)
+        scores = self.exact_weights(ply) @ features.astype(np.int64)
+        legal = self._engine.legal(positions)
         return pick_actions(scores, legal, self.exact_temperature(ply), seeds, ply, reach)

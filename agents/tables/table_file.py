@@ -1,4 +1,4 @@
-"""Weights tables as files."""
+"""Reading and writing weights tables as TOML. Spreadsheets are passed on to `table_sheet`."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -27,25 +27,32 @@ from .table_sheet import read_table_sheet, table_sheet_bytes
 FORMAT = 1
 
 
-class _Section(Strict):
+class _PhaseKeys(Strict):
+    """The keys that one phase of a table, the opening or the endgame, may have."""
+
     temperature: Number | None = None
     weights: dict[str, Number] = Field(default_factory=dict)
 
 
-class _Part(_Section):
+class _TableKeys(_PhaseKeys):
+    """The keys that the whole table and each [board.N] section share."""
+
     switch: Number | None = None
-    endgame: _Section = _Section()
+    endgame: _PhaseKeys = _PhaseKeys()
 
     def table(self) -> Table:
+        """Return these keys as a table that names no game."""
         endgame = Section(self.endgame.weights, self.endgame.temperature)
         return Table(None, self.weights, self.temperature, self.switch, endgame)
 
 
-class _BoardPart(_Part):
+class _BoardKeys(_TableKeys):
+    """The keys of a [board.N] section."""
+
     @model_validator(mode="before")
     @classmethod
     def _gather_weights(cls, data: Any) -> Any:
-        """A weight may stand straight under [board.6] as well as under [board.6.weights]."""
+        """Move the weights that stand straight under [board.6] into [board.6.weights]."""
         if not isinstance(data, dict) or not isinstance(data.get("weights", {}), dict):
             return data
         loose = {key: value for key, value in data.items() if key not in cls.model_fields}
@@ -55,44 +62,53 @@ class _BoardPart(_Part):
         return {**rest, "weights": {**loose, **data.get("weights", {})}}
 
 
-class _File(_Part):
+class _FileKeys(_TableKeys):
+    """The keys at the top of a table's file."""
+
     format: int = FORMAT
     game: str | None = None
     variety: Whole = Field(default=0, ge=0, le=MAX_PLIES)
-    board: dict[str, _BoardPart] = Field(default_factory=dict)
+    board: dict[str, _BoardKeys] = Field(default_factory=dict)
     origin: dict[str, Any] = Field(default_factory=dict)
 
 
 def table_from_data(data: Mapping[str, Any], source: str) -> Table:
-    """The table in the keys of a table file. `Table.check` holds it against a game."""
+    """Return the table that a file's keys describe. Errors call the file `source`.
+
+    The table is not yet checked against a game, which `Table.check` does.
+    """
     check_format(data, source, FORMAT)
-    file = validate(_File, data, source)
+    file = validate(_FileKeys, data, source)
     boards = {board: part.table() for board, part in file.board.items()}
     table = replace(file.table(), game=file.game, boards=boards, variety=file.variety)
     return replace(table, origin=file.origin, source=source)
 
 
 def load_table(path: str | Path, game: Game | None = None) -> Table:
-    """Read a table from TOML, CSV or xlsx. `game` lets a spreadsheet spell its rows freely."""
+    """Read a table from a TOML, CSV or xlsx file.
+
+    Given `game`, a spreadsheet may spell the features' names loosely.
+    """
     path = Path(path)
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise InputError(f"{path}: can't read this kind of workbook: save it as .xlsx or .csv")
-    sheet = path.suffix.lower() in SUFFIXES
-    data = read_table_sheet(path, game) if sheet else read_toml(path)
+    is_sheet = path.suffix.lower() in SUFFIXES
+    data = read_table_sheet(path, game) if is_sheet else read_toml(path)
     if not data:
         raise InputError(f"{path}: is empty: add [weights], and under it a feature = its weight")
     table = table_from_data(data, str(path))
-    if not sheet:
+    if not is_sheet:
         check_origin(table, path, game)
     return table
 
 
 def save_table(table: Table, path: str | Path, game: Game, heading: str = "") -> None:
-    """Write the kind of file that the suffix names, whole, with the game's note on each row."""
+    """Write `table` in the format that the suffix of `path` names, with a note on each feature."""
     write_file(Path(path), table_bytes(table, Path(path), game, heading))
 
 
 def table_bytes(table: Table, path: Path, game: Game, heading: str = "") -> bytes:
+    """Return the content of a table's file, in the format that the suffix of `path` names."""
     if path.suffix.lower() in SUFFIXES:
         if table.variety:
             notify(path, f"can't hold variety: add  variety = {table.variety}  to its [[player]]")
@@ -101,35 +117,50 @@ def table_bytes(table: Table, path: Path, game: Game, heading: str = "") -> byte
 
 
 def table_text(table: Table, game: Game, heading: str = "") -> str:
+    """Return `table` as TOML, with `heading` as a comment at the top."""
     lines = [f"# {line}".rstrip() for line in heading.splitlines()]
     lines += [f"format = {FORMAT}", f"game = {tomlkit.item(game.name).as_string()}"]
     lines += [f"variety = {table.variety}"] if table.variety else []
-    lines += _part_lines(replace(table, temperature=table.temperature or 0), "", game.feature_notes)
+    lines += _table_lines(
+        replace(table, temperature=table.temperature or 0), "", game.feature_notes
+    )
     for board, part in table.boards.items():
         prefix = f"board.{tomlkit.key(board).as_string()}"
-        lines += ["", f"[{prefix}]", *_part_lines(part, f"{prefix}.", {})]
+        lines += ["", f"[{prefix}]", *_table_lines(part, f"{prefix}.", {})]
     if table.origin:
         lines += ["", tomlkit.dumps({"origin": dict(table.origin)}).strip()]
     return "\n".join(lines) + "\n"
 
 
-def _decimal(value: float) -> str:
+def _decimal_text(value: float) -> str:
+    """Return `value` to six decimals, without trailing zeros."""
     return f"{millionths(value) / 1e6:.6f}".rstrip("0").rstrip(".")
 
 
-def _part_lines(part: Table, prefix: str, notes: Mapping[str, str]) -> list[str]:
-    lines = [] if part.temperature is None else [f"temperature = {_decimal(part.temperature)}"]
+def _table_lines(part: Table, prefix: str, notes: Mapping[str, str]) -> list[str]:
+    """Return the TOML lines of a table or of one board's overrides.
+
+    `prefix` begins the title of each section, and `notes` holds a comment for each feature.
+    """
+    lines = [] if part.temperature is None else [f"temperature = {_decimal_text(part.temperature)}"]
     if part.switch is not None:
-        lines.append(f"switch = {_decimal(part.switch)}  # the endgame starts at this part")
+        lines.append(f"switch = {_decimal_text(part.switch)}  # the endgame starts at this part")
     lines += _weight_lines(part.weights, f"{prefix}weights", notes)
     if part.endgame.temperature is not None:
-        lines += ["", f"[{prefix}endgame]", f"temperature = {_decimal(part.endgame.temperature)}"]
+        lines += [
+            "",
+            f"[{prefix}endgame]",
+            f"temperature = {_decimal_text(part.endgame.temperature)}",
+        ]
     return lines + _weight_lines(part.endgame.weights, f"{prefix}endgame.weights", notes)
 
 
 def _weight_lines(weights: Mapping[str, float], title: str, notes: Mapping[str, str]) -> list[str]:
+    """Return the TOML section `title`, with a line for each weight, or nothing if there are
+    none.
+    """
     rows = {
-        name: f"{tomlkit.key(name).as_string()} = {_decimal(weight)}"
+        name: f"{tomlkit.key(name).as_string()} = {_decimal_text(weight)}"
         for name, weight in weights.items()
     }
     width = max(map(len, rows.values()), default=0)

@@ -1,4 +1,8 @@
-"""The headings of a table's sheet: ours, the designer's own, and those that are nearly ours."""
+"""Interpreting the column headings of a table's spreadsheet.
+
+A heading is one that Ladderproof reads, or a designer's own, which is ignored. One that is nearly
+Ladderproof's, such as "6x6 late game", is refused, so that no weights are silently lost.
+"""
 
 import difflib
 import re
@@ -8,50 +12,61 @@ from functools import lru_cache
 from ...envs.core import Board, unknown
 from ...envs.io import NearHeading, Sheet, fold
 
-BOARD = re.compile(r"board[\s._]*(.+?)([\s._]+endgame)?", re.IGNORECASE)
+BOARD = re.compile(r"board[\s._]*(?P<name>.+?)(?P<endgame>[\s._]+endgame)?", re.IGNORECASE)
+"""This matches the heading of a column for one board, or for that board's endgame."""
 
 _SPELLINGS = {
-    "feature": "feature", "features": "feature", "feature_name": "feature", "name": "feature",
-    "weight": "weight", "weights": "weight", "value": "weight", "endgame": "endgame",
-    "endgame_weight": "endgame", "note": "note", "notes": "note",
-}  # fmt: skip
-_SENSES = {
-    "endgame": "endgame", "lategame": "endgame", "late": "endgame", "end": "endgame",
-    "ending": "endgame", "board": "board", "grid": "board", "size": "board", "b": "board",
-    "weight": "", "value": "", "override": "", "game": "", "phase": "", "opening": "", "only": "",
-    "wt": "", "w": "", "on": "", "in": "", "for": "", "the": "", "of": "", "at": "",
-}  # fmt: skip
-"""The words of which people make a heading for a board or the endgame."""
-_REMARKS = {
-    "all", "any", "every", "each", "other", "default", "except", "but", "not", "unless", "from",
-    "tuned", "trained", "tested", "full", "filled", "fills", "%",
-}  # fmt: skip
-"""With one of these, brackets speak of a board but don't keep the column to it."""
-_OWN_COLUMN = "give each board or phase its own column, headed 'board 6' or 'endgame'"
+    **dict.fromkeys(["feature", "features", "feature_name", "name"], "feature"),
+    **dict.fromkeys(["weight", "weights", "value"], "weight"),
+    **dict.fromkeys(["endgame", "endgame_weight"], "endgame"),
+    **dict.fromkeys(["note", "notes"], "note"),
+}
+"""Each accepted heading stands for one of our columns."""
+_WORD_MEANINGS = {
+    **dict.fromkeys(["endgame", "lategame", "late", "end", "ending"], "endgame"),
+    **dict.fromkeys(["board", "grid", "size", "b"], "board"),
+    **dict.fromkeys(["weight", "value", "override", "game", "phase", "opening", "only"], ""),
+    **dict.fromkeys(["wt", "w", "on", "in", "for", "the", "of", "at"], ""),
+}
+"""People make a heading for a board or the endgame from these words. Filler means ""."""
+_REMARK_WORDS = {
+    *("all", "any", "every", "each", "other", "default", "except", "but", "not", "unless", "from"),
+    *("tuned", "trained", "tested", "full", "filled", "fills", "%"),
+}
+"""Brackets with one of these words may mention a board without limiting the column to it."""
+_OWN_COLUMN_ADVICE = "give each board or phase its own column, headed 'board 6' or 'endgame'"
 
 
 def column_name(boards: Sequence[Board], heading: str) -> str | None:
-    """As `read_sheet` takes it. `boards` is empty if the game is not known."""
+    """Return the column that `heading` stands for, or None for a designer's own column.
+
+    Raise `NearHeading` or `ValueError` for a heading that is nearly one of ours. `boards` is empty
+    if the game is not known.
+    """
     names = {fold(str(board)): str(board) for board in boards}
     name = fold(re.sub(r"\(.*\)|[*:]", "", heading))
     if name in ("board", "boards", "phase"):
-        raise ValueError(_OWN_COLUMN)
+        raise ValueError(_OWN_COLUMN_ADVICE)
     if name in ("temperature", "switch"):
         raise NearHeading(heading, name, f"give {name!r} a row, with its number under 'weight'")
-    meant = _meant(heading, names)
+    intended = _intended_column(heading, names)
     if board := BOARD.fullmatch(heading):
-        read = f"board {board[1]} endgame" if board[2] else f"board {board[1]}"
+        column = f"board {board['name']}" + (" endgame" if board["endgame"] else "")
         # Without the game, a board may be called anything, 6x6 too.
-        if meant in (None, read) or fold(board[1]) in names or not (names or "(" in heading):
-            return read
+        if (
+            intended in (None, column)
+            or fold(board["name"]) in names
+            or not (names or "(" in heading)
+        ):
+            return column
     elif name in _SPELLINGS:
-        read = _SPELLINGS[name]
-        if read in ("weight", "endgame") and meant is None:
-            meant = _narrowed(heading, read)
-        if read in ("feature", "note") or meant in (None, read):
-            return read
-    if meant:
-        raise NearHeading(heading, meant)
+        column = _SPELLINGS[name]
+        if column in ("weight", "endgame") and intended is None:
+            intended = _column_from_brackets(heading, column)
+        if column in ("feature", "note") or intended in (None, column):
+            return column
+    if intended:
+        raise NearHeading(heading, intended)
     if difflib.get_close_matches(name, ["endgame"], cutoff=0.75):
         raise ValueError(
             f"{unknown('column', heading, ['endgame'])} A column of your own may start with #"
@@ -60,60 +75,70 @@ def column_name(boards: Sequence[Board], heading: str) -> str | None:
 
 
 def check_one_header(sheet: Sheet) -> None:
-    """Refuse a heading that the cell above or below it would narrow, as "board 6" would."""
+    """Raise `InputError` if a cell above or below a heading would change the heading's meaning.
+
+    An example is "board 6" over "weight".
+    """
     for line in sorted(sheet.asides.keys() & {sheet.top - 1, sheet.top + 1}):
         cells = sheet.grid.rows[line]
         if min(cells) <= sheet.columns["feature"]:
             continue  # a title, or a label and its value
         for name, at in sheet.columns.items():
-            meant = _meant(f"{cells[at]} {name}", {}) if at in cells else None
-            if meant not in (None, name):
-                fix = f"clear this one, and if the column is {meant!r}, head it so"
+            intended = _intended_column(f"{cells[at]} {name}", {}) if at in cells else None
+            if intended not in (None, name):
+                fix = f"clear this one, and if the column is {intended!r}, head it so"
                 raise sheet.error(line, at, f"a heading takes one cell: {fix}")
 
 
-def _plain(heading: str) -> str:
-    """Folded, with 6×6 as "board 6"."""
+def _normalised(heading: str) -> str:
+    """Return `heading` folded, with a size such as 6×6 written as "board_6"."""
     return re.sub(r"(?<!\d)(\d+)_?(?:[x×*]|by)_?\1(?!\d)", r"_board_\1_", fold(heading))
 
 
 @lru_cache(maxsize=4096)  # Every cell above the header is tried as a heading.
-def _sense(word: str) -> str | None:
-    near = difflib.get_close_matches(word, _SENSES, 1, 0.8 if len(word) > 3 else 1)
-    return _SENSES[near[0]] if near else None
+def _word_meaning(word: str) -> str | None:
+    """Return the meaning of a heading's word, allowing for typos, or None if it is unknown."""
+    near = difflib.get_close_matches(word, _WORD_MEANINGS, 1, 0.8 if len(word) > 3 else 1)
+    return _WORD_MEANINGS[near[0]] if near else None
 
 
-def _meant(heading: str, boards: dict[str, str]) -> str | None:
-    """The column that a heading is for, if it speaks of nothing but a board or the endgame."""
-    text, found = _plain(heading), []
+def _intended_column(heading: str, boards: dict[str, str]) -> str | None:
+    """Return the board's or endgame's column that `heading` seems to mean, or None.
+
+    A heading means one only if it speaks of nothing else. `boards` maps folded names to real ones.
+    """
+    text, found = _normalised(heading), []
     if re.fullmatch(r"weights?_?\d+", text):
         return None  # as likely a designer's third try as board 3
     for folded, board in boards.items() if len(boards) > 1 else ():
         text, count = re.subn(rf"(?<![^\W_]){re.escape(folded)}(?![^\W_])", "_", text)
         found += [board] * count
-    senses = set()
+    meanings = set()
     for word in re.findall(r"\d+|[^\W\d_]+", text):
         if word.isdecimal():
             found.append(word)
-        elif (sense := _sense(word)) is not None:
-            senses.add(sense)
+        elif (meaning := _word_meaning(word)) is not None:
+            meanings.add(meaning)
         else:
             return None
-    phase = " endgame" if "endgame" in senses else ""
-    if len({*found}) == 1 and ("board" in senses or found[0] in boards.values()):
+    phase = " endgame" if "endgame" in meanings else ""
+    if len({*found}) == 1 and ("board" in meanings or found[0] in boards.values()):
         return f"board {found[0]}{phase}"
     return "endgame" if phase and not found else None
 
 
-def _narrowed(heading: str, column: str) -> str:
-    """The column for "endgame (just for board 6)", where the brackets are more than a remark."""
-    text = _plain(heading)
-    if _REMARKS & {*re.findall(r"[a-z]+|%", text)}:
+def _column_from_brackets(heading: str, column: str) -> str:
+    """Return the column that a heading's brackets limit it to, or `column` if they only remark.
+
+    For example, "endgame (just for board 6)" gives "board 6 endgame".
+    """
+    text = _normalised(heading)
+    if _REMARK_WORDS & {*re.findall(r"[a-z]+|%", text)}:
         return column
     if re.search(r"\((endgame|end_game|late_game)", text):
         column = "endgame"
     if board := re.search(r"board[s_]*(\d+)", text):
         return f"board {board[1]} endgame" if column == "endgame" else f"board {board[1]}"
     if "board" in text:
-        raise ValueError(_OWN_COLUMN)
+        raise ValueError(_OWN_COLUMN_ADVICE)
     return column

@@ -1,4 +1,8 @@
-"""Weights that stray into a table's origin, which stands last in the file and changes no move."""
+"""Catching weights that a designer typed under a table's [origin] by mistake.
+
+The origin records how the table was made, and changes no move. It stands last in the file, so a
+line that is added at the end lands there.
+"""
 
 import difflib
 import re
@@ -19,23 +23,25 @@ RECORDED = (
     "cpu_seconds",
     "start_fingerprint",
 )
-"""The numbers that training records, which a game is free to use as names of features too."""
+"""These keys hold the numbers that training records. A game may use them for features too."""
+TYPO_CUTOFF = 0.85
+"""A name at least this similar to a feature's, by difflib's ratio, is taken for that feature."""
 _SECTIONS = ("weights", "endgame", "board")
 
 
 def misplaced(key: str, value: Any, game: Game | None) -> bool:
-    """Whether a line of the origin is plainly a weight or a setting."""
+    """Return whether an entry of the origin is plainly a weight, a setting or a section."""
     if isinstance(value, dict):
         return key in _SECTIONS
-    if not _is_strange_number(key, value):
+    if not _is_unrecorded_number(key, value):
         return False
     names = ["temperature", "switch", *map(fold, game.features if game else ())]
-    return bool(difflib.get_close_matches(fold(key), names, 1, 0.85))
+    return bool(difflib.get_close_matches(fold(key), names, 1, TYPO_CUTOFF))
 
 
 def check_origin(table: Table, path: Path, game: Game | None) -> None:
-    """Refuse what is misplaced in a TOML file's origin, and name any other number added to it."""
-    numbers = [key for key, value in table.origin.items() if _is_strange_number(key, value)]
+    """Raise `InputError` for a `misplaced` entry of the origin, and warn of other added numbers."""
+    numbers = [key for key, value in table.origin.items() if _is_unrecorded_number(key, value)]
     if numbers and game is None and table.game in BUILT_IN:
         game = make_game(table.game)
     for key, value in table.origin.items():
@@ -44,19 +50,22 @@ def check_origin(table: Table, path: Path, game: Game | None) -> None:
             if fold(key) in ("temperature", "switch", *_SECTIONS):
                 home = "to its own section" if key in _SECTIONS else "above the first section"
             raise InputError(
-                f"{path}: {_line(path, key)}{key!r} is under [origin], which changes no move: "
-                f"move it {home}, or give it another name if it is only a record"
+                f"{path}: {_line_prefix(path, key)}{key!r} is under [origin], which changes no "
+                f"move: move it {home}, or give it another name if it is only a record"
             )
     if added := [key for key in numbers if not isinstance(table.origin[key], str)]:
         notify(path, f"ignored {', '.join(map(repr, added))} under [origin]")
 
 
-def _is_strange_number(key: str, value: Any) -> bool:
+def _is_unrecorded_number(key: str, value: Any) -> bool:
+    """Return whether an entry of the origin is a number that training did not write."""
     return key not in RECORDED and is_number(str(value))
 
 
-def _line(path: Path, key: str) -> str:
-    """The key's first line from the origin on, as the start of a message."""
+def _line_prefix(path: Path, key: str) -> str:
+    """Return "line N: " for the first line of the origin that sets `key`, or "" if none is
+    found.
+    """
     text = decode(read_bytes(path))
     start = re.search(r"(?m)^\W*origin\b", text)
     pattern = re.compile(rf"(?m)^[^#\n]*?(?<!\w){re.escape(key)}[\"']?\s*[=.\]]")

@@ -26,24 +26,30 @@ from ...envs.io import (
 from ...envs.registry import BUILT_IN, make_game
 from .table import Section, Table, millionths
 from .table_headings import BOARD, check_one_header, column_name
-from .table_origin import misplaced
+from .table_origin import TYPO_CUTOFF, misplaced
 
 _REQUIRED = ("feature", "weight")
 _SETTINGS = ("format", "game", "temperature", "switch")
 _RANGES = {"format": (1, MAX_WEIGHT), "temperature": (0, MAX_WEIGHT), "switch": (0, 1)}
-_EXACT, _ORIGIN = "weights.", "origin."
-"""Before a feature whose name would otherwise be misread, and before a line of the origin."""
+_EXACT_PREFIX, _ORIGIN_PREFIX = "weights.", "origin."
+"""The first goes before a feature's name that would be misread, and the second before a key of the
+origin."""
 _TEMPERATURE_NOTE = "0 always takes the best move"
-_NAME = r"[a-z_][a-z\d_]*"
-"""What passes for a feature when the game is not known."""
-_GAP = r"\s*[,;|\t=]\s*|\s{2,}"
-"""What someone who types a row may put between its cells, beside a single space."""
+_FEATURE_NAME = r"[a-z_][a-z\d_]*"
+"""When the game is not known, any name that matches this passes for a feature."""
+_CELL_GAP = r"\s*[,;|\t=]\s*|\s{2,}"
+"""Someone who types a whole row into one cell may separate its parts like this."""
 
 
 def read_table_sheet(path: Path, game: Game | None) -> dict[str, Any]:
-    """The keys of a table file. With a game, a wrong name is told by its row and column."""
+    """Read a spreadsheet, and return its table as the keys of a TOML table file.
+
+    Given `game`, an unknown feature or board is reported with its row and column.
+    """
     sheet = read_sheet(path, partial(column_name, game.boards if game else ()), _REQUIRED)
     data: dict[str, Any] = {}
+
+    # Find the game, whose features and boards decide how the rest is read.
     for row in sheet.rows:
         if fold(row.text("feature")) == "game" and (name := row.text("weight")):
             data["game"] = next((known for known in BUILT_IN if fold(known) == fold(name)), name)
@@ -51,40 +57,48 @@ def read_table_sheet(path: Path, game: Game | None) -> dict[str, Any]:
         return read_table_sheet(path, make_game(data["game"]))
     if game and data.get("game", game.name) != game.name:
         game = None  # `Table.check` says that the game is wrong, which is the cause
+
+    # Refuse a layout in which weights would be lost.
     check_one_header(sheet)
-    decimals = [column for column in sheet.columns if column not in ("feature", "note")]
+    number_columns = [column for column in sheet.columns if column not in ("feature", "note")]
     notes = [*game.feature_notes.values(), _TEMPERATURE_NOTE] if game else None
-    refuse_slips(sheet, partial(_is_row, game), ["feature", *decimals], decimals, notes)
+    refuse_slips(
+        sheet, partial(_looks_like_row, game), ["feature", *number_columns], number_columns, notes
+    )
     if not sheet.rows:
         raise InputError(f"{path}: has no rows under its headings: add a feature and its weight")
+
+    # Read the rows, noting the lines and the numbers that go unused.
     ignored: list[int] = []
     unread: list[tuple[int, int]] = []
     lines: dict[tuple[str, str], int] = {}
     for row in sheet.rows:
-        kind, name = _row_name(row, game)
+        kind, name = _classify_row(row, game)
         if (first := lines.setdefault((kind, name), row.line)) != row.line:
             raise row.error("feature", f"{name!r} is also in row {first}: keep one")
         if kind == "remark":
             ignored.append(row.line)
         elif kind == "origin":
-            data.setdefault("origin", {})[name] = _origin(row, name, game)
-            unread += _numbers(sheet, row, decimals)
+            data.setdefault("origin", {})[name] = _read_origin_row(row, name, game)
+            unread += _numeric_cells(sheet, row, number_columns)
         elif (kind, name) == ("setting", "game"):
-            unread += _numbers(sheet, row, [*decimals, "note"])
+            unread += _numeric_cells(sheet, row, [*number_columns, "note"])
         else:
-            _place_numbers(data, row, kind, name, game)
-            unread += _numbers(sheet, row, ["note"])
+            _store_numbers(data, row, kind, name, game)
+            unread += _numeric_cells(sheet, row, ["note"])
+
+    # Tell the designer what was passed over.
     for line, text in sheet.asides.items():
         # The files that we write have a format, and may start with comments.
         ours = "format" in data and line < sheet.top and _is_title(text, game)
-        if not ours and not _is_feature(text, game):
+        if not ours and not _is_bare_feature(text, game):
             ignored.append(line)
     name_ignored(sheet, ignored, unread)
     return data
 
 
-def _numbers(sheet: Sheet, row: Row, columns: Sequence[str]) -> list[tuple[int, int]]:
-    """The row and column of each cell in `columns` that is a number and nothing else."""
+def _numeric_cells(sheet: Sheet, row: Row, columns: Sequence[str]) -> list[tuple[int, int]]:
+    """Return the (line, column index) of each of the row's cells in `columns` that is a number."""
     cells = {sheet.columns[column]: row.cells[column] for column in columns if column in row.cells}
     return [
         (row.line, at)
@@ -94,20 +108,23 @@ def _numbers(sheet: Sheet, row: Row, columns: Sequence[str]) -> list[tuple[int, 
 
 
 def _is_title(text: str, game: Game | None) -> bool:
-    return text.startswith("#") and "\t" not in text and not _is_row(game, text.lstrip("# "))
+    """Return whether a line outside the table is a comment, and not a commented-out weight."""
+    return (
+        text.startswith("#") and "\t" not in text and not _looks_like_row(game, text.lstrip("# "))
+    )
 
 
-def _is_feature(text: str, game: Game | None) -> bool:
-    """A name alone is a feature with a blank weight, even if it ends in a number."""
+def _is_bare_feature(text: str, game: Game | None) -> bool:
+    """Return whether `text` is only a feature's name, even one that ends in a number."""
     if game is None:
-        return bool(re.fullmatch(rf"{re.escape(_EXACT)}[^\t]*|{_NAME}", text))
-    return "\t" not in text and fold(text).removeprefix(_EXACT) in map(fold, game.features)
+        return bool(re.fullmatch(rf"{re.escape(_EXACT_PREFIX)}[^\t]*|{_FEATURE_NAME}", text))
+    return "\t" not in text and fold(text).removeprefix(_EXACT_PREFIX) in map(fold, game.features)
 
 
-def _is_row(game: Game | None, text: str) -> bool:
-    """Whether `text` is a name and then a number, whatever stands between them."""
-    pieces = [piece for piece in re.split(_GAP, text[:200]) if piece]
-    if not pieces or _is_feature(text, game):
+def _looks_like_row(game: Game | None, text: str) -> bool:
+    """Return whether `text` is a feature or a setting and then a number, however separated."""
+    pieces = [piece for piece in re.split(_CELL_GAP, text[:200]) if piece]
+    if not pieces or _is_bare_feature(text, game):
         return False
     name, words = pieces[0], pieces[0].split()
     if len(pieces) == 1 or not is_number(pieces[1]):
@@ -118,12 +135,18 @@ def _is_row(game: Game | None, text: str) -> bool:
         name = " ".join(words)
     name = name.rstrip(": ")
     if game is None:
-        return bool(re.fullmatch(_NAME, name))
+        return bool(re.fullmatch(_FEATURE_NAME, name))
     known = [*map(fold, game.features), "temperature", "switch"]
-    return bool(difflib.get_close_matches(fold(name).removeprefix(_EXACT), known, 1, 0.85))
+    return bool(
+        difflib.get_close_matches(fold(name).removeprefix(_EXACT_PREFIX), known, 1, TYPO_CUTOFF)
+    )
 
 
-def _row_name(row: Row, game: Game | None) -> tuple[str, str]:
+def _classify_row(row: Row, game: Game | None) -> tuple[str, str]:
+    """Return the row's kind and its name. The kind is "weight", "setting", "origin" or "remark".
+
+    A remark's name is its line number. Raise `InputError` for an unknown feature.
+    """
     text = row.text("feature")
     if not text and row.cells.keys() == {"note"}:
         return "remark", str(row.line)
@@ -131,10 +154,10 @@ def _row_name(row: Row, game: Game | None) -> tuple[str, str]:
         raise row.error("feature", "is empty: name the feature that this row's numbers are for")
     if fold(text) in _SETTINGS:
         return "setting", fold(text)
-    if text.casefold().startswith(_ORIGIN):
-        return "origin", text[len(_ORIGIN) :]
-    exact = text.casefold().startswith(_EXACT)
-    name = text[len(_EXACT) :] if exact else text
+    if text.casefold().startswith(_ORIGIN_PREFIX):
+        return "origin", text[len(_ORIGIN_PREFIX) :]
+    exact = text.casefold().startswith(_EXACT_PREFIX)
+    name = text[len(_EXACT_PREFIX) :] if exact else text
     matches = [known for known in game.features if fold(known) == fold(name)] if game else []
     if not matches and fold(text) in TOTALS:
         return "remark", str(row.line)
@@ -147,7 +170,8 @@ def _row_name(row: Row, game: Game | None) -> tuple[str, str]:
     return "weight", name if name in matches else matches[0]
 
 
-def _place_numbers(data: dict[str, Any], row: Row, kind: str, name: str, game: Game | None) -> None:
+def _store_numbers(data: dict[str, Any], row: Row, kind: str, name: str, game: Game | None) -> None:
+    """Put each number of a weight's or a setting's row into `data`, under its board and phase."""
     for column in row.columns:
         if column in ("feature", "note") or (number := row.number(column)) is None:
             continue
@@ -156,15 +180,17 @@ def _place_numbers(data: dict[str, Any], row: Row, kind: str, name: str, game: G
             raise row.error(column, f"{name} must be from {low:,} to {high:,}, not {number:g}")
         part, board = data, BOARD.fullmatch(column)
         if board:
-            part = part.setdefault("board", {}).setdefault(_board(row, column, board[1], game), {})
-        if column == "endgame" or (board and board[2]):
+            board_name = _board_named(row, column, board["name"], game)
+            part = part.setdefault("board", {}).setdefault(board_name, {})
+        if column == "endgame" or (board and board["endgame"]):
             if (kind, name) == ("setting", "switch"):
                 raise row.error(column, "the switch point belongs in the opening's column")
             part = part.setdefault("endgame", {})
         (part if kind == "setting" else part.setdefault("weights", {}))[name] = number
 
 
-def _board(row: Row, column: str, name: str, game: Game | None) -> str:
+def _board_named(row: Row, column: str, name: str, game: Game | None) -> str:
+    """Return the game's own spelling of the board `name`, or raise `InputError` at this cell."""
     if game is None:
         return name
     for board in game.boards:
@@ -173,17 +199,20 @@ def _board(row: Row, column: str, name: str, game: Game | None) -> str:
     raise row.error(column, unknown("board", name, game.boards))
 
 
-def _origin(row: Row, name: str, game: Game | None) -> Any:
+def _read_origin_row(row: Row, name: str, game: Game | None) -> Any:
+    """Return the value in a row of the origin, or raise `InputError` if the row holds a weight."""
     for column in row.cells:
         if column != "feature" and misplaced(name, _origin_value(row.text(column)), game):
             raise row.error(
-                "feature", f"the origin changes no move: to set {name!r}, name the row {name!r} "
+                "feature",
+                f"the origin changes no move: to set {name!r}, name the row {name!r} "
                 "and put the number under 'weight'; to keep a record, give it another name",
-            )  # fmt: skip
+            )
     return _origin_value(row.text("note"))
 
 
 def _origin_value(text: str) -> Any:
+    """Return `text` parsed as a TOML value, or as it is if it is not one."""
     try:
         return tomllib.loads(f"value = {text}")["value"]
     except (ValueError, RecursionError):
@@ -191,7 +220,10 @@ def _origin_value(text: str) -> Any:
 
 
 def _origin_text(value: Any) -> str:
-    """Plain words as they are, and anything else as TOML, so that it comes back with its type."""
+    """Return the cell's text for a value of the origin, from which `_origin_value` restores it.
+
+    Plain words stay as they are, and anything else is written as TOML.
+    """
     plain = isinstance(value, str) and value.isprintable() and value == value.strip()
     if plain and _origin_value(value) == value:
         return value
@@ -201,7 +233,11 @@ def _origin_text(value: Any) -> str:
 
 
 def table_sheet_bytes(table: Table, path: Path, game: Game, heading: str, version: int) -> bytes:
-    """Every feature of the game gets a row, so that a designer sees which are left at 0."""
+    """Return `table` as a spreadsheet in the format that the suffix of `path` names.
+
+    Every feature of the game gets a row, so that a designer sees which are left at 0. `version` is
+    the file's format number.
+    """
     columns: dict[str, tuple[Section, float | None]] = {}
     for board, part in {None: table, **table.boards}.items():
         title = "weight" if board is None else f"board {board}"
@@ -211,6 +247,7 @@ def table_sheet_bytes(table: Table, path: Path, game: Game, heading: str, versio
             columns["endgame" if board is None else f"{title} endgame"] = part.endgame, None
 
     def row(name: str, values: Sequence[Value], note: str = "") -> list[Value]:
+        """Return a row's cells: its name, its values padded to fill every column, and its note."""
         cells = [millionths(v) / WEIGHT_SCALE if isinstance(v, float) else v for v in values]
         return [name, *cells, *[None] * (len(columns) - len(cells)), note]
 
@@ -221,12 +258,14 @@ def table_sheet_bytes(table: Table, path: Path, game: Game, heading: str, versio
     for name in dict.fromkeys([*game.features, *(n for s in sections for n in s.weights)]):
         plain = name == fold(name) and name not in _SETTINGS + TOTALS and not {*name} & {".", "#"}
         weights = [section.weights.get(name) for section in sections]
-        rows.append(row(name if plain else _EXACT + name, weights, notes.get(name, "")))
+        rows.append(row(name if plain else _EXACT_PREFIX + name, weights, notes.get(name, "")))
     temperatures = [section.temperature for section in sections]
     rows.append(row("temperature", temperatures, _TEMPERATURE_NOTE))
     if any(switch is not None for _, switch in columns.values()):
         switches = [switch for _, switch in columns.values()]
         rows.append(row("switch", switches, "the endgame starts at this part of a game"))
     rows += [row("game", [game.name]), row("format", [version])]
-    rows += [row(_ORIGIN + key, [], _origin_text(value)) for key, value in table.origin.items()]
+    rows += [
+        row(_ORIGIN_PREFIX + key, [], _origin_text(value)) for key, value in table.origin.items()
+    ]
     return sheet_bytes(rows, path, "weights", header=len(titles))

@@ -33,6 +33,15 @@ def random_walk(state: State, seed: int, max_plies: int = SAMPLED_PLIES) -> Iter
         state.play(random_action(state.legal_actions(), seed, ply))
 
 
+def random_moves(state: State, seed: int, max_plies: int = SAMPLED_PLIES) -> list[int]:
+    """Play the game of `random_walk` on `state`, in place, and return its moves."""
+    moves: list[int] = []
+    while len(moves) < max_plies and state.to_move() is not None:
+        moves.append(random_action(state.legal_actions(), seed, len(moves)))
+        state.play(moves[-1])
+    return moves
+
+
 @dataclass(frozen=True)
 class RandomPly:
     """Several random games at one ply, before their moves are made.

@@ -1,28 +1,31 @@
-"""What players that are made of several others have in common."""
+"""The base class of players that are made of several others."""
 
 from typing import Any
 
 from ..core import Player
 
 
-class Several(Player):
-    """A subclass has `parts` and `varied` of its own."""
+class CompositePlayer(Player):
+    """A player made of other players. A subclass must override `parts` and `varied`."""
 
     adjustable = ("variety",)
 
     @property
     def fingerprint_is_sampled(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
+        """Return whether any part is fingerprinted by its moves in sample positions."""
         return any(part.fingerprint_is_sampled for part in self.parts())
 
     @property
     def plays_on_copies(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
+        """Return whether any part is handed copies of the state."""
         return any(part.plays_on_copies for part in self.parts())
 
     @property
     def variety(self) -> int:  # pyright: ignore[reportIncompatibleVariableOverride]
-        """0 unless it is the same for all who can have any."""
+        """Return the variety shared by all parts that can have one, or 0 if they differ."""
         found = {part.variety for part in self.parts() if "variety" in part.adjustable}
         return found.pop() if len(found) == 1 else 0
 
     def adjusted(self, setting: str, value: Any) -> Player:
+        """Return a copy with the variety `value`, which is the only adjustable setting."""
         return self.varied(value)
