@@ -1,4 +1,4 @@
-"""All that a network reads of a position, and of each of its legal actions."""
+"""The encoding of a position, and of each of its legal actions, as a dense network's inputs."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,30 +13,36 @@ from ...envs.core import MAX_ACTION, Batch, Legal, Positions
 from ...envs.io import Strict
 from .layout import Layout
 from .levels import FULL, Levels
-from .sides import Way, turned
+from .sides import KeyPath, swap_pair
 from .survey import learn_layout
 
 SPARE_ROWS = 61
 """Actions that the samples never showed share this many rows of the head."""
-_MOST_ACTIONS, _MOST_NAMES = 4096, 256
+MAX_NUMBERED_ROWS, MAX_NAMED_ROWS = 4096, 256
+"""At most this many actions get a row of their own, if they go by number and if by name."""
 MASKED_ACTIONS = 400
 """With no more actions than this, the inputs also say which are legal."""
 
 ActionKey = int | str
-"""What a network knows an action by: its number, or else its name."""
-_INPUTS, _ACTION_INPUTS = 1024, 160
+"""A network knows an action by its number, or in some games by its name."""
+_MAX_POSITION_INPUTS, _MAX_ACTION_INPUTS = 1024, 160
+"""Levels are thinned out until a position, and an action, take about this many inputs."""
+_WIDTH_MULTIPLE = 16
 
 
 class Sight(NamedTuple):
-    """What the seats to move see, before any encoding."""
+    """What the seat to move sees in each position of a batch, before any encoding."""
 
     seats: Sequence[int]
     legal: Legal
     observations: Sequence[Any] | None
     features: np.ndarray | None
+    """There is a row for each legal action, one position after another."""
     leads: Sequence[float] | None
-    """For the seat to move. Only where there is no observation to show the score."""
+    """Each is the mover's score minus the opponent's. They are given only if observations are
+    not."""
     names: Sequence[str] | None
+    """There is a name for each legal action, if the network knows actions by name."""
 
     @classmethod
     def of(
@@ -49,6 +55,11 @@ class Sight(NamedTuple):
         observes: bool,
         by_name: bool,
     ) -> "Sight":
+        """Read `positions` from `batch`.
+
+        Observations are read if `observes`, and otherwise leads. Actions' names are read if
+        `by_name`.
+        """
         names = batch.names(positions, legal) if by_name else None
         if observes:
             return cls(seats, legal, batch.observations(positions, seats), features, None, names)
@@ -56,53 +67,67 @@ class Sight(NamedTuple):
         return cls(seats, legal, None, features, [*map(_for_seat, leads, seats)], names)
 
     def starts(self) -> np.ndarray:
+        """Return the index at which each position's actions begin, and lastly their total
+        number.
+        """
         return np.cumsum([0, *map(len, self.legal)])
 
-    def turned(self, pairs: Sequence[Way]) -> "Sight":
+    def with_pairs_swapped(self, pairs: Sequence[KeyPath]) -> "Sight":
+        """Return a copy in which the second seat's observations have each of `pairs` swapped."""
         if not pairs or self.observations is None:
             return self
         seen = zip(self.observations, self.seats, strict=True)
         return self._replace(
-            observations=[reduce(turned, pairs, o) if seat else o for o, seat in seen]
+            observations=[reduce(swap_pair, pairs, o) if seat else o for o, seat in seen]
         )
 
 
 def _for_seat(lead: float, seat: int) -> float:
+    """Return the first seat's `lead` from the point of view of `seat`."""
     return -lead if seat else lead
 
 
 class Encoded(NamedTuple):
-    """The actions of all positions lie end to end, and position i has `starts[i]:starts[i + 1]`."""
+    """A batch of positions as a network's inputs, each from its mover's point of view.
+
+    The actions of all positions lie end to end, and position i has `starts[i]:starts[i + 1]`.
+    """
 
     inputs: np.ndarray
-    """uint8, (positions, width)."""
+    """The positions' inputs are uint8, of shape (positions, `Encoding.width`)."""
     starts: np.ndarray
     actions: np.ndarray
     rows: np.ndarray
-    """Each action's row of the network's head."""
+    """Each action has this row of the network's head."""
     action_inputs: np.ndarray
-    """uint8, (actions, action width): its features."""
+    """The actions' encoded features are uint8, of shape (actions, inputs of an action)."""
 
 
 class Encoding(Strict):
+    """How one board's positions and actions become a network's inputs. Its file stores this."""
+
     observation: Layout | None
-    """None for a game that has only features."""
+    """This is None for a game that has only features."""
     pairs: list[list[str]] = Field(default_factory=list)
-    """The places that are turned round for the second seat."""
+    """The pairs at these key paths are swapped for the second seat, to put its own half first."""
     levels: Levels
     features: list[str]
     feature_levels: Levels
     actions: list[int] = Field(default_factory=list)
-    """Those with a row of their own, rising."""
+    """These actions, in rising order, each have a row of the head to themselves."""
     names: list[str] = Field(default_factory=list)
-    """In their place, where a number says only which card of a hand is played, or the like."""
+    """These replace `actions` where a number says only which card of a hand is played, or the
+    like."""
 
     @model_validator(mode="after")
-    def _fits(self) -> "Encoding":
-        seen = self.observation.width if self.observation else 2 + 2 * len(self.features)
-        sizes = len(self.levels.columns), len(self.feature_levels.columns)
+    def _check_parts_fit(self) -> "Encoding":
+        """Raise `ValueError` unless the levels, the features and the actions fit each other."""
+        # These are the columns of `_position_numbers`.
+        described = self.observation.width if self.observation else 2 * len(self.features) + 2
+        with_seat = described + 1
         if (
-            sizes != (seen + 1, len(self.features))
+            len(self.levels.columns) != with_seat
+            or len(self.feature_levels.columns) != len(self.features)
             or bool(self.actions) == bool(self.names)
             or max(map(abs, self.actions), default=0) > MAX_ACTION
         ):
@@ -110,51 +135,64 @@ class Encoding(Strict):
         return self
 
     @classmethod
-    def learn(cls, sight: Sight, features: Sequence[str], pairs: Sequence[Way] = ()) -> "Encoding":
-        """From positions that cover the game, as those of random play do."""
-        names, sight = _telling_names(sight), sight.turned(pairs)
+    def learn(
+        cls, sight: Sight, features: Sequence[str], pairs: Sequence[KeyPath] = ()
+    ) -> "Encoding":
+        """Return an encoding fitted to sample positions, which should cover the game.
+
+        `features` are the names of the game's features, and `pairs` come from `find_pairs`.
+        """
+        names, sight = _identifying_names(sight), sight.with_pairs_swapped(pairs)
         # Where moves go by name, the order of a hand, or of any such list, means nothing.
         layout = None if sight.observations is None else learn_layout(sight.observations, not names)
         actions, times = np.unique(np.fromiter(chain(*sight.legal), np.int64), return_counts=True)
-        commonest = np.sort(actions[np.argsort(-times, kind="stable")[:_MOST_ACTIONS]])
+        commonest = np.sort(actions[np.argsort(-times, kind="stable")[:MAX_NUMBERED_ROWS]])
         rows = np.zeros((1, 0)) if sight.features is None else sight.features
         return cls(
             observation=layout,
             pairs=list(pairs),
-            levels=Levels.learn(_numbers(layout, sight, sight.starts()), _INPUTS),
+            levels=Levels.learn(
+                _position_numbers(layout, sight, sight.starts()), _MAX_POSITION_INPUTS
+            ),
             features=list(features),
-            feature_levels=Levels.learn(rows, _ACTION_INPUTS),
+            feature_levels=Levels.learn(rows, _MAX_ACTION_INPUTS),
             actions=[] if names else commonest.tolist(),
             names=names,
         )
 
     @property
     def rows(self) -> int:
+        """Return the number of the head's rows that belong to actions, including the spare ones."""
         return self.own_rows + SPARE_ROWS
 
     @property
     def own_rows(self) -> int:
+        """Return the number of actions that have a row of the head to themselves."""
         return len(self.actions or self.names)
 
     @property
     def shows_legal(self) -> bool:
+        """Return whether a position's inputs end in a mask of its legal actions."""
         return 0 < len(self.actions) <= MASKED_ACTIONS
 
     @property
     def width(self) -> int:
-        """Rounded up, as matrix products like it."""
-        return -(-(self.levels.width + self.shows_legal * self.own_rows) // 16) * 16
+        """Return the number of a position's inputs, rounded up to suit matrix products."""
+        used = self.levels.width + self.shows_legal * self.own_rows
+        return used + -used % _WIDTH_MULTIPLE
 
     @cached_property
     def _actions(self) -> np.ndarray:
+        """Return `actions` as an array, for binary search."""
         return np.array(self.actions, np.int64)
 
     @cached_property
     def _rows_by_name(self) -> dict[str, int]:
+        """Return the head's row for each of `names`."""
         return {name: row for row, name in enumerate(self.names)}
 
-    def _own_rows(self, sight: Sight, actions: np.ndarray) -> np.ndarray:
-        """-1 for an action that has none."""
+    def _find_own_rows(self, sight: Sight, actions: np.ndarray) -> np.ndarray:
+        """Return each action's own row of the head, or -1 for an action that has none."""
         if self.names:
             return np.array([self._rows_by_name.get(name, -1) for name in sight.names or ()])
         rows = np.searchsorted(self._actions, actions)
@@ -163,15 +201,17 @@ class Encoding(Strict):
     def look(
         self, batch: Batch, positions: Positions, seats: Sequence[int], legal: Legal
     ) -> Encoded:
-        """Of unfinished games."""
+        """Read unfinished `positions` from `batch`, and return them encoded for their movers
+        `seats`.
+        """
         features = self.features_in(batch, positions, legal) if self.features else None
         observes, by_name = self.observation is not None, bool(self.names)
         return self.encode(Sight.of(batch, positions, seats, legal, features, observes, by_name))
 
     def features_in(self, batch: Batch, positions: Positions, legal: Legal) -> np.ndarray:
-        """A row for each legal action, with a column for each feature that was learned.
+        """Return the features that the network learned, of shape (legal actions, features).
 
-        Columns go by name, so that a stale network can be measured. One that is gone holds 0.
+        Columns go by name, so that a stale network can be measured. A feature that is gone holds 0.
         """
         present = [*batch.game.features]
         if present == self.features:
@@ -183,13 +223,16 @@ class Encoding(Strict):
         return rows
 
     def encode(self, sight: Sight) -> Encoded:
-        starts, sight = sight.starts(), sight.turned(self.pairs)
+        """Return the network's inputs for the positions in `sight`, and for their legal actions."""
+        starts, sight = sight.starts(), sight.with_pairs_swapped(self.pairs)
         actions = np.fromiter(chain.from_iterable(sight.legal), np.int64, starts[-1])
-        rows = self._own_rows(sight, actions)
+        # Give each action its row of the head. Unknown actions share the spare rows.
+        rows = self._find_own_rows(sight, actions)
         is_known = rows >= 0
         rows = np.where(is_known, rows, self.own_rows + actions % SPARE_ROWS)
+        # Encode the positions, and then the actions' features.
         inputs = np.zeros((len(sight.seats), self.width), np.uint8)
-        self.levels.spread(_numbers(self.observation, sight, starts), inputs)
+        self.levels.spread(_position_numbers(self.observation, sight, starts), inputs)
         if self.shows_legal:
             owners = np.repeat(np.arange(len(inputs)), starts[1:] - starts[:-1])
             inputs[owners[is_known], self.levels.width + rows[is_known]] = FULL
@@ -199,8 +242,12 @@ class Encoding(Strict):
         return Encoded(inputs, starts, actions, rows, action_inputs)
 
 
-def _numbers(layout: Layout | None, sight: Sight, starts: np.ndarray) -> np.ndarray:
-    """The observation, or else each feature's range, the choices and the lead; then the seat."""
+def _position_numbers(layout: Layout | None, sight: Sight, starts: np.ndarray) -> np.ndarray:
+    """Return a row of numbers for each position, which ends in the seat to move.
+
+    Before the seat comes the observation. A game without one has each feature's minimum and maximum
+    over the legal actions, the number of those actions, and the mover's lead.
+    """
     if layout is not None and sight.observations is not None:
         parts = [layout.read(sight.observations)]
     else:
@@ -210,11 +257,16 @@ def _numbers(layout: Layout | None, sight: Sight, starts: np.ndarray) -> np.ndar
     return np.column_stack([*parts, sight.seats])
 
 
-def _telling_names(sight: Sight) -> list[str]:
-    """The usual names, if a number has many names and a name many numbers, as cards do."""
+def _identifying_names(sight: Sight) -> list[str]:
+    """Return the commonest names of actions if names identify them better than numbers, or [].
+
+    That is so when each number has many names and each name many numbers, as with cards in a hand.
+    """
     times = Counter(sight.names or ())
     pairs = set(zip(chain(*sight.legal), sight.names or (), strict=False))
     numbers = {number for number, _ in pairs}
-    if not 0 < len(times) <= _MOST_ACTIONS or len(pairs) < max(3 * len(numbers), 2 * len(times)):
+    if not 0 < len(times) <= MAX_NUMBERED_ROWS or len(pairs) < max(
+        3 * len(numbers), 2 * len(times)
+    ):
         return []
-    return sorted(name for name, _ in times.most_common(_MOST_NAMES))
+    return sorted(name for name, _ in times.most_common(MAX_NAMED_ROWS))

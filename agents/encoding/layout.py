@@ -1,6 +1,6 @@
-"""From an observation to a row of numbers, by a layout that was learned from samples.
+"""Flattening an observation into a row of numbers, by a layout that was learned from samples.
 
-docs/reference/networks.md is the specification. What the samples never showed is passed over.
+What the samples never showed is passed over. docs/reference/networks.md is the specification.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,23 +18,29 @@ Slot = Annotated[int, Field(ge=0)]
 
 
 class Layout(Strict):
-    """Where one place of an observation goes. Each slot is a column, to which it adds."""
+    """The columns, called slots, to which one place in an observation adds its value.
+
+    The layouts of a dict's keys and of a list's items nest inside it.
+    """
 
     present: Slot | None = None
-    """Gets 1, unless the value is None or missing."""
+    """This slot gets 1, unless the value is None or missing."""
     number: Slot | None = None
-    """Gets a number, or 1 for true."""
+    """This slot gets the value if it is a number, or 1 for true."""
     words: list[tuple[int | str, Slot]] = Field(default_factory=list)
-    """The slot of this very text or whole number gets 1."""
+    """The slot that is paired with the value, a text or a whole number, gets 1."""
     keys: dict[str, "Layout"] = Field(default_factory=dict)
     length: Slot | None = None
+    """This slot gets the length of a list."""
     items: list["Layout"] = Field(default_factory=list)
-    """By position, in a list or among the letters of a text."""
+    """These read the items of a list, or the letters of a text, by position."""
     each: "Layout | None" = None
-    """Takes every item, and so counts them."""
+    """This reads every item of a list into the same slots, and so counts them."""
     last: "Layout | None" = None
+    """This reads the last item of a list."""
 
     def slots(self) -> Iterator[int]:
+        """Yield every slot of this layout and of those nested in it."""
         yield from (slot for slot in (self.present, self.number, self.length) if slot is not None)
         yield from (slot for _, slot in self.words)
         for part in (*self.keys.values(), *self.items, self.each, self.last):
@@ -42,21 +48,25 @@ class Layout(Strict):
 
     @cached_property
     def width(self) -> int:
+        """Return the number of columns in a flattened observation."""
         return max(self.slots(), default=-1) + 1
 
     @cached_property
     def _reader(self) -> "_Reader":
+        """Return the layout in the form that is quickest to apply."""
         return _Reader(self)
 
     def read(self, observations: Sequence[Any]) -> np.ndarray:
-        """float64, (observations, width)."""
+        """Return the observations flattened, as float64 of shape (observations, width)."""
         reader, count, width = self._reader, len(observations), self.width
+        # An array whose columns are already the slots needs no walk.
         if (
             isinstance(observations, np.ndarray)
-            and reader.run == [*range(observations.shape[1])]
+            and reader.flat_slots == [*range(observations.shape[1])]
             and len(self.items) == width
         ):
-            return _finite(observations.astype(float))
+            return _require_finite(observations.astype(float))
+        # Gather each observation's (slot, value) pairs, and then sum them all in one call.
         slots: list[int] = []
         values: list[float] = []
         ends = []
@@ -65,11 +75,12 @@ class Layout(Strict):
             ends.append(len(slots))
         places = np.fromiter(slots, np.int64, len(slots))
         places += np.repeat(np.arange(count) * width, np.diff(ends, prepend=0))
-        weights = _finite(np.fromiter(values, float, len(values)))
+        weights = _require_finite(np.fromiter(values, float, len(values)))
         return np.bincount(places, weights, count * width).reshape(count, width).astype(float)
 
 
-def _finite(numbers: np.ndarray) -> np.ndarray:
+def _require_finite(numbers: np.ndarray) -> np.ndarray:
+    """Return `numbers`, or raise `InputError` if any is NaN or infinite."""
     if not np.isfinite(numbers).all():
         raise InputError(
             "observation(seat) holds NaN or infinity: look for a division by zero, and give 0 or "
@@ -79,7 +90,7 @@ def _finite(numbers: np.ndarray) -> np.ndarray:
 
 
 def plain(value: Any) -> Any:
-    """One level of an observation as JSON would hold it."""
+    """Return `value` with its outermost level converted to JSON's types, or raise `InputError`."""
     if type(value) in _LEAVES:
         return value
     if isinstance(value, np.ndarray | np.generic):
@@ -100,7 +111,7 @@ def plain(value: Any) -> Any:
 
 
 def leaves(value: Any) -> Iterator[float | str]:
-    """Every number and text in an observation, however deep it lies."""
+    """Yield every number and text in an observation, however deep it lies."""
     if isinstance(value := plain(value), dict | list):
         for item in value.values() if isinstance(value, dict) else value:
             yield from leaves(item)
@@ -109,29 +120,47 @@ def leaves(value: Any) -> Iterator[float | str]:
 
 
 def key_text(key: Any) -> str:
+    """Return a dict's key as text, with True and False as "1" and "0"."""
     return str(int(key)) if isinstance(key, int) else str(plain(key))
 
 
 class _Reader:
     """A layout in the form that is quickest to walk, since this runs for every position."""
 
-    __slots__ = ("each", "fields", "items", "keys", "last", "length", "number", "present", "run",
-                 "words")  # fmt: skip
+    __slots__ = (
+        "each",
+        "flat_slots",
+        "get_numbers",
+        "items",
+        "keys",
+        "last",
+        "length",
+        "number",
+        "present",
+        "words",
+    )
 
     def __init__(self, layout: Layout) -> None:
+        """Copy `layout` into plain attributes, and find whether it is a flat run of numbers."""
         self.present, self.number, self.length = layout.present, layout.number, layout.length
         self.words = dict(layout.words)
         self.keys = {key: _Reader(part) for key, part in layout.keys.items()}
         self.items = [_Reader(part) for part in layout.items]
         self.each, self.last = (part and _Reader(part) for part in (layout.each, layout.last))
+
         parts = [*layout.items, *layout.keys.values()]
-        run = [part.number for part in parts if part.number is not None]
-        bare = parts == [Layout(number=slot) for slot in run] and not (self.items and self.keys)
-        self.run = run if bare and (self.length, self.each, self.last) == (None,) * 3 else []
-        """The slots of a list or a dict that is nothing but numbers, which needs no walk."""
-        self.fields = itemgetter(*self.keys) if len(self.keys) > 1 and self.run else None
+        numbers = [part.number for part in parts if part.number is not None]
+        is_flat = (
+            parts == [Layout(number=slot) for slot in numbers]
+            and not (self.items and self.keys)
+            and (self.length, self.each, self.last) == (None, None, None)
+        )
+        self.flat_slots = numbers if is_flat else []
+        """A list or a dict of nothing but numbers goes straight into these slots, with no walk."""
+        self.get_numbers = itemgetter(*self.keys) if len(self.keys) > 1 and is_flat else None
 
     def add(self, value: Any, slots: list[int], values: list[float]) -> None:
+        """Append to `slots` each slot that `value` adds to, and to `values` the amount."""
         kind = type(value)
         if kind not in _PLAIN:
             if (value := plain(value)) is None:
@@ -154,21 +183,23 @@ class _Reader:
                 return
             if not self.items:
                 return
-        if len(value) == len(self.run) == len(self.items) and _NUMBERS.issuperset(map(type, value)):
-            slots += self.run
+        fits_flat = len(value) == len(self.flat_slots) == len(self.items)
+        if fits_flat and _NUMBERS.issuperset(map(type, value)):
+            slots += self.flat_slots
             values += value
         elif value:
             self._add_items(value, slots, values)
 
-    def _add_fields(self, fields: dict, slots: list[int], values: list[float]) -> None:
+    def _add_fields(self, mapping: dict, slots: list[int], values: list[float]) -> None:
+        """Append the slots and the amounts of a dict, as `add` does."""
         keys = self.keys
-        if self.fields and fields.keys() == keys.keys():
-            numbers = self.fields(fields)
+        if self.get_numbers and mapping.keys() == keys.keys():
+            numbers = self.get_numbers(mapping)
             if _NUMBERS.issuperset(map(type, numbers)):
-                slots += self.run
+                slots += self.flat_slots
                 values += numbers
                 return
-        for key, item in fields.items():
+        for key, item in mapping.items():
             if part := keys.get(key if type(key) is str else key_text(key)):
                 if type(item) is int and not part.words and part.present is None:
                     if part.number is not None:
@@ -178,6 +209,7 @@ class _Reader:
                     part.add(item, slots, values)
 
     def _add_items(self, items: Sequence[Any], slots: list[int], values: list[float]) -> None:
+        """Append the slots and the amounts of a list or a text that is not empty, as `add` does."""
         if self.length is not None:
             slots.append(self.length)
             values.append(len(items))

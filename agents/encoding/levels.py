@@ -1,7 +1,8 @@
-"""From numbers to inputs. A count of 3 is a thing of its own, and also lies between 2 and 4.
+"""Turning numbers into a network's inputs, by the levels that each column usually takes.
 
-So each column gives one input that rises with it, and if it has more than two levels, one for
-each level. A number between two levels is shared between them.
+A count of 3 is a category of its own, and also lies between 2 and 4. So each column gives one input
+that rises with it, and if it has more than two levels, one more input for each level. A number
+between two levels is shared between them.
 """
 
 from functools import cached_property
@@ -15,15 +16,16 @@ from ...envs.compiling import kernel
 from ...envs.io import Strict
 
 FULL = 64
-"""An input of 1.0."""
+"""An input of 1.0 is stored as this integer."""
 UNIT = 4096
-"""Numbers count in these parts."""
+"""Levels are in fixed point, with this integer for 1.0."""
 _LIMIT = 2**45
-"""So that a port that has only doubles gets the same inputs."""
-_MOST_LEVELS = (32, 24, 16, 12, 8, 6, 4, 3, 2)
+"""Levels stay within this, so that a port that has only doubles gets the same inputs."""
+_LEVEL_LIMITS = (32, 24, 16, 12, 8, 6, 4, 3, 2)
 
 
-def _rising(levels: list[int]) -> list[int]:
+def _check_rising(levels: list[int]) -> list[int]:
+    """Return `levels`, or raise `ValueError` unless they rise strictly."""
     if any(a >= b for a, b in pairwise(levels)):
         raise ValueError("levels must rise")
     return levels
@@ -32,54 +34,71 @@ def _rising(levels: list[int]) -> list[int]:
 Column = Annotated[
     list[Annotated[int, Field(ge=-_LIMIT, le=_LIMIT)]],
     Field(min_length=2),
-    AfterValidator(_rising),
+    AfterValidator(_check_rising),
 ]
 
 
 class Levels(Strict):
+    """The levels of each column of numbers, in parts of `UNIT`."""
+
     columns: list[Column]
 
     @classmethod
     def learn(cls, samples: np.ndarray, inputs: int) -> "Levels":
-        """As many levels as `inputs` has room for, at the samples' quantiles."""
-        columns = np.sort(_fixed(samples), axis=0).T
+        """Return levels at the quantiles of `samples`, which has the shape (samples, columns).
+
+        Each column gets as many levels as a total of `inputs` inputs has room for.
+        """
+        columns = np.sort(_fixed_point(samples), axis=0).T
         distinct = [np.unique(column) for column in columns]
         counts = np.array([len(each) for each in distinct])
-        sizes = {most: _inputs(np.minimum(counts, most)).sum() for most in _MOST_LEVELS}
+        sizes = {most: _input_counts(np.minimum(counts, most)).sum() for most in _LEVEL_LIMITS}
         most = next((most for most, size in sizes.items() if size <= inputs), 2)
-        return cls(columns=[_levels(*pair, most) for pair in zip(columns, distinct, strict=True)])
+        return cls(
+            columns=[_choose_levels(*pair, most) for pair in zip(columns, distinct, strict=True)]
+        )
 
     @cached_property
     def width(self) -> int:
-        return int(_inputs(np.array([len(column) for column in self.columns])).sum())
+        """Return the number of inputs that a row of numbers becomes."""
+        return int(_input_counts(np.array([len(column) for column in self.columns])).sum())
 
     @cached_property
     def _packed(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return all columns' levels end to end, and the index at which each column's begin."""
         levels = [level for column in self.columns for level in column]
         return np.array(levels, np.int64), np.array([0, *accumulate(map(len, self.columns))])
 
     def spread(self, numbers: np.ndarray, out: np.ndarray) -> None:
-        """Fill the first `width` columns of `out`, which is uint8 and zero."""
+        """Encode `numbers` (rows, columns) into the first `width` columns of `out`.
+
+        `out` must be uint8 and all zero.
+        """
         if numbers.shape != (len(out), len(self.columns)) or out.shape[1] < self.width:
             raise ValueError("the numbers don't fit the levels")
         _spread(np.ascontiguousarray(numbers, float), *self._packed, out)
 
 
-def _fixed(numbers: np.ndarray) -> np.ndarray:
+def _fixed_point(numbers: np.ndarray) -> np.ndarray:
+    """Return `numbers` as int64 in parts of `UNIT`, rounded and clipped."""
     return np.floor(numbers * UNIT + 0.5).clip(-_LIMIT, _LIMIT).astype(np.int64)
 
 
-def _inputs(levels: np.ndarray) -> np.ndarray:
+def _input_counts(levels: np.ndarray) -> np.ndarray:
+    """Return how many inputs each column takes, given how many levels each has."""
     return np.where(levels > 2, levels + 1, 1)
 
 
-def _levels(ordered: np.ndarray, distinct: np.ndarray, most: int) -> list[int]:
-    if len(distinct) == 1:  # Better play may yet move it.
+def _choose_levels(ordered: np.ndarray, distinct: np.ndarray, most: int) -> list[int]:
+    """Return at most `most` levels for a column, from its sorted samples and its distinct
+    values.
+    """
+    if len(distinct) == 1:  # Better play may yet give other values, so keep a range.
         only = int(distinct[0])
         return sorted((0, only or UNIT))
     if len(distinct) <= most:
         return distinct.tolist()
-    # Half by how often a value comes up, and half by how many values there are.
+    # Half of the levels are quantiles of the samples, and half of the distinct values.
     spots = np.linspace(0, 1, (most + 2) // 2)
     picks = [each[np.rint(spots * (len(each) - 1)).astype(int)] for each in (ordered, distinct)]
     return np.union1d(*picks).tolist()
@@ -87,25 +106,31 @@ def _levels(ordered: np.ndarray, distinct: np.ndarray, most: int) -> list[int]:
 
 @kernel
 def _spread(numbers: np.ndarray, levels: np.ndarray, starts: np.ndarray, out: np.ndarray) -> None:
+    """Write the inputs of each row of `numbers` into `out`, from 0 to `FULL`.
+
+    Column c has the levels `levels[starts[c]:starts[c + 1]]`.
+    """
     for row in range(len(numbers)):
-        at = 0
+        output = 0
         for column in range(len(starts) - 1):
             first, last = starts[column], starts[column + 1] - 1
             low, high = levels[first], levels[last]
             scaled = np.floor(numbers[row, column] * UNIT + 0.5)
             value = low if scaled <= low else high if scaled >= high else np.int64(scaled)
+            # The first input rises linearly from the lowest level to the highest.
             if value == high:
-                out[row, at] = FULL
+                out[row, output] = FULL
             elif value > low:
-                out[row, at] = (value - low) * FULL // (high - low)
-            at += 1
+                out[row, output] = (value - low) * FULL // (high - low)
+            output += 1
+            # The others share the value between the two levels around it.
             if last - first > 1:
                 below = first
                 while below < last - 1 and levels[below + 1] <= value:
                     below += 1
-                part = value - levels[below]
-                if part:
-                    part = part * FULL // (levels[below + 1] - levels[below])
-                out[row, at + below - first] = FULL - part
-                out[row, at + below - first + 1] = part
-                at += last - first + 1
+                upper_share = value - levels[below]
+                if upper_share:
+                    upper_share = upper_share * FULL // (levels[below + 1] - levels[below])
+                out[row, output + below - first] = FULL - upper_share
+                out[row, output + below - first + 1] = upper_share
+                output += last - first + 1

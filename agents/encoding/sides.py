@@ -2,7 +2,7 @@
 
 Observations often hold a pair, such as `players` or `scores`, that has the first seat first
 whoever is looking. Other lists of two, such as a token's `[x, y]`, belong to nobody. So a pair is
-turned round only if play shows that each of its halves belongs to a seat.
+swapped only if play shows that each of its halves belongs to a seat.
 """
 
 import math
@@ -14,13 +14,14 @@ import numpy as np
 
 from .layout import leaves, plain
 
-Way = list[str]
-"""The way to a place in an observation, through dicts."""
+KeyPath = list[str]
+"""A place in an observation is given by the keys of the nested dicts that lead to it."""
 
-_SURE = 5
+_STANDARD_ERRORS = 5
 """A difference between the seats counts as evidence from this many standard errors."""
+_MIN_MOVES_PER_SEAT = 25
 _CLEARLY_CLOSER = 1 / 3
-"""Turned round, the seats may differ by at most this part of what they differ as they are."""
+"""Swapping must shrink the difference between the seats to less than this fraction."""
 
 
 class SeenMove(NamedTuple):
@@ -28,32 +29,36 @@ class SeenMove(NamedTuple):
 
     seat: int
     views: Sequence[Any]
-    """What each seat saw before the move."""
+    """These are the two seats' observations before the move."""
     after: Any
-    """What the mover saw after it."""
+    """This is the mover's observation after the move."""
     scores: Sequence[float]
-    """Each seat's score before the move."""
+    """These are the two seats' scores before the move."""
 
 
-def find_pairs(moves: Sequence[SeenMove]) -> list[Way]:
-    """The lists of two that hold one half for each seat, in the same order for both."""
+def find_pairs(moves: Sequence[SeenMove]) -> list[KeyPath]:
+    """Return the paths of the lists of two that hold the first seat's half and then the
+    second's.
+    """
     found = []
     for keys in pairs_in(moves[0].views[0]) if moves else ():
         pairs = [
-            move._replace(views=[_at(v, keys) for v in move.views], after=_at(move.after, keys))
+            move._replace(
+                views=[_value_at(v, keys) for v in move.views], after=_value_at(move.after, keys)
+            )
             for move in moves
         ]
         if (
             all(_is_pair(view) for each in pairs for view in (*each.views, each.after))
-            and _stays_put(pairs)
+            and _has_fixed_order(pairs)
             and (_are_the_scores(pairs) or _follow_the_mover(pairs))
         ):
             found.append(keys)
     return found
 
 
-def pairs_in(value: Any, keys: Sequence[str] = ()) -> Iterator[Way]:
-    """Every list of two in an observation."""
+def pairs_in(value: Any, keys: Sequence[str] = ()) -> Iterator[KeyPath]:
+    """Yield the path of every list of two in the observation `value`, each prefixed with `keys`."""
     if _is_pair(value := plain(value)):
         yield [*keys]
     elif isinstance(value, dict):
@@ -61,32 +66,39 @@ def pairs_in(value: Any, keys: Sequence[str] = ()) -> Iterator[Way]:
             yield from pairs_in(item, [*keys, key])
 
 
-def turned(observation: Any, keys: Way) -> Any:
-    """With the pair at `keys` the other way round."""
+def swap_pair(observation: Any, keys: KeyPath) -> Any:
+    """Return a copy of `observation` with the halves of the pair at `keys` swapped, if it is
+    there.
+    """
     value = plain(observation)
     if not keys:
         return value[::-1] if _is_pair(value) else value
     if isinstance(value, dict) and keys[0] in value:
-        return value | {keys[0]: turned(value[keys[0]], keys[1:])}
+        return value | {keys[0]: swap_pair(value[keys[0]], keys[1:])}
     return value
 
 
-def _stays_put(pairs: Sequence[SeenMove]) -> bool:
-    """Whether both seats are shown the pair in the same order, and not each with its own first."""
+def _has_fixed_order(pairs: Sequence[SeenMove]) -> bool:
+    """Return whether both seats see the pair in the same order, and not each with its own first.
+
+    In `pairs`, the observations have been cut down to the one pair.
+    """
     views = (each.views for each in pairs)
     return sum(_agreement(a, b) - _agreement(a, b[::-1]) for a, b in views) > 0
 
 
 def _are_the_scores(pairs: Sequence[SeenMove]) -> bool:
+    """Return whether the pair always equals the two seats' scores, which sometimes differ."""
     scores = [[*each.scores] for each in pairs]
     return [each.views[0] for each in pairs] == scores and any(a != b for a, b in scores)
 
 
 def _follow_the_mover(pairs: Sequence[SeenMove]) -> bool:
-    """Whether the second seat's moves do to the second half what the first's do to the first.
+    """Return whether the second seat's moves do to the second half what the first's do to the
+    first.
 
-    Each effect is averaged by the seat that moved and by the half that it befell. Where the seats
-    differ beyond chance, they must be nearly alike once the second seat's halves change places.
+    Each effect is averaged by the seat that moved and by the half that it changed. Where the seats
+    differ beyond chance, they must be nearly alike once the second seat's halves are swapped.
     """
     effects = [
         [_effects(each.views[each.seat][half], each.after[half]) for half in (0, 1)]
@@ -96,17 +108,17 @@ def _follow_the_mover(pairs: Sequence[SeenMove]) -> bool:
     table = np.array([[[half[kind] for kind in kinds] for half in halves] for halves in effects])
     seats = np.array([each.seat for each in pairs])
     first, second = table[seats == 0], table[seats == 1]  # Each is (moves, halves, kinds).
-    if min(len(first), len(second)) < _SURE**2:
+    if min(len(first), len(second)) < _MIN_MOVES_PER_SEAT:
         return False
-    as_they_are = np.abs(first.mean(axis=0) - second.mean(axis=0))
-    turned_round = np.abs(first.mean(axis=0) - second.mean(axis=0)[::-1])
+    unswapped = np.abs(first.mean(axis=0) - second.mean(axis=0))
+    swapped = np.abs(first.mean(axis=0) - second.mean(axis=0)[::-1])
     error = table.std(axis=0) * math.sqrt(1 / len(first) + 1 / len(second))
-    telling = (as_they_are > _SURE * error).any(axis=0)
-    return bool(turned_round[:, telling].sum() < _CLEARLY_CLOSER * as_they_are[:, telling].sum())
+    significant = (unswapped > _STANDARD_ERRORS * error).any(axis=0)
+    return bool(swapped[:, significant].sum() < _CLEARLY_CLOSER * unswapped[:, significant].sum())
 
 
 def _effects(before: Any, after: Any, place: str = "") -> Counter[tuple[str, str]]:
-    """What a move did to one half of a pair: 1 for each place and kind of effect that it had.
+    """Return what a move did to one half of a pair, as 1 for each (place, kind of effect).
 
     That a place is shown at all counts too, since a seat sees its own hand and not the other.
     """
@@ -122,17 +134,19 @@ def _effects(before: Any, after: Any, place: str = "") -> Counter[tuple[str, str
 
 
 def _is_pair(value: Any) -> bool:
+    """Return whether `value` is a list of two."""
     return isinstance(value, list) and len(value) == 2
 
 
-def _at(value: Any, keys: Way) -> Any:
+def _value_at(value: Any, keys: KeyPath) -> Any:
+    """Return the part of an observation at the path `keys`, or None if there is none."""
     for key in keys:
         value = value.get(key) if isinstance(value := plain(value), dict) else None
     return plain(value)
 
 
 def _agreement(one: Any, other: Any) -> int:
-    """How many of their parts are the same, place by place."""
+    """Return the number of places at which two pieces of JSON data hold the same value."""
     one, other = plain(one), plain(other)
     if isinstance(one, dict) and isinstance(other, dict):
         return sum(_agreement(one[key], other[key]) for key in one.keys() & other.keys())

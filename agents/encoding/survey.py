@@ -1,4 +1,4 @@
-"""Learning a layout from sample observations."""
+"""Learning a `Layout` from sample observations, by giving a slot to each thing that they show."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,31 +11,41 @@ from ...envs.core import MAX_NESTING, InputError
 from .layout import Layout, plain
 
 MAX_SLOTS = 8192
-_COMFORTABLE = 1536
+_PREFERRED_SLOTS = 1536
 """Above this many slots, the rarest words and places are left out."""
-_MOST_READ = 1_000_000
-"""Numbers, in all the samples that are looked at."""
-_SHORT = 12
+_MAX_SAMPLED_NUMBERS = 1_000_000
+"""The samples are thinned out until they hold about this many numbers in all."""
+_SHORT_LIST = 12
 """A list that varies in length is also read by position, if it is no longer than this."""
-_LONGEST = 512
+_MAX_POSITIONAL_ITEMS = 512
 _FEW_NUMBERS = 128
+"""A list's whole numbers are also read as names, if there are at most this many different ones."""
 _MANY_WORDS = 200
+"""With more different texts than this in one place, they are read letter by letter."""
 
 
 def learn_layout(observations: Sequence[Any], in_order: bool = True) -> Layout:
-    """Unless `in_order`, names and dicts in a list that varies are only counted."""
-    layout = _within_limit(_Survey(1, in_order).of(observations[:1], 1))
+    """Return a layout that has a slot for what `observations` show, leaving out the rarest if need
+    be.
+
+    Unless `in_order`, names and dicts in a list that varies in length are only counted.
+    """
+    layout = _within_limit(_Survey(1, in_order).layout_of(observations[:1], 1))
     if isinstance(observations, np.ndarray):
         return layout
-    samples, rarest = observations[:: 1 + layout.width * len(observations) // _MOST_READ], 1
+    samples, min_count = (
+        observations[:: 1 + layout.width * len(observations) // _MAX_SAMPLED_NUMBERS],
+        1,
+    )
     while True:
-        layout = _Survey(rarest, in_order).of(samples, len(samples))
-        if layout.width <= _COMFORTABLE or rarest > len(samples) / 50:
+        layout = _Survey(min_count, in_order).layout_of(samples, len(samples))
+        if layout.width <= _PREFERRED_SLOTS or min_count > len(samples) / 50:
             return _within_limit(layout)
-        rarest *= 8
+        min_count *= 8
 
 
 def _within_limit(layout: Layout) -> Layout:
+    """Return `layout`, or raise `InputError` if it is too wide for a network."""
     if layout.width > MAX_SLOTS:
         raise InputError(
             f"observation(seat) comes to {layout.width:,} numbers, and a network takes at most "
@@ -45,32 +55,37 @@ def _within_limit(layout: Layout) -> Layout:
 
 
 class _Survey:
-    """What was seen fewer than `rarest` times gets no slot."""
+    """One pass over the samples, which hands out slots in order."""
 
-    def __init__(self, rarest: int, in_order: bool) -> None:
-        self._rarest, self._in_order = rarest, in_order
+    def __init__(self, min_count: int, in_order: bool) -> None:
+        """Start at slot 0. What is seen fewer than `min_count` times gets no slot."""
+        self._min_count, self._in_order = min_count, in_order
         self._slots: Iterator[int] = count()
 
-    def of(
+    def layout_of(
         self,
         seen: Sequence[Any],
-        chances: int,
+        occasions: int,
         counted: bool = False,
         depth: int = 0,
         is_item: bool = False,
     ) -> Layout:
-        """`seen` are one place's values, in `chances` looks. `counted` is inside an `each`."""
+        """Return the layout for one place, from the values `seen` there on `occasions` samples.
+
+        `counted` says that the place is somewhere inside a `Layout.each`, and `is_item` that it is
+        that very layout.
+        """
         if depth > MAX_NESTING:
             raise InputError(f"observation(seat) nests over {MAX_NESTING} deep: flatten it")
         values = [value for value in map(plain, seen) if value is not None]
-        if len(values) < self._rarest:
+        if len(values) < self._min_count:
             return Layout()
         numbers = [value for value in values if isinstance(value, int | float)]
         texts = [value for value in values if isinstance(value, str)]
         dicts = [value for value in values if isinstance(value, dict)]
         lists = [value for value in values if isinstance(value, list)]
         parts: dict[str, Any] = {}
-        if len(values) < chances and len(texts) < len(values):
+        if len(values) < occasions and len(texts) < len(values):
             parts["present"] = next(self._slots)
         if numbers:
             parts["number"] = next(self._slots)
@@ -80,19 +95,24 @@ class _Survey:
         # A hand of card numbers says which cards, and their sum says nothing.
         if is_item and {type(n) for n in numbers} == {int} and len({*numbers}) <= _FEW_NUMBERS:
             words = words + numbers
-        known = sorted((w for w, times in Counter(words).items() if times >= self._rarest), key=str)
+        known = sorted(
+            (w for w, times in Counter(words).items() if times >= self._min_count), key=str
+        )
         parts["words"] = [(word, next(self._slots)) for word in known]
         keys = sorted({key for each in dicts for key in each})
         inner = {
-            key: self.of(
+            key: self.layout_of(
                 [each[key] for each in dicts if key in each], len(dicts), counted, depth + 1
             )
             for key in keys
         }
         parts["keys"] = {key: part for key, part in inner.items() if part != Layout()}
-        return Layout(**parts, **(self._lists(lists, counted, depth + 1) if lists else {}))
+        return Layout(**parts, **(self._list_layouts(lists, counted, depth + 1) if lists else {}))
 
-    def _lists(self, lists: list[list[Any]], counted: bool, depth: int) -> dict[str, Any]:
+    def _list_layouts(self, lists: list[list[Any]], counted: bool, depth: int) -> dict[str, Any]:
+        """Return the fields of a `Layout` that read `lists`, the lists that were seen in one
+        place.
+        """
         lengths = {len(each) for each in lists}
         longest, parts = max(lengths), {}
         if len(lengths) > 1:
@@ -101,32 +121,35 @@ class _Survey:
                 isinstance(item, int | float) or (isinstance(item, str) and len(item) < 2)
                 for item in items
             )
-            placed = not counted and (simple or (longest <= _SHORT and self._in_order))
+            by_position = not counted and (simple or (longest <= _SHORT_LIST and self._in_order))
             parts["length"] = next(self._slots)
             # What is read by position need not be added up too, but for which names are there.
-            tallied = [*map(_names_in, items)] if placed else items
-            parts["each"] = self.of(tallied, len(items), True, depth, is_item=True)
-            if longest > _SHORT and self._in_order:
-                parts["last"] = self.of(
+            tallied = [*map(_only_names, items)] if by_position else items
+            parts["each"] = self.layout_of(tallied, len(items), True, depth, is_item=True)
+            if longest > _SHORT_LIST and self._in_order:
+                parts["last"] = self.layout_of(
                     [each[-1] for each in lists if each], len(lists), counted, depth
                 )
-            longest = min(longest, _LONGEST) if placed else 0
+            longest = min(longest, _MAX_POSITIONAL_ITEMS) if by_position else 0
         parts["items"] = [
-            self.of([each[i] for each in lists if len(each) > i], len(lists), counted, depth)
+            self.layout_of([each[i] for each in lists if len(each) > i], len(lists), counted, depth)
             for i in range(longest)
         ]
         return parts
 
 
 def _is_spelt_out(texts: Sequence[str]) -> bool:
-    """Whether these are pictures of a board, or the like, and not names."""
+    """Return whether `texts` are to be read letter by letter, as a board's picture is and a name
+    isn't.
+    """
     different = set(texts)
     longest = max(map(len, different), default=0)
     letters = len({letter for text in different for letter in text})
     return longest > 1 and len(different) > min(_MANY_WORDS, longest * letters)
 
 
-def _names_in(item: Any) -> Any:
+def _only_names(item: Any) -> Any:
+    """Return `item`, but of a dict only the entries whose values are text."""
     if isinstance(item := plain(item), dict):
         return {key: value for key, value in item.items() if isinstance(value, str)}
     return item

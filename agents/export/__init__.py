@@ -1,4 +1,4 @@
-"""Players as files for a game's own client. Each module of `targets` is one `export --to`."""
+"""Exporting players as files for a game's own client. Each module of `targets` is one format."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -14,30 +14,35 @@ from .vectors import MAX_POSITIONS, vectors_text
 
 
 class Target(NamedTuple):
+    """A format that `export --to` can write."""
+
     suffix: str
     render: Callable[[Mapping[str, Any], Game], Mapping[str, str | bytes]]
-    """From tiers by name to the content of each file, by its ending."""
+    """Given the tiers by name, this returns the content of each file by its ending."""
     take: Callable[[Player], Any] = lambda player: player.as_table()
-    """What `render` needs of a player, or None if this format can't hold it."""
+    """This returns what `render` needs of a player, or None if the format can't hold it."""
     holds: str = "weights tables"
+    """Messages say that the format holds these kinds of player."""
     file_per_tier: bool = False
     whole_ladders: bool = False
-    """It holds every tier that `build` makes, and comes with conformance vectors."""
+    """If true, it holds every tier that `build` makes, and comes with conformance vectors."""
 
 
 TARGETS: Registry[Target] = Registry(f"{__name__}.targets", "TARGET")
 
 
 def templates(target: str, *names: str) -> str:
-    """The fixed parts of a target's code, one after another."""
+    """Return the target's template files `names`, joined one after another."""
     folder = Path(__file__).parent / "targets" / "templates" / target
     return "".join(decode(read_bytes(folder / name)) for name in names)
 
 
 def choose_target(to: str | None, out: Path, default: str) -> str:
-    """The target asked for, or else the one that the name of `out` implies."""
+    """Return the target `to`, or else the one that the suffix of `out` implies, or else `default`.
+
+    Raise `InputError` if `to` is unknown, or does not suit `out`.
+    """
     implied = next((name for name in TARGETS if TARGETS[name].suffix == out.suffix.lower()), None)
-    to = "typescript" if to == "ts" else to
     implied = "typescript" if out.suffix.lower() in (".mts", ".cts") else implied
     if to is not None and to not in TARGETS:
         raise InputError(f"--to: {unknown('format', to, TARGETS)}")
@@ -52,6 +57,7 @@ def choose_target(to: str | None, out: Path, default: str) -> str:
 
 
 def require_networks(to: str) -> None:
+    """Raise `InputError` unless the target `to` can hold a whole ladder, networks included."""
     if not TARGETS[to].whole_ladders:
         fitting = " or ".join(name for name in TARGETS if TARGETS[name].whole_ladders)
         raise InputError(f"--to {to} holds only {TARGETS[to].holds}: use --to {fitting}")
@@ -60,23 +66,30 @@ def require_networks(to: str) -> None:
 def export(
     players: Mapping[str, Player], game: Game, to: str, out: Path, positions: int | None = None
 ) -> list[Path]:
-    """Write `players` to the file `out`, or into the folder `out`, and return the files.
+    """Write `players` in the format `to`, to the file or the folder `out`, and return the files.
 
-    `positions` is how many the vectors should hold for each board.
+    `positions` is how many positions the conformance vectors should hold for each board.
     """
     target, is_folder = TARGETS[to], out.is_dir() or not out.suffix
     if positions is not None and not target.whole_ladders:
         raise InputError(f"--positions: --to {to} writes no vectors; remove one of the two")
     if positions is not None and not 1 <= positions <= MAX_POSITIONS:
         raise InputError(f"--positions must be from 1 to {MAX_POSITIONS:,}, not {positions}")
-    tiers = {name: _taken(target, name, player.merged(game)) for name, player in players.items()}
+    tiers = {
+        name: _exportable_tier(target, name, player.merged(game))
+        for name, player in players.items()
+    }
     admit(variant for tier in tiers.values() for variant, _ in by_board(tier, game))
+
+    # Group the tiers by the file that they go into.
     if target.file_per_tier or len(tiers) == 1:
         groups = {name: {name: tier} for name, tier in tiers.items()}
     else:
         groups = {"tiers": tiers}
     if len(groups) > 1 and not is_folder:
         raise InputError(f"--to {to} writes a file per tier: name one tier, or a folder in --out")
+
+    # Render every file before writing any.
     files: dict[Path, str | bytes] = {}
     for name, group in groups.items():
         stem = "".join(c if c.isalnum() or c in "-_" else "_" for c in name)
@@ -90,6 +103,8 @@ def export(
             contents[ending] = read_bytes(file)
         for ending, content in contents.items():
             files[path if ending == target.suffix else path.with_suffix(ending)] = content
+
+    # Write them, unless that would overwrite a table's own source.
     tables = filter(None, (player.as_table() for player in players.values()))
     for path in {Path(table.source).resolve() for table in tables} & {*map(Path.resolve, files)}:
         raise InputError(f"{path}: is the very table being exported; choose another --out")
@@ -98,7 +113,8 @@ def export(
     return list(files)
 
 
-def _taken(target: Target, name: str, player: Player) -> Any:
+def _exportable_tier(target: Target, name: str, player: Player) -> Any:
+    """Return what `target` needs of `player`, or raise `InputError` naming formats that fit."""
     if tier := target.take(player):
         return tier
     fitting = " or ".join(to for to in TARGETS if TARGETS[to].take(player))

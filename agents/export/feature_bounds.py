@@ -11,15 +11,15 @@ from ..core import Player, spread_positions
 from .tier_data import by_board
 
 _POSITIONS = 100
-"""That are sampled on each board."""
+"""This many positions are sampled on each board."""
 _MARGIN = 10
-"""In widths of the sampled range. It is wide, since a sample misses the rare, large values."""
+"""The bounds lie this many widths outside the sampled range, since a sample misses rare values."""
 _LARGEST = 2**53
 """Every port holds whole numbers up to this exactly."""
 
 
 def feature_bounds(tiers: Mapping[str, Player], game: Game) -> list[list[int]]:
-    """Each feature's lowest and highest credible value, or nothing if those are too large."""
+    """Return each feature's [lowest, highest] credible value, or [] if those are too large."""
     if not game.features:
         return []
     boards = {on.board: on for tier in tiers.values() for on, _ in by_board(tier, game)}
@@ -27,11 +27,12 @@ def feature_bounds(tiers: Mapping[str, Player], game: Game) -> list[list[int]]:
     samples = [np.array([[0.0], [1.0]]).repeat(len(game.features), axis=1)]
     for variant in boards.values():
         positions = islice(spread_positions(variant, _POSITIONS), _POSITIONS)
-        samples += [np.array(state.action_features(), float) for state, *_ in positions]
+        samples += [np.array(each.state.action_features(), float) for each in positions]
     rows = np.concatenate(samples)
     return [_widened(*ends) for ends in zip(rows.min(axis=0), rows.max(axis=0), strict=True)]
 
 
 def _widened(least: float, most: float) -> list[int]:
+    """Return a sampled range widened by the margin to whole numbers, or [] if it is too large."""
     low, high = least - _MARGIN * (most - least), most + _MARGIN * (most - least)
     return [math.floor(low), math.ceil(high)] if max(-low, high) < _LARGEST else []

@@ -1,4 +1,4 @@
-"""Tiers as the integers that decide moves, which every port starts from."""
+"""Converting tiers to the integer data that decides their moves, from which every export starts."""
 
 import base64
 from collections.abc import Iterator, Mapping
@@ -6,7 +6,7 @@ from typing import Any
 
 from ...envs.core import FEATURE_SCALE, NO_SWITCH, WEIGHT_SCALE, Game
 from ..core import Player, build_name, if_varied, tier_mark
-from ..networks import DenseNetwork, Layer, Network, is_exact, require_engine, search_style
+from ..networks import DenseNetwork, Layer, Network, is_exact, require_engine, search_settings
 from ..simple.mcts import Search
 from ..tables import Table, millionths, require_table
 
@@ -17,13 +17,16 @@ HOLDS = "weights tables, networks or search"
 def portable(
     player: Player, kinds: tuple[type, ...] = (DenseNetwork, Network, Search)
 ) -> Player | None:
-    """The player, if on every board it is a table or one of `kinds`."""
+    """Return `player` if each of its parts is a table or one of `kinds`, and otherwise None."""
     fits = (part.as_table() or isinstance(part, kinds) for part in player.parts())
     return player if all(fits) else None
 
 
 def by_board(player: Player, game: Game) -> list[tuple[Game, Player]]:
-    """Who a tier is on each board. A network plays only the boards that it has learned."""
+    """Return (the game on a board, the tier's player there) for each board that the tier can play.
+
+    A dense network plays only the boards that it has learned.
+    """
     learned = [board for p in player.parts() if isinstance(p, DenseNetwork) for board in p.boards]
     boards = dict.fromkeys([*game.boards, *map(game.find_board, learned)])
     found = [(variant, player.on_board(variant)) for variant in map(game.on, boards)]
@@ -35,7 +38,7 @@ def by_board(player: Player, game: Game) -> list[tuple[Game, Player]]:
 
 
 def build_of(tiers: Mapping[str, Player], game: Game) -> str:
-    """The name of this build of the tiers, for a client to put in its log of people's games."""
+    """Return the name of this build of the tiers, for a client to put in its log of games."""
     return build_name(
         tier_mark(name, player.fingerprint(variant))
         for name, player in tiers.items()
@@ -44,14 +47,15 @@ def build_of(tiers: Mapping[str, Player], game: Game) -> str:
 
 
 def tiers_data(tiers: Mapping[str, Player], game: Game) -> dict[str, Any]:
-    """Every tier on every board. docs/reference/ports.md has the keys."""
+    """Return JSON data for every tier on every board. docs/reference/ports.md has the keys."""
     networks: dict[str, Any] = {}
     rows = [
-        {"name": name, "boards": [*_rows(player, game, networks)]} for name, player in tiers.items()
+        {"name": name, "boards": [*_board_entries(player, game, networks)]}
+        for name, player in tiers.items()
     ]
     parts = (part for player in tiers.values() for part in player.parts())
     only_tables = all(part.as_table() and not part.variety for part in parts) and not any(
-        "seat" in board for row in rows for board in row["boards"]
+        "seat" in board for entry in rows for board in entry["boards"]
     )
     return {
         "format": FORMAT if only_tables else NETWORKS_FORMAT,
@@ -64,42 +68,55 @@ def tiers_data(tiers: Mapping[str, Player], game: Game) -> dict[str, Any]:
     } | ({"networks": networks} if networks else {})
 
 
-def _rows(player: Player, game: Game, networks: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """Where the second seat has a player of its own, that is on a board of its own."""
+def _board_entries(
+    player: Player, game: Game, networks: dict[str, Any]
+) -> Iterator[dict[str, Any]]:
+    """Yield a tier's data for each board, and add the networks that it uses to `networks`.
+
+    Where the second seat has a player of its own, that is listed as a board of its own.
+    """
     for variant, own in by_board(player, game):
         for seat, part in enumerate(own.parts()):
-            row = _on_board(variant, part, networks) | if_varied(part.variety)
-            yield row | {"board": f"{variant.board}, seat 1", "seat": 1} if seat else row
+            entry = _player_data(variant, part, networks) | if_varied(part.variety)
+            yield entry | {"board": f"{variant.board}, seat 1", "seat": 1} if seat else entry
 
 
-def _on_board(game: Game, player: Player, networks: dict[str, Any]) -> dict[str, Any]:
-    """Tiers that share a network name it by its digest, and `networks` gets it once."""
+def _player_data(game: Game, player: Player, networks: dict[str, Any]) -> dict[str, Any]:
+    """Return the data of one simple player on the board of `game`.
+
+    A network is named by its digest and goes into `networks`, so tiers that share it store it once.
+    """
     data: dict[str, Any] = {"board": game.board}
     if isinstance(player, Search):
         return data | {"playouts": player.simulations}
     if isinstance(player, Network):
-        networks[name := player.layers.digest()] = {"layers": [*map(_layer, player.layers.all)]}
+        networks[name := player.layers.digest()] = {
+            "layers": [*map(_layer_data, player.layers.all)]
+        }
         data |= {"network": name, "temperature": millionths(player.temperature)}
-        return data | {"planes": require_engine(game)[0].plane_scales}
+        engine, _ = require_engine(game)
+        return data | {"planes": engine.plane_scales}
     if not isinstance(player, DenseNetwork):
-        return data | _table_on_board(require_table(player, "a tier"), game)
+        return data | _table_data(require_table(player, "a tier"), game)
     dense, exact = player.on(game), is_exact(game)
     networks[dense.digest] = {
         "encoding": dense.encoding.model_dump(mode="json", exclude_defaults=True),
-        "layers": [*map(_layer, dense.layers.all)],
+        "layers": [*map(_layer_data, dense.layers.all)],
     }
     data |= {"network": dense.digest}
     data |= {"temperature": millionths(player.temperature), "simulations": player.simulations}
-    style = search_style(exact, player.payoff)._asdict()
-    return data | {"search": {"exact": exact, **style, **player.payoff.model_dump()}}
+    settings = search_settings(exact, player.payoff)._asdict()
+    return data | {"search": {"exact": exact, **settings, **player.payoff.model_dump()}}
 
 
-def _layer(layer: Layer) -> dict[str, Any]:
+def _layer_data(layer: Layer) -> dict[str, Any]:
+    """Return a layer as JSON data, with its weights as little-endian int16 in base 64."""
     weights = base64.b64encode(layer.weights.astype("<i2").tobytes()).decode()
     return {"weights": weights, "biases": layer.biases.tolist(), "shifts": layer.shifts.tolist()}
 
 
-def _table_on_board(table: Table, game: Game) -> dict[str, Any]:
+def _table_data(table: Table, game: Game) -> dict[str, Any]:
+    """Return a table's integer weights and temperatures on the board of `game`, by phase."""
     linear = table.linear(game)
     opening, endgame = (
         {"weights": weights, "temperature": temperature}

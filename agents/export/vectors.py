@@ -21,13 +21,17 @@ _EVERY = 3
 
 
 def vectors_text(tiers: Mapping[str, Player], game: Game, positions: int | None) -> str:
-    """Scores are text, since they outgrow a JavaScript number."""
+    """Return the vectors as JSON: sample random draws, picks, and each tier's scores and moves.
+
+    `positions` is how many to hold for each board. Scores are text, since they outgrow a JavaScript
+    number.
+    """
     boards: dict[Any, tuple[Game, dict[str, Player]]] = {}
     for name, tier in tiers.items():
         for variant, player in by_board(tier, game):
             boards.setdefault(variant.board, (variant, {}))[1][name] = player
     texts: dict[int, str] = {}
-    cases = [case for each in boards.values() for case in _cases(*each, positions, texts)]
+    cases = [case for each in boards.values() for case in _position_cases(*each, positions, texts)]
     seeds = [0, 1, 42, 2**32, MAX_SEED]
     data = {
         "format": FORMAT,
@@ -50,17 +54,20 @@ def vectors_text(tiers: Mapping[str, Player], game: Game, positions: int | None)
 
 
 def _pick_case(number: int) -> dict[str, Any]:
-    """Few distinct scores, so that ties are common, at no, low and high temperatures."""
+    """Return test case `number` for `pick`, with many ties and a zero, low or high temperature."""
     scores = [(draw(number, k) % 4 - 2) * 10**12 for k in range(2 + number % 5)]
     temperature, drawn = (0, 7 * 10**11, 5 * 10**12)[number % 3], draw(number, 99)
     case = {"scores": list(map(str, scores)), "temperature": str(temperature), "drawn": drawn}
     return case | {"index": pick(scores, temperature, drawn)}
 
 
-def _cases(
+def _position_cases(
     game: Game, tiers: Mapping[str, Player], count: int | None, texts: dict[int, str]
 ) -> list[dict[str, Any]]:
-    """`texts` gets the text of each move that the cases hold, by its number."""
+    """Return `count` sample positions of one board, with each tier's scores and move in them.
+
+    The text of each move that they hold is added to `texts`, by the move's number.
+    """
     agents = {name: player.agent(game) for name, player in tiers.items()}
     kinds, cases = {type(part) for tier in tiers.values() for part in tier.parts()}, []
     if count:
@@ -75,15 +82,15 @@ def _cases(
         rows = state.action_features() if game.features else [[]] * len(case["legal"])
         case["features"] = np.asarray(rows, float).tolist()
         if DenseNetwork in kinds:
-            seen = json.dumps(state.network_view(seat), default=lambda array: array.tolist())
-            case |= {"observation": json.loads(seen), "points": list(state.scores())}
+            observation = json.dumps(state.network_view(seat), default=lambda array: array.tolist())
+            case |= {"observation": json.loads(observation), "points": list(state.scores())}
             case["names"] = [*map(state.action_name, case["legal"])]
         if Network in kinds:
             case["grid"] = state.grid()
         case["tiers"] = [
             {
                 "name": name,
-                "scores": list(map(str, _scores(tiers[name], agent, game, state, seed, ply))),
+                "scores": list(map(str, _tier_scores(tiers[name], agent, game, state, seed, ply))),
                 "move": agent.choose_action(state, seed, moves),
             }
             for name, agent in agents.items()
@@ -92,12 +99,15 @@ def _cases(
     return cases
 
 
-def _scores(player: Any, agent: Any, game: Game, state: State, seed: int, ply: int) -> list[int]:
-    """Search by playouts has none."""
+def _tier_scores(
+    player: Any, agent: Any, game: Game, state: State, seed: int, ply: int
+) -> list[int]:
+    """Return a tier's integer score for each legal action, or [] for search by playouts."""
     player, agent = (each.in_seat(state.to_move() or 0) for each in (player, agent))
     if isinstance(player, DenseNetwork):
         return agent.logits(agent.turn(state, seed, ply)).tolist()
     if isinstance(player, Network):
-        logits = player.evaluate(game, require_engine(game)[0].position(state))[0]
+        engine, _ = require_engine(game)
+        logits, _ = player.evaluate(game, engine.position(state))
         return logits[0, state.legal_actions()].tolist()
     return agent.exact_scores(state, ply) if player.as_table() else []

@@ -1,1 +1,1 @@
-"""Users' own AI: programs, Python functions and ONNX models."""
+"""Players that users wrote themselves: programs, Python functions and ONNX models."""

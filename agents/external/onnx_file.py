@@ -8,18 +8,18 @@ from ...envs.core import InputError, require
 from ...envs.io import digest, read_bytes
 
 _MAX_MODEL_BYTES = 2 << 30
-"""All that a protocol buffer can hold."""
-_NAMES_A_FILE = b"\x0a\x08location"
-"""How a tensor's reference to another file begins. Most models need no parsing."""
+"""A protocol buffer can hold no more than this."""
+_EXTERNAL_DATA_MARK = b"\x0a\x08location"
+"""A tensor's reference to another file begins so. A model without one needs no parsing."""
 
 
 def read_model(path: Path) -> tuple[bytes, str]:
-    """A model that needs no other file, and a digest of the files that it was read from.
+    """Return the model at `path` with all its weights inside, and a digest of the files read.
 
-    Given bytes, onnxruntime would look for the other files in the working folder.
+    Given only the bytes of `path`, onnxruntime would look for the others in the working folder.
     """
     data = read_bytes(path, _MAX_MODEL_BYTES)
-    if _NAMES_A_FILE not in data:
+    if _EXTERNAL_DATA_MARK not in data:
         return data, digest(data)
     onnx = require("onnx", "onnx", "A model with its weights in another file")
     try:
@@ -30,7 +30,7 @@ def read_model(path: Path) -> tuple[bytes, str]:
     size = len(data)
     for tensor in _tensors(model, onnx.TensorProto):
         if tensor.data_location == onnx.TensorProto.EXTERNAL:
-            weights = _weights({e.key: e.value for e in tensor.external_data}, path, files)
+            weights = _external_weights({e.key: e.value for e in tensor.external_data}, path, files)
             if (size := size + len(weights)) >= _MAX_MODEL_BYTES:
                 raise InputError(f"{path}: is over the limit of 2 GB, with its weights")
             tensor.raw_data = weights
@@ -42,7 +42,10 @@ def read_model(path: Path) -> tuple[bytes, str]:
 
 
 def _tensors(message: Any, kind: type) -> Iterator[Any]:
-    """Wherever they are: in constants, branches, functions and sparse tensors too."""
+    """Yield every tensor in a protobuf `message`, even in branches and functions.
+
+    `kind` is ONNX's class of tensors.
+    """
     if isinstance(message, kind):
         yield message
         return
@@ -52,10 +55,13 @@ def _tensors(message: Any, kind: type) -> Iterator[Any]:
                 yield from _tensors(part, kind)
 
 
-def _weights(entry: dict[str, str], model: Path, files: dict[str, bytes]) -> bytes:
+def _external_weights(entry: dict[str, str], model: Path, files: dict[str, bytes]) -> bytes:
+    """Return the bytes that a tensor's external-data `entry` points to. `files` caches each
+    file.
+    """
     name = entry.get("location", "")
     if name not in files:
-        files[name] = read_bytes(_side_file(name, model), _MAX_MODEL_BYTES)
+        files[name] = read_bytes(_find_weights_file(name, model), _MAX_MODEL_BYTES)
     start, length = entry.get("offset") or "0", entry.get("length") or "0"
     if not (start + length).isdecimal() or int(start) + int(length) > len(files[name]):
         raise InputError(
@@ -65,7 +71,8 @@ def _weights(entry: dict[str, str], model: Path, files: dict[str, bytes]) -> byt
     return files[name][int(start) :][: int(length) or None]
 
 
-def _side_file(name: str, model: Path) -> Path:
+def _find_weights_file(name: str, model: Path) -> Path:
+    """Return the path of the weights file `name`, which must be in the model's folder."""
     # Windows' rules know both kinds of slash.
     if not name or PureWindowsPath(name).anchor or ".." in PureWindowsPath(name).parts:
         raise InputError(

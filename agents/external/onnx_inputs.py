@@ -1,4 +1,7 @@
-"""What an ONNX model's inputs are fed. docs/reference/protocol.md lists them."""
+"""Working out what to feed each input of a user's ONNX model, from its name and its shape.
+
+docs/reference/protocol.md lists the inputs.
+"""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -12,6 +15,7 @@ from ...envs.core import Game, InputError, State
 from ..core import PlayerFailure
 
 Reader = Callable[[Game, State], np.ndarray]
+"""A reader returns one input's array for a state, as the seat to move sees it."""
 
 _TYPES = {
     "tensor(float)": np.float32,
@@ -26,28 +30,32 @@ _INFORMATION_STATE = ("information_state", "info_state")
 
 
 class Feed(NamedTuple):
-    """One way to fill one input."""
+    """One way to fill one of a model's inputs: the input's name, shape and type, and a reader."""
 
     name: str
     shape: list[Any]
     dtype: Any
     read: Reader
 
-    def by_legal(self, game: Game) -> bool:
-        """Whether the model gets a row for each legal action, and none for the others."""
+    def has_row_per_legal_action(self, game: Game) -> bool:
+        """Return whether the model gets features for only the legal actions, and not for all."""
         rows = self.shape[-2] if len(self.shape) > 1 else None
         return self.read is _features and (not isinstance(rows, int) or rows != game.num_actions)
 
     def array(self, game: Game, state: State) -> np.ndarray:
+        """Return the input's array for `state`, in the shape and the type that the model wants."""
         array = self.read(game, state)
         if self.read is not _features:
-            return _fitted(array, self.shape).astype(self.dtype)
-        array = array if self.by_legal(game) else _by_action(game, state, array)
+            return _as_batch_of_one(array, self.shape).astype(self.dtype)
+        array = array if self.has_row_per_legal_action(game) else _by_action(game, state, array)
         return (array[None] if len(self.shape) == 3 else array).astype(self.dtype)
 
 
 def possible_feeds(inputs: Sequence[Any], game: Game, state: State) -> list[list[Feed]]:
-    """For each of a session's inputs, all that it may want, with the likeliest first."""
+    """Return the feeds that might suit each of a model's `inputs`, with the likeliest first.
+
+    Raise `PlayerFailure` for an input that nothing can fill.
+    """
     parts = _part_names(state)
     others = [each.name for each in inputs if each.name not in _READERS]
     unknown = [name for name in others if name not in parts]
@@ -57,10 +65,10 @@ def possible_feeds(inputs: Sequence[Any], game: Game, state: State) -> list[list
         if others == [name] and game.features and each.shape[-1:] == [len(game.features)]:
             readers: list[Reader] = [_features]
         elif name == "observation" or unknown == [name]:
-            readers = _observations(name, game, state)
+            readers = _observation_readers(name, game, state)
         else:
             readers = [_READERS[name]] if name in _READERS else []
-        readers += [partial(_part, name)] if name in parts else []
+        readers += [partial(_observation_part, name)] if name in parts else []
         if not readers or each.type not in _TYPES:
             names = ", ".join(dict.fromkeys([*_READERS, *parts]))
             raise PlayerFailure(f"has the input {name!r}: inputs are numbers, named {names}")
@@ -68,16 +76,19 @@ def possible_feeds(inputs: Sequence[Any], game: Game, state: State) -> list[list
     return choices
 
 
-def _observations(name: str, game: Game, state: State) -> list[Reader]:
-    """Each library means something else by the word, so the model's shape has to decide."""
+def _observation_readers(name: str, game: Game, state: State) -> list[Reader]:
+    """Return the readers that an input which stands for "the observation" might want.
+
+    Each library means something else by the word, so the model's shape has to decide.
+    """
     readers: list[Reader] = [_observation]
     if _information_state(game, state) is not None:
         readers.insert(0 if name in _INFORMATION_STATE else 1, _information_state)
     return [*readers, _features_by_action] if game.features and game.num_actions else readers
 
 
-def _fitted(array: np.ndarray, shape: list[Any]) -> np.ndarray:
-    """`array` as a batch of one, in the model's own shape if that is fixed and fits."""
+def _as_batch_of_one(array: np.ndarray, shape: list[Any]) -> np.ndarray:
+    """Return `array` as a batch of one, in the model's own `shape` if that is fixed and fits."""
     fixed = [size if isinstance(size, int) else 1 for size in shape]
     if math.prod(fixed) == array.size:
         return array.reshape(fixed)
@@ -85,6 +96,7 @@ def _fitted(array: np.ndarray, shape: list[Any]) -> np.ndarray:
 
 
 def _by_action(game: Game, state: State, rows: np.ndarray) -> np.ndarray:
+    """Return `rows`, one for each legal action, spread over all actions with zeros between."""
     legal = list(state.legal_actions())
     spread = np.zeros((game.num_actions or max(legal) + 1, *rows.shape[1:]))
     spread[legal] = rows
@@ -92,43 +104,51 @@ def _by_action(game: Game, state: State, rows: np.ndarray) -> np.ndarray:
 
 
 def _features(game: Game, state: State) -> np.ndarray:
+    """Return the features, of shape (legal actions, features)."""
     if not game.features:
         raise PlayerFailure(f"wants features, and {game.name} has none")
     return np.asarray(state.action_features())
 
 
 def _features_by_action(game: Game, state: State) -> np.ndarray:
-    """The observation of our own Gymnasium and PettingZoo envs."""
+    """Return the features of all actions, which our Gymnasium and PettingZoo envs observe."""
     return _by_action(game, state, _features(game, state))
 
 
-def _numbers(seen: Any) -> np.ndarray | None:
+def _as_array(observation: Any) -> np.ndarray | None:
+    """Return `observation` as a float32 array, or None if it is not made of numbers."""
     with suppress(TypeError, ValueError):
-        return None if seen is None else np.asarray(seen, np.float32)
+        return None if observation is None else np.asarray(observation, np.float32)
     return None
 
 
 def _part_names(state: State) -> list[str]:
-    """The keys of an observation that is a dict, for those that hold numbers."""
+    """Return the keys that hold numbers, if the observation is a dict."""
     with suppress(InputError):  # A model that needs the observation will meet this again.
-        if isinstance(seen := state.tensor(state.to_move() or 0), Mapping):
-            return [str(key) for key, part in seen.items() if _numbers(part) is not None]
+        if isinstance(observation := state.tensor(state.to_move() or 0), Mapping):
+            return [str(key) for key, part in observation.items() if _as_array(part) is not None]
     return []
 
 
-def _part(name: str, game: Game, state: State) -> np.ndarray:
-    seen = state.tensor(state.to_move() or 0)
-    if not isinstance(seen, Mapping) or (array := _numbers(seen.get(name))) is None:
+def _observation_part(name: str, game: Game, state: State) -> np.ndarray:
+    """Return the array under the key `name` of an observation that is a dict."""
+    observation = state.tensor(state.to_move() or 0)
+    if not isinstance(observation, Mapping) or (array := _as_array(observation.get(name))) is None:
         raise PlayerFailure(f"wants {name!r}, which {game.name}'s observation lacks here")
     return array
 
 
 def _observation(game: Game, state: State) -> np.ndarray:
-    seen = state.tensor(state.to_move() or 0)
-    if isinstance(seen, Mapping):
-        parts = [part for key, part in seen.items() if key != "action_mask" or len(seen) == 1]
-        seen = parts[0] if len(parts) == 1 else None
-    if (array := _numbers(seen)) is not None:
+    """Return the whole observation as one array, or raise `PlayerFailure` if it is not one."""
+    observation = state.tensor(state.to_move() or 0)
+    if isinstance(observation, Mapping):
+        parts = [
+            part
+            for key, part in observation.items()
+            if key != "action_mask" or len(observation) == 1
+        ]
+        observation = parts[0] if len(parts) == 1 else None
+    if (array := _as_array(observation)) is not None:
         return array
     if names := _part_names(state):
         raise PlayerFailure(
@@ -143,20 +163,24 @@ def _observation(game: Game, state: State) -> np.ndarray:
 
 
 def _information_state(game: Game, state: State) -> Any:
+    """Return all that the seat to move has seen so far, or None if the game does not keep it."""
     return state.information_state(state.to_move() or 0)
 
 
-def _mask(game: Game, state: State) -> np.ndarray:
+def _action_mask(game: Game, state: State) -> np.ndarray:
+    """Return 1 for each legal action and 0 for every other."""
     return _by_action(game, state, np.ones(len(state.legal_actions())))
 
 
 def _planes(game: Game, state: State) -> np.ndarray:
+    """Return the engine's planes, of shape (1, rows, columns, planes)."""
     if game.engine is None:
         raise PlayerFailure(f"wants planes, and {game.name} has none")
     return game.engine.planes(game.engine.position(state))
 
 
 def _plies_left(game: Game, state: State) -> np.ndarray:
+    """Return the number of plies left in the game, of shape (1,)."""
     if game.engine is None or game.length is None:
         raise PlayerFailure(f"wants plies_left, and {game.name} does not count them")
     return game.length - game.engine.plies(game.engine.position(state))
@@ -165,9 +189,9 @@ def _plies_left(game: Game, state: State) -> np.ndarray:
 _READERS: dict[str, Reader] = {
     "features": _features,
     "observation": _observation,
-    "action_mask": _mask,
-    "action_masks": _mask,
-    "legal": _mask,
+    "action_mask": _action_mask,
+    "action_masks": _action_mask,
+    "legal": _action_mask,
     "planes": _planes,
     "plies_left": _plies_left,
 }

@@ -21,96 +21,114 @@ from ..core import Agent, Player, PlayerFailure, fair_state, moves_on_fixed_posi
 from .protocol import encode, move_request, read_reply
 
 _IMPORT_SECONDS = 120.0
-"""For a Python player's imports and its game's set-up, which are not its thinking."""
+"""A Python player has this long for its imports and its game's set-up, which are not thinking."""
 _HUNG = "hung"
+"""This key among a player's sampled moves records that it hung."""
 
 
 class _Hang(PlayerFailure):
-    """No answer came in time."""
+    """The failure of a player that gave no answer in time."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Outside(Player):
+class _ProcessPlayer(Player):
+    """The base of players that answer each move from a process of their own."""
+
     fingerprint_is_sampled = True
     adjustable = ("lever",)
 
     timeout: float = DEFAULT_TIMEOUT
-    """Seconds for each reply."""
+    """Each reply may take this many seconds."""
     startup: float = 0.0
-    """More seconds for a new process's first reply."""
+    """A new process's first reply may take this many seconds more."""
     files: ListedFiles = field(default_factory=ListedFiles)
     lever: tuple[str, float] | None = None
-    """The name and the value of its own number, such as its depth. More is stronger."""
+    """This names and sets a number of the player's own, such as its depth. More is stronger."""
     source: str = "the player"
-    """What to call the player in an error. Players of different sources share no process."""
-    _asked: dict[str, list[int]] = field(
+    """Errors call the player this. Players of different sources share no process."""
+    _sampled_moves: dict[str, list[int]] = field(
         default_factory=dict, init=False, compare=False, repr=False
     )
 
     @abstractmethod
-    def _argv(self) -> Sequence[str]: ...
+    def _argv(self) -> Sequence[str]:
+        """Return the command line that starts the player's process."""
+        ...
 
     @abstractmethod
     def _request(
         self, session: "_Session", game: Game, state: State, seed: int, moves: Sequence[int]
-    ) -> bytes: ...
+    ) -> bytes:
+        """Return the line that asks the process for its move in `state`."""
+        ...
 
     def agent(self, game: Game) -> Agent:
-        return _OutsideAgent(self, game)
+        """Return an agent, which starts the process when it is first asked for a move."""
+        return _ProcessAgent(self, game)
 
     def adjusted(self, setting: str, value: Any) -> Player:
+        """Return a copy whose lever is the one {name: number} entry of `value`."""
         return replace(self, lever=next(iter(value.items())))
 
-    def _lever_now(self, seed: int, ply: int) -> dict[str, int]:
-        """A whole number for each move. At 2.25, it is 3 for one move in four, and else 2."""
+    def _lever_for_move(self, seed: int, ply: int) -> dict[str, int]:
+        """Return {name: whole number} for the lever on this move, or {} without a lever.
+
+        A lever of 2.25 gives 3 for one move in four, and 2 for the others.
+        """
         if not self.lever:
             return {}
         name, value = self.lever
         return {name: (round(100 * value) + derive(draw(seed, ply), "lever") % 100) // 100}
 
-    def _described(self, **facts: Any) -> dict[str, Any]:
+    def _with_lever(self, **facts: Any) -> dict[str, Any]:
+        """Return `facts` as a description, with the lever added if there is one."""
         return facts | ({"lever": "{} {:g}".format(*self.lever)} if self.lever else {})
 
     def fingerprint(self, game: Game) -> str:
+        """Return a hash of the player's moves in fixed positions, its files and its lever."""
         key = digest([game.identity(), game.board])
         # Waiting out a hang once per board would only delay the news of it.
-        if key not in self._asked and _HUNG not in self._asked:
-            self._asked[key], failure = moves_on_fixed_positions(self, game)
+        if key not in self._sampled_moves and _HUNG not in self._sampled_moves:
+            self._sampled_moves[key], failure = moves_on_fixed_positions(self, game)
             if isinstance(failure, _Hang):
-                self._asked[_HUNG] = []
-        return digest([self._asked.get(key, []), self.files.listed, *(self.lever or ())])
+                self._sampled_moves[_HUNG] = []
+        return digest([self._sampled_moves.get(key, []), self.files.listed, *(self.lever or ())])
 
 
 @dataclass(frozen=True)
-class Program(_Outside):
+class Program(_ProcessPlayer):
     """Any program that speaks the line protocol. It is started without a shell."""
 
     command: tuple[str, ...]
     features: bool = False
-    """Send each legal action's features."""
+    """If this is true, each request includes the legal actions' features."""
 
     def agent(self, game: Game) -> Agent:
+        """Return an agent, or raise `InputError` if it wants features that `game` lacks."""
         if self.features and not game.features:
             raise InputError(f"{self.source}: features: {game.name} has none; remove this key")
         return super().agent(game)
 
     def describe(self) -> dict[str, Any]:
-        return self._described(kind="program")
+        """Return the kind and any lever, for results and reports."""
+        return self._with_lever(kind="program")
 
     def _argv(self) -> Sequence[str]:
+        """Return the user's command."""
         return self.command
 
     def _request(
         self, session: "_Session", game: Game, state: State, seed: int, moves: Sequence[int]
     ) -> bytes:
+        """Return the line protocol's request for a move, as JSON."""
         request = move_request(game, state, seed, moves, self.features)
-        lever = self._lever_now(seed, len(moves))
+        lever = self._lever_for_move(seed, len(moves))
         return encode(request | ({"lever": lever} if lever else {}))
 
 
 @dataclass(frozen=True)
-class Function(_Outside):
-    """`function(state, seed)` gives the move, from a copy of the state and a seed for this move.
+class Function(_ProcessPlayer):
+    """A user's Python `function(state, seed)`, which gets a fair copy and a seed for the move.
 
     It runs in a process of its own, since nothing else can stop a function that hangs.
     """
@@ -119,26 +137,30 @@ class Function(_Outside):
     plays_on_copies = True
 
     def describe(self) -> dict[str, Any]:
-        return self._described(kind="python", function=self.function.attribute)
+        """Return the kind, the function's name and any lever, for results and reports."""
+        return self._with_lever(kind="python", function=self.function.attribute)
 
     def _argv(self) -> Sequence[str]:
+        """Return the command that runs `python_host`."""
         # -P: the project's own folder must not come before the standard library and ourselves.
         return sys.executable, "-P", "-m", f"{__package__}.python_host"
 
     def _request(
         self, session: "_Session", game: Game, state: State, seed: int, moves: Sequence[int]
     ) -> bytes:
+        """Return a "move" line for `python_host`, first loading the game there if it is new."""
         if session.prepared.get(game.board) is not game:
             path = _pickled(sys.path)
             set_up = b" ".join([b"load", path, _pickled(game), _pickled(self.function)])
             read_reply(session.ask(set_up, _IMPORT_SECONDS + self.startup), [0])
             session.prepared[game.board] = game
-        shown = _pickled(fair_state(game, state, seed, len(moves)))
-        lever = _pickled(self._lever_now(seed, len(moves)))
-        return b"move %d %s %s" % (draw(seed, len(moves)), shown, lever)
+        copy = _pickled(fair_state(game, state, seed, len(moves)))
+        lever = _pickled(self._lever_for_move(seed, len(moves)))
+        return b"move %d %s %s" % (draw(seed, len(moves)), copy, lever)
 
 
 def _pickled(thing: Any) -> bytes:
+    """Return `thing` pickled and in base 64, or raise `InputError` if it can't be pickled."""
     try:
         return base64.b64encode(cloudpickle.dumps(thing))
     except Exception as error:
@@ -151,12 +173,16 @@ def _pickled(thing: Any) -> bytes:
 class _Session:
     """One player's process, which its agents for every board share."""
 
-    def __init__(self, player: _Outside) -> None:
+    def __init__(self, player: _ProcessPlayer) -> None:
+        """Start with no process, and no agents that use the session."""
         self.player, self.users, self.lock = player, 0, threading.Lock()
         self.process: LineProcess | None = None
         self.prepared: dict[Any, Game] = {}
 
     def ask(self, request: bytes, seconds: float) -> bytes:
+        """Send `request`, starting the process if need be, and return its reply within
+        `seconds`.
+        """
         if self.process is None:
             folder, scratch = self.player.files.unpack()
             self.process = LineProcess(self.player._argv(), folder, scratch)
@@ -164,14 +190,19 @@ class _Session:
         return self.process.ask(request, seconds)
 
     def stop(self) -> None:
-        if process := self._take():
+        """Stop the process politely, if it is running."""
+        if process := self._detach():
             process.stop(politely=True)
 
     def abandon(self) -> str:
-        process = self._take()
+        """Kill the process after a failure, and return a text on what it wrote to stderr."""
+        process = self._detach()
         return process.abandon() if process else ""
 
-    def _take(self) -> LineProcess | None:
+    def _detach(self) -> LineProcess | None:
+        """Forget the process and the games loaded in it, and return the process if there was
+        one.
+        """
         process, self.process, self.prepared = self.process, None, {}
         return process
 
@@ -180,14 +211,18 @@ _sessions: dict[Hashable, _Session] = {}
 _sessions_lock = threading.Lock()
 
 
-class _OutsideAgent(Agent):
+class _ProcessAgent(Agent):
+    """The agent of a `Program` or a `Function`, which asks its process for each move."""
+
     trusted = True
 
-    def __init__(self, player: _Outside, game: Game) -> None:
+    def __init__(self, player: _ProcessPlayer, game: Game) -> None:
+        """Keep the player and the game, without starting a process yet."""
         self._player, self._game = player, game
         self._key: Hashable | None = None
 
     def _session(self) -> _Session:
+        """Return the session that this thread shares for the player, joining it on first use."""
         if self._key is None:
             player = self._player
             # A worker may be one thread of several, and threads must not wait for each other.
@@ -198,6 +233,7 @@ class _OutsideAgent(Agent):
         return self._shared
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
+        """Ask the process for its move. On any failure, kill the process and raise."""
         session, player = self._session(), self._player
         with session.lock:
             try:
@@ -210,9 +246,10 @@ class _OutsideAgent(Agent):
                 if not isinstance(error, PlayerFailure | ProcessFailure):
                     raise
                 kind = _Hang if isinstance(error, Silence) else PlayerFailure
-                raise kind(f"{error}{_advice(player, error)}{stderr}") from None
+                raise kind(f"{error}{_advice_for(player, error)}{stderr}") from None
 
     def close(self) -> None:
+        """Leave the shared session, and stop its process if no other agent uses it."""
         with _sessions_lock:
             key, self._key = self._key, None
             if key is None:
@@ -224,7 +261,8 @@ class _OutsideAgent(Agent):
         self._shared.stop()
 
 
-def _advice(player: _Outside, error: InputError) -> str:
+def _advice_for(player: _ProcessPlayer, error: InputError) -> str:
+    """Return advice to add to the message of a player's failure, or "" if there is none."""
     if isinstance(error, Silence):
         return ". Flush after each reply, or give the player a longer timeout"
     if str(error).startswith("could not be started") and isinstance(player, Program):

@@ -16,7 +16,7 @@ PROTOCOL = 1
 def move_request(
     game: Game, state: State, seed: int, moves: Sequence[int], features: bool = False
 ) -> dict[str, Any]:
-    """All that the seat to move may know, and nothing else."""
+    """Return the request for a move, which holds all that the mover may know and nothing else."""
     seat = state.to_move() or 0
     request = {"type": "move", "protocol": PROTOCOL, "game": game.name, "board": game.board}
     request |= {"seat": seat, "ply": len(moves), "seed": seed}
@@ -24,8 +24,8 @@ def move_request(
         request["moves"] = list(moves)
     request["legal"] = list(state.legal_actions())
     # The moves alone don't tell what the dice showed. A game with an engine has no dice.
-    if game.engine is None and (seen := state.observation(seat)) is not None:
-        request["observation"] = seen
+    if game.engine is None and (observation := state.observation(seat)) is not None:
+        request["observation"] = observation
     elif game.hidden_information:
         raise InputError(f"{game.name} hides information, so its state needs observation(seat)")
     if features:
@@ -34,8 +34,11 @@ def move_request(
 
 
 def encode(request: dict[str, Any]) -> bytes:
+    """Return `request` as one line of JSON, or raise `InputError` if the game's data isn't JSON."""
     try:
-        return json.dumps(request, default=_plain, allow_nan=False, separators=(",", ":")).encode()
+        return json.dumps(
+            request, default=_numpy_to_json, allow_nan=False, separators=(",", ":")
+        ).encode()
     except (TypeError, ValueError) as error:
         raise InputError(
             f"{request['game']}: the observation and the features must be JSON data with no NaN "
@@ -43,14 +46,15 @@ def encode(request: dict[str, Any]) -> bytes:
         ) from None
 
 
-def _plain(value: Any) -> Any:
+def _numpy_to_json(value: Any) -> Any:
+    """Return a NumPy value as plain Python, and raise `TypeError` for any other object."""
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     raise TypeError(f"a {type(value).__name__} is not")
 
 
 def read_reply(line: bytes, legal: Sequence[int], text_of: Callable[[int], str] = str) -> int:
-    """The legal move in a program's reply. Anything else raises PlayerFailure.
+    """Return the legal move in a program's reply, and raise `PlayerFailure` for anything else.
 
     `text_of` writes an action as the rules do, for the message.
     """
@@ -59,7 +63,7 @@ def read_reply(line: bytes, legal: Sequence[int], text_of: Callable[[int], str] 
     except (ValueError, RecursionError):
         reply = None
     if isinstance(reply, dict) and "move" not in reply and isinstance(reply.get("error"), str):
-        raise PlayerFailure(_text(reply["error"]))
+        raise PlayerFailure(_printable(reply["error"]))
     move = reply.get("move") if isinstance(reply, dict) else None
     if isinstance(move, float) and move.is_integer():  # Lua and GDScript write 2 as 2.0.
         move = int(move)
@@ -77,5 +81,6 @@ def read_reply(line: bytes, legal: Sequence[int], text_of: Callable[[int], str] 
     return move
 
 
-def _text(message: str) -> str:
+def _printable(message: str) -> str:
+    """Return the start of a program's `message`, with "?" for each unprintable character."""
     return "".join(c if c.isprintable() or c == "\n" else "?" for c in message[:1000])

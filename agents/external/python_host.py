@@ -17,10 +17,15 @@ from ...envs.user.state import UserState
 
 
 def _unpickled(word: bytes) -> Any:
+    """Return the object that was pickled and put in base 64 as `word`."""
     return pickle.loads(base64.b64decode(word))
 
 
-def _load(path: bytes, game: bytes, function: bytes) -> Callable[..., Any]:
+def _load_function(path: bytes, game: bytes, function: bytes) -> Callable[..., Any]:
+    """Load the user's function from a "load" request's pickled words, and warm up the game.
+
+    Return a wrapper that always takes (state, seed, **lever), whatever the function's signature.
+    """
     sys.path += [place for place in _unpickled(path) if place not in sys.path]
     # This imports the classes of the states to come, and compiles what the game compiles.
     state = _unpickled(game).new_state(0)
@@ -34,17 +39,22 @@ def _load(path: bytes, game: bytes, function: bytes) -> Callable[..., Any]:
 
     @cache
     def takes_seed(*lever: str) -> bool:
-        if lever and not _binds(signature, 1, lever) and not _binds(signature, 2, lever):
+        """Return whether the function takes a seed. Raise `InputError` if it can't take the
+        lever.
+        """
+        if lever and not _accepts(signature, 1, lever) and not _accepts(signature, 2, lever):
             raise InputError(f"its lever needs a parameter:  def choose(state, seed, {lever[0]})")
-        return _binds(signature, 2, lever)
+        return _accepts(signature, 2, lever)
 
     def ask(state: Any, seed: int, **lever: int) -> Any:
+        """Call the user's function, with the seed only if it takes one."""
         return choose(state, seed, **lever) if takes_seed(*lever) else choose(state, **lever)
 
     return ask
 
 
-def _binds(signature: inspect.Signature, count: int, names: Sequence[str]) -> bool:
+def _accepts(signature: inspect.Signature, count: int, names: Sequence[str]) -> bool:
+    """Return whether `signature` accepts `count` positional arguments and the keywords `names`."""
     try:
         signature.bind(*range(count), **dict.fromkeys(names))
     except TypeError:
@@ -52,11 +62,12 @@ def _binds(signature: inspect.Signature, count: int, names: Sequence[str]) -> bo
     return True
 
 
-def _move(choose: Callable[..., Any], seed: bytes, pickled: bytes, lever: bytes) -> int:
+def _choose_move(choose: Callable[..., Any], seed: bytes, pickled: bytes, lever: bytes) -> int:
+    """Call the function on a "move" request's words, and return the number of its action."""
     state = _unpickled(pickled)
-    state.legal_actions()  # Its moves are met now, since the function may play ahead in it.
-    own = state.inner if isinstance(state, UserState) else state
-    move = choose(own, int(seed), **_unpickled(lever))
+    state.legal_actions()  # Number the moves now, since the function may play on in the state.
+    users_state = state.inner if isinstance(state, UserState) else state
+    move = choose(users_state, int(seed), **_unpickled(lever))
     try:
         return state.action_number(move) if isinstance(state, UserState) else index(move)
     except TypeError:
@@ -66,6 +77,7 @@ def _move(choose: Callable[..., Any], seed: bytes, pickled: bytes, lever: bytes)
 
 
 def serve() -> None:
+    """Answer each "load" or "move" request on stdin with a line of JSON, until stdin closes."""
     # The player may print, and input() must not eat a request.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -76,9 +88,9 @@ def serve() -> None:
         kind, *words = line.split()
         try:
             if kind == b"load":
-                choose, reply = _load(*words), {"move": 0}
+                choose, reply = _load_function(*words), {"move": 0}
             else:
-                reply = {"move": _move(choose, *words)}
+                reply = {"move": _choose_move(choose, *words)}
         except (Exception, SystemExit) as error:
             reply = {"error": str(blame(error, "the function"))}
         print(json.dumps(reply), file=replies, flush=True)

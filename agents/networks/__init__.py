@@ -1,8 +1,13 @@
-"""Networks in integers, with and without search, and their files."""
+"""Neural networks that run in integers, so that every machine gets the same moves.
+
+There are two families, which share `layers`, `kernels` and `network_file`. The `dense` modules
+serve any game. `network`, `teacher` and the `tree` modules hold a convolutional network and its
+search, for a game with a compiled engine.
+"""
 
 from .dense import Dense, head_rows
 from .dense_network import GENERATIONS, DenseNetwork
-from .dense_search import is_exact, search_style
+from .dense_search import is_exact, search_settings
 from .layers import (
     CLOCK_PLANES,
     ONE,

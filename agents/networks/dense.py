@@ -1,7 +1,8 @@
 """A residual network of dense layers in integers, which suits any game.
 
-Its head has two rows, a logit and a value, for each action, for each of an action's inputs, and
-for all actions alike. Only those of legal actions are worked out, however many there are.
+Each row of its head gives a logit and a value. There is a row for each action, one for each of an
+action's inputs, and one that all actions share. Of the actions' rows, only those of legal actions
+are worked out, however many there are.
 """
 
 from collections.abc import Sequence
@@ -14,8 +15,8 @@ from ...envs.core import Batch, Legal, Positions
 from ...envs.io import digest
 from ..encoding.encoding import Encoded, Encoding
 from ..encoding.levels import FULL
-from .kernels import LANES, TILE, dense_forward
-from .layers import Layer, Layers, aligned
+from .kernels import BUFFERS, HEAD_OUTPUTS, LANES, LOGIT, TILE, VALUE, PackedLayer, dense_forward
+from .layers import Layers, Outputs
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,52 +27,55 @@ class Dense:
     layers: Layers
 
     def fault(self) -> str | None:
-        """Why `run` can't be trusted, if so. The kernel checks no bounds."""
-        return self.layers.fault(1, self.encoding.width, 2 * head_rows(self.encoding), FULL)
+        """Return why the layers are unsafe for the kernel, which checks no bounds, or None."""
+        outputs = HEAD_OUTPUTS * head_rows(self.encoding)
+        return self.layers.fault(taps=1, planes=self.encoding.width, outputs=outputs, ceiling=FULL)
 
-    def run(self, seen: Encoded) -> tuple[np.ndarray, np.ndarray]:
-        """Each legal action's logit, and its value for the mover, in parts of `OUTPUT_ONE`."""
-        channels, shared = self.layers.channels, 1 + seen.action_inputs.shape[1]
-        work = np.zeros((2, LANES, max(channels, seen.inputs.shape[1]) + TILE), np.int16)
-        sums, common = np.empty((LANES, TILE), np.int32), np.empty((2, shared), np.int32)
-        out = np.empty((2, len(seen.rows)), np.int64)
-        dense_forward(
-            seen.inputs, seen.starts, seen.rows, seen.action_inputs, *self._packed, work, sums,
-            common, out,
-        )  # fmt: skip
-        return out[0], out[1]
+    def run(self, encoded: Encoded) -> Outputs:
+        """Return each legal action's logit, and its value for the seat to move, end to end."""
+        room = max(self.layers.channels, encoded.inputs.shape[1]) + TILE
+        work = np.zeros((BUFFERS, LANES, room), np.int16)
+        sums = np.empty((LANES, TILE), np.int32)
+        shared = np.empty((HEAD_OUTPUTS, 1 + encoded.action_inputs.shape[1]), np.int32)
+        out = np.empty((HEAD_OUTPUTS, len(encoded.rows)), np.int64)
+        arrays = encoded.inputs, encoded.starts, encoded.rows, encoded.action_inputs
+        dense_forward(*arrays, *self._packed, work, sums, shared, out)
+        return Outputs(out[LOGIT], out[VALUE])
 
     def best_moves(
         self, batch: Batch, positions: Positions, seats: Sequence[int], legal: Legal
     ) -> list[int]:
-        """The action with the highest logit in each unfinished game, and the first of a tie."""
-        seen = self.encoding.look(batch, positions, seats, legal)
-        logits = np.split(self.run(seen)[0], seen.starts[1:-1])
+        """Return the action with the highest logit in each unfinished game, the first of any
+        tie.
+        """
+        encoded = self.encoding.look(batch, positions, seats, legal)
+        logits = np.split(self.run(encoded).logits, encoded.starts[1:-1])
         return [actions[int(own.argmax())] for actions, own in zip(legal, logits, strict=True)]
 
     @cached_property
     def digest(self) -> str:
+        """Return a hash of the weights and the encoding."""
         return digest([self.layers.digest(), self.encoding.model_dump(exclude_defaults=True)])
 
     def __getstate__(self) -> dict[str, object]:
+        """Return what to pickle, which leaves out the cached copy of the weights."""
         return {"encoding": self.encoding, "layers": self.layers}
 
     @cached_property
-    def _packed(self) -> tuple[tuple[np.ndarray, ...], ...]:
-        head, tower = self.layers.head, zip(*map(_in_tiles, self.layers.tower), strict=True)
-        return (
-            tuple(map(aligned, _in_tiles(self.layers.stem))),
-            tuple(aligned(np.stack(parts)) for parts in tower),
-            tuple(map(aligned, (head.weights[:, :, 0, 0], *head[1:]))),
-        )
+    def _packed(self) -> tuple[PackedLayer, PackedLayer, PackedLayer]:
+        """Return the stem, the tower and the head for `dense_forward`."""
+        return self.layers.pack(_in_tiles)
 
 
 def head_rows(encoding: Encoding) -> int:
-    """First the one that all actions share, then those of their inputs, then their own."""
+    """Return the number of rows in the head of a network with this `encoding`.
+
+    First comes the row that all actions share, then those of an action's inputs, then the actions'.
+    """
     return 1 + encoding.feature_levels.width + encoding.rows
 
 
-def _in_tiles(layer: Layer) -> tuple[np.ndarray, ...]:
-    """Weights as the kernel reads them: (tiles × pairs of inputs, a tile's outputs, 2)."""
-    tiles = layer.weights.reshape(len(layer.weights) // TILE, TILE, -1, 2).transpose(0, 2, 1, 3)
-    return tiles.reshape(-1, TILE, 2), layer.biases, layer.shifts
+def _in_tiles(weights: np.ndarray) -> np.ndarray:
+    """Return a dense layer's weights in the shape (tiles × pairs of inputs, `TILE`, 2)."""
+    tiles = weights.reshape(len(weights) // TILE, TILE, -1, 2).transpose(0, 2, 1, 3)
+    return tiles.reshape(-1, TILE, 2)

@@ -1,52 +1,57 @@
-"""The player that `train elite` makes for any game."""
+"""The player that self-play trains for any game: a dense network for each board."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ...envs.core import MAX_WEIGHT, WEIGHT_SCALE, Game, InputError, State, placed
 from ...envs.io import digest
-from ..core import Agent, AllowStale, Player, Turns, if_varied, reach_at
+from ..core import Agent, AllowStale, Player, Turns, if_varied, variety_reach
 from ..staleness import Difference, LearnedGame, RecordedGames
 from ..tables import millionths
 from .dense import Dense
-from .dense_search import search_merits
+from .dense_search import search_logits
 from .layers import NEAR_BEST, OUTPUT_ONE
 from .payoff import Payoff
-from .teacher import MAX_PASSES
+from .teacher import MAX_SIMULATIONS
 
 GENERATIONS = "generations"
-"""The folder beside a network's file that holds its earlier selves."""
+"""This folder, beside a network's file, holds the network's earlier generations."""
 
 
 @dataclass(frozen=True)
 class DenseNetwork(Player):
-    """A network for each board that it was trained on, with or without search."""
+    """A player with a network for each board that it was trained on, with or without search."""
 
     game: str
     version: Any
-    """Of the game's rules."""
+    """The game's rules had this version in training."""
     boards: Mapping[str, Dense] = field(repr=False)
     payoff: Payoff
     temperature: float = 0
-    """0 takes the best move, and 1 samples the policy as it was trained."""
+    """At 0 the best move is played, and at 1 the policy is sampled as it was trained."""
     simulations: int = 0
     origin: Mapping[str, Any] = field(default_factory=dict, compare=False)
     source: str = field(default="the network", compare=False)
     variety: int = 0
     learned: Mapping[str, LearnedGame] = field(default_factory=dict, compare=False, repr=False)
-    """By board, what it knows of the game that it was trained on."""
+    """This holds what the network knows of the game that it was trained on, by board."""
     allow_stale: AllowStale = False
 
     adjustable = kept_when_replaced = ("temperature", "simulations", "variety", "allow_stale")
 
     @property
     def plays_on_copies(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
+        """Return whether the player searches, and so plays in copies of the state."""
         return self.simulations > 0
 
     def on(self, game: Game) -> Dense:
-        """The network to export for the board of `game`. Raises InputError unless it may play."""
+        """Return the network to export for the board of `game`, or raise `InputError` if it's
+        unfit.
+        """
         dense = self._checked_on(game)
         if dense.encoding.features not in ([], list(game.features)):
             raise InputError(
@@ -56,27 +61,32 @@ class DenseNetwork(Player):
         return dense
 
     def _checked_on(self, game: Game) -> Dense:
-        """Everything that plays or exports the network comes through here."""
+        """Return the network for the board of `game`, or raise `InputError` if it is too stale.
+
+        Everything that plays or exports the network comes through here.
+        """
         differences = self._differences(game)
         is_allowed = self.allow_stale is True or (
-            self.allow_stale == "rules" and all(each.is_of_the_rules for each in differences)
+            self.allow_stale == "rules" and all(each.is_rule_change for each in differences)
         )
         if differences and not is_allowed:
-            told = "".join(f"  {difference}\n" for difference in differences)
+            lines = "".join(f"  {difference}\n" for difference in differences)
             board = f" on {game.board_name(game.board)}" if len(game.boards) > 1 else ""
             raise InputError(
                 f"{self.source}: this network is stale: {game.name}{board} is no longer the game "
-                f"that it learned.\n{told}Train it again. To measure it as it is, give its "
+                f"that it learned.\n{lines}Train it again. To measure it as it is, give its "
                 "[[player]] section  allow_stale = true  or run `tournament` with --allow-stale."
             )
         return self.boards[str(game.board)]
 
     def _differences(self, game: Game) -> list[Difference]:
-        """How `game` has changed. Raises InputError if it is another game or board altogether."""
+        """Return how `game` has changed, or raise `InputError` for another game or board
+        entirely.
+        """
         board, is_renamed = str(game.board), self.game != game.name
         dense, learned = self.boards.get(board), self.learned.get(board)
         if is_renamed and not isinstance(learned, RecordedGames):
-            raise self._is_for_another(game)
+            raise self._wrong_game_error(game)
         if dense is None:
             raise InputError(
                 f"{self.source}: this network has learned {', '.join(self.boards)}, and not "
@@ -86,7 +96,7 @@ class DenseNetwork(Player):
             found = [*learned.differences(game, dense.encoding)] if learned else []
         # Under another name, only the very same games show that it is a port or a renamed class.
         if is_renamed and found:
-            raise self._is_for_another(game, f" They play differently too. {found[0]}")
+            raise self._wrong_game_error(game, f" They play differently too. {found[0]}")
         if self.version != game.version:
             text = f"their version was {self.version}, and is now {game.version}"
             found.insert(0, Difference("rules", text))
@@ -96,43 +106,54 @@ class DenseNetwork(Player):
             found.append(Difference("features", text))
         return found
 
-    def _is_for_another(self, game: Game, evidence: str = "") -> InputError:
+    def _wrong_game_error(self, game: Game, evidence: str = "") -> InputError:
+        """Return the error for playing a game of another name, ending in any `evidence`."""
         return InputError(
             f"{self.source}: this network is for {self.game!r}, not {game.name!r}; "
             f"name its game with --game, or use a player for this one.{evidence}"
         )
 
     def staleness(self, game: Game) -> str:
+        """Return a sentence for each way in which `game` has changed since training, or ""."""
         return " ".join(map(str, self._differences(game)))
 
     def agent(self, game: Game) -> "DenseAgent":
+        """Return an agent for `game`, or raise `InputError` for bad settings or a stale network."""
         if not 0 <= self.temperature <= MAX_WEIGHT:
             raise InputError(
                 f"temperature: must be from 0 to {MAX_WEIGHT:,}, not {self.temperature}"
             )
-        if not 0 <= self.simulations <= MAX_PASSES:
-            raise InputError(f"simulations: must be at most {MAX_PASSES:,}, not {self.simulations}")
+        if not 0 <= self.simulations <= MAX_SIMULATIONS:
+            raise InputError(
+                f"simulations: must be at most {MAX_SIMULATIONS:,}, not {self.simulations}"
+            )
         if self.simulations and game.copy_fault:
             raise InputError(f"simulations: search would cheat, so remove them. {game.copy_fault}")
         return DenseAgent(self, self._checked_on(game), game)
 
     def try_on(self, game: Game) -> None:
-        """Whether it is stale is asked when it plays, by which time a ladder may allow that."""
+        """Raise `InputError` if `game` is another game altogether.
+
+        Staleness is checked when the network plays, by which time a ladder may have allowed it.
+        """
         if self.game != game.name:
             known = [board for board in game.boards if str(board) in self.boards]
             self._differences(game.on(known[0]) if known else game)
 
     def fingerprint(self, game: Game) -> str:
+        """Return a hash of this board's network, the payoff and the settings."""
         weights = self._checked_on(game).digest
         settings = self.simulations, millionths(self.temperature), *if_varied(self.variety).items()
         return digest([weights, self.payoff.model_dump(), *settings])
 
     def own_file(self) -> tuple[Path, dict[str, Any]]:
+        """Return the network's file, and the [[player]] keys that give it these settings."""
         search = {"simulations": self.simulations} if self.simulations else {}
         stale = {"allow_stale": True} if self.allow_stale else {}
         return Path(self.source), {**search, "temperature": self.temperature, **stale}
 
     def earlier_files(self) -> list[Path]:
+        """Return the files of the generations before this one that lie beside it, oldest first."""
         files = {
             int(file.stem): file
             for file in Path(self.source).parent.glob(f"{GENERATIONS}/*.npz")
@@ -142,6 +163,7 @@ class DenseNetwork(Player):
         return [files[number] for number in sorted(files) if isinstance(own, int) and number < own]
 
     def describe(self) -> dict[str, Any]:
+        """Return the network's size, digest and settings, for results and reports."""
         layers = next(iter(self.boards.values())).layers
         return {
             "kind": "network",
@@ -155,34 +177,43 @@ class DenseNetwork(Player):
 
 
 class DenseAgent(Agent):
+    """The agent of a `DenseNetwork`, which is fastest when it moves in many games at once."""
+
     trusted = in_step = needs_company = True
 
     def __init__(self, network: DenseNetwork, dense: Dense, game: Game) -> None:
+        """Prepare to play `game` with `dense`, the network for its board, and `network`'s
+        settings.
+        """
         self._network, self._dense, self._batch = network, dense, game.batch()
         self._temperature = millionths(network.temperature) * OUTPUT_ONE
 
     def turn(self, state: State, seed: int, ply: int) -> Turns:
+        """Return `state` as a batch of one game."""
         return Turns.one(self._batch, state, seed, ply)
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
+        """Return the action in one game, as `choose_actions` would give it."""
         return self.choose_actions(self.turn(state, seed, len(moves)))[0]
 
     def choose_actions(self, turns: Turns) -> list[int]:
+        """Return the action in each game, picked from its logits. Forced moves skip the network."""
         chosen = [actions[0] for actions in turns.legal]
         if rows := [row for row, actions in enumerate(turns.legal) if len(actions) > 1]:
-            open_turns = turns.only(rows)
-            reach = reach_at(turns.ply, self._network.variety, NEAR_BEST * WEIGHT_SCALE)
-            scores = self.logits(open_turns) * WEIGHT_SCALE
-            picked = open_turns.pick(scores, self._temperature, reach)
+            with_choice = turns.only(rows)
+            reach = variety_reach(turns.ply, self._network.variety, NEAR_BEST * WEIGHT_SCALE)
+            scores = self.logits(with_choice) * WEIGHT_SCALE
+            picked = with_choice.pick(scores, self._temperature, reach)
             for row, action in zip(rows, picked, strict=True):
                 chosen[row] = action
         return chosen
 
-    def logits(self, turns: Turns) -> Any:
-        """Of every legal action, end to end, in parts of `OUTPUT_ONE`."""
+    def logits(self, turns: Turns) -> np.ndarray:
+        """Return every legal action's logit, after any search, in parts of `OUTPUT_ONE`."""
         network, dense = self._network, self._dense
         if network.simulations:
-            varies = reach_at(turns.ply, network.variety) is not None
-            return search_merits(turns, dense, network.payoff, network.simulations, varies)
+            varies = variety_reach(turns.ply, network.variety) is not None
+            return search_logits(turns, dense, network.payoff, network.simulations, varies)
         seats = [turns.seat] * len(turns.positions)
-        return dense.run(dense.encoding.look(turns.batch, turns.positions, seats, turns.legal))[0]
+        encoded = dense.encoding.look(turns.batch, turns.positions, seats, turns.legal)
+        return dense.run(encoded).logits

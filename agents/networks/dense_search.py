@@ -19,29 +19,36 @@ from .layers import OUTPUT_ONE
 from .payoff import Payoff
 
 _MAX_NODES, _MAX_EDGES = 1 << 15, 1 << 21
-"""A batch is searched in parts, so that its trees stay small."""
-_NEVER = 2**40
+"""A batch is searched in parts, so that its trees stay within these sizes."""
+_UNREACHABLE_VALUE = 2**40
+"""No value counts as a win in a game that is played for its score."""
+_GROWTH = 4
+"""A full table is replaced by one with this many times the rows that are needed."""
 
 
 def is_exact(game: Game) -> bool:
-    """Whether a move always leads to the same position."""
+    """Return whether `game` has no luck and no secrets, so that search can prove a result."""
     return not (game.has_luck or game.hidden_information)
 
 
-def search_style(exact: bool, payoff: Payoff) -> tree.Style:
-    """With luck one future says little, so the network's own value is trusted for longer."""
-    won = payoff.win * 3 // 4 or _NEVER
-    return (
-        tree.Style(OUTPUT_ONE * 3 // 4, 32, 1, won)
-        if exact
-        else tree.Style(OUTPUT_ONE // 2, 24, 8, won)
-    )
+def search_settings(exact: bool, payoff: Payoff) -> tree.SearchSettings:
+    """Return the constants of search for a game that is `exact`, or for one that is not.
+
+    With luck one simulation says little, so the network's own value is trusted for longer.
+    """
+    won = payoff.win * 3 // 4 or _UNREACHABLE_VALUE
+    if exact:
+        return tree.SearchSettings(exploration=OUTPUT_ONE * 3 // 4, softness=32, trust=1, won=won)
+    return tree.SearchSettings(exploration=OUTPUT_ONE // 2, softness=24, trust=8, won=won)
 
 
-def search_merits(
+def search_logits(
     turns: Turns, dense: Dense, payoff: Payoff, simulations: int, varies: bool = False
 ) -> np.ndarray:
-    """A logit for each legal action, in parts of `OUTPUT_ONE`."""
+    """Search each game of `turns`, and return a logit for each legal action, end to end.
+
+    The logits are in parts of `OUTPUT_ONE`, and are those of `dense_tree.root_logits`.
+    """
     nodes = min(_MAX_NODES, _MAX_EDGES // max(map(len, turns.legal)))
     rows, step = range(len(turns.positions)), max(nodes // simulations, 1)
     parts = (turns.only(rows[start : start + step]) for start in rows[::step])
@@ -51,108 +58,150 @@ def search_merits(
 
 
 class _Forest:
-    """A tree for each game."""
+    """A search tree for each game of a batch, in the tables that `dense_tree` describes."""
 
     def __init__(self, turns: Turns, dense: Dense, payoff: Payoff) -> None:
+        """Make a root for each game of `turns`, and evaluate it with the network."""
         self.batch, self.dense, self.payoff = turns.batch, dense, payoff
         self.exact = is_exact(self.batch.game)
-        self.style = search_style(self.exact, payoff)
-        self.nodes = np.empty((0, len(tree.NODE_COLUMNS)), np.int64)
-        self.edges = np.empty((0, len(tree.EDGE_COLUMNS)), np.int64)
+        self.settings = search_settings(self.exact, payoff)
+        self.nodes = np.empty((0, tree.NODE_COLUMNS), np.int64)
+        self.edges = np.empty((0, tree.EDGE_COLUMNS), np.int64)
+        self.edge_count = 0
         self.positions: list[Position] = []
-        """By node. With luck, only a root's is the real one, and the others' are the latest."""
+        """Each node has a position. With luck only a root's is real, and others hold the latest."""
         self.children: dict[tuple[int, int, bytes], int] = {}
-        self.used = 0
-        """Edges."""
+        """With luck, a node is found by its parent edge, its mover and what that mover sees."""
+
         count = len(turns.positions)
-        self.streams, self.cursors = draws(np.array(turns.seeds), turns.ply), np.arange(count)
+        self.seeds = draws(np.array(turns.seeds), turns.ply)
+        self.cursors = np.arange(count)
+        """Each tree's current simulation goes on from this node."""
         seats = [turns.seat] * count
-        seen = dense.encoding.look(self.batch, turns.positions, seats, turns.legal)
-        self._grow(seen, range(count), np.full(count, -1), turns.positions, seats)
-        self.root_edges = self.used
+        encoded = dense.encoding.look(self.batch, turns.positions, seats, turns.legal)
+        self._expand(encoded, range(count), np.full(count, tree.MISSING), turns.positions, seats)
+        self.root_edge_count = self.edge_count
 
     def search(self, simulations: int, varies: bool) -> np.ndarray:
-        found = np.empty_like(self.cursors)
+        """Run up to `simulations` in every tree, and return the logits of the roots' edges."""
+        leaf_edges = np.empty_like(self.cursors)
         while True:
-            tree.descend(self.nodes, self.edges, self.style, simulations, self.cursors, found)
-            trees = np.flatnonzero(found >= 0)
+            tree.select_leaves(
+                self.nodes, self.edges, self.settings, simulations, self.cursors, leaf_edges
+            )
+            trees = np.flatnonzero(leaf_edges >= 0)
             if not len(trees):
                 break
-            self._follow(trees, found[trees])
-        merits = np.empty(self.root_edges, np.int64)
-        tree.merits(self.nodes, self.edges, self.style, varies, merits)
-        return merits
+            self._play_edges(trees, leaf_edges[trees])
+        logits = np.empty(self.root_edge_count, np.int64)
+        tree.root_logits(self.nodes, self.edges, self.settings, varies, logits)
+        return logits
 
-    def _follow(self, trees: np.ndarray, taken: np.ndarray) -> None:
-        """Play one edge in each of these trees, and see where it leads."""
-        batch, positions = self.batch, self._to_play_in(trees, self.edges[taken, tree.OWNER])
-        batch.play(positions, self.edges[taken, tree.ACTION].tolist())
+    def _play_edges(self, trees: np.ndarray, edges: np.ndarray) -> None:
+        """Play one of `edges` in each of `trees`, and back up or expand what it leads to."""
+        batch = self.batch
+        positions = self._positions_to_play(trees, self.edges[edges, tree.PARENT_NODE])
+        batch.play(positions, self.edges[edges, tree.ACTION].tolist())
         self.cursors[trees] = trees
+
+        # Back up the games that have ended.
         movers = batch.movers(positions)
         if None in movers:
-            over = np.array([seat is None for seat in movers])
-            ends = batch.results([positions[row] for row in np.flatnonzero(over)])
-            values = np.array([self.payoff.of(*end) for end in ends], np.int64)
-            tree.finish(self.nodes, self.edges, self.style, self.exact, taken[over], values)
-            positions = [positions[row] for row in np.flatnonzero(~over)]
-            trees, taken = trees[~over], taken[~over]
+            is_over = np.array([seat is None for seat in movers])
+            results = batch.results([positions[row] for row in np.flatnonzero(is_over)])
+            values = np.array([self.payoff.of(*result) for result in results], np.int64)
+            tree.back_up_endings(
+                self.nodes, self.edges, self.settings, self.exact, edges[is_over], values
+            )
+            positions = [positions[row] for row in np.flatnonzero(~is_over)]
+            trees, edges = trees[~is_over], edges[~is_over]
+
+        # Evaluate the others, and add those that are new to their trees.
         if positions:
             seats = [seat for seat in movers if seat is not None]
-            seen = self.dense.encoding.look(batch, positions, seats, batch.legal(positions))
-            new = (
-                range(len(seats))
-                if self.exact
-                else self._meet(seen, trees, taken, positions, seats)
-            )
-            self._grow(seen, new, taken, positions, seats)
+            encoded = self.dense.encoding.look(batch, positions, seats, batch.legal(positions))
+            if self.exact:
+                new_rows: Sequence[int] = range(len(seats))
+            else:
+                new_rows = self._match_children(encoded, trees, edges, positions, seats)
+            self._expand(encoded, new_rows, edges, positions, seats)
 
-    def _to_play_in(self, trees: np.ndarray, nodes: np.ndarray) -> list[Position]:
+    def _positions_to_play(self, trees: np.ndarray, nodes: np.ndarray) -> list[Position]:
+        """Return a position for each of `nodes` that may be played on in place.
+
+        An exact game copies the node's position. With luck only a root is copied, with its hidden
+        parts drawn anew, and the simulation keeps that copy on its way down.
+        """
         positions = [self.positions[node] for node in nodes.tolist()]
-        seeds = draws(self.streams[trees], self.nodes[trees, tree.SEEN])
+        seeds = draws(self.seeds[trees], self.nodes[trees, tree.NODE_VISITS])
         if self.exact:
             return self.batch.copy(positions, seeds.tolist())
-        if rows := np.flatnonzero(nodes == trees).tolist():
-            copies = self.batch.copy([positions[row] for row in rows], seeds[rows].tolist())
-            for row, copy in zip(rows, copies, strict=True):
+        if at_root := np.flatnonzero(nodes == trees).tolist():
+            copies = self.batch.copy([positions[row] for row in at_root], seeds[at_root].tolist())
+            for row, copy in zip(at_root, copies, strict=True):
                 positions[row] = copy
         return positions
 
-    def _meet(
-        self, seen: Encoded, trees: np.ndarray, taken: np.ndarray, positions: Sequence[Position],
+    def _match_children(
+        self,
+        encoded: Encoded,
+        trees: np.ndarray,
+        edges: np.ndarray,
+        positions: Sequence[Position],
         seats: Sequence[int],
-    ) -> list[int]:  # fmt: skip
-        """The rows that are new. The other simulations go on from the node that they have met."""
-        new, starts = [], seen.starts.tolist()
-        for row, edge in enumerate(taken.tolist()):
+    ) -> list[int]:
+        """Return the rows of `positions` that look like no child which their edge already has.
+
+        Each other simulation has reached a known node, and its cursor is moved there.
+        """
+        new_rows, starts = [], encoded.starts.tolist()
+        for row, edge in enumerate(edges.tolist()):
             own = slice(starts[row], starts[row + 1])
-            parts = seen.inputs[row], seen.actions[own], seen.rows[own], seen.action_inputs[own]
-            looks = b"".join(part.tobytes() for part in parts)
-            fresh = len(self.positions) + len(new)
-            node = self.children.setdefault((edge, seats[row], looks), fresh)
-            if node == fresh:
-                new.append(row)
+            of_actions = encoded.actions[own], encoded.rows[own], encoded.action_inputs[own]
+            view = b"".join(part.tobytes() for part in (encoded.inputs[row], *of_actions))
+            next_node = len(self.positions) + len(new_rows)
+            node = self.children.setdefault((edge, seats[row], view), next_node)
+            if node == next_node:
+                new_rows.append(row)
             else:
                 self.cursors[trees[row]], self.positions[node] = node, positions[row]
-        return new
+        return new_rows
 
-    def _grow(
-        self, seen: Encoded, rows: Sequence[int], taken: np.ndarray, positions: Sequence[Position],
+    def _expand(
+        self,
+        encoded: Encoded,
+        rows: Sequence[int],
+        parent_edges: np.ndarray,
+        positions: Sequence[Position],
         seats: Sequence[int],
-    ) -> None:  # fmt: skip
-        first = len(self.positions)
+    ) -> None:
+        """Run the network on `encoded`, and add the positions at `rows` as new nodes."""
+        first_node = len(self.positions)
         self.positions += [positions[row] for row in rows]
         self.nodes = _with_room(self.nodes, len(self.positions))
-        self.edges = _with_room(self.edges, self.used + len(seen.actions))
-        self.used = tree.grow(
-            self.nodes, self.edges, self.style, self.exact, first, self.used,
-            np.array(rows, np.int64), taken, np.array(seats, np.int64), seen.starts, seen.actions,
-            *self.dense.run(seen),
-        )  # fmt: skip
+        self.edges = _with_room(self.edges, self.edge_count + len(encoded.actions))
+        logits, values = self.dense.run(encoded)
+        self.edge_count = tree.expand(
+            self.nodes,
+            self.edges,
+            self.settings,
+            self.exact,
+            first_node,
+            self.edge_count,
+            np.array(rows, np.int64),
+            parent_edges,
+            np.array(seats, np.int64),
+            encoded.starts,
+            encoded.actions,
+            logits,
+            values,
+        )
 
 
 def _with_room(table: np.ndarray, rows: int) -> np.ndarray:
+    """Return `table`, or a larger copy if it has fewer than `rows` rows."""
     if rows <= len(table):
         return table
-    larger = np.empty((4 * rows, table.shape[1]), np.int64)
+    larger = np.empty((_GROWTH * rows, table.shape[1]), np.int64)
     larger[: len(table)] = table
     return larger

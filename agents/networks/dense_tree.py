@@ -1,7 +1,11 @@
-"""The steps of `dense_search`, on a forest that is kept in two tables of integers.
+"""The compiled steps of `dense_search`, on a forest that is kept in two tables of integers.
 
-Values are in parts of 4096, for the seat that takes an edge. Nothing here may ever change, since
-exported players do the same; docs/reference/networks.md is the specification.
+`nodes` has a row for each position, and `edges` has one for each legal action of each node. Node i
+is the root of tree i. Values are in parts of `OUTPUT_ONE`. An edge's values are from the point of
+view of the seat that takes the edge, which is the seat to move at its parent node.
+
+The arithmetic may never change, since exported players do the same. docs/reference/networks.md is
+the specification.
 """
 
 import math
@@ -11,160 +15,287 @@ import numpy as np
 
 from ...envs.compiling import inlined, kernel
 from ...envs.core import ODDS
+from .layers import OUTPUT_ONE
 
-FIRST, COUNT, SEAT, ABOVE, SEEN = NODE_COLUMNS = range(5)
-"""A node's first edge and their number, its mover, the edge that leads to it, and its visits."""
-OWNER, ACTION, PRIOR, GUESS, TOTAL, VISITS, CHILD, PROOF = EDGE_COLUMNS = range(8)
-NONE = -(2**40)
-"""In `PROOF`: the edge's value is not known for sure."""
+# The columns of `nodes`.
+FIRST_EDGE = 0
+"""The node's edges are consecutive rows of `edges`, which start at this one."""
+EDGE_COUNT = 1
+SEAT = 2
+"""This seat is to move at the node."""
+PARENT_EDGE = 3
+"""This edge leads to the node. A root has `MISSING`."""
+NODE_VISITS = 4
+NODE_COLUMNS = 5
+
+# The columns of `edges`.
+PARENT_NODE = 0
+ACTION = 1
+PRIOR = 2
+"""The policy gives the action this probability, in parts of 2 ** `_PRIOR_BITS`."""
+NETWORK_VALUE = 3
+"""The network gives the action this value, before any search."""
+VALUE_SUM = 4
+"""The values of the simulations that took the edge add up to this."""
+VISITS = 5
+CHILD_NODE = 6
+"""The edge leads to this node. It is `MISSING` until expanded, and always so under luck."""
+PROVEN_VALUE = 7
+"""The action has this value with perfect play. It is `UNPROVEN` until that is known."""
+EDGE_COLUMNS = 8
+
+MISSING = -1
+UNPROVEN = -(2**40)
+"""This is lower than any value."""
+
+_PRIOR_BITS = 16
+_SQRT_BITS = 8
+"""A square root is kept in parts of 2 to this power."""
+_LOGIT_STEP_BITS = 4
+"""A difference of logits, shifted down by this, is an index into `ODDS`."""
+_ODDS_SHIFT = 14
+"""This takes `ODDS` from 30 bits down to 16."""
 _ODDS = np.array(ODDS, np.int64)
+_EMPHASIS = 8
+"""In a root's logits, the main term counts this many times as much as the other."""
+_PROVEN_BONUS = _EMPHASIS * OUTPUT_ONE
 
 
-class Style(NamedTuple):
+class SearchSettings(NamedTuple):
+    """The constants of one search. The fields' names are keys in exported files."""
+
     exploration: int
-    """PUCT's constant, in the units of a value."""
+    """This is PUCT's constant, in the units of a value."""
     softness: int
-    """Logits count as a step of the softmax for this many of their parts. 16 leaves them as is."""
+    """Priors are a softmax of the logits at a temperature of `softness` / 16."""
     trust: int
     """The network's own value of an edge counts as this many visits."""
     won: int
-    """A proved value of this or more ends the search of a node."""
+    """A proven value of this or more is a win, and ends the search of its node."""
 
 
 @inlined
-def _value(edge: np.ndarray, trust: int) -> int:
-    if edge[PROOF] != NONE:
-        return edge[PROOF]
-    return (edge[TOTAL] + trust * edge[GUESS]) // (edge[VISITS] + trust)
+def _sign(seat: int) -> int:
+    """Return the factor that turns a value for the first seat into one for `seat`, or back."""
+    return 1 - 2 * seat
 
 
 @inlined
-def _proof(nodes: np.ndarray, edges: np.ndarray, node: int, won: int) -> int:
-    """The node's value for its mover, if that is known."""
-    best, unknown = NONE, False
-    for edge in range(nodes[node, FIRST], nodes[node, FIRST] + nodes[node, COUNT]):
-        best, unknown = max(best, edges[edge, PROOF]), unknown or edges[edge, PROOF] == NONE
-    return NONE if unknown and best < won else best
+def _edge_range(nodes: np.ndarray, node: int) -> range:
+    """Return the rows of `edges` that belong to `node`."""
+    return range(nodes[node, FIRST_EDGE], nodes[node, FIRST_EDGE] + nodes[node, EDGE_COUNT])
+
+
+@inlined
+def _edge_value(edge: np.ndarray, trust: int) -> int:
+    """Return the value of a row of `edges`, for the seat that takes that edge.
+
+    It is the proven value, or else the mean of the simulations and of the network's value.
+    """
+    if edge[PROVEN_VALUE] != UNPROVEN:
+        return edge[PROVEN_VALUE]
+    return (edge[VALUE_SUM] + trust * edge[NETWORK_VALUE]) // (edge[VISITS] + trust)
+
+
+@inlined
+def _proven_value(nodes: np.ndarray, edges: np.ndarray, node: int, won: int) -> int:
+    """Return the node's value for its mover, or `UNPROVEN`.
+
+    A node is proven once all its edges are, or once one of them is a proven win.
+    """
+    best, any_unproven = UNPROVEN, False
+    for edge in _edge_range(nodes, node):
+        best = max(best, edges[edge, PROVEN_VALUE])
+        any_unproven = any_unproven or edges[edge, PROVEN_VALUE] == UNPROVEN
+    return UNPROVEN if any_unproven and best < won else best
 
 
 @inlined
 def _back_up(
-    nodes: np.ndarray, edges: np.ndarray, edge: int, value: int, proved: bool, won: int
+    nodes: np.ndarray, edges: np.ndarray, edge: int, value: int, is_proven: bool, won: int
 ) -> None:
-    """`value` is for the first seat."""
-    proof = value
+    """Count one simulation on every edge from `edge` up to the root.
+
+    `value` is for the first seat. If it `is_proven`, the proof goes up as far as it holds.
+    """
+    proven = value
     while edge >= 0:
-        node = edges[edge, OWNER]
-        sign = 1 - 2 * nodes[node, SEAT]
-        edges[edge, TOTAL] += sign * value
+        node = edges[edge, PARENT_NODE]
+        sign = _sign(nodes[node, SEAT])
+        edges[edge, VALUE_SUM] += sign * value
         edges[edge, VISITS] += 1
-        nodes[node, SEEN] += 1
-        if proved:
-            edges[edge, PROOF] = sign * proof
-            proof = _proof(nodes, edges, node, won)
-            proved = proof != NONE
-            # A little nearer to 0 with each move, so that it wins quickly and loses slowly.
-            proof = sign * (proof - (proof > 0) + (proof < 0))
-        edge = nodes[node, ABOVE]
+        nodes[node, NODE_VISITS] += 1
+        if is_proven:
+            edges[edge, PROVEN_VALUE] = sign * proven
+            for_mover = _proven_value(nodes, edges, node, won)
+            is_proven = for_mover != UNPROVEN
+            # Each move takes a proof a little nearer to 0, so search wins quickly and loses slowly.
+            proven = sign * (for_mover - (for_mover > 0) + (for_mover < 0))
+        edge = nodes[node, PARENT_EDGE]
 
 
 @inlined
-def _select(nodes: np.ndarray, edges: np.ndarray, node: int, style: Style) -> int:
-    reach = style.exploration * np.int64(math.sqrt(65536.0 * (nodes[node, SEEN] + 1)))
-    best, choice = NONE, 0
-    for number in range(nodes[node, FIRST], nodes[node, FIRST] + nodes[node, COUNT]):
-        edge = edges[number]
-        score = _value(edge, style.trust)
-        if edge[PROOF] == NONE:
-            score += (reach * edge[PRIOR] >> 24) // (edge[VISITS] + 1)
-        if score > best:
-            best, choice = score, number
-    return choice
+def _select_edge(nodes: np.ndarray, edges: np.ndarray, node: int, settings: SearchSettings) -> int:
+    """Return the node's edge with the highest PUCT score, and the first of a tie.
 
-
-@kernel
-def descend(
-    nodes: np.ndarray, edges: np.ndarray, style: Style, simulations: int, cursors: np.ndarray,
-    found: np.ndarray,
-) -> None:  # fmt: skip
-    """From each tree's cursor, find an edge with no child, or -1 once its search is over.
-
-    Node i is the root of tree i. An edge whose value is known takes a simulation on the spot.
+    The score is value + exploration × prior × sqrt(node's visits + 1) / (edge's visits + 1). A
+    proven edge has nothing left to explore, and scores only its value.
     """
+    scaled_visits = float(1 << 2 * _SQRT_BITS) * (nodes[node, NODE_VISITS] + 1)
+    exploration = settings.exploration * np.int64(math.sqrt(scaled_visits))
+    best_score, best_edge = UNPROVEN, 0
+    for number in _edge_range(nodes, node):
+        edge = edges[number]
+        score = _edge_value(edge, settings.trust)
+        if edge[PROVEN_VALUE] == UNPROVEN:
+            bonus = (exploration * edge[PRIOR]) >> (_SQRT_BITS + _PRIOR_BITS)
+            score += bonus // (edge[VISITS] + 1)
+        if score > best_score:
+            best_score, best_edge = score, number
+    return best_edge
+
+
+@kernel
+def select_leaves(
+    nodes: np.ndarray,
+    edges: np.ndarray,
+    settings: SearchSettings,
+    simulations: int,
+    cursors: np.ndarray,
+    leaf_edges: np.ndarray,
+) -> None:
+    """Descend each tree from its node in `cursors`, and put the edge to play in `leaf_edges`.
+
+    That edge has no child yet. A tree gets `MISSING` once it has had its `simulations`, or its
+    root is proven. A descent that meets a proven edge is counted on the spot, and starts again.
+    """
+    won = settings.won
     for root in range(len(cursors)):
-        node, found[root] = cursors[root], -1
-        while nodes[root, SEEN] < simulations and _proof(nodes, edges, root, style.won) == NONE:
-            edge = _select(nodes, edges, node, style)
-            while edges[edge, PROOF] == NONE and edges[edge, CHILD] >= 0:
-                edge = _select(nodes, edges, edges[edge, CHILD], style)
-            if edges[edge, PROOF] == NONE:
-                found[root] = edge
+        node, leaf_edges[root] = cursors[root], MISSING
+        while (
+            nodes[root, NODE_VISITS] < simulations
+            and _proven_value(nodes, edges, root, won) == UNPROVEN
+        ):
+            edge = _select_edge(nodes, edges, node, settings)
+            while edges[edge, PROVEN_VALUE] == UNPROVEN and edges[edge, CHILD_NODE] >= 0:
+                edge = _select_edge(nodes, edges, edges[edge, CHILD_NODE], settings)
+            if edges[edge, PROVEN_VALUE] == UNPROVEN:
+                leaf_edges[root] = edge
                 break
-            sign = 1 - 2 * nodes[edges[edge, OWNER], SEAT]
-            _back_up(nodes, edges, edge, sign * edges[edge, PROOF], False, style.won)
+            sign = _sign(nodes[edges[edge, PARENT_NODE], SEAT])
+            _back_up(nodes, edges, edge, sign * edges[edge, PROVEN_VALUE], False, won)
 
 
 @kernel
-def finish(
-    nodes: np.ndarray, edges: np.ndarray, style: Style, exact: bool, taken: np.ndarray,
+def back_up_endings(
+    nodes: np.ndarray,
+    edges: np.ndarray,
+    settings: SearchSettings,
+    exact: bool,
+    leaf_edges: np.ndarray,
     values: np.ndarray,
-) -> None:  # fmt: skip
-    """Count the games that ended along `taken`. With `exact`, those edges always end them so."""
-    for row in range(len(taken)):
-        _back_up(nodes, edges, taken[row], values[row], exact, style.won)
+) -> None:
+    """Count the simulations whose `leaf_edges` ended the game, with `values` for the first seat.
+
+    In an `exact` game, which has no luck or secrets, those values are proven.
+    """
+    for row in range(len(leaf_edges)):
+        _back_up(nodes, edges, leaf_edges[row], values[row], exact, settings.won)
+
+
+@inlined
+def _odds(step: int) -> int:
+    """Return exp(-step / 256) in parts of 2 ** 16."""
+    return _ODDS[min(step, len(_ODDS) - 1)] >> _ODDS_SHIFT
 
 
 @kernel
-def grow(
-    nodes: np.ndarray, edges: np.ndarray, style: Style, exact: bool, node: int, edge: int,
-    rows: np.ndarray, taken: np.ndarray, seats: np.ndarray, starts: np.ndarray,
-    actions: np.ndarray, logits: np.ndarray, values: np.ndarray,
-) -> int:  # fmt: skip
-    """Add these `rows` of a batch as nodes, from number `node` and `edge` on, and count them.
+def expand(
+    nodes: np.ndarray,
+    edges: np.ndarray,
+    settings: SearchSettings,
+    exact: bool,
+    next_node: int,
+    next_edge: int,
+    rows: np.ndarray,
+    parent_edges: np.ndarray,
+    seats: np.ndarray,
+    starts: np.ndarray,
+    actions: np.ndarray,
+    logits: np.ndarray,
+    values: np.ndarray,
+) -> int:
+    """Add the positions `rows` of a batch as nodes, back up their values, and count all edges.
 
-    Returns the number of edges there now are.
+    `next_node` and `next_edge` are the first free rows of the tables. `parent_edges` and `seats`
+    have an entry for each position of the batch. Position i has `starts[i]:starts[i + 1]` of
+    `actions`, `logits` and `values`, and those values are for its mover.
     """
     for row in rows:
-        low, high, above = starts[row], starts[row + 1], taken[row]
-        nodes[node, FIRST], nodes[node, COUNT], nodes[node, SEEN] = edge, high - low, 0
-        nodes[node, SEAT], nodes[node, ABOVE] = seats[row], above
-        best, whole, soft_whole, value = logits[low], 0, 0, 0
-        for at in range(low, high):
-            best = max(best, logits[at])
-        for at in range(low, high):
-            odds = _ODDS[min((best - logits[at]) >> 4, len(_ODDS) - 1)] >> 14
-            whole, value = whole + odds, value + odds * values[at]
-            soft = _ODDS[min((best - logits[at]) // style.softness, len(_ODDS) - 1)] >> 14
-            soft_whole += soft
-            new = edges[edge + at - low]
-            new[OWNER], new[ACTION], new[PRIOR], new[GUESS] = node, actions[at], soft, values[at]
-            new[TOTAL], new[VISITS], new[CHILD], new[PROOF] = 0, 0, -1, NONE
-        for _ in range(low, high):
-            edges[edge, PRIOR] = (edges[edge, PRIOR] << 16) // soft_whole
-            edge += 1
-        if exact and above >= 0:
-            edges[above, CHILD] = node
-        _back_up(nodes, edges, above, (1 - 2 * seats[row]) * (value // whole), False, style.won)
-        node += 1
-    return edge
+        # Add the node.
+        start, end, parent_edge = starts[row], starts[row + 1], parent_edges[row]
+        nodes[next_node, FIRST_EDGE] = next_edge
+        nodes[next_node, EDGE_COUNT] = end - start
+        nodes[next_node, SEAT] = seats[row]
+        nodes[next_node, PARENT_EDGE] = parent_edge
+        nodes[next_node, NODE_VISITS] = 0
+        if exact and parent_edge >= 0:
+            edges[parent_edge, CHILD_NODE] = next_node
+
+        # Add its edges. The node's value is the mean of theirs, weighted by the policy.
+        best_logit = logits[start]
+        for index in range(start, end):
+            best_logit = max(best_logit, logits[index])
+        odds_sum, weighted_values, prior_sum = 0, 0, 0
+        for index in range(start, end):
+            behind = best_logit - logits[index]
+            odds = _odds(behind >> _LOGIT_STEP_BITS)
+            odds_sum += odds
+            weighted_values += odds * values[index]
+            prior = _odds(behind // settings.softness)
+            prior_sum += prior
+            edge = edges[next_edge + index - start]
+            edge[PARENT_NODE] = next_node
+            edge[ACTION] = actions[index]
+            edge[PRIOR] = prior
+            edge[NETWORK_VALUE] = values[index]
+            edge[VALUE_SUM] = 0
+            edge[VISITS] = 0
+            edge[CHILD_NODE] = MISSING
+            edge[PROVEN_VALUE] = UNPROVEN
+
+        # Normalise the priors.
+        for _ in range(start, end):
+            edges[next_edge, PRIOR] = (edges[next_edge, PRIOR] << _PRIOR_BITS) // prior_sum
+            next_edge += 1
+
+        for_first_seat = _sign(seats[row]) * (weighted_values // odds_sum)
+        _back_up(nodes, edges, parent_edge, for_first_seat, False, settings.won)
+        next_node += 1
+    return next_edge
 
 
 @kernel
-def merits(
-    nodes: np.ndarray, edges: np.ndarray, style: Style, varies: bool, out: np.ndarray
+def root_logits(
+    nodes: np.ndarray, edges: np.ndarray, settings: SearchSettings, varies: bool, out: np.ndarray
 ) -> None:
-    """The roots' edges as logits: 8 for all of the visits, and 1 for a value of 1.
+    """Write into `out` a logit for each of the roots' edges, which are the first of `edges`.
 
-    While it `varies`, those are the other way round. Visits pile up on one move, however little
-    better it is, and so can't tell which others are nearly as good.
+    A logit is 8 × the edge's share of the visits + its value for the root's mover. While the player
+    `varies`, the value gets the 8 instead. Visits pile up on one move, however little better it
+    is, and so can't tell which others are nearly as good.
+
+    In place of the visits, a proven root's best edges gain 8, and a proven loss loses 8.
     """
-    for_value, for_visits = (8, 4096) if varies else (1, 8 * 4096)
+    value_weight, visits_weight = (_EMPHASIS, 1) if varies else (1, _EMPHASIS)
     for number in range(len(out)):
         edge = edges[number]
-        root, out[number] = edge[OWNER], for_value * _value(edge, style.trust)
-        if _proof(nodes, edges, root, style.won) != NONE:
-            out[number] += 8 * 4096 * (edge[PROOF] == _proof(nodes, edges, root, style.won))
-        elif edge[PROOF] == NONE or edge[PROOF] > -style.won:
-            out[number] += for_visits * edge[VISITS] // nodes[root, SEEN]
+        root = edge[PARENT_NODE]
+        root_value = _proven_value(nodes, edges, root, settings.won)
+        out[number] = value_weight * _edge_value(edge, settings.trust)
+        if root_value != UNPROVEN:
+            out[number] += _PROVEN_BONUS * (edge[PROVEN_VALUE] == root_value)
+        elif edge[PROVEN_VALUE] == UNPROVEN or edge[PROVEN_VALUE] > -settings.won:
+            out[number] += visits_weight * OUTPUT_ONE * edge[VISITS] // nodes[root, NODE_VISITS]
         else:
-            out[number] -= 8 * 4096
+            out[number] -= _PROVEN_BONUS

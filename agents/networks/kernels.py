@@ -4,7 +4,7 @@ Integer sums don't depend on their order, so every processor and batch size give
 They are also twice as fast as float32, since one instruction multiplies and adds pairs.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
@@ -15,17 +15,42 @@ from numba.extending import intrinsic
 from ...envs.compiling import inlined, kernel
 
 CEILING = 1023
-"""Activations are clipped to 0 ... this."""
+"""Activations are clipped to the range from 0 to this."""
 TILE = 32
 """A network's channels are a multiple of this."""
 LANES = 6
-"""Positions that share each load of weights. Two vectors of sums for each fill AVX2's registers."""
+"""This many positions share each load of weights. Two vectors each fill AVX2's registers."""
 
+LOGIT, VALUE = 0, 1
+"""A head's outputs come in pairs, in this order. A value is for the seat to move."""
+HEAD_OUTPUTS = 2
+TRUNK, BRANCH = 0, 1
+"""A residual block reads and adds to the trunk, and keeps its inner activations in the branch."""
+BUFFERS = 2
+
+_REPLACE, _ADD = 0, -1
+"""These masks select what a layer keeps of its output's old content: nothing, or every bit."""
+_TAPS = 9
+"""A 3×3 convolution reads this many squares."""
+_INPUT_BITS = 6
+"""An action's inputs count in parts of 2 to this power, which is `levels.FULL`."""
 _I16, _I32 = ir.IntType(16), ir.IntType(32)
 
 
+class PackedLayer(NamedTuple):
+    """A layer's arrays, in the order in memory that the kernels read.
+
+    In a tower, each array has one more axis in front, with an entry for each layer.
+    """
+
+    weights: np.ndarray
+    """These are int16, of shape (pairs of inputs, outputs, 2), or (outputs, inputs) in a head."""
+    biases: np.ndarray
+    shifts: np.ndarray
+
+
 def _pair_sums(builder: Any, a: Any, b: Any) -> Any:
-    """a[0]·b[0] + a[1]·b[1], a[2]·b[2] + a[3]·b[3], ... from 16 bits to 32."""
+    """Emit the IR for a[0]·b[0] + a[1]·b[1], a[2]·b[2] + a[3]·b[3], ..., from 16 bits to 32."""
     count = a.type.count
     wide, half = ir.VectorType(_I32, count), ir.VectorType(_I32, count // 2)
     products = builder.mul(builder.sext(a, wide), builder.sext(b, wide))
@@ -37,48 +62,67 @@ def _pair_sums(builder: Any, a: Any, b: Any) -> Any:
 
 
 @intrinsic
-def _multiply_add_ir(_: Any, sums: Any, inputs: Any, start: Any, weights: Any, first: Any,
-                     pairs: Any) -> Any:  # fmt: skip
-    """For each lane and channel, with k below `pairs` and j below 2:
+def _multiply_add_ir(
+    _: Any, sums: Any, inputs: Any, start: Any, weights: Any, first: Any, pairs: Any
+) -> Any:
+    """Add to `sums` the products of some pairs of inputs with their weights.
+
+    For each lane and channel, with k below `pairs` and j below 2:
 
         sums[lane, channel] += inputs[lane, start + 2k + j] * weights[first + k, channel, j]
 
-    Written as vectors, because no loop that numba accepts keeps the sums in registers.
+    It is written as vectors, because no loop that numba accepts keeps the sums in registers.
     """
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        width = 16 if "+avx512bw" in context.codegen().magic_tuple()[2] else 8
+        """Emit the loops as LLVM IR."""
+        _, _, cpu_features = context.codegen().magic_tuple()
+        width = 16 if "+avx512bw" in cpu_features else 8
         longs, shorts = ir.VectorType(_I32, width), ir.VectorType(_I16, 2 * width)
-        start, first, pairs = args[2], args[4], args[5]
+        sums, inputs, _, weights, _, _ = zip(signature.args, args, strict=True)
+        _, _, start, _, first, pairs = args
         index = start.type
 
-        def pointer(argument: int, to: Any, *place: Any) -> Any:
-            kind = signature.args[argument]
-            array = context.make_array(kind)(context, builder, args[argument])
+        def pointer(argument: tuple[Any, Any], to: Any, *place: Any) -> Any:
+            """Return a pointer of type `to` into an array, which is given as (type, value)."""
+            kind, value = argument
+            array = context.make_array(kind)(context, builder, value)
             item = cgutils.get_item_pointer(context, builder, kind, array, place)
             return builder.bitcast(item, to.as_pointer())
 
-        sums_array = context.make_array(signature.args[0])(context, builder, args[0])
+        sums_type, sums_value = sums
+        sums_array = context.make_array(sums_type)(context, builder, sums_value)
         channels = builder.extract_value(sums_array.shape, 1)
         with cgutils.for_range_slice(builder, index(0), channels, index(2 * width)) as (low, _):
+            # Load two vectors of sums for each lane into registers.
             halves = low, builder.add(low, index(width))
-            homes = [pointer(0, longs, index(lane), at) for lane in range(LANES) for at in halves]
-            held = [cgutils.alloca_once_value(builder, builder.load(h, align=4)) for h in homes]
+            in_memory = [
+                pointer(sums, longs, index(lane), half) for lane in range(LANES) for half in halves
+            ]
+            registers = [
+                cgutils.alloca_once_value(builder, builder.load(address, align=4))
+                for address in in_memory
+            ]
+
+            # Load each pair's weights once, and multiply them by that pair of every lane.
             with cgutils.for_range(builder, pairs) as loop:
                 row = builder.add(first, loop.index)
                 column = builder.add(start, builder.add(loop.index, loop.index))
-                rows = [
-                    builder.load(pointer(3, shorts, row, at, index(0)), align=2) for at in halves
+                weight_vectors = [
+                    builder.load(pointer(weights, shorts, row, half, index(0)), align=2)
+                    for half in halves
                 ]
                 for lane in range(LANES):
-                    pair = builder.load(pointer(1, _I32, index(lane), column), align=2)
-                    spread = builder.insert_element(longs(None), pair, _I32(0))
-                    spread = builder.shuffle_vector(spread, spread, longs(None))
-                    for total, factors in zip(held[2 * lane :], rows, strict=False):
-                        products = _pair_sums(builder, builder.bitcast(spread, shorts), factors)
+                    pair = builder.load(pointer(inputs, _I32, index(lane), column), align=2)
+                    repeated = builder.insert_element(longs(None), pair, _I32(0))
+                    repeated = builder.shuffle_vector(repeated, repeated, longs(None))
+                    for total, factors in zip(registers[2 * lane :], weight_vectors, strict=False):
+                        products = _pair_sums(builder, builder.bitcast(repeated, shorts), factors)
                         builder.store(builder.add(builder.load(total), products), total)
-            for total, home in zip(held, homes, strict=True):
-                builder.store(builder.load(total), home, align=4)
+
+            # Store the sums.
+            for total, address in zip(registers, in_memory, strict=True):
+                builder.store(builder.load(total), address, align=4)
 
     return types.void(sums, inputs, types.intp, weights, types.intp, types.intp), build
 
@@ -86,13 +130,37 @@ def _multiply_add_ir(_: Any, sums: Any, inputs: Any, start: Any, weights: Any, f
 _multiply_add: Any = _multiply_add_ir
 
 
+@inlined
+def _head_output(trunk: np.ndarray, head: PackedLayer, output: int) -> np.int32:
+    """Return one of the head's outputs, unclipped, from the activations that begin `trunk`."""
+    total, factors = np.int32(head.biases[output]), head.weights[output]
+    for channel in range(len(factors)):
+        total = np.int32(total + trunk[channel] * factors[channel])
+    return total >> head.shifts[output]
+
+
+@inlined
+def _tower_layer(tower: PackedLayer, number: int) -> PackedLayer:
+    """Return one of the layers that are stacked in `tower`."""
+    return PackedLayer(tower.weights[number], tower.biases[number], tower.shifts[number])
+
+
 @kernel
 def _convolve(
-    inputs: np.ndarray, rows: int, columns: int, weights: np.ndarray, biases: np.ndarray,
-    shifts: np.ndarray, skip: int, sums: np.ndarray, out: np.ndarray,
-) -> None:  # fmt: skip
-    """One 3×3 layer on every lane. With `skip` -1 it adds to `out`; with 0 it replaces it."""
-    channels, pairs = len(biases), len(weights) // 9
+    inputs: np.ndarray,
+    rows: int,
+    columns: int,
+    layer: PackedLayer,
+    keep: int,
+    sums: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    """Apply one 3×3 layer to every lane of `inputs`, which is (lanes, squares × channels).
+
+    `keep` is `_ADD` to add the result to `out`, as a residual block does, or else `_REPLACE`.
+    """
+    weights, biases, shifts = layer
+    channels, pairs = len(biases), len(weights) // _TAPS
     for row in range(rows):
         for column in range(columns):
             sums[:] = 0
@@ -102,37 +170,45 @@ def _convolve(
                 tap = 3 * (source - row + 1) + left - column + 1
                 start = 2 * pairs * (source * columns + left)
                 _multiply_add(sums, inputs, start, weights, tap * pairs, (right - left) * pairs)
+            first_output = (row * columns + column) * channels
             for lane in range(LANES):
-                _activate(sums[lane], biases, shifts, skip,
-                          out[lane, (row * columns + column) * channels :])  # fmt: skip
+                _activate(sums[lane], biases, shifts, keep, out[lane, first_output:])
 
 
 @inlined
 def _activate(
-    sums: np.ndarray, biases: np.ndarray, shifts: np.ndarray, skip: int, out: np.ndarray
+    sums: np.ndarray, biases: np.ndarray, shifts: np.ndarray, keep: int, out: np.ndarray
 ) -> None:
+    """Write (sums + biases) >> shifts into `out`, plus its old content if `keep`, and clipped."""
     # numba widens all arithmetic to 64 bits. The casts let the compiler keep lanes of 32.
     for tile in range(len(biases) // TILE):
         for i in range(TILE):
-            at = np.uint64(TILE * tile + i)
-            value = np.int32(np.int32(sums[at] + biases[at]) >> (shifts[at] & 31))
-            value = np.int32(value + (out[at] & skip))
-            out[at] = min(max(value, np.int32(0)), np.int32(CEILING))
+            channel = np.uint64(TILE * tile + i)
+            value = np.int32(np.int32(sums[channel] + biases[channel]) >> (shifts[channel] & 31))
+            value = np.int32(value + (out[channel] & keep))
+            out[channel] = min(max(value, np.int32(0)), np.int32(CEILING))
 
 
 @kernel
-def forward(
-    planes: np.ndarray, stem: tuple, tower: tuple, head: tuple, work: np.ndarray,
-    sums: np.ndarray, out: np.ndarray,
-) -> None:  # fmt: skip
-    """From `planes` (games, rows, columns, planes) to `out` (outputs, games, squares).
+def convolutional_forward(
+    planes: np.ndarray,
+    stem: PackedLayer,
+    tower: PackedLayer,
+    head: PackedLayer,
+    work: np.ndarray,
+    sums: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    """Run a convolutional network on `planes`, of shape (games, rows, columns, planes).
 
-    `stem` and `head` are weights, biases and shifts; `tower` is the same with a row per layer.
+    `out` (`HEAD_OUTPUTS`, games, squares) gets each square's logit, and its part of the value for
+    the seat to move. `work` (`BUFFERS`, `LANES`, room) and `sums` (`LANES`, channels) are scratch.
     """
     games, rows, columns, depth = planes.shape
-    trunk, branch, channels = work[0], work[1], sums.shape[1]
-    stride = 2 * (len(stem[0]) // 9)
+    trunk, branch, channels = work[TRUNK], work[BRANCH], sums.shape[1]
+    stride = 2 * (len(stem.weights) // _TAPS)
     for first in range(0, games, LANES):
+        # Copy a position into each lane.
         lanes = min(LANES, games - first)
         for lane in range(lanes):
             for square in range(rows * columns):
@@ -140,70 +216,85 @@ def forward(
                 target = branch[lane, square * stride :]
                 for plane in range(depth):
                     target[plane] = cell[plane]
-        _convolve(branch, rows, columns, stem[0], stem[1], stem[2], 0, sums, trunk)
-        weights, biases, shifts = tower
-        for i in range(0, len(weights), 2):
-            j = i + 1
-            _convolve(trunk, rows, columns, weights[i], biases[i], shifts[i], 0, sums, branch)
-            _convolve(branch, rows, columns, weights[j], biases[j], shifts[j], -1, sums, trunk)
+
+        # Apply the stem, and then the residual blocks.
+        _convolve(branch, rows, columns, stem, _REPLACE, sums, trunk)
+        for number in range(0, len(tower.weights), 2):
+            _convolve(trunk, rows, columns, _tower_layer(tower, number), _REPLACE, sums, branch)
+            _convolve(branch, rows, columns, _tower_layer(tower, number + 1), _ADD, sums, trunk)
+
+        # Apply the head to each square.
         for lane in range(lanes):
             for square in range(rows * columns):
                 cell = trunk[lane, square * channels :]
                 for output in range(len(out)):
-                    total, factors = np.int32(head[1][output]), head[0][output]
-                    for channel in range(channels):
-                        total = np.int32(total + cell[channel] * factors[channel])
-                    out[output, first + lane, square] = total >> head[2][output]
+                    out[output, first + lane, square] = _head_output(cell, head, output)
 
 
 @kernel
-def _dense(
-    inputs: np.ndarray, weights: np.ndarray, biases: np.ndarray, shifts: np.ndarray, skip: int,
-    sums: np.ndarray, out: np.ndarray,
-) -> None:  # fmt: skip
-    """One dense layer on every lane, a tile of outputs at a time. `skip` is as in `_convolve`."""
+def _dense_layer(
+    inputs: np.ndarray, layer: PackedLayer, keep: int, sums: np.ndarray, out: np.ndarray
+) -> None:
+    """Apply one dense layer to every lane, a tile of outputs at a time.
+
+    `keep` is `_ADD` to add the result to `out`, as a residual block does, or else `_REPLACE`.
+    """
+    weights, biases, shifts = layer
     pairs = len(weights) // (len(biases) // TILE)
     for low in range(0, len(biases), TILE):
         sums[:] = 0
         _multiply_add(sums, inputs, 0, weights, low // TILE * pairs, pairs)
         for lane in range(LANES):
-            _activate(sums[lane], biases[low : low + TILE], shifts[low:], skip, out[lane, low:])
-
-
-@inlined
-def _head_output(trunk: np.ndarray, head: tuple, output: int) -> np.int32:
-    total, factors = np.int32(head[1][output]), head[0][output]
-    for channel in range(len(factors)):
-        total = np.int32(total + trunk[channel] * factors[channel])
-    return total >> head[2][output]
+            _activate(sums[lane], biases[low : low + TILE], shifts[low:], keep, out[lane, low:])
 
 
 @kernel
 def dense_forward(
-    inputs: np.ndarray, starts: np.ndarray, rows: np.ndarray, action_inputs: np.ndarray,
-    stem: tuple, tower: tuple, head: tuple, work: np.ndarray, sums: np.ndarray,
-    common: np.ndarray, out: np.ndarray,
-) -> None:  # fmt: skip
-    """From the parts of an `Encoded` to `out` (logit and value, actions)."""
-    trunk, branch, shared = work[0], work[1], common.shape[1]
+    inputs: np.ndarray,
+    starts: np.ndarray,
+    rows: np.ndarray,
+    action_inputs: np.ndarray,
+    stem: PackedLayer,
+    tower: PackedLayer,
+    head: PackedLayer,
+    work: np.ndarray,
+    sums: np.ndarray,
+    shared: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    """Run a dense network on the arrays of an `Encoded`.
+
+    `out` (`HEAD_OUTPUTS`, actions) gets each legal action's logit, and its value for the seat to
+    move. `work`, `sums` and `shared` (`HEAD_OUTPUTS`, 1 + inputs of an action) are scratch.
+    """
+    trunk, branch, shared_rows = work[TRUNK], work[BRANCH], shared.shape[1]
     for first in range(0, len(inputs), LANES):
+        # Copy a position into each lane.
         lanes = min(LANES, len(inputs) - first)
         for lane in range(lanes):
             source, target = inputs[first + lane], branch[lane]
             for column in range(len(source)):
                 target[column] = source[column]
-        _dense(branch, stem[0], stem[1], stem[2], 0, sums, trunk)
-        weights, biases, shifts = tower
-        for i in range(0, len(weights), 2):
-            _dense(trunk, weights[i], biases[i], shifts[i], 0, sums, branch)
-            _dense(branch, weights[i + 1], biases[i + 1], shifts[i + 1], -1, sums, trunk)
+
+        # Apply the stem, and then the residual blocks.
+        _dense_layer(branch, stem, _REPLACE, sums, trunk)
+        for number in range(0, len(tower.weights), 2):
+            _dense_layer(trunk, _tower_layer(tower, number), _REPLACE, sums, branch)
+            _dense_layer(branch, _tower_layer(tower, number + 1), _ADD, sums, trunk)
+
+        # An action's output is the sum of three parts of the head: the row that all actions
+        # have in common, the rows of its inputs weighted by those inputs, and its own row.
         for lane in range(lanes):
-            for side in range(2):
-                for row in range(shared):
-                    common[side, row] = _head_output(trunk[lane], head, 2 * row + side)
+            for output in range(HEAD_OUTPUTS):
+                for row in range(shared_rows):
+                    shared[output, row] = _head_output(
+                        trunk[lane], head, HEAD_OUTPUTS * row + output
+                    )
                 for action in range(starts[first + lane], starts[first + lane + 1]):
-                    total, given = np.int64(0), action_inputs[action]
-                    for column in range(shared - 1):
-                        total += np.int64(given[column]) * common[side, column + 1]
-                    own = _head_output(trunk[lane], head, 2 * (shared + rows[action]) + side)
-                    out[side, action] = (total >> 6) + common[side, 0] + own
+                    weighted, features = np.int64(0), action_inputs[action]
+                    for column in range(shared_rows - 1):
+                        weighted += np.int64(features[column]) * shared[output, column + 1]
+                    own_row = shared_rows + rows[action]
+                    own = _head_output(trunk[lane], head, HEAD_OUTPUTS * own_row + output)
+                    common = shared[output, 0]
+                    out[output, action] = common + (weighted >> _INPUT_BITS) + own

@@ -1,6 +1,6 @@
-"""A residual policy and value network as integers, and what it makes of positions."""
+"""A residual network's layers in integers: quantizing them, checking them and running them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -9,41 +9,71 @@ import numpy as np
 
 from ...envs.core import Engine, Game, InputError
 from ...envs.io import digest
-from .kernels import CEILING, LANES, TILE, forward
+from .kernels import (
+    BUFFERS,
+    CEILING,
+    HEAD_OUTPUTS,
+    LANES,
+    LOGIT,
+    TILE,
+    VALUE,
+    PackedLayer,
+    convolutional_forward,
+)
 
 ONE = 64
-"""An activation of 1.0."""
+"""An activation of 1.0 is stored as this integer."""
 OUTPUT_ONE = 4096
-"""A logit of 1.0, or a value of one point."""
+"""A logit of 1.0, or a value of one point, is output as this integer."""
 NEAR_BEST = 2 * OUTPUT_ONE
 """Variety takes no move whose logit is further behind the best."""
-EXACT = 2**24
+MAX_EXACT_SUM = 2**24
 """No sum may reach this, so that a port that has only float32 gets the same integers."""
 CLOCK_PLANES = 3
+"""This many planes tell a convolutional network how many plies are left."""
+_MAX_QUANTIZED_SHIFT = 16
+_SHIFT_LIMIT = 24
+_CACHE_LINE = 64
+
+
+class Outputs(NamedTuple):
+    """A network's outputs, as int64 in parts of `OUTPUT_ONE`."""
+
+    logits: np.ndarray
+    values: np.ndarray
+    """These are from the point of view of the seat to move."""
 
 
 class Layer(NamedTuple):
-    """output = (weights · inputs + biases) >> shifts, per output channel."""
+    """One layer, which gives (weights · inputs + biases) >> shifts for each output channel."""
 
     weights: np.ndarray
-    """int16, (outputs, inputs, 3, 3), or (outputs, inputs, 1, 1) in a head or a dense layer."""
+    """These are int16, (outputs, inputs, 3, 3), or 1 by 1 in a head or a dense layer."""
     biases: np.ndarray
     shifts: np.ndarray
 
-    def reach(self, ceiling: int = CEILING) -> np.ndarray:
-        """The most that each channel's sum can come to, with no input above `ceiling`."""
+    def largest_sums(self, ceiling: int = CEILING) -> np.ndarray:
+        """Return the most that each channel's sum can come to, with no input above `ceiling`."""
         weights = np.abs(self.weights.astype(np.int64)).sum(axis=(1, 2, 3))
         return weights * ceiling + np.abs(self.biases.astype(np.int64))
 
 
 def quantize(weights: np.ndarray, biases: np.ndarray, ceiling: int = CEILING) -> Layer:
-    """The nearest layer to a real one, with as many bits as `EXACT` leaves to each channel."""
+    """Return the integer layer nearest to real `weights` and `biases`.
+
+    Each channel gets as many bits as keep its sum below `MAX_EXACT_SUM`, with inputs up to
+    `ceiling`.
+    """
     weights, biases = weights.astype(float), biases.astype(float)
     sizes = np.abs(weights)
-    spread = sizes.sum(axis=(1, 2, 3)) * ceiling + np.abs(biases) + 1
-    spread = np.maximum(spread, sizes.max(axis=(1, 2, 3)) * CEILING)  # Each must fit 16 bits.
-    room = EXACT - 1 - (weights[0].size * ceiling + 1) / 2  # Rounding adds up to 1/2 a weight.
-    shifts = np.minimum(np.floor(np.log2(room / spread)), 16)
+    largest_sum = sizes.sum(axis=(1, 2, 3)) * ceiling + np.abs(biases) + 1
+    largest_sum = np.maximum(
+        largest_sum, sizes.max(axis=(1, 2, 3)) * CEILING
+    )  # Each must fit 16 bits.
+    room = (
+        MAX_EXACT_SUM - 1 - (weights[0].size * ceiling + 1) / 2
+    )  # Rounding adds up to 1/2 a weight.
+    shifts = np.minimum(np.floor(np.log2(room / largest_sum)), _MAX_QUANTIZED_SHIFT)
     if not (shifts >= 0).all():
         raise InputError("the network's weights have blown up: train with a lower learning rate")
     scale = 2.0**shifts
@@ -55,7 +85,7 @@ def quantize(weights: np.ndarray, biases: np.ndarray, ceiling: int = CEILING) ->
 
 
 def require_engine(game: Game) -> tuple[Engine, int]:
-    """The compiled path that networks and search need, and the plies in a game."""
+    """Return the game's compiled engine and its length in plies, or raise `InputError`."""
     if game.engine is None or not game.length:
         raise InputError(
             f"{game.name} has no compiled engine, which a teacher and its pupil need: "
@@ -65,19 +95,25 @@ def require_engine(game: Game) -> tuple[Engine, int]:
 
 
 def network_input(game: Game, positions: np.ndarray) -> np.ndarray:
-    """The game's planes and then the clock, which no convolution could count for itself."""
+    """Return a convolutional network's input as the mover sees it: (games, rows, columns, planes).
+
+    The game's own planes are followed by a clock, which no convolution could count for itself: the
+    parity of the plies left, their number up to 16, and a quarter of their number.
+    """
     engine, length = require_engine(game)
-    planes, left = engine.planes(positions), length - engine.plies(positions)
+    planes, plies_left = engine.planes(positions), length - engine.plies(positions)
     whole = np.empty((*planes.shape[:3], planes.shape[3] + CLOCK_PLANES), np.uint8)
     whole[..., :-CLOCK_PLANES] = planes
-    clock = np.stack([left % 2 * 8, np.minimum(left, 16), np.minimum(left // 4, 255)], axis=1)
+    clock = np.stack(
+        [plies_left % 2 * 8, np.minimum(plies_left, 16), np.minimum(plies_left // 4, 255)], axis=1
+    )
     whole[..., -CLOCK_PLANES:] = clock.astype(np.uint8)[:, None, None]
     return whole
 
 
 @dataclass(frozen=True, eq=False)
 class Layers:
-    """A stem, two layers for each residual block, and a head of one policy and one value plane."""
+    """A residual network: a stem, a tower of two layers for each block, and a head."""
 
     stem: Layer
     tower: tuple[Layer, ...]
@@ -85,31 +121,41 @@ class Layers:
 
     @classmethod
     def of(cls, layers: Sequence[Layer]) -> "Layers":
+        """Return the network whose stem is the first of `layers`, and whose head is the last."""
         return cls(layers[0], tuple(layers[1:-1]), layers[-1])
 
     @property
     def all(self) -> tuple[Layer, ...]:
+        """Return every layer, from the stem to the head."""
         return self.stem, *self.tower, self.head
 
     @property
     def channels(self) -> int:
+        """Return the width of the trunk."""
         return len(self.stem.weights)
 
     @property
     def planes(self) -> int:
+        """Return the number of inputs that the stem reads on each square."""
         return self.stem.weights.shape[1]
 
     def digest(self) -> str:
+        """Return a hash of all weights, biases and shifts."""
         return digest(
             b"".join(part.astype("<i4").tobytes() for layer in self.all for part in layer)
         )
 
     def fault(
-        self, taps: int = 3, planes: int | None = None, outputs: int = 2, ceiling: int = CEILING
+        self,
+        taps: int = 3,
+        planes: int | None = None,
+        outputs: int = HEAD_OUTPUTS,
+        ceiling: int = CEILING,
     ) -> str | None:
-        """Why a kernel, which checks no bounds, can't be trusted with these layers, if so.
+        """Return why these layers are unsafe for the kernels, which check no bounds, or None.
 
-        The arguments say what they should be like. `ceiling` is the highest input.
+        The layers should have kernels of `taps` by `taps`, `planes` inputs of at most `ceiling`,
+        and `outputs` outputs.
         """
         if any(layer.weights.ndim != 4 for layer in self.all):
             return "a layer's weights don't have 4 axes"
@@ -124,49 +170,67 @@ class Layers:
             wanted = [(shape, np.int16), (shape[:1], np.int32), (shape[:1], np.int32)]
             if [(part.shape, part.dtype) for part in layer] != wanted:
                 return f"layer {number} has the wrong shape or type"
-            reach = layer.reach(CEILING if number else ceiling).max()
-            if reach >= EXACT or not 0 <= min(layer.shifts) <= max(layer.shifts) < 24:
+            largest = layer.largest_sums(CEILING if number else ceiling).max()
+            if (
+                largest >= MAX_EXACT_SUM
+                or not 0 <= min(layer.shifts) <= max(layer.shifts) < _SHIFT_LIMIT
+            ):
                 return f"layer {number} has numbers too large to sum exactly"
         return None
 
-    def run(self, planes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Logits (games, squares), and the margin still to come for the seat to move (games,).
+    def run(self, planes: np.ndarray) -> Outputs:
+        """Run the layers as a convolutional network on the `planes` of `network_input`.
 
-        Both are int64, in parts of `OUTPUT_ONE`.
+        The logits have the shape (games, squares). The values, of shape (games,), are the score
+        margins that the seats to move will gain from here on.
         """
         games, rows, columns, depth = planes.shape
         if depth != self.planes:
             raise ValueError(f"the network reads {self.planes} planes, not {depth}")
         # The spare tile keeps the lanes from falling on the same cache sets.
         room = rows * columns * max(self.channels, depth + 1) + TILE
-        work = aligned(np.zeros((2, LANES, room), np.int16))
-        sums = aligned(np.zeros((LANES, self.channels), np.int32))
-        out = np.empty((2, games, rows * columns), np.int64)
-        forward(planes, *self._packed, work, sums, out)
-        return out[0], out[1].sum(axis=1)
+        work = _aligned(np.zeros((BUFFERS, LANES, room), np.int16))
+        sums = _aligned(np.zeros((LANES, self.channels), np.int32))
+        out = np.empty((HEAD_OUTPUTS, games, rows * columns), np.int64)
+        convolutional_forward(planes, *self._packed, work, sums, out)
+        return Outputs(out[LOGIT], out[VALUE].sum(axis=1))
 
-    @cached_property
-    def _packed(self) -> tuple[tuple[np.ndarray, ...], ...]:
-        tower = zip(*map(_in_pairs, self.tower), strict=True)
+    def pack(
+        self, arrange: Callable[[np.ndarray], np.ndarray]
+    ) -> tuple[PackedLayer, PackedLayer, PackedLayer]:
+        """Return the stem, the tower and the head for a kernel.
+
+        `arrange` puts the weights of the stem, or of a tower's layer, in that kernel's order.
+        """
+        stem, *tower = (
+            (arrange(layer.weights), layer.biases, layer.shifts)
+            for layer in (self.stem, *self.tower)
+        )
+        stacked = map(np.stack, zip(*tower, strict=True))
+        head = self.head.weights[:, :, 0, 0], self.head.biases, self.head.shifts
         return (
-            tuple(map(aligned, _in_pairs(self.stem))),
-            tuple(aligned(np.stack(parts)) for parts in tower),
-            tuple(map(aligned, (self.head.weights[:, :, 0, 0], *self.head[1:]))),
+            PackedLayer(*map(_aligned, stem)),
+            PackedLayer(*map(_aligned, stacked)),
+            PackedLayer(*map(_aligned, head)),
         )
 
-
-def _in_pairs(layer: Layer) -> tuple[np.ndarray, ...]:
-    """Weights as the kernel reads them: (taps × pairs of inputs, outputs, 2)."""
-    outputs, inputs = layer.weights.shape[:2]
-    even = np.pad(layer.weights, ((0, 0), (0, inputs % 2), (0, 0), (0, 0)))
-    pairs = even.transpose(2, 3, 1, 0).reshape(-1, 2, outputs).transpose(0, 2, 1)
-    return pairs, layer.biases, layer.shifts
+    @cached_property
+    def _packed(self) -> tuple[PackedLayer, PackedLayer, PackedLayer]:
+        """Return the stem, the tower and the head for `convolutional_forward`."""
+        return self.pack(_in_pairs)
 
 
-def aligned(array: np.ndarray) -> np.ndarray:
-    """A copy that starts on a cache line, so that no vector straddles two."""
-    raw = np.empty(array.nbytes + 64, np.uint8)
-    start = -raw.ctypes.data % 64
+def _in_pairs(weights: np.ndarray) -> np.ndarray:
+    """Return a convolution's weights in the shape (taps × pairs of inputs, outputs, 2)."""
+    outputs, inputs = weights.shape[:2]
+    even = np.pad(weights, ((0, 0), (0, inputs % 2), (0, 0), (0, 0)))
+    return even.transpose(2, 3, 1, 0).reshape(-1, 2, outputs).transpose(0, 2, 1)
+
+
+def _aligned(array: np.ndarray) -> np.ndarray:
+    """Return a copy of `array` that starts on a cache line, so that no vector straddles two."""
+    raw = np.empty(array.nbytes + _CACHE_LINE, np.uint8)
+    start = -raw.ctypes.data % _CACHE_LINE
     copy = raw[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
     copy[...] = array
     return copy

@@ -1,4 +1,4 @@
-"""The player that picks a move in one forward pass."""
+"""The player that picks a move with one forward pass of a convolutional network."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,38 +8,39 @@ import numpy as np
 
 from ...envs.core import MAX_WEIGHT, WEIGHT_SCALE, Game, InputError, State
 from ...envs.io import digest
-from ..core import Agent, Player, if_varied, pick_actions, reach_at
+from ..core import Agent, Player, if_varied, pick_actions, variety_reach
 from ..tables import millionths
-from .layers import NEAR_BEST, OUTPUT_ONE, Layers, network_input, require_engine
+from .layers import NEAR_BEST, OUTPUT_ONE, Layers, Outputs, network_input, require_engine
 
 
 @dataclass(frozen=True)
 class Network(Player):
-    """A residual network that plays on any board of its game, with no search."""
+    """A convolutional network that plays on any board of its game, with no search."""
 
     game: str
     version: int
-    """Of the game's rules."""
+    """The game's rules had this version in training."""
     layers: Layers = field(repr=False)
     temperature: float = 0
-    """0 takes the best move, and 1 samples the policy as it was trained."""
+    """At 0 the best move is played, and at 1 the policy is sampled as it was trained."""
     origin: Mapping[str, Any] = field(default_factory=dict, compare=False)
-    """How the network was made: the command, seed and so on."""
+    """This records how the network was made: the command, the seed and so on."""
     source: str = field(default="the network", compare=False)
-    """What to call the network in an error."""
+    """Error messages call the network this."""
     variety: int = 0
 
     adjustable = ("temperature", "variety")
     kept_when_replaced = ("variety",)
 
     def check(self, game: Game) -> None:
-        """Raise InputError unless the network can play `game`."""
+        """Raise `InputError` unless the network can play `game`."""
         if self.game != game.name:
             raise InputError(
                 f"{self.source}: this network is for {self.game!r}, not {game.name!r}; "
                 "use a player for this game"
             )
-        planes = network_input(game, require_engine(game)[0].start(1)).shape[-1]
+        engine, _ = require_engine(game)
+        planes = network_input(game, engine.start(1)).shape[-1]
         if self.version != game.version or planes != self.layers.planes:
             raise InputError(
                 f"{self.source}: this network was trained on other rules (version {self.version}, "
@@ -47,22 +48,30 @@ class Network(Player):
                 "planes): train it again"
             )
 
-    def evaluate(self, game: Game, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Logits, and the margin still to come for the seat to move, in parts of `OUTPUT_ONE`."""
+    def evaluate(self, game: Game, positions: np.ndarray) -> Outputs:
+        """Return the logits of an engine's `positions`, and the margin that each mover will
+        gain.
+        """
         return self.layers.run(network_input(game, positions))
 
-    def agent(self, game: Game) -> "ScoringAgent":
+    def agent(self, game: Game) -> "EngineLogitsAgent":
+        """Return an agent that picks from the network's logits, after checking that `game` fits."""
         self.check(game)
-        return ScoringAgent(
-            game, lambda p: self.evaluate(game, p)[0], self.temperature, self.variety
+        return EngineLogitsAgent(
+            game,
+            lambda positions: self.evaluate(game, positions).logits,
+            self.temperature,
+            self.variety,
         )
 
     def fingerprint(self, game: Game) -> str:
+        """Return a hash of the weights, the temperature and the variety."""
         return digest(
             [self.layers.digest(), millionths(self.temperature), *if_varied(self.variety).items()]
         )
 
     def describe(self) -> dict[str, Any]:
+        """Return the network's size, digest and settings, for results and reports."""
         return {
             "kind": "network",
             "blocks": len(self.layers.tower) // 2,
@@ -73,8 +82,8 @@ class Network(Player):
         }
 
 
-class ScoringAgent(Agent):
-    """Picks among the legal moves from a batch of integer logits, as a table does from scores."""
+class EngineLogitsAgent(Agent):
+    """An agent that picks moves from integer logits, in a game with a compiled engine."""
 
     trusted = True
 
@@ -85,17 +94,20 @@ class ScoringAgent(Agent):
         temperature: float,
         variety: int,
     ) -> None:
+        """Pick from `logits(positions)`, which is (games, actions) in parts of `OUTPUT_ONE`."""
         if not 0 <= temperature <= MAX_WEIGHT:
             raise InputError(f"temperature: must be from 0 to {MAX_WEIGHT:,}, not {temperature}")
-        self._engine, self._logits = require_engine(game)[0], logits
+        self._engine, _ = require_engine(game)
+        self._logits = logits
         self._temperature = millionths(temperature) * OUTPUT_ONE
         self.compiled, self._variety = self.choose, variety
 
     def choose(self, positions: np.ndarray, seeds: np.ndarray, ply: int) -> np.ndarray:
-        """The move in each position. No game may be over."""
+        """Return the action in each of an engine's positions, none of which may be finished."""
         scores, legal = self._logits(positions) * WEIGHT_SCALE, self._engine.legal(positions)
-        reach = reach_at(ply, self._variety, NEAR_BEST * WEIGHT_SCALE)
+        reach = variety_reach(ply, self._variety, NEAR_BEST * WEIGHT_SCALE)
         return pick_actions(scores, legal, self._temperature, seeds, ply, reach)
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
+        """Return the action in one game, as `choose` would give it."""
         return int(self.choose(self._engine.position(state), np.array([seed]), len(moves))[0])

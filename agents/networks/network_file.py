@@ -1,6 +1,7 @@
-"""Networks and teachers as files.
+"""Reading and writing network files.
 
-Format 1 holds a convolutional network, 2 dense ones, and 3 dense ones with recorded games.
+Format 1 holds a convolutional network, format 2 a dense network for each board, and format 3 dense
+networks with their recorded games.
 """
 
 from collections.abc import Mapping
@@ -28,17 +29,21 @@ _MAX_BYTES = 256 << 20
 _RECORD = "recorded_games"
 
 
-class _Header(Strict):
+class _ConvolutionalHeader(Strict):
+    """The header of a file of format 1."""
+
     format: int
     game: str
     version: int
     blocks: int = Field(ge=1, le=1000)
     simulations: int | None = None
-    """Present in a teacher's file."""
+    """Only a teacher's file has this."""
     origin: dict[str, Any] = Field(default_factory=dict)
 
 
 class _DenseHeader(Strict):
+    """The header of a file of format 2 or 3."""
+
     format: int
     game: str
     version: Any
@@ -50,7 +55,7 @@ class _DenseHeader(Strict):
 
 
 def load_network(path: str | Path) -> Player:
-    """The player in a network file. One that names a search budget is a `Teacher`."""
+    """Return the player in a network file, which is a `Teacher` if the file has a search budget."""
     data, arrays = read_archive(Path(path), "network file", FORMAT, _MAX_BYTES)
     return network_from(data, arrays, path)
 
@@ -58,15 +63,17 @@ def load_network(path: str | Path) -> Player:
 def network_from(
     data: Mapping[str, Any], arrays: Mapping[str, np.ndarray], path: str | Path
 ) -> Player:
-    """The player in the header and the arrays of the file `path`."""
+    """Return the player in the header `data` and the `arrays` that were read from the file
+    `path`.
+    """
     try:
         if data["format"] >= _UNRECORDED_FORMAT:
             return _dense_network(validate(_DenseHeader, data, path), arrays, str(path))
-        header = validate(_Header, data, path)
+        header = validate(_ConvolutionalHeader, data, path)
         layers = layers_from(arrays, header.blocks)
     except KeyError as missing:
         raise InputError(f"{path}: is damaged: {missing} is missing; train it again") from None
-    _refuse(layers.fault(), path)
+    _refuse_if_damaged(layers.fault(), path)
     network = Network(header.game, header.version, layers, origin=header.origin, source=str(path))
     if header.simulations is None:
         return network
@@ -74,12 +81,13 @@ def network_from(
 
 
 def _dense_network(header: _DenseHeader, arrays: Mapping[str, np.ndarray], path: str) -> Player:
+    """Return the `DenseNetwork` in a file's header and arrays, with what it knows of its game."""
     boards = {
         board: Dense(encoding, layers_from(arrays, header.blocks, f"board_{number}/"))
         for number, (board, encoding) in enumerate(header.boards.items())
     }
     for dense in boards.values():
-        _refuse(dense.fault(), path)
+        _refuse_if_damaged(dense.fault(), path)
     known = header.game, header.version, boards, header.payoff, header.temperature
     network = DenseNetwork(*known, origin=header.origin, source=path)
     learned: dict[str, LearnedGame] = {
@@ -91,12 +99,16 @@ def _dense_network(header: _DenseHeader, arrays: Mapping[str, np.ndarray], path:
     return replace(network, learned=learned)
 
 
-def _refuse(fault: str | None, path: object) -> None:
+def _refuse_if_damaged(fault: str | None, path: object) -> None:
+    """Raise `InputError` that the file `path` is damaged, if there is a `fault`."""
     if fault:
         raise InputError(f"{path}: is damaged: {fault}; train it again")
 
 
 def layers_from(arrays: Mapping[str, np.ndarray], blocks: int, prefix: str = "") -> Layers:
+    """Return the layers of `blocks` residual blocks from a file's arrays, whose names have
+    `prefix`.
+    """
     return Layers.of(
         [
             Layer(*(arrays[f"{prefix}{part}_{number}"] for part in Layer._fields))
@@ -106,6 +118,7 @@ def layers_from(arrays: Mapping[str, np.ndarray], blocks: int, prefix: str = "")
 
 
 def layer_arrays(layers: Layers, prefix: str = "") -> dict[str, np.ndarray]:
+    """Return the arrays of `layers` by their names in a file, each beginning with `prefix`."""
     return {
         f"{prefix}{part}_{number}": array
         for number, layer in enumerate(layers.all)
@@ -114,8 +127,8 @@ def layer_arrays(layers: Layers, prefix: str = "") -> dict[str, np.ndarray]:
 
 
 def network_bytes(network: Network, simulations: int | None = None) -> bytes:
-    """A network file's content. With `simulations`, it loads as a teacher."""
-    header = _Header(
+    """Return the content of a convolutional network's file. `simulations` makes it a teacher's."""
+    header = _ConvolutionalHeader(
         format=1,
         game=network.game,
         version=network.version,
@@ -127,12 +140,12 @@ def network_bytes(network: Network, simulations: int | None = None) -> bytes:
 
 
 def dense_bytes(network: DenseNetwork) -> bytes:
-    """Its search budget is a ladder's to give, and is not kept."""
+    """Return the content of a dense network's file, which leaves the search budget to a ladder."""
     return archive_bytes(*dense_parts(network))
 
 
 def dense_parts(network: DenseNetwork) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-    """The header and the arrays of its file."""
+    """Return the header and the arrays of a dense network's file."""
     records = {
         f"board_{number}/{_RECORD}": np.frombuffer(learned.packed, np.uint8)
         for number, board in enumerate(network.boards)

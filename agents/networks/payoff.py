@@ -1,4 +1,4 @@
-"""What a finished game is worth to a network that learns it, or searches it."""
+"""The value of a finished game, which a dense network learns to predict and its search backs up."""
 
 from collections.abc import Sequence
 
@@ -8,22 +8,29 @@ from ...envs.io import Strict
 from .layers import OUTPUT_ONE
 
 _WIN = 3 * OUTPUT_ONE // 4
-_MOST = 64 * OUTPUT_ONE
+_MAX_PAYOFF = 64 * OUTPUT_ONE
 
 
 class Payoff(Strict):
-    """In parts of `OUTPUT_ONE`, and the same for both seats but for its sign."""
+    """The value of a finished game, from its winner and its final lead, in parts of `OUTPUT_ONE`.
+
+    The game is zero-sum, so one seat's value is the negative of the other's.
+    """
 
     win: int = Field(ge=0, le=OUTPUT_ONE)
-    """0 in a game that is played for its score."""
+    """A win is worth this. It is 0 in a game that is played for its score."""
     margin: int = Field(ge=0, le=OUTPUT_ONE)
-    """For a usual lead. Beside a win, no more than twice that counts."""
+    """A usual lead is worth this. On top of a win, at most twice as much counts."""
     usual: int = Field(ge=1, le=2**53)
-    """A usual lead, in thousandths of a point."""
+    """A usual lead is this many thousandths of a point."""
 
     @classmethod
     def learn(cls, results: Sequence[tuple[int | None, float]], for_score: bool) -> "Payoff":
-        """From some games' winners and leads. A score says more of a game than who won it."""
+        """Return a payoff that suits a sample of games, each given as (winner, first seat's lead).
+
+        The lead counts too wherever it goes with winning, since it says more than who won. With
+        `for_score`, only the lead counts.
+        """
         usual = round(1000 * (sum(lead * lead for _, lead in results) / len(results)) ** 0.5)
         if usual and for_score:
             return cls(win=0, margin=OUTPUT_ONE, usual=usual)
@@ -34,20 +41,26 @@ class Payoff(Strict):
         return cls(win=OUTPUT_ONE, margin=0, usual=1)
 
     def of(self, winner: int | None, lead: float) -> int:
-        """For the first seat."""
-        part = self._for_lead(lead)
+        """Return the value for the first seat of a game that ended with its `lead` and this
+        `winner`.
+        """
+        lead_value = self._lead_value(lead)
         if not self.win:
-            return min(part, _MOST) * (1 if lead > 0 else -1)
+            return min(lead_value, _MAX_PAYOFF) * (1 if lead > 0 else -1)
         if winner is None:
             return 0
         sign = 1 - 2 * winner
-        return sign * (self.win + (min(part, 2 * self.margin) if sign * lead > 0 else 0))
+        return sign * (self.win + (min(lead_value, 2 * self.margin) if sign * lead > 0 else 0))
 
     def counting_leads(self, winner: int | None, lead: float) -> int:
-        """As `of`, but a draw is worth something to whoever leads, though less than any win."""
+        """Return the first seat's value as `of` does, but reward the leader of a drawn game.
+
+        Such a draw is still worth less than any win.
+        """
         if winner is not None or not self.win:
             return self.of(winner, lead)
-        return min(self._for_lead(lead), 2 * self.margin) * (1 if lead > 0 else -1)
+        return min(self._lead_value(lead), 2 * self.margin) * (1 if lead > 0 else -1)
 
-    def _for_lead(self, lead: float) -> int:
+    def _lead_value(self, lead: float) -> int:
+        """Return what a lead of this size is worth, whichever seat has it, before any cap."""
         return int(abs(lead) * 1000 + 0.5) * self.margin // self.usual

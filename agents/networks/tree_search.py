@@ -13,52 +13,70 @@ import numpy as np
 
 from ...envs.core import ODDS, STEPS, Engine, Game
 from .layers import OUTPUT_ONE, require_engine
-from .tree_kernels import Trees, back_up, descend, sharpness
+from .tree_kernels import NO_PARENT, ROOT, Trees, back_up, descend, sharpness
 
 Evaluator = Callable[[Game, np.ndarray], tuple[np.ndarray, np.ndarray]]
-"""As `Network.evaluate`."""
+"""An evaluator gives logits and the margins still to come, as `Network.evaluate` does."""
 
 SOLVED_PLIES = 10
 """With this many plies left, solving a position costs about as much as a forward pass."""
-_EXACT_SHARPNESS = 3.0
+_SOLVED_SHARPNESS = 3.0
+"""In a solved position, each point of a move's margin is worth this many logits."""
 _MAX_EDGES = 1 << 22
 """A batch is searched in parts, so that its trees stay near 50 MB."""
+_MAX_CANDIDATES = 16
+"""Sequential halving starts with at most this many of the root's moves."""
+_ILLEGAL_LOGIT = -(2**40)
 _ODDS = np.array(ODDS)
 
 
 class Searched(NamedTuple):
-    """What search made of each position, by (game, action)."""
+    """The result of searching a batch of positions. Each array has the shape (games, actions)."""
 
     logits: np.ndarray
-    """The improved policy; -inf for an illegal action."""
+    """These give the improved policy, with -inf for an illegal action."""
     values: np.ndarray
-    """The final margin for the seat to move; NaN for a move that was not tried."""
+    """Each is the move's final margin in points for the seat to move, or NaN if it was not
+    tried."""
     finalists: np.ndarray
-    """The moves that were searched longest. The one to play has the best logit among them."""
+    """These moves were searched longest. The one to play has the best logit among them."""
 
 
 def search(
-    game: Game, positions: np.ndarray, evaluate: Evaluator, simulations: int,
-    noise: np.ndarray | None = None, solved_plies: int = SOLVED_PLIES,
-) -> Searched:  # fmt: skip
-    """Search unfinished positions. Gumbel `noise` makes the root sample its moves."""
+    game: Game,
+    positions: np.ndarray,
+    evaluate: Evaluator,
+    simulations: int,
+    noise: np.ndarray | None = None,
+    solved_plies: int = SOLVED_PLIES,
+) -> Searched:
+    """Search an engine's unfinished `positions`, with `simulations` evaluations for each.
+
+    Gumbel `noise`, of shape (games, actions), makes the root sample its moves. Positions with at
+    most `solved_plies` plies left are solved and not evaluated.
+    """
     engine, length = require_engine(game)
     solved_plies = min(solved_plies, engine.solvable_plies)
     legal = engine.legal(positions)
     noise = np.zeros(legal.shape) if noise is None else noise
     found = Searched(np.empty(legal.shape), np.empty(legal.shape), legal.copy())
 
-    late = length - engine.plies(positions) <= solved_plies + 1
-    if late.any():
-        values = move_values(game, positions[late])
-        logits = _EXACT_SHARPNESS * (values - np.nanmax(values, axis=1, keepdims=True))
-        found.logits[late], found.values[late] = np.where(legal[late], logits, -np.inf), values
+    # Solve the positions that are near the end.
+    is_endgame = length - engine.plies(positions) <= solved_plies + 1
+    if is_endgame.any():
+        values = move_values(game, positions[is_endgame])
+        logits = _SOLVED_SHARPNESS * (values - np.nanmax(values, axis=1, keepdims=True))
+        found.logits[is_endgame], found.values[is_endgame] = (
+            np.where(legal[is_endgame], logits, -np.inf),
+            values,
+        )
 
-    judge = partial(appraise, game, evaluate=evaluate, solved_plies=solved_plies)
-    rest, step = np.flatnonzero(~late), max(_MAX_EDGES // (legal.shape[1] * simulations), 1)
+    # Search the others, a part of the batch at a time.
+    evaluate_leaves = partial(appraise, game, evaluate=evaluate, solved_plies=solved_plies)
+    rest, step = np.flatnonzero(~is_endgame), max(_MAX_EDGES // (legal.shape[1] * simulations), 1)
     for start in range(0, len(rest), step):
         rows = rest[start : start + step]
-        part = _grow(engine, positions[rows], judge, simulations, noise[rows])
+        part = _search_trees(engine, positions[rows], evaluate_leaves, simulations, noise[rows])
         for whole, array in zip(found, part, strict=True):
             whole[rows] = array
     return found
@@ -67,7 +85,11 @@ def search(
 def appraise(
     game: Game, positions: np.ndarray, evaluate: Evaluator, solved_plies: int = SOLVED_PLIES
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """With no search: logits, the final margin for the seat to move, and whether that is exact."""
+    """Evaluate `positions` without search, by the network or, near the end, by the solver.
+
+    Return the logits in parts of `OUTPUT_ONE`, the final margin in points for the seat to move, and
+    whether that margin is exact.
+    """
     engine, length = require_engine(game)
     exact = length - engine.plies(positions) <= min(solved_plies, engine.solvable_plies)
     logits, values = np.zeros(engine.legal(positions).shape, np.int64), np.empty(len(positions))
@@ -80,14 +102,19 @@ def appraise(
 
 
 def lead(engine: Engine, positions: np.ndarray) -> np.ndarray:
-    """The score of the seat to move minus the other's."""
-    scores = engine.scores(positions)
-    return (scores[:, 0] - scores[:, 1]) * (1 - engine.plies(positions) % 2 * 2)
+    """Return the score of the seat to move minus the other's, in each position."""
+    first, second = engine.scores(positions).T
+    return (first - second) * _mover_sign(engine, positions)
+
+
+def _mover_sign(engine: Engine, positions: np.ndarray) -> np.ndarray:
+    """Return 1 where the first seat is to move, and -1 where the second is."""
+    return 1 - engine.plies(positions) % 2 * 2
 
 
 def move_values(game: Game, positions: np.ndarray) -> np.ndarray:
-    """Each move's final margin for its maker with perfect play; NaN if it is illegal."""
-    engine = require_engine(game)[0]
+    """Return each move's final margin for its maker with perfect play, or NaN if it is illegal."""
+    engine, _ = require_engine(game)
     legal = engine.legal(positions)
     rows, actions = np.nonzero(legal)
     children = positions[rows]
@@ -98,75 +125,97 @@ def move_values(game: Game, positions: np.ndarray) -> np.ndarray:
 
 
 def _exact_values(engine: Engine, positions: np.ndarray) -> np.ndarray:
+    """Return the final margin with perfect play, in points for the seat to move."""
     if not engine.solvable_plies:  # Then only finished games come here.
         return lead(engine, positions)
-    return engine.solve(positions) * (1 - engine.plies(positions) % 2 * 2)
+    return engine.solve(positions) * _mover_sign(engine, positions)
 
 
-def _grow(
-    engine: Engine, roots: np.ndarray, judge: Callable[[np.ndarray], tuple[np.ndarray, ...]],
-    simulations: int, noise: np.ndarray,
-) -> Searched:  # fmt: skip
+def _search_trees(
+    engine: Engine,
+    roots: np.ndarray,
+    evaluate_leaves: Callable[[np.ndarray], tuple[np.ndarray, ...]],
+    simulations: int,
+    noise: np.ndarray,
+) -> Searched:
+    """Grow a tree of `simulations` nodes from each of `roots`, and return the improved policies.
+
+    `evaluate_leaves` answers as `appraise` does.
+    """
     games, legal = np.arange(len(roots)), engine.legal(roots)
     shape = len(roots), simulations + 1
     trees = Trees(
         priors=np.empty((*shape, legal.shape[1])),
         children=np.zeros((*shape, legal.shape[1]), np.int32),
-        parents=np.full(shape, -1),
+        parents=np.full(shape, NO_PARENT),
         visits=np.zeros(shape, np.int64),
-        totals=np.zeros(shape),
-        exact=np.zeros(shape, bool),
+        value_sums=np.zeros(shape),
+        solved=np.zeros(shape, bool),
     )
     positions = np.repeat(roots[:, None], simulations + 1, axis=1)
-    logits, trees.totals[:, 0], _ = judge(roots)
-    trees.priors[:, 0], trees.visits[:, 0] = _priors(logits, legal), 1
+
+    # Evaluate the roots.
+    logits, trees.value_sums[:, ROOT], _ = evaluate_leaves(roots)
+    trees.priors[:, ROOT], trees.visits[:, ROOT] = _priors(logits, legal), 1
     logits = np.where(legal, logits / OUTPUT_ONE, -np.inf)
 
+    # Each simulation selects a leaf in every tree, evaluates them together, and backs them up.
     noisy, nodes, actions = logits + noise, games.copy(), games.copy()
-    turns = np.array([_halving(moves, simulations) for moves in legal.sum(axis=1).tolist()])
-    for new, turn in enumerate(turns.T.copy(), 1):
-        descend(trees, noisy, turn, nodes, actions)
+    schedule = np.array(
+        [_halving_schedule(moves, simulations) for moves in legal.sum(axis=1).tolist()]
+    )
+    for new_node, root_visits in enumerate(schedule.T.copy(), 1):
+        descend(trees, noisy, root_visits, nodes, actions)
         leaves = positions[games, nodes]
         engine.play(leaves, actions)
-        positions[:, new] = leaves
-        values, grown = np.zeros(len(roots)), actions >= 0
-        leaf_logits, values[grown], trees.exact[grown, new] = judge(leaves[grown])
-        trees.priors[grown, new] = _priors(leaf_logits, engine.legal(leaves[grown]))
-        back_up(trees, nodes, actions, new, values)
+        positions[:, new_node] = leaves
+        values, is_new = np.zeros(len(roots)), actions >= 0
+        leaf_logits, values[is_new], trees.solved[is_new, new_node] = evaluate_leaves(
+            leaves[is_new]
+        )
+        trees.priors[is_new, new_node] = _priors(leaf_logits, engine.legal(leaves[is_new]))
+        back_up(trees, nodes, actions, new_node, values)
 
-    children = trees.children[:, 0]
+    # Improve the roots' logits by their children's values, negated for the seat at the root.
+    children = trees.children[:, ROOT]
     visits = np.where(children, trees.visits[games[:, None], children], 0)
-    values = -trees.totals[games[:, None], children] / np.where(children, visits, np.nan)
+    values = -trees.value_sums[games[:, None], children] / np.where(children, visits, np.nan)
     # A move that was not tried is taken to be as good as the policy's average among those tried.
-    weights = np.where(children, trees.priors[:, 0], 0)
-    usual = _in_order(weights * np.nan_to_num(values)) / _in_order(weights)
-    most = visits.max(axis=1, keepdims=True)
-    logits += sharpness(most) * np.nan_to_num(values - usual)
-    return Searched(logits, values, (visits >= most - 1) & (visits > 0))
+    weights = np.where(children, trees.priors[:, ROOT], 0)
+    mean_value = _sum_in_order(weights * np.nan_to_num(values)) / _sum_in_order(weights)
+    most_visits = visits.max(axis=1, keepdims=True)
+    logits += sharpness(most_visits) * np.nan_to_num(values - mean_value)
+    return Searched(logits, values, (visits >= most_visits - 1) & (visits > 0))
 
 
-def _in_order(terms: np.ndarray) -> np.ndarray:
-    """Row sums from left to right, where `sum` may group the terms as suits the processor."""
+def _sum_in_order(terms: np.ndarray) -> np.ndarray:
+    """Return row sums taken from left to right, since `sum` groups terms as suits the processor."""
     return terms.cumsum(axis=1)[:, -1:]
 
 
 def _priors(logits: np.ndarray, legal: np.ndarray) -> np.ndarray:
-    """A softmax from the table of odds, since `exp` differs between processors."""
-    logits = np.where(legal, logits, -(2**40))
+    """Return the softmax of integer `logits` over the legal actions, and -1 for the others.
+
+    It uses the table of odds, since `exp` differs between processors.
+    """
+    logits = np.where(legal, logits, _ILLEGAL_LOGIT)
     steps = (logits.max(axis=1, keepdims=True) - logits) // (OUTPUT_ONE // STEPS)
     odds = _ODDS[np.minimum(steps, len(_ODDS) - 1)] + 1
     return np.where(legal, odds / odds.sum(axis=1, keepdims=True), -1.0)
 
 
 @cache
-def _halving(moves: int, simulations: int) -> tuple[int, ...]:
-    """For each simulation, how many visits its root move has had. Each round halves the field."""
-    field = min(moves, max(simulations // 4, 2), 16)
-    share = simulations // max((field - 1).bit_length(), 1)
-    turns: list[int] = []
-    while len(turns) < simulations:
-        done = turns[-1] + 1 if turns else 0
-        for visits in range(done, done + max(share // field, 1)):
-            turns += [visits] * field
-        field = max((field + 1) // 2, min(field, 2))
-    return tuple(turns[:simulations])
+def _halving_schedule(moves: int, simulations: int) -> tuple[int, ...]:
+    """Return, for each simulation, how many visits the root move that it takes has had before.
+
+    This is sequential halving over `moves` legal moves: each round halves the candidates.
+    """
+    candidates = min(moves, max(simulations // 4, 2), _MAX_CANDIDATES)
+    per_round = simulations // max((candidates - 1).bit_length(), 1)
+    schedule: list[int] = []
+    while len(schedule) < simulations:
+        done = schedule[-1] + 1 if schedule else 0
+        for visits in range(done, done + max(per_round // candidates, 1)):
+            schedule += [visits] * candidates
+        candidates = max((candidates + 1) // 2, min(candidates, 2))
+    return tuple(schedule[:simulations])

@@ -1,4 +1,4 @@
-"""Whether a game is still the one that a network learned, and if not, what has changed."""
+"""Finding whether a game is still the one that a network learned, and if not, what has changed."""
 
 from .differences import Difference
 from .learned_game import LearnedGame, RecordedGames

@@ -1,4 +1,4 @@
-"""What a network carries of the game that it learned, and the check of today's game against it."""
+"""The record that a network carries of the game that it learned, and checking a game against it."""
 
 import json
 import zlib
@@ -16,52 +16,61 @@ from .differences import Difference, differences_between
 from .recording import Playthrough, replay
 
 _MOST_UNPACKED_BYTES = 64 << 20
-_MOST_NUMBERS_TOLD = 3
+_MOST_EDITS_LISTED = 3
 
 
 class LearnedGame(ABC):
     """What is known of the game that a network learned, on one board."""
 
     def __init__(self) -> None:
+        """Start with no game checked."""
         self._checked: dict[str, list[Difference]] = {}
-        """What was found, by game. It is pickled too, so that no worker checks again."""
+        """The differences are cached by the game's identity, and pickled so that no worker checks
+        again."""
 
     def differences(self, game: Game, encoding: Encoding) -> list[Difference]:
-        """How `game` differs from the one that was learned. It is empty if they play the same."""
+        """Return how `game` differs from the one that was learned, or [] if they play the same."""
         if (key := digest(game.identity())) not in self._checked:
             self._checked[key] = self._find_differences(game, encoding)
         return self._checked[key]
 
     def _find_differences(self, game: Game, encoding: Encoding) -> list[Difference]:
+        """Return the edits to the game's numbers, and then whatever else playing it shows."""
         if not (edits := self._edited_numbers(game)):
             return self._differences_in_play(game, encoding)
-        more = len(edits) - _MOST_NUMBERS_TOLD
-        told = [*edits[:_MOST_NUMBERS_TOLD], *([f"and {more:,} more"] if more > 0 else [])]
+        more = len(edits) - _MOST_EDITS_LISTED
+        shown = [*edits[:_MOST_EDITS_LISTED], *([f"and {more:,} more"] if more > 0 else [])]
         # With its numbers put back, the game shows whether anything else has changed. The many
         # settings of a sweep then need only one replay between them.
-        restored = _with_only(game, self._tuned(game))
+        restored = _with_only_numbers(game, self._numbers_in_training(game))
         if restored.tuned == game.tuned:
             # They can't be put back, and so explain any other values that a seat is shown.
-            others = [d for d in self._differences_in_play(game, encoding) if d.spread is None]
+            others = [
+                d for d in self._differences_in_play(game, encoding) if d.share_of_games is None
+            ]
         else:
             others = [d for d in self.differences(restored, encoding) if d.part != "numbers"]
-        return [Difference("numbers", "; ".join(told)), *others]
+        return [Difference("numbers", "; ".join(shown)), *others]
 
     @abstractmethod
-    def _tuned(self, game: Game) -> Mapping[str, float]:
-        """The tunable numbers that were not at their defaults in training."""
+    def _numbers_in_training(self, game: Game) -> Mapping[str, float]:
+        """Return the tunable numbers that were not at their defaults in training."""
 
     @abstractmethod
     def _edited_numbers(self, game: Game) -> list[str]:
-        """The edits that `game` can name itself, however rarely they bear on play."""
+        """Return a text for each number or cell of `game` that was edited, however rarely it
+        matters.
+        """
 
     @abstractmethod
     def _differences_in_play(self, game: Game, encoding: Encoding) -> list[Difference]:
-        """What playing `game` shows."""
+        """Return the differences that show when `game` is played."""
 
 
-def _with_only(game: Game, tuned: Mapping[str, float]) -> Game:
-    """The game with `tuned` set and all else at its default, or as it is if that can't be."""
+def _with_only_numbers(game: Game, tuned: Mapping[str, float]) -> Game:
+    """Return `game` with `tuned` set and other numbers at their defaults, or as it is on
+    failure.
+    """
     defaults = {name: game.tunables[name].default for name in game.tuned}
     with suppress(InputError):
         return game.with_numbers(defaults | {n: v for n, v in tuned.items() if n in game.tunables})
@@ -69,20 +78,25 @@ def _with_only(game: Game, tuned: Mapping[str, float]) -> Game:
 
 
 class _Record(Strict):
+    """The JSON in a network's file that holds its recorded games."""
+
     tuned: dict[str, float]
     numbers: dict[str, str]
-    """Those of the game's `editables` that are tunable numbers."""
+    """These are the game's `editables` that are tunable numbers."""
     cells: dict[str, str]
-    """The rest of them, such as the cells of a card list."""
+    """These are its other `editables`, such as the cells of a card list."""
     games: list[Playthrough] = Field(min_length=1)
 
     @field_validator("games")
     @classmethod
-    def _are_whole(cls, games: list[Playthrough]) -> list[Playthrough]:
+    def _check_complete(cls, games: list[Playthrough]) -> list[Playthrough]:
+        """Return `games`, or raise `ValueError` if one is empty or has an illegal or unnamed
+        move.
+        """
         for game in games:
-            moves_are_legal = all(each.move in each.legal for each in game.moments[:-1])
-            all_are_named = all(len(each.legal) == len(each.names) for each in game.moments)
-            if not (game.moments and moves_are_legal and all_are_named):
+            moves_are_legal = all(each.move in each.legal for each in game.positions[:-1])
+            all_are_named = all(len(each.legal) == len(each.names) for each in game.positions)
+            if not (game.positions and moves_are_legal and all_are_named):
                 raise ValueError("a game is not whole")
         return games
 
@@ -94,28 +108,33 @@ class RecordedGames(LearnedGame):
     """
 
     def __init__(self, packed: bytes) -> None:
+        """Keep the compressed record, which is unpacked only when a game must be checked."""
         super().__init__()
         self.packed = packed
 
     @classmethod
     def of(cls, game: Game, played: Sequence[Playthrough]) -> "RecordedGames":
-        """From games that have just been played under the rules of `game`."""
-        numbers, cells = _editables(game)
+        """Return a record of `played`, which must just have been played under the rules of
+        `game`.
+        """
+        numbers, cells = _split_editables(game)
         record = {"tuned": dict(game.tuned), "numbers": numbers, "cells": cells, "games": played}
         learned = cls(zlib.compress(json.dumps(record, separators=(",", ":")).encode()))
         learned._checked[digest(game.identity())] = []
         return learned
 
     def extended(self, game: Game, more: Sequence[Playthrough]) -> "RecordedGames":
-        """A copy that has these games of `game` too, in place of any from the same seeds."""
+        """Return a copy that also has the games `more`, in place of any from the same seeds."""
         by_seed = {each.seed: each for each in (*self._record.games, *more)}
         return self.of(game, [*by_seed.values()])
 
     def __getstate__(self) -> dict[str, object]:
+        """Return what to pickle, which leaves out the large unpacked record."""
         return {"packed": self.packed, "_checked": self._checked}
 
     @cached_property
     def _record(self) -> _Record:
+        """Return the unpacked record, or raise `InputError` if it is damaged."""
         try:
             text = zlib.decompressobj().decompress(self.packed, _MOST_UNPACKED_BYTES)
             return _Record.model_validate_json(text)
@@ -124,12 +143,16 @@ class RecordedGames(LearnedGame):
                 "is damaged: its recorded games can't be read; train it again"
             ) from None
 
-    def _tuned(self, game: Game) -> Mapping[str, float]:
+    def _numbers_in_training(self, game: Game) -> Mapping[str, float]:
+        """Return the tuned numbers that the record holds."""
         return self._record.tuned
 
     def _edited_numbers(self, game: Game) -> list[str]:
-        """A number that has only become tunable, or has stopped being so, is no edit."""
-        record, (numbers, cells) = self._record, _editables(game)
+        """Return a text for each number or cell that differs from the record's.
+
+        A number that has only become tunable, or has stopped being so, is no edit.
+        """
+        record, (numbers, cells) = self._record, _split_editables(game)
         set_since = {name: "at its default" for name in game.tuned if name in numbers}
         before = (
             set_since | {n: v for n, v in record.numbers.items() if n in numbers} | record.cells
@@ -142,12 +165,13 @@ class RecordedGames(LearnedGame):
         ]
 
     def _differences_in_play(self, game: Game, encoding: Encoding) -> list[Difference]:
+        """Replay the recorded games in `game`, and return how they differ."""
         recorded = self._record.games
         return differences_between(recorded, replay(game, encoding, recorded), encoding)
 
 
-def _editables(game: Game) -> tuple[dict[str, str], dict[str, str]]:
-    """The game's `editables` that are tunable numbers, and the others."""
+def _split_editables(game: Game) -> tuple[dict[str, str], dict[str, str]]:
+    """Return the game's `editables` that are tunable numbers, and then the others."""
     editables = game.editables()
     numbers = {name: value for name, value in editables.items() if name in game.tunables}
     return numbers, {name: value for name, value in editables.items() if name not in numbers}

@@ -1,4 +1,4 @@
-"""Games that are written down move by move, to be played again under later rules."""
+"""Recording games move by move, and replaying them under later rules."""
 
 import heapq
 import json
@@ -10,78 +10,87 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...envs.core import Batch, Game, Legal, Positions, draw
+from ...envs.core import Batch, Game, Legal, Positions, draw, random_action
 from ...envs.user.blame import attempt
 from ..encoding.encoding import Encoding
 from ..encoding.layout import plain
 
-_WAVE = 16
-"""The games that are played in step."""
+_BATCH_GAMES = 16
+"""This many games are played in lockstep."""
 _MOST_PLIES = 1500
 _POSITION_COST = 400
 """A position costs as much time to play again as this many characters cost to compare."""
+_NUMBER_COST = 8
 _MOST_GAME_COST = 1_000_000
-"""A game is broken off at this cost, in the units of `Moment.cost`."""
+"""A game is broken off at this cost, in the units of `RecordedPosition.cost`."""
 _TOKEN = re.compile(r'"[^"]*"|(?<![\d.])-?\d{1,4}(?![\d.])')
-"""The words and the small whole numbers of an observation, either of which may name a card."""
-_WANDER_ONE_IN = 16
+"""This finds an observation's words and small whole numbers, either of which may name a card."""
+_EXPLORE_ONE_IN = 16
+"""One in this many of a policy's moves is replaced by a random one."""
 
 
-class Moment(NamedTuple):
-    """One position of a recorded game, and the move that was made in it."""
+class RecordedPosition(NamedTuple):
+    """One position of a recorded game, and the move that was made in it.
+
+    A network's file stores the fields by their order, which must not change.
+    """
 
     seat: int | None
-    """The seat to move, or None at the end of the game."""
+    """This seat is to move. It is None at the end of the game."""
     scores: Sequence[float]
-    """Each seat's score. It is empty if the game has none."""
+    """These are the first and the second seat's scores, or empty if the game has none."""
     winner: int | None = None
     legal: Sequence[int] = ()
-    """In rising order, since the order in which a game lists them means nothing to a network."""
+    """The legal actions are sorted, since the order in which a game lists them means nothing."""
     names: Sequence[str] = ()
-    """The name of each action in `legal`."""
+    """Each action in `legal` has its name here."""
     observation: str = "null"
-    """What the seat to move saw, as JSON. It is null for a network that reads only features."""
+    """The seat to move saw this JSON. It is null for a network that reads only features."""
     move: int | None = None
-    """None where the game ended, or was broken off."""
+    """This is None where the game ended, or was broken off."""
     features: Sequence[float] = ()
-    """The features of `move`."""
+    """These are the features of `move`."""
 
     @property
     def cost(self) -> int:
-        """A measure of the space that it takes and the time to check it, that needs no clock."""
-        actions = sum(map(len, self.names)) + 8 * (len(self.legal) + len(self.features))
+        """Return a measure, in characters, of the space and the time that this position takes."""
+        actions = sum(map(len, self.names)) + _NUMBER_COST * (len(self.legal) + len(self.features))
         return _POSITION_COST + len(self.observation) + actions
 
     def name_of(self, action: int) -> str:
+        """Return the name of a legal action."""
         return self.names[self.legal.index(action)]
 
 
 class Playthrough(NamedTuple):
+    """One recorded game: the seed that started it, and every position in it."""
+
     seed: int
-    moments: list[Moment]
+    positions: list[RecordedPosition]
 
     @property
     def cost(self) -> int:
-        return sum(moment.cost for moment in self.moments)
+        """Return the total cost of the game's positions."""
+        return sum(record.cost for record in self.positions)
 
 
 Policy = Callable[[Batch, Positions, Sequence[int], Legal], Sequence[int]]
-"""A move for each position, given the seats to move and the legal actions."""
+"""A policy gives a move for each position, given the seats to move and the legal actions."""
 _Features = dict[int, np.ndarray]
-"""The row of features of each legal action."""
-_Chooser = Callable[[int, int, Moment], int | None]
-"""The move in a moment, given the game's seed and the ply, or None to break the game off."""
+"""This maps each legal action to its row of features."""
+_Chooser = Callable[[int, int, RecordedPosition], int | None]
+"""Given the game's seed, the ply and the position, this gives a move, or None to stop."""
 
 
 class _Budget(NamedTuple):
-    """Sums of `Moment.cost`."""
+    """Limits on recording, each of which is a sum of `RecordedPosition.cost`."""
 
     usual: int
     """Games are kept up to this cost even if they show nothing new."""
     most: int
     """Games that show something new are kept up to this cost."""
     searched: int
-    """The games that are played to choose from."""
+    """Games are played up to this cost, to choose from."""
 
 
 _RANDOM_BUDGET = _Budget(usual=400_000, most=2_000_000, searched=4_000_000)
@@ -91,47 +100,52 @@ _FIRST_POLICY_SEED = 1_000_000
 
 
 def record_games(game: Game, encoding: Encoding, policy: Policy | None = None) -> list[Playthrough]:
-    """A few dozen games that between them show as much of `game` as they can.
+    """Return a few dozen recorded games that between them show as much of `game` as they can.
 
-    They are chosen from many, so that a rare card is played in at least one. Without a `policy`
-    the moves are random. With a trained one, the games reach what only skill reaches.
+    They are chosen from many, so that a rare card is played in at least one. Without a `policy` the
+    moves are random. With a trained one, the games reach what only skill reaches.
     """
     budget, first_seed = (_POLICY_BUDGET, _FIRST_POLICY_SEED) if policy else (_RANDOM_BUDGET, 0)
     times_played: Counter[str] = Counter()
     spent: Counter[int] = Counter()
 
-    def choose(seed: int, ply: int, moment: Moment) -> int | None:
-        spent[seed] += moment.cost
+    def choose(seed: int, ply: int, record: RecordedPosition) -> int | None:
+        """Return the policy's move or a random one, or None if the game has grown too long."""
+        spent[seed] += record.cost
         if ply >= _MOST_PLIES or spent[seed] > _MOST_GAME_COST:
             return None
-        if moment.move is not None and draw(seed + 1, ply) % _WANDER_ONE_IN:
-            return moment.move
-        options = moment.legal
+        if record.move is not None and draw(seed + 1, ply) % _EXPLORE_ONE_IN:
+            return record.move
+        options = record.legal
         if seed % 2:  # Half of the games seek out the moves that have been made least.
-            times = [times_played[name] for name in moment.names]
+            times = [times_played[name] for name in record.names]
             fewest = min(times)
             options = [action for action, n in zip(options, times, strict=True) if n == fewest]
-        move = options[draw(seed, ply) % len(options)]
-        times_played[moment.name_of(move)] += 1
+        move = random_action(options, seed, ply)
+        times_played[record.name_of(move)] += 1
         return move
 
     played: list[Playthrough] = []
-    for first in range(first_seed, first_seed + _MOST_GAMES, _WAVE):
-        played += _play(game, encoding, range(first, first + _WAVE), choose, policy)
+    for first in range(first_seed, first_seed + _MOST_GAMES, _BATCH_GAMES):
+        played += _play(game, encoding, range(first, first + _BATCH_GAMES), choose, policy)
         if spent.total() >= budget.searched:
             break
-    return _most_telling(played, budget)
+    return _select_by_coverage(played, budget)
 
 
 def replay(game: Game, encoding: Encoding, recorded: Sequence[Playthrough]) -> list[Playthrough]:
-    """The same seeds and moves under today's rules. A game stops where its move is not legal."""
-    moments = dict(recorded)
+    """Return the recorded games played again under the rules of `game`, with the same seeds.
 
-    def choose(seed: int, ply: int, moment: Moment) -> int | None:
-        move = moments[seed][ply].move if ply < len(moments[seed]) else None
-        return move if move in moment.legal else None
+    A game stops where its recorded move is not legal.
+    """
+    records = dict(recorded)
 
-    return _play(game, encoding, [*moments], choose)
+    def choose(seed: int, ply: int, record: RecordedPosition) -> int | None:
+        """Return the recorded move at `ply`, or None if there is none or it is no longer legal."""
+        move = records[seed][ply].move if ply < len(records[seed]) else None
+        return move if move in record.legal else None
+
+    return _play(game, encoding, [*records], choose)
 
 
 def _play(
@@ -141,17 +155,20 @@ def _play(
     choose: _Chooser,
     policy: Policy | None = None,
 ) -> list[Playthrough]:
-    """Play a game from each seed. A moment comes to `choose` with the policy's move in it."""
+    """Play and record a game from each seed, with the moves that `choose` gives.
+
+    A position comes to `choose` with the move of `policy` filled in, if there is a policy.
+    """
     batch, played = game.batch(), {seed: Playthrough(seed, []) for seed in seeds}
     for group in [seeds] if game.plays_in_step else [[seed] for seed in seeds]:
         live, ply = dict(zip(group, batch.start(group), strict=True)), 0
         while live:
-            moments = _look(batch, encoding, [*live.values()], policy)
+            records = _record_positions(batch, encoding, [*live.values()], policy)
             moves = {}
-            for seed, (moment, features) in zip(live, moments, strict=True):
-                move = None if moment.seat is None else choose(seed, ply, moment)
+            for seed, (record, features) in zip(live, records, strict=True):
+                move = None if record.seat is None else choose(seed, ply, record)
                 row = features[move].tolist() if move in features else ()
-                played[seed].moments.append(moment._replace(move=move, features=row))
+                played[seed].positions.append(record._replace(move=move, features=row))
                 if move is not None:
                     moves[seed] = move
             live, ply = {seed: live[seed] for seed in moves}, ply + 1
@@ -160,27 +177,38 @@ def _play(
     return [*played.values()]
 
 
-def _look(
+def _record_positions(
     batch: Batch, encoding: Encoding, positions: Positions, policy: Policy | None
-) -> list[tuple[Moment, _Features]]:
-    """Each position as a moment in which no move has been chosen, but for the policy's."""
+) -> list[tuple[RecordedPosition, _Features]]:
+    """Return a record of each position, finished or not, with its legal actions' features.
+
+    A record's move is the policy's, or None without a policy.
+    """
     movers = batch.movers(positions)
     scores = batch.scores(positions) if batch.game.has_score else [()] * len(positions)
-    over = [position for position, seat in zip(positions, movers, strict=True) if seat is None]
-    going = [position for position, seat in zip(positions, movers, strict=True) if seat is not None]
-    endings = iter(batch.results(over) if over else ())
-    turns = iter(_turns(batch, encoding, going, policy) if going else ())
+    finished = [position for position, seat in zip(positions, movers, strict=True) if seat is None]
+    unfinished = [
+        position for position, seat in zip(positions, movers, strict=True) if seat is not None
+    ]
+    endings = iter(batch.results(finished) if finished else ())
+    unfinished_records = iter(
+        _record_unfinished(batch, encoding, unfinished, policy) if unfinished else ()
+    )
     found = []
     for seat, points in zip(movers, scores, strict=True):
-        moment, features = (Moment(None, (), next(endings)[0]), {}) if seat is None else next(turns)
-        found.append((moment._replace(scores=[*map(float, points)]), features))
+        if seat is None:
+            winner, _ = next(endings)
+            record, features = RecordedPosition(seat=None, scores=(), winner=winner), {}
+        else:
+            record, features = next(unfinished_records)
+        found.append((record._replace(scores=[*map(float, points)]), features))
     return found
 
 
-def _turns(
+def _record_unfinished(
     batch: Batch, encoding: Encoding, positions: Positions, policy: Policy | None
-) -> list[tuple[Moment, _Features]]:
-    """As `_look`, for unfinished games, and without their scores."""
+) -> list[tuple[RecordedPosition, _Features]]:
+    """Return what `_record_positions` does for unfinished games, but without their scores."""
     seats = [seat or 0 for seat in batch.movers(positions)]
     legal = [[*map(int, actions)] for actions in batch.legal(positions)]
     names = iter(batch.names(positions, legal))
@@ -190,40 +218,51 @@ def _turns(
     moves = policy(batch, positions, seats, legal) if policy else [None] * len(seats)
     found = []
     for seat, actions, text, move in zip(seats, legal, texts, moves, strict=True):
-        rising, their_names = zip(*sorted(zip(actions, names, strict=False)), strict=True)
-        moment = Moment(seat, (), None, [*rising], [*their_names], text, move)
-        found.append((moment, dict(zip(actions, rows, strict=False))))
+        sorted_actions, sorted_names = zip(*sorted(zip(actions, names, strict=False)), strict=True)
+        record = RecordedPosition(
+            seat,
+            scores=(),
+            legal=[*sorted_actions],
+            names=[*sorted_names],
+            observation=text,
+            move=move,
+        )
+        found.append((record, dict(zip(actions, rows, strict=False))))
     return found
 
 
 _as_json = json.JSONEncoder(default=plain, separators=(",", ":")).encode
 
 
-def _most_telling(played: Sequence[Playthrough], budget: _Budget) -> list[Playthrough]:
-    """Keep taking the game that shows the most that is new for its cost."""
-    sights, costs = [*map(_things_shown, played)], [each.cost for each in played]
-    queue = [(-len(shown) / costs[index], index) for index, shown in enumerate(sights)]
+def _select_by_coverage(played: Sequence[Playthrough], budget: _Budget) -> list[Playthrough]:
+    """Return the games that show the most within `budget`, chosen greedily.
+
+    Each step takes the game that shows the most that is new for its cost.
+    """
+    coverages, costs = [*map(_coverage, played)], [each.cost for each in played]
+    queue = [(-len(shown) / costs[index], index) for index, shown in enumerate(coverages)]
     heapq.heapify(queue)
     covered: set[Hashable] = set()
     kept, spent = [], 0
     while queue:
         rank, index = heapq.heappop(queue)
-        if (present_rank := -len(sights[index] - covered) / costs[index]) > rank:
+        # A rank may be out of date, since games that were kept later cover some of the same.
+        if (present_rank := -len(coverages[index] - covered) / costs[index]) > rank:
             heapq.heappush(queue, (present_rank, index))
         elif not kept or spent + costs[index] <= (budget.most if present_rank else budget.usual):
             kept.append(index)
-            covered |= sights[index]
+            covered |= coverages[index]
             spent += costs[index]
     return [played[index] for index in sorted(kept)]
 
 
-def _things_shown(game: Playthrough) -> set[Hashable]:
-    """Its moves, its result, and whatever came into a seat's view or left it, as cards do."""
-    shown: set[Hashable] = {("winner", game.moments[-1].winner)}
-    shown |= {("move", each.name_of(each.move)) for each in game.moments if each.move is not None}
+def _coverage(game: Playthrough) -> set[Hashable]:
+    """Return what a game shows: its moves, its result, and what entered or left a seat's view."""
+    shown: set[Hashable] = {("winner", game.positions[-1].winner)}
+    shown |= {("move", each.name_of(each.move)) for each in game.positions if each.move is not None}
     for seat in (0, 1):
-        views = [{*_TOKEN.findall(m.observation)} for m in game.moments if m.seat == seat]
+        views = [{*_TOKEN.findall(m.observation)} for m in game.positions if m.seat == seat]
         for before, after in pairwise([set(), *views]):
-            shown |= {("came", token) for token in after - before}
+            shown |= {("appeared", token) for token in after - before}
             shown |= {("left", token) for token in before - after}
     return shown

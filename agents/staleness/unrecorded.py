@@ -1,7 +1,7 @@
-"""The checks that a network of format 2 allows. It has no recorded games.
+"""Checking whether a network of format 2, which has no recorded games, is stale.
 
-Its encoding shows which actions and fields the game had. The run that trained it, or the build
-that proved it, also left digests of how the game played, which may still be beside it.
+Its encoding shows which actions and fields the game had. The run that trained it, or the build that
+proved it, also left digests of how the game played, which may still be beside it.
 """
 
 import json
@@ -14,76 +14,89 @@ from pydantic import BaseModel, Field
 
 from ...envs.core import Game, InputError, behaviour, random_walk
 from ...envs.io import digest, read_archive, read_bytes, read_json, validate
-from ..encoding.encoding import Encoding
+from ..encoding.encoding import MAX_NAMED_ROWS, MAX_NUMBERED_ROWS, Encoding
 from ..encoding.layout import Layout, leaves, plain
-from .differences import Difference, Part, fields_of, fields_text, listed
+from .differences import Difference, Part, fields_of, fields_text, quoted_names
 from .learned_game import LearnedGame
 
-_LINES, _PLIES, _POSITIONS = 16, 100, 500
-"""Positions this early in these random lines were all among those that made the encoding."""
-_MOST_ACTIONS, _MOST_NAMES = 4096, 256
-"""A network with this many rows had to leave some actions without one."""
+_GAMES, _PLIES, _POSITIONS = 16, 100, 500
+"""Positions this early in these random games were all among those that made the encoding."""
+_ANY_FORMAT = 2**31
 _MOST_BYTES = 1 << 30
 _NO_EXAMPLE = "its file is too old to hold an example"
 
 
 class _Identity(BaseModel):
+    """The part of a stored `Game.identity` that holds the game's options."""
+
     option: dict[str, Any]
 
 
 class _Recipe(BaseModel):
+    """The part of a saved self-play run's recipe that describes its game on each board."""
+
     boards: list[int | str]
     game: _Identity = Field(alias="the game's")
     play: list[dict[str, str]]
 
 
 class _SavedRun(BaseModel):
+    """The part of a saved self-play run's header that is read here."""
+
     generations: int
     recipe: _Recipe
 
 
-class _Proof(BaseModel):
+class _TournamentRun(BaseModel):
+    """The part of a tournament's run.json that holds a digest of the game's play on each board."""
+
     behaviour: dict[str, str]
 
 
-class _Traces(NamedTuple):
+class _Evidence(NamedTuple):
     """What the files beside a network say of its game, on one board."""
 
     options: Mapping[str, Any] | None = None
-    """The game's `options()`."""
+    """These were the game's `options()`."""
     by_part: Mapping[str, str] | None = None
-    """The game's `behaviour`."""
+    """This was the game's `behaviour`, which has a digest for each part of the game."""
     whole: str | None = None
-    """The digest of that."""
+    """This was one digest of the whole `behaviour`."""
 
 
 class UnrecordedGame(LearnedGame):
-    """The game of the network in the file `path`, whose weights have the digest `weights`."""
+    """The game that a network with no recorded games learned, as far as nearby files tell."""
 
     def __init__(self, path: Path, board: str, origin: Mapping[str, Any], weights: str) -> None:
+        """Look for evidence beside the network's file `path`. `weights` is the network's digest."""
         super().__init__()
-        self._traces = _of_training(path, board, origin) or _of_proof(path, board, weights)
+        self._evidence = _evidence_from_training(path, board, origin) or _evidence_from_tournament(
+            path, board, weights
+        )
         self._command = str(origin.get("command", "")).split()
 
-    def _tuned(self, game: Game) -> Mapping[str, float]:
-        if (options := self._traces.options) is not None:
+    def _numbers_in_training(self, game: Game) -> Mapping[str, float]:
+        """Return the numbers that were tuned in training, or today's if nothing says."""
+        if (options := self._evidence.options) is not None:
             return {name: value for name, value in options.items() if name in game.tunables}
         # A command with no ladder and no --set was of the game as it is. Others don't say.
         is_plain = self._command and not {"--ladder", "--set"} & {*self._command}
         return {} if is_plain else game.tuned
 
     def _edited_numbers(self, game: Game) -> list[str]:
-        tuned = self._tuned(game)
+        """Return a text for each number, and each file of the game, that differs from training."""
+        tuned = self._numbers_in_training(game)
         edits = [
             f"{name} was {tuned.get(name, 'at its default')}, and is now {game.value_of(name):g}"
             for name in {**tuned, **game.tuned}
             if tuned.get(name) != game.value_of(name)
         ]
-        then, now = self._traces.options or {}, game.options()
+        then, now = self._evidence.options or {}, game.options()
         files = (name for name in game.file_options if then.get(name, now[name]) != now[name])
         return [*edits, *(f"it learned other {name}" for name in files)]
 
     def _differences_in_play(self, game: Game, encoding: Encoding) -> list[Difference]:
+        """Return how random games differ from the encoding, and from any stored digests."""
         positions = [*_early_positions(game)]
         examples: dict[Part, str] = {
             "actions": _new_actions(positions, encoding),
@@ -99,7 +112,8 @@ class UnrecordedGame(LearnedGame):
     def _changed_digests(
         self, game: Game, encoding: Encoding, positions: list["_Position"]
     ) -> Iterator[tuple[Part, str]]:
-        _, then, whole = self._traces
+        """Yield (part, text) for each part of the game whose stored digest no longer matches."""
+        _, then, whole = self._evidence
         if not (then or whole):
             return
         now = behaviour(game)
@@ -116,11 +130,13 @@ class UnrecordedGame(LearnedGame):
             columns = {name: f"feature {name}" for name in encoding.features}
             changed = [name for name, key in columns.items() if then.get(key) != now.get(key)]
             if changed:
-                yield "features", f"the same moves have other values of {listed(changed)}"
+                yield "features", f"the same moves have other values of {quoted_names(changed)}"
 
 
-def _of_training(path: Path, board: str, origin: Mapping[str, Any]) -> _Traces | None:
-    """From the saved run that wrote this very network, if that is still near."""
+def _evidence_from_training(path: Path, board: str, origin: Mapping[str, Any]) -> _Evidence | None:
+    """Return the evidence in the saved run that wrote this very network, or None if none is
+    near.
+    """
     generation = origin.get("generations")
     for folder in (path.parent, path.parent.parent, path.parent / "training" / "elite"):
         with suppress(InputError):
@@ -131,34 +147,39 @@ def _of_training(path: Path, board: str, origin: Mapping[str, Any]) -> _Traces |
             content = read_bytes(path, _MOST_BYTES)
             if any(file.is_file() and read_bytes(file, _MOST_BYTES) == content for file in written):
                 digests = dict(zip(map(str, run.recipe.boards), run.recipe.play, strict=False))
-                return _Traces(run.recipe.game.option, digests.get(board))
+                return _Evidence(run.recipe.game.option, digests.get(board))
     return None
 
 
-def _of_proof(path: Path, board: str, weights: str) -> _Traces:
-    """From the tournament beside the network, if it played in that."""
+def _evidence_from_tournament(path: Path, board: str, weights: str) -> _Evidence:
+    """Return the evidence in the tournament beside the network, if the network played in it."""
     with suppress(InputError):
-        results = read_json(path.with_name("results.json"), "results file", 2**31)
+        results = read_json(path.with_name("results.json"), "results file", _ANY_FORMAT)
         if weights in json.dumps(results.get("roster")):
             options = validate(dict[str, Any], results.get("game_options"), path)
             with suppress(InputError):
-                run = validate(_Proof, read_json(path.with_name("run.json"), "run", 2**31), path)
-                return _Traces(options, whole=run.behaviour.get(board))
-            return _Traces(options)
-    return _Traces()
+                run = validate(
+                    _TournamentRun, read_json(path.with_name("run.json"), "run", _ANY_FORMAT), path
+                )
+                return _Evidence(options, whole=run.behaviour.get(board))
+            return _Evidence(options)
+    return _Evidence()
 
 
 class _Position(NamedTuple):
+    """What the seat to move is offered, and what it sees, in one position."""
+
     actions: dict[int, str]
-    """The name of each legal action."""
+    """Each legal action has its name here."""
     observation: Any
 
 
 def _early_positions(game: Game) -> Iterator[_Position]:
+    """Yield the early positions of a few random games, which training also sampled."""
     count = 0
-    for line in range(_LINES):
-        state = game.new_state(line)
-        for ply in random_walk(state, line):
+    for seed in range(_GAMES):
+        state = game.new_state(seed)
+        for ply in random_walk(state, seed):
             if (seat := state.to_move()) is None or ply >= _PLIES:
                 break
             if (count := count + 1) > _POSITIONS:
@@ -168,7 +189,9 @@ def _early_positions(game: Game) -> Iterator[_Position]:
 
 
 def _new_actions(positions: list[_Position], encoding: Encoding) -> str:
-    if len(encoding.actions) >= _MOST_ACTIONS or len(encoding.names) >= _MOST_NAMES:
+    """Return a text on the legal actions that the encoding does not know, or ""."""
+    # A network with this many rows had to leave some actions without one.
+    if len(encoding.actions) >= MAX_NUMBERED_ROWS or len(encoding.names) >= MAX_NAMED_ROWS:
         return ""
     known = {*encoding.actions, *encoding.names}
     new = {
@@ -177,10 +200,11 @@ def _new_actions(positions: list[_Position], encoding: Encoding) -> str:
         for action, name in position.actions.items()
         if (name if encoding.names else action) not in known
     }
-    return f"the network is offered {listed(new)}, which it never met" if new else ""
+    return f"the network is offered {quoted_names(new)}, which it never met" if new else ""
 
 
 def _changed_fields(positions: list[_Position], layout: Layout | None) -> str:
+    """Return a text on how the observations' keys or lengths differ from `layout`, or ""."""
     if layout is None or not positions:
         return ""
     seen = [each.observation for each in positions]
@@ -194,7 +218,7 @@ def _changed_fields(positions: list[_Position], layout: Layout | None) -> str:
 
 
 def _changed_length(value: Any, layout: Layout, place: str) -> str:
-    """A list whose length never varied, and is now another."""
+    """Return a text on the first list whose length was fixed and is now another, or ""."""
     if isinstance(value, dict):
         inner = (
             _changed_length(value.get(key), part, f"{place}[{key!r}]")
@@ -208,9 +232,10 @@ def _changed_length(value: Any, layout: Layout, place: str) -> str:
 
 
 def _has_content(value: Any) -> bool:
+    """Return whether `value` holds any number or text."""
     return any(True for _ in leaves(value))
 
 
 def _has_fractions(value: Any) -> bool:
-    """Whether it holds a number that a short binary fraction can't."""
+    """Return whether `value` holds a number that is not a whole multiple of 1/1024."""
     return any(isinstance(leaf, float) and (leaf * 1024) % 1 for leaf in leaves(value))

@@ -3,7 +3,7 @@
 from .admission import Admission, Objection
 from .batch import Batch, Endings, Legal, Lines, Position, Positions, check_features
 from .engine import NO_SWITCH, BatchPolicy, Engine, Linear
-from .errors import InputError, counted, placed, require, unknown
+from .errors import InputError, counted, listed, placed, require, unknown
 from .experiments import (
     behaviour,
     games_keep_apart,

@@ -50,6 +50,14 @@ def placed(place: str) -> Iterator[None]:
         raise InputError(f"{place}: {error}") from None
 
 
+def listed(items: Iterable[object], most: int = 12) -> str:
+    """Return the items joined as in "a, b and c". A list of over `most` ends in "and 5 more"."""
+    words = list(map(str, items))
+    if len(words) > most:
+        words[most:] = [f"{len(words) - most} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
 def counted(count: int, noun: str) -> str:
     """As in "1 game" and "2,000 games"."""
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

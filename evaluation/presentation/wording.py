@@ -6,15 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len
 
+from ...envs.core import listed as listed
 from ..stats import Change, Estimate, Rate
-
-
-def listed(items: Iterable[object], most: int = 12) -> str:
-    """As in "a, b and c"; a long list ends in "and 5 more"."""
-    words = list(map(str, items))
-    if len(words) > most:
-        words[most:] = [f"{len(words) - most} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def columns(rows: Iterable[Sequence[str]], align: str) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from networks import random_network, random_positions
 
-from ladderproof.agents.networks.layers import EXACT, OUTPUT_ONE, network_input, quantize
+from ladderproof.agents.networks.layers import MAX_EXACT_SUM, OUTPUT_ONE, network_input, quantize
 from ladderproof.agents.networks.network_file import load_network, network_bytes
 from ladderproof.agents.networks.teacher import Teacher
 from ladderproof.envs import InputError, make_game
@@ -50,7 +50,7 @@ def test_quantizing_stays_close_and_exact_in_float32(scale):
     random = np.random.default_rng(0)
     weights = random.normal(0, scale, (32, 32, 3, 3))
     layer = quantize(weights, random.normal(0, 100, 32))
-    assert layer.reach().max() < EXACT
+    assert layer.largest_sums().max() < MAX_EXACT_SUM
     error = layer.weights / 2.0 ** layer.shifts[:, None, None, None] - weights
     assert np.abs(error).max() < max(scale / 50, 1e-5)
 

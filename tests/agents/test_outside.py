@@ -216,9 +216,16 @@ def test_the_request_is_as_documented():
     state = game.new_state(0)
     state.play(4)
     assert json.loads(encode(move_request(game, state, 1234, [4]))) == {
-        "type": "move", "protocol": 1, "game": "cell-division", "board": 3, "seat": 1, "ply": 1,
-        "seed": 1234, "moves": [4], "legal": [0, 1, 2, 3, 5, 6, 7, 8],
-    }  # fmt: skip
+        "type": "move",
+        "protocol": 1,
+        "game": "cell-division",
+        "board": 3,
+        "seat": 1,
+        "ply": 1,
+        "seed": 1234,
+        "moves": [4],
+        "legal": [0, 1, 2, 3, 5, 6, 7, 8],
+    }
 
 
 def test_hidden_information_sends_the_observation_in_place_of_the_moves():

@@ -1,1 +1,1 @@
-"""One module for each `export --to`."""
+"""The formats that `export --to` can write, one to a module."""

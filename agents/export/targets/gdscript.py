@@ -1,4 +1,4 @@
-"""Tiers as one script that both Godot 3 and Godot 4 can run."""
+"""The `gdscript` target: tiers as one script that both Godot 3 and Godot 4 can run."""
 
 import base64
 import json
@@ -14,14 +14,26 @@ from ..feature_bounds import feature_bounds
 from ..tier_data import HOLDS, build_of, portable, tiers_data
 
 _PARTS = (
-    "api.gd", "sampling.gd", "states.gd", "tables.gd", "big.gd", "layers.gd", "encoding.gd",
-    "grid.gd", "search.gd", "playouts.gd", "json.gd", "unknown.gd", "check.gd",
-)  # fmt: skip
+    "api.gd",
+    "sampling.gd",
+    "states.gd",
+    "tables.gd",
+    "big.gd",
+    "layers.gd",
+    "encoding.gd",
+    "grid.gd",
+    "search.gd",
+    "playouts.gd",
+    "json.gd",
+    "unknown.gd",
+    "check.gd",
+)
 _TILE = 32
-"""How many of a layer's outputs the script sums at once."""
+"""The script sums this many of a layer's outputs at once."""
 
 
 def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
+    """Return the script by its ending: the tiers' data, the fixed code, and then the networks."""
     data = tiers_data(tiers, game)
     lines = [
         "# AI tiers exported by Ladderproof. To change them, edit the tables and export again.",
@@ -49,19 +61,25 @@ def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
 
 
 def _network_lines(network: Mapping[str, Any]) -> list[str]:
+    """Return the lines of the dictionary that holds one network's encoding and layers."""
     encoding, layers = network.get("encoding"), network["layers"]
-    lines = [f'\t\t"encoding": {_literal(encoding and _encoding(encoding))},', '\t\t"layers": [']
+    lines = [
+        f'\t\t"encoding": {_literal(encoding and _script_encoding(encoding))},',
+        '\t\t"layers": [',
+    ]
     for layer in layers:
         taps = 1 if encoding or layer is layers[-1] else 9
         lines += ["\t\t\t[", *(f'\t\t\t\t"{tile}",' for tile in _tiles(layer, taps)), "\t\t\t],"]
     return [*lines, "\t\t],"]
 
 
-def _encoding(encoding: Mapping[str, Any]) -> dict[str, Any]:
-    """With lists that the script would have to search turned into dictionaries."""
+def _script_encoding(encoding: Mapping[str, Any]) -> dict[str, Any]:
+    """Return `encoding` for the script, with dictionaries for lists that it would have to
+    search.
+    """
     layout, own = encoding["observation"], encoding.get("actions") or encoding["names"]
     return {
-        "layout": None if layout is None else _layout(layout),
+        "layout": None if layout is None else _script_layout(layout),
         "pairs": encoding.get("pairs", []),
         "levels": encoding["levels"]["columns"],
         "feature_levels": encoding["feature_levels"]["columns"],
@@ -70,19 +88,28 @@ def _encoding(encoding: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _layout(layout: Mapping[str, Any]) -> dict[str, Any]:
-    made = dict(layout)
+def _script_layout(layout: Mapping[str, Any]) -> dict[str, Any]:
+    """Return `layout` for the script, with its words as a dictionary and `keys` named `fields`."""
+    converted = dict(layout)
     if "words" in layout:
-        made["words"] = dict(layout["words"])
+        converted["words"] = dict(layout["words"])
     if "keys" in layout:  # A Dictionary has a method of that name.
-        made["fields"] = {key: _layout(part) for key, part in made.pop("keys").items()}
+        converted["fields"] = {
+            key: _script_layout(part) for key, part in converted.pop("keys").items()
+        }
     if "items" in layout:
-        made["items"] = [*map(_layout, layout["items"])]
-    return made | {key: _layout(layout[key]) for key in ("each", "last") if key in layout}
+        converted["items"] = [*map(_script_layout, layout["items"])]
+    return converted | {
+        key: _script_layout(layout[key]) for key in ("each", "last") if key in layout
+    }
 
 
 def _tiles(layer: Mapping[str, Any], taps: int) -> list[str]:
-    """A tile is its outputs' biases, their shifts, and their weights for each tap and input."""
+    """Return a layer in base 64, as one text for each tile of outputs.
+
+    A tile holds its outputs' biases, their shifts, and their weights for each tap and input. `taps`
+    is 9 for a 3×3 convolution, and 1 otherwise.
+    """
     outputs = len(layer["biases"])
     weights = np.frombuffer(base64.b64decode(layer["weights"]), "<i2").reshape(outputs, -1, taps)
     rows = [
@@ -98,9 +125,12 @@ def _tiles(layer: Mapping[str, Any], taps: int) -> list[str]:
 
 
 def _literal(value: Any) -> str:
-    """As JSON, but a key may be a number. Godot 3 misreads floats, so there must be none."""
+    """Return `value` as a GDScript literal, which is like JSON except that a key may be a number.
+
+    Godot 3 misreads floats, so there must be none.
+    """
     if isinstance(value, str):
-        return _string(value)
+        return _string_literal(value)
     if isinstance(value, dict):
         return "{" + ", ".join(f"{_literal(k)}: {_literal(v)}" for k, v in value.items()) + "}"
     if isinstance(value, list | tuple):
@@ -109,8 +139,11 @@ def _literal(value: Any) -> str:
     return json.dumps(value)
 
 
-def _string(text: str) -> str:
-    """Godot 3 has no escape for a character beyond U+FFFF, so those go in as they are."""
+def _string_literal(text: str) -> str:
+    """Return `text` as a GDScript string, or raise `InputError` if Godot can't hold it.
+
+    Godot 3 has no escape for a character beyond U+FFFF, so those go in as they are.
+    """
     if any(c == "\0" or "\ud800" <= c <= "\udfff" for c in text):
         raise InputError(f"Godot's strings can't hold {text!a}: rename it")
     return '"' + "".join(c if c > "\uffff" else json.dumps(c)[1:-1] for c in text) + '"'

@@ -1,4 +1,4 @@
-"""Tiers as JSON, for a port to any language."""
+"""The `json` target: tiers as JSON data, for a port to any language."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -12,6 +12,7 @@ from ..tier_data import portable, tiers_data
 
 
 def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
+    """Return the JSON file of the tiers by its ending."""
     return {".json": lined_json(tiers_data(tiers, game), ascii_only=True)}
 
 

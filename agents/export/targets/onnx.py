@@ -21,42 +21,55 @@ _OPSET, _IR_VERSION = 15, 8
 
 
 class _Graph:
-    """Nodes in the order they were added. Arrays among their inputs become constants."""
+    """An ONNX graph under construction, with its nodes in the order in which they were added."""
 
     def __init__(self, onnx: Any) -> None:
+        """Start an empty graph. `onnx` is the imported library."""
         self._onnx = onnx
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
 
     def add(self, operator: str, *inputs: Any, output: str = "", **attributes: Any) -> str:
+        """Add a node, and return the name of its output. Inputs that are not names become
+        constants.
+        """
         output = output or f"{operator.lower()}_{len(self.nodes)}"
         names = [item if isinstance(item, str) else self._constant(item) for item in inputs]
         self.nodes.append(self._onnx.helper.make_node(operator, names, [output], **attributes))
         return output
 
     def _constant(self, value: Any) -> str:
+        """Add `value` as a constant, and return its name."""
         name = f"constant_{len(self.constants)}"
         self.constants.append(self._onnx.numpy_helper.from_array(np.asarray(value), name))
         return name
 
     def layer(self, source: str, layer: Layer) -> str:
+        """Apply `layer` to the value named `source`, rounding down, and return the output's
+        name.
+        """
         scale = np.ldexp(np.float32(1), -layer.shifts)
         weights = layer.weights.astype(np.float32) * scale[:, None, None, None]
         biases, pad = layer.biases.astype(np.float32) * scale, weights.shape[-1] // 2
         return self.add("Floor", self.add("Conv", source, weights, biases, pads=[pad] * 4))
 
     def clip(self, source: str) -> str:
+        """Clip the value named `source` to an activation's range, and return the output's name."""
         return self.add("Clip", source, np.float32(0), np.float32(CEILING))
 
 
 def _render(tiers: Mapping[str, Any], game: Game) -> dict[str, bytes]:
-    """A graph for every board and batch size, as docs/reference/networks.md describes it."""
+    """Return the ONNX file by its ending. One graph serves every board and batch size.
+
+    docs/reference/networks.md describes its inputs and outputs.
+    """
     [network] = tiers.values()
     network.check(game)
     onnx = require("onnx", "onnx", "exporting to ONNX")
     helper, kinds, layers = onnx.helper, onnx.TensorProto, network.layers
     graph = _Graph(onnx)
 
+    # Add the stem and the residual blocks, and then the policy half of the head.
     trunk = graph.clip(graph.layer(_with_clock(graph, kinds.FLOAT), layers.stem))
     for inner, outer in zip(layers.tower[::2], layers.tower[1::2], strict=True):
         branch = graph.layer(graph.clip(graph.layer(trunk, inner)), outer)
@@ -66,15 +79,16 @@ def _render(tiers: Mapping[str, Any], game: Game) -> dict[str, bytes]:
     graph.add("Where", "legal", policy, np.float32(-np.inf), output="logits")
     graph.add("ArgMax", "logits", output="move", axis=1, keepdims=0)
 
-    port, planes = helper.make_tensor_value_info, layers.planes - CLOCK_PLANES
+    # Declare the inputs and the outputs.
+    value_info, planes = helper.make_tensor_value_info, layers.planes - CLOCK_PLANES
     inputs = [
-        port("planes", kinds.UINT8, ["games", "rows", "columns", planes]),
-        port("plies_left", kinds.INT64, ["games"]),
-        port("legal", kinds.BOOL, ["games", "actions"]),
+        value_info("planes", kinds.UINT8, ["games", "rows", "columns", planes]),
+        value_info("plies_left", kinds.INT64, ["games"]),
+        value_info("legal", kinds.BOOL, ["games", "actions"]),
     ]
     outputs = [
-        port("move", kinds.INT64, ["games"]),
-        port("logits", kinds.FLOAT, ["games", "actions"]),
+        value_info("move", kinds.INT64, ["games"]),
+        value_info("logits", kinds.FLOAT, ["games", "actions"]),
     ]
     model = helper.make_model(
         helper.make_graph(graph.nodes, "network", inputs, outputs, graph.constants),
@@ -88,7 +102,10 @@ def _render(tiers: Mapping[str, Any], game: Game) -> dict[str, bytes]:
 
 
 def _with_clock(graph: _Graph, float32: int) -> str:
-    """`network_input`, with channels first."""
+    """Add the nodes that do `network_input`, with channels first, and return the output's name.
+
+    `float32` is ONNX's code for that type.
+    """
     planes = graph.add("Transpose", graph.add("Cast", "planes", to=float32), perm=[0, 3, 1, 2])
     left = graph.add("Reshape", "plies_left", np.array([-1, 1, 1, 1], np.int64))
     left = graph.add("Cast", left, to=float32)
@@ -104,8 +121,9 @@ def _with_clock(graph: _Graph, float32: int) -> str:
     return graph.add("Concat", planes, spread, axis=1)
 
 
-def _take(player: Player) -> Network | None:
+def _as_network(player: Player) -> Network | None:
+    """Return `player` if it is a convolutional network, and otherwise None."""
     return player if isinstance(player, Network) else None
 
 
-TARGET = Target(".onnx", _render, _take, "networks such as elite", file_per_tier=True)
+TARGET = Target(".onnx", _render, _as_network, "networks such as elite", file_per_tier=True)

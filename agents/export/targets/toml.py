@@ -1,4 +1,4 @@
-"""A table as a file that a designer can edit."""
+"""The `toml` target: a weights table as a file that a designer can edit."""
 
 from collections.abc import Mapping
 
@@ -8,6 +8,7 @@ from .. import Target
 
 
 def _render(tiers: Mapping[str, Table], game: Game) -> dict[str, str]:
+    """Return the TOML file of the one table in `tiers`, by its ending."""
     [table] = tiers.values()
     return {".toml": table_text(table, game)}
 

@@ -1,4 +1,4 @@
-"""Tiers as one TypeScript module with no imports."""
+"""The `typescript` target: tiers as one TypeScript module with no imports."""
 
 import json
 from collections.abc import Mapping
@@ -15,7 +15,10 @@ _PARTS = "states.ts", "network.ts", "search.ts", "grid.ts", "playouts.ts", "unkn
 
 
 def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
-    """Names go in as JSON strings only, so they can't become code."""
+    """Return the TypeScript module by its ending.
+
+    Names go in only as JSON strings, so they can't become code.
+    """
     data = tiers_data(tiers, game)
     lines = [
         "// AI tiers exported by Ladderproof. To change them, edit the tables and export again.",
@@ -45,13 +48,16 @@ def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
         templates("typescript", "scorer.ts"),
         decode(read_bytes(port)) if port else templates("typescript", "any-game.ts"),
         templates("typescript", *_PARTS),
-        _thinkers(data),
+        _non_table_tiers(data),
     ]
     return {".ts": "\n".join([*lines, "];", ""]) + "".join(code)}
 
 
-def _thinkers(data: Mapping[str, Any]) -> str:
-    """Networks go in as text, which a compiler passes over quickly, and has no special keys."""
+def _non_table_tiers(data: Mapping[str, Any]) -> str:
+    """Return the code that holds the tiers that are networks or search, and their networks.
+
+    A network goes in as text, which a compiler passes over quickly, and in which no key is special.
+    """
     rows = [{"name": t["name"], **b} for t in data["tiers"] for b in t["boards"]]
     lines = ["", "const THINKERS: readonly Thinker[] = ["]
     lines += [*(f"  {json.dumps(row)}," for row in rows if "opening" not in row), "];", ""]
