@@ -190,7 +190,7 @@ namespace Ladderproof
 
             public object Of(long number) => byNumber.TryGetValue(number, out string text) ? text : (object)number;
 
-            /// <summary>For one of the client's own moves, which the vectors may lack.</summary>
+            /// <summary>Returns how messages show one of the client's own moves, which the vectors may lack.</summary>
             public object OfOwn(object action)
             {
                 if (!Plain.IsInteger(action)) byNumber[ActionNumber(action)] = Plain.Text(action);

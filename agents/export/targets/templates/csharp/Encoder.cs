@@ -19,7 +19,7 @@ namespace Ladderproof
             public int[] Rows;
             public int[][] ActionInputs;
 
-            /// <summary>The same for positions that look the same.</summary>
+            /// <summary>Returns a text that is equal for positions that look the same to the network.</summary>
             public string Key()
             {
                 var key = new StringBuilder().Append(Seat);
@@ -185,7 +185,7 @@ namespace Ladderproof
                     if (fields.TryGetValue(part.Key, out object item)) part.Value.Add(item, numbers);
             }
 
-            /// <summary>By code point, as Python counts them.</summary>
+            /// <summary>Splits a text into code points, which are what Python counts as letters.</summary>
             static List<object> Letters(string text)
             {
                 var letters = new List<object>(text.Length);

@@ -145,7 +145,7 @@ namespace Ladderproof
                 return BitConverter.Int64BitsToDouble(((exponent - 1) << 52) + bits);
             }
 
-            /// <summary>The digits are decimal, lowest first.</summary>
+            /// <summary>Multiplies a number in place. Its digits are decimal, lowest first.</summary>
             static void Multiply(List<int> digits, int factor)
             {
                 int carry = 0;

@@ -7,7 +7,7 @@ namespace Ladderproof
 
     public static partial class Tiers
     {
-        /// <summary>For each legal action, in parts of 4096.</summary>
+        /// <summary>A network's logit and value for each legal action, in parts of 4096.</summary>
         struct Judgement
         {
             public long[] Logits, Values;
@@ -95,7 +95,7 @@ namespace Ladderproof
                 return planes;
             }
 
-            /// <summary>All but the head. A step takes a layer, its inputs, and what skips it.</summary>
+            /// <summary>Runs every layer but the head. A step takes a layer, its inputs, and any residual to add.</summary>
             T Tower<T>(T inputs, Func<Layer, T, T, T> step) where T : class
             {
                 T trunk = step(layers[0], inputs, null);

@@ -13,12 +13,12 @@ namespace Ladderproof
             public int Seat, Visits;
             public double Points;
 
-            /// <summary>How often it was legal.</summary>
+            /// <summary>The move was legal this many times.</summary>
             public int Offers = 1;
 
             readonly Dictionary<long, Tried>[] replies = new Dictionary<long, Tried>[2];
 
-            /// <summary>By the move's number.</summary>
+            /// <summary>Returns the seat's tried replies to this move, by their numbers.</summary>
             public Dictionary<long, Tried> Replies(int seat) =>
                 replies[seat] ?? (replies[seat] = new Dictionary<long, Tried>());
 

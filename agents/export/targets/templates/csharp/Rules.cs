@@ -91,7 +91,7 @@ namespace Ladderproof
                 return CheckedRows(rows);
             }
 
-            /// <summary>As plain data, which the caller may change.</summary>
+            /// <summary>Returns what the seat sees as plain data, which the caller may change.</summary>
             public object View(int seat)
             {
                 using (new InvariantCulture())

@@ -108,7 +108,7 @@ namespace Ladderproof
 
             public bool IsNegative => digits[Length - 1] < 0;
 
-            /// <summary>For one that is not negative: itself, or the highest long.</summary>
+            /// <summary>Returns the number, which must not be negative, capped at the highest long.</summary>
             public long Saturated()
             {
                 long value = 0;

@@ -113,7 +113,7 @@ func _player(tier, board, seat):
 	return boards[second if seat == 1 else str(board)]
 
 
-# Null for what is no state, which a later check tells.
+# Returns the seat to move, or null if `state` is no state, which a later check reports.
 func _mover(state):
 	return state.to_move() if state is Object and state.has_method("to_move") else null
 

@@ -3,7 +3,7 @@
 # ---- Big numbers: arrays of digits in base 256, lowest first. The last carries the sign. ----
 
 
-# From a whole float.
+# Returns the big number that equals a whole float.
 func _big(number):
 	var digits = [0]
 	var rest = abs(number)
@@ -14,7 +14,7 @@ func _big(number):
 	return _big_sum([], digits, -1) if number < 0.0 else digits
 
 
-# big + other * factor
+# Returns big + other * factor
 func _big_sum(big, other, factor):
 	var digits = big.duplicate()
 	while digits.size() < other.size():
@@ -46,7 +46,7 @@ func _big_divide(big, divisor):
 	return rest
 
 
-# As an int, or `most` if that is less.
+# Returns the big number as an int, or `most` if that is less.
 func _big_capped(big, most):
 	var number = 0
 	for k in range(big.size() - 1, -1, -1):

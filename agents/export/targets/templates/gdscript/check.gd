@@ -148,7 +148,7 @@ func _expect(what, found, wanted):
 		_fail("%s: %s, and not %s" % [what, found, wanted])
 
 
-# As JSON data, in which the order of keys means nothing, and true is 1.
+# Compares two values as JSON data, in which the order of keys means nothing, and true is 1.
 func _is_same(found, wanted):
 	if wanted is String:
 		return _is_text(found) and str(found) == wanted

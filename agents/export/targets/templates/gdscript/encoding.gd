@@ -71,7 +71,7 @@ func _read(encoding, state, seat):
 	return numbers
 
 
-# With the pair at the end of `way` the other way round.
+# Returns `value` with the halves of the pair at the key path `way` swapped.
 func _turned(value, way, depth):
 	if depth == way.size():
 		return [value[1], value[0]] if _is_list(value) and value.size() == 2 else value

@@ -3,7 +3,7 @@
 # ---- Reading the vectors. Godot's own JSON makes every number a float, and not always the nearest. ----
 
 
-# Null if brackets, quotes or words are wrong. Commas and colons count as spaces.
+# Returns the parsed data, or null if brackets, quotes or words are wrong. Commas and colons count as spaces.
 func _parse_json(text):
 	# With no quote left inside a string, the engine can do the scanning, which is far quicker.
 	var pieces = text.replace("\\\\", "\\u005c").replace("\\\"", "\\u0022").split("\"")
@@ -80,7 +80,7 @@ func _json_number(token):
 	return -size if token.begins_with("-") else size
 
 
-# digits * 10^exponent
+# Returns the float nearest to digits * 10^exponent
 func _nearest_float(digits, exponent):
 	var places = 8 + (-exponent if exponent < 0 else 0)  # Base 256, after the point: enough for 55 bits.
 	var big = _big_sum([], _filled(places, 0) + [digits], 1)

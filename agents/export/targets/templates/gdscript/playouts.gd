@@ -2,7 +2,7 @@
 
 # ---- Search by random playouts: a ladder's `mcts` player. ----
 
-# As quotients, since Godot 3 does not read every decimal as the nearest float.
+# These are quotients, since Godot 3 does not read every decimal as the nearest float.
 const _EXPLORATION = 7 / 10.0
 const _LOG_2 = 6243314768165359 / (1.0 * _EXACT)
 const _MOST_PLIES = 100000
@@ -12,7 +12,7 @@ const _MOST_PLIES = 100000
 class _Tried:
 	var visits = 0
 	var points = 0.0
-	var offers = 1  # How often it was legal.
+	var offers = 1  # The move was legal this many times.
 	var replies = [{}, {}]  # By seat, and then by the move's number.
 
 
@@ -110,7 +110,7 @@ func _play_one(root, state, random):
 		step[0].points += 0.5 if winner == null else 1.0 * int(winner == step[1])
 
 
-# An untried action while there is one.
+# Picks an untried action while there is one, and otherwise the best by UCB1.
 func _promising(tried, legal, random):
 	var untried = []
 	var chosen = null

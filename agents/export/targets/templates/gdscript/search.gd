@@ -19,7 +19,7 @@ class _Edge:
 	var total = 0
 	var visits = 0
 	var proof = null
-	var children = {}  # By what the next seat sees. Without luck or secrets there is one, under "".
+	var children = {}  # The key is what the next seat sees. Without luck or secrets there is one, under "".
 
 
 func _search(player, network, start, seen, stream, varies):
@@ -156,7 +156,7 @@ func _proof_of(style, fork):
 	return null if best == null or (is_open and best < style.won) else best
 
 
-# For the first seat.
+# Returns what a finished game is worth to the first seat.
 func _payoff(style, state):
 	var winner = _winner_of(state)
 	var lead = _lead_of(state)

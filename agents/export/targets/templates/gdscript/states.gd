@@ -70,7 +70,7 @@ func _features_of(state):
 	return rows if rows.size() == count else _fail("action_features() needs a row per legal action", [])
 
 
-# As floats, or no rows at all if one is wrong.
+# Returns the rows of features as floats, or no rows at all if one is wrong.
 func _checked_rows(rows):
 	if not _is_list(rows):
 		return _fail("features come as an array of rows, one per legal action", [])
@@ -83,7 +83,7 @@ func _checked_rows(rows):
 	return checked
 
 
-# Null unless all are numbers that stay finite in the units that features count in.
+# Returns the values as floats, or null unless all are numbers that stay finite in the units that features count in.
 func _floats(values):
 	if not _is_list(values):
 		return null
@@ -104,7 +104,7 @@ func _view_of(state, seat):
 	return state.grid() if view == null and state.has_method("grid") else view
 
 
-# For the first seat.
+# Returns the first seat's score minus the second's.
 func _lead_of(state):
 	var scores = state.scores() if state.has_method("scores") else null
 	if scores == null:

@@ -5,7 +5,8 @@
 const _FEATURE_SCALE = 5644800
 
 
-# As `_decide`. A score is in parts of 10^6 * 5644800, and is a big number if a float couldn't hold it.
+# Returns a table's scores and its choice, as `_decide` does.
+# A score is in parts of 10^6 * 5644800, and is a big number if a float couldn't hold it.
 func _weigh(table, rows, game_seed, ply):
 	var phase = table.endgame if table.has("endgame") and ply >= table.switchPly else table.opening
 	var drawn = _draw(game_seed, ply)
@@ -17,7 +18,7 @@ func _weigh(table, rows, game_seed, ply):
 	return {"scores": scores, "index": _pick_big(scores, phase.temperature, drawn, _varies(table, ply))}
 
 
-# Null if a sum might not be exact.
+# Returns the rows' scores, or null if a sum might not be exact.
 func _small_scores(weights, rows):
 	var scores = []
 	for row in rows:

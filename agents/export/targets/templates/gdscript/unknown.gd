@@ -38,7 +38,7 @@ func _tell_unknown_features(tier, rows):
 	_tell(tier, "feature", texts)
 
 
-# Only the real position counts, and none that search imagines.
+# Reports what the tier does not know in the real position, never in one that search imagines.
 func _tell_unknown(tier, player, state, legal):
 	if player.has("playouts"):
 		return

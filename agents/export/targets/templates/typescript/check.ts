@@ -85,7 +85,7 @@ function recorded(position: VectorPosition): GameState<number> {
   };
 }
 
-/** `texts` gets those of the client's own moves too. */
+/** Play a position's moves in the client's rules, and add the texts of its own moves to `texts`. */
 function replayed<A extends Action>(state: GameState<A>, position: VectorPosition, texts: MoveTexts): GameState<A> {
   const place = placeOf(position, texts);
   position.moves.forEach((move, ply) => {
@@ -107,7 +107,7 @@ function replayed<A extends Action>(state: GameState<A>, position: VectorPositio
   return state;
 }
 
-/** As JSON data, in which the order of keys means nothing, and true is 1. */
+/** Throw unless the values are equal as JSON data, in which the order of keys means nothing, and true is 1. */
 function same(what: string, found: unknown, wanted: unknown): void {
   const text = (data: unknown) =>
     JSON.stringify(data, (_, value) => {

@@ -58,7 +58,7 @@ function networkOf(digest: string): Network {
   return unpacked.get(digest)!;
 }
 
-/** From base 64, low byte first. Node and browsers share no decoder. */
+/** Decode 16-bit integers from base 64, low byte first. Node and browsers share no decoder. */
 function shorts(text: string): Int16Array {
   const digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   const count = text.replace(/=+$/, "").length;
@@ -99,7 +99,7 @@ function addPlace(layout: Layout, given: unknown, numbers: number[]): void {
   }
 }
 
-/** With the pair at `keys` the other way round. */
+/** Return `value` with the halves of the pair at the path `keys` swapped. */
 function turned(value: unknown, keys: readonly string[]): unknown {
   const [key, ...rest] = keys;
   if (Array.isArray(value) || ArrayBuffer.isView(value)) {

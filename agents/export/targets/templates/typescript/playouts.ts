@@ -5,7 +5,7 @@
 interface Tried {
   visits: number;
   points: number;
-  /** How often it was legal. */
+  /** The move was legal this many times. */
   offers: number;
   /** By seat, and then by the move's number. */
   replies: Map<number, Tried>[];

@@ -28,11 +28,11 @@ interface Edge<A extends Action> {
   total: number;
   visits: number;
   proof: number | null;
-  /** By what the next seat sees. Without luck or secrets there is one, under "". */
+  /** The key is what the next seat sees. Without luck or secrets there is one, under "". */
   children: Map<string, TreeNode<A>>;
 }
 
-/** For the first seat. */
+/** Return what a finished game is worth to the first seat. */
 function payoff<A extends Action>(style: SearchStyle, state: GameState<A>): number {
   const [winner, lead] = [needed(state.winner, "winner").call(state), leadOf(state)];
   const part = Math.floor((Math.floor(Math.abs(lead) * 1000 + 0.5) * style.margin) / style.usual);
