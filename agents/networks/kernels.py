@@ -4,7 +4,7 @@ Integer sums don't depend on their order, so every processor and batch size give
 They are also twice as fast as float32, since one instruction multiplies and adds pairs.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from llvmlite import ir
@@ -37,16 +37,12 @@ _INPUT_BITS = 6
 _I16, _I32 = ir.IntType(16), ir.IntType(32)
 
 
-class PackedLayer(NamedTuple):
-    """A layer's arrays, in the order in memory that the kernels read.
+PackedLayer = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""A layer reaches a kernel as (weights, biases, shifts), since a named tuple makes calls slower.
 
-    In a tower, each array has one more axis in front, with an entry for each layer.
-    """
-
-    weights: np.ndarray
-    """These are int16, of shape (pairs of inputs, outputs, 2), or (outputs, inputs) in a head."""
-    biases: np.ndarray
-    shifts: np.ndarray
+The weights are int16, of shape (pairs of inputs, outputs, 2), or (outputs, inputs) in a head. In a
+tower, each array has one more axis in front, with an entry for each layer.
+"""
 
 
 def _pair_sums(builder: Any, a: Any, b: Any) -> Any:
@@ -133,16 +129,18 @@ _multiply_add: Any = _multiply_add_ir
 @inlined
 def _head_output(trunk: np.ndarray, head: PackedLayer, output: int) -> np.int32:
     """Return one of the head's outputs, unclipped, from the activations that begin `trunk`."""
-    total, factors = np.int32(head.biases[output]), head.weights[output]
+    weights, biases, shifts = head
+    total, factors = np.int32(biases[output]), weights[output]
     for channel in range(len(factors)):
         total = np.int32(total + trunk[channel] * factors[channel])
-    return total >> head.shifts[output]
+    return total >> shifts[output]
 
 
 @inlined
 def _tower_layer(tower: PackedLayer, number: int) -> PackedLayer:
     """Return one of the layers that are stacked in `tower`."""
-    return PackedLayer(tower.weights[number], tower.biases[number], tower.shifts[number])
+    weights, biases, shifts = tower
+    return weights[number], biases[number], shifts[number]
 
 
 @kernel
@@ -206,7 +204,8 @@ def convolutional_forward(
     """
     games, rows, columns, depth = planes.shape
     trunk, branch, channels = work[TRUNK], work[BRANCH], sums.shape[1]
-    stride = 2 * (len(stem.weights) // _TAPS)
+    (stem_weights, _, _), (tower_weights, _, _) = stem, tower
+    stride = 2 * (len(stem_weights) // _TAPS)
     for first in range(0, games, LANES):
         # Copy a position into each lane.
         lanes = min(LANES, games - first)
@@ -219,7 +218,7 @@ def convolutional_forward(
 
         # Apply the stem, and then the residual blocks.
         _convolve(branch, rows, columns, stem, _REPLACE, sums, trunk)
-        for number in range(0, len(tower.weights), 2):
+        for number in range(0, len(tower_weights), 2):
             _convolve(trunk, rows, columns, _tower_layer(tower, number), _REPLACE, sums, branch)
             _convolve(branch, rows, columns, _tower_layer(tower, number + 1), _ADD, sums, trunk)
 
@@ -268,6 +267,7 @@ def dense_forward(
     move. `work`, `sums` and `shared` (`HEAD_OUTPUTS`, 1 + inputs of an action) are scratch.
     """
     trunk, branch, shared_rows = work[TRUNK], work[BRANCH], shared.shape[1]
+    tower_weights, _, _ = tower
     for first in range(0, len(inputs), LANES):
         # Copy a position into each lane.
         lanes = min(LANES, len(inputs) - first)
@@ -278,7 +278,7 @@ def dense_forward(
 
         # Apply the stem, and then the residual blocks.
         _dense_layer(branch, stem, _REPLACE, sums, trunk)
-        for number in range(0, len(tower.weights), 2):
+        for number in range(0, len(tower_weights), 2):
             _dense_layer(trunk, _tower_layer(tower, number), _REPLACE, sums, branch)
             _dense_layer(branch, _tower_layer(tower, number + 1), _ADD, sums, trunk)
 

@@ -208,11 +208,7 @@ class Layers:
         )
         stacked = map(np.stack, zip(*tower, strict=True))
         head = self.head.weights[:, :, 0, 0], self.head.biases, self.head.shifts
-        return (
-            PackedLayer(*map(_aligned, stem)),
-            PackedLayer(*map(_aligned, stacked)),
-            PackedLayer(*map(_aligned, head)),
-        )
+        return _aligned_layer(*stem), _aligned_layer(*stacked), _aligned_layer(*head)
 
     @cached_property
     def _packed(self) -> tuple[PackedLayer, PackedLayer, PackedLayer]:
@@ -225,6 +221,11 @@ def _in_pairs(weights: np.ndarray) -> np.ndarray:
     outputs, inputs = weights.shape[:2]
     even = np.pad(weights, ((0, 0), (0, inputs % 2), (0, 0), (0, 0)))
     return even.transpose(2, 3, 1, 0).reshape(-1, 2, outputs).transpose(0, 2, 1)
+
+
+def _aligned_layer(weights: np.ndarray, biases: np.ndarray, shifts: np.ndarray) -> PackedLayer:
+    """Return a layer's arrays, each copied to the start of a cache line."""
+    return _aligned(weights), _aligned(biases), _aligned(shifts)
 
 
 def _aligned(array: np.ndarray) -> np.ndarray:
