@@ -1,7 +1,7 @@
 """The `Player` and `Agent` interfaces, and the helpers that every kind of player shares."""
 
 from .build_name import build_name, marks_in, tier_mark
-from .fixed_positions import moves_on_fixed_positions, spread_positions
+from .fixed_positions import SampledPosition, moves_on_fixed_positions, spread_positions
 from .player import Agent, AllowStale, Player, PlayerFailure, agents_of
 from .registry import Registry
 from .seat_view import fair_state

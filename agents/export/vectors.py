@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core import MAX_SEED, ODDS, Game, State, draw, pick
+from ...envs.core import MAX_SEED, ODDS, Game, draw, pick
 from ...envs.io import lined_json
 from ...envs.user.answers import move_text
-from ..core import Player, spread_positions
+from ..core import Player, SampledPosition, spread_positions
 from ..networks import DenseNetwork, Network, require_engine
 from .tier_data import by_board
 
@@ -74,7 +74,8 @@ def _position_cases(
         positions = islice(spread_positions(game, count), count)
     else:
         positions = islice(spread_positions(game), 0, None, _EVERY)
-    for state, seed, moves, chance in positions:
+    for position in positions:
+        state, seed, moves, chance = position
         seat, ply = state.to_move() or 0, len(moves)
         case = {"board": game.board, "seat": seat, "ply": ply, "seed": seed, "chance": chance}
         case |= {"moves": moves, "legal": list(state.legal_actions())}
@@ -87,27 +88,34 @@ def _position_cases(
             case["names"] = [*map(state.action_name, case["legal"])]
         if Network in kinds:
             case["grid"] = state.grid()
-        case["tiers"] = [
-            {
-                "name": name,
-                "scores": list(map(str, _tier_scores(tiers[name], agent, game, state, seed, ply))),
-                "move": agent.choose_action(state, seed, moves),
-            }
-            for name, agent in agents.items()
-        ]
+        case["tiers"] = []
+        for name, agent in agents.items():
+            scores, move = _scores_and_move(
+                tiers[name].in_seat(seat), agent.in_seat(seat), game, position
+            )
+            case["tiers"].append({"name": name, "scores": [*map(str, scores)], "move": move})
         cases.append(case)
     return cases
 
 
-def _tier_scores(
-    player: Any, agent: Any, game: Game, state: State, seed: int, ply: int
-) -> list[int]:
-    """Return a tier's integer score for each legal action, or [] for search by playouts."""
-    player, agent = (each.in_seat(state.to_move() or 0) for each in (player, agent))
+def _scores_and_move(
+    player: Player, agent: Any, game: Game, position: SampledPosition
+) -> tuple[list[int], int]:
+    """Return a simple player's integer score for each legal action, and the move of its `agent`.
+
+    Search by playouts has no scores.
+    """
+    state, seed, moves, _ = position
     if isinstance(player, DenseNetwork):
-        return agent.logits(agent.turn(state, seed, ply)).tolist()
+        # The move is picked from these logits, so that a search is not run twice.
+        turn = agent.turn(state, seed, len(moves))
+        logits = agent.logits(turn)
+        [move] = agent.pick(turn, logits)
+        return logits.tolist(), move
     if isinstance(player, Network):
         engine, _ = require_engine(game)
-        logits, _ = player.evaluate(game, engine.position(state))
-        return logits[0, state.legal_actions()].tolist()
-    return agent.exact_scores(state, ply) if player.as_table() else []
+        [logits] = player.evaluate(game, engine.position(state)).logits
+        scores = logits[state.legal_actions()].tolist()
+    else:
+        scores = agent.exact_scores(state, len(moves)) if player.as_table() else []
+    return scores, agent.choose_action(state, seed, moves)

@@ -201,12 +201,15 @@ class DenseAgent(Agent):
         chosen = [actions[0] for actions in turns.legal]
         if rows := [row for row, actions in enumerate(turns.legal) if len(actions) > 1]:
             with_choice = turns.only(rows)
-            reach = variety_reach(turns.ply, self._network.variety, NEAR_BEST * WEIGHT_SCALE)
-            scores = self.logits(with_choice) * WEIGHT_SCALE
-            picked = with_choice.pick(scores, self._temperature, reach)
+            picked = self.pick(with_choice, self.logits(with_choice))
             for row, action in zip(rows, picked, strict=True):
                 chosen[row] = action
         return chosen
+
+    def pick(self, turns: Turns, logits: np.ndarray) -> list[int]:
+        """Return the action that each game's `logits` give, at this temperature and variety."""
+        reach = variety_reach(turns.ply, self._network.variety, NEAR_BEST * WEIGHT_SCALE)
+        return turns.pick(logits * WEIGHT_SCALE, self._temperature, reach)
 
     def logits(self, turns: Turns) -> np.ndarray:
         """Return every legal action's logit, after any search, in parts of `OUTPUT_ONE`."""

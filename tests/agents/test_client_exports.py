@@ -6,7 +6,7 @@ from dataclasses import replace
 import clients
 import pytest
 from clients import CLIENTS, ROOT, ClientError
-from networks import random_dense, random_network
+from networks import random_network, shared_dense
 from own_projects import NIM, write
 
 from ladderproof.agents import Table, load_player
@@ -34,13 +34,11 @@ def language(request):
 
 
 def hands():
-    game = make_game(f"{CLIENTS}/hands.py:Hands")
-    return game, random_dense(game, boards=game.boards)
+    return shared_dense(f"{CLIENTS}/hands.py:Hands")
 
 
 def kalah():
-    game = make_game(f"{ROOT}/examples/kalah/kalah.py:Kalah")
-    return game, random_dense(game, boards=game.boards)
+    return shared_dense(f"{ROOT}/examples/kalah/kalah.py:Kalah")
 
 
 def test_tables_and_networks_match_on_10000_positions(tmp_path):

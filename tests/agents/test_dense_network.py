@@ -8,12 +8,13 @@ import numpy as np
 import pytest
 import small_games as games
 from ladders import run_apart, write_ladder
-from networks import random_dense
+from networks import random_dense, shared_dense
 from own_projects import NIM, ROOT
 from small_games import project
 
 from ladderproof.agents import load_player
 from ladderproof.agents.core.fixed_positions import fixed_positions
+from ladderproof.agents.export.vectors import vectors_text
 from ladderproof.agents.networks.network_file import dense_bytes
 from ladderproof.envs import InputError, make_game
 from ladderproof.envs.core.seeding import game_seeds
@@ -144,3 +145,18 @@ def test_a_network_plays_and_exports_the_boards_that_it_has_learned(ladderproof)
     assert [
         each["board"] for each in json.loads(Path("a.json").read_text())["tiers"][0]["boards"]
     ] == [4]
+
+
+@pytest.mark.parametrize("simulations", [0, 8])
+def test_the_vectors_hold_the_moves_that_the_agent_plays(simulations):
+    game, network = shared_dense(f"{KALAH}:Kalah")
+    player = replace(network, simulations=simulations, temperature=0.5, variety=3)
+    cases = json.loads(vectors_text({"net": player}, game, 16))["positions"]
+    for case in cases:
+        on_board = game.on(case["board"])
+        state = on_board.new_state(case["chance"])
+        for move in case["moves"]:
+            state.play(move)
+        played = player.agent(on_board).choose_action(state, case["seed"], case["moves"])
+        assert case["tiers"][0]["move"] == played
+    assert len(cases) == 16 * len(game.boards)

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -128,6 +129,11 @@ def test_a_change_is_named_with_an_example(market, edit, part, example):
 
 def test_the_price_of_a_card_in_one_game_of_a_hundred_is_noticed_in_a_data_file(market):
     assert "(dragon) of the game" in staleness(write_market(".", dragon=7))
+
+
+def test_several_new_actions_are_listed_in_words(market):
+    game = write_market(".", '["pass", ', '["pass", "haggle", "beg", ')
+    assert re.search("is offered '(haggle|beg)' and '(haggle|beg)', which", staleness(game))
 
 
 def test_a_new_rare_card_is_noticed(market):

@@ -8,19 +8,17 @@ from types import SimpleNamespace
 import clients
 import pytest
 from clients import CLIENTS, ClientError
-from networks import random_dense
+from networks import shared_dense
 
 from ladderproof.agents import Table
 from ladderproof.agents.core import spread_positions
 from ladderproof.agents.export import TARGETS, export
-from ladderproof.envs import make_game
 
 
 @pytest.fixture(scope="module")
 def hands():
-    game = make_game(f"{CLIENTS}/hands.py:Hands")
-    tiers = {"net": random_dense(game, boards=game.boards), "table": Table(weights={"points": 1})}
-    return game, tiers
+    game, network = shared_dense(f"{CLIENTS}/hands.py:Hands")
+    return game, {"net": network, "table": Table(weights={"points": 1})}
 
 
 @pytest.fixture(scope="module", params=clients.PROGRAMS)

@@ -98,9 +98,8 @@ def test_a_player_for_each_seat(ladderproof):
     players = [{"name": "best", **best}, {"name": "split", **best, "seat": {"1": worst}}]
     players.append({"name": "hot", **best, "seat": {"0": {"temperature": 50}}})
     results = tournament(project(players=players, games=6, opening_plies=0))
-    diffs = [results.cell("default", *cell)["mean_diff"] for cell in (
-        ("split", "best"), ("best", "split"), ("best", "hot"), ("hot", "best"),
-    )]  # fmt: skip
+    cells = ("split", "best"), ("best", "split"), ("best", "hot"), ("hot", "best")
+    diffs = [results.cell("default", *cell)["mean_diff"] for cell in cells]
     assert diffs[:3] == [0, 25, 0] and diffs[3] < -5
     ladderproof.output("tournament ladder.toml --workers 1 --out run")
     assert "25 to 0" in ladderproof.output("replay run --first best --second split --number 4")

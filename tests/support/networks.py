@@ -1,6 +1,7 @@
 """Untrained networks, and positions to try them on."""
 
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +11,7 @@ from ladderproof.agents.networks.dense_network import DenseNetwork
 from ladderproof.agents.networks.layers import Layers, quantize
 from ladderproof.agents.networks.network import Network
 from ladderproof.agents.staleness import RecordedGames, record_games
+from ladderproof.envs import make_game
 from ladderproof.training.self_play.survey import payoff_of, survey_game
 
 
@@ -56,6 +58,13 @@ def random_dense(game, channels=32, seed=0, boards=None, **settings):
         made[board] = Dense(survey.encoding, Layers.of(layers))
     payoff = payoff_of(game, [*surveys.values()])
     return DenseNetwork(game.name, game.version, made, payoff, **settings)
+
+
+@cache
+def shared_dense(name):
+    """Return the game `name` and a `random_dense` for all its boards, made once for all tests."""
+    game = make_game(name)
+    return game, random_dense(game, boards=game.boards)
 
 
 def recorded_dense(game, **settings):
