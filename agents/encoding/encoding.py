@@ -136,24 +136,22 @@ class Encoding(Strict):
 
     @classmethod
     def learn(
-        cls, sight: Sight, features: Sequence[str], pairs: Sequence[KeyPath] = ()
+        cls, raw: Sight, features: Sequence[str], pairs: Sequence[KeyPath] = ()
     ) -> "Encoding":
         """Return an encoding fitted to sample positions, which should cover the game.
 
         `features` are the names of the game's features, and `pairs` come from `find_pairs`.
         """
-        names, sight = _identifying_names(sight), sight.with_pairs_swapped(pairs)
+        names, raw = _identifying_names(raw), raw.with_pairs_swapped(pairs)
         # Where moves go by name, the order of a hand, or of any such list, means nothing.
-        layout = None if sight.observations is None else learn_layout(sight.observations, not names)
-        actions, times = np.unique(np.fromiter(chain(*sight.legal), np.int64), return_counts=True)
+        layout = None if raw.observations is None else learn_layout(raw.observations, not names)
+        actions, times = np.unique(np.fromiter(chain(*raw.legal), np.int64), return_counts=True)
         commonest = np.sort(actions[np.argsort(-times, kind="stable")[:MAX_NUMBERED_ROWS]])
-        rows = np.zeros((1, 0)) if sight.features is None else sight.features
+        rows = np.zeros((1, 0)) if raw.features is None else raw.features
         return cls(
             observation=layout,
             pairs=list(pairs),
-            levels=Levels.learn(
-                _position_numbers(layout, sight, sight.starts()), _MAX_POSITION_INPUTS
-            ),
+            levels=Levels.learn(_position_numbers(layout, raw, raw.starts()), _MAX_POSITION_INPUTS),
             features=list(features),
             feature_levels=Levels.learn(rows, _MAX_ACTION_INPUTS),
             actions=[] if names else commonest.tolist(),
@@ -191,10 +189,10 @@ class Encoding(Strict):
         """Return the head's row for each of `names`."""
         return {name: row for row, name in enumerate(self.names)}
 
-    def _find_own_rows(self, sight: Sight, actions: np.ndarray) -> np.ndarray:
+    def _find_own_rows(self, raw: Sight, actions: np.ndarray) -> np.ndarray:
         """Return each action's own row of the head, or -1 for an action that has none."""
         if self.names:
-            return np.array([self._rows_by_name.get(name, -1) for name in sight.names or ()])
+            return np.array([self._rows_by_name.get(name, -1) for name in raw.names or ()])
         rows = np.searchsorted(self._actions, actions)
         return np.where(self._actions.take(rows, mode="clip") == actions, rows, -1)
 
@@ -222,48 +220,48 @@ class Encoding(Strict):
             rows[:, [*map(self.features.index, kept)]] = given[:, [*map(present.index, kept)]]
         return rows
 
-    def encode(self, sight: Sight) -> Encoded:
-        """Return the network's inputs for the positions in `sight`, and for their legal actions."""
-        starts, sight = sight.starts(), sight.with_pairs_swapped(self.pairs)
-        actions = np.fromiter(chain.from_iterable(sight.legal), np.int64, starts[-1])
+    def encode(self, raw: Sight) -> Encoded:
+        """Return the network's inputs for the positions in `raw`, and for their legal actions."""
+        starts, raw = raw.starts(), raw.with_pairs_swapped(self.pairs)
+        actions = np.fromiter(chain.from_iterable(raw.legal), np.int64, starts[-1])
         # Give each action its row of the head. Unknown actions share the spare rows.
-        rows = self._find_own_rows(sight, actions)
+        rows = self._find_own_rows(raw, actions)
         is_known = rows >= 0
         rows = np.where(is_known, rows, self.own_rows + actions % SPARE_ROWS)
         # Encode the positions, and then the actions' features.
-        inputs = np.zeros((len(sight.seats), self.width), np.uint8)
-        self.levels.spread(_position_numbers(self.observation, sight, starts), inputs)
+        inputs = np.zeros((len(raw.seats), self.width), np.uint8)
+        self.levels.spread(_position_numbers(self.observation, raw, starts), inputs)
         if self.shows_legal:
             owners = np.repeat(np.arange(len(inputs)), starts[1:] - starts[:-1])
             inputs[owners[is_known], self.levels.width + rows[is_known]] = FULL
         action_inputs = np.zeros((len(actions), self.feature_levels.width), np.uint8)
-        if sight.features is not None:
-            self.feature_levels.spread(sight.features, action_inputs)
+        if raw.features is not None:
+            self.feature_levels.spread(raw.features, action_inputs)
         return Encoded(inputs, starts, actions, rows, action_inputs)
 
 
-def _position_numbers(layout: Layout | None, sight: Sight, starts: np.ndarray) -> np.ndarray:
+def _position_numbers(layout: Layout | None, raw: Sight, starts: np.ndarray) -> np.ndarray:
     """Return a row of numbers for each position, which ends in the seat to move.
 
     Before the seat comes the observation. A game without one has each feature's minimum and maximum
     over the legal actions, the number of those actions, and the mover's lead.
     """
-    if layout is not None and sight.observations is not None:
-        parts = [layout.read(sight.observations)]
+    if layout is not None and raw.observations is not None:
+        parts = [layout.read(raw.observations)]
     else:
-        assert sight.features is not None
-        parts = [ends.reduceat(sight.features, starts[:-1]) for ends in (np.minimum, np.maximum)]
-        parts += [np.diff(starts), sight.leads]
-    return np.column_stack([*parts, sight.seats])
+        assert raw.features is not None
+        parts = [ends.reduceat(raw.features, starts[:-1]) for ends in (np.minimum, np.maximum)]
+        parts += [np.diff(starts), raw.leads]
+    return np.column_stack([*parts, raw.seats])
 
 
-def _identifying_names(sight: Sight) -> list[str]:
+def _identifying_names(raw: Sight) -> list[str]:
     """Return the commonest names of actions if names identify them better than numbers, or [].
 
     That is so when each number has many names and each name many numbers, as with cards in a hand.
     """
-    times = Counter(sight.names or ())
-    pairs = set(zip(chain(*sight.legal), sight.names or (), strict=False))
+    times = Counter(raw.names or ())
+    pairs = set(zip(chain(*raw.legal), raw.names or (), strict=False))
     numbers = {number for number, _ in pairs}
     if not 0 < len(times) <= MAX_NUMBERED_ROWS or len(pairs) < max(
         3 * len(numbers), 2 * len(times)

@@ -53,7 +53,7 @@ class Payoff(Strict):
         return sign * (self.win + (min(lead_value, 2 * self.margin) if sign * lead > 0 else 0))
 
     def counting_leads(self, winner: int | None, lead: float) -> int:
-        """Return the first seat's value as `of` does, but reward the leader of a drawn game.
+        """Return a finished game's value for the first seat, also rewarding the leader of a draw.
 
         Such a draw is still worth less than any win.
         """

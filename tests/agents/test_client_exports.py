@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import clients
 import pytest
-from clients import CLIENTS, ROOT, ClientError
+from clients import CLIENTS, ROOT, SWITCHING, ClientError
 from networks import random_network, shared_dense
 from own_projects import NIM, write
 
@@ -15,16 +15,7 @@ from ladderproof.agents.export.vectors import vectors_text
 from ladderproof.agents.simple.mcts import Search
 from ladderproof.agents.simple.per_board import PerBoard
 from ladderproof.agents.simple.per_seat import PerSeat
-from ladderproof.agents.tables.table import Section
 from ladderproof.envs import make_game
-
-SWITCHING = Table(
-    weights={"immediate_ai": 99_999.999999, "late_openness": -70_000.3},
-    temperature=5000,
-    switch=0.55,
-    endgame=Section({"edge": 40_000}, 0),
-    boards={"5": Table(weights={"centrality": 9000}, switch=0.2)},
-)
 
 
 @pytest.fixture(params=clients.PROGRAMS)

@@ -3,13 +3,13 @@ import subprocess
 
 import clients
 import pytest
+from clients import SWITCHING
 from own_projects import ROOT, section_player
 
-from ladderproof.agents import Table, load_player
+from ladderproof.agents import load_player
 from ladderproof.agents.core.fixed_positions import fixed_positions
 from ladderproof.agents.export import export
 from ladderproof.agents.simple.mcts import Search
-from ladderproof.agents.tables.table import Section
 from ladderproof.envs import make_game
 from ladderproof.envs.io.validation import as_json
 from ladderproof.evaluation.play.deal import Deal
@@ -17,13 +17,6 @@ from ladderproof.evaluation.play.matches import Matches
 from ladderproof.evaluation.running.arena import Arena
 
 SHIPPED = ["easy", "medium", "hard", "elite-linear"]
-SWITCHING = Table(
-    weights={"immediate_ai": 99_999.999999, "late_openness": -70_000.3},
-    temperature=5000,
-    switch=0.55,
-    endgame=Section({"edge": 40_000}, 0),
-    boards={"5": Table(weights={"centrality": 9000}, switch=0.2)},
-)
 
 
 def build(folder, tiers, game):

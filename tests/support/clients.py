@@ -11,12 +11,23 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from ladderproof.agents.tables import Section, Table
+
 ROOT = Path(__file__).parents[2]
 CLIENTS = ROOT / "tests/clients"
 MODULES = ROOT / "tests/node/node_modules"
 TSC = MODULES / "typescript/bin/tsc"
 PROGRAMS = {"typescript": ("node", TSC), "csharp": ("mcs", "mono"), "gdscript": ("godot3-server",)}
 _STRICTEST = "--strict", "--noUncheckedIndexedAccess", "--noUnusedLocals", "--skipLibCheck"
+
+SWITCHING = Table(
+    weights={"immediate_ai": 99_999.999999, "late_openness": -70_000.3},
+    temperature=5000,
+    switch=0.55,
+    endgame=Section({"edge": 40_000}, 0),
+    boards={"5": Table(weights={"centrality": 9000}, switch=0.2)},
+)
+"""This table for Cell Division has large weights, an endgame and a board of its own."""
 
 
 def missing(language):
