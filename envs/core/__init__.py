@@ -2,7 +2,7 @@
 
 from .batch import Batch, Endings, Legal, Lines, Position, Positions, check_features
 from .engine import NO_ACTION, NO_SWITCH, BatchPolicy, Engine, Linear, uniform_table
-from .errors import InputError, counted, placed, require, unknown
+from .errors import InputError, counted, listed, placed, require, unknown
 from .experiments import (
     behaviour,
     games_keep_apart,

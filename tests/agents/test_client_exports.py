@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import clients
 import pytest
-from clients import CLIENTS, ROOT, ClientError
-from networks import random_dense, random_network
+from clients import CLIENTS, ROOT, SWITCHING, ClientError
+from networks import random_network, shared_dense
 from own_projects import NIM, write
 
 from ladderproof.agents import Table, load_player
@@ -15,16 +15,7 @@ from ladderproof.agents.export.vectors import vectors_text
 from ladderproof.agents.simple.mcts import Search
 from ladderproof.agents.simple.per_board import PerBoard
 from ladderproof.agents.simple.per_seat import PerSeat
-from ladderproof.agents.tables.table import Section
 from ladderproof.envs import make_game
-
-SWITCHING = Table(
-    weights={"immediate_ai": 99_999.999999, "late_openness": -70_000.3},
-    temperature=5000,
-    switch=0.55,
-    endgame=Section({"edge": 40_000}, 0),
-    boards={"5": Table(weights={"centrality": 9000}, switch=0.2)},
-)
 
 
 @pytest.fixture(params=clients.PROGRAMS)
@@ -34,13 +25,11 @@ def language(request):
 
 
 def hands():
-    game = make_game(f"{CLIENTS}/hands.py:Hands")
-    return game, random_dense(game, boards=game.boards)
+    return shared_dense(f"{CLIENTS}/hands.py:Hands")
 
 
 def kalah():
-    game = make_game(f"{ROOT}/examples/kalah/kalah.py:Kalah")
-    return game, random_dense(game, boards=game.boards)
+    return shared_dense(f"{ROOT}/examples/kalah/kalah.py:Kalah")
 
 
 def test_tables_and_networks_match_on_10000_positions(tmp_path):
