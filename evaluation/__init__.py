@@ -1,4 +1,7 @@
-"""Ladder files, matches, statistics, the verdict, the gate, sweeps, plots and reports."""
+"""This package plays games between players, and judges the results.
+
+The names below are its public Python API.
+"""
 
 from .api import assert_graduated, run_tournament
 from .ladders import load_ladder

@@ -1,4 +1,4 @@
-"""Tournaments from Python."""
+"""The public functions that play a tournament from Python."""
 
 from pathlib import Path
 from typing import Any
@@ -17,20 +17,27 @@ def run_tournament(
     workers: int | None = None,
     **settings: Any,
 ) -> Verdict:
-    """Play a ladder and judge it. `settings` go to `load_ladder`; `out` gets all the files."""
+    """Play a ladder's tournament, and return its verdict.
+
+    `ladder` is a loaded ladder, the path of a ladder file, or None for the shipped one. `settings`
+    go to `load_ladder`. If `out` is given, the usual files are written to that folder.
+    """
     if not isinstance(ladder, Ladder):
         ladder = load_ladder(ladder, **settings)
     elif settings:
         raise TypeError(f"pass {', '.join(settings)} to load_ladder, since this ladder is loaded")
     folder = None if out is None else OutputFolder(Path(out), "tournament")
     with Arena(folder, ladder.settings(), workers=workers) as arena:
-        return (
-            hold_tournament(ladder, arena)[0] if folder else judge(play_tournament(ladder, arena))
-        )
+        if folder is None:
+            return judge(play_tournament(ladder, arena))
+        verdict, _ = hold_tournament(ladder, arena)
+        return verdict
 
 
 def assert_graduated(ladder: Ladder | str | Path | None = None, **settings: Any) -> Verdict:
-    """`run_tournament` for a test: fails, in the verdict's words, unless the ladder is proved."""
+    """Run a tournament, and raise `AssertionError` with its findings unless the ladder is
+    proved.
+    """
     __tracebackhide__ = True
     verdict = run_tournament(ladder, **settings)
     if not verdict.graduated:

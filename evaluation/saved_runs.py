@@ -1,35 +1,43 @@
-"""The commands that take a saved run, of whatever kind."""
+"""The work of `replay`, `explain`, `diff` and `report`, which open a saved run of any kind."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..envs.core import InputError, relative
-from ..envs.io import OutputFolder, folder_of, read_json, read_stored, write_again
+from ..envs.io import OutputFolder, RunKind, find_run, folder_of, read_stored, write_again
 from .balance.batch_diff import diff_batches
 from .balance.batch_replay import replay_batch
 from .balance.batch_report import batch_files
-from .balance.metrics import METRICS, load_metrics
-from .balance.setup import SETUP, Setup, restore_setup
+from .balance.metrics import load_metrics
+from .balance.setup import Setup, restore_setup
 from .balance.sweep_report import sweep_html
 from .comparing.blend_file import BlendSweep
 from .comparing.blend_plot import blend_files
 from .comparing.diff import diff_tournaments
 from .comparing.gauntlet_report import redraw_gauntlet
-from .ladders import RUN_FILE, command_line, load_run
+from .ladders import command_line, load_run
 from .people.report import people_html
-from .people.survey_file import PEOPLE, load_survey
-from .reports.replay import matchup, redraw, replay_tournament, saved_player
+from .people.survey_file import load_survey
+from .reports.replay import load_matchup, redraw_tournament, replay_tournament, saved_player
 from .reports.report import training_html
-from .tuning.tuned_file import TUNED, load_tuned, tuned_html
-from .verdicts import GAUNTLET, RESULTS, Verdict, is_gauntlet
+from .tuning.tuned_file import load_tuned, tuned_html
+from .verdicts import Verdict
 
-SWEEP = "sweep.json"
+_WITHOUT_RATINGS: tuple[RunKind, ...] = ("training", "batch", "sweep", "blend sweep", "diff")
 
 
-def _is_batch(path: Path) -> bool:
-    if path.is_dir():
-        return not (path / RESULTS).exists() and (path / METRICS).exists()
-    return "cells" not in read_json(path, "results file", 2**31)
+@dataclass
+class _DiffSources:
+    """The two runs that a `diff.json` compares, as paths from its folder."""
+
+    before: str
+    after: str
+
+
+def _kind_of(path: Path) -> RunKind | None:
+    """Return the kind of the run at `path`, or None if there is no finished run."""
+    run = find_run(path)
+    return run.kind if run else None
 
 
 def replay_run(
@@ -40,7 +48,12 @@ def replay_run(
     which: str,
     full: bool = False,
 ) -> str:
-    if not _is_batch(path):
+    """Return the transcript of one game of a saved tournament, gauntlet or batch.
+
+    `which` is the game's number, or outside a batch "typical", "best" or "worst". `board`, `first`
+    and `second` pick the matchup. With `full`, every position is shown.
+    """
+    if _kind_of(path) != "batch":
         return replay_tournament(path, board, first, second, which, full)
     if not which.isdecimal():
         raise InputError("--number: give the number of one of the batch's games, from 0")
@@ -50,14 +63,15 @@ def replay_run(
 def saved_setup(
     path: Path, board: str | None, first: str | None, second: str | None, number: int
 ) -> Setup:
-    """What played game `number` of a batch, or of one matchup of a tournament."""
-    if not any((folder_of(path) / name).exists() for name in (RESULTS, GAUNTLET, METRICS, SETUP)):
-        raise InputError(f"{path}: holds no games: give the folder of a tournament or a simulation")
-    if _is_batch(path) or not (is_gauntlet(path) or (folder_of(path) / RESULTS).exists()):
+    """Return the game, players and deal behind game `number` of a saved batch or matchup."""
+    kind = _kind_of(path)
+    if kind == "batch":
         if board or first or second:
             raise InputError(f"{path}: is no tournament: leave out --board, --first and --second")
         return restore_setup(path)
-    results, game, names, deal = matchup(path, board, first, second)
+    if kind not in ("tournament", "gauntlet"):
+        raise InputError(f"{path}: holds no games: give the folder of a tournament or a simulation")
+    results, game, names, deal = load_matchup(path, board, first, second)
     if number >= deal.games:
         raise InputError(f"--number {number}: give 0 to {deal.games - 1}")
     one, other = (saved_player(results, name, game, folder_of(path)) for name in names)
@@ -67,55 +81,61 @@ def saved_setup(
 def diff_runs(
     before: Path, after: Path, out: Path, colour_blind: bool = False, plots: bool = True
 ) -> str:
-    """Write what changed, with `plots` also as a page and pictures, and return a summary."""
-    # Written beside one of the two runs, it must not clear that run away.
-    beside = out.resolve() in (folder_of(run).resolve() for run in (before, after))
-    folder = OutputFolder(out, "" if beside else "diff")
+    """Write what changed between two tournaments or two batches, and return a summary.
+
+    With `plots`, a page and pictures are written too.
+    """
+    # A diff that is written beside one of the two runs must not clear that run away.
+    is_beside_a_run = out.resolve() in (folder_of(run).resolve() for run in (before, after))
+    folder = OutputFolder(out, "" if is_beside_a_run else "diff")
     command = command_line("diff", before, after, out=out, colour_blind=colour_blind)
     sources = {"before": relative(before, out), "after": relative(after, out)}
-    if _is_batch(before) and _is_batch(after):
+    if _kind_of(before) == _kind_of(after) == "batch":
         return diff_batches(before, after, folder, command, sources, plots)
     return diff_tournaments(before, after, folder, colour_blind, command, sources, plots)
-
-
-@dataclass
-class _Sources:
-    before: str
-    after: str
 
 
 def redraw_run(
     saved: Path, out: Path | None, colour_blind: bool, anchor: str | None = None
 ) -> tuple[Verdict | None, str]:
-    """Any folder's page and pictures again. Only a tournament's has a verdict."""
+    """Draw a saved run's page and pictures again, in its own folder or in `out`.
+
+    Return its verdict, which only a tournament has, and the text for the terminal.
+    """
+    # With no run, the tournament's reader says what is missing.
+    kind, file = find_run(saved) or ("tournament", saved)
     folder = folder_of(saved)
-    known = RESULTS, GAUNTLET, METRICS, SWEEP, PEOPLE, TUNED, "diff.json", RUN_FILE
-    name = (
-        next((n for n in known if (saved / n).is_file()), RESULTS) if saved.is_dir() else saved.name
-    )
-    if name == GAUNTLET or (name == RUN_FILE and is_gauntlet(folder)):
-        return None, redraw_gauntlet(folder, out, anchor)
-    is_training = name == RUN_FILE and not (folder / RESULTS).exists()
-    if anchor is not None and (is_training or name in (METRICS, SWEEP, "diff.json")):
+    if anchor is not None and kind in _WITHOUT_RATINGS:
         raise InputError(f"--anchor: {saved} has no ratings: give a tournament or a gauntlet")
-    if name == "diff.json":
-        sources = read_stored(
-            folder / name, _Sources, "diff that names its runs", "run `diff` again"
-        )
-        before, after = (Path(relative(folder / run, Path())) for run in vars(sources).values())
-        return None, diff_runs(before, after, out or folder, colour_blind)
-    if name == METRICS:
-        files = batch_files(load_metrics(saved), folder)
-    elif name == PEOPLE:
-        files = {"report.html": people_html(load_survey(folder / name))}
-    elif name == TUNED:
-        files = {"report.html": tuned_html(load_tuned(folder / name))}
-    elif name == SWEEP and "from" in read_json(folder / name, "sweep", 1):
-        files = blend_files(read_stored(folder / name, BlendSweep, "blend sweep", "sweep again"))
-    elif name == SWEEP:
-        files = {"report.html": sweep_html(folder)}
-    elif is_training and (run := load_run(folder)) and run.training:
-        files = {"report.html": training_html(run)}
-    else:
-        return redraw(folder if name == RUN_FILE else saved, out, colour_blind, anchor)
-    return None, f"Report: {write_again(folder, name, out, files) / 'report.html'}"
+    match kind:
+        case "tournament":
+            return redraw_tournament(file, out, colour_blind, anchor)
+        case "gauntlet":
+            return None, redraw_gauntlet(file, out, anchor)
+        case "diff":
+            return None, _redraw_diff(file, out or folder, colour_blind)
+        case "batch":
+            files = batch_files(load_metrics(file), folder)
+        case "people":
+            files = {"report.html": people_html(load_survey(file))}
+        case "tune":
+            files = {"report.html": tuned_html(load_tuned(file))}
+        case "blend sweep":
+            files = blend_files(read_stored(file, BlendSweep, "blend sweep", "sweep again"))
+        case "sweep":
+            files = {"report.html": sweep_html(folder)}
+        case _:
+            record = load_run(folder)
+            if not (record and record.training):  # It is a tournament that has lost its results.
+                return redraw_tournament(folder, out, colour_blind)
+            files = {"report.html": training_html(record)}
+    return None, f"Report: {write_again(folder, file.name, out, files) / 'report.html'}"
+
+
+def _redraw_diff(file: Path, out: Path, colour_blind: bool) -> str:
+    """Compare again the two runs that a saved `diff.json` names, and return the summary."""
+    sources = read_stored(file, _DiffSources, "diff that names its runs", "run `diff` again")
+    before, after = (
+        Path(relative(file.parent / run, Path())) for run in (sources.before, sources.after)
+    )
+    return diff_runs(before, after, out, colour_blind)

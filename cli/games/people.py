@@ -75,5 +75,6 @@ def people(
     with run.arena(out, "people", ladder.settings()) as arena:
         tournament = saved or play_tournament(ladder, arena)
         survey = survey_people(careers, tournament, ladder.game, command)
-        arena.out.write(survey_files(survey, careers.left_out, tournament.json(), not no_plots))
+        files = survey_files(survey, careers.left_out, tournament.json(), not no_plots)
+        arena.out.write(files, kind="people")
     show(f"{survey_text(survey)}\n\nWrote {out / ('people.json' if no_plots else 'report.html')}")

@@ -57,8 +57,8 @@ def tune(
     run: RunOptions,
 ) -> None:
     """Find the smallest change to a game's numbers that meets your targets, or exit with 1."""
-    from ...envs.core import MAX_GAMES
     from ...evaluation.balance.setup import batch_command
+    from ...evaluation.ladders import further_games
     from ...evaluation.tuning.goal import make_goal
     from ...evaluation.tuning.tuned_file import tuned_text
     from ...evaluation.tuning.tuning import run_tune
@@ -74,7 +74,7 @@ def tune(
     with run.arena(out, "tune", goal.settings(), open_ended=True) as arena:
         this_command = tune_command(games=games, max_games=max_games)
         tuned = run_tune(goal, arena, this_command, not no_tournament, plots)
-    more = min(4 * tuned.games, MAX_GAMES)
+    more = further_games(tuned.games)
     play_on = tune_command(games=goal.setup.deal.games, max_games=more, out=out, resume=True)
     show(tuned_text(tuned, out, play_on, plots))
     raise typer.Exit(0 if tuned.met else 1)

@@ -12,6 +12,7 @@ from .documents import (
     stored,
 )
 from .grids import Unreadable, plain_text
+from .manifest import RunKind, SavedRun, find_run
 from .notices import name_ignored, notify
 from .output_folder import Output, OutputFolder, home_of, write_again, write_output
 from .records import Headings, read_records

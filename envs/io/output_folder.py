@@ -8,6 +8,7 @@ import re
 import shutil
 from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -15,7 +16,7 @@ import filelock
 
 from ..core import InputError
 from .documents import digest
-from .manifest import MANIFEST, Manifest, Written, file_digest, read_manifest
+from .manifest import MANIFEST, Manifest, RunKind, Written, file_digest, read_manifest
 from .writing import DRAFT, draft_of, drafted, failing_as, prepare_folder, write_file
 
 _EARLIER = re.compile(r"earlier-\d+")
@@ -29,22 +30,29 @@ Output = str | bytes | Path | None
 class OutputFolder:
     """A folder that holds one run of the command `run`, or with no `run`, files that stand alone.
 
-    The run's first write clears the earlier run away. Only what this same command wrote, and
-    nobody has edited since, is removed, and with `history` not even that. All else that is in
-    the way moves to a new folder `earlier-N`, and the user is told.
+    The run's first write clears the earlier run away. Only what this same command wrote, and nobody
+    has edited since, is removed, and with `history` not even that. All else that is in the way
+    moves to a new folder `earlier-N`, and the user is told.
     """
 
     def __init__(self, path: Path, run: str = "", history: bool = False) -> None:
+        """Name the folder. Nothing on disk is touched until it is held or written to."""
         self.path, self._run, self._history = path, run, history
-        self._begun, self._aside = not run, None
+        self._begun = not run
+        """Whether there is no earlier run left to clear away."""
+        self._aside: Path | None = None
+        """The `earlier-N` folder to which files are being moved."""
 
     def inner(self, name: str) -> "OutputFolder":
-        """A folder inside this one, for the same command. This one's lock covers it."""
+        """Create a subfolder for the same command, and return it. This folder's lock covers it."""
         return OutputFolder(prepare_folder(self.path / name), self._run, self._history)
 
     @contextmanager
     def held(self) -> Iterator[Self]:
-        """Lock the folder. The system frees the lock however the run ends."""
+        """Create and lock the folder, for the length of a `with` block.
+
+        Raise `InputError` if another run holds it. The system frees the lock however the run ends.
+        """
         path = prepare_folder(self.path).resolve() / _LOCK
         if path.is_symlink() or path.is_dir() or (path.exists() and path.stat().st_size):
             self.set_aside(_LOCK)  # Ours is empty, and locking would empty this.
@@ -62,13 +70,13 @@ class OutputFolder:
         try:
             for draft in self.path.glob(f"{DRAFT}*"):
                 draft.unlink()
-            write_file(self.path / MANIFEST, Manifest(files=self._written()).text())
+            write_file(self.path / MANIFEST, self._manifest().text())
             yield self
         finally:
             lock.release()
 
     def carry_on(self, name: str) -> None:
-        """Add to the run that wrote the file `name`, and clear nothing away."""
+        """Make later writes add to the run that wrote the file `name`, and clear nothing away."""
         self._run, self._begun = self._written().get(name, Written("", self._run)).run, True
 
     def begin_beside_players(self) -> None:
@@ -76,148 +84,210 @@ class OutputFolder:
         self.write({}, keep=[name for name, file in self._written().items() if file.player])
 
     def is_taken_over(self, name: str) -> bool:
-        """Whether the file `name` has been edited or replaced since a run wrote it."""
+        """Return whether the file `name` has been edited or replaced since a run wrote it."""
         written = self._written().get(name)
         if not (written and os.path.lexists(self.path / name)):
             return False
         return not written.run or written.digest not in ("", file_digest(self.path / name))
 
     def holds(self, name: str) -> bool:
-        """Whether a run of this command wrote `name`."""
+        """Return whether the file `name` exists, and was written by a run of this command."""
         return (
             self._written().get(name, Written("")).run == self._run and (self.path / name).exists()
         )
 
     def versions(self, name: str) -> list[Path]:
-        """Where the file `name` is, followed by its copies that were set aside."""
+        """Return the path of the file `name`, followed by those of its copies in `earlier-N`."""
         return [self.path / name, *sorted(self.path.glob(f"earlier-*/{glob.escape(name)}"))]
 
     def keep_copy(self, name: str) -> Path:
-        """Set a copy aside now, of a file that is about to be replaced, or may be later."""
+        """Copy the file `name` to an `earlier-N` folder, tell the user, and return the copy."""
         with failing_as(self.path / name):
             shutil.copyfile(self.path / name, copy := self._place_aside(name))
         _log.warning(f"Kept a copy of {self.path / name} as {copy}")
         return copy
 
     def set_aside(self, *names: str) -> None:
+        """Move these files to an `earlier-N` folder, and tell the user."""
         places = []
         for name in names:
             with failing_as(self.path / name):
                 places.append((self.path / name).rename(self._place_aside(name)))
-        self._tell(places)
+        self._announce_moves(places)
 
     def write(
-        self, files: Mapping[str, Output], players: Collection[str] = (), keep: Collection[str] = ()
+        self,
+        files: Mapping[str, Output],
+        players: Collection[str] = (),
+        keep: Collection[str] = (),
+        *,
+        kind: RunKind | None = None,
     ) -> None:
-        """Write all of `files` or none. `players` are those that ladders may name.
+        """Write all of `files`, by name, or none of them.
 
-        The files in `keep` stay, even if they are the earlier run's.
+        `players` names those that ladders may refer to. The files in `keep` stay, even if they are
+        the earlier run's. The write that finishes a run gives its `kind`, and lists its main file
+        last.
         """
-        written = self._written()
-        earlier = [
+        before = self._manifest()
+        written = before.files
+
+        # Find the files that must leave, and which of them can be removed without loss.
+        earlier_run = [
             name
             for name, file in written.items()
             if not self._begun and file.run and (file.run == self._run or not file.player)
             if name not in keep
         ]
         # The last file marks a finished run, so it is the first to go and the last to come.
-        leaving = list(dict.fromkeys([*reversed([*files]), *earlier]))
+        leaving = list(dict.fromkeys([*reversed([*files]), *earlier_run]))
         leaving = [name for name in leaving if os.path.lexists(self.path / name)]
-        digests = {name: _digest(content) for name, content in files.items()}
-        spent = {
-            name for name in leaving if self._is_spent(name, written.get(name), digests.get(name))
+        digests = {name: _output_digest(content) for name, content in files.items()}
+        disposable = {
+            name
+            for name in leaving
+            if self._is_disposable(name, written.get(name), digests.get(name))
         }
-        record = {name: file for name, file in written.items() if name not in earlier}
-        record |= {name: Written(digests[name], self._run, name in players) for name in files}
+
+        # Make the new manifest.
+        listed = {name: file for name, file in written.items() if name not in earlier_run}
+        listed |= {name: Written(digests[name], self._run, name in players) for name in files}
+        if kind and self._run:
+            after = Manifest(kind=kind, main_file=[*files][-1], files=listed)
+        elif self._begun:
+            after = Manifest(kind=before.kind, main_file=before.main_file, files=listed)
+        else:
+            after = Manifest(files=listed)
+
+        # Write everything as drafts, and only then swap the drafts for the old files.
         texts = {self.path / n: text for n, text in files.items() if isinstance(text, str | bytes)}
-        with drafted(texts | {self.path / MANIFEST: Manifest(files=record).text()}) as drafts:
-            moves = {self.path / n: draft for n, draft in files.items() if isinstance(draft, Path)}
-            if len(files) == 1 and spent == {*files} == {*leaving}:
+        with drafted(texts | {self.path / MANIFEST: after.text()}) as drafts:
+            ready = {self.path / n: draft for n, draft in files.items() if isinstance(draft, Path)}
+            if len(files) == 1 and disposable == {*files} == {*leaving}:
                 leaving = []  # One file replaces another in a single step, which no kill can split.
-            kept = self._swap(leaving, spent, moves | drafts)
+            moved_aside = self._swap(leaving, disposable, ready | drafts)
         for name in (name for name, content in files.items() if content is None):
             prepare_folder(self.path / name)
         self._begun = True
-        self._tell(kept)
+        _record_run_set_aside(before, moved_aside)
+        self._announce_moves(moved_aside)
 
     def _swap(
-        self, leaving: Sequence[str], spent: Set[str], drafts: Mapping[Path, Path]
+        self, leaving: Sequence[str], disposable: Set[str], drafts: Mapping[Path, Path]
     ) -> list[Path]:
-        """Move every old file out before any new one comes in, or else put all back as it was."""
-        done: list[tuple[Path, Path]] = []
+        """Move the files in `leaving` out and the drafts in, or on failure put all back as it was.
+
+        `drafts` maps each file's path to its draft. Files in `disposable` are removed, and the
+        others are set aside. Return the new paths of those that were set aside.
+        """
+        renames: list[tuple[Path, Path]] = []
         try:
             for name in leaving:
                 with failing_as(old := self.path / name):
                     new = (
                         draft_of(self.path / f"old-{name}")
-                        if name in spent
+                        if name in disposable
                         else self._place_aside(name)
                     )
-                    done.append((old, old.rename(new)))
+                    renames.append((old, old.rename(new)))
             for path, draft in drafts.items():
                 with failing_as(path):
                     if not os.path.lexists(path):
-                        done.append((draft, path))
+                        renames.append((draft, path))
                     draft.replace(path)
         except BaseException:
-            for source, place in reversed(done):
+            for source, place in reversed(renames):
                 with suppress(OSError):
                     place.rename(source)
             raise
-        for source, place in done[: len(leaving)]:
-            if source.name in spent:
+        for source, place in renames[: len(leaving)]:
+            if source.name in disposable:
                 place.unlink()
-        return [place for source, place in done[: len(leaving)] if source.name not in spent]
+        return [place for source, place in renames[: len(leaving)] if source.name not in disposable]
 
-    def _is_spent(self, name: str, written: Written | None, new: str | None) -> bool:
-        """Whether nothing is lost if the file goes."""
-        if not (now := file_digest(self.path / name)):
+    def _is_disposable(self, name: str, written: Written | None, new_digest: str | None) -> bool:
+        """Return whether the file `name` can be removed with nothing lost.
+
+        `written` is its entry in the manifest, and `new_digest` is of the content that replaces it.
+        """
+        if not (current_digest := file_digest(self.path / name)):
             return False
         if self._history and not self._begun:
             return False
-        ours = written is not None and (written.digest, written.run) == (now, self._run)
-        return ours or now == new or self.copy_of(name) is not None
+        is_unedited = written is not None and (written.digest, written.run) == (
+            current_digest,
+            self._run,
+        )
+        return is_unedited or current_digest == new_digest or self.copy_of(name) is not None
 
     def copy_of(self, name: str) -> Path | None:
-        """A copy of the file `name`, as it is now, that has already been set aside."""
+        """Return an identical copy of the file `name` in an `earlier-N` folder, if there is one."""
         now = file_digest(self.path / name)
         return next((path for path in self.versions(name)[1:] if file_digest(path) == now), None)
 
-    def _written(self) -> dict[str, Written]:
+    def _manifest(self) -> Manifest:
+        """Return the manifest, after setting aside any other file that has its name."""
         try:
             return read_manifest(self.path)
         except InputError:
             self.set_aside(MANIFEST)
             return read_manifest(self.path)
 
+    def _written(self) -> dict[str, Written]:
+        """Return the manifest's entries, by file name."""
+        return self._manifest().files
+
     def _place_aside(self, name: str) -> Path:
+        """Return a free path for the file `name` in an `earlier-N` folder, making one if need
+        be.
+        """
         if self._aside is None or os.path.lexists(self._aside / name):
             places = (self.path / f"earlier-{number}" for number in itertools.count(1))
             self._aside = next(place for place in places if not os.path.lexists(place))
             self._aside.mkdir()
         return self._aside / name
 
-    def _tell(self, moved: Sequence[Path]) -> None:
+    def _announce_moves(self, moved: Sequence[Path]) -> None:
+        """Tell the user which files were set aside. `moved` holds their new paths."""
         for folder, files in itertools.groupby(moved, lambda path: path.parent):
             _log.warning(
                 f"Moved {', '.join(sorted(file.name for file in files))} aside, to {folder}"
             )
 
 
-def _digest(content: Output) -> str:
+def _record_run_set_aside(manifest: Manifest, moved: Sequence[Path]) -> None:
+    """If the run that `manifest` describes was set aside, record its kind in its new folder."""
+    home = next((path.parent for path in moved if path.name == manifest.main_file), None)
+    if home is None or os.path.lexists(home / MANIFEST):
+        return
+    # With no digests, these files are never taken to be disposable.
+    files = {
+        name: replace(file, digest="")
+        for name, file in manifest.files.items()
+        if home / name in moved
+    }
+    with suppress(InputError):  # The new run is already in place, and must not fail for this.
+        write_file(home / MANIFEST, manifest.model_copy(update={"files": files}).text())
+
+
+def _output_digest(content: Output) -> str:
+    """Return the digest that `file_digest` will give once `content` is on disk."""
     if isinstance(content, str | bytes):
         return digest(content.encode() if isinstance(content, str) else content)
     return file_digest(content) if content else ""
 
 
 def home_of(folder: Path) -> Path:
-    """Where a run's relative paths start, even once it has been set aside."""
+    """Return the folder from which a run's relative paths start, even if it is in `earlier-N`."""
     folder = folder.resolve()
     return folder.parent if _EARLIER.fullmatch(folder.name) else folder
 
 
 def write_again(folder: Path, marker: str, out: Path | None, files: Mapping[str, Output]) -> Path:
-    """Add pages and pictures to the run that wrote `marker` in `folder`, or put them in `out`."""
+    """Write redrawn pages and pictures, and return the folder that they went to.
+
+    They join the run that wrote the file `marker` in `folder`, unless `out` names another folder.
+    """
     with OutputFolder(out or folder, "report").held() as output:
         if output.path.resolve() == folder.resolve():
             output.carry_on(marker)
@@ -226,5 +296,5 @@ def write_again(folder: Path, marker: str, out: Path | None, files: Mapping[str,
 
 
 def write_output(path: Path, content: str | bytes) -> None:
-    """One file that stands alone."""
+    """Write one file that belongs to no run, setting aside a user's file that is in its way."""
     OutputFolder(path.parent).write({path.name: content})

@@ -61,7 +61,7 @@ def diff_batches(
             "diff.html", sentence=sentence, command=command, picture=picture, clear=CLEAR, **values
         )
     with out.held():
-        out.write({**drawn, "diff.json": json.dumps(data, indent=1) + "\n"})
+        out.write({**drawn, "diff.json": json.dumps(data, indent=1) + "\n"}, kind="diff")
     lines = [f"Before: {old.title}. {old.extent}", f"After:  {new.title}. {new.extent}", *notes, ""]
     lines.append(_table("metric", {label(name): change for name, change in moved.items()}))
     if cards:

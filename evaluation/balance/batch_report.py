@@ -26,7 +26,7 @@ def write_batch(setup: Setup, batch: Metrics, out: OutputFolder, plots: bool = T
         files[IMPACT] = _impact_sheet(batch.impact)
     if plots:
         files |= _drawn(batch, out.path, setup, command)
-    out.write({**files, METRICS: batch.json_text()})
+    out.write({**files, METRICS: batch.json_text()}, kind="batch")
 
 
 def _impact_sheet(impact: Mapping[str, Worth]) -> bytes:

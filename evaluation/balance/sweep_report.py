@@ -89,7 +89,7 @@ def save_sweep(
     if draw:
         picture = draw()
         drawn = {"sweep.png": picture, "report.html": _page(validate(_File, data, ""), picture)}
-    out.write({**drawn, "sweep.json": json.dumps(data, indent=1) + "\n"})
+    out.write({**drawn, "sweep.json": json.dumps(data, indent=1) + "\n"}, kind="sweep")
 
 
 def write_sweep(

@@ -6,9 +6,17 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from ...envs.core import MAX_GAMES, MAX_NAME, MAX_PLAYERS, MAX_PLIES, InputError, placed, relative
+from ...envs.core import MAX_NAME, MAX_PLAYERS, MAX_PLIES, InputError, placed, relative
 from ...envs.io import read_toml
-from ..ladders import Entrant, Ladder, find_anchor, ladder_command, load_ladder, numbers
+from ..ladders import (
+    Entrant,
+    Ladder,
+    check_max_games,
+    find_anchor,
+    ladder_command,
+    load_ladder,
+    numbers,
+)
 from .carrying import OldSettings
 
 SMALLEST_STEP = 0.55
@@ -83,8 +91,7 @@ def make_request(
         quick = ladder.game.engine and all(p.as_table() for p in ladder.players.values())
         usual = max(2000 if quick else 1000, whole.deal.games)
         games = min(usual, max(max_games or usual, 1))
-    if max_games is not None and not games <= max_games <= MAX_GAMES:
-        raise InputError(f"--max-games must be from {games} to {MAX_GAMES}, not {max_games}")
+    check_max_games(max_games, least=games)
     cap = ladder.max_games and max(ladder.max_games, games)
     ladder = replace(ladder, deal=replace(ladder.deal, games=games), max_games=cap)
     old = _old_settings(whole, ladder, anchor, max_games)

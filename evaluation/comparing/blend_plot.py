@@ -83,4 +83,4 @@ def blend_files(sweep: BlendSweep) -> dict[str, str | bytes]:
 
 def write_blend_sweep(sweep: BlendSweep, folder: OutputFolder, plots: bool = True) -> None:
     stored = {"sweep.csv": sweep.csv(), "sweep.json": lined_json(sweep.model_dump(mode="json"))}
-    folder.write({**(blend_files(sweep) if plots else {}), **stored})
+    folder.write({**(blend_files(sweep) if plots else {}), **stored}, kind="blend sweep")

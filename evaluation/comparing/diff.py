@@ -155,6 +155,6 @@ def diff_tournaments(
         )
     data = lined_json({"format": FORMAT, **sources, "cells": cells})
     with folder.held():
-        folder.write({**drawn, "diff.json": data})
+        folder.write({**drawn, "diff.json": data}, kind="diff")
     lines[-2:-2] = ["  {}: {} → {}".format(*step) for step in steps]
     return "\n".join([*lines, "", *where])

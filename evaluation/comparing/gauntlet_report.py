@@ -43,7 +43,7 @@ def hold_gauntlet(
         **({LOG: log.finish()} if log else {}),
         GAUNTLET: lined_json(_data(results, run.anchor)),
     }
-    folder.write(files)
+    folder.write(files, kind="gauntlet")
     return _text(results, run, folder.path, not no_plots)
 
 

@@ -1,12 +1,13 @@
-"""Ladders, their files, and the record of a run."""
+"""This package holds ladders, the files that describe them, and the record of a run."""
 
 from ...envs.core.commands import command_line, flags, shell_line
 from .anchor import Anchor, find_anchor
 from .calibration_section import Blunder, CalibrationSection, NewTier, Standing, StepShares
-from .claims import CLAIMS, Claims
+from .claims import CLAIMS, DEFAULT_CLAIMS, Claims
 from .commands import ladder_arguments, ladder_command, tournament_command
 from .ladder import Entrant, Ladder
 from .ladder_file import load_ladder
+from .max_games import check_max_games, further_games
 from .options import described, numbers_bytes, numbers_set, typed_number
 from .ranges import MAX_POINTS, amounts_in, board_list, numbers
 from .roster import stale_note, stale_notes, staleness_on, top_tables

@@ -9,9 +9,12 @@ from ...envs.core import Board, unknown
 from ...envs.io import Strict
 
 CLAIMS = ("order", "both seats", "climbing", "widening", "no filler", "no wall")
+DEFAULT_CLAIMS = CLAIMS[:4]
+"""These decide the verdict unless the ladder names others, and a report always shows them."""
 
 
-def _claim(name: str) -> str:
+def _claim_name(name: str) -> str:
+    """Return a claim's name as `CLAIMS` spells it. Raise `ValueError` if there is no such claim."""
     spelt = name.strip().lower().replace("_", " ").replace("-", " ")
     if spelt not in CLAIMS:
         raise ValueError(unknown("claim", name, CLAIMS))
@@ -19,18 +22,25 @@ def _claim(name: str) -> str:
 
 
 class Scope(Strict):
-    """Where a claim decides. A step is its number, from 1, or its upper tier's name."""
+    """The boards and steps on which a claim decides, with None for all of them.
+
+    A step is given by its number, from 1, or by its upper tier's name.
+    """
 
     boards: list[Any] | None = Field(default=None, min_length=1)
     steps: list[Any] | None = Field(default=None, min_length=1)
 
 
 class Claims(Scope):
-    claims: list[Annotated[str, AfterValidator(_claim)]] = Field(
-        default=list(CLAIMS[:4]), min_length=1
+    """The [verdict] section. Its own `boards` and `steps` hold for each claim that gives none."""
+
+    claims: list[Annotated[str, AfterValidator(_claim_name)]] = Field(
+        default=list(DEFAULT_CLAIMS), min_length=1
     )
     filler: float = 60
+    """A step whose share is below this percentage is filler."""
     wall: float = 95
+    """A step whose share is above this percentage is a wall."""
     order: Scope = Scope()
     both_seats: Scope = Scope()
     climbing: Scope = Scope()
@@ -40,24 +50,34 @@ class Claims(Scope):
 
     @field_validator("filler", "wall")
     @classmethod
-    def _percent(cls, mark: float) -> float:
+    def _check_mark(cls, mark: float) -> float:
+        """Return the mark for filler or a wall. Raise `ValueError` unless it is from 50 to 100."""
         if not 50 <= mark <= 100:
             raise ValueError(f"is a share in percent, from 50 to 100, not {mark:g}")
         return mark
 
     def scopes(self) -> dict[str, Scope]:
+        """Return each claim's own scope, by the claim's name."""
         return {claim: getattr(self, claim.replace(" ", "_")) for claim in CLAIMS}
 
     def deciding_boards(self, claim: str, played: Sequence[Board]) -> list[Board]:
-        """If none of the boards named was played, the verdict is about those that were."""
+        """Return the `played` boards on which `claim` decides: all, if none that it names was
+        played.
+        """
         named = list(map(str, self.scopes()[claim].boards or self.boards or played))
         return [board for board in played if str(board) in named] or list(played)
 
     def decides_step(self, claim: str, number: int, upper: str) -> bool:
-        def among(steps: list[Any] | None) -> bool:
+        """Return whether `claim` decides on step `number`, whose upper tier is `upper`.
+
+        Unless it lists its own steps, "widening" decides on step 2 alone.
+        """
+
+        def is_among(steps: list[Any] | None) -> bool:
+            """Return whether `steps` includes this step, by number or by name."""
             return steps is None or number in steps or upper in steps
 
-        own = self.scopes()[claim].steps
-        if own is None and claim == "widening" and number != 2:
+        own_steps = self.scopes()[claim].steps
+        if own_steps is None and claim == "widening" and number != 2:
             return False
-        return claim in self.claims and among(own or self.steps)
+        return claim in self.claims and is_among(own_steps or self.steps)

@@ -1,4 +1,4 @@
-"""Commands about a ladder, which must find the same ladder again when they are run."""
+"""Command lines about a ladder, which must find that same ladder again when they are run."""
 
 from pathlib import Path
 from typing import Any, cast
@@ -30,22 +30,22 @@ NOT_TAKEN = {
     "simulate": _OF_ONE_BOARD,
     "tune": _OF_ONE_BOARD,
 }
-"""By command, the arguments of a ladder for which it has no flag."""
+"""For each command, the arguments of a ladder for which it has no flag."""
 _FILE_IS_POSITIONAL = ("tournament", "gate")
 
 
 def ladder_arguments(origin: Arguments) -> Arguments:
-    """Of the arguments that a ladder was loaded with, those that give the same ladder anew."""
+    """Return the arguments in `origin` that say what the ladder is, without those of one run."""
     return cast(Arguments, {key: value for key, value in origin.items() if key not in ONE_RUNS_OWN})
 
 
 def ladder_command(
     words: str, origin: Arguments, *arguments: str | Path | None, **values: Any
 ) -> str:
-    """The command `words`, about the ladder that was loaded with the arguments `origin`.
+    """Return a line that runs the command `words` on the ladder that was loaded with `origin`.
 
-    It carries each of `ladder_arguments` that the command has a flag for. `values` are further
-    flags. They also override the ladder's own, so that `replace=None` leaves that out, and
+    The line carries each of `ladder_arguments` that the command has a flag for. `values` are
+    further flags. They also override the ladder's own, so that `replace=None` leaves that out, and
     `path=FILE` names another ladder file.
     """
     left_out = {*NOT_TAKEN[words], *values}
@@ -58,7 +58,7 @@ def ladder_command(
 
 
 def tournament_command(ladder: Ladder, **more: Any) -> str:
-    """The command that plays this very tournament again.
+    """Return the command line that plays this very tournament again, with the flags in `more`.
 
     It is empty if the ladder holds something from Python that no command can name.
     """

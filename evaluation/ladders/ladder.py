@@ -21,16 +21,18 @@ from .starts_file import read_starts
 
 @dataclass(frozen=True)
 class Entrant:
+    """A player of a ladder, with its name there."""
+
     name: str
     player: Player
     probe: bool = False
-    """Measured and drawn, but not a tier."""
+    """Whether the player is measured and drawn, but is not a tier."""
     made_from: tuple[str, ...] = ()
-    """The players of this ladder that it is a blend of."""
+    """The names of the ladder's players of which this one is a blend."""
     recipe: str = ""
-    """A blend's own part in what it does: its ends' names and its amount."""
+    """What defines a blend apart from the players that it mixes: their names, and its amount."""
     known_as: str = ""
-    """If it was picked on the command line: its name in the ladder file, or its path."""
+    """If the player was picked on the command line, this is its name in the file or its path."""
 
 
 @with_config(extra="forbid")
@@ -60,14 +62,17 @@ class Arguments(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Ladder:
+    """A game, the boards to play it on, its players from weakest to strongest, and the settings."""
+
     game: Game
     boards: tuple[Board, ...]
     entrants: tuple[Entrant, ...]
     deal: Deal = field(default_factory=Deal)
     claims: Claims = field(default_factory=Claims)
     origin: Arguments = field(default_factory=Arguments)
+    """The arguments with which `load_ladder` made this ladder."""
     has_objects: bool = False
-    """Some players were given from Python, so `origin` does not bring them back."""
+    """Whether some players were given from Python, so that `origin` does not bring them back."""
     listed: tuple[str, ...] = ()
     """The names in the ladder's file, whether or not they were picked."""
     max_games: int | None = None
@@ -80,9 +85,10 @@ class Ladder:
 
     @cached_property
     def judging_deal(self) -> Deal:
-        """`deal` with the start positions, for whatever judges players.
+        """Return `deal` with the start positions added, for whatever judges players.
 
-        Commands that make players, or study the game, use `deal`, and so never read the file.
+        Commands that make players, or study the game, use `deal`, and so never read the file of
+        positions.
         """
         if not self.starts:
             return self.deal
@@ -95,29 +101,32 @@ class Ladder:
 
     @property
     def games(self) -> list[Game]:
-        """The game on each board."""
+        """Return the game on each board."""
         return [self.game.on(board) for board in self.boards]
 
     @property
     def deciding_boards(self) -> list[Board]:
-        """Those on which the tiers must be in order."""
+        """Return the boards on which the tiers must be in order."""
         return self.claims.deciding_boards("order", self.boards)
 
     @property
     def players(self) -> dict[str, Player]:
+        """Return the tiers and the probes by name, in the ladder's order."""
         return {entrant.name: entrant.player for entrant in self.entrants}
 
     @property
     def tiers(self) -> list[str]:
+        """Return the names of the tiers, weakest first, without the probes."""
         return [entrant.name for entrant in self.entrants if not entrant.probe]
 
     def player(self, name: str) -> Player:
+        """Return the player with this name. Raise `InputError` if there is none."""
         if name not in self.players:
             raise InputError(unknown("player", name, self.players))
         return self.players[name]
 
     def settings(self) -> dict[str, Any]:
-        """All that decides the games, as JSON data, for `Arena` to hold a resumed run to."""
+        """Return all that decides the games as JSON data, to which `Arena` holds a resumed run."""
         games = self.games
         return {
             "the game's": self.game.identity(),

@@ -1,4 +1,4 @@
-"""Ladder files, and the flags that override them."""
+"""The loading of a ladder from its file, with the flags that override the file's settings."""
 
 import dataclasses
 import difflib
@@ -32,21 +32,26 @@ from ..play import Deal
 from .anchor import find_anchor
 from .claims import Claims
 from .ladder import Arguments, Entrant, Ladder
+from .max_games import default_max_games
 from .options import as_items, numbers_in_ladder, numbers_set
 from .ranges import amounts_in, board_list
 from .roster import Roster, stale_notes, with_probes
 
 FORMAT = 1
-USUAL_CAP = 3200
+_MISSPELLING = 0.75
+"""A new name that is at least this similar to a listed one, from 0 to 1, is taken for a slip."""
 
 
-def _as_name(game: Any) -> Any:
+def _game_name(game: Any) -> Any:
+    """Return a ladder file's `game` as a name. A hosted game may be written as a TOML table."""
     return table_spec(game) if isinstance(game, dict) else game
 
 
 class _File(Strict):
+    """The keys of a ladder file."""
+
     format: int = FORMAT
-    game: Annotated[str, BeforeValidator(_as_name)] = DEFAULT_GAME
+    game: Annotated[str, BeforeValidator(_game_name)] = DEFAULT_GAME
     game_folder: str = "."
     cards: str | None = None
     options: dict[str, Any] | str = Field(default_factory=dict)
@@ -89,155 +94,204 @@ def load_ladder(
     base: Path = Path(),
     only_to_read: bool = False,
 ) -> Ladder:
-    """A ladder file, or the game's shipped ladder, under the settings given here.
+    """Load a ladder file, or with no `path` the game's shipped ladder, under the given settings.
 
-    `game` is a name, or from Python a game or its class.
-    `players` picks and orders players: names in the file, shipped names, files, or NAME=FILE.
-    `replace` (NAME=FILE) and `replace_players` swap players by name, blends following, and add
-    those that are not there. `probes` adds blends of the top two table tiers.
-    `gauntlet` is a gauntlet's newcomer: one of the players, or anything else that `players` takes.
-    `options` sets the game's numbers, as a dict or as the items of `--set`.
-    `allow_stale` lets networks play a game that has changed since they were trained.
-    Paths given here are relative to `base`.
-    The game must pass admission, unless the ladder is loaded `only_to_read` what was played before.
+    An argument that has the name of a key in the file overrides that key. Of the others:
+
+    - `game` is a name, or from Python a game or its class.
+    - `players` picks and orders players: names in the file, shipped names, files, or NAME=FILE.
+    - `replace` (NAME=FILE) and `replace_players` swap players by name, and add those that are not
+      there. Blends of a swapped player follow it.
+    - `probes` adds blends of the top two table tiers, at these amounts.
+    - `gauntlet` is a gauntlet's newcomer: one of the players, or anything that `players` takes.
+    - `options` sets the game's numbers, as a dict or as the items of `--set`.
+    - `allow_stale` lets networks play a game that has changed since they were trained.
+    - `base` is the folder to which paths given here are relative.
+    - `only_to_read` skips the game's admission, for reading games that were played before.
     """
-    path = path and _shipped_or(path, base)
-    given = {"game": game if isinstance(game, str) else None, "cards": cards and str(cards)}
-    given |= {"boards": boards and list(boards), "games": games, "seed": seed}
-    given |= {"opening_plies": opening_plies, "forfeit": forfeit, "move_cap": move_cap}
-    given |= {"until_decided": until_decided, "max_games": max_games}
-    given |= {"starts": starts and str(starts), "anchor": anchor}
-    flags = {key: value for key, value in given.items() if value is not None}
-    validate(_File, flags, "")
-    lists: dict[str, Any] = {
+    # Check the arguments, and record them so that a command can give this ladder again.
+    path = path and _ladder_path(path, base)
+    given = {
+        "game": game if isinstance(game, str) else None,
+        "cards": cards and str(cards),
+        "boards": boards and list(boards),
+        "games": games,
+        "seed": seed,
+        "opening_plies": opening_plies,
+        "forfeit": forfeit,
+        "move_cap": move_cap,
+        "until_decided": until_decided,
+        "max_games": max_games,
+        "starts": starts and str(starts),
+        "anchor": anchor,
+    }
+    overrides = {key: value for key, value in given.items() if value is not None}
+    validate(_File, overrides, "")
+    who_plays: dict[str, Any] = {
         "players": players and list(players),
         "replace": replace and list(replace),
     }
-    amounts = None if probes is None else amounts_in(probes, "--probes", MAX_PLAYERS)
-    lists |= {"probes": amounts} if amounts else {}
-    lists |= {} if gauntlet is None else {"gauntlet": gauntlet}
-    origin = cast(Arguments, {"path": path and str(path), **lists, **flags})
-    files: dict[str, Any] = {"cards": base / cards} if cards else {}
+    probe_amounts = None if probes is None else amounts_in(probes, "--probes", MAX_PLAYERS)
+    who_plays |= {"probes": probe_amounts} if probe_amounts else {}
+    who_plays |= {} if gauntlet is None else {"gauntlet": gauntlet}
+    origin = cast(Arguments, {"path": path and str(path), **who_plays, **overrides})
+
+    # Read the file. With none, the game comes first, since it supplies the shipped ladder.
+    game_files: dict[str, Any] = {"cards": base / cards} if cards else {}
     if path is None:
-        played = make_game(game or DEFAULT_GAME, folder=base, **files)
-        source, data = played.players_folder / LADDER, shipped_ladder(played)
+        rules = make_game(game or DEFAULT_GAME, folder=base, **game_files)
+        source, data = rules.players_folder / LADDER, shipped_ladder(rules)
     else:
-        played, source, data = None, base / path, read_toml(base / path)
+        rules, source, data = None, base / path, read_toml(base / path)
     if "weights" in data and "player" not in data:
         raise InputError(f"{source}: is a table, not a ladder: play it with --players hard,{path}")
     check_format(data, source, FORMAT)
     validate(_File, data, source)
-    file = validate(_File, data | flags, source)
+    file = validate(_File, data | overrides, source)
     if games and not max_games and file.max_games:
         # The file's cap is for its own games, and must not stop a command that asks for more.
         file = file.model_copy(update={"max_games": max(file.max_games, games)})
-    if played is None:
+
+    # Make the game, set its numbers, and admit it on each board.
+    if rules is None:
         with placed("" if game else f"{source}: game"):
             home = base if game else source.parent / file.game_folder
             if file.cards and not cards:
-                files = {"cards": source.parent / file.cards}
-            played = make_game(game or file.game, folder=home, **files)
-    if game is not None and not isinstance(game, str) and (reference := played.reference):
+                game_files = {"cards": source.parent / file.cards}
+            rules = make_game(game or file.game, folder=home, **game_files)
+    if game is not None and not isinstance(game, str) and (reference := rules.reference):
         origin |= _arguments_for(reference, base)
     items = as_items(options) if isinstance(options, Mapping) else options or ()
     # A sheet's numbers are recorded, and not its name, since the designer will go on editing it.
-    if numbers := {**played.tuned, **numbers_set(played, items, base)}:
+    if numbers := {**rules.tuned, **numbers_set(rules, items, base)}:
         origin["options"] = as_items(numbers)
-    played = played.with_numbers(numbers_in_ladder(played, file.options, source) | numbers)
+    rules = rules.with_numbers(numbers_in_ladder(rules, file.options, source) | numbers)
     with placed("" if boards else f"{source}: boards"):
-        on = _boards(played, file.boards)
+        played_boards = _find_boards(rules, file.boards)
     if not only_to_read:
-        admit(map(played.on, on))
+        admit(map(rules.on, played_boards))
+
+    # Make the players.
     if len(file.player) > MAX_PLAYERS or len(players or ()) > MAX_PLAYERS:
         raise InputError(f"{source}: has more than the limit of {MAX_PLAYERS} players")
-    replaced = dict(replace_players or {})
-    for item in replace or ():
-        listed = [section.get("name") for section in file.player]
-        name, target = split_replacement(item, listed)
-        if not name or not target:
-            raise InputError(f"--replace {item}: write NAME=FILE, such as hard=runs/new/hard.toml")
-        # A name that is not in the ladder is added to it, unless it looks like a slip.
-        if name not in listed and difflib.get_close_matches(
-            name, list(map(str, listed)), cutoff=0.75
-        ):
-            raise InputError(f"--replace: {unknown('player', name, listed)}")
-        shipped = target in shipped_names(played)
-        replaced[name] = load_player(target if shipped else base / target, played)
-    roster = Roster(file.player, played, source.parent, str(source), replaced, allow_stale)
+    replaced = {**(replace_players or {}), **_replacements(replace or (), file, rules, base)}
+    roster = Roster(file.player, rules, source.parent, str(source), replaced, allow_stale)
     names = list(dict.fromkeys([*roster.sections, *replaced]))
-    entrants = (
-        list(map(roster.entrant, names)) if players is None else _picked(players, roster, base)
-    )
-    if not entrants and players is None:
+    if players is not None:
+        entrants = _pick_entrants(players, roster, base)
+    elif not (entrants := list(map(roster.entrant, names))):
         raise InputError(
             f"{source}: has no players: list them, "
             'each as [[player]] with name = "..."; the `init` command writes a starter'
         )
-    if amounts and entrants:
-        entrants = with_probes(entrants, amounts)
+    if probe_amounts and entrants:
+        entrants = with_probes(entrants, probe_amounts)
     newcomer = ""
     if gauntlet is not None:
         with placed("--gauntlet"):
-            entrants, newcomer = _joined(entrants, gauntlet, roster, base)
-    _check_claims(file.verdict, played, names, source)
-    deal = Deal(file.games, file.seed, file.opening_plies, file.forfeit, move_cap=file.move_cap)
-    found = origin, bool(replace_players), tuple(roster.sections), _max_games(file)
-    ladder = Ladder(played, on, tuple(entrants), deal, file.verdict, *found, newcomer=newcomer)
+            entrants, newcomer = _with_newcomer(entrants, gauntlet, roster, base)
+
+    # Put the ladder together, with its start positions and its anchor.
+    _check_claims(file.verdict, rules, names, source)
+    ladder = Ladder(
+        rules,
+        played_boards,
+        tuple(entrants),
+        Deal(file.games, file.seed, file.opening_plies, file.forfeit, move_cap=file.move_cap),
+        file.verdict,
+        origin,
+        has_objects=bool(replace_players),
+        listed=tuple(roster.sections),
+        max_games=_max_games(file),
+        newcomer=newcomer,
+    )
     if file.starts:
         plies = file.opening_plies if "opening_plies" in file.model_fields_set else 0
         if plies and opening_plies is None and "starts" not in data:
             notify(
                 source, "its opening_plies follow each start position: --opening-plies 0 for none"
             )
-        where = (base if starts else source.parent) / file.starts
-        ladder = dataclasses.replace(ladder, starts=(where, plies))
+        starts_file = (base if starts else source.parent) / file.starts
+        ladder = dataclasses.replace(ladder, starts=(starts_file, plies))
     if file.anchor is not None:
+        # The file's anchor may be a player who was not picked, and then ratings have none.
+        candidates = [*ladder.players, *(names if anchor is None else ())]
         with placed(f"{source}: anchor" if anchor is None else "--anchor"):
-            # The file's anchor may be a player who was not picked, and then ratings have none.
-            chosen = find_anchor(file.anchor, [*ladder.players, *names * (anchor is None)])
+            chosen = find_anchor(file.anchor, candidates)
         if chosen.player in ladder.players:
             ladder = dataclasses.replace(ladder, anchor=chosen)
-    for each in ladder.games:
+
+    # Find out now, before any game, whether a player can't play some board, or is stale.
+    for on_board in ladder.games:
         for entrant in entrants:
-            entrant.player.agent(each).close()
+            entrant.player.agent(on_board).close()
     for note in stale_notes(ladder.players, ladder.games):
-        notify(source if path else Path(played.name), note)
+        notify(source if path else Path(rules.name), note)
         if allow_stale is True:  # Commands about this ladder carry the flag only if they need it.
             origin["allow_stale"] = True
     return ladder
 
 
+def _replacements(items: Sequence[str], file: _File, game: Game, base: Path) -> dict[str, Player]:
+    """Load the players that the NAME=FILE items of `--replace` name, and return them by name."""
+    listed = [section.get("name") for section in file.player]
+    players = {}
+    for item in items:
+        name, target = split_replacement(item, listed)
+        if not name or not target:
+            raise InputError(f"--replace {item}: write NAME=FILE, such as hard=runs/new/hard.toml")
+        # A name that is not in the ladder is added to it, unless it looks like a misspelling.
+        near_names = difflib.get_close_matches(name, list(map(str, listed)), cutoff=_MISSPELLING)
+        if name not in listed and near_names:
+            raise InputError(f"--replace: {unknown('player', name, listed)}")
+        is_shipped = target in shipped_names(game)
+        players[name] = load_player(target if is_shipped else base / target, game)
+    return players
+
+
 def split_replacement(item: str, players: Iterable[object]) -> tuple[str, str]:
-    """The name and the file in NAME=FILE. One of `players` may have an equals sign in its name."""
+    """Split NAME=FILE into the name and the file.
+
+    A name among `players` may hold an equals sign.
+    """
     named = [name for name in map(str, players) if item.startswith(f"{name}=")]
     name = max(named, key=len, default=item.partition("=")[0])
     return name, item[len(name) + 1 :]
 
 
-def _shipped_or(path: str | Path, base: Path) -> str | Path:
-    """A ladder that ships beside the usual one goes by its name, unless a file has that."""
+def _ladder_path(path: str | Path, base: Path) -> str | Path:
+    """Return the path of the shipped ladder that `path` names, or else `path` itself.
+
+    A file of the user's that has the same name comes first.
+    """
     found = [*CHECKPOINTS.glob(f"*/{path}/{LADDER}")] if str(path).isalpha() else []
     return found[0] if found and not (base / path).is_file() else path
 
 
 def _max_games(file: _File) -> int | None:
-    """A cap alone asks to play until decided."""
+    """Return the cap on a matchup's games, or None if the ladder does not play until decided.
+
+    A `max_games` with no `until_decided` asks to play until decided.
+    """
     if not (file.max_games if file.until_decided is None else file.until_decided):
         return None
     if file.max_games and file.max_games < file.games:
         raise InputError(
             f"max_games ({file.max_games}) is below games ({file.games}): raise it, or leave it out"
         )
-    return file.max_games or min(max(USUAL_CAP, 4 * file.games), MAX_GAMES)
+    return file.max_games or default_max_games(file.games)
 
 
 def _arguments_for(reference: GameReference, base: Path) -> Arguments:
-    """What names, from `base`, a game that was given as an object."""
+    """Return the arguments that name, from the folder `base`, a game that was given as an
+    object.
+    """
     cards = {name: relative(path, base) for name, path in reference.files.items()}
     return cast(Arguments, {"game": name_from(reference, base), **cards})
 
 
-def _boards(game: Game, wanted: Sequence[Any] | None) -> tuple[Board, ...]:
+def _find_boards(game: Game, wanted: Sequence[Any] | None) -> tuple[Board, ...]:
+    """Return the `wanted` boards, or the game's default ones. Raise `InputError` at a repeat."""
     boards = tuple(map(game.find_board, board_list(wanted or game.default_boards, game.boards)))
     for board in boards:
         if boards.count(board) > 1:
@@ -245,8 +299,12 @@ def _boards(game: Game, wanted: Sequence[Any] | None) -> tuple[Board, ...]:
     return boards
 
 
-def _picked(items: Sequence[str], roster: Roster, base: Path) -> list[Entrant]:
-    """Files named here are relative to the working folder, not to the ladder file."""
+def _pick_entrants(items: Sequence[str], roster: Roster, base: Path) -> list[Entrant]:
+    """Return the players that the items of `--players` name, in their order.
+
+    Files named here are relative to `base`, and not to the ladder file. A file's player takes the
+    file's name, with its folder's in front if that would clash.
+    """
     entrants: dict[str, Entrant] = {}
     known = {*roster.sections, *shipped_names(roster.game)}
     for item in items:
@@ -264,16 +322,18 @@ def _picked(items: Sequence[str], roster: Roster, base: Path) -> list[Entrant]:
     return list(entrants.values())
 
 
-def _joined(
+def _with_newcomer(
     field: list[Entrant], item: str, roster: Roster, base: Path
 ) -> tuple[list[Entrant], str]:
-    """The players of a gauntlet, and the newcomer's name among them."""
+    """Return a gauntlet's players and the newcomer's name, adding `item` to `field` if it is
+    new.
+    """
     names = [entrant.name for entrant in field]
     if item in names:
         if len(names) < 2:
             raise InputError(f"{item} has nobody to play: add players to the ladder")
         return field, item
-    (new,) = _picked([item], roster, base)
+    (new,) = _pick_entrants([item], roster, base)
     name = new.name
     while name in names:
         name = f"new-{name}"
@@ -281,6 +341,7 @@ def _joined(
 
 
 def _check_claims(claims: Claims, game: Game, names: Sequence[str], source: Path) -> None:
+    """Raise `InputError` if the [verdict] section names a board or a step that does not exist."""
     for scope in (claims, *claims.scopes().values()):
         with placed(f"{source}: verdict"):
             for board in scope.boards or ():

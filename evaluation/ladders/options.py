@@ -30,6 +30,7 @@ _HEADINGS = {
 
 
 def typed_number(text: str) -> float:
+    """Parse a number that a person typed. Raise `InputError` unless it is a finite number."""
     try:
         if math.isfinite(value := float(text.translate(MINUS))):
             return value
@@ -39,7 +40,11 @@ def typed_number(text: str) -> float:
 
 
 def numbers_set(game: Game, items: Iterable[str], base: Path) -> dict[str, float]:
-    """From `--set`. Each item is NAME=VALUE or a sheet, and the later one wins."""
+    """Return the numbers that the items of `--set` give, by name.
+
+    Each item is NAME=VALUE, or the path of a sheet from `base`. A later item overrides an earlier
+    one.
+    """
     values: dict[str, float] = {}
     for item in items:
         if Path(item).suffix.lower() in SUFFIXES:
@@ -51,52 +56,60 @@ def numbers_set(game: Game, items: Iterable[str], base: Path) -> dict[str, float
                 raise InputError("write NAME=VALUE, or name a sheet that ends in .csv or .xlsx")
             if "=" in name and not number_named(game.tunables, name):
                 raise InputError("give each number a --set of its own")
-            values |= [_checked(game, name.strip(), typed_number(text))]
+            values |= [_checked_number(game, name.strip(), typed_number(text))]
     return values
 
 
 def numbers_in_ladder(game: Game, given: Mapping[str, Any] | str, source: Path) -> dict[str, float]:
-    """From a ladder file's `options`, which is a table or the name of a sheet."""
+    """Return the numbers in a ladder file's `options`, which is a TOML table or a sheet's name."""
     if isinstance(given, str):
         return read_numbers(source.parent / given, game)
     values: dict[str, float] = {}
     with placed(f"{source}: options"):
-        for typed, value in _flat(given):
+        for typed, value in _dotted_items(given):
             if type(value) not in (int, float):
                 raise InputError(
                     f"{typed} must be a number, with no quotes, not {value!r:.60}. The ladder's "
                     "own keys go above [options]"
                 )
-            name, value = _checked(game, typed, value)
+            name, value = _checked_number(game, typed, value)
             if values.setdefault(name, value) != value:
                 raise InputError(f"{name} is set twice: keep one")
     return values
 
 
-def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """TOML takes the dots of a bare name for tables."""
+def _dotted_items(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Yield the keys and values of nested tables, with the dots put back that TOML split them
+    at.
+    """
     for key, value in table.items():
         yield from (
-            _flat(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
+            _dotted_items(value, f"{prefix}{key}.")
+            if isinstance(value, dict)
+            else [(prefix + key, value)]
         )
 
 
-def _checked(game: Game, typed: str, value: float) -> tuple[str, float]:
+def _checked_number(game: Game, typed: str, value: float) -> tuple[str, float]:
+    """Return the full name of the game's number `typed`, and `value` once it is found in range."""
     name = game.find_number(typed)
     return name, game.tunables[name].checked(name, value)
 
 
 def as_items(values: Mapping[str, float]) -> list[str]:
-    """As `--set` takes them."""
+    """Return numbers as the NAME=VALUE items that `--set` takes."""
     return [f"{name}={value}" for name, value in values.items()]
 
 
 def read_numbers(path: Path, game: Game) -> dict[str, float]:
+    """Read a sheet with the columns "name" and "value", and return the game's numbers in it."""
+
     def is_row(text: str) -> bool:
+        """Return whether a line of text looks like one of the game's numbers and a value."""
         found = re.match(r"\W*(.+?)\W+\d", text)
         return bool(found and number_named(game.tunables, found[1]))
 
-    sheet = read_sheet(path, _column, ("name", "value"))
+    sheet = read_sheet(path, _column_named, ("name", "value"))
     notes = [described(game, name) for name in game.tunables]
     refuse_slips(sheet, is_row, ("name", "value"), ("value",), notes)
     values: dict[str, float] = {}
@@ -111,7 +124,7 @@ def read_numbers(path: Path, game: Game) -> dict[str, float]:
                 raise row.error("value", f"this Ladderproof reads format {FORMAT} only: upgrade it")
             continue
         with placed(row.place("name")):
-            name, value = _checked(game, typed, value)
+            name, value = _checked_number(game, typed, value)
         if name in values:
             raise row.error("name", f"{name} is set twice: keep one")
         values[name] = value
@@ -119,7 +132,8 @@ def read_numbers(path: Path, game: Game) -> dict[str, float]:
     return values
 
 
-def _column(heading: str) -> str | None:
+def _column_named(heading: str) -> str | None:
+    """Return which column a heading means, "name" or "value", or None for any other."""
     name = fold(re.sub(r"\(.*\)|[*:]", "", heading))
     if name not in _HEADINGS and "value" in name:
         raise NearHeading(heading, "value")
@@ -127,12 +141,15 @@ def _column(heading: str) -> str | None:
 
 
 def numbers_bytes(game: Game, names: Iterable[str], path: Path) -> bytes:
-    """A sheet of these numbers as the game now has them."""
+    """Return a sheet of the named numbers as the game has them, in the format that `path` ends
+    in.
+    """
     rows: list[list[Value]] = [["name", "value", "# note"]]
     rows += [[name, game.value_of(name), described(game, name)] for name in names]
     return sheet_bytes([*rows, ["format", FORMAT, None]], path, "options")
 
 
 def described(game: Game, name: str) -> str:
+    """Return the note on one of the game's numbers, followed by its range and its default."""
     default, low, high, note, _ = game.tunables[name]
     return f"{note} ({low:g} to {high:g}; default {default:g})".strip()

@@ -11,7 +11,10 @@ MAX_POINTS = 1001
 
 
 def numbers(items: Iterable[str | float], flag: str, most: int = MAX_POINTS) -> list[float]:
-    """In the order given. A range includes both of its ends."""
+    """Parse numbers and ranges into at most `most` numbers, in the order given.
+
+    A range includes both of its ends. `flag` is named in any error.
+    """
     found: list[float] = []
     for item in items:
         try:
@@ -29,7 +32,7 @@ def numbers(items: Iterable[str | float], flag: str, most: int = MAX_POINTS) -> 
 
 
 def amounts_in(items: Iterable[str | float], flag: str, most: int = MAX_POINTS) -> list[float]:
-    """Blend amounts, rising, each once."""
+    """Parse the amounts of blends, from 0 to 1, and return them sorted and without repeats."""
     found = sorted({*numbers(items, flag, most)})
     if found[0] < 0 or found[-1] > 1:
         raise InputError(f"{flag}: a blend's amount is from 0 to 1")
@@ -37,7 +40,10 @@ def amounts_in(items: Iterable[str | float], flag: str, most: int = MAX_POINTS) 
 
 
 def board_list(items: Iterable[Any], known: Iterable[Any]) -> list[Any]:
-    """Numbered boards may be a range, whose step is 1 unless it is given."""
+    """Return the boards in `items`, with each range such as 4:8 written out.
+
+    A range's step is 1 unless it is given. An item that is the name of a `known` board is no range.
+    """
     boards, names = [], set(map(str, known))
     for item in items:
         if str(item) not in names and (span := re.fullmatch(r"(\d+:\d+)(:\d+)?", str(item))):

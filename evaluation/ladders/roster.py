@@ -1,6 +1,7 @@
-"""From [[player]] sections to players."""
+"""The building of a ladder's players from its [[player]] sections."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -17,30 +18,40 @@ from ...envs.core import MAX_NAME, MAX_NESTING, MAX_PLAYERS, Game, InputError, p
 from ...envs.io import Strict, read_toml, validate
 from .ladder import Entrant
 
-_LADDERS_OWN = ("game", "boards", "games", "seed", "opening_plies", "forfeit", "move_cap")
+_LADDER_KEYS = ("game", "boards", "games", "seed", "opening_plies", "forfeit", "move_cap")
+"""These keys belong above the first [[player]], and are a mistake inside one."""
+_CONTROL_OR_SURROGATE = re.compile(r"[\x00-\x1f\ud800-\udfff]")
 
 
-class _Named(Strict):
+class _NameKeys(Strict):
+    """The keys of a [[player]] section that any kind of player has."""
+
     model_config = ConfigDict(extra="ignore", coerce_numbers_to_str=True)
     name: str
     probe: bool | None = None
 
     @field_validator("name")
     @classmethod
-    def _one_line(cls, name: str) -> str:
+    def _check_name(cls, name: str) -> str:
+        """Return the name, stripped.
+
+        Raise `ValueError` unless it is one short line of valid text.
+        """
         name = name.strip()
-        if not 0 < len(name) <= MAX_NAME or any(
-            ord(c) < 32 or 0xD7FF < ord(c) < 0xE000 for c in name
-        ):
+        if not 0 < len(name) <= MAX_NAME or _CONTROL_OR_SURROGATE.search(name):
             raise ValueError(f"must be one line of 1 to {MAX_NAME} characters")
         return name
 
 
-class _Others(BaseModel):
+class _OtherLadder(BaseModel):
+    """The part of another ladder file that is needed to borrow one of its players."""
+
     player: list[dict[str, Any]]
 
 
-class _Boards(BaseModel):
+class _Overrides(BaseModel):
+    """A player's [player.board.N] and [player.seat.N] sections, by board and by seat."""
+
     board: dict[str, dict[str, Any]] = Field(default_factory=dict)
     seat: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
@@ -60,25 +71,32 @@ class Roster:
         replaced: Mapping[str, Player],
         allow_stale: AllowStale = False,
     ) -> None:
+        """Check the sections' names, and build no player yet.
+
+        Paths in the sections are relative to `folder`, and errors name `source`. The players in
+        `replaced` take the place of the sections that have their names.
+        """
         self.game, self.folder, self.source, self._replaced = game, folder, source, replaced
         self._allow_stale: AllowStale = allow_stale
         self._files: dict[Path, Player] = {}
         """Tiers often share a network, which is then read and checked only once."""
         self._depth = 0
+        """How many ladder files have borrowed from one another to reach this one."""
         self._building: list[tuple[str, list[str]]] = []
         """The players being built, innermost last, each with those that it has asked for."""
         self.sections: dict[str, dict[str, Any]] = {}
         self._probes: dict[str, bool | None] = {}
         self._built: dict[str, Entrant | None] = {}
+        """The players by name, with None for one that is still being built."""
         for number, section in enumerate(sections, 1):
             place = f"{source}: player {number}"
             if "name" not in section:
                 stray = [key for key in section if key not in (*KINDS, *Kind.model_fields, "probe")]
                 hint = f" ({unknown('key', stray[0], ['name'])})" if stray else ""
                 raise InputError(f'{place}: has no name: add name = "..."{hint}')
-            if strays := [key for key in _LADDERS_OWN if key in section]:
+            if strays := [key for key in _LADDER_KEYS if key in section]:
                 raise InputError(f"{place}: {strays[0]}: move it above the first [[player]]")
-            named = validate(_Named, section, place)
+            named = validate(_NameKeys, section, place)
             if named.name in self.sections:
                 raise InputError(
                     f"{place}: duplicate name {named.name!r}: give each player its own"
@@ -89,16 +107,21 @@ class Roster:
             self._probes[named.name] = named.probe
 
     def entrant(self, name: str) -> Entrant:
-        """A player of the ladder by name; failing that a shipped one, or the one in a file."""
+        """Return the ladder's player `name`, or failing that a shipped player or the one in a
+        file.
+        """
         if name in self._built:
             if self._built[name] is None:
                 raise InputError(f"player {name!r} is made from itself: name other players")
         else:
             self._built[name] = None
-            self._built[name] = self._build(name)
+            self._built[name] = self._build_entrant(name)
         return self._built[name]  # pyright: ignore[reportReturnType]
 
-    def _build(self, name: str) -> Entrant:
+    def _build_entrant(self, name: str) -> Entrant:
+        """Build the player `name` from its replacement, the shipped blend, a file or its
+        section.
+        """
         section, probe = self.sections.get(name, {}), self._probes.get(name)
         if name in self._replaced:
             player = self._replaced[name]
@@ -107,47 +130,65 @@ class Roster:
             return Entrant(name, player.allowing(self._allow_stale), bool(probe))
         if not section and (recipe := shipped_blends(self.game).get(name)):
             # It is the shipped blend, so it follows only those ends that are shipped players.
-            own = tuple(end for end in recipe[:2] if self.sections.get(end) == {})
+            start_name, end_name, amount = recipe
+            ends = start_name, end_name
+            followed = tuple(end for end in ends if self.sections.get(end) == {})
             start, end = (
-                require_table(self.entrant(end).player if end in own else self.file(end), end)
-                for end in recipe[:2]
+                require_table(self.entrant(end).player if end in followed else self.file(end), end)
+                for end in ends
             )
-            return Entrant(name, blend(start, end, recipe[2]), probe is not False, own, str(recipe))
+            return Entrant(
+                name, blend(start, end, amount), probe is not False, followed, str(recipe)
+            )
         if name not in self.sections:
             return Entrant(name, self.file(name))
         self._building.append((name, []))
-        player = self._section(name, section, f"{self.source}: player {name!r}")
-        made_from = tuple(dict.fromkeys(self._building.pop()[1]))
+        player = self._build_section(name, section, f"{self.source}: player {name!r}")
+        _, asked_for = self._building.pop()
+        made_from = tuple(dict.fromkeys(asked_for))
         recipe = json.dumps(section, sort_keys=True, default=str) if made_from else ""
         return Entrant(name, player, bool(probe), made_from, recipe)
 
-    def _section(self, name: str, section: Mapping[str, Any], place: str) -> Player:
-        if seats := validate(_Boards, section, place).seat:
-            return self._per_seat(name, section, seats, place)
+    def _build_section(self, name: str, section: Mapping[str, Any], place: str) -> Player:
+        """Build a player from a section's keys, with its overrides by seat or board.
+
+        `place` is where the section stands, for errors.
+        """
+        if seats := validate(_Overrides, section, place).seat:
+            return self._build_per_seat(name, section, seats, place)
         keys = {key: value for key, value in section.items() if key not in ("board", "seat")}
         player, boards = build_player(keys, name, self, place), {}
-        for board, own in validate(_Boards, section, place).board.items():
-            whole = own if any(key in KINDS for key in own) else keys | own
+        for board, overrides in validate(_Overrides, section, place).board.items():
+            merged = overrides if any(key in KINDS for key in overrides) else keys | overrides
             with placed(place):
-                found = self._section(name, whole, f"{place}: board.{board}")
+                found = self._build_section(name, merged, f"{place}: board.{board}")
                 boards[str(self.game.find_board(board))] = found
         return PerBoard(player, boards) if boards else player
 
-    def _per_seat(
+    def _build_per_seat(
         self, name: str, section: Mapping[str, Any], seats: Mapping[str, Any], place: str
     ) -> Player:
+        """Build a player that has other settings in each seat.
+
+        `seats` holds those by "0" and "1".
+        """
         for seat in seats.keys() - {"0", "1"}:
             raise InputError(
                 f"{place}: seat.{seat}: the first player's seat is 0, and the second's is 1"
             )
         shared, players = {key: value for key, value in section.items() if key != "seat"}, []
         for seat in ("0", "1"):
-            own = seats.get(seat, {})
-            whole = own if any(key in KINDS for key in own) else shared | own
-            players.append(self._section(name, whole, f"{place}: seat.{seat}" if own else place))
+            overrides = seats.get(seat, {})
+            merged = overrides if any(key in KINDS for key in overrides) else shared | overrides
+            players.append(
+                self._build_section(name, merged, f"{place}: seat.{seat}" if overrides else place)
+            )
         return PerSeat.of(players)
 
     def player(self, name: str) -> Player:
+        """Return a player that the section being built refers to, and record that it is made from
+        it.
+        """
         asker, asked = self._building[-1]
         if name not in self.sections or (name == asker and name in shipped_names(self.game)):
             return self.file(name)
@@ -155,6 +196,9 @@ class Roster:
         return self.entrant(name).player
 
     def file(self, name: str) -> Player:
+        """Load a shipped player by its name, or a player from a path relative to the ladder
+        file.
+        """
         if name in shipped_names(self.game):
             return load_player(name, self.game).allowing(self._allow_stale)
         path = Path(name.replace("\\", "/"))
@@ -166,17 +210,21 @@ class Roster:
         return self._files[path]
 
     def borrowed(self, ladder: str, name: str) -> Player:
+        """Return the player `name` of another ladder file, whose path is relative to this one."""
         path = self.folder / ladder
         if self._depth >= MAX_NESTING:
             raise InputError("ladder: these files borrow from one another in a circle")
-        sections = validate(_Others, read_toml(path), path).player
+        sections = validate(_OtherLadder, read_toml(path), path).player
         other = Roster(sections, self.game, path.parent, str(path), {}, self._allow_stale)
         other._depth = self._depth + 1
         return other.entrant(name).player
 
 
 def top_tables(entrants: Sequence[Entrant], fix: str) -> list[Entrant]:
-    """The two strongest tiers that are tables, between which blends go by default."""
+    """Return the two strongest tiers that are tables, between which blends go by default.
+
+    If there are fewer, raise `InputError` with `fix` as its advice.
+    """
     tables = [each for each in entrants if not each.probe and each.player.as_table()]
     if len(tables) < 2:
         raise InputError(f"the ladder has fewer than two table tiers: {fix}")
@@ -184,14 +232,17 @@ def top_tables(entrants: Sequence[Entrant], fix: str) -> list[Entrant]:
 
 
 def with_probes(entrants: Sequence[Entrant], amounts: Sequence[float]) -> list[Entrant]:
+    """Return the entrants with a probe for each amount, blended between the top two table tiers."""
     ends = top_tables(entrants, "leave out --probes")
-    names, (start, end) = (
-        [each.name for each in ends],
-        (require_table(e.player, e.name) for e in ends),
-    )
+    names = tuple(each.name for each in ends)
+    start, end = (require_table(each.player, each.name) for each in ends)
     probes = [
         Entrant(
-            f"blend-{amount:g}", blend(start, end, amount), True, (*names,), str([*names, amount])
+            f"blend-{amount:g}",
+            blend(start, end, amount),
+            probe=True,
+            made_from=names,
+            recipe=str([*names, amount]),
         )
         for amount in amounts
     ]
@@ -206,16 +257,16 @@ def with_probes(entrants: Sequence[Entrant], amounts: Sequence[float]) -> list[E
 
 
 def staleness_on(player: Player, games: Sequence[Game]) -> str:
-    """The player's `staleness` on the first of these boards that has changed, if any has."""
+    """Return how the first changed board differs from the game that `player` learned, or ""."""
     return next(filter(None, map(player.staleness, games)), "")
 
 
 def stale_notes(players: Mapping[str, Player], games: Sequence[Game]) -> list[str]:
-    """A sentence for each player that plays one of these boards though it learned another game."""
+    """Return a sentence for each player that learned a game other than it plays on these boards."""
     changes = {name: staleness_on(player, games) for name, player in players.items()}
     return [stale_note(name, text) for name, text in changes.items() if text]
 
 
 def stale_note(name: str, changes: str) -> str:
-    """`changes` is a player's `staleness`."""
+    """Return the sentence that calls a network stale. `changes` is the player's `staleness`."""
     return f"{name} is a stale network, which learned the game as it was before. {changes}"

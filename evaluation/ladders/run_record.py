@@ -1,4 +1,7 @@
-"""How a tournament or a batch was asked for. It holds the paths that their results must not."""
+"""The record of how a tournament or a batch was asked for.
+
+It holds the paths that results must not.
+"""
 
 from contextlib import suppress
 from pathlib import Path
@@ -26,21 +29,24 @@ RUN_FILE = "run.json"
 
 
 class RunRecord(Strict):
+    """The content of `run.json`, and of a batch's `setup.json`."""
+
     format: int = FORMAT
     command: str = ""
+    """The command line that gives this run again, or "" if none can."""
     code: str = ""
     """The digest of a user's game's source."""
     working_folder: str
-    """As seen from the record's folder. The paths among the arguments start there."""
+    """The path from the record's folder to where the paths among the arguments start."""
     arguments: Arguments
     reference: GameReference | Literal["none"] | None = None
-    """It is "none" for a game that no name leads to. Without any, the arguments find the game."""
+    """How to find the game, or "none" if no name leads to it. If None, the arguments find it."""
     behaviour: dict[str, str] | None = None
-    """Of a user's game, by board. It shows most changes that the digests of files can't."""
+    """A digest of how a user's game plays on each board, for changes that no file shows."""
     data_files: Digests | None = None
-    """Of the files that the rules read, if they read any."""
+    """The digests of the files that the rules read, if they read any."""
     admission: list[BoardAdmission] | None = None
-    """None in a record from before games were admitted."""
+    """What admission found on each board. Records of version 0.1 have None."""
     training: TrainingSection | None = None
     accuracy: AccuracySection | None = None
     calibration: CalibrationSection | None = None
@@ -51,31 +57,40 @@ class RunRecord(Strict):
 
     @classmethod
     def of(cls, ladder: Ladder, folder: Path, **more: Any) -> Self:
-        """For a file in `folder`."""
+        """Make the record of a run of `ladder`, to be saved in `folder`.
+
+        `more` gives further fields.
+        """
         game, home = ladder.game, home_of(folder)
         reference = game.reference.seen_from(home) if game.reference else "none"
-        read = data_files(game).get(game.source_digest, {})
-        found: dict[str, Any] = {
+        files_read = data_files(game).get(game.source_digest, {})
+        fields: dict[str, Any] = {
             "arguments": ladder.origin,
             "code": game.source_digest,
-            "data_files": dict(sorted(read.items())) or None,
+            "data_files": dict(sorted(files_read.items())) or None,
             "reference": reference,
             "anchor": ladder.anchor,
             "admission": [*map(BoardAdmission.of, ladder.games)],
         }
         with suppress(InputError):  # Finished games are never lost for the sake of this.
             if game.source_digest:
-                found["behaviour"] = {str(g.board): digest(behaviour(g)) for g in ladder.games}
-        return cls(working_folder=relative(".", home), **found, **more)
+                fields["behaviour"] = {str(g.board): digest(behaviour(g)) for g in ladder.games}
+        return cls(working_folder=relative(".", home), **fields, **more)
 
     def data(self) -> dict[str, Any]:
+        """Return the record as JSON data, without the fields that are None."""
         return {key: value for key, value in as_json(self).items() if value is not None}
 
     def ladder(self, folder: Path, **changes: Any) -> Ladder:
+        """Load the run's ladder again, with `changes` to its arguments.
+
+        The record lies in `folder`.
+        """
         base = Path(relative(home_of(folder) / self.working_folder, Path()))
         return load_ladder(**{**self.arguments, **changes}, base=base, only_to_read=True)
 
     def game(self, folder: Path) -> Game:
+        """Find the run's game again, from the `folder` in which the record lies."""
         if isinstance(self.reference, str):
             raise InputError(
                 f"{folder}: its game was made in Python, and no name leads to it: put the game's "
@@ -86,13 +101,16 @@ class RunRecord(Strict):
         return find_game(self.reference.found_from(home_of(folder)))
 
     def check_behaviour(self, game: Game, folder: Path) -> None:
+        """Raise `InputError` if the game's data files, or the way it plays, have changed since the
+        run.
+        """
         if self.data_files and (edits := data_edits({self.code: self.data_files})):
             raise InputError(
                 f"{folder}: these games were played by other rules, because "
                 f"{'; '.join(edits[:8])}. Restore that, or run it again"
             )
-        then = (self.behaviour or {}).get(str(game.board))
-        if then and then != digest(behaviour(game)):
+        recorded = (self.behaviour or {}).get(str(game.board))
+        if recorded and recorded != digest(behaviour(game)):
             raise InputError(
                 f"{folder}: {game.name} now plays differently: a file that it reads has changed, "
                 "or it doesn't repeat itself. Restore that, or run it again"
@@ -100,10 +118,11 @@ class RunRecord(Strict):
 
 
 def load_run(folder: Path) -> RunRecord | None:
-    """The record beside a tournament's results, or None if the results were moved alone."""
+    """Read the `run.json` in `folder`, or return None if it has none."""
     if not (folder / RUN_FILE).is_file():
         return None
     run = read_stored(folder / RUN_FILE, RunRecord, "run record", "restore it, or remove it")
     if run.training and home_of(folder) != folder.resolve():
-        run.training.adopt.clear()  # It has been set aside, and they name a later run's table.
+        # The run has been set aside, so its steps for adopting would name a later run's table.
+        run.training.adopt.clear()
     return run

@@ -25,26 +25,29 @@ class BoardAdmission:
 
     @classmethod
     def of(cls, game: Game) -> Self:
+        """Return what admission found of `game` on its board."""
         found = game.admission
         return cls(game.board, list(found.checked), dict(found.declared), not found.unfair_copy)
 
 
 @dataclass
 class Checkup:
-    """The player in training, after so many steps."""
+    """A measurement of the player in training, after `steps` steps."""
 
     steps: int
     win_rate: dict[str, float]
-    """Against the sparring partner, by board."""
+    """The win rate against the sparring partner, by board."""
     weights: dict[str, float]
     old_share: dict[str, float] = field(default_factory=dict)
-    """Against the table that it would replace, by board."""
+    """The share against the table that the player would replace, by board."""
     half_share: dict[str, float] = field(default_factory=dict)
-    """A network's against itself after half of the training so far, by board."""
+    """A network's share against itself as it was after half of the training so far, by board."""
 
 
 @dataclass
 class LearningCurves:
+    """The measurements taken during training, in order, and the name of the sparring partner."""
+
     partner: str
     trials: list[Checkup]
 
@@ -62,20 +65,24 @@ Outcome = Literal["stronger", "weaker", "no different", "mixed", "undecided"]
 
 @dataclass
 class BoardOutcome:
+    """How a newly trained player did against the old one, on the board called `name`."""
+
     name: str
     decides: bool
     outcome: Outcome
     share: Estimate
     games: int
+    """The number of games in each seat."""
     gauntlet: Estimate | None
     """The new table's share against the ladder's other tiers, less the old one's."""
 
 
 @dataclass
 class Retrain:
-    """The new table against the player that it would replace."""
+    """The result of playing a newly trained player against the one that it would replace."""
 
     old: str
+    """The name of the player that would be replaced."""
     outcome: Outcome
     sentence: str
     boards: list[BoardOutcome]
@@ -83,36 +90,44 @@ class Retrain:
 
 @dataclass
 class TrainingSection:
+    """What a training run found, as its report shows it."""
+
     curves: LearningCurves
     kind: str = "table"
     """What was trained: a table or a network."""
     against: Against | None = None
     retrain: Retrain | None = None
     weights: dict[str, tuple[float | None, float]] = field(default_factory=dict)
-    """Old and new."""
+    """Each row's old weight, if it had one, and its new weight."""
     adopt_title: str = ""
     adopt: list[tuple[str, str]] = field(default_factory=list)
-    """Steps in words, each with its command or ""."""
+    """The steps that adopt the new player, each in words and with its command or ""."""
     seeds: dict[str, float] = field(default_factory=dict)
-    """Of a run of several: each one's share against the others, best first."""
+    """If several seeds were trained, each one's share against the others, best first."""
     origin: dict[str, str] = field(default_factory=dict)
-    """Its date, label, commit, seed and steps."""
+    """The run's date, label, commit, seed and steps."""
 
 
 @dataclass
 class AccuracySection:
+    """The table of `--accuracy`. A row has a player's name, and then a text for each board."""
+
     caption: str
     rows: list[list[str]]
 
 
 @dataclass
 class BatchSection:
-    """Tables and cards are copied, so that a replay still works after they have been edited."""
+    """What a batch was played with.
+
+    Tables and cards are copied, so that a replay still works after they have been edited.
+    """
 
     tables: tuple[dict[str, Any] | None, dict[str, Any] | None]
+    """The table in each seat, or None for another kind of player."""
     names: tuple[str, str]
     cards: str | None
-    """The name of the copy, beside the record."""
+    """The file name of the copy of the card list, which lies beside the record."""
     settings: dict[str, Any]
     editables: dict[str, str] = field(default_factory=dict)
     """The game's numbers and cards in words, for `diff` and the gate to name an edit."""
@@ -127,7 +142,9 @@ class RealStart:
     seat: Literal["first", "second"]
     games: int
     different: int
+    """How many of the games differed from one another."""
     few: bool
+    """Whether so few differed that a person could learn them by heart."""
 
 
 @dataclass

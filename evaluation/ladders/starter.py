@@ -5,29 +5,48 @@ import re
 import textwrap
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import loky
 import tomlkit
 
 from ...agents.shipped import LADDER
 from ...envs.checking.check_game import require_sound
-from ...envs.core import Game, InputError, draw
+from ...envs.core import Game, InputError, random_walk
 from ...envs.core.commands import command_line
 from ...envs.io import decode, read_bytes, write_output
 from ...envs.registry import DEFAULT_GAME, make_game
 from ..presentation.wording import duration
-from .ladder_file import USUAL_CAP
+from .max_games import USUAL_CAP
 
 _UNTIL_DECIDED = "until_decided = true  # and more where a claim is still open"
-_SIZES = ((50, (4, 10, 80)), (50, (2, 5, 30)), (20, (2, 5, 30)), (20, (1, 3, 12)), (10, (1, 2, 6)))
-"""Games, and the tiers' simulations. The second step is the wider, as the verdict asks."""
-_LONGEST = 2000
-_PATIENCE = 240
-"""Seconds, for the tournament of a starter."""
+_TOURNAMENT_SECONDS = 240
+"""A starter ladder is made small enough for its tournament to take no longer than this."""
+_SIDES_PER_TIER = 8
+"""Each of three tiers takes six sides of a round robin, and plays itself once more."""
+_TIMED_GAMES, _TIMED_SECONDS, _TIMED_PLIES = 50, 0.5, 2000
+"""The limits on the random games that time the rules: games, seconds, and plies in a game."""
+
+
+class _Size(NamedTuple):
+    """The size of a starter ladder."""
+
+    games: int
+    simulations: tuple[int, int, int]
+    """The simulations of Easy, Medium and Hard. The second step is wider, as the verdict asks."""
+
+
+_SIZES = (
+    _Size(50, (4, 10, 80)),
+    _Size(50, (2, 5, 30)),
+    _Size(20, (2, 5, 30)),
+    _Size(20, (1, 3, 12)),
+    _Size(10, (1, 2, 6)),
+)
 
 
 def write_starter(name: str | None, out: Path, force: bool = False) -> str:
-    """Write a ladder for the game `name` that runs as it stands, and say what to do next."""
+    """Write a ladder for the game `name` that runs as it stands, and return what to do next."""
     name, path = name or DEFAULT_GAME, out / LADDER if out.is_dir() or not out.suffix else out
     game = make_game(name)
     if path.exists() and not force:
@@ -38,29 +57,40 @@ def write_starter(name: str | None, out: Path, force: bool = False) -> str:
     if game.name == name and shipped.is_file():
         text = re.sub(r"(?m)^games = .*", rf"\g<0>\n{_UNTIL_DECIDED}", decode(read_bytes(shipped)))
     else:
-        text, advice = _starter(game, name, path.parent)
-    write_output(path, text + _examples(game, path))
+        text, advice = _search_ladder(game, name, path.parent)
+    write_output(path, text + _commented_examples(game, path))
     return f"Wrote {path} for {game.name}. Next:  {command_line('tournament', path)}{advice}"
 
 
-def _starter(game: Game, name: str, folder: Path) -> tuple[str, str]:
-    """The ladder, sized by how quick the game is, and what to say of that."""
+def _search_ladder(game: Game, name: str, folder: Path) -> tuple[str, str]:
+    """Return a ladder file of search tiers for `folder`, and advice if it had to be a small one.
+
+    The slower the game is, the fewer games and simulations the ladder gets.
+    """
     assert game.reference
+
+    # Take the largest size whose tournament is quick enough.
     unit = 0 if game.copy_fault else sum(_search_seconds(game.on(b)) for b in game.default_boards)
-    # Each tier has six sides of a round robin, and plays itself once more.
-    costs = {size: 8 * size[0] * sum(size[1]) * unit / loky.cpu_count() for size in _SIZES}
-    games, budgets = next((size for size in _SIZES if costs[size] <= _PATIENCE), _SIZES[-1])
-    seconds = costs[games, budgets]
-    is_full = (games, budgets) == _SIZES[0]
+    costs = {
+        size: _SIDES_PER_TIER * size.games * sum(size.simulations) * unit / loky.cpu_count()
+        for size in _SIZES
+    }
+    size = next((size for size in _SIZES if costs[size] <= _TOURNAMENT_SECONDS), _SIZES[-1])
+    games, seconds, is_full = size.games, costs[size], size == _SIZES[0]
     # Playing on doubles the games of about half of the cells.
-    most = games * 2 ** max(int(math.log2(2 * _PATIENCE / max(seconds, 1))), 0)
+    most = games * 2 ** max(int(math.log2(2 * _TOURNAMENT_SECONDS / max(seconds, 1))), 0)
     cap = [f"max_games = {most}  # so that playing on takes minutes at most"] * (most < USUAL_CAP)
+
+    # Write the settings, and then the players.
     lines = [
         "# Players stand weakest first. Paths are relative to this file.",
         "# A ladder file that names code runs that code.",
         "format = 1",
-        *(f"{key} = {_toml(value)}" for key, value in game.reference.ladder_keys(folder).items()),
-        f"boards = {_toml(list(game.default_boards))}",
+        *(
+            f"{key} = {_toml_value(value)}"
+            for key, value in game.reference.ladder_keys(folder).items()
+        ),
+        f"boards = {_toml_value(list(game.default_boards))}",
         f"games = {games}  # per seat, for each pair of players on each board",
         *([_UNTIL_DECIDED, *cap] if is_full else [f"# {_UNTIL_DECIDED}"]),
         "seed = 42",
@@ -70,7 +100,7 @@ def _starter(game: Game, name: str, folder: Path) -> tuple[str, str]:
         lines += ["", *(f"# {line}" for line in why)]
         return "\n".join([*lines, "[[player]]", 'name = "random"', ""]), ""
     lines += ["", "# Search needs no features. Its number is the simulations per move."]
-    for tier, simulations in zip(("easy", "medium", "hard"), budgets, strict=True):
+    for tier, simulations in zip(("easy", "medium", "hard"), size.simulations, strict=True):
         lines += ["[[player]]", f'name = "{tier}"', f"mcts = {simulations}", ""]
     advice = (
         f"\nSearch is slow in this game, so the ladder is a small one, and takes about "
@@ -81,17 +111,18 @@ def _starter(game: Game, name: str, folder: Path) -> tuple[str, str]:
 
 
 def _search_seconds(game: Game) -> float:
-    """For one side of a game, at one simulation a move: a copy, and half a game at random."""
+    """Estimate the seconds that search takes over one side of a game, at one simulation a move."""
     began, plies, games = time.process_time(), 0, 0
-    while games < 50 and (not games or time.process_time() < began + 0.5):
+    while games < _TIMED_GAMES and (not games or time.process_time() < began + _TIMED_SECONDS):
         state, games = game.new_state(games).search_copy(games), games + 1
-        while state.to_move() is not None and plies < games * _LONGEST:
-            legal = state.legal_actions()
-            state.play(legal[draw(games, plies := plies + 1) % len(legal)])
-    return (time.process_time() - began) / games * plies / games / 4
+        plies += max(random_walk(state, games, _TIMED_PLIES))
+    seconds_a_game, plies_a_game = (time.process_time() - began) / games, plies / games
+    # A side makes half of the moves, and a simulation plays half of a game on average.
+    return (plies_a_game / 2) * (seconds_a_game / 2)
 
 
-def _examples(game: Game, path: Path) -> str:
+def _commented_examples(game: Game, path: Path) -> str:
+    """Return the comments that end a starter ladder, which show the other kinds of player."""
     hard, elite = (command_line(f"train {tier}", ladder=path) for tier in ("hard", "elite"))
     lines = ["", "# Other kinds of player:"]
     if game.features:
@@ -105,5 +136,6 @@ def _examples(game: Game, path: Path) -> str:
     return "\n".join(lines)
 
 
-def _toml(value: object) -> str:
+def _toml_value(value: object) -> str:
+    """Return a value as TOML writes it."""
     return tomlkit.item(value).as_string()

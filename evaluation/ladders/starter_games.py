@@ -11,12 +11,15 @@ _ROOT = Path(__file__).parents[2]
 
 
 class _Starter(NamedTuple):
+    """An example game in one language, with what its commands need."""
+
     files: str
-    """From the package's root. The first holds the rules."""
+    """The paths from the package's root, with spaces between. The first holds the rules."""
     game: str
-    to: str
-    first: str = ""
-    """What must be run before Ladderproof can play it."""
+    """The name by which commands find the game."""
+    export_target: str
+    setup_command: str = ""
+    """The command that must be run before Ladderproof can play the game."""
 
 
 STARTERS = {
@@ -42,12 +45,11 @@ STARTERS = {
         "dotnet build -c Release -o bin",
     ),
 }
-_SHORT = {"js": "javascript", "ts": "typescript", "c#": "csharp", "cs": "csharp", "py": "python"}
 
 
 def write_starter_game(language: str, folder: Path, force: bool = False) -> str:
-    """Write the game's files into `folder`, and say what to do next."""
-    if (language := _SHORT.get(language.lower(), language.lower())) not in STARTERS:
+    """Copy the example game in `language` into `folder`, and return what to do next."""
+    if (language := language.lower()) not in STARTERS:
         raise InputError(f"--language: {unknown('language', language, STARTERS)}")
     starter = STARTERS[language]
     files = {folder / Path(name).name: _ROOT / name for name in starter.files.split()}
@@ -60,9 +62,11 @@ def write_starter_game(language: str, folder: Path, force: bool = False) -> str:
     for path, source in files.items():
         write_output(path, read_bytes(source))
     steps = {
-        starter.first: "",
+        starter.setup_command: "",
         command_line("check-game", starter.game): "after each change to the rules",
-        command_line("build", starter.game, to=starter.to): "train, prove and export four tiers",
+        command_line(
+            "build", starter.game, to=starter.export_target
+        ): "train, prove and export four tiers",
         command_line("init", starter.game): "or write a ladder of your own",
     }
     width = max(map(len, steps))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...envs.core import InputError
-from ...envs.io import folder_of, notify
+from ...envs.io import find_run, folder_of, notify
 from ..ladders import Ladder, command_line, load_ladder, load_run
 from ..presentation.wording import listed
 from ..verdicts import Results, load_results
@@ -29,7 +29,9 @@ _OF_A_NEW_TOURNAMENT = (
 
 def saved_tournament(saved: Path, path: Path | None, **settings: Any) -> tuple[Ladder, Results]:
     """Without a ladder file or a game, the run's own record finds them."""
-    results = load_results(saved / TOURNAMENT if (saved / TOURNAMENT).is_file() else saved)
+    found = find_run(saved)
+    is_survey = found is not None and found.kind == "people"
+    results = load_results(folder_of(saved) / TOURNAMENT if is_survey else saved)
     given = {key: value for key, value in settings.items() if value is not None}
     if unused := [key for key in _OF_A_NEW_TOURNAMENT if key in given]:
         flag = unused[0].replace("_", "-")

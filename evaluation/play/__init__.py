@@ -1,4 +1,4 @@
-"""Playing games between players, and adding them up."""
+"""This package plays games between players, and adds up their results."""
 
 from .deal import Deal, Start
 from .duels import Duels, Series, duel

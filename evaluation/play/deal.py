@@ -1,4 +1,6 @@
-"""How games are dealt."""
+"""The settings that decide how games begin and end: seeds, openings, start positions and the
+cap.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,20 +15,24 @@ class Start(NamedTuple):
 
     moves: tuple[int, ...] = ()
     seed: int | None = None
-    """Of chance, in place of the game's own, since other luck would give another position."""
+    """The seed of chance that replaces the game's own, since other luck gives another position."""
 
     def seeded(self, seeds: Sequence[int]) -> list[int]:
-        """A row of `game_seeds`, for a game from here."""
+        """Return a row of `game_seeds`, with this position's seed of chance if it has one."""
         return [*seeds[:CHANCE], seeds[CHANCE] if self.seed is None else self.seed]
 
 
 @dataclass(frozen=True)
 class Deal:
+    """How a run's games are set up. Every matchup on a board gets the same games."""
+
     games: int = 50
+    """The number of games in each matchup."""
     seed: int = 42
     opening_plies: int = 2
-    """Random moves, after those of the start position if there is one."""
+    """The number of random moves, after those of the start position if there is one."""
     forfeits: bool = False
+    """Whether a player's failure loses it that game, rather than ending the run."""
     start: int = 0
     """The number of the first game."""
     move_cap: int = MAX_PLIES
@@ -35,26 +41,36 @@ class Deal:
     """Games take their board's positions in turn."""
 
     def data(self) -> dict[str, Any]:
-        """The cap and the starts are left out unless set, as in files from before they came."""
+        """Return the settings as JSON data, for digests and stored files.
+
+        The move cap and the start positions are left out unless they are set, which keeps digests
+        stable.
+        """
         always = {k: value for k, value in vars(self).items() if k not in ("move_cap", "starts")}
         return always | self.cap() | self.starts_setting()
 
     def cap(self) -> dict[str, int]:
+        """Return the move cap as a setting, or no setting if it is the default."""
         return {} if self.move_cap == MAX_PLIES else {"move_cap": self.move_cap}
 
     def starts_setting(self) -> dict[str, str]:
-        """It changes with the positions, and not with how their file spells them."""
+        """Return a count and a digest of the start positions as a setting, if there are any.
+
+        The digest changes with the positions, and not with how their file spells them.
+        """
         if not self.starts:
             return {}
         count = counted(max(map(len, self.starts.values())), "position")
         return {"starts": f"{count} ({digest([*self.starts.values()])[:8]})"}
 
     def starts_of(self, board: Board, number: int, count: int) -> list[Start]:
-        """Of `count` games from game `number` on. It is empty if there are no start positions."""
+        """Return the start positions of `count` games from game `number` on, or [] if there are
+        none.
+        """
         known = self.starts.get(board, ())
         return [known[n % len(known)] for n in range(number, number + count)] if known else []
 
     def dealt(self, board: Board, number: int) -> tuple[list[int], Start]:
-        """One game's seeds, and where it starts."""
+        """Return game `number`'s row of `game_seeds`, and its start position."""
         (start,) = self.starts_of(board, number, 1) or [Start()]
         return start.seeded(game_seeds(self.seed, board, number, 1)[0].tolist()), start

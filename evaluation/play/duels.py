@@ -17,59 +17,72 @@ from .totals import PairTotals
 
 
 class Duels(Matches):
-    """Each listed pair, over both seats."""
+    """The games of each listed pair of players, with each of the two moving first."""
 
     def __init__(
         self, game: Game, players: Mapping[str, Player], pairs: Sequence[Pair], deal: Deal
     ) -> None:
+        """Plan both seatings of each pair. `pairs` holds names that are keys of `players`."""
         cells = dict.fromkeys(cell for pair in pairs for cell in both_seats(*pair))
         super().__init__(game, players, list(cells), deal)
 
     def independent(self, player: str, opponent: str) -> int:
+        """Return how many of the pair's openings count as independent samples."""
         cells = both_seats(player, opponent)
         return independent(self.deal.games, (self.cells[cell].distinct for cell in cells))
 
     def advice(self, player: str, opponent: str) -> str:
-        """What to do if repeats leave this pair's share unknown; else ""."""
+        """Return what to do if repeated games leave this pair's share unknown, or else ""."""
         longest = longest_game(self.cells[cell].examples for cell in both_seats(player, opponent))
         count = self.independent(player, opponent)
         deal = self.deal
         return repeats_advice(count, deal.games, deal.opening_plies, longest, bool(deal.starts))
 
     def share(self, player: str, opponent: str) -> Estimate:
+        """Estimate `player`'s wins plus half its draws against `opponent`, over both seats."""
         return share_interval(
             self.pair(player, opponent).points, self.independent(player, opponent)
         )
 
     def diff(self, player: str, opponent: str) -> Estimate:
+        """Estimate `player`'s mean score less `opponent`'s, over both seats."""
         diffs = self.pair(player, opponent).diffs
         return score_interval(diffs, 2 * SCORE_SCALE, self.independent(player, opponent))
 
 
 def duel(game: Game, player: Player, opponent: Player, deal: Deal) -> Duels:
-    """One pair, named "a" and "b"."""
+    """Return the work of playing two players against each other. They are named "a" and "b"."""
     return Duels(game, {"a": player, "b": opponent}, [("a", "b")], deal)
 
 
 class Series:
-    """One pair, in batches that follow on. A game that repeats one of any batch counts once."""
+    """The games of one pair of players, played in batches until the caller has seen enough.
+
+    A game that repeats one from any earlier batch counts once.
+    """
 
     def __init__(self, game: Game, player: Player, opponent: Player, deal: Deal) -> None:
+        """Start with no games played. The `games` and `start` of `deal` are set by each batch."""
         self.game, self._players, self._deal = game, (player, opponent), deal
         self.games, self.totals, self._longest = 0, PairTotals(), 0
         self._seen = [np.zeros(0, np.int64)] * 2
+        """For each seating, the digests of the games so far."""
         self._different = 0
         self.exhausted = False
-        """The last batch held nothing but repeats, so more games would show nothing more."""
+        """Whether the last batch held nothing but repeats, so that more games would add nothing."""
 
     def batch(self, games: int, names: Pair = ("a", "b")) -> Duels:
-        """The next games, for an arena to play before `add` counts them."""
+        """Return the next `games` openings as work.
+
+        Run it in an arena, and then pass it to `add`.
+        """
         players, deal = dict(zip(names, self._players, strict=True)), self._deal
         batch = Duels(self.game, players, [names], replace(deal, start=self.games, games=games))
         batch.keeps_digests = True
         return batch
 
     def add(self, batch: Duels) -> None:
+        """Add a finished batch to the totals."""
         cells, before = list(batch.cells.values()), self.independent
         self.games += batch.deal.games
         self.totals = self.totals.plus(batch.pair(*batch.players))
@@ -83,13 +96,16 @@ class Series:
 
     @property
     def independent(self) -> int:
+        """Return how many of the openings so far count as independent samples."""
         return independent(self.games, [self._different])
 
     @property
     def share(self) -> Estimate:
+        """Estimate the player's share against the opponent, over both seats."""
         return share_interval(self.totals.points, self.independent)
 
     @property
     def advice(self) -> str:
+        """Return what to do if repeated games leave the share unknown, or else ""."""
         opening, has_starts = self._deal.opening_plies, bool(self._deal.starts)
         return repeats_advice(self.independent, self.games, opening, self._longest, has_starts)

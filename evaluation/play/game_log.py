@@ -10,33 +10,37 @@ from typing import Any, BinaryIO
 
 from ...envs.core import Board, InputError
 from ...envs.io import digest
-from .outcomes import CAPPED, SCORE_SCALE, Outcomes
+from .outcomes import CAPPED, SCORE_SCALE, WIN, Outcomes
 
 FORMAT = 1
 LOG = "games.jsonl"
 
 
 class GameLog:
-    """A draft until `finish`, which cuts off what lies past the `size` that saved progress holds.
+    """The writer of `games.jsonl`, which has a line for each game.
 
-    Until then a run that starts again only writes the same lines over, so the earlier one's stay.
+    Lines go to a hidden draft, and `size` counts its bytes that saved progress vouches for. A run
+    that starts again only writes the same lines over, so the earlier attempt's stay until `finish`
+    cuts the draft to `size`.
     """
 
     def __init__(self, folder: Path, settings: Mapping[str, Any]) -> None:
+        """Name the draft in `folder` after the run's `settings`, so that no other run shares it."""
         self._path, self._draft = folder / LOG, folder / f".games-{digest(settings)}.jsonl"
         self.size = 0
 
     def resume(self, size: int) -> None:
+        """Go on after the first `size` bytes, which a resumed run has already written."""
         self.size = max(self.size, size)
 
     @contextmanager
     def _open(self) -> Iterator[BinaryIO]:
+        """Open the draft at `size` for writing, and afterwards flush it and update `size`."""
         try:
-            if not self._draft.exists() and self.size and _size(self._path) == self.size:
-                shutil.copyfile(
-                    self._path, self._draft
-                )  # A run that had finished is being resumed.
-            if _size(self._draft) < self.size:
+            if not self._draft.exists() and self.size and _file_size(self._path) == self.size:
+                # A run that had finished is being resumed.
+                shutil.copyfile(self._path, self._draft)
+            if _file_size(self._draft) < self.size:
                 raise InputError(f"{self._draft}: is gone or cut short; leave out --resume")
             self._draft.touch()
             with self._draft.open("r+b") as file:
@@ -51,12 +55,15 @@ class GameLog:
             ) from None
 
     def add(self, board: Board, start: int, block: Mapping[tuple[str, str], Outcomes]) -> None:
-        """Game by game, so that the size of the blocks does not show."""
+        """Append a block of every cell's games, of which the first has the number `start`.
+
+        Lines are ordered by game and then by cell, so that the size of the blocks does not show.
+        """
         with self._open() as file:
             for game in range(len(next(iter(block.values())))):
                 for (first, second), games in block.items():
                     row = {"format": FORMAT, "board": board, "number": start + game}
-                    row |= {"first": first, "second": second, "result": games.results[game] / 2}
+                    row |= {"first": first, "second": second, "result": games.results[game] / WIN}
                     row |= {"diff": games.diffs[game] / SCORE_SCALE, "moves": games.line(game)}
                     if games.forfeits[game] >= 0:
                         row |= {"diff": None, "forfeit": int(games.forfeits[game])}
@@ -65,11 +72,12 @@ class GameLog:
                     file.write(json.dumps(row, separators=(",", ":")).encode() + b"\n")
 
     def finish(self) -> Path:
-        """The draft, ready to take the name `LOG`."""
+        """Cut the draft to its final size and return its path, ready to take the name `LOG`."""
         with self._open() as file:
             file.truncate()
         return self._draft
 
 
-def _size(path: Path) -> int:
+def _file_size(path: Path) -> int:
+    """Return a file's size in bytes, or 0 if it does not exist."""
     return path.stat().st_size if path.exists() else 0

@@ -1,4 +1,4 @@
-"""The loop in which every game is played that no engine plays: many at once, a ply at a time."""
+"""The loop that plays many games at once, a ply at a time. It plays all that no engine plays."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -6,27 +6,32 @@ from itertools import compress
 from typing import Any
 
 from ...agents.core import Agent, PlayerFailure, Turns, fair_state
-from ...envs.core import CHANCE, OPENING, Batch, InputError, Lines, Position, State, draw
+from ...envs.core import CHANCE, OPENING, Batch, InputError, Lines, Position, State, random_action
 from ...envs.user.answers import move_text
 
 Watcher = Callable[[State, int, int], None]
-"""Sees the state, the ply and the action of each move before it is played."""
+"""A function that sees the state, the ply and the action of each move before it is played."""
 
 
 class Forfeit(PlayerFailure):
-    """A player's failure, with the game in which it happened. `moves` is a list of them as text."""
+    """A player's failure, with the game in which it happened."""
 
     def __init__(self, reason: str, seat: int, moves: str, position: str) -> None:
+        """Record the seat that failed, and the game's `moves` and `position` as text."""
         super().__init__(reason)
         self.seat, self.moves, self.position = seat, moves, position
 
 
 @dataclass(slots=True)
 class Played:
-    """One game. It has not ended if it reached the move cap, or was forfeited."""
+    """One game, in play or over.
+
+    `ended` stays false if it reached the move cap or was forfeited.
+    """
 
     position: Position
     seeds: Sequence[int]
+    """The game's row of `game_seeds`."""
     moves: list[int]
     line: Sequence[int] = ()
     """The moves that lead to its start position."""
@@ -35,13 +40,21 @@ class Played:
 
 
 def play_in_step(
-    batch: Batch, agents: Sequence[Agent], seeds: Sequence[Sequence[int]], opening_plies: int,
-    move_cap: int, forfeits: bool = False, watch: Watcher | None = None, lines: Lines = (),
+    batch: Batch,
+    agents: Sequence[Agent],
+    seeds: Sequence[Sequence[int]],
+    opening_plies: int,
+    move_cap: int,
+    forfeits: bool = False,
+    watch: Watcher | None = None,
+    lines: Lines = (),
     prepare: Callable[[list[Position]], None] | None = None,
-) -> list[Played]:  # fmt: skip
-    """A game for each row of `seeds`. Unless `forfeits`, a player's failure is raised.
+) -> list[Played]:
+    """Play one game for each row of `seeds`, in lockstep, and return the games in that order.
 
-    `prepare` may change the games before their first move.
+    `agents` are by seat. A game begins with its entry in `lines`, if any, and then `opening_plies`
+    random moves. Unless `forfeits`, a player's failure is raised. `prepare` may change the
+    positions before their first move.
     """
     starts = batch.start([row[CHANCE] for row in seeds])
     if prepare:
@@ -52,14 +65,18 @@ def play_in_step(
     live, positions = games, starts
     dealt_plies = opening_plies + max(map(len, lines), default=0)
     for ply in range(move_cap + 1):
+        # Drop the games that have ended.
         seats: list[Any] = batch.movers(positions)
         if None in seats:
             for game, seat in zip(live, seats, strict=True):
                 game.ended = seat is None
-            live, seats = [g for g in live if not g.ended], [s for s in seats if s is not None]
+            live = [game for game in live if not game.ended]
+            seats = [seat for seat in seats if seat is not None]
             positions = [game.position for game in live]
         if not live or ply == move_cap:
             break
+
+        # Choose a move in each game, and drop the games whose player failed to.
         if ply < dealt_plies:
             actions = _early_moves(batch, agents, live, seats, ply, opening_plies)
         else:
@@ -67,11 +84,11 @@ def play_in_step(
         if None in actions:
             if not forfeits:
                 raise next(game.forfeit for game in live if game.forfeit)
-            live, actions = (
-                [g for g in live if not g.forfeit],
-                [a for a in actions if a is not None],
-            )
+            live = [game for game in live if not game.forfeit]
+            actions = [action for action in actions if action is not None]
             positions = [game.position for game in live]
+
+        # Play the moves.
         for game, action in zip(live, actions, strict=True):
             if watch:
                 watch(batch.state(game.position), ply, action)
@@ -81,10 +98,16 @@ def play_in_step(
 
 
 def _early_moves(
-    batch: Batch, agents: Sequence[Agent], live: list[Played], seats: list[int], ply: int,
+    batch: Batch,
+    agents: Sequence[Agent],
+    live: list[Played],
+    seats: list[int],
+    ply: int,
     opening_plies: int,
-) -> list[Any]:  # fmt: skip
-    """As `choices_in_step`, at a ply at which some games are still being dealt."""
+) -> list[Any]:
+    """Return each game's move, at a ply where some games are still in their start line or
+    opening.
+    """
     is_dealt = [ply < len(game.line) + opening_plies for game in live]
     dealt = list(compress(live, is_dealt))
     legal = batch.legal([game.position for game in dealt]) if dealt else []
@@ -96,8 +119,9 @@ def _early_moves(
 
 
 def _dealt_move(game: Played, legal: Sequence[int], ply: int) -> int:
+    """Return the move of the game's start line at this ply, or after that a random opening move."""
     if ply >= len(game.line):
-        return legal[draw(game.seeds[OPENING], ply) % len(legal)]
+        return random_action(legal, game.seeds[OPENING], ply)
     if game.line[ply] not in legal:
         raise InputError(
             f"move {ply + 1} of a start position is not legal this time: if the game has luck, "
@@ -109,20 +133,24 @@ def _dealt_move(game: Played, legal: Sequence[int], ply: int) -> int:
 def choices_in_step(
     batch: Batch, agents: Sequence[Agent], live: list[Played], seats: list[int], ply: int
 ) -> list[Any]:
-    """Each game's move, or None where its player failed."""
-    ones = sum(seats)
-    if ones in (0, len(seats)):
+    """Ask the agents for a move in each live game. The move is None where the player failed.
+
+    `seats` gives the seat to move in each game.
+    """
+    second_seat_games = sum(seats)
+    if second_seat_games in (0, len(seats)):
         return _seat_choices(batch, agents[seats[0]], live, seats[0], ply)
-    sides: tuple[list[Played], list[Played]] = [], []
+    games_by_seat: tuple[list[Played], list[Played]] = [], []
     for game, seat in zip(live, seats, strict=True):
-        sides[seat].append(game)
-    chosen = [iter(_seat_choices(batch, agents[s], sides[s], s, ply)) for s in (0, 1)]
+        games_by_seat[seat].append(game)
+    chosen = [iter(_seat_choices(batch, agents[s], games_by_seat[s], s, ply)) for s in (0, 1)]
     return [next(chosen[seat]) for seat in seats]
 
 
 def _seat_choices(
     batch: Batch, agent: Agent, games: list[Played], seat: int, ply: int
 ) -> list[Any]:
+    """Ask one agent for its move in each of these games, in a single call if it can do that."""
     if agent.in_step and len(games) > 1:
         positions, seeds = [g.position for g in games], [g.seeds[seat] for g in games]
         return agent.choose_actions(
@@ -132,6 +160,10 @@ def _seat_choices(
 
 
 def _choice(batch: Batch, agent: Agent, played: Played, seat: int) -> int | None:
+    """Ask an agent for its move in one game. If it fails, record the forfeit and return None.
+
+    An agent that is not trusted is shown a state from which it can learn no secret.
+    """
     game, seed, moves = batch.game, played.seeds[seat], played.moves
     state = shown = batch.state(played.position)
     if not agent.trusted and (game.hidden_information or game.has_luck):

@@ -15,25 +15,28 @@ DISTINCT_CAP = 10_000
 
 
 def luck_of(game: Game, chance_seed: Any) -> Any:
-    """What luck adds to a game's identity: its seed, if the seed bears on play."""
+    """Return what luck adds to a game's identity: `chance_seed` if the game has luck, else None."""
     return chance_seed if game.has_luck else None
 
 
 def independent(games: int, different: Iterable[int], cap: int = DISTINCT_CAP) -> int:
-    """How many of `games` openings count, given the `different` games in each matchup."""
+    """Return how many of `games` openings count, given the `different` games in each matchup."""
     most = max(different)
     return games if most >= cap else most
 
 
 def mostly_repeats(count: float, games: int) -> bool:
-    """Whether nearly every game that can come up has done so, and more would add nothing."""
+    """Return whether so few (`count`) of `games` differ that more games would add nothing."""
     return count <= games / 4
 
 
 def repeats_advice(
     count: float, games: int, opening_plies: int, longest: int, has_starts: bool = False
 ) -> str:
-    """What to do, if it is repeats and not too few games that leave a question open; else ""."""
+    """Return what to do if repeats, and not too few games, leave a question open. Else return "".
+
+    `count` of the `games` differ, and the longest of them lasted `longest` plies.
+    """
     if longest <= opening_plies:
         return "the random opening is the whole game, so no player moves: lower --opening-plies"
     if not mostly_repeats(count, games):
@@ -45,6 +48,8 @@ def repeats_advice(
 
 
 def longest_game(cells: Iterable[Mapping[str, Example]]) -> int:
-    """In plies, among these matchups' examples. With none, it is taken to be long."""
+    """Return the plies of the longest example game in these cells, or `MAX_PLIES` if there is
+    none.
+    """
     lines = (example["moves"] for examples in cells for example in examples.values())
     return max((len(line.split()) for line in lines), default=MAX_PLIES)

@@ -1,9 +1,9 @@
-"""The part of a match that a worker runs."""
+"""The job that a worker runs for `Matches`: some games of one or more cells."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 from ...agents.core import Player, PlayerFailure
 from ...envs.core import Game, InputError, game_seeds
@@ -14,45 +14,67 @@ from .outcomes import Example, Outcomes
 from .playing import play_games
 
 Pair = tuple[str, str]
+"""The names of two players. In a cell, the first of them moves first."""
 
 
 @dataclass(frozen=True)
 class Span:
-    """Some games of one cell."""
+    """Consecutive games of one cell."""
 
     pair: Pair
     start: int
+    """The number of the first game, counted from the deal's own `start`."""
     count: int
     again: bool = False
+    """Whether these games are being played a second time, to look for drift."""
+
+
+class PlayedSpan(NamedTuple):
+    """The games of a span, up to the failure that cut it short if there was one."""
+
+    span: Span
+    outcomes: Outcomes
+    failure: InputError | None
 
 
 def play_spans(
-    game: Game, players: Mapping[str, tuple[str, Player]], deal: Deal, spans: Sequence[Span],
-    run: str, starts: Sequence[Sequence[Start]] = (),
-) -> list[tuple[Span, Outcomes, InputError | None]]:  # fmt: skip
-    """A job. It stops at a failure, and still returns the games before it.
+    game: Game,
+    players: Mapping[str, tuple[str, Player]],
+    deal: Deal,
+    spans: Sequence[Span],
+    run: str,
+    starts: Sequence[Sequence[Start]] = (),
+) -> list[PlayedSpan]:
+    """Play the spans in order. Stop at a failure, and still return the games before it.
 
-    `starts` has each span's own positions, so that no job need carry a whole file of them.
+    `players` maps each name to its `agent_key` and its player, and `run` is the `RUN_ID`. `starts`
+    has each span's own positions, so that no job need carry a whole file of them.
     """
-    played, limits = [], (deal.opening_plies, deal.forfeits, deal.move_cap)
+    played = []
     with ExitStack() as stack:
         agents = {
             name: stack.enter_context(lent_agent(run, key, player, game))
             for name, (key, player) in players.items()
         }
-        for span, own in zip(spans, starts or [()] * len(spans), strict=True):
+        for span, span_starts in zip(spans, starts or [()] * len(spans), strict=True):
             seeds = game_seeds(deal.seed, game.board, deal.start + span.start, span.count)
             seated = [agents[name] for name in span.pair]
-            outcomes, failure = play_games(game, seated, seeds, *limits, own)
-            number = deal.start + span.start + len(outcomes)
-            played.append((span, outcomes, failure and _told(failure, game, span.pair, number)))
+            outcomes, failure = play_games(
+                game, seated, seeds, deal.opening_plies, deal.forfeits, deal.move_cap, span_starts
+            )
+            if failure:
+                number = deal.start + span.start + len(outcomes)
+                failure = _located_failure(failure, game, span.pair, number)
+            played.append(PlayedSpan(span, outcomes, failure))
             if failure:
                 break
     return played
 
 
-def _told(failure: InputError, game: Game, pair: Pair, number: int) -> InputError:
-    where = f"{game.board_name(game.board)}, game {number} of {pair[0]!r} against {pair[1]!r}"
+def _located_failure(failure: InputError, game: Game, pair: Pair, number: int) -> InputError:
+    """Return an error that adds to `failure` the board, players and game in which it happened."""
+    first, second = pair
+    where = f"{game.board_name(game.board)}, game {number} of {first!r} against {second!r}"
     if not isinstance(failure, Forfeit):
         return InputError(f"{failure}\nIt happened on {where}.".replace(" on default,", " in"))
     position = f"{where}, seat {failure.seat}, after moves {failure.moves}\n{failure.position}"
@@ -63,8 +85,11 @@ def _told(failure: InputError, game: Game, pair: Pair, number: int) -> InputErro
     )
 
 
-def plays_as_before(job: Callable[[], list[Any]], examples: Sequence[Example]) -> bool:
-    """Whether a job of single games gives these. A failure is left for the run itself to tell."""
+def plays_as_before(job: Callable[[], list[PlayedSpan]], examples: Sequence[Example]) -> bool:
+    """Run a job whose spans are single games, and return whether they match these saved games.
+
+    A failure counts as a match, so that the run itself reports it.
+    """
     return all(
         failure or games.forfeits[0] >= 0 or games.example(0, span.start) == example
         for (span, games, failure), example in zip(job(), examples, strict=False)

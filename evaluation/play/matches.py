@@ -4,7 +4,7 @@ import copy
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from typing_extensions import TypedDict
@@ -17,25 +17,47 @@ from ..running import RUN_ID, Work
 from ..stats import Moments
 from .deal import Deal
 from .game_log import GameLog
-from .match_job import Pair, Span, play_spans, plays_as_before
-from .outcomes import Outcomes
+from .match_job import Pair, PlayedSpan, Span, play_spans, plays_as_before
+from .outcomes import LOSS, WIN, Outcomes
 from .playing import is_compiled
 from .totals import CellTotals, PairTotals
 
-CellTerm = tuple[int, str, str, str]
-"""(factor, figure, first, second). The figure is `diff`, `result`, `win` or `loss`."""
+
+class CellTerm(NamedTuple):
+    """One term of a signed sum of cells: `factor` × a figure of `first` against `second`."""
+
+    factor: int
+    figure: str
+    """This is "diff", "result" (in half points), "win" or "loss", seen from the first mover."""
+    first: str
+    second: str
+
+    @property
+    def cell(self) -> Pair:
+        """Return the names of the cell's players."""
+        return self.first, self.second
+
+
+_BlockKey = tuple[Pair, bool]
+"""A cell, and whether these are its games played a second time."""
 
 FIRST_BLOCK = 50
-"""The games that are played twice on request, and that the typical game is chosen from."""
+"""The size of the first block, which is played twice on request and holds the typical game."""
 _BLOCK_GAMES = 200_000
-"""Games of all cells held in memory at once, at the most."""
-_SMALLEST_JOB = 10
+"""The most games, over all cells, that are held in memory at once."""
+_LINEAR_BLOCK, _CHEAP_BLOCK = 4096, 400
+"""A block's most openings if all players are compiled tables, and if all are at least batched."""
+_SMALLEST_JOB, _QUICK_JOB = 10, 2048
+"""The fewest games into which a job is cut, and the games that fill a job of compiled tables."""
 _SPOT_CHECKS = 24
 """About this many saved games are played again before a run is resumed."""
 
 
 class Drift(TypedDict):
-    """How many `games` `of` those played twice differed, and where the first did."""
+    """A player's failure to repeat itself: `games` out `of` those that were played twice differed.
+
+    The first to differ was game `number`, at `ply`.
+    """
 
     games: int
     of: int
@@ -45,21 +67,25 @@ class Drift(TypedDict):
 
 @dataclass
 class MatchTotals:
+    """The saved progress of `Matches`. Its fields are keys of the progress file."""
+
     folded: int
+    """The number of openings that are in the totals."""
     logged: int
+    """The size of the game log, in bytes."""
     cells: list[CellTotals]
     pairs: list[PairTotals]
     sums: dict[str, Moments]
     drift: dict[str, Drift | None]
     open: list[tuple[str, str, bool, list[list[Any]]]]
-    """The games of the block that is under way."""
+    """The unfinished block, as (first player, second player, is a repeat, `Outcomes.data`)."""
 
 
 class Matches(Work[MatchTotals]):
-    """Every cell meets the same openings, a block at a time, so cells can be compared by opening.
+    """The work of playing the listed cells on one board, and adding up their games.
 
-    `sums` names signed sums of cells' figures, whose moments over openings are wanted.
-    `repeat` plays the first block of self-play cells twice; `drift` tells of differences.
+    Every cell meets the same openings, a block at a time, so that cells can be compared opening by
+    opening. A block is folded into the totals once every cell has played all of it.
     """
 
     totals_type = MatchTotals
@@ -76,17 +102,24 @@ class Matches(Work[MatchTotals]):
         repeat: bool = False,
         log: GameLog | None = None,
     ) -> None:
+        """Plan the games of `cells`, each of which names two of `players`.
+
+        `sums` names signed sums of cells' figures, whose moments over openings are wanted. With
+        `repeat`, self-play cells play their first block twice, and `drift` records any difference.
+        """
         self.game, self.players, self.deal = game, players, deal
-        self._terms, self._log, self._logged = sums or {}, log, 0
+        self._terms, self._log, self._log_size = sums or {}, log, 0
         self.fingerprints = {name: player.fingerprint(game) for name, player in players.items()}
+
+        # Start the totals.
         self.cells = {pair: CellTotals() for pair in cells}
-        place = {name: index for index, name in enumerate(players)}
+        rank = {name: index for index, name in enumerate(players)}
         self.pairs = {
-            (a, b): PairTotals() for a, b in cells if place[a] < place[b] and (b, a) in self.cells
+            (a, b): PairTotals() for a, b in cells if rank[a] < rank[b] and (b, a) in self.cells
         }
         self.sums = {name: Moments() for name in self._terms}
         self.drift: dict[str, Drift | None] = {a: None for a, b in cells if repeat and a == b}
-        self.has_luck = game.has_luck  # Found here, once, and not by every worker.
+        self.has_luck = game.has_luck  # The game caches this, so that no worker need find it out.
         self.total = deal.games * len(self.cells)
         identity = [game.identity(), game.board]
         self.key = digest([identity, self.fingerprints, cells, deal.data(), self._terms, repeat])
@@ -94,172 +127,228 @@ class Matches(Work[MatchTotals]):
             name: agent_key(game, name, fingerprint)
             for name, fingerprint in self.fingerprints.items()
         }
+
+        # Find out how quick the players are, which decides the size of a block.
         agents = {name: player.agent(game) for name, player in players.items()}
         if any(agent.in_step for agent in agents.values()):
-            self.in_step = game.plays_in_step  # Found here, once, as `has_luck` is.
+            self.in_step = game.plays_in_step  # The game caches this too.
         self.compiled = is_compiled(game, list(agents.values()))
-        self._quick = {
+        self._quick_players = {
             name
             for name, agent in agents.items()
             if game.engine and isinstance(agent.compiled, Linear)
         }
+        """The tables that the engine plays, whose games cost next to nothing."""
         for agent in agents.values():
             agent.close()
         searches = any(player.plays_on_copies for player in players.values())
-        cheap = self.compiled or (all(a.in_step for a in agents.values()) and not searches)
-        most = 4096 if len(self._quick) == len(players) else 400 if cheap else FIRST_BLOCK
-        self._block = min(most, max(FIRST_BLOCK, _BLOCK_GAMES // len(self.cells)))
-        self._first = self._folded = 0
-        self._open: dict[tuple[Pair, bool], Outcomes] = {}
+        if len(self._quick_players) == len(players):
+            largest_block = _LINEAR_BLOCK
+        elif self.compiled or (all(agent.in_step for agent in agents.values()) and not searches):
+            largest_block = _CHEAP_BLOCK
+        else:
+            largest_block = FIRST_BLOCK
+        self._block_size = min(largest_block, max(FIRST_BLOCK, _BLOCK_GAMES // len(self.cells)))
+
+        self._first_opening = 0
+        """The openings before this one were played by earlier work, as `further` arranges."""
+        self._folded = 0
+        """The number of openings that are in the totals."""
+        self._open_block: dict[_BlockKey, Outcomes] = {}
+        """The games so far of the block that is under way."""
         self._failure: InputError | None = None
 
     def pair(self, player: str, opponent: str) -> PairTotals:
+        """Return the totals of two players over both seats, seen from `player`."""
         if (player, opponent) in self.pairs:
             return self.pairs[player, opponent]
         return self.pairs[opponent, player].reversed()
 
     def further(self, cells: Collection[Pair], games: int) -> "Matches":
-        """Carry these finished cells on to `games` in all, with every pair and sum among them."""
+        """Return new work that carries these finished cells on to `games` openings in all.
+
+        It takes over the totals of the cells, and of every pair and sum that rests on them alone.
+        """
         kept = [pair for pair in self.cells if pair in cells]
-        sums = {name: t for name, t in self._terms.items() if all(term[2:] in cells for term in t)}
+        sums = {
+            name: terms
+            for name, terms in self._terms.items()
+            if all(term.cell in cells for term in terms)
+        }
         more = Matches(
             self.game, self.players, kept, replace(self.deal, games=games), sums, log=self._log
         )
         more.cells = {pair: copy.deepcopy(self.cells[pair]) for pair in kept}
         more.pairs = {pair: self.pairs[pair] for pair in more.pairs}
         more.sums = {name: self.sums[name] for name in sums}
-        more._first = more._folded = self.deal.games
+        more._first_opening = more._folded = self.deal.games
         more.total, more.keeps_digests = (games - self.deal.games) * len(kept), True
         return more
 
-    def _wanted(self, start: int) -> tuple[int, list[tuple[Pair, bool]]]:
-        """The size of the block at `start`, and what must be played in it."""
-        size = min(self._block if start else FIRST_BLOCK, self.deal.games - start)
+    def _block_contents(self, start: int) -> tuple[int, list[_BlockKey]]:
+        """Return the size of the block that begins at opening `start`, and the cells that play
+        it.
+        """
+        size = min(self._block_size if start else FIRST_BLOCK, self.deal.games - start)
         repeats = [] if start else [((name, name), True) for name in self.drift]
         return size, [(pair, False) for pair in self.cells] + repeats
 
     def jobs(self) -> Iterator[Callable[[], Any]]:
-        start, kept = self._folded, {key: len(games) for key, games in self._open.items()}
+        """Yield the jobs that are still to do, block by block."""
+        start, already_played = (
+            self._folded,
+            {key: len(games) for key, games in self._open_block.items()},
+        )
         while start < self.deal.games:
-            size, wanted = self._wanted(start)
+            size, wanted = self._block_contents(start)
             spans: list[Span] = []
             for pair, again in wanted:
-                have = kept.get((pair, again), 0)
-                quick = self._quick.issuperset(pair)
-                piece = size if quick else self._piece(size, len(wanted))
-                for first in range(have, size, piece):
-                    spans.append(Span(pair, start + first, min(piece, size - first), again))
+                played = already_played.get((pair, again), 0)
+                quick = self._quick_players.issuperset(pair)
+                job_size = size if quick else self._games_per_job(size, len(wanted))
+                for first in range(played, size, job_size):
+                    spans.append(Span(pair, start + first, min(job_size, size - first), again))
                     # Quick cells share a job, or handing jobs out would cost more than playing.
-                    if not quick or len(spans) * size >= 2048:
+                    if not quick or len(spans) * size >= _QUICK_JOB:
                         yield self._job(spans)
                         spans = []
             if spans:
                 yield self._job(spans)
-            start, kept = start + size, {}
+            start, already_played = start + size, {}
 
-    def _piece(self, size: int, cells: int) -> int:
-        """The games in a job. Work that is too small for every core is cut finer."""
-        games = (self.deal.games - self._first) * cells
+    def _games_per_job(self, size: int, cells: int) -> int:
+        """Return the games in a job, for a block of `size`.
+
+        Small work is cut finer, to use every core.
+        """
+        games = (self.deal.games - self._first_opening) * cells
         return min(size, max(-(-games // self.least_jobs), _SMALLEST_JOB))
 
     def _job(self, spans: list[Span]) -> Callable[[], Any]:
+        """Return the job that plays these spans.
+
+        It carries only the players and starts that it needs.
+        """
         names = dict.fromkeys(name for span in spans for name in span.pair)
         players = {name: (self._agent_keys[name], self.players[name]) for name in names}
         deal, board = self.deal, self.game.board
         starts = [deal.starts_of(board, deal.start + span.start, span.count) for span in spans]
-        bare = replace(deal, starts={})
-        return partial(play_spans, self.game, players, bare, spans, RUN_ID, starts)
+        deal_without_starts = replace(deal, starts={})
+        return partial(play_spans, self.game, players, deal_without_starts, spans, RUN_ID, starts)
 
-    def add(self, result: list[tuple[Span, Outcomes, InputError | None]]) -> None:
+    def add(self, result: list[PlayedSpan]) -> None:
+        """Add a job's games to the open block, and fold the block into the totals once it is
+        whole.
+        """
         for span, outcomes, self._failure in result:
             key = span.pair, span.again
-            self._open[key] = self._open[key].then(outcomes) if key in self._open else outcomes
+            self._open_block[key] = (
+                self._open_block[key].then(outcomes) if key in self._open_block else outcomes
+            )
             self.done += 0 if span.again else len(outcomes)
-        if self._failure is None and len(self._open) >= len(self.cells):
-            size, wanted = self._wanted(self._folded)
-            if all(len(self._open.get(key, ())) == size for key in wanted):
-                self._fold(size)
+        if self._failure is None and len(self._open_block) >= len(self.cells):
+            size, wanted = self._block_contents(self._folded)
+            if all(len(self._open_block.get(key, ())) == size for key in wanted):
+                self._fold_block(size)
 
     def data_files(self) -> DataFiles:
+        """Return the digests of the files that the game's rules have read."""
         return data_files(self.game)
 
     def check(self) -> None:
+        """Raise the failure, of the game or of a player, at which the last job stopped."""
         if self._failure:
             raise self._failure
 
     def spot_checks(self) -> Iterator[Callable[[], bool]]:
-        kept = [
+        """Yield a job that plays a sample of the saved games again, and says whether they match."""
+        saved_games = [
             (pair, totals.examples[kind])
             for kind in ("typical", "best", "worst")
             for pair, totals in self.cells.items()
             if kind in totals.examples
         ]
-        kept += [
+        saved_games += [
             (pair, games.example(game, self._folded))
             for game in range(3)
-            for (pair, _), games in self._open.items()
+            for (pair, _), games in self._open_block.items()
             if game < len(games) and games.forfeits[game] < 0
         ]
-        if kept := kept[:: max(1, len(kept) // _SPOT_CHECKS)]:
-            job = self._job([Span(pair, example["number"], 1) for pair, example in kept])
-            yield partial(plays_as_before, job, [example for _, example in kept])
+        if saved_games := saved_games[:: max(1, len(saved_games) // _SPOT_CHECKS)]:
+            job = self._job([Span(pair, example["number"], 1) for pair, example in saved_games])
+            yield partial(plays_as_before, job, [example for _, example in saved_games])
 
-    def _fold(self, size: int) -> None:
-        block = {pair: self._open[pair, False] for pair in self.cells}
+    def _fold_block(self, size: int) -> None:
+        """Add the finished block of `size` openings to the log and all the totals, and clear it."""
+        block = {pair: self._open_block[pair, False] for pair in self.cells}
         if self._log:
             self._log.add(self.game.board, self._folded, block)
-            self._logged = self._log.size
+            self._log_size = self._log.size
         last = self._folded + size == self.deal.games and not self.keeps_digests
         for pair, outcomes in block.items():
             self.cells[pair].add(outcomes, self._folded, last)
         for (a, b), totals in self.pairs.items():
             there, back = block[a, b], block[b, a]
-            counts = np.bincount(there.results + 2 - back.results, minlength=5)
+            counts = np.bincount(there.results + WIN - back.results, minlength=5)
             diffs = (there.diffs - back.diffs)[(there.forfeits < 0) & (back.forfeits < 0)]
             self.pairs[a, b] = totals.plus(PairTotals(counts.tolist(), Moments.of(diffs)))
         for name, terms in self._terms.items():
             self.sums[name] = self.sums[name].plus(Moments.of(_sum_by_opening(terms, block, size)))
         if not self._folded:
             for name in self.drift:
-                again = self._open[(name, name), True]
-                self.drift[name] = _drift(block[name, name], again)
-        self._folded, self._open = self._folded + size, {}
+                again = self._open_block[(name, name), True]
+                self.drift[name] = _find_drift(block[name, name], again)
+        self._folded, self._open_block = self._folded + size, {}
 
-    def _slow_games(self) -> dict[tuple[Pair, bool], Outcomes]:
-        """Of the block under way. Quick games are cheaper to play again than to write down."""
-        return {key: games for key, games in self._open.items() if not self._quick >= {*key[0]}}
+    def _slow_games(self) -> dict[_BlockKey, Outcomes]:
+        """Return the open block's games that are worth saving. Quick ones are cheaper to replay."""
+        return {
+            (pair, again): games
+            for (pair, again), games in self._open_block.items()
+            if not self._quick_players.issuperset(pair)
+        }
 
     def save(self) -> MatchTotals:
+        """Return the totals, with the slow games of the open block."""
         slow = [(*pair, again, games.data()) for (pair, again), games in self._slow_games().items()]
         totals = [*self.cells.values()], [*self.pairs.values()], self.sums, self.drift
-        return MatchTotals(self._folded, self._logged, *totals, slow)
+        return MatchTotals(self._folded, self._log_size, *totals, slow)
 
     def saved_games(self) -> int:
+        """Return how many games `save` would keep."""
         slow = (len(games) for (_, again), games in self._slow_games().items() if not again)
-        return (self._folded - self._first) * len(self.cells) + sum(slow)
+        return (self._folded - self._first_opening) * len(self.cells) + sum(slow)
 
     def load(self, saved: MatchTotals) -> None:
+        """Restore the totals, the open block and the log's size from what `save` returned."""
         self._folded, self.sums, self.drift = saved.folded, saved.sums, saved.drift
         self.cells = dict(zip(self.cells, saved.cells, strict=True))
         self.pairs = dict(zip(self.pairs, saved.pairs, strict=True))
-        self._open = {((a, b), again): Outcomes.from_data(data) for a, b, again, data in saved.open}
-        self.done, self._logged = self.saved_games(), saved.logged
+        self._open_block = {
+            ((a, b), again): Outcomes.from_data(data) for a, b, again, data in saved.open
+        }
+        self.done, self._log_size = self.saved_games(), saved.logged
         if self._log:
-            self._log.resume(self._logged)
+            self._log.resume(self._log_size)
 
 
 def agent_key(game: Game, name: str, fingerprint: str) -> str:
-    """What a worker keeps an agent under, from one job to the next."""
+    """Return the key under which a worker keeps a player's agent from one job to the next."""
     return digest([[game.identity(), game.board], name, fingerprint])
 
 
 def both_seats(player: str, opponent: str) -> list[Pair]:
+    """Return the two cells in which two players meet, with `player` moving first in the first."""
     return [(player, opponent), (opponent, player)]
 
 
 def _sum_by_opening(
     terms: Sequence[CellTerm], block: Mapping[Pair, Outcomes], size: int
 ) -> np.ndarray:
+    """Return the value of a signed sum of cells for each of a block's `size` openings.
+
+    If the sum is of score differences, openings with a forfeit have none, and are left out.
+    """
     values, scored = np.zeros(size, np.int64), np.ones(size, bool)
     for factor, figure, first, second in terms:
         games = block[first, second]
@@ -269,12 +358,12 @@ def _sum_by_opening(
         elif figure == "result":
             values += factor * games.results
         else:
-            values += factor * (games.results == (2 if figure == "win" else 0))
+            values += factor * (games.results == (WIN if figure == "win" else LOSS))
     return values[scored]
 
 
-def _drift(once: Outcomes, twice: Outcomes) -> Drift | None:
-    """Where two plays of the same games first part. A forfeit is a failure, not drift."""
+def _find_drift(once: Outcomes, twice: Outcomes) -> Drift | None:
+    """Return how two plays of the same games differ, if they do. A forfeit is not drift."""
     finished = (once.forfeits < 0) & (twice.forfeits < 0)
     differing = [n for n in np.flatnonzero(finished) if once.example(n, 0) != twice.example(n, 0)]
     if not differing:

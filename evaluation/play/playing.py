@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain, zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,10 +23,22 @@ from ..running import cancelled
 from .deal import Deal, Start
 from .in_step import Played, Watcher, play_in_step
 from .independence import luck_of
-from .outcomes import CAPPED, SCORE_SCALE, Outcomes
+from .outcomes import CAPPED, DRAW, FINISHED, LOSS, SCORE_SCALE, WIN, Outcomes
 
 _WIDTH = 200
-"""Games in step."""
+"""The number of games that are played in lockstep."""
+
+_Dealt = tuple[list[int], Sequence[int]]
+"""A game's row of `game_seeds`, and the moves that lead to its start position."""
+
+
+class _Ending(NamedTuple):
+    """One game's entries in `Outcomes`."""
+
+    result: int
+    diff: int
+    forfeit: int
+    moves: list[int]
 
 
 def play_game(
@@ -38,24 +50,25 @@ def play_game(
     move_cap: int = MAX_PLIES,
     start: Start = Start(),  # noqa: B008
 ) -> tuple[State, list[int]]:
-    """One game, as plain states. `seeds` is a row of `game_seeds`, as Python integers.
+    """Play one game on plain states, and return its last state and its moves.
 
-    The state is unfinished if the game reached `move_cap`.
+    `agents` are by seat, and `seeds` is a row of `game_seeds`, as Python integers. The state is
+    unfinished if the game reached `move_cap`.
     """
     rows, lines = [start.seeded(seeds)], [start.moves]
     (played,) = play_in_step(
-        Batch(game), agents, rows, opening_plies, move_cap, False, watch, lines
+        Batch(game), agents, rows, opening_plies, move_cap, watch=watch, lines=lines
     )
     return played.position, played.moves
 
 
 def is_compiled(game: Game, agents: Sequence[Agent]) -> bool:
-    """Whether their games need no Python, and so suit threads."""
+    """Return whether these agents' games need no Python, and so can run on threads."""
     return game.engine is not None and all(agent.compiled is not None for agent in agents)
 
 
 def width_in_step(game: Game, agents: Sequence[Agent]) -> int:
-    """How many games to play at a time."""
+    """Return how many games to play in lockstep, which is 1 if these agents gain nothing by it."""
     gains = all(a.in_step for a in agents) or any(a.needs_company for a in agents)
     return _WIDTH if gains and game.plays_in_step else 1
 
@@ -69,36 +82,54 @@ def play_games(
     move_cap: int = MAX_PLIES,
     starts: Sequence[Start] = (),
 ) -> tuple[Outcomes, InputError | None]:
-    """One game per row of `seeds`, up to any failure of the game's or, unless `forfeits`, a
-    player's. That failure is returned, so that the games before it can be kept.
+    """Play one game for each row of `seeds`, and return their outcomes and any failure.
 
-    `starts` has a position for each game, or is empty.
+    Play stops at a failure of the game, or unless `forfeits`, of a player. That failure is returned
+    and not raised, so that the games before it can be kept. `agents` are by seat. `starts` has a
+    position for each game, or is empty.
     """
     if starts:
         seeds = np.array(list(map(Start.seeded, starts, seeds.tolist())), np.int64)
-    given = [start.moves for start in starts]
+    lines = [start.moves for start in starts]
     agents = [agent.in_seat(seat) for seat, agent in enumerate(agents)]
-    batch, policies, before = game.batch(), [agent.compiled for agent in agents], None
-    if batch.plays_out(policies, move_cap, given):
-        whole = batch.play_out(policies, seeds, opening_plies, move_cap, _stop_if_cancelled, given)
+    batch, policies = game.batch(), [agent.compiled for agent in agents]
+
+    # Let the batch play whole games by itself, if it can. It may leave the later ones unplayed.
+    played_out = None
+    if batch.plays_out(policies, move_cap, lines):
+        whole = batch.play_out(policies, seeds, opening_plies, move_cap, _stop_if_cancelled, lines)
         diffs = np.rint(whole.leads * SCORE_SCALE).astype(np.int64)
-        marks = np.where(whole.capped, CAPPED, -1)
-        before = _outcomes(game, seeds, whole.moves, whole.results, diffs, marks)
-        if whole.failure or not len(seeds := seeds[len(before) :]):
-            return before, whole.failure
+        marks = np.where(whole.capped, CAPPED, FINISHED)
+        played_out = _outcomes(game, seeds, whole.moves, whole.results, diffs, marks)
+        seeds = seeds[len(played_out) :]
+        if whole.failure or not len(seeds):
+            return played_out, whole.failure
+
+    # Play the rest a ply at a time.
     width = width_in_step(game, agents) if len(seeds) > 1 else 1
-    play = partial(_endings, batch, agents, opening_plies, move_cap, forfeits)
-    deals = zip_longest(seeds.tolist(), given[len(given) - len(seeds) :], fillvalue=())
-    ends, failure = _up_to_failure(play, list(deals), width)
-    rows, lines = [row for row, _ in ends], [line for _, line in ends]
-    outcomes = _outcomes(game, seeds, lines, *np.array(rows, np.int64).reshape(-1, 3).T)
-    return before.then(outcomes) if before else outcomes, failure
+    play = partial(_play_to_endings, batch, agents, opening_plies, move_cap, forfeits)
+    dealt = zip_longest(seeds.tolist(), lines[len(lines) - len(seeds) :], fillvalue=())
+    endings, failure = _play_until_failure(play, list(dealt), width)
+    outcomes = _outcomes(
+        game,
+        seeds,
+        moves=[ending.moves for ending in endings],
+        results=np.array([ending.result for ending in endings], np.int64),
+        diffs=np.array([ending.diff for ending in endings], np.int64),
+        forfeited=np.array([ending.forfeit for ending in endings], np.int64),
+    )
+    return played_out.then(outcomes) if played_out else outcomes, failure
 
 
 def _outcomes(
-    game: Game, seeds: np.ndarray, moves: Any, results: np.ndarray, diffs: np.ndarray,
+    game: Game,
+    seeds: np.ndarray,
+    moves: Any,
+    results: np.ndarray,
+    diffs: np.ndarray,
     forfeited: np.ndarray,
-) -> Outcomes:  # fmt: skip
+) -> Outcomes:
+    """Gather games into `Outcomes`, giving each a digest of its moves, score and luck."""
     digests = _digests(_padded(moves) if isinstance(moves, list) else moves, diffs)
     if (luck := luck_of(game, seeds[: len(moves), CHANCE])) is not None:
         digests += luck
@@ -106,52 +137,65 @@ def _outcomes(
 
 
 def _stop_if_cancelled() -> None:
+    """Raise `KeyboardInterrupt` if the run is being stopped, so that a long job on a thread
+    ends.
+    """
     if cancelled.is_set():
         raise KeyboardInterrupt
 
 
-def _up_to_failure(
-    play: Callable[[list[Any]], list[Any]], seeds: list[Any], width: int
-) -> tuple[list[Any], InputError | None]:
-    ends: list[Any] = []
-    for start in range(0, len(seeds), width):
-        part = seeds[start : start + width]
+def _play_until_failure(
+    play: Callable[[list[_Dealt]], list[_Ending]], games: list[Any], width: int
+) -> tuple[list[_Ending], InputError | None]:
+    """Play `games`, `width` at a time. Return the endings before any failure, and that failure."""
+    endings: list[_Ending] = []
+    for start in range(0, len(games), width):
+        group = games[start : start + width]
         try:
-            ends += play(part)
+            endings += play(group)
         except InputError as error:
-            # One at a time shows which game it was, and keeps those before it.
-            before, again = _up_to_failure(play, part, 1) if len(part) > 1 else ([], None)
-            return (ends + before, again) if again else (ends, error)
-    return ends, None
+            # Playing them one at a time shows which game it was, and keeps those before it.
+            before, again = _play_until_failure(play, group, 1) if len(group) > 1 else ([], None)
+            return (endings + before, again) if again else (endings, error)
+    return endings, None
 
 
-def _endings(
-    batch: Batch, agents: Sequence[Agent], opening_plies: int, move_cap: int, forfeits: bool,
-    deals: list[tuple[list[int], Sequence[int]]],
-) -> list[tuple[tuple[int, int, int], list[int]]]:  # fmt: skip
-    """Each game's place in `Outcomes`: its result, diff and forfeit, and its moves."""
-    seeds, lines = zip(*deals, strict=True)
-    games = play_in_step(batch, agents, seeds, opening_plies, move_cap, forfeits, None, lines)
+def _play_to_endings(
+    batch: Batch,
+    agents: Sequence[Agent],
+    opening_plies: int,
+    move_cap: int,
+    forfeits: bool,
+    dealt: list[_Dealt],
+) -> list[_Ending]:
+    """Play the dealt games in lockstep, and return how each ended."""
+    seeds, lines = zip(*dealt, strict=True)
+    games = play_in_step(batch, agents, seeds, opening_plies, move_cap, forfeits, lines=lines)
     results = iter(batch.results([game.position for game in games if game.ended]))
 
-    def ending(game: Played) -> tuple[int, int, int]:
+    def ending(game: Played) -> _Ending:
+        """Return how a game ended. It must be called on the games in order."""
         if game.forfeit:
-            return 2 * game.forfeit.seat, 0, game.forfeit.seat
+            return _Ending(WIN if game.forfeit.seat else LOSS, 0, game.forfeit.seat, game.moves)
         if not game.ended:
-            return 1, 0, CAPPED
+            return _Ending(DRAW, 0, CAPPED, game.moves)
         winner, lead = next(results)
         if not abs(lead) <= MAX_SCORE:
             first, second = batch.state(game.position).scores()
             raise InputError(
                 f"{batch.game.name}: scores must be within ±{MAX_SCORE:,}, not {first}, {second}"
             )
-        return 1 if winner is None else 2 - 2 * winner, round(lead * SCORE_SCALE), -1
+        result = DRAW if winner is None else LOSS if winner else WIN
+        return _Ending(result, round(lead * SCORE_SCALE), FINISHED, game.moves)
 
-    return [(ending(game), game.moves) for game in games]
+    return [ending(game) for game in games]
 
 
 def play_both_seats(game: Game, agents: Sequence[Agent], deal: Deal) -> tuple[Outcomes, Outcomes]:
-    """With no arena: the same openings with the first agent moving first, and then second."""
+    """Play the deal's games in this process, with the first agent moving first and then second.
+
+    Each of the two `Outcomes` is seen from its own first mover. Any failure is raised.
+    """
     seeds, played = game_seeds(deal.seed, game.board, deal.start, deal.games), []
     starts = deal.starts_of(game.board, deal.start, deal.games)
     for seated in (agents, agents[::-1]):
@@ -165,11 +209,12 @@ def play_both_seats(game: Game, agents: Sequence[Agent], deal: Deal) -> tuple[Ou
 
 
 def mean_lead(there: Outcomes, back: Outcomes) -> float:
-    """Of the first agent of `play_both_seats`, in points a game."""
+    """Return the first agent's mean lead in points, from the two results of `play_both_seats`."""
     return float(np.mean(there.diffs / SCORE_SCALE) - np.mean(back.diffs / SCORE_SCALE)) / 2
 
 
 def _padded(lines: list[list[int]]) -> np.ndarray:
+    """Return the games' moves as one array with a row for each game, padded with -1."""
     lengths = np.array(list(map(len, lines)), np.int64)
     moves = np.full((len(lines), lengths.max(initial=0)), -1, np.int64)
     moves[np.arange(moves.shape[1]) < lengths[:, None]] = np.fromiter(chain(*lines), np.int64)
@@ -177,6 +222,9 @@ def _padded(lines: list[list[int]]) -> np.ndarray:
 
 
 def _digests(moves: np.ndarray, diffs: np.ndarray) -> np.ndarray:
-    """A random linear hash, modulo 2^64, in which the padding of -1 counts for nothing."""
+    """Return a hash of each game's row of `moves` and its score difference.
+
+    It is a random linear hash, modulo 2^64, in which the padding of -1 counts for nothing.
+    """
     factors = draws(0, np.arange(moves.shape[1] + 1)) | 1
     return (moves.astype(np.int64) + 1) @ factors[1:] + diffs * factors[0]

@@ -10,7 +10,11 @@ from .playing import play_games
 
 
 def walk(game: Game, chance: int, moves: Sequence[int]) -> Iterator[tuple[State, int | None, str]]:
-    """The start, then the state after each move, with who made it and its name."""
+    """Replay `moves`, and yield the state, the seat that moved and the move's name after each.
+
+    The start is yielded first, with no seat. The state is one object, which changes in place.
+    `chance` is its seed. Raise `InputError` if a move is not legal.
+    """
     state = game.new_state(chance)
     yield state, None, ""
     for move in moves:
@@ -22,12 +26,18 @@ def walk(game: Game, chance: int, moves: Sequence[int]) -> Iterator[tuple[State,
 
 
 def transcript(
-    game: Game, chance: int, moves: Sequence[int], names: Sequence[str], opening_plies: int = 0,
-    start_plies: int = 0, full: bool = False,
-) -> str:  # fmt: skip
-    """Each move and the position after it. `chance` is the seed that the state was made with.
+    game: Game,
+    chance: int,
+    moves: Sequence[int],
+    names: Sequence[str],
+    opening_plies: int = 0,
+    start_plies: int = 0,
+    full: bool = False,
+) -> str:
+    """Return a game as text: each move, and the position after it.
 
-    Unless `full`, a game that has news tells that, and shows only its last position.
+    `chance` is the seed that the state was made with, and `names` are the players' by seat. Unless
+    `full`, a game that has news shows that after each move, and only its last position.
     """
     blocks, last, is_short = [], game.new_state(chance), game.has_news and not full
     for ply, (state, seat, name) in enumerate(walk(game, chance, moves)):
@@ -36,8 +46,8 @@ def transcript(
             title = f"{ply}. {names[seat]} ({('first', 'second')[seat]}): {name}"
             if ply <= start_plies + opening_plies:
                 title += " (start position)" if ply <= start_plies else " (random opening)"
-        told = "\n".join(f"    {line}" for line in state.news()) if is_short else state.render()
-        blocks.append(f"{title}\n{told}".rstrip())
+        body = "\n".join(f"    {line}" for line in state.news()) if is_short else state.render()
+        blocks.append(f"{title}\n{body}".rstrip())
         last = state
     if is_short:
         blocks = ["\n".join(blocks), last.render(), "`replay --full` shows every position."]
@@ -45,6 +55,7 @@ def transcript(
 
 
 def ending(state: State, names: Sequence[str], with_scores: bool = False) -> str:
+    """Return a phrase that says who won the game, such as "hard (first) wins"."""
     if state.to_move() is not None:
         return "Unfinished at the move cap: a draw"
     winner = state.winner()
@@ -53,19 +64,26 @@ def ending(state: State, names: Sequence[str], with_scores: bool = False) -> str
 
 
 class _Scripted(Agent):
+    """An agent that plays a saved game's moves, in either seat."""
+
     trusted = True
 
     def __init__(self, moves: Sequence[int]) -> None:
+        """Keep the whole game's moves, those of both seats."""
         self._moves = moves
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int] = ()) -> int:
+        """Return the saved move for this ply.
+
+        Raise `PlayerFailure` if there is no such legal move.
+        """
         if len(moves) >= len(self._moves) or self._moves[len(moves)] not in state.legal_actions():
             raise PlayerFailure("the move does not fit")
         return self._moves[len(moves)]
 
 
 def still_fits(game: Game, deal: Deal, example: Example) -> bool:
-    """Whether a saved game has the same opening and the same ending when it is dealt again."""
+    """Return whether a saved game has the same opening and ending when it is dealt again."""
     agents = [_Scripted(list(map(int, example["moves"].split())))] * 2
     seeds = game_seeds(deal.seed, game.board, example["number"], 1)
     starts = deal.starts_of(game.board, example["number"], 1)

@@ -15,19 +15,27 @@ from .transcript import ending, walk
 MOST_PLIES = 5000
 """A longer game is left to `replay`."""
 _MOST_NUMBERS = 1_700_000
-"""The features that one page may hold. Moves past that are left to `explain`."""
+"""The most feature values that one page may hold. Moves past that are left to `explain`."""
+_LEAST_COST_OF_A_MOVE = 14
+"""A legal move takes up as much of a page as this many feature values, even if it has fewer."""
 
 
 class Viewer:
-    """What a page's games share. The page adds up the scores, so it holds each row just once."""
+    """The builder of the data that `viewer.js` reads, for all the games on one page.
+
+    Moves, rows of features and tables are each stored once, and games refer to them by index. The
+    page itself multiplies features by weights.
+    """
 
     def __init__(self, game: Game | None, opening_plies: int) -> None:
-        self._game, self._opening, self._room = game, opening_plies, _MOST_NUMBERS
+        """Start with no games. `game` is None if the page will have none."""
+        self._game, self._opening, self._numbers_left = game, opening_plies, _MOST_NUMBERS
         self._rows: dict[bytes, int] = {}
         self._moves: dict[tuple[int, str], int] = {}
         self._tables: dict[tuple[Any, ...], int] = {}
 
     def data(self) -> dict[str, Any]:
+        """Return the JSON data that the page's games share. Call this after the last `add`."""
         return {
             "features": list(self._game.features) if self._game else [],
             "scored": bool(self._game and self._game.has_score),
@@ -37,69 +45,100 @@ class Viewer:
         }
 
     def rows(self) -> bytes:
-        """Every row of features, one after another, as little-endian float32."""
+        """Return every row of features, one after another, as little-endian float32."""
         return b"".join(self._rows)
 
     def add(
-        self, game: Game, chance: int, moves: Sequence[int], names: Sequence[str],
-        tables: Sequence[Table | None], start_plies: int = 0,
-    ) -> dict[str, Any]:  # fmt: skip
-        """One game. Each frame holds only the squares, or the lines of text, that changed."""
-        frames, why, before, grid, on_board = [], {}, [], None, True
-        state, scored = game.new_state(chance), self._room > 0
+        self,
+        game: Game,
+        chance: int,
+        moves: Sequence[int],
+        names: Sequence[str],
+        tables: Sequence[Table | None],
+        start_plies: int = 0,
+    ) -> dict[str, Any]:
+        """Replay one game, and return its JSON data for the page.
+
+        `chance` is the state's seed. `names` and `tables` are by seat, with None for a player that
+        is no table. The first `start_plies` moves lead to the start position.
+        """
+        frames, choices, previous_cells, grid = [], {}, [], None
+        moves_are_squares, has_room = True, self._numbers_left > 0
+        state = game.new_state(chance)
         for ply, (state, seat, name) in enumerate(walk(game, chance, moves)):
+            # A frame holds only the squares, or the lines of text, that the move changed.
             grid = state.grid()
             cells = (
                 [owner for row in grid for owner in row] if grid else state.render().splitlines()
             )
-            cells += [""] * (len(before) - len(cells))
-            changed = [i for i, cell in enumerate(cells) if i >= len(before) or cell != before[i]]
-            scores = (_short(round(float(score), 3)) for score in state.scores())
+            cells += [""] * (len(previous_cells) - len(cells))
+            changed = [
+                index
+                for index, cell in enumerate(cells)
+                if index >= len(previous_cells) or cell != previous_cells[index]
+            ]
+            scores = (_without_decimals(round(float(score), 3)) for score in state.scores())
             frames.append([seat, name, *scores, [x for i in changed for x in (i, cells[i])]])
-            before, mover = cells, state.to_move()
-            on_board = on_board and bool(grid) and (not ply or moves[ply - 1] in changed)
+            previous_cells, mover = cells, state.to_move()
+            moves_are_squares &= bool(grid) and (not ply or moves[ply - 1] in changed)
+
+            # Where a table chose the next move, record the moves that it chose among.
             is_choice = start_plies + self._opening <= ply < len(moves)
-            if is_choice and scored and mover is not None and tables[mover]:
-                why[ply + 1] = self._options(state, moves[ply], len(game.features))
-                on_board = on_board and all(0 <= a < len(cells) for a in state.legal_actions())
+            if is_choice and has_room and mover is not None and tables[mover]:
+                choices[ply + 1] = self._legal_moves(state, moves[ply], len(game.features))
+                moves_are_squares &= all(
+                    0 <= action < len(cells) for action in state.legal_actions()
+                )
         return {
             "names": list(names),
             "ending": ending(state, names),
             "start": start_plies,
             "frames": frames,
-            "why": why,
-            "tables": [table and self._table(table, game) for table in tables],
+            "why": choices,
+            "tables": [table and self._table_index(table, game) for table in tables],
             "columns": grid and len(grid[0]),
-            "on_board": on_board,
+            "on_board": moves_are_squares,
             "coordinates": grid
-            and _coordinates(grid, game.new_state(chance) if on_board else None),
+            and _coordinates(grid, game.new_state(chance) if moves_are_squares else None),
         }
 
-    def _options(self, state: State, played: int, width: int) -> list[Any]:
+    def _legal_moves(self, state: State, played: int, width: int) -> list[Any]:
+        """Store the legal moves and their rows of `width` features.
+
+        Return the moves' indices, the rows' indices, and the place among them of the action
+        `played`.
+        """
         legal = list(map(int, state.legal_actions()))
         rows = np.zeros((len(legal), 0))
         if width:
             rows = np.asarray(state.action_features(), "<f4").reshape(len(legal), width)
-        self._room -= len(legal) * max(width, 14)
-        moves = [_place(self._moves, (action, state.action_name(action))) for action in legal]
-        return [moves, [_place(self._rows, row.tobytes()) for row in rows], legal.index(played)]
+        self._numbers_left -= len(legal) * max(width, _LEAST_COST_OF_A_MOVE)
+        moves = [_index_of(self._moves, (action, state.action_name(action))) for action in legal]
+        return [moves, [_index_of(self._rows, row.tobytes()) for row in rows], legal.index(played)]
 
-    def _table(self, table: Table, game: Game) -> int:
+    def _table_index(self, table: Table, game: Game) -> int:
+        """Store a table's weights for each phase of the game, and return its index."""
         linear = table.linear(game)
         weights = (tuple(phase) for phase in (linear.weights / WEIGHT_SCALE).tolist())
-        return _place(self._tables, (int(linear.switch), *weights))
+        return _index_of(self._tables, (int(linear.switch), *weights))
 
 
-def _place(known: dict[Any, int], item: Hashable) -> int:
+def _index_of(known: dict[Any, int], item: Hashable) -> int:
+    """Return the index of `item` in `known`, adding it if it is new."""
     return known.setdefault(item, len(known))
 
 
-def _short(number: float) -> float:
+def _without_decimals(number: float) -> float:
+    """Return a whole number as an int, so that JSON writes it without ".0"."""
     return int(number) if number.is_integer() else number
 
 
 def _coordinates(grid: Sequence[Sequence[int]], state: State | None) -> list[list[str]]:
-    """Columns and rows as the game names its squares, if those are its moves; else from a1."""
+    """Return the labels of the board's columns and rows.
+
+    If `state` is given and names its moves like "c4", those names are used. Otherwise the labels
+    start from a1.
+    """
     rows, columns = len(grid), len(grid[0])
     with suppress(InputError):
         if state:

@@ -1,1 +1,1 @@
-"""What all output shares: wording, the style of plots, and the base of pages."""
+"""This package holds what all output shares: wording, the style of plots and the base of pages."""

@@ -1,4 +1,4 @@
-"""What all plots share. They use no pyplot, so no screen and no global state."""
+"""The colours, fonts and saving that all plots share. No plot uses pyplot, or its global state."""
 
 import io
 import logging
@@ -22,7 +22,7 @@ logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 @cache
 def _font_with(letter: str) -> str | None:
-    """An installed font that can draw `letter`, the default one first."""
+    """Return the name of an installed font that can draw `letter`, preferring the default font."""
     fonts = sorted(
         font_manager.fontManager.ttflist, key=lambda f: (f.name != "DejaVu Sans", f.name)
     )
@@ -38,7 +38,10 @@ def _font_with(letter: str) -> str | None:
 
 @contextmanager
 def plain_style(texts: Iterable[object] = ()) -> Iterator[None]:
-    """Build and save figures inside this. Dollar signs stay text, and `texts` find their fonts."""
+    """Apply the project's style of plots. Build and save figures inside this context.
+
+    Dollar signs stay plain text, and fonts are added for any unusual letters in `texts`.
+    """
     letters = sorted({letter for text in texts for letter in str(text) if not letter.isascii()})
     style = {
         "font.family": list(
@@ -60,7 +63,7 @@ def plain_style(texts: Iterable[object] = ()) -> Iterator[None]:
 
 
 def png(figure: Figure) -> bytes:
-    """Call this inside `plain_style`."""
+    """Return a figure as the bytes of a PNG. Call this inside `plain_style`."""
     buffer = io.BytesIO()
     figure.savefig(buffer, format="png", dpi=DPI, metadata={"Software": None})
     return buffer.getvalue()

@@ -1,4 +1,4 @@
-"""Reports as single files, pictures included."""
+"""The rendering of HTML pages from templates. Each page is one file, with its pictures inside."""
 
 import base64
 import json
@@ -22,7 +22,7 @@ _TEMPLATES = jinja2.Environment(
 
 
 def _packed(data: Any) -> str:
-    """Bytes or JSON data, for `unpack` in base.js. Games shrink to a fifth."""
+    """Compress bytes or JSON data into base64 text, which `unpack` in base.js reads."""
     raw = data if isinstance(data, bytes) else json.dumps(data, separators=(",", ":")).encode()
     return base64.b64encode(zlib.compress(raw, 3)).decode()
 
@@ -46,4 +46,5 @@ _TEMPLATES.globals["colour"] = lambda index: LINES[index % len(LINES)]  # pyrigh
 
 
 def page(template: str, **values: Any) -> str:
+    """Render the named template, from any package's `templates` folder, and return the HTML."""
     return _TEMPLATES.get_template(template).render(**values)

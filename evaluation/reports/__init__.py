@@ -1,1 +1,1 @@
-"""A tournament's folder: heatmaps, the page and replays."""
+"""This package writes a tournament's folder, with its heatmaps and page, and replays its games."""

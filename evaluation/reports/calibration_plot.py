@@ -1,12 +1,16 @@
-"""The steps of a ladder before and after calibration."""
+"""The picture of a ladder's steps before and after calibration."""
 
 from matplotlib.figure import Figure
 
 from ..ladders import CalibrationSection
 from ..presentation.drawing import INK, LINES, MUTED, plain_style, png
 
+_FILLER_COLOUR, _WALL_COLOUR = "#f1f2f4", "#fde7e3"
+_AIMED_COLOUR, _REMAINDER_COLOUR = LINES[0], LINES[5]
+
 
 def before_and_after_png(calibration: CalibrationSection) -> bytes:
+    """Draw each step's share as a bar, on each board, before and after, and return the PNG."""
     sides = {"Before": calibration.before, "After": calibration.after}
     boards, (filler, wall) = calibration.boards, calibration.marks
     heights = [len(steps) + 0.8 for steps in sides.values()]
@@ -19,13 +23,14 @@ def before_and_after_png(calibration: CalibrationSection) -> bytes:
         )
         for row, (title, steps) in zip(grid, sides.items(), strict=True):
             for index, (axes, board) in enumerate(zip(row, boards, strict=True)):
-                axes.axvspan(40, filler, color="#f1f2f4")
-                axes.axvspan(wall, 100, color="#fde7e3")
+                axes.axvspan(40, filler, color=_FILLER_COLOUR)
+                axes.axvspan(wall, 100, color=_WALL_COLOUR)
                 for place, step in enumerate(steps):
                     value, low, high = (
                         100 * step.shares[index][k] for k in ("value", "low", "high")
                     )
-                    colour = MUTED if title == "Before" else LINES[5 if step.remainder else 0]
+                    colour = _REMAINDER_COLOUR if step.remainder else _AIMED_COLOUR
+                    colour = MUTED if title == "Before" else colour
                     axes.barh(place, value - 50, 0.6, left=50, color=colour)
                     axes.plot([low, high], [place, place], color=INK, linewidth=1)
                     axes.text(max(high, 50) + 1, place, f"{value:.0f}%", va="center")

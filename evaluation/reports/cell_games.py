@@ -9,56 +9,72 @@ from ..play import MOST_PLIES, Viewer
 from ..presentation.wording import diff_text, share_text
 from ..verdicts import CellRow, Results
 
+_EXAMPLES_PER_CELL = 3
 _MOST_GAMES = 1500
 """Past this many, a page holds the games of neighbouring players only."""
 
 
 def cell_data(results: Results, game: Game | None, viewer: Viewer) -> dict[str, Any]:
-    """By the numbers of a cell's board and players. Without `game`, cells have no games."""
+    """Return each cell's figures and example games as JSON data, adding the games to `viewer`.
+
+    A key has the indices of the board and of the two players, as in "0,2,1". Without `game`, the
+    cells have no games.
+    """
     place = {name: index for index, name in enumerate(results.players)}
     tiers = {name: index for index, name in enumerate(results.tiers)}
     games = {board: game and game.on(board) for board in results.boards}
-    tables = {name: _table(row["player"], name) for name, row in results.roster.items()}
-    everything = 3 * len(results.data["cells"]) <= _MOST_GAMES
+    tables = {name: _saved_table(row["player"], name) for name, row in results.roster.items()}
+    has_room_for_all = _EXAMPLES_PER_CELL * len(results.data["cells"]) <= _MOST_GAMES
 
     def is_step(cell: CellRow) -> bool:
-        return abs(tiers.get(cell["first"], -9) - tiers.get(cell["second"], -99)) == 1
+        """Return whether the cell's players are neighbouring tiers."""
+        first, second = cell["first"], cell["second"]
+        return first in tiers and second in tiers and abs(tiers[first] - tiers[second]) == 1
 
+    # Write every cell's figures, and list the games that the page should hold.
     cells, wanted = {}, []
     for cell in results.data["cells"]:
         board, first, second = cell["board"], cell["first"], cell["second"]
         shown = cells[f"{results.boards.index(board)},{place[first]},{place[second]}"] = {
-            "figures": [_figures(results, cell, seat) for seat in (0, 1)],
+            "figures": [_figures_text(results, cell, seat) for seat in (0, 1)],
             "games": {},
             "flags": shell_line([f"--board={board}", f"--first={first}", f"--second={second}"]),
         }
-        if everything or is_step(cell) or abs(place[first] - place[second]) == 1:
+        if has_room_for_all or is_step(cell) or abs(place[first] - place[second]) == 1:
             wanted += [(cell, kind, shown["games"]) for kind in cell["examples"]]
-    # The viewer's room for scores goes first to the steps, and then to typical games.
-    for cell, kind, into in sorted(wanted, key=lambda w: (not is_step(w[0]), w[1] != "typical")):
+
+    def priority(entry: tuple[CellRow, str, Any]) -> tuple[bool, bool]:
+        """Return a key that sorts the games of steps first, and then typical games."""
+        cell, kind, _ = entry
+        return not is_step(cell), kind != "typical"
+
+    # Replay the games, those first that most deserve the viewer's limited room for scores.
+    for cell, kind, cell_games in sorted(wanted, key=priority):
         example, names = cell["examples"][kind], (cell["first"], cell["second"])
         moves = list(map(int, example["moves"].split()))
         if (played := games[cell["board"]]) and len(moves) <= MOST_PLIES:
             seeds, start = results.deal.dealt(cell["board"], example["number"])
             seated = [*map(tables.get, names)]
             steps = viewer.add(played, seeds[CHANCE], moves, names, seated, len(start.moves))
-            into[kind] = {"number": example["number"], **steps}
+            cell_games[kind] = {"number": example["number"], **steps}
     return cells
 
 
-def _table(player: dict[str, Any], name: str) -> Table | None:
+def _saved_table(player: dict[str, Any], name: str) -> Table | None:
+    """Return the table that a roster's description holds, or None for another kind of player."""
     data = dict(player)
     return table_from_data(data, name) if data.pop("kind") == "table" else None
 
 
-def _figures(results: Results, cell: CellRow, seat: int) -> str:
+def _figures_text(results: Results, cell: CellRow, seat: int) -> str:
+    """Return a cell's counts, share and score difference on one line, seen from `seat`."""
     estimates = results.cell_estimates(cell["board"], cell["first"], cell["second"])
-    share, diff, counts = estimates["share"], estimates["diff"], [cell["wins"], cell["losses"]]
+    share, diff, wins, losses = estimates["share"], estimates["diff"], cell["wins"], cell["losses"]
     if seat:
-        share, diff, counts = share.shifted(1, -1), diff.shifted(0, -1), counts[::-1]
+        share, diff, wins, losses = share.shifted(1, -1), diff.shifted(0, -1), losses, wins
     more = " or more" if cell["distinct_games"] >= results.data["distinct_cap"] else ""
     parts = [
-        f"Won {counts[0]:,}, drew {cell['draws']:,}, lost {counts[1]:,}",
+        f"Won {wins:,}, drew {cell['draws']:,}, lost {losses:,}",
         f"share {share_text(share)}",
         results.has_score and f"score difference {diff_text(diff)}",
         f"{cell['distinct_games']:,}{more} of {counted(cell['games'], 'game')} differ",

@@ -1,8 +1,8 @@
-"""A heatmap as a PNG.
+"""The drawing of a heatmap as a PNG.
 
-Everything is placed by hand on one pair of axes measured in inches, and the numbers are drawn
-as one collection of outlines. Subplots and a text object per cell would take many times longer
-than the games did.
+Everything is placed by hand on one pair of axes measured in inches, and the numbers are drawn as
+one collection of outlines. Subplots and a text object per cell would take many times longer than
+the games did.
 """
 
 from functools import cache
@@ -20,14 +20,16 @@ from rich.cells import cell_len
 from ..presentation.drawing import INK, MUTED, plain_style, png
 from .heatmaps import Heatmap, Panel, is_dark
 
-_LETTER = 0.075
+_LETTER_WIDTH = 0.075
 """The width of a label's letter, generously, in inches."""
-_LONGEST = 28
+_LONGEST_LABEL = 28
 _HEADER, _TITLE, _GAP = 1.0, 0.35, 0.25
+"""The heights of the picture's header and of a panel's title, and the margin, in inches."""
 
 
 @cache
 def _outline(text: str, points: float) -> Path:
+    """Return the outline of `text` at a font size of `points`, centred on the origin."""
     path = TextPath((0, 0), text, size=points, prop=FontProperties(family="DejaVu Sans"))
     across = np.asarray(path.vertices)[:, 0]
     return path.transformed(
@@ -38,12 +40,17 @@ def _outline(text: str, points: float) -> Path:
 def _draw_panel(
     axes: Axes, heatmap: Heatmap, panel: Panel, x: float, y: float, side: float
 ) -> None:
+    """Draw a panel's tiles, numbers and title. (x, y) is its top left, and `side` a tile's size."""
     count, points = len(heatmap.labels), 20 * side
     tiles = [tile for row in panel.tiles for tile in row]
     colours = heatmap.colours([tile.value for tile in tiles])
+
+    # Draw the tiles.
     corners = np.indices((count, count)).reshape(2, -1).T[:, ::-1] * side + (x, y)
     squares = corners[:, None] + np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * side
     axes.add_collection(PolyCollection(list(squares), facecolors=colours, edgecolors="white"))
+
+    # Draw the numbers. Each line has its text, how far down the tile it stands, and its scale.
     outlines, places, inks = [], [], []
     for tile, (left, top), dark in zip(tiles, corners, is_dark(colours), strict=True):
         lines = (
@@ -62,6 +69,7 @@ def _draw_panel(
 
 
 def _draw_scale(axes: Axes, heatmap: Heatmap, right: float) -> None:
+    """Draw the colour scale in the header, with its right end at `right` inches."""
     values = np.linspace(heatmap.low, heatmap.high, 64)
     axes.imshow(heatmap.colours([values]), extent=(right - 2, right, 0.36, 0.22), aspect="auto")
     for x, value in zip((2, 1, 0), (heatmap.low, values.mean(), heatmap.high), strict=True):
@@ -70,20 +78,26 @@ def _draw_scale(axes: Axes, heatmap: Heatmap, right: float) -> None:
 
 
 def heatmap_figure(heatmap: Heatmap) -> Figure:
-    """Boards run across, or down for a ladder too large for that. Call inside `plain_style`."""
-    labels = [t if len(t) <= _LONGEST else f"{t[:13]}…{t[-14:]}" for t in heatmap.labels]
+    """Draw a heatmap's panels as one figure. Call this inside `plain_style`.
+
+    Boards run across, or down for a ladder that is too large for that.
+    """
+    # Work the layout out, in inches.
+    labels = [t if len(t) <= _LONGEST_LABEL else f"{t[:13]}…{t[-14:]}" for t in heatmap.labels]
     count, boards = len(labels), len(heatmap.panels) // 2
     side = 0.34 if count > 12 else max(0.46, 2 / count)
-    across = 1 < boards <= 6 and count <= 10
-    rows, columns = (2, boards) if across else (boards, 2)
-    names = _LETTER * max(map(cell_len, labels)) + 0.15
-    step_x = count * side + _GAP + (0 if across else names)
-    step_y = count * side + _TITLE + (0.1 if across else 0.75 * names + 0.2)
+    boards_run_across = 1 < boards <= 6 and count <= 10
+    rows, columns = (2, boards) if boards_run_across else (boards, 2)
+    label_width = _LETTER_WIDTH * max(map(cell_len, labels)) + 0.15
+    step_x = count * side + _GAP + (0 if boards_run_across else label_width)
+    step_y = count * side + _TITLE + (0.1 if boards_run_across else 0.75 * label_width + 0.2)
     width = max(
-        names + _GAP + columns * step_x + (0 if across else _GAP - names),
+        label_width + _GAP + columns * step_x + (0 if boards_run_across else _GAP - label_width),
         0.066 * len(heatmap.caption) + 0.6,
     )
-    height = _HEADER + rows * step_y + (0.75 * names + 0.2 if across else 0)
+    height = _HEADER + rows * step_y + (0.75 * label_width + 0.2 if boards_run_across else 0)
+
+    # Draw the header, and then each panel with its labels.
     figure = Figure((width, height))
     axes = figure.add_axes((0, 0, 1, 1))
     axes.set_axis_off()
@@ -91,14 +105,14 @@ def heatmap_figure(heatmap: Heatmap) -> Figure:
     axes.text(_GAP, 0.8, heatmap.caption, color=MUTED)
     _draw_scale(axes, heatmap, width - 0.45)
     for index, panel in enumerate(heatmap.panels):
-        row, column = (panel.seat, index // 2) if across else (index // 2, panel.seat)
-        x, y = _GAP + names + column * step_x, _HEADER + _TITLE + row * step_y
+        row, column = (panel.seat, index // 2) if boards_run_across else (index // 2, panel.seat)
+        x, y = _GAP + label_width + column * step_x, _HEADER + _TITLE + row * step_y
         _draw_panel(axes, heatmap, panel, x, y, side)
         for place, label in enumerate(labels):
             middle = (place + 0.5) * side
-            if column == 0 or not across:
+            if column == 0 or not boards_run_across:
                 axes.text(x - 0.06, y + middle, label, ha="right", va="center")
-            if row == 1 or not across:
+            if row == 1 or not boards_run_across:
                 slant = {"rotation": 45, "rotation_mode": "anchor", "ha": "right", "va": "center"}
                 axes.text(x + middle, y + count * side + 0.08, label, **slant)  # pyright: ignore
     axes.set(xlim=(0, width), ylim=(height, 0))
@@ -106,5 +120,6 @@ def heatmap_figure(heatmap: Heatmap) -> Figure:
 
 
 def heatmap_png(heatmap: Heatmap) -> bytes:
+    """Draw a heatmap, and return the bytes of its PNG."""
     with plain_style([*heatmap.labels, *(panel.title for panel in heatmap.panels)]):
         return png(heatmap_figure(heatmap))

@@ -13,45 +13,57 @@ from ..verdicts import UNEVEN_FORMAT, Results
 
 SEATS = ("Row first", "Row second")
 PROBE_MARK = "†"
+_GAMMA, _LUMINANCE_OF_RGB, _DARK_LUMINANCE = 2.2, (0.2126, 0.7152, 0.0722), 0.2
 _PALETTES = {"diverging": ("RdBu", "PuOr"), "rate": ("RdYlGn", "cividis")}
+"""Each kind of heatmap has a usual palette, and one for colour-blind readers."""
 
 
 class Tile(NamedTuple):
+    """One square of a heatmap: the value that colours it, its text, and a smaller line below
+    that.
+    """
+
     value: float
-    """NaN for grey."""
+    """A value of NaN makes the tile grey."""
     text: str
     below: str = ""
 
 
 @dataclass(frozen=True)
 class Panel:
+    """The tiles of one board and seat, by row and then column."""
+
     board: Board
     seat: int
-    """The row player's."""
+    """The seat of the row's player."""
     title: str
     tiles: list[list[Tile]]
 
 
 @dataclass(frozen=True)
 class Heatmap:
+    """A grid of players against players for each board and seat, on one scale from `low` to
+    `high`.
+    """
+
     title: str
     caption: str
     labels: list[str]
     panels: list[Panel]
-    """By board, then seat."""
+    """The panels are ordered by board, and then by seat."""
     palette: str
     low: float
     high: float
     unit: str = ""
 
     def colours(self, values: Sequence | np.ndarray) -> np.ndarray:
-        """RGB from 0 to 1, in a new last axis."""
+        """Return the colour of each value, as RGB from 0 to 1 in a new last axis."""
         scaled = (np.asarray(values, float) - self.low) / (self.high - self.low)
         # The very ends of the palettes are too dark to tell apart.
         return colormaps[self.palette].with_extremes(bad="#eceef1")(0.05 + 0.9 * scaled)[..., :3]
 
     def styles(self) -> list[list[list[str]]]:
-        """Each tile's CSS, by panel, row and column."""
+        """Return each tile's CSS, by panel, row and column."""
         colours = self.colours([[[t.value for t in row] for row in p.tiles] for p in self.panels])
         codes = np.rint(colours * 255).astype(int) @ [1 << 16, 1 << 8, 1]
         inks = np.where(is_dark(colours), ";color:#fff", "")
@@ -59,12 +71,15 @@ class Heatmap:
 
 
 def is_dark(colours: np.ndarray) -> np.ndarray:
-    """Whether white text reads better than black."""
-    return colours**2.2 @ [0.2126, 0.7152, 0.0722] < 0.2
+    """Return, for each RGB colour, whether white text reads better on it than black."""
+    return colours**_GAMMA @ _LUMINANCE_OF_RGB < _DARK_LUMINANCE
 
 
 def row_view(results: Results, board: Board, seat: int, row: str, column: str) -> dict[str, float]:
-    """A cell from the row player's side. "Row second" is the same games as the mirrored cell."""
+    """Return the `win` and `draw` percentages and the score `diff` of player `row` in `seat`.
+
+    "Row second" shows the same games as the mirrored tile of "Row first".
+    """
     cell = results.cell(board, *((column, row) if seat else (row, column)))
     return {
         "win": 100 * cell["losses" if seat else "wins"] / cell["games"],
@@ -84,7 +99,11 @@ def build_heatmap(
     colour_blind: bool = False,
     only: tuple[Sequence[Board], Sequence[str]] | None = None,
 ) -> Heatmap:
-    """A rate runs from 0 to 100; anything else is centred on zero."""
+    """Make a heatmap whose tiles come from `tile(board, seat, row player, column player)`.
+
+    A `rate` runs from 0 to 100, and any other scale is centred on zero. `only` limits the heatmap
+    to some boards and players.
+    """
     boards, names = only or (results.boards, results.players)
     panels = [
         Panel(
@@ -108,14 +127,15 @@ def build_heatmap(
 
 
 def _whole_percent(value: float) -> str:
-    """100 means every game and 0 means none."""
+    """Round a percentage so that "100" means every game, and "0" means none."""
     return f"{value if value in (0, 100) else min(max(value, 1), 99):.0f}"
 
 
 def tournament_heatmaps(results: Results, colour_blind: bool = False) -> dict[str, Heatmap]:
-    """By the name of the file."""
+    """Return the heatmaps of score difference and of win rate, by the stem of each one's file."""
 
-    def score(board: Board, seat: int, row: str, column: str) -> Tile:
+    def score_tile(board: Board, seat: int, row: str, column: str) -> Tile:
+        """Return the tile of the row player's mean score less the column player's."""
         diff = row_view(results, board, seat, row, column)["diff"]
         return (
             Tile(diff, signed(diff, int(abs(diff) < 9.95)))
@@ -123,7 +143,8 @@ def tournament_heatmaps(results: Results, colour_blind: bool = False) -> dict[st
             else Tile(np.nan, "–")
         )
 
-    def wins(board: Board, seat: int, row: str, column: str) -> Tile:
+    def win_tile(board: Board, seat: int, row: str, column: str) -> Tile:
+        """Return the tile of the row player's win rate, above its rate of draws."""
         view = row_view(results, board, seat, row, column)
         return Tile(
             view["win"] + view["draw"] / 2,
@@ -139,14 +160,14 @@ def tournament_heatmaps(results: Results, colour_blind: bool = False) -> dict[st
             results,
             "Score difference",
             scored if results.has_score else "This game has no score: see the win rate.",
-            score,
+            score_tile,
             colour_blind=colour_blind,
         ),
         "win_rate": build_heatmap(
             results,
             "Win rate",
             f"Row's win percentage, above its draws (d). Colour counts a draw as half. {run}",
-            wins,
+            win_tile,
             rate=True,
             unit="%",
             colour_blind=colour_blind,

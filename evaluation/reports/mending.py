@@ -17,16 +17,19 @@ from ..verdicts import (
 )
 
 _ADJUSTABLE = ("table", "network", "teacher", "search")
+"""The kinds of player from which `calibrate` can make weaker tiers."""
 _CAN_VARY = (*_ADJUSTABLE, "per-board")
-_STEP = 70
+"""The kinds of player that take the key `variety`."""
+_SUGGESTED_STEP = 70
+"""The share, in percent, of the steps into which a wall is advised to be cut."""
 _VARIETY_GUIDE = "docs/guides/exploit.md#variety"
 
 
 def next_steps(verdict: Verdict, run: RunRecord | None) -> list[tuple[str, str]]:
-    """What to do about a verdict: each step in words, with its command."""
+    """Return what to do about a verdict: each step in words, with its command."""
     if run and run.calibration:
         return run.calibration.next_steps
-    if mend := _mend_command(verdict, run):
+    if mend := _calibrate_command(verdict, run):
         return [("To mend the worst step", mend)]
     if run and run.command and run.training and can_play_on(verdict):
         data = verdict.results.data
@@ -36,8 +39,11 @@ def next_steps(verdict: Verdict, run: RunRecord | None) -> list[tuple[str, str]]
     return []
 
 
-def _mend_command(verdict: Verdict, run: RunRecord | None) -> str:
-    """Empty if no step needs it, if calibration has no lever, or if no command names the ladder."""
+def _calibrate_command(verdict: Verdict, run: RunRecord | None) -> str:
+    """Return the `calibrate` command that mends the worst step of a graduated ladder.
+
+    It is empty if no step needs it, if calibration has no lever, or if no command names the ladder.
+    """
     results, step = verdict.results, worst_step(verdict)
     if not (step and run and run.command and verdict.graduated):
         return ""
@@ -45,26 +51,26 @@ def _mend_command(verdict: Verdict, run: RunRecord | None) -> str:
         return ""  # Nobody should build on a table that isn't going to ship.
     # A wall gets tiers inside it. Filler has no room for any, so the whole ladder is respaced.
     is_wall = step.flag == "wall"
-    ends = (step.lower, step.upper) if is_wall else (results.tiers[0], results.tiers[-1])
-    top = results.roster[ends[1]]["player"]
+    lowest, highest = (step.lower, step.upper) if is_wall else (results.tiers[0], results.tiers[-1])
+    top = results.roster[highest]["player"]
     if top["kind"] not in _ADJUSTABLE and "lever" not in top:
         return ""
     if not is_wall and len(results.tiers) < 3:
         return ""
-    named = _as_typed(results, run)
+    named = _names_as_typed(results, run)
     return ladder_command(
         "calibrate",
         run.arguments,
-        **{"from": named[ends[0]], "to": named[ends[1]]},
-        **({"step": _STEP} if is_wall else {"tiers": len(results.tiers)}),
+        **{"from": named[lowest], "to": named[highest]},
+        **({"step": _SUGGESTED_STEP} if is_wall else {"tiers": len(results.tiers)}),
         boards=None if verdict.boards == ["default"] else verdict.boards,
         # An anchor that was named among --players is not in the ladder that is calibrated.
         anchor=None if run.arguments.get("players") else run.arguments.get("anchor"),
     )
 
 
-def _as_typed(results: Results, run: RunRecord) -> dict[str, str]:
-    """Each player as a command would name it."""
+def _names_as_typed(results: Results, run: RunRecord) -> dict[str, str]:
+    """Return, for each player's name in the results, how a command would name that player."""
     given = run.arguments
     picked = [
         name for name in results.players if not (given.get("probes") and name.startswith("blend-"))
@@ -75,20 +81,23 @@ def _as_typed(results: Results, run: RunRecord) -> dict[str, str]:
 def run_findings(
     verdict: Verdict, run: RunRecord | None, may_name_folder: bool = False
 ) -> list[Finding]:
-    """`verdict.json` must not depend on what the run's folder is called, but a page may."""
+    """Return the verdict's findings and the note on the real start, most urgent first.
+
+    `verdict.json` must not depend on what the run's folder is called, but a page `may_name_folder`.
+    """
     notes = real_start_note(verdict.results, run, may_name_folder)
     return by_urgency([*notes, *claim_findings(verdict, run)])
 
 
 def claim_findings(verdict: Verdict, run: RunRecord | None) -> list[Finding]:
-    """Those of the verdict itself, with advice that suits the command that made the run."""
+    """Return the verdict's own findings, with advice that suits the command that made the run."""
     return findings(verdict, after_training=bool(run and run.training and not run.calibration))
 
 
 def real_start_note(
     results: Results, run: RunRecord | None, may_name_folder: bool = True
 ) -> list[Finding]:
-    """One finding for all the tiers whose games can be learnt by heart, or none."""
+    """Return one finding that names all the tiers whose games can be learnt by heart, or none."""
     rows = [row for row in (run and run.real_start) or () if row.few]
     fewest = {
         name: min(own, key=lambda row: row.different)
@@ -104,19 +113,23 @@ def real_start_note(
     text = f"From the real start, {tiers} can be learnt by heart: {_how_to_vary(results, names)}."
     # The ladder of a training run or a calibration is found through the run's own folder.
     if run.command and (may_name_folder or not (run.training or run.calibration)):
-        typed = _as_typed(results, run).get(names[-1], names[-1])
+        typed = _names_as_typed(results, run).get(names[-1], names[-1])
         exploit = ladder_command("exploit", run.arguments, typed)
         text += f" `{exploit}` shows what a memorised book takes."
     return [Finding("note", text)]
 
 
 def _how_to_vary(results: Results, names: list[str]) -> str:
+    """Return advice on how to make the named tiers play more varied games."""
     players = {name: results.roster[name]["player"] for name in names}
     outside = [n for n, player in players.items() if player["kind"] not in _CAN_VARY]
     varied = [name for name in names if players[name].get("variety")]
     fixed = [name for name in names if name not in (*outside, *varied)]
 
     def whom(some: list[str]) -> str:
+        """Return the words for some of those tiers: their names, or "each" or "it" if that is
+        all.
+        """
         return listed(map(tier_name, some)) if some != names else "each" if some[1:] else "it"
 
     fixes = [f"give {whom(fixed)} `variety = 8` or more ({_VARIETY_GUIDE})"] if fixed else []
@@ -129,6 +142,6 @@ def _how_to_vary(results: Results, names: list[str]) -> str:
 
 
 def run_tone(verdict: Verdict, run: RunRecord | None) -> Tone:
-    """A calibration that is not as asked is never green."""
+    """Return the verdict's colour, but amber rather than green for a calibration that missed."""
     missed = run and run.calibration and run.calibration.unmet
     return "amber" if missed and tone(verdict) == "green" else tone(verdict)

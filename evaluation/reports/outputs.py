@@ -1,4 +1,4 @@
-"""A tournament's folder, with every file in it."""
+"""The writing of a tournament's folder, with every file in it."""
 
 import logging
 from collections.abc import Callable
@@ -23,6 +23,11 @@ def drawn_files(
     folder: Path,
     colour_blind: bool = False,
 ) -> dict[str, str | bytes]:
+    """Return a tournament's pictures and its page, by file name.
+
+    `game` is called to find the game. If that fails, the page has no games to step through.
+    `folder` is where the results are, which the page's commands name.
+    """
     from .heatmap_picture import heatmap_png
     from .heatmaps import tournament_heatmaps
     from .report import report_html
@@ -52,9 +57,10 @@ def write_tournament(
     arena: Arena | None = None,
     **record: Any,
 ) -> str:
-    """`record` joins the run's record, and so the report. Returns what to tell the terminal.
+    """Write a judged tournament's files to `folder`, and return the text for the terminal.
 
-    It plays a few games from the real start: on the workers of `arena`, if that is given.
+    `record` gives further fields of the `RunRecord`, and so sections of the report. A few games
+    from the real start are played first, on the workers of `arena` if that is given.
     """
     real_start = real_start_games(verdict, ladder, arena) or None
     run = RunRecord.of(ladder, folder.path, real_start=real_start, **record)
@@ -62,30 +68,29 @@ def write_tournament(
         RUN_FILE: lined_json(run.data()),
         "verdict.json": lined_json(verdict_data(verdict, run)),
         "results.csv": verdict.results.csv(),
-        **(
-            drawn_files(verdict, lambda: ladder.game, run, folder.path, colour_blind)
-            if plots
-            else {}
-        ),
-        **({LOG: log.finish()} if log else {}),
-        RESULTS: verdict.results.json(),
     }
-    folder.write(files)
+    if plots:
+        files |= drawn_files(verdict, lambda: ladder.game, run, folder.path, colour_blind)
+    if log:
+        files[LOG] = log.finish()
+    files[RESULTS] = verdict.results.json()
+    folder.write(files, kind="tournament")
     return tournament_text(verdict, run, folder.path, plots)
 
 
 def write_training(
     ladder: Ladder, folder: OutputFolder, *, plots: bool = True, **record: Any
 ) -> str:
-    """As `write_tournament`, for a training run that played none."""
+    """Write the files of a training run that played no tournament, and return the terminal's
+    text.
+    """
     from .report import training_html
 
     run = RunRecord.of(ladder, folder.path, **record)
     assert run.training
     files = {"report.html": training_html(run)} if plots else {}
-    folder.write(
-        files | {"verdict.json": lined_json(retrain_data(run)), RUN_FILE: lined_json(run.data())}
-    )
+    files |= {"verdict.json": lined_json(retrain_data(run)), RUN_FILE: lined_json(run.data())}
+    folder.write(files, kind="training")
     where = f"Report: {folder.path / 'report.html'}" if plots else ""
     return f"{training_text(run.training)}\n\n{where}".rstrip()
 
@@ -100,16 +105,30 @@ def hold_tournament(
     colour_blind: bool = False,
     timing: bool = False,
 ) -> tuple[Verdict, str]:
-    """Play and judge a ladder, into the arena's folder."""
+    """Play and judge a ladder, and write its files to the arena's folder.
+
+    The keywords are the flags of `tournament`. Return the verdict, and the text for the terminal.
+    """
     command = tournament_command(
-        ladder, accuracy=accuracy, game_log=game_log, no_plots=no_plots, colour_blind=colour_blind,
+        ladder,
+        accuracy=accuracy,
+        game_log=game_log,
+        no_plots=no_plots,
+        colour_blind=colour_blind,
         timing=timing,
-    )  # fmt: skip
+    )
     log = GameLog(arena.out.path, arena.settings) if game_log else None
     section = accuracy_section(ladder) if accuracy else None
     verdict = judge(play_tournament(ladder, arena, log))
     return verdict, write_tournament(
-        verdict, ladder, arena.out, plots=not no_plots, colour_blind=colour_blind, log=log,
-        arena=arena, accuracy=section, command=command,
+        verdict,
+        ladder,
+        arena.out,
+        plots=not no_plots,
+        colour_blind=colour_blind,
+        log=log,
+        arena=arena,
+        accuracy=section,
+        command=command,
         timing=move_times(ladder) if timing else None,
-    )  # fmt: skip
+    )

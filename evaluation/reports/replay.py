@@ -1,4 +1,4 @@
-"""A finished tournament again: any of its games, or its pictures and report."""
+"""The reopening of a saved tournament, to replay any of its games or to draw its report again."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -6,21 +6,32 @@ from pathlib import Path
 from ...agents.core import Player, agents_of
 from ...agents.tables import table_from_data
 from ...envs.core import CHANCE, Game, InputError, placed, unknown
-from ...envs.io import Output, damaged, folder_of, lined_json, write_again
+from ...envs.io import Output, damaged, find_run, folder_of, lined_json, write_again
 from ...envs.registry import BUILT_IN, make_game
 from ..ladders import RUN_FILE, RunRecord, find_anchor, load_run
 from ..play import Deal, play_game, still_fits, transcript
-from ..verdicts import RESULTS, Results, Verdict, is_gauntlet, judge, load_gauntlet, load_results
+from ..verdicts import RESULTS, Results, Verdict, judge, load_gauntlet, load_results
 from .outputs import drawn_files
 from .terminal import tournament_text
 from .verdict_file import verdict_data
 
 
-def matchup(
+def load_matchup(
     path: Path, board: str | None, first: str | None, second: str | None
 ) -> tuple[Results, Game, tuple[str, str], Deal]:
-    """One cell of saved results. By default, the top two players on the last board."""
-    results, folder = (load_gauntlet if is_gauntlet(path) else load_results)(path), folder_of(path)
+    """Return saved results, and for one of their cells the game, the players' names and the deal.
+
+    The default cell is the top two players on the last board, or in a gauntlet the newcomer and the
+    top other player. Raise `InputError` if the saved games no longer fit the rules.
+    """
+    folder = folder_of(path)
+    match find_run(path):
+        case ("gauntlet", file):
+            results = load_gauntlet(file)
+        case ("tournament", file):
+            results = load_results(file)
+        case _:
+            results = load_results(path)  # It says what is missing.
     game = game_of(results, load_run(folder), folder)
     game = game.on(results.boards[-1] if board is None else game.find_board(board))
     names = first or results.players[-1], second or results.players[-2:][0]
@@ -49,8 +60,12 @@ def replay_tournament(
     which: str,
     full: bool = False,
 ) -> str:
-    """`which` is a game's number, or typical, best or worst."""
-    (results, game, names, deal), folder = matchup(path, board, first, second), folder_of(path)
+    """Return the transcript of one game of a saved tournament or gauntlet.
+
+    `which` is the game's number, or "typical", "best" or "worst". Those three are stored, and any
+    other game is played again.
+    """
+    (results, game, names, deal), folder = load_matchup(path, board, first, second), folder_of(path)
     cell = results.cell(game.board, *names)
     examples, games = cell["examples"], cell["games"]
     if which not in examples and not (which.isdecimal() and int(which) < games):
@@ -67,12 +82,16 @@ def replay_tournament(
         ) as agents:
             _, moves = play_game(game, agents, seeds, opening, move_cap=cap, start=start)
     title = f"{game.board_name(game.board)}, game {number}: {names[0]} (first) against {names[1]}"
-    told = transcript(game, seeds[CHANCE], moves, names, opening, len(start.moves), full)
-    return f"{title}\n\n{told}"
+    moves_text = transcript(game, seeds[CHANCE], moves, names, opening, len(start.moves), full)
+    return f"{title}\n\n{moves_text}"
 
 
 def saved_player(results: Results, name: str, game: Game, folder: Path) -> Player:
-    """A table is whole in the results. Any other player must still be as it was."""
+    """Return the player `name` as it was in these results, which lie in `folder`.
+
+    A table is stored whole. Any other player is loaded again, and `InputError` is raised if it
+    changed.
+    """
     entry, run = results.roster[name], load_run(folder)
     data = dict(entry["player"])
     if data.pop("kind") == "table":
@@ -90,7 +109,7 @@ def saved_player(results: Results, name: str, game: Game, folder: Path) -> Playe
 
 
 def game_of(results: Results, run: RunRecord | None, folder: Path) -> Game:
-    """The game that gave `results`, or InputError if it is gone or has changed."""
+    """Return the game that gave `results`. Raise `InputError` if it is gone or has changed."""
     name = results.data["game"]
     # A record from version 0.1 has no reference, and its ladder file may be gone.
     is_built_in = name in BUILT_IN and not (run and (run.reference or run.code))
@@ -100,8 +119,8 @@ def game_of(results: Results, run: RunRecord | None, folder: Path) -> Game:
         game = run.game(folder)
     else:
         raise InputError(f"{folder}: has no {RUN_FILE} to say where the game {name!r} is")
-    then = results.data["game_version"], results.data["game_options"], run.code if run else ""
-    if game.name != name or (game.version, game.options(), game.source_digest) != then:
+    recorded = results.data["game_version"], results.data["game_options"], run.code if run else ""
+    if game.name != name or (game.version, game.options(), game.source_digest) != recorded:
         raise InputError(f"{name}'s rules have changed since these games; run the tournament again")
     if run and run.behaviour:
         for board in results.boards:
@@ -112,7 +131,12 @@ def game_of(results: Results, run: RunRecord | None, folder: Path) -> Game:
 def reanchored(
     run: RunRecord | None, results: Results, anchor: str | None, folder: Path, out: Path | None
 ) -> tuple[RunRecord, dict[str, Output]]:
-    """The record to draw by, and its file if that must remember a new anchor."""
+    """Return the run's record with `anchor` as its anchor, if one is given, and the files to
+    rewrite.
+
+    `run.json` is rewritten only for a new anchor, and only if the report goes to the run's own
+    folder.
+    """
     shown = run or RunRecord(working_folder=".", arguments={})
     if anchor is None:
         if shown.anchor and shown.anchor.player not in results.players:
@@ -125,10 +149,13 @@ def reanchored(
     return shown, {RUN_FILE: lined_json(shown.data())} if is_in_place else {}
 
 
-def redraw(
+def redraw_tournament(
     saved: Path, out: Path | None, colour_blind: bool, anchor: str | None = None
 ) -> tuple[Verdict, str]:
-    """The pictures and the report, from saved results and with no game played."""
+    """Draw a saved tournament's pictures and page again.
+
+    Return its verdict and the terminal's text.
+    """
     results, folder = load_results(saved), folder_of(saved)
     verdict, run = judge(results), load_run(folder)
     shown, files = reanchored(run, results, anchor, folder, out)

@@ -1,4 +1,4 @@
-"""`report.html`: one file that works offline."""
+"""The building of `report.html`, which is one file that works offline."""
 
 import math
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...envs.core import Game
-from ..ladders import CLAIMS, RunRecord, TrainingSection, command_line
+from ..ladders import CLAIMS, DEFAULT_CLAIMS, RunRecord, TrainingSection, command_line
 from ..play import Viewer
 from ..presentation.charts import Line, line_chart
 from ..presentation.pages import page
@@ -18,21 +18,24 @@ from .mending import next_steps, run_findings, run_tone
 from .tables import rating_fits, rating_text, timing_rows
 from .terminal import FIRST_TRAINED
 
+_LEVEL_STEP_PIXELS, _PIXELS_PER_LOGIT = 24, 22
+
 
 def _weight_rows(results: Results) -> tuple[list[str], dict[str, list[str]]]:
-    """The table players, and each row of their tables as text."""
+    """Return the names of the players that are tables, and for each row their weights as text."""
     tables = {n: r["player"] for n, r in results.roster.items() if r["player"]["kind"] == "table"}
 
-    def flat(data: Mapping[str, Any], prefix: str = "") -> dict[str, float]:
+    def flattened(data: Mapping[str, Any], prefix: str = "") -> dict[str, float]:
+        """Return a table's numbers by row, with each nested section's name in front of its rows."""
         rows = {}
         for key, value in data.items():
             if isinstance(value, dict):
-                rows |= flat(value, prefix if key == "weights" else f"{prefix}{key} ")
+                rows |= flattened(value, prefix if key == "weights" else f"{prefix}{key} ")
             elif key != "kind":
                 rows[prefix + key] = value
         return rows
 
-    columns = [flat({"temperature": 0, **table}) for table in tables.values()]
+    columns = [flattened({"temperature": 0, **table}) for table in tables.values()]
     names = sorted(
         dict.fromkeys(n for column in columns for n in column), key=lambda n: n.count(" ")
     )
@@ -40,7 +43,7 @@ def _weight_rows(results: Results) -> tuple[list[str], dict[str, list[str]]]:
 
 
 def _step_state(step: Step) -> tuple[str, str]:
-    """How the picture of the ladder colours a step, and what it writes beside the share."""
+    """Return a step's CSS class in the picture of the ladder, and the word beside its share."""
     statuses = {j.status for claim, j in step.judgements.items() if j.decides or claim == "order"}
     if "fails" in statuses:
         return "fails", "fails"
@@ -50,17 +53,19 @@ def _step_state(step: Step) -> tuple[str, str]:
 
 
 def _step_height(step: Step) -> int:
-    """In pixels. Equal gaps in Elo are equally tall."""
+    """Return a step's height in the picture, in pixels. Equal gaps in Elo are equally tall."""
     share = min(max(step.share.value, 0.5), 0.99)
-    return round(24 + 22 * math.log(share / (1 - share)))
+    return round(_LEVEL_STEP_PIXELS + _PIXELS_PER_LOGIT * math.log(share / (1 - share)))
 
 
-def _training(training: TrainingSection | None) -> dict[str, Any]:
+def _training_values(training: TrainingSection | None) -> dict[str, Any]:
+    """Return what the templates need to show a training run, such as its learning curves."""
     if not training:
         return {}
     trials = training.curves.trials
 
     def lines(key: str) -> dict[str, Line]:
+        """Return the curves over training of the `Checkup` field `key`, by board or by row."""
         names = vars(trials[-1])[key] if trials else ()
         return {n: [(t.steps, vars(t)[key][n]) for t in trials if n in vars(t)[key]] for n in names}
 
@@ -80,8 +85,8 @@ def _training(training: TrainingSection | None) -> dict[str, Any]:
 
 
 def training_html(run: RunRecord) -> str:
-    """For a training run that played no tournament."""
-    return page("training.html", run=run, **_training(run.training))
+    """Return the page of a training run that played no tournament."""
+    return page("training.html", run=run, **_training_values(run.training))
 
 
 def report_html(
@@ -91,11 +96,15 @@ def report_html(
     run: RunRecord | None,
     folder: Path,
 ) -> str:
-    """`folder` holds the results. Without `game`, tiles open their figures but no games."""
+    """Return a tournament's page. `folder` holds the results, and the page's commands name it.
+
+    Without `game`, a heatmap's tiles open their figures but no games.
+    """
     results = verdict.results
     anchor = run and run.anchor
     viewer = Viewer(game, results.data["opening_plies"])
     cells = cell_data(results, game, viewer)
+    shown_heatmaps = ["win_rate", "score_diff"] if results.has_score else ["win_rate"]
     return page(
         "report.html",
         results=results,
@@ -105,10 +114,8 @@ def report_html(
         tone=run_tone(verdict, run),
         findings=run_findings(verdict, run, may_name_folder=True),
         next_steps=next_steps(verdict, run),
-        claims=[claim for claim in CLAIMS if claim in CLAIMS[:4] or claim in results.claims.claims],
-        heatmaps={
-            name: heatmaps[name] for name in ("win_rate", "score_diff")[: 1 + results.has_score]
-        },
+        claims=[claim for claim in CLAIMS if claim in (*DEFAULT_CLAIMS, *results.claims.claims)],
+        heatmaps={name: heatmaps[name] for name in shown_heatmaps},
         anchor=anchor,
         fits=rating_fits(results, anchor),
         rating_text=rating_text,
@@ -126,5 +133,5 @@ def report_html(
             "explain": command_line("explain", run=folder),
             "cells": cells,
         },
-        **_training(run and run.training),
+        **_training_values(run and run.training),
     )

@@ -8,7 +8,11 @@ from ..presentation.wording import percent
 
 
 def accuracy_section(ladder: Ladder) -> AccuracySection:
-    rows, reach = [], 0
+    """Measure each player against perfect play on each board, for `--accuracy`.
+
+    Raise `InputError` if the game can't be solved.
+    """
+    rows, most_plies_left = [], 0
     for name, player in ladder.players.items():
         rows.append([name])
         for game in ladder.games:
@@ -17,10 +21,10 @@ def accuracy_section(ladder: Ladder) -> AccuracySection:
                 why = why_unsolvable(game) or f"no position of {game.name} could be solved"
                 raise InputError(f"--accuracy needs exact values, but {why}")
             rows[-1].append(f"{found['points_per_move']:.2f} ({percent(found['perfect'])})")
-            reach = max(reach, found["most_empty_squares"])
+            most_plies_left = max(most_plies_left, found["most_empty_squares"])
     unit = "" if ladder.game.has_score else " A win counts 1, and a loss -1."
     caption = (
-        f"Points lost per move against perfect play, with up to {reach} moves left; in brackets, "
-        f"the part of moves that were perfect.{unit}"
+        f"Points lost per move against perfect play, with up to {most_plies_left} moves left; "
+        f"in brackets, the part of moves that were perfect.{unit}"
     )
     return AccuracySection(caption, rows)

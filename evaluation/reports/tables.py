@@ -1,4 +1,4 @@
-"""Ratings and times a move, as a tournament and a gauntlet both show them."""
+"""The tables of ratings and of move times, which a tournament and a gauntlet both show."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -11,7 +11,7 @@ from ..verdicts import Results, ratings
 
 
 def rating_fits(results: Results, anchor: Anchor | None) -> dict[str, Fit]:
-    """By the heading of each one's column."""
+    """Return the ratings on each board, and over all of them if there are several, by heading."""
     fits = {results.board_name(b): ratings(results, [b], anchor) for b in results.boards}
     if len(fits) > 1:
         fits = {"All boards": ratings(results, results.boards, anchor), **fits}
@@ -19,11 +19,12 @@ def rating_fits(results: Results, anchor: Anchor | None) -> dict[str, Fit]:
 
 
 def rating_text(elo: float, anchor: Anchor | None) -> str:
-    """On a scale of the user's own, a rating is no gap, and takes no plus sign."""
+    """Write a rating. It takes a sign, unless an anchor puts it on a scale of the user's own."""
     return str(round(elo)) if anchor and anchor.rating else signed(elo, 0)
 
 
 def ratings_data(results: Results, anchor: Anchor | None) -> dict[str, Any]:
+    """Return the ratings and their anchor as JSON data. A board of None stands for all boards."""
     fits = [(None, ratings(results, results.boards, anchor))]
     fits += [(board, ratings(results, [board], anchor)) for board in results.boards]
     rows = [
@@ -37,6 +38,7 @@ def ratings_data(results: Results, anchor: Anchor | None) -> dict[str, Any]:
 
 
 def timing_rows(results: Results, timing: Sequence[MoveTime]) -> list[list[str]]:
+    """Return a row for each player: its name, and its mean and slowest move on each board."""
     texts = dict.fromkeys(product(results.players, results.boards), "–")
     for row in timing:
         texts[row.player, row.board] = f"{duration(row.mean)} ({duration(row.slowest)})"
@@ -46,7 +48,9 @@ def timing_rows(results: Results, timing: Sequence[MoveTime]) -> list[list[str]]
 def asked_tables(
     results: Results, anchor: Anchor | None, timing: Sequence[MoveTime] | None
 ) -> list[str]:
-    """For the terminal, which shows ratings only if they are anchored."""
+    """Return the terminal's table of ratings if there is an anchor, and of times if there are
+    any.
+    """
     tables = []
     if anchor:
         fits = rating_fits(results, anchor)

@@ -21,6 +21,7 @@ FIRST_TRAINED = "A new {} is trained, with no old one to compare it with."
 
 
 def verdict_text(verdict: Verdict, run: RunRecord | None = None) -> str:
+    """Return the table of the steps, the headline, the main findings and what to run next."""
     results, found = verdict.results, claim_findings(verdict, run)
     blocks = [finding.text for finding in found if finding.kind == "drift"]
     rows: dict[str, list[str]] = {}
@@ -41,32 +42,41 @@ def verdict_text(verdict: Verdict, run: RunRecord | None = None) -> str:
         lines.append(
             f"- Lesser findings in the report and verdict.json: {len(found) - len(shown)}."
         )
-    lines += _step_lines(verdict, run)
+    lines += _next_step_lines(verdict, run)
     return "\n\n".join([*blocks, "\n".join(lines)])
 
 
-def _step_lines(verdict: Verdict, run: RunRecord | None) -> list[str]:
+def _next_step_lines(verdict: Verdict, run: RunRecord | None) -> list[str]:
+    """Return each suggested next step, with its command on a line below it."""
     return [f"{words}:\n  {command}" for words, command in next_steps(verdict, run)]
 
 
 def saved_notes(verdict: Verdict, folder: Path) -> str:
-    """What `write_tournament` found, as lines to follow a command's own account of its verdict."""
+    """Return the note on the real start and the next steps, for the run saved in `folder`.
+
+    Each begins with a line break, to follow a command's own account of the verdict.
+    """
     run = load_run(folder)
     notes = [note.text for note in real_start_note(verdict.results, run)]
-    return "".join(f"\n{line}" for line in [*notes, *_step_lines(verdict, run)])
+    return "".join(f"\n{line}" for line in [*notes, *_next_step_lines(verdict, run)])
 
 
 def training_text(training: TrainingSection, ladder: str = "") -> str:
-    """The answer first, then `ladder`, which says whether that still holds, then what to do."""
+    """Return how the new player did, then the text `ladder` about its ladder, then what to do."""
     blocks = []
-    if found := training.retrain:
-        header = [f"new against {found.old}", "share", "games", "against the other tiers", ""]
+    if retrain := training.retrain:
+        header = [f"new against {retrain.old}", "share", "games", "against the other tiers", ""]
         rows = [
-            [b.name, share_text(b.share), f"{2 * b.games:,}", points_text(b.gauntlet),
-             b.outcome if b.decides else f"{b.outcome}, not deciding"]
-            for b in found.boards
-        ]  # fmt: skip
-        blocks += [found.sentence, columns([header, *rows], "<>>><")]
+            [
+                board.name,
+                share_text(board.share),
+                f"{2 * board.games:,}",
+                points_text(board.gauntlet),
+                board.outcome if board.decides else f"{board.outcome}, not deciding",
+            ]
+            for board in retrain.boards
+        ]
+        blocks += [retrain.sentence, columns([header, *rows], "<>>><")]
     elif training.against:
         header = [f"new against {training.against.name}", "share", "score difference"]
         blocks.append(figure_table([header, *training.against.rows]))
@@ -88,7 +98,9 @@ def training_text(training: TrainingSection, ladder: str = "") -> str:
 
 
 def tournament_text(verdict: Verdict, run: RunRecord | None, out: Path, plots: bool = True) -> str:
-    """The verdict, the sections of `run`, and where the files are."""
+    """Return all that a tournament prints: its verdict, further sections, and where its files
+    are.
+    """
     ladder = verdict_text(verdict, run)
     blocks = [
         training_text(run.training, ladder)

@@ -1,4 +1,4 @@
-"""`verdict.json`: the verdict, for scripts."""
+"""The content of `verdict.json`, which gives the verdict to scripts."""
 
 from typing import Any
 
@@ -12,22 +12,23 @@ FORMAT = 1
 
 
 def retrain_data(run: RunRecord) -> dict[str, Any]:
-    """All of the file for a training run that played no tournament."""
+    """Return the part of `verdict.json` that needs no tournament: admission, and any retrain."""
     data: dict[str, Any] = {"format": FORMAT}
     if run.admission:
         data["admission"] = [vars(board) for board in run.admission]
-    if found := run.training and run.training.retrain:
+    if retrain := run.training and run.training.retrain:
         boards = [
             vars(board)
             | {"share": estimate_data(board.share)}
             | {"gauntlet": board.gauntlet and estimate_data(board.gauntlet)}
-            for board in found.boards
+            for board in retrain.boards
         ]
-        data["retrain"] = vars(found) | {"boards": boards}
+        data["retrain"] = vars(retrain) | {"boards": boards}
     return data
 
 
 def verdict_data(verdict: Verdict, run: RunRecord) -> dict[str, Any]:
+    """Return the whole of a tournament's `verdict.json`."""
     results = verdict.results
     return {
         **retrain_data(run),

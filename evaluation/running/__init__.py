@@ -1,4 +1,4 @@
-"""Running work on threads, processes or a cluster, and saving its progress."""
+"""This package runs work on threads, in processes or on a cluster, and saves its progress."""
 
 from .agent_cache import RUN_ID, lent_agent
 from .arena import Arena

@@ -14,23 +14,25 @@ RUN_ID = uuid.uuid4().hex
 
 _lock = threading.Lock()
 _idle: dict[str, list[Agent]] = {}
-_run = ""
+"""The agents that no job is using, by key."""
+_current_run = ""
 
 
 @contextmanager
 def lent_agent(run: str, key: str, player: Player, game: Game, role: str = "") -> Iterator[Agent]:
-    """An agent that no other thread is using. Those of any earlier `run` are closed.
+    """Lend an agent for `player` that no other thread is using, and keep it afterwards under `key`.
 
-    So are those that had its `role`, since a search goes through hundreds of them.
+    Idle agents of any earlier `run` are closed first. So are other players' agents that had the
+    same `role`, since a search goes through hundreds of players.
     """
-    global _run
+    global _current_run
     key = role + key
-    if run != _run:
+    if run != _current_run:
         _close_idle()
     elif role:
         _close_idle(lambda other: other != key and other.startswith(role))
     with _lock:
-        _run = run
+        _current_run = run
         agent = _idle[key].pop() if _idle.get(key) else None
     agent = agent or player.agent(game)
     try:
@@ -41,13 +43,16 @@ def lent_agent(run: str, key: str, player: Player, game: Game, role: str = "") -
 
 
 def close_agents() -> None:
-    """At the end of a run: leave none of its programs running, a game's host included."""
+    """Close the idle agents and the games' hosts, so that a finished run leaves no program
+    running.
+    """
     _close_idle()
     stop_hosts()
 
 
-def _close_idle(is_spent: Callable[[str], bool] = lambda key: True) -> None:
+def _close_idle(should_close: Callable[[str], bool] = lambda key: True) -> None:
+    """Close and forget the idle agents whose keys pass `should_close`."""
     with _lock:
-        agents = [agent for key in list(_idle) if is_spent(key) for agent in _idle.pop(key)]
+        agents = [agent for key in list(_idle) if should_close(key) for agent in _idle.pop(key)]
     for agent in agents:
         agent.close()

@@ -1,4 +1,4 @@
-"""Runs work on every core or on a cluster, and saves progress as it goes."""
+"""The `Arena`, which runs work on every core or on a cluster, and saves progress as it goes."""
 
 import time
 from collections import deque
@@ -25,16 +25,16 @@ from .progress import (
 from .work import Work
 
 _SAVE_SECONDS = 0.5
+"""The shortest time between two saves."""
 _SAVE_PATIENCE = 20
-"""Play for this many times as long as a save took, before the next."""
+"""Play goes on for at least this many times as long as a save took, before the next save."""
 
 
 class Arena:
-    """Use as a context manager. With a `folder`, it holds that folder and saves progress there.
+    """A context manager that runs `Work`. With a `folder`, it locks that and saves progress there.
 
-    `settings` is JSON data on all that decides the results: resuming with others is refused.
-    A search that calls `run` many times resumes too: it starts over, and finds its earlier
-    work done.
+    `settings` is JSON data on all that decides the results: resuming with others is refused. A
+    search that calls `run` many times resumes too: it starts over, and finds its earlier work done.
     """
 
     def __init__(
@@ -49,27 +49,36 @@ class Arena:
         say: Callable[[str], None] = lambda text: None,
         note: Callable[[str], None] = lambda text: None,
     ) -> None:
+        """Set the arena up to use `workers` cores, or the Dask cluster at the address `scheduler`.
+
+        `report` is called with the games done and the games in all. `say` is given messages about
+        resuming, and `note` is given news of a long search.
+        """
         if workers is not None and not 1 <= workers <= MAX_WORKERS:
             raise InputError(f"workers must be from 1 to {MAX_WORKERS}, not {workers}")
         self.folder, self.workers = folder, workers or loky.cpu_count()
         self.games = 0
-        """Games in all the work finished so far."""
+        """The number of games in all the work that is finished."""
         self.settings, self._resume, self._scheduler = dict(settings or {}), resume, scheduler
         self._data_files: dict[str, Digests] = dict(self.settings.pop(DATA_FILES, {}))
-        self._report, self._say = report, say
+        self._report, self._announce = report, say
         self.note = note
-        """For news of a long search."""
+        """A long search calls this to tell the user how it is going."""
         self._pools: dict[type, Pool] = {}
-        self._latest: Pool | None = None
+        self._latest_pool: Pool | None = None
         self._saved: dict[str, Any] = {}
+        """Each piece of work's saved games and totals, by its key."""
         self._unsaved: dict[str, Work] = {}
         self._next_save = 0.0
 
     def __enter__(self) -> Self:
+        """Lock the folder, load any progress to resume, and connect to the cluster if there is
+        one.
+        """
         with ExitStack() as stack:
             if self.folder:
                 stack.enter_context(self.folder.held())
-                self._begin(self.folder)
+                self._open_progress(self.folder)
             stack.callback(close_agents)
             self._stack = stack
             if self._scheduler:
@@ -78,39 +87,43 @@ class Arena:
         self._next_save = time.monotonic() + _SAVE_SECONDS
         return self
 
-    def _begin(self, folder: OutputFolder) -> None:
+    def _open_progress(self, folder: OutputFolder) -> None:
+        """Load the run to resume if asked to, shelve an unfinished one, and start a progress
+        file.
+        """
         run = load_progress(folder.path, self.settings) if self._resume else None
         if run:
             self._saved = run.content["work"]
             self._data_files |= take_up(run.settings.get(DATA_FILES, {}))
         if self._resume:
-            self._say(f"resumed {run.done if run else 0} games")
+            self._announce(f"resumed {run.done if run else 0} games")
         if (games := shelve_progress(folder, self.settings)) and not self._resume:
-            self._say(f"starting again; --resume would have kept {games} finished games")
+            self._announce(f"starting again; --resume would have kept {games} finished games")
         if others := run.settings.get(RIVALS) if run else rivals(folder.path):
             self.settings[RIVALS] = others
         self._write_progress(finished=False)
 
     def __exit__(self, failure: object, *_: object) -> None:
+        """Save the progress, close the pools and the agents, and unlock the folder."""
         with self._stack, suppress(InputError):
             self._save(finished=failure is None)
 
     @property
     def out(self) -> OutputFolder:
-        """The folder, for a command that has one."""
+        """Return the output folder. Only call this on an arena that was given one."""
         assert self.folder
         return self.folder
 
     @property
     def latest_pool(self) -> Pool:
-        """For a few more jobs with the same players, which are not worth starting another for."""
-        return self._latest or self.pool()
+        """Return the pool that ran the last work, whose workers already have its agents ready."""
+        return self._latest_pool or self.pool()
 
     def run(self, works: Sequence[Work]) -> None:
-        """Finish every piece of work."""
+        """Run every piece of work to its end, going on from its saved progress if it has any."""
         for work in works:
-            self._follow(work.data_files())
-        self._take_up(works)
+            self._track_data_files(work.data_files())
+        self._load_saved_work(works)
         total = self.games + sum(work.total for work in works)
         for work, result in self._results(works):
             # If Ctrl-C lands in the middle of `add`, its last save is what can be trusted.
@@ -123,13 +136,19 @@ class Arena:
                 self._save()
         self.games = total
 
-    def _follow(self, files: DataFiles) -> None:
-        """Save these with the progress from now on. All of a run's work must read the same data."""
+    def _track_data_files(self, files: DataFiles) -> None:
+        """Record the data files that a game reads, to be saved with the progress.
+
+        Raise `InputError` if earlier work of this run read them with other content.
+        """
         take_up({source: self._data_files.get(source, {}) for source in files})
         self._data_files |= files
 
-    def _take_up(self, works: Sequence[Work]) -> None:
-        """Load saved progress, and play some again, for the changes that no digest can show."""
+    def _load_saved_work(self, works: Sequence[Work]) -> None:
+        """Load each piece of work's saved totals, and refuse to resume if its games now differ.
+
+        A few saved games are played again, to find the changes that no digest can show.
+        """
         saved = [work for work in works if work.key in self._saved]
         folder = self.folder and self.folder.path
         for work in saved:
@@ -145,6 +164,7 @@ class Arena:
                 )
 
     def _save(self, finished: bool = False) -> None:
+        """Write the progress file, if there is a folder, and set the time of the next save."""
         started = time.monotonic()
         if self.folder:
             for key, work in self._unsaved.items():
@@ -155,14 +175,18 @@ class Arena:
         self._next_save = now + max(_SAVE_SECONDS, _SAVE_PATIENCE * (now - started))
 
     def _write_progress(self, finished: bool) -> None:
+        """Write the settings and the totals that were last saved to the progress file."""
         settings = {**self.settings, DATA_FILES: self._data_files}
         save_progress(self.out.path, settings, self._saved, finished)
 
     def _results(self, works: Sequence[Work]) -> Iterator[tuple[Work, Any]]:
-        """In the order of the jobs, with only a window of them in memory."""
-        pool = self._latest = self.pool(all(work.compiled for work in works))
+        """Submit the jobs, and yield each result with the work that it belongs to.
+
+        Results come in the order of the jobs, and only a window of them is in memory at once.
+        """
+        pool = self._latest_pool = self.pool(all(work.compiled for work in works))
         waiting: deque[tuple[Work, Callable[[], Any]]] = deque()
-        # Twice as many jobs as workers, so that the last of them leave few cores idle.
+        # Ask for twice as many jobs as workers, so that the last of them leave few cores idle.
         jobs = -(-2 * self.workers // len(works)) if works and self.workers > 1 else 1
         for work in works:
             work.least_jobs = jobs
@@ -176,7 +200,10 @@ class Arena:
             yield owner, result()
 
     def pool(self, compiled: bool = False) -> Pool:
-        """Where its jobs run, for work that has no totals to save."""
+        """Return the pool for jobs, starting it if need be. `compiled` jobs can share a process.
+
+        Jobs that have no totals to save may be submitted to the pool directly.
+        """
         if self._scheduler:
             from .cluster import Cluster
 

@@ -1,4 +1,4 @@
-"""Jobs on a Dask cluster."""
+"""The pool that runs jobs on a Dask cluster."""
 
 import hashlib
 import logging
@@ -14,15 +14,21 @@ import cloudpickle
 from ...envs.core import InputError, require
 from ...envs.user.code import forget_edited_rules
 from .agent_cache import close_agents
-from .pools import WorkerLost, reported, run_and_report
+from .pools import WorkerLost, checked_result, run_with_data_files
 
 _CONNECT_WAIT, _WORKER_WAIT = 10, 60
+"""The seconds to wait for the scheduler to answer, and for a worker to join."""
 
 
 def _version_probe() -> Callable[[], str]:
-    """Made here so that it pickles by value, and so runs where Ladderproof is absent or old."""
+    """Return a function that describes the Ladderproof and Python of the machine on which it runs.
+
+    It is a nested function, so that it pickles by value and runs where Ladderproof is absent or
+    old.
+    """
 
     def installed() -> str:
+        """Return the versions of Ladderproof and Python, with a digest of the source."""
         python = "Python " + ".".join(platform.python_version_tuple()[:2])
         try:
             root = Path(next(iter(__import__("ladderproof.envs").envs.__path__))).parent
@@ -41,10 +47,14 @@ def _version_probe() -> Callable[[], str]:
 
 
 def _task_runner() -> Callable[[str, bytes], Any]:
-    """Every job checks its worker, since one may join after the run has started."""
+    """Return the function with which a worker runs a pickled job.
+
+    It checks the worker's version for every job, since a worker may join after the run has started.
+    """
     installed = _version_probe()
 
     def run(expected: str, job: bytes) -> Any:
+        """Return True and the job's result, or if the version is not `expected`, False and why."""
         worker = __import__("distributed").get_worker()
         if not hasattr(worker, "ladderproof_version"):
             worker.ladderproof_version = installed()
@@ -56,9 +66,16 @@ def _task_runner() -> Callable[[str, bytes], Any]:
 
 
 class Cluster:
-    """Dask runs a job again elsewhere if its worker dies, and jobs give the same result twice."""
+    """A `Pool` of Dask workers.
+
+    Dask runs a job again elsewhere if its worker dies, which is safe since a job repeats its
+    result.
+    """
 
     def __init__(self, address: str) -> None:
+        """Connect to the scheduler at `address`, and check that its workers have this same
+        version.
+        """
         self._dask = require("distributed", "cluster", "--scheduler")
         logging.getLogger("distributed").setLevel(logging.ERROR)
         self._version, self._run, self._address = _version_probe()(), _task_runner(), address
@@ -81,6 +98,7 @@ class Cluster:
             raise
 
     def _await_workers(self) -> None:
+        """Wait until the cluster has a worker. Raise `WorkerLost` if none joins in time."""
         try:
             self._client.wait_for_workers(1, timeout=_WORKER_WAIT)
         except TimeoutError:
@@ -89,6 +107,7 @@ class Cluster:
             ) from None
 
     def _await_result(self, future: Any) -> Any:
+        """Wait for a job's result, for as long as the cluster has workers."""
         while True:
             try:
                 return future.result(timeout=5)
@@ -96,16 +115,19 @@ class Cluster:
                 self._await_workers()
 
     def _mismatch(self, found: str) -> InputError:
+        """Return the error for a worker with another version, which `found` describes."""
         return InputError(
             f"--scheduler: version mismatch: worker {found}, and this machine has "
             f"{self._version}; install the same on both and restart the workers"
         )
 
     def submit(self, job: Callable[[], Any]) -> Callable[[], Any]:
-        sent = cloudpickle.dumps(partial(run_and_report, job))
+        """Send a job to the cluster, and return a function that waits for its result."""
+        sent = cloudpickle.dumps(partial(run_with_data_files, job))
         future = self._client.submit(self._run, self._version, sent, pure=False)
 
         def result() -> Any:
+            """Wait for the job, and return its result."""
             try:
                 matched, value = self._await_result(future)
             except InputError:
@@ -114,11 +136,12 @@ class Cluster:
                 raise WorkerLost(f"the cluster failed ({error})") from None
             if not matched:
                 raise self._mismatch(value)
-            return reported(*value)
+            return checked_result(*value)
 
         return result
 
     def close(self) -> None:
+        """Cancel the jobs that are left, close the workers' agents, and disconnect."""
         try:
             self._client.cancel([self._dask.Future(k, self._client) for k in self._client.futures])
             self._client.run(close_agents, on_error="ignore")

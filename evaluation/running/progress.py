@@ -1,4 +1,4 @@
-"""A run's saved progress, and whether it may be resumed."""
+"""The file that holds a run's progress, and the rules for whether a run may be resumed."""
 
 import json
 import os
@@ -16,25 +16,30 @@ from ...envs.user.data_files import DataFiles, data_edits, take_up
 
 FORMAT = 1
 PROGRESS = ".progress.json"
-_CONTENT = ("settings", "work", "finished")
+_CHECKED_KEYS = ("settings", "work", "finished")
+"""The keys of a progress file that its checksum covers."""
 DATA_FILES = "data files"
 """The key under which a run's settings hold its game's `data_files`."""
 RIVALS = "begun beside"
-"""The key for a run's `rivals`. Drafts are named after the settings, so this keeps theirs apart."""
+"""The key under which a run's settings hold its `rivals`. Drafts are named after the settings, so
+this keeps a run's drafts apart from those of its rivals."""
 _DIGESTS = re.compile(r"[0-9a-f]{8}([0-9a-f]{8})?( [0-9a-f]{8})*")
 _LONGEST_SHOWN = 120
 
 
-def _differences(before: Any, after: Any, place: str = "") -> Iterator[str]:
+def _nested_differences(before: Any, after: Any, place: str = "") -> Iterator[str]:
+    """Yield a phrase for each value that differs within two pieces of JSON data at `place`."""
     if before == after:
         return
     if isinstance(before, dict) and isinstance(after, dict):
         for key in {**before, **after}:
-            yield from _differences(before.get(key), after.get(key), f"{place} {key}".strip())
+            yield from _nested_differences(
+                before.get(key), after.get(key), f"{place} {key}".strip()
+            )
     elif _are_records(before) and _are_records(after) and len(before) == len(after):
         for then, now in zip(before, after, strict=True):
-            yield from _differences(then, now, place)
-    elif None not in (before, after) and (_says_nothing(before) or _says_nothing(after)):
+            yield from _nested_differences(then, now, place)
+    elif None not in (before, after) and (_is_opaque(before) or _is_opaque(after)):
         yield f"{place} has changed"
     else:
         before, after = ("absent" if value is None else value for value in (before, after))
@@ -42,26 +47,27 @@ def _differences(before: Any, after: Any, place: str = "") -> Iterator[str]:
 
 
 def _are_records(value: Any) -> bool:
+    """Return whether `value` is a list of dicts."""
     return isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
 
-def _says_nothing(value: Any) -> bool:
-    """Whether a reader would learn nothing from the value: it is digests, or a very long list."""
+def _is_opaque(value: Any) -> bool:
+    """Return whether a reader would learn nothing from `value`: it is digests, or a long list."""
     if isinstance(value, list):
-        return len(str(value)) > _LONGEST_SHOWN or any(map(_says_nothing, value))
+        return len(str(value)) > _LONGEST_SHOWN or any(map(_is_opaque, value))
     return isinstance(value, str) and bool(_DIGESTS.fullmatch(value))
 
 
 def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:
-    """How `after`, once saved as JSON, differs from what was saved, in words.
+    """Return a phrase for each way in which the settings `after` differ from the saved `before`.
 
-    Data files are compared with what they hold now, since `after` has yet to read some of them.
+    Data files are compared with what they hold now, since the new run has yet to read some of them.
     """
     then, now = (
         {key: value for key, value in each.items() if key not in (DATA_FILES, RIVALS)}
         for each in (before, after)
     )
-    changes = _differences(then, json.loads(json.dumps(now)))
+    changes = _nested_differences(then, json.loads(json.dumps(now)))
     try:
         edits = data_edits(TypeAdapter(DataFiles).validate_python(before.get(DATA_FILES, {})))
     except ValidationError:
@@ -70,18 +76,21 @@ def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str
 
 
 class Saved(NamedTuple):
-    """An unfinished run, of games or of training."""
+    """The saved progress of a run of games, or of training."""
 
     path: Path
     settings: Any
     done: int
+    """How far the run got, in games or in the trainer's own unit."""
     content: Any
+    """Whatever the file's reader needs in order to carry on."""
 
 
 def furthest(paths: Sequence[Path], read: Callable[[Path], Saved], settings: Any) -> Saved | None:
-    """What `--resume` carries on: the run with these settings that got furthest, if there is one.
+    """Return the run that `--resume` should carry on: the furthest one with these settings, if any.
 
     The first path is the latest run's, and the rest were set aside when --resume was forgotten.
+    Raise `InputError` if the latest run has other settings, and no earlier one matches.
     """
     runs = [read(paths[0])] if paths[0].exists() else []
     changes = differences(runs[0].settings, settings) if runs else []
@@ -97,63 +106,76 @@ def furthest(paths: Sequence[Path], read: Callable[[Path], Saved], settings: Any
 
 
 def cannot_resume(folder: object, reason: str) -> InputError:
+    """Return the error that refuses `--resume` in `folder`, for this reason."""
     return InputError(
         f"{folder}: can't resume, because {reason}. Restore that, or leave out --resume to start "
         "again"
     )
 
 
-def _read(path: Path) -> Saved:
+def _read_progress(path: Path) -> Saved:
+    """Read a progress file. Raise `InputError` if it fails its checksum."""
     data = read_json(path, "progress file", FORMAT)
-    if data.get("check") != digest([data.get(key) for key in _CONTENT]):
+    if data.get("check") != digest([data.get(key) for key in _CHECKED_KEYS]):
         raise InputError(f"{path}: is damaged; leave out --resume to start again")
     games = sum(piece["done"] for piece in data["work"].values())
     return Saved(path, data["settings"], games, data)
 
 
-def _versions(folder: Path) -> list[Path]:
+def _progress_files(folder: Path) -> list[Path]:
+    """Return the path of the folder's latest progress file, followed by those that were shelved."""
     return [folder / PROGRESS, *sorted(folder.glob(".progress.earlier*.json"))]
 
 
 def load_progress(folder: Path, settings: Mapping[str, Any]) -> Saved | None:
-    """The run to carry on. Its content's "work" is what each piece had done, by its key."""
-    return furthest(_versions(folder), _read, settings)
+    """Return the run in `folder` to resume, if any.
+
+    Its `content["work"]` holds the saved totals.
+    """
+    return furthest(_progress_files(folder), _read_progress, settings)
 
 
 def rivals(folder: Path) -> list[str]:
-    """The names of the runs that are set aside here, and whose data files have since changed."""
+    """Return the file names of the folder's shelved runs whose data files have since changed."""
     names = []
-    for path in _versions(folder)[1:]:
+    for path in _progress_files(folder)[1:]:
         with suppress(InputError):
-            names += [path.name] if data_edits(_read(path).settings.get(DATA_FILES, {})) else []
+            names += (
+                [path.name] if data_edits(_read_progress(path).settings.get(DATA_FILES, {})) else []
+            )
     return names
 
 
 def shelve_progress(folder: OutputFolder, settings: Mapping[str, Any]) -> int:
-    """Keep an unfinished run resumable. Returns the games that --resume would now have kept."""
+    """Rename the progress file of an unfinished run, so that a new run leaves it resumable.
+
+    Return the number of games that `--resume` with these settings would keep.
+    """
     if os.path.lexists(path := folder.path / PROGRESS):
         try:
-            run = _read(path)
+            run = _read_progress(path)
         except InputError:
             folder.set_aside(PROGRESS)
         else:
             if run.done and not run.content["finished"]:
                 path.replace(path.with_name(f".progress.earlier-{run.content['check']}.json"))
-    return max((run.done for run in _shelved(folder.path, settings)), default=0)
+    return max((run.done for run in _shelved_runs(folder.path, settings)), default=0)
 
 
-def _shelved(folder: Path, settings: Mapping[str, Any]) -> Iterator[Saved]:
-    for path in _versions(folder)[1:]:
+def _shelved_runs(folder: Path, settings: Mapping[str, Any]) -> Iterator[Saved]:
+    """Yield the folder's shelved runs that can be read, and have these settings."""
+    for path in _progress_files(folder)[1:]:
         with suppress(InputError):
-            if not differences((run := _read(path)).settings, settings):
+            if not differences((run := _read_progress(path)).settings, settings):
                 yield run
 
 
 def save_progress(
     folder: Path, settings: Mapping[str, Any], work: Mapping[str, Any], finished: bool
 ) -> None:
+    """Write the progress file. Once the run is `finished`, delete its shelved earlier attempts."""
     content = json.loads(json.dumps([settings, work, finished]))
-    data = {"format": FORMAT, **dict(zip(_CONTENT, content, strict=True))}
+    data = {"format": FORMAT, **dict(zip(_CHECKED_KEYS, content, strict=True))}
     write_file(folder / PROGRESS, json.dumps(data | {"check": digest(content)}))
-    for run in _shelved(folder, settings) if finished else ():
+    for run in _shelved_runs(folder, settings) if finished else ():
         run.path.unlink()

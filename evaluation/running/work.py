@@ -1,4 +1,4 @@
-"""What an `Arena` runs: games cut into jobs, whose results fold into totals."""
+"""The interface of what an `Arena` runs: games cut into jobs, whose results fold into totals."""
 
 import threading
 from abc import ABC, abstractmethod
@@ -11,52 +11,66 @@ Totals = TypeVar("Totals")
 
 
 class Work(ABC, Generic[Totals]):
-    """The totals may depend neither on how the games were cut up nor on who played them."""
+    """A set of games that an `Arena` can run, save and resume.
+
+    The totals must depend neither on how the games are cut into jobs nor on which worker plays
+    them.
+    """
 
     totals_type: type[Totals]
-    """A dataclass, which the arena saves as JSON."""
+    """The dataclass of the totals, which the arena saves as JSON."""
     key: str
     """A digest of all that decides the totals. Saved progress is found by it."""
     total: int
-    """Games in all."""
+    """The number of games in all."""
     done: int = 0
-    """Games folded in so far."""
+    """The number of games whose results have been added."""
     least_jobs: int = 1
-    """The arena would like so many, to keep its workers busy."""
+    """The arena sets this to the number of jobs that would keep its workers busy."""
     compiled: bool = False
-    """The jobs release the GIL, so threads can run them, and no process need start."""
+    """Whether the jobs release the GIL, so that threads can run them and no process need start."""
 
     @abstractmethod
     def jobs(self) -> Iterator[Callable[[], Any]]:
-        """The jobs still to do. Each can be pickled, and run anywhere, even twice."""
+        """Yield the jobs that are still to do.
+
+        Each can be pickled, and run anywhere, even twice.
+        """
 
     @abstractmethod
     def add(self, result: Any) -> None:
         """Fold in one job's result. Results come in the order of the jobs."""
 
     def data_files(self) -> DataFiles:
-        """Of its game, for the arena to save."""
+        """Return the digests of the files that the game's rules have read, for the arena to
+        save.
+        """
         return {}
 
     def check(self) -> None:
-        """Raise if the last result ends the run. What it brought is saved first."""
+        """Raise an error if the last result ends the run.
+
+        The games in that result are still saved.
+        """
 
     @abstractmethod
     def spot_checks(self) -> Iterator[Callable[[], bool]]:
-        """Jobs that play some of the loaded games again, and say whether they went the same way."""
+        """Yield jobs that play some of the loaded games again, and say if they went the same
+        way.
+        """
 
     @abstractmethod
     def save(self) -> Totals:
-        """All progress so far."""
+        """Return all progress so far."""
 
     @abstractmethod
     def load(self, saved: Totals) -> None:
-        """Take up what `save` gave."""
+        """Restore the progress that `save` returned."""
 
     def saved_games(self) -> int:
-        """How many games `save` would keep."""
+        """Return how many games `save` would keep."""
         return self.done
 
 
 cancelled = threading.Event()
-"""Set while a run is being stopped. Threads can't be killed, so long jobs look here."""
+"""This is set while a run is being stopped. Threads can't be killed, so long jobs check it."""

@@ -1,4 +1,4 @@
-"""Statistics: numbers in, numbers out."""
+"""This package holds the statistics. Its functions take and return numbers, and touch no file."""
 
 from .changes import CLEAR, Change, changes
 from .choices import Choices, alike_features, fit_choices, grouped_rate

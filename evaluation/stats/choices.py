@@ -1,4 +1,6 @@
-"""The weights that best explain which move was picked: a conditional logit."""
+"""A conditional logit: the feature weights that best explain which move was picked in each
+position.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,61 +13,84 @@ from scipy.special import stdtrit
 from .intervals import ERROR, Rate, Z
 
 _RIDGE = 0.1
-"""Next to nothing beside real choices, but it keeps a weight finite if none goes against it."""
+"""The L2 penalty is tiny beside real choices, but keeps a weight finite if none goes against it."""
+_TIE = 1e-9
+_LEAST_DEVIATION = 1e-7
+"""A feature whose standard deviation within positions is below this is taken never to differ."""
+_NEWTON_STEPS = 100
+_CONVERGED_STEP, _SAFE_STEP = 1e-6, 1e-3
+"""The fit ends at a step below the first size. A step below the second needs no line search."""
+_LEAST_LOADING = 0.02
+"""Two features belong to the same set if they are linked this strongly by mixes that never vary."""
 _ALIKE = 0.01
 """Features can't be told apart if a mix of them has less than this part of their variance."""
 
 
 @dataclass(frozen=True)
 class Choices:
-    """Positions with several moves, one of which was picked."""
+    """Positions with several legal moves, one of which was picked."""
 
     features: np.ndarray
-    """A row for each move, one position after another."""
+    """The shape is (moves, features). The moves of one position follow those of the last."""
     counts: np.ndarray
+    """The number of legal moves in each position."""
     picked: np.ndarray
-    """Counted within each position."""
+    """The index of the picked move among each position's own moves."""
 
     @cached_property
     def starts(self) -> np.ndarray:
+        """Return the row of `features` at which each position begins."""
         return self.counts.cumsum() - self.counts
 
     @cached_property
     def picked_rows(self) -> np.ndarray:
+        """Return the row of `features` that was picked in each position."""
         return self.starts + self.picked
 
     def only(self, keep: np.ndarray) -> "Choices":
+        """Return the positions for which the boolean mask `keep` is true."""
         rows = keep.repeat(self.counts)
         return Choices(self.features[rows], self.counts[keep], self.picked[keep])
 
-    def sums(self, values: np.ndarray) -> np.ndarray:
+    def sum_by_position(self, values: np.ndarray) -> np.ndarray:
+        """Add up `values`, which has a row for each move, within each position."""
         return np.add.reduceat(values, self.starts)
 
-    def behind_best(self, weights: np.ndarray) -> np.ndarray:
+    def gaps_to_best(self, weights: np.ndarray) -> np.ndarray:
+        """Return each move's score less the best score in its position, which is 0 or below."""
         scores = self.features @ weights
         return scores - np.maximum.reduceat(scores, self.starts).repeat(self.counts)
 
     def chances(self, weights: np.ndarray) -> np.ndarray:
-        odds = np.exp(self.behind_best(weights))
-        return odds / self.sums(odds).repeat(self.counts)
+        """Return each move's probability under a softmax of its position's scores."""
+        odds = np.exp(self.gaps_to_best(weights))
+        return odds / self.sum_by_position(odds).repeat(self.counts)
 
     def best_matches(self, weights: np.ndarray) -> np.ndarray:
-        """By position, 1 if the best move was the one picked. Moves that tie share that."""
-        best = (self.behind_best(weights) > -1e-9).astype(float)
-        return best[self.picked_rows] / self.sums(best)
+        """Return for each position 1 if the best move was picked, else 0.
 
-    def standard(self) -> tuple["Choices", np.ndarray]:
-        """With each feature as it differs within positions, in units of how much it does."""
-        # From the first move, since that leaves an exact 0 for a feature that never differs.
-        apart = self.features - self.features[self.starts].repeat(self.counts, axis=0)
-        apart -= (self.sums(apart) / self.counts[:, None]).repeat(self.counts, axis=0)
-        units = np.sqrt((apart**2).mean(axis=0))
-        units[units < 1e-7] = np.inf
-        return Choices(apart / units, self.counts, self.picked), units
+        Tied best moves share the 1.
+        """
+        best = (self.gaps_to_best(weights) > -_TIE).astype(float)
+        return best[self.picked_rows] / self.sum_by_position(best)
+
+    def standardised(self) -> tuple["Choices", np.ndarray]:
+        """Return the choices with standardised features, and each feature's standard deviation.
+
+        Features are centred within each position. One that never differs has an infinite deviation.
+        """
+        # Subtracting the first move leaves an exact 0 for a feature that never differs.
+        centred = self.features - self.features[self.starts].repeat(self.counts, axis=0)
+        centred -= (self.sum_by_position(centred) / self.counts[:, None]).repeat(
+            self.counts, axis=0
+        )
+        deviations = np.sqrt((centred**2).mean(axis=0))
+        deviations[deviations < _LEAST_DEVIATION] = np.inf
+        return Choices(centred / deviations, self.counts, self.picked), deviations
 
 
 class Logit(NamedTuple):
-    """For a temperature of 1."""
+    """The fitted weight of each feature, for a temperature of 1."""
 
     weights: np.ndarray
     error: np.ndarray
@@ -73,60 +98,79 @@ class Logit(NamedTuple):
 
 
 def fit_choices(choices: Choices, groups: np.ndarray) -> Logit:
-    """`groups` numbers each position's game or person, whose choices may hang together."""
-    own, units = choices.standard()
-    features, weights = own.features, np.zeros(len(units))
+    """Fit the weights under which the picked moves are likeliest, by Newton's method.
 
-    def cost(weights: np.ndarray) -> float:
-        behind = own.behind_best(weights)
-        fit = behind[own.picked_rows].sum() - np.log(own.sums(np.exp(behind))).sum()
-        return _RIDGE * float(weights @ weights) / 2 - fit
+    `groups` numbers each position's game or person. Choices within a group may be correlated, and
+    the intervals allow for that.
+    """
+    scaled, deviations = choices.standardised()
+    features, weights = scaled.features, np.zeros(len(deviations))
 
-    for left in reversed(range(100)):
-        weighted = features * own.chances(weights)[:, None]
-        means = own.sums(weighted)
-        slopes = features[own.picked_rows] - means
-        inverse = np.linalg.inv(
-            weighted.T @ features - means.T @ means + _RIDGE * np.eye(len(units))
+    def loss(weights: np.ndarray) -> float:
+        """Return the ridge penalty less the log-likelihood."""
+        gaps = scaled.gaps_to_best(weights)
+        log_normalisers = np.log(scaled.sum_by_position(np.exp(gaps)))
+        log_likelihood = gaps[scaled.picked_rows].sum() - log_normalisers.sum()
+        return _RIDGE * float(weights @ weights) / 2 - log_likelihood
+
+    for steps_left in reversed(range(_NEWTON_STEPS)):
+        # Find the Newton step, from each position's gradient and the inverse of the Hessian.
+        weighted = features * scaled.chances(weights)[:, None]
+        expected = scaled.sum_by_position(weighted)
+        gradients = features[scaled.picked_rows] - expected
+        covariance = np.linalg.inv(
+            weighted.T @ features - expected.T @ expected + _RIDGE * np.eye(len(deviations))
         )
-        step = inverse @ (slopes.sum(axis=0) - _RIDGE * weights)
-        if np.abs(step).max() < 1e-6 or not left:
-            error = np.sqrt(np.diag(inverse)) * Z
-            return Logit(
-                weights / units, np.maximum(error, _by_group(slopes @ inverse, groups)) / units
-            )
-        before = cost(weights)
-        while np.abs(step).max() > 1e-3 and cost(weights + step) > before:
+        step = covariance @ (gradients.sum(axis=0) - _RIDGE * weights)
+
+        # At the end, take the wider of the model's own interval and the one clustered by group.
+        if np.abs(step).max() < _CONVERGED_STEP or not steps_left:
+            model_margin = np.sqrt(np.diag(covariance)) * Z
+            margin = np.maximum(model_margin, _clustered_margin(gradients @ covariance, groups))
+            return Logit(weights / deviations, margin / deviations)
+
+        # Halve the step until it lowers the loss.
+        loss_before = loss(weights)
+        while np.abs(step).max() > _SAFE_STEP and loss(weights + step) > loss_before:
             step /= 2
         weights = weights + step
     raise AssertionError
 
 
-def _by_group(pulls: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """Half the width of a 95% interval for each column's sum, with the group as the unit."""
-    names, number = np.unique(groups, return_inverse=True)
-    sums, count = np.zeros((len(names), pulls.shape[1])), max(len(names), 2)
-    np.add.at(sums, number, pulls)
+def _clustered_margin(influences: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Return half the width of a 95% interval for each column's sum, with the group as the unit.
+
+    `influences` has a row for each sample, and `groups` gives each sample's group.
+    """
+    labels, group_index = np.unique(groups, return_inverse=True)
+    sums, count = np.zeros((len(labels), influences.shape[1])), max(len(labels), 2)
+    np.add.at(sums, group_index, influences)
     return stdtrit(count - 1, 1 - ERROR / 2) * np.sqrt((sums**2).sum(axis=0) * count / (count - 1))
 
 
 def grouped_rate(values: np.ndarray, groups: np.ndarray) -> Rate:
-    """The mean of values from 0 to 1, of which those in one group hang together."""
+    """Estimate the mean of values from 0 to 1, where those in the same group may be correlated."""
     mean, count = float(values.mean()), len(np.unique(groups))
-    half = float(_by_group((values[:, None] - mean) / len(values), groups)[0]) if count > 1 else 1
-    # As in Wilson's interval, so that all or nothing is never certain.
+    half = (
+        float(_clustered_margin((values[:, None] - mean) / len(values), groups)[0])
+        if count > 1
+        else 1
+    )
+    # The interval is at least as wide as Wilson's at 0 or 1, so that neither is ever certain.
     slack = Z**2 / (len(values) + Z**2)
     low, high = min(mean - half, mean * (1 - slack)), max(mean + half, mean + (1 - mean) * slack)
     return Rate(mean, max(low, 0), min(high, 1), count)
 
 
 def alike_features(choices: Choices) -> list[list[int]]:
-    """Sets of features that rise and fall together, so that only their joint effect is known."""
-    own, units = choices.standard()
-    varied = np.flatnonzero(np.isfinite(units))
-    columns = own.features[:, varied]
-    sizes, mixes = np.linalg.eigh(columns.T @ columns / len(columns))
-    flat = mixes[:, sizes < _ALIKE]
-    count, labels = connected_components(np.abs(flat @ flat.T) > 0.02, directed=False)
+    """Return sets of collinear features, by index. Only the joint effect of such a set is known."""
+    scaled, deviations = choices.standardised()
+    varied = np.flatnonzero(np.isfinite(deviations))
+    columns = scaled.features[:, varied]
+    variances, mixes = np.linalg.eigh(columns.T @ columns / len(columns))
+    constant_mixes = mixes[:, variances < _ALIKE]
+    count, labels = connected_components(
+        np.abs(constant_mixes @ constant_mixes.T) > _LEAST_LOADING, directed=False
+    )
     sets = (varied[labels == label].tolist() for label in range(count))
     return [each for each in sets if len(each) > 1]

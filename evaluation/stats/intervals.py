@@ -1,4 +1,9 @@
-"""95% intervals, with the opening as the unit. docs/background/statistics.md gives the reasons."""
+"""Estimates with 95% intervals, in which each opening is one sample.
+
+docs/background/statistics.md gives the reasons. Several functions take `distinct`, the number of
+different games, since repeats of a game add no evidence. `error` is the chance that the interval
+may miss, and `unit` is what the integer samples are divided by.
+"""
 
 import math
 from collections.abc import Sequence
@@ -9,26 +14,29 @@ from scipy.special import ndtri, stdtrit
 from .moments import Moments
 
 Z = 1.959963984540054
+"""A 95% interval of the normal distribution reaches this many standard errors to each side."""
 ERROR = 0.05
 """The chance that an interval misses the truth."""
 TRUSTED_GAMES = 300
-"""Enough to have met, 19 times in 20, whatever happens once in a hundred games."""
+"""This many games meet, 19 times in 20, whatever happens once in a hundred games."""
 
 
 class Estimate(NamedTuple):
+    """A measured value, and the ends of its interval."""
+
     value: float
     low: float
     high: float
     samples: float
-    """The independent samples behind it."""
+    """The number of independent samples behind the value."""
 
     @property
     def margin(self) -> float:
-        """Half the width of the interval."""
+        """Return half the width of the interval."""
         return (self.high - self.low) / 2
 
     def shifted(self, offset: float, factor: float = 1) -> Self:
-        """The estimate of offset + factor × this."""
+        """Return the estimate of `offset` + `factor` × this value."""
         low, high = sorted((offset + factor * self.low, offset + factor * self.high))
         return self._replace(value=offset + factor * self.value, low=low, high=high)
 
@@ -38,20 +46,25 @@ class Rate(Estimate):
 
 
 def estimate_data(estimate: Estimate) -> dict[str, float | None]:
-    """Rounded, so that a library's last bits can't reach a file. An unknown end is null."""
+    """Return an estimate as JSON data, with null for an end that is unknown.
+
+    The figures are rounded, so that a library's last bits can't reach a file.
+    """
     named = zip(("value", "low", "high"), estimate, strict=False)
     return {key: round(value, 6) + 0.0 if math.isfinite(value) else None for key, value in named}
 
 
 def _mean_and_variance(moments: Moments, unit: float) -> tuple[float, float]:
+    """Return the mean and the population variance of the samples, each divided by `unit`."""
     count, total, squares = moments
     return total / count / unit, (count * squares - total**2) / count**2 / unit**2
 
 
 def error_at_look(games: int, first: int) -> float:
-    """For a run that looks after `first` games, and again whenever it has doubled them.
+    """Return the error that an interval may have after `games`, in a run that looks repeatedly.
 
-    The errors of all looks add up to `ERROR`, so the run may stop at whichever it likes.
+    The run looks after `first` games, and again whenever it has doubled them. The errors of all
+    looks add up to `ERROR`, so the run may stop at whichever it likes.
     """
     look = (-(-games // first) - 1).bit_length()
     return ERROR / ((look + 1) * (look + 2))
@@ -60,7 +73,7 @@ def error_at_look(games: int, first: int) -> float:
 def mean_interval(
     moments: Moments, unit: float = 1, distinct: int | None = None, error: float = ERROR
 ) -> Estimate:
-    """Student's interval for the mean of values / unit. Repeats beyond `distinct` add nothing."""
+    """Return Student's interval for the mean of the samples, each divided by `unit`."""
     if not moments.samples:
         return Estimate(0.0, -math.inf, math.inf, 0)
     mean, variance = _mean_and_variance(moments, unit)
@@ -72,23 +85,32 @@ def mean_interval(
 
 
 def lacks_spread(moments: Moments, distinct: int) -> bool:
-    """Whether a few games, no two alike, all gave one figure. Scores have no bounds, so a rare
-    large swing may simply not have come up yet. Where games repeat, few are left unseen.
+    """Return whether a few games, no two alike, all gave the same figure other than 0.
+
+    Scores have no bounds, so a rare large swing may simply not have come up yet. Where games
+    repeat, few are left unseen, and the figure is trusted.
     """
     count, total, squares = moments
     return 1 < count <= distinct and count < TRUSTED_GAMES and 0 < total**2 == count * squares
 
 
 def score_interval(moments: Moments, unit: float, distinct: int, error: float = ERROR) -> Estimate:
+    """Return the interval for a mean score difference.
+
+    It is unbounded if the samples lack spread.
+    """
     estimate = mean_interval(moments, unit, distinct, error)
     unknown = lacks_spread(moments, distinct)
     return estimate._replace(low=-math.inf, high=math.inf) if unknown else estimate
 
 
-def padded(
+def padded_mean_and_variance(
     moments: Moments, unit: float, ends: tuple[float, float], extra: float, count: float
 ) -> tuple[float, float]:
-    """Mean and variance once `extra` imagined samples, half at each end, join `count` real ones."""
+    """Return the mean and variance of `count` real samples and `extra` imagined ones.
+
+    Half of the imagined samples lie at each of the two `ends`.
+    """
     mean, variance = _mean_and_variance(moments, unit)
     centre = (count * mean + extra * sum(ends) / 2) / (count + extra)
     spread = count * (variance + (mean - centre) ** 2)
@@ -104,34 +126,41 @@ def _bounded_interval(
     distinct: int | None,
     error: float,
 ) -> Estimate:
+    """Return the interval for a mean that lies between `ends`, padded with imagined samples.
+
+    `extra` is their number at the usual `ERROR`. A smaller error takes more of them.
+    """
     count = min(moments.samples, distinct or moments.samples)
     extra *= 1 if error == ERROR else (float(ndtri(1 - error / 2)) / Z) ** 2
-    centre, variance = padded(moments, unit, ends, extra, count)
+    centre, variance = padded_mean_and_variance(moments, unit, ends, extra, count)
     half = float(stdtrit(count + extra - 1, 1 - error / 2)) * math.sqrt(variance / (count + extra))
     mean = moments.total / moments.samples / unit
     return Rate(mean, min(mean, centre - half), max(mean, centre + half), count)
 
 
-def graded(counts: Sequence[int]) -> Moments:
-    """The moments of samples that are 0, 1, 2, ... with these counts."""
+def moments_of_counts(counts: Sequence[int]) -> Moments:
+    """Return the moments of samples in which the value 0, 1, 2, ... comes up `counts[value]`
+    times.
+    """
     return Moments(*(sum(n * grade**k for grade, n in enumerate(counts)) for k in range(3)))
 
 
 def share_interval(
     counts: Sequence[int], distinct: int | None = None, error: float = ERROR
 ) -> Estimate:
-    """The share, from counts of evenly spaced outcomes, worst first.
+    """Estimate a share from 0 to 1, given the counts of evenly spaced outcomes, worst first.
 
-    Five counts for opening pairs, three for losses, draws and wins, two for a plain rate.
-    Imagined samples at 0 and 1 (Agresti and Coull's remedy) keep it honest at a clean sweep.
+    There are five counts for opening pairs, three for losses, draws and wins, and two for a plain
+    rate. Imagined samples at 0 and 1 (Agresti and Coull's remedy) keep the interval honest at a
+    clean sweep.
     """
-    return mean_share(graded(counts), len(counts) - 1, distinct, error)
+    return mean_share(moments_of_counts(counts), len(counts) - 1, distinct, error)
 
 
 def mean_share(
     moments: Moments, most: int, distinct: int | None = None, error: float = ERROR
 ) -> Estimate:
-    """As `share_interval`, from the moments of samples that run from 0 to `most`."""
+    """Estimate a share from 0 to 1, given the moments of samples that run from 0 to `most`."""
     value, low, high, count = _bounded_interval(moments, most, (0, 1), Z**2, distinct, error)
     return Rate(value, max(low, 0), min(high, 1), count)
 
@@ -143,5 +172,8 @@ def gap_interval(
     distinct: int | None = None,
     error: float = ERROR,
 ) -> Estimate:
-    """A difference of two rates on the same openings. One upset moves a sample by `reach`."""
+    """Estimate the difference of two rates that were measured on the same openings.
+
+    `reach` is how far one upset can move a sample, once that is divided by `unit`.
+    """
     return _bounded_interval(moments, unit, (-reach, reach), 2, distinct, error)

@@ -1,4 +1,7 @@
-"""The totals behind every mean. They are integers, so no order or cut of the games shows."""
+"""The totals behind every mean.
+
+They are integers, so the order of the games never shows in them.
+"""
 
 from typing import NamedTuple
 
@@ -14,17 +17,23 @@ class Moments(NamedTuple):
 
     @staticmethod
     def of(values: np.ndarray) -> "Moments":
+        """Return the moments of an array of integers, exactly, however large they are."""
         if len(values) and int(np.abs(values).max()) ** 2 * len(values) >= 2**63:
             values = values.astype(object)
         return Moments(len(values), int(values.sum()), int(values @ values))
 
     def plus(self, other: tuple[int, int, int]) -> "Moments":
+        """Return the moments of these samples and of `other`'s together."""
         return Moments(self.samples + other[0], self.total + other[1], self.squares + other[2])
 
     def shifted(self, by: int) -> "Moments":
-        """Of the same samples, each larger by so much."""
+        """Return the moments of the same samples, with `by` added to each."""
         count, total, squares = self
         return Moments(count, total + by * count, squares + 2 * by * total + by**2 * count)
 
     def are_possible(self) -> bool:
+        """Return whether some real samples could have these moments.
+
+        Those of a damaged file may not.
+        """
         return min(self.samples, self.squares) >= 0 and self.total**2 <= self.samples * self.squares

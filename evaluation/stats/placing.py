@@ -13,26 +13,34 @@ from scipy.special import expit, log_expit
 from .intervals import ERROR
 from .ratings import ELO
 
-_BEYOND, _TAIL = 200, 400
-"""Any rating up to `_BEYOND` past the opponents' is as likely as another, and then less so."""
-_POINTS, _BLOCK = 600, 2048
+_FLAT_MARGIN, _TAIL_DEVIATION = 200, 400
+"""The prior is flat up to this margin in Elo past the opponents' ratings, and then Gaussian."""
+_GRID_POINTS = 600
+_PEOPLE_PER_BLOCK = 2048
 
 
 class Encounters(NamedTuple):
-    """Games, person after person, and each person's in the order of play."""
+    """People's games, as columns. They are sorted by person, and then in the order of play."""
 
     person: np.ndarray
-    """Numbered from 0."""
+    """The person who played each game, numbered from 0."""
     opponent: np.ndarray
+    """The index of each game's opponent in the `Scale`."""
     seat: np.ndarray
+    """The person's seat in each game."""
     points: np.ndarray
-    """1, ½ or 0."""
+    """The person's points from each game: 1, ½ or 0."""
 
     def only(self, rows: np.ndarray) -> "Encounters":
+        """Return the games that `rows` selects, as a mask or as indices."""
         return Encounters(*(column[rows] for column in self))
 
     def tallies(self, people: int, opponents: int) -> csr_array:
-        """A row for each person: points won by opponent and seat, and then points lost."""
+        """Return each person's points, in a sparse array of shape (people, 4 × opponents).
+
+        The first half of a row has the points won, by opponent and then seat. The second half has
+        the points lost, in the same order.
+        """
         cell, rows = 2 * self.opponent.astype(np.int32) + self.seat, np.tile(self.person, 2)
         values = np.concatenate([self.points, 1 - self.points])
         columns = np.concatenate([cell, cell + 2 * opponents])
@@ -40,7 +48,10 @@ class Encounters(NamedTuple):
 
 
 class Scale(NamedTuple):
-    """The opponents, in Elo. An error is half the width of a 95% interval."""
+    """The opponents' ratings and the worth of moving first, in Elo.
+
+    An error is half the width of a 95% interval.
+    """
 
     elo: np.ndarray
     error: np.ndarray
@@ -48,50 +59,69 @@ class Scale(NamedTuple):
     first_move_error: float
 
     def to_beat(self) -> np.ndarray:
-        """By opponent and seat, the rating with which a person would take half the points."""
+        """Return, by opponent and then seat, the rating at which a person takes half the points."""
         return (self.elo[:, None] + [-self.first_move, self.first_move]).ravel()
 
     def grid(self, points: int) -> np.ndarray:
-        reach = _BEYOND + 3.5 * _TAIL
+        """Return evenly spaced ratings that cover all that a person could plausibly have."""
+        reach = _FLAT_MARGIN + 3.5 * _TAIL_DEVIATION
         return np.linspace(self.elo.min() - reach, self.elo.max() + reach, points)
 
 
 def log_chances(grid: np.ndarray, to_beat: np.ndarray) -> np.ndarray:
-    """A row for each column of `Encounters.tallies`, and a column for each rating of `grid`."""
+    """Return the log probability of each outcome, for a person of each rating in `grid`.
+
+    There is a row for each column of `Encounters.tallies`, and a column for each rating.
+    """
     lead = (grid - to_beat[:, None]) / ELO
     return log_expit(np.concatenate([lead, -lead]))
 
 
 def normalised(logs: np.ndarray) -> np.ndarray:
-    """Each row's logarithms as chances that add up to 1."""
+    """Turn each row of log weights into probabilities that add up to 1."""
     odds = np.exp(logs - logs.max(axis=-1, keepdims=True))
     return odds / odds.sum(axis=-1, keepdims=True)
 
 
 def place(games: Encounters, people: int, scale: Scale) -> np.ndarray:
-    """A row for each person: the rating, and the ends of its 95% interval."""
-    grid, to_beat = scale.grid(_POINTS), scale.to_beat()
-    inside = grid.clip(scale.elo.min() - _BEYOND, scale.elo.max() + _BEYOND)
-    prior, logs = -(((grid - inside) / _TAIL) ** 2) / 2, log_chances(grid, to_beat)
-    tallies, found = games.tallies(people, len(scale.elo)), np.empty((people, 3))
-    for start in range(0, people, _BLOCK):
-        block = tallies[start : start + _BLOCK]
-        below = normalised(block @ logs + prior).cumsum(axis=1)
-        value, low, high = (_quantile(below, grid, q) for q in (0.5, ERROR / 2, 1 - ERROR / 2))
-        shared = _scale_error(np.add(*np.hsplit(block.toarray(), 2)), value, scale)
-        ends = value - np.hypot(value - low, shared), value + np.hypot(high - value, shared)
-        found[start : start + _BLOCK] = np.column_stack([value, *ends])
-    return found
+    """Rate each person from their games, in Elo.
+
+    The shape is (people, 3). A row has the posterior median, and the low and high ends of its 95%
+    interval.
+    """
+    grid, to_beat = scale.grid(_GRID_POINTS), scale.to_beat()
+    inside = grid.clip(scale.elo.min() - _FLAT_MARGIN, scale.elo.max() + _FLAT_MARGIN)
+    log_prior = -(((grid - inside) / _TAIL_DEVIATION) ** 2) / 2
+    log_likelihoods = log_chances(grid, to_beat)
+    tallies, ratings = games.tallies(people, len(scale.elo)), np.empty((people, 3))
+    for start in range(0, people, _PEOPLE_PER_BLOCK):
+        # Read each person's median and interval off their posterior.
+        block = tallies[start : start + _PEOPLE_PER_BLOCK]
+        cdf = normalised(block @ log_likelihoods + log_prior).cumsum(axis=1)
+        value, low, high = (_quantile(cdf, grid, q) for q in (0.5, ERROR / 2, 1 - ERROR / 2))
+
+        # Widen the interval by the doubt about the opponents' own ratings.
+        won, lost = np.hsplit(block.toarray(), 2)
+        scale_error = _scale_error(won + lost, value, scale)
+        low = value - np.hypot(value - low, scale_error)
+        high = value + np.hypot(high - value, scale_error)
+        ratings[start : start + _PEOPLE_PER_BLOCK] = np.column_stack([value, low, high])
+    return ratings
 
 
-def _quantile(below: np.ndarray, grid: np.ndarray, part: float) -> np.ndarray:
-    at, rows = (below < part).sum(axis=1), np.arange(len(below))
-    before = np.where(at > 0, below[rows, at - 1], 0)
-    return grid[at] + ((part - before) / (below[rows, at] - before) - 0.5) * (grid[1] - grid[0])
+def _quantile(cdf: np.ndarray, grid: np.ndarray, level: float) -> np.ndarray:
+    """Return the rating at which each row of `cdf`, a cumulative distribution, reaches `level`."""
+    at, rows = (cdf < level).sum(axis=1), np.arange(len(cdf))
+    before = np.where(at > 0, cdf[rows, at - 1], 0)
+    return grid[at] + ((level - before) / (cdf[rows, at] - before) - 0.5) * (grid[1] - grid[0])
 
 
 def _scale_error(played: np.ndarray, rating: np.ndarray, scale: Scale) -> np.ndarray:
-    """What the opponents' errors add, if all lie the same way, which is the worst that they can."""
+    """Return the error in Elo that the doubt about `scale` adds to each person's `rating`.
+
+    `played` counts each person's games by opponent and seat. The opponents' errors are all taken to
+    lie the same way, which is the worst case.
+    """
     chance = expit((rating[:, None] - scale.to_beat()) / ELO)
     weight = played * chance * (1 - chance) + 1e-300
     weight /= weight.sum(axis=1, keepdims=True)

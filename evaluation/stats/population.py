@@ -1,4 +1,8 @@
-"""People as a crowd: how hard they find each opponent, and forecasts of their games."""
+"""A model of people as a population: how hard they find each opponent, and forecasts of games.
+
+People's ratings are taken to be normally distributed. The model's parameters are in logits: the
+mean of that distribution, the log of its standard deviation, and a shift in each opponent's rating.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,96 +14,150 @@ from scipy.special import expit, logsumexp
 from .placing import Encounters, Scale, log_chances, normalised
 from .ratings import ELO
 
-_POINTS, _BLOCK = 120, 8192
+_MEAN, _LOG_SPREAD, _SHIFTS = 0, 1, slice(2, None)
+"""The places of the model's parameters in their array."""
+_GRID_POINTS = 120
+_BLOCK = 8192
+"""The number of games that are forecast at once."""
 _MOST_PEOPLE = 5000
 """An even sample of this many settles the few numbers that are fitted here."""
-_USUAL_SPREAD, _LEAST_SPREAD, _DOUBT = 250, 40, 600
-"""In Elo. `_DOUBT` keeps a rating finite where nobody ever wins."""
+_USUAL_SPREAD, _LEAST_SPREAD = 250, 40
+"""The expected and the smallest standard deviation of people's ratings, in Elo."""
+_MOST_LOG_SPREAD = 3
+_PRIOR_DEVIATION = 600
+"""The prior on the mean and the shifts, in Elo. It keeps a rating finite where nobody ever wins."""
+_LOG_SPREAD_PRIOR_DEVIATION = 0.5
+_HESSIAN_STEP = 1e-4
+
+_Loss = Callable[[np.ndarray], tuple[float, np.ndarray]]
+"""A function from the model's parameters to minus their log posterior, and its gradient."""
 
 
-class Felt(NamedTuple):
+class FeltRatings(NamedTuple):
     """The opponents' ratings as people's games alone give them. Only differences mean anything."""
 
     elo: np.ndarray
     covariance: np.ndarray
 
     def gap(self, lower: int, upper: int) -> tuple[float, float]:
-        """With its standard error."""
-        (a, b), (_, c) = self.covariance[np.ix_([lower, upper], [lower, upper])]
-        return float(self.elo[upper] - self.elo[lower]), float(np.sqrt(max(a - 2 * b + c, 0)))
+        """Return the Elo by which opponent `upper` leads `lower`, and its standard error."""
+        covariance = self.covariance
+        variance = (
+            covariance[lower, lower] - 2 * covariance[lower, upper] + covariance[upper, upper]
+        )
+        return float(self.elo[upper] - self.elo[lower]), float(np.sqrt(max(variance, 0)))
 
 
-def _log_bell(grid: np.ndarray, mean: float, spread: float) -> np.ndarray:
+def _log_normal(grid: np.ndarray, mean: float, spread: float) -> np.ndarray:
+    """Return the log probabilities of a normal distribution over the ratings of `grid`."""
     logs = -(((grid - mean) / spread) ** 2) / 2
     return logs - logsumexp(logs)
 
 
-def _cost(games: Encounters, scale: Scale) -> Callable[[np.ndarray], tuple[float, np.ndarray]]:
-    """Minus the log posterior and its slope, with ratings that lie on a bell curve.
+def _mean_and_spread(parameters: np.ndarray) -> tuple[float, float]:
+    """Return the mean and the standard deviation of people's ratings, in Elo."""
+    return ELO * parameters[_MEAN], ELO * np.exp(parameters[_LOG_SPREAD])
 
-    Its arguments, in logits: the mean, the log of the spread, and a shift for each opponent.
-    """
-    people, number = np.unique(games.person, return_inverse=True)
-    tallies = games._replace(person=number).tallies(len(people), len(scale.elo))
+
+def _prior_mean(scale: Scale) -> np.ndarray:
+    """Return the parameters that are expected before any game is seen."""
+    return np.array(
+        [scale.elo.mean() / ELO, np.log(_USUAL_SPREAD / ELO), *np.zeros(len(scale.elo))]
+    )
+
+
+def _loss_function(games: Encounters, scale: Scale) -> _Loss:
+    """Return the loss that fits the model to these games, with each person's rating summed out."""
+    people, person_index = np.unique(games.person, return_inverse=True)
+    tallies = games._replace(person=person_index).tallies(len(people), len(scale.elo))
     tallies = tallies[:: len(people) // _MOST_PEOPLE + 1]
-    grid, to_beat = scale.grid(_POINTS), scale.to_beat()
-    centre, width = np.zeros(2 + len(scale.elo)), np.full(2 + len(scale.elo), _DOUBT / ELO)
-    centre[:2], width[1] = (scale.elo.mean() / ELO, np.log(_USUAL_SPREAD / ELO)), 0.5
+    grid, to_beat = scale.grid(_GRID_POINTS), scale.to_beat()
+    prior_mean = _prior_mean(scale)
+    prior_deviation = np.full(len(prior_mean), _PRIOR_DEVIATION / ELO)
+    prior_deviation[_LOG_SPREAD] = _LOG_SPREAD_PRIOR_DEVIATION
 
-    def cost(numbers: np.ndarray) -> tuple[float, np.ndarray]:
-        mean, spread = ELO * numbers[0], ELO * np.exp(numbers[1])
-        shifted, bell = to_beat + ELO * numbers[2:].repeat(2), _log_bell(grid, mean, spread)
-        logs = tallies @ log_chances(grid, shifted) + bell
-        posterior, best = normalised(logs), logs.max(axis=1)
-        surplus = posterior.sum(axis=0) - len(posterior) * np.exp(bell)
-        away, chance = (grid - mean) / spread, expit((grid - shifted[:, None]) / ELO)
+    def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
+        """Return minus the log posterior of `parameters`, and its gradient."""
+        # Find each person's posterior over the grid, and the likelihood of all the games.
+        mean, spread = _mean_and_spread(parameters)
+        shifted = to_beat + ELO * parameters[_SHIFTS].repeat(2)
+        log_population = _log_normal(grid, mean, spread)
+        log_joint = tallies @ log_chances(grid, shifted) + log_population
+        posterior = normalised(log_joint)
+        log_likelihood = (log_joint.max(axis=1) - np.log(posterior.max(axis=1))).sum()
+
+        # Find the gradient of the log-likelihood.
+        surplus = posterior.sum(axis=0) - len(posterior) * np.exp(log_population)
+        z_scores = (grid - mean) / spread
+        win_chance = expit((grid - shifted[:, None]) / ELO)
         won, lost = np.vsplit(tallies.T @ posterior, 2)
-        shifts = (lost * chance - won * (1 - chance)).sum(axis=1).reshape(-1, 2).sum(axis=1)
-        slope = np.array([surplus @ away * ELO / spread, surplus @ away**2, *shifts])
-        total, off = (best - np.log(posterior.max(axis=1))).sum(), (numbers - centre) / width
-        return off @ off / 2 - total, off / width - slope
+        by_seat = (lost * win_chance - won * (1 - win_chance)).sum(axis=1)
+        by_shift = by_seat.reshape(-1, 2).sum(axis=1)
+        gradient = np.array([surplus @ z_scores * ELO / spread, surplus @ z_scores**2, *by_shift])
 
-    return cost
+        # Add the prior.
+        from_prior = (parameters - prior_mean) / prior_deviation
+        return from_prior @ from_prior / 2 - log_likelihood, from_prior / prior_deviation - gradient
 
-
-def _best(cost: Callable, scale: Scale, shifts: bool) -> np.ndarray:
-    start = [scale.elo.mean() / ELO, np.log(_USUAL_SPREAD / ELO), *np.zeros(len(scale.elo))]
-    bounds = [(None, None), (np.log(_LEAST_SPREAD / ELO), 3)]
-    bounds += [(None, None) if shifts else (0, 0)] * len(scale.elo)
-    return minimize(cost, start, jac=True, bounds=bounds, options={"ftol": 1e-12}).x
+    return loss
 
 
-def felt_ratings(games: Encounters, scale: Scale) -> Felt:
-    cost = _cost(games, scale)
-    best = _best(cost, scale, shifts=True)
-    nudges = np.eye(len(best)) * 1e-4
-    curve = np.array([cost(best + nudge)[1] - cost(best - nudge)[1] for nudge in nudges]) / 2e-4
+def _fit(loss: _Loss, scale: Scale, with_shifts: bool) -> np.ndarray:
+    """Return the parameters that minimise `loss`. Unless `with_shifts`, the shifts stay at 0."""
+    bounds = [(None, None), (np.log(_LEAST_SPREAD / ELO), _MOST_LOG_SPREAD)]
+    bounds += [(None, None) if with_shifts else (0, 0)] * len(scale.elo)
+    return minimize(loss, _prior_mean(scale), jac=True, bounds=bounds, options={"ftol": 1e-12}).x
+
+
+def felt_ratings(games: Encounters, scale: Scale) -> FeltRatings:
+    """Fit the opponents' ratings to people's games against them, starting from `scale`."""
+    loss = _loss_function(games, scale)
+    best = _fit(loss, scale, with_shifts=True)
+
+    def gradient(parameters: np.ndarray) -> np.ndarray:
+        """Return the gradient of the loss."""
+        _, slope = loss(parameters)
+        return slope
+
+    # The covariance is the inverse of the Hessian, which central differences give.
+    steps = np.eye(len(best)) * _HESSIAN_STEP
+    differences = np.array([gradient(best + step) - gradient(best - step) for step in steps])
+    hessian = differences / (2 * _HESSIAN_STEP)
+    curvatures, directions = np.linalg.eigh((hessian + hessian.T) / 2)
     # No direction is taken to be flatter than the prior alone makes it.
-    sizes, ways = np.linalg.eigh((curve + curve.T) / 2)
-    covariance = (ways / sizes.clip((ELO / _DOUBT) ** 2)) @ ways.T
-    return Felt(scale.elo + ELO * best[2:], ELO**2 * covariance[2:, 2:])
+    covariance = (directions / curvatures.clip((ELO / _PRIOR_DEVIATION) ** 2)) @ directions.T
+    return FeltRatings(scale.elo + ELO * best[_SHIFTS], ELO**2 * covariance[_SHIFTS, _SHIFTS])
 
 
 def forecasts(games: Encounters, scale: Scale) -> np.ndarray:
-    """The points to expect of each game, from the scale and that person's earlier games.
+    """Return the points that the person could expect of each game, given their earlier games.
 
-    A person starts as one of the crowd, which is fitted to the other half of the people. So no
+    A person starts as one of the population, which is fitted to the other half of the people. So no
     game has a part in its own forecast.
     """
-    grid, to_beat, half = scale.grid(_POINTS), scale.to_beat(), games.person % 2
-    crowds = [_best(_cost(games.only(half != own), scale), scale, False) for own in (0, 1)]
-    bells = np.array([_log_bell(grid, ELO * crowd[0], ELO * np.exp(crowd[1])) for crowd in crowds])
-    wins, losses = np.vsplit(log_chances(grid, to_beat), 2)
-    by_points, chances = np.stack([losses, (wins + losses) / 2, wins]), np.exp(wins)
-    found, carried, last = np.empty(len(half)), np.zeros(len(grid)), -1
+    # Fit a prior for each half of the people.
+    grid, to_beat, half = scale.grid(_GRID_POINTS), scale.to_beat(), games.person % 2
+    fits = [
+        _fit(_loss_function(games.only(half != own_half), scale), scale, with_shifts=False)
+        for own_half in (0, 1)
+    ]
+    log_priors = np.array([_log_normal(grid, *_mean_and_spread(fit)) for fit in fits])
+
+    # Update each person's prior by their games, one after another.
+    log_wins, log_losses = np.vsplit(log_chances(grid, to_beat), 2)
+    by_half_points = np.stack([log_losses, (log_wins + log_losses) / 2, log_wins])
+    win_chances, expected = np.exp(log_wins), np.empty(len(half))
+    # A person's games may straddle two blocks, so their evidence is carried over.
+    carried, last_person = np.zeros(len(grid)), -1
     for start in range(0, len(half), _BLOCK):
         rows = np.arange(start, min(start + _BLOCK, len(half)))
         person, opponent, seat, points = games.only(rows)
-        cell = 2 * opponent.astype(int) + seat
-        own = by_points[(2 * points).astype(int), cell]
-        earlier = own.cumsum(axis=0) - own
+        matchup = 2 * opponent.astype(int) + seat
+        evidence = by_half_points[(2 * points).astype(int), matchup]
+        earlier = evidence.cumsum(axis=0) - evidence
         earlier -= earlier[np.searchsorted(person, person)]
-        earlier[person == last] += carried
-        found[rows] = (normalised(earlier + bells[half[rows]]) * chances[cell]).sum(axis=1)
-        carried, last = earlier[-1] + own[-1], person[-1]
-    return found
+        earlier[person == last_person] += carried
+        posterior = normalised(earlier + log_priors[half[rows]])
+        expected[rows] = (posterior * win_chances[matchup]).sum(axis=1)
+        carried, last_person = earlier[-1] + evidence[-1], person[-1]
+    return expected

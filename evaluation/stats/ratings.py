@@ -1,4 +1,4 @@
-"""Elo from one joint Bradley-Terry fit."""
+"""Elo ratings, from one Bradley-Terry fit to all the games at once."""
 
 import math
 from collections.abc import Sequence
@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .intervals import Estimate, Z, graded, padded, share_interval
+from .intervals import Estimate, Z, moments_of_counts, padded_mean_and_variance, share_interval
 
 ELO = 400 / math.log(10)
+"""The number of Elo points in one logit."""
+_NEWTON_STEPS, _CONVERGED_STEP = 200, 1e-9
 
 
 class Meeting(NamedTuple):
@@ -18,15 +20,17 @@ class Meeting(NamedTuple):
     second: int
     games: float
     points: float
-    """The first mover's: a draw is half a win."""
+    """The first mover's points, in which a draw is half a win."""
     board: int = 0
     dispersion: float = 1.0
     """The variance of these games as a multiple of that of independent wins and losses."""
 
 
 class Fit(NamedTuple):
+    """The players' ratings, in the order of their numbers."""
+
     elo: np.ndarray
-    """Centred on 0, unless there is an anchor."""
+    """The ratings are centred on 0, unless there is an anchor."""
     error: np.ndarray
     """Half the width of each 95% interval: of the gap to the anchor, or else to the mean."""
     first_move: np.ndarray
@@ -34,13 +38,17 @@ class Fit(NamedTuple):
 
 
 def fit_ratings(
-    meetings: Sequence[Meeting], prior: float = 0.5, seat_term: bool = True,
+    meetings: Sequence[Meeting],
+    prior: float = 0.5,
+    seat_term: bool = True,
     anchor: tuple[int, float] | None = None,
-) -> Fit:  # fmt: skip
-    """`prior` adds that many drawn games to each cell, so a clean sweep stays finite.
+) -> Fit:
+    """Fit every player's rating, and with `seat_term` the worth of moving first on each board.
 
-    `anchor` is a player's number, and the rating that it is to have.
+    `prior` adds that many drawn games to each cell, so that a clean sweep stays finite. `anchor` is
+    a player's number, and the rating that it is to have.
     """
+    # Build a logistic regression, with a column for each player and one for each board.
     first, second, games, points, board, dispersion = map(np.array, zip(*meetings, strict=True))
     players, boards = max(first.max(), second.max()) + 1, board.max() + 1
     design, rows = np.zeros((len(meetings), players + boards)), np.arange(len(meetings))
@@ -50,38 +58,52 @@ def fit_ratings(
         raise ValueError("some players never met the others, so they have no common scale")
     design[rows, players + board] = seat_term
     games, points = games + prior, points + prior / 2
-    strength = np.zeros(players + boards)
-    for _ in range(200):
-        expected = 1 / (1 + np.exp(-design @ strength))
+
+    # Solve it by Newton's method.
+    logits = np.zeros(players + boards)
+    for _ in range(_NEWTON_STEPS):
+        expected = 1 / (1 + np.exp(-design @ logits))
         information = games * expected * (1 - expected)
         # The pseudo-inverse never moves all ratings together, which centres them.
         inverse = np.linalg.pinv(design.T @ (design * information[:, None]), 1e-13, hermitian=True)
         step = inverse @ (design.T @ (points - games * expected))
-        strength += step / max(1, np.abs(step).max())
-        if np.abs(step).max() < 1e-9:
-            noise = design.T @ (design * (information * dispersion)[:, None])
-            covariance = (inverse @ noise @ inverse)[:players, :players]
-            variance, own = np.diag(covariance), strength[:players]
-            elo = ELO * (own - own.mean())
-            if anchor:
-                fixed, rating = anchor
-                variance = variance + variance[fixed] - 2 * covariance[fixed]
-                elo = elo - elo[fixed] + rating
-            return Fit(elo, ELO * Z * np.sqrt(variance.clip(0)), ELO * strength[players:])
-    raise ValueError("the ratings are not finite: use a prior")
+        logits += step / max(1, np.abs(step).max())
+        if np.abs(step).max() < _CONVERGED_STEP:
+            break
+    else:
+        raise ValueError("the ratings are not finite: use a prior")
+
+    # Find the errors by the sandwich estimator, which allows for each cell's dispersion.
+    noise = design.T @ (design * (information * dispersion)[:, None])
+    covariance = (inverse @ noise @ inverse)[:players, :players]
+    variance, strengths = np.diag(covariance), logits[:players]
+    elo = ELO * (strengths - strengths.mean())
+    if anchor:
+        fixed, rating = anchor
+        variance = variance + variance[fixed] - 2 * covariance[fixed]
+        elo = elo - elo[fixed] + rating
+    return Fit(elo, ELO * Z * np.sqrt(variance.clip(0)), ELO * logits[players:])
 
 
 def pair_dispersion(points: Sequence[int], first: float, second: float, distinct: int) -> float:
-    """`Meeting.dispersion` for two players, from their opening pairs and each seat's share."""
+    """Return the `Meeting.dispersion` of the games between two players.
+
+    `points` counts the openings in which one of them took 0, ½, 1, 1½ and 2 points. `first` and
+    `second` are the first mover's shares in the two seatings, and `distinct` counts different
+    games.
+    """
     count = sum(points)
-    _, variance = padded(graded(points), 2, (0, 2), 1, count)
+    _, variance = padded_mean_and_variance(moments_of_counts(points), 2, (0, 2), 1, count)
     shares = ((count * share + 0.25) / (count + 0.5) for share in (first, second))
     return variance / sum(share * (1 - share) for share in shares) * count / min(count, distinct)
 
 
 def elo_gap(points: Sequence[Any]) -> Estimate:
-    """The Elo between two players, from opening pairs. Finite after a clean sweep."""
+    """Estimate a player's lead over another in Elo. The lead stays finite after a clean sweep.
+
+    `points` counts the openings in which the player took 0, ½, 1, 1½ and 2 points.
+    """
     share, edge = share_interval(points), 1 / (4 * sum(points) + 2)
-    shares = (min(max(value, edge), 1 - edge) for value in share[:3])
+    shares = (min(max(value, edge), 1 - edge) for value in (share.value, share.low, share.high))
     value, low, high = (ELO * math.log(value / (1 - value)) for value in shares)
     return Estimate(value, low, high, share.samples)

@@ -1,4 +1,4 @@
-"""The sequential probability ratio test."""
+"""The sequential probability ratio test (SPRT), which stops a match once its result is clear."""
 
 import math
 from collections.abc import Sequence
@@ -14,16 +14,22 @@ _INSIDE = 1 - 2**-48
 
 
 def sprt_bounds(error: float = 0.05) -> tuple[float, float]:
+    """Return the log-likelihood ratios at which the test accepts the lower and the higher Elo."""
     bound = math.log((1 - error) / error)
     return -bound, bound
 
 
 def log_likelihood_ratio(points: Sequence[float], elo0: float, elo1: float) -> float:
-    """How much better `elo1` than `elo0` explains these opening pairs (a generalised SPRT)."""
+    """Return how much better a lead of `elo1` explains the games than `elo0`, in a generalised
+    SPRT.
+
+    `points` counts the openings in which the player took 0, ½, 1, 1½ and 2 points.
+    """
     counts = np.array(points) + 1e-3  # Every outcome stays possible under both hypotheses.
     frequencies = counts / counts.sum()
 
     def log_likelihood(elo: float) -> float:
+        """Return the highest log-likelihood that a lead of `elo` allows, up to a constant."""
         # The likeliest distribution with this mean is frequencies / (1 + tilt × gaps).
         gaps = np.linspace(0, 1, len(points)) - 1 / (1 + math.exp(-elo / ELO))
         low, high = -_INSIDE / gaps[-1], -_INSIDE / gaps[0]

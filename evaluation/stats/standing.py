@@ -13,17 +13,18 @@ from .placing import Encounters
 def standings(
     games: Encounters, ratings: np.ndarray, opponents: np.ndarray, tiers: np.ndarray
 ) -> np.ndarray:
-    """A row for each person: the lowest and the highest band in which they may stand.
+    """Return the lowest and the highest band in which each person may stand, with shape (people,
+    2).
 
     `ratings` are the people's, `opponents` those of every player of the ladder, and `tiers` those
     of its tiers in rising order, all in Elo.
     """
-    firsts = np.searchsorted(games.person, np.arange(len(ratings)))
-    met = opponents[games.opponent]
-    above_all_met = np.searchsorted(tiers, np.maximum.reduceat(met, firsts), "right")
-    below_all_met = np.searchsorted(tiers, np.minimum.reduceat(met, firsts), "left")
-    won_all = np.minimum.reduceat(games.points, firsts) == 1
-    lost_all = np.maximum.reduceat(games.points, firsts) == 0
+    first_games = np.searchsorted(games.person, np.arange(len(ratings)))
+    opponent_elo = opponents[games.opponent]
+    above_all_met = np.searchsorted(tiers, np.maximum.reduceat(opponent_elo, first_games), "right")
+    below_all_met = np.searchsorted(tiers, np.minimum.reduceat(opponent_elo, first_games), "left")
+    won_all = np.minimum.reduceat(games.points, first_games) == 1
+    lost_all = np.maximum.reduceat(games.points, first_games) == 0
 
     band = np.searchsorted(tiers, ratings)
     # A rating past a tier that the person never came up to rests on no game of theirs.
@@ -34,6 +35,6 @@ def standings(
 
 
 def typical_standing(ranges: np.ndarray) -> tuple[int, int]:
-    """The range of bands in which the median of these people stands."""
+    """Return the lowest and highest band of the median person, given what `standings` returned."""
     lowest, highest = np.sort(ranges, axis=0)[(len(ranges) - 1) // 2].tolist()
     return lowest, highest

@@ -11,7 +11,7 @@ from ..balance.batch import Simulation
 from ..balance.metrics import summarise
 from ..balance.setup import Setup
 from ..balance.targets import MetricTarget, read_target
-from ..ladders import ladder_command, typed_number
+from ..ladders import check_max_games, ladder_command, typed_number
 from ..running import Arena
 from ..stats import Estimate, Z
 from .knobs import Knob, each_once, find_knob
@@ -59,8 +59,7 @@ def make_goal(
         raise InputError(f"--vary: {len(vary)} numbers are past the limit of {MAX_KNOBS}")
     if games is not None and not LEAST_GAMES <= games <= MAX_GAMES:
         raise InputError(f"--games confirms the result: give {LEAST_GAMES} or more, not {games}")
-    if max_games is not None and not (least := games or LEAST_GAMES) <= max_games <= MAX_GAMES:
-        raise InputError(f"--max-games must be from {least} to {MAX_GAMES}, not {max_games}")
+    check_max_games(max_games, least=games or LEAST_GAMES)
     each_once(knobs := tuple(_knob(setup, text) for text in vary))
     deal = replace(setup.deal, games=_PILOT, seed=derive(setup.deal.seed, "pilot"))
     with Arena(workers=1) as arena:

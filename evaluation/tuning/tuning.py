@@ -57,7 +57,7 @@ def run_tune(
         stale=new.stale_notes(),
     )
     page = {"report.html": tuned_html(tuned)} if plots else {}
-    arena.out.write({**files, **page, TUNED: tuned.json_text()}, [TABLE])
+    arena.out.write({**files, **page, TUNED: tuned.json_text()}, [TABLE], kind="tune")
     return tuned
 
 

@@ -1,9 +1,9 @@
-"""A round robin, its results, and what they prove."""
+"""This package plays a ladder's round robin, and judges what its results prove."""
 
 from .field import FIELD, field_terms, gauntlet_cells, gauntlet_sums, place_among
 from .findings import Finding, by_urgency, findings, part_text, stale_players, unfinished_games
 from .headline import Tone, headline, tone, worst_step
-from .integrity import is_gauntlet, load_gauntlet, load_results
+from .integrity import load_gauntlet, load_results
 from .move_times import move_times
 from .patterns import beat_cycles, disagreements, first_move_advantage, ratings
 from .playing_on import can_play_on, further_cap

@@ -1,6 +1,6 @@
-"""The verdict in plain sentences that say what to do."""
+"""The findings of a verdict: plain sentences that say what is wrong, and what to do."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
@@ -16,7 +16,7 @@ from .results import Results
 from .steps import Part
 from .verdict import Step, Verdict
 
-_PROBLEMS = {
+_PROBLEM_AND_FIX = {
     "order": ("{upper} does not beat {lower}", "strengthen {upper}, or swap the two"),
     "both seats": (
         "{upper} is not the better player in both seats",
@@ -33,45 +33,52 @@ _PROBLEMS = {
     "no filler": ("{lower} to {upper} is filler", "move them apart, or drop one"),
     "no wall": ("{lower} to {upper} is a wall", "try a tier between them"),
 }
-_MOST = 5
-_Telling = Literal["flag", "fails", "undecided"]
+"""For each claim, what to say when it fails, and what to advise."""
+_MOST_ODDITIES = 5
+_Problem = Literal["flag", "fails", "undecided"]
 
 _FEW_GAMES = 10
-"""With fewer, even a clean sweep or a dead heat says little."""
+"""With fewer games than this in each seat, even a clean sweep or a dead heat says little."""
 
 
 @dataclass(frozen=True)
 class Finding:
+    """One sentence or two about a verdict. Its kind decides how urgent it is."""
+
     kind: Literal["drift", "seat", "fails", "undecided", "flag", "note", "aside"]
     """An aside is a claim that does not hold where it does not decide."""
     text: str
 
 
 def findings(verdict: Verdict, after_training: bool = False) -> list[Finding]:
-    """Most urgent first. Drift leads, since it puts every other figure in doubt.
+    """Return all the findings of a verdict, most urgent first.
 
-    A trainer lacks the flags that play on, so `after_training` the advice says whose they are.
+    A trainer lacks the flags that play on, so with `after_training` the advice says that they
+    belong to `tournament`.
     """
     results, worst = verdict.results, worst_step(verdict)
-    found = [*_drift(results), *_seats(verdict), *_notes(results)]
+    found = [*_drift_findings(results), *_seat_findings(verdict), *_notes(results)]
     by_number = [list(steps) for _, steps in groupby(verdict.steps, key=lambda step: step.number)]
     for steps in sorted(by_number, key=lambda steps: worst not in steps):
-        found += _about_step(results, steps, verdict.boards or results.boards, after_training)
+        found += _step_findings(results, steps, verdict.boards or results.boards, after_training)
     return by_urgency(found)
 
 
 def by_urgency(found: Sequence[Finding]) -> list[Finding]:
+    """Sort findings by their kind. Drift leads, since it puts every other figure in doubt."""
     order = ["drift", "seat", "fails", "undecided", "flag", "note", "aside"]
     return sorted(found, key=lambda finding: order.index(finding.kind))
 
 
 def part_text(part: Part) -> str:
+    """Write one figure of a claim with its margin, as in "win rate +4.0 ± 2.5%"."""
     scale, unit = (100, "%") if isinstance(part.estimate, Rate) else (1, "")
     gap = part.estimate.shifted(0, scale)
     return f"{part.label} {signed(gap.value)} ± {signed(gap.margin).removeprefix('+')}{unit}"
 
 
-def _drift(results: Results) -> Iterator[Finding]:
+def _drift_findings(results: Results) -> Iterator[Finding]:
+    """Yield a finding for each player that played the same games differently the second time."""
     for name in results.players:
         if rows := [row for row in results.data["drift"] if row["player"] == name]:
             games, first = sum(row["games"] for row in rows), rows[0]
@@ -84,72 +91,87 @@ def _drift(results: Results) -> Iterator[Finding]:
             )
 
 
-def _seats(verdict: Verdict) -> Iterator[Finding]:
+def _seat_findings(verdict: Verdict) -> Iterator[Finding]:
+    """Yield a finding for each board on which the seat decides most games."""
     results = verdict.results
     for board in results.boards:
         if found := seat_that_decides(results, board):
+            seat, win_rate = found
             where = "" if board == "default" else f" on {results.board_name(board)}"
             yield Finding(
                 "seat" if board in verdict.boards else "aside",
                 f"The seat decides most games{where}: between neighbouring tiers, whoever moves "
-                f"{found[0]} wins {percent(found[1])}. Balance the seats, or players will feel "
+                f"{seat} wins {percent(win_rate)}. Balance the seats, or players will feel "
                 "the seat more than the tier.",
             )
 
 
-def _about_step(
+def _step_findings(
     results: Results, steps: Sequence[Step], boards: Sequence[Board], after_training: bool
 ) -> Iterator[Finding]:
+    """Yield the findings about one step, of which `steps` has an entry for each board.
+
+    `boards` are those that decide. Boards with the same problem share a finding.
+    """
     names = {"lower": tier_name(steps[0].lower), "upper": tier_name(steps[0].upper)}
 
-    def where(some: Sequence[Step], detail: Callable[[Step], str]) -> str:
-        if [step.board for step in some] == ["default"]:
-            return f"({detail(some[0])})"
-        return "on " + listed(f"{results.board_name(s.board)} ({detail(s)})" for s in some)
-
-    def share(step: Step) -> str:
-        return percent(step.share.value)
-
+    # Where the two tiers are the same player, nothing else about the step matters.
     if twins := [step for step in steps if step.twins]:
         decides = any(j.decides for step in twins for j in step.judgements.values())
         text = "{lower} and {upper} are the same player".format(**names)
-        yield Finding("fails" if decides else "aside", f"{text} {where(twins, share)}: drop one.")
+        where = _boards_with_figures(results, twins, "order")
+        yield Finding("fails" if decides else "aside", f"{text} {where}: drop one.")
     steps = [step for step in steps if not step.twins]
-    for claim in _PROBLEMS:
-        groups: dict[tuple[_Telling, bool], list[Step]] = {}
+    flags = {step.flag for step in steps if step.board in boards}
+
+    for claim in _PROBLEM_AND_FIX:
+        # Group the boards by the claim's problem there, and by whether that bears on the verdict.
+        groups: dict[tuple[_Problem, bool], list[Step]] = {}
         for step in steps:
-            if status := _worth_telling(results, step, claim):
-                counts = (
-                    step.board in boards if status == "flag" else step.judgements[claim].decides
-                )
-                groups.setdefault((status, counts), []).append(step)
-        for (status, counts), some in groups.items():
+            if status := _problem_to_report(results, step, claim):
+                judgement = step.judgements[claim]
+                decides = step.board in boards if status == "flag" else judgement.decides
+                groups.setdefault((status, decides), []).append(step)
 
-            def detail(step: Step, claim: str = claim) -> str:
-                if claim in ("order", "no filler", "no wall"):
-                    return share(step)
-                return "; ".join(map(part_text, step.judgements[claim].weak_parts))
-
-            problem, fix = _PROBLEMS[claim]
+        # Word each group's problem, and its fix.
+        for (status, decides), group in groups.items():
+            problem, fix = _PROBLEM_AND_FIX[claim]
             if status == "undecided":
                 problem = f"{{lower}} to {{upper}}: “{claim}” is undecided"
-                fix = _more_games(results, some, claim)
+                fix = _advice_when_undecided(results, group, claim)
                 if after_training and "--" in fix:
                     fix += " in a tournament of this ladder"
-            elif claim == "no filler" and not any(step.flag for step in some):
-                problem, fix = _PROBLEMS["order"]
-            flags = {step.flag for step in steps if step.board in boards}
+            elif claim == "no filler" and not any(step.flag for step in group):
+                problem, fix = _PROBLEM_AND_FIX["order"]
             if status != "undecided" and claim.startswith("no ") and {"wall", "filler"} <= flags:
                 fix = "its size differs by board, so set the tiers on each board with calibrate"
             elif status == "fails" and claim == "widening" and "wall" in flags:
                 fix = "both are large, so put a tier into the one below"
-            text = f"{problem.format(**names)} {where(some, detail)}"
+            text = f"{problem.format(**names)} {_boards_with_figures(results, group, claim)}"
             # Advice about a board that doesn't decide could only pull against the rest.
-            text += f": {fix.format(**names)}." if counts else "."
-            yield Finding(status if counts else "aside", text)
+            text += f": {fix.format(**names)}." if decides else "."
+            yield Finding(status if decides else "aside", text)
 
 
-def _worth_telling(results: Results, step: Step, claim: str) -> _Telling | None:
+def _boards_with_figures(results: Results, steps: Sequence[Step], claim: str) -> str:
+    """List these steps' boards, each with the figures behind `claim`, as in "on 6×6 (52%)"."""
+
+    def figures(step: Step) -> str:
+        """Return the step's share, or the claim's weak figures if it rests on others."""
+        if claim in ("order", "no filler", "no wall"):
+            return percent(step.share.value)
+        return "; ".join(map(part_text, step.judgements[claim].weak_parts))
+
+    if [step.board for step in steps] == ["default"]:
+        return f"({figures(steps[0])})"
+    return "on " + listed(f"{results.board_name(step.board)} ({figures(step)})" for step in steps)
+
+
+def _problem_to_report(results: Results, step: Step, claim: str) -> _Problem | None:
+    """Return what is wrong with `claim` on this step and board, or None if nothing is worth saying.
+
+    A "flag" is filler or a wall where no claim forbids it.
+    """
     judgement, order = step.judgements.get(claim), step.judgements["order"]
     if not judgement:
         return None
@@ -161,7 +183,8 @@ def _worth_telling(results: Results, step: Step, claim: str) -> _Telling | None:
     return judgement.status if wanted and judgement.status != "holds" else None
 
 
-def _more_games(results: Results, steps: Sequence[Step], claim: str) -> str:
+def _advice_when_undecided(results: Results, steps: Sequence[Step], claim: str) -> str:
+    """Return why `claim` is undecided on these steps, and what would settle it."""
     parts = [(step.board, part) for step in steps for part in step.judgements[claim].weak_parts]
     count, games = min((p.estimate.samples, results.games(b, *p.cells)) for b, p in parts)
     longest = longest_game(cell["examples"] for cell in results.data["cells"])
@@ -185,24 +208,33 @@ def _more_games(results: Results, steps: Sequence[Step], claim: str) -> str:
 
 
 def _notes(results: Results) -> Iterator[Finding]:
+    """Yield the findings that bear on no claim."""
     if not results.has_score:
         yield Finding("note", "This game has no score, so the verdict rests on win rates alone.")
     yield from stale_players(results)
     yield from unfinished_games(results)
-    yield from _oddities(results)
+    yield from _cycles_and_disagreements(results)
 
 
 def stale_players(results: Results) -> Iterator[Finding]:
+    """Yield a note for each network that learned the game before it changed."""
     for name, row in results.roster.items():
         if "stale" in row:
             yield Finding("note", stale_note(name, row["stale"]))
 
 
 def unfinished_games(results: Results) -> Iterator[Finding]:
+    """Yield a note for each player that forfeited games, and one for games that hit the move
+    cap.
+    """
     for name in results.players:
-        cells = results.data["cells"]
         count = sum(
-            c["forfeits"][s] for c in cells for s in (0, 1) if c[("first", "second")[s]] == name
+            forfeits
+            for cell in results.data["cells"]
+            for player, forfeits in zip(
+                (cell["first"], cell["second"]), cell["forfeits"], strict=True
+            )
+            if player == name
         )
         if count:
             yield Finding(
@@ -220,20 +252,21 @@ def unfinished_games(results: Results) -> Iterator[Finding]:
         )
 
 
-def _oddities(results: Results) -> Iterator[Finding]:
+def _cycles_and_disagreements(results: Results) -> Iterator[Finding]:
+    """Yield notes on players that beat each other in a ring, and on scores that contradict wins."""
     cycles = [(board, cycle) for board in results.boards for cycle in beat_cycles(results, board)]
-    for board, cycle in cycles[:_MOST]:
+    for board, cycle in cycles[:_MOST_ODDITIES]:
         chain = " beats ".join([*cycle, cycle[0]])
         yield Finding(
             "note", f"A cycle on {results.board_name(board)}: {chain}. No order fits them."
         )
     odd = disagreements(results)
-    for cell in odd[:_MOST]:
+    for cell in odd[:_MOST_ODDITIES]:
         yield Finding(
             "note",
             f"Wins and score disagree on {results.board_name(cell['board'])}: {cell['first']}, "
             f"first against {cell['second']}, wins {cell['wins']} and loses {cell['losses']}, "
             f"yet averages {signed(cell['mean_diff'])} points.",
         )
-    if hidden := max(0, len(cycles) - _MOST) + max(0, len(odd) - _MOST):
+    if hidden := max(0, len(cycles) - _MOST_ODDITIES) + max(0, len(odd) - _MOST_ODDITIES):
         yield Finding("note", f"{hidden} more cycles and disagreements are in verdict.json.")

@@ -10,7 +10,9 @@ Tone = Literal["green", "amber", "red"]
 
 
 def tone(verdict: Verdict) -> Tone:
-    """Green is for a ladder with nothing wrong on any board that decides."""
+    """Return the verdict's colour: red if it fails, and green if no deciding board has any
+    fault.
+    """
     if verdict.status == "fails":
         return "red"
     seats = (seat_that_decides(verdict.results, board) for board in verdict.boards)
@@ -18,10 +20,11 @@ def tone(verdict: Verdict) -> Tone:
 
 
 def worst_step(verdict: Verdict) -> Step | None:
-    """Of the walls and filler on deciding boards, the one that is furthest past its mark."""
+    """Return the wall or filler on a deciding board that is furthest past its mark, if any."""
     claims = verdict.results.claims
 
     def excess(step: Step) -> tuple[float, float]:
+        """Return how far past its mark a step is, as a fraction of the room, and a tie-break."""
         share = 100 * step.share.value
         if step.flag == "wall":
             return (share - claims.wall) / (100 - claims.wall), step.diff.value
@@ -32,6 +35,7 @@ def worst_step(verdict: Verdict) -> Step | None:
 
 
 def headline(verdict: Verdict) -> str:
+    """Return the line that sums a verdict up, such as "Graduated: 9 of 9 deciding claims hold." """
     results, deciding = verdict.results, verdict.deciding
     if drifting := dict.fromkeys(row["player"] for row in results.data["drift"]):
         return f"Not reproducible: {listed(drifting)} played the same games differently."
@@ -42,7 +46,8 @@ def headline(verdict: Verdict) -> str:
     where = "" if boards == ["default"] else f" on {listed(map(results.board_name, boards))}"
     statuses, count = [judgement.status for _, judgement in deciding], len(deciding)
     text = {
-        "holds": f"Graduated{where}: {count} of {count} deciding claims hold{_but(verdict)}.",
+        "holds": f"Graduated{where}: {count} of {count} deciding claims hold"
+        f"{_reservations(verdict)}.",
         "fails": f"Not graduated{where}: {statuses.count('fails')} of {count} deciding "
         "claims fail.",
         "undecided": f"Not proved{where}: {statuses.count('undecided')} of {count} deciding "
@@ -55,7 +60,8 @@ def headline(verdict: Verdict) -> str:
     return text
 
 
-def _but(verdict: Verdict) -> str:
+def _reservations(verdict: Verdict) -> str:
+    """Return the ", but ..." that follows a graduated ladder's headline, or "" if it needs none."""
     results, faults = verdict.results, []
     if any(seat_that_decides(results, board) for board in verdict.boards):
         faults.append("the seat decides most games")

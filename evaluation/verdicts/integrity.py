@@ -1,4 +1,7 @@
-"""Reading `results.json`. Its totals overlap, so a damaged one contradicts the others."""
+"""The readers of `results.json` and `gauntlet.json`.
+
+A file's totals overlap, so damage to one of them shows as a contradiction with the others.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
@@ -26,7 +29,7 @@ _WHAT, _FIX = "results file", "run the tournament again"
 
 
 def load_results(path: str | Path) -> Results:
-    """Read `results.json`, given the file or its folder."""
+    """Read a tournament's results, given its folder or its `results.json`, and check them."""
     if Path(path).is_dir() and not Path(path, RESULTS).exists():
         raise InputError(f"{path}: has no {RESULTS}: give the folder of a finished tournament")
     path = Path(path) / RESULTS if Path(path).is_dir() else Path(path)
@@ -36,12 +39,6 @@ def load_results(path: str | Path) -> Results:
     if ("starts" in results.data) != (results.data["format"] == STARTS_FORMAT):
         raise damaged(path, _WHAT, "its format and its start positions don't match", _FIX)
     return _checked(results, path)
-
-
-def is_gauntlet(path: Path) -> bool:
-    if path.is_dir():
-        return (path / GAUNTLET).exists() and not (path / RESULTS).exists()
-    return path.name == GAUNTLET
 
 
 def load_gauntlet(path: Path) -> Results:
@@ -54,15 +51,21 @@ def load_gauntlet(path: Path) -> Results:
 
 
 def _checked(results: Results, path: Path) -> Results:
+    """Return `results`, or raise `InputError` naming `path` if they contradict themselves."""
     stored(Claims, results.data["claims"], path, _WHAT, _FIX)
-    for fault in _faults(results):
+    for fault in _contradictions(results):
         raise damaged(path, _WHAT, fault, _FIX)
     return results
 
 
-def _faults(results: Results) -> Iterator[str]:
-    """Each check may lean on those before it."""
+def _contradictions(results: Results) -> Iterator[str]:
+    """Yield a phrase for each way in which the results contradict themselves.
+
+    Take only the first, since each check assumes that those before it passed.
+    """
     data, boards, players = results.data, results.boards, results.players
+
+    # Check that the lists of boards and players fit one another.
     if not len(boards) == len({*boards}) == len(data["board_names"]):
         yield "its boards and their names don't match"
     if [row["name"] for row in data["roster"]] != players or len({*players}) < len(players):
@@ -75,6 +78,8 @@ def _faults(results: Results) -> Iterator[str]:
         yield "its drift names an unknown board or player"
     if "starts" in data and {*results.deal.starts} != {*boards}:
         yield "its start positions don't match its boards"
+
+    # Check that every cell, pair and sum is there exactly once.
     if newcomer := data.get("newcomer"):
         cells, sums = gauntlet_cells(newcomer, players), gauntlet_sums(newcomer, players)
     else:
@@ -89,29 +94,33 @@ def _faults(results: Results) -> Iterator[str]:
         rows = {(board, *names) for board, names in product(boards, wanted)}
         if len(found) != len(rows) or {*found} != rows:
             yield f"its {kind} don't match its boards and players"
+
+    # Check each cell's own totals.
     most = (
         data.get("max_games", data["games"]) if data["format"] >= UNEVEN_FORMAT else data["games"]
     )
     for cell in data["cells"]:
-        if not (data["games"] <= cell["games"] <= most and _adds_up(cell)):
+        if not (data["games"] <= cell["games"] <= most and _cell_adds_up(cell)):
             yield f"{cell['first']} against {cell['second']} doesn't add up"
+
+    # Check that the pairs and the sums agree with the cells.
     for board in boards:
         for a, b in pairs:
             points, diffs = results.pair(board, a, b)
             taken = sum(half * count for half, count in enumerate(points))
             # The lowest count of half points is 0, and the lowest difference of results is -2.
             results_gap = Moments(sum(points), taken - 2 * sum(points), 4 * sum(points))
-            if not (
-                _agrees(results, board, results_gap, [(1, "result", a, b), (-1, "result", b, a)])
-                and _agrees(results, board, diffs, [(1, "diff", a, b), (-1, "diff", b, a)])
-            ):
-                yield f"the totals of {a} and {b} contradict their cells"
+            for figure, moments in (("result", results_gap), ("diff", diffs)):
+                terms = [CellTerm(1, figure, a, b), CellTerm(-1, figure, b, a)]
+                if not _agrees_with_cells(results, board, moments, terms):
+                    yield f"the totals of {a} and {b} contradict their cells"
         for name, terms in sums.items():
-            if not _agrees(results, board, results.sum(board, name), terms):
+            if not _agrees_with_cells(results, board, results.sum(board, name), terms):
                 yield f"the totals of {name} contradict their cells"
 
 
-def _adds_up(cell: CellRow) -> bool:
+def _cell_adds_up(cell: CellRow) -> bool:
+    """Return whether a cell's counts, moments and example games fit one another."""
     games, diffs, forfeits = cell["games"], Moments(*cell["diff_moments"]), cell["forfeits"]
     return (
         cell["wins"] + cell["draws"] + cell["losses"] == games
@@ -125,14 +134,21 @@ def _adds_up(cell: CellRow) -> bool:
     )
 
 
-def _agrees(results: Results, board: Board, moments: Moments, terms: Sequence[CellTerm]) -> bool:
-    """Whether `moments` can be those of this signed sum of cells."""
-    games, total = results.games(board, *(term[2:] for term in terms)), 0
+def _agrees_with_cells(
+    results: Results, board: Board, moments: Moments, terms: Sequence[CellTerm]
+) -> bool:
+    """Return whether `moments` can be those of this signed sum of cells."""
+    games, total = results.games(board, *(term.cell for term in terms)), 0
     for factor, figure, first, second in terms:
         cell = results.cell(board, first, second)
         if cell["games"] > games or (figure == "diff" and any(cell["forfeits"])):
             # The sum leaves some of this cell's openings out, and we can't tell which.
             return moments.are_possible() and moments.samples <= games
-        figures = {"win": cell["wins"], "loss": cell["losses"], "diff": cell["diff_moments"][1]}
-        total += factor * figures.get(figure, 2 * cell["wins"] + cell["draws"])
+        totals = {
+            "win": cell["wins"],
+            "loss": cell["losses"],
+            "result": 2 * cell["wins"] + cell["draws"],
+            "diff": Moments(*cell["diff_moments"]).total,
+        }
+        total += factor * totals[figure]
     return moments.are_possible() and (moments.samples, moments.total) == (games, total)

@@ -14,28 +14,35 @@ from ..ladders import Ladder, MoveTime
 from ..play import Deal, play_game
 
 _ENOUGH_MOVES, _MOST_GAMES = 100, 20
-_LONGEST = 400
-"""Plies, since some games never end."""
+_MOVE_CAP = 400
+"""A timed game stops after this many plies, since some games never end."""
 
 
-class _Timed(Agent):
+class _TimedAgent(Agent):
+    """An agent that times each move of another."""
+
     def __init__(self, agent: Agent, seconds: list[float]) -> None:
-        self._agent, self._seconds, self.trusted = agent, seconds, agent.trusted
+        """Wrap `agent`. The time of each of its moves will be appended to `seconds`."""
+        self._agent, self._move_seconds, self.trusted = agent, seconds, agent.trusted
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
+        """Return the wrapped agent's move, and record how long it took."""
         began = perf_counter()
         action = self._agent.choose_action(state, seed, moves)
-        self._seconds.append(perf_counter() - began)
+        self._move_seconds.append(perf_counter() - began)
         return action
 
 
 def move_times(ladder: Ladder) -> list[MoveTime]:
-    """In this process, one player after another, so that none competes with another for a core."""
+    """Time each player's moves on each board. A player that fails is left out, with a warning.
+
+    They play in this process, one after another, so that none competes with another for a core.
+    """
     found = []
     with threadpool_limits(1):
         for (name, player), game in product(ladder.players.items(), ladder.games):
             try:
-                seconds = _seconds(game, player, ladder.judging_deal)
+                seconds = _move_seconds(game, player, ladder.judging_deal)
             except Exception as error:  # Finished games are never lost for the sake of this.
                 logging.getLogger(__name__).warning(f"{name} could not be timed: {error}")
                 continue
@@ -44,12 +51,15 @@ def move_times(ladder: Ladder) -> list[MoveTime]:
     return found
 
 
-def _seconds(game: Game, player: Player, deal: Deal) -> list[float]:
-    """Of each move in whole games against itself, since the dearest may come at any stage."""
+def _move_seconds(game: Game, player: Player, deal: Deal) -> list[float]:
+    """Return the seconds that `player` took over each move of some games against itself.
+
+    The games are whole ones, since the slowest move may come at any stage.
+    """
     seconds: list[float] = []
-    cap = max(game.length or 0, _LONGEST)
+    cap = max(game.length or 0, _MOVE_CAP)
     with agents_of([player], game) as (agent,):
-        agents = [_Timed(agent.in_seat(seat), seconds) for seat in (0, 1)]
+        agents = [_TimedAgent(agent.in_seat(seat), seconds) for seat in (0, 1)]
         for number in range(_MOST_GAMES + 1):
             seeds, start = deal.dealt(game.board, number)
             most = min(deal.move_cap, len(start.moves) + cap)

@@ -14,9 +14,13 @@ from ..stats import Estimate, Fit, Meeting, fit_ratings, pair_dispersion
 from .results import Results
 from .results_file import CellRow
 
+_DECIDING_WIN_RATE = 0.75
+
 
 def ratings(results: Results, boards: Sequence[Board], anchor: Anchor | None = None) -> Fit:
-    """One fit over these boards, in the order of `results.players`."""
+    """Fit one set of Elo ratings to the games on these boards, in the order of
+    `results.players`.
+    """
     meetings, played = [], {(cell["first"], cell["second"]) for cell in results.data["cells"]}
     for (index, board), (i, a), (j, b) in product(
         enumerate(boards), enumerate(results.players), enumerate(results.players)
@@ -37,29 +41,33 @@ def ratings(results: Results, boards: Sequence[Board], anchor: Anchor | None = N
 
 
 def first_move_advantage(results: Results, board: Board, player: str) -> dict[str, Estimate]:
-    """The first mover's `share` and `diff` when a player meets itself."""
+    """Estimate the first mover's `share` and `diff` when `player` meets itself."""
     estimates = results.cell_estimates(board, player, player)
     return {name: estimates[name] for name in ("share", "diff")}
 
 
 def seat_that_decides(results: Results, board: Board) -> tuple[str, float] | None:
-    """The seat that wins most games between neighbouring tiers whoever takes it, and how many.
+    """Return the seat ("first" or "second") that decides most games, and its win rate, or else
+    None.
 
-    If skill alone decided, each seat would win half. Above three quarters, one seat must have
-    won both games of most openings.
+    Only games between neighbouring tiers count. If skill alone decided, each seat would win half of
+    them. Above three quarters, one seat must have won both games of most openings.
     """
     index = results.boards.index(board)
-    prints = {name: row["fingerprints"][index] for name, row in results.roster.items()}
-    steps = [(a, b) for a, b in pairwise(results.tiers) if prints[a] != prints[b]]
+    fingerprints = {name: row["fingerprints"][index] for name, row in results.roster.items()}
+    steps = [(a, b) for a, b in pairwise(results.tiers) if fingerprints[a] != fingerprints[b]]
     cells = [results.cell(board, *seats) for step in steps for seats in both_seats(*step)]
     for seat, key in (("first", "wins"), ("second", "losses")):
-        if cells and (won := fmean(cell[key] / cell["games"] for cell in cells)) > 0.75:
+        if (
+            cells
+            and (won := fmean(cell[key] / cell["games"] for cell in cells)) > _DECIDING_WIN_RATE
+        ):
             return seat, won
     return None
 
 
 def beat_cycles(results: Results, board: Board) -> list[list[str]]:
-    """Rings of players in which each clearly beats the next: the shortest through each player."""
+    """Return rings of players in which each clearly beats the next: the shortest through each."""
     names = results.players
     beats = np.array(
         [[a != b and results.share(board, a, b).low > 0.5 for b in names] for a in names]
@@ -77,7 +85,7 @@ def beat_cycles(results: Results, board: Board) -> list[list[str]]:
 
 
 def disagreements(results: Results) -> list[CellRow]:
-    """Cells in which one side wins more games and the other scores more, one of them clearly."""
+    """Return the cells where one side wins more and the other scores more, at least one clearly."""
     found = []
     for cell in results.data["cells"]:
         if (cell["wins"] - cell["losses"]) * cell["mean_diff"] < 0:

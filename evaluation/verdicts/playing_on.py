@@ -1,15 +1,16 @@
 """Whether more games could still prove a ladder, and how many to ask for."""
 
 from ...envs.core import MAX_GAMES
+from ..ladders import further_games
 from ..play import mostly_repeats
 from .verdict import Verdict
 
-_FURTHER = 4
-"""Four times the games halve an interval."""
-
 
 def can_play_on(verdict: Verdict) -> bool:
-    """It can if no claim fails, and the games behind an open one are not mostly repeats."""
+    """Return whether more games could still prove the ladder.
+
+    They could if no claim fails, and the games behind an undecided claim are not mostly repeats.
+    """
     results = verdict.results
     if verdict.status != "undecided" or results.data.get("max_games") == MAX_GAMES:
         return False
@@ -21,6 +22,6 @@ def can_play_on(verdict: Verdict) -> bool:
 
 
 def further_cap(verdict: Verdict) -> int:
-    """The `max_games` to suggest after a tournament that left a claim open."""
+    """Return the `max_games` to suggest after a tournament that left a claim undecided."""
     data = verdict.results.data
-    return min(_FURTHER * data.get("max_games", data["games"]), MAX_GAMES)
+    return further_games(data.get("max_games", data["games"]))

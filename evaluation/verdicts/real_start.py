@@ -3,6 +3,7 @@
 import logging
 from functools import partial
 from itertools import product
+from typing import NamedTuple
 
 from ...agents.core import Agent, Player, agents_of
 from ...agents.tables import Table
@@ -13,14 +14,26 @@ from ..running import RUN_ID, Arena, lent_agent
 from .verdict import Verdict
 
 _MOST_GAMES, _AT_A_TIME = 12, 4
-_LONGEST = 200
-"""Plies. Nobody learns more by heart, and some games never end."""
-_SHORTEST = 4
-"""Games are compared over at least this many plies."""
+_MOVE_CAP = 200
+"""Games stop after this many plies. Nobody learns more by heart, and some games never end."""
+_LEAST_PLIES_COMPARED = 4
+
+
+class _Count(NamedTuple):
+    """How many games a player played in one seat, how many of them differ, and any failure."""
+
+    games: int
+    different: int
+    failure: Exception | None
 
 
 def real_start_games(verdict: Verdict, ladder: Ladder, arena: Arena | None) -> list[RealStart]:
-    """For each tier, deciding board and seat. With no arena they are played in this process."""
+    """Count each tier's different games from the real start, on each deciding board and in each
+    seat.
+
+    Nothing is counted in a game with luck, nor for a tier that drifted or forfeited. With no
+    `arena`, the games are played in this process.
+    """
     results, found = verdict.results, []
     failing = {row["player"] for row in results.data["drift"]} | {
         name
@@ -40,7 +53,7 @@ def real_start_games(verdict: Verdict, ladder: Ladder, arena: Arena | None) -> l
             game = ladder.game.on(board)
             fingerprint = results.roster[name]["fingerprints"][results.boards.index(board)]
             key = agent_key(game, name, fingerprint)
-            job = partial(_both_seats, game, name, ladder.player(name), deal, RUN_ID, key)
+            job = partial(_count_in_both_seats, game, name, ladder.player(name), deal, RUN_ID, key)
             jobs.append(arena.latest_pool.submit(job) if arena else job)
         for job in jobs:
             rows, failure = job()
@@ -53,20 +66,25 @@ def real_start_games(verdict: Verdict, ladder: Ladder, arena: Arena | None) -> l
 
 
 def _warn(failure: object) -> None:
+    """Warn the user that some games from the real start were left out, and why."""
     logging.getLogger(__name__).warning(f"Games from the real start were left out: {failure}")
 
 
-def _both_seats(
+def _count_in_both_seats(
     game: Game, name: str, player: Player, deal: Deal, run: str, key: str
 ) -> tuple[list[RealStart], str]:
-    """A job. It returns a player's failure, so that the other tiers are still measured."""
+    """Count a tier's different games in each seat, against a random player that repeats itself.
+
+    This is a job for a worker, where `run` and `key` find the agent. A failure is returned as text,
+    so that the other tiers are still measured.
+    """
     rows = []
     with lent_agent(run, key, player, game) as agent:
         for seat, word in enumerate(("first", "second")):
-            games, different, failure = _one_seat(game, agent, Table().agent(game), seat, deal)
+            games, different, failure = _count_in_seat(game, agent, Table().agent(game), seat, deal)
             if player.variety and not failure and mostly_repeats(different, deal.games):
                 # It may have beaten random play before most of its varied moves came up.
-                games, different, failure = _one_seat(game, agent, agent, seat, deal)
+                games, different, failure = _count_in_seat(game, agent, agent, seat, deal)
             if failure:
                 return rows, f"{name} failed: {failure}"
             few = mostly_repeats(different, deal.games)
@@ -75,25 +93,25 @@ def _both_seats(
 
 
 def games_against_itself(game: Game, player: Player, deal: Deal, enough: int) -> int:
-    """How many of 12 games from the real start differ, in the seat where fewer do.
+    """Return how many of 12 self-play games from the real start differ, in the seat where fewer do.
 
-    It stops counting at about `enough`. Only the seed and the move cap of `deal` are used.
+    Counting stops at about `enough`. Only the seed and the move cap of `deal` are used.
     """
     deal = Deal(_MOST_GAMES, derive(deal.seed, "against itself"), move_cap=deal.move_cap)
     with agents_of([player], game) as (agent,):
-        seats = [_one_seat(game, agent, agent, seat, deal, enough) for seat in (0, 1)]
-    for _, _, failure in seats:
-        if failure:
-            raise failure
-    return min(different for _, different, _ in seats)
+        seats = [_count_in_seat(game, agent, agent, seat, deal, enough) for seat in (0, 1)]
+    for count in seats:
+        if count.failure:
+            raise count.failure
+    return min(count.different for count in seats)
 
 
-def _one_seat(
+def _count_in_seat(
     game: Game, agent: Agent, opponent: Agent, seat: int, deal: Deal, enough: int = 0
-) -> tuple[int, int, Exception | None]:
-    """The games played, how many differ, and any failure.
+) -> _Count:
+    """Play `agent` in `seat` from the real start, and count how many of its games differ.
 
-    It stops once they are not mostly repeats, and at least `enough` of them differ.
+    Play stops early once the games are not mostly repeats, and at least `enough` of them differ.
     """
     seeds = game_seeds(deal.seed, game.board, 0, deal.games)
     # With one seed throughout, the opponent meets the same moves with the same replies.
@@ -101,15 +119,16 @@ def _one_seat(
     seeds[:, others] = seeds[0, others]
     agents = [opponent]
     agents.insert(seat, agent)
-    cap = min(deal.move_cap, max(game.length or 0, _LONGEST))
+    cap = min(deal.move_cap, max(game.length or 0, _MOVE_CAP))
     lines: list[list[int]] = []
     different = 0
     while len(lines) < deal.games and (different < enough or mostly_repeats(different, deal.games)):
-        played, failure = play_games(game, agents, seeds[len(lines) :][:_AT_A_TIME], 0, False, cap)
+        next_seeds = seeds[len(lines) :][:_AT_A_TIME]
+        played, failure = play_games(game, agents, next_seeds, opening_plies=0, move_cap=cap)
         if failure:
-            return len(lines), different, failure
+            return _Count(len(lines), different, failure)
         lines += map(played.line, range(len(played)))
         # Games that part only late, when the result is settled, are one game to learn.
-        half = max(len(lines[0]) // 2, _SHORTEST)
+        half = max(len(lines[0]) // 2, _LEAST_PLIES_COMPARED)
         different = len({tuple(line[:half]) for line in lines})
-    return len(lines), different, None
+    return _Count(len(lines), different, None)

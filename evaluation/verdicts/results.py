@@ -17,58 +17,68 @@ _KEYS = {"cells": ("first", "second"), "pairs": ("player", "opponent"), "sums": 
 
 
 def row_key(kind: str, row: Any) -> tuple[Any, ...]:
-    """What tells a row of the cells, pairs or sums from the others."""
+    """Return the board and names that identify a row of the `kind` "cells", "pairs" or "sums"."""
     return row["board"], *(row[name] for name in _KEYS[kind])
 
 
 @dataclass(frozen=True)
 class Results:
-    """`data` is the content of `results.json`; the methods are views of it."""
+    """The results of a tournament or a gauntlet. `data` is the content of their file."""
 
     data: ResultsData
 
     @property
     def players(self) -> list[str]:
+        """Return the names of the tiers and the probes, in the ladder's order."""
         return self.data["players"]
 
     @property
     def boards(self) -> list[Board]:
+        """Return the boards that were played."""
         return self.data["boards"]
 
     @property
     def has_score(self) -> bool:
+        """Return whether the game has a score, besides a winner."""
         return self.data["has_score"]
 
     @cached_property
     def roster(self) -> dict[str, RosterRow]:
+        """Return each player's description and fingerprints, by name."""
         return {entry["name"]: entry for entry in self.data["roster"]}
 
     @property
     def tiers(self) -> list[str]:
+        """Return the names of the tiers, weakest first, without the probes."""
         return [name for name in self.players if not self.roster[name]["probe"]]
 
     @cached_property
     def claims(self) -> Claims:
+        """Return the ladder's [verdict] section, which says which claims decide."""
         return validate(Claims, self.data["claims"], RESULTS)
 
     @cached_property
     def deal(self) -> Deal:
-        """How the games were dealt."""
+        """Return the settings with which the games were dealt."""
         data, starts = self.data, {}
         for row in data.get("starts", ()):
             starts.setdefault(row["board"], []).append(Start(tuple(row["moves"]), row.get("seed")))
-        limits = {"move_cap": data.get("move_cap", MAX_PLIES), "starts": starts}
-        return Deal(data["games"], data["seed"], data["opening_plies"], **limits)
+        move_cap = data.get("move_cap", MAX_PLIES)
+        return Deal(
+            data["games"], data["seed"], data["opening_plies"], move_cap=move_cap, starts=starts
+        )
 
     @cached_property
     def _index(self) -> dict[tuple, Any]:
+        """Return every row of the cells, pairs and sums, by its kind and its `row_key`."""
         return {(kind, *row_key(kind, row)): row for kind in _KEYS for row in self.data[kind]}
 
     def board_name(self, board: Board) -> str:
+        """Return a board's name for people, such as "8×8"."""
         return self.data["board_names"][self.boards.index(board)]
 
     def cell(self, board: Board, first: str, second: str) -> CellRow:
-        """One board and ordered pair, seen from the first mover."""
+        """Return the totals of `first` moving first against `second`, seen from `first`."""
         if cell := self._index.get(("cells", board, first, second)):
             return cell
         if board not in self.boards:
@@ -80,6 +90,7 @@ class Results:
         )
 
     def pair(self, board: Board, player: str, opponent: str) -> PairTotals:
+        """Return the totals of two players over both seats, seen from `player`."""
         if row := self._index.get(("pairs", board, player, opponent)):
             return PairTotals(row["points"], Moments(*row["diff_moments"]))
         if not (row := self._index.get(("pairs", board, opponent, player))):
@@ -87,19 +98,24 @@ class Results:
         return PairTotals(row["points"], Moments(*row["diff_moments"])).reversed()
 
     def sum(self, board: Board, name: str) -> Moments:
+        """Return the moments, over openings, of the signed sum of cells that is called `name`."""
         return Moments(*self._index["sums", board, name]["moments"])
 
     def games(self, board: Board, *cells: tuple[str, str]) -> int:
-        """The openings that all of these cells have played."""
+        """Return the number of openings that all of these cells have played."""
         return min(self.cell(board, *pair)["games"] for pair in cells)
 
     def distinct(self, board: Board, *cells: tuple[str, str]) -> int:
-        """Those of them that count as independent."""
+        """Return how many of the openings that these cells share count as independent samples."""
         different = (self.cell(board, *pair)["distinct_games"] for pair in cells)
         return independent(self.games(board, *cells), different, self.data["distinct_cap"])
 
     def evidence(self, board: Board, *cells: tuple[str, str], total: str = "") -> tuple[int, float]:
-        """For an interval on these cells, or on their sum `total`: its openings, and its error."""
+        """Return the independent openings and the allowed error, for an interval on these cells.
+
+        `total` names their sum, if the interval is on one. The error is below 5% in a run that
+        played until decided, since such a run looks at its results several times.
+        """
         stored = total and self._index["sums", board, total].get("independent")
         error = ERROR
         if "max_games" in self.data:
@@ -107,17 +123,19 @@ class Results:
         return stored or self.distinct(board, *cells), error
 
     def share(self, board: Board, player: str, opponent: str) -> Estimate:
-        """Wins plus half the draws, over both seats."""
+        """Estimate `player`'s wins plus half its draws against `opponent`, as a fraction of
+        games.
+        """
         evidence = self.evidence(board, *both_seats(player, opponent))
         return share_interval(self.pair(board, player, opponent).points, *evidence)
 
     def diff(self, board: Board, player: str, opponent: str) -> Estimate:
-        """The mean score difference, over both seats."""
+        """Estimate `player`'s mean score less `opponent`'s, over both seats."""
         evidence = self.evidence(board, *both_seats(player, opponent))
         return score_interval(self.pair(board, player, opponent).diffs, 2 * SCORE_SCALE, *evidence)
 
     def cell_estimates(self, board: Board, first: str, second: str) -> dict[str, Estimate]:
-        """The first mover's `share`, `win` and `loss` rates, and `diff`."""
+        """Estimate the first mover's `share`, its `win` and `loss` rates, and its score `diff`."""
         cell, evidence = self.cell(board, first, second), self.evidence(board, (first, second))
         wins, draws, losses = cell["wins"], cell["draws"], cell["losses"]
         return {
@@ -128,9 +146,11 @@ class Results:
         }
 
     def json(self) -> str:
+        """Return the text of `results.json`."""
         return lined_json(self.data)
 
     def csv(self) -> bytes:
+        """Return the content of `results.csv`, which has a row for each cell."""
         rows = [
             [
                 *(cell[column] for column in _COLUMNS),

@@ -1,4 +1,4 @@
-"""The content of `results.json`: integers and their quotients, nothing else."""
+"""The layout of `results.json`. Its figures are integers and their quotients, and nothing else."""
 
 from typing import Annotated, Any, NotRequired
 
@@ -10,9 +10,9 @@ from ..play import Example
 
 FORMAT = 1
 UNEVEN_FORMAT = 2
-"""For a run in which some cells played on, and so have more than its `games`."""
+"""The format of a run in which some cells played on, and so have more than its `games`."""
 STARTS_FORMAT = 3
-"""For a run from start positions, whose cells may have played on too."""
+"""The format of a run from start positions, whose cells may have played on too."""
 RESULTS = "results.json"
 GAUNTLET_FORMAT = 1
 GAUNTLET = "gauntlet.json"
@@ -20,9 +20,12 @@ GAUNTLET = "gauntlet.json"
 _Count = Annotated[int, Field(ge=0, lt=2**63)]
 _Positive = Annotated[int, Field(gt=0, lt=2**63)]
 _Moments = Annotated[list[int], Field(min_length=3, max_length=3)]
+"""A `Moments` is stored as its count, its sum and its sum of squares."""
 
 
 class RosterRow(TypedDict):
+    """One player, with its fingerprint on each board. `player` is what `Player.describe` gave."""
+
     name: str
     probe: bool
     fingerprints: list[str]
@@ -32,6 +35,11 @@ class RosterRow(TypedDict):
 
 
 class DriftRow(TypedDict):
+    """A player's failure to repeat itself: `games` out `of` those that were played twice differed.
+
+    The first to differ was game `number`, at `ply`.
+    """
+
     board: Board
     player: str
     games: _Positive
@@ -41,6 +49,8 @@ class DriftRow(TypedDict):
 
 
 class CellRow(TypedDict):
+    """The totals of one ordered pair of players on one board, seen from the first mover."""
+
     board: Board
     first: str
     second: str
@@ -51,12 +61,17 @@ class CellRow(TypedDict):
     mean_diff: float
     distinct_games: int
     forfeits: Annotated[list[_Count], Field(min_length=2, max_length=2)]
+    """The games that each seat forfeited."""
     diff_moments: _Moments
+    """The moments of the score differences, in thousandths of a point."""
     examples: dict[str, Example]
     capped: NotRequired[_Count]
+    """The games that reached the move cap, if any did."""
 
 
 class PairRow(TypedDict):
+    """The `PairTotals` of two players on one board, seen from `player`."""
+
     board: Board
     player: str
     opponent: str
@@ -65,14 +80,18 @@ class PairRow(TypedDict):
 
 
 class SumRow(TypedDict):
+    """The moments, over openings, of a named signed sum of cells on one board."""
+
     board: Board
     name: str
     moments: _Moments
     independent: NotRequired[_Positive]
-    """As counted when the sum last grew, since some of its cells may have played on without it."""
+    """The independent openings when the sum last grew. Some cells may have played on since."""
 
 
 class StartRow(TypedDict):
+    """One start position: the moves that lead to it, and its seed of chance if it has one."""
+
     board: Board
     moves: list[Annotated[int, Field(gt=-(2**63), lt=2**63)]]
     seed: NotRequired[Annotated[int, Field(ge=0, le=MAX_SEED)]]
@@ -80,7 +99,9 @@ class StartRow(TypedDict):
 
 @with_config(ConfigDict(strict=True))
 class ResultsData(TypedDict):
-    """Plain dicts and lists, since `Results.data` hands them to users' programs."""
+    """The whole file, as plain dicts and lists, since `Results.data` hands it to users'
+    programs.
+    """
 
     format: int
     game: str
@@ -104,4 +125,4 @@ class ResultsData(TypedDict):
     max_games: NotRequired[_Positive]
     starts: NotRequired[list[StartRow]]
     newcomer: NotRequired[str]
-    """Only in `gauntlet.json`, which has no cells but this player's against the others."""
+    """Only `gauntlet.json` has this. It holds no cells but this player's against the others."""

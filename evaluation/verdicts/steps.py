@@ -12,12 +12,19 @@ from .results import Results
 
 @dataclass(frozen=True)
 class _Gap:
+    """A figure behind a claim: the sum of `terms` in each opening, divided by `divisor`."""
+
     claim: str
     label: str
     terms: list[CellTerm]
     divisor: float
     reach: float = 1
     """For a rate, how far one upset can move it."""
+
+    @property
+    def is_score(self) -> bool:
+        """Return whether the gap is a score difference, rather than a rate."""
+        return self.terms[0].figure == "diff"
 
 
 @dataclass(frozen=True)
@@ -27,83 +34,83 @@ class Part:
     label: str
     estimate: Estimate
     cells: frozenset[tuple[str, str]]
-    """Those that it rests on."""
+    """The cells whose games the figure rests on."""
     lacks_spread: bool = False
+    """Whether the interval is unknown because a few games all gave the same score."""
+
+
+def _over_both_seats(sign: int, figure: str, player: str, other: str) -> list[CellTerm]:
+    """Return the terms that add up `player`'s figure against `other`, in both seats."""
+    if figure == "win":
+        return [CellTerm(sign, "win", player, other), CellTerm(sign, "loss", other, player)]
+    return [CellTerm(sign, figure, player, other), CellTerm(-sign, figure, other, player)]
 
 
 def _gaps(tiers: Sequence[str], number: int, has_score: bool) -> list[_Gap]:
-    """For step `number`, counted from 1."""
+    """Return the gaps behind "both seats", "climbing" and "widening" on step `number`, from 1."""
     lower, upper = tiers[number - 1], tiers[number]
 
-    def over_seats(sign: int, figure: str, player: str, other: str) -> list[CellTerm]:
-        if figure == "win":
-            return [(sign, "win", player, other), (sign, "loss", other, player)]
-        return [(sign, figure, player, other), (-sign, figure, other, player)]
-
-    def climb(figure: str) -> list[CellTerm]:
-        signed = ((1, upper), (-1, lower))
+    def climbing(figure: str) -> list[CellTerm]:
+        """Return the upper tier's figure against all the tiers, less the lower tier's."""
         return [
-            t for s, tier in signed for other in tiers for t in over_seats(s, figure, tier, other)
+            term
+            for sign, tier in ((1, upper), (-1, lower))
+            for other in tiers
+            for term in _over_both_seats(sign, figure, tier, other)
         ]
 
-    def widen(figure: str) -> list[CellTerm]:
-        return over_seats(1, figure, upper, lower) + over_seats(
-            -1, figure, lower, tiers[number - 2]
-        )
+    def widening(figure: str) -> list[CellTerm]:
+        """Return this step's figure, less that of the step below."""
+        this_step = _over_both_seats(1, figure, upper, lower)
+        return this_step + _over_both_seats(-1, figure, lower, tiers[number - 2])
 
-    seat, divisor = ("diff", 1) if has_score else ("result", 2)
-    field = 2 * len(tiers)
+    # In each seat, the upper tier must do better against the lower than the lower does itself.
+    figure, divisor = ("diff", 1) if has_score else ("result", 2)
+    moving_first = [CellTerm(1, figure, upper, lower), CellTerm(-1, figure, lower, lower)]
+    moving_second = [CellTerm(1, figure, lower, lower), CellTerm(-1, figure, lower, upper)]
+    games_against_field = 2 * len(tiers)
     gaps = [
-        _Gap(
-            "both seats",
-            "moving first",
-            [(1, seat, upper, lower), (-1, seat, lower, lower)],
-            divisor,
-        ),
-        _Gap(
-            "both seats",
-            "moving second",
-            [(1, seat, lower, lower), (-1, seat, lower, upper)],
-            divisor,
-        ),
-        _Gap("climbing", "win rate", climb("win"), field, 2 / len(tiers)),
-        _Gap("climbing", "score difference", climb("diff"), field),
+        _Gap("both seats", "moving first", moving_first, divisor),
+        _Gap("both seats", "moving second", moving_second, divisor),
+        _Gap("climbing", "win rate", climbing("win"), games_against_field, reach=2 / len(tiers)),
+        _Gap("climbing", "score difference", climbing("diff"), games_against_field),
     ]
     if number > 1:
-        gaps.append(_Gap("widening", "share", widen("result"), 4))
-        gaps.append(_Gap("widening", "score difference", widen("diff"), 2))
-    return [gap for gap in gaps if has_score or gap.terms[0][1] != "diff"]
+        gaps.append(_Gap("widening", "share", widening("result"), divisor=4))
+        gaps.append(_Gap("widening", "score difference", widening("diff"), divisor=2))
+    return [gap for gap in gaps if has_score or not gap.is_score]
 
 
-def _key(number: int, gap: _Gap) -> str:
+def _sum_name(number: int, gap: _Gap) -> str:
+    """Return the name under which the results hold the sum behind a gap of step `number`."""
     return f"step {number}, {gap.claim}, {gap.label}"
 
 
 def step_sums(tiers: Sequence[str], has_score: bool) -> dict[str, list[CellTerm]]:
-    """What a tournament must add up for `step_parts`."""
+    """Return the signed sums of cells, by name, that a tournament must add up for `step_parts`."""
     return {
-        _key(number, gap): gap.terms
+        _sum_name(number, gap): gap.terms
         for number, _ in enumerate(pairwise(tiers), 1)
         for gap in _gaps(tiers, number, has_score)
     }
 
 
 def step_parts(results: Results, board: Board, number: int) -> dict[str, list[Part]]:
-    """Each claim about one step on one board, as the figures that must all be above 0."""
+    """Return, for each claim about step `number` on a board, the figures that must be above 0."""
     lower, upper = results.tiers[number - 1 : number + 1]
     share, claims = results.share(board, upper, lower), results.claims
     pair = frozenset(both_seats(upper, lower))
     parts = {"order": [Part("share above 50%", share.shifted(-0.5), pair)]}
     for gap in _gaps(results.tiers, number, results.has_score):
-        moments = results.sum(board, _key(number, gap))
-        cells = frozenset(term[2:] for term in gap.terms)
-        distinct, error = results.evidence(board, *cells, total=_key(number, gap))
-        if gap.terms[0][1] != "diff":
+        moments = results.sum(board, _sum_name(number, gap))
+        cells = frozenset(term.cell for term in gap.terms)
+        distinct, error = results.evidence(board, *cells, total=_sum_name(number, gap))
+        if not gap.is_score:
             estimate = gap_interval(moments, gap.divisor, gap.reach, distinct, error)
         else:
             estimate = score_interval(moments, gap.divisor * SCORE_SCALE, distinct, error)
-        flat = not isinstance(estimate, Rate) and lacks_spread(moments, distinct)
-        parts.setdefault(gap.claim, []).append(Part(gap.label, estimate, cells, flat))
+        is_flat = not isinstance(estimate, Rate) and lacks_spread(moments, distinct)
+        parts.setdefault(gap.claim, []).append(Part(gap.label, estimate, cells, is_flat))
     filler, wall = share.shifted(-claims.filler / 100), share.shifted(claims.wall / 100, -1)
     parts["no filler"] = [Part(f"share above {claims.filler:g}%", filler, pair)]
     parts["no wall"] = [Part(f"share below {claims.wall:g}%", wall, pair)]

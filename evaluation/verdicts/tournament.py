@@ -1,4 +1,4 @@
-"""The round robin."""
+"""The playing of a ladder's round robin, and the gathering of its games into `Results`."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
@@ -36,6 +36,7 @@ from .verdict import judge
 
 
 def play_tournament(ladder: Ladder, arena: Arena, log: GameLog | None = None) -> Results:
+    """Play a ladder's round robin to its end, and return the results."""
     *_, results = tournament_rounds(ladder, arena, log)
     return results
 
@@ -43,10 +44,10 @@ def play_tournament(ladder: Ladder, arena: Arena, log: GameLog | None = None) ->
 def tournament_rounds(
     ladder: Ladder, arena: Arena, log: GameLog | None = None
 ) -> Iterator[Results]:
-    """The results after each round.
+    """Play a ladder's round robin, and yield the results after each round.
 
-    The first has every ordered pair of players, the diagonal included, on every board. If the
-    ladder plays until decided, each later one doubles the games that an open claim rests on.
+    The first round has every ordered pair of players, the diagonal included, on every board. If the
+    ladder plays until decided, each later one doubles the games that an undecided claim rests on.
     """
     if ladder.newcomer:
         raise InputError("a gauntlet has no verdict: run it as `ladderproof tournament --gauntlet`")
@@ -61,6 +62,8 @@ def tournament_rounds(
     arena.run(playing)
     results, games = gather_results(ladder, playing), ladder.deal.games
     yield results
+
+    # Play on where a deciding claim is undecided.
     while games < (ladder.max_games or 0) and (wanted := _open_cells(results)):
         games = min(2 * games, ladder.max_games or 0)
         playing = [
@@ -70,11 +73,11 @@ def tournament_rounds(
             if (cells := wanted.get(matches.game.board, set()) & matches.cells.keys())
         ]
         arena.run(playing)
-        yield (results := _carried_on(results, playing, sums))
+        yield (results := _with_further_games(results, playing, sums))
 
 
 def _open_cells(results: Results) -> dict[Board, set[Pair]]:
-    """By board, the cells in which more games could settle a deciding claim, in both seats."""
+    """Return, by board, the cells in which more games could settle a deciding claim."""
     wanted: dict[Board, set[Pair]] = {}
     for step, judgement in [] if results.data["drift"] else judge(results).deciding:
         for part in judgement.weak_parts if judgement.status == "undecided" else ():
@@ -84,28 +87,32 @@ def _open_cells(results: Results) -> dict[Board, set[Pair]]:
     return wanted
 
 
-def _carried_on(
+def _with_further_games(
     results: Results, boards: Sequence[Matches], sums: Mapping[str, Sequence[CellTerm]]
 ) -> Results:
-    """`results`, with the rows that `boards` have added to."""
+    """Return `results` with the rows brought up to date that a later round, `boards`, added to."""
 
-    def counted(results: Results, row: SumRow) -> SumRow:
-        cells = (term[2:] for term in sums[row["name"]])
-        return {**row, "independent": results.evidence(row["board"], *cells, total=row["name"])[0]}
+    def with_independent(results: Results, row: SumRow) -> SumRow:
+        """Return a sum's row with its count of independent openings, unless it already has one."""
+        cells = (term.cell for term in sums[row["name"]])
+        openings, _ = results.evidence(row["board"], *cells, total=row["name"])
+        return {**row, "independent": openings}
 
+    # Count each sum's openings before its cells grow, in case the sum does not grow with them.
     data: Any = {**results.data, "format": max(results.data["format"], UNEVEN_FORMAT)}
-    data["sums"] = [counted(results, row) for row in data["sums"]]
-    for kind, rows in _rows(boards).items():
+    data["sums"] = [with_independent(results, row) for row in data["sums"]]
+    for kind, rows in _result_rows(boards).items():
         fresh = {row_key(kind, row): row for row in rows}
         data[kind] = [fresh.get(row_key(kind, row), row) for row in data[kind]]
     grown = Results(data)
-    return Results({**grown.data, "sums": [counted(grown, row) for row in data["sums"]]})
+    return Results({**grown.data, "sums": [with_independent(grown, row) for row in data["sums"]]})
 
 
-def _rows(boards: Sequence[Matches]) -> dict[str, Any]:
+def _result_rows(boards: Sequence[Matches]) -> dict[str, Any]:
+    """Return the "cells", "pairs" and "sums" of a results file, from the totals of each board."""
     by_board = [(matches.game.board, matches) for matches in boards]
     return {
-        "cells": [_cell(board, *item) for board, m in by_board for item in m.cells.items()],
+        "cells": [_cell_row(board, *item) for board, m in by_board for item in m.cells.items()],
         "pairs": [
             PairRow(board=board, player=a, opponent=b, points=[*t.points], diff_moments=[*t.diffs])
             for board, matches in by_board
@@ -119,7 +126,8 @@ def _rows(boards: Sequence[Matches]) -> dict[str, Any]:
     }
 
 
-def _cell(board: Board, pair: tuple[str, str], totals: CellTotals) -> CellRow:
+def _cell_row(board: Board, pair: tuple[str, str], totals: CellTotals) -> CellRow:
+    """Return a cell's totals as a row of a results file."""
     row: CellRow = {
         "board": board,
         "first": pair[0],
@@ -140,6 +148,7 @@ def _cell(board: Board, pair: tuple[str, str], totals: CellTotals) -> CellRow:
 
 
 def gather_results(ladder: Ladder, boards: Sequence[Matches]) -> Results:
+    """Return the `Results` of a ladder, given the finished `Matches` of each of its boards."""
     game, by_board = ladder.game, list(zip(ladder.boards, boards, strict=True))
     roster: list[RosterRow] = [
         {
@@ -153,7 +162,7 @@ def gather_results(ladder: Ladder, boards: Sequence[Matches]) -> Results:
     for row, entrant in zip(roster, ladder.entrants, strict=True):
         if changes := staleness_on(entrant.player, [matches.game for matches in boards]):
             row["stale"] = changes
-    rows = _rows(boards)
+    rows = _result_rows(boards)
     data: ResultsData = {
         "format": FORMAT,
         "game": game.name,
@@ -184,12 +193,12 @@ def gather_results(ladder: Ladder, boards: Sequence[Matches]) -> Results:
     if ladder.deal.cap():
         data["move_cap"] = ladder.deal.move_cap
     if ladder.starts:
-        data["format"], data["starts"] = STARTS_FORMAT, list(_starts(ladder))
+        data["format"], data["starts"] = STARTS_FORMAT, list(_start_rows(ladder))
     return Results(data)
 
 
-def _starts(ladder: Ladder) -> Iterator[StartRow]:
-    """Those that a game can have reached, so that a replay needs no file."""
+def _start_rows(ladder: Ladder) -> Iterator[StartRow]:
+    """Yield the start positions that some game can have used, so that a replay needs no file."""
     for board, starts in ladder.judging_deal.starts.items():
         for moves, seed in starts[: ladder.max_games or ladder.deal.games]:
             row = StartRow(board=board, moves=list(moves))

@@ -1,4 +1,4 @@
-"""Judging a ladder: every claim, for every step and board."""
+"""The judging of a ladder: whether every claim holds, for every step and board."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,14 +14,19 @@ Status = Literal["holds", "fails", "undecided"]
 
 @dataclass(frozen=True)
 class Judgement:
+    """Whether one claim holds on one step and board, with the figures that it rests on."""
+
     claim: str
     status: Status
     parts: list[Part]
     decides: bool
+    """Whether the claim must hold here for the ladder to graduate."""
 
     @property
     def weak_parts(self) -> list[Part]:
-        """The figures to blame."""
+        """Return the figures that are clearly below 0, or if none is, those not clearly above
+        it.
+        """
         failed = [part for part in self.parts if part.estimate.high < 0]
         return failed or [part for part in self.parts if not part.estimate.low > 0]
 
@@ -32,28 +37,33 @@ class Step:
 
     board: Board
     number: int
+    """The step's number, from 1 for the step above the weakest tier."""
     lower: str
     upper: str
     share: Estimate
     diff: Estimate
     flag: Literal["filler", "wall", ""]
     twins: bool
-    """The two tiers are the same player."""
+    """Whether the two tiers are the same player."""
     judgements: dict[str, Judgement]
+    """The judgement of each claim, by the claim's name."""
 
 
 @dataclass(frozen=True)
 class Verdict:
+    """A tournament's conclusion. `steps` has every step on every board, lowest step first."""
+
     results: Results
     steps: list[Step]
 
     @property
     def deciding(self) -> list[tuple[Step, Judgement]]:
+        """Return the judgements that decide whether the ladder graduates, each with its step."""
         return [(s, j) for s in self.steps for j in s.judgements.values() if j.decides]
 
     @property
     def boards(self) -> list[Board]:
-        """Those on which some claim decides."""
+        """Return the boards on which some claim decides."""
         return [
             board
             for board in self.results.boards
@@ -62,7 +72,10 @@ class Verdict:
 
     @property
     def status(self) -> Status:
-        """Holds only if there is something to prove, and all of it is proved."""
+        """Return "holds" only if there is something to prove, and all of it is proved.
+
+        Drift fails.
+        """
         statuses = {judgement.status for _, judgement in self.deciding}
         if self.results.data["drift"] or "fails" in statuses:
             return "fails"
@@ -70,25 +83,28 @@ class Verdict:
 
     @property
     def graduated(self) -> bool:
+        """Return whether the ladder is proved."""
         return self.status == "holds"
 
 
 def _status(parts: list[Part]) -> Status:
+    """Return "fails" if any figure is clearly below 0, and "holds" if all are clearly above it."""
     if any(part.estimate.high < 0 for part in parts):
         return "fails"
     return "holds" if all(part.estimate.low > 0 for part in parts) else "undecided"
 
 
 def judge(results: Results) -> Verdict:
+    """Judge every claim about every step and board, and return the verdict."""
     claims, steps = results.claims, []
     for number, (lower, upper) in enumerate(pairwise(results.tiers), 1):
         for index, board in enumerate(results.boards):
-            prints = {results.roster[name]["fingerprints"][index] for name in (lower, upper)}
+            fingerprints = {results.roster[name]["fingerprints"][index] for name in (lower, upper)}
             # An outside player's fingerprint is only a sample, so its games must agree too.
             pair = results.pair(board, upper, lower)
-            twins = (
-                len(prints) == 1 and not pair.diffs.squares and pair.points[2] == sum(pair.points)
-            )
+            _, _, level_openings, _, _ = pair.points
+            always_level = level_openings == sum(pair.points) and not pair.diffs.squares
+            twins = len(fingerprints) == 1 and always_level
             judgements = {
                 claim: Judgement(
                     claim,
@@ -102,8 +118,10 @@ def judge(results: Results) -> Verdict:
             share, diff = results.share(board, upper, lower), results.diff(board, upper, lower)
             percent = round(100 * share.value, 9)
             # A step that is plainly the wrong way round has a worse fault than being small.
-            upright = judgements["order"].status != "fails" and percent > 100 - claims.wall
-            small = upright and percent < claims.filler
-            flag = "filler" if small else "wall" if percent > claims.wall else ""
+            is_right_way_round = (
+                judgements["order"].status != "fails" and percent > 100 - claims.wall
+            )
+            is_small = is_right_way_round and percent < claims.filler
+            flag = "filler" if is_small else "wall" if percent > claims.wall else ""
             steps.append(Step(board, number, lower, upper, share, diff, flag, twins, judgements))
     return Verdict(results, steps)

@@ -17,12 +17,10 @@ from ...agents.shipped import LADDER
 from ...agents.tables import Table
 from ...envs.checking.check_game import require_sound
 from ...envs.core import (
-    MAX_GAMES,
     MAX_PLAYERS,
     MAX_PLIES,
     MAX_SECONDS,
     MAX_SEED,
-    InputError,
     counted,
     derive,
 )
@@ -36,6 +34,7 @@ from ...evaluation.ladders import (
     Entrant,
     Ladder,
     TrainingSection,
+    check_max_games,
     command_line,
     ladder_command,
     load_ladder,
@@ -119,8 +118,7 @@ class Built(NamedTuple):
 def build(order: Order) -> Built:
     to = choose_target(order.to, order.out / _EXPORT, "typescript")
     require_networks(to)
-    if order.max_games is not None and not 1 <= order.max_games <= MAX_GAMES:
-        raise InputError(f"--max-games must be from 1 to {MAX_GAMES}, not {order.max_games}")
+    check_max_games(order.max_games, least=1)
     ladder = load_ladder(**order.ladder, players=[])
     require_sound(ladder.game, ladder.boards)
     with OutputFolder(order.out, "build", history=True).held() as folder:
