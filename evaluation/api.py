@@ -35,9 +35,7 @@ def run_tournament(
 
 
 def assert_graduated(ladder: Ladder | str | Path | None = None, **settings: Any) -> Verdict:
-    """Run a tournament, and raise `AssertionError` with its findings unless the ladder is
-    proved.
-    """
+    """Run a tournament, and raise `AssertionError` with its findings unless it graduates."""
     __tracebackhide__ = True
     verdict = run_tournament(ladder, **settings)
     if not verdict.graduated:

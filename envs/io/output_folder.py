@@ -238,9 +238,7 @@ class OutputFolder:
         return self._manifest().files
 
     def _place_aside(self, name: str) -> Path:
-        """Return a free path for the file `name` in an `earlier-N` folder, making one if need
-        be.
-        """
+        """Return a free path for `name` in an `earlier-N` folder, making one if need be."""
         if self._aside is None or os.path.lexists(self._aside / name):
             places = (self.path / f"earlier-{number}" for number in itertools.count(1))
             self._aside = next(place for place in places if not os.path.lexists(place))

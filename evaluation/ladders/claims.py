@@ -61,8 +61,9 @@ class Claims(Scope):
         return {claim: getattr(self, claim.replace(" ", "_")) for claim in CLAIMS}
 
     def deciding_boards(self, claim: str, played: Sequence[Board]) -> list[Board]:
-        """Return the `played` boards on which `claim` decides: all, if none that it names was
-        played.
+        """Return the `played` boards on which `claim` decides.
+
+        If none of the boards that the claim names was played, it decides on all that were.
         """
         named = list(map(str, self.scopes()[claim].boards or self.boards or played))
         return [board for board in played if str(board) in named] or list(played)

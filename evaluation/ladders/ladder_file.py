@@ -283,9 +283,7 @@ def _max_games(file: _File) -> int | None:
 
 
 def _arguments_for(reference: GameReference, base: Path) -> Arguments:
-    """Return the arguments that name, from the folder `base`, a game that was given as an
-    object.
-    """
+    """Return the arguments that name, from the folder `base`, a game given as an object."""
     cards = {name: relative(path, base) for name, path in reference.files.items()}
     return cast(Arguments, {"game": name_from(reference, base), **cards})
 
@@ -325,9 +323,7 @@ def _pick_entrants(items: Sequence[str], roster: Roster, base: Path) -> list[Ent
 def _with_newcomer(
     field: list[Entrant], item: str, roster: Roster, base: Path
 ) -> tuple[list[Entrant], str]:
-    """Return a gauntlet's players and the newcomer's name, adding `item` to `field` if it is
-    new.
-    """
+    """Return a gauntlet's players and the newcomer's name. A new `item` is added to `field`."""
     names = [entrant.name for entrant in field]
     if item in names:
         if len(names) < 2:

@@ -79,9 +79,7 @@ def numbers_in_ladder(game: Game, given: Mapping[str, Any] | str, source: Path) 
 
 
 def _dotted_items(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Yield the keys and values of nested tables, with the dots put back that TOML split them
-    at.
-    """
+    """Yield the values in nested TOML tables, each with its keys joined by dots."""
     for key, value in table.items():
         yield from (
             _dotted_items(value, f"{prefix}{key}.")
@@ -141,9 +139,7 @@ def _column_named(heading: str) -> str | None:
 
 
 def numbers_bytes(game: Game, names: Iterable[str], path: Path) -> bytes:
-    """Return a sheet of the named numbers as the game has them, in the format that `path` ends
-    in.
-    """
+    """Return a sheet of the game's named numbers, in the format that `path`'s suffix gives."""
     rows: list[list[Value]] = [["name", "value", "# note"]]
     rows += [[name, game.value_of(name), described(game, name)] for name in names]
     return sheet_bytes([*rows, ["format", FORMAT, None]], path, "options")

@@ -107,9 +107,7 @@ class Roster:
             self._probes[named.name] = named.probe
 
     def entrant(self, name: str) -> Entrant:
-        """Return the ladder's player `name`, or failing that a shipped player or the one in a
-        file.
-        """
+        """Return the ladder's player `name`, or else a shipped player or the one in a file."""
         if name in self._built:
             if self._built[name] is None:
                 raise InputError(f"player {name!r} is made from itself: name other players")
@@ -119,9 +117,7 @@ class Roster:
         return self._built[name]  # pyright: ignore[reportReturnType]
 
     def _build_entrant(self, name: str) -> Entrant:
-        """Build the player `name` from its replacement, the shipped blend, a file or its
-        section.
-        """
+        """Build the player `name` from its replacement, a shipped blend, a file or a section."""
         section, probe = self.sections.get(name, {}), self._probes.get(name)
         if name in self._replaced:
             player = self._replaced[name]
@@ -186,9 +182,7 @@ class Roster:
         return PerSeat.of(players)
 
     def player(self, name: str) -> Player:
-        """Return a player that the section being built refers to, and record that it is made from
-        it.
-        """
+        """Return a player that the section being built refers to, and record the reference."""
         asker, asked = self._building[-1]
         if name not in self.sections or (name == asker and name in shipped_names(self.game)):
             return self.file(name)
@@ -196,9 +190,7 @@ class Roster:
         return self.entrant(name).player
 
     def file(self, name: str) -> Player:
-        """Load a shipped player by its name, or a player from a path relative to the ladder
-        file.
-        """
+        """Load a shipped player by name, or a player from a path relative to the ladder file."""
         if name in shipped_names(self.game):
             return load_player(name, self.game).allowing(self._allow_stale)
         path = Path(name.replace("\\", "/"))

@@ -101,9 +101,7 @@ class RunRecord(Strict):
         return find_game(self.reference.found_from(home_of(folder)))
 
     def check_behaviour(self, game: Game, folder: Path) -> None:
-        """Raise `InputError` if the game's data files, or the way it plays, have changed since the
-        run.
-        """
+        """Raise `InputError` if the game's data files or its play have changed since the run."""
         if self.data_files and (edits := data_edits({self.code: self.data_files})):
             raise InputError(
                 f"{folder}: these games were played by other rules, because "

@@ -1,6 +1,4 @@
-"""The settings that decide how games begin and end: seeds, openings, start positions and the
-cap.
-"""
+"""The settings that decide how games are played: seeds, openings, start positions and the cap."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -64,9 +62,7 @@ class Deal:
         return {"starts": f"{count} ({digest([*self.starts.values()])[:8]})"}
 
     def starts_of(self, board: Board, number: int, count: int) -> list[Start]:
-        """Return the start positions of `count` games from game `number` on, or [] if there are
-        none.
-        """
+        """Return the start positions of `count` games from game `number` on, if there are any."""
         known = self.starts.get(board, ())
         return [known[n % len(known)] for n in range(number, number + count)] if known else []
 

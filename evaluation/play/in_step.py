@@ -105,9 +105,7 @@ def _early_moves(
     ply: int,
     opening_plies: int,
 ) -> list[Any]:
-    """Return each game's move, at a ply where some games are still in their start line or
-    opening.
-    """
+    """Return each game's move, at a ply where some are still in their start line or opening."""
     is_dealt = [ply < len(game.line) + opening_plies for game in live]
     dealt = list(compress(live, is_dealt))
     legal = batch.legal([game.position for game in dealt]) if dealt else []

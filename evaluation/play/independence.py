@@ -48,8 +48,6 @@ def repeats_advice(
 
 
 def longest_game(cells: Iterable[Mapping[str, Example]]) -> int:
-    """Return the plies of the longest example game in these cells, or `MAX_PLIES` if there is
-    none.
-    """
+    """Return the plies of these cells' longest example game, or `MAX_PLIES` if there is none."""
     lines = (example["moves"] for examples in cells for example in examples.values())
     return max((len(line.split()) for line in lines), default=MAX_PLIES)

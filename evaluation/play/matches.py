@@ -186,9 +186,7 @@ class Matches(Work[MatchTotals]):
         return more
 
     def _block_contents(self, start: int) -> tuple[int, list[_BlockKey]]:
-        """Return the size of the block that begins at opening `start`, and the cells that play
-        it.
-        """
+        """Return the size of the block that begins at opening `start`, and the cells in it."""
         size = min(self._block_size if start else FIRST_BLOCK, self.deal.games - start)
         repeats = [] if start else [((name, name), True) for name in self.drift]
         return size, [(pair, False) for pair in self.cells] + repeats
@@ -237,9 +235,7 @@ class Matches(Work[MatchTotals]):
         return partial(play_spans, self.game, players, deal_without_starts, spans, RUN_ID, starts)
 
     def add(self, result: list[PlayedSpan]) -> None:
-        """Add a job's games to the open block, and fold the block into the totals once it is
-        whole.
-        """
+        """Add a job's games to the open block, and fold that into the totals once it is whole."""
         for span, outcomes, self._failure in result:
             key = span.pair, span.again
             self._open_block[key] = (

@@ -137,9 +137,7 @@ def _outcomes(
 
 
 def _stop_if_cancelled() -> None:
-    """Raise `KeyboardInterrupt` if the run is being stopped, so that a long job on a thread
-    ends.
-    """
+    """Raise `KeyboardInterrupt` if the run is being stopped, so that a job on a thread ends."""
     if cancelled.is_set():
         raise KeyboardInterrupt
 

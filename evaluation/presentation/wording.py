@@ -31,9 +31,7 @@ def columns(rows: Iterable[Sequence[str]], align: str) -> str:
 
 
 def figure_table(rows: Sequence[Sequence[str]], labels: int = 1) -> str:
-    """Lay rows out in columns, with the first `labels` aligned left and the figures aligned
-    right.
-    """
+    """Lay rows out in columns, with the first `labels` aligned left and the rest aligned right."""
     return columns(rows, "<" * labels + ">" * (len(rows[0]) - labels))
 
 

@@ -19,9 +19,7 @@ _PALETTES = {"diverging": ("RdBu", "PuOr"), "rate": ("RdYlGn", "cividis")}
 
 
 class Tile(NamedTuple):
-    """One square of a heatmap: the value that colours it, its text, and a smaller line below
-    that.
-    """
+    """One square of a heatmap: the value that colours it, its text, and a smaller second line."""
 
     value: float
     """A value of NaN makes the tile grey."""
@@ -42,9 +40,7 @@ class Panel:
 
 @dataclass(frozen=True)
 class Heatmap:
-    """A grid of players against players for each board and seat, on one scale from `low` to
-    `high`.
-    """
+    """A grid of players against players for each board and seat, on a scale of `low` to `high`."""
 
     title: str
     caption: str

@@ -127,9 +127,7 @@ def _how_to_vary(results: Results, names: list[str]) -> str:
     fixed = [name for name in names if name not in (*outside, *varied)]
 
     def whom(some: list[str]) -> str:
-        """Return the words for some of those tiers: their names, or "each" or "it" if that is
-        all.
-        """
+        """Return the names of some of those tiers, or "each" or "it" if they are all of them."""
         return listed(map(tier_name, some)) if some != names else "each" if some[1:] else "it"
 
     fixes = [f"give {whom(fixed)} `variety = 8` or more ({_VARIETY_GUIDE})"] if fixed else []

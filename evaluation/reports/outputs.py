@@ -81,9 +81,7 @@ def write_tournament(
 def write_training(
     ladder: Ladder, folder: OutputFolder, *, plots: bool = True, **record: Any
 ) -> str:
-    """Write the files of a training run that played no tournament, and return the terminal's
-    text.
-    """
+    """Write the files of a training run with no tournament, and return the terminal's text."""
     from .report import training_html
 
     run = RunRecord.of(ladder, folder.path, **record)

@@ -131,8 +131,7 @@ def game_of(results: Results, run: RunRecord | None, folder: Path) -> Game:
 def reanchored(
     run: RunRecord | None, results: Results, anchor: str | None, folder: Path, out: Path | None
 ) -> tuple[RunRecord, dict[str, Output]]:
-    """Return the run's record with `anchor` as its anchor, if one is given, and the files to
-    rewrite.
+    """Return the run's record, with `anchor` as its anchor if given, and the files to rewrite.
 
     `run.json` is rewritten only for a new anchor, and only if the report goes to the run's own
     folder.

@@ -48,9 +48,7 @@ def timing_rows(results: Results, timing: Sequence[MoveTime]) -> list[list[str]]
 def asked_tables(
     results: Results, anchor: Anchor | None, timing: Sequence[MoveTime] | None
 ) -> list[str]:
-    """Return the terminal's table of ratings if there is an anchor, and of times if there are
-    any.
-    """
+    """Return the terminal's tables: ratings if there is an anchor, and times if there are any."""
     tables = []
     if anchor:
         fits = rating_fits(results, anchor)

@@ -98,9 +98,7 @@ def training_text(training: TrainingSection, ladder: str = "") -> str:
 
 
 def tournament_text(verdict: Verdict, run: RunRecord | None, out: Path, plots: bool = True) -> str:
-    """Return all that a tournament prints: its verdict, further sections, and where its files
-    are.
-    """
+    """Return what a tournament prints: its verdict, further sections, and where its files are."""
     ladder = verdict_text(verdict, run)
     blocks = [
         training_text(run.training, ladder)

@@ -43,9 +43,7 @@ def lent_agent(run: str, key: str, player: Player, game: Game, role: str = "") -
 
 
 def close_agents() -> None:
-    """Close the idle agents and the games' hosts, so that a finished run leaves no program
-    running.
-    """
+    """Close the idle agents and the games' hosts, so that a run leaves no program running."""
     _close_idle()
     stop_hosts()
 

@@ -72,9 +72,7 @@ class Arena:
         self._next_save = 0.0
 
     def __enter__(self) -> Self:
-        """Lock the folder, load any progress to resume, and connect to the cluster if there is
-        one.
-        """
+        """Lock the folder, load any progress to resume, and connect to any cluster."""
         with ExitStack() as stack:
             if self.folder:
                 stack.enter_context(self.folder.held())
@@ -88,9 +86,7 @@ class Arena:
         return self
 
     def _open_progress(self, folder: OutputFolder) -> None:
-        """Load the run to resume if asked to, shelve an unfinished one, and start a progress
-        file.
-        """
+        """Load the run to resume, shelve an unfinished one, and start a progress file."""
         run = load_progress(folder.path, self.settings) if self._resume else None
         if run:
             self._saved = run.content["work"]

@@ -73,9 +73,7 @@ class Cluster:
     """
 
     def __init__(self, address: str) -> None:
-        """Connect to the scheduler at `address`, and check that its workers have this same
-        version.
-        """
+        """Connect to the scheduler at `address`, and check that its workers have our version."""
         self._dask = require("distributed", "cluster", "--scheduler")
         logging.getLogger("distributed").setLevel(logging.ERROR)
         self._version, self._run, self._address = _version_probe()(), _task_runner(), address

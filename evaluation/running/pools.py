@@ -137,17 +137,13 @@ class WorkerLost(InputError):
 
 
 def _start_worker(parent: int) -> None:
-    """Set a worker process up to leave Ctrl-C to its `parent`, and never to outlive that
-    process.
-    """
+    """Set a worker process up to leave Ctrl-C to its `parent`, and never to outlive that."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     atexit.register(close_agents)
     os.dup2(2, 1)  # What a game prints must not land among a command's results.
 
     def exit_with_parent() -> None:
-        """Wait for the parent to end, even by a kill, and then end this process and its
-        children.
-        """
+        """Wait for the parent to end, however it does, then end this process and its children."""
         try:
             process = psutil.Process(parent)
             while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:

@@ -42,9 +42,7 @@ class Work(ABC, Generic[Totals]):
         """Fold in one job's result. Results come in the order of the jobs."""
 
     def data_files(self) -> DataFiles:
-        """Return the digests of the files that the game's rules have read, for the arena to
-        save.
-        """
+        """Return the digests of the files that the rules have read, for the arena to save."""
         return {}
 
     def check(self) -> None:
@@ -55,9 +53,7 @@ class Work(ABC, Generic[Totals]):
 
     @abstractmethod
     def spot_checks(self) -> Iterator[Callable[[], bool]]:
-        """Yield jobs that play some of the loaded games again, and say if they went the same
-        way.
-        """
+        """Yield jobs that play some loaded games again, and say if they went the same way."""
 
     @abstractmethod
     def save(self) -> Totals:

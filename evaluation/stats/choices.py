@@ -1,6 +1,4 @@
-"""A conditional logit: the feature weights that best explain which move was picked in each
-position.
-"""
+"""A conditional logit: the feature weights that best explain which moves were picked."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -139,9 +139,7 @@ def _bounded_interval(
 
 
 def moments_of_counts(counts: Sequence[int]) -> Moments:
-    """Return the moments of samples in which the value 0, 1, 2, ... comes up `counts[value]`
-    times.
-    """
+    """Return the moments of samples in which each value from 0 comes up `counts[value]` times."""
     return Moments(*(sum(n * grade**k for grade, n in enumerate(counts)) for k in range(3)))
 
 

@@ -20,10 +20,10 @@ def sprt_bounds(error: float = 0.05) -> tuple[float, float]:
 
 
 def log_likelihood_ratio(points: Sequence[float], elo0: float, elo1: float) -> float:
-    """Return how much better a lead of `elo1` explains the games than `elo0`, in a generalised
-    SPRT.
+    """Return how much better a lead of `elo1` explains the games than one of `elo0`.
 
-    `points` counts the openings in which the player took 0, ½, 1, 1½ and 2 points.
+    This is a generalised SPRT. `points` counts the openings in which the player took 0, ½, 1, 1½
+    and 2 points.
     """
     counts = np.array(points) + 1e-3  # Every outcome stays possible under both hypotheses.
     frequencies = counts / counts.sum()

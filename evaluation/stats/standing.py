@@ -13,11 +13,10 @@ from .placing import Encounters
 def standings(
     games: Encounters, ratings: np.ndarray, opponents: np.ndarray, tiers: np.ndarray
 ) -> np.ndarray:
-    """Return the lowest and the highest band in which each person may stand, with shape (people,
-    2).
+    """Return the lowest and the highest band in which each person may stand.
 
-    `ratings` are the people's, `opponents` those of every player of the ladder, and `tiers` those
-    of its tiers in rising order, all in Elo.
+    The shape is (people, 2). `ratings` are the people's, `opponents` those of every player of the
+    ladder, and `tiers` those of its tiers in rising order, all in Elo.
     """
     first_games = np.searchsorted(games.person, np.arange(len(ratings)))
     opponent_elo = opponents[games.opponent]

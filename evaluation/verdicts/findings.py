@@ -224,9 +224,7 @@ def stale_players(results: Results) -> Iterator[Finding]:
 
 
 def unfinished_games(results: Results) -> Iterator[Finding]:
-    """Yield a note for each player that forfeited games, and one for games that hit the move
-    cap.
-    """
+    """Yield a note for each player that forfeited games, and one for games that hit the cap."""
     for name in results.players:
         count = sum(
             forfeits

@@ -10,9 +10,7 @@ Tone = Literal["green", "amber", "red"]
 
 
 def tone(verdict: Verdict) -> Tone:
-    """Return the verdict's colour: red if it fails, and green if no deciding board has any
-    fault.
-    """
+    """Return red if the verdict fails, green if no deciding board has a fault, or else amber."""
     if verdict.status == "fails":
         return "red"
     seats = (seat_that_decides(verdict.results, board) for board in verdict.boards)

@@ -18,9 +18,7 @@ _DECIDING_WIN_RATE = 0.75
 
 
 def ratings(results: Results, boards: Sequence[Board], anchor: Anchor | None = None) -> Fit:
-    """Fit one set of Elo ratings to the games on these boards, in the order of
-    `results.players`.
-    """
+    """Fit Elo ratings to the games on these boards, in the order of `results.players`."""
     meetings, played = [], {(cell["first"], cell["second"]) for cell in results.data["cells"]}
     for (index, board), (i, a), (j, b) in product(
         enumerate(boards), enumerate(results.players), enumerate(results.players)
@@ -47,8 +45,7 @@ def first_move_advantage(results: Results, board: Board, player: str) -> dict[st
 
 
 def seat_that_decides(results: Results, board: Board) -> tuple[str, float] | None:
-    """Return the seat ("first" or "second") that decides most games, and its win rate, or else
-    None.
+    """Return the seat ("first" or "second") that decides most games and its win rate, if any.
 
     Only games between neighbouring tiers count. If skill alone decided, each seat would win half of
     them. Above three quarters, one seat must have won both games of most openings.

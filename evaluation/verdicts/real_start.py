@@ -28,8 +28,7 @@ class _Count(NamedTuple):
 
 
 def real_start_games(verdict: Verdict, ladder: Ladder, arena: Arena | None) -> list[RealStart]:
-    """Count each tier's different games from the real start, on each deciding board and in each
-    seat.
+    """Count each tier's different games from the real start, by deciding board and seat.
 
     Nothing is counted in a game with luck, nor for a tier that drifted or forfeited. With no
     `arena`, the games are played in this process.

@@ -123,8 +123,8 @@ class Results:
         return stored or self.distinct(board, *cells), error
 
     def share(self, board: Board, player: str, opponent: str) -> Estimate:
-        """Estimate `player`'s wins plus half its draws against `opponent`, as a fraction of
-        games.
+        """Estimate the share that `player` takes against `opponent`, from 0 to 1, over both
+        seats.
         """
         evidence = self.evidence(board, *both_seats(player, opponent))
         return share_interval(self.pair(board, player, opponent).points, *evidence)

@@ -99,9 +99,7 @@ class StartRow(TypedDict):
 
 @with_config(ConfigDict(strict=True))
 class ResultsData(TypedDict):
-    """The whole file, as plain dicts and lists, since `Results.data` hands it to users'
-    programs.
-    """
+    """The whole file, as plain dicts and lists, since `Results.data` hands it to users."""
 
     format: int
     game: str

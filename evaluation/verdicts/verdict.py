@@ -24,9 +24,7 @@ class Judgement:
 
     @property
     def weak_parts(self) -> list[Part]:
-        """Return the figures that are clearly below 0, or if none is, those not clearly above
-        it.
-        """
+        """Return the figures that are clearly below 0, or else those not clearly above it."""
         failed = [part for part in self.parts if part.estimate.high < 0]
         return failed or [part for part in self.parts if not part.estimate.low > 0]
 

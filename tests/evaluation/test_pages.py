@@ -16,6 +16,7 @@ from simulated_people import write_log
 from ladderproof.agents import load_player
 from ladderproof.cli import main
 from ladderproof.envs import make_game
+from ladderproof.envs.io.manifest import read_manifest
 from ladderproof.evaluation import load_results
 
 NAMES = ["</script><img src=x onerror=alert(1)>", "$5 or $\\bad{", "=1+1", "Трудный 難"]
@@ -190,6 +191,21 @@ def test_every_command_that_a_page_prints_runs(project, name, tmp_path):
         # Advice to train for longer is followed only briefly.
         line += " --steps 100 --seeds 1 --envs 8 --no-plots" * (" train hard " in line)
         assert run_in(copy, shlex.split(line)) in (0, int(may_fail)), line
+
+
+def test_every_folder_records_its_kind(project):
+    folders = {name: project / name.replace(" ", "_") for name in PAGES}
+    assert {name: read_manifest(folder).kind for name, folder in folders.items()} == {
+        **dict.fromkeys(("tournament", "training", "calibration", "self-play"), "tournament"),
+        **dict.fromkeys(("weight", "ranking", "heatmaps"), "sweep"),
+        **dict.fromkeys(("impact", "batch"), "batch"),
+        **dict.fromkeys(("diff", "batch diff"), "diff"),
+        "gauntlet": "gauntlet",
+        "training alone": "training",
+        "blends": "blend sweep",
+        "tuning": "tune",
+        "people": "people",
+    }
 
 
 @pytest.mark.parametrize("name", PAGES)
