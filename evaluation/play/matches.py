@@ -193,10 +193,8 @@ class Matches(Work[MatchTotals]):
 
     def jobs(self) -> Iterator[Callable[[], Any]]:
         """Yield the jobs that are still to do, block by block."""
-        start, already_played = (
-            self._folded,
-            {key: len(games) for key, games in self._open_block.items()},
-        )
+        start = self._folded
+        already_played = {key: len(games) for key, games in self._open_block.items()}
         while start < self.deal.games:
             size, wanted = self._block_contents(start)
             spans: list[Span] = []
@@ -238,9 +236,8 @@ class Matches(Work[MatchTotals]):
         """Add a job's games to the open block, and fold that into the totals once it is whole."""
         for span, outcomes, self._failure in result:
             key = span.pair, span.again
-            self._open_block[key] = (
-                self._open_block[key].then(outcomes) if key in self._open_block else outcomes
-            )
+            earlier = self._open_block.get(key)
+            self._open_block[key] = outcomes if earlier is None else earlier.then(outcomes)
             self.done += 0 if span.again else len(outcomes)
         if self._failure is None and len(self._open_block) >= len(self.cells):
             size, wanted = self._block_contents(self._folded)

@@ -123,9 +123,7 @@ class Results:
         return stored or self.distinct(board, *cells), error
 
     def share(self, board: Board, player: str, opponent: str) -> Estimate:
-        """Estimate the share that `player` takes against `opponent`, from 0 to 1, over both
-        seats.
-        """
+        """Estimate `player`'s share against `opponent`, from 0 to 1, over both seats."""
         evidence = self.evidence(board, *both_seats(player, opponent))
         return share_interval(self.pair(board, player, opponent).points, *evidence)
 
