@@ -1,3 +1,4 @@
+import functools
 import io
 import os
 import shutil
@@ -5,6 +6,7 @@ import sys
 from dataclasses import dataclass
 
 import pytest
+import typer.main
 from hypothesis import HealthCheck, settings
 
 from ladderproof.cli import main
@@ -67,6 +69,14 @@ def few_checkups():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(run, "_TRIAL_GAMES", 10)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_parser():
+    """Typer builds the parser of every command at each call, and the tests make thousands."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(typer.main, "get_command", functools.cache(typer.main.get_command))
         yield
 
 

@@ -42,9 +42,13 @@ RUNS = {
     "batch diff": "diff batch other_batch",
 }
 PAGES = [name for name in RUNS if name != "other batch"]
+WITH_WORKERS = ("tournament", "calibrate", "sweep", "tune", "simulate", "people", "exploit")
 
 
 def run_in(folder, words):
+    """Run a command. It plays in this process if it can, since workers are slow to start."""
+    if words[1] in WITH_WORKERS and not any(word.startswith("--workers") for word in words):
+        words = [*words, "--workers", "1"]
     with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit) as stop:
         patch.chdir(folder)
         patch.setattr(sys, "argv", words)

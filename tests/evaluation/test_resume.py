@@ -6,11 +6,13 @@ import re
 import signal
 import subprocess
 import time
+from functools import cache
 from pathlib import Path
 
 import pytest
 from ladders import COMMAND, TABLES, write_table
 
+from ladderproof.evaluation import run_tournament
 from ladderproof.evaluation.play.matches import Matches
 from ladderproof.evaluation.running import arena
 from ladderproof.evaluation.running.progress import PROGRESS
@@ -90,6 +92,13 @@ def test_a_full_disk_at_any_write_loses_nothing(ladderproof, monkeypatch):
         assert Path("o/results.json").read_bytes() == wanted
 
 
+@cache
+def unbroken_results():
+    """The bytes of the run that the signals stop, which both of them compare with."""
+    results = run_tournament(players=TABLES.split(","), boards=[6], games=40000, workers=2).results
+    return results.json().encode()
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_real_signal_and_a_shared_folder(ladderproof, stop):
     line = f"tournament --players {TABLES} --boards 6 --games 40000 --no-plots --workers 1"
@@ -114,8 +123,7 @@ def test_a_real_signal_and_a_shared_folder(ladderproof, stop):
     assert not Path("o/results.json").exists()
     ran = ladderproof(line, "--out", "o", "--resume", "--workers", 2)
     assert resumed(ran.out) > 0
-    ladderproof(line, "--out", "whole", "--workers", 2)
-    assert Path("o/results.json").read_bytes() == Path("whole/results.json").read_bytes()
+    assert Path("o/results.json").read_bytes() == unbroken_results()
 
 
 def test_resuming_with_changes_is_refused_with_the_difference(ladderproof):

@@ -131,7 +131,8 @@ def test_an_undecided_claim_is_not_proof_and_says_how_to_decide_it(ladderproof):
 
 def test_one_game_repeated_is_not_proof(tmp_path):
     players = ({"name": name, "weights": {"gain": gain}} for name, gain in (("a", -1), ("b", 1)))
-    verdict = run_tournament(project(players=players, folder=tmp_path, opening_plies=0, games=400))
+    ladder = project(players=players, folder=tmp_path, opening_plies=0, games=400)
+    verdict = run_tournament(ladder, workers=1)
     share = verdict.steps[0].share
     assert (share.value, share.samples, verdict.status) == (1, 1, "undecided")
 

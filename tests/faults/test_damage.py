@@ -186,6 +186,12 @@ def damaged(data, place, value):
     return data
 
 
+def drop_candidates(folder):
+    """A later training run in the folder would be resumed in place of the damaged one."""
+    for candidate in folder.glob("candidate-*"):
+        shutil.rmtree(candidate)
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_damage_gives_exit_2_or_the_right_answer(ladderproof, name):
     case, chance = CASES[name], random.Random(name)
@@ -197,6 +203,7 @@ def test_damage_gives_exit_2_or_the_right_answer(ladderproof, name):
     path = Path(case.path)
     data, whole, right = read(path), path.read_bytes(), case.answer(ladderproof)
     assert right[0] == 0
+    drop_candidates(path.parent)
     kinds = [each for each in DAMAGE if path.suffix != ".toml" or each not in (None, [None])]
     wrong, refused = [], 0
     # A network file without `simulations` is a good one, of a player that doesn't search.
@@ -208,11 +215,10 @@ def test_damage_gives_exit_2_or_the_right_answer(ladderproof, name):
                 found = case.answer(ladderproof)
             except Exception as error:
                 found = -1, repr(error)[:100]
+            drop_candidates(path.parent)
             refused += found[0] == 2
             if found != right and found[0] not in (2, 1 if case.may_fail else 2):
                 wrong.append((place, "gone" if value is GONE else repr(value)[:9], found))
-    for candidate in path.parent.glob("candidate-*"):  # It would be resumed in this run's place.
-        shutil.rmtree(candidate)
     for cut in (0, len(whole) // 2):
         path.write_bytes(whole[:cut])
         assert case.answer(ladderproof)[0] in (2, *[0] * (path.suffix == ".toml" or "list" in name))

@@ -183,7 +183,8 @@ class Table(Base):
         "def meek(state, seed): return 0\n"
         "def sly(state, seed): return 5 if state.lows > 12 else 0\n"
     )
-    project(rules, [{"name": name, "python": f"bots.py:{name}"} for name in ("meek", "sly")])
+    bots = [{"name": name, "python": f"bots.py:{name}"} for name in ("meek", "sly")]
+    project(rules, bots, games=10)
     out = ladderproof.output(TOURNAMENT)
     assert share("sly", "meek").value > 0.7 and "same player" not in out
 
@@ -193,7 +194,8 @@ def test_a_change_of_rules_is_not_blamed_on_python_players(ladderproof):
         "def low(state, seed): return state.points[0] % 3\n"
         "def high(state, seed): return 3 + state.points[0] % 3\n"
     )
-    project(players=[{"name": name, "python": f"bots.py:{name}"} for name in ("low", "high")])
+    bots = [{"name": name, "python": f"bots.py:{name}"} for name in ("low", "high")]
+    project(players=bots, games=12)
     ladderproof.output(GATE, "--init")
     baseline = Path("baseline.json").read_bytes()
     edit("picks.py", "return action\n", "return 2 * action\n")

@@ -110,7 +110,7 @@ EVERY_FLAG = {
         "run.json",
     ),
     "tournament --gauntlet mine.toml": (
-        "ladder.toml --starts starts.txt --anchor mine --game-log --no-plots",
+        "--ladder ladder.toml --starts starts.txt --anchor mine --game-log --no-plots",
         "run.json",
     ),
     "tournament --no-until-decided": (f"cards.toml {CARDS} --games 2 --no-plots", "run.json"),
@@ -132,24 +132,26 @@ EVERY_FLAG = {
     "calibrate --tiers 2": (f"{CARDS} --from random --games 4 --no-plots", "run.json"),
     "sweep blend": (
         f"--from easy --to hard --amounts 0,0.4 {DEAL} --ladder ladder.toml --boards 3 --no-plots "
-        "--allow-stale",
+        "--allow-stale --move-cap 8",
         "sweep.json",
     ),
     "sweep blend --points 2": (f"{CARDS} --from random --games 2 --no-plots", "sweep.json"),
     "train hard --seeds 2": (
-        f"{CARDS} --steps 1 --envs 1 --games 2 --until-decided --label x --no-tournament",
+        f"{CARDS} --steps 1 --envs 1 --games 2 --until-decided --label x --no-tournament "
+        "--move-cap 12 --allow-stale",
         "run.json",
     ),
     "simulate": (
         f"--game corporate-cards --players medium,hard --cards cards.csv --board default {DEAL} "
-        "--replace hard=random --ladder cards.toml --no-plots --set actions=2 --allow-stale",
+        "--replace hard=random --ladder cards.toml --no-plots --set actions=2 --allow-stale "
+        "--move-cap 30",
         "setup.json",
     ),
     "simulate --impact": ("--game picks.py:Picks --players random --games 20", "setup.json"),
     "tune": (
         "--target turns=:9 --vary turn_limit=2:3 --no-tournament --players medium,hard --seed 3 "
         f"{CARDS} --ladder cards.toml --board default --games 100 --opening-plies 1 "
-        "--max-games 200 --allow-stale --no-plots",
+        "--max-games 200 --allow-stale --no-plots --move-cap 200",
         "tuned.json",
     ),
     "train hard": (
@@ -164,7 +166,8 @@ EVERY_FLAG = {
     "train elite": (f"{SELF_PLAY} --teacher teacher --prey medium", "elite.json"),
     "train elite --minutes 60": (
         f"{CARDS} --ladder cards.toml --generations 2 --settle-from 1 --games 1 --label x "
-        "--no-tournament --no-plots",
+        "--no-tournament --no-plots --algorithm self-play --opening-plies 1 --move-cap 12 "
+        "--allow-stale",
         "run.json",
     ),
     "train elite-linear": (f"{NETWORK} --start mine.toml", "elite-linear.toml"),
@@ -185,10 +188,13 @@ def test_a_recorded_command_gives_its_run_again_with_every_flag(ladderproof, nam
     Path("starts.txt").write_text("a1 b2\nc1\n")
     Path("settings.toml").write_text("steps = 2\n")
     ladderproof.output("convert cards cards.csv")
-    assert ladderproof(name, *flags.split(), "--out", "first").status < 2
+    # Worker processes are slow to start. `train elite` takes the flag only for self-play.
+    in_process = "workers" in offered and (base != "train elite" or "self-play" in flags)
+    here = ["--workers", 1] if in_process else []
+    assert ladderproof(name, *flags.split(), *here, "--out", "first").status < 2
     text = Path("first", record).read_text()
     command = tomllib.loads(text)["origin"] if record.endswith("toml") else json.loads(text)
-    assert ladderproof("", *shlex.split(command["command"])[1:], "--out", "again").status < 2
+    assert ladderproof("", *shlex.split(command["command"])[1:], *here, "--out", "again").status < 2
     first, again = (outcome(folder) for folder in ("first", "again"))
     assert first == again and len(first) > 0
 

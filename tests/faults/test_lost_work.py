@@ -3,22 +3,24 @@
 import errno
 import json
 import os
-import re
 import shutil
 import tempfile
 from pathlib import Path
 
 import pytest
 import small_games as games
+import typer.main
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from ladders import write_ladder, write_table
 from simulated_people import write_log
 from small_games import edit, project
 
+from ladderproof.cli.app import app
+
 TOURNAMENT = "tournament ladder.toml --workers 1 --out out"
 SIMULATE = "simulate --ladder ladder.toml --players easy,hard --games 5 --workers 1 --out out"
-TRAIN = "train hard --boards 3 --steps 1 --envs 2 --epochs 1 --no-plots --workers 1"
+TRAIN = "train hard --boards 3 --steps 1 --envs 2 --epochs 1 --games 2 --no-plots --workers 1"
 CALIBRATE = (
     "calibrate --ladder ladder.toml --from easy --to hard --games 30 --tolerance 20 --workers 1 "
     "--out out"
@@ -71,12 +73,11 @@ def visible(folder="out"):
     return {path.name for path in Path(folder).iterdir() if not path.name.startswith(".")}
 
 
-def test_every_command_is_listed_as_a_writer_or_a_reader(ladderproof):
-    def commands(group):
-        listing = ladderproof.output(group, "--help").split("Commands:")[1]
-        return {f"{group} {name}".strip() for name in re.findall(r"^  ([a-z-]+)", listing, re.M)}
-
-    found = commands("") - {"train", "sweep"} | commands("train") | commands("sweep")
+def test_every_command_is_listed_as_a_writer_or_a_reader():
+    commands = typer.main.get_command(app).commands
+    groups = {"train", "sweep"}
+    found = commands.keys() - groups
+    found |= {f"{group} {name}" for group in groups for name in commands[group].commands}
     assert found - set(WRITERS) == READERS
 
 
