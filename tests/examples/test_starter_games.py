@@ -14,7 +14,9 @@ from playwright.sync_api import expect
 from ladderproof.envs import make_game
 
 
-@pytest.mark.parametrize("language", ["python", "js", "TypeScript", "boardgame.io", "csharp"])
+@pytest.mark.parametrize(
+    "language", ["python", "javascript", "TypeScript", "boardgame.io", "csharp"]
+)
 def test_a_starter_passes_the_check_that_init_suggests(ladderproof, language):
     said = ladderproof.output("init --language", language)
     words = shlex.split(re.search(r"ladderproof (check-game .*)", said)[1], comments=True)

@@ -99,7 +99,7 @@ SELF_PLAY = (
     "--threads 1"
 )
 CARDS = "--game corporate-cards --cards cards.csv --replace hard=medium --workers 1"
-CARDS += " --set turn_limit=8 --set Undercut.attack=4"
+CARDS += " --set turn_limit=3 --set Undercut.attack=4"
 DEAL = "--games 30 --seed 3 --opening-plies 3"
 EVERY_FLAG = {
     "tournament": (
