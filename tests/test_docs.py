@@ -51,7 +51,9 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", [*PAGES, ROOT / "examples/README.md", ROOT / "CHANGELOG.md"], ids=name)
+@pytest.mark.parametrize(
+    "page", [*PAGES, ROOT / "examples/README.md", ROOT / "CHANGELOG.md"], ids=name
+)
 def test_links_lead_somewhere(page):
     text = page.read_text(encoding="utf-8")
     for link in re.findall(r"\]\((?!https?:)([^)]+)\)", text):

@@ -13,6 +13,7 @@ from .documents import (
 )
 from .grids import Unreadable, plain_text
 from .ignored import name_ignored
+from .manifest import RunKind, SavedRun, find_run
 from .notices import notify
 from .output_folder import Output, OutputFolder, home_of, write_again, write_output
 from .records import Headings, read_records

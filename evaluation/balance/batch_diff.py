@@ -94,7 +94,7 @@ def diff_batches(
     }
     files["diff.json"] = json.dumps(data, indent=1) + "\n"
     with out.held():
-        out.write(files)
+        out.write(files, kind="diff")
 
     # Summarise for the terminal.
     lines = [

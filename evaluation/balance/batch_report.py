@@ -28,7 +28,7 @@ def write_batch(setup: Setup, batch: Metrics, out: OutputFolder, plots: bool = T
         files[_IMPACT_FILE] = _impact_sheet(batch.impact)
     if plots:
         files |= _page_and_pictures(batch, out.path, setup, command)
-    out.write({**files, METRICS: batch.json_text()})
+    out.write({**files, METRICS: batch.json_text()}, kind="batch")
 
 
 def _impact_sheet(impact: Mapping[str, Worth]) -> bytes:

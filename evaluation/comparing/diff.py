@@ -185,7 +185,7 @@ def diff_tournaments(
     ]
     files["diff.json"] = lined_json({"format": FORMAT, **sources, "cells": cells})
     with folder.held():
-        folder.write(files)
+        folder.write(files, kind="diff")
 
     step_lines = [f"  {name}: {old} → {new}" for name, old, new in steps]
     return "\n".join([*summary, *step_lines, *verdicts, "", *where])

@@ -50,7 +50,7 @@ def hold_gauntlet(
         **({LOG: log.finish()} if log else {}),
         GAUNTLET: lined_json(_gauntlet_data(results, run.anchor)),
     }
-    folder.write(files)
+    folder.write(files, kind="gauntlet")
     return _summary_text(results, run, folder.path, not no_plots)
 
 

@@ -24,6 +24,8 @@ _START, _END = "start", "end"
 class BlendSweep(Sweep[float, list[BlendPoint]]):
     """Blends from the first player of a ladder of two to its second, on each of its boards."""
 
+    kind = "blend sweep"
+
     def __init__(self, ladder: Ladder, amounts: Sequence[float]) -> None:
         self._ladder, self.settings = ladder, amounts
 

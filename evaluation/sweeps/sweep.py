@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
+from ...envs.io import RunKind
 from ..running import Arena, Work
 from .page import SweepPage, render_page
 
@@ -30,6 +31,8 @@ class SweepReport:
 class Sweep(ABC, Generic[Setting, Result]):
     """A list of settings, and what to measure at each. All settings must meet the same deals."""
 
+    kind: ClassVar[RunKind] = "sweep"
+    """The kind of run that the sweep's folder records."""
     settings: Sequence[Setting]
 
     @abstractmethod
@@ -69,7 +72,7 @@ def run_sweep(sweep: Sweep[Any, Any], arena: Arena, plots: bool = True) -> str:
     """
     report = sweep.report(measure_sweep(sweep, arena), plots)
     drawn = picture_and_page(report.page, report.draw_picture()) if plots else {}
-    arena.out.write({**drawn, **report.data_files})
+    arena.out.write({**drawn, **report.data_files}, kind=sweep.kind)
     return f"{report.summary}\nWrote {arena.out.path / (PAGE_FILE if plots else SWEEP_FILE)}"
 
 

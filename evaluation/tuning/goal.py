@@ -12,7 +12,7 @@ from ..balance.parameters import Parameter, check_distinct, find_parameter
 from ..balance.setup import Setup
 from ..balance.tally import WIN_KIND
 from ..balance.targets import MetricTarget, parse_target
-from ..ladders import ladder_command, typed_number
+from ..ladders import check_max_games, ladder_command, typed_number
 from ..running import Arena
 from ..stats import Estimate, Z
 
@@ -69,8 +69,7 @@ def make_goal(
         raise InputError(f"--vary: {len(vary)} numbers are past the limit of {MAX_PARAMETERS}")
     if games is not None and not MIN_GAMES <= games <= MAX_GAMES:
         raise InputError(f"--games confirms the result: give {MIN_GAMES} or more, not {games}")
-    if max_games is not None and not (least := games or MIN_GAMES) <= max_games <= MAX_GAMES:
-        raise InputError(f"--max-games must be from {least} to {MAX_GAMES}, not {max_games}")
+    check_max_games(max_games, least=games or MIN_GAMES)
     parameters = tuple(_parse_parameter(setup, text) for text in vary)
     check_distinct(parameters)
 

@@ -70,7 +70,7 @@ def run_tune(
         stale=new.stale_notes(),
     )
     page = {"report.html": tuned_html(tuned)} if plots else {}
-    arena.out.write({**files, **page, TUNED: tuned.json_text()}, players=[_TABLE_FILE])
+    arena.out.write({**files, **page, TUNED: tuned.json_text()}, players=[_TABLE_FILE], kind="tune")
     return tuned
 
 

@@ -21,12 +21,10 @@ from ...agents.shipped import LADDER
 from ...agents.tables import Table
 from ...envs.checking.check_game import require_sound
 from ...envs.core import (
-    MAX_GAMES,
     MAX_PLAYERS,
     MAX_PLIES,
     MAX_SECONDS,
     MAX_SEED,
-    InputError,
     counted,
     derive,
 )
@@ -42,6 +40,7 @@ from ...evaluation.ladders import (
     Entrant,
     Ladder,
     TrainingSection,
+    check_max_games,
     command_line,
     ladder_command,
     load_ladder,
@@ -142,8 +141,7 @@ def build(request: BuildRequest) -> Built:
     """Build a ladder in the request's folder. Only a proved one gets an export and a baseline."""
     to = choose_target(request.to, request.out / _EXPORT, "typescript")
     require_networks(to)
-    if request.max_games is not None and not 1 <= request.max_games <= MAX_GAMES:
-        raise InputError(f"--max-games must be from 1 to {MAX_GAMES}, not {request.max_games}")
+    check_max_games(request.max_games, least=1)
     ladder = load_ladder(**request.ladder, players=[])
     require_sound(ladder.game, ladder.boards)
     with OutputFolder(request.out, "build", history=True).held() as folder:
