@@ -1,6 +1,6 @@
 """Working out what to feed each input of a user's ONNX model, from its name and its shape.
 
-docs/reference/protocol.md lists the inputs.
+docs/guides/own-ai.md lists the inputs.
 """
 
 import math

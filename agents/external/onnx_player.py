@@ -1,4 +1,4 @@
-"""A player that is an ONNX model. docs/reference/protocol.md lists its inputs and outputs."""
+"""A player that is an ONNX model. docs/guides/own-ai.md lists its inputs and outputs."""
 
 import itertools
 from collections.abc import Sequence

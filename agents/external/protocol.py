@@ -1,4 +1,4 @@
-"""The line protocol of outside programs. docs/reference/protocol.md is the specification."""
+"""The line protocol of outside programs. docs/guides/own-ai.md is the specification."""
 
 import json
 from collections.abc import Callable, Sequence

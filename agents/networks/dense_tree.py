@@ -4,7 +4,7 @@
 is the root of tree i. Values are in parts of `OUTPUT_ONE`. An edge's values are from the point of
 view of the seat that takes the edge, which is the seat to move at its parent node.
 
-The arithmetic may never change, since exported players do the same. docs/reference/networks.md is
+The arithmetic may never change, since exported players do the same. docs/reference/ports.md is
 the specification.
 """
 

@@ -104,7 +104,7 @@ class _Record(Strict):
 class RecordedGames(LearnedGame):
     """Some games as they went when the network was trained, and the numbers that they had.
 
-    `packed` is compressed JSON, which docs/reference/networks.md describes.
+    `packed` is compressed JSON, which docs/reference/ports.md describes.
     """
 
     def __init__(self, packed: bytes) -> None:

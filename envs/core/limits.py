@@ -1,4 +1,4 @@
-"""Limits far above real use, past which input is refused at once. See docs/reference/limits.md."""
+"""Limits far above real use, past which input is refused at once. See docs/reference/outputs.md."""
 
 MAX_PLAYERS = 100
 """A ladder may hold this many players."""

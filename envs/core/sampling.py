@@ -1,6 +1,6 @@
 """Picks a move from its scores in integers only, so that a tie is a tie on every machine.
 
-No result here may ever change; docs/background/reproducibility.md is the specification.
+No result here may ever change; docs/reference/ports.md is the specification.
 """
 
 from bisect import bisect_right

@@ -1,4 +1,4 @@
-"""The source of every random number. docs/background/reproducibility.md is the specification.
+"""The source of every random number. docs/reference/ports.md is the specification.
 
 No result here may ever change: users' gates and exported players depend on each bit.
 """

@@ -1,4 +1,4 @@
-"""Reads and writes card lists as spreadsheets. docs/reference/corporate-cards.md has the format."""
+"""Reads and writes card lists as spreadsheets. docs/reference/games.md has the format."""
 
 import difflib
 import re

@@ -1,5 +1,5 @@
 // Cell Division, a game by Matt Motoki (celdiv.com), in TypeScript and with two changes: a 9×9
-// board, and a 15th feature. docs/guides/varying-cell-division.md walks through them.
+// board, and a 15th feature. docs/reference/games.md walks through them.
 import { AXES, linksOf, neighboursOn, worth } from "./board";
 
 const EMPTY = -1;

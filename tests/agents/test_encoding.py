@@ -18,7 +18,7 @@ DATA = st.recursive(
 
 
 def by_the_book(layout, value, row):
-    """docs/reference/networks.md, with none of the reader's short cuts."""
+    """docs/reference/ports.md, with none of the reader's short cuts."""
 
     def add(slot, amount):
         if slot is not None:

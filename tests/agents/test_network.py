@@ -19,7 +19,7 @@ from ladderproof.evaluation.play.playing import play_game, play_games
 
 
 def plain_forward(layers, planes):
-    """The arithmetic as docs/reference/networks.md states it."""
+    """The arithmetic as docs/reference/ports.md states it."""
 
     def apply(layer, x):
         size = layer.weights.shape[-1]

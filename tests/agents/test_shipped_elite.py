@@ -1,4 +1,4 @@
-"""What docs/background/strength.md promises of the shipped top tiers."""
+"""What docs/background/measurements.md promises of the shipped top tiers."""
 
 import json
 import os

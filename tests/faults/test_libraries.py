@@ -510,7 +510,7 @@ def test_versions_that_fail_in_make_lowest_are_ruled_out(name, version):
 
 
 def test_the_documented_cluster_listens_on_loopback_only():
-    page = (ROOT / "docs/guides/long-runs.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/outputs.md").read_text(encoding="utf-8")
     commands = re.findall(r"(?m)^dask (?:scheduler|worker) .*", page.replace("\\\n", ""))
     assert [" --host 127.0.0.1 --dashboard-address 127.0.0.1:" in line for line in commands] == [
         True,

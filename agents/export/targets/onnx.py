@@ -61,7 +61,7 @@ class _Graph:
 def _render(tiers: Mapping[str, Any], game: Game) -> dict[str, bytes]:
     """Return the ONNX file by its ending. One graph serves every board and batch size.
 
-    docs/reference/networks.md describes its inputs and outputs.
+    docs/reference/ports.md describes its inputs and outputs.
     """
     [network] = tiers.values()
     network.check(game)

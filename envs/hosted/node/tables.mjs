@@ -1,4 +1,4 @@
-// Whole games between two weights tables. docs/background/reproducibility.md is the specification.
+// Whole games between two weights tables. docs/reference/ports.md is the specification.
 import { call, keep } from "./guard.mjs";
 import { areFeatures, plain, wireAction } from "./values.mjs";
 
