@@ -11,12 +11,14 @@ run: .venv/.train runs/first-try/hard.toml
 runs/first-try/hard.toml: | .venv/.train
 	$(BIN)/ladderproof train hard --steps 20000 --no-tournament --no-plots --out runs/first-try
 
-# Every check. CI runs exactly this.
+# Every check. CI runs exactly this. The tests start hundreds of processes, and where Python is told to
+# write no bytecode, each would compile the source again.
 test: .venv/.dev tests/node/node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright
 	$(BIN)/lint-imports
+	$(BIN)/python -m compileall -q agents cli envs evaluation training
 	$(BIN)/ladderproof gate --baseline tests/baseline.json
 	$(BIN)/pytest -n auto --dist worksteal
 

@@ -45,7 +45,7 @@ def shipped_names(game: Game) -> list[str]:
     return sorted({*_shipped_files(game), *shipped_blends(game), "random"})
 
 
-def everyday_player(game: Game) -> str:
+def default_player_name(game: Game) -> str:
     """Return the player to use when none is named: "medium" if `game` ships one, else "random"."""
     return "medium" if "medium" in shipped_names(game) else "random"
 

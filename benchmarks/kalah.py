@@ -50,7 +50,7 @@ def _train(game: Any, workers: int = 1, steps: int = _STEPS) -> None:
     """Train Hard for so many `steps`, in a temporary folder."""
     with (
         tempfile.TemporaryDirectory() as out,
-        OutputFolder(Path(out), "train hard").held() as folder,
+        OutputFolder(Path(out), "train hard").locked() as folder,
     ):
         train_hard(_ladder(game), HardSettings(steps=steps), folder, workers=workers)
 

@@ -12,7 +12,7 @@ from ladderproof.envs import make_game
 from ladderproof.envs.corporate_cards.card_file import cards_bytes
 from ladderproof.envs.corporate_cards.cards import PUBLIC, Card, Effect
 from ladderproof.evaluation.balance.batch import Simulation
-from ladderproof.evaluation.balance.impact import Experiment
+from ladderproof.evaluation.balance.impact import ImpactExperiment
 from ladderproof.evaluation.balance.metrics import Worth, summarise
 from ladderproof.evaluation.balance.setup import load_setup
 from ladderproof.evaluation.running.arena import Arena
@@ -26,7 +26,7 @@ def _measure_worths(cards: list[Card], games: int, seed: int, arena: Arena) -> d
         path = Path(folder, "cards.csv")
         path.write_bytes(cards_bytes(cards, path))
         setup = load_setup("corporate-cards", cards=path, games=games, seed=seed)
-    batch, experiment = Simulation(setup), Experiment(setup)
+    batch, experiment = Simulation(setup), ImpactExperiment(setup)
     arena.run([batch, experiment])
     return experiment.worths(summarise(setup, batch.tally), arena)
 

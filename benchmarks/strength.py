@@ -86,7 +86,7 @@ class _TimedAgent(Agent):
 
     def __init__(self, agent: Agent) -> None:
         self.agent, self.seconds, self.moves = agent, 0.0, 0
-        self.in_step, self.needs_company = agent.in_step, agent.needs_company
+        self.in_step, self.prefers_lockstep = agent.in_step, agent.prefers_lockstep
 
     def _timed(self, count: int, choose: Any, *arguments: Any) -> Any:
         """Return `choose(*arguments)`, and add its time and its `count` of moves to the totals."""

@@ -41,11 +41,11 @@ class GameOptions:
     def load_game(self, name: str, board: str | None = None) -> "Game":
         """Make the game called `name` with these cards and numbers, without any ladder file."""
         from ..envs.registry import make_game
-        from ..evaluation.ladders import numbers_set
+        from ..evaluation.ladders import parse_set_items
 
         files: dict[str, Any] = {"cards": self.cards} if self.cards else {}
         game = make_game(name, board, **files)
-        return game.with_numbers(numbers_set(game, self.options or (), Path()))
+        return game.with_numbers(parse_set_items(game, self.options or (), Path()))
 
 
 @dataclass(frozen=True)

@@ -49,12 +49,12 @@ class Pace:
 
     def report(self, done: int, total: int) -> None:
         """Print a line now and then, for output that goes to a file or a CI log."""
-        from ..envs.heartbeat import silence_broken
+        from ..envs.heartbeat import note_output
 
         text = self.text(done, total)
         if time.monotonic() >= self._next_line:
             self._next_line = time.monotonic() + _EVERY_SECONDS
-            silence_broken()
+            note_output()
             print(f"{self._label}: {text}", file=sys.stderr, flush=True)
 
 

@@ -27,9 +27,9 @@ def show(text: str = "", end: str = "\n") -> None:
 
 def _print(text: str, end: str, stream: TextIO) -> None:
     """Print to `stream` at once, and tell the heartbeat that the user has just seen something."""
-    from ..envs.heartbeat import silence_broken
+    from ..envs.heartbeat import note_output
 
-    silence_broken()
+    note_output()
     print(text, end=end, file=stream, flush=True)
 
 

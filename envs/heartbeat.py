@@ -27,7 +27,7 @@ _tasks: list[_Task] = []
 _last_output = time.monotonic()
 
 
-def silence_broken() -> None:
+def note_output() -> None:
     """Note that something was just printed, which puts off the next heartbeat."""
     global _last_output
     _last_output = time.monotonic()
@@ -45,7 +45,7 @@ def heartbeat(name: str | None) -> Iterator[Callable[[str], None]]:
         """Watch for long silences, and log a line after each, until the task is finished."""
         while not finished.wait(SILENT_SECONDS / 20):
             if _tasks[-1:] == [task] and time.monotonic() - _last_output >= SILENT_SECONDS:
-                silence_broken()
+                note_output()
                 _log.info("%s%s (%.0f s so far)", name, task.stage, time.monotonic() - task.started)
 
     def name_stage(stage: str) -> None:
@@ -53,7 +53,7 @@ def heartbeat(name: str | None) -> Iterator[Callable[[str], None]]:
         task.stage = f": {stage}"
 
     if not _tasks:
-        silence_broken()
+        note_output()
     _tasks.append(task)
     if name is not None:
         threading.Thread(target=beat, daemon=True, name="heartbeat").start()

@@ -7,7 +7,7 @@ from typing import Any
 
 from .core import Board, Game, GameReference, InputError, unknown
 from .hosted.rules import find_rules
-from .user.code import Code, find_code, forget_edited_rules, portable
+from .user.code import Code, as_portable_code, find_code, forget_edited_rules
 from .user.data_files import finish_set_up
 from .user.game import UserGame
 
@@ -45,7 +45,7 @@ def make_game(
     if isinstance(name, str):
         game = _make_named_game(name, board, folder, options)
     else:
-        code = portable(name)
+        code = as_portable_code(name)
         game = UserGame(code, board, options)
         name = code.spec_from(folder) if isinstance(code, Code) else None
     files = {k: str(Path(v).resolve()) for k, v in options.items() if k == CARDS and v is not None}
@@ -78,12 +78,12 @@ def _make_named_game(name: str, board: Board | None, folder: Path, options: dict
     # The rules may be in another language, and run in a host.
     if rules := find_rules(name, folder):
         from .hosted.game import HostedGame
-        from .hosted.opened_files import reads_of
+        from .hosted.opened_files import read_record_of
 
         for option in options:
             raise InputError(f"{option}: {rules.label} has no such option; remove it")
         game = HostedGame(rules, board)
-        reads_of(game.rules)  # Its record begins now, even if it reads nothing until later.
+        read_record_of(game.rules)  # Its record begins now, even if it reads nothing until later.
         return game
 
     # They may be another library's.

@@ -10,9 +10,9 @@ import cloudpickle
 import numpy as np
 
 from ..agents.core import Player
-from ..agents.shipped import everyday_player, load_player
+from ..agents.shipped import default_player_name, load_player
 from ..envs.core import Game, State, derive, game_seeds
-from .play import OutOfReach, Solver, play_game, play_games, walk, why_unsolvable
+from .play import OutOfReach, Solver, play_game, play_games, replay_moves, why_unsolvable
 
 GAMES = 100
 """The number of games from which positions are taken."""
@@ -53,7 +53,7 @@ def points_lost(game: Game, player: Player, seed: int = 42) -> dict[str, Any] | 
 
     # Play the games that supply the positions.
     seeds = game_seeds(derive(seed, "accuracy"), game.board, 0, GAMES)
-    guide = load_player(everyday_player(game), game).agent(game)
+    guide = load_player(default_player_name(game), game).agent(game)
     outcomes, _ = play_games(game, (guide, guide), seeds, _OPENING_PLIES)
     lines = np.asarray(outcomes.moves, np.int64)
     first_ply = max(length - min(engine.solvable_plies, _MOST_PLIES_LEFT), _OPENING_PLIES)
@@ -100,11 +100,11 @@ def _solved_positions(pickled_game: bytes, seed: int) -> list[_SolvedPosition]:
     """
     game = pickle.loads(pickled_game)
     solver, seeds = Solver(game), game_seeds(derive(seed, "accuracy"), game.board, 0, GAMES)
-    guide = load_player(everyday_player(game), game).agent(game)
+    guide = load_player(default_player_name(game), game).agent(game)
     solved: dict[tuple[int, ...], _SolvedPosition] = {}
     for seat_seeds in seeds.tolist():
         _, line = play_game(game, (guide, guide), seat_seeds, _OPENING_PLIES, move_cap=_MOVE_CAP)
-        solver.left = _SOLVER_BUDGET_PER_GAME
+        solver.budget_left = _SOLVER_BUDGET_PER_GAME
         with suppress(OutOfReach):
             for ply in reversed(range(max(len(line) - _MOST_PLIES_LEFT, 0), len(line))):
                 state = _state_after(game, line[:ply])
@@ -121,7 +121,7 @@ def _solved_positions(pickled_game: bytes, seed: int) -> list[_SolvedPosition]:
 
 def _state_after(game: Game, moves: Sequence[int]) -> State:
     """Return the state that these moves lead to, in a game without luck."""
-    *_, (state, _, _) = walk(game, 0, moves)
+    *_, (state, _, _) = replay_moves(game, 0, moves)
     return state
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..envs.io import OutputFolder
 from .ladders import Ladder, load_ladder
-from .reports.outputs import hold_tournament
+from .reports.outputs import play_and_write_tournament
 from .running import Arena
 from .verdicts import Verdict, findings, headline, judge, play_tournament
 
@@ -30,7 +30,7 @@ def run_tournament(
     with Arena(folder, ladder.settings(), workers=workers) as arena:
         if folder is None:
             return judge(play_tournament(ladder, arena))
-        verdict, _ = hold_tournament(ladder, arena)
+        verdict, _ = play_and_write_tournament(ladder, arena)
         return verdict
 
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..envs.core import InputError, relative
-from ..envs.io import OutputFolder, RunKind, find_run, folder_of, read_stored, write_again
+from ..envs.core import InputError, relative_path
+from ..envs.io import OutputFolder, RunKind, find_run, folder_of, read_stored, write_redrawn
 from .balance.batch_diff import diff_batches
 from .balance.batch_replay import replay_batch
-from .balance.batch_report import batch_files
+from .balance.batch_report import redraw_batch
 from .balance.metrics import load_metrics
 from .balance.setup import Setup, restore_setup
 from .comparing.diff import diff_tournaments
@@ -87,7 +87,7 @@ def diff_runs(
     is_beside_a_run = out.resolve() in (folder_of(run).resolve() for run in (before, after))
     folder = OutputFolder(out, "" if is_beside_a_run else "diff")
     command = command_line("diff", before, after, out=out, colour_blind=colour_blind)
-    sources = {"before": relative(before, out), "after": relative(after, out)}
+    sources = {"before": relative_path(before, out), "after": relative_path(after, out)}
     if _kind_of(before) == _kind_of(after) == "batch":
         return diff_batches(before, after, folder, command, sources, plots)
     return diff_tournaments(before, after, folder, colour_blind, command, sources, plots)
@@ -113,7 +113,7 @@ def redraw_run(
         case "diff":
             return None, _redraw_diff(file, out or folder, colour_blind)
         case "batch":
-            files = batch_files(load_metrics(file), folder)
+            files = redraw_batch(load_metrics(file), folder)
         case "people":
             files = {"report.html": people_html(load_survey(file))}
         case "tune":
@@ -127,13 +127,13 @@ def redraw_run(
             if not (record and record.training):  # It is a tournament that has lost its results.
                 return redraw_tournament(folder, out, colour_blind)
             files = {"report.html": training_html(record)}
-    return None, f"Report: {write_again(folder, file.name, out, files) / 'report.html'}"
+    return None, f"Report: {write_redrawn(folder, file.name, out, files) / 'report.html'}"
 
 
 def _redraw_diff(file: Path, out: Path, colour_blind: bool) -> str:
     """Compare again the two runs that a saved `diff.json` names, and return the summary."""
     sources = read_stored(file, _DiffSources, "diff that names its runs", "run `diff` again")
     before, after = (
-        Path(relative(file.parent / run, Path())) for run in (sources.before, sources.after)
+        Path(relative_path(file.parent / run, Path())) for run in (sources.before, sources.after)
     )
     return diff_runs(before, after, out, colour_blind)

@@ -15,7 +15,7 @@ from ..agents.core import Player
 from ..agents.networks import load_network
 from ..agents.shipped import trained_players
 from ..agents.tables import load_table, table_bytes
-from ..envs.core import CHECKPOINTS, InputError, relative
+from ..envs.core import CHECKPOINTS, InputError, relative_path
 from ..envs.io import OutputFolder, home_of, read_bytes, read_toml_to_edit
 from ..evaluation.ladders import Ladder, load_ladder
 from .candidates import is_candidate
@@ -77,7 +77,7 @@ def adopt_in_folder(new: Path) -> Adopted:
             "it should replace: name the ladder that is to play it, with --ladder"
         )
     (load_network if new.suffix.lower() == _NETWORK_SUFFIX else load_table)(new)  # It must open.
-    live = Path(relative(folder.parent / new.name, Path()))
+    live = Path(relative_path(folder.parent / new.name, Path()))
     return Adopted(live, replace_live_file(new, live, read_bytes(new, LARGEST_FILE)), [])
 
 
@@ -105,7 +105,7 @@ def adopt_in_ladder(new: Path, name: str, arguments: Mapping[str, Any]) -> Adopt
 
     # Edit the ladder, if its section for the player no longer describes what was tried.
     before = document.as_string()
-    path_to_add = None if named else relative(live, path.parent)
+    path_to_add = None if named else relative_path(live, path.parent)
     dropped = _edit_section(document, name, player, new, path_to_add)
     notes = []
     if document.as_string() != before:

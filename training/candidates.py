@@ -34,7 +34,7 @@ def _candidate_folders(out: Path) -> dict[int, Path]:
 def saved_runs(out: OutputFolder, name: str) -> list[Path]:
     """Return the path of every run's checkpoint called `name` in `out`, the latest first.
 
-    `furthest` picks the one to resume from this list.
+    `run_to_resume` picks the one to resume from this list.
     """
     folders = _candidate_folders(out.path).values()
     later = [path for folder in folders for path in folder.glob(glob.escape(name))]
@@ -53,17 +53,17 @@ def training_folder(
     """
     for path in (*_candidate_folders(out.path).values(), out.path):
         if resumed and resumed.parent == path:
-            folder = out if path == out.path else out.inner(path.name)
+            folder = out if path == out.path else out.subfolder(path.name)
             if not (extends or folder.is_taken_over(player)):
-                out.begin_beside_players()
+                out.clear_all_but_players()
                 return folder
     if not os.path.lexists(out.path / player):
         return out
-    out.begin_beside_players()
-    return out.inner(f"candidate-{max(_candidate_folders(out.path), default=0) + 1}")
+    out.clear_all_but_players()
+    return out.subfolder(f"candidate-{max(_candidate_folders(out.path), default=0) + 1}")
 
 
-def folder_for(out: OutputFolder, player: str, content: bytes) -> OutputFolder:
+def folder_for_content(out: OutputFolder, player: str, content: bytes) -> OutputFolder:
     """Return the folder for a player that is written in one go, as `training_folder` does.
 
     If the live file already holds this very `content`, there is nothing to adopt, so return `out`.

@@ -11,14 +11,22 @@ import tomlkit
 from pydantic import AfterValidator, Field
 
 from ..agents.shipped import CHECKPOINT
-from ..envs.core import MAX_FEATURE, MAX_FILE_BYTES, GameReference, InputError, relative
-from ..envs.io import OutputFolder, Strict, archive_bytes, as_json, home_of, read_archive, stored
+from ..envs.core import MAX_FEATURE, MAX_FILE_BYTES, GameReference, InputError, relative_path
+from ..envs.io import (
+    OutputFolder,
+    StrictModel,
+    archive_bytes,
+    as_json,
+    home_of,
+    read_archive,
+    validate_stored,
+)
 from ..evaluation.ladders import Checkup, RunRecord
 
 FORMAT = 1
 
 
-class Checkpoint(Strict):
+class Checkpoint(StrictModel):
     """The JSON header of a checkpoint. The arrays beside it come from `HardTrainer.arrays`."""
 
     format: int = FORMAT
@@ -49,9 +57,13 @@ def moved_checkpoint(folder: Path, destination: Path) -> bytes:
     """Return the bytes of the checkpoint in `folder`, with paths made relative to `destination`."""
     record, arrays = load_checkpoint(folder)
     run, old_home, new_home = record.game, home_of(folder), home_of(destination)
-    paths: dict[str, Any] = {"working_folder": relative(old_home / run.working_folder, new_home)}
+    paths: dict[str, Any] = {
+        "working_folder": relative_path(old_home / run.working_folder, new_home)
+    }
     if isinstance(run.reference, GameReference):
-        paths["reference"] = run.reference.found_from(old_home).seen_from(new_home)
+        paths["reference"] = run.reference.with_absolute_paths(old_home).with_relative_paths(
+            new_home
+        )
     moved = record.model_copy(update={"game": run.model_copy(update=paths)})
     return archive_bytes(as_json(moved), arrays)
 
@@ -64,7 +76,7 @@ def load_checkpoint(folder: Path) -> tuple[Checkpoint, dict[str, np.ndarray]]:
     """
     path, what = folder / CHECKPOINT if folder.is_dir() else folder, "checkpoint of `train hard`"
     header, arrays = read_archive(path, what, FORMAT, 64 * MAX_FILE_BYTES)
-    record = stored(Checkpoint, header, path, what, "train again")
+    record = validate_stored(Checkpoint, header, path, what, "train again")
     history = arrays.get("history", np.zeros(0))
     has_right_shape = history.shape[1:] == (len(record.features),) and history.dtype.kind == "f"
     if not has_right_shape or not len(history) or not np.isfinite(history).all():

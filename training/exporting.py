@@ -14,7 +14,7 @@ from ..envs.core import Game, InputError
 from ..envs.core.commands import command_line
 from ..envs.io import SUFFIXES
 from ..envs.registry import DEFAULT_GAME, make_game
-from ..evaluation.ladders import load_ladder, numbers_set
+from ..evaluation.ladders import load_ladder, parse_set_items
 from .ppo.export import export_run
 
 
@@ -98,7 +98,7 @@ def export_source(
         players = {
             name: loaded.players[name] for name in (loaded.players if picked else loaded.tiers)
         }
-    game = game.with_numbers(numbers_set(game, options or (), Path()))
+    game = game.with_numbers(parse_set_items(game, options or (), Path()))
     if not players:
         raise InputError("there is no tier to export: name a player, or some with --players")
     request = _Request(source, ladder, game_name, names, options, positions, out)

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..agents.networks import GENERATIONS
 from ..agents.shipped import CHECKPOINT, trained_players
 from ..envs.core import MAX_FILE_BYTES
-from ..envs.io import OutputFolder, failing_as, read_bytes
+from ..envs.io import OutputFolder, read_bytes, reporting_write_errors
 from .checkpoints import moved_checkpoint
 from .loop import CURVES
 
@@ -28,14 +28,14 @@ def replace_live_file(new: Path, live: Path, content: bytes) -> Path | None:
     live = live.resolve() if live.is_symlink() else live
     folder, outdated = OutputFolder(live.parent), _files_of_training_run(live)
     # The lock keeps this out of a folder in which a training is under way.
-    with folder.held() if outdated else nullcontext():
+    with folder.locked() if outdated else nullcontext():
         companions = _companion_files(new, live) if outdated and new.name == live.name else {}
         kept = folder.keep_copy(live.name) if live.is_file() else None
         folder.set_aside(*outdated)
         folder.write({live.name: content}, players=[live.name])
         folder.write(companions, players=companions)
         if GENERATIONS in companions:
-            with failing_as(copy := live.parent / GENERATIONS):
+            with reporting_write_errors(copy := live.parent / GENERATIONS):
                 shutil.copytree(new.parent / GENERATIONS, copy, dirs_exist_ok=True)
     return kept
 

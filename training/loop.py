@@ -3,7 +3,7 @@
 An algorithm is a subclass of `TrainingRun`, which says what one generation is, when the run is
 finished and what a checkpoint holds. A trainer then takes these steps:
 
-1. With `--resume`, it restores the checkpoint that `furthest` picks among `saved_runs`.
+1. With `--resume`, it restores the checkpoint that `run_to_resume` picks among `saved_runs`.
 2. `open_run_folder` gives it the folder to write into.
 3. `train_until_finished` runs the generations.
 4. It writes the finished player.
@@ -91,7 +91,7 @@ def open_run_folder(
     """
     folder = training_folder(out, player_file, resumed, extends=extends)
     if resumed and resumed.parent == folder.path:
-        folder.carry_on(resumed.name)
+        folder.continue_run(resumed.name)
     else:
         folder.write(dict.fromkeys(subfolders), players=subfolders)
     return folder

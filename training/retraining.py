@@ -92,7 +92,7 @@ def retrain(
     old_ladder, old = _ladder_to_train(options, live_file)
     _check_before_training(options, old_ladder, old)
 
-    with OutputFolder(options.out, command, history=True).held() as folder:
+    with OutputFolder(options.out, command, history=True).locked() as folder:
         trained = train(old_ladder, old, folder)
         ladder = _ladder_playing(options, trained.path)
         with open_arena(folder, ladder.settings()) as arena:

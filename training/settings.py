@@ -5,10 +5,10 @@ from typing import Any, Self
 from pydantic import Field
 
 from ..envs.core import MAX_SEED
-from ..envs.io import Strict, validate
+from ..envs.io import StrictModel, validate
 
 
-class Flags(Strict):
+class FlagSettings(StrictModel):
     """Settings whose fields are named after the flags of a command."""
 
     @classmethod
@@ -18,7 +18,7 @@ class Flags(Strict):
         return validate(cls, given, "the command line")
 
 
-class GenerationSettings(Flags):
+class GenerationSettings(FlagSettings):
     """The settings of every trainer that runs for a set number of generations."""
 
     seed: int = Field(default=0, ge=0, le=MAX_SEED)

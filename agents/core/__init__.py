@@ -6,4 +6,4 @@ from .player import Agent, AllowStale, Player, PlayerFailure, agents_of
 from .registry import Registry
 from .seat_view import fair_state
 from .turns import Turns, pick_actions
-from .variety import USUAL_VARIETY, if_varied, variety_reach
+from .variety import USUAL_VARIETY, variety_entry, variety_reach

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
-from ...envs.core import BatchPolicy, Game, InputError, Linear, State
+from ...envs.core import BatchPolicy, CompiledTable, Game, InputError, State
 from .turns import Turns
 
 AllowStale = bool | Literal["rules"]
@@ -25,14 +25,14 @@ class PlayerFailure(InputError):
 class Agent(ABC):
     """A player made ready for one game on one board."""
 
-    compiled: Linear | BatchPolicy | None = None
+    compiled: CompiledTable | BatchPolicy | None = None
     """If the agent has a policy for the game's compiled path, it is here. It gives the same moves
     as `choose_action`, and several threads may call it at once."""
     trusted: bool = False
     """A trusted agent reads only what its seat can see. Any other is handed a `fair_state`."""
     in_step: bool = False
     """This is true if the agent implements `choose_actions`."""
-    needs_company: bool = False
+    prefers_lockstep: bool = False
     """This is true if `choose_actions` is so much faster that the agent's games should be played in
     lockstep even against an opponent that lacks it."""
 
@@ -97,7 +97,7 @@ class Player(ABC):
         parts = [part for part in self.on_board(game).parts() if part is not self]
         return next(filter(None, (part.staleness(game) for part in parts)), "")
 
-    def allowing(self, stale: AllowStale) -> "Player":
+    def allowing_stale(self, stale: AllowStale) -> "Player":
         """Return a copy that may play a changed game as far as `stale` allows.
 
         A player that never refuses a changed game is returned as it is.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...envs.core import Batch, Legal, Positions, State
+from ...envs.core import Batch, LegalActions, Positions, State
 
 
 class Turns(NamedTuple):
@@ -15,18 +15,18 @@ class Turns(NamedTuple):
     batch: Batch
     positions: Positions
     seat: int
-    legal: Legal
+    legal: LegalActions
     seeds: Sequence[int]
     """The seat to move has its own seed in each game."""
     ply: int
 
     @classmethod
-    def one(cls, batch: Batch, state: State, seed: int, ply: int) -> "Turns":
+    def single(cls, batch: Batch, state: State, seed: int, ply: int) -> "Turns":
         """Return a batch that holds just the game `state`."""
         positions = [batch.position(state)]
         return cls(batch, positions, state.to_move() or 0, batch.legal(positions), [seed], ply)
 
-    def only(self, rows: Sequence[int]) -> "Turns":
+    def subset(self, rows: Sequence[int]) -> "Turns":
         """Return a batch of only the games at the indices `rows`."""
         return self._replace(
             positions=[self.positions[row] for row in rows],
@@ -56,7 +56,7 @@ def pick_indices(
 
     `scores` (int64, overwritten) holds `counts[i]` scores for game i, one game after another.
     `temperature` and `reach` are in the units of the scores. Each game gets the result of
-    `sampling.pick`, after `sampling.levelled` if `reach` is given.
+    `sampling.pick`, after `sampling.level_near_best` if `reach` is given.
     """
     # Imported here so that importing a player does not load the compiler.
     from ...envs.core.sampling_kernels import level_each, pick_each

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from ...envs.core import FARTHEST
+from ...envs.core import MAX_SCORE_GAP
 
 USUAL_VARIETY = 8
 
 
-def variety_reach(ply: int, variety: int, reach: int = FARTHEST) -> int | None:
+def variety_reach(ply: int, variety: int, reach: int = MAX_SCORE_GAP) -> int | None:
     """Return how far behind the best a move may be and still be drawn, or None once variety ends.
 
     That distance is `reach` during the player's first `variety` moves. A player knows only the ply,
@@ -16,6 +16,6 @@ def variety_reach(ply: int, variety: int, reach: int = FARTHEST) -> int | None:
     return reach if ply < 2 * variety else None
 
 
-def if_varied(variety: int) -> dict[str, Any]:
+def variety_entry(variety: int) -> dict[str, Any]:
     """Return the `variety` entry of a description or a fingerprint, which is empty for 0."""
     return {"variety": variety} if variety else {}

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import Field, model_validator
 
-from ...envs.core import MAX_ACTION, Batch, Legal, Positions
-from ...envs.io import Strict
+from ...envs.core import MAX_ACTION, Batch, LegalActions, Positions
+from ...envs.io import StrictModel
 from .layout import Layout
-from .levels import FULL, Levels
+from .levels import INPUT_ONE, Levels
 from .sides import KeyPath, swap_pair
 from .survey import learn_layout
 
@@ -30,11 +30,11 @@ _MAX_POSITION_INPUTS, _MAX_ACTION_INPUTS = 1024, 160
 _WIDTH_MULTIPLE = 16
 
 
-class Sight(NamedTuple):
+class RawPositions(NamedTuple):
     """What the seat to move sees in each position of a batch, before any encoding."""
 
     seats: Sequence[int]
-    legal: Legal
+    legal: LegalActions
     observations: Sequence[Any] | None
     features: np.ndarray | None
     """There is a row for each legal action, one position after another."""
@@ -45,16 +45,16 @@ class Sight(NamedTuple):
     """There is a name for each legal action, if the network knows actions by name."""
 
     @classmethod
-    def of(
+    def from_batch(
         cls,
         batch: Batch,
         positions: Positions,
         seats: Sequence[int],
-        legal: Legal,
+        legal: LegalActions,
         features: np.ndarray | None,
         observes: bool,
         by_name: bool,
-    ) -> "Sight":
+    ) -> "RawPositions":
         """Read `positions` from `batch`.
 
         Observations are read if `observes`, and otherwise leads. Actions' names are read if
@@ -72,7 +72,7 @@ class Sight(NamedTuple):
         """
         return np.cumsum([0, *map(len, self.legal)])
 
-    def with_pairs_swapped(self, pairs: Sequence[KeyPath]) -> "Sight":
+    def with_pairs_swapped(self, pairs: Sequence[KeyPath]) -> "RawPositions":
         """Return a copy in which the second seat's observations have each of `pairs` swapped."""
         if not pairs or self.observations is None:
             return self
@@ -103,7 +103,7 @@ class Encoded(NamedTuple):
     """The actions' encoded features are uint8, of shape (actions, inputs of an action)."""
 
 
-class Encoding(Strict):
+class Encoding(StrictModel):
     """How one board's positions and actions become a network's inputs. Its file stores this."""
 
     observation: Layout | None
@@ -136,7 +136,7 @@ class Encoding(Strict):
 
     @classmethod
     def learn(
-        cls, raw: Sight, features: Sequence[str], pairs: Sequence[KeyPath] = ()
+        cls, raw: RawPositions, features: Sequence[str], pairs: Sequence[KeyPath] = ()
     ) -> "Encoding":
         """Return an encoding fitted to sample positions, which should cover the game.
 
@@ -189,24 +189,26 @@ class Encoding(Strict):
         """Return the head's row for each of `names`."""
         return {name: row for row, name in enumerate(self.names)}
 
-    def _find_own_rows(self, raw: Sight, actions: np.ndarray) -> np.ndarray:
+    def _find_own_rows(self, raw: RawPositions, actions: np.ndarray) -> np.ndarray:
         """Return each action's own row of the head, or -1 for an action that has none."""
         if self.names:
             return np.array([self._rows_by_name.get(name, -1) for name in raw.names or ()])
         rows = np.searchsorted(self._actions, actions)
         return np.where(self._actions.take(rows, mode="clip") == actions, rows, -1)
 
-    def look(
-        self, batch: Batch, positions: Positions, seats: Sequence[int], legal: Legal
+    def encode_positions(
+        self, batch: Batch, positions: Positions, seats: Sequence[int], legal: LegalActions
     ) -> Encoded:
         """Read unfinished `positions` from `batch`, and return them encoded for their movers
         `seats`.
         """
         features = self.features_in(batch, positions, legal) if self.features else None
         observes, by_name = self.observation is not None, bool(self.names)
-        return self.encode(Sight.of(batch, positions, seats, legal, features, observes, by_name))
+        return self.encode(
+            RawPositions.from_batch(batch, positions, seats, legal, features, observes, by_name)
+        )
 
-    def features_in(self, batch: Batch, positions: Positions, legal: Legal) -> np.ndarray:
+    def features_in(self, batch: Batch, positions: Positions, legal: LegalActions) -> np.ndarray:
         """Return the features that the network learned, of shape (legal actions, features).
 
         Columns go by name, so that a stale network can be measured. A feature that is gone holds 0.
@@ -220,7 +222,7 @@ class Encoding(Strict):
             rows[:, [*map(self.features.index, kept)]] = given[:, [*map(present.index, kept)]]
         return rows
 
-    def encode(self, raw: Sight) -> Encoded:
+    def encode(self, raw: RawPositions) -> Encoded:
         """Return the network's inputs for the positions in `raw`, and for their legal actions."""
         starts, raw = raw.starts(), raw.with_pairs_swapped(self.pairs)
         actions = np.fromiter(chain.from_iterable(raw.legal), np.int64, starts[-1])
@@ -233,14 +235,14 @@ class Encoding(Strict):
         self.levels.spread(_position_numbers(self.observation, raw, starts), inputs)
         if self.shows_legal:
             owners = np.repeat(np.arange(len(inputs)), starts[1:] - starts[:-1])
-            inputs[owners[is_known], self.levels.width + rows[is_known]] = FULL
+            inputs[owners[is_known], self.levels.width + rows[is_known]] = INPUT_ONE
         action_inputs = np.zeros((len(actions), self.feature_levels.width), np.uint8)
         if raw.features is not None:
             self.feature_levels.spread(raw.features, action_inputs)
         return Encoded(inputs, starts, actions, rows, action_inputs)
 
 
-def _position_numbers(layout: Layout | None, raw: Sight, starts: np.ndarray) -> np.ndarray:
+def _position_numbers(layout: Layout | None, raw: RawPositions, starts: np.ndarray) -> np.ndarray:
     """Return a row of numbers for each position, which ends in the seat to move.
 
     Before the seat comes the observation. A game without one has each feature's minimum and maximum
@@ -255,7 +257,7 @@ def _position_numbers(layout: Layout | None, raw: Sight, starts: np.ndarray) -> 
     return np.column_stack([*parts, raw.seats])
 
 
-def _identifying_names(raw: Sight) -> list[str]:
+def _identifying_names(raw: RawPositions) -> list[str]:
     """Return the commonest names of actions if names identify them better than numbers, or [].
 
     That is so when each number has many names and each name many numbers, as with cards in a hand.

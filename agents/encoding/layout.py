@@ -12,12 +12,12 @@ import numpy as np
 from pydantic import Field
 
 from ...envs.core import InputError
-from ...envs.io import Strict
+from ...envs.io import StrictModel
 
 Slot = Annotated[int, Field(ge=0)]
 
 
-class Layout(Strict):
+class Layout(StrictModel):
     """The columns, called slots, to which one place in an observation adds its value.
 
     The layouts of a dict's keys and of a list's items nest inside it.

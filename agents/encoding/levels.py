@@ -13,9 +13,9 @@ import numpy as np
 from pydantic import AfterValidator, Field
 
 from ...envs.compiling import kernel
-from ...envs.io import Strict
+from ...envs.io import StrictModel
 
-FULL = 64
+INPUT_ONE = 64
 """An input of 1.0 is stored as this integer."""
 UNIT = 4096
 """Levels are in fixed point, with this integer for 1.0."""
@@ -38,7 +38,7 @@ Column = Annotated[
 ]
 
 
-class Levels(Strict):
+class Levels(StrictModel):
     """The levels of each column of numbers, in parts of `UNIT`."""
 
     columns: list[Column]
@@ -106,7 +106,7 @@ def _choose_levels(ordered: np.ndarray, distinct: np.ndarray, most: int) -> list
 
 @kernel
 def _spread(numbers: np.ndarray, levels: np.ndarray, starts: np.ndarray, out: np.ndarray) -> None:
-    """Write the inputs of each row of `numbers` into `out`, from 0 to `FULL`.
+    """Write the inputs of each row of `numbers` into `out`, from 0 to `INPUT_ONE`.
 
     Column c has the levels `levels[starts[c]:starts[c + 1]]`.
     """
@@ -119,9 +119,9 @@ def _spread(numbers: np.ndarray, levels: np.ndarray, starts: np.ndarray, out: np
             value = low if scaled <= low else high if scaled >= high else np.int64(scaled)
             # The first input rises linearly from the lowest level to the highest.
             if value == high:
-                out[row, output] = FULL
+                out[row, output] = INPUT_ONE
             elif value > low:
-                out[row, output] = (value - low) * FULL // (high - low)
+                out[row, output] = (value - low) * INPUT_ONE // (high - low)
             output += 1
             # The others share the value between the two levels around it.
             if last - first > 1:
@@ -130,7 +130,7 @@ def _spread(numbers: np.ndarray, levels: np.ndarray, starts: np.ndarray, out: np
                     below += 1
                 upper_share = value - levels[below]
                 if upper_share:
-                    upper_share = upper_share * FULL // (levels[below + 1] - levels[below])
-                out[row, output + below - first] = FULL - upper_share
+                    upper_share = upper_share * INPUT_ONE // (levels[below + 1] - levels[below])
+                out[row, output + below - first] = INPUT_ONE - upper_share
                 out[row, output + below - first + 1] = upper_share
                 output += last - first + 1

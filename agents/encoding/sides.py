@@ -24,7 +24,7 @@ _CLEARLY_CLOSER = 1 / 3
 """Swapping must shrink the difference between the seats to less than this fraction."""
 
 
-class SeenMove(NamedTuple):
+class ObservedMove(NamedTuple):
     """One move of a random game that did not end it."""
 
     seat: int
@@ -36,7 +36,7 @@ class SeenMove(NamedTuple):
     """These are the two seats' scores before the move."""
 
 
-def find_pairs(moves: Sequence[SeenMove]) -> list[KeyPath]:
+def find_pairs(moves: Sequence[ObservedMove]) -> list[KeyPath]:
     """Return the paths of the lists of two that hold the first seat's half and then the
     second's.
     """
@@ -78,7 +78,7 @@ def swap_pair(observation: Any, keys: KeyPath) -> Any:
     return value
 
 
-def _has_fixed_order(pairs: Sequence[SeenMove]) -> bool:
+def _has_fixed_order(pairs: Sequence[ObservedMove]) -> bool:
     """Return whether both seats see the pair in the same order, and not each with its own first.
 
     In `pairs`, the observations have been cut down to the one pair.
@@ -87,13 +87,13 @@ def _has_fixed_order(pairs: Sequence[SeenMove]) -> bool:
     return sum(_agreement(a, b) - _agreement(a, b[::-1]) for a, b in views) > 0
 
 
-def _are_the_scores(pairs: Sequence[SeenMove]) -> bool:
+def _are_the_scores(pairs: Sequence[ObservedMove]) -> bool:
     """Return whether the pair always equals the two seats' scores, which sometimes differ."""
     scores = [[*each.scores] for each in pairs]
     return [each.views[0] for each in pairs] == scores and any(a != b for a, b in scores)
 
 
-def _follow_the_mover(pairs: Sequence[SeenMove]) -> bool:
+def _follow_the_mover(pairs: Sequence[ObservedMove]) -> bool:
     """Return whether the second seat's moves do to the second half what the first's do to the
     first.
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...envs.core import FEATURE_SCALE, NO_SWITCH, WEIGHT_SCALE, Game
-from ..core import Player, build_name, if_varied, tier_mark
+from ..core import Player, build_name, tier_mark, variety_entry
 from ..networks import DenseNetwork, Layer, Network, is_exact, require_engine, search_settings
 from ..simple.mcts import Search
 from ..tables import Table, millionths, require_table
@@ -77,7 +77,7 @@ def _board_entries(
     """
     for variant, own in by_board(player, game):
         for seat, part in enumerate(own.parts()):
-            entry = _player_data(variant, part, networks) | if_varied(part.variety)
+            entry = _player_data(variant, part, networks) | variety_entry(part.variety)
             yield entry | {"board": f"{variant.board}, seat 1", "seat": 1} if seat else entry
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from ...envs.core import InputError, require
+from ...envs.core import InputError, import_extra
 from ...envs.io import digest, read_bytes
 
 _MAX_MODEL_BYTES = 2 << 30
@@ -21,7 +21,7 @@ def read_model(path: Path) -> tuple[bytes, str]:
     data = read_bytes(path, _MAX_MODEL_BYTES)
     if _EXTERNAL_DATA_MARK not in data:
         return data, digest(data)
-    onnx = require("onnx", "onnx", "A model with its weights in another file")
+    onnx = import_extra("onnx", "onnx", "A model with its weights in another file")
     try:
         model = onnx.load_model_from_string(data)
     except Exception:  # onnxruntime will say what is wrong with it.

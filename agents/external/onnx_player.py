@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core import WEIGHT_SCALE, Game, InputError, State, draw, pick, require
+from ...envs.core import WEIGHT_SCALE, Game, InputError, State, draw, import_extra, pick
 from ...envs.io import digest
 from ..core import Agent, Player, PlayerFailure
 from ..tables import millionths
@@ -40,7 +40,7 @@ class Onnx(Player):
 
     def agent(self, game: Game) -> "_OnnxAgent":
         """Load the model, and return an agent that feeds it, or raise `InputError`."""
-        runtime = require("onnxruntime", "onnx", "An ONNX player")
+        runtime = import_extra("onnxruntime", "onnx", "An ONNX player")
         try:
             session = _session(runtime, self.model)
         except Exception as error:  # onnxruntime's errors have no base class of their own.

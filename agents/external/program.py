@@ -14,7 +14,7 @@ import cloudpickle
 from ...envs.core import DEFAULT_TIMEOUT, Game, InputError, State, derive, draw
 from ...envs.io import digest
 from ...envs.programs.listed_files import ListedFiles
-from ...envs.programs.process import LineProcess, ProcessFailure, Silence, is_on_path
+from ...envs.programs.process import LineProcess, NoAnswer, ProcessFailure, path_hint
 from ...envs.user.answers import move_text
 from ...envs.user.code import Code
 from ..core import Agent, Player, PlayerFailure, fair_state, moves_on_fixed_positions
@@ -92,7 +92,9 @@ class _ProcessPlayer(Player):
             self._sampled_moves[key], failure = moves_on_fixed_positions(self, game)
             if isinstance(failure, _Hang):
                 self._sampled_moves[_HUNG] = []
-        return digest([self._sampled_moves.get(key, []), self.files.listed, *(self.lever or ())])
+        return digest(
+            [self._sampled_moves.get(key, []), self.files.content_digest, *(self.lever or ())]
+        )
 
 
 @dataclass(frozen=True)
@@ -197,7 +199,7 @@ class _Session:
     def abandon(self) -> str:
         """Kill the process after a failure, and return a text on what it wrote to stderr."""
         process = self._detach()
-        return process.abandon() if process else ""
+        return process.stop_with_report() if process else ""
 
     def _detach(self) -> LineProcess | None:
         """Forget the process and the games loaded in it, and return the process if there was
@@ -245,7 +247,7 @@ class _ProcessAgent(Agent):
                 stderr = session.abandon()
                 if not isinstance(error, PlayerFailure | ProcessFailure):
                     raise
-                kind = _Hang if isinstance(error, Silence) else PlayerFailure
+                kind = _Hang if isinstance(error, NoAnswer) else PlayerFailure
                 raise kind(f"{error}{_advice_for(player, error)}{stderr}") from None
 
     def close(self) -> None:
@@ -263,8 +265,8 @@ class _ProcessAgent(Agent):
 
 def _advice_for(player: _ProcessPlayer, error: InputError) -> str:
     """Return advice to add to the message of a player's failure, or "" if there is none."""
-    if isinstance(error, Silence):
+    if isinstance(error, NoAnswer):
         return ". Flush after each reply, or give the player a longer timeout"
     if str(error).startswith("could not be started") and isinstance(player, Program):
-        return f". {is_on_path(player.command, player.files.folder)}"
+        return f". {path_hint(player.command, player.files.folder)}"
     return ""

@@ -17,10 +17,10 @@ from ...envs.core import (
     MAX_WEIGHT,
     Game,
     InputError,
-    placed,
+    prefix_errors,
     unknown,
 )
-from ...envs.io import Number, Strict, Whole, validate
+from ...envs.io import Number, StrictModel, WholeNumber, validate
 from ..core import Player, Registry
 
 
@@ -46,12 +46,12 @@ class Context(Protocol):
         ...
 
 
-class Adjustments(Strict):
+class Adjustments(StrictModel):
     """The keys that any section may have, if its player lists them as `adjustable`."""
 
     temperature: Number | None = Field(default=None, ge=0, le=MAX_WEIGHT)
     simulations: int | None = Field(default=None, ge=1, le=10**6)
-    variety: Whole | None = Field(default=None, ge=0, le=MAX_PLIES)
+    variety: WholeNumber | None = Field(default=None, ge=0, le=MAX_PLIES)
     allow_stale: StrictBool | None = None
     lever: dict[str, Annotated[Number, Field(ge=1, le=10**9)]] | None = Field(
         default=None, min_length=1, max_length=1
@@ -109,12 +109,12 @@ def build_player(section: Mapping[str, Any], name: str, context: Context, place:
         known = [*KINDS, *kind.model_fields, "board", "seat", "probe"]
         raise InputError(f"{place}: {unknown('key', key, known)}")
     keys = validate(kind, section, place)
-    with placed(place):
+    with prefix_errors(place):
         player = keys.player(context, place)
-    return adjusted_by(keys.model_dump(include={*Adjustments.model_fields}), player, place)
+    return apply_adjustments(keys.model_dump(include={*Adjustments.model_fields}), player, place)
 
 
-def adjusted_by(section: Mapping[str, Any], player: Player, place: str) -> Player:
+def apply_adjustments(section: Mapping[str, Any], player: Player, place: str) -> Player:
     """Return `player` with the section's `Adjustments` applied, or raise `InputError` if one can't
     be.
     """

@@ -2,13 +2,13 @@
 
 from pydantic import Field, field_validator
 
-from ...envs.io import Number, Strict
+from ...envs.io import Number, StrictModel
 from ..core import Player
 from ..tables import blend, require_table
 from . import Context, Kind
 
 
-class Recipe(Strict):
+class Recipe(StrictModel):
     """The names of the two tables to blend, and how far to go from the first to the second."""
 
     start: str = Field(alias="from")

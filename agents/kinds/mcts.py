@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from ...envs.io import Whole
+from ...envs.io import WholeNumber
 from ..core import Player
 from ..simple.mcts import MAX_SIMULATIONS, Search
 from . import Context, Kind
@@ -11,7 +11,7 @@ from . import Context, Kind
 class Keys(Kind):
     """The keys of a [[player]] section that has `mcts`."""
 
-    mcts: Whole = Field(ge=1, le=MAX_SIMULATIONS)
+    mcts: WholeNumber = Field(ge=1, le=MAX_SIMULATIONS)
 
     def player(self, context: Context, place: str) -> Player:
         """Return a search player with that many simulations a move."""

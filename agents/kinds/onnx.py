@@ -1,6 +1,6 @@
 """The kind `onnx`, which is a user's ONNX model."""
 
-from ...envs.core import placed
+from ...envs.core import prefix_errors
 from ...envs.programs.listed_files import pack
 from ..core import Player
 from ..external.onnx_file import read_model
@@ -15,7 +15,7 @@ class Keys(ListingKeys):
 
     def player(self, context: Context, place: str) -> Player:
         """Read the model's file, and return a player that runs the model."""
-        with placed("onnx"):
+        with prefix_errors("onnx"):
             model, read_from = read_model(context.folder / self.onnx)
-        listed = pack(context.folder, self.files).listed
+        listed = pack(context.folder, self.files).content_digest
         return Onnx(model, listed=listed, source=place, read_from=read_from)

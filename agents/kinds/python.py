@@ -1,6 +1,6 @@
 """The kind `python`, which is a user's Python function."""
 
-from ...envs.core import placed
+from ...envs.core import prefix_errors
 from ...envs.programs.listed_files import pack
 from ...envs.user.code import find_code
 from ..core import Player
@@ -16,7 +16,7 @@ class Keys(TimedKeys):
     def player(self, context: Context, place: str) -> Player:
         """Return a player that calls the function in a process of its own."""
         # Read, and not yet run: the user's code runs only where a hang can be stopped.
-        with placed("python"):
+        with prefix_errors("python"):
             code = find_code(self.python, context.folder, "bot.py:choose")
             code.check_name()
         files = pack(context.folder, self.files)

@@ -9,8 +9,8 @@ from .dense import Dense, head_rows
 from .dense_network import GENERATIONS, DenseNetwork
 from .dense_search import is_exact, search_settings
 from .layers import (
+    ACTIVATION_ONE,
     CLOCK_PLANES,
-    ONE,
     OUTPUT_ONE,
     Layer,
     Layers,
@@ -30,4 +30,4 @@ from .network_file import (
 )
 from .payoff import Payoff
 from .teacher import SIMULATIONS, Teacher
-from .tree_search import SOLVED_PLIES, Searched, appraise, lead, search
+from .tree_search import SOLVED_PLIES, SearchResult, evaluate_without_search, mover_lead, search

@@ -11,10 +11,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ...envs.core import Batch, Legal, Positions
+from ...envs.core import Batch, LegalActions, Positions
 from ...envs.io import digest
 from ..encoding.encoding import Encoded, Encoding
-from ..encoding.levels import FULL
+from ..encoding.levels import INPUT_ONE
 from .kernels import BUFFERS, HEAD_OUTPUTS, LANES, LOGIT, TILE, VALUE, PackedLayer, dense_forward
 from .layers import Layers, Outputs
 
@@ -29,7 +29,9 @@ class Dense:
     def fault(self) -> str | None:
         """Return why the layers are unsafe for the kernel, which checks no bounds, or None."""
         outputs = HEAD_OUTPUTS * head_rows(self.encoding)
-        return self.layers.fault(taps=1, planes=self.encoding.width, outputs=outputs, ceiling=FULL)
+        return self.layers.fault(
+            taps=1, planes=self.encoding.width, outputs=outputs, ceiling=INPUT_ONE
+        )
 
     def run(self, encoded: Encoded) -> Outputs:
         """Return each legal action's logit, and its value for the seat to move, end to end."""
@@ -43,12 +45,12 @@ class Dense:
         return Outputs(out[LOGIT], out[VALUE])
 
     def best_moves(
-        self, batch: Batch, positions: Positions, seats: Sequence[int], legal: Legal
+        self, batch: Batch, positions: Positions, seats: Sequence[int], legal: LegalActions
     ) -> list[int]:
         """Return the action with the highest logit in each unfinished game, the first of any
         tie.
         """
-        encoded = self.encoding.look(batch, positions, seats, legal)
+        encoded = self.encoding.encode_positions(batch, positions, seats, legal)
         logits = np.split(self.run(encoded).logits, encoded.starts[1:-1])
         return [actions[int(own.argmax())] for actions, own in zip(legal, logits, strict=True)]
 

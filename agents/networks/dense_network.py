@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core import MAX_WEIGHT, WEIGHT_SCALE, Game, InputError, State, placed
+from ...envs.core import MAX_WEIGHT, WEIGHT_SCALE, Game, InputError, State, prefix_errors
 from ...envs.io import digest
-from ..core import Agent, AllowStale, Player, Turns, if_varied, variety_reach
+from ..core import Agent, AllowStale, Player, Turns, variety_entry, variety_reach
 from ..staleness import Difference, LearnedGame, RecordedGames
 from ..tables import millionths
 from .dense import Dense
@@ -92,7 +92,7 @@ class DenseNetwork(Player):
                 f"{self.source}: this network has learned {', '.join(self.boards)}, and not "
                 f"{game.board}: name those with --boards, or train it again on this one too"
             )
-        with placed(self.source):
+        with prefix_errors(self.source):
             found = [*learned.differences(game, dense.encoding)] if learned else []
         # Under another name, only the very same games show that it is a port or a renamed class.
         if is_renamed and found:
@@ -143,7 +143,11 @@ class DenseNetwork(Player):
     def fingerprint(self, game: Game) -> str:
         """Return a hash of this board's network, the payoff and the settings."""
         weights = self._checked_on(game).digest
-        settings = self.simulations, millionths(self.temperature), *if_varied(self.variety).items()
+        settings = (
+            self.simulations,
+            millionths(self.temperature),
+            *variety_entry(self.variety).items(),
+        )
         return digest([weights, self.payoff.model_dump(), *settings])
 
     def own_file(self) -> tuple[Path, dict[str, Any]]:
@@ -172,7 +176,7 @@ class DenseNetwork(Player):
             "digest": digest([dense.digest for dense in self.boards.values()]),
             "temperature": self.temperature,
             "simulations": self.simulations,
-            **if_varied(self.variety),
+            **variety_entry(self.variety),
         }
 
 
@@ -190,7 +194,7 @@ class DenseAgent(Agent):
 
     def turn(self, state: State, seed: int, ply: int) -> Turns:
         """Return `state` as a batch of one game."""
-        return Turns.one(self._batch, state, seed, ply)
+        return Turns.single(self._batch, state, seed, ply)
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
         """Return the action in one game, as `choose_actions` would give it."""
@@ -200,7 +204,7 @@ class DenseAgent(Agent):
         """Return the action in each game, picked from its logits. Forced moves skip the network."""
         chosen = [actions[0] for actions in turns.legal]
         if rows := [row for row, actions in enumerate(turns.legal) if len(actions) > 1]:
-            with_choice = turns.only(rows)
+            with_choice = turns.subset(rows)
             picked = self.pick(with_choice, self.logits(with_choice))
             for row, action in zip(rows, picked, strict=True):
                 chosen[row] = action
@@ -218,5 +222,5 @@ class DenseAgent(Agent):
             varies = variety_reach(turns.ply, network.variety) is not None
             return search_logits(turns, dense, network.payoff, network.simulations, varies)
         seats = [turns.seat] * len(turns.positions)
-        encoded = dense.encoding.look(turns.batch, turns.positions, seats, turns.legal)
+        encoded = dense.encoding.encode_positions(turns.batch, turns.positions, seats, turns.legal)
         return dense.run(encoded).logits

@@ -51,7 +51,7 @@ def search_logits(
     """
     nodes = min(_MAX_NODES, _MAX_EDGES // max(map(len, turns.legal)))
     rows, step = range(len(turns.positions)), max(nodes // simulations, 1)
-    parts = (turns.only(rows[start : start + step]) for start in rows[::step])
+    parts = (turns.subset(rows[start : start + step]) for start in rows[::step])
     return np.concatenate(
         [_Forest(part, dense, payoff).search(simulations, varies) for part in parts]
     )
@@ -78,7 +78,7 @@ class _Forest:
         self.cursors = np.arange(count)
         """Each tree's current simulation goes on from this node."""
         seats = [turns.seat] * count
-        encoded = dense.encoding.look(self.batch, turns.positions, seats, turns.legal)
+        encoded = dense.encoding.encode_positions(self.batch, turns.positions, seats, turns.legal)
         self._expand(encoded, range(count), np.full(count, tree.MISSING), turns.positions, seats)
         self.root_edge_count = self.edge_count
 
@@ -109,7 +109,9 @@ class _Forest:
         if None in movers:
             is_over = np.array([seat is None for seat in movers])
             results = batch.results([positions[row] for row in np.flatnonzero(is_over)])
-            values = np.array([self.payoff.of(*result) for result in results], np.int64)
+            values = np.array(
+                [self.payoff.first_seat_value(*result) for result in results], np.int64
+            )
             tree.back_up_endings(
                 self.nodes, self.edges, self.settings, self.exact, edges[is_over], values
             )
@@ -119,7 +121,9 @@ class _Forest:
         # Evaluate the others, and add those that are new to their trees.
         if positions:
             seats = [seat for seat in movers if seat is not None]
-            encoded = self.dense.encoding.look(batch, positions, seats, batch.legal(positions))
+            encoded = self.dense.encoding.encode_positions(
+                batch, positions, seats, batch.legal(positions)
+            )
             if self.exact:
                 new_rows: Sequence[int] = range(len(seats))
             else:

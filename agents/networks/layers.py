@@ -21,7 +21,7 @@ from .kernels import (
     convolutional_forward,
 )
 
-ONE = 64
+ACTIVATION_ONE = 64
 """An activation of 1.0 is stored as this integer."""
 OUTPUT_ONE = 4096
 """A logit of 1.0, or a value of one point, is output as this integer."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...envs.core import MAX_WEIGHT, WEIGHT_SCALE, Game, InputError, State
 from ...envs.io import digest
-from ..core import Agent, Player, if_varied, pick_actions, variety_reach
+from ..core import Agent, Player, pick_actions, variety_entry, variety_reach
 from ..tables import millionths
 from .layers import NEAR_BEST, OUTPUT_ONE, Layers, Outputs, network_input, require_engine
 
@@ -67,7 +67,11 @@ class Network(Player):
     def fingerprint(self, game: Game) -> str:
         """Return a hash of the weights, the temperature and the variety."""
         return digest(
-            [self.layers.digest(), millionths(self.temperature), *if_varied(self.variety).items()]
+            [
+                self.layers.digest(),
+                millionths(self.temperature),
+                *variety_entry(self.variety).items(),
+            ]
         )
 
     def describe(self) -> dict[str, Any]:
@@ -78,7 +82,7 @@ class Network(Player):
             "channels": self.layers.channels,
             "digest": self.layers.digest(),
             "temperature": self.temperature,
-            **if_varied(self.variety),
+            **variety_entry(self.variety),
         }
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from pydantic import Field
 
 from ...envs.core import MAX_WEIGHT, InputError
-from ...envs.io import Strict, archive_bytes, read_archive, validate
+from ...envs.io import StrictModel, archive_bytes, read_archive, validate
 from ..core import Player
 from ..encoding.encoding import Encoding
 from ..staleness import LearnedGame, RecordedGames, UnrecordedGame
@@ -29,7 +29,7 @@ _MAX_BYTES = 256 << 20
 _RECORD = "recorded_games"
 
 
-class _ConvolutionalHeader(Strict):
+class _ConvolutionalHeader(StrictModel):
     """The header of a file of format 1."""
 
     format: int
@@ -41,7 +41,7 @@ class _ConvolutionalHeader(Strict):
     origin: dict[str, Any] = Field(default_factory=dict)
 
 
-class _DenseHeader(Strict):
+class _DenseHeader(StrictModel):
     """The header of a file of format 2 or 3."""
 
     format: int

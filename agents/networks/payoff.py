@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from ...envs.io import Strict
+from ...envs.io import StrictModel
 from .layers import OUTPUT_ONE
 
 _WIN = 3 * OUTPUT_ONE // 4
 _MAX_PAYOFF = 64 * OUTPUT_ONE
 
 
-class Payoff(Strict):
+class Payoff(StrictModel):
     """The value of a finished game, from its winner and its final lead, in parts of `OUTPUT_ONE`.
 
     The game is zero-sum, so one seat's value is the negative of the other's.
@@ -40,7 +40,7 @@ class Payoff(Strict):
             return cls(win=_WIN, margin=OUTPUT_ONE - _WIN, usual=max(usual, 1))
         return cls(win=OUTPUT_ONE, margin=0, usual=1)
 
-    def of(self, winner: int | None, lead: float) -> int:
+    def first_seat_value(self, winner: int | None, lead: float) -> int:
         """Return the value for the first seat of a game that ended with its `lead` and this
         `winner`.
         """
@@ -52,13 +52,13 @@ class Payoff(Strict):
         sign = 1 - 2 * winner
         return sign * (self.win + (min(lead_value, 2 * self.margin) if sign * lead > 0 else 0))
 
-    def counting_leads(self, winner: int | None, lead: float) -> int:
+    def value_rewarding_leads(self, winner: int | None, lead: float) -> int:
         """Return a finished game's value for the first seat, also rewarding the leader of a draw.
 
         Such a draw is still worth less than any win.
         """
         if winner is not None or not self.win:
-            return self.of(winner, lead)
+            return self.first_seat_value(winner, lead)
         return min(self._lead_value(lead), 2 * self.margin) * (1 if lead > 0 else -1)
 
     def _lead_value(self, lead: float) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...envs.core import Game, InputError
 from ...envs.io import digest
-from ..core import Player, if_varied
+from ..core import Player, variety_entry
 from ..tables import millionths
 from .layers import OUTPUT_ONE
 from .network import EngineLogitsAgent, Network
@@ -53,10 +53,14 @@ class Teacher(Player):
     def fingerprint(self, game: Game) -> str:
         """Return a hash of the weights and the settings."""
         weights = self.network.describe()["digest"]
-        settings = self.simulations, millionths(self.temperature), *if_varied(self.variety).items()
+        settings = (
+            self.simulations,
+            millionths(self.temperature),
+            *variety_entry(self.variety).items(),
+        )
         return digest([weights, *settings])
 
     def describe(self) -> dict[str, Any]:
         """Return the network's description, with the teacher's own settings."""
         own = {"kind": "teacher", "simulations": self.simulations, "temperature": self.temperature}
-        return self.network.describe() | own | if_varied(self.variety)
+        return self.network.describe() | own | variety_entry(self.variety)

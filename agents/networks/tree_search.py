@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...envs.core import ODDS, STEPS, Engine, Game
+from ...envs.core import ODDS, SOFTMAX_STEPS, Engine, Game
 from .layers import OUTPUT_ONE, require_engine
 from .tree_kernels import NO_PARENT, ROOT, Trees, back_up, descend, sharpness
 
@@ -30,7 +30,7 @@ _ILLEGAL_LOGIT = -(2**40)
 _ODDS = np.array(ODDS)
 
 
-class Searched(NamedTuple):
+class SearchResult(NamedTuple):
     """The result of searching a batch of positions. Each array has the shape (games, actions)."""
 
     logits: np.ndarray
@@ -49,7 +49,7 @@ def search(
     simulations: int,
     noise: np.ndarray | None = None,
     solved_plies: int = SOLVED_PLIES,
-) -> Searched:
+) -> SearchResult:
     """Search an engine's unfinished `positions`, with `simulations` evaluations for each.
 
     Gumbel `noise`, of shape (games, actions), makes the root sample its moves. Positions with at
@@ -59,7 +59,7 @@ def search(
     solved_plies = min(solved_plies, engine.solvable_plies)
     legal = engine.legal(positions)
     noise = np.zeros(legal.shape) if noise is None else noise
-    found = Searched(np.empty(legal.shape), np.empty(legal.shape), legal.copy())
+    found = SearchResult(np.empty(legal.shape), np.empty(legal.shape), legal.copy())
 
     # Solve the positions that are near the end.
     is_endgame = length - engine.plies(positions) <= solved_plies + 1
@@ -72,7 +72,9 @@ def search(
         )
 
     # Search the others, a part of the batch at a time.
-    evaluate_leaves = partial(appraise, game, evaluate=evaluate, solved_plies=solved_plies)
+    evaluate_leaves = partial(
+        evaluate_without_search, game, evaluate=evaluate, solved_plies=solved_plies
+    )
     rest, step = np.flatnonzero(~is_endgame), max(_MAX_EDGES // (legal.shape[1] * simulations), 1)
     for start in range(0, len(rest), step):
         rows = rest[start : start + step]
@@ -82,7 +84,7 @@ def search(
     return found
 
 
-def appraise(
+def evaluate_without_search(
     game: Game, positions: np.ndarray, evaluate: Evaluator, solved_plies: int = SOLVED_PLIES
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Evaluate `positions` without search, by the network or, near the end, by the solver.
@@ -95,13 +97,13 @@ def appraise(
     logits, values = np.zeros(engine.legal(positions).shape, np.int64), np.empty(len(positions))
     if not exact.all():
         logits[~exact], to_come = evaluate(game, positions[~exact])
-        values[~exact] = lead(engine, positions[~exact]) + to_come / OUTPUT_ONE
+        values[~exact] = mover_lead(engine, positions[~exact]) + to_come / OUTPUT_ONE
     if exact.any():
         values[exact] = _exact_values(engine, positions[exact])
     return logits, values, exact
 
 
-def lead(engine: Engine, positions: np.ndarray) -> np.ndarray:
+def mover_lead(engine: Engine, positions: np.ndarray) -> np.ndarray:
     """Return the score of the seat to move minus the other's, in each position."""
     first, second = engine.scores(positions).T
     return (first - second) * _mover_sign(engine, positions)
@@ -127,7 +129,7 @@ def move_values(game: Game, positions: np.ndarray) -> np.ndarray:
 def _exact_values(engine: Engine, positions: np.ndarray) -> np.ndarray:
     """Return the final margin with perfect play, in points for the seat to move."""
     if not engine.solvable_plies:  # Then only finished games come here.
-        return lead(engine, positions)
+        return mover_lead(engine, positions)
     return engine.solve(positions) * _mover_sign(engine, positions)
 
 
@@ -137,10 +139,10 @@ def _search_trees(
     evaluate_leaves: Callable[[np.ndarray], tuple[np.ndarray, ...]],
     simulations: int,
     noise: np.ndarray,
-) -> Searched:
+) -> SearchResult:
     """Grow a tree of `simulations` nodes from each of `roots`, and return the improved policies.
 
-    `evaluate_leaves` answers as `appraise` does.
+    `evaluate_leaves` answers as `evaluate_without_search` does.
     """
     games, legal = np.arange(len(roots)), engine.legal(roots)
     shape = len(roots), simulations + 1
@@ -185,7 +187,7 @@ def _search_trees(
     mean_value = _sum_in_order(weights * np.nan_to_num(values)) / _sum_in_order(weights)
     most_visits = visits.max(axis=1, keepdims=True)
     logits += sharpness(most_visits) * np.nan_to_num(values - mean_value)
-    return Searched(logits, values, (visits >= most_visits - 1) & (visits > 0))
+    return SearchResult(logits, values, (visits >= most_visits - 1) & (visits > 0))
 
 
 def _sum_in_order(terms: np.ndarray) -> np.ndarray:
@@ -199,7 +201,7 @@ def _priors(logits: np.ndarray, legal: np.ndarray) -> np.ndarray:
     It uses the table of odds, since `exp` differs between processors.
     """
     logits = np.where(legal, logits, _ILLEGAL_LOGIT)
-    steps = (logits.max(axis=1, keepdims=True) - logits) // (OUTPUT_ONE // STEPS)
+    steps = (logits.max(axis=1, keepdims=True) - logits) // (OUTPUT_ONE // SOFTMAX_STEPS)
     odds = _ODDS[np.minimum(steps, len(_ODDS) - 1)] + 1
     return np.where(legal, odds / odds.sum(axis=1, keepdims=True), -1.0)
 

@@ -8,7 +8,7 @@ from ...envs.core import Game, State
 from ...envs.io import digest
 from ..core import Agent, Player
 
-Spot = tuple[int, tuple[int, ...]]
+BookKey = tuple[int, tuple[int, ...]]
 """A position in the book is known by its seat to move and the moves that led to it."""
 
 
@@ -16,7 +16,7 @@ Spot = tuple[int, tuple[int, ...]]
 class Book(Player):
     """A player that plays its book's move where it has one, and plays as `otherwise` elsewhere."""
 
-    moves: Mapping[Spot, int]
+    moves: Mapping[BookKey, int]
     otherwise: Player
 
     def agent(self, game: Game) -> Agent:
@@ -37,7 +37,7 @@ class _BookAgent(Agent):
 
     trusted = True
 
-    def __init__(self, moves: Mapping[Spot, int], otherwise: Agent) -> None:
+    def __init__(self, moves: Mapping[BookKey, int], otherwise: Agent) -> None:
         """Keep the book's `moves` and the fallback agent."""
         self._moves, self._otherwise = moves, otherwise
 

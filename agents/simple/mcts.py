@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...envs.core import Game, InputError, State, draw, levelled
+from ...envs.core import Game, InputError, State, draw, level_near_best
 from ...envs.io import digest
-from ..core import Agent, Player, if_varied, variety_reach
+from ..core import Agent, Player, variety_entry, variety_reach
 
 MAX_SIMULATIONS = 1_000_000
 VERSION = 1
@@ -40,11 +40,11 @@ class Search(Player):
 
     def fingerprint(self, game: Game) -> str:
         """Return a hash of the algorithm's version, the budget and the variety."""
-        return digest(["search", VERSION, self.simulations, *if_varied(self.variety).items()])
+        return digest(["search", VERSION, self.simulations, *variety_entry(self.variety).items()])
 
     def describe(self) -> dict[str, Any]:
         """Return the kind, the budget and any variety, for results and reports."""
-        return {"kind": "search", "simulations": self.simulations, **if_varied(self.variety)}
+        return {"kind": "search", "simulations": self.simulations, **variety_entry(self.variety)}
 
     def ladder_keys(self) -> dict[str, Any]:
         """Return the [[player]] keys that make this player."""
@@ -91,7 +91,7 @@ class SearchAgent(Agent):
         tried = root.children[state.to_move() or 0]
         merits = [(n.visits, n.points) if (n := tried.get(a)) else (0, 0.0) for a in legal]
         if variety_reach(len(moves), self._variety) is not None:
-            merits = levelled([visits for visits, _ in merits])
+            merits = level_near_best([visits for visits, _ in merits])
         best_merit = max(merits)
         best = [action for action, merit in zip(legal, merits, strict=True) if merit == best_merit]
         return best[int(uniform() * len(best))]

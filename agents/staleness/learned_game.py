@@ -10,7 +10,7 @@ from functools import cached_property
 from pydantic import Field, ValidationError, field_validator
 
 from ...envs.core import Game, InputError
-from ...envs.io import Strict, digest
+from ...envs.io import StrictModel, digest
 from ..encoding.encoding import Encoding
 from .differences import Difference, differences_between
 from .recording import Playthrough, replay
@@ -77,7 +77,7 @@ def _with_only_numbers(game: Game, tuned: Mapping[str, float]) -> Game:
     return game
 
 
-class _Record(Strict):
+class _Record(StrictModel):
     """The JSON in a network's file that holds its recorded games."""
 
     tuned: dict[str, float]

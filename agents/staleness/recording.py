@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...envs.core import Batch, Game, Legal, Positions, draw, random_action
+from ...envs.core import Batch, Game, LegalActions, Positions, draw, random_action
 from ...envs.user.blame import attempt
 from ..encoding.encoding import Encoding
 from ..encoding.layout import plain
@@ -74,7 +74,7 @@ class Playthrough(NamedTuple):
         return sum(record.cost for record in self.positions)
 
 
-Policy = Callable[[Batch, Positions, Sequence[int], Legal], Sequence[int]]
+Policy = Callable[[Batch, Positions, Sequence[int], LegalActions], Sequence[int]]
 """A policy gives a move for each position, given the seats to move and the legal actions."""
 _Features = dict[int, np.ndarray]
 """This maps each legal action to its row of features."""

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from ...envs.core import Game, InputError, behaviour, random_walk
+from ...envs.core import Game, InputError, behaviour_digests, random_walk
 from ...envs.io import digest, read_archive, read_bytes, read_json, validate
 from ..encoding.encoding import MAX_NAMED_ROWS, MAX_NUMBERED_ROWS, Encoding
 from ..encoding.layout import Layout, leaves, plain
@@ -59,9 +59,9 @@ class _Evidence(NamedTuple):
     options: Mapping[str, Any] | None = None
     """These were the game's `options()`."""
     by_part: Mapping[str, str] | None = None
-    """This was the game's `behaviour`, which has a digest for each part of the game."""
+    """This was the game's `behaviour_digests`, which has a digest for each part of the game."""
     whole: str | None = None
-    """This was one digest of the whole `behaviour`."""
+    """This was one digest of the whole `behaviour_digests`."""
 
 
 class UnrecordedGame(LearnedGame):
@@ -116,7 +116,7 @@ class UnrecordedGame(LearnedGame):
         _, then, whole = self._evidence
         if not (then or whole):
             return
-        now = behaviour(game)
+        now = behaviour_digests(game)
         # A digest of fractions changes with a processor's last bits, and so shows nothing.
         is_exact = not any(_has_fractions(each.observation) for each in positions)
         if not then:

@@ -12,13 +12,13 @@ from ...envs.core import (
     NO_SWITCH,
     WEIGHT_SCALE,
     Board,
+    CompiledTable,
     Game,
     InputError,
-    Linear,
     unknown,
 )
 from ...envs.io import digest
-from ..core import Player, if_varied
+from ..core import Player, variety_entry
 from .table_agent import TableAgent
 
 
@@ -102,7 +102,7 @@ class Table(Player):
         opening = Section(flat.weights, flat.temperature)
         return opening, flat.endgame.over(opening)
 
-    def linear(self, game: Game) -> Linear:
+    def linear(self, game: Game) -> CompiledTable:
         """Return the table in integers for the board of `game`, after checking that it fits."""
         self.check(game)
         phases = self.phases(game.board)
@@ -111,7 +111,7 @@ class Table(Player):
         switch, ply = self.on(game.board).switch, NO_SWITCH
         if switch is not None and game.length:
             ply = -(-millionths(switch) * game.length // WEIGHT_SCALE)  # This rounds up.
-        return Linear(np.array(weights, np.int64), np.array(temperatures, np.int64), ply)
+        return CompiledTable(np.array(weights, np.int64), np.array(temperatures, np.int64), ply)
 
     def check(self, game: Game) -> None:
         """Raise `InputError` unless every part of the table makes sense for `game`."""
@@ -147,7 +147,7 @@ class Table(Player):
             )
         ]
         parts = opening if opening == endgame else [opening, endgame, linear.switch]
-        return digest([*parts, *if_varied(self.variety).items()])
+        return digest([*parts, *variety_entry(self.variety).items()])
 
     def describe(self) -> dict[str, Any]:
         """Return the table's kind and its `as_data`, for results and reports."""
@@ -159,7 +159,7 @@ class Table(Player):
         endgame = {"temperature": self.endgame.temperature, "weights": dict(self.endgame.weights)}
         data |= {"weights": dict(self.weights), "endgame": _without_empty(endgame)}
         data["board"] = {board: part.as_data() for board, part in self.boards.items()}
-        return _without_empty(data) | if_varied(self.variety)
+        return _without_empty(data) | variety_entry(self.variety)
 
 
 def require_table(player: Player, name: object) -> Table:

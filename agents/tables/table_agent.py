@@ -7,13 +7,13 @@ import numpy as np
 from ...envs.core import (
     FEATURE_SCALE,
     WEIGHT_SCALE,
+    CompiledTable,
     Engine,
-    Linear,
     State,
     check_features,
     draw,
     draws,
-    levelled,
+    level_near_best,
     pick,
     random_action,
 )
@@ -32,7 +32,9 @@ class TableAgent(Agent):
 
     trusted = in_step = True
 
-    def __init__(self, linear: Linear, variety: int = 0, engine: Engine | None = None) -> None:
+    def __init__(
+        self, linear: CompiledTable, variety: int = 0, engine: Engine | None = None
+    ) -> None:
         """Prepare to play by `linear`. Only a table with `variety` needs the game's `engine`."""
         self.linear, self._variety, self._engine = linear, variety, engine
         self.compiled = linear if not variety else self._choose_in_engine if engine else None
@@ -62,7 +64,7 @@ class TableAgent(Agent):
 
     def with_variety(self, scores: list[int], ply: int) -> list[int]:
         """Return `scores` with the near-best raised to the best, if variety applies at `ply`."""
-        return scores if variety_reach(ply, self._variety) is None else levelled(scores)
+        return scores if variety_reach(ply, self._variety) is None else level_near_best(scores)
 
     def exact_temperature(self, ply: int) -> int:
         """Return the temperature at `ply`, in the units of `exact_scores`."""

@@ -12,12 +12,12 @@ from ...envs.core import MAX_PLIES, Game, InputError
 from ...envs.io import (
     SUFFIXES,
     Number,
-    Strict,
-    Whole,
+    StrictModel,
+    WholeNumber,
     check_format,
-    notify,
     read_toml,
     validate,
+    warn_once,
     write_file,
 )
 from .table import Section, Table, millionths
@@ -27,7 +27,7 @@ from .table_sheet import read_table_sheet, table_sheet_bytes
 FORMAT = 1
 
 
-class _PhaseKeys(Strict):
+class _PhaseKeys(StrictModel):
     """The keys that one phase of a table, the opening or the endgame, may have."""
 
     temperature: Number | None = None
@@ -67,7 +67,7 @@ class _FileKeys(_TableKeys):
 
     format: int = FORMAT
     game: str | None = None
-    variety: Whole = Field(default=0, ge=0, le=MAX_PLIES)
+    variety: WholeNumber = Field(default=0, ge=0, le=MAX_PLIES)
     board: dict[str, _BoardKeys] = Field(default_factory=dict)
     origin: dict[str, Any] = Field(default_factory=dict)
 
@@ -111,7 +111,9 @@ def table_bytes(table: Table, path: Path, game: Game, heading: str = "") -> byte
     """Return the content of a table's file, in the format that the suffix of `path` names."""
     if path.suffix.lower() in SUFFIXES:
         if table.variety:
-            notify(path, f"can't hold variety: add  variety = {table.variety}  to its [[player]]")
+            warn_once(
+                path, f"can't hold variety: add  variety = {table.variety}  to its [[player]]"
+            )
         return table_sheet_bytes(table, path, game, heading, FORMAT)
     return table_text(table, game, heading).encode()
 

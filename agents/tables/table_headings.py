@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from ...envs.core import Board, unknown
-from ...envs.io import NearHeading, Sheet, fold
+from ...envs.io import NearHeading, Sheet, normalize_name
 
 BOARD = re.compile(r"board[\s._]*(?P<name>.+?)(?P<endgame>[\s._]+endgame)?", re.IGNORECASE)
 """This matches the heading of a column for one board, or for that board's endgame."""
@@ -43,8 +43,8 @@ def column_name(boards: Sequence[Board], heading: str) -> str | None:
     Raise `NearHeading` or `ValueError` for a heading that is nearly one of ours. `boards` is empty
     if the game is not known.
     """
-    names = {fold(str(board)): str(board) for board in boards}
-    name = fold(re.sub(r"\(.*\)|[*:]", "", heading))
+    names = {normalize_name(str(board)): str(board) for board in boards}
+    name = normalize_name(re.sub(r"\(.*\)|[*:]", "", heading))
     if name in ("board", "boards", "phase"):
         raise ValueError(_OWN_COLUMN_ADVICE)
     if name in ("temperature", "switch"):
@@ -55,7 +55,7 @@ def column_name(boards: Sequence[Board], heading: str) -> str | None:
         # Without the game, a board may be called anything, 6x6 too.
         if (
             intended in (None, column)
-            or fold(board["name"]) in names
+            or normalize_name(board["name"]) in names
             or not (names or "(" in heading)
         ):
             return column
@@ -79,7 +79,7 @@ def check_one_header(sheet: Sheet) -> None:
 
     An example is "board 6" over "weight".
     """
-    for line in sorted(sheet.asides.keys() & {sheet.top - 1, sheet.top + 1}):
+    for line in sorted(sheet.remarks.keys() & {sheet.header_line - 1, sheet.header_line + 1}):
         cells = sheet.grid.rows[line]
         if min(cells) <= sheet.columns["feature"]:
             continue  # a title, or a label and its value
@@ -92,7 +92,7 @@ def check_one_header(sheet: Sheet) -> None:
 
 def _normalised(heading: str) -> str:
     """Return `heading` folded, with a size such as 6×6 written as "board_6"."""
-    return re.sub(r"(?<!\d)(\d+)_?(?:[x×*]|by)_?\1(?!\d)", r"_board_\1_", fold(heading))
+    return re.sub(r"(?<!\d)(\d+)_?(?:[x×*]|by)_?\1(?!\d)", r"_board_\1_", normalize_name(heading))
 
 
 @lru_cache(maxsize=4096)  # Every cell above the header is tried as a heading.

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ...envs.core import Game, InputError
-from ...envs.io import fold, is_number, notify, read_text
+from ...envs.io import is_number, normalize_name, read_text, warn_once
 from ...envs.registry import BUILT_IN, make_game
 from .table import Table
 
@@ -35,8 +35,8 @@ def misplaced(key: str, value: Any, game: Game | None) -> bool:
         return key in _SECTIONS
     if not _is_unrecorded_number(key, value):
         return False
-    names = ["temperature", "switch", *map(fold, game.features if game else ())]
-    return bool(difflib.get_close_matches(fold(key), names, 1, TYPO_CUTOFF))
+    names = ["temperature", "switch", *map(normalize_name, game.features if game else ())]
+    return bool(difflib.get_close_matches(normalize_name(key), names, 1, TYPO_CUTOFF))
 
 
 def check_origin(table: Table, path: Path, game: Game | None) -> None:
@@ -47,14 +47,14 @@ def check_origin(table: Table, path: Path, game: Game | None) -> None:
     for key, value in table.origin.items():
         if misplaced(key, value, game):
             home = "under [weights]"
-            if fold(key) in ("temperature", "switch", *_SECTIONS):
+            if normalize_name(key) in ("temperature", "switch", *_SECTIONS):
                 home = "to its own section" if key in _SECTIONS else "above the first section"
             raise InputError(
                 f"{path}: {_line_prefix(path, key)}{key!r} is under [origin], which changes no "
                 f"move: move it {home}, or give it another name if it is only a record"
             )
     if added := [key for key in numbers if not isinstance(table.origin[key], str)]:
-        notify(path, f"ignored {', '.join(map(repr, added))} under [origin]")
+        warn_once(path, f"ignored {', '.join(map(repr, added))} under [origin]")
 
 
 def _is_unrecorded_number(key: str, value: Any) -> bool:

@@ -16,12 +16,12 @@ from ...envs.io import (
     Row,
     Sheet,
     Value,
-    fold,
     is_number,
-    name_ignored,
+    normalize_name,
     read_sheet,
-    refuse_slips,
+    refuse_typing_mistakes,
     sheet_bytes,
+    warn_of_ignored,
 )
 from ...envs.registry import BUILT_IN, make_game
 from .table import Section, Table, millionths
@@ -51,8 +51,10 @@ def read_table_sheet(path: Path, game: Game | None) -> dict[str, Any]:
 
     # Find the game, whose features and boards decide how the rest is read.
     for row in sheet.rows:
-        if fold(row.text("feature")) == "game" and (name := row.text("weight")):
-            data["game"] = next((known for known in BUILT_IN if fold(known) == fold(name)), name)
+        if normalize_name(row.text("feature")) == "game" and (name := row.text("weight")):
+            data["game"] = next(
+                (known for known in BUILT_IN if normalize_name(known) == normalize_name(name)), name
+            )
     if game is None and data.get("game") in BUILT_IN:
         return read_table_sheet(path, make_game(data["game"]))
     if game and data.get("game", game.name) != game.name:
@@ -62,7 +64,7 @@ def read_table_sheet(path: Path, game: Game | None) -> dict[str, Any]:
     check_one_header(sheet)
     number_columns = [column for column in sheet.columns if column not in ("feature", "note")]
     notes = [*game.feature_notes.values(), _TEMPERATURE_NOTE] if game else None
-    refuse_slips(
+    refuse_typing_mistakes(
         sheet, partial(_looks_like_row, game), ["feature", *number_columns], number_columns, notes
     )
     if not sheet.rows:
@@ -88,12 +90,12 @@ def read_table_sheet(path: Path, game: Game | None) -> dict[str, Any]:
             unread += _numeric_cells(sheet, row, ["note"])
 
     # Tell the designer what was passed over.
-    for line, text in sheet.asides.items():
+    for line, text in sheet.remarks.items():
         # The files that we write have a format, and may start with comments.
-        ours = "format" in data and line < sheet.top and _is_title(text, game)
+        ours = "format" in data and line < sheet.header_line and _is_title(text, game)
         if not ours and not _is_bare_feature(text, game):
             ignored.append(line)
-    name_ignored(sheet, ignored, unread)
+    warn_of_ignored(sheet, ignored, unread)
     return data
 
 
@@ -118,7 +120,9 @@ def _is_bare_feature(text: str, game: Game | None) -> bool:
     """Return whether `text` is only a feature's name, even one that ends in a number."""
     if game is None:
         return bool(re.fullmatch(rf"{re.escape(_EXACT_PREFIX)}[^\t]*|{_FEATURE_NAME}", text))
-    return "\t" not in text and fold(text).removeprefix(_EXACT_PREFIX) in map(fold, game.features)
+    return "\t" not in text and normalize_name(text).removeprefix(_EXACT_PREFIX) in map(
+        normalize_name, game.features
+    )
 
 
 def _looks_like_row(game: Game | None, text: str) -> bool:
@@ -136,9 +140,11 @@ def _looks_like_row(game: Game | None, text: str) -> bool:
     name = name.rstrip(": ")
     if game is None:
         return bool(re.fullmatch(_FEATURE_NAME, name))
-    known = [*map(fold, game.features), "temperature", "switch"]
+    known = [*map(normalize_name, game.features), "temperature", "switch"]
     return bool(
-        difflib.get_close_matches(fold(name).removeprefix(_EXACT_PREFIX), known, 1, TYPO_CUTOFF)
+        difflib.get_close_matches(
+            normalize_name(name).removeprefix(_EXACT_PREFIX), known, 1, TYPO_CUTOFF
+        )
     )
 
 
@@ -152,19 +158,23 @@ def _classify_row(row: Row, game: Game | None) -> tuple[str, str]:
         return "remark", str(row.line)
     if not text:
         raise row.error("feature", "is empty: name the feature that this row's numbers are for")
-    if fold(text) in _SETTINGS:
-        return "setting", fold(text)
+    if normalize_name(text) in _SETTINGS:
+        return "setting", normalize_name(text)
     if text.casefold().startswith(_ORIGIN_PREFIX):
         return "origin", text[len(_ORIGIN_PREFIX) :]
     exact = text.casefold().startswith(_EXACT_PREFIX)
     name = text[len(_EXACT_PREFIX) :] if exact else text
-    matches = [known for known in game.features if fold(known) == fold(name)] if game else []
-    if not matches and fold(text) in TOTALS:
+    matches = (
+        [known for known in game.features if normalize_name(known) == normalize_name(name)]
+        if game
+        else []
+    )
+    if not matches and normalize_name(text) in TOTALS:
         return "remark", str(row.line)
     if game is None and not exact and len(row.cells) == 1:
         return "remark", str(row.line)  # With a game, it is refused as no feature.
     if game is None:
-        return "weight", name if exact else fold(name)
+        return "weight", name if exact else normalize_name(name)
     if not matches:
         raise row.error("feature", unknown("feature", name[:80], game.features))
     return "weight", name if name in matches else matches[0]
@@ -194,7 +204,7 @@ def _board_named(row: Row, column: str, name: str, game: Game | None) -> str:
     if game is None:
         return name
     for board in game.boards:
-        if fold(str(board)) == fold(name):
+        if normalize_name(str(board)) == normalize_name(name):
             return str(board)
     raise row.error(column, unknown("board", name, game.boards))
 
@@ -256,7 +266,11 @@ def table_sheet_bytes(table: Table, path: Path, game: Game, heading: str, versio
     rows = [*titles, ["feature", *columns, "note"]]
     notes: Mapping[str, str] = game.feature_notes
     for name in dict.fromkeys([*game.features, *(n for s in sections for n in s.weights)]):
-        plain = name == fold(name) and name not in _SETTINGS + TOTALS and not {*name} & {".", "#"}
+        plain = (
+            name == normalize_name(name)
+            and name not in _SETTINGS + TOTALS
+            and not {*name} & {".", "#"}
+        )
         weights = [section.weights.get(name) for section in sections]
         rows.append(row(name if plain else _EXACT_PREFIX + name, weights, notes.get(name, "")))
     temperatures = [section.temperature for section in sections]

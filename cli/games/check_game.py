@@ -39,7 +39,7 @@ def check_game(
     if twin:
         twins = check_twins((game, rules.load_game(twin)), (name, twin), o.split(boards), games)
         show("\n".join(twins.lines()))
-        raise typer.Exit(1 if twins.parting else 0)
+        raise typer.Exit(1 if twins.divergence else 0)
     check = checking.check_game(game, o.split(boards), games)
     if check.samples:
         show(_random_games_table(check), end="\n\n")

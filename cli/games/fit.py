@@ -47,7 +47,7 @@ def fit(
     rules: GameOptions,
 ) -> None:
     """Fit a table that plays like the people in a log."""
-    from ...envs.core import placed
+    from ...envs.core import prefix_errors
     from ...envs.io import OutputFolder
     from ...evaluation.ladders import command_line
     from ...evaluation.people.decisions import Selection, read_decisions
@@ -58,7 +58,7 @@ def fit(
         stand_in_text,
         write_stand_in,
     )
-    from ...training.candidates import folder_for
+    from ...training.candidates import folder_for_content
 
     check_destination(out, log)
     game, tiers = game_and_tiers(ladder_file, rules.game, rules.cards, rules.options)
@@ -66,7 +66,7 @@ def fit(
     only_board = None if board is None else game.find_board(board)
     selection = Selection(person or (), opponent or (), only_board, games, skip_opening, notation)
     decisions = read_decisions(log, game, selection, tiers, seed)
-    with placed(str(log)):
+    with prefix_errors(str(log)):
         stand_in = fit_stand_in(decisions, game, seed)
 
     # The table records the command that fits it again.
@@ -89,7 +89,7 @@ def fit(
     table = stand_in_bytes(stand_in, decisions, game, out, command, seed)
 
     # A different table that is already at `out` stays live, and the new one goes beside it.
-    written = folder_for(OutputFolder(out.parent), out.name, table).path / out.name
+    written = folder_for_content(OutputFolder(out.parent), out.name, table).path / out.name
     write_stand_in(table, decisions, written)
     show(stand_in_text(stand_in, decisions, written, ladder_file))
     if written != out:

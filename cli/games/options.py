@@ -28,20 +28,20 @@ def options(
 ) -> None:
     """List the numbers that a game lets you set."""
     from ...envs.core import InputError, unknown_number
-    from ...envs.io import fold, write_output
-    from ...evaluation.ladders import described, load_ladder, numbers_bytes
+    from ...envs.io import normalize_name, write_output
+    from ...evaluation.ladders import load_ladder, number_description, numbers_bytes
     from ...evaluation.presentation.wording import columns
 
     game = load_ladder(ladder, **rules.ladder_arguments(), players=[], only_to_read=True).game
     all_names = [*game.tunables]
     if like:
-        names = [name for name in all_names if fold(like) in fold(name)]
+        names = [name for name in all_names if normalize_name(like) in normalize_name(name)]
     else:
         # Dotted names belong to cards and the like, and would bury the numbers of the rules.
         names = [name for name in all_names if "." not in name or name in game.tuned] or all_names
     if not names:
         raise InputError(unknown_number(game.name, all_names, like or "NAME"))
-    rows = [(name, f"{game.value_of(name):g}", described(game, name)) for name in names]
+    rows = [(name, f"{game.value_of(name):g}", number_description(game, name)) for name in names]
     show(columns([("name", "value", ""), *rows], "<><"))
     unlisted = [name for name in all_names if name not in names]
     if unlisted and not like:

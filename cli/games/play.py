@@ -36,12 +36,12 @@ def play(
 ) -> None:
     """Play against any player in the terminal."""
     from ...evaluation.positions.play_log import play_log
-    from ...evaluation.positions.terminal_game import play_person
+    from ...evaluation.positions.terminal_game import play_against_person
 
     seed = secrets.randbelow(_FRESH_SEEDS) if seed is None else seed
     setup = source.load_setup(board, [against] if against else None, seed=seed)
     seat = 1 if second else 0
     with play_log(log, setup, person, seat) if log else nullcontext() as add_to_log:
-        played = play_person(setup, seat, ask, show)
+        played = play_against_person(setup, seat, ask, show)
         if add_to_log:
             add_to_log(played)

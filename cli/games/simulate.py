@@ -39,7 +39,7 @@ def simulate(
 ) -> None:
     """Play a batch of games and report the game's balance."""
     from ...evaluation.balance.batch_report import report_batch
-    from ...evaluation.balance.impact import Experiment
+    from ...evaluation.balance.impact import ImpactExperiment
 
     games_source = context.get_parameter_source("games")
     if impact and games_source and games_source.name == "DEFAULT":
@@ -49,7 +49,7 @@ def simulate(
     setup = play.load_setup(
         board, o.split(players), games=games, seed=seed, allow_stale=allow_stale
     )
-    experiment = Experiment(setup) if impact else None
+    experiment = ImpactExperiment(setup) if impact else None
     with run.arena(out, "simulate", setup.settings()) as arena:
         summary = report_batch(setup, arena, not no_plots, experiment)
     show(summary)

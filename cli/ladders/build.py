@@ -58,10 +58,10 @@ def build(
 ) -> None:
     """Train, calibrate, prove and export a ladder from a game's rules."""
     began = time.monotonic()
-    from ...envs.core import require
+    from ...envs.core import import_extra
 
     for module in ("torch", "sb3_contrib", "tensorboard"):
-        require(module, "train", "building a ladder")
+        import_extra(module, "train", "building a ladder")
     from ...evaluation.ladders import command_line
     from ...evaluation.reports.terminal import saved_notes
     from ...training.building.build import BASELINE, BuildRequest, BuildSettings, build

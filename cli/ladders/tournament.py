@@ -48,7 +48,7 @@ def tournament(
     run: RunOptions,
 ) -> None:
     """Play a round robin, draw the heatmaps and give the verdict."""
-    from ...evaluation.reports.outputs import hold_tournament
+    from ...evaluation.reports.outputs import play_and_write_tournament
 
     if gauntlet is not None:
         _refuse_round_robin_flags(
@@ -72,13 +72,13 @@ def tournament(
     outputs = {"game_log": game_log, "no_plots": no_plots, "timing": timing}
     with run.arena(out, "tournament", ladder.settings() | {"game log": game_log}) as arena:
         if gauntlet is None:
-            verdict, summary = hold_tournament(
+            verdict, summary = play_and_write_tournament(
                 ladder, arena, accuracy=accuracy, colour_blind=colour_blind, **outputs
             )
         else:
-            from ...evaluation.comparing.gauntlet_report import hold_gauntlet
+            from ...evaluation.comparing.gauntlet_report import run_gauntlet
 
-            verdict, summary = None, hold_gauntlet(ladder, arena, **outputs)
+            verdict, summary = None, run_gauntlet(ladder, arena, **outputs)
     finish(verdict, summary, check)
 
 

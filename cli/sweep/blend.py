@@ -39,10 +39,10 @@ def blend(
     run: RunOptions,
 ) -> None:
     """Map the gap between two tables by playing blends of them against both."""
-    from ...evaluation.sweeps.blend import BlendSweep, choose_ends, parse_amounts
+    from ...evaluation.sweeps.blend import BlendSweep, blend_amounts, choose_ends
     from ...evaluation.sweeps.sweep import run_sweep
 
-    wanted = parse_amounts(amounts, points)
+    wanted = blend_amounts(amounts, points)
     ends = choose_ends(start, end, **play.ladder_arguments())
     sweep = BlendSweep(play.load_ladder(players=ends, games=games), wanted)
     with run.arena(out, "sweep blend", sweep.run_settings()) as arena:

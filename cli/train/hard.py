@@ -93,7 +93,7 @@ def hard(
     flags = dict(locals(), boards=o.split(boards), opening_plies=play.opening_plies)
     if check and no_tournament:
         raise typer.BadParameter("needs the tournament: leave one out", param_hint="--check")
-    from ...envs.core import require as require_module
+    from ...envs.core import import_extra as require_module
 
     for module in ("torch", "sb3_contrib", "tensorboard"):
         require_module(module, "train", "training")

@@ -80,10 +80,10 @@ def run_trainer(
 
 def require_torch() -> None:
     """Stop, and say what to install, unless the libraries that train networks are there."""
-    from ...envs.core import require
+    from ...envs.core import import_extra
 
     for module in ("torch", "tensorboard"):
-        require(module, "train", "training a network")
+        import_extra(module, "train", "training a network")
 
 
 def _print_generation(pace: Pace, done: int, total: int, figures: Mapping[str, float]) -> None:

@@ -35,7 +35,7 @@ class LibraryGame(OutsideGame):
 
     def on(self, board: Board) -> Self:
         """Return the same game, with the same options, on another board."""
-        return self._same_as_me(type(self)(self._spec, board, self._options))
+        return self._copy_settings_to(type(self)(self._spec, board, self._options))
 
     def _admission_on_trust(self, library: str, unfair_copy: Objection | None) -> Admission:
         """Return the admission of a library's own game, which checks only that both seats move.

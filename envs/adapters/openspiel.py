@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..core import Admission, Batch, Board, InputError, Objection, counted, require, unknown
+from ..core import Admission, Batch, Board, InputError, Objection, counted, import_extra, unknown
 from ..user.blame import attempt
 from ..user.watchdog import guard_process
 from .library import PLAYERS_WITHOUT_COPIES, TAKES_TURNS, LibraryGame, board_parameters
@@ -21,11 +21,11 @@ class OpenSpielGame(LibraryGame):
         self, spec: str, board: Board | None = None, options: Mapping[str, Any] | None = None
     ) -> None:
         """Load the game that `spec` names as OpenSpiel does, such as `connect_four(rows=5)`."""
-        spiel = require("pyspiel", "openspiel", "An OpenSpiel game")
+        spiel = import_extra("pyspiel", "openspiel", "An OpenSpiel game")
         short_name = spec.partition("(")[0].strip()
         if short_name not in spiel.registered_names() or "python_" in spec:
             # Those written in Python register when they are imported, which takes a moment.
-            require("open_spiel.python.games", "openspiel", "An OpenSpiel game")
+            import_extra("open_spiel.python.games", "openspiel", "An OpenSpiel game")
         if short_name not in spiel.registered_names():
             raise InputError(unknown("OpenSpiel game", short_name, spiel.registered_names()))
         self.name = f"openspiel:{short_name}"

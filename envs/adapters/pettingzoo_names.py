@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from ..core import InputError, require, unknown
+from ..core import InputError, import_extra, unknown
 from ..user.code import Code, find_code
 from .library import TAKES_TURNS
 
@@ -17,7 +17,7 @@ def find_env(spec: str, folder: Path | None) -> tuple[str, Code]:
 
     `spec` is like `connect_four_v3`, `connect_four` or `my_env.py:env`.
     """
-    zoo = require("pettingzoo", "pettingzoo", "A PettingZoo game")
+    zoo = import_extra("pettingzoo", "pettingzoo", "A PettingZoo game")
     if ":" in spec:
         code = find_code(spec, folder, "pettingzoo:my_env.py:env")
         return Path(spec.rpartition(":")[0]).name.removesuffix(".py"), code

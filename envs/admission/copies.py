@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from ..core import InputError, Objection, State, draw, outline
+from ..core import InputError, Objection, State, draw, state_summary
 from .inference import is_determined_for
 from .outside_game import OutsideGame
 from .player_inputs import PlayerInputs, describe_difference, observation_of, player_inputs
@@ -186,7 +186,7 @@ def find_luck_kept_at_start(game: OutsideGame) -> Objection | None:
     for seed in map(sample_seed, range(_LOOK_ALIKE_STARTS)):
         state = game.new_state(seed)
         seat = state.to_move() or 0
-        appearance = text_of_data([vars(player_inputs(game, state, seat)), outline(state)])
+        appearance = text_of_data([vars(player_inputs(game, state, seat)), state_summary(state)])
         if state.observation(seat) is None:
             appearance += state.render(seat)
         if (earlier_seed := first_seed_with.setdefault(appearance, seed)) == seed:

@@ -7,7 +7,7 @@ its copies are unfair, which rules out search and leaves other players free to p
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ..core import Admission, Objection, repeats_itself
+from ..core import Admission, Objection, is_reproducible
 from ..heartbeat import heartbeat
 from .copies import (
     compare_copies,
@@ -188,7 +188,7 @@ class _Examination:
         """
         prober = Prober(self.sample, self._render_counts_as_seen(copies_work))
         if copies_work:  # Before any refusal, so that the author hears of both at once.
-            self._require_of_copies(find_kept_part(prober, parts, repeats_itself(self.game)))
+            self._require_of_copies(find_kept_part(prober, parts, is_reproducible(self.game)))
         shown = find_shown_part(prober, parts, redrawn, copies_are_fair=not self.unfair_copy)
         self._require_of_copies(shown.doubt)
         self._require(shown.refusal, _NOTHING_READ)

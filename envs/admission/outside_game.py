@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self
 
-from ..core import Admission, Board, Game, InputError, games_keep_apart
+from ..core import Admission, Board, Game, InputError, games_are_independent
 from .wording import PYTHON, Wording
 
 
@@ -100,9 +100,9 @@ class OutsideGame(Game):
     @property
     def plays_in_step(self) -> bool:
         """Return whether games in progress at once leave each other alone, found by experiment."""
-        return self._run_once(games_keep_apart)
+        return self._run_once(games_are_independent)
 
-    def _same_as_me(self, twin: Any) -> Self:
+    def _copy_settings_to(self, twin: Any) -> Self:
         """Give `twin`, this game on another board, our reference and findings, and return it."""
         twin._findings = self._findings
-        return super()._same_as_me(twin)
+        return super()._copy_settings_to(twin)

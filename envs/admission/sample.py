@@ -11,13 +11,13 @@ from functools import cached_property
 from itertools import chain, count, islice
 from typing import Any, NamedTuple
 
-from ..core import MAX_PLIES, InputError, State, derive, draw, outline, random_walk
+from ..core import MAX_PLIES, InputError, State, derive, draw, random_walk, state_summary
 from .outside_game import OutsideGame
 from .player_inputs import PlayerInputs, player_inputs
 from .stored_data.tree import DataPath, text_of_data, walk
 
 Playout = list[tuple[Any, ...]]
-"""A playout holds the `outline` of each position of a random game, from some ply on."""
+"""A playout holds the `state_summary` of each position of a random game, from some ply on."""
 
 _HISTORY_PLIES, _HISTORY_GAMES = 400, 10
 """Whole games are followed until either of these is reached."""
@@ -60,7 +60,7 @@ def describe_position(seed: int, move_names: list[str]) -> str:
 
 def random_playout(state: State, move_seed: int, plies: int | None = None) -> Playout:
     """Play `state` on at random, in place, and return the outlines of up to `plies` positions."""
-    return [outline(state) for _ in islice(random_walk(state, move_seed), plies)]
+    return [state_summary(state) for _ in islice(random_walk(state, move_seed), plies)]
 
 
 def helps_and_hurts(pairs: Iterable[Sequence[Playout]]) -> bool:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core import NO_ACTION, Engine, Linear
+from ..core import NO_ACTION, CompiledTable, Engine
 from ..core.engine import PHASES
 from . import kernels, solver
 from .features import NUM_FEATURES, common_divisor, divisors, new_work
@@ -68,7 +68,7 @@ class CellDivisionEngine(Engine):
     def choose(
         self,
         positions: np.ndarray,
-        tables: Linear | list[Linear],
+        tables: CompiledTable | list[CompiledTable],
         seeds: np.ndarray,
         which: np.ndarray | None = None,
     ) -> np.ndarray:
@@ -83,8 +83,8 @@ class CellDivisionEngine(Engine):
     def play_out(
         self,
         positions: np.ndarray,
-        first: Linear,
-        second: Linear,
+        first: CompiledTable,
+        second: CompiledTable,
         seeds: np.ndarray,
         opening_plies: int,
     ) -> np.ndarray:
@@ -105,7 +105,7 @@ class CellDivisionEngine(Engine):
         """Return a kernel's `work` and `scores` buffers, new so threads can share the engine."""
         return self._work.copy(), np.empty(SQUARES, np.int64)
 
-    def _pack_tables(self, tables: list[Linear]) -> tuple[np.ndarray, np.ndarray]:
+    def _pack_tables(self, tables: list[CompiledTable]) -> tuple[np.ndarray, np.ndarray]:
         """Return the kernels' `tables` and `switches` arrays.
 
         The kernels multiply weights by whole counts, so each weight and temperature is scaled to

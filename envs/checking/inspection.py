@@ -26,7 +26,7 @@ from ..core import (
     Objection,
     State,
     derive,
-    global_dice,
+    global_rng_state,
     random_walk,
 )
 from ..user.answers import CheckedState, move_text
@@ -148,10 +148,10 @@ class Inspection:
         """Run every check on one board, and return how its random games went."""
         plies, winners, self._observations = 0, Counter(), ObservationChecker()
         for seed in range(games):
-            before = global_dice()
+            before = global_rng_state()
             state, moves = self._play_out(game, seed)
             self._replay(game, seed, moves)
-            if global_dice() != before:
+            if global_rng_state() != before:
                 raise MistakeError("the game uses the global random generator", _SEEDED)
             plies += len(moves)
             winners[state.winner()] += 1

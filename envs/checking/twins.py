@@ -19,7 +19,7 @@ from ..core import (
     derive,
     random_action,
 )
-from ..user.actions import FIRST_HASH
+from ..user.actions import FIRST_TEXT_ACTION
 from .check_game import MAX_CHECK_GAMES
 
 _SCORE_DECIMALS = 3
@@ -50,7 +50,7 @@ class TwinCheck(NamedTuple):
 
     names: tuple[str, str]
     notes: list[str]
-    parting: Divergence | None
+    divergence: Divergence | None
     """This is the earliest difference, or None if the two always agreed."""
     positions: int
     """The two agreed in this many positions."""
@@ -58,7 +58,7 @@ class TwinCheck(NamedTuple):
     def lines(self) -> list[str]:
         """Return the lines that report the notes, and then the difference or the agreement."""
         lines = [f"note: {text}" for text in self.notes]
-        if not (parting := self.parting):
+        if not (parting := self.divergence):
             agreed = counted(self.positions, "position")
             return [*lines, f"{self.names[0]} and {self.names[1]} agree in all {agreed}."]
         lines += [f"The twins part: {parting.what}", f"  where: {parting.where}"]
@@ -90,10 +90,10 @@ def check_twins(
         for seed in range(games):
             comparison.play(seed)
         agreed += comparison.agreed
-        if comparison.parting:
+        if comparison.divergence:
             if any(game.has_luck for game in comparison.twins):
                 notes.append("With luck, twins must draw the same numbers from the same seed.")
-            return TwinCheck(names, notes, comparison.parting, agreed)
+            return TwinCheck(names, notes, comparison.divergence, agreed)
     return TwinCheck(names, notes, None, agreed)
 
 
@@ -123,7 +123,7 @@ class _Comparison:
     def __init__(self, *twins: Game) -> None:
         """Prepare to compare the two games, in the features that both have."""
         self.twins, self.agreed, self._earliest = twins, 0, MAX_PLIES
-        self.parting: Divergence | None = None
+        self.divergence: Divergence | None = None
         self._features = [name for name in twins[0].features if name in twins[1].features]
 
     def play(self, seed: int) -> None:
@@ -135,7 +135,7 @@ class _Comparison:
             if difference := next(self._differences(first, second), None):
                 moves = f"after the moves {', '.join(move_names)}" if move_names else "at the start"
                 self._earliest = ply
-                self.parting = Divergence(
+                self.divergence = Divergence(
                     difference.what,
                     answers=(difference.first, difference.second),
                     where=f"{first_game.board_name(first_game.board)}, seed {seed}, {moves}",
@@ -201,7 +201,7 @@ def _action_list(state: State, legal: list[int]) -> str:
     """Return the actions' names as a list in text, with their numbers where those say more."""
     names = {action: state.action_name(action) for action in legal}
     return ", ".join(
-        name if name == str(action) or action >= FIRST_HASH else f"{name} ({action})"
+        name if name == str(action) or action >= FIRST_TEXT_ACTION else f"{name} ({action})"
         for action, name in names.items()
     )
 

@@ -1,15 +1,23 @@
 """The game interface, with the seeds, sampling, limits and errors that every package shares."""
 
-from .batch import Batch, Endings, Legal, Lines, Position, Positions, check_features
-from .engine import NO_ACTION, NO_SWITCH, BatchPolicy, Engine, Linear, uniform_table
-from .errors import InputError, counted, listed, placed, require, unknown
+from .batch import (
+    Batch,
+    FinishedGames,
+    LegalActions,
+    Position,
+    Positions,
+    StartMoves,
+    check_features,
+)
+from .engine import NO_ACTION, NO_SWITCH, BatchPolicy, CompiledTable, Engine, uniform_table
+from .errors import InputError, counted, import_extra, listed, prefix_errors, unknown
 from .experiments import (
-    behaviour,
-    games_keep_apart,
-    global_dice,
-    outline,
-    repeats_itself,
+    behaviour_digests,
+    games_are_independent,
+    global_rng_state,
+    is_reproducible,
     shows_luck,
+    state_summary,
 )
 from .game import CHECKPOINTS, Admission, Board, FileOption, Game, Objection
 from .limits import (
@@ -34,18 +42,18 @@ from .limits import (
 )
 from .moves import actions_typed, has_moves, play_line, play_typed
 from .random_play import RandomPly, random_action, random_games, random_walk
-from .reference import GameReference, relative
+from .reference import GameReference, relative_path
 from .sampling import (
-    FARTHEST,
     FEATURE_SCALE,
+    MAX_SCORE_GAP,
     MAX_WEIGHT,
     ODDS,
-    STEPS,
+    SOFTMAX_STEPS,
     WEIGHT_SCALE,
-    levelled,
+    level_near_best,
     odds,
     pick,
 )
 from .seeding import CHANCE, MAX_SEED, OPENING, SEEDS_PER_GAME, derive, draw, draws, game_seeds
 from .state import State
-from .tunables import Tunable, declared, number_named, unknown_number
+from .tunables import Tunable, find_tunable, parse_tunables, unknown_number

@@ -14,9 +14,9 @@ from .state import State
 
 Position = Any
 Positions = Sequence[Position]
-Legal = Sequence[Sequence[int]]
+LegalActions = Sequence[Sequence[int]]
 """These are the legal actions of each of several positions."""
-Lines = Sequence[Sequence[int]]
+StartMoves = Sequence[Sequence[int]]
 """Each game begins with its line of moves, before any random ones. There may be no lines at all."""
 
 
@@ -35,7 +35,7 @@ class BatchedGame(Protocol):
 AnyGame = TypeVar("AnyGame", bound=BatchedGame)
 
 
-class Endings(NamedTuple):
+class FinishedGames(NamedTuple):
     """The outcomes of whole games, from the first seat's point of view.
 
     There may be fewer games here than were asked for.
@@ -74,11 +74,11 @@ class Batch(Generic[AnyGame]):
         """Return the seat to move in each position, or None where the game is over."""
         return [state.to_move() for state in positions]
 
-    def legal(self, positions: Positions) -> Legal:
+    def legal(self, positions: Positions) -> LegalActions:
         """Return each unfinished game's legal actions. They are valid only until its next move."""
         return [state.legal_actions() for state in positions]
 
-    def features(self, positions: Positions, legal: Legal) -> np.ndarray:
+    def features(self, positions: Positions, legal: LegalActions) -> np.ndarray:
         """Return a row of float64 features for each action of `legal`, game after game."""
         parts = [np.asarray(self.state(each).action_features(), float) for each in positions]
         width = len(self.game.features)
@@ -95,7 +95,7 @@ class Batch(Generic[AnyGame]):
         """
         return [self.state(p).network_view(seat) for p, seat in zip(positions, seats, strict=True)]
 
-    def names(self, positions: Positions, legal: Legal) -> list[str]:
+    def names(self, positions: Positions, legal: LegalActions) -> list[str]:
         """Return the name of each action of `legal`, position after position."""
         namers = (self.state(each).action_name for each in positions)
         return [name(a) for name, actions in zip(namers, legal, strict=True) for a in actions]
@@ -137,7 +137,7 @@ class Batch(Generic[AnyGame]):
         """Return a `State` as a position of this batch."""
         return state
 
-    def plays_out(self, policies: Sequence[Any], move_cap: int, lines: Lines = ()) -> bool:
+    def can_play_out(self, policies: Sequence[Any], move_cap: int, lines: StartMoves = ()) -> bool:
         """Return whether `play_out` can play `policies`, which are the agents' `compiled` forms."""
         return False
 
@@ -148,8 +148,8 @@ class Batch(Generic[AnyGame]):
         opening_plies: int,
         move_cap: int,
         check: Callable[[], None] = lambda: None,
-        lines: Lines = (),
-    ) -> Endings:
+        lines: StartMoves = (),
+    ) -> FinishedGames:
         """Play one whole game for each row of `seeds`, which comes from `game_seeds`.
 
         `policies` has one entry per seat. `check` is called now and then, and may raise to stop

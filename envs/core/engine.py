@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .batch import Batch, BatchedGame, Endings, Lines
+from .batch import Batch, BatchedGame, FinishedGames, StartMoves
 from .errors import InputError
 from .seeding import OPENING
 
@@ -22,7 +22,7 @@ PHASES = 2
 """A table has one set of weights for the opening, and then one for the endgame."""
 
 
-class Linear(NamedTuple):
+class CompiledTable(NamedTuple):
     """A weights table on one board, as the integers that compiled code takes."""
 
     weights: np.ndarray
@@ -33,9 +33,11 @@ class Linear(NamedTuple):
     """This is the first ply of the endgame."""
 
 
-def uniform_table(num_features: int) -> Linear:
+def uniform_table(num_features: int) -> CompiledTable:
     """Return a table with no weights, which makes every legal move equally likely."""
-    return Linear(np.zeros((PHASES, num_features), np.int64), np.zeros(PHASES, np.int64), NO_SWITCH)
+    return CompiledTable(
+        np.zeros((PHASES, num_features), np.int64), np.zeros(PHASES, np.int64), NO_SWITCH
+    )
 
 
 BatchPolicy = Callable[[np.ndarray, np.ndarray, int], np.ndarray]
@@ -94,7 +96,7 @@ class Engine(ABC):
     def choose(
         self,
         positions: np.ndarray,
-        tables: Linear | list[Linear],
+        tables: CompiledTable | list[CompiledTable],
         seeds: np.ndarray,
         which: np.ndarray | None = None,
     ) -> np.ndarray:
@@ -108,8 +110,8 @@ class Engine(ABC):
     def play_out(
         self,
         positions: np.ndarray,
-        first: Linear,
-        second: Linear,
+        first: CompiledTable,
+        second: CompiledTable,
         seeds: np.ndarray,
         opening_plies: int,
     ) -> np.ndarray:
@@ -134,7 +136,7 @@ class EngineBatch(Batch):
         self._engine = engine
         self._length = game.length or 0
 
-    def plays_out(self, policies: Sequence[Any], move_cap: int, lines: Lines = ()) -> bool:
+    def plays_out(self, policies: Sequence[Any], move_cap: int, lines: StartMoves = ()) -> bool:
         """Return whether both agents have a compiled form, and the move cap cuts no game short."""
         return all(policy is not None for policy in policies) and move_cap >= self._length
 
@@ -145,8 +147,8 @@ class EngineBatch(Batch):
         opening_plies: int,
         move_cap: int,
         check: Callable[[], None] = lambda: None,
-        lines: Lines = (),
-    ) -> Endings:
+        lines: StartMoves = (),
+    ) -> FinishedGames:
         """Play one whole game for each row of `seeds` in the engine."""
         if not any(lines):
             no_moves = np.zeros((len(seeds), 0), np.int64)
@@ -163,7 +165,7 @@ class EngineBatch(Batch):
                     start_moves, policies, seeds[rows], opening_plies, check
                 )
         half_points = np.sign(leads) + 1
-        return Endings(moves, half_points, leads, capped=np.zeros(len(leads), bool))
+        return FinishedGames(moves, half_points, leads, capped=np.zeros(len(leads), bool))
 
     def _play_from(
         self,
@@ -187,7 +189,7 @@ class EngineBatch(Batch):
         opening_end = start_ply + opening_plies
 
         # Two tables play in one compiled call. Any other policy is asked a ply at a time.
-        if all(isinstance(policy, Linear) for policy in policies):
+        if all(isinstance(policy, CompiledTable) for policy in policies):
             moves = engine.play_out(positions, policies[0], policies[1], seeds, opening_end)
         else:
             uniform = uniform_table(len(self.game.features))
@@ -197,7 +199,7 @@ class EngineBatch(Batch):
                 stream = OPENING if ply < opening_end else ply % 2
                 policy = uniform if stream == OPENING else policies[stream]
                 mover_seeds = np.ascontiguousarray(seeds[:, stream])
-                if isinstance(policy, Linear):
+                if isinstance(policy, CompiledTable):
                     moves[:, ply] = engine.choose(positions, policy, mover_seeds)
                 else:
                     moves[:, ply] = policy(positions, mover_seeds, ply)

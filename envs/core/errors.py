@@ -28,7 +28,7 @@ def unknown(kind: str, name: object, known: Iterable[object]) -> str:
     return f"unknown {kind} {name!r}: choose from {', '.join(names.values())}"
 
 
-def require(module: str, extra: str, purpose: str) -> ModuleType:
+def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
     """Import an optional dependency, or raise an `InputError` that names the extra to install."""
     try:
         return importlib.import_module(module)
@@ -40,7 +40,7 @@ def require(module: str, extra: str, purpose: str) -> ModuleType:
 
 
 @contextmanager
-def placed(place: str) -> Iterator[None]:
+def prefix_errors(place: str) -> Iterator[None]:
     """Put `place`, such as a file's name, before the message of any `InputError` in the block."""
     try:
         yield

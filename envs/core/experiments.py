@@ -32,7 +32,7 @@ _SCORE_SCALE = 1000
 """Scores count to three decimals."""
 
 
-def outline(state: State) -> tuple[Any, ...]:
+def state_summary(state: State) -> tuple[Any, ...]:
     """Return the seat to move, the legal actions, the scores in thousandths, and the winner."""
     seat = state.to_move()
     legal = () if seat is None else tuple(map(int, state.legal_actions()))
@@ -58,7 +58,7 @@ def _trace(game: Game, seed: int, line: int) -> list[Any]:
     state = game.new_state(seed)
     return [
         (
-            outline(state),
+            state_summary(state),
             _rounded_features(game, state).tobytes() if _compares_features(ply) else None,
         )
         for ply in random_walk(state, line)
@@ -76,7 +76,7 @@ def _json_substitute(value: Any) -> Any:
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else type(value).__name__
 
 
-def repeats_itself(game: Game) -> bool:
+def is_reproducible(game: Game) -> bool:
     """Return whether the same seed and the same moves give the same game."""
     first, first_again, second, second_again = (_trace(game, line, line) for line in (0, 0, 1, 1))
     return (first, second) == (first_again, second_again)
@@ -168,7 +168,7 @@ def _compare_seed_pairs(game: Game, lines: range) -> int | None:
     return plies
 
 
-def games_keep_apart(game: Game) -> bool:
+def games_are_independent(game: Game) -> bool:
     """Return whether games in lockstep go as they do alone, sharing no board and no generator."""
     batch = game.batch()
 
@@ -186,20 +186,20 @@ def games_keep_apart(game: Game) -> bool:
                 seen[index].append((view_text, *actions, *islice(rows, len(actions))))
         return seen
 
-    before, lines = global_dice(), list(range(_INDEPENDENCE_LINES))
+    before, lines = global_rng_state(), list(range(_INDEPENDENCE_LINES))
     try:
         alone = [trace for line in lines for trace in traces([line])]
-        return traces(lines) == alone and global_dice() == before
+        return traces(lines) == alone and global_rng_state() == before
     except ValueError:  # The error is reported with its own context when the game is played.
         return False
 
 
-def global_dice() -> bytes:
+def global_rng_state() -> bytes:
     """Return the states of Python's and NumPy's global random generators, for comparing."""
     return pickle.dumps((random.getstate(), np.random.get_state()))
 
 
-def behaviour(game: Game) -> dict[str, str]:
+def behaviour_digests(game: Game) -> dict[str, str]:
     """Return digests of a few random games: of the rules, the observations and each feature.
 
     Stored files hold these digests, and tell from them which part of a game has changed.
@@ -210,7 +210,7 @@ def behaviour(game: Game) -> dict[str, str]:
     for line in range(_DIGEST_LINES):
         state = game.new_state(line)
         for ply in random_walk(state, line):
-            rules.update(repr(outline(state)).encode())
+            rules.update(repr(state_summary(state)).encode())
             if (ply + line) % _DIGEST_EVERY == 0:
                 observations.update(_observation_text(state).encode())
                 columns = _rounded_features(game, state).T

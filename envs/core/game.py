@@ -17,7 +17,7 @@ from .engine import Engine, EngineBatch
 from .errors import InputError, unknown
 from .reference import GameReference
 from .state import State
-from .tunables import Tunable, number_named, unknown_number
+from .tunables import Tunable, find_tunable, unknown_number
 
 Board = int | str
 CHECKPOINTS = Path(__file__).parents[2] / "checkpoints"
@@ -175,9 +175,9 @@ class Game(ABC):
 
     def on(self, board: Board) -> Self:
         """Return the same game, with the same options, on another board."""
-        return self._same_as_me(type(self)(board))
+        return self._copy_settings_to(type(self)(board))
 
-    def _same_as_me(self, twin: Self) -> Self:
+    def _copy_settings_to(self, twin: Self) -> Self:
         """Give `twin`, a new game on another board, what was set on this one, and return `twin`."""
         twin.reference = self.reference
         return twin
@@ -188,7 +188,7 @@ class Game(ABC):
 
     def find_number(self, typed: str) -> str:
         """Return the name of the tunable that a user means by `typed`, or raise `InputError`."""
-        if name := number_named(self.tunables, typed):
+        if name := find_tunable(self.tunables, typed):
             return name
         raise InputError(unknown_number(self.name, [*self.tunables], typed))
 
@@ -205,11 +205,11 @@ class Game(ABC):
         tuned = {name: v for name, v in sorted(tuned.items()) if v != tunables[name].default}
         if tuned == self.tuned:
             return self
-        twin = self._retuned(tuned)
+        twin = self._with_tuned(tuned)
         twin.reference = self.reference and replace(self.reference, numbers=tuned)
         return twin
 
-    def _retuned(self, tuned: dict[str, float]) -> Self:
+    def _with_tuned(self, tuned: dict[str, float]) -> Self:
         """Return a copy of the game in which exactly the tunables in `tuned` are changed."""
         raise NotImplementedError
 

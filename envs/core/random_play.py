@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from .batch import Batch, Legal, Position
+from .batch import Batch, LegalActions, Position
 from .seeding import draw
 from .state import State
 
@@ -60,7 +60,7 @@ class RandomPly:
     games: list[int]
     positions: list[Position]
     seats: list[int]
-    legal: Legal
+    legal: LegalActions
     ended: dict[int, Position]
     """The final position of each game that the previous move ended."""
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 
-def relative(path: str | Path, folder: Path) -> str:
+def relative_path(path: str | Path, folder: Path) -> str:
     """Return `path` relative to `folder`, so that a project can move with its runs inside it."""
     try:
         return Path(os.path.relpath(Path(path).resolve(), folder.resolve())).as_posix()
@@ -33,17 +33,17 @@ class GameReference:
         files = {name: change(path) for name, path in self.files.items()}
         return GameReference(self.spec, self.folder and change(self.folder), files, self.numbers)
 
-    def seen_from(self, folder: Path) -> "GameReference":
+    def with_relative_paths(self, folder: Path) -> "GameReference":
         """Return a copy whose paths are relative to `folder`, for storing in a file there."""
-        return self._with_paths(lambda path: relative(path, folder))
+        return self._with_paths(lambda path: relative_path(path, folder))
 
-    def found_from(self, folder: Path) -> "GameReference":
+    def with_absolute_paths(self, folder: Path) -> "GameReference":
         """Return a copy with absolute paths, given the folder to which they are now relative."""
         return self._with_paths(lambda path: str((folder / path).resolve()))
 
     def ladder_keys(self, folder: Path) -> dict[str, Any]:
         """Return the keys with which a ladder file in `folder` would name this game."""
-        seen = self.seen_from(folder)
+        seen = self.with_relative_paths(folder)
         home = {} if seen.folder in (None, ".") else {"game_folder": str(seen.folder)}
         options = {"options": self.numbers} if self.numbers else {}
         return {"game": self.spec, **home, **seen.files, **options}

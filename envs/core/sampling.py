@@ -13,14 +13,14 @@ FEATURE_SCALE = 2**9 * 3**2 * 5**2 * 7**2
 """Features count in these parts, so that everyday fractions such as 1/24 or 3/49 are exact."""
 MAX_WEIGHT = 100_000
 """A table's weight may be this far from zero."""
-STEPS = 256
+SOFTMAX_STEPS = 256
 """The softmax resolves score / temperature to one part in this many."""
-FARTHEST = 2**53
-"""For `levelled`, a score that is further behind than this is only this far."""
+MAX_SCORE_GAP = 2**53
+"""For `level_near_best`, a score that is further behind than this is only this far."""
 MOST_LEVELLED = 4
-"""`levelled` reaches no further down than this many of the best scores."""
+"""`level_near_best` reaches no further down than this many of the best scores."""
 _DECAY, _DECAY_BITS = 4278222805, 32
-"""This is exp(-1 / `STEPS`) as a fixed-point number, with the bits after its point."""
+"""This is exp(-1 / `SOFTMAX_STEPS`) as a fixed-point number, with the bits after its point."""
 
 
 def _exponential_table() -> tuple[int, ...]:
@@ -32,7 +32,7 @@ def _exponential_table() -> tuple[int, ...]:
 
 
 ODDS = _exponential_table()
-"""Entry k is the relative chance of a score that is k / `STEPS` temperatures behind the best."""
+"""Entry k is the relative chance of a score k / `SOFTMAX_STEPS` temperatures behind the best."""
 
 
 def odds(scores: Sequence[int], temperature: int) -> list[int]:
@@ -44,7 +44,7 @@ def odds(scores: Sequence[int], temperature: int) -> list[int]:
     if not temperature:
         return [int(score == best) for score in scores]
     last = len(ODDS) - 1
-    return [ODDS[min((best - score) * STEPS // temperature, last)] for score in scores]
+    return [ODDS[min((best - score) * SOFTMAX_STEPS // temperature, last)] for score in scores]
 
 
 def pick(scores: Sequence[int], temperature: int, drawn: int) -> int:
@@ -53,7 +53,7 @@ def pick(scores: Sequence[int], temperature: int, drawn: int) -> int:
     return bisect_right(running, drawn % running[-1])
 
 
-def levelled(scores: Sequence[int], reach: int = FARTHEST) -> list[int]:
+def level_near_best(scores: Sequence[int], reach: int = MAX_SCORE_GAP) -> list[int]:
     """Return the scores with the near-best ones raised to the best, for a player with `variety`.
 
     A near-best score is among the best four, and no more than `reach` behind. Nor is it over half
@@ -61,6 +61,6 @@ def levelled(scores: Sequence[int], reach: int = FARTHEST) -> list[int]:
     none.
     """
     best = max(scores)
-    gaps = sorted(min(best - score, FARTHEST) for score in scores)
+    gaps = sorted(min(best - score, MAX_SCORE_GAP) for score in scores)
     reach = min(reach, gaps[min(MOST_LEVELLED, len(gaps)) - 1], gaps[2 * len(gaps) // 3] // 2)
     return [best if best - score <= reach else score for score in scores]

@@ -7,7 +7,7 @@ run `i` is `scores[starts[i]:starts[i + 1]]`.
 import numpy as np
 
 from ..compiling import inlined, kernel
-from .sampling import FARTHEST, MOST_LEVELLED, ODDS, STEPS
+from .sampling import MAX_SCORE_GAP, MOST_LEVELLED, ODDS, SOFTMAX_STEPS
 from .seeding import MIX_1, MIX_2, SPARE_BITS, STRIDE
 
 _ODDS = np.array(ODDS, np.int64)
@@ -37,7 +37,7 @@ def pick(scores: np.ndarray, count: int, temperature: int, drawn: int) -> int:
     total = 0
     for i in range(count):
         if temperature:
-            total += _ODDS[min((best - scores[i]) * STEPS // temperature, len(_ODDS) - 1)]
+            total += _ODDS[min((best - scores[i]) * SOFTMAX_STEPS // temperature, len(_ODDS) - 1)]
         else:
             total += scores[i] == best
         scores[i] = total
@@ -80,7 +80,7 @@ def level_each(scores: np.ndarray, starts: np.ndarray, reach: int, gaps: np.ndar
 
         # Sort the gaps behind the best by insertion, since a kernel can't allocate.
         for i in range(count):
-            gap, place = min(best - run_scores[i], FARTHEST), i
+            gap, place = min(best - run_scores[i], MAX_SCORE_GAP), i
             while place and gaps[place - 1] > gap:
                 gaps[place], place = gaps[place - 1], place - 1
             gaps[place] = gap

@@ -35,7 +35,7 @@ class Tunable(NamedTuple):
         return int(value) if self.whole else float(value)
 
 
-def declared(game: str, given: Any) -> dict[str, Tunable]:
+def parse_tunables(game: str, given: Any) -> dict[str, Tunable]:
     """Return the `tunables` that a user's game declares, or raise `InputError` for a mistake."""
     if not isinstance(given, Mapping):
         raise InputError(f"{game}.tunables must be like {_EXAMPLE}, not {given!r:.80}")
@@ -69,7 +69,7 @@ def _normalized(name: str) -> str:
     return re.sub(r"[\s_-]+", "", name.casefold())
 
 
-def number_named(tunables: Mapping[str, Tunable], typed: str) -> str | None:
+def find_tunable(tunables: Mapping[str, Tunable], typed: str) -> str | None:
     """Return the name of the tunable that `typed` means, or None.
 
     Case and spacing don't matter. `a.b` stands for the only `a.b.c` whose default is not 0.

@@ -5,18 +5,18 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..core import MAX_NAME, InputError, placed, unknown
+from ..core import MAX_NAME, InputError, prefix_errors, unknown
 from ..io import (
     MINUS,
     TOTALS,
     NearHeading,
     Row,
     Value,
-    fold,
-    name_ignored,
+    normalize_name,
     read_sheet,
-    refuse_slips,
+    refuse_typing_mistakes,
     sheet_bytes,
+    warn_of_ignored,
 )
 from .cards import (
     COMPANY,
@@ -98,7 +98,7 @@ def load_cards(path: str | Path) -> tuple[Card, ...]:
     cards: list[Card] = []
     lines: dict[str, int] = {}
     sheet = read_sheet(Path(path), _column_name, _REQUIRED_COLUMNS)
-    refuse_slips(sheet, lambda text: bool(_WHOLE_CARD.search(text)), COLUMNS)
+    refuse_typing_mistakes(sheet, lambda text: bool(_WHOLE_CARD.search(text)), COLUMNS)
     for row in sheet.rows:
         if _is_format_row(row) or _is_total_row(row):
             continue
@@ -108,8 +108,10 @@ def load_cards(path: str | Path) -> tuple[Card, ...]:
                 "name", f"{card.name!r} is also in row {first}: rename one, or use copies"
             )
         cards.append(card)
-    name_ignored(sheet, [*sheet.asides, *(row.line for row in sheet.rows if _is_total_row(row))])
-    with placed(str(path)):
+    warn_of_ignored(
+        sheet, [*sheet.remarks, *(row.line for row in sheet.rows if _is_total_row(row))]
+    )
+    with prefix_errors(str(path)):
         check_deck(cards)
     return tuple(cards)
 
@@ -145,9 +147,9 @@ def _column_name(heading: str) -> str | None:
 
     Raise ValueError for a heading that is a mistake, and `NearHeading` for one that may be.
     """
-    name = fold(re.sub(r"\(.*\)|[*:]", "", heading))
+    name = normalize_name(re.sub(r"\(.*\)|[*:]", "", heading))
     name = _OTHER_HEADINGS.get(name, name)
-    words = re.findall(r"[^\W\d_]+", fold(heading))
+    words = re.findall(r"[^\W\d_]+", normalize_name(heading))
     # Brackets hold a remark, unless they make the column another one.
     if name == "cost" and (other := {*words} - {"cost", "to", "of"}) in ({"sustain"}, {"upkeep"}):
         raise ValueError(f"{heading!r} is not the cost to play: head the column {other.pop()!r}")
@@ -173,7 +175,7 @@ def _column_name(heading: str) -> str | None:
 
 def _is_format_row(row: Row) -> bool:
     """Return whether a row gives the file's format number. Raise if the format is not ours."""
-    if fold(row.text("name")) != "format" or row.text("effect"):
+    if normalize_name(row.text("name")) != "format" or row.text("effect"):
         return False
     if row.number("type") != FORMAT:
         raise row.error("type", f"this Ladderproof reads format {FORMAT} only: upgrade Ladderproof")
@@ -182,7 +184,7 @@ def _is_format_row(row: Row) -> bool:
 
 def _is_total_row(row: Row) -> bool:
     """Return whether a row is the designer's sum of the rows above it."""
-    return fold(row.text("name")) in TOTALS and not row.text("effect")
+    return normalize_name(row.text("name")) in TOTALS and not row.text("effect")
 
 
 def _read_card(row: Row) -> Card:
@@ -190,7 +192,7 @@ def _read_card(row: Row) -> Card:
     name = " ".join(row.text("name").split())
     if not 0 < len(name) <= MAX_NAME or re.search(r"[\x00-\x1f\x7f-\x9f]", name):
         raise row.error("name", f"give the card a name of 1 to {MAX_NAME} printable characters")
-    kind = _KIND_SPELLINGS.get(fold(row.text("type")).rstrip("."))
+    kind = _KIND_SPELLINGS.get(normalize_name(row.text("type")).rstrip("."))
     if kind is None and not row.text("type"):
         raise row.error("type", "is empty: give the card a type, or start a remark with '# '")
     if kind is None:
@@ -223,7 +225,7 @@ def _plain_cell(row: Row, column: str) -> str:
 
 def _parse_pool(row: Row, column: str, text: str) -> int:
     """Return the index of the pool that `text` names, in full or by three letters or more."""
-    word = fold(text).rstrip(".")
+    word = normalize_name(text).rstrip(".")
     for pool, name in enumerate(POOLS):
         if len(word) >= _SHORTEST_POOL_NAME and name.startswith(word):
             return pool

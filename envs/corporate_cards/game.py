@@ -10,7 +10,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self
 
-from ..core import Board, FileOption, Game, Tunable, placed
+from ..core import Board, FileOption, Game, Tunable, prefix_errors
 from .card_file import cards_bytes, check_deck, load_cards
 from .card_numbers import card_fields, card_tunables, retuned
 from .cards import Card
@@ -68,7 +68,7 @@ class CorporateCards(Game):
         """Set the rules and the cards in place, from the listed cards and these tuned numbers."""
         self.tuned, self.rules = tuned, CardRules(**tuned)
         self.cards = _sorted_by_name(retuned(card, tuned) for card in self._listed_cards)
-        with placed("with those copies, the card list"):
+        with prefix_errors("with those copies, the card list"):
             check_deck(self.cards)
 
     def _retuned(self, tuned: dict[str, float]) -> Self:

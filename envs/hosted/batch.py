@@ -8,7 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from ..core import MAX_FEATURE, Batch, Endings, Legal, Linear, Lines, Positions
+from ..core import (
+    MAX_FEATURE,
+    Batch,
+    CompiledTable,
+    FinishedGames,
+    LegalActions,
+    Positions,
+    StartMoves,
+)
 from ..user.answers import are_plain_scores
 from .state import (
     CHECKED_FEATURES,
@@ -96,12 +104,12 @@ class HostedBatch(Batch):
                 return rows
         return None
 
-    def legal(self, positions: Positions) -> Legal:
+    def legal(self, positions: Positions) -> LegalActions:
         """Return the legal actions of each unfinished position."""
         self.movers(positions)
         return [state.legal for state in positions]
 
-    def features(self, positions: Positions, legal: Legal) -> np.ndarray:
+    def features(self, positions: Positions, legal: LegalActions) -> np.ndarray:
         """Return a row of features for each legal action, one position after another."""
         if self._expects_tables:
             parts = [state.answers and state.answers.get(CHECKED_FEATURES) for state in positions]
@@ -121,7 +129,7 @@ class HostedBatch(Batch):
         prefetch(self.game, positions, "grid")
         return super().observations(positions, seats)
 
-    def names(self, positions: Positions, legal: Legal) -> list[str]:
+    def names(self, positions: Positions, legal: LegalActions) -> list[str]:
         """Return the name of each legal action, one position after another."""
         if not self.game.names_moves:
             return super().names(positions, legal)
@@ -139,9 +147,9 @@ class HostedBatch(Batch):
         prefetch(self.game, positions, "winner", "scores")
         return super().results(positions)
 
-    def plays_out(self, policies: Sequence[Any], move_cap: int, lines: Lines = ()) -> bool:
+    def plays_out(self, policies: Sequence[Any], move_cap: int, lines: StartMoves = ()) -> bool:
         """Return whether the host can play these games whole: two tables, from the real start."""
-        are_tables = all(isinstance(each, Linear) for each in policies)
+        are_tables = all(isinstance(each, CompiledTable) for each in policies)
         return "games" in self.game.capabilities and are_tables and not any(lines)
 
     def play_out(
@@ -151,7 +159,7 @@ class HostedBatch(Batch):
         opening_plies: int,
         move_cap: int,
         check: Callable[[], None] = lambda: None,
-        lines: Lines = (),
-    ) -> Endings:
+        lines: StartMoves = (),
+    ) -> FinishedGames:
         """Have the host play whole games between two tables, and return how they ended."""
         return play_tables(self.game, policies, seeds, opening_plies, move_cap, check)

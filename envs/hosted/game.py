@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from typing import Any, Self
 
 from ..admission import BOARDGAME_IO, CSHARP, JAVASCRIPT
-from ..core import Board, Game, InputError, declared, repeats_itself, shows_luck
+from ..core import Board, Game, InputError, is_reproducible, parse_tunables, shows_luck
 from ..user.actions import MoveNumbering
 from ..user.game import REQUIRED_METHODS
 from ..user.traits import UserWrittenGame
@@ -61,7 +61,7 @@ class HostedGame(UserWrittenGame):
         self._default_boards = self._checked_boards(
             _board_list(self._traits.get("defaultBoards"), self.boards)
         )
-        self.tunables = declared(self.name, _without_nulls(self._traits).get("tunables", {}))
+        self.tunables = parse_tunables(self.name, _without_nulls(self._traits).get("tunables", {}))
         self.wording = CSHARP if greeting.language == "csharp" else JAVASCRIPT
         if rules.kind == BOARDGAME:
             self.wording = BOARDGAME_IO
@@ -156,7 +156,7 @@ class HostedGame(UserWrittenGame):
     def has_luck(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
         """Return whether the seed bears on play. Raise `InputError` if anything else does."""
         # A state is made again from its seed and moves, so nothing else may bear on it.
-        if not self._run_once(repeats_itself):
+        if not self._run_once(is_reproducible):
             raise InputError(
                 f"{self.name}: the same seed and moves gave another game: take all chance from "
                 f"{self.sources.spelling('new_state')}'s seed{self.sources.dice_hint()}, and keep "

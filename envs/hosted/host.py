@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from ..admission import StallError
 from ..core import MAX_SECONDS, InputError
-from ..programs.process import LineProcess, ProcessFailure, Silence, is_on_path, printable, quoted
+from ..programs.process import LineProcess, NoAnswer, ProcessFailure, path_hint, printable, quoted
 from ..user.blame import STALL_ADVICE
 from ..user.watchdog import SET_UP_FACTOR, stall_seconds
 from .opened_files import Opened, note_opened
@@ -217,7 +217,7 @@ class Host:
         is.
         """
         text = str(error)
-        if isinstance(error, Silence):
+        if isinstance(error, NoAnswer):
             text += ". Flush after each reply, or if it is only slow, "
             text += "set LADDERPROOF_STALL_SECONDS higher"
         elif text.startswith("could not be started"):
@@ -227,14 +227,14 @@ class Host:
 
     def _abandon(self, text: str) -> HostFailure:
         """End the process, and return an error with `text` and the end of the host's stderr."""
-        stderr = process.abandon() if (process := self._detach_process()) else ""
+        stderr = process.stop_with_report() if (process := self._detach_process()) else ""
         return HostFailure(f"{self.sources.rules.label}: its host {text}{stderr}")
 
     def _how_to_install(self) -> str:
         """Return advice for a host that could not be started."""
         rules = self.sources.rules
         if rules.kind == COMMAND:
-            return is_on_path(rules.words, rules.home)
+            return path_hint(rules.words, rules.home)
         return (
             "These rules need Node, version 20.6 or later: install it, and put `node` on the PATH"
         )

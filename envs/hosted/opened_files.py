@@ -13,7 +13,7 @@ class Opened(BaseModel):
     written: list[str] = []
 
 
-def reads_of(rules: Rules) -> ReadRecord:
+def read_record_of(rules: Rules) -> ReadRecord:
     """Return the record of the data files that these rules have read, and begin one if need be."""
     folder = rules.home if rules.kind == COMMAND else (rules.home / rules.words[0]).parent
     return record_for(rules.digest, folder.resolve())
@@ -21,7 +21,7 @@ def reads_of(rules: Rules) -> ReadRecord:
 
 def note_opened(rules: Rules, opened: Opened) -> None:
     """Add the files that a host reports to its rules' record. Written files are ignored."""
-    record = reads_of(rules)
+    record = read_record_of(rules)
     for name in opened.written:
         record.ignore(record.home / name)
     for name in opened.read:

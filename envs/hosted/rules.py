@@ -10,8 +10,8 @@ from typing import Any
 
 import tomlkit
 
-from ..core import InputError, relative
-from ..io import Strict, digest, validate
+from ..core import InputError, relative_path
+from ..io import StrictModel, digest, validate
 from ..programs.command import Command, split_command, with_local_paths
 from ..programs.listed_files import ListedFiles, common_folder, pack
 
@@ -22,7 +22,7 @@ _NODE_HOST = Path(__file__).with_name("node") / "host.mjs"
 _EXAMPLE = '{ command = ["dotnet", "bin/MyGame.dll"] }'
 
 
-class _CommandTable(Strict):
+class _CommandTable(StrictModel):
     """A ladder file's `game = { command = [...], files = [...] }`."""
 
     command: Command
@@ -60,7 +60,7 @@ class Rules:
 
         def from_folder(word: str) -> str:
             """Return a path from `home` as a path from `folder`."""
-            return relative(self.home / word, folder)
+            return relative_path(self.home / word, folder)
 
         if self.kind != COMMAND:
             module = f"{from_folder(self.words[0])}:{self.words[1]}"
@@ -68,7 +68,7 @@ class Rules:
         words = [
             from_folder(w) if self._is_file(w) and not Path(w).anchor else w for w in self.words
         ]
-        return table_spec({COMMAND: words, "files": [*map(from_folder, self.listed)]})
+        return command_table_spec({COMMAND: words, "files": [*map(from_folder, self.listed)]})
 
     def launch(self) -> tuple[list[str], Path, Path | None]:
         """Return the host's command, the folder to run it in, and any folder to remove afterwards.
@@ -102,7 +102,7 @@ class Rules:
         root = common_folder(self.home, map(Path, own))
         listed = [str(self.home / pattern) for pattern in self.listed]
         packed = pack(root, [*own, *listed], [str(self.home / name) for name in extras])
-        rules_digest = digest([packed.listed, pack(root, packages).listed])
+        rules_digest = digest([packed.content_digest, pack(root, packages).content_digest])
         return replace(self, files=packed, digest=rules_digest)
 
     def _is_file(self, word: str) -> bool:
@@ -110,7 +110,7 @@ class Rules:
         return os.path.isfile(self.home / word)  # noqa: PTH113
 
 
-def table_spec(keys: Any) -> str:
+def command_table_spec(keys: Any) -> str:
     """Return the game's name for a ladder file's `game = { command = … }`.
 
     That is `command:WORDS`, or, if the table lists `files`, the table's own text in TOML.
@@ -150,7 +150,7 @@ def find_rules(spec: str, folder: Path) -> Rules | None:
             f"{file}: there is no such file; check the path, or start from a game that works with "
             f"`ladderproof init --language {kind if kind == BOARDGAME else language}`"
         )
-    return Rules(kind, (relative(file, folder), name), folder)
+    return Rules(kind, (relative_path(file, folder), name), folder)
 
 
 def _command_rules(spec: str, command: str | None, folder: Path) -> Rules:

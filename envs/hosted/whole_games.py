@@ -5,16 +5,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core import MAX_SCORE, Endings, Linear
+from ..core import MAX_SCORE, CompiledTable, FinishedGames
 from .host import HostFailure, host_of
 
 _GAMES_IN_A_REQUEST = 400
 _RESULT_BY_WINNER = {0: 2, None: 1, 1: 0}
-"""This gives the first seat's result as `Endings` has it: 2 for a win, 1 a draw and 0 a loss."""
+"""The first seat's result, as `FinishedGames` has it: 2 for a win, 1 a draw and 0 a loss."""
 
 
 class _Ending(NamedTuple):
-    """How one game ended for the first seat. Its fields are a row of `Endings`."""
+    """How one game ended for the first seat. Its fields are a row of `FinishedGames`."""
 
     moves: list[int]
     result: int
@@ -24,12 +24,12 @@ class _Ending(NamedTuple):
 
 def play_tables(
     game: Any,
-    tables: Sequence[Linear],
+    tables: Sequence[CompiledTable],
     seeds: np.ndarray,
     opening_plies: int,
     move_cap: int,
     check: Callable[[], None],
-) -> Endings:
+) -> FinishedGames:
     """Have the host play a game for each row of `seeds`, and return how the games ended.
 
     The result stops short at a game that the host passes over, answers oddly or fails in. `check`
@@ -69,7 +69,7 @@ def play_tables(
             break
         if len(endings) == done:
             break
-    return Endings(
+    return FinishedGames(
         [ending.moves for ending in endings],
         np.array([ending.result for ending in endings], np.int64),
         np.array([ending.lead for ending in endings], float),

@@ -74,7 +74,7 @@ def _parse_array(data: bytes) -> np.ndarray:
 
 
 @contextmanager
-def restoring(path: Path) -> Iterator[None]:
+def reporting_damage(path: Path) -> Iterator[None]:
     """Report any error from loading an archive's arrays into a model as damage to the file."""
     try:
         yield

@@ -72,7 +72,7 @@ def read_json(path: Path, what: str, newest: int, limit: int = 64 * MAX_FILE_BYT
     except InputError:
         raise
     except ValueError as error:
-        raise damaged(path, what, str(error)[:80], "restore it, or make it again") from None
+        raise damaged_error(path, what, str(error)[:80], "restore it, or make it again") from None
     if not isinstance(data, dict) or "format" not in data:
         raise InputError(f"{path}: is not a {what}: it has no format number")
     check_format(data, path, newest)
@@ -81,19 +81,19 @@ def read_json(path: Path, what: str, newest: int, limit: int = 64 * MAX_FILE_BYT
 
 def read_stored(path: Path, model: type[Model], what: str, fix: str, newest: int = 1) -> Model:
     """Return one of our own JSON files as a `model`. `fix` says what to do if it is damaged."""
-    return stored(model, read_json(path, what, newest), path, what, fix)
+    return validate_stored(model, read_json(path, what, newest), path, what, fix)
 
 
-def stored(model: type[Model], data: Any, path: Path, what: str, fix: str) -> Model:
+def validate_stored(model: type[Model], data: Any, path: Path, what: str, fix: str) -> Model:
     """Return `data` from one of our own files as a `model`, or report the file as damaged."""
     try:
         return validate(model, data, "")
     except InputError as error:
         reason = str(error).removesuffix(": add it")
-        raise damaged(path, what, reason, fix) from None
+        raise damaged_error(path, what, reason, fix) from None
 
 
-def damaged(path: Path, what: str, reason: object, fix: str) -> InputError:
+def damaged_error(path: Path, what: str, reason: object, fix: str) -> InputError:
     """Return the error that a file is not a `what`, or is damaged, with the reason and the fix."""
     return InputError(f"{path}: is not a {what}, or is damaged ({reason}); {fix}")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from .grids import cell_text, column_letters, holds_number
-from .notices import notify
+from .notices import warn_once
 from .sheets import Sheet
 
 _MOST_QUOTED = 4
@@ -12,7 +12,9 @@ _MOST_QUOTED = 4
 _QUOTED_CHARACTERS = 30
 
 
-def name_ignored(sheet: Sheet, lines: Iterable[int], cells: Sequence[tuple[int, int]] = ()) -> None:
+def warn_of_ignored(
+    sheet: Sheet, lines: Iterable[int], cells: Sequence[tuple[int, int]] = ()
+) -> None:
     """Warn, in one line, of all in a sheet that was ignored, or was read though hidden or merged.
 
     `lines` are the rows that the reader skipped, and `cells` are the (row, column) of single
@@ -58,7 +60,7 @@ def name_ignored(sheet: Sheet, lines: Iterable[int], cells: Sequence[tuple[int, 
     if merged:
         clauses.append(f"read the merged {_name_items('cell', merged)} in the first column only")
     if clauses:
-        notify(sheet.path, "; ".join(clauses))
+        warn_once(sheet.path, "; ".join(clauses))
 
 
 def _name_places(noun: str, texts: Mapping[int, str], label: Callable[[int], str]) -> str:

@@ -12,7 +12,7 @@ from pydantic import Field
 from ..core import InputError
 from .documents import read_json, read_stored
 from .text import folder_of
-from .validation import Strict
+from .validation import StrictModel
 
 MANIFEST = ".ladderproof.json"
 FORMAT = 2
@@ -42,7 +42,7 @@ class Written:
     """Whether ladders may name the file, so that it must outlast other commands' runs."""
 
 
-class Manifest(Strict):
+class Manifest(StrictModel):
     """The content of a folder's manifest."""
 
     format: Literal[1, 2] = FORMAT

@@ -6,7 +6,7 @@ from pathlib import Path
 _warned: set[tuple[Path, str]] = set()
 
 
-def notify(path: Path, text: str) -> None:
+def warn_once(path: Path, text: str) -> None:
     """Log a warning about a file once, however often and by whatever name the file is read."""
     if (key := (path.resolve(), text)) not in _warned:
         _warned.add(key)

@@ -17,7 +17,7 @@ import filelock
 from ..core import InputError
 from .documents import digest
 from .manifest import MANIFEST, Manifest, RunKind, Written, file_digest, read_manifest
-from .writing import DRAFT, draft_of, drafted, failing_as, prepare_folder, write_file
+from .writing import DRAFT, draft_of, drafted, prepare_folder, reporting_write_errors, write_file
 
 _EARLIER = re.compile(r"earlier-\d+")
 _LOCK = ".lock"
@@ -43,12 +43,12 @@ class OutputFolder:
         self._aside: Path | None = None
         """The `earlier-N` folder to which files are being moved."""
 
-    def inner(self, name: str) -> "OutputFolder":
+    def subfolder(self, name: str) -> "OutputFolder":
         """Create a subfolder for the same command, and return it. This folder's lock covers it."""
         return OutputFolder(prepare_folder(self.path / name), self._run, self._history)
 
     @contextmanager
-    def held(self) -> Iterator[Self]:
+    def locked(self) -> Iterator[Self]:
         """Create and lock the folder, for the length of a `with` block.
 
         Raise `InputError` if another run holds it. The system frees the lock however the run ends.
@@ -75,11 +75,11 @@ class OutputFolder:
         finally:
             lock.release()
 
-    def carry_on(self, name: str) -> None:
+    def continue_run(self, name: str) -> None:
         """Make later writes add to the run that wrote the file `name`, and clear nothing away."""
         self._run, self._begun = self._written().get(name, Written("", self._run)).run, True
 
-    def begin_beside_players(self) -> None:
+    def clear_all_but_players(self) -> None:
         """Clear the earlier run away now, but leave its players, and what was saved with them."""
         self.write({}, keep=[name for name, file in self._written().items() if file.player])
 
@@ -96,7 +96,7 @@ class OutputFolder:
 
     def keep_copy(self, name: str) -> Path:
         """Copy the file `name` to an `earlier-N` folder, tell the user, and return the copy."""
-        with failing_as(self.path / name):
+        with reporting_write_errors(self.path / name):
             shutil.copyfile(self.path / name, copy := self._place_aside(name))
         _log.warning(f"Kept a copy of {self.path / name} as {copy}")
         return copy
@@ -105,7 +105,7 @@ class OutputFolder:
         """Move these files to an `earlier-N` folder, and tell the user."""
         places = []
         for name in names:
-            with failing_as(self.path / name):
+            with reporting_write_errors(self.path / name):
                 places.append((self.path / name).rename(self._place_aside(name)))
         self._announce_moves(places)
 
@@ -177,7 +177,7 @@ class OutputFolder:
         renames: list[tuple[Path, Path]] = []
         try:
             for name in leaving:
-                with failing_as(old := self.path / name):
+                with reporting_write_errors(old := self.path / name):
                     new = (
                         draft_of(self.path / f"old-{name}")
                         if name in disposable
@@ -185,7 +185,7 @@ class OutputFolder:
                     )
                     renames.append((old, old.rename(new)))
             for path, draft in drafts.items():
-                with failing_as(path):
+                with reporting_write_errors(path):
                     if not os.path.lexists(path):
                         renames.append((draft, path))
                     draft.replace(path)
@@ -275,14 +275,14 @@ def home_of(folder: Path) -> Path:
     return folder.parent if _EARLIER.fullmatch(folder.name) else folder
 
 
-def write_again(folder: Path, marker: str, out: Path | None, files: Mapping[str, Output]) -> Path:
+def write_redrawn(folder: Path, marker: str, out: Path | None, files: Mapping[str, Output]) -> Path:
     """Write redrawn pages and pictures, and return the folder that they went to.
 
     They join the run that wrote the file `marker` in `folder`, unless `out` names another folder.
     """
-    with OutputFolder(out or folder, "report").held() as output:
+    with OutputFolder(out or folder, "report").locked() as output:
         if output.path.resolve() == folder.resolve():
-            output.carry_on(marker)
+            output.continue_run(marker)
         output.write(files)
     return output.path
 

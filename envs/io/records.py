@@ -12,8 +12,8 @@ from typing import Any, TextIO
 
 from ..core import MAX_FILE_BYTES, MAX_LOG_BYTES, MAX_LOG_ROWS, InputError
 from .grids import Grid, cell_text, plain_text
-from .notices import notify
-from .sheets import SUFFIXES, find_header, fold, is_workbook
+from .notices import warn_once
+from .sheets import SUFFIXES, find_header, is_workbook, normalize_name
 from .text import as_text, opened, read_bytes
 
 Record = tuple[int, dict[str, Any] | str]
@@ -72,7 +72,7 @@ class Headings:
 
 def _bare_heading(heading: str) -> str:
     """Return only a heading's letters and digits: playerId and "Player id (text):" are playerid."""
-    return re.sub(r"[\W_]", "", fold(re.sub(r"(?<=.)[(\[].*[)\]]", "", heading[:200])))
+    return re.sub(r"[\W_]", "", normalize_name(re.sub(r"(?<=.)[(\[].*[)\]]", "", heading[:200])))
 
 
 def read_records(path: Path, headings: Headings) -> Iterator[Record]:
@@ -195,9 +195,9 @@ def _workbook_records(path: Path, headings: Headings) -> Iterator[Record]:
     columns = _sheet_columns(grid, header_line, path, headings)
     for other in others:
         if other.rows:
-            notify(path, f"ignored sheet {other.title!r}")
+            warn_once(path, f"ignored sheet {other.title!r}")
     if hidden := len(grid.hidden_rows & grid.rows.keys()):
-        notify(path, f"read the hidden rows too ({hidden:,})")
+        warn_once(path, f"read the hidden rows too ({hidden:,})")
     yield from _rows_above_header(grid, header_line, path)
     for line, cells in grid.rows.items():
         if line > header_line and cells == grid.rows[header_line]:
@@ -212,7 +212,7 @@ def _sheet_columns(grid: Grid, header_line: int, path: Path, headings: Headings)
     columns = headings.columns(header, f"{path}: row {header_line}")
     unread = [repr(text[:30]) for column, text in header.items() if column not in columns.values()]
     if unread:
-        notify(path, f"ignored the column{'s' * (len(unread) > 1)} {', '.join(unread[:12])}")
+        warn_once(path, f"ignored the column{'s' * (len(unread) > 1)} {', '.join(unread[:12])}")
     return columns
 
 
@@ -226,7 +226,7 @@ def _rows_above_header(grid: Grid, header_line: int, path: Path) -> Iterator[Rec
         if line < header_line and len(cells) >= fewest_cells_in_a_game:
             yield line, "stands above the headings"
         elif line < header_line:
-            notify(path, "ignored the title above the headings")
+            warn_once(path, "ignored the title above the headings")
 
 
 def _delimited_records(lines: Iterator[str], path: Path, headings: Headings) -> Iterator[Record]:

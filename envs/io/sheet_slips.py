@@ -20,7 +20,7 @@ _HEADING_FOR_TEXT = re.compile(r"note|comment|remark|description|reason|why|$", 
 """A column for words has no heading, or one that starts like this."""
 
 
-def refuse_slips(
+def refuse_typing_mistakes(
     sheet: Sheet,
     is_row: Callable[[str], bool],
     order: Sequence[str],
@@ -71,13 +71,13 @@ def _check_stray_rows(sheet: Sheet, is_row: Callable[[str], bool], columns: Sequ
     gap = _DELIMITER_NAMES.get(sheet.grid.delimiter or "")
     for line, cells in sheet.grid.rows.items():
         column, first = next(iter(cells.items()))
-        if is_comment(cell_text(first)) or (line >= sheet.top and len(cells) > 1):
+        if is_comment(cell_text(first)) or (line >= sheet.header_line and len(cells) > 1):
             continue
         aligned = "\t".join(cell_text(cells[each]) for each in columns if each in cells)
         if not (is_row(aligned) or is_row("\t".join(map(cell_text, cells.values())))):
             continue
-        if line < sheet.top:
-            problem = f"this row is above the headings: move it below row {sheet.top}"
+        if line < sheet.header_line:
+            problem = f"this row is above the headings: move it below row {sheet.header_line}"
         elif column <= min(columns) or column in columns:
             fix = f"separate its cells with {gap}" if gap else "give each part its own cell"
             problem = f"{cell_text(first)[:60]!r} is a whole row in one cell: {fix}"
@@ -122,7 +122,7 @@ def _check_widths(sheet: Sheet, numeric: set[int]) -> None:
                 "has no heading. Give it one, or if a comma split a cell in two, "
                 'put that cell in quotes, as in "0,5"',
             )
-        if (column := splits[line]) and widths[line] > max(usual_width, widths[sheet.top]):
+        if (column := splits[line]) and widths[line] > max(usual_width, widths[sheet.header_line]):
             example = f', as in "{_joined_with_next(cells, column)}"' if numeric else ""
             raise sheet.error(
                 line,

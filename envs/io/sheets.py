@@ -55,7 +55,7 @@ class NearHeading(ValueError):
         self.meant = meant
 
 
-def fold(text: str) -> str:
+def normalize_name(text: str) -> str:
     """Return a name without its case, spacing and dashes, so "Prevent Loss" is prevent_loss."""
     return re.sub(r"[\s_\-‐-―]+", "_", unicodedata.normalize("NFKC", text).casefold()).strip("_")
 
@@ -114,15 +114,15 @@ class Sheet:
     source: str
     """Messages name the file, and the sheet in it, by this text."""
     grid: Grid
-    top: int
+    header_line: int
     """This is the number of the header's row, from 1."""
     columns: Mapping[str, int]
     """This gives the number, from 1, of each column that we read."""
     rows: Sequence[Row]
     """These rows have something in a column that we read."""
     body: Mapping[int, Cells]
-    """These are all rows under the header but the `asides`, with the designer's own cells too."""
-    asides: Mapping[int, str]
+    """These are all rows under the header but the `remarks`, with the designer's own cells too."""
+    remarks: Mapping[int, str]
     """This is the text of the rows above the header, and of remarks and units under it."""
     others: Sequence[Grid]
     """These are a workbook's other sheets."""
@@ -130,7 +130,7 @@ class Sheet:
     @property
     def header(self) -> Cells:
         """Return the cells of the row of headings."""
-        return self.grid.rows[self.top]
+        return self.grid.rows[self.header_line]
 
     def error(self, line: int, column: int, problem: str) -> InputError:
         """Return an error about the cell in this row and column, both counted from 1."""
@@ -148,7 +148,7 @@ class FoundHeader(NamedTuple):
 def read_sheet(path: Path, column_name: ColumnName, required: Sequence[str]) -> Sheet:
     """Read the rows under the first header that has the `required` columns.
 
-    The caller should go on to `refuse_slips`, and end with `name_ignored`.
+    The caller should go on to `refuse_typing_mistakes`, and end with `warn_of_ignored`.
     """
     data = read_bytes(path)
     content = data if is_workbook(data) else decode(data, path)

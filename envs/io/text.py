@@ -10,7 +10,7 @@ from pathlib import Path
 from charset_normalizer import CharsetMatch, from_bytes
 
 from ..core import MAX_FILE_BYTES, InputError
-from .notices import notify
+from .notices import warn_once
 
 MAX_DECODED_BYTES = 2 * MAX_FILE_BYTES
 """A larger file is never held in memory to learn its encoding, so it must be UTF-8."""
@@ -98,7 +98,7 @@ def _decoded(data: bytes, path: Path) -> CharsetMatch:
             f"{_SAVE_AS_UTF_8}"
         )
     if match.encoding == "cp1252":
-        notify(path, f"read as Windows-1252; if any letter comes out wrong, {_SAVE_AS_UTF_8}")
+        warn_once(path, f"read as Windows-1252; if any letter comes out wrong, {_SAVE_AS_UTF_8}")
     return match
 
 

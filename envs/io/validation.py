@@ -10,7 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter, Valida
 from ..core import InputError, unknown
 
 
-class Strict(BaseModel):
+class StrictModel(BaseModel):
     """A section of a user's file, in which a misspelt key is an error."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
@@ -89,5 +89,5 @@ def check_format(data: Mapping[str, Any], source: object, newest: int) -> None:
 
 Number = Annotated[float, BeforeValidator(no_booleans)]
 """A field of this type takes any number, but not true or false."""
-Whole = Annotated[int, BeforeValidator(no_booleans)]
+WholeNumber = Annotated[int, BeforeValidator(no_booleans)]
 """A field of this type takes a whole number, but not true or false."""

@@ -38,7 +38,7 @@ def drafted(files: Mapping[Path, str | bytes]) -> Iterator[dict[Path, Path]]:
     drafts = {path: draft_of(path) for path in files}
     try:
         for path, content in files.items():
-            with failing_as(path):
+            with reporting_write_errors(path):
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with drafts[path].open("wb") as file:
                     file.write(content.encode() if isinstance(content, str) else content)
@@ -51,7 +51,7 @@ def drafted(files: Mapping[Path, str | bytes]) -> Iterator[dict[Path, Path]]:
 
 
 @contextmanager
-def failing_as(path: Path) -> Iterator[None]:
+def reporting_write_errors(path: Path) -> Iterator[None]:
     """Turn an OSError in the block into an `InputError` that says why `path` can't be written."""
     try:
         yield
@@ -67,5 +67,5 @@ def failing_as(path: Path) -> Iterator[None]:
 
 def write_file(path: Path, content: str | bytes) -> None:
     """Replace a file atomically. A command's outputs go through `OutputFolder` instead."""
-    with drafted({path: content}) as drafts, failing_as(path):
+    with drafted({path: content}) as drafts, reporting_write_errors(path):
         drafts[path].replace(path)

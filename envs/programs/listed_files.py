@@ -34,7 +34,7 @@ class ListedFiles:
 
     folder: Path = Path()
     """The program runs in this folder, if the files are there."""
-    listed: str = ""
+    content_digest: str = ""
     """This is a digest of the listed files' contents, in which line endings don't count."""
     packed: tuple[_PackedFile, ...] = field(default=(), repr=False)
 

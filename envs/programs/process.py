@@ -41,7 +41,7 @@ class ProcessFailure(InputError):
     """A program failed. The message follows on from its name, as in "exited with status 3"."""
 
 
-class Silence(ProcessFailure):
+class NoAnswer(ProcessFailure):
     """A program did not answer in time."""
 
 
@@ -123,7 +123,7 @@ class LineProcess:
             if (chunk := self._next_chunk(max(deadline - time.monotonic(), 0))) is None:
                 partial = b"".join(chunks)
                 hint = f"; it wrote {quoted(partial)} and no line end" if partial else ""
-                raise Silence(f"did not answer within {seconds:g} seconds{hint}")
+                raise NoAnswer(f"did not answer within {seconds:g} seconds{hint}")
             size += len(chunk)
             if size > self._max_reply_bytes:
                 raise ProcessFailure(
@@ -178,7 +178,7 @@ class LineProcess:
             shutil.rmtree(self._scratch, ignore_errors=True)
         return "\n".join(printable(self._stderr).strip().split("\n")[-_STDERR_LINES:])
 
-    def abandon(self) -> str:
+    def stop_with_report(self) -> str:
         """Stop the program, and return the end of its stderr as the last paragraph of a message."""
         if not (stderr := self.stop()):
             return "\nIt wrote nothing to stderr."
@@ -192,7 +192,7 @@ class LineProcess:
             self._report.close()
 
 
-def is_on_path(command: Sequence[str], folder: Path) -> str:
+def path_hint(command: Sequence[str], folder: Path) -> str:
     """Return the question to put to a user whose program could not be started."""
     return f"Is {command[0]!r} on the PATH, or a program's path from {folder.resolve()}?"
 

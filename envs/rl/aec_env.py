@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from gymnasium import spaces
 
-from ..core import MAX_SEED, Game, InputError, require
+from ..core import MAX_SEED, Game, InputError, import_extra
 from .pictures import picture
 
 if TYPE_CHECKING:
     from pettingzoo import AECEnv
 else:
-    AECEnv = require("pettingzoo", "pettingzoo", "A PettingZoo env").AECEnv
+    AECEnv = import_extra("pettingzoo", "pettingzoo", "A PettingZoo env").AECEnv
 
 ILLEGAL_REWARD = -1.0
 

@@ -8,7 +8,7 @@ from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from ..core import MAX_SEED, NO_ACTION, Game, InputError, Linear, uniform_table
+from ..core import MAX_SEED, NO_ACTION, CompiledTable, Game, InputError, uniform_table
 from .gym_env import ILLEGAL_REWARD
 
 
@@ -24,7 +24,7 @@ class CompiledVectorEnv(VectorEnv):
     def __init__(
         self,
         game: Game,
-        opponents: Sequence[Linear],
+        opponents: Sequence[CompiledTable],
         num_envs: int,
         opening_plies: int = 0,
         win_bonus: float = 0.0,

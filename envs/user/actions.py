@@ -18,11 +18,11 @@ _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+>")
 _MASK = 2**32 - 1
 _FNV_PRIME = 0x01000193
 _LOW_BASIS, _HIGH_BASIS = 0x811C9DC5, 0x050C5D1F
-FIRST_HASH = 2**52
+FIRST_TEXT_ACTION = 2**52
 """Numbers from text lie between this and 2^53, so that JavaScript can hold them."""
 
 
-def number_of(text: str) -> int:
+def action_number_of_text(text: str) -> int:
     """Return the action number for a move with this text.
 
     The number joins two 32-bit FNV-1a hashes of the UTF-8, so that any client can work it out too.
@@ -31,8 +31,8 @@ def number_of(text: str) -> int:
     for byte in text.encode():
         low = ((low ^ byte) * _FNV_PRIME) & _MASK
         high = ((high ^ byte ^ (low >> 16)) * _FNV_PRIME) & _MASK
-    # The top 20 bits of `high` fill the room between `low` and the bit of FIRST_HASH.
-    return FIRST_HASH | (high >> 12 << 32) | low
+    # The top 20 bits of `high` fill the room between `low` and the bit of FIRST_TEXT_ACTION.
+    return FIRST_TEXT_ACTION | (high >> 12 << 32) | low
 
 
 def text_of(move: Any) -> str:
@@ -77,9 +77,9 @@ class MoveNumbering:
 
         Raise `KeyError` for a number that may belong to a move which this cache has not seen.
         """
-        if max(numbers, default=0) < FIRST_HASH:
+        if max(numbers, default=0) < FIRST_TEXT_ACTION:
             return numbers
-        return [number if number < FIRST_HASH else self._moves[number] for number in numbers]
+        return [number if number < FIRST_TEXT_ACTION else self._moves[number] for number in numbers]
 
     def has_seen(self, move: Any) -> bool:
         """Return whether this cache has given the move a number. Integers are never cached."""
@@ -99,7 +99,7 @@ class MoveNumbering:
                 f"the action {text} has no stable text: give its class a __str__ that tells it "
                 "from every other move, or make it a frozen dataclass or a tuple"
             )
-        number = number_of(text)
+        number = action_number_of_text(text)
         if (known := self._moves.setdefault(number, move)) != move:
             raise InputError(
                 f"the actions {known!r} and {move!r} are not equal, yet both are written "

@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core import MAX_FEATURE, Batch, Legal, Position, Positions, State
+from ..core import MAX_FEATURE, Batch, LegalActions, Position, Positions, State
 from .actions import MoveNumbering
 from .answers import are_plain_actions, are_plain_scores, are_plain_seats
 from .blame import attempt_each
@@ -60,7 +60,7 @@ class UserBatch(Batch):
             return seats
         return [self.state(each).checked_mover(s) for each, s in zip(positions, seats, strict=True)]
 
-    def legal(self, positions: Positions) -> Legal:
+    def legal(self, positions: Positions) -> LegalActions:
         """Return the legal actions of each position, as integers."""
         answers = attempt_each("legal_actions()", _legal, positions)
         if not self._numbering and are_plain_actions(answers):
@@ -70,7 +70,7 @@ class UserBatch(Batch):
             for position, answer in zip(positions, answers, strict=True)
         ]
 
-    def features(self, positions: Positions, legal: Legal) -> np.ndarray:
+    def features(self, positions: Positions, legal: LegalActions) -> np.ndarray:
         """Return a row of features for each legal action, one position after another."""
         given = attempt_each("action_features()", _features, positions)
         with suppress(TypeError, ValueError, OverflowError, struct.error):

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..core import InputError, relative, unknown
+from ..core import InputError, relative_path, unknown
 from ..io import read_bytes
 from .blame import attempt, is_users_file
 from .data_files import forget_edited, record_for
@@ -45,7 +45,7 @@ class Code:
     def spec_from(self, folder: Path) -> str:
         """Return the text, such as `game.py:MyGame`, that names this code from `folder`."""
         source = dict(self.sources).get(self.module)
-        return f"{relative(source.path, folder) if source else self.module}:{self.attribute}"
+        return f"{relative_path(source.path, folder) if source else self.module}:{self.attribute}"
 
     def check_name(self) -> None:
         """Raise `InputError` if the source never mentions the name, without running any code."""
@@ -207,7 +207,7 @@ def _is_name_taken(module: str, source: Source) -> bool:
     return file is not None and Path(file).resolve() != Path(source.path).resolve()
 
 
-def portable(thing: Any) -> Any:
+def as_portable_code(thing: Any) -> Any:
     """Return a class or function of the user's project as `Code`, so that workers need no file.
 
     Anything else, such as a class from a notebook or a library, is returned unchanged.

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..core import Game, InputError, relative
+from ..core import Game, InputError, relative_path
 
 Digests = dict[str, str | None]
 """This gives each file's digest, by its path from the rules' folder.
@@ -42,7 +42,7 @@ class ReadRecord:
         """Record that the rules read a file. Raise `InputError` if it has since been edited."""
         if path in self.code or not path.is_file():
             return
-        name, status = relative(path, self.home), path.stat()
+        name, status = relative_path(path, self.home), path.stat()
         stamp = status.st_mtime_ns, status.st_size
         if self._stamps.get(name) != stamp and self.digests.get(name, "") is not None:
             self.merge({name: _file_digest(path)})
@@ -50,7 +50,7 @@ class ReadRecord:
 
     def ignore(self, path: Path) -> None:
         """Mark a file as one whose changes are no changes to the rules."""
-        self.digests[relative(path, self.home)] = None
+        self.digests[relative_path(path, self.home)] = None
 
     def merge(self, digests: Digests) -> None:
         """Add these digests, and raise `InputError` if one contradicts an earlier digest."""
@@ -89,7 +89,7 @@ def record_for(source_digest: str, home: Path, code: Iterable[Path] = ()) -> Rea
         # A module that other rules have imported already won't read its files again.
         for other in (other for other in _records.values() if other.code & record.code):
             for name, digest in other.digests.items():
-                record.digests[relative(other.home / name, home)] = digest
+                record.digests[relative_path(other.home / name, home)] = digest
         _records[source_digest] = record
     return record
 
@@ -133,7 +133,7 @@ def data_edits(saved: DataFiles) -> list[str]:
     return [edit for source in known for edit in _records[source].edits_since(saved[source])]
 
 
-def take_up(found: DataFiles) -> dict[str, Digests]:
+def merge_data_files(found: DataFiles) -> dict[str, Digests]:
     """Merge in the files that a worker or a resumed run has read, and return the merged digests.
 
     The result has the form that `data_files` gives. Raise `InputError` if a file has two digests.
@@ -145,7 +145,7 @@ def take_up(found: DataFiles) -> dict[str, Digests]:
     return taken
 
 
-def read_so_far() -> DataFiles:
+def all_data_files() -> DataFiles:
     """Return the digests of the files that all of this process's games have read.
 
     A worker sends these back with its results.

@@ -11,7 +11,7 @@ from ..core import (
     Engine,
     Game,
     InputError,
-    declared,
+    parse_tunables,
     shows_luck,
 )
 from ..io import digest, read_bytes
@@ -160,7 +160,7 @@ class UserGame(UserWrittenGame):
         played.
         """
         given = getattr(make, "tunables", None)
-        tunables = declared(self.name, given) if isinstance(given, Mapping) else {}
+        tunables = parse_tunables(self.name, given) if isinstance(given, Mapping) else {}
         numbers = {name: tunable.default for name, tunable in tunables.items()}
         takes_any = any(each.kind == each.VAR_KEYWORD for each in parameters.values())
         for name in () if takes_any else sorted({*numbers, *self.tuned} - {*parameters}):
@@ -228,7 +228,7 @@ class UserGame(UserWrittenGame):
 
     def on(self, board: Board) -> Self:
         """Return the same game, with the same options and numbers, on another board."""
-        return self._same_as_me(type(self)(self._maker, board, self._options, self.tuned))
+        return self._copy_settings_to(type(self)(self._maker, board, self._options, self.tuned))
 
     def options(self) -> Mapping[str, Any]:
         """Return the options and tuned numbers that tell this game from others of its name."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..admission import OutsideGame, examine
-from ..core import Admission, Board, Game, InputError, declared
+from ..core import Admission, Board, Game, InputError, parse_tunables
 from ..io import digest
 from .actions import MoveNumbering
 from .data_files import data_files
@@ -42,7 +42,7 @@ class UserWrittenGame(OutsideGame):
         self._read_declarations(lambda key: getattr(inner, key) if has_own(inner, key) else None)
         self.hidden_information = self.declared.get("hidden_information", False)
         self.plays_for_score = bool(getattr(inner, "plays_for_score", False))
-        self.tunables = declared(self.name, getattr(inner, "tunables", {}))
+        self.tunables = parse_tunables(self.name, getattr(inner, "tunables", {}))
         self.pieces_at_once = self._checked_count(inner, "pieces_at_once") or 1
         self.num_actions, self.length = (
             self._checked_count(inner, n) for n in ("num_actions", "length")

@@ -209,7 +209,7 @@ class _BarredAgent(Agent):
         if not self._agent.in_step:
             return self._agent.choose_action(narrowed, seed, moves)
         # The game's own batch may take only its own states, and the plain one takes any.
-        turn = Turns.one(Batch(self._game), narrowed, seed, len(moves))
+        turn = Turns.single(Batch(self._game), narrowed, seed, len(moves))
         return self._agent.choose_actions(turn)[0]
 
     def _plays_piece(self, state: State, action: int, future_seeds: Sequence[int]) -> bool:

@@ -15,11 +15,11 @@ from ..presentation.pages import page
 from ..presentation.wording import (
     change_row,
     columns,
-    label,
     listed,
     margin_text,
+    metric_label,
     metric_text,
-    short,
+    shortened,
 )
 from ..stats import CLEAR, Change, Estimate, Z, changes
 from .edits import describe_setting_changes
@@ -93,7 +93,7 @@ def diff_batches(
         "plays_per_game": {name: _change_data(change) for name, change in play_changes.items()},
     }
     files["diff.json"] = json.dumps(data, indent=1) + "\n"
-    with out.held():
+    with out.locked():
         out.write(files, kind="diff")
 
     # Summarise for the terminal.
@@ -102,7 +102,9 @@ def diff_batches(
         f"After:  {new.title}. {new.games_and_seed}",
         *notes,
         "",
-        _changes_table("metric", {label(name): change for name, change in metric_changes.items()}),
+        _changes_table(
+            "metric", {metric_label(name): change for name, change in metric_changes.items()}
+        ),
     ]
     if moved_cards:
         printed = dict(list(moved_cards.items())[:_MAX_PRINTED_CARDS])
@@ -118,7 +120,9 @@ def _plays_per_game(batch: Metrics) -> dict[str, Estimate]:
 
 def _headline(metric_changes: Mapping[str, Change]) -> str:
     """Return the page's first sentence, which names the metrics that moved beyond chance."""
-    moved = [label(name) for name, change in metric_changes.items() if change.verdict == "moved"]
+    moved = [
+        metric_label(name) for name, change in metric_changes.items() if change.verdict == "moved"
+    ]
     return f"Moved: {listed(moved, 4)}." if moved else "No metric moved beyond chance."
 
 
@@ -181,7 +185,7 @@ def _changes_figure(metric_changes: Mapping[str, Change]) -> Figure:
     reach = 1.1 * max([CLEAR + 1, *map(abs, sizes)])
     axes.set(xlim=(-reach, reach), ylim=(len(shown) - 0.4, -0.6))
     axes.set_xlabel("change in standard errors; the grey band is what chance gives 19 times in 20")
-    axes.set_yticks(range(len(shown)), [short(label(name)) for name in shown])
+    axes.set_yticks(range(len(shown)), [shortened(metric_label(name)) for name in shown])
     values = [
         f"{metric_text(change.before)} → {metric_text(change.after)}" for change in shown.values()
     ]

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ..presentation.drawing import INK, LINES, MUTED, RULE, plain_style, png
-from ..presentation.wording import label, metric_text, short
+from ..presentation.wording import metric_label, metric_text, shortened
 from ..stats import Estimate, Rate
 from .metrics import Metrics, Worth
 
@@ -41,10 +41,10 @@ def _overview_figure(batch: Metrics) -> Figure:
     }
     rates = dict(list(rates.items())[:_MAX_BARS])
     figure = Figure((10.5, max(3.8, 1.2 + 0.3 * len(rates))), layout="constrained")
-    figure.suptitle(f"{short(batch.title, 100)}. {batch.games_and_seed}", fontweight="bold")
+    figure.suptitle(f"{shortened(batch.title, 100)}. {batch.games_and_seed}", fontweight="bold")
     lengths, endings = figure.subplots(1, 2, width_ratios=(3, 2))
     _draw_lengths(lengths, batch)
-    _draw_bars(endings, {label(name): estimate for name, estimate in rates.items()})
+    _draw_bars(endings, {metric_label(name): estimate for name, estimate in rates.items()})
     for row, estimate in enumerate(rates.values()):
         endings.text(min(estimate.high, 1) + 0.02, row, metric_text(estimate), va="center")
     endings.set(title="How games end", xlabel="of games, with 95% intervals", xlim=(0, 1.15))
@@ -66,7 +66,12 @@ def _draw_lengths(axes: Axes, batch: Metrics) -> None:
         if games.any():
             colour = MUTED if ending == "draw" else LINES[index % len(LINES)]
             axes.bar(
-                centres, games, 0.9 * width, stack_heights, color=colour, label=f" {short(ending)}"
+                centres,
+                games,
+                0.9 * width,
+                stack_heights,
+                color=colour,
+                label=f" {shortened(ending)}",
             )
         stack_heights += games
     axes.axvline(batch.average_turns, color=INK, ls=":", label=f" mean {batch.average_turns:.1f}")
@@ -85,7 +90,7 @@ def _draw_bars(axes: Axes, estimates: Mapping[str, Estimate]) -> None:
     for row, estimate in enumerate(estimates.values()):
         if math.isfinite(estimate.margin):
             axes.plot([estimate.low, estimate.high], [row, row], color=INK, lw=1)
-    axes.set_yticks(range(len(estimates)), [*map(short, estimates)])
+    axes.set_yticks(range(len(estimates)), [*map(shortened, estimates)])
     axes.set_ylim(len(estimates) - 0.4, -0.6)
 
 
@@ -98,7 +103,7 @@ def _rows_figure(batch: Metrics) -> Figure:
     for step, (kind, colour) in enumerate(colours.items()):
         fractions = [vars(row)[kind] / max(batch.decisions, 1) for row in rows.values()]
         axes.barh(places + 0.27 * (step - 1), fractions, 0.27, color=colour, label=kind)
-    axes.set_yticks(places, [*map(short, rows)])
+    axes.set_yticks(places, [*map(shortened, rows)])
     axes.set(xlabel=f"of {batch.decisions:,} decisions", ylim=(len(rows) - 0.4, -0.6))
     axes.set_xlim(left=0)
     axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
@@ -150,7 +155,7 @@ def _impact_figure(impact: Mapping[str, Worth]) -> Figure:
         axes.plot([100 * worth.low, 100 * worth.high], [row, row], color=colour, lw=1)
         axes.plot(100 * worth.value, row, "o", color=colour, ms=3)
     axes.axvline(0, color=INK, ls=":", lw=1)
-    axes.set_yticks(range(len(shown)), [short(name) for name, _ in shown])
+    axes.set_yticks(range(len(shown)), [shortened(name) for name, _ in shown])
     axes.set(xlabel="points of win rate", ylim=(len(shown) - 0.4, -0.6))
     axes.grid(axis="y", color=RULE, lw=0.3)
     axes.tick_params(labeltop=True, labelsize=8)

@@ -10,10 +10,10 @@ from ...envs.io import OutputFolder, Value, read_json, sheet_bytes
 from ..ladders import command_line
 from ..play import MOST_PLIES, Viewer
 from ..presentation.pages import page
-from ..presentation.wording import columns, interval_text, label, listed, metric_text
+from ..presentation.wording import columns, interval_text, listed, metric_label, metric_text
 from ..running import Arena
 from .batch import Simulation
-from .impact import Experiment
+from .impact import ImpactExperiment
 from .metrics import METRICS, Metrics, PieceVerdict, Worth
 from .setup import FORMAT, SETUP, Setup, batch_command, game_moves, restore_setup, setup_files
 
@@ -76,7 +76,7 @@ def _impact_sentences(batch: Metrics) -> list[str]:
     return sentences
 
 
-def batch_files(batch: Metrics, folder: Path) -> dict[str, str | bytes]:
+def redraw_batch(batch: Metrics, folder: Path) -> dict[str, str | bytes]:
     """Draw the page and the pictures of the batch saved in `folder`, and return them by name."""
     try:
         setup, record = restore_setup(folder), read_json(folder / SETUP, "batch setup", FORMAT)
@@ -130,7 +130,7 @@ def _replay_odd_games(batch: Metrics, setup: Setup, viewer: Viewer) -> dict[int,
 def _summary_text(batch: Metrics, out: Path) -> str:
     """Return what the terminal shows of a batch that is saved in the folder `out`."""
     rows = [
-        (label(name), metric_text(estimate), interval_text(estimate))
+        (metric_label(name), metric_text(estimate), interval_text(estimate))
         for name, estimate in batch.metrics.items()
     ]
     lines = [f"{batch.title}. {batch.games_and_seed}", *batch.stale, ""]
@@ -156,7 +156,7 @@ def _summary_text(batch: Metrics, out: Path) -> str:
 
 
 def report_batch(
-    setup: Setup, arena: Arena, plots: bool = True, experiment: Experiment | None = None
+    setup: Setup, arena: Arena, plots: bool = True, experiment: ImpactExperiment | None = None
 ) -> str:
     """Play the batch and any impact `experiment`, write their files, and return a summary."""
     batch = Simulation(setup)

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from scipy.special import stdtrit
+import scipy
 
 from ...envs.core import Game, InputError, State, derive, draws, game_seeds
 from ...envs.io import digest
@@ -103,7 +103,7 @@ class SwingTotals:
     """These are the swings of the first few deals, which a resumed run plays again."""
 
 
-class Experiment(Work[SwingTotals]):
+class ImpactExperiment(Work[SwingTotals]):
     """The work of playing the impact deals. Each piece is dealt at least `deal.games` times."""
 
     totals_type = SwingTotals
@@ -191,8 +191,8 @@ class Experiment(Work[SwingTotals]):
         errors = np.sqrt(variance * np.diag(inverse) * deals / distinct)
 
         # Find Student's margins for each piece alone, and for all at once (Bonferroni).
-        margins_alone = errors * stdtrit(degrees_of_freedom, 1 - ERROR / 2)
-        margins = errors * stdtrit(degrees_of_freedom, 1 - ERROR / (2 * count))
+        margins_alone = errors * scipy.special.stdtrit(degrees_of_freedom, 1 - ERROR / 2)
+        margins = errors * scipy.special.stdtrit(degrees_of_freedom, 1 - ERROR / (2 * count))
         return {
             name: _unjudged_worth(*map(float, figures))
             for name, *figures in zip(

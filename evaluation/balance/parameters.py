@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ...envs.core import InputError, Tunable, number_named, unknown_number
-from ...envs.io import fold
+from ...envs.core import InputError, Tunable, find_tunable, unknown_number
+from ...envs.io import normalize_name
 from .setup import Setup
 from .weights import average_weight, table_to_vary, with_weights
 
@@ -52,12 +52,12 @@ class Parameter:
 def find_parameter(setup: Setup, typed: str) -> Parameter:
     """Return the game's number or the table's weight that a user named, with its default range."""
     game, typed = setup.game, typed.strip()
-    if name := number_named(game.tunables, typed):
+    if name := find_tunable(game.tunables, typed):
         tunable = game.tunables[name]
         current = game.value_of(name)
         return Parameter(name, current, tunable.low, tunable.high, tunable.whole, tunable)
-    rows = {fold(row): row for row in game.features}
-    if not (row := rows.get(fold(typed.removeprefix("weight:")))):
+    rows = {normalize_name(row): row for row in game.features}
+    if not (row := rows.get(normalize_name(typed.removeprefix("weight:")))):
         raise InputError(unknown_number(game.name, [*game.tunables, *game.features], typed))
     table = table_to_vary(setup)
     current = table.weights.get(row, 0)

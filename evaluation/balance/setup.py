@@ -11,8 +11,8 @@ from typing import Any, Self
 
 from ...agents.core import AllowStale, Player, agents_of
 from ...agents.tables import table_from_data
-from ...envs.core import Game, InputError, relative
-from ...envs.io import folder_of, lined_json, read_bytes, read_json, stored, validate
+from ...envs.core import Game, InputError, relative_path
+from ...envs.io import folder_of, lined_json, read_bytes, read_json, validate, validate_stored
 from ..ladders import BatchSection, Ladder, RunRecord, command_line, load_ladder, stale_notes
 from ..play import Deal, play_game
 from ..running import differences
@@ -49,7 +49,7 @@ class Setup:
             "games": self.deal.games,
             "seed": self.deal.seed,
             "opening plies": self.deal.opening_plies,
-            **self.deal.cap(),
+            **self.deal.cap_setting(),
             **{seat: player.fingerprint(self.game) for seat, player in seats},
         }
 
@@ -59,7 +59,7 @@ class Setup:
 
     def seeds(self, number: int) -> list[int]:
         """Return the seeds of game `number`, as a row of `game_seeds`."""
-        seeds, _ = self.deal.dealt(self.game.board, number)
+        seeds, _ = self.deal.seeds_and_start(self.game.board, number)
         return seeds
 
     def for_workers(self) -> Self:
@@ -172,7 +172,7 @@ def _upgrade_format_1(data: dict[str, Any], folder: Path) -> dict[str, Any]:
         arguments[key.replace(" ", "_")] = settings.get(key)
     record = {"code": settings.pop(_CODE_SETTING, None), "arguments": arguments}
     batch = {key: data.get(key) for key in ("tables", "names", "cards")} | {"settings": settings}
-    return record | {"working_folder": relative(".", folder), "batch": batch}
+    return record | {"working_folder": relative_path(".", folder), "batch": batch}
 
 
 def restore_setup(saved: Path) -> Setup:
@@ -184,7 +184,7 @@ def restore_setup(saved: Path) -> Setup:
     data = read_json(path, "batch setup", FORMAT)
     if data["format"] == 1:
         data = _upgrade_format_1(data, folder)
-    record = stored(RunRecord, data, path, "batch setup", "run `simulate` again")
+    record = validate_stored(RunRecord, data, path, "batch setup", "run `simulate` again")
     batch, names = record.batch, record.arguments.get("players")
     if not batch or not names:
         raise InputError(f"{path}: is not a batch setup, or is damaged; run `simulate` again")
@@ -219,7 +219,7 @@ def restore_setup(saved: Path) -> Setup:
 def game_moves(setup: Setup, number: int) -> list[int]:
     """Play game `number` of the batch, and return its moves."""
     game, deal = setup.game, setup.deal
-    seeds, start = deal.dealt(game.board, number)
+    seeds, start = deal.seeds_and_start(game.board, number)
     with agents_of(setup.players, game) as agents:
         _, moves = play_game(game, agents, seeds, deal.opening_plies, None, deal.move_cap, start)
     return moves

@@ -11,7 +11,7 @@ from numbers import Real
 from typing import NamedTuple
 
 from ...envs.core import Game, InputError, State
-from ..play import independent, luck_of
+from ..play import independent_openings, luck_of
 from ..stats import Moments
 
 UNIT = 1_000_000
@@ -74,7 +74,7 @@ class Tally:
     @property
     def distinct(self) -> int:
         """Return the number of different games, which count as the independent samples."""
-        return independent(self.games, [len(self.seen)], _DISTINCT_CAP)
+        return independent_openings(self.games, [len(self.seen)], _DISTINCT_CAP)
 
     def add_game(
         self,

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from ...envs.core import InputError, placed, unknown
-from ...envs.io import fold
+from ...envs.core import InputError, prefix_errors, unknown
+from ...envs.io import normalize_name
 from ..ladders import typed_number
-from ..presentation.wording import label
+from ..presentation.wording import metric_label
 from ..stats import Estimate, Rate
 
 IMPACT = "impact/"
@@ -71,7 +71,7 @@ def parse_target(text: str, metrics: Mapping[str, Estimate], flag: str) -> Metri
 
     The metric may also be named as reports print it. Errors cite the command-line `flag`.
     """
-    with placed(f"{flag} {text}"):
+    with prefix_errors(f"{flag} {text}"):
         name, _, range_text = text.rpartition("=")
         if not name.strip() or not range_text.strip(" :"):
             raise InputError(f"write {_SYNTAX}")
@@ -93,14 +93,14 @@ def _default_margin(value: float, is_rate: bool) -> float:
 
 def _normalise_name(name: str) -> str:
     """Return a metric's name in one spelling, so that "Win kind: x" matches "win_kind/x"."""
-    return fold(name.replace(":", "/")).replace("/_", "/")
+    return normalize_name(name.replace(":", "/")).replace("/_", "/")
 
 
 def _parse_range(text: str, is_rate: bool, metric: str) -> tuple[float, float]:
     """Return the low and high ends of a range written as VALUE, VALUE+-MARGIN or LOW:HIGH."""
     has_percent = "%" in text
     if has_percent and not is_rate:
-        raise InputError(f"{label(metric)} is no rate: leave out the %")
+        raise InputError(f"{metric_label(metric)} is no rate: leave out the %")
 
     # Split the text into two numbers, either of which may be missing.
     left, separator, right = [*re.split(r"(:|±|\+/?-| to )", text, maxsplit=1), "", ""][:3]

@@ -11,7 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from ...envs.core import relative
+from ...envs.core import relative_path
 from ..ladders import Claims, Entrant, Ladder
 from ..ladders.ladder_file import FORMAT
 
@@ -71,9 +71,9 @@ def ladder_keys(old: OldSettings, source: Ladder, tiers: NewTiers, folder: Path)
         "opening_plies": source.judging_deal.opening_plies,
         "until_decided": True,
         "max_games": _max_games(old, deal.games),
-        "move_cap": deal.cap().get("move_cap"),
+        "move_cap": deal.cap_setting().get("move_cap"),
         "forfeit": deal.forfeits or None,
-        "starts": source.starts and relative(source.starts[0], folder),
+        "starts": source.starts and relative_path(source.starts[0], folder),
         "anchor": old.anchor and f"{_anchor_name(old.anchor, tiers)}={old.rating:.12g}",
         "verdict": _verdict_section(old, tiers),
     }

@@ -10,10 +10,10 @@ from typing import Any
 
 import tomlkit
 
-from ...agents.core import Player, if_varied
+from ...agents.core import Player, variety_entry
 from ...agents.shipped import load_player, shipped_names
 from ...agents.tables import Section, Table, table_text
-from ...envs.core import Game, relative
+from ...envs.core import Game, relative_path
 from ...envs.io import read_bytes
 from ..ladders import Entrant, Ladder
 from ..ladders.ladder_file import split_replacement
@@ -100,7 +100,7 @@ class _PlayerWriter:
             keys = self._add_table(name, table, heading)
         else:
             keys = self._copy_network(player) or self._refer_to(entrant)
-        return keys | if_varied(player.variety)
+        return keys | variety_entry(player.variety)
 
     def add_new_tier(self, name: str, settings: Sequence[Setting]) -> PlayerKeys:
         """Add a tier that has one setting for each board. Its tables share a single file."""
@@ -113,7 +113,7 @@ class _PlayerWriter:
         table_keys = self._add_tier_table(name, by_board)
         keys = {
             board: (self._keys_unless_table(setting) or table_keys)
-            | if_varied(setting.player.variety)
+            | variety_entry(setting.player.variety)
             for board, setting in by_board.items()
         }
         # The last board's keys are the tier's own, and a board that differs gets a subsection.
@@ -181,8 +181,8 @@ class _PlayerWriter:
             ):
                 return {"like": name}
         elif Path(name).exists():
-            return {"network": relative(name, self.folder)}
-        return {"like": name, "ladder": relative(old_ladder, self.folder)}
+            return {"network": relative_path(name, self.folder)}
+        return {"like": name, "ladder": relative_path(old_ladder, self.folder)}
 
 
 def _merge_tables(tables: Mapping[str, Table], game: Game) -> Table:

@@ -200,7 +200,7 @@ def network_generations(entrant: Entrant, game: Game) -> list[Setting]:
     versions.append((final.adjusted("simulations", 0), f"{entrant.name} with no search"))
     settings = []
     for player, text in versions:
-        greedy = player.allowing(final.allow_stale).adjusted("temperature", 0)
+        greedy = player.allowing_stale(final.allow_stale).adjusted("temperature", 0)
         settings.append(Setting(greedy.varied(final.variety), text))
     return settings
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from ...envs.core import MAX_NAME, MAX_PLAYERS, MAX_PLIES, InputError, placed, relative
+from ...envs.core import MAX_NAME, MAX_PLAYERS, MAX_PLIES, InputError, prefix_errors, relative_path
 from ...envs.io import read_toml
 from ..ladders import (
     Entrant,
@@ -15,7 +15,7 @@ from ..ladders import (
     find_anchor,
     ladder_command,
     load_ladder,
-    numbers,
+    parse_numbers,
 )
 from .carrying import OldSettings
 
@@ -156,7 +156,7 @@ def _old_settings(
     path = whole.origin.get("path")
     players = {each.name: replace(each, known_as=each.name) for each in whole.entrants}
     players |= {each.name: each for each in picked.entrants}
-    with placed("--anchor"):
+    with prefix_errors("--anchor"):
         chosen = find_anchor(anchor, players) if anchor else whole.anchor
     return OldSettings(
         keys=read_toml(Path(path)) if path else {},
@@ -190,7 +190,7 @@ def _parse_shares(text: str, flag: str, least: float, example: str) -> tuple[flo
     """
     try:
         items = (item.strip().removesuffix("%") for item in text.split(","))
-        shares = tuple(number / 100 for number in numbers(items, flag))
+        shares = tuple(number / 100 for number in parse_numbers(items, flag))
     except ValueError:
         shares = (0,)
     if not all(least <= share <= _LARGEST_SHARE for share in shares):
@@ -250,7 +250,7 @@ def request_command(request: Request, **more: Any) -> str:
         source = stand_in.known_as
         is_renamed = stand_in.name not in (source, Path(source).stem)
         if Path(source).is_absolute():
-            source = relative(source, Path())
+            source = relative_path(source, Path())
         flags["against"] = f"{stand_in.name}={source}" if is_renamed else source
         flags["loses"] = [f"{100 * loss:g}" for loss in request.loses]
     flags |= {

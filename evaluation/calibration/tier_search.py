@@ -7,8 +7,7 @@ tiers are tied.
 from collections.abc import Sequence
 from dataclasses import replace
 
-from scipy.optimize import brentq
-from scipy.special import expit, logit
+import scipy
 
 from ...agents.core import Player
 from ...agents.simple.per_seat import PerSeat
@@ -98,13 +97,16 @@ def _gains_by_seat(referee: Referee, lower: Player, target: float) -> list[float
     def gains(shift: float) -> list[float]:
         """Return each seat's gain in share if its log odds rise by `shift`."""
         shares = (first_share, 1 - first_share)
-        return [float(expit(logit(share) + shift)) - share for share in shares]
+        return [
+            float(scipy.special.expit(scipy.special.logit(share) + shift)) - share
+            for share in shares
+        ]
 
     def excess(shift: float) -> float:
         """Return how far the share over both seats would then be above the target."""
         return sum(gains(shift)) / 2 - (target - 0.5)
 
-    return gains(brentq(excess, 0, 50))  # pyright: ignore
+    return gains(scipy.optimize.brentq(excess, 0, 50))  # pyright: ignore
 
 
 def aim_at_stand_in(

@@ -6,8 +6,7 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
-from scipy.special import ndtr
-from scipy.stats import false_discovery_control
+import scipy
 
 from ...envs.core import Board, InputError
 from ...envs.io import OutputFolder, lined_json
@@ -54,8 +53,8 @@ def compare_results(before: Results, after: Results) -> TournamentDiff:
         old, new = before.cell_estimates(*key), after.cell_estimates(*key)
         cells[key] = {figure: Change(old[figure], new[figure]) for figure in _FIGURES}
     moved = [change for cell in cells.values() for change in cell.values() if change.amount]
-    p_values = [2 * ndtr(-abs(change.errors)) for change in moved]
-    q_values = false_discovery_control(p_values)
+    p_values = [2 * scipy.special.ndtr(-abs(change.errors)) for change in moved]
+    q_values = scipy.stats.false_discovery_control(p_values)
     real = {change for change, q in zip(moved, q_values, strict=True) if q <= _FALSE_DISCOVERY_RATE}
     return TournamentDiff(before, after, boards, players, cells, real)
 
@@ -184,7 +183,7 @@ def diff_tournaments(
         for (board, first, second), cell in diff.cells.items()
     ]
     files["diff.json"] = lined_json({"format": FORMAT, **sources, "cells": cells})
-    with folder.held():
+    with folder.locked():
         folder.write(files, kind="diff")
 
     step_lines = [f"  {name}: {old} → {new}" for name, old, new in steps]

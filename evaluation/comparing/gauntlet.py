@@ -57,7 +57,7 @@ def newcomer_standings(results: Results) -> list[NewcomerStanding]:
         # All opponents meet the same openings, so an opening against the whole field is one sample.
         # Its wins less its losses, plus 2 for each opponent, are the newcomer's half points.
         half_points = results.sum(board, FIELD).shifted(2 * len(others))
-        evidence = results.evidence(board, *gauntlet_cells(name, results.players))
+        evidence = results.samples_and_error(board, *gauntlet_cells(name, results.players))
         field = mean_share(half_points, 4 * len(others), *evidence)
         place = place_among({tier: shares[tier] for tier in results.tiers if tier != name})
         standings.append(NewcomerStanding(board, shares, field, place))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ...envs.io import Output, folder_of, lined_json, write_again
+from ...envs.io import Output, folder_of, lined_json, write_redrawn
 from ..ladders import (
     RUN_FILE,
     Anchor,
@@ -18,14 +18,14 @@ from ..play import LOG, GameLog, longest_game, repeats_advice
 from ..presentation.pages import page
 from ..presentation.wording import figure_table, listed, percent, share_text
 from ..reports.replay import reanchored
-from ..reports.tables import asked_tables, rating_fits, rating_text, ratings_data, timing_rows
+from ..reports.tables import optional_tables, rating_fits, rating_text, ratings_data, timing_rows
 from ..running import Arena
 from ..stats import estimate_data
 from ..verdicts import GAUNTLET, Results, load_gauntlet, move_times, stale_players, unfinished_games
 from .gauntlet import NewcomerStanding, newcomer_of, newcomer_standings, play_gauntlet
 
 
-def hold_gauntlet(
+def run_gauntlet(
     ladder: Ladder,
     arena: Arena,
     *,
@@ -64,7 +64,7 @@ def redraw_gauntlet(saved: Path, out: Path | None, anchor: str | None) -> str:
     files["report.html"] = _gauntlet_html(results, run, folder)
     if anchor is not None:
         files[GAUNTLET] = lined_json(_gauntlet_data(results, run.anchor))
-    return _summary_text(results, run, write_again(folder, GAUNTLET, out, files))
+    return _summary_text(results, run, write_redrawn(folder, GAUNTLET, out, files))
 
 
 def _headline(results: Results, standings: Sequence[NewcomerStanding]) -> str:
@@ -156,5 +156,5 @@ def _summary_text(results: Results, run: RunRecord, out: Path, plots: bool = Tru
         *(f"- {note}" for note in _warnings(results, standings)),
     ]
     where = f"Report: {out / 'report.html'}" if plots else f"Results: {out / GAUNTLET}"
-    extra_tables = asked_tables(results, run.anchor, run.timing)
+    extra_tables = optional_tables(results, run.anchor, run.timing)
     return "\n\n".join([figure_table(rows), "\n".join(answer), *extra_tables, where])

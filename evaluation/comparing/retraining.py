@@ -7,7 +7,7 @@ from itertools import combinations
 from ...agents.core import Player
 from ...envs.core import Game, derive
 from ..ladders import BoardOutcome, Entrant, Ladder, Outcome, Retrain
-from ..play import Deal, Duels, Matches, Series, independent, mostly_repeats
+from ..play import Deal, Duels, Matches, Series, independent_openings, mostly_repeats
 from ..presentation.wording import listed, percent
 from ..running import Arena
 from ..stats import ERROR, Estimate, error_at_look, gap_interval, share_interval
@@ -116,7 +116,9 @@ def _gains_against_tiers(
     half_points, one_upset = 4 * len(tiers), 1 / len(tiers)
     gains: list[Estimate | None] = []
     for matches in boards:
-        distinct = independent(deal.games, (cell.distinct for cell in matches.cells.values()))
+        distinct = independent_openings(
+            deal.games, (cell.distinct for cell in matches.cells.values())
+        )
         error = ERROR / len(games)
         gains.append(gap_interval(matches.sums["gap"], half_points, one_upset, distinct, error))
     return gains
@@ -156,7 +158,7 @@ def _on_board(board: BoardOutcome) -> str:
     return "" if board.name == "default" else f" on {board.name}"
 
 
-def pick_best(ladder: Ladder, tables: Mapping[str, Player], arena: Arena) -> dict[str, float]:
+def rank_candidates(ladder: Ladder, tables: Mapping[str, Player], arena: Arena) -> dict[str, float]:
     """Play a round robin of `tables` on the deciding boards, and return mean shares, best first."""
     deal = replace(ladder.deal, games=_PICKING_GAMES, seed=derive(ladder.deal.seed, "picking"))
     pairs = [*combinations(tables, 2)]

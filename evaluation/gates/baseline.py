@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 from pydantic import Field
 
-from ...envs.core import Board, InputError, behaviour
+from ...envs.core import Board, InputError, behaviour_digests
 from ...envs.io import (
     OutputFolder,
-    Strict,
-    damaged,
+    StrictModel,
+    damaged_error,
     digest,
     lined_json,
     read_bytes,
@@ -103,7 +103,7 @@ class Baseline:
         return [name for name, player in self.players.items() if not player.probe]
 
 
-def snapshot(results: Results, verdict: Verdict, ladder: Ladder) -> Baseline:
+def make_baseline(results: Results, verdict: Verdict, ladder: Ladder) -> Baseline:
     """Return the baseline that records the cells of `results` and the claims of `verdict`."""
     players = {
         entrant.name: BaselinePlayer(
@@ -124,12 +124,12 @@ def snapshot(results: Results, verdict: Verdict, ladder: Ladder) -> Baseline:
         for step, judgement in verdict.deciding
         if judgement.status == "holds"
     ]
-    by_board = [behaviour(game) for game in ladder.games]
+    by_board = [behaviour_digests(game) for game in ladder.games]
     digests = {
         part: digest([board.get(part) for board in by_board])[:_DIGEST_LENGTH]
         for part in by_board[0]
     }
-    settings = {key: results.data[key] for key in _SETTINGS} | ladder.deal.cap()
+    settings = {key: results.data[key] for key in _SETTINGS} | ladder.deal.cap_setting()
     settings |= ladder.judging_deal.starts_setting()
     return Baseline(settings, players, cells, held, digests)
 
@@ -163,7 +163,7 @@ class _StoredPlayer:
     recipe: str
 
 
-class _BaselineFile(Strict):
+class _BaselineFile(StrictModel):
     """The layout of a baseline's file."""
 
     format: int
@@ -198,7 +198,7 @@ def load_baseline(path: Path) -> Baseline:
         and all(cell.games == games for cell in cells.values())
     ):
         reason = "its cells don't fit its settings and players"
-        raise damaged(path, _DESCRIPTION, reason, _FIX_IF_DAMAGED)
+        raise damaged_error(path, _DESCRIPTION, reason, _FIX_IF_DAMAGED)
     return Baseline(file.settings, players, cells, file.held, file.behaviour)
 
 

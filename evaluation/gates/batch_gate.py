@@ -10,11 +10,11 @@ from typing import Any, Literal
 from pydantic import Field
 
 from ...envs.core import InputError, counted
-from ...envs.io import Strict, read_json, stored, write_file
+from ...envs.io import StrictModel, read_json, validate_stored, write_file
 from ..balance.edits import describe_setting_changes
 from ..balance.metrics import Metric, Metrics, load_metrics
 from ..balance.setup import saved_editables
-from ..presentation.wording import change_row, label, listed, markdown
+from ..presentation.wording import change_row, escape_markdown, listed, metric_label
 from ..stats import Change, Rate, changes
 from .baseline import make_room_for_baseline
 from .range_gate import judge_ranges, parse_ranges
@@ -24,7 +24,7 @@ _DEAL_SETTINGS = ("game", "board", "games", "seed", "opening plies")
 """Two batches can be compared figure for figure only if they agree in these settings."""
 
 
-class _BatchBaseline(Strict):
+class _BatchBaseline(StrictModel):
     """The content of a batch's baseline file."""
 
     format: int = FORMAT
@@ -76,7 +76,10 @@ def gate_batch(
         holds, table = judge_ranges(batch, ranges)
         return holds, "\n".join([*_heading(batch, holds, "", edits), *table])
     if not recorded:
-        return False, f"There is no baseline at {markdown(baseline)}. Write one with `--init`."
+        return (
+            False,
+            f"There is no baseline at {escape_markdown(baseline)}. Write one with `--init`.",
+        )
     _check_same_deal(recorded, batch, baseline)
     return _judge_against_baseline(recorded, batch, tolerance, edits)
 
@@ -86,7 +89,9 @@ def _load_baseline(path: Path) -> _BatchBaseline:
     data = read_json(path, "baseline", FORMAT)
     if data.get("kind") != "batch":
         raise InputError(f"{path}: is not a baseline of batch metrics; give another --baseline")
-    return stored(_BatchBaseline, data, path, "batch's baseline", "restore it, or use --init")
+    return validate_stored(
+        _BatchBaseline, data, path, "batch's baseline", "restore it, or use --init"
+    )
 
 
 def _record_baseline(
@@ -159,11 +164,11 @@ def _is_within(change: Change, tolerance: float) -> bool:
 def _heading(batch: Metrics, holds: bool, remark: str, notes: Sequence[str]) -> list[str]:
     """Return a summary's first lines: the outcome, the batch with any `remark`, and the `notes`."""
     lines = [f"## Balance gate: {'held' if holds else 'FAILED'}", ""]
-    lines += [markdown(f"{batch.title}. {batch.games_and_seed}.{remark}"), ""]
-    return [*lines, *(f"- {markdown(note)}" for note in notes), ""] if notes else lines
+    lines += [escape_markdown(f"{batch.title}. {batch.games_and_seed}.{remark}"), ""]
+    return [*lines, *(f"- {escape_markdown(note)}" for note in notes), ""] if notes else lines
 
 
 def _table_row(name: str, change: Change, is_beyond: bool) -> str:
     """Return one metric's row of the summary's Markdown table."""
-    cells = markdown(label(name)), *change_row(change)
+    cells = escape_markdown(metric_label(name)), *change_row(change)
     return f"| {' | '.join(cells)} | {'**beyond**' if is_beyond else 'held'} | {change.verdict} |"

@@ -8,16 +8,16 @@ from typing import NamedTuple
 from ...envs.core import InputError
 from ...envs.io import prepare_folder
 from ..ladders import Ladder, ladder_command
-from ..presentation.wording import listed, markdown
+from ..presentation.wording import escape_markdown, listed
 from ..running import Arena
 from ..verdicts import Verdict, findings, headline, judge, tournament_rounds
 from .baseline import (
     Baseline,
     HeldClaim,
     load_baseline,
+    make_baseline,
     make_room_for_baseline,
     save_baseline,
-    snapshot,
 )
 from .review import Thresholds, accept_players, review_changes
 from .summary import broken_claims_block, command_block, problem_blocks
@@ -54,7 +54,7 @@ def run_gate(
         raise InputError("a threshold can't be negative")
     command = _gate_command(ladder, path, thresholds)
     if not init and not path.exists():
-        missing = f"There is no baseline at {markdown(path)}. Record and commit one:"
+        missing = f"There is no baseline at {escape_markdown(path)}. Record and commit one:"
         return _outcome(False, "failed", missing, command_block(command, init=True))
     if init or accept:
         prepare_folder(path.parent)
@@ -65,14 +65,17 @@ def run_gate(
     # Play. How far a cell plays on depends on other players, so only the first round is recorded.
     rounds = list(tournament_rounds(ladder, arena))
     verdict = judge(rounds[-1])
-    after, verdict_line = snapshot(rounds[0], verdict, ladder), markdown(headline(verdict))
-    if drift := [markdown(each.text) for each in findings(verdict) if each.kind == "drift"]:
+    after, verdict_line = (
+        make_baseline(rounds[0], verdict, ladder),
+        escape_markdown(headline(verdict)),
+    )
+    if drift := [escape_markdown(each.text) for each in findings(verdict) if each.kind == "drift"]:
         return _outcome(False, "failed", *drift)
 
     # With --init, record everything.
     if before is None:
         save_baseline(after, path)
-        wrote = f"Wrote {len(after.cells)} cells to {markdown(path)}."
+        wrote = f"Wrote {len(after.cells)} cells to {escape_markdown(path)}."
         return _outcome(True, "recorded", wrote, verdict_line)
 
     # Without --accept, only report the differences.
@@ -91,10 +94,10 @@ def run_gate(
         return _outcome(False, "not accepted", *problems)
     accepted = [name for name in review.player_changes if name in review.covered_by(accept)]
     if not accepted:
-        unchanged = f"{listed(map(markdown, accept))} had not changed."
+        unchanged = f"{listed(map(escape_markdown, accept))} had not changed."
         return _outcome(review.passed, "nothing to accept", unchanged, *problems)
     if removed := review.blocking_removals(accept):
-        advice = f"First accept the removal of {listed(map(markdown, removed))}:"
+        advice = f"First accept the removal of {listed(map(escape_markdown, removed))}:"
         commands = (command_block(command, accept=name) for name in removed)
         return _outcome(False, "not accepted", advice, *commands)
     failing_claims = review.broken_claims + _unproved_new_steps(before, verdict)
@@ -103,7 +106,7 @@ def run_gate(
         return _outcome(False, "not accepted", broken_claims_block(failing_claims, verdict), advice)
     save_baseline(updated, path)
     remaining = problem_blocks(review_changes(updated, after, ladder, thresholds), verdict, command)
-    done = f"Accepted {listed(map(markdown, accepted))}."
+    done = f"Accepted {listed(map(escape_markdown, accepted))}."
     return _outcome(True, "accepted", done, *remaining, verdict_line)
 
 

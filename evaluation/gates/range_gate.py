@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..balance.metrics import Metrics
 from ..balance.targets import IMPACT, MetricTarget, TargetVerdict, parse_target
-from ..presentation.wording import interval_text, label, markdown, metric_text, signed
+from ..presentation.wording import escape_markdown, interval_text, metric_label, metric_text, signed
 from ..stats import Estimate, Rate
 
 _EVERY_PIECE = "impact"
@@ -51,7 +51,7 @@ def judge_ranges(batch: Metrics, ranges: Sequence[str]) -> tuple[bool, list[str]
         else:
             estimate = batch.metrics[target.metric]
             checks.append(
-                _RangeCheck(label(target.metric), target, estimate, target.judge(estimate))
+                _RangeCheck(metric_label(target.metric), target, estimate, target.judge(estimate))
             )
     lines = ["| metric | wanted | now | 95% interval | gate |", "|---|--:|--:|--:|---|"]
     lines += map(_table_row, checks)
@@ -91,7 +91,7 @@ def _table_row(check: _RangeCheck) -> str:
             signed(100 * end) for end in (estimate.value, estimate.low, estimate.high)
         )
         texts = value, f"{low} to {high}"
-    cells = markdown(check.name), str(check.target), *texts, _VERDICT_TEXT[check.verdict]
+    cells = escape_markdown(check.name), str(check.target), *texts, _VERDICT_TEXT[check.verdict]
     return f"| {' | '.join(cells)} |"
 
 

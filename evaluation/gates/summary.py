@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..ladders import flags, shell_line
-from ..presentation.wording import listed, markdown, percent, signed
+from ..presentation.wording import escape_markdown, listed, percent, signed
 from ..verdicts import Verdict
 from .baseline import Baseline, CellKey, HeldClaim
 from .review import Review
@@ -26,7 +26,7 @@ def broken_claims_block(claims: Sequence[HeldClaim], verdict: Verdict) -> str:
     for board, lower, upper, claim in claims:
         boards.setdefault((lower, upper, claim), []).append(verdict.results.board_name(board))
     lines = [
-        markdown(f"- {lower} to {upper}: {claim}, on {listed(names)}")
+        escape_markdown(f"- {lower} to {upper}: {claim}, on {listed(names)}")
         for (lower, upper, claim), names in boards.items()
     ]
     return "### Claims that no longer hold\n\n" + "\n".join(lines) if lines else ""
@@ -44,7 +44,7 @@ def problem_blocks(review: Review, verdict: Verdict, command: str) -> list[str]:
     if review.setting_changes:
         rules_changed = any(line.startswith("game_") for line in review.setting_changes)
         title = "Regression: the game's rules changed" if rules_changed else "The settings changed"
-        lines = "\n".join(f"- {markdown(line)}" for line in review.setting_changes)
+        lines = "\n".join(f"- {escape_markdown(line)}" for line in review.setting_changes)
         return [f"### {title}", lines, *record_again]
     blocks = []
     if regressions := review.regressions:
@@ -70,14 +70,14 @@ def _player_blocks(name: str, review: Review, verdict: Verdict, command: str) ->
         "removed": "was removed",
         "moved": "has another place in the ladder",
     }[review.player_changes[name]]
-    blocks = [f"### {markdown(name)} {what_happened}", _cells_table(keys, review, verdict)]
+    blocks = [f"### {escape_markdown(name)} {what_happened}", _cells_table(keys, review, verdict)]
     if name in review.doubtful_players:
         blocks.append(
             "This baseline does not record how the game behaves, so a change to the game "
             "would look the same. Rule that out first."
         )
     blends = [blend for blend in review.dependent_blends if blend in covered]
-    also = f" (this covers {listed(map(markdown, blends))} too)" if blends else ""
+    also = f" (this covers {listed(map(escape_markdown, blends))} too)" if blends else ""
     return [*blocks, f"If that is intended, accept it{also}:", command_block(command, accept=name)]
 
 
@@ -96,7 +96,7 @@ def _cells_table(keys: Sequence[CellKey], review: Review, verdict: Verdict) -> s
         cells = review.before.cells.get(key), review.after.cells[key]
         counts = (f"{cell.wins}-{cell.draws}-{cell.losses}" if cell else "none" for cell in cells)
         diffs = (signed(cell.mean_diff, 2) if cell else "none" for cell in cells)
-        names = map(markdown, [verdict.results.board_name(key.board), key.first, key.second])
+        names = map(escape_markdown, [verdict.results.board_name(key.board), key.first, key.second])
         lines.append(f"| {' | '.join([*names, ' → '.join(counts), ' → '.join(diffs)])} |")
     if len(keys) > _MAX_TABLE_ROWS:
         lines.append(f"\nAnd {len(keys) - _MAX_TABLE_ROWS} smaller moves.")
@@ -108,7 +108,7 @@ def _regression_cause(review: Review) -> str:
     if "rules" in review.game_changes:
         return "The game's rules changed: the same random moves now give other games."
     if review.game_changes:
-        return f"The game's {listed(map(markdown, review.game_changes))} changed."
+        return f"The game's {listed(map(escape_markdown, review.game_changes))} changed."
     return "The game's rules or features, the engine or the seeding changed."
 
 

@@ -8,8 +8,8 @@ from .commands import ladder_arguments, ladder_command, tournament_command
 from .ladder import Entrant, Ladder
 from .ladder_file import load_ladder
 from .max_games import check_max_games, further_games
-from .options import described, numbers_bytes, numbers_set, typed_number
-from .ranges import MAX_POINTS, amounts_in, board_list, numbers
+from .options import number_description, numbers_bytes, parse_set_items, typed_number
+from .ranges import MAX_POINTS, board_list, parse_amounts, parse_numbers
 from .roster import stale_note, stale_notes, staleness_on, top_tables
 from .run_record import RUN_FILE, RunRecord, load_run
 from .run_sections import (

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field, field_validator
 
 from ...envs.core import Board, unknown
-from ...envs.io import Strict
+from ...envs.io import StrictModel
 
 CLAIMS = ("order", "both seats", "climbing", "widening", "no filler", "no wall")
 DEFAULT_CLAIMS = CLAIMS[:4]
@@ -21,7 +21,7 @@ def _claim_name(name: str) -> str:
     return spelt
 
 
-class Scope(Strict):
+class Scope(StrictModel):
     """The boards and steps on which a claim decides, with None for all of them.
 
     A step is given by its number, from 1, or by its upper tier's name.

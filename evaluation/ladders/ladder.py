@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 
 from ...agents.core import Player
 from ...envs.core import Board, Game, InputError, unknown
-from ...envs.io import notify
+from ...envs.io import warn_once
 from ...envs.user.data_files import data_files
 from ..play import Deal
 from ..running import DATA_FILES
@@ -96,7 +96,7 @@ class Ladder:
         starts = read_starts(path, self.games, self.deal.move_cap)
         count, games = max(map(len, starts.values())), self.max_games or self.deal.games
         if count > games:
-            notify(path, f"only the first {games:,} positions are played: set --games {count}")
+            warn_once(path, f"only the first {games:,} positions are played: set --games {count}")
         return replace(self.deal, starts=starts, opening_plies=plies)
 
     @property

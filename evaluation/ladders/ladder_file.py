@@ -21,20 +21,20 @@ from ...envs.core import (
     Game,
     GameReference,
     InputError,
-    placed,
-    relative,
+    prefix_errors,
+    relative_path,
     unknown,
 )
-from ...envs.hosted.rules import table_spec
-from ...envs.io import Strict, Whole, check_format, notify, read_toml, validate
+from ...envs.hosted.rules import command_table_spec
+from ...envs.io import StrictModel, WholeNumber, check_format, read_toml, validate, warn_once
 from ...envs.registry import DEFAULT_GAME, make_game, name_from
 from ..play import Deal
 from .anchor import find_anchor
 from .claims import Claims
 from .ladder import Arguments, Entrant, Ladder
 from .max_games import default_max_games
-from .options import as_items, numbers_in_ladder, numbers_set
-from .ranges import amounts_in, board_list
+from .options import as_items, numbers_in_ladder, parse_set_items
+from .ranges import board_list, parse_amounts
 from .roster import Roster, stale_notes, with_probes
 
 FORMAT = 1
@@ -44,10 +44,10 @@ _MISSPELLING = 0.75
 
 def _game_name(game: Any) -> Any:
     """Return a ladder file's `game` as a name. A hosted game may be written as a TOML table."""
-    return table_spec(game) if isinstance(game, dict) else game
+    return command_table_spec(game) if isinstance(game, dict) else game
 
 
-class _File(Strict):
+class _File(StrictModel):
     """The keys of a ladder file."""
 
     format: int = FORMAT
@@ -56,13 +56,13 @@ class _File(Strict):
     cards: str | None = None
     options: dict[str, Any] | str = Field(default_factory=dict)
     boards: list[Any] | None = Field(default=None, min_length=1)
-    games: Whole = Field(default=50, ge=1, le=MAX_GAMES)
-    seed: Whole = Field(default=42, ge=0, le=MAX_SEED)
-    opening_plies: Whole = Field(default=2, ge=0, le=MAX_PLIES)
+    games: WholeNumber = Field(default=50, ge=1, le=MAX_GAMES)
+    seed: WholeNumber = Field(default=42, ge=0, le=MAX_SEED)
+    opening_plies: WholeNumber = Field(default=2, ge=0, le=MAX_PLIES)
     forfeit: bool = False
-    move_cap: Whole = Field(default=MAX_PLIES, ge=1, le=MAX_PLIES)
+    move_cap: WholeNumber = Field(default=MAX_PLIES, ge=1, le=MAX_PLIES)
     until_decided: bool | None = None
-    max_games: Whole | None = Field(default=None, ge=1, le=MAX_GAMES)
+    max_games: WholeNumber | None = Field(default=None, ge=1, le=MAX_GAMES)
     starts: str | None = Field(default=None, min_length=1)
     anchor: str | None = None
     verdict: Claims = Claims()
@@ -131,7 +131,7 @@ def load_ladder(
         "players": players and list(players),
         "replace": replace and list(replace),
     }
-    probe_amounts = None if probes is None else amounts_in(probes, "--probes", MAX_PLAYERS)
+    probe_amounts = None if probes is None else parse_amounts(probes, "--probes", MAX_PLAYERS)
     who_plays |= {"probes": probe_amounts} if probe_amounts else {}
     who_plays |= {} if gauntlet is None else {"gauntlet": gauntlet}
     origin = cast(Arguments, {"path": path and str(path), **who_plays, **overrides})
@@ -154,7 +154,7 @@ def load_ladder(
 
     # Make the game, set its numbers, and admit it on each board.
     if rules is None:
-        with placed("" if game else f"{source}: game"):
+        with prefix_errors("" if game else f"{source}: game"):
             home = base if game else source.parent / file.game_folder
             if file.cards and not cards:
                 game_files = {"cards": source.parent / file.cards}
@@ -163,10 +163,10 @@ def load_ladder(
         origin |= _arguments_for(reference, base)
     items = as_items(options) if isinstance(options, Mapping) else options or ()
     # A sheet's numbers are recorded, and not its name, since the designer will go on editing it.
-    if numbers := {**rules.tuned, **numbers_set(rules, items, base)}:
+    if numbers := {**rules.tuned, **parse_set_items(rules, items, base)}:
         origin["options"] = as_items(numbers)
     rules = rules.with_numbers(numbers_in_ladder(rules, file.options, source) | numbers)
-    with placed("" if boards else f"{source}: boards"):
+    with prefix_errors("" if boards else f"{source}: boards"):
         played_boards = _find_boards(rules, file.boards)
     if not only_to_read:
         admit(map(rules.on, played_boards))
@@ -188,7 +188,7 @@ def load_ladder(
         entrants = with_probes(entrants, probe_amounts)
     newcomer = ""
     if gauntlet is not None:
-        with placed("--gauntlet"):
+        with prefix_errors("--gauntlet"):
             entrants, newcomer = _with_newcomer(entrants, gauntlet, roster, base)
 
     # Put the ladder together, with its start positions and its anchor.
@@ -208,7 +208,7 @@ def load_ladder(
     if file.starts:
         plies = file.opening_plies if "opening_plies" in file.model_fields_set else 0
         if plies and opening_plies is None and "starts" not in data:
-            notify(
+            warn_once(
                 source, "its opening_plies follow each start position: --opening-plies 0 for none"
             )
         starts_file = (base if starts else source.parent) / file.starts
@@ -216,7 +216,7 @@ def load_ladder(
     if file.anchor is not None:
         # The file's anchor may be a player who was not picked, and then ratings have none.
         candidates = [*ladder.players, *(names if anchor is None else ())]
-        with placed(f"{source}: anchor" if anchor is None else "--anchor"):
+        with prefix_errors(f"{source}: anchor" if anchor is None else "--anchor"):
             chosen = find_anchor(file.anchor, candidates)
         if chosen.player in ladder.players:
             ladder = dataclasses.replace(ladder, anchor=chosen)
@@ -226,7 +226,7 @@ def load_ladder(
         for entrant in entrants:
             entrant.player.agent(on_board).close()
     for note in stale_notes(ladder.players, ladder.games):
-        notify(source if path else Path(rules.name), note)
+        warn_once(source if path else Path(rules.name), note)
         if allow_stale is True:  # Commands about this ladder carry the flag only if they need it.
             origin["allow_stale"] = True
     return ladder
@@ -284,7 +284,7 @@ def _max_games(file: _File) -> int | None:
 
 def _arguments_for(reference: GameReference, base: Path) -> Arguments:
     """Return the arguments that name, from the folder `base`, a game given as an object."""
-    cards = {name: relative(path, base) for name, path in reference.files.items()}
+    cards = {name: relative_path(path, base) for name, path in reference.files.items()}
     return cast(Arguments, {"game": name_from(reference, base), **cards})
 
 
@@ -339,7 +339,7 @@ def _with_newcomer(
 def _check_claims(claims: Claims, game: Game, names: Sequence[str], source: Path) -> None:
     """Raise `InputError` if the [verdict] section names a board or a step that does not exist."""
     for scope in (claims, *claims.scopes().values()):
-        with placed(f"{source}: verdict"):
+        with prefix_errors(f"{source}: verdict"):
             for board in scope.boards or ():
                 game.find_board(board)
             for step in scope.steps or ():

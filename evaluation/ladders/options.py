@@ -6,17 +6,17 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from ...envs.core import Game, InputError, number_named, placed
+from ...envs.core import Game, InputError, find_tunable, prefix_errors
 from ...envs.io import (
     MINUS,
     SUFFIXES,
     NearHeading,
     Value,
-    fold,
-    name_ignored,
+    normalize_name,
     read_sheet,
-    refuse_slips,
+    refuse_typing_mistakes,
     sheet_bytes,
+    warn_of_ignored,
 )
 
 FORMAT = 1
@@ -39,7 +39,7 @@ def typed_number(text: str) -> float:
     raise InputError(f"{text.strip()[:60]!r} is no number: write it like 3 or 0.25")
 
 
-def numbers_set(game: Game, items: Iterable[str], base: Path) -> dict[str, float]:
+def parse_set_items(game: Game, items: Iterable[str], base: Path) -> dict[str, float]:
     """Return the numbers that the items of `--set` give, by name.
 
     Each item is NAME=VALUE, or the path of a sheet from `base`. A later item overrides an earlier
@@ -50,11 +50,11 @@ def numbers_set(game: Game, items: Iterable[str], base: Path) -> dict[str, float
         if Path(item).suffix.lower() in SUFFIXES:
             values |= read_numbers(base / item, game)
             continue
-        with placed(f"--set {item}"):
+        with prefix_errors(f"--set {item}"):
             name, _, text = item.rpartition("=")
             if not name.strip():
                 raise InputError("write NAME=VALUE, or name a sheet that ends in .csv or .xlsx")
-            if "=" in name and not number_named(game.tunables, name):
+            if "=" in name and not find_tunable(game.tunables, name):
                 raise InputError("give each number a --set of its own")
             values |= [_checked_number(game, name.strip(), typed_number(text))]
     return values
@@ -65,7 +65,7 @@ def numbers_in_ladder(game: Game, given: Mapping[str, Any] | str, source: Path) 
     if isinstance(given, str):
         return read_numbers(source.parent / given, game)
     values: dict[str, float] = {}
-    with placed(f"{source}: options"):
+    with prefix_errors(f"{source}: options"):
         for typed, value in _dotted_items(given):
             if type(value) not in (int, float):
                 raise InputError(
@@ -105,11 +105,11 @@ def read_numbers(path: Path, game: Game) -> dict[str, float]:
     def is_row(text: str) -> bool:
         """Return whether a line of text looks like one of the game's numbers and a value."""
         found = re.match(r"\W*(.+?)\W+\d", text)
-        return bool(found and number_named(game.tunables, found[1]))
+        return bool(found and find_tunable(game.tunables, found[1]))
 
     sheet = read_sheet(path, _column_named, ("name", "value"))
-    notes = [described(game, name) for name in game.tunables]
-    refuse_slips(sheet, is_row, ("name", "value"), ("value",), notes)
+    notes = [number_description(game, name) for name in game.tunables]
+    refuse_typing_mistakes(sheet, is_row, ("name", "value"), ("value",), notes)
     values: dict[str, float] = {}
     for row in sheet.rows:
         typed, value = row.text("name"), row.number("value")
@@ -117,22 +117,22 @@ def read_numbers(path: Path, game: Game) -> dict[str, float]:
             raise row.error("value", "is empty: give a number, or start a remark with '# '")
         if not typed:
             raise row.error("name", "is empty: name the number, or remove the row")
-        if fold(typed) == "format":
+        if normalize_name(typed) == "format":
             if value != FORMAT:
                 raise row.error("value", f"this Ladderproof reads format {FORMAT} only: upgrade it")
             continue
-        with placed(row.place("name")):
+        with prefix_errors(row.place("name")):
             name, value = _checked_number(game, typed, value)
         if name in values:
             raise row.error("name", f"{name} is set twice: keep one")
         values[name] = value
-    name_ignored(sheet, sheet.asides)
+    warn_of_ignored(sheet, sheet.remarks)
     return values
 
 
 def _column_named(heading: str) -> str | None:
     """Return which column a heading means, "name" or "value", or None for any other."""
-    name = fold(re.sub(r"\(.*\)|[*:]", "", heading))
+    name = normalize_name(re.sub(r"\(.*\)|[*:]", "", heading))
     if name not in _HEADINGS and "value" in name:
         raise NearHeading(heading, "value")
     return _HEADINGS.get(name)
@@ -141,11 +141,11 @@ def _column_named(heading: str) -> str | None:
 def numbers_bytes(game: Game, names: Iterable[str], path: Path) -> bytes:
     """Return a sheet of the game's named numbers, in the format that `path`'s suffix gives."""
     rows: list[list[Value]] = [["name", "value", "# note"]]
-    rows += [[name, game.value_of(name), described(game, name)] for name in names]
+    rows += [[name, game.value_of(name), number_description(game, name)] for name in names]
     return sheet_bytes([*rows, ["format", FORMAT, None]], path, "options")
 
 
-def described(game: Game, name: str) -> str:
+def number_description(game: Game, name: str) -> str:
     """Return the note on one of the game's numbers, followed by its range and its default."""
     default, low, high, note, _ = game.tunables[name]
     return f"{note} ({low:g} to {high:g}; default {default:g})".strip()

@@ -10,7 +10,7 @@ from ...envs.core import InputError
 MAX_POINTS = 1001
 
 
-def numbers(items: Iterable[str | float], flag: str, most: int = MAX_POINTS) -> list[float]:
+def parse_numbers(items: Iterable[str | float], flag: str, most: int = MAX_POINTS) -> list[float]:
     """Parse numbers and ranges into at most `most` numbers, in the order given.
 
     A range includes both of its ends. `flag` is named in any error.
@@ -31,9 +31,9 @@ def numbers(items: Iterable[str | float], flag: str, most: int = MAX_POINTS) -> 
     return found
 
 
-def amounts_in(items: Iterable[str | float], flag: str, most: int = MAX_POINTS) -> list[float]:
+def parse_amounts(items: Iterable[str | float], flag: str, most: int = MAX_POINTS) -> list[float]:
     """Parse the amounts of blends, from 0 to 1, and return them sorted and without repeats."""
-    found = sorted({*numbers(items, flag, most)})
+    found = sorted({*parse_numbers(items, flag, most)})
     if found[0] < 0 or found[-1] > 1:
         raise InputError(f"{flag}: a blend's amount is from 0 to 1")
     return found
@@ -47,7 +47,7 @@ def board_list(items: Iterable[Any], known: Iterable[Any]) -> list[Any]:
     boards, names = [], set(map(str, known))
     for item in items:
         if str(item) not in names and (span := re.fullmatch(r"(\d+:\d+)(:\d+)?", str(item))):
-            boards += map(int, numbers([span[1] + (span[2] or ":1")], "--boards"))
+            boards += map(int, parse_numbers([span[1] + (span[2] or ":1")], "--boards"))
         else:
             boards.append(item)
     return boards

@@ -9,13 +9,21 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from ...agents.core import AllowStale, Player
-from ...agents.kinds import KINDS, Kind, adjusted_by, build_player
+from ...agents.kinds import KINDS, Kind, apply_adjustments, build_player
 from ...agents.shipped import is_path, load_player, shipped_blends, shipped_names
 from ...agents.simple.per_board import PerBoard
 from ...agents.simple.per_seat import PerSeat
 from ...agents.tables import blend, require_table
-from ...envs.core import MAX_NAME, MAX_NESTING, MAX_PLAYERS, Game, InputError, placed, unknown
-from ...envs.io import Strict, read_toml, validate
+from ...envs.core import (
+    MAX_NAME,
+    MAX_NESTING,
+    MAX_PLAYERS,
+    Game,
+    InputError,
+    prefix_errors,
+    unknown,
+)
+from ...envs.io import StrictModel, read_toml, validate
 from .ladder import Entrant
 
 _LADDER_KEYS = ("game", "boards", "games", "seed", "opening_plies", "forfeit", "move_cap")
@@ -23,7 +31,7 @@ _LADDER_KEYS = ("game", "boards", "games", "seed", "opening_plies", "forfeit", "
 _CONTROL_OR_SURROGATE = re.compile(r"[\x00-\x1f\ud800-\udfff]")
 
 
-class _NameKeys(Strict):
+class _NameKeys(StrictModel):
     """The keys of a [[player]] section that any kind of player has."""
 
     model_config = ConfigDict(extra="ignore", coerce_numbers_to_str=True)
@@ -122,8 +130,8 @@ class Roster:
         if name in self._replaced:
             player = self._replaced[name]
             kept = {key: section[key] for key in player.kept_when_replaced if key in section}
-            player = adjusted_by(kept, player, f"{self.source}: player {name!r}")
-            return Entrant(name, player.allowing(self._allow_stale), bool(probe))
+            player = apply_adjustments(kept, player, f"{self.source}: player {name!r}")
+            return Entrant(name, player.allowing_stale(self._allow_stale), bool(probe))
         if not section and (recipe := shipped_blends(self.game).get(name)):
             # It is the shipped blend, so it follows only those ends that are shipped players.
             start_name, end_name, amount = recipe
@@ -156,7 +164,7 @@ class Roster:
         player, boards = build_player(keys, name, self, place), {}
         for board, overrides in validate(_Overrides, section, place).board.items():
             merged = overrides if any(key in KINDS for key in overrides) else keys | overrides
-            with placed(place):
+            with prefix_errors(place):
                 found = self._build_section(name, merged, f"{place}: board.{board}")
                 boards[str(self.game.find_board(board))] = found
         return PerBoard(player, boards) if boards else player
@@ -192,13 +200,13 @@ class Roster:
     def file(self, name: str) -> Player:
         """Load a shipped player by name, or a player from a path relative to the ladder file."""
         if name in shipped_names(self.game):
-            return load_player(name, self.game).allowing(self._allow_stale)
+            return load_player(name, self.game).allowing_stale(self._allow_stale)
         path = Path(name.replace("\\", "/"))
         if not is_path(str(path)) and not (self.folder / path).is_dir():
             known = [*shipped_names(self.game), *(n for n in self.sections if n != name)]
             raise InputError(unknown("player", name, known))
         if (path := self.folder / path.expanduser()) not in self._files:
-            self._files[path] = load_player(path, self.game).allowing(self._allow_stale)
+            self._files[path] = load_player(path, self.game).allowing_stale(self._allow_stale)
         return self._files[path]
 
     def borrowed(self, ladder: str, name: str) -> Player:

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from ...envs.core import Game, GameReference, InputError, behaviour, relative
-from ...envs.io import Strict, as_json, digest, home_of, read_stored
+from ...envs.core import Game, GameReference, InputError, behaviour_digests, relative_path
+from ...envs.io import StrictModel, as_json, digest, home_of, read_stored
 from ...envs.registry import find_game
 from ...envs.user.data_files import Digests, data_edits, data_files
 from .anchor import Anchor
@@ -28,7 +28,7 @@ FORMAT = 1
 RUN_FILE = "run.json"
 
 
-class RunRecord(Strict):
+class RunRecord(StrictModel):
     """The content of `run.json`, and of a batch's `setup.json`."""
 
     format: int = FORMAT
@@ -62,7 +62,7 @@ class RunRecord(Strict):
         `more` gives further fields.
         """
         game, home = ladder.game, home_of(folder)
-        reference = game.reference.seen_from(home) if game.reference else "none"
+        reference = game.reference.with_relative_paths(home) if game.reference else "none"
         files_read = data_files(game).get(game.source_digest, {})
         fields: dict[str, Any] = {
             "arguments": ladder.origin,
@@ -74,8 +74,10 @@ class RunRecord(Strict):
         }
         with suppress(InputError):  # Finished games are never lost for the sake of this.
             if game.source_digest:
-                fields["behaviour"] = {str(g.board): digest(behaviour(g)) for g in ladder.games}
-        return cls(working_folder=relative(".", home), **fields, **more)
+                fields["behaviour"] = {
+                    str(g.board): digest(behaviour_digests(g)) for g in ladder.games
+                }
+        return cls(working_folder=relative_path(".", home), **fields, **more)
 
     def data(self) -> dict[str, Any]:
         """Return the record as JSON data, without the fields that are None."""
@@ -86,7 +88,7 @@ class RunRecord(Strict):
 
         The record lies in `folder`.
         """
-        base = Path(relative(home_of(folder) / self.working_folder, Path()))
+        base = Path(relative_path(home_of(folder) / self.working_folder, Path()))
         return load_ladder(**{**self.arguments, **changes}, base=base, only_to_read=True)
 
     def game(self, folder: Path) -> Game:
@@ -98,7 +100,7 @@ class RunRecord(Strict):
             )
         if self.reference is None:
             return self.ladder(folder, players=[], replace=None).game
-        return find_game(self.reference.found_from(home_of(folder)))
+        return find_game(self.reference.with_absolute_paths(home_of(folder)))
 
     def check_behaviour(self, game: Game, folder: Path) -> None:
         """Raise `InputError` if the game's data files or its play have changed since the run."""
@@ -108,7 +110,7 @@ class RunRecord(Strict):
                 f"{'; '.join(edits[:8])}. Restore that, or run it again"
             )
         recorded = (self.behaviour or {}).get(str(game.board))
-        if recorded and recorded != digest(behaviour(game)):
+        if recorded and recorded != digest(behaviour_digests(game)):
             raise InputError(
                 f"{folder}: {game.name} now plays differently: a file that it reads has changed, "
                 "or it doesn't repeat itself. Restore that, or run it again"

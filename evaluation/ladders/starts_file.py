@@ -6,7 +6,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ...envs.core import MAX_SEED, MAX_STARTS, Board, Game, InputError, has_moves, placed, play_line
+from ...envs.core import (
+    MAX_SEED,
+    MAX_STARTS,
+    Board,
+    Game,
+    InputError,
+    has_moves,
+    play_line,
+    prefix_errors,
+)
 from ...envs.io import read_text
 from ..play import Start
 
@@ -71,7 +80,7 @@ def _read_lines(path: Path, game: Game) -> Iterator[_Line]:
     heading_board = None
     for number, text in enumerate(read_text(path).split("\n"), 1):
         moves, board, seed = _COMMENT.sub("", text), None, None
-        with placed(f"{path}: line {number}"):
+        with prefix_errors(f"{path}: line {number}"):
             while found := _LABELS.fullmatch(moves):
                 _, *parts = _WORDS.split(found[1])
                 for word, value in zip(parts[::2], parts[1::2], strict=True):

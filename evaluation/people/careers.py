@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...envs.core import MAX_PEOPLE, Board, Game, InputError, counted, placed
+from ...envs.core import MAX_PEOPLE, Board, Game, InputError, counted, prefix_errors
 from ...envs.io import plain_text
 from ..presentation.wording import listed
 from .builds import BuildCheck, Fingerprints
@@ -132,7 +132,7 @@ def _collect_careers(
             sample.offer(_RowWithMoves(row, record, board, seat, result))
 
     # Check the sampled moves against the rules.
-    with placed(str(path)):
+    with prefix_errors(str(path)):
         illegal_rows, checked = _check_moves(sample, log, moves_are)
     if uncheckable:
         no_board = f"The moves of {counted(uncheckable, 'game')} can't be checked without a board."

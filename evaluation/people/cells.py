@@ -13,7 +13,7 @@ from functools import lru_cache
 from typing import Any
 
 from ...envs.core import MAX_PLIES, MAX_SEED, Board, Game
-from ...envs.io import Unreadable, fold, is_number, parse_number, plain_text
+from ...envs.io import Unreadable, is_number, normalize_name, parse_number, plain_text
 
 LOSS, DRAW, WIN, QUIT = range(4)
 """A game's result for the person. Half of each of the first three is the points that it earns."""
@@ -115,7 +115,7 @@ def _printable(letter: str) -> str:
 
 def seat_of(text: str) -> int | None:
     """Return the seat that a cell names, as 0 or 1, or None if the cell is empty."""
-    word = fold(plain_text(text))
+    word = normalize_name(plain_text(text))
     for seat, words in _SEATS.items():
         if word in words.split() or number_in(text) == seat:
             return seat
@@ -128,7 +128,7 @@ def result_of(text: str) -> int:
     """Return `LOSS`, `DRAW`, `WIN` or `QUIT` for a cell that holds a word, or 0, 0.5 or 1
     points.
     """
-    word = fold(plain_text(text))
+    word = normalize_name(plain_text(text))
     for result, words in _RESULTS.items():
         if word in words.split() or (result != QUIT and number_in(text) == result / 2):
             return result
@@ -144,7 +144,7 @@ def result_of(text: str) -> int:
 
 def undos_of(text: str) -> bool:
     """Return whether any move was taken back, from a cell that holds a count, or a yes or a no."""
-    word = fold(plain_text(text))
+    word = normalize_name(plain_text(text))
     if word in ("", "false", "no", "true", "yes", "null", "none"):
         return word in ("true", "yes")
     if (count := number_in(text)) is None or count < 0:
@@ -158,7 +158,7 @@ def matching_name(text: str, names: Sequence[str]) -> str | None:
     An exact match wins. Otherwise it is the only name that differs just in case and dashes.
     """
     text = plain_text(text)
-    near = [name for name in names if fold(name) == fold(text)]
+    near = [name for name in names if normalize_name(name) == normalize_name(text)]
     return text if text in names else near[0] if len(near) == 1 else None
 
 

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...agents.core import Agent, Player, agents_of
-from ...envs.core import Batch, Board, Game, InputError, counted, derive, placed
-from ...envs.io import fold, plain_text
-from ..play import Played, choices_in_step
+from ...envs.core import Batch, Board, Game, InputError, counted, derive, prefix_errors
+from ...envs.io import normalize_name, plain_text
+from ..play import PlayedGame, choices_in_step
 from ..stats import Choices
 from .cells import BadRow, text_of
 from .log import EvenSample, LeftOut, PeopleLog, read_log
@@ -81,7 +81,10 @@ def read_decisions(
     recorder = _ChoiceRecorder(games, players, wanted.skip, seed)
     for board in dict.fromkeys(each.board for each in games):
         on_board = [each for each in games if each.board == board]
-        with agents_of([*players.values()], game.on(board)) as recorder.agents, placed(str(path)):
+        with (
+            agents_of([*players.values()], game.on(board)) as recorder.agents,
+            prefix_errors(str(path)),
+        ):
             replay(game, on_board, wanted.moves_are, recorder.record)
     for each in games:
         if each.fault:
@@ -127,7 +130,7 @@ def _select(
     """Filter and sample a log's rows. Return the games to replay, each row's person, and notes."""
     game, sample = log.game, EvenSample[_SelectedRow](wanted.games)
     usual_board = game.boards[0] if len(game.boards) == 1 else wanted.board
-    opponents = {*map(fold, wanted.opponents)}
+    opponents = {*map(normalize_name, wanted.opponents)}
     filtered_out, is_tournament_log = 0, False
     for row, record in log.rows("moves"):
         try:
@@ -143,7 +146,7 @@ def _select(
                     seat = seats[0] if len(seats) == 1 else None
             if (
                 (wanted.people and person not in wanted.people)
-                or (opponents and fold(opponent) not in opponents)
+                or (opponents and normalize_name(opponent) not in opponents)
                 or (wanted.board is not None and board not in (None, wanted.board))
             ):
                 filtered_out += 1
@@ -251,7 +254,9 @@ class _ChoiceRecorder:
         """Return the move that the agent would make now in each of these games."""
         if not games:
             return []
-        played = [Played(each.position, [self._seeds[each.row]] * 2, each.moves) for each in games]
+        played = [
+            PlayedGame(each.position, [self._seeds[each.row]] * 2, each.moves) for each in games
+        ]
         sides = [agent.in_seat(0), agent.in_seat(1)]
         moves = choices_in_step(batch, sides, played, seats, len(games[0].moves))
         if forfeit := next((each.forfeit for each in played if each.forfeit), None):

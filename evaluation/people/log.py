@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ...envs.core import Game, InputError, counted
-from ...envs.io import Headings, check_format, fold, plain_text, read_records, sheet_bytes
+from ...envs.io import Headings, check_format, normalize_name, plain_text, read_records, sheet_bytes
 from ..presentation.wording import listed
 from . import cells
 from .cells import BadRow, number_in, quoted, text_of
@@ -195,7 +195,7 @@ class PeopleLog:
         A number or an id passes, since a sheet's "Game" is as likely to count games as to name
         them.
         """
-        name, own = fold(plain_text(text)), fold(self.game.name)
+        name, own = normalize_name(plain_text(text)), normalize_name(self.game.name)
         is_id = any(map(str.isdecimal, name)) and not any(map(str.isdecimal, own))
         is_ours = name in ("", own, own.rpartition(":")[2]) or name.replace("_", "") == own
         if not (is_ours or is_id or name.isdecimal()):

@@ -6,7 +6,7 @@ from itertools import compress
 from typing import Any, Literal
 
 from ...envs.core import Batch, Board, Game, InputError, Position
-from ...envs.user.actions import FIRST_HASH, number_of
+from ...envs.user.actions import FIRST_TEXT_ACTION, action_number_of_text
 from ..presentation.wording import listed
 from .cells import BadRow, Numeral, moves_of, quoted, rounded_seed, seed_of
 
@@ -166,14 +166,16 @@ def _action_meant(
     words = text.casefold().split()
     exact = [action for action, name in names.items() if name == text]
     near = exact or [action for action, name in names.items() if name.casefold().split() == words]
-    if min(names) >= FIRST_HASH and not exact and number_of(text) in names:
-        near = [number_of(text)]  # The move's own text, in a game that names it otherwise.
+    if min(names) >= FIRST_TEXT_ACTION and not exact and action_number_of_text(text) in names:
+        near = [
+            action_number_of_text(text)
+        ]  # The move's own text, in a game that names it otherwise.
     by_name = near[0] if near else None
     by_number = next((action for action in names if str(action) == text), None)
 
     # Names and numbers clash where, say, pits 0 to 5 are called 1 to 6.
     may_clash = any(
-        name.isdecimal() and name != str(action) and action < FIRST_HASH
+        name.isdecimal() and name != str(action) and action < FIRST_TEXT_ACTION
         for action, name in names.items()
     )
     if not may_clash:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...envs.core import InputError
-from ...envs.io import find_run, folder_of, notify
+from ...envs.io import find_run, folder_of, warn_once
 from ..ladders import Ladder, command_line, load_ladder, load_run
 from ..presentation.wording import listed
 from ..verdicts import Results, load_results
@@ -59,7 +59,9 @@ def saved_tournament(saved: Path, path: Path | None, **settings: Any) -> tuple[L
         and results.roster[name]["fingerprints"][board_index] != player.fingerprint(game)
     ]
     if changed:
-        notify(saved, f"rates an earlier {listed(changed)}, which is right if people met that one")
+        warn_once(
+            saved, f"rates an earlier {listed(changed)}, which is right if people met that one"
+        )
     return ladder, results
 
 

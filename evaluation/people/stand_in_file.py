@@ -7,7 +7,7 @@ import numpy as np
 import tomlkit
 
 from ...agents.tables import table_bytes
-from ...envs.core import Game, InputError, counted, relative
+from ...envs.core import Game, InputError, counted, relative_path
 from ...envs.io import SUFFIXES, OutputFolder, prepare_folder
 from ..presentation.wording import figure_table
 from ..stats import Estimate
@@ -80,7 +80,7 @@ def stand_in_text(fit: StandIn, decisions: Decisions, out: Path, ladder: Path | 
     matches = [[name, _rate_text(rate), f"{asked.get(name, positions):,}"] for name, rate in rates]
     probe = {
         "name": out.stem,
-        "weights": relative(out, ladder.parent if ladder else Path()),
+        "weights": relative_path(out, ladder.parent if ladder else Path()),
         "probe": True,
     }
     skipped = len(decisions.left_out.rows)

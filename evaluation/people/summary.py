@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...envs.core import counted
-from ..presentation.wording import columns, figure_table, percent, short, signed, tier_name
+from ..presentation.wording import columns, figure_table, percent, shortened, signed, tier_name
 from .log import cause_lines
 from .survey import ENOUGH_GAMES
 from .survey_file import BoardSurvey, PeopleSurvey, PersonRating, Range, TierFigures
@@ -133,13 +133,13 @@ def _board_lines(survey: PeopleSurvey, board: BoardSurvey) -> list[str]:
         predicted = "–" if tier.predicted is None else percent(tier.predicted)
         counts = [f"{count:,}" for count in (tier.tried, tier.won, tier.stalled, tier.stopped)]
         rating, share = signed(tier.rating.value, 0), range_text(tier.share)
-        tiers.append([short(tier.name), rating, f"{tier.games:,}", share, predicted, *counts])
+        tiers.append([shortened(tier.name), rating, f"{tier.games:,}", share, predicted, *counts])
 
     shown = busiest(survey, board, _SHOWN_PEOPLE)
     people: list[Sequence[str]] = [("person", "Elo (95% interval)", "games", "stands", "")]
     for each in shown:
         rating, remark = elo_text(each.rating, each.low, each.high), person_remark(each)
-        people.append((short(each.person), rating, f"{each.games:,}", each.stands, remark))
+        people.append((shortened(each.person), rating, f"{each.games:,}", each.stands, remark))
 
     lines = [f"{board.name}: {headline(board)}" if len(survey.boards) > 1 else headline(board)]
     lines += [f"  {line}" for line in findings(board)]

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...envs.core import Board, Game
 from ..presentation.wording import tier_name
-from ..stats import ELO, Encounters, Scale, Z, place, standings, typical_standing
+from ..stats import ELO, OpponentRatings, PeopleGames, Z, rate_people, standings, typical_standing
 from ..verdicts import Results, ratings
 from .careers import UNKNOWN_BOARD, Careers, is_rated
 from .cells import DRAW, LOSS, WIN
@@ -20,7 +20,7 @@ ENOUGH_GAMES = 10
 _NOBODY = -1
 
 
-def ladder_scale(results: Results, boards: Sequence[Board]) -> Scale:
+def ladder_scale(results: Results, boards: Sequence[Board]) -> OpponentRatings:
     """Return the tiers' ratings and the first move's worth on these boards, with their errors.
 
     They are the ratings that the tournament's own report gives.
@@ -32,7 +32,9 @@ def ladder_scale(results: Results, boards: Sequence[Board]) -> Scale:
         information += results.distinct(board, (first, second)) * chance * (1 - chance)
     # The first move's worth is uncertain both from sampling and from differing between boards.
     first_move_error = np.hypot(Z * ELO / np.sqrt(information), Z * fit.first_move.std())
-    return Scale(fit.elo, fit.error, float(fit.first_move.mean()), float(first_move_error))
+    return OpponentRatings(
+        fit.elo, fit.error, float(fit.first_move.mean()), float(first_move_error)
+    )
 
 
 def survey_people(careers: Careers, results: Results, game: Game, command: str) -> PeopleSurvey:
@@ -83,7 +85,7 @@ def survey_people(careers: Careers, results: Results, game: Game, command: str) 
 def survey_board(
     games: np.ndarray,
     people: Sequence[str],
-    scale: Scale,
+    scale: OpponentRatings,
     players: Sequence[str],
     tiers: Sequence[str],
     *,
@@ -102,10 +104,10 @@ def survey_board(
     games, last_games = (each[each["board"] == board_index] for each in (games, last_games))
     rated = games[is_rated(games)]
     person_ids, person_of_game = np.unique(rated["person"], return_inverse=True)
-    encounters = Encounters(person_of_game, rated["opponent"], rated["seat"], rated["result"] / 2)
+    encounters = PeopleGames(person_of_game, rated["opponent"], rated["seat"], rated["result"] / 2)
 
     # Rate each person, and find the bands between the tiers in which they may stand.
-    intervals = np.rint(place(encounters, len(person_ids), scale)).astype(int)
+    intervals = np.rint(rate_people(encounters, len(person_ids), scale)).astype(int)
     elo, _, _ = intervals.T
     marks = sorted((scale.elo[players.index(tier)], tier_name(tier)) for tier in tiers)
     rising_names = [tier for _, tier in marks]
@@ -129,7 +131,7 @@ def survey_board(
     )
     rated_people = []
     for summary in summaries[np.argsort(-elo, kind="stable")]:
-        person, floor, ceiling, best, last, rating, low, high, *tally = summary.tolist()
+        person, floor, ceiling, best, last, rating, low, high, *tally = map(int, summary.tolist())
         wins, draws, losses = tally
         rated_people.append(
             PersonRating(
@@ -166,7 +168,7 @@ def survey_board(
     return survey, rated_people
 
 
-def _best_beaten(encounters: Encounters, people: int, scale: Scale) -> np.ndarray:
+def _best_beaten(encounters: PeopleGames, people: int, scale: OpponentRatings) -> np.ndarray:
     """Return, for each person, the index of the highest-rated opponent they beat, or `_NOBODY`."""
     weakest_first = np.argsort(scale.elo)
     rank_of_opponent = np.argsort(weakest_first)

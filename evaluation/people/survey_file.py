@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from ...envs.core import Board
-from ...envs.io import as_json, damaged, lined_json, read_stored, sheet_bytes
+from ...envs.io import as_json, damaged_error, lined_json, read_stored, sheet_bytes
 from .log import Cause
 
 FORMAT = 1
@@ -161,7 +161,7 @@ def load_survey(path: Path) -> PeopleSurvey:
     what, fix = "survey of people", "run `people` again"
     survey = read_stored(path, PeopleSurvey, what, fix)
     if not (survey.boards and all(map(_adds_up, survey.boards))):
-        raise damaged(path, what, "its figures don't add up", fix)
+        raise damaged_error(path, what, "its figures don't add up", fix)
     return survey
 
 

@@ -6,13 +6,13 @@ from itertools import pairwise
 from statistics import median
 
 import numpy as np
-from scipy.special import logit, ndtri
+import scipy
 
 from ..stats import (
     ELO,
     ERROR,
-    Encounters,
-    Scale,
+    OpponentRatings,
+    PeopleGames,
     Z,
     felt_ratings,
     forecasts,
@@ -36,8 +36,8 @@ _HELD_BACK = 0.2
 def tier_figures(
     games: np.ndarray,
     last_games: np.ndarray,
-    rated: Encounters,
-    scale: Scale,
+    rated: PeopleGames,
+    scale: OpponentRatings,
     names: Sequence[str],
     tiers: Sequence[str],
 ) -> list[TierFigures]:
@@ -79,7 +79,7 @@ def tier_figures(
 
 def _critical_z(tests: int) -> float:
     """Return how many standard errors make a gap clear, after Bonferroni's correction."""
-    return -float(ndtri(ERROR / 2 / tests))
+    return -float(scipy.special.ndtri(ERROR / 2 / tests))
 
 
 def _peoples_share(points: np.ndarray, people: np.ndarray) -> Range:
@@ -113,7 +113,7 @@ def _compare_with_forecast(
 
 
 def felt_steps(
-    rated: Encounters, scale: Scale, figures: Sequence[TierFigures], wall_share: float
+    rated: PeopleGames, scale: OpponentRatings, figures: Sequence[TierFigures], wall_share: float
 ) -> list[FeltStep]:
     """Return each step's size as people's games show it, and whether it is a wall.
 
@@ -151,7 +151,7 @@ def felt_steps(
                 _OUT_OF_LINE * median(other_sizes), _LARGE_STEP_ELO
             ):
                 wall = "it is far larger than the ladder's other steps"
-            elif at_least > ELO * logit(wall_share):
+            elif at_least > ELO * scipy.special.logit(wall_share):
                 wall = "someone who matches the lower tier has almost no chance"
         steps.append(FeltStep(figures[lower].name, tier.name, round(size) + 0.0, gap, wall))
     return steps

@@ -3,10 +3,10 @@
 from .deal import Deal, Start
 from .duels import Duels, Series, duel
 from .game_log import LOG, GameLog
-from .in_step import Played, Watcher, choices_in_step, play_in_step
+from .in_step import PlayedGame, Watcher, choices_in_step, play_in_step
 from .independence import (
     DISTINCT_CAP,
-    independent,
+    independent_openings,
     longest_game,
     luck_of,
     mostly_repeats,
@@ -18,5 +18,5 @@ from .outcomes import SCORE_SCALE, Example, Outcomes
 from .playing import mean_lead, play_both_seats, play_game, play_games, width_in_step
 from .solver import USUAL_BUDGET, OutOfReach, Solver, why_unsolvable
 from .totals import CellTotals, PairTotals
-from .transcript import still_fits, transcript, walk
+from .transcript import replay_moves, still_fits, transcript
 from .viewer import MOST_PLIES, Viewer

@@ -45,9 +45,9 @@ class Deal:
         stable.
         """
         always = {k: value for k, value in vars(self).items() if k not in ("move_cap", "starts")}
-        return always | self.cap() | self.starts_setting()
+        return always | self.cap_setting() | self.starts_setting()
 
-    def cap(self) -> dict[str, int]:
+    def cap_setting(self) -> dict[str, int]:
         """Return the move cap as a setting, or no setting if it is the default."""
         return {} if self.move_cap == MAX_PLIES else {"move_cap": self.move_cap}
 
@@ -66,7 +66,7 @@ class Deal:
         known = self.starts.get(board, ())
         return [known[n % len(known)] for n in range(number, number + count)] if known else []
 
-    def dealt(self, board: Board, number: int) -> tuple[list[int], Start]:
+    def seeds_and_start(self, board: Board, number: int) -> tuple[list[int], Start]:
         """Return game `number`'s row of `game_seeds`, and its start position."""
         (start,) = self.starts_of(board, number, 1) or [Start()]
         return start.seeded(game_seeds(self.seed, board, number, 1)[0].tolist()), start

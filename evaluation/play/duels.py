@@ -9,7 +9,7 @@ from ...agents.core import Player
 from ...envs.core import Game
 from ..stats import Estimate, score_interval, share_interval
 from .deal import Deal
-from .independence import DISTINCT_CAP, independent, longest_game, repeats_advice
+from .independence import DISTINCT_CAP, independent_openings, longest_game, repeats_advice
 from .match_job import Pair
 from .matches import Matches, both_seats
 from .outcomes import SCORE_SCALE
@@ -29,7 +29,7 @@ class Duels(Matches):
     def independent(self, player: str, opponent: str) -> int:
         """Return how many of the pair's openings count as independent samples."""
         cells = both_seats(player, opponent)
-        return independent(self.deal.games, (self.cells[cell].distinct for cell in cells))
+        return independent_openings(self.deal.games, (self.cells[cell].distinct for cell in cells))
 
     def advice(self, player: str, opponent: str) -> str:
         """Return what to do if repeated games leave this pair's share unknown, or else ""."""
@@ -97,7 +97,7 @@ class Series:
     @property
     def independent(self) -> int:
         """Return how many of the openings so far count as independent samples."""
-        return independent(self.games, [self._different])
+        return independent_openings(self.games, [self._different])
 
     @property
     def share(self) -> Estimate:

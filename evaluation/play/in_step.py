@@ -6,7 +6,16 @@ from itertools import compress
 from typing import Any
 
 from ...agents.core import Agent, PlayerFailure, Turns, fair_state
-from ...envs.core import CHANCE, OPENING, Batch, InputError, Lines, Position, State, random_action
+from ...envs.core import (
+    CHANCE,
+    OPENING,
+    Batch,
+    InputError,
+    Position,
+    StartMoves,
+    State,
+    random_action,
+)
 from ...envs.user.answers import move_text
 
 Watcher = Callable[[State, int, int], None]
@@ -23,7 +32,7 @@ class Forfeit(PlayerFailure):
 
 
 @dataclass(slots=True)
-class Played:
+class PlayedGame:
     """One game, in play or over.
 
     `ended` stays false if it reached the move cap or was forfeited.
@@ -47,9 +56,9 @@ def play_in_step(
     move_cap: int,
     forfeits: bool = False,
     watch: Watcher | None = None,
-    lines: Lines = (),
+    lines: StartMoves = (),
     prepare: Callable[[list[Position]], None] | None = None,
-) -> list[Played]:
+) -> list[PlayedGame]:
     """Play one game for each row of `seeds`, in lockstep, and return the games in that order.
 
     `agents` are by seat. A game begins with its entry in `lines`, if any, and then `opening_plies`
@@ -59,7 +68,7 @@ def play_in_step(
     starts = batch.start([row[CHANCE] for row in seeds])
     if prepare:
         prepare(starts)
-    games = [Played(position, row, []) for position, row in zip(starts, seeds, strict=True)]
+    games = [PlayedGame(position, row, []) for position, row in zip(starts, seeds, strict=True)]
     for game, line in zip(games, lines, strict=False):
         game.line = line
     live, positions = games, starts
@@ -100,7 +109,7 @@ def play_in_step(
 def _early_moves(
     batch: Batch,
     agents: Sequence[Agent],
-    live: list[Played],
+    live: list[PlayedGame],
     seats: list[int],
     ply: int,
     opening_plies: int,
@@ -116,7 +125,7 @@ def _early_moves(
     return [next(given if was_dealt else chosen) for was_dealt in is_dealt]
 
 
-def _dealt_move(game: Played, legal: Sequence[int], ply: int) -> int:
+def _dealt_move(game: PlayedGame, legal: Sequence[int], ply: int) -> int:
     """Return the move of the game's start line at this ply, or after that a random opening move."""
     if ply >= len(game.line):
         return random_action(legal, game.seeds[OPENING], ply)
@@ -129,7 +138,7 @@ def _dealt_move(game: Played, legal: Sequence[int], ply: int) -> int:
 
 
 def choices_in_step(
-    batch: Batch, agents: Sequence[Agent], live: list[Played], seats: list[int], ply: int
+    batch: Batch, agents: Sequence[Agent], live: list[PlayedGame], seats: list[int], ply: int
 ) -> list[Any]:
     """Ask the agents for a move in each live game. The move is None where the player failed.
 
@@ -138,7 +147,7 @@ def choices_in_step(
     second_seat_games = sum(seats)
     if second_seat_games in (0, len(seats)):
         return _seat_choices(batch, agents[seats[0]], live, seats[0], ply)
-    games_by_seat: tuple[list[Played], list[Played]] = [], []
+    games_by_seat: tuple[list[PlayedGame], list[PlayedGame]] = [], []
     for game, seat in zip(live, seats, strict=True):
         games_by_seat[seat].append(game)
     chosen = [iter(_seat_choices(batch, agents[s], games_by_seat[s], s, ply)) for s in (0, 1)]
@@ -146,7 +155,7 @@ def choices_in_step(
 
 
 def _seat_choices(
-    batch: Batch, agent: Agent, games: list[Played], seat: int, ply: int
+    batch: Batch, agent: Agent, games: list[PlayedGame], seat: int, ply: int
 ) -> list[Any]:
     """Ask one agent for its move in each of these games, in a single call if it can do that."""
     if agent.in_step and len(games) > 1:
@@ -157,7 +166,7 @@ def _seat_choices(
     return [_choice(batch, agent, game, seat) for game in games]
 
 
-def _choice(batch: Batch, agent: Agent, played: Played, seat: int) -> int | None:
+def _choice(batch: Batch, agent: Agent, played: PlayedGame, seat: int) -> int | None:
     """Ask an agent for its move in one game. If it fails, record the forfeit and return None.
 
     An agent that is not trusted is shown a state from which it can learn no secret.

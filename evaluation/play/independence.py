@@ -19,7 +19,7 @@ def luck_of(game: Game, chance_seed: Any) -> Any:
     return chance_seed if game.has_luck else None
 
 
-def independent(games: int, different: Iterable[int], cap: int = DISTINCT_CAP) -> int:
+def independent_openings(games: int, different: Iterable[int], cap: int = DISTINCT_CAP) -> int:
     """Return how many of `games` openings count, given the `different` games in each matchup."""
     most = max(different)
     return games if most >= cap else most

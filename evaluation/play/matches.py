@@ -10,7 +10,7 @@ import numpy as np
 from typing_extensions import TypedDict
 
 from ...agents.core import Player
-from ...envs.core import Game, InputError, Linear
+from ...envs.core import CompiledTable, Game, InputError
 from ...envs.io import digest
 from ...envs.user.data_files import DataFiles, data_files
 from ..running import RUN_ID, Work
@@ -136,7 +136,7 @@ class Matches(Work[MatchTotals]):
         self._quick_players = {
             name
             for name, agent in agents.items()
-            if game.engine and isinstance(agent.compiled, Linear)
+            if game.engine and isinstance(agent.compiled, CompiledTable)
         }
         """The tables that the engine plays, whose games cost next to nothing."""
         for agent in agents.values():
@@ -151,7 +151,7 @@ class Matches(Work[MatchTotals]):
         self._block_size = min(largest_block, max(FIRST_BLOCK, _BLOCK_GAMES // len(self.cells)))
 
         self._first_opening = 0
-        """The openings before this one were played by earlier work, as `further` arranges."""
+        """The openings before this one were played by earlier work, as `continued` arranges."""
         self._folded = 0
         """The number of openings that are in the totals."""
         self._open_block: dict[_BlockKey, Outcomes] = {}
@@ -164,7 +164,7 @@ class Matches(Work[MatchTotals]):
             return self.pairs[player, opponent]
         return self.pairs[opponent, player].reversed()
 
-    def further(self, cells: Collection[Pair], games: int) -> "Matches":
+    def continued(self, cells: Collection[Pair], games: int) -> "Matches":
         """Return new work that carries these finished cells on to `games` openings in all.
 
         It takes over the totals of the cells, and of every pair and sum that rests on them alone.
@@ -237,7 +237,7 @@ class Matches(Work[MatchTotals]):
         for span, outcomes, self._failure in result:
             key = span.pair, span.again
             earlier = self._open_block.get(key)
-            self._open_block[key] = outcomes if earlier is None else earlier.then(outcomes)
+            self._open_block[key] = outcomes if earlier is None else earlier.followed_by(outcomes)
             self.done += 0 if span.again else len(outcomes)
         if self._failure is None and len(self._open_block) >= len(self.cells):
             size, wanted = self._block_contents(self._folded)

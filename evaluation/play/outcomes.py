@@ -59,7 +59,7 @@ class Outcomes:
             "moves": " ".join(map(str, self.line(game))),
         }
 
-    def then(self, more: "Outcomes") -> "Outcomes":
+    def followed_by(self, more: "Outcomes") -> "Outcomes":
         """Return these games followed by those of `more`."""
         return Outcomes.from_data([a + b for a, b in zip(self.data(), more.data(), strict=True)])
 

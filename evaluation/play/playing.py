@@ -21,7 +21,7 @@ from ...envs.core import (
 )
 from ..running import cancelled
 from .deal import Deal, Start
-from .in_step import Played, Watcher, play_in_step
+from .in_step import PlayedGame, Watcher, play_in_step
 from .independence import luck_of
 from .outcomes import CAPPED, DRAW, FINISHED, LOSS, SCORE_SCALE, WIN, Outcomes
 
@@ -69,7 +69,7 @@ def is_compiled(game: Game, agents: Sequence[Agent]) -> bool:
 
 def width_in_step(game: Game, agents: Sequence[Agent]) -> int:
     """Return how many games to play in lockstep, which is 1 if these agents gain nothing by it."""
-    gains = all(a.in_step for a in agents) or any(a.needs_company for a in agents)
+    gains = all(a.in_step for a in agents) or any(a.prefers_lockstep for a in agents)
     return _WIDTH if gains and game.plays_in_step else 1
 
 
@@ -96,7 +96,7 @@ def play_games(
 
     # Let the batch play whole games by itself, if it can. It may leave the later ones unplayed.
     played_out = None
-    if batch.plays_out(policies, move_cap, lines):
+    if batch.can_play_out(policies, move_cap, lines):
         whole = batch.play_out(policies, seeds, opening_plies, move_cap, _stop_if_cancelled, lines)
         diffs = np.rint(whole.leads * SCORE_SCALE).astype(np.int64)
         marks = np.where(whole.capped, CAPPED, FINISHED)
@@ -118,7 +118,7 @@ def play_games(
         diffs=np.array([ending.diff for ending in endings], np.int64),
         forfeited=np.array([ending.forfeit for ending in endings], np.int64),
     )
-    return played_out.then(outcomes) if played_out else outcomes, failure
+    return played_out.followed_by(outcomes) if played_out else outcomes, failure
 
 
 def _outcomes(
@@ -171,7 +171,7 @@ def _play_to_endings(
     games = play_in_step(batch, agents, seeds, opening_plies, move_cap, forfeits, lines=lines)
     results = iter(batch.results([game.position for game in games if game.ended]))
 
-    def ending(game: Played) -> _Ending:
+    def ending(game: PlayedGame) -> _Ending:
         """Return how a game ended. It must be called on the games in order."""
         if game.forfeit:
             return _Ending(WIN if game.forfeit.seat else LOSS, 0, game.forfeit.seat, game.moves)

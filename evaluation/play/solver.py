@@ -39,7 +39,8 @@ class Solver:
     """An alpha-beta search to the end of the game, with a transposition table.
 
     A value is the first seat's final lead, or in a game with no score 1, 0 or -1. The table is
-    kept, so later positions of the same game come cheaper. Set `left` before asking for a value.
+    kept, so later positions of the same game come cheaper. Set `budget_left` before asking for a
+    value.
     """
 
     def __init__(self, game: Game) -> None:
@@ -52,7 +53,7 @@ class Solver:
         self._batch = game.batch()
         self._table: dict[Hashable, _Entry] = {}
         self._highest_value = math.inf if game.has_score else 1
-        self.left = 0
+        self.budget_left = 0
         """The number of positions that may still be looked at before `OutOfReach` is raised."""
 
     def value(self, state: State) -> float:
@@ -79,13 +80,13 @@ class Solver:
 
     def _search(self, position: Position, alpha: float, beta: float, depth: int) -> float:
         """Return the position's value if it is between `alpha` and `beta`, or else a bound."""
-        batch, self.left = self._batch, self.left - 1
+        batch, self.budget_left = self._batch, self.budget_left - 1
         if (seat := batch.movers([position])[0]) is None:
             winner, lead = batch.results([position])[0]
             return lead if batch.game.has_score else 0 if winner is None else 1 - 2 * winner
-        if self.left < 0 or depth > _MAX_DEPTH:
+        if self.budget_left < 0 or depth > _MAX_DEPTH:
             raise OutOfReach(
-                "it is too large" if self.left < 0 else "its games can go on for too long"
+                "it is too large" if self.budget_left < 0 else "its games can go on for too long"
             )
 
         # Answer from the table, or narrow the window by it.

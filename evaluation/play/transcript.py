@@ -9,7 +9,9 @@ from .outcomes import Example
 from .playing import play_games
 
 
-def walk(game: Game, chance: int, moves: Sequence[int]) -> Iterator[tuple[State, int | None, str]]:
+def replay_moves(
+    game: Game, chance: int, moves: Sequence[int]
+) -> Iterator[tuple[State, int | None, str]]:
     """Replay `moves`, and yield the state, the seat that moved and the move's name after each.
 
     The start is yielded first, with no seat. The state is one object, which changes in place.
@@ -40,7 +42,7 @@ def transcript(
     `full`, a game that has news shows that after each move, and only its last position.
     """
     blocks, last, is_short = [], game.new_state(chance), game.has_news and not full
-    for ply, (state, seat, name) in enumerate(walk(game, chance, moves)):
+    for ply, (state, seat, name) in enumerate(replay_moves(game, chance, moves)):
         title = "Start"
         if seat is not None:
             title = f"{ply}. {names[seat]} ({('first', 'second')[seat]}): {name}"

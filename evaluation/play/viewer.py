@@ -10,7 +10,7 @@ import numpy as np
 
 from ...agents.tables import Table
 from ...envs.core import WEIGHT_SCALE, Game, InputError, State
-from .transcript import ending, walk
+from .transcript import ending, replay_moves
 
 MOST_PLIES = 5000
 """A longer game is left to `replay`."""
@@ -65,7 +65,7 @@ class Viewer:
         frames, choices, previous_cells, grid = [], {}, [], None
         moves_are_squares, has_room = True, self._numbers_left > 0
         state = game.new_state(chance)
-        for ply, (state, seat, name) in enumerate(walk(game, chance, moves)):
+        for ply, (state, seat, name) in enumerate(replay_moves(game, chance, moves)):
             # A frame holds only the squares, or the lines of text, that the move changed.
             grid = state.grid()
             cells = (

@@ -9,7 +9,7 @@ from matplotlib.patches import Circle, Rectangle
 from ...agents.tables.explain import Explanation
 from ...envs.core import Game
 from ..presentation.drawing import INK, LINES, RULE, plain_style, png
-from ..presentation.wording import short
+from ..presentation.wording import shortened
 from .explaining import ExplainedPosition
 
 _MAX_BARS = 12
@@ -24,7 +24,7 @@ def explanation_picture(game: Game, explained: ExplainedPosition) -> bytes:
     names = [option.name for option in explanation.options]
     with plain_style([explained.heading, *names, *game.features]):
         figure = Figure((12 if on_board else 9.5, 6), layout="constrained")
-        figure.suptitle(short(explained.heading, 120), fontweight="bold")
+        figure.suptitle(shortened(explained.heading, 120), fontweight="bold")
         if grid and on_board:
             _draw_board(figure.add_subplot(1, 2, 1), np.array(grid), explained)
         columns = 2 if on_board else 1
@@ -49,7 +49,9 @@ def _draw_board(axes: Axes, grid: np.ndarray, explained: ExplainedPosition) -> N
         axes.text(
             column, row, f"{option.score:.3g}", ha="center", va="center", size=10 * font_scale
         )
-        axes.text(column - 0.42, row - 0.42, short(option.name, 6), va="top", size=6.5 * font_scale)
+        axes.text(
+            column - 0.42, row - 0.42, shortened(option.name, 6), va="top", size=6.5 * font_scale
+        )
         if option.best or option is explanation.choice:
             width, dashes = (3, "-") if option is explanation.choice else (1.2, "--")
             corner = column - 0.47, row - 0.47
@@ -78,13 +80,15 @@ def _draw_score_bars(axes: Axes, explanation: Explanation, game: Game) -> None:
         # Gains stack to the right of zero, and losses to the left.
         start = np.where(points > 0, gains, losses)
         colour = palette(index % palette.N)
-        axes.barh(range(len(options)), points, 0.65, start, color=colour, label=f" {short(name)}")
+        axes.barh(
+            range(len(options)), points, 0.65, start, color=colour, label=f" {shortened(name)}"
+        )
         gains, losses = gains + points.clip(min=0), losses + points.clip(max=0)
     totals = [option.score for option in options]
     axes.plot(totals, range(len(options)), "D", color=INK, mec="white", ms=6, label=" score")
     axes.axvline(0, color=INK, lw=0.8)
     labels = [
-        ("▶ " if each is explanation.choice else "") + short(each.name, 48) for each in options
+        ("▶ " if each is explanation.choice else "") + shortened(each.name, 48) for each in options
     ]
     axes.set_yticks(range(len(options)), labels)
     padding = 0.05 * (gains.max() - losses.min() or 1)

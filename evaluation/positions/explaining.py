@@ -41,7 +41,7 @@ def explain_position(
         raise InputError("give --moves or --ply, not both")
 
     # Reach the position.
-    seeds, start = setup.deal.dealt(setup.game.board, number)
+    seeds, start = setup.deal.seeds_and_start(setup.game.board, number)
     state = setup.game.new_state(seeds[CHANCE])
     if start.moves and ply is None and not moves:
         ply = len(start.moves)

@@ -11,7 +11,7 @@ from typing import Any
 
 from ...agents.core import build_name, tier_mark
 from ...envs.core import CHANCE, InputError
-from ...envs.io import SUFFIXES, failing_as, prepare_folder
+from ...envs.io import SUFFIXES, prepare_folder, reporting_write_errors
 from ..balance.setup import Setup
 from ..people.log import FORMAT
 from .terminal_game import PersonGame
@@ -33,7 +33,7 @@ def play_log(
     if not person.strip():
         raise InputError("--person: give a name")
     prepare_folder(path.parent)
-    with failing_as(path):
+    with reporting_write_errors(path):
         file = path.open("a+b", buffering=0)
     with file:
         file.seek(0)
@@ -43,7 +43,7 @@ def play_log(
         def append_game(played: PersonGame) -> None:
             """Append one game to the log, on a line of its own."""
             line = json.dumps(_log_row(setup, person, seat, played), separators=(",", ":"))
-            with failing_as(path):
+            with reporting_write_errors(path):
                 # An editor may have removed the newline at the end of the file.
                 size = file.seek(0, os.SEEK_END)
                 file.seek(max(size - 1, 0))

@@ -21,7 +21,7 @@ def solve_moves(game: Game, moves: Sequence[str], budget: int | None = None) -> 
     if not solver:
         assert game.engine
         return state, int(game.engine.solve(game.engine.position(state), budget)[0])
-    solver.left = budget = USUAL_BUDGET if budget is None else budget
+    solver.budget_left = budget = USUAL_BUDGET if budget is None else budget
     try:
         return state, solver.value(state)
     except OutOfReach as reason:

@@ -36,7 +36,7 @@ class _ReplayingAgent(Agent):
         return self._agent.choose_action(state, seed, moves)
 
 
-def play_person(
+def play_against_person(
     setup: Setup, seat: int, ask: Callable[[str], str], say: Callable[[str], None]
 ) -> PersonGame:
     """Play one game with a person in `seat`, and return its record.

@@ -37,7 +37,7 @@ _TEMPLATES.filters |= {
     "percent": wording.percent,
     "points": wording.points_text,
     "signed": wording.signed,
-    "label": wording.label,
+    "label": wording.metric_label,
     "packed": _packed,
     "thousands": "{:,}".format,
     "inline": lambda png: f"data:image/png;base64,{base64.b64encode(png).decode()}",

@@ -28,13 +28,13 @@ def figure_table(rows: Sequence[Sequence[str]], labels: int = 1) -> str:
     return columns(rows, "<" * labels + ">" * (len(rows[0]) - labels))
 
 
-def label(name: str) -> str:
+def metric_label(name: str) -> str:
     """Turn a metric's key into words, so that "win_rate/hard" becomes "win rate: hard"."""
     group, _, member = name.partition("/")
     return group.replace("_", " ") + (f": {member}" if member else "")
 
 
-def markdown(text: object) -> str:
+def escape_markdown(text: object) -> str:
     """Return a user's text on one line, escaped so that Markdown shows it as it is."""
     return re.sub(r"([\\`*\[\]<>|&~$#@!]|\b_|_\b)", r"\\\1", " ".join(str(text).split()))
 
@@ -108,7 +108,7 @@ def tier_name(name: str) -> str:
     return name.capitalize() if name in ("easy", "medium", "hard", "elite") else name
 
 
-def short(name: str, most: int = 36) -> str:
+def shortened(name: str, most: int = 36) -> str:
     """Cut a name down to `most` characters, ending it with "…" if it was longer."""
     return name if len(name) <= most else name[: most - 1] + "…"
 

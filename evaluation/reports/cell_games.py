@@ -53,7 +53,7 @@ def cell_data(results: Results, game: Game | None, viewer: Viewer) -> dict[str, 
         example, names = cell["examples"][kind], (cell["first"], cell["second"])
         moves = list(map(int, example["moves"].split()))
         if (played := games[cell["board"]]) and len(moves) <= MOST_PLIES:
-            seeds, start = results.deal.dealt(cell["board"], example["number"])
+            seeds, start = results.deal.seeds_and_start(cell["board"], example["number"])
             seated = [*map(tables.get, names)]
             steps = viewer.add(played, seeds[CHANCE], moves, names, seated, len(start.moves))
             cell_games[kind] = {"number": example["number"], **steps}

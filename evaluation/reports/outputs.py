@@ -93,7 +93,7 @@ def write_training(
     return f"{training_text(run.training)}\n\n{where}".rstrip()
 
 
-def hold_tournament(
+def play_and_write_tournament(
     ladder: Ladder,
     arena: Arena,
     *,

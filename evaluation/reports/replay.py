@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ...agents.core import Player, agents_of
 from ...agents.tables import table_from_data
-from ...envs.core import CHANCE, Game, InputError, placed, unknown
-from ...envs.io import Output, damaged, find_run, folder_of, lined_json, write_again
+from ...envs.core import CHANCE, Game, InputError, prefix_errors, unknown
+from ...envs.io import Output, damaged_error, find_run, folder_of, lined_json, write_redrawn
 from ...envs.registry import BUILT_IN, make_game
 from ..ladders import RUN_FILE, RunRecord, find_anchor, load_run
 from ..play import Deal, play_game, still_fits, transcript
@@ -41,7 +41,7 @@ def load_matchup(
         names = first, second or (other if first == newcomer else newcomer)
     if game.board not in results.boards:
         raise InputError(f"{path}: {unknown('board', board, results.boards)}")
-    with placed(str(path)):
+    with prefix_errors(str(path)):
         cell = results.cell(game.board, *names)
     deal = replace(results.deal, games=cell["games"])
     if not all(still_fits(game, deal, example) for example in cell["examples"].values()):
@@ -71,7 +71,7 @@ def replay_tournament(
     if which not in examples and not (which.isdecimal() and int(which) < games):
         raise InputError(f"--number {which}: give 0 to {games - 1}, or typical, best or worst")
     number = examples[which]["number"] if which in examples else int(which)
-    seeds, start = deal.dealt(game.board, number)
+    seeds, start = deal.seeds_and_start(game.board, number)
     saved = [example["moves"] for example in examples.values() if example["number"] == number]
     opening, cap = deal.opening_plies, deal.move_cap
     if saved:
@@ -140,9 +140,9 @@ def reanchored(
     if anchor is None:
         if shown.anchor and shown.anchor.player not in results.players:
             reason = "its anchor is none of the players"
-            raise damaged(folder / RUN_FILE, "run record", reason, "give another --anchor")
+            raise damaged_error(folder / RUN_FILE, "run record", reason, "give another --anchor")
         return shown, {}
-    with placed("--anchor"):
+    with prefix_errors("--anchor"):
         shown = shown.model_copy(update={"anchor": find_anchor(anchor, results.players)})
     is_in_place = run and (out or folder).resolve() == folder.resolve()
     return shown, {RUN_FILE: lined_json(shown.data())} if is_in_place else {}
@@ -163,4 +163,4 @@ def redraw_tournament(
     files |= drawn_files(
         verdict, lambda: game_of(results, run, folder), shown, folder, colour_blind
     )
-    return verdict, tournament_text(verdict, shown, write_again(folder, RESULTS, out, files))
+    return verdict, tournament_text(verdict, shown, write_redrawn(folder, RESULTS, out, files))

@@ -12,9 +12,9 @@ from ..play import Viewer
 from ..presentation.charts import Line, line_chart
 from ..presentation.pages import page
 from ..verdicts import Results, Step, Verdict, first_move_advantage, headline, part_text
+from .advice import next_steps, run_findings, run_tone
 from .cell_games import cell_data
 from .heatmaps import Heatmap
-from .mending import next_steps, run_findings, run_tone
 from .tables import rating_fits, rating_text, timing_rows
 from .terminal import FIRST_TRAINED
 

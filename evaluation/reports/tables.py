@@ -45,7 +45,7 @@ def timing_rows(results: Results, timing: Sequence[MoveTime]) -> list[list[str]]
     return [[name, *(texts[name, board] for board in results.boards)] for name in results.players]
 
 
-def asked_tables(
+def optional_tables(
     results: Results, anchor: Anchor | None, timing: Sequence[MoveTime] | None
 ) -> list[str]:
     """Return the terminal's tables: ratings if there is an anchor, and times if there are any."""

@@ -13,8 +13,8 @@ from ..presentation.wording import (
     signed,
 )
 from ..verdicts import RESULTS, Verdict, headline
-from .mending import claim_findings, next_steps, real_start_note
-from .tables import asked_tables
+from .advice import claim_findings, next_steps, real_start_note
+from .tables import optional_tables
 
 _MOST_FINDINGS = 12
 FIRST_TRAINED = "A new {} is trained, with no old one to compare it with."
@@ -109,7 +109,7 @@ def tournament_text(verdict: Verdict, run: RunRecord | None, out: Path, plots: b
         header = ["", *verdict.results.data["board_names"]]
         blocks.append(f"{run.accuracy.caption}\n{figure_table([header, *run.accuracy.rows])}")
     if run:
-        blocks += asked_tables(verdict.results, run.anchor, run.timing)
+        blocks += optional_tables(verdict.results, run.anchor, run.timing)
     drawn = (
         f"Heatmaps: {out / 'score_diff.png'}, {out / 'win_rate.png'}\nReport: {out / 'report.html'}"
     )

@@ -5,7 +5,7 @@ from typing import Any
 from ..ladders import RunRecord
 from ..stats import estimate_data
 from ..verdicts import Verdict, beat_cycles, disagreements, first_move_advantage, headline
-from .mending import run_findings, run_tone
+from .advice import run_findings, run_tone
 from .tables import ratings_data
 
 FORMAT = 1

@@ -3,5 +3,5 @@
 from .agent_cache import RUN_ID, lent_agent
 from .arena import Arena
 from .pools import Pool
-from .progress import DATA_FILES, Saved, cannot_resume, differences, furthest
+from .progress import DATA_FILES, SavedProgress, cannot_resume, differences, run_to_resume
 from .work import Work, cancelled

@@ -10,15 +10,15 @@ import loky
 
 from ...envs.core import MAX_WORKERS, InputError
 from ...envs.io import OutputFolder, as_json, validate
-from ...envs.user.data_files import DataFiles, Digests, take_up
+from ...envs.user.data_files import DataFiles, Digests, merge_data_files
 from .agent_cache import close_agents
 from .pools import Inline, Pool, Processes, Threads
 from .progress import (
     DATA_FILES,
-    RIVALS,
+    OUTDATED_RUNS,
     cannot_resume,
     load_progress,
-    rivals,
+    outdated_runs,
     save_progress,
     shelve_progress,
 )
@@ -75,7 +75,7 @@ class Arena:
         """Lock the folder, load any progress to resume, and connect to any cluster."""
         with ExitStack() as stack:
             if self.folder:
-                stack.enter_context(self.folder.held())
+                stack.enter_context(self.folder.locked())
                 self._open_progress(self.folder)
             stack.callback(close_agents)
             self._stack = stack
@@ -90,13 +90,13 @@ class Arena:
         run = load_progress(folder.path, self.settings) if self._resume else None
         if run:
             self._saved = run.content["work"]
-            self._data_files |= take_up(run.settings.get(DATA_FILES, {}))
+            self._data_files |= merge_data_files(run.settings.get(DATA_FILES, {}))
         if self._resume:
             self._announce(f"resumed {run.done if run else 0} games")
         if (games := shelve_progress(folder, self.settings)) and not self._resume:
             self._announce(f"starting again; --resume would have kept {games} finished games")
-        if others := run.settings.get(RIVALS) if run else rivals(folder.path):
-            self.settings[RIVALS] = others
+        if others := run.settings.get(OUTDATED_RUNS) if run else outdated_runs(folder.path):
+            self.settings[OUTDATED_RUNS] = others
         self._write_progress(finished=False)
 
     def __exit__(self, failure: object, *_: object) -> None:
@@ -137,7 +137,7 @@ class Arena:
 
         Raise `InputError` if earlier work of this run read them with other content.
         """
-        take_up({source: self._data_files.get(source, {}) for source in files})
+        merge_data_files({source: self._data_files.get(source, {}) for source in files})
         self._data_files |= files
 
     def _load_saved_work(self, works: Sequence[Work]) -> None:

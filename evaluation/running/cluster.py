@@ -11,7 +11,7 @@ from typing import Any
 
 import cloudpickle
 
-from ...envs.core import InputError, require
+from ...envs.core import InputError, import_extra
 from ...envs.user.code import forget_edited_rules
 from .agent_cache import close_agents
 from .pools import WorkerLost, checked_result, run_with_data_files
@@ -74,7 +74,7 @@ class Cluster:
 
     def __init__(self, address: str) -> None:
         """Connect to the scheduler at `address`, and check that its workers have our version."""
-        self._dask = require("distributed", "cluster", "--scheduler")
+        self._dask = import_extra("distributed", "cluster", "--scheduler")
         logging.getLogger("distributed").setLevel(logging.ERROR)
         self._version, self._run, self._address = _version_probe()(), _task_runner(), address
         try:

@@ -14,7 +14,7 @@ import psutil
 from threadpoolctl import threadpool_limits
 
 from ...envs.core import InputError
-from ...envs.user.data_files import DataFiles, read_so_far, take_up
+from ...envs.user.data_files import DataFiles, all_data_files, merge_data_files
 from .agent_cache import close_agents
 from .work import cancelled
 
@@ -116,7 +116,7 @@ class Processes:
 
 def run_with_data_files(job: Callable[[], Any]) -> tuple[Any, DataFiles]:
     """Run a job in a worker, and return its result with the data files that games read there."""
-    return job(), read_so_far()
+    return job(), all_data_files()
 
 
 def checked_result(result: Any, read: DataFiles) -> Any:
@@ -124,7 +124,7 @@ def checked_result(result: Any, read: DataFiles) -> Any:
 
     Raise `InputError` if the data files that it `read` differ from ours.
     """
-    take_up(read)
+    merge_data_files(read)
     return result
 
 

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from ...envs.core import InputError
 from ...envs.io import OutputFolder, digest, read_json, write_file
-from ...envs.user.data_files import DataFiles, data_edits, take_up
+from ...envs.user.data_files import DataFiles, data_edits, merge_data_files
 
 FORMAT = 1
 PROGRESS = ".progress.json"
@@ -20,9 +20,9 @@ _CHECKED_KEYS = ("settings", "work", "finished")
 """The keys of a progress file that its checksum covers."""
 DATA_FILES = "data files"
 """The key under which a run's settings hold its game's `data_files`."""
-RIVALS = "begun beside"
-"""The key under which a run's settings hold its `rivals`. Drafts are named after the settings, so
-this keeps a run's drafts apart from those of its rivals."""
+OUTDATED_RUNS = "begun beside"
+"""The key under which a run's settings hold its `outdated_runs`. Drafts are named after the
+settings, so this keeps a run's drafts apart from those of its rivals."""
 _DIGESTS = re.compile(r"[0-9a-f]{8}([0-9a-f]{8})?( [0-9a-f]{8})*")
 _LONGEST_SHOWN = 120
 
@@ -64,7 +64,7 @@ def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str
     Data files are compared with what they hold now, since the new run has yet to read some of them.
     """
     then, now = (
-        {key: value for key, value in each.items() if key not in (DATA_FILES, RIVALS)}
+        {key: value for key, value in each.items() if key not in (DATA_FILES, OUTDATED_RUNS)}
         for each in (before, after)
     )
     changes = _nested_differences(then, json.loads(json.dumps(now)))
@@ -75,7 +75,7 @@ def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str
     return [*edits, *dict.fromkeys(changes)]
 
 
-class Saved(NamedTuple):
+class SavedProgress(NamedTuple):
     """The saved progress of a run of games, or of training."""
 
     path: Path
@@ -86,7 +86,9 @@ class Saved(NamedTuple):
     """Whatever the file's reader needs in order to carry on."""
 
 
-def furthest(paths: Sequence[Path], read: Callable[[Path], Saved], settings: Any) -> Saved | None:
+def run_to_resume(
+    paths: Sequence[Path], read: Callable[[Path], SavedProgress], settings: Any
+) -> SavedProgress | None:
     """Return the run that `--resume` should carry on: the furthest one with these settings, if any.
 
     The first path is the latest run's, and the rest were set aside when --resume was forgotten.
@@ -101,7 +103,7 @@ def furthest(paths: Sequence[Path], read: Callable[[Path], Saved], settings: Any
     if changes and not same:
         raise cannot_resume(paths[0].parent, "; ".join(changes[:8]))
     if run := max(same, key=lambda run: run.done, default=None):
-        take_up(run.settings.get(DATA_FILES, {}))
+        merge_data_files(run.settings.get(DATA_FILES, {}))
     return run
 
 
@@ -113,13 +115,13 @@ def cannot_resume(folder: object, reason: str) -> InputError:
     )
 
 
-def _read_progress(path: Path) -> Saved:
+def _read_progress(path: Path) -> SavedProgress:
     """Read a progress file. Raise `InputError` if it fails its checksum."""
     data = read_json(path, "progress file", FORMAT)
     if data.get("check") != digest([data.get(key) for key in _CHECKED_KEYS]):
         raise InputError(f"{path}: is damaged; leave out --resume to start again")
     games = sum(piece["done"] for piece in data["work"].values())
-    return Saved(path, data["settings"], games, data)
+    return SavedProgress(path, data["settings"], games, data)
 
 
 def _progress_files(folder: Path) -> list[Path]:
@@ -127,15 +129,15 @@ def _progress_files(folder: Path) -> list[Path]:
     return [folder / PROGRESS, *sorted(folder.glob(".progress.earlier*.json"))]
 
 
-def load_progress(folder: Path, settings: Mapping[str, Any]) -> Saved | None:
+def load_progress(folder: Path, settings: Mapping[str, Any]) -> SavedProgress | None:
     """Return the run in `folder` to resume, if any.
 
     Its `content["work"]` holds the saved totals.
     """
-    return furthest(_progress_files(folder), _read_progress, settings)
+    return run_to_resume(_progress_files(folder), _read_progress, settings)
 
 
-def rivals(folder: Path) -> list[str]:
+def outdated_runs(folder: Path) -> list[str]:
     """Return the file names of the folder's shelved runs whose data files have since changed."""
     names = []
     for path in _progress_files(folder)[1:]:
@@ -162,7 +164,7 @@ def shelve_progress(folder: OutputFolder, settings: Mapping[str, Any]) -> int:
     return max((run.done for run in _shelved_runs(folder.path, settings)), default=0)
 
 
-def _shelved_runs(folder: Path, settings: Mapping[str, Any]) -> Iterator[Saved]:
+def _shelved_runs(folder: Path, settings: Mapping[str, Any]) -> Iterator[SavedProgress]:
     """Yield the folder's shelved runs that can be read, and have these settings."""
     for path in _progress_files(folder)[1:]:
         with suppress(InputError):

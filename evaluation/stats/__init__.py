@@ -18,7 +18,7 @@ from .intervals import (
     share_interval,
 )
 from .moments import Moments
-from .placing import Encounters, Scale, place
+from .placing import OpponentRatings, PeopleGames, rate_people
 from .population import felt_ratings, forecasts
 from .ratings import ELO, Fit, Meeting, elo_gap, fit_ratings, pair_dispersion
 from .standing import standings, typical_standing

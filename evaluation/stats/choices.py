@@ -5,8 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
-from scipy.special import stdtrit
+import scipy
 
 from .intervals import ERROR, Rate, Z
 
@@ -143,7 +142,9 @@ def _clustered_margin(influences: np.ndarray, groups: np.ndarray) -> np.ndarray:
     labels, group_index = np.unique(groups, return_inverse=True)
     sums, count = np.zeros((len(labels), influences.shape[1])), max(len(labels), 2)
     np.add.at(sums, group_index, influences)
-    return stdtrit(count - 1, 1 - ERROR / 2) * np.sqrt((sums**2).sum(axis=0) * count / (count - 1))
+    return scipy.special.stdtrit(count - 1, 1 - ERROR / 2) * np.sqrt(
+        (sums**2).sum(axis=0) * count / (count - 1)
+    )
 
 
 def grouped_rate(values: np.ndarray, groups: np.ndarray) -> Rate:
@@ -167,7 +168,7 @@ def alike_features(choices: Choices) -> list[list[int]]:
     columns = scaled.features[:, varied]
     variances, mixes = np.linalg.eigh(columns.T @ columns / len(columns))
     constant_mixes = mixes[:, variances < _ALIKE]
-    count, labels = connected_components(
+    count, labels = scipy.sparse.csgraph.connected_components(
         np.abs(constant_mixes @ constant_mixes.T) > _LEAST_LOADING, directed=False
     )
     sets = (varied[labels == label].tolist() for label in range(count))

@@ -9,7 +9,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
-from scipy.special import ndtri, stdtrit
+import scipy
 
 from .moments import Moments
 
@@ -80,7 +80,9 @@ def mean_interval(
     count = min(moments.samples, distinct or moments.samples)
     if count < 2:
         return Estimate(mean, -math.inf, math.inf, count)
-    half = float(stdtrit(count - 1, 1 - error / 2)) * math.sqrt(variance / (count - 1))
+    half = float(scipy.special.stdtrit(count - 1, 1 - error / 2)) * math.sqrt(
+        variance / (count - 1)
+    )
     return Estimate(mean, mean - half, mean + half, count)
 
 
@@ -131,9 +133,11 @@ def _bounded_interval(
     `extra` is their number at the usual `ERROR`. A smaller error takes more of them.
     """
     count = min(moments.samples, distinct or moments.samples)
-    extra *= 1 if error == ERROR else (float(ndtri(1 - error / 2)) / Z) ** 2
+    extra *= 1 if error == ERROR else (float(scipy.special.ndtri(1 - error / 2)) / Z) ** 2
     centre, variance = padded_mean_and_variance(moments, unit, ends, extra, count)
-    half = float(stdtrit(count + extra - 1, 1 - error / 2)) * math.sqrt(variance / (count + extra))
+    half = float(scipy.special.stdtrit(count + extra - 1, 1 - error / 2)) * math.sqrt(
+        variance / (count + extra)
+    )
     mean = moments.total / moments.samples / unit
     return Rate(mean, min(mean, centre - half), max(mean, centre + half), count)
 

@@ -7,8 +7,7 @@ is, which is why everything here is built on one, and nothing on plain win rates
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.special import expit, log_expit
+import scipy
 
 from .intervals import ERROR
 from .ratings import ELO
@@ -19,23 +18,23 @@ _GRID_POINTS = 600
 _PEOPLE_PER_BLOCK = 2048
 
 
-class Encounters(NamedTuple):
+class PeopleGames(NamedTuple):
     """People's games, as columns. They are sorted by person, and then in the order of play."""
 
     person: np.ndarray
     """The person who played each game, numbered from 0."""
     opponent: np.ndarray
-    """The index of each game's opponent in the `Scale`."""
+    """The index of each game's opponent in the `OpponentRatings`."""
     seat: np.ndarray
     """The person's seat in each game."""
     points: np.ndarray
     """The person's points from each game: 1, ½ or 0."""
 
-    def only(self, rows: np.ndarray) -> "Encounters":
+    def only(self, rows: np.ndarray) -> "PeopleGames":
         """Return the games that `rows` selects, as a mask or as indices."""
-        return Encounters(*(column[rows] for column in self))
+        return PeopleGames(*(column[rows] for column in self))
 
-    def tallies(self, people: int, opponents: int) -> csr_array:
+    def tallies(self, people: int, opponents: int) -> "scipy.sparse.csr_array":
         """Return each person's points, in a sparse array of shape (people, 4 × opponents).
 
         The first half of a row has the points won, by opponent and then seat. The second half has
@@ -44,10 +43,10 @@ class Encounters(NamedTuple):
         cell, rows = 2 * self.opponent.astype(np.int32) + self.seat, np.tile(self.person, 2)
         values = np.concatenate([self.points, 1 - self.points])
         columns = np.concatenate([cell, cell + 2 * opponents])
-        return csr_array((values, (rows, columns)), (people, 4 * opponents), float)
+        return scipy.sparse.csr_array((values, (rows, columns)), (people, 4 * opponents), float)
 
 
-class Scale(NamedTuple):
+class OpponentRatings(NamedTuple):
     """The opponents' ratings and the worth of moving first, in Elo.
 
     An error is half the width of a 95% interval.
@@ -71,10 +70,10 @@ class Scale(NamedTuple):
 def log_chances(grid: np.ndarray, to_beat: np.ndarray) -> np.ndarray:
     """Return the log probability of each outcome, for a person of each rating in `grid`.
 
-    There is a row for each column of `Encounters.tallies`, and a column for each rating.
+    There is a row for each column of `PeopleGames.tallies`, and a column for each rating.
     """
     lead = (grid - to_beat[:, None]) / ELO
-    return log_expit(np.concatenate([lead, -lead]))
+    return scipy.special.log_expit(np.concatenate([lead, -lead]))
 
 
 def normalised(logs: np.ndarray) -> np.ndarray:
@@ -83,7 +82,7 @@ def normalised(logs: np.ndarray) -> np.ndarray:
     return odds / odds.sum(axis=-1, keepdims=True)
 
 
-def place(games: Encounters, people: int, scale: Scale) -> np.ndarray:
+def rate_people(games: PeopleGames, people: int, scale: OpponentRatings) -> np.ndarray:
     """Rate each person from their games, in Elo.
 
     The shape is (people, 3). A row has the posterior median, and the low and high ends of its 95%
@@ -116,13 +115,13 @@ def _quantile(cdf: np.ndarray, grid: np.ndarray, level: float) -> np.ndarray:
     return grid[at] + ((level - before) / (cdf[rows, at] - before) - 0.5) * (grid[1] - grid[0])
 
 
-def _scale_error(played: np.ndarray, rating: np.ndarray, scale: Scale) -> np.ndarray:
+def _scale_error(played: np.ndarray, rating: np.ndarray, scale: OpponentRatings) -> np.ndarray:
     """Return the error in Elo that the doubt about `scale` adds to each person's `rating`.
 
     `played` counts each person's games by opponent and seat. The opponents' errors are all taken to
     lie the same way, which is the worst case.
     """
-    chance = expit((rating[:, None] - scale.to_beat()) / ELO)
+    chance = scipy.special.expit((rating[:, None] - scale.to_beat()) / ELO)
     weight = played * chance * (1 - chance) + 1e-300
     weight /= weight.sum(axis=1, keepdims=True)
     one_sided = weight[:, ::2].sum(axis=1) - weight[:, 1::2].sum(axis=1)

@@ -8,10 +8,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit, logsumexp
+import scipy
 
-from .placing import Encounters, Scale, log_chances, normalised
+from .placing import OpponentRatings, PeopleGames, log_chances, normalised
 from .ratings import ELO
 
 _MEAN, _LOG_SPREAD, _SHIFTS = 0, 1, slice(2, None)
@@ -51,7 +50,7 @@ class FeltRatings(NamedTuple):
 def _log_normal(grid: np.ndarray, mean: float, spread: float) -> np.ndarray:
     """Return the log probabilities of a normal distribution over the ratings of `grid`."""
     logs = -(((grid - mean) / spread) ** 2) / 2
-    return logs - logsumexp(logs)
+    return logs - scipy.special.logsumexp(logs)
 
 
 def _mean_and_spread(parameters: np.ndarray) -> tuple[float, float]:
@@ -59,14 +58,14 @@ def _mean_and_spread(parameters: np.ndarray) -> tuple[float, float]:
     return ELO * parameters[_MEAN], ELO * np.exp(parameters[_LOG_SPREAD])
 
 
-def _prior_mean(scale: Scale) -> np.ndarray:
+def _prior_mean(scale: OpponentRatings) -> np.ndarray:
     """Return the parameters that are expected before any game is seen."""
     return np.array(
         [scale.elo.mean() / ELO, np.log(_USUAL_SPREAD / ELO), *np.zeros(len(scale.elo))]
     )
 
 
-def _loss_function(games: Encounters, scale: Scale) -> _Loss:
+def _loss_function(games: PeopleGames, scale: OpponentRatings) -> _Loss:
     """Return the loss that fits the model to these games, with each person's rating summed out."""
     people, person_index = np.unique(games.person, return_inverse=True)
     tallies = games._replace(person=person_index).tallies(len(people), len(scale.elo))
@@ -89,7 +88,7 @@ def _loss_function(games: Encounters, scale: Scale) -> _Loss:
         # Find the gradient of the log-likelihood.
         surplus = posterior.sum(axis=0) - len(posterior) * np.exp(log_population)
         z_scores = (grid - mean) / spread
-        win_chance = expit((grid - shifted[:, None]) / ELO)
+        win_chance = scipy.special.expit((grid - shifted[:, None]) / ELO)
         won, lost = np.vsplit(tallies.T @ posterior, 2)
         by_seat = (lost * win_chance - won * (1 - win_chance)).sum(axis=1)
         by_shift = by_seat.reshape(-1, 2).sum(axis=1)
@@ -102,14 +101,16 @@ def _loss_function(games: Encounters, scale: Scale) -> _Loss:
     return loss
 
 
-def _fit(loss: _Loss, scale: Scale, with_shifts: bool) -> np.ndarray:
+def _fit(loss: _Loss, scale: OpponentRatings, with_shifts: bool) -> np.ndarray:
     """Return the parameters that minimise `loss`. Unless `with_shifts`, the shifts stay at 0."""
     bounds = [(None, None), (np.log(_LEAST_SPREAD / ELO), _MOST_LOG_SPREAD)]
     bounds += [(None, None) if with_shifts else (0, 0)] * len(scale.elo)
-    return minimize(loss, _prior_mean(scale), jac=True, bounds=bounds, options={"ftol": 1e-12}).x
+    return scipy.optimize.minimize(
+        loss, _prior_mean(scale), jac=True, bounds=bounds, options={"ftol": 1e-12}
+    ).x
 
 
-def felt_ratings(games: Encounters, scale: Scale) -> FeltRatings:
+def felt_ratings(games: PeopleGames, scale: OpponentRatings) -> FeltRatings:
     """Fit the opponents' ratings to people's games against them, starting from `scale`."""
     loss = _loss_function(games, scale)
     best = _fit(loss, scale, with_shifts=True)
@@ -129,7 +130,7 @@ def felt_ratings(games: Encounters, scale: Scale) -> FeltRatings:
     return FeltRatings(scale.elo + ELO * best[_SHIFTS], ELO**2 * covariance[_SHIFTS, _SHIFTS])
 
 
-def forecasts(games: Encounters, scale: Scale) -> np.ndarray:
+def forecasts(games: PeopleGames, scale: OpponentRatings) -> np.ndarray:
     """Return the points that the person could expect of each game, given their earlier games.
 
     A person starts as one of the population, which is fitted to the other half of the people. So no

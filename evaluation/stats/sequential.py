@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.optimize import brentq
+import scipy
 
 from .ratings import ELO
 
@@ -33,7 +33,7 @@ def log_likelihood_ratio(points: Sequence[float], elo0: float, elo1: float) -> f
         # The likeliest distribution with this mean is frequencies / (1 + tilt × gaps).
         gaps = np.linspace(0, 1, len(points)) - 1 / (1 + math.exp(-elo / ELO))
         low, high = -_INSIDE / gaps[-1], -_INSIDE / gaps[0]
-        tilt: Any = brentq(
+        tilt: Any = scipy.optimize.brentq(
             lambda tilt: frequencies @ (gaps / (1 + tilt * gaps)), low, high, xtol=1e-15
         )
         return float(-counts @ np.log1p(tilt * gaps))

@@ -7,11 +7,11 @@ is, so a standing is a range of bands.
 
 import numpy as np
 
-from .placing import Encounters
+from .placing import PeopleGames
 
 
 def standings(
-    games: Encounters, ratings: np.ndarray, opponents: np.ndarray, tiers: np.ndarray
+    games: PeopleGames, ratings: np.ndarray, opponents: np.ndarray, tiers: np.ndarray
 ) -> np.ndarray:
     """Return the lowest and the highest band in which each person may stand.
 

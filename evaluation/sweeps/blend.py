@@ -7,7 +7,7 @@ from typing import Any
 
 from ...agents.tables import blend, require_table
 from ...envs.core import InputError
-from ..ladders import MAX_POINTS, Ladder, amounts_in, command_line, load_ladder, top_tables
+from ..ladders import MAX_POINTS, Ladder, command_line, load_ladder, parse_amounts, top_tables
 from ..play import Duels
 from ..running import Work
 from .blend_curves import AgainstEnds, BlendPoint, even_amounts, make_curve
@@ -95,7 +95,7 @@ class BlendSweep(Sweep[float, list[BlendPoint]]):
         return {"command": command, "probe_command": probe_command}
 
 
-def parse_amounts(text: str | None, points: int | None = None) -> list[float]:
+def blend_amounts(text: str | None, points: int | None = None) -> list[float]:
     """Return the amounts that `text` lists, or so many `points` spaced evenly from 0 to 1.
 
     `text` has numbers and START:STOP:STEP ranges, with commas between them.
@@ -106,7 +106,7 @@ def parse_amounts(text: str | None, points: int | None = None) -> list[float]:
         return [round(index / (points - 1), 6) for index in range(points)]
     if text is None:
         return list(DEFAULT_AMOUNTS)
-    return amounts_in(text.split(","), "--amounts")
+    return parse_amounts(text.split(","), "--amounts")
 
 
 def choose_ends(

@@ -7,8 +7,7 @@ from itertools import combinations
 from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.optimize import isotonic_regression
-from scipy.special import logit
+import scipy
 
 from ...envs.core import Board, Game
 from ..stats import Estimate
@@ -113,7 +112,9 @@ def even_amounts(curves: Sequence[Curve], steps: int = 4) -> list[float]:
     amounts = [point.amount for point in curves[0].points]
     # Force the strengths to rise with the amount, so that the curve can be inverted.
     strengths = np.sum([_strengths(curve.points) for curve in curves], axis=0)
-    strengths = isotonic_regression(strengths * np.sign(strengths[-1] - strengths[0])).x
+    strengths = scipy.optimize.isotonic_regression(
+        strengths * np.sign(strengths[-1] - strengths[0])
+    ).x
     wanted = np.linspace(strengths[0], strengths[-1], steps + 1)[1:-1]
     rounded = {float(f"{amount:.2g}") for amount in np.interp(wanted, strengths, amounts)}
     return sorted(rounded - {amounts[0], amounts[-1]}) if len(amounts) > 2 else []
@@ -122,4 +123,4 @@ def even_amounts(curves: Sequence[Curve], steps: int = 4) -> list[float]:
 def _strengths(points: Sequence[BlendPoint]) -> np.ndarray:
     """Return each blend's lead over the start plus its lead over the end, in log-odds."""
     shares = [[share.value for share in point.shares] for point in points]
-    return logit(np.clip(shares, *_SHARE_LIMITS)).sum(axis=1)
+    return scipy.special.logit(np.clip(shares, *_SHARE_LIMITS)).sum(axis=1)

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from ...envs.io import as_json, validate
 from ..balance.metrics import Metric, metric_data
-from ..presentation.wording import change_text, label, margin_text, metric_text, short
+from ..presentation.wording import change_text, margin_text, metric_label, metric_text, shortened
 from ..stats import CLEAR, Estimate, Rate, changes
 from .page import PageSection, Panel, SweepPage, Term, TextTable
 from .plots import curves_picture
@@ -65,8 +65,8 @@ class MetricSweepFile(BaseModel):
                 lines.setdefault(name, []).append((setting, estimate))
         return {
             name: Panel(
-                label(name),
-                short(text.axis),
+                metric_label(name),
+                shortened(text.axis),
                 [line],
                 is_rate=isinstance(next(estimate for _, estimate in line), Rate),
                 mark=text.now,
@@ -121,7 +121,10 @@ def metrics_table(metrics_at: Mapping[str, Mapping[str, Estimate]]) -> TextTable
     columns = metrics_at.values()
     names = dict.fromkeys(name for column in columns for name in column)
     rows = [
-        [label(name), *(metric_text(column[name]) if name in column else "" for column in columns)]
+        [
+            metric_label(name),
+            *(metric_text(column[name]) if name in column else "" for column in columns),
+        ]
         for name in names
     ]
     return [["metric", *metrics_at], *rows]
@@ -130,7 +133,7 @@ def metrics_table(metrics_at: Mapping[str, Mapping[str, Estimate]]) -> TextTable
 def describe_moves(before: Mapping[str, Estimate], after: Mapping[str, Estimate]) -> list[str]:
     """Return a phrase, such as "turns +1.20 (±0.31)", for each metric that moved beyond chance."""
     return [
-        f"{label(name)} {change_text(change)} ({margin_text(change)})"
+        f"{metric_label(name)} {change_text(change)} ({margin_text(change)})"
         for name, change in changes(before, after).items()
         if change.verdict == "moved"
     ]

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core import InputError, counted, placed
+from ...envs.core import InputError, counted, prefix_errors
 from ..balance.batch import Simulation
 from ..balance.metrics import Metrics
 from ..balance.parameters import Parameter, Point, check_distinct, find_parameter, with_parameters
 from ..balance.setup import Setup, batch_command
-from ..ladders import numbers
-from ..presentation.wording import figure_table, label, listed, metric_text
+from ..ladders import parse_numbers
+from ..presentation.wording import figure_table, listed, metric_label, metric_text
 from ..running import Work
 from ..stats import changes
 from .metric_report import (
@@ -142,18 +142,18 @@ class NumberSweep(Sweep[Point, Metrics]):
             [f"{y_name} {y:g}", *(metric_text(batch_at[x, y].metrics[metric]) for x in xs)]
             for y in ys
         ]
-        return [[f"{label(metric)}, at {x_name}", *(f"{x:g}" for x in xs)], *rows]
+        return [[f"{metric_label(metric)}, at {x_name}", *(f"{x:g}" for x in xs)], *rows]
 
 
 def _parse_axis(setup: Setup, text: str) -> tuple[Parameter, list[float]]:
     """Return the number that `text` (NAME or NAME=VALUES) names, and its values in order."""
-    with placed(text):
+    with prefix_errors(text):
         name, _, values_text = text.rpartition("=") if "=" in text else (text, "", "")
         parameter = find_parameter(setup, name)
         if not values_text:
             return parameter, _default_values(parameter)
         items = [_with_step(parameter, item) for item in values_text.split(",") if item.strip()]
-        values = numbers(items, "the values", MAX_SETTINGS)
+        values = parse_numbers(items, "the values", MAX_SETTINGS)
         return parameter, sorted({*map(parameter.checked, values)})
 
 
@@ -170,7 +170,7 @@ def _with_step(parameter: Parameter, item: str) -> str:
     """Return `item` with a step added if it is a range START:STOP, and otherwise unchanged."""
     if item.count(":") != 1:
         return item
-    start, stop = numbers(item.split(":"), "the values")
+    start, stop = parse_numbers(item.split(":"), "the values")
     step = 1 if parameter.is_integer else (stop - start) / (_DEFAULT_VALUES - 1) or 1
     return f"{item}:{step}"
 
@@ -192,4 +192,4 @@ def _headline(names: Sequence[str], unchanged: Metrics, batches: Sequence[Metric
     if not largest_moves:
         return NO_METRIC_MOVED
     ranked = sorted(largest_moves, key=lambda name: -largest_moves[name])
-    return f"Changing {listed(names)} moves {listed(map(label, ranked), 4)}."
+    return f"Changing {listed(names)} moves {listed(map(metric_label, ranked), 4)}."

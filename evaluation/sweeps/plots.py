@@ -11,7 +11,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 
 from ..presentation.drawing import INK, LINES, MUTED, plain_style, png
-from ..presentation.wording import label, metric_text, short
+from ..presentation.wording import metric_label, metric_text, shortened
 from ..stats import Estimate, Rate
 from .page import Panel
 
@@ -53,16 +53,16 @@ def curves_picture(title: str, axis: str, panels: Sequence[Panel]) -> bytes:
     has_mark = any(panel.mark is not None for panel in panels)
     with plain_style([title, axis, *(panel.title for panel in panels)]):
         figure = Figure((11, 1 + 2.1 * rows), layout="constrained")
-        figure.suptitle(short(title, 130), fontweight="bold")
+        figure.suptitle(shortened(title, 130), fontweight="bold")
         figure.supxlabel(
-            f"{short(axis, 80)}. Bands are 95% intervals"
+            f"{shortened(axis, 80)}. Bands are 95% intervals"
             + ("; the dotted line is the value as it is." if has_mark else "."),
             fontsize=10,
         )
         for place, panel in enumerate(panels, 1):
             axes = figure.add_subplot(rows, columns, place)
             draw_panel(axes, panel, LINES if panel.level is None else LINES[1:])
-            axes.set_title(short(panel.title), fontsize=9)
+            axes.set_title(shortened(panel.title), fontsize=9)
         return png(figure)
 
 
@@ -82,7 +82,7 @@ def heatmaps_picture(
     rows = math.ceil(len(metrics) / _HEATMAP_COLUMNS)
     with plain_style([title, *names, *metrics]):
         figure = Figure((11, 1 + 2.7 * rows), layout="constrained")
-        figure.suptitle(short(title, 130), fontweight="bold")
+        figure.suptitle(shortened(title, 130), fontweight="bold")
         figure.supxlabel("A frame marks the values as they are.", fontsize=10)
         for place, metric in enumerate(metrics, 1):
             axes = figure.add_subplot(rows, _HEATMAP_COLUMNS, place)
@@ -93,8 +93,8 @@ def heatmaps_picture(
             for axis, values in ((axes.xaxis, xs), (axes.yaxis, ys)):
                 ticks = range(0, len(values), math.ceil(len(values) / _MAX_TICKS))
                 axis.set_ticks(ticks, [f"{values[tick]:g}" for tick in ticks], fontsize=8)
-            axes.set(xlabel=short(x_name), ylabel=short(y_name))
-            axes.set_title(short(label(metric)), fontsize=9)
+            axes.set(xlabel=shortened(x_name), ylabel=shortened(y_name))
+            axes.set_title(shortened(metric_label(metric)), fontsize=9)
         return png(figure)
 
 

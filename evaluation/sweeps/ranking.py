@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ..presentation.drawing import INK, MUTED, plain_style, png
-from ..presentation.wording import change_text, columns, label, listed, short
+from ..presentation.wording import change_text, columns, listed, metric_label, shortened
 from ..stats import CLEAR, Change, Rate, changes
 from .metric_report import STRENGTH, PageText, metric_report
 from .page import TextTable
@@ -134,7 +134,7 @@ def _ranking_table(effects: Sequence[RowEffect]) -> TextTable:
 def _moves_text(effect: RowEffect) -> str:
     """Return a row's largest moves in words, or the reason that it has none."""
     phrases = [
-        f"{label(name)} {change_text(move.change)} at {move.result.trial.value_text}"
+        f"{metric_label(name)} {change_text(move.change)} at {move.result.trial.value_text}"
         for name, move in effect.clear_moves.items()
     ]
     if len(phrases) > _NAMED_MOVES:
@@ -176,12 +176,12 @@ def _ranking_picture(title: str, effects: Sequence[RowEffect]) -> bytes:
                 axes.text(column, row, text, ha="center", va="center", color=colour, **style)
         image = axes.imshow(sizes, "PuOr", vmin=-_FULL_COLOUR, vmax=_FULL_COLOUR, aspect="auto")
         figure.colorbar(image, shrink=0.6, label="change in standard errors")
-        axes.set_yticks(range(len(effects)), [short(effect.row) for effect in effects])
-        labels = [short(label(name)) for name in names]
+        axes.set_yticks(range(len(effects)), [shortened(effect.row) for effect in effects])
+        labels = [shortened(metric_label(name)) for name in names]
         axes.set_xticks(range(len(names)), labels, rotation=40, ha="right", rotation_mode="anchor")
         axes.set_title(
             "The larger change from a row's two trials; rates in points. Bold is beyond chance.",
             fontsize=9,
         )
-        figure.suptitle(short(title, 110), fontweight="bold")
+        figure.suptitle(shortened(title, 110), fontweight="bold")
         return png(figure)

@@ -11,12 +11,12 @@ from typing import Any
 
 from ...agents.tables import Table
 from ...envs.core import InputError, unknown
-from ...envs.io import fold
+from ...envs.io import normalize_name
 from ..balance.batch import Simulation
 from ..balance.metrics import Metrics, rounded_as_stored
 from ..balance.setup import Setup, batch_command
 from ..balance.weights import average_weight, table_to_vary, with_weights
-from ..ladders import numbers
+from ..ladders import parse_numbers
 from ..play import Duels
 from ..running import Work
 from ..stats import Estimate
@@ -190,7 +190,9 @@ def _trials_of_rows(
     if is_factor and not any(weights):
         raise InputError(f"--scales can't move a weight of 0 ({', '.join(rows)}): use --values")
     if values is not None or scales is not None:
-        tried = numbers(values or scales or (), "--scales" if is_factor else "--values", MAX_TRIALS)
+        tried = parse_numbers(
+            values or scales or (), "--scales" if is_factor else "--values", MAX_TRIALS
+        )
     elif any(weights):
         tried = [factor * (1 if is_factor else weights[0]) for factor in _DEFAULT_FACTORS]
     else:
@@ -214,7 +216,11 @@ def _match_rows(patterns: Sequence[str], features: Sequence[str]) -> tuple[str, 
     for pattern in patterns:
         if pattern in features:
             rows.append(pattern)
-        elif matches := [row for row in features if fnmatch.fnmatchcase(fold(row), fold(pattern))]:
+        elif matches := [
+            row
+            for row in features
+            if fnmatch.fnmatchcase(normalize_name(row), normalize_name(pattern))
+        ]:
             rows += matches
         else:
             message = unknown("feature", pattern, features)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
-from ...envs.core import MAX_GAMES, InputError, derive, placed
+from ...envs.core import MAX_GAMES, InputError, derive, prefix_errors
 from ..balance.batch import Simulation
 from ..balance.parameters import Parameter, check_distinct, find_parameter
 from ..balance.setup import Setup
@@ -116,7 +116,7 @@ def _standard_deviation(target: MetricTarget, pilot: Estimate) -> float:
 
 def _parse_parameter(setup: Setup, text: str) -> Parameter:
     """Return the parameter that a `--vary` option (NAME or NAME=LOW:HIGH) names, with its range."""
-    with placed(f"--vary {text}"):
+    with prefix_errors(f"--vary {text}"):
         name, _, range_text = text.rpartition("=") if "=" in text else (text, "", ":")
         parameter = find_parameter(setup, name)
         if range_text.count(":") != 1:

@@ -18,7 +18,7 @@ from ..balance.targets import MetricTarget
 from ..ladders import flags, shell_line
 from ..play import mostly_repeats
 from ..presentation.pages import page
-from ..presentation.wording import columns, interval_text, label, listed, metric_text
+from ..presentation.wording import columns, interval_text, listed, metric_label, metric_text
 from ..stats import Estimate, changes
 
 FORMAT = 1
@@ -153,9 +153,11 @@ class Tuned(BaseModel):
             return f"Met: change {edits}." if edits else "Met as it is: nothing needs to change."
         nearest = f"to change {edits}" if edits else "the game as it is"
         if self.is_open:
-            unproved = listed(label(each.metric) for each in self.targets if each.outcome != "met")
+            unproved = listed(
+                metric_label(each.metric) for each in self.targets if each.outcome != "met"
+            )
             return f"Not proved: {unproved}. The best found is {nearest}."
-        missed = listed(map(label, self.out_of_reach))
+        missed = listed(map(metric_label, self.out_of_reach))
         return f"Out of reach: {missed}. The nearest found is {nearest}."
 
     @property
@@ -178,7 +180,7 @@ class Tuned(BaseModel):
             notes.append(f"Widen a target or a range, or --vary another number.{ends}")
         targeted = {target.metric for target in self.targets}
         others = [
-            f"{label(name)} from {metric_text(change.before)} to {metric_text(change.after)}"
+            f"{metric_label(name)} from {metric_text(change.before)} to {metric_text(change.after)}"
             for name, change in changes(self.metrics_before, self.metrics).items()
             if change.verdict == "moved" and name not in targeted
         ]
@@ -197,7 +199,7 @@ class Tuned(BaseModel):
             before, after = self.metrics_before.get(name), self.metrics.get(name)
             values = [metric_text(each) if each else "" for each in (before, after)]
             interval = interval_text(after) if after else ""
-            rows.append([label(name), wanted, *values, interval, outcome])
+            rows.append([metric_label(name), wanted, *values, interval, outcome])
         return rows
 
     def json_text(self) -> str:

@@ -12,7 +12,7 @@ from ..balance.batch import Simulation
 from ..balance.parameters import with_parameters
 from ..balance.setup import Setup
 from ..ladders import Ladder, ladder_arguments, load_ladder, numbers_bytes
-from ..presentation.wording import short
+from ..presentation.wording import shortened
 from ..running import Arena
 from ..verdicts import headline, judge, play_tournament
 from .confirming import confirm
@@ -105,7 +105,7 @@ def _check_ladder(old: Setup, new: Setup, table_changed: bool, arena: Arena) -> 
     try:
         ladder = _load_ladder_under(old, new, {name: new.players[0]} if is_tuned_tier else {})
     except InputError as error:
-        return LadderCheck(None, None, f"It could not be played: {short(str(error), 300)}")
+        return LadderCheck(None, None, f"It could not be played: {shortened(str(error), 300)}")
     if len(ladder.tiers) < 2:
         return None
     arena.note("Playing the ladder under the new numbers.")

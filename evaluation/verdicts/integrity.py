@@ -8,7 +8,7 @@ from itertools import combinations, product
 from pathlib import Path
 
 from ...envs.core import Board, InputError
-from ...envs.io import damaged, read_stored, stored
+from ...envs.io import damaged_error, read_stored, validate_stored
 from ..ladders import Claims
 from ..play import SCORE_SCALE, CellTerm
 from ..stats import Moments
@@ -37,7 +37,7 @@ def load_results(path: str | Path) -> Results:
     if "newcomer" in results.data:
         raise InputError(f"{path}: holds a gauntlet: give the folder of a whole tournament")
     if ("starts" in results.data) != (results.data["format"] == STARTS_FORMAT):
-        raise damaged(path, _WHAT, "its format and its start positions don't match", _FIX)
+        raise damaged_error(path, _WHAT, "its format and its start positions don't match", _FIX)
     return _checked(results, path)
 
 
@@ -46,15 +46,15 @@ def load_gauntlet(path: Path) -> Results:
     path = path / GAUNTLET if path.is_dir() else path
     results = Results(read_stored(path, ResultsData, _WHAT, _FIX, GAUNTLET_FORMAT))
     if results.data.get("newcomer") not in results.players or len(results.players) < 2:
-        raise damaged(path, _WHAT, "its newcomer and its players don't match", _FIX)
+        raise damaged_error(path, _WHAT, "its newcomer and its players don't match", _FIX)
     return _checked(results, path)
 
 
 def _checked(results: Results, path: Path) -> Results:
     """Return `results`, or raise `InputError` naming `path` if they contradict themselves."""
-    stored(Claims, results.data["claims"], path, _WHAT, _FIX)
+    validate_stored(Claims, results.data["claims"], path, _WHAT, _FIX)
     for fault in _contradictions(results):
-        raise damaged(path, _WHAT, fault, _FIX)
+        raise damaged_error(path, _WHAT, fault, _FIX)
     return results
 
 

@@ -61,7 +61,7 @@ def _move_seconds(game: Game, player: Player, deal: Deal) -> list[float]:
     with agents_of([player], game) as (agent,):
         agents = [_TimedAgent(agent.in_seat(seat), seconds) for seat in (0, 1)]
         for number in range(_MOST_GAMES + 1):
-            seeds, start = deal.dealt(game.board, number)
+            seeds, start = deal.seeds_and_start(game.board, number)
             most = min(deal.move_cap, len(start.moves) + cap)
             play_game(game, agents, seeds, deal.opening_plies, None, most, start)
             if not number:

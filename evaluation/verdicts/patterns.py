@@ -5,7 +5,7 @@ from itertools import pairwise, product
 from statistics import fmean
 
 import numpy as np
-from scipy.sparse.csgraph import shortest_path
+import scipy
 
 from ...envs.core import Board
 from ..ladders import Anchor
@@ -69,7 +69,9 @@ def beat_cycles(results: Results, board: Board) -> list[list[str]]:
     beats = np.array(
         [[a != b and results.share(board, a, b).low > 0.5 for b in names] for a in names]
     )
-    distance, previous = shortest_path(beats, unweighted=True, return_predecessors=True)
+    distance, previous = scipy.sparse.csgraph.shortest_path(
+        beats, unweighted=True, return_predecessors=True
+    )
     cycles: dict[frozenset, list[str]] = {}
     for start in range(len(names)):
         closing = np.where(beats[:, start], distance[start], np.inf)

@@ -8,7 +8,7 @@ from typing import Any
 from ...envs.core import MAX_PLIES, Board, InputError, unknown
 from ...envs.io import lined_json, sheet_bytes, validate
 from ..ladders import Claims
-from ..play import SCORE_SCALE, Deal, PairTotals, Start, both_seats, independent
+from ..play import SCORE_SCALE, Deal, PairTotals, Start, both_seats, independent_openings
 from ..stats import ERROR, Estimate, Moments, error_at_look, score_interval, share_interval
 from .results_file import FORMAT, RESULTS, CellRow, ResultsData, RosterRow
 
@@ -108,9 +108,11 @@ class Results:
     def distinct(self, board: Board, *cells: tuple[str, str]) -> int:
         """Return how many of the openings that these cells share count as independent samples."""
         different = (self.cell(board, *pair)["distinct_games"] for pair in cells)
-        return independent(self.games(board, *cells), different, self.data["distinct_cap"])
+        return independent_openings(self.games(board, *cells), different, self.data["distinct_cap"])
 
-    def evidence(self, board: Board, *cells: tuple[str, str], total: str = "") -> tuple[int, float]:
+    def samples_and_error(
+        self, board: Board, *cells: tuple[str, str], total: str = ""
+    ) -> tuple[int, float]:
         """Return the independent openings and the allowed error, for an interval on these cells.
 
         `total` names their sum, if the interval is on one. The error is below 5% in a run that
@@ -124,17 +126,20 @@ class Results:
 
     def share(self, board: Board, player: str, opponent: str) -> Estimate:
         """Estimate `player`'s share against `opponent`, from 0 to 1, over both seats."""
-        evidence = self.evidence(board, *both_seats(player, opponent))
+        evidence = self.samples_and_error(board, *both_seats(player, opponent))
         return share_interval(self.pair(board, player, opponent).points, *evidence)
 
     def diff(self, board: Board, player: str, opponent: str) -> Estimate:
         """Estimate `player`'s mean score less `opponent`'s, over both seats."""
-        evidence = self.evidence(board, *both_seats(player, opponent))
+        evidence = self.samples_and_error(board, *both_seats(player, opponent))
         return score_interval(self.pair(board, player, opponent).diffs, 2 * SCORE_SCALE, *evidence)
 
     def cell_estimates(self, board: Board, first: str, second: str) -> dict[str, Estimate]:
         """Estimate the first mover's `share`, its `win` and `loss` rates, and its score `diff`."""
-        cell, evidence = self.cell(board, first, second), self.evidence(board, (first, second))
+        cell, evidence = (
+            self.cell(board, first, second),
+            self.samples_and_error(board, (first, second)),
+        )
         wins, draws, losses = cell["wins"], cell["draws"], cell["losses"]
         return {
             "share": share_interval([losses, draws, wins], *evidence),

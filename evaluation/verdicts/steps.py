@@ -104,7 +104,7 @@ def step_parts(results: Results, board: Board, number: int) -> dict[str, list[Pa
     for gap in _gaps(results.tiers, number, results.has_score):
         moments = results.sum(board, _sum_name(number, gap))
         cells = frozenset(term.cell for term in gap.terms)
-        distinct, error = results.evidence(board, *cells, total=_sum_name(number, gap))
+        distinct, error = results.samples_and_error(board, *cells, total=_sum_name(number, gap))
         if not gap.is_score:
             estimate = gap_interval(moments, gap.divisor, gap.reach, distinct, error)
         else:

@@ -67,7 +67,7 @@ def tournament_rounds(
     while games < (ladder.max_games or 0) and (wanted := _open_cells(results)):
         games = min(2 * games, ladder.max_games or 0)
         playing = [
-            matches.further(cells, games)
+            matches.continued(cells, games)
             for matches in playing
             # A cell that has stopped stays so, since its games must follow on from one another.
             if (cells := wanted.get(matches.game.board, set()) & matches.cells.keys())
@@ -95,7 +95,7 @@ def _with_further_games(
     def with_independent(results: Results, row: SumRow) -> SumRow:
         """Return a sum's row with its count of independent openings, unless it already has one."""
         cells = (term.cell for term in sums[row["name"]])
-        openings, _ = results.evidence(row["board"], *cells, total=row["name"])
+        openings, _ = results.samples_and_error(row["board"], *cells, total=row["name"])
         return {**row, "independent": openings}
 
     # Count each sum's openings before its cells grow, in case the sum does not grow with them.
@@ -190,7 +190,7 @@ def gather_results(ladder: Ladder, boards: Sequence[Matches]) -> Results:
     }
     if ladder.max_games is not None:
         data["max_games"] = ladder.max_games
-    if ladder.deal.cap():
+    if ladder.deal.cap_setting():
         data["move_cap"] = ladder.deal.move_cap
     if ladder.starts:
         data["format"], data["starts"] = STARTS_FORMAT, list(_start_rows(ladder))

@@ -15,7 +15,7 @@ from ladderproof.agents import Table
 from ladderproof.agents.export import export
 from ladderproof.agents.simple.mcts import Search
 from ladderproof.envs import make_game
-from ladderproof.envs.user.actions import number_of
+from ladderproof.envs.user.actions import action_number_of_text
 
 # As a part of the class, a probe reaches what is private to it.
 PROBE = """
@@ -158,9 +158,9 @@ def test_no_text_depends_on_the_culture(folder):
         ActionName = (s, action) => $"bet {-0.5}", Observation = (s, seat) => $"pot {1.5}" }"""
     position = f'new Position<string, int>({rules}, "")'
     cases = {
-        "ActionNumber((1, -1))": number_of("(1, -1)"),
-        "ActionNumber((1, 0.5))": number_of("(1, 0.5)"),
-        "ActionNumber(new { X = -1 })": number_of("{ X = -1 }"),
+        "ActionNumber((1, -1))": action_number_of_text("(1, -1)"),
+        "ActionNumber((1, 0.5))": action_number_of_text("(1, 0.5)"),
+        "ActionNumber(new { X = -1 })": action_number_of_text("{ X = -1 }"),
         "Shown(Plain.Of(new Dictionary<(int, int), int> { [(0, -1)] = 1 }))": '{"(0, -1)":1}',
         f"{position}.Name(0)": "bet -0.5",
         f"{position}.View(0)": "pot 1.5",

@@ -39,7 +39,9 @@ def test_the_kernel_gives_the_sums_of_the_specification():
     game = make_game(f"{KALAH}:FeaturedKalah")
     dense, batch = random_dense(game, channels=64).on(game), game.batch()
     positions = [state.search_copy(0).inner for state, _, _ in fixed_positions(game)][:13]
-    seen = dense.encoding.look(batch, positions, batch.movers(positions), batch.legal(positions))
+    seen = dense.encoding.encode_positions(
+        batch, positions, batch.movers(positions), batch.legal(positions)
+    )
 
     def through(layer, inputs):
         return (

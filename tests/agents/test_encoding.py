@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ladderproof.agents.encoding.encoding import SPARE_ROWS, Encoding, Sight
+from ladderproof.agents.encoding.encoding import SPARE_ROWS, Encoding, RawPositions
 from ladderproof.agents.encoding.layout import Layout
 from ladderproof.agents.encoding.levels import Levels
 from ladderproof.agents.encoding.survey import learn_layout
@@ -92,7 +92,7 @@ def test_a_number_is_shared_between_the_levels_around_it():
 
 def test_actions_that_the_samples_never_showed_still_get_a_row():
     def sight(legal):
-        return Sight([0], [legal], [[1]], None, None, None)
+        return RawPositions([0], [legal], [[1]], None, None, None)
 
     encoding = Encoding.learn(sight([-(2**62), 7]), [])
     rows = encoding.encode(sight([7, 8, 2**62, -(2**62)])).rows.tolist()

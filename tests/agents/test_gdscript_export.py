@@ -22,7 +22,7 @@ from ladderproof.agents.simple.mcts import Search
 from ladderproof.envs import make_game
 from ladderproof.envs.core.errors import InputError
 from ladderproof.envs.core.seeding import MAX_SEED, draw
-from ladderproof.envs.user.actions import number_of
+from ladderproof.envs.user.actions import action_number_of_text
 
 # Each means the same in Godot 3 and 4. Look in both references before adding one, and mind that
 # Godot 3's float(), min(), max(), clamp() and posmod() have only 32 bits.
@@ -110,7 +110,7 @@ def test_the_public_functions_give_pythons_numbers_and_leak_nothing(godot, hands
     moves = [tier.agent(game).choose_action(state, MAX_SEED, []) for tier in tiers.values()]
     agent = tiers["net"].agent(game)
     logits = agent.logits(agent.turn(state, 0, 0)).tolist()
-    wanted = [*moves, moves[0], logits, draw(MAX_SEED, 5), -3, *map(number_of, words)]
+    wanted = [*moves, moves[0], logits, draw(MAX_SEED, 5), -3, *map(action_number_of_text, words)]
     assert (printed, errors) == ([*map(str, wanted)], [])
 
 

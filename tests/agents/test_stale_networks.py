@@ -15,7 +15,7 @@ from ladderproof.agents import load_player
 from ladderproof.agents.networks import dense_bytes
 from ladderproof.agents.staleness import RecordedGames, learned_game, recording
 from ladderproof.envs import InputError, make_game
-from ladderproof.envs.core import behaviour
+from ladderproof.envs.core import behaviour_digests
 from ladderproof.envs.corporate_cards.game import SHIPPED_CARDS
 from ladderproof.envs.io import archive_bytes
 from ladderproof.evaluation import load_ladder, run_tournament
@@ -307,7 +307,11 @@ def write_unrecorded(game, with_run):
     """A network of format 2, and perhaps the parts of its saved run that describe the game."""
     network = replace(random_dense(game), origin={"generations": 3})
     Path("elite.npz").write_bytes(dense_bytes(network))
-    recipe = {"boards": ["default"], "the game's": game.identity(), "play": [behaviour(game)]}
+    recipe = {
+        "boards": ["default"],
+        "the game's": game.identity(),
+        "play": [behaviour_digests(game)],
+    }
     if with_run:
         header = {"format": 1, "generations": 3, "recipe": recipe}
         Path("self-play.npz").write_bytes(archive_bytes(header, {}))

@@ -5,7 +5,7 @@ from networks import random_network, random_positions
 from ladderproof.agents.networks import tree_search
 from ladderproof.agents.networks.layers import OUTPUT_ONE
 from ladderproof.agents.networks.teacher import Teacher
-from ladderproof.agents.networks.tree_search import lead, move_values, search
+from ladderproof.agents.networks.tree_search import move_values, mover_lead, search
 from ladderproof.envs import InputError, make_game
 
 GAME = make_game("cell-division", 5)
@@ -18,7 +18,7 @@ def ignorant(game, positions):
 def oracle(game, positions):
     """No idea of the policy, but the exact value."""
     final = np.nanmax(move_values(game, positions), axis=1)
-    return ignorant(game, positions)[0], (final - lead(game.engine, positions)) * OUTPUT_ONE
+    return ignorant(game, positions)[0], (final - mover_lead(game.engine, positions)) * OUTPUT_ONE
 
 
 def points_lost(positions, found):

@@ -13,7 +13,7 @@ from ladderproof.agents import Table, load_player, load_table
 from ladderproof.agents.core.turns import pick_indices
 from ladderproof.agents.simple.mcts import Search
 from ladderproof.envs import make_game
-from ladderproof.envs.core.sampling import levelled, pick
+from ladderproof.envs.core.sampling import level_near_best, pick
 from ladderproof.envs.core.seeding import draw, game_seeds
 from ladderproof.evaluation import load_ladder, load_results
 from ladderproof.evaluation.play.playing import play_game, play_games
@@ -22,18 +22,18 @@ KALAH = f"{ROOT}/examples/kalah/kalah.py:FeaturedKalah"
 
 
 def test_only_moves_near_the_best_are_raised_to_it():
-    assert levelled([10, 9, 6, 4, 0, 0]) == [10, 10, 10, 4, 0, 0]
-    assert levelled([10, 9, 6, 4, 0, 0], reach=3) == [10, 10, 6, 4, 0, 0]
-    assert levelled([99, 2, 1, 0]) == [99, 2, 1, 0]
-    assert levelled([9, 8, 7, 6, 5, -99, -99, -99, -99]).count(9) == 4
-    assert levelled([3]) == [3]
+    assert level_near_best([10, 9, 6, 4, 0, 0]) == [10, 10, 10, 4, 0, 0]
+    assert level_near_best([10, 9, 6, 4, 0, 0], reach=3) == [10, 10, 6, 4, 0, 0]
+    assert level_near_best([99, 2, 1, 0]) == [99, 2, 1, 0]
+    assert level_near_best([9, 8, 7, 6, 5, -99, -99, -99, -99]).count(9) == 4
+    assert level_near_best([3]) == [3]
 
 
 @given(st.lists(st.integers(-(2**52), 2**52) | st.integers(0, 9), min_size=1), st.integers(0, 99))
 def test_the_kernel_levels_as_python_does(scores, seed):
     for reach in (2, 2**53):
         picked = pick_indices(np.array(scores), [len(scores)], 0, np.array([seed]), 3, reach)
-        assert picked[0] == pick(levelled(scores, reach), 0, draw(seed, 3))
+        assert picked[0] == pick(level_near_best(scores, reach), 0, draw(seed, 3))
 
 
 @pytest.mark.parametrize("kind", ["table", "grid", "plain table", "dense", "guided", "playouts"])

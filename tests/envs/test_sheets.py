@@ -9,15 +9,19 @@ from hypothesis import strategies as st
 
 from ladderproof.envs import InputError
 from ladderproof.envs.io import Headings, read_records
-from ladderproof.envs.io.sheet_slips import refuse_slips
+from ladderproof.envs.io.sheet_slips import refuse_typing_mistakes
 from ladderproof.envs.io.sheet_writer import sheet_bytes
-from ladderproof.envs.io.sheets import fold, read_sheet
+from ladderproof.envs.io.sheets import normalize_name, read_sheet
 from ladderproof.envs.io.text import decode
 
 
 def read(path):
-    sheet = read_sheet(path, lambda text: fold(text) if fold(text) in "ab" else None, ("a", "b"))
-    refuse_slips(sheet, lambda text: False, "ab", "b")
+    sheet = read_sheet(
+        path,
+        lambda text: normalize_name(text) if normalize_name(text) in "ab" else None,
+        ("a", "b"),
+    )
+    refuse_typing_mistakes(sheet, lambda text: False, "ab", "b")
     return {row.text("a"): row.number("b") for row in sheet.rows}
 
 

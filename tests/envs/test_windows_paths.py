@@ -4,7 +4,7 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 
-from ladderproof.envs.hosted.rules import find_rules, table_spec
+from ladderproof.envs.hosted.rules import command_table_spec, find_rules
 from ladderproof.envs.programs.listed_files import common_folder, pack
 
 
@@ -17,7 +17,7 @@ from ladderproof.envs.programs.listed_files import common_folder, pack
     ],
 )
 def test_a_command_keeps_its_words_through_its_name(tmp_path, words):
-    assert find_rules(table_spec({"command": words}), tmp_path).words == words
+    assert find_rules(command_table_spec({"command": words}), tmp_path).words == words
 
 
 def test_a_typed_command_keeps_its_backslashes(tmp_path):

@@ -13,7 +13,7 @@ from ladderproof.evaluation.comparing.compare import compare
 from ladderproof.evaluation.comparing.diff import compare_results
 from ladderproof.evaluation.running.arena import Arena
 from ladderproof.evaluation.stats.intervals import Estimate
-from ladderproof.evaluation.sweeps.blend import parse_amounts
+from ladderproof.evaluation.sweeps.blend import blend_amounts
 from ladderproof.evaluation.sweeps.blend_curves import classify_shape
 from ladderproof.evaluation.verdicts.integrity import load_results
 
@@ -70,7 +70,7 @@ def test_a_sweep_finds_the_halfway_blend(ladderproof):
     data = json.loads(Path("s/sweep.json").read_text())
     diffs = {(p["amount"], p["against"]): p["diff"]["value"] for p in data["points"]}
     assert diffs[0, "medium"] == diffs[1, "hard"] == 0
-    amounts = parse_amounts(None, 11)
+    amounts = blend_amounts(None, 11)
     assert data["boards"][0]["halfway"] == min(
         amounts, key=lambda a: abs(diffs[a, "medium"] + diffs[a, "hard"])
     )
@@ -112,4 +112,4 @@ def test_the_proposed_blends_split_the_gap_evenly(ladderproof):
 )
 def test_bad_amounts_are_refused(text):
     with pytest.raises(InputError, match="--amounts"):
-        parse_amounts(text)
+        blend_amounts(text)

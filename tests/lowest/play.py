@@ -35,7 +35,7 @@ NO_COMMAND = """
 import gymnasium, pathlib
 from ladderproof.envs.io import OutputFolder
 folder = OutputFolder(pathlib.Path("out"))
-with folder.held(), folder.held():  # As training does.
+with folder.locked(), folder.locked():  # As training does.
     pass
 env = gymnasium.make("ladderproof.envs:CellDivision-v0")
 env.step(env.reset(seed=0)[1]["action_mask"].argmax())

@@ -12,7 +12,7 @@ from ladderproof.agents.networks.layers import Layers, quantize
 from ladderproof.agents.networks.network import Network
 from ladderproof.agents.staleness import RecordedGames, record_games
 from ladderproof.envs import make_game
-from ladderproof.training.self_play.survey import payoff_of, survey_game
+from ladderproof.training.self_play.survey import learn_payoff, survey_game
 
 
 def random_network(blocks=1, channels=32, gain=1.0, seed=0):
@@ -56,7 +56,7 @@ def random_dense(game, channels=32, seed=0, boards=None, **settings):
             for (a, b), scale, ceiling in zip(pairwise(widths), scales, ceilings, strict=True)
         ]
         made[board] = Dense(survey.encoding, Layers.of(layers))
-    payoff = payoff_of(game, [*surveys.values()])
+    payoff = learn_payoff(game, [*surveys.values()])
     return DenseNetwork(game.name, game.version, made, payoff, **settings)
 
 

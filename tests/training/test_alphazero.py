@@ -2,7 +2,7 @@ import numpy as np
 from networks import random_network, random_positions
 
 from ladderproof.agents import load_player
-from ladderproof.agents.networks.tree_search import lead, move_values, search
+from ladderproof.agents.networks.tree_search import move_values, mover_lead, search
 from ladderproof.envs import make_game
 from ladderproof.training.alphazero.labelling import batch_policy, imitation_samples
 from ladderproof.training.alphazero.opponent_mistakes import points_given_away
@@ -40,7 +40,9 @@ def test_a_tables_rollouts_value_the_last_move_exactly():
         samples = imitation_samples(game, load_player("hard", game), 10, np.random.default_rng(0))
         last = game.engine.plies(samples.positions) == game.length - 1
         final = np.nanmax(move_values(game, samples.positions[last]), axis=1)
-        assert (samples.values[last] + lead(game.engine, samples.positions[last]) == final).all()
+        assert (
+            samples.values[last] + mover_lead(game.engine, samples.positions[last]) == final
+        ).all()
 
 
 def test_an_untrained_network_can_throw_a_drawn_game_and_elite_cannot():

@@ -13,7 +13,7 @@ from ladderproof.evaluation import load_results
 from ladderproof.training.self_play import fitting, survey
 from ladderproof.training.self_play.late_actions import LateActions
 from ladderproof.training.self_play.model import DenseModel
-from ladderproof.training.self_play.survey import payoff_of, survey_game
+from ladderproof.training.self_play.survey import learn_payoff, survey_game
 from ladderproof.training.self_play.trainer import SelfPlay
 
 TRAIN = "train elite --game rules.py:Rules --blocks 1 --no-plots --workers 1"
@@ -109,7 +109,7 @@ def test_a_pair_that_is_already_the_movers_first_is_left_alone(ladderproof):
 def test_a_long_game_is_surveyed_to_its_end_in_a_bounded_sample(ladderproof):
     game = write_rules("    plies = 6001")
     found = survey_game(game)
-    assert found.plies == 6001 and payoff_of(game, [found]).win
+    assert found.plies == 6001 and learn_payoff(game, [found]).win
 
 
 def test_a_game_that_chance_never_wins_is_learned_and_its_ending_recorded(ladderproof):
@@ -164,7 +164,8 @@ def test_a_finished_network_scores_late_actions_as_training_did(ladderproof, act
     batch = write_rules(f"{legal} + [7, -3, 1001]").batch()
     positions = batch.start([0])
     seen, whole = (
-        e.look(batch, positions, [0], batch.legal(positions)) for e in (encoding, finished.encoding)
+        e.encode_positions(batch, positions, [0], batch.legal(positions))
+        for e in (encoding, finished.encoding)
     )
     assert [*late.assign_rows(seen, encoding, batch, positions).values()] == [1001]
     assert (

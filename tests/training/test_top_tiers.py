@@ -11,7 +11,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from ladderproof.agents import load_player
 from ladderproof.agents.networks.layers import OUTPUT_ONE, network_input
 from ladderproof.agents.networks.network_file import load_network, network_bytes
-from ladderproof.agents.networks.tree_search import lead, move_values
+from ladderproof.agents.networks.tree_search import move_values, mover_lead
 from ladderproof.envs import InputError, make_game
 from ladderproof.envs.core.seeding import game_seeds
 from ladderproof.evaluation.play.outcomes import SCORE_SCALE
@@ -144,7 +144,7 @@ def test_solved_values_are_exact_in_both_seats_however_badly_the_game_is_played(
     examples = search_samples(game, random_network(), 2, players, seats, random)
     values = move_values(game, examples.positions)
     best = np.nanmax(values, axis=1)
-    assert (examples.values + lead(game.engine, examples.positions)).tolist() == best.tolist()
+    assert (examples.values + mover_lead(game.engine, examples.positions)).tolist() == best.tolist()
     assert (values[np.arange(len(best)), examples.policies.argmax(axis=1)] == best).all()
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic import Field
 
-from ...envs.io import Strict, archive_bytes, read_archive, restoring, stored
-from ...evaluation.running import Saved
+from ...envs.io import StrictModel, archive_bytes, read_archive, reporting_damage, validate_stored
+from ...evaluation.running import SavedProgress
 from .labelling import Samples
 from .learner import Learner
 
@@ -19,7 +19,7 @@ _DESCRIPTION = "saved training run"
 _MOST_BYTES = 1 << 36
 
 
-class Totals(Strict):
+class Totals(StrictModel):
     """How much training a run has done, and the time that it has taken."""
 
     generations: int = Field(default=0, ge=0)
@@ -28,7 +28,7 @@ class Totals(Strict):
     cpu_seconds: float = 0
 
 
-class _Header(Strict):
+class _Header(StrictModel):
     """The JSON part of a checkpoint."""
 
     format: int
@@ -54,20 +54,22 @@ def checkpoint_bytes(
     return archive_bytes(header, arrays | learner.arrays())
 
 
-def read_checkpoint(path: Path) -> Saved:
-    """Read a checkpoint for `furthest` to choose from. Raise `InputError` if it is damaged."""
+def read_checkpoint(path: Path) -> SavedProgress:
+    """Read a checkpoint for `run_to_resume` to choose from. Raise `InputError` if it is damaged."""
     data, arrays = read_archive(path, _DESCRIPTION, _FORMAT, _MOST_BYTES)
-    header = stored(_Header, data, path, _DESCRIPTION, "leave out --resume to start again")
-    return Saved(path, header.recipe, header.progress.generations, (header.progress, arrays))
+    header = validate_stored(_Header, data, path, _DESCRIPTION, "leave out --resume to start again")
+    return SavedProgress(
+        path, header.recipe, header.progress.generations, (header.progress, arrays)
+    )
 
 
 def restore_checkpoint(
-    saved: Saved, learner: Learner, boards: int
+    saved: SavedProgress, learner: Learner, boards: int
 ) -> tuple[Totals, list[list[Samples]]]:
     """Load a checkpoint into `learner`, and return its totals and each board's replay buffer."""
     totals, arrays = saved.content
     slots = range(min(totals.generations, REPLAY_GENERATIONS))
-    with restoring(saved.path):
+    with reporting_damage(saved.path):
         learner.restore(arrays)
         replay_buffers = [
             [

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...agents.core import Player
-from ...agents.networks import SOLVED_PLIES, Network, lead, require_engine, search
+from ...agents.networks import SOLVED_PLIES, Network, mover_lead, require_engine, search
 from ...agents.tables import Table
-from ...envs.core import MAX_SEED, WEIGHT_SCALE, BatchPolicy, Game, InputError, Linear
+from ...envs.core import MAX_SEED, WEIGHT_SCALE, BatchPolicy, CompiledTable, Game, InputError
 from .opponent_mistakes import points_given_away
 from .settings import MOST_OPPONENTS
 
@@ -80,7 +80,7 @@ def batch_policy(game: Game, player: Player) -> BatchPolicy:
     compiled = player.agent(game).compiled
     if compiled is None:
         raise InputError("training needs opponents that are tables or networks")
-    if isinstance(compiled, Linear):
+    if isinstance(compiled, CompiledTable):
         return lambda positions, seeds, _ply: engine.choose(positions, compiled, seeds)
     return compiled
 
@@ -138,11 +138,11 @@ def search_samples(
     # Work out the target values from the last ply back. Each is the search's value, corrected by
     # how much better the game went on than the search expected of the move that was played. So a
     # poor move that was made to explore costs its position nothing.
-    samples, returns = [], lead(engine, positions)
+    samples, returns = [], mover_lead(engine, positions)
     for each in reversed(plies):
         surprise = np.nan_to_num(-returns - each.played_values)
         returns = each.best_values + _LAMBDA * surprise
-        yet_to_gain = (returns - lead(engine, each.positions)).astype(np.float32)
+        yet_to_gain = (returns - mover_lead(engine, each.positions)).astype(np.float32)
         samples.append(Samples(each.positions, each.policies, yet_to_gain))
     return Samples.join(samples)
 
@@ -167,8 +167,8 @@ def imitation_samples(game: Game, table: Table, games: int, random: np.random.Ge
         seeds = random.integers(MAX_SEED, size=(len(rollouts), _SEEDS_PER_GAME))
         engine.play_out(rollouts, policy, policy, seeds, 0)
         for_this_mover = (-1) ** (length - ply)
-        margins = lead(engine, rollouts).reshape(games, -1).mean(axis=1) * for_this_mover
-        yet_to_gain = (margins - lead(engine, positions)).astype(np.float32)
+        margins = mover_lead(engine, rollouts).reshape(games, -1).mean(axis=1) * for_this_mover
+        yet_to_gain = (margins - mover_lead(engine, positions)).astype(np.float32)
         samples.append(Samples(positions.copy(), softmax(logits), yet_to_gain))
 
         # Adding Gumbel noise and taking the best move samples from the softmax.

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...agents.networks import Network, Searched, appraise, require_engine
+from ...agents.networks import Network, SearchResult, evaluate_without_search, require_engine
 from ...envs.core import BatchPolicy, Game
 
 _CANDIDATES = 5
@@ -20,7 +20,7 @@ def points_given_away(
     game: Game,
     network: Network,
     positions: np.ndarray,
-    searched: Searched,
+    searched: SearchResult,
     prey: Sequence[BatchPolicy],
     seeds: np.ndarray,
     ply: int,
@@ -41,6 +41,6 @@ def points_given_away(
     for policy in prey:
         after_reply = after_move.copy()
         engine.play(after_reply, policy(after_move, seeds[rows], ply + 1))
-        _, values, _ = appraise(game, after_reply, network.evaluate)
+        _, values, _ = evaluate_without_search(game, after_reply, network.evaluate)
         gifts[rows, actions] += np.maximum(values - searched.values[rows, actions], 0)
     return gifts / len(prey)

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import hardtanh
 
-from ...agents.networks import ONE, OUTPUT_ONE, Layer, Layers, quantize
+from ...agents.networks import ACTIVATION_ONE, OUTPUT_ONE, Layer, Layers, quantize
 from ...agents.networks.kernels import CEILING
 
 _INPUT_SCALE = 1 / 8
@@ -86,12 +86,12 @@ class ResNet(nn.Module):
 
     def _scaled_layers(self) -> list[_ScaledLayer]:
         """Return every layer from the stem to the head, with its scales for quantizing."""
-        hidden_scale = np.array([ONE])
+        hidden_scale = np.array([ACTIVATION_ONE])
         head_scale = OUTPUT_ONE * np.array([_LOGIT_SCALE, _VALUE_SCALE])
         return [
             _scaled(self.stem, _INPUT_SCALE, hidden_scale),
-            *(_scaled(layer, 1 / ONE, hidden_scale) for layer in self.tower),
-            _scaled(self.head, 1 / ONE, head_scale),
+            *(_scaled(layer, 1 / ACTIVATION_ONE, hidden_scale) for layer in self.tower),
+            _scaled(self.head, 1 / ACTIVATION_ONE, head_scale),
         ]
 
 
@@ -111,7 +111,7 @@ def _scaled(layer: nn.Module, input_unit: float, output_scale: np.ndarray) -> _S
 
 def _clipped_relu(values: Tensor) -> Tensor:
     """Clip activations to the range that the integer network can hold."""
-    return hardtanh(values, 0, CEILING / ONE)
+    return hardtanh(values, 0, CEILING / ACTIVATION_ONE)
 
 
 def _dequantize(layer: Layer) -> tuple[np.ndarray, np.ndarray]:

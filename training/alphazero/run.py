@@ -21,7 +21,7 @@ from ...agents.shipped import load_player, shipped_names
 from ...envs.core import Game, derive
 from ...envs.io import OutputFolder, write_file
 from ...evaluation.play import Deal, mean_lead, play_both_seats
-from ...evaluation.running import furthest
+from ...evaluation.running import run_to_resume
 from ..candidates import saved_runs
 from ..loop import (
     CURVES,
@@ -88,7 +88,7 @@ def train_network(
 
     `command` is recorded in that file as the command that made it.
     """
-    with OutputFolder(out, f"train {task.name}", history=True).held() as folder:
+    with OutputFolder(out, f"train {task.name}", history=True).locked() as folder:
         run = _NetworkRun(task, folder, resume, command)
         with threadpool_limits(1, "blas"):
             train_until_finished(run, run.folder.path / CURVES, report)
@@ -111,7 +111,7 @@ class _NetworkRun(TrainingRun):
         self._totals = Totals()
         self._replay_buffers: list[list[Samples]] = [[] for _ in task.games]
         checkpoints = saved_runs(out, CHECKPOINT_FILE)
-        saved = furthest(checkpoints, read_checkpoint, self._recipe) if resume else None
+        saved = run_to_resume(checkpoints, read_checkpoint, self._recipe) if resume else None
         if saved:
             self._totals, self._replay_buffers = restore_checkpoint(
                 saved, self._learner, len(task.games)

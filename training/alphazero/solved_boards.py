@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...agents.networks import OUTPUT_ONE, Network, lead, require_engine, search
+from ...agents.networks import OUTPUT_ONE, Network, mover_lead, require_engine, search
 from ...envs.core import Game
 from .labelling import Samples, softmax
 
@@ -65,7 +65,7 @@ def _reachable_positions(game: Game, network: Network) -> Iterator[_SolvedPly]:
             if ply % 2 == seat:
                 solved = search(game, positions, network.evaluate, 1, solved_plies=length)
                 best_values = np.nanmax(solved.values, axis=1)
-                yet_to_gain = (best_values - lead(engine, positions)).astype(np.float32)
+                yet_to_gain = (best_values - mover_lead(engine, positions)).astype(np.float32)
                 logits, _ = network.evaluate(game, positions)
                 logits = np.where(legal, logits, -np.inf)
                 yield _SolvedPly(

@@ -14,11 +14,11 @@ from pydantic import Field
 from ...agents.core import Player
 from ...agents.networks import is_exact
 from ...envs.core import Game, InputError, counted
-from ...envs.io import Strict
+from ...envs.io import StrictModel
 from ...evaluation.calibration.descent import MOST_RUNGS, RATING_GAMES
 from ...evaluation.play import FIRST_BLOCK, Deal, play_both_seats
 from ...evaluation.presentation.wording import duration
-from ..self_play.plan import FIT_SECONDS
+from ..self_play.plan import FIT_SECONDS_PER_POSITION
 from ..self_play.survey import Survey
 
 
@@ -54,7 +54,7 @@ _USUAL_STEPS, _LEAST_STEPS = 400_000, 10_000
 """The steps of PPO for a table. With time for fewer than the least, no table is trained."""
 
 
-class Proof(Strict):
+class Proof(StrictModel):
     """How much Elite searches, and how many games a seat aim each tier and prove the ladder."""
 
     simulations: int = Field(ge=0, le=max(_SIMULATIONS))
@@ -115,7 +115,7 @@ class Costs:
         return simulations * self.simulation if simulations else 0
 
 
-class Budget(Strict):
+class Budget(StrictModel):
     """What a build sets aside for its other stages. Training Elite gets the rest of the time."""
 
     hard_steps: int = Field(ge=0)
@@ -209,7 +209,7 @@ def plan_budget(
     hard_seconds = _START_SECONDS + steps * step_seconds if steps else 0
 
     # Elite gets the rest, which must be enough to learn something.
-    game_seconds = plies * (move_seconds + FIT_SECONDS) / workers
+    game_seconds = plies * (move_seconds + FIT_SECONDS_PER_POSITION) / workers
     elite_seconds = left - proving_seconds - hard_seconds
     least = max(_LEAST_SELF_PLAY_GAMES * game_seconds, _START_SECONDS)
     timing = (

@@ -28,14 +28,14 @@ from ...envs.core import (
     counted,
     derive,
 )
-from ...envs.io import OutputFolder, Strict, as_json, lined_json, read_stored
+from ...envs.io import OutputFolder, StrictModel, as_json, lined_json, read_stored
 from ...evaluation.calibration.carrying import OldSettings
 from ...evaluation.calibration.descent import LARGEST_STEP, Room, design_down
 from ...evaluation.calibration.design import YARDSTICK, Design
 from ...evaluation.calibration.measuring import logit
 from ...evaluation.calibration.run import Confirmation, prove_design
 from ...evaluation.calibration.summary import Calibration
-from ...evaluation.gates.baseline import baseline_text, snapshot
+from ...evaluation.gates.baseline import baseline_text, make_baseline
 from ...evaluation.ladders import (
     Entrant,
     Ladder,
@@ -46,14 +46,14 @@ from ...evaluation.ladders import (
     load_ladder,
 )
 from ...evaluation.presentation.wording import percent
-from ...evaluation.running import Arena, Saved, furthest
+from ...evaluation.running import Arena, SavedProgress, run_to_resume
 from ...evaluation.verdicts import Verdict, can_play_on, further_cap
 from ..ppo.run import train_hard
 from ..ppo.settings import HardSettings
 from ..self_play.run import train_by_self_play
-from ..self_play.settings import USUAL_MINUTES, SelfPlaySettings
+from ..self_play.settings import DEFAULT_MINUTES, SelfPlaySettings
 from ..self_play.survey import survey_game
-from ..settings import Flags
+from ..settings import FlagSettings
 from .budget import Budget, Costs, Proof, plan_budget, timed_costs
 from .varying import least_variety, measured_variety
 
@@ -72,10 +72,10 @@ _MOVE_CAP_FACTOR = 10
 _LEAST_MOVE_CAP = 1000
 
 
-class BuildSettings(Flags):
+class BuildSettings(FlagSettings):
     """The flags of `build` that decide which ladder it makes."""
 
-    minutes: float = Field(default=USUAL_MINUTES, gt=0, le=_MOST_MINUTES)
+    minutes: float = Field(default=DEFAULT_MINUTES, gt=0, le=_MOST_MINUTES)
     tiers: int = Field(default=4, ge=2, le=MAX_PLAYERS)
     step: float = Field(default=100 * LARGEST_STEP, ge=55, le=99)
     """The largest share that a tier may take from the one below, in percent."""
@@ -84,7 +84,7 @@ class BuildSettings(Flags):
     """For how many moves each tier varies its play. By default this suits the game's length."""
 
 
-class _Plan(Strict):
+class _Plan(StrictModel):
     """The content of `build.json`. A choice is None until the build reaches the stage that makes
     it.
     """
@@ -144,7 +144,7 @@ def build(request: BuildRequest) -> Built:
     check_max_games(request.max_games, least=1)
     ladder = load_ladder(**request.ladder, players=[])
     require_sound(ladder.game, ladder.boards)
-    with OutputFolder(request.out, "build", history=True).held() as folder:
+    with OutputFolder(request.out, "build", history=True).locked() as folder:
         stages = _Build(request, ladder, folder)
         entrants = [Entrant("random", Table()), *stages.train_table()]
         calibration = stages.prove(*stages.train_elite(entrants))
@@ -152,7 +152,7 @@ def build(request: BuildRequest) -> Built:
             _withdraw_proof(folder)
             return Built(calibration, [])
         proved = load_ladder(folder.path / LADDER)
-        baseline = snapshot(calibration.first_round, calibration.verdict, proved)
+        baseline = make_baseline(calibration.first_round, calibration.verdict, proved)
         folder.write({BASELINE: baseline_text(baseline)})
         return Built(calibration, export(proved.players, proved.game, to, folder.path / _EXPORT))
 
@@ -169,10 +169,10 @@ def _withdraw_proof(folder: OutputFolder) -> None:
             folder.set_aside(name)
 
 
-def _read_plan(path: Path) -> Saved:
+def _read_plan(path: Path) -> SavedProgress:
     """Read a `build.json`, as the saved progress of a build."""
     plan = read_stored(path, _Plan, "build's plan", "leave out --resume to start again")
-    return Saved(path, plan.settings, 0, plan)
+    return SavedProgress(path, plan.settings, 0, plan)
 
 
 class _Build:
@@ -191,11 +191,11 @@ class _Build:
         self._costs: Costs | None = None
 
         asked = settings.model_dump() | self.ladder.settings()
-        saved = furthest([folder.path / PLAN], _read_plan, asked) if request.resume else None
+        saved = run_to_resume([folder.path / PLAN], _read_plan, asked) if request.resume else None
         self.resumes, self.was_proving = saved is not None, bool(saved and saved.content.proof)
         if saved:
             self.plan: _Plan = saved.content
-            folder.carry_on(PLAN)
+            folder.continue_run(PLAN)
             return
         seconds = 60 * settings.minutes
         spent = seconds - request.seconds_left
@@ -214,7 +214,7 @@ class _Build:
 
     def _training_folder(self, name: str) -> AbstractContextManager[OutputFolder]:
         """Hold the folder in which "hard" or "elite" is trained."""
-        return OutputFolder(self.folder.path / _TRAINING / name, f"train {name}", True).held()
+        return OutputFolder(self.folder.path / _TRAINING / name, f"train {name}", True).locked()
 
     def train_table(self) -> list[Entrant]:
         """Train a table with PPO, and return it. The list is empty if the plan has no table."""

@@ -87,7 +87,7 @@ def train_elite_linear(
         "cpu_seconds": round(time.process_time() - cpu_start),
     }
     text = table_text(replace(run.table_at(run.mean), origin=origin), game, _HEADING)
-    with OutputFolder(out, "train elite-linear", history=True).held() as folder:
+    with OutputFolder(out, "train elite-linear", history=True).locked() as folder:
         destination = training_folder(folder, _TABLE_FILE)
         destination.write({_TABLE_FILE: text}, players=[_TABLE_FILE])
     return destination.path / _TABLE_FILE

@@ -10,9 +10,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from ...agents.core import Player, agents_of
-from ...agents.simple.book import Book, Spot
+from ...agents.simple.book import Book, BookKey
 from ...envs.core import CHANCE, MAX_PLIES, Game, counted, derive, game_seeds
-from ...evaluation.play import Deal, duel, play_games, walk
+from ...evaluation.play import Deal, duel, play_games, replay_moves
 from ...evaluation.presentation.wording import figure_table, percent, share_text
 from ...evaluation.running import Arena
 from ...evaluation.stats import Estimate, estimate_data, share_interval
@@ -38,7 +38,7 @@ class _Line(NamedTuple):
 class _Turn(NamedTuple):
     """One of the person's turns in a line."""
 
-    spot: Spot
+    spot: BookKey
     move: int
     legal_count: int
 
@@ -154,7 +154,7 @@ def _learn_lines(
     return lines
 
 
-def _prefix_in_book(book: dict[Spot, int], seat: int, moves: Sequence[int]) -> tuple[int, ...]:
+def _prefix_in_book(book: dict[BookKey, int], seat: int, moves: Sequence[int]) -> tuple[int, ...]:
     """Return a game's moves up to and including the last one that came from the book."""
     lengths = (
         ply + 1 for ply, move in enumerate(moves) if book.get((seat, tuple(moves[:ply]))) == move
@@ -164,7 +164,7 @@ def _prefix_in_book(book: dict[Spot, int], seat: int, moves: Sequence[int]) -> t
 
 def _persons_turns(game: Game, line: _Line) -> list[_Turn]:
     """Replay a line, and return the turns in which the person moves."""
-    positions = walk(game, line.chance_seed, line.moves)
+    positions = replay_moves(game, line.chance_seed, line.moves)
     return [
         _Turn((line.seat, tuple(line.moves[:ply])), move, len(state.legal_actions()))
         for (ply, move), (state, _, _) in zip(enumerate(line.moves), positions, strict=False)
@@ -172,7 +172,7 @@ def _persons_turns(game: Game, line: _Line) -> list[_Turn]:
     ]
 
 
-def _book_moves(game: Game, lines: Sequence[_Line]) -> dict[Spot, int]:
+def _book_moves(game: Game, lines: Sequence[_Line]) -> dict[BookKey, int]:
     """Return the person's move at each spot. Where lines disagree, the earlier one counts."""
     return {turn.spot: turn.move for line in reversed(lines) for turn in _persons_turns(game, line)}
 
@@ -193,13 +193,13 @@ def book_text(books: Sequence[Memorised], name: str) -> str:
             title = title.removeprefix("default, ")
             if game.has_luck:
                 title += f", game seed {line.chance_seed}"
-            _start, *played = walk(game, line.chance_seed, line.moves)
+            _start, *played = replay_moves(game, line.chance_seed, line.moves)
             moves = (f"[{move}]" if seat == line.seat else move for _, seat, move in played)
             rows += ["", f"{title}:", " ".join(moves)]
     return "\n".join(rows) + "\n"
 
 
-def memorised_text(books: Sequence[Memorised], name: str) -> str:
+def books_summary(books: Sequence[Memorised], name: str) -> str:
     """Return a table of the books' results against `name`, and a conclusion, for the terminal."""
     rows = [["by heart", "share", "moving first", "second", "games", "moves", "with no book"]]
     rows += [

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...agents.core import Agent, Turns
-from ...envs.core import Game, Linear, State, derive, draw, draws, random_action
+from ...envs.core import CompiledTable, Game, State, derive, draw, draws, random_action
 from ...evaluation.play import play_games
 
 _TRIES_PER_ROUND, _MOST_ROUNDS = 48, 40
@@ -86,7 +86,7 @@ class _Student(Agent):
         self._steady, self._varied, self._engine = steady, varied, game.engine
         self._line, self._fixed_plies = line, fixed_plies
         self.trusted, self.in_step = steady.trusted, steady.in_step
-        self.needs_company = steady.needs_company
+        self.prefers_lockstep = steady.prefers_lockstep
         if self._engine and steady.compiled is not None and varied.compiled is not None:
             self.compiled = self._choose_in_engine
 
@@ -130,7 +130,7 @@ class _Student(Agent):
 
         def ask(adviser: Agent, rows: list[int]) -> list[int]:
             """Return the adviser's moves in these games."""
-            return adviser.choose_actions(turns.only(rows))
+            return adviser.choose_actions(turns.subset(rows))
 
         return self._choose_in_many(turns.legal, turns.seeds, turns.ply, ask)
 
@@ -141,7 +141,7 @@ class _Student(Agent):
 
         def ask(adviser: Any, rows: list[int]) -> np.ndarray:
             """Return the adviser's moves in these positions."""
-            if isinstance(adviser.compiled, Linear):
+            if isinstance(adviser.compiled, CompiledTable):
                 return engine.choose(positions[rows], adviser.compiled, seeds[rows])
             return adviser.compiled(positions[rows], seeds[rows], ply)
 

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-from ...envs.core import relative
+from ...envs.core import relative_path
 from ...envs.io import OutputFolder
 from ...evaluation.ladders import Entrant, Ladder
 from ...evaluation.running import Arena
@@ -84,7 +84,7 @@ def _suggest_retries(ladder: Ladder, trained: Trained, old: Entrant) -> dict[str
     defaults = {flag: None for flag in trained.flags if flag not in kept} | {"steps": steps}
     retries = {}
     if (table := old.player.as_table()) and Path(table.source).is_file():
-        warm_start = {"warm_start": relative(table.source, Path())}
+        warm_start = {"warm_start": relative_path(table.source, Path())}
         retries["Start from the old table, and train for longer"] = defaults | warm_start
     several_seeds = defaults | {"seeds": _RETRY_SEEDS}
     retries[f"Train {_RETRY_SEEDS} seeds from nothing, and keep the best"] = several_seeds

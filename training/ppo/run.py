@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ...agents.shipped import CHECKPOINT, everyday_player, load_player
+from ...agents.shipped import CHECKPOINT, default_player_name, load_player
 from ...agents.tables import Table, l1_norm, load_table, require_table, table_text
-from ...envs.core import InputError, behaviour, derive
-from ...envs.io import OutputFolder, restoring
+from ...envs.core import InputError, behaviour_digests, derive
+from ...envs.io import OutputFolder, reporting_damage
 from ...envs.user.data_files import data_files
 from ...evaluation.ladders import (
     Checkup,
@@ -20,7 +20,14 @@ from ...evaluation.ladders import (
     ladder_command,
 )
 from ...evaluation.play import Deal
-from ...evaluation.running import DATA_FILES, Arena, Saved, cannot_resume, differences, furthest
+from ...evaluation.running import (
+    DATA_FILES,
+    Arena,
+    SavedProgress,
+    cannot_resume,
+    differences,
+    run_to_resume,
+)
 from ..candidates import saved_runs
 from ..checkpoints import Checkpoint, load_checkpoint, save_checkpoint
 from ..loop import CURVES, LogMetrics, Metrics, TrainingRun, open_run_folder, train_until_finished
@@ -43,7 +50,7 @@ _CHECKUP_ROUNDS, _CHECKUP_ROUNDS_WITH_ENGINE = 8, 2
 def sparring_partner(ladder: Ladder, name: str | None = None) -> tuple[str, Table]:
     """Return the name and table of the fixed opponent: `name`, or `medium`, or random play."""
     game = ladder.game
-    name = name or ("medium" if "medium" in ladder.players else everyday_player(game))
+    name = name or ("medium" if "medium" in ladder.players else default_player_name(game))
     player = ladder.players.get(name) or load_player(name, game)
     return name, require_table(player, f"the sparring partner (--against) {name!r}")
 
@@ -85,7 +92,7 @@ def train_hard(
         "the sparring partner": [partner.fingerprint(each) for each in games],
         "the warm start": warm_start and warm_start.fingerprint(game),
     }
-    behaviours = [behaviour(each) for each in games]
+    behaviours = [behaviour_digests(each) for each in games]
 
     # Restore a checkpoint, if asked to.
     checkups, resumed = _restore(trainer, out, recipe, behaviours) if resume else ([], None)
@@ -227,22 +234,22 @@ def _restore(
     longer plays as it did, which `behaviours` shows.
     """
 
-    def read(path: Path) -> Saved:
+    def read(path: Path) -> SavedProgress:
         """Read one checkpoint. Refuse one that has more steps than this run asks for."""
         header, arrays = load_checkpoint(path)
         rounds = len(arrays["history"])
         if rounds > trainer.rounds and not differences(header.settings, recipe):
             raise InputError(f"{out.path}: has already trained past --steps; give as many or more")
-        return Saved(path, header.settings, rounds, (header, arrays))
+        return SavedProgress(path, header.settings, rounds, (header, arrays))
 
-    if not (saved := furthest(saved_runs(out, CHECKPOINT), read, recipe)):
+    if not (saved := run_to_resume(saved_runs(out, CHECKPOINT), read, recipe)):
         return [], None
     header, arrays = saved.content
     if header.behaviour not in ([], behaviours):
         raise cannot_resume(
             out.path, "the game now plays differently: a file that it reads has changed"
         )
-    with restoring(saved.path):
+    with reporting_damage(saved.path):
         trainer.restore(arrays)
     return header.trials, saved.path
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from ...envs.core import MAX_SEED, GameReference, InputError
 from ...envs.io import OutputFolder, read_bytes
-from ...evaluation.comparing.retraining import pick_best
+from ...evaluation.comparing.retraining import rank_candidates
 from ...evaluation.ladders import Ladder
 from ...evaluation.running import Arena
-from ..candidates import folder_for
+from ..candidates import folder_for_content
 from ..trained import Trained
 from .run import train_hard
 from .settings import HardSettings
@@ -54,10 +54,12 @@ def train_seeds(
 
     # Play the tables against each other, and copy the best one to where a single run's would be.
     with judging_arena:
-        shares = pick_best(ladder, {seed: run.player for seed, run in runs.items()}, judging_arena)
+        shares = rank_candidates(
+            ladder, {seed: run.player for seed, run in runs.items()}, judging_arena
+        )
     best = runs[next(iter(shares))]
     name, content = best.path.name, read_bytes(best.path)
-    destination = folder_for(folder, name, content)
+    destination = folder_for_content(folder, name, content)
     destination.write({name: content}, players=[name])
     return replace(best, path=destination.path / name, extends=None, seeds=shares)
 
@@ -73,5 +75,5 @@ def _train_one_seed(
     """Run `train_hard` with this seed in the folder `out`. A worker process may run this."""
     ladder.game.reference = reference  # A game travels to workers without its paths.
     own_settings = settings.model_copy(update={"seed": seed})
-    with OutputFolder(out, "train hard", history=True).held() as folder:
+    with OutputFolder(out, "train hard", history=True).locked() as folder:
         return train_hard(ladder, own_settings, folder, workers=1, **arguments)

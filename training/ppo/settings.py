@@ -6,12 +6,12 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ...envs.core import MAX_SEED, InputError
-from ...envs.io import Strict, check_format, read_toml, validate
+from ...envs.io import StrictModel, check_format, read_toml, validate
 
 Proportion = Annotated[float, Field(ge=0, le=1)]
 
 
-class HardSettings(Strict):
+class HardSettings(StrictModel):
     """The settings of `train hard`, which are also the keys of its `--settings` file."""
 
     format: int = 1

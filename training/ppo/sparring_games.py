@@ -20,7 +20,7 @@ from ...envs.core import (
     OPENING,
     Game,
     InputError,
-    Legal,
+    LegalActions,
     Position,
     random_action,
 )
@@ -234,7 +234,7 @@ class _RolloutPlayer:
         return actions
 
     def _choose_by_features(
-        self, positions: list[Position], legal: Legal, requests: np.ndarray
+        self, positions: list[Position], legal: LegalActions, requests: np.ndarray
     ) -> list[int | None]:
         """Return the learner's or a table's move for each request, or None for `_NO_MOVE`."""
         features = self._batch.features(positions, legal)
@@ -291,8 +291,8 @@ def _pick_moves(
     """Fill `picks` with each request's index among its legal moves, and record the learner's turns.
 
     `features` has a row for each legal move, one request after another. The `table_` arrays hold
-    the opponents' `Linear` forms. `scores` and `logits` are scratch space. Return the largest size
-    of any feature that a table weighed.
+    the opponents' `CompiledTable` forms. `scores` and `logits` are scratch space. Return the
+    largest size of any feature that a table weighed.
     """
     first, largest_feature = 0, 0.0
     for row in range(len(requests)):

@@ -16,9 +16,16 @@ from pydantic import Field, StrictInt
 
 from ...agents.networks import GENERATIONS, DenseNetwork, dense_parts, load_network, network_from
 from ...envs.core import Game, InputError
-from ...envs.io import Strict, archive_bytes, as_json, read_archive, restoring, stored
+from ...envs.io import (
+    StrictModel,
+    archive_bytes,
+    as_json,
+    read_archive,
+    reporting_damage,
+    validate_stored,
+)
 from ...evaluation.ladders import Checkup
-from ...evaluation.running import Saved, cannot_resume, furthest
+from ...evaluation.running import SavedProgress, cannot_resume, run_to_resume
 from .late_actions import LateActions
 from .plan import Plan
 from .settings import SelfPlaySettings
@@ -36,7 +43,7 @@ _FORMAT_1_DIGESTS = ("the game's", "play")
 """Only a recipe of format 1 has these keys. They are ignored when recipes are compared."""
 
 
-class _Header(Strict):
+class _Header(StrictModel):
     """The JSON part of a checkpoint. `games`, `reuse` and `settle_from` are the run's `Plan`."""
 
     format: int = FORMAT
@@ -71,7 +78,7 @@ class Checkpoint(NamedTuple):
     ) -> SelfPlay:
         """Return the trainer as it was saved, with its own encodings and not those of `surveys`."""
         header, network = self.header, self.network
-        with restoring(self.path):
+        with reporting_damage(self.path):
             late_keys = header.late_actions or [()] * len(games)
             late_actions = [LateActions(tuple(keys)) for keys in late_keys]
             encodings = [
@@ -122,12 +129,12 @@ def find_checkpoint(
     """
     read = partial(_read_checkpoint, games)
     try:
-        saved = furthest(paths, read, recipe)
+        saved = run_to_resume(paths, read, recipe)
     except _GameHasChanged:
         # The game may have been put back as it was for a run that has been set aside.
         for first in range(1, len(paths)):
             with suppress(InputError):
-                if saved := furthest(paths[first:], read, recipe):
+                if saved := run_to_resume(paths[first:], read, recipe):
                     return saved.content
         raise
     return saved.content if saved else None
@@ -137,10 +144,10 @@ class _GameHasChanged(InputError):
     """The error for a checkpoint whose network learned the game as it was before a change."""
 
 
-def _read_checkpoint(games: Sequence[Game], path: Path) -> Saved:
-    """Read a checkpoint for `furthest`. Raise `_GameHasChanged` if its network is stale."""
+def _read_checkpoint(games: Sequence[Game], path: Path) -> SavedProgress:
+    """Read a checkpoint for `run_to_resume`. Raise `_GameHasChanged` if its network is stale."""
     data, arrays = read_archive(path, _DESCRIPTION, FORMAT, _MOST_BYTES)
-    header = stored(_Header, data, path, _DESCRIPTION, "leave out --resume to start again")
+    header = validate_stored(_Header, data, path, _DESCRIPTION, "leave out --resume to start again")
     network = _saved_network(header, arrays, path)
     for game in (game for game in games if str(game.board) in network.boards):
         try:
@@ -151,7 +158,9 @@ def _read_checkpoint(games: Sequence[Game], path: Path) -> Saved:
             reason = f"it learned the game as it was before. {changes.removesuffix('.')}"
             raise _GameHasChanged(str(cannot_resume(path.parent, reason)))
     recipe = {key: value for key, value in header.recipe.items() if key not in _FORMAT_1_DIGESTS}
-    return Saved(path, recipe, header.generations, Checkpoint(header, arrays, network, path))
+    return SavedProgress(
+        path, recipe, header.generations, Checkpoint(header, arrays, network, path)
+    )
 
 
 def _saved_network(header: _Header, arrays: Mapping[str, np.ndarray], path: Path) -> DenseNetwork:
@@ -162,7 +171,7 @@ def _saved_network(header: _Header, arrays: Mapping[str, np.ndarray], path: Path
             for name, array in arrays.items()
             if name.startswith(_NETWORK_PREFIX)
         }
-        with restoring(path):
+        with reporting_damage(path):
             network = network_from(header.network, network_arrays, path)
     else:  # Every generation has the same encoding, and only the last may have been replaced.
         first = path.parent / GENERATIONS / "1.npz"

@@ -7,8 +7,8 @@ from torch import Tensor, nn
 from torch.nn.functional import hardtanh
 
 from ...agents.encoding.encoding import Encoding
-from ...agents.encoding.levels import FULL
-from ...agents.networks import ONE, OUTPUT_ONE, Layer, Layers, head_rows, quantize
+from ...agents.encoding.levels import INPUT_ONE
+from ...agents.networks import ACTIVATION_ONE, OUTPUT_ONE, Layer, Layers, head_rows, quantize
 from ...agents.networks.kernels import CEILING
 from .late_actions import OUTPUTS_PER_ROW
 
@@ -58,7 +58,7 @@ class DenseModel(nn.Module):
         (position, action), and `action_inputs` has the shape (positions, actions, action width).
         `Dense.run` does the same in integers.
         """
-        trunk = _clipped_relu(self.stems[board](inputs * (1 / FULL)))
+        trunk = _clipped_relu(self.stems[board](inputs * (1 / INPUT_ONE)))
         for first in range(0, len(self.tower), 2):
             inner = _clipped_relu(self.tower[first](trunk))
             trunk = _clipped_relu(trunk + self.tower[first + 1](inner))
@@ -71,21 +71,21 @@ class DenseModel(nn.Module):
         outputs = head.gather(1, own_rows).float()
         outputs = outputs + head[:, :1].float()
         if shared_rows > 1:
-            outputs = outputs + action_inputs @ head[:, 1:shared_rows] * (1 / FULL)
+            outputs = outputs + action_inputs @ head[:, 1:shared_rows] * (1 / INPUT_ONE)
         outputs = outputs * _OUTPUT_SCALES
         logits, values = outputs[..., 0], outputs[..., 1]
         return logits, values
 
     def quantized(self) -> list[Layers]:
         """Return each board's nearest network in integers, which is the form that plays."""
-        one = torch.tensor([ONE])
-        tower = [_quantize_layer(layer, 1 / ONE, one) for layer in self.tower]
+        one = torch.tensor([ACTIVATION_ONE])
+        tower = [_quantize_layer(layer, 1 / ACTIVATION_ONE, one) for layer in self.tower]
         return [
             Layers.of(
                 [
-                    _quantize_layer(stem, 1 / FULL, one, FULL),
+                    _quantize_layer(stem, 1 / INPUT_ONE, one, INPUT_ONE),
                     *tower,
-                    _quantize_layer(head, 1 / ONE, OUTPUT_ONE * _OUTPUT_SCALES),
+                    _quantize_layer(head, 1 / ACTIVATION_ONE, OUTPUT_ONE * _OUTPUT_SCALES),
                 ]
             )
             for stem, head in zip(self.stems, self.heads, strict=True)
@@ -108,4 +108,4 @@ def _quantize_layer(
 
 def _clipped_relu(values: Tensor) -> Tensor:
     """Clip activations to the range that the integer network can hold."""
-    return hardtanh(values, 0, CEILING / ONE)
+    return hardtanh(values, 0, CEILING / ACTIVATION_ONE)

@@ -8,7 +8,7 @@ from .playing import PlayConfig
 from .settings import SelfPlaySettings
 from .survey import Survey, wins_are_rare
 
-FIT_SECONDS = 25e-6
+FIT_SECONDS_PER_POSITION = 25e-6
 """Training on one position takes about this many seconds, on a usual core."""
 _GENERATIONS = 1000
 """A timed run aims for this many generations, since each is one step of policy improvement."""
@@ -89,8 +89,12 @@ def make_plan(settings: SelfPlaySettings, surveys: Sequence[Survey], workers: in
     positions, reuse = _DEFAULT_POSITIONS, 1
     if settings.seconds:
         play_seconds = sum(survey.plies * survey.seconds for survey in surveys) / plies
-        reuse = min(max(round(play_seconds / FIT_SECONDS / _PLAY_TO_FIT_RATIO), 1), _MOST_REUSE)
-        positions_in_run = workers * settings.seconds / (play_seconds + reuse * FIT_SECONDS)
+        reuse = min(
+            max(round(play_seconds / FIT_SECONDS_PER_POSITION / _PLAY_TO_FIT_RATIO), 1), _MOST_REUSE
+        )
+        positions_in_run = (
+            workers * settings.seconds / (play_seconds + reuse * FIT_SECONDS_PER_POSITION)
+        )
         positions = min(max(positions_in_run / _GENERATIONS, _FEWEST_POSITIONS), _MOST_POSITIONS)
     positions = min(positions, _MOST_BYTES / max(survey.position_bytes for survey in surveys))
     halfway = None if settings.seconds else math.ceil((settings.generations or 0) / 2)

@@ -150,7 +150,9 @@ def _play_in_step(
     """Play the games with these consecutive numbers in lockstep, and return their samples."""
     seeds = game_seeds(seed, batch.game.board, int(numbers[0]), len(numbers))
     live, positions = np.arange(len(numbers)), batch.start(seeds[:, CHANCE].tolist())
-    payoff_of_result = payoff.counting_leads if config.draws_count_leads else payoff.of
+    payoff_of_result = (
+        payoff.value_rewarding_leads if config.draws_count_leads else payoff.first_seat_value
+    )
     outcomes = np.full(len(numbers), np.nan)
     plies: list[_Ply] = []
     for ply in range(config.move_cap + 1):
@@ -166,7 +168,7 @@ def _play_in_step(
 
         # Run the network, improve on its policy, and draw a move in each game.
         seats = [seat for seat in movers if seat is not None]
-        encoded = network.encoding.look(batch, positions, seats, batch.legal(positions))
+        encoded = network.encoding.encode_positions(batch, positions, seats, batch.legal(positions))
         without_rows = late.assign_rows(encoded, network.encoding, batch, positions)
         logits, values = network.run(encoded)
         decisions = _Decisions(

@@ -13,7 +13,7 @@ from ..retraining import Retrained, RetrainOptions, retrain
 from ..trained import Trained
 from .checkpoint import NETWORK_FILE
 from .run import train_by_self_play
-from .settings import USUAL_MINUTES, SelfPlaySettings
+from .settings import DEFAULT_MINUTES, SelfPlaySettings
 
 _RETRY_TIME_FACTOR = 3
 """A suggested retry is this many times as long, since strength grows with the logarithm of time."""
@@ -39,7 +39,7 @@ def retrain_elite(
         """Suggest a longer run from the next seed, as a sentence and the flags to change."""
         # With these left out, the clock plans the run again for its new length.
         unplanned = dict.fromkeys(("generations", "settle_from", "games", "reuse"))
-        minutes = max(USUAL_MINUTES, _RETRY_TIME_FACTOR * (settings.seconds or 0) / 60)
+        minutes = max(DEFAULT_MINUTES, _RETRY_TIME_FACTOR * (settings.seconds or 0) / 60)
         changes = {"minutes": f"{minutes:g}", "seed": (trained.flags["seed"] + 1) % MAX_SEED}
         return {"Train for longer, from another seed": unplanned | changes}
 

@@ -31,7 +31,7 @@ from .checkpoint import (
 from .checkups import play_checkup
 from .plan import make_plan
 from .settings import SelfPlaySettings
-from .survey import Survey, payoff_of, survey_game
+from .survey import Survey, learn_payoff, survey_game
 from .trainer import SelfPlay
 
 _SAVE_SECONDS = 15
@@ -82,7 +82,7 @@ def train_by_self_play(
         trainer = resumed.restore_trainer(games, surveys, settings)
     else:
         plan = make_plan(settings, surveys, arena.workers)
-        trainer = SelfPlay(games, surveys, payoff_of(game, surveys), settings, plan)
+        trainer = SelfPlay(games, surveys, learn_payoff(game, surveys), settings, plan)
     if resume:
         say(f"resumed {trainer.done} generations")
 

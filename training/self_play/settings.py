@@ -3,12 +3,12 @@
 from pydantic import Field
 
 from ...envs.core import MAX_SECONDS, MAX_SEED
-from ..settings import Flags
+from ..settings import FlagSettings
 
-USUAL_MINUTES = 10
+DEFAULT_MINUTES = 10
 
 
-class SelfPlaySettings(Flags):
+class SelfPlaySettings(FlagSettings):
     """The settings of self-play. One that is None is chosen to suit the game and the time.
 
     The run records what was chosen, so that its command repeats it without the clock.
@@ -38,4 +38,4 @@ class SelfPlaySettings(Flags):
         """Return the time limit, or None if only `generations` was given."""
         if self.generations and not self.minutes:
             return None
-        return 60 * (self.minutes or USUAL_MINUTES)
+        return 60 * (self.minutes or DEFAULT_MINUTES)

@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from ...agents.encoding.encoding import Encoding, Sight
-from ...agents.encoding.sides import SeenMove, find_pairs, pairs_in
+from ...agents.encoding.encoding import Encoding, RawPositions
+from ...agents.encoding.sides import ObservedMove, find_pairs, pairs_in
 from ...agents.encoding.survey import learn_layout
 from ...agents.networks import Payoff
 from ...envs.core import (
@@ -22,7 +22,7 @@ from ...envs.core import (
     Batch,
     Game,
     InputError,
-    Legal,
+    LegalActions,
     Positions,
     State,
     random_games,
@@ -123,7 +123,7 @@ def survey_game(game: Game) -> Survey:
     return Survey(encoding, plies, sample.results, play_seconds + encode_seconds, position_bytes)
 
 
-def payoff_of(game: Game, surveys: Sequence[Survey]) -> Payoff:
+def learn_payoff(game: Game, surveys: Sequence[Survey]) -> Payoff:
     """Return what a win and a lead are worth to a network, judging by the surveys' random games.
 
     Raise `InputError` if no game had a winner or a leader, since there is then nothing to learn.
@@ -151,7 +151,7 @@ class _RandomSample:
         """Start with no games. One observation holds about `observation_size` numbers."""
         self._game = game
         self._has_observation, self._observation_size = has_observation, observation_size
-        self.sights: list[Sight] = []
+        self.sights: list[RawPositions] = []
         """Each is what the seats to move saw at one sampled ply."""
         self.lengths: list[int] = []
         self.results: list[tuple[int | None, float]] = []
@@ -198,12 +198,12 @@ class _RandomSample:
         return (ply // stride + 1) * stride
 
     def _sample_positions(
-        self, batch: Batch, positions: Positions, seats: list[int], legal: Legal
+        self, batch: Batch, positions: Positions, seats: list[int], legal: LegalActions
     ) -> None:
         """Add to the sample what the seats to move see in these positions."""
         game = self._game
         features = batch.features(positions, legal) if game.features else None
-        sight = Sight.of(
+        sight = RawPositions.from_batch(
             batch, positions, seats, legal, features, self._has_observation, game.names_moves
         )
         # An observation may be the state's own list, which the next move changes.
@@ -213,7 +213,7 @@ class _RandomSample:
         self._sampled_numbers += sum(map(len, legal)) * (_ACTION_SIZE + len(game.features))
 
 
-def _require_few_actions(game: Game, legal: Legal) -> None:
+def _require_few_actions(game: Game, legal: LegalActions) -> None:
     """Raise `InputError` if a position has more legal actions than a network can take."""
     if (most := max(map(len, legal))) > MAX_LEGAL:
         raise InputError(
@@ -222,14 +222,14 @@ def _require_few_actions(game: Game, legal: Legal) -> None:
         )
 
 
-def _watch_random_moves(game: Game) -> list[SeenMove]:
+def _watch_random_moves(game: Game) -> list[ObservedMove]:
     """Return some early moves of random games, with what each seat saw before and after them."""
 
     def view(state: State, seat: int) -> Any:
         """Return a copy of what the seat sees, which the next move can't change."""
         return attempt("copying observation(seat)", deepcopy, state.network_view(seat))
 
-    moves: list[SeenMove] = []
+    moves: list[ObservedMove] = []
     for seed in range(_SEEN_MOVES):
         state, previous = game.new_state(seed), None
         for ply in random_walk(state, seed):
@@ -238,13 +238,13 @@ def _watch_random_moves(game: Game) -> list[SeenMove]:
             views = [view(state, 0), view(state, 1)]
             if previous:
                 moves.append(previous._replace(after=views[previous.seat]))
-            previous = SeenMove(seat, views, None, [*state.scores()])
+            previous = ObservedMove(seat, views, None, [*state.scores()])
         if len(moves) >= _SEEN_MOVES:
             break
     return moves
 
 
-def _join_sights(sights: Sequence[Sight]) -> Sight:
+def _join_sights(sights: Sequence[RawPositions]) -> RawPositions:
     """Return one sight that holds the positions of all these, in order."""
 
     def join_field(parts: Sequence[Any]) -> Any:
@@ -253,4 +253,4 @@ def _join_sights(sights: Sequence[Sight]) -> Sight:
             return None
         return np.concatenate(parts) if isinstance(parts[0], np.ndarray) else [*chain(*parts)]
 
-    return Sight(*map(join_field, zip(*sights, strict=True)))
+    return RawPositions(*map(join_field, zip(*sights, strict=True)))

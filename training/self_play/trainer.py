@@ -14,7 +14,7 @@ import cloudpickle
 import numpy as np
 import torch
 
-from ...agents.encoding.levels import FULL
+from ...agents.encoding.levels import INPUT_ONE
 from ...agents.networks import (
     DenseNetwork,
     Layers,
@@ -227,7 +227,7 @@ class SelfPlay:
         # Compiled code will run these layers, and it checks no bounds.
         for survey, layers, late in zip(self.surveys, previous_layers, previous_late, strict=True):
             outputs = OUTPUTS_PER_ROW * (head_rows(survey.encoding) + late.rows)
-            if fault := layers.fault(1, survey.encoding.width, outputs, FULL):
+            if fault := layers.fault(1, survey.encoding.width, outputs, INPUT_ONE):
                 raise ValueError(fault)
         if not min(previous_spread, latest_spread) > 0:
             raise ValueError("a spread is not positive")

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ....envs.core import Game, require
+from ....envs.core import Game, import_extra
 from ...core import Player
 from ...networks import CLOCK_PLANES, OUTPUT_ONE, Layer, Network
 from ...networks.kernels import CEILING
@@ -65,7 +65,7 @@ def _render(tiers: Mapping[str, Any], game: Game) -> dict[str, bytes]:
     """
     [network] = tiers.values()
     network.check(game)
-    onnx = require("onnx", "onnx", "exporting to ONNX")
+    onnx = import_extra("onnx", "onnx", "exporting to ONNX")
     helper, kinds, layers = onnx.helper, onnx.TensorProto, network.layers
     graph = _Graph(onnx)
 

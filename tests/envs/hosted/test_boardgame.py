@@ -11,7 +11,7 @@ from small_games import edit, line_of
 
 from ladderproof.agents.export import export
 from ladderproof.envs import make_game
-from ladderproof.envs.core import behaviour, random_walk
+from ladderproof.envs.core import behaviour_digests, random_walk
 from ladderproof.envs.core.errors import InputError
 
 GAME = "boardgame.io:game.mjs:Harvest"
@@ -59,7 +59,7 @@ def test_a_seat_sees_its_player_view_and_the_dice_follow_the_seed(ladderproof):
     assert [list(state.observation(seat)["G"]["players"]) for seat in (0, 1)] == [["0"], ["1"]]
     assert '"1":' not in state.render(0) and '"1":' in state.render()
     assert state.action_name(state.legal_actions()[0]) == "pick(10)"
-    assert behaviour(game) == behaviour(make_game(GAME))
+    assert behaviour_digests(game) == behaviour_digests(make_game(GAME))
     assert "redraw" in game.copy_fault
 
 

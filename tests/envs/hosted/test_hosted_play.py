@@ -19,7 +19,7 @@ from small_games import TIERS, edit
 from ladderproof.agents import load_table
 from ladderproof.agents.networks.network_file import dense_bytes
 from ladderproof.envs import make_game
-from ladderproof.envs.core.experiments import outline
+from ladderproof.envs.core.experiments import state_summary
 from ladderproof.envs.hosted.host import host_of, stop_hosts
 from ladderproof.envs.programs import pipes, process
 from ladderproof.evaluation import load_results
@@ -152,10 +152,10 @@ def test_states_outlive_their_host_and_cross_threads_and_pickles():
     states = [each.new_state(5).search_copy(9) for each in (game, twin)]
     for state in states:
         state.play(state.legal_actions()[2])
-    wanted = outline(states[1]), states[1].observation(0), states[1].observation(1)
+    wanted = state_summary(states[1]), states[1].observation(0), states[1].observation(1)
 
     def look(state):
-        seen.append((outline(state), state.observation(0), state.observation(1)))
+        seen.append((state_summary(state), state.observation(0), state.observation(1)))
 
     seen = []
     stop_hosts()

@@ -9,12 +9,12 @@ from simulated_people import TIERS, crowd, simulate
 from ladderproof.evaluation.people.survey import survey_board
 from ladderproof.evaluation.stats import population
 from ladderproof.evaluation.stats.intervals import Z
-from ladderproof.evaluation.stats.placing import Encounters, Scale, place
+from ladderproof.evaluation.stats.placing import OpponentRatings, PeopleGames, rate_people
 from ladderproof.evaluation.stats.ratings import Meeting, fit_ratings
 
 TRIALS = int(os.environ.get("PEOPLE_TRIALS", 5))
 EVEN = np.array([-300.0, -100, 100, 300])
-EXACT = Scale(EVEN, np.zeros(4), 0, 0)
+EXACT = OpponentRatings(EVEN, np.zeros(4), 0, 0)
 FIRST_MOVE = 30
 
 
@@ -26,7 +26,7 @@ def tournament(true, seed, games=50):
         [Meeting(i, j, games, dice.binomial(games, p)) for (i, j), p in np.ndenumerate(chances)]
     )
     error = Z * 174 / np.sqrt((games * chances * (1 - chances)).sum())
-    return Scale(fit.elo, fit.error, fit.first_move[0], error)
+    return OpponentRatings(fit.elo, fit.error, fit.first_move[0], error)
 
 
 def trial(seed, shape="bell", ladder=EVEN, extra=0, people=200):
@@ -80,18 +80,18 @@ def test_the_prediction_can_fail():
 
 def one_person(opponent, *points):
     zeros = np.zeros(len(points), int)
-    return Encounters(zeros, zeros + opponent, np.arange(len(points)) % 2, np.array(points, float))
+    return PeopleGames(zeros, zeros + opponent, np.arange(len(points)) % 2, np.array(points, float))
 
 
 def test_a_clean_sweep_is_finite_and_leaves_room_above():
-    (few,), (many,) = (place(one_person(3, *[1] * games), 1, EXACT) for games in (3, 200))
+    (few,), (many,) = (rate_people(one_person(3, *[1] * games), 1, EXACT) for games in (3, 200))
     assert few[1] < 300 < few[0] < many[0] and few[2] - few[1] > 800
     assert 900 < many[1] < many[2] < 2000
 
 
 def test_no_number_of_games_beats_the_doubt_about_the_tier():
     games = one_person(1, *[1, 1, 0, 0] * 2500)
-    ((value, low, high),) = place(games, 1, EXACT._replace(error=np.full(4, 60)))
+    ((value, low, high),) = rate_people(games, 1, EXACT._replace(error=np.full(4, 60)))
     assert value == pytest.approx(-100, abs=3)
     assert (high - low) / 2 == pytest.approx(60.5, abs=1)
 
