@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..envs.core import Game, InputError, unknown
+from ..envs.core import Game, InputError, NotFoundError, unknown
 from ..envs.io import read_toml
 from ..envs.registry import make_game
 from .core import Player
@@ -65,7 +65,7 @@ def load_player(name: str | Path, game: Game) -> Player:
     if path is None:
         path = Path(name)
         if not is_path(str(name)) and not path.is_dir():
-            raise InputError(unknown("player", name, shipped_names(game)))
+            raise NotFoundError(unknown("player", name, shipped_names(game)))
     if path.is_dir():
         path = _only_trained_player(path)
     if path.suffix.lower() == ".npz":
@@ -95,7 +95,9 @@ def _only_trained_player(folder: Path) -> Path:
     if len(found) > 1:
         raise InputError(f"{folder}: holds several players: name one, such as {found[0]}")
     if not found:
-        raise InputError(f"{folder}: holds no trained player: name a file, or finish the training")
+        raise NotFoundError(
+            f"{folder}: holds no trained player: name a file, or finish the training"
+        )
     return found[0]
 
 

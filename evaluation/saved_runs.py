@@ -21,8 +21,6 @@ from .sweeps.redraw import redraw_blend_sweep, redraw_metric_sweep
 from .tuning.tuned_file import load_tuned, tuned_html
 from .verdicts import Verdict
 
-_WITHOUT_RATINGS: tuple[RunKind, ...] = ("training", "batch", "sweep", "blend sweep", "diff")
-
 
 @dataclass
 class _DiffSources:
@@ -61,7 +59,10 @@ def replay_run(
 def saved_setup(
     path: Path, board: str | None, first: str | None, second: str | None, number: int
 ) -> Setup:
-    """Return the game, players and deal behind game `number` of a saved batch or matchup."""
+    """Return the game, the players and the seeds' settings of a saved batch or tournament matchup.
+
+    `board`, `first` and `second` pick the matchup. Raise `InputError` if it has no game `number`.
+    """
     kind = _kind_of(path)
     if kind == "batch":
         if board or first or second:
@@ -98,13 +99,17 @@ def redraw_run(
 ) -> tuple[Verdict | None, str]:
     """Draw a saved run's page and pictures again, in its own folder or in `out`.
 
-    Return its verdict, which only a tournament has, and the text for the terminal.
+    `anchor`, as NAME or NAME=RATING, fixes that player's Elo rating and rates the others from it,
+    in the verdict's file too. Return the run's verdict, which only a tournament has, and the text
+    for the terminal.
     """
     # With no run, the tournament's reader says what is missing.
     kind, file = find_run(saved) or ("tournament", saved)
     folder = folder_of(saved)
-    if anchor is not None and kind in _WITHOUT_RATINGS:
-        raise InputError(f"--anchor: {saved} has no ratings: give a tournament or a gauntlet")
+    if anchor is not None and kind not in ("tournament", "gauntlet"):
+        raise InputError(
+            f"--anchor: {saved} has no ratings to anchor: give a tournament or a gauntlet"
+        )
     match kind:
         case "tournament":
             return redraw_tournament(file, out, colour_blind, anchor)

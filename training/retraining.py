@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 
 from ..agents.shipped import load_player, shipped_names
 from ..agents.tables import Table
-from ..envs.core import CHECKPOINTS, InputError, unknown
-from ..envs.io import OutputFolder, read_bytes
+from ..envs.core import CHECKPOINTS, InputError, NotFoundError, unknown
+from ..envs.io import OutputFolder, read_bytes, warn_once
 from ..evaluation.comparing.retraining import judge_retrain
 from ..evaluation.ladders import Entrant, Ladder, TrainingSection, ladder_command, load_ladder
 from ..evaluation.reports.outputs import write_tournament, write_training
@@ -84,7 +84,8 @@ def retrain(
     """Train a player whose file is called `file`, judge it, and write the report into `--out`.
 
     `command` is the command's name, such as "train hard". `train` is given the ladder, the player
-    that the new one would replace, and the folder.
+    that the new one would replace, and the folder. `open_arena` gives the arena that plays the
+    judging games. The new player replaces a live one only as `_extends_unadopted_table` allows.
     """
     # A retrain often follows a patch, and then meets the old networks under the new rules.
     options = replace(options, ladder={**options.ladder, "allow_stale": True})
@@ -162,15 +163,24 @@ def _ladder_to_train(options: RetrainOptions, live_file: Path) -> tuple[Ladder, 
     """Return the ladder to train for, and the player that the new one would replace, if any.
 
     That player is the one in the user's ladder. Failing that it is the one in `live_file`, which an
-    earlier run wrote, and failing that the game's shipped one. The ladder is loaded with a stand-in
-    for the player, since it may name a file that this very run is about to write.
+    earlier run wrote, and failing that the game's shipped one. If the user's exists but can't be
+    loaded, there is none, since a comparison with any other would mislead. A ladder that lacks the
+    player has random play in its place.
     """
     name = options.name
     ladder = load_ladder(**options.ladder, replace_players={name: Table(source=name)})
     if options.ladder.get("path") or options.ladder.get("replace"):
-        with suppress(InputError):
+        try:
             whole = load_ladder(**options.ladder)
-            return whole, Entrant(f"the ladder's {name}", whole.player(name))
+            if name in whole.players:
+                return whole, Entrant(f"the ladder's {name}", whole.player(name))
+        except NotFoundError:
+            pass  # The ladder may name a file that this very run is about to write.
+        except InputError as error:
+            if options.require:
+                raise
+            warn_once(live_file, f"is not compared with the ladder's {name}, since {error}")
+            return ladder, None
     if live_file.is_file():
         with suppress(InputError):
             whole = _ladder_playing(options, live_file)
@@ -181,10 +191,10 @@ def _ladder_to_train(options: RetrainOptions, live_file: Path) -> tuple[Ladder, 
 
 
 def _extends_unadopted_table(trained: Trained, old: Entrant | None, live_file: Path) -> bool:
-    """Return whether the run added steps to the table in `live_file`, which no ladder plays yet.
+    """Return whether this run continued the table in `live_file` while the ladder plays a shipped
+    one.
 
-    The ladder plays one of Ladderproof's shipped tables in its place, so `--resume` with more
-    `--steps` may replace the table without an `adopt` command.
+    No ladder then depends on `live_file`, so the longer run may replace it without `adopt`.
     """
     table = old and old.player.as_table()
     if not (table and trained.extends and live_file.is_file()):
@@ -196,7 +206,10 @@ def _extends_unadopted_table(trained: Trained, old: Entrant | None, live_file: P
 def _weight_changes(
     new: Table | None, old: Entrant | None
 ) -> dict[str, tuple[float | None, float]]:
-    """Return each feature's old and new weight. The old one is None if there was no old table."""
+    """Return the old and new value of each weight of the new table, leaving any endgame's aside.
+
+    The old value is None if there was no old table.
+    """
     old_table, new_weights = old and old.player.as_table(), new.weights if new else {}
     return {
         feature: (old_table and old_table.weights.get(feature, 0), weight)

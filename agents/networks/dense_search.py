@@ -4,6 +4,9 @@ It is PUCT, in which the network also gives each move a first value. Without luc
 node keeps its position, and wins and losses are proved where they can be. With them, each
 simulation plays in a fresh `search_copy`, and a move leads to one node for each thing that the
 next seat may then see. A game's result never depends on the rest of its batch.
+
+It is apart from the teacher's search, which assumes alternating seats and a fixed length, and whose
+moves may never change.
 """
 
 from collections.abc import Sequence

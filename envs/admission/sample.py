@@ -59,16 +59,19 @@ def describe_position(seed: int, move_names: list[str]) -> str:
 
 
 def random_playout(state: State, move_seed: int, plies: int | None = None) -> Playout:
-    """Play `state` on at random, in place, and return the outlines of up to `plies` positions."""
+    """Play random moves on `state`, in place, and return the `state_summary` of each position.
+
+    It goes on to the end of the game, or for at most `plies` positions.
+    """
     return [state_summary(state) for _ in islice(random_walk(state, move_seed), plies)]
 
 
 def helps_and_hurts(pairs: Iterable[Sequence[Playout]]) -> bool:
     """Return whether one state ends better than another in some playout, and worse in another.
 
-    Each pair holds a playout of both states, with the same move seed. Points from the past help one
-    seat however play goes on, so knowing them is no use. A die that lies ready, or a sealed choice,
-    is good news or bad according to the move.
+    Each pair holds a playout of both states, with the same moves. This tells a secret that is worth
+    knowing from a mere record. A die that lies ready is good or bad news according to the move,
+    whereas points from the past help one seat however play goes on.
     """
     results = ([*map(_result, pair)] for pair in pairs)
     return {one > other for one, other in results if one != other} == {True, False}

@@ -3,7 +3,7 @@
 A feature is a whole count over a fixed divisor. Each count is a plane of 64 bytes in one work
 buffer, at a constant offset. The loops over a plane have no branches, so they compile to a few
 vector instructions on any processor. A cell is "linked" on an axis if it has a neighbour of its
-own colour there.
+own colour there. Counting is so cheap that nothing is carried from one move to the next.
 """
 
 import math

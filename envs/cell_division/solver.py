@@ -3,6 +3,7 @@
 A value is the final score of the seat to move minus the other seat's, with perfect play from both.
 `mine` is the bitboard of the seat to move, and `theirs` is the other's. Each search only tests
 whether the value reaches a threshold, and `_solve_all` closes in on the value with such tests.
+The table's entries hold the whole position, so a collision of hashes can't change a result.
 """
 
 from concurrent.futures import ThreadPoolExecutor

@@ -10,7 +10,7 @@ from .batch import (
     check_features,
 )
 from .engine import NO_ACTION, NO_SWITCH, BatchPolicy, CompiledTable, Engine, uniform_table
-from .errors import InputError, counted, import_extra, listed, prefix_errors, unknown
+from .errors import InputError, NotFoundError, counted, import_extra, listed, prefix_errors, unknown
 from .experiments import (
     behaviour_digests,
     games_are_independent,

@@ -13,6 +13,10 @@ class InputError(ValueError):
     """Something the user gave is wrong. The message names the file, the place and the fix."""
 
 
+class NotFoundError(InputError):
+    """A file or a player that the user named does not exist, or does not exist yet."""
+
+
 def unknown(kind: str, name: object, known: Iterable[object]) -> str:
     """Return a message that `name` is no known `kind`, offering the nearest name or else all."""
     names = {str(option).casefold(): str(option) for option in known}
@@ -47,7 +51,8 @@ def prefix_errors(place: str) -> Iterator[None]:
     except InputError as error:
         if not place or str(error).startswith(place):
             raise
-        raise InputError(f"{place}: {error}") from None
+        kind = NotFoundError if isinstance(error, NotFoundError) else InputError
+        raise kind(f"{place}: {error}") from None
 
 
 def listed(items: Iterable[object], most: int = 12) -> str:

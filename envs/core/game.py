@@ -144,19 +144,22 @@ class Game(ABC):
 
     @property
     def plays_in_step(self) -> bool:
-        """Return whether games that are under way at the same time leave each other alone."""
+        """Return whether several games may be played in lockstep, as their states share nothing."""
         return True
 
     @property
     def admission(self) -> Admission:
-        """Return the finding on whether the game is fair to play, and its copies to search in."""
+        """Return the finding on whether the game may be played, and whether search may copy its
+        states.
+        """
         return BUILT_IN_ADMISSION
 
     @property
     def copy_fault(self) -> str:
-        """Return why a `search_copy` may hold more than the mover can know, or "" if none does.
+        """Return why search may not play this game, or "" if it may.
 
-        The text ends in a fix that works for this kind of game.
+        The reason is that a `search_copy` holds more than the mover can know, or that the whole
+        game is refused. The text ends in a fix that works for this kind of game.
         """
         return str(self.admission.unfair_copy or self.admission.refusal or "")
 
@@ -214,7 +217,10 @@ class Game(ABC):
         raise NotImplementedError
 
     def editables(self) -> dict[str, str]:
-        """Return, as text, all that a designer can edit outside the code, so edits can be named."""
+        """Return the value, as text, of each number or cell that a designer can edit, by its name.
+
+        Saved runs keep these, so that a later one can say what was edited.
+        """
         return {name: f"{self.value_of(name):g}" for name in self.tunables}
 
     def tuned_files(self) -> Mapping[str, Sequence[Any]]:

@@ -58,7 +58,9 @@ def queue_start(game: Any, new_states: Sequence[RemoteState], seeds: list[int]) 
 def queue_copy(
     game: Any, copies: Sequence[RemoteState], originals: Sequence[RemoteState], seeds: list[int]
 ) -> None:
-    """Have the host make a search copy of each original from its seed, for the new handles."""
+    """Have the host fill each of `copies` with its original's `search_copy`, whose seed redraws
+    secrets.
+    """
     with host_of(game.rules) as host:
         sources = _slots_of(originals, host)
         host.slots.pending.append(["copy", _assign_slots(copies, host), seeds, sources])
@@ -67,7 +69,11 @@ def queue_copy(
 def queue_graft(
     mixture: RemoteState, original: RemoteState, donor: RemoteState, path: DataPath
 ) -> None:
-    """Have the host make `mixture`: an exact copy of the original, with the donor's part."""
+    """Have the host make `mixture`: a copy of `original` whose data at `path` is taken from
+    `donor`.
+
+    Admission uses such mixtures to find out who can see that data.
+    """
     with host_of(original.game.rules) as host:
         source_slot, donor_slot = _slots_of([original, donor], host)
         slots = _assign_slots([mixture], host)
@@ -77,9 +83,11 @@ def queue_graft(
 def queue_change(
     game: Any, operation: str, states: Sequence[RemoteState], arguments: list[Any]
 ) -> None:
-    """Have the host do a "play" or a "give" in each state, with that state's argument.
+    """Have the host change each state by the `operation`, with that state's argument.
 
-    The caller adds the operation to the states' histories afterwards.
+    For "play", an argument is the index of a legal move. For "give", it is `[seat, piece]`: a piece
+    that the seat gets before the first move. The caller adds the operation to the states'
+    histories.
     """
     with host_of(game.rules) as host:
         slots = _slots_of(states, host)
@@ -120,8 +128,9 @@ def _assign_slots(states: Sequence[RemoteState], host: Host) -> list[int]:
 def _slots_of(states: Sequence[RemoteState], host: Host) -> list[int]:
     """Return each state's slot, after rebuilding those that this run of the host does not hold."""
     slots = host.slots
-    for state in [state for state in states if state.slots is not slots]:
-        _queue_rebuild(state, host)
+    for state in states:
+        if state.slots is not slots:
+            _queue_rebuild(state, host)
     return [state.slot for state in states]
 
 

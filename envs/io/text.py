@@ -9,7 +9,7 @@ from pathlib import Path
 
 from charset_normalizer import CharsetMatch, from_bytes
 
-from ..core import MAX_FILE_BYTES, InputError
+from ..core import MAX_FILE_BYTES, InputError, NotFoundError
 from .notices import warn_once
 
 MAX_DECODED_BYTES = 2 * MAX_FILE_BYTES
@@ -29,7 +29,7 @@ def opened(path: Path, limit: int) -> Iterator[BufferedReader]:
     except InputError:
         raise
     except FileNotFoundError:
-        raise InputError(f"{path}: there is no such file; check the path") from None
+        raise NotFoundError(f"{path}: there is no such file; check the path") from None
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"{path}: can't be read ({reason})") from None

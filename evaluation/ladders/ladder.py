@@ -68,6 +68,7 @@ class Ladder:
     boards: tuple[Board, ...]
     entrants: tuple[Entrant, ...]
     deal: Deal = field(default_factory=Deal)
+    """How the games are set up: their number, their seed and their random openings."""
     claims: Claims = field(default_factory=Claims)
     origin: Arguments = field(default_factory=Arguments)
     """The arguments with which `load_ladder` made this ladder."""
@@ -76,9 +77,9 @@ class Ladder:
     listed: tuple[str, ...] = ()
     """The names in the ladder's file, whether or not they were picked."""
     max_games: int | None = None
-    """If set, a tournament plays on where a deciding claim is open, up to this many a cell."""
+    """If set, a matchup plays up to this many games while a claim that rests on it is undecided."""
     starts: tuple[Path, int] | None = None
-    """A file of start positions, and the random moves that follow each."""
+    """A file of start positions, and the number of random moves that follow each."""
     anchor: Anchor | None = None
     newcomer: str = ""
     """The player who runs the gauntlet, if that is what was asked for."""
@@ -126,7 +127,9 @@ class Ladder:
         return self.players[name]
 
     def settings(self) -> dict[str, Any]:
-        """Return all that decides the games as JSON data, to which `Arena` holds a resumed run."""
+        """Return, as JSON data, all that decides the games. `Arena` refuses to resume if it
+        changes.
+        """
         games = self.games
         return {
             "the game's": self.game.identity(),

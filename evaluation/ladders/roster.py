@@ -204,7 +204,7 @@ class Roster:
         path = Path(name.replace("\\", "/"))
         if not is_path(str(path)) and not (self.folder / path).is_dir():
             known = [*shipped_names(self.game), *(n for n in self.sections if n != name)]
-            raise InputError(unknown("player", name, known))
+            raise NotFoundError(unknown("player", name, known))
         if (path := self.folder / path.expanduser()) not in self._files:
             self._files[path] = load_player(path, self.game).allowing_stale(self._allow_stale)
         return self._files[path]

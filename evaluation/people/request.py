@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from ..verdicts import Results, load_results
 from .careers import UNKNOWN_BOARD, Careers, is_rated
 from .report import TOURNAMENT
 
+_WORD = re.compile(r"[^\W_]+")
 _OF_A_NEW_TOURNAMENT = (
     "games",
     "seed",
@@ -66,8 +68,10 @@ def saved_tournament(saved: Path, path: Path | None, **settings: Any) -> tuple[L
 
 
 def on_boards_played(ladder: Ladder, careers: Careers) -> Ladder:
-    """Return the ladder with only the boards that people played, since each board is rated
-    apart.
+    """Return the ladder, set to the boards on which people played rated games.
+
+    Each board is rated apart, so no others are needed. If any game's board is unknown, the ladder's
+    own boards are kept too.
     """
     numbers = np.unique(careers.games["board"][is_rated(careers.games)]).tolist()
     boards = {ladder.game.boards[number] for number in numbers if number != UNKNOWN_BOARD}
@@ -76,9 +80,14 @@ def on_boards_played(ladder: Ladder, careers: Careers) -> Ladder:
 
 
 def people_command(log: Path, real_names: frozenset[str], **flags: Any) -> str:
-    """Return the command to record for this run, or "" if a path in it would give a real name
-    away.
+    """Return the command to record for this run, or "" if a path in it would give a name away.
+
+    Punctuation is ignored, so that `ann_lee.jsonl` gives away "Ann Lee". The names are lower case.
     """
     paths = " ".join(str(each) for each in (log, *flags.values()) if isinstance(each, Path))
-    words = {log.stem.casefold(), *re.findall(r"[^\W_]+", paths.casefold())}
-    return "" if words & real_names else command_line("people", str(log), **flags)
+    words = _WORD.findall(paths.casefold())
+    phrases = {"".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2)}
+    is_revealing = log.stem.casefold() in real_names or any(
+        "".join(_WORD.findall(name)) in phrases for name in real_names
+    )
+    return "" if is_revealing else command_line("people", str(log), **flags)

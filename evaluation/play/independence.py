@@ -20,7 +20,11 @@ def luck_of(game: Game, chance_seed: Any) -> Any:
 
 
 def independent_openings(games: int, different: Iterable[int], cap: int = DISTINCT_CAP) -> int:
-    """Return how many of `games` openings count, given the `different` games in each matchup."""
+    """Return how many of `games` openings count as independent.
+
+    `different` has the number of different games in each matchup. The answer is the largest of
+    those, or all of `games` once that reaches `cap`.
+    """
     most = max(different)
     return games if most >= cap else most
 
@@ -47,7 +51,9 @@ def repeats_advice(
     return f"only {count:,.0f} of {games:,} games differ, so {fix}"
 
 
-def longest_game(cells: Iterable[Mapping[str, Example]]) -> int:
-    """Return the plies of these cells' longest example game, or `MAX_PLIES` if there is none."""
-    lines = (example["moves"] for examples in cells for example in examples.values())
+def longest_game(examples_by_matchup: Iterable[Mapping[str, Example]]) -> int:
+    """Return the plies of the longest example game of these matchups, or `MAX_PLIES` if none has
+    one.
+    """
+    lines = (example["moves"] for examples in examples_by_matchup for example in examples.values())
     return max((len(line.split()) for line in lines), default=MAX_PLIES)

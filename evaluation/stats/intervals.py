@@ -176,6 +176,8 @@ def gap_interval(
 ) -> Estimate:
     """Estimate the difference of two rates that were measured on the same openings.
 
-    `reach` is how far one upset can move a sample, once that is divided by `unit`.
+    Each sample in `moments`, divided by `unit`, is one opening's difference. Two imagined samples,
+    at minus and plus `reach`, pad the interval. So `reach` is the difference that one surprising
+    result would make to a sample.
     """
     return _bounded_interval(moments, unit, (-reach, reach), 2, distinct, error)

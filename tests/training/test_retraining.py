@@ -104,6 +104,14 @@ def test_requirements_are_checked_before_any_training(ladderproof):
     assert not Path("run/hard.toml").exists()
 
 
+def test_a_damaged_hard_is_not_swapped_for_another_opponent(ladderproof):
+    ladder_with(b"[weights]\nopenes = 1\n")
+    assert "did you mean 'openness'" in ladderproof.refusal(TRAIN, "--require", "stronger")
+    ran = ladderproof(TRAIN, "--no-tournament")
+    assert ran.status == 0 and "is not compared with the ladder's hard" in ran.err
+    assert "shipped hard" not in ran.out
+
+
 def test_the_best_of_several_seeds_is_kept_and_history_lines_the_runs_up(
     ladderproof, monkeypatch, few_games
 ):

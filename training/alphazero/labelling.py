@@ -1,6 +1,7 @@
 """Playing batches of games, and labelling each position with a target policy and a target value.
 
-The labels come from a network's search, or in the teacher's first generations from a table.
+The labels come from a network's search, or in the teacher's first generations from a table. The
+integer network plays, since on a CPU it is faster than PyTorch.
 """
 
 from collections.abc import Sequence

@@ -16,6 +16,7 @@ from ladderproof.agents.tables.table import Table
 from ladderproof.agents.tables.table_file import load_table
 from ladderproof.envs import make_game
 from ladderproof.envs.core.seeding import CHANCE, game_seeds
+from ladderproof.evaluation.people.request import people_command
 from ladderproof.evaluation.play.in_step import play_in_step
 from ladderproof.evaluation.stats.choices import Choices, fit_choices
 
@@ -92,10 +93,24 @@ def test_names_stay_text_or_stay_out(ladderproof):
     assert "\x1b" not in ladderproof.output(PEOPLE)
     assert "&lt;b&gt;Zed" in Path("out/report.html").read_text()
     assert "'=Zed+1," in Path("out/people.csv").read_text()
+    assert "give a tournament" in ladderproof.refusal("report out --anchor hard")
     Path("log.jsonl").rename("zed.jsonl")
     ran = ladderproof(PEOPLE.replace("log", "zed"), "--anonymous")
     texts = [ran.out, ran.err, *(path.read_text() for path in Path("out").iterdir())]
     assert "person 4" in ran.out and not any("Zed" in t or "zed.jsonl" in t for t in texts)
+
+
+@pytest.mark.parametrize(
+    ("path", "name"),
+    [
+        ("logs/ann_lee.jsonl", "ann lee"),
+        ("dark_knight/a.csv", "dark_knight"),
+        ("AnnLee.csv", "ann lee"),
+    ],
+)
+def test_no_spelling_of_a_name_in_a_path_is_recorded(path, name):
+    assert people_command(Path(path), frozenset([name])) == ""
+    assert path in people_command(Path(path), frozenset(["somebody else"]))
 
 
 def test_fit_recovers_a_known_table_from_the_persons_own_moves(ladderproof):
