@@ -11,10 +11,11 @@ from .tables import load_table, require_table, table_bytes
 
 
 def convert(source: str, target: Path, game_name: str | None = None, force: bool = False) -> str:
-    """Rewrite `source` in the format that the suffix of `target` names, and say what it held.
+    """Write `source` to `target`, in the format of its suffix, and return what it held.
 
-    `source` is a file, or the name of a shipped table or of a game's file option, such as "cards".
-    The result is a phrase for the user, such as "84 cards".
+    `source` is a file, the name of a shipped table, or the name of a list that a built-in game
+    ships, such as "cards". `game_name` is the table's game, if the table does not say. An existing
+    `target` is replaced only with `force`. The result is a phrase such as "84 cards".
     """
     if target.suffix.lower() not in (".toml", *SUFFIXES):
         raise InputError(f"{target}: end the name in .toml, .csv, .tsv or .xlsx")
@@ -40,10 +41,10 @@ def convert(source: str, target: Path, game_name: str | None = None, force: bool
 def _convert_option(
     path: Path, target: Path, options: Mapping[str, FileOption], failures: str
 ) -> str:
-    """Convert `path` as the first of the games' file options that can read it, and say what it
-    held.
+    """Write the list in `path`, such as cards, to `target`, and return a phrase like "84 cards".
 
-    `failures` says why the file is not a table. It begins the error if no option fits either.
+    `options` are the kinds of list that games read from files, by name, and the first that can read
+    `path` is used. `failures` says why the file is not a table, and begins the error if none can.
     """
     for name, option in options.items():
         try:

@@ -18,7 +18,9 @@ def make_env(
 ) -> GameEnv:
     """Return a Gymnasium env of the built-in game `game`, in which `opponent` plays the other seat.
 
-    `options` holds the game's file options and the env's own keyword arguments.
+    `opponent` is a shipped player's name, a player's file, a `Player`, or a function from (state,
+    seed, moves) to an action. `options` holds the paths of any files that the game reads, such as
+    `cards`, and the keyword arguments of `GameEnv`.
     """
     files = {name: options.pop(name, None) for name in built_in(game).file_options}
     rules = make_game(game, board_size, **files)

@@ -1,7 +1,8 @@
-"""The name of a build of a game's tiers, by which a log says whom its games were against.
+"""The name of one version of a game's tiers, which a client writes into its log of games.
 
-It lists a short mark for each tier, as in `lp-3f2a1c-9b01de`. So a game still counts after
-another tier has changed, and an export of some of the tiers matches the whole ladder.
+It lists a mark, which is a short hash, for each tier on each board, as in `lp-3f2a1c-9b01de`. So a
+logged game can be matched to its tier after another tier has changed, or if only some of the tiers
+were exported.
 """
 
 import re
@@ -14,7 +15,7 @@ _NAME = re.compile(rf"{_PREFIX}(-[0-9a-f]{{{_DIGITS}}})+")
 
 
 def tier_mark(tier: str, fingerprint: str) -> str:
-    """Return a short hash of a tier's name and of its fingerprint on one board."""
+    """Return a short hash of a tier's name and of `fingerprint`, its player's hash on one board."""
     return digest([tier.casefold(), fingerprint])[:_DIGITS]
 
 

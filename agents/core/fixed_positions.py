@@ -31,7 +31,7 @@ class SampledPosition(NamedTuple):
 
 
 def fixed_positions(game: Game) -> Iterator[tuple[State, int, list[int]]]:
-    """Yield the arguments of `Agent.choose_action` for each of the usual `spread_positions`."""
+    """Yield (state, the mover's seed, moves so far) for each default `spread_positions` entry."""
     return ((each.state, each.seat_seed, each.moves) for each in spread_positions(game))
 
 

@@ -1,4 +1,9 @@
-"""The interfaces of a `Player`, which is plain data, and of the `Agent` that makes its moves."""
+"""The interfaces of a `Player`, which is plain data, and of the `Agent` that makes its moves.
+
+A board is one variant of a game, such as a size, and a `Game` object is on one board. A seat is 0
+or 1. A ladder is a file that lists the tiers, with a [[player]] section for each. A composite
+player is made of simple ones, for different boards or seats.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -26,8 +31,8 @@ class Agent(ABC):
     """A player made ready for one game on one board."""
 
     compiled: CompiledTable | BatchPolicy | None = None
-    """If the agent has a policy for the game's compiled path, it is here. It gives the same moves
-    as `choose_action`, and several threads may call it at once."""
+    """This is the agent's form for games that run in compiled code, if it has one. It gives the
+    same moves as `choose_action`, and several threads may call it at once."""
     trusted: bool = False
     """A trusted agent reads only what its seat can see. Any other is handed a `fair_state`."""
     in_step: bool = False
@@ -38,19 +43,18 @@ class Agent(ABC):
 
     @abstractmethod
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
-        """Return the action to play in `state`, which `moves` led to. `seed` is the seat's own.
+        """Return the action to play in `state`, which `moves` led to.
 
-        The answer depends on these three alone: an agent keeps nothing between moves.
+        `seed` gives the mover's random choices, and stays the same for a whole game. The answer
+        depends on these three arguments alone: an agent keeps nothing between moves.
         """
 
     def choose_actions(self, turns: Turns) -> list[int]:
-        """Return the action that `choose_action` would give in each game of `turns`, in one
-        call.
-        """
+        """Return the action that `choose_action` would give in each game of the batch `turns`."""
         raise NotImplementedError
 
     def in_seat(self, seat: int) -> "Agent":
-        """Return the agent that plays `seat`, which is this one unless the seats differ."""
+        """Return the agent that plays `seat`: this one, unless it holds an agent for each seat."""
         return self
 
     def close(self) -> None:  # noqa: B027
@@ -63,7 +67,7 @@ class Player(ABC):
     adjustable: ClassVar[tuple[str, ...]] = ()
     """A ladder may override these fields, such as `temperature`, and calibration may vary them."""
     kept_when_replaced: ClassVar[tuple[str, ...]] = ()
-    """The player inherits these `adjustable` fields when it replaces a ladder's player."""
+    """When this player replaces one in a ladder, the old section's values of these fields stay."""
     plays_on_copies: ClassVar[bool] = False
     """If true, the player is handed a `search_copy`, and so sees whatever a faulty copy leaks."""
     fingerprint_is_sampled: ClassVar[bool] = False
@@ -106,7 +110,7 @@ class Player(ABC):
         return self.adjusted("allow_stale", stale) if applies else self
 
     def try_on(self, game: Game) -> None:
-        """Raise `InputError` unless the player can play `game` on at least some board."""
+        """Raise `InputError` if the player does not suit `game`, by default by making an agent."""
         self.agent(game).close()
 
     def adjusted(self: Any, setting: str, value: Any) -> "Player":
@@ -114,17 +118,17 @@ class Player(ABC):
         return replace(self, **{setting: value})
 
     def as_table(self) -> Any:
-        """Return the weights table that the player plays by, or None if it has none.
+        """Return the player's `Table`, which scores a move by weighted features, or else None.
 
-        A player with a table can be blended, explained, swept and exported. A table is itself a
-        `Player`, so its class can't be named here; `require_table` returns one with its type.
+        The type is `Any` because `Table` imports this module. `require_table` returns a typed one.
         """
         return None
 
     def own_file(self) -> tuple[Path, dict[str, Any]] | None:
-        """Return the file that a ladder must copy for this player, and its [[player]] keys.
+        """Return the player's network file, and the [[player]] keys that hold its settings.
 
-        Return None for a player that has no such file. Only dense networks have one.
+        The file must be copied along with any ladder that names the player. Only dense networks
+        have one, and other players return None.
         """
         return None
 
@@ -141,11 +145,16 @@ class Player(ABC):
         return [self]
 
     def varied(self, variety: int) -> "Player":
-        """Return a copy with this `variety`, or the player itself if it can have none."""
+        """Return a copy that draws its first `variety` moves from the near-best ones.
+
+        A player that has no such setting is returned as it is.
+        """
         return self.adjusted("variety", variety) if "variety" in self.adjustable else self
 
     def earlier_files(self) -> list[Path]:
-        """Return the files of earlier generations of this player, weakest first."""
+        """Return the files of the snapshots saved earlier in this player's training, oldest
+        first.
+        """
         return []
 
     def merged(self, game: Game) -> "Player":

@@ -11,7 +11,7 @@ from ...envs.core import Game, InputError, State, derive, draw
 class SeatView:
     """A read-only snapshot of what the seat to move can see.
 
-    It stands in for the state in a game that can't be copied fairly.
+    It stands in for the state in a game whose copies would leak hidden information.
     """
 
     def __init__(self, game: Game, state: State) -> None:
@@ -53,7 +53,9 @@ class SeatView:
         return self._names[action]
 
     def action_features(self) -> np.ndarray:
-        """Return the features, of shape (legal actions, features)."""
+        """Return the numbers that describe each legal action, of shape (legal actions,
+        features).
+        """
         return self._features
 
     def observation(self, seat: int) -> Any:
@@ -65,7 +67,9 @@ class SeatView:
         return self._only_for_own_seat(seat, self._tensor)
 
     def information_state(self, seat: int) -> Any:
-        """Return all that the seat to move has seen so far, if the game keeps that."""
+        """Return all that the seat to move has seen so far, or None if the game does not keep
+        it.
+        """
         return self._only_for_own_seat(seat, self._information_state)
 
     def render(self, seat: int | None = None) -> str:
@@ -77,7 +81,7 @@ def fair_state(game: Game, state: State, seed: int, ply: int) -> Any:
     """Return a stand-in for `state` that holds nothing hidden from the seat to move.
 
     It is a copy with the hidden parts drawn anew, or a `SeatView` if the game can't make such a
-    copy. `seed` is the seat's own.
+    copy. The mover's `seed` and `ply`, the number of moves so far, decide what is drawn.
     """
     if game.copy_fault:
         return SeatView(game, state)

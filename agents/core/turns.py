@@ -22,12 +22,15 @@ class Turns(NamedTuple):
 
     @classmethod
     def single(cls, batch: Batch, state: State, seed: int, ply: int) -> "Turns":
-        """Return a batch that holds just the game `state`."""
+        """Return the `Turns` of the one game `state`, whose mover has the random seed `seed`.
+
+        `batch` is the game's interface for reading and playing many positions at once.
+        """
         positions = [batch.position(state)]
         return cls(batch, positions, state.to_move() or 0, batch.legal(positions), [seed], ply)
 
     def subset(self, rows: Sequence[int]) -> "Turns":
-        """Return a batch of only the games at the indices `rows`."""
+        """Return the `Turns` of only the games at the indices `rows`."""
         return self._replace(
             positions=[self.positions[row] for row in rows],
             legal=[self.legal[row] for row in rows],
@@ -35,9 +38,9 @@ class Turns(NamedTuple):
         )
 
     def pick(self, scores: np.ndarray, temperature: int, reach: int | None = None) -> list[int]:
-        """Return the action that `pick_indices` samples in each game.
+        """Return an action for each game, sampled as `pick_indices` describes.
 
-        `scores` holds one score for each legal action, one game after another.
+        `scores` (int64, may be overwritten) has a score for each legal action, game after game.
         """
         counts, seeds = [*map(len, self.legal)], np.array(self.seeds)
         picked = pick_indices(scores, counts, temperature, seeds, self.ply, reach)
@@ -54,9 +57,10 @@ def pick_indices(
 ) -> np.ndarray:
     """Sample a move in each game, and return its index among that game's legal actions.
 
-    `scores` (int64, overwritten) holds `counts[i]` scores for game i, one game after another.
-    `temperature` and `reach` are in the units of the scores. Each game gets the result of
-    `sampling.pick`, after `sampling.level_near_best` if `reach` is given.
+    `scores` (int64, may be overwritten) holds `counts[i]` scores for game i, game after game. The
+    move is drawn from a softmax at `temperature`, or from the best at 0, by the game's seed and
+    `ply`. If `reach` is given, a few near-best scores, at most that far behind, are first raised to
+    the best (`sampling.level_near_best`). Both numbers are in the units of the scores.
     """
     # Imported here so that importing a player does not load the compiler.
     from ...envs.core.sampling_kernels import level_each, pick_each
@@ -78,9 +82,9 @@ def pick_actions(
     ply: int,
     reach: int | None,
 ) -> np.ndarray:
-    """Sample an action in each of an engine's games, as `pick_indices` does.
+    """Return an action's number for each game, sampled as `pick_indices` describes.
 
-    `scores` and the mask `legal` have the shape (games, actions).
+    Here `scores` and the mask `legal` cover all actions, in the shape (games, actions).
     """
     counts = legal.sum(axis=1)
     picked = pick_indices(scores[legal], counts, temperature, seeds, ply, reach)

@@ -8,14 +8,14 @@ USUAL_VARIETY = 8
 
 
 def variety_reach(ply: int, variety: int, reach: int = MAX_SCORE_GAP) -> int | None:
-    """Return how far behind the best a move may be and still be drawn, or None once variety ends.
+    """Return `reach` if `ply` is among a player's first `variety` moves, and otherwise None.
 
-    That distance is `reach` during the player's first `variety` moves. A player knows only the ply,
-    so the seats are taken to alternate.
+    `reach` is how far a move's score may be behind the best and still be drawn. `ply` counts both
+    seats' moves from 0, and the seats are taken to alternate.
     """
     return reach if ply < 2 * variety else None
 
 
 def variety_entry(variety: int) -> dict[str, Any]:
-    """Return the `variety` entry of a description or a fingerprint, which is empty for 0."""
+    """Return {"variety": variety} to add to a player's description or hash, or {} for 0."""
     return {"variety": variety} if variety else {}

@@ -1,4 +1,10 @@
-"""The encoding of a position, and of each of its legal actions, as a dense network's inputs."""
+"""The encoding of a position, and of each of its legal actions, as a dense network's inputs.
+
+A position is read from its observation, and each legal action from its features, which are numbers
+that the game gives for it. `Levels` turn all those numbers into inputs. The network's head, its
+last layer, has a row of weights for each known action, and some spare rows for all others. A
+`Batch` is the game's interface for reading many positions at once.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -55,10 +61,10 @@ class RawPositions(NamedTuple):
         observes: bool,
         by_name: bool,
     ) -> "RawPositions":
-        """Read `positions` from `batch`.
+        """Return what the movers `seats` see in `positions`, read through `batch`.
 
-        Observations are read if `observes`, and otherwise leads. Actions' names are read if
-        `by_name`.
+        It holds their observations if `observes`, and otherwise their leads in score. It holds the
+        actions' names if `by_name`. `legal` and `features` are stored as they are given.
         """
         names = batch.names(positions, legal) if by_name else None
         if observes:
@@ -67,13 +73,14 @@ class RawPositions(NamedTuple):
         return cls(seats, legal, None, features, [*map(_for_seat, leads, seats)], names)
 
     def starts(self) -> np.ndarray:
-        """Return the index at which each position's actions begin, and lastly their total
-        number.
-        """
+        """Return the index at which each position's actions begin, followed by their total."""
         return np.cumsum([0, *map(len, self.legal)])
 
     def with_pairs_swapped(self, pairs: Sequence[KeyPath]) -> "RawPositions":
-        """Return a copy in which the second seat's observations have each of `pairs` swapped."""
+        """Return a copy in which the second seat's observations have its own side first.
+
+        Each of `pairs` is the path of keys to a list of two, an item for each seat, to be reversed.
+        """
         if not pairs or self.observations is None:
             return self
         seen = zip(self.observations, self.seats, strict=True)
@@ -138,9 +145,10 @@ class Encoding(StrictModel):
     def learn(
         cls, raw: RawPositions, features: Sequence[str], pairs: Sequence[KeyPath] = ()
     ) -> "Encoding":
-        """Return an encoding fitted to sample positions, which should cover the game.
+        """Return an encoding fitted to the sample positions `raw`, which should cover the game.
 
-        `features` are the names of the game's features, and `pairs` come from `find_pairs`.
+        `features` are the names of the game's features. `pairs`, from `find_pairs`, are the paths
+        of keys to the observation's lists that have an item for each seat.
         """
         names, raw = _identifying_names(raw), raw.with_pairs_swapped(pairs)
         # Where moves go by name, the order of a hand, or of any such list, means nothing.
@@ -199,9 +207,7 @@ class Encoding(StrictModel):
     def encode_positions(
         self, batch: Batch, positions: Positions, seats: Sequence[int], legal: LegalActions
     ) -> Encoded:
-        """Read unfinished `positions` from `batch`, and return them encoded for their movers
-        `seats`.
-        """
+        """Return the network's inputs for unfinished `positions`, whose movers are `seats`."""
         features = self.features_in(batch, positions, legal) if self.features else None
         observes, by_name = self.observation is not None, bool(self.names)
         return self.encode(
@@ -209,9 +215,9 @@ class Encoding(StrictModel):
         )
 
     def features_in(self, batch: Batch, positions: Positions, legal: LegalActions) -> np.ndarray:
-        """Return the features that the network learned, of shape (legal actions, features).
+        """Return the legal actions' values of `self.features`, as (legal actions, features).
 
-        Columns go by name, so that a stale network can be measured. A feature that is gone holds 0.
+        Features are matched by name, in case the game has changed. One that it has lost holds 0.
         """
         present = [*batch.game.features]
         if present == self.features:
@@ -243,10 +249,10 @@ class Encoding(StrictModel):
 
 
 def _position_numbers(layout: Layout | None, raw: RawPositions, starts: np.ndarray) -> np.ndarray:
-    """Return a row of numbers for each position, which ends in the seat to move.
+    """Return a row of numbers for each position: its flattened observation, and then its mover.
 
-    Before the seat comes the observation. A game without one has each feature's minimum and maximum
-    over the legal actions, the number of those actions, and the mover's lead.
+    In place of an observation, a game without one has each feature's minimum and maximum over the
+    legal actions, the number of those actions, and the mover's lead. `starts` is `raw.starts()`.
     """
     if layout is not None and raw.observations is not None:
         parts = [layout.read(raw.observations)]

@@ -141,7 +141,7 @@ class _Reader:
     )
 
     def __init__(self, layout: Layout) -> None:
-        """Copy `layout` into plain attributes, and find whether it is a flat run of numbers."""
+        """Copy `layout` into plain attributes, and note if it holds nothing but plain numbers."""
         self.present, self.number, self.length = layout.present, layout.number, layout.length
         self.words = dict(layout.words)
         self.keys = {key: _Reader(part) for key, part in layout.keys.items()}
@@ -160,7 +160,9 @@ class _Reader:
         self.get_numbers = itemgetter(*self.keys) if len(self.keys) > 1 and is_flat else None
 
     def add(self, value: Any, slots: list[int], values: list[float]) -> None:
-        """Append to `slots` each slot that `value` adds to, and to `values` the amount."""
+        """Flatten `value`: append each column that it fills to `slots`, and its number to
+        `values`.
+        """
         kind = type(value)
         if kind not in _PLAIN:
             if (value := plain(value)) is None:
@@ -191,7 +193,7 @@ class _Reader:
             self._add_items(value, slots, values)
 
     def _add_fields(self, mapping: dict, slots: list[int], values: list[float]) -> None:
-        """Append the slots and the amounts of a dict, as `add` does."""
+        """Flatten the dict `mapping` onto the ends of `slots` and `values`, as `add` does."""
         keys = self.keys
         if self.get_numbers and mapping.keys() == keys.keys():
             numbers = self.get_numbers(mapping)
@@ -209,7 +211,7 @@ class _Reader:
                     part.add(item, slots, values)
 
     def _add_items(self, items: Sequence[Any], slots: list[int], values: list[float]) -> None:
-        """Append the slots and the amounts of a list or a text that is not empty, as `add` does."""
+        """Flatten a non-empty list or text onto the ends of `slots` and `values`, as `add` does."""
         if self.length is not None:
             slots.append(self.length)
             values.append(len(items))

@@ -1,8 +1,8 @@
-"""Turning numbers into a network's inputs, by the levels that each column usually takes.
+"""Turning columns of numbers into a network's inputs, by a few usual values of each column.
 
-A count of 3 is a category of its own, and also lies between 2 and 4. So each column gives one input
-that rises with it, and if it has more than two levels, one more input for each level. A number
-between two levels is shared between them.
+Those values are the column's levels. Each column gives one input that rises linearly from its
+lowest level to its highest. With more than two levels it also gives a one-hot input for each level,
+so that a count of 3 is a category too. A number between two levels is shared between their inputs.
 """
 
 from functools import cached_property
@@ -39,7 +39,7 @@ Column = Annotated[
 
 
 class Levels(StrictModel):
-    """The levels of each column of numbers, in parts of `UNIT`."""
+    """The rising levels of each column of numbers, in fixed point with `UNIT` for 1.0."""
 
     columns: list[Column]
 
@@ -65,7 +65,7 @@ class Levels(StrictModel):
 
     @cached_property
     def _packed(self) -> tuple[np.ndarray, np.ndarray]:
-        """Return all columns' levels end to end, and the index at which each column's begin."""
+        """Return all columns' levels in one array, and each column's start there, plus the end."""
         levels = [level for column in self.columns for level in column]
         return np.array(levels, np.int64), np.array([0, *accumulate(map(len, self.columns))])
 
@@ -80,7 +80,7 @@ class Levels(StrictModel):
 
 
 def _fixed_point(numbers: np.ndarray) -> np.ndarray:
-    """Return `numbers` as int64 in parts of `UNIT`, rounded and clipped."""
+    """Return `numbers` × `UNIT` as int64, rounded and clipped."""
     return np.floor(numbers * UNIT + 0.5).clip(-_LIMIT, _LIMIT).astype(np.int64)
 
 

@@ -1,8 +1,10 @@
-"""Putting the mover's own side first, so that both seats learn from each game.
+"""Putting the mover's own side first in an observation, so that both seats learn from each game.
 
-Observations often hold a pair, such as `players` or `scores`, that has the first seat first
-whoever is looking. Other lists of two, such as a token's `[x, y]`, belong to nobody. So a pair is
-swapped only if play shows that each of its halves belongs to a seat.
+A pair is a list of two in an observation, and its items are its halves. Many, such as `players` or
+`scores`, have the first seat first whoever is looking. Others, such as a token's `[x, y]`, belong
+to nobody. So a pair is swapped only if play shows that each of its halves belongs to a seat.
+
+The private tests take `pairs`: observed moves whose observations are cut down to one pair.
 """
 
 import math
@@ -37,9 +39,7 @@ class ObservedMove(NamedTuple):
 
 
 def find_pairs(moves: Sequence[ObservedMove]) -> list[KeyPath]:
-    """Return the paths of the lists of two that hold the first seat's half and then the
-    second's.
-    """
+    """Return the path of each pair that `moves` show to be [first seat's, second seat's]."""
     found = []
     for keys in pairs_in(moves[0].views[0]) if moves else ():
         pairs = [
@@ -58,7 +58,10 @@ def find_pairs(moves: Sequence[ObservedMove]) -> list[KeyPath]:
 
 
 def pairs_in(value: Any, keys: Sequence[str] = ()) -> Iterator[KeyPath]:
-    """Yield the path of every list of two in the observation `value`, each prefixed with `keys`."""
+    """Yield the path of each list of two in the observation `value` and in its nested dicts.
+
+    `keys` is the path to `value` itself, and begins each result.
+    """
     if _is_pair(value := plain(value)):
         yield [*keys]
     elif isinstance(value, dict):
@@ -79,10 +82,7 @@ def swap_pair(observation: Any, keys: KeyPath) -> Any:
 
 
 def _has_fixed_order(pairs: Sequence[ObservedMove]) -> bool:
-    """Return whether both seats see the pair in the same order, and not each with its own first.
-
-    In `pairs`, the observations have been cut down to the one pair.
-    """
+    """Return whether both seats see the pair in the same order, and not each with its own first."""
     views = (each.views for each in pairs)
     return sum(_agreement(a, b) - _agreement(a, b[::-1]) for a, b in views) > 0
 
@@ -94,8 +94,7 @@ def _are_the_scores(pairs: Sequence[ObservedMove]) -> bool:
 
 
 def _follow_the_mover(pairs: Sequence[ObservedMove]) -> bool:
-    """Return whether the second seat's moves do to the second half what the first's do to the
-    first.
+    """Return whether each seat's moves affect its own half as the other seat's affect the other.
 
     Each effect is averaged by the seat that moved and by the half that it changed. Where the seats
     differ beyond chance, they must be nearly alike once the second seat's halves are swapped.
@@ -118,9 +117,10 @@ def _follow_the_mover(pairs: Sequence[ObservedMove]) -> bool:
 
 
 def _effects(before: Any, after: Any, place: str = "") -> Counter[tuple[str, str]]:
-    """Return what a move did to one half of a pair, as 1 for each (place, kind of effect).
+    """Return a count of 1 for each (path, effect) that a move had on one half of a pair.
 
-    That a place is shown at all counts too, since a seat sees its own hand and not the other.
+    `before` and `after` are that half around the move, and `place` begins each path. An effect is
+    "changed", "rose", "fell" or "shown". The last counts since a seat sees only its own hand.
     """
     before, after = plain(before), plain(after)
     if isinstance(before, dict) and isinstance(after, dict):

@@ -1,4 +1,8 @@
-"""Learning a `Layout` from sample observations, by giving a slot to each thing that they show."""
+"""Learning from sample observations a `Layout`, which says how to flatten one into numbers.
+
+A slot is one column of the flattened row. A place is one spot in an observation's nested dicts and
+lists, and has a layout of its own. A `Layout.each` adds all of a list's items into the same slots.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -25,10 +29,10 @@ _MANY_WORDS = 200
 
 
 def learn_layout(observations: Sequence[Any], in_order: bool = True) -> Layout:
-    """Return a layout that has a slot for what `observations` show, leaving out the rarest if need
-    be.
+    """Return a layout with a slot for each thing in `observations`, but the rarest if too many.
 
-    Unless `in_order`, names and dicts in a list that varies in length are only counted.
+    `in_order` says that the order of a list matters. If it is false, the names and dicts in a list
+    that varies in length are only counted, and not read by position.
     """
     layout = _within_limit(_Survey(1, in_order).layout_of(observations[:1], 1))
     if isinstance(observations, np.ndarray):
@@ -70,10 +74,10 @@ class _Survey:
         depth: int = 0,
         is_item: bool = False,
     ) -> Layout:
-        """Return the layout for one place, from the values `seen` there on `occasions` samples.
+        """Return the layout for one place, from the values `seen` there, and take slots for it.
 
-        `counted` says that the place is somewhere inside a `Layout.each`, and `is_item` that it is
-        that very layout.
+        The place could have had a value `occasions` times, and lies `depth` deep. `counted` says
+        that it is somewhere inside a `Layout.each`, and `is_item` that it is that very layout.
         """
         if depth > MAX_NESTING:
             raise InputError(f"observation(seat) nests over {MAX_NESTING} deep: flatten it")
@@ -110,8 +114,9 @@ class _Survey:
         return Layout(**parts, **(self._list_layouts(lists, counted, depth + 1) if lists else {}))
 
     def _list_layouts(self, lists: list[list[Any]], counted: bool, depth: int) -> dict[str, Any]:
-        """Return the fields of a `Layout` that read `lists`, the lists that were seen in one
-        place.
+        """Return the keyword arguments of a `Layout` that reads `lists`, all seen in one place.
+
+        `counted` and `depth` are as in `layout_of`.
         """
         lengths = {len(each) for each in lists}
         longest, parts = max(lengths), {}
@@ -139,8 +144,9 @@ class _Survey:
 
 
 def _is_spelt_out(texts: Sequence[str]) -> bool:
-    """Return whether `texts` are to be read letter by letter, as a board's picture is and a name
-    isn't.
+    """Return whether `texts` vary so much that they should be read letter by letter.
+
+    That suits a board drawn in text, but not a name from a small set.
     """
     different = set(texts)
     longest = max(map(len, different), default=0)
@@ -149,7 +155,7 @@ def _is_spelt_out(texts: Sequence[str]) -> bool:
 
 
 def _only_names(item: Any) -> Any:
-    """Return `item`, but of a dict only the entries whose values are text."""
+    """Return a dict with only its entries whose values are text, and any other `item` whole."""
     if isinstance(item := plain(item), dict):
         return {key: value for key, value in item.items() if isinstance(value, str)}
     return item

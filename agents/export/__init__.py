@@ -1,4 +1,7 @@
-"""Exporting players as files for a game's own client. Each module of `targets` is one format."""
+"""Exporting players as files for a game's own client. Each module of `targets` is one format.
+
+Conformance vectors are sample positions with each tier's moves, for testing a client's port.
+"""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -18,7 +21,7 @@ class Target(NamedTuple):
 
     suffix: str
     render: Callable[[Mapping[str, Any], Game], Mapping[str, str | bytes]]
-    """Given the tiers by name, this returns the content of each file by its ending."""
+    """Given the tiers by name, this returns {file suffix: the file's content}."""
     take: Callable[[Player], Any] = lambda player: player.as_table()
     """This returns what `render` needs of a player, or None if the format can't hold it."""
     holds: str = "weights tables"
@@ -32,15 +35,15 @@ TARGETS: Registry[Target] = Registry(f"{__name__}.targets", "TARGET")
 
 
 def templates(target: str, *names: str) -> str:
-    """Return the target's template files `names`, joined one after another."""
+    """Return the text of the code templates `names` of the format `target`, joined in order."""
     folder = Path(__file__).parent / "targets" / "templates" / target
     return "".join(read_text(folder / name) for name in names)
 
 
 def choose_target(to: str | None, out: Path, default: str) -> str:
-    """Return the target `to`, or else the one that the suffix of `out` implies, or else `default`.
+    """Return the name of the export format: `to`, the one that `out` ends in, or else `default`.
 
-    Raise `InputError` if `to` is unknown, or does not suit `out`.
+    Raise `InputError` if `to` is unknown, or does not suit the suffix of `out`.
     """
     implied = next((name for name in TARGETS if TARGETS[name].suffix == out.suffix.lower()), None)
     implied = "typescript" if out.suffix.lower() in (".mts", ".cts") else implied

@@ -1,4 +1,4 @@
-"""The values beyond which an exported tier tells its client that it does not know a feature."""
+"""Plausible ranges of a game's features, outside which an exported tier warns its client."""
 
 import math
 from collections.abc import Mapping
@@ -19,7 +19,10 @@ _LARGEST = 2**53
 
 
 def feature_bounds(tiers: Mapping[str, Player], game: Game) -> list[list[int]]:
-    """Return each feature's [lowest, highest] credible value, or [] if those are too large."""
+    """Return [lowest, highest] for each feature, from random play on the boards that `tiers` play.
+
+    The sampled ranges are widened a lot. A feature whose range is too large gets [] in its place.
+    """
     if not game.features:
         return []
     boards = {on.board: on for tier in tiers.values() for on, _ in by_board(tier, game)}
@@ -33,6 +36,6 @@ def feature_bounds(tiers: Mapping[str, Player], game: Game) -> list[list[int]]:
 
 
 def _widened(least: float, most: float) -> list[int]:
-    """Return a sampled range widened by the margin to whole numbers, or [] if it is too large."""
+    """Return whole [low, high], `_MARGIN` widths outside the range given, or [] if too large."""
     low, high = least - _MARGIN * (most - least), most + _MARGIN * (most - least)
     return [math.floor(low), math.ceil(high)] if max(-low, high) < _LARGEST else []

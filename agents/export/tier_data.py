@@ -1,4 +1,8 @@
-"""Converting tiers to the integer data that decides their moves, from which every export starts."""
+"""Converting tiers to the integer data that decides their moves, from which every export starts.
+
+A board is one variant of a game, such as a size. A tier may be made of several simple players, its
+parts, for different boards or seats. Each is a weights table, a network or a search.
+"""
 
 import base64
 from collections.abc import Iterator, Mapping
@@ -17,7 +21,7 @@ HOLDS = "weights tables, networks or search"
 def portable(
     player: Player, kinds: tuple[type, ...] = (DenseNetwork, Network, Search)
 ) -> Player | None:
-    """Return `player` if each of its parts is a table or one of `kinds`, and otherwise None."""
+    """Return `player` if it can be exported, or None if a part is no table and none of `kinds`."""
     fits = (part.as_table() or isinstance(part, kinds) for part in player.parts())
     return player if all(fits) else None
 
@@ -38,7 +42,7 @@ def by_board(player: Player, game: Game) -> list[tuple[Game, Player]]:
 
 
 def build_of(tiers: Mapping[str, Player], game: Game) -> str:
-    """Return the name of this build of the tiers, for a client to put in its log of games."""
+    """Return a name like "lp-3f2a1c-9b01de" that identifies these tiers in a client's game log."""
     return build_name(
         tier_mark(name, player.fingerprint(variant))
         for name, player in tiers.items()
@@ -73,7 +77,7 @@ def _board_entries(
 ) -> Iterator[dict[str, Any]]:
     """Yield a tier's data for each board, and add the networks that it uses to `networks`.
 
-    Where the second seat has a player of its own, that is listed as a board of its own.
+    Where the second seat has a player of its own, the board gets a second entry, with "seat": 1.
     """
     for variant, own in by_board(player, game):
         for seat, part in enumerate(own.parts()):

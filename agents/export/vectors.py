@@ -1,4 +1,4 @@
-"""Conformance vectors: what a port of exported tiers must reproduce, layer by layer."""
+"""Conformance vectors: test cases that a port of exported tiers must reproduce, step by step."""
 
 import json
 from collections.abc import Mapping
@@ -21,10 +21,10 @@ _EVERY = 3
 
 
 def vectors_text(tiers: Mapping[str, Player], game: Game, positions: int | None) -> str:
-    """Return the vectors as JSON: sample random draws, picks, and each tier's scores and moves.
+    """Return the vectors as JSON: random numbers, softmax picks, and the tiers' scores and moves.
 
-    `positions` is how many to hold for each board. Scores are text, since they outgrow a JavaScript
-    number.
+    `positions` is how many positions to hold for each board, or None for a small default set.
+    Scores are text, since they outgrow a JavaScript number.
     """
     boards: dict[Any, tuple[Game, dict[str, Player]]] = {}
     for name, tier in tiers.items():
@@ -54,7 +54,10 @@ def vectors_text(tiers: Mapping[str, Player], game: Game, positions: int | None)
 
 
 def _pick_case(number: int) -> dict[str, Any]:
-    """Return test case `number` for `pick`, with many ties and a zero, low or high temperature."""
+    """Return test case `number` for `pick`, which samples an index from a softmax of scores.
+
+    The cases have many ties, and a zero, low or high temperature.
+    """
     scores = [(draw(number, k) % 4 - 2) * 10**12 for k in range(2 + number % 5)]
     temperature, drawn = (0, 7 * 10**11, 5 * 10**12)[number % 3], draw(number, 99)
     case = {"scores": list(map(str, scores)), "temperature": str(temperature), "drawn": drawn}
@@ -64,9 +67,10 @@ def _pick_case(number: int) -> dict[str, Any]:
 def _position_cases(
     game: Game, tiers: Mapping[str, Player], count: int | None, texts: dict[int, str]
 ) -> list[dict[str, Any]]:
-    """Return `count` sample positions of one board, with each tier's scores and move in them.
+    """Return sample positions on the board of `game`, with each tier's scores and move in them.
 
-    The text of each move that they hold is added to `texts`, by the move's number.
+    There are `count` of them, or a small default set for None. The text of each move that they hold
+    is added to `texts`, by the move's number.
     """
     agents = {name: player.agent(game) for name, player in tiers.items()}
     kinds, cases = {type(part) for tier in tiers.values() for part in tier.parts()}, []
@@ -101,9 +105,9 @@ def _position_cases(
 def _scores_and_move(
     player: Player, agent: Any, game: Game, position: SampledPosition
 ) -> tuple[list[int], int]:
-    """Return a simple player's integer score for each legal action, and the move of its `agent`.
+    """Return the player's integer score for each legal action, and the move of its `agent`.
 
-    Search by playouts has no scores.
+    `player` is a table, a network, or a search by random playouts, whose scores are [].
     """
     state, seed, moves, _ = position
     if isinstance(player, DenseNetwork):

@@ -56,8 +56,9 @@ def _tensors(message: Any, kind: type) -> Iterator[Any]:
 
 
 def _external_weights(entry: dict[str, str], model: Path, files: dict[str, bytes]) -> bytes:
-    """Return the bytes that a tensor's external-data `entry` points to. `files` caches each
-    file.
+    """Return the bytes that a tensor's external-data `entry` points to, beside the file `model`.
+
+    `files` caches the content of each weights file by its name, and is added to.
     """
     name = entry.get("location", "")
     if name not in files:

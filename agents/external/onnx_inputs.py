@@ -1,6 +1,8 @@
 """Working out what to feed each input of a user's ONNX model, from its name and its shape.
 
-docs/guides/own-ai.md lists the inputs.
+Features are the numbers that a game gives to describe each legal action. Planes are its board as
+image channels, which only a game with a compiled engine has. docs/guides/own-ai.md lists the
+inputs.
 """
 
 import math
@@ -52,9 +54,10 @@ class Feed(NamedTuple):
 
 
 def possible_feeds(inputs: Sequence[Any], game: Game, state: State) -> list[list[Feed]]:
-    """Return the feeds that might suit each of a model's `inputs`, with the likeliest first.
+    """Return, for each of onnxruntime's `inputs`, the feeds that might suit it, likeliest first.
 
-    Raise `PlayerFailure` for an input that nothing can fill.
+    `state` is any unfinished position, which shows what an observation holds. Raise `PlayerFailure`
+    for an input that nothing can fill.
     """
     parts = _part_names(state)
     others = [each.name for each in inputs if each.name not in _READERS]
@@ -77,9 +80,9 @@ def possible_feeds(inputs: Sequence[Any], game: Game, state: State) -> list[list
 
 
 def _observation_readers(name: str, game: Game, state: State) -> list[Reader]:
-    """Return the readers that an input which stands for "the observation" might want.
+    """Return the readers to try, likeliest first, for the input `name` that takes an observation.
 
-    Each library means something else by the word, so the model's shape has to decide.
+    Libraries mean different things by that: the observation, the information state, or features.
     """
     readers: list[Reader] = [_observation]
     if _information_state(game, state) is not None:
@@ -96,7 +99,7 @@ def _as_batch_of_one(array: np.ndarray, shape: list[Any]) -> np.ndarray:
 
 
 def _by_action(game: Game, state: State, rows: np.ndarray) -> np.ndarray:
-    """Return `rows`, one for each legal action, spread over all actions with zeros between."""
+    """Return an array with a row for every action: its row of `rows` if it is legal, or zeros."""
     legal = list(state.legal_actions())
     spread = np.zeros((game.num_actions or max(legal) + 1, *rows.shape[1:]))
     spread[legal] = rows
@@ -111,7 +114,10 @@ def _features(game: Game, state: State) -> np.ndarray:
 
 
 def _features_by_action(game: Game, state: State) -> np.ndarray:
-    """Return the features of all actions, which our Gymnasium and PettingZoo envs observe."""
+    """Return features of shape (all actions, features), with zeros for the illegal actions.
+
+    This is the observation of our Gymnasium and PettingZoo envs.
+    """
     return _by_action(game, state, _features(game, state))
 
 
@@ -123,7 +129,7 @@ def _as_array(observation: Any) -> np.ndarray | None:
 
 
 def _part_names(state: State) -> list[str]:
-    """Return the keys that hold numbers, if the observation is a dict."""
+    """Return the keys of the mover's observation that hold numbers, or [] if it is not a dict."""
     with suppress(InputError):  # A model that needs the observation will meet this again.
         if isinstance(observation := state.tensor(state.to_move() or 0), Mapping):
             return [str(key) for key, part in observation.items() if _as_array(part) is not None]

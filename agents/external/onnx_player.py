@@ -23,8 +23,9 @@ _ONLY_FATAL_LOGS = 4
 class Onnx(Player):
     """A player that runs a user's ONNX model.
 
-    The output `logits`, or else the first, either scores the moves or is the move. Scored moves are
-    picked as a table picks them.
+    The model's output named `logits`, or else its first output, is a score for each move or the
+    move itself. Scored moves are sampled from a softmax at `temperature`, and at 0 the best is
+    played.
     """
 
     model: bytes = field(repr=False)
@@ -34,7 +35,8 @@ class Onnx(Player):
     """This is a digest of any other files that the ladder lists for the player."""
     source: str = field(default="the ONNX player", compare=False)
     read_from: str = ""
-    """This is a digest of the model's files, which unlike `model` no library's version changes."""
+    """This is a digest of the model's files. Unlike `model`, it is the same under any version of
+    the onnx library."""
 
     adjustable = ("temperature",)
 
@@ -68,7 +70,7 @@ class Onnx(Player):
 
 @lru_cache(maxsize=16)
 def _session(runtime: Any, model: bytes) -> Any:
-    """Return a single-threaded onnxruntime session for `model`, which is cached."""
+    """Return a cached, single-threaded session for `model`. `runtime` is the onnxruntime module."""
     options = runtime.SessionOptions()
     # Sums would otherwise depend on the number of cores, and workers have one each.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -82,9 +84,9 @@ def _error_text(error: Exception) -> str:
 
 
 def _agent_with_working_feeds(player: Onnx, game: Game, session: Any) -> "_OnnxAgent":
-    """Return an agent with the first feeds on which the model answers the start position.
+    """Return an agent that fills the model's inputs in the first way that works at a game's start.
 
-    Raise `PlayerFailure`, with every reason, if no feeds work.
+    A `Feed` is one way to fill one input. Raise `PlayerFailure`, with every reason, if none works.
     """
     start, failures = game.new_state(0), []
     for feeds in itertools.product(*possible_feeds(session.get_inputs(), game, start)):
@@ -104,7 +106,9 @@ class _OnnxAgent(Agent):
     trusted = True
 
     def __init__(self, player: Onnx, game: Game, session: Any, feeds: Sequence[Feed]) -> None:
-        """Keep the session and one feed for each of its inputs, and choose the output to read."""
+        """Keep the session and `feeds`, which fill one input each, and choose the output to
+        read.
+        """
         self._game, self._session, self._feeds = game, session, feeds
         self._temperature = millionths(player.temperature)
         self._by_legal = any(feed.has_row_per_legal_action(game) for feed in feeds)

@@ -1,4 +1,9 @@
-"""Players that run in a process of their own: any program, or a Python function."""
+"""Players that run in a process of their own: any program, or a Python function.
+
+Such a player may have a lever: a named number of its own, such as a search depth, that sets its
+strength and is sent with each request. A `seed` is the mover's random seed for the whole game, and
+`moves` are the actions played so far.
+"""
 
 import base64
 import sys
@@ -67,13 +72,14 @@ class _ProcessPlayer(Player):
         return _ProcessAgent(self, game)
 
     def adjusted(self, setting: str, value: Any) -> Player:
-        """Return a copy whose lever is the one {name: number} entry of `value`."""
+        """Return a copy with the lever `value`, given as {name: number}. `setting` is ignored."""
         return replace(self, lever=next(iter(value.items())))
 
     def _lever_for_move(self, seed: int, ply: int) -> dict[str, int]:
         """Return {name: whole number} for the lever on this move, or {} without a lever.
 
-        A lever of 2.25 gives 3 for one move in four, and 2 for the others.
+        A fraction is rounded at random, by `seed` and `ply`: 2.25 gives 3 one time in four, or else
+        2.
         """
         if not self.lever:
             return {}
@@ -81,11 +87,16 @@ class _ProcessPlayer(Player):
         return {name: (round(100 * value) + derive(draw(seed, ply), "lever") % 100) // 100}
 
     def _with_lever(self, **facts: Any) -> dict[str, Any]:
-        """Return `facts` as a description, with the lever added if there is one."""
+        """Return `facts` as a dict, plus an entry such as "lever": "depth 3" if there is a
+        lever.
+        """
         return facts | ({"lever": "{} {:g}".format(*self.lever)} if self.lever else {})
 
     def fingerprint(self, game: Game) -> str:
-        """Return a hash of the player's moves in fixed positions, its files and its lever."""
+        """Return a hash of the player's moves in fixed sample positions, its files and its lever.
+
+        The first call for each game and board runs the player's process, to get those moves.
+        """
         key = digest([game.identity(), game.board])
         # Waiting out a hang once per board would only delay the news of it.
         if key not in self._sampled_moves and _HUNG not in self._sampled_moves:
@@ -99,7 +110,9 @@ class _ProcessPlayer(Player):
 
 @dataclass(frozen=True)
 class Program(_ProcessPlayer):
-    """Any program that speaks the line protocol. It is started without a shell."""
+    """Any program that answers a line of JSON on stdin with one on stdout. It runs with no
+    shell.
+    """
 
     command: tuple[str, ...]
     features: bool = False
@@ -130,7 +143,7 @@ class Program(_ProcessPlayer):
 
 @dataclass(frozen=True)
 class Function(_ProcessPlayer):
-    """A user's Python `function(state, seed)`, which gets a fair copy and a seed for the move.
+    """A user's Python `function(state, seed)`, which gets a state with no secrets in it.
 
     It runs in a process of its own, since nothing else can stop a function that hangs.
     """
@@ -150,7 +163,10 @@ class Function(_ProcessPlayer):
     def _request(
         self, session: "_Session", game: Game, state: State, seed: int, moves: Sequence[int]
     ) -> bytes:
-        """Return a "move" line for `python_host`, first loading the game there if it is new."""
+        """Return the line that asks the `python_host` process for a move.
+
+        If that process does not have `game` yet, first send it the game and the function to load.
+        """
         if session.prepared.get(game.board) is not game:
             path = _pickled(sys.path)
             set_up = b" ".join([b"load", path, _pickled(game), _pickled(self.function)])
@@ -182,8 +198,9 @@ class _Session:
         self.prepared: dict[Any, Game] = {}
 
     def ask(self, request: bytes, seconds: float) -> bytes:
-        """Send `request`, starting the process if need be, and return its reply within
-        `seconds`.
+        """Send the line `request` and return the reply, or raise if that takes over `seconds`.
+
+        If no process is running, one is started, and gets the player's `startup` seconds more.
         """
         if self.process is None:
             folder, scratch = self.player.files.unpack()

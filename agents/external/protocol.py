@@ -1,4 +1,7 @@
-"""The line protocol of outside programs. docs/guides/own-ai.md is the specification."""
+"""The protocol of outside programs that play: a line of JSON asks for a move, and one answers.
+
+docs/guides/own-ai.md is the specification.
+"""
 
 import json
 from collections.abc import Callable, Sequence
@@ -16,7 +19,11 @@ PROTOCOL = 1
 def move_request(
     game: Game, state: State, seed: int, moves: Sequence[int], features: bool = False
 ) -> dict[str, Any]:
-    """Return the request for a move, which holds all that the mover may know and nothing else."""
+    """Return the request for a move, which holds all that the mover may know and nothing else.
+
+    `seed` is the mover's random seed, and `moves` led to `state`. With `features`, the request also
+    has the numbers that describe each legal action.
+    """
     seat = state.to_move() or 0
     request = {"type": "move", "protocol": PROTOCOL, "game": game.name, "board": game.board}
     request |= {"seat": seat, "ply": len(moves), "seed": seed}
@@ -56,7 +63,7 @@ def _numpy_to_json(value: Any) -> Any:
 def read_reply(line: bytes, legal: Sequence[int], text_of: Callable[[int], str] = str) -> int:
     """Return the legal move in a program's reply, and raise `PlayerFailure` for anything else.
 
-    `text_of` writes an action as the rules do, for the message.
+    `text_of` gives an action's text from its number, for the error's message.
     """
     try:
         reply = json.loads(line.decode("utf-8-sig"))

@@ -1,4 +1,9 @@
-"""The process in which a Python player runs. `program.Function` is the other end."""
+"""The process in which a Python player runs. `program.Function` is the other end.
+
+A request is one line of words: "load PATH GAME FUNCTION" or "move SEED STATE LEVER". The seed is in
+decimal, and the others are pickles in base 64. PATH is the parent's `sys.path`. LEVER is {} or one
+keyword argument that sets the function's strength, such as {"depth": 3}.
+"""
 
 import base64
 import inspect
@@ -22,9 +27,10 @@ def _unpickled(word: bytes) -> Any:
 
 
 def _load_function(path: bytes, game: bytes, function: bytes) -> Callable[..., Any]:
-    """Load the user's function from a "load" request's pickled words, and warm up the game.
+    """Load the user's function from a "load" request's words, after extending `sys.path`.
 
-    Return a wrapper that always takes (state, seed, **lever), whatever the function's signature.
+    One move of the game is played first, to warm it up. Return a wrapper that always takes (state,
+    seed, **lever), whatever the function's signature.
     """
     sys.path += [place for place in _unpickled(path) if place not in sys.path]
     # This imports the classes of the states to come, and compiles what the game compiles.
@@ -39,8 +45,9 @@ def _load_function(path: bytes, game: bytes, function: bytes) -> Callable[..., A
 
     @cache
     def takes_seed(*lever: str) -> bool:
-        """Return whether the function takes a seed. Raise `InputError` if it can't take the
-        lever.
+        """Return whether the function takes a seed, when given the keywords named in `lever`.
+
+        Raise `InputError` if it does not accept those keywords.
         """
         if lever and not _accepts(signature, 1, lever) and not _accepts(signature, 2, lever):
             raise InputError(f"its lever needs a parameter:  def choose(state, seed, {lever[0]})")
@@ -62,9 +69,11 @@ def _accepts(signature: inspect.Signature, count: int, names: Sequence[str]) -> 
     return True
 
 
-def _choose_move(choose: Callable[..., Any], seed: bytes, pickled: bytes, lever: bytes) -> int:
-    """Call the function on a "move" request's words, and return the number of its action."""
-    state = _unpickled(pickled)
+def _choose_move(
+    choose: Callable[..., Any], seed: bytes, pickled_state: bytes, lever: bytes
+) -> int:
+    """Return the number of the action that `choose` picks, given a "move" request's words."""
+    state = _unpickled(pickled_state)
     state.legal_actions()  # Number the moves now, since the function may play on in the state.
     users_state = state.inner if isinstance(state, UserState) else state
     move = choose(users_state, int(seed), **_unpickled(lever))

@@ -1,6 +1,7 @@
-"""The kinds of player that a ladder file can name, one to a module.
+"""The kinds of player that a ladder file, the TOML list of a game's tiers, can name.
 
-The module `NAME.py` reads the [[player]] sections that have the key `NAME`.
+Each is one module. The module `NAME.py` reads the [[player]] sections that have the key `NAME`. A
+shipped player is one that comes with Ladderproof. A `place` names a file and a section, for errors.
 """
 
 from abc import ABC, abstractmethod
@@ -42,7 +43,7 @@ class Context(Protocol):
         ...
 
     def borrowed(self, ladder: str, name: str) -> Player:
-        """Return the player `name` of the other ladder file `ladder`."""
+        """Return the player `name` of another ladder file, whose path is `ladder`."""
         ...
 
 
@@ -70,7 +71,7 @@ class Kind(Adjustments, ABC):
 
 
 def _as_path_list(value: Any) -> Any:
-    """Return the value of `files` as a list if it is one path, and refuse an empty path."""
+    """Return the value of `files`, with a lone path put in a list. Raise on an empty path."""
     paths = [value] if isinstance(value, str) else value
     if isinstance(paths, list) and "" in paths:
         raise ValueError("a path is empty: name a file, a folder or a wildcard")
@@ -94,9 +95,10 @@ KINDS: Registry[type[Kind]] = Registry(__name__, "Keys")
 
 
 def build_player(section: Mapping[str, Any], name: str, context: Context, place: str) -> Player:
-    """Return the player that a [[player]] section describes. `place` begins any error.
+    """Return the player that the [[player]] `section` called `name` describes.
 
-    A section that names no kind stands for the shipped or borrowed player `name`.
+    A section that names no kind stands for the shipped player `name`, or if it has the key
+    `ladder`, for the player `name` of that file.
     """
     named = [key for key in section if key in KINDS]
     if len(named) > 1:
@@ -115,8 +117,9 @@ def build_player(section: Mapping[str, Any], name: str, context: Context, place:
 
 
 def apply_adjustments(section: Mapping[str, Any], player: Player, place: str) -> Player:
-    """Return `player` with the section's `Adjustments` applied, or raise `InputError` if one can't
-    be.
+    """Return `player` with the settings in `section`, such as `temperature`, applied.
+
+    Raise `InputError` for a setting that is invalid, or that the player does not have.
     """
     for setting, value in (
         validate(Adjustments, section, place).model_dump(exclude_none=True).items()

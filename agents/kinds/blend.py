@@ -1,4 +1,4 @@
-"""The kind `blend`, which is a table part of the way from one table to another."""
+"""The kind of player `blend`, whose feature weights interpolate between two weights tables."""
 
 from pydantic import Field, field_validator
 
@@ -30,7 +30,7 @@ class Keys(Kind):
     blend: Recipe
 
     def player(self, context: Context, place: str) -> Player:
-        """Return the blend of the recipe's two players, which must both be tables."""
+        """Return the blend of the two tables that the recipe names, looked up through `context`."""
         start, end = (
             require_table(context.player(name), name) for name in (self.blend.start, self.blend.to)
         )

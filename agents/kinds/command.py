@@ -1,4 +1,4 @@
-"""The kind `command`, which is any program that speaks the line protocol."""
+"""The kind of player `command`: any program that answers each line of JSON with a move."""
 
 from typing import Any
 
@@ -18,7 +18,10 @@ class Keys(TimedKeys):
     features: StrictBool = False
 
     def player(self, context: Context, place: str) -> Player:
-        """Return a player that runs the command, with the files that it needs packed."""
+        """Return a player that runs the command, and carries its files so that workers have them.
+
+        Paths are relative to `context.folder`, and `place` names the player in errors.
+        """
         command = with_local_paths(self.command, context.folder)
         files = pack(context.folder, self.files, command)
         timing: dict[str, Any] = {"timeout": self.timeout, "startup": self.startup}

@@ -1,4 +1,4 @@
-"""The kind `like`, which is a player of this ladder or another under a new name."""
+"""The kind of player `like`, which is another player under a new name."""
 
 from ..core import Player
 from . import Context, Kind
@@ -11,7 +11,7 @@ class Keys(Kind):
     ladder: str | None = None
 
     def player(self, context: Context, place: str) -> Player:
-        """Return the player that `like` names, from the file `ladder` if that is given."""
+        """Return the player named `like` in this ladder file, or in the file `ladder` if given."""
         return (
             context.borrowed(self.ladder, self.like) if self.ladder else context.player(self.like)
         )

@@ -14,5 +14,5 @@ class Keys(Kind):
     mcts: WholeNumber = Field(ge=1, le=MAX_SIMULATIONS)
 
     def player(self, context: Context, place: str) -> Player:
-        """Return a search player with that many simulations a move."""
+        """Return a search player that runs `mcts` simulations for each move."""
         return Search(self.mcts)

@@ -1,4 +1,4 @@
-"""The kind `network`, which is a trained network's file, such as an Elite or a teacher."""
+"""The kind of player `network`, which is a trained network's file."""
 
 from ..core import Player
 from . import Context, Kind
@@ -10,5 +10,5 @@ class Keys(Kind):
     network: str
 
     def player(self, context: Context, place: str) -> Player:
-        """Return the shipped network of that name, or the network in that file."""
+        """Return the player that `network` names: one that comes with Ladderproof, or a file."""
         return context.file(self.network)

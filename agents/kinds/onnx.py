@@ -14,7 +14,7 @@ class Keys(ListingKeys):
     onnx: str
 
     def player(self, context: Context, place: str) -> Player:
-        """Read the model's file, and return a player that runs the model."""
+        """Read the file `onnx`, and return a player that runs it. `place` names it in errors."""
         with prefix_errors("onnx"):
             model, read_from = read_model(context.folder / self.onnx)
         listed = pack(context.folder, self.files).content_digest

@@ -14,7 +14,10 @@ class Keys(TimedKeys):
     python: str
 
     def player(self, context: Context, place: str) -> Player:
-        """Return a player that calls the function in a process of its own."""
+        """Return a player that calls the function `python`, such as "bot.py:choose", in a process.
+
+        Paths are relative to `context.folder`, and `place` names the player in errors.
+        """
         # Read, and not yet run: the user's code runs only where a hang can be stopped.
         with prefix_errors("python"):
             code = find_code(self.python, context.folder, "bot.py:choose")

@@ -1,4 +1,4 @@
-"""The kind `weights`, which is a table, given by its file or by weights in the section itself."""
+"""The kind of player `weights`: a table of feature weights, by which each move is scored."""
 
 from typing import Any
 
@@ -14,7 +14,10 @@ class Keys(Kind):
     weights: Any
 
     def player(self, context: Context, place: str) -> Player:
-        """Return the table of the section's own weights, or the player that `weights` names."""
+        """Return a table from `weights`, which is {feature: weight}, a file or a shipped name.
+
+        `place` names the section in errors.
+        """
         if isinstance(self.weights, dict):
             return table_from_data({"weights": self.weights}, place)
         if not isinstance(self.weights, str):

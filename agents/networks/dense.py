@@ -21,20 +21,26 @@ from .layers import Layers, Outputs
 
 @dataclass(frozen=True, eq=False)
 class Dense:
-    """One board's network. Each layer is a 1×1 convolution on a board of one square."""
+    """The network for one board of a game. Its dense layers are stored as 1×1 convolutions."""
 
     encoding: Encoding
     layers: Layers
 
     def fault(self) -> str | None:
-        """Return why the layers are unsafe for the kernel, which checks no bounds, or None."""
+        """Return what is wrong with the layers' shapes or numbers, or None if they are safe to run.
+
+        The compiled forward pass checks no bounds itself.
+        """
         outputs = HEAD_OUTPUTS * head_rows(self.encoding)
         return self.layers.fault(
             taps=1, planes=self.encoding.width, outputs=outputs, ceiling=INPUT_ONE
         )
 
     def run(self, encoded: Encoded) -> Outputs:
-        """Return each legal action's logit, and its value for the seat to move, end to end."""
+        """Return a logit and a value for each legal action, one position after another.
+
+        They are integers with `layers.OUTPUT_ONE` for 1.0, and a value is for the seat to move.
+        """
         room = max(self.layers.channels, encoded.inputs.shape[1]) + TILE
         work = np.zeros((BUFFERS, LANES, room), np.int16)
         sums = np.empty((LANES, TILE), np.int32)
@@ -47,8 +53,9 @@ class Dense:
     def best_moves(
         self, batch: Batch, positions: Positions, seats: Sequence[int], legal: LegalActions
     ) -> list[int]:
-        """Return the action with the highest logit in each unfinished game, the first of any
-        tie.
+        """Return the legal action with the highest logit in each position, the first of any tie.
+
+        `positions` are unfinished, and are read through `batch`. `seats` are their movers.
         """
         encoded = self.encoding.encode_positions(batch, positions, seats, legal)
         logits = np.split(self.run(encoded).logits, encoded.starts[1:-1])
@@ -65,7 +72,9 @@ class Dense:
 
     @cached_property
     def _packed(self) -> tuple[PackedLayer, PackedLayer, PackedLayer]:
-        """Return the stem, the tower and the head for `dense_forward`."""
+        """Return the first layer, the residual layers and the head, laid out for
+        `dense_forward`.
+        """
         return self.layers.pack(_in_tiles)
 
 
@@ -78,6 +87,9 @@ def head_rows(encoding: Encoding) -> int:
 
 
 def _in_tiles(weights: np.ndarray) -> np.ndarray:
-    """Return a dense layer's weights in the shape (tiles × pairs of inputs, `TILE`, 2)."""
+    """Return a layer's weights regrouped for the compiled code, in tiles of `TILE` outputs.
+
+    The shape is (tiles × pairs of inputs, `TILE`, 2).
+    """
     tiles = weights.reshape(len(weights) // TILE, TILE, -1, 2).transpose(0, 2, 1, 3)
     return tiles.reshape(-1, TILE, 2)

@@ -1,4 +1,9 @@
-"""The player that self-play trains for any game: a dense network for each board."""
+"""The player that self-play trains for any game: a dense network for each board.
+
+A board is one variant of a game, such as a size. A network is stale if the game has changed since
+it was trained, and then plays only with `allow_stale`. A player draws its first `variety` moves
+from the near-best ones. Its `payoff` says what a finished game is worth.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -49,8 +54,9 @@ class DenseNetwork(Player):
         return self.simulations > 0
 
     def on(self, game: Game) -> Dense:
-        """Return the network to export for the board of `game`, or raise `InputError` if it's
-        unfit.
+        """Return the network for the board of `game`, for export.
+
+        Raise `InputError` if it is stale and may not be, or reads other features than `game` has.
         """
         dense = self._checked_on(game)
         if dense.encoding.features not in ([], list(game.features)):
@@ -61,9 +67,10 @@ class DenseNetwork(Player):
         return dense
 
     def _checked_on(self, game: Game) -> Dense:
-        """Return the network for the board of `game`, or raise `InputError` if it is too stale.
+        """Return the network for the board of `game`, or raise `InputError` if it may not play it.
 
-        Everything that plays or exports the network comes through here.
+        A stale network may only as far as `allow_stale` says. All play and export comes through
+        here.
         """
         differences = self._differences(game)
         is_allowed = self.allow_stale is True or (
@@ -80,8 +87,9 @@ class DenseNetwork(Player):
         return self.boards[str(game.board)]
 
     def _differences(self, game: Game) -> list[Difference]:
-        """Return how `game` has changed, or raise `InputError` for another game or board
-        entirely.
+        """Return how `game` has changed since training, which may replay the recorded games.
+
+        Raise `InputError` if it is another game altogether, or a board that was not learned.
         """
         board, is_renamed = str(game.board), self.game != game.name
         dense, learned = self.boards.get(board), self.learned.get(board)
@@ -151,13 +159,18 @@ class DenseNetwork(Player):
         return digest([weights, self.payoff.model_dump(), *settings])
 
     def own_file(self) -> tuple[Path, dict[str, Any]]:
-        """Return the network's file, and the [[player]] keys that give it these settings."""
+        """Return the network's file, and the ladder file's [[player]] keys for its settings.
+
+        The keys cover the search, the temperature and `allow_stale`, but not `variety`.
+        """
         search = {"simulations": self.simulations} if self.simulations else {}
         stale = {"allow_stale": True} if self.allow_stale else {}
         return Path(self.source), {**search, "temperature": self.temperature, **stale}
 
     def earlier_files(self) -> list[Path]:
-        """Return the files of the generations before this one that lie beside it, oldest first."""
+        """Return the snapshots from earlier in training in the `GENERATIONS` folder, oldest
+        first.
+        """
         files = {
             int(file.stem): file
             for file in Path(self.source).parent.glob(f"{GENERATIONS}/*.npz")
@@ -186,14 +199,14 @@ class DenseAgent(Agent):
     trusted = in_step = needs_company = True
 
     def __init__(self, network: DenseNetwork, dense: Dense, game: Game) -> None:
-        """Prepare to play `game` with `dense`, the network for its board, and `network`'s
-        settings.
-        """
+        """Prepare to play `game` with the weights `dense` and the settings of `network`."""
         self._network, self._dense, self._batch = network, dense, game.batch()
         self._temperature = millionths(network.temperature) * OUTPUT_ONE
 
     def turn(self, state: State, seed: int, ply: int) -> Turns:
-        """Return `state` as a batch of one game."""
+        """Return `state` as a batch of one game, with its mover's random `seed`, after `ply`
+        moves.
+        """
         return Turns.single(self._batch, state, seed, ply)
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
@@ -211,12 +224,12 @@ class DenseAgent(Agent):
         return chosen
 
     def pick(self, turns: Turns, logits: np.ndarray) -> list[int]:
-        """Return the action that each game's `logits` give, at this temperature and variety."""
+        """Sample an action in each game from the result of `logits`, by temperature and variety."""
         reach = variety_reach(turns.ply, self._network.variety, NEAR_BEST * WEIGHT_SCALE)
         return turns.pick(logits * WEIGHT_SCALE, self._temperature, reach)
 
     def logits(self, turns: Turns) -> np.ndarray:
-        """Return every legal action's logit, after any search, in parts of `OUTPUT_ONE`."""
+        """Return each legal action's logit × `OUTPUT_ONE`, after any search, game after game."""
         network, dense = self._network, self._dense
         if network.simulations:
             varies = variety_reach(turns.ply, network.variety) is not None

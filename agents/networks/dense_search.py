@@ -1,9 +1,11 @@
 """Tree search for any game, guided by a dense network, and batched across games.
 
-It is PUCT, in which the network also gives each move a first value. Without luck or secrets, a
-node keeps its position, and wins and losses are proved where they can be. With them, each
-simulation plays in a fresh `search_copy`, and a move leads to one node for each thing that the
-next seat may then see. A game's result never depends on the rest of its batch.
+It is PUCT, in which the network also gives each move a first value. In an exact game, which has no
+luck or secrets, a node keeps its position, and wins and losses are proved where they can be. In any
+other, each simulation plays in a fresh `search_copy`, and a move leads to one node for each thing
+that the next seat may then see. A game's result never depends on the rest of its batch.
+
+An edge is one legal action of a node. A `Payoff` says what a finished game is worth.
 """
 
 from collections.abc import Sequence
@@ -45,9 +47,10 @@ def search_settings(exact: bool, payoff: Payoff) -> tree.SearchSettings:
 def search_logits(
     turns: Turns, dense: Dense, payoff: Payoff, simulations: int, varies: bool = False
 ) -> np.ndarray:
-    """Search each game of `turns`, and return a logit for each legal action, end to end.
+    """Search each game of `turns`, and return each legal action's logit, game after game.
 
-    The logits are in parts of `OUTPUT_ONE`, and are those of `dense_tree.root_logits`.
+    The logits are integers with `OUTPUT_ONE` for 1.0. They follow the moves' visits, or with
+    `varies` their values, which better show the near-best moves (see `dense_tree.root_logits`).
     """
     nodes = min(_MAX_NODES, _MAX_EDGES // max(map(len, turns.legal)))
     rows, step = range(len(turns.positions)), max(nodes // simulations, 1)
@@ -83,7 +86,7 @@ class _Forest:
         self.root_edge_count = self.edge_count
 
     def search(self, simulations: int, varies: bool) -> np.ndarray:
-        """Run up to `simulations` in every tree, and return the logits of the roots' edges."""
+        """Run up to `simulations` in every tree, and return the logits as `search_logits` does."""
         leaf_edges = np.empty_like(self.cursors)
         while True:
             tree.select_leaves(
@@ -98,7 +101,10 @@ class _Forest:
         return logits
 
     def _play_edges(self, trees: np.ndarray, edges: np.ndarray) -> None:
-        """Play one of `edges` in each of `trees`, and back up or expand what it leads to."""
+        """Play the action `edges[i]` in the tree `trees[i]`, for each i.
+
+        A finished game's value is backed up, and a position that is new to its tree becomes a node.
+        """
         batch = self.batch
         positions = self._positions_to_play(trees, self.edges[edges, tree.PARENT_NODE])
         batch.play(positions, self.edges[edges, tree.ACTION].tolist())
@@ -154,9 +160,11 @@ class _Forest:
         positions: Sequence[Position],
         seats: Sequence[int],
     ) -> list[int]:
-        """Return the rows of `positions` that look like no child which their edge already has.
+        """Return the indices of the `positions` that need a new node, in a game that is not exact.
 
-        Each other simulation has reached a known node, and its cursor is moved there.
+        Position i came from `edges[i]` in `trees[i]`. It is new unless that edge has led before to
+        the same mover and the same `encoded` inputs. A new one is noted as a child of the edge. For
+        a known one, the tree's simulation is set to go on from the known node.
         """
         new_rows, starts = [], encoded.starts.tolist()
         for row, edge in enumerate(edges.tolist()):
@@ -179,7 +187,10 @@ class _Forest:
         positions: Sequence[Position],
         seats: Sequence[int],
     ) -> None:
-        """Run the network on `encoded`, and add the positions at `rows` as new nodes."""
+        """Add the `positions` at the indices `rows` as nodes, and back up the network's values.
+
+        `encoded`, `parent_edges` and the movers `seats` cover all of `positions`.
+        """
         first_node = len(self.positions)
         self.positions += [positions[row] for row in rows]
         self.nodes = _with_room(self.nodes, len(self.positions))

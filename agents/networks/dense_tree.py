@@ -1,11 +1,12 @@
 """The compiled steps of `dense_search`, on a forest that is kept in two tables of integers.
 
 `nodes` has a row for each position, and `edges` has one for each legal action of each node. Node i
-is the root of tree i. Values are in parts of `OUTPUT_ONE`. An edge's values are from the point of
-view of the seat that takes the edge, which is the seat to move at its parent node.
+is the root of tree i. Values are in fixed point, with `OUTPUT_ONE` for 1.0. An edge's values are
+for the seat that takes the edge, which is the seat to move at its parent node. A value is proven if
+it is the result of perfect play, and `won` is the least proven value that counts as a win.
 
-The arithmetic may never change, since exported players do the same. docs/reference/ports.md is
-the specification.
+The arithmetic may never change, since exported players do the same. docs/reference/ports.md is the
+specification.
 """
 
 import math
@@ -90,7 +91,8 @@ def _edge_range(nodes: np.ndarray, node: int) -> range:
 def _edge_value(edge: np.ndarray, trust: int) -> int:
     """Return the value of a row of `edges`, for the seat that takes that edge.
 
-    It is the proven value, or else the mean of the simulations and of the network's value.
+    It is the proven value, or else the mean of the simulations' values and of the network's, which
+    counts as `trust` simulations.
     """
     if edge[PROVEN_VALUE] != UNPROVEN:
         return edge[PROVEN_VALUE]
@@ -114,9 +116,9 @@ def _proven_value(nodes: np.ndarray, edges: np.ndarray, node: int, won: int) -> 
 def _back_up(
     nodes: np.ndarray, edges: np.ndarray, edge: int, value: int, is_proven: bool, won: int
 ) -> None:
-    """Count one simulation on every edge from `edge` up to the root.
+    """Add a visit, and `value` for the first seat, to every edge from `edge` up to the root.
 
-    `value` is for the first seat. If it `is_proven`, the proof goes up as far as it holds.
+    If `is_proven`, `edge` is marked as proven, and so is each edge above that this decides.
     """
     proven = value
     while edge >= 0:
@@ -164,10 +166,10 @@ def select_leaves(
     cursors: np.ndarray,
     leaf_edges: np.ndarray,
 ) -> None:
-    """Descend each tree from its node in `cursors`, and put the edge to play in `leaf_edges`.
+    """Descend tree i from the node `cursors[i]` to an edge with no child, into `leaf_edges[i]`.
 
-    That edge has no child yet. A tree gets `MISSING` once it has had its `simulations`, or its
-    root is proven. A descent that meets a proven edge is counted on the spot, and starts again.
+    A tree gets `MISSING` once it has had its `simulations`, or its root is proven. A descent that
+    meets a proven edge is backed up on the spot, and starts again.
     """
     won = settings.won
     for root in range(len(cursors)):
@@ -205,7 +207,7 @@ def back_up_endings(
 
 @inlined
 def _odds(step: int) -> int:
-    """Return exp(-step / 256) in parts of 2 ** 16."""
+    """Return exp(-step / 256) × 2 ** 16, from a table of integers."""
     return _ODDS[min(step, len(_ODDS) - 1)] >> _ODDS_SHIFT
 
 
@@ -225,8 +227,9 @@ def expand(
     logits: np.ndarray,
     values: np.ndarray,
 ) -> int:
-    """Add the positions `rows` of a batch as nodes, back up their values, and count all edges.
+    """Add a batch's positions at the indices `rows` as nodes, and return the new number of edges.
 
+    Each node's value is backed up, and in an `exact` game its parent edge is linked to it.
     `next_node` and `next_edge` are the first free rows of the tables. `parent_edges` and `seats`
     have an entry for each position of the batch. Position i has `starts[i]:starts[i + 1]` of
     `actions`, `logits` and `values`, and those values are for its mover.
@@ -281,11 +284,13 @@ def root_logits(
 ) -> None:
     """Write into `out` a logit for each of the roots' edges, which are the first of `edges`.
 
-    A logit is 8 × the edge's share of the visits + its value for the root's mover. While the player
-    `varies`, the value gets the 8 instead. Visits pile up on one move, however little better it
-    is, and so can't tell which others are nearly as good.
+    A logit is 8 × the edge's share of the visits + its value for the root's mover. With `varies`,
+    for a player that draws from its near-best moves, it is the share + 8 × the value instead.
+    Visits pile up on one move, however little better it is, and so can't tell which are nearly as
+    good.
 
-    In place of the visits, a proven root's best edges gain 8, and a proven loss loses 8.
+    Proofs replace the term for visits. At a proven root it is 8 for the best edges and 0 for the
+    others. Elsewhere it is -8 for a proven loss.
     """
     value_weight, visits_weight = (_EMPHASIS, 1) if varies else (1, _EMPHASIS)
     for number in range(len(out)):

@@ -2,6 +2,10 @@
 
 Integer sums don't depend on their order, so every processor and batch size gives the same bits.
 They are also twice as fast as float32, since one instruction multiplies and adds pairs.
+
+A network is a stem (its first layer), a tower (two layers for each residual block) and a head (its
+output layer). The trunk holds the activations that pass from block to block. Positions are run
+`LANES` at a time, each in a lane, which is one row of the working arrays.
 """
 
 from typing import Any
@@ -33,7 +37,7 @@ _REPLACE, _ADD = 0, -1
 _TAPS = 9
 """A 3×3 convolution reads this many squares."""
 _INPUT_BITS = 6
-"""An action's inputs count in parts of 2 to this power, which is `levels.FULL`."""
+"""An action's inputs count in parts of 2 to this power, which is `levels.INPUT_ONE`."""
 _I16, _I32 = ir.IntType(16), ir.IntType(32)
 
 
@@ -80,7 +84,10 @@ def _multiply_add_ir(
         index = start.type
 
         def pointer(argument: tuple[Any, Any], to: Any, *place: Any) -> Any:
-            """Return a pointer of type `to` into an array, which is given as (type, value)."""
+            """Return a pointer of type `to` to the element at the indices `place` of an array.
+
+            `argument` is the array, as (numba type, LLVM value).
+            """
             kind, value = argument
             array = context.make_array(kind)(context, builder, value)
             item = cgutils.get_item_pointer(context, builder, kind, array, place)
@@ -128,7 +135,10 @@ _multiply_add: Any = _multiply_add_ir
 
 @inlined
 def _head_output(trunk: np.ndarray, head: PackedLayer, output: int) -> np.int32:
-    """Return one of the head's outputs, unclipped, from the activations that begin `trunk`."""
+    """Return the head's output number `output`, unclipped, from one position's activations.
+
+    Those are the first items of `trunk`, and any items after them are ignored.
+    """
     weights, biases, shifts = head
     total, factors = np.int32(biases[output]), weights[output]
     for channel in range(len(factors)):
@@ -153,9 +163,10 @@ def _convolve(
     sums: np.ndarray,
     out: np.ndarray,
 ) -> None:
-    """Apply one 3×3 layer to every lane of `inputs`, which is (lanes, squares × channels).
+    """Apply a 3×3 `layer` to boards of `rows` by `columns`, from `inputs` into `out`.
 
-    `keep` is `_ADD` to add the result to `out`, as a residual block does, or else `_REPLACE`.
+    Both are (lanes, squares × channels), and `sums` is scratch. `keep` is `_ADD` to add the result
+    to `out`, as a residual block does, or else `_REPLACE`.
     """
     weights, biases, shifts = layer
     channels, pairs = len(biases), len(weights) // _TAPS
@@ -177,7 +188,10 @@ def _convolve(
 def _activate(
     sums: np.ndarray, biases: np.ndarray, shifts: np.ndarray, keep: int, out: np.ndarray
 ) -> None:
-    """Write (sums + biases) >> shifts into `out`, plus its old content if `keep`, and clipped."""
+    """Write (sums + biases) >> shifts into `out`, clipped to the range from 0 to `CEILING`.
+
+    If `keep` is `_ADD`, the old content of `out` is added before the clipping.
+    """
     # numba widens all arithmetic to 64 bits. The casts let the compiler keep lanes of 32.
     for tile in range(len(biases) // TILE):
         for i in range(TILE):
@@ -234,9 +248,10 @@ def convolutional_forward(
 def _dense_layer(
     inputs: np.ndarray, layer: PackedLayer, keep: int, sums: np.ndarray, out: np.ndarray
 ) -> None:
-    """Apply one dense layer to every lane, a tile of outputs at a time.
+    """Apply a dense `layer` to every lane of `inputs`, and write the result into `out`.
 
-    `keep` is `_ADD` to add the result to `out`, as a residual block does, or else `_REPLACE`.
+    `sums` (`LANES`, `TILE`) is scratch. `keep` is `_ADD` to add the result to `out`, as a residual
+    block does, or else `_REPLACE`.
     """
     weights, biases, shifts = layer
     pairs = len(weights) // (len(biases) // TILE)
@@ -261,10 +276,12 @@ def dense_forward(
     shared: np.ndarray,
     out: np.ndarray,
 ) -> None:
-    """Run a dense network on the arrays of an `Encoded`.
+    """Run a dense network on `inputs`, of shape (positions, inputs).
 
-    `out` (`HEAD_OUTPUTS`, actions) gets each legal action's logit, and its value for the seat to
-    move. `work`, `sums` and `shared` (`HEAD_OUTPUTS`, 1 + inputs of an action) are scratch.
+    Position i has the legal actions `starts[i]:starts[i + 1]`. Each of those has its own row of the
+    head in `rows`, and its encoded features in `action_inputs`. `out` (`HEAD_OUTPUTS`, actions)
+    gets each action's logit, and its value for the seat to move. `work`, `sums` and `shared`
+    (`HEAD_OUTPUTS`, 1 + inputs of an action) are scratch.
     """
     trunk, branch, shared_rows = work[TRUNK], work[BRANCH], shared.shape[1]
     tower_weights, _, _ = tower

@@ -1,4 +1,8 @@
-"""A residual network's layers in integers: quantizing them, checking them and running them."""
+"""A residual network's layers in integers: quantizing them, checking them and running them.
+
+A kernel is one of the compiled forward passes in `kernels`. An engine is a game's rules in compiled
+code, whose `positions` are an array with a row for each game.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -37,7 +41,7 @@ _CACHE_LINE = 64
 
 
 class Outputs(NamedTuple):
-    """A network's outputs, as int64 in parts of `OUTPUT_ONE`."""
+    """A network's outputs, as int64 with `OUTPUT_ONE` for 1.0."""
 
     logits: np.ndarray
     values: np.ndarray
@@ -131,7 +135,7 @@ class Layers:
 
     @property
     def channels(self) -> int:
-        """Return the width of the trunk."""
+        """Return the number of channels that the stem and each residual layer put out."""
         return len(self.stem.weights)
 
     @property
@@ -152,10 +156,11 @@ class Layers:
         outputs: int = HEAD_OUTPUTS,
         ceiling: int = CEILING,
     ) -> str | None:
-        """Return why these layers are unsafe for the kernels, which check no bounds, or None.
+        """Return what is wrong with the layers' shapes or numbers, or None if they are safe to run.
 
-        The layers should have kernels of `taps` by `taps`, `planes` inputs of at most `ceiling`,
-        and `outputs` outputs.
+        The kernels check no bounds themselves. Filters should be `taps` by `taps`. The stem should
+        read `planes` inputs (None for any number) of at most `ceiling`, and the head give
+        `outputs`.
         """
         if any(layer.weights.ndim != 4 for layer in self.all):
             return "a layer's weights don't have 4 axes"
@@ -217,7 +222,7 @@ class Layers:
 
 
 def _in_pairs(weights: np.ndarray) -> np.ndarray:
-    """Return a convolution's weights in the shape (taps × pairs of inputs, outputs, 2)."""
+    """Return a convolution's weights as (squares of a filter × pairs of inputs, outputs, 2)."""
     outputs, inputs = weights.shape[:2]
     even = np.pad(weights, ((0, 0), (0, inputs % 2), (0, 0), (0, 0)))
     return even.transpose(2, 3, 1, 0).reshape(-1, 2, outputs).transpose(0, 2, 1)

@@ -1,4 +1,8 @@
-"""The player that picks a move with one forward pass of a convolutional network."""
+"""The player that picks a move with one forward pass of a convolutional network.
+
+It needs an engine, which is a game's rules in compiled code. An engine's `positions` are an array
+with a row for each game. A player draws its first `variety` moves from the near-best ones.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -49,8 +53,9 @@ class Network(Player):
             )
 
     def evaluate(self, game: Game, positions: np.ndarray) -> Outputs:
-        """Return the logits of an engine's `positions`, and the margin that each mover will
-        gain.
+        """Return the logits (games, actions) and values (games,) of `positions`, × `OUTPUT_ONE`.
+
+        A value is how much the mover's lead in score is expected to grow from here to the end.
         """
         return self.layers.run(network_input(game, positions))
 
@@ -98,7 +103,10 @@ class EngineLogitsAgent(Agent):
         temperature: float,
         variety: int,
     ) -> None:
-        """Pick from `logits(positions)`, which is (games, actions) in parts of `OUTPUT_ONE`."""
+        """Prepare to sample moves from `logits(positions)`, at `temperature` and with `variety`.
+
+        That function returns integers of shape (games, actions), with `OUTPUT_ONE` for 1.0.
+        """
         if not 0 <= temperature <= MAX_WEIGHT:
             raise InputError(f"temperature: must be from 0 to {MAX_WEIGHT:,}, not {temperature}")
         self._engine, _ = require_engine(game)
@@ -107,7 +115,10 @@ class EngineLogitsAgent(Agent):
         self.compiled, self._variety = self.choose, variety
 
     def choose(self, positions: np.ndarray, seeds: np.ndarray, ply: int) -> np.ndarray:
-        """Return the action in each of an engine's positions, none of which may be finished."""
+        """Return the action in each of `positions`, which are unfinished and all at `ply`.
+
+        `seeds` holds the mover's random seed in each game.
+        """
         scores, legal = self._logits(positions) * WEIGHT_SCALE, self._engine.legal(positions)
         reach = variety_reach(ply, self._variety, NEAR_BEST * WEIGHT_SCALE)
         return pick_actions(scores, legal, self._temperature, seeds, ply, reach)

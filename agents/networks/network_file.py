@@ -1,7 +1,8 @@
-"""Reading and writing network files.
+"""Reading and writing network files, each of which is a header and some named arrays.
 
-Format 1 holds a convolutional network, format 2 a dense network for each board, and format 3 dense
-networks with their recorded games.
+Format 1 holds a convolutional network, which with a search budget makes a `Teacher`. Format 2 holds
+a dense network for each board. Format 3 adds games recorded in training, which show if the rules
+have changed since.
 """
 
 from collections.abc import Mapping
@@ -63,9 +64,7 @@ def load_network(path: str | Path) -> Player:
 def network_from(
     data: Mapping[str, Any], arrays: Mapping[str, np.ndarray], path: str | Path
 ) -> Player:
-    """Return the player in the header `data` and the `arrays` that were read from the file
-    `path`.
-    """
+    """Return the player in a file's header `data` and `arrays`. `path` says where the file is."""
     try:
         if data["format"] >= _UNRECORDED_FORMAT:
             return _dense_network(validate(_DenseHeader, data, path), arrays, str(path))
@@ -81,7 +80,10 @@ def network_from(
 
 
 def _dense_network(header: _DenseHeader, arrays: Mapping[str, np.ndarray], path: str) -> Player:
-    """Return the `DenseNetwork` in a file's header and arrays, with what it knows of its game."""
+    """Return the `DenseNetwork` in a file's header and arrays, with its record of the rules.
+
+    Format 2 has no such record, so the files beside `path` are read for one.
+    """
     boards = {
         board: Dense(encoding, layers_from(arrays, header.blocks, f"board_{number}/"))
         for number, (board, encoding) in enumerate(header.boards.items())
@@ -106,9 +108,7 @@ def _refuse_if_damaged(fault: str | None, path: object) -> None:
 
 
 def layers_from(arrays: Mapping[str, np.ndarray], blocks: int, prefix: str = "") -> Layers:
-    """Return the layers of `blocks` residual blocks from a file's arrays, whose names have
-    `prefix`.
-    """
+    """Return a network of `blocks` residual blocks, from the `arrays` named with `prefix`."""
     return Layers.of(
         [
             Layer(*(arrays[f"{prefix}{part}_{number}"] for part in Layer._fields))
@@ -140,7 +140,7 @@ def network_bytes(network: Network, simulations: int | None = None) -> bytes:
 
 
 def dense_bytes(network: DenseNetwork) -> bytes:
-    """Return the content of a dense network's file, which leaves the search budget to a ladder."""
+    """Return the content of a dense network's file, which does not store its search budget."""
     return archive_bytes(*dense_parts(network))
 
 

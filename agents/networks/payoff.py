@@ -12,9 +12,10 @@ _MAX_PAYOFF = 64 * OUTPUT_ONE
 
 
 class Payoff(StrictModel):
-    """The value of a finished game, from its winner and its final lead, in parts of `OUTPUT_ONE`.
+    """The value of a finished game, from its winner and final lead, with `OUTPUT_ONE` for 1.0.
 
-    The game is zero-sum, so one seat's value is the negative of the other's.
+    A `winner` is seat 0 or 1, or None for a draw. A `lead` is the first seat's score minus the
+    second's. The game is zero-sum, so one seat's value is the negative of the other's.
     """
 
     win: int = Field(ge=0, le=OUTPUT_ONE)
@@ -26,10 +27,10 @@ class Payoff(StrictModel):
 
     @classmethod
     def learn(cls, results: Sequence[tuple[int | None, float]], for_score: bool) -> "Payoff":
-        """Return a payoff that suits a sample of games, each given as (winner, first seat's lead).
+        """Return a payoff that suits a sample of games, each given as (winner, lead).
 
-        The lead counts too wherever it goes with winning, since it says more than who won. With
-        `for_score`, only the lead counts.
+        The lead adds to a win's value if the sample's winners tend to lead, since it says more than
+        who won. With `for_score`, only the lead counts.
         """
         usual = round(1000 * (sum(lead * lead for _, lead in results) / len(results)) ** 0.5)
         if usual and for_score:
@@ -41,9 +42,7 @@ class Payoff(StrictModel):
         return cls(win=OUTPUT_ONE, margin=0, usual=1)
 
     def first_seat_value(self, winner: int | None, lead: float) -> int:
-        """Return the value for the first seat of a game that ended with its `lead` and this
-        `winner`.
-        """
+        """Return the first seat's value of a game that ended with this `winner` and `lead`."""
         lead_value = self._lead_value(lead)
         if not self.win:
             return min(lead_value, _MAX_PAYOFF) * (1 if lead > 0 else -1)
@@ -53,7 +52,7 @@ class Payoff(StrictModel):
         return sign * (self.win + (min(lead_value, 2 * self.margin) if sign * lead > 0 else 0))
 
     def value_rewarding_leads(self, winner: int | None, lead: float) -> int:
-        """Return a finished game's value for the first seat, also rewarding the leader of a draw.
+        """Return `first_seat_value`, except that in a draw the seat that leads in score gains.
 
         Such a draw is still worth less than any win.
         """

@@ -41,7 +41,11 @@ class Teacher(Player):
             )
 
         def logits(positions: np.ndarray) -> np.ndarray:
-            """Search `positions`, and return the logits of the moves that may be played."""
+            """Search `positions`, and return logits × `OUTPUT_ONE`, of shape (games, actions).
+
+            Illegal moves get `_EXCLUDED_LOGIT`, and at temperature 0 so do all but the most
+            searched.
+            """
             found = search(game, positions, self.network.evaluate, self.simulations)
             candidates = found.logits > _EXCLUDED_LOGIT if self.temperature else found.finalists
             return (np.where(candidates, found.logits, _EXCLUDED_LOGIT) * OUTPUT_ONE).astype(

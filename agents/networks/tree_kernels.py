@@ -1,4 +1,4 @@
-"""The compiled steps of `tree_search`: one step down and one step up a tree for each game.
+"""The compiled steps of `tree_search`: the descent and the backup in a tree for each game.
 
 A node's value is the final score margin, in points, for the seat to move at that node. The seats
 alternate, so a child's value is negated for its parent. Floats meet only in + - × / and square
@@ -51,9 +51,9 @@ _sharpness = inlined(sharpness)
 
 @inlined
 def _root_action(trees: Trees, game: int, logits: np.ndarray, visits: int) -> int:
-    """Return the best of the root's actions that have had exactly `visits` visits.
+    """Return the best root action of tree number `game` among those with exactly `visits` visits.
 
-    This is a step of sequential halving. An action scores its logit plus its sharpened value.
+    This is a step of sequential halving. An action scores its logit + `sharpness` × its mean value.
     """
     best, choice = -np.inf, 0
     for action in range(len(logits)):
@@ -100,7 +100,7 @@ def descend(
     """Find each tree's next leaf, and write it into `nodes` and `actions`.
 
     A leaf is a node and an untried action, or a solved node and `NO_ACTION`. `logits` (games,
-    actions) are the roots', and each root takes an action that has had `root_visits` visits.
+    actions) are the roots'. Root i takes an action that has had exactly `root_visits[i]` visits.
     """
     for game in range(len(nodes)):
         node, action = ROOT, _root_action(trees, game, logits[game], root_visits[game])
@@ -114,9 +114,11 @@ def descend(
 def back_up(
     trees: Trees, nodes: np.ndarray, actions: np.ndarray, new_node: int, values: np.ndarray
 ) -> None:
-    """Attach `new_node` where `descend` stopped, and add its value to every node up to the root.
+    """Attach a node at each tree's leaf, and add its value to every node up to the root.
 
-    `values` are for the seat to move at the new node. A solved leaf counts its own value again.
+    `nodes` and `actions` are the leaves from `descend`, and `new_node` is the new node's index in
+    every tree. `values` are for the seat to move there. A solved leaf gets no new node, and counts
+    its own value again.
     """
     for game in range(len(nodes)):
         node = nodes[game]

@@ -1,8 +1,11 @@
 """Tree search batched across games: sequential halving at the root, and PUCT below it.
 
-The root follows Gumbel AlphaZero (Danihelka et al., 2022), which improves on the network's
-policy even with fewer simulations than there are moves. Values are score margins, and the end
-of the game is solved, not guessed. A game's result never depends on the rest of its batch.
+The root follows Gumbel AlphaZero (Danihelka et al., 2022), which improves on the network's policy
+even with fewer simulations than there are moves. Values are score margins, and the end of the game
+is solved, not guessed. A game's result never depends on the rest of its batch.
+
+An engine is a game's rules in compiled code, and its `positions` are an array with a row for each
+game. A margin is one seat's score minus the other's.
 """
 
 from collections.abc import Callable
@@ -16,7 +19,7 @@ from .layers import OUTPUT_ONE, require_engine
 from .tree_kernels import NO_PARENT, ROOT, Trees, back_up, descend, sharpness
 
 Evaluator = Callable[[Game, np.ndarray], tuple[np.ndarray, np.ndarray]]
-"""An evaluator gives logits and the margins still to come, as `Network.evaluate` does."""
+"""An evaluator gives logits, and the margin that each mover has yet to gain, × `OUTPUT_ONE`."""
 
 SOLVED_PLIES = 10
 """With this many plies left, solving a position costs about as much as a forward pass."""
@@ -87,10 +90,10 @@ def search(
 def evaluate_without_search(
     game: Game, positions: np.ndarray, evaluate: Evaluator, solved_plies: int = SOLVED_PLIES
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Evaluate `positions` without search, by the network or, near the end, by the solver.
+    """Evaluate `positions` by `evaluate`, or with at most `solved_plies` left, by the solver.
 
-    Return the logits in parts of `OUTPUT_ONE`, the final margin in points for the seat to move, and
-    whether that margin is exact.
+    Return the logits × `OUTPUT_ONE` (all 0 where solved), the final margin in points for the seat
+    to move, and whether that margin is exact.
     """
     engine, length = require_engine(game)
     exact = length - engine.plies(positions) <= min(solved_plies, engine.solvable_plies)
@@ -115,7 +118,10 @@ def _mover_sign(engine: Engine, positions: np.ndarray) -> np.ndarray:
 
 
 def move_values(game: Game, positions: np.ndarray) -> np.ndarray:
-    """Return each move's final margin for its maker with perfect play, or NaN if it is illegal."""
+    """Return each move's final margin for its maker with perfect play, or NaN if it is illegal.
+
+    The shape is (games, actions). The positions must be near enough to the end to be solved.
+    """
     engine, _ = require_engine(game)
     legal = engine.legal(positions)
     rows, actions = np.nonzero(legal)
@@ -142,7 +148,7 @@ def _search_trees(
 ) -> SearchResult:
     """Grow a tree of `simulations` nodes from each of `roots`, and return the improved policies.
 
-    `evaluate_leaves` answers as `evaluate_without_search` does.
+    `evaluate_leaves` answers as `evaluate_without_search` does, and `noise` is as in `search`.
     """
     games, legal = np.arange(len(roots)), engine.legal(roots)
     shape = len(roots), simulations + 1
@@ -196,9 +202,9 @@ def _sum_in_order(terms: np.ndarray) -> np.ndarray:
 
 
 def _priors(logits: np.ndarray, legal: np.ndarray) -> np.ndarray:
-    """Return the softmax of integer `logits` over the legal actions, and -1 for the others.
+    """Return each row's softmax over the `legal` actions, and -1 for the others.
 
-    It uses the table of odds, since `exp` differs between processors.
+    `logits` have `OUTPUT_ONE` for 1.0. A table replaces `exp`, which differs between processors.
     """
     logits = np.where(legal, logits, _ILLEGAL_LOGIT)
     steps = (logits.max(axis=1, keepdims=True) - logits) // (OUTPUT_ONE // SOFTMAX_STEPS)
@@ -208,7 +214,7 @@ def _priors(logits: np.ndarray, legal: np.ndarray) -> np.ndarray:
 
 @cache
 def _halving_schedule(moves: int, simulations: int) -> tuple[int, ...]:
-    """Return, for each simulation, how many visits the root move that it takes has had before.
+    """Return a number for each simulation: it must take a root move with that many visits so far.
 
     This is sequential halving over `moves` legal moves: each round halves the candidates.
     """

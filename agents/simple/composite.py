@@ -6,18 +6,22 @@ from ..core import Player
 
 
 class CompositePlayer(Player):
-    """A player made of other players. A subclass must override `parts` and `varied`."""
+    """A player made of other players, its parts, such as one for each board or seat.
+
+    A subclass must override `parts` and `varied`. A player's variety is the number of its first
+    moves that it draws from the near-best ones.
+    """
 
     adjustable = ("variety",)
 
     @property
     def fingerprint_is_sampled(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
-        """Return whether any part is fingerprinted by its moves in sample positions."""
+        """Return whether any part's identifying hash comes from its moves in sample positions."""
         return any(part.fingerprint_is_sampled for part in self.parts())
 
     @property
     def plays_on_copies(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
-        """Return whether any part is handed copies of the state."""
+        """Return whether any part plays on copies of the state, as a search does."""
         return any(part.plays_on_copies for part in self.parts())
 
     @property

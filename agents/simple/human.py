@@ -46,7 +46,8 @@ class Human(Agent):
     ) -> None:
         """Talk through `ask` and `say`, which are like `input` and `print`.
 
-        `adviser` is the table that gives hints, if there is one.
+        `adviser` is the table of feature weights whose scores are shown when the person types
+        "hint".
         """
         self.may_undo = False
         self._game, self._ask, self._say, self._adviser = game, ask, say, adviser

@@ -1,4 +1,7 @@
-"""Monte Carlo tree search, a player for any game that needs neither features nor training."""
+"""Monte Carlo tree search, a player for any game that needs neither features nor training.
+
+A player's variety is the number of its first moves that it draws from the near-best ones.
+"""
 
 import math
 import random
@@ -47,7 +50,7 @@ class Search(Player):
         return {"kind": "search", "simulations": self.simulations, **variety_entry(self.variety)}
 
     def ladder_keys(self) -> dict[str, Any]:
-        """Return the [[player]] keys that make this player."""
+        """Return {"mcts": simulations}, which names this player in a ladder file."""
         return {"mcts": self.simulations}
 
 
@@ -57,7 +60,7 @@ class _Node:
     __slots__ = ("availability", "children", "points", "visits")
 
     def __init__(self) -> None:
-        """Start with no visits, for an action that has just been legal once."""
+        """Start with no visits, and with the action counted as having been legal once."""
         self.visits, self.points = 0, 0.0
         """`points` sums 1 for each of that seat's wins, and 0.5 for each draw."""
         self.availability = 1
@@ -76,8 +79,9 @@ class SearchAgent(Agent):
         self.simulations, self._variety = simulations, variety
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
-        """Search `state`, and return the most visited action. Points and then the seed break
-        ties.
+        """Search `state`, and return the most visited action, or under variety a near-best one.
+
+        Ties go to the better results in the rollouts, and then to chance from `seed`.
         """
         legal = list(state.legal_actions())
         if len(legal) == 1:
@@ -98,9 +102,9 @@ class SearchAgent(Agent):
 
 
 def _simulate(node: _Node, state: State, uniform: Callable[[], float]) -> None:
-    """Run one simulation from the root `node`, playing `state` to its end in place.
+    """Run one simulation from the root `node`, and update the tree with its result.
 
-    `uniform` draws a random number from 0 to 1.
+    `state` is played to its end in place. `uniform` draws a random number from 0 to 1.
     """
     to_move, legal_actions, play = state.to_move, state.legal_actions, state.play
     path: list[tuple[_Node, int]] = []
@@ -135,6 +139,6 @@ def _simulate(node: _Node, state: State, uniform: Callable[[], float]) -> None:
 
 
 def _portable_log(number: int) -> float:
-    """Return an approximate natural logarithm that, unlike `math.log`, no machine varies."""
+    """Return an approximate natural logarithm, which unlike `math.log` is the same everywhere."""
     fraction, exponent = math.frexp(number)
     return _LN_2 * (exponent + 2 * fraction - 2)

@@ -43,7 +43,10 @@ class _MirrorAgent(Agent):
         self._image, self._otherwise = image, otherwise
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
-        """Return the image of the opponent's latest move whose image is legal, or fall back."""
+        """Return the mirror image of an opponent's move, or else the fallback agent's action.
+
+        The opponent's moves are tried from the latest back, until one has an image that is legal.
+        """
         legal = set(state.legal_actions())
         for move in moves[::-2]:
             if self._image[move] in legal:

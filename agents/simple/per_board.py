@@ -1,4 +1,7 @@
-"""A tier that is a different player on some boards."""
+"""A tier that is a different player on some boards, which are a game's variants, such as sizes.
+
+A player's variety is the number of its first moves that it draws from the near-best ones.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -18,7 +21,7 @@ class PerBoard(CompositePlayer):
     boards: Mapping[str, Player]
 
     def parts(self) -> list[Player]:
-        """Return the simple players of the default and of every board."""
+        """Return the default player and every board's, with any composite split into its parts."""
         return [part for each in (self.default, *self.boards.values()) for part in each.parts()]
 
     def varied(self, variety: int) -> Player:
@@ -27,7 +30,9 @@ class PerBoard(CompositePlayer):
         return PerBoard(self.default.varied(variety), boards)
 
     def in_seat(self, seat: int) -> Player:
-        """Return a copy that has only each board's player for `seat`."""
+        """Return a copy in which any player that differs by seat is replaced by its one for
+        `seat`.
+        """
         boards = {board: player.in_seat(seat) for board, player in self.boards.items()}
         return PerBoard(self.default.in_seat(seat), boards)
 
@@ -40,7 +45,7 @@ class PerBoard(CompositePlayer):
         return self.on_board(game).agent(game)
 
     def fingerprint(self, game: Game) -> str:
-        """Return the fingerprint of the player for the board of `game`."""
+        """Return the hash that identifies the moves of the player for the board of `game`."""
         return self.on_board(game).fingerprint(game)
 
     def describe(self) -> dict[str, Any]:
@@ -49,9 +54,9 @@ class PerBoard(CompositePlayer):
         return {"kind": "per-board", "default": self.default.describe(), "boards": boards}
 
     def merged(self, game: Game) -> Player:
-        """Return one table with a section for each board, or this player if that can't be done.
+        """Return one weights table with a section for each board, or else this player unchanged.
 
-        It can be done if every board's player is a table, and all have the same variety.
+        The table is possible if every board's player is a table, and all have the same variety.
         """
         tables = {
             board: self.on_board(game.on(board)).merged(game).as_table() for board in game.boards

@@ -18,15 +18,21 @@ class PerSeat(CompositePlayer):
 
     @classmethod
     def of(cls, players: Sequence[Player]) -> "PerSeat":
-        """Return a `PerSeat` of two players, taking from each only its player for that seat."""
+        """Return a `PerSeat` with `players[0]` in seat 0 and `players[1]` in seat 1.
+
+        One that itself differs by seat gives only its player for that seat.
+        """
         return cls((players[0].in_seat(0), players[1].in_seat(1)))
 
     def parts(self) -> list[Player]:
-        """Return the simple players of both seats."""
+        """Return both seats' players, with any composite split into its parts."""
         return [part for each in self.seats for part in each.parts()]
 
     def varied(self, variety: int) -> Player:
-        """Return a copy in which each seat's player has this `variety`, if it can."""
+        """Return a copy whose players draw their first `variety` moves from the near-best ones.
+
+        A player that has no such setting stays as it is.
+        """
         return PerSeat.of([each.varied(variety) for each in self.seats])
 
     def in_seat(self, seat: int) -> Player:
@@ -34,7 +40,9 @@ class PerSeat(CompositePlayer):
         return self.seats[seat]
 
     def on_board(self, game: Game) -> Player:
-        """Return a copy that has only each seat's player for the board of `game`."""
+        """Return a copy in which a player that differs by board is its one for the board of
+        `game`.
+        """
         return PerSeat.of([each.on_board(game) for each in self.seats])
 
     def agent(self, game: Game) -> Agent:
@@ -56,7 +64,7 @@ class _SeatedAgent(Agent):
     """The agent of a `PerSeat`, which holds an agent for each seat."""
 
     def __init__(self, agents: Sequence[Agent]) -> None:
-        """Keep the seats' agents, and declare only the abilities that both have."""
+        """Keep the seats' agents. This one is `trusted`, or `in_step`, only if both of them are."""
         self._agents = agents
         self.trusted, self.in_step = all(a.trusted for a in agents), all(a.in_step for a in agents)
 

@@ -1,4 +1,9 @@
-"""Comparing recorded games with their replay, to say which part of the game has changed."""
+"""Comparing recorded games with their replay, to say which part of the game has changed.
+
+The games were recorded when a network was trained, and their moves are replayed under today's
+rules. `then` is a recorded position, and `now` is its replay. The network's `Encoding` says which
+features it reads, and whether it knows an action by its number or by its name.
+"""
 
 import json
 import math
@@ -31,10 +36,10 @@ class Difference(NamedTuple):
 
     @property
     def is_rule_change(self) -> bool:
-        """Return whether this is a change of rules, after which a network still reads the game
-        aright.
+        """Return whether the rules changed, as opposed to how the game is shown to a network.
 
-        An observation that is built differently shows in most games, and one changed card in few.
+        Changed values in the observation or the features count as a rule if under half of the games
+        show them, since one changed card shows in few games, and a rebuilt observation in most.
         """
         return self.part in _RULE_PARTS or (
             self.share_of_games is not None and self.share_of_games < 0.5
@@ -91,8 +96,8 @@ class _Comparison:
     def __init__(
         self, recorded: Sequence[Playthrough], replayed: Sequence[Playthrough], encoding: Encoding
     ) -> None:
-        """Find the actions and the observation's keys of both sets of games, and start with no
-        examples.
+        """Start with no examples, and note the actions and observation keys of both sets of
+        games.
         """
         self._encoding, self._games = encoding, len(recorded)
         self._old_actions = self._all_actions(recorded) | {*encoding.actions, *encoding.names}
@@ -137,15 +142,17 @@ class _Comparison:
                 self._add_example("features", pair, text)
 
     def _add_example(self, part: Part, pair: _PositionPair, text: str) -> str:
-        """Keep an example of a change to `part`, and return its text with its place."""
+        """Keep `text` as an example of a change to `part`, and return it after `pair.place`."""
         example = _Example(pair.ply, f"{pair.place}, {text}", pair.game.seed)
         self._examples.setdefault(part, []).append(example)
         return example.text
 
     def _compare_actions(self, pair: _PositionPair, is_another_position: bool) -> str:
-        """Keep examples of actions that the game as a whole has gained or lost.
+        """Return a text on a known action that has become legal or illegal here, or else "".
 
-        Any other change to the legal actions is a change of rules, whose text is returned.
+        An action that is new to the whole game, or gone from it, is kept as an example of changed
+        "actions" instead. None counts as gone if `is_another_position`, which says that the
+        replay's observations have already strayed from the record's.
         """
         before, after = self._action_names(pair.then), self._action_names(pair.now)
         gained, lost = after.keys() - before.keys(), before.keys() - after.keys()
@@ -205,7 +212,10 @@ def _status_text(position: RecordedPosition, verb: str) -> str:
 
 
 def _feature_difference(then: RecordedPosition, now: RecordedPosition, names: Sequence[str]) -> str:
-    """Return how the first changed feature of the move played differs, or "" if none does."""
+    """Return a text on the first feature of the move played that differs, or "" if none does.
+
+    `names` are the features' names, in order.
+    """
     if then.move is None or now.move is None:
         return ""
     move = then.name_of(then.move)
@@ -265,8 +275,9 @@ def _value_text(value: Any) -> str:
 
 
 def _changed_fields(recorded: Sequence[Playthrough], replayed: Sequence[Playthrough]) -> str:
-    """Return a text on the keys that all first observations had and none now has, or the
-    reverse.
+    """Return a text on the keys that the games' first observations have lost or gained, or "".
+
+    A key counts only if all the games on one side have it, and none on the other.
     """
 
     def fields(games: Sequence[Playthrough]) -> list[set[str]]:

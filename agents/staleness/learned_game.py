@@ -1,4 +1,9 @@
-"""The record that a network carries of the game that it learned, and checking a game against it."""
+"""The record that a network carries of the game that it learned, and checking a game against it.
+
+A game's tunable numbers are constants of its rules that a designer may set, and the tuned ones are
+those that were set. Its cells are its other editable values, such as those of a card list. An
+`Encoding` says how the network reads the game.
+"""
 
 import json
 import zlib
@@ -23,7 +28,7 @@ class LearnedGame(ABC):
     """What is known of the game that a network learned, on one board."""
 
     def __init__(self) -> None:
-        """Start with no game checked."""
+        """Start with an empty cache of the results of `differences`."""
         self._checked: dict[str, list[Difference]] = {}
         """The differences are cached by the game's identity, and pickled so that no worker checks
         again."""
@@ -58,9 +63,7 @@ class LearnedGame(ABC):
 
     @abstractmethod
     def _edited_numbers(self, game: Game) -> list[str]:
-        """Return a text for each number or cell of `game` that was edited, however rarely it
-        matters.
-        """
+        """Return a text for each number or cell of `game` that has been edited since training."""
 
     @abstractmethod
     def _differences_in_play(self, game: Game, encoding: Encoding) -> list[Difference]:
@@ -68,8 +71,9 @@ class LearnedGame(ABC):
 
 
 def _with_only_numbers(game: Game, tuned: Mapping[str, float]) -> Game:
-    """Return `game` with `tuned` set and other numbers at their defaults, or as it is on
-    failure.
+    """Return `game` with the numbers `tuned` set, and all others at their defaults.
+
+    If the game refuses those numbers, it is returned unchanged.
     """
     defaults = {name: game.tunables[name].default for name in game.tuned}
     with suppress(InputError):
@@ -114,8 +118,8 @@ class RecordedGames(LearnedGame):
 
     @classmethod
     def of(cls, game: Game, played: Sequence[Playthrough]) -> "RecordedGames":
-        """Return a record of `played`, which must just have been played under the rules of
-        `game`.
+        """Return a record of the games `played`, which must have been played under `game`'s
+        rules.
         """
         numbers, cells = _split_editables(game)
         record = {"tuned": dict(game.tuned), "numbers": numbers, "cells": cells, "games": played}
@@ -124,7 +128,10 @@ class RecordedGames(LearnedGame):
         return learned
 
     def extended(self, game: Game, more: Sequence[Playthrough]) -> "RecordedGames":
-        """Return a copy that also has the games `more`, in place of any from the same seeds."""
+        """Return a copy that also has the games `more`, in place of any from the same seeds.
+
+        All the games, old and new, must be true to the rules of `game`.
+        """
         by_seed = {each.seed: each for each in (*self._record.games, *more)}
         return self.of(game, [*by_seed.values()])
 

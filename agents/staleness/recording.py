@@ -1,4 +1,8 @@
-"""Recording games move by move, and replaying them under later rules."""
+"""Recording games move by move, and replaying them under later rules.
+
+A network carries such a record, to tell whether its game has changed. Its `Encoding` says whether
+observations are recorded, and which features. A `Batch` reads and plays many positions at once.
+"""
 
 import heapq
 import json
@@ -53,7 +57,7 @@ class RecordedPosition(NamedTuple):
 
     @property
     def cost(self) -> int:
-        """Return a measure, in characters, of the space and the time that this position takes."""
+        """Return a rough cost of storing and replaying this position, counted in characters."""
         actions = sum(map(len, self.names)) + _NUMBER_COST * (len(self.legal) + len(self.features))
         return _POSITION_COST + len(self.observation) + actions
 
@@ -103,7 +107,7 @@ def record_games(game: Game, encoding: Encoding, policy: Policy | None = None) -
     """Return a few dozen recorded games that between them show as much of `game` as they can.
 
     They are chosen from many, so that a rare card is played in at least one. Without a `policy` the
-    moves are random. With a trained one, the games reach what only skill reaches.
+    moves are random. A trained one makes most of the moves, to reach positions that need skill.
     """
     budget, first_seed = (_POLICY_BUDGET, _FIRST_POLICY_SEED) if policy else (_RANDOM_BUDGET, 0)
     times_played: Counter[str] = Counter()
@@ -208,7 +212,7 @@ def _record_positions(
 def _record_unfinished(
     batch: Batch, encoding: Encoding, positions: Positions, policy: Policy | None
 ) -> list[tuple[RecordedPosition, _Features]]:
-    """Return what `_record_positions` does for unfinished games, but without their scores."""
+    """Return a record of each unfinished position, without scores, and its actions' features."""
     seats = [seat or 0 for seat in batch.movers(positions)]
     legal = [[*map(int, actions)] for actions in batch.legal(positions)]
     names = iter(batch.names(positions, legal))

@@ -1,7 +1,9 @@
-"""Checking whether a network of format 2, which has no recorded games, is stale.
+"""Checking whether a game has changed since a network with no recorded games learned it.
 
-Its encoding shows which actions and fields the game had. The run that trained it, or the build that
-proved it, also left digests of how the game played, which may still be beside it.
+Such a network has a file of format 2. Its `Encoding` shows which actions and observation keys the
+game had. The training run, or a tournament that it played in, may also have left digests of how the
+game played, in files beside it. A network's `origin` is its own record of how it was trained, and a
+game's tuned numbers are the constants of its rules that a designer has set.
 """
 
 import json
@@ -68,7 +70,10 @@ class UnrecordedGame(LearnedGame):
     """The game that a network with no recorded games learned, as far as nearby files tell."""
 
     def __init__(self, path: Path, board: str, origin: Mapping[str, Any], weights: str) -> None:
-        """Look for evidence beside the network's file `path`. `weights` is the network's digest."""
+        """Read what the files beside the network's file `path` say of its game on `board`.
+
+        `weights` is the digest of the network's weights.
+        """
         super().__init__()
         self._evidence = _evidence_from_training(path, board, origin) or _evidence_from_tournament(
             path, board, weights
@@ -112,7 +117,11 @@ class UnrecordedGame(LearnedGame):
     def _changed_digests(
         self, game: Game, encoding: Encoding, positions: list["_Position"]
     ) -> Iterator[tuple[Part, str]]:
-        """Yield (part, text) for each part of the game whose stored digest no longer matches."""
+        """Yield (part, text) for each part of the game whose stored digest no longer matches.
+
+        A part is "rules", "observation" or "features". Observations are not compared if those of
+        the sample `positions` hold fractions, whose digests vary by processor.
+        """
         _, then, whole = self._evidence
         if not (then or whole):
             return
@@ -134,9 +143,7 @@ class UnrecordedGame(LearnedGame):
 
 
 def _evidence_from_training(path: Path, board: str, origin: Mapping[str, Any]) -> _Evidence | None:
-    """Return the evidence in the saved run that wrote this very network, or None if none is
-    near.
-    """
+    """Return the evidence in the nearby saved run that wrote the file `path`, or else None."""
     generation = origin.get("generations")
     for folder in (path.parent, path.parent.parent, path.parent / "training" / "elite"):
         with suppress(InputError):
@@ -152,7 +159,10 @@ def _evidence_from_training(path: Path, board: str, origin: Mapping[str, Any]) -
 
 
 def _evidence_from_tournament(path: Path, board: str, weights: str) -> _Evidence:
-    """Return the evidence in the tournament beside the network, if the network played in it."""
+    """Return the evidence in the tournament results beside the network's file `path`.
+
+    It is empty unless a player there has the digest `weights`.
+    """
     with suppress(InputError):
         results = read_json(path.with_name("results.json"), "results file", _ANY_FORMAT)
         if weights in json.dumps(results.get("roster")):
@@ -204,7 +214,10 @@ def _new_actions(positions: list[_Position], encoding: Encoding) -> str:
 
 
 def _changed_fields(positions: list[_Position], layout: Layout | None) -> str:
-    """Return a text on how the observations' keys or lengths differ from `layout`, or ""."""
+    """Return a text on how the observations' keys or lengths differ from `layout`, or "".
+
+    `layout` is the structure that observations had in training, or None if none were read.
+    """
     if layout is None or not positions:
         return ""
     seen = [each.observation for each in positions]
@@ -218,7 +231,10 @@ def _changed_fields(positions: list[_Position], layout: Layout | None) -> str:
 
 
 def _changed_length(value: Any, layout: Layout, place: str) -> str:
-    """Return a text on the first list whose length was fixed and is now another, or ""."""
+    """Return a text on the first list in `value` whose length is not the one fixed in `layout`.
+
+    Return "" if there is none. `place` is what the text calls `value`.
+    """
     if isinstance(value, dict):
         inner = (
             _changed_length(value.get(key), part, f"{place}[{key!r}]")

@@ -11,14 +11,14 @@ from .table import Section, Table, millionths
 def blend(start: Table, end: Table, amount: float) -> Table:
     """Return the table (1 − amount) × start + amount × end.
 
-    Weights and temperatures are both mixed, on every board and in both phases.
+    Weights and temperatures are both mixed, on every board, and in the opening and the endgame.
     """
     if not 0 <= amount <= 1:
         raise InputError(f"a blend's amount must be from 0 to 1, not {amount}")
     share = Fraction(millionths(amount), WEIGHT_SCALE)
 
     def mix(a: float | None, b: float | None) -> float:
-        """Return the mix of two numbers, rounded to millionths. None counts as 0."""
+        """Return (1 − amount) × a + amount × b, rounded to millionths. None counts as 0."""
         return round((1 - share) * millionths(a or 0) + share * millionths(b or 0)) / WEIGHT_SCALE
 
     def mix_sections(a: Section, b: Section) -> Section:

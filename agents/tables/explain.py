@@ -58,7 +58,8 @@ class Explanation:
 def explain(table: Table, game: Game, state: State, ply: int = 0, seed: int = 0) -> Explanation:
     """Return how `table` scores each legal action in `state`, and which it plays.
 
-    The scores are the agent's own, and the choice is the agent's move with the seat's seed `seed`.
+    `ply` is the number of moves so far, and `seed` is the mover's random seed. With the same two,
+    the table makes this very choice in a real game.
     """
     agent, legal = table.agent(game), state.legal_actions()
     scores, temperature = agent.exact_scores(state, ply), agent.exact_temperature(ply)

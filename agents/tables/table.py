@@ -1,4 +1,9 @@
-"""The weights table, a player that scores each move as a weighted sum of its features."""
+"""The weights table, a player that scores each move as a weighted sum of its features.
+
+A table has two phases: the opening, and from its `switch` on, the endgame. It may have overrides
+for a board, which is a variant of the game such as a size. Its variety is the number of its first
+moves that it draws from the near-best ones.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -64,7 +69,10 @@ class Table(Player):
     kept_when_replaced = ("variety",)
 
     def adjusted(self, setting: str, value: float) -> "Table":
-        """Return a copy with another variety, or with one temperature for every board and phase."""
+        """Return a copy with `setting`, which is "variety" or "temperature", set to `value`.
+
+        A temperature replaces those of every board and phase.
+        """
         if setting == "variety":
             return replace(self, variety=int(value))
 
@@ -176,9 +184,7 @@ def _without_empty(data: dict[str, Any]) -> dict[str, Any]:
 
 
 def _check_section(section: Section, game: Game, place: str) -> None:
-    """Raise `InputError` for an unknown feature or a number out of range. `place` begins the
-    message.
-    """
+    """Raise `InputError`, which begins with `place`, for an unknown feature or a bad number."""
     for name, weight in section.weights.items():
         if name not in game.features:
             raise InputError(f"{place}weights: {unknown('feature', name, game.features)}")

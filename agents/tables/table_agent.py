@@ -1,4 +1,9 @@
-"""The agent that plays a weights table, in any game."""
+"""The agent that plays a weights table, which scores each move as a sum of weight × feature.
+
+`ply` is the number of moves so far, and decides between the table's opening and endgame weights.
+With variety, a player draws its first `variety` moves from the near-best ones. An engine is a
+game's rules in compiled code, whose `positions` are an array with a row for each game.
+"""
 
 from collections.abc import Sequence
 
@@ -35,7 +40,11 @@ class TableAgent(Agent):
     def __init__(
         self, linear: CompiledTable, variety: int = 0, engine: Engine | None = None
     ) -> None:
-        """Prepare to play by `linear`. Only a table with `variety` needs the game's `engine`."""
+        """Prepare to play by `linear`, which holds the table's weights and temperatures as
+        integers.
+
+        `engine` lets a table with `variety` play in compiled code. Other tables do not use it.
+        """
         self.linear, self._variety, self._engine = linear, variety, engine
         self.compiled = linear if not variety else self._choose_in_engine if engine else None
         self._temperatures = [t * FEATURE_SCALE for t in linear.temperatures.tolist()]
@@ -106,7 +115,9 @@ class TableAgent(Agent):
         return [self.choose_action(state, seed, range(ply)) for state, seed in states]
 
     def _choose_in_engine(self, positions: np.ndarray, seeds: np.ndarray, ply: int) -> np.ndarray:
-        """Return the action in each of an engine's positions, for a table with variety."""
+        """Return the action in each of `positions`, by its mover's seed, for a table with
+        variety.
+        """
         assert self._engine
         if (reach := variety_reach(ply, self._variety)) is None:
             return self._engine.choose(positions, self.linear, seeds)

@@ -1,4 +1,8 @@
-"""Reading and writing weights tables as TOML. Spreadsheets are passed on to `table_sheet`."""
+"""Reading and writing weights tables as TOML. Spreadsheets are passed on to `table_sheet`.
+
+A table scores each move as a sum of weight × feature. It may have other weights for the endgame,
+and for each board, which is a variant of the game such as a size.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -52,7 +56,9 @@ class _BoardKeys(_TableKeys):
     @model_validator(mode="before")
     @classmethod
     def _gather_weights(cls, data: Any) -> Any:
-        """Move the weights that stand straight under [board.6] into [board.6.weights]."""
+        """Return a board's section with any weights written straight in it moved under
+        "weights".
+        """
         if not isinstance(data, dict) or not isinstance(data.get("weights", {}), dict):
             return data
         loose = {key: value for key, value in data.items() if key not in cls.model_fields}
@@ -103,12 +109,18 @@ def load_table(path: str | Path, game: Game | None = None) -> Table:
 
 
 def save_table(table: Table, path: str | Path, game: Game, heading: str = "") -> None:
-    """Write `table` in the format that the suffix of `path` names, with a note on each feature."""
+    """Write `table` in the format that the suffix of `path` names, with a note on each feature.
+
+    `heading` is a comment for the top of the file.
+    """
     write_file(Path(path), table_bytes(table, Path(path), game, heading))
 
 
 def table_bytes(table: Table, path: Path, game: Game, heading: str = "") -> bytes:
-    """Return the content of a table's file, in the format that the suffix of `path` names."""
+    """Return the content of a table's file, in the format that the suffix of `path` names.
+
+    `heading` is a comment for the top. Warn if the table has `variety`, which a spreadsheet drops.
+    """
     if path.suffix.lower() in SUFFIXES:
         if table.variety:
             warn_once(

@@ -2,6 +2,10 @@
 
 A heading is one that Ladderproof reads, or a designer's own, which is ignored. One that is nearly
 Ladderproof's, such as "6x6 late game", is refused, so that no weights are silently lost.
+
+Ladderproof's columns are "feature", "weight", "endgame", "note", "board N" and "board N endgame". A
+board is a variant of the game, such as a size. A name is folded by `normalize_name`, so that its
+case and its separators don't matter.
 """
 
 import difflib
@@ -97,7 +101,10 @@ def _normalised(heading: str) -> str:
 
 @lru_cache(maxsize=4096)  # Every cell above the header is tried as a heading.
 def _word_meaning(word: str) -> str | None:
-    """Return the meaning of a heading's word, allowing for typos, or None if it is unknown."""
+    """Return "endgame", "board", or "" for filler, for a heading's word, or None if it is unknown.
+
+    Small typos are allowed.
+    """
     near = difflib.get_close_matches(word, _WORD_MEANINGS, 1, 0.8 if len(word) > 3 else 1)
     return _WORD_MEANINGS[near[0]] if near else None
 

@@ -30,7 +30,10 @@ _SECTIONS = ("weights", "endgame", "board")
 
 
 def misplaced(key: str, value: Any, game: Game | None) -> bool:
-    """Return whether an entry of the origin is plainly a weight, a setting or a section."""
+    """Return whether the origin's entry `key` = `value` is plainly a weight, setting or section.
+
+    Weights are recognised by the features' names, and so only if `game` is given.
+    """
     if isinstance(value, dict):
         return key in _SECTIONS
     if not _is_unrecorded_number(key, value):
@@ -40,7 +43,10 @@ def misplaced(key: str, value: Any, game: Game | None) -> bool:
 
 
 def check_origin(table: Table, path: Path, game: Game | None) -> None:
-    """Raise `InputError` for a `misplaced` entry of the origin, and warn of other added numbers."""
+    """Raise `InputError` for a `misplaced` entry of the origin, and warn of other added numbers.
+
+    `table` was read from `path`, and `game` gives the features' names if it is known.
+    """
     numbers = [key for key, value in table.origin.items() if _is_unrecorded_number(key, value)]
     if numbers and game is None and table.game in BUILT_IN:
         game = make_game(table.game)

@@ -37,7 +37,7 @@ _TEXT_WIDTH, _WORDS_PER_LINE = 2000, 32
 
 
 def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
-    """Return the C# file by its ending.
+    """Return {".cs": the C# source that plays `tiers`}.
 
     Names go in only as JSON strings in ASCII, which C# reads alike, so they can't become code.
     """
@@ -51,7 +51,10 @@ def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
 
 
 def _members(data: Mapping[str, Any], build: str) -> Iterator[str]:
-    """Yield the lines of the class's members that hold the tiers' `data`."""
+    """Yield the C# lines of the `Tiers` class's members that hold `data`, from `tiers_data`.
+
+    `build` is the name of this version of the tiers, which the client writes into its logs.
+    """
     yield f"public const int Format = {data['format']};"
     yield f"public const string Game = {json.dumps(data['game'])};"
     yield f"public const string Build = {json.dumps(build)};"

@@ -33,7 +33,7 @@ _TILE = 32
 
 
 def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
-    """Return the script by its ending: the tiers' data, the fixed code, and then the networks."""
+    """Return {".gd": the script}, which holds the tiers' data, the fixed code and the networks."""
     data = tiers_data(tiers, game)
     lines = [
         "# AI tiers exported by Ladderproof. To change them, edit the tables and export again.",
@@ -61,7 +61,10 @@ def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
 
 
 def _network_lines(network: Mapping[str, Any]) -> list[str]:
-    """Return the lines of the dictionary that holds one network's encoding and layers."""
+    """Return the GDScript dictionary entries for the encoding and the layers of one network.
+
+    `network` is one of the "networks" of `tiers_data`.
+    """
     encoding, layers = network.get("encoding"), network["layers"]
     lines = [
         f'\t\t"encoding": {_literal(encoding and _script_encoding(encoding))},',
@@ -74,8 +77,8 @@ def _network_lines(network: Mapping[str, Any]) -> list[str]:
 
 
 def _script_encoding(encoding: Mapping[str, Any]) -> dict[str, Any]:
-    """Return `encoding` for the script, with dictionaries for lists that it would have to
-    search.
+    """Return a network's input `encoding` as the script wants it, with dictionaries for
+    look-ups.
     """
     layout, own = encoding["observation"], encoding.get("actions") or encoding["names"]
     return {
@@ -89,7 +92,10 @@ def _script_encoding(encoding: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _script_layout(layout: Mapping[str, Any]) -> dict[str, Any]:
-    """Return `layout` for the script, with its words as a dictionary and `keys` named `fields`."""
+    """Return an observation's `layout`, the JSON that says how to flatten it, for the script.
+
+    At every depth, its "words" become a dictionary and its "keys" are renamed "fields".
+    """
     converted = dict(layout)
     if "words" in layout:
         converted["words"] = dict(layout["words"])
@@ -105,7 +111,7 @@ def _script_layout(layout: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _tiles(layer: Mapping[str, Any], taps: int) -> list[str]:
-    """Return a layer in base 64, as one text for each tile of outputs.
+    """Return a layer in base 64, as one text for each tile, which is a group of `_TILE` outputs.
 
     A tile holds its outputs' biases, their shifts, and their weights for each tap and input. `taps`
     is 9 for a 3×3 convolution, and 1 otherwise.

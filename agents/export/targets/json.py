@@ -12,7 +12,7 @@ from ..tier_data import portable, tiers_data
 
 
 def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
-    """Return the JSON file of the tiers by its ending."""
+    """Return {".json": the text of a file with the data of every tier on every board}."""
     return {".json": lined_json(tiers_data(tiers, game), ascii_only=True)}
 
 

@@ -30,8 +30,9 @@ class _Graph:
         self.constants: list[Any] = []
 
     def add(self, operator: str, *inputs: Any, output: str = "", **attributes: Any) -> str:
-        """Add a node, and return the name of its output. Inputs that are not names become
-        constants.
+        """Add a node, and return the name of its output, which is `output` or else a new one.
+
+        An input that is a string names a value in the graph, and any other becomes a constant.
         """
         output = output or f"{operator.lower()}_{len(self.nodes)}"
         names = [item if isinstance(item, str) else self._constant(item) for item in inputs]
@@ -59,7 +60,7 @@ class _Graph:
 
 
 def _render(tiers: Mapping[str, Any], game: Game) -> dict[str, bytes]:
-    """Return the ONNX file by its ending. One graph serves every board and batch size.
+    """Return {".onnx": the model of the one network in `tiers`}, for every board and batch size.
 
     docs/reference/ports.md describes its inputs and outputs.
     """
@@ -102,9 +103,10 @@ def _render(tiers: Mapping[str, Any], game: Game) -> dict[str, bytes]:
 
 
 def _with_clock(graph: _Graph, float32: int) -> str:
-    """Add the nodes that do `network_input`, with channels first, and return the output's name.
+    """Add nodes that append three planes made from "plies_left" to the input "planes".
 
-    `float32` is ONNX's code for that type.
+    Return the name of the result, which is (games, channels, rows, columns) and otherwise as
+    `network_input` gives it. `float32` is ONNX's code for that type.
     """
     planes = graph.add("Transpose", graph.add("Cast", "planes", to=float32), perm=[0, 3, 1, 2])
     left = graph.add("Reshape", "plies_left", np.array([-1, 1, 1, 1], np.int64))

@@ -8,7 +8,7 @@ from .. import Target
 
 
 def _render(tiers: Mapping[str, Table], game: Game) -> dict[str, str]:
-    """Return the TOML file of the one table in `tiers`, by its ending."""
+    """Return {".toml": the text of the one table in `tiers`}."""
     [table] = tiers.values()
     return {".toml": table_text(table, game)}
 

@@ -15,7 +15,7 @@ _PARTS = "states.ts", "network.ts", "search.ts", "grid.ts", "playouts.ts", "unkn
 
 
 def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
-    """Return the TypeScript module by its ending.
+    """Return {".ts": the TypeScript module that plays `tiers`}.
 
     Names go in only as JSON strings, so they can't become code.
     """
@@ -54,9 +54,9 @@ def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
 
 
 def _non_table_tiers(data: Mapping[str, Any]) -> str:
-    """Return the code that holds the tiers that are networks or search, and their networks.
+    """Return TypeScript constants for the network and search tiers in `data`, from `tiers_data`.
 
-    A network goes in as text, which a compiler passes over quickly, and in which no key is special.
+    A network goes in as a JSON string, which compiles quickly, and in which no key is special.
     """
     rows = [{"name": t["name"], **b} for t in data["tiers"] for b in t["boards"]]
     lines = ["", "const THINKERS: readonly Thinker[] = ["]
