@@ -75,7 +75,7 @@ app = typer.Typer(
 
 
 def _print_version_and_exit(asked: bool) -> None:
-    """Answer `--version`, if it was given."""
+    """Print the installed version and exit, if `asked`, which is the flag `--version`."""
     if asked:
         from importlib.metadata import version
 
@@ -99,9 +99,10 @@ def _declare_top_level_options(
 
 
 def _guard_against_users_code(command: Callable[..., None]) -> Callable[..., None]:
-    """Wrap a command so that a user's game or bot can neither write its results nor end it.
+    """Wrap a command so that a user's game or bot can't print to stdout or quietly exit from it.
 
-    The wrapper also reports long silences, and stops the processes that hosted the game.
+    What such code prints goes to stderr. The wrapper also prints "Still working" during long
+    silences, and at the end stops any processes that ran the game's rules.
     """
 
     @functools.wraps(command)

@@ -3,6 +3,9 @@
 A command takes a whole set by having one parameter of its class, and `with_groups_expanded` turns
 that parameter into the set's flags. So an option that is added here reaches every command that
 takes the set. Options that commands share singly are in `options.py`.
+
+A ladder is a game with its list of players, as a ladder file gives them. An arena plays a command's
+games, on local workers or on a cluster.
 """
 
 import dataclasses
@@ -39,7 +42,7 @@ class GameOptions:
         return {"game": self.game, "cards": self.cards, "options": self.options}
 
     def load_game(self, name: str, board: str | None = None) -> "Game":
-        """Make the game called `name` with these cards and numbers, without any ladder file."""
+        """Make the game `name` on `board`, with `--cards` and `--set` but no ladder file."""
         from ..envs.registry import make_game
         from ..evaluation.ladders import parse_set_items
 
@@ -62,19 +65,30 @@ class LadderOptions(GameOptions):
         return super().ladder_arguments() | players
 
     def with_ladder_argument(self, file: Path | None) -> Self:
-        """Return these options with the ladder file that was given as an argument, if one was."""
+        """Return a copy whose ladder is `file`, the command's positional argument, if given.
+
+        Raise `BadParameter` if `--ladder` names another file.
+        """
         if file and self.ladder and file != self.ladder:
             raise BadParameter("name the ladder once: as an argument, or with --ladder")
         return dataclasses.replace(self, ladder=file or self.ladder)
 
     def load_ladder(self, **overrides: Any) -> "Ladder":
-        """Load the ladder that these options describe, with further arguments of `load_ladder`."""
+        """Load the ladder that these options describe.
+
+        `overrides` are keyword arguments of `ladders.load_ladder`, which win over the options.
+        """
         from ..evaluation.ladders import load_ladder
 
         return load_ladder(**self.ladder_arguments() | overrides)
 
     def load_setup(self, board: str | None, players: list[str] | None, **overrides: Any) -> "Setup":
-        """Load one board and the players of its two seats, for commands that study the game."""
+        """Load the game on `board` and a player for each seat, for commands that study the game.
+
+        `players` has one name for both seats, or two, and None takes the default, as it does for
+        `board`. `overrides` are keyword arguments of `setup.load_setup`, which win over the
+        options.
+        """
         from ..evaluation.balance.setup import load_setup
 
         arguments = self.ladder_arguments() | overrides
@@ -161,9 +175,11 @@ class RunOptions(ComputeOptions):
         open_ended: bool = False,
         history: bool = False,
     ) -> Iterator["Arena"]:
-        """Open an arena that holds the folder `out` for a run of `command`, and saves progress.
+        """Open an arena that locks the folder `out` for `command`, and saves progress there.
 
-        `open_arena` explains `settings` and `open_ended`, and `OutputFolder` explains `history`.
+        `settings` is JSON data on all that decides the games, which a resumed run must match. With
+        `open_ended`, the number of games is not known beforehand. With `history`, an earlier run in
+        `out` is moved aside, and not deleted.
         """
         from ..envs.io import OutputFolder
 

@@ -209,7 +209,7 @@ def split(text: str | None) -> list[str] | None:
 
 
 def split_or_none(text: str | None) -> list[str] | None:
-    """Do as `split`, but let the list be empty, as a list of moves may be."""
+    """Return the items of a comma-separated option, [] if it is "", or None if it was not given."""
     return [] if text == "" else split(text)
 
 

@@ -18,6 +18,7 @@ class Pace:
     """
 
     def __init__(self, label: str = "", open_ended: bool = False) -> None:
+        """Start the clock. `label` begins each line that `report` prints."""
         self._label, self._open_ended = label, open_ended
         self._began = self._round_began = time.monotonic()
         self._next_line = self._began + _EVERY_SECONDS
@@ -26,7 +27,10 @@ class Pace:
         """The work that was done when the round began. A resumed run starts with some."""
 
     def left(self, done: int, total: int) -> str:
-        """Record a report, and return the time left in words, or "" if it is not known."""
+        """Note that `done` of `total` units are done, and return "about 3 min left" or the like.
+
+        Return "" if the time left is not known.
+        """
         now = time.monotonic()
         if total != self._total:
             self._open_ended |= self._total is not None
@@ -39,7 +43,10 @@ class Pace:
         return f"about {amount} left{' in this round' if self._open_ended else ''}"
 
     def text(self, done: int, total: int) -> str:
-        """Record a report, and return what is done with the time left, or else the time spent."""
+        """Note the progress, and return it as a text such as "40 of 100, about 3 min left".
+
+        With no estimate, open-ended work gives the time spent, and other work only the counts.
+        """
         if left := self.left(done, total):
             return f"{done:,} of {total:,}, {left}"
         if self._open_ended:
@@ -48,7 +55,10 @@ class Pace:
         return f"{done:,} of {total:,}"
 
     def report(self, done: int, total: int) -> None:
-        """Print a line now and then, for output that goes to a file or a CI log."""
+        """Note the progress, and print its `text` on stderr, at most every `_EVERY_SECONDS`.
+
+        This suits output that goes to a file or a CI log.
+        """
         from ..envs.heartbeat import note_output
 
         text = self.text(done, total)

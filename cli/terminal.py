@@ -1,4 +1,7 @@
-"""What commands print: results on the standard output, and notes and progress on stderr."""
+"""What commands print: results on the standard output, and notes and progress on stderr.
+
+The heartbeat is a background timer that prints a line after a long silence.
+"""
 
 import os
 import sys
@@ -110,11 +113,12 @@ def open_arena(
     scheduler: str | None = None,
     open_ended: bool = False,
 ) -> Iterator["Arena"]:
-    """Open an `Arena` that shows its progress, and that says how to resume if it is interrupted.
+    """Open an `Arena`, which plays games on `workers` cores or on the Dask cluster at `scheduler`.
 
-    The arena holds the folder `out` while it is open, so write the outputs inside the block.
-    `settings` is all that decides the games, and a resumed run must have the same. A search is
-    `open_ended`: how many games it will play is not known beforehand.
+    It shows its progress, and says how to `resume` if it is interrupted. It locks the folder `out`
+    and saves progress there, so write the outputs inside the block. `settings` is all that decides
+    the games, and a resumed run must have the same. With `open_ended`, the number of games is not
+    known beforehand.
     """
     from ..evaluation.running import Arena
 
@@ -129,9 +133,10 @@ def open_arena(
 
 
 def finish(verdict: "Verdict | None", text: str, check: bool) -> None:
-    """Print a run's summary, and exit with 1 if `check` is set and the ladder did not graduate.
+    """Print the summary `text`, and exit with 1 if `check` is set and the ladder was not proved.
 
-    A player that drifts fails the run even without `check`.
+    Even without `check`, exit with 1 if a player played the same games differently a second time.
+    With no `verdict`, never exit.
     """
     show(text)
     if verdict and (verdict.results.data["drift"] or (check and not verdict.graduated)):

@@ -152,9 +152,7 @@ class Player(ABC):
         return self.adjusted("variety", variety) if "variety" in self.adjustable else self
 
     def earlier_files(self) -> list[Path]:
-        """Return the files of the snapshots saved earlier in this player's training, oldest
-        first.
-        """
+        """Return the snapshot files from earlier in this player's training, oldest first."""
         return []
 
     def merged(self, game: Game) -> "Player":

@@ -53,9 +53,7 @@ class SeatView:
         return self._names[action]
 
     def action_features(self) -> np.ndarray:
-        """Return the numbers that describe each legal action, of shape (legal actions,
-        features).
-        """
+        """Return the numbers that describe each legal action, as (legal actions, features)."""
         return self._features
 
     def observation(self, seat: int) -> Any:
@@ -67,9 +65,7 @@ class SeatView:
         return self._only_for_own_seat(seat, self._tensor)
 
     def information_state(self, seat: int) -> Any:
-        """Return all that the seat to move has seen so far, or None if the game does not keep
-        it.
-        """
+        """Return all that the mover has seen so far, or None if the game does not keep it."""
         return self._only_for_own_seat(seat, self._information_state)
 
     def render(self, seat: int | None = None) -> str:

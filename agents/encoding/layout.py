@@ -160,9 +160,7 @@ class _Reader:
         self.get_numbers = itemgetter(*self.keys) if len(self.keys) > 1 and is_flat else None
 
     def add(self, value: Any, slots: list[int], values: list[float]) -> None:
-        """Flatten `value`: append each column that it fills to `slots`, and its number to
-        `values`.
-        """
+        """Flatten `value`, appending its columns to `slots` and their numbers to `values`."""
         kind = type(value)
         if kind not in _PLAIN:
             if (value := plain(value)) is None:

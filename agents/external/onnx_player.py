@@ -106,9 +106,7 @@ class _OnnxAgent(Agent):
     trusted = True
 
     def __init__(self, player: Onnx, game: Game, session: Any, feeds: Sequence[Feed]) -> None:
-        """Keep the session and `feeds`, which fill one input each, and choose the output to
-        read.
-        """
+        """Keep the session and `feeds`, which fill one input each, and pick the output to read."""
         self._game, self._session, self._feeds = game, session, feeds
         self._temperature = millionths(player.temperature)
         self._by_legal = any(feed.has_row_per_legal_action(game) for feed in feeds)

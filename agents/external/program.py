@@ -87,9 +87,7 @@ class _ProcessPlayer(Player):
         return {name: (round(100 * value) + derive(draw(seed, ply), "lever") % 100) // 100}
 
     def _with_lever(self, **facts: Any) -> dict[str, Any]:
-        """Return `facts` as a dict, plus an entry such as "lever": "depth 3" if there is a
-        lever.
-        """
+        """Return `facts`, plus an entry such as "lever": "depth 3" if there is a lever."""
         return facts | ({"lever": "{} {:g}".format(*self.lever)} if self.lever else {})
 
     def fingerprint(self, game: Game) -> str:
@@ -110,9 +108,7 @@ class _ProcessPlayer(Player):
 
 @dataclass(frozen=True)
 class Program(_ProcessPlayer):
-    """Any program that answers a line of JSON on stdin with one on stdout. It runs with no
-    shell.
-    """
+    """Any program that answers each line of JSON with another. It is run without a shell."""
 
     command: tuple[str, ...]
     features: bool = False

@@ -72,9 +72,7 @@ class Dense:
 
     @cached_property
     def _packed(self) -> tuple[PackedLayer, PackedLayer, PackedLayer]:
-        """Return the first layer, the residual layers and the head, laid out for
-        `dense_forward`.
-        """
+        """Return the first, the residual and the last layers, laid out for `dense_forward`."""
         return self.layers.pack(_in_tiles)
 
 

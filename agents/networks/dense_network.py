@@ -168,9 +168,7 @@ class DenseNetwork(Player):
         return Path(self.source), {**search, "temperature": self.temperature, **stale}
 
     def earlier_files(self) -> list[Path]:
-        """Return the snapshots from earlier in training in the `GENERATIONS` folder, oldest
-        first.
-        """
+        """Return the earlier training snapshots in the `GENERATIONS` folder, oldest first."""
         files = {
             int(file.stem): file
             for file in Path(self.source).parent.glob(f"{GENERATIONS}/*.npz")
@@ -204,9 +202,7 @@ class DenseAgent(Agent):
         self._temperature = millionths(network.temperature) * OUTPUT_ONE
 
     def turn(self, state: State, seed: int, ply: int) -> Turns:
-        """Return `state` as a batch of one game, with its mover's random `seed`, after `ply`
-        moves.
-        """
+        """Return `state`, after `ply` moves, as a batch of one game. `seed` is its mover's."""
         return Turns.single(self._batch, state, seed, ply)
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:

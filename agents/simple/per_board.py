@@ -30,9 +30,7 @@ class PerBoard(CompositePlayer):
         return PerBoard(self.default.varied(variety), boards)
 
     def in_seat(self, seat: int) -> Player:
-        """Return a copy in which any player that differs by seat is replaced by its one for
-        `seat`.
-        """
+        """Return a copy in which each board's player is narrowed to its player for `seat`."""
         boards = {board: player.in_seat(seat) for board, player in self.boards.items()}
         return PerBoard(self.default.in_seat(seat), boards)
 

@@ -40,9 +40,7 @@ class PerSeat(CompositePlayer):
         return self.seats[seat]
 
     def on_board(self, game: Game) -> Player:
-        """Return a copy in which a player that differs by board is its one for the board of
-        `game`.
-        """
+        """Return a copy with each seat's player narrowed to its one for the board of `game`."""
         return PerSeat.of([each.on_board(game) for each in self.seats])
 
     def agent(self, game: Game) -> Agent:

@@ -96,9 +96,7 @@ class _Comparison:
     def __init__(
         self, recorded: Sequence[Playthrough], replayed: Sequence[Playthrough], encoding: Encoding
     ) -> None:
-        """Start with no examples, and note the actions and observation keys of both sets of
-        games.
-        """
+        """Start with no examples, and note both sets of games' actions and observation keys."""
         self._encoding, self._games = encoding, len(recorded)
         self._old_actions = self._all_actions(recorded) | {*encoding.actions, *encoding.names}
         self._present_actions = self._all_actions(replayed)

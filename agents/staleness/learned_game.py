@@ -118,9 +118,7 @@ class RecordedGames(LearnedGame):
 
     @classmethod
     def of(cls, game: Game, played: Sequence[Playthrough]) -> "RecordedGames":
-        """Return a record of the games `played`, which must have been played under `game`'s
-        rules.
-        """
+        """Return a record of the games `played`, which must be true to the rules of `game`."""
         numbers, cells = _split_editables(game)
         record = {"tuned": dict(game.tuned), "numbers": numbers, "cells": cells, "games": played}
         learned = cls(zlib.compress(json.dumps(record, separators=(",", ":")).encode()))

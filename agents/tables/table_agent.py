@@ -40,8 +40,7 @@ class TableAgent(Agent):
     def __init__(
         self, linear: CompiledTable, variety: int = 0, engine: Engine | None = None
     ) -> None:
-        """Prepare to play by `linear`, which holds the table's weights and temperatures as
-        integers.
+        """Prepare to play by `linear`, the table's weights and temperatures as integers.
 
         `engine` lets a table with `variety` play in compiled code. Other tables do not use it.
         """
@@ -115,9 +114,7 @@ class TableAgent(Agent):
         return [self.choose_action(state, seed, range(ply)) for state, seed in states]
 
     def _choose_in_engine(self, positions: np.ndarray, seeds: np.ndarray, ply: int) -> np.ndarray:
-        """Return the action in each of `positions`, by its mover's seed, for a table with
-        variety.
-        """
+        """Return the action in each of `positions`, with variety. `seeds` are the movers'."""
         assert self._engine
         if (reach := variety_reach(ply, self._variety)) is None:
             return self._engine.choose(positions, self.linear, seeds)

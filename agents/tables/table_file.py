@@ -56,9 +56,7 @@ class _BoardKeys(_TableKeys):
     @model_validator(mode="before")
     @classmethod
     def _gather_weights(cls, data: Any) -> Any:
-        """Return a board's section with any weights written straight in it moved under
-        "weights".
-        """
+        """Return a board's section, with any weights directly in it moved under "weights"."""
         if not isinstance(data, dict) or not isinstance(data.get("weights", {}), dict):
             return data
         loose = {key: value for key, value in data.items() if key not in cls.model_fields}

@@ -1,4 +1,9 @@
-"""Weights tables as spreadsheets: a row for each feature, a column for each board and phase."""
+"""Weights tables as spreadsheets: a row for each feature, a column for each board and phase.
+
+A table scores each move as a sum of weight × feature. Other rows hold its settings, and its origin,
+which is a record of how it was made. A phase is the opening or the endgame. `game` is None wherever
+the game is not known.
+"""
 
 import difflib
 import re
@@ -42,9 +47,10 @@ _CELL_GAP = r"\s*[,;|\t=]\s*|\s{2,}"
 
 
 def read_table_sheet(path: Path, game: Game | None) -> dict[str, Any]:
-    """Read a spreadsheet, and return its table as the keys of a TOML table file.
+    """Read a spreadsheet, and return its table as the data of a TOML table file.
 
-    Given `game`, an unknown feature or board is reported with its row and column.
+    Given `game`, an unknown feature or board is reported with its row and column. The user is
+    warned of any rows and numbers that were ignored.
     """
     sheet = read_sheet(path, partial(column_name, game.boards if game else ()), _REQUIRED)
     data: dict[str, Any] = {}
@@ -110,7 +116,7 @@ def _numeric_cells(sheet: Sheet, row: Row, columns: Sequence[str]) -> list[tuple
 
 
 def _is_title(text: str, game: Game | None) -> bool:
-    """Return whether a line outside the table is a comment, and not a commented-out weight."""
+    """Return whether `text`, a line outside the table, is a "#" comment that holds no weight."""
     return (
         text.startswith("#") and "\t" not in text and not _looks_like_row(game, text.lstrip("# "))
     )
@@ -181,7 +187,10 @@ def _classify_row(row: Row, game: Game | None) -> tuple[str, str]:
 
 
 def _store_numbers(data: dict[str, Any], row: Row, kind: str, name: str, game: Game | None) -> None:
-    """Put each number of a weight's or a setting's row into `data`, under its board and phase."""
+    """Put each number of `row` into the table's `data`, under its column's board and phase.
+
+    `kind` is "weight" or "setting", and `name` is the feature or the setting.
+    """
     for column in row.columns:
         if column in ("feature", "note") or (number := row.number(column)) is None:
             continue
@@ -210,7 +219,10 @@ def _board_named(row: Row, column: str, name: str, game: Game | None) -> str:
 
 
 def _read_origin_row(row: Row, name: str, game: Game | None) -> Any:
-    """Return the value in a row of the origin, or raise `InputError` if the row holds a weight."""
+    """Return the value of the origin's entry `name`, from the "note" column of its `row`.
+
+    Raise `InputError` if the row is really a weight or a setting.
+    """
     for column in row.cells:
         if column != "feature" and misplaced(name, _origin_value(row.text(column)), game):
             raise row.error(
@@ -245,8 +257,8 @@ def _origin_text(value: Any) -> str:
 def table_sheet_bytes(table: Table, path: Path, game: Game, heading: str, version: int) -> bytes:
     """Return `table` as a spreadsheet in the format that the suffix of `path` names.
 
-    Every feature of the game gets a row, so that a designer sees which are left at 0. `version` is
-    the file's format number.
+    Every feature of the game gets a row, so that a designer sees which are left at 0. `heading` is
+    a comment for the top, and `version` is the file's format number.
     """
     columns: dict[str, tuple[Section, float | None]] = {}
     for board, part in {None: table, **table.boards}.items():

@@ -83,7 +83,10 @@ def tournament(
 
 
 def _refuse_round_robin_flags(values: dict[str, object]) -> None:
-    """Refuse the first of these flags that was given, since a gauntlet has no verdict."""
+    """Raise `BadParameter` if any flag in `values`, {flag: its value}, was given.
+
+    These flags need a round robin's verdict, and a gauntlet (one player against the rest) has none.
+    """
     for flag, value in values.items():
         if value:
             raise BadParameter(

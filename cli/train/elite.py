@@ -138,7 +138,11 @@ def elite(
 
 
 def _chosen_algorithm(asked: Algorithm | None, flags: dict[str, Any]) -> Algorithm:
-    """Return the algorithm that will run, and tell the user. Refuse options that it can't use."""
+    """Return the algorithm `asked` for, or else the one that the options imply, and print which.
+
+    `flags` holds the command's options by parameter name, with None for those not given. Raise
+    `BadParameter` for one that the algorithm can't use.
+    """
     given = {
         algorithm: [_flag(name) for name in names if flags[name] is not None]
         for algorithm, names in _ONLY_FOR.items()
@@ -172,7 +176,7 @@ def _chosen_algorithm(asked: Algorithm | None, flags: dict[str, Any]) -> Algorit
 
 
 def _comes_with_teacher(game: str | None) -> bool:
-    """Return whether the game with this name, or else the default game, ships a teacher."""
+    """Return whether `game`, or else the default game, ships a searching network to distil."""
     from ...agents.shipped import shipped_names
     from ...envs.registry import DEFAULT_GAME, make_game
 

@@ -54,11 +54,12 @@ Threads = Annotated[
 def run_trainer(
     trainer: Callable[..., Path], game: str | None, *arguments: Any, implied: Sequence[str] = ()
 ) -> None:
-    """Run a trainer that plays no tournament, and print how to compare and adopt its player.
+    """Check and load the game named `game`, run `trainer` on it, and print the file that it wrote.
 
-    `trainer` is called with the game, `arguments`, the command that was typed, and a function that
-    prints each generation's figures. It returns the file that it wrote. `implied` are words to add
-    to that command, for a choice that was made on the user's behalf.
+    If an older player stays in use, also print how to compare and adopt the new one. `trainer` is
+    called with the game, `arguments`, the command that was typed, and a function that prints each
+    generation's figures. It returns its file. `implied` are words to add to that command, for a
+    choice that was made on the user's behalf.
     """
     from ...envs.admission import admit
     from ...envs.core.commands import command_line, shell_line
@@ -87,7 +88,10 @@ def require_torch() -> None:
 
 
 def _print_generation(pace: Pace, done: int, total: int, figures: Mapping[str, float]) -> None:
-    """Print one line for a generation, with figures called `group/part` gathered by group."""
+    """Print a line on stderr for generation `done` of `total`, with its figures and the time left.
+
+    Figures whose names are like "group/part" are gathered by group.
+    """
     groups: dict[str, list[str]] = {}
     for name, value in figures.items():
         group, _, part = name.partition("/")

@@ -1,4 +1,8 @@
-"""The base classes of games and states that come from another library."""
+"""The base classes of games and states that come from another library, such as OpenSpiel.
+
+A game's `Admission` is the finding, by experiments, on whether it may be played, and whether
+players may have copies of its states without learning secrets.
+"""
 
 import json
 import re
@@ -30,7 +34,7 @@ class LibraryGame(OutsideGame):
         self.boards = tuple(dict.fromkeys(["default", self.board]))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Pickle as the recipe for the game, along with what experiments have found."""
+        """Pickle as the constructor's arguments, along with the cached results of experiments."""
         return type(self), (self._spec, self.board, self._options), {"_findings": self._findings}
 
     def on(self, board: Board) -> Self:
@@ -38,9 +42,10 @@ class LibraryGame(OutsideGame):
         return self._copy_settings_to(type(self)(self._spec, board, self._options))
 
     def _admission_on_trust(self, library: str, unfair_copy: Objection | None) -> Admission:
-        """Return the admission of a library's own game, which checks only that both seats move.
+        """Return the `Admission` of a game that comes with `library`, which is named in its text.
 
-        The library's authors have said what each seat observes, and we trust them.
+        Only that both seats move is checked, and the library is trusted on what each seat observes.
+        `unfair_copy` is the reason why players may not have copies of states, if there is one.
         """
         if refusal := check_both_seats_move(self):
             return Admission((), refusal=refusal)
@@ -57,7 +62,7 @@ class LibraryGame(OutsideGame):
         return ("default",)
 
     def find_board(self, board: Board) -> Board:
-        """Return a board's name, or raise `InputError` if it is not a list of parameters."""
+        """Return `board` as trimmed text, or raise `InputError` if it is malformed."""
         board_parameters(board)
         return str(board).strip()
 

@@ -34,7 +34,10 @@ class OpenSpielGame(LibraryGame):
         attempt(f"setting up {self.name}", self._set_up, spiel, short_name)
 
     def _set_up(self, spiel: Any, short_name: str) -> None:
-        """Load the game and read its traits, or raise `InputError` if it is of another kind."""
+        """Load the game and store its traits, or raise `InputError` if Ladderproof can't play it.
+
+        `spiel` is the `pyspiel` module, and `short_name` is the game's name without parameters.
+        """
         self.inner = self._load(spiel, short_name)
         self.game_type, game_types = self.inner.get_type(), spiel.GameType
         if reason := _reason_to_refuse(self.inner, game_types):
@@ -56,7 +59,10 @@ class OpenSpielGame(LibraryGame):
         self._is_in_python = state_class.__module__.partition(".")[0] != "pyspiel"
 
     def _load(self, spiel: Any, short_name: str) -> Any:
-        """Return OpenSpiel's game with all of its parameters, set for two players if it can be."""
+        """Return OpenSpiel's game with all of its parameters, set for two players if it can be.
+
+        The parameters that are not the board's are also stored, for `options`.
+        """
         try:
             given = spiel.game_parameters_from_string(self._spec)
             given.pop("name")
@@ -82,20 +88,26 @@ class OpenSpielGame(LibraryGame):
         return PythonSpielState(self, inner, seed)
 
     def batch(self) -> Batch:
-        """Return what plays many of these games in lockstep."""
+        """Return a `Batch`, which reads and plays many of these games at once."""
         return super().batch() if self._is_in_python else OpenSpielBatch(self)
 
     @property
     def plays_in_step(self) -> bool:
-        """Return whether games in progress at once leave each other alone, as those in C++ do."""
+        """Return whether several games can be in progress at once without disturbing each other.
+
+        That always holds for a game written in C++.
+        """
         return not self._is_in_python or super().plays_in_step
 
     def _examine(self) -> Admission:
-        """Admit the game on trust, and find only whether its copies are fair."""
+        """Return whether the game may be played, and whether players may have copies of its states.
+
+        OpenSpiel is trusted on what each seat observes.
+        """
         return self._admission_on_trust("OpenSpiel", self._find_unfair_copy())
 
     def _find_unfair_copy(self) -> Objection | None:
-        """Return an objection if the game has secrets that OpenSpiel can't deal anew."""
+        """Return an objection if OpenSpiel can't resample the game's secrets, or else None."""
         start = self.new_state(0)
         try:
             start.search_copy(0)
@@ -120,7 +132,10 @@ def _player_count_parameter(game: Any) -> str | None:
 
 
 def _reason_to_refuse(game: Any, game_types: Any) -> str | None:
-    """Return a phrase that says why Ladderproof can't play an OpenSpiel game, or None if it can."""
+    """Return a phrase that says why Ladderproof can't play an OpenSpiel game, or None if it can.
+
+    `game_types` is `pyspiel.GameType`.
+    """
     game_type = game.get_type()
     if game.num_players() != 2:
         players, key = counted(game.num_players(), "player"), _player_count_parameter(game)

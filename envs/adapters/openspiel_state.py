@@ -61,7 +61,7 @@ class OpenSpielState(LibraryState):
             self._advance_to_decision()
 
     def play_at_random(self, uniform: Callable[[], float]) -> None:
-        """Finish the game with random moves, as `play` would make them but with fewer calls."""
+        """Finish the game with random moves. `uniform` draws a random number from 0 to 1."""
         inner, legal, has_luck = self.inner, self._legal, self.game.has_luck
         apply_action, _, legal_actions = self.game.state_methods
         while legal:
@@ -80,7 +80,7 @@ class OpenSpielState(LibraryState):
         return self.inner.action_to_string(self._seat, action)
 
     def observation(self, seat: int) -> str:
-        """Return what `seat` sees, as text. With secrets, prefer its information state."""
+        """Return what `seat` sees as text: in a game with secrets, its information state if any."""
         game_type = self.game.game_type
         if self.game.hidden_information and game_type.provides_information_state_string:
             return self.inner.information_state_string(seat)
@@ -157,7 +157,7 @@ class OpenSpielBatch(Batch):
         return observer if np.array_equal(observer.tensor, start.network_view(0)) else None
 
     def observations(self, positions: Positions, seats: Sequence[int]) -> Any:
-        """Return what a network in the given seat reads of each position, a row for each."""
+        """Return the `network_view` of each position, for the matching seat in `seats`."""
         if not (observer := self._observer):
             return super().observations(positions, seats)
         tensor, set_from = observer.tensor, observer.set_from
@@ -169,7 +169,10 @@ class OpenSpielBatch(Batch):
 
 
 def _guarded(name: str, call_name: str) -> Callable[..., Any]:
-    """Return `OpenSpielState`'s method `name`, wrapped in an `attempt` named `call_name`."""
+    """Return `OpenSpielState`'s method `name`, wrapped so that any failure is an `InputError`.
+
+    The error refers to the call as `call_name`.
+    """
     method = getattr(OpenSpielState, name)
     return lambda *args, **keywords: attempt(call_name, lambda: method(*args, **keywords))
 
@@ -178,7 +181,7 @@ class PythonSpielState(OpenSpielState):
     """A state of an OpenSpiel game in Python, which may raise, hang, exit or answer nonsense."""
 
     def _bad_answer(self, method: str, given: Any, fix: str) -> InputError:
-        """Return the error for a method that gave the unusable value `given`."""
+        """Return the error that `method` gave the unusable value `given`. `fix` is advice."""
         return InputError(f"{self.game.name}: {method}() gave {reprlib.repr(given)}: {fix}")
 
     def _advance_to_decision(self) -> None:

@@ -54,7 +54,7 @@ class PettingZooGame(LibraryGame):
             )
 
     def _load(self) -> Any:
-        """Return the function that makes the env, or say which package it is missing."""
+        """Import and return the function that makes the env, or raise `InputError`."""
         try:
             return self._code.load()
         except InputError as error:
@@ -66,7 +66,10 @@ class PettingZooGame(LibraryGame):
             raise
 
     def _read_env(self, env: Any) -> dict[str, Any]:
-        """Note an env's seats, actions and optional methods, and return its metadata."""
+        """Store an env's seats, actions and optional methods, and return its metadata.
+
+        Raise `InputError` if it is of a kind that Ladderproof can't play.
+        """
         if reason := _reason_to_refuse(env):
             raise InputError(f"{self.name} {reason}. {TAKES_TURNS}")
         self.is_go = hasattr(env.unwrapped, "_overwrite_go_global_variables")
@@ -91,7 +94,10 @@ class PettingZooGame(LibraryGame):
         return not self.is_board_game and self._run_once(shows_luck)
 
     def _examine(self) -> Admission:
-        """Admit one of PettingZoo's own envs on trust, and run every experiment on a user's."""
+        """Return whether the env may be played, and whether players may have copies of its states.
+
+        PettingZoo's own envs are trusted, and a user's is tested by experiments for leaked secrets.
+        """
         if not self._code.sources and self._code.module.startswith("pettingzoo."):
             problem = f"{self.name} hides information, which PettingZoo can't deal anew"
             unfair_copy = Objection(problem, PLAYERS_WITHOUT_COPIES)
@@ -134,7 +140,7 @@ class PettingZooGame(LibraryGame):
 
     @property
     def plays_for_score(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
-        """Return whether players are after the score, as they are wherever an env has one."""
+        """Return whether players try to maximise the score, which they do if the env has one."""
         return self.has_score
 
 

@@ -10,7 +10,7 @@ from ..user.copying import copy_with_new_dice
 
 
 def copy_env(env: Any, seed: int) -> Any:
-    """Return a copy of the env and its wrappers, with every generator seeded anew."""
+    """Return a copy of the env and its wrappers, with every random generator seeded from `seed`."""
     duplicate = copy_with_new_dice(ExactlyCopied(env), seed)
     # Search's moves in an env that uses Gymnasium's name depend on this very stream.
     own = getattr(duplicate.unwrapped, "np_random", None)

@@ -27,9 +27,10 @@ def finished_games(game: Game) -> Iterator[FinishedGame]:
 
 
 def takes_turns(game: Game) -> bool:
-    """Return whether the first move of a round ever has an effect before the second is made.
+    """Return whether the env's agents really take turns, judging by a few random games.
 
-    If it never does, the env's moves are really simultaneous.
+    They do if the first move of some pair of moves changes what the other agent observes, the
+    rewards, or who moves next. Otherwise the two moves are really simultaneous.
     """
     for seed in range(_GAMES):
         state: Any = game.new_state(seed)

@@ -13,9 +13,10 @@ _FAMILIES = ("sisl", "butterfly", "atari", "classic")
 
 
 def find_env(spec: str, folder: Path | None) -> tuple[str, Code]:
-    """Return the full name and the code of an env, or raise `InputError` if we can't play it.
+    """Return an env's full name and a reference to its code, or raise `InputError` if it is unfit.
 
-    `spec` is like `connect_four_v3`, `connect_four` or `my_env.py:env`.
+    `spec` is like `connect_four_v3`, `connect_four` or `my_env.py:env`. A file's path is relative
+    to `folder`, or to the working folder for None.
     """
     zoo = import_extra("pettingzoo", "pettingzoo", "A PettingZoo game")
     if ":" in spec:
@@ -39,7 +40,7 @@ def unversioned(name: str) -> str:
 
 
 def _registered(zoo: Any) -> dict[str, Code]:
-    """Return the envs in PettingZoo's registry, by their modules' names, which results record."""
+    """Return the envs in the registry of `zoo`, the pettingzoo module, by names like "go_v5"."""
     return {
         f"{spec.name}_v{spec.version}": Code(*spec.entry_point.split(":"))
         for spec in zoo.aec_registry.values()
@@ -48,7 +49,7 @@ def _registered(zoo: Any) -> dict[str, Code]:
 
 
 def _versioned_modules(zoo: Any) -> dict[str, Code]:
-    """Return PettingZoo's envs by name, from its modules, for a version that has no registry."""
+    """Return the envs by names like "go_v5", for a pettingzoo module `zoo` that has no registry."""
     return {
         module.name: Code(f"pettingzoo.{family}.{module.name}", "env")
         for family in _FAMILIES

@@ -1,4 +1,4 @@
-"""One game in a PettingZoo env. Every call into the env is guarded by `attempt`."""
+"""One game in a PettingZoo env. Any failure of a call into the env becomes an `InputError`."""
 
 import copy
 import math
@@ -18,7 +18,7 @@ from .pettingzoo_copies import ExactlyCopied, copy_env, layers
 WINNER, REDRAW = "ladderproof_winner", "ladderproof_redraw"
 """An env may add these methods. The prefix keeps an env from having one by accident."""
 _BOOKKEEPING = ("rewards", "_cumulative_rewards", "terminations", "truncations")
-"""Every env has these attributes, which its agents are told apart from their observations."""
+"""Every env has these attributes. Agents are given them besides their observations."""
 
 
 def added_method(env: Any, name: str) -> Any:
@@ -42,7 +42,7 @@ class PettingZooState(LibraryState):
         self._read_turn()
 
     def _restore_go_board_size(self) -> None:
-        """Restore the board size that all of PettingZoo's Go envs share in one module."""
+        """In a Go env, set the board size that all Go envs share as a global back to this one's."""
         if self.game.is_go:
             from pettingzoo.classic.go import go_base
 
@@ -50,7 +50,7 @@ class PettingZooState(LibraryState):
                 env._overwrite_go_global_variables(env._N)
 
     def _bad_answer(self, what: str, given: Any, fix: str) -> InputError:
-        """Return the error for an unusable value, `given`, that the env has as `what`."""
+        """Return the error that the env's `what` is the unusable `given`. `fix` is advice."""
         return InputError(f"{self.game.name}: {what} is {reprlib.repr(given)}: {fix}")
 
     def _read_turn(self) -> None:
@@ -78,7 +78,10 @@ class PettingZooState(LibraryState):
         return self.env.terminations[agent] or self.env.truncations[agent]
 
     def _unmasked_actions(self, agent: Any, mask: Any, actions: int) -> np.ndarray:
-        """Return the indices of the actions that an action mask allows, or raise `InputError`."""
+        """Return the indices that `agent`'s `mask` allows, out of a total of `actions` actions.
+
+        Raise `InputError` if the mask is malformed.
+        """
         with suppress(TypeError, ValueError):
             flags = np.asarray(mask, float)
             marked = np.flatnonzero(flags)
@@ -147,7 +150,10 @@ class PettingZooState(LibraryState):
         return seen.get("observation", seen) if isinstance(seen, Mapping) else seen
 
     def search_copy(self, seed: int) -> "PettingZooState":
-        """Return a copy with new generators, and with whatever `ladderproof_redraw` redraws."""
+        """Return a copy for a player to look ahead in, with random generators seeded from `seed`.
+
+        If the env has a `ladderproof_redraw` method, that is called to resample the copy's secrets.
+        """
         duplicate = object.__new__(PettingZooState)
         vars(duplicate).update(vars(self), env=attempt("copying the env", copy_env, self.env, seed))
         if self.game.copies_itself:
@@ -155,12 +161,18 @@ class PettingZooState(LibraryState):
         return duplicate
 
     def stored_data(self) -> Any:
-        """Return the env's attributes, as a tree for admission. Its wrappers' are left out."""
+        """Return the unwrapped env's attributes as plain data, for the checks on leaked secrets.
+
+        Those in `_BOOKKEEPING` are left out.
+        """
         data = attempt("reading the env", plain_data, self.env.unwrapped)
         return {key: value for key, value in (data or {}).items() if key not in _BOOKKEEPING}
 
     def with_part_of(self, donor: Any, path: DataPath) -> "PettingZooState":
-        """Return an exact copy that holds the donor's part at this path of `stored_data`."""
+        """Return a copy of this state in which one value is taken from the other state `donor`.
+
+        `path` holds the keys and indices that lead to that value in `stored_data`.
+        """
         duplicate = object.__new__(PettingZooState)
         vars(duplicate).update(
             vars(self), env=attempt("copying the env", copy.deepcopy, ExactlyCopied(self.env))

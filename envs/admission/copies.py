@@ -1,4 +1,12 @@
-"""Experiments on search copies that call only the game's methods, and read no stored data."""
+"""Experiments on search copies that call only the game's methods, and read no stored data.
+
+A search copy is the state that a player looks ahead in. It must keep all that the mover can see,
+and redraw the rest. An `Objection` tells the game's author how it fails to. The mover's inputs are
+all that its player reads: the observation, the legal actions, their features and so on. A
+`GameSample` holds positions from random games, in stages, which are groups with the same ply and
+mover. A start is a position before the first move, and a playout lists the positions of random
+play.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -92,9 +100,9 @@ def compare_copies(sample: GameSample) -> tuple[Objection | None, Objection | No
 
 
 def _copied_positions(sample: GameSample) -> Iterator[tuple[SampledPosition, list[State]]]:
-    """Yield positions with copies of each: the stages' first, and then those of whole games.
+    """Yield (position, its copies) for the sample's stages, and then along whole random games.
 
-    Whole games meet rarer positions than the stages do.
+    Whole games meet rarer positions. The stages are skipped in a game with no luck or secrets.
     """
     if has_unknowns := sample.game.has_unknowns:
         yield from ((position, position.copies) for position in sample.positions)
@@ -104,7 +112,10 @@ def _copied_positions(sample: GameSample) -> Iterator[tuple[SampledPosition, lis
 
 
 def _leak_objection(position: SampledPosition, copied: PlayerInputs) -> Objection:
-    """Return the objection that the mover's inputs, `copied` in a copy, give away a secret."""
+    """Return the objection that the mover's inputs give away something that copies redraw.
+
+    `copied` are the mover's inputs in a copy of `position`, which differ from the real ones.
+    """
     game, inputs = position.game, (position.inputs, copied)
     differences = position.inputs.differences(copied)
     input_name = "observation" if "observation" in differences else differences[0]
@@ -146,7 +157,10 @@ def _is_reordered(real: PlayerInputs, copied: PlayerInputs) -> bool:
 
 
 def copies_change_anything(sample: GameSample) -> bool:
-    """Return whether two copies of a position ever differ, in play or for the other seat."""
+    """Return whether two copies of a position ever play out differently, or differ in secrets.
+
+    The secrets are what the seat that is not to move observes.
+    """
     return any(
         _hidden_consequences(position.new_copy(), position.seat, position.seed)
         != _hidden_consequences(position.new_copy(), position.seat, position.seed)
@@ -155,7 +169,10 @@ def copies_change_anything(sample: GameSample) -> bool:
 
 
 def _hidden_consequences(state: State, seat: int, move_seed: int) -> list[Any]:
-    """Return what the opponent of `seat` observes, and then a playout that uses up `state`."""
+    """Return the observation of the opponent of `seat`, followed by a playout of `state`.
+
+    `state` is played on in place, with moves drawn from `move_seed`.
+    """
     return [observation_of(state, 1 - seat), *random_playout(state, move_seed)]
 
 
@@ -208,10 +225,10 @@ def find_luck_kept_at_start(game: OutsideGame) -> Objection | None:
 def _ply_at_which_copies_diverge(
     game: OutsideGame, seeds: tuple[int, int], seat: int
 ) -> int | None:
-    """Return the first ply at which playouts tell every copy of one start from those of the other.
+    """Return the first ply of a playout at which a copy shows which of two starts it came from.
 
-    At that ply all copies of each start agree, and the two starts disagree. Return None if there is
-    no such ply.
+    The starts come from `seeds`. At that ply all copies of each start agree, and the two starts
+    disagree. Return None if there is no such ply. `seat` is not used.
     """
     starts = [game.new_state(seed) for seed in seeds]
 
@@ -235,7 +252,10 @@ def _ply_at_which_copies_diverge(
 
 
 def find_kept_observation(sample: GameSample) -> Objection | None:
-    """Return an objection if copies keep something dealt that only the other seat observes."""
+    """Return an objection if copies at the start keep something that only the other seat observes.
+
+    An example is that seat's hand. It must vary by game, and not follow from what the mover sees.
+    """
     game, starts = sample.game, sample.starts
     seat = starts[0].seat
     starts = [start for start in starts if start.seat == seat]
@@ -263,14 +283,14 @@ def find_kept_observation(sample: GameSample) -> Objection | None:
 
 
 def _mover_can_infer(sample: GameSample, path: DataPath) -> bool:
-    """Return whether the first mover can work out this field of the other seat's observation."""
+    """Return whether the first mover can work out the field `path` of the other's observation."""
     starts = sample.larger_stage_like(sample.starts[0])
     values = [_item_counts_by_field(observation_of(s.state, 1 - s.seat)).get(path) for s in starts]
     return is_determined_for(starts[0].seat, values, starts)
 
 
 def _item_counts_by_field(observation: Any) -> dict[Any, Counter[str]]:
-    """Return the items in each field of an observation, by its path, whatever their order."""
+    """Return {path of a field: a count of each item in it} for an observation, ignoring order."""
     return {
         path: item_counts(value)
         for path, value in walk(observation)

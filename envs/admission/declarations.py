@@ -2,6 +2,9 @@
 
 For example, nothing in the data tells a face-down deck from an open map, so the author lists the
 map under `in_plain_view`.
+
+A part is one value in a state's stored data, such as `hands[1]`. The declaration `in_plain_view`
+lists fields that both seats can see, and `luck_in_plain_view` says so of all that luck lays out.
 """
 
 from typing import get_args
@@ -16,8 +19,8 @@ from .wording import PartsKey
 def is_declared_in_view(part: StoredPart, needs_naming: bool = False) -> bool:
     """Return whether the author has said that both seats can see the part.
 
-    `luck_in_plain_view` covers all luck, but not a part that `needs_naming`: a random generator, or
-    something that only one seat is shown.
+    With `needs_naming`, only `in_plain_view` counts, and `luck_in_plain_view` does not. Callers set
+    it for a random generator, or for something that only one seat is shown.
     """
     covers_all_luck = "luck_in_plain_view" in part.sample.game.declared
     return is_declared(part, "in_plain_view") or (covers_all_luck and not needs_naming)
@@ -39,7 +42,8 @@ def how_to_declare(
 ) -> str:
     """Return advice with the line of code that declares the parts `in_doubt` to be in plain view.
 
-    `luck_in_plain_view` is offered only if it would cover no other of the game's `parts`.
+    `luck_in_plain_view` is offered too, unless `needs_naming` is set, the game has secrets, or it
+    would cover another of the game's `parts`.
     """
     game = in_doubt[0].sample.game
     outermost = outermost_fields(in_doubt)

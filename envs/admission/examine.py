@@ -1,7 +1,12 @@
-"""The order of admission's experiments, for a game that its user wrote.
+"""The order of the experiments that check that no player can cheat in a game that a user wrote.
 
 An experiment returns an `Objection` or None. Some objections refuse the game. Others say only that
 its copies are unfair, which rules out search and leaves other players free to play.
+
+A copy is the state that a player looks ahead in. A fair one redraws all that the mover can't see.
+`copies_work` says that copies are independent of the real game, and look the same to the mover. A
+part is one value in a state's stored data, such as the deck. A probe swaps in another game's value
+of a part, to see what that changes. A start is a position before the first move.
 """
 
 from collections.abc import Callable
@@ -138,16 +143,16 @@ class _Examination:
             self._require(find_sealed_move(self.sample), _NO_SEALED_MOVE)
 
     def _require(self, objection: Objection | None, if_passed: str = "") -> None:
-        """Refuse the game if there is an objection, and otherwise record `if_passed`."""
+        """Raise `_RefusedError` if there is an objection, or else add `if_passed` to `checked`."""
         if objection:
             raise _RefusedError(objection)
         if if_passed:
             self.checked.append(if_passed)
 
     def _require_of_copies(self, objection: Objection | None, if_passed: str = "") -> None:
-        """Mark copies as unfair if there is an objection, and record `if_passed` if they are fair.
+        """Keep `objection` as `unfair_copy`, unless an earlier one is there.
 
-        Only the first objection to copies is kept.
+        If copies are still fair, add the sentence `if_passed` to `checked`.
         """
         self.unfair_copy = self.unfair_copy or objection
         if if_passed and not self.unfair_copy:
@@ -182,9 +187,10 @@ class _Examination:
     def _examine_with_probes(
         self, parts: list[StoredPart], redrawn: list[StoredPart], copies_work: bool
     ) -> None:
-        """Probe the parts for a secret that copies keep, or that the mover's inputs give away.
+        """Probe the parts for a secret that copies keep, or that what a player reads gives away.
 
-        `redrawn` are those of the parts in which copies differ from each other.
+        `redrawn` are those of the parts in which copies differ from each other. This also sets
+        `render_shows_secrets`.
         """
         prober = Prober(self.sample, self._render_counts_as_seen(copies_work))
         if copies_work:  # Before any refusal, so that the author hears of both at once.
@@ -232,11 +238,12 @@ class _Examination:
         return Objection(f"{game.name} hides information, and its copies keep it", remedy)
 
     def _examine_without_probes(self, copies_work: bool, redraws_cards: bool = False) -> None:
-        """Check a game whose stored data can't be changed, by what its methods return.
+        """Check a game whose stored data can't be probed, by what its methods return.
 
         Only a copy that redraws can then show that players read no secret, so the game is refused
         unless it has one, or its author declares that nothing is hidden. `redraws_cards` says that
-        copies have been seen to redraw more than their random generators.
+        copies have been seen to redraw more than their random generators. This also sets
+        `render_shows_secrets`, to be safe.
         """
         game, sample, wording = self.game, self.sample, self.game.wording
         self.checked.append(_ANSWERS_ONLY)

@@ -1,7 +1,8 @@
 """Finding whether a seat can work out a part of the state from one value that it is shown.
 
-A probe misses this where a state keeps something twice: a trump card that also lies under the deck,
-or a cache of the legal moves' results. Changing one of the two shows nothing, yet it is no secret.
+A part is one value in a state's stored data. Other experiments change a part to see who notices,
+which fails where a state keeps something twice: a trump card that also lies under the deck, or a
+cache of the legal moves' results. Changing one of the two shows nothing, yet it is no secret.
 """
 
 from collections import Counter
@@ -20,11 +21,11 @@ _ENOUGH_EVIDENCE = 15.0
 def follows_from_what_is_shown(
     part: StoredPart, like: SampledPosition, summarise: Callable[[Any], Any] | None = None
 ) -> bool:
-    """Return whether, over many games, one value shown to the mover of `like` determines the part.
+    """Return whether, over many games, one value that a seat is shown determines `part`.
 
-    The games are taken at the ply of `like`, and also at their start if the part varies there,
-    since that is where games repeat most. If `summarise` is given, only `summarise(value)` of the
-    part's value need be determined.
+    The seat is the mover in the position `like`. The games are taken at that position's ply, and
+    also at their start if the part varies there, since that is where games repeat most. If
+    `summarise` is given, only `summarise(value)` of the part's value need be determined.
     """
     examples = [part.sample.starts[0], like] if varies(part.values_at_start) else [like]
     for example in dict.fromkeys(examples):
@@ -38,7 +39,10 @@ def follows_from_what_is_shown(
 
 
 def is_determined_for(seat: int, values: list[Any], positions: list[SampledPosition]) -> bool:
-    """Return whether one value that `seat` is shown determines `values`, one for each position."""
+    """Return whether some one field that `seat` is shown in `positions[i]` determines `values[i]`.
+
+    It must be the same field for every i, and agree too often for that to be chance.
+    """
     texts = [*map(text_of_data, values)]
     shown = [position.values_shown_to(seat) for position in positions]
     paths = {path for by_path in shown for path in by_path}
@@ -52,7 +56,8 @@ def is_determined_for(seat: int, values: list[Any], positions: list[SampledPosit
 def _evidence_that_clues_determine(values: list[str], clues: list[str | None]) -> float:
     """Return how surprising it is, in nats, that equal clues always came with equal values.
 
-    Return 0 if they did not.
+    `clues[i]` is what a seat was shown in the game that had `values[i]`. Return 0 if two equal
+    clues came with different values.
     """
     occurrences = Counter(values)
     value_with: dict[str | None, str] = {}

@@ -1,5 +1,11 @@
 """Finding whether a search copy keeps a part of the state that the mover can't see.
 
+A search copy is the state that a player looks ahead in, and should redraw all that is hidden. A
+part is one value in a state's stored data, such as a hand. A stage is a group of sampled positions
+with the same ply and mover. A probe swaps in another game's value of a part, and records what that
+changed. `unseen` are the probes of one part that changed nothing for the mover. `parts` are all the
+parts that vary, and a pack is a set of items that is the same in every game.
+
 The search goes in three steps: find a part that copies leave as it is, show that the mover can't
 see it, and show that it bears on play. Only a part that passes all three is an objection.
 
@@ -49,7 +55,7 @@ def find_kept_part(
 
 
 def _lies_in_an_open_pile(part: StoredPart, parts: list[StoredPart]) -> bool:
-    """Return whether the part is under the top of a pile whose every item has been seen on top."""
+    """Return whether the part is inside a growing pile, like discards, whose top both seats see."""
     return any(
         top.is_observed_by(0) and top.is_observed_by(1)
         for pile in part.ancestors
@@ -99,7 +105,7 @@ def _find_kept_value(
 
 
 def _is_other_seats_secret(unseen: list[Probe]) -> bool:
-    """Return whether the other seat is shown a part, given probes of it that the mover missed."""
+    """Return whether any of the `unseen` probes changed what the seat not to move observes."""
     return any(probe.changes_other_observation for probe in unseen)
 
 
@@ -163,10 +169,11 @@ def _is_surely_kept(part: StoredPart, probes: list[Probe], summarise: Callable[[
 def _suspect_stages(
     part: StoredPart, parts: list[StoredPart], seat: int, summarise: Callable[[Any], Any]
 ) -> list[Stage]:
-    """Return the seat's stages in which copies keep the part, and it can't have been worked out.
+    """Return the stages of `seat` in which copies keep the part, and it can't have been deduced.
 
-    Late in a game a fair copy rightly keeps whatever the clues so far have settled. So a part that
-    copies redraw in some stages is suspect only in the opening, or when it has been dealt again.
+    If copies keep it in all of them, all are returned. Otherwise a fair copy may be keeping what
+    the play so far has revealed. So only the seat's first stage is suspect, and any in which the
+    part `_is_still_unknown`.
     """
     stages = part.sample.stages_of(seat)
     kept = [stage for stage in stages if _is_kept(part, stage, summarise)]
@@ -195,14 +202,14 @@ def _is_still_unknown(part: StoredPart, parts: list[StoredPart], stage: Stage) -
 
 
 def _is_excused(part: StoredPart, unseen: list[Probe]) -> bool:
-    """Return whether the author has declared the part to be in view, or it is a running score."""
+    """Return whether copies may keep the part: it is declared to be in view, or is a score."""
     is_secret = _is_other_seats_secret(unseen)
     is_score = not (part.is_dealt or part.is_list) and any(probe.changes_scores for probe in unseen)
     return is_score or is_declared_in_view(part, is_secret or part.is_random_source)
 
 
 def _follows_from_own_part(part: StoredPart, parts: list[StoredPart]) -> bool:
-    """Return whether one seat's part can be worked out from the other seat's part of the same name.
+    """Return whether a seat's part, such as its hand, follows from the other seat's like part.
 
     That is so when the two share out a whole pack between them.
     """
@@ -225,7 +232,10 @@ def _follows_from_own_part(part: StoredPart, parts: list[StoredPart]) -> bool:
 
 
 def _is_rest_of_a_pack(part: StoredPart, parts: list[StoredPart]) -> bool:
-    """Return whether a player who counts cards would know the part's items, but not their order."""
+    """Return whether the part's items are a pack less those in other parts, as a deck's are.
+
+    A player who counts cards then knows its items, though not their order.
+    """
     others = [
         other
         for other in parts
@@ -238,7 +248,10 @@ def _is_rest_of_a_pack(part: StoredPart, parts: list[StoredPart]) -> bool:
 def _objection(
     probe: Probe, parts: list[StoredPart], what_copies_do: str, may_shuffle: bool = True
 ) -> Objection:
-    """Return the objection to a kept part, with the probe as its evidence."""
+    """Return the objection to the kept part of `probe`, with that probe as its evidence.
+
+    `what_copies_do` and `may_shuffle` are as in `_objection_without_evidence`.
+    """
     seat, is_secret = probe.position.seat, probe.changes_other_observation
     objection = _objection_without_evidence(
         probe.part, parts, seat, what_copies_do, is_secret=is_secret, may_shuffle=may_shuffle
@@ -288,8 +301,8 @@ def _objection_without_evidence(
 def find_kept_part_without_probes(parts: list[StoredPart]) -> Objection | None:
     """Return an objection to a part that copies keep, in a state that can be read but not changed.
 
-    A state with private fields in JavaScript is one. Whatever luck lays out and copies keep must
-    then plainly follow from what the mover is shown.
+    A JavaScript state with private fields is an example. A part is objected to if luck lays it out,
+    copies keep it, and it does not follow from what the mover is shown.
     """
     for part in parts:
         if not part.is_dealt or is_declared_in_view(part, needs_naming=part.is_random_source):

@@ -77,9 +77,7 @@ def _network_lines(network: Mapping[str, Any]) -> list[str]:
 
 
 def _script_encoding(encoding: Mapping[str, Any]) -> dict[str, Any]:
-    """Return a network's input `encoding` as the script wants it, with dictionaries for
-    look-ups.
-    """
+    """Return a network's input `encoding` for the script, with dictionaries for look-ups."""
     layout, own = encoding["observation"], encoding.get("actions") or encoding["names"]
     return {
         "layout": None if layout is None else _script_layout(layout),
