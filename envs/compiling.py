@@ -61,7 +61,7 @@ def source_digest(file: Path) -> str:
 
 @cache
 def _cache_folder(file: Path) -> Path | None:
-    """Return the folder for a module's compiled code, or None if it can't be written."""
+    """Create and return the folder for a module's compiled code, or None if it can't be written."""
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("ladderproof")
     folder = Path(root) / f"{file.stem}-{source_digest(file)}"
     try:

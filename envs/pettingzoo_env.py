@@ -9,7 +9,10 @@ from .rl.aec_env import GameAECEnv
 def env(
     game: str | Game = "cell-division", board: Board | None = None, render_mode: str | None = None
 ) -> GameAECEnv:
-    """Return a PettingZoo env for any game that `make_game` can name, once it is admitted."""
+    """Return a PettingZoo env for a game, which may be given by any name that `make_game` takes.
+
+    Raise `InputError` if the game fails the checks that no player can see hidden information.
+    """
     played = make_game(game, board)
     admit([played])
     return GameAECEnv(played, render_mode)

@@ -32,11 +32,12 @@ def built_in(name: str) -> type[Game]:
 def make_game(
     name: str | Any, board: Board | None = None, *, folder: Path | None = None, **options: Any
 ) -> Game:
-    """Return the game `name` on `board`, by default its last. Paths are relative to `folder`.
+    """Return the game `name` on `board`, or by default on the last board that the game lists.
 
     `name` is a built-in game or a plugin, `file.py:Class`, `module:Class`, `file.ts:Class`,
     `boardgame.io:file.js:Game`, `command:WORDS`, `openspiel:NAME` or `pettingzoo:NAME`. From Python
-    it may also be a game's class, or a game.
+    it may also be a game's class, or a game. Paths in `name` are relative to `folder`, by default
+    the current one. `options` go to the game's constructor, as `cards` does for the card game.
     """
     if isinstance(name, Game) and type(name).__module__.startswith(f"{__package__}."):
         return name if board is None else name.on(board)
@@ -63,7 +64,7 @@ def find_game(reference: GameReference) -> Game:
 
 
 def name_from(reference: GameReference, folder: Path) -> str:
-    """Return the game's name as it would be typed in `folder`."""
+    """Return the name of the referenced game, with its paths rewritten relative to `folder`."""
     if reference.folder in (None, str(folder.resolve())):
         return reference.spec
     if rules := find_rules(reference.spec, Path(reference.folder)):

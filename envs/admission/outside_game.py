@@ -1,4 +1,9 @@
-"""The base class of games that we did not write, and `admit`, which lets a game be played."""
+"""The base class of games that we did not write, and `admit`, which lets a game be played.
+
+*Admission* is a set of experiments that a game must pass before anything plays it. They look for
+ways in which a player could see the other seat's secrets, or luck that is still to come. A *copy*
+is a state's `search_copy`, which is *fair* if it draws anew all that the seat to move can't know.
+"""
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping
@@ -13,7 +18,7 @@ class StallError(InputError):
 
 
 def admit(games: Iterable[Game]) -> None:
-    """Raise `InputError`, with the evidence and a remedy, unless every game may be played.
+    """Raise `InputError`, with the evidence and a remedy, if admission refuses any of the games.
 
     Each of `games` is the game on one board. The experiments run only once for each.
     """
@@ -53,7 +58,7 @@ class OutsideGame(Game):
         return self._findings[key]
 
     def _run_experiment(self, experiment: Callable[[Any], Any]) -> Any:
-        """Return `experiment(self)`. A subclass may know the result from another game object."""
+        """Return `experiment(self)`. A subclass may override this to reuse an earlier result."""
         return experiment(self)
 
     @property
@@ -63,12 +68,13 @@ class OutsideGame(Game):
 
     @abstractmethod
     def _examine(self) -> Admission:
-        """Run the experiments that suit this kind of game."""
+        """Run the admission experiments that suit this kind of game, and return their verdict."""
 
     def _read_declarations(self, given: Callable[[str], Any]) -> None:
-        """Set `declared`, and raise `InputError` for a declaration of the wrong type.
+        """Store in `declared` what the author states about luck and secrets.
 
-        `given(name)` returns what the author wrote under that name, or None.
+        `given(name)` returns what the author wrote under a name such as "hidden_information", or
+        None. Raise `InputError` if a declaration that should name parts of the state does not.
         """
         declared: dict[str, Any] = {}
         if (hides := given("hidden_information")) is not None:
@@ -89,7 +95,10 @@ class OutsideGame(Game):
 
     @property
     def copies_are_exact(self) -> bool:
-        """Return whether a copy is known to redraw nothing, as a host's default copy does."""
+        """Return whether a search copy is known to be identical to its original.
+
+        That is so of a game whose rules run in another process, if its author wrote no copy method.
+        """
         return self.is_hosted and not self.copies_itself
 
     @property
@@ -99,10 +108,16 @@ class OutsideGame(Game):
 
     @property
     def plays_in_step(self) -> bool:
-        """Return whether games in progress at once leave each other alone, found by experiment."""
+        """Return whether several games can be in progress at once without affecting each other.
+
+        An experiment finds this out on first use.
+        """
         return self._run_once(games_are_independent)
 
     def _copy_settings_to(self, twin: Any) -> Self:
-        """Give `twin`, this game on another board, our reference and findings, and return it."""
+        """Give `twin`, which is this game on another board, our settings, and return it.
+
+        The two then share one cache of the experiments' results.
+        """
         twin._findings = self._findings
         return super()._copy_settings_to(twin)

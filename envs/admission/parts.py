@@ -2,6 +2,13 @@
 
 Any of them could be a secret, or luck that is still to come. How a list changes over whole games
 tells a deck from a pile of discards, and both from a roll of the dice.
+
+- A state's *stored data* is its fields as a tree, and a *part* is what lies at one path in it.
+- The *sample* holds positions from random games. A *stage* is a group of them with the same ply
+  and the same seat to move.
+- A *copy* is a `search_copy`, which should *redraw* at random whatever that seat can't know.
+- A *deal* is a moment at which most of a collection is filled with new items.
+- A *pair* is a list or dict with one item for each seat, such as `hands`.
 """
 
 from collections import Counter, deque
@@ -58,7 +65,7 @@ class StoredPart:
 
     @property
     def field(self) -> str:
-        """Return the name that a declaration would use for the part, which has no indices."""
+        """Return the part's path without its indices, such as `players.hand`."""
         return field_name(self.path)
 
     @property
@@ -96,9 +103,9 @@ class StoredPart:
         return any(holder.is_list and holder.owner == self.owner for holder in self.ancestors)
 
     def is_observed_by(self, seat: int) -> bool:
-        """Return whether the seat's observation always holds this very value, in one place.
+        """Return whether the seat's observation always holds this part, or one that contains it.
 
-        That is so of most parts that are in view, and spares them their probes.
+        The value must appear unchanged, and at the same path of the observation in every position.
         """
         return any(seat in part._observers for part in (self, *self.ancestors))
 
@@ -159,7 +166,7 @@ class StoredPart:
 
     @cached_property
     def is_layout(self) -> bool:
-        """Return whether the part is a collection that luck fills at once, and that then stays.
+        """Return whether the part is a *layout*: a collection that is dealt, and outlasts the turn.
 
         A deck, a hand and a map are layouts. A roll of five dice is not, since it is gone by the
         other seat's turn.
@@ -201,9 +208,10 @@ class StoredPart:
 
     @cached_property
     def is_tally(self) -> bool:
-        """Return whether the part holds a fixed number of things at the start, as counts or bits.
+        """Return whether the part is a *tally*: a collection stored as counts or as a bit mask.
 
-        A hand may be a count for each kind of card, or a bit mask. Its total is then its size.
+        A hand may be stored as a count for each kind of card, for example. We take a part for a
+        tally if games begin with different values in it, but always with the same total.
         """
         totals = [*map(_tally_total, self.values_at_start)]
         lengths = [len(value) for value in self.values if isinstance(value, list)]
@@ -213,7 +221,8 @@ class StoredPart:
     def size(self, position: SampledPosition) -> Any:
         """Return how many things the part holds, which both seats usually know even of a secret.
 
-        For a single value, return only whether it is None.
+        That is a collection's length, or a tally's total. Any other value has no size, so the
+        result is then a bool that says whether the value is None.
         """
         value = self.value(position)
         if self.is_tally:
@@ -228,7 +237,7 @@ class StoredPart:
 
     @cached_property
     def _histories(self) -> list[list[Snapshot]]:
-        """Return the part's value at every ply of each of the sample's whole games."""
+        """Return the mover and the part's value at every ply of each whole sampled game."""
         return [
             [Snapshot(mover, value_at(data, self.path)) for mover, data in history]
             for history in self.sample.histories
@@ -273,7 +282,11 @@ def _tally_total(value: Any) -> int | None:
 
 
 def _count_new_items(old: Any, new: Any) -> int:
-    """Return how many items of `new` are not carried over from `old`, in place or in order."""
+    """Return how many items of the collection `new` did not come from the collection `old`.
+
+    If their lengths are equal, they are compared place by place. Otherwise an item came from `old`
+    if it is found there after the previous item that did.
+    """
     before, after = _items(old), _items(new)
     if len(before) == len(after):
         return sum(one != other for one, other in zip(before, after, strict=True))
@@ -292,7 +305,10 @@ def _is_carried_over(old: Any, new: Any) -> bool:
 
 
 def _stays_for_a_turn(history: list[Snapshot], ply: int) -> bool:
-    """Return whether what was dealt at `ply` is still there when the turn has passed."""
+    """Return whether what was dealt at `ply` is mostly still there when the other seat next moves.
+
+    `history` holds the mover and one part's value at each ply of a game.
+    """
     seat, dealt = history[ply]
     later = next((value for mover, value in history[ply:] if mover != seat), dealt)
     return bool(later) and _is_carried_over(dealt, later)
@@ -320,18 +336,24 @@ def varying_parts(sample: GameSample, with_copies: bool) -> list[StoredPart]:
 
 
 def _is_field_of_an_item(part: StoredPart) -> bool:
-    """Return whether the part is a field such as a card's cost, and so is not split further."""
+    """Return whether the part is a named field of a list's item, such as a card's cost."""
     return part.is_item and isinstance(part.path[-1], str)
 
 
 def _is_plain_object(part: StoredPart) -> bool:
-    """Return whether the part always has the same fields, which can be studied in its place."""
+    """Return whether the part always has the same named fields, and is not a tally.
+
+    Such an object's fields are studied one by one, and the object as a whole is not.
+    """
     keys = [value.keys() if isinstance(value, dict) else None for value in part.values]
     return keys[0] is not None and not varies(keys) and not part.is_tally
 
 
 def _keys_to_explore(part: StoredPart, with_copies: bool) -> list[str | int]:
-    """Return the keys or indices inside the part that are worth studying as parts of their own."""
+    """Return the keys or indices inside the part that are worth studying as parts of their own.
+
+    A long list gives its first and last index, and also `_edges_of_redrawing` if `with_copies`.
+    """
     dicts = [value for value in part.values if isinstance(value, dict)]
     if dicts:
         occurrences = Counter(chain.from_iterable(dicts))
@@ -345,7 +367,10 @@ def _keys_to_explore(part: StoredPart, with_copies: bool) -> list[str | int]:
 
 
 def _edges_of_redrawing(part: StoredPart) -> list[int]:
-    """Return a list's indices that copies keep in the opening, next to one that they redraw."""
+    """Return a few indices of a list at which copies keep the item, yet redraw its neighbour.
+
+    Only each seat's earliest stage is looked at.
+    """
     edges: list[int] = []
     for seat in (0, 1):
         for stage in part.sample.stages_of(seat)[:1]:
@@ -366,16 +391,17 @@ def _edges_of_redrawing(part: StoredPart) -> list[int]:
 def is_pair_of_seats(part: StoredPart, parts: list[StoredPart]) -> bool:
     """Return whether the part has an item for each seat, as `hands` does.
 
-    Such a pair is judged by its two items, and not as a whole.
+    Its items are looked for among `parts`, which are all the parts under study.
     """
     return any(inner.parent is part and inner.owner != part.owner for inner in parts)
 
 
 def completes_a_pack(part: StoredPart, others: list[StoredPart]) -> bool:
-    """Return whether the part's items at the start follow from what the `others` hold.
+    """Return whether the part and the `others` seem to be dealt from one fixed pack of cards.
 
-    That is so when all of them are dealt from one fixed pack: a card that one game has here and a
-    second game lacks is then among the others in that second game.
+    The part's items at the start then follow from theirs. The test is that a card which one game
+    has in this part, and a second game lacks there, is usually among the `others` in that second
+    game.
     """
     starts = part.sample.starts
     own = [item_counts(part.value(start)) for start in starts]

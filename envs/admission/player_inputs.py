@@ -1,4 +1,7 @@
-"""All that a player reads from a state, gathered so that two states can be compared by it."""
+"""All that a player reads from a state, gathered so that two states can be compared by it.
+
+Values are kept as *stored data*: a tree of plain dicts, lists, numbers and text.
+"""
 
 from dataclasses import dataclass, fields
 from typing import Any, cast
@@ -63,9 +66,11 @@ def describe_difference(
     input_name: InputName,
     inputs: tuple[PlayerInputs, PlayerInputs],
 ) -> tuple[str, str, str]:
-    """Return a name for the first difference in one input, and its value on each side, as text.
+    """Describe where two `PlayerInputs` first differ within their field `input_name`.
 
-    `state` has the legal actions of the first of `inputs`, and gives their names.
+    Return three texts for a message: the name of that place, its value in `inputs[0]`, and its
+    value in `inputs[1]`. `state` is the state that `inputs[0]` was read from, and supplies move
+    names.
     """
     real_inputs, _ = inputs
     first, second = (getattr(side, input_name) for side in inputs)

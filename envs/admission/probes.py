@@ -1,8 +1,12 @@
 """Finding who can see a part of a state, by swapping in another game's value for it.
 
-Two games rarely happen to look alike, so admission makes them so: it takes an exact copy of a
-position, and gives it one part of another game at the same ply, the *donor*. If the seat to move
-is shown the same as before, it can't see that part. If play then goes otherwise, the part matters.
+A *part* is one field or item of a state, such as `deck` or `hands[1]`. A *probe* takes an exact
+copy of a position, and gives it one part of another game's position, the *donor*. If the *mover*,
+who is the seat to move, is shown the same as before, it can't see that part. If play then goes
+otherwise, the part matters.
+
+Both positions come from one *stage*: a group of positions from random games, all with the same ply
+and the same mover. The mover's *inputs* are all that its player reads, such as the observation.
 """
 
 from collections.abc import Iterator
@@ -46,7 +50,7 @@ class Probe:
 
     @property
     def description(self) -> str:
-        """Return what was changed, and where, in words that begin a message's evidence."""
+        """Return the position, the part, and its old and new values, in words for a message."""
         old, new = (quoted(self.part.value(each)) for each in (self.position, self.donor))
         return f"{self.position.where}, we changed {self.part.name} from {old} to {new}"
 
@@ -61,10 +65,13 @@ class _Appearance(NamedTuple):
 
 
 class Prober:
-    """A runner of probes on one sample, which remembers each result."""
+    """A runner of probes on one sample of random games, which remembers each result."""
 
     def __init__(self, sample: GameSample, render_counts_as_seen: bool) -> None:
-        """Prepare to probe. With `render_counts_as_seen`, the mover sees what is rendered."""
+        """Prepare to probe the positions in `sample`.
+
+        With `render_counts_as_seen`, a change in the text of `render` counts as seen by the mover.
+        """
         self.sample, self.game, self._render_counts_as_seen = (
             sample,
             sample.game,
@@ -82,12 +89,18 @@ class Prober:
         return filter(None, probes)
 
     def is_seen(self, probe: Probe) -> bool:
-        """Return whether the mover is openly shown the probe's change."""
+        """Return whether the probe changed the mover's observation or legal actions.
+
+        A change in the rendered text counts too, if `render_counts_as_seen` was set.
+        """
         shown = {"observation", "legal_actions"} & set(probe.changed_inputs)
         return bool(shown) or (self._render_counts_as_seen and probe.changes_render)
 
     def unseen_in(self, part: StoredPart, stage: list[SampledPosition]) -> list[Probe]:
-        """Return the probes of the part in a stage if the mover sees none of them, or else []."""
+        """Return the probes of the part in a stage, if they show that the mover can't see it there.
+
+        Return [] if the mover sees any of them, or if fewer than `_FEWEST_PROBES` could be run.
+        """
         if part.is_observed_by(stage[0].seat):
             return []
         unseen = []
@@ -107,7 +120,10 @@ class Prober:
         )
 
     def _appearance_unchanged(self, position: SampledPosition) -> _Appearance:
-        """Return the appearance of an exact copy, since copying alone can reorder a set."""
+        """Return what an unchanged copy of the position shows, as the baseline for its probes.
+
+        The position itself would not do, since copying alone can reorder a set.
+        """
         return self._appearance(position.state.with_part_of(position.state, ()), position.seat)
 
     def _run_probe(
@@ -115,7 +131,8 @@ class Prober:
     ) -> Probe | None:
         """Give a copy of the position the donor's part, and return what that changed.
 
-        Return None if the rules fail on such a mixture of two games.
+        Return None if the rules fail on the changed state, or if they have stalled on an earlier
+        one.
         """
         if self._gave_up:
             return None
@@ -138,18 +155,26 @@ class Prober:
         )
 
     def _give_up_if_stalled(self, error: InputError) -> None:
-        """Stop probing if a mixture made the rules stall, since each stall costs a long wait."""
+        """Turn off all further probes if `error` is a timeout, since each costs a long wait."""
         self._gave_up |= isinstance(error, StallError)
 
     def find_one_that_changes_play(self, probes: list[Probe]) -> Probe | None:
-        """Return a probe after which the same moves and luck can give another game, or None."""
+        """Return one of the probes whose change alters how a random playout goes, or None.
+
+        The playouts with and without the change have the same seed. A change that makes the rules
+        fail counts as altering play.
+        """
         for probe, pair in self._playout_pairs(probes):
             if pair is None or varies(pair):
                 return probe
         return None
 
     def find_one_that_changes_best_move(self, probes: list[Probe]) -> Probe | None:
-        """Return a probe that is good news in one playout and bad news in another, or None."""
+        """Return a probe whose change helps a seat in one playout and hurts it in another, or None.
+
+        The change's worth then depends on the moves, so a player who knew the part could choose
+        better.
+        """
         playouts: dict[int, list[tuple[Playout, Playout]]] = {id(probe): [] for probe in probes}
         for probe, pair in self._playout_pairs(probes):
             playouts[id(probe)] += filter(None, [pair])
@@ -160,10 +185,11 @@ class Prober:
     def _playout_pairs(
         self, probes: list[Probe]
     ) -> Iterator[tuple[Probe, tuple[Playout, Playout] | None]]:
-        """Yield each probe, several times, with a playout without its change and one with it.
+        """Yield `(probe, (playout without its change, playout with it))`, several times for each.
 
-        Both are played in search copies with one seed. The pair is None where the rules failed only
-        with the change.
+        Both are random playouts of search copies with one seed. The pair is None where the rules
+        failed only with the change. This stops early after about `_PLIES_FOR_EACH_PART` plies in
+        all.
         """
         plies = 0
         for trial in range(_PLAYOUTS_FOR_EACH_PROBE):

@@ -20,6 +20,7 @@ _MOST_PLIES = 2000
 def find_sealed_move(sample: GameSample) -> Objection | None:
     """Return an objection if two moves look the same to the other seat, yet need different replies.
 
+    The positions come from the random games of `sample`. Return None if no such moves are found.
     The game must have an observation, since nothing else says what a seat is shown.
     """
     game, plies = sample.game, 0
@@ -50,7 +51,11 @@ def _copy_after(position: SampledPosition, move: int) -> State:
 
 
 def _look_the_same(game: OutsideGame, states: list[State], chooser: int) -> bool:
-    """Return whether the chooser's opponent moves in both states, and can't tell them apart."""
+    """Return whether the chooser's opponent moves in both states, and can't tell them apart.
+
+    `states` are the results of two different moves by the seat `chooser` in one position. In a game
+    with luck, the chooser's own observation must also differ between them.
+    """
     one, other = states
     seat = 1 - chooser
     if any(state.to_move() != seat for state in states):

@@ -1,7 +1,14 @@
-"""Finding whether a player's inputs give away a part of the state that no copy redraws.
+"""Finding whether players can read a part of the state that may be meant to be hidden.
 
-Where a copy redraws a part, `copies.py` has already shown that nothing a player reads depends on
-it. Of every other part, either its author has plainly chosen to show it, or we ask.
+`copies.py` checks the parts that search copies *redraw*, which is to draw anew at random. This
+module checks the others. Unless the author has plainly chosen to show such a part, it returns an
+`Objection` that asks.
+
+- A *part* is one field or item of a state, such as `deck` or `hands[1]`. The argument `parts`
+  always lists all those that differ from game to game.
+- A *layout* is a part that luck fills in advance, such as a deck, a hand or a map.
+- A *probe* swaps in another game's value for one part, to see what changes. A `Prober` runs them.
+- A player *reads* a part if its observation, legal actions, features or other inputs depend on it.
 """
 
 from typing import NamedTuple
@@ -38,7 +45,10 @@ def redrawn_parts(parts: list[StoredPart]) -> list[StoredPart]:
 
 
 def redraws_secrets(redrawn: list[StoredPart]) -> bool:
-    """Return whether copies redraw more than generators, and so their author thought of secrets."""
+    """Return whether the parts that copies redraw include a secret, and not only random generators.
+
+    If they do, the game's author has evidently thought about what is hidden.
+    """
     return any(
         not part.is_random_source and (part.is_layout or part.sample.game.hidden_information)
         for part in redrawn
@@ -50,8 +60,9 @@ def find_shown_part(
 ) -> ShownParts:
     """Return any objection to a part that players read and that may be meant to be hidden.
 
-    `redrawn` are the parts in which copies differ. They are passed over only if `copies_are_fair`,
-    since an unfair copy may do no more than reorder one.
+    `redrawn` are the parts that copies redraw. If `copies_are_fair`, copies have passed their own
+    checks, and those parts are skipped. Otherwise they too are checked for leaks, since an unfair
+    copy may do no more than reorder one.
     """
     kept = [part for part in parts if part not in redrawn]
 
@@ -122,10 +133,10 @@ def _probe_that_changes_inputs(prober: Prober, part: StoredPart, seat: int) -> P
 
 
 def _is_inside_an_unread_part(prober: Prober, part: StoredPart, seat: int) -> bool:
-    """Return whether the part is one count of a tally that a player in `seat` does not read.
+    """Return whether the part is one count in a collection that a player in `seat` does not read.
 
-    One count of a hand can't change without the hand's size, which is public. So the whole hand is
-    probed first.
+    A hand may be stored as a count for each kind of card. Probing one count also changes the hand's
+    size, which is public, and so would look like a leak. Probing the whole hand does not.
     """
     holder = part.parent
     if not holder or not holder.is_tally:
@@ -143,7 +154,10 @@ def _seats_that_read(prober: Prober, part: StoredPart) -> list[int]:
 
 
 def _may_be_face_down(prober: Prober, part: StoredPart, parts: list[StoredPart]) -> bool:
-    """Return whether players read a part that might be a secret, where copies redraw no secret."""
+    """Return whether players read a part that could be a secret, such as the other seat's hand.
+
+    This is the test for a game whose copies redraw no secret at all.
+    """
     game = prober.game
     could_be_secret = game.declared.get("hidden_information") or game.shows_everything
     if not (part.is_layout or could_be_secret) or not (readers := _seats_that_read(prober, part)):
@@ -166,7 +180,11 @@ def _was_probed(prober: Prober, part: StoredPart) -> bool:
 
 
 def _may_be_an_oversight(prober: Prober, part: StoredPart, parts: list[StoredPart]) -> bool:
-    """Return whether the part looks like a secret that was missed, where copies redraw others."""
+    """Return whether players read a part that the author may have forgotten to hide.
+
+    This is the test for a game whose copies do redraw some secret. It suspects a deck that players
+    read, and hands that both seats read in a game that declares hidden information.
+    """
     if part.is_drawn_from and part.is_layout:
         return bool(_seats_that_read(prober, part))
     if not prober.game.declared.get("hidden_information") or part.owner is None:
@@ -222,7 +240,10 @@ def _ask_if_in_plain_view(
 def _find_no_secret(
     prober: Prober, parts: list[StoredPart], redrawn: list[StoredPart]
 ) -> Objection | None:
-    """Return an objection if the game claims secrets, yet hides only its generators."""
+    """Return an objection if the game declares hidden information, and yet seems to hide nothing.
+
+    That is so if the seat to move sees every part, and copies redraw none, random generators aside.
+    """
     game = prober.game
     parts = [part for part in parts if not any(map(is_generator, part.values_at_start))]
     if not game.declared.get("hidden_information") or not parts or {*parts} & {*redrawn}:

@@ -1,9 +1,12 @@
-"""Finding whether a copy redraws a part so weakly that the real value shows through.
+"""Finding whether a search copy hides a secret so weakly that the real value shows through.
 
-A copy may swap a single card, or keep the truth whenever its first few guesses don't fit. To find
-that, we take two copies of a position, and then a copy of the first. If copies depend only on what
-the mover can see, all three have the same chances. So the last must be no more like its own
-original than it is like the second copy.
+A *copy* is a state's `search_copy`. It should *redraw* each hidden *part* of the state, such as the
+deck, by giving it a new random value.
+
+A weak copy may swap a single card, or keep the truth whenever its first few guesses don't fit. To
+find that, we take two copies of a position, and then a copy of the first. If copies depend only on
+what the seat to move can see, all three come from one distribution. So on average the last must be
+no more like the first than it is like the second. Any excess is the *bias*.
 """
 
 from collections.abc import Iterable
@@ -60,10 +63,10 @@ def _is_confirmed(part: StoredPart, positions: list[SampledPosition]) -> bool:
 
 
 def _bias(part: StoredPart, copies: Iterable[Any], copy_of_first: Any) -> float:
-    """Return how much more the part in `copy_of_first` is like the first copy than the second.
+    """Return how much more `copy_of_first` resembles the first copy than the second, in `part`.
 
-    The arguments are the copies' stored data. The result runs from -1 to 1, and averages 0 for fair
-    copies.
+    `copies` holds the stored data of two copies of one position, and `copy_of_first` that of a copy
+    of the first of them. The result runs from -1 to 1, and averages 0 for fair copies.
     """
     first, second, last = (value_at(data, part.path) for data in (*copies, copy_of_first))
     return _similarity(last, first) - _similarity(last, second)

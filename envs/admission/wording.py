@@ -1,4 +1,9 @@
-"""The names and lines of code that admission's messages use, for each language or framework."""
+"""The names and lines of code that admission's messages use, for each language or framework.
+
+*Admission* checks that no player of a game can see its secrets, and tells the game's author what to
+change. A *declaration* is a setting that the author writes on the game, such as `in_plain_view =
+["deck"]`. A *copy* is the state in which a search looks ahead.
+"""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -52,13 +57,13 @@ class Wording:
         return {"snake": key, "camel": first + joined, "pascal": first.title() + joined}[self.case]
 
     def declare(self, key: PartsKey, names: list[str]) -> str:
-        """Return advice with the line that makes a declaration about these parts of the state."""
+        """Return advice with the line of code that lists the state's fields `names` under `key`."""
         return self.parts_line.replace("KEY", self.spelling(key)).replace(
             "NAME", '", "'.join(names)
         )
 
     def redraw(self, what: str) -> str:
-        """Return the remedy for a copy that keeps `what`."""
+        """Return advice to draw `what`, such as "the deck", anew in the game's copy method."""
         return f"draw {what} anew in {self.copy}"
 
 

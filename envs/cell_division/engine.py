@@ -1,4 +1,8 @@
-"""Cell Division's `Engine`, which allocates the arrays that the kernels read and fill."""
+"""Cell Division's `Engine`, which allocates the arrays that the kernels read and fill.
+
+`positions` is always int64 shaped (games, seats). The *mover* is the seat to move. A *table* is a
+player that scores each move by a weighted sum of its features.
+"""
 
 from typing import Any
 
@@ -72,7 +76,11 @@ class CellDivisionEngine(Engine):
         seeds: np.ndarray,
         which: np.ndarray | None = None,
     ) -> np.ndarray:
-        """Return the move of a table, or of table `which[game]`, in each position."""
+        """Return a table's move in each position, or `NO_ACTION` where the game is over.
+
+        `seeds` holds the mover's random seed in each game. With a list of tables, `which` holds the
+        index of the one that moves in each game.
+        """
         packed = self._pack_tables(tables if isinstance(tables, list) else [tables])
         which = np.zeros(len(positions), np.int64) if which is None else which
         seeds = np.ascontiguousarray(seeds, np.int64)
@@ -88,7 +96,12 @@ class CellDivisionEngine(Engine):
         seeds: np.ndarray,
         opening_plies: int,
     ) -> np.ndarray:
-        """Finish every game in place between two tables, and return the moves as (games, plies)."""
+        """Finish every game in place, with the table `first` in seat 0 and `second` in seat 1.
+
+        `seeds` has a row of `game_seeds` for each game. Plies below `opening_plies` are played at
+        random. Return the moves as (games, plies), with `NO_ACTION` at plies played before this
+        call.
+        """
         packed = self._pack_tables([first, second])
         moves = np.full((len(positions), self.size**2), NO_ACTION, np.int8)
         seeds = np.ascontiguousarray(seeds, np.int64)
@@ -98,7 +111,11 @@ class CellDivisionEngine(Engine):
         return moves
 
     def solve(self, positions: np.ndarray, budget: int | None = None) -> np.ndarray:
-        """Return the first seat's final lead in each position, under perfect play."""
+        """Return the first seat's final lead in points in each position, under perfect play.
+
+        Raise `InputError` if one position needs a search of more than `budget` nodes. None stands
+        for the solver's default.
+        """
         return solver.solve(np.ascontiguousarray(positions), self.size, budget)
 
     def _new_scratch(self) -> tuple[np.ndarray, np.ndarray]:
@@ -106,10 +123,12 @@ class CellDivisionEngine(Engine):
         return self._work.copy(), np.empty(SQUARES, np.int64)
 
     def _pack_tables(self, tables: list[CompiledTable]) -> tuple[np.ndarray, np.ndarray]:
-        """Return the kernels' `tables` and `switches` arrays.
+        """Return the tables' weights and temperatures in one array, and their `switch` plies.
 
-        The kernels multiply weights by whole counts, so each weight and temperature is scaled to
-        the features' common divisor. That divides `FEATURE_SCALE`, so plain tables pick the same.
+        The first array is shaped (tables, phases, features + 1), with the temperature last. The
+        kernels multiply weights by whole counts and not by fractions, so everything is rescaled to
+        the features' common denominator. That divides `FEATURE_SCALE`, so the moves chosen are the
+        same as without the engine.
         """
         packed = np.empty((len(tables), PHASES, kernels.TABLE_COLUMNS))
         packed[..., :NUM_FEATURES] = np.array([table.weights for table in tables])

@@ -2,8 +2,11 @@
 
 A feature is a whole count over a fixed divisor. Each count is a plane of 64 bytes in one work
 buffer, at a constant offset. The loops over a plane have no branches, so they compile to a few
-vector instructions on any processor. A cell is "linked" on an axis if it has a neighbour of its
-own colour there.
+vector instructions on any processor.
+
+A square is the number `8 * row + column`, and `size` is the side of the board. The four *axes* are
+the row, the column and the two diagonals. A cell is *linked* on an axis if it has a neighbour of
+its own colour there.
 """
 
 import math
@@ -177,7 +180,10 @@ def _count_with(around: _Neighbours, flag: int, unlinked_on: int) -> np.uint8:
 
 @inlined
 def _count_new_links(around: _Neighbours, flag: int) -> np.uint8:
-    """Count the neighbours with `flag` set that a cell here would link on a new axis."""
+    """Count the neighbours that have `flag` set, and no link yet on the axis towards this square.
+
+    `around` comes from a plane of links, and `flag` is `_OWN` or `_FREE`.
+    """
     left, right, up, down, up_left, down_right, up_right, down_left = around
     return np.uint8(
         _matches(left, flag | _ROW, flag)
@@ -199,7 +205,11 @@ def _count_axes(links: int) -> int:
 
 @inlined
 def _fill_links(work: np.ndarray, colour: int, links: int) -> None:
-    """Fill in the plane of links at offset `links`, for the side whose owner byte is `colour`."""
+    """Record, for every square, the axes on which it has a neighbour of `colour`.
+
+    `colour` is `MINE` or `THEIRS`. The bytes go in the plane at offset `links`, and also get the
+    `_OWN` or `_FREE` bit of the square itself.
+    """
     for square in range(SQUARES):
         owner = work[OWNERS + square]
         work[links + square] = (
@@ -211,7 +221,10 @@ def _fill_links(work: np.ndarray, colour: int, links: int) -> None:
 
 @inlined
 def _fill_counts(work: np.ndarray, links: int, side: int) -> None:
-    """Fill in one side's feature planes from its plane of links, which is at offset `links`."""
+    """Fill in one side's feature planes from its plane of links, which is at offset `links`.
+
+    `side` is `_MOVER` or `_OPPONENT`. The planes of openness, which both share, are filled too.
+    """
     for square in range(SQUARES):
         here, around = work[links + square], _neighbours(work, links, square)
         # A neighbour newly linked gains 2, or only 1 if it was scoring 1 for standing alone.
@@ -230,7 +243,8 @@ def _fill_counts(work: np.ndarray, links: int, side: int) -> None:
 def count_features(work: np.ndarray, mine: int, theirs: int, size: int) -> None:
     """Leave each feature's count on every empty square in `work[slot(feature, square)]`.
 
-    `mine` is the bitboard of the seat to move. Counts on other squares mean nothing.
+    `work` comes from `new_work`. `mine` is the bitboard of the seat to move, and `theirs` is the
+    other seat's. Counts on other squares mean nothing.
     """
     # Turn the bitboards into a byte for each square, a row of eight at a time.
     empty = whole_board(size) & ~(mine | theirs)

@@ -53,7 +53,10 @@ class CellDivision(Game):
         return CellDivisionState(self.size)
 
     def symmetries(self) -> dict[str, list[int]]:
-        """Return the square board's seven turns and mirrors, each as the image of every action."""
+        """Return the board's seven rotations and reflections, by name.
+
+        Each is a list whose item `a` is the action that it maps action `a` to.
+        """
         grid = np.arange(self.size**2).reshape(self.size, self.size)
         images = {
             "half turn": grid[::-1, ::-1],
@@ -100,7 +103,7 @@ class CellDivisionState(State):
         return first, second
 
     def winner(self) -> int | None:
-        """Return the seat with more points on the full board, or None for a draw or until then."""
+        """Return the seat with more points, or None for a draw or while the board is not full."""
         first, second = self.scores()
         return None if self._empty or first == second else int(second > first)
 

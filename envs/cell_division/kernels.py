@@ -1,8 +1,12 @@
 """Compiled loops over arrays of Cell Division positions, which are shaped (games, seats).
 
-A kernel allocates nothing, so the caller passes its output array and its scratch space: `work`
-from `new_work`, and `scores`, with an int64 for each square. `tables` is shaped (tables, phases,
+A kernel allocates nothing, so the caller passes its output array and its scratch space: `work` from
+`new_work`, and `scores`, with an int64 for each square. `tables` is shaped (tables, phases,
 `TABLE_COLUMNS`), and `switches` holds each table's first ply of the endgame.
+
+A *table* is a player that scores each move by a weighted sum of its features' counts. Its two
+*phases* are its weights before the endgame and in it. `size` is the side of the board. `mine` is
+the bitboard of the seat to move, and `theirs` is the other seat's.
 """
 
 import numpy as np
@@ -63,7 +67,7 @@ _ILLEGAL_SCORE = -(2**62)
 
 @inlined
 def _nth_square(cells: int, number: int) -> int:
-    """Return square `number` of a bitboard, counting from the lowest and wrapping around."""
+    """Return the square of set bit `number` in `cells`, counting from 0 and modulo their count."""
     for _ in range(number % count(cells)):
         cells &= cells - 1
     return lowest_square(cells)
@@ -77,7 +81,10 @@ def _term(work: np.ndarray, weights: tuple[float, ...], feature: int, square: in
 
 @inlined
 def _square_score(work: np.ndarray, weights: tuple[float, ...], square: int) -> np.int64:
-    """Return the weighted sum of a square's counts. Late openness is folded into openness."""
+    """Return the score of a move on a square: its features' counts times `weights`, summed.
+
+    `work` must hold this position's counts, and `weights` must come from `_weights_at`.
+    """
     # The terms are written out, since the loop over the squares must have no loop inside it.
     total = (
         _term(work, weights, IMMEDIATE_AI, square)
@@ -104,9 +111,10 @@ def _square_score(work: np.ndarray, weights: tuple[float, ...], square: int) -> 
 
 @inlined
 def _weights_at(table: np.ndarray, ply: int) -> tuple[float, ...]:
-    """Return a table's weights at a ply as a tuple, which the compiler keeps in registers.
+    """Return the features' weights at a ply as a tuple, which the compiler keeps in registers.
 
-    Late openness is openness times the ply, so its weight is folded into that of openness.
+    `table` is one phase of one table. The feature "late openness" is the feature "openness" times
+    the ply, so its weight times the ply is added to that of openness, and its own is set to 0.
     """
     return (
         table[IMMEDIATE_AI],
@@ -180,7 +188,10 @@ def choose(
     seeds: np.ndarray,
     actions: np.ndarray,
 ) -> None:
-    """Fill `actions` with the move of table `which[game]` in each game, or `NO_ACTION` if over."""
+    """Fill `actions` with the move of table `which[game]` in each game, or `NO_ACTION` if over.
+
+    `seeds` holds the random seed of the seat to move in each game.
+    """
     for game in range(len(positions)):
         ply = plies(positions[game])
         if ply == size * size:
@@ -245,7 +256,10 @@ def fill_scores(positions: np.ndarray, out: np.ndarray) -> None:
 def fill_features(
     work: np.ndarray, positions: np.ndarray, size: int, divisors: np.ndarray, out: np.ndarray
 ) -> None:
-    """Write the legal actions' features into `out`: zeros shaped (games, features, actions)."""
+    """Write each legal action's features, as counts over `divisors`, into `out`.
+
+    `out` is shaped (games, features, actions) and must begin as zeros, which illegal actions keep.
+    """
     for game in range(len(positions)):
         ply = plies(positions[game])
         mine, theirs = mover_and_opponent(positions[game], ply)

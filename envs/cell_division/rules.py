@@ -34,7 +34,7 @@ count: Any = _population_count
 
 @inlined
 def lowest_square(cells: int) -> int:
-    """Return the lowest square of a bitboard that is not empty."""
+    """Return the square of the lowest set bit in `cells`, which must not be 0."""
     return count((cells & -cells) - 1)
 
 

@@ -3,6 +3,11 @@
 A value is the final score of the seat to move minus the other seat's, with perfect play from both.
 `mine` is the bitboard of the seat to move, and `theirs` is the other's. Each search only tests
 whether the value reaches a threshold, and `_solve_all` closes in on the value with such tests.
+
+The search keeps its own stack, `frames`. A *frame* is an int64 row with one node's position,
+threshold, best value so far and untried moves. `table` is the transposition table, `work` is
+scratch space for features, and `nodes` holds the count of nodes visited and then its limit. `size`
+is the side of the board, and `board` is the bitboard of all its squares.
 """
 
 from concurrent.futures import ThreadPoolExecutor
@@ -64,9 +69,10 @@ _POINTS_PRIORITY, _GROWTH_PRIORITY, _FRESH_AXES_PRIORITY, _TABLE_MOVE_PRIORITY =
 
 
 def solve(positions: np.ndarray, size: int, budget: int | None) -> np.ndarray:
-    """Return the first seat's final lead in each position, under perfect play.
+    """Return the first seat's final lead in points in each position, under perfect play.
 
-    Raise `InputError` if any one position needs more than `budget` nodes.
+    `positions` is shaped (games, seats), with a bitboard for each seat. Raise `InputError` if any
+    one position needs more than `budget` nodes, which is `DEFAULT_BUDGET` if None.
     """
     budget = DEFAULT_BUDGET if budget is None else budget
     if not 1 <= budget < 2**63:
@@ -145,10 +151,11 @@ def _median(a: int, b: int, c: int) -> int:
 
 @inlined
 def _value_of_last_four(mine: int, empty: int, board: int) -> int:
-    """Return the value of a position with four empty squares, a to d, without searching.
+    """Return the value of a position with exactly four `empty` squares, without searching.
 
-    The mover takes one square, the opponent takes the best of its three partners, and the mover
-    gets the second best. `ab` is the final value if the mover ends up with a and b.
+    The mover ends up with two of them. Whichever it takes first, the opponent takes the one that
+    would have gone best with it, and the mover takes the better of the other two. So each first
+    move is worth the median of its three possible pairs.
     """
     a = empty & -empty
     b = (empty ^ a) & -(empty ^ a)
@@ -170,7 +177,8 @@ def _is_entry_for(entry: np.ndarray, mine: int, theirs: int) -> bool:
 def _entry_index(table: np.ndarray, mine: int, theirs: int) -> int:
     """Return the index of the entry that holds a position, or else of the one it should replace.
 
-    Entries come in pairs. The first keeps the bigger search, and the second keeps the latest.
+    A position hashes to two entries. The first keeps the position with the most empty squares,
+    whose search cost the most, and the second keeps the latest of the others.
     """
     hashed = (mine ^ mine >> 29) * 0x2545F4914F6CDD1D + (theirs ^ theirs >> 31) * 0x5851F42D4C957F2D
     first = hashed >> 40 & (len(table) - 2)
@@ -214,9 +222,10 @@ def _store_result(table: np.ndarray, frame: np.ndarray) -> None:
 def _list_moves(
     work: np.ndarray, frame: np.ndarray, size: int, empty: int, table_move: int
 ) -> None:
-    """Fill a frame with its moves, each with a priority.
+    """Fill a frame with a move for each square in the bitboard `empty`, each with a priority.
 
-    A square is urgent for what either player scores there, now and by growing from it.
+    `table_move`, the best move that the transposition table knows, ranks first. The others rank by
+    what either player would score there, now and by growing from it.
     """
     count_features(work, frame[_MINE], frame[_THEIRS], size)
     frame[_MOVES_LEFT] = count(empty)
@@ -237,7 +246,7 @@ def _list_moves(
 
 @inlined
 def _pop_move(frame: np.ndarray) -> int:
-    """Remove a frame's most urgent untried move, and return its square.
+    """Remove the untried move with the highest priority from a frame, and return its square.
 
     Most frames need only one move, so sorting them all would be wasted.
     """
@@ -261,9 +270,11 @@ def _null_window_search(
     size: int,
     threshold: int,
 ) -> int:
-    """Return a lower bound on the value that reaches `threshold`, or else an upper bound below it.
+    """Test whether a position's value is at least `threshold`, and return a bound on the value.
 
-    The result means nothing if the search ran past the limit in `nodes`.
+    A result of `threshold` or more is a lower bound, and a smaller one is an upper bound. This
+    updates `table` and the count in `nodes`. The result means nothing if that count has passed its
+    limit.
     """
     board, depth = whole_board(size), 0
     while nodes[_VISITED] <= nodes[_LIMIT]:

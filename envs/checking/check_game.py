@@ -50,9 +50,10 @@ def check_game(
     games: int = 20,
     stall_seconds: float = STALL_SECONDS,
 ) -> GameCheck:
-    """Play `games` random games on each board, as a worker would, and return any mistake.
+    """Play `games` random games on each board in a new process, and return any mistake and notes.
 
-    The games are then played again in a second process, and must go the same there.
+    The games are then played again in a second process, and must go the same there. `boards`
+    defaults to the game's default boards. A move that takes over `stall_seconds` counts as a hang.
     """
     if not 1 <= games <= MAX_CHECK_GAMES:
         raise InputError(f"--games must be from 1 to {MAX_CHECK_GAMES:,}, not {games}")
@@ -81,9 +82,10 @@ def check_game(
 
 
 def require_sound(game: Game, boards: Sequence[Board] | None = None) -> None:
-    """Raise `InputError` if a quick check finds a mistake in a user's own game.
+    """Raise `InputError` if a quick `check_game` finds a mistake in a user's own game.
 
-    Commands call this before they spend much time on the game.
+    Commands call this before they spend much time on the game. A game that has no source file of
+    the user's is not checked.
     """
     if game.source_digest and (check := check_game(game, boards, _QUICK_CHECK_GAMES)).mistakes:
         name = game.reference.spec if game.reference else game.name
@@ -97,8 +99,9 @@ def _inspect_in_new_process(
 ) -> Findings:
     """Return the findings of an `Inspection` in a new process, whose crash or hang can't harm us.
 
-    `job` is the pickled variants, number of games and time limit. `hash_seed` decides the order of
-    sets of strings, which every worker draws anew.
+    `job` is a pickle of (the game on each board, the number of games, `stall_seconds`). `hash_seed`
+    is the process's PYTHONHASHSEED, which decides the order of sets of strings. With `digest_only`,
+    it plays and hashes the games, but skips the checks of fair play and the notes.
     """
     with tempfile.TemporaryDirectory() as folder:
         answer = Path(folder) / "answer.json"

@@ -2,6 +2,9 @@
 
 Each random game is played once, to check its moves and that it ends. It is then replayed twice in
 lockstep, to check that it repeats, and that looking into a state does not change it.
+
+*Admission* is a separate set of experiments, which look for ways in which a player could see
+secrets or future luck. A *mistake* would make results wrong, and a *note* is only advice.
 """
 
 import faulthandler
@@ -170,7 +173,10 @@ class Inspection:
         )
 
     def _start(self, game: Game, seed: int) -> tuple[State, list[int]]:
-        """Start a game, and return its state and the list to which its moves must be added."""
+        """Start a game and the hang timer, and report any later mistake as found in this game.
+
+        Return its state, and the list to which the caller must add each move for those reports.
+        """
         self._place = _Place(game.board_name(game.board), seed)
         self._timer.restart()
         state = self._place.state = game.new_state(seed)
@@ -183,11 +189,11 @@ class Inspection:
             raise MistakeError(
                 "the game is over before it starts", "return 0 from to_move() at first"
             )
-        first, is_stuck = _outline(state), True
+        first, is_stuck = _summary(state), True
         for ply in random_walk(state, derive(seed, "check"), MAX_PLIES + 1, moves):
             if state.to_move() is None:
                 break
-            is_stuck = is_stuck and _outline(state) == first
+            is_stuck = is_stuck and _summary(state) == first
             is_slow = ply > _LONG_GAME and time.monotonic() - began > self._timer.seconds
             if is_slow or ply >= MAX_PLIES:
                 fix = _IN_PLACE if is_stuck else _TURN_LIMIT
@@ -202,16 +208,17 @@ class Inspection:
         return state, moves
 
     def _replay(self, game: Game, seed: int, actions: list[int]) -> None:
-        """Play a game's actions again in two states at once, and check that the two agree.
+        """Replay a game's actions in two states at once, and raise `MistakeError` if they differ.
 
-        One state is looked into at every ply, and its twin only now and then, so that a method
-        which changes the state makes them differ.
+        Features and observations are read from one state at every ply, and from its twin only now
+        and then, so that a method which changes the state makes them differ. Every position is also
+        added to the inspection's digest.
         """
         (state, moves), twin = self._start(game, seed), game.new_state(seed)
         for action in [*actions, None]:
             self._timer.restart()
             seen = self._read_position(game, state)
-            if _outline(twin) != _outline(state) or action not in (seen["legal actions"] or [None]):
+            if _summary(twin) != _summary(state) or action not in (seen["legal actions"] or [None]):
                 raise MistakeError(
                     "the same seed and moves gave another game",
                     f"{_SEEDED}, and keep all that changes in the state, not in the game, a class "
@@ -231,15 +238,21 @@ class Inspection:
                 moves.append(action)
 
     def _read_position(self, game: Game, state: State) -> dict[str, Any]:
-        """Return the position's outline, with the mover's observation and features, checked."""
-        seen = _outline(state)
+        """Return the position's `_summary`, with the mover's observation and features added.
+
+        Raise `MistakeError` if either of those is unusable.
+        """
+        seen = _summary(state)
         if seen["seat"] is not None:
             seen["observation"] = self._observations.checked_json(state, seen["seat"])
             seen["features"] = self._checked_features(game, state).tobytes()
         return seen
 
     def _checked_features(self, game: Game, state: State) -> np.ndarray:
-        """Return the features, or raise `MistakeError` if they are misshapen or not finite."""
+        """Return the features, or raise `MistakeError` if they are misshapen or not finite.
+
+        This also records how far each feature differs between moves, for the notes.
+        """
         if not game.features:
             return np.zeros(0)
         rows, legal = np.asarray(state.action_features(), float), state.legal_actions()
@@ -261,9 +274,11 @@ class Inspection:
         return rows
 
     def _check_admission(self, game: Game) -> None:
-        """Raise `_AdmissionError` if the game is refused, or its author wrote an unfair copy.
+        """Raise `_AdmissionError` if admission refuses the game, or its author's `search_copy`.
 
-        An unfair default copy only rules out search, and so gets a note.
+        A copy is unfair if a search could learn secrets or future luck from it. If the author wrote
+        no copy method and the default one is unfair, that only rules out search, and so gets a
+        note.
         """
         self._place = _Place(game.board_name(game.board))
         self._timer.cancel()  # Admission may take long, and the watchdog times each of its calls.
@@ -317,8 +332,8 @@ class Inspection:
         self._notes += notes
 
 
-def _outline(state: State) -> dict[str, Any]:
-    """Return the mover, legal actions, exact scores and winner, by their names in messages."""
+def _summary(state: State) -> dict[str, Any]:
+    """Return a dict of the state's "seat" to move, "legal actions", "scores" and "winner"."""
     seat = state.to_move()
     return {
         "seat": seat,
@@ -329,7 +344,7 @@ def _outline(state: State) -> dict[str, Any]:
 
 
 def _require_same(seen: dict[str, Any], seen_in_twin: dict[str, Any]) -> None:
-    """Raise `MistakeError` for the first thing in which two readings of one position differ."""
+    """Raise `MistakeError` if two results of `_read_position`, from twin states, differ."""
     for name, value in seen.items():
         if value != seen_in_twin[name]:
             raise MistakeError(

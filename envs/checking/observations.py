@@ -18,7 +18,10 @@ class ObservationChecker:
         """For each place in the observation, the keys are its shapes in the order first seen."""
 
     def checked_json(self, state: State, seat: int) -> str:
-        """Return the seat's observation as JSON, or raise `MistakeError` if it is unusable."""
+        """Return the seat's observation as JSON, or raise `MistakeError` if it is unusable.
+
+        The shape of every value in it is remembered for `notes`.
+        """
         seen = self._as_json_data(state, seat)
         for place, value in _walk(seen):
             if isinstance(value, float) and not math.isfinite(value):
@@ -57,7 +60,10 @@ class ObservationChecker:
 
 
 def _walk(value: Any, place: str = "observation(seat)") -> Iterator[tuple[str, Any]]:
-    """Yield every value inside JSON data, with the expression that reaches it."""
+    """Yield `(expression, value)` for JSON data and for every value inside it.
+
+    `place` is the expression for the data itself, to which keys and indices are appended.
+    """
     yield place, value
     if isinstance(value, dict | list):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):

@@ -36,7 +36,7 @@ class _Difference(NamedTuple):
 
 
 class Divergence(NamedTuple):
-    """The first difference between two versions of a game. Each pair has an item for each."""
+    """The first difference between two versions of a game. Tuples have an item for each version."""
 
     what: str
     answers: tuple[Any, Any]
@@ -72,9 +72,11 @@ class TwinCheck(NamedTuple):
 def check_twins(
     twins: tuple[Game, Game], names: tuple[str, str], boards: Sequence[Board] | None, games: int
 ) -> TwinCheck:
-    """Play `games` random games on each board in both twins, and return where they first differ.
+    """Play `games` random games on each board in both versions, and return where they first differ.
 
-    Of a board's games that differ, the one that does so at the earliest ply is reported.
+    `names` label the two in the report. With no `boards`, the boards that both have are used,
+    narrowed to the first's default boards if any is among them. Of a board's games that differ, the
+    one that does so at the earliest ply is reported.
     """
     if not 1 <= games <= MAX_CHECK_GAMES:
         raise InputError(f"--games must be from 1 to {MAX_CHECK_GAMES:,}, not {games}")
@@ -121,13 +123,16 @@ class _Comparison:
     """Random games on one board in two versions of a game, and the earliest difference so far."""
 
     def __init__(self, *twins: Game) -> None:
-        """Prepare to compare the two games, in the features that both have."""
+        """Prepare to compare two versions of a game. Only features that both have are compared."""
         self.twins, self.agreed, self._earliest = twins, 0, MAX_PLIES
         self.divergence: Divergence | None = None
         self._features = [name for name in twins[0].features if name in twins[1].features]
 
     def play(self, seed: int) -> None:
-        """Play one random game in both twins, up to the ply of the earliest difference so far."""
+        """Play one random game in both versions, and keep in `divergence` any difference found.
+
+        Play stops at the ply of the earliest difference so far, so only an earlier one replaces it.
+        """
         first_game, second_game = self.twins
         first, second = first_game.new_state(seed), second_game.new_state(seed)
         move_seed, move_names = derive(seed, "check"), []
@@ -151,9 +156,9 @@ class _Comparison:
             second.play(action)
 
     def _differences(self, one: State, other: State) -> Iterator[_Difference]:
-        """Yield the ways in which two states differ, of which only the first may be taken.
+        """Yield the ways in which two states differ. The caller must stop after the first.
 
-        Each comparison counts on those before it having found no difference.
+        Each comparison assumes that those before it found no difference.
         """
         states = one, other
         if (seat := one.to_move()) != other.to_move():
@@ -198,7 +203,11 @@ def _seat_name(seat: int | None, otherwise: str) -> str:
 
 
 def _action_list(state: State, legal: list[int]) -> str:
-    """Return the actions' names as a list in text, with their numbers where those say more."""
+    """Return the actions' names joined by commas, each with its number, as in "b2 (4)".
+
+    The number is left out if it is the name, or is only a code for a move that the game gives as
+    text.
+    """
     names = {action: state.action_name(action) for action in legal}
     return ", ".join(
         name if name == str(action) or action >= FIRST_TEXT_ACTION else f"{name} ({action})"
@@ -212,7 +221,10 @@ def _as_json_data(seen: Any) -> Any:
 
 
 def _json_differences(one: Any, other: Any, place: str) -> Iterator[_Difference]:
-    """Yield each place in which two pieces of JSON data differ by more than rounding."""
+    """Yield each place in which two pieces of JSON data differ by more than rounding.
+
+    `place` names the data itself, as in "observation(0)", and keys and indices are appended to it.
+    """
     if isinstance(one, dict) and isinstance(other, dict):
         for key in one | other:
             yield from _json_differences(one.get(key), other.get(key), f"{place}[{key!r}]")

@@ -64,10 +64,14 @@ class Batch(Generic[AnyGame]):
         self.game = game
 
     def expect_tables(self) -> None:
-        """Take the hint that most positions' features and scores will be asked for."""
+        """Tell the batch that features and scores will be asked for in most positions.
+
+        Weight tables are the players that ask for them. This is only a hint, with which a subclass
+        may fetch them early.
+        """
 
     def start(self, seeds: Sequence[int]) -> list[Position]:
-        """Return a new game for each seed of chance."""
+        """Return the first position of a new game for each seed, which decides its luck."""
         return list(map(self.game.new_state, seeds))
 
     def movers(self, positions: Positions) -> list[int | None]:
@@ -126,7 +130,10 @@ class Batch(Generic[AnyGame]):
         return list(zip(winners, self.leads(positions), strict=True))
 
     def key(self, position: Position) -> bytes | None:
-        """Return bytes that are equal only for positions that play the same, or None if unsure."""
+        """Return a cache key for a position, or None if this kind of batch has no keys.
+
+        Two positions with the same key are sure to play the same from here on.
+        """
         return None
 
     def state(self, position: Position) -> State:
@@ -138,7 +145,10 @@ class Batch(Generic[AnyGame]):
         return state
 
     def can_play_out(self, policies: Sequence[Any], move_cap: int, lines: StartMoves = ()) -> bool:
-        """Return whether `play_out` can play `policies`, which are the agents' `compiled` forms."""
+        """Return whether `play_out` can play whole games with these arguments, which it explains.
+
+        If not, the caller must play them a ply at a time. The base class never can.
+        """
         return False
 
     def play_out(
@@ -152,8 +162,9 @@ class Batch(Generic[AnyGame]):
     ) -> FinishedGames:
         """Play one whole game for each row of `seeds`, which comes from `game_seeds`.
 
-        `policies` has one entry per seat. `check` is called now and then, and may raise to stop
-        play.
+        `policies` holds each seat's agent in its `compiled` form. A game begins with its moves in
+        `lines`, if any, and then `opening_plies` random moves. It is cut short at `move_cap` plies.
+        `check` is called now and then, and may raise to stop play.
         """
         raise NotImplementedError
 

@@ -30,8 +30,10 @@ def command_line(words: str, *arguments: str | Path | None, **values: Any) -> st
     """Return a whole `ladderproof` command as a line for the shell, to record or to suggest.
 
     `words` names the command, such as "train hard". `arguments` are its positional ones, and those
-    that are None are left out. `values` become its flags. Give a path as a `Path`, so that more
-    flags can be put at the end of the line whatever the file is called.
+    that are None or empty are left out. `values` become its flags, as in `flags`.
+
+    Pass a path as a `Path`. A name that begins with a dash then gets "./" before it. As text it
+    would need "--", after which a user could add no more flags.
     """
     positional = [_positional_word(each) for each in arguments if each]
     if any(word.startswith("-") for word in positional):
@@ -46,7 +48,11 @@ def _positional_word(value: str | Path) -> str:
 
 
 def flags(values: Mapping[str, Any]) -> list[str]:
-    """Return settings as the words of a command, leaving out those that are None or False."""
+    """Return settings as the words of a command, such as `--max-games 5` for `max_games=5`.
+
+    True gives the bare flag. None and False give nothing, except that `until_decided=False` gives
+    `--no-until-decided`. A list is joined by commas, unless its key is in `_REPEATED_FLAGS`.
+    """
     words = []
     for key, value in values.items():
         flag = f"--{key.replace('_', '-')}"

@@ -1,7 +1,10 @@
 """The optional compiled path, which holds many positions of one game in an array.
 
-It gives the same games, move for move, as `State`. It suits games without chance in which
-the seats alternate and every game lasts `Game.length` plies.
+It gives the same games, move for move, as `State`. It suits games without chance in which the seats
+alternate and every game lasts `Game.length` plies.
+
+A *table* is a player that scores each move by a weighted sum of its features, and picks one by a
+softmax at its temperature. The *mover* is the seat to move.
 """
 
 from abc import ABC, abstractmethod
@@ -34,7 +37,7 @@ class CompiledTable(NamedTuple):
 
 
 def uniform_table(num_features: int) -> CompiledTable:
-    """Return a table with no weights, which makes every legal move equally likely."""
+    """Return a table whose weights are all 0, which makes every legal move equally likely."""
     return CompiledTable(
         np.zeros((PHASES, num_features), np.int64), np.zeros(PHASES, np.int64), NO_SWITCH
     )
@@ -149,7 +152,12 @@ class EngineBatch(Batch):
         check: Callable[[], None] = lambda: None,
         lines: StartMoves = (),
     ) -> FinishedGames:
-        """Play one whole game for each row of `seeds` in the engine."""
+        """Play one whole game in the engine for each row of `seeds`, which comes from `game_seeds`.
+
+        `policies` holds a `CompiledTable` or a `BatchPolicy` for each seat. A game begins with its
+        moves in `lines`, if any, and then `opening_plies` random moves. `move_cap` is not used.
+        `check` is called between plies unless both are tables, and may raise to stop play.
+        """
         if not any(lines):
             no_moves = np.zeros((len(seeds), 0), np.int64)
             moves, leads = self._play_from(no_moves, policies, seeds, opening_plies, check)
@@ -175,9 +183,10 @@ class EngineBatch(Batch):
         opening_plies: int,
         check: Callable[[], None],
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Play games that begin with `start_moves`, which is shaped (games, plies).
+        """Play whole games that begin with `start_moves`, which is shaped (games, plies).
 
-        Return every game's moves, and the first seat's final lead in each game.
+        The other arguments are those of `play_out`. Return every game's moves, and the first seat's
+        final lead in each game.
         """
         engine = self._engine
 

@@ -14,7 +14,10 @@ class InputError(ValueError):
 
 
 def unknown(kind: str, name: object, known: Iterable[object]) -> str:
-    """Return a message that `name` is no known `kind`, offering the nearest name or else all."""
+    """Return a message such as "unknown board '9x9': did you mean '8x8'?".
+
+    `kind` is the noun, and `known` are the valid names. If none is close to `name`, all are listed.
+    """
     names = {str(option).casefold(): str(option) for option in known}
     for whole in names.values():
         if "," in whole and str(name) in split_items(whole):
@@ -29,7 +32,10 @@ def unknown(kind: str, name: object, known: Iterable[object]) -> str:
 
 
 def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
-    """Import an optional dependency, or raise an `InputError` that names the extra to install."""
+    """Import an optional dependency, or raise an `InputError` that names the extra to install.
+
+    `purpose` says what needs the module, and begins the message.
+    """
     try:
         return importlib.import_module(module)
     except ImportError as error:

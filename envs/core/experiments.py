@@ -41,7 +41,10 @@ def state_summary(state: State) -> tuple[Any, ...]:
 
 
 def _rounded_features(game: Game, state: State) -> np.ndarray:
-    """Return the features rounded as a table rounds them, which hides a processor's last bits."""
+    """Return the legal actions' features as whole multiples of 1 / `FEATURE_SCALE`, scaled up.
+
+    The rounding hides the last bits, which may differ between processors.
+    """
     if not game.features or state.to_move() is None:
         return np.zeros((0, len(game.features)))
     # Adding 0.0 turns -0.0 into 0.0, whose bytes differ.
@@ -49,12 +52,16 @@ def _rounded_features(game: Game, state: State) -> np.ndarray:
 
 
 def _compares_features(ply: int) -> bool:
-    """Return whether to compare features at this ply. They are slow, so two plies in eight do."""
+    """Return whether to compare features at this ply. They are slow, so only 2 plies in 8 are."""
     return ply % 8 < 2
 
 
 def _trace(game: Game, seed: int, line: int) -> list[Any]:
-    """Play a new game along a random line, and return all that bears on play at each ply."""
+    """Play a new game with luck from `seed` and random moves from `line`, and return its record.
+
+    For each ply, that is the `state_summary`, and the features' bytes or None where they are
+    skipped.
+    """
     state = game.new_state(seed)
     return [
         (
@@ -72,7 +79,7 @@ def _observation_text(state: State) -> str:
 
 
 def _json_substitute(value: Any) -> Any:
-    """Return what stands in JSON for a value that JSON lacks: a list, or the name of its type."""
+    """Return plain data for a NumPy value, or the type's name for any other non-JSON value."""
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else type(value).__name__
 
 
@@ -103,7 +110,10 @@ def _seed_pair(line: int) -> tuple[int, int]:
 
 
 def _ignores_its_seed(game: Game) -> bool:
-    """Return whether every seed gives the very same start, which spares most games any play."""
+    """Return whether many seeds all give a new state with the same pickle.
+
+    Such a game has no luck, which `shows_luck` then knows without playing it.
+    """
 
     def snapshot(seed: int) -> tuple[Any, ...]:
         """Return a new game's pickled state, and the global generators' states after it."""
@@ -118,10 +128,11 @@ def _ignores_its_seed(game: Game) -> bool:
 
 
 def _seed_pairs_agree_in_lockstep(game: Game) -> bool:
-    """Return whether the games of `shows_luck` agree when many of them are played at once.
+    """Return whether pairs of games with the same moves and different seeds all go the same.
 
-    This is a short cut for a hosted game, whose host takes long over each message. A difference or
-    a failure may come from playing in lockstep, so False settles nothing.
+    This makes the test of `shows_luck` on many games at once, which is faster for a game whose
+    rules run in another process. True means that no luck showed. False settles nothing, since a
+    difference or a failure may come from playing the games at once.
     """
     lines_played = plies = 0
     while lines_played < _LUCK_LINES and plies < _LUCK_PLIES:
@@ -139,7 +150,10 @@ def _seed_pairs_agree_in_lockstep(game: Game) -> bool:
 
 
 def _compare_seed_pairs(game: Game, lines: range) -> int | None:
-    """Play two seeds along each line, and return the total plies, or None if any pair differs."""
+    """Play each line of moves with two seeds of chance, all at once, and compare each pair.
+
+    Return the total plies played if every pair agrees, and otherwise None.
+    """
 
     def pairs_agree(answers: Sequence[Any]) -> bool:
         """Return whether the first answer equals the second, the third the fourth, and so on."""
@@ -169,7 +183,10 @@ def _compare_seed_pairs(game: Game, lines: range) -> int | None:
 
 
 def games_are_independent(game: Game) -> bool:
-    """Return whether games in lockstep go as they do alone, sharing no board and no generator."""
+    """Return whether games played at the same time go just as they do when each is played alone.
+
+    They don't if they share a board or a generator. Using a global generator also gives False.
+    """
     batch = game.batch()
 
     def traces(lines: Sequence[int]) -> list[list[Any]]:

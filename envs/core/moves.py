@@ -30,7 +30,7 @@ def actions_typed(state: State, typed: str) -> list[int]:
 
 
 def play_typed(state: State, moves: Sequence[str]) -> None:
-    """Play the items of `--moves` on `state`, or raise `InputError` for the first bad one."""
+    """Play `moves`, as typed after `--moves`, on `state`, or raise `InputError` at a bad one."""
     for number, typed in enumerate(moves, 1):
         place = f"--moves: move {number} ({typed})"
         if state.to_move() is None:
@@ -107,7 +107,11 @@ def _match_first_move(state: State, names: dict[int, str], text: str) -> _Match 
 
 
 def _bad_move_error(state: State, names: dict[int, str], text: str, number: int) -> InputError:
-    """Return the error for move `number` of a line, where `text` begins with no one legal move."""
+    """Return the error for a typed move that is illegal, ambiguous or after the game's end.
+
+    `text` is the rest of the line from that move on, and `number` counts the move from 1. `names`
+    holds the name of every legal action, and is empty if the game is over.
+    """
     field = text.partition(",")[0]
     names_have_spaces = any(" " in name for name in names.values())
     typed = (field if names_have_spaces else field.split()[0])[:_QUOTED_CHARACTERS]

@@ -24,10 +24,11 @@ def random_action(legal: Sequence[int], seed: int, ply: int) -> int:
 def random_walk(
     state: State, seed: int, max_plies: int = SAMPLED_PLIES, moves: list[int] | None = None
 ) -> Iterator[int]:
-    """Play random moves on `state`, in place, and yield the ply before each move and at the end.
+    """Play random moves on `state`, in place, and yield the ply's number in each position reached.
 
-    A game that is cut short by `max_plies` is left one move past the last ply that was yielded.
-    If `moves` is given, it holds the moves that led to `state`, and each new move is added to it.
+    The caller may look at `state` at each yield, which comes before the move, and once more when
+    the game is over. If `max_plies` cuts the game short, no yield follows the last move. If `moves`
+    is given, it holds the moves that led to `state`, and each new move is appended to it.
     """
     moves = [] if moves is None else moves
     for ply in range(len(moves), max_plies):
@@ -40,7 +41,10 @@ def random_walk(
 
 
 def random_moves(state: State, seed: int, max_plies: int = SAMPLED_PLIES) -> list[int]:
-    """Play the game of `random_walk` on `state`, in place, and return its moves."""
+    """Play random moves on `state`, in place, to the end or `max_plies`, and return those moves.
+
+    They are the moves that `random_walk` makes with the same seed.
+    """
     moves: list[int] = []
     while len(moves) < max_plies and state.to_move() is not None:
         moves.append(random_action(state.legal_actions(), seed, len(moves)))

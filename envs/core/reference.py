@@ -42,7 +42,10 @@ class GameReference:
         return self._with_paths(lambda path: str((folder / path).resolve()))
 
     def ladder_keys(self, folder: Path) -> dict[str, Any]:
-        """Return the keys with which a ladder file in `folder` would name this game."""
+        """Return the settings that name this game in a ladder (config) file kept in `folder`.
+
+        They are "game", and where needed "game_folder", "options" and a key for each of `files`.
+        """
         seen = self.with_relative_paths(folder)
         home = {} if seen.folder in (None, ".") else {"game_folder": str(seen.folder)}
         options = {"options": self.numbers} if self.numbers else {}

@@ -16,7 +16,7 @@ MAX_WEIGHT = 100_000
 SOFTMAX_STEPS = 256
 """The softmax resolves score / temperature to one part in this many."""
 MAX_SCORE_GAP = 2**53
-"""For `level_near_best`, a score that is further behind than this is only this far."""
+"""`level_near_best` treats any larger gap behind the best score as this gap."""
 MOST_LEVELLED = 4
 """`level_near_best` reaches no further down than this many of the best scores."""
 _DECAY, _DECAY_BITS = 4278222805, 32
@@ -48,17 +48,22 @@ def odds(scores: Sequence[int], temperature: int) -> list[int]:
 
 
 def pick(scores: Sequence[int], temperature: int, drawn: int) -> int:
-    """Return the index of the score that the random number `drawn` selects under a softmax."""
+    """Return the index of the score that the random number `drawn` selects under a softmax.
+
+    `drawn` is a large non-negative integer, which is taken modulo the total of the `odds`.
+    """
     running = list(accumulate(odds(scores, temperature)))
     return bisect_right(running, drawn % running[-1])
 
 
 def level_near_best(scores: Sequence[int], reach: int = MAX_SCORE_GAP) -> list[int]:
-    """Return the scores with the near-best ones raised to the best, for a player with `variety`.
+    """Return the scores with the near-best ones raised to the best, so that a player varies play.
 
-    A near-best score is among the best four, and no more than `reach` behind. Nor is it over half
-    as far behind as the score two thirds of the way down, which gives a scale to scores that have
-    none.
+    A score's *gap* is how far it is behind the best. It is near-best if its gap is at most each of:
+
+    - `reach`, which is in the scores' units;
+    - the gap of the fourth best score;
+    - half the gap of the score two thirds of the way down the ranking, which suits any scale.
     """
     best = max(scores)
     gaps = sorted(min(best - score, MAX_SCORE_GAP) for score in scores)

@@ -59,7 +59,10 @@ def pick_each(
     ply: int,
     picked: np.ndarray,
 ) -> None:
-    """Fill `picked` with the index that `pick` selects in each run. The scores are overwritten."""
+    """Fill `picked` with the index that `pick` selects in each run. The scores are overwritten.
+
+    The random number for run `i` is `draw(seeds[i], ply)`.
+    """
     for run in range(len(picked)):
         low, high = starts[run], starts[run + 1]
         picked[run] = pick(scores[low:high], high - low, temperature, draw(seeds[run], ply))
@@ -67,9 +70,10 @@ def pick_each(
 
 @kernel
 def level_each(scores: np.ndarray, starts: np.ndarray, reach: int, gaps: np.ndarray) -> None:
-    """Raise the near-best scores of each run to its best, in place, as `levelled` does.
+    """Raise each run's near-best scores to its best, in place, as `sampling.level_near_best` does.
 
-    `gaps` is scratch space, at least as long as the longest run.
+    A score that is more than `reach` behind the best is never raised. `gaps` is scratch space, at
+    least as long as the longest run.
     """
     for run in range(len(starts) - 1):
         run_scores = scores[starts[run] : starts[run + 1]]

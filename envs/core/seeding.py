@@ -45,7 +45,9 @@ def derive(seed: int, label: int | str) -> int:
 def game_seeds(seed: int, board: int | str, start: int, count: int) -> np.ndarray:
     """Return the seeds of `count` games from number `start` on, shaped (games, `SEEDS_PER_GAME`).
 
-    A row holds the seeds of seat 0, seat 1, the `OPENING` and `CHANCE`.
+    They derive from the run's `seed` and the `board` that is played, so each board has its own. A
+    row holds the seeds of seat 0's player, seat 1's player, the random opening moves and the game's
+    luck.
     """
     indices = np.arange(SEEDS_PER_GAME * start, SEEDS_PER_GAME * (start + count))
     return draws(derive(seed, board), indices).reshape(count, SEEDS_PER_GAME)

@@ -76,7 +76,10 @@ class State(ABC):
         return ()
 
     def give(self, seat: int, piece: str) -> None:
-        """Give `seat` one of the game's `offered_pieces`, before the first move."""
+        """Hand `seat` a piece, such as a card, before the first move, to measure what it is worth.
+
+        `piece` is a name from `Game.offered_pieces`. Only a game that offers some must define this.
+        """
         raise NotImplementedError
 
     def search_copy(self, seed: int) -> "State":
@@ -88,13 +91,17 @@ class State(ABC):
         return copy.deepcopy(self)
 
     def stored_data(self) -> Any:
-        """Return all that the state holds as a tree for admission, or None if it can't be read."""
+        """Return the state's fields as nested dicts and lists, or None if they can't be read.
+
+        The checks of fair play use this to find hidden information.
+        """
         return None
 
     def with_part_of(self, donor: "State", path: tuple[str | int, ...]) -> "State":
-        """Return an exact copy, generators included, but with one part taken from `donor`.
+        """Return an exact copy, generators included, but with one field or item taken from `donor`.
 
-        `path` leads to that part in the tree of `stored_data`.
+        `path` holds the keys and indices that lead to it in `stored_data`. If `path` is empty,
+        nothing is taken.
         """
         raise NotImplementedError
 

@@ -22,7 +22,11 @@ class Tunable(NamedTuple):
     """Only whole numbers are allowed."""
 
     def checked(self, name: str, value: float) -> float:
-        """Return `value` as the int or float that the game takes, or raise `InputError`."""
+        """Return `value` as the int or float that the game takes.
+
+        Raise `InputError`, which calls the number `name`, if it is out of range or must be whole
+        and is not.
+        """
         if not self.low <= value <= self.high:
             raise InputError(
                 f"{name} = {value:g} is out of range: give {self.low:g} to {self.high:g}"
@@ -36,7 +40,11 @@ class Tunable(NamedTuple):
 
 
 def parse_tunables(game: str, given: Any) -> dict[str, Tunable]:
-    """Return the `tunables` that a user's game declares, or raise `InputError` for a mistake."""
+    """Return the `tunables` that a user's game declares, or raise `InputError` for a mistake.
+
+    `given` should map each name to a dict as in `_EXAMPLE`. `game` is the game's name, for
+    messages.
+    """
     if not isinstance(given, Mapping):
         raise InputError(f"{game}.tunables must be like {_EXAMPLE}, not {given!r:.80}")
     return {
@@ -45,7 +53,10 @@ def parse_tunables(game: str, given: Any) -> dict[str, Tunable]:
 
 
 def _parse_tunable(place: str, given: Any) -> Tunable:
-    """Return one declared tunable, which is whole by default if its three numbers are ints."""
+    """Return the `Tunable` that a dict declares, or raise an `InputError` that begins with `place`.
+
+    Unless the dict says otherwise, it takes only whole numbers if default, low and high are ints.
+    """
     if isinstance(given, Tunable):
         return given
     keys = {str(key).lower(): v for key, v in given.items()} if isinstance(given, Mapping) else {}
@@ -72,7 +83,9 @@ def _normalized(name: str) -> str:
 def find_tunable(tunables: Mapping[str, Tunable], typed: str) -> str | None:
     """Return the name of the tunable that `typed` means, or None.
 
-    Case and spacing don't matter. `a.b` stands for the only `a.b.c` whose default is not 0.
+    Case, spaces, underscores and dashes don't matter. A dotted name may leave off its end:
+    `Undercut.cost` means `Undercut.cost.economy` if no other name that begins so has a default
+    other than 0.
     """
     if typed in tunables:
         return typed

@@ -1,4 +1,7 @@
-"""Reads and writes card lists as spreadsheets. docs/reference/games.md has the format."""
+"""Reads and writes card lists as spreadsheets. docs/reference/games.md has the format.
+
+A player keeps tokens in four *pools*, such as economy. A card's *kind* is in its "type" column.
+"""
 
 import difflib
 import re
@@ -94,7 +97,10 @@ _SHORTEST_POOL_NAME = 3
 
 
 def load_cards(path: str | Path) -> tuple[Card, ...]:
-    """Read a card list from CSV or xlsx, or raise an `InputError` that names the cell at fault."""
+    """Read a card list from CSV or xlsx, or raise an `InputError` that names the cell at fault.
+
+    This warns of any columns and rows that it ignores.
+    """
     cards: list[Card] = []
     lines: dict[str, int] = {}
     sheet = read_sheet(Path(path), _column_name, _REQUIRED_COLUMNS)
@@ -136,7 +142,10 @@ def card_cells(card: Card) -> list[Value]:
 
 
 def cards_bytes(cards: Sequence[Card], path: Path) -> bytes:
-    """Return a card list as the kind of spreadsheet that the suffix of `path` asks for."""
+    """Return a card list as the bytes of a CSV or xlsx file, by the suffix of `path`.
+
+    Nothing is written to `path`.
+    """
     rows: list[Sequence[Value]] = [COLUMNS, *map(card_cells, cards)]
     rows.append(["format", FORMAT, *[None] * (len(COLUMNS) - 2)])
     return sheet_bytes(rows, path, "cards")
@@ -224,7 +233,10 @@ def _plain_cell(row: Row, column: str) -> str:
 
 
 def _parse_pool(row: Row, column: str, text: str) -> int:
-    """Return the index of the pool that `text` names, in full or by three letters or more."""
+    """Return the index of the pool that `text` names, by at least its first three letters.
+
+    If it names none, raise an `InputError` for the cell at `row` and `column`, where it stands.
+    """
     word = normalize_name(text).rstrip(".")
     for pool, name in enumerate(POOLS):
         if len(word) >= _SHORTEST_POOL_NAME and name.startswith(word):

@@ -11,7 +11,10 @@ from .rules import MAX_EXPOSURE
 
 
 def _named_effects(card: Card) -> Iterator[tuple[str, Effect]]:
-    """Yield each effect with the name of its amount. A name that repeats gets .2, .3 and so on."""
+    """Yield `(name, effect)` for each of a card's effects, with a name like `Card.gain.economy`.
+
+    A name that repeats gets .2, .3 and so on.
+    """
     names: list[str] = []
     for effect in card.effects:
         pool = "" if effect.pool is None else f".{POOLS[effect.pool]}"
@@ -32,7 +35,10 @@ def card_tunables(card: Card) -> dict[str, Tunable]:
 
 
 def retuned(card: Card, tuned: Mapping[str, Any]) -> Card:
-    """Return the card with those of its numbers changed that `tuned` names."""
+    """Return the card with new values for some of its numbers.
+
+    `tuned` maps names from `card_tunables` to values. Names that are not this card's are ignored.
+    """
     if not any(name.startswith(f"{card.name}.") for name in tuned):
         return card
     fields: dict[str, Any] = {
@@ -48,7 +54,10 @@ def retuned(card: Card, tuned: Mapping[str, Any]) -> Card:
 
 
 def card_fields(card: Card) -> dict[str, str]:
-    """Return the text of a card's cells that bear on play, keyed as in "Undercut: cost"."""
+    """Return a card's spreadsheet cells as text, under keys such as "Undercut: cost".
+
+    The name, the note and empty cells are left out.
+    """
     return {
         f"{card.name}: {column}": str(cell)
         for column, cell in zip(COLUMNS, card_cells(card), strict=True)

@@ -4,6 +4,10 @@ Each option is looked ahead with the rules, and its result is compared with a ba
 nothing: passing, taking the hit, dropping the card, or the position before a reveal. So the
 features say what a card does, and know nothing of how it is built. Neither the opponent's hand nor
 the deck is ever read. `mine` and `theirs` are always the pools of the mover and of the opponent.
+
+A player's *pools* are its four piles of tokens. A company is *active*, and produces, while its
+owner's pools hold the tokens of its *sustain*. A *slot* is a company's place on the table. A *row*
+holds one option's features, in the order of `NAMES`.
 """
 
 from collections.abc import Sequence
@@ -105,7 +109,7 @@ def _count_active(pools: Tokens, sustains: list[Tokens]) -> int:
 
 
 def _is_one_hit_from_losing(rules: CardRules, mine: Tokens, theirs: Tokens, turn: int) -> bool:
-    """Return whether one hit, on the turn after this, could lose the mover the game."""
+    """Return whether the mover would lose if some pool fell by `HIT` tokens on the next turn."""
     if sum(theirs) - sum(mine) + HIT < rules.least_winning_lead:
         return False
     return any(
@@ -117,8 +121,8 @@ def _is_one_hit_from_losing(rules: CardRules, mine: Tokens, theirs: Tokens, turn
 class _Lookahead:
     """The baseline of one decision, with methods that give an option's features against it.
 
-    Its pools, `lead`, `outcome` and counts of active companies are those that doing nothing leads
-    to.
+    Its pools, `lead`, `outcome` and counts of active companies are as they would be if the mover
+    did nothing.
     """
 
     def __init__(self, position: Position) -> None:
@@ -193,7 +197,10 @@ class _Lookahead:
         return self._attack_row(mine, card, target)
 
     def reveal_row(self, action: int) -> list[float]:
-        """Return the mean features of the cards left in a public deck, which both seats know."""
+        """Return the features of revealing a card from the public deck that `action` names.
+
+        They are the mean over the cards left in that deck, which both seats know.
+        """
         rows = [
             self._changes_row(
                 add_tokens(self.mine, c.change), add_tokens(self.theirs, c.change), self.sustains
@@ -204,13 +211,19 @@ class _Lookahead:
         return [total / count for total in map(sum, zip(*rows, strict=True))]
 
     def _attack_row(self, mine: Tokens, card: Card, target: int) -> list[float]:
-        """Return the features of an unblocked attack. `mine` is the pools after paying for it."""
+        """Return the features of an unblocked attack with `card` on the opponent's pool `target`.
+
+        `mine` is the mover's pools after paying for it.
+        """
         row = self._changes_row(*resolve_attack(mine, self.theirs, card, target), self.sustains)
         row[_WHEEL] = wheel_bonus(card.pool, target) > 0
         return row
 
     def _upgrade_row(self, mine: Tokens, card: Card, slot: int, company: Company) -> list[float]:
-        """Return the features of an upgrade `card`, with which `slot` would hold `company`."""
+        """Return the features of putting or keeping the upgrade `card` on the company in `slot`.
+
+        `company` is that company with the upgrade on it, and `mine` is the pools after paying.
+        """
         row = self._changes_row(mine, self.theirs, self._sustains_with(slot, company))
         row[_WEAKEST_POOL] = self._feeds_weakest_pool(card.output)
         row[_PRODUCTION] = sum(card.output) * can_afford(mine, company.sustain)
@@ -220,7 +233,7 @@ class _Lookahead:
         return row
 
     def _sustains_with(self, slot: int, company: Company) -> list[Tokens]:
-        """Return the sustains of the mover's companies, if `company` took the place in `slot`."""
+        """Return the mover's companies' sustains, with `company` replacing the one in `slot`."""
         return [each.sustain for each in {**self.me.companies, slot: company}.values()]
 
     def _feeds_weakest_pool(self, output: Tokens) -> bool:
@@ -231,18 +244,20 @@ class _Lookahead:
         )
 
     def _with_exposure(self, row: list[float], card: Card) -> list[float]:
-        """Set in `row` the feature of any penalty that playing `card` brings, and return the row.
+        """Set in `row` the feature for any penalty that playing `card` brings, and return `row`.
 
-        The fine itself is left out of the look-ahead, so caution comes from these features alone.
+        Illegal cards raise a player's exposure, which is fined at certain levels. The fine is left
+        out of the other features, so a player's caution comes from these alone.
         """
         if card.exposure and (reached := self.rules.penalty(self.me.exposure, card)):
             row[_FIRST_EXPOSURE + self.rules.penalties.index(reached)] = 1
         return row
 
     def _changes_row(self, mine: Tokens, theirs: Tokens, sustains: list[Tokens]) -> list[float]:
-        """Return a new row with the features that depend only on where an option leads.
+        """Return a new row with the features that compare an option's result with the baseline.
 
-        The option leaves these pools, and leaves the mover with companies of these `sustains`.
+        After the option, the pools are `mine` and `theirs`, and the mover's companies have
+        `sustains`.
         """
         row, least = _ZEROS.copy(), self.rules.least_winning_lead
         lead = sum(mine) - sum(theirs)
@@ -272,7 +287,11 @@ class _Lookahead:
         return row
 
     def _drains_short_pool(self, theirs: Tokens) -> bool:
-        """Return whether a pool of `theirs` fell to within `MARGIN` of a company's sustain."""
+        """Return whether an option drains an opponent's pool that one of its companies is short of.
+
+        `theirs` is the opponent's pools after the option. The pool must be lower than in the
+        baseline, and below that company's sustain plus `MARGIN`.
+        """
         for pool, left in enumerate(theirs):
             if left < self.theirs[pool]:
                 for sustain in self.their_sustains:

@@ -65,14 +65,17 @@ class CorporateCards(Game):
         vars(self).update(vars(self.with_numbers(tuned)))
 
     def _apply_tuning(self, tuned: dict[str, float]) -> None:
-        """Set the rules and the cards in place, from the listed cards and these tuned numbers."""
+        """Set this game's rules and cards to the defaults, changed by `tuned`'s values by name.
+
+        Raise `InputError` if that leaves too few or too many cards.
+        """
         self.tuned, self.rules = tuned, CardRules(**tuned)
         self.cards = _sorted_by_name(retuned(card, tuned) for card in self._listed_cards)
         with prefix_errors("with those copies, the card list"):
             check_deck(self.cards)
 
     def _retuned(self, tuned: dict[str, float]) -> Self:
-        """Return a copy of the game in which exactly the tunables in `tuned` are changed."""
+        """Return a copy of the game with the values in `tuned`, and other tunables at default."""
         twin = copy.copy(self)
         twin._apply_tuning(tuned)
         return twin
@@ -83,18 +86,18 @@ class CorporateCards(Game):
         return _all_tunables(self._listed_cards)
 
     def editables(self) -> dict[str, str]:
-        """Return the text of every number in the rules and of every cell of every card."""
+        """Return each of the rules' numbers and each card's fields, as text by name."""
         numbers = {name: f"{self.tuned.get(name, t.default):g}" for name, t in TUNABLES.items()}
         return numbers | {k: text for card in self.cards for k, text in card_fields(card).items()}
 
     def tuned_files(self) -> dict[str, list[Card]]:
-        """Return the tuned card list under "cards", or nothing if no card has been tuned."""
+        """Return `{"cards": the card list with tuned numbers}`, or {} if no card is tuned."""
         if self.tuned.keys() <= TUNABLES.keys():
             return {}
         return {"cards": [retuned(card, self.tuned) for card in self._listed_cards]}
 
     def offered_pieces(self) -> list[str]:
-        """Return the name of every card that has a copy in play."""
+        """Return the names of the cards that `give` can hand a seat: all with at least one copy."""
         return [card.name for card in self.cards if card.copies]
 
     def new_state(self, seed: int) -> CorporateCardsState:

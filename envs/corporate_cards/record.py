@@ -1,4 +1,8 @@
-"""Records the public events of a game, as news for players and as metrics for designers."""
+"""Records the public events of a game, as news for players and as metrics for designers.
+
+A player keeps tokens in four *pools*. A company *starves*, and does not produce, while its owner
+lacks the tokens of its *sustain*. An *offense* is an attacking card.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -44,7 +48,10 @@ class Record:
         self.events_seen[seat] = len(self.events)
 
     def news(self, seat: int | None) -> list[str]:
-        """Return a sentence for each event since `seat` last decided, or with None, anyone."""
+        """Return a sentence for each event since the last decision of `seat`.
+
+        If `seat` is None, the events are those since the last decision of either seat.
+        """
         start = max(self.events_seen) if seat is None else self.events_seen[seat]
         return [text.format(*map(_in_words, values)) for text, *values in self.events[start:]]
 
@@ -59,7 +66,7 @@ class Record:
         self.add_event("{} produces {}.", SEATS[seat], made)
 
     def note_hit(self, seat: int, card: Card, pool: int, before: int, after: int) -> None:
-        """Record that an offense took one pool of `seat`, the victim, from `before` to `after`."""
+        """Record that an attack by `card` took `seat`'s `pool` from `before` to `after` tokens."""
         self.add_event(
             "{}: {}'s {} goes from {} to {}.", card.name, SEATS[seat], POOLS[pool], before, after
         )
@@ -89,7 +96,11 @@ class Record:
         self.add_event("{} wins by {}.", SEATS[seat], kind)
 
     def metrics(self, position: Position, cards: Sequence[Card]) -> dict[str, float]:
-        """Return the game's figures, named as the manual lays down for the metrics of any game."""
+        """Return the game's figures by name, such as "turns", "win_kind/KIND" and "played/CARD".
+
+        `position` is the game's last, and `cards` is the whole card list, so that unplayed cards
+        count 0.
+        """
         running = [company for side in position.sides for company in side.companies.values()]
         lifespans = self.lifespans + [position.turn - company.deployed_on for company in running]
         figures: dict[str, float] = {

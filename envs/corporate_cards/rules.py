@@ -1,6 +1,10 @@
 """The card game's numbers, and pure functions for what a card does to the pools.
 
 Play and the features' look-ahead both call these, so the AI can't misjudge a rule.
+
+A player keeps tokens in four *pools*. Each pool counters the next, in a circle called the *wheel*.
+Illegal cards raise a player's *exposure*, which brings penalties. An *offense* is an attacking
+card, and a *defense* answers one. A company produces while its owner holds its *sustain*.
 """
 
 from typing import Any, NamedTuple
@@ -80,7 +84,10 @@ class CardRules:
         )
 
     def outcome(self, mine: Tokens, theirs: Tokens, turn: int) -> int:
-        """Return 1 if the holder of the pools `mine` has won, −1 if it has lost, or else 0."""
+        """Return 1 if the holder of the pools `mine` has won, −1 if it has lost, or else 0.
+
+        `theirs` is the opponent's pools. Nobody wins while `turn` is among the first `safe_turns`.
+        """
         lead = sum(mine) - sum(theirs)
         if -self.least_winning_lead < lead < self.least_winning_lead or turn <= self.safe_turns:
             return 0
@@ -192,7 +199,8 @@ def pay(pools: Tokens, cost: Tokens) -> Tokens:
 def attack_strength(offense: Card, target: int, defense: Card | None = None) -> int:
     """Return the tokens that an offense would take from the pool `target`, after any block.
 
-    The wheel applies to the attack against its target, and to the block against the offense's pool.
+    The attack gains the `wheel_bonus` of its own pool against `target`. The block gains that of the
+    defense's pool against the offense's.
     """
     strength = offense.hit.amount + wheel_bonus(offense.pool, target)
     if defense and defense.amounts["block"]:
@@ -206,6 +214,8 @@ def resolve_attack(
     """Return the attacker's and the victim's pools after an attack, and any defense against it.
 
     The offense must already have been paid for. The defense is paid for here.
+
+    `target` is the index of the victim's pool that is attacked.
     """
     if defense:
         victim = add_tokens(victim, defense.change)

@@ -1,4 +1,10 @@
-"""The `State` of the card game, which runs the order of a turn and what each decision causes."""
+"""The `State` of the card game, which runs the order of a turn and what each decision causes.
+
+In a turn, the *active* seat pays or drops each ongoing card's *upkeep*, collects what its companies
+produce, reveals a card from a public deck, and then takes its actions. An attacking card, or
+*offense*, gives the other seat a reaction. A player keeps tokens in four *pools*. Illegal cards
+raise its *exposure*, which brings penalties. `me` is always the active seat's side.
+"""
 
 import copy
 from collections.abc import Sequence
@@ -118,7 +124,11 @@ class CorporateCardsState(State):
         return view.render(self.position, self.record.news(seat), seat)
 
     def news(self) -> list[str]:
-        """Return sentences on what the last move caused, with the pools if a turn has begun."""
+        """Return sentences on what the last move caused.
+
+        If a public deck is to be picked next, a last sentence gives the turn and both seats'
+        tokens.
+        """
         position = self.position
         lines = self.record.news(None)
         if position.phase != PUBLIC_DECK:
@@ -127,9 +137,10 @@ class CorporateCardsState(State):
         return [*lines, f"Turn {position.turn}. Pools: {first} against {second}."]
 
     def give(self, seat: int, piece: str) -> None:
-        """Put the private card named `piece` into a seat's hand, or rig a public one to come next.
+        """Make sure that `seat` gets the card named `piece`. Call this before the first move.
 
-        A private card changes places with one in the hand, so the rest of the deal stays as it was.
+        A private card changes places with one in the seat's hand, so the rest of the deal stays as
+        it was. A public card will be the next that the seat reveals, whichever deck it picks.
         """
         position, card = self.position, next(card for card in self.cards if card.name == piece)
         if card.kind == PUBLIC:
@@ -225,7 +236,10 @@ class CorporateCardsState(State):
             self._continue_upkeep(me)
 
     def _continue_upkeep(self, me: Side) -> None:
-        """Ask about the next upkeep, or if none is left, produce and move on to the public deck."""
+        """Set the phase to the next upkeep decision, if any of the ongoing cards is still due.
+
+        Otherwise collect production, and unless that wins, move on to the choice of a public deck.
+        """
         position = self.position
         if position.upkeep_due < len(me.ongoing):
             position.phase = UPKEEP
@@ -235,7 +249,10 @@ class CorporateCardsState(State):
             position.phase = PUBLIC_DECK
 
     def _produce(self, me: Side) -> None:
-        """Add the output of each sustained company, and close any that has starved too long."""
+        """Add the output of each company whose owner holds the tokens that sustain it.
+
+        Any other company misses this production, and closes after `idle_limit` misses in a row.
+        """
         position, held = self.position, me.pools
         for slot, company in list(me.companies.items()):
             if can_afford(held, company.sustain):
@@ -259,7 +276,10 @@ class CorporateCardsState(State):
         self.record.note_closure(seat, company, self.position.turn)
 
     def _reveal(self, deck: int) -> None:
-        """Apply a random card of one public deck to both seats, and begin the turn's actions."""
+        """Apply a random card from the public deck of pool `deck` to both seats, and begin actions.
+
+        A deck that runs out is refilled with its revealed cards.
+        """
         position = self.position
         card = self._draw_from(position.public[deck])
         position.revealed.append(card)
@@ -359,7 +379,10 @@ class CorporateCardsState(State):
             self._next_turn()
 
     def _apply_exposure(self, seat: int, card: Card) -> bool:
-        """Change a seat's exposure for playing `card`, and return whether a penalty was paid."""
+        """Change a seat's exposure for playing `card`, and return whether it paid a penalty.
+
+        A scandal also resets the exposure to 0, and closes the seat's newest company.
+        """
         side, card_rules = self.position.sides[seat], self.position.rules
         penalty = card_rules.penalty(side.exposure, card)
         side.exposure = card_rules.exposure_after(side.exposure, card)

@@ -54,7 +54,7 @@ def action_name(position: Position, action: int) -> str:
 
 
 def render(position: Position, news: Sequence[str], seat: int | None) -> str:
-    """Return the news and the position as text. Only `seat` shows its hand, or both if None."""
+    """Return the news and the position as text. It shows the hand of `seat`, or both if None."""
     lines = [f"* {line}" for line in news]
     lines += [_heading(position), " " * 8 + "".join(f"{name:>12}" for name in (*POOLS, "exposure"))]
     for name, side in zip(SEATS, position.sides, strict=True):
@@ -89,7 +89,7 @@ def _heading(position: Position) -> str:
 
 
 def _hit_text(card: Card, target: int) -> str:
-    """Return what an offense does to the pool `target` if not blocked, as in "steal 3 economy"."""
+    """Return what an attacking card does to the pool `target` if unblocked: "steal 3 economy"."""
     return f"{card.hit.verb} {attack_strength(card, target)} {POOLS[target]}"
 
 
@@ -135,7 +135,7 @@ def observation(position: Position, seat: int) -> dict[str, Any]:
 
 
 def _card_names(cards: Sequence[Card]) -> list[str]:
-    """Return the names of some cards, in order."""
+    """Return the name of each card, in the order given."""
     return [card.name for card in cards]
 
 

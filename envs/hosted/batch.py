@@ -1,4 +1,8 @@
-"""A hosted game's states in lockstep, so that one request to the host serves them all."""
+"""A hosted game's states in lockstep, so that one request to the host serves them all.
+
+A *hosted* game's rules run in another process, its *host*. A *table* is a player that scores each
+move by a weighted sum of its features.
+"""
 
 import binascii
 from collections.abc import Callable, Sequence
@@ -67,7 +71,7 @@ class HostedBatch(Batch):
         return [state.seat for state in positions]
 
     def _refresh_for_tables(self, states: Positions) -> None:
-        """Refresh the states, and store their features, winners and scores from the same reply."""
+        """Fetch and store the states' movers, actions, features and results in one request."""
         methods = ["actionFeatures", "winner", *(["scores"] if self.game.has_score else [])]
         reply = refresh(states, methods, width=len(self.game.features))
         counts = [len(state.legal or ()) for state in states]
@@ -81,9 +85,11 @@ class HostedBatch(Batch):
             state.answers = {"winner": winner, "scores": scores, CHECKED_FEATURES: own_rows}
 
     def _feature_rows(self, answer: Any, counts: list[int]) -> np.ndarray | None:
-        """Return a host's features, packed or in lists, as one array, or None if they are unsound.
+        """Return a host's features as one array shaped (all legal actions, features).
 
-        `counts` has the number of legal actions in each state.
+        `answer` is base64 of packed floats, or else a list of rows for each state. `counts` has the
+        number of legal actions in each state. Return None if the shape is wrong or a value is out
+        of range.
         """
         width = len(self.game.features)
         with suppress(TypeError, ValueError):
@@ -148,7 +154,11 @@ class HostedBatch(Batch):
         return super().results(positions)
 
     def plays_out(self, policies: Sequence[Any], move_cap: int, lines: StartMoves = ()) -> bool:
-        """Return whether the host can play these games whole: two tables, from the real start."""
+        """Return whether the host can play whole games by itself.
+
+        The host must offer that, both `policies` must be tables, and `lines` must hold no start
+        moves.
+        """
         are_tables = all(isinstance(each, CompiledTable) for each in policies)
         return "games" in self.game.capabilities and are_tables and not any(lines)
 
@@ -161,5 +171,10 @@ class HostedBatch(Batch):
         check: Callable[[], None] = lambda: None,
         lines: StartMoves = (),
     ) -> FinishedGames:
-        """Have the host play whole games between two tables, and return how they ended."""
+        """Have the host play a game between two tables for each row of `seeds`, and return them.
+
+        A game begins with `opening_plies` random moves, and is cut short at `move_cap` plies.
+        `check` is called before each request, and may raise to stop play. `lines` is not used. The
+        result may hold only the first of the games.
+        """
         return play_tables(self.game, policies, seeds, opening_plies, move_cap, check)

@@ -1,4 +1,7 @@
-"""A game whose rules run in a host, behind the full interface."""
+"""The `Game` for rules that run in another process, called the *host*.
+
+A game's *traits* are what the host declares about it, such as its features and its boards.
+"""
 
 import copy
 from collections.abc import Sequence
@@ -113,7 +116,7 @@ class HostedGame(UserWrittenGame):
         return other
 
     def _retuned(self, tuned: dict[str, float]) -> Self:
-        """Return a new game with these tunable numbers, on which no experiment has been run."""
+        """Return a copy with the tunables' values in `tuned`, and no cached experiments."""
         other = copy.copy(self)
         other.tuned, other._findings = tuned, {}
         other._set_board(self.board)
@@ -121,7 +124,7 @@ class HostedGame(UserWrittenGame):
 
     @property
     def setting(self) -> dict[str, Any]:
-        """Return the board, and any tunable numbers, with which a host makes the game."""
+        """Return a request's keys "board" and, if the game has tunables, "numbers"."""
         numbers = {name: self.value_of(name) for name in self.tunables}
         return {"board": self.board, **({"numbers": numbers} if numbers else {})}
 
@@ -134,7 +137,7 @@ class HostedGame(UserWrittenGame):
         return self.batch().start([seed])[0].refreshed()
 
     def batch(self) -> HostedBatch:
-        """Return what plays many of these games in lockstep."""
+        """Return a new batch, which plays many of these games at once with one request for all."""
         return HostedBatch(self)
 
     def board_name(self, board: Board) -> str:
@@ -144,7 +147,7 @@ class HostedGame(UserWrittenGame):
         return str(names.get(board) or super().board_name(board))
 
     def reworded(self, text: str) -> str:
-        """Return advice that speaks of Python in the words of the rules' own language."""
+        """Return `text`, a message written for Python, in the terms of the rules' language."""
         return self.sources.reworded(text)
 
     def warnings(self) -> list[str]:
@@ -154,7 +157,11 @@ class HostedGame(UserWrittenGame):
 
     @property
     def has_luck(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
-        """Return whether the seed bears on play. Raise `InputError` if anything else does."""
+        """Return whether different seeds can give different games from the same moves.
+
+        Raise `InputError` if even the same seed and moves do. The first use plays games to find
+        out.
+        """
         # A state is made again from its seed and moves, so nothing else may bear on it.
         if not self._run_once(is_reproducible):
             raise InputError(
@@ -166,9 +173,9 @@ class HostedGame(UserWrittenGame):
 
 
 def _board_list(given: Any, default: Any) -> Any:
-    """Return a host's list of boards, or `default` for None.
+    """Return `given`, a host's list of boards, or `default` if it is None.
 
-    Any other value becomes text, which `_checked_boards` then refuses.
+    A value that is not a list is returned as text, which the caller's check of boards then refuses.
     """
     return default if given is None else given if isinstance(given, list) else str(given)
 

@@ -1,4 +1,7 @@
-"""The process that runs a game's rules. docs/reference/game-protocol.md is the specification."""
+"""The *host*: the process that runs a game's rules, and answers requests in lines of JSON.
+
+docs/reference/game-protocol.md is the specification.
+"""
 
 import json
 import math
@@ -77,7 +80,7 @@ class HostStall(HostFailure, StallError):
 
 
 class Slots:
-    """The numbers under which one run of a host keeps its states. A free one is used again."""
+    """The numbers by which we refer to the states in one host process. Freed numbers are reused."""
 
     def __init__(self) -> None:
         """Begin with no slot in use."""
@@ -87,7 +90,7 @@ class Slots:
         """The host is to do these operations before it next answers."""
 
     def take(self, count: int) -> list[int]:
-        """Return the numbers of `count` slots that are not in use, the freed ones first."""
+        """Reserve `count` unused slots, the freed ones first, and return their numbers."""
         taken = [self.free.pop() for _ in range(min(count, len(self.free)))]
         first, self.used = self.used, self.used + count - len(taken)
         return [*taken, *range(first, self.used)]
@@ -147,11 +150,11 @@ class Host:
     def ask(
         self, request: dict[str, Any], calls: int = 1, may_fail: bool = False
     ) -> dict[str, Any]:
-        """Send a request and return the reply, or raise `HostFailure`.
+        """Start the process if need be, and return its reply to `request` or raise `HostFailure`.
 
         `calls` is how many slow calls of the rules the request may hold, which sets its time limit.
-        A failure ends the process. With `may_fail`, an error in the rules only makes us forget its
-        slots.
+        A failure ends the process, with one exception. If `may_fail` is set and the rules merely
+        raise an error, the process lives on, and we only forget the states that it holds.
         """
         self.start()
         assert self._process
@@ -196,7 +199,10 @@ class Host:
         return self.sources.locate(text, report.file, report.line, report.method)
 
     def parsed(self, model: Any, reply: Any) -> Any:
-        """Return a reply as an instance of the pydantic `model`, or raise `HostFailure`."""
+        """Return a reply as an instance of the pydantic `model`.
+
+        If it does not fit, end the process and raise `HostFailure`.
+        """
         try:
             return model.model_validate(reply)
         except ValidationError as error:
@@ -240,7 +246,7 @@ class Host:
         )
 
     def _show_print(self, printed: _Report) -> None:
-        """Write what the rules printed to stderr, after a note on where, the first time."""
+        """Write the rules' printed text to stderr, and the first time, where it came from."""
         if not self.first_print:
             text = "the rules print. That goes to stderr, and slows them down"
             self.first_print = self._located(text, printed).partition("\n")[0]
@@ -258,6 +264,9 @@ def host_of(rules: Rules, fresh: Host | None = None) -> Iterator[Host]:
     """Yield this thread's host for the rules, which no other thread can stop inside the block.
 
     A `fresh` host takes the place of any that the thread had for these rules.
+
+    A thread keeps at most `_MOST_HOSTS` hosts, so this may stop the one that it used least
+    recently.
     """
     thread = threading.get_ident()
     key, stale = (thread, rules), []

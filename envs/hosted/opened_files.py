@@ -1,4 +1,7 @@
-"""Recording the data files that a host says its rules have opened."""
+"""Recording the data files that a host says its rules have opened.
+
+A *host* is the process that runs a game's rules. What the rules read is part of the game.
+"""
 
 from pydantic import BaseModel
 
@@ -20,7 +23,10 @@ def read_record_of(rules: Rules) -> ReadRecord:
 
 
 def note_opened(rules: Rules, opened: Opened) -> None:
-    """Add the files that a host reports to its rules' record. Written files are ignored."""
+    """Add the files that a host has read to its rules' record.
+
+    The files that it has written are marked as output, so that reading them does not count.
+    """
     record = read_record_of(rules)
     for name in opened.written:
         record.ignore(record.home / name)

@@ -1,4 +1,8 @@
-"""Where a hosted game's rules are, and the command that serves them."""
+"""Where a hosted game's rules are, and the command that serves them.
+
+A *hosted* game's rules run in another process, its *host*. A *spec* is a game's name as a user
+types it, such as `game.mjs:MyGame` or `command:dotnet bin/MyGame.dll`.
+"""
 
 import os
 import shlex
@@ -56,10 +60,10 @@ class Rules:
         return shlex.join(self.words) if self.kind == COMMAND else self.words[0]
 
     def spec_from(self, folder: Path) -> str:
-        """Return the game's name as it would be typed in `folder`."""
+        """Return the spec that names these rules, with its paths relative to `folder`."""
 
         def from_folder(word: str) -> str:
-            """Return a path from `home` as a path from `folder`."""
+            """Return `word`, which is a path relative to `home`, as a path relative to `folder`."""
             return relative_path(self.home / word, folder)
 
         if self.kind != COMMAND:
@@ -73,8 +77,8 @@ class Rules:
     def launch(self) -> tuple[list[str], Path, Path | None]:
         """Return the host's command, the folder to run it in, and any folder to remove afterwards.
 
-        Where the rules' files are missing or have changed, they are first unpacked to a scratch
-        folder.
+        This starts nothing. If the rules' files are missing or have changed on disk, it unpacks the
+        stored ones into a scratch folder, which is the one to remove.
         """
         folder, scratch = self.home, None
         if self.files.packed and (scratch := self.files.unpack()[1]):
@@ -87,9 +91,9 @@ class Rules:
         return ["node", str(_NODE_HOST), self.kind, *self.words, *map(str, places)], folder, scratch
 
     def with_files(self, reported: Sequence[str], extras: Sequence[str]) -> "Rules":
-        """Return these rules with their digest, and with their files packed for travel.
+        """Return a copy that holds the contents of the rules' files, for workers, and their digest.
 
-        `reported` are the files that the host says make up the rules. `extras` travel too, but
+        `reported` are the files that the host says make up the rules. `extras` are stored too, but
         don't count towards the digest.
         """
         arguments = self.words[1:] if self.kind == COMMAND else self.words
@@ -111,7 +115,7 @@ class Rules:
 
 
 def command_table_spec(keys: Any) -> str:
-    """Return the game's name for a ladder file's `game = { command = … }`.
+    """Return the spec for a ladder file's `game = { command = … }`, given that table as `keys`.
 
     That is `command:WORDS`, or, if the table lists `files`, the table's own text in TOML.
     """
@@ -154,7 +158,10 @@ def find_rules(spec: str, folder: Path) -> Rules | None:
 
 
 def _command_rules(spec: str, command: str | None, folder: Path) -> Rules:
-    """Return the rules that a command serves. If `command` is None, `spec` is a TOML table."""
+    """Return the rules that a command serves, when it is run in `folder`.
+
+    `command` is the text after "command:" in `spec`, or None if `spec` is an inline TOML table.
+    """
     try:
         if command is None:
             keys = tomllib.loads(f"_ = {spec}")["_"]

@@ -1,4 +1,7 @@
-"""Wording messages about a hosted game in its own language, and with its own file and line."""
+"""Wording messages about a hosted game in its own language, and with its own file and line.
+
+A *hosted* game's rules run in another process, and are usually in JavaScript or C#.
+"""
 
 import linecache
 import re
@@ -68,7 +71,7 @@ class Sources:
         return name[:1].upper() + name[1:] if self.language == "csharp" else name
 
     def reworded(self, text: str) -> str:
-        """Return advice that speaks of Python in the words of the rules' language or framework."""
+        """Return `text`, a message written for Python, in the terms of the rules' language."""
         for python, own in _BOARDGAME_PHRASES.items() if self.rules.kind == BOARDGAME else ():
             text = text.replace(python, own)
         for python, own in _PHRASES.items():
@@ -78,7 +81,7 @@ class Sources:
         return _PYTHON_NAMES.sub(lambda match: self.spelling(match[0]), text)
 
     def dice_hint(self) -> str:
-        """Return a remark that points to the line most likely to roll unseeded dice, or ""."""
+        """Return " (look at FILE, line N)" for the rules' first unseeded chance, or else ""."""
         found = self._find_line(rf"^(?!\s*(//|/?\*)).*({_UNSEEDED})")
         return f" (look at {found.filename}, line {found.lineno})" if found else ""
 

@@ -1,7 +1,8 @@
-"""A state whose rules run in a host, and the answers that it remembers from there.
+"""A state whose rules run in another process, the *host*, and the answers that it caches.
 
 The functions below `HostedState` act on many states with one request. `HostedBatch` uses them for
-games in lockstep, and a single state uses them for itself.
+games in lockstep, and a single state uses them for itself. To *queue* an operation is to hold it
+back, and send it with the next request that needs an answer.
 """
 
 import random
@@ -42,11 +43,14 @@ class HostedState(RemoteState, CheckedState):
 
     @property
     def _numbering(self) -> MoveNumbering:  # pyright: ignore[reportIncompatibleVariableOverride]
-        """Return the game's numbers for moves that are text."""
+        """Return the game's mapping between the rules' text moves and integer actions."""
         return self.game.numbering
 
     def _raw_answer(self, method: str, seat: int | None = None) -> Any:
-        """Return the host's answer to a method, or the interface's default if the rules lack it."""
+        """Return the host's unchecked answer to `method`, or `State`'s if the rules lack it.
+
+        `method` is the Python name. `seat` is the argument for a method that takes one.
+        """
         if (name := camel(method)) not in self.game.methods:
             arguments = [seat] if method in ("observation", "render") else []
             return vars(State)[method](self, *arguments)
@@ -55,7 +59,7 @@ class HostedState(RemoteState, CheckedState):
         return ask([self], [name], seats=[seat])[name][0]
 
     def locate_at_method(self, method: str, text: str) -> str:
-        """Return `text` in the rules' own words, preceded by where they define the method."""
+        """Return the message `text` in the rules' language, after the file and line of `method`."""
         sources = self.game.sources
         return sources.locate(sources.reworded(text), method=method)
 
@@ -85,7 +89,7 @@ class HostedState(RemoteState, CheckedState):
         self.refreshed()
 
     def give(self, seat: int, piece: str) -> None:
-        """Let `seat` have one of the game's pieces, before the first move."""
+        """Hand `seat` the piece with this name, such as a card, before the first move."""
         queue_change(self.game, "give", [self], [[seat, piece]])
         self.history, self.seat = (self.history, "give", [seat, piece]), UNKNOWN
         self.legal = self.answers = None
@@ -109,7 +113,11 @@ class HostedState(RemoteState, CheckedState):
         return rows
 
     def _checked_seat(self, method: str, seat: Any, when_none: str) -> int:
-        """Return `seat` as 0 or 1, which a host may write as 0.0 or 1.0, or raise `InputError`."""
+        """Return `seat`, the host's answer to `method`, as 0 or 1, or raise `InputError`.
+
+        A host may write 0.0 or 1.0. `when_none` tells the error's reader when None is the right
+        answer.
+        """
         return super()._checked_seat(method, _int_if_whole(seat), when_none)
 
     def action_name(self, action: int) -> str:
@@ -135,13 +143,13 @@ class HostedState(RemoteState, CheckedState):
         return duplicate.refreshed()
 
     def stored_data(self) -> Any:
-        """Return the state's fields as a tree for admission, or None if the host can't."""
+        """Return the state's fields as nested dicts and lists, or None if the host can't."""
         if "storedData" not in self.game.capabilities:
             return None
         return _with_sets(ask([self], ["storedData"])["storedData"][0])
 
     def with_part_of(self, donor: Any, path: DataPath) -> "HostedState":
-        """Return an exact copy that holds the donor's part at this path of `stored_data`."""
+        """Return an exact copy, but with `donor`'s value at this `path` into `stored_data`."""
         mixture = HostedState(self.game, (self.history, "graft", (path, donor)), may_fail=True)
         queue_graft(mixture, self, donor, path)
         return mixture.refreshed()
@@ -149,8 +157,9 @@ class HostedState(RemoteState, CheckedState):
     def play_at_random(self, uniform: Callable[[], float]) -> None:
         """Finish the game with random moves, inside the host where that is possible.
 
-        The host is sent more random numbers than it may use. So `uniform` must belong to a
-        `random.Random`, which can be wound back to just after the last one used.
+        `uniform` returns a random number in [0, 1). The host is sent more numbers than it may use,
+        so it plays only if `uniform` is a method of a `random.Random`, which we then wind back to
+        just after the last one used. Otherwise the moves are made one request at a time.
         """
         generator = getattr(uniform, "__self__", None)
         if isinstance(generator, random.Random) and "chances" in self.game.capabilities:
@@ -165,7 +174,10 @@ class HostedState(RemoteState, CheckedState):
         super().play_at_random(uniform)
 
     def _play_in_host(self, chances: Sequence[float]) -> int:
-        """Play the move that each random number picks, up to the end, and return how many."""
+        """Have the host play one random move for each number in `chances`, which lie in [0, 1).
+
+        Return how many moves it played, which is fewer if the game ended.
+        """
         reply = refresh([self], ["winner"], chances=chances)
         picks = reply.get("picks")
         if not are_plain_actions([picks]):
@@ -225,9 +237,11 @@ def search_copies(
 
 
 def prefetch(game: Any, states: Sequence[HostedState], *methods: str) -> list[Any]:
-    """Store in each state its answers to those of `methods` that the rules have, in one request.
+    """Fetch in one request, and cache, the states' answers to the `methods` that the rules have.
 
-    Return the states' answers to the first such method, or [] if there is none.
+    `methods` are named as in the protocol, such as "actionName". Return each state's answer to the
+    first that the rules have, or [] if they have none. A state with that answer cached is not
+    asked.
     """
     if not (offered := [method for method in methods if method in game.methods]):
         return []
@@ -263,7 +277,7 @@ def _checked_actions(state: HostedState, answer: Any) -> list[int]:
 
 
 def _with_sets(tree: Any) -> Any:
-    """Return stored data from the protocol's form of it, in which a set is `{"$set": members}`."""
+    """Return a host's JSON data with each `{"$set": members}` turned into an `Unordered` list."""
     if isinstance(tree, list):
         return [*map(_with_sets, tree)]
     if not isinstance(tree, dict):
@@ -274,7 +288,10 @@ def _with_sets(tree: Any) -> Any:
 
 
 def _unpickled(game: Any, operations: Sequence[tuple[str, Any]]) -> HostedState:
-    """Return the state that these operations lead to. A host rebuilds it when first asked."""
+    """Return the state that a history of operations, such as ("start", seed), leads to.
+
+    A host replays them when the state is first asked anything.
+    """
     history: Any = None
     for operation, argument in operations:
         history = history, operation, argument

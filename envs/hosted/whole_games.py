@@ -1,4 +1,8 @@
-"""Games between two weights tables, which a host plays from start to end."""
+"""Games between two weights tables, which a host plays from start to end.
+
+A *host* is the process that runs a game's rules. A *table* is a player that scores each move by a
+weighted sum of its features.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -32,8 +36,12 @@ def play_tables(
 ) -> FinishedGames:
     """Have the host play a game for each row of `seeds`, and return how the games ended.
 
-    The result stops short at a game that the host passes over, answers oddly or fails in. `check`
-    is called before each request, and may raise to stop the games.
+    `tables` has one for each seat, and `seeds` comes from `game_seeds`. A game begins with
+    `opening_plies` random moves, and counts as a draw at `move_cap` plies. `check` is called before
+    each request, and may raise to stop the games.
+
+    The result ends before the first game that the host leaves out, reports wrongly or fails in. A
+    failure is returned in the result, and not raised.
     """
     request = {
         "type": "games",

@@ -80,12 +80,19 @@ def read_json(path: Path, what: str, newest: int, limit: int = 64 * MAX_FILE_BYT
 
 
 def read_stored(path: Path, model: type[Model], what: str, fix: str, newest: int = 1) -> Model:
-    """Return one of our own JSON files as a `model`. `fix` says what to do if it is damaged."""
+    """Return one of our own JSON files as an instance of the pydantic `model`.
+
+    Messages call the file a `what`, and give `fix` as the advice if it is damaged. `newest` is the
+    highest format number that we can read.
+    """
     return validate_stored(model, read_json(path, what, newest), path, what, fix)
 
 
 def validate_stored(model: type[Model], data: Any, path: Path, what: str, fix: str) -> Model:
-    """Return `data` from one of our own files as a `model`, or report the file as damaged."""
+    """Return `data`, which was read from `path`, as an instance of the pydantic `model`.
+
+    If it does not fit, raise the `damaged_error` with `what` and `fix`.
+    """
     try:
         return validate(model, data, "")
     except InputError as error:
@@ -117,7 +124,10 @@ def _too_deep_error(path: Path) -> InputError:
 
 
 def _check_nesting(data: Any, path: Path, depth: int = 0) -> Any:
-    """Return `data` unchanged, or raise `InputError` if it is nested past the limit."""
+    """Return `data` unchanged, or raise `InputError` if it is nested past the limit.
+
+    `path` is its file, for the message. `depth` is how deep `data` itself lies in that file.
+    """
     if depth > MAX_NESTING:
         raise _too_deep_error(path)
     if isinstance(data, dict | list):
@@ -127,7 +137,11 @@ def _check_nesting(data: Any, path: Path, depth: int = 0) -> Any:
 
 
 def lined_json(data: Mapping[str, Any], ascii_only: bool = False) -> str:
-    """Return JSON text with one key or one record on each line, so that it diffs well."""
+    """Return JSON text with one key or one record on each line, so that it diffs well.
+
+    A *record* is an item of a top-level key's list of dicts or lists. With `ascii_only`, other
+    characters are escaped.
+    """
 
     def inline(value: Any) -> str:
         """Return a value as JSON on a single line."""

@@ -82,12 +82,18 @@ def cell_text(cell: Content) -> str:
 
 
 def holds_number(cell: Content) -> bool:
-    """Return whether a cell may hold a number. The digits in v2 or exposure_5 are no number."""
+    """Return whether a cell is a number, is unreadable, or has a word that begins with a digit.
+
+    So "2 economy" counts, and "v2" and "exposure_5" do not.
+    """
     return not isinstance(cell, str) or bool(re.search(r"(?<!\w)\d", cell))
 
 
 def text_grids(text: str, path: Path) -> Iterator[Grid]:
-    """Yield a file's text split on each delimiter in turn. The right grid is one with a header."""
+    """Yield one grid of a text file for each possible delimiter, for the caller to choose among.
+
+    Raise `InputError`, which names `path`, if the text has too many rows.
+    """
     if text.count("\n") > _MAX_ROWS:
         raise _too_large_error(path)
     for delimiter in _DELIMITERS:
@@ -125,7 +131,7 @@ def _split_text(text: str, delimiter: str) -> Grid:
 
 
 def plain_text(cell: str) -> str:
-    """Return a raw cell of a text file cleaned up as `text_grids` cleans it."""
+    """Return a text file's cell without invisible characters, outer spaces or a formula guard."""
     return _without_formula_guard(_clean(cell))
 
 
@@ -211,7 +217,11 @@ def _worksheet_grid(values: Any, written: Any, calculated: bool) -> Grid:
 
 
 def _workbook_cell(cell: Any, written: Any, calculated: bool) -> Content:
-    """Return a cell's text or number, or `Unreadable` for a date or a formula with no result."""
+    """Return a cell's text or number, or `Unreadable` for a date, an error or a missing result.
+
+    `cell` holds the saved value, and `written` is the same cell with its formula. If `calculated`
+    is False, a formula's saved 0 is not trusted.
+    """
     value = cell.value
     if written.data_type == "f":
         # A program that can't calculate stores 0 or an empty text, and leaves the rest to Excel.

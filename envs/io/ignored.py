@@ -64,9 +64,10 @@ def warn_of_ignored(
 
 
 def _name_places(noun: str, texts: Mapping[int, str], label: Callable[[int], str]) -> str:
-    """Return a phrase for some rows or columns: a few with their text, or many as ranges.
+    """Return a phrase such as "row 3 ('Total')", or for many places, such as "rows 3 to 9, 12".
 
-    `texts` is keyed by each one's number, in rising order, and `label` writes such a number.
+    `noun` is "row" or "column". `texts` maps each one's number, in rising order, to its text.
+    `label` turns such a number into its name, such as a column's letter.
     """
     if len(texts) <= _MOST_QUOTED:
         items = [f"{label(place)}{_excerpt(text)}" for place, text in texts.items()]
@@ -88,7 +89,10 @@ def _excerpt(text: str) -> str:
 
 
 def _name_items(noun: str, items: Sequence[str], plural: str = "") -> str:
-    """Return a phrase such as "row 3" or "rows 3, 5", or "" if there are no items."""
+    """Return a phrase such as "row 3" or "rows 3, 5", or "" if there are no items.
+
+    `plural` is the noun's plural, where adding an "s" won't do.
+    """
     if len(items) > 1:
         noun = plural or f"{noun}s"
     return f"{noun} {', '.join(items)}" if items else ""

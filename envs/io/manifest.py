@@ -1,4 +1,7 @@
-"""A folder's manifest: the hidden record of which run it holds, and of the files we wrote in it."""
+"""A folder's manifest: the hidden record of which run it holds, and of the files we wrote in it.
+
+A *run* is the set of output files that one command leaves in a folder.
+"""
 
 import hashlib
 import os
@@ -75,14 +78,21 @@ def file_digest(path: Path) -> str:
 
 
 def read_manifest(folder: Path) -> Manifest:
-    """Return the folder's manifest. Raise `InputError` if some other file has its name."""
+    """Return the folder's manifest, or raise `InputError` if that file is damaged or is not ours.
+
+    If there is no such file, the result lists only the files that version 0.1 may have written.
+    """
     if os.path.lexists(path := folder / MANIFEST):
         return read_stored(path, Manifest, "list of written files", "remove it", FORMAT)
     return Manifest(files=_files_of_version_0_1(folder))
 
 
 def find_run(path: Path) -> SavedRun | None:
-    """Return the finished run at `path`, which is its folder or one of its files, or else None."""
+    """Return the finished run at `path`, which is its folder or its main file, or else None.
+
+    A `run.json` or `setup.json` stands for its folder. Any other file is taken for renamed results,
+    and raises `InputError` if it is not JSON of ours.
+    """
     if not path.exists():
         return None
     folder = folder_of(path)

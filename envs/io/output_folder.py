@@ -1,4 +1,10 @@
-"""The one way in which commands write their outputs, so that nothing of a user's is ever lost."""
+"""The one way in which commands write their outputs, so that nothing of a user's is ever lost.
+
+A *run* is the set of files that one command leaves in a folder. The folder's *manifest* records
+each file that we wrote, with its digest and its command. To *set aside* a file is to move it to a
+subfolder `earlier-N`. A *player* file is one that a user's ladder may name, such as trained
+weights, so other commands' runs leave it in place. A *draft* is a file under a temporary name.
+"""
 
 import glob
 import itertools
@@ -36,7 +42,11 @@ class OutputFolder:
     """
 
     def __init__(self, path: Path, run: str = "", history: bool = False) -> None:
-        """Name the folder. Nothing on disk is touched until it is held or written to."""
+        """Name the folder. Nothing on disk is touched until it is locked or written to.
+
+        `run` is the command's name, such as "train hard". With `history`, the earlier run is always
+        set aside, and never removed.
+        """
         self.path, self._run, self._history = path, run, history
         self._begun = not run
         """Whether there is no earlier run left to clear away."""
@@ -51,7 +61,8 @@ class OutputFolder:
     def locked(self) -> Iterator[Self]:
         """Create and lock the folder, for the length of a `with` block.
 
-        Raise `InputError` if another run holds it. The system frees the lock however the run ends.
+        This also removes stale drafts, and writes the manifest. Raise `InputError` if another run
+        holds the lock. The system frees the lock however the run ends.
         """
         path = prepare_folder(self.path).resolve() / _LOCK
         if path.is_symlink() or path.is_dir() or (path.exists() and path.stat().st_size):
@@ -80,11 +91,14 @@ class OutputFolder:
         self._run, self._begun = self._written().get(name, Written("", self._run)).run, True
 
     def clear_all_but_players(self) -> None:
-        """Clear the earlier run away now, but leave its players, and what was saved with them."""
+        """Remove or set aside the earlier run's files now, except those marked as player files."""
         self.write({}, keep=[name for name, file in self._written().items() if file.player])
 
     def is_taken_over(self, name: str) -> bool:
-        """Return whether the file `name` has been edited or replaced since a run wrote it."""
+        """Return whether the file `name`, which we once wrote, no longer belongs to a run.
+
+        That is so if it has been edited since, or was last written outside any run.
+        """
         written = self._written().get(name)
         if not (written and os.path.lexists(self.path / name)):
             return False
@@ -117,10 +131,10 @@ class OutputFolder:
         *,
         kind: RunKind | None = None,
     ) -> None:
-        """Write all of `files`, by name, or none of them.
+        """Write all of `files`, by name, or none. A run's first write clears the earlier run.
 
-        `players` names those that ladders may refer to. The files in `keep` stay, even if they are
-        the earlier run's. The write that finishes a run gives its `kind`, and lists its main file
+        `players` names those to mark as player files. The earlier run's files in `keep` are not
+        cleared. The write that finishes a run gives its `kind`, and lists the file with its results
         last.
         """
         before = self._manifest()
@@ -248,7 +262,10 @@ class OutputFolder:
 
 
 def _record_run_set_aside(manifest: Manifest, moved: Sequence[Path]) -> None:
-    """If the run that `manifest` describes was set aside, record its kind in its new folder."""
+    """If the main file of `manifest`'s run was set aside, write a manifest in its new folder.
+
+    `moved` holds the new paths of the files that were set aside.
+    """
     home = next((path.parent for path in moved if path.name == manifest.main_file), None)
     if home is None or os.path.lexists(home / MANIFEST):
         return
@@ -270,15 +287,19 @@ def _output_digest(content: Output) -> str:
 
 
 def home_of(folder: Path) -> Path:
-    """Return the folder from which a run's relative paths start, even if it is in `earlier-N`."""
+    """Return the folder to which the paths stored in the run at `folder` are relative.
+
+    That is `folder` itself, or its parent if it is an `earlier-N` folder.
+    """
     folder = folder.resolve()
     return folder.parent if _EARLIER.fullmatch(folder.name) else folder
 
 
 def write_redrawn(folder: Path, marker: str, out: Path | None, files: Mapping[str, Output]) -> Path:
-    """Write redrawn pages and pictures, and return the folder that they went to.
+    """Write a saved run's regenerated report files, and return the folder that they went to.
 
-    They join the run that wrote the file `marker` in `folder`, unless `out` names another folder.
+    They are added to the run that wrote the file `marker` in `folder`, unless `out` names another
+    folder. There they form a run of their own.
     """
     with OutputFolder(out or folder, "report").locked() as output:
         if output.path.resolve() == folder.resolve():

@@ -1,4 +1,7 @@
-"""Reads a log of any length, a record at a time, from JSON Lines, a JSON array, CSV or xlsx."""
+"""Reads a log of played games, a record at a time, from JSON Lines, a JSON array, CSV or xlsx.
+
+The log may be of any length. Each row, or JSON object, is one game.
+"""
 
 import csv
 import json
@@ -52,9 +55,11 @@ class Headings:
         return self._names.get(_bare_heading(heading))
 
     def columns(self, header: Mapping[Any, str], place: str) -> dict[str, Any]:
-        """Return the key in `header` of each column that we read, or raise if two keys could be it.
+        """Return, for the name of each column that we read, the key of its heading in `header`.
 
-        Our own heading for a column goes before any synonym. `place` begins the error's message.
+        `header` maps keys, such as column numbers, to headings. A heading that is the column's own
+        name wins over its synonyms. If two still tie, raise an `InputError` that begins with
+        `place`.
         """
         found: dict[str, list[Any]] = {}
         for key, heading in header.items():
@@ -71,7 +76,10 @@ class Headings:
 
 
 def _bare_heading(heading: str) -> str:
-    """Return only a heading's letters and digits: playerId and "Player id (text):" are playerid."""
+    """Return a heading's letters and digits in lower case, without any remark in brackets.
+
+    Both "playerId" and "Player id (text):" become "playerid".
+    """
     return re.sub(r"[\W_]", "", normalize_name(re.sub(r"(?<=.)[(\[].*[)\]]", "", heading[:200])))
 
 
@@ -135,7 +143,10 @@ def _json_lines(lines: Iterable[str]) -> Iterator[tuple[int, Any]]:
 
 
 def _json_values(text: TextIO, path: Path) -> Iterator[tuple[int, Any]]:
-    """Yield the members of a JSON array, or objects that span several lines, numbered from 1."""
+    """Yield `(number, game)` for each game in JSON that is not one game a line, counting from 1.
+
+    The text may be an array, a wrapper around one, or a series of objects that span several lines.
+    """
     buffer, offset, number, parse = "", 0, 1, json.JSONDecoder().raw_decode
     while True:
         offset = _BETWEEN_VALUES.match(buffer, offset).end()  # pyright: ignore[reportOptionalMemberAccess]
@@ -217,9 +228,10 @@ def _sheet_columns(grid: Grid, header_line: int, path: Path, headings: Headings)
 
 
 def _rows_above_header(grid: Grid, header_line: int, path: Path) -> Iterator[Record]:
-    """Yield a problem for each row above the header that may be a game, and warn of any title.
+    """Yield an error record for each row above the header that may be a game, and warn of the rest.
 
-    A row that is nearly as full as the header may be a game that sorting has moved.
+    A row that is nearly as full as the header may be a game that sorting has moved. A shorter one
+    is taken for a title.
     """
     fewest_cells_in_a_game = max(3, len(grid.rows[header_line]) - 2)
     for line, cells in grid.rows.items():
@@ -274,7 +286,11 @@ def _delimited_records(lines: Iterator[str], path: Path, headings: Headings) -> 
 
 
 def _takes_in_rows(cells: Sequence[str], delimiter: str, width: int) -> bool:
-    """Return whether the further lines of a cell in quotes look like rows of their own."""
+    """Return whether a CSV row that spans several lines seems to have swallowed the rows below it.
+
+    A stray quote does that. It is assumed if the row has fewer `cells` than the header's `width`,
+    or if a later line within a cell has enough delimiters to be a row.
+    """
     if len(cells) < width:
         return True
     further = (line for cell in cells for line in cell.split("\n")[1:])

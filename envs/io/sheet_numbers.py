@@ -43,10 +43,11 @@ def is_number(text: str) -> bool:
 
 
 def decimal_mark(texts: Iterable[str], delimiter: str | None) -> str | None:
-    """Return the decimal mark that a sheet's numbers agree on, or None if that is in doubt.
+    """Return the decimal mark, "." or ",", that the cells in `texts` agree on, or None if in doubt.
 
-    If no number shows the mark, it is the one that usually goes with the delimiter. That is too
-    weak a sign to turn 1,125 into a thousand and more, so then the answer is None.
+    A number such as 0,5 shows the mark, but 1,125 does not. If none shows it, the mark is "," for
+    the CSV `delimiter` ";", and otherwise ".". That guess is too weak to read 1,125 as 1125, so the
+    answer is None if any number holds the other mark.
     """
     numbers = [(text, values) for text in texts if (values := _values_by_decimal_mark(text))]
     if marks := {mark for _, values in numbers if len(values) == 1 for mark in values}:

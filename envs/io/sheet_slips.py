@@ -1,4 +1,9 @@
-"""Refuses typing mistakes that leave a sheet readable, but with a row lost or a number moved."""
+"""Refuses typing mistakes that leave a sheet readable, but with a row lost or a number moved.
+
+The commonest is a decimal comma in a CSV file, which splits 0,5 into two cells. In the helpers,
+`numeric` holds the columns whose numbers may have a fraction, and `columns` holds all that we read,
+in the order that `is_row` expects. Rows (`line`) and columns count from 1.
+"""
 
 import re
 from collections.abc import Callable, Collection, Sequence
@@ -29,9 +34,10 @@ def refuse_typing_mistakes(
 ) -> None:
     """Raise `InputError` for the first typing mistake that would change what a sheet says.
 
-    `is_row` says whether a text is plainly one of the sheet's rows, with the columns in `order`.
-    `decimals` are the columns whose numbers may have a fraction. `notes` are the notes that we
-    ourselves write beside the numbers, or None if they are not known.
+    `order` names the columns that we read. `is_row` takes cells in that order, joined by tabs, and
+    says whether they are plainly a row of data. `decimals` names the columns whose numbers may have
+    a fraction. `notes` are the texts that we ourselves write beside the numbers, or None if not
+    known.
     """
     columns = [sheet.columns[name] for name in order if name in sheet.columns]
     if sheet.grid.delimiter:
@@ -97,9 +103,9 @@ def _is_split_number(cells: Cells, column: int) -> bool:
 
 
 def _check_widths(sheet: Sheet, numeric: set[int]) -> None:
-    """Raise `InputError` if an unquoted comma has made a row too long, if only by a blank cell.
+    """Raise `InputError` if an unquoted comma has given a row more cells than there are headings.
 
-    `numeric` holds the columns whose numbers may have a fraction.
+    A blank extra cell counts too, if two cells of that row look like the halves of one.
     """
 
     def split_column(cells: Cells) -> int | None:
@@ -174,9 +180,9 @@ def _check_fractions_before_words(sheet: Sheet, numeric: set[int], notes: Collec
 
 
 def _check_fractions_among_numbers(sheet: Sheet, numeric: set[int]) -> None:
-    """Raise `InputError` if the digits after decimal commas may be all that a number column holds.
+    """Raise `InputError` if a number column seems to hold only the digits after decimal commas.
 
-    In `edge,0,5`, for example, the 5 would be read as the endgame's weight.
+    In the row `edge,0,5`, for example, the 5 of 0,5 would be read as the next column's number.
     """
     for column in sorted(numeric & {each - 1 for each in numeric}):
         filled = {line: cells for line, cells in sheet.body.items() if column + 1 in cells}

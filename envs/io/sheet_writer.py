@@ -16,9 +16,10 @@ _COLUMN_PADDING, _WIDEST_COLUMN = 3, 80
 
 
 def sheet_bytes(rows: Sequence[Sequence[Value]], path: Path, title: str, header: int = 0) -> bytes:
-    """Return rows as the kind of spreadsheet that the suffix of `path` asks for.
+    """Return rows as the bytes of a CSV, TSV or xlsx file, by the suffix of `path`.
 
-    In a workbook, `title` names the sheet, and `header` is the index of the row of headings.
+    Nothing is written to `path`. In a workbook, `title` names the sheet, and `header` is the index
+    of the row of headings.
     """
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:

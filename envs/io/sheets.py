@@ -148,7 +148,8 @@ class FoundHeader(NamedTuple):
 def read_sheet(path: Path, column_name: ColumnName, required: Sequence[str]) -> Sheet:
     """Read the rows under the first header that has the `required` columns.
 
-    The caller should go on to `refuse_typing_mistakes`, and end with `warn_of_ignored`.
+    `column_name` turns a heading into our name for its column, as `ColumnName` describes. The
+    caller should go on to `refuse_typing_mistakes`, and end with `warn_of_ignored`.
     """
     data = read_bytes(path)
     content = data if is_workbook(data) else decode(data, path)
@@ -227,7 +228,10 @@ def _workbook_sheets(data: bytes, path: Path) -> list[Grid]:
 
 
 def _heading_hint(cells: Cells, column_name: ColumnName, line: int) -> str:
-    """Return a sentence on the first mistaken heading in a row that is nearly a header, or ""."""
+    """Return a sentence on the first heading in `cells` that `column_name` rejects, or "" if none.
+
+    `line` is the row's number. The sentence begins with ". ", to be appended to a message.
+    """
     for column, cell in cells.items():
         try:
             column_name(_heading_text(cell))
@@ -252,7 +256,11 @@ def _recognized_name(cell: Content, column_name: ColumnName) -> str | None:
 def _find_columns(
     header: Cells, body: Iterable[Cells], column_name: ColumnName, place: str
 ) -> dict[str, int]:
-    """Return the number of each of our columns, or raise for a bad or repeated heading."""
+    """Return the number of each of our columns, by name, from the `header` row.
+
+    Raise an `InputError` that begins with `place` for a bad or repeated heading. The `body` rows
+    show whether a column with a `NearHeading` holds numbers.
+    """
     present = {_recognized_name(cell, column_name) for cell in header.values()}
     numeric = {column for cells in body for column, cell in cells.items() if holds_number(cell)}
     columns: dict[str, int] = {}
@@ -278,7 +286,10 @@ def is_comment(text: str) -> bool:
 
 
 def _is_remark(cells: Cells, header: Cells) -> bool:
-    """Return whether a row is commented out with #, is a line of prose, or is (units) or dashes."""
+    """Return whether a row is no data: a # comment, one cell of prose, or only (units) or dashes.
+
+    Prose counts only if it stands no further right than the first heading in `header`.
+    """
     column, first = next(iter(cells.items()))
     if not isinstance(first, str):
         return False

@@ -57,7 +57,10 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 
 def decode(data: bytes, path: Path) -> str:
-    r"""Return the bytes of the file at `path` as text whose lines end in "\n"."""
+    r"""Decode `data` as UTF-8, UTF-16 or Windows-1252, and turn every line ending into "\n".
+
+    `path` only names the file in a warning, or in the `InputError` for any other encoding.
+    """
     return str(_decoded(data, path)).replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -35,7 +35,10 @@ def split_command(line: str) -> list[str]:
 
 
 def with_local_paths(words: Iterable[str], folder: Path) -> list[str]:
-    """Return the words, with forward slashes in each Windows path that names a file in `folder`."""
+    """Return a command's words, with backslashes made slashes where only that finds a file.
+
+    Paths are relative to `folder`. This lets a command written on Windows run elsewhere.
+    """
 
     def is_file(word: str) -> bool:
         """Return whether a word names a file, without raising for one that can be no path."""

@@ -39,7 +39,11 @@ class ListedFiles:
     packed: tuple[_PackedFile, ...] = field(default=(), repr=False)
 
     def unpack(self) -> tuple[Path, Path | None]:
-        """Return a folder that holds the files, and any temporary folder to remove later."""
+        """Return a folder that holds the files, and the temporary folder to remove later, or None.
+
+        That is `folder` if it still has the files unchanged. Otherwise they are written to a new
+        temporary folder, which is returned in both places.
+        """
         if self.folder.is_dir() and all(self._is_unchanged_on_disk(file) for file in self.packed):
             return self.folder, None
         scratch = Path(tempfile.mkdtemp(prefix="ladderproof-files-"))
@@ -73,7 +77,9 @@ def common_folder(home: AnyPath, files: Iterable[AnyPath]) -> AnyPath:
 def pack(folder: Path, patterns: Sequence[str], also: Iterable[str] = ()) -> ListedFiles:
     """Fingerprint and pack the files, folders and wildcards that `patterns` name in `folder`.
 
-    Any word in `also` that names a file has that file packed too, but not fingerprinted.
+    Any word in `also` that names a file has that file packed too, but not fingerprinted. To pack a
+    file is to hold its bytes in the result. Files outside `folder` are never packed, and none are
+    if together they are over `MAX_FILE_BYTES`.
     """
     folder = folder.resolve()
     listed = [file for pattern in patterns for file in _matching_files(folder, pattern)]

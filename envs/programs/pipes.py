@@ -68,7 +68,7 @@ class ThreadedPipes:
             threading.Thread(target=job, args=(pipe,), daemon=True).start()
 
     def _write_requests(self, pipe: IO[bytes]) -> None:
-        """Write each queued request to the child, and close the pipe at None. This is a thread."""
+        """Run as a thread that writes queued requests to the child, until None closes the pipe."""
         with contextlib.suppress(OSError), pipe:
             while (request := self._requests.get()) is not None:
                 rest = memoryview(request)

@@ -57,7 +57,8 @@ class LineProcess:
     ) -> None:
         """Start `command` in `folder`, or raise `ProcessFailure`.
 
-        The folder `scratch` is removed afterwards. A reply may have up to `longest` bytes.
+        The folder `scratch`, if given, is deleted when the program stops. A reply may have up to
+        `longest` bytes.
         """
         self._scratch, self._max_reply_bytes = scratch, longest
         self._closers: list[Any] = []
@@ -151,7 +152,10 @@ class LineProcess:
         )
 
     def _describe_exit(self) -> str:
-        """Return how the program ended, or raise `ProcessFailure` if it never started."""
+        """Wait briefly for the program to end, and return words such as "exited with status 3".
+
+        Raise `ProcessFailure` if it never started.
+        """
         try:
             status = self._child.wait(_EXIT_SECONDS)
         except subprocess.TimeoutExpired:
@@ -162,7 +166,11 @@ class LineProcess:
         return report or f"exited with status {status}"
 
     def stop(self, politely: bool = False) -> str:
-        """End the program and its children, and return the end of its stderr."""
+        """End the program and its children, and return the end of its stderr.
+
+        With `politely`, it first gets `_GOODBYE_SECONDS` to exit by itself. The scratch folder is
+        deleted.
+        """
         self._pipes.end_input()
         if politely:  # A program that sees its input end may have a log to finish.
             with contextlib.suppress(subprocess.TimeoutExpired):
@@ -185,7 +193,10 @@ class LineProcess:
         return "\nThe end of its stderr:\n" + "\n".join(f"  {s}" for s in stderr.split("\n"))
 
     def _close_handles(self) -> None:
-        """Close the lifeline or the Windows job, which ends the program, and the guard's report."""
+        """Close the handles that tie the program to us, which makes it end.
+
+        On POSIX those are the two pipes to `process_guard.py`, and on Windows it is the job.
+        """
         while self._closers:
             self._closers.pop()()
         if self._report:

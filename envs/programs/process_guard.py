@@ -68,7 +68,10 @@ def main(lifeline: int, report: int, scratch: str, command: list[str]) -> None:
 
 
 def _exec_program(command: list[str], report: int) -> None:
-    """Replace this forked process with the program, in a process group of its own."""
+    """Replace this forked process with the program, in a process group of its own.
+
+    If that fails, write why to the file descriptor `report`, and exit.
+    """
     try:
         os.setpgid(0, 0)
         _set_linux_option(_PR_SET_PDEATHSIG, signal.SIGKILL)  # In case this guard is killed too.
@@ -90,7 +93,10 @@ def _set_linux_option(option: int, value: int) -> None:
 
 
 def _has_ended(program: int, report: int) -> bool:
-    """Reap finished children, and return whether the program is one. If so, report how it ended."""
+    """Reap finished children, and return whether the process id `program` is among them.
+
+    If it is, write how it ended to the file descriptor `report`.
+    """
     while True:
         child, status = os.waitpid(-1, os.WNOHANG)
         if not child:

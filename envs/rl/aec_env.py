@@ -66,7 +66,10 @@ class GameAECEnv(AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict | None = None) -> None:
-        """Start a new game, whose chance is drawn from the env's generator."""
+        """Start a new game, whose luck is drawn from the env's generator.
+
+        A `seed` reseeds that generator first. `options` is ignored.
+        """
         if seed is not None:
             self._generator = np.random.default_rng(seed)
         self.position = self.game.new_state(int(self._generator.integers(MAX_SEED)))

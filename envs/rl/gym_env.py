@@ -23,11 +23,13 @@ class GameEnv(gymnasium.Env):
 
     Observation: float32, (actions, features); the rows of illegal actions are zero.
     Action: `Discrete(actions)`. `action_masks()` and `info["action_mask"]` mark the legal ones.
-        With `slots`, action i is the i-th legal action, for games with no fixed action count.
+        For a game with no fixed action count, give `slots` as the number of actions to offer.
+        Action i is then the i-th legal action, and any beyond that number can't be chosen.
     Reward: the change in (my score − theirs) since my last move, plus `win_bonus` for a win and
         minus it for a loss. The bonus is 0 by default, and 1 in a game with no score.
     An illegal action forfeits: the episode ends with reward −1000 and `info["illegal"]`.
     `seat` is 0, 1, or None to draw one per episode; `reset(options={"seat": 1})` overrides it.
+    The first `opening_plies` moves of each game are played at random, for both seats.
     """
 
     metadata = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 2}  # noqa: RUF012

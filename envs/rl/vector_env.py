@@ -15,8 +15,12 @@ from .gym_env import ILLEGAL_REWARD
 class CompiledVectorEnv(VectorEnv):
     """`num_envs` games on one board, each from a random seat against a table drawn from a list.
 
-    Spaces and rewards are those of `GameEnv`. A finished game restarts on the same step, and
-    its last observation and info are in `final_obs` and `final_info`, as in `SyncVectorEnv`.
+    Spaces and rewards are those of `GameEnv`. A finished game restarts on the same step, and its
+    last observation and info are in `final_obs` and `final_info`, as in `SyncVectorEnv`.
+
+    A *table* is a player that scores each move by a weighted sum of its features. Each game begins
+    with `opening_plies` random moves. `win_bonus` is added to the reward for a win, and subtracted
+    for a loss.
     """
 
     metadata = {"autoreset_mode": AutoresetMode.SAME_STEP}  # noqa: RUF012

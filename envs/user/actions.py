@@ -47,9 +47,9 @@ def text_of(move: Any) -> str:
 class MoveNumbering:
     """A cache of the moves that one copy of a game has met, and their numbers.
 
-    Every copy of the game has its own, and a number may come from any of them: from an agent that
-    an earlier job made, from another process or from a file. So a number that is missing here says
-    nothing. The position knows its legal moves, and `CheckedState.own_action` asks it.
+    Every copy of the game has its own cache. A number may have been made by another copy, in
+    another process or for a saved file, so it can be valid and yet be missing here. In that case
+    `CheckedState.own_action` fills the cache from the position's legal moves.
     """
 
     def __init__(self) -> None:
@@ -66,16 +66,19 @@ class MoveNumbering:
         return bool(self._moves)
 
     def numbers(self, moves: Sequence[Any]) -> list[int]:
-        """Return the number of each move. Raise `TypeError` for a move that can't be hashed."""
+        """Return the number of each move, and cache the new ones.
+
+        Raise `TypeError` for a move that can't be hashed.
+        """
         try:
             return list(map(self._numbers.__getitem__, moves))
         except KeyError:
             return list(map(self._number, moves))
 
     def moves(self, numbers: Sequence[int]) -> Sequence[Any]:
-        """Return the user's move for each number.
+        """Return the user's move for each number. One below `FIRST_TEXT_ACTION` is its own move.
 
-        Raise `KeyError` for a number that may belong to a move which this cache has not seen.
+        Raise `KeyError` for any other number that this cache has not seen.
         """
         if max(numbers, default=0) < FIRST_TEXT_ACTION:
             return numbers

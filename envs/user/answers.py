@@ -2,6 +2,9 @@
 
 `CheckedState` checks one answer at a time. The `are_plain_` functions tell a batch, at much less
 cost, that none of many answers needs to be converted or refused.
+
+A user's rules may give moves as text or tuples. Ladderproof gives each such *move* a number, its
+*action*. An integer move is its own action.
 """
 
 import reprlib
@@ -50,7 +53,10 @@ class CheckedState(State):
         return None if seat is None else self._checked_seat("winner", seat, "for a draw")
 
     def _checked_seat(self, method: str, seat: Any, when_none: str) -> int:
-        """Return `seat` as 0 or 1, or raise `InputError`. `when_none` says what None means."""
+        """Return `seat`, the answer of the user's `method`, as 0 or 1, or raise `InputError`.
+
+        `when_none`, such as "for a draw", tells the error's reader when None is the right answer.
+        """
         if not isinstance(seat, int | np.integer | np.bool_) or seat not in (0, 1):
             fix = f"return 0 for the first player, 1 for the second, and None {when_none}"
             raise self.bad_answer(method, seat, fix)
@@ -94,7 +100,10 @@ class CheckedState(State):
             raise self.bad_answer("legal_actions", given, fix) from None
 
     def own_action(self, action: Any) -> Any:
-        """Return the user's own move for a legal action, whichever process numbered it."""
+        """Return the move, as the user's rules write it, that a legal action's number stands for.
+
+        A number that we don't know, and anything that is not a number, is returned unchanged.
+        """
         if not isinstance(action, (int, np.integer)):
             return action
         with suppress(KeyError):
@@ -106,7 +115,11 @@ class CheckedState(State):
         return action  # It is a large integer of the user's own.
 
     def action_number(self, move: Any) -> int:
-        """Return the number of a user's move. Raise `TypeError` if it has never been legal."""
+        """Return the action number of a user's move.
+
+        Raise `TypeError` if the move is not an integer, and this process has never seen it listed
+        as legal.
+        """
         if not isinstance(move, SupportsIndex) and not self._numbering.has_seen(move):
             raise TypeError
         return self._numbering.numbers([move])[0]
@@ -185,5 +198,8 @@ def are_plain_scores(pairs: Sequence[Any], pair_type: type) -> bool:
 
 
 def move_text(state: State | None, action: int) -> str:
-    """Return an action as the rules write it, for a message. It may be legal or already played."""
+    """Return an action as the rules write it, for a message. It may be legal or already played.
+
+    If `state` is not a user's state, the result is just the action's number.
+    """
     return text_of(state.own_action(action)) if isinstance(state, CheckedState) else str(action)

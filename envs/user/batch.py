@@ -31,7 +31,10 @@ class UserBatch(Batch):
     game: Any
 
     def __init__(self, game: Any, numbering: MoveNumbering) -> None:
-        """Find the methods of the game's state class that can be called directly."""
+        """Start one game, to find the methods of its state's class that can be called directly.
+
+        `numbering` is the game's mapping between the user's moves and integer actions.
+        """
         super().__init__(game)
         self._numbering = numbering
         sample = game.new_state(0).inner
@@ -46,7 +49,11 @@ class UserBatch(Batch):
         }
 
     def _shared_method(self, name: str, positions: Positions) -> Any:
-        """Return the one function that is this method for all the positions, or None if none is."""
+        """Return the user's unbound method `name`, if it can be called directly on every position.
+
+        Return None if a position is of another class than usual, or the class does not plainly
+        define it.
+        """
         return self._methods.get(name) if set(map(type, positions)) == self._class else None
 
     def start(self, seeds: Sequence[int]) -> list[Position]:

@@ -56,10 +56,11 @@ def attempt(call_name: str, function: Callable[..., Result], *arguments: Any) ->
 def attempt_each(
     call_name: str, function: Callable[..., Result], *columns: Sequence[Any]
 ) -> list[Result]:
-    """Do as `attempt` does for each row of arguments, at little more than the cost of the calls.
+    """Return `list(map(function, *columns))`, or raise `InputError` however a call fails.
 
-    There is a column for each argument, and {} in `call_name` stands for the last. The watchdog
-    times each call by itself, by reading the length of `results`.
+    This is `attempt` for many calls, with less overhead. Each column holds one argument's value for
+    every call. `call_name` names the call in errors, with {} for its last argument. The watchdog
+    times each call by itself, by reading the length of the local `results`.
     """
     results: list[Result] = []
     try:
@@ -75,7 +76,11 @@ def attempt_each(
 
 
 def blame(error: BaseException, call_name: str) -> InputError:
-    """Return the `InputError` that reports an exception from a user's code, at their own line."""
+    """Return the `InputError` that reports an exception from a user's code, at their own line.
+
+    `call_name`, such as "play(3)", names the call that failed. An `InputError` is returned as it
+    is.
+    """
     if isinstance(error, InputError):
         return error
     frames = traceback.extract_tb(error.__traceback__)

@@ -48,14 +48,17 @@ class Code:
         return f"{relative_path(source.path, folder) if source else self.module}:{self.attribute}"
 
     def check_name(self) -> None:
-        """Raise `InputError` if the source never mentions the name, without running any code."""
+        """Raise `InputError` if the source never mentions `attribute`, without running it."""
         source, name = dict(self.sources).get(self.module), self.attribute.partition(".")[0]
         if source and not re.search(rf"\b{name}\b|import\s+\*", source.text):
             names = [node.name for node in _parse(source).body if isinstance(node, ast.FunctionDef)]
             raise InputError(f"{Path(source.path).name}: {unknown('name', name, names)}")
 
     def load(self) -> Any:
-        """Import the module, unless this version is loaded, and return the object named."""
+        """Import the module, unless this version is loaded, and return its object `attribute`.
+
+        This also starts the watchdog on users' code, and the recording of data files that it opens.
+        """
         guard_process()
         sources = dict(self.sources)
         label = Path(sources[self.module].path).name if sources else self.module
@@ -75,7 +78,7 @@ class Code:
 
 
 def forget_edited_rules() -> None:
-    """Forget rules whose data files were edited after import, so that they are imported again."""
+    """Unload any game's modules whose data files were edited after import, so they load afresh."""
     with IMPORTER.lock:
         for record in forget_edited():
             IMPORTER.forget({*record.code, *(record.home / name for name in record.digests)})
@@ -108,7 +111,10 @@ def find_code(spec: str, folder: Path | None, example: str) -> Code:
 
 
 def code_in_file(file: Path, attribute: str, folder: Path) -> Code:
-    """Return the code for a name in a file, whose imports work as in a script or in its package."""
+    """Return the `Code` for `attribute` in `file`, with all of the project that the file imports.
+
+    Imports are looked for in the root of the file's package, beside the file, and in `folder`.
+    """
     source = _read_source(file)
 
     # Find the folder from which the file's package is imported.
@@ -153,7 +159,10 @@ def _parse(source: Source) -> ast.Module:
 
 
 def _imports(module: str, source: Source) -> Iterator[str]:
-    """Yield the name of every module that the source may import, inside functions too."""
+    """Yield the name of every module that the source may import, inside functions too.
+
+    `module` is the source's own name, against which relative imports are resolved.
+    """
     package = module.split(".") if source.is_package else module.split(".")[:-1]
     for node in ast.walk(_parse(source)):
         if isinstance(node, ast.Import):
@@ -184,8 +193,8 @@ def _gather_sources(module: str, roots: Sequence[Path], found: dict[str, Source]
 def _locate_source(name: str, places: Sequence[Path], top: bool) -> Source | None:
     """Return the source of the module or package `name` in one of these folders, or None.
 
-    A folder with no `__init__.py` counts as an empty package, but at the `top` level only if it
-    holds some Python.
+    A folder with no `__init__.py` counts as an empty package. If `top` is set, which means that
+    `name` is in no package, such a folder must also hold some Python file.
     """
     for place in places:
         for file in (place / name / "__init__.py", place / f"{name}.py"):
@@ -198,7 +207,10 @@ def _locate_source(name: str, places: Sequence[Path], top: bool) -> Source | Non
 
 
 def _is_name_taken(module: str, source: Source) -> bool:
-    """Return whether Python itself would give this name to another module than the project's."""
+    """Return whether the name `module` already belongs to other code than `source`.
+
+    That is so for the standard library, Ladderproof, and a module imported from another file.
+    """
     if module in sys.stdlib_module_names or module == "ladderproof":
         return True
     if module in IMPORTER.sources or module not in sys.modules:

@@ -1,5 +1,8 @@
 """Reading and rearranging the data of a state that is written in Python.
 
+An object's *stored data*, or *tree*, is its contents as plain dicts, lists, numbers and text. A
+*path* is a tuple of keys and indices into that tree, and a *part* is what lies at one path.
+
 The hosts for JavaScript and C# do the same for theirs, in `stored.mjs` and `LadderproofHost.cs`.
 """
 
@@ -154,7 +157,11 @@ def _deep_copy(obj: Any) -> Any:
 def with_part_replaced(
     obj: Any, donor: Any, path: DataPath, exact_copy: Callable[[Any], Any] = _deep_copy
 ) -> Any:
-    """Return an exact copy of `obj` that holds a copy of the donor's part at `path`."""
+    """Return an exact copy of `obj` that holds a copy of the donor's part at `path`.
+
+    `donor` is another object of the same kind, and `exact_copy` is the function that copies `obj`.
+    With an empty path, nothing is replaced.
+    """
     if not path:
         return exact_copy(obj)
     return _set_part(exact_copy(obj), obj, path, _deep_copy(part_of(donor, path)))
@@ -168,7 +175,10 @@ def part_of(obj: Any, path: DataPath) -> Any:
 
 
 def _own_key(entries: Mapping[Any, Any], key: str | int) -> Any:
-    """Return the map's own key for a key of stored data, in which every key has become text."""
+    """Return the key of `entries` that a path's `key` stands for, such as 3 for "3".
+
+    Stored data turns every key into text, whatever its type was.
+    """
     return key if key in entries else {str(own): own for own in entries}[str(key)]
 
 
@@ -181,9 +191,10 @@ def _child(obj: Any, key: str | int) -> Any:
 
 
 def _set_part(duplicate: Any, original: Any, path: DataPath, new_part: Any) -> Any:
-    """Put `new_part` at `path` in `duplicate`, which is a copy of `original`, and return it.
+    """Put `new_part` at `path` in `duplicate`, which is a copy of `original`, and return the copy.
 
-    The copy is changed in place, except that tuples and bytes are built anew.
+    The copy is changed in place, except that tuples and bytes are built anew. Raise `TypeError` if
+    the change would fall on an object that the copy shares with `original`.
     """
     key, *rest = path
     if rest:

@@ -47,7 +47,10 @@ def value_at(tree: Any, path: DataPath) -> Any:
 
 
 def walk(tree: Any, path: DataPath = ()) -> Iterator[tuple[DataPath, Any]]:
-    """Yield the path and the value of every part of the tree, each before the parts inside it."""
+    """Yield the path and the value of every part of the tree, each before the parts inside it.
+
+    `path` is where `tree` itself lies, and begins every path that is yielded.
+    """
     yield path, tree
     if isinstance(tree, dict) or type(tree) is list:
         for key, part in tree.items() if isinstance(tree, dict) else enumerate(tree):
@@ -55,7 +58,10 @@ def walk(tree: Any, path: DataPath = ()) -> Iterator[tuple[DataPath, Any]]:
 
 
 def first_difference(one: Any, other: Any, path: DataPath = ()) -> DataPath | None:
-    """Return the path of the innermost part where two trees first differ, or None if they don't."""
+    """Return the path of the innermost part where two trees first differ, or None if they don't.
+
+    `path` is where the two trees themselves lie, and begins the result.
+    """
     if one == other:
         return None
     keys: Sequence[Any] = ()
@@ -110,11 +116,15 @@ def path_name(path: DataPath) -> str:
 
 
 def field_name(path: DataPath) -> str:
-    """Return a path without its indices, such as `players.hand`, as a declaration names it."""
+    """Return a path without its indices, such as `players.hand` for `players[1].hand`."""
     return ".".join(key for key in path if isinstance(key, str) and key.isidentifier())
 
 
 def is_within(path: DataPath, declared: str) -> bool:
-    """Return whether `path` is the field that a declaration names, or lies inside that field."""
+    """Return whether `path` is the field named `declared`, or lies inside that field.
+
+    `declared` is a dotted name from the game's author, such as "players.hand". Indices are ignored
+    in both.
+    """
     field = re.sub(r"\[[^]]*\]", "", declared).strip()
     return f"{field_name(path)}.".startswith(f"{field}.")
