@@ -42,10 +42,11 @@ class _SolvedPosition(NamedTuple):
 def points_lost(game: Game, player: Player, seed: int = 42) -> dict[str, Any] | None:
     """Return how `player` compares with perfect play, or None if the game can't be solved.
 
-    Every player meets the same late positions: those of games between two copies of Medium. A move
-    loses the points by which it lowers its maker's final margin under perfect play. The keys are
-    `points_per_move`, `perfect` (the fraction of moves that lost nothing), `positions` and
-    `most_empty_squares` (the most plies that were left in any position).
+    Every player meets the same late positions: those of games that the game's default player plays
+    against itself. A move loses the points by which it lowers the mover's final lead under perfect
+    play. The keys are `points_per_move` (the mean loss), `perfect` (the fraction of moves that lost
+    nothing), `positions` (their number) and `most_empty_squares` (the most plies that were left in
+    any position).
     """
     engine, length = game.engine, game.length
     if engine is None or not engine.solvable_plies or not length:
@@ -77,9 +78,10 @@ def points_lost(game: Game, player: Player, seed: int = 42) -> dict[str, Any] | 
 
 
 def _points_lost_without_engine(game: Game, player: Player, seed: int) -> dict[str, Any] | None:
-    """Do as `points_lost` with the general solver. Return None if it solves no position.
+    """Return what `points_lost` does, for a game that has no compiled solver of its own.
 
-    In a game with no score, a point is the step from a win to a draw, or from a draw to a loss.
+    Return None if the general solver solves no position. In a game with no score, a point is the
+    difference between a win and a draw, or between a draw and a loss.
     """
     if not (positions := _solved_positions(cloudpickle.dumps(game), seed)):
         return None
@@ -94,9 +96,10 @@ def _points_lost_without_engine(game: Game, player: Player, seed: int) -> dict[s
 
 @lru_cache(maxsize=16)
 def _solved_positions(pickled_game: bytes, seed: int) -> list[_SolvedPosition]:
-    """Solve positions from the end of each game backwards, until that game's budget is spent.
+    """Play `GAMES` games, and return the late positions in them that the solver can solve.
 
-    The game is given pickled, so that it can be the cache's key. Forced moves are left out.
+    Each game is solved from its end backwards, until the solver's budget for it is spent. Positions
+    with one legal move are left out. The game is given pickled, so that it can be the cache's key.
     """
     game = pickle.loads(pickled_game)
     solver, seeds = Solver(game), game_seeds(derive(seed, "accuracy"), game.board, 0, GAMES)

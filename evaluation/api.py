@@ -1,4 +1,8 @@
-"""The public functions that play a tournament from Python."""
+"""The public functions that play a tournament from Python.
+
+A *ladder* is a game's difficulty tiers, weakest first. Its tournament plays each against every
+other, and it *graduates* if that proves what it claims, such as that each tier beats the last.
+"""
 
 from pathlib import Path
 from typing import Any
@@ -19,8 +23,10 @@ def run_tournament(
 ) -> Verdict:
     """Play a ladder's tournament, and return its verdict.
 
-    `ladder` is a loaded ladder, the path of a ladder file, or None for the shipped one. `settings`
-    go to `load_ladder`. If `out` is given, the usual files are written to that folder.
+    `ladder` is a loaded ladder, the path of a ladder file, or None for the built-in one.
+    `settings`, such as `games=100`, go to `load_ladder`, so a loaded ladder takes none. If `out` is
+    given, the results and the report are written to that folder. `workers` is the number of
+    processes that play.
     """
     if not isinstance(ladder, Ladder):
         ladder = load_ladder(ladder, **settings)
@@ -35,7 +41,10 @@ def run_tournament(
 
 
 def assert_graduated(ladder: Ladder | str | Path | None = None, **settings: Any) -> Verdict:
-    """Run a tournament, and raise `AssertionError` with its findings unless it graduates."""
+    """Call `run_tournament` and return its verdict, for use in a test.
+
+    Raise `AssertionError`, with the reasons, unless the ladder graduates.
+    """
     __tracebackhide__ = True
     verdict = run_tournament(ladder, **settings)
     if not verdict.graduated:

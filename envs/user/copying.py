@@ -1,4 +1,8 @@
-"""The default search copy of a user's Python state, in which no luck can be foreseen."""
+"""Copying a user's Python state for a search player, which must not foresee any luck.
+
+This is the default for a state that has no `search_copy` of its own. A game may list, as
+`face_down`, the attributes of its state that the player to move can't see.
+"""
 
 import copy
 import random
@@ -40,9 +44,10 @@ def _new_generator(generator: Any, seed: int) -> Any:
 
 
 def shuffle_face_down(state: Any, names: Sequence[str], seed: int) -> None:
-    """Pool the lists that a game's `face_down` names, shuffle them, and deal them back in place.
+    """Pool the items of the state's hidden lists, shuffle them, and refill those lists in place.
 
-    In a name such as `hands[other]`, `other` is the seat that is not to move.
+    `names` are paths such as `deck` or `hands[other]`, where `other` is the seat that is not to
+    move. Each list keeps its length. A finished game is left alone.
     """
     if (seat := state.to_move()) is None:
         return
@@ -55,7 +60,10 @@ def shuffle_face_down(state: Any, names: Sequence[str], seed: int) -> None:
 
 
 def _named_list(state: Any, name: str, other_seat: int) -> MutableSequence[Any]:
-    """Return the state's list that a name in `face_down` means, or raise `InputError`."""
+    """Return the state's list at a path such as `hands[other]`, or raise `InputError`.
+
+    The word `other` in the path stands for the index `other_seat`.
+    """
     keys = re.findall(r"\w+", name)
     path = (other_seat if key == "other" else int(key) if key.isdecimal() else key for key in keys)
     with suppress(LookupError, TypeError):

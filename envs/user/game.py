@@ -1,4 +1,9 @@
-"""A user's Python game class behind the full interface, whether or not it inherits from ours."""
+"""An adapter that gives a user's Python game class the whole of the `Game` interface.
+
+The user's class need not inherit from `Game`. A *board* is a variant of the game, such as a size or
+a map, and its *tunables* are the numbers that it lets a designer vary. An *experiment* plays trial
+games to learn something about the rules, and its result is cached.
+"""
 
 import inspect
 from collections.abc import Mapping, Sequence
@@ -50,7 +55,10 @@ class UserGame(UserWrittenGame):
         attempt(f"setting up {self.name}", self._set_up, make, board)
 
     def _set_up(self, make: Any, board: Board | None) -> None:
-        """Construct the user's game, and read its name, its boards and what it can do."""
+        """Construct the user's game as `inner`, and read its name, its boards and what it can do.
+
+        `make` is the user's class, function or game object. A `board` of None is the default one.
+        """
         if isinstance(make, type) and not hasattr(make, "new_state"):
             _refuse_other_frameworks(make)
         # A function's boards, or those set in __init__, are only known once it has been called.
@@ -110,7 +118,10 @@ class UserGame(UserWrittenGame):
             )
 
     def _construct(self, make: Any, board: Board | None) -> Any:
-        """Return the user's game object on `board`, or on its own default board for None."""
+        """Return the user's game object on `board`, or on its own default board for None.
+
+        `make` is the user's class, function or game object. Raise `InputError` if it gives no game.
+        """
         # A game that is already made is used as it is, unless it needs other numbers or a board.
         if not isinstance(make, type) and hasattr(make, "new_state"):
             if not self.tuned:
@@ -154,10 +165,10 @@ class UserGame(UserWrittenGame):
     def _keyword_arguments(
         self, make: Any, parameters: Mapping[str, inspect.Parameter]
     ) -> dict[str, Any]:
-        """Return the options and tunable numbers to construct the game with.
+        """Return the options and tunable numbers with which to call `make`.
 
-        The tunables' defaults are passed too, so that the declared ones are the ones that are
-        played.
+        A tunable that was not tuned is passed too, at its declared default. Raise `InputError` if
+        `parameters`, which are those of `make`, can't take some tunable.
         """
         given = getattr(make, "tunables", None)
         tunables = parse_tunables(self.name, given) if isinstance(given, Mapping) else {}
@@ -171,7 +182,7 @@ class UserGame(UserWrittenGame):
         return {**numbers, **self._options, **self.tuned}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Pickle as the recipe for the game, along with what experiments have found."""
+        """Pickle the constructor's arguments and the cached results of experiments."""
         made_of = self._maker, self.board, self._options, self.tuned
         return UserGame, made_of, {"_findings": self._findings}
 
@@ -180,7 +191,10 @@ class UserGame(UserWrittenGame):
         return type(self)(self._maker, self.board, self._options, tuned)
 
     def offered_pieces(self) -> Sequence[str]:
-        """Return the names of the pieces that the state's `give` takes, if it has that method."""
+        """Return the names of the pieces, such as cards, that a seat can be given at the start.
+
+        There are none unless the user's state has a `give` method.
+        """
         if not has_own(self.new_state(0).inner, "give"):
             return ()
         if has_own(self.inner, "offered_pieces"):
@@ -197,12 +211,12 @@ class UserGame(UserWrittenGame):
         return UserState(inner, self.hidden_information, self.numbering, self.face_down)
 
     def batch(self) -> Batch:
-        """Return what plays many of these games in lockstep."""
+        """Return a `Batch`, which plays many of these games in lockstep."""
         return super().batch() if self.engine else UserBatch(self, self.numbering)
 
     @property
     def has_luck(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
-        """Return whether the seed bears on play, which an experiment finds out once."""
+        """Return whether the seed affects play. An experiment finds this out on first use."""
         return self.engine is None and self._run_once(shows_luck)
 
     @property
@@ -242,7 +256,7 @@ class UserGame(UserWrittenGame):
         return self._as_json("options()", {**options, **self.tuned})
 
     def symmetries(self) -> Mapping[str, Sequence[int]]:
-        """Return the board's symmetries, if the user's game gives any."""
+        """Return the user's symmetries by name, each as the action that every action maps to."""
         return self._call_optional("symmetries", {})
 
     def board_name(self, board: Board) -> str:

@@ -1,4 +1,4 @@
-"""Importing users' modules from the source that was read, and not from their files."""
+"""Importing users' modules from source text that was read earlier, and not from the disk."""
 
 import importlib.abc
 import importlib.machinery
@@ -33,7 +33,11 @@ class _Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self._names_by_path: dict[str, str] = {}
 
     def offer(self, sources: dict[str, Source], roots: Sequence[str]) -> None:
-        """Make these modules importable, and unload all of ours if any has a new source."""
+        """Make the modules in `sources`, which is by module name, importable.
+
+        The folders `roots` are added to `sys.path`. If any name now has another source than before,
+        every module that this hook has served is unloaded.
+        """
         if sources and self not in sys.meta_path:
             sys.meta_path.insert(0, self)
         # Reading the source can't find compiled modules, or imports by a computed name.

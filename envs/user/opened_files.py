@@ -1,4 +1,7 @@
-"""Noticing which files a user's Python opens, for `data_files.py`.
+"""Noticing which data files a user's game opens, so that a later change to them can be seen.
+
+Each game's rules have a `ReadRecord`, which lists their source files and the data files that they
+have read. Our code calls a user's code only through `attempt` or `attempt_each`.
 
 The functions through which Python reads a file are wrapped. An audit hook would see the same, but
 it also runs at every `id()`, which makes `copy.deepcopy`, and so search, about a third slower.
@@ -54,7 +57,7 @@ class _Watched:
 
 @cache
 def watch_opened_files() -> None:
-    """Wrap the functions that read files, to record what rules open in this process."""
+    """Patch `open` and other readers for the whole process, to record the files that games read."""
     builtins.open = io.open = _Watched(io.open, takes_mode=True)
     # These reach a file without looking `open` up.
     sqlite3.connect = _Watched(sqlite3.connect)
@@ -62,7 +65,10 @@ def watch_opened_files() -> None:
     get_code = SourceFileLoader.get_code
 
     def get_watched_code(loader: SourceFileLoader, fullname: str) -> Any:
-        """Record a module as a data file, since its name may have been computed."""
+        """Record a module's file as data, and return its code as `get_code` does.
+
+        This catches an import by a computed name, which reading the game's source would miss.
+        """
         _record_opened(loader.path, is_written=False)
         return get_code(loader, fullname)
 
@@ -70,7 +76,10 @@ def watch_opened_files() -> None:
 
 
 def _record_opened(file: Any, is_written: bool) -> None:
-    """Add a file to the records of whichever rules are running. A written file is ignored."""
+    """Add a file to the `ReadRecord` of each game whose code is running on this thread.
+
+    With `is_written`, the records are told to ignore the file instead, since it is an output.
+    """
     if not isinstance(file, str | bytes | os.PathLike):
         return
     # A path that can't be read fails again in the user's own call, where it is theirs to handle.
@@ -83,16 +92,16 @@ def _record_opened(file: Any, is_written: bool) -> None:
 
 
 def _may_hold_rules(path: Path) -> bool:
-    """Return whether a file could be the user's data, and is no library's, system's or cache's."""
+    """Return whether a file may be the user's data, rather than a library, system or cache file."""
     is_theirs = is_users_file(str(path)) and not _LIBRARY_FOLDERS & set(path.parts)
     is_system = str(path).startswith(_SYSTEM_FOLDERS) or path.suffix in _COMPILER_CACHES
     return is_theirs and not is_system
 
 
 def _records_of_running_rules() -> list[ReadRecord]:
-    """Return the records of the rules that are on this thread's stack, inside an `attempt`.
+    """Return the `ReadRecord` of each game whose code is on this thread's stack, in an `attempt`.
 
-    Return none if those rules are only waiting for a library to be imported.
+    The list is empty while that code is importing a library, whose reads are not the game's.
     """
     running: set[str] = set()
     frame: FrameType | None = sys._getframe()

@@ -1,4 +1,9 @@
-"""A user's Python state behind the full interface, whether or not it inherits from ours."""
+"""An adapter that gives a user's Python state the whole of the `State` interface.
+
+The user's class need not inherit from `State`. Its moves may be any values, and are numbered to
+make our integer *actions*. A *search copy* is a copy of a state for a player to look ahead in,
+which must give away no future luck and no hidden information.
+"""
 
 import inspect
 from typing import Any
@@ -34,7 +39,10 @@ class UserState(CheckedState):
         numbering: MoveNumbering,
         face_down: tuple[str, ...],
     ) -> None:
-        """Wrap `inner`. `face_down` names the lists that the default search copy shuffles."""
+        """Wrap `inner`, whose moves `numbering` turns into actions.
+
+        `face_down` names the state's hidden lists, which the default search copy shuffles.
+        """
         self.inner, self._hides_information, self._numbering = inner, hides_information, numbering
         self._face_down = face_down
 
@@ -49,7 +57,11 @@ class UserState(CheckedState):
         return getattr(self.inner, name)
 
     def _raw_answer(self, method: str, *arguments: Any) -> Any:
-        """Return what the user's method or attribute gives, or else the interface's default."""
+        """Call the user's `method` with `arguments`, and return its result unchecked.
+
+        A plain attribute of that name is returned as it is. If there is none, `State`'s own method
+        is called instead.
+        """
         call_name = f"{method}()"
         own = attempt(call_name, getattr, self.inner, method, None)
         if own is None:
@@ -82,11 +94,11 @@ class UserState(CheckedState):
         attempt("play({})", self.inner.play, self.own_action(action))
 
     def give(self, seat: int, piece: str) -> None:
-        """Let `seat` have one of the game's pieces, before the first move."""
+        """Hand `seat` an extra piece, such as a card, before the first move."""
         attempt("give()", self.inner.give, seat, piece)
 
     def news(self) -> list[str]:
-        """Return sentences on what the last move set off."""
+        """Return the game's sentences about the effects of the last move, for a transcript."""
         return [*map(str, self._raw_answer("news"))]
 
     def action_name(self, action: int) -> str:
@@ -125,10 +137,16 @@ class UserState(CheckedState):
         return self._wrap(duplicate)
 
     def stored_data(self) -> Any:
-        """Return the user's state's attributes, as a tree for admission."""
+        """Return all of the user's state's attributes, hidden ones too, as nested plain data.
+
+        The checks that no player could cheat compare states by this.
+        """
         return attempt("reading the state", plain_data, self.inner)
 
     def with_part_of(self, donor: Any, path: DataPath) -> "UserState":
-        """Return an exact copy that holds the donor's part at this path of `stored_data`."""
+        """Return a copy of this state in which one value is taken from the `UserState` `donor`.
+
+        `path` is the sequence of keys that leads to that value in `stored_data`.
+        """
         duplicate = attempt("copying the state", with_part_replaced, self.inner, donor.inner, path)
         return self._wrap(duplicate)

@@ -1,4 +1,9 @@
-"""The base class of games that a user wrote, in any language, and the traits that they declare."""
+"""The base class of games that a user wrote, in any language, and the traits that they declare.
+
+A *board* is a variant of a game, such as a size or a map. An *experiment* is a function that plays
+trial games to learn something about the rules. *Admission* is the set of experiments that check
+that no player could cheat.
+"""
 
 import json
 from collections.abc import Callable, Mapping
@@ -18,13 +23,14 @@ _findings_by_rules: dict[tuple[str, str], Any] = {}
 
 
 class UserWrittenGame(OutsideGame):
-    """A game that the user wrote, and so can mend, whether it runs in Python or in a host."""
+    """A game that the user wrote, and so can mend. It runs in Python or in another process."""
 
     numbering: MoveNumbering
     _default_boards: tuple[Board, ...]
 
     def _read_traits(self, inner: Any) -> None:
-        """Take the game's features, version and other traits from `inner`'s attributes.
+        """Set this game's features, version and other traits from those of the user's object
+        `inner`.
 
         Raise `InputError` for a trait of the wrong type.
         """
@@ -49,7 +55,7 @@ class UserWrittenGame(OutsideGame):
         )
 
     def _examine(self) -> Admission:
-        """Run all of admission's experiments, since nothing in a user's game is taken on trust."""
+        """Run all of admission's experiments, and return what they find."""
         return examine(self)
 
     def _run_experiment(self, experiment: Callable[[Any], Any]) -> Any:
@@ -83,7 +89,7 @@ class UserWrittenGame(OutsideGame):
         return boards
 
     def _checked_pieces(self, given: Any) -> tuple[str, ...]:
-        """Return a declared list of pieces as a tuple, or raise `InputError`."""
+        """Return the declared names of the game's pieces as a tuple, or raise `InputError`."""
         names = tuple(given) if isinstance(given, list | tuple | Mapping) else ()
         if not names or not all(isinstance(n, str) for n in names) or len({*names}) < len(names):
             raise InputError(
@@ -100,9 +106,9 @@ class UserWrittenGame(OutsideGame):
         return None if given is None else int(given)
 
     def _as_json(self, name: str, given: Any) -> Any:
-        """Return a value as a JSON file would give it back, or raise `InputError` if none could.
+        """Return `given` after a round trip through JSON, so that it equals what a saved run holds.
 
-        A tuple then equals the list that a saved run holds.
+        If JSON can't hold it, raise `InputError`, which calls it the game's attribute `name`.
         """
         try:
             return json.loads(json.dumps(given, allow_nan=False))

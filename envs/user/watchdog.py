@@ -1,4 +1,8 @@
-"""The watchdog that keeps a user's code, which runs in our process, from hanging or ending it."""
+"""The watchdog that keeps a user's code, which runs in our process, from hanging or ending it.
+
+Every call of a user's code goes through the function `attempt` or `attempt_each`, so the frames of
+those two show where such a call is running.
+"""
 
 import ctypes
 import faulthandler
@@ -52,7 +56,10 @@ def guard_process() -> None:
 
 @cache
 def _install_guards(process_id: int) -> None:
-    """Start the watchdog's thread, and wrap the functions that end a process abruptly."""
+    """Start the watchdog's thread, and patch the `os` functions that end a process abruptly.
+
+    The cache makes this run once for each `process_id`, and so again in a forked child.
+    """
     for name in ("_exit", "execv", "execve"):
         setattr(os, name, partial(_refuse_in_user_code, process_id, name, vars(os)[name]))
     can_wake = os.name == "posix" and threading.current_thread() is threading.main_thread()
@@ -64,9 +71,10 @@ def _install_guards(process_id: int) -> None:
 def _refuse_in_user_code(
     process_id: int, name: str, function: Callable[..., Any], *args: Any, **options: Any
 ) -> Any:
-    """Call `os._exit` or an `os.exec`, unless a user's code asks, and then raise `SystemExit`.
+    """Call `function`, which is the real `os.<name>`, or raise `SystemExit` if user code called.
 
-    These functions would end the run with any status that the user's code likes, 0 included.
+    `os._exit` and `os.exec` would end the run with any status that the user's code likes, 0
+    included. A forked child, whose id is not `process_id`, may still call them.
     """
     if os.getpid() == process_id and _innermost_user_call(sys._getframe()):
         raise SystemExit(f"os.{name}")
@@ -81,7 +89,7 @@ def _innermost_user_call(frame: FrameType | None) -> FrameType | None:
 
 
 def _watch(can_wake: bool) -> None:
-    """Time every thread's call of a user's code for ever, and deal with those that are slow.
+    """Loop for ever, timing each thread's call of user code and handling any that is slow.
 
     `can_wake` says that the main thread can be woken from a sleep by a signal.
     """
@@ -121,9 +129,11 @@ def _no_garbage_collection() -> Iterator[None]:
 def _handle_slow_call(
     call: FrameType, top: FrameType, thread: int, seconds: float, can_wake: bool
 ) -> None:
-    """Warn of a call that has run for `seconds`, then interrupt it, and at last end the process.
+    """Warn of a call, interrupt it or end the process, according to the `seconds` that it has run.
 
-    `call` is the frame of its `attempt`, and `top` is the innermost frame of its thread.
+    This is called at every tick. `call` is the frame of the call's `attempt`, and `top` is the
+    innermost frame of the thread whose id is `thread`. With `can_wake`, an interrupted main thread
+    is also woken by a signal.
     """
     call_name = call.f_locals["call_name"].replace("{}", "")
     limit = stall_seconds() * (

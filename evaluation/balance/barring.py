@@ -1,7 +1,11 @@
 """The barring experiment, which measures what a side loses if it may not play a piece.
 
 Giving one side another copy of a card shows little if both decks hold it and it is played anyway.
-So a piece that is played in most games is also barred: one side may not play it, and the other may.
+So a *common* piece, which is played in most games, is also barred: one side may not play it, and
+the other may.
+
+A *deal* is two games on the same seeds, with the piece barred to each seat in turn. A win is worth
+two half points, and a draw one.
 """
 
 import re
@@ -44,8 +48,10 @@ def measure_barring(
 ) -> tuple[dict[str, BarringLoss], set[str]]:
     """Return the loss from barring each common piece, and the common pieces that can't be barred.
 
-    A piece can't be barred if no move is seen to play it. `batch` is of ordinary games, and has
-    `cards` if the game counts how often each piece is played.
+    A loss is a fraction of the games' points, less the median loss for the other pieces. A piece
+    can't be barred if no move is seen to play it. `batch` holds the metrics of ordinary games,
+    which show how often each piece is played if the game counts that. The deals are played in
+    `arena`.
     """
     # Run a pilot on each piece that may be common, to see how often a side chooses to play it.
     plays = {name: batch.cards[name].per_game.value for name in pieces if name in batch.cards}
@@ -109,7 +115,10 @@ def _bar_each(
 
 
 class _Barring(Work[BarringTally]):
-    """The work of playing some deals with one piece barred."""
+    """The work of playing some deals with one piece barred.
+
+    `is_counted` says that the game's metrics count the plays of this piece.
+    """
 
     totals_type = BarringTally
 
@@ -135,7 +144,7 @@ class _Barring(Work[BarringTally]):
         self.load(BarringTally(points, old.seen + result.seen, old.refused + result.refused))
 
     def spot_checks(self) -> Iterator[Callable[[], bool]]:
-        """Yield no checks, since those of the batch and the main experiment cover this game."""
+        """Yield no checks that a resumed run repeats, since the run's other work makes those."""
         return iter(())
 
     def save(self) -> BarringTally:
@@ -150,7 +159,11 @@ class _Barring(Work[BarringTally]):
 def _play_barred_deals(
     setup: Setup, piece: str, is_counted: bool, run_id: str, key: str, start: int, count: int
 ) -> BarringTally:
-    """Play `count` deals from number `start`, with `piece` barred to each seat in turn."""
+    """Play `count` deals from number `start` with `piece` barred, and return their tally.
+
+    `is_counted` says that the game's metrics count the piece's plays. A worker reuses its agents
+    for all jobs with the same `run_id` and `key`.
+    """
     game = setup.game
     seeds = game_seeds(derive(setup.deal.seed, "barring"), game.board, start, count).tolist()
     free_half_points, seen, refused = np.zeros(count, int), 0, 0
@@ -186,7 +199,11 @@ class _BarredAgent(Agent):
         """Both sets identify games by this seat's seed, and feed the counts of `BarringTally`."""
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
-        """Return the agent's move, or its choice among the rest if that move plays the piece."""
+        """Return the agent's move, or its choice among the rest if that move plays the piece.
+
+        Such a game is noted in `seen` and `refused`. The piece is still played if no other move is
+        legal, or if the agent is a user's own code, whose choices can't be narrowed.
+        """
         action = self._agent.choose_action(state, seed, moves)
         # A user's function takes the game's own state, whose moves we can't narrow.
         if not self.trusted:
@@ -213,7 +230,11 @@ class _BarredAgent(Agent):
         return self._agent.choose_actions(turn)[0]
 
     def _plays_piece(self, state: State, action: int, future_seeds: Sequence[int]) -> bool:
-        """Return whether `action` plays the piece, in a redrawn copy of `state` for each seed."""
+        """Return whether `action` plays the piece, however the luck falls.
+
+        It is tried on one copy of `state` for each of `future_seeds`, which redraws the luck. If
+        plays can't be counted, the move's name decides, now and from then on.
+        """
         if self._is_counted:
             try:
                 return all(

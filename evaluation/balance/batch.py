@@ -1,4 +1,9 @@
-"""Playing a batch of games between two fixed seats, as work for an `Arena`."""
+"""Playing a batch of games between two fixed players, as work for an `Arena`.
+
+An arena runs the jobs on worker processes, and saves the tally so that a run can be resumed. The
+*odd* games of a batch are the extreme ones that its tally keeps, such as the longest. A game's
+*digest* is a hash of its moves, luck and result.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -24,7 +29,8 @@ _SPOT_CHECKED_GAMES = 12
 class Simulation(Work[Tally]):
     """The work of playing a setup's games and tallying their metrics.
 
-    `count_usage=False` saves time by not counting the use of each card and each table row.
+    `count_usage=False` saves time by not counting the use of each card, or of each row of a
+    player's table of weights.
     """
 
     totals_type = Tally
@@ -101,14 +107,16 @@ def play_batch_games(
 ) -> Iterator[tuple[State, list[int]]]:
     """Play a game for each row of `seeds`, and yield each game's last state and its moves.
 
-    `prepare` may change a game before its first move, given its index in `seeds` and its state.
-    If a player fails, raise `PlayerFailure`, whose message counts games from `first_number`.
+    `agents` is by seat, and `seeds` has rows from `game_seeds`. `watch` is shown the state, the ply
+    and the action before each move. `prepare` may change a game before its first move, given its
+    index in `seeds` and its state. If a player fails, raise `PlayerFailure`, whose message counts
+    games from `first_number`.
     """
     game, deal = setup.game, setup.deal
     batch, width = game.batch(), width_in_step(game, agents)
 
     def prepare_group(offset: int, positions: list[Any]) -> None:
-        """Apply `prepare` to each of a group of games that are played in lockstep."""
+        """Apply `prepare` to each of a group of games, the first of which is at index `offset`."""
         if prepare:
             for index, position in enumerate(positions, offset):
                 prepare(index, batch.state(position))
@@ -136,7 +144,10 @@ def play_batch_games(
 def _tally_games(
     setup: Setup, start: int, count: int, count_usage: bool, run_id: str, key: str
 ) -> Tally:
-    """Play `count` games of the batch, from game number `start`, and return their tally."""
+    """Play `count` games of the batch, from game number `start`, and return their tally.
+
+    `count_usage` is as for `Simulation`, and `run_id` and `key` are as for `borrow_agents`.
+    """
     game, tally = setup.game, Tally()
     with ExitStack() as stack:
         agents = borrow_agents(setup, run_id, key, stack)
@@ -151,7 +162,9 @@ def _tally_games(
 
 
 def _odd_game_repeats(replay: Callable[[], Tally], kind: str, game: RankedGame) -> bool:
-    """Return whether the job `replay` plays the saved odd `game` to the same end."""
+    """Return whether the job `replay` gives the saved `game` again, as an odd game of this
+    `kind`.
+    """
     return replay().odd.get(kind) == [game]
 
 

@@ -1,4 +1,4 @@
-"""The pictures in the report of one batch."""
+"""The pictures in the report of a batch, which is many games between the same two players."""
 
 import math
 from collections.abc import Mapping
@@ -95,7 +95,11 @@ def _draw_bars(axes: Axes, estimates: Mapping[str, Estimate]) -> None:
 
 
 def _rows_figure(batch: Metrics) -> Figure:
-    """Draw how often each table row was offered, was chosen, and decided a move."""
+    """Draw, for each feature that the players weigh, the fraction of decisions that it bore on.
+
+    A feature is *offered* if some legal move has it, *chosen* if the move played has it, and has
+    *decided* if the best moves would differ without it.
+    """
     rows = dict(list(batch.rows.items())[:_MAX_BARS])
     figure = Figure((9, 1.3 + 0.36 * len(rows)), layout="constrained")
     axes, places = figure.subplots(), np.arange(len(rows))
@@ -144,7 +148,7 @@ def _cards_figure(batch: Metrics) -> Figure:
 
 
 def _impact_figure(impact: Mapping[str, Worth]) -> Figure:
-    """Draw each piece's worth and its interval, in points of win rate."""
+    """Draw the percentage points of win rate that each piece adds to its holder, with intervals."""
     shown = list(impact.items())
     if len(shown) > _MAX_CARDS:
         shown = shown[: _MAX_CARDS // 2] + shown[-_MAX_CARDS // 2 :]

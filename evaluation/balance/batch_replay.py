@@ -9,7 +9,11 @@ from .setup import game_moves, restore_setup
 
 
 def replay_batch(folder: Path, number: int, full: bool = False) -> str:
-    """Return a transcript of game `number` of the batch in `folder`, with nothing hidden."""
+    """Play game `number` (from 0) of the batch saved in `folder` again, and return its transcript.
+
+    Hidden information is shown. A game that describes its moves' effects in words shows only its
+    last position, unless `full` asks for the position after every move.
+    """
     setup = restore_setup(folder)
     if not 0 <= number < setup.deal.games:
         raise InputError(

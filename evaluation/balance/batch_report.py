@@ -1,4 +1,9 @@
-"""`simulate`: playing a batch, and the files and the summary that report it."""
+"""`simulate`: playing a batch of games, and the files and the summary that report it.
+
+With `--impact`, each piece (such as a card) gets a *worth*, which is what it adds to its holder's
+win rate. A much-played piece also gets a loss by *barring*, which is what a side loses if it may
+not play it. *Points* are percentage points of win rate.
+"""
 
 import logging
 from collections.abc import Mapping, Sequence
@@ -21,7 +26,7 @@ _IMPACT_FILE = "impact.csv"
 
 
 def write_batch(setup: Setup, batch: Metrics, out: OutputFolder, plots: bool = True) -> None:
-    """Write the batch's setup, its metrics and any impact.csv, and with `plots` its page."""
+    """Write setup.json, metrics.json and any impact.csv to `out`, and with `plots` the report."""
     command = batch_command(setup, plots, impact=bool(batch.impact))
     files = setup_files(setup, out.path, command)
     if batch.impact:
@@ -89,7 +94,11 @@ def redraw_batch(batch: Metrics, folder: Path) -> dict[str, str | bytes]:
 def _page_and_pictures(
     batch: Metrics, folder: Path, setup: Setup | None, command: str
 ) -> dict[str, str | bytes]:
-    """Return report.html and its pictures by name. Without `setup`, no game can be viewed."""
+    """Return the contents of report.html and its pictures, by file name.
+
+    The page is for the batch saved in `folder`, and shows the `command` that made it. Without
+    `setup`, it has no games to step through.
+    """
     from .batch_plots import batch_pictures
 
     pictures = batch_pictures(batch)
@@ -113,7 +122,11 @@ def _page_and_pictures(
 
 
 def _replay_odd_games(batch: Metrics, setup: Setup, viewer: Viewer) -> dict[int, dict[str, Any]]:
-    """Play the odd games again, add them to `viewer`, and return their steps by game number."""
+    """Play the batch's extreme games, such as its longest, again and add them to `viewer`.
+
+    Return the data with which the page steps through each, by game number. A game that is too long
+    to show is left out.
+    """
     games, tables = {}, [player.as_table() for player in setup.players]
     numbers = dict.fromkeys(game.number for odd in batch.odd_games.values() for game in odd)
     try:
@@ -158,7 +171,10 @@ def _summary_text(batch: Metrics, out: Path) -> str:
 def report_batch(
     setup: Setup, arena: Arena, plots: bool = True, experiment: ImpactExperiment | None = None
 ) -> str:
-    """Play the batch and any impact `experiment`, write their files, and return a summary."""
+    """Play the batch and any impact `experiment`, and return a summary for the terminal.
+
+    Their files are written to the arena's folder, and with `plots` so is report.html.
+    """
     batch = Simulation(setup)
     arena.run([batch, experiment] if experiment else [batch])
     metrics = batch.metrics()

@@ -18,8 +18,8 @@ def describe_setting_changes(
 ) -> list[str]:
     """Return a sentence for each setting that differs, and for each edit to a number or a card.
 
-    Edits are described only if both batches recorded their editables. Fingerprints mean nothing
-    to a reader, so their values are left out.
+    Edits are described only if both batches recorded their editables. A setting that identifies a
+    player is a hash, so it is said to have changed without its values.
     """
     edits = _describe_edits(old_editables, new_editables) if old_editables and new_editables else []
     notes = []
@@ -65,9 +65,10 @@ def _describe_edits(
 
 
 def _group_by_owner(editables: Mapping[str, str]) -> dict[str, dict[str, str]]:
-    """Return the editables by owner and then by field, given names such as "Undercut: cost".
+    """Return the editables by owner and then by field.
 
-    The owner of one of the game's own numbers is the empty string.
+    "Undercut: cost" is the field "cost" of the card "Undercut", which is its owner. The owner of
+    one of the game's own numbers is the empty string.
     """
     grouped: dict[str, dict[str, str]] = {}
     for name, text in editables.items():

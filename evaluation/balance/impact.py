@@ -1,9 +1,12 @@
 """`simulate --impact`: the experiment that measures what each piece is worth to its holder.
 
-A deal gives some pieces to one side and one fewer to the other, and is played again with the
-sides' pieces exchanged. The deal's *swing* is the first player's half points in the first game,
-less those in the second. Least squares shares the swings out among the pieces.
-docs/background/statistics.md has more.
+A piece is something, such as a card, that a side can be given at the start. Its *worth* is what it
+adds to that side's *share*, the fraction of games won with draws counted as half.
+
+A *deal* is two games on the same seeds. The first gives some pieces to one side and one fewer to
+the other, and the second exchanges the sides' pieces. The deal's *swing* is the first player's half
+points (2 for a win, 1 for a draw) in the first game, less those in the second. Least squares
+divides the swings among the pieces. docs/background/statistics.md has more.
 """
 
 import math
@@ -70,7 +73,7 @@ class _Schedule:
 
     @property
     def signs(self) -> np.ndarray:
-        """Return 1 for each piece of a deal that the first player holds first, and else -1."""
+        """Return a sign for each piece of a deal: 1 if seat 0 has it in the first game, else -1."""
         return np.array([1] * self.pieces_at_once + [-1] * (self.pieces_at_once - 1))
 
     @property
@@ -79,7 +82,10 @@ class _Schedule:
         return math.ceil(self.piece_count / len(self.signs))
 
     def dealt_pieces(self, start: int, stop: int) -> np.ndarray:
-        """Return the pieces' indices for deals `start` to `stop`, with shape (deals, signs)."""
+        """Return the pieces' indices for deals `start` up to but not including `stop`.
+
+        The shape is (deals, pieces in a deal), and the columns match `signs`.
+        """
         count, per_round, per_deal = self.piece_count, self.deals_per_round, len(self.signs)
         first_round, last_round = start // per_round, (stop - 1) // per_round
         sort_keys = draws(self.seed, np.arange(first_round * count, (last_round + 1) * count))
@@ -104,7 +110,7 @@ class SwingTotals:
 
 
 class ImpactExperiment(Work[SwingTotals]):
-    """The work of playing the impact deals. Each piece is dealt at least `deal.games` times."""
+    """The work of playing the deals. Each piece is in at least `setup.deal.games` of them."""
 
     totals_type = SwingTotals
 
@@ -159,8 +165,9 @@ class ImpactExperiment(Work[SwingTotals]):
     def worths(self, batch: Metrics, arena: Arena) -> dict[str, Worth]:
         """Return each piece's worth and verdict, strongest first, once the deals are played.
 
-        This also runs the barring experiment in `arena`. `batch` is of ordinary games, and shows
-        how many games differ and how often each piece is played.
+        This also plays the barring experiment in `arena`, in which one side may not play a piece.
+        `batch` holds the metrics of ordinary games, which show how many games differ and how often
+        each piece is played.
         """
         losses, unbarrable = measure_barring(self._setup, self.pieces, batch, arena)
         worths = {}
@@ -171,7 +178,10 @@ class ImpactExperiment(Work[SwingTotals]):
         return {name: worths[name] for name in sorted(worths, key=lambda name: -worths[name].value)}
 
     def _fit_worths(self, batch: Metrics) -> dict[str, Worth]:
-        """Return each piece's worth by least squares, with an interval but no verdict yet."""
+        """Return each piece's worth by least squares, with an interval but no verdict yet.
+
+        The intervals are widened by the fraction of games in `batch` that were repeats.
+        """
         count, signs, played = len(self.pieces), self._schedule.signs, self.swings.deals
 
         # Solve the normal equations. Their matrix is XᵀX, where X has a row of signs for each deal.
@@ -202,7 +212,11 @@ class ImpactExperiment(Work[SwingTotals]):
 
 
 def _unjudged_worth(value: float, margin: float, margin_alone: float, deals: float) -> Worth:
-    """Return a `Worth` that is rounded for a file, and whose verdict is "not shown"."""
+    """Return a `Worth` that is rounded for a file, and whose verdict is "not shown".
+
+    `margin` is the half-width of the interval that holds for all pieces at once, and `margin_alone`
+    that for this piece by itself. `deals` is how many deals the piece was in.
+    """
     value, low, high = (round(x, 6) + 0.0 for x in (value, value - margin, value + margin))
     return Worth(
         value=value,
@@ -217,7 +231,12 @@ def _unjudged_worth(value: float, margin: float, margin_alone: float, deals: flo
 def _verdict(
     worth: Worth, loss: BarringLoss | None, is_unplayed: bool, is_unbarrable: bool
 ) -> PieceVerdict:
-    """Return a piece's verdict. It is fair only if every experiment that it needs shows that."""
+    """Return whether a piece is overpowered, strong, dead, fair, or "not shown" to be any.
+
+    `loss` is the share that a side lost when barred from playing the piece, if that was measured.
+    `is_unplayed` says that no ordinary game played it. `is_unbarrable` says that barring was needed
+    and impossible, so that the piece can't be called fair.
+    """
     measures = [worth, loss] if loss else [worth]
     if surely_positive := [measure.value for measure in measures if measure.low > 0]:
         return "overpowered" if max(surely_positive) >= OVERPOWERED else "strong"
@@ -237,7 +256,10 @@ def _play_deals(
     run_id: str,
     key: str,
 ) -> list[int]:
-    """Play both games of deals `start` to `stop`, and return each deal's swing (-2 to 2)."""
+    """Play both games of deals `start` to `stop` - 1, and return each deal's swing (-2 to 2).
+
+    A worker reuses its agents for all jobs with the same `run_id` and `key`.
+    """
     deals, signs = schedule.dealt_pieces(start, stop).tolist(), schedule.signs.tolist()
     seeds = game_seeds(schedule.seed, setup.game.board, start, stop - start).repeat(2, axis=0)
 

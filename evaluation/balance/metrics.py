@@ -1,6 +1,9 @@
-"""The metrics of a finished batch, with their intervals.
+"""The metrics of a finished batch of games, with their intervals.
 
 `Metrics` is the content of metrics.json, so the field names of the models here are stored keys.
+
+A *table* is a player that scores moves by *rows*, each a feature and its weight. A *share* is the
+fraction of games won, with draws counted as half.
 """
 
 import json
@@ -204,7 +207,9 @@ class Metrics(_Frozen):
         return json.dumps(self.model_dump(mode="json", exclude=empty), indent=1) + "\n"
 
     def pieces_judged(self, verdict: PieceVerdict) -> list[str]:
-        """Return the names of the pieces with this verdict, the furthest from fair first."""
+        """Return the names of the pieces with this verdict, strongest first, or weakest if
+        "dead".
+        """
         names = [name for name, worth in (self.impact or {}).items() if worth.verdict == verdict]
         return names[::-1] if verdict == "dead" else names
 
@@ -284,7 +289,7 @@ def _row_counts(setup: Setup, tally: Tally) -> dict[str, RowCounts]:
 
 
 def _odd_games(tally: Tally) -> dict[str, list[OddGame]]:
-    """Return the odd games by kind. None is the shortest if all games have the same length."""
+    """Return the games worth replaying by kind, without "shortest" if all are equally long."""
     return {
         kind: [
             OddGame(

@@ -1,4 +1,7 @@
-"""The numbers that `sweep number` and `tune` can vary: a game's own, and a table's weights."""
+"""The numbers that `sweep number` and `tune` can vary: a game's own, and a table's weights.
+
+A *table* is a player that scores each move by a weighted sum of its features.
+"""
 
 import math
 from collections.abc import Sequence
@@ -43,7 +46,11 @@ class Parameter:
         return self.tunable.checked(self.name, value) if self.tunable else value
 
     def nearest(self, value: float) -> float:
-        """Return the nearest value in the range with no more digits than a designer would type."""
+        """Return `value` clamped to the range, and rounded to about three digits of the range's
+        width.
+
+        An integer parameter is rounded to a whole number.
+        """
         places = max(0, 2 - math.floor(math.log10(self.span)))
         value = min(max(round(value, 0 if self.is_integer else places), self.low), self.high)
         return int(value) if self.is_integer else float(value) + 0.0

@@ -1,4 +1,8 @@
-"""Counting how often each row of a weights table comes into play during a batch."""
+"""Counting how often each row of a weights table comes into play during a batch of games.
+
+A table scores each legal action by a weighted sum, and a *row* is one feature with its weight. A
+*decision* is a turn with more than one legal action.
+"""
 
 from collections.abc import Sequence
 
@@ -17,10 +21,12 @@ _SAFE_INT64 = 2**62
 
 
 class RowCounter:
-    """Counts each row's use into a tally. Call `watch` before each move, and `flush` at the end.
+    """Counts each row's use into `tally`. Call `watch` before each move, and `flush` at the end.
 
-    A row is *offered* when it is not 0 for some legal action, and *chosen* when it is not 0 for
-    the action played. It *decides* when, without it, other actions would have had the best score.
+    A row is *offered* when its feature is not 0 for some legal action, and *chosen* when it is not
+    0 for the action played. It *decides* when, without it, other actions would have had the best
+    score. `agents` is by seat. The first `opening_plies` moves of a game are random, and are not
+    counted.
     """
 
     def __init__(
@@ -40,7 +46,9 @@ class RowCounter:
         tally.add_rows(dict.fromkeys(self._row_names, RowTotals()), decisions=0)
 
     def watch(self, state: State, ply: int, action: int) -> None:
-        """Record that `action` is about to be played, unless it is forced or in the opening."""
+        """Record that `action` is about to be played, unless it is forced or a random opening
+        move.
+        """
         if ply < self._opening_plies or not self._row_names:
             return
         legal, seat = list(state.legal_actions()), state.to_move() or 0
@@ -72,7 +80,10 @@ class RowCounter:
         scores = points.sum(axis=1, keepdims=True)
 
         def is_best(values: np.ndarray) -> np.ndarray:
-            """Mark, in each column of `values`, the actions that are highest in their decision."""
+            """Return whether each value is the highest in its column among its decision's actions.
+
+            `values` has a line for each legal action of each recorded decision.
+            """
             return values == np.repeat(np.maximum.reduceat(values, starts), action_counts, axis=0)
 
         def count_decisions(marks: np.ndarray) -> list[int]:

@@ -1,5 +1,8 @@
 """The setup of a batch of games: the game, the two players and the deal.
 
+The *deal* is the number of games, their seed, their random opening moves and their move cap. A
+*ladder* is the file that lists a game's players, weakest first.
+
 `simulate` saves the setup in its folder as setup.json, so that any game can be played again.
 """
 
@@ -58,7 +61,7 @@ class Setup:
         return stale_notes(dict(zip(self.names, self.players, strict=True)), [self.game])
 
     def seeds(self, number: int) -> list[int]:
-        """Return the seeds of game `number`, as a row of `game_seeds`."""
+        """Return game `number`'s seeds: those of seat 0, seat 1, the random opening and chance."""
         seeds, _ = self.deal.seeds_and_start(self.game.board, number)
         return seeds
 
@@ -86,6 +89,10 @@ def load_setup(
 
     If `players` has one name, that player takes both seats. The default player is the ladder's
     medium, or else its strongest. The default board is the ladder's last.
+
+    `cards` is a card list for the game, and `options` are NAME=VALUE texts for its constructor.
+    `replace` has NAME=PATH texts that swap a ladder's player for another. `allow_stale` admits a
+    player that was trained on another version of the game.
     """
     if players is not None and len(players) not in (1, 2):
         raise InputError("--players takes one player for both seats, or two: first,second")
@@ -124,7 +131,10 @@ def load_setup(
 def batch_command(
     setup: Setup, plots: bool = True, command: str = "simulate", *arguments: str, **options: Any
 ) -> str:
-    """Return the command line that runs `command` on this setup, with further `options`."""
+    """Return the command line that runs the subcommand `command` on this setup.
+
+    `arguments` are positional, and `options` become flags. Without `plots`, it has `--no-plots`.
+    """
     assert setup.ladder
     flags = {**setup.ladder.origin, "boards": None, "board": setup.game.board, **options}
     ladder_path = flags.pop("path", None)
@@ -132,7 +142,10 @@ def batch_command(
 
 
 def setup_files(setup: Setup, folder: Path, command: str) -> dict[str, str | bytes]:
-    """Return the contents of setup.json and of any copy of the card list, by file name."""
+    """Return the contents of setup.json and of any copy of the card list, by file name.
+
+    They are to be written to `folder`, and record the command line `command` that made them.
+    """
     assert setup.ladder
     tables = (player.as_table() for player in setup.players)
     first, second = (table and table.as_data() for table in tables)
@@ -161,7 +174,7 @@ def saved_editables(saved: Path) -> dict[str, str]:
 
 
 def _upgrade_format_1(data: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """Convert the data of a format 1 setup.json to a `RunRecord`'s.
+    """Convert the data of a format 1 setup.json, which lies in `folder`, to a `RunRecord`'s.
 
     In format 1, paths are absolute, and the settings hold the deal.
     """
@@ -176,7 +189,10 @@ def _upgrade_format_1(data: dict[str, Any], folder: Path) -> dict[str, Any]:
 
 
 def restore_setup(saved: Path) -> Setup:
-    """Return the setup of a saved batch. Raise `InputError` if it would now play other games."""
+    """Return the setup of the batch whose folder is `saved`, or holds the file `saved`.
+
+    Raise `InputError` if the game or a player has changed, so that its games would now differ.
+    """
     # Read the record.
     folder = saved.parent if saved.is_file() else saved
     if not (path := folder / SETUP).is_file():

@@ -2,6 +2,9 @@
 
 The totals are integers, so they don't depend on how the games were split into jobs. Their size is
 bounded, however many games are played. The field names of `Tally` are keys in saved progress.
+
+An *odd* game is an extreme one that is worth replaying. A *row* is one feature, with its weight, in
+the table by which a player scores moves.
 """
 
 import hashlib
@@ -85,7 +88,11 @@ class Tally:
         moves: Sequence[int],
         with_cards: bool = True,
     ) -> None:
-        """Count game `number` of the batch, given its last `state` and its `moves`."""
+        """Count game `number` of the batch, given its last `state` and its `moves`.
+
+        `chance_seed` is the seed that the state was made with. Without `with_cards`, the metrics of
+        single cards are left out.
+        """
         winner = winner_if_over(state)
         metrics = _scaled_metrics(game, state, winner, len(moves), with_cards)
         self.games += 1
@@ -166,7 +173,8 @@ def _scaled_metrics(
 ) -> dict[str, int]:
     """Return one game's own metrics and those that every game has, multiplied by `UNIT`.
 
-    Raise `InputError` if the game gives a name that is not text, or a value that is unusable.
+    `state` is the last, after `plies` moves. Without `with_cards`, the metrics of single cards are
+    left out. Raise `InputError` if the game gives a name that is not text, or an unusable value.
     """
     is_capped = state.to_move() is not None
     own = {"capped": 1} if is_capped else state.metrics()

@@ -38,13 +38,19 @@ class MetricTarget:
 
     @property
     def scale(self) -> float:
-        """Return the size of a difference that matters: half the range, if it has two ends."""
+        """Return the size of a difference that matters, in the metric's own units.
+
+        It is half the range's width, or for a range with one end, the default margin at that end.
+        """
         if math.isfinite(self.high - self.low):
             return (self.high - self.low) / 2
         return _default_margin(min(abs(self.low), abs(self.high)), self.is_rate)
 
     def judge(self, estimate: Estimate) -> TargetVerdict:
-        """Return whether the whole interval is inside the range, outside it, or neither."""
+        """Return "held" if the estimate's whole interval is in the range, or "broken" if none is.
+
+        Otherwise return "undecided".
+        """
         if self.low <= estimate.low and estimate.high <= self.high:
             return "held"
         return "broken" if estimate.high < self.low or estimate.low > self.high else "undecided"
@@ -97,7 +103,11 @@ def _normalise_name(name: str) -> str:
 
 
 def _parse_range(text: str, is_rate: bool, metric: str) -> tuple[float, float]:
-    """Return the low and high ends of a range written as VALUE, VALUE+-MARGIN or LOW:HIGH."""
+    """Return the low and high ends of a range written as VALUE, VALUE+-MARGIN or LOW:HIGH.
+
+    A missing LOW or HIGH is infinite. With `is_rate`, the text may be in percent, and the ends are
+    fractions. `metric` is the name of the metric that the range is for.
+    """
     has_percent = "%" in text
     if has_percent and not is_rate:
         raise InputError(f"{metric_label(metric)} is no rate: leave out the %")

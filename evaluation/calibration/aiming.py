@@ -1,10 +1,14 @@
 """The search along a lever for the setting that takes a target share from an opponent.
 
+A *lever* makes a player (a `Setting`) from a *dial*, which runs from 0 (weakest) to 1 (strongest).
+A *share* is the fraction of games won, with draws counted as half, and *logits* are its log odds.
+The *referee* plays the matches, whose sizes are counted in games in each seat.
+
 The search spends a budget of games in rounds of growing size. Each round is played at the best
 guess so far, as QUEST does (Watson and Pelli, 1983).
 
-It works in two quantities. A *position* is the log odds of the part of the way from the search's
-start to its end, so that a setting very near either can be found. The *gap* is how far the
+It works in two quantities. A *position* is the log odds of the fraction of the way from the first
+dial to the last, so that a setting very near either can be found. The *gap* is how far the
 candidate has moved past its opponent, in logits: its lead if the search goes up the lever, and the
 opponent's lead if it goes down. So the gap is expected to grow with the position.
 
@@ -29,9 +33,9 @@ from ..stats import Estimate
 from .levers import Lever, Setting
 from .measuring import Referee, logit, share_of
 
-_ROUND_PARTS = (0.06, 0.06, 0.08, 0.1, 0.15, 0.25, 0.3)
-"""The part of the budget that each round spends."""
-_LEAST_GAMES, _MOST_OPENING_GAMES = 4, 100
+_ROUND_FRACTIONS = (0.06, 0.06, 0.08, 0.1, 0.15, 0.25, 0.3)
+"""The fraction of the budget that each round spends."""
+_LEAST_GAMES, _MOST_FIRST_ROUND_GAMES = 4, 100
 """The fewest games a seat in any round, and the most in the first."""
 _FURTHEST = math.log(1000)
 """Positions run from minus this to plus this."""
@@ -43,7 +47,7 @@ _CLEARLY = 1.4
 _MOST_CHECKS = 10
 """How many guesses may be measured in full, after the budget, to meet a tolerance."""
 _GOOD_MISS, _PASSABLE_MISS = 0.3, 0.6
-"""As parts of the tolerance: a miss that ends the checks, and one that will do if none does."""
+"""As fractions of the tolerance: a miss that ends the checks, and one that will do if none does."""
 
 _POWERS = np.array([0.3, 0.6, 1, 1.5, 2])
 _DROPS = np.geomspace(0.1, 8, 16)
@@ -98,13 +102,13 @@ def aim_lever(
     end: float,
     first_guess: float,
 ) -> Aim:
-    """Search the dials from `start` to `end` for a player who takes `target` from `opponent`.
+    """Search the dials from `start` to `end` for a player that scores `target` against `opponent`.
 
-    `end` may be above `start` or below it. `first_guess` is a part of the way between them.
+    `end` may be above `start` or below it. `first_guess` is a fraction of the way between them.
 
     The search plays the referee's budget of games, and up to a quarter more at an end that seems
-    not to reach the target. If the referee has a tolerance, the answer is then measured in full,
-    and corrected until it is within that.
+    not to reach the target. If the referee has a tolerance, the answer is then measured in a match
+    of up to the whole budget, and corrected until it is within that.
     """
     search = _Search(referee, lever, opponent, target, start, end, first_guess)
     for games in round_sizes(referee.deal.games):
@@ -119,16 +123,20 @@ def aim_lever(
 
 
 def round_sizes(budget: int) -> list[int]:
-    """Return the games a seat in each round of a search. They add up to about `budget`."""
-    sizes = [max(round(part * budget), _LEAST_GAMES) for part in _ROUND_PARTS]
+    """Return each round's number of games in each seat. They add up to about `budget`."""
+    sizes = [max(round(part * budget), _LEAST_GAMES) for part in _ROUND_FRACTIONS]
     # The first guesses are far off, so a large budget buys more of them, not longer ones.
-    while sizes[0] > _MOST_OPENING_GAMES:
+    while sizes[0] > _MOST_FIRST_ROUND_GAMES:
         sizes[:1] = [sizes[0] // 2, sizes[0] - sizes[0] // 2]
     return sizes
 
 
 def _meet_tolerance(search: "_Search", tolerance: float) -> Aim:
-    """Measure one best guess after another in full, and return the one that misses by least."""
+    """Measure one best guess after another, and return the one whose share is nearest the target.
+
+    Each gets a match of up to the whole budget. `tolerance` is the miss that is allowed, as a
+    share. The result's outcome says whether any guess came near enough.
+    """
     referee, passable = search.referee, _PASSABLE_MISS * tolerance
     misses: dict[float, float] = {}
     # Many dials can give one player, as where a lever counts simulations.
@@ -186,7 +194,9 @@ class _Search:
         return Aim(outcome, dial, self.lever(dial))
 
     def _as_gap(self, share: float) -> float:
-        """Turn the candidate's share into the share that grows with the position."""
+        """Return the candidate's `share` if the search goes up the lever, or else its
+        opponent's.
+        """
         return share if self._end >= self._start else 1 - share
 
     def _overshoot(self, share: float) -> float:
@@ -194,7 +204,10 @@ class _Search:
         return self._as_gap(share) - self._as_gap(self.target)
 
     def record(self, position: float, share: Estimate, games: float) -> None:
-        """Add a round of `games` a seat, and rule out what lies beyond it if it clearly missed."""
+        """Add a round in which the candidate at `position` took `share`, in `games` in each seat.
+
+        If it clearly missed the target, rule out the positions that would miss by more.
+        """
         # The gain in a single seat is noisy enough to stray outside 0 to 1.
         gap_share = min(max(self._as_gap(share.value), 0), 1)
         self._rounds.append(_Round(position, gap_share, 2 * games))
@@ -205,9 +218,10 @@ class _Search:
             self._lowest = position
 
     def check_reach(self) -> Aim | None:
-        """Return a failed result if the target is out of the lever's reach, and otherwise None.
+        """Return a failed result if no dial of the search can meet the target, and otherwise None.
 
-        An end of the search is played once, when a round near it points further that way.
+        If the latest round was near the start or the end, and suggests that the target lies beyond
+        it, this plays a match at that very dial. Each of the two is tried only once.
         """
         latest = self._rounds[-1]
         is_past = latest.share > self._as_gap(self.target)

@@ -1,4 +1,8 @@
-"""Finding a tier's worst moves, so that a designer can see whether its mistakes look human."""
+"""Finding a tier's worst moves, so that a designer can see whether its mistakes look human.
+
+A *tier* is the player of one difficulty level. The *judge* is a strong player, whose moves count as
+the right ones.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -35,8 +39,9 @@ def worst_blunders(
 ) -> list[Blunder]:
     """Return the tier's costliest moves in a few games, of those that `judge` would not have made.
 
-    A move's cost is how much worse the mover's final score (or share of the win) is than after the
-    judge's move, when `finisher` plays both sides to the end.
+    A move's cost is how much worse the mover's result is than after the judge's move, when
+    `finisher` plays both sides to the end. It is in points of lead, or in wins if the game has no
+    score. `deal` gives the seed, the number of random opening moves and the move cap.
     """
     if game.copy_fault and not game.source_digest:  # A library's state may not copy at all.
         return []
@@ -78,13 +83,18 @@ def worst_blunders(
 def _disagreements(
     game: Game, tier: Agent, judge: Agent, seeds: list[int], deal: Deal
 ) -> list[_Suspect]:
-    """Play the tier against itself once, and return the moves where the judge would differ."""
+    """Play the tier against itself once, and return the moves where the judge would differ.
+
+    `seeds` is the game's row of `game_seeds`. The `deal`'s random opening moves are not judged.
+    """
     suspects: list[_Suspect] = []
     history: list[int] = []
     game_seed = seeds[0]
 
     def watch(state: State, ply: int, action: int) -> None:
-        """Ask the judge about the position in which the tier is about to play `action`."""
+        """Add the tier's coming `action` to the history, and to the suspects if the judge
+        differs.
+        """
         if ply >= deal.opening_plies:
             better = judge.choose_action(state, game_seed, history)
             if better != action:
@@ -97,7 +107,11 @@ def _disagreements(
 
 
 def _play_out(game: Game, suspect: _Suspect, action: int, finisher: Agent, seed: int) -> float:
-    """Play `action` and finish the game. Return the mover's lead in points, or share of the win."""
+    """Play `action` on a copy of the suspect's position, and let `finisher` finish the game.
+
+    Return the mover's final lead in points, or with no score, 1 for a win, 0.5 for a draw and 0 for
+    a loss. `seed` decides the luck and the finisher's choices.
+    """
     state, history = suspect.state.search_copy(seed), [*suspect.history, action]
     seat = state.to_move() or 0
     state.play(action)

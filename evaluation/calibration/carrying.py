@@ -3,6 +3,9 @@
 The new file starts as a copy of every key of the old one. Only a key that would mean something else
 in its new place is rewritten: a path, a tier's name, or the number of a step. So a key that is
 added to ladder files later is carried over without any change here.
+
+A ladder lists a game's difficulty *tiers*. A *step* is two neighbouring tiers, and its size is the
+upper one's *share* of their games. A *probe* is a player that is measured but is not a tier.
 """
 
 from collections.abc import Mapping, Sequence
@@ -22,7 +25,7 @@ _USUAL_CLAIMS = ("order", "both seats", "climbing")
 
 @dataclass(frozen=True)
 class OldSettings:
-    """What a new ladder inherits, beyond the game and the deal that a `Ladder` holds."""
+    """What a new ladder inherits, beyond the game, seed and game counts that a `Ladder` holds."""
 
     keys: Mapping[str, Any] = field(default_factory=dict)
     """The old ladder file, as it was written. Empty if the user gave none."""
@@ -33,7 +36,7 @@ class OldSettings:
     rating: float = 0
     """The rating that the anchor is given."""
     max_games: int | None = None
-    """The cap on playing on that the command line gave, which replaces the file's."""
+    """The command line's limit on a matchup's games, which replaces the file's."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,10 @@ class NewTiers:
 
 
 def ladder_keys(old: OldSettings, source: Ladder, tiers: NewTiers, folder: Path) -> dict[str, Any]:
-    """Return every key of the new ladder file in `folder`, except for its players."""
+    """Return every key of the ladder file that will be written to `folder`, except its players.
+
+    `source` is the loaded ladder that the new one was made from.
+    """
     assert source.game.reference
     deal = source.deal
     copied = {key: value for key, value in old.keys.items() if key not in (*_GAME_KEYS, "player")}
@@ -82,9 +88,9 @@ def ladder_keys(old: OldSettings, source: Ladder, tiers: NewTiers, folder: Path)
 
 
 def anchor_as_probe(old: OldSettings, tiers: NewTiers) -> Entrant | None:
-    """Return the old anchor if no new tier stands for it, and otherwise None.
+    """Return the old anchor if it is not kept as one of the new tiers, and otherwise None.
 
-    It then joins the new ladder as a probe, so that ratings keep their meaning.
+    The caller adds it to the new ladder as a probe, so that ratings keep their meaning.
     """
     is_gone = old.anchor and _anchor_name(old.anchor, tiers) not in tiers.names
     return old.anchor if is_gone else None
@@ -96,16 +102,20 @@ def _anchor_name(anchor: Entrant, tiers: NewTiers) -> str:
 
 
 def _max_games(old: OldSettings, games: int) -> int | None:
-    """Return the new ladder's cap on playing on, or None to leave it at the default.
+    """Return the most games to which an undecided matchup may be extended, or None for the default.
 
-    The old file's cap is dropped if the new ladder's `games` already exceed it.
+    The old file's limit is dropped if `games`, which every new matchup plays, already exceeds it.
     """
     stated = old.keys.get("max_games", 0)
     return old.max_games or (stated if stated >= games else None)
 
 
 def _verdict_section(old: OldSettings, tiers: NewTiers) -> dict[str, Any]:
-    """Return the old `[verdict]` section, with each list of steps moved onto the new tiers."""
+    """Return the old `[verdict]` section, with each list of steps converted to the new ladder's.
+
+    If the old file chose no claims, the usual ones are written out, with "widening" only for the
+    steps that were asked to be larger than the one below.
+    """
 
     def with_new_steps(scope: Mapping[str, Any]) -> dict[str, Any]:
         """Return a copy of a section, with the steps in it and in its subsections converted."""
@@ -148,8 +158,10 @@ def _new_steps(steps: Sequence[int | str], old: Sequence[str], new: NewTiers) ->
 
 
 def widening_note(claims: Claims, tiers: NewTiers) -> list[str]:
-    """Return a note if the ladder claims that a step widens which was not asked to, or else
-    none.
+    """Return a list of one note if the "widening" claim is at odds with the steps asked for.
+
+    That claim is that a step is larger than the one below. The list is empty if every step for
+    which it is made was aimed to be so.
     """
     claimed = [
         number

@@ -1,8 +1,14 @@
 """The planner of `calibrate`, which climbs from one given tier to another, adding tiers between.
 
-Each new tier is aimed at the one below it. The user gives either the size of the steps, and gets as
-many tiers as fit, or the number of tiers, and gets even steps. Pinned tiers cut the ladder into
-spans, which are climbed one after another. Every board gets the same number of tiers.
+A *step* is two neighbouring tiers. Its size is the *share* that the upper *takes* from the lower:
+the fraction of their games that it wins, with draws counted as half. In *logits*, which are a
+share's log odds, steps add up, and *room* is the distance between two players. A *lever* is a way
+to weaken a player by degrees, and a `Design` collects the result.
+
+Each new tier is tuned to take a target share from the one below it. The user gives either the size
+of the steps, and gets as many tiers as fit, or the number of tiers, and gets even steps. Tiers that
+the user pins in place cut the ladder into *spans*, which are climbed one after another. Every board
+gets the same number of tiers.
 """
 
 import math
@@ -45,7 +51,7 @@ class _Climb:
     below: Sequence[Player] = ()
     """The tiers under the span, weakest first."""
     aimed: Sequence[FoundTier] = ()
-    """The tiers that were aimed at a stand-in. If there are any, they replace the weak end."""
+    """The tiers that were tuned against a model of human players. They replace the weak end."""
     found: list[FoundTier] = field(default_factory=list)
     is_stuck: bool = False
     """Whether the last search failed although there was ample room for its tier."""
@@ -62,17 +68,18 @@ class _Climb:
         return [*self.below, *start, *(tier.setting.player for tier in self.found)]
 
     def measure_last_step(self, mark: float = 0.5, near: float = 1) -> float:
-        """Return the top's share against the highest tier so far.
+        """Play the span's top against the highest tier so far, and return the top's share.
 
-        The match stops early once the share is clearly more than `near` from `mark`, which by
-        default it never is.
+        The match stops early once the share is clearly more than `near` from the share `mark`,
+        which by default it never is.
         """
         return self.referee.measure(self.top, self.players[-1], mark=mark, near=near).value
 
     def add_tier(self, target: float) -> bool:
         """Add a tier that takes `target` from the highest so far, and return whether one fitted.
 
-        A tier fits only if it leaves a real step between itself and the top.
+        A tier fits only if the top still takes `SMALLEST_STEP` from it. If no lever gives a tier,
+        this sets `is_stuck` to whether there was ample room for one.
         """
         last_step = self.measure_last_step(target, near=0.03)
         if last_step < target:
@@ -155,10 +162,12 @@ def _require_a_lever(request: Request, spans: Sequence[Span]) -> None:
 def _climb_by_steps(
     climbs: Sequence[_Climb], request: Request, design: Design, *, is_last_span: bool
 ) -> None:
-    """Climb one span on every board by the request's steps, and add the targets to the design.
+    """Climb one span by the request's steps, and add their target shares to the design.
 
-    A single step repeats while every board has room for it. A list of steps is taken once, over
-    all the spans. The step up to the span's top takes what is left.
+    `climbs` has one climb for each board, and receives the new tiers. A single step repeats while
+    every board has room for it. A list of steps is taken once, over all the spans. The step up to
+    the span's top takes what is left. What can't be done is added to `design.unmet`, though a lack
+    of room is reported only if `is_last_span`.
     """
     is_list = len(request.steps) > 1
     if is_list:
@@ -217,11 +226,11 @@ def _no_room_text(climb: _Climb, last_step: float, design: Design) -> str:
 
 
 def _outscores_top(climb: _Climb) -> bool:
-    """Return whether the highest new tier has a better mean score than the top, against all tiers.
+    """Play a few matches, and return whether the highest new tier outscores the top on average.
 
-    A blend can lose to the player that it is nearly a copy of, and still beat the weak tiers by
-    more points than that player does. Its share does not show this. A lead within one standard
-    error is not counted.
+    Scores are the game's own points, against all the tiers. A blend of two players can lose to the
+    stronger, and still beat the weak tiers by more points than that player does. A lead within one
+    standard error is not counted.
     """
     referee, tiers = climb.referee, climb.players
     if not referee.game.has_score:
@@ -250,8 +259,8 @@ def _outscores_top(climb: _Climb) -> bool:
 def _measure_room(climb: _Climb) -> float:
     """Return the distance from the start of a climb to its top, in logits. The climb is untouched.
 
-    One match can't measure a wide span, whose share is all but 100%. So this paces it out, in a
-    rough climb by standard steps.
+    One match can't measure a wide span, whose share is all but 100%. So this counts the steps of a
+    quick trial climb, each of the share `YARDSTICK`.
     """
     deal = replace(climb.referee.deal, games=min(_PACING_GAMES, climb.referee.deal.games))
     referee = replace(climb.referee, deal=deal, tolerance=_PACING_TOLERANCE)
@@ -264,9 +273,10 @@ def _measure_room(climb: _Climb) -> float:
 def _share_out_steps(
     steps: int, rooms: Sequence[Sequence[float]], referees: Sequence[Referee], design: Design
 ) -> list[int]:
-    """Return how many of the steps each span gets, so that the smallest is as large as can be.
+    """Return how many of the `steps` each span gets, so that the smallest is as large as can be.
 
-    `rooms` is in logits, by span and then by board. If not all the steps fit, the design says so.
+    `rooms` is in logits, by span and then by board, and `referees` is by board. If not all the
+    steps fit, a sentence is added to `design.unmet`.
     """
     counts = [1] * len(rooms)
 
@@ -291,7 +301,11 @@ def _share_out_steps(
 def _climb_evenly(
     climbs: Sequence[_Climb], steps: int, rooms: Sequence[float], design: Design
 ) -> None:
-    """Climb one span on every board in this many even steps, and add the targets to the design."""
+    """Climb one span in this many even steps, and add their target shares to the design.
+
+    `climbs`, which receive the new tiers, and `rooms`, in logits, are by board. Any shortfall of
+    tiers is added to `design.unmet`.
+    """
     targets = [_even_out(climb, steps, room) for climb, room in zip(climbs, rooms, strict=True)]
     wanted = steps - 1
     count = min(len(climb.found) for climb in climbs)
@@ -319,9 +333,10 @@ class _Attempt(NamedTuple):
 
 
 def _even_out(climb: _Climb, steps: int, room: float) -> float:
-    """Climb again and again, until the step that is left over matches the others.
+    """Cross `room` logits in this many equal `steps`, and return the target share of each.
 
-    The climb keeps the tiers of its best attempt. Returns the share that those were aimed at.
+    The climb is repeated with a corrected size until the last step, up to the top, matches the
+    others. `climb.found` is left with the tiers of the best attempt.
     """
     size = room / steps
     if steps == 1:

@@ -1,9 +1,13 @@
 """The planner of `build`, which lays even tiers under a trained Elite, from the top down.
 
+*Elite* is the strongest player, a network. A *table* is a player made of feature weights, and a
+*lever* is a way to weaken a player by degrees. A step's size is the upper tier's *share* of its
+games against the lower, or that share's log odds, in *logits*.
+
 `climb` works between two given ends until its steps fit, however long that takes. A build has a
-deadline and no bottom tier. So it rates the players that training left behind, which tells it the
-size of its steps. Then it aims each tier at the one above, in a number of games that is known
-beforehand.
+deadline and no bottom tier. So it rates the players that training left behind (the *rungs*), which
+tells it the size of its steps. Then it tunes each tier against the one above, in a number of games
+that is known beforehand.
 """
 
 import math
@@ -61,7 +65,7 @@ class _Rung:
 
 @dataclass(frozen=True)
 class Room:
-    """How much lies between random play and Elite on one board."""
+    """The gap in strength between random play and Elite on one board, in `logits`."""
 
     board: str
     logits: float
@@ -70,7 +74,7 @@ class Room:
 
     @property
     def tiers(self) -> int:
-        """How many tiers would fit at the standard step, Elite included."""
+        """How many tiers would fit, Elite included, if each step had the share `YARDSTICK`."""
         return 1 + max(int(_USABLE_ROOM * self.logits / logit(YARDSTICK)), 0)
 
     @property
@@ -94,7 +98,8 @@ def design_down(
     """Return a design of evenly spaced tiers that ends in Elite, and the room on each board.
 
     The ladder has random play first, then any trained table, and Elite last. `tiers` counts Elite.
-    Each of the others is aimed with a budget of `games` a seat.
+    Each of the others is tuned with a budget of `games` in each seat. No step is aimed at a share
+    above `largest_step`.
     """
     design = Design([ladder.entrants[-1]])
 
@@ -135,7 +140,10 @@ def design_down(
 
 
 def _rate_rungs(game: Game, ladder: Ladder, arena: Arena) -> list[_Rung]:
-    """Rate the trained players on one board. Returns tables first, then networks, Elite last."""
+    """Play the trained players on one board, and return them as rungs with their ratings.
+
+    Tables come first, then Elite's weaker versions, and Elite last.
+    """
     random_play, *tables, elite = ladder.entrants
     chain = [random_play, *_weaker_versions(elite, game), elite]
     entrants = [*chain, *tables]
@@ -160,7 +168,7 @@ def _rate_rungs(game: Game, ladder: Ladder, arena: Arena) -> list[_Rung]:
 
 
 def _weaker_versions(elite: Entrant, game: Game) -> list[Entrant]:
-    """Return an even sample of Elite's generations, and Elite with less search, weakest first."""
+    """Return evenly spaced checkpoints of Elite's training, and then Elite with less search."""
     generations = network_generations(elite, game)
     # Three places in the chain go to random play, the smaller search and Elite itself.
     stride = math.ceil(len(generations) / (MOST_RUNGS - 3))
@@ -178,9 +186,10 @@ def _weaker_versions(elite: Entrant, game: Game) -> list[Entrant]:
 def _descend(
     referee: Referee, rungs: Sequence[_Rung], size: float, steps: int, may_restart: bool = True
 ) -> _Descent:
-    """Find the tiers under Elite on one board, each `size` logits below the last.
+    """Find `steps` tiers under Elite on one board, each `size` logits below the last.
 
-    If the last steps turn out not to fit above random play, it starts again, once, with smaller.
+    Elite is the last of `rungs`. If the last steps turn out not to fit above random play, then with
+    `may_restart` it starts again, once, with smaller steps.
     """
     elite = rungs[-1]
     upper = elite.entrant.player
@@ -203,10 +212,10 @@ def _descend(
 
 
 def _candidate_rungs(rungs: Sequence[_Rung], height: float) -> list[_Rung]:
-    """Return the rungs from which to make a tier at this height, the preferred one first.
+    """Return the rungs from which to make a tier `height` logits above random play, best first.
 
-    Prefer a table, since designers can read it. Otherwise take the weakest network that is clearly
-    above the height without search. Elite is the last resort.
+    Tables come first, since designers can read them. Then come the networks that are clearly above
+    the height without search, weakest first. Elite is the last resort.
     """
     *others, elite = rungs
     above = [
@@ -223,8 +232,8 @@ def _candidate_rungs(rungs: Sequence[_Rung], height: float) -> list[_Rung]:
 def _weaken_to_fit(referee: Referee, rungs: Sequence[_Rung], upper: Player, size: float) -> Setting:
     """Return the first of `rungs` that is strong enough, weakened to `size` logits below `upper`.
 
-    If no lever weakens it that far, this is the end of its first lever. If no rung is strong
-    enough, it is the last rung as it is.
+    If no lever weakens it by just that much, return the nearest that its first lever came. If no
+    rung is strong enough, return the last rung as it is.
     """
     for rung in rungs:
         too_strong: list[Setting] = []

@@ -1,4 +1,8 @@
-"""A design: the tiers that a planner has chosen, before they are written as a ladder and proved."""
+"""A design: the tiers that a planner has chosen, before they are written as a ladder and proved.
+
+A *step* is two neighbouring tiers, and its *share* is the fraction of their games that the upper
+wins. A new tier is made by a *lever*, which weakens a player according to a *dial* from 0 to 1.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -44,5 +48,5 @@ class Design:
 
 
 def by_tier(by_board: Sequence[Sequence[FoundTier]]) -> list[list[FoundTier]]:
-    """Turn each board's list of tiers into each tier's list of boards, as a `Design` holds them."""
+    """Transpose tiers indexed [board][tier] into [tier][board], as a `Design` holds them."""
     return [list(boards) for boards in zip(*by_board, strict=True)]

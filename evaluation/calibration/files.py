@@ -1,5 +1,7 @@
-"""Turning a design into files: readable tables, copies of networks, and a ladder that names
-them.
+"""Turning a design, which is a new ladder's chosen tiers, into the files of that ladder.
+
+A *table* is a player made of feature weights, which may differ by board and between the opening and
+the endgame (its *phases*). A `Setting` is a new tier's player on one board.
 """
 
 import re
@@ -58,7 +60,10 @@ def design_files(
 ) -> tuple[dict[str, str | bytes], list[PlayerKeys]]:
     """Return the contents of the players' files by name, and a `[[player]]` section for each tier.
 
-    The stand-in and the old ladder's `anchor` follow the tiers, as probes. Nothing is written yet.
+    The players come from the ladder `source`. The files are meant for `folder`, and record the
+    `command` that made them, but nothing is written yet. Two more players may follow the tiers,
+    marked as probes: the design's stand-in for people, and the `anchor` from which the old ladder
+    measured ratings.
     """
     writer = _PlayerWriter(source, folder, command)
     sections = []
@@ -135,13 +140,18 @@ class _PlayerWriter:
         return self._add_table(name, merged, "\n".join(lines))
 
     def _keys_unless_table(self, setting: Setting) -> PlayerKeys | None:
-        """Return the keys of a setting's player, or None for a table, which needs a new file."""
+        """Return the keys of a setting's player, or None for a table, which needs a new file.
+
+        A network's file is added to `files`.
+        """
         if keys := self._copy_network(setting.player) or setting.player.ladder_keys():
             return keys
         return self._refer_to(setting.like) | dict(setting.keys or {}) if setting.like else None
 
     def _add_table(self, name: str, table: Table, heading: str) -> PlayerKeys:
-        """Add a table's file, under a safe and unused form of the tier's name."""
+        """Add a table's file, under a safe and unused form of `name`, with `heading` as a
+        comment.
+        """
         stem = re.sub(r"[^a-z0-9-]+", "-", name.lower()).strip("-") or "table"
         while f"{stem}.toml" in self.files or stem == "ladder":
             stem += "-b"
@@ -150,7 +160,7 @@ class _PlayerWriter:
         return {"weights": file}
 
     def _copy_network(self, player: Player) -> PlayerKeys | None:
-        """Add a copy of the player's own file, or return None if it has none.
+        """Add a copy of the player's network file and return its keys, or None if it has no file.
 
         The ladder needs a copy because the next training run replaces its run's folder.
         """
@@ -186,13 +196,19 @@ class _PlayerWriter:
 
 
 def _merge_tables(tables: Mapping[str, Table], game: Game) -> Table:
-    """Return one table that plays as each of these on its board, and as the last on any other."""
+    """Return one table that plays as each of `tables` does on the board that is its key.
+
+    On any other board, it plays as the last of them.
+    """
     phases = [phase for table in tables.values() for phase in table.phases("")]
     features = [name for name in game.features if any(name in each.weights for each in phases)]
     has_endgame = any(table.switch is not None for table in tables.values())
 
     def spelled_out(table: Table) -> Table:
-        """Return the table with every row and phase, so that it inherits none from the last."""
+        """Return the table with every weight of every phase stated, zeros included.
+
+        A board's section of the merged table would otherwise inherit the weights that it omits.
+        """
         opening, endgame = (
             Section({name: phase.weights.get(name, 0) for name in features}, phase.temperature)
             for phase in table.phases("")

@@ -3,6 +3,10 @@
 A lever is a function from a dial, which runs from 0 (weakest) to 1 (strongest), to a player. To add
 one, write a function that makes it, and list that in `_LEVER_KINDS`. Both `calibrate` and `build`
 then try it.
+
+A *table* is a player made of feature weights. A network's *generations* are the checkpoints of its
+training. *Temperature* is how far a player strays from its best move, and *simulations* are the
+size of its search.
 """
 
 import math
@@ -46,9 +50,10 @@ Span = Sequence[Entrant]
 
 
 def levers(span: Span, game: Game, *, descending: bool = False) -> list[Lever]:
-    """Return the levers that a span offers on the game's board, the most believable first.
+    """Return the levers that a span offers on the game's board, the most human-looking first.
 
-    They are those that suit a climb between two tiers, or with `descending`, a build's descent.
+    They are those for `calibrate`, which works upwards between two tiers, or with `descending`
+    those for `build`, which works down from its strongest player.
     """
     kinds = [kind for kind in _LEVER_KINDS if (kind.descends if descending else kind.climbs)]
     made = (kind.make(span, game) for kind in kinds)
@@ -73,7 +78,7 @@ def _blend_lever(span: Span, game: Game) -> Lever | None:
 
 
 def _search_lever(span: Span, game: Game) -> Lever | None:
-    """Return a lever that cuts the top player's simulations, if it searches."""
+    """Return a lever that cuts the simulations of the span's last player, if it searches."""
     top = span[-1]
     most = _simulations_of(top.player)
 
@@ -87,8 +92,9 @@ def _search_lever(span: Span, game: Game) -> Lever | None:
 def _search_then_temperature_lever(span: Span, game: Game) -> Lever | None:
     """Return one lever that takes a network's search away, and only then raises its temperature.
 
-    It reaches all the way down to random play. The two never mix, since a searcher that blunders
-    at random would fit no single scale of strength.
+    It is None unless the span's last player is a network that searches. The lever goes all the way
+    down to random play. Search and temperature never mix, since a searcher that blunders at random
+    would fit no single scale of strength.
     """
     top = span[-1]
     most = _simulations_of(top.player)
@@ -108,7 +114,10 @@ def _search_then_temperature_lever(span: Span, game: Game) -> Lever | None:
 
 
 def _bot_lever(span: Span, game: Game) -> Lever | None:
-    """Return a lever that turns the number which a user's bot declares as its `lever`."""
+    """Return a lever that lowers the number which a user's bot declares as its `lever`.
+
+    It is None unless the span's last player is such a bot.
+    """
     top = span[-1]
     if "lever" not in top.player.describe():
         return None
@@ -124,7 +133,7 @@ def _bot_lever(span: Span, game: Game) -> Lever | None:
 
 
 def _generation_lever(span: Span, game: Game) -> Lever | None:
-    """Return a lever that runs through the generations of the top network's training.
+    """Return a lever that runs through the generations of the span's last player, if a network.
 
     Each generation has an equal stretch of the dial, along which its temperature falls to 0. So
     strength drops where the next takes over, and never jumps upwards past a target.
@@ -150,7 +159,10 @@ def _table_temperature_lever(span: Span, game: Game) -> Lever | None:
 
 
 def _network_temperature_lever(span: Span, game: Game) -> Lever | None:
-    """Return a lever that raises the top player's temperature, if it has one and is no table."""
+    """Return a lever that raises the temperature of the span's last player.
+
+    It is None if that player is a table, or has no temperature to set.
+    """
     top = span[-1]
     if "temperature" not in top.player.adjustable or top.player.as_table():
         return None
@@ -206,7 +218,10 @@ def network_generations(entrant: Entrant, game: Game) -> list[Setting]:
 
 
 def _tables_in(span: Span, game: Game) -> list[tuple[Entrant, Table]]:
-    """Return each entrant that is a table, with its table for this board. Random play is none."""
+    """Return each entrant that is a table, with its table for this board.
+
+    A table whose weights are all 0, which is random play, is left out.
+    """
     tables = []
     for entrant in span:
         table = entrant.player.as_table()
@@ -226,7 +241,10 @@ def _weakening(dial: float) -> float:
 
 
 def _temperature_lever(entrant: Entrant, player: Any, scale: float) -> Lever:
-    """Return a lever that adds to the player's temperature: `scale` at the middle of the dial."""
+    """Return a lever that adds `scale` times `_weakening(dial)` to the player's temperature.
+
+    `player` is the entrant's player, or its table for one board.
+    """
 
     def temperature_at(dial: float) -> Setting:
         """Return the player at the temperature for this dial."""
@@ -239,7 +257,7 @@ def _temperature_lever(entrant: Entrant, player: Any, scale: float) -> Lever:
 
 
 def _at_temperature(network: Setting, temperature: float) -> Setting:
-    """Return a network that has a file of its own, at this temperature."""
+    """Return the setting `network` with its player at this temperature, and its text saying so."""
     temperature = _round_temperature(temperature)
     text = f"{network.text} at temperature {temperature:g}" if temperature else network.text
     return Setting(network.player.adjusted("temperature", temperature), text)
@@ -257,6 +275,9 @@ def _with_simulations(entrant: Entrant, simulations: int) -> Setting:
 
 
 def _with_key(entrant: Entrant, player: Player, key: str, value: Any, text: str) -> Setting:
-    """Return `player`, which is the entrant's, with one of its ladder keys changed."""
+    """Return a setting of `player` in which the ladder file's `key` is changed to `value`.
+
+    `player` is the entrant's player, or its table for one board. `text` describes the result.
+    """
     like = None if player.as_table() else entrant
     return Setting(player.adjusted(key, value), text, like, {key: value})

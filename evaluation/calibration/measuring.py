@@ -1,4 +1,8 @@
-"""Measuring a candidate's share against an opponent, which every search and planner does here."""
+"""Measuring a candidate's share against an opponent, which every search and planner does here.
+
+A *share* is the fraction of games won, with draws counted as half. A `Deal` gives a match's seed,
+its number of games in each seat, and its random opening moves.
+"""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -15,13 +19,15 @@ _FIRST_GAMES = 50
 
 
 def logit(share: float) -> float:
-    """Return a share's log odds, the scale on which steps add up. A clean sweep stays finite."""
+    """Return a share's log odds. The share is first clamped, so that 0 and 1 give finite
+    results.
+    """
     share = min(max(share, 0.002), 0.998)
     return math.log(share / (1 - share))
 
 
 def share_of(logits: float) -> float:
-    """Return the share of a player who leads by this many logits."""
+    """Return the share whose log odds are `logits`, which is the inverse of `logit`."""
     return 1 / (1 + math.exp(-logits))
 
 
@@ -59,7 +65,10 @@ class Referee:
         return "Here" if board == "default" else f"On {self.game.board_name(board)}"
 
     def fresh_deal(self, purpose: str) -> Deal:
-        """Return the deal with a seed that no earlier match has had."""
+        """Count a new match, and return the deal with a seed that no earlier match has had.
+
+        `purpose` is any label, and is mixed into the seed.
+        """
         self.history.count += 1
         return replace(self.deal, seed=derive(self.deal.seed, f"{purpose} {self.history.count}"))
 
@@ -72,11 +81,11 @@ class Referee:
         mark: float | None = None,
         near: float = 0,
     ) -> Estimate:
-        """Return the share that `player` takes from `opponent`, in at most `games` a seat.
+        """Play `player` against `opponent` for at most `games` in each seat, and return its share.
 
-        `games` is the whole budget by default. Without a `mark`, all are played at once. With one,
-        the games double only until the share is clearly more than `near` above or below the mark,
-        or until they are nothing but repeats.
+        `games` is the whole budget by default. Without a `mark`, all are played at once. `mark` is
+        a share to compare with: the games then double only until the result is clearly more than
+        `near` above or below it, or until they are nothing but repeats.
         """
         games = games or self.deal.games
         if self.seat is not None:

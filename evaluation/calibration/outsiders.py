@@ -1,7 +1,8 @@
 """Measuring each step against a panel of outsiders, whose styles no tier shares.
 
-Neighbouring tiers come from one lever, and so their own match exaggerates their difference. A
-person who plays both feels a step more like the one that the panel finds.
+A *step* is two neighbouring tiers, and its *share* is the fraction of their games that the upper
+wins. Both are usually weakened copies of one player, and so their own match exaggerates their
+difference. A person who plays both feels a step more like the one that the panel finds.
 """
 
 import math
@@ -24,8 +25,8 @@ from .measuring import share_of
 
 _GAMES, _GAMES_WITH_SEARCH = 150, 30
 """The games a seat between a tier and an outsider, which are fewer if any outsider searches."""
-_KEPT_PARTS = (0.2, 0.35, 0.5, 0.65, 0.8, 0.9)
-"""For each table of the panel, the part of the best table's rows that it keeps."""
+_KEPT_FRACTIONS = (0.2, 0.35, 0.5, 0.65, 0.8, 0.9)
+"""For each table of the panel, the fraction of the best table's weights that it keeps."""
 _GENERATIONS = 4
 """About how many of a network's earlier generations join the panel."""
 _SIMULATIONS = (2, 8, 32)
@@ -36,10 +37,10 @@ _LEAST_VARIANCE = 1e-9
 
 
 def felt_steps(ladder: Ladder, source: Sequence[Entrant], arena: Arena) -> list[list[Estimate]]:
-    """Return each step's share, as predicted from how its two tiers do against the panel.
+    """Play each tier against the panel, and return the share that this predicts for each step.
 
-    The result is by step and then by board. The panel is made from `source`, the players that were
-    calibrated between, and from the ladder's probes.
+    The result is by step and then by board. The panel is made from `source`, the players that the
+    tiers were made from, and from the ladder's probes, which are its players that are not tiers.
     """
     tiers = {f"tier {name}": ladder.player(name) for name in ladder.tiers}
     probes = {f"probe {each.name}": each.player for each in ladder.entrants if each.probe}
@@ -58,7 +59,11 @@ def felt_steps(ladder: Ladder, source: Sequence[Entrant], arena: Arena) -> list[
 
 
 def _make_panel(game: Game, source: Sequence[Entrant], seed: int) -> dict[str, Player]:
-    """Return players of many strengths by name: random play, and tables, networks or searches."""
+    """Return players of many strengths by name, made from the players `source`, weakest first.
+
+    They are random play, distorted copies of the last table of weights, and checkpoints of the last
+    player's training. If there is no table, small searches join them.
+    """
     parts = (part for each in source for part in each.player.on_board(game).parts())
     tables = [table.on(game.board).weights for part in parts if (table := part.as_table())]
     best_weights = next((weights for weights in reversed(tables) if l1_norm(weights)), None)
@@ -74,12 +79,15 @@ def _make_panel(game: Game, source: Sequence[Entrant], seed: int) -> dict[str, P
 
 
 def _distorted_tables(game: Game, weights: Mapping[str, float], seed: int) -> list[Table]:
-    """Return copies of a table, weakest first, with rows dropped, scaled and jittered at random."""
+    """Return players made from these feature weights, each less distorted than the one before.
+
+    Weights are dropped, scaled and jittered at random.
+    """
     random = np.random.default_rng(derive(seed, f"panel {game.board}"))
     largest = max(map(abs, weights.values()))
     original = np.array([weights.get(name, 0) for name in game.features]) / largest
     tables = []
-    for kept in _KEPT_PARTS:
+    for kept in _KEPT_FRACTIONS:
         scales = random.lognormal(0, 1 - kept, len(original))
         is_kept = random.random(len(original)) < kept
         jitter = random.normal(0, 0.1 * (1 - kept), len(original))
@@ -91,7 +99,8 @@ def _distorted_tables(game: Game, weights: Mapping[str, float], seed: int) -> li
 def _pooled_share(duels: Duels, lower: str, upper: str, panel: Mapping[str, Player]) -> Estimate:
     """Return the share of `upper` against `lower` that their results against the panel imply.
 
-    This is Mantel and Haenszel's pooled odds ratio. An outsider who sweeps both adds nothing to it.
+    This is Mantel and Haenszel's pooled odds ratio. An outsider who wins every game against both
+    adds nothing to it. With too little evidence, the result is 0.5 with an interval from 0 to 1.
     """
     upper_odds = lower_odds = information = 0.0
     for outsider in panel:

@@ -1,4 +1,8 @@
-"""Checking the flags of `calibrate`, and turning them into a `Request` and back into a command."""
+"""Checking the flags of `calibrate`, and turning them into a `Request` and back into a command.
+
+`calibrate` makes new tiers between two given players, its *ends*. A *step* is the *share* of games
+that a tier wins against the one below. A *stand-in* is an opponent that models human players.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -30,9 +34,7 @@ _USUAL_GAMES, _COMPILED_GAMES = 1000, 2000
 
 @dataclass(frozen=True)
 class Request:
-    """Everything that decides what a run of `calibrate` makes. Shares are fractions, not
-    percent.
-    """
+    """Everything that decides what a run of `calibrate` makes. Shares are fractions of 1."""
 
     ladder: Ladder
     """The players from the weak end to the strong, and the deal of the confirming tournament."""
@@ -73,7 +75,14 @@ def make_request(
 ) -> Request:
     """Check the flags of `calibrate`, load the players that they name, and return the request.
 
-    The arguments are the flags as the user gave them, and `settings` go to `load_ladder`.
+    `start` and `end` name the weak and the strong end in the ladder file `path`, and `pins` name
+    tiers to keep between them. Give either `step`, percentages such as "65,70", or the number of
+    `tiers`. `tolerance` is in percentage points, and `names` are for the finished tiers.
+
+    `variety` is how many of a tier's first moves vary, and `per_seat` tunes each seat apart.
+    `against` names a stand-in, and `loses` lists the percentages that the lowest tiers lose to it.
+    `anchor` is NAME=RATING, from which ratings are measured. `games` and `max_games` are the fewest
+    and the most games of a confirming matchup. `settings` go to `load_ladder`.
     """
     # Check the shape of the ladder that is asked for.
     if step is not None and tiers is not None:
@@ -136,7 +145,10 @@ def make_request(
 
 
 def _with_tiers_between(kept: Sequence[str], known: Sequence[str]) -> list[str]:
-    """Return the kept players, with the ladder's `known` tiers that stand between them."""
+    """Return the names in `kept`, with those that lie between them in `known` filled in.
+
+    `known` is the ladder's tiers. Both lists are weakest first.
+    """
     listed = [kept[0]]
     for low, high in pairwise(kept):
         if {low, high} <= {*known}:
@@ -151,7 +163,8 @@ def _old_settings(
 ) -> OldSettings:
     """Return what the new ladder inherits from the old one.
 
-    `whole` has all of the old ladder's players, and `picked` those that are calibrated.
+    `whole` has all of the old ladder's players, and `picked` those that are calibrated. `anchor`
+    and `max_games` are the flags of those names, which override the old ladder's.
     """
     path = whole.origin.get("path")
     players = {each.name: replace(each, known_as=each.name) for each in whole.entrants}
@@ -170,7 +183,10 @@ def _old_settings(
 def _count_named_tiers(
     names: Sequence[str], step: str | None, tiers: int | None, extra_tiers: int
 ) -> int:
-    """Return how many tiers the ladder will have. Raise InputError unless `names` suit them."""
+    """Return how many tiers the ladder will have. Raise InputError unless `names` has one each.
+
+    `step` and `tiers` are the flags of those names. `extra_tiers` is how many `--loses` adds.
+    """
     if len({name.casefold() for name in names}) < len(names) or max(map(len, names)) > MAX_NAME:
         raise InputError(f"--names: give each tier its own, of at most {MAX_NAME} characters")
     if tiers or not step:
@@ -185,8 +201,10 @@ def _count_named_tiers(
 
 
 def _parse_shares(text: str, flag: str, least: float, example: str) -> tuple[float, ...]:
-    """Return a flag's list of percentages as fractions. Raise InputError unless each is in
-    range.
+    """Return the comma-separated percentages in `text` as fractions.
+
+    Raise InputError, which cites the `flag` and a valid `example`, unless each fraction is from
+    `least` to 0.99.
     """
     try:
         items = (item.strip().removesuffix("%") for item in text.split(","))
@@ -207,7 +225,10 @@ def _parse_steps(text: str) -> tuple[float, ...]:
 
 
 def _parse_losses(text: str | None, against: str | None) -> tuple[float, ...]:
-    """Return the shares that `--loses` lists, as fractions. There are none without `--against`."""
+    """Return the shares that `--loses` lists in `text`, as fractions, which must decrease.
+
+    There are none unless `against` names a stand-in.
+    """
     if not against:
         if text:
             raise InputError("--loses: to whom? Add --against, with a table that `fit` made")

@@ -1,4 +1,8 @@
-"""Running `calibrate`, and proving a design in a tournament of games that its search never saw."""
+"""Running `calibrate`, and proving a design in a tournament of games that its search never saw.
+
+A *design* is the tiers that were chosen for a new ladder. A *step* is two neighbouring tiers, and
+its *share* is the fraction of their games that the upper wins.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -42,7 +46,7 @@ class Confirmation:
     command: str
     """The command that gives the whole run, with the flags that change no tier."""
     next_steps: Callable[[Verdict], list[tuple[str, str]]]
-    """Gives what to do about a ladder that is not proved: each step in words, with its command."""
+    """Gives what to do about a ladder that is not proved, as (advice, command line) pairs."""
     tolerance: float
     """How far a step's share may be from its target, as a fraction."""
     plots: bool
@@ -57,7 +61,11 @@ class Confirmation:
 
 
 def calibrate(request: Request, arena: Arena, plots: bool = True) -> Calibration:
-    """Design the ladder, write it to the arena's folder, and play what was written."""
+    """Design the requested ladder, write it to the arena's folder, and play its tournament.
+
+    Return the verdict and the report's section. The results are written too, with `plots` as a
+    page.
+    """
     source, folder = request.ladder, arena.out.path
     source_file = source.origin.get("path")
     if source_file and Path(source_file).resolve().parent == folder.resolve():
@@ -67,7 +75,7 @@ def calibrate(request: Request, arena: Arena, plots: bool = True) -> Calibration
         design.notes.append("The search played from the same start positions, with other seeds.")
 
     def next_steps(verdict: Verdict) -> list[tuple[str, str]]:
-        """Return the command that plays on, if more games could prove the ladder."""
+        """Return a (label, command) pair for more games if they could prove the ladder, or none."""
         play_on = request_command(
             request, max_games=further_cap(verdict), no_plots=not plots, out=folder, resume=True
         )
@@ -89,7 +97,7 @@ def calibrate(request: Request, arena: Arena, plots: bool = True) -> Calibration
 
 
 def _measure_old_steps(source: Ladder, arena: Arena) -> list[StepShares]:
-    """Play each of the given players against the one below it, and return a row for each step."""
+    """Play each player of `source` against the one below it, and return a report row for each."""
     pairs = [(upper, lower) for lower, upper in pairwise(source.players)]
     boards = [Duels(game, source.players, pairs, source.judging_deal) for game in source.games]
     arena.run(boards)
@@ -100,7 +108,10 @@ def _measure_old_steps(source: Ladder, arena: Arena) -> list[StepShares]:
 
 
 def _old_tiers(request: Request) -> dict[str, Player]:
-    """Return every tier of a user's own ladder file, or else those that were calibrated between."""
+    """Return the tiers with which to compare the new ones, by name and weakest first.
+
+    They are all those of the user's ladder file, or with no such file, those of the request.
+    """
     ladder = request.ladder
     if ladder.origin.get("path"):
         arguments: Any = {**ladder.origin, "players": None}
@@ -113,7 +124,8 @@ def prove_design(
 ) -> Calibration:
     """Write a design as a ladder, play that until it is decided, and write its report.
 
-    `source` is the ladder that the design was made from. `record` joins the run's record.
+    All files go to the arena's folder. `source` is the ladder that the design was made from.
+    `record` has further keyword arguments for `write_tournament`, which saves them with the run.
     """
     # Write the ladder, which fixes its claims before the first game, and read it back.
     folder, tiers, tolerance = arena.out.path, new_tiers(design), confirmation.tolerance

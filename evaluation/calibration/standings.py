@@ -45,10 +45,10 @@ def standings(
 
 
 def _namesake_warning(name: str, board: str, shares: Mapping[str, Estimate]) -> str:
-    """Return a warning if a new tier bears an old one's name, but fails to beat a tier below that
-    one.
+    """Return a warning if the new tier `name` seems easier than the old tier of that name, or "".
 
-    `shares` are the new tier's, against the old tiers by name. Returns "" if all is well.
+    It does if it is not proved to beat some old tier below that one. `shares` are the fractions of
+    games that it wins on `board` against the old tiers, by name and weakest first.
     """
     lower = list(shares)[: list(shares).index(name)] if name in shares else []
     unbeaten = [other for other in lower if shares[other].low <= 0.5]

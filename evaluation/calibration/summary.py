@@ -1,4 +1,9 @@
-"""What a calibration reports: its steps, its new tiers, and whatever did not come out as asked."""
+"""What a calibration reports: its steps, its new tiers, and whatever did not come out as asked.
+
+A *step* is two neighbouring tiers, and a *share* is the fraction of games won, with draws counted
+as half. A `tolerance` is how far a share may be from its target. The *design* holds the chosen
+tiers and their targets. Its *stand-in* is an opponent that models human players.
+"""
 
 from dataclasses import dataclass
 from functools import partial
@@ -23,7 +28,7 @@ class Calibration:
     verdict: Verdict
     section: CalibrationSection
     first_round: Results
-    """The results before any matchup played on, which a baseline records."""
+    """The results before any undecided matchup got extra games. A baseline records these."""
 
     @property
     def succeeded(self) -> bool:
@@ -35,7 +40,11 @@ class Calibration:
         return "\n\n".join([*self._tables(), "\n".join(self._verdict_lines())])
 
     def _tables(self) -> list[str]:
-        """Return the tables of steps, felt steps, new tiers and standings that have any rows."""
+        """Return the text of each table that has rows.
+
+        They show the steps, the steps as measured against players of other styles, the new tiers,
+        and how those do against the old tiers.
+        """
         section = self.section
         steps = [["share, on games the search never saw", *section.boards]]
         for step in section.after:
@@ -75,7 +84,7 @@ class Calibration:
 def step_row(lower: str, upper: str, shares: list[Estimate], remainder: bool = False) -> StepShares:
     """Return a row of the report with the share of `upper` against `lower` on each board.
 
-    `remainder` marks a step that was not aimed, and took whatever room was left.
+    `remainder` marks a step that had no target, and is just the gap left under a fixed tier.
     """
     data, texts = [*map(estimate_data, shares)], [*map(share_text, shares)]
     return StepShares(f"{upper} over {lower}", data, texts, remainder)
@@ -95,7 +104,10 @@ def new_step_rows(design: Design, results: Results) -> list[StepShares]:
 def stand_in_rows(
     design: Design, results: Results, tolerance: float
 ) -> tuple[list[StepShares], list[str]]:
-    """Return the stand-in's shares against the tiers aimed at it, and a sentence on each miss."""
+    """Return rows of the stand-in's share against each tier that was tuned against it.
+
+    Also return a sentence on each share that clearly missed its target.
+    """
     if not design.stand_in:
         return [], []
     rows, misses, stand_in = [], [], design.stand_in.name
@@ -134,7 +146,10 @@ def missed_steps(design: Design, verdict: Verdict, tolerance: float) -> list[str
 
 
 def seat_notes(results: Results) -> list[str]:
-    """Return a sentence for each step and board, on what the upper tier gains in each seat."""
+    """Return a sentence for each step and board, with the upper tier's share in each seat.
+
+    It sets those beside the shares of the lower tier against itself.
+    """
     notes = []
     for board, (lower, upper) in product(results.boards, pairwise(results.tiers)):
         # Each of these is the share of whoever moves first.
@@ -153,7 +168,10 @@ def seat_notes(results: Results) -> list[str]:
 
 
 def describe_new_tiers(design: Design, source: Ladder, arena: Arena) -> list[NewTier]:
-    """Return what each new tier is on each board, with its worst blunders there."""
+    """Return what each new tier is on each board, with its worst blunders there.
+
+    The blunders are found by playing games in `arena`, as judged by the last player of `source`.
+    """
     judge, finisher = source.entrants[-1], _best_quick_player(source)
     unit = f"{'points' if source.game.has_score else 'of a win'} with {finisher.name} playing on"
     settings = [
@@ -178,7 +196,10 @@ def describe_new_tiers(design: Design, source: Ladder, arena: Arena) -> list[New
 
 
 def _best_quick_player(ladder: Ladder) -> Entrant:
-    """Return the ladder's best player without search, which can afford to play whole games out."""
+    """Return the ladder's last player without search, which is quick enough to play games out.
+
+    If the ladder ends in a network, this is that network with its search turned off.
+    """
     quick = [Entrant("random", Table())]
     for entrant in ladder.entrants:
         if {*entrant.player.adjustable} == {"temperature", "variety"}:

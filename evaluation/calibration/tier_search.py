@@ -1,7 +1,10 @@
 """Finding one tier above a given opponent, by trying a span's levers in turn.
 
-The opponent is either the tier below, or a stand-in for the game's players to which the lowest
-tiers are tied.
+The opponent is either the tier below, or a *stand-in*, which models the game's human players.
+
+A *span* is the existing players, weakest first, that new tiers are made from. A *lever* weakens one
+of them according to a *dial* from 0 to 1. A player *takes* a *share* from another, which is the
+fraction of their games that it wins. The *referee* plays the matches on one board.
 """
 
 from collections.abc import Sequence
@@ -86,7 +89,10 @@ def in_seat(span: Span, seat: int) -> list[Entrant]:
 
 
 def _gains_by_seat(referee: Referee, lower: Player, target: float) -> list[float]:
-    """Return how far each seat's share must rise above what `lower` takes from itself there."""
+    """Return, by seat, how much more than `lower` a new tier must take to reach `target` overall.
+
+    This plays `lower` against itself, to find the share in each seat that the gain is added to.
+    """
     deal = referee.fresh_deal("seats")
     self_play = duel(referee.game, lower, lower, replace(deal, games=max(deal.games // 2, 1)))
     referee.arena.run([self_play])
@@ -116,10 +122,11 @@ def aim_at_stand_in(
     losses: Sequence[float],
     design: Design,
 ) -> list[list[FoundTier]]:
-    """Start a design with tiers from which `stand_in` takes each of `losses`, the lowest first.
+    """Find tiers from which `stand_in` takes each of the shares `losses`, and put them in `design`.
 
-    They take the place of the span's weak end. If one can't be found on some board, the design
-    says so and keeps those below it. Returns the tiers that were found, by board and then by tier.
+    They become the design's lowest tiers, in place of the span's first player. `referees` is by
+    board. If a tier can't be found on some board, that is added to `design.unmet`, and those below
+    it are kept. Return the tiers that were found, by board and then by tier.
     """
     top = span[-1]
     by_board: list[list[FoundTier]] = [[] for _ in referees]

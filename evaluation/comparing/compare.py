@@ -1,4 +1,7 @@
-"""`compare`, a sequential probability ratio test (SPRT) of whether A is stronger than B."""
+"""`compare`, a sequential probability ratio test (SPRT) of whether A is stronger than B.
+
+An *opening* is a random start that is played twice, with A in each seat. A win is one point.
+"""
 
 import math
 from collections.abc import Sequence

@@ -60,7 +60,7 @@ def compare_results(before: Results, after: Results) -> TournamentDiff:
 
 
 def _change_tile(amount: float, is_real: bool) -> Tile:
-    """Return a tile that is coloured for a real change, grey for noise, and a dot for none."""
+    """Return a heatmap's tile for a change: coloured if `is_real`, grey for noise, a dot for 0."""
     needs_decimal = abs(amount) < 9.95 and not float(round(amount, 9)).is_integer()
     text = signed(amount, 1 if needs_decimal else 0)
     if is_real:
@@ -129,7 +129,10 @@ def _summary_lines(diff: TournamentDiff) -> list[str]:
 
 
 def _moved_steps(diff: TournamentDiff) -> list[list[str]]:
-    """Return a row of text for each step whose share changed: its name, before, and after."""
+    """Return a row of text for each pair of neighbouring tiers whose result changed.
+
+    A row has the pair's name, and the upper tier's percentage of the games before and after.
+    """
     earlier = {(step.board, step.lower, step.upper): step for step in judge(diff.before).steps}
     return [
         [
@@ -153,8 +156,9 @@ def diff_tournaments(
 ) -> str:
     """Compare two saved tournaments, write diff.json to `folder`, and return a summary.
 
-    With `plots`, also write the heatmaps and a page, which shows the `command` that made it.
-    `sources` gives the paths of the two runs, for diff.json to record.
+    With `plots`, also write the heatmaps, in safe colours if `colour_blind`, and a page that shows
+    the `command` that made it. `sources` has the paths of the two runs as text, under the keys by
+    which diff.json records them.
     """
     diff = compare_results(load_results(before), load_results(after))
     summary, steps = _summary_lines(diff), _moved_steps(diff)

@@ -1,4 +1,9 @@
-"""The files that a gauntlet writes, and its summary for the terminal."""
+"""The files that a gauntlet writes, and its summary for the terminal.
+
+In a gauntlet, one player (the *newcomer*) meets each of the others. Its *share* is the fraction of
+games that it wins, and it has one *standing* for each board. An *anchor* is a player with a fixed
+rating, from which the other ratings are measured.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -36,6 +41,7 @@ def run_gauntlet(
     """Play a gauntlet, write its files into the arena's folder, and return a summary.
 
     `game_log` also records every game, and `timing` also measures each player's time for a move.
+    `no_plots` leaves out report.html.
     """
     folder = arena.out
     flags = {"game_log": game_log, "no_plots": no_plots, "timing": timing}
@@ -57,7 +63,7 @@ def run_gauntlet(
 def redraw_gauntlet(saved: Path, out: Path | None, anchor: str | None) -> str:
     """Write a saved gauntlet's page again, to `out` or in place, and return a summary.
 
-    With `anchor`, also rate the players afresh from that anchor.
+    With `anchor`, given as NAME=RATING, also rate the players afresh and rewrite gauntlet.json.
     """
     results, folder = load_gauntlet(saved), folder_of(saved)
     run, files = reanchored(load_run(folder), results, anchor, folder, out)
@@ -86,7 +92,10 @@ def _headline(results: Results, standings: Sequence[NewcomerStanding]) -> str:
 
 
 def _warnings(results: Results, standings: Sequence[NewcomerStanding]) -> list[str]:
-    """Return a sentence each about stale players, unfinished games and repeated games, if any."""
+    """Return sentences that warn of unfinished games, repeated games and stale players, if any.
+
+    A player is stale if it was trained on another version of the game.
+    """
     notes = [finding.text for finding in (*stale_players(results), *unfinished_games(results))]
     fewest = min(share.samples for standing in standings for share in standing.shares.values())
     longest = longest_game(cell["examples"] for cell in results.data["cells"])
@@ -143,7 +152,10 @@ def _gauntlet_html(results: Results, run: RunRecord, folder: Path) -> str:
 
 
 def _summary_text(results: Results, run: RunRecord, out: Path, plots: bool = True) -> str:
-    """Return what the terminal shows of a gauntlet whose files are in the folder `out`."""
+    """Return what the terminal shows of a gauntlet whose files are in the folder `out`.
+
+    It ends with the path of the page if `plots` says that there is one, or else of the results.
+    """
     standings = newcomer_standings(results)
     rows = [[f"share of {newcomer_of(results)} against", *results.data["board_names"]]]
     rows += [

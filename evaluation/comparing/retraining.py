@@ -1,4 +1,8 @@
-"""Judging whether a retrained player is stronger than the one that it would replace."""
+"""Judging whether a retrained player is stronger than the one that it would replace.
+
+A *share* is the fraction of games won, with draws counted as half. The *deciding* boards are those
+that count towards the ladder's verdict. A `Series` is a match on one board that can be extended.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -69,7 +73,9 @@ def _play_until_settled(
 ) -> list[Estimate]:
     """Double each board's games until its outcome is clear, and return the new player's shares.
 
-    The intervals are widened so that all looks at all `deciding_boards` share one 5% error.
+    A board also stops at `_MOST_GAMES`, or once its games are mostly repeats. The intervals are
+    widened so that the chance of error is 5% in all, over every doubling and over this number of
+    `deciding_boards`.
     """
 
     def share(series: Series) -> Estimate:
@@ -100,9 +106,9 @@ def _gains_against_tiers(
     deal: Deal,
     arena: Arena,
 ) -> list[Estimate | None]:
-    """Return, for each board, the new player's share against `tiers` less the old player's.
+    """Play `new` and `old` against `tiers`, and return the new one's share less the old one's.
 
-    Every gain is None if there are no other tiers.
+    `games` and the result have one entry for each board. Every gain is None if `tiers` is empty.
     """
     if not tiers:
         return [None] * len(games)
@@ -159,7 +165,10 @@ def _on_board(board: BoardOutcome) -> str:
 
 
 def rank_candidates(ladder: Ladder, tables: Mapping[str, Player], arena: Arena) -> dict[str, float]:
-    """Play a round robin of `tables` on the deciding boards, and return mean shares, best first."""
+    """Play a round robin of the players in `tables`, and return their mean shares, best first.
+
+    The games are on the ladder's deciding boards.
+    """
     deal = replace(ladder.deal, games=_PICKING_GAMES, seed=derive(ladder.deal.seed, "picking"))
     pairs = [*combinations(tables, 2)]
     boards = [Duels(ladder.game.on(board), tables, pairs, deal) for board in ladder.deciding_boards]

@@ -1,6 +1,7 @@
 """A ladder's baseline: the file that records each player's fingerprint and each cell's result.
 
-A *cell* is a matchup: one player moving first against another, on one board.
+A *cell* is a matchup: one player moving first against another, on one board. A *fingerprint* is a
+hash of how a player plays. A *probe* is a player that is measured but is not a difficulty tier.
 """
 
 from contextlib import suppress
@@ -205,8 +206,8 @@ def load_baseline(path: Path) -> Baseline:
 def make_room_for_baseline(path: Path, marker_key: str, force: bool) -> None:
     """Make sure that recording a baseline at `path` would destroy no other kind of file.
 
-    A baseline of the right kind is known by having `marker_key`. If any other file is in the way,
-    raise `InputError`, or with `force`, move that file aside.
+    A file may be overwritten if it is empty, or is JSON with the top-level key `marker_key`. For
+    any other file, raise `InputError`, or with `force`, move that file aside.
     """
     with suppress(InputError):
         if (

@@ -1,4 +1,8 @@
-"""The balance gate, `gate --metrics`, which holds a batch's metrics to a baseline or to ranges."""
+"""The balance gate, `gate --metrics`, which holds a batch's metrics to a baseline or to ranges.
+
+A *batch* is the many games of one `simulate` run, and a *baseline* is a file of its metrics from
+earlier. A *row* is one feature, with its weight, in the table by which a player scores moves.
+"""
 
 import json
 import math
@@ -48,11 +52,12 @@ def gate_batch(
     force: bool = False,
     ranges: Sequence[str] = (),
 ) -> tuple[bool, str]:
-    """Return whether the batch saved at `metrics` holds, and a summary in Markdown.
+    """Return whether the batch saved at `metrics` passes, and a summary in Markdown.
 
-    A rate may move from the `baseline` by `tolerance` points, and any other metric by `tolerance`
-    percent. With `ranges`, here or in the baseline, the metrics are held to those instead.
-    `init` writes the baseline instead of checking it.
+    A rate may move from the `baseline` by `tolerance` percentage points, and any other metric by
+    `tolerance` percent. With `ranges` such as "turns=9:11", here or in the baseline, the metrics
+    are held to those instead. `init` writes the baseline instead of checking it, and `force` lets
+    it move another kind of file out of the way.
     """
     if not 0 <= tolerance < math.inf:
         raise InputError(f"--tolerance must be 0 or more, not {tolerance}")
@@ -97,7 +102,11 @@ def _load_baseline(path: Path) -> _BatchBaseline:
 def _record_baseline(
     batch: Metrics, editables: dict[str, str], ranges: Sequence[str], path: Path, force: bool
 ) -> str:
-    """Write `batch` and any `ranges` as the baseline at `path`, and return a line that says so."""
+    """Write `batch` and any `ranges` as the baseline at `path`, and return a line that says so.
+
+    `editables` are the game's numbers and cards in words. With `force`, another kind of file at
+    `path` is moved aside rather than refused.
+    """
     parse_ranges(batch, ranges)  # Refuse a bad range now, and not when the gate next runs.
     make_room_for_baseline(path, "rows_used", force)
     baseline = _BatchBaseline(
@@ -115,7 +124,10 @@ def _record_baseline(
 
 
 def _check_same_deal(recorded: _BatchBaseline, batch: Metrics, path: Path) -> None:
-    """Raise `InputError` unless `batch` played the same deals as the baseline at `path`."""
+    """Raise `InputError` unless `batch` has the `_DEAL_SETTINGS` of the baseline `recorded`.
+
+    `path` is that baseline's file, for the message.
+    """
     for key in _DEAL_SETTINGS:
         if recorded.settings.get(key) != batch.settings.get(key):
             raise InputError(
@@ -130,7 +142,7 @@ def _judge_against_baseline(
     """Return whether the batch holds to the `recorded` baseline, and a summary in Markdown.
 
     It holds if every metric is within `tolerance`, and no metric, card or row has fallen out of
-    use.
+    use. `edits` are sentences on what the designer changed, for the summary.
     """
     moves = changes(recorded.metrics, batch.metrics)
     beyond = [name for name, change in moves.items() if not _is_within(change, tolerance)]
@@ -169,6 +181,6 @@ def _heading(batch: Metrics, holds: bool, remark: str, notes: Sequence[str]) -> 
 
 
 def _table_row(name: str, change: Change, is_beyond: bool) -> str:
-    """Return one metric's row of the summary's Markdown table."""
+    """Return one metric's row of the Markdown table. `is_beyond` marks it as past tolerance."""
     cells = escape_markdown(metric_label(name)), *change_row(change)
     return f"| {' | '.join(cells)} | {'**beyond**' if is_beyond else 'held'} | {change.verdict} |"

@@ -1,4 +1,8 @@
-"""The ladder gate, which checks a ladder against its baseline, or records or accepts changes."""
+"""The ladder gate, which checks a ladder against its baseline, or records or accepts changes.
+
+A *baseline* is a committed file of every matchup's result, and of the *claims* that were proved. A
+claim is about a *step*, which is two neighbouring tiers: "order" says that the upper is stronger.
+"""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -44,8 +48,10 @@ def run_gate(
 ) -> GateOutcome:
     """Play `ladder`, and check its results against the baseline at `path`.
 
-    `init` records a new baseline instead, and `accept` records the changes of the named players.
-    Nothing else writes to the file. `force` records even a change that breaks a claim.
+    `thresholds` say how far a matchup may move and still pass. `init` records a new baseline
+    instead, and `accept` records the changes of the named players. Nothing else writes to the file.
+    `force` accepts even a change that breaks a claim, and lets `init` move another kind of file
+    aside.
     """
     # Check the options and the file before playing any game.
     if init and accept:
@@ -122,9 +128,9 @@ def _gate_command(ladder: Ladder, path: Path, thresholds: Thresholds) -> str:
 
 
 def _unproved_new_steps(before: Baseline, verdict: Verdict) -> list[HeldClaim]:
-    """Return the "order" claims that fail on steps which a new or a removed tier has created.
+    """Return the "order" claims that are unproved on steps which the baseline did not have.
 
-    Return none if the baseline had no step in order, since nothing was proved that could be lost.
+    The list is empty if the baseline proved no "order" claim, since then nothing could be lost.
     """
     if not any(claim.claim == "order" for claim in before.held):
         return []

@@ -1,4 +1,8 @@
-"""`gate --range`, which requires the whole interval of each metric to lie in a given range."""
+"""`gate --range`, which requires the whole interval of each metric to lie in a given range.
+
+A range is text such as "turns=9:11". It may also be for a piece's *worth*, which is what a piece
+such as a card adds to its holder's win rate.
+"""
 
 import math
 from collections.abc import Sequence
@@ -76,14 +80,12 @@ def _check_piece(batch: Metrics, name: str, target: MetricTarget) -> _RangeCheck
 
 
 def _distance_inside(target: MetricTarget, estimate: Estimate) -> float:
-    """Return how far the estimate's value is inside the range, which is negative if it is
-    outside.
-    """
+    """Return how far the estimate's value is from the range's nearer end, negative if outside."""
     return min(estimate.value - target.low, target.high - estimate.value)
 
 
 def _table_row(check: _RangeCheck) -> str:
-    """Return one check's row of the Markdown table. A piece's worth is given in points."""
+    """Return one check's row of the Markdown table. A piece's worth is in percentage points."""
     estimate = check.estimate
     texts = metric_text(estimate), interval_text(estimate)
     if check.target.metric.startswith(IMPACT):

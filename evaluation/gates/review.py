@@ -1,5 +1,9 @@
 """Comparing a ladder with its baseline, and accepting the changes that were meant.
 
+A *baseline* records the result of each *cell*, or matchup, and the claims that were proved about
+each *step*, or pair of neighbouring tiers. A *blend* is a player that is mixed from two others, its
+*ends*, and its *recipe* is their names and the amount.
+
 Only the cells of a player that changed are expected to move. Any other move is a regression.
 """
 
@@ -73,7 +77,10 @@ class Review:
 
     @property
     def passed(self) -> bool:
-        """Return whether the gate passes. A changed player may, if none of its cells moved."""
+        """Return whether the gate passes: no setting, cell, claim or player's place has changed.
+
+        A player that plays differently still passes if none of its cells moved.
+        """
         is_reshaped = any(change != "changed" for change in self.player_changes.values())
         return not (self.setting_changes or self.moved_cells or self.broken_claims or is_reshaped)
 
@@ -175,7 +182,11 @@ def _broken_claims(before: Baseline, after: Baseline) -> list[HeldClaim]:
 
 
 def accept_players(review: Review, names: Sequence[str]) -> Baseline:
-    """Return the baseline with the cells and claims of these players updated, and no others."""
+    """Return the old baseline with the cells and claims of the players `names` brought up to date.
+
+    Blends that changed only with them are accepted too. Any other changed player is marked as still
+    to be accepted. Nothing is written. Raise `InputError` for an unknown name.
+    """
     before, after = review.before, review.after
     for name in names:
         if name not in before.players and name not in after.players:

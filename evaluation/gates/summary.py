@@ -1,4 +1,8 @@
-"""What the ladder gate found, as blocks of Markdown for a pull request."""
+"""What the ladder gate found, as blocks of Markdown for a pull request.
+
+The gate compares today's results with a committed *baseline*. A *cell* is one matchup on one board,
+and a *share* is the fraction of games won. A `command` is the gate's own command line.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -21,7 +25,10 @@ def command_block(command: str, **options: Any) -> str:
 
 
 def broken_claims_block(claims: Sequence[HeldClaim], verdict: Verdict) -> str:
-    """Return a list of the `claims` that no longer hold, or nothing if there are none."""
+    """Return a Markdown list of `claims`, headed as no longer holding, or "" if there are none.
+
+    `verdict` supplies the boards' names.
+    """
     boards: dict[tuple[str, str, str], list[str]] = {}
     for board, lower, upper, claim in claims:
         boards.setdefault((lower, upper, claim), []).append(verdict.results.board_name(board))
@@ -35,7 +42,7 @@ def broken_claims_block(claims: Sequence[HeldClaim], verdict: Verdict) -> str:
 def problem_blocks(review: Review, verdict: Verdict, command: str) -> list[str]:
     """Return blocks that describe each difference from the baseline, and how to accept it.
 
-    `command` is the gate's own command line. Some of the blocks may be empty.
+    Some of the blocks may be empty.
     """
     record_again = [
         "Accepting a player never covers this. If it is intended, record everything again:",
