@@ -29,8 +29,7 @@ class UserWrittenGame(OutsideGame):
     _default_boards: tuple[Board, ...]
 
     def _read_traits(self, inner: Any) -> None:
-        """Set this game's features, version and other traits from those of the user's object
-        `inner`.
+        """Copy the features, version and other traits of the user's object `inner` to this game.
 
         Raise `InputError` for a trait of the wrong type.
         """

@@ -162,9 +162,7 @@ def _tally_games(
 
 
 def _odd_game_repeats(replay: Callable[[], Tally], kind: str, game: RankedGame) -> bool:
-    """Return whether the job `replay` gives the saved `game` again, as an odd game of this
-    `kind`.
-    """
+    """Return whether the job `replay` gives the saved odd `game` of this `kind` again."""
     return replay().odd.get(kind) == [game]
 
 

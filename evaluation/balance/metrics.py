@@ -207,8 +207,8 @@ class Metrics(_Frozen):
         return json.dumps(self.model_dump(mode="json", exclude=empty), indent=1) + "\n"
 
     def pieces_judged(self, verdict: PieceVerdict) -> list[str]:
-        """Return the names of the pieces with this verdict, strongest first, or weakest if
-        "dead".
+        """Return the pieces that have this verdict, strongest first, or for "dead" weakest
+        first.
         """
         names = [name for name, worth in (self.impact or {}).items() if worth.verdict == verdict]
         return names[::-1] if verdict == "dead" else names

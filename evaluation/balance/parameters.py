@@ -46,10 +46,10 @@ class Parameter:
         return self.tunable.checked(self.name, value) if self.tunable else value
 
     def nearest(self, value: float) -> float:
-        """Return `value` clamped to the range, and rounded to about three digits of the range's
-        width.
+        """Return `value` clamped to the range, and rounded as a designer would type it.
 
-        An integer parameter is rounded to a whole number.
+        That is to about a hundredth of the range's width or finer, or for an integer to a whole
+        number.
         """
         places = max(0, 2 - math.floor(math.log10(self.span)))
         value = min(max(round(value, 0 if self.is_integer else places), self.low), self.high)

@@ -46,9 +46,7 @@ class RowCounter:
         tally.add_rows(dict.fromkeys(self._row_names, RowTotals()), decisions=0)
 
     def watch(self, state: State, ply: int, action: int) -> None:
-        """Record that `action` is about to be played, unless it is forced or a random opening
-        move.
-        """
+        """Record that `action` is about to be played, unless it is forced or a random move."""
         if ply < self._opening_plies or not self._row_names:
             return
         legal, seat = list(state.legal_actions()), state.to_move() or 0

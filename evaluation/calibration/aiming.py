@@ -194,9 +194,7 @@ class _Search:
         return Aim(outcome, dial, self.lever(dial))
 
     def _as_gap(self, share: float) -> float:
-        """Return the candidate's `share` if the search goes up the lever, or else its
-        opponent's.
-        """
+        """Return the candidate's `share` on a search up the lever, and else its opponent's."""
         return share if self._end >= self._start else 1 - share
 
     def _overshoot(self, share: float) -> float:

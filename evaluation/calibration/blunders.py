@@ -92,9 +92,7 @@ def _disagreements(
     game_seed = seeds[0]
 
     def watch(state: State, ply: int, action: int) -> None:
-        """Add the tier's coming `action` to the history, and to the suspects if the judge
-        differs.
-        """
+        """Add the tier's `action` to the history, and to the suspects if the judge differs."""
         if ply >= deal.opening_plies:
             better = judge.choose_action(state, game_seed, history)
             if better != action:

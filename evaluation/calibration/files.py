@@ -149,9 +149,7 @@ class _PlayerWriter:
         return self._refer_to(setting.like) | dict(setting.keys or {}) if setting.like else None
 
     def _add_table(self, name: str, table: Table, heading: str) -> PlayerKeys:
-        """Add a table's file, under a safe and unused form of `name`, with `heading` as a
-        comment.
-        """
+        """Add a table's file, under a safe and unused form of `name`, with a `heading` comment."""
         stem = re.sub(r"[^a-z0-9-]+", "-", name.lower()).strip("-") or "table"
         while f"{stem}.toml" in self.files or stem == "ladder":
             stem += "-b"

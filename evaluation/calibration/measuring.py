@@ -19,9 +19,7 @@ _FIRST_GAMES = 50
 
 
 def logit(share: float) -> float:
-    """Return a share's log odds. The share is first clamped, so that 0 and 1 give finite
-    results.
-    """
+    """Return a share's log odds. The share is clamped, so that 0 and 1 give finite results."""
     share = min(max(share, 0.002), 0.998)
     return math.log(share / (1 - share))
 

@@ -1,4 +1,9 @@
-"""Which claims decide a ladder's verdict: the [verdict] section of a ladder file."""
+"""Which claims decide a ladder's verdict: the [verdict] section of a ladder file.
+
+A *step* is two neighbouring tiers, and its *share* is the percentage of their games that the upper
+wins. A *claim* is a statement about a step, such as "order" (the upper tier is stronger). It
+*decides* on the boards and steps where it must hold for the ladder to pass.
+"""
 
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -51,7 +56,7 @@ class Claims(Scope):
     @field_validator("filler", "wall")
     @classmethod
     def _check_mark(cls, mark: float) -> float:
-        """Return the mark for filler or a wall. Raise `ValueError` unless it is from 50 to 100."""
+        """Return the percentage `filler` or `wall`. Raise `ValueError` unless it is 50 to 100."""
         if not 50 <= mark <= 100:
             raise ValueError(f"is a share in percent, from 50 to 100, not {mark:g}")
         return mark

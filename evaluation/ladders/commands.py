@@ -1,4 +1,7 @@
-"""Command lines about a ladder, which must find that same ladder again when they are run."""
+"""Command lines about a ladder, which must find that same ladder again when they are run.
+
+A ladder's *origin* is the arguments with which `load_ladder` loaded it.
+"""
 
 from pathlib import Path
 from typing import Any, cast
@@ -35,18 +38,19 @@ _FILE_IS_POSITIONAL = ("tournament", "gate")
 
 
 def ladder_arguments(origin: Arguments) -> Arguments:
-    """Return the arguments in `origin` that say what the ladder is, without those of one run."""
+    """Return `origin` without the arguments that belong to a single run, such as its seed."""
     return cast(Arguments, {key: value for key, value in origin.items() if key not in ONE_RUNS_OWN})
 
 
 def ladder_command(
     words: str, origin: Arguments, *arguments: str | Path | None, **values: Any
 ) -> str:
-    """Return a line that runs the command `words` on the ladder that was loaded with `origin`.
+    """Return a line that runs a command on the ladder that was loaded with `origin`.
 
-    The line carries each of `ladder_arguments` that the command has a flag for. `values` are
-    further flags. They also override the ladder's own, so that `replace=None` leaves that out, and
-    `path=FILE` names another ladder file.
+    `words` is the command's name, such as "train hard", and `arguments` are its positional ones.
+    The line carries each of `ladder_arguments(origin)` that the command has a flag for. `values`
+    are further flags. They also override the ladder's own, so that `replace=None` leaves that out,
+    and `path=FILE` names another ladder file.
     """
     left_out = {*NOT_TAKEN[words], *values}
     carried = {k: v for k, v in ladder_arguments(origin).items() if k not in left_out}
@@ -60,7 +64,7 @@ def ladder_command(
 def tournament_command(ladder: Ladder, **more: Any) -> str:
     """Return the command line that plays this very tournament again, with the flags in `more`.
 
-    It is empty if the ladder holds something from Python that no command can name.
+    It is "" if the game or a player was given as a Python object that no command can name.
     """
     given = {**ladder.origin, "games": ladder.deal.games, "seed": ladder.deal.seed, **more}
     line = ladder_command("tournament", Arguments(), **given)

@@ -1,4 +1,9 @@
-"""The loading of a ladder from its file, with the flags that override the file's settings."""
+"""The loading of a ladder from its file, with the flags that override the file's settings.
+
+A *ladder* lists a game's difficulty tiers, weakest first, and says how to play them. A *shipped*
+ladder or player comes with Ladderproof. A *table* is a player made of feature weights, and a
+*blend* lies between two tables. In a *gauntlet*, one player (the *newcomer*) meets all the others.
+"""
 
 import dataclasses
 import difflib
@@ -43,7 +48,10 @@ _MISSPELLING = 0.75
 
 
 def _game_name(game: Any) -> Any:
-    """Return a ladder file's `game` as a name. A hosted game may be written as a TOML table."""
+    """Return a ladder file's `game` as a name.
+
+    A game that runs in another process may be written as a TOML table, which this converts.
+    """
     return command_table_spec(game) if isinstance(game, dict) else game
 
 
@@ -102,12 +110,12 @@ def load_ladder(
     - `players` picks and orders players: names in the file, shipped names, files, or NAME=FILE.
     - `replace` (NAME=FILE) and `replace_players` swap players by name, and add those that are not
       there. Blends of a swapped player follow it.
-    - `probes` adds blends of the top two table tiers, at these amounts.
+    - `probes` adds blends of the top two table tiers, at these amounts from 0 to 1.
     - `gauntlet` is a gauntlet's newcomer: one of the players, or anything that `players` takes.
     - `options` sets the game's numbers, as a dict or as the items of `--set`.
     - `allow_stale` lets networks play a game that has changed since they were trained.
     - `base` is the folder to which paths given here are relative.
-    - `only_to_read` skips the game's admission, for reading games that were played before.
+    - `only_to_read` skips the checks that no player could cheat, for reading saved games.
     """
     # Check the arguments, and record them so that a command can give this ladder again.
     path = path and _ladder_path(path, base)
@@ -233,7 +241,11 @@ def load_ladder(
 
 
 def _replacements(items: Sequence[str], file: _File, game: Game, base: Path) -> dict[str, Player]:
-    """Load the players that the NAME=FILE items of `--replace` name, and return them by name."""
+    """Load the players that the NAME=FILE items of `--replace` name, and return them by name.
+
+    Paths are relative to `base`. Raise `InputError` for a NAME that looks like a misspelling of one
+    in the ladder `file`.
+    """
     listed = [section.get("name") for section in file.player]
     players = {}
     for item in items:
@@ -262,16 +274,16 @@ def split_replacement(item: str, players: Iterable[object]) -> tuple[str, str]:
 def _ladder_path(path: str | Path, base: Path) -> str | Path:
     """Return the path of the shipped ladder that `path` names, or else `path` itself.
 
-    A file of the user's that has the same name comes first.
+    A file of that name in the folder `base` is preferred to a shipped ladder.
     """
     found = [*CHECKPOINTS.glob(f"*/{path}/{LADDER}")] if str(path).isalpha() else []
     return found[0] if found and not (base / path).is_file() else path
 
 
 def _max_games(file: _File) -> int | None:
-    """Return the cap on a matchup's games, or None if the ladder does not play until decided.
+    """Return the most games to which an undecided matchup is extended, or None if none is.
 
-    A `max_games` with no `until_decided` asks to play until decided.
+    A file that has `max_games` and no `until_decided` is taken to ask for extension.
     """
     if not (file.max_games if file.until_decided is None else file.until_decided):
         return None
@@ -283,7 +295,7 @@ def _max_games(file: _File) -> int | None:
 
 
 def _arguments_for(reference: GameReference, base: Path) -> Arguments:
-    """Return the arguments that name, from the folder `base`, a game given as an object."""
+    """Return the `load_ladder` arguments that find the game `reference`, with paths from `base`."""
     cards = {name: relative_path(path, base) for name, path in reference.files.items()}
     return cast(Arguments, {"game": name_from(reference, base), **cards})
 
@@ -323,7 +335,11 @@ def _pick_entrants(items: Sequence[str], roster: Roster, base: Path) -> list[Ent
 def _with_newcomer(
     field: list[Entrant], item: str, roster: Roster, base: Path
 ) -> tuple[list[Entrant], str]:
-    """Return a gauntlet's players and the newcomer's name. A new `item` is added to `field`."""
+    """Return a gauntlet's players and the newcomer's name.
+
+    `item` names one of the players in `field`, or is loaded as an item of `--players` would be,
+    from the folder `base`, and listed after them.
+    """
     names = [entrant.name for entrant in field]
     if item in names:
         if len(names) < 2:
@@ -337,7 +353,10 @@ def _with_newcomer(
 
 
 def _check_claims(claims: Claims, game: Game, names: Sequence[str], source: Path) -> None:
-    """Raise `InputError` if the [verdict] section names a board or a step that does not exist."""
+    """Raise `InputError` if the [verdict] section names a board or a step that does not exist.
+
+    A step is a number from 1, or one of the players' `names`. `source` is the ladder file.
+    """
     for scope in (claims, *claims.scopes().values()):
         with prefix_errors(f"{source}: verdict"):
             for board in scope.boards or ():

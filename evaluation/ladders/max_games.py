@@ -1,4 +1,4 @@
-"""The cap on games in a run that plays on until its question is decided: `--max-games`."""
+"""`--max-games`, the cap on a run that keeps adding games until its result is clear."""
 
 from ...envs.core import MAX_GAMES, InputError
 
@@ -9,7 +9,7 @@ _FURTHER_FACTOR = 4
 
 
 def further_games(games: int) -> int:
-    """Return how many games in all to play on to, when `games` left a question open."""
+    """Return the larger total of games to try next, when `games` gave no clear result."""
     return min(_FURTHER_FACTOR * games, MAX_GAMES)
 
 

@@ -1,4 +1,7 @@
-"""A game's numbers as people set them: in `[options]`, with `--set`, or in a sheet."""
+"""A game's tunable numbers as people set them: in `[options]`, with `--set`, or in a sheet.
+
+A *sheet* is a spreadsheet file, such as a .csv or an .xlsx.
+"""
 
 import math
 import re
@@ -42,8 +45,8 @@ def typed_number(text: str) -> float:
 def parse_set_items(game: Game, items: Iterable[str], base: Path) -> dict[str, float]:
     """Return the numbers that the items of `--set` give, by name.
 
-    Each item is NAME=VALUE, or the path of a sheet from `base`. A later item overrides an earlier
-    one.
+    Each item is NAME=VALUE, or a sheet's path relative to `base`. A later item overrides an
+    earlier.
     """
     values: dict[str, float] = {}
     for item in items:
@@ -61,7 +64,10 @@ def parse_set_items(game: Game, items: Iterable[str], base: Path) -> dict[str, f
 
 
 def numbers_in_ladder(game: Game, given: Mapping[str, Any] | str, source: Path) -> dict[str, float]:
-    """Return the numbers in a ladder file's `options`, which is a TOML table or a sheet's name."""
+    """Return the numbers by name that are `given` as `options` in the ladder file `source`.
+
+    They are a TOML table, or the path of a sheet relative to that file.
+    """
     if isinstance(given, str):
         return read_numbers(source.parent / given, game)
     values: dict[str, float] = {}
@@ -89,7 +95,10 @@ def _dotted_items(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[
 
 
 def _checked_number(game: Game, typed: str, value: float) -> tuple[str, float]:
-    """Return the full name of the game's number `typed`, and `value` once it is found in range."""
+    """Return the full name of the number that a user `typed`, and its `value`.
+
+    Raise `InputError` if the game has no such number, or does not allow that value.
+    """
     name = game.find_number(typed)
     return name, game.tunables[name].checked(name, value)
 
@@ -131,7 +140,10 @@ def read_numbers(path: Path, game: Game) -> dict[str, float]:
 
 
 def _column_named(heading: str) -> str | None:
-    """Return which column a heading means, "name" or "value", or None for any other."""
+    """Return which column a heading means, "name" or "value", or None for any other.
+
+    Raise `NearHeading` for one that only contains "value", such as "new value".
+    """
     name = normalize_name(re.sub(r"\(.*\)|[*:]", "", heading))
     if name not in _HEADINGS and "value" in name:
         raise NearHeading(heading, "value")

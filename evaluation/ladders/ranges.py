@@ -32,7 +32,10 @@ def parse_numbers(items: Iterable[str | float], flag: str, most: int = MAX_POINT
 
 
 def parse_amounts(items: Iterable[str | float], flag: str, most: int = MAX_POINTS) -> list[float]:
-    """Parse the amounts of blends, from 0 to 1, and return them sorted and without repeats."""
+    """Parse fractions from 0 to 1 as `parse_numbers` does, and return them sorted, each once.
+
+    Each says how far a blended player lies from one player towards another.
+    """
     found = sorted({*parse_numbers(items, flag, most)})
     if found[0] < 0 or found[-1] > 1:
         raise InputError(f"{flag}: a blend's amount is from 0 to 1")

@@ -1,4 +1,10 @@
-"""The building of a ladder's players from its [[player]] sections."""
+"""The building of a ladder's players from its [[player]] sections.
+
+An `Entrant` is a player with its name in the ladder. It is a difficulty *tier*, or else a *probe*,
+which is only measured. A *table* is a player made of feature weights, and a *blend* lies some
+*amount* (0 to 1) of the way between two tables. A *shipped* player comes with Ladderproof. A
+network is *stale* if the game has changed since it was trained.
+"""
 
 import json
 import re
@@ -67,7 +73,7 @@ class _Overrides(BaseModel):
 class Roster:
     """A ladder's players, each built when first asked for, so that a blend may name a later one.
 
-    It is the `Context` that a kind of player is built in.
+    The code that builds a player calls back to `player`, `file` and `borrowed`, as its `Context`.
     """
 
     def __init__(
@@ -82,7 +88,8 @@ class Roster:
         """Check the sections' names, and build no player yet.
 
         Paths in the sections are relative to `folder`, and errors name `source`. The players in
-        `replaced` take the place of the sections that have their names.
+        `replaced` take the place of the sections that have their names. `allow_stale` lets stale
+        networks play.
         """
         self.game, self.folder, self.source, self._replaced = game, folder, source, replaced
         self._allow_stale: AllowStale = allow_stale
@@ -154,9 +161,9 @@ class Roster:
         return Entrant(name, player, bool(probe), made_from, recipe)
 
     def _build_section(self, name: str, section: Mapping[str, Any], place: str) -> Player:
-        """Build a player from a section's keys, with its overrides by seat or board.
+        """Build the player `name` from a section's keys, with its overrides by seat or board.
 
-        `place` is where the section stands, for errors.
+        `place` says where the section is in the file, and begins any error.
         """
         if seats := validate(_Overrides, section, place).seat:
             return self._build_per_seat(name, section, seats, place)
@@ -172,9 +179,9 @@ class Roster:
     def _build_per_seat(
         self, name: str, section: Mapping[str, Any], seats: Mapping[str, Any], place: str
     ) -> Player:
-        """Build a player that has other settings in each seat.
+        """Build a player that has different settings in each seat.
 
-        `seats` holds those by "0" and "1".
+        `seats` holds the keys that override `section`, under "0" and "1". `place` begins any error.
         """
         for seat in seats.keys() - {"0", "1"}:
             raise InputError(
@@ -221,7 +228,7 @@ class Roster:
 
 
 def top_tables(entrants: Sequence[Entrant], fix: str) -> list[Entrant]:
-    """Return the two strongest tiers that are tables, between which blends go by default.
+    """Return the last two tiers that are tables, the weaker first.
 
     If there are fewer, raise `InputError` with `fix` as its advice.
     """
@@ -232,7 +239,10 @@ def top_tables(entrants: Sequence[Entrant], fix: str) -> list[Entrant]:
 
 
 def with_probes(entrants: Sequence[Entrant], amounts: Sequence[float]) -> list[Entrant]:
-    """Return the entrants with a probe for each amount, blended between the top two table tiers."""
+    """Return the entrants with a probe for each amount, blended between the top two table tiers.
+
+    The probes are inserted just before the stronger of those two.
+    """
     ends = top_tables(entrants, "leave out --probes")
     names = tuple(each.name for each in ends)
     start, end = (require_table(each.player, each.name) for each in ends)
@@ -257,16 +267,19 @@ def with_probes(entrants: Sequence[Entrant], amounts: Sequence[float]) -> list[E
 
 
 def staleness_on(player: Player, games: Sequence[Game]) -> str:
-    """Return how the first changed board differs from the game that `player` learned, or ""."""
+    """Return a description of how the game has changed since `player` was trained, or "".
+
+    `games` is the game on each board, and the first board that has changed is described.
+    """
     return next(filter(None, map(player.staleness, games)), "")
 
 
 def stale_notes(players: Mapping[str, Player], games: Sequence[Game]) -> list[str]:
-    """Return a sentence for each player that learned a game other than it plays on these boards."""
+    """Return a warning for each player that is stale on any of `games`, which has one per board."""
     changes = {name: staleness_on(player, games) for name, player in players.items()}
     return [stale_note(name, text) for name, text in changes.items() if text]
 
 
 def stale_note(name: str, changes: str) -> str:
-    """Return the sentence that calls a network stale. `changes` is the player's `staleness`."""
+    """Return the warning that the network `name` is stale. `changes` describes what has changed."""
     return f"{name} is a stale network, which learned the game as it was before. {changes}"

@@ -1,6 +1,6 @@
-"""The record of how a tournament or a batch was asked for.
+"""The record of how a tournament or a batch of games was asked for, so that it can be repeated.
 
-It holds the paths that results must not.
+File paths are kept here and not in the results, which must be the same wherever they were made.
 """
 
 from contextlib import suppress
@@ -103,7 +103,10 @@ class RunRecord(StrictModel):
         return find_game(self.reference.with_absolute_paths(home_of(folder)))
 
     def check_behaviour(self, game: Game, folder: Path) -> None:
-        """Raise `InputError` if the game's data files or its play have changed since the run."""
+        """Raise `InputError` if the game's data files or its play have changed since the run.
+
+        `folder` is the run's, and is named in the message.
+        """
         if self.data_files and (edits := data_edits({self.code: self.data_files})):
             raise InputError(
                 f"{folder}: these games were played by other rules, because "
@@ -118,7 +121,10 @@ class RunRecord(StrictModel):
 
 
 def load_run(folder: Path) -> RunRecord | None:
-    """Read the `run.json` in `folder`, or return None if it has none."""
+    """Read the `run.json` in `folder`, or return None if it has none.
+
+    If a later training run has displaced this one, its advice on adopting the player is dropped.
+    """
     if not (folder / RUN_FILE).is_file():
         return None
     run = read_stored(folder / RUN_FILE, RunRecord, "run record", "restore it, or remove it")

@@ -1,4 +1,8 @@
-"""The parts of a run's record that only some commands write."""
+"""The parts of a run's record that only some commands write.
+
+A *table* is a player made of feature weights. A *share* is the fraction of games won, with draws
+counted as half.
+"""
 
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Self
@@ -13,7 +17,7 @@ _Seconds = Annotated[float, Field(ge=0)]
 
 @dataclass
 class BoardAdmission:
-    """What admission found of a game on one board, before any game was played."""
+    """What admission, the check that no player could cheat, found of a game on one board."""
 
     board: Board
     checked: list[str]

@@ -1,4 +1,4 @@
-"""The ladder file that `init` writes."""
+"""The ladder file that `init` writes, as a first list of difficulty tiers for a game."""
 
 import math
 import re
@@ -46,7 +46,11 @@ _SIZES = (
 
 
 def write_starter(name: str | None, out: Path, force: bool = False) -> str:
-    """Write a ladder for the game `name` that runs as it stands, and return what to do next."""
+    """Write a ready-to-run ladder for the game `name`, and return a message on what to do next.
+
+    None names the default game. `out` is the file, or a folder for it. If a file is in the way,
+    raise `InputError`, or with `force` move it aside.
+    """
     name, path = name or DEFAULT_GAME, out / LADDER if out.is_dir() or not out.suffix else out
     game = make_game(name)
     if path.exists() and not force:
@@ -63,9 +67,11 @@ def write_starter(name: str | None, out: Path, force: bool = False) -> str:
 
 
 def _search_ladder(game: Game, name: str, folder: Path) -> tuple[str, str]:
-    """Return a ladder file of search tiers for `folder`, and advice if it had to be a small one.
+    """Return the text of a ladder file of tree-search tiers, and advice if it had to be small.
 
-    The slower the game is, the fewer games and simulations the ladder gets.
+    The game is timed, and the slower it is, the fewer games and simulations the ladder gets. Paths
+    are relative to `folder`. The advice calls the game `name`, as the user did. A game that can't
+    be searched gets only a random player.
     """
     assert game.reference
 
@@ -111,7 +117,10 @@ def _search_ladder(game: Game, name: str, folder: Path) -> tuple[str, str]:
 
 
 def _search_seconds(game: Game) -> float:
-    """Estimate the seconds that search takes over one side of a game, at one simulation a move."""
+    """Time some random games, and estimate the seconds that one player's search takes in a game.
+
+    The estimate is for one simulation a move.
+    """
     began, plies, games = time.process_time(), 0, 0
     while games < _TIMED_GAMES and (not games or time.process_time() < began + _TIMED_SECONDS):
         state, games = game.new_state(games).search_copy(games), games + 1
@@ -122,7 +131,7 @@ def _search_seconds(game: Game) -> float:
 
 
 def _commented_examples(game: Game, path: Path) -> str:
-    """Return the comments that end a starter ladder, which show the other kinds of player."""
+    """Return the comments that end the ladder file `path`, which show other kinds of player."""
     hard, elite = (command_line(f"train {tier}", ladder=path) for tier in ("hard", "elite"))
     lines = ["", "# Other kinds of player:"]
     if game.features:

@@ -48,7 +48,10 @@ STARTERS = {
 
 
 def write_starter_game(language: str, folder: Path, force: bool = False) -> str:
-    """Copy the example game in `language` into `folder`, and return what to do next."""
+    """Copy the example game in `language` into `folder`, and return a message on what to do next.
+
+    If a file is in the way, raise `InputError`, or with `force` move it aside.
+    """
     if (language := language.lower()) not in STARTERS:
         raise InputError(f"--language: {unknown('language', language, STARTERS)}")
     starter = STARTERS[language]

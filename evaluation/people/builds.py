@@ -1,7 +1,8 @@
 """Checking that a logged game was played against the very tier whose rating we have.
 
-An export names its build, and a log may repeat that name in each row. The name holds a mark for
-each tier, which changes whenever the tier's moves do.
+A *build* is one export of the tiers into a game, and a log of people's games may give its name in
+each row. That name holds a short mark of each tier's *fingerprint*, a hash that changes whenever
+the tier's moves do.
 """
 
 from collections import Counter
@@ -22,9 +23,7 @@ Fingerprints = Callable[[str, Board | None], Iterable[str]]
 
 
 def rated_fingerprints(ladder: Ladder, saved: Results | None) -> Fingerprints:
-    """Return a lookup of fingerprints: of the players in `saved`, or without it, of the
-    ladder's.
-    """
+    """Return a lookup of the fingerprints in the `saved` tournament, or else of the ladder's."""
 
     def fingerprints(name: str, board: Board | None) -> list[str]:
         """Return the named player's fingerprint on one board, or on each if `board` is None."""
@@ -49,7 +48,10 @@ class BuildCheck:
         self._rows_with_build = self._rows_without_build = 0
 
     def check(self, cell: Any, opponent: str, board: Board | None) -> None:
-        """Raise BadRow if the build in `cell` held another player under the opponent's name."""
+        """Raise BadRow if the build that a row's `cell` names had a different tier as `opponent`.
+
+        A `board` of None means any. The row is also counted, for `notes`.
+        """
         marks = self._marks_of_build.of(cell)
         if not marks:
             self._rows_without_build += 1

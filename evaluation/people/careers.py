@@ -1,4 +1,7 @@
-"""Reading each person's games in order from a log of any length, and checking them by the rules."""
+"""Reading each person's games in order from a log of any length, and checking them by the rules.
+
+A *career* is one person's games against the tiers, in the order of play.
+"""
 
 from array import array
 from collections.abc import Sequence
@@ -52,16 +55,17 @@ class Careers:
 
 
 def is_rated(games: np.ndarray) -> np.ndarray:
-    """Return a mask of the `GAMES` that count towards a rating: finished, with no move taken
-    back.
-    """
+    """Return a mask of the `GAMES` that count towards a rating: those finished without an undo."""
     return (games["result"] != QUIT) & (games["undone"] == 0)
 
 
 def read_careers(
     path: Path, game: Game, opponents: Sequence[str], *, anonymous: bool = False, **options: Any
 ) -> Careers:
-    """Read a log of games against `opponents`. The `options` are those of `_collect_careers`."""
+    """Read the log at `path`, of people's games against the tiers named in `opponents`.
+
+    `anonymous` replaces people's names with numbers. The `options` are those of `_collect_careers`.
+    """
     _, careers = read_log(
         path, game, lambda log: _collect_careers(log, opponents, **options), anonymous
     )
@@ -80,9 +84,10 @@ def _collect_careers(
 ) -> Careers:
     """Read the log's rows once, and return the careers. Raise InputError if no game can be rated.
 
-    Rows on other `boards` are left out, and those with none are on the `usual_board`. A row that
-    names a build is left out unless its opponent there had one of the `fingerprints`. The moves of
-    up to `check_games` rows are played again.
+    Rows that are not on one of `boards` are left out, and a row with no board is on `usual_board`.
+    A row that names a build of the game is left out unless its opponent played there as it does
+    now, which `fingerprints` tells. The moves of up to `check_games` rows are played again, read as
+    "names" or "numbers" if `moves_are` says so.
     """
     path, game = log.path, log.game
     people: dict[str, int] = {}
@@ -175,8 +180,9 @@ def _order_of_play(
 ) -> tuple[np.ndarray, list[str]]:
     """Return the indices that sort the games by person and time, and notes on any doubt.
 
-    `times` has a row for each game, with its date read day first and then month first. The reading
-    that fails for fewest rows is used. Anyone with an unknown time keeps the order of their rows.
+    `times` has shape (games, 2): each game's time in seconds if its date has the day first, and if
+    it has the month first, or NaN. The reading that fails for fewest rows is used. Anyone with an
+    unknown time keeps the order of their rows, which gets a note if the log `has_times` at all.
     """
     person, is_unknown = games["person"], np.isnan(times)
     failures = is_unknown.sum(axis=0)
@@ -203,9 +209,10 @@ def _order_of_play(
 def _check_moves(
     sample: EvenSample[_RowWithMoves], log: PeopleLog, moves_are: MovesAre
 ) -> tuple[list[int], str]:
-    """Play the sampled games again, and leave out those that break the rules or end otherwise.
+    """Replay the sampled games, and add those that break the rules to `log.left_out`.
 
-    Returns their rows' numbers, and a sentence on what was checked.
+    So too any whose moves give another result than the logged one. Return the row numbers of all
+    these, and a sentence on what was checked. `moves_are` is "names" or "numbers", if known.
     """
     if not sample.offered:
         return [], "The log has no moves, so its results were taken as they stand."
@@ -249,8 +256,9 @@ def _check_moves(
 
 
 def _result_mismatch(game: LoggedGame, logged: int) -> BadRow | None:
-    """Return a fault if a replayed game ended otherwise than with the `logged` result, or else
-    None.
+    """Return a fault if a replayed game's ending contradicts the `logged` result, or else None.
+
+    `logged` is `WIN`, `DRAW`, `LOSS` or `QUIT`, for the person.
     """
     result = DRAW if game.winner is None else WIN if game.winner == game.seat else LOSS
     if not game.ended or logged == result:

@@ -1,4 +1,4 @@
-"""Reading one cell of a log, however an analytics tool or a spreadsheet has spelt it.
+"""Reading one cell of a log of people's games, however a tool or a spreadsheet has spelt it.
 
 Each reader raises `BadRow` for a cell that it can't make sense of.
 """
@@ -54,7 +54,7 @@ class BadRow(ValueError):
 
 
 class Numeral(str):
-    """A move in a sheet's cell, where a number looks the same as a name that is made of digits."""
+    """A move written as digits in plain text, which may be an action's number or its name."""
 
 
 def text_of(cell: Any) -> str:
@@ -125,9 +125,7 @@ def seat_of(text: str) -> int | None:
 
 
 def result_of(text: str) -> int:
-    """Return `LOSS`, `DRAW`, `WIN` or `QUIT` for a cell that holds a word, or 0, 0.5 or 1
-    points.
-    """
+    """Return `LOSS`, `DRAW`, `WIN` or `QUIT` for a cell that holds a word, or 0, 0.5 or 1."""
     word = normalize_name(plain_text(text))
     for result, words in _RESULTS.items():
         if word in words.split() or (result != QUIT and number_in(text) == result / 2):
@@ -163,9 +161,7 @@ def matching_name(text: str, names: Sequence[str]) -> str | None:
 
 
 def board_of(text: str, game: Game) -> Board | None:
-    """Return the game's board that a cell names, such as 8, 8x8 or 8×8, or None if the cell is
-    empty.
-    """
+    """Return the game's board that a cell names, such as 8, 8x8 or 8×8, or None if it is empty."""
     if not (text := plain_text(text)):
         return None
     names = {game.board_name(board): board for board in game.boards}
@@ -221,7 +217,7 @@ def moves_of(cell: Any) -> list[int | str]:
 
 
 def _plain_move(move: Any) -> int | str:
-    """Return a move from JSON as an int if it is a whole number, and otherwise as text."""
+    """Return a move from JSON as an int if it is a whole float, and otherwise as text."""
     if type(move) is float and move.is_integer():
         return int(move)
     if type(move) is list:  # JSON has no tuples.
@@ -242,10 +238,10 @@ def _split_moves(text: str) -> list[str]:
 
 
 def times_of(date: Any, time: Any) -> tuple[float, float]:
-    """Return when a game was played, in seconds, from its date and time cells.
+    """Return when a game was played, in seconds since 1970, from its date and time cells.
 
     There are two readings: if dates have the day first, and if they have the month first. A reading
-    that fails is NaN.
+    that fails is NaN. A plain number is returned as it is.
     """
     parts = (cell.date if type(cell) is Unreadable else text_of(cell) for cell in (date, time))
     day, hour = map(str.strip, parts)
@@ -275,7 +271,7 @@ def _parse_time(text: str) -> tuple[float, float]:
 
 
 def _read_numeric_date(date: re.Match[str]) -> tuple[float, float]:
-    """Return a date such as 3/4/26 8:15 pm in seconds, read day first and then month first."""
+    """Return a `_DATE` match, such as 3/4/26 8:15 pm, as the two readings of `times_of`."""
     first, second, third, hours, minutes, seconds = (
         int((date[part] or "0")[:9])
         for part in ("first", "second", "third", "hours", "minutes", "seconds")
@@ -293,8 +289,9 @@ def _read_numeric_date(date: re.Match[str]) -> tuple[float, float]:
 
 
 def _timestamp(*parts: Any) -> float:
-    """Return the seconds since 1970 for a year, month, day and time in UTC, or NaN if there is
-    none.
+    """Return the seconds since 1970 for (year, month, day, hour, minute, second) in UTC.
+
+    Return NaN if there is no such moment.
     """
     with suppress(ValueError, OverflowError):
         return datetime(*parts).replace(tzinfo=UTC).timestamp()

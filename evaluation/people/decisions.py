@@ -1,4 +1,7 @@
-"""Finding the positions in a log at which a person had a choice, and what they chose, for `fit`."""
+"""Finding the positions in a log at which a person had a choice, and what they chose, for `fit`.
+
+A log has a row for each game. A *table* is a player made of feature weights, and is quick to ask.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -68,7 +71,10 @@ class _SelectedRow(NamedTuple):
 def read_decisions(
     path: Path, game: Game, wanted: Selection, players: Mapping[str, Player], seed: int
 ) -> Decisions:
-    """Replay the wanted games of a log, and return people's choices beside those of `players`."""
+    """Replay the `wanted` games of the log at `path`, and return the choices that people made.
+
+    The result also says where each of `players`, whose randomness comes from `seed`, would agree.
+    """
     if not game.features:
         raise InputError(
             f"{game.name} has no features, and a table is a weight for each: "
@@ -127,7 +133,10 @@ def read_decisions(
 def _select(
     log: PeopleLog, wanted: Selection
 ) -> tuple[list[LoggedGame], dict[int, str], list[str]]:
-    """Filter and sample a log's rows. Return the games to replay, each row's person, and notes."""
+    """Filter and sample a log's rows, and add the unusable ones to `log.left_out`.
+
+    Return the games to replay, each one's person by row number, and notes for the report.
+    """
     game, sample = log.game, EvenSample[_SelectedRow](wanted.games)
     usual_board = game.boards[0] if len(game.boards) == 1 else wanted.board
     opponents = {*map(normalize_name, wanted.opponents)}
@@ -189,7 +198,10 @@ class _ChoiceRecorder:
     def __init__(
         self, games: Sequence[LoggedGame], players: Mapping[str, Player], skip: int, seed: int
     ) -> None:
-        """Decide in which of the games each of `players` is asked what it would have played."""
+        """Decide in which of the games each of `players` is asked what it would have played.
+
+        The first `skip` plies of each game are not recorded. `seed` fixes the players' randomness.
+        """
         stride = sum(len(each.written) for each in games) // _SLOW_PLAYERS_MOVES + 1
         all_rows, some_rows = {each.row for each in games}, {each.row for each in games[::stride]}
         self._rows_to_ask = [
@@ -216,7 +228,11 @@ class _ChoiceRecorder:
         legal: list[Sequence[int]],
         actions: list[int],
     ) -> None:
-        """Record one ply of these games, wherever the person is to move and has a choice."""
+        """Record one ply of these games, wherever the person is to move and has a choice.
+
+        For each game, `seats` has the seat to move, `legal` its legal actions, and `actions` the
+        one that the log says was played.
+        """
         ply = len(games[0].moves)
         choosing = [
             index
@@ -251,7 +267,7 @@ class _ChoiceRecorder:
     def _ask(
         self, agent: Agent, batch: Batch, games: list[LoggedGame], seats: list[int]
     ) -> Sequence[int]:
-        """Return the move that the agent would make now in each of these games."""
+        """Return the move that the agent would make now in each game, given its seat to move."""
         if not games:
             return []
         played = [

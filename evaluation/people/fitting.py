@@ -1,5 +1,7 @@
-"""Fitting a table to the moves in a log, and measuring how well it predicts moves that it never
-saw.
+"""Fitting a table to the moves in a log, and measuring how well it predicts unseen moves.
+
+A *table* is a player that scores each move by a weighted sum of its features. Its *temperature* is
+how far it strays from its best move.
 """
 
 from collections.abc import Mapping, Sequence
@@ -26,9 +28,7 @@ _ENOUGH_PEOPLE = 20
 
 @dataclass(frozen=True)
 class StandIn:
-    """A table that plays like the people in a log, with how often it and others match their
-    moves.
-    """
+    """A table that plays like the people in a log, and how often it and others match them."""
 
     table: Table
     errors: Mapping[str, float]
@@ -47,8 +47,9 @@ class StandIn:
 def game_and_tiers(
     path: Path | None, name: str | None, cards: Path | None, options: Sequence[str] | None = None
 ) -> tuple[Game, dict[str, Player]]:
-    """Return the game that `fit` is about, and the tiers of the ladder file at `path`, if one is
-    given.
+    """Return the game for `fit`, and by name the tiers of the ladder file `path`, if there is one.
+
+    `name`, `cards` and `options` are the flags `--game`, `--cards` and `--set`.
     """
     players = None if path else []
     ladder = load_ladder(path, game=name, cards=cards, options=options, players=players)
@@ -56,7 +57,10 @@ def game_and_tiers(
 
 
 def fit_stand_in(decisions: Decisions, game: Game, seed: int) -> StandIn:
-    """Fit a table to people's choices by maximum likelihood, and cross-validate it by game."""
+    """Fit a table to people's choices by maximum likelihood, and cross-validate it by game.
+
+    `seed` decides which games share a fold.
+    """
     choices, games = decisions.choices, decisions.game
     game_count = len(np.unique(games))
     if game_count < FOLDS:
@@ -114,8 +118,10 @@ def _three_figures(value: float) -> float:
 def _warnings(
     decisions: Decisions, errors: np.ndarray, features: Sequence[str], games: int
 ) -> list[str]:
-    """Return warnings of features that the log can't tell apart or never varies, and of too few
-    games.
+    """Return warnings of features that the log can't tell apart or never varies, and of few games.
+
+    `errors` has each feature's margin of error, or 0 if it never varied. `games` is the number of
+    different games.
     """
     lines = [
         f"The log can't tell {listed(features[index] for index in alike)} apart: they rise and "

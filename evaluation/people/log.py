@@ -1,6 +1,4 @@
-"""Reading a log of people's games, one a row, and keeping account of the rows that were not
-used.
-"""
+"""Reading a log of people's games, one in each row, and keeping account of the unused rows."""
 
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
@@ -112,7 +110,7 @@ def cause_lines(causes: Sequence[Cause]) -> list[str]:
 
 
 class Spellings(dict[str, T], Generic[T]):
-    """A cache of what each spelling in one column means. A million rows hold only a few."""
+    """A cache of what each distinct text in one column means, so that each is parsed only once."""
 
     def __init__(self, read: Callable[[str], T]) -> None:
         """Begin empty. `read` gives a spelling's meaning, or raises BadRow."""
@@ -140,13 +138,12 @@ class Spellings(dict[str, T], Generic[T]):
 
 
 class PeopleLog:
-    """One pass through a log file: its rows, and readers of the columns that `people` and `fit`
-    share.
-    """
+    """One pass through a log file: its rows, and a `Spellings` to read each usual column."""
 
     def __init__(self, path: Path, game: Game, anonymous: bool, repeated: Set[int]) -> None:
-        """Prepare to read the file. `repeated` has the numbers of rows known to list a game
-        again.
+        """Prepare to read the file, without the `repeated` rows, which list an earlier game again.
+
+        With `anonymous`, the account of unused rows quotes no cell.
         """
         self.path, self.game, self.left_out = path, game, LeftOut(anonymous)
         self._repeated = repeated
@@ -157,10 +154,10 @@ class PeopleLog:
         self.formats, self._games = Spellings(self._is_our_format), Spellings(self._check_game_name)
 
     def rows(self, *required: str) -> Iterator[tuple[int, dict[str, Any]]]:
-        """Yield the number and the cells of each usable row of this game, and record the others.
+        """Yield the number of each usable row of this game, and its cells by column name.
 
-        Raises InputError if a `required` column is missing, or at the end, if the log numbers its
-        seats or results in a way that would be misread.
+        The other rows are added to `left_out`. Raise InputError if a `required` column is missing,
+        or at the end, if the log numbers its seats or results in a way that would be misread.
         """
         for row, record in read_records(self.path, Headings(_SYNONYMS, required)):
             self.count += 1
@@ -180,10 +177,9 @@ class PeopleLog:
         self._refuse_other_numberings()
 
     def _is_our_format(self, text: str) -> bool:
-        """Return whether a `format` cell names our format. Raise InputError if it names a later
-        one.
+        """Return whether a `format` cell holds the number `FORMAT`.
 
-        Words in that column are the user's own, and are ignored.
+        Raise InputError for a higher one. Words in that column are the user's own, and are ignored.
         """
         if (number := number_in(text)) is not None and number > FORMAT:
             check_format({"format": int(number)}, self.path, FORMAT)
@@ -192,8 +188,7 @@ class PeopleLog:
     def _check_game_name(self, text: str) -> None:
         """Raise BadRow if a `game` cell names another game.
 
-        A number or an id passes, since a sheet's "Game" is as likely to count games as to name
-        them.
+        A number or an id passes, since a column headed "Game" may just as well count games.
         """
         name, own = normalize_name(plain_text(text)), normalize_name(self.game.name)
         is_id = any(map(str.isdecimal, name)) and not any(map(str.isdecimal, own))
@@ -203,9 +198,7 @@ class PeopleLog:
             raise BadRow(cause, quoted(text))
 
     def _refuse_other_numberings(self) -> None:
-        """Raise InputError if seats are numbered from 1, or results on a scale other than 0 to
-        1.
-        """
+        """Raise InputError if the log numbers seats from 1, or scores results outside 0 to 1."""
         seats, results = self.seats.numbers(), self.results.numbers()
         if 2 in seats and 0 not in seats and (1 in seats or not any(self.seats)):
             raise InputError(
@@ -238,10 +231,10 @@ class PeopleLog:
 def read_log(
     path: Path, game: Game, read: Callable[[PeopleLog], T], anonymous: bool = False
 ) -> tuple[PeopleLog, T]:
-    """Call `read` on a pass through the log that has each game once. Return the pass and the
-    result.
+    """Open the log at `path` and call `read` on it. Return the log and the result of `read`.
 
-    Repeats show only at the end, so a log that has any is read a second time without them.
+    Repeated games are known only once every row is read. So if there are any, `read` is called a
+    second time, on a log without them. `anonymous` is as for `PeopleLog`.
     """
     log = PeopleLog(path, game, anonymous, frozenset())
     found = read(log)
@@ -252,9 +245,7 @@ def read_log(
 
 
 class EvenSample(Generic[T]):
-    """A sample of at most `size` of a stream's items, spread over all of it, and the same every
-    run.
-    """
+    """A repeatable sample of at most `size` items, spread evenly over a stream of any length."""
 
     def __init__(self, size: int) -> None:
         self.offered, self._size, self._stride = 0, size, 1

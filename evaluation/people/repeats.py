@@ -25,16 +25,17 @@ _MINUTE, _DAY = 60, 86_400
 
 
 class Repeats:
-    """Finds repeated rows in a stream. It keeps only hashes, and only of rows with a time or an
-    id.
-    """
+    """Finds repeated rows in a stream. It keeps only hashes, of the rows with a time or an id."""
 
     def __init__(self) -> None:
         self._numbers = array("q")
         """For each row: its number, and hashes of its content, its person and any plain `id`."""
 
     def offer(self, row: int, record: Mapping[str, Any]) -> None:
-        """Remember a row, if its time or its id could show that another row is the same game."""
+        """Remember row number `row`, if its time or its id could show that it is a repeat.
+
+        `record` has its cells by column name.
+        """
         cell = record.get
         try:
             seconds = max(times_of(cell("date"), cell("time")), key=lambda each: each > 0)
@@ -63,9 +64,7 @@ class Repeats:
 
 
 def _normalised(cells: str) -> str:
-    """Return a row's text without what differs between two exports of it: case, quotes and
-    padding.
-    """
+    """Return a row's text without its case, quotes and spaces, in which two exports may differ."""
     text = unicodedata.normalize("NFKC", cells).casefold()
     return text.replace(" ", "").replace("'", "")
 
@@ -73,7 +72,8 @@ def _normalised(cells: str) -> str:
 def _are_game_ids(ids: np.ndarray, people: np.ndarray, contents: np.ndarray) -> bool:
     """Return whether a plain `id` column identifies games, and not people or sessions.
 
-    It does if somebody has several ids, and no id of anyone's is on two different games.
+    The arrays hold hashes of each row's id, person and whole content. It does if some person has
+    several ids, and no person has the same id on two different games.
     """
     persons_ids = len(np.unique(np.column_stack([people, ids]), axis=0))
     return len(np.unique(people)) < persons_ids == len(np.unique(contents))

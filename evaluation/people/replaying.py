@@ -1,4 +1,8 @@
-"""Playing a log's moves again from the real first position, with many games in lockstep."""
+"""Playing a log's moves again from the game's first position, with many games in lockstep.
+
+A log writes a move as its name or as its number, and the *action* is that number. A game's *fault*
+is the reason why its row can't be used.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +15,7 @@ from ..presentation.wording import listed
 from .cells import BadRow, Numeral, moves_of, quoted, rounded_seed, seed_of
 
 MovesAre = Literal["names", "numbers"] | None
-"""How the user says that moves are written, for a game in which a name can be another's number."""
+"""How the log writes moves, if the user said. It matters where "3" may be a name or a number."""
 _GAMES_AT_ONCE = 256
 _SPREADSHEET_DIGITS = 15
 
@@ -38,7 +42,10 @@ class LoggedGame:
     def of(
         cls, row: int, record: dict[str, Any], board: Board, seat: int | None, game: Game
     ) -> "LoggedGame":
-        """Read a row's moves, and its seed if the game has luck. Raise BadRow if either is bad."""
+        """Read the moves of row number `row`, and its seed if the game has luck.
+
+        `record` has the row's cells by column name. Raise BadRow if the moves or the seed are bad.
+        """
         seed = seed_of(record.get("seed")) if game.has_luck else 0
         return cls(row, board, seed, moves_of(record.get("moves")), seat)
 
@@ -48,10 +55,9 @@ Observer = Callable[[Batch, list[LoggedGame], list[int], list[Sequence[int]], li
 
 
 def mark_rounded_seeds(games: Sequence[LoggedGame]) -> None:
-    """Give games a fault if their long seeds all end in 0, as they do once a spreadsheet has cut
-    them.
+    """Give the games with very long seeds a fault, if a spreadsheet seems to have rounded those.
 
-    The moves of such a game may stay legal, but with other dice.
+    The sign is that they all end in 0. Such a game's moves may stay legal, but with other luck.
     """
     long = [game for game in games if game.seed >= 10**_SPREADSHEET_DIGITS]
     if len({game.seed for game in long}) > 2 and not any(game.seed % 10 for game in long):
@@ -62,7 +68,10 @@ def mark_rounded_seeds(games: Sequence[LoggedGame]) -> None:
 def replay(
     game: Game, games: Sequence[LoggedGame], moves_are: MovesAre, observe: Observer | None = None
 ) -> None:
-    """Play each game's written moves, and fill in its actions, its winner or its fault."""
+    """Play each game's written moves, and fill in its actions, its winner or its fault.
+
+    A game that already has a fault is skipped. `observe` is called before each ply.
+    """
     for board in dict.fromkeys(each.board for each in games):
         variant = game.on(board)
         batch, size = variant.batch(), _GAMES_AT_ONCE if variant.plays_in_step else 1
@@ -122,8 +131,9 @@ def _has_next_move(game: LoggedGame, seat: int | None) -> bool:
 def _next_actions(
     batch: Batch, games: list[LoggedGame], legal: list[Sequence[int]], moves_are: MovesAre
 ) -> list[Any]:
-    """Return the action of each game's next written move. A game where none is legal gets a
-    fault.
+    """Return the action of each game's next written move, given its `legal` actions.
+
+    If the move is not legal, the action is None and the game gets a fault.
     """
     actions: list[Any] = [each.written[len(each.moves)] for each in games]
     by_name = moves_are == "names"
@@ -158,9 +168,10 @@ def _next_actions(
 def _action_meant(
     move: int | str, names: dict[int, str], moves_are: MovesAre, row: int
 ) -> int | None:
-    """Return the legal action that a written move means, or None. `names` is by legal action.
+    """Return the legal action that a written `move` means, or None.
 
-    Raises InputError if the move could be either a name or a number, and the user has not said.
+    `names` maps each legal action to its name. Raise InputError, which cites the `row`, if the move
+    could be either a name or a number and `moves_are` does not say.
     """
     text = str(move).strip()
     words = text.casefold().split()

@@ -1,4 +1,4 @@
-"""Drawing the page of `people`, and listing the files of its folder."""
+"""The page and the files of `people`, the command that rates people from a log of their games."""
 
 from typing import Any
 
@@ -17,7 +17,10 @@ _CHART_MARGIN_ELO = 20
 
 
 def _board_view(survey: PeopleSurvey, board: BoardSurvey) -> dict[str, Any]:
-    """Return what the page's template shows of one board. `across` places a rating on its chart."""
+    """Return the values that the page's template needs for one board.
+
+    One of them, `across`, is a function from an Elo rating to a percentage of the chart's width.
+    """
     people = summary.busiest(survey, board, _SHOWN_PEOPLE)
     marks = [tier.rating.value for tier in board.tiers if not tier.probe]
     values = [*marks, *(end for person in people for end in (person.low, person.high))]
@@ -42,7 +45,10 @@ def people_html(survey: PeopleSurvey) -> str:
 def survey_files(
     survey: PeopleSurvey, left_out: LeftOut, results: str, plots: bool = True
 ) -> dict[str, Output]:
-    """Return the contents of the folder's files by name. `results` is the tournament, as JSON."""
+    """Return the contents of the output folder's files by name, with the page only if `plots`.
+
+    `left_out` has the log's unused rows, and `results` is the tiers' tournament as JSON text.
+    """
     return {
         **({"report.html": people_html(survey)} if plots else {}),
         **({"left-out.csv": left_out.csv()} if left_out.rows else {}),

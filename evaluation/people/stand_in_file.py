@@ -1,4 +1,7 @@
-"""Writing the table that `fit` made, and describing it in the terminal."""
+"""Writing the table that `fit` made, and describing it in the terminal.
+
+The *table* is a set of feature weights that plays like the people in a log, as their *stand-in*.
+"""
 
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +20,7 @@ from .log import cause_lines
 
 
 def check_destination(out: Path, log: Path) -> None:
-    """Raise InputError unless a table can be written at `out`, and make its folder."""
+    """Make the folder for the table `out`. Raise InputError if it has a bad suffix or is `log`."""
     if out.suffix.lower() not in (".toml", *SUFFIXES):
         raise InputError(f"--out {out}: end the name in .toml, .csv, .tsv or .xlsx")
     if out.resolve() == log.resolve():
@@ -46,7 +49,10 @@ def _headline(fit: StandIn) -> str:
 def stand_in_bytes(
     fit: StandIn, decisions: Decisions, game: Game, out: Path, command: str, seed: int
 ) -> bytes:
-    """Return the table's file, with its origin and warnings, in the format that `out` ends in."""
+    """Return the content of the table's file, in the format that the suffix of `out` gives.
+
+    It records the fit's warnings, and the `command` and the `seed` that made it.
+    """
     origin = {"command": command, "games": decisions.games, "seed": seed}
     heading = "\n".join(["Fitted to people's moves.", _headline(fit), *fit.warnings])
     return table_bytes(replace(fit.table, origin=origin), out, game, heading)
@@ -62,8 +68,9 @@ def write_stand_in(table: bytes, decisions: Decisions, out: Path) -> None:
 
 
 def stand_in_text(fit: StandIn, decisions: Decisions, out: Path, ladder: Path | None) -> str:
-    """Return the terminal's report: the weights, who matches people's moves, and how to use the
-    table.
+    """Return the terminal's report: the weights, and how often each player matches people's moves.
+
+    It ends with how to add the table at `out` to the `ladder` file.
     """
     weights = [
         [name, f"{weight:g}", f"± {error:.2g}" if (error := fit.errors[name]) else "unknown"]

@@ -1,4 +1,9 @@
-"""Putting a survey of people into words, for the terminal and for the page."""
+"""Putting a survey of people into words, for the terminal and for the page.
+
+The survey rates people from a log of their games against the difficulty tiers. A *wall* is a step
+between tiers that is too large for them. People *stall* at a tier that they try often and never
+beat. A *probe* is an opponent that is not a tier, and a *share* is the fraction of games won.
+"""
 
 from collections.abc import Sequence
 
@@ -49,8 +54,9 @@ def headline(board: BoardSurvey) -> str:
 
 
 def findings(board: BoardSurvey) -> list[str]:
-    """Return a sentence on each wall, on where people stall and stop, and on surprises and
-    doubts.
+    """Return sentences on each wall, and on the tiers at which people most stall and give up.
+
+    More follow on tiers that were harder or easier than predicted, and on where games are too few.
     """
     tiers, lines = {tier.name: tier for tier in board.tiers}, []
     for step in board.steps:
@@ -115,7 +121,7 @@ def played_tiers(board: BoardSurvey) -> list[TierFigures]:
 
 
 def _board_lines(survey: PeopleSurvey, board: BoardSurvey) -> list[str]:
-    """Return the terminal's lines on one board: its findings, its tiers and its busiest people."""
+    """Return the terminal's lines on one board: its findings, tiers and most active people."""
     tiers = [
         [
             "tier",
@@ -150,9 +156,7 @@ def _board_lines(survey: PeopleSurvey, board: BoardSurvey) -> list[str]:
 
 
 def account(survey: PeopleSurvey) -> str:
-    """Return the sentences on how many of the log's rows were rated, and where the others are
-    listed.
-    """
+    """Return the sentences on how many of the log's rows were rated, and where the rest are."""
     rest = survey.rows - survey.rated
     listing = f" left-out.csv lists the other {rest:,}." if rest else ""
     return f"Rated {survey.rated:,} of {counted(survey.rows, 'row')}.{listing}"

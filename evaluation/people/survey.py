@@ -1,4 +1,8 @@
-"""Rating people from their games, on the scale that a tournament gives the tiers."""
+"""Rating people from their games, on the Elo scale that a tournament gives the tiers.
+
+A *band* is a place among the tiers: below them all, between two neighbours, or above them all. A
+*probe* is an opponent that is rated but is not a tier.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -21,9 +25,9 @@ _NOBODY = -1
 
 
 def ladder_scale(results: Results, boards: Sequence[Board]) -> OpponentRatings:
-    """Return the tiers' ratings and the first move's worth on these boards, with their errors.
+    """Return the players' ratings and the advantage of moving first, in Elo, with their errors.
 
-    They are the ratings that the tournament's own report gives.
+    They are fitted over these `boards`, as in the tournament's own report.
     """
     fit, information = ratings(results, boards), 0.0
     seats = product(enumerate(results.players), repeat=2)
@@ -40,7 +44,8 @@ def ladder_scale(results: Results, boards: Sequence[Board]) -> OpponentRatings:
 def survey_people(careers: Careers, results: Results, game: Game, command: str) -> PeopleSurvey:
     """Rate everybody against the tiers in `results`, and return the survey.
 
-    Each board is rated apart, the busiest first, since the tiers' steps differ between boards.
+    Each board is rated apart, the most played first, since the tiers' ratings differ between
+    boards. The survey records the `command` line that made it.
     """
     boards, people, notes = [], [], [*careers.notes]
     rated_boards = careers.games["board"][is_rated(careers.games)]
@@ -96,8 +101,10 @@ def survey_board(
 ) -> tuple[BoardSurvey, list[PersonRating]]:
     """Return one board's figures, and the ratings of the people who played it, strongest first.
 
-    `games` are those of `Careers`, on all boards. `players` names the ladder's players in the order
-    of `scale`, and `tiers` those of them that are not probes.
+    `games` and `people` are those of `Careers`, on all boards, and `board_index` picks this board's
+    games. `board` and `name` only label the result. `players` names the ladder's players in the
+    order of `scale`, and `tiers` those that are not probes. A step between tiers is too large if
+    the upper wins more than the fraction `wall_share` of games.
     """
     # Keep this board's games, and number its people from 0.
     last_games = games[np.append(np.diff(games["person"]) != 0, True)]
@@ -169,7 +176,10 @@ def survey_board(
 
 
 def _best_beaten(encounters: PeopleGames, people: int, scale: OpponentRatings) -> np.ndarray:
-    """Return, for each person, the index of the highest-rated opponent they beat, or `_NOBODY`."""
+    """Return, for each of this many `people`, the index of the highest-rated opponent they beat.
+
+    It is `_NOBODY` for someone who never won.
+    """
     weakest_first = np.argsort(scale.elo)
     rank_of_opponent = np.argsort(weakest_first)
     won = encounters.points == 1

@@ -1,4 +1,4 @@
-"""The content of `people.json`, from which the page is drawn, and its reading and writing."""
+"""The content of `people.json`, which rates people from their games against a ladder's tiers."""
 
 import io
 import json
@@ -27,17 +27,16 @@ class Range:
 
     @classmethod
     def of(cls, value: float, low: float, high: float, *_: float, places: int = 0) -> "Range":
-        """Make a range rounded to `places` decimals, so that a library's last bits can't reach a
-        file.
+        """Make a range rounded to `places` decimals, so that files are the same on every machine.
+
+        Further positional arguments are ignored, so that an `Estimate` can be unpacked into this.
         """
         return cls(*(round(float(each), places) + 0.0 for each in (value, low, high)))
 
 
 @dataclass(frozen=True, slots=True)
 class PersonRating:
-    """One person's rating on one board, in Elo with its 95% interval. Only rated games are
-    counted.
-    """
+    """One person's Elo rating on one board with its 95% interval, and their rated games."""
 
     person: str
     board: Board | None
@@ -60,8 +59,9 @@ _CELLS = attrgetter(*_COLUMNS)
 
 @dataclass(frozen=True)
 class TierFigures:
-    """How people did against one player of the ladder. A share is theirs, and None without
-    games.
+    """How people did against one player of the ladder.
+
+    `share` is the fraction of the points that people took, or None if they played no rated game.
     """
 
     name: str
@@ -85,9 +85,7 @@ class TierFigures:
 
 @dataclass(frozen=True)
 class FeltStep:
-    """The step from one tier to the next in Elo, between the tiers and as people's games show
-    it.
-    """
+    """The Elo gap from one tier to the next, in their own games (`ladder`) and in people's."""
 
     lower: str
     upper: str
@@ -122,9 +120,7 @@ class BoardSurvey:
 
 @dataclass(frozen=True, kw_only=True)
 class PeopleSurvey:
-    """The whole result of `people`: an account of the log, each board's figures and each
-    person's.
-    """
+    """The whole result of `people`: an account of the log, and figures by board and by person."""
 
     format: int = FORMAT
     game: str

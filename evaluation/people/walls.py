@@ -1,4 +1,8 @@
-"""Finding how people do against each tier, where they stall or stop, and which steps are walls."""
+"""Finding how people do against each tier, where they stall or stop, and which steps are walls.
+
+A *step* is the gap between two neighbouring tiers, and a *wall* is one that is too large for
+people. A game's *points* are the person's: 1 for a win, 0.5 for a draw and 0 for a loss.
+"""
 
 import math
 from collections.abc import Sequence
@@ -30,7 +34,7 @@ _NOTICEABLE_SHARE, _NOTICEABLE_ELO = 0.03, 50
 _OUT_OF_LINE, _LARGE_STEP_ELO = 1.5, 300
 """A step stands out if it is this many times the median of the others, and at least this large."""
 _HELD_BACK = 0.2
-"""A step is no wall unless this part of those who tried its upper tier never beat it."""
+"""A step is no wall unless this fraction of those who tried its upper tier never beat it."""
 
 
 def tier_figures(
@@ -43,8 +47,10 @@ def tier_figures(
 ) -> list[TierFigures]:
     """Return how people did against each of the ladder's players, which `names` lists.
 
-    `games` holds the unrated ones too, since each was a try to the person who played it.
-    `last_games` are those after which their person never played again, on any board.
+    `scale` has those players' ratings, and `tiers` names the ones that are difficulty tiers.
+    `games` is an array of `careers.GAMES` on one board, with the unrated ones too, since each was a
+    try to the person who played it. `last_games` are those after which their person never played
+    again, on any board. `rated` has only the games that count towards ratings.
     """
     forecast = forecasts(rated, scale)
     critical_z = _critical_z(len(np.unique(rated.opponent)))
@@ -78,16 +84,16 @@ def tier_figures(
 
 
 def _critical_z(tests: int) -> float:
-    """Return how many standard errors make a gap clear, after Bonferroni's correction."""
+    """Return how many standard errors make a gap clear among this many `tests` (Bonferroni)."""
     return -float(scipy.special.ndtri(ERROR / 2 / tests))
 
 
 def _peoples_share(points: np.ndarray, people: np.ndarray) -> Range:
-    """Return people's share of the points, with its interval. Both arrays have an entry for each
-    game.
+    """Return people's mean points per game, with its interval.
 
-    Among enough people the interval allows for how they differ, and so speaks of others like them
-    too. A few can't show that, so theirs takes each game as one trial.
+    `points` and `people`, which is the person's index, have an entry for each game. With enough
+    people, the interval allows for the differences between them. With few, it takes each game as an
+    independent trial.
     """
     if len(np.unique(people)) >= ENOUGH_PEOPLE:
         return Range.of(*grouped_rate(points, people), places=4)
@@ -100,8 +106,8 @@ def _compare_with_forecast(
 ) -> Outlook:
     """Return whether people found a tier clearly harder or easier than their ratings predicted.
 
-    `points` and `forecast` have an entry for each game. `tier_error` is the standard error of the
-    tier's own rating, in Elo.
+    `points` and `forecast` have each game's real and expected points. `tier_error` is the standard
+    error of the tier's own rating, in Elo. A clear gap is at least `critical_z` standard errors.
     """
     if len(points) < _ENOUGH_GAMES:
         return "too few games"
@@ -115,11 +121,12 @@ def _compare_with_forecast(
 def felt_steps(
     rated: PeopleGames, scale: OpponentRatings, figures: Sequence[TierFigures], wall_share: float
 ) -> list[FeltStep]:
-    """Return each step's size as people's games show it, and whether it is a wall.
+    """Return each step's size in Elo as people's games show it, and whether it is a wall.
 
-    Everyone stalls somewhere, at their own level, so stalling alone makes no wall. A step is one if
-    it holds people back, and is clearly larger for them than between the tiers, or than the other
-    steps, or than the ladder's own mark for a wall, `wall_share`.
+    `scale` and `figures` have an entry for each of the ladder's players. A step is a wall if many
+    who tried its upper tier never won, and people find it clearly larger than one of these: its
+    size in the tiers' own games, the other steps, or a step whose upper tier wins the fraction
+    `wall_share` of games.
     """
     pairs = list(pairwise(index for index, tier in enumerate(figures) if not tier.probe))
     sizes = [float(scale.elo[upper] - scale.elo[lower]) for lower, upper in pairs]

@@ -1,4 +1,8 @@
-"""The settings that decide how games are played: seeds, openings, start positions and the cap."""
+"""The settings that decide how games are played: seeds, openings, start positions and the cap.
+
+Each game has a row of four seeds from `game_seeds`: for seat 0, seat 1, the random opening moves,
+and the game's own luck (*chance*).
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,7 +20,7 @@ class Start(NamedTuple):
     """The seed of chance that replaces the game's own, since other luck gives another position."""
 
     def seeded(self, seeds: Sequence[int]) -> list[int]:
-        """Return a row of `game_seeds`, with this position's seed of chance if it has one."""
+        """Return a copy of a game's four `seeds`, with this position's seed of chance, if any."""
         return [*seeds[:CHANCE], seeds[CHANCE] if self.seed is None else self.seed]
 
 
@@ -48,11 +52,11 @@ class Deal:
         return always | self.cap_setting() | self.starts_setting()
 
     def cap_setting(self) -> dict[str, int]:
-        """Return the move cap as a setting, or no setting if it is the default."""
+        """Return {"move_cap": the cap}, or an empty dict if the cap is the default."""
         return {} if self.move_cap == MAX_PLIES else {"move_cap": self.move_cap}
 
     def starts_setting(self) -> dict[str, str]:
-        """Return a count and a digest of the start positions as a setting, if there are any.
+        """Return {"starts": a count and a digest of the start positions}, or {} if there are none.
 
         The digest changes with the positions, and not with how their file spells them.
         """

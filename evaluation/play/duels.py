@@ -1,4 +1,9 @@
-"""Head-to-head games outside a round robin."""
+"""Head-to-head games outside a round robin.
+
+An *opening* is one random start, which is played twice, with each player moving first. A *share* is
+the fraction of games won, with draws counted as half. A `Deal` gives the seed and the number of
+openings. *Work* is a plan of games, which an `Arena` has to run before there are any results.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -27,12 +32,12 @@ class Duels(Matches):
         super().__init__(game, players, list(cells), deal)
 
     def independent(self, player: str, opponent: str) -> int:
-        """Return how many of the pair's openings count as independent samples."""
+        """Return how many of the pair's openings are independent, once repeats are discounted."""
         cells = both_seats(player, opponent)
         return independent_openings(self.deal.games, (self.cells[cell].distinct for cell in cells))
 
     def advice(self, player: str, opponent: str) -> str:
-        """Return what to do if repeated games leave this pair's share unknown, or else ""."""
+        """Return advice for the user if too many of this pair's games were repeats, or else ""."""
         longest = longest_game(self.cells[cell].examples for cell in both_seats(player, opponent))
         count = self.independent(player, opponent)
         deal = self.deal
@@ -72,7 +77,7 @@ class Series:
         """Whether the last batch held nothing but repeats, so that more games would add nothing."""
 
     def batch(self, games: int, names: Pair = ("a", "b")) -> Duels:
-        """Return the next `games` openings as work.
+        """Return the next `games` openings as work, in which the players are called `names`.
 
         Run it in an arena, and then pass it to `add`.
         """
@@ -96,7 +101,7 @@ class Series:
 
     @property
     def independent(self) -> int:
-        """Return how many of the openings so far count as independent samples."""
+        """Return how many openings so far count as independent, once repeats are discounted."""
         return independent_openings(self.games, [self._different])
 
     @property
@@ -106,6 +111,6 @@ class Series:
 
     @property
     def advice(self) -> str:
-        """Return what to do if repeated games leave the share unknown, or else ""."""
+        """Return advice for the user if too many of the games were repeats, or else ""."""
         opening, has_starts = self._deal.opening_plies, bool(self._deal.starts)
         return repeats_advice(self.independent, self.games, opening, self._longest, has_starts)

@@ -19,9 +19,8 @@ LOG = "games.jsonl"
 class GameLog:
     """The writer of `games.jsonl`, which has a line for each game.
 
-    Lines go to a hidden draft, and `size` counts its bytes that saved progress vouches for. A run
-    that starts again only writes the same lines over, so the earlier attempt's stay until `finish`
-    cuts the draft to `size`.
+    Lines go to a hidden draft file, whose first `size` bytes are known to be good. Any bytes after
+    those, from an interrupted attempt, are overwritten, and `finish` cuts off what remains of them.
     """
 
     def __init__(self, folder: Path, settings: Mapping[str, Any]) -> None:
@@ -55,9 +54,10 @@ class GameLog:
             ) from None
 
     def add(self, board: Board, start: int, block: Mapping[tuple[str, str], Outcomes]) -> None:
-        """Append a block of every cell's games, of which the first has the number `start`.
+        """Append a block of games, of which each matchup's first has the number `start`.
 
-        Lines are ordered by game and then by cell, so that the size of the blocks does not show.
+        `block` has the games by (first player, second player). Lines are ordered by game and then
+        by matchup, so that the file is the same whatever the size of the blocks.
         """
         with self._open() as file:
             for game in range(len(next(iter(block.values())))):
@@ -72,7 +72,7 @@ class GameLog:
                     file.write(json.dumps(row, separators=(",", ":")).encode() + b"\n")
 
     def finish(self) -> Path:
-        """Cut the draft to its final size and return its path, ready to take the name `LOG`."""
+        """Cut the draft to its final size and return its path, for the caller to rename."""
         with self._open() as file:
             file.truncate()
         return self._draft

@@ -1,4 +1,9 @@
-"""The loop that plays many games at once, a ply at a time. It plays all that no engine plays."""
+"""The loop that plays many games in lockstep, a ply at a time, where no compiled engine can.
+
+A `Batch` applies the rules to many positions at once. A game begins with its *line*, which is the
+moves that lead to its start position. Then comes its *opening* of random moves, and only then do
+the agents choose. Its row of seeds has those of seat 0, seat 1, the opening and chance.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -62,8 +67,8 @@ def play_in_step(
     """Play one game for each row of `seeds`, in lockstep, and return the games in that order.
 
     `agents` are by seat. A game begins with its entry in `lines`, if any, and then `opening_plies`
-    random moves. Unless `forfeits`, a player's failure is raised. `prepare` may change the
-    positions before their first move.
+    random moves. It stops unfinished after `move_cap` plies. A player's failure is raised, or with
+    `forfeits` is recorded in its game. `prepare` may change the positions before their first move.
     """
     starts = batch.start([row[CHANCE] for row in seeds])
     if prepare:
@@ -72,7 +77,7 @@ def play_in_step(
     for game, line in zip(games, lines, strict=False):
         game.line = line
     live, positions = games, starts
-    dealt_plies = opening_plies + max(map(len, lines), default=0)
+    preset_plies = opening_plies + max(map(len, lines), default=0)
     for ply in range(move_cap + 1):
         # Drop the games that have ended.
         seats: list[Any] = batch.movers(positions)
@@ -86,7 +91,7 @@ def play_in_step(
             break
 
         # Choose a move in each game, and drop the games whose player failed to.
-        if ply < dealt_plies:
+        if ply < preset_plies:
             actions = _early_moves(batch, agents, live, seats, ply, opening_plies)
         else:
             actions = choices_in_step(batch, agents, live, seats, ply)
@@ -114,18 +119,21 @@ def _early_moves(
     ply: int,
     opening_plies: int,
 ) -> list[Any]:
-    """Return each game's move, at a ply where some are still in their start line or opening."""
-    is_dealt = [ply < len(game.line) + opening_plies for game in live]
-    dealt = list(compress(live, is_dealt))
-    legal = batch.legal([game.position for game in dealt]) if dealt else []
-    given = iter([_dealt_move(game, each, ply) for game, each in zip(dealt, legal, strict=True)])
-    free = [row for row, was_dealt in enumerate(is_dealt) if not was_dealt]
+    """Return each live game's move, at a ply where some are still in their line or opening.
+
+    In the others, the agent of the game's entry in `seats` chooses. The move is None if it fails.
+    """
+    is_preset = [ply < len(game.line) + opening_plies for game in live]
+    preset = list(compress(live, is_preset))
+    legal = batch.legal([game.position for game in preset]) if preset else []
+    given = iter([_preset_move(game, each, ply) for game, each in zip(preset, legal, strict=True)])
+    free = [row for row, was_preset in enumerate(is_preset) if not was_preset]
     games, movers = [live[row] for row in free], [seats[row] for row in free]
     chosen = iter(choices_in_step(batch, agents, games, movers, ply) if free else ())
-    return [next(given if was_dealt else chosen) for was_dealt in is_dealt]
+    return [next(given if was_preset else chosen) for was_preset in is_preset]
 
 
-def _dealt_move(game: PlayedGame, legal: Sequence[int], ply: int) -> int:
+def _preset_move(game: PlayedGame, legal: Sequence[int], ply: int) -> int:
     """Return the move of the game's start line at this ply, or after that a random opening move."""
     if ply >= len(game.line):
         return random_action(legal, game.seeds[OPENING], ply)
@@ -140,9 +148,10 @@ def _dealt_move(game: PlayedGame, legal: Sequence[int], ply: int) -> int:
 def choices_in_step(
     batch: Batch, agents: Sequence[Agent], live: list[PlayedGame], seats: list[int], ply: int
 ) -> list[Any]:
-    """Ask the agents for a move in each live game. The move is None where the player failed.
+    """Ask the agents, which are by seat, for a move in each live game.
 
-    `seats` gives the seat to move in each game.
+    `seats` gives the seat to move in each game. Where a player fails, the move is None, and the
+    game's `forfeit` is set.
     """
     second_seat_games = sum(seats)
     if second_seat_games in (0, len(seats)):
@@ -169,7 +178,7 @@ def _seat_choices(
 def _choice(batch: Batch, agent: Agent, played: PlayedGame, seat: int) -> int | None:
     """Ask an agent for its move in one game. If it fails, record the forfeit and return None.
 
-    An agent that is not trusted is shown a state from which it can learn no secret.
+    An agent that is a user's code is shown a copy that gives away no hidden information or luck.
     """
     game, seed, moves = batch.game, played.seeds[seat], played.moves
     state = shown = batch.state(played.position)

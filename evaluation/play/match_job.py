@@ -1,4 +1,8 @@
-"""The job that a worker runs for `Matches`: some games of one or more cells."""
+"""The job that a worker runs for `Matches`: some games of one or more cells.
+
+A *cell* is a matchup: one player moving first against another. A `Deal` gives the games' seed,
+random opening moves and move cap.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
@@ -26,7 +30,7 @@ class Span:
     """The number of the first game, counted from the deal's own `start`."""
     count: int
     again: bool = False
-    """Whether these games are being played a second time, to look for drift."""
+    """Whether these games are being played a second time, to check that they repeat."""
 
 
 class PlayedSpan(NamedTuple):
@@ -47,8 +51,9 @@ def play_spans(
 ) -> list[PlayedSpan]:
     """Play the spans in order. Stop at a failure, and still return the games before it.
 
-    `players` maps each name to its `agent_key` and its player, and `run` is the `RUN_ID`. `starts`
-    has each span's own positions, so that no job need carry a whole file of them.
+    `players` maps each name to a cache key and its player. A worker reuses an agent for all jobs
+    with that key and the same `run` id. `starts` has, for each span, the start position of each
+    game, or is empty.
     """
     played = []
     with ExitStack() as stack:
@@ -86,9 +91,9 @@ def _located_failure(failure: InputError, game: Game, pair: Pair, number: int) -
 
 
 def plays_as_before(job: Callable[[], list[PlayedSpan]], examples: Sequence[Example]) -> bool:
-    """Run a job whose spans are single games, and return whether they match these saved games.
+    """Run a job whose spans are single games, and return whether they match the saved `examples`.
 
-    A failure counts as a match, so that the run itself reports it.
+    A failure or a forfeit counts as a match, and is left for the run itself to report.
     """
     return all(
         failure or games.forfeits[0] >= 0 or games.example(0, span.start) == example

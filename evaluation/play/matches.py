@@ -1,4 +1,12 @@
-"""Games between listed pairs of players on one board, streamed into totals."""
+"""Games between listed pairs of players on one board, streamed into totals.
+
+A *cell* is a matchup: one player moving first against another. An *opening* is one set of seeds,
+which every cell plays once, and a *block* is a run of consecutive openings. A `Deal` gives their
+seed and number. A *span* is some consecutive games of one cell. A *quick* player is a table of
+weights that the game's compiled engine plays at almost no cost.
+
+An `Arena` runs the jobs on workers, and saves the totals so that a run can be resumed.
+"""
 
 import copy
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -104,8 +112,9 @@ class Matches(Work[MatchTotals]):
     ) -> None:
         """Plan the games of `cells`, each of which names two of `players`.
 
-        `sums` names signed sums of cells' figures, whose moments over openings are wanted. With
-        `repeat`, self-play cells play their first block twice, and `drift` records any difference.
+        Each entry of `sums` is a list of terms to add up for each opening, and `self.sums` keeps
+        the moments of the result. With `repeat`, self-play cells play their first block twice, and
+        `drift` records any difference. Every game is written to `log`, if one is given.
         """
         self.game, self.players, self.deal = game, players, deal
         self._terms, self._log, self._log_size = sums or {}, log, 0
@@ -186,7 +195,10 @@ class Matches(Work[MatchTotals]):
         return more
 
     def _block_contents(self, start: int) -> tuple[int, list[_BlockKey]]:
-        """Return the size of the block that begins at opening `start`, and the cells in it."""
+        """Return the number of openings in the block that begins at `start`, and what it plays.
+
+        That is each cell, as a `_BlockKey`, and in the first block any second plays.
+        """
         size = min(self._block_size if start else FIRST_BLOCK, self.deal.games - start)
         repeats = [] if start else [((name, name), True) for name in self.drift]
         return size, [(pair, False) for pair in self.cells] + repeats
@@ -213,18 +225,15 @@ class Matches(Work[MatchTotals]):
             start, already_played = start + size, {}
 
     def _games_per_job(self, size: int, cells: int) -> int:
-        """Return the games in a job, for a block of `size`.
+        """Return how many games go in a job, for a block of `size` openings and this many `cells`.
 
-        Small work is cut finer, to use every core.
+        A small amount of work is cut finer, to use every core.
         """
         games = (self.deal.games - self._first_opening) * cells
         return min(size, max(-(-games // self.least_jobs), _SMALLEST_JOB))
 
     def _job(self, spans: list[Span]) -> Callable[[], Any]:
-        """Return the job that plays these spans.
-
-        It carries only the players and starts that it needs.
-        """
+        """Return the job that plays these spans, with only the players and positions it needs."""
         names = dict.fromkeys(name for span in spans for name in span.pair)
         players = {name: (self._agent_keys[name], self.players[name]) for name in names}
         deal, board = self.deal, self.game.board
@@ -249,7 +258,7 @@ class Matches(Work[MatchTotals]):
         return data_files(self.game)
 
     def check(self) -> None:
-        """Raise the failure, of the game or of a player, at which the last job stopped."""
+        """Raise the failure, of the game or of a player, at which the last job stopped, if any."""
         if self._failure:
             raise self._failure
 
@@ -294,7 +303,10 @@ class Matches(Work[MatchTotals]):
         self._folded, self._open_block = self._folded + size, {}
 
     def _slow_games(self) -> dict[_BlockKey, Outcomes]:
-        """Return the open block's games that are worth saving. Quick ones are cheaper to replay."""
+        """Return the unfinished block's games, except those between quick players.
+
+        Those are cheaper to play again than to save.
+        """
         return {
             (pair, again): games
             for (pair, again), games in self._open_block.items()
@@ -302,7 +314,7 @@ class Matches(Work[MatchTotals]):
         }
 
     def save(self) -> MatchTotals:
-        """Return the totals, with the slow games of the open block."""
+        """Return the totals to resume from, with the unfinished block's `_slow_games`."""
         slow = [(*pair, again, games.data()) for (pair, again), games in self._slow_games().items()]
         totals = [*self.cells.values()], [*self.pairs.values()], self.sums, self.drift
         return MatchTotals(self._folded, self._log_size, *totals, slow)

@@ -1,4 +1,4 @@
-"""How a run of games came out, game by game."""
+"""How a series of games came out, game by game."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class Example(TypedDict):
 
 @dataclass(frozen=True)
 class Outcomes:
-    """A run of games in one cell, seen from the first mover. Each field has an entry per game."""
+    """Some games of one matchup, seen from the first mover. Each field has an entry per game."""
 
     results: np.ndarray
     """Each is `WIN`, `DRAW` or `LOSS`."""

@@ -1,4 +1,9 @@
-"""Playing games between two agents, on the compiled path where there is one."""
+"""Playing games between two agents, in the game's compiled engine where there is one.
+
+`agents` are by seat. Each game has a row of `game_seeds`: the seeds of seat 0, seat 1, the opening
+and chance. A game begins with the moves of its `Start`, if any, and then `opening_plies` random
+moves. It is stopped as a draw after `move_cap` plies.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -28,7 +33,7 @@ from .outcomes import CAPPED, DRAW, FINISHED, LOSS, SCORE_SCALE, WIN, Outcomes
 _WIDTH = 200
 """The number of games that are played in lockstep."""
 
-_Dealt = tuple[list[int], Sequence[int]]
+_GameStart = tuple[list[int], Sequence[int]]
 """A game's row of `game_seeds`, and the moves that lead to its start position."""
 
 
@@ -50,10 +55,10 @@ def play_game(
     move_cap: int = MAX_PLIES,
     start: Start = Start(),  # noqa: B008
 ) -> tuple[State, list[int]]:
-    """Play one game on plain states, and return its last state and its moves.
+    """Play one game, and return its last state and its moves.
 
-    `agents` are by seat, and `seeds` is a row of `game_seeds`, as Python integers. The state is
-    unfinished if the game reached `move_cap`.
+    `seeds` must be Python integers. `watch` is shown the state, the ply and the action before each
+    move. The state is unfinished if the game reached `move_cap`.
     """
     rows, lines = [start.seeded(seeds)], [start.moves]
     (played,) = play_in_step(
@@ -84,9 +89,9 @@ def play_games(
 ) -> tuple[Outcomes, InputError | None]:
     """Play one game for each row of `seeds`, and return their outcomes and any failure.
 
-    Play stops at a failure of the game, or unless `forfeits`, of a player. That failure is returned
-    and not raised, so that the games before it can be kept. `agents` are by seat. `starts` has a
-    position for each game, or is empty.
+    With `forfeits`, a player that fails just loses that game. Any other failure, of a player or of
+    the rules, stops play. It is returned and not raised, so that the games before it can be kept.
+    `starts` has a position for each game, or is empty.
     """
     if starts:
         seeds = np.array(list(map(Start.seeded, starts, seeds.tolist())), np.int64)
@@ -108,8 +113,8 @@ def play_games(
     # Play the rest a ply at a time.
     width = width_in_step(game, agents) if len(seeds) > 1 else 1
     play = partial(_play_to_endings, batch, agents, opening_plies, move_cap, forfeits)
-    dealt = zip_longest(seeds.tolist(), lines[len(lines) - len(seeds) :], fillvalue=())
-    endings, failure = _play_until_failure(play, list(dealt), width)
+    game_starts = zip_longest(seeds.tolist(), lines[len(lines) - len(seeds) :], fillvalue=())
+    endings, failure = _play_until_failure(play, list(game_starts), width)
     outcomes = _outcomes(
         game,
         seeds,
@@ -129,7 +134,11 @@ def _outcomes(
     diffs: np.ndarray,
     forfeited: np.ndarray,
 ) -> Outcomes:
-    """Gather games into `Outcomes`, giving each a digest of its moves, score and luck."""
+    """Gather games into `Outcomes`, giving each a hash of its moves, score and luck.
+
+    The last four arguments become fields of `Outcomes`, with `forfeited` as its `forfeits`. `seeds`
+    may have further rows, for games that were not played.
+    """
     digests = _digests(_padded(moves) if isinstance(moves, list) else moves, diffs)
     if (luck := luck_of(game, seeds[: len(moves), CHANCE])) is not None:
         digests += luck
@@ -143,9 +152,12 @@ def _stop_if_cancelled() -> None:
 
 
 def _play_until_failure(
-    play: Callable[[list[_Dealt]], list[_Ending]], games: list[Any], width: int
+    play: Callable[[list[_GameStart]], list[_Ending]], games: list[Any], width: int
 ) -> tuple[list[_Ending], InputError | None]:
-    """Play `games`, `width` at a time. Return the endings before any failure, and that failure."""
+    """Call `play` on `games`, `width` at a time, and stop at the first `InputError`.
+
+    Return the endings of the games before it, and the error or None.
+    """
     endings: list[_Ending] = []
     for start in range(0, len(games), width):
         group = games[start : start + width]
@@ -164,10 +176,13 @@ def _play_to_endings(
     opening_plies: int,
     move_cap: int,
     forfeits: bool,
-    dealt: list[_Dealt],
+    game_starts: list[_GameStart],
 ) -> list[_Ending]:
-    """Play the dealt games in lockstep, and return how each ended."""
-    seeds, lines = zip(*dealt, strict=True)
+    """Play a game from each of `game_starts` in lockstep, and return how each ended.
+
+    With `forfeits`, a player's failure loses it that game, and is not raised.
+    """
+    seeds, lines = zip(*game_starts, strict=True)
     games = play_in_step(batch, agents, seeds, opening_plies, move_cap, forfeits, lines=lines)
     results = iter(batch.results([game.position for game in games if game.ended]))
 
@@ -190,9 +205,10 @@ def _play_to_endings(
 
 
 def play_both_seats(game: Game, agents: Sequence[Agent], deal: Deal) -> tuple[Outcomes, Outcomes]:
-    """Play the deal's games in this process, with the first agent moving first and then second.
+    """Play the games that `deal` sets up, with the first agent moving first and then second.
 
-    Each of the two `Outcomes` is seen from its own first mover. Any failure is raised.
+    They run in this process. Each of the two `Outcomes` is seen from its own first mover. Any
+    failure is raised.
     """
     seeds, played = game_seeds(deal.seed, game.board, deal.start, deal.games), []
     starts = deal.starts_of(game.board, deal.start, deal.games)

@@ -1,4 +1,4 @@
-"""Exact values in any small game without luck or secrets, by alpha-beta on the batch interface."""
+"""Exact values in any small game without luck or hidden information, by alpha-beta search."""
 
 import math
 from collections.abc import Hashable
@@ -79,7 +79,11 @@ class Solver:
         return copies[0]
 
     def _search(self, position: Position, alpha: float, beta: float, depth: int) -> float:
-        """Return the position's value if it is between `alpha` and `beta`, or else a bound."""
+        """Return the position's value if it is between `alpha` and `beta`, or else a bound.
+
+        `depth` counts the plies from the root. Each call spends one of `budget_left`, and
+        `OutOfReach` is raised when that runs out or the search goes too deep.
+        """
         batch, self.budget_left = self._batch, self.budget_left - 1
         if (seat := batch.movers([position])[0]) is None:
             winner, lead = batch.results([position])[0]

@@ -1,6 +1,7 @@
 """Exact running totals of games.
 
-They are integers, so the order of the games never shows in them.
+They are integers, so the order of the games never shows in them. An *opening* is one random start,
+and a *cell* is a matchup. A game's *digest* is a hash by which repeats of it are recognised.
 """
 
 import base64
@@ -71,9 +72,9 @@ class CellTotals:
         return self.wins + self.draws + self.losses
 
     def add(self, outcomes: Outcomes, start: int, last: bool) -> None:
-        """Add games, of which the first has the number `start`.
+        """Add games to the totals. `start` is the number of the first of them.
 
-        If they are the `last`, drop `seen`.
+        `last` says that no more will follow, so that the digests in `seen` can be dropped.
         """
         losses, draws, wins = np.bincount(outcomes.results, minlength=3).tolist()
         self.wins += wins
@@ -95,9 +96,10 @@ class CellTotals:
             self._keep_examples(outcomes, scored, start)
 
     def _keep_examples(self, outcomes: Outcomes, scored: np.ndarray, start: int) -> None:
-        """Update the best and worst game, and take the first block's median as the typical one.
+        """Update the best and the worst game, and if `start` is 0, take the median as typical.
 
-        `scored` holds the indices of the games that nobody forfeited.
+        `scored` holds the indices of the games that nobody forfeited. `start` is the number of the
+        first game in `outcomes`.
         """
 
         def rank(kept: Example) -> tuple[float, float]:

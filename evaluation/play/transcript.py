@@ -38,8 +38,10 @@ def transcript(
 ) -> str:
     """Return a game as text: each move, and the position after it.
 
-    `chance` is the seed that the state was made with, and `names` are the players' by seat. Unless
-    `full`, a game that has news shows that after each move, and only its last position.
+    `chance` is the seed that the state was made with, and `names` are the players' by seat. The
+    first `start_plies` moves are labelled as leading to the start position, and the next
+    `opening_plies` as random. Unless `full`, a game that describes each move's effects in words
+    shows those instead, and only its last position.
     """
     blocks, last, is_short = [], game.new_state(chance), game.has_news and not full
     for ply, (state, seat, name) in enumerate(replay_moves(game, chance, moves)):
@@ -57,7 +59,10 @@ def transcript(
 
 
 def ending(state: State, names: Sequence[str], with_scores: bool = False) -> str:
-    """Return a phrase that says who won the game, such as "hard (first) wins"."""
+    """Return a phrase such as "hard (first) wins", given the players' `names` by seat.
+
+    `with_scores` adds the final scores.
+    """
     if state.to_move() is not None:
         return "Unfinished at the move cap: a draw"
     winner = state.winner()
@@ -85,7 +90,10 @@ class _Scripted(Agent):
 
 
 def still_fits(game: Game, deal: Deal, example: Example) -> bool:
-    """Return whether a saved game has the same opening and ending when it is dealt again."""
+    """Replay a saved game with the seeds that `deal` gives it, and return whether it still holds.
+
+    It does if the random opening moves are the same, the rest are legal, and the result is equal.
+    """
     agents = [_Scripted(list(map(int, example["moves"].split())))] * 2
     seeds = game_seeds(deal.seed, game.board, example["number"], 1)
     starts = deal.starts_of(game.board, example["number"], 1)

@@ -1,4 +1,8 @@
-"""Games for a page to step through, with the scores behind each table's moves."""
+"""Games for a page to step through, with the scores behind each table's moves.
+
+A *table* is a player that scores each legal move by a weighted sum of its features. A *row* is one
+move's feature values.
+"""
 
 import re
 from collections.abc import Hashable, Sequence
@@ -28,7 +32,10 @@ class Viewer:
     """
 
     def __init__(self, game: Game | None, opening_plies: int) -> None:
-        """Start with no games. `game` is None if the page will have none."""
+        """Start with no games. `game` is None if the page will have none.
+
+        `opening_plies` is how many random moves each game begins with.
+        """
         self._game, self._opening, self._numbers_left = game, opening_plies, _MOST_NUMBERS
         self._rows: dict[bytes, int] = {}
         self._moves: dict[tuple[int, str], int] = {}
@@ -103,10 +110,10 @@ class Viewer:
         }
 
     def _legal_moves(self, state: State, played: int, width: int) -> list[Any]:
-        """Store the legal moves and their rows of `width` features.
+        """Store the legal moves and their rows of `width` features, and charge them to the page.
 
-        Return the moves' indices, the rows' indices, and the place among them of the action
-        `played`.
+        Return three items: the moves' stored indices, the rows' stored indices, and the index of
+        the action `played` among the legal ones.
         """
         legal = list(map(int, state.legal_actions()))
         rows = np.zeros((len(legal), 0))
@@ -117,7 +124,7 @@ class Viewer:
         return [moves, [_index_of(self._rows, row.tobytes()) for row in rows], legal.index(played)]
 
     def _table_index(self, table: Table, game: Game) -> int:
-        """Store a table's weights for each phase of the game, and return its index."""
+        """Store a table's opening and endgame weights, and return its index."""
         linear = table.linear(game)
         weights = (tuple(phase) for phase in (linear.weights / WEIGHT_SCALE).tolist())
         return _index_of(self._tables, (int(linear.switch), *weights))
@@ -134,10 +141,10 @@ def _without_decimals(number: float) -> float:
 
 
 def _coordinates(grid: Sequence[Sequence[int]], state: State | None) -> list[list[str]]:
-    """Return the labels of the board's columns and rows.
+    """Return two lists: the labels of the columns of `grid`, and those of its rows.
 
-    If `state` is given and names its moves like "c4", those names are used. Otherwise the labels
-    start from a1.
+    If `state` is given and names its moves like "c4", those names are used. Otherwise the columns
+    are lettered from a, and the rows numbered from 1.
     """
     rows, columns = len(grid), len(grid[0])
     with suppress(InputError):

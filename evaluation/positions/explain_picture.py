@@ -1,4 +1,7 @@
-"""The picture that `explain` draws: each action's score on the board, and as a sum of rows."""
+"""The picture that `explain` draws: each action's score on the board, and feature by feature.
+
+The scores are those of a *table*, a player that takes a weighted sum of each action's features.
+"""
 
 import numpy as np
 from matplotlib import colormaps
@@ -67,7 +70,7 @@ def _draw_board(axes: Axes, grid: np.ndarray, explained: ExplainedPosition) -> N
 
 
 def _draw_score_bars(axes: Axes, explanation: Explanation, game: Game) -> None:
-    """Draw a bar for each of the best actions, stacked from the points that each row gives it."""
+    """Draw a bar for each of the best actions, stacked from what each feature adds to its score."""
     options = explanation.options[:_MAX_BARS]
     used = {term.feature for option in options for term in option.terms}
     rows = [name for name in game.features if name in used]

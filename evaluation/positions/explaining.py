@@ -1,4 +1,7 @@
-"""`explain`, which finds the position that a user means and has a table explain its move there."""
+"""`explain`, which finds the position that a user means and has a table explain its move there.
+
+A *table* is a player that scores each action by a weighted sum of its features.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,9 +23,7 @@ class ExplainedPosition:
     explanation: Explanation
 
     def text(self) -> str:
-        """Return the heading, the position as the mover sees it, and the scores, for the
-        terminal.
-        """
+        """Return the terminal's text: the heading, the mover's view of the game, and the scores."""
         parts = self.heading, seat_text(self.state, self.seat), explanation_text(self.explanation)
         return "\n\n".join(filter(None, parts))
 
@@ -30,10 +31,11 @@ class ExplainedPosition:
 def explain_position(
     setup: Setup, number: int, moves: Sequence[str], ply: int | None
 ) -> ExplainedPosition:
-    """Explain a position of game `number` of `setup`.
+    """Return a position of game `number` of `setup`, with the mover's scores for its actions.
 
     The position is the one after the `moves` that the user typed, or else after the first `ply`
-    moves that the players make. By default it is the game's start position.
+    moves that the players make. By default it is the game's start position. Raise `InputError` if
+    the player to move is not a table.
     """
     if not 0 <= number < MAX_GAMES:
         raise InputError(f"--number must be from 0 to {MAX_GAMES - 1:,}, not {number}")

@@ -1,4 +1,4 @@
-"""The log that `play --log` adds to, for `people` and `fit` to read."""
+"""The JSON Lines log of a person's games that `play --log` adds to, for `people` and `fit`."""
 
 import codecs
 import json

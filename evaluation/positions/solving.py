@@ -11,7 +11,8 @@ def solve_moves(game: Game, moves: Sequence[str], budget: int | None = None) -> 
     """Return the position after `moves`, and its value with perfect play.
 
     The value is the first player's final lead, or in a game with no score, 1, 0 or -1. Raise
-    `InputError` if finding it would mean searching more than `budget` positions.
+    `InputError` if finding it would mean searching more than `budget` positions. None stands for
+    the solver's default.
     """
     admit([game])
     # A compiled engine's own solver is far quicker than the general one.

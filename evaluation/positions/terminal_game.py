@@ -28,9 +28,7 @@ class _ReplayingAgent(Agent):
         self._agent, self._replayed, self.trusted = agent, replayed, agent.trusted
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
-        """Return the recorded move for this ply if there is one, and otherwise the agent's
-        choice.
-        """
+        """Return the recorded move for this ply if there is one, or else the agent's choice."""
         if len(moves) < len(self._replayed):
             return self._replayed[len(moves)]
         return self._agent.choose_action(state, seed, moves)
@@ -41,8 +39,8 @@ def play_against_person(
 ) -> PersonGame:
     """Play one game with a person in `seat`, and return its record.
 
-    `ask` reads a line from the person, and `say` prints one. The person sees only what that seat
-    may, and gets hints from the opponent's table if it has one.
+    `ask` shows a prompt and reads a line from the person, and `say` prints one. The person sees
+    only what that seat may. Hints come from the opponent, if it is a table of feature weights.
     """
     game, name, opponent = setup.game, setup.names[1 - seat], setup.players[1 - seat]
     table = opponent.on_board(game).in_seat(seat).as_table()

@@ -54,7 +54,7 @@ def signed(value: float, places: int = 1) -> str:
 
 
 def share_text(estimate: Estimate) -> str:
-    """Write a share with its interval, as in "64% (58 to 70)"."""
+    """Write a fraction and its interval as in "64% (58 to 70)", or "unknown" for one sample."""
     if estimate.samples == 1:
         return "unknown"  # One game, however often it was played, gives no figure.
     return f"{percent(estimate.value)} ({100 * estimate.low:.0f} to {100 * estimate.high:.0f})"
@@ -66,7 +66,7 @@ def diff_text(estimate: Estimate) -> str:
 
 
 def points_text(gap: Estimate | None) -> str:
-    """Write a difference of two shares in percentage points, as in "+4 ± 3 points"."""
+    """Write a difference of two fractions as in "+4 ± 3 points" (of percent), or "–" for None."""
     return f"{signed(100 * gap.value, 0)} ± {100 * gap.margin:.0f} points" if gap else "–"
 
 
@@ -104,7 +104,7 @@ def change_row(change: Change) -> list[str]:
 
 
 def tier_name(name: str) -> str:
-    """Return a tier's name for use in a sentence. Only the four classic tiers take a capital."""
+    """Return a tier's name for a sentence. Only easy, medium, hard and elite take a capital."""
     return name.capitalize() if name in ("easy", "medium", "hard", "elite") else name
 
 

@@ -1,4 +1,9 @@
-"""What a run's record adds to its verdict: its colour, a note, and the commands to run next."""
+"""What a run's record adds to its verdict: its colour, a note, and the commands to run next.
+
+A *verdict* says whether a ladder of difficulty tiers is proved (*graduated*). A *step* is two
+neighbouring tiers: a *wall* if the gap is too large, and *filler* if it is too small. The *real
+start* is the game's first position with no random opening, from which a tier may repeat its games.
+"""
 
 from ...envs.core import counted
 from ..ladders import RunRecord, ladder_command
@@ -26,7 +31,7 @@ _VARIETY_GUIDE = "docs/guides/exploit.md#variety"
 
 
 def next_steps(verdict: Verdict, run: RunRecord | None) -> list[tuple[str, str]]:
-    """Return what to do about a verdict: each step in words, with its command."""
+    """Return what to do about a verdict, as a list of (advice, command line) pairs."""
     if run and run.calibration:
         return run.calibration.next_steps
     if mend := _calibrate_command(verdict, run):
@@ -42,7 +47,8 @@ def next_steps(verdict: Verdict, run: RunRecord | None) -> list[tuple[str, str]]
 def _calibrate_command(verdict: Verdict, run: RunRecord | None) -> str:
     """Return the `calibrate` command that mends the worst step of a graduated ladder.
 
-    It is empty if no step needs it, if calibration has no lever, or if no command names the ladder.
+    It is "" if no step needs it, if the top player can't be weakened, if no command names the
+    ladder, or if the run retrained a player without making it stronger.
     """
     results, step = verdict.results, worst_step(verdict)
     if not (step and run and run.command and verdict.graduated):
@@ -83,7 +89,8 @@ def run_findings(
 ) -> list[Finding]:
     """Return the verdict's findings and the note on the real start, most urgent first.
 
-    `verdict.json` must not depend on what the run's folder is called, but a page `may_name_folder`.
+    `may_name_folder` allows commands that hold the path of the run's folder. A page may have those,
+    but `verdict.json` must be the same wherever it is written.
     """
     notes = real_start_note(verdict.results, run, may_name_folder)
     return by_urgency([*notes, *claim_findings(verdict, run)])
@@ -97,7 +104,10 @@ def claim_findings(verdict: Verdict, run: RunRecord | None) -> list[Finding]:
 def real_start_note(
     results: Results, run: RunRecord | None, may_name_folder: bool = True
 ) -> list[Finding]:
-    """Return one finding that names all the tiers whose games can be learnt by heart, or none."""
+    """Return a list of one finding that names the tiers whose games can be learnt by heart.
+
+    The list is empty if there are none. `may_name_folder` is as for `run_findings`.
+    """
     rows = [row for row in (run and run.real_start) or () if row.few]
     fewest = {
         name: min(own, key=lambda row: row.different)
@@ -140,6 +150,6 @@ def _how_to_vary(results: Results, names: list[str]) -> str:
 
 
 def run_tone(verdict: Verdict, run: RunRecord | None) -> Tone:
-    """Return the verdict's colour, but amber rather than green for a calibration that missed."""
+    """Return the verdict's colour, but amber rather than green if a calibration missed its aims."""
     missed = run and run.calibration and run.calibration.unmet
     return "amber" if missed and tone(verdict) == "green" else tone(verdict)
