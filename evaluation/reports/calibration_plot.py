@@ -1,4 +1,7 @@
-"""The picture of a ladder's steps before and after calibration."""
+"""The picture of a ladder's steps before and after calibration, which re-spaces its tiers.
+
+A step is two neighbouring tiers, and its share is the upper one's win rate, with draws as half.
+"""
 
 from matplotlib.figure import Figure
 
@@ -10,7 +13,7 @@ _AIMED_COLOUR, _REMAINDER_COLOUR = LINES[0], LINES[5]
 
 
 def before_and_after_png(calibration: CalibrationSection) -> bytes:
-    """Draw each step's share as a bar, on each board, before and after, and return the PNG."""
+    """Return a PNG with a bar for each step's share on each board, before and after."""
     sides = {"Before": calibration.before, "After": calibration.after}
     boards, (filler, wall) = calibration.boards, calibration.marks
     heights = [len(steps) + 0.8 for steps in sides.values()]

@@ -1,4 +1,7 @@
-"""What opening a tile of a heatmap shows: its figures from the row's side, and its games."""
+"""What a report shows when a heatmap's tile is clicked: its figures, and its example games.
+
+A cell is a matchup: one player moving first against another, on one board.
+"""
 
 from typing import Any
 
@@ -17,8 +20,8 @@ _MOST_GAMES = 1500
 def cell_data(results: Results, game: Game | None, viewer: Viewer) -> dict[str, Any]:
     """Return each cell's figures and example games as JSON data, adding the games to `viewer`.
 
-    A key has the indices of the board and of the two players, as in "0,2,1". Without `game`, the
-    cells have no games.
+    A key has the indices of the board, the first mover and the second, as in "0,2,1". Without
+    `game`, the cells have no games.
     """
     place = {name: index for index, name in enumerate(results.players)}
     tiers = {name: index for index, name in enumerate(results.tiers)}
@@ -44,7 +47,10 @@ def cell_data(results: Results, game: Game | None, viewer: Viewer) -> dict[str, 
             wanted += [(cell, kind, shown["games"]) for kind in cell["examples"]]
 
     def priority(entry: tuple[CellRow, str, Any]) -> tuple[bool, bool]:
-        """Return a key that sorts the games of steps first, and then typical games."""
+        """Return the sort key of a (cell, kind of example, destination for its game) entry.
+
+        Games between neighbouring tiers come first, and "typical" games before best and worst ones.
+        """
         cell, kind, _ = entry
         return not is_step(cell), kind != "typical"
 
@@ -61,13 +67,19 @@ def cell_data(results: Results, game: Game | None, viewer: Viewer) -> dict[str, 
 
 
 def _saved_table(player: dict[str, Any], name: str) -> Table | None:
-    """Return the table that a roster's description holds, or None for another kind of player."""
+    """Rebuild the weight-table player `name` from its description in a results file.
+
+    Return None if `player` describes another kind of player.
+    """
     data = dict(player)
     return table_from_data(data, name) if data.pop("kind") == "table" else None
 
 
 def _figures_text(results: Results, cell: CellRow, seat: int) -> str:
-    """Return a cell's counts, share and score difference on one line, seen from `seat`."""
+    """Return a cell's wins, draws, losses, share of the points and score difference on one line.
+
+    They are seen from `seat`, which is 0 for the first mover and 1 for the second.
+    """
     estimates = results.cell_estimates(cell["board"], cell["first"], cell["second"])
     share, diff, wins, losses = estimates["share"], estimates["diff"], cell["wins"], cell["losses"]
     if seat:

@@ -40,7 +40,10 @@ def _outline(text: str, points: float) -> Path:
 def _draw_panel(
     axes: Axes, heatmap: Heatmap, panel: Panel, x: float, y: float, side: float
 ) -> None:
-    """Draw a panel's tiles, numbers and title. (x, y) is its top left, and `side` a tile's size."""
+    """Draw one board's and seat's grid of tiles, with its numbers and title.
+
+    (x, y) is the grid's top left corner and `side` is a tile's width, all in inches.
+    """
     count, points = len(heatmap.labels), 20 * side
     tiles = [tile for row in panel.tiles for tile in row]
     colours = heatmap.colours([tile.value for tile in tiles])
@@ -78,9 +81,10 @@ def _draw_scale(axes: Axes, heatmap: Heatmap, right: float) -> None:
 
 
 def heatmap_figure(heatmap: Heatmap) -> Figure:
-    """Draw a heatmap's panels as one figure. Call this inside `plain_style`.
+    """Return a heatmap's panels as one figure. Call this inside the `plain_style` context.
 
-    Boards run across, or down for a ladder that is too large for that.
+    Each board has a column of two panels, one for each seat. With only one board, or with many
+    boards or players, each board has a row instead.
     """
     # Work the layout out, in inches.
     labels = [t if len(t) <= _LONGEST_LABEL else f"{t[:13]}…{t[-14:]}" for t in heatmap.labels]

@@ -1,4 +1,7 @@
-"""What each heatmap shows: the colour and text of every cell. Pictures and pages both draw this."""
+"""What each heatmap shows: the colour and text of every tile. Pictures and pages both draw this.
+
+Rows and columns are players. A seat is the row player's: 0 if it moves first, and 1 if second.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -72,9 +75,9 @@ def is_dark(colours: np.ndarray) -> np.ndarray:
 
 
 def row_view(results: Results, board: Board, seat: int, row: str, column: str) -> dict[str, float]:
-    """Return the `win` and `draw` percentages and the score `diff` of player `row` in `seat`.
+    """Return how the player `row` did in `seat` against the player `column`.
 
-    "Row second" shows the same games as the mirrored tile of "Row first".
+    The keys are "win" and "draw", in percent, and "diff", which is its mean lead in score.
     """
     cell = results.cell(board, *((column, row) if seat else (row, column)))
     return {
@@ -97,8 +100,8 @@ def build_heatmap(
 ) -> Heatmap:
     """Make a heatmap whose tiles come from `tile(board, seat, row player, column player)`.
 
-    A `rate` runs from 0 to 100, and any other scale is centred on zero. `only` limits the heatmap
-    to some boards and players.
+    With `rate`, the colour scale runs from 0 to 100, and otherwise it is centred on zero. `unit`
+    follows the scale's numbers. `only` is the (boards, player names) to show, instead of all.
     """
     boards, names = only or (results.boards, results.players)
     panels = [
@@ -112,18 +115,18 @@ def build_heatmap(
         for seat in (0, 1)
     ]
     values = np.nan_to_num([[[t.value for t in row] for row in p.tiles] for p in panels])
-    reach = float(np.abs(values).max()) or 1.0
+    largest = float(np.abs(values).max()) or 1.0
     labels = [f"{name} {PROBE_MARK}" if results.roster[name]["probe"] else name for name in names]
     if labels != list(names):
         caption += f" {PROBE_MARK} marks a probe, which is not a tier."
     palette = _PALETTES["rate" if rate else "diverging"][colour_blind]
     return Heatmap(
-        title, caption, labels, panels, palette, *((0, 100) if rate else (-reach, reach)), unit
+        title, caption, labels, panels, palette, *((0, 100) if rate else (-largest, largest)), unit
     )
 
 
 def _whole_percent(value: float) -> str:
-    """Round a percentage so that "100" means every game, and "0" means none."""
+    """Return a percentage as a whole number, which is "0" or "100" only if it is exactly that."""
     return f"{value if value in (0, 100) else min(max(value, 1), 99):.0f}"
 
 

@@ -29,9 +29,10 @@ class _Row(NamedTuple):
 
 
 def history_text(root: Path) -> str:
-    """Return a table of the runs under `root`, oldest first, and one of their trained weights.
+    """Return two tables as text: the runs under `root`, oldest first, and the weights they trained.
 
-    A run that can't be read is named, and does not hide the others.
+    A run that can't be read is named, and does not hide the others. Raise `InputError` if there are
+    no runs.
     """
     rows: list[_Row] = []
     weights: dict[str, dict[str, float]] = {}

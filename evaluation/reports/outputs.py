@@ -23,10 +23,10 @@ def drawn_files(
     folder: Path,
     colour_blind: bool = False,
 ) -> dict[str, str | bytes]:
-    """Return a tournament's pictures and its page, by file name.
+    """Return the contents of a tournament's pictures and its HTML page, by file name.
 
-    `game` is called to find the game. If that fails, the page has no games to step through.
-    `folder` is where the results are, which the page's commands name.
+    `game` is called to load the game. If that fails, a warning is logged and the page has no games
+    to step through. `folder` holds the results, and the commands that the page suggests name it.
     """
     from .heatmap_picture import heatmap_png
     from .heatmaps import tournament_heatmaps
@@ -59,8 +59,11 @@ def write_tournament(
 ) -> str:
     """Write a judged tournament's files to `folder`, and return the text for the terminal.
 
-    `record` gives further fields of the `RunRecord`, and so sections of the report. A few games
-    from the real start are played first, on the workers of `arena` if that is given.
+    `record` gives further fields of the `RunRecord`, and so sections of the report. Without
+    `plots`, there are no pictures and no page. `log` is finished, and written with the rest.
+
+    This first plays a few games with no random opening moves, to report how much each tier's play
+    varies. They run on the workers of `arena` if that is given.
     """
     real_start = real_start_games(verdict, ladder, arena) or None
     run = RunRecord.of(ladder, folder.path, real_start=real_start, **record)
@@ -81,7 +84,11 @@ def write_tournament(
 def write_training(
     ladder: Ladder, folder: OutputFolder, *, plots: bool = True, **record: Any
 ) -> str:
-    """Write the files of a training run with no tournament, and return the terminal's text."""
+    """Write the files of a training run with no tournament, and return the terminal's text.
+
+    `record` gives fields of the `RunRecord`, and must include `training`. Without `plots`, there is
+    no HTML page.
+    """
     from .report import training_html
 
     run = RunRecord.of(ladder, folder.path, **record)
@@ -103,9 +110,11 @@ def play_and_write_tournament(
     colour_blind: bool = False,
     timing: bool = False,
 ) -> tuple[Verdict, str]:
-    """Play and judge a ladder, and write its files to the arena's folder.
+    """Play and judge a ladder, write its files to the arena's folder, and return (verdict, text).
 
-    The keywords are the flags of `tournament`. Return the verdict, and the text for the terminal.
+    The text is for the terminal. The keywords are the flags of `tournament`: `accuracy` also
+    measures each player against perfect play, `game_log` writes every game to a file, and `timing`
+    times each player's moves.
     """
     command = tournament_command(
         ladder,

@@ -1,4 +1,8 @@
-"""The reopening of a saved tournament, to replay any of its games or to draw its report again."""
+"""The reopening of a saved tournament, to replay any of its games or to draw its report again.
+
+A matchup is the player `first` moving first against `second`, on one board. A gauntlet is a
+tournament in which one newcomer plays each of the others.
+"""
 
 from dataclasses import replace
 from pathlib import Path
@@ -19,10 +23,12 @@ from .verdict_file import verdict_data
 def load_matchup(
     path: Path, board: str | None, first: str | None, second: str | None
 ) -> tuple[Results, Game, tuple[str, str], Deal]:
-    """Return saved results, and for one of their cells the game, the players' names and the deal.
+    """Load the results at `path`, and return what is needed to replay one matchup of them.
 
-    The default cell is the top two players on the last board, or in a gauntlet the newcomer and the
-    top other player. Raise `InputError` if the saved games no longer fit the rules.
+    That is the results, the game on `board`, the two players' names by seat, and the `Deal`, which
+    holds the games' count, seed and random opening. What is None defaults to the last board and the
+    top two players, or in a gauntlet to the newcomer and the top other player. Raise `InputError`
+    if the saved games no longer fit the rules.
     """
     folder = folder_of(path)
     match find_run(path):
@@ -60,10 +66,12 @@ def replay_tournament(
     which: str,
     full: bool = False,
 ) -> str:
-    """Return the transcript of one game of a saved tournament or gauntlet.
+    """Return the transcript of one game of the tournament or gauntlet that is saved at `path`.
 
-    `which` is the game's number, or "typical", "best" or "worst". Those three are stored, and any
-    other game is played again.
+    `board`, `first` and `second` pick the matchup, as in `load_matchup`. `which` is the game's
+    number from 0, or "typical", "best" or "worst" for the first mover. Those three are stored, and
+    any other game is played again. `full` shows the position after every move, even in a game that
+    would show only a summary of what the move did.
     """
     (results, game, names, deal), folder = load_matchup(path, board, first, second), folder_of(path)
     cell = results.cell(game.board, *names)
@@ -89,8 +97,8 @@ def replay_tournament(
 def saved_player(results: Results, name: str, game: Game, folder: Path) -> Player:
     """Return the player `name` as it was in these results, which lie in `folder`.
 
-    A table is stored whole. Any other player is loaded again, and `InputError` is raised if it
-    changed.
+    A weight table is rebuilt from the results, and any other player is loaded from the run's
+    ladder. Raise `InputError` if the player has since changed or gone.
     """
     entry, run = results.roster[name], load_run(folder)
     data = dict(entry["player"])
@@ -109,7 +117,10 @@ def saved_player(results: Results, name: str, game: Game, folder: Path) -> Playe
 
 
 def game_of(results: Results, run: RunRecord | None, folder: Path) -> Game:
-    """Return the game that gave `results`. Raise `InputError` if it is gone or has changed."""
+    """Load the game that gave `results`. Raise `InputError` if it is gone or has changed.
+
+    `run` is the record in the results' `folder`, which says where a user's own game is.
+    """
     name = results.data["game"]
     # A record from version 0.1 has no reference, and its ladder file may be gone.
     is_built_in = name in BUILT_IN and not (run and (run.reference or run.code))
@@ -131,10 +142,11 @@ def game_of(results: Results, run: RunRecord | None, folder: Path) -> Game:
 def reanchored(
     run: RunRecord | None, results: Results, anchor: str | None, folder: Path, out: Path | None
 ) -> tuple[RunRecord, dict[str, Output]]:
-    """Return the run's record, with `anchor` as its anchor if given, and the files to rewrite.
+    """Return the run's record with a new anchor for its Elo ratings, and the files to rewrite.
 
-    `run.json` is rewritten only for a new anchor, and only if the report goes to the run's own
-    folder.
+    The anchor is the player whose rating is fixed, given as NAME or NAME=RATING. None keeps the
+    recorded one. The files hold `run.json` if an anchor is given and the report's folder, `out`, is
+    None or the run's own `folder`. Otherwise there are none. Nothing is written here.
     """
     shown = run or RunRecord(working_folder=".", arguments={})
     if anchor is None:
@@ -151,9 +163,10 @@ def reanchored(
 def redraw_tournament(
     saved: Path, out: Path | None, colour_blind: bool, anchor: str | None = None
 ) -> tuple[Verdict, str]:
-    """Draw a saved tournament's pictures and page again.
+    """Write the pictures and the page of the tournament at `saved` again, into `out` or in place.
 
-    Return its verdict and the terminal's text.
+    `anchor`, as NAME or NAME=RATING, fixes one player's Elo rating, and has `verdict.json`
+    rewritten too, and `run.json` if in place. Return the verdict and the text for the terminal.
     """
     results, folder = load_results(saved), folder_of(saved)
     verdict, run = judge(results), load_run(folder)

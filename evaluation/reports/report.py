@@ -1,4 +1,7 @@
-"""The building of `report.html`, which is one file that works offline."""
+"""The building of `report.html`, which is one file that works offline.
+
+A step is two neighbouring tiers, and its share is the upper one's win rate, with draws as half.
+"""
 
 import math
 from collections.abc import Mapping
@@ -22,11 +25,17 @@ _LEVEL_STEP_PIXELS, _PIXELS_PER_LOGIT = 24, 22
 
 
 def _weight_rows(results: Results) -> tuple[list[str], dict[str, list[str]]]:
-    """Return the names of the players that are tables, and for each row their weights as text."""
+    """Return the names of the players that are weight tables, and their weights side by side.
+
+    The dict maps each feature or setting to a text for each player, which is "" if it has none.
+    """
     tables = {n: r["player"] for n, r in results.roster.items() if r["player"]["kind"] == "table"}
 
     def flattened(data: Mapping[str, Any], prefix: str = "") -> dict[str, float]:
-        """Return a table's numbers by row, with each nested section's name in front of its rows."""
+        """Return the numbers in a table's nested JSON `data`, under names such as "endgame points".
+
+        `prefix` holds the names of the sections that enclose `data`.
+        """
         rows = {}
         for key, value in data.items():
             if isinstance(value, dict):
@@ -65,7 +74,11 @@ def _training_values(training: TrainingSection | None) -> dict[str, Any]:
     trials = training.curves.trials
 
     def lines(key: str) -> dict[str, Line]:
-        """Return the curves over training of the `Checkup` field `key`, by board or by row."""
+        """Return the curves of one figure that was measured during training, as (steps, value).
+
+        `key` names a field of `Checkup`, which has a value for each board or for each feature. The
+        curves are keyed likewise.
+        """
         names = vars(trials[-1])[key] if trials else ()
         return {n: [(t.steps, vars(t)[key][n]) for t in trials if n in vars(t)[key]] for n in names}
 
@@ -96,9 +109,10 @@ def report_html(
     run: RunRecord | None,
     folder: Path,
 ) -> str:
-    """Return a tournament's page. `folder` holds the results, and the page's commands name it.
+    """Return the HTML of a tournament's page. The commands that it suggests name `folder`.
 
-    Without `game`, a heatmap's tiles open their figures but no games.
+    `heatmaps` are those of `tournament_heatmaps`. Without `game`, clicking a heatmap's tile shows
+    its figures but no games.
     """
     results = verdict.results
     anchor = run and run.anchor

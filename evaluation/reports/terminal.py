@@ -21,7 +21,10 @@ FIRST_TRAINED = "A new {} is trained, with no old one to compare it with."
 
 
 def verdict_text(verdict: Verdict, run: RunRecord | None = None) -> str:
-    """Return the table of the steps, the headline, the main findings and what to run next."""
+    """Return a table of each tier's result against the one below, and then the verdict in words.
+
+    The words are the headline, the main findings and the commands to run next.
+    """
     results, found = verdict.results, claim_findings(verdict, run)
     blocks = [finding.text for finding in found if finding.kind == "drift"]
     rows: dict[str, list[str]] = {}
@@ -47,14 +50,15 @@ def verdict_text(verdict: Verdict, run: RunRecord | None = None) -> str:
 
 
 def _next_step_lines(verdict: Verdict, run: RunRecord | None) -> list[str]:
-    """Return each suggested next step, with its command on a line below it."""
+    """Return each piece of advice on what to do next, with its command on a line below it."""
     return [f"{words}:\n  {command}" for words, command in next_steps(verdict, run)]
 
 
 def saved_notes(verdict: Verdict, folder: Path) -> str:
-    """Return the note on the real start and the next steps, for the run saved in `folder`.
+    """Return the closing notes for the run saved in `folder`, each preceded by a line break.
 
-    Each begins with a line break, to follow a command's own account of the verdict.
+    They name any tier that repeats its games when there are no random opening moves, and give the
+    commands to run next.
     """
     run = load_run(folder)
     notes = [note.text for note in real_start_note(verdict.results, run)]
@@ -62,7 +66,11 @@ def saved_notes(verdict: Verdict, folder: Path) -> str:
 
 
 def training_text(training: TrainingSection, ladder: str = "") -> str:
-    """Return how the new player did, then the text `ladder` about its ladder, then what to do."""
+    """Return a training run's summary for the terminal.
+
+    It says how the newly trained player did, and how to put it into use. `ladder` is ready-made
+    text on the ladder's verdict, which goes between the two.
+    """
     blocks = []
     if retrain := training.retrain:
         header = [f"new against {retrain.old}", "share", "games", "against the other tiers", ""]
@@ -98,7 +106,10 @@ def training_text(training: TrainingSection, ladder: str = "") -> str:
 
 
 def tournament_text(verdict: Verdict, run: RunRecord | None, out: Path, plots: bool = True) -> str:
-    """Return what a tournament prints: its verdict, further sections, and where its files are."""
+    """Return what a tournament prints: its verdict, further sections, and where its files are.
+
+    `out` is the files' folder, and `plots` says whether the pictures and the page were written.
+    """
     ladder = verdict_text(verdict, run)
     blocks = [
         training_text(run.training, ladder)

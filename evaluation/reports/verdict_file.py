@@ -12,7 +12,11 @@ FORMAT = 1
 
 
 def retrain_data(run: RunRecord) -> dict[str, Any]:
-    """Return the part of `verdict.json` that needs no tournament: admission, and any retrain."""
+    """Return the part of `verdict.json` that needs no tournament, as JSON data.
+
+    Besides "format", it has whichever of these the run recorded: "admission", the check that no
+    player of the game could cheat, and "retrain", a newly trained player's results against the old.
+    """
     data: dict[str, Any] = {"format": FORMAT}
     if run.admission:
         data["admission"] = [vars(board) for board in run.admission]

@@ -22,8 +22,9 @@ _current_run = ""
 def lent_agent(run: str, key: str, player: Player, game: Game, role: str = "") -> Iterator[Agent]:
     """Lend an agent for `player` that no other thread is using, and keep it afterwards under `key`.
 
-    Idle agents of any earlier `run` are closed first. So are other players' agents that had the
-    same `role`, since a search goes through hundreds of players.
+    `key` must identify the player and the game. `run` is the caller's `RUN_ID`, and if that is new,
+    all idle agents are closed first. `role` names a slot, such as "seat 0/", that keeps the idle
+    agents of only one key, so that trying hundreds of players does not keep them all open.
     """
     global _current_run
     key = role + key
@@ -43,7 +44,7 @@ def lent_agent(run: str, key: str, player: Player, game: Game, role: str = "") -
 
 
 def close_agents() -> None:
-    """Close the idle agents and the games' hosts, so that a run leaves no program running."""
+    """Close the idle agents, and stop the processes that run games' rules in other languages."""
     _close_idle()
     stop_hosts()
 

@@ -33,8 +33,9 @@ _SAVE_PATIENCE = 20
 class Arena:
     """A context manager that runs `Work`. With a `folder`, it locks that and saves progress there.
 
-    `settings` is JSON data on all that decides the results: resuming with others is refused. A
-    search that calls `run` many times resumes too: it starts over, and finds its earlier work done.
+    `settings` is JSON data on all that decides the results, and a run is resumed only if they
+    match. A caller that calls `run` many times resumes too: it starts over, and finds its earlier
+    work done.
     """
 
     def __init__(
@@ -51,8 +52,9 @@ class Arena:
     ) -> None:
         """Set the arena up to use `workers` cores, or the Dask cluster at the address `scheduler`.
 
+        `workers` defaults to all cores. `resume` carries on from the progress saved in `folder`.
         `report` is called with the games done and the games in all. `say` is given messages about
-        resuming, and `note` is given news of a long search.
+        resuming, and `note` is kept for callers to tell the user how a long task is going.
         """
         if workers is not None and not 1 <= workers <= MAX_WORKERS:
             raise InputError(f"workers must be from 1 to {MAX_WORKERS}, not {workers}")
@@ -86,7 +88,10 @@ class Arena:
         return self
 
     def _open_progress(self, folder: OutputFolder) -> None:
-        """Load the run to resume, shelve an unfinished one, and start a progress file."""
+        """Load the saved progress if resuming, and write this run's progress file.
+
+        The file of an unfinished run that is in the way is renamed, so that it stays resumable.
+        """
         run = load_progress(folder.path, self.settings) if self._resume else None
         if run:
             self._saved = run.content["work"]
@@ -100,7 +105,10 @@ class Arena:
         self._write_progress(finished=False)
 
     def __exit__(self, failure: object, *_: object) -> None:
-        """Save the progress, close the pools and the agents, and unlock the folder."""
+        """Save the progress, close the pools and the agents, and unlock the folder.
+
+        The run is marked as finished unless there is a `failure`, which is the exception's type.
+        """
         with self._stack, suppress(InputError):
             self._save(finished=failure is None)
 
@@ -176,9 +184,9 @@ class Arena:
         save_progress(self.out.path, settings, self._saved, finished)
 
     def _results(self, works: Sequence[Work]) -> Iterator[tuple[Work, Any]]:
-        """Submit the jobs, and yield each result with the work that it belongs to.
+        """Submit the jobs, and yield (work, result) for each of them, in the order of the jobs.
 
-        Results come in the order of the jobs, and only a window of them is in memory at once.
+        At most the pool's `window` of jobs are under way at once, which bounds the memory used.
         """
         pool = self._latest_pool = self.pool(all(work.compiled for work in works))
         waiting: deque[tuple[Work, Callable[[], Any]]] = deque()
@@ -196,9 +204,10 @@ class Arena:
             yield owner, result()
 
     def pool(self, compiled: bool = False) -> Pool:
-        """Return the pool for jobs, starting it if need be. `compiled` jobs can share a process.
+        """Return the pool for jobs, starting it if need be.
 
-        Jobs that have no totals to save may be submitted to the pool directly.
+        `compiled` says that the jobs release the GIL, so that threads can stand in for processes.
+        Jobs that have no progress to save may be submitted to the pool directly.
         """
         if self._scheduler:
             from .cluster import Cluster

@@ -21,7 +21,7 @@ _CONNECT_WAIT, _WORKER_WAIT = 10, 60
 
 
 def _version_probe() -> Callable[[], str]:
-    """Return a function that describes the Ladderproof and Python of the machine on which it runs.
+    """Return a function that gives the versions of Ladderproof and Python wherever it is run.
 
     It is a nested function, so that it pickles by value and runs where Ladderproof is absent or
     old.
@@ -54,7 +54,10 @@ def _task_runner() -> Callable[[str, bytes], Any]:
     installed = _version_probe()
 
     def run(expected: str, job: bytes) -> Any:
-        """Return True and the job's result, or if the version is not `expected`, False and why."""
+        """Run the pickled `job` on this worker, and return (True, its result).
+
+        If the worker's version text is not `expected`, return (False, a phrase that gives it).
+        """
         worker = __import__("distributed").get_worker()
         if not hasattr(worker, "ladderproof_version"):
             worker.ladderproof_version = installed()
@@ -68,8 +71,7 @@ def _task_runner() -> Callable[[str, bytes], Any]:
 class Cluster:
     """A `Pool` of Dask workers.
 
-    Dask runs a job again elsewhere if its worker dies, which is safe since a job repeats its
-    result.
+    Dask runs a job again elsewhere if its worker dies, which is safe since jobs are deterministic.
     """
 
     def __init__(self, address: str) -> None:

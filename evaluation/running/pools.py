@@ -115,14 +115,18 @@ class Processes:
 
 
 def run_with_data_files(job: Callable[[], Any]) -> tuple[Any, DataFiles]:
-    """Run a job in a worker, and return its result with the data files that games read there."""
+    """Run a job in a worker, and return its result with the digests of the rules' data files.
+
+    Those are the files, such as card lists, that any game's rules have read in this process.
+    """
     return job(), all_data_files()
 
 
 def checked_result(result: Any, read: DataFiles) -> Any:
-    """Return a worker's result.
+    """Return a worker's `result`, after merging `read` into this process's record of data files.
 
-    Raise `InputError` if the data files that it `read` differ from ours.
+    `read` has the digests of the files that the rules read in the worker. Raise `InputError` if one
+    differs from ours, which means that the file changed during the run.
     """
     merge_data_files(read)
     return result
@@ -137,7 +141,10 @@ class WorkerLost(InputError):
 
 
 def _start_worker(parent: int) -> None:
-    """Set a worker process up to leave Ctrl-C to its `parent`, and never to outlive that."""
+    """Set a worker process up to ignore Ctrl-C, and to end when the process with id `parent` does.
+
+    Its standard output is sent to standard error, and its agents are closed when it exits.
+    """
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     atexit.register(close_agents)
     os.dup2(2, 1)  # What a game prints must not land among a command's results.

@@ -1,4 +1,9 @@
-"""The file that holds a run's progress, and the rules for whether a run may be resumed."""
+"""The file that holds a run's progress, and the rules for whether a run may be resumed.
+
+A run's settings are JSON data on all that decides its results. They include the digests of its data
+files, which are those that the game's rules read, such as card lists. An unfinished run is shelved
+when another starts in its folder: its progress file is renamed, and stays resumable.
+"""
 
 import json
 import os
@@ -21,14 +26,17 @@ _CHECKED_KEYS = ("settings", "work", "finished")
 DATA_FILES = "data files"
 """The key under which a run's settings hold its game's `data_files`."""
 OUTDATED_RUNS = "begun beside"
-"""The key under which a run's settings hold its `outdated_runs`. Drafts are named after the
-settings, so this keeps a run's drafts apart from those of its rivals."""
+"""The key under which a run's settings hold its `outdated_runs`. Half-written outputs are named
+after the settings, so this keeps a run's own apart from those of the shelved runs."""
 _DIGESTS = re.compile(r"[0-9a-f]{8}([0-9a-f]{8})?( [0-9a-f]{8})*")
 _LONGEST_SHOWN = 120
 
 
 def _nested_differences(before: Any, after: Any, place: str = "") -> Iterator[str]:
-    """Yield a phrase for each value that differs within two pieces of JSON data at `place`."""
+    """Yield a phrase, such as "seed was 1 and is now 2", for each difference in two JSON values.
+
+    `place` holds the keys that lead to these values, with spaces between, and begins each phrase.
+    """
     if before == after:
         return
     if isinstance(before, dict) and isinstance(after, dict):
@@ -52,7 +60,7 @@ def _are_records(value: Any) -> bool:
 
 
 def _is_opaque(value: Any) -> bool:
-    """Return whether a reader would learn nothing from `value`: it is digests, or a long list."""
+    """Return whether `value` is not worth printing, since it holds digests or is a long list."""
     if isinstance(value, list):
         return len(str(value)) > _LONGEST_SHOWN or any(map(_is_opaque, value))
     return isinstance(value, str) and bool(_DIGESTS.fullmatch(value))
@@ -61,7 +69,8 @@ def _is_opaque(value: Any) -> bool:
 def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:
     """Return a phrase for each way in which the settings `after` differ from the saved `before`.
 
-    Data files are compared with what they hold now, since the new run has yet to read some of them.
+    The data files of `before` are compared with the files on disk rather than with `after`, since
+    the new run has yet to read some of them.
     """
     then, now = (
         {key: value for key, value in each.items() if key not in (DATA_FILES, OUTDATED_RUNS)}
@@ -91,8 +100,9 @@ def run_to_resume(
 ) -> SavedProgress | None:
     """Return the run that `--resume` should carry on: the furthest one with these settings, if any.
 
-    The first path is the latest run's, and the rest were set aside when --resume was forgotten.
-    Raise `InputError` if the latest run has other settings, and no earlier one matches.
+    `paths` has the latest run's file and then the shelved ones, and `read` reads one of them. The
+    chosen run's digests of data files are merged into this process's record of them. Raise
+    `InputError` if the latest run has other settings, and no shelved one matches.
     """
     runs = [read(paths[0])] if paths[0].exists() else []
     changes = differences(runs[0].settings, settings) if runs else []
@@ -149,9 +159,9 @@ def outdated_runs(folder: Path) -> list[str]:
 
 
 def shelve_progress(folder: OutputFolder, settings: Mapping[str, Any]) -> int:
-    """Rename the progress file of an unfinished run, so that a new run leaves it resumable.
+    """Shelve the folder's progress file if its run is unfinished, or set it aside if it is damaged.
 
-    Return the number of games that `--resume` with these settings would keep.
+    Return the number of games in the furthest shelved run that has these settings, or 0.
     """
     if os.path.lexists(path := folder.path / PROGRESS):
         try:
@@ -175,7 +185,10 @@ def _shelved_runs(folder: Path, settings: Mapping[str, Any]) -> Iterator[SavedPr
 def save_progress(
     folder: Path, settings: Mapping[str, Any], work: Mapping[str, Any], finished: bool
 ) -> None:
-    """Write the progress file. Once the run is `finished`, delete its shelved earlier attempts."""
+    """Write the progress file. If `finished`, delete the shelved runs that have the same settings.
+
+    `work` maps each piece of work's key to its number of games ("done") and its totals ("state").
+    """
     content = json.loads(json.dumps([settings, work, finished]))
     data = {"format": FORMAT, **dict(zip(_CHECKED_KEYS, content, strict=True))}
     write_file(folder / PROGRESS, json.dumps(data | {"check": digest(content)}))

@@ -39,21 +39,25 @@ class Work(ABC, Generic[Totals]):
 
     @abstractmethod
     def add(self, result: Any) -> None:
-        """Fold in one job's result. Results come in the order of the jobs."""
+        """Add one job's result to the totals and to `done`. Results come in the jobs' order."""
 
     def data_files(self) -> DataFiles:
         """Return the digests of the files that the rules have read, for the arena to save."""
         return {}
 
     def check(self) -> None:
-        """Raise an error if the last result ends the run.
+        """Raise an error if the result that was just added must stop the run.
 
-        The games in that result are still saved.
+        The arena calls this after each `add`, and still saves the games in that result. By default
+        it does nothing.
         """
 
     @abstractmethod
     def spot_checks(self) -> Iterator[Callable[[], bool]]:
-        """Yield jobs that play some loaded games again, and say if they went the same way."""
+        """Yield jobs that replay a few of the games which `load` restored.
+
+        Each job returns whether its games went the same way as before.
+        """
 
     @abstractmethod
     def save(self) -> Totals:

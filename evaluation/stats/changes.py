@@ -40,7 +40,10 @@ class Change:
 
     @property
     def verdict(self) -> str:
-        """Return "same", "within noise", "may have moved" or "moved"."""
+        """Return "same", "within noise", "may have moved" or "moved", by the size of the change.
+
+        The third begins at about 2 standard errors, and the last at `CLEAR`.
+        """
         if not self.amount:
             return "same"
         size = abs(self.errors)

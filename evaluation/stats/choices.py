@@ -1,4 +1,7 @@
-"""A conditional logit: the feature weights that best explain which moves were picked."""
+"""A conditional logit: the feature weights that best explain which moves were picked.
+
+A move's score is the dot product of its features with `weights`, which has one for each feature.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -64,9 +67,9 @@ class Choices:
         return odds / self.sum_by_position(odds).repeat(self.counts)
 
     def best_matches(self, weights: np.ndarray) -> np.ndarray:
-        """Return for each position 1 if the best move was picked, else 0.
+        """Return for each position 1 if the picked move has the highest score, else 0.
 
-        Tied best moves share the 1.
+        If it ties for the highest among n moves, the value is 1 / n.
         """
         best = (self.gaps_to_best(weights) > -_TIE).astype(float)
         return best[self.picked_rows] / self.sum_by_position(best)
@@ -135,9 +138,10 @@ def fit_choices(choices: Choices, groups: np.ndarray) -> Logit:
 
 
 def _clustered_margin(influences: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """Return half the width of a 95% interval for each column's sum, with the group as the unit.
+    """Return half the width of a cluster-robust 95% interval for the sum of each column.
 
-    `influences` has a row for each sample, and `groups` gives each sample's group.
+    `influences` has a row for each observation, with its contribution to the error of each
+    estimate. `groups` labels each row's cluster.
     """
     labels, group_index = np.unique(groups, return_inverse=True)
     sums, count = np.zeros((len(labels), influences.shape[1])), max(len(labels), 2)
@@ -148,7 +152,11 @@ def _clustered_margin(influences: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 
 def grouped_rate(values: np.ndarray, groups: np.ndarray) -> Rate:
-    """Estimate the mean of values from 0 to 1, where those in the same group may be correlated."""
+    """Return the mean of `values`, each from 0 to 1, with its 95% interval.
+
+    `groups` labels each value's game or person. Values with the same label may be correlated, and
+    the interval allows for that.
+    """
     mean, count = float(values.mean()), len(np.unique(groups))
     half = (
         float(_clustered_margin((values[:, None] - mean) / len(values), groups)[0])

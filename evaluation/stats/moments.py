@@ -9,7 +9,7 @@ import numpy as np
 
 
 class Moments(NamedTuple):
-    """The count, sum and sum of squares of a figure that each game or opening gives."""
+    """The count, sum and sum of squares of some integer samples, such as one for each game."""
 
     samples: int = 0
     total: int = 0
@@ -32,8 +32,5 @@ class Moments(NamedTuple):
         return Moments(count, total + by * count, squares + 2 * by * total + by**2 * count)
 
     def are_possible(self) -> bool:
-        """Return whether some real samples could have these moments.
-
-        Those of a damaged file may not.
-        """
+        """Return whether any real numbers have these moments, as a check for damaged files."""
         return min(self.samples, self.squares) >= 0 and self.total**2 <= self.samples * self.squares

@@ -1,7 +1,8 @@
-"""People's ratings, from their games against opponents whose ratings are known.
+"""People's Elo ratings, from their games against opponents whose ratings are known.
 
-Whom a person plays next may depend on how they have done so far. That leaves a likelihood as it
-is, which is why everything here is built on one, and nothing on plain win rates.
+Whom a person plays next may depend on how they have done so far. That biases plain win rates but
+not likelihoods, so everything here is built on likelihoods. A seat is the person's: 0 if they moved
+first, and 1 if second.
 """
 
 from typing import NamedTuple
@@ -58,19 +59,24 @@ class OpponentRatings(NamedTuple):
     first_move_error: float
 
     def to_beat(self) -> np.ndarray:
-        """Return, by opponent and then seat, the rating at which a person takes half the points."""
+        """Return the rating that a person needs for an even game against each opponent.
+
+        There is one for each of the person's seats. The array is flat, with the index 2 × opponent
+        + seat.
+        """
         return (self.elo[:, None] + [-self.first_move, self.first_move]).ravel()
 
-    def grid(self, points: int) -> np.ndarray:
-        """Return evenly spaced ratings that cover all that a person could plausibly have."""
-        reach = _FLAT_MARGIN + 3.5 * _TAIL_DEVIATION
-        return np.linspace(self.elo.min() - reach, self.elo.max() + reach, points)
+    def grid(self, count: int) -> np.ndarray:
+        """Return `count` evenly spaced ratings that span all that a person may plausibly have."""
+        margin = _FLAT_MARGIN + 3.5 * _TAIL_DEVIATION
+        return np.linspace(self.elo.min() - margin, self.elo.max() + margin, count)
 
 
 def log_chances(grid: np.ndarray, to_beat: np.ndarray) -> np.ndarray:
-    """Return the log probability of each outcome, for a person of each rating in `grid`.
+    """Return the log probabilities that a person of each rating in `grid` wins, and loses.
 
-    There is a row for each column of `PeopleGames.tallies`, and a column for each rating.
+    `to_beat` is what `OpponentRatings.to_beat` returns. The result has a column for each rating. It
+    has a row of wins for each entry of `to_beat`, followed by a row of losses for each.
     """
     lead = (grid - to_beat[:, None]) / ELO
     return scipy.special.log_expit(np.concatenate([lead, -lead]))
@@ -83,7 +89,7 @@ def normalised(logs: np.ndarray) -> np.ndarray:
 
 
 def rate_people(games: PeopleGames, people: int, scale: OpponentRatings) -> np.ndarray:
-    """Rate each person from their games, in Elo.
+    """Return the Elo ratings of the persons numbered 0 to `people` - 1, on the opponents' `scale`.
 
     The shape is (people, 3). A row has the posterior median, and the low and high ends of its 95%
     interval.
@@ -109,17 +115,17 @@ def rate_people(games: PeopleGames, people: int, scale: OpponentRatings) -> np.n
 
 
 def _quantile(cdf: np.ndarray, grid: np.ndarray, level: float) -> np.ndarray:
-    """Return the rating at which each row of `cdf`, a cumulative distribution, reaches `level`."""
+    """Return the `level` quantile of each row of `cdf`, a cumulative distribution over `grid`."""
     at, rows = (cdf < level).sum(axis=1), np.arange(len(cdf))
     before = np.where(at > 0, cdf[rows, at - 1], 0)
     return grid[at] + ((level - before) / (cdf[rows, at] - before) - 0.5) * (grid[1] - grid[0])
 
 
 def _scale_error(played: np.ndarray, rating: np.ndarray, scale: OpponentRatings) -> np.ndarray:
-    """Return the error in Elo that the doubt about `scale` adds to each person's `rating`.
+    """Return the 95% margin in Elo that the errors in `scale` add to each person's `rating`.
 
-    `played` counts each person's games by opponent and seat. The opponents' errors are all taken to
-    lie the same way, which is the worst case.
+    `played` counts games, with the shape (people, 2 × opponents). The opponents' errors are all
+    taken to lie the same way, which is the worst case.
     """
     chance = scipy.special.expit((rating[:, None] - scale.to_beat()) / ELO)
     weight = played * chance * (1 - chance) + 1e-300

@@ -1,7 +1,8 @@
 """A model of people as a population: how hard they find each opponent, and forecasts of games.
 
-People's ratings are taken to be normally distributed. The model's parameters are in logits: the
-mean of that distribution, the log of its standard deviation, and a shift in each opponent's rating.
+People's ratings are taken to be normally distributed. The model's parameters are one array, in
+logits: the mean of that distribution, the log of its standard deviation, and a shift in each
+opponent's rating. `scale` holds the opponents' Elo ratings before any shift.
 """
 
 from collections.abc import Callable
@@ -48,7 +49,10 @@ class FeltRatings(NamedTuple):
 
 
 def _log_normal(grid: np.ndarray, mean: float, spread: float) -> np.ndarray:
-    """Return the log probabilities of a normal distribution over the ratings of `grid`."""
+    """Return the log probability of each rating in `grid`, under a normal distribution.
+
+    `spread` is its standard deviation. The probabilities add up to 1 over the grid.
+    """
     logs = -(((grid - mean) / spread) ** 2) / 2
     return logs - scipy.special.logsumexp(logs)
 
@@ -66,7 +70,10 @@ def _prior_mean(scale: OpponentRatings) -> np.ndarray:
 
 
 def _loss_function(games: PeopleGames, scale: OpponentRatings) -> _Loss:
-    """Return the loss that fits the model to these games, with each person's rating summed out."""
+    """Return a function that gives the model's loss on these games, and the loss's gradient.
+
+    The loss is minus the log posterior, with each person's own rating marginalised out.
+    """
     people, person_index = np.unique(games.person, return_inverse=True)
     tallies = games._replace(person=person_index).tallies(len(people), len(scale.elo))
     tallies = tallies[:: len(people) // _MOST_PEOPLE + 1]
@@ -111,7 +118,7 @@ def _fit(loss: _Loss, scale: OpponentRatings, with_shifts: bool) -> np.ndarray:
 
 
 def felt_ratings(games: PeopleGames, scale: OpponentRatings) -> FeltRatings:
-    """Fit the opponents' ratings to people's games against them, starting from `scale`."""
+    """Return the opponents' ratings as fitted to people's games, with `scale` as a weak prior."""
     loss = _loss_function(games, scale)
     best = _fit(loss, scale, with_shifts=True)
 
@@ -131,10 +138,10 @@ def felt_ratings(games: PeopleGames, scale: OpponentRatings) -> FeltRatings:
 
 
 def forecasts(games: PeopleGames, scale: OpponentRatings) -> np.ndarray:
-    """Return the points that the person could expect of each game, given their earlier games.
+    """Return the points (0 to 1) that each game's person could expect, given their earlier games.
 
-    A person starts as one of the population, which is fitted to the other half of the people. So no
-    game has a part in its own forecast.
+    The people are split into two halves, and a person's prior is the population fitted to the other
+    half. So no game affects its own forecast.
     """
     # Fit a prior for each half of the people.
     grid, to_beat, half = scale.grid(_GRID_POINTS), scale.to_beat(), games.person % 2

@@ -1,4 +1,8 @@
-"""Elo ratings, from one Bradley-Terry fit to all the games at once."""
+"""Elo ratings, from one Bradley-Terry fit to all the games at once.
+
+Two players play each random opening twice, swapping seats. A win is 1 point and a draw ½, so a
+player takes from 0 to 2 points in an opening.
+"""
 
 import math
 from collections.abc import Sequence
@@ -14,7 +18,7 @@ _NEWTON_STEPS, _CONVERGED_STEP = 200, 1e-9
 
 
 class Meeting(NamedTuple):
-    """The games of one cell. Players and boards are numbered from 0."""
+    """The games of one player moving first against another, on one board, all numbered from 0."""
 
     first: int
     second: int
@@ -45,8 +49,9 @@ def fit_ratings(
 ) -> Fit:
     """Fit every player's rating, and with `seat_term` the worth of moving first on each board.
 
-    `prior` adds that many drawn games to each cell, so that a clean sweep stays finite. `anchor` is
-    a player's number, and the rating that it is to have.
+    `prior` adds that many drawn games to each meeting, so that a rating stays finite for a player
+    that won every game. `anchor` is a player's number, and the rating that it is to have. Raise
+    `ValueError` if the games don't link all the players, or the ratings are not finite.
     """
     # Build a logistic regression, with a column for each player and one for each board.
     first, second, games, points, board, dispersion = map(np.array, zip(*meetings, strict=True))
@@ -73,7 +78,7 @@ def fit_ratings(
     else:
         raise ValueError("the ratings are not finite: use a prior")
 
-    # Find the errors by the sandwich estimator, which allows for each cell's dispersion.
+    # Find the errors by the sandwich estimator, which allows for each meeting's dispersion.
     noise = design.T @ (design * (information * dispersion)[:, None])
     covariance = (inverse @ noise @ inverse)[:players, :players]
     variance, strengths = np.diag(covariance), logits[:players]
@@ -86,11 +91,11 @@ def fit_ratings(
 
 
 def pair_dispersion(points: Sequence[int], first: float, second: float, distinct: int) -> float:
-    """Return the `Meeting.dispersion` of the games between two players.
+    """Return the variance of two players' results, as a multiple of that of independent games.
 
-    `points` counts the openings in which one of them took 0, ½, 1, 1½ and 2 points. `first` and
-    `second` are the first mover's shares in the two seatings, and `distinct` counts different
-    games.
+    `points` has five counts: of the openings in which one of them took 0, ½, 1, 1½ and 2 points.
+    `first` is the first mover's mean points a game when one of them moves first, and `second` when
+    the other does. `distinct` is how many of the openings count as independent, repeats aside.
     """
     count = sum(points)
     _, variance = padded_mean_and_variance(moments_of_counts(points), 2, (0, 2), 1, count)
@@ -99,9 +104,9 @@ def pair_dispersion(points: Sequence[int], first: float, second: float, distinct
 
 
 def elo_gap(points: Sequence[Any]) -> Estimate:
-    """Estimate a player's lead over another in Elo. The lead stays finite after a clean sweep.
+    """Estimate a player's lead over another in Elo, which is finite even if it won every game.
 
-    `points` counts the openings in which the player took 0, ½, 1, 1½ and 2 points.
+    `points` has five counts: of the openings in which the player took 0, ½, 1, 1½ and 2 points.
     """
     share, edge = share_interval(points), 1 / (4 * sum(points) + 2)
     shares = (min(max(value, edge), 1 - edge) for value in (share.value, share.low, share.high))

@@ -14,16 +14,19 @@ _INSIDE = 1 - 2**-48
 
 
 def sprt_bounds(error: float = 0.05) -> tuple[float, float]:
-    """Return the log-likelihood ratios at which the test accepts the lower and the higher Elo."""
+    """Return the log-likelihood ratios at which the test accepts the lower and the higher Elo.
+
+    `error` is the allowed probability of accepting either one wrongly.
+    """
     bound = math.log((1 - error) / error)
     return -bound, bound
 
 
 def log_likelihood_ratio(points: Sequence[float], elo0: float, elo1: float) -> float:
-    """Return how much better a lead of `elo1` explains the games than one of `elo0`.
+    """Return the generalised SPRT's log-likelihood ratio of an Elo lead of `elo1` to one of `elo0`.
 
-    This is a generalised SPRT. `points` counts the openings in which the player took 0, ½, 1, 1½
-    and 2 points.
+    Games come in pairs that share an opening, with the seats swapped. `points` has five counts: of
+    the pairs in which the player took 0, ½, 1, 1½ and 2 points.
     """
     counts = np.array(points) + 1e-3  # Every outcome stays possible under both hypotheses.
     frequencies = counts / counts.sum()

@@ -1,8 +1,8 @@
 """Where people stand among the tiers, as far as their games show.
 
-With N tiers there are N + 1 bands, numbered from 0 below the lowest tier. A rating falls in one
-band. But someone who only ever beat Easy may be anywhere above Easy, whatever number their rating
-is, so a standing is a range of bands.
+The ratings of N tiers cut the scale into N + 1 bands, numbered from 0 below the lowest tier. A
+rating falls in one band. But someone who only ever beat Easy may be anywhere above Easy, whatever
+number their rating is, so a standing is a range of bands.
 """
 
 import numpy as np
@@ -13,10 +13,10 @@ from .placing import PeopleGames
 def standings(
     games: PeopleGames, ratings: np.ndarray, opponents: np.ndarray, tiers: np.ndarray
 ) -> np.ndarray:
-    """Return the lowest and the highest band in which each person may stand.
+    """Return the lowest and highest band in which each person may stand, in shape (people, 2).
 
-    The shape is (people, 2). `ratings` are the people's, `opponents` those of every player of the
-    ladder, and `tiers` those of its tiers in rising order, all in Elo.
+    The three arrays hold Elo ratings. `ratings` has one for each person, `opponents` one for each
+    index in `games.opponent`, and `tiers` one for each tier, in rising order.
     """
     first_games = np.searchsorted(games.person, np.arange(len(ratings)))
     opponent_elo = opponents[games.opponent]

@@ -1,4 +1,8 @@
-"""`sweep blend`, which plays blends of two tables against both of those tables."""
+"""`sweep blend`, which plays blends of two tables against both of those tables.
+
+A table is a player made of feature weights. The two tables are the ends, and the blend with an
+amount from 0 to 1 has the weights (1 - amount) × start + amount × end.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -22,7 +26,7 @@ _START, _END = "start", "end"
 
 
 class BlendSweep(Sweep[float, list[BlendPoint]]):
-    """Blends from the first player of a ladder of two to its second, on each of its boards."""
+    """A sweep of blends on each board of a ladder, whose two players are the start and the end."""
 
     kind = "blend sweep"
 
@@ -31,7 +35,7 @@ class BlendSweep(Sweep[float, list[BlendPoint]]):
 
     @cached_property
     def _boards(self) -> list[Duels]:
-        """Return each board's games: between the two ends, and of each blend against both."""
+        """Return each board's games to play: end against start, and each blend against both."""
         ladder = self._ladder
         start, end = (require_table(player, name) for name, player in ladder.players.items())
         blends = {str(amount): blend(start, end, amount) for amount in self.settings}
@@ -60,7 +64,11 @@ class BlendSweep(Sweep[float, list[BlendPoint]]):
         ]
 
     def report(self, results: Sequence[list[BlendPoint]], plots: bool) -> SweepReport:
-        """Return a report of each board's curve, with the blends that split the gap evenly."""
+        """Return a report of strength against amount, which proposes blends evenly spaced in Elo.
+
+        `results` has a `result_at` for each amount. `plots` affects only the command that the
+        report gives for repeating the sweep.
+        """
         ladder, ends = self._ladder, list(self._ladder.players)
         points_by_board = zip(*results, strict=True)
         curves = [
@@ -82,7 +90,11 @@ class BlendSweep(Sweep[float, list[BlendPoint]]):
         return blend_report(BlendSweepFile(**data))
 
     def _commands(self, proposed: Sequence[float], plots: bool) -> dict[str, str]:
-        """Return the commands that repeat the sweep and that play the `proposed` blends, by key."""
+        """Return the shell commands that the report suggests.
+
+        "command" repeats the sweep. "probe_command" plays a tournament that includes the blends
+        with the `proposed` amounts, and is absent if there are none.
+        """
         options: dict[str, Any] = dict(self._ladder.origin)
         path, ends = options.pop("path"), options.pop("players") or list(self._ladder.players)
         blends = {"from": ends[0], "to": ends[1], "amounts": list(self.settings)}
@@ -98,7 +110,8 @@ class BlendSweep(Sweep[float, list[BlendPoint]]):
 def blend_amounts(text: str | None, points: int | None = None) -> list[float]:
     """Return the amounts that `text` lists, or so many `points` spaced evenly from 0 to 1.
 
-    `text` has numbers and START:STOP:STEP ranges, with commas between them.
+    `text` has numbers and START:STOP:STEP ranges, with commas between them. With neither argument,
+    return the default amounts, and with both, raise `InputError`.
     """
     if points is not None:
         if text is not None or not 2 <= points <= MAX_POINTS:
@@ -123,7 +136,10 @@ def choose_ends(
 
 
 def _ends_are_top_tables(ends: Ladder) -> bool:
-    """Return whether `--probes` on the whole ladder would blend the two players of `ends`."""
+    """Return whether the two players of `ends` are the top two tables of the ladder they came from.
+
+    If so, `tournament --probes` blends them without being told their names.
+    """
     whole_ladder: dict[str, Any] = {**ends.origin, "players": None}
     try:
         top = top_tables(load_ladder(**whole_ladder).entrants, "")

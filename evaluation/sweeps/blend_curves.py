@@ -1,4 +1,9 @@
-"""How a blend's strength grows from one table to another: the curve's shape, and even steps."""
+"""How a blend's strength grows from one table to another: the curve's shape, and even steps.
+
+A table is a player made of feature weights. A blend mixes the two ends, from all of the start table
+at amount 0 to all of the end table at 1. A share is a win rate from 0 to 1 with draws as half, and
+the gap is the difference in strength between the ends.
+"""
 
 import math
 from collections.abc import Sequence
@@ -66,7 +71,11 @@ def make_curve(game: Game, points: Sequence[BlendPoint], gap: Estimate) -> Curve
 
 
 def _imbalance(point: BlendPoint, by_score: bool) -> float:
-    """Return how far a blend's lead over the start differs from the end's lead over the blend."""
+    """Return how far a blend is from halfway in strength, where it would give 0.
+
+    This compares its lead over the start with the end's lead over it, in score if `by_score` and
+    otherwise in share.
+    """
     if by_score:
         return abs(sum(diff.value for diff in point.diffs))
     return abs(sum(share.value for share in point.shares) - 1)
@@ -77,8 +86,9 @@ def classify_shape(
 ) -> tuple[Shape, tuple[float, float] | None]:
     """Return the shape of a curve, and the two amounts around its worst dip or steepest cliff.
 
-    `shares` has each blend's shares against the two ends. `gap` is the end table's share against
-    the start.
+    A dip is a fall in share and a cliff is a sudden rise. With neither, the amounts are None.
+    `shares` has a (start, end) pair for each of the `amounts`, and `gap` is the end table's share
+    against the start.
     """
     if gap.low <= 0.5 <= gap.high or abs(gap.value - 0.5) < _MIN_GAP:
         return "no gap", None
@@ -106,7 +116,11 @@ def classify_shape(
 
 
 def even_amounts(curves: Sequence[Curve], steps: int = 4) -> list[float]:
-    """Return amounts that split the gap into `steps` of equal Elo, over the boards with a gap."""
+    """Return the amounts between the ends that split the gap into `steps` parts of equal Elo.
+
+    The boards' curves are added up, except for those with no gap. The list is empty if none is
+    left.
+    """
     if not (curves := [curve for curve in curves if curve.shape != "no gap"]):
         return []
     amounts = [point.amount for point in curves[0].points]

@@ -1,4 +1,8 @@
-"""The sweep.json of a blend sweep, which holds all that its picture and its page need."""
+"""The sweep.json of a blend sweep, which holds all that its picture and its page need.
+
+The sweep mixes the weights of two players, the ends, by amounts from 0 (all of the start) to 1, and
+plays each such blend against both ends.
+"""
 
 import math
 from collections.abc import Sequence
@@ -18,14 +22,14 @@ _SHEET_FILE = "sweep.csv"
 
 
 class _StoredEstimate(BaseModel):
-    """A value and its interval, of which an unknown end is None."""
+    """A value and its 95% interval, of which an unknown bound is None."""
 
     value: float
     low: float | None
     high: float | None
 
     def estimate(self, games: int) -> Estimate:
-        """Return this as an `Estimate` from so many `games`, with NaN for an unknown end."""
+        """Return this as an `Estimate` from so many `games`, with NaN for an unknown bound."""
         low, high = (math.nan if end is None else end for end in (self.low, self.high))
         return Estimate(self.value, low, high, games)
 
@@ -72,7 +76,7 @@ class BlendSweepFile(BaseModel):
 
     @model_validator(mode="after")
     def _check_points(self) -> Self:
-        """Raise `ValueError` if a board has no points, or names an amount that has none."""
+        """Raise `ValueError` if a board has no points, or none at its `halfway` or `between`."""
         for curve in self.curves():
             amounts = {point.amount for point in curve.points}
             if not amounts or not {curve.halfway, *(curve.between or ())} <= {None, *amounts}:
@@ -80,7 +84,7 @@ class BlendSweepFile(BaseModel):
         return self
 
     def curves(self) -> list[Curve]:
-        """Return the curve of each board."""
+        """Return a `Curve` for each board, which holds its blends' results in order of amount."""
         curves, games = [], self.games
         for stored in self.boards:
             rows = [row for row in self.points if row.board == stored.board]
@@ -113,7 +117,7 @@ class BlendSweepFile(BaseModel):
 
 
 def curves_data(curves: Sequence[Curve], ends: Sequence[str]) -> dict[str, Any]:
-    """Return the "boards" and "points" of a `BlendSweepFile`. `ends` names the two tables."""
+    """Return the "boards" and "points" of a `BlendSweepFile`. `ends` is the two players' names."""
     return {
         "boards": [
             {key: value for key, value in vars(curve).items() if key != "points"}

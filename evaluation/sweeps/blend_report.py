@@ -1,4 +1,9 @@
-"""The summary, the page and the picture of a blend sweep, all made from its sweep.json."""
+"""The summary, the page and the picture of a blend sweep, all made from its sweep.json.
+
+The sweep mixes the weights of two players, the ends `start` and `end`, by amounts from 0 to 1, and
+plays each such blend against both. A measure is "share" (the win rate, with draws as half) or
+"score difference".
+"""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -48,7 +53,7 @@ def blend_report(file: BlendSweepFile) -> SweepReport:
 
 
 def _panel(curve: Curve, measure: str) -> Panel:
-    """Return a chart of one board's shares or score differences, with a line for each end."""
+    """Return a chart of one board's `measure` against the amount, with a line for each end."""
     is_share = measure == _SHARE
     against_start, against_end = [], []
     for point in curve.points:
@@ -86,7 +91,7 @@ def _shares_table(curve: Curve, start: str, end: str) -> TextTable:
 
 
 def _proposal(file: BlendSweepFile) -> str:
-    """Return a sentence that proposes the amounts which split the gap evenly."""
+    """Return a sentence that proposes blends evenly spaced in strength, or says there are none."""
     if not file.proposed:
         return f"No blend is proposed between {file.start} and {file.end}."
     amounts = listed(f"{amount:g}" for amount in file.proposed)
@@ -94,7 +99,7 @@ def _proposal(file: BlendSweepFile) -> str:
 
 
 def _describe_curve(curve: Curve, start: str, end: str) -> str:
-    """Return sentences that give one board's halfway blend, and the shape of its curve."""
+    """Return sentences that give a board's blend of halfway strength, and its curve's shape."""
     board = "The game" if curve.name == "default" else curve.name
     if curve.halfway is None:
         return f"{board}: there is no gap to speak of between {start} and {end}."
@@ -131,7 +136,10 @@ def _describe_curve(curve: Curve, start: str, end: str) -> str:
 
 
 def _picture(title: str, panels: Mapping[str, Sequence[Panel]], legend: Sequence[str]) -> bytes:
-    """Return a PNG with a row of panels for each measure, and a column for each board."""
+    """Return a PNG with a row of charts for each measure, and a column for each board.
+
+    `panels` is keyed by measure, and `legend` names the two lines of every chart.
+    """
     top_row = panels[_SHARE]
     with plain_style([title, *(panel.title for panel in top_row)]):
         figure = Figure((max(6, 2.9 * len(top_row)), 1 + 2.6 * len(panels)), layout="constrained")

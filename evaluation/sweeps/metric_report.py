@@ -1,4 +1,8 @@
-"""The report of a sweep that measures a game's metrics, which is any sweep but `sweep blend`."""
+"""The report of a sweep that measures a game's metrics, which is any sweep but `sweep blend`.
+
+A sweep plays games at each of several settings, such as values of a weight or of a number in the
+rules. A metric is a figure averaged over those games, such as the number of turns.
+"""
 
 import json
 from collections.abc import Callable, Mapping
@@ -58,7 +62,10 @@ class MetricSweepFile(BaseModel):
     page: PageText
 
     def panels(self) -> dict[str, Panel]:
-        """Return a chart of each metric against the setting, or none if there is no one axis."""
+        """Return a chart of each metric against the setting, by the metric's name.
+
+        There are none if `page.axis` is empty, as when two numbers were varied.
+        """
         text, lines = self.page, {}
         for setting, point in zip(text.settings, self.points, strict=False):
             for name, estimate in point.metrics.items():
@@ -99,7 +106,8 @@ def metric_report(
 ) -> SweepReport:
     """Return the report of a sweep whose sweep.json holds `data` and `text`.
 
-    `data["points"]` has the "metrics" at each setting. By default the picture shows their curves.
+    `summary` is the text for the terminal. `data["points"]` lists a dict for each setting, with its
+    "metrics". `draw_picture` returns the PNG, which by default shows each metric's curve.
     """
     content = {"format": FORMAT, **data, "page": as_json(text)}
     file = validate(MetricSweepFile, content, "")
@@ -117,7 +125,10 @@ def metrics_data(metrics: Mapping[str, Estimate]) -> dict[str, Any]:
 
 
 def metrics_table(metrics_at: Mapping[str, Mapping[str, Estimate]]) -> TextTable:
-    """Return a table with a row for each metric, and a column for each setting's heading."""
+    """Return a table with a row for each metric, and a column for each setting.
+
+    `metrics_at` maps each column's heading to the metrics at that setting, by name.
+    """
     columns = metrics_at.values()
     names = dict.fromkeys(name for column in columns for name in column)
     rows = [
@@ -140,7 +151,7 @@ def describe_moves(before: Mapping[str, Estimate], after: Mapping[str, Estimate]
 
 
 def _metric_curves_picture(file: MetricSweepFile) -> bytes:
-    """Return a PNG of each metric's curve, with a line at an even share for the strength."""
+    """Return a PNG of each metric's curve. The chart of `STRENGTH` has a line at 50%."""
     panels = [
         replace(panel, level=0.5) if name == STRENGTH else panel
         for name, panel in file.panels().items()
@@ -149,7 +160,10 @@ def _metric_curves_picture(file: MetricSweepFile) -> bytes:
 
 
 def _weight_caption(has_charts: bool) -> list[str | Term]:
-    """Return the caption of a sweep of one weight, or without charts, of a ranking of all rows."""
+    """Return the caption for the page of a `sweep weight`, as pieces of text and tooltip terms.
+
+    A sweep of named weights `has_charts`. One that ranks all the weights has none.
+    """
     caption = [
         "The metrics are of the changed table in both seats. The ",
         Term("share"),

@@ -1,4 +1,9 @@
-"""`sweep number`, which measures every metric as one number changes, or as two do."""
+"""`sweep number`, which measures every metric as one number changes, or as two do.
+
+A number is a parameter of the rules or a player's weight. A setting, or `Point`, has a value for
+each number, and a batch is the games played at one setting. VALUES is a list of values and of
+START:STOP[:STEP] ranges, with commas between them.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -33,7 +38,7 @@ from .sweep import Sweep, SweepReport
 MAX_SETTINGS = 400
 _DEFAULT_VALUES = 7
 """A number takes this many values if the user lists none, or gives a range with no step."""
-_MIN_INTEGER_REACH = 3
+_MIN_INTEGER_RADIUS = 3
 """By default, a whole number is tried at least this far to each side of its current value."""
 _PRINTED_METRICS = ("first_player_win_rate", "turns")
 """A sweep of two numbers prints a grid of each of these."""
@@ -63,7 +68,7 @@ class NumberSweep(Sweep[Point, Metrics]):
 
     @cached_property
     def _batches(self) -> dict[Point, Simulation]:
-        """Return a batch for each setting, and one for the game as it is."""
+        """Return the batch to play at each setting, and at the numbers' current values."""
         return {point: Simulation(each, count_usage=False) for point, each in self._setups.items()}
 
     @property
@@ -73,11 +78,11 @@ class NumberSweep(Sweep[Point, Metrics]):
         return [f"{name}={','.join(map(str, values))}" for name, values in axes]
 
     def run_settings(self) -> dict[str, Any]:
-        """Return the batch's settings, and the values that are tried."""
+        """Return what a resumed run has to match: the games' setup, and the values tried."""
         return self._setup.settings() | {"the sweep": " ".join(self._arguments)}
 
     def stages(self) -> list[list[Work]]:
-        """Return all the batches, as a single stage."""
+        """Return all the batches as a single group, since they can be played together."""
         return [[*self._batches.values()]]
 
     def result_at(self, setting: Point) -> Metrics:
@@ -85,7 +90,11 @@ class NumberSweep(Sweep[Point, Metrics]):
         return self._batches[setting].metrics()
 
     def report(self, results: Sequence[Metrics], plots: bool) -> SweepReport:
-        """Return a report with curves for one number, or with heatmaps for two."""
+        """Return a report with curves for one number, or with heatmaps for two.
+
+        `results` are in the order of the settings. `plots` affects only the command that the report
+        gives for repeating the sweep.
+        """
         names, unchanged = self._names, self.result_at(self._current)
         batch_at = dict(zip(self.settings, results, strict=True))
         metrics_at = {point: batch.metrics for point, batch in batch_at.items()}
@@ -158,16 +167,19 @@ def _parse_axis(setup: Setup, text: str) -> tuple[Parameter, list[float]]:
 
 
 def _default_values(parameter: Parameter) -> list[float]:
-    """Return the current value and a spread around it, since the allowed range may be far wider."""
+    """Return the values to try if the user lists none: the current one, and a few around it."""
     current = parameter.current
-    reach = max(abs(current), _MIN_INTEGER_REACH if parameter.is_integer else parameter.span / 2)
-    low, high = max(parameter.low, current - reach), min(parameter.high, current + reach)
+    radius = max(abs(current), _MIN_INTEGER_RADIUS if parameter.is_integer else parameter.span / 2)
+    low, high = max(parameter.low, current - radius), min(parameter.high, current + radius)
     spread = np.linspace(low, high, _DEFAULT_VALUES).tolist() if parameter.span > 0 else []
     return sorted({current, *map(parameter.nearest, spread)})
 
 
 def _with_step(parameter: Parameter, item: str) -> str:
-    """Return `item` with a step added if it is a range START:STOP, and otherwise unchanged."""
+    """Return `item` with a step added if it is a range START:STOP, and otherwise unchanged.
+
+    The step is 1 for a whole number, and otherwise gives `_DEFAULT_VALUES` values.
+    """
     if item.count(":") != 1:
         return item
     start, stop = parse_numbers(item.split(":"), "the values")
@@ -181,7 +193,11 @@ def _point_text(point: Point) -> str:
 
 
 def _headline(names: Sequence[str], unchanged: Metrics, batches: Sequence[Metrics]) -> str:
-    """Return a sentence that names the metrics which the sweep moved most."""
+    """Return a sentence that names the metrics which the sweep moved most, or says that none moved.
+
+    `names` are the varied numbers. Each setting's results in `batches` are compared with
+    `unchanged`, the results at the current values.
+    """
     if all(batch.trace == unchanged.trace for batch in batches):
         return NO_GAME_CHANGED
     largest_moves: dict[str, float] = {}  # They are in standard errors.

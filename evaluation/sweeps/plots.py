@@ -43,9 +43,9 @@ def draw_panel(axes: Axes, panel: Panel, colours: Sequence[str] = LINES) -> list
 
 
 def curves_picture(title: str, axis: str, panels: Sequence[Panel]) -> bytes:
-    """Return a PNG with a grid of `panels`, which all show the setting that `axis` names.
+    """Return a PNG with a grid of `panels`, whose horizontal axes all show what `axis` names.
 
-    A panel that has a level, such as a share, stands out in the second colour.
+    A panel with a horizontal reference line, its `level`, is drawn in another colour to stand out.
     """
     panels = panels[:MAX_METRICS]
     columns = 3 if len(panels) <= 9 else 4
@@ -72,9 +72,10 @@ def heatmaps_picture(
     metrics_at: Mapping[tuple[float, ...], Mapping[str, Estimate]],
     current: Sequence[float],
 ) -> bytes:
-    """Return a PNG with a heatmap of each metric over two numbers, the first running across.
+    """Return a PNG with a heatmap of each metric over two varied numbers, the first running across.
 
-    `names` and `current` give the two numbers' names and their present values.
+    `metrics_at` maps each (x, y) of their values to the metrics there, by name. `names` gives the
+    two numbers' names, and `current` their present values, whose cell is framed.
     """
     xs, ys = (sorted(set(values)) for values in zip(*metrics_at, strict=True))
     (x_name, y_name), (current_x, current_y) = names, current
@@ -99,7 +100,10 @@ def heatmaps_picture(
 
 
 def _draw_heatmap(figure: Figure, axes: Axes, cells: Sequence[Sequence[Estimate | None]]) -> None:
-    """Draw rows of `cells` from the bottom up, with their figures or else with a colour bar."""
+    """Draw a heatmap of `cells`, with the first row at the bottom and None as a blank.
+
+    A small one has each value written in its cell, and a large one has a colour bar instead.
+    """
     values = np.array([[cell.value if cell else np.nan for cell in row] for row in cells])
     image = axes.imshow(values, "viridis", origin="lower", aspect="auto")
     if max(values.shape) > _MAX_LABELLED_SIDE:

@@ -1,4 +1,9 @@
-"""`sweep weight` of every row, which ranks a table's rows by how far each moves the game."""
+"""`sweep weight` of every row, which ranks a table's rows by how much each affects the game.
+
+A table is a player made of rows, each a feature and its weight. A trial plays games with one row's
+weight changed. A "move" here is the resulting change in a metric, such as the number of turns, and
+never a move in a game.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -86,7 +91,10 @@ class RowRanking(TrialSweep):
         return sorted(effects, key=lambda effect: (effect.does_nothing, -effect.largest_move))
 
     def report(self, results: Sequence[TrialResult], plots: bool) -> SweepReport:
-        """Return a report that ranks the rows, and names those that make no difference."""
+        """Return a report that ranks the rows, and names those that make no difference.
+
+        `plots` affects only the command that the report gives for repeating the sweep.
+        """
         effects = self.rank_rows(results)
         movers = [effect.row for effect in effects if effect.clear_moves]
         idle = [effect.row for effect in effects if effect.does_nothing]
@@ -143,7 +151,7 @@ def _moves_text(effect: RowEffect) -> str:
 
 
 def _moves_by_metric(effects: Sequence[RowEffect]) -> dict[str, list[dict[str, Any]]]:
-    """Return, as JSON data, how far each row moves each metric, with the largest move first."""
+    """Return JSON data that lists, by metric, how far each row moves it, the largest first."""
     by_metric: dict[str, list[dict[str, Any]]] = {}
     for effect in effects:
         for name, (result, change) in effect.moves.items():

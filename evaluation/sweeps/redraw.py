@@ -1,4 +1,4 @@
-"""Drawing a saved sweep again, for `report`."""
+"""Drawing a saved sweep again, for `report`. `path` is its sweep.json, and nothing is written."""
 
 from pathlib import Path
 
@@ -11,13 +11,13 @@ from .sweep import PAGE_FILE, PICTURE_FILE, picture_and_page
 
 
 def redraw_blend_sweep(path: Path) -> dict[str, str | bytes]:
-    """Return the picture and the page of the blend sweep saved at `path`, by file name."""
+    """Return the PNG and the HTML page of a saved `sweep blend`, by file name."""
     report = blend_report(read_stored(path, BlendSweepFile, "blend sweep", "sweep again"))
     return picture_and_page(report.page, report.draw_picture())
 
 
 def redraw_metric_sweep(path: Path) -> dict[str, str | bytes]:
-    """Return the page of the sweep of a weight or of numbers saved at `path`, by file name."""
+    """Return the HTML page of a saved `sweep weight` or `sweep number`, by file name."""
     file = read_stored(path, MetricSweepFile, "sweep that holds its page", "sweep again", FORMAT)
     picture_path = path.with_name(PICTURE_FILE)
     shows_picture = not file.page.axis and picture_path.exists()

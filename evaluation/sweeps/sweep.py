@@ -29,7 +29,10 @@ class SweepReport:
 
 
 class Sweep(ABC, Generic[Setting, Result]):
-    """A list of settings, and what to measure at each. All settings must meet the same deals."""
+    """A list of settings to try, such as values of a weight, and what to measure at each.
+
+    Every setting must be played with the same seeds and openings, so that they compare fairly.
+    """
 
     kind: ClassVar[RunKind] = "sweep"
     """The kind of run that the sweep's folder records."""
@@ -43,7 +46,8 @@ class Sweep(ABC, Generic[Setting, Result]):
     def stages(self) -> Sequence[Sequence[Work]]:
         """Return the games to play, as groups of work that the arena runs one after another.
 
-        Make the work only now, since its keys depend on data files that the open arena takes up.
+        Create the work here and not in `__init__`. Its keys include the digests of the rules' data
+        files, which a resumed run knows only once the arena is open.
         """
 
     @abstractmethod

@@ -1,4 +1,8 @@
-"""`sweep weight` of named rows, which reports each metric and the table's strength as curves."""
+"""`sweep weight` of named rows, which reports each metric and the table's strength as curves.
+
+A table is a player made of rows, each a feature and its weight. A trial plays games with the named
+rows set to one value, or multiplied by one factor.
+"""
 
 from collections.abc import Sequence
 
@@ -19,7 +23,10 @@ class WeightSweep(TrialSweep):
     """A sweep whose trials all change the same rows."""
 
     def report(self, results: Sequence[TrialResult], plots: bool) -> SweepReport:
-        """Return a report with a curve for each metric, and a finding for each telling trial."""
+        """Return a report with each metric's curve, and a finding for each trial with an effect.
+
+        `plots` affects only the command that the report gives for repeating the sweep.
+        """
         axis, current = self._axis()
         effects = [
             (result.trial.value_text, phrases)
@@ -52,7 +59,10 @@ class WeightSweep(TrialSweep):
         return metric_report(summary, self.results_data(results), text)
 
     def _axis(self) -> tuple[str, float | None]:
-        """Return what is varied, in words, and the unchanged table's value of it if it has one."""
+        """Return the label of the horizontal axis, and the unchanged table's place along it.
+
+        That place is None if weights are being set, and the rows' present weights differ.
+        """
         trial = self.settings[0]
         rows = listed(trial.rows, 4)
         if trial.is_factor:

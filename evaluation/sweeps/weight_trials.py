@@ -1,6 +1,8 @@
 """Planning and playing the trials of `sweep weight`. A trial is a table with some weights changed.
 
-Each trial's table plays itself, to measure the game, and the unchanged table, to measure strength.
+A table is a player made of rows, each a feature and its weight. A trial's table plays a batch of
+games against itself, to measure the game, and duels against the unchanged table, to measure
+strength. A fingerprint is a hash of how a table plays.
 """
 
 import fnmatch
@@ -101,7 +103,7 @@ class TrialSweep(Sweep[Trial, TrialResult]):
         return self._batches[self.table.fingerprint(self.setup.game)].metrics()
 
     def run_settings(self) -> dict[str, Any]:
-        """Return the batch's settings, and the weights that are tried."""
+        """Return what a resumed run has to match: the games' setup, and the weights tried."""
         trials = [
             f"{'+'.join(trial.rows)}{'×' if trial.is_factor else '='}{trial.value:g}"
             for trial in self.settings
@@ -109,7 +111,10 @@ class TrialSweep(Sweep[Trial, TrialResult]):
         return self.setup.settings() | {"the sweep": " ".join(trials)}
 
     def stages(self) -> list[list[Work]]:
-        """Return the batches and then the duels, which an engine can play without processes."""
+        """Return two groups of work: the batches, and then the duels.
+
+        The duels are kept apart so that compiled rules can play them on threads.
+        """
         return [[*self._batches.values()], [*self._duels.values()]]
 
     def result_at(self, setting: Trial) -> TrialResult:
@@ -128,7 +133,10 @@ class TrialSweep(Sweep[Trial, TrialResult]):
         return f"{self.setup.deal.games:,} games a trial, seed {self.setup.deal.seed}"
 
     def command(self, plots: bool, *rows: str, **options: Any) -> str:
-        """Return the `sweep weight` command for these `rows` of this table, with more `options`."""
+        """Return the shell command that runs `sweep weight` on these `rows` of this table.
+
+        `options` are further flags, by name. Without `plots`, it has `--no-plots`.
+        """
         setup = self.setup
         (table,) = (setup.ladder and setup.ladder.origin.get("players")) or [None]
         return batch_command(
@@ -161,10 +169,11 @@ def plan_trials(
     values: Sequence[str] | None = None,
     scales: Sequence[str] | None = None,
 ) -> list[Trial]:
-    """Return trials that move all the rows which `patterns` name or match, together.
+    """Return the trials to play. Each changes all the rows that `patterns` match, together.
 
-    `values` lists the weights to try, or `scales` the factors, as the user typed them. With no
-    patterns, return two trials for each row of the table, for a ranking.
+    A pattern is a feature's name or a glob. `values` lists the weights to try, or `scales` the
+    factors, as numbers or START:STOP:STEP ranges. With no patterns, return two trials for each row
+    of the table, for a ranking.
     """
     table = table_to_vary(setup)
     if values is not None and scales is not None:
@@ -201,7 +210,10 @@ def _trials_of_rows(
 
 
 def _trials_of_each_row(table: Table, rows: Sequence[str]) -> list[Trial]:
-    """Return two trials of each row: at 0 and twice its weight, or at ± the average if it is 0."""
+    """Return two trials of each row: at 0, and at twice its weight.
+
+    A row whose weight is 0 is tried at minus and plus the mean size of the table's other weights.
+    """
     average, trials = average_weight(table), []
     for row in rows:
         weight = table.weights.get(row, 0)
@@ -211,7 +223,10 @@ def _trials_of_each_row(table: Table, rows: Sequence[str]) -> list[Trial]:
 
 
 def _match_rows(patterns: Sequence[str], features: Sequence[str]) -> tuple[str, ...]:
-    """Return the features that `patterns` name or match. Raise `InputError` if one finds none."""
+    """Return the features that `patterns` name or match as globs.
+
+    Raise `InputError` if a pattern matches none.
+    """
     rows: list[str] = []
     for pattern in patterns:
         if pattern in features:
@@ -231,6 +246,9 @@ def _match_rows(patterns: Sequence[str], features: Sequence[str]) -> tuple[str, 
 
 
 def _make_trial(table: Table, rows: tuple[str, ...], value: float, is_factor: bool) -> Trial:
-    """Return the trial of `table` with `value`, rounded as a file holds it, applied to `rows`."""
+    """Return the trial that sets the weights of `rows` to `value`, rounded to six places.
+
+    With `is_factor`, it multiplies them by `value` instead.
+    """
     value = round(value, 6) + 0.0
     return Trial(rows, value, is_factor, with_weights(table, dict.fromkeys(rows, value), is_factor))

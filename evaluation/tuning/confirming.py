@@ -1,4 +1,8 @@
-"""Confirming tuned numbers on new games, which continue while a target is undecided."""
+"""Confirming that tuned numbers meet their targets, on games that the search never saw.
+
+A target is a range for a metric. It is undecided while the metric's 95% interval lies partly inside
+the range and partly outside.
+"""
 
 from copy import deepcopy
 from dataclasses import replace
@@ -13,9 +17,9 @@ from .goal import Goal
 
 
 def confirm(goal: Goal, setup: Setup, arena: Arena) -> Metrics:
-    """Play `setup`, doubling its games while a target is undecided, and return the metrics.
+    """Play the games of `setup`, which has the tuned numbers, and return their metrics.
 
-    The doubling stops at `goal.max_games`.
+    The games double, up to `goal.max_games`, while more of them could prove every target met.
     """
     games, tally = setup.deal.games, Tally()
     while True:
@@ -30,7 +34,7 @@ def confirm(goal: Goal, setup: Setup, arena: Arena) -> Metrics:
 
 
 def _needs_more_games(goal: Goal, metrics: Metrics) -> bool:
-    """Return whether a target is undecided, and more games could still show that all are met."""
+    """Return whether a target is undecided, none is missed, and games are not mostly repeats."""
     estimates = metrics.metrics
     outcomes = {
         target.judge(estimates[target.metric]) if target.metric in estimates else "broken"

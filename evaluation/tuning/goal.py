@@ -1,4 +1,8 @@
-"""What `tune` is asked for: its targets, the numbers that may vary, and how many games to play."""
+"""What `tune` is asked for: its targets, the numbers that may vary, and how many games to play.
+
+A target is a range for one of the game's metrics. A search finds numbers that meet the targets, and
+then the confirmation checks them on new games.
+"""
 
 import math
 from collections.abc import Sequence
@@ -32,7 +36,7 @@ class Goal:
     """A checked request to tune some parameters of a setup until its metrics meet the targets."""
 
     setup: Setup
-    """Its deal has the number of games of the confirmation's first round."""
+    """Its `deal.games` is the number of games in the confirmation's first round."""
     targets: tuple[MetricTarget, ...]
     parameters: tuple[Parameter, ...]
     insets: tuple[float, ...]
@@ -56,7 +60,10 @@ def make_goal(
 ) -> Goal:
     """Return the goal that the options of `tune` describe, or raise `InputError`.
 
-    This plays a few games, which show the game's metrics and how many games each target needs.
+    A target reads like "turns=9:11", and an item of `vary` is NAME or NAME=LOW:HIGH. The
+    confirmation starts with `games` and may grow to `max_games`, and None picks a default for
+    either. This plays a few games, which show the game's metrics and how many games each target
+    needs.
     """
     # Check the options.
     assert setup.ladder
@@ -99,7 +106,7 @@ def make_goal(
 
 
 def _pilot_metrics(setup: Setup) -> dict[str, Estimate]:
-    """Play a few games of `setup` on deals of their own, and return their metrics."""
+    """Play a few games of `setup`, with a seed of their own, and return their metrics."""
     deal = replace(setup.deal, games=_PILOT_GAMES, seed=derive(setup.deal.seed, "pilot"))
     with Arena(workers=1) as arena:
         pilot = Simulation(replace(setup, deal=deal), count_usage=False)
@@ -108,7 +115,10 @@ def _pilot_metrics(setup: Setup) -> dict[str, Estimate]:
 
 
 def _standard_deviation(target: MetricTarget, pilot: Estimate) -> float:
-    """Return the standard deviation of the target's metric in one game, or 0 if it is unknown."""
+    """Return the standard deviation of the target's metric in one game, or 0 if it is unknown.
+
+    `pilot` is the metric's estimate from a few games. A rate is given the largest possible, 0.5.
+    """
     if target.is_rate:
         return _MAX_RATE_DEVIATION
     return pilot.margin / Z * math.sqrt(pilot.samples) if math.isfinite(pilot.margin) else 0
@@ -133,7 +143,10 @@ def _parse_parameter(setup: Setup, text: str) -> Parameter:
 
 
 def _check_compatible(targets: Sequence[MetricTarget]) -> None:
-    """Raise `InputError` if a metric has two targets, or exclusive outcomes must exceed 100%."""
+    """Raise `InputError` if a metric has two targets, or the targets can't all be met.
+
+    They can't if they ask the rates of wins and draws to add up to over 100%.
+    """
     for one, other in combinations(targets, 2):
         if one.metric == other.metric:
             raise InputError(f"--target: {one.metric} is named twice: give it one range, LOW:HIGH")

@@ -1,13 +1,16 @@
-"""The search for the smallest change that meets the targets.
+"""The search for the smallest change to a game's numbers that brings its metrics within targets.
+
+A point has a value for each parameter that may vary, and the start is the point of their current
+values. Each time that a point goes up a level, its games double.
 
 First, points all over the ranges get a few games each: on a grid if it is small, and otherwise by
 CMA-ES with a margin, which suits whole numbers. The best of them then race by successive halving:
 the worse half drops out each time that the games double. Last, the winner races its neighbours,
 until none is better.
 
-All points meet the same deals, so a few games mislead about all of them in much the same way. The
-leader plays many games, and the error of its first few is subtracted from every other point's
-metrics, as a control variate.
+All points are played with the same seeds, so a few games mislead about all of them in much the same
+way. The leader, which won the last race, plays many games. The error of its first few is subtracted
+from every other point's metrics, as a control variate.
 """
 
 import math
@@ -131,9 +134,11 @@ class GoalSearch:
         return winner
 
     def _cost(self, point: Point) -> float:
-        """Return the squared misses of the targets at `point`, plus a charge for its change.
+        """Return how bad `point` is, judging by the games that it has played so far.
 
-        The cost is infinite if the point can't be played, or its games lack a target's metric.
+        This adds up the squared distances by which its metrics miss their targets, and a penalty
+        for its distance from the current values. It is infinite if the point has no games, or they
+        lack a target's metric.
         """
         own = self._metrics_by_level.get(point)
         if not own or np.isnan(own[-1]).any():
@@ -155,7 +160,7 @@ class GoalSearch:
         return sum(miss**2 for miss in misses) + _CHANGE_COST * sum(moves) / len(moves)
 
     def _ranked_points(self) -> list[Point]:
-        """Return every point that has been tried, the cheapest first."""
+        """Return every point that has been tried, in order of rising `_cost`."""
         return sorted(self._tallies, key=self._cost)
 
     def _neighbours(self, point: Point, step: float) -> list[Point]:
@@ -171,14 +176,14 @@ class GoalSearch:
         return neighbours
 
     def _nearest_point(self, values: Iterable[float]) -> Point:
-        """Round `values` into the parameters' ranges, leaving any that are still at their start."""
+        """Return `values` rounded and clipped to their ranges, except any at their start."""
         return tuple(
             start if value == start else parameter.nearest(value)
             for parameter, value, start in zip(self._parameters, values, self._start, strict=True)
         )
 
     def _describe(self, point: Point) -> str:
-        """Return a point in words, as in "actions 2, cost 1.5"."""
+        """Return a point's parameters and their values as text, as in "actions 2, speed 1.5"."""
         values = zip(self._parameters, point, strict=True)
         return ", ".join(f"{parameter.name} {value:g}" for parameter, value in values)
 
@@ -187,7 +192,10 @@ class GoalSearch:
         return self._first_games * 2**level
 
     def _play_to_level(self, points: Iterable[Point], top_level: int) -> None:
-        """Play whatever games each of `points` still lacks to reach `top_level`."""
+        """Play the games that each of `points` lacks to reach `top_level`, and record the metrics.
+
+        A point whose values the game refuses is skipped.
+        """
         playable = {point: setup for point in points if (setup := self._setup_at(point))}
         batches = []
         for level, (point, setup) in product(range(top_level + 1), playable.items()):
@@ -207,7 +215,10 @@ class GoalSearch:
             self._metrics_by_level.setdefault(point, []).append(np.array(metrics))
 
     def _setup_at(self, point: Point) -> Setup | None:
-        """Return the setup with the values of `point`, or None if the game refuses those."""
+        """Return the game's setup with the values of `point`, which is made once and then cached.
+
+        If the game refuses those values, tell the user and return None, or for the start, raise.
+        """
         if point not in self._setups:
             try:
                 self._setups[point] = with_parameters(self._goal.setup, self._parameters, point)

@@ -1,6 +1,8 @@
 """The result of `tune`, as tuned.json stores it and as a designer reads it.
 
-The field names of the classes here are the file's keys.
+`tune` searches for values of a game's parameters that bring its metrics within target ranges. The
+confirmation then measures each metric, with a 95% interval, on new games with those values. The
+field names of the classes here are the file's keys.
 """
 
 import json
@@ -57,7 +59,7 @@ class TargetResult:
 
 @dataclass
 class LadderCheck:
-    """Whether the ladder is still graduated under the tuned numbers."""
+    """Whether each difficulty tier is still proved stronger than the last, after the tuning."""
 
     holds: bool | None
     """This is None if the ladder could not be played."""
@@ -76,9 +78,7 @@ class LadderCheck:
 
 
 class Tuned(BaseModel):
-    """The content of tuned.json. Every figure is from the confirmation, and none from the
-    search.
-    """
+    """The content of tuned.json. Its figures are from the confirmation, not from the search."""
 
     model_config = ConfigDict(allow_inf_nan=False)
 
@@ -125,9 +125,7 @@ class Tuned(BaseModel):
 
     @property
     def is_open(self) -> bool:
-        """Return whether the games show neither that all targets are met, nor that one is
-        missed.
-        """
+        """Return whether the result is undecided: no target is ruled out, but one is unproved."""
         return not (self.met or self.out_of_reach)
 
     @property
@@ -189,8 +187,9 @@ class Tuned(BaseModel):
         return [*notes, str(self.ladder)] if self.ladder else notes
 
     def table(self, all_metrics: bool) -> list[list[str]]:
-        """Return a table of the targets before and after, or with `all_metrics`, of every
-        metric.
+        """Return rows of text, headings first, that give metrics before and after the tuning.
+
+        Only the metrics with a target are listed, unless `all_metrics`.
         """
         targets = {target.metric: (target.wanted, target.outcome) for target in self.targets}
         rows = [["metric", "wanted", "before", "after", "95% interval", "outcome"]]
@@ -208,7 +207,10 @@ class Tuned(BaseModel):
 
 
 def tuned_text(tuned: Tuned, folder: Path, play_on: str, plots: bool) -> str:
-    """Return the summary for the terminal. `play_on` is the command that adds more games."""
+    """Return the summary for the terminal. `play_on` is the command that adds more games.
+
+    `folder` holds the run's files, and `plots` says whether its HTML page is among them.
+    """
     lines = [tuned.subtitle, "", columns(tuned.table(all_metrics=False), "<>>>><"), ""]
     lines += [tuned.headline, *tuned.notes]
     lines += ["To play on:", f"  {play_on}"] if tuned.more_games_may_decide else []

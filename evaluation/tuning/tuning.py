@@ -1,4 +1,8 @@
-"""The stages of `tune`: search, confirm on deals that the search never saw, check the ladder."""
+"""The stages of `tune`: search, confirm on games that the search never saw, check the ladder.
+
+`old` and `new` are the setups before and after the tuning. It may change numbers in the rules, or
+the weights of the first player's table.
+"""
 
 from dataclasses import replace
 from pathlib import Path
@@ -30,7 +34,8 @@ def run_tune(
 ) -> Tuned:
     """Tune the game towards `goal`, write the files into the arena's folder, and return the result.
 
-    `command` is recorded as the way to repeat the run.
+    `command` is recorded as the way to repeat the run. `check_ladder` also plays a tournament, to
+    see that the tiers keep their order after any change. Without `plots`, there is no HTML page.
     """
     # Search for the best point.
     search, old = GoalSearch(goal, arena), goal.setup
@@ -75,7 +80,11 @@ def run_tune(
 
 
 def _tuned_files(old: Setup, new: Setup, table_changed: bool) -> dict[str, Output]:
-    """Return the files that apply the tuning, by name: any of the numbers, cards and table."""
+    """Return the contents of the files with which a user applies the tuning, by file name.
+
+    They hold the game's changed numbers, any changed data file such as a card list, and with
+    `table_changed`, the player's weights.
+    """
     game, files = new.game, {}
     if names := _changed_numbers(old, new):
         files[_OPTIONS_FILE] = numbers_bytes(game, names, Path(_OPTIONS_FILE))
@@ -96,9 +105,10 @@ def _changed_numbers(old: Setup, new: Setup) -> list[str]:
 
 
 def _check_ladder(old: Setup, new: Setup, table_changed: bool, arena: Arena) -> LadderCheck | None:
-    """Play the ladder under the tuned numbers, and return whether it holds.
+    """Play the ladder under the tuned numbers, and return whether its tiers are still proved.
 
-    If it does not, also play it under the old numbers. Return None if it has no step to check.
+    If they are not, also play it under the old numbers. With `table_changed`, the tuned table takes
+    its tier's place. Return None if the ladder has fewer than two tiers.
     """
     name = old.names[0]
     is_tuned_tier = table_changed and old.ladder and name in old.ladder.listed
@@ -117,9 +127,10 @@ def _check_ladder(old: Setup, new: Setup, table_changed: bool, arena: Arena) -> 
 
 
 def _load_ladder_under(old: Setup, new: Setup, replacements: dict[str, Player]) -> Ladder:
-    """Load the whole ladder of `old` with the numbers of `new`, and some players replaced.
+    """Load the whole ladder of `old` with the numbers of `new`, and `replacements` by player name.
 
-    The ladder plays on the tuned board, with its file's own deal, until its claims are decided.
+    The ladder is set to play only the tuned board, with its own file's random openings, and to play
+    on until its verdict is decided.
     """
     assert old.ladder
     arguments: dict[str, Any] = {

@@ -1,4 +1,8 @@
-"""One player against a field of others, as in a gauntlet."""
+"""One player against a field of others, as a newcomer plays all the rest in a gauntlet.
+
+A cell is a matchup, named by its first mover and its second. A `CellTerm` is one cell's figure with
+a sign, and a list of them is a sum that is taken over each opening's games.
+"""
 
 from collections.abc import Iterable, Mapping
 
@@ -11,9 +15,10 @@ FIELD = "field"
 
 
 def field_terms(player: str, others: Iterable[str], sign: int = 1) -> list[CellTerm]:
-    """Return the sum of cells that is `player`'s wins less its losses against all of `others`.
+    """Return the terms that add up to `player`'s wins less its losses against all of `others`.
 
-    In one opening it runs from -2 to 2 for each opponent. A `sign` of -1 negates it.
+    Each opening is played in both seats, so an opponent adds from -2 to 2. A `sign` of -1 negates
+    the sum.
     """
     return [
         term
@@ -26,7 +31,7 @@ def field_terms(player: str, others: Iterable[str], sign: int = 1) -> list[CellT
 
 
 def gauntlet_sums(newcomer: str, players: Iterable[str]) -> dict[str, list[CellTerm]]:
-    """Return the one sum that a gauntlet adds up: the newcomer against all other `players`."""
+    """Return {`FIELD`: the `field_terms` of `newcomer` against the rest of `players`}."""
     return {FIELD: field_terms(newcomer, (name for name in players if name != newcomer))}
 
 
@@ -36,9 +41,9 @@ def gauntlet_cells(newcomer: str, players: Iterable[str]) -> list[Pair]:
 
 
 def place_among(shares: Mapping[str, Estimate]) -> str:
-    """Say where a player stands, as in "above easy, below hard".
+    """Return where a player stands among the tiers, as in "above easy, below hard".
 
-    `shares` holds the player's share against each tier, weakest first.
+    `shares` has its win rate, with draws as half, against each tier by name, weakest first.
     """
     level = [name for name, share in shares.items() if share.low <= 0.5 <= share.high]
     weaker = [name for name, share in shares.items() if share.low > 0.5]

@@ -1,4 +1,10 @@
-"""The findings of a verdict: plain sentences that say what is wrong, and what to do."""
+"""The findings of a verdict: plain sentences that say what is wrong, and what to do.
+
+A `Step` is two neighbouring tiers on one board, and its share is the upper one's win rate, with
+draws as half. It is filler if the share is too small to notice, and a wall if it is too large. A
+claim is a statement about a step, such as "order", and it decides if the ladder must meet it. A
+player drifts if it plays the same game differently the second time.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -53,8 +59,8 @@ class Finding:
 def findings(verdict: Verdict, after_training: bool = False) -> list[Finding]:
     """Return all the findings of a verdict, most urgent first.
 
-    A trainer lacks the flags that play on, so with `after_training` the advice says that they
-    belong to `tournament`.
+    Set `after_training` if a `train` command played the games. It has no flags for playing more, so
+    advice that names such a flag then says to use it in a tournament.
     """
     results, worst = verdict.results, worst_step(verdict)
     found = [*_drift_findings(results), *_seat_findings(verdict), *_notes(results)]
@@ -71,7 +77,7 @@ def by_urgency(found: Sequence[Finding]) -> list[Finding]:
 
 
 def part_text(part: Part) -> str:
-    """Write one figure of a claim with its margin, as in "win rate +4.0 ± 2.5%"."""
+    """Return one of the figures behind a claim as text, as in "win rate +4.0 ± 2.5%"."""
     scale, unit = (100, "%") if isinstance(part.estimate, Rate) else (1, "")
     gap = part.estimate.shifted(0, scale)
     return f"{part.label} {signed(gap.value)} ± {signed(gap.margin).removeprefix('+')}{unit}"
@@ -92,7 +98,7 @@ def _drift_findings(results: Results) -> Iterator[Finding]:
 
 
 def _seat_findings(verdict: Verdict) -> Iterator[Finding]:
-    """Yield a finding for each board on which the seat decides most games."""
+    """Yield a finding for each board on which moving first, or second, decides most games."""
     results = verdict.results
     for board in results.boards:
         if found := seat_that_decides(results, board):
@@ -109,9 +115,10 @@ def _seat_findings(verdict: Verdict) -> Iterator[Finding]:
 def _step_findings(
     results: Results, steps: Sequence[Step], boards: Sequence[Board], after_training: bool
 ) -> Iterator[Finding]:
-    """Yield the findings about one step, of which `steps` has an entry for each board.
+    """Yield the findings about one pair of tiers, for which `steps` has an entry on each board.
 
-    `boards` are those that decide. Boards with the same problem share a finding.
+    `boards` are those on which some claim decides. Boards with the same problem share a finding.
+    `after_training` is as in `findings`.
     """
     names = {"lower": tier_name(steps[0].lower), "upper": tier_name(steps[0].upper)}
 
@@ -157,7 +164,7 @@ def _boards_with_figures(results: Results, steps: Sequence[Step], claim: str) ->
     """List these steps' boards, each with the figures behind `claim`, as in "on 6×6 (52%)"."""
 
     def figures(step: Step) -> str:
-        """Return the step's share, or the claim's weak figures if it rests on others."""
+        """Return as text the step's share, or for a claim on other figures, those not proved."""
         if claim in ("order", "no filler", "no wall"):
             return percent(step.share.value)
         return "; ".join(map(part_text, step.judgements[claim].weak_parts))
@@ -168,9 +175,10 @@ def _boards_with_figures(results: Results, steps: Sequence[Step], claim: str) ->
 
 
 def _problem_to_report(results: Results, step: Step, claim: str) -> _Problem | None:
-    """Return what is wrong with `claim` on this step and board, or None if nothing is worth saying.
+    """Return what is wrong with `claim` on this step, or None if nothing is worth saying.
 
-    A "flag" is filler or a wall where no claim forbids it.
+    That is the claim's status, "fails" or "undecided". It is "flag" if the step is filler or a
+    wall, and `claim` is the one against that but does not decide.
     """
     judgement, order = step.judgements.get(claim), step.judgements["order"]
     if not judgement:
@@ -208,7 +216,7 @@ def _advice_when_undecided(results: Results, steps: Sequence[Step], claim: str) 
 
 
 def _notes(results: Results) -> Iterator[Finding]:
-    """Yield the findings that bear on no claim."""
+    """Yield the findings that are about no one claim, such as forfeits and outdated networks."""
     if not results.has_score:
         yield Finding("note", "This game has no score, so the verdict rests on win rates alone.")
     yield from stale_players(results)
@@ -224,7 +232,7 @@ def stale_players(results: Results) -> Iterator[Finding]:
 
 
 def unfinished_games(results: Results) -> Iterator[Finding]:
-    """Yield a note for each player that forfeited games, and one for games that hit the cap."""
+    """Yield a note for each player that forfeited games, and one for games cut off as too long."""
     for name in results.players:
         count = sum(
             forfeits

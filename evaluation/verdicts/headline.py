@@ -1,4 +1,9 @@
-"""The verdict in one line, and its colour."""
+"""The verdict in one line, and its colour.
+
+A step is two neighbouring tiers on one board. It is filler if the upper one's share of the points
+is below a set threshold, and a wall if it is above another. A ladder is graduated if all the claims
+that it must meet hold, and a board is deciding if it has such a claim.
+"""
 
 from typing import Literal
 
@@ -10,7 +15,10 @@ Tone = Literal["green", "amber", "red"]
 
 
 def tone(verdict: Verdict) -> Tone:
-    """Return red if the verdict fails, green if no deciding board has a fault, or else amber."""
+    """Return "red" if the verdict fails, "green" if it is graduated and flawless, or else "amber".
+
+    The flaws are filler, a wall, and a seat that decides most games, on any deciding board.
+    """
     if verdict.status == "fails":
         return "red"
     seats = (seat_that_decides(verdict.results, board) for board in verdict.boards)
@@ -18,11 +26,15 @@ def tone(verdict: Verdict) -> Tone:
 
 
 def worst_step(verdict: Verdict) -> Step | None:
-    """Return the wall or filler on a deciding board that is furthest past its mark, if any."""
+    """Return the wall or filler on a deciding board that is furthest past its threshold, if any."""
     claims = verdict.results.claims
 
     def excess(step: Step) -> tuple[float, float]:
-        """Return how far past its mark a step is, as a fraction of the room, and a tie-break."""
+        """Return a sort key: how far the step's share is past its threshold, and a tie-break.
+
+        The first is a fraction of the way from the threshold to 100% for a wall, or to 50% for
+        filler. The second is a wall's score difference, or 0.
+        """
         share = 100 * step.share.value
         if step.flag == "wall":
             return (share - claims.wall) / (100 - claims.wall), step.diff.value
@@ -59,7 +71,7 @@ def headline(verdict: Verdict) -> str:
 
 
 def _reservations(verdict: Verdict) -> str:
-    """Return the ", but ..." that follows a graduated ladder's headline, or "" if it needs none."""
+    """Return a ", but ..." clause that names a graduated ladder's flaws, or "" if it has none."""
     results, faults = verdict.results, []
     if any(seat_that_decides(results, board) for board in verdict.boards):
         faults.append("the seat decides most games")

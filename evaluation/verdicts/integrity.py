@@ -1,6 +1,8 @@
-"""The readers of `results.json` and `gauntlet.json`.
+"""The readers of `results.json` and `gauntlet.json`, which raise `InputError` for a damaged file.
 
-A file's totals overlap, so damage to one of them shows as a contradiction with the others.
+A file's totals overlap, so damage to one of them shows as a contradiction with the others. A cell
+is the totals of one player moving first against another, and moments are a count, a sum and a sum
+of squares.
 """
 
 from collections.abc import Iterator, Sequence
@@ -42,7 +44,10 @@ def load_results(path: str | Path) -> Results:
 
 
 def load_gauntlet(path: Path) -> Results:
-    """Read `gauntlet.json`, given the file or its folder. Only its totals are taken."""
+    """Read and check the results of one newcomer against each other player.
+
+    `path` is `gauntlet.json` or its folder. Only the games' totals are read from it.
+    """
     path = path / GAUNTLET if path.is_dir() else path
     results = Results(read_stored(path, ResultsData, _WHAT, _FIX, GAUNTLET_FORMAT))
     if results.data.get("newcomer") not in results.players or len(results.players) < 2:
@@ -137,7 +142,11 @@ def _cell_adds_up(cell: CellRow) -> bool:
 def _agrees_with_cells(
     results: Results, board: Board, moments: Moments, terms: Sequence[CellTerm]
 ) -> bool:
-    """Return whether `moments` can be those of this signed sum of cells."""
+    """Return whether stored `moments` fit the cells from which they were added up on `board`.
+
+    They are those of a sum, taken in each opening, of the cells' figures times their factors, as
+    `terms` lists them. If the sum left some games out, only its plausibility is checked.
+    """
     games, total = results.games(board, *(term.cell for term in terms)), 0
     for factor, figure, first, second in terms:
         cell = results.cell(board, first, second)

@@ -54,7 +54,8 @@ def move_times(ladder: Ladder) -> list[MoveTime]:
 def _move_seconds(game: Game, player: Player, deal: Deal) -> list[float]:
     """Return the seconds that `player` took over each move of some games against itself.
 
-    The games are whole ones, since the slowest move may come at any stage.
+    `deal` gives the games' seeds and openings. The games are whole ones, since the slowest move may
+    come at any stage, and a first one warms up without being counted.
     """
     seconds: list[float] = []
     cap = max(game.length or 0, _MOVE_CAP)

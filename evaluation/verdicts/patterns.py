@@ -1,4 +1,4 @@
-"""What the cells show beyond the steps: ratings, the first move's worth, cycles and oddities."""
+"""What a tournament shows besides its verdict: ratings, the first move's worth, and oddities."""
 
 from collections.abc import Sequence
 from itertools import pairwise, product
@@ -18,7 +18,10 @@ _DECIDING_WIN_RATE = 0.75
 
 
 def ratings(results: Results, boards: Sequence[Board], anchor: Anchor | None = None) -> Fit:
-    """Fit Elo ratings to the games on these boards, in the order of `results.players`."""
+    """Fit Elo ratings to the games on these boards, in the order of `results.players`.
+
+    `anchor` fixes one player's rating. Without it, the ratings are centred on 0.
+    """
     meetings, played = [], {(cell["first"], cell["second"]) for cell in results.data["cells"]}
     for (index, board), (i, a), (j, b) in product(
         enumerate(boards), enumerate(results.players), enumerate(results.players)
@@ -39,16 +42,19 @@ def ratings(results: Results, boards: Sequence[Board], anchor: Anchor | None = N
 
 
 def first_move_advantage(results: Results, board: Board, player: str) -> dict[str, Estimate]:
-    """Estimate the first mover's `share` and `diff` when `player` meets itself."""
+    """Return how the first mover does when `player` meets itself.
+
+    "share" is its win rate from 0 to 1 with draws as half, and "diff" is its mean lead in score.
+    """
     estimates = results.cell_estimates(board, player, player)
     return {name: estimates[name] for name in ("share", "diff")}
 
 
 def seat_that_decides(results: Results, board: Board) -> tuple[str, float] | None:
-    """Return the seat ("first" or "second") that decides most games and its win rate, if any.
+    """Return ("first" or "second", its win rate) if one seat wins over 75% of games, or else None.
 
     Only games between neighbouring tiers count. If skill alone decided, each seat would win half of
-    them. Above three quarters, one seat must have won both games of most openings.
+    them.
     """
     index = results.boards.index(board)
     fingerprints = {name: row["fingerprints"][index] for name, row in results.roster.items()}
@@ -64,7 +70,10 @@ def seat_that_decides(results: Results, board: Board) -> tuple[str, float] | Non
 
 
 def beat_cycles(results: Results, board: Board) -> list[list[str]]:
-    """Return rings of players in which each clearly beats the next: the shortest through each."""
+    """Return the cycles of players in which each clearly beats the next, and the last the first.
+
+    For each player that is in any, the shortest is given. No cycle is listed twice.
+    """
     names = results.players
     beats = np.array(
         [[a != b and results.share(board, a, b).low > 0.5 for b in names] for a in names]
@@ -84,7 +93,10 @@ def beat_cycles(results: Results, board: Board) -> list[list[str]]:
 
 
 def disagreements(results: Results) -> list[CellRow]:
-    """Return the cells where one side wins more and the other scores more, at least one clearly."""
+    """Return the matchups in which one side wins more games, but the other scores more points.
+
+    At least one of those two leads must be beyond chance.
+    """
     found = []
     for cell in results.data["cells"]:
         if (cell["wins"] - cell["losses"]) * cell["mean_diff"] < 0:

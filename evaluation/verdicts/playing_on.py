@@ -22,6 +22,6 @@ def can_play_on(verdict: Verdict) -> bool:
 
 
 def further_cap(verdict: Verdict) -> int:
-    """Return the `max_games` to suggest after a tournament that left a claim undecided."""
+    """Return a higher limit on each matchup's games, to suggest after an undecided tournament."""
     data = verdict.results.data
     return further_games(data.get("max_games", data["games"]))

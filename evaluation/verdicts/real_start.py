@@ -1,4 +1,8 @@
-"""How many different games each tier plays from the real start, which random openings hide."""
+"""How many different games each tier plays from the real start, with no random opening moves.
+
+A tournament's random openings hide a tier that always plays alike, and so can be beaten by heart.
+Games count as different only if they diverge in about their first half.
+"""
 
 import logging
 from functools import partial
@@ -28,9 +32,10 @@ class _Count(NamedTuple):
 
 
 def real_start_games(verdict: Verdict, ladder: Ladder, arena: Arena | None) -> list[RealStart]:
-    """Count each tier's different games from the real start, by deciding board and seat.
+    """Play a few games with each tier, and count the different ones, by board and seat.
 
-    Nothing is counted in a game with luck, nor for a tier that drifted or forfeited. With no
+    Only the boards that decide the verdict are played. Nothing is counted in a game with luck, nor
+    for a tier that forfeited or was not reproducible. A failure is logged and not raised. With no
     `arena`, the games are played in this process.
     """
     results, found = verdict.results, []
@@ -72,10 +77,11 @@ def _warn(failure: object) -> None:
 def _count_in_both_seats(
     game: Game, name: str, player: Player, deal: Deal, run: str, key: str
 ) -> tuple[list[RealStart], str]:
-    """Count a tier's different games in each seat, against a random player that repeats itself.
+    """Count the different games of the tier `name` in each seat, and return (rows, failure).
 
-    This is a job for a worker, where `run` and `key` find the agent. A failure is returned as text,
-    so that the other tiers are still measured.
+    The opponent is a random player whose seed never changes. A tier with `variety` that repeats
+    against it is counted against itself instead. This is a job for a worker, where `run` and `key`
+    find a cached agent. A failure is returned as text, or "" if there is none.
     """
     rows = []
     with lent_agent(run, key, player, game) as agent:
@@ -92,9 +98,10 @@ def _count_in_both_seats(
 
 
 def games_against_itself(game: Game, player: Player, deal: Deal, enough: int) -> int:
-    """Return how many of 12 self-play games from the real start differ, in the seat where fewer do.
+    """Return how many of 12 games of `player` against itself differ, with no random opening.
 
-    Counting stops at about `enough`. Only the seed and the move cap of `deal` are used.
+    One seat's seed varies at a time, and the lower of the two counts is returned. Counting stops at
+    about `enough`. Only the seed and the move cap of `deal` are used.
     """
     deal = Deal(_MOST_GAMES, derive(deal.seed, "against itself"), move_cap=deal.move_cap)
     with agents_of([player], game) as (agent,):
@@ -108,9 +115,10 @@ def games_against_itself(game: Game, player: Player, deal: Deal, enough: int) ->
 def _count_in_seat(
     game: Game, agent: Agent, opponent: Agent, seat: int, deal: Deal, enough: int = 0
 ) -> _Count:
-    """Play `agent` in `seat` from the real start, and count how many of its games differ.
+    """Play up to `deal.games` with `agent` in `seat`, and count how many of them differ.
 
-    Play stops early once the games are not mostly repeats, and at least `enough` of them differ.
+    Only the seed of `agent` varies between games. Play stops early once the games are not mostly
+    repeats, and at least `enough` of them differ.
     """
     seeds = game_seeds(deal.seed, game.board, 0, deal.games)
     # With one seed throughout, the opponent meets the same moves with the same replies.

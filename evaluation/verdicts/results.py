@@ -1,4 +1,9 @@
-"""A tournament's results, and the estimates that they give."""
+"""A tournament's results, and the estimates that they give.
+
+A cell is a matchup on one board, named by (first mover, second mover). All cells play the same
+numbered openings, one game each. A pair is two players' totals over both seats. A sum adds and
+subtracts several cells' figures, opening by opening. A share is a win rate with draws as half.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,7 +34,7 @@ class Results:
 
     @property
     def players(self) -> list[str]:
-        """Return the names of the tiers and the probes, in the ladder's order."""
+        """Return all the players' names in the ladder's order, including those that are no tier."""
         return self.data["players"]
 
     @property
@@ -44,22 +49,22 @@ class Results:
 
     @cached_property
     def roster(self) -> dict[str, RosterRow]:
-        """Return each player's description and fingerprints, by name."""
+        """Return each player's description and its hash on each board, by name."""
         return {entry["name"]: entry for entry in self.data["roster"]}
 
     @property
     def tiers(self) -> list[str]:
-        """Return the names of the tiers, weakest first, without the probes."""
+        """Return the tiers' names, weakest first, without players that were only being measured."""
         return [name for name in self.players if not self.roster[name]["probe"]]
 
     @cached_property
     def claims(self) -> Claims:
-        """Return the ladder's [verdict] section, which says which claims decide."""
+        """Return the ladder's [verdict] section, which says what the ladder must prove."""
         return validate(Claims, self.data["claims"], RESULTS)
 
     @cached_property
     def deal(self) -> Deal:
-        """Return the settings with which the games were dealt."""
+        """Return how the games were set up: their number, seed, random opening, cap and starts."""
         data, starts = self.data, {}
         for row in data.get("starts", ()):
             starts.setdefault(row["board"], []).append(Start(tuple(row["moves"]), row.get("seed")))
@@ -98,25 +103,26 @@ class Results:
         return PairTotals(row["points"], Moments(*row["diff_moments"])).reversed()
 
     def sum(self, board: Board, name: str) -> Moments:
-        """Return the moments, over openings, of the signed sum of cells that is called `name`."""
+        """Return the count, total and sum of squares, over openings, of the sum called `name`."""
         return Moments(*self._index["sums", board, name]["moments"])
 
     def games(self, board: Board, *cells: tuple[str, str]) -> int:
-        """Return the number of openings that all of these cells have played."""
+        """Return the number of games in whichever of these cells has played the fewest."""
         return min(self.cell(board, *pair)["games"] for pair in cells)
 
     def distinct(self, board: Board, *cells: tuple[str, str]) -> int:
-        """Return how many of the openings that these cells share count as independent samples."""
+        """Return how many of these cells' shared openings are independent, and not just repeats."""
         different = (self.cell(board, *pair)["distinct_games"] for pair in cells)
         return independent_openings(self.games(board, *cells), different, self.data["distinct_cap"])
 
     def samples_and_error(
         self, board: Board, *cells: tuple[str, str], total: str = ""
     ) -> tuple[int, float]:
-        """Return the independent openings and the allowed error, for an interval on these cells.
+        """Return the sample size and the significance level for an interval on these cells.
 
-        `total` names their sum, if the interval is on one. The error is below 5% in a run that
-        played until decided, since such a run looks at its results several times.
+        The size counts independent openings. `total` is the name of the sum that the interval is
+        on, if any. The level is 0.05, or less in a run that played until decided, since such a run
+        looks at its results several times.
         """
         stored = total and self._index["sums", board, total].get("independent")
         error = ERROR

@@ -1,4 +1,16 @@
-"""The gaps that the claims are about. Each is a signed sum of cells, taken opening by opening."""
+"""The gaps that the claims are about: the figures that must be above 0 for a claim to hold.
+
+Step n is the tiers n - 1 and n, counted from 0 at the weakest. Besides the claims on its win rate,
+it has these three:
+
+- "both seats": the upper tier does better against the lower than the lower does, in each seat.
+- "climbing": it does better than the lower against all the tiers together.
+- "widening": the step is larger than the one below.
+
+A cell is a matchup, named by (first mover, second mover). A gap is a list of `CellTerm`s, each a
+cell's figure with a sign, which are added up opening by opening. A term's figure is "win", "loss",
+"result" (in half points) or "diff" (the lead in score).
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,7 +31,7 @@ class _Gap:
     terms: list[CellTerm]
     divisor: float
     reach: float = 1
-    """For a rate, how far one upset can move it."""
+    """For a rate, how far one unexpected result can move its value in one opening."""
 
     @property
     def is_score(self) -> bool:
@@ -40,7 +52,7 @@ class Part:
 
 
 def _over_both_seats(sign: int, figure: str, player: str, other: str) -> list[CellTerm]:
-    """Return the terms that add up `player`'s figure against `other`, in both seats."""
+    """Return the terms for `sign` times `player`'s `figure` against `other`, over both seats."""
     if figure == "win":
         return [CellTerm(sign, "win", player, other), CellTerm(sign, "loss", other, player)]
     return [CellTerm(sign, figure, player, other), CellTerm(-sign, figure, other, player)]
@@ -51,7 +63,7 @@ def _gaps(tiers: Sequence[str], number: int, has_score: bool) -> list[_Gap]:
     lower, upper = tiers[number - 1], tiers[number]
 
     def climbing(figure: str) -> list[CellTerm]:
-        """Return the upper tier's figure against all the tiers, less the lower tier's."""
+        """Return the terms for the upper tier's `figure` against all tiers, less the lower's."""
         return [
             term
             for sign, tier in ((1, upper), (-1, lower))
@@ -60,7 +72,7 @@ def _gaps(tiers: Sequence[str], number: int, has_score: bool) -> list[_Gap]:
         ]
 
     def widening(figure: str) -> list[CellTerm]:
-        """Return this step's figure, less that of the step below."""
+        """Return the terms for the upper tier's `figure` in this step, less that a step below."""
         this_step = _over_both_seats(1, figure, upper, lower)
         return this_step + _over_both_seats(-1, figure, lower, tiers[number - 2])
 
@@ -87,7 +99,10 @@ def _sum_name(number: int, gap: _Gap) -> str:
 
 
 def step_sums(tiers: Sequence[str], has_score: bool) -> dict[str, list[CellTerm]]:
-    """Return the signed sums of cells, by name, that a tournament must add up for `step_parts`."""
+    """Return the terms of every step's gaps, by the name under which a tournament totals each.
+
+    `step_parts` later reads those totals. Gaps in score are left out unless `has_score`.
+    """
     return {
         _sum_name(number, gap): gap.terms
         for number, _ in enumerate(pairwise(tiers), 1)

@@ -1,4 +1,9 @@
-"""The playing of a ladder's round robin, and the gathering of its games into `Results`."""
+"""The playing of a ladder's round robin, and the gathering of its games into `Results`.
+
+A cell is a matchup on one board, named by (first mover, second mover). Results have a row for each
+cell, for each pair of players over both seats, and for each sum, which combines several cells'
+figures for one claim about the ladder.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
@@ -36,7 +41,7 @@ from .verdict import judge
 
 
 def play_tournament(ladder: Ladder, arena: Arena, log: GameLog | None = None) -> Results:
-    """Play a ladder's round robin to its end, and return the results."""
+    """Play a ladder's round robin to its end, and return the results. `log` records each game."""
     *_, results = tournament_rounds(ladder, arena, log)
     return results
 
@@ -44,10 +49,11 @@ def play_tournament(ladder: Ladder, arena: Arena, log: GameLog | None = None) ->
 def tournament_rounds(
     ladder: Ladder, arena: Arena, log: GameLog | None = None
 ) -> Iterator[Results]:
-    """Play a ladder's round robin, and yield the results after each round.
+    """Play a ladder's round robin, and yield the results so far after each round.
 
-    The first round has every ordered pair of players, the diagonal included, on every board. If the
-    ladder plays until decided, each later one doubles the games that an undecided claim rests on.
+    The first round has every ordered pair of players on every board, each player against itself
+    too. If the ladder has `max_games`, each later round doubles the games in the cells that an
+    undecided claim rests on. `log` records each game.
     """
     if ladder.newcomer:
         raise InputError("a gauntlet has no verdict: run it as `ladderproof tournament --gauntlet`")
@@ -77,7 +83,7 @@ def tournament_rounds(
 
 
 def _open_cells(results: Results) -> dict[Board, set[Pair]]:
-    """Return, by board, the cells in which more games could settle a deciding claim."""
+    """Return, by board, the cells whose further games could settle a claim of the verdict."""
     wanted: dict[Board, set[Pair]] = {}
     for step, judgement in [] if results.data["drift"] else judge(results).deciding:
         for part in judgement.weak_parts if judgement.status == "undecided" else ():
@@ -90,10 +96,17 @@ def _open_cells(results: Results) -> dict[Board, set[Pair]]:
 def _with_further_games(
     results: Results, boards: Sequence[Matches], sums: Mapping[str, Sequence[CellTerm]]
 ) -> Results:
-    """Return `results` with the rows brought up to date that a later round, `boards`, added to."""
+    """Return a copy of `results` whose rows are brought up to date with a later round.
+
+    `boards` has the new running totals of each board that played on, and `sums` gives the terms of
+    each sum by name.
+    """
 
     def with_independent(results: Results, row: SumRow) -> SumRow:
-        """Return a sum's row with its count of independent openings, unless it already has one."""
+        """Return a sum's row with "independent" set, if it lacks that, from these `results`.
+
+        That is the number of its openings that were not just repeats of others.
+        """
         cells = (term.cell for term in sums[row["name"]])
         openings, _ = results.samples_and_error(row["board"], *cells, total=row["name"])
         return {**row, "independent": openings}
@@ -198,7 +211,10 @@ def gather_results(ladder: Ladder, boards: Sequence[Matches]) -> Results:
 
 
 def _start_rows(ladder: Ladder) -> Iterator[StartRow]:
-    """Yield the start positions that some game can have used, so that a replay needs no file."""
+    """Yield a results row for each of the ladder's start positions that a game can have used.
+
+    With these stored, replaying a game does not need the file of positions.
+    """
     for board, starts in ladder.judging_deal.starts.items():
         for moves, seed in starts[: ladder.max_games or ladder.deal.games]:
             row = StartRow(board=board, moves=list(moves))

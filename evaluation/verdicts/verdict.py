@@ -1,4 +1,9 @@
-"""The judging of a ladder: whether every claim holds, for every step and board."""
+"""The judging of a ladder: whether every claim holds, for every step and board.
+
+A step is two neighbouring tiers, and a claim is a statement about it, such as that the upper one
+wins more. A claim rests on parts: figures with 95% intervals, all of which must be above 0. A claim
+decides if the ladder must meet it, and the ladder graduates if all of those hold.
+"""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -24,7 +29,7 @@ class Judgement:
 
     @property
     def weak_parts(self) -> list[Part]:
-        """Return the figures that are clearly below 0, or else those not clearly above it."""
+        """Return the parts whose intervals lie below 0, or if none does, those that include 0."""
         failed = [part for part in self.parts if part.estimate.high < 0]
         return failed or [part for part in self.parts if not part.estimate.low > 0]
 
@@ -70,9 +75,10 @@ class Verdict:
 
     @property
     def status(self) -> Status:
-        """Return "holds" only if there is something to prove, and all of it is proved.
+        """Return "holds" if there are deciding claims and all of them hold.
 
-        Drift fails.
+        Return "fails" if one fails, or a player did not repeat its games from the same seeds.
+        Otherwise return "undecided".
         """
         statuses = {judgement.status for _, judgement in self.deciding}
         if self.results.data["drift"] or "fails" in statuses:
@@ -86,7 +92,7 @@ class Verdict:
 
 
 def _status(parts: list[Part]) -> Status:
-    """Return "fails" if any figure is clearly below 0, and "holds" if all are clearly above it."""
+    """Return "fails" if any interval is below 0, "holds" if all are above, or else "undecided"."""
     if any(part.estimate.high < 0 for part in parts):
         return "fails"
     return "holds" if all(part.estimate.low > 0 for part in parts) else "undecided"
