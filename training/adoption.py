@@ -1,6 +1,7 @@
 """The `adopt` command, which puts a newly trained player in the place of one that is in use.
 
-No training replaces a player's file. Only adoption does, and it keeps the old player.
+No training replaces a player's file. Only adoption does, and it keeps the old player. The live file
+is the one that is in use.
 """
 
 import itertools
@@ -53,7 +54,8 @@ def player_file(source: Path) -> Path:
 def file_in_ladder(ladder_file: Path, name: str, new: Path) -> Path | None:
     """Return the file that a ladder names for its player `name`, whether or not that file exists.
 
-    Return None if the ladder names no file, or one that can't hold the kind of player in `new`.
+    `new` is the file of the player that would replace it. Return None if the ladder names no file,
+    or one for another kind of player than `new` holds: a table for a network, or the reverse.
     """
     section = _player_section(read_toml_to_edit(ladder_file), name) or {}
     named = section.get(_ladder_key(new))
@@ -66,9 +68,9 @@ def file_in_ladder(ladder_file: Path, name: str, new: Path) -> Path | None:
 
 
 def adopt_in_folder(new: Path) -> Adopted:
-    """Make the player in the file `new` the live player of its training folder.
+    """Copy the player's file `new` over the file of the same name in its training folder.
 
-    `new` is in one of that folder's `candidate-N` or `earlier-N` folders.
+    `new` is in one of that folder's `candidate-N` or `earlier-N` folders. The old file is kept.
     """
     folder = new.resolve().parent
     if not is_candidate(folder) and home_of(folder) == folder:
@@ -82,9 +84,11 @@ def adopt_in_folder(new: Path) -> Adopted:
 
 
 def adopt_in_ladder(new: Path, name: str, arguments: Mapping[str, Any]) -> Adopted:
-    """Make a ladder play the file `new` as its player `name`, just as `--replace` would try it.
+    """Make the player in the file `new` a ladder's player `name`, and keep the old one aside.
 
-    `arguments` are those of `load_ladder`. The old player is never loaded, since it may be broken.
+    This overwrites the file that the ladder names, or adds one under `tiers/`, and edits the
+    ladder's own file if need be. `arguments` are those of `load_ladder`. The old player is never
+    loaded, since it may be broken.
     """
     ladder = load_ladder(**arguments, replace=[f"{name}={new}"], players=[name])
     if not (path := own_ladder_file(ladder)):
@@ -145,10 +149,11 @@ def _unused_path(folder: Path, new: Path) -> Path:
 def _edit_section(
     document: MutableMapping[str, Any], name: str, player: Player, new: Path, file: str | None
 ) -> list[str]:
-    """Edit the ladder's section `name` to suit the new player, and return the removed keys.
+    """Edit the section `name` of a ladder's TOML in place, and return the keys that were removed.
 
-    The section is added if it is missing. It keeps only the keys that the new player was tried
-    with. `file` is the path to write into it, or None if it already names the right file.
+    The section is added if it is missing. It loses the old player's settings, except those that
+    still apply to `player`, which was loaded from the file `new`. `file` is the path to write into
+    it, or None if it already names the right file.
     """
     if _player_section(document, name) is None:
         document.setdefault("player", tomlkit.aot()).append({"name": name})

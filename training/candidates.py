@@ -21,7 +21,10 @@ def is_candidate(folder: Path) -> bool:
 
 
 def live_file_for(new: Path) -> Path:
-    """Return the live file in `--out` that adopting `new` would replace, or `new` if it is live."""
+    """Return the file in `--out` that adopting the candidate's file `new` would replace.
+
+    Return `new` itself if it is in no `candidate-N` folder.
+    """
     return new.parent.parent / new.name if is_candidate(new.parent) else new
 
 
@@ -32,9 +35,10 @@ def _candidate_folders(out: Path) -> dict[int, Path]:
 
 
 def saved_runs(out: OutputFolder, name: str) -> list[Path]:
-    """Return the path of every run's checkpoint called `name` in `out`, the latest first.
+    """Return the paths at which runs in `out` may have a checkpoint called `name`.
 
-    `run_to_resume` picks the one to resume from this list.
+    Those of the candidates come first, from the latest. Then comes that of `out` itself, which may
+    not exist, and its copies in `earlier-N` folders.
     """
     folders = _candidate_folders(out.path).values()
     later = [path for folder in folders for path in folder.glob(glob.escape(name))]
@@ -47,9 +51,12 @@ def training_folder(
     """Return the folder for a run whose player's file is called `player`: `out`, or a candidate's.
 
     `resumed` is the checkpoint that the run carries on, if any. The run then stays in that
-    checkpoint's folder, since the player there is its own snapshot, or the very player that it will
-    end with. It gets a new folder all the same if somebody has changed that player's file, or if
-    the run `extends` one that had finished.
+    checkpoint's folder, unless somebody has changed the player's file there, or the run `extends`
+    one that had finished. Any other run gets `out` if that has no such player, and otherwise a new
+    `candidate-N`.
+
+    Except when it takes an `out` with no player, this clears the last run's other outputs, such as
+    its report, out of `out`.
     """
     for path in (*_candidate_folders(out.path).values(), out.path):
         if resumed and resumed.parent == path:
@@ -64,9 +71,10 @@ def training_folder(
 
 
 def folder_for_content(out: OutputFolder, player: str, content: bytes) -> OutputFolder:
-    """Return the folder for a player that is written in one go, as `training_folder` does.
+    """Return the folder for a finished player's file called `player`, as `training_folder` does.
 
-    If the live file already holds this very `content`, there is nothing to adopt, so return `out`.
+    If that file in `out` already holds this very `content`, there is nothing to adopt, so return
+    `out`.
     """
     path = out.path / player
     return out if path.is_file() and path.read_bytes() == content else training_folder(out, player)

@@ -54,7 +54,10 @@ def save_checkpoint(
 
 
 def moved_checkpoint(folder: Path, destination: Path) -> bytes:
-    """Return the bytes of the checkpoint in `folder`, with paths made relative to `destination`."""
+    """Return the bytes that the checkpoint in `folder` must have if it is moved to `destination`.
+
+    The relative paths by which it finds its game are rewritten for that folder. Nothing is written.
+    """
     record, arrays = load_checkpoint(folder)
     run, old_home, new_home = record.game, home_of(folder), home_of(destination)
     paths: dict[str, Any] = {

@@ -37,7 +37,10 @@ class _Request(NamedTuple):
     out: Path
 
     def command(self, to: str, tiers: int) -> str:
-        """Return this command for the format `to`, with an `--out` that suits so many tiers."""
+        """Return the shell command for this request in the format `to`, for so many `tiers`.
+
+        An `--out` file gets that format's suffix, or becomes a folder if each tier needs a file.
+        """
         target, out = TARGETS[to], self.out
         if out.suffix and not out.is_dir():
             out = out.with_suffix("" if target.file_per_tier and tiers > 1 else target.suffix)
@@ -66,9 +69,11 @@ def export_source(
 ) -> Exported:
     """Export the players that the user named in the format `to`, and return what was written.
 
-    `source` is a player, or the folder of a `train hard` run. Without it, the ladder's players
-    `names` are exported, or else all its tiers. Nothing is written unless the format can hold them
-    all.
+    `source` is a player's name or file, or the folder of a `train hard` run. Without it, the
+    ladder's players `names` are exported, or else all its tiers. `out` is the file or folder to
+    write, from which a `to` of None is inferred. `positions` is the number of test positions to
+    write for each board, and `options` change the game's numbers, as NAME=VALUE. Nothing is written
+    unless the format can hold all the players.
     """
     if source is not None and names is not None:
         raise InputError(f"--players: give {source} among them, or remove --players")
@@ -141,8 +146,7 @@ def _require_format_holds_all(
 def _unsupported_kind(player: Player, to: str) -> str:
     """Return the kind of player that the format `to` can't hold, for an error message.
 
-    That is the kind of the first part of `player` that the format refuses, or else the player's
-    own.
+    For a player that is built from others, this is the kind of the first that the format refuses.
     """
     part = next((part for part in player.parts() if not TARGETS[to].take(part)), player)
     return part.describe()["kind"]

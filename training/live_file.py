@@ -20,8 +20,9 @@ _NETWORK_CHECKPOINTS = ("self-play.npz", "progress.npz")
 def replace_live_file(new: Path, live: Path, content: bytes) -> Path | None:
     """Write `content`, the player from the file `new`, into the file `live`, and keep the old one.
 
-    Return the path of the old player's copy, or None if no player was replaced. The file is
-    replaced in one step, so a ladder finds a whole player there at every moment.
+    The files of the old player's training are set aside, and those of the new one's are copied in.
+    Return the path of the old player's copy, or None if `live` was absent or already the same. The
+    file is replaced in one step, so a ladder finds a whole player there at every moment.
     """
     if live.is_file() and read_bytes(live, LARGEST_FILE) == content:
         return None
@@ -59,10 +60,10 @@ def _files_of_training_run(live: Path) -> list[str]:
 
 
 def _companion_files(new: Path, live: Path) -> dict[str, bytes | None]:
-    """Return the files beside `new` that must move with it to the folder of `live`, by name.
+    """Return the files beside the player's file `new` that must be copied beside `live`, by name.
 
-    `export` reads a table's checkpoint, and `calibrate` reads a network's earlier generations. A
-    value is the file's content, or None for a folder.
+    They are a table's checkpoint, or a network's record and earlier generations, which other
+    commands read. A value is the file's content, or None for a folder.
     """
     found: dict[str, bytes | None] = {}
     if new.suffix == ".npz":

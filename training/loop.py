@@ -84,10 +84,12 @@ def open_run_folder(
     *,
     extends: bool = False,
 ) -> OutputFolder:
-    """Return the folder that a run writes into, as `training_folder` chooses it, ready for use.
+    """Return the folder that a run writes into: `out`, or a `candidate-N` folder inside it.
 
-    `resumed` is the checkpoint that the run has restored, if any. A run that stays in that
-    checkpoint's folder adds to the files there. Any other run starts with empty `subfolders`.
+    `training_folder` chooses it, so as not to replace an existing `player_file`. `resumed` is the
+    checkpoint that the run has restored, if any, and `extends` says that it had already finished. A
+    run that stays in that checkpoint's folder adds to the files there. Any other run starts with
+    empty `subfolders`.
     """
     folder = training_folder(out, player_file, resumed, extends=extends)
     if resumed and resumed.parent == folder.path:

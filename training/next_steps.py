@@ -55,9 +55,10 @@ def _have_same_bytes(live: Path, new: Path) -> bool:
 
 
 def _steps_to_check_ladder(ladder: Ladder, name: str, replace: Sequence[str]) -> Steps:
-    """Return the steps that prove the ladder with its new player, and update the gate's baseline.
+    """Return the steps that prove the ladder with its new player `name`, and update any baseline.
 
-    The retrain let stale networks play, and these commands must not.
+    `replace` has the user's other `--replace NAME=FILE` items, which the commands keep. They drop
+    `--allow-stale`, with which training lets networks of an older version of the game play.
     """
     as_shipped: dict[str, Any] = {"replace": replace, "allow_stale": None}
     check = ladder_command(
@@ -71,7 +72,11 @@ def _steps_to_check_ladder(ladder: Ladder, name: str, replace: Sequence[str]) ->
 
 
 def _steps_without_ladder(ladder: Ladder, name: str, file: Path, replace: Sequence[str]) -> Steps:
-    """Return the steps that put the new player to use, for a user who has no ladder file yet."""
+    """Return the steps that put the new player to use, for a user who has no ladder file yet.
+
+    `name` is that player in `ladder`, and `file` is where it is once adopted. `replace` has the
+    user's other `--replace NAME=FILE` items, which the commands keep.
+    """
     if ladder.player(name).as_table():
         out = file.with_suffix(".ts")
         export = ladder_command("export", ladder.origin, file, path=None, out=out)

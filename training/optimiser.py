@@ -42,7 +42,7 @@ class Device(NamedTuple):
 def best_device() -> Device:
     """Return a GPU if torch finds one, and otherwise the CPU.
 
-    An older GPU can emulate bfloat16, but that is slower than float32, so it does not count.
+    `has_bfloat16` is false for an older GPU that only emulates it, which is slower than float32.
     """
     if torch.cuda.is_available():
         return Device("cuda", torch.cuda.is_bf16_supported(including_emulation=False))
@@ -69,7 +69,8 @@ class Optimiser(Generic[Model]):
         """Prepare to train `muon_weights` by Muon, and the model's other parameters by Adam.
 
         Each step moves the running average this fraction, `averaging`, of the way to the model.
-        Adam's learning rate is `adam_rate_factor` times Muon's.
+        Adam's learning rate is `adam_rate_factor` times Muon's, and its parameters get weight decay
+        only with `decay_adam_weights`. Muon orthogonalises in the type `muon_precision`.
         """
         self.model, self.average = model, copy.deepcopy(model)
         self._muon_weights, self._muon_precision = set(muon_weights), muon_precision
@@ -98,7 +99,12 @@ class Optimiser(Generic[Model]):
     def step(
         self, gradients: Sequence[Tensor | None], learning_rate: float, parallel_map: Map = map
     ) -> None:
-        """Update every parameter from its gradient. One whose gradient is None stays as it is."""
+        """Update every parameter from its gradient, and move the running average towards it.
+
+        `gradients` are in the order of `model.parameters()`, and one of None leaves its parameter
+        as it is. The first steps warm up to `learning_rate`. `parallel_map` may run updates on
+        threads.
+        """
         steps = int(self._steps.add_(1))
         rate = learning_rate * min(steps / _WARMUP_STEPS, 1)
         # At first the average follows closely, so that it soon forgets the random initial weights.

@@ -64,7 +64,10 @@ def _sample_board(game: Game) -> list[_SampledGame]:
 
 
 def _sample_in_step(game: Game, seeds: list[list[int]]) -> list[_SampledGame]:
-    """Play and measure one random game for each row of `seeds`, as `game_seeds` gives them."""
+    """Play and measure one random game for each row of `seeds`, all together, a ply at a time.
+
+    A row has one game's seeds, as `game_seeds` gives them.
+    """
     batch = game.batch()
     batch.expect_tables()
     sampled = [_SampledGame() for _ in seeds]

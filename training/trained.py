@@ -1,4 +1,7 @@
-"""The result that a trainer hands to the report, and the games behind its learning curves."""
+"""The result that a trainer hands to the report, and the games behind its learning curves.
+
+`games` is the game on each board. A `Deal` gives the number of games in each seat, and their seeds.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field

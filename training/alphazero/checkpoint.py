@@ -1,4 +1,4 @@
-"""The file from which the teacher's or Elite's training is resumed: plain arrays and JSON."""
+"""The file from which `train teacher` or `train elite` is resumed: plain arrays and JSON."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -43,7 +43,11 @@ def checkpoint_bytes(
     learner: Learner,
     replay_buffers: Sequence[Sequence[Samples]],
 ) -> bytes:
-    """Return the content of a checkpoint. `replay_buffers` are by board, oldest samples first."""
+    """Return the content of a checkpoint's file.
+
+    `recipe` is the settings that a resumed run must match. `replay_buffers` has a list for each
+    board, with the training positions of each recent generation, oldest first.
+    """
     arrays = {
         f"{field}_{board}_{slot}": array
         for board, buffer in enumerate(replay_buffers)
@@ -66,7 +70,10 @@ def read_checkpoint(path: Path) -> SavedProgress:
 def restore_checkpoint(
     saved: SavedProgress, learner: Learner, boards: int
 ) -> tuple[Totals, list[list[Samples]]]:
-    """Load a checkpoint into `learner`, and return its totals and each board's replay buffer."""
+    """Load a checkpoint into `learner`, and return its totals and each board's replay buffer.
+
+    `saved` is what `read_checkpoint` returned, and `boards` is the number of boards trained on.
+    """
     totals, arrays = saved.content
     slots = range(min(totals.generations, REPLAY_GENERATIONS))
     with reporting_damage(saved.path):

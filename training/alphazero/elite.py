@@ -1,7 +1,7 @@
 """Distillation: a smaller network learns to pick in one pass what the teacher finds by search.
 
-The student plays the games and the teacher labels them. So the samples are of the positions that
-the student's own mistakes, and weak opponents, lead to.
+The student, which becomes the top tier, Elite, plays the games and the teacher labels them. So the
+samples are of the positions that the student's own mistakes, and weak opponents, lead to.
 """
 
 from dataclasses import replace
@@ -35,7 +35,11 @@ def train_elite(
     command: str = "",
     report: Report | None = None,
 ) -> Path:
-    """Distil the teacher into one Elite for all the boards, in `out`, and return Elite's file."""
+    """Distil the teacher into one network for all the boards, in `out`, and return its file.
+
+    `resume` carries on from a checkpoint there. `command` is recorded in the file as what made it,
+    and `report` is told the progress after each generation.
+    """
     teacher = load_player(settings.teacher, game)
     if not isinstance(teacher, Teacher):
         raise InputError(
@@ -55,7 +59,11 @@ def train_elite(
     def collect_samples(
         game: Game, student: Network, _generation: int, random: np.random.Generator
     ) -> Samples:
-        """Return the student's games on one board, labelled by the teacher's search."""
+        """Have the student play on one board, and return positions labelled by the teacher.
+
+        On a board that can be solved, the labels are exact, and there are further positions in
+        which the student is likely to blunder.
+        """
         _, length = require_engine(game)
         # Small boards play more games, or they would have too few positions to matter.
         count = min(settings.games * longest // length, _MOST_GAMES_FACTOR * settings.games)
@@ -88,6 +96,6 @@ def train_elite(
 
 
 def _is_solvable(game: Game) -> bool:
-    """Return whether the engine can solve this board from its first move."""
+    """Return whether the compiled rules can search this board to its end from the first move."""
     engine, length = require_engine(game)
     return length <= engine.solvable_plies

@@ -1,6 +1,7 @@
 """Playing batches of games, and labelling each position with a target policy and a target value.
 
-The labels come from a network's search, or in the teacher's first generations from a table.
+The labels come from a network's search, or in the teacher's first generations from a table of
+feature weights. The games are played by the engine, which is the rules in compiled code.
 """
 
 from collections.abc import Sequence
@@ -62,10 +63,10 @@ class _SearchedPly(NamedTuple):
 
 
 def draw_seats(games: int, opponents: int, learner: int, random: np.random.Generator) -> np.ndarray:
-    """Return who sits in each seat of each game, as the `seats` of `search_samples`.
+    """Return the number of the player in each seat of each game, with the shape (games, 2).
 
-    Each opponent, numbered from 0, takes a random seat in one game of ten. The player with the
-    number `learner` takes every other seat.
+    The opponents are numbered from 0 to `opponents` - 1, and each takes a random seat in about one
+    game of ten. All the remaining seats get the number `learner`.
     """
     seats = np.full((games, 2), learner)
     guests = random.integers(MOST_OPPONENTS, size=games)
@@ -75,7 +76,10 @@ def draw_seats(games: int, opponents: int, learner: int, random: np.random.Gener
 
 
 def batch_policy(game: Game, player: Player) -> BatchPolicy:
-    """Return a function that gives the player's moves in many of the engine's positions at once."""
+    """Return a function from (the engine's positions, seeds, ply) to the player's move in each.
+
+    Raise `InputError` unless the player is a table or a network.
+    """
     engine, _ = require_engine(game)
     compiled = player.agent(game).compiled
     if compiled is None:
@@ -97,9 +101,9 @@ def search_samples(
 ) -> Samples:
     """Play a game for each row of `seats`, and label every position by the network's search.
 
-    `seats` has the shape (games, 2), and holds indices into `players`, or `SEARCH`. The last
-    `solved_plies` of a game are solved exactly. The target policies lean towards the moves that the
-    players in `prey` answer badly.
+    `seats` has the shape (games, 2), and holds indices into `players`, or `SEARCH`. Each search
+    runs `simulations`, and the last `solved_plies` of a game are solved exactly. The target
+    policies lean towards the moves that the players in `prey` answer badly.
     """
     engine, length = require_engine(game)
     policies = [batch_policy(game, player) for player in players]
@@ -148,7 +152,11 @@ def search_samples(
 
 
 def imitation_samples(game: Game, table: Table, games: int, random: np.random.Generator) -> Samples:
-    """Play a table against itself, and label each position with its policy and its rollouts."""
+    """Play a table against itself for so many `games`, and return every position with labels.
+
+    The target policy is a softmax of the table's scores. The target value comes from a few games
+    that the table plays on from the position.
+    """
     engine, length = require_engine(game)
     linear, positions, samples = table.linear(game), engine.start(games), []
     for ply in range(length):

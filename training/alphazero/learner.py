@@ -40,14 +40,14 @@ class Learner(Optimiser[ResNet]):
     """A `ResNet` with its optimiser, on the best device that this machine has."""
 
     def __init__(self, model: ResNet) -> None:
-        """Move the model to the device, and train its 3×3 convolutions by Muon."""
+        """Move the model to the device, and choose the Muon optimiser for its 3×3 convolutions."""
         self._device = best_device()
         model = model.to(self._device.name, memory_format=torch.channels_last)  # pyright: ignore
         convolutions = [weight for weight in model.parameters() if weight.shape[2:] == (3, 3)]
         super().__init__(model, convolutions, _AVERAGING)
 
     def layers(self) -> Layers:
-        """Return the running average of the weights, as the integer layers that a player uses."""
+        """Return the running average of the weights, quantized to the integers that play."""
         return self.average.quantized()
 
     def fit(
@@ -62,8 +62,9 @@ class Learner(Optimiser[ResNet]):
     ) -> dict[str, float]:
         """Train on about `draws` positions drawn from the samples, and return the mean losses.
 
-        `samples` has an entry for each board in `games`. A board is drawn in proportion to its
-        number of samples.
+        `games` is the game on each board, and `samples` has an entry for each. A board is drawn in
+        proportion to its number of positions. The loss is the policy's, plus `value_loss_weight`
+        times the value's.
         """
         sizes = np.array([len(each.positions) for each in samples])
         policy_losses, value_losses = [], []
@@ -95,7 +96,7 @@ class Learner(Optimiser[ResNet]):
 
 
 def _draw_minibatch(game: Game, samples: Samples, random: np.random.Generator) -> _Minibatch:
-    """Draw samples with replacement, and turn each by a random symmetry of the board."""
+    """Draw a minibatch with replacement, and apply a random board symmetry to each position."""
     engine, _ = require_engine(game)
     rows = random.integers(len(samples.positions), size=_BATCH_SIZE)
     positions = samples.positions[rows]

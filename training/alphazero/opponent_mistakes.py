@@ -1,6 +1,7 @@
-"""Measuring how badly greedy players answer a move, so that Elite can learn to invite mistakes.
+"""Measuring how badly weak players answer a move, so that a network can learn to invite mistakes.
 
-Perfect play assumes a perfect opponent, so it passes up points that any other would give away.
+Perfect play assumes a perfect opponent, so it passes up points that any other would give away. The
+prey are the weak players whose mistakes are to be invited.
 """
 
 from collections.abc import Sequence
@@ -27,8 +28,10 @@ def points_given_away(
 ) -> np.ndarray:
     """Return the mean points that the prey's replies lose after each move, by (position, action).
 
-    The loss is the network's value after the reply, less the search's value of the move, and is
-    never negative. It is 0 for all but the search's best few moves.
+    `positions` are those of several games at move number `ply`, `searched` is the search's result
+    in them, and `seeds` has the prey's seed in each. The loss is the network's value after the
+    reply, less the search's value of the move, and is never negative. It is 0 for all but the
+    search's best few moves.
     """
     engine, length = require_engine(game)
     gifts = np.zeros(searched.values.shape)

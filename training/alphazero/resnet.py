@@ -33,7 +33,10 @@ class ResNet(nn.Module):
     """
 
     def __init__(self, planes: int, channels: int, blocks: int, seed: int) -> None:
-        """Make a network whose initial weights depend only on its shape and on `seed`."""
+        """Make a network whose initial weights depend only on its shape and on `seed`.
+
+        It has so many input `planes`, `channels` in each hidden layer, and residual `blocks`.
+        """
         super().__init__()
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed)
@@ -77,7 +80,10 @@ class ResNet(nn.Module):
 
     @torch.no_grad()
     def copy_weights_from(self, layers: Layers) -> None:
-        """Take the stem, the first blocks and the head of an integer network of the same width."""
+        """Overwrite this network's weights with those of an integer network of the same width.
+
+        If that one is deeper, only its input layer, its first blocks and its output layer are used.
+        """
         *body, head = self._scaled_layers()
         for own, source in [*zip(body, layers.all[:-1], strict=False), (head, layers.head)]:
             weights, biases = _dequantize(source)

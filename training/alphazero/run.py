@@ -1,4 +1,4 @@
-"""A run of the teacher's or Elite's training, in which each generation plays, fits and measures.
+"""A run of `train teacher` or `train elite`, in which each generation plays, fits and measures.
 
 A generation draws its randomness from the run's seed and its own number, and all other state is
 saved after each one. So a resumed run ends with the same weights as an unbroken one.
@@ -77,7 +77,7 @@ class NetworkTask:
 
 
 def fingerprints_of(players: Mapping[str, Player], game: Game) -> dict[str, str]:
-    """Return the fingerprints of these named players, under the keys that a run records."""
+    """Return a hash of how each named player plays, under the key "fingerprint of NAME"."""
     return {f"fingerprint of {name}": player.fingerprint(game) for name, player in players.items()}
 
 
@@ -86,7 +86,9 @@ def train_network(
 ) -> Path:
     """Train the task's network in the folder `out`, and return the network's file.
 
-    `command` is recorded in that file as the command that made it.
+    If `out` already has a network, the new one goes in a subfolder. `resume` carries on from a
+    checkpoint. `command` is recorded in the file as what made it, and `report` is told the
+    progress.
     """
     with OutputFolder(out, f"train {task.name}", history=True).locked() as folder:
         run = _NetworkRun(task, folder, resume, command)
@@ -101,7 +103,10 @@ class _NetworkRun(TrainingRun):
     """The state of a run: the learner, the latest network, and each board's replay buffer."""
 
     def __init__(self, task: NetworkTask, out: OutputFolder, resume: bool, command: str) -> None:
-        """Start a run in `out`, or with `resume`, carry on the furthest one of the same recipe."""
+        """Start a run in `out`, or with `resume`, carry on the furthest with the same settings.
+
+        This prepares the run's folder, and sets torch's number of threads for the whole process.
+        """
         super().__init__()
         self._task, self._learner = task, Learner(task.model)
         game = task.games[0]
@@ -138,7 +143,10 @@ class _NetworkRun(TrainingRun):
         return self._totals.generations
 
     def is_finished(self) -> bool:
-        """Return whether the planned generations are done, and the network is ready or overdue."""
+        """Return whether to stop: the planned generations are done, and `task.is_ready` agrees.
+
+        It may hold the run back by at most `_MOST_OVERTIME` of the planned generations.
+        """
         planned = self._task.settings.generations
         if self.step < planned:
             return False
@@ -212,9 +220,10 @@ class _NetworkRun(TrainingRun):
 
 
 def _margins_over_best_table(games: Sequence[Game], network: Network, seed: int) -> Metrics:
-    """Return the network's mean lead in points over the best shipped table, on each board.
+    """Return the network's mean lead in points on each board, over a built-in player.
 
-    The network plays without search, and these games never affect its training.
+    That is the first of "hard", "medium" and "random" that the game has. The network plays without
+    search, and these games never affect its training.
     """
     rival = next(name for name in ("hard", "medium", "random") if name in shipped_names(games[0]))
     margins, table = {}, load_player(rival, games[0])

@@ -1,7 +1,7 @@
 """`train teacher`, which is AlphaZero: a network learns from its own search, in its own games.
 
-The first generations imitate a table instead. That saves the minutes that search would spend on
-finding out what the table already knows.
+The first generations imitate a table of feature weights instead. That saves the minutes that search
+would spend on finding out what the table already knows.
 """
 
 from pathlib import Path
@@ -27,7 +27,11 @@ def train_teacher(
     command: str = "",
     report: Report | None = None,
 ) -> Path:
-    """Train one teacher for all the boards, in the folder `out`, and return its file."""
+    """Train one network for all the boards, in the folder `out`, and return its file.
+
+    `resume` carries on from a checkpoint there. `command` is recorded in the file as what made it,
+    and `report` is told the progress after each generation.
+    """
     engine, _ = require_engine(game)
     planes = network_input(game, engine.start(1)).shape[-1]
     opponents = settings.load_opponents(game)
@@ -36,7 +40,10 @@ def train_teacher(
     def collect_samples(
         game: Game, network: Network, generation: int, random: np.random.Generator
     ) -> Samples:
-        """Return one board's new samples: from the table at first, and later from search."""
+        """Play one board's games, and return their positions with labels to learn from.
+
+        The table labels the first `settings.imitation` generations, and search the rest.
+        """
         if generation < settings.imitation:
             return imitation_samples(game, imitated, settings.games, random)
         seats = draw_seats(settings.games, len(opponents), SEARCH, random)

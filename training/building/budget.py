@@ -1,6 +1,9 @@
 """Sharing a build's minutes out between its stages, from how fast the game was timed to be.
 
-A *side* is one player's moves in one game, and is the unit in which games are costed.
+A build trains a table of feature weights, and then a network, Elite, as the top tier. It aims each
+lower tier, which means tuning it to a wanted strength, and proves the ladder in a round robin. A
+*side* is one player's moves in one game, and is the unit in which games are costed. `games` is the
+game on each board, and `surveys` has what random play showed of each.
 """
 
 import math
@@ -23,7 +26,7 @@ from ..self_play.survey import Survey
 
 
 class _Size(NamedTuple):
-    """The games a seat in which each tier is aimed, and in which the ladder is proved."""
+    """The games in each seat with which each tier is aimed, and with which the ladder is proved."""
 
     aiming: int
     proving: int
@@ -55,7 +58,10 @@ _USUAL_STEPS, _LEAST_STEPS = 400_000, 10_000
 
 
 class Proof(StrictModel):
-    """How much Elite searches, and how many games a seat aim each tier and prove the ladder."""
+    """The plan for all that follows training: Elite's simulations a move, and the games to play.
+
+    `aiming` and `proving` count a matchup's games in each seat, in those two stages.
+    """
 
     simulations: int = Field(ge=0, le=max(_SIMULATIONS))
     aiming: int = Field(ge=1, le=_SIZES[0].aiming)
@@ -73,7 +79,7 @@ class Costs:
     """What each simulation a move adds. It is infinite where Elite is not to search."""
 
     def seconds(self, proof: Proof, tiers: int, workers: int) -> float:
-        """Return the expected seconds from the end of training to the end of the build."""
+        """Return the expected wall-clock seconds to aim, prove and export so many `tiers`."""
         # Each rung meets two others, and each tier is aimed with a fifth more games for checks.
         aiming_games = 2 * proof.aiming
         plain_sides = 8 * RATING_GAMES * (MOST_RUNGS + 2) + 2.4 * aiming_games * (tiers - 1)
@@ -84,9 +90,9 @@ class Costs:
         return _MARGIN * work / workers + self.proving_seconds(simulations, proof.proving, workers)
 
     def proving_seconds(self, simulations: Sequence[int], games: int, workers: int) -> float:
-        """Return the expected seconds for the round robin, its report and the export.
+        """Return the expected wall-clock seconds for the round robin, its report and the export.
 
-        `simulations` has an entry for each tier, and `games` is the games a matchup.
+        `simulations` has each tier's simulations a move, and `games` is the games in each matchup.
         """
         tiers = len(simulations)
         one_side_each = tiers * self.plain + self._search(sum(simulations))
@@ -95,7 +101,11 @@ class Costs:
         return _FIXED_SECONDS + _MARGIN * sides_each * one_side_each / workers
 
     def games_in(self, seconds: float, simulations: Sequence[int], workers: int) -> int:
-        """Return the most games a matchup that there is time for, or else the fewest allowed."""
+        """Return the most games a matchup with which the round robin takes at most `seconds`.
+
+        `simulations` has each tier's simulations a move. The result stays within the limits of
+        `_SIZES`, even if the fewest take too long.
+        """
         most, fewest = _SIZES[0].proving, _SIZES[-1].proving
         for games in range(most, fewest, -25):
             if self.proving_seconds(simulations, games, workers) <= seconds:
@@ -103,7 +113,10 @@ class Costs:
         return fewest
 
     def best_proof(self, seconds: float, tiers: int, workers: int) -> Proof:
-        """Return the strongest search and largest proof that fit the time, or else the smallest."""
+        """Return the plan with the most search, and then the most games, that fits in `seconds`.
+
+        If none fits, return the smallest.
+        """
         choices = [(count, size) for count in _SIMULATIONS for size in _SIZES_WITH_SEARCH]
         choices += [(0, size) for size in _SIZES]
         proofs = [Proof(simulations=count, **size._asdict()) for count, size in choices]
@@ -111,7 +124,10 @@ class Costs:
         return next(fitting, proofs[-1])
 
     def _search(self, simulations: int) -> float:
-        """Return what this many simulations add to a side, which is 0 for none at any price."""
+        """Return the seconds that so many simulations a move add to a side.
+
+        With none it is 0, even where `simulation` is infinite.
+        """
         return simulations * self.simulation if simulations else 0
 
 
@@ -124,7 +140,7 @@ class Budget(StrictModel):
 
 
 def is_worth_searching(game: Game) -> bool:
-    """Return whether Elite should search in this game.
+    """Return whether Elite should search: the game has no luck or secrets, and can be copied.
 
     With luck or secrets a simulation sees one future of many, and gains little for its cost.
     """
@@ -146,7 +162,7 @@ def guessed_costs(games: Sequence[Game], surveys: Sequence[Survey]) -> Costs:
 
 
 def _copy_seconds(game: Game) -> float:
-    """Time one copy of the first position, such as a search makes for each simulation."""
+    """Return the seconds that it takes to copy the first position, as each simulation must."""
     batch = game.batch()
     positions = batch.start([0]) * _TIMED_COPIES
     batch.movers(positions)
@@ -157,10 +173,13 @@ def _copy_seconds(game: Game) -> float:
 
 
 def timed_costs(games: Sequence[Game], elite: Player, deal: Deal) -> Costs:
-    """Return the costs as timed with the trained Elite, whose games last as the ladder's will."""
+    """Return the costs as measured by playing the trained `elite` against itself for some seconds.
+
+    `deal` gives those games' seed, random opening and move cap.
+    """
 
     def side_seconds(game: Game, player: Player, count: int) -> float:
-        """Time one side, in `count` games a seat of the player against itself."""
+        """Return the mean seconds for one side, over 2 × `count` games of `player` with itself."""
         agents, began = [player.agent(game)] * 2, time.perf_counter()
         play_both_seats(
             game, agents, Deal(count, deal.seed, deal.opening_plies, move_cap=deal.move_cap)

@@ -1,7 +1,11 @@
 """Running a build: train a table and an Elite, lay tiers between them, prove those and export them.
 
-Each stage saves its own progress. `build.json` keeps every choice that was made by the clock, so
-that a resumed build makes the same ladder.
+A table is a player made of feature weights, and Elite is the network that becomes the top tier. A
+tier's variety is the number of its first moves that it draws from among the near-best ones. The
+proof is a round robin, which must show that each tier beats the one below.
+
+Each stage saves its own progress. `build.json` keeps every choice that depended on the time left,
+so that a resumed build makes the same ladder.
 """
 
 import math
@@ -65,7 +69,7 @@ _NAMES = {2: "easy", 3: "easy hard", 4: "easy medium hard", 5: "beginner easy me
 _PLAYING_ON_FACTOR = 8
 """By default, a matchup with an open claim plays up to this many times its planned games."""
 _TOLERANCE = 0.03
-"""How far a step's share may be from even."""
+"""How far a step's share may be from its target, as a fraction."""
 _MOST_MINUTES = 7 * MAX_SECONDS // 60
 _MOVE_CAP_FACTOR = 10
 """A game that lasts this many times as long as a random one is called a draw."""
@@ -85,9 +89,7 @@ class BuildSettings(FlagSettings):
 
 
 class _Plan(StrictModel):
-    """The content of `build.json`. A choice is None until the build reaches the stage that makes
-    it.
-    """
+    """The content of `build.json`. A choice is None until the stage that makes it is reached."""
 
     format: int = FORMAT
     settings: dict[str, Any]
@@ -102,9 +104,7 @@ class _Plan(StrictModel):
 
 @dataclass(frozen=True)
 class BuildRequest:
-    """What `build` is asked for, with the functions through which it reports and plays its
-    games.
-    """
+    """What `build` is asked for, with the functions through which it reports and plays games."""
 
     ladder: dict[str, Any]
     """The arguments of `load_ladder` that find the game and its boards."""
@@ -125,7 +125,7 @@ class BuildRequest:
 
     @property
     def seconds_left(self) -> float:
-        """What remains of `--minutes`. It is negative once the build is late."""
+        """Return the seconds that remain of `--minutes`, which are negative once it is late."""
         return 60 * self.settings.minutes - (time.monotonic() - self.began)
 
 
@@ -138,7 +138,10 @@ class Built(NamedTuple):
 
 
 def build(request: BuildRequest) -> Built:
-    """Build a ladder in the request's folder. Only a proved one gets an export and a baseline."""
+    """Build a ladder in the request's folder. If it is proved, export it and write a baseline.
+
+    The baseline is a file of its results, with which `gate` can compare later ones.
+    """
     to = choose_target(request.to, request.out / _EXPORT, "typescript")
     require_networks(to)
     check_max_games(request.max_games, least=1)
@@ -158,8 +161,9 @@ def build(request: BuildRequest) -> Built:
 
 
 def _withdraw_proof(folder: OutputFolder) -> None:
-    """Set aside the export and the baseline, which a resumed build may have from an earlier
-    verdict.
+    """Move any export and baseline to an `earlier-N` folder, since the ladder is now unproved.
+
+    A resumed build may have them from an earlier verdict.
     """
     exports = folder.path / _EXPORT
     if exports.is_dir() and not any(exports.iterdir()):
@@ -179,7 +183,7 @@ class _Build:
     """The stages of one build, and the plan that they share."""
 
     def __init__(self, request: BuildRequest, ladder: Ladder, folder: OutputFolder) -> None:
-        """Time the game, and either make a plan or take up that of the build being resumed."""
+        """Time the game, and make and save a plan, or load that of the build being resumed."""
         self.request, self.folder = request, folder
         self.workers = Arena(workers=request.workers).workers
         settings = request.settings
@@ -208,16 +212,16 @@ class _Build:
         self._record_choices()
 
     def _record_choices(self, **choices: Any) -> None:
-        """Add these choices to the plan, and save it."""
+        """Set these fields of the plan, and write it to `build.json`."""
         self.plan = self.plan.model_copy(update=choices)
         self.folder.write({PLAN: lined_json(as_json(self.plan))})
 
     def _training_folder(self, name: str) -> AbstractContextManager[OutputFolder]:
-        """Hold the folder in which "hard" or "elite" is trained."""
+        """Return a context manager that locks the folder in which "hard" or "elite" is trained."""
         return OutputFolder(self.folder.path / _TRAINING / name, f"train {name}", True).locked()
 
     def train_table(self) -> list[Entrant]:
-        """Train a table with PPO, and return it. The list is empty if the plan has no table."""
+        """Train a table with PPO, and return it in a list, which is empty if none was planned."""
         steps = self.plan.budget.hard_steps
         if not steps:
             return []
@@ -231,10 +235,10 @@ class _Build:
         return [Entrant("the table", trained.player)]
 
     def train_elite(self, below: list[Entrant]) -> tuple[Ladder, TrainingSection]:
-        """Train Elite by self-play, and choose its search and every tier's variety.
+        """Train Elite by self-play, and choose its simulations a move and every tier's variety.
 
-        `below` is random play and any table. Returns a ladder of those and Elite, and the report's
-        section on the training.
+        `below` is the random player, followed by any table. Return a ladder of those and Elite, and
+        the report's section on the training.
         """
         request, budget = self.request, self.plan.budget
         was_training = self.plan.elite_minutes is not None
@@ -266,7 +270,10 @@ class _Build:
         return replace(self.ladder, entrants=(random_play, *varied)), section
 
     def _plan_proof(self, elite: Player) -> Proof:
-        """Time the trained Elite, and record the search, the proof and the variety that suit it."""
+        """Time the trained Elite, and return the search and the games that there is time for.
+
+        They are saved in the plan, along with a variety measured for Elite if the user gave none.
+        """
         settings = self.request.settings
         if self.resumes:  # The clock starts again, with what was planned for the rest.
             spent = 60 * settings.minutes - self.plan.budget.proving_seconds
@@ -281,7 +288,10 @@ class _Build:
         return proof
 
     def prove(self, ladder: Ladder, training: TrainingSection) -> Calibration:
-        """Lay the tiers under Elite, write them as a ladder, and play it until it is decided."""
+        """Make the tiers under Elite, write their ladder, and play its round robin until decided.
+
+        `ladder` and `training` are what `train_elite` returned.
+        """
         request, settings, proof = self.request, self.request.settings, self.plan.proof
         assert proof
         search = f"{proof.simulations} simulations a move" if proof.simulations else "no search"
@@ -315,9 +325,7 @@ class _Build:
         return ladder_command("build", origin, origin.get("game"), **(given | changes))
 
     def _next_steps(self, verdict: Verdict) -> list[tuple[str, str]]:
-        """Return what can be done about a ladder that is not proved: each step, with its
-        command.
-        """
+        """Return what the user can do about a ladder that is not proved, as (advice, command)."""
         request, steps = self.request, []
         same = {"out": request.out, "no_plots": not request.plots}
         if can_play_on(verdict):
@@ -331,7 +339,10 @@ class _Build:
         return [*steps, ("Nothing was exported. To try the tiers as they are", anyway)]
 
     def _proving_games(self, design: Design, proof: Proof) -> int:
-        """Return the games a matchup for the round robin, as the time that is now left allows."""
+        """Return the games a matchup for the round robin of the tiers in `design`.
+
+        The number is chosen once, to fit the time that is left, and is saved in the plan.
+        """
         if self.plan.games:
             return self.plan.games
         games = proof.proving
@@ -354,8 +365,9 @@ def _tier_names(count: int) -> list[str]:
 
 
 def _room_text(room: Room) -> str:
-    """Return the report's note on how many tiers a board has room for, and where the lowest
-    stands.
+    """Return a note on how many tiers fit between random play and Elite on one board.
+
+    It also says how far the lowest tier stands above random play.
     """
     below = round(room.unused / logit(YARDSTICK))
     return (

@@ -1,5 +1,6 @@
-"""Choosing for how many moves a build's tiers vary their play, so that none can be learnt by
-heart.
+"""Choosing the variety of a build's tiers, so that none of them can be learnt by heart.
+
+A player's variety is the number of its first moves that it draws from among the near-best ones.
 """
 
 from collections.abc import Sequence
@@ -19,17 +20,20 @@ It is twice what a report asks for, so that the lower tiers pass too.
 
 
 def least_variety(surveys: Sequence[Survey]) -> int:
-    """Return the fewest opening moves that a tier should vary, judged by the length of random
-    games.
+    """Return the least variety to give a tier: a third of its moves, from 1 to `USUAL_VARIETY`.
+
+    `surveys` gives the length of a random game on each board, and the shortest counts.
     """
     plies = min(survey.plies for survey in surveys)
     return min(max(round(plies * _VARIED_PART / 2), 1), USUAL_VARIETY)
 
 
 def measured_variety(ladder: Ladder, elite: Player, least: int) -> int:
-    """Return the variety, doubled from `least`, at which Elite's games from the real start differ.
+    """Return the variety at which the top player, `elite`, plays enough different games.
 
-    Variety costs some strength. So if no amount is enough, this is the least that does the most.
+    It plays itself with no random opening, at a variety that doubles from `least` up to
+    `USUAL_VARIETY`. Variety costs strength, so if none is enough, return the lowest of those that
+    gave the most different games. A game with luck just gets `least`.
     """
     if ladder.game.has_luck or least == USUAL_VARIETY:
         return least

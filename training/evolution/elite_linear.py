@@ -1,8 +1,11 @@
 """`train elite-linear`, which evolves two tables and a switch point by their results in games.
 
-Imitating the teacher would spend the weights on moves that no table can express, and playing is
-cheap enough to optimise the result itself. The method is CMA-ES's update of the mean and the
-covariance, with a fixed schedule for the step size, since noise would mislead the usual adaptation.
+A table scores each move by a weighted sum of its features. One table plays the opening, and the
+other the endgame, from the switch point on, which is a fraction of the game's length.
+
+Imitating a network would spend the weights on moves that no table can express, and playing is cheap
+enough to optimise the result itself. The method is CMA-ES's update of the mean and the covariance,
+with a fixed schedule for the step size, since noise would mislead the usual adaptation.
 
 A point of the search is a vector: the opening's weights, the endgame's, and the switch point.
 """
@@ -60,7 +63,10 @@ def train_elite_linear(
     command: str = "",
     report: Report | None = None,
 ) -> Path:
-    """Improve on the table `settings.start`, write the result into `out`, and return its file."""
+    """Improve on the table `settings.start`, write the result under `out`, and return its file.
+
+    `command` is recorded in the file as what made it, and `report` is told the progress.
+    """
     games = [game.on(board) for board in settings.boards or game.default_boards]
     if not game.features or not all(each.length for each in games):
         raise InputError(
@@ -94,7 +100,11 @@ def train_elite_linear(
 
 
 def _with_defaults_for(game: Game, settings: EliteLinearSettings) -> EliteLinearSettings:
-    """Return the settings with defaults that suit a game with no engine, or no shipped Hard."""
+    """Return the settings with the defaults adjusted to the game, keeping whatever the user set.
+
+    A game with no compiled engine gets a shorter run. One with no built-in "hard" player starts
+    from equal weights.
+    """
     defaults: dict[str, Any] = {} if game.engine else {"generations": 40, "games": 8}
     defaults |= {} if "hard" in shipped_names(game) else {"start": None}
     return settings.model_copy(update=defaults | settings.model_dump(exclude_unset=True))
@@ -111,7 +121,10 @@ class _Evolution(TrainingRun):
         start: Table,
         arena: Arena,
     ) -> None:
-        """Centre the search on the table `start`. Candidates play on the boards `games`."""
+        """Centre the search on the weights of `start`, with the switch point halfway.
+
+        `games` is `game` on each of the boards on which candidates play.
+        """
         super().__init__()
         self._game, self._games, self._settings = game, games, settings
         self._start, self._arena = start, arena
@@ -175,7 +188,7 @@ class _Evolution(TrainingRun):
     def table_at(self, point: np.ndarray) -> Table:
         """Return the table of two phases that a point of the search stands for.
 
-        Both phases get the start's L1 norm, so that blends and temperatures mean the same for it.
+        Both phases are scaled to the L1 norm of the starting table, so that the two are comparable.
         """
         weights_by_phase, switch_offset = point[:-1].reshape(2, -1), point[-1]
         scaled = [(row * self._norm / np.abs(row).sum()).round(4) for row in weights_by_phase]
@@ -190,9 +203,10 @@ class _Evolution(TrainingRun):
 def _mean_margins(
     games: Sequence[Game], opponents: Sequence[Table], deal: Deal, candidates: Sequence[Table]
 ) -> np.ndarray:
-    """Return each candidate's mean margin over all the boards, by (candidate, opponent).
+    """Return each candidate's `_margin` over each opponent, in shape (candidates, opponents).
 
-    Every pair plays both seats, from the same openings.
+    It is the mean over `games`, which is the game on each board. Every pair plays both seats, with
+    the number of games and the seeds that `deal` gives.
     """
     margins = np.zeros((len(candidates), len(opponents)))
     for game in games:
@@ -207,7 +221,10 @@ def _mean_margins(
 
 
 def _margin(game: Game, as_first: Outcomes, as_second: Outcomes) -> float:
-    """Return a player's mean lead over both seats, or with no score, its wins less its losses."""
+    """Return a player's mean lead in points, over its games `as_first` and `as_second` mover.
+
+    In a game with no score, return its wins less its losses, as a fraction of the games.
+    """
     if game.has_score:
         return mean_lead(as_first, as_second)
     return float(np.mean(as_first.results - as_second.results)) / HALF_POINTS_FOR_WIN

@@ -1,6 +1,8 @@
-"""Testing whether a player can be beaten by heart, with a small book of games from the real start.
+"""Testing whether a player, the target, can be beaten by a person who learns a few games by heart.
 
-The book stands for what a person remembers. Where it runs out, a fallback player moves for them.
+The games have no random opening. A line is one winning game, and the book gives the person's move
+at each spot of the lines, where a spot is (the person's seat, the moves so far). Where the book
+runs out, a fallback player moves for the person.
 """
 
 from collections import Counter
@@ -45,7 +47,7 @@ class _Turn(NamedTuple):
 
 @dataclass(frozen=True)
 class Memorised:
-    """A book for one board, with its results on seeds that it was not studied on."""
+    """A book for one board, with its results on other seeds than those it was learnt from."""
 
     game: Game
     lines: list[_Line]
@@ -76,7 +78,11 @@ def memorise(
     most_lines: int,
     arena: Arena,
 ) -> list[Memorised]:
-    """Learn a book against `target` on each board, of up to `most_lines` a seat, and measure it."""
+    """Learn a book against `target` on each board, and measure how well it does.
+
+    `games` is the game on each board. A book has up to `most_lines` lines for each seat. `deal`
+    gives the seed and the number of the games that measure it.
+    """
     deal, pool = replace(deal, opening_plies=0), arena.pool(games[0].engine is not None)
     pending = [
         [
@@ -155,7 +161,7 @@ def _learn_lines(
 
 
 def _prefix_in_book(book: dict[BookKey, int], seat: int, moves: Sequence[int]) -> tuple[int, ...]:
-    """Return a game's moves up to and including the last one that came from the book."""
+    """Return a game's `moves` up to and including the last one that `book` has for `seat`."""
     lengths = (
         ply + 1 for ply, move in enumerate(moves) if book.get((seat, tuple(moves[:ply]))) == move
     )
@@ -173,7 +179,7 @@ def _persons_turns(game: Game, line: _Line) -> list[_Turn]:
 
 
 def _book_moves(game: Game, lines: Sequence[_Line]) -> dict[BookKey, int]:
-    """Return the person's move at each spot. Where lines disagree, the earlier one counts."""
+    """Return the book: the person's move at each spot. Where lines disagree, the earlier counts."""
     return {turn.spot: turn.move for line in reversed(lines) for turn in _persons_turns(game, line)}
 
 

@@ -1,6 +1,7 @@
 """Finding one game that beats a player, as a person does who can replay it as often as they like.
 
 This is hill climbing on a line of moves: each try follows the best game so far, and then deviates.
+An adviser is an agent that the trying side asks for its move, once it has left the line.
 """
 
 from collections.abc import Callable, Sequence
@@ -46,10 +47,11 @@ def find_winning_line(
 ) -> list[int] | None:
     """Return the moves of a game in which `seat` beats `target`, or None if none was found.
 
-    The search starts from the game `line`, which was played from `seeds`, and keeps its first
-    `fixed_plies` moves. Each try follows the best game so far up to some ply. It leaves that game
-    with a random move, or with some of `varied_target`'s near-best moves, and then plays as the
-    target itself would.
+    The search starts from the moves `line`, played from `seeds` (one row of `game_seeds`), and
+    keeps the first `fixed_plies` of them. Each try follows the best game so far up to some ply. It
+    leaves that game with a random move, or with a few moves by `varied_target`, a copy of the
+    target that picks among its near-best ones. It then plays as the target itself would. A game is
+    a draw after `move_cap` plies.
     """
     best_line, best_result = list(line), _WORSE_THAN_ANY
     tries_seeds = np.tile(np.array(seeds, np.int64), (_TRIES_PER_ROUND, 1))
@@ -82,7 +84,7 @@ class _Student(Agent):
     def __init__(
         self, game: Game, steady: Agent, varied: Agent, line: Sequence[int], fixed_plies: int
     ) -> None:
-        """Follow `line` for `fixed_plies` or more, then play as `varied`, then as `steady`."""
+        """Follow `line` for `fixed_plies` or more, play briefly as `varied`, then as `steady`."""
         self._steady, self._varied, self._engine = steady, varied, game.engine
         self._line, self._fixed_plies = line, fixed_plies
         self.trusted, self.in_step = steady.trusted, steady.in_step
@@ -91,7 +93,10 @@ class _Student(Agent):
             self.compiled = self._choose_in_engine
 
     def _move_or_adviser(self, legal: Sequence[int], seed: int, ply: int) -> int | Agent:
-        """Return the move that this seed makes at this ply, or the agent that is to choose it."""
+        """Return the move to make at this ply, or else the agent that is to choose it.
+
+        `seed` fixes the ply at which this try leaves the line, and for how long it varies its play.
+        """
         free_plies = max(len(self._line) - self._fixed_plies, 1)
         departure = self._fixed_plies + draw(seed, _DEPARTURE_DRAW) % free_plies
         detour = draw(seed, _DETOUR_DRAW) % _LONGEST_DETOUR
@@ -109,7 +114,10 @@ class _Student(Agent):
         ply: int,
         ask: Callable[[Any, list[int]], Any],
     ) -> list[Any]:
-        """Return a move for each game. `ask(agent, rows)` gives an agent's moves in those games."""
+        """Return a move for each of several games, given their `legal` moves and their `seeds`.
+
+        `ask(adviser, rows)` must return an adviser's moves in the games with the indices `rows`.
+        """
         plans = [
             self._move_or_adviser(own, seed, ply) for own, seed in zip(legal, seeds, strict=True)
         ]
@@ -121,7 +129,7 @@ class _Student(Agent):
         return moves
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
-        """Return the move in one game."""
+        """Return the next move of the line, or once it is left, a random move or an adviser's."""
         plan = self._move_or_adviser(state.legal_actions(), seed, len(moves))
         return plan.choose_action(state, seed, moves) if isinstance(plan, Agent) else plan
 
@@ -135,7 +143,7 @@ class _Student(Agent):
         return self._choose_in_many(turns.legal, turns.seeds, turns.ply, ask)
 
     def _choose_in_engine(self, positions: np.ndarray, seeds: np.ndarray, ply: int) -> np.ndarray:
-        """Return the move in each of the compiled engine's positions."""
+        """Return a move for each row of `positions`, which are in the compiled rules' own form."""
         engine = self._engine
         assert engine
 

@@ -39,7 +39,10 @@ class LeanBuffer(MaskableRolloutBuffer):
         self.compute_returns_and_advantage(values[-1], rollout.dones[-1])
 
     def get(self, batch_size: int | None = None) -> Generator[Any, None, None]:
-        """Yield the rollout in shuffled minibatches, each of which overwrites the last."""
+        """Yield the rollout in shuffled minibatches, or with no `batch_size`, all in one.
+
+        Their observations share one tensor, so each minibatch is valid only until the next.
+        """
         count = self.buffer_size * self.n_envs
         size = batch_size or count
         # The library shuffles rows that are ordered by env, and these are ordered by step.

@@ -23,14 +23,17 @@ class TablePolicy(MaskableActorCriticPolicy):
     """A linear actor whose weights all moves share, and a small dense network as the critic.
 
     An observation is a flat row: the actor's (features × actions) numbers, and then the critic's
-    summary. The actor's parameter, `head`, is in logits for one spread of each feature, so that one
-    learning rate suits features of any size.
+    summary. The actor's parameter, `head`, is in logits for one standard deviation of each feature,
+    so that one learning rate suits features of any size.
     """
 
     def __init__(
         self, *args: Any, spreads: np.ndarray, critic_rate_factor: float, **kwargs: Any
     ) -> None:
-        """Take `Scales.spreads`, and the critic's learning rate as a multiple of the actor's."""
+        """Take the library's arguments, and `spreads`, which is each feature's standard deviation.
+
+        The critic's learning rate is `critic_rate_factor` times the actor's.
+        """
         self._spreads, self._critic_rate_factor = spreads, critic_rate_factor
         super().__init__(*args, **kwargs)
 
@@ -77,7 +80,10 @@ class TablePolicy(MaskableActorCriticPolicy):
     # The next two avoid torch.distributions, whose checks and copies cost more than the model.
 
     def forward(self, obs: Any, deterministic: bool = False, action_masks: Any = None) -> Any:
-        """Return a sampled action for each observation, the values and the log-probabilities."""
+        """Return (actions, values, the actions' log-probabilities) for a batch of observations.
+
+        Actions are sampled, or if `deterministic` are the likeliest.
+        """
         log_probs = self.logits(obs, action_masks).log_softmax(1)
         if deterministic:
             actions = log_probs.argmax(1)

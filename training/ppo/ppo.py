@@ -44,10 +44,11 @@ class _PPO(MaskablePPO):
     def collect_rollouts(
         self, env: Any, callback: Any, rollout_buffer: Any, *args: Any, **more: Any
     ) -> bool:
-        """Play one rollout with the present policy, and put it into `rollout_buffer`.
+        """Play one rollout with the present policy into `rollout_buffer`. Return True to go on.
 
-        A game with an engine is stepped by the library's own loop. In any other game the rules take
-        most of the time, so workers play the whole rollout, and the policy evaluates it afterwards.
+        A game with an engine, or compiled rules, is stepped by the library's own loop. In any
+        other, the rules take most of the time, so workers play the whole rollout, and the policy
+        evaluates it afterwards.
         """
         if env.games[0].engine:
             return super().collect_rollouts(env, callback, rollout_buffer, *args, **more)
@@ -73,12 +74,18 @@ class _PPO(MaskablePPO):
 
 
 class HardTrainer:
-    """The state of PPO between rounds: the policy, its optimiser and its earlier weights."""
+    """The state of PPO between rounds: the policy, its optimiser and its earlier weights.
+
+    `history` lists the policy's weights after each round so far.
+    """
 
     def __init__(
         self, games: Sequence[Game], partner: Table, settings: HardSettings, start: Table | None
     ) -> None:
-        """Prepare to train on the boards `games`, from the table `start` or from zero weights."""
+        """Prepare to train from the table `start` or from zero weights, with torch on one thread.
+
+        `games` is the game on each board, and `partner` is the fixed opponent.
+        """
         torch.set_num_threads(1)  # Results change with the thread count.
         self.games, self.partner, self.settings = games, partner, settings
         self.features, scales = games[0].features, measure_scales(games)
@@ -137,10 +144,10 @@ class HardTrainer:
         return Table(self.games[0].name, rescaled(named, l1_norm(self.partner.weights) or 1.0), 0)
 
     def opponents(self) -> list[Table]:
-        """Return the list from which each game of the next round draws its opponent.
+        """Return the list from which each game of the next round draws its opponent, uniformly.
 
-        It holds earlier selves from all through the run, and as many copies of the sparring partner
-        as leave them the fraction `self_play` of the games.
+        Earlier selves from all through the run make up about the fraction `settings.self_play` of
+        it, and copies of the sparring partner the rest.
         """
         fraction, size = self.settings.self_play, self.settings.pool
         if not self.history or not fraction:
@@ -151,7 +158,10 @@ class HardTrainer:
         return earlier_selves + [self.partner] * partners
 
     def play_round(self, arena: Arena | None = None) -> dict[str, float]:
-        """Play one rollout and update the policy from it. Return PPO's losses and other metrics."""
+        """Play one rollout, update the policy, and add its new weights to `history`.
+
+        Return PPO's losses and other metrics. A game with no engine is played on any `arena`.
+        """
         number, settings = len(self.history), self.settings
 
         # Start new games, whose randomness depends only on the round's number.

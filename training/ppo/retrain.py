@@ -32,9 +32,11 @@ def retrain_hard(
     report: Callable[[int, int], None],
     say: Callable[[str], None],
 ) -> Retrained:
-    """Train a table from each of `seeds` seeds, judge the best, and write the report.
+    """Train a table with each of so many `seeds`, judge the best one, and write the report.
 
-    `train_hard` explains the keyword arguments.
+    `open_arena` opens the arena for the games that judge it. `against` names the fixed opponent,
+    `start` names a table to start from, and `resume` carries on from a checkpoint. `report` is told
+    the work done and the work in all, and `say` is given messages for the user.
     """
 
     def train(ladder: Ladder, old: Entrant | None, folder: OutputFolder) -> Trained:
@@ -73,9 +75,10 @@ def retrain_hard(
 
 
 def _suggest_retries(ladder: Ladder, trained: Trained, old: Entrant) -> dict[str, dict[str, Any]]:
-    """Return ways to train a table that beats `old`, each as a sentence and the flags to change.
+    """Return ways to train again, after the `trained` table failed to beat the player `old`.
 
-    A run that was cut short first gets the default number of steps, and a full one gets more.
+    Each maps a sentence of advice to the flags to change, where None removes a flag. They ask for
+    twice the steps, or for the default number if that is more.
     """
     has_engine = bool(ladder.game.engine)
     steps = max(default_steps(has_engine), _RETRY_STEPS_FACTOR * trained.flags["steps"])

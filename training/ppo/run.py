@@ -1,4 +1,8 @@
-"""A run of `train hard` in its folder: resuming, checkpoints, learning curves and the table."""
+"""A run of `train hard` in its folder: resuming, checkpoints, learning curves and the table.
+
+The table is a player made of feature weights, which PPO trains. A checkup is a few games that
+measure it for the learning curves. A recipe is all the settings that decide the weights.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -69,11 +73,12 @@ def train_hard(
     report: Callable[[int, int], None] = lambda done, total: None,
     say: Callable[[str], None] = lambda text: None,
 ) -> Trained:
-    """Train a table on the ladder's game and boards, in `out` or a candidate's folder inside it.
+    """Train a table on the ladder's game and boards, and write it into `out`.
 
-    The table will play as the ladder's `player`. `against` names the sparring partner, and `start`
-    a table to start from. `old` is the table that the new one would replace, which is measured
-    against but never trained on. `report` is told the steps done and the steps in all.
+    If `out` already has one, the run gets a `candidate-N` folder inside it. The table will play as
+    the ladder's `player`. `against` names the fixed opponent, and `start` a table to start from.
+    `old` is the table that the new one would replace, which is measured against but never trained
+    on. `report` is told the steps done and the steps in all, and `say` is given news of resuming.
     """
     game = ladder.game
     if not game.features:
@@ -206,7 +211,10 @@ class _HardRun(TrainingRun):
         )
 
     def flags(self) -> dict[str, Any]:
-        """Return the flags that train the table so far again, apart from the ladder's."""
+        """Return the flags with which `train hard` would reproduce the table as it is now.
+
+        Those that choose the game and the ladder are left out.
+        """
         return {**self.given_flags, "steps": self.step}
 
     def save_checkpoint(self) -> None:
@@ -230,12 +238,13 @@ def _restore(
 ) -> tuple[list[Checkup], Path | None]:
     """Load the furthest checkpoint with this recipe into `trainer`, if `out` holds one.
 
-    Return that run's checkups so far, and the checkpoint's path. Raise `InputError` if the game no
-    longer plays as it did, which `behaviours` shows.
+    Return that run's checkups so far and the checkpoint's path, or else ([], None). `behaviours`
+    has digests of how the game now plays on each board. Raise `InputError` if the saved ones
+    differ.
     """
 
     def read(path: Path) -> SavedProgress:
-        """Read one checkpoint. Refuse one that has more steps than this run asks for."""
+        """Read one checkpoint. Raise `InputError` if it has this recipe, and too many steps."""
         header, arrays = load_checkpoint(path)
         rounds = len(arrays["history"])
         if rounds > trainer.rounds and not differences(header.settings, recipe):
@@ -268,10 +277,10 @@ def _holds_weights_of(table: Path, checkpoint: Path) -> bool:
 
 
 def _names_after_adoption(out: OutputFolder, **files: str | None) -> dict[str, str | None]:
-    """Return these flags' files as a command must name them once the new table is adopted.
+    """Return `files`, which maps flags to paths, with paths that will stay right after `adopt`.
 
-    Adoption replaces the table in `out`. So a flag that names that table, or `out` itself, is given
-    the path of a copy.
+    Adopting the new table overwrites the one in `out`. So if a flag names that table, or `out`
+    itself, this keeps a copy of the table on disk, and gives the flag the copy's path.
     """
     live = (out.path / TABLE_FILE).resolve()
     flags_naming_live = [

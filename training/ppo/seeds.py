@@ -32,8 +32,10 @@ def train_seeds(
 ) -> Trained:
     """Train `count` seeds from `settings.seed` on, and return the run whose table plays best.
 
-    Each seed trains on one core of this machine, in a folder `seed-N` inside `folder`. `arguments`
-    are further keywords of `train_hard`. `report` is told the seeds done and the seeds in all.
+    Each seed trains on one core of this machine, in a folder `seed-N` inside `folder`. The tables
+    then play each other, on the Dask cluster at `scheduler` if given, and the best is copied to
+    where a single run's would be. `arguments` are further keywords of `train_hard`. `report` is
+    told the seeds done and the seeds in all.
     """
     if not 1 <= count <= MAX_SEEDS or settings.seed + count > MAX_SEED:
         raise InputError(f"--seeds must be from 1 to {MAX_SEEDS}, not {count}")
@@ -72,7 +74,11 @@ def _train_one_seed(
     seed: int,
     out: Path,
 ) -> Trained:
-    """Run `train_hard` with this seed in the folder `out`. A worker process may run this."""
+    """Run `train_hard` with this seed and these further `arguments`, in the folder `out`.
+
+    `reference` says where the game's files are. It is put back on the ladder's game, which loses it
+    on its way to a worker process.
+    """
     ladder.game.reference = reference  # A game travels to workers without its paths.
     own_settings = settings.model_copy(update={"seed": seed})
     with OutputFolder(out, "train hard", history=True).locked() as folder:

@@ -53,7 +53,10 @@ def default_steps(has_engine: bool) -> int:
 
 
 def default_envs(has_engine: bool) -> int:
-    """Return the default number of games in progress, on all boards together."""
+    """Return the default number of games that PPO plays side by side, on all boards together.
+
+    It is larger for a game with a compiled engine.
+    """
     return 640 if has_engine else 32
 
 

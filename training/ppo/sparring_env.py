@@ -1,6 +1,7 @@
-"""The environment that PPO learns in: games on every board, against tables.
+"""The environment that PPO learns in: games on every board, against tables of feature weights.
 
-It also turns each position into the observation that `TablePolicy` takes.
+It also turns each position into the observation that `TablePolicy` takes. An engine is a game's
+rules in compiled code, which only some games have.
 """
 
 import math
@@ -72,7 +73,11 @@ class SparringEnv(VecEnv):
         opening_plies: int,
         win_bonus: float,
     ) -> None:
-        """Size the spaces for these boards. `win_bonus` is in typical final score differences."""
+        """Size the spaces for `games`, which is the game on each board.
+
+        `scales` has the typical sizes of its features and scores. Each game opens with
+        `opening_plies` random moves. `win_bonus` is in typical final score differences.
+        """
         self.games, self._scales, self._envs_per_board = games, scales, envs_per_board
         self._opening_plies, self._win_bonus = opening_plies, win_bonus * scales.margin
         most_actions = max(game.num_actions or np.inf for game in games)
@@ -93,7 +98,7 @@ class SparringEnv(VecEnv):
         self._compiled_envs = [self._compiled_env(game) for game in self.games if game.engine]
 
     def _compiled_env(self, game: Game) -> VectorEnv:
-        """Return one board's games on the engine, against this round's opponents."""
+        """Return a vector env for one board on the engine, against this round's opponents."""
         distinct = {id(table): table for table in self._opponents}
         compiled = {key: table.linear(game) for key, table in distinct.items()}
         opponents = [compiled[id(table)] for table in self._opponents]
@@ -141,7 +146,10 @@ class SparringEnv(VecEnv):
         )
 
     def reset(self) -> np.ndarray:
-        """Start every board's games on the engine, and return their observations."""
+        """Start every board's games, and return their observations, which need an engine.
+
+        With no engine, this starts nothing and returns an empty array.
+        """
         if not self._compiled_envs:
             return np.zeros(0)
         starts = [
@@ -166,7 +174,10 @@ class SparringEnv(VecEnv):
         return self._observe(turns), scaled_rewards, np.concatenate(dones), self._infos
 
     def _observe(self, boards: Sequence[_Turns]) -> np.ndarray:
-        """Return one observation for each position, board after board, and keep their masks."""
+        """Return a flat observation for each position of each board, in shape (positions, size).
+
+        Their masks of legal actions are stored, for `env_method` to return.
+        """
         count, positions, scales = self._feature_count, len(boards[0].seats), self._scales
         # An observation is the actor's part, the features' means, their maxima, and three numbers.
         means_start = count * self.action_slots

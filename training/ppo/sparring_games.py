@@ -1,8 +1,8 @@
-"""Playing PPO's rollouts in a game with no engine. Workers run this, so it needs no torch.
+"""Playing PPO's rollouts in a game with no compiled engine. Workers run this, without torch.
 
 The games are the very ones that a `GameEnv` each would play under a `SyncVectorEnv`, and a test
-holds the two together. Here each env goes at its own pace, so that one call to the rules serves the
-learner in some envs and its opponents in others.
+checks that. Here each env goes at its own pace, so that one call to the rules serves the learner in
+some envs and its opponents in others. The opponents are tables of feature weights.
 """
 
 import math
@@ -102,7 +102,11 @@ class _Env:
         self.games_without_a_turn = 0
 
     def deal_game(self, opponents: int) -> int:
-        """Draw a new game's seat, opponent and seeds, and return its seed of chance."""
+        """Begin a new game: draw the learner's seat, one of so many `opponents`, and the seeds.
+
+        Return the seed for the game's own luck. Raise `InputError` if too many games in a row have
+        ended before the learner's first turn.
+        """
         self.seat = int(self._random.integers(2))
         """The learner sits here."""
         self.opponent = int(self._random.integers(opponents))
@@ -155,7 +159,10 @@ class _RolloutPlayer:
         )
 
     def play(self, first_seed: int) -> Rollout:
-        """Play a ply in every env at a time, until the learner has had all of its steps in each."""
+        """Play the whole rollout, a ply at a time in all envs, and return it.
+
+        Env number i is seeded with `first_seed` + i.
+        """
         envs = [_Env(number, first_seed + number) for number in range(self._uniforms.shape[1])]
         self._start_games(envs)
         while envs:
@@ -173,13 +180,16 @@ class _RolloutPlayer:
         return self._rollout
 
     def _start_games(self, envs: Sequence[_Env]) -> None:
-        """Deal a new game in each of these envs."""
+        """Start a new game in each of these envs, replacing its position."""
         starts = self._batch.start([env.deal_game(len(self._opponents)) for env in envs])
         for env, position in zip(envs, starts, strict=True):
             env.position = position
 
     def _replace_finished_games(self, envs: Sequence[_Env]) -> list[int | None]:
-        """Reward the games that have ended and deal new ones. Return each env's seat to move."""
+        """Record the last reward of each game that has ended, and start a new one in its env.
+
+        Return each env's seat to move.
+        """
         while None in (seats := self._batch.movers([env.position for env in envs])):
             finished = [env for env, seat in zip(envs, seats, strict=True) if seat is None]
             rewarded = [env for env in finished if env.awaits_reward]
@@ -202,7 +212,11 @@ class _RolloutPlayer:
             leads[env.step, env.number] = env.lead = lead
 
     def _choose_moves(self, envs: Sequence[_Env], seats: Sequence[int | None]) -> list[int | None]:
-        """Return each env's next move, whoever makes it, or None if its rollout is complete."""
+        """Return each env's next move, whoever makes it, or None if its rollout is complete.
+
+        `seats` has each env's seat to move. This advances the envs' counters and records the
+        learner's turns in the rollout, but does not play the moves.
+        """
         legal = self._batch.legal([env.position for env in envs])
         actions: list[int | None] = [None] * len(envs)
         rows, requests = [], []
@@ -236,7 +250,11 @@ class _RolloutPlayer:
     def _choose_by_features(
         self, positions: list[Position], legal: LegalActions, requests: np.ndarray
     ) -> list[int | None]:
-        """Return the learner's or a table's move for each request, or None for `_NO_MOVE`."""
+        """Return the learner's or an opponent's move in each position, recording the learner's.
+
+        `requests` has a row for each position, with the columns `_MOVER` to `_SEED`. A move is None
+        if the env's rollout is complete.
+        """
         features = self._batch.features(positions, legal)
         picks = np.empty(len(requests), np.int64)
         largest_feature = _pick_moves(
@@ -288,11 +306,13 @@ def _pick_moves(
     rollout_actions: np.ndarray,
     picks: np.ndarray,
 ) -> float:
-    """Fill `picks` with each request's index among its legal moves, and record the learner's turns.
+    """Fill `picks` with the index of the move chosen for each request, among its legal moves.
 
-    `features` has a row for each legal move, one request after another. The `table_` arrays hold
-    the opponents' `CompiledTable` forms. `scores` and `logits` are scratch space. Return the
-    largest size of any feature that a table weighed.
+    `requests` has a row for each position, with the columns `_MOVER` to `_SEED`. `features` has a
+    row for each legal move, one request after another. The learner chooses by `weights` and
+    `uniforms`, as in `play_rollout`, and its turns are recorded in the `rollout_` arrays. The
+    `table_` arrays hold the opponents' `CompiledTable` forms. `scores` and `logits` are scratch
+    space. Return the largest absolute feature that an opponent weighed, as a check for overflow.
     """
     first, largest_feature = 0, 0.0
     for row in range(len(requests)):
@@ -329,7 +349,10 @@ def _pick_moves(
 
 @inlined
 def _score_moves(features: np.ndarray, weights: np.ndarray, scores: np.ndarray) -> float:
-    """Fill `scores` with a table's fixed-point score of each move. Return the largest feature."""
+    """Fill `scores` with each move's `features` · `weights`, in fixed point.
+
+    `features` has a row for each move. Return the largest absolute value in it.
+    """
     largest = 0.0
     for action in range(len(features)):
         scores[action] = 0

@@ -1,7 +1,9 @@
 """The file from which self-play is resumed: plain arrays and JSON, so loading it runs no code.
 
-Format 2 holds the network so far, whose recorded games show whether the game has changed since.
-Format 1 has digests of the game in its recipe instead, and its network is in the files beside it.
+A recipe is the settings and boards that a resumed run must match. `games` is the game on each
+board. Format 2 holds the network so far, whose recorded games show whether the game has changed
+since. Format 1 has digests of the game in its recipe instead, and its network is in the files
+beside it.
 """
 
 from collections.abc import Mapping, Sequence
@@ -76,7 +78,11 @@ class Checkpoint(NamedTuple):
     def restore_trainer(
         self, games: Sequence[Game], surveys: Sequence[Survey], settings: SelfPlaySettings
     ) -> SelfPlay:
-        """Return the trainer as it was saved, with its own encodings and not those of `surveys`."""
+        """Return the trainer as it was saved.
+
+        `surveys` has what random play showed of each board. The encodings of positions in them are
+        replaced by those that the saved network was trained with.
+        """
         header, network = self.header, self.network
         with reporting_damage(self.path):
             late_keys = header.late_actions or [()] * len(games)
@@ -103,7 +109,10 @@ def checkpoint_bytes(
     checkups: list[Checkup],
     finished: bool,
 ) -> bytes:
-    """Return the content of a checkpoint of `trainer`, which has run for `seconds` so far."""
+    """Return the content of a checkpoint of `trainer`, which has run for `seconds` so far.
+
+    `network` is its player as it now stands, and `checkups` are its learning curves' points.
+    """
     network_header, network_arrays = dense_parts(network)
     header = _Header(
         recipe=recipe,
@@ -145,7 +154,10 @@ class _GameHasChanged(InputError):
 
 
 def _read_checkpoint(games: Sequence[Game], path: Path) -> SavedProgress:
-    """Read a checkpoint for `run_to_resume`. Raise `_GameHasChanged` if its network is stale."""
+    """Read a checkpoint for `run_to_resume`, with a `Checkpoint` as the result's `content`.
+
+    Raise `_GameHasChanged` if the game has changed since its network was trained.
+    """
     data, arrays = read_archive(path, _DESCRIPTION, FORMAT, _MOST_BYTES)
     header = validate_stored(_Header, data, path, _DESCRIPTION, "leave out --resume to start again")
     network = _saved_network(header, arrays, path)

@@ -13,8 +13,9 @@ from ..trained import shares, win_rates
 def play_checkup(
     games: Sequence[Game], network: DenseNetwork, half_trained: DenseNetwork | None, deal: Deal
 ) -> Checkup:
-    """Return the network's win rate against random play, and its share against `half_trained`.
+    """Play the network against random play and against `half_trained`, and return the results.
 
+    `games` is the game on each board, and `deal` gives the number of games and their seeds.
     `half_trained` is the same network after half of its training so far, if that was kept.
     """
     return Checkup(

@@ -54,7 +54,7 @@ class _Losses(NamedTuple):
 
 
 def dense_optimiser(model: DenseModel) -> Optimiser[DenseModel]:
-    """Return an optimiser that trains the stems and the tower by Muon, and the rest by Adam."""
+    """Return an optimiser with Muon for the input and hidden weights, and Adam for the rest."""
     return Optimiser(
         model,
         muon_weights=[layer.get_parameter("weight") for layer in (*model.stems, *model.tower)],
@@ -78,7 +78,10 @@ def fit_samples(
     random: np.random.Generator,
     parallel_map: Map,
 ) -> dict[str, float]:
-    """Train on every position of each board about `reuse` times, and return the mean losses."""
+    """Train the optimiser's model on each position about `reuse` times, and return mean losses.
+
+    `samples` has an entry for each board. `parallel_map` is a `map` that may use threads.
+    """
     model = optimiser.model
     first_actions = [np.cumsum(each.legal_counts) - each.legal_counts for each in samples]
 
@@ -128,7 +131,7 @@ def _draw_minibatches(samples: Samples, reuse: float, random: np.random.Generato
 
 
 def _split_to_fit_memory(samples: Samples, positions: np.ndarray) -> list[np.ndarray]:
-    """Halve a minibatch's positions again and again, until each slice fits in `_MOST_NUMBERS`."""
+    """Split a minibatch's indices, `positions`, into equal slices that fit in `_MOST_NUMBERS`."""
     numbers_per_action = 2 + samples.action_inputs.shape[1]  # A logit, a value and its inputs.
     numbers = len(positions) * int(samples.legal_counts[positions].max()) * numbers_per_action
     halvings = math.ceil(math.log2(max(numbers / _MOST_NUMBERS, 1)))
@@ -151,9 +154,10 @@ def _losses(
     first_actions: np.ndarray,
     positions: np.ndarray,
 ) -> _Losses:
-    """Run the model on these positions of one board, and return its losses.
+    """Run the model on some positions of the board with this index, and return its losses.
 
-    `first_actions` says where each position's actions begin, in the samples' arrays by action.
+    `positions` are indices into `samples`. `first_actions` gives, for every position in `samples`,
+    the index of its first action in the arrays that have an entry for each action.
     """
     # Pad every position's actions to one length, by repeating its first.
     legal_counts = samples.legal_counts[positions]

@@ -1,9 +1,10 @@
 """Late actions, which random play never showed but self-play then made, and their rows in the head.
 
-The network's head has a row for each action. Until an action has its own, it shares a spare row
-with others, and the network can't tell them apart. During training, the late actions' rows follow
-the spare ones, so that no row ever moves. A finished network has them in its encoding like any
-other action.
+An `Encoding` turns positions into a network's inputs, and knows the actions that random play
+showed. The network's head, or output layer, has a row for each of those. Until an action has its
+own, it shares a spare row with others, and the network can't tell them apart. During training, the
+late actions' rows follow the spare ones, so that no row ever moves. A finished network has them in
+its encoding like any other action.
 """
 
 import math
@@ -42,7 +43,7 @@ class LateActions:
         return {key: index for index, key in enumerate(self.keys)}
 
     def extended(self, new_keys: Iterable[ActionKey], encoding: Encoding) -> "LateActions":
-        """Return these late actions followed by the new ones, as far as there is room."""
+        """Return a copy with `new_keys` added at the end, as far as `encoding` has room."""
         # Past `MASKED_ACTIONS`, a network would lose the inputs that say which actions are legal.
         room = MASKED_ACTIONS - encoding.own_rows if encoding.shows_legal else _MOST_LATE_ACTIONS
         return LateActions((*self.keys, *sorted({*new_keys} - {*self.keys}))[:room])
@@ -50,9 +51,10 @@ class LateActions:
     def assign_rows(
         self, encoded: Encoded, encoding: Encoding, batch: Batch, positions: Positions
     ) -> dict[int, ActionKey]:
-        """Point the late actions in `encoded` at their own rows, in place.
+        """Set `encoded.rows` of each late action to that action's own row of the head, in place.
 
-        Return the keys of the actions that still have only a spare row, by index in `encoded`.
+        `encoded` is what `encoding` made of the `positions` in `batch`. Return the keys of the
+        actions that still have only a spare row, by their index in `encoded.rows`.
         """
         unknown = np.flatnonzero(encoded.rows >= encoding.own_rows)
         if not len(unknown):
@@ -100,7 +102,10 @@ class LateActions:
         return Dense(merged, Layers.of([stem, *layers.tower, head]))
 
     def training_encoding(self, merged: Encoding) -> Encoding:
-        """Return the encoding that training uses, given the one that `finished_network` made."""
+        """Return `merged`, a finished network's encoding, without these late actions.
+
+        That undoes `finished_network`, and gives the encoding that training uses.
+        """
         keys = merged.actions or merged.names
         return _with_actions(merged, [key for key in keys if key not in self._indices])
 

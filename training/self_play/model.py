@@ -19,7 +19,8 @@ _OUTPUT_SCALES = torch.tensor([1.0, 0.5])
 class DenseModel(nn.Module):
     """A residual network of dense layers, which gives each legal action a logit and a value.
 
-    Each board has a stem and a head of its own, and all boards share the tower between them.
+    Each board has its own input layer, the stem, and output layer, the head. All boards share the
+    tower between them. A head has a row of two outputs for each action.
     """
 
     def __init__(
@@ -32,7 +33,9 @@ class DenseModel(nn.Module):
     ) -> None:
         """Make a network whose initial weights depend only on its shape and on `seed`.
 
-        `late_rows` gives, for each board, the rows that its head has beyond those of its encoding.
+        `encodings` gives each board's inputs and actions, and `late_rows` the extra rows that its
+        head has for actions first met in training. The tower has so many residual `blocks`, each
+        `channels` wide.
         """
         super().__init__()
         with torch.random.fork_rng(devices=[]):
@@ -54,9 +57,10 @@ class DenseModel(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """Return the logits, and the values for the seat to move, each by (position, action).
 
-        `inputs` has the shape (positions, width). `rows` holds each action's row of the head, by
-        (position, action), and `action_inputs` has the shape (positions, actions, action width).
-        `Dense.run` does the same in integers.
+        `board` is the board's index. `inputs` has the shape (positions, width). `rows` holds each
+        action's row of the head, by (position, action), and `action_inputs` has the actions'
+        features, in shape (positions, actions, action width). `Dense.run` does the same in
+        integers.
         """
         trunk = _clipped_relu(self.stems[board](inputs * (1 / INPUT_ONE)))
         for first in range(0, len(self.tower), 2):

@@ -1,4 +1,8 @@
-"""The size of a run's generations, and the schedules of its learning rate and its exploring."""
+"""The size of a self-play run's generations, and the schedules of its learning and exploring.
+
+A run ends by settling, during which its learning rate falls and its policy explores less. A survey
+is what random play showed of one board, such as the length and the speed of a game.
+"""
 
 import math
 from collections.abc import Sequence
@@ -51,8 +55,9 @@ class Plan:
     ) -> PlayConfig:
         """Return how this generation is played on the board that `survey` describes.
 
-        α and β are multiples of `value_spread`, the usual standard deviation of a position's action
-        values, so that one schedule suits games of any scale.
+        The config's `alpha` and `beta`, which weigh the target policy's entropy and its divergence
+        from the present one, are multiples of `value_spread`. That is the usual standard deviation
+        of a position's action values, so one schedule suits games of any scale.
         """
         plies = max(survey.plies, 1)
         if hidden_information:
@@ -81,9 +86,10 @@ class Plan:
 
 
 def make_plan(settings: SelfPlaySettings, surveys: Sequence[Survey], workers: int) -> Plan:
-    """Return a plan that follows the settings, and fits the rest to the game's speed and the time.
+    """Return a plan with the sizes that the settings give, and defaults for those they leave open.
 
-    A slow game gets small generations, and learns from each position several times.
+    The defaults suit the game's speed, the time limit and the number of `workers`. A slow game gets
+    small generations, and learns from each position several times.
     """
     plies = sum(survey.plies for survey in surveys)
     positions, reuse = _DEFAULT_POSITIONS, 1

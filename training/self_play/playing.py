@@ -43,7 +43,7 @@ class PlayConfig(NamedTuple):
     sharpness: float
     """Values are learned for the target policy raised to this power, which explores less."""
     opening_plies: int
-    """About half of the games open with up to this many random moves, to start somewhere new."""
+    """Up to half of the games open with random moves, fewer than this many, to start afresh."""
     discount: float
     """A return shrinks by this factor for each move that it is passed back."""
     move_cap: int
@@ -118,9 +118,10 @@ class _Ply(NamedTuple):
 def play_samples(
     setup: bytes, layers: Layers, late: LateActions, config: PlayConfig, seed: int, games: range
 ) -> Samples:
-    """Play the games with these numbers, with `layers` in both seats, and return their samples.
+    """Play the games with these numbers, with the network `layers` in both seats, as one job.
 
-    This is one job for a worker. `setup` is the pickled game, encoding and payoff.
+    Return their positions with training targets. `setup` is the pickled game, encoding and payoff.
+    `late` has the actions that were first met in training. `seed` and a game's number fix its luck.
     """
     batch, encoding, payoff = _unpickle_setup(setup)
     network = Dense(encoding, layers)
@@ -133,7 +134,7 @@ def play_samples(
 
 @lru_cache(maxsize=32)
 def _unpickle_setup(setup: bytes) -> tuple[Batch, Encoding, Payoff]:
-    """Return the batch, encoding and payoff of a pickled setup. A worker unpickles each once."""
+    """Return a `Batch` that plays the pickled game, with the encoding and the payoff, cached."""
     game, encoding, payoff = pickle.loads(setup)
     return game.batch(), encoding, payoff
 
@@ -147,7 +148,7 @@ def _play_in_step(
     seed: int,
     numbers: np.ndarray,
 ) -> Samples:
-    """Play the games with these consecutive numbers in lockstep, and return their samples."""
+    """Do the work of `play_samples` for games with consecutive `numbers`, all in lockstep."""
     seeds = game_seeds(seed, batch.game.board, int(numbers[0]), len(numbers))
     live, positions = np.arange(len(numbers)), batch.start(seeds[:, CHANCE].tolist())
     payoff_of_result = (
@@ -246,10 +247,11 @@ def _decide(
     traces: np.ndarray,
     value_spreads: np.ndarray,
 ) -> None:
-    """Work out each position's target policy, draw a move from it, and fill in the `_Decisions`.
+    """Work out each position's target policy and draw a move, filling in the last six arrays.
 
-    `logits` and `values` are the network's, in parts of `OUTPUT_ONE`. Position i has the actions
-    from `starts[i]` up to `starts[i + 1]`, and draws its randomness from `seeds[i]`.
+    Those are the fields of `_Decisions`. `logits` and `values` are the network's for each action,
+    in fixed point with `OUTPUT_ONE` as 1. Position i has the actions from `starts[i]` up to
+    `starts[i + 1]`, and draws its randomness from `seeds[i]`.
     """
     inverse_temperature = 1 / (OUTPUT_ONE * (config.alpha + config.beta))
     for row in range(len(played)):

@@ -27,7 +27,8 @@ def retrain_elite(
 ) -> Retrained:
     """Train a network by self-play, judge it, and write the report.
 
-    `arguments` are further keywords of `train_by_self_play`.
+    `open_arena` opens the arena for the games that judge it. `arguments` are further keywords of
+    `train_by_self_play`.
     """
 
     def train(ladder: Ladder, _old: Entrant | None, folder: OutputFolder) -> Trained:
@@ -36,7 +37,10 @@ def retrain_elite(
         return train_by_self_play(ladder, settings, folder, workers=options.workers, **arguments)
 
     def suggest_retries(_: Ladder, trained: Trained, _old: Entrant) -> dict[str, dict[str, Any]]:
-        """Suggest a longer run from the next seed, as a sentence and the flags to change."""
+        """Return {advice: flags to change} for a longer run from the next seed.
+
+        A flag of None is to be removed.
+        """
         # With these left out, the clock plans the run again for its new length.
         unplanned = dict.fromkeys(("generations", "settle_from", "games", "reuse"))
         minutes = max(DEFAULT_MINUTES, _RETRY_TIME_FACTOR * (settings.seconds or 0) / 60)

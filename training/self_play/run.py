@@ -1,4 +1,8 @@
-"""A run of self-play in its folder: the clock, checkpoints, curves and earlier generations."""
+"""A run of self-play in its folder: the clock, checkpoints, curves and earlier generations.
+
+A checkup is a few games that measure the network for the learning curves. A network's file also
+holds some recorded games, whose replay later shows whether the rules have changed.
+"""
 
 import math
 import time
@@ -64,10 +68,12 @@ def train_by_self_play(
     report: Callable[[int, int], None] = lambda done, total: None,
     say: Callable[[str], None] = lambda text: None,
 ) -> Trained:
-    """Train a network on the ladder's game and boards, in `folder` or in a candidate's inside it.
+    """Train a network on the ladder's game and boards, and write it into `folder`.
 
-    `surveys` are those of the boards, if the caller has them already. The time limit counts from
-    `began`, a reading of `time.monotonic`, or else from now.
+    If that already has one, the run gets a `candidate-N` folder inside it. `surveys` are the
+    results of `survey_game` on each board, if the caller has them already. The time limit counts
+    from `began`, a reading of `time.monotonic`, or else from now. `report` is told the work done
+    and the work in all, and `say` is given news of resuming.
     """
     began, game, arena = began or time.monotonic(), ladder.game, Arena(workers=workers)
     games = [game.on(board) for board in board_list(settings.boards or ladder.boards, game.boards)]
@@ -119,7 +125,11 @@ class _SelfPlayRun(TrainingRun):
         resumed: Checkpoint | None,
         began: float,
     ) -> None:
-        """Set the clock, which counts the time that a resumed run has already spent."""
+        """Set the run up in `folder`, and record some games unless `resumed` already has them.
+
+        The clock counts from `began`, plus the time that a resumed run has already spent. `recipe`
+        is the settings that checkpoints store, and `parallel_map` runs the fitting on threads.
+        """
         super().__init__(began - (resumed.header.seconds if resumed else 0))
         self.first_checkpoint_seconds = self.checkpoint_seconds = _SAVE_SECONDS
         self._trainer, self._arena, self._parallel_map = trainer, arena, parallel_map
@@ -157,14 +167,18 @@ class _SelfPlayRun(TrainingRun):
         return generations > 0 and (generations >= self._generation_limit or is_out_of_time)
 
     def progress(self) -> tuple[int, int]:
-        """Return the generations or the seconds, done and in all, whichever will end sooner."""
+        """Return (done, in all), in generations or in seconds, whichever limit is nearer."""
         generations, seconds = self._trainer.done, self.seconds
         if generations / self._generation_limit > seconds / self._time_limit:
             return generations, int(self._generation_limit)
         return min(int(seconds), math.ceil(self._time_limit)), math.ceil(self._time_limit)
 
     def train_generation(self, log: LogMetrics) -> Metrics:
-        """Train one generation. Now and then, also keep the network and start a checkup of it."""
+        """Train one generation, and return its metrics.
+
+        From about halfway, this has the learning rate fall. Now and then it also writes the network
+        to a file of its own, and starts a checkup of it.
+        """
         trainer, started = self._trainer, self.seconds
         metrics = trainer.advance(self._arena.pool(), self._arena.workers, self._parallel_map)
 
@@ -222,7 +236,10 @@ class _SelfPlayRun(TrainingRun):
             log(metrics, checkup.steps)
 
     def flags(self) -> dict[str, Any]:
-        """Return the flags that train the network so far again, with no help from the clock."""
+        """Return the flags with which `train elite` would reproduce the network as it is now.
+
+        They give a number of generations in place of any time limit.
+        """
         trainer, settings, plan = self._trainer, self._trainer.settings, self._trainer.plan
         flags: dict[str, Any] = {
             "algorithm": "self-play",
@@ -237,7 +254,7 @@ class _SelfPlayRun(TrainingRun):
         return flags | ({} if plan.reuse == 1 else {"reuse": float(plan.reuse)})
 
     def _network(self) -> DenseNetwork:
-        """Return the network so far, with the origin and the recorded games that its file holds."""
+        """Return the network so far, with its recorded games and a note of how it was trained."""
         origin = {
             "command": ladder_command("train elite", self._ladder.origin, **self.flags()),
             "seed": self._trainer.settings.seed,
@@ -254,7 +271,10 @@ class _SelfPlayRun(TrainingRun):
         )
 
     def record_networks_own_games(self) -> None:
-        """Add the trained network's games to the recorded ones, since they reach further rules."""
+        """Play a few games with the trained network, and add them to the recorded games.
+
+        Good play exercises rules that the random games never reach.
+        """
         networks = self._trainer.network().boards
         for game in self._trainer.games:
             board = str(game.board)
@@ -266,7 +286,10 @@ class _SelfPlayRun(TrainingRun):
         self.write_files(finished=False)
 
     def write_files(self, finished: bool) -> DenseNetwork:
-        """Write the network's file and the checkpoint together, and return the network."""
+        """Write the network's file and the checkpoint together, and return the network.
+
+        `finished` marks the checkpoint as that of a run with no training left to do.
+        """
         network = self._network()
         checkpoint = checkpoint_bytes(
             self._trainer, network, self._recipe, self.seconds, self.checkups, finished
@@ -277,7 +300,7 @@ class _SelfPlayRun(TrainingRun):
 
 
 def _is_kept(generation: int) -> bool:
-    """Return whether this generation's network is kept: 1, 2, 3, 4, 6, 8, 12, 16, 24 and so on.
+    """Return whether this generation's network is saved: 1, 2, 3, 4, 6, 8, 12, 16, 24 and so on.
 
     The gaps double because strength grows with the logarithm of the training.
     """

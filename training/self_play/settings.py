@@ -35,7 +35,7 @@ class SelfPlaySettings(FlagSettings):
 
     @property
     def seconds(self) -> float | None:
-        """Return the time limit, or None if only `generations` was given."""
+        """Return `minutes` or its default in seconds, or None if only `generations` was given."""
         if self.generations and not self.minutes:
             return None
         return 60 * (self.minutes or DEFAULT_MINUTES)

@@ -1,6 +1,7 @@
 """Surveying a game by random play, to learn how to encode it for a network and how large it is.
 
-The games are the same on every run, so only the timing can differ.
+The games are the same on every run, so only the timing can differ. A sight is a `RawPositions`:
+what the seats to move could see in some positions, before it is encoded.
 """
 
 import pickle
@@ -139,7 +140,10 @@ def learn_payoff(game: Game, surveys: Sequence[Survey]) -> Payoff:
 
 
 def wins_are_rare(survey: Survey) -> bool:
-    """Return whether random games are so seldom won that a network must first learn to lead."""
+    """Return whether fewer than `_RARE_WINS` of the survey's finished games had a winner.
+
+    A network must then first learn to lead in score.
+    """
     won = sum(winner is not None for winner, _ in survey.results)
     return won < _RARE_WINS * len(survey.results)
 
@@ -148,7 +152,11 @@ class _RandomSample:
     """The lengths and results of some random games, and a sample of their positions."""
 
     def __init__(self, game: Game, has_observation: bool, observation_size: int) -> None:
-        """Start with no games. One observation holds about `observation_size` numbers."""
+        """Start with no games.
+
+        `has_observation` says whether the game shows a network its positions, besides any features
+        of moves. One observation holds about `observation_size` numbers.
+        """
         self._game = game
         self._has_observation, self._observation_size = has_observation, observation_size
         self.sights: list[RawPositions] = []
@@ -248,7 +256,7 @@ def _join_sights(sights: Sequence[RawPositions]) -> RawPositions:
     """Return one sight that holds the positions of all these, in order."""
 
     def join_field(parts: Sequence[Any]) -> Any:
-        """Join one field of every sight end to end, or return None if the game lacks it."""
+        """Concatenate one field's value from every sight, or return None if the game lacks it."""
         if parts[0] is None:
             return None
         return np.concatenate(parts) if isinstance(parts[0], np.ndarray) else [*chain(*parts)]

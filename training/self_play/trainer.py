@@ -3,6 +3,9 @@
 A generation draws its randomness from the run's seed and its own number, and is played by the
 network as it stood two generations before. So the weights depend neither on the number of workers
 nor on whether the run was resumed.
+
+The network's head has a row of outputs for each action, and late actions are those that get theirs
+only during training. The value spread is the standard deviation of a position's action values.
 """
 
 import math
@@ -71,7 +74,11 @@ class SelfPlay:
         settings: SelfPlaySettings,
         plan: Plan,
     ) -> None:
-        """Start with an untrained network. `games` and `surveys` have an entry for each board."""
+        """Start with an untrained network, and limit torch to one thread.
+
+        `games` and `surveys` give the game on each board, and what random play showed of it.
+        `payoff` says what a win and a lead are worth.
+        """
         torch.set_num_threads(1)  # Results change with it, so `fit_samples` has threads of its own.
         self.games, self.surveys, self.payoff = games, surveys, payoff
         self.settings, self.plan = settings, plan
@@ -89,9 +96,10 @@ class SelfPlay:
         """Those generations played this many positions."""
 
     def advance(self, pool: Pool, jobs: int, parallel_map: Map) -> dict[str, float]:
-        """Train one generation, and return its metrics.
+        """Train one generation, start the games of the next, and return the metrics.
 
-        Its games are cut into about `jobs` jobs for `pool`. `parallel_map` runs the fitting.
+        A generation's games are cut into about `jobs` jobs for `pool`. `parallel_map` is a `map`
+        that may run the fitting on threads.
         """
         # Start the next generation's games, and then wait for this one's.
         pending = self._pending or self._submit_games(pool, jobs, self.done, self._previous)
@@ -119,7 +127,10 @@ class SelfPlay:
     def _submit_games(
         self, pool: Pool, jobs: int, generation: int, snapshot: _Snapshot
     ) -> _PendingSamples:
-        """Start the jobs in which `snapshot` plays this generation's games on every board."""
+        """Start the jobs in which `snapshot` plays this generation's games, about `jobs` in all.
+
+        Return, for each board, the functions that wait for their results.
+        """
         seed, games = derive(self.settings.seed, f"generation {generation}"), range(self.plan.games)
         per_job = math.ceil(len(games) * len(self.games) / jobs)
         hidden_information = self.games[0].hidden_information
@@ -136,7 +147,10 @@ class SelfPlay:
         return pending
 
     def _updated_value_spread(self, samples: Sequence[Samples]) -> float:
-        """Return the running value spread, moved towards that of these samples' real choices."""
+        """Return the running value spread, moved towards its mean in these samples.
+
+        Only positions with more than one legal move count.
+        """
         spreads = np.concatenate([each.value_spreads[each.legal_counts > 1] for each in samples])
         # Sorting makes the rounding of the mean the same however the games were cut into jobs.
         mean = float(np.sort(spreads).mean()) if len(spreads) else 0
@@ -144,7 +158,10 @@ class SelfPlay:
         return old + _VALUE_SPREAD_SMOOTHING * (max(mean, _LEAST_VALUE_SPREAD) - old)
 
     def _add_rows_for_new_actions(self, samples: Sequence[Samples]) -> list[LateActions]:
-        """Grow the heads for the actions that were made without a row. Return all late actions."""
+        """Give rows to the moves in `samples` that had none, and return each board's late actions.
+
+        If a head must grow for that, the model and its optimiser are replaced by larger copies.
+        """
         late_actions = [
             late.extended(each.new_actions, survey.encoding)
             for late, each, survey in zip(self.late_actions, samples, self.surveys, strict=True)
@@ -179,7 +196,10 @@ class SelfPlay:
         return self._latest.late_actions
 
     def settle(self) -> None:
-        """Start lowering the learning rate at the next generation that has not been scheduled."""
+        """Have the learning rate fall and the policy sharpen, from the first unstarted generation.
+
+        This does nothing if the plan already says when that begins.
+        """
         self.plan = replace(self.plan, settle_from=self.plan.settle_from or self.done + 1)
 
     def network(self) -> DenseNetwork:
