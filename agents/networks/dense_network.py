@@ -194,7 +194,7 @@ class DenseNetwork(Player):
 class DenseAgent(Agent):
     """The agent of a `DenseNetwork`, which is fastest when it moves in many games at once."""
 
-    trusted = in_step = needs_company = True
+    trusted = in_step = prefers_lockstep = True
 
     def __init__(self, network: DenseNetwork, dense: Dense, game: Game) -> None:
         """Prepare to play `game` with the weights `dense` and the settings of `network`."""

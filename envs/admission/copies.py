@@ -208,7 +208,7 @@ def find_luck_kept_at_start(game: OutsideGame) -> Objection | None:
             appearance += state.render(seat)
         if (earlier_seed := first_seed_with.setdefault(appearance, seed)) == seed:
             continue
-        if ply := _ply_at_which_copies_diverge(game, (earlier_seed, seed), seat):
+        if ply := _ply_at_which_copies_diverge(game, (earlier_seed, seed)):
             return Objection(
                 f"{game.name} stores luck that the seat to move can't see, and its copies keep it",
                 f"{game.wording.redraw('all that is still to come')}. If both players can see all "
@@ -222,13 +222,11 @@ def find_luck_kept_at_start(game: OutsideGame) -> Objection | None:
     return None
 
 
-def _ply_at_which_copies_diverge(
-    game: OutsideGame, seeds: tuple[int, int], seat: int
-) -> int | None:
+def _ply_at_which_copies_diverge(game: OutsideGame, seeds: tuple[int, int]) -> int | None:
     """Return the first ply of a playout at which a copy shows which of two starts it came from.
 
     The starts come from `seeds`. At that ply all copies of each start agree, and the two starts
-    disagree. Return None if there is no such ply. `seat` is not used.
+    disagree. Return None if there is no such ply.
     """
     starts = [game.new_state(seed) for seed in seeds]
 

@@ -139,7 +139,7 @@ class EngineBatch(Batch):
         self._engine = engine
         self._length = game.length or 0
 
-    def plays_out(self, policies: Sequence[Any], move_cap: int, lines: StartMoves = ()) -> bool:
+    def can_play_out(self, policies: Sequence[Any], move_cap: int, lines: StartMoves = ()) -> bool:
         """Return whether both agents have a compiled form, and the move cap cuts no game short."""
         return all(policy is not None for policy in policies) and move_cap >= self._length
 

@@ -74,7 +74,7 @@ class CorporateCards(Game):
         with prefix_errors("with those copies, the card list"):
             check_deck(self.cards)
 
-    def _retuned(self, tuned: dict[str, float]) -> Self:
+    def _with_tuned(self, tuned: dict[str, float]) -> Self:
         """Return a copy of the game with the values in `tuned`, and other tunables at default."""
         twin = copy.copy(self)
         twin._apply_tuning(tuned)

@@ -153,7 +153,7 @@ class HostedBatch(Batch):
         prefetch(self.game, positions, "winner", "scores")
         return super().results(positions)
 
-    def plays_out(self, policies: Sequence[Any], move_cap: int, lines: StartMoves = ()) -> bool:
+    def can_play_out(self, policies: Sequence[Any], move_cap: int, lines: StartMoves = ()) -> bool:
         """Return whether the host can play whole games by itself.
 
         The host must offer that, both `policies` must be tables, and `lines` must hold no start

@@ -115,7 +115,7 @@ class HostedGame(UserWrittenGame):
         other._set_board(board)
         return other
 
-    def _retuned(self, tuned: dict[str, float]) -> Self:
+    def _with_tuned(self, tuned: dict[str, float]) -> Self:
         """Return a copy with the tunables' values in `tuned`, and no cached experiments."""
         other = copy.copy(self)
         other.tuned, other._findings = tuned, {}

@@ -186,7 +186,7 @@ class UserGame(UserWrittenGame):
         made_of = self._maker, self.board, self._options, self.tuned
         return UserGame, made_of, {"_findings": self._findings}
 
-    def _retuned(self, tuned: dict[str, float]) -> Self:
+    def _with_tuned(self, tuned: dict[str, float]) -> Self:
         """Return a new game with these tunable numbers, on which no experiment has been run."""
         return type(self)(self._maker, self.board, self._options, tuned)
 

@@ -43,9 +43,14 @@ def stall_seconds() -> float:
     """
     text = os.environ.get("LADDERPROOF_STALL_SECONDS") or STALL_SECONDS
     try:
-        return float(text) or math.inf
+        seconds = float(text)
     except ValueError:
-        raise InputError(f"LADDERPROOF_STALL_SECONDS: {text!r} is no number of seconds") from None
+        seconds = math.nan
+    if not seconds >= 0:
+        raise InputError(
+            f"LADDERPROOF_STALL_SECONDS: {text!r} is no number of seconds: give 0 or more"
+        )
+    return seconds or math.inf
 
 
 def guard_process() -> None:

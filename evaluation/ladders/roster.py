@@ -26,6 +26,7 @@ from ...envs.core import (
     MAX_PLAYERS,
     Game,
     InputError,
+    NotFoundError,
     prefix_errors,
     unknown,
 )

@@ -112,6 +112,8 @@ class Cluster:
             try:
                 return future.result(timeout=5)
             except TimeoutError:
+                if future.status == "error":
+                    raise  # The job itself raised this.
                 self._await_workers()
 
     def _mismatch(self, found: str) -> InputError:

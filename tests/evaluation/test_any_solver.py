@@ -25,7 +25,7 @@ def minimax(state):
 def test_it_agrees_with_plain_minimax_on_late_kalah_positions():
     game = make_game(f"{ROOT}/examples/kalah/kalah.py:Kalah", 4)
     solver, tried = Solver(game), 0
-    solver.left = 10**6
+    solver.budget_left = 10**6
     for line in range(12):
         state = game.new_state(0)
         for _ in random_walk(state, line):

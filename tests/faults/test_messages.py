@@ -154,3 +154,10 @@ def test_a_python_player_may_differ_by_board(ladderproof):
     ladderproof.output(TOURNAMENT)
     mine, hards = (load_results("run").roster[name]["fingerprints"] for name in ("bot", "hard"))
     assert mine[0] != hards[0] and mine[1] == hards[1]
+
+
+@pytest.mark.parametrize("seconds", ["-1", "nan", "soon"])
+def test_a_bad_time_limit_is_refused(ladderproof, monkeypatch, seconds):
+    project()
+    monkeypatch.setenv("LADDERPROOF_STALL_SECONDS", seconds)
+    assert "give 0 or more" in ladderproof.refusal(TOURNAMENT)

@@ -47,7 +47,7 @@ def test_a_tiny_game_is_learned_to_perfection(ladderproof):
     )
     game = make_game("nim.py:Nim")
     agent, solver = load_player("runs/elite", game).agent(game), Solver(game)
-    solver.left = 10_000
+    solver.budget_left = 10_000
     for left in range(1, 13):
         for seat in (1,) if left == 12 else (0, 1):
             state = game.new_state(0)

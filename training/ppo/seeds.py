@@ -37,8 +37,10 @@ def train_seeds(
     where a single run's would be. `arguments` are further keywords of `train_hard`. `report` is
     told the seeds done and the seeds in all.
     """
-    if not 1 <= count <= MAX_SEEDS or settings.seed + count > MAX_SEED:
+    if not 1 <= count <= MAX_SEEDS:
         raise InputError(f"--seeds must be from 1 to {MAX_SEEDS}, not {count}")
+    if settings.seed + count > MAX_SEED:
+        raise InputError(f"--seeds counts up from --seed, and would pass {MAX_SEED}: lower --seed")
     judging_arena = Arena(workers=workers, scheduler=scheduler)
 
     # Train each seed as one job.

@@ -17,7 +17,7 @@ from contextlib import suppress
 from dataclasses import fields
 from enum import Enum
 from functools import cache, lru_cache, partial
-from inspect import isroutine
+from inspect import isfunction, isroutine
 from types import ModuleType
 from typing import Any
 
@@ -64,10 +64,15 @@ def _to_tree(obj: Any, enclosing: frozenset[int], depth: int) -> Any:
 
 
 @cache
-def _may_be_frozen(cls: type) -> bool:
-    """Return whether a class is a tuple or a frozen dataclass, whose instances may be immutable."""
-    frozen_dataclass = getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
-    return frozen_dataclass or issubclass(cls, tuple)
+def _may_be_frozen(cls: Any) -> bool:
+    """Return whether a class's instances may be immutable, and are alike whenever they are equal.
+
+    Such a class is a tuple, or a frozen dataclass whose generated `__eq__` compares every field.
+    """
+    if not getattr(getattr(cls, "__dataclass_params__", None), "frozen", False):
+        return issubclass(cls, tuple)
+    has_own_equality = isfunction(cls.__eq__) and cls.__eq__.__code__.co_filename != "<string>"
+    return all(field.compare for field in fields(cls)) and not has_own_equality
 
 
 @lru_cache(maxsize=_REMEMBERED_VALUES, typed=True)
