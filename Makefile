@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test bench lowest
+.PHONY: run test lint gate bench lowest
 
 # The whole job of a retrain: train Hard fully, judge it against the undertrained Hard that it is to
 # replace, and play the ladder with it.
@@ -11,16 +11,22 @@ run: .venv/.train runs/first-try/hard.toml
 runs/first-try/hard.toml: | .venv/.train
 	$(BIN)/ladderproof train hard --steps 20000 --no-tournament --no-plots --out runs/first-try
 
-# Every check. CI runs exactly this. The tests start hundreds of processes, and where Python is told to
-# write no bytecode, each would compile the source again.
+# Every check. CI runs exactly this.
 test: .venv/.dev tests/node/node_modules
+	$(MAKE) -j2 lint gate
+	$(BIN)/pytest -n auto --dist worksteal
+
+lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright
 	$(BIN)/lint-imports
+
+# The tests start hundreds of processes. Where Python is told to write no bytecode, each would compile
+# the source again, unless that is done here.
+gate: .venv/.dev
 	$(BIN)/python -m compileall -q agents cli envs evaluation training
 	$(BIN)/ladderproof gate --baseline tests/baseline.json
-	$(BIN)/pytest -n auto --dist worksteal
 
 bench: .venv/.dev
 	$(BIN)/pip install -q pgx

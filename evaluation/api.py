@@ -1,7 +1,8 @@
 """The public functions that play a tournament from Python.
 
 A *ladder* is a game's difficulty tiers, weakest first. Its tournament plays each against every
-other, and it *graduates* if that proves what it claims, such as that each tier beats the last.
+other, and it *graduates* if that proves what it claims, such as that each tier beats the one
+below.
 """
 
 from pathlib import Path

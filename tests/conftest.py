@@ -1,4 +1,5 @@
 import functools
+import gc
 import io
 import os
 import shutil
@@ -19,6 +20,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Stop the garbage collector from walking torch and every test module again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 20)
 
 
 @dataclass
@@ -89,7 +96,27 @@ def no_heartbeat(monkeypatch):
 
 
 @pytest.fixture
-def untimed_build(monkeypatch):
+def few_recordings(monkeypatch):
+    """Pick the games that a network records from only a few."""
+    monkeypatch.setattr("ladderproof.agents.staleness.recording._MOST_GAMES", 32)
+
+
+@pytest.fixture
+def light_checks(few_recordings, monkeypatch):
+    """Also skip the check of a user's game before `train elite`, which has tests of its own."""
+    monkeypatch.setattr("ladderproof.training.self_play.retrain.require_sound", lambda *_: None)
+
+
+@pytest.fixture
+def few_games(light_checks, monkeypatch):
+    """For tests of files and commands, a survey may be rough and a comparison stay undecided."""
+    monkeypatch.setattr("ladderproof.training.self_play.survey._POSITIONS", 300)
+    monkeypatch.setattr("ladderproof.evaluation.comparing.retraining._FIRST_GAMES", 20)
+    monkeypatch.setattr("ladderproof.evaluation.comparing.retraining._MOST_GAMES", 20)
+
+
+@pytest.fixture
+def untimed_build(few_recordings, monkeypatch):
     """Call it to give `build` its sizes, which the clock would otherwise find."""
     from ladderproof.training.building import budget, build
 

@@ -65,7 +65,7 @@ class Card:
     upkeep: Tokens = NO_TOKENS
     """The owner pays these tokens each turn to keep the card in play."""
     exposure: int = 0
-    """Playing the card adds this much to its player's exposure. Above 0, the card is illegal."""
+    """Playing the card adds this to its player's exposure. Above 0, it is a crime in the story."""
     copies: int = 1
     note: str = ""
 

@@ -134,8 +134,8 @@ class OutputFolder:
         """Write all of `files`, by name, or none. A run's first write clears the earlier run.
 
         `players` names those to mark as player files. The earlier run's files in `keep` are not
-        cleared. The write that finishes a run gives its `kind`, and lists the file with its results
-        last.
+        cleared. To finish a run, pass its `kind`, and put its results file last in `files`. The
+        manifest records that one as the run's *main file*.
         """
         before = self._manifest()
         written = before.files

@@ -216,7 +216,10 @@ class UserGame(UserWrittenGame):
 
     @property
     def has_luck(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
-        """Return whether the seed affects play. An experiment finds this out on first use."""
+        """Return whether the seed affects play, which it never does in a game with an engine.
+
+        For any other, an experiment finds this out on first use.
+        """
         return self.engine is None and self._run_once(shows_luck)
 
     @property
@@ -236,7 +239,7 @@ class UserGame(UserWrittenGame):
 
     @property
     def players_folder(self) -> Path:
-        """Return the folder of the players that come with the game, which the user may name."""
+        """Return the folder of the players that come with the game, which its class may choose."""
         own = has_own(self.inner, "players_folder")
         return Path(self.inner.players_folder) if own else super().players_folder
 
@@ -256,7 +259,9 @@ class UserGame(UserWrittenGame):
         return self._as_json("options()", {**options, **self.tuned})
 
     def symmetries(self) -> Mapping[str, Sequence[int]]:
-        """Return the user's symmetries by name, each as the action that every action maps to."""
+        """Return the game's symmetries by name. In each, item `a` is the action that `a` maps
+        to.
+        """
         return self._call_optional("symmetries", {})
 
     def board_name(self, board: Board) -> str:

@@ -29,7 +29,7 @@ def _board_view(survey: PeopleSurvey, board: BoardSurvey) -> dict[str, Any]:
         "board": board,
         "headline": summary.headline(board),
         "findings": summary.findings(board),
-        "tiers": summary.played_tiers(board),
+        "tiers": summary.shown_tiers(board),
         "people": people,
         "marks": marks,
         "across": lambda elo: round(float(np.interp(elo, ends, (0, 100))), 1),

@@ -2,7 +2,8 @@
 
 The survey rates people from a log of their games against the difficulty tiers. A *wall* is a step
 between tiers that is too large for them. People *stall* at a tier that they try often and never
-beat. A *probe* is an opponent that is not a tier, and a *share* is the fraction of games won.
+beat. A *probe* is an opponent that is not a tier, and a *share* is the fraction of games won, with
+draws counted as half.
 """
 
 from collections.abc import Sequence
@@ -115,7 +116,7 @@ def busiest(survey: PeopleSurvey, board: BoardSurvey, most: int) -> list[PersonR
     return sorted(kept, key=lambda person: -person.rating)
 
 
-def played_tiers(board: BoardSurvey) -> list[TierFigures]:
+def shown_tiers(board: BoardSurvey) -> list[TierFigures]:
     """Return the figures of every tier, and of each probe that somebody played."""
     return [tier for tier in board.tiers if tier.tried or not tier.probe]
 
@@ -135,7 +136,7 @@ def _board_lines(survey: PeopleSurvey, board: BoardSurvey) -> list[str]:
             "stopped",
         ]
     ]
-    for tier in played_tiers(board):
+    for tier in shown_tiers(board):
         predicted = "–" if tier.predicted is None else percent(tier.predicted)
         counts = [f"{count:,}" for count in (tier.tried, tier.won, tier.stalled, tier.stopped)]
         rating, share = signed(tier.rating.value, 0), range_text(tier.share)
@@ -155,7 +156,7 @@ def _board_lines(survey: PeopleSurvey, board: BoardSurvey) -> list[str]:
     return [*lines, ""]
 
 
-def account(survey: PeopleSurvey) -> str:
+def rows_rated_text(survey: PeopleSurvey) -> str:
     """Return the sentences on how many of the log's rows were rated, and where the rest are."""
     rest = survey.rows - survey.rated
     listing = f" left-out.csv lists the other {rest:,}." if rest else ""
@@ -165,5 +166,5 @@ def account(survey: PeopleSurvey) -> str:
 def survey_text(survey: PeopleSurvey) -> str:
     """Return the whole survey as the terminal shows it."""
     lines = [line for board in survey.boards for line in _board_lines(survey, board)]
-    lines += [account(survey), *(f"  {line}" for line in cause_lines(survey.left_out))]
+    lines += [rows_rated_text(survey), *(f"  {line}" for line in cause_lines(survey.left_out))]
     return "\n".join([*lines, survey.moves_checked, *survey.notes, OWN_CHOICE])

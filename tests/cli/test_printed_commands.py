@@ -95,7 +95,7 @@ def flags_of(words):
 
 
 @pytest.fixture
-def follow(ladderproof, monkeypatch):
+def follow(ladderproof, few_games, monkeypatch):
     """Run a command, and then all that it prints. Returns the names of those."""
 
     def refuse(*_, **__):

@@ -75,7 +75,10 @@ def test_listed_steps_widen_and_pinned_tiers_stay(ladderproof):
 
 @pytest.mark.parametrize(
     ("asked", "words"),
-    [("--from medium --step 80", "hard takes only 6"), ("--tiers 30", "has room for")],
+    [
+        ("--from medium --step 80", "hard takes only 6"),
+        ("--from medium --tiers 30", "has room for"),
+    ],
 )
 def test_a_request_that_cannot_be_met_says_what_can(ladderproof, asked, words):
     ran = ladderproof(f"calibrate {asked} --boards 4 --games 200 --max-games 200 --no-plots")

@@ -193,7 +193,7 @@ def drop_candidates(folder):
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_damage_gives_exit_2_or_the_right_answer(ladderproof, name):
+def test_damage_gives_exit_2_or_the_right_answer(ladderproof, few_games, name):
     case, chance = CASES[name], random.Random(name)
     project(games=6)
     write_ladder("two.toml", "medium", "hard", games=2, boards=[3])

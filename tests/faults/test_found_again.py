@@ -175,7 +175,7 @@ EVERY_FLAG = {
 
 
 @pytest.mark.parametrize("name", EVERY_FLAG)
-def test_a_recorded_command_gives_its_run_again_with_every_flag(ladderproof, name):
+def test_a_recorded_command_gives_its_run_again_with_every_flag(ladderproof, few_games, name):
     flags, record = EVERY_FLAG[name]
     base = name.partition(" --")[0]
     offered = set(re.findall(r"^  --([a-z-]+)", ladderproof.output(base, "--help"), re.M))

@@ -126,7 +126,7 @@ def test_a_second_run_replaces_its_own_outputs_and_leaves_no_litter(ladderproof)
     assert "aside" not in ran.err
 
 
-def test_an_earlier_training_run_is_kept_as_history_and_can_be_resumed(ladderproof):
+def test_an_earlier_training_run_is_kept_as_history_and_can_be_resumed(ladderproof, few_games):
     ladderproof.output(TRAIN, "--out", "out", "--seed", 1)
     before = {path.name: data for path, data in contents().items() if path.parent.name == "out"}
     ran = ladderproof(TRAIN, "--out", "out", "--seed", 2)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import small_games as games
 from ladders import write_ladder
-from own_projects import NIM, ROOT
+from own_projects import NIM, ROOT, tournament
 from small_games import project
 
 from ladderproof.agents import load_player
@@ -168,7 +168,8 @@ def test_a_build_goes_from_rules_to_a_gated_export_and_resumes(
     assert "resumed 0" not in ran.out and Path("out/elite.npz").read_bytes() == trained
     assert load_ladder("out/ladder.toml").tiers == ["easy", "medium", "hard", "elite"]
     assert {player.variety for player in load_ladder("out/ladder.toml").players.values()} == {2}
-    results = load_results("out")
+    # The build's own proof has too few games to measure a step this closely.
+    results = tournament("out/ladder.toml", games=300, until_decided=False)
     for lower, upper in zip(results.tiers, results.tiers[1:], strict=False):
         assert 0.68 < results.share("default", upper, lower).value < 0.92
     assert '"easy" | "medium" | "hard" | "elite"' in Path("out/export/tiers.ts").read_text()
