@@ -1,8 +1,8 @@
 """What the ladder gate found, as blocks of Markdown for a pull request.
 
 The gate compares today's results with a committed *baseline*. A *cell* is one matchup on one board,
-and a *share* is the fraction of games won, with draws counted as half. A `command` is the gate's own
-command line.
+and a *share* is the fraction of games won, with draws counted as half. A `command` is the gate's
+own command line.
 """
 
 from collections.abc import Sequence
