@@ -9,6 +9,7 @@ run: .venv/.train runs/first-try/hard.toml
 	$(BIN)/ladderproof train hard --replace hard=runs/first-try/hard.toml --out runs/hard
 
 runs/first-try/hard.toml: | .venv/.train
+	@echo "First comes a Hard with far too little training, which is rightly judged weak."
 	$(BIN)/ladderproof train hard --steps 20000 --no-tournament --no-plots --out runs/first-try
 
 # Every check. CI runs exactly this.

@@ -207,6 +207,7 @@ def _descend(
             left = logit(referee.measure(upper, Table(), mark=share_of(needed)).value)
             smaller = 0.9 * (step * size + left) / steps
             if left < needed and smaller > logit(SMALLEST_STEP):
+                referee.arena.note("The lower tiers would not fit: trying smaller steps.")
                 return _descend(referee, rungs, smaller, steps, may_restart=False)
     return _Descent(found, size)
 

@@ -95,7 +95,7 @@ def flags_of(words):
 
 
 @pytest.fixture
-def follow(ladderproof, few_games, monkeypatch):
+def follow(ladderproof, light_checks, monkeypatch):
     """Run a command, and then all that it prints. Returns the names of those."""
 
     def refuse(*_, **__):
