@@ -22,12 +22,6 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.hookimpl(optionalhook=True)
-def pytest_xdist_auto_num_workers():
-    """One worker more than the cores fills the waits for browsers, hosts and time limits."""
-    return (os.cpu_count() or 1) + 1
-
-
 def pytest_collection_finish():
     """Stop the garbage collector from walking torch and every test module again and again."""
     gc.freeze()
