@@ -1,5 +1,4 @@
 import functools
-import gc
 import io
 import os
 import shutil
@@ -20,12 +19,6 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-
-
-def pytest_collection_finish():
-    """Stop the garbage collector from walking torch and every test module again and again."""
-    gc.freeze()
-    gc.set_threshold(50_000, 20, 20)
 
 
 @dataclass
