@@ -41,14 +41,10 @@ def random_walk(
 
 
 def random_moves(state: State, seed: int, max_plies: int = SAMPLED_PLIES) -> list[int]:
-    """Play random moves on `state`, in place, to the end or `max_plies`, and return those moves.
-
-    They are the moves that `random_walk` makes with the same seed.
-    """
+    """Play `random_walk` on `state`, in place, to the end or `max_plies`, and return its moves."""
     moves: list[int] = []
-    while len(moves) < max_plies and state.to_move() is not None:
-        moves.append(random_action(state.legal_actions(), seed, len(moves)))
-        state.play(moves[-1])
+    for _ in random_walk(state, seed, max_plies, moves):
+        pass
     return moves
 
 
