@@ -55,5 +55,5 @@ from .sampling import (
     pick,
 )
 from .seeding import CHANCE, MAX_SEED, OPENING, SEEDS_PER_GAME, derive, draw, draws, game_seeds
-from .state import State
+from .state import ALWAYS, NEVER, Mark, State, mark_for
 from .tunables import Tunable, find_tunable, parse_tunables, unknown_number

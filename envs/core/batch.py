@@ -10,7 +10,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 import numpy as np
 
 from .errors import InputError
-from .state import State
+from .state import Mark, State
 
 Position = Any
 Positions = Sequence[Position]
@@ -103,6 +103,11 @@ class Batch(Generic[AnyGame]):
         """Return the name of each action of `legal`, position after position."""
         namers = (self.state(each).action_name for each in positions)
         return [name(a) for name, actions in zip(namers, legal, strict=True) for a in actions]
+
+    def marks(self, positions: Positions, legal: LegalActions) -> list[Mark]:
+        """Return the mark of each action of `legal`, position after position."""
+        markers = (self.state(each).action_mark for each in positions)
+        return [mark(a) for mark, actions in zip(markers, legal, strict=True) for a in actions]
 
     def play(self, positions: Positions, actions: Sequence[int]) -> None:
         """Play one legal action in each position, in place."""

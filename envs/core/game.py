@@ -96,6 +96,8 @@ class Game(ABC):
     """The score is what the players are after, as chips are in poker, more than the win."""
     names_moves: bool = True
     """An action's name may say more about the action than its number does."""
+    has_marks: bool = False
+    """The rules may say, in `State.action_mark`, that a tier must never or always play a move."""
     num_actions: int | None = None
     """Every action is below this number, if the game knows one."""
     length: int | None = None

@@ -1,4 +1,4 @@
-"""The interface of one game in progress."""
+"""The interface of one game in progress, and the marks that a designer may put on its moves."""
 
 import copy
 from abc import ABC, abstractmethod
@@ -9,6 +9,19 @@ import numpy as np
 
 from .errors import InputError
 from .limits import MAX_PLIES
+
+NEVER = "never"
+ALWAYS = "always"
+Mark = str | Mapping[str, str] | None
+"""A move's mark is `NEVER` or `ALWAYS` for every tier, one of those by tier name, or None."""
+
+
+def mark_for(mark: Mark, tier: str) -> str | None:
+    """Return `NEVER`, `ALWAYS` or None: what `mark` asks of `tier`, whatever the name's case."""
+    if mark is None or isinstance(mark, str):
+        return mark
+    wanted = tier.lower()
+    return next((word for name, word in mark.items() if name.lower() == wanted), None)
 
 
 class State(ABC):
@@ -41,6 +54,13 @@ class State(ABC):
     def action_name(self, action: int) -> str:
         """Return what a person would call a legal action in this position."""
         return str(action)
+
+    def action_mark(self, action: int) -> Mark:
+        """Return which tiers must never or always play a legal action, or None if all may choose.
+
+        Players act on a mark, so it may depend only on what the mover can know.
+        """
+        return None
 
     def observation(self, seat: int) -> Any:
         """Return what `seat` can see, as JSON data. Games with hidden information must have it."""

@@ -17,7 +17,7 @@ from typing import Any, SupportsIndex
 
 import numpy as np
 
-from ..core import MAX_ACTION, MAX_FEATURE, InputError, State
+from ..core import ALWAYS, MAX_ACTION, MAX_FEATURE, NEVER, InputError, Mark, State
 from .actions import MoveNumbering, text_of
 from .blame import attempt
 
@@ -158,6 +158,34 @@ class CheckedState(State):
             raise self.bad_answer("action_features", given, fix)
         return rows
 
+    def checked_mark(self, given: Any) -> Mark:
+        """Return an answer of `action_mark` as a `Mark`, or raise `InputError`.
+
+        A dict comes back as a new one, with its names in lower case and without the tiers that it
+        leaves unmarked. If that leaves it empty, the result is None.
+        """
+        if not isinstance(given, Mapping):
+            if _is_mark_word(given):
+                return given and str.__str__(given)
+            fix = (
+                f'{_spelling_hint(given)}return "never", "always", None for no mark, or marks by '
+                'tier, such as {"easy": "never"}'
+            )
+            raise self.bad_answer("action_mark", given, fix)
+        by_tier: dict[str, Any] = {}
+        for tier, word in attempt("action_mark()", list, given.items()):
+            if not isinstance(tier, str) or not tier or tier != tier.strip():
+                fix = f'{tier!r:.40} is no tier\'s name: key the marks by names such as "easy"'
+            elif tier.lower() in by_tier:
+                fix = f"the case of a tier's name is ignored, so name {tier.lower()!r} only once"
+            elif not _is_mark_word(word):
+                fix = f'{_spelling_hint(word)}give the tier {tier!r} "never", "always" or None'
+            else:
+                by_tier[tier.lower()] = word
+                continue
+            raise self.bad_answer("action_mark", given, fix)
+        return {tier: str.__str__(word) for tier, word in by_tier.items() if word} or None
+
     def grid(self) -> list[list[int]] | None:
         """Return the board as rows of integers, or None if there is none, or raise `InputError`."""
         if (given := self._raw_answer("grid")) is None:
@@ -174,6 +202,22 @@ class CheckedState(State):
         if given is not None and not isinstance(given, Mapping):
             raise self.bad_answer("metrics", given, "return a dict from names to numbers")
         return given or {}
+
+
+def _is_mark_word(given: Any) -> bool:
+    """Return whether `given` is `NEVER`, `ALWAYS` or None."""
+    return given is None or (isinstance(given, str) and given in (NEVER, ALWAYS))
+
+
+def _spelling_hint(given: Any) -> str:
+    """Return the start of a fix for a mark that is wrong only in its case or spaces, or else ""."""
+    is_misspelt = isinstance(given, str) and given.strip().lower() in (NEVER, ALWAYS)
+    return "a mark is in lower case, with no spaces, so " if is_misspelt else ""
+
+
+def are_plain_marks(marks: Sequence[Any]) -> bool:
+    """Return whether each of these answers of `action_mark` is `NEVER`, `ALWAYS` or None."""
+    return set(map(type, marks)) <= {str, type(None)} and set(marks) <= {NEVER, ALWAYS, None}
 
 
 def are_plain_seats(seats: Sequence[Any]) -> bool:

@@ -109,6 +109,7 @@ class UserGame(UserWrittenGame):
             raise InputError(f"{self.name} names features, so its state needs action_features()")
         self.has_score = has_own(state, "scores") and bool(getattr(self.inner, "has_score", True))
         self.names_moves = has_own(state, "action_name")
+        self.has_marks = has_own(state, "action_mark")
         self.has_own_tensor = has_own(state, "tensor")
         self.copies_itself = has_own(state, "search_copy") or bool(self.face_down)
         if self.face_down and has_own(state, "search_copy"):

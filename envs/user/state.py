@@ -9,7 +9,7 @@ import inspect
 from typing import Any
 
 from ..admission import DataPath, plain_data, with_part_replaced
-from ..core import Game, State
+from ..core import Game, Mark, State
 from .actions import MoveNumbering, text_of
 from .answers import CheckedState
 from .blame import attempt
@@ -109,6 +109,10 @@ class UserState(CheckedState):
             if has_own(self.inner, "action_name")
             else text_of(own)
         )
+
+    def action_mark(self, action: int) -> Mark:
+        """Return the user's mark on a legal action, or None if it has none."""
+        return self.checked_mark(self._raw_answer("action_mark", self.own_action(action)))
 
     def render(self, seat: int | None = None) -> str:
         """Return the position as text: as `seat` sees it, or with nothing hidden for None."""
