@@ -10,19 +10,21 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ...envs.core import CHANCE, InputError
+from ...envs.core import InputError
 from ...envs.io import OutputFolder, Value, read_json, sheet_bytes
 from ..ladders import command_line
-from ..play import MOST_PLIES, Viewer
 from ..presentation.pages import page
 from ..presentation.wording import columns, interval_text, listed, metric_label, metric_text
 from ..running import Arena
+from ..viewer import MOST_PLIES, ShownGame, Viewer
 from .batch import Simulation
 from .impact import ImpactExperiment
 from .metrics import METRICS, Metrics, PieceVerdict, Worth
 from .setup import FORMAT, SETUP, Setup, batch_command, game_moves, restore_setup, setup_files
 
 _IMPACT_FILE = "impact.csv"
+_MOST_IN_HEADLINE = 3
+"""A headline names up to this many pieces, and counts any more."""
 
 
 def write_batch(setup: Setup, batch: Metrics, out: OutputFolder, plots: bool = True) -> None:
@@ -44,6 +46,23 @@ def _impact_sheet(impact: Mapping[str, Worth]) -> bytes:
         barred = round(100 * worth.barred.value, 2) if worth.barred else None
         rows.append([name, *points, worth.deals, worth.verdict, barred])
     return sheet_bytes(rows, Path(_IMPACT_FILE), "impact")
+
+
+def _impact_headline(batch: Metrics) -> str:
+    """Return what `--impact` found in one sentence, or "" if it was not asked for."""
+    if not batch.impact:
+        return ""
+
+    def judged(verdict: PieceVerdict, words: str) -> str:
+        """Return a clause that says `words` of the pieces with this verdict, or "" for none."""
+        names = batch.pieces_judged(verdict)
+        subject = f"{len(names)} pieces" if len(names) > _MOST_IN_HEADLINE else listed(names)
+        return f"{subject} {'are' if names[1:] else 'is'} {words}" if names else ""
+
+    first = judged("overpowered", "overpowered") or "Nothing is shown to be overpowered"
+    rest = judged("dead", "dead") or judged("strong", "strong")
+    rest = rest or judged("not shown", "not yet shown to be fair")
+    return f"{first}; {rest}." if rest else f"{first}."
 
 
 def _impact_sentences(batch: Metrics) -> list[str]:
@@ -114,6 +133,7 @@ def _page_and_pictures(
         pictures=pictures,
         command=command,
         viewer=viewer,
+        headline=_impact_headline(batch),
         impact=_impact_sentences(batch),
         notes=setup.game.feature_notes if setup else {},
         page=script_data,
@@ -127,17 +147,18 @@ def _replay_odd_games(batch: Metrics, setup: Setup, viewer: Viewer) -> dict[int,
     Return the data with which the page steps through each, by game number. A game that is too long
     to show is left out.
     """
-    games, tables = {}, [player.as_table() for player in setup.players]
-    numbers = dict.fromkeys(game.number for odd in batch.odd_games.values() for game in odd)
+    game, shown = setup.game, []
+    players = [player.on_board(game).in_seat(seat) for seat, player in enumerate(setup.players)]
+    numbers = dict.fromkeys(each.number for odd in batch.odd_games.values() for each in odd)
     try:
         for number in numbers:
             if len(moves := game_moves(setup, number)) <= MOST_PLIES:
-                chance_seed = setup.seeds(number)[CHANCE]
-                steps = viewer.add(setup.game, chance_seed, moves, setup.names, tables)
-                games[number] = {"number": number, **steps}
+                seeds = setup.seeds(number)
+                shown.append(ShownGame(game, number, seeds, moves, setup.names, players))
+        return {data["number"]: data for data in viewer.add(shown)}
     except InputError as error:  # The game fails when it is drawn.
         logging.getLogger(__name__).warning(f"The report lacks games to step through: {error}")
-    return games
+        return {}
 
 
 def _summary_text(batch: Metrics, out: Path) -> str:

@@ -18,5 +18,4 @@ from .outcomes import SCORE_SCALE, Example, Outcomes
 from .playing import mean_lead, play_both_seats, play_game, play_games, width_in_step
 from .solver import USUAL_BUDGET, OutOfReach, Solver, why_unsolvable
 from .totals import CellTotals, PairTotals
-from .transcript import replay_moves, still_fits, transcript
-from .viewer import MOST_PLIES, Viewer
+from .transcript import ending, replay_moves, still_fits, transcript

@@ -61,7 +61,8 @@ def explain_position(
         raise InputError("--moves: the game is over after these moves; leave out the last")
 
     # Explain it, with a warning if the table did not choose this move in the run.
-    table = require_table(setup.players[seat], setup.names[seat])
+    player = setup.players[seat].on_board(setup.game).in_seat(seat)
+    table = require_table(player, setup.names[seat])
     heading = f"Game {number}, ply {plies_played}: {setup.names[seat]} moves as player {seat + 1}."
     if ply is not None and ply < len(start.moves):
         heading += " In the run this ply leads to the start position."

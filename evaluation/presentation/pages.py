@@ -2,11 +2,13 @@
 
 import base64
 import json
+import re
 import zlib
 from pathlib import Path
 from typing import Any
 
 import jinja2
+from markupsafe import Markup, escape
 
 from . import wording
 from .drawing import LINES
@@ -27,7 +29,13 @@ def _packed(data: Any) -> str:
     return base64.b64encode(zlib.compress(raw, 3)).decode()
 
 
+def _code_spans(text: str) -> Markup:
+    """Return `text` as HTML, with whatever stands between two backticks set as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
 _TEMPLATES.filters |= {
+    "code_spans": _code_spans,
     "share": wording.share_text,
     "diff": wording.diff_text,
     "metric": wording.metric_text,

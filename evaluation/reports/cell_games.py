@@ -3,30 +3,37 @@
 A cell is a matchup: one player moving first against another, on one board.
 """
 
+from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
+from ...agents.core import Player
 from ...agents.tables import Table, table_from_data
-from ...envs.core import CHANCE, Game, counted
+from ...envs.core import Board, Game, counted
 from ..ladders import shell_line
-from ..play import MOST_PLIES, Viewer
 from ..presentation.wording import diff_text, share_text
 from ..verdicts import CellRow, Results
+from ..viewer import MOST_PLIES, ShownGame, Viewer
 
 _EXAMPLES_PER_CELL = 3
 _MOST_GAMES = 1500
 """Past this many, a page holds the games of neighbouring players only."""
+_SCORING_KEYS = ("weights", "switch", "endgame", "board")
+"""These keys of a table give its scores. The others say how it picks a move from them."""
 
 
-def cell_data(results: Results, game: Game | None, viewer: Viewer) -> dict[str, Any]:
+def cell_data(
+    results: Results, game: Game | None, players: Mapping[str, Player], viewer: Viewer
+) -> dict[str, Any]:
     """Return each cell's figures and example games as JSON data, adding the games to `viewer`.
 
     A key has the indices of the board, the first mover and the second, as in "0,2,1". Without
-    `game`, the cells have no games.
+    `game`, the cells have no games. `players` must hold any networks that are to explain their
+    moves, by name. Tables are in the results.
     """
     place = {name: index for index, name in enumerate(results.players)}
     tiers = {name: index for index, name in enumerate(results.tiers)}
     games = {board: game and game.on(board) for board in results.boards}
-    tables = {name: _saved_table(row["player"], name) for name, row in results.roster.items()}
     has_room_for_all = _EXAMPLES_PER_CELL * len(results.data["cells"]) <= _MOST_GAMES
 
     def is_step(cell: CellRow) -> bool:
@@ -54,25 +61,55 @@ def cell_data(results: Results, game: Game | None, viewer: Viewer) -> dict[str, 
         cell, kind, _ = entry
         return not is_step(cell), kind != "typical"
 
-    # Replay the games, those first that most deserve the viewer's limited room for scores.
+    @cache
+    def seated(name: str, board: Board, seat: int) -> Player | None:
+        """Return the simple player that the player `name` is on this board and in this seat."""
+        if (played := games[board]) and name in players:
+            return players[name].on_board(played).in_seat(seat)
+        return _saved_table(results.roster[name]["player"], name, board, seat)
+
+    # Replay the games, those first that most deserve the viewer's fullest reasons.
+    shown_games, destinations = [], []
     for cell, kind, cell_games in sorted(wanted, key=priority):
         example, names = cell["examples"][kind], (cell["first"], cell["second"])
+        board, number = cell["board"], example["number"]
         moves = list(map(int, example["moves"].split()))
-        if (played := games[cell["board"]]) and len(moves) <= MOST_PLIES:
-            seeds, start = results.deal.seeds_and_start(cell["board"], example["number"])
-            seated = [*map(tables.get, names)]
-            steps = viewer.add(played, seeds[CHANCE], moves, names, seated, len(start.moves))
-            cell_games[kind] = {"number": example["number"], **steps}
+        if (played := games[board]) and len(moves) <= MOST_PLIES:
+            seeds, start = results.deal.seeds_and_start(board, number)
+            pair = [seated(name, board, seat) for seat, name in enumerate(names)]
+            shown_games.append(
+                ShownGame(played, number, seeds, moves, names, pair, len(start.moves))
+            )
+            destinations.append((cell_games, kind))
+    for (cell_games, kind), data in zip(destinations, viewer.add(shown_games), strict=True):
+        cell_games[kind] = data
     return cells
 
 
-def _saved_table(player: dict[str, Any], name: str) -> Table | None:
-    """Rebuild the weight-table player `name` from its description in a results file.
+def has_network(player: dict[str, Any]) -> bool:
+    """Return whether a player's description in a results file is of a network, or holds one."""
+    match player["kind"]:
+        case "per-board":
+            return any(map(has_network, [player["default"], *player["boards"].values()]))
+        case "per-seat":
+            return any(map(has_network, player["seats"].values()))
+    return player["kind"] in ("network", "teacher")
 
-    Return None if `player` describes another kind of player.
+
+def _saved_table(player: dict[str, Any], name: str, board: Board, seat: int) -> Table | None:
+    """Rebuild the table by which `name` scores on this board and seat, from a results file.
+
+    `player` is its description there. Return None if it plays as another kind of player.
     """
-    data = dict(player)
-    return table_from_data(data, name) if data.pop("kind") == "table" else None
+    match player["kind"]:
+        case "table":
+            return table_from_data({k: player[k] for k in _SCORING_KEYS if k in player}, name)
+        case "per-board":
+            own = player["boards"].get(str(board), player["default"])
+            return _saved_table(own, name, board, seat)
+        case "per-seat":
+            return _saved_table(player["seats"][str(seat)], name, board, seat)
+    return None
 
 
 def _figures_text(results: Results, cell: CellRow, seat: int) -> str:

@@ -1,10 +1,11 @@
 """The writing of a tournament's folder, with every file in it."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from ...agents.core import Player
 from ...envs.core import Game, InputError
 from ...envs.io import Output, OutputFolder, lined_json
 from ..ladders import RUN_FILE, Ladder, RunRecord, tournament_command
@@ -18,15 +19,15 @@ from .verdict_file import retrain_data, verdict_data
 
 def drawn_files(
     verdict: Verdict,
-    game: Callable[[], Game],
+    load: Callable[[], tuple[Game, Mapping[str, Player]]],
     run: RunRecord | None,
     folder: Path,
     colour_blind: bool = False,
 ) -> dict[str, str | bytes]:
     """Return the contents of a tournament's pictures and its HTML page, by file name.
 
-    `game` is called to load the game. If that fails, a warning is logged and the page has no games
-    to step through. `folder` holds the results, and the commands that the page suggests name it.
+    `load` gives the game, and the players by name. If it fails, a warning is logged and the page
+    has no games to step through. `folder` holds the results, and the page's commands name it.
     """
     from .heatmap_picture import heatmap_png
     from .heatmaps import tournament_heatmaps
@@ -39,10 +40,11 @@ def drawn_files(
 
         pictures["calibration.png"] = before_and_after_png(run.calibration)
     try:
-        page = report_html(verdict, heatmaps, game(), run, folder)
+        game, players = load()
+        page = report_html(verdict, heatmaps, game, run, folder, players)
     except InputError as error:  # The game is gone, or fails when it is drawn.
         logging.getLogger(__name__).warning(f"The report has no games to step through: {error}")
-        page = report_html(verdict, heatmaps, None, run, folder)
+        page = report_html(verdict, heatmaps, None, run, folder, {})
     return {**pictures, "report.html": page}
 
 
@@ -73,7 +75,9 @@ def write_tournament(
         "results.csv": verdict.results.csv(),
     }
     if plots:
-        files |= drawn_files(verdict, lambda: ladder.game, run, folder.path, colour_blind)
+        files |= drawn_files(
+            verdict, lambda: (ladder.game, ladder.players), run, folder.path, colour_blind
+        )
     if log:
         files[LOG] = log.finish()
     files[RESULTS] = verdict.results.json()

@@ -4,6 +4,8 @@ A matchup is the player `first` moving first against `second`, on one board. A g
 tournament in which one newcomer plays each of the others.
 """
 
+import logging
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from ...envs.registry import BUILT_IN, make_game
 from ..ladders import RUN_FILE, RunRecord, find_anchor, load_run
 from ..play import Deal, play_game, still_fits, transcript
 from ..verdicts import RESULTS, Results, Verdict, judge, load_gauntlet, load_results
+from .cell_games import has_network
 from .outputs import drawn_files
 from .terminal import tournament_text
 from .verdict_file import verdict_data
@@ -139,6 +142,31 @@ def game_of(results: Results, run: RunRecord | None, folder: Path) -> Game:
     return game
 
 
+def _game_and_networks(
+    results: Results, run: RunRecord | None, folder: Path
+) -> tuple[Game, dict[str, Player]]:
+    """Return the game that gave `results`, as `game_of` does, and their networks by name.
+
+    A network that has changed or gone is left out, with a warning.
+    """
+    game, networks = game_of(results, run, folder), {}
+    names = [name for name, row in results.roster.items() if has_network(row["player"])]
+    if names and run:
+        with suppress(InputError):
+            players = run.ladder(folder, game=game, allow_stale=True).players
+            boards = [game.on(board) for board in results.boards]
+            for name in filter(players.__contains__, names):
+                fingerprints = [players[name].fingerprint(each) for each in boards]
+                if fingerprints == results.roster[name]["fingerprints"]:
+                    networks[name] = players[name]
+    for name in names:
+        if name not in networks:
+            logging.getLogger(__name__).warning(
+                f"The report gives no reasons for the moves of {name}, which has changed or gone."
+            )
+    return game, networks
+
+
 def reanchored(
     run: RunRecord | None, results: Results, anchor: str | None, folder: Path, out: Path | None
 ) -> tuple[RunRecord, dict[str, Output]]:
@@ -174,6 +202,6 @@ def redraw_tournament(
     if anchor is not None:
         files["verdict.json"] = lined_json(verdict_data(verdict, shown))
     files |= drawn_files(
-        verdict, lambda: game_of(results, run, folder), shown, folder, colour_blind
+        verdict, lambda: _game_and_networks(results, run, folder), shown, folder, colour_blind
     )
     return verdict, tournament_text(verdict, shown, write_redrawn(folder, RESULTS, out, files))

@@ -9,12 +9,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ...agents.core import Player
 from ...envs.core import Game
 from ..ladders import CLAIMS, DEFAULT_CLAIMS, RunRecord, TrainingSection, command_line
-from ..play import Viewer
 from ..presentation.charts import Line, line_chart
 from ..presentation.pages import page
 from ..verdicts import Results, Step, Verdict, first_move_advantage, headline, part_text
+from ..viewer import Viewer
 from .advice import next_steps, run_findings, run_tone
 from .cell_games import cell_data
 from .heatmaps import Heatmap
@@ -108,16 +109,17 @@ def report_html(
     game: Game | None,
     run: RunRecord | None,
     folder: Path,
+    players: Mapping[str, Player],
 ) -> str:
     """Return the HTML of a tournament's page. The commands that it suggests name `folder`.
 
     `heatmaps` are those of `tournament_heatmaps`. Without `game`, clicking a heatmap's tile shows
-    its figures but no games.
+    its figures but no games. The networks among `players` give the reasons for their moves.
     """
     results = verdict.results
     anchor = run and run.anchor
     viewer = Viewer(game, results.data["opening_plies"])
-    cells = cell_data(results, game, viewer)
+    cells = cell_data(results, game, players, viewer)
     shown_heatmaps = ["win_rate", "score_diff"] if results.has_score else ["win_rate"]
     return page(
         "report.html",

@@ -1,5 +1,5 @@
 "use strict";
-const MOST_OPTIONS = 5;
+const LONG_TEXT_LINES = 12;
 let page, shared, featureRows, shown, game;
 const unpacked = (async () => {
   page = await unpack("page-data").json();
@@ -8,17 +8,20 @@ const unpacked = (async () => {
 })();
 
 // `games` is a list of [label, game]. `replay` and `explain` are commands that lack only a number.
-function openViewer(details) {
+async function openViewer(details) {
+  await leaving;
   shown = details;
   el("cell-title").textContent = details.title;
   el("cell-figures").textContent = details.figures;
-  el("viewer").hidden = !details.games.length;
+  el("viewer").hidden = el("steps-bar").hidden = !details.games.length;
   el("replay").textContent = details.replay;
   el("kinds").replaceChildren(...details.games.map(([label], index) =>
     make("button", { className: "button", onclick: () => showGame(index) }, label)));
   el("kinds").hidden = details.games.length < 2;
   if (details.games.length) showGame(0);
+  if (!history.state?.viewer) history.pushState({ viewer: true }, "");
   el("cell").showModal();
+  el("cell-body").scrollTop = 0;
   el("next").focus();
 }
 
@@ -28,73 +31,133 @@ function showGame(index) {
   el("ending").textContent = `Game ${game.number}: ${game.ending}.`;
   el("replay").textContent = `${shown.replay} --number=${game.number}`;
   el("ply").max = game.frames.length - 1;
+  el("stage").className = game.columns ? "" : cellsAt(Infinity).length > LONG_TEXT_LINES ? "text long" : "text";
+  el("board").className = game.columns ? "squares" : "";
   showPly(1);
 }
 
 const figure = (value) => String(Number(value.toPrecision(3)));
+// Only a certainty should read as one, and a network has none.
+const percent = (value) => (value < 0.5 ? "<1%" : value >= 99.5 ? ">99%" : `${Math.round(value)}%`);
 
-// The legal moves before this ply, best first, each as a sum of the table's rows.
-function optionsAt(ply, seat) {
-  if (!game.why[ply]) return [];
-  const [moves, rows, played] = game.why[ply];
-  const table = shared.tables[game.tables[seat]];
-  const weights = table.weights[Number(ply > table.switch)];
-  return moves.map((move, index) => {
-    const [action, name] = shared.moves[move];
-    const terms = weights.map((weight, row) => [weight * featureRows[rows[index] * weights.length + row], shared.features[row]]).filter(([points]) => points);
-    const score = Number(terms.reduce((sum, [points]) => sum + points, 0).toPrecision(6));
-    return { action, name, score, played: index === played, terms: terms.sort((a, b) => Math.abs(b[0]) - Math.abs(a[0])) };
-  }).sort((a, b) => b.score - a.score || b.played - a.played);
+// The squares' owners, or the lines of text, after this ply.
+function cellsAt(ply) {
+  const cells = [];
+  for (const [, , , , changes] of game.frames.slice(0, ply + 1)) {
+    for (let i = 0; i < changes.length; i += 2) cells[changes[i]] = changes[i + 1];
+  }
+  return cells;
 }
 
-function drawBoard(ply, options) {
-  const cells = [], board = el("board"), changes = game.frames[ply][4];
-  for (const frame of game.frames.slice(0, ply + 1)) {
-    for (let i = 0; i < frame[4].length; i += 2) cells[frame[4][i]] = frame[4][i + 1];
-  }
-  board.className = game.columns ? "squares" : "";
-  if (!game.columns) return board.replaceChildren(cells.join("\n").trimEnd());
-  const squares = cells.map((owner) => make("i", { className: `seat${owner}` }));
+// A line of words wraps, so that none is cut off. A line of a drawing or a table keeps its shape.
+function drawText(lines) {
+  const isProse = (line) => /\p{L}{3}/u.test(line) && !/\S {3,}\S/.test(line);
+  el("board").replaceChildren(...lines.join("\n").trimEnd().split("\n").map((line) =>
+    make("div", { className: isProse(line) ? "prose" : "" }, line)));
+}
+
+function drawSquares(owners, ply, isNetwork) {
+  const board = el("board"), changes = game.frames[ply][4];
+  const squares = owners.map((owner) => make("i", { className: `seat${owner}` }));
   for (let i = 0; ply && i < changes.length; i += 2) squares[changes[i]].classList.add("last");
-  for (const option of game.on_board ? options : []) {
-    const low = options.at(-1).score, part = (option.score - low) / (options[0].score - low || 1);
-    squares[option.action].textContent = Number(option.score.toPrecision(2));
-    if (!option.played) squares[option.action].style.background = `hsl(150 45% ${95 - 33 * part ** 2}%)`;
-  }
-  const [across, down] = game.coordinates, label = (text) => make("span", {}, text);
-  board.style.gridTemplateColumns = `20px repeat(${game.columns}, minmax(0, 1fr))`;
-  board.replaceChildren(label(""), ...across.map(label),
-    ...down.flatMap((name, row) => [label(name), ...squares.slice(row * game.columns, (row + 1) * game.columns)]));
+  const ratings = (game.why[ply]?.squares?.split(",") ?? []).map(parseFloat), rated = ratings.filter(Number.isFinite);
+  const low = Math.min(...rated), span = Math.max(...rated) - low || 1;
+  ratings.forEach((rating, at) => {
+    if (isNaN(rating) || (isNetwork && !rating)) return;
+    squares[at].textContent = isNetwork ? `${rating}%` : rating;
+    if (owners[at] < 0) squares[at].style.background = `hsl(150 45% ${93 - 31 * ((rating - low) / span) ** (isNetwork ? 0.5 : 2)}%)`;
+  });
+  const { across, down, columns } = game, label = (text) => make("span", {}, text);
+  const rows = Array.from({ length: Math.ceil(owners.length / columns) }, (_, row) => squares.slice(row * columns, (row + 1) * columns));
+  board.style.gridTemplateColumns = `${down.length ? "20px " : ""}repeat(${columns}, minmax(0, 1fr))`;
+  board.style.setProperty("--shape", columns / rows.length);
+  board.replaceChildren(...(down.length ? ["", ...across] : across).map(label),
+    ...rows.flatMap((row, index) => (down.length ? [label(down[index]), ...row] : row)));
 }
 
-function tellWhy(ply, seat, options) {
-  const isChoice = ply > game.start + shared.opening, name = game.names[seat], isTable = isChoice && game.tables[seat] !== null;
-  const sum = (terms) => terms.map(([points, row]) => `${points < 0 ? "−" : "+"} ${figure(Math.abs(points))} ${row}`).join(" ").replace(/^\+ /, "= ").replace(/^− /, "= −");
-  const listed = options.filter((option, rank) => rank < MOST_OPTIONS || option.played);
-  el("why").replaceChildren(...listed.map((option) => make("tr", { className: option.played ? "played" : "" },
-    ...[option.name + (option.played ? " ✓" : ""), figure(option.score), sum(option.terms)].map((text) => make("td", {}, text)))));
-  el("why-title").textContent =
-    !ply ? "" :
-    ply <= game.start ? "This move leads to the game's start position, which comes from your file." :
-    !isChoice ? "The opening moves are random, so that games differ." :
-    !isTable ? `${name} is no weights table, so it has no scores to show.` :
-    !options.length ? "To keep this page small, it lacks this move's scores. This command prints them:" :
-    `${name}'s scores for the best of ${options.length} moves${options.find((option) => option.played).score >= options[0].score - 1e-5 ? "" : ". Its temperature made it pass over the best"}:`;
-  el("explain-box").hidden = !isTable;
-  el("explain").textContent = isTable ? `${shown.explain} --number=${game.number} --ply=${ply - 1}` : "";
+// A table's listed moves, each with its score as a sum of [points, feature] terms, largest first.
+function tableOptions(why, table, ply) {
+  const weights = table.weights[Number(ply > table.switch)];
+  const term = ([points, feature]) => `${points < 0 ? "−" : "+"} ${figure(Math.abs(points))} ${shared.features[feature]}`;
+  return why.details.map((row) => {
+    const terms = weights.map((weight, feature) => [weight * featureRows[row * weights.length + feature], feature])
+      .filter(([points]) => points).sort((a, b) => Math.abs(b[0]) - Math.abs(a[0]));
+    const score = Number(terms.reduce((sum, [points]) => sum + points, 0).toFixed(6));
+    return { terms, rating: figure(score), detail: terms.map(term).join(" ").replace(/^\+ /, "= ").replace(/^− /, "= −") };
+  });
+}
+
+const networkOptions = (why) => why.details.map((preference) =>
+  ({ terms: [], rating: percent(preference), detail: make("i", { style: `width:${preference}%` }) }));
+
+function whyTitle(ply, name, player) {
+  const why = game.why[ply];
+  if (!ply) return "";
+  if (ply <= game.start) return "This move leads to the game's start position, which comes from your file.";
+  if (ply <= game.start + shared.opening) return "The opening moves are random, so that games differ.";
+  if (!why) return `This page has no table or network for ${name}, so it can't say why.`;
+  if (why.legal === 1) return "This was the only legal move.";
+  const best = why.names.length < why.legal ? `the best of ${why.legal} moves` : `its ${why.legal} moves`;
+  const search = !player.simulations ? "" : player.searches ? `, after a search of ${player.simulations} simulations` : ", before its search";
+  const passed = !why.played ? "" : player.simulations && !player.searches ? ". It then chose another" : ". Its settings made it pass over the best";
+  return `${player.value ? `How much ${name} likes` : `${name}'s scores for`} ${best}${search}${passed}:`;
+}
+
+function estimateText(estimate, player) {
+  const own = `This is the network's own estimate before the move${player.simulations ? ", with no search" : ""}`;
+  if (player.value === "lead") {
+    const points = Math.abs(estimate).toFixed(1), end = Number(points) ? `${points} points ${estimate > 0 ? "ahead" : "behind"}` : "level";
+    return [`It expects to finish ${end}.`, `${own}. It learned the score, and not its chance of winning.`];
+  }
+  const rough = player.value === "win" ? "" : " It is rough, since the network also values a large lead.";
+  return [`Its chance of winning: ${percent(100 * estimate)}.`, `${own}, with a draw as half.${rough}`];
+}
+
+function tellWhy(ply, name, player) {
+  const why = game.why[ply], table = why && shared.tables[player.table];
+  const options = !why ? [] : table ? tableOptions(why, table, ply) : networkOptions(why);
+  const rows = options.map(({ rating, detail }, index) => make("tr", { className: index === why.played ? "played" : "" },
+    ...[shared.moves[why.names[index]] + (index === why.played ? " ✓" : ""), rating, detail].map((part) => make("td", {}, part))));
+  // The move that was played comes first, so that a small screen always shows it.
+  if (why) rows.unshift(...rows.splice(why.played, 1));
+  el("why").replaceChildren(...rows);
+  el("why-title").textContent = whyTitle(ply, name, player);
+  el("estimate").hidden = !why || Boolean(table);
+  if (!el("estimate").hidden) {
+    const [estimate, caveat] = estimateText(why.estimate, player);
+    el("estimate").replaceChildren(make("b", {}, estimate), make("small", {}, caveat));
+  }
+  const described = new Set(options.flatMap(({ terms }) => terms.map(([, feature]) => feature)).filter((feature) => shared.notes[feature]));
+  el("notes").replaceChildren(...[...described].flatMap((feature) => [make("dt", {}, shared.features[feature]), make("dd", {}, shared.notes[feature])]));
+  el("explain-box").hidden = !table;
+  el("explain").textContent = table ? `${shown.explain} --number=${game.number} --ply=${ply - 1}` : "";
 }
 
 function showPly(wanted) {
   const last = game.frames.length - 1, ply = Math.min(Math.max(wanted, 0), last);
-  const [seat, move, first, second] = game.frames[ply];
+  const [seat, move, first, second] = game.frames[ply], player = game.players[seat] ?? {};
   const who = (s) => game.names[s] + (game.columns ? [" (blue)", " (orange)"] : [" (first)", " (second)"])[s];
-  const options = optionsAt(ply, seat);
-  el("move").textContent = ply ? `Move ${ply} of ${last}: ${who(seat)} plays ${move}` : "Start";
+  el("move").textContent = ply ? `Move ${ply} of ${last}: ${who(seat)} plays ${shared.moves[move]}` : "Start";
   el("score").textContent = shared.scored ? `Score: ${who(0)} ${first}, ${who(1)} ${second}` : "";
   el("ply").value = ply;
-  drawBoard(ply, options);
-  tellWhy(ply, seat, options);
+  if (game.columns) drawSquares(cellsAt(ply), ply, Boolean(player.value));
+  else drawText(cellsAt(ply));
+  tellWhy(ply, game.names[seat], player);
 }
+
+// The open viewer is an entry in the browser's history, so that Back closes it and stays on the page.
+let leaving, hasLeft;
+if (history.state?.viewer) history.replaceState(null, "");
+addEventListener("popstate", () => {
+  hasLeft?.();
+  if (!history.state?.viewer) el("cell").close();
+  else if (shown) el("cell").showModal();
+});
+el("cell").addEventListener("close", () => {
+  if (el("cell").open || !history.state?.viewer) return;
+  leaving = new Promise((resolve) => (hasLeft = resolve));
+  history.back();
+});
 
 const step = (by) => showPly(Number(el("ply").value) + by);
 el("back").addEventListener("click", () => step(-1));
