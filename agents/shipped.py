@@ -8,7 +8,8 @@ from ..envs.core import Game, InputError, NotFoundError, unknown
 from ..envs.io import read_toml
 from ..envs.registry import make_game
 from .core import Player
-from .tables import Table, blend, load_table
+from .simple.reference import REFERENCE_BOTS
+from .tables import blend, load_table
 
 LADDER = "ladder.toml"
 CHECKPOINT = "checkpoint.npz"
@@ -41,8 +42,8 @@ def _shipped_files(game: Game) -> dict[str, Path]:
 
 
 def shipped_names(game: Game) -> list[str]:
-    """Return the sorted names of all players that ship with `game`, including "random"."""
-    return sorted({*_shipped_files(game), *shipped_blends(game), "random"})
+    """Return the sorted names of all players that ship with `game`, and of the reference bots."""
+    return sorted({*_shipped_files(game), *shipped_blends(game), *REFERENCE_BOTS})
 
 
 def default_player_name(game: Game) -> str:
@@ -59,8 +60,8 @@ def load_player(name: str | Path, game: Game) -> Player:
     if name in blends:
         start, end, amount = blends[str(name)]
         return blend(load_table(files[start]), load_table(files[end]), amount)
-    if name == "random" and name not in files:
-        return Table(source="random")
+    if name in REFERENCE_BOTS and name not in files:
+        return REFERENCE_BOTS[str(name)]
     path = files.get(str(name)) if isinstance(name, str) else name
     if path is None:
         path = Path(name)

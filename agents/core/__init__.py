@@ -2,6 +2,18 @@
 
 from .build_name import build_name, marks_in, tier_mark
 from .fixed_positions import SampledPosition, moves_on_fixed_positions, spread_positions
+from .lookout import Danger, Lookout, has_sudden_wins, is_exact
+from .manner import (
+    FULL_SIGHT,
+    MANNER_SETTINGS,
+    Manner,
+    MannerKeys,
+    Move,
+    MovesBySeat,
+    moves_by_seat,
+    read_manner,
+)
+from .mannered import ManneredAgent, Scorer, ScoringAgent, by_game, permitted_moves, with_manner
 from .player import Agent, AllowStale, Player, PlayerFailure, agents_of
 from .registry import Registry
 from .seat_view import fair_state

@@ -13,7 +13,9 @@ from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 from ...envs.core import BatchPolicy, CompiledTable, Game, InputError, State
+from .manner import MANNER_SETTINGS, Manner
 from .turns import Turns
+from .variety import variety_entry
 
 AllowStale = bool | Literal["rules"]
 """This says whether a network may play a game that has changed since it was trained.
@@ -76,6 +78,8 @@ class Player(ABC):
 
     variety: int = 0
     """This many of the player's first moves are drawn from the near-best ones."""
+    manner: Manner = Manner()
+    """A player that lists `MANNER_SETTINGS` as adjustable has this as a field, and obeys it."""
     allow_stale: AllowStale = False
 
     @abstractmethod
@@ -115,7 +119,22 @@ class Player(ABC):
 
     def adjusted(self: Any, setting: str, value: Any) -> "Player":
         """Return a copy with one of the `adjustable` settings changed."""
+        if setting in MANNER_SETTINGS:
+            return self.in_manner(self.manner.adjusted(setting, value))
         return replace(self, **{setting: value})
+
+    @property
+    def takes_manner(self) -> bool:
+        """Return whether the player can be given a `Manner`."""
+        return {*MANNER_SETTINGS} <= {*self.adjustable}
+
+    def in_manner(self: Any, manner: Manner) -> Any:
+        """Return a copy that plays in `manner`. A player that can't is returned as it is."""
+        return replace(self, manner=manner) if self.takes_manner else self
+
+    def habit_keys(self) -> dict[str, Any]:
+        """Return the [[player]] keys of the player's variety and manner, where it has any."""
+        return variety_entry(self.variety) | self.manner.keys()
 
     def as_table(self) -> Any:
         """Return the player's `Table`, which scores a move by weighted features, or else None.
@@ -128,7 +147,7 @@ class Player(ABC):
         """Return the player's network file, and the [[player]] keys that hold its settings.
 
         The file must be copied along with any ladder that names the player. Only dense networks
-        have one, and other players return None.
+        have one, and other players return None. The keys leave out its variety and its manner.
         """
         return None
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core import Game, InputError, State, derive, draw
+from ...envs.core import Game, InputError, Mark, State, derive, draw
 
 
 class SeatView:
@@ -18,6 +18,7 @@ class SeatView:
         """Copy everything that the seat to move in `state` may see."""
         self._seat, self._copy_fault = state.to_move() or 0, game.copy_fault
         self._names = {action: state.action_name(action) for action in state.legal_actions()}
+        self._marks = {action: state.action_mark(action) for action in self._names}
         self._features, self._observation = state.action_features(), state.observation(self._seat)
         self._text = "" if game.admission.render_shows_secrets else state.render(self._seat)
         self._tensor = None
@@ -51,6 +52,10 @@ class SeatView:
     def action_name(self, action: int) -> str:
         """Return the name of a legal action."""
         return self._names[action]
+
+    def action_mark(self, action: int) -> Mark:
+        """Return the designer's mark on a legal action."""
+        return self._marks[action]
 
     def action_features(self) -> np.ndarray:
         """Return the numbers that describe each legal action, as (legal actions, features)."""

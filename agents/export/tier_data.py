@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...envs.core import FEATURE_SCALE, NO_SWITCH, WEIGHT_SCALE, Game
-from ..core import Player, build_name, tier_mark, variety_entry
-from ..networks import DenseNetwork, Layer, Network, is_exact, require_engine, search_settings
+from ..core import Player, build_name, is_exact, tier_mark, variety_entry
+from ..networks import DenseNetwork, Layer, Network, require_engine, search_settings
 from ..simple.mcts import Search
 from ..tables import Table, millionths, require_table
 

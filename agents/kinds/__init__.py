@@ -21,8 +21,8 @@ from ...envs.core import (
     prefix_errors,
     unknown,
 )
-from ...envs.io import Number, StrictModel, WholeNumber, validate
-from ..core import Player, Registry
+from ...envs.io import Number, WholeNumber, validate
+from ..core import MannerKeys, Player, Registry
 
 
 class Context(Protocol):
@@ -47,7 +47,7 @@ class Context(Protocol):
         ...
 
 
-class Adjustments(StrictModel):
+class Adjustments(MannerKeys):
     """The keys that any section may have, if its player lists them as `adjustable`."""
 
     temperature: Number | None = Field(default=None, ge=0, le=MAX_WEIGHT)

@@ -7,7 +7,7 @@ search, for a game with a compiled engine.
 
 from .dense import Dense, head_rows
 from .dense_network import GENERATIONS, DenseNetwork
-from .dense_search import is_exact, search_settings
+from .dense_search import search_settings
 from .layers import (
     ACTIVATION_ONE,
     CLOCK_PLANES,

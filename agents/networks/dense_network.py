@@ -12,9 +12,30 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core import MAX_WEIGHT, WEIGHT_SCALE, Game, InputError, State, prefix_errors
+from ...envs.core import (
+    MAX_WEIGHT,
+    WEIGHT_SCALE,
+    Game,
+    InputError,
+    State,
+    draw,
+    level_near_best,
+    pick,
+    prefix_errors,
+)
 from ...envs.io import digest
-from ..core import Agent, AllowStale, Player, Turns, variety_entry, variety_reach
+from ..core import (
+    MANNER_SETTINGS,
+    Agent,
+    AllowStale,
+    Manner,
+    Player,
+    ScoringAgent,
+    Turns,
+    by_game,
+    variety_reach,
+    with_manner,
+)
 from ..staleness import Difference, LearnedGame, RecordedGames
 from ..tables import millionths
 from .dense import Dense
@@ -45,8 +66,10 @@ class DenseNetwork(Player):
     learned: Mapping[str, LearnedGame] = field(default_factory=dict, compare=False, repr=False)
     """This holds what the network knows of the game that it was trained on, by board."""
     allow_stale: AllowStale = False
+    manner: Manner = field(default_factory=Manner)
 
-    adjustable = kept_when_replaced = ("temperature", "simulations", "variety", "allow_stale")
+    adjustable = ("temperature", "simulations", "variety", "allow_stale", *MANNER_SETTINGS)
+    kept_when_replaced = adjustable
 
     @property
     def plays_on_copies(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
@@ -125,8 +148,12 @@ class DenseNetwork(Player):
         """Return a sentence for each way in which `game` has changed since training, or ""."""
         return " ".join(map(str, self._differences(game)))
 
-    def agent(self, game: Game) -> "DenseAgent":
+    def agent(self, game: Game) -> Agent:
         """Return an agent for `game`, or raise `InputError` for bad settings or a stale network."""
+        return with_manner(self.scorer(game), self.manner, game)
+
+    def scorer(self, game: Game) -> "DenseAgent":
+        """Return the agent that plays by the network's logits alone, without its manner."""
         if not 0 <= self.temperature <= MAX_WEIGHT:
             raise InputError(
                 f"temperature: must be from 0 to {MAX_WEIGHT:,}, not {self.temperature}"
@@ -151,17 +178,13 @@ class DenseNetwork(Player):
     def fingerprint(self, game: Game) -> str:
         """Return a hash of this board's network, the payoff and the settings."""
         weights = self._checked_on(game).digest
-        settings = (
-            self.simulations,
-            millionths(self.temperature),
-            *variety_entry(self.variety).items(),
-        )
+        settings = self.simulations, millionths(self.temperature), *self.habit_keys().items()
         return digest([weights, self.payoff.model_dump(), *settings])
 
     def own_file(self) -> tuple[Path, dict[str, Any]]:
         """Return the network's file, and the ladder file's [[player]] keys for its settings.
 
-        The keys cover the search, the temperature and `allow_stale`, but not `variety`.
+        The keys cover the search, the temperature and `allow_stale`, but no variety or manner.
         """
         search = {"simulations": self.simulations} if self.simulations else {}
         stale = {"allow_stale": True} if self.allow_stale else {}
@@ -187,11 +210,11 @@ class DenseNetwork(Player):
             "digest": digest([dense.digest for dense in self.boards.values()]),
             "temperature": self.temperature,
             "simulations": self.simulations,
-            **variety_entry(self.variety),
+            **self.habit_keys(),
         }
 
 
-class DenseAgent(Agent):
+class DenseAgent(ScoringAgent):
     """The agent of a `DenseNetwork`, which is fastest when it moves in many games at once."""
 
     trusted = in_step = prefers_lockstep = True
@@ -221,8 +244,26 @@ class DenseAgent(Agent):
 
     def pick(self, turns: Turns, logits: np.ndarray) -> list[int]:
         """Sample an action in each game from the result of `logits`, by temperature and variety."""
-        reach = variety_reach(turns.ply, self._network.variety, NEAR_BEST * WEIGHT_SCALE)
-        return turns.pick(logits * WEIGHT_SCALE, self._temperature, reach)
+        return turns.pick(logits * WEIGHT_SCALE, self._temperature, self._reach(turns.ply))
+
+    def pick_index(self, scores: list[int], seed: int, ply: int) -> int:
+        """Return the index of the logit that `pick` would sample from one game's `scores`."""
+        scores = [logit * WEIGHT_SCALE for logit in scores]
+        if (reach := self._reach(ply)) is not None:
+            scores = level_near_best(scores, reach)
+        return pick(scores, self._temperature, draw(seed, ply))
+
+    def _reach(self, ply: int) -> int | None:
+        """Return how far behind the best a move may be for variety to draw it at `ply`, if any."""
+        return variety_reach(ply, self._network.variety, NEAR_BEST * WEIGHT_SCALE)
+
+    def move_scores(self, turns: Turns) -> list[list[int]]:
+        """Return each game's `logits`."""
+        return by_game(self.logits(turns).tolist(), turns.legal)
+
+    def scores_at_a_glance(self, turn: Turns) -> list[int]:
+        """Return the network's own logits in one game, with no search."""
+        return self._unsearched_logits(turn).tolist()
 
     def logits(self, turns: Turns) -> np.ndarray:
         """Return each legal action's logit × `OUTPUT_ONE`, after any search, game after game."""
@@ -230,6 +271,11 @@ class DenseAgent(Agent):
         if network.simulations:
             varies = variety_reach(turns.ply, network.variety) is not None
             return search_logits(turns, dense, network.payoff, network.simulations, varies)
+        return self._unsearched_logits(turns)
+
+    def _unsearched_logits(self, turns: Turns) -> np.ndarray:
+        """Return each legal action's logit from one pass of the network, game after game."""
+        dense = self._dense
         seats = [turns.seat] * len(turns.positions)
         encoded = dense.encoding.encode_positions(turns.batch, turns.positions, seats, turns.legal)
         return dense.run(encoded).logits

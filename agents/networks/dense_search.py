@@ -15,8 +15,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...envs.core import Game, Position, draws
-from ..core import Turns
+from ...envs.core import Position, draws
+from ..core import Turns, is_exact
 from ..encoding.encoding import Encoded
 from . import dense_tree as tree
 from .dense import Dense
@@ -29,11 +29,6 @@ _UNREACHABLE_VALUE = 2**40
 """No value counts as a win in a game that is played for its score."""
 _GROWTH = 4
 """A full table is replaced by one with this many times the rows that are needed."""
-
-
-def is_exact(game: Game) -> bool:
-    """Return whether `game` has no luck and no secrets, so that search can prove a result."""
-    return not (game.has_luck or game.hidden_information)
 
 
 def search_settings(exact: bool, payoff: Payoff) -> tree.SearchSettings:

@@ -6,12 +6,21 @@ A player's variety is the number of its first moves that it draws from the near-
 import math
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from ...envs.core import Game, InputError, State, draw, level_near_best
+from ...envs.core import Game, InputError, State, draw, level_near_best, pick
 from ...envs.io import digest
-from ..core import Agent, Player, variety_entry, variety_reach
+from ..core import (
+    MANNER_SETTINGS,
+    Agent,
+    Manner,
+    Player,
+    ScoringAgent,
+    Turns,
+    variety_reach,
+    with_manner,
+)
 
 MAX_SIMULATIONS = 1_000_000
 VERSION = 1
@@ -30,24 +39,25 @@ class Search(Player):
 
     simulations: int
     variety: int = 0
+    manner: Manner = field(default_factory=Manner)
 
-    adjustable = ("simulations", "variety")
+    adjustable = ("simulations", "variety", *MANNER_SETTINGS)
 
     plays_on_copies = True
 
-    def agent(self, game: Game) -> "SearchAgent":
+    def agent(self, game: Game) -> Agent:
         """Return a searching agent, or raise `InputError` if the game's copies leak secrets."""
         if game.copy_fault:
             raise InputError(f"mcts: search would cheat. {game.copy_fault}")
-        return SearchAgent(self.simulations, self.variety)
+        return with_manner(SearchAgent(self.simulations, self.variety), self.manner, game)
 
     def fingerprint(self, game: Game) -> str:
-        """Return a hash of the algorithm's version, the budget and the variety."""
-        return digest(["search", VERSION, self.simulations, *variety_entry(self.variety).items()])
+        """Return a hash of the algorithm's version, the budget, the variety and the manner."""
+        return digest(["search", VERSION, self.simulations, *self.habit_keys().items()])
 
     def describe(self) -> dict[str, Any]:
-        """Return the kind, the budget and any variety, for results and reports."""
-        return {"kind": "search", "simulations": self.simulations, **variety_entry(self.variety)}
+        """Return the kind, the budget and any variety or manner, for results and reports."""
+        return {"kind": "search", "simulations": self.simulations, **self.habit_keys()}
 
     def ladder_keys(self) -> dict[str, Any]:
         """Return {"mcts": simulations}, which names this player in a ladder file."""
@@ -69,7 +79,7 @@ class _Node:
         """The next actions are kept by seat, since chance may decide who moves next."""
 
 
-class SearchAgent(Agent):
+class SearchAgent(ScoringAgent):
     """The agent of a `Search`, which builds a new tree for every move."""
 
     trusted = True
@@ -86,19 +96,45 @@ class SearchAgent(Agent):
         legal = list(state.legal_actions())
         if len(legal) == 1:
             return legal[0]
-        stream = draw(seed, len(moves))
+        merits, uniform = self._search(state, legal, draw(seed, len(moves)))
+        if variety_reach(len(moves), self._variety) is not None:
+            merits = level_near_best([visits for visits, _ in merits])
+        best_merit = max(merits)
+        best = [action for action, merit in zip(legal, merits, strict=True) if merit == best_merit]
+        return best[int(uniform() * len(best))]
+
+    def move_scores(self, turns: Turns) -> list[list[int]]:
+        """Search each game, and score each action by its visits, and then by its half points."""
+        scores, per_visit = [], 2 * self.simulations + 1
+        for position, legal, seed in zip(turns.positions, turns.legal, turns.seeds, strict=True):
+            merits, _ = self._search(turns.batch.state(position), legal, draw(seed, turns.ply))
+            scores.append([visits * per_visit + round(2 * points) for visits, points in merits])
+        return scores
+
+    def scores_at_a_glance(self, turn: Turns) -> list[int]:
+        """Return equal scores, since the player knows nothing of a move until it has searched."""
+        return [0] * len(turn.legal[0])
+
+    def pick_index(self, scores: list[int], seed: int, ply: int) -> int:
+        """Return the index of a best score, or under variety of a near-best one."""
+        if variety_reach(ply, self._variety) is not None:
+            scores = level_near_best(scores)
+        return pick(scores, 0, draw(seed, ply))
+
+    def _search(
+        self, state: State, legal: Sequence[int], stream: int
+    ) -> tuple[list[tuple[int, float]], Callable[[], float]]:
+        """Return each legal action's visits and points, and the random numbers that come next.
+
+        `stream` is the seed of this move.
+        """
         # random() is the one method whose sequence Python promises never to change.
         uniform = random.Random(stream).random
         root = _Node()
         for number in range(self.simulations):
             _simulate(root, state.search_copy(draw(stream, number)), uniform)
         tried = root.children[state.to_move() or 0]
-        merits = [(n.visits, n.points) if (n := tried.get(a)) else (0, 0.0) for a in legal]
-        if variety_reach(len(moves), self._variety) is not None:
-            merits = level_near_best([visits for visits, _ in merits])
-        best_merit = max(merits)
-        best = [action for action, merit in zip(legal, merits, strict=True) if merit == best_merit]
-        return best[int(uniform() * len(best))]
+        return [(n.visits, n.points) if (n := tried.get(a)) else (0, 0.0) for a in legal], uniform
 
 
 def _simulate(node: _Node, state: State, uniform: Callable[[], float]) -> None:

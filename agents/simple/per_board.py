@@ -54,12 +54,17 @@ class PerBoard(CompositePlayer):
     def merged(self, game: Game) -> Player:
         """Return one weights table with a section for each board, or else this player unchanged.
 
-        The table is possible if every board's player is a table, and all have the same variety.
+        The table is possible if every board's player is a table with no manner, and all have the
+        same variety.
         """
         tables = {
             board: self.on_board(game.on(board)).merged(game).as_table() for board in game.boards
         }
-        boards = {str(board): table.on(board) for board, table in tables.items() if table}
+        boards = {
+            str(board): table.on(board)
+            for board, table in tables.items()
+            if table and not table.manner
+        }
         if len(boards) < len(tables) or len({table.variety for table in boards.values()}) > 1:
             return self
         plain = {board: table.adjusted("variety", 0) for board, table in boards.items()}

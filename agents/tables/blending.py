@@ -12,6 +12,7 @@ def blend(start: Table, end: Table, amount: float) -> Table:
     """Return the table (1 − amount) × start + amount × end.
 
     Weights and temperatures are both mixed, on every board, and in the opening and the endgame.
+    So is the chance of noticing. The rest of the blend's manner is that of the nearer table.
     """
     if not 0 <= amount <= 1:
         raise InputError(f"a blend's amount must be from 0 to 1, not {amount}")
@@ -42,7 +43,9 @@ def blend(start: Table, end: Table, amount: float) -> Table:
     boards = {board: mix_on_board(board) for board in {**start.boards, **end.boards}}
     source = f"the blend of {start.source} and {end.source}"
     whole = replace(mix_on_board(""), game=start.game or end.game, boards=boards, source=source)
-    return replace(whole, variety=max(start.variety, end.variety))
+    nearer = (start if amount < 0.5 else end).manner
+    manner = replace(nearer, noticing=mix(start.manner.noticing, end.manner.noticing))
+    return replace(whole, variety=max(start.variety, end.variety), manner=manner)
 
 
 def l1_norm(weights: Mapping[str, float]) -> float:

@@ -61,7 +61,7 @@ def explain(table: Table, game: Game, state: State, ply: int = 0, seed: int = 0)
     `ply` is the number of moves so far, and `seed` is the mover's random seed. With the same two,
     the table makes this very choice in a real game.
     """
-    agent, legal = table.agent(game), state.legal_actions()
+    agent, legal = table.scorer(game), state.legal_actions()
     scores, temperature = agent.exact_scores(state, ply), agent.exact_temperature(ply)
     weights = agent.exact_weights(ply) / WEIGHT_SCALE
     features = np.asarray(state.action_features(), float).reshape(len(legal), len(weights))

@@ -23,7 +23,7 @@ from ...envs.core import (
     unknown,
 )
 from ...envs.io import digest
-from ..core import Player, variety_entry
+from ..core import MANNER_SETTINGS, Agent, Manner, Player, variety_entry, with_manner
 from .table_agent import TableAgent
 
 
@@ -64,17 +64,21 @@ class Table(Player):
     source: str = field(default="the table", compare=False)
     """Error messages call the table this."""
     variety: int = 0
+    manner: Manner = field(default_factory=Manner)
+    """A ladder's section gives this. The table's own file does not hold it."""
 
-    adjustable = ("temperature", "variety")
-    kept_when_replaced = ("variety",)
+    kept_when_replaced = ("variety", *MANNER_SETTINGS)
+    adjustable = ("temperature", *kept_when_replaced)
 
-    def adjusted(self, setting: str, value: float) -> "Table":
-        """Return a copy with `setting`, which is "variety" or "temperature", set to `value`.
+    def adjusted(self, setting: str, value: Any) -> "Table":
+        """Return a copy with one of the `adjustable` settings changed to `value`.
 
         A temperature replaces those of every board and phase.
         """
         if setting == "variety":
             return replace(self, variety=int(value))
+        if setting in MANNER_SETTINGS:
+            return self.in_manner(self.manner.adjusted(setting, value))
 
         def without_temperature(part: Table) -> Table:
             """Return `part` with no temperature in either phase."""
@@ -141,12 +145,16 @@ class Table(Player):
             if part.endgame != Section() and part.switch is None and self.switch is None:
                 raise InputError(f"{place}endgame: needs a switch point, such as switch = 0.6")
 
-    def agent(self, game: Game) -> TableAgent:
-        """Return an agent that plays by this table on the board of `game`."""
+    def scorer(self, game: Game) -> TableAgent:
+        """Return an agent that plays by this table's scores alone, on the board of `game`."""
         return TableAgent(self.linear(game), self.variety, game.engine)
 
+    def agent(self, game: Game) -> Agent:
+        """Return an agent that plays by this table, and in its manner, on the board of `game`."""
+        return with_manner(self.scorer(game), self.manner, game)
+
     def fingerprint(self, game: Game) -> str:
-        """Return a hash of the non-zero weights, temperatures, switch and variety on this board."""
+        """Return a hash of the non-zero weights, the temperatures and settings on this board."""
         linear = self.linear(game)
         opening, endgame = [
             [{name: w for name, w in zip(game.features, row, strict=True) if w}, temperature]
@@ -155,11 +163,11 @@ class Table(Player):
             )
         ]
         parts = opening if opening == endgame else [opening, endgame, linear.switch]
-        return digest([*parts, *variety_entry(self.variety).items()])
+        return digest([*parts, *self.habit_keys().items()])
 
     def describe(self) -> dict[str, Any]:
-        """Return the table's kind and its `as_data`, for results and reports."""
-        return {"kind": "table", **self.as_data()}
+        """Return the table's kind, its `as_data` and its manner, for results and reports."""
+        return {"kind": "table", **self.as_data(), **self.manner.keys()}
 
     def as_data(self) -> dict[str, Any]:
         """Return the keys of the table's file that affect its moves."""

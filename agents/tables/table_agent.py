@@ -22,7 +22,7 @@ from ...envs.core import (
     pick,
     random_action,
 )
-from ..core import Agent, Turns, pick_actions, variety_reach
+from ..core import ScoringAgent, Turns, by_game, pick_actions, variety_reach
 
 COMPILED_SCORES = 2**53
 """The compiled softmax stays within 64 bits for scores below this."""
@@ -32,7 +32,7 @@ _INT64_SCORES = 2**62
 """Scores below this are summed in int64, and larger ones in Python's integers."""
 
 
-class TableAgent(Agent):
+class TableAgent(ScoringAgent):
     """An agent that scores moves in fixed point, so that a tie is a tie on every machine."""
 
     trusted = in_step = True
@@ -93,8 +93,27 @@ class TableAgent(Agent):
         legal, ply = state.legal_actions(), len(moves)
         if self.is_uniform:
             return random_action(legal, seed, ply)
-        scores = self.with_variety(self.exact_scores(state, ply), ply)
-        return legal[pick(scores, self.exact_temperature(ply), draw(seed, ply))]
+        return legal[self.pick_index(self.exact_scores(state, ply), seed, ply)]
+
+    def pick_index(self, scores: list[int], seed: int, ply: int) -> int:
+        """Return the index of the `exact_scores` entry that the table picks at `ply`."""
+        return pick(self.with_variety(scores, ply), self.exact_temperature(ply), draw(seed, ply))
+
+    def move_scores(self, turns: Turns) -> list[list[int]]:
+        """Return the `exact_scores` of each game."""
+        if (scores := self._scores_at_once(turns)) is not None:
+            return by_game(scores.tolist(), turns.legal)
+        return [self.exact_scores(turns.batch.state(each), turns.ply) for each in turns.positions]
+
+    def _scores_at_once(self, turns: Turns) -> np.ndarray | None:
+        """Return all games' `exact_scores` as int64, or None if they are all 0 or may not fit."""
+        if not self._weight_norm:
+            return None
+        features = np.rint(turns.batch.features(turns.positions, turns.legal) * FEATURE_SCALE)
+        limit = COMPILED_SCORES if self.exact_temperature(turns.ply) else _GREEDY_SCORES
+        if float(np.abs(features).max()) * self._weight_norm >= limit:
+            return None
+        return features.astype(np.int64) @ self.exact_weights(turns.ply)
 
     def choose_actions(self, turns: Turns) -> list[int]:
         """Return the action in each game, scoring all games at once where the scores fit int64."""
@@ -103,13 +122,9 @@ class TableAgent(Agent):
             # These are the moves of `random_action`, with all the games' numbers drawn at once.
             drawn = zip(turns.legal, draws(np.array(turns.seeds), ply).tolist(), strict=True)
             return [legal[number % len(legal)] for legal, number in drawn]
-        if self._weight_norm:
-            features = np.rint(batch.features(turns.positions, turns.legal) * FEATURE_SCALE)
-            temperature = self.exact_temperature(ply)
-            limit = COMPILED_SCORES if temperature else _GREEDY_SCORES
-            if float(np.abs(features).max()) * self._weight_norm < limit:
-                scores = features.astype(np.int64) @ self.exact_weights(ply)
-                return turns.pick(scores, temperature, variety_reach(ply, self._variety))
+        if (scores := self._scores_at_once(turns)) is not None:
+            reach = variety_reach(ply, self._variety)
+            return turns.pick(scores, self.exact_temperature(ply), reach)
         states = zip(map(batch.state, turns.positions), turns.seeds, strict=True)
         return [self.choose_action(state, seed, range(ply)) for state, seed in states]
 

@@ -24,6 +24,7 @@ from ...envs.io import (
     warn_once,
     write_file,
 )
+from ..core import MANNER_SETTINGS, read_manner
 from .table import Section, Table, millionths
 from .table_origin import check_origin
 from .table_sheet import read_table_sheet, table_sheet_bytes
@@ -86,6 +87,13 @@ def table_from_data(data: Mapping[str, Any], source: str) -> Table:
     boards = {board: part.table() for board, part in file.board.items()}
     table = replace(file.table(), game=file.game, boards=boards, variety=file.variety)
     return replace(table, origin=file.origin, source=source)
+
+
+def described_table(description: Mapping[str, Any], source: str) -> Table:
+    """Return the table, with its manner, that `Table.describe` gave this description of."""
+    keys = {key: value for key, value in description.items() if key != "kind"}
+    settings = {key: keys.pop(key) for key in MANNER_SETTINGS if key in keys}
+    return table_from_data(keys, source).in_manner(read_manner(settings, source))
 
 
 def load_table(path: str | Path, game: Game | None = None) -> Table:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from ...agents.core import AllowStale, Player, agents_of
-from ...agents.tables import table_from_data
+from ...agents.tables import described_table
 from ...envs.core import Game, InputError, relative_path
 from ...envs.io import folder_of, lined_json, read_bytes, read_json, validate, validate_stored
 from ..ladders import BatchSection, Ladder, RunRecord, command_line, load_ladder, stale_notes
@@ -148,7 +148,7 @@ def setup_files(setup: Setup, folder: Path, command: str) -> dict[str, str | byt
     """
     assert setup.ladder
     tables = (player.as_table() for player in setup.players)
-    first, second = (table and table.as_data() for table in tables)
+    first, second = (table and table.as_data() | table.manner.keys() for table in tables)
     cards_path = setup.ladder.origin.get("cards")
     copy_name = cards_path and f"setup-cards{Path(cards_path).suffix.lower()}"
     batch = BatchSection(
@@ -215,7 +215,7 @@ def restore_setup(saved: Path) -> Setup:
     first, second = (
         ladder.entrants[to_load.index(name)].player
         if table is None
-        else table_from_data(table, str(path))
+        else described_table(table, str(path))
         for name, table in seats
     )
     setup = Setup(ladder.games[-1], batch.names, (first, second), ladder.deal)

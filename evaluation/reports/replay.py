@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...agents.core import Player, agents_of
-from ...agents.tables import table_from_data
+from ...agents.tables import described_table
 from ...envs.core import CHANCE, Game, InputError, prefix_errors, unknown
 from ...envs.io import Output, damaged_error, find_run, folder_of, lined_json, write_redrawn
 from ...envs.registry import BUILT_IN, make_game
@@ -104,9 +104,8 @@ def saved_player(results: Results, name: str, game: Game, folder: Path) -> Playe
     ladder. Raise `InputError` if the player has since changed or gone.
     """
     entry, run = results.roster[name], load_run(folder)
-    data = dict(entry["player"])
-    if data.pop("kind") == "table":
-        player = table_from_data(data, name)
+    if entry["player"]["kind"] == "table":
+        player = described_table(entry["player"], name)
     else:
         # The game is as it was for these results, whichever game a network has learned.
         player = run.ladder(folder, game=game, allow_stale=True).players.get(name) if run else None

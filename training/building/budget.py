@@ -14,8 +14,7 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from ...agents.core import Player
-from ...agents.networks import is_exact
+from ...agents.core import Player, is_exact
 from ...envs.core import Game, InputError, counted
 from ...envs.io import StrictModel
 from ...evaluation.calibration.descent import MOST_RUNGS, RATING_GAMES

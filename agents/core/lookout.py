@@ -1,0 +1,213 @@
+"""Finding what is obvious in a position: a win in this turn, or one that a move would hand over.
+
+A *turn* is all the moves that one seat makes in a row. A *line* is a few moves, each with the seat
+that makes it. A win is *obvious* if a short look finds its line, and the line still wins each time
+that the seat's unknowns are drawn anew. So a look never uses more than its seat can see.
+
+Players notice with this, and tournaments judge them with it. The exports repeat it move for move,
+so no result here may change; docs/reference/ports.md is the specification.
+"""
+
+from collections.abc import Callable, Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from ...envs.core import Batch, Game, Position, draw
+from .manner import FULL_SIGHT
+
+MOST_FOLLOW_UPS = 100
+"""After the first move of a turn, a look tries at most this many further moves in all."""
+LONGEST_TURN = 6
+"""A look follows a turn for at most this many moves."""
+REDRAWS = 5
+"""With luck or secrets, a line must win in this many copies of the position."""
+_LOOK_STREAM = 2**21
+"""This index in a move's stream of numbers is past any that a search uses."""
+_NOTICING_DRAW, _COPY_DRAW, _FIRST_REDRAW = range(3)
+
+Line = tuple[tuple[int, int], ...]
+"""Each move of a line is (seat, action)."""
+Ranking = Callable[[Position, int, Sequence[int]], Sequence[int]]
+"""Given a position, its mover and its legal actions, this returns those actions, best first."""
+
+
+class Danger(IntEnum):
+    """What a move lets the opponent do. A player that notices prefers the lowest."""
+
+    NONE = 0
+    ALLOWS_WIN = 1
+    LOSES_AT_ONCE = 2
+
+
+class _Branch(NamedTuple):
+    """A position later in the turn, which a look has reached and not yet gone on from."""
+
+    lead: float
+    """This is the score of the seat whose turn it is, less its opponent's."""
+    line: Line
+    position: Position
+
+
+def is_exact(game: Game) -> bool:
+    """Return whether `game` has no luck and no secrets, so that search can prove a result."""
+    return not (game.has_luck or game.hidden_information)
+
+
+def has_sudden_wins(game: Game) -> bool:
+    """Return whether a player can see a win coming in `game` by trying moves.
+
+    It can't if copies would leak secrets. A game of a fixed length is never ended by a good move.
+    """
+    return game.length is None and not game.copy_fault
+
+
+def noticing_draw(seed: int, ply: int) -> int:
+    """Return the random number that decides whether the player with `seed` notices at `ply`."""
+    return draw(_look_seed(seed, ply), _NOTICING_DRAW)
+
+
+def _look_seed(seed: int, ply: int) -> int:
+    """Return the seed of all the looks that the player with `seed` makes at `ply`."""
+    return draw(draw(seed, ply), _LOOK_STREAM)
+
+
+class Lookout:
+    """The looks of the seat to move in one position, which is never changed."""
+
+    def __init__(
+        self,
+        batch: Batch,
+        position: Position,
+        seat: int,
+        seed: int,
+        ply: int,
+        sight: int = FULL_SIGHT,
+        ranking: Ranking | None = None,
+    ) -> None:
+        """Prepare to look for `seat`, whose random seed for the game is `seed`.
+
+        Each look tries `sight` moves of its first position. Where the opponent has more replies
+        than that, `ranking` says which to try.
+        """
+        self._batch, self._position, self._seat = batch, position, seat
+        self._sight, self._ranking = sight, ranking
+        self._seed = _look_seed(seed, ply)
+        self._copy_seed = draw(self._seed, _COPY_DRAW)
+        self._threats: list[Line] = []
+        """The opponent's winning lines so far. Most moves that fail to block meet the same one."""
+        self.moves_tried = 0
+
+    def winning_move(self, actions: Sequence[int]) -> int | None:
+        """Return the first move of an obvious win in this turn, or None if there is none.
+
+        `actions` are the moves with which the win may begin, in the order in which to try them.
+        """
+        line = self._winning_line(self._position, self._seat, actions, ())
+        return line[0][1] if line else None
+
+    def danger(self, action: int) -> Danger | None:
+        """Return what a move lets the opponent do, or None if the same seat then moves again."""
+        (after,), (mover,) = self._tried(self._position, [action])
+        return None if mover == self._seat else self._danger(after, mover, ((self._seat, action),))
+
+    def danger_at_best(self, action: int) -> Danger:
+        """Return the danger of a move, or if the turn goes on, the least of a move that ends it.
+
+        A turn that no single further move ends is not known to be safe.
+        """
+        seat = self._seat
+        (after,), (mover,) = self._tried(self._position, [action])
+        if mover != seat:
+            return self._danger(after, mover, ((seat, action),))
+        follow_ups = list(self._batch.legal([after])[0])[:MOST_FOLLOW_UPS]
+        for follow_up, end, mover in zip(follow_ups, *self._tried(after, follow_ups), strict=True):
+            line = (seat, action), (seat, follow_up)
+            if mover != seat and self._danger(end, mover, line) is Danger.NONE:
+                return Danger.NONE
+        return Danger.ALLOWS_WIN
+
+    def _danger(self, position: Position, mover: int | None, line: Line) -> Danger:
+        """Return the danger in `position`, where `line` has ended the turn or the game."""
+        opponent = 1 - self._seat
+        if mover is None:
+            ((winner, _),) = self._batch.results([position])
+            is_lost = winner == opponent and self._always_wins(line, opponent)
+            return Danger.LOSES_AT_ONCE if is_lost else Danger.NONE
+        if any(self._always_wins(line + threat, opponent) for threat in self._threats):
+            return Danger.ALLOWS_WIN
+        replies = list(self._batch.legal([position])[0])
+        if self._ranking and len(replies) > self._sight:
+            replies = self._ranking(position, opponent, replies)
+        if threat := self._winning_line(position, opponent, replies, line):
+            self._threats.append(threat)
+            return Danger.ALLOWS_WIN
+        return Danger.NONE
+
+    def _winning_line(
+        self, position: Position, seat: int, actions: Sequence[int], before: Line
+    ) -> Line | None:
+        """Return a line with which `seat` obviously wins in this turn, or None if none is found.
+
+        `before` leads to `position`, and the line begins with one of `actions`. Where the turn goes
+        on, the look follows the moves that gain most in score first, as a person would.
+        """
+        batch, line, actions = self._batch, (), actions[: self._sight]
+        branches: list[_Branch] = []
+        follow_ups_left = min(self._sight, MOST_FOLLOW_UPS)
+        while True:
+            # Try each move, and stop at the first that wins.
+            afters, movers = self._tried(position, actions)
+            if None in movers:
+                ended = [index for index, mover in enumerate(movers) if mover is None]
+                results = batch.results([afters[index] for index in ended])
+                for index, (winner, _) in zip(ended, results, strict=True):
+                    won = (*line, (seat, actions[index]))
+                    if winner == seat and self._always_wins(before + won, seat):
+                        return won
+
+            # Keep the moves after which the turn goes on.
+            if seat in movers and len(line) + 1 < LONGEST_TURN and follow_ups_left:
+                going_on = [index for index, mover in enumerate(movers) if mover == seat]
+                leads = batch.leads([afters[index] for index in going_on])
+                branches += [
+                    _Branch(-lead if seat else lead, (*line, (seat, actions[index])), afters[index])
+                    for index, lead in zip(going_on, leads, strict=True)
+                ]
+            if not branches or not follow_ups_left:
+                return None
+
+            # Go on from the largest lead. Of equal leads, take the one that was reached first.
+            best = max(range(len(branches)), key=lambda index: branches[index].lead)
+            _, line, position = branches.pop(best)
+            actions = list(batch.legal([position])[0])[:follow_ups_left]
+            follow_ups_left -= len(actions)
+
+    def _tried(
+        self, position: Position, actions: Sequence[int]
+    ) -> tuple[list[Position], list[int | None]]:
+        """Play each action in a copy of `position`, and return the copies and their movers."""
+        count = len(actions)
+        self.moves_tried += count
+        copies = self._batch.copy([position] * count, [self._copy_seed] * count)
+        self._batch.play(copies, actions)
+        return copies, self._batch.movers(copies)
+
+    def _always_wins(self, line: Line, winner: int) -> bool:
+        """Return whether `line` can be played, and wins for `winner`, in every fresh copy."""
+        redraws = 1 if is_exact(self._batch.game) else REDRAWS
+        seeds = (draw(self._seed, _FIRST_REDRAW + number) for number in range(redraws))
+        return all(self._wins_in_copy(line, winner, seed) for seed in seeds)
+
+    def _wins_in_copy(self, line: Line, winner: int, seed: int) -> bool:
+        """Return whether `winner` has won by the end of `line`, in the copy that `seed` gives."""
+        batch = self._batch
+        copy, mover = batch.copy([self._position], [seed]), self._seat
+        for seat, action in line:
+            if mover != seat or action not in batch.legal(copy)[0]:
+                return False
+            self.moves_tried += 1
+            batch.play(copy, [action])
+            (mover,) = batch.movers(copy)
+            if mover is None:
+                return batch.results(copy)[0][0] == winner
+        return False

@@ -1,0 +1,47 @@
+"""How the greedy bot plays: by the result of each move, and then by the score straight after it."""
+
+from collections.abc import Sequence
+
+from ...envs.core import Game, State, draw, random_action
+from ..core import Agent, Turns
+
+_LOSS, _NEITHER, _WIN = range(3)
+
+
+class GreedyAgent(Agent):
+    """An agent that tries each move in a fair copy, and draws one of the best at random."""
+
+    trusted = in_step = True
+
+    def __init__(self, game: Game) -> None:
+        """Prepare to play `game`."""
+        self._batch = game.batch()
+
+    def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
+        """Return the action in one game, as `choose_actions` would give it."""
+        return self.choose_actions(Turns.single(self._batch, state, seed, len(moves)))[0]
+
+    def choose_actions(self, turns: Turns) -> list[int]:
+        """Return the action in each game."""
+        legal = [list(actions) for actions in turns.legal]
+        return [
+            random_action(_best_moves(turns, row, actions), turns.seeds[row], turns.ply)
+            for row, actions in enumerate(legal)
+        ]
+
+
+def _best_moves(turns: Turns, row: int, legal: list[int]) -> list[int]:
+    """Return those of the `legal` moves that do best at once, in the game at index `row`."""
+    batch, seat, count = turns.batch, turns.seat, len(legal)
+    if count == 1:
+        return legal
+    copy_seed = draw(draw(turns.seeds[row], turns.ply), 0)
+    afters = batch.copy([turns.positions[row]] * count, [copy_seed] * count)
+    batch.play(afters, legal)
+    merits = []
+    for after, mover, lead in zip(afters, batch.movers(afters), batch.leads(afters), strict=True):
+        winner = batch.results([after])[0][0] if mover is None else None
+        result = _NEITHER if winner is None else _WIN if winner == seat else _LOSS
+        merits.append((result, -lead if seat else lead))
+    best = max(merits)
+    return [action for action, merit in zip(legal, merits, strict=True) if merit == best]
