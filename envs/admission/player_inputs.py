@@ -8,7 +8,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from ..core import FEATURE_SCALE, State
+from ..core import FEATURE_SCALE, Mark, State
 from .outside_game import OutsideGame
 from .stored_data.python_objects import plain_data
 from .stored_data.tree import first_difference, path_name, quoted, value_at
@@ -23,6 +23,7 @@ class PlayerInputs:
     observation: Any
     """This is the seat's observation, or else the grid, which a network reads in its place."""
     action_names: list[str] | None
+    action_marks: list[Mark] | None
     features: list[Any] | None
     """There is a row for each legal action, rounded as a table rounds features."""
     tensor: Any
@@ -54,6 +55,7 @@ def player_inputs(game: OutsideGame, state: State, seat: int) -> PlayerInputs:
         legal_actions=legal,
         observation=observation,
         action_names=[*map(state.action_name, legal)] if game.names_moves else None,
+        action_marks=[*map(state.action_mark, legal)] if game.has_marks else None,
         features=features,
         tensor=plain_data(state.tensor(seat)) if game.has_own_tensor else None,
         scores=plain_data(state.scores()) if observation is None else None,
@@ -87,6 +89,9 @@ def describe_difference(
         row, column = map(int, path)
         move = state.action_name(real_inputs.legal_actions[row])
         name = f"the feature {game.features[column]!r} of the move {move}"
+    elif input_name == "action_marks" and path:
+        path = path[:1]  # A mark by tier is shown whole.
+        name = f"the mark of the move {state.action_name(real_inputs.legal_actions[int(path[0])])}"
     elif input_name != "action_names" and path:
         name = f"{path_name(path)} in {name}"
     return name, quoted(value_at(first, path)), quoted(value_at(second, path))

@@ -91,10 +91,10 @@ def find_shown_part(
 def _find_read_but_not_shown(
     prober: Prober, part: StoredPart, parts: list[StoredPart]
 ) -> Objection | None:
-    """Return an objection if features or move names depend on a part that the mover isn't shown."""
+    """Return an objection if features, names or marks depend on a part that the mover can't see."""
     game = prober.game
     could_be_hidden = part.is_dealt or (game.hidden_information and not part.is_item)
-    offers_more = game.features or game.names_moves or game.has_own_tensor
+    offers_more = game.features or game.names_moves or game.has_marks or game.has_own_tensor
     if not could_be_hidden or not (offers_more or prober.sample.starts[0].inputs.scores):
         return None
     for stage in prober.sample.stages:

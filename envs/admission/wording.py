@@ -8,7 +8,9 @@ change. A *declaration* is a setting that the author writes on the game, such as
 from dataclasses import dataclass, replace
 from typing import Literal
 
-InputName = Literal["legal_actions", "observation", "features", "action_names", "tensor", "scores"]
+InputName = Literal[
+    "legal_actions", "observation", "features", "action_names", "action_marks", "tensor", "scores"
+]
 """These are the things that a player reads from a state: the fields of `PlayerInputs`."""
 PartsKey = Literal["in_plain_view", "partly_shown"]
 """These are the declarations that name parts of the state."""
@@ -73,6 +75,7 @@ PYTHON = Wording(
         "observation": "observation(seat)",
         "features": "action_features()",
         "action_names": "action_name(action)",
+        "action_marks": "action_mark(action)",
         "tensor": "tensor(seat)",
         "scores": "scores()",
     },
@@ -112,6 +115,7 @@ JAVASCRIPT = Wording(
         "legal_actions": "legalActions()",
         "features": "actionFeatures()",
         "action_names": "actionName(action)",
+        "action_marks": "actionMark(action)",
     },
     copy="the state's searchCopy(seed)",
     case="camel",
@@ -132,6 +136,7 @@ BOARDGAME_IO = replace(
         "legal_actions": "ai.enumerate",
         "observation": "the player's view",
         "features": "ladderproof.actionFeatures",
+        "action_marks": "ladderproof.actionMark",
         "scores": "ladderproof.scores",
     },
     copy="the game's  ladderproof: { redraw({ G, playerID, random }) }",
@@ -154,6 +159,7 @@ CSHARP = Wording(
         "observation": "Observation(seat)",
         "features": "ActionFeatures()",
         "action_names": "ActionName(action)",
+        "action_marks": "ActionMark(action)",
         "tensor": "Observation(seat)",
         "scores": "Scores()",
     },

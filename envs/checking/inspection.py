@@ -24,12 +24,15 @@ import numpy as np
 
 from ..core import (
     MAX_PLIES,
+    NEVER,
     Game,
     InputError,
+    Mark,
     Objection,
     State,
     derive,
     global_rng_state,
+    mark_for,
     random_walk,
 )
 from ..user.answers import CheckedState, move_text
@@ -121,6 +124,7 @@ class Inspection:
         self._digest = hashlib.sha256()
         self._feature_spreads: dict[str, float] = {}
         """This has each feature's largest difference between two moves of one position."""
+        self._saw_a_mark, self._empty_choice_note = False, ""
         self._observations = ObservationChecker()
         self._place = _Place()
 
@@ -238,15 +242,32 @@ class Inspection:
                 moves.append(action)
 
     def _read_position(self, game: Game, state: State) -> dict[str, Any]:
-        """Return the position's `_summary`, with the mover's observation and features added.
+        """Return the position's `_summary`, with the mover's observation, features and marks.
 
-        Raise `MistakeError` if either of those is unusable.
+        Raise `MistakeError` if any of those is unusable.
         """
         seen = _summary(state)
         if seen["seat"] is not None:
             seen["observation"] = self._observations.checked_json(state, seen["seat"])
             seen["features"] = self._checked_features(game, state).tobytes()
+            if game.has_marks:
+                seen["marks"] = self._read_marks(state)
         return seen
+
+    def _read_marks(self, state: State) -> list[Mark]:
+        """Return the mark of each legal action, and note the first choice that they leave empty."""
+        marks = [*map(state.action_mark, state.legal_actions())]
+        self._saw_a_mark |= any(marks)
+        if len(marks) > 1 and not self._empty_choice_note:
+            named = sorted({tier for mark in marks if isinstance(mark, dict) for tier in mark})
+            for tier in named or ["every tier"]:
+                if all(mark_for(mark, tier) == NEVER for mark in marks):
+                    self._empty_choice_note = (
+                        f'action_mark() gave "never" to all {len(marks)} legal moves for {tier}, '
+                        f"and players then ignore the marks: {self._place}."
+                    )
+                    break
+        return marks
 
     def _checked_features(self, game: Game, state: State) -> np.ndarray:
         """Return the features, or raise `MistakeError` if they are misshapen or not finite.
@@ -307,7 +328,7 @@ class Inspection:
         )
 
     def _note_what_is_missing(self, game: Game) -> None:
-        """Add notes on optional parts that the game lacks, and on features of little use."""
+        """Add notes on optional parts that the game lacks, and on idle features or marks."""
         notes = game.warnings()
         if not game.has_score:
             notes.append("There is no score, so verdicts rest on win rates alone.")
@@ -317,6 +338,10 @@ class Inspection:
                 notes.append(
                     "There is no observation(seat), which `train elite` and `build` learn from."
                 )
+        if game.has_marks and not self._saw_a_mark:
+            notes.append("action_mark() never marked a move in these games.")
+        if self._empty_choice_note:
+            notes.append(self._empty_choice_note)
         for name, spread in self._feature_spreads.items():
             if not spread:
                 notes.append(f"The feature {name!r} never told two moves apart in these games.")

@@ -105,7 +105,11 @@ def _notes_on_unshared(twins: tuple[Game, Game], names: tuple[str, str]) -> list
     def parts(game: Game) -> list[str]:
         """Return a phrase for each optional thing that the game has."""
         state = game.new_state(0)
-        has = {"scores": game.has_score, "an observation": state.observation(0) is not None}
+        has = {
+            "scores": game.has_score,
+            "an observation": state.observation(0) is not None,
+            "marks": game.has_marks,
+        }
         return [
             *(f"the board {board}" for board in game.boards),
             *(f"the feature {name!r}" for name in game.features),
@@ -185,6 +189,11 @@ class _Comparison:
             for row, column in np.argwhere(differs):
                 what = f"the feature {self._features[column]!r} of {one.action_name(legal[0][row])}"
                 yield _Difference(what, rows[row, column], other_rows[row, column])
+        for action in legal[0] if all(game.has_marks for game in self.twins) else ():
+            marks = [state.action_mark(action) for state in states]
+            if marks[0] != marks[1]:
+                shown = (json.dumps(mark) if mark else "no mark" for mark in marks)
+                yield _Difference(f"the mark of {one.action_name(action)}", *shown)
         for viewer in (0, 1):
             seen, other_seen = (_as_json_data(state.observation(viewer)) for state in states)
             if seen is not None and other_seen is not None:

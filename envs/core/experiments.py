@@ -190,17 +190,19 @@ def games_are_independent(game: Game) -> bool:
     batch = game.batch()
 
     def traces(lines: Sequence[int]) -> list[list[Any]]:
-        """Play the lines together, and return each game's views, actions and features by ply."""
+        """Play the lines together, and return all that each game's players read, by ply."""
         seen: list[list[Any]] = [[] for _ in lines]
         for step in random_games(batch, lines, _INDEPENDENCE_PLIES):
             if not step.positions:
                 break
             positions, seats, legal = step.positions, step.seats, step.legal
             rows = iter(batch.features(positions, legal).tolist() if game.features else ())
+            marks = iter(batch.marks(positions, legal) if game.has_marks else ())
             views = batch.observations(positions, seats) if step.ply < _OBSERVED_PLIES else seats
             for index, actions, view in zip(step.games, legal, views, strict=True):
                 view_text = json.dumps(view, default=_json_substitute, skipkeys=True)
-                seen[index].append((view_text, *actions, *islice(rows, len(actions))))
+                by_action = *islice(rows, len(actions)), *islice(marks, len(actions))
+                seen[index].append((view_text, *actions, *by_action))
         return seen
 
     before, lines = global_rng_state(), list(range(_INDEPENDENCE_LINES))

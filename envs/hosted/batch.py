@@ -18,6 +18,7 @@ from ..core import (
     CompiledTable,
     FinishedGames,
     LegalActions,
+    Mark,
     Positions,
     StartMoves,
 )
@@ -26,6 +27,7 @@ from .state import (
     CHECKED_FEATURES,
     UNKNOWN,
     HostedState,
+    action_marks,
     action_names,
     play_moves,
     prefetch,
@@ -140,6 +142,12 @@ class HostedBatch(Batch):
         if not self.game.names_moves:
             return super().names(positions, legal)
         return action_names(self.game, positions, legal)
+
+    def marks(self, positions: Positions, legal: LegalActions) -> list[Mark]:
+        """Return the mark of each legal action, one position after another."""
+        if not self.game.has_marks:
+            return [None] * sum(map(len, legal))
+        return action_marks(self.game, positions, legal)
 
     def scores(self, positions: Positions) -> Sequence[Sequence[float]]:
         """Return the two seats' scores in each position."""

@@ -92,6 +92,7 @@ class HostedGame(UserWrittenGame):
             )
             raise InputError(self.sources.locate(text, method="new_state"))
         self.has_score, self.names_moves = "scores" in self.methods, "actionName" in self.methods
+        self.has_marks = "marks" in self.capabilities and "actionMark" in self.methods
         self.copies_itself = "searchCopy" in self.methods
         self.renders_for_seats = bool(traits.get("rendersForSeats"))
         self.can_be_copied = self.copies_itself or "copies" in self.capabilities
@@ -151,9 +152,19 @@ class HostedGame(UserWrittenGame):
         return self.sources.reworded(text)
 
     def warnings(self) -> list[str]:
-        """Return a note for `check-game` if the rules have printed anything."""
+        """Return notes for `check-game` on what the rules have printed, and on unserved marks."""
         with host_of(self.rules) as host:
-            return [f"{host.first_print}."] if host.first_print else []
+            notes = [f"{host.first_print}."] if host.first_print else []
+        if "marks" in self.capabilities:
+            return notes
+        if self.wording is CSHARP and self.sources.definition_of("action_mark"):
+            notes.append(
+                "ActionMark is never called, since this LadderproofHost.cs knows nothing of marks: "
+                "build with the one that `ladderproof init --language csharp` now writes."
+            )
+        elif "actionMark" in self.methods:
+            notes.append('actionMark is never asked for: add "marks" to the host\'s "can".')
+        return notes
 
     @property
     def has_luck(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]

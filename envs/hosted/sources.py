@@ -13,7 +13,7 @@ from ..user.blame import locate_at_line
 from .rules import BOARDGAME, COMMAND, Rules
 
 _PYTHON_NAMES = re.compile(
-    r"\b(?:(new_state|to_move|legal_actions|action_features|action_name|search_copy|num_actions)\b"
+    r"\b(?:(new_state|to_move|legal_actions|action_(?:features|name|mark)|search_copy|num_actions)\b"
     r"|(play|winner|scores|observation|grid|metrics)(?=\())"
 )
 """This matches the interface's methods, as messages written for Python spell them."""
@@ -48,6 +48,7 @@ _BOARDGAME_PHRASES = {
     "only play()": "only a move",
     "legal_actions()": "ai.enumerate",
     "action_features()": "ladderproof.actionFeatures",
+    "action_mark()": "ladderproof.actionMark",
 }
 """A boardgame.io game has none of the interface's methods: the adapter writes those."""
 _NOT_SOURCES = {"bin", "obj", "Library", "node_modules", "LadderproofHost.cs"}
@@ -95,10 +96,13 @@ class Sources:
         if file and line:
             linecache.checkcache(file := str(self.rules.home / file))
             return locate_at_line([FrameSummary(file, line, "")], text)
-        defined = _DEFINITION.replace("NAME", re.escape(self.spelling(method or "")))
-        if method and (found := self._find_line(defined)):
+        if method and (found := self.definition_of(method)):
             return f"{found.filename}, line {found.lineno}: {text}"
         return f"{self.rules.label}: {text}"
+
+    def definition_of(self, method: str) -> FrameSummary | None:
+        """Return the line of the rules' source that defines a method of the interface, or None."""
+        return self._find_line(_DEFINITION.replace("NAME", re.escape(self.spelling(method))))
 
     def _find_line(self, pattern: str) -> FrameSummary | None:
         """Return the first line of the rules' source that matches a regular expression, or None."""

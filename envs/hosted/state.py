@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from ..admission import DataPath, Unordered
-from ..core import MAX_PLIES, State, counted
+from ..core import MAX_PLIES, Mark, State, counted
 from ..user.actions import MoveNumbering, text_of
-from ..user.answers import CheckedState, are_plain_actions, are_plain_seats
+from ..user.answers import CheckedState, are_plain_actions, are_plain_seats, is_plain_mark
 from .host import host_of
 from .sources import camel
 from .steps import RemoteState, ask, queue_change, queue_copy, queue_graft
@@ -25,6 +25,7 @@ CHECKED_FEATURES = "rows"
 """This is the key in `HostedState.answers` for the features as an array, already checked."""
 _ROLLOUT_CHUNK = 128
 """A rollout in the host is sent this many random numbers at a time."""
+_ONE_MARK_EACH = "give each legal action a mark, or None"
 
 
 class HostedState(RemoteState, CheckedState):
@@ -126,6 +127,13 @@ class HostedState(RemoteState, CheckedState):
             return text_of(self.own_action(action))
         names = action_names(self.game, [self], [self.legal])
         return names[self.legal.index(action)]
+
+    def action_mark(self, action: int) -> Mark:
+        """Return the rules' mark on a legal action, or None if it has none."""
+        if not self.game.has_marks or action not in self.legal_actions():
+            return None
+        [marks] = _answers_by_action(self.game, [self], [self.legal], "action_mark", _ONE_MARK_EACH)
+        return self.checked_mark(marks[self.legal.index(action)])
 
     def observation(self, seat: int) -> Any:
         """Return what `seat` can see, or None if the game doesn't say."""
@@ -257,11 +265,36 @@ def action_names(
     game: Any, states: Sequence[HostedState], legal: Sequence[Sequence[int]]
 ) -> list[str]:
     """Return the rules' name for each legal action, one state after another."""
-    answers = prefetch(game, states, "actionName")
-    for state, names, actions in zip(states, answers, legal, strict=True):
-        if type(names) is not list or len(names) != len(actions):
-            raise state.bad_answer("action_name", names, "give each legal action a name")
+    answers = _answers_by_action(
+        game, states, legal, "action_name", "give each legal action a name"
+    )
     return [str(name) for names in answers for name in names]
+
+
+def action_marks(
+    game: Any, states: Sequence[HostedState], legal: Sequence[Sequence[int]]
+) -> list[Mark]:
+    """Return the rules' mark on each legal action, one state after another."""
+    answers = _answers_by_action(game, states, legal, "action_mark", _ONE_MARK_EACH)
+    return [
+        mark if is_plain_mark(mark) else state.checked_mark(mark)
+        for state, marks in zip(states, answers, strict=True)
+        for mark in marks
+    ]
+
+
+def _answers_by_action(
+    game: Any, states: Sequence[HostedState], legal: Sequence[Sequence[int]], method: str, fix: str
+) -> list[list[Any]]:
+    """Fetch in one request each state's list of answers to `method`, one for each legal action.
+
+    `method` is the Python name. Raise `InputError`, with `fix`, if a host gives no such list.
+    """
+    answers = prefetch(game, states, camel(method))
+    for state, given, actions in zip(states, answers, legal, strict=True):
+        if type(given) is not list or len(given) != len(actions):
+            raise state.bad_answer(method, given, fix)
+    return answers
 
 
 def _checked_actions(state: HostedState, answer: Any) -> list[int]:

@@ -166,7 +166,7 @@ class CheckedState(State):
         """
         if not isinstance(given, Mapping):
             if _is_mark_word(given):
-                return given and str.__str__(given)
+                return _plain_word(given)
             fix = (
                 f'{_spelling_hint(given)}return "never", "always", None for no mark, or marks by '
                 'tier, such as {"easy": "never"}'
@@ -184,7 +184,7 @@ class CheckedState(State):
                 by_tier[tier.lower()] = word
                 continue
             raise self.bad_answer("action_mark", given, fix)
-        return {tier: str.__str__(word) for tier, word in by_tier.items() if word} or None
+        return {tier: _plain_word(word) for tier, word in by_tier.items() if word} or None
 
     def grid(self) -> list[list[int]] | None:
         """Return the board as rows of integers, or None if there is none, or raise `InputError`."""
@@ -209,15 +209,20 @@ def _is_mark_word(given: Any) -> bool:
     return given is None or (isinstance(given, str) and given in (NEVER, ALWAYS))
 
 
+def _plain_word(word: str | None) -> Any:
+    """Return our own constant for a mark, which the user may have written as a `StrEnum`."""
+    return word and (NEVER if word == NEVER else ALWAYS)
+
+
 def _spelling_hint(given: Any) -> str:
     """Return the start of a fix for a mark that is wrong only in its case or spaces, or else ""."""
     is_misspelt = isinstance(given, str) and given.strip().lower() in (NEVER, ALWAYS)
     return "a mark is in lower case, with no spaces, so " if is_misspelt else ""
 
 
-def are_plain_marks(marks: Sequence[Any]) -> bool:
-    """Return whether each of these answers of `action_mark` is `NEVER`, `ALWAYS` or None."""
-    return set(map(type, marks)) <= {str, type(None)} and set(marks) <= {NEVER, ALWAYS, None}
+def is_plain_mark(given: Any) -> bool:
+    """Return whether an answer of `action_mark` is a `Mark` as it stands, and not a dict."""
+    return given is None or (type(given) is str and given in (NEVER, ALWAYS))
 
 
 def are_plain_seats(seats: Sequence[Any]) -> bool:

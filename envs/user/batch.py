@@ -16,9 +16,9 @@ from typing import Any
 
 import numpy as np
 
-from ..core import MAX_FEATURE, Batch, LegalActions, Position, Positions, State
+from ..core import MAX_FEATURE, Batch, LegalActions, Mark, Position, Positions, State
 from .actions import MoveNumbering
-from .answers import are_plain_actions, are_plain_scores, are_plain_seats
+from .answers import are_plain_actions, are_plain_scores, are_plain_seats, is_plain_mark
 from .blame import attempt_each
 from .state import UserState
 
@@ -42,7 +42,7 @@ class UserBatch(Batch):
         self._class = {type(sample)}
         self._methods = {
             name: method
-            for name in ("play", "scores", "observation", "search_copy")
+            for name in ("play", "scores", "observation", "search_copy", "action_mark")
             if name not in getattr(sample, "__dict__", ())
             and type(method := inspect.getattr_static(sample, name, None)) is FunctionType
             and method is not vars(State)[name]
@@ -95,16 +95,31 @@ class UserBatch(Batch):
                 return seen
         return super().observations(positions, seats)
 
+    def marks(self, positions: Positions, legal: LegalActions) -> list[Mark]:
+        """Return the mark of each legal action, one position after another."""
+        if not (method := self._shared_method("action_mark", positions)):
+            return super().marks(positions, legal)
+        owners = [each for each, actions in zip(positions, legal, strict=True) for _ in actions]
+        moves = self._own_moves(owners, list(chain.from_iterable(legal)))
+        given = attempt_each("action_mark({})", method, owners, moves)
+        return [
+            mark if is_plain_mark(mark) else self.state(owner).checked_mark(mark)
+            for owner, mark in zip(owners, given, strict=True)
+        ]
+
     def play(self, positions: Positions, actions: Sequence[int]) -> None:
         """Play one legal action in each position, in place."""
         if not (method := self._shared_method("play", positions)):
             return super().play(list(map(self.state, positions)), actions)
-        try:
-            moves = self._numbering.moves(actions)
-        except KeyError:  # Another copy of the game numbered one of them.
-            moves = [self.state(p).own_action(a) for p, a in zip(positions, actions, strict=True)]
-        attempt_each("play({})", method, positions, moves)
+        attempt_each("play({})", method, positions, self._own_moves(positions, actions))
         return None
+
+    def _own_moves(self, positions: Positions, actions: Sequence[int]) -> Sequence[Any]:
+        """Return the user's own move for one legal action in each position."""
+        try:
+            return self._numbering.moves(actions)
+        except KeyError:  # Another copy of the game numbered one of them.
+            return [self.state(p).own_action(a) for p, a in zip(positions, actions, strict=True)]
 
     def copy(self, positions: Positions, seeds: Sequence[int]) -> list[Position]:
         """Return a search copy of each position, from its seed."""

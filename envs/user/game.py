@@ -269,6 +269,12 @@ class UserGame(UserWrittenGame):
         """Return a board's name for headings, which the user's game may choose."""
         return str(self._call_optional("board_name", super().board_name(board), board))
 
+    def warnings(self) -> list[str]:
+        """Return a note for `check-game` if the marks are on the game, where nobody reads them."""
+        if self.has_marks or not has_own(self.inner, "action_mark"):
+            return []
+        return [f"{self.name}.action_mark is never called: move it to the state's class."]
+
     def _call_optional(self, name: str, default: Any, *args: Any) -> Any:
         """Return the result of an optional method of the user's game, or else `default`."""
         method = getattr(self.inner, name, None)

@@ -112,7 +112,10 @@ class UserState(CheckedState):
 
     def action_mark(self, action: int) -> Mark:
         """Return the user's mark on a legal action, or None if it has none."""
-        return self.checked_mark(self._raw_answer("action_mark", self.own_action(action)))
+        if not has_own(self.inner, "action_mark"):
+            return None
+        own = self.own_action(action)
+        return self.checked_mark(attempt("action_mark({})", self.inner.action_mark, own))
 
     def render(self, seat: int | None = None) -> str:
         """Return the position as text: as `seat` sees it, or with nothing hidden for None."""

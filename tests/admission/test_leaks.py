@@ -49,6 +49,9 @@ REFUSED = {
     GUESSING("ShowsBothHandsAndShufflesStock"): "luck lays out hands in advance",
     GUESSING("UncopiedShowsWrongHand"): "luck lays out hands in advance",
     GUESSING("UncopiedNamesHits"): "action_name(action) reads hands[0]",
+    GUESSING("UncopiedMarksHits"): "action_mark(action) reads hands[0]",
+    GUESSING("SparesTheOtherHand"): "There the mark of the move",
+    BOARDGAME("MarksByTopCard"): "ladderproof.actionMark changes in a copy",
     GUESSING("Throws"): "does not show which move the other seat made",
     GUESSING("ShowsTheThrow"): "the other seat's choices included",
     GUESSING("ShowsTheThrowAndRollsForTies"): "the other seat's choices included",
@@ -66,9 +69,9 @@ REFUSED = {
 }
 MENDED = [f"{name}Mended" for name in UNFAIR_COPIES | REFUSED if "guessing" not in name]
 SOUND = [
-    *map(GUESSING, ["Deal", "MirroredMap", "Duel", "SealedThrows"]),
+    *map(GUESSING, ["Deal", "MirroredMap", "Duel", "MarksByItsOwnHand", "SealedThrows"]),
     *map(SCRIPT, ["DeclaredMap", "Closures"]),
-    *map(BOARDGAME, ["FaceDownDeck", "FaceUpDeck"]),
+    *map(BOARDGAME, ["FaceDownDeck", "FaceUpDeck", "MarksByPoints"]),
     *(f"sound_games.py:{name}" for name in ("Pig", "Briscola", "Homestead")),
     "sound_games.mjs:Knucklebones",
     "boardgame.io:boardgames.mjs:PearlDivers",

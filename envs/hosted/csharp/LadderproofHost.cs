@@ -19,7 +19,7 @@ public static class LadderproofHost
     static readonly string[] Traits = ("Name Version Boards DefaultBoards Features HiddenInformation "
         + "LuckInPlainView InPlainView PartlyShown PlaysForScore NumActions Length Tunables PiecesAtOnce").Split();
     static readonly string[] Methods = ("ToMove LegalActions Play Winner Scores ActionFeatures ActionName "
-        + "Observation SearchCopy Grid Render Metrics Give").Split();
+        + "ActionMark Observation SearchCopy Grid Render Metrics Give").Split();
     static readonly CultureInfo Invariant = CultureInfo.InvariantCulture;
 
     class Slot
@@ -82,7 +82,7 @@ public static class LadderproofHost
         AddAssemblies(Assembly.GetEntryAssembly().GetName(), files, own);
         about["protocol"] = 1;
         about["language"] = "csharp";
-        about["can"] = new[] { "chances", "storedData", "watchdog" };
+        about["can"] = new[] { "chances", "marks", "storedData", "watchdog" };
         about["files"] = own;
         about["extras"] = files.Where(file => own.Any(
             name => Path.GetFileName(file).StartsWith(Path.GetFileNameWithoutExtension(name) + ".")));
@@ -182,7 +182,8 @@ public static class LadderproofHost
     static object Ask(Slot slot, string method, object seat)
     {
         if (method == "StoredData") return Stored.Tree(slot.State, new List<object>());
-        if (method == "ActionName") return LegalIn(slot).Select(action => Invoke(slot.State, method, action));
+        if (method == "ActionName" || method == "ActionMark")
+            return LegalIn(slot).Select(action => Invoke(slot.State, method, action));
         bool wantsEnd = method == "Winner", wantsTurn = method == "LegalActions" || method == "ActionFeatures";
         if ((wantsEnd || wantsTurn) && (Invoke(slot.State, "ToMove") == null) != wantsEnd) return null;
         if (method != "LegalActions") return Invoke(slot.State, method, seat);
@@ -247,8 +248,8 @@ public static class LadderproofHost
         bool takesSeed = name == "NewState" || name == "SearchCopy";
         if (takesSeed && method.GetParameters().Any(p => p.ParameterType != typeof(long)))
             throw new Refusal($"a seed has 53 bits: declare it as {name}(long seed)");
-        return Guard.Call(method, owner, argument is long && !takesSeed && name != "Play" && name != "ActionName"
-            ? (int)(long)argument : argument);
+        bool takesAction = name == "Play" || name == "ActionName" || name == "ActionMark";
+        return Guard.Call(method, owner, argument is long && !takesSeed && !takesAction ? (int)(long)argument : argument);
     }
 
     static bool IsWhole(object value) => value is int || value is long || value is short || value is byte

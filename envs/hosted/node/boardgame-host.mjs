@@ -15,6 +15,7 @@ const CALLS = {
   winner: ["ladderproof.winner", "winner"],
   scores: ["ladderproof.scores", "scores"],
   actionFeatures: ["ladderproof.actionFeatures", "actionFeatures"],
+  actionMark: ["ladderproof.actionMark", "actionMark"],
   observation: ["the player's view (G after playerView, or ladderproof.observation)", "playerView"],
   render: ["ladderproof.render", "render"],
   searchCopy: ["ladderproof.redraw", "redraw"],

@@ -270,6 +270,15 @@ function stateClass(own, hasSecrets) {
       return [...this.position.options().values()].map((option) => own.actionFeatures(seen, option));
     },
   });
+  // Marks are asked for one action at a time, and a view may be slow to make.
+  const moverViews = new WeakMap();
+  extend(own.actionMark, {
+    actionMark(action) {
+      const { position } = this;
+      if (!moverViews.has(position)) moverViews.set(position, this.view(this.toMove()));
+      return own.actionMark(moverViews.get(position), position.optionFor(action)) ?? null;
+    },
+  });
   // We can redraw dice and pending choices. Only the author knows how to redraw what a view hides.
   extend(!hasSecrets || own.redraw, {
     searchCopy(seed) {

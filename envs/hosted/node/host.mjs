@@ -11,7 +11,7 @@ import { areFeatures, deepCopy, plain, Rows, wireAction } from "./values.mjs";
 
 const TRAITS = `name version boards defaultBoards features hiddenInformation luckInPlainView
   inPlainView partlyShown showsEverything playsForScore numActions length tunables piecesAtOnce`.split(/\s+/);
-const METHODS = `toMove legalActions play winner scores actionFeatures actionName observation
+const METHODS = `toMove legalActions play winner scores actionFeatures actionName actionMark observation
   searchCopy grid render metrics give`.split(/\s+/);
 
 const [kind, file, exported, ...folders] = process.argv.slice(2);
@@ -41,7 +41,8 @@ async function hello({ seconds }) {
   const about = traitsOf(Game.boards ? {} : gameOn("default"));
   const boardNames = Game.boardName && Array.from(about.boards ?? [], (board) => Game.boardName(board));
   const language = kind === "module" ? "javascript" : kind;
-  return { protocol: 1, language, can: ["chances", "copies", "games", "storedData", "watchdog"], files, extras, boardNames, ...about };
+  const can = ["chances", "copies", "games", "marks", "storedData", "watchdog"];
+  return { protocol: 1, language, can, files, extras, boardNames, ...about };
 }
 
 /** Return the game's traits, or else its class's. The `length` that every class has is not a trait. */
@@ -136,6 +137,7 @@ class Held {
     if (name === "toMove") return this.seat;
     if (name === "storedData") return call(name, storedData, null, this.state);
     if (name === "actionName") return this.legal.map((action) => String(invoke(this.state, name, action)));
+    if (name === "actionMark") return this.legal.map((action) => plain(invoke(this.state, name, action), name));
     if (name === "winner" ? this.seat !== null : name === "legalActions" && this.seat === null) return null;
     if (name !== "legalActions") return plain(invoke(this.state, name, seat), name);
     this.known = null;

@@ -84,4 +84,18 @@ export const ViewWithoutRedraw = { ...calling, playerView };
 export const IdleRedraw = { ...calling, playerView, ladderproof: { redraw: ({ G }) => G } };
 export const FaceDownDeck = { ...calling, playerView, ladderproof: { redraw } };
 export const FaceUpDeck = { ...calling, ladderproof: { inPlainView: ["G.deck"] } };
+/** Its view hides the deck and yet shows the top card, which only the mark and not the observation reads. */
+export const MarksByTopCard = {
+  ...calling,
+  playerView: ({ G }) => ({ points: G.points, top: G.deck.at(-1) }),
+  ladderproof: {
+    redraw,
+    observation: ({ G }) => G.points,
+    actionMark: ({ G }, { args }) => (args[0] === G.top % 2 ? "always" : null),
+  },
+};
+export const MarksByPoints = {
+  ...FaceDownDeck,
+  ladderproof: { redraw, actionMark: ({ G, playerID }, { args }) => (args[0] < G.points[playerID] ? "never" : null) },
+};
 export const Endless = { ...calling, moves: { call() {} }, endIf: () => undefined };

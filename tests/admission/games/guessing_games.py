@@ -313,6 +313,25 @@ class UncopiedNamesHits(Guesses):
         return f"{action}{'!' * (action in self.hands[1 - self.ply % 2])}"
 
 
+class UncopiedMarksHits(Guesses):
+    def action_mark(self, action):
+        return "always" if action in self.hands[1 - self.ply % 2] else None
+
+
+class SparesTheOtherHand(Duel):
+    """Easy is told to miss, which it can do only by seeing the other hand."""
+
+    def action_mark(self, action):
+        return {"easy": "never"} if action in self.hands[1 - self.ply % 2] else None
+
+
+class MarksByItsOwnHand(Duel):
+    """It is sound. It is the mended twin of the two above."""
+
+    def action_mark(self, action):
+        return {"easy": "never"} if action > max(self.hands[self.ply % 2]) else None
+
+
 class Throws:
     """Rock, paper, scissors. Each seat is shown only its own throw."""
 
