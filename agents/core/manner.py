@@ -78,6 +78,8 @@ def _check_chance(chance: float) -> float:
 
 def _check_moves(moves: Any) -> Any:
     """Return the value of `never`. Raise `ValueError` unless it lists moves, or does so by seat."""
+    if moves is None:
+        return None
     is_by_seat = isinstance(moves, dict) and moves.keys() <= {"0", "1"}
     for listed in moves.values() if is_by_seat else [moves]:
         if not isinstance(listed, list) or not {*map(type, listed)} <= {int, str}:

@@ -17,7 +17,7 @@ from .novice import NOVICE_MANNER, NoviceJudgement
 
 VERSION = 1
 """This must rise if the same seed would ever give the greedy bot or the novice another move."""
-SEARCH_SIMULATIONS = 200
+SEARCH_SIMULATIONS = 100
 
 
 class _RulesBot(Player):

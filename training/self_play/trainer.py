@@ -17,13 +17,13 @@ import cloudpickle
 import numpy as np
 import torch
 
+from ...agents.core import is_exact
 from ...agents.encoding.levels import INPUT_ONE
 from ...agents.networks import (
     DenseNetwork,
     Layers,
     Payoff,
     head_rows,
-    is_exact,
     layer_arrays,
     layers_from,
 )
