@@ -7,10 +7,12 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import tomlkit
+
 from ...envs.admission import admit
 from ...envs.core import Game, InputError, unknown
-from ...envs.io import OutputFolder, read_bytes, read_text
-from ..core import Player, Registry
+from ...envs.io import OutputFolder, read_bytes, read_text, warn_once
+from ..core import Manner, Player, Registry
 from ..tables import load_table
 from .tier_data import by_board
 from .vectors import MAX_POSITIONS, vectors_text
@@ -28,7 +30,7 @@ class Target(NamedTuple):
     """Messages say that the format holds these kinds of player."""
     file_per_tier: bool = False
     whole_ladders: bool = False
-    """If true, it holds every tier that `build` makes, and comes with conformance vectors."""
+    """If true, it holds every tier that `build` makes, manners included, and has vectors."""
 
 
 TARGETS: Registry[Target] = Registry(f"{__name__}.targets", "TARGET")
@@ -38,6 +40,13 @@ def templates(target: str, *names: str) -> str:
     """Return the text of the code templates `names` of the format `target`, joined in order."""
     folder = Path(__file__).parent / "targets" / "templates" / target
     return "".join(read_text(folder / name) for name in names)
+
+
+def manner_lines(manner: Manner) -> list[str]:
+    """Return the lines of a ladder's [[player]] section that give `manner`."""
+    keys = tomlkit.inline_table()
+    keys.update(manner.keys())
+    return [f"{key} = {keys.item(key).as_string()}" for key in keys]
 
 
 def choose_target(to: str | None, out: Path, default: str) -> str:
@@ -94,11 +103,13 @@ def export(
 
     # Render every file before writing any.
     files: dict[Path, str | bytes] = {}
+    file_of: dict[str, Path] = {}
     for name, group in groups.items():
         stem = "".join(c if c.isalnum() or c in "-_" else "_" for c in name)
         path = out / f"{stem}{target.suffix}" if is_folder else out
         if path in files:
             raise InputError("two tiers' names give the same file name: export them one by one")
+        file_of |= dict.fromkeys(group, path)
         contents = dict(target.render(group, game))
         if target.whole_ladders:
             contents[".vectors.json"] = vectors_text(group, game, positions)
@@ -113,7 +124,22 @@ def export(
         raise InputError(f"{path}: is the very table being exported; choose another --out")
     folder = OutputFolder(out if is_folder else out.parent)
     folder.write({path.name: content for path, content in files.items()})
+    if not target.whole_ladders:
+        for name, player in players.items():
+            _warn_of_lost_manner(name, player, file_of[name])
     return list(files)
+
+
+def _warn_of_lost_manner(name: str, player: Player, file: Path) -> None:
+    """Warn, if the tier `name` has a manner, that its exported `file` plays without it."""
+    if player.manner:
+        fitting = " or ".join(to for to in TARGETS if TARGETS[to].whole_ladders)
+        lines = "".join(f"\n  {line}" for line in manner_lines(player.manner))
+        warn_once(
+            file,
+            f"can't hold the manner of {name}, so alone it plays other moves. For a client, use "
+            f"--to {fitting}. In a ladder, add to the [[player]] that names this file:{lines}",
+        )
 
 
 def _exportable_tier(target: Target, name: str, player: Player) -> Any:

@@ -1,20 +1,22 @@
 """Converting tiers to the integer data that decides their moves, from which every export starts.
 
 A board is one variant of a game, such as a size. A tier may be made of several simple players, its
-parts, for different boards or seats. Each is a weights table, a network or a search.
+parts, for different boards or seats. Each is a weights table, a network or a search, and may have a
+manner, which is the habits that it follows on top of its scores.
 """
 
 import base64
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ...envs.core import FEATURE_SCALE, NO_SWITCH, WEIGHT_SCALE, Game
-from ..core import Player, build_name, is_exact, tier_mark, variety_entry
+from ...envs.user.answers import move_text
+from ..core import Manner, Player, build_name, is_exact, tier_mark, variety_entry
 from ..networks import DenseNetwork, Layer, Network, require_engine, search_settings
 from ..simple.mcts import Search
 from ..tables import Table, millionths, require_table
 
-FORMAT, NETWORKS_FORMAT = 1, 2
+FORMAT, NETWORKS_FORMAT, MANNERS_FORMAT = 1, 2, 3
 HOLDS = "weights tables, networks or search"
 
 
@@ -57,12 +59,8 @@ def tiers_data(tiers: Mapping[str, Player], game: Game) -> dict[str, Any]:
         {"name": name, "boards": [*_board_entries(player, game, networks)]}
         for name, player in tiers.items()
     ]
-    parts = (part for player in tiers.values() for part in player.parts())
-    only_tables = all(part.as_table() and not part.variety for part in parts) and not any(
-        "seat" in board for entry in rows for board in entry["boards"]
-    )
     return {
-        "format": FORMAT if only_tables else NETWORKS_FORMAT,
+        "format": _format_of(tiers, [entry for row in rows for entry in row["boards"]]),
         "game": game.name,
         "version": game.version,
         "features": list(game.features),
@@ -70,6 +68,16 @@ def tiers_data(tiers: Mapping[str, Player], game: Game) -> dict[str, Any]:
         "featureScale": FEATURE_SCALE,
         "tiers": rows,
     } | ({"networks": networks} if networks else {})
+
+
+def _format_of(tiers: Mapping[str, Player], entries: Sequence[Mapping[str, Any]]) -> int:
+    """Return the earliest format that holds `tiers`, whose data on every board is `entries`."""
+    if any("manner" in entry for entry in entries):
+        return MANNERS_FORMAT
+    parts = (part for player in tiers.values() for part in player.parts())
+    only_tables = all(part.as_table() and not part.variety for part in parts)
+    has_seats = any("seat" in entry for entry in entries)
+    return FORMAT if only_tables and not has_seats else NETWORKS_FORMAT
 
 
 def _board_entries(
@@ -82,6 +90,8 @@ def _board_entries(
     for variant, own in by_board(player, game):
         for seat, part in enumerate(own.parts()):
             entry = _player_data(variant, part, networks) | variety_entry(part.variety)
+            if part.manner:
+                entry["manner"] = _manner_data(part.manner, variant)
             yield entry | {"board": f"{variant.board}, seat 1", "seat": 1} if seat else entry
 
 
@@ -111,6 +121,28 @@ def _player_data(game: Game, player: Player, networks: dict[str, Any]) -> dict[s
     data |= {"temperature": millionths(player.temperature), "simulations": player.simulations}
     settings = search_settings(exact, player.payoff)._asdict()
     return data | {"search": {"exact": exact, **settings, **player.payoff.model_dump()}}
+
+
+def _manner_data(manner: Manner, game: Game) -> dict[str, Any]:
+    """Return a manner in integers, with what it needs to know of the board of `game`."""
+    return {
+        "noticing": round(manner.noticing * WEIGHT_SCALE),
+        "sight": manner.sight,
+        "never": [list(moves) for moves in manner.never],
+        "marks": manner.marks if game.has_marks else "",
+        "exact": is_exact(game),
+        "hasScore": game.has_score,
+        "hasNames": _has_names(game),
+    }
+
+
+def _has_names(game: Game) -> bool:
+    """Return whether a move's name in `game` may be other than the move's own text."""
+    if game.names_moves:
+        return True
+    # A library's game has names, though it keeps them from networks.
+    state = game.new_state(0)
+    return any(state.action_name(each) != move_text(state, each) for each in state.legal_actions())
 
 
 def _layer_data(layer: Layer) -> dict[str, Any]:

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core import MAX_SEED, ODDS, Game, draw, pick
+from ...envs.core import MAX_SEED, ODDS, Batch, Game, draw, pick
 from ...envs.io import lined_json
 from ...envs.user.answers import move_text
-from ..core import Player, SampledPosition, spread_positions
+from ..core import ManneredAgent, Player, SampledPosition, Turns, spread_positions
 from ..networks import DenseNetwork, Network, require_engine
 from .tier_data import by_board
 
@@ -74,6 +74,7 @@ def _position_cases(
     """
     agents = {name: player.agent(game) for name, player in tiers.items()}
     kinds, cases = {type(part) for tier in tiers.values() for part in tier.parts()}, []
+    batch = game.batch()
     if count:
         positions = islice(spread_positions(game, count), count)
     else:
@@ -95,7 +96,7 @@ def _position_cases(
         case["tiers"] = []
         for name, agent in agents.items():
             scores, move = _scores_and_move(
-                tiers[name].in_seat(seat), agent.in_seat(seat), game, position
+                tiers[name].in_seat(seat), agent.in_seat(seat), batch, position
             )
             case["tiers"].append({"name": name, "scores": [*map(str, scores)], "move": move})
         cases.append(case)
@@ -103,22 +104,29 @@ def _position_cases(
 
 
 def _scores_and_move(
-    player: Player, agent: Any, game: Game, position: SampledPosition
+    player: Player, agent: Any, batch: Batch, position: SampledPosition
 ) -> tuple[list[int], int]:
     """Return the player's integer score for each legal action, and the move of its `agent`.
 
-    `player` is a table, a network, or a search by random playouts, whose scores are [].
+    `player` is a table, a network, or a search by random playouts, whose scores are [] unless it
+    has a manner. `batch` is that of the position's game.
     """
     state, seed, moves, _ = position
+    # Where it can be, the move is picked from the scores, so that a search is not run twice.
+    if isinstance(agent, ManneredAgent):
+        turn = Turns.single(batch, state, seed, len(moves))
+        turn = turn._replace(legal=[list(state.legal_actions())])
+        [scores] = agent.scorer.move_scores(turn)
+        [move] = agent.choose_from(turn, [scores])
+        return scores, move
     if isinstance(player, DenseNetwork):
-        # The move is picked from these logits, so that a search is not run twice.
         turn = agent.turn(state, seed, len(moves))
         logits = agent.logits(turn)
         [move] = agent.pick(turn, logits)
         return logits.tolist(), move
     if isinstance(player, Network):
-        engine, _ = require_engine(game)
-        [logits] = player.evaluate(game, engine.position(state)).logits
+        engine, _ = require_engine(batch.game)
+        [logits] = player.evaluate(batch.game, engine.position(state)).logits
         scores = logits[state.legal_actions()].tolist()
     else:
         scores = agent.exact_scores(state, len(moves)) if player.as_table() else []

@@ -37,6 +37,7 @@ function stateOf(cells: number[]): GameState<number> {
     toMove: () => (cells.includes(EMPTY) ? seat() : null),
     legalActions: () => legalMoves(cells),
     actionFeatures: () => moveFeatures(cells),
+    actionName: (square) => `${String.fromCharCode("a".charCodeAt(0) + (square % size))}${Math.floor(square / size) + 1}`,
     grid,
     observation: () => ({ grid: grid() }),
     scores: () => points(cells),

@@ -12,6 +12,7 @@ from networks import random_dense
 from own_projects import NIM, write
 
 from ladderproof.agents import Table
+from ladderproof.agents.core import Manner
 from ladderproof.agents.export import export
 from ladderproof.agents.simple.mcts import Search
 from ladderproof.envs import make_game
@@ -49,6 +50,7 @@ def folder(tmp_path_factory):
     made, game = tmp_path_factory.mktemp("csharp"), make_game(f"{CLIENTS}/hands.py:Hands")
     network = random_dense(game, boards=["places"])
     tiers = {"table": Table(weights={"points": 1}), "net": network, "search": Search(2)}
+    tiers["mannered"] = Table().in_manner(Manner(noticing=0.5, marks="easy"))
     export(tiers, game, "csharp", made / "tiers.cs", 4)
     return made
 
@@ -73,7 +75,8 @@ def own_check(folder):
 
 def test_the_file_checks_itself(folder):
     run = own_check(folder)
-    assert run("tiers.vectors.json") == (0, "16 moves checked, 12 skipped\n")
+    note = "the scores of mannered were checked, but not the moves: a manner needs your rules"
+    assert run("tiers.vectors.json") == (0, f"16 moves checked, 24 skipped; {note}\n")
     vectors = json.loads((folder / "tiers.vectors.json").read_text())
     vectors["positions"][0]["tiers"][0]["move"] = 9
     for text, complaint in {
@@ -133,8 +136,10 @@ def test_mistakes_get_clear_errors(folder):
         return f'ChooseAction("{tier}", "{board}", new Rules<string, int> {{ {rules} }}, "", 0, 0)'
 
     features = "ActionFeatures = s => new float[2, 3], "
+    copies = "Play = (s, a) => { }, Winner = s => 0, SearchCopy = (s, seed) => s, "
+    mismarked = features + copies + "ActionMark = (s, a) => new { Easy = 1 }, "
     cases = {
-        move("hard"): "unknown tier hard: there are table, net, search",
+        move("hard"): "unknown tier hard: there are table, net, search, mannered",
         move("net", "words"): "net has no board words: it has places",
         move("table"): "this tier needs Rules.ActionFeatures",
         move("table", more="ActionFeatures = s => new int[1, 3]"): "gave 1 rows, not 2",
@@ -142,6 +147,10 @@ def test_mistakes_get_clear_errors(folder):
         move("search", more="SearchCopy = (s, seed) => s"): "gave the state itself",
         move("net", more=features): "this tier needs Rules.Observation or Rules.Grid",
         move("net", more=features + "Observation = (s, seat) => new Loop()"): "never ends",
+        move("mannered"): "this tier needs Rules.ActionMark",
+        move("mannered", more=mismarked): "this tier needs Rules.Scores",
+        move("mannered", more=mismarked + "Scores = s => new int[2]"): "or those by tier, not 1",
+        'ChooseIndex("mannered", "places", new int[1, 3], 0, 0)': "play it with ChooseAction()",
         'ChooseIndex("net", "places", new int[1, 3], 0, 0)': "net is no table",
         'ChooseIndex("table", "places", new int[1, 2], 0, 0)': "a row needs 3 finite features",
         'ChooseIndex("table", "places", new int[0, 3], 0, 0)': "there is no legal action",

@@ -17,6 +17,7 @@ from networks import random_dense
 from own_projects import NIM, write
 
 from ladderproof.agents import Table
+from ladderproof.agents.core import Manner
 from ladderproof.agents.export import TARGETS, export
 from ladderproof.agents.simple.mcts import Search
 from ladderproof.envs import make_game
@@ -28,11 +29,11 @@ from ladderproof.envs.user.actions import action_number_of_text
 # Godot 3's float(), min(), max(), clamp() and posmod() have only 32 bits.
 SHARED_FUNCTIONS = """abs char emit_signal floor fmod int is_inf is_instance_valid is_nan push_error
     push_warning range sqrt str typeof Color"""
-SHARED_METHODS = """append base64_to_raw begins_with bsearch duplicate find get get_16 get_32
-    get_available_bytes has has_all has_method hex_to_int is_valid_float keys length new pop_back
-    push_front replace size sort split substr trim_prefix utf8_to_base64"""
+SHARED_METHODS = """append base64_to_raw begins_with bsearch duplicate erase find get get_16 get_32
+    get_available_bytes has has_all has_method hex_to_int insert is_valid_float keys length new
+    pop_back push_front replace size sort split substr to_lower trim_prefix utf8_to_base64"""
 SHARED_NAMES = "Array Color Dictionary Marshalls Object StreamPeerBuffer String TYPE_ARRAY"
-YOUR_METHODS = "new_state play search_copy winner"
+YOUR_METHODS = "action_mark new_state play search_copy winner"
 KEYWORDS = "and elif else if in not or return while"
 
 
@@ -42,7 +43,8 @@ def hands():
     network = random_dense(game)
     table = Table(weights={"points": 0.4}, temperature=0.3)
     guided = replace(network, simulations=20)
-    return {"table": table, "net": network, "guided": guided, "mcts": Search(20)}, game
+    tiers = {"table": table, "net": network, "guided": guided, "mcts": Search(20)}
+    return tiers | {"mannered": table.in_manner(Manner(noticing=0.5, marks="easy"))}, game
 
 
 @pytest.fixture(scope="module")
@@ -135,6 +137,14 @@ class Uncopied extends Blind:
         pass
     func winner():
         return -1
+class Marked extends Blind:
+    func action_mark(_action):
+        return null
+class Mismarked extends Uncopied:
+    func action_mark(_action):
+        return {"Easy": 1}
+    func scores():
+        return [0, 0]
 class Drawn extends Uncopied:
     var seat = 0
     func to_move():
@@ -155,8 +165,12 @@ WRONG_CALLS = {
     'choose_action("guided", "places", Blind.new(), 0, 0)': "needs the state's search_copy()",
     'choose_action("mcts", "places", Uncopied.new(), 0, 0)': "must give a new state",
     'choose_action("mcts", "places", Drawn.new(), 0, 0)': "winner() must give 0, 1 or null",
+    'choose_action("mannered", "places", Blind.new(), 0, 0)': "needs the state's action_mark()",
+    'choose_action("mannered", "places", Marked.new(), 0, 0)': "needs the state's search_copy()",
+    'choose_action("mannered", "places", Mismarked.new(), 0, 0)': "or those by tier, not 1",
     'network_scores("table", "places", state, 0, 0)': "table is no network",
     'choose_index("net", "places", [[0, 0, 0]], 0, 0)': "net is no table",
+    'choose_index("mannered", "places", [[0, 0, 0]], 0, 0)': "play it with choose_action()",
     'choose_index("table", "places", [], 0, 0)': "there is no legal action",
     'choose_index("table", "places", [[0, 0]], 0, 0)': "a row needs 3 finite numbers",
     'choose_index("table", "places", [[0, INF, 0]], 0, 0)': "a row needs 3 finite numbers",
@@ -168,7 +182,7 @@ def test_a_wrong_call_pushes_one_error_and_gives_no_move(godot):
     lines = ['var state = rules.new_state("places", 0)']
     lines += [f"print(tiers.{call})" for call in WRONG_CALLS]
     printed, errors = godot("\n".join(lines), FAULTY_STATES)
-    assert printed == ["Null"] * 11 + ["-1"] * 5
+    assert printed == ["Null"] * 14 + ["-1"] * 6
     for error, wanted in zip(errors, WRONG_CALLS.values(), strict=True):
         assert wanted in error
 

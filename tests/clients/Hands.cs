@@ -23,6 +23,11 @@ public class Hands
 public class Deal
 {
     static readonly string[] Cards = { "ace", "two", "three", "four", "\u4e94", "six", "se\"ven", "king" };
+    static readonly object[] Marks =
+    {
+        "never", new Dictionary<string, string> { ["EASY"] = "always", ["hard"] = "never" }, null,
+        new { hard = "never" }, null, "always", null, null,
+    };
 
     readonly string board;
     readonly List<int>[] hands;
@@ -58,6 +63,8 @@ public class Deal
         hands[seat].Select((card, place) => board == "words" ? "lay " + Cards[card] : (object)place).ToList();
 
     public string ActionName(object action) => action as string ?? Cards[hands[seat][(int)action]];
+
+    public object ActionMark(object action) => Marks[hands[seat][LegalActions().IndexOf(action)]];
 
     public double[][] ActionFeatures() =>
         hands[seat].Select(card => new[] { card / 7.0, (card - 3.5) / 5644800, card == 7 ? 1 : 0 }).ToArray();

@@ -5,6 +5,7 @@ using System;
 using System.Diagnostics;
 using System.Globalization;
 using System.IO;
+using System.Linq;
 using Ladderproof;
 
 static class Run
@@ -14,6 +15,7 @@ static class Run
         ToMove = s => s.ToMove(),
         LegalActions = s => s.LegalActions(),
         Observation = (s, seat) => s.Observation(seat),
+        ActionFeatures = s => s.LegalActions().Select(pit => KalahFeatures(s, pit)),
         Scores = s => s.Scores(),
         Play = (s, action) => s.Play(action),
         Winner = s => s.Winner(),
@@ -27,11 +29,38 @@ static class Run
         Observation = (s, seat) => s.Observation(seat),
         ActionFeatures = s => s.ActionFeatures(),
         ActionName = (s, action) => s.ActionName(action),
+        ActionMark = (s, action) => s.ActionMark(action),
         Scores = s => s.Scores(),
         Play = (s, action) => s.Play(action),
         Winner = s => s.Winner(),
         SearchCopy = (s, seed) => s.SearchCopy(seed),
     };
+
+    // The twin of FeaturedKalah's features, in examples/kalah.
+    static double[] KalahFeatures(KalahState state, int pit)
+    {
+        int seat = state.ToMove().Value;
+        KalahState after = state.SearchCopy(0);
+        after.Play(pit);
+        int[] before = state.Observation(seat), now = after.Observation(seat);
+        int pits = now.Length / 2 - 1, banked = now[pits] - before[pits];
+        int[] mine = now.Take(pits).ToArray(), theirs = now.Skip(pits + 1).Take(pits).ToArray();
+        double[] own =
+        {
+            banked / 4.0, after.ToMove() == seat ? 1 : 0, banked > 1 ? 1 : 0,
+            (now.Skip(pits + 1).Sum() - before.Skip(pits + 1).Sum()) / 4.0, (double)pit / pits,
+            mine.Sum() / 16.0, (double)mine.Count(seeds => seeds == 0) / pits,
+        };
+        return own.Concat(Threats(theirs, mine)).Concat(Threats(mine, theirs)).ToArray();
+    }
+
+    static double[] Threats(int[] own, int[] facing)
+    {
+        int pits = own.Length;
+        int[] ends = Enumerable.Range(0, pits).Where(pit => own[pit] > 0).Select(pit => pit + own[pit]).ToArray();
+        var captures = ends.Where(end => end < pits && own[end] == 0).Select(end => facing[pits - 1 - end]);
+        return new[] { ends.Count(end => end == pits), captures.DefaultIfEmpty().Max() / 4.0 };
+    }
 
     static int Main(string[] words)
     {
@@ -51,7 +80,8 @@ static class Run
     static string Check(string folder, string game)
     {
         CheckCounts counts = Counts(File.ReadAllText(Path.Combine(folder, "tiers.vectors.json")), game);
-        return "{\"checked\": " + counts.Checked + ", \"skipped\": " + counts.Skipped + "}";
+        string note = counts.Note == null ? "" : ", \"note\": \"" + counts.Note + "\"";
+        return "{\"checked\": " + counts.Checked + ", \"skipped\": " + counts.Skipped + note + "}";
     }
 
     static CheckCounts Counts(string json, string game)

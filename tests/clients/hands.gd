@@ -1,6 +1,7 @@
 # The twin of hands.py.
 
 const CARDS = ["ace", "two", "three", "four", "五", "six", "se\"ven", "king"]
+const MARKS = {0: "never", 1: {"EASY": "always", "hard": "never"}, 3: {"hard": "never"}, 5: "always"}
 
 
 func new_state(board, chance):
@@ -32,6 +33,9 @@ class Deal:
 
 	func action_name(action):
 		return action if board == "words" else CARDS[hands[seat][action]]
+
+	func action_mark(action):
+		return MARKS.get(hands[seat][legal_actions().find(action)])
 
 	func action_features():
 		var rows = []

@@ -1,5 +1,6 @@
 // The twin of hands.py.
 const CARDS = ["ace", "two", "three", "four", "五", "six", 'se"ven', "king"];
+const MARKS = { 0: "never", 1: { EASY: "always", hard: "never" }, 3: { hard: "never" }, 5: "always" };
 
 function shuffled(given, seed) {
   const cards = [...given];
@@ -41,6 +42,10 @@ class Deal {
 
   actionName(action) {
     return this.board === "words" ? action : CARDS[this.hands[this.seat][action]];
+  }
+
+  actionMark(action) {
+    return MARKS[this.hands[this.seat][this.legalActions().indexOf(action)]] ?? null;
   }
 
   actionFeatures() {

@@ -2,10 +2,11 @@
 
 Each lays three of four cards for their points, and a king is followed by another turn. On the
 board "places" a move is a place in the hand, on "words" it is text, and on "blind" there is no
-observation.
+observation. Some cards are marked, for every tier or for some.
 """
 
 CARDS = ["ace", "two", "three", "four", "五", "six", 'se"ven', "king"]
+MARKS = {0: "never", 1: {"EASY": "always", "hard": "never"}, 3: {"hard": "never"}, 5: "always"}
 
 
 def shuffled(cards, seed):
@@ -45,6 +46,9 @@ class Deal:
 
     def action_name(self, action):
         return action if self.board == "words" else CARDS[self.hands[self.seat][action]]
+
+    def action_mark(self, action):
+        return MARKS.get(self.hands[self.seat][self.legal_actions().index(action)])
 
     def action_features(self):
         # The second is a half of the unit that features count in, so it tests the rounding.

@@ -76,3 +76,35 @@ class Position:
 
 	func search_copy(_chance):
 		return get_script().new(pits, holes.duplicate(), seat)
+
+	func action_features():
+		var rows = []
+		var before = observation(seat)
+		for pit in legal_actions():
+			var after = search_copy(0)
+			after.play(pit)
+			var now = after.observation(seat)
+			var mine = now.slice(0, pits - 1)
+			var theirs = now.slice(pits + 1, 2 * pits)
+			var banked = now[pits] - before[pits]
+			var given = total(theirs) + now[-1] - total(before.slice(pits + 1, 2 * pits + 1))
+			var row = [banked / 4.0, after.seat == seat, banked > 1, given / 4.0, 1.0 * pit / pits]
+			row += [total(mine) / 16.0, 1.0 * mine.count(0) / pits]
+			rows.append(row + threats(theirs, mine) + threats(mine, theirs))
+		return rows
+
+	func threats(own, facing):
+		var extra_turns = 0
+		var capture = 0
+		for pit in pits:
+			var end = pit + own[pit]
+			extra_turns += int(end == pits)
+			if own[pit] > 0 and end < pits and own[end] == 0 and facing[-1 - end] > capture:
+				capture = facing[-1 - end]
+		return [extra_turns, capture / 4.0]
+
+	func total(seeds):
+		var sum = 0
+		for count in seeds:
+			sum += count
+		return sum

@@ -16,6 +16,12 @@ export class Kalah {
   }
 }
 
+export class FeaturedKalah extends Kalah {
+  newState() {
+    return new FeaturedPosition(this.pits, super.newState().holes);
+  }
+}
+
 class Position {
   seat = 0;
 
@@ -64,4 +70,26 @@ class Position {
     const first = seat * (this.pits + 1);
     return [...this.holes.slice(first), ...this.holes.slice(0, first)];
   }
+}
+
+class FeaturedPosition extends Position {
+  actionFeatures() {
+    const { pits, holes, seat } = this;
+    return this.legalActions().map((pit) => {
+      const after = Object.assign(new Position(pits, [...holes]), { seat });
+      after.play(pit);
+      const [before, now] = [this.observation(seat), after.observation(seat)];
+      const [mine, theirs, banked] = [now.slice(0, pits), now.slice(pits + 1, -1), now[pits] - before[pits]];
+      const given = sum(now.slice(pits + 1)) - sum(before.slice(pits + 1));
+      const empty = mine.filter((seeds) => !seeds).length;
+      const own = [banked / 4, after.seat === seat, banked > 1, given / 4, pit / pits, sum(mine) / 16, empty / pits];
+      return [...own, ...threats(theirs, mine), ...threats(mine, theirs)];
+    });
+  }
+}
+
+function threats(own, facing) {
+  const ends = own.flatMap((seeds, pit) => (seeds ? [pit + seeds] : []));
+  const captures = ends.filter((end) => own[end] === 0).map((end) => facing.at(-1 - end));
+  return [ends.filter((end) => end === own.length).length, Math.max(0, ...captures) / 4];
 }

@@ -51,7 +51,8 @@ func check(tiers, folder, game):
 	if report.error != "":
 		printerr(report.error)
 		return 1
-	print(to_json({"checked": report.checked, "skipped": report.skipped}))
+	report.erase("error")
+	print(to_json(report))
 	return 0
 
 

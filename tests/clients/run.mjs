@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { Hands } from "./hands.mjs";
-import { Kalah } from "./kalah.mjs";
+import { FeaturedKalah as Kalah } from "./kalah.mjs";
 
 const [task, folder, argument] = process.argv.slice(2);
 const tiers = createRequire(import.meta.url)(resolve(folder, "tiers.js"));

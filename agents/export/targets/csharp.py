@@ -24,6 +24,7 @@ _PARTS = (
     "Network.cs",
     "Search.cs",
     "Playouts.cs",
+    "Manner.cs",
     "Json.cs",
     "Unknown.cs",
     "Check.cs",

@@ -24,6 +24,7 @@ _PARTS = (
     "grid.gd",
     "search.gd",
     "playouts.gd",
+    "manner.gd",
     "json.gd",
     "unknown.gd",
     "check.gd",

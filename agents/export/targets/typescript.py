@@ -11,7 +11,16 @@ from .. import Target, templates
 from ..feature_bounds import feature_bounds
 from ..tier_data import HOLDS, build_of, portable, tiers_data
 
-_PARTS = "states.ts", "network.ts", "search.ts", "grid.ts", "playouts.ts", "unknown.ts", "check.ts"
+_PARTS = (
+    "states.ts",
+    "manner.ts",
+    "network.ts",
+    "search.ts",
+    "grid.ts",
+    "playouts.ts",
+    "unknown.ts",
+    "check.ts",
+)
 
 
 def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:

@@ -12,7 +12,10 @@ namespace Ladderproof
     {
         public int Checked, Skipped;
 
-        public override string ToString() => $"{Checked} moves checked, {Skipped} skipped";
+        /// <summary>Names the tiers with a manner of which only the scores were checked. Null if there are none.</summary>
+        public string Note;
+
+        public override string ToString() => $"{Checked} moves checked, {Skipped} skipped" + (Note == null ? "" : $"; {Note}");
     }
 
     public static partial class Tiers
@@ -20,12 +23,13 @@ namespace Ladderproof
         /// <summary>
         /// Holds this file to the text of the .vectors.json that came with it, and throws an
         /// InvalidDataException at the first difference. It has to skip the moves of tiers that search.
+        /// Of other tiers with a manner it checks the scores, and skips the moves.
         /// </summary>
         public static CheckCounts CheckVectors(string json) => Check(json, (record, texts) => Recorded(record), false);
 
         /// <summary>
         /// Replays each position in your rules, from newState(board, seed), and so holds those and the
-        /// tiers that search to the vectors as well. The board is an int or a string.
+        /// tiers that search or have a manner to the vectors as well. The board is an int or a string.
         /// </summary>
         public static CheckCounts CheckVectors<TState, TAction>(
             string json, Rules<TState, TAction> rules, Func<object, long, TState> newState)
@@ -56,7 +60,7 @@ namespace Ladderproof
 #endif
 
         static CheckCounts Check<TState, TAction>(
-            string json, Func<Json, MoveTexts, Position<TState, TAction>> reach, bool canSearch) where TState : class
+            string json, Func<Json, MoveTexts, Position<TState, TAction>> reach, bool hasRules) where TState : class
         {
             Json vectors = Json.Parse(json);
             bool fits = Equals(vectors["format"].Value, 1.0) && Equals(vectors["game"].Value, Game);
@@ -64,6 +68,7 @@ namespace Ladderproof
                 throw new InvalidDataException($"these are not the vectors of an export for {Game}");
             CheckSampling(vectors);
             var counts = new CheckCounts();
+            var scoresOnly = new List<string>();
             var texts = new MoveTexts(vectors["moveTexts"]);
             foreach (Json record in vectors["positions"].Each())
             {
@@ -71,15 +76,25 @@ namespace Ladderproof
                 foreach (Json wanted in record["tiers"].Each())
                 {
                     Player player = PlayerOf(wanted["name"].Text, record["board"].Text, record["seat"].Int);
-                    if (player.Searches && !canSearch)
+                    if (player.Searches && !hasRules)
                     {
                         counts.Skipped++;
                         continue;
                     }
-                    CheckMove(player, position, record, wanted, texts);
+                    CheckScores(player, position, record, wanted, texts);
+                    if (player.Manner != null && !hasRules)
+                    {
+                        if (!scoresOnly.Contains(player.Tier)) scoresOnly.Add(player.Tier);
+                        counts.Skipped++;
+                        continue;
+                    }
+                    long move = ActionNumber(player.Choose(position, record["seed"].Long, record["ply"].Int));
+                    Same($"{player.Tier}'s move {PlaceOf(record, texts)}", texts.Of(move), texts.Of(wanted["move"].Long));
                     counts.Checked++;
                 }
             }
+            if (scoresOnly.Count > 0)
+                counts.Note = $"the scores of {string.Join(", ", scoresOnly)} were checked, but not the moves: a manner needs your rules";
             return counts;
         }
 
@@ -97,26 +112,20 @@ namespace Ladderproof
             }
         }
 
-        static void CheckMove<TState, TAction>(
+        static void CheckScores<TState, TAction>(
             Player player, Position<TState, TAction> position, Json record, Json wanted, MoveTexts texts)
             where TState : class
         {
-            long seed = record["seed"].Long;
-            int ply = record["ply"].Int;
-            IEnumerable<object> scores = new object[0];
-            if (player.IsNetwork) scores = player.Logits(position, seed, ply).Cast<object>();
-            if (player.Table != null)
-                scores = player.Table.Scores(position.Features(record["legal"].Count), ply);
+            bool hasScores = player.IsNetwork || player.Table != null || player.Manner != null;
+            Wide[] scores = hasScores ? player.Scores(position, record["seed"].Long, record["ply"].Int) : new Wide[0];
             string place = PlaceOf(record, texts);
-            string[] found = scores.Select(Plain.Text).ToArray();
+            string[] found = Array.ConvertAll(scores, score => score.ToString());
             Same($"the number of {player.Tier}'s scores {place}", found.Length, wanted["scores"].Count);
             for (int k = 0; k < found.Length; k++)
             {
                 string action = Plain.Text(texts.Of(record["legal"][k].Long));
                 Same($"{player.Tier}'s scores {place}, for {action}", found[k], wanted["scores"][k].Value);
             }
-            long move = ActionNumber(player.Choose(position, seed, ply));
-            Same($"{player.Tier}'s move {place}", texts.Of(move), texts.Of(wanted["move"].Long));
         }
 
         static Position<Json, long> Recorded(Json record)

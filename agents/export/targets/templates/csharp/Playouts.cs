@@ -52,12 +52,7 @@ namespace Ladderproof
             /// <summary>The index of the legal action that so many playouts favour.</summary>
             public int Choose(int playouts, bool varies)
             {
-                for (int number = 0; number < playouts; number++) PlayOut(start.Copy(Draw(stream, number)));
-                Dictionary<long, Tried> tried = root.Replies(start.ToMove().Value);
-                double[] merits = Array.ConvertAll(start.Legal(), action =>
-                    tried.TryGetValue(ActionNumber(action), out Tried move)
-                        ? move.Visits * (playouts + 1.0) + move.Points
-                        : 0);
+                double[] merits = Array.ConvertAll(Run(playouts), move => move.Visits * (playouts + 1.0) + move.Points);
                 if (varies)
                 {
                     long[] visits = Array.ConvertAll(merits, merit => (long)merit / (playouts + 1));
@@ -65,6 +60,19 @@ namespace Ladderproof
                 }
                 double best = merits.Max();
                 return random.Any(Enumerable.Range(0, merits.Length).Where(k => merits[k] == best).ToArray());
+            }
+
+            /// <summary>For a tier with a manner: each legal action's score, by its visits and then by its half points.</summary>
+            public long[] Scores(int playouts) =>
+                Array.ConvertAll(Run(playouts), move => move.Visits * (2L * playouts + 1) + (long)(2 * move.Points));
+
+            /// <summary>How each legal action fares in so many playouts.</summary>
+            Tried[] Run(int playouts)
+            {
+                for (int number = 0; number < playouts; number++) PlayOut(start.Copy(Draw(stream, number)));
+                Dictionary<long, Tried> tried = root.Replies(start.ToMove().Value);
+                return Array.ConvertAll(start.Legal(), action =>
+                    tried.TryGetValue(ActionNumber(action), out Tried move) ? move : new Tried());
             }
 
             void PlayOut(Position<TState, TAction> position)

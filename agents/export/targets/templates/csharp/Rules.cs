@@ -28,6 +28,9 @@ namespace Ladderproof
 
         public Func<TState, TAction, string> ActionName { get; set; }
 
+        /// <summary>"never", "always", null, or a dictionary of those by tier name.</summary>
+        public Func<TState, TAction, object> ActionMark { get; set; }
+
         /// <summary>Each seat's points.</summary>
         public Func<TState, IEnumerable> Scores { get; set; }
 
@@ -66,6 +69,21 @@ namespace Ladderproof
             public string Name(TAction action)
             {
                 using (new InvariantCulture()) return Needed(rules.ActionName, nameof(rules.ActionName))(state, action);
+            }
+
+            /// <summary>Returns a move's mark as plain data.</summary>
+            public object Mark(TAction action) => Plain.Of(Needed(rules.ActionMark, nameof(rules.ActionMark))(state, action));
+
+            /// <summary>Throws now, and not at some rare move, if the rules lack what a manner calls.</summary>
+            public void Require(bool marks, bool names, bool copies, bool scores)
+            {
+                if (marks) Needed(rules.ActionMark, nameof(rules.ActionMark));
+                if (names) Needed(rules.ActionName, nameof(rules.ActionName));
+                if (scores) Needed(rules.Scores, nameof(rules.Scores));
+                if (!copies) return;
+                Needed(rules.SearchCopy, nameof(rules.SearchCopy));
+                Needed(rules.Play, nameof(rules.Play));
+                Needed(rules.Winner, nameof(rules.Winner));
             }
 
             public double[][] Grid() => Plain.Rows(Needed(rules.Grid, nameof(rules.Grid))(state));

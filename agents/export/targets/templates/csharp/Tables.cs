@@ -44,10 +44,13 @@ namespace Ladderproof
             public int Choose(double[][] rows, long seed, int ply)
             {
                 if (rows.Length == 0) throw new ArgumentException("there is no legal action");
-                Wide[] scores = Scores(rows, ply);
-                Wide best = scores.Aggregate((a, b) => (a - b).IsNegative ? b : a);
+                return PickIndex(Scores(rows, ply), seed, ply);
+            }
+
+            public int PickIndex(Wide[] scores, long seed, int ply)
+            {
                 // At the highest temperature, a move that is 2^63 behind still has no chance.
-                long[] behind = Array.ConvertAll(scores, score => -(best - score).Saturated());
+                long[] behind = Wide.LessTheBest(scores);
                 long temperature = ply < switchPly ? openingTemperature : endgameTemperature;
                 return Pick(ply < 2 * variety ? Levelled(behind) : behind, temperature * FeatureScale, Draw(seed, ply));
             }
@@ -76,7 +79,7 @@ namespace Ladderproof
         }
 
         /// <summary>An integer that holds any score. BigInteger would need a reference under Mono.</summary>
-        sealed class Wide
+        sealed class Wide : IComparable<Wide>
         {
             const long Base = 1000000;
             const int Length = 22;
@@ -107,6 +110,20 @@ namespace Ladderproof
             public static Wide operator *(Wide a, long factor) => new Wide(k => a.digits[k] * factor);
 
             public bool IsNegative => digits[Length - 1] < 0;
+
+            public int CompareTo(Wide other)
+            {
+                int k = Length - 1;
+                while (k > 0 && digits[k] == other.digits[k]) k--;
+                return digits[k].CompareTo(other.digits[k]);
+            }
+
+            /// <summary>Returns each score less the best, as far as a long can hold that.</summary>
+            public static long[] LessTheBest(Wide[] scores)
+            {
+                Wide best = scores.Max();
+                return Array.ConvertAll(scores, score => -(best - score).Saturated());
+            }
 
             /// <summary>Returns the number, which must not be negative, capped at the highest long.</summary>
             public long Saturated()

@@ -33,12 +33,15 @@ namespace Ladderproof
         }
 
         /// <summary>Which row a table plays, given a row of features for each legal action.</summary>
-        /// <remarks>A tier with a player for each seat needs the seat too.</remarks>
+        /// <remarks>A tier with a player for each seat needs the seat too. One with a manner needs ChooseAction.</remarks>
         public static int ChooseIndex(
             string tier, object board, IEnumerable rows, long seed, int ply, int? seat = null)
         {
-            Table table = PlayerOf(tier, board, seat).Table;
+            Player player = PlayerOf(tier, board, seat);
+            Table table = player.Table;
             if (table == null) throw new ArgumentException($"{tier} is no table: play it with ChooseAction()");
+            if (player.Manner != null)
+                throw new ArgumentException($"{tier} has a manner, which needs more than features: play it with ChooseAction()");
             double[][] features = Plain.Rows(rows);
             int index = table.Choose(features, seed, ply);
             Tell(tier, "feature", UnknownFeatures(features));
@@ -92,6 +95,7 @@ namespace Ladderproof
         {
             public readonly string Tier, Board;
             public readonly Table Table;
+            public readonly Manner Manner;
             readonly string digest;
             readonly int playouts, simulations, variety;
             readonly long temperature;
@@ -103,6 +107,7 @@ namespace Ladderproof
                 Tier = data["name"].Text;
                 Board = data["board"].Text;
                 if (data["opening"].Exists) Table = new Table(data);
+                if (data["manner"].Exists) Manner = new Manner(data["manner"]);
                 if (data["network"].Exists) digest = data["network"].Text;
                 if (data["search"].Exists) style = new SearchStyle(data["search"]);
                 if (data["planes"].Exists) planeScales = data["planes"].Ints;
@@ -120,25 +125,62 @@ namespace Ladderproof
                 where TState : class
             {
                 position.RequireUnfinished();
+                if (Manner != null) return Manner.Choose(this, position, seed, ply);
                 TAction[] legal = position.Legal();
                 if (Table != null) return legal[Table.Choose(position.Features(legal.Length), seed, ply)];
                 if (legal.Length == 1) return legal[0];
-                long drawn = Draw(seed, ply);
-                bool varies = ply < 2 * variety;
-                if (!IsNetwork) return legal[new Playouts<TState, TAction>(position, drawn).Choose(playouts, varies)];
-                long[] scores = Array.ConvertAll(Logits(position, seed, ply), logit => logit * 1000000);
-                return legal[Pick(varies ? Levelled(scores, 2 * 4096000000L) : scores, temperature * 4096, drawn)];
+                if (IsNetwork) return legal[PickLogit(Logits(position, seed, ply), seed, ply)];
+                return legal[new Playouts<TState, TAction>(position, Draw(seed, ply)).Choose(playouts, ply < 2 * variety)];
             }
+
+            /// <summary>An integer for each legal action, after any search.</summary>
+            public Wide[] Scores<TState, TAction>(Position<TState, TAction> position, long seed, int ply)
+                where TState : class
+            {
+                if (Table != null) return ScoresAtAGlance(position, ply);
+                if (IsNetwork) return Widened(Logits(position, seed, ply));
+                return Widened(new Playouts<TState, TAction>(position, Draw(seed, ply)).Scores(playouts));
+            }
+
+            /// <summary>Scores without search, for whichever seat is to move.</summary>
+            public Wide[] ScoresAtAGlance<TState, TAction>(Position<TState, TAction> position, int ply)
+                where TState : class
+            {
+                if (Table != null) return Table.Scores(position.Features(position.Legal().Length), ply);
+                return Widened(IsNetwork ? UnsearchedLogits(position) : new long[position.Legal().Length]);
+            }
+
+            /// <summary>Which of some scores is picked, by the temperature and the variety.</summary>
+            public int PickIndex(Wide[] scores, long seed, int ply)
+            {
+                if (Table != null) return Table.PickIndex(scores, seed, ply);
+                long[] behind = Wide.LessTheBest(scores);
+                if (IsNetwork) return PickLogit(behind, seed, ply);
+                return Pick(ply < 2 * variety ? Levelled(behind) : behind, 0, Draw(seed, ply));
+            }
+
+            int PickLogit(long[] logits, long seed, int ply)
+            {
+                long[] scores = Array.ConvertAll(logits, logit => logit * 1000000);
+                if (ply < 2 * variety) scores = Levelled(scores, 2 * 4096000000L);
+                return Pick(scores, temperature * 4096, Draw(seed, ply));
+            }
+
+            static Wide[] Widened(long[] scores) => Array.ConvertAll(scores, score => Wide.Of(score));
 
             public long[] Logits<TState, TAction>(Position<TState, TAction> position, long seed, int ply)
                 where TState : class
             {
+                if (simulations == 0) return UnsearchedLogits(position);
+                return new Search<TState, TAction>(style, Network.Named(digest), position, Draw(seed, ply))
+                    .Run(simulations, ply < 2 * variety);
+            }
+
+            long[] UnsearchedLogits<TState, TAction>(Position<TState, TAction> position) where TState : class
+            {
                 Network network = Network.Named(digest);
                 if (planeScales != null) return network.GridLogits(position, planeScales);
-                if (simulations == 0)
-                    return network.Judge(network.Encoder.Look(position, position.Legal())).Logits;
-                return new Search<TState, TAction>(style, network, position, Draw(seed, ply))
-                    .Run(simulations, ply < 2 * variety);
+                return network.Judge(network.Encoder.Look(position, position.Legal())).Logits;
             }
         }
     }

@@ -77,7 +77,7 @@ namespace Ladderproof
 
         sealed partial class Player
         {
-            /// <summary>Reports what the tier does not know in the real position, never in one that search imagines.</summary>
+            /// <summary>Reports what the tier does not know in the real position, never in one that a search or a look imagines.</summary>
             public void TellUnknown<TState, TAction>(Position<TState, TAction> position) where TState : class
             {
                 TAction[] legal = position.Legal();

@@ -10,6 +10,8 @@
 #   with features     action_features()
 #   for a network     whichever of observation(seat), grid(), action_name(action), scores() it learned from
 #   for any search    search_copy(seed), play(action), and winner(), which is null for a draw
+#   for noticing      those three, and scores() if the game has a score
+#   for other habits  action_mark(action) to obey marks, and action_name(action) to ban a move by its name
 #
 # Call it from one thread at a time.
 
@@ -20,7 +22,7 @@ var _error = ""
 # The move of any tier.
 func choose_action(tier, board, state, game_seed, ply):
 	var player = _player(tier, board, _mover(state))
-	if not (_is_turn(game_seed, ply) and _can_play(player, state)):
+	if not (_is_turn(game_seed, ply) and _can_play(player, state) and _suits_manner(player, state)):
 		return _answer(null)
 	var legal = _legal_of(state)
 	var is_forced = legal.size() == 1 and not player.has("opening")
@@ -31,15 +33,17 @@ func choose_action(tier, board, state, game_seed, ply):
 
 
 # Which of `rows` a table plays. Give one row of features per legal action, in the game's order.
-# A tier with a player for each seat needs `seat` too.
+# A tier with a player for each seat needs `seat` too. One with a manner needs `choose_action` instead.
 func choose_index(tier, board, rows, game_seed, ply, seat = null):
 	var player = _player(tier, board, seat)
 	if _is_turn(game_seed, ply) and not player.has("opening"):
 		_fail("%s is no table: play it with choose_action()" % [tier])
+	if player.has("manner"):
+		_fail("%s has a manner, which needs more than features: play it with choose_action()" % [tier])
 	if _error != "":
 		return _answer(-1, -1)
 	var checked = _checked_rows(rows)
-	var index = _weigh(player, checked, game_seed, ply).index
+	var index = _table_pick(player, _table_scores(player, checked, ply), game_seed, ply)
 	if _error == "":
 		_tell_unknown_features(tier, checked)
 	return _answer(index, -1)
@@ -73,17 +77,46 @@ func action_number(action):
 
 # The legal actions' `scores`, and the `index` of the one that is played.
 func _decide(player, state, game_seed, ply):
-	if player.has("opening"):
-		return _weigh(player, _features_of(state), game_seed, ply)
-	if player.has("playouts"):
+	if player.has("playouts") and not player.has("manner"):
 		return {"scores": [], "index": _play_out(player, state, _draw(game_seed, ply), ply)}
-	var logits = _logits(player, state, game_seed, ply)
+	var scores = _move_scores(player, state, game_seed, ply)
+	if _error != "":
+		return {"scores": scores, "index": -1}
+	if player.has("manner"):
+		return {"scores": scores, "index": _mannered_index(player, state, scores, game_seed, ply)}
+	return {"scores": scores, "index": _pick_index(player, scores, game_seed, ply)}
+
+
+# An integer for each legal action, after any search.
+func _move_scores(player, state, game_seed, ply):
+	if player.has("opening"):
+		return _table_scores(player, _features_of(state), ply)
+	if player.has("playouts"):
+		return _playout_scores(player.playouts, state, _draw(game_seed, ply))
+	return _logits(player, state, game_seed, ply)
+
+
+# Scores without search, for whichever seat is to move.
+func _scores_at_a_glance(player, state, ply):
+	if player.has("playouts"):
+		return _filled(_legal_of(state).size(), 0)
+	var unsearched = player.duplicate()
+	unsearched["simulations"] = 0
+	return _move_scores(unsearched, state, 0, ply)
+
+
+# Which of some scores is picked, by the temperature and the variety.
+func _pick_index(player, scores, game_seed, ply):
+	if player.has("opening"):
+		return _table_pick(player, scores, game_seed, ply)
+	if player.has("playouts"):
+		return _pick(_levelled(scores) if _varies(player, ply) else scores, 0, _draw(game_seed, ply))
 	var scaled = []
-	for logit in logits:
+	for logit in scores:
 		scaled.append(logit * 1000000)
 	if _varies(player, ply):
 		scaled = _levelled(scaled, 2 * 4096 * 1000000)
-	return {"scores": logits, "index": _pick(scaled, player.temperature * 4096, _draw(game_seed, ply))}
+	return _pick(scaled, player.temperature * 4096, _draw(game_seed, ply))
 
 
 func _logits(player, state, game_seed, ply):

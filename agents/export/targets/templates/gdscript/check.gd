@@ -5,6 +5,8 @@
 
 # While a check runs: the text of each move that is no integer, by its number as text.
 var _move_texts = {}
+# While a check runs: the tiers of which only the scores can be checked.
+var _scores_only = []
 
 
 # A position of the vectors, as a state.
@@ -36,9 +38,11 @@ class _Recorded:
 # Hold this script to the text of the `.vectors.json` that came with it. Returns how many moves were
 # `checked` and `skipped`, and in `error` the first difference, or "" if there is none.
 # With `rules`, an object with `new_state(board, seed)`, it replays each position in your rules, and holds
-# those to the vectors as well. Without, it has to skip the moves of tiers that search.
+# those to the vectors as well. Without, it has to skip the moves of tiers that search. Of other tiers
+# with a manner it then checks the scores, and skips the moves, as a `note` then says.
 func check_vectors(text, rules = null):
 	var report = {"checked": 0, "skipped": 0, "error": ""}
+	_scores_only = []
 	var vectors = _parse_json(text) if text is String else null
 	if not _are_vectors(vectors):
 		_fail("these are not the vectors of an export for %s" % GAME)
@@ -50,6 +54,11 @@ func check_vectors(text, rules = null):
 		for record in vectors.positions:
 			if _error == "":
 				_check_position(record, rules, report)
+	if _scores_only.size() > 0:
+		var names = _scores_only[0]
+		for k in range(1, _scores_only.size()):
+			names += ", " + _scores_only[k]
+		report["note"] = "the scores of %s were checked, but not the moves: a manner needs your rules" % names
 	report["error"] = _error
 	_error = ""
 	return report
@@ -85,21 +94,31 @@ func _check_position(record, rules, report):
 		var player = _player(wanted.name, record.board, record.seat)
 		if rules == null and _searches(player):
 			report["skipped"] += 1
-		elif _can_play(player, state) and _check_move(player, state, record, wanted, place):
-			report["checked"] += 1
+		elif rules == null and player.has("manner"):
+			_check_scores(_move_scores(player, state, record["seed"], record.ply), record, wanted, place)
+			report["skipped"] += 1
+			if not _scores_only.has(wanted.name):
+				_scores_only.append(wanted.name)
+		elif _can_play(player, state) and _suits_manner(player, state):
+			report["checked"] += int(_check_move(player, state, record, wanted, place))
 
 
 func _check_move(player, state, record, wanted, place):
 	var found = _decide(player, state, record["seed"], record.ply)
 	if _error != "":
 		return false
-	var legal = _shown_moves(record.legal)
-	_expect("the number of %s's scores%s" % [wanted.name, place], found.scores.size(), wanted.scores.size())
-	for k in _smaller(found.scores.size(), wanted.scores.size()):
-		var score = _big_text(found.scores[k]) if found.scores[k] is Array else str(found.scores[k])
-		_expect("%s's scores%s, for %s" % [wanted.name, place, legal[k]], score, wanted.scores[k])
-	_expect(wanted.name + "'s move" + place, legal[found.index], _shown_moves([wanted.move])[0])
+	_check_scores(found.scores, record, wanted, place)
+	var moves = _shown_moves([record.legal[found.index], wanted.move])
+	_expect(wanted.name + "'s move" + place, moves[0], moves[1])
 	return _error == ""
+
+
+func _check_scores(scores, record, wanted, place):
+	var legal = _shown_moves(record.legal)
+	_expect("the number of %s's scores%s" % [wanted.name, place], scores.size(), wanted.scores.size())
+	for k in _smaller(scores.size(), wanted.scores.size()):
+		var score = _big_text(scores[k]) if scores[k] is Array else str(scores[k])
+		_expect("%s's scores%s, for %s" % [wanted.name, place, legal[k]], score, wanted.scores[k])
 
 
 # Moves as messages show them, from their numbers: by their text, unless they are integers.

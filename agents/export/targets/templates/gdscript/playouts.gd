@@ -59,22 +59,14 @@ class _Twister:
 
 # The index of the legal action that the player's playouts favour.
 func _play_out(player, start, stream, ply):
-	var playouts = player.playouts
 	var random = _Twister.new(stream)
-	var root = _Tried.new()
-	for number in playouts:
-		var state = _copy_of(start, _draw(stream, number))
-		if state != null:
-			_play_one(root, state, random)
-		if _error != "":
-			return -1
-	var tried = root.replies[_seat_of(start)]
 	var merits = []
 	var visits = []
-	for number in _numbers_of(_legal_of(start)):
-		var node = tried.get(number)
-		merits.append(0.0 if node == null else node.visits * (playouts + 1) + node.points)
-		visits.append(0 if node == null else node.visits)
+	for node in _played_out(player.playouts, start, stream, random):
+		merits.append(node.visits * (player.playouts + 1) + node.points)
+		visits.append(node.visits)
+	if _error != "":
+		return -1
 	if _varies(player, ply):
 		merits = _levelled(visits)
 	var most = _largest(merits)
@@ -83,6 +75,30 @@ func _play_out(player, start, stream, ply):
 		if merits[index] == most:
 			best.append(index)
 	return random.one_of(best)
+
+
+# For a tier with a manner: each legal action's score, by its visits and then by its half points.
+func _playout_scores(playouts, start, stream):
+	var scores = []
+	for node in _played_out(playouts, start, stream, _Twister.new(stream)):
+		scores.append(node.visits * (2 * playouts + 1) + int(2 * node.points))
+	return scores
+
+
+# How each legal action fared in so many playouts, or [] after a fault.
+func _played_out(playouts, start, stream, random):
+	var root = _Tried.new()
+	for number in playouts:
+		var state = _copy_of(start, _draw(stream, number))
+		if state != null:
+			_play_one(root, state, random)
+		if _error != "":
+			return []
+	var tried = root.replies[_seat_of(start)]
+	var nodes = []
+	for number in _numbers_of(_legal_of(start)):
+		nodes.append(tried.get(number, _Tried.new()))
+	return nodes
 
 
 # Follows the tree, adds one move to it, plays on at random, and credits the result to the path.

@@ -5,17 +5,23 @@
 const _FEATURE_SCALE = 5644800
 
 
-# Returns a table's scores and its choice, as `_decide` does.
-# A score is in parts of 10^6 * 5644800, and is a big number if a float couldn't hold it.
-func _weigh(table, rows, game_seed, ply):
-	var phase = table.endgame if table.has("endgame") and ply >= table.switchPly else table.opening
+# Returns each row's score, in parts of 10^6 * 5644800. All are big numbers if a float couldn't hold one.
+func _table_scores(table, rows, ply):
+	var weights = _phase_of(table, ply).weights
+	var scores = _small_scores(weights, rows)
+	return _big_scores(weights, rows) if scores == null else scores
+
+
+func _table_pick(table, scores, game_seed, ply):
+	var temperature = _phase_of(table, ply).temperature
 	var drawn = _draw(game_seed, ply)
-	var scores = _small_scores(phase.weights, rows)
-	if scores != null:
-		var counted = _levelled(scores) if _varies(table, ply) else scores
-		return {"scores": scores, "index": _pick(counted, phase.temperature * _FEATURE_SCALE, drawn)}
-	scores = _big_scores(phase.weights, rows)
-	return {"scores": scores, "index": _pick_big(scores, phase.temperature, drawn, _varies(table, ply))}
+	if scores.size() > 0 and scores[0] is Array:
+		return _pick_big(scores, temperature, drawn, _varies(table, ply))
+	return _pick(_levelled(scores) if _varies(table, ply) else scores, temperature * _FEATURE_SCALE, drawn)
+
+
+func _phase_of(table, ply):
+	return table.endgame if table.has("endgame") and ply >= table.switchPly else table.opening
 
 
 # Returns the rows' scores, or null if a sum might not be exact.

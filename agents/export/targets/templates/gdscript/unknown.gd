@@ -38,7 +38,7 @@ func _tell_unknown_features(tier, rows):
 	_tell(tier, "feature", texts)
 
 
-# Reports what the tier does not know in the real position, never in one that search imagines.
+# Reports what the tier does not know in the real position, never in one that a search or a look imagines.
 func _tell_unknown(tier, player, state, legal):
 	if player.has("playouts"):
 		return

@@ -20,12 +20,13 @@ interface VectorPosition {
 /**
  * Hold this module to the parsed `.vectors.json` that came with it. Throws at the first difference.
  * With `newState` it replays each position in your rules, and holds those to the vectors as well.
- * Without it, it has to skip the moves of tiers that search.
+ * Without it, it has to skip the moves of tiers that search. Of other tiers with a manner it checks the scores,
+ * and skips the moves, as a `note` then says.
  */
 export function checkVectors<A extends Action>(
   vectors: any,
   newState?: (board: any, seed: number) => GameState<A>,
-): { checked: number; skipped: number } {
+): { checked: number; skipped: number; note?: string } {
   if (vectors?.format !== 1 || vectors.game !== GAME) {
     throw new RangeError(`these are not the vectors of an export for ${GAME}`);
   }
@@ -35,6 +36,7 @@ export function checkVectors<A extends Action>(
     same("pick()", pick(scores.map(BigInt), BigInt(temperature), drawn), index);
   }
   const counts = { checked: 0, skipped: 0 };
+  const scoresOnly = new Set<string>();
   const texts: MoveTexts = { ...vectors.moveTexts };
   for (const position of vectors.positions as VectorPosition[]) {
     const { board, chance, seed, ply } = position;
@@ -42,24 +44,29 @@ export function checkVectors<A extends Action>(
     const place = placeOf(position, texts);
     for (const { name, scores, move } of position.tiers) {
       const listed = seated(name, board, position.seat);
-      const own = thinkerOf(name, listed);
+      const [own, manner] = [thinkerOf(name, listed), mannerOf(name, listed)];
       if (!newState && (own?.playouts || own?.simulations)) {
         counts.skipped++;
         continue;
       }
-      const found: readonly unknown[] = own?.network
-        ? networkScores(name, board, state, seed, ply)
-        : own ? [] : exactScores(name, listed, featuresOf(state), ply);
+      const found = own?.playouts && !manner ? [] : scorerOf(name, listed).scores(state, seed, ply);
       same(`the number of ${name}'s scores ${place}`, found.length, scores.length);
       scores.forEach((score, k) => {
         same(`${name}'s scores ${place}, for ${shownMove(position.legal[k]!, texts)}`, String(found[k]), score);
       });
+      if (!newState && manner) {
+        scoresOnly.add(name);
+        counts.skipped++;
+        continue;
+      }
       const played = actionNumber(decidedAction(name, board, state, seed, ply));
       same(`${name}'s move ${place}`, shownMove(played, texts), shownMove(move, texts));
       counts.checked++;
     }
   }
-  return counts;
+  if (!scoresOnly.size) return counts;
+  const note = `the scores of ${Array.from(scoresOnly).join(", ")} were checked, but not the moves: a manner needs your rules`;
+  return { ...counts, note };
 }
 
 /** The text of each move that is no integer, by its number. */

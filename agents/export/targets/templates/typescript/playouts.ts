@@ -47,6 +47,23 @@ function roughLog(count: number): number {
 /** The index of the legal action that the tier's playouts favour. */
 function playOut<A extends Action>(tier: Thinker, start: GameState<A>, stream: number, plies: number): number {
   const [playouts, uniform] = [tier.playouts!, uniforms(stream)];
+  const nodes = playedOut(playouts, start, stream, uniform);
+  const merits = varies(tier, plies)
+    ? levelled(nodes.map((node) => BigInt(node.visits)), tier, plies).map(Number)
+    : nodes.map((node) => node.visits * (playouts + 1) + node.points);
+  const most = Math.max(...merits);
+  const best = merits.flatMap((merit, index) => (merit === most ? [index] : []));
+  return best[Math.floor(uniform() * best.length)]!;
+}
+
+/** For a tier with a manner: each legal action's score, by its visits and then by its half points. */
+function playoutScores<A extends Action>(playouts: number, start: GameState<A>, stream: number): bigint[] {
+  const nodes = playedOut(playouts, start, stream, uniforms(stream));
+  return nodes.map((node) => BigInt(node.visits * (2 * playouts + 1) + 2 * node.points));
+}
+
+/** How each legal action fared in so many playouts. */
+function playedOut<A extends Action>(playouts: number, start: GameState<A>, stream: number, uniform: () => number): Tried[] {
   const any = <T>(items: readonly T[]) => items[Math.floor(uniform() * items.length)]!;
   const fresh = (): Tried => ({ visits: 0, points: 0, offers: 1, replies: [new Map(), new Map()] });
   const root = fresh();
@@ -85,10 +102,5 @@ function playOut<A extends Action>(tier: Thinker, start: GameState<A>, stream: n
     }
   }
 
-  const nodes = legalOf(start).map((action) => root.replies[start.toMove()!]!.get(actionNumber(action)) ?? fresh());
-  const merits = varies(tier, plies)
-    ? levelled(nodes.map((node) => BigInt(node.visits)), tier, plies).map(Number)
-    : nodes.map((node) => node.visits * (playouts + 1) + node.points);
-  const best = Math.max(...merits);
-  return any(merits.flatMap((merit, index) => (merit === best ? [index] : [])));
+  return legalOf(start).map((action) => root.replies[start.toMove()!]!.get(actionNumber(action)) ?? fresh());
 }

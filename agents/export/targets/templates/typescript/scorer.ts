@@ -17,6 +17,7 @@ export interface BoardTable {
   readonly switchPly?: number;
   readonly endgame?: Phase;
   readonly variety?: number;
+  readonly manner?: Manner;
   /** The second seat may have a player of its own, on a board such as "8, seat 1". */
   readonly seat?: number;
 }
@@ -100,7 +101,7 @@ export function exactScores(
 /**
  * Which of `rows` the tier plays. Give one row of features per legal action, in the game's order.
  * `seed` is this player's for the whole game, and `ply` counts both players' moves so far.
- * A tier with a player for each seat needs `seat` too.
+ * A tier with a player for each seat needs `seat` too. One with a manner needs `chooseAction` instead.
  */
 export function chooseIndex(
   tier: TierName,
@@ -125,9 +126,15 @@ function tableIndex(
 ): number {
   if (!rows.length) throw new RangeError("there is no legal action");
   const own = seated(tier, board, seat);
-  const temperature = BigInt(phaseOf(tier, own, ply).temperature) * BigInt(FEATURE_SCALE);
-  const scores = levelled(exactScores(tier, own, rows, ply), tableOf(tier, own), ply);
-  return pick(scores, temperature, draw(seed, ply));
+  if (tableOf(tier, own).manner) {
+    throw new RangeError(`${tier} has a manner, which needs more than features: play it with chooseAction()`);
+  }
+  return tablePick(tier, own, exactScores(tier, own, rows, ply), seed, ply);
+}
+
+function tablePick(tier: TierName, listed: Board, scores: bigint[], seed: number, ply: number): number {
+  const temperature = BigInt(phaseOf(tier, listed, ply).temperature) * BigInt(FEATURE_SCALE);
+  return pick(levelled(scores, tableOf(tier, listed), ply), temperature, draw(seed, ply));
 }
 
 /** The board under which the tier's player for this seat is listed. */
@@ -178,7 +185,7 @@ export interface MoveRequest {
   readonly features?: readonly (readonly number[])[];
 }
 
-/** The reply to a request of type "move". */
+/** The reply to a request of type "move", from a table that has no manner. */
 export function answer(tier: TierName, request: MoveRequest): { move: number } {
   const rows = request.features ?? requestFeatures(request);
   return { move: request.legal[chooseIndex(tier, request.board, rows, request.seed, request.ply, request.seat)]! };

@@ -4,7 +4,10 @@
 /** A move: a whole number, or else anything whose text tells it from the others. */
 export type Action = number | string | object;
 
-/** One game in progress. A tier that does not search calls neither `play` nor `searchCopy`. */
+/** Which tiers must never or always play a move: all of them, or some by name. */
+export type ActionMark = string | null | undefined | { readonly [tier: string]: string | null | undefined };
+
+/** One game in progress. A tier that neither searches nor notices calls neither `play` nor `searchCopy`. */
 export interface GameState<A extends Action = Action> {
   /** 0 or 1, or null once the game is over. */
   toMove(): number | null | undefined;
@@ -13,6 +16,7 @@ export interface GameState<A extends Action = Action> {
   grid?(): readonly (readonly number[])[];
   actionFeatures?(): readonly ArrayLike<number | boolean>[];
   actionName?(action: A): string;
+  actionMark?(action: A): ActionMark | ReadonlyMap<string, string | null | undefined>;
   scores?(): ArrayLike<number>;
   play?(action: A): unknown;
   winner?(): number | null | undefined;
@@ -26,6 +30,7 @@ interface Thinker {
   readonly board: Board;
   readonly seat?: number;
   readonly variety?: number;
+  readonly manner?: Manner;
   readonly playouts?: number;
   readonly network?: string;
   readonly temperature?: number;
@@ -49,13 +54,55 @@ export function chooseAction<A extends Action>(
 }
 
 function decidedAction<A extends Action>(tier: TierName, board: Board, state: GameState<A>, seed: number, ply: number): A {
-  const [legal, own] = [legalOf(state), thinkerOf(tier, seated(tier, board, state.toMove()))];
+  const listed = seated(tier, board, state.toMove());
+  const [legal, own] = [legalOf(state), thinkerOf(tier, listed)];
   if (!legal.length) throw new RangeError("there is no legal action");
+  const [manner, scorer] = [mannerOf(tier, listed), scorerOf<A>(tier, listed)];
+  if (manner) return manneredAction(manner, scorer, state, seed, ply);
   if (!own) return legal[tableIndex(tier, board, featuresOf(state), seed, ply, state.toMove()!)]!;
   if (legal.length === 1) return legal[0]!;
   if (own.playouts) return legal[playOut(own, state, draw(seed, ply), ply)]!;
-  const scores = networkScores(tier, board, state, seed, ply).map((logit) => BigInt(logit * 1e6));
-  return legal[pick(levelled(scores, own, ply, 2 * 4096e6), BigInt(own.temperature! * 4096), draw(seed, ply))]!;
+  return legal[scorer.pickIndex(scorer.scores(state, seed, ply), seed, ply)]!;
+}
+
+/** How one player scores each legal action with an integer, and picks from some of those scores. */
+interface Scorer<A extends Action> {
+  scores(state: GameState<A>, seed: number, ply: number): bigint[];
+  /** Scores without search, for whichever seat is to move. */
+  scoresAtAGlance(state: GameState<A>, ply: number): bigint[];
+  pickIndex(scores: bigint[], seed: number, ply: number): number;
+}
+
+/** `listed` is the board as `seated` gives it. */
+function scorerOf<A extends Action>(tier: TierName, listed: Board): Scorer<A> {
+  const own = thinkerOf(tier, listed);
+  if (!own) {
+    const weighed = (state: GameState<A>, ply: number) => {
+      const [rows, count] = [featuresOf(state), legalOf(state).length];
+      if (rows.length !== count) throw new RangeError(`actionFeatures() gave ${rows.length} rows, not ${count}`);
+      return exactScores(tier, listed, rows, ply);
+    };
+    return {
+      scores: (state, _, ply) => weighed(state, ply),
+      scoresAtAGlance: weighed,
+      pickIndex: (scores, seed, ply) => tablePick(tier, listed, scores, seed, ply),
+    };
+  }
+  if (own.playouts) {
+    return {
+      scores: (state, seed, ply) => playoutScores(own.playouts!, state, draw(seed, ply)),
+      scoresAtAGlance: (state) => legalOf(state).map(() => ZERO),
+      pickIndex: (scores, seed, ply) => pick(levelled(scores, own, ply), ZERO, draw(seed, ply)),
+    };
+  }
+  return {
+    scores: (state, seed, ply) => logitsOf(own, state, seed, ply).map(BigInt),
+    scoresAtAGlance: (state, ply) => logitsOf({ ...own, simulations: 0 }, state, 0, ply).map(BigInt),
+    pickIndex: (logits, seed, ply) => {
+      const scores = logits.map((logit) => logit * BigInt(1e6));
+      return pick(levelled(scores, own, ply, 2 * 4096e6), BigInt(own.temperature! * 4096), draw(seed, ply));
+    },
+  };
 }
 
 /** A network tier's logit for each legal action, in parts of 4096. */
@@ -68,7 +115,11 @@ export function networkScores<A extends Action>(
 ): number[] {
   const own = thinkerOf(tier, seated(tier, board, state.toMove()));
   if (!own?.network) throw new RangeError(`${tier} is no network on board ${board}`);
-  const network = networkOf(own.network);
+  return logitsOf(own, state, seed, ply);
+}
+
+function logitsOf<A extends Action>(own: Thinker, state: GameState<A>, seed: number, ply: number): number[] {
+  const network = networkOf(own.network!);
   if (own.planes) return gridLogits(network.layers, own.planes, state);
   if (!own.simulations) return run(network, look(network, state)).logits;
   return search(own.search!, own.simulations, varies(own, ply), network, state, draw(seed, ply));

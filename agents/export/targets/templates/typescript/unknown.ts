@@ -42,7 +42,7 @@ function tellUnknownFeatures(tier: TierName, rows: readonly (readonly number[])[
   texts.forEach((text) => unknownListener({ tier, kind: "feature", text }));
 }
 
-/** Report what the tier does not know in the real position, never in one that search imagines. */
+/** Report what the tier does not know in the real position, never in one that a search or a look imagines. */
 function tellUnknown<A extends Action>(tier: TierName, own: Thinker | undefined, state: GameState<A>, legal: A[]): void {
   if (own?.playouts) return;
   const network = own?.network && !own.planes ? networkOf(own.network) : undefined;
