@@ -42,9 +42,14 @@ def next_steps(
         if is_live:
             return f"{ladder_file} plays it. Next" if ladder_file else "To use it", once_live
         return "To adopt it", [("Put it in use. The old player is kept", adopt), *once_live]
-    if is_live:
-        return f"It is in {live}. You could", [*retries, *once_live]
     kind = ladder.player(name).describe()["kind"]
+    if is_live and ladder_file:
+        return f"It is in {live}. You could", [*retries, *once_live]
+    if is_live:
+        (first, command), *rest = once_live
+        anyway = f"Or use the new {kind} all the same. {first}", command
+        title = f"Keep {comparison.old}. The new {kind} is in {live}. You could"
+        return title, [*retries, anyway, *rest]
     title = f"Nothing was replaced, so {comparison.old} stays in use. You could"
     return title, [*retries, (f"Or adopt the new {kind} all the same", adopt)]
 

@@ -45,6 +45,13 @@ def test_the_first_sentence_and_the_status(ladderproof, start, old, outcome, sta
     assert (first.status, ladderproof(line, "not-weaker", "--resume").status) == statuses
 
 
+def test_with_no_ladder_a_weaker_table_is_not_offered_as_the_one_to_export(ladderproof):
+    """The advice is to keep the old table or to train again, before any use of the new one."""
+    line = "train hard --steps 1 --envs 8 --boards 5 --no-tournament --no-plots --out run"
+    advice = ladderproof.output(line).partition("Keep the shipped hard.")[2]
+    assert 0 < advice.index("train for longer") < advice.index("all the same. Export it")
+
+
 def test_the_commands_that_it_prints_adopt_the_table(ladderproof):
     old = write_table("old.toml", openness=1).read_bytes()
     ladder_with(old)
