@@ -33,11 +33,12 @@ def blend_report(file: BlendSweepFile) -> SweepReport:
     legend = [f"against {start}", f"against {end}"]
     proposal = _proposal(file)
     findings = [_describe_curve(curve, start, end) for curve in curves]
+    two_halfways = _two_halfways(file, curves, has_score)
     page = SweepPage(
         title=f"{file.game}: blends",
         subtitle=f"From {start} to {end} · {file.games:,} games a seat",
         headline=proposal,
-        findings=findings,
+        findings=[*two_halfways, *findings],
         sections=[
             PageSection(measure, _caption(measure), row, legend) for measure, row in panels.items()
         ],
@@ -47,7 +48,7 @@ def blend_report(file: BlendSweepFile) -> SweepReport:
     )
     if file.proposed:
         proposal += f" To see them in the heatmaps:\n  {file.probe_command}"
-    summary = "\n".join([*findings, "", proposal, ""])
+    summary = "\n".join([*findings, "", proposal, *two_halfways, ""])
     title = f"Blends from {start} to {end}. Bands: 95% intervals. Dotted: nearest halfway."
     return SweepReport(summary, file.data_files(), page, partial(_picture, title, panels, legend))
 
@@ -95,7 +96,26 @@ def _proposal(file: BlendSweepFile) -> str:
     if not file.proposed:
         return f"No blend is proposed between {file.start} and {file.end}."
     amounts = listed(f"{amount:g}" for amount in file.proposed)
-    return f"To split the gap from {file.start} to {file.end} evenly, blend at {amounts}."
+    return f"To split the gap from {file.start} to {file.end} evenly in Elo, blend at {amounts}."
+
+
+def _two_halfways(file: BlendSweepFile, curves: Sequence[Curve], has_score: bool) -> list[str]:
+    """Return a list of one remark on why the proposal's middle is not a board's "nearest halfway".
+
+    The list is empty if nothing is proposed, or if they are the same.
+    """
+    halfways = {curve.halfway for curve in curves} - {None}
+    middle = file.proposed[len(file.proposed) // 2] if len(file.proposed) % 2 else None
+    if not file.proposed or halfways == {middle}:
+        return []
+    proposed = "The proposed blends go" if middle is None else f"The middle blend, {middle:g}, goes"
+    boards = " on all boards together" if curves[1:] else ""
+    measure = "score" if has_score else "share"
+    return [
+        f"{proposed} by wins{boards}, and may lie between the amounts that were played. “Nearest "
+        f"halfway” goes by {measure} on one board, and is an amount that was played, so the two "
+        "differ. For tiers, take the proposed blends."
+    ]
 
 
 def _describe_curve(curve: Curve, start: str, end: str) -> str:

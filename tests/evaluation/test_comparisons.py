@@ -99,6 +99,8 @@ def test_the_shape_of_a_gap(shares, noise, wanted):
 def test_the_proposed_blends_split_the_gap_evenly(ladderproof):
     out = ladderproof.output("sweep blend --boards 7 --no-plots")
     (line,) = (line for line in out.splitlines() if "--probes" in line)
+    middle = line.split(",")[1]
+    assert f"The middle blend, {middle}, goes by wins" in out and "halfway” goes by score" in out
     ladderproof.output(
         line.split(maxsplit=1)[1], "--players", "medium,hard", "--games", 400, "--no-plots"
     )
