@@ -23,6 +23,8 @@ from .heatmaps import Heatmap, Panel, is_dark
 _LETTER_WIDTH = 0.075
 """The width of a label's letter, generously, in inches."""
 _LONGEST_LABEL = 28
+_LETTERS, _LETTERS_BELOW = 4.6, 6.6
+"""A tile's text, and its second line, shrink if they have more letters than these."""
 _HEADER, _TITLE, _GAP = 1.0, 0.35, 0.25
 """The heights of the picture's header and of a panel's title, and the margin, in inches."""
 
@@ -60,7 +62,8 @@ def _draw_panel(
             [(tile.text, 0.37, 1), (tile.below, 0.72, 0.8)] if tile.below else [(tile.text, 0.5, 1)]
         )
         for text, down, scale in lines:
-            outlines.append(_outline(text, points * scale * min(1, 4.6 / len(text))))
+            size = points * scale * min(1, (_LETTERS_BELOW if scale < 1 else _LETTERS) / len(text))
+            outlines.append(_outline(text, size))
             places.append((left + side / 2, top + down * side))
             inks.append("white" if dark else MUTED if np.isnan(tile.value) else "black")
     numbers = PathCollection(

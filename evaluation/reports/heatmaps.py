@@ -28,6 +28,8 @@ class Tile(NamedTuple):
     """A value of NaN makes the tile grey."""
     text: str
     below: str = ""
+    spoken: str = ""
+    """These words give the tile's figures to a screen reader, of the row's player."""
 
 
 @dataclass(frozen=True)
@@ -136,20 +138,17 @@ def tournament_heatmaps(results: Results, colour_blind: bool = False) -> dict[st
     def score_tile(board: Board, seat: int, row: str, column: str) -> Tile:
         """Return the tile of the row player's mean score less the column player's."""
         diff = row_view(results, board, seat, row, column)["diff"]
-        return (
-            Tile(diff, signed(diff, int(abs(diff) < 9.95)))
-            if results.has_score
-            else Tile(np.nan, "–")
-        )
+        if not results.has_score:
+            return Tile(np.nan, "–")
+        text = signed(diff, int(abs(diff) < 9.95))
+        return Tile(diff, text, spoken=f"score difference {text}")
 
     def win_tile(board: Board, seat: int, row: str, column: str) -> Tile:
-        """Return the tile of the row player's win rate, above its rate of draws."""
+        """Return the tile of the row player's win rate, above its rate of draws if it drew any."""
         view = row_view(results, board, seat, row, column)
-        return Tile(
-            view["win"] + view["draw"] / 2,
-            f"{_whole_percent(view['win'])}%",
-            f"{_whole_percent(view['draw'])}d",
-        )
+        wins, draws = (f"{_whole_percent(view[kind])}%" for kind in ("win", "draw"))
+        below = f"{draws} draws" if view["draw"] else ""
+        return Tile(view["win"] + view["draw"] / 2, wins, below, f"{wins} wins, {draws} draws")
 
     more = " or more" if results.data["format"] == UNEVEN_FORMAT else ""
     run = f"{results.data['games']:,}{more} games a cell, seed {results.data['seed']}."
@@ -165,7 +164,7 @@ def tournament_heatmaps(results: Results, colour_blind: bool = False) -> dict[st
         "win_rate": build_heatmap(
             results,
             "Win rate",
-            f"Row's win percentage, above its draws (d). Colour counts a draw as half. {run}",
+            f"Row's win percentage, above any draws. Colour counts a draw as half. {run}",
             win_tile,
             rate=True,
             unit="%",

@@ -14,7 +14,7 @@ from .shown_game import ShownGame
 if TYPE_CHECKING:
     from ...agents.networks.opinions import Opinion, OpinionReader
 
-_MOST_SIMULATIONS = 500_000
+_MOST_SIMULATIONS = 250_000
 """A page repeats about this much search, counted in a dense network's simulations. Later games show
 what the network thought before it searched."""
 

@@ -59,6 +59,8 @@ class Places:
         label = self.across[column] + self.down[row]
         if label in name:
             return name
+        if name.startswith("("):
+            return f"{label} {name}"
         return f"{label} (move {name})" if name.isdecimal() else f"{label} ({name})"
 
 

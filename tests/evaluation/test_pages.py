@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 import small_games
 from ladders import write_ladder
+from page_data import games_of, unpacked
 from playwright.sync_api import expect
 from simulated_people import write_log
 
@@ -42,6 +43,7 @@ RUNS = {
     "batch diff": "diff batch other_batch",
 }
 PAGES = [name for name in RUNS if name != "other batch"]
+in_one_browser = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 WITH_WORKERS = ("tournament", "calibrate", "sweep", "tune", "simulate", "people", "exploit")
 
 
@@ -104,6 +106,7 @@ def test_every_page_has_the_one_design_by_mouse_and_by_keyboard(visit):
     for name in PAGES:
         page = visit(name)
         assert page.locator("main > section:first-child.answer h1").count() == 1, name
+        assert "`" not in page.text_content("main"), name
         page.locator("nav a").last.click()
         expect(page.locator("#reproduce")).to_be_in_viewport()
         page.locator("#reproduce button").press("Enter")
@@ -171,6 +174,84 @@ def test_the_viewer_is_seen_from_the_row_and_says_why(visit, project):
     expect(page.locator("#cell")).to_be_hidden()
 
 
+def open_tile(page, label, moves):
+    """Open the first tile whose accessible name starts with `label`, and step `moves` forward."""
+    page.locator("#win_rate").get_by_role("button", name=re.compile(f"^{label}")).first.click()
+    expect(page.locator("#cell")).to_be_visible()
+    for _ in range(moves):
+        page.keyboard.press("ArrowRight")
+
+
+def test_on_a_phone_the_reason_shows_next_stays_still_and_back_closes(visit):
+    """The tile is found by its accessible name, which holds its players and figures."""
+    page = visit("tournament")
+    address = page.url
+    page.set_viewport_size({"width": 375, "height": 667})
+    label = f"{NAMES[3]}, moving first, against {NAMES[3]}: \\d+% wins, \\d+% draws$"
+    open_tile(page, label, 0)
+    place = page.locator("#next").bounding_box()
+    for _ in range(4):
+        page.evaluate("document.getElementById('cell-body').scrollTop = 9999")
+        page.keyboard.press("ArrowRight")
+        assert page.locator("#next").bounding_box() == place
+    page.evaluate("document.getElementById('cell-body').scrollTop = 0")
+    expect(page.locator("#why .played")).to_be_in_viewport(ratio=0.5)
+    assert make_game("cell-division").feature_notes["openness"] in page.inner_text("#notes")
+
+    page.evaluate("history.back()")
+    expect(page.locator("#cell")).to_be_hidden()
+    # Closing it in any other way must not leave a step behind for Back to undo.
+    open_tile(page, label, 0)
+    page.keyboard.press("Escape")
+    for _ in range(100):
+        if page.evaluate("history.state === null"):
+            break
+        page.wait_for_timeout(50)
+    assert (page.evaluate("history.state"), page.url) == (None, address)
+
+
+@in_one_browser
+def test_a_networks_move_shows_what_it_likes_and_expects(visit, project):
+    """The shipped Elite learned the score, so it gives a lead and no chance of winning."""
+    line = "ladderproof tournament --players hard,elite --boards 4 --games 2 --out elite"
+    assert run_in(project, line.split()) == 0
+    page = visit("elite")
+    open_tile(page, "elite, moving first, against elite", 6)
+    expect(page.locator("#why-title")).to_contain_text("How much elite likes")
+    assert page.locator("#why .played td").nth(1).inner_text().endswith("%")
+    assert re.match("It expects to finish.*own estimate", page.text_content("#estimate"))
+
+
+@in_one_browser
+def test_no_table_loses_a_column_at_1280_pixels(visit):
+    """This holds even with every claim's figures open."""
+    page = visit("tournament")
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
+    boxes = "[...document.querySelectorAll('.scroll:has(.figures)')]"
+    assert page.evaluate(f"{boxes}.filter((box) => box.scrollWidth > box.clientWidth).length") == 0
+
+
+@in_one_browser
+def test_each_answer_is_about_what_was_asked(visit):
+    """An impact report leads with the pieces, and a weaker table with better ways to train."""
+    assert "overpowered" in visit("impact").inner_text("h1")
+    assert visit("batch").inner_text("h1").startswith("Games last")
+    answer = visit("training").inner_text("#retrain")
+    assert re.search("Weaker.*stays in use.*train for longer.*all the same", answer, re.DOTALL)
+
+
+@in_one_browser
+def test_a_cards_text_is_not_cut_off(visit):
+    """Lines of words wrap, and the position is as tall as it needs to be."""
+    page = visit("batch")
+    page.locator("[data-game]").first.click()
+    expect(page.locator("#board .prose").first).to_be_visible()
+    overflows = "(x) => x.scrollWidth > x.clientWidth || x.scrollHeight > x.clientHeight + 1"
+    assert not page.locator("#board").evaluate(overflows)
+    expect(page.locator("#why .played")).to_be_in_viewport()
+
+
 def test_a_batchs_odd_games_open_in_the_viewer(visit, project):
     page = visit("batch")
     page.locator("[data-game]").first.click()
@@ -223,6 +304,11 @@ def test_report_draws_any_folder_again(project, name, tmp_path):
     assert not list(page.parent.glob("earlier-*"))
 
 
-def test_the_default_report_is_under_3_mb(ladderproof):
+def test_the_default_report_explains_every_move_in_under_3_mb(ladderproof):
     ladderproof.output("tournament")
-    assert Path("runs/tournament/report.html").stat().st_size < 3_000_000
+    report = Path("runs/tournament/report.html")
+    assert report.stat().st_size < 3_000_000
+    opening = unpacked(report, "viewer-data")["opening"]
+    for game in games_of(report):
+        assert len(game["why"]) == len(game["frames"]) - 1 - opening
+        assert all("squares" in why for why in game["why"].values())

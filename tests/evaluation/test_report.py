@@ -34,7 +34,7 @@ def test_names_stay_text_in_the_csv(run):
 def test_heatmaps_show_each_seat_from_the_rows_side_with_names_as_text(run):
     heatmaps, cell = tournament_heatmaps(run[1]), run[1].cell(4, NAMES[0], NAMES[3])
     first, second = heatmaps["win_rate"].panels[:2]
-    assert first.tiles[0][3][1:] == (f"{2 * cell['wins']}%", f"{2 * cell['draws']}d")
+    assert first.tiles[0][3].spoken == f"{2 * cell['wins']}% wins, {2 * cell['draws']}% draws"
     assert second.tiles[3][0].value == 2 * cell["losses"] + cell["draws"]
     score = heatmaps["score_diff"]
     assert (score.low, score.panels[1].tiles[3][0].value) == (-score.high, -cell["mean_diff"])
@@ -48,4 +48,5 @@ def test_a_cell_of_draws_does_not_look_like_one_of_losses(tmp_path):
     drawn = run_tournament(project(FORCED, folder=tmp_path, games=2), workers=1).results
     heatmap = tournament_heatmaps(drawn)["win_rate"]
     tile = heatmap.panels[0].tiles[0][1]
-    assert tile.text == "0%" and np.ptp(heatmap.colours([tile.value, 0]), axis=0).max() > 0.5
+    assert (tile.text, tile.below) == ("0%", "100% draws")
+    assert np.ptp(heatmap.colours([tile.value, 0]), axis=0).max() > 0.5

@@ -49,9 +49,10 @@ function cellsAt(ply) {
   return cells;
 }
 
-// A line of words wraps, so that none is cut off. A line of a drawing or a table keeps its shape.
+// A line of words wraps, so that none is cut off. The lines of a drawing or a table shrink together.
 function drawText(lines) {
   const isProse = (line) => /\p{L}{3}/u.test(line) && !/\S {3,}\S/.test(line);
+  el("board").style.setProperty("--letters", Math.max(1, ...lines.map((line) => (isProse(line) ? 0 : line.length))));
   el("board").replaceChildren(...lines.join("\n").trimEnd().split("\n").map((line) =>
     make("div", { className: isProse(line) ? "prose" : "" }, line)));
 }
@@ -104,13 +105,13 @@ function whyTitle(ply, name, player) {
 }
 
 function estimateText(estimate, player) {
-  const own = `This is the network's own estimate before the move${player.simulations ? ", with no search" : ""}`;
+  const own = `This is the network's own estimate before the move${player.simulations ? " and any search" : ""}, against an opponent as good as itself`;
   if (player.value === "lead") {
     const points = Math.abs(estimate).toFixed(1), end = Number(points) ? `${points} points ${estimate > 0 ? "ahead" : "behind"}` : "level";
     return [`It expects to finish ${end}.`, `${own}. It learned the score, and not its chance of winning.`];
   }
   const rough = player.value === "win" ? "" : " It is rough, since the network also values a large lead.";
-  return [`Its chance of winning: ${percent(100 * estimate)}.`, `${own}, with a draw as half.${rough}`];
+  return [`Its chance of winning: ${percent(100 * estimate)}.`, `${own}. A draw counts as half.${rough}`];
 }
 
 function tellWhy(ply, name, player) {
@@ -120,6 +121,7 @@ function tellWhy(ply, name, player) {
     ...[shared.moves[why.names[index]] + (index === why.played ? " ✓" : ""), rating, detail].map((part) => make("td", {}, part))));
   // The move that was played comes first, so that a small screen always shows it.
   if (why) rows.unshift(...rows.splice(why.played, 1));
+  el("why").className = table ? "sums" : "";
   el("why").replaceChildren(...rows);
   el("why-title").textContent = whyTitle(ply, name, player);
   el("estimate").hidden = !why || Boolean(table);
