@@ -28,8 +28,22 @@ def build(
     step: Annotated[
         float | None,
         Option(
-            help="Let no tier take more than this share, in percent, from the one below. "
-            "Default: 90."
+            help="Let no tier under Elite take more than this share, in percent, from the one "
+            "below. Default: 85."
+        ),
+    ] = None,
+    against: Annotated[
+        str | None,
+        Option(
+            help="Make the lowest tier lose 70% to this stand-in for your players, such as a table "
+            "from `fit`. Default: the novice."
+        ),
+    ] = None,
+    bot: Annotated[
+        str | None,
+        Option(
+            help="Report which tier first beats this bot of yours: a function such as "
+            "bot.py:choose, a command, or a table's, network's or ONNX model's file."
         ),
     ] = None,
     variety: Annotated[
@@ -62,9 +76,8 @@ def build(
 
     for module in ("torch", "sb3_contrib", "tensorboard"):
         import_extra(module, "train", "building a ladder")
-    from ...evaluation.ladders import command_line
     from ...evaluation.reports.terminal import saved_notes
-    from ...training.building.build import BASELINE, BuildRequest, BuildSettings, build
+    from ...training.building.build import BuildRequest, BuildSettings, build
 
     ladder_arguments = rules.ladder_arguments() | {
         "game": o.one_game(name, rules.game),
@@ -74,7 +87,7 @@ def build(
     request = BuildRequest(
         ladder=ladder_arguments,
         settings=BuildSettings.from_flags(
-            minutes=minutes, tiers=tiers, step=step, seed=seed, variety=variety
+            minutes=minutes, tiers=tiers, step=step, seed=seed, variety=variety, against=against
         ),
         out=out,
         to=to,
@@ -83,6 +96,7 @@ def build(
         resume=run.resume,
         plots=not no_plots,
         max_games=max_games,
+        bot=bot,
         say=note,
         progress=progress_bar,
         open_arena=partial(open_arena, scheduler=run.scheduler),
@@ -92,7 +106,6 @@ def build(
     show(f"Ladder: {out / 'ladder.toml'}")
     if exported:
         show(f"Exported: {exported[0]}")
-        show(f"Gate: {command_line('gate', out / 'ladder.toml', baseline=out / BASELINE)}")
     if not no_plots:
         show(f"Report: {out / 'report.html'}")
     raise typer.Exit(0 if done.succeeded else 1)

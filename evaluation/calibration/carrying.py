@@ -15,12 +15,13 @@ from pathlib import Path
 from typing import Any
 
 from ...envs.core import relative_path
-from ..ladders import Claims, Entrant, Ladder
+from ...envs.io import validate
+from ..ladders import BELIEVABLE, DEFAULT_CLAIMS, Claims, Entrant, Ladder
 from ..ladders.ladder_file import FORMAT
 
 _GAME_KEYS = ("game", "game_folder", "cards", "options")
 """The game's own reference gives these anew, with any flags that overrode them."""
-_USUAL_CLAIMS = ("order", "both seats", "climbing")
+USUAL_CLAIMS = ("order", "both seats", "climbing")
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,7 @@ def _verdict_section(old: OldSettings, tiers: NewTiers) -> dict[str, Any]:
     """Return the old `[verdict]` section, with each list of steps converted to the new ladder's.
 
     If the old file chose no claims, the usual ones are written out, with "widening" only for the
-    steps that were asked to be larger than the one below.
+    steps that were asked to be larger than the one below. "believable" always decides.
     """
 
     def with_new_steps(scope: Mapping[str, Any]) -> dict[str, Any]:
@@ -129,11 +130,31 @@ def _verdict_section(old: OldSettings, tiers: NewTiers) -> dict[str, Any]:
     verdict = with_new_steps(old.keys.get("verdict", {}))
     if not {"claims", "widening"} & verdict.keys():
         # Nobody chose the default claim that step 2 widens, and even steps never could.
-        verdict["claims"] = [*_USUAL_CLAIMS]
+        verdict["claims"] = [*USUAL_CLAIMS]
         if tiers.rising_steps:
             verdict["claims"].append("widening")
             verdict["widening"] = {"steps": tiers.rising_steps}
+    if BELIEVABLE not in validate(Claims, verdict, "verdict").claims:
+        verdict["claims"] = [*verdict.get("claims", DEFAULT_CLAIMS), BELIEVABLE]
+    if believable := _believable_section(verdict.pop(BELIEVABLE, {}), tiers):
+        verdict[BELIEVABLE] = believable
     return verdict
+
+
+def _believable_section(old: Mapping[str, Any], tiers: NewTiers) -> dict[str, Any]:
+    """Return the old `[verdict.believable]` section, for the new ladder's tiers.
+
+    An old tier keeps its limit, or its exemption, if it stays. Every new tier must be believable.
+    """
+    section = {key: value for key, value in old.items() if key not in ("misses", "tiers")}
+    if misses := {
+        tiers.kept[n]: most for n, most in old.get("misses", {}).items() if n in tiers.kept
+    }:
+        section["misses"] = misses
+    exempt = {now for was, now in tiers.kept.items() if was not in old.get("tiers", [was])}
+    if exempt and (judged := [name for name in tiers.names if name not in exempt]):
+        section["tiers"] = judged
+    return section
 
 
 def _new_steps(steps: Sequence[int | str], old: Sequence[str], new: NewTiers) -> list[int | str]:

@@ -12,13 +12,15 @@ gets the same number of tiers.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from ...agents.core import Player
+from ...agents.core import Manner, Player
 from ...envs.core import MAX_PLAYERS, InputError, derive
+from ..believability import LadderManners, miss_limit
+from ..ladders import Entrant, Ladder
 from ..play import Duels
 from ..presentation.wording import percent
 from ..running import Arena
@@ -48,6 +50,8 @@ class _Climb:
     referee: Referee
     span: Span
     per_seat: bool
+    manner_at: Callable[[int], Manner]
+    """This gives the manner of a new tier, from its index in the whole ladder."""
     below: Sequence[Player] = ()
     """The tiers under the span, weakest first."""
     aimed: Sequence[FoundTier] = ()
@@ -86,7 +90,8 @@ class _Climb:
             return False
         previous = next(reversed([*self.aimed, *self.found]), None)
         search = find_tier_per_seat if self.per_seat else find_tier
-        tier = search(self.referee, self.span, self.players, previous, target)
+        manner = self.manner_at(len(self.players))
+        tier = search(self.referee, self.span, self.players, previous, target, manner)
         if tier is None:
             self.is_stuck = logit(last_step) > logit(target) + logit(_SPARE_STEP)
             return False
@@ -108,15 +113,32 @@ def design_ladder(request: Request, arena: Arena) -> Design:
     spans = [ladder.entrants[low : high + 1] for low, high in pairwise(places)]
     _require_a_lever(request, spans)
 
-    # Fix the bottom: the first tier as it is, or tiers that lose as asked to the stand-in.
+    # Plan the manners that keep the tiers believable, and give them to ends that need one.
     design = Design([spans[0][0]], names=request.names)
+    watched = replace(ladder.deal, games=ladder.claims.believable.watched_games(ladder.deal.games))
+    top, names = ladder.entrants[-1].player, request.names or ladder.tiers[:1]
+    manners = [LadderManners(game, top, names, watched, arena) for game in ladder.games]
+    manner_at = [each.of_new_tier for each in manners]
+
+    # Fix the bottom: the first tier as it is, or tiers that lose as asked to the stand-in.
     aimed: list[list[FoundTier]] = [[] for _ in referees]
     if request.stand_in:
-        aimed = aim_at_stand_in(referees, spans[0], request.stand_in, request.loses, design)
+        aimed = aim_at_stand_in(
+            referees, spans[0], request.stand_in, request.loses, design, manner_at
+        )
+        if not request.chose_stand_in:
+            design.notes, design.unmet, design.lowest_name = design.unmet, [], ""
+    _mend_ends(ladder, manners, design)
     climbs_by_span = [
         [
-            _Climb(referee, span, request.per_seat, aimed=lowest if span is spans[0] else ())
-            for referee, lowest in zip(referees, aimed, strict=True)
+            _Climb(
+                referee,
+                [_as_mended(entrant, design, board) for entrant in span],
+                request.per_seat,
+                manner_at[board],
+                aimed=aimed[board] if span is spans[0] else (),
+            )
+            for board, referee in enumerate(referees)
         ]
         for span in spans
     ]
@@ -142,6 +164,32 @@ def design_ladder(request: Request, arena: Arena) -> Design:
     if design.unmet and advice:
         design.unmet.append(f"Some shares could not be measured: {advice[0]}.")
     return design
+
+
+def _mend_ends(ladder: Ladder, manners: Sequence[LadderManners], design: Design) -> None:
+    """Give a manner to each end of the ladder that is kept and is not believable, and say so.
+
+    `manners` is by board. Pinned tiers are left as they are.
+    """
+    lowest, *_, top = ladder.entrants
+    for entrant in [top] if design.stand_in_shares else [lowest, top]:
+        is_top = entrant is top
+        name = design.names[-1 if is_top else 0] if design.names else entrant.name
+        limit = ladder.claims.believable.misses.get(entrant.name, miss_limit(name, int(is_top), 2))
+        mended = [each.of_end(entrant.player, name, limit, is_top) for each in manners]
+        if any(manner != entrant.player.manner for manner in mended):
+            design.manners[entrant.name] = mended
+            design.notes.append(
+                f"{entrant.name} made mistakes that no person would, so in the new ladder it "
+                "notices wins and threats, and leaves absurd moves alone. It is otherwise the same."
+            )
+
+
+def _as_mended(entrant: Entrant, design: Design, board: int) -> Entrant:
+    """Return an entrant as it will play on the board at this index, in any manner it was given."""
+    if manners := design.manners.get(entrant.name):
+        return replace(entrant, player=entrant.player.in_manner(manners[board]))
+    return entrant
 
 
 def _require_a_lever(request: Request, spans: Sequence[Span]) -> None:

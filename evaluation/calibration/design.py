@@ -7,6 +7,7 @@ wins. A new tier is made by a *lever*, which weakens a player according to a *di
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from ...agents.core import Manner
 from ..ladders import Entrant
 from .levers import Setting
 
@@ -43,6 +44,8 @@ class Design:
     """The opponent at which the lowest tiers were aimed. It joins the ladder as a probe."""
     stand_in_shares: Sequence[float] = ()
     """The share that the stand-in is to take from each of those tiers, the lowest first."""
+    manners: dict[str, list[Manner]] = field(default_factory=dict)
+    """By name, these are the manners on each board of the kept tiers that were given one."""
     lowest_name: str = ""
     """If the lowest tier was made anew to suit the stand-in, the name that it keeps."""
 

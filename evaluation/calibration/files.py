@@ -12,7 +12,7 @@ from typing import Any
 
 import tomlkit
 
-from ...agents.core import Player, variety_entry
+from ...agents.core import MANNER_SETTINGS, Manner, Player
 from ...agents.shipped import load_player, shipped_names
 from ...agents.tables import Section, Table, table_text
 from ...envs.core import Game, relative_path
@@ -70,6 +70,8 @@ def design_files(
     for name, tier in zip(tier_names(design), design.tiers, strict=True):
         if isinstance(tier, Entrant):
             keys = writer.add_kept_player(tier, name)
+            if manners := design.manners.get(tier.name):
+                keys = _with_manners(keys, dict(zip(map(str, source.boards), manners, strict=True)))
         else:
             keys = writer.add_new_tier(name, [found.setting for found in tier])
         sections.append({"name": name, **keys})
@@ -77,6 +79,23 @@ def design_files(
     for name, probe in probes.items():
         sections.append({"name": name, "probe": True, **writer.add_kept_player(probe, name)})
     return writer.files, sections
+
+
+def _with_manners(keys: PlayerKeys, manners: Mapping[str, Manner]) -> PlayerKeys:
+    """Return a player's keys with those of its manner on each board, which `manners` has by board.
+
+    What all the boards share is said once, and the rest in a subsection for each.
+    """
+    by_board = {board: manner.keys() for board, manner in manners.items()}
+    first, *_ = by_board.values()
+    shared = {k: v for k, v in first.items() if all(own.get(k) == v for own in by_board.values())}
+    boards = {
+        board: {key: value for key, value in own.items() if key not in shared}
+        for board, own in by_board.items()
+        if own != shared
+    }
+    plain = {key: value for key, value in keys.items() if key not in MANNER_SETTINGS}
+    return plain | shared | ({"board": boards} if boards else {})
 
 
 def ladder_text(keys: Mapping[str, Any], sections: Sequence[PlayerKeys], made_by: str) -> str:
@@ -105,7 +124,7 @@ class _PlayerWriter:
             keys = self._add_table(name, table, heading)
         else:
             keys = self._copy_network(player) or self._refer_to(entrant)
-        return keys | variety_entry(player.variety)
+        return keys | player.habit_keys()
 
     def add_new_tier(self, name: str, settings: Sequence[Setting]) -> PlayerKeys:
         """Add a tier that has one setting for each board. Its tables share a single file."""
@@ -117,8 +136,7 @@ class _PlayerWriter:
         by_board = dict(zip(map(str, self.source.boards), settings, strict=True))
         table_keys = self._add_tier_table(name, by_board)
         keys = {
-            board: (self._keys_unless_table(setting) or table_keys)
-            | variety_entry(setting.player.variety)
+            board: (self._keys_unless_table(setting) or table_keys) | setting.player.habit_keys()
             for board, setting in by_board.items()
         }
         # The last board's keys are the tier's own, and a board that differs gets a subsection.

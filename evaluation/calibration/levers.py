@@ -1,8 +1,7 @@
 """The levers: the ways to make players of any strength out of the players that exist.
 
 A lever is a function from a dial, which runs from 0 (weakest) to 1 (strongest), to a player. To add
-one, write a function that makes it, and list that in `_LEVER_KINDS`. Both `calibrate` and `build`
-then try it.
+one, write a function that makes it, and list that in `_LEVER_KINDS`. `calibrate` then tries it.
 
 A *table* is a player made of feature weights. A network's *generations* are the checkpoints of its
 training. *Temperature* is how far a player strays from its best move, and *simulations* are the
@@ -11,10 +10,11 @@ size of its search.
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
-from ...agents.core import Player
+from ...agents.core import Manner, Player
 from ...agents.shipped import load_player
 from ...agents.tables import Table, blend, l1_norm
 from ...envs.core import Game, counted
@@ -49,15 +49,30 @@ Span = Sequence[Entrant]
 """The players that levers are made from, weakest first. Most levers weaken only the last."""
 
 
-def levers(span: Span, game: Game, *, descending: bool = False) -> list[Lever]:
+def levers(span: Span, game: Game, manner: Manner | None = None) -> list[Lever]:
     """Return the levers that a span offers on the game's board, the most human-looking first.
 
-    They are those for `calibrate`, which works upwards between two tiers, or with `descending`
-    those for `build`, which works down from its strongest player.
+    With a `manner`, every player that they make has it, if it is of a kind that can.
     """
-    kinds = [kind for kind in _LEVER_KINDS if (kind.descends if descending else kind.climbs)]
-    made = (kind.make(span, game) for kind in kinds)
-    return [lever for lever in made if lever]
+    made = filter(None, (make(span, game) for make in _LEVER_KINDS))
+    return [lever if manner is None else partial(_in_manner, lever, manner) for lever in made]
+
+
+def own_lever(entrant: Entrant, game: Game, manner: Manner) -> Lever:
+    """Return the lever that weakens a table or a network itself: its search, or its temperature.
+
+    `build` uses this, so that all of its tiers share one network, whose sight has been measured.
+    """
+    kinds = _search_lever, _table_temperature_lever, _network_temperature_lever
+    return partial(
+        _in_manner, next(filter(None, (make([entrant], game) for make in kinds))), manner
+    )
+
+
+def _in_manner(lever: Lever, manner: Manner, dial: float) -> Setting:
+    """Return the lever's setting at `dial`, with its player in this manner."""
+    setting = lever(dial)
+    return replace(setting, player=setting.player.in_manner(manner))
 
 
 def _blend_lever(span: Span, game: Game) -> Lever | None:
@@ -87,30 +102,6 @@ def _search_lever(span: Span, game: Game) -> Lever | None:
         return _with_simulations(top, round(most**dial))
 
     return search_at if most else None
-
-
-def _search_then_temperature_lever(span: Span, game: Game) -> Lever | None:
-    """Return one lever that takes a network's search away, and only then raises its temperature.
-
-    It is None unless the span's last player is a network that searches. The lever goes all the way
-    down to random play. Search and temperature never mix, since a searcher that blunders at random
-    would fit no single scale of strength.
-    """
-    top = span[-1]
-    most = _simulations_of(top.player)
-
-    def weaken_to(dial: float) -> Setting:
-        """Return the network with fewer simulations, or with none and some temperature."""
-        weakening = _weakening(dial)
-        simulations = round(most / (1 + 4 * weakening))
-        if simulations > 1:
-            return _with_simulations(top, simulations)
-        # The temperature leaves 0 at about the weakening where the last simulations go.
-        temperature = math.log(max(6 * weakening / most, 1)) / 2
-        no_search = Setting(top.player.adjusted("simulations", 0), f"{top.name} with no search")
-        return _at_temperature(no_search, temperature)
-
-    return weaken_to if most and top.player.own_file() else None
 
 
 def _bot_lever(span: Span, game: Game) -> Lever | None:
@@ -169,31 +160,20 @@ def _network_temperature_lever(span: Span, game: Game) -> Lever | None:
     return _temperature_lever(top, top.player, 1.0)
 
 
-class _LeverKind(NamedTuple):
-    """A way to make a lever, and the planners that use it."""
-
-    make: Callable[[Span, Game], Lever | None]
-    """It returns None if the span has no player that this lever can work on."""
-    climbs: bool = True
-    descends: bool = True
-
-
 _LEVER_KINDS = (
-    _LeverKind(_blend_lever),
-    # A descent can't afford to try one lever after another on a player that searches.
-    _LeverKind(_search_lever, descends=False),
-    _LeverKind(_search_then_temperature_lever, climbs=False),
-    _LeverKind(_bot_lever),
-    # A descent has rated the generations, and picks one of them itself.
-    _LeverKind(_generation_lever, descends=False),
-    _LeverKind(_table_temperature_lever),
-    _LeverKind(_network_temperature_lever),
+    _blend_lever,
+    _search_lever,
+    _bot_lever,
+    _generation_lever,
+    _table_temperature_lever,
+    _network_temperature_lever,
 )
 """Every lever, in the order in which they are tried.
 
 A blend errs by a style of its own, a smaller search by seeing less, and an earlier generation by
 knowing less. Temperature errs by chance, though still towards the next-best moves, so it comes
-last. No lever mixes in random moves.
+last. No lever mixes in random moves, and a tier's manner keeps it from the mistakes that no person
+would make.
 """
 
 

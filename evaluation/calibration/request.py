@@ -27,7 +27,9 @@ SMALLEST_STEP = 0.55
 """A smaller share than this takes thousands of games to prove, and no player would feel it."""
 _LARGEST_SHARE = 0.99
 _SMALLEST_LOSS = 0.01
-_USUAL_STEP = _USUAL_LOSS = "70"
+_USUAL_STEP = "70"
+USUAL_LOSS = 0.7
+"""The lowest tier loses this share to a stand-in for people, unless the user gives another."""
 _USUAL_GAMES, _COMPILED_GAMES = 1000, 2000
 """The games a seat that confirm a step. Tables in a compiled game can afford more."""
 
@@ -50,6 +52,8 @@ class Request:
     variety: int | None = None
     per_seat: bool = False
     stand_in: Entrant | None = None
+    chose_stand_in: bool = True
+    """Whether the user asked for the stand-in, so that missing its share counts as a failure."""
     loses: tuple[float, ...] = ()
     """The share that the stand-in is to take from each of the lowest tiers."""
 
@@ -105,6 +109,10 @@ def make_request(
     # Load the players from one end to the other.
     whole = load_ladder(path, games=games, **settings)
     known = whole.tiers or ["random"]
+    # With nobody to start from but random play, the lowest tier is anchored to the novice.
+    anchors_itself = not (start or against) and known == ["random"]
+    if anchors_itself := anchors_itself and not any(game.copy_fault for game in whole.games):
+        against, losses = "novice", (USUAL_LOSS,)
     start, end = start or known[0], end or ("hard" if "hard" in known and not path else known[-1])
     if {start, end} <= {*known} and known.index(start) > known.index(end):
         raise InputError(f"--from {start} stands above --to {end} in the ladder: swap them")
@@ -140,6 +148,7 @@ def make_request(
         variety=variety,
         per_seat=per_seat,
         stand_in=stand_in,
+        chose_stand_in=not anchors_itself,
         loses=losses,
     )
 
@@ -231,9 +240,9 @@ def _parse_losses(text: str | None, against: str | None) -> tuple[float, ...]:
     """
     if not against:
         if text:
-            raise InputError("--loses: to whom? Add --against, with a table that `fit` made")
+            raise InputError("--loses: to whom? Add --against, with `novice` or a table from `fit`")
         return ()
-    losses = _parse_shares(text or _USUAL_LOSS, "--loses", _SMALLEST_LOSS, "70,50,30")
+    losses = _parse_shares(text or f"{100 * USUAL_LOSS:g}", "--loses", _SMALLEST_LOSS, "70,50,30")
     if any(upper >= lower for lower, upper in pairwise(losses)):
         raise InputError("--loses starts at the lowest tier, so each must be less than the last")
     return losses
@@ -267,7 +276,9 @@ def request_command(request: Request, **more: Any) -> str:
         "variety": request.variety,
         "per_seat": request.per_seat,
     }
-    if stand_in := request.stand_in:
+    if not request.chose_stand_in:
+        del flags["from"]
+    elif stand_in := request.stand_in:
         source = stand_in.known_as
         is_renamed = stand_in.name not in (source, Path(source).stem)
         if Path(source).is_absolute():

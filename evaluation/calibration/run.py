@@ -13,7 +13,7 @@ from typing import Any
 from ...agents.core import Player
 from ...agents.shipped import LADDER
 from ...envs.core import InputError
-from ..ladders import CalibrationSection, Entrant, Ladder, StepShares, load_ladder
+from ..ladders import BuildSection, CalibrationSection, Entrant, Ladder, StepShares, load_ladder
 from ..play import Duels
 from ..reports.outputs import write_tournament
 from ..running import Arena
@@ -46,7 +46,7 @@ class Confirmation:
     command: str
     """The command that gives the whole run, with the flags that change no tier."""
     next_steps: Callable[[Verdict], list[tuple[str, str]]]
-    """Gives what to do about a ladder that is not proved, as (advice, command line) pairs."""
+    """Gives what to do next about a ladder, as (advice, command line) pairs."""
     tolerance: float
     """How far a step's share may be from its target, as a fraction."""
     plots: bool
@@ -58,6 +58,8 @@ class Confirmation:
     """Whether to measure each step against a panel of other styles too."""
     by_seat: bool = False
     """Whether to report each step's gain in each seat too."""
+    build: Callable[[Ladder, Verdict], BuildSection] | None = None
+    """For a build, this gives its own section of the record, once the ladder has been judged."""
 
 
 def calibrate(request: Request, arena: Arena, plots: bool = True) -> Calibration:
@@ -175,8 +177,9 @@ def prove_design(
             for (lower, upper), shares in zip(pairwise(ladder.tiers), felt, strict=False)
         ],
         aimed=aimed,
-        next_steps=[] if verdict.graduated else confirmation.next_steps(verdict),
+        next_steps=confirmation.next_steps(verdict),
     )
+    build = confirmation.build and confirmation.build(ladder, verdict)
     write_tournament(
         verdict,
         ladder,
@@ -184,7 +187,8 @@ def prove_design(
         plots=confirmation.plots,
         arena=arena,
         calibration=section,
+        build=build,
         command=confirmation.command,
         **record,
     )
-    return Calibration(verdict, section, first_round)
+    return Calibration(verdict, section, first_round, build.landmarks if build else ())

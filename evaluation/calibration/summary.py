@@ -5,16 +5,19 @@ as half. A `tolerance` is how far a share may be from its target. The *design* h
 tiers and their targets. Its *stand-in* is an opponent that models human players.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise, product
 
+from ...agents.core import MANNER_SETTINGS, Manner
 from ...agents.tables import Table
-from ..ladders import CalibrationSection, Entrant, Ladder, NewTier, StepShares
+from ..ladders import CalibrationSection, Entrant, Ladder, Landmark, NewTier, StepShares
 from ..presentation.wording import figure_table, percent, share_text
+from ..reports.tables import mistake_rows
 from ..running import Arena
 from ..stats import Estimate, estimate_data
-from ..verdicts import Results, Verdict, findings, headline
+from ..verdicts import Results, Verdict, findings, headline, placing
 from .blunders import worst_blunders
 from .design import Design
 from .files import tier_names
@@ -29,6 +32,8 @@ class Calibration:
     section: CalibrationSection
     first_round: Results
     """The results before any undecided matchup got extra games. A baseline records these."""
+    landmarks: Sequence[Landmark] = ()
+    """The known opponents that a build played its tiers against."""
 
     @property
     def succeeded(self) -> bool:
@@ -43,7 +48,7 @@ class Calibration:
         """Return the text of each table that has rows.
 
         They show the steps, the steps as measured against players of other styles, the new tiers,
-        and how those do against the old tiers.
+        how often each tier errs, and how the new ones do against the old tiers.
         """
         section = self.section
         steps = [["share, on games the search never saw", *section.boards]]
@@ -56,11 +61,14 @@ class Calibration:
             rows = [[step.name, *step.texts] for step in section.felt]
             tables.append(figure_table([["as outsiders feel it", *section.boards], *rows]))
         if section.tiers:
-            rows = [["tier", "board", "is", "worst blunder's cost"]]
+            unit = "points" if self.verdict.results.has_score else "wins"
+            rows = [["tier", "board", "is", f"worst blunder, in {unit}"]]
             for tier in section.tiers:
                 worst = f"{tier.blunders[0].cost:g}" if tier.blunders else ""
                 rows.append([tier.name, tier.board, tier.text, worst])
             tables.append(figure_table(rows, 3))
+        if mistakes := mistake_rows(self.verdict.results, self.verdict.believability):
+            tables.append(figure_table(mistakes))
         if section.standings:
             rows = [["against the old tiers", "board", "stands", *section.standings[0].shares]]
             for each in section.standings:
@@ -70,7 +78,7 @@ class Calibration:
 
     def _verdict_lines(self) -> list[str]:
         """Return the headline, the findings that matter, the notes, and what was not as asked."""
-        lines = [headline(self.verdict)]
+        lines = [f"{headline(self.verdict)} {placing(self.verdict, self.landmarks)}".rstrip()]
         lines += [
             each.text for each in findings(self.verdict) if each.kind not in ("note", "aside")
         ]
@@ -202,8 +210,9 @@ def _best_quick_player(ladder: Ladder) -> Entrant:
     """
     quick = [Entrant("random", Table())]
     for entrant in ladder.entrants:
-        if {*entrant.player.adjustable} == {"temperature", "variety"}:
-            quick.append(entrant)
+        settings = {*entrant.player.adjustable} - {*MANNER_SETTINGS}
+        if settings == {"temperature", "variety"}:
+            quick.append(replace(entrant, player=entrant.player.in_manner(Manner())))
     generations = network_generations(ladder.entrants[-1], ladder.games[0])
     quick += [Entrant(setting.text, setting.player) for setting in generations]
     return quick[-1]

@@ -7,12 +7,12 @@ of them according to a *dial* from 0 to 1. A player *takes* a *share* from anoth
 fraction of their games that it wins. The *referee* plays the matches on one board.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import scipy
 
-from ...agents.core import Player
+from ...agents.core import Manner, Player
 from ...agents.simple.per_seat import PerSeat
 from ..ladders import Entrant
 from ..play import duel
@@ -35,14 +35,15 @@ def find_tier(
     below: Sequence[Player],
     previous: FoundTier | None,
     target: float,
+    manner: Manner,
 ) -> FoundTier | None:
-    """Return a tier that takes `target` from the last of `below` and beats all the others.
+    """Return a tier in `manner` that takes `target` from the last of `below`, and beats the rest.
 
     It comes from the first of the span's levers that gives one, and is None if none does. On the
     lever that made the `previous` tier, the search starts from that tier's dial.
     """
     *further_down, opponent = below
-    for index, lever in enumerate(levers(span, referee.game)):
+    for index, lever in enumerate(levers(span, referee.game, manner)):
         start = previous.dial if previous and previous.lever == index else 0
         aim = aim_lever(
             referee, lever, opponent, target, start=start, end=1, first_guess=_FIRST_GUESS
@@ -62,6 +63,7 @@ def find_tier_per_seat(
     below: Sequence[Player],
     previous: FoundTier | None,
     target: float,
+    manner: Manner,
 ) -> FoundTier | None:
     """Return a tier as `find_tier` does, but with a setting of its own in each seat.
 
@@ -71,9 +73,8 @@ def find_tier_per_seat(
     seats = []
     for seat, gain in enumerate(_gains_by_seat(referee, below[-1], target)):
         previous_in_seat = previous.seats[seat] if previous and previous.seats else None
-        found = find_tier(
-            replace(referee, seat=seat), in_seat(span, seat), below, previous_in_seat, 0.5 + gain
-        )
+        seated = replace(referee, seat=seat)
+        found = find_tier(seated, in_seat(span, seat), below, previous_in_seat, 0.5 + gain, manner)
         if found is None:
             return None
         seats.append(found)
@@ -121,19 +122,24 @@ def aim_at_stand_in(
     stand_in: Entrant,
     losses: Sequence[float],
     design: Design,
+    manners: Sequence[Callable[[int], Manner]],
 ) -> list[list[FoundTier]]:
     """Find tiers from which `stand_in` takes each of the shares `losses`, and put them in `design`.
 
     They become the design's lowest tiers, in place of the span's first player. `referees` is by
-    board. If a tier can't be found on some board, that is added to `design.unmet`, and those below
+    board, and so is `manners`, which gives the manner of the tier at an index.
+
+    If a tier can't be found on some board, that is added to `design.unmet`, and those below
     it are kept. Return the tiers that were found, by board and then by tier.
     """
     top = span[-1]
     by_board: list[list[FoundTier]] = [[] for _ in referees]
-    for loss in losses:
+    for index, loss in enumerate(losses):
         found = [
-            find_tier(referee, span, [stand_in.player], tiers[-1] if tiers else None, 1 - loss)
-            for referee, tiers in zip(referees, by_board, strict=True)
+            find_tier(
+                referee, span, [stand_in.player], tiers[-1] if tiers else None, 1 - loss, at(index)
+            )
+            for referee, tiers, at in zip(referees, by_board, manners, strict=True)
         ]
         if None in found:
             referee = referees[found.index(None)]
@@ -141,7 +147,7 @@ def aim_at_stand_in(
             design.unmet.append(
                 f"{referee.where}, no tier up to {top.name} could be made to lose {percent(loss)} "
                 f"to {stand_in.name}. {top.name} itself loses {percent(top_loss)}, and no lever "
-                "goes below random play."
+                "goes below the weakest believable player."
             )
             break
         for tiers, tier in zip(by_board, filter(None, found), strict=True):

@@ -23,7 +23,7 @@ from ...envs.io import (
     read_stored,
     write_file,
 )
-from ..ladders import Ladder
+from ..ladders import BELIEVABLE, Ladder
 from ..verdicts import Results, Verdict
 
 FORMAT = 1
@@ -62,7 +62,10 @@ class BaselineCell(NamedTuple):
 
 
 class HeldClaim(NamedTuple):
-    """A claim, such as "order", about the step from one tier to the next on one board."""
+    """A claim, such as "order", about the step from one tier to the next on one board.
+
+    A claim about a single tier has that tier as both `lower` and `upper`.
+    """
 
     board: Board
     lower: str
@@ -124,6 +127,11 @@ def make_baseline(results: Results, verdict: Verdict, ladder: Ladder) -> Baselin
         HeldClaim(step.board, step.lower, step.upper, judgement.claim)
         for step, judgement in verdict.deciding
         if judgement.status == "holds"
+    ]
+    held += [
+        HeldClaim(each.board, each.tier, each.tier, BELIEVABLE)
+        for each in verdict.believability
+        if each.decides and each.status == "holds"
     ]
     by_board = [behaviour_digests(game) for game in ladder.games]
     digests = {

@@ -34,8 +34,8 @@ def broken_claims_block(claims: Sequence[HeldClaim], verdict: Verdict) -> str:
     for board, lower, upper, claim in claims:
         boards.setdefault((lower, upper, claim), []).append(verdict.results.board_name(board))
     lines = [
-        escape_markdown(f"- {lower} to {upper}: {claim}, on {listed(names)}")
-        for (lower, upper, claim), names in boards.items()
+        escape_markdown(f"- {' to '.join(dict.fromkeys(tiers))}: {claim}, on {listed(names)}")
+        for (*tiers, claim), names in boards.items()
     ]
     return "### Claims that no longer hold\n\n" + "\n".join(lines) if lines else ""
 

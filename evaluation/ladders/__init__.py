@@ -3,7 +3,7 @@
 from ...envs.core.commands import command_line, flags, shell_line
 from .anchor import Anchor, find_anchor
 from .calibration_section import Blunder, CalibrationSection, NewTier, Standing, StepShares
-from .claims import CLAIMS, DEFAULT_CLAIMS, Claims
+from .claims import BELIEVABLE, CLAIMS, DEFAULT_CLAIMS, Claims
 from .commands import ladder_arguments, ladder_command, tournament_command
 from .ladder import Entrant, Ladder
 from .ladder_file import load_ladder
@@ -16,7 +16,9 @@ from .run_sections import (
     AccuracySection,
     BatchSection,
     BoardOutcome,
+    BuildSection,
     Checkup,
+    Landmark,
     LearningCurves,
     MoveTime,
     Outcome,

@@ -77,4 +77,4 @@ class CalibrationSection:
     aimed: list[StepShares] = field(default_factory=list)
     """A stand-in's shares against the tiers that were aimed at it."""
     next_steps: list[tuple[str, str]] = field(default_factory=list)
-    """If the ladder is not proved, what to do about that: each step in words, with its command."""
+    """What to do next: each step in words, with its command."""

@@ -3,6 +3,8 @@
 A *step* is two neighbouring tiers, and its *share* is the percentage of their games that the upper
 wins. A *claim* is a statement about a step, such as "order" (the upper tier is stronger). It
 *decides* on the boards and steps where it must hold for the ladder to pass.
+
+One claim, "believable", is about each tier: it makes the obvious moves, and no absurd ones.
 """
 
 from collections.abc import Sequence
@@ -10,19 +12,23 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, field_validator
 
-from ...envs.core import Board, unknown
-from ...envs.io import StrictModel
+from ...envs.core import MAX_GAMES, Board, unknown
+from ...envs.io import Number, StrictModel, WholeNumber
+from ..believability import USUAL_ABSURD_LIMIT, USUAL_WATCHED_GAMES, miss_limit
 
 CLAIMS = ("order", "both seats", "climbing", "widening", "no filler", "no wall")
 DEFAULT_CLAIMS = CLAIMS[:4]
 """These decide the verdict unless the ladder names others, and a report always shows them."""
+BELIEVABLE = "believable"
+
+_Percent = Annotated[Number, Field(ge=0, le=100)]
 
 
 def _claim_name(name: str) -> str:
     """Return a claim's name as `CLAIMS` spells it. Raise `ValueError` if there is no such claim."""
     spelt = name.strip().lower().replace("_", " ").replace("-", " ")
-    if spelt not in CLAIMS:
-        raise ValueError(unknown("claim", name, CLAIMS))
+    if spelt not in (*CLAIMS, BELIEVABLE):
+        raise ValueError(unknown("claim", name, (*CLAIMS, BELIEVABLE)))
     return spelt
 
 
@@ -34,6 +40,28 @@ class Scope(StrictModel):
 
     boards: list[Any] | None = Field(default=None, min_length=1)
     steps: list[Any] | None = Field(default=None, min_length=1)
+
+
+class Believable(StrictModel):
+    """The [verdict.believable] section, which says where that claim decides, and its limits."""
+
+    boards: list[Any] | None = Field(default=None, min_length=1)
+    tiers: list[str] | None = Field(default=None, min_length=1)
+    misses: dict[str, _Percent] = Field(default_factory=dict)
+    """By tier, this is the percentage of wins, and of blocks, that it may miss."""
+    absurd: _Percent = USUAL_ABSURD_LIMIT
+    """Any tier may make an absurd move in this percentage of its games."""
+    games: WholeNumber | None = Field(default=None, ge=1, le=MAX_GAMES)
+    """Each tier plays the novice this often in each seat."""
+
+    def watched_games(self, ladder_games: int) -> int:
+        """Return the games a seat against the novice, in a ladder with `ladder_games` a matchup."""
+        return self.games or min(ladder_games, USUAL_WATCHED_GAMES)
+
+    def limits(self, tier: str, tiers: Sequence[str]) -> dict[str, float]:
+        """Return the most that each figure may be for one of a ladder's `tiers`, as a fraction."""
+        misses = self.misses.get(tier, miss_limit(tier, tiers.index(tier), len(tiers))) / 100
+        return {"missed_wins": misses, "missed_blocks": misses, "absurd": self.absurd / 100}
 
 
 class Claims(Scope):
@@ -52,6 +80,7 @@ class Claims(Scope):
     widening: Scope = Scope()
     no_filler: Scope = Scope()
     no_wall: Scope = Scope()
+    believable: Believable = Believable()
 
     @field_validator("filler", "wall")
     @classmethod
@@ -62,7 +91,7 @@ class Claims(Scope):
         return mark
 
     def scopes(self) -> dict[str, Scope]:
-        """Return each claim's own scope, by the claim's name."""
+        """Return the own scope of each claim about steps, by the claim's name."""
         return {claim: getattr(self, claim.replace(" ", "_")) for claim in CLAIMS}
 
     def deciding_boards(self, claim: str, played: Sequence[Board]) -> list[Board]:
@@ -70,8 +99,17 @@ class Claims(Scope):
 
         If none of the boards that the claim names was played, it decides on all that were.
         """
-        named = list(map(str, self.scopes()[claim].boards or self.boards or played))
+        scope = self.believable if claim == BELIEVABLE else self.scopes()[claim]
+        named = list(map(str, scope.boards or self.boards or played))
         return [board for board in played if str(board) in named] or list(played)
+
+    def decides_believable(self, tier: str, board: Board, played: Sequence[Board]) -> bool:
+        """Return whether `tier` must be believable on `board`, which is one of those `played`."""
+        return (
+            BELIEVABLE in self.claims
+            and tier in (self.believable.tiers or [tier])
+            and board in self.deciding_boards(BELIEVABLE, played)
+        )
 
     def decides_step(self, claim: str, number: int, upper: str) -> bool:
         """Return whether `claim` decides on step `number`, whose upper tier is `upper`.

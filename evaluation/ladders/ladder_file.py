@@ -353,10 +353,16 @@ def _with_newcomer(
 
 
 def _check_claims(claims: Claims, game: Game, names: Sequence[str], source: Path) -> None:
-    """Raise `InputError` if the [verdict] section names a board or a step that does not exist.
+    """Raise `InputError` if the [verdict] section names a board, step or tier that is not there.
 
     A step is a number from 1, or one of the players' `names`. `source` is the ladder file.
     """
+    with prefix_errors(f"{source}: verdict: believable"):
+        for board in claims.believable.boards or ():
+            game.find_board(board)
+        for tier in (*(claims.believable.tiers or ()), *claims.believable.misses):
+            if tier not in names:
+                raise InputError(unknown("tier", tier, names))
     for scope in (claims, *claims.scopes().values()):
         with prefix_errors(f"{source}: verdict"):
             for board in scope.boards or ():

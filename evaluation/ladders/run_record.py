@@ -11,6 +11,7 @@ from ...envs.core import Game, GameReference, InputError, behaviour_digests, rel
 from ...envs.io import StrictModel, as_json, digest, home_of, read_stored
 from ...envs.registry import find_game
 from ...envs.user.data_files import Digests, data_edits, data_files
+from ..believability import ObviousRow
 from .anchor import Anchor
 from .calibration_section import CalibrationSection
 from .ladder import Arguments, Ladder
@@ -19,6 +20,8 @@ from .run_sections import (
     AccuracySection,
     BatchSection,
     BoardAdmission,
+    BuildSection,
+    Landmark,
     MoveTime,
     RealStart,
     TrainingSection,
@@ -54,6 +57,14 @@ class RunRecord(StrictModel):
     anchor: Anchor | None = None
     real_start: list[RealStart] | None = None
     timing: list[MoveTime] | None = None
+    obvious: list[ObviousRow] | None = None
+    """The tiers' obvious mistakes, unless a claim rests on them and the results have them."""
+    build: BuildSection | None = None
+
+    @property
+    def landmarks(self) -> list[Landmark]:
+        """Return the known opponents that a build played its tiers against, if this is a build."""
+        return self.build.landmarks if self.build else []
 
     @classmethod
     def of(cls, ladder: Ladder, folder: Path, **more: Any) -> Self:

@@ -152,6 +152,29 @@ class RealStart:
 
 
 @dataclass
+class Landmark:
+    """An opponent that a designer knows, such as the greedy bot, and how the tiers fare with it."""
+
+    board: Board
+    name: str
+    """Sentences call it this."""
+    shares: dict[str, Estimate]
+    """These are the tiers' shares, weakest first. Tiers above a clear winner may be left out."""
+    stands_for_people: bool = False
+    """The lowest tier is meant to lose to such an opponent."""
+
+
+@dataclass
+class BuildSection:
+    """What a build made, and where it put it."""
+
+    minutes: float
+    files: list[tuple[str, str]]
+    """Each of these is a path within the build's folder, and what it is for."""
+    landmarks: list[Landmark]
+
+
+@dataclass
 class MoveTime:
     """How long a player takes over a move on one board, in seconds."""
 

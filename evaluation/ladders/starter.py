@@ -43,6 +43,7 @@ _SIZES = (
     _Size(20, (1, 3, 12)),
     _Size(10, (1, 2, 6)),
 )
+_NOTICING = {"easy": 0.8, "medium": 0.9, "hard": 1}
 
 
 def write_starter(name: str | None, out: Path, force: bool = False) -> str:
@@ -105,9 +106,14 @@ def _search_ladder(game: Game, name: str, folder: Path) -> tuple[str, str]:
         why = textwrap.wrap(f"Search can't play, so add your own tiers. {game.copy_fault}", 98)
         lines += ["", *(f"# {line}" for line in why)]
         return "\n".join([*lines, "[[player]]", 'name = "random"', ""]), ""
-    lines += ["", "# Search needs no features. Its number is the simulations per move."]
-    for tier, simulations in zip(("easy", "medium", "hard"), size.simulations, strict=True):
-        lines += ["[[player]]", f'name = "{tier}"', f"mcts = {simulations}", ""]
+    lines += [
+        "",
+        "# The search bot needs no features. It plays better with more simulations a move.",
+    ]
+    lines += ["# `noticing` is the chance that it looks for a win, and for a threat, at each move."]
+    for (tier, noticing), simulations in zip(_NOTICING.items(), size.simulations, strict=True):
+        lines += ["[[player]]", f'name = "{tier}"', 'bot = "search"']
+        lines += [f"simulations = {simulations}", f"noticing = {noticing}", ""]
     advice = (
         f"\nSearch is slow in this game, so the ladder is a small one, and takes about "
         f"{duration(seconds)}. `{command_line('build', name)}` makes tiers that are stronger and "

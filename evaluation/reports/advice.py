@@ -9,14 +9,19 @@ from ...envs.core import counted
 from ..ladders import RunRecord, ladder_command
 from ..presentation.wording import listed, tier_name
 from ..verdicts import (
+    Believability,
     Finding,
     Results,
     Tone,
     Verdict,
+    believability_findings,
     by_urgency,
     can_play_on,
     findings,
     further_cap,
+    headline,
+    judge_believability,
+    placing,
     tone,
     worst_step,
 )
@@ -87,18 +92,48 @@ def _names_as_typed(results: Results, run: RunRecord) -> dict[str, str]:
 def run_findings(
     verdict: Verdict, run: RunRecord | None, may_name_folder: bool = False
 ) -> list[Finding]:
-    """Return the verdict's findings and the note on the real start, most urgent first.
+    """Return the verdict's findings and the run's own notes, most urgent first.
 
     `may_name_folder` allows commands that hold the path of the run's folder. A page may have those,
     but `verdict.json` must be the same wherever it is written.
     """
     notes = real_start_note(verdict.results, run, may_name_folder)
+    if run and run.calibration:
+        notes += [Finding("note", text) for text in run.calibration.notes]
     return by_urgency([*notes, *claim_findings(verdict, run)])
 
 
 def claim_findings(verdict: Verdict, run: RunRecord | None) -> list[Finding]:
     """Return the verdict's own findings, with advice that suits the command that made the run."""
-    return findings(verdict, after_training=bool(run and run.training and not run.calibration))
+    found = findings(verdict, after_training=bool(run and run.training and not run.calibration))
+    sampled = believability_findings(verdict.results, _sampled_believability(verdict, run))
+    return by_urgency([*found, *sampled])
+
+
+def run_believability(verdict: Verdict, run: RunRecord | None) -> list[Believability]:
+    """Return how believable each tier is on each board, whether or not the ladder claims it."""
+    return verdict.believability or _sampled_believability(verdict, run)
+
+
+def _sampled_believability(verdict: Verdict, run: RunRecord | None) -> list[Believability]:
+    """Return how believable the tiers were in the few games that a run watched without a claim."""
+    results = verdict.results
+    rows = [
+        row
+        for row in (run and run.obvious) or ()
+        if row["player"] in results.tiers and row["board"] in results.boards
+    ]
+    return judge_believability(rows, results.claims, results.tiers, results.boards)
+
+
+def run_placing(verdict: Verdict, run: RunRecord | None) -> str:
+    """Return the sentences that place the ladder among known opponents, or "" if it met none."""
+    return placing(verdict, run.landmarks if run else ())
+
+
+def run_headline(verdict: Verdict, run: RunRecord | None) -> str:
+    """Return the verdict in one line, followed by where the ladder stands."""
+    return f"{headline(verdict)} {run_placing(verdict, run)}".rstrip()
 
 
 def real_start_note(

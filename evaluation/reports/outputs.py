@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,15 @@ from ...envs.io import Output, OutputFolder, lined_json
 from ..ladders import RUN_FILE, Ladder, RunRecord, tournament_command
 from ..play import LOG, GameLog
 from ..running import Arena
-from ..verdicts import RESULTS, Verdict, judge, move_times, play_tournament, real_start_games
+from ..verdicts import (
+    RESULTS,
+    Verdict,
+    judge,
+    move_times,
+    play_tournament,
+    real_start_games,
+    sampled_rows,
+)
 from .sections import accuracy_section
 from .terminal import tournament_text, training_text
 from .verdict_file import retrain_data, verdict_data
@@ -65,9 +74,13 @@ def write_tournament(
     `plots`, there are no pictures and no page. `log` is finished, and written with the rest.
 
     This first plays a few games with no random opening moves, to report how much each tier's play
-    varies. They run on the workers of `arena` if that is given.
+    varies, and a few more to count its obvious mistakes unless the results have those. They run on
+    the workers of `arena` if that is given.
     """
     real_start = real_start_games(verdict, ladder, arena) or None
+    if not verdict.believability:
+        with nullcontext(arena) if arena else Arena(workers=1) as workers:
+            record["obvious"] = sampled_rows(verdict.results, ladder, workers) or None
     run = RunRecord.of(ladder, folder.path, real_start=real_start, **record)
     files: dict[str, Output] = {
         RUN_FILE: lined_json(run.data()),

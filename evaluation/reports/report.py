@@ -9,17 +9,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ...agents.core import Player
+from ...agents.core import MANNER_SETTINGS, Player
 from ...envs.core import Game
 from ..ladders import CLAIMS, DEFAULT_CLAIMS, RunRecord, TrainingSection, command_line
 from ..presentation.charts import Line, line_chart
 from ..presentation.pages import page
-from ..verdicts import Results, Step, Verdict, first_move_advantage, headline, part_text
+from ..presentation.players import player_words
+from ..verdicts import Results, Step, Verdict, first_move_advantage, headline, landmarks, part_text
 from ..viewer import Viewer
-from .advice import next_steps, run_findings, run_tone
+from .advice import next_steps, run_believability, run_findings, run_placing, run_tone
 from .cell_games import cell_data
 from .heatmaps import Heatmap
-from .tables import rating_fits, rating_text, timing_rows
+from .tables import landmark_rows, mistake_rows, rating_fits, rating_text, timing_rows
 from .terminal import FIRST_TRAINED
 
 _LEVEL_STEP_PIXELS, _PIXELS_PER_LOGIT = 24, 22
@@ -45,7 +46,10 @@ def _weight_rows(results: Results) -> tuple[list[str], dict[str, list[str]]]:
                 rows[prefix + key] = value
         return rows
 
-    columns = [flattened({"temperature": 0, **table}) for table in tables.values()]
+    columns = [
+        flattened({"temperature": 0} | {k: v for k, v in table.items() if k not in MANNER_SETTINGS})
+        for table in tables.values()
+    ]
     names = sorted(
         dict.fromkeys(n for column in columns for n in column), key=lambda n: n.count(" ")
     )
@@ -121,12 +125,23 @@ def report_html(
     viewer = Viewer(game, results.data["opening_plies"])
     cells = cell_data(results, game, players, viewer)
     shown_heatmaps = ["win_rate", "score_diff"] if results.has_score else ["win_rate"]
+    watched = run_believability(verdict, run)
+    board_names = {str(board): results.board_name(board) for board in results.boards}
     return page(
         "report.html",
         results=results,
         verdict=verdict,
         run=run,
         headline=headline(verdict),
+        placing=run_placing(verdict, run),
+        folder=folder.as_posix(),
+        words={
+            name: player_words(row["player"], lambda board: board_names.get(board, board))
+            for name, row in results.roster.items()
+        },
+        mistakes=mistake_rows(results, watched),
+        against="the novice" if any(each.against == "novice" for each in watched) else "itself",
+        landmarks=landmark_rows(results, landmarks(verdict, run.landmarks if run else ())),
         tone=run_tone(verdict, run),
         findings=run_findings(verdict, run, may_name_folder=True),
         next_steps=next_steps(verdict, run),

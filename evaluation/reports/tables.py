@@ -1,13 +1,16 @@
-"""The tables of ratings and of move times, which a tournament and a gauntlet both show."""
+"""The tables of ratings, move times, obvious mistakes and landmarks, for pages and terminals."""
 
 from collections.abc import Sequence
 from itertools import product
 from typing import Any
 
-from ..ladders import Anchor, MoveTime
-from ..presentation.wording import duration, figure_table, signed
+from ...envs.core import Board
+from ..ladders import Anchor, Landmark, MoveTime
+from ..presentation.wording import duration, figure_table, percent, share_text, signed
 from ..stats import Fit
-from ..verdicts import Results, ratings
+from ..verdicts import Believability, Results, ratings
+
+_BELIEVABLE_WORDS = {"holds": "yes", "fails": "no", "undecided": "unsure"}
 
 
 def rating_fits(results: Results, anchor: Anchor | None) -> dict[str, Fit]:
@@ -43,6 +46,41 @@ def timing_rows(results: Results, timing: Sequence[MoveTime]) -> list[list[str]]
     for row in timing:
         texts[row.player, row.board] = f"{duration(row.mean)} ({duration(row.slowest)})"
     return [[name, *(texts[name, board] for board in results.boards)] for name in results.players]
+
+
+def mistake_rows(results: Results, judged: Sequence[Believability]) -> list[list[str]]:
+    """Return a header, and a row of obvious mistakes for each tier and board that was watched.
+
+    There are no rows at all if none was, as in a game where nothing is obvious.
+    """
+    rows = []
+    for each in (each for each in judged if each.counts.games):
+        texts = [
+            f"{percent(count / chances)} of {chances:,}" if chances else "no chance"
+            for count, chances in each.counts.tallies().values()
+        ]
+        limits = f"{percent(each.limits['missed_wins'])}, {percent(each.limits['absurd'])}"
+        name = _on_board(results, each.tier, each.board)
+        rows.append([name, *texts, limits, _BELIEVABLE_WORDS[each.status]])
+    header = ["tier", "missed wins", "missed blocks", "absurd games", "limits", "believable"]
+    return [header, *rows] if rows else []
+
+
+def landmark_rows(results: Results, landmarks: Sequence[Landmark]) -> list[list[str]]:
+    """Return a header, and a row of the tiers' shares against each landmark, if there are any."""
+    rows = [
+        [
+            _on_board(results, each.name, each.board),
+            *(share_text(each.shares[t]) if t in each.shares else "–" for t in results.tiers),
+        ]
+        for each in landmarks
+    ]
+    return [["against", *results.tiers], *rows] if rows else []
+
+
+def _on_board(results: Results, name: str, board: Board) -> str:
+    """Return a row's label, with its board if several were played."""
+    return f"{name}, {results.board_name(board)}" if len(results.boards) > 1 else name
 
 
 def optional_tables(

@@ -12,8 +12,8 @@ from ..presentation.wording import (
     share_text,
     signed,
 )
-from ..verdicts import RESULTS, Verdict, headline
-from .advice import claim_findings, next_steps, real_start_note
+from ..verdicts import RESULTS, Verdict
+from .advice import claim_findings, next_steps, real_start_note, run_headline
 from .tables import optional_tables
 
 _MOST_FINDINGS = 12
@@ -39,7 +39,7 @@ def verdict_text(verdict: Verdict, run: RunRecord | None = None) -> str:
         blocks.append(figure_table([header, *([name, *row] for name, row in rows.items())]))
     found = [finding for finding in found if finding.kind != "drift"]
     shown = [finding for finding in found if finding.kind != "aside"][:_MOST_FINDINGS]
-    lines = [headline(verdict), *(f"- {finding.text}" for finding in shown)]
+    lines = [run_headline(verdict, run), *(f"- {finding.text}" for finding in shown)]
     lines += [f"- {finding.text}" for finding in real_start_note(results, run)]
     if len(found) > len(shown):
         lines.append(

@@ -4,8 +4,8 @@ from typing import Any
 
 from ..ladders import RunRecord
 from ..stats import estimate_data
-from ..verdicts import Verdict, beat_cycles, disagreements, first_move_advantage, headline
-from .advice import run_findings, run_tone
+from ..verdicts import Verdict, beat_cycles, disagreements, first_move_advantage, landmarks
+from .advice import run_believability, run_findings, run_headline, run_tone
 from .tables import ratings_data
 
 FORMAT = 1
@@ -38,7 +38,7 @@ def verdict_data(verdict: Verdict, run: RunRecord) -> dict[str, Any]:
         **retrain_data(run),
         "status": verdict.status,
         "colour": run_tone(verdict, run),
-        "headline": headline(verdict),
+        "headline": run_headline(verdict, run),
         "findings": [vars(finding) for finding in run_findings(verdict, run)],
         "steps": [
             {
@@ -52,6 +52,23 @@ def verdict_data(verdict: Verdict, run: RunRecord) -> dict[str, Any]:
                 "deciding": [claim for claim, j in step.judgements.items() if j.decides],
             }
             for step in verdict.steps
+        ],
+        "obvious": [
+            {"board": each.board, "player": each.tier, "against": each.against}
+            | {figure: estimate_data(rate) for figure, rate in each.counts.rates().items()}
+            | {"chances": {figure: most for figure, (_, most) in each.counts.tallies().items()}}
+            | {"limits": each.limits, "status": each.status, "decides": each.decides}
+            for each in run_believability(verdict, run)
+        ],
+        "landmarks": [
+            {
+                "board": each.board,
+                "player": tier,
+                "against": each.name,
+                "share": estimate_data(share),
+            }
+            for each in landmarks(verdict, run.landmarks)
+            for tier, share in each.shares.items()
         ],
         **ratings_data(results, run.anchor),
         "real_start": [vars(row) for row in run.real_start or ()],

@@ -1,11 +1,21 @@
 """This package plays a ladder's round robin, and judges what its results prove."""
 
+from .believable import Believability, judge_believability, sampled_rows
 from .field import FIELD, field_terms, gauntlet_cells, gauntlet_sums, place_among
-from .findings import Finding, by_urgency, findings, part_text, stale_players, unfinished_games
+from .findings import (
+    Finding,
+    believability_findings,
+    by_urgency,
+    findings,
+    part_text,
+    stale_players,
+    unfinished_games,
+)
 from .headline import Tone, headline, tone, worst_step
 from .integrity import load_gauntlet, load_results
 from .move_times import move_times
 from .patterns import beat_cycles, disagreements, first_move_advantage, ratings
+from .placing import BOT_LABELS, NOVICE, landmarks, placing
 from .playing_on import can_play_on, further_cap
 from .real_start import games_against_itself, real_start_games
 from .results import Results

@@ -6,16 +6,18 @@ claim is a statement about a step, such as "order", and it decides if the ladder
 player drifts if it plays the same game differently the second time.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Literal
+from typing import Any, Literal
 
 from ...envs.core import MAX_PLIES, Board, counted
+from ..believability import HUMAN_LAPSE, MannerPlan
 from ..ladders import stale_note
 from ..play import longest_game, repeats_advice
 from ..presentation.wording import listed, percent, signed, tier_name
 from ..stats import TRUSTED_GAMES, Rate
+from .believable import Believability
 from .headline import worst_step
 from .patterns import beat_cycles, disagreements, seat_that_decides
 from .results import Results
@@ -40,6 +42,12 @@ _PROBLEM_AND_FIX = {
     "no wall": ("{lower} to {upper} is a wall", "try a tier between them"),
 }
 """For each claim, what to say when it fails, and what to advise."""
+_MISTAKES = {
+    "missed_wins": "misses {} of its obvious wins",
+    "missed_blocks": "allows {} of the wins that it could have stopped",
+    "absurd": "makes an absurd move in {} of its games",
+}
+_TAKE_A_MANNER = ("table", "network", "search", "per-board", "per-seat")
 _MOST_ODDITIES = 5
 _Problem = Literal["flag", "fails", "undecided"]
 
@@ -64,6 +72,7 @@ def findings(verdict: Verdict, after_training: bool = False) -> list[Finding]:
     """
     results, worst = verdict.results, worst_step(verdict)
     found = [*_drift_findings(results), *_seat_findings(verdict), *_notes(results)]
+    found += believability_findings(results, verdict.believability)
     by_number = [list(steps) for _, steps in groupby(verdict.steps, key=lambda step: step.number)]
     for steps in sorted(by_number, key=lambda steps: worst not in steps):
         found += _step_findings(results, steps, verdict.boards or results.boards, after_training)
@@ -110,6 +119,45 @@ def _seat_findings(verdict: Verdict) -> Iterator[Finding]:
                 f"{seat} wins {percent(win_rate)}. Balance the seats, or players will feel "
                 "the seat more than the tier.",
             )
+
+
+def believability_findings(results: Results, judged: Sequence[Believability]) -> Iterator[Finding]:
+    """Yield a finding for each tier that is not believable, on the first board where it is worst.
+
+    Where the claim does not decide, only a tier that is clearly past a limit is worth a note.
+    """
+    for tier in results.tiers:
+        own = [each for each in judged if each.tier == tier]
+        failing = [each for each in own if each.status == "fails"]
+        undecided = [each for each in own if each.decides and each.status == "undecided"]
+        if not (found := sorted(failing + undecided, key=lambda each: not each.decides)):
+            continue
+        worst, faults, fixes = found[0], [], []
+        for figure, rate in worst.excesses.items():
+            fault = _MISTAKES[figure].format(percent(rate.value))
+            if figure == "absurd":
+                fault += f", such as {listed(f'“{name}”' for name in worst.counts.absurd_moves)}"
+            faults.append(f"{fault} (the limit is {percent(worst.limits[figure])})")
+            fixes.append(_believable_fix(figure, worst, results.roster[tier]["player"]))
+        where = "" if worst.board == "default" else f" on {results.board_name(worst.board)}"
+        verb = "does not play" if worst.status == "fails" else "may not play"
+        yield Finding(
+            ("fails" if worst.status == "fails" else "undecided") if worst.decides else "note",
+            f"{tier_name(tier)} {verb} like a person{where}: it {listed(faults)}. "
+            f"{' '.join(dict.fromkeys(fixes))}",
+        )
+
+
+def _believable_fix(figure: str, judged: Believability, player: Mapping[str, Any]) -> str:
+    """Return how to bring one figure under its limit, for the tier that `player` describes."""
+    if player["kind"] not in _TAKE_A_MANNER:
+        return "Mend that in the player itself, or set its limits under `[verdict.believable]`."
+    if figure == "absurd":
+        return "List such moves under its `never`, or if the rules mark them, set its `marks`."
+    enough = MannerPlan(lapse=HUMAN_LAPSE).manner("", 100 * judged.limits[figure]).noticing
+    if player.get("noticing", 0) < enough:
+        return f"Give it `noticing = {enough:g}`."
+    return "Remove its `sight`." if "sight" in player else "Raise its `noticing`."
 
 
 def _step_findings(

@@ -46,15 +46,15 @@ def worst_step(verdict: Verdict) -> Step | None:
 
 def headline(verdict: Verdict) -> str:
     """Return the line that sums a verdict up, such as "Graduated: 9 of 9 deciding claims hold." """
-    results, deciding = verdict.results, verdict.deciding
+    results, statuses = verdict.results, verdict.statuses
     if drifting := dict.fromkeys(row["player"] for row in results.data["drift"]):
         return f"Not reproducible: {listed(drifting)} played the same games differently."
-    if not deciding:
+    if not statuses:
         why = "it needs two tiers" if len(results.tiers) < 2 else "no claim decides on these steps"
         return f"Nothing to prove: {why}."
     boards = verdict.boards
     where = "" if boards == ["default"] else f" on {listed(map(results.board_name, boards))}"
-    statuses, count = [judgement.status for _, judgement in deciding], len(deciding)
+    count = len(statuses)
     text = {
         "holds": f"Graduated{where}: {count} of {count} deciding claims hold"
         f"{_reservations(verdict)}.",

@@ -11,12 +11,14 @@ from pathlib import Path
 
 from ...envs.core import Board, InputError
 from ...envs.io import damaged_error, read_stored, validate_stored
-from ..ladders import Claims
+from ..believability import Obvious
+from ..ladders import BELIEVABLE, Claims
 from ..play import SCORE_SCALE, CellTerm
 from ..stats import Moments
 from .field import gauntlet_cells, gauntlet_sums
 from .results import Results, row_key
 from .results_file import (
+    BELIEVABLE_FORMAT,
     GAUNTLET,
     GAUNTLET_FORMAT,
     RESULTS,
@@ -35,10 +37,13 @@ def load_results(path: str | Path) -> Results:
     if Path(path).is_dir() and not Path(path, RESULTS).exists():
         raise InputError(f"{path}: has no {RESULTS}: give the folder of a finished tournament")
     path = Path(path) / RESULTS if Path(path).is_dir() else Path(path)
-    results = Results(read_stored(path, ResultsData, _WHAT, _FIX, STARTS_FORMAT))
+    results = Results(read_stored(path, ResultsData, _WHAT, _FIX, BELIEVABLE_FORMAT))
     if "newcomer" in results.data:
         raise InputError(f"{path}: holds a gauntlet: give the folder of a whole tournament")
-    if ("starts" in results.data) != (results.data["format"] == STARTS_FORMAT):
+    if ("obvious" in results.data) != (results.data["format"] == BELIEVABLE_FORMAT):
+        raise damaged_error(path, _WHAT, "its format and its obvious moves don't match", _FIX)
+    has_starts_format = results.data["format"] == STARTS_FORMAT
+    if "obvious" not in results.data and ("starts" in results.data) != has_starts_format:
         raise damaged_error(path, _WHAT, "its format and its start positions don't match", _FIX)
     return _checked(results, path)
 
@@ -83,6 +88,16 @@ def _contradictions(results: Results) -> Iterator[str]:
         yield "its drift names an unknown board or player"
     if "starts" in data and {*results.deal.starts} != {*boards}:
         yield "its start positions don't match its boards"
+
+    # Check the counts behind the claim "believable", which a gauntlet does not make.
+    watched = data.get("obvious", [])
+    is_claimed = BELIEVABLE in results.claims.claims and "newcomer" not in data
+    expected = list(product(boards, results.tiers)) if is_claimed else []
+    if [(row["board"], row["player"]) for row in watched] != expected:
+        yield "its obvious moves don't match its claims, boards and tiers"
+    for row in watched:
+        if any(count > chances for count, chances in Obvious.of_row(row).tallies().values()):
+            yield f"the obvious moves of {row['player']} don't add up"
 
     # Check that every cell, pair and sum is there exactly once.
     if newcomer := data.get("newcomer"):

@@ -39,16 +39,10 @@ def real_start_games(verdict: Verdict, ladder: Ladder, arena: Arena | None) -> l
     `arena`, the games are played in this process.
     """
     results, found = verdict.results, []
-    failing = {row["player"] for row in results.data["drift"]} | {
-        name
-        for cell in results.data["cells"]
-        for name, count in zip((cell["first"], cell["second"]), cell["forfeits"], strict=True)
-        if count
-    }
     # A tournament of very few games may be one of slow players, and must not be outlasted.
     games = min(max(ladder.deal.games // _AT_A_TIME, 1) * _AT_A_TIME, _MOST_GAMES)
     deal = Deal(games, derive(ladder.deal.seed, "real start"), move_cap=ladder.deal.move_cap)
-    tiers = [name for name in ladder.tiers if name not in failing]
+    tiers = [name for name in ladder.tiers if name not in results.failing_players]
     try:
         if ladder.game.has_luck:
             return []

@@ -57,6 +57,16 @@ class Results:
         """Return the tiers' names, weakest first, without players that were only being measured."""
         return [name for name in self.players if not self.roster[name]["probe"]]
 
+    @property
+    def failing_players(self) -> set[str]:
+        """Return the names of the players that forfeited a game, or did not repeat their games."""
+        return {row["player"] for row in self.data["drift"]} | {
+            name
+            for cell in self.data["cells"]
+            for name, count in zip((cell["first"], cell["second"]), cell["forfeits"], strict=True)
+            if count
+        }
+
     @cached_property
     def claims(self) -> Claims:
         """Return the ladder's [verdict] section, which says what the ladder must prove."""

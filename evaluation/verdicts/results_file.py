@@ -6,6 +6,7 @@ from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
 from ...envs.core import MAX_SEED, Board
+from ..believability import ObviousRow
 from ..play import Example
 
 FORMAT = 1
@@ -13,6 +14,8 @@ UNEVEN_FORMAT = 2
 """The format of a run in which some cells played on, and so have more than its `games`."""
 STARTS_FORMAT = 3
 """The format of a run from start positions, whose cells may have played on too."""
+BELIEVABLE_FORMAT = 4
+"""The format of a ladder that claims "believable", which may have any of the above too."""
 RESULTS = "results.json"
 GAUNTLET_FORMAT = 1
 GAUNTLET = "gauntlet.json"
@@ -122,5 +125,6 @@ class ResultsData(TypedDict):
     move_cap: NotRequired[_Positive]
     max_games: NotRequired[_Positive]
     starts: NotRequired[list[StartRow]]
+    obvious: NotRequired[list[ObviousRow]]
     newcomer: NotRequired[str]
     """Only `gauntlet.json` has this. It holds no cells but this player's against the others."""

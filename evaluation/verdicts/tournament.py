@@ -10,7 +10,7 @@ from itertools import product
 from typing import Any
 
 from ...envs.core import Board, InputError
-from ..ladders import Ladder, staleness_on
+from ..ladders import BELIEVABLE, Ladder, staleness_on
 from ..play import (
     DISTINCT_CAP,
     SCORE_SCALE,
@@ -23,8 +23,10 @@ from ..play import (
     mostly_repeats,
 )
 from ..running import Arena
+from .believable import claimed_rows
 from .results import Results, row_key
 from .results_file import (
+    BELIEVABLE_FORMAT,
     FORMAT,
     STARTS_FORMAT,
     UNEVEN_FORMAT,
@@ -52,8 +54,9 @@ def tournament_rounds(
     """Play a ladder's round robin, and yield the results so far after each round.
 
     The first round has every ordered pair of players on every board, each player against itself
-    too. If the ladder has `max_games`, each later round doubles the games in the cells that an
-    undecided claim rests on. `log` records each game.
+    too, and any games behind the claim "believable". If the ladder has `max_games`, each later
+    round doubles the games in the cells that an undecided claim rests on. `log` records each game
+    of the round robin.
     """
     if ladder.newcomer:
         raise InputError("a gauntlet has no verdict: run it as `ladderproof tournament --gauntlet`")
@@ -67,6 +70,9 @@ def tournament_rounds(
         matches.keeps_digests = ladder.max_games is not None
     arena.run(playing)
     results, games = gather_results(ladder, playing), ladder.deal.games
+    if BELIEVABLE in ladder.claims.claims:
+        obvious = claimed_rows(ladder, arena) if ladder.tiers else []
+        results = Results({**results.data, "format": BELIEVABLE_FORMAT, "obvious": obvious})
     yield results
 
     # Play on where a deciding claim is undecided.

@@ -2,19 +2,19 @@
 
 A step is two neighbouring tiers, and a claim is a statement about it, such as that the upper one
 wins more. A claim rests on parts: figures with 95% intervals, all of which must be above 0. A claim
-decides if the ladder must meet it, and the ladder graduates if all of those hold.
+decides if the ladder must meet it, and the ladder graduates if all of those hold. The claim
+"believable" is about a tier and not a step, and has a module of its own.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal
 
 from ...envs.core import Board
 from ..stats import Estimate
+from .believable import Believability, Status, judge_believability
 from .results import Results
 from .steps import Part, step_parts
-
-Status = Literal["holds", "fails", "undecided"]
 
 
 @dataclass(frozen=True)
@@ -58,20 +58,26 @@ class Verdict:
 
     results: Results
     steps: list[Step]
+    believability: list[Believability] = field(default_factory=list)
+    """If the ladder claims "believable", this has every tier on every board."""
 
     @property
     def deciding(self) -> list[tuple[Step, Judgement]]:
-        """Return the judgements that decide whether the ladder graduates, each with its step."""
+        """Return the judgements of steps that decide the verdict, each with its step."""
         return [(s, j) for s in self.steps for j in s.judgements.values() if j.decides]
+
+    @property
+    def statuses(self) -> list[Status]:
+        """Return the status of every claim that decides, about a step or about a tier."""
+        of_tiers: list[Status] = [each.status for each in self.believability if each.decides]
+        return [*(judgement.status for _, judgement in self.deciding), *of_tiers]
 
     @property
     def boards(self) -> list[Board]:
         """Return the boards on which some claim decides."""
-        return [
-            board
-            for board in self.results.boards
-            if any(s.board == board for s, _ in self.deciding)
-        ]
+        deciding = {step.board for step, _ in self.deciding}
+        deciding |= {each.board for each in self.believability if each.decides}
+        return [board for board in self.results.boards if board in deciding]
 
     @property
     def status(self) -> Status:
@@ -80,7 +86,7 @@ class Verdict:
         Return "fails" if one fails, or a player did not repeat its games from the same seeds.
         Otherwise return "undecided".
         """
-        statuses = {judgement.status for _, judgement in self.deciding}
+        statuses = {*self.statuses}
         if self.results.data["drift"] or "fails" in statuses:
             return "fails"
         return "holds" if statuses == {"holds"} else "undecided"
@@ -128,4 +134,7 @@ def judge(results: Results) -> Verdict:
             is_small = is_right_way_round and percent < claims.filler
             flag = "filler" if is_small else "wall" if percent > claims.wall else ""
             steps.append(Step(board, number, lower, upper, share, diff, flag, twins, judgements))
-    return Verdict(results, steps)
+    watched = results.data.get("obvious", [])
+    return Verdict(
+        results, steps, judge_believability(watched, claims, results.tiers, results.boards)
+    )

@@ -9,7 +9,7 @@ game on each board, and `surveys` has what random play showed of each.
 import math
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, field
 from typing import NamedTuple
 
 from pydantic import Field
@@ -17,11 +17,13 @@ from pydantic import Field
 from ...agents.core import Player, is_exact
 from ...envs.core import Game, InputError, counted
 from ...envs.io import StrictModel
-from ...evaluation.calibration.descent import MOST_RUNGS, RATING_GAMES
+from ...evaluation.believability import USUAL_WATCHED_GAMES, survey_part
+from ...evaluation.calibration.ascent import BEGINNER_AIMING_FACTOR, ROOM_GAMES
 from ...evaluation.play import FIRST_BLOCK, Deal, play_both_seats
 from ...evaluation.presentation.wording import duration
 from ..self_play.plan import FIT_SECONDS_PER_POSITION
 from ..self_play.survey import Survey
+from .rule_costs import RuleCosts, time_rules
 
 
 class _Size(NamedTuple):
@@ -29,17 +31,32 @@ class _Size(NamedTuple):
 
     aiming: int
     proving: int
+    watching: int
+    """Each tier plays the novice this often."""
 
 
 _SIMULATIONS = (100, 64, 48, 32, 16)
 """The searches that Elite may be given, the best first."""
-_SIZES = (_Size(600, 300), _Size(450, 200), _Size(300, 150), _Size(200, 100), _Size(100, 50))
-_SIZES_WITH_SEARCH = _SIZES[:2]
+_SIZES = (
+    _Size(600, 300, 150),
+    _Size(450, 200, 100),
+    _Size(300, 150, 100),
+    _Size(200, 100, 50),
+    _Size(100, 50, 25),
+    _Size(40, 25, 10),
+)
+_SIZES_WITH_SEARCH = _SIZES[:3]
 """Elite gives up its search before the proof becomes smaller than these."""
 _PROVING_PART, _HARD_PART = 0.3, 0.12
 """The most of the time that goes to aiming and proving, and to training a table."""
 _FIXED_SECONDS = 8
 """The time to start workers, draw the report, and export."""
+_SURVEY_SIDES, _TRIAL_SIDES = 3000, 1000
+"""About how many sides are played in a full survey of rare moves, and in the trials of manners."""
+_SEARCH_BOT_PART, _FEWEST_SEARCH_BOT_GAMES = 0.1, 5
+"""The search bot gets this part of the time for aiming and proving, if that is enough games."""
+LANDMARK_GAMES = 50
+"""Each tier plays each of the bots that place the ladder at most this often in each seat."""
 _START_SECONDS = 3
 """The time that a trainer needs before it learns anything."""
 _LEAST_SELF_PLAY_GAMES = 1000
@@ -66,6 +83,10 @@ class Proof(StrictModel):
     aiming: int = Field(ge=1, le=_SIZES[0].aiming)
     proving: int = Field(ge=1, le=_SIZES[0].proving)
     """This is only the plan. The time that is left after aiming decides."""
+    watching: int = Field(default=USUAL_WATCHED_GAMES, ge=1, le=_SIZES[0].watching)
+    """Each tier plays the novice this often in each seat."""
+    search_bot: int = Field(default=0, ge=0, le=LANDMARK_GAMES)
+    """Each tier plays the search bot this often in each seat, which is never if it is too slow."""
 
 
 @dataclass(frozen=True)
@@ -76,38 +97,49 @@ class Costs:
     """For a network that does not search."""
     simulation: float
     """What each simulation a move adds. It is infinite where Elite is not to search."""
+    rules: RuleCosts = field(default_factory=RuleCosts)
+    """What the work that rests on the rules alone costs, here for a side and not for a move."""
 
     def seconds(self, proof: Proof, tiers: int, workers: int) -> float:
         """Return the expected wall-clock seconds to aim, prove and export so many `tiers`."""
-        # Each rung meets two others, and each tier is aimed with a fifth more games for checks.
-        aiming_games = 2 * proof.aiming
-        plain_sides = 8 * RATING_GAMES * (MOST_RUNGS + 2) + 2.4 * aiming_games * (tiers - 1)
-        # Elite searches while it is rated and aimed at, and the next tier a third as much.
-        searching_sides = 5 * RATING_GAMES + aiming_games + 2 * aiming_games / 3
-        work = plain_sides * self.plain + searching_sides * self._search(proof.simulations)
-        simulations = [proof.simulations, proof.simulations // 3, *[0] * (tiers - 2)]
-        return _MARGIN * work / workers + self.proving_seconds(simulations, proof.proving, workers)
+        rules, part = self.rules, survey_part(proof.watching)
+        tier = self.plain + rules.look
+        manners = part * (_SURVEY_SIDES * self.plain + _TRIAL_SIDES * (tier + rules.review))
+        # Each tier is aimed with a third more games for checks, and then measures the room.
+        room_games = 2 * min(ROOM_GAMES, proof.aiming)
+        easy = 2.7 * BEGINNER_AIMING_FACTOR * proof.watching * (tier + rules.novice)
+        others = 2 * tier * (2.7 * proof.aiming * (tiers - 2) + 2 * room_games * tiers)
+        work = manners + easy + others + 2 * room_games * self._search(proof.simulations)
+        simulations = [proof.simulations, *[0] * (tiers - 1)]
+        return _MARGIN * work / workers + self.proving_seconds(simulations, proof, workers)
 
-    def proving_seconds(self, simulations: Sequence[int], games: int, workers: int) -> float:
-        """Return the expected wall-clock seconds for the round robin, its report and the export.
+    def proving_seconds(self, simulations: Sequence[int], proof: Proof, workers: int) -> float:
+        """Return the expected wall-clock seconds for the tournament, its report and the export.
 
-        `simulations` has each tier's simulations a move, and `games` is the games in each matchup.
+        `simulations` has each tier's simulations a move.
         """
-        tiers = len(simulations)
-        one_side_each = tiers * self.plain + self._search(sum(simulations))
-        # Each tier also plays itself again, and looks for blunders one position at a time.
-        sides_each = 2 * tiers * games + 2 * FIRST_BLOCK + 40 * tiers
-        return _FIXED_SECONDS + _MARGIN * sides_each * one_side_each / workers
+        tiers, rules = len(simulations), self.rules
+        one_side_each = tiers * (self.plain + rules.look) + self._search(sum(simulations))
+        # Each tier also plays itself again and the novice, and looks for blunders one at a time.
+        sides_each = 2 * tiers * proof.proving + 2 * FIRST_BLOCK + 2 * proof.watching + 40 * tiers
+        watching = 2 * proof.watching * tiers * (rules.novice + rules.review)
+        survey = survey_part(proof.watching) * _SURVEY_SIDES * self.plain
+        search_bot = 2 * proof.search_bot * tiers * rules.search_bot
+        work = sides_each * one_side_each + watching + survey + search_bot
+        return _FIXED_SECONDS + _MARGIN * work / workers
 
-    def games_in(self, seconds: float, simulations: Sequence[int], workers: int) -> int:
-        """Return the most games a matchup with which the round robin takes at most `seconds`.
+    def games_in(
+        self, seconds: float, simulations: Sequence[int], proof: Proof, workers: int
+    ) -> int:
+        """Return the most games a matchup with which the tournament takes at most `seconds`.
 
         `simulations` has each tier's simulations a move. The result stays within the limits of
         `_SIZES`, even if the fewest take too long.
         """
         most, fewest = _SIZES[0].proving, _SIZES[-1].proving
         for games in range(most, fewest, -25):
-            if self.proving_seconds(simulations, games, workers) <= seconds:
+            sized = proof.model_copy(update={"proving": games})
+            if self.proving_seconds(simulations, sized, workers) <= seconds:
                 return games
         return fewest
 
@@ -116,9 +148,17 @@ class Costs:
 
         If none fits, return the smallest.
         """
+        bot_games = 0
+        if self.rules.search_bot:
+            affordable = _SEARCH_BOT_PART * seconds * workers / (2 * tiers * self.rules.search_bot)
+            if affordable >= _FEWEST_SEARCH_BOT_GAMES:
+                bot_games = min(int(affordable), LANDMARK_GAMES)
         choices = [(count, size) for count in _SIMULATIONS for size in _SIZES_WITH_SEARCH]
         choices += [(0, size) for size in _SIZES]
-        proofs = [Proof(simulations=count, **size._asdict()) for count, size in choices]
+        proofs = [
+            Proof(simulations=count, search_bot=bot_games, **size._asdict())
+            for count, size in choices
+        ]
         fitting = (proof for proof in proofs if self.seconds(proof, tiers, workers) <= seconds)
         return next(fitting, proofs[-1])
 
@@ -157,7 +197,16 @@ def guessed_costs(games: Sequence[Game], surveys: Sequence[Survey]) -> Costs:
             simulation += moves * (move_seconds + _copy_seconds(game))
         else:
             simulation = math.inf
-    return Costs(plain, simulation)
+    return Costs(plain, simulation, _rule_costs(games, surveys))
+
+
+def _rule_costs(games: Sequence[Game], surveys: Sequence[Survey]) -> RuleCosts:
+    """Time the work that rests on the rules alone, and return it for a side, over all boards."""
+    by_board = [
+        [_GOOD_GAME_LENGTH * survey.plies / 2 * s for s in astuple(time_rules(game, survey.plies))]
+        for game, survey in zip(games, surveys, strict=True)
+    ]
+    return RuleCosts(*map(sum, zip(*by_board, strict=True)))
 
 
 def _copy_seconds(game: Game) -> float:
@@ -171,7 +220,9 @@ def _copy_seconds(game: Game) -> float:
     return (time.perf_counter() - began) / _TIMED_COPIES
 
 
-def timed_costs(games: Sequence[Game], elite: Player, deal: Deal) -> Costs:
+def timed_costs(
+    games: Sequence[Game], surveys: Sequence[Survey], elite: Player, deal: Deal
+) -> Costs:
     """Return the costs as measured by playing the trained `elite` against itself for some seconds.
 
     `deal` gives those games' seed, random opening and move cap.
@@ -198,7 +249,7 @@ def timed_costs(games: Sequence[Game], elite: Player, deal: Deal) -> Costs:
         count = min(max(int(_TIMING_SECONDS / (4 * FIRST_BLOCK * unsearched)), 2), 32)
         searched = side_seconds(game, elite.adjusted("simulations", count), FIRST_BLOCK)
         simulation += searched / (count + 1)
-    return Costs(plain, simulation)
+    return Costs(plain, simulation, _rule_costs(games, surveys))
 
 
 def plan_budget(

@@ -13,34 +13,34 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pydantic import Field
 
 from ...agents.core import Player
-from ...agents.export import choose_target, export, require_networks
+from ...agents.export import TARGETS, choose_target, export, require_networks
 from ...agents.networks import load_network
 from ...agents.shipped import LADDER
-from ...agents.tables import Table
+from ...agents.simple.reference import REFERENCE_BOTS
 from ...envs.checking.check_game import require_sound
 from ...envs.core import (
     MAX_PLAYERS,
     MAX_PLIES,
     MAX_SECONDS,
     MAX_SEED,
-    counted,
     derive,
 )
 from ...envs.io import OutputFolder, StrictModel, as_json, lined_json, read_stored
-from ...evaluation.calibration.carrying import OldSettings
-from ...evaluation.calibration.descent import LARGEST_STEP, Room, design_down
-from ...evaluation.calibration.design import YARDSTICK, Design
-from ...evaluation.calibration.measuring import logit
+from ...evaluation.calibration.ascent import GENTLE_STEP, Ascent, design_up
+from ...evaluation.calibration.carrying import USUAL_CLAIMS, OldSettings
+from ...evaluation.calibration.design import Design
 from ...evaluation.calibration.run import Confirmation, prove_design
 from ...evaluation.calibration.summary import Calibration
 from ...evaluation.gates.baseline import baseline_text, make_baseline
 from ...evaluation.ladders import (
+    BuildSection,
     Entrant,
     Ladder,
     TrainingSection,
@@ -49,23 +49,23 @@ from ...evaluation.ladders import (
     ladder_command,
     load_ladder,
 )
-from ...evaluation.presentation.wording import percent
 from ...evaluation.running import Arena, SavedProgress, run_to_resume
-from ...evaluation.verdicts import Verdict, can_play_on, further_cap
+from ...evaluation.verdicts import BOT_LABELS, NOVICE, Verdict, can_play_on, further_cap
 from ..ppo.run import train_hard
 from ..ppo.settings import HardSettings
 from ..self_play.run import train_by_self_play
 from ..self_play.settings import DEFAULT_MINUTES, SelfPlaySettings
 from ..self_play.survey import survey_game
 from ..settings import FlagSettings
-from .budget import Budget, Costs, Proof, plan_budget, timed_costs
+from .budget import LANDMARK_GAMES, Budget, Costs, Proof, plan_budget, timed_costs
+from .landmarks import Opponent, measure_landmarks, named_player
 from .varying import least_variety, measured_variety
 
-FORMAT = 1
+FORMAT = 2
+_FORMAT_1_STEP = 90
+"""A plan of format 1 records this as its `step` if the user gave none."""
 PLAN, BASELINE = "build.json", "baseline.json"
 _TRAINING, _EXPORT = "training", "export"
-_NAMES = {2: "easy", 3: "easy hard", 4: "easy medium hard", 5: "beginner easy medium hard"}
-"""The names of the tiers under Elite, by the number of tiers."""
 _PLAYING_ON_FACTOR = 8
 """By default, a matchup with an open claim plays up to this many times its planned games."""
 _TOLERANCE = 0.03
@@ -81,11 +81,13 @@ class BuildSettings(FlagSettings):
 
     minutes: float = Field(default=DEFAULT_MINUTES, gt=0, le=_MOST_MINUTES)
     tiers: int = Field(default=4, ge=2, le=MAX_PLAYERS)
-    step: float = Field(default=100 * LARGEST_STEP, ge=55, le=99)
-    """The largest share that a tier may take from the one below, in percent."""
+    step: float = Field(default=100 * GENTLE_STEP, ge=55, le=99)
+    """The largest share that a tier under Elite may take from the one below, in percent."""
     seed: int = Field(default=0, ge=0, le=MAX_SEED)
     variety: int | None = Field(default=None, ge=0, le=MAX_PLIES)
     """For how many moves each tier varies its play. By default this suits the game's length."""
+    against: str | None = None
+    """The stand-in for people to whom the lowest tier loses, in place of the novice."""
 
 
 class _Plan(StrictModel):
@@ -119,6 +121,8 @@ class BuildRequest:
     plots: bool
     max_games: int | None
     """The most that a matchup plays while a claim is open. A resumed build may raise it."""
+    bot: str | None
+    """The user's own bot, which the tiers are placed against."""
     say: Callable[[str], None]
     progress: Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
     open_arena: Callable[..., AbstractContextManager[Arena]]
@@ -147,10 +151,12 @@ def build(request: BuildRequest) -> Built:
     check_max_games(request.max_games, least=1)
     ladder = load_ladder(**request.ladder, players=[])
     require_sound(ladder.game, ladder.boards)
+    against, bot = request.settings.against, request.bot
+    stand_in = against and named_player("--against", against, "your stand-in", ladder.games)
+    own_bot = bot and named_player("--bot", bot, "your bot", ladder.games)
     with OutputFolder(request.out, "build", history=True).locked() as folder:
-        stages = _Build(request, ladder, folder)
-        entrants = [Entrant("random", Table()), *stages.train_table()]
-        calibration = stages.prove(*stages.train_elite(entrants))
+        stages = _Build(request, ladder, folder, stand_in or None, own_bot or None)
+        calibration = stages.prove(*stages.train_elite(stages.train_table()))
         if not calibration.verdict.graduated:
             _withdraw_proof(folder)
             return Built(calibration, [])
@@ -175,16 +181,32 @@ def _withdraw_proof(folder: OutputFolder) -> None:
 
 def _read_plan(path: Path) -> SavedProgress:
     """Read a `build.json`, as the saved progress of a build."""
-    plan = read_stored(path, _Plan, "build's plan", "leave out --resume to start again")
+    plan = read_stored(path, _Plan, "build's plan", "leave out --resume to start again", FORMAT)
+    if plan.format == 1 and plan.settings.get("step") == _FORMAT_1_STEP:
+        plan = plan.model_copy(update={"settings": plan.settings | {"step": 100 * GENTLE_STEP}})
+    plan = plan.model_copy(update={"format": FORMAT})
     return SavedProgress(path, plan.settings, 0, plan)
 
 
 class _Build:
     """The stages of one build, and the plan that they share."""
 
-    def __init__(self, request: BuildRequest, ladder: Ladder, folder: OutputFolder) -> None:
-        """Time the game, and make and save a plan, or load that of the build being resumed."""
-        self.request, self.folder = request, folder
+    def __init__(
+        self,
+        request: BuildRequest,
+        ladder: Ladder,
+        folder: OutputFolder,
+        stand_in: Entrant | None,
+        own_bot: Entrant | None,
+    ) -> None:
+        """Time the game, and make and save a plan, or load that of the build being resumed.
+
+        `stand_in` and `own_bot` are the players that --against and --bot name.
+        """
+        self.request, self.folder, self._own_bot = request, folder, own_bot
+        self._has_reference_bots = not any(game.copy_fault for game in ladder.games)
+        novice = Entrant(NOVICE, REFERENCE_BOTS["novice"]) if self._has_reference_bots else None
+        self._beginner = stand_in or novice
         self.workers = Arena(workers=request.workers).workers
         settings = request.settings
         self.surveys = [survey_game(game) for game in ladder.games]
@@ -194,7 +216,9 @@ class _Build:
         self.ladder = replace(ladder, deal=deal)
         self._costs: Costs | None = None
 
-        asked = settings.model_dump() | self.ladder.settings()
+        asked = (
+            settings.model_dump(exclude=None if stand_in else {"against"}) | self.ladder.settings()
+        )
         saved = run_to_resume([folder.path / PLAN], _read_plan, asked) if request.resume else None
         self.resumes, self.was_proving = saved is not None, bool(saved and saved.content.proof)
         if saved:
@@ -234,11 +258,10 @@ class _Build:
             trained = train_hard(self.ladder, settings, folder, **options)
         return [Entrant("the table", trained.player)]
 
-    def train_elite(self, below: list[Entrant]) -> tuple[Ladder, TrainingSection]:
+    def train_elite(self, tables: list[Entrant]) -> tuple[Ladder, TrainingSection]:
         """Train Elite by self-play, and choose its simulations a move and every tier's variety.
 
-        `below` is the random player, followed by any table. Return a ladder of those and Elite, and
-        the report's section on the training.
+        Return a ladder of the trained `tables` and Elite, and the report's section on the training.
         """
         request, budget = self.request, self.plan.budget
         was_training = self.plan.elite_minutes is not None
@@ -262,12 +285,11 @@ class _Build:
         variety = request.settings.variety
         if variety is None:
             variety = self.plan.variety or least_variety(self.surveys)
-        random_play, *tables = below
         top = Entrant("elite", elite.adjusted("simulations", proof.simulations))
         varied = [replace(each, player=each.player.varied(variety)) for each in (*tables, top)]
         origin = {key: str(trained.origin[key]) for key in ("seed", "steps")}
         section = TrainingSection(trained.curves, "network", origin=origin)
-        return replace(self.ladder, entrants=(random_play, *varied)), section
+        return replace(self.ladder, entrants=tuple(varied)), section
 
     def _plan_proof(self, elite: Player) -> Proof:
         """Time the trained Elite, and return the search and the games that there is time for.
@@ -278,7 +300,7 @@ class _Build:
         if self.resumes:  # The clock starts again, with what was planned for the rest.
             spent = 60 * settings.minutes - self.plan.budget.proving_seconds
             self.request = replace(self.request, began=time.monotonic() - spent)
-        self._costs = timed_costs(self.ladder.games, elite, self.ladder.deal)
+        self._costs = timed_costs(self.ladder.games, self.surveys, elite, self.ladder.deal)
         proof = self._costs.best_proof(self.request.seconds_left, settings.tiers, self.workers)
         variety = None
         if settings.variety is None:
@@ -299,24 +321,55 @@ class _Build:
         with request.open_arena(
             self.folder, ladder.settings(), self.workers, self.was_proving, open_ended=True
         ) as arena:
-            design, rooms = design_down(
-                ladder, settings.tiers, proof.aiming, arena, settings.step / 100
+            ascent = Ascent(
+                settings.tiers, proof.aiming, proof.watching, self._beginner, settings.step / 100
             )
+            design = design_up(ladder, ascent, arena)
             games = self._proving_games(design, proof)
             ladder = replace(ladder, deal=replace(ladder.deal, games=games))
-            design.names = _tier_names(len(design.tiers))
-            design.notes += map(_room_text, rooms)
+            if self._has_reference_bots and not proof.search_bot:
+                design.notes.append(
+                    "The search bot was too slow to play in the time. To place the tiers against "
+                    'it, add a probe with `bot = "search"` to the ladder, and run a tournament.'
+                )
+            verdict_keys = {"claims": [*USUAL_CLAIMS], "believable": {"games": proof.watching}}
             # The clock chose the games, so a lower cap than that only means not to play on.
             max_games = max(request.max_games or _PLAYING_ON_FACTOR * games, games)
             confirmation = Confirmation(
-                old=OldSettings(max_games=max_games),
+                old=OldSettings({"verdict": verdict_keys}, max_games=max_games),
                 made_by=self._command(),
-                command=self._command(max_games=request.max_games, no_plots=not request.plots),
+                command=self._command(
+                    max_games=request.max_games, bot=request.bot, no_plots=not request.plots
+                ),
                 next_steps=self._next_steps,
                 tolerance=_TOLERANCE,
                 plots=request.plots,
+                build=partial(self._section, proof, arena),
             )
             return prove_design(design, ladder, arena, confirmation, training=training)
+
+    def _section(
+        self, proof: Proof, arena: Arena, ladder: Ladder, verdict: Verdict
+    ) -> BuildSection:
+        """Place the proved `ladder` against known opponents, and return the build's own record."""
+        games, opponents = min(proof.watching, LANDMARK_GAMES), []
+        if self._beginner and self._beginner.name != NOVICE:
+            opponents.append(Opponent(self._beginner, proof.watching, stands_for_people=True))
+        for bot, count in (("greedy", games), ("search", proof.search_bot)):
+            if count and self._has_reference_bots:
+                opponents.append(Opponent(Entrant(BOT_LABELS[bot], REFERENCE_BOTS[bot]), count))
+        if self._own_bot:
+            opponents.append(Opponent(self._own_bot, games))
+        files = [
+            (LADDER, "The tiers and their settings, which you can read and edit."),
+            (f"{_TRAINING}/", "What training left behind. Only --resume needs it."),
+        ]
+        if verdict.graduated:
+            module = f"{_EXPORT}/tiers{TARGETS[self.request.to].suffix}"
+            files.insert(0, (module, "Every tier, ready for your game. Copy its folder there."))
+            files.insert(2, (BASELINE, "Today's results, for the gate. Commit it with the ladder."))
+        landmarks = measure_landmarks(ladder, opponents, arena)
+        return BuildSection(self.request.settings.minutes, files, landmarks)
 
     def _command(self, **changes: Any) -> str:
         """Return the command for this build, with `changes` to its flags."""
@@ -325,9 +378,21 @@ class _Build:
         return ladder_command("build", origin, origin.get("game"), **(given | changes))
 
     def _next_steps(self, verdict: Verdict) -> list[tuple[str, str]]:
-        """Return what the user can do about a ladder that is not proved, as (advice, command)."""
-        request, steps = self.request, []
-        same = {"out": request.out, "no_plots": not request.plots}
+        """Return what the user can do next with the ladder, as (advice, command)."""
+        request, steps, path = self.request, [], self.request.out / LADDER
+        if verdict.graduated:
+            lowest = verdict.results.tiers[0]
+            return [
+                (
+                    "To feel the lowest tier for yourself",
+                    command_line("play", against=lowest, ladder=path),
+                ),
+                (
+                    "To check in CI that the tiers still play as they were proved to",
+                    command_line("gate", path, baseline=request.out / BASELINE),
+                ),
+            ]
+        same = {"out": request.out, "bot": request.bot, "no_plots": not request.plots}
         if can_play_on(verdict):
             play_on = self._command(max_games=further_cap(verdict), **same, resume=True)
             steps.append(("To play on with these tiers, and export them once proved", play_on))
@@ -335,7 +400,7 @@ class _Build:
         longer = self._command(minutes=minutes, **same)
         steps.append(("To train for longer, setting this build aside", longer))
         unproved = request.out / "unproved-export"
-        anyway = command_line("export", ladder=request.out / LADDER, to=request.to, out=unproved)
+        anyway = command_line("export", ladder=path, to=request.to, out=unproved)
         return [*steps, ("Nothing was exported. To try the tiers as they are", anyway)]
 
     def _proving_games(self, design: Design, proof: Proof) -> int:
@@ -353,25 +418,8 @@ class _Build:
                 if not isinstance(tier, Entrant)
             ]
             simulations.append(proof.simulations)
-            games = self._costs.games_in(self.request.seconds_left, simulations, self.workers)
+            games = self._costs.games_in(
+                self.request.seconds_left, simulations, proof, self.workers
+            )
         self._record_choices(games=games)
         return games
-
-
-def _tier_names(count: int) -> list[str]:
-    """Return the names of this many tiers, weakest first."""
-    between = " ".join(f"tier-{number}" for number in range(2, count))
-    return [*_NAMES.get(count, f"easy {between}").split(), "elite"]
-
-
-def _room_text(room: Room) -> str:
-    """Return a note on how many tiers fit between random play and Elite on one board.
-
-    It also says how far the lowest tier stands above random play.
-    """
-    below = round(room.unused / logit(YARDSTICK))
-    return (
-        f"{room.subject} has room for about {counted(room.tiers, 'tier')} at steps of "
-        f"{percent(YARDSTICK)}. The lowest tier stands about {counted(below, 'such step')} above "
-        f"random play{': for an easier one, raise --tiers' if below > 3 else ''}."
-    )

@@ -138,7 +138,7 @@ class _RolloutPlayer:
         self._batch.expect_tables()
         self._uniforms = np.ascontiguousarray(uniforms)
 
-        distinct = {id(table): table.agent(game) for table in opponents}
+        distinct = {id(table): table.scorer(game) for table in opponents}
         self._opponents = [distinct[id(table)] for table in opponents]
         tables = [agent.linear for agent in self._opponents]
         self._table_weights = np.array([table.weights for table in tables])

@@ -1,0 +1,107 @@
+"""Choosing the manners of new tiers, so that each is believable however far it is weakened.
+
+A tier's *lapse* is the chance that it does not look for wins and threats at a move. Its *sight* is
+how many moves a look tries, which decides what the look costs.
+"""
+
+from dataclasses import dataclass, replace
+from functools import partial, reduce
+
+from ...agents.core import FULL_SIGHT, Manner, MovesBySeat, Player, has_sudden_wins
+from ...envs.core import Game, derive
+from ..play import Deal
+from ..running import Arena
+from .counts import Obvious
+from .limits import USUAL_MISS_LIMITS
+from .watching import Watch, watched_games
+
+HUMAN_LAPSE = 0.2
+"""People who are new to a game overlook about this part of its wins and threats."""
+_MOST_HUMAN_MISSES = 0.25
+"""If that lapse gives more misses than this, as where a win takes several moves, it is cut."""
+_SIGHTS = (4, 8, 16, 40)
+_USUAL_BLIND_SPOT, _STRICT_BLIND_SPOT = 0.02, 0.003
+"""A short sight may miss this part of the chances, for most tiers and for one that never lapses."""
+_LEAST_CHANCES = 100
+"""With fewer chances than this, a trial can't show that the strict limit is met."""
+_STRICT_LIMIT = 5
+"""A tier that may miss at most this percentage never lapses."""
+_TRIAL_JOBS, _TRIAL_GAMES, _TRIAL_MOVES = 2, 200, 400_000
+_BLIND_TEMPERATURE = 10_000
+
+
+@dataclass(frozen=True)
+class MannerPlan:
+    """What decides the manner of any tier that is made from one player, on one board."""
+
+    never: MovesBySeat = ((), ())
+    has_marks: bool = False
+    lapse: float | None = None
+    """This is Easy's lapse, or None in a game where there is nothing to notice."""
+    sight: int = FULL_SIGHT
+    strict_sight: int = FULL_SIGHT
+    """This is the sight of a tier that never lapses."""
+
+    def manner(self, tier: str, limit: float) -> Manner:
+        """Return the manner of the tier of this name, which may miss `limit` percent of chances."""
+        manner = Manner(never=self.never, marks=tier if self.has_marks else "")
+        if self.lapse is None:
+            return manner
+        if limit <= _STRICT_LIMIT:
+            return replace(manner, noticing=1, sight=self.strict_sight)
+        lapse = self.lapse * limit / USUAL_MISS_LIMITS["easy"]
+        return replace(manner, noticing=round(1 - lapse, 2), sight=self.sight)
+
+
+def plan_manners(
+    game: Game,
+    player: Player,
+    never: MovesBySeat,
+    deal: Deal,
+    arena: Arena,
+    part: float = 1,
+    *,
+    shortens_sight: bool = False,
+) -> MannerPlan:
+    """Return the plan for tiers that are made from `player`, and leave the moves `never` alone.
+
+    It comes from trials of the player at its very weakest, each with `part` of the usual games.
+    With `shortens_sight`, it has the shortest sight that finds nearly all that a full one would.
+    """
+    plan = MannerPlan(never, game.has_marks)
+    if not has_sudden_wins(game):
+        return plan
+    blind = player
+    if "temperature" in player.adjustable:
+        blind = player.adjusted("temperature", _BLIND_TEMPERATURE)
+    if blind.plays_on_copies or not blind.takes_manner:
+        return replace(plan, lapse=HUMAN_LAPSE)  # Its trials would be slow, or mean nothing.
+
+    def trial(noticing: float, sight: int) -> Obvious:
+        """Return what the weakest player misses against itself, with this noticing and sight."""
+        watch = Watch(game, blind.in_manner(Manner(noticing, sight, never)), name="")
+        games, moves = (max(int(part * n / _TRIAL_JOBS), 1) for n in (_TRIAL_GAMES, _TRIAL_MOVES))
+        own = Deal(games, derive(deal.seed, "manners"), deal.opening_plies, move_cap=deal.move_cap)
+        deals = [replace(own, start=job * games) for job in range(_TRIAL_JOBS)]
+        jobs = [arena.pool().submit(partial(watched_games, watch, each, moves)) for each in deals]
+        return reduce(Obvious.plus, (job() for job in jobs))
+
+    # Find the shortest sights that will do.
+    for sight in _SIGHTS if shortens_sight else ():
+        counts = trial(1, sight)
+        if _worst_misses(counts) <= _USUAL_BLIND_SPOT:
+            plan = replace(plan, sight=min(plan.sight, sight))
+        if _worst_misses(counts) <= _STRICT_BLIND_SPOT:
+            if min(counts.win_chances, counts.block_chances) >= _LEAST_CHANCES:
+                plan = replace(plan, strict_sight=sight)
+            break
+
+    # Cut the lapse if it costs more chances than it would cost a person.
+    misses = _worst_misses(trial(1 - HUMAN_LAPSE, plan.sight))
+    return replace(plan, lapse=HUMAN_LAPSE * _MOST_HUMAN_MISSES / max(misses, _MOST_HUMAN_MISSES))
+
+
+def _worst_misses(counts: Obvious) -> float:
+    """Return the larger of the parts of wins and of blocks that were missed."""
+    rates = counts.rates()
+    return max(rates["missed_wins"].value, rates["missed_blocks"].value)

@@ -1,0 +1,83 @@
+"""Timing the work that rests on a game's rules alone: looking for wins, and the reference bots."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import count, islice
+
+from ...agents.core import Lookout, Manner, Player, has_sudden_wins
+from ...agents.simple.novice import imagined_size
+from ...agents.simple.reference import REFERENCE_BOTS, SEARCH_SIMULATIONS
+from ...agents.tables import Table
+from ...envs.core import Game, State, random_walk
+
+_TIMED_POSITIONS, _TIMED_SECONDS = 60, 0.4
+"""Each kind of work is timed on this many positions, or for about this long if that is sooner."""
+_USUAL_SIGHT = 8
+_REPLIES_PER_REVIEW = 4
+"""Going through a game looks for threats after about this many moves of each position."""
+
+
+@dataclass(frozen=True)
+class RuleCosts:
+    """What each kind of work costs for one move, in seconds on one core, or 0 if none is done."""
+
+    look: float = 0
+    """This is what noticing adds to a tier's move."""
+    review: float = 0
+    """This is to find out afterwards what was obvious."""
+    novice: float = 0
+    search_bot: float = 0
+
+
+def time_rules(game: Game, plies: float) -> RuleCosts:
+    """Time the work in positions from random games, which last `plies` moves on average."""
+    if game.copy_fault:
+        return RuleCosts()
+    batch, positions = game.batch(), _sample_positions(game)
+
+    def move_seconds(player: Player) -> float:
+        """Return the mean seconds that `player` takes over a move."""
+        agent = player.agent(game)
+        return _mean_seconds(lambda state: agent.choose_action(state, 0, ()), positions)
+
+    def review(state: State) -> None:
+        """Do what going through a game does in one position."""
+        legal = list(state.legal_actions())
+        lookout = Lookout(batch, batch.position(state), state.to_move() or 0, 0, 0)
+        lookout.winning_move(legal)
+        for action in legal[:_REPLIES_PER_REVIEW]:
+            lookout.danger(action)
+
+    novice = move_seconds(REFERENCE_BOTS["novice"])
+    sizes = [imagined_size(len(state.legal_actions())) for state in positions]
+    ply_seconds = novice * len(sizes) / sum(games * length for games, length in sizes)
+    # A playout starts halfway through the game, on average, and also makes a copy.
+    search_bot = SEARCH_SIMULATIONS * ply_seconds * (plies / 2 + 5)
+    if not has_sudden_wins(game):
+        return RuleCosts(novice=novice, search_bot=search_bot)
+    look = move_seconds(Table(manner=Manner(noticing=1, sight=_USUAL_SIGHT)))
+    return RuleCosts(look, _mean_seconds(review, positions), novice, search_bot)
+
+
+def _sample_positions(game: Game) -> list[State]:
+    """Return unfinished positions from random games, so ordered that any few cover all stages."""
+
+    def copies_along(seed: int) -> list[State]:
+        """Return a copy of each unfinished position of one random game."""
+        state = game.new_state(seed)
+        walk = random_walk(state, seed)
+        return [state.search_copy(ply) for ply in walk if state.to_move() is not None]
+
+    states = (state for seed in islice(count(), _TIMED_POSITIONS) for state in copies_along(seed))
+    first = list(islice(states, _TIMED_POSITIONS))
+    return [state for start in range(7) for state in first[start::7]]
+
+
+def _mean_seconds(work: Callable[[State], object], positions: Sequence[State]) -> float:
+    """Return the mean seconds that `work` takes, over as many `positions` as there is time for."""
+    began, done = time.perf_counter(), 0
+    while done < len(positions) and time.perf_counter() < began + _TIMED_SECONDS:
+        work(positions[done])
+        done += 1
+    return (time.perf_counter() - began) / max(done, 1)
