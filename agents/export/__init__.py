@@ -44,9 +44,13 @@ def templates(target: str, *names: str) -> str:
 
 def manner_lines(manner: Manner) -> list[str]:
     """Return the lines of a ladder's [[player]] section that give `manner`."""
-    keys = tomlkit.inline_table()
-    keys.update(manner.keys())
-    return [f"{key} = {keys.item(key).as_string()}" for key in keys]
+    lines = []
+    for key, value in manner.keys().items():
+        if isinstance(value, dict):  # As a section of its own, it would end the player's.
+            by_seat, value = value, tomlkit.inline_table()
+            value.update(by_seat)
+        lines.append(f"{key} = {tomlkit.item(value).as_string()}")
+    return lines
 
 
 def choose_target(to: str | None, out: Path, default: str) -> str:

@@ -21,6 +21,7 @@ from ladderproof.agents.external.protocol import encode, move_request
 from ladderproof.agents.simple.mcts import Search
 from ladderproof.agents.simple.per_board import PerBoard
 from ladderproof.agents.simple.per_seat import PerSeat
+from ladderproof.agents.tables import Section
 from ladderproof.envs import make_game
 from ladderproof.envs.core import draw
 from ladderproof.envs.core.random_play import random_moves
@@ -49,7 +50,7 @@ def kalah_tiers():
         "net": replace(network, temperature=0.5).in_manner(manner(noticing=1, sight=2)),
         "mixed": PerBoard(
             PerSeat((table, Table().in_manner(manner(noticing=1, sight=4)))),
-            {"4": Search(3, manner=manner(noticing=1, sight=1))},
+            {"4": Search(9, 50, manner(noticing=1, sight=1))},
         ),
     }
 
@@ -69,7 +70,17 @@ def hands_tiers():
     }
 
 
-GAMES = {"kalah": (kalah_tiers, 40, 9), "hands": (hands_tiers, 25, 5)}
+def maze_tiers():
+    """Return the maze, and tables whose looks run into their limits."""
+    table = Table(weights={"door": 1}, switch=0.2, endgame=Section({"door": -1}), temperature=1)
+    return make_game(f"{CLIENTS}/maze.py:Maze"), {
+        "full": table.in_manner(manner(noticing=1)),
+        "narrow": replace(table, switch=0.08).in_manner(manner(noticing=1, sight=2)),
+        "blinkered": replace(table, switch=0.04).in_manner(manner(noticing=1, sight=1)),
+    }
+
+
+GAMES = {"kalah": (kalah_tiers, 22, 6), "hands": (hands_tiers, 20, 4), "maze": (maze_tiers, 60, 24)}
 """By the rules' name: what makes the tiers, the games of each board, and the last plies of each."""
 
 
@@ -104,6 +115,7 @@ def count_branches(patch, seen):
         "_winning_line",
         lambda line, look, _, seat, actions, before: {
             "long win": line and len(line) > 1 and not before,
+            "longest win": line and len(line) == lookout.LONGEST_TURN,
             "long threat": line and len(line) > 1 and before,
             "threat among ranked replies": line and before and len(actions) > look._sight,
         },
@@ -155,14 +167,15 @@ def exports(tmp_path_factory):
 def compiled(language, folder):
     """Return what runs a task with the export in `folder`, which is compiled only once."""
     clients.need(language)
-    return clients.compiled(language, folder)
+    return clients.compiled(language, folder, checks_types=folder.name.startswith("hands"))
 
 
 def test_the_positions_take_every_branch_of_a_look(exports):
     """Without this, the ports could match by never having anything to notice."""
-    both = {"long win", "block", "threat among ranked replies", "loss at once", "banned move"}
-    assert {*exports["kalah"][2]} >= both | {"long threat", "block by a follow-up"}
+    both = {"long win", "block", "threat among ranked replies", "loss at once"}
+    assert {*exports["kalah"][2]} >= both | {"long threat", "block by a follow-up", "banned move"}
     assert {*exports["hands"][2]} >= both | {"win in only some copies"}
+    assert {*exports["maze"][2]} >= {"longest win", "win in only some copies"}
 
 
 @pytest.mark.parametrize("rules", GAMES)

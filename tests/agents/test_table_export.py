@@ -7,6 +7,7 @@ from clients import SWITCHING
 from own_projects import ROOT, section_player
 
 from ladderproof.agents import load_player
+from ladderproof.agents.core import Manner
 from ladderproof.agents.core.fixed_positions import fixed_positions
 from ladderproof.agents.export import export
 from ladderproof.agents.simple.mcts import Search
@@ -36,10 +37,12 @@ def node(*words):
 def exported(tmp_path_factory):
     game = make_game("cell-division")
     tiers = {name: load_player(name, game) for name in SHIPPED} | {"switching": SWITCHING}
+    never = ("a1", "b2", "c2", 0), ("b3", 6)
+    tiers["mannered"] = tiers["easy"].in_manner(Manner(noticing=0.8, sight=3, never=never))
     return tiers, *build(tmp_path_factory.mktemp("export"), tiers, game)
 
 
-@pytest.mark.parametrize("name", [*SHIPPED, "switching"])
+@pytest.mark.parametrize("name", [*SHIPPED, "switching", "mannered"])
 def test_under_node_a_tier_gives_the_same_cells_as_its_twin(exported, name):
     tiers, module, _ = exported
     words = ["node", str(ROOT / "examples/node-bot/exported.mjs"), str(module), name]

@@ -36,6 +36,16 @@ static class Run
         SearchCopy = (s, seed) => s.SearchCopy(seed),
     };
 
+    static readonly Rules<Walk, int> MazeRules = new Rules<Walk, int>
+    {
+        ToMove = s => s.ToMove(),
+        LegalActions = s => s.LegalActions(),
+        ActionFeatures = s => s.LegalActions().Select(door => new[] { door }),
+        Play = (s, action) => s.Play(action),
+        Winner = s => s.Winner(),
+        SearchCopy = (s, seed) => s.SearchCopy(seed),
+    };
+
     // The twin of FeaturedKalah's features, in examples/kalah.
     static double[] KalahFeatures(KalahState state, int pit)
     {
@@ -90,6 +100,7 @@ static class Run
             return Tiers.CheckVectors(json, KalahRules, (board, seed) => new Kalah((int)board).NewState(seed));
         if (game == "hands")
             return Tiers.CheckVectors(json, HandsRules, (name, seed) => new Hands((string)name).NewState(seed));
+        if (game == "maze") return Tiers.CheckVectors(json, MazeRules, (board, seed) => Walk.Start(seed));
         return Tiers.CheckVectors(json);
     }
 

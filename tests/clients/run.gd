@@ -4,7 +4,7 @@
 # tell FOLDER listen|default: its move in each of FOLDER/cases.json, and what it tells.
 extends SceneTree
 
-const RULES = {"hands": preload("hands.gd"), "kalah": preload("kalah.gd")}
+const RULES = {"hands": preload("hands.gd"), "kalah": preload("kalah.gd"), "maze": preload("maze.gd")}
 
 var told = []
 

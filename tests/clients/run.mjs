@@ -6,12 +6,13 @@ import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { Hands } from "./hands.mjs";
 import { FeaturedKalah as Kalah } from "./kalah.mjs";
+import { Maze } from "./maze.mjs";
 
 const [task, folder, argument] = process.argv.slice(2);
 const tiers = createRequire(import.meta.url)(resolve(folder, "tiers.js"));
 
 if (task === "check") {
-  const Game = { hands: Hands, kalah: Kalah }[argument];
+  const Game = { hands: Hands, kalah: Kalah, maze: Maze }[argument];
   const vectors = JSON.parse(readFileSync(resolve(folder, "tiers.vectors.json"), "utf8"));
   const rules = Game && ((board, seed) => new Game(board).newState(seed));
   console.log(JSON.stringify(tiers.checkVectors(vectors, rules)));

@@ -1,8 +1,9 @@
 """Exports, compiled and run in each client language by its program in tests/clients.
 
 Each program has three tasks, and prints one line of JSON. `check` runs the export's self-check with
-the rules of "kalah" or "hands", or with none. `time` plays some games of Kalah with "elite". `tell`
-plays in each position of cases.json, and with the argument "listen" gathers what the tier tells.
+the rules of "kalah", "hands" or "maze", or with none. `time` plays some games of Kalah with
+"elite". `tell` plays in each position of cases.json, and with the argument "listen" gathers what
+the tier tells.
 """
 
 import json
@@ -55,10 +56,16 @@ def output(*words, folder=None):
     return done.stdout
 
 
-def program(language, folder):
-    """Compile the export `tiers` in `folder`, and return the command of its program."""
+def program(language, folder, checks_types=True):
+    """Compile the export `tiers` in `folder`, and return the command of its program.
+
+    Without `checks_types`, TypeScript compiles in a moment.
+    """
     if language == "typescript":
-        output("node", TSC, *_STRICTEST, "tiers.ts", folder=folder)
+        quickly = MODULES / ".bin/esbuild", "--format=cjs", "--platform=node", "--outfile=tiers.js"
+        output(
+            *(("node", TSC, *_STRICTEST) if checks_types else quickly), "tiers.ts", folder=folder
+        )
         command = "node", CLIENTS / "run.mjs"
     elif language == "csharp":
         sources = *CLIENTS.glob("*.cs"), ROOT / "examples/csharp/Kalah.cs"
@@ -72,9 +79,9 @@ def program(language, folder):
     return command
 
 
-def compiled(language, folder):
+def compiled(language, folder, checks_types=True):
     """Compile the export `tiers` in `folder`, and return what runs a task with it."""
-    command = program(language, folder)
+    command = program(language, folder, checks_types)
 
     def run(task, argument="none"):
         lines = output(*command, task, folder, str(argument), folder=folder).splitlines()

@@ -9,6 +9,7 @@ from networks import random_dense
 from own_projects import copy_example, need_node
 from small_games import edit, line_of
 
+from ladderproof.agents.core import Manner
 from ladderproof.agents.export import export
 from ladderproof.envs import make_game
 from ladderproof.envs.core import behaviour_digests, random_walk
@@ -67,7 +68,8 @@ def test_the_optional_key_gives_tables_and_search_and_they_export(ladderproof):
     with_extras()
     assert "foresee" not in ladderproof.output("check-game", GAME, "--games", 2)
     game = make_game(GAME)
-    tiers = {"elite": random_dense(game, simulations=6)}
+    manner = Manner(noticing=1, sight=2, never=(("pick(10)",), ()))
+    tiers = {"elite": random_dense(game, simulations=6).in_manner(manner)}
     files = export(tiers, game, "typescript", Path("tiers.ts"))
     assert files[-1].name == "tiers.boardgame.mjs"
     Path("client.mjs").write_text("""
