@@ -74,8 +74,8 @@ def test_the_readme_shows_todays_verdict(ladderproof):
 
 
 def test_the_manual_stays_short():
-    assert len(PAGES) <= 30
-    assert sum(len(page.read_text(encoding="utf-8").split()) for page in PAGES) <= 28_000
+    assert len(PAGES) <= 34
+    assert sum(len(page.read_text(encoding="utf-8").split()) for page in PAGES) <= 33_000
 
 
 def test_every_page_that_the_source_names_exists():

@@ -2,7 +2,7 @@
 
 from .build_name import build_name, marks_in, tier_mark
 from .fixed_positions import SampledPosition, moves_on_fixed_positions, spread_positions
-from .lookout import Danger, Lookout, has_sudden_wins, is_exact
+from .lookout import Danger, Lookout, has_sudden_wins, is_exact, notices
 from .manner import (
     FULL_SIGHT,
     MANNER_SETTINGS,

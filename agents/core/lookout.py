@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from ...envs.core import Batch, Game, Position, draw
+from ...envs.core import WEIGHT_SCALE, Batch, Game, Position, draw
 from .manner import FULL_SIGHT
 
 MOST_FOLLOW_UPS = 100
@@ -61,9 +61,9 @@ def has_sudden_wins(game: Game) -> bool:
     return game.length is None and not game.copy_fault
 
 
-def noticing_draw(seed: int, ply: int) -> int:
-    """Return the random number that decides whether the player with `seed` notices at `ply`."""
-    return draw(_look_seed(seed, ply), _NOTICING_DRAW)
+def notices(chance: float, seed: int, ply: int) -> bool:
+    """Return whether a player with this `chance` of noticing, and this `seed`, looks at `ply`."""
+    return draw(_look_seed(seed, ply), _NOTICING_DRAW) % WEIGHT_SCALE < round(chance * WEIGHT_SCALE)
 
 
 def _look_seed(seed: int, ply: int) -> int:

@@ -11,7 +11,6 @@ from itertools import islice
 from ...envs.core import (
     ALWAYS,
     NEVER,
-    WEIGHT_SCALE,
     Batch,
     Game,
     InputError,
@@ -21,7 +20,7 @@ from ...envs.core import (
     State,
     mark_for,
 )
-from .lookout import Danger, Lookout, noticing_draw
+from .lookout import Danger, Lookout, notices
 from .manner import Manner
 from .player import Agent
 from .turns import Turns
@@ -88,7 +87,6 @@ class ManneredAgent(Agent):
             raise InputError(f"noticing: trying moves would cheat, so remove it. {game.copy_fault}")
         self.scorer, self._manner, self._batch = scorer, manner, game.batch()
         self.prefers_lockstep = isinstance(scorer, Agent) and scorer.prefers_lockstep
-        self._noticing = round(manner.noticing * WEIGHT_SCALE)
         self._never = [frozenset(moves) for moves in manner.never]
         self._bans_names = any(isinstance(move, str) for moves in manner.never for move in moves)
 
@@ -117,8 +115,7 @@ class ManneredAgent(Agent):
         for row, usual in enumerate(self._usual_moves(turns, permitted)):
             score_of, seed = dict(zip(turns.legal[row], scores[row], strict=True)), turns.seeds[row]
             action = usual[self.scorer.pick_index([score_of[a] for a in usual], seed, turns.ply)]
-            notices = noticing_draw(seed, turns.ply) % WEIGHT_SCALE < self._noticing
-            if notices and len(permitted[row]) > 1:
+            if len(permitted[row]) > 1 and notices(self._manner.noticing, seed, turns.ply):
                 ranked = sorted(permitted[row], key=lambda each: -score_of[each])
                 action = _noticed(self._lookout(turns, row), action, ranked, usual)
             chosen.append(action)

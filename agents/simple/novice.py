@@ -14,15 +14,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ...envs.core import Batch, Position, draw, pick
-from ..core import Manner, Scorer, Turns
+from ..core import Manner, Scorer, Turns, notices
 
-NOVICE_MANNER = Manner(noticing=0.78)
+NOVICE_MANNER = Manner(noticing=0.8)
 """People who are new to a game overlook about a fifth of its wins and threats."""
-_FEWEST_GAMES, _MOST_GAMES, _WIDTH_SQUARED_PER_GAME = 16, 400, 25
+_FEWEST_GAMES, _MOST_GAMES, _WIDTH_SQUARED_PER_GAME = 16, 400, 13
 """The imagined games grow with the square of the number of legal moves, between two limits.
 
 People lose no skill on a larger board, since they look only where the pieces are. Random games
-need that many more tries to find the place.
+need that many more tries to find the place. Each move begins at least two of them.
 """
 _SHORTEST_GAME, _LONGEST_GAME, _WIDTH_PER_PLY = 10, 20, 5
 """An imagined game is cut short after one ply for every few legal moves, between two limits."""
@@ -53,7 +53,10 @@ class NoviceJudgement(Scorer):
         scores = []
         for position, legal, seed in zip(turns.positions, turns.legal, turns.seeds, strict=True):
             games = _imagine(turns.batch, position, turns.seat, legal, draw(seed, turns.ply))
-            scores.append(_merits(games, legal))
+            merits = _merits(games, legal)
+            if not notices(NOVICE_MANNER.noticing, seed, turns.ply):
+                merits = _with_best_overlooked(merits, games, legal)
+            scores.append(merits)
         return scores
 
     def scores_at_a_glance(self, turn: Turns) -> list[int]:
@@ -67,7 +70,7 @@ class NoviceJudgement(Scorer):
 
 def imagined_size(width: int) -> tuple[int, int]:
     """Return how many games the novice imagines, and their plies, if it has `width` legal moves."""
-    games = min(max(width**2 // _WIDTH_SQUARED_PER_GAME, _FEWEST_GAMES), _MOST_GAMES)
+    games = min(max(width**2 // _WIDTH_SQUARED_PER_GAME, 2 * width, _FEWEST_GAMES), _MOST_GAMES)
     return games, min(max(width // _WIDTH_PER_PLY, _SHORTEST_GAME), _LONGEST_GAME)
 
 
@@ -105,6 +108,25 @@ def _imagine(
     for game, lead in zip(games, batch.leads([game.position for game in games]), strict=True):
         game.lead = -lead if seat else lead
     return games
+
+
+def _with_best_overlooked(
+    merits: list[int], games: Sequence[_ImaginedGame], legal: Sequence[int]
+) -> list[int]:
+    """Return the merits of a novice that is not paying attention, with its best moves put last.
+
+    Those are the moves that win at once, or if there are none, the one that it rates highest. Its
+    imagined games would otherwise find nearly every win and block that it failed to look for.
+    """
+    wins = {
+        game.own_moves[0]
+        for game in games
+        if game.result > 0 and len(game.own_moves) == 1 and not game.their_moves
+    }
+    overlooked, last = wins or {legal[merits.index(max(merits))]}, min(merits) - 1
+    return [
+        last if move in overlooked else merit for move, merit in zip(legal, merits, strict=True)
+    ]
 
 
 def _merits(games: Sequence[_ImaginedGame], legal: Sequence[int]) -> list[int]:

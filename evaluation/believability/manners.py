@@ -26,7 +26,9 @@ _LEAST_CHANCES = 100
 """With fewer chances than this, a trial can't show that the strict limit is met."""
 _STRICT_LIMIT = 5
 """A tier that may miss at most this percentage never lapses."""
-_TRIAL_JOBS, _TRIAL_GAMES, _TRIAL_MOVES = 2, 200, 400_000
+_TRIAL_JOBS = 2
+TRIAL_GAMES, TRIAL_MOVES = 200, 250_000
+"""A full trial stops after this many games, or once its looks have tried this many moves."""
 _BLIND_TEMPERATURE = 10_000
 
 
@@ -80,7 +82,7 @@ def plan_manners(
     def trial(noticing: float, sight: int) -> Obvious:
         """Return what the weakest player misses against itself, with this noticing and sight."""
         watch = Watch(game, blind.in_manner(Manner(noticing, sight, never)), name="")
-        games, moves = (max(int(part * n / _TRIAL_JOBS), 1) for n in (_TRIAL_GAMES, _TRIAL_MOVES))
+        games, moves = (max(int(part * n / _TRIAL_JOBS), 1) for n in (TRIAL_GAMES, TRIAL_MOVES))
         own = Deal(games, derive(deal.seed, "manners"), deal.opening_plies, move_cap=deal.move_cap)
         deals = [replace(own, start=job * games) for job in range(_TRIAL_JOBS)]
         jobs = [arena.pool().submit(partial(watched_games, watch, each, moves)) for each in deals]

@@ -23,7 +23,6 @@ from ...agents.core import (
 from ...envs.core import CHANCE, OPENING, Game, derive, draw, game_seeds, random_games
 from ..play import Deal, PlayedGame, choices_in_step
 from ..running import Arena
-from .limits import USUAL_WATCHED_GAMES
 
 _BANNED_PART, _ABSURD_PART = 20, 50
 """A move is banned if it gets under one part in 20 of its due, and absurd under one in 50.
@@ -39,6 +38,7 @@ _STRAY_EVERY = 4
 _JOBS, _GAMES_AT_A_TIME = 4, 25
 _FULL_GAMES, _SLOW_PLAYER_GAMES, _FULL_OFFERS = 2000, 48, 800_000
 """A full survey stops after this many games, or once this many moves have been on offer."""
+_GAMES_FOR_FULL_SURVEY = 50
 _MOST_PLIES = 300
 _NAMING_GAMES = 4
 
@@ -92,7 +92,7 @@ class MoveHabits:
 
 def survey_part(watched_games: int) -> float:
     """Return the part of a full survey that goes with watching tiers in so many games a seat."""
-    return min(watched_games / USUAL_WATCHED_GAMES, 1)
+    return min(watched_games / _GAMES_FOR_FULL_SURVEY, 1)
 
 
 def survey_habits(game: Game, top: Player, deal: Deal, arena: Arena, part: float = 1) -> MoveHabits:

@@ -33,7 +33,7 @@ Status = Literal["holds", "fails", "undecided"]
 _GAMES_PER_JOB = 25
 _PLAYING_ON_FACTOR = 8
 """While the claim is undecided, a tier plays up to this many times its first games."""
-_SAMPLED_SURVEY = 0.5
+_SAMPLED_SURVEY = 0.25
 """Without the claim, the survey of rare moves is cut to this part of its size."""
 _TASK = "Watching the tiers for obvious mistakes"
 

@@ -45,14 +45,14 @@ _SIZES = (
     _Size(100, 50, 25),
     _Size(40, 25, 10),
 )
-_SIZES_WITH_SEARCH = _SIZES[:3]
+_SIZES_WITH_SEARCH = _SIZES[:4]
 """Elite gives up its search before the proof becomes smaller than these."""
 _PROVING_PART, _HARD_PART = 0.3, 0.12
 """The most of the time that goes to aiming and proving, and to training a table."""
 _FIXED_SECONDS = 8
 """The time to start workers, draw the report, and export."""
-_SURVEY_SIDES, _TRIAL_SIDES = 3000, 1000
-"""About how many sides are played in a full survey of rare moves, and in the trials of manners."""
+_SURVEY_SIDES = 3000
+"""About how many sides are played in a full survey of rare moves."""
 _SEARCH_BOT_PART, _FEWEST_SEARCH_BOT_GAMES = 0.1, 5
 """The search bot gets this part of the time for aiming and proving, if that is enough games."""
 LANDMARK_GAMES = 50
@@ -98,13 +98,13 @@ class Costs:
     simulation: float
     """What each simulation a move adds. It is infinite where Elite is not to search."""
     rules: RuleCosts = field(default_factory=RuleCosts)
-    """What the work that rests on the rules alone costs, here for a side and not for a move."""
+    """What the work that rests on the rules alone costs."""
 
     def seconds(self, proof: Proof, tiers: int, workers: int) -> float:
         """Return the expected wall-clock seconds to aim, prove and export so many `tiers`."""
         rules, part = self.rules, survey_part(proof.watching)
         tier = self.plain + rules.look
-        manners = part * (_SURVEY_SIDES * self.plain + _TRIAL_SIDES * (tier + rules.review))
+        manners = part * (_SURVEY_SIDES * self.plain + rules.trials)
         # Each tier is aimed with a third more games for checks, and then measures the room.
         room_games = 2 * min(ROOM_GAMES, proof.aiming)
         easy = 2.7 * BEGINNER_AIMING_FACTOR * proof.watching * (tier + rules.novice)
@@ -201,9 +201,9 @@ def guessed_costs(games: Sequence[Game], surveys: Sequence[Survey]) -> Costs:
 
 
 def _rule_costs(games: Sequence[Game], surveys: Sequence[Survey]) -> RuleCosts:
-    """Time the work that rests on the rules alone, and return it for a side, over all boards."""
+    """Time the work that rests on the rules alone, and return its sum over the boards."""
     by_board = [
-        [_GOOD_GAME_LENGTH * survey.plies / 2 * s for s in astuple(time_rules(game, survey.plies))]
+        astuple(time_rules(game, _GOOD_GAME_LENGTH * survey.plies))
         for game, survey in zip(games, surveys, strict=True)
     ]
     return RuleCosts(*map(sum, zip(*by_board, strict=True)))

@@ -3,43 +3,52 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import islice
+from statistics import fmean
 
 from ...agents.core import Lookout, Manner, Player, has_sudden_wins
 from ...agents.simple.novice import imagined_size
 from ...agents.simple.reference import REFERENCE_BOTS, SEARCH_SIMULATIONS
 from ...agents.tables import Table
 from ...envs.core import Game, State, random_walk
+from ...evaluation.believability import TRIAL_GAMES, TRIAL_MOVES
 
 _TIMED_POSITIONS, _TIMED_SECONDS = 60, 0.4
 """Each kind of work is timed on this many positions, or for about this long if that is sooner."""
-_USUAL_SIGHT = 8
+_STRIDE = 7
+_USUAL_SIGHT, _USUAL_TRIALS = 8, 6
 _REPLIES_PER_REVIEW = 4
 """Going through a game looks for threats after about this many moves of each position."""
 
 
 @dataclass(frozen=True)
 class RuleCosts:
-    """What each kind of work costs for one move, in seconds on one core, or 0 if none is done."""
+    """What each kind of work costs in seconds on one core, or 0 if none is done.
+
+    All but `trials` are for a side, which is one player's moves in one game.
+    """
 
     look: float = 0
-    """This is what noticing adds to a tier's move."""
+    """This is what noticing adds to a tier's moves."""
     review: float = 0
     """This is to find out afterwards what was obvious."""
     novice: float = 0
     search_bot: float = 0
+    trials: float = 0
+    """This is for all the full trials that plan the tiers' manners."""
 
 
 def time_rules(game: Game, plies: float) -> RuleCosts:
-    """Time the work in positions from random games, which last `plies` moves on average."""
+    """Time the work in positions from random games, for games that last `plies` moves."""
     if game.copy_fault:
         return RuleCosts()
-    batch, positions = game.batch(), _sample_positions(game)
+    batch, positions, moves = game.batch(), _sample_positions(game), plies / 2
+    moves_tried: list[int] = []
 
-    def move_seconds(player: Player) -> float:
-        """Return the mean seconds that `player` takes over a move."""
+    def side_seconds(player: Player) -> float:
+        """Return the seconds that `player` takes over its moves in a game."""
         agent = player.agent(game)
-        return _mean_seconds(lambda state: agent.choose_action(state, 0, ()), positions)
+        return moves * _mean_seconds(lambda state: agent.choose_action(state, 0, ()), positions)
 
     def review(state: State) -> None:
         """Do what going through a game does in one position."""
@@ -48,16 +57,19 @@ def time_rules(game: Game, plies: float) -> RuleCosts:
         lookout.winning_move(legal)
         for action in legal[:_REPLIES_PER_REVIEW]:
             lookout.danger(action)
+        moves_tried.append(lookout.moves_tried)
 
-    novice = move_seconds(REFERENCE_BOTS["novice"])
+    novice = side_seconds(REFERENCE_BOTS["novice"])
     sizes = [imagined_size(len(state.legal_actions())) for state in positions]
-    ply_seconds = novice * len(sizes) / sum(games * length for games, length in sizes)
-    # A playout starts halfway through the game, on average, and also makes a copy.
-    search_bot = SEARCH_SIMULATIONS * ply_seconds * (plies / 2 + 5)
+    # A playout of the search bot starts halfway through the game, on average.
+    search_bot = novice * SEARCH_SIMULATIONS * moves / fmean(games * each for games, each in sizes)
     if not has_sudden_wins(game):
         return RuleCosts(novice=novice, search_bot=search_bot)
-    look = move_seconds(Table(manner=Manner(noticing=1, sight=_USUAL_SIGHT)))
-    return RuleCosts(look, _mean_seconds(review, positions), novice, search_bot)
+    look = side_seconds(Table(manner=Manner(noticing=1, sight=_USUAL_SIGHT)))
+    reviewing = moves * _mean_seconds(review, positions)
+    trial_sides = min(2 * TRIAL_GAMES, TRIAL_MOVES / (moves * fmean(moves_tried)))
+    trials = _USUAL_TRIALS * trial_sides * (look + reviewing)
+    return RuleCosts(look, reviewing, novice, search_bot, trials)
 
 
 def _sample_positions(game: Game) -> list[State]:
@@ -69,9 +81,9 @@ def _sample_positions(game: Game) -> list[State]:
         walk = random_walk(state, seed)
         return [state.search_copy(ply) for ply in walk if state.to_move() is not None]
 
-    states = (state for seed in islice(count(), _TIMED_POSITIONS) for state in copies_along(seed))
+    states = (state for seed in range(_TIMED_POSITIONS) for state in copies_along(seed))
     first = list(islice(states, _TIMED_POSITIONS))
-    return [state for start in range(7) for state in first[start::7]]
+    return [state for start in range(_STRIDE) for state in first[start::_STRIDE]]
 
 
 def _mean_seconds(work: Callable[[State], object], positions: Sequence[State]) -> float:
