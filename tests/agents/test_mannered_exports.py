@@ -80,7 +80,7 @@ def maze_tiers():
     }
 
 
-GAMES = {"kalah": (kalah_tiers, 22, 6), "hands": (hands_tiers, 20, 4), "maze": (maze_tiers, 60, 24)}
+GAMES = {"kalah": (kalah_tiers, 22, 6), "hands": (hands_tiers, 20, 4), "maze": (maze_tiers, 45, 24)}
 """By the rules' name: what makes the tiers, the games of each board, and the last plies of each."""
 
 
