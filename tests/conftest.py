@@ -115,7 +115,9 @@ def untimed_build(few_recordings, monkeypatch):
 
     def fix(generations=12, games=40, aiming=200, proving=60):
         settings = build.SelfPlaySettings(generations=generations, games=games, blocks=1)
-        proof = budget.Proof(simulations=2, aiming=aiming, proving=proving)
+        proof = budget.Proof(
+            simulations=2, aiming=aiming, proving=proving, watching=max(aiming // 20, 2)
+        )
 
         def plan(games, *_):
             steps = 2000 * bool(games[0].features)

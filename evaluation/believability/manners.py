@@ -7,12 +7,13 @@ how many moves a look tries, which decides what the look costs.
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 
-from ...agents.core import FULL_SIGHT, Manner, MovesBySeat, Player, has_sudden_wins
+from ...agents.core import FULL_SIGHT, Manner, MovesBySeat, Player
 from ...envs.core import Game, derive
 from ..play import Deal
 from ..running import Arena
 from .counts import Obvious
 from .limits import USUAL_MISS_LIMITS
+from .rare_moves import MoveHabits
 from .watching import Watch, watched_games
 
 HUMAN_LAPSE = 0.2
@@ -58,20 +59,20 @@ class MannerPlan:
 def plan_manners(
     game: Game,
     player: Player,
-    never: MovesBySeat,
+    habits: MoveHabits,
     deal: Deal,
     arena: Arena,
     part: float = 1,
     *,
     shortens_sight: bool = False,
 ) -> MannerPlan:
-    """Return the plan for tiers that are made from `player`, and leave the moves `never` alone.
+    """Return the plan for tiers that are made from `player`, given the top tier's `habits`.
 
     It comes from trials of the player at its very weakest, each with `part` of the usual games.
     With `shortens_sight`, it has the shortest sight that finds nearly all that a full one would.
     """
-    plan = MannerPlan(never, game.has_marks)
-    if not has_sudden_wins(game):
+    plan = MannerPlan(habits.banned, game.has_marks)
+    if not habits.has_sudden_wins:
         return plan
     blind = player
     if "temperature" in player.adjustable:
@@ -81,7 +82,7 @@ def plan_manners(
 
     def trial(noticing: float, sight: int) -> Obvious:
         """Return what the weakest player misses against itself, with this noticing and sight."""
-        watch = Watch(game, blind.in_manner(Manner(noticing, sight, never)), name="")
+        watch = Watch(game, blind.in_manner(Manner(noticing, sight, plan.never)), name="")
         games, moves = (max(int(part * n / _TRIAL_JOBS), 1) for n in (TRIAL_GAMES, TRIAL_MOVES))
         own = Deal(games, derive(deal.seed, "manners"), deal.opening_plies, move_cap=deal.move_cap)
         deals = [replace(own, start=job * games) for job in range(_TRIAL_JOBS)]

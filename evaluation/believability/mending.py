@@ -29,7 +29,7 @@ class LadderManners:
         self._game, self._names, self._deal = game, names, deal
         part = survey_part(deal.games)
         self._habits = survey_habits(game, top, deal, arena, part)
-        self._plan = plan_manners(game, top.on_board(game), self._habits.banned, deal, arena, part)
+        self._plan = plan_manners(game, top.on_board(game), self._habits, deal, arena, part)
 
     def of_new_tier(self, index: int) -> Manner:
         """Return the manner of a new tier with `index` tiers below it, and at least one above."""
@@ -45,7 +45,7 @@ class LadderManners:
         absurd = self._habits.absurd
         if is_top and player.plays_on_copies:  # It may have reasons for any move.
             absurd, planned = ((), ()), replace(planned, never=manner.never)
-        watch = Watch(self._game, player, name, absurd)
+        watch = Watch(self._game, player, name, absurd, self._habits.has_sudden_wins)
         if not (planned and player.takes_manner and watch.can_err):
             return manner
         deal = replace(self._deal, seed=derive(self._deal.seed, "ends"))

@@ -3,6 +3,8 @@
 A move's *due* is how often it would have been picked by chance, given how often it was on offer.
 A move is *rare* if the strong player picks it for only a small part of its due. No fact about the
 game is needed, so this finds a spell aimed at one's own hero as it finds a move into a corner.
+
+The same games show whether the game has sudden wins, or always runs to one length.
 """
 
 from collections import Counter, defaultdict
@@ -18,9 +20,11 @@ from ...agents.core import (
     Player,
     agents_of,
     by_game,
+    has_sudden_wins,
     moves_by_seat,
 )
 from ...envs.core import CHANCE, OPENING, Game, derive, draw, game_seeds, random_games
+from ...envs.core.random_play import random_moves
 from ..play import Deal, PlayedGame, choices_in_step
 from ..running import Arena
 
@@ -31,6 +35,11 @@ The gap means that a retrained top tier seldom finds a move absurd that the old 
 """
 _LEAST_DUE = 15
 """A move that was due less often than this has not been on offer enough to judge."""
+_LEAST_CHOICE = 1.5
+"""No move counts as rare if that would leave fewer moves than this in the average position.
+
+A player that always makes the same move shows what is best, and not what is absurd.
+"""
 _DUE_SCALE = 10**6
 """Dues are counted in these parts, so that they add up exactly."""
 _STRAY_EVERY = 4
@@ -40,7 +49,7 @@ _FULL_GAMES, _SLOW_PLAYER_GAMES, _FULL_OFFERS = 2000, 48, 800_000
 """A full survey stops after this many games, or once this many moves have been on offer."""
 _GAMES_FOR_FULL_SURVEY = 50
 _MOST_PLIES = 300
-_NAMING_GAMES = 4
+_NAMING_GAMES, _MEASURED_GAMES = 4, 12
 
 _SeatAndMove = tuple[int, Move]
 
@@ -51,21 +60,30 @@ class MoveHabits:
 
     picks: Counter[_SeatAndMove] = field(default_factory=Counter)
     dues: Counter[_SeatAndMove] = field(default_factory=Counter)
+    offers: Counter[_SeatAndMove] = field(default_factory=Counter)
+    lengths: set[int | None] = field(default_factory=set)
+    """These are the plies of the games, with None for one that was cut short."""
+    has_sudden_wins: bool = False
+    """A player may look for wins in this game, and a good move can end it early."""
 
     def add(self, other: "MoveHabits") -> None:
         """Add the counts of more games."""
         self.picks.update(other.picks)
         self.dues.update(other.dues)
+        self.offers.update(other.offers)
+        self.lengths |= other.lengths
 
     @property
     def banned(self) -> MovesBySeat:
         """Return the moves that new tiers are to leave alone."""
-        return self._rare(_BANNED_PART)
+        rare = self._rare(_BANNED_PART)
+        left = sum(count for (seat, move), count in self.offers.items() if move not in rare[seat])
+        return rare if left >= _LEAST_CHOICE * self.picks.total() else ((), ())
 
     @property
     def absurd(self) -> MovesBySeat:
         """Return the moves that count against a tier which plays them. All of them are banned."""
-        return self._rare(_ABSURD_PART)
+        return self._rare(_ABSURD_PART) if any(self.banned) else ((), ())
 
     def _rare(self, part: int) -> MovesBySeat:
         """Return each seat's moves that were picked for at most one `part` of their due.
@@ -111,7 +129,23 @@ def survey_habits(game: Game, top: Player, deal: Deal, arena: Arena, part: float
     seeds = [derive(deal.seed, f"habits {number}") for number in range(_JOBS)]
     for job in [arena.pool().submit(partial(survey, seed)) for seed in seeds]:
         habits.add(job())
+    habits.has_sudden_wins = has_sudden_wins(game) and not _is_always_as_long(game, habits.lengths)
     return habits
+
+
+def _is_always_as_long(game: Game, lengths: set[int | None]) -> bool:
+    """Return whether a strong player's games, of these `lengths`, and random ones are all as long.
+
+    A game need not declare its `length`, and looking for a win at each of its moves is wasted.
+    """
+    return (
+        len(lengths) == 1
+        and None not in lengths
+        and all(
+            len(random_moves(game.new_state(seed), seed)) in lengths
+            for seed in range(_MEASURED_GAMES)
+        )
+    )
 
 
 def _needs_names(game: Game) -> bool:
@@ -129,34 +163,33 @@ def _needs_names(game: Game) -> bool:
 
 def _survey_games(game: Game, top: Player, by_name: bool, part: float, seed: int) -> MoveHabits:
     """Play `part` of a full survey from `seed`, and return the habits. This is a worker's job."""
-    habits, offers, played = MoveHabits(), 0, 0
+    habits, played = MoveHabits(), 0
     with agents_of([top], game) as (agent,):
         is_quick = agent.in_step and not top.plays_on_copies
         games = max(int(part * (_FULL_GAMES if is_quick else _SLOW_PLAYER_GAMES)), 1)
-        while played < games and offers < part * _FULL_OFFERS:
+        while played < games and habits.offers.total() < part * _FULL_OFFERS:
             count = min(_GAMES_AT_A_TIME if is_quick and game.plays_in_step else 1, games - played)
             seeds = game_seeds(seed, game.board, played, count).tolist()
-            offers += _count_choices(game, agent, seeds, by_name, habits)
+            _count_choices(game, agent, seeds, by_name, habits)
             played += count
     return habits
 
 
 def _count_choices(
     game: Game, agent: Agent, seeds: list[list[int]], by_name: bool, habits: MoveHabits
-) -> int:
-    """Play a game for each row of `seeds`, and add each of the agent's choices to `habits`.
-
-    Return the number of moves that were on offer.
-    """
-    batch, agents, offers = game.batch(), [agent.in_seat(seat) for seat in (0, 1)], 0
+) -> None:
+    """Play a game for each row of `seeds`, and add each of the agent's choices to `habits`."""
+    batch, agents = game.batch(), [agent.in_seat(seat) for seat in (0, 1)]
     starts = batch.start([row[CHANCE] for row in seeds])
     live = [PlayedGame(start, row, []) for start, row in zip(starts, seeds, strict=True)]
     for ply in range(_MOST_PLIES):
         movers = batch.movers([each.position for each in live])
         live = [each for each, mover in zip(live, movers, strict=True) if mover is not None]
         seats = [mover for mover in movers if mover is not None]
+        if None in movers:
+            habits.lengths.add(ply)
         if not live:
-            break
+            return
         positions = [each.position for each in live]
         choices = choices_in_step(batch, agents, live, seats, ply)
         if failure := next((each.forfeit for each in live if each.forfeit), None):
@@ -166,12 +199,12 @@ def _count_choices(
         for each, seat, choice, actions, own in zip(
             live, seats, choices, legal, moves, strict=True
         ):
-            offers += len(actions)
             if len(actions) > 1:
                 habits.picks[seat, own[actions.index(choice)]] += 1
                 for move in own:
                     habits.dues[seat, move] += _DUE_SCALE // len(own)
+                    habits.offers[seat, move] += 1
             stray, index = divmod(draw(each.seeds[OPENING], ply), len(actions))
             each.moves.append(choice if stray % _STRAY_EVERY else actions[index])
         batch.play(positions, [each.moves[-1] for each in live])
-    return offers
+    habits.lengths.add(None)

@@ -15,7 +15,6 @@ from ...agents.core import (
     MovesBySeat,
     Player,
     agents_of,
-    has_sudden_wins,
     permitted_moves,
 )
 from ...envs.core import CHANCE, Game, Position, draw, game_seeds
@@ -40,13 +39,15 @@ class Watch:
     name: str
     """The rules' marks for the tier of this name apply, unless the player names another."""
     absurd: MovesBySeat = ((), ())
+    looks: bool = True
+    """Whether to look for wins and threats, which is wrong or wasted in some games."""
     opponent: Player | None = None
     """With None the tier plays itself, and both seats are watched."""
 
     @property
     def can_err(self) -> bool:
         """Return whether any move in this game could count against the tier."""
-        return has_sudden_wins(self.game) or self.game.has_marks or any(self.absurd)
+        return self.looks or self.game.has_marks or any(self.absurd)
 
 
 def watched_games(watch: Watch, deal: Deal, most_moves: int | None = None) -> Obvious:
@@ -108,7 +109,7 @@ class _Review:
     def __init__(self, watch: Watch, seeds: Sequence[int], counts: Obvious) -> None:
         """Prepare to replay the game that has this row of `game_seeds`, and to add to `counts`."""
         self._watch, self._seeds, self._counts = watch, seeds, counts
-        self._batch, self._looks = watch.game.batch(), has_sudden_wins(watch.game)
+        self._batch = watch.game.batch()
         self._absurd_seats: set[int] = set()
         self.moves_tried = 0
 
@@ -149,7 +150,7 @@ class _Review:
             return
         tier = watch.player.on_board(watch.game).in_seat(seat).manner.marks or watch.name
         (permitted,) = permitted_moves(batch, [position], [legal], tier)
-        if self._looks and len(permitted) > 1:
+        if watch.looks and len(permitted) > 1:
             lookout = Lookout(batch, position, seat, self._seeds[seat], ply)
             others = [each for each in permitted if each != action]
             if (win := lookout.winning_move([action] * (action in permitted) + others)) is not None:

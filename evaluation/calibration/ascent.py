@@ -40,6 +40,8 @@ _TABLE_HEADROOM = 0.05
 """A table is used only if, at its best, it takes this much more than a tier needs."""
 _CLEARLY_LARGER = 0.7
 """In logits. A top step that is this much larger than the others gets a note."""
+_NOISE = 0.3
+"""In logits. One match does not show a smaller distance than this."""
 _FIRST_GUESS, _EASY_FIRST_GUESS = 0.5, 0.8
 """The part of the way down a lever at which a search starts."""
 _NAMES = {2: "easy", 3: "easy hard", 4: "easy medium hard", 5: "beginner easy medium hard"}
@@ -133,25 +135,30 @@ class _Board:
         *trained, elite = ladder.entrants
         tables = [each for each in trained if levers([each], game)]  # One may have learned nothing.
         part = survey_part(ascent.watched_games)
-        never = survey_habits(game, elite.player, ladder.deal, arena, part).banned
+        habits = survey_habits(game, elite.player, ladder.deal, arena, part)
         network = Entrant("the network", elite.player.adjusted("simulations", 0))
         self._sources = [
             _Source(
                 each,
                 plan_manners(
-                    game, each.player, never, ladder.deal, arena, part, shortens_sight=True
+                    game, each.player, habits, ladder.deal, arena, part, shortens_sight=True
                 ),
             )
             for each in (*tables, network)
         ]
         """Tables come first, since designers can read them, and search comes last."""
-        self._network = top = self._sources[-1]
+        top = self._sources[-1]
         if elite.player.plays_on_copies:
             # Beside a search, a full look costs nothing. Elite may have reasons for any move.
             manners = replace(top.manners, sight=FULL_SIGHT, strict_sight=FULL_SIGHT)
             self._sources.append(_Source(replace(network, player=elite.player), manners))
             top = _Source(elite, replace(manners, never=((), ())))
         self.elite: Player = elite.player.in_manner(top.manner([elite.name], 0))
+        if any(self._room_above(table.player) < -_NOISE for table in tables):
+            notes.append(
+                f"{self.subject}'s table rates above this Elite, which has had too little "
+                "training: give more --minutes."
+            )
 
     @property
     def subject(self) -> str:

@@ -168,7 +168,6 @@ class Landmark:
 class BuildSection:
     """What a build made, and where it put it."""
 
-    minutes: float
     files: list[tuple[str, str]]
     """Each of these is a path within the build's folder, and what it is for."""
     landmarks: list[Landmark]

@@ -86,7 +86,7 @@ def claimed_rows(ladder: Ladder, arena: Arena) -> list[ObviousRow]:
     """Watch each tier against the novice, on every board, and return its counts.
 
     If the ladder plays until decided, a tier that is above a limit, but not clearly, plays on.
-    Where the novice can't play, a tier plays itself.
+    In a game with no wins or threats to look for, a tier plays itself.
     """
     claims, rows = ladder.claims, []
     first_games = claims.believable.watched_games(ladder.deal.games)
@@ -105,10 +105,10 @@ def claimed_rows(ladder: Ladder, arena: Arena) -> list[ObviousRow]:
     with heartbeat(_TASK):
         for game in ladder.games:
             watches = _watches(ladder, game, arena, survey_part(first_games))
-            if not game.copy_fault:
-                watches = {
-                    n: replace(w, opponent=REFERENCE_BOTS["novice"]) for n, w in watches.items()
-                }
+            watches = {
+                name: replace(watch, opponent=REFERENCE_BOTS["novice"] if watch.looks else None)
+                for name, watch in watches.items()
+            }
             counts = dict.fromkeys(watches, Obvious())
             playing = [name for name, watch in watches.items() if watch.can_err]
             start, end = 0, first_games
@@ -169,8 +169,11 @@ def _watches(ladder: Ladder, game: Game, arena: Arena, part: float) -> dict[str,
     it may have reasons for a move that its habits don't show, so it is held to the marks alone.
     """
     *_, top = ladder.tiers
-    absurd = survey_habits(game, ladder.player(top), ladder.deal, arena, part).absurd
-    watches = {name: Watch(game, ladder.player(name), name, absurd) for name in ladder.tiers}
+    habits = survey_habits(game, ladder.player(top), ladder.deal, arena, part)
+    watches = {
+        name: Watch(game, ladder.player(name), name, habits.absurd, habits.has_sudden_wins)
+        for name in ladder.tiers
+    }
     if ladder.player(top).on_board(game).plays_on_copies:
         watches[top] = replace(watches[top], absurd=((), ()))
     return watches

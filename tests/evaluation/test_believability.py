@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from archers import STAB_SELF, WAIT
 from ladders import write_ladder
+from small_games import project
 
 from ladderproof.agents import Table
 from ladderproof.agents.core import Manner
@@ -72,6 +73,20 @@ def test_the_move_that_nobody_plays_is_found_and_counted(rules, move):
     assert found["absurd"] > 0.4 and [*counts.absurd_moves] == ["stab self"]
     mended = Table(manner=Manner(never=habits.banned))
     assert rates(rules, mended, games=40, absurd=habits.absurd)[0]["absurd"] == 0
+
+
+def test_a_player_with_one_move_makes_no_other_absurd():
+    with Arena(workers=1) as arena:
+        habits = survey_habits(game("Archers"), Table(weights={"shoot": 1}), Deal(), arena, 0.05)
+    assert habits.picks.total() > 500 and habits.absurd == habits.banned == ((), ())
+    assert habits.has_sudden_wins
+
+
+def test_a_game_that_is_always_as_long_has_no_wins_to_look_for(ladderproof):
+    project()
+    with Arena(workers=1) as arena:
+        habits = survey_habits(make_game("picks.py:Picks"), Table(), Deal(), arena, 0.01)
+    assert habits.lengths == {10} and not habits.has_sudden_wins
 
 
 def test_going_against_a_mark_is_absurd():

@@ -50,7 +50,7 @@ from ...evaluation.ladders import (
     load_ladder,
 )
 from ...evaluation.running import Arena, SavedProgress, run_to_resume
-from ...evaluation.verdicts import BOT_LABELS, NOVICE, Verdict, can_play_on, further_cap
+from ...evaluation.verdicts import BOT_LABELS, NOVICE, Verdict, can_play_on, further_cap, landmarks
 from ..ppo.run import train_hard
 from ..ppo.settings import HardSettings
 from ..self_play.run import train_by_self_play
@@ -353,7 +353,8 @@ class _Build:
     ) -> BuildSection:
         """Place the proved `ladder` against known opponents, and return the build's own record."""
         games, opponents = min(proof.watching, LANDMARK_GAMES), []
-        if self._beginner and self._beginner.name != NOVICE:
+        has_met = {landmark.name for landmark in landmarks(verdict)}
+        if self._beginner and self._beginner.name not in has_met:
             opponents.append(Opponent(self._beginner, proof.watching, stands_for_people=True))
         for bot, count in (("greedy", games), ("search", proof.search_bot)):
             if count and self._has_reference_bots:
@@ -368,8 +369,7 @@ class _Build:
             module = f"{_EXPORT}/tiers{TARGETS[self.request.to].suffix}"
             files.insert(0, (module, "Every tier, ready for your game. Copy its folder there."))
             files.insert(2, (BASELINE, "Today's results, for the gate. Commit it with the ladder."))
-        landmarks = measure_landmarks(ladder, opponents, arena)
-        return BuildSection(self.request.settings.minutes, files, landmarks)
+        return BuildSection(files, measure_landmarks(ladder, opponents, arena))
 
     def _command(self, **changes: Any) -> str:
         """Return the command for this build, with `changes` to its flags."""
