@@ -68,7 +68,7 @@ class NoviceJudgement(Scorer):
         return pick(scores, 0, draw(seed, ply))
 
 
-def imagined_size(width: int) -> tuple[int, int]:
+def _imagined_size(width: int) -> tuple[int, int]:
     """Return how many games the novice imagines, and their plies, if it has `width` legal moves."""
     games = min(max(width**2 // _WIDTH_SQUARED_PER_GAME, 2 * width, _FEWEST_GAMES), _MOST_GAMES)
     return games, min(max(width // _WIDTH_PER_PLY, _SHORTEST_GAME), _LONGEST_GAME)
@@ -78,7 +78,7 @@ def _imagine(
     batch: Batch, position: Position, seat: int, legal: Sequence[int], stream: int
 ) -> list[_ImaginedGame]:
     """Play the novice's imagined games from `position`, in lockstep. `stream` is their seed."""
-    count, plies = imagined_size(len(legal))
+    count, plies = _imagined_size(len(legal))
     # random() is the one method whose sequence Python promises never to change.
     uniform = random.Random(stream).random
     positions = batch.copy([position] * count, [draw(stream, number) for number in range(count)])

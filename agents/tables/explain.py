@@ -34,7 +34,7 @@ class ScoredAction:
     best: bool
     """This is true if no other action scores higher."""
     chance: float
-    """The table plays the action with this probability."""
+    """The table plays the action with this probability, leaving its manner aside."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,8 @@ class Explanation:
     temperature: float
     varies: bool = False
     """This is true if variety gives near-best moves the same chance as the best."""
+    overruled: bool = False
+    """This is true if the table's manner made another choice than its scores alone would have."""
 
     @property
     def ties(self) -> list[ScoredAction]:
@@ -77,9 +79,14 @@ def explain(table: Table, game: Game, state: State, ply: int = 0, seed: int = 0)
         options.append(
             ScoredAction(int(action), name, score / unit, terms, score == best, chance / total)
         )
-    choice = options[pick(levelled, temperature, draw(seed, ply))]
+    choice = by_scores = options[pick(levelled, temperature, draw(seed, ply))]
+    if table.manner:
+        choice = options[
+            list(legal).index(table.agent(game).choose_action(state, seed, range(ply)))
+        ]
     options.sort(key=lambda option: (-option.score, option is not choice))
-    return Explanation(tuple(options), choice, temperature / unit, levelled != scores)
+    varies, overruled = levelled != scores, choice is not by_scores
+    return Explanation(tuple(options), choice, temperature / unit, varies, overruled)
 
 
 def explanation_text(explanation: Explanation, most: int | None = None) -> str:
@@ -97,7 +104,9 @@ def explanation_text(explanation: Explanation, most: int | None = None) -> str:
         score = _rounded(option.score).rjust(score_width)
         start = f"{mark} {option.name:<{name_width}}  {chance}{score}"
         lines.append(f"{start} = {_sum_text(option.terms)}" if option.terms else start)
-    if explanation.temperature:
+    if explanation.overruled:
+        why = "by its manner: a mark, a win, a threat, or moves that it never plays"
+    elif explanation.temperature:
         why = f"drawn with the chances shown, at temperature {explanation.temperature:g}"
     elif explanation.varies:
         why = "drawn from the near-best actions, for variety"

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...agents.core import Agent
+from ...agents.core import Agent, ManneredAgent
 from ...agents.tables import TableAgent
 from ...envs.core import FEATURE_SCALE, Game, State
 from .tally import RowTotals, Tally
@@ -34,7 +34,8 @@ class RowCounter:
     ) -> None:
         self._row_names, self._opening_plies, self._tally = game.features, opening_plies, tally
         agents = [agent.in_seat(seat) for seat, agent in enumerate(agents)]
-        tables = [agent.linear if isinstance(agent, TableAgent) else None for agent in agents]
+        scorers = [agent.scorer if isinstance(agent, ManneredAgent) else agent for agent in agents]
+        tables = [each.linear if isinstance(each, TableAgent) else None for each in scorers]
         no_weights = np.zeros((_PHASES, len(self._row_names)), np.int64)
         self._weight_sets = np.concatenate(
             [no_weights if table is None else table.weights for table in tables]

@@ -4,7 +4,8 @@ A tier's *lapse* is the chance that it does not look for wins and threats at a m
 how many moves a look tries, which decides what the look costs.
 """
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial, reduce
 
 from ...agents.core import FULL_SIGHT, Manner, MovesBySeat, Player
@@ -18,15 +19,19 @@ from .watching import Watch, watched_games
 
 HUMAN_LAPSE = 0.2
 """People who are new to a game overlook about this part of its wins and threats."""
-_MOST_HUMAN_MISSES = 0.25
+_MOST_HUMAN_MISSES = 0.24
 """If that lapse gives more misses than this, as where a win takes several moves, it is cut."""
 _SIGHTS = (4, 8, 16, 40)
-_USUAL_BLIND_SPOT, _STRICT_BLIND_SPOT = 0.02, 0.003
-"""A short sight may miss this part of the chances, for most tiers and for one that never lapses."""
+_BLIND_PART, _STRICT_BLIND_SPOT = 0.35, 0.003
+"""A short sight may miss this part of a tier's limit, or this part of all chances if it is strict.
+
+That is measured at the player's weakest. A real tier finds much of the rest by its own judgement.
+"""
 _LEAST_CHANCES = 100
 """With fewer chances than this, a trial can't show that the strict limit is met."""
+_EASY_LIMIT = USUAL_MISS_LIMITS["easy"]
 _STRICT_LIMIT = 5
-"""A tier that may miss at most this percentage never lapses."""
+"""A tier that may miss at most this percentage is strict, and never lapses."""
 _TRIAL_JOBS = 2
 TRIAL_GAMES, TRIAL_MOVES = 200, 250_000
 """A full trial stops after this many games, or once its looks have tried this many moves."""
@@ -41,19 +46,19 @@ class MannerPlan:
     has_marks: bool = False
     lapse: float | None = None
     """This is Easy's lapse, or None in a game where there is nothing to notice."""
-    sight: int = FULL_SIGHT
-    strict_sight: int = FULL_SIGHT
-    """This is the sight of a tier that never lapses."""
+    blind_spots: Mapping[int, float] = field(default_factory=dict)
+    """For each short sight that was tried, this is the part of the chances that it missed."""
 
     def manner(self, tier: str, limit: float) -> Manner:
         """Return the manner of the tier of this name, which may miss `limit` percent of chances."""
         manner = Manner(never=self.never, marks=tier if self.has_marks else "")
         if self.lapse is None:
             return manner
-        if limit <= _STRICT_LIMIT:
-            return replace(manner, noticing=1, sight=self.strict_sight)
-        lapse = self.lapse * limit / USUAL_MISS_LIMITS["easy"]
-        return replace(manner, noticing=round(1 - lapse, 2), sight=self.sight)
+        is_strict = limit <= _STRICT_LIMIT
+        lapse = 0 if is_strict else self.lapse * limit / _EASY_LIMIT
+        most_blind = _STRICT_BLIND_SPOT if is_strict else _BLIND_PART * limit / 100
+        enough = (sight for sight, missed in self.blind_spots.items() if missed <= most_blind)
+        return replace(manner, noticing=round(1 - lapse, 2), sight=min(enough, default=FULL_SIGHT))
 
 
 def plan_manners(
@@ -69,7 +74,7 @@ def plan_manners(
     """Return the plan for tiers that are made from `player`, given the top tier's `habits`.
 
     It comes from trials of the player at its very weakest, each with `part` of the usual games.
-    With `shortens_sight`, it has the shortest sight that finds nearly all that a full one would.
+    With `shortens_sight`, each tier gets the shortest sight that its limit leaves room for.
     """
     plan = MannerPlan(habits.banned, game.has_marks)
     if not habits.has_sudden_wins:
@@ -89,18 +94,20 @@ def plan_manners(
         jobs = [arena.pool().submit(partial(watched_games, watch, each, moves)) for each in deals]
         return reduce(Obvious.plus, (job() for job in jobs))
 
-    # Find the shortest sights that will do.
+    # Measure longer and longer sights, until one misses next to nothing.
+    blind_spots = {}
     for sight in _SIGHTS if shortens_sight else ():
         counts = trial(1, sight)
-        if _worst_misses(counts) <= _USUAL_BLIND_SPOT:
-            plan = replace(plan, sight=min(plan.sight, sight))
-        if _worst_misses(counts) <= _STRICT_BLIND_SPOT:
-            if min(counts.win_chances, counts.block_chances) >= _LEAST_CHANCES:
-                plan = replace(plan, strict_sight=sight)
+        blind_spots[sight] = misses = _worst_misses(counts)
+        if misses <= _STRICT_BLIND_SPOT:
+            if min(counts.win_chances, counts.block_chances) < _LEAST_CHANCES:
+                blind_spots[sight] = 1 / _LEAST_CHANCES
             break
+    plan = replace(plan, lapse=HUMAN_LAPSE, blind_spots=blind_spots)
 
     # Cut the lapse if it costs more chances than it would cost a person.
-    misses = _worst_misses(trial(1 - HUMAN_LAPSE, plan.sight))
+    easy = plan.manner("", _EASY_LIMIT)
+    misses = _worst_misses(trial(easy.noticing, easy.sight))
     return replace(plan, lapse=HUMAN_LAPSE * _MOST_HUMAN_MISSES / max(misses, _MOST_HUMAN_MISSES))
 
 

@@ -9,6 +9,7 @@ The same games show whether the game has sudden wins, or always runs to one leng
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -18,6 +19,7 @@ from ...agents.core import (
     Move,
     MovesBySeat,
     Player,
+    PlayerFailure,
     agents_of,
     by_game,
     has_sudden_wins,
@@ -33,6 +35,8 @@ _BANNED_PART, _ABSURD_PART = 20, 50
 
 The gap means that a retrained top tier seldom finds a move absurd that the old one let through.
 """
+_USUAL_PART = 4
+"""A move that gets more than one part in this many of its due is a usual one."""
 _LEAST_DUE = 15
 """A move that was due less often than this has not been on offer enough to judge."""
 _LEAST_CHOICE = 1.5
@@ -61,6 +65,8 @@ class MoveHabits:
     picks: Counter[_SeatAndMove] = field(default_factory=Counter)
     dues: Counter[_SeatAndMove] = field(default_factory=Counter)
     offers: Counter[_SeatAndMove] = field(default_factory=Counter)
+    names: dict[Move, str] = field(default_factory=dict)
+    """These are the names of the moves, if the moves are known by number."""
     lengths: set[int | None] = field(default_factory=set)
     """These are the plies of the games, with None for one that was cut short."""
     has_sudden_wins: bool = False
@@ -71,6 +77,7 @@ class MoveHabits:
         self.picks.update(other.picks)
         self.dues.update(other.dues)
         self.offers.update(other.offers)
+        self.names |= other.names
         self.lengths |= other.lengths
 
     @property
@@ -85,26 +92,37 @@ class MoveHabits:
         """Return the moves that count against a tier which plays them. All of them are banned."""
         return self._rare(_ABSURD_PART) if any(self.banned) else ((), ())
 
+    @property
+    def banned_names(self) -> list[str]:
+        """Return the names of the banned moves of either seat, the most often offered first."""
+        moves = dict.fromkeys(move for own in self.banned for move in own)
+        by_offers = sorted(moves, key=lambda move: -self.offers[0, move] - self.offers[1, move])
+        return [self.names.get(move, str(move)) for move in by_offers]
+
     def _rare(self, part: int) -> MovesBySeat:
         """Return each seat's moves that were picked for at most one `part` of their due.
 
-        Both seats' games count together, unless a move is rare in one seat alone.
+        Both seats' games count together, unless a move is rare in one seat and usual in the other,
+        as where moves name the seat that they are aimed at.
         """
 
-        def is_rare(move: Move, seats: Sequence[int]) -> bool:
+        def is_rare(move: Move, seats: Sequence[int], part: int) -> bool:
             """Return whether the move is rare in the games of these seats."""
             due = sum(self.dues[seat, move] for seat in seats)
             picks = sum(self.picks[seat, move] for seat in seats)
             return due >= max(_LEAST_DUE, part * picks) * _DUE_SCALE
 
+        def is_rare_in(seat: int, move: Move) -> bool:
+            """Return whether the move is rare in both seats together, or in this seat alone."""
+            other = 1 - seat, move
+            is_usual_for_other = _USUAL_PART * _DUE_SCALE * self.picks[other] > self.dues[other]
+            return is_rare(move, (0, 1), part) or (
+                is_usual_for_other and is_rare(move, [seat], part)
+            )
+
         moves = {move for _, move in self.dues}
         return moves_by_seat(
-            {
-                str(seat): [
-                    move for move in moves if is_rare(move, (0, 1)) or is_rare(move, [seat])
-                ]
-                for seat in (0, 1)
-            }
+            {str(seat): [m for m in moves if is_rare_in(seat, m)] for seat in (0, 1)}
         )
 
 
@@ -116,8 +134,8 @@ def survey_part(watched_games: int) -> float:
 def survey_habits(game: Game, top: Player, deal: Deal, arena: Arena, part: float = 1) -> MoveHabits:
     """Return the habits of a ladder's `top` tier, from `part` of a full survey's games.
 
-    It plays without its own manner, and a network without its search. Of `deal`, only the seed
-    counts, so a build and every later tournament of its ladder find the same moves.
+    It plays without its own manner, and a network without its search. The games depend only
+    on the seed of `deal`, so a build and every later tournament of its ladder find the same moves.
     """
     habits = MoveHabits()
     if game.length and game.num_actions and game.num_actions <= game.length:
@@ -125,7 +143,7 @@ def survey_habits(game: Game, top: Player, deal: Deal, arena: Arena, part: float
     top = top.on_board(game).in_manner(Manner())
     if top.own_file():
         top = top.adjusted("simulations", 0)
-    survey = partial(_survey_games, game, top, _needs_names(game), part / _JOBS)
+    survey = partial(_survey_games, game, top, _needs_names(game), deal.forfeits, part / _JOBS)
     seeds = [derive(deal.seed, f"habits {number}") for number in range(_JOBS)]
     for job in [arena.pool().submit(partial(survey, seed)) for seed in seeds]:
         habits.add(job())
@@ -161,8 +179,13 @@ def _needs_names(game: Game) -> bool:
     return False
 
 
-def _survey_games(game: Game, top: Player, by_name: bool, part: float, seed: int) -> MoveHabits:
-    """Play `part` of a full survey from `seed`, and return the habits. This is a worker's job."""
+def _survey_games(
+    game: Game, top: Player, by_name: bool, forfeits: bool, part: float, seed: int
+) -> MoveHabits:
+    """Play `part` of a full survey from `seed`, and return the habits. This is a worker's job.
+
+    With `forfeits`, a failure of the player only ends the games that it was playing.
+    """
     habits, played = MoveHabits(), 0
     with agents_of([top], game) as (agent,):
         is_quick = agent.in_step and not top.plays_on_copies
@@ -170,7 +193,8 @@ def _survey_games(game: Game, top: Player, by_name: bool, part: float, seed: int
         while played < games and habits.offers.total() < part * _FULL_OFFERS:
             count = min(_GAMES_AT_A_TIME if is_quick and game.plays_in_step else 1, games - played)
             seeds = game_seeds(seed, game.board, played, count).tolist()
-            _count_choices(game, agent, seeds, by_name, habits)
+            with suppress(PlayerFailure) if forfeits else nullcontext():
+                _count_choices(game, agent, seeds, by_name, habits)
             played += count
     return habits
 
@@ -204,6 +228,9 @@ def _count_choices(
                 for move in own:
                     habits.dues[seat, move] += _DUE_SCALE // len(own)
                     habits.offers[seat, move] += 1
+                if not (by_name or habits.names.keys() >= {*actions}):
+                    names = batch.names([each.position], [actions])
+                    habits.names |= zip(actions, names, strict=True)
             stray, index = divmod(draw(each.seeds[OPENING], ply), len(actions))
             each.moves.append(choice if stray % _STRAY_EVERY else actions[index])
         batch.play(positions, [each.moves[-1] for each in live])

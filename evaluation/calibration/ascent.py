@@ -13,12 +13,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ...agents.core import FULL_SIGHT, Manner, Player
+from ...agents.core import Manner, Player
 from ...agents.tables import Table
 from ...envs.core import Game
 from ..believability import MannerPlan, miss_limit, plan_manners, survey_habits, survey_part
 from ..ladders import Entrant, Ladder
-from ..presentation.wording import percent
+from ..presentation.wording import listed, percent
 from ..running import Arena
 from .aiming import Outcome, aim_lever
 from .design import Design, FoundTier, by_tier
@@ -40,10 +40,13 @@ _TABLE_HEADROOM = 0.05
 """A table is used only if, at its best, it takes this much more than a tier needs."""
 _CLEARLY_LARGER = 0.7
 """In logits. A top step that is this much larger than the others gets a note."""
+_NEAR_ENOUGH = 0.04
+"""The weakest believable player needs no note if it takes only this much more than was asked."""
 _NOISE = 0.3
 """In logits. One match does not show a smaller distance than this."""
 _FIRST_GUESS, _EASY_FIRST_GUESS = 0.5, 0.8
 """The part of the way down a lever at which a search starts."""
+_MOST_NAMED = 8
 _NAMES = {2: "easy", 3: "easy hard", 4: "easy medium hard", 5: "beginner easy medium hard"}
 """The names of the tiers under Elite, by the number of tiers."""
 
@@ -136,6 +139,12 @@ class _Board:
         tables = [each for each in trained if levers([each], game)]  # One may have learned nothing.
         part = survey_part(ascent.watched_games)
         habits = survey_habits(game, elite.player, ladder.deal, arena, part)
+        if names := habits.banned_names:
+            notes.append(
+                f"{self._referee.where}, Elite practically never plays "
+                f"{listed((f'“{name}”' for name in names), _MOST_NAMED)}, so the tiers under it "
+                "do so only to win or to stop a win."
+            )
         network = Entrant("the network", elite.player.adjusted("simulations", 0))
         self._sources = [
             _Source(
@@ -150,7 +159,7 @@ class _Board:
         top = self._sources[-1]
         if elite.player.plays_on_copies:
             # Beside a search, a full look costs nothing. Elite may have reasons for any move.
-            manners = replace(top.manners, sight=FULL_SIGHT, strict_sight=FULL_SIGHT)
+            manners = replace(top.manners, blind_spots={})
             self._sources.append(_Source(replace(network, player=elite.player), manners))
             top = _Source(elite, replace(manners, never=((), ())))
         self.elite: Player = elite.player.in_manner(top.manner([elite.name], 0))
@@ -186,11 +195,13 @@ class _Board:
         # Where the beginner plays nearly as well as Elite, the steps matter more than the anchor.
         steps = len(names) - 1
         if outcome is Outcome.ENDS_SHORT:
-            self._notes.append(
-                f"{referee.where}, no believable player is weak enough to lose "
-                f"{percent(1 - share)} to {opponent.name}. The lowest tier is the weakest that "
-                "still takes most wins, stops most threats and makes no absurd move."
-            )
+            taken = against.measure(easy.player, opponent.player, mark=share + _NEAR_ENOUGH).value
+            if taken > share + _NEAR_ENOUGH:
+                self._notes.append(
+                    f"{referee.where}, no believable player is weak enough to lose "
+                    f"{percent(1 - share)} to {opponent.name}. The lowest tier is the weakest that "
+                    "still takes most wins, stops most threats and makes no absurd move."
+                )
         elif self.room < steps * logit(_SMALLEST_PLANNED_STEP):
             wanted = share_of(-steps * logit(_COMFORTABLE_STEP))
             easy, _ = self._aim(referee, names, 0, self.elite, wanted, _EASY_FIRST_GUESS)

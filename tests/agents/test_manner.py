@@ -10,6 +10,7 @@ from ladders import write_ladder
 from ladderproof.agents import Table, blend
 from ladderproof.agents.core import Manner, Turns, moves_by_seat
 from ladderproof.agents.tables import described_table
+from ladderproof.agents.tables.explain import explain, explanation_text
 from ladderproof.envs import make_game
 from ladderproof.envs.core import InputError
 from ladderproof.evaluation import load_ladder
@@ -99,6 +100,14 @@ def test_games_in_lockstep_get_the_moves_of_single_games():
     together = agent.choose_actions(Turns(batch, positions, 0, batch.legal(positions), seeds, 0))
     alone = [agent.choose_action(batch.state(p), s, []) for s, p in enumerate(positions)]
     assert together == alone and len({*alone}) > 2
+
+
+def test_explain_gives_the_move_that_the_manner_makes():
+    game = make_game(f"{ARCHERS}:Archers")
+    state = game.new_state(0)
+    state.inner.life = [9, 2]
+    text = explanation_text(explain(Table(weights=WAITS, manner=Manner(1)), game, state))
+    assert "Choice: shoot (by its manner" in text
 
 
 def test_a_manner_is_part_of_who_a_player_is():

@@ -1,6 +1,7 @@
 """Counting obvious mistakes, and the claim that rests on the counts."""
 
 import json
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,13 @@ from ladderproof.agents.core import Manner
 from ladderproof.envs import make_game
 from ladderproof.envs.core import InputError
 from ladderproof.evaluation import load_ladder, load_results
-from ladderproof.evaluation.believability import Watch, miss_limit, survey_habits, watched_games
+from ladderproof.evaluation.believability import (
+    MoveHabits,
+    Watch,
+    miss_limit,
+    survey_habits,
+    watched_games,
+)
 from ladderproof.evaluation.play import Deal
 from ladderproof.evaluation.running import Arena
 
@@ -73,6 +80,13 @@ def test_the_move_that_nobody_plays_is_found_and_counted(rules, move):
     assert found["absurd"] > 0.4 and [*counts.absurd_moves] == ["stab self"]
     mended = Table(manner=Manner(never=habits.banned))
     assert rates(rules, mended, games=40, absurd=habits.absurd)[0]["absurd"] == 0
+
+
+def test_a_move_may_be_rare_in_one_seat_alone():
+    due = {(seat, move): 100 * 10**6 for seat in (0, 1) for move in range(3)}
+    picks = {(0, 0): 0, (1, 0): 150, (0, 1): 4, (1, 1): 8, (0, 2): 296, (1, 2): 142}
+    habits = MoveHabits(Counter(picks), Counter(due), Counter(dict.fromkeys(due, 300)))
+    assert habits.banned == habits.absurd == ((0,), ())
 
 
 def test_a_player_with_one_move_makes_no_other_absurd():

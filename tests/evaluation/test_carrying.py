@@ -19,7 +19,8 @@ TIERS = [
     for name, gain in (("easy", -1), ("medium", 0.1), ("hard", 1))
 ]
 VERDICT = {
-    "claims": ["order", "both seats", "no filler", "no wall"],
+    "claims": ["order", "both seats", "no filler", "no wall", "believable"],
+    "believable": {"misses": {"easy": 50}, "absurd": 100, "games": 5},
     "filler": 52,
     "wall": 99,
     "boards": ["default"],
@@ -101,8 +102,16 @@ def test_a_claim_about_some_steps_follows_them(names, kept, steps, moved):
     verdict = {"claims": ["no wall"], "no_wall": {"steps": steps}}
     old = OldSettings({"verdict": verdict}, ["easy", "medium", "hard"])
     keys = ladder_keys(old, load_ladder(players=[]), NewTiers(names.split(), kept, []), Path())
-    assert keys["verdict"]["claims"] == ["no wall"]
+    assert keys["verdict"]["claims"] == ["no wall", "believable"]
     assert keys["verdict"]["no_wall"].get("steps") == moved
+
+
+def test_a_kept_tier_keeps_its_limit_or_exemption_and_a_new_one_has_none():
+    believable = {"misses": {"easy": 50, "medium": 40}, "tiers": ["easy"]}
+    old = OldSettings({"verdict": {"believable": believable}}, ["easy", "medium", "hard"])
+    new = NewTiers(["a", "b", "c"], {"easy": "a", "hard": "c"}, [])
+    keys = ladder_keys(old, load_ladder(players=[]), new, Path())
+    assert keys["verdict"]["believable"] == {"misses": {"a": 50}, "tiers": ["a", "b"]}
 
 
 @pytest.mark.parametrize(
@@ -130,7 +139,7 @@ def test_an_open_claim_is_not_proved_until_the_printed_command_has_played_on(lad
     ran = ladderproof(f"{CALIBRATE} --tiers 2 --games 2 --max-games 2")
     assert ran.status == 1 and "Not proved" in ran.out, ran
     claims = tomllib.loads(Path(NEW).read_text(encoding="utf-8"))["verdict"]
-    assert claims == {"claims": ["order", "both seats", "climbing"]}
+    assert claims == {"claims": ["order", "both seats", "climbing", "believable"]}
     while "To play on" in ran.out and load_ladder(NEW).max_games < 2000:
         play_on = ran.out.split("To play on:\n")[1].splitlines()[0]
         ran = ladderproof("", *shlex.split(play_on)[1:], "--workers", 1)

@@ -154,8 +154,8 @@ def test_a_build_goes_from_rules_to_a_gated_export_and_resumes(
     ladderproof, untimed_build, monkeypatch
 ):
     untimed_build()
-    project(games.PLAIN + games.SEEN)
-    line = "build picks.py:Picks --step 80 --workers 1 --out out"
+    project(games.PLAIN + games.SEEN + "Table.plies = 30")
+    line = "build picks.py:Picks --variety 2 --step 80 --workers 1 --out out"
     with monkeypatch.context() as patch:
         patch.setattr(
             build, "prove_design", lambda *_, **__: (_ for _ in ()).throw(KeyboardInterrupt)
@@ -164,7 +164,7 @@ def test_a_build_goes_from_rules_to_a_gated_export_and_resumes(
     trained = Path("out/training/elite/elite.npz").read_bytes()
     assert "step was 80" in ladderproof.refusal(line, "--resume", "--step", 70)
     ran = ladderproof(line, "--resume")
-    assert ran.status < 2 and "Graduated" in ran.out and "has room for about" in ran.out, ran
+    assert ran.status < 2 and "Graduated" in ran.out and "the greedy bot" in ran.out, ran
     assert "resumed 0" not in ran.out and Path("out/elite.npz").read_bytes() == trained
     assert load_ladder("out/ladder.toml").tiers == ["easy", "medium", "hard", "elite"]
     assert {player.variety for player in load_ladder("out/ladder.toml").players.values()} == {2}
@@ -177,7 +177,30 @@ def test_a_build_goes_from_rules_to_a_gated_export_and_resumes(
         "gate out/ladder.toml --baseline out/baseline.json --workers 1"
     )
     page = Path("out/report.html").read_text()
-    assert page.index('id="verdict"') < page.index('id="training"')
+    sections = ("verdict", "tiers", "landmarks", "files", "next", "training")
+    assert sorted(sections, key=lambda name: page.index(f'id="{name}"')) == [*sections]
+    assert "export/tiers.ts" in page and "digest" not in page.partition('id="files"')[0]
+
+
+def test_a_build_anchors_easy_keeps_every_tier_believable_and_places_the_users_bot(
+    ladderproof, untimed_build
+):
+    untimed_build(generations=6, aiming=60, proving=30)
+    Path("bot.py").write_text("def choose(state):\n    return 2\n")
+    rules = Path(__file__).parents[1] / "support/archers.py"
+    ran = ladderproof(
+        f"build {rules}:Marked --tiers 2 --against random --bot bot.py:choose {QUICK}"
+    )
+    assert "to your stand-in." in ran.out and "Easy is the first to beat your bot" in ran.out, ran
+    assert "no believable player is weak enough to lose 70% to your stand-in" in ran.out
+    easy, elite = (player.manner for player in load_ladder("out/ladder.toml").players.values())
+    assert (easy.marks, elite.marks, elite.noticing) == ("easy", "elite", 1)
+    assert 0.8 <= easy.noticing < 0.9
+    verdict = json.loads(Path("out/verdict.json").read_text())
+    assert [(row["against"], row["decides"]) for row in verdict["obvious"]] == [
+        ("novice", True)
+    ] * 2
+    assert "--bot" in ladderproof.refusal(f"build {rules}:Marked --bot gone.py:choose {QUICK}")
 
 
 def test_a_game_of_pure_luck_has_no_room_and_a_build_says_so(ladderproof, untimed_build):

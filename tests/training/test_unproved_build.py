@@ -11,7 +11,7 @@ from ladderproof.evaluation import load_ladder
 from ladderproof.training.building.varying import measured_variety
 
 BUILD = "build picks.py:Picks --tiers 2 --no-plots --workers 1 --out out"
-CLAIMS = ["order", "both seats", "climbing"]
+CLAIMS = ["order", "both seats", "climbing", "believable"]
 
 
 def run_printed(ladderproof, said, words, *more):
@@ -49,7 +49,7 @@ def test_the_printed_command_proves_the_same_tiers_and_then_exports(ladderproof,
     tiers = load_ladder("out/ladder.toml").settings()["the fingerprint of player"]
     while "To play on" in ran.out and load_ladder("out/ladder.toml").max_games < 2000:
         ran = run_printed(ladderproof, ran.out, "To play on", "--workers", 1)
-    assert "3 of 3 deciding claims hold" in ran.out and is_shipped() == [True, True], ran
+    assert "5 of 5 deciding claims hold" in ran.out and is_shipped() == [True, True], ran
     assert load_ladder("out/ladder.toml").settings()["the fingerprint of player"] == tiers
     assert "passed" in ladderproof.output("gate out/ladder.toml --baseline out/baseline.json")
 

@@ -41,13 +41,13 @@ _SIZES = (
     _Size(600, 300, 150),
     _Size(450, 200, 100),
     _Size(300, 150, 100),
-    _Size(200, 100, 50),
-    _Size(100, 50, 25),
-    _Size(40, 25, 10),
+    _Size(200, 100, 60),
+    _Size(100, 50, 40),
+    _Size(40, 25, 15),
 )
 _SIZES_WITH_SEARCH = _SIZES[:4]
 """Elite gives up its search before the proof becomes smaller than these."""
-_PROVING_PART, _HARD_PART = 0.3, 0.12
+_PROVING_PART, _HARD_PART = 0.36, 0.12
 """The most of the time that goes to aiming and proving, and to training a table."""
 _FIXED_SECONDS = 8
 """The time to start workers, draw the report, and export."""

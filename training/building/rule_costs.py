@@ -7,7 +7,6 @@ from itertools import islice
 from statistics import fmean
 
 from ...agents.core import Lookout, Manner, Player, has_sudden_wins
-from ...agents.simple.novice import imagined_size
 from ...agents.simple.reference import REFERENCE_BOTS, SEARCH_SIMULATIONS
 from ...agents.tables import Table
 from ...envs.core import Game, State, random_walk
@@ -15,7 +14,7 @@ from ...evaluation.believability import TRIAL_GAMES, TRIAL_MOVES
 
 _TIMED_POSITIONS, _TIMED_SECONDS = 60, 0.4
 """Each kind of work is timed on this many positions, or for about this long if that is sooner."""
-_STRIDE = 7
+_TIMED_SIMULATIONS, _STRIDE = 10, 7
 _USUAL_SIGHT, _USUAL_TRIALS = 8, 6
 _REPLIES_PER_REVIEW = 4
 """Going through a game looks for threats after about this many moves of each position."""
@@ -60,9 +59,9 @@ def time_rules(game: Game, plies: float) -> RuleCosts:
         moves_tried.append(lookout.moves_tried)
 
     novice = side_seconds(REFERENCE_BOTS["novice"])
-    sizes = [imagined_size(len(state.legal_actions())) for state in positions]
-    # A playout of the search bot starts halfway through the game, on average.
-    search_bot = novice * SEARCH_SIMULATIONS * moves / fmean(games * each for games, each in sizes)
+    small_search = REFERENCE_BOTS["search"].adjusted("simulations", _TIMED_SIMULATIONS)
+    search_bot = side_seconds(small_search.in_manner(Manner()))
+    search_bot *= SEARCH_SIMULATIONS / _TIMED_SIMULATIONS
     if not has_sudden_wins(game):
         return RuleCosts(novice=novice, search_bot=search_bot)
     look = side_seconds(Table(manner=Manner(noticing=1, sight=_USUAL_SIGHT)))
