@@ -68,13 +68,11 @@ def plan_manners(
     deal: Deal,
     arena: Arena,
     part: float = 1,
-    *,
-    shortens_sight: bool = False,
 ) -> MannerPlan:
     """Return the plan for tiers that are made from `player`, given the top tier's `habits`.
 
     It comes from trials of the player at its very weakest, each with `part` of the usual games.
-    With `shortens_sight`, each tier gets the shortest sight that its limit leaves room for.
+    Each tier gets the shortest sight that its limit leaves room for.
     """
     plan = MannerPlan(habits.banned, game.has_marks)
     if not habits.has_sudden_wins:
@@ -96,7 +94,7 @@ def plan_manners(
 
     # Measure longer and longer sights, until one misses next to nothing.
     blind_spots = {}
-    for sight in _SIGHTS if shortens_sight else ():
+    for sight in _SIGHTS:
         counts = trial(1, sight)
         blind_spots[sight] = misses = _worst_misses(counts)
         if misses <= _STRICT_BLIND_SPOT:

@@ -20,16 +20,23 @@ class LadderManners:
     """The manners of a new ladder's tiers on one board."""
 
     def __init__(
-        self, game: Game, top: Player, names: Sequence[str], deal: Deal, arena: Arena
+        self,
+        game: Game,
+        ends: tuple[Player, Player],
+        names: Sequence[str],
+        deal: Deal,
+        arena: Arena,
     ) -> None:
-        """Survey the `top` player. Each tier will be watched in the `games` of `deal`.
+        """Try out `ends`, the lowest and the top player. Tiers are watched in `deal`'s games.
 
         `names` are those of the new ladder's tiers, or only of its lowest if the rest are numbered.
         """
         self._game, self._names, self._deal = game, names, deal
-        part = survey_part(deal.games)
+        (lowest, top), part = ends, survey_part(deal.games)
         self._habits = survey_habits(game, top, deal, arena, part)
-        self._plan = plan_manners(game, top.on_board(game), self._habits, deal, arena, part)
+        # A sight that is enough for the weak end, which ranks moves worst, is enough for any blend.
+        tried = lowest.on_board(game) if lowest.on_board(game).as_table() else top.on_board(game)
+        self._plan = plan_manners(game, tried, self._habits, deal, arena, part)
 
     def of_new_tier(self, index: int) -> Manner:
         """Return the manner of a new tier with `index` tiers below it, and at least one above."""
@@ -50,7 +57,8 @@ class LadderManners:
             return manner
         deal = replace(self._deal, seed=derive(self._deal.seed, "ends"))
         rates = watched_games(watch, deal, MOVES_PER_SAMPLED_GAME * deal.games).rates()
-        most_misses = max(rates["missed_wins"].high, rates["missed_blocks"].high)
+        misses = rates["missed_wins"], rates["missed_blocks"]
+        most_misses = max((rate.high for rate in misses if rate.samples), default=0)
         if most_misses > limit / 100 and manner.noticing < planned.noticing:
             manner = replace(manner, noticing=planned.noticing, sight=planned.sight)
         # Half of the limit leaves room for games against the novice to go differently.

@@ -149,9 +149,7 @@ class _Board:
         self._sources = [
             _Source(
                 each,
-                plan_manners(
-                    game, each.player, habits, ladder.deal, arena, part, shortens_sight=True
-                ),
+                plan_manners(game, each.player, habits, ladder.deal, arena, part),
             )
             for each in (*tables, network)
         ]

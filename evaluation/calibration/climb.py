@@ -116,8 +116,9 @@ def design_ladder(request: Request, arena: Arena) -> Design:
     # Plan the manners that keep the tiers believable, and give them to ends that need one.
     design = Design([spans[0][0]], names=request.names)
     watched = replace(ladder.deal, games=ladder.claims.believable.watched_games(ladder.deal.games))
-    top, names = ladder.entrants[-1].player, request.names or ladder.tiers[:1]
-    manners = [LadderManners(game, top, names, watched, arena) for game in ladder.games]
+    ends = ladder.entrants[0].player, ladder.entrants[-1].player
+    names = request.names or ladder.tiers[:1]
+    manners = [LadderManners(game, ends, names, watched, arena) for game in ladder.games]
     manner_at = [each.of_new_tier for each in manners]
 
     # Fix the bottom: the first tier as it is, or tiers that lose as asked to the stand-in.

@@ -116,9 +116,12 @@ def survey_board(
     # Rate each person, and find the bands between the tiers in which they may stand.
     intervals = np.rint(rate_people(encounters, len(person_ids), scale)).astype(int)
     elo, _, _ = intervals.T
-    marks = sorted((scale.elo[players.index(tier)], tier_name(tier)) for tier in tiers)
+    # Tiers with equal ratings keep the ladder's order, whatever the fit's last bits.
+    tier_elo = np.round(scale.elo, 6)
+    marks = [(tier_elo[players.index(tier)], tier_name(tier)) for tier in tiers]
+    marks.sort(key=lambda mark: mark[0])
     rising_names = [tier for _, tier in marks]
-    bands = standings(encounters, elo, scale.elo, np.array([rating for rating, _ in marks]))
+    bands = standings(encounters, elo, tier_elo, np.array([rating for rating, _ in marks]))
     # Every single band is listed, and a wider range only if somebody stands in it.
     single_bands = dict.fromkeys(((band, band) for band in range(len(marks) + 1)), 0)
     crowds = single_bands | Counter(map(tuple, bands.tolist()))

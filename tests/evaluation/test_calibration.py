@@ -99,7 +99,7 @@ def test_a_networks_temperature_is_a_lever(ladderproof):
 
 
 def test_a_search_budget_is_a_lever(ladderproof):
-    write_ladder("l.toml", "random", {"name": "top", "mcts": 30}, game="openspiel:connect_four")
+    write_ladder("l.toml", "random", {"name": "top", "mcts": 30}, game="openspiel:mnk(m=4,n=4,k=3)")
     ladderproof(
         "calibrate --ladder l.toml --from random --to top --step 65 --games 40 --tolerance 15 "
         "--max-games 40 --workers 1 --no-plots --out c"

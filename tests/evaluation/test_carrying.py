@@ -143,5 +143,5 @@ def test_an_open_claim_is_not_proved_until_the_printed_command_has_played_on(lad
     while "To play on" in ran.out and load_ladder(NEW).max_games < 2000:
         play_on = ran.out.split("To play on:\n")[1].splitlines()[0]
         ran = ladderproof("", *shlex.split(play_on)[1:], "--workers", 1)
-    assert ran.status == 0 and "3 of 3 deciding claims hold" in ran.out, ran
+    assert ran.status == 0 and "5 of 5 deciding claims hold" in ran.out, ran
     assert "resumed 0" not in ran.out

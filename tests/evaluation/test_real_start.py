@@ -1,6 +1,7 @@
 """The note on tiers that play few different games from the real start."""
 
 import json
+import re
 from pathlib import Path
 
 from ladders import write_ladder
@@ -25,7 +26,9 @@ def test_a_tier_that_repeats_itself_is_noted_and_still_graduates(ladderproof):
     rows = [(row["player"], row["games"], row["few"]) for row in saved()["real_start"]]
     assert rows == [("easy", 4, False)] * 2 + [("hard", 12, True)] * 2
     assert note in told and note in ladderproof.output("report runs/tournament")
-    assert note in Path("runs/tournament/report.html").read_text(encoding="utf-8")
+    assert re.sub("`(.*?)`", r"<code>\1</code>", note) in Path(
+        "runs/tournament/report.html"
+    ).read_text(encoding="utf-8")
 
 
 def test_luck_makes_it_moot(ladderproof):

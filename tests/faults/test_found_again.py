@@ -129,7 +129,10 @@ EVERY_FLAG = {
         "--allow-stale --no-plots",
         "run.json",
     ),
-    "calibrate --tiers 2": (f"{CARDS} --from random --games 4 --no-plots", "run.json"),
+    "calibrate --tiers 2": (
+        f"{CARDS} --from random --games 4 --max-games 8 --no-plots",
+        "run.json",
+    ),
     "sweep blend": (
         f"--from easy --to hard --amounts 0,0.4 {DEAL} --ladder ladder.toml --boards 3 --no-plots "
         "--allow-stale --move-cap 8",

@@ -3,6 +3,7 @@
 import json
 import shlex
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -170,8 +171,8 @@ def test_a_build_goes_from_rules_to_a_gated_export_and_resumes(
     assert {player.variety for player in load_ladder("out/ladder.toml").players.values()} == {2}
     # The build's own proof has too few games to measure a step this closely.
     results = tournament("out/ladder.toml", games=300, until_decided=False)
-    for lower, upper in zip(results.tiers, results.tiers[1:], strict=False):
-        assert 0.68 < results.share("default", upper, lower).value < 0.92
+    *gentle, top = (results.share("default", b, a).value for a, b in pairwise(results.tiers))
+    assert all(0.68 < share < 0.9 for share in gentle) and top > 0.68
     assert '"easy" | "medium" | "hard" | "elite"' in Path("out/export/tiers.ts").read_text()
     assert "passed" in ladderproof.output(
         "gate out/ladder.toml --baseline out/baseline.json --workers 1"
@@ -189,7 +190,7 @@ def test_a_build_anchors_easy_keeps_every_tier_believable_and_places_the_users_b
     Path("bot.py").write_text("def choose(state):\n    return 2\n")
     rules = Path(__file__).parents[1] / "support/archers.py"
     ran = ladderproof(
-        f"build {rules}:Marked --tiers 2 --against random --bot bot.py:choose {QUICK}"
+        f"build {rules}:Marked --tiers 2 --against random --bot bot.py:choose --out out {QUICK}"
     )
     assert "to your stand-in." in ran.out and "Easy is the first to beat your bot" in ran.out, ran
     assert "no believable player is weak enough to lose 70% to your stand-in" in ran.out

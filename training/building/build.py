@@ -318,8 +318,14 @@ class _Build:
         assert proof
         search = f"{proof.simulations} simulations a move" if proof.simulations else "no search"
         request.say(f"Elite plays with {search}.")
+        # Saved progress is found by these settings, which list random play as the bottom.
+        players = Entrant("random", REFERENCE_BOTS["random"]), *ladder.entrants
         with request.open_arena(
-            self.folder, ladder.settings(), self.workers, self.was_proving, open_ended=True
+            self.folder,
+            replace(ladder, entrants=players).settings(),
+            self.workers,
+            self.was_proving,
+            open_ended=True,
         ) as arena:
             ascent = Ascent(
                 settings.tiers, proof.aiming, proof.watching, self._beginner, settings.step / 100
