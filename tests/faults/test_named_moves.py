@@ -179,7 +179,7 @@ def test_one_worker_and_two_give_the_same_results(
         assert one == two
 
         write_ladder(game, easy="weights = {}", elite=network)
-        line = "calibrate --ladder ladder.toml --tiers 2 --games 10 --tolerance 20"
+        line = "calibrate --ladder ladder.toml --tiers 2 --games 10 --max-games 40 --tolerance 20"
         one, two = by_workers(ladderproof, line)
         assert one == two
 

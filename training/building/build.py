@@ -179,12 +179,21 @@ def _withdraw_proof(folder: OutputFolder) -> None:
             folder.set_aside(name)
 
 
+def _from_format_1(plan: _Plan) -> _Plan:
+    """Return a plan of format 1 in today's, with today's default step and games to be watched."""
+    settings, proof = dict(plan.settings), plan.proof
+    if settings.get("step") == _FORMAT_1_STEP:
+        settings["step"] = 100 * GENTLE_STEP
+    if proof:
+        proof = proof.model_copy(update={"watching": max(proof.proving // 3, 1)})
+    return plan.model_copy(update={"format": FORMAT, "settings": settings, "proof": proof})
+
+
 def _read_plan(path: Path) -> SavedProgress:
     """Read a `build.json`, as the saved progress of a build."""
     plan = read_stored(path, _Plan, "build's plan", "leave out --resume to start again", FORMAT)
-    if plan.format == 1 and plan.settings.get("step") == _FORMAT_1_STEP:
-        plan = plan.model_copy(update={"settings": plan.settings | {"step": 100 * GENTLE_STEP}})
-    plan = plan.model_copy(update={"format": FORMAT})
+    if plan.format == 1:
+        plan = _from_format_1(plan)
     return SavedProgress(path, plan.settings, 0, plan)
 
 
