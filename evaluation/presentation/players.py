@@ -17,8 +17,8 @@ _KINDS = {
     "python": "Your own Python function.",
     "onnx": "Your own ONNX model.",
 }
-_STRAYING = ((0.5, "now and then"), (1.5, "often"), (5, "most of the time"))
-"""Below each temperature, a network leaves the move that it likes best about this often."""
+_LOOSENESS = ((0.5, "almost as well as it can"), (1.5, "a little loosely"), (10, "loosely"))
+"""Below each temperature, a network is said to judge its moves in this way."""
 
 
 def player_words(player: Mapping[str, Any], board_name: Callable[[str], str] = str) -> str:
@@ -44,11 +44,8 @@ def _judgement(player: Mapping[str, Any]) -> list[str]:
     if simulations := player.get("simulations"):
         sentences.append(f"It looks ahead, with {counted(simulations, 'simulation')} a move.")
     if temperature and player["kind"] == "network":
-        how_often = next((words for most, words in _STRAYING if temperature < most), "")
-        habit = (
-            f"settles for a lesser move {how_often}" if how_often else "hardly tells moves apart"
-        )
-        sentences.append(f"It {habit} (temperature {temperature:g}).")
+        how = next((words for most, words in _LOOSENESS if temperature < most), "hardly at all")
+        sentences.append(f"It judges its moves {how} (temperature {temperature:g}).")
     elif temperature:
         sentences.append(f"It may settle for a lesser move (temperature {temperature:g}).")
     if variety := player.get("variety"):

@@ -377,8 +377,11 @@ class _Build:
         if self._own_bot:
             opponents.append(Opponent(self._own_bot, games))
         files = [
-            (LADDER, "The tiers and their settings, which you can read and edit."),
-            (f"{_TRAINING}/", "What training left behind. Only --resume needs it."),
+            (
+                LADDER,
+                "The tiers and their settings, which you can edit. Their files lie beside it.",
+            ),
+            (f"{_TRAINING}/", "What training left behind. Only `--resume` needs it."),
         ]
         if verdict.graduated:
             module = f"{_EXPORT}/tiers{TARGETS[self.request.to].suffix}"
