@@ -45,7 +45,7 @@ _SIZES = (
     _Size(100, 50, 40),
     _Size(40, 25, 15),
 )
-_SIZES_WITH_SEARCH = _SIZES[:4]
+_SIZES_WITH_SEARCH = _SIZES[:5]
 """Elite gives up its search before the proof becomes smaller than these."""
 _PROVING_PART, _HARD_PART = 0.36, 0.12
 """The most of the time that goes to aiming and proving, and to training a table."""
