@@ -21,6 +21,7 @@ from ladderproof.evaluation.believability import (
     survey_habits,
     watched_games,
 )
+from ladderproof.evaluation.calibration.files import _with_manners
 from ladderproof.evaluation.play import Deal
 from ladderproof.evaluation.running import Arena
 
@@ -194,6 +195,15 @@ def test_probes_that_are_bots_place_the_ladder(ladderproof):
     verdict, _ = played(ladderproof, CARELESS, HARD, *probes, verdict={"claims": ["order"]})
     assert "Easy loses" in verdict["headline"] and "the greedy bot" in verdict["headline"]
     assert {row["against"] for row in verdict["landmarks"]} == {"the novice", "the greedy bot"}
+
+
+def test_a_kept_tier_is_written_with_its_own_manner_on_each_board(tmp_path):
+    manners = {"4": Manner(1, never=((0,), (1,))), "6": Manner(1, sight=8)}
+    keys = _with_manners({"weights": {"banked": 1}, "sight": 2}, manners)
+    rules = f"{ARCHERS.parents[2]}/examples/kalah/kalah.py:FeaturedKalah"
+    path = write_ladder(tmp_path / "l.toml", {"name": "top", **keys}, game=rules, boards=[4, 6])
+    ladder = load_ladder(path)
+    assert {str(g.board): ladder.player("top").on_board(g).manner for g in ladder.games} == manners
 
 
 def test_calibrate_makes_believable_tiers_and_mends_its_ends(ladderproof):

@@ -204,6 +204,14 @@ def test_a_build_anchors_easy_keeps_every_tier_believable_and_places_the_users_b
     assert "--bot" in ladderproof.refusal(f"build {rules}:Marked --bot gone.py:choose {QUICK}")
 
 
+def test_a_build_without_fair_copies_says_that_the_novice_cannot_play(ladderproof, untimed_build):
+    untimed_build(generations=3, aiming=20, proving=10)
+    project(games.HIDDEN_CARDS)
+    ran = ladderproof(f"build picks.py:Picks --tiers 2 --max-games 10 --out out {QUICK}")
+    assert "The novice can't play this game" in ran.out and "greedy" not in ran.out, ran
+    assert not any(each.manner.noticing for each in load_ladder("out/ladder.toml").players.values())
+
+
 def test_a_game_of_pure_luck_has_no_room_and_a_build_says_so(ladderproof, untimed_build):
     untimed_build()
     project(games.GUESSING + games.SEEN)
