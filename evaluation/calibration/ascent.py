@@ -145,7 +145,10 @@ class _Board:
                 f"{listed((f'“{name}”' for name in names), _MOST_NAMED)}, so the tiers under it "
                 "do so only to win or to stop a win."
             )
-        network = Entrant("the network", elite.player.adjusted("simulations", 0))
+        unsearched = elite.player
+        if unsearched.plays_on_copies:  # Any temperature is there to vary its search.
+            unsearched = unsearched.adjusted("simulations", 0).adjusted("temperature", 0)
+        network = Entrant("the network", unsearched)
         self._sources = [
             _Source(
                 each,

@@ -21,6 +21,7 @@ from ladderproof.evaluation.play.deal import Deal
 from ladderproof.evaluation.play.playing import play_both_seats
 from ladderproof.evaluation.play.solver import Solver
 from ladderproof.training.building import build
+from ladderproof.training.building.varying import needed_temperature
 from ladderproof.training.self_play import run
 from ladderproof.training.self_play.trainer import SelfPlay
 
@@ -210,6 +211,14 @@ def test_a_build_without_fair_copies_says_that_the_novice_cannot_play(ladderproo
     ran = ladderproof(f"build picks.py:Picks --tiers 2 --max-games 10 --out out {QUICK}")
     assert "The novice can't play this game" in ran.out and "greedy" not in ran.out, ran
     assert not any(each.manner.noticing for each in load_ladder("out/ladder.toml").players.values())
+
+
+def test_a_top_tier_that_repeats_its_games_gets_a_temperature_only_if_that_helps(ladderproof):
+    project(games.PLAIN + "Table.plies = 30")
+    ladder = load_ladder("ladder.toml")
+    assert needed_temperature(ladder, Table(weights={"gain": 1})) == 0.3
+    assert needed_temperature(ladder, Table(weights={"gain": 1}, temperature=1)) is None
+    assert needed_temperature(ladder, Table(weights={"gain": 1000})) is None
 
 
 def test_a_game_of_pure_luck_has_no_room_and_a_build_says_so(ladderproof, untimed_build):

@@ -59,7 +59,7 @@ from ..self_play.survey import survey_game
 from ..settings import FlagSettings
 from .budget import LANDMARK_GAMES, Budget, Costs, Proof, plan_budget, timed_costs
 from .landmarks import Opponent, measure_landmarks, named_player
-from .varying import least_variety, measured_variety
+from .varying import least_variety, measured_variety, needed_temperature
 
 FORMAT = 2
 _FORMAT_1_STEP = 90
@@ -102,6 +102,8 @@ class _Plan(StrictModel):
     """The games a matchup in the round robin."""
     variety: int | None = Field(default=None, ge=0, le=MAX_PLIES)
     """The variety that was measured to be enough, if the user gave none."""
+    temperature: float | None = Field(default=None, gt=0, le=1)
+    """The temperature that Elite needs besides, if variety alone leaves its games alike."""
 
 
 @dataclass(frozen=True)
@@ -294,6 +296,8 @@ class _Build:
         variety = request.settings.variety
         if variety is None:
             variety = self.plan.variety or least_variety(self.surveys)
+        if self.plan.temperature:
+            elite = elite.adjusted("temperature", self.plan.temperature)
         top = Entrant("elite", elite.adjusted("simulations", proof.simulations))
         varied = [replace(each, player=each.player.varied(variety)) for each in (*tables, top)]
         origin = {key: str(trained.origin[key]) for key in ("seed", "steps")}
@@ -303,7 +307,7 @@ class _Build:
     def _plan_proof(self, elite: Player) -> Proof:
         """Time the trained Elite, and return the search and the games that there is time for.
 
-        They are saved in the plan, along with a variety measured for Elite if the user gave none.
+        They are saved in the plan, along with how Elite varies its play if the user did not say.
         """
         settings = self.request.settings
         if self.resumes:  # The clock starts again, with what was planned for the rest.
@@ -311,11 +315,12 @@ class _Build:
             self.request = replace(self.request, began=time.monotonic() - spent)
         self._costs = timed_costs(self.ladder.games, self.surveys, elite, self.ladder.deal)
         proof = self._costs.best_proof(self.request.seconds_left, settings.tiers, self.workers)
-        variety = None
+        variety = temperature = None
         if settings.variety is None:
             searching = elite.adjusted("simulations", proof.simulations)
             variety = measured_variety(self.ladder, searching, least_variety(self.surveys))
-        self._record_choices(proof=proof, variety=variety)
+            temperature = needed_temperature(self.ladder, searching.varied(variety))
+        self._record_choices(proof=proof, variety=variety, temperature=temperature)
         return proof
 
     def prove(self, ladder: Ladder, training: TrainingSection) -> Calibration:

@@ -1,6 +1,7 @@
 """Choosing the variety of a build's tiers, so that none of them can be learnt by heart.
 
 A player's variety is the number of its first moves that it draws from among the near-best ones.
+Where one move is always plainly the best, that is not enough, and Elite gets a little temperature.
 """
 
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ _ENOUGH_GAMES = 8
 
 It is twice what a report asks for, so that the lower tiers pass too.
 """
+_TEMPERATURES = (0.3, 0.8)
 
 
 def least_variety(surveys: Sequence[Survey]) -> int:
@@ -40,10 +42,27 @@ def measured_variety(ladder: Ladder, elite: Player, least: int) -> int:
     different: dict[int, int] = {}
     variety = least
     while variety not in different:
-        different[variety] = min(
-            games_against_itself(game, elite.varied(variety), ladder.deal, _ENOUGH_GAMES)
-            for game in ladder.games
-        )
+        different[variety] = _different_games(ladder, elite.varied(variety))
         if different[variety] < _ENOUGH_GAMES:
             variety = min(2 * variety, USUAL_VARIETY)
     return max(different, key=lambda tried: min(different[tried], _ENOUGH_GAMES))
+
+
+def needed_temperature(ladder: Ladder, elite: Player) -> float | None:
+    """Return the lowest temperature at which `elite`, with its variety, plays enough games.
+
+    It is None if Elite needs none, and also if none helps, since temperature costs strength.
+    """
+    if ladder.game.has_luck or _different_games(ladder, elite) >= _ENOUGH_GAMES:
+        return None
+    for temperature in _TEMPERATURES:
+        if _different_games(ladder, elite.adjusted("temperature", temperature)) >= _ENOUGH_GAMES:
+            return temperature
+    return None
+
+
+def _different_games(ladder: Ladder, player: Player) -> int:
+    """Return how many of a player's games against itself differ, on the board with the fewest."""
+    return min(
+        games_against_itself(game, player, ladder.deal, _ENOUGH_GAMES) for game in ladder.games
+    )
