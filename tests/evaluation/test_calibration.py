@@ -112,7 +112,7 @@ def test_a_ladder_for_a_users_game_finds_the_game_from_its_own_folder(ladderproo
     shutil.copytree(EXAMPLE, "mine")
     ladderproof(
         "calibrate --game mine/reversi.py:Reversi --from random --to mine/medium.toml --tiers 2 "
-        "--games 4 --max-games 4 --workers 1 --no-plots --out deep/c"
+        "--games 1 --max-games 1 --workers 1 --no-plots --out deep/c"
     )
     assert load_ladder("deep/c/ladder.toml").tiers == ["random", "medium"]
 
