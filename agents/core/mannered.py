@@ -98,13 +98,9 @@ class ManneredAgent(Agent):
         """Return the action in each game. Forced moves are neither scored nor looked at."""
         # A batch's lists of legal actions may not outlast the moves that are tried in copies.
         turns = turns._replace(legal=[list(actions) for actions in turns.legal])
-        chosen = [actions[0] for actions in turns.legal]
-        if rows := [row for row, actions in enumerate(turns.legal) if len(actions) > 1]:
-            with_choice = turns.subset(rows)
-            picked = self.choose_from(with_choice, self.scorer.move_scores(with_choice))
-            for row, action in zip(rows, picked, strict=True):
-                chosen[row] = action
-        return chosen
+        return turns.choose_unless_forced(
+            lambda unforced: self.choose_from(unforced, self.scorer.move_scores(unforced))
+        )
 
     def choose_from(self, turns: Turns, scores: Sequence[Sequence[int]]) -> list[int]:
         """Return the action in each game, given the scores of its legal actions."""

@@ -1,6 +1,6 @@
 """A batch of games in which the same seat is to move, and picking a move in each from scores."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from operator import getitem
 from typing import NamedTuple
 
@@ -36,6 +36,14 @@ class Turns(NamedTuple):
             legal=[self.legal[row] for row in rows],
             seeds=[self.seeds[row] for row in rows],
         )
+
+    def choose_unless_forced(self, choose: Callable[["Turns"], list[int]]) -> list[int]:
+        """Return an action for each game. `choose` sees only the games that offer a choice."""
+        chosen = [actions[0] for actions in self.legal]
+        if rows := [row for row, actions in enumerate(self.legal) if len(actions) > 1]:
+            for row, action in zip(rows, choose(self.subset(rows)), strict=True):
+                chosen[row] = action
+        return chosen
 
     def pick(self, scores: np.ndarray, temperature: int, reach: int | None = None) -> list[int]:
         """Return an action for each game, sampled as `pick_indices` describes.

@@ -234,13 +234,9 @@ class DenseAgent(ScoringAgent):
 
     def choose_actions(self, turns: Turns) -> list[int]:
         """Return the action in each game, picked from its logits. Forced moves skip the network."""
-        chosen = [actions[0] for actions in turns.legal]
-        if rows := [row for row, actions in enumerate(turns.legal) if len(actions) > 1]:
-            with_choice = turns.subset(rows)
-            picked = self.pick(with_choice, self.logits(with_choice))
-            for row, action in zip(rows, picked, strict=True):
-                chosen[row] = action
-        return chosen
+        return turns.choose_unless_forced(
+            lambda unforced: self.pick(unforced, self.logits(unforced))
+        )
 
     def pick(self, turns: Turns, logits: np.ndarray) -> list[int]:
         """Sample an action in each game from the result of `logits`, by temperature and variety."""

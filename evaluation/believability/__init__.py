@@ -1,6 +1,6 @@
 """Whether players make the obvious moves and no absurd ones, and the manners that make them so."""
 
-from .counts import FIGURES, Obvious, ObviousRow
+from .counts import Obvious, ObviousRow
 from .limits import USUAL_ABSURD_LIMIT, USUAL_WATCHED_GAMES, miss_limit
 from .manners import HUMAN_LAPSE, TRIAL_GAMES, TRIAL_MOVES, MannerPlan, plan_manners
 from .mending import LadderManners

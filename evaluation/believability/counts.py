@@ -10,7 +10,6 @@ from typing_extensions import TypedDict
 from ...envs.core import Board
 from ..stats import Estimate, Rate, share_interval
 
-FIGURES = ("missed_wins", "missed_blocks", "absurd")
 _MOST_NAMED = 5
 
 _Count = Annotated[int, Field(ge=0, lt=2**63)]
@@ -76,7 +75,7 @@ class Obvious:
         return share_interval(self.results)
 
     def tallies(self) -> dict[str, tuple[int, int]]:
-        """Return each of `FIGURES` as (how often it happened, how often it could have)."""
+        """Return each kind of mistake as (how often it happened, how often it could have)."""
         return {
             "missed_wins": (self.missed_wins, self.win_chances),
             "missed_blocks": (self.missed_blocks, self.block_chances),
@@ -84,7 +83,7 @@ class Obvious:
         }
 
     def rates(self) -> dict[str, Estimate]:
-        """Estimate each of `FIGURES`. With no chances, it is 0 with an interval from 0 to 1."""
+        """Estimate each of `tallies`. With no chances, it is 0 with an interval from 0 to 1."""
         rates = {}
         for figure, (count, chances) in self.tallies().items():
             rate = share_interval([chances - count, count]) if chances else Rate(0, 0, 1, 0)

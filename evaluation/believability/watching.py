@@ -7,7 +7,6 @@ never makes and neither wins nor answers a threat.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
 
 from ...agents.core import (
     Agent,
@@ -118,7 +117,7 @@ class _Review:
         batch, turn = self._batch, _Turn()
         position = batch.start([self._seeds[CHANCE]])
         (seat,) = batch.movers(position)
-        for ply, action in zip(count(), moves):
+        for ply, action in enumerate(moves):
             assert seat is not None
             if ply >= first_ply and seat in seats:
                 self._judge_move(position[0], seat, ply, action, turn)
