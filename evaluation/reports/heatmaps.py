@@ -12,7 +12,7 @@ from matplotlib import colormaps
 
 from ...envs.core import Board
 from ..presentation.wording import signed
-from ..verdicts import UNEVEN_FORMAT, Results
+from ..verdicts import Results
 
 SEATS = ("Row first", "Row second")
 PROBE_MARK = "†"
@@ -150,7 +150,8 @@ def tournament_heatmaps(results: Results, colour_blind: bool = False) -> dict[st
         below = f"{draws} draws" if view["draw"] else ""
         return Tile(view["win"] + view["draw"] / 2, wins, below, f"{wins} wins, {draws} draws")
 
-    more = " or more" if results.data["format"] == UNEVEN_FORMAT else ""
+    played_on = any(cell["games"] > results.data["games"] for cell in results.data["cells"])
+    more = " or more" if played_on else ""
     run = f"{results.data['games']:,}{more} games a cell, seed {results.data['seed']}."
     scored = f"Row's mean score minus column's. {run}"
     return {

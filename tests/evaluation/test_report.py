@@ -9,6 +9,7 @@ from ladderproof.evaluation import run_tournament
 from ladderproof.evaluation.presentation.drawing import plain_style
 from ladderproof.evaluation.reports.heatmap_picture import heatmap_figure
 from ladderproof.evaluation.reports.heatmaps import tournament_heatmaps
+from ladderproof.evaluation.verdicts import Results
 
 NAMES = ["</script><img src=x onerror=alert(1)>", "$5 or $\\bad{", "=1+1", "Трудный 難"]
 
@@ -42,6 +43,14 @@ def test_heatmaps_show_each_seat_from_the_rows_side_with_names_as_text(run):
         texts = {text.get_text(): text for text in heatmap_figure(score).axes[0].texts}
     assert "=1+1 †" in texts
     assert not texts[NAMES[1]].get_parse_math()
+
+
+def test_heatmaps_say_when_some_cells_played_more_games_than_the_rest(run):
+    data = run[1].data
+    first, *others = data["cells"]
+    grown = Results({**data, "format": 4, "cells": [{**first, "games": 100}, *others]})
+    assert "50 games a cell" in repr(tournament_heatmaps(run[1])["score_diff"])
+    assert "50 or more games a cell" in repr(tournament_heatmaps(grown)["score_diff"])
 
 
 def test_a_cell_of_draws_does_not_look_like_one_of_losses(tmp_path):
