@@ -29,6 +29,8 @@ from .traits import UserWrittenGame
 from .watchdog import guard_process
 
 REQUIRED_METHODS = ("to_move", "legal_actions", "play", "winner")
+_NUMBERS = "numbers"
+"""A constructor's parameter of this name takes all the tunables, as one dict by name."""
 
 
 class UserGame(UserWrittenGame):
@@ -168,19 +170,38 @@ class UserGame(UserWrittenGame):
     ) -> dict[str, Any]:
         """Return the options and tunable numbers with which to call `make`.
 
-        A tunable that was not tuned is passed too, at its declared default. Raise `InputError` if
+        A tunable that was not tuned is passed too, at its declared default. If some tunable has no
+        parameter of its own, a parameter called `numbers` gets them all. Raise `InputError` if
         `parameters`, which are those of `make`, can't take some tunable.
         """
         given = getattr(make, "tunables", None)
         tunables = parse_tunables(self.name, given) if isinstance(given, Mapping) else {}
-        numbers = {name: tunable.default for name, tunable in tunables.items()}
+        defaults = {name: tunable.default for name, tunable in tunables.items()}
+        arguments = {**defaults, **self._options, **self.tuned}
+        untaken = sorted({*defaults, *self.tuned} - {*parameters})
+        holder = None if _NUMBERS in arguments else parameters.get(_NUMBERS)
         takes_any = any(each.kind == each.VAR_KEYWORD for each in parameters.values())
-        for name in () if takes_any else sorted({*numbers, *self.tuned} - {*parameters}):
+
+        if holder and holder.kind in (holder.POSITIONAL_OR_KEYWORD, holder.KEYWORD_ONLY):
+            if tunables and untaken:
+                named = {name: value for name, value in arguments.items() if name not in untaken}
+                return named | {_NUMBERS: {name: arguments[name] for name in tunables}}
+            # A game with boards may call its board anything, even `numbers`.
+            may_be_board = hasattr(make, "boards") and "board" not in parameters
+            is_required = holder.default is holder.empty and not may_be_board
+            if not tunables and (is_required or (untaken and not takes_any)):
+                raise InputError(
+                    f"{self.name} takes {_NUMBERS}, but has no tunables until it is made: put  "
+                    "tunables = {...}  on the class itself, and not in __init__ or a method"
+                )
+        if untaken and not takes_any:
+            board = "board, " if "board" in parameters or hasattr(make, "boards") else ""
+            own = "as a parameter of that name, or else " if untaken[0].isidentifier() else ""
             raise InputError(
-                f"{self.name} declares {name!r} in tunables, so its constructor must take it: "
-                f"def __init__(self, {name})"
+                f"{self.name} declares {untaken[0]!r} in tunables, so its constructor must take it "
+                f"{own}in a dict of them all:  def __init__(self, {board}{_NUMBERS})"
             )
-        return {**numbers, **self._options, **self.tuned}
+        return arguments
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the constructor's arguments and the cached results of experiments."""

@@ -112,23 +112,58 @@ public static class LadderproofHost
         return traits;
     }
 
-    /// <summary>A constructor takes each tunable by its name. Its one other parameter is the board.</summary>
+    /// <summary>
+    /// A constructor takes each tunable by its name, or all of them in one dictionary. Its one other parameter is the board.
+    /// </summary>
     static object GameOn(object board, Fields numbers)
     {
-        var values = new Fields(numbers ?? new Fields(), StringComparer.OrdinalIgnoreCase);
-        string key = board + " " + string.Join(" ", values.Values.Select(value => Convert.ToString(value, Invariant)));
+        numbers = numbers ?? new Fields();
+        string key = board + " " + string.Join(" ", numbers.Values.Select(value => Convert.ToString(value, Invariant)));
         if (games.TryGetValue(key, out object game)) return game;
-        ConstructorInfo make = gameType.GetConstructors().OrderBy(each => each.GetParameters().Length).FirstOrDefault(each =>
+        Func<ParameterInfo, string> tunableOf = p => numbers.Keys.FirstOrDefault(name => name.Equals(p.Name, StringComparison.OrdinalIgnoreCase));
+        Func<ConstructorInfo, bool> takesAll = each => each.GetParameters().Any(p => DictionaryFor(p) != null);
+        ConstructorInfo make = gameType.GetConstructors().OrderBy(takesAll).ThenBy(each => each.GetParameters().Length).FirstOrDefault(each =>
         {
-            int others = each.GetParameters().Count(p => !values.ContainsKey(p.Name));
-            return each.GetParameters().Length == values.Count + others && (others == 1 || others == 0 && board.Equals("default"));
+            int named = each.GetParameters().Count(p => tunableOf(p) != null);
+            int others = each.GetParameters().Count(p => tunableOf(p) == null && DictionaryFor(p) == null);
+            return (named == numbers.Count || takesAll(each)) && (others == 1 || others == 0 && board.Equals("default"));
         });
-        string wanted = string.Join(", ", new[] { "its board" }.Concat(values.Keys));
-        if (make == null) throw new Refusal($"{gameType.Name} needs a public constructor that takes {wanted}");
-        object[] given = make.GetParameters().Select(p => p.ParameterType.IsEnum ? Enum.Parse(p.ParameterType, (string)board)
-            : Convert.ChangeType(values.TryGetValue(p.Name, out object value) ? value : board, p.ParameterType, Invariant)).ToArray();
+        if (make == null)
+        {
+            string boardParameter = board.Equals("default") ? "" : board is string ? "string board, " : "int board, ";
+            throw new Refusal($"{gameType.Name} needs a public constructor that takes " + (numbers.Count == 0 ? "its board"
+                : $"each tunable by its name, or all in one dictionary:  public {gameType.Name}({boardParameter}Dictionary<string, double> numbers)"));
+        }
+        object[] given = make.GetParameters().Select(p => DictionaryFor(p) != null ? AllNumbers(p, numbers)
+            : p.ParameterType.IsEnum ? Enum.Parse(p.ParameterType, (string)board)
+            : Convert.ChangeType(tunableOf(p) == null ? board : numbers[tunableOf(p)], p.ParameterType, Invariant)).ToArray();
         Guard.Begin("constructor");
         return games[key] = make.Invoke(given);
+    }
+
+    /// <summary>Returns the type of dictionary, with text for keys, that a parameter accepts, or else null.</summary>
+    static Type DictionaryFor(ParameterInfo parameter)
+    {
+        Type[] parts = parameter.ParameterType.GetGenericArguments();
+        Type dictionary = parts.Length == 2 ? typeof(Dictionary<,>).MakeGenericType(typeof(string), parts[1]) : null;
+        return parameter.ParameterType.IsAssignableFrom(dictionary) ? dictionary : null;
+    }
+
+    /// <summary>Returns every tunable's value in a new dictionary, of the type that the parameter accepts.</summary>
+    static object AllNumbers(ParameterInfo parameter, Fields numbers)
+    {
+        if (numbers.Count == 0)
+            throw new Refusal($"{gameType.Name}'s constructor takes a dictionary of numbers: declare them in a public static Tunables");
+        var all = (IDictionary)Activator.CreateInstance(DictionaryFor(parameter));
+        Type kind = all.GetType().GetGenericArguments()[1];
+        foreach (var number in numbers)
+        {
+            all[number.Key] = Convert.ChangeType(number.Value, kind, Invariant);
+            // A tunable that need not be whole is always sent with a decimal point, and so is read as a double.
+            if (number.Value is double && IsWhole(all[number.Key]))
+                throw new Refusal($"{number.Key} need not be a whole number: take Dictionary<string, double> {parameter.Name}");
+        }
+        return all;
     }
 
     static Fields Describe(object game)

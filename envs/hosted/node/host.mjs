@@ -38,6 +38,9 @@ async function hello({ seconds }) {
   } else if (Game.moves && !Game.newState) {
     throw new Refusal(`${exported} is a boardgame.io game: name it as boardgame.io:${file}:${exported}`);
   }
+  if (Game.tunables instanceof Map) {
+    throw new Refusal(`${exported}'s tunables must be a plain object, and not a Map: wrap them in Object.fromEntries()`);
+  }
   const about = traitsOf(Game.boards ? {} : gameOn("default"));
   const boardNames = Game.boardName && Array.from(about.boards ?? [], (board) => Game.boardName(board));
   const language = kind === "module" ? "javascript" : kind;
