@@ -8,11 +8,13 @@ from ..envs.io import OutputFolder, RunKind, find_run, folder_of, read_stored, w
 from .balance.batch_diff import diff_batches
 from .balance.batch_replay import replay_batch
 from .balance.batch_report import redraw_batch
-from .balance.metrics import load_metrics
+from .balance.metrics import load_metrics, refuse_several_boards
 from .balance.setup import Setup, restore_setup
 from .comparing.diff import diff_tournaments
 from .comparing.gauntlet_report import redraw_gauntlet
 from .ladders import command_line, load_run
+from .matchups.report import page_and_picture
+from .matchups.results import load_matchups
 from .people.report import people_html
 from .people.survey_file import load_survey
 from .reports.replay import load_matchup, redraw_tournament, replay_tournament, saved_player
@@ -31,8 +33,12 @@ class _DiffSources:
 
 
 def _kind_of(path: Path) -> RunKind | None:
-    """Return the kind of the run at `path`, or None if there is no finished run."""
+    """Return the kind of the run at `path`, or None if there is no finished run.
+
+    Raise `InputError` for a simulation of several boards, which only `report` can open.
+    """
     run = find_run(path)
+    refuse_several_boards(run)
     return run.kind if run else None
 
 
@@ -119,6 +125,8 @@ def redraw_run(
             return None, _redraw_diff(file, out or folder, colour_blind)
         case "batch":
             files = redraw_batch(load_metrics(file), folder)
+        case "matchups":
+            files = page_and_picture(load_matchups(file), colour_blind)
         case "people":
             files = {"report.html": people_html(load_survey(file))}
         case "tune":

@@ -3,6 +3,7 @@
 Everything above `envs` is written against `Game`.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -21,6 +22,8 @@ from .tunables import Tunable, find_tunable, unknown_number
 
 Board = int | str
 CHECKPOINTS = Path(__file__).parents[2] / "checkpoints"
+_VERSUS = re.compile(r"[ _-]vs\.?[ _-]", re.IGNORECASE)
+"""This stands between the two sides in a board's name, as in "aggro vs control"."""
 
 
 class Objection(NamedTuple):
@@ -255,3 +258,14 @@ class Game(ABC):
     def board_name(self, board: Board) -> str:
         """Return the name by which headings and sentences call a board."""
         return f"board {board}" if isinstance(board, int) else board
+
+    def sides_of(self, board: Board) -> tuple[str, str] | None:
+        """Return the sides, such as decks, that a board gives the first seat and the second.
+
+        Its heading, or else its own name, says so as "A vs B". Return None for any other board.
+        """
+        for name in (self.board_name(board), str(board)):
+            match [side.strip() for side in _VERSUS.split(name)]:
+                case [first, second] if first and second:
+                    return first, second
+        return None

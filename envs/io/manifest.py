@@ -22,12 +22,22 @@ FORMAT = 2
 """Format 1 had no `kind` and no `main_file`."""
 
 RunKind = Literal[
-    "tournament", "gauntlet", "training", "batch", "sweep", "blend sweep", "tune", "people", "diff"
+    "tournament",
+    "gauntlet",
+    "training",
+    "batch",
+    "matchups",
+    "sweep",
+    "blend sweep",
+    "tune",
+    "people",
+    "diff",
 ]
 """The kinds of finished run that commands such as `report` and `replay` can open.
 
 A kind is not a command. `calibrate`, `build` and the trainers all end in a "tournament", and
 "training" is a training run that played none. A "sweep" is of a weight or of a game's numbers.
+`simulate` ends in a "batch" on one board, and in "matchups" on several.
 """
 
 _FileName = Annotated[str, Field(pattern=r"^[^/\\]*[^/\\.][^/\\]*$")]
@@ -115,6 +125,7 @@ _KIND_BY_MAIN_FILE: dict[str, RunKind] = {
     "results.json": "tournament",
     "gauntlet.json": "gauntlet",
     "metrics.json": "batch",
+    "matchups.json": "matchups",
     "sweep.json": "sweep",
     "people.json": "people",
     "tuned.json": "tune",

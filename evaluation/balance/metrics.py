@@ -13,8 +13,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, model_validator
 
-from ...envs.core import counted
-from ...envs.io import read_stored
+from ...envs.core import InputError, counted
+from ...envs.io import SavedRun, find_run, read_stored
 from ..stats import Estimate, Rate, estimate_data, mean_interval, share_interval
 from .setup import Setup
 from .tally import FLAG_METRICS, NO_WINNER, PLAYED, UNIT, WIN_KIND, WON_WITH, Tally
@@ -305,7 +305,18 @@ def _odd_games(tally: Tally) -> dict[str, list[OddGame]]:
     }
 
 
+def refuse_several_boards(run: SavedRun | None) -> None:
+    """Raise `InputError` if `run` is a simulation of several boards, which keeps no batch."""
+    if run and run.kind == "matchups":
+        raise InputError(
+            f"{run.main_file.parent}: holds only the totals of several boards: run `simulate` "
+            "with --board, for one board's metrics and games"
+        )
+
+
 def load_metrics(path: Path) -> Metrics:
     """Read a batch's metrics, given its folder or its metrics.json."""
     file = path / METRICS if path.is_dir() else path
+    if not file.exists():
+        refuse_several_boards(find_run(path))
     return read_stored(file, Metrics, f"batch's {METRICS}", "make one with `simulate`")

@@ -14,7 +14,7 @@ from typing import Any, Self
 
 from ...agents.core import AllowStale, Player, agents_of
 from ...agents.tables import described_table
-from ...envs.core import Game, InputError, relative_path
+from ...envs.core import Board, Game, InputError, relative_path
 from ...envs.io import folder_of, lined_json, read_bytes, read_json, validate, validate_stored
 from ..ladders import BatchSection, Ladder, RunRecord, command_line, load_ladder, stale_notes
 from ..play import Deal, play_game
@@ -40,6 +40,11 @@ class Setup:
     """This ladder supplied the game and the players. It is None in a restored setup."""
     card_list: bytes | None = None
     """This is the card list as it was read, since the designer will go on editing the file."""
+
+    @property
+    def boards(self) -> tuple[Board, ...]:
+        """Return the game's board, followed by any others that the setup was loaded for."""
+        return self.ladder.boards if self.ladder else (self.game.board,)
 
     def settings(self) -> dict[str, Any]:
         """Return everything that decides the games, as JSON data that holds no paths."""
@@ -75,6 +80,8 @@ def load_setup(
     board: str | None = None,
     players: Sequence[str] | None = None,
     *,
+    boards: Sequence[str] | None = None,
+    all_pairings: bool = False,
     cards: Path | None = None,
     options: Sequence[str] | None = None,
     ladder: Path | None = None,
@@ -89,6 +96,9 @@ def load_setup(
 
     If `players` has one name, that player takes both seats. The default player is the ladder's
     medium, or else its strongest. The default board is the ladder's last.
+
+    `boards` names several in place of `board`. With `all_pairings`, the default is all of the
+    ladder's boards if two or more of them pair two sides, as "aggro vs control" does.
 
     `cards` is a card list for the game, and `options` are NAME=VALUE texts for its constructor.
     `replace` has NAME=PATH texts that swap a ladder's player for another. `allow_stale` admits a
@@ -108,7 +118,13 @@ def load_setup(
         move_cap=move_cap,
         allow_stale=allow_stale,
     )
-    listing = load(players=[])
+    listing = load(players=[], boards=boards)
+    if board is not None:
+        played = [listing.game.find_board(board)]
+    elif boards or (all_pairings and _count_pairings(listing) > 1):
+        played = listing.boards
+    else:
+        played = listing.boards[-1:]
     if not players:
         players = [
             "medium" if "medium" in listing.listed or not listing.listed else listing.listed[-1]
@@ -117,15 +133,16 @@ def load_setup(
         # Hidden cards are dealt anew each game, so these games need no help to differ.
         opening_plies = 0 if listing.game.hidden_information else _USUAL_OPENING_PLIES
     # Only the seated players are loaded, since a ladder may list a tier that is not yet trained.
-    loaded = load(
-        players=[*dict.fromkeys(players)],
-        boards=[listing.boards[-1] if board is None else listing.game.find_board(board)],
-        opening_plies=opening_plies,
-    )
+    loaded = load(players=[*dict.fromkeys(players)], boards=played, opening_plies=opening_plies)
     names = [Path(name).stem if Path(name).is_file() else name for name in players]
     seated = loaded.entrants[0].player, loaded.entrants[-1].player
     card_list = cards and read_bytes(cards)
     return Setup(loaded.games[0], (names[0], names[-1]), seated, loaded.deal, loaded, card_list)
+
+
+def _count_pairings(ladder: Ladder) -> int:
+    """Return how many of the ladder's boards are named for two sides."""
+    return sum(ladder.game.sides_of(board) is not None for board in ladder.boards)
 
 
 def batch_command(

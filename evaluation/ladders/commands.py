@@ -30,7 +30,7 @@ NOT_TAKEN = {
     "export": ("cards", *_OF_PLAYING),
     "options": _OF_PLAYING,
     "adopt": _OF_PLAYING,
-    "simulate": _OF_ONE_BOARD,
+    "simulate": _OF_JUDGING,
     "tune": _OF_ONE_BOARD,
 }
 """For each command, the arguments of a ladder for which it has no flag."""

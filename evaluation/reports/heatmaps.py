@@ -17,7 +17,7 @@ from ..verdicts import Results
 SEATS = ("Row first", "Row second")
 PROBE_MARK = "†"
 _GAMMA, _LUMINANCE_OF_RGB, _DARK_LUMINANCE = 2.2, (0.2126, 0.7152, 0.0722), 0.2
-_PALETTES = {"diverging": ("RdBu", "PuOr"), "rate": ("RdYlGn", "cividis")}
+PALETTES = {"diverging": ("RdBu", "PuOr"), "rate": ("RdYlGn", "cividis")}
 """Each kind of heatmap has a usual palette, and one for colour-blind readers."""
 
 
@@ -121,7 +121,7 @@ def build_heatmap(
     labels = [f"{name} {PROBE_MARK}" if results.roster[name]["probe"] else name for name in names]
     if labels != list(names):
         caption += f" {PROBE_MARK} marks a probe, which is not a tier."
-    palette = _PALETTES["rate" if rate else "diverging"][colour_blind]
+    palette = PALETTES["rate" if rate else "diverging"][colour_blind]
     return Heatmap(
         title, caption, labels, panels, palette, *((0, 100) if rate else (-largest, largest)), unit
     )

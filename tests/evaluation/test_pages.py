@@ -36,6 +36,7 @@ RUNS = {
     "heatmaps": "sweep number handicap=0,5 edge=0,1 --ladder own/ladder.toml --games 4",
     "tuning": "tune --target turns=4 --vary handicap=1:2 --ladder own/ladder.toml --games 100",
     "impact": "simulate --impact --ladder own/ladder.toml --games 20",
+    "matchups": "simulate --ladder decks/ladder.toml --games 4",
     "people": "people log.jsonl --ladder named.toml --games 4",
     "batch": CARDS,
     "other batch": f"{CARDS} --seed 1",
@@ -74,6 +75,11 @@ def project(tmp_path_factory):
     small_games.project(
         f"{small_games.TUNABLE}\nPicks.pieces = {NAMES!r}\nTable.give = lambda *_: 0",
         folder=folder / "own",
+    )
+    pairings = [f"{first} vs {second}" for first in NAMES[:3] for second in NAMES[:2]]
+    small_games.project(
+        f"{small_games.PLAIN}\nPicks.boards = {pairings!r}\nPicks.__init__ = lambda _, board: None",
+        folder=folder / "decks",
     )
     met = [{"person": name, "opponent": name, "seat": 0, "result": "win"} for name in NAMES]
     write_log(folder / "log.jsonl", [row | {"board": board} for row in met for board in (4, 6)])
@@ -290,6 +296,7 @@ def test_every_folder_records_its_kind(project):
         "blends": "blend sweep",
         "tuning": "tune",
         "people": "people",
+        "matchups": "matchups",
     }
 
 

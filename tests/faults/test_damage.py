@@ -127,6 +127,11 @@ CASES = {
     "batch baseline": Case(
         [SIMULATE, f"{BATCH_GATE} --init"], "batch.json", status_of(BATCH_GATE), may_fail=True
     ),
+    "matchups": Case(
+        ["simulate --boards 3,4 --games 2 --no-plots --workers 1 --out run"],
+        "run/matchups.json",
+        drawn("run"),
+    ),
     "tuned": Case([TUNE], "run/tuned.json", drawn("run")),
     "setup": Case([SIMULATE], "runs/simulate/setup.json", moves("replay runs/simulate --number 2")),
     "checkpoint, exported": Case([TRAIN], "run/checkpoint.npz", exported),

@@ -33,6 +33,7 @@ WRITERS = {
     "report": "report saved --out out",
     "diff": "diff saved saved --out out",
     "simulate": SIMULATE,
+    "matchups": "simulate --boards 3,4 --games 2 --workers 1 --out out",
     "sweep blend": "sweep blend --ladder ladder.toml --from easy --to hard --points 2 --workers 1 "
     "--out out",
     "sweep weight": "sweep weight gain --ladder ladder.toml --table hard --values 1,2 --games 4 "
