@@ -8,7 +8,6 @@ It trains for ten minutes into runs/strength/NAME, unless it is given a network.
 import argparse
 import math
 import runpy
-import subprocess
 import sys
 import time
 from collections.abc import Sequence
@@ -17,7 +16,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import psutil
 import pyspiel
 
 from ladderproof.agents import Player, load_player
@@ -31,7 +29,7 @@ from ladderproof.evaluation.play.playing import play_both_seats
 from ladderproof.evaluation.running.arena import Arena
 from ladderproof.evaluation.stats.intervals import share_interval
 
-from .timing import COMMAND, peak_megabytes
+from .timing import run_watched
 
 KALAH = Path(__file__).parents[1] / "examples/kalah"
 GAMES = {
@@ -162,14 +160,13 @@ def exploitability(game: Any, elite: Player) -> float:
 
 def train(name: str, workers: int | None) -> Path:
     """Train an Elite for the game `name`, print its time and memory, and return its file."""
-    out, began = Path("runs/strength", name), time.monotonic()
+    out = Path("runs/strength", name)
     words = ["train", "elite", "--game", GAMES[name], "--no-tournament", "--out", str(out)]
     words += ["--workers", str(workers)] if workers else []
-    process = psutil.Popen([*COMMAND, *words], stdout=subprocess.DEVNULL)
-    peak = peak_megabytes(process, poll_seconds=0.5)
-    if process.returncode:
-        sys.exit("training failed")
-    print(f"{name}: trained in {time.monotonic() - began:.0f} s and {peak:,.0f} MB")
+    cost, status, output = run_watched(words)
+    if status:
+        sys.exit(output)
+    print(f"{name}: trained in {cost.seconds:.0f} s and {cost.megabytes:,.0f} MB")
     return out / "elite.npz"
 
 

@@ -5,7 +5,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
@@ -38,6 +40,27 @@ def run_command(arguments: str, **environment: str) -> Cost:
         # macOS reports memory in bytes, and Linux in kilobytes.
         units_per_megabyte = 2**20 if sys.platform == "darwin" else 2**10
         return Cost(time.perf_counter() - started, usage.ru_maxrss / units_per_megabyte)
+
+
+def run_watched(
+    words: Sequence[object], folder: Path | None = None, **environment: str
+) -> tuple[Cost, int, str]:
+    """Run `ladderproof` in `folder`, and return its cost, its exit status and its output.
+
+    The memory includes that of its workers. `environment` adds to the environment's variables.
+    """
+    with tempfile.TemporaryFile("w+") as output:
+        started = time.perf_counter()
+        process = psutil.Popen(
+            [*COMMAND, *map(str, words)],
+            cwd=folder,
+            env=os.environ | environment,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+        )
+        megabytes = peak_megabytes(process, poll_seconds=0.5)
+        output.seek(0)
+        return Cost(time.perf_counter() - started, megabytes), process.returncode, output.read()
 
 
 def peak_megabytes(process: psutil.Popen, poll_seconds: float) -> float:

@@ -89,6 +89,14 @@ Boards = Annotated[
     str | None,
     Option(help="Use these board sizes, maps or variants. Give a list or a range: 6,8 or 4:8."),
 ]
+OneNetwork = Annotated[
+    bool,
+    Option(
+        "--one-network",
+        help="Train one network for all the boards, which then plays the game's other boards too. "
+        'Boards that are pairings, such as "aggro vs control", always share one.',
+    ),
+]
 Games = Annotated[
     int | None,
     Option(help="Play this many games for each pair of players, with each of them moving first."),

@@ -1,5 +1,6 @@
 import functools
 import io
+import math
 import os
 import shutil
 import sys
@@ -111,24 +112,43 @@ def few_games(light_checks, monkeypatch):
 @pytest.fixture
 def untimed_build(few_recordings, monkeypatch):
     """Call it to give `build` its sizes, which the clock would otherwise find."""
-    from ladderproof.training.building import budget, build
+    from ladderproof.agents.core import is_exact
+    from ladderproof.evaluation.running import Deadline
+    from ladderproof.training.building import budget, build, landmarks, start
+    from ladderproof.training.building.pace import Pace
+    from ladderproof.training.building.request import BuildRequest
+    from ladderproof.training.self_play.settings import SelfPlaySettings
 
-    def fix(generations=12, games=40, aiming=200, proving=60):
-        settings = build.SelfPlaySettings(generations=generations, games=games, blocks=1)
+    def fix(generations=12, games=40, aiming=200, proving=60, sketch=False, level_margin=1):
+        sizes = {"generations": generations, "games": games, "blocks": 1, "channels": 128}
         proof = budget.Proof(
             simulations=2, aiming=aiming, proving=proving, watching=max(aiming // 20, 2)
         )
 
-        def plan(games, *_):
-            steps = 2000 * bool(games[0].features)
-            return budget.Budget(hard_steps=steps, proving_seconds=1), "The plan"
+        def plan(*_, needs_table, **__):
+            steps = 2000 * (needs_table and not sketch)
+            return budget.Budget(hard_steps=steps, proving_seconds=1), sketch, "The plan"
+
+        def costs(games, *_):
+            is_searched = is_exact(games[0]) and not games[0].copy_fault
+            return budget.Costs(plain=1e-6, simulation=1e-6 if is_searched else math.inf)
 
         def best_proof(costs, *_):
             return proof if costs.simulation < 1e9 else proof.model_copy(update={"simulations": 0})
 
+        def settings(minutes, **given):
+            return SelfPlaySettings(**given, **sizes)
+
+        monkeypatch.setattr(start, "time_game", lambda _: Pace(1e-5, 10))
+        monkeypatch.setattr(build, "free_cores", lambda workers: workers)
+        monkeypatch.setattr(build, "guessed_costs", costs)
+        monkeypatch.setattr(build, "timed_costs", lambda guessed, *_: guessed)
         monkeypatch.setattr(build, "plan_budget", plan)
+        monkeypatch.setattr(BuildRequest, "seconds_left", 600)
+        monkeypatch.setattr(Deadline, "seconds_left", 600)
+        monkeypatch.setattr(landmarks, "_LEVEL_MARGIN", level_margin)
         monkeypatch.setattr(budget.Costs, "games_in", lambda *_: proving)
-        monkeypatch.setattr(build, "SelfPlaySettings", lambda **_: settings)
+        monkeypatch.setattr(build, "SelfPlaySettings", settings)
         monkeypatch.setattr(budget.Costs, "best_proof", best_proof)
 
     return fix

@@ -25,7 +25,6 @@ _MOMENTUM_KEPT, _MOMENTUM_NEW = 0.9, 0.1
 _SQUARE_KEPT, _SQUARE_NEW = 0.99, 0.01
 """Adam's running mean of the squared gradient mixes old and new in these parts."""
 _ADAM_EPSILON = 1e-8
-_NEWTON_SCHULZ_STEPS = 5
 _NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)
 """A Newton-Schulz step maps each singular value s to a·s + b·s³ + c·s⁵, with these a, b and c."""
 
@@ -65,15 +64,18 @@ class Optimiser(Generic[Model]):
         adam_rate_factor: float = 0.2,
         decay_adam_weights: bool = False,
         muon_precision: torch.dtype = torch.float32,
+        muon_iterations: int = 5,
     ) -> None:
         """Prepare to train `muon_weights` by Muon, and the model's other parameters by Adam.
 
         Each step moves the running average this fraction, `averaging`, of the way to the model.
         Adam's learning rate is `adam_rate_factor` times Muon's, and its parameters get weight decay
-        only with `decay_adam_weights`. Muon orthogonalises in the type `muon_precision`.
+        only with `decay_adam_weights`. Muon orthogonalises in the type `muon_precision`, by so many
+        `muon_iterations`.
         """
         self.model, self.average = model, copy.deepcopy(model)
         self._muon_weights, self._muon_precision = set(muon_weights), muon_precision
+        self._muon_iterations = muon_iterations
         self._adam_rate_factor, self._decay_adam_weights = adam_rate_factor, decay_adam_weights
         self._averaging = averaging
         self._momenta = [torch.zeros_like(weight) for weight in model.parameters()]
@@ -121,8 +123,8 @@ class Optimiser(Generic[Model]):
             if weight in self._muon_weights:
                 # Muon steps along Nesterov's momentum, made orthogonal.
                 nesterov = gradient.lerp(momentum, _MOMENTUM_KEPT).flatten(1)
-                direction = _orthogonalise(nesterov, self._muon_precision).view(weight.shape)
-                weight.mul_(1 - rate * _WEIGHT_DECAY).sub_(direction, alpha=rate)
+                direction = _orthogonalise(nesterov, self._muon_precision, self._muon_iterations)
+                weight.mul_(1 - rate * _WEIGHT_DECAY).sub_(direction.view_as(weight), alpha=rate)
             else:
                 # Adam divides the momentum by the gradient's root mean square, both debiased.
                 if self._decay_adam_weights:
@@ -137,11 +139,11 @@ class Optimiser(Generic[Model]):
         list(parallel_map(update, weights, averages, self._momenta, self._mean_squares, gradients))
 
 
-def _orthogonalise(matrix: Tensor, precision: torch.dtype) -> Tensor:
+def _orthogonalise(matrix: Tensor, precision: torch.dtype, iterations: int) -> Tensor:
     """Return the matrix with every singular value brought near 1, by Newton-Schulz iteration."""
     linear, cubic, quintic = _NEWTON_SCHULZ
     matrix = (matrix / (matrix.norm() + 1e-12)).to(precision)
-    for _ in range(_NEWTON_SCHULZ_STEPS):
+    for _ in range(iterations):
         gram = matrix @ matrix.T
         higher_terms = torch.addmm(gram, gram, gram, beta=cubic, alpha=quintic)
         matrix = torch.addmm(matrix, higher_terms, matrix, beta=linear)

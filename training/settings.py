@@ -17,6 +17,10 @@ class FlagSettings(StrictModel):
         given = {key: flags[key] for key in cls.model_fields if flags.get(key) is not None}
         return validate(cls, given, "the command line")
 
+    def recipe(self) -> dict[str, Any]:
+        """Return the settings that a resumed run must match. A switch that is off is left out."""
+        return {key: value for key, value in self.model_dump().items() if value is not False}
+
 
 class GenerationSettings(FlagSettings):
     """The settings of every trainer that runs for a set number of generations."""

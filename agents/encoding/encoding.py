@@ -167,6 +167,16 @@ class Encoding(StrictModel):
         )
 
     @property
+    def action_keys(self) -> Sequence[ActionKey]:
+        """Return the numbers or the names of the actions that have their own rows, in order."""
+        return self.actions or self.names
+
+    def with_actions(self, keys: Sequence[ActionKey]) -> "Encoding":
+        """Return a copy that knows exactly these actions, which are sorted numbers or names."""
+        fields = {name: getattr(self, name) for name in Encoding.model_fields}
+        return Encoding.model_validate(fields | {"names" if self.names else "actions": [*keys]})
+
+    @property
     def rows(self) -> int:
         """Return the number of the head's rows that belong to actions, including the spare ones."""
         return self.own_rows + SPARE_ROWS
@@ -174,7 +184,7 @@ class Encoding(StrictModel):
     @property
     def own_rows(self) -> int:
         """Return the number of actions that have a row of the head to themselves."""
-        return len(self.actions or self.names)
+        return len(self.action_keys)
 
     @property
     def shows_legal(self) -> bool:

@@ -15,6 +15,8 @@ from ...envs.core import InputError
 from ...envs.io import StrictModel
 
 Slot = Annotated[int, Field(ge=0)]
+SlotName = tuple[tuple[str, int | str], ...]
+"""A slot is named by the steps that lead to it, such as (("key", "life"), ("number", ""))."""
 
 
 class Layout(StrictModel):
@@ -39,17 +41,31 @@ class Layout(StrictModel):
     last: "Layout | None" = None
     """This reads the last item of a list."""
 
-    def slots(self) -> Iterator[int]:
-        """Yield every slot of this layout and of those nested in it."""
-        yield from (slot for slot in (self.present, self.number, self.length) if slot is not None)
-        yield from (slot for _, slot in self.words)
-        for part in (*self.keys.values(), *self.items, self.each, self.last):
-            yield from part.slots() if part else ()
+    def named_slots(self) -> dict[SlotName, int]:
+        """Return every slot of this layout and of those nested in it, by its name.
+
+        A slot that reads the same thing in another layout has the same name there.
+        """
+        own = {"present": self.present, "number": self.number, "length": self.length}
+        slots: dict[SlotName, int] = {
+            ((kind, ""),): slot for kind, slot in own.items() if slot is not None
+        }
+        slots |= {(("word", word),): slot for word, slot in self.words}
+        parts = [
+            *((("key", key), part) for key, part in self.keys.items()),
+            *((("item", index), part) for index, part in enumerate(self.items)),
+            (("each", ""), self.each),
+            (("last", ""), self.last),
+        ]
+        for step, part in parts:
+            if part:
+                slots |= {(step, *name): slot for name, slot in part.named_slots().items()}
+        return slots
 
     @cached_property
     def width(self) -> int:
         """Return the number of columns in a flattened observation."""
-        return max(self.slots(), default=-1) + 1
+        return max(self.named_slots().values(), default=-1) + 1
 
     @cached_property
     def _reader(self) -> "_Reader":

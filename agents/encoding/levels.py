@@ -61,7 +61,17 @@ class Levels(StrictModel):
     @cached_property
     def width(self) -> int:
         """Return the number of inputs that a row of numbers becomes."""
-        return int(_input_counts(np.array([len(column) for column in self.columns])).sum())
+        return self._first_inputs[-1]
+
+    @cached_property
+    def _first_inputs(self) -> list[int]:
+        """Return the index of each column's first input, followed by the number of inputs."""
+        counts = _input_counts(np.array([len(column) for column in self.columns], np.int64))
+        return [0, *accumulate(counts.tolist())]
+
+    def inputs_of(self, column: int) -> range:
+        """Return the indices of the inputs that one column becomes, the linear one first."""
+        return range(self._first_inputs[column], self._first_inputs[column + 1])
 
     @cached_property
     def _packed(self) -> tuple[np.ndarray, np.ndarray]:

@@ -31,6 +31,8 @@ class Target(NamedTuple):
     file_per_tier: bool = False
     whole_ladders: bool = False
     """If true, it holds every tier that `build` makes, manners included, and has vectors."""
+    comment: str = ""
+    """This begins a comment, in a format that is code."""
 
 
 TARGETS: Registry[Target] = Registry(f"{__name__}.targets", "TARGET")
@@ -80,11 +82,17 @@ def require_networks(to: str) -> None:
 
 
 def export(
-    players: Mapping[str, Player], game: Game, to: str, out: Path, positions: int | None = None
+    players: Mapping[str, Player],
+    game: Game,
+    to: str,
+    out: Path,
+    positions: int | None = None,
+    heading: str = "",
 ) -> list[Path]:
     """Write `players` in the format `to`, to the file or the folder `out`, and return the files.
 
-    `positions` is how many positions the conformance vectors should hold for each board.
+    `positions` is how many positions the conformance vectors should hold for each board. Any
+    `heading`, which is one line, begins each file of code as a comment.
     """
     target, is_folder = TARGETS[to], out.is_dir() or not out.suffix
     if positions is not None and not target.whole_ladders:
@@ -115,6 +123,8 @@ def export(
             raise InputError("two tiers' names give the same file name: export them one by one")
         file_of |= dict.fromkeys(group, path)
         contents = dict(target.render(group, game))
+        if heading and target.comment:
+            contents[target.suffix] = f"{target.comment} {heading}\n{contents[target.suffix]}"
         if target.whole_ladders:
             contents[".vectors.json"] = vectors_text(group, game, positions)
         for ending, file in game.export_companions.get(to, {}).items():

@@ -31,7 +31,7 @@ def portable(
 def by_board(player: Player, game: Game) -> list[tuple[Game, Player]]:
     """Return (the game on a board, the tier's player there) for each board that the tier can play.
 
-    A dense network plays only the boards that it has learned.
+    A dense network plays only the boards that it has learned, unless they all shared it.
     """
     learned = [board for p in player.parts() if isinstance(p, DenseNetwork) for board in p.boards]
     boards = dict.fromkeys([*game.boards, *map(game.find_board, learned)])
@@ -39,7 +39,7 @@ def by_board(player: Player, game: Game) -> list[tuple[Game, Player]]:
     return [
         (variant, own)
         for variant, own in found
-        if all(str(variant.board) in p.boards for p in own.parts() if isinstance(p, DenseNetwork))
+        if all(p.knows(variant.board) for p in own.parts() if isinstance(p, DenseNetwork))
     ]
 
 

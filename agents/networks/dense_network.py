@@ -15,6 +15,7 @@ import numpy as np
 from ...envs.core import (
     MAX_WEIGHT,
     WEIGHT_SCALE,
+    Board,
     Game,
     InputError,
     State,
@@ -67,6 +68,8 @@ class DenseNetwork(Player):
     """This holds what the network knows of the game that it was trained on, by board."""
     allow_stale: AllowStale = False
     manner: Manner = field(default_factory=Manner)
+    is_shared: bool = False
+    """All of `boards` have one and the same network, which plays the game's other boards too."""
 
     adjustable = ("temperature", "simulations", "variety", "allow_stale", *MANNER_SETTINGS)
     kept_when_replaced = adjustable
@@ -75,6 +78,10 @@ class DenseNetwork(Player):
     def plays_on_copies(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
         """Return whether the player searches, and so plays in copies of the state."""
         return self.simulations > 0
+
+    def knows(self, board: Board) -> bool:
+        """Return whether the player has a network for this board."""
+        return self.is_shared or str(board) in self.boards
 
     def on(self, game: Game) -> Dense:
         """Return the network for the board of `game`, for export.
@@ -107,13 +114,16 @@ class DenseNetwork(Player):
                 f"that it learned.\n{lines}Train it again. To measure it as it is, give its "
                 "[[player]] section  allow_stale = true  or run `tournament` with --allow-stale."
             )
-        return self.boards[str(game.board)]
+        return self.boards.get(str(game.board)) or next(iter(self.boards.values()))
 
     def _differences(self, game: Game) -> list[Difference]:
         """Return how `game` has changed since training, which may replay the recorded games.
 
         Raise `InputError` if it is another game altogether, or a board that was not learned.
         """
+        if self.is_shared and str(game.board) not in self.boards:
+            # No games were recorded on this board, so one that was learned speaks for the rules.
+            game = self._on_a_learned_board(game)
         board, is_renamed = str(game.board), self.game != game.name
         dense, learned = self.boards.get(board), self.learned.get(board)
         if is_renamed and not isinstance(learned, RecordedGames):
@@ -172,8 +182,12 @@ class DenseNetwork(Player):
         Staleness is checked when the network plays, by which time a ladder may have allowed it.
         """
         if self.game != game.name:
-            known = [board for board in game.boards if str(board) in self.boards]
-            self._differences(game.on(known[0]) if known else game)
+            self._differences(self._on_a_learned_board(game))
+
+    def _on_a_learned_board(self, game: Game) -> Game:
+        """Return `game` on the first of its boards that was learned, or as it is if none was."""
+        known = [board for board in game.boards if str(board) in self.boards]
+        return game.on(known[0]) if known else game
 
     def fingerprint(self, game: Game) -> str:
         """Return a hash of this board's network, the payoff and the settings."""

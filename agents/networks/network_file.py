@@ -2,11 +2,12 @@
 
 Format 1 holds a convolutional network, which with a search budget makes a `Teacher`. Format 2 holds
 a dense network for each board. Format 3 adds games recorded in training, which show if the rules
-have changed since.
+have changed since. Format 4 holds one dense network that all boards share.
 """
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ from .network import Network
 from .payoff import Payoff
 from .teacher import Teacher
 
-FORMAT, _UNRECORDED_FORMAT = 3, 2
+FORMAT, _RECORDED_FORMAT, _UNRECORDED_FORMAT = 4, 3, 2
 _MAX_BYTES = 256 << 20
 _RECORD = "recorded_games"
 
@@ -43,7 +44,7 @@ class _ConvolutionalHeader(StrictModel):
 
 
 class _DenseHeader(StrictModel):
-    """The header of a file of format 2 or 3."""
+    """The header of a file of format 2 or later."""
 
     format: int
     game: str
@@ -53,6 +54,8 @@ class _DenseHeader(StrictModel):
     payoff: Payoff
     origin: dict[str, Any]
     boards: dict[str, Encoding] = Field(min_length=1)
+    shared_by: list[str] = Field(default_factory=list)
+    """In format 4, these further boards were learned too, with the first board's network."""
 
 
 def load_network(path: str | Path) -> Player:
@@ -90,8 +93,10 @@ def _dense_network(header: _DenseHeader, arrays: Mapping[str, np.ndarray], path:
     }
     for dense in boards.values():
         _refuse_if_damaged(dense.fault(), path)
+    boards |= dict.fromkeys(header.shared_by, next(iter(boards.values())))
     known = header.game, header.version, boards, header.payoff, header.temperature
     network = DenseNetwork(*known, origin=header.origin, source=path)
+    network = replace(network, is_shared=header.format > _RECORDED_FORMAT)
     learned: dict[str, LearnedGame] = {
         board: RecordedGames(arrays[f"board_{number}/{_RECORD}"].tobytes())
         if header.format > _UNRECORDED_FORMAT
@@ -151,17 +156,20 @@ def dense_parts(network: DenseNetwork) -> tuple[dict[str, Any], dict[str, np.nda
         for number, board in enumerate(network.boards)
         if isinstance(learned := network.learned.get(board), RecordedGames)
     }
+    stored = dict(islice(network.boards.items(), 1 if network.is_shared else None))
+    own_format = _RECORDED_FORMAT if records else _UNRECORDED_FORMAT
     header = _DenseHeader(
-        format=FORMAT if records else _UNRECORDED_FORMAT,
+        format=FORMAT if network.is_shared else own_format,
         game=network.game,
         version=network.version,
         blocks=network.describe()["blocks"],
         temperature=network.temperature,
         payoff=network.payoff,
         origin=dict(network.origin),
-        boards={board: dense.encoding for board, dense in network.boards.items()},
+        boards={board: dense.encoding for board, dense in stored.items()},
+        shared_by=[board for board in network.boards if board not in stored],
     )
     arrays: dict[str, np.ndarray] = {}
-    for number, dense in enumerate(network.boards.values()):
+    for number, dense in enumerate(stored.values()):
         arrays |= layer_arrays(dense.layers, f"board_{number}/")
     return header.model_dump(exclude_defaults=True), arrays | records

@@ -8,7 +8,8 @@ those that were set. Its cells are its other editable values, such as those of a
 import json
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -18,7 +19,7 @@ from ...envs.core import Game, InputError
 from ...envs.io import StrictModel, digest
 from ..encoding.encoding import Encoding
 from .differences import Difference, differences_between
-from .recording import Playthrough, replay
+from .recording import ActionNames, Playthrough, replay
 
 _MOST_UNPACKED_BYTES = 64 << 20
 _MOST_EDITS_LISTED = 3
@@ -133,6 +134,11 @@ class RecordedGames(LearnedGame):
         by_seed = {each.seed: each for each in (*self._record.games, *more)}
         return self.of(game, [*by_seed.values()])
 
+    @property
+    def games(self) -> Sequence[Playthrough]:
+        """Return the recorded games."""
+        return self._record.games
+
     def __getstate__(self) -> dict[str, object]:
         """Return what to pickle, which leaves out the large unpacked record."""
         return {"packed": self.packed, "_checked": self._checked}
@@ -173,6 +179,16 @@ class RecordedGames(LearnedGame):
         """Replay the recorded games in `game`, and return how they differ."""
         recorded = self._record.games
         return differences_between(recorded, replay(game, encoding, recorded), encoding)
+
+
+def action_names(records: Iterable[LearnedGame | None]) -> ActionNames:
+    """Return the names that each action had wherever it was legal in any recorded games here."""
+    names: ActionNames = defaultdict(Counter)
+    games = (game for each in records if isinstance(each, RecordedGames) for game in each.games)
+    for position in (position for game in games for position in game.positions):
+        for action, name in zip(position.legal, position.names, strict=True):
+            names[action][name] += 1
+    return dict(names)
 
 
 def _split_editables(game: Game) -> tuple[dict[str, str], dict[str, str]]:

@@ -8,7 +8,7 @@ import heapq
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -78,6 +78,8 @@ class Playthrough(NamedTuple):
         return sum(record.cost for record in self.positions)
 
 
+ActionNames = Mapping[int, Counter[str]]
+"""For each action's number, this counts the positions in which it had each name."""
 Policy = Callable[[Batch, Positions, Sequence[int], LegalActions], Sequence[int]]
 """A policy gives a move for each position, given the seats to move and the legal actions."""
 _Features = dict[int, np.ndarray]
@@ -103,11 +105,14 @@ _MOST_GAMES = 1024
 _FIRST_POLICY_SEED = 1_000_000
 
 
-def record_games(game: Game, encoding: Encoding, policy: Policy | None = None) -> list[Playthrough]:
+def record_games(
+    game: Game, encoding: Encoding, policy: Policy | None = None, part: float = 1
+) -> list[Playthrough]:
     """Return a few dozen recorded games that between them show as much of `game` as they can.
 
     They are chosen from many, so that a rare card is played in at least one. Without a `policy` the
     moves are random. A trained one makes most of the moves, to reach positions that need skill.
+    Only this `part` of the usual number are played to choose from.
     """
     budget, first_seed = (_POLICY_BUDGET, _FIRST_POLICY_SEED) if policy else (_RANDOM_BUDGET, 0)
     times_played: Counter[str] = Counter()
@@ -132,7 +137,7 @@ def record_games(game: Game, encoding: Encoding, policy: Policy | None = None) -
     played: list[Playthrough] = []
     for first in range(first_seed, first_seed + _MOST_GAMES, _BATCH_GAMES):
         played += _play(game, encoding, range(first, first + _BATCH_GAMES), choose, policy)
-        if spent.total() >= budget.searched:
+        if spent.total() >= part * budget.searched:
             break
     return _select_by_coverage(played, budget)
 

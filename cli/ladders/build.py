@@ -18,6 +18,14 @@ def build(
     minutes: Annotated[
         float | None, Option(help="Finish within this many minutes. Default: 10.")
     ] = None,
+    start: Annotated[
+        str | None,
+        Option(
+            "--from",
+            help="Go on from the build in this folder. After a patch to the rules, it keeps what "
+            "still applies, and puts each tier back at the level that it had.",
+        ),
+    ] = None,
     to: Annotated[
         str, Option(help="Export the tiers as typescript, csharp, gdscript or json.")
     ] = "typescript",
@@ -54,6 +62,7 @@ def build(
         ),
     ] = None,
     boards: o.Boards = None,
+    one_network: o.OneNetwork = False,
     seed: Annotated[
         int | None, Option(help="Draw all randomness from this seed. Default: 0.")
     ] = None,
@@ -62,7 +71,7 @@ def build(
         int | None,
         Option(
             help="Stop adding games to a matchup that is in doubt once it has this many. "
-            "Default: 8 × those planned.",
+            "Default: 8 × those planned, or as many as there is time for.",
         ),
     ] = None,
     no_plots: o.NoPlots = False,
@@ -72,12 +81,8 @@ def build(
 ) -> None:
     """Train, calibrate, prove and export a ladder from a game's rules."""
     began = time.monotonic()
-    from ...envs.core import import_extra
-
-    for module in ("torch", "sb3_contrib", "tensorboard"):
-        import_extra(module, "train", "building a ladder")
-    from ...evaluation.reports.terminal import saved_notes
-    from ...training.building.build import BuildRequest, BuildSettings, build
+    from ...training.building.request import BuildRequest, BuildSettings
+    from ...training.building.start import start_build
 
     ladder_arguments = rules.ladder_arguments() | {
         "game": o.one_game(name, rules.game),
@@ -87,7 +92,14 @@ def build(
     request = BuildRequest(
         ladder=ladder_arguments,
         settings=BuildSettings.from_flags(
-            minutes=minutes, tiers=tiers, step=step, seed=seed, variety=variety, against=against
+            minutes=minutes,
+            tiers=tiers,
+            step=step,
+            seed=seed,
+            variety=variety,
+            against=against,
+            one_network=one_network or None,
+            start=start,
         ),
         out=out,
         to=to,
@@ -101,11 +113,15 @@ def build(
         progress=progress_bar,
         open_arena=partial(open_arena, scheduler=run.scheduler),
     )
-    done, exported = build(request)
-    show(f"{done.text()}{saved_notes(done.verdict, out)}\n")
+    checked = start_build(request)
+    from ...evaluation.reports.terminal import saved_notes
+    from ...training.building.build import build
+
+    done, exported, notes = build(checked)
+    show(f"{done.text()}{saved_notes(done.verdict, out)}\n" if done else "\n".join([*notes, ""]))
     show(f"Ladder: {out / 'ladder.toml'}")
-    if exported:
-        show(f"Exported: {exported[0]}")
-    if not no_plots:
+    is_proved = done and done.verdict.graduated
+    show(f"{'Exported' if is_proved else 'A draft, which is not proved'}: {exported[0]}")
+    if done and not no_plots:
         show(f"Report: {out / 'report.html'}")
-    raise typer.Exit(0 if done.succeeded else 1)
+    raise typer.Exit(0 if done and done.succeeded else 1)

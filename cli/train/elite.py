@@ -26,7 +26,13 @@ _ONLY_FOR = {
     Algorithm.DISTIL: ("teacher", "prey", "simulations", "opponents", "threads"),
     Algorithm.SELF_PLAY: (
         "minutes",
+        "start",
         "settle_from",
+        "settle_at",
+        "channels",
+        "no_symmetry",
+        "one_network",
+        "survey",
         "ladder",
         "cards",
         "options",
@@ -56,7 +62,16 @@ def elite(
     minutes: Annotated[
         float | None, Option(help="Train by self-play for this many minutes. Default: 10.")
     ] = None,
+    start: Annotated[
+        str | None,
+        Option(
+            "--from",
+            help="Go on from this network, or from that of this run or build. After a patch to the "
+            "rules, it keeps what still applies.",
+        ),
+    ] = None,
     boards: o.Boards = None,
+    one_network: o.OneNetwork = False,
     seed: shared.Seed = None,
     require: shared.Require = None,
     label: shared.Label = None,
@@ -65,10 +80,29 @@ def elite(
     generations: shared.Generations = None,
     settle_from: Annotated[
         int | None,
-        Option(help="Start lowering the learning rate at this generation. Default: halfway."),
+        Option(
+            help="Lower the learning rate from this generation until twice it. Default: from a "
+            "fifth of the way through the run until its end."
+        ),
+    ] = None,
+    settle_at: Annotated[
+        str | None,
+        Option(help="Lower the learning rate by a tenth at each of these generations, as in 5,9."),
     ] = None,
     games: shared.Games = None,
     blocks: shared.Blocks = None,
+    channels: Annotated[
+        int | None,
+        Option(help="Give the network layers this wide. Default: 256, or 128 in a short run."),
+    ] = None,
+    no_symmetry: Annotated[
+        bool,
+        Option("--no-symmetry", help="Don't look for ways in which the board can be mirrored."),
+    ] = False,
+    survey: Annotated[
+        float | None,
+        Option(help="Study the game first in only this part of the usual random games, up to 1."),
+    ] = None,
     reuse: shared.Reuse = None,
     learning_rate: shared.LearningRate = None,
     teacher: Annotated[
@@ -96,6 +130,9 @@ def elite(
         boards=o.split(boards),
         opponents=o.split_or_none(opponents),
         prey=o.split_or_none(prey),
+        settle_at=o.split_or_none(settle_at),
+        no_symmetry=no_symmetry or None,
+        one_network=one_network or None,
     )
     began = time.monotonic()
     shared.require_torch()
@@ -185,4 +222,4 @@ def _comes_with_teacher(game: str | None) -> bool:
 
 def _flag(name: str) -> str:
     """Return the flag that sets the parameter called `name`."""
-    return "--set" if name == "options" else f"--{name.replace('_', '-')}"
+    return {"options": "--set", "start": "--from"}.get(name, f"--{name.replace('_', '-')}")

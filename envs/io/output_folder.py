@@ -53,6 +53,11 @@ class OutputFolder:
         self._aside: Path | None = None
         """The `earlier-N` folder to which files are being moved."""
 
+    @property
+    def aside(self) -> Path | None:
+        """Return the `earlier-N` folder to which files were last set aside, if any were."""
+        return self._aside
+
     def subfolder(self, name: str) -> "OutputFolder":
         """Create a subfolder for the same command, and return it. This folder's lock covers it."""
         return OutputFolder(prepare_folder(self.path / name), self._run, self._history)

@@ -22,6 +22,7 @@ rules out everything beyond it, which closes in on a crossing as bisection would
 """
 
 import math
+import time
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
@@ -35,6 +36,8 @@ from .measuring import Referee, logit, share_of
 
 _ROUND_FRACTIONS = (0.06, 0.06, 0.08, 0.1, 0.15, 0.25, 0.3)
 """The fraction of the budget that each round spends."""
+_LEAST_ROUNDS = 3
+"""Any rounds after this many are played only if the arena's deadline allows."""
 _LEAST_GAMES, _MOST_FIRST_ROUND_GAMES = 4, 100
 """The fewest games a seat in any round, and the most in the first."""
 _FURTHEST = math.log(1000)
@@ -111,7 +114,14 @@ def aim_lever(
     of up to the whole budget, and corrected until it is within that.
     """
     search = _Search(referee, lever, opponent, target, start, end, first_guess)
-    for games in round_sizes(referee.deal.games):
+    began, played = time.monotonic(), 0
+    for number, games in enumerate(round_sizes(referee.deal.games, referee.most_games)):
+        if number >= _LEAST_ROUNDS:
+            seconds = games / played * (time.monotonic() - began)
+            name = f"{referee.game.board} {referee.history.count}"
+            if not referee.arena.deadline.allows(seconds, name):
+                break
+        played += games
         position = search.best_guess()
         share = referee.measure(search.player_at(position), opponent, games=games)
         search.record(position, share, games)
@@ -122,12 +132,14 @@ def aim_lever(
     return _meet_tolerance(search, referee.tolerance)
 
 
-def round_sizes(budget: int) -> list[int]:
-    """Return each round's number of games in each seat. They add up to about `budget`."""
+def round_sizes(budget: int, most: int = 0) -> list[int]:
+    """Return each round's games in each seat. They add up to about `budget`, or to `most`."""
     sizes = [max(round(part * budget), _LEAST_GAMES) for part in _ROUND_FRACTIONS]
     # The first guesses are far off, so a large budget buys more of them, not longer ones.
     while sizes[0] > _MOST_FIRST_ROUND_GAMES:
         sizes[:1] = [sizes[0] // 2, sizes[0] - sizes[0] // 2]
+    while sum(sizes) + (further := math.ceil(_ROUND_FRACTIONS[-1] * sum(sizes))) <= most:
+        sizes.append(further)
     return sizes
 
 

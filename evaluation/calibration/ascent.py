@@ -6,14 +6,18 @@ games against the lower, or that share's log odds, in *logits*. The *room* is th
 from a tier up to Elite. The *beginner* is the novice, or the user's own stand-in for people.
 
 `climb` works between two given ends until its steps fit, however long that takes. A build has a
-deadline, so it aims each tier once, in a number of games that is known beforehand.
+deadline, so it aims each tier once, in the games that its part of the time allows. After a patch,
+it puts each tier back at the *level* that it had.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
+from typing import NamedTuple
 
-from ...agents.core import Manner, Player
+from ...agents.core import Manner, Player, is_exact
+from ...agents.simple.reference import REFERENCE_BOTS
 from ...agents.tables import Table
 from ...envs.core import Game
 from ..believability import MannerPlan, miss_limit, plan_manners, survey_habits, survey_part
@@ -51,6 +55,19 @@ _NAMES = {2: "easy", 3: "easy hard", 4: "easy medium hard", 5: "beginner easy me
 """The names of the tiers under Elite, by the number of tiers."""
 
 
+_HIGHEST_AIMED_LEVEL = 0.9
+"""A share against the novice that is higher than this says too little to aim at."""
+_SEARCHING_PART = 0.85
+"""The search for a tier gets this part of that tier's time, and measuring the room the rest."""
+
+
+class Level(NamedTuple):
+    """How strong one tier of an earlier build was. Either share may be unknown."""
+
+    against_novice: float | None
+    against_tier_below: float | None
+
+
 @dataclass(frozen=True)
 class Ascent:
     """What a build asks of its planner."""
@@ -64,6 +81,12 @@ class Ascent:
     beginner: Entrant | None
     """This is None if there is no stand-in, and the novice can't play the game."""
     largest_step: float = GENTLE_STEP
+    most_games: int = 0
+    """Any tier is aimed with up to this many games, if there is time."""
+    levels: Mapping[str, Sequence[Level]] = field(default_factory=dict)
+    """On these boards, the tiers under Elite are put back at these levels, the lowest first."""
+    proving_seconds: float = 0
+    """Aiming ends this long before the arena's deadline."""
 
 
 def design_up(ladder: Ladder, ascent: Ascent, arena: Arena) -> Design:
@@ -73,34 +96,41 @@ def design_up(ladder: Ladder, ascent: Ascent, arena: Arena) -> Design:
     a game that is too deep for that, the lower ones stay gentle and the top one takes what is left.
     """
     elite = ladder.entrants[-1]
-    design = Design([elite])
-    boards = [_Board(game, ladder, ascent, arena, design.notes) for game in ladder.games]
+    design = Design([elite], keeps_levels=bool(ascent.levels))
+    tiers = 1 + max(map(len, ascent.levels.values()), default=ascent.tiers - 1)
+    aims_left = count(len(ladder.games) * (tiers - 1), -1)
+    boards = [_Board(game, ladder, ascent, arena, design.notes, aims_left) for game in ladder.games]
 
-    # Anchor Easy on each board. The narrowest then decides how many steps there are.
-    names = tier_names_of_build(ascent.tiers)
+    # Anchor Easy on each board. In a new ladder, the narrowest then decides the number of steps.
+    names = tier_names_of_build(tiers)
     for board in boards:
         board.anchor(names)
-    narrowest = min(boards, key=lambda board: board.room)
-    steps = min(ascent.tiers - 1, max(int(narrowest.room / logit(_SMALLEST_PLANNED_STEP)), 1))
-    if steps < ascent.tiers - 1:
-        design.unmet.append(
-            f"{narrowest.subject} has room for {steps + 1} tiers, not {ascent.tiers}, at steps of "
-            f"{percent(_SMALLEST_PLANNED_STEP)} or more. Ask for that many, or train for longer."
-        )
+    if not design.keeps_levels:
+        narrowest = min(boards, key=lambda board: board.room)
+        steps = min(tiers - 1, max(int(narrowest.room / logit(_SMALLEST_PLANNED_STEP)), 1))
+        if steps < tiers - 1:
+            design.unmet.append(
+                f"{narrowest.subject} has room for {steps + 1} tiers, not {tiers}, at steps of "
+                f"{percent(_SMALLEST_PLANNED_STEP)} or more. Ask for that many, or train for "
+                "longer."
+            )
+        names = tier_names_of_build(steps + 1)
 
     # Climb each board.
-    design.names = names = tier_names_of_build(steps + 1)
     targets = [board.climb(names) for board in boards]
+    design.names = names
     design.tiers[:0] = by_tier([[*map(FoundTier, board.tiers)] for board in boards])
-    design.targets = [*map(list, zip(*targets, strict=True)), None]
+    design.targets = [None] * (len(names) - 1)
+    if not design.keeps_levels:
+        design.targets[:-1] = map(list, zip(*targets, strict=True))
     design.manners[elite.name] = [board.elite.manner for board in boards]
     return design
 
 
-def tier_names_of_build(count: int) -> list[str]:
+def tier_names_of_build(tiers: int) -> list[str]:
     """Return the names of this many tiers, weakest first."""
-    between = " ".join(f"tier-{number}" for number in range(2, count))
-    return [*_NAMES.get(count, f"easy {between}").split(), "elite"]
+    between = " ".join(f"tier-{number}" for number in range(2, tiers))
+    return [*_NAMES.get(tiers, f"easy {between}").split(), "elite"]
 
 
 @dataclass(frozen=True)
@@ -123,14 +153,24 @@ class _Board:
     """The tiers under Elite on one board, as they are found."""
 
     def __init__(
-        self, game: Game, ladder: Ladder, ascent: Ascent, arena: Arena, notes: list[str]
+        self,
+        game: Game,
+        ladder: Ladder,
+        ascent: Ascent,
+        arena: Arena,
+        notes: list[str],
+        aims_left: Iterator[int],
     ) -> None:
         """Find the moves that nobody plays, and the manners that suit each trained player.
 
-        Whatever the user should be told is appended to `notes`.
+        Whatever the user should be told is appended to `notes`. `aims_left` counts down the tiers
+        that are still to be aimed, on all the boards.
         """
         self._game, self._ascent, self._notes = game, ascent, notes
-        self._referee = Referee(game, replace(ladder.deal, games=ascent.games), arena)
+        self._referee = Referee(
+            game, replace(ladder.deal, games=ascent.games), arena, most_games=ascent.most_games
+        )
+        self._aims_left, self._levels = aims_left, ascent.levels.get(str(game.board), ())
         self.tiers: list[Setting] = []
         self.room = 0.0
         """This is the room above the highest of `tiers`."""
@@ -164,7 +204,7 @@ class _Board:
             self._sources.append(_Source(replace(network, player=elite.player), manners))
             top = _Source(elite, replace(manners, never=((), ())))
         self.elite: Player = elite.player.in_manner(top.manner([elite.name], 0))
-        if any(self._room_above(table.player) < -_NOISE for table in tables):
+        if not self._levels and any(self._room_above(table.player) < -_NOISE for table in tables):
             notes.append(
                 f"{self.subject}'s table rates above this Elite, which has had too little "
                 "training: give more --minutes."
@@ -176,11 +216,19 @@ class _Board:
         board = self._game.board
         return "The game" if board == "default" else f"On {self._game.board_name(board)}, the game"
 
+    @property
+    def _beginners_referee(self) -> Referee:
+        """The referee of matches against a beginner, who is slower than a tier."""
+        games = BEGINNER_AIMING_FACTOR * self._ascent.watched_games
+        return replace(self._referee, deal=replace(self._referee.deal, games=games))
+
     def anchor(self, names: Sequence[str]) -> None:
         """Find the lowest of the tiers `names`, which loses to the beginner if it can."""
         ascent, referee = self._ascent, self._referee
-        games = BEGINNER_AIMING_FACTOR * ascent.watched_games
-        against = replace(referee, deal=replace(referee.deal, games=games))
+        if self._levels and (level := self._levels[0].against_novice) is not None:
+            self.tiers = [self._aim_at_level(names, 0, level)]
+            return
+        against = self._beginners_referee
         if ascent.beginner:
             opponent, share = ascent.beginner, 1 - USUAL_LOSS
         else:
@@ -219,7 +267,14 @@ class _Board:
         if easy.player.manner.marks:  # With fewer tiers than were asked for, it may be renamed.
             self.tiers = [replace(easy, player=easy.player.adjusted("marks", names[0]))]
         gentle = logit(self._ascent.largest_step)
-        for index in range(1, len(names) - 1):
+        for index, (level, step) in list(enumerate(self._levels))[1:]:
+            if level is not None and level <= _HIGHEST_AIMED_LEVEL:
+                self.tiers.append(self._aim_at_level(names, index, level))
+            else:
+                below, step = self.tiers[-1].player, step or self._ascent.largest_step
+                tier, _ = self._aim(self._referee, names, index, below, step, _FIRST_GUESS)
+                self.tiers.append(tier)
+        for index in range(len(self.tiers), len(names) - 1):
             # Distances add up only roughly, so each step shares out the room as it now stands.
             size = max(min(self.room / (len(names) - index), gentle), logit(SMALLEST_STEP))
             targets.append(share_of(size))
@@ -235,6 +290,14 @@ class _Board:
             )
         return targets
 
+    def _aim_at_level(self, names: Sequence[str], index: int, share: float) -> Setting:
+        """Return the tier at `index` among `names`, aimed to take `share` from the novice."""
+        first_guess = _FIRST_GUESS if index else _EASY_FIRST_GUESS
+        tier, _ = self._aim(
+            self._beginners_referee, names, index, REFERENCE_BOTS["novice"], share, first_guess
+        )
+        return tier
+
     def _aim(
         self,
         referee: Referee,
@@ -249,6 +312,10 @@ class _Board:
         It comes from the first source that is strong enough. A table that is too strong even at its
         weakest gives way to the network. The outcome says whether the share was in reach.
         """
+        deadline = referee.arena.deadline
+        seconds = (deadline.seconds_left - self._ascent.proving_seconds) / max(
+            next(self._aims_left), 1
+        )
         for source in self._sources:
             lever, is_table = (
                 source.lever(self._game, names, index),
@@ -262,9 +329,10 @@ class _Board:
                     < needed
                 ):
                     continue
-            aim = aim_lever(
-                referee, lever, opponent, share, start=1, end=0, first_guess=first_guess
-            )
+            with deadline.within(_SEARCHING_PART * seconds):
+                aim = aim_lever(
+                    referee, lever, opponent, share, start=1, end=0, first_guess=first_guess
+                )
             if aim.outcome is Outcome.HIT or not is_table:
                 referee.arena.note(f"Found a tier: {aim.setting.text}")
                 return aim.setting, aim.outcome
@@ -274,11 +342,13 @@ class _Board:
         """Return the distance from `tier` up to Elite, in logits.
 
         A wide gap is measured in two parts, by way of Elite with no search, which is quicker too.
+        So is any gap in a game with luck or secrets, where search is slow and adds little.
         """
         if not self.elite.plays_on_copies:
             return self._distance(tier, self.elite)
         room = self._distance(tier, self._unsearched) + self._gain_of_search
-        return room if room > logit(_WIDEST_MEASURABLE) else self._distance(tier, self.elite)
+        is_enough = room > logit(_WIDEST_MEASURABLE) or not is_exact(self._game)
+        return room if is_enough else self._distance(tier, self.elite)
 
     @property
     def _unsearched(self) -> Player:

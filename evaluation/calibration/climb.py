@@ -181,7 +181,7 @@ def _mend_ends(ladder: Ladder, manners: Sequence[LadderManners], design: Design)
         if any(manner != entrant.player.manner for manner in mended):
             design.manners[entrant.name] = mended
             design.notes.append(
-                f"{entrant.name} made mistakes that no person would, so in the new ladder it "
+                f"{entrant.name} was not shown to err only as people do, so in the new ladder it "
                 "notices wins and threats, and leaves absurd moves alone. It is otherwise the same."
             )
 

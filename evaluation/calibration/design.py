@@ -46,6 +46,8 @@ class Design:
     """The share that the stand-in is to take from each of those tiers, the lowest first."""
     manners: dict[str, list[Manner]] = field(default_factory=dict)
     """By name, these are the manners on each board of the kept tiers that were given one."""
+    keeps_levels: bool = False
+    """The tiers were put back at an earlier ladder's levels, so no step is just what was left."""
     lowest_name: str = ""
     """If the lowest tier was made anew to suit the stand-in, the name that it keeps."""
 

@@ -54,6 +54,8 @@ class Referee:
     """
     seat: int | None = None
     """If set, a share is 50% plus what the player gains over its opponent in that seat alone."""
+    most_games: int = 0
+    """A search of a lever goes on past its budget up to this many games, while there is time."""
     history: MatchHistory = field(default_factory=MatchHistory)
 
     @property

@@ -4,6 +4,7 @@ A *design* is the tiers that were chosen for a new ladder. A *step* is two neigh
 its *share* is the fraction of their games that the upper wins.
 """
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -13,6 +14,7 @@ from typing import Any
 from ...agents.core import Player
 from ...agents.shipped import LADDER
 from ...envs.core import InputError
+from ...envs.io import OutputFolder
 from ..ladders import BuildSection, CalibrationSection, Entrant, Ladder, StepShares, load_ladder
 from ..play import Duels
 from ..reports.outputs import write_tournament
@@ -60,6 +62,8 @@ class Confirmation:
     """Whether to report each step's gain in each seat too."""
     build: Callable[[Ladder, Verdict], BuildSection] | None = None
     """For a build, this gives its own section of the record, once the ladder has been judged."""
+    plays_on_in_time: bool = True
+    """Undecided matchups stop at the arena's deadline, even if they are short of their limit."""
 
 
 def calibrate(request: Request, arena: Arena, plots: bool = True) -> Calibration:
@@ -121,6 +125,20 @@ def _old_tiers(request: Request) -> dict[str, Player]:
     return {name: ladder.player(name) for name in ladder.tiers}
 
 
+def write_design(
+    design: Design, source: Ladder, folder: OutputFolder, old: OldSettings, made_by: str
+) -> None:
+    """Write a design as a ladder's file and its players' files, which record the command `made_by`.
+
+    `source` is the ladder that the design was made from, and `old` has the settings to carry over.
+    """
+    tiers = new_tiers(design)
+    anchor = anchor_as_probe(old, tiers)
+    files, sections = design_files(design, source, folder.path, made_by, anchor)
+    files[LADDER] = ladder_text(ladder_keys(old, source, tiers, folder.path), sections, made_by)
+    folder.write(files, players=files)
+
+
 def prove_design(
     design: Design, source: Ladder, arena: Arena, confirmation: Confirmation, **record: Any
 ) -> Calibration:
@@ -130,20 +148,19 @@ def prove_design(
     `record` has further keyword arguments for `write_tournament`, which saves them with the run.
     """
     # Write the ladder, which fixes its claims before the first game, and read it back.
-    folder, tiers, tolerance = arena.out.path, new_tiers(design), confirmation.tolerance
-    anchor = anchor_as_probe(confirmation.old, tiers)
-    files, sections = design_files(design, source, folder, confirmation.made_by, anchor)
-    keys = ladder_keys(confirmation.old, source, tiers, folder)
-    files[LADDER] = ladder_text(keys, sections, confirmation.made_by)
-    arena.out.write(files, players=files)
-    ladder = load_ladder(folder / LADDER)
+    tiers, tolerance = new_tiers(design), confirmation.tolerance
+    write_design(design, source, arena.out, confirmation.old, confirmation.made_by)
+    ladder = load_ladder(arena.out.path / LADDER)
 
     # Play it.
-    rounds = tournament_rounds(ladder, arena)
-    first_round = next(rounds)
-    if can_play_on(judge(first_round)):
-        arena.note(f"A claim is open: playing on, to {ladder.max_games:,} games a matchup at most.")
-    *_, results = first_round, *rounds
+    deadline = arena.deadline
+    with deadline.within(deadline.seconds_left if confirmation.plays_on_in_time else math.inf):
+        rounds = tournament_rounds(ladder, arena)
+        first_round = next(rounds)
+        if can_play_on(judge(first_round)) and deadline.allows():
+            most = f"{ladder.max_games:,} games a matchup at most"
+            arena.note(f"A claim is open: playing on, to {most}.")
+        *_, results = first_round, *rounds
     verdict = judge(results)
 
     # Place the new tiers among the old ones, and against outsiders.
@@ -191,4 +208,4 @@ def prove_design(
         command=confirmation.command,
         **record,
     )
-    return Calibration(verdict, section, first_round, build.landmarks if build else ())
+    return Calibration(verdict, section, first_round, build)

@@ -5,19 +5,19 @@ as half. A `tolerance` is how far a share may be from its target. The *design* h
 tiers and their targets. Its *stand-in* is an opponent that models human players.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise, product
 
 from ...agents.core import MANNER_SETTINGS, Manner
 from ...agents.tables import Table
-from ..ladders import CalibrationSection, Entrant, Ladder, Landmark, NewTier, StepShares
+from ..ladders import BuildSection, CalibrationSection, Entrant, Ladder, NewTier, StepShares
 from ..presentation.wording import figure_table, percent, share_text
+from ..reports.patch import patch_blocks
 from ..reports.tables import mistake_rows
 from ..running import Arena
 from ..stats import Estimate, estimate_data
-from ..verdicts import Results, Verdict, findings, headline, placing
+from ..verdicts import Results, Verdict, findings, placed_headline
 from .blunders import worst_blunders
 from .design import Design
 from .files import tier_names
@@ -32,8 +32,8 @@ class Calibration:
     section: CalibrationSection
     first_round: Results
     """The results before any undecided matchup got extra games. A baseline records these."""
-    landmarks: Sequence[Landmark] = ()
-    """The known opponents that a build played its tiers against."""
+    build: BuildSection | None = None
+    """This is a build's own record, with the known opponents that it played its tiers against."""
 
     @property
     def succeeded(self) -> bool:
@@ -42,7 +42,8 @@ class Calibration:
 
     def text(self) -> str:
         """Return the tables and the verdict that the terminal shows."""
-        return "\n\n".join([*self._tables(), "\n".join(self._verdict_lines())])
+        patch = patch_blocks(self.build.patch) if self.build and self.build.patch else []
+        return "\n\n".join([*patch, *self._tables(), "\n".join(self._verdict_lines())])
 
     def _tables(self) -> list[str]:
         """Return the text of each table that has rows.
@@ -78,7 +79,7 @@ class Calibration:
 
     def _verdict_lines(self) -> list[str]:
         """Return the headline, the findings that matter, the notes, and what was not as asked."""
-        lines = [f"{headline(self.verdict)} {placing(self.verdict, self.landmarks)}".rstrip()]
+        lines = [placed_headline(self.verdict, self.build.landmarks if self.build else ())]
         lines += [
             each.text for each in findings(self.verdict) if each.kind not in ("note", "aside")
         ]
@@ -105,6 +106,7 @@ def new_step_rows(design: Design, results: Results) -> list[StepShares]:
     for (lower, upper), targets in zip(pairwise(results.tiers), design.targets, strict=True):
         shares = [results.share(board, upper, lower) for board in results.boards]
         is_remainder = targets is None and upper not in aimed_at_stand_in
+        is_remainder &= not design.keeps_levels
         rows.append(step_row(lower, upper, shares, is_remainder))
     return rows
 
@@ -179,6 +181,7 @@ def describe_new_tiers(design: Design, source: Ladder, arena: Arena) -> list[New
     """Return what each new tier is on each board, with its worst blunders there.
 
     The blunders are found by playing games in `arena`, as judged by the last player of `source`.
+    None are looked for once the arena's time is up.
     """
     judge, finisher = source.entrants[-1], _best_quick_player(source)
     unit = f"{'points' if source.game.has_score else 'of a win'} with {finisher.name} playing on"
@@ -188,17 +191,26 @@ def describe_new_tiers(design: Design, source: Ladder, arena: Arena) -> list[New
         if not isinstance(tier, Entrant)
         for game, found in zip(source.games, tier, strict=True)
     ]
-    pool = arena.pool(source.game.engine is not None)
+    pool, has_time = arena.pool(source.game.engine is not None), arena.deadline.allows()
     pending = [
         pool.submit(
             partial(
                 worst_blunders, game, setting.player, judge.player, finisher.player, source.deal
             )
         )
+        if has_time
+        else None
         for _, game, setting in settings
     ]
     return [
-        NewTier(name, game.board_name(game.board), setting.text, judge.name, unit, blunders())
+        NewTier(
+            name,
+            game.board_name(game.board),
+            setting.text,
+            judge.name,
+            unit,
+            blunders() if blunders else [],
+        )
         for (name, game, setting), blunders in zip(settings, pending, strict=True)
     ]
 

@@ -6,7 +6,7 @@ from .calibration_section import Blunder, CalibrationSection, NewTier, Standing,
 from .claims import BELIEVABLE, CLAIMS, DEFAULT_CLAIMS, Claims
 from .commands import ladder_arguments, ladder_command, tournament_command
 from .ladder import Entrant, Ladder
-from .ladder_file import load_ladder
+from .ladder_file import load_ladder, read_ladder_file
 from .max_games import check_max_games, further_games
 from .options import number_description, numbers_bytes, parse_set_items, typed_number
 from .ranges import MAX_POINTS, board_list, parse_amounts, parse_numbers
@@ -22,6 +22,9 @@ from .run_sections import (
     LearningCurves,
     MoveTime,
     Outcome,
+    Patch,
+    PatchBoard,
+    PlayProfile,
     RealStart,
     Retrain,
     TrainingSection,

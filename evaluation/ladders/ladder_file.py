@@ -77,6 +77,13 @@ class _File(StrictModel):
     player: list[dict[str, Any]] = Field(default_factory=list)
 
 
+def read_ladder_file(path: Path) -> _File:
+    """Return the keys of the ladder file at `path`, without making its game or its players."""
+    data = read_toml(path)
+    check_format(data, path, FORMAT)
+    return validate(_File, data, path)
+
+
 def load_ladder(
     path: str | Path | None = None,
     *,

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field
 
 from ...envs.core import Board, Game
-from ..stats import Estimate
+from ..stats import Estimate, Moments
 
 _Seconds = Annotated[float, Field(ge=0)]
 
@@ -165,12 +165,55 @@ class Landmark:
 
 
 @dataclass
+class PlayProfile:
+    """How a build's Elite played against itself on one board, with no search."""
+
+    board: Board
+    different_games: int
+    results: Annotated[list[int], Field(min_length=3, max_length=3)]
+    """These count the first player's losses, draws and wins."""
+    plies: Moments
+    moves: dict[str, Moments]
+    """By name, this is how often each of the commonest moves was made in a game, by either seat."""
+
+
+@dataclass
+class PatchBoard:
+    """How a build differs from an earlier one on the board called `name`, in rows of text."""
+
+    name: str
+    tiers: list[list[str]]
+    """Each row has a tier, its shares against the novice before and now, and the change."""
+    against_earlier: Estimate | None
+    """This is Elite's share against the earlier Elite, under today's rules and with no search."""
+    play: list[list[str]]
+    """Each row has a figure of Elite's games, before and now, with the change and a verdict."""
+    moves: list[list[str]]
+    """Each row has a move, how often Elite made it in a game before and now, and the change."""
+
+
+@dataclass
+class Patch:
+    """How a build differs from the one that it went on from."""
+
+    earlier: str
+    """This is the path of that one."""
+    changes: list[str]
+    """These sentences say how the game has changed, if it has."""
+    boards: list[PatchBoard]
+
+
+@dataclass
 class BuildSection:
     """What a build made, and where it put it."""
 
     files: list[tuple[str, str]]
     """Each of these is a path within the build's folder, and what it is for."""
     landmarks: list[Landmark]
+    profiles: list[PlayProfile] = field(default_factory=list)
+    kept_levels: dict[str, dict[str, float]] = field(default_factory=dict)
+    """By board and tier, these are the earlier shares against the novice that were aimed at."""
+    patch: Patch | None = None
 
 
 @dataclass

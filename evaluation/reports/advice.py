@@ -19,8 +19,8 @@ from ..verdicts import (
     can_play_on,
     findings,
     further_cap,
-    headline,
     judge_believability,
+    placed_headline,
     placing,
     tone,
     worst_step,
@@ -133,7 +133,7 @@ def run_placing(verdict: Verdict, run: RunRecord | None) -> str:
 
 def run_headline(verdict: Verdict, run: RunRecord | None) -> str:
     """Return the verdict in one line, followed by where the ladder stands."""
-    return f"{headline(verdict)} {run_placing(verdict, run)}".rstrip()
+    return placed_headline(verdict, run.landmarks if run else ())
 
 
 def real_start_note(

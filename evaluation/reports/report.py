@@ -20,6 +20,7 @@ from ..viewer import Viewer
 from .advice import next_steps, run_believability, run_findings, run_placing, run_tone
 from .cell_games import cell_data
 from .heatmaps import Heatmap
+from .patch import patch_tables
 from .tables import landmark_rows, mistake_rows, rating_fits, rating_text, timing_rows
 from .terminal import FIRST_TRAINED
 
@@ -142,6 +143,7 @@ def report_html(
         mistakes=mistake_rows(results, watched),
         against="the novice" if any(each.against == "novice" for each in watched) else "itself",
         landmarks=landmark_rows(results, landmarks(verdict, run.landmarks if run else ())),
+        patch_tables=patch_tables(run.build.patch) if run and run.build and run.build.patch else [],
         tone=run_tone(verdict, run),
         findings=run_findings(verdict, run, may_name_folder=True),
         next_steps=next_steps(verdict, run),

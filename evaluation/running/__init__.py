@@ -2,6 +2,7 @@
 
 from .agent_cache import RUN_ID, lent_agent
 from .arena import Arena
+from .deadline import Deadline
 from .pools import Pool
 from .progress import DATA_FILES, SavedProgress, cannot_resume, differences, run_to_resume
 from .work import Work, cancelled

@@ -12,6 +12,7 @@ from ...envs.core import MAX_WORKERS, InputError
 from ...envs.io import OutputFolder, as_json, validate
 from ...envs.user.data_files import DataFiles, Digests, merge_data_files
 from .agent_cache import close_agents
+from .deadline import Deadline
 from .pools import Inline, Pool, Processes, Threads
 from .progress import (
     DATA_FILES,
@@ -66,6 +67,8 @@ class Arena:
         self._report, self._announce = report, say
         self.note = note
         """A long search calls this to tell the user how it is going."""
+        self.deadline = Deadline()
+        """Games that a result can do without ask this first. Only `build` sets a limit."""
         self._pools: dict[type, Pool] = {}
         self._latest_pool: Pool | None = None
         self._saved: dict[str, Any] = {}

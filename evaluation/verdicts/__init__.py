@@ -15,7 +15,7 @@ from .headline import Tone, headline, tone, worst_step
 from .integrity import load_gauntlet, load_results
 from .move_times import move_times
 from .patterns import beat_cycles, disagreements, first_move_advantage, ratings
-from .placing import BOT_LABELS, NOVICE, landmarks, placing
+from .placing import BOT_LABELS, NOVICE, landmarks, placed_headline, placing
 from .playing_on import can_play_on, further_cap
 from .real_start import games_against_itself, real_start_games
 from .results import Results

@@ -112,7 +112,7 @@ def claimed_rows(ladder: Ladder, arena: Arena) -> list[ObviousRow]:
             counts = dict.fromkeys(watches, Obvious())
             playing = [name for name, watch in watches.items() if watch.can_err]
             start, end = 0, first_games
-            while playing and start < most_games:
+            while playing and start < most_games and (not start or arena.deadline.allows()):
                 deals = [
                     replace(deal, start=first, games=min(_GAMES_PER_JOB, end - first))
                     for first in range(start, end, _GAMES_PER_JOB)

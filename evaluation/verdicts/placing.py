@@ -10,6 +10,7 @@ from ...envs.core import Board
 from ..ladders import Landmark
 from ..presentation.wording import percent, tier_name
 from ..stats import Estimate
+from .headline import headline
 from .verdict import Verdict
 
 NOVICE = "the novice"
@@ -68,6 +69,11 @@ def placing(verdict: Verdict, measured: Sequence[Landmark] = ()) -> str:
             sentences.append(_first_to_beat(landmark.name, landmark.shares))
     where = f"On {results.board_name(board)}: " if sentences and len(results.boards) > 1 else ""
     return where + " ".join(sentences)
+
+
+def placed_headline(verdict: Verdict, measured: Sequence[Landmark] = ()) -> str:
+    """Return the verdict in one line, followed by where the ladder stands."""
+    return f"{headline(verdict)} {placing(verdict, measured)}".rstrip()
 
 
 def _first_to_beat(opponent: str, shares: dict[str, Estimate]) -> str:

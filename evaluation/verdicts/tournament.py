@@ -5,6 +5,7 @@ cell, for each pair of players over both seats, and for each sum, which combines
 figures for one claim about the ladder.
 """
 
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any
@@ -55,8 +56,8 @@ def tournament_rounds(
 
     The first round has every ordered pair of players on every board, each player against itself
     too, and any games behind the claim "believable". If the ladder has `max_games`, each later
-    round doubles the games in the cells that an undecided claim rests on. `log` records each game
-    of the round robin.
+    round doubles the games in the cells that an undecided claim rests on, if the arena's deadline
+    allows. `log` records each game of the round robin.
     """
     if ladder.newcomer:
         raise InputError("a gauntlet has no verdict: run it as `ladderproof tournament --gauntlet`")
@@ -68,7 +69,10 @@ def tournament_rounds(
     ]
     for matches in playing:
         matches.keeps_digests = ladder.max_games is not None
+    began = time.monotonic()
     arena.run(playing)
+    # The cells of one step, which are the likeliest to play on, may be half of all the work.
+    seconds = (time.monotonic() - began) / 2
     results, games = gather_results(ladder, playing), ladder.deal.games
     if BELIEVABLE in ladder.claims.claims:
         obvious = claimed_rows(ladder, arena) if ladder.tiers else []
@@ -77,7 +81,9 @@ def tournament_rounds(
 
     # Play on where a deciding claim is undecided.
     while games < (ladder.max_games or 0) and (wanted := _open_cells(results)):
-        games = min(2 * games, ladder.max_games or 0)
+        if not arena.deadline.allows(seconds):
+            return
+        games, began = min(2 * games, ladder.max_games or 0), time.monotonic()
         playing = [
             matches.continued(cells, games)
             for matches in playing
@@ -85,6 +91,7 @@ def tournament_rounds(
             if (cells := wanted.get(matches.game.board, set()) & matches.cells.keys())
         ]
         arena.run(playing)
+        seconds = 2 * (time.monotonic() - began)
         yield (results := _with_further_games(results, playing, sums))
 
 

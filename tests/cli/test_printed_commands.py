@@ -173,7 +173,7 @@ def test_a_build_that_is_not_proved(follow, untimed_build):
     write_project()
     asked = ["--tiers=2", "--max-games=4", "--variety=0", '--boards="Forest, night"']
     ran = follow("build", GAME, "--set=head start=1", *asked, *RUN)
-    assert {"build", "export", "exploit"} <= ran
+    assert {"build", "play", "exploit"} <= ran
 
 
 def test_a_retrain(follow):

@@ -2,7 +2,6 @@
 
 import json
 import shlex
-from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -20,8 +19,9 @@ from ladderproof.evaluation.ladders.ladder import Entrant
 from ladderproof.evaluation.play.deal import Deal
 from ladderproof.evaluation.play.playing import play_both_seats
 from ladderproof.evaluation.play.solver import Solver
-from ladderproof.training.building import build
-from ladderproof.training.building.varying import needed_temperature
+from ladderproof.training.building import build, start
+from ladderproof.training.building.pace import Pace
+from ladderproof.training.building.varying import choose_variety
 from ladderproof.training.self_play import run
 from ladderproof.training.self_play.trainer import SelfPlay
 
@@ -35,7 +35,7 @@ def _unchecked(monkeypatch, request):
     """The check of a user's game takes two processes, and has tests of its own."""
     if "checked" not in request.node.name:
         request.getfixturevalue("light_checks")
-        monkeypatch.setattr("ladderproof.training.building.build.require_sound", lambda *_: None)
+        monkeypatch.setattr("ladderproof.training.building.start.require_sound", lambda *_: None)
 
 
 def test_a_tiny_game_is_learned_to_perfection(ladderproof):
@@ -165,6 +165,7 @@ def test_a_build_goes_from_rules_to_a_gated_export_and_resumes(
         assert ladderproof(line).status != 0
     trained = Path("out/training/elite/elite.npz").read_bytes()
     assert "step was 80" in ladderproof.refusal(line, "--resume", "--step", 70)
+    assert "tiers was 4 and is now 3" in ladderproof.refusal(line, "--resume", "--tiers", 3)
     ran = ladderproof(line, "--resume")
     assert ran.status < 2 and "Graduated" in ran.out and "the greedy bot" in ran.out, ran
     assert "resumed 0" not in ran.out and Path("out/elite.npz").read_bytes() == trained
@@ -216,9 +217,9 @@ def test_a_build_without_fair_copies_says_that_the_novice_cannot_play(ladderproo
 def test_a_top_tier_that_repeats_its_games_gets_a_temperature_only_if_that_helps(ladderproof):
     project(games.PLAIN + "Table.plies = 30")
     ladder = load_ladder("ladder.toml")
-    assert needed_temperature(ladder, Table(weights={"gain": 1})) == 0.3
-    assert needed_temperature(ladder, Table(weights={"gain": 1}, temperature=1)) is None
-    assert needed_temperature(ladder, Table(weights={"gain": 1000})) is None
+    assert choose_variety(ladder, Table(weights={"gain": 1}), 0) == (0, 0.3)
+    assert choose_variety(ladder, Table(weights={"gain": 1}, temperature=1), 0) == (0, None)
+    assert choose_variety(ladder, Table(weights={"gain": 1000}), 0) == (0, None)
 
 
 def test_a_game_of_pure_luck_has_no_room_and_a_build_says_so(ladderproof, untimed_build):
@@ -230,10 +231,9 @@ def test_a_game_of_pure_luck_has_no_room_and_a_build_says_so(ladderproof, untime
 
 def test_a_game_too_slow_for_the_budget_is_refused_before_any_work(ladderproof, monkeypatch):
     project()
-    survey = build.survey_game
-    monkeypatch.setattr(build, "survey_game", lambda game: replace(survey(game), seconds=0.5))
+    monkeypatch.setattr(start, "time_game", lambda _: Pace(move_seconds=0.5, plies=10))
     said = ladderproof.refusal(f"build picks.py:Picks {QUICK} --out out")
-    assert "too slow for --minutes 10" in said and "A move takes 500 ms" in said
+    assert "too slow for --minutes 10" in said and "A move takes about 500 ms" in said
     assert not Path("out/training").exists()
     minutes = said.split("Give --minutes ")[1].split()[0]
     monkeypatch.setattr(

@@ -1,5 +1,5 @@
-"""`build`: from a game's rules to a proved and exported ladder.
+"""`build`: from a game's rules to a proved and exported ladder, within a given time.
 
-`build` runs the stages, `budget` shares the minutes out among them, and `varying` decides for how
-many moves the tiers vary their play.
+`start` checks the `request`, and finds any `earlier` build to go on from. `build` runs the stages,
+among which `budget` shares out the minutes. `record` and `patch` gather what the report shows.
 """

@@ -2,249 +2,218 @@
 
 A table is a player made of feature weights, and Elite is the network that becomes the top tier. A
 tier's variety is the number of its first moves that it draws from among the near-best ones. The
-proof is a round robin, which must show that each tier beats the one below.
+proof is a round robin, which must show that each tier beats the one below. A ladder that is not
+proved is a draft.
 
-Each stage saves its own progress. `build.json` keeps every choice that depended on the time left,
-so that a resumed build makes the same ladder.
+Each stage is sized when it begins, to the time that is left and the cores that are free, and saves
+its own progress.
 """
 
 import math
-import time
-from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pydantic import Field
-
 from ...agents.core import Player
-from ...agents.export import TARGETS, choose_target, export, require_networks
-from ...agents.networks import load_network
+from ...agents.export import export
+from ...agents.networks import DenseNetwork, load_network
 from ...agents.shipped import LADDER
 from ...agents.simple.reference import REFERENCE_BOTS
-from ...envs.checking.check_game import require_sound
-from ...envs.core import (
-    MAX_PLAYERS,
-    MAX_PLIES,
-    MAX_SECONDS,
-    MAX_SEED,
-    derive,
-)
-from ...envs.io import OutputFolder, StrictModel, as_json, lined_json, read_stored
-from ...evaluation.calibration.ascent import GENTLE_STEP, Ascent, design_up
+from ...agents.tables import table_text
+from ...envs.core import derive
+from ...envs.io import OutputFolder, as_json, lined_json, write_file
+from ...evaluation.calibration.ascent import Ascent, design_up
 from ...evaluation.calibration.carrying import USUAL_CLAIMS, OldSettings
 from ...evaluation.calibration.design import Design
-from ...evaluation.calibration.run import Confirmation, prove_design
+from ...evaluation.calibration.run import Confirmation, prove_design, write_design
 from ...evaluation.calibration.summary import Calibration
 from ...evaluation.gates.baseline import baseline_text, make_baseline
-from ...evaluation.ladders import (
-    BuildSection,
-    Entrant,
-    Ladder,
-    TrainingSection,
-    check_max_games,
-    command_line,
-    ladder_command,
-    load_ladder,
-)
-from ...evaluation.running import Arena, SavedProgress, run_to_resume
-from ...evaluation.verdicts import BOT_LABELS, NOVICE, Verdict, can_play_on, further_cap, landmarks
+from ...evaluation.ladders import Entrant, Ladder, TrainingSection, load_ladder
+from ...evaluation.running import Arena, Deadline, cannot_resume, run_to_resume
+from ...evaluation.verdicts import NOVICE
+from ..ppo.export import HEADING
 from ..ppo.run import train_hard
 from ..ppo.settings import HardSettings
-from ..self_play.run import train_by_self_play
-from ..self_play.settings import DEFAULT_MINUTES, SelfPlaySettings
-from ..self_play.survey import survey_game
-from ..settings import FlagSettings
-from .budget import LANDMARK_GAMES, Budget, Costs, Proof, plan_budget, timed_costs
-from .landmarks import Opponent, measure_landmarks, named_player
-from .varying import least_variety, measured_variety, needed_temperature
+from ..self_play.run import share_network, train_by_self_play
+from ..self_play.settings import SelfPlaySettings
+from ..self_play.survey import survey_boards
+from ..self_play.warm_start import load_start
+from .advice import Advice
+from .budget import Costs, Wishes, guessed_costs, minutes_to_prove, plan_budget, timed_costs
+from .earlier import TABLE
+from .pace import free_cores
+from .patch import game_changes
+from .record import Recorder
+from .request import BASELINE, DRAFT_EXPORT, EXPORT, PLAN, TRAINING, Plan, read_plan
+from .sizes import Proof
+from .sketch import sketch_design
+from .start import Start
+from .varying import choose_variety, least_variety
 
-FORMAT = 2
-_FORMAT_1_STEP = 90
-"""A plan of format 1 records this as its `step` if the user gave none."""
-PLAN, BASELINE = "build.json", "baseline.json"
-_TRAINING, _EXPORT = "training", "export"
 _PLAYING_ON_FACTOR = 8
 """By default, a matchup with an open claim plays up to this many times its planned games."""
 _TOLERANCE = 0.03
 """How far a step's share may be from its target, as a fraction."""
-_MOST_MINUTES = 7 * MAX_SECONDS // 60
 _MOVE_CAP_FACTOR = 10
 """A game that lasts this many times as long as a random one is called a draw."""
 _LEAST_MOVE_CAP = 1000
-
-
-class BuildSettings(FlagSettings):
-    """The flags of `build` that decide which ladder it makes."""
-
-    minutes: float = Field(default=DEFAULT_MINUTES, gt=0, le=_MOST_MINUTES)
-    tiers: int = Field(default=4, ge=2, le=MAX_PLAYERS)
-    step: float = Field(default=100 * GENTLE_STEP, ge=55, le=99)
-    """The largest share that a tier under Elite may take from the one below, in percent."""
-    seed: int = Field(default=0, ge=0, le=MAX_SEED)
-    variety: int | None = Field(default=None, ge=0, le=MAX_PLIES)
-    """For how many moves each tier varies its play. By default this suits the game's length."""
-    against: str | None = None
-    """The stand-in for people to whom the lowest tier loses, in place of the novice."""
-
-
-class _Plan(StrictModel):
-    """The content of `build.json`. A choice is None until the stage that makes it is reached."""
-
-    format: int = FORMAT
-    settings: dict[str, Any]
-    budget: Budget
-    elite_minutes: float | None = Field(default=None, gt=0, le=_MOST_MINUTES)
-    proof: Proof | None = None
-    games: int | None = Field(default=None, ge=1, le=10_000)
-    """The games a matchup in the round robin."""
-    variety: int | None = Field(default=None, ge=0, le=MAX_PLIES)
-    """The variety that was measured to be enough, if the user gave none."""
-    temperature: float | None = Field(default=None, gt=0, le=1)
-    """The temperature that Elite needs besides, if variety alone leaves its games alike."""
-
-
-@dataclass(frozen=True)
-class BuildRequest:
-    """What `build` is asked for, with the functions through which it reports and plays games."""
-
-    ladder: dict[str, Any]
-    """The arguments of `load_ladder` that find the game and its boards."""
-    settings: BuildSettings
-    out: Path
-    to: str
-    """The export target."""
-    began: float
-    """When the command started, on the clock of `time.monotonic`."""
-    workers: int | None
-    resume: bool
-    plots: bool
-    max_games: int | None
-    """The most that a matchup plays while a claim is open. A resumed build may raise it."""
-    bot: str | None
-    """The user's own bot, which the tiers are placed against."""
-    say: Callable[[str], None]
-    progress: Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
-    open_arena: Callable[..., AbstractContextManager[Arena]]
-
-    @property
-    def seconds_left(self) -> float:
-        """Return the seconds that remain of `--minutes`, which are negative once it is late."""
-        return 60 * self.settings.minutes - (time.monotonic() - self.began)
+_TIMING_PART, _MOST_TIMING_SECONDS = 0.015, 4
+"""Timing the trained Elite gets this part of the build's time, up to a limit."""
+_AIMING_PART = 0.5
+"""Aiming takes at most this part of the time that is left after training."""
+_FIRST_ROUND_PART = 0.75
+"""The round robin's first round gets this part of the time left. The rest is for playing on."""
+_GRACE_PART = 0.06
+"""A proof is still tried if it is expected to end no more than this part of the budget late."""
+_DRAFT_NOTE = "DRAFT: these tiers are not proved. `ladderproof build` printed how to carry them on."
 
 
 class Built(NamedTuple):
-    """The result of a build: its ladder's verdict, and the files that were exported."""
+    """The result of a build."""
 
-    calibration: Calibration
+    calibration: Calibration | None
+    """This has the ladder's verdict. It is None for a sketch, which played no games."""
     exported: list[Path]
-    """Empty if the ladder is not proved."""
+    """These files are a draft unless the ladder is proved."""
+    notes: list[str]
+    """For a sketch, these lines say what it is, and how to carry it on."""
 
 
-def build(request: BuildRequest) -> Built:
-    """Build a ladder in the request's folder. If it is proved, export it and write a baseline.
+def build(start: Start) -> Built:
+    """Build and export a ladder in the request's folder. If it is proved, write a baseline too.
 
     The baseline is a file of its results, with which `gate` can compare later ones.
     """
-    to = choose_target(request.to, request.out / _EXPORT, "typescript")
-    require_networks(to)
-    check_max_games(request.max_games, least=1)
-    ladder = load_ladder(**request.ladder, players=[])
-    require_sound(ladder.game, ladder.boards)
-    against, bot = request.settings.against, request.bot
-    stand_in = against and named_player("--against", against, "your stand-in", ladder.games)
-    own_bot = bot and named_player("--bot", bot, "your bot", ladder.games)
+    request = start.request
     with OutputFolder(request.out, "build", history=True).locked() as folder:
-        stages = _Build(request, ladder, folder, stand_in or None, own_bot or None)
-        calibration = stages.prove(*stages.train_elite(stages.train_table()))
-        if not calibration.verdict.graduated:
-            _withdraw_proof(folder)
-            return Built(calibration, [])
-        proved = load_ladder(folder.path / LADDER)
-        baseline = make_baseline(calibration.first_round, calibration.verdict, proved)
-        folder.write({BASELINE: baseline_text(baseline)})
-        return Built(calibration, export(proved.players, proved.game, to, folder.path / _EXPORT))
+        stages = _Build(start, folder)
+        ladder, training = stages.train_elite(stages.train_table())
+        calibration, notes = None, []
+        if stages.plan.is_sketch:
+            notes = stages.sketch(ladder)
+        else:
+            calibration = stages.prove(ladder, training)
+        written = load_ladder(folder.path / LADDER)
+        is_proved = bool(calibration and calibration.verdict.graduated)
+
+        # A resumed build may have the outputs of an earlier verdict.
+        outdated = [DRAFT_EXPORT] if is_proved else [EXPORT, BASELINE]
+        _set_aside(folder, [name for name in outdated if name != stages.kept_baseline])
+        if calibration and is_proved and not stages.kept_baseline:
+            baseline = make_baseline(calibration.first_round, calibration.verdict, written)
+            folder.write({BASELINE: baseline_text(baseline)})
+        name, heading = (EXPORT, "") if is_proved else (DRAFT_EXPORT, _DRAFT_NOTE)
+        if not (folder.path / name).exists():
+            folder.write({name: None})
+        files = export(written.players, written.game, request.to, folder.path / name, None, heading)
+        return Built(calibration, files, notes)
 
 
-def _withdraw_proof(folder: OutputFolder) -> None:
-    """Move any export and baseline to an `earlier-N` folder, since the ladder is now unproved.
-
-    A resumed build may have them from an earlier verdict.
-    """
-    exports = folder.path / _EXPORT
-    if exports.is_dir() and not any(exports.iterdir()):
-        exports.rmdir()
-    for name in (_EXPORT, BASELINE):
-        if (folder.path / name).exists():
+def _set_aside(folder: OutputFolder, names: list[str]) -> None:
+    """Move whatever has these names to an `earlier-N` folder. An empty folder is removed."""
+    for name in names:
+        path = folder.path / name
+        if path.is_dir() and not any(path.iterdir()):
+            path.rmdir()
+        elif path.exists():
             folder.set_aside(name)
-
-
-def _from_format_1(plan: _Plan) -> _Plan:
-    """Return a plan of format 1 in today's, with today's default step and games to be watched."""
-    settings, proof = dict(plan.settings), plan.proof
-    if settings.get("step") == _FORMAT_1_STEP:
-        settings["step"] = 100 * GENTLE_STEP
-    if proof:
-        proof = proof.model_copy(update={"watching": max(proof.proving // 3, 1)})
-    return plan.model_copy(update={"format": FORMAT, "settings": settings, "proof": proof})
-
-
-def _read_plan(path: Path) -> SavedProgress:
-    """Read a `build.json`, as the saved progress of a build."""
-    plan = read_stored(path, _Plan, "build's plan", "leave out --resume to start again", FORMAT)
-    if plan.format == 1:
-        plan = _from_format_1(plan)
-    return SavedProgress(path, plan.settings, 0, plan)
 
 
 class _Build:
     """The stages of one build, and the plan that they share."""
 
-    def __init__(
-        self,
-        request: BuildRequest,
-        ladder: Ladder,
-        folder: OutputFolder,
-        stand_in: Entrant | None,
-        own_bot: Entrant | None,
-    ) -> None:
-        """Time the game, and make and save a plan, or load that of the build being resumed.
-
-        `stand_in` and `own_bot` are the players that --against and --bot name.
-        """
-        self.request, self.folder, self._own_bot = request, folder, own_bot
+    def __init__(self, start: Start, folder: OutputFolder) -> None:
+        """Survey the game, and make and save a plan, or load that of the build being resumed."""
+        self.request, ladder, pace, self._earlier, stand_in, self._own_bot = start
+        self.folder, request, settings = folder, self.request, self.request.settings
         self._has_reference_bots = not any(game.copy_fault for game in ladder.games)
         novice = Entrant(NOVICE, REFERENCE_BOTS["novice"]) if self._has_reference_bots else None
         self._beginner = stand_in or novice
         self.workers = Arena(workers=request.workers).workers
-        settings = request.settings
-        self.surveys = [survey_game(game) for game in ladder.games]
+        self._start = self._earlier and load_start(str(self._earlier.path), ladder.game)
+        self._table = self._earlier and self._earlier.table(ladder.game)
+
+        # The plan says how large a survey is, and the survey gives the rest of what is asked for.
+        plan_file = folder.path / PLAN
+        if request.resume and plan_file.is_file():
+            part = read_plan(plan_file).content.survey
+        else:
+            part = pace.survey_part(len(ladder.games), request.seconds)
+        self._is_shared = share_network(ladder.games, settings.one_network, self._start)
+        self.surveys = survey_boards(ladder.games, self._is_shared, part)
         longest = max(survey.plies for survey in self.surveys)
         move_cap = max(round(_MOVE_CAP_FACTOR * longest), _LEAST_MOVE_CAP)
         deal = replace(ladder.deal, seed=derive(settings.seed, "proof") % 10**6, move_cap=move_cap)
         self.ladder = replace(ladder, deal=deal)
-        self._costs: Costs | None = None
+        self._timed_costs: Costs | None = None
 
-        asked = (
-            settings.model_dump(exclude=None if stand_in else {"against"}) | self.ladder.settings()
-        )
-        saved = run_to_resume([folder.path / PLAN], _read_plan, asked) if request.resume else None
+        asked = settings.recipe() | self.ladder.settings()
+        saved = run_to_resume([plan_file], read_plan, asked) if request.resume else None
         self.resumes, self.was_proving = saved is not None, bool(saved and saved.content.proof)
         if saved:
-            self.plan: _Plan = saved.content
+            self.plan: Plan = saved.content
+            if self.plan.tiers not in (None, settings.tiers):
+                change = f"tiers was {self.plan.tiers} and is now {settings.tiers}"
+                raise cannot_resume(folder.path, change)
             folder.continue_run(PLAN)
-            return
-        seconds = 60 * settings.minutes
-        spent = seconds - request.seconds_left
-        budget, text = plan_budget(
-            ladder.games, self.surveys, seconds, spent, settings.tiers, self.workers
+        else:
+            self._begin(asked, part)
+
+    def _begin(self, asked: dict[str, Any], survey: float) -> None:
+        """Make the first plan, and clear the folder for a new build.
+
+        `asked` is all that a resumed build must match, and `survey` the size of the game's survey.
+        """
+        budget, is_sketch, text = plan_budget(
+            self._guessed_costs,
+            self.surveys,
+            self.request.seconds_left,
+            self._wishes,
+            free_cores(self.workers),
+            needs_table=bool(self.ladder.game.features and not self._table),
+            is_trained=self._start is not None,
         )
-        request.say(text)
-        self.plan = _Plan(settings=asked, budget=budget)
-        folder.write(dict.fromkeys((_TRAINING, _EXPORT)), players=[_TRAINING])
+        self.request.say(text)
+        self.plan = Plan(
+            settings=asked,
+            tiers=self.request.settings.tiers,
+            budget=budget,
+            survey=survey,
+            is_sketch=is_sketch,
+        )
+
+        # A build that goes on in its own folder leaves the baseline until the user accepts it.
+        folder, earlier = self.folder, self._earlier
+        is_in_place = earlier and folder.path.resolve() in (
+            earlier.path.resolve(),
+            *earlier.path.resolve().parents,
+        )
+        folder.write({TRAINING: None}, players=[TRAINING], keep=[BASELINE] if is_in_place else [])
+        if earlier and is_in_place and folder.aside:
+            inside = earlier.path.resolve().relative_to(folder.path.resolve())
+            if (moved := folder.aside / inside).exists():
+                self._earlier = replace(earlier, path=moved)
+                self.plan = self.plan.model_copy(
+                    update={"earlier": moved.relative_to(folder.path).as_posix()}
+                )
         self._record_choices()
+
+    @property
+    def kept_baseline(self) -> str | None:
+        """Return the name of the earlier build's baseline, if that is still in the folder."""
+        return BASELINE if self.plan.earlier and (self.folder.path / BASELINE).exists() else None
+
+    @cached_property
+    def _guessed_costs(self) -> Costs:
+        """Return what random play suggests that the games after training will cost."""
+        return guessed_costs(self.ladder.games, self.surveys, self.workers * self.request.seconds)
+
+    @property
+    def _wishes(self) -> Wishes:
+        """Return what the proof has to cover."""
+        return Wishes(self.request.settings.tiers, self._earlier and self._earlier.simulations)
 
     def _record_choices(self, **choices: Any) -> None:
         """Set these fields of the plan, and write it to `build.json`."""
@@ -253,12 +222,20 @@ class _Build:
 
     def _training_folder(self, name: str) -> AbstractContextManager[OutputFolder]:
         """Return a context manager that locks the folder in which "hard" or "elite" is trained."""
-        return OutputFolder(self.folder.path / _TRAINING / name, f"train {name}", True).locked()
+        return OutputFolder(self.folder.path / TRAINING / name, f"train {name}", True).locked()
 
     def train_table(self) -> list[Entrant]:
-        """Train a table with PPO, and return it in a list, which is empty if none was planned."""
-        steps = self.plan.budget.hard_steps
-        if not steps:
+        """Train a table with PPO, and return it in a list, which is empty if none was planned.
+
+        An earlier build's table is kept while the game has the same features, since what a feature
+        is worth seldom turns on a patch.
+        """
+        if self._table:
+            with self._training_folder("hard"):
+                text = table_text(self._table, self.ladder.game, HEADING)
+                write_file(self.folder.path / TABLE, text)
+            return [Entrant("the table", self._table)]
+        if not (steps := self.plan.budget.hard_steps):
             return []
         settings = HardSettings(seed=self.request.settings.seed, steps=steps)
         with (
@@ -279,7 +256,13 @@ class _Build:
         if not was_training:
             left = request.seconds_left - budget.proving_seconds
             self._record_choices(elite_minutes=round(max(left, 1) / 60, 3))
-        settings = SelfPlaySettings(seed=request.settings.seed, minutes=self.plan.elite_minutes)
+        settings = SelfPlaySettings(
+            seed=request.settings.seed,
+            minutes=self.plan.elite_minutes,
+            one_network=request.settings.one_network,
+            start=self._earlier and str(self._earlier.path),
+            survey=self.plan.survey if self.plan.survey < 1 else None,
+        )
         with self._training_folder("elite") as folder, request.progress("Training Elite") as report:
             trained = train_by_self_play(
                 self.ladder,
@@ -289,46 +272,88 @@ class _Build:
                 workers=self.workers,
                 resume=was_training,
                 report=report,
+                say=request.say,
             )
         elite = load_network(trained.path)
+        assert isinstance(elite, DenseNetwork) and isinstance(trained.player, DenseNetwork)
+        self._elite = elite = replace(elite, learned=trained.player.learned)  # Those are checked.
 
-        proof = self.plan.proof or self._plan_proof(elite)
+        if not (self.plan.proof or self.plan.is_sketch):
+            self._plan_proof(elite)
         variety = request.settings.variety
         if variety is None:
             variety = self.plan.variety or least_variety(self.surveys)
+        top = elite.adjusted("simulations", self.plan.proof.simulations if self.plan.proof else 0)
         if self.plan.temperature:
-            elite = elite.adjusted("temperature", self.plan.temperature)
-        top = Entrant("elite", elite.adjusted("simulations", proof.simulations))
-        varied = [replace(each, player=each.player.varied(variety)) for each in (*tables, top)]
+            top = top.adjusted("temperature", self.plan.temperature)
+        entrants = (*tables, Entrant("elite", top))
+        varied = [replace(each, player=each.player.varied(variety)) for each in entrants]
         origin = {key: str(trained.origin[key]) for key in ("seed", "steps")}
         section = TrainingSection(trained.curves, "network", origin=origin)
         return replace(self.ladder, entrants=tuple(varied)), section
 
-    def _plan_proof(self, elite: Player) -> Proof:
-        """Time the trained Elite, and return the search and the games that there is time for.
+    def _plan_proof(self, elite: Player) -> None:
+        """Time the trained Elite, and save the search and the games that there is time for.
 
-        They are saved in the plan, along with how Elite varies its play if the user did not say.
+        How Elite varies its play is saved too, if the user did not say. If there is no longer time
+        for any proof, the plan becomes a sketch.
         """
-        settings = self.request.settings
-        if self.resumes:  # The clock starts again, with what was planned for the rest.
-            spent = 60 * settings.minutes - self.plan.budget.proving_seconds
-            self.request = replace(self.request, began=time.monotonic() - spent)
-        self._costs = timed_costs(self.ladder.games, self.surveys, elite, self.ladder.deal)
-        proof = self._costs.best_proof(self.request.seconds_left, settings.tiers, self.workers)
+        request, games, wishes = self.request, self.ladder.games, self._wishes
+        timing = min(_TIMING_PART * request.seconds, _MOST_TIMING_SECONDS)
+        costs = timed_costs(self._guessed_costs, games, elite, self.ladder.deal, timing)
+        self._timed_costs, cores = costs, free_cores(self.workers)
+        # A resumed build's clock starts again, with what was planned for the rest.
+        seconds = self.plan.budget.proving_seconds if self.resumes else request.seconds_left
+        proof = costs.best_proof(seconds + _GRACE_PART / 2 * request.seconds, wishes, cores)
+        if costs.seconds(proof, wishes.tiers, cores) > seconds + _GRACE_PART * request.seconds:
+            request.say("There is no time left to aim or prove the tiers, so this will be a draft.")
+            self._record_choices(is_sketch=True)
+            return
         variety = temperature = None
-        if settings.variety is None:
+        if request.settings.variety is None:
             searching = elite.adjusted("simulations", proof.simulations)
-            variety = measured_variety(self.ladder, searching, least_variety(self.surveys))
-            temperature = needed_temperature(self.ladder, searching.varied(variety))
+            variety, temperature = choose_variety(
+                self.ladder, searching, least_variety(self.surveys)
+            )
         self._record_choices(proof=proof, variety=variety, temperature=temperature)
-        return proof
+
+    def sketch(self, ladder: Ladder) -> list[str]:
+        """Write a ladder whose tiers are not aimed, and return lines that say so, and what next.
+
+        `ladder` is what `train_elite` returned.
+        """
+        design = sketch_design(ladder, self.request.settings.tiers)
+        old = OldSettings({"verdict": {"claims": [*USUAL_CLAIMS]}})
+        write_design(design, ladder, self.folder, old, self.request.command(self.ladder))
+        advice, command = self._advice.train_on()
+        return [
+            *self._changes(),
+            "Not proved: this is a draft. Its tiers can be played, but there was no time to aim "
+            "them, or to play any game between them.",
+            f"{advice}:\n  {command}",
+        ]
+
+    def _changes(self) -> list[str]:
+        """Return a sentence for each way in which the game differs from the earlier build's."""
+        return game_changes(self._start, self._elite, self.ladder.games) if self._start else []
+
+    @property
+    def _advice(self) -> Advice:
+        """Return the source of advice on what to do after this build."""
+
+        def least_minutes() -> int:
+            """Return the minutes in which a build that goes on from this one has a fair proof."""
+            costs = self._timed_costs or self._guessed_costs
+            return minutes_to_prove(costs, self._wishes, self.workers)
+
+        return Advice(self.request, self.ladder, least_minutes, bool(self.kept_baseline))
 
     def prove(self, ladder: Ladder, training: TrainingSection) -> Calibration:
-        """Make the tiers under Elite, write their ladder, and play its round robin until decided.
+        """Make the tiers under Elite, write their ladder, and play its round robin.
 
         `ladder` and `training` are what `train_elite` returned.
         """
-        request, settings, proof = self.request, self.request.settings, self.plan.proof
+        request, proof = self.request, self.plan.proof
         assert proof
         search = f"{proof.simulations} simulations a move" if proof.simulations else "no search"
         request.say(f"Elite plays with {search}.")
@@ -341,92 +366,83 @@ class _Build:
             self.was_proving,
             open_ended=True,
         ) as arena:
-            ascent = Ascent(
-                settings.tiers, proof.aiming, proof.watching, self._beginner, settings.step / 100
-            )
+            arena.deadline = self._deadline(proof)
+            ascent = self._ascent(proof, arena.deadline)
             design = design_up(ladder, ascent, arena)
-            games = self._proving_games(design, proof)
+            games = self._proving_games(design, proof, arena.deadline)
             ladder = replace(ladder, deal=replace(ladder.deal, games=games))
             if self._has_reference_bots and not proof.search_bot:
                 design.notes.append(
                     "The search bot was too slow to play in the time. To place the tiers against "
                     'it, add a probe with `bot = "search"` to the ladder, and run a tournament.'
                 )
+            recorder = Recorder(
+                request=request,
+                proof=proof,
+                beginner=self._beginner,
+                own_bot=self._own_bot,
+                earlier=self._earlier,
+                changes=self._changes(),
+                levels=ascent.levels,
+                kept_baseline=bool(self.kept_baseline),
+            )
             verdict_keys = {"claims": [*USUAL_CLAIMS], "believable": {"games": proof.watching}}
             # The clock chose the games, so a lower cap than that only means not to play on.
             max_games = max(request.max_games or _PLAYING_ON_FACTOR * games, games)
+            unrecorded = {"max_games": request.max_games, "bot": request.bot}
             confirmation = Confirmation(
                 old=OldSettings({"verdict": verdict_keys}, max_games=max_games),
-                made_by=self._command(),
-                command=self._command(
-                    max_games=request.max_games, bot=request.bot, no_plots=not request.plots
-                ),
-                next_steps=self._next_steps,
+                made_by=request.command(self.ladder),
+                command=request.command(self.ladder, **unrecorded, no_plots=not request.plots),
+                next_steps=self._advice.next_steps,
                 tolerance=_TOLERANCE,
                 plots=request.plots,
-                build=partial(self._section, proof, arena),
+                build=partial(recorder.section, arena),
+                plays_on_in_time=request.max_games is None,
             )
             return prove_design(design, ladder, arena, confirmation, training=training)
 
-    def _section(
-        self, proof: Proof, arena: Arena, ladder: Ladder, verdict: Verdict
-    ) -> BuildSection:
-        """Place the proved `ladder` against known opponents, and return the build's own record."""
-        games, opponents = min(proof.watching, LANDMARK_GAMES), []
-        has_met = {landmark.name for landmark in landmarks(verdict)}
-        if self._beginner and self._beginner.name not in has_met:
-            opponents.append(Opponent(self._beginner, proof.watching, stands_for_people=True))
-        for bot, count in (("greedy", games), ("search", proof.search_bot)):
-            if count and self._has_reference_bots:
-                opponents.append(Opponent(Entrant(BOT_LABELS[bot], REFERENCE_BOTS[bot]), count))
-        if self._own_bot:
-            opponents.append(Opponent(self._own_bot, games))
-        files = [
-            (
-                LADDER,
-                "The tiers and their settings, which you can edit. Their files lie beside it.",
-            ),
-            (f"{_TRAINING}/", "What training left behind. Only `--resume` needs it."),
-        ]
-        if verdict.graduated:
-            module = f"{_EXPORT}/tiers{TARGETS[self.request.to].suffix}"
-            files.insert(0, (module, "Every tier, ready for your game. Copy its folder there."))
-            files.insert(2, (BASELINE, "Today's results, for the gate. Commit it with the ladder."))
-        return BuildSection(files, measure_landmarks(ladder, opponents, arena))
+    def _deadline(self, proof: Proof) -> Deadline:
+        """Return the time by which the games must end, to leave room for the report and the export.
 
-    def _command(self, **changes: Any) -> str:
-        """Return the command for this build, with `changes` to its flags."""
-        origin, settings = self.ladder.origin, self.request.settings
-        given = {"game": None, "to": self.request.to, **settings.model_dump(exclude_defaults=True)}
-        return ladder_command("build", origin, origin.get("game"), **(given | changes))
+        A resumed build has all of its minutes again.
+        """
+        costs = self._timed_costs
+        writing = costs.writing_seconds(proof.simulations) if costs else 0
 
-    def _next_steps(self, verdict: Verdict) -> list[tuple[str, str]]:
-        """Return what the user can do next with the ladder, as (advice, command)."""
-        request, steps, path = self.request, [], self.request.out / LADDER
-        if verdict.graduated:
-            lowest = verdict.results.tiers[0]
-            return [
-                (
-                    "To feel the lowest tier for yourself",
-                    command_line("play", against=lowest, ladder=path),
-                ),
-                (
-                    "To check in CI that the tiers still play as they were proved to",
-                    command_line("gate", path, baseline=request.out / BASELINE),
-                ),
-            ]
-        same = {"out": request.out, "bot": request.bot, "no_plots": not request.plots}
-        if can_play_on(verdict):
-            play_on = self._command(max_games=further_cap(verdict), **same, resume=True)
-            steps.append(("To play on with these tiers, and export them once proved", play_on))
-        minutes = min(math.ceil(2 * request.settings.minutes), _MOST_MINUTES)
-        longer = self._command(minutes=minutes, **same)
-        steps.append(("To train for longer, setting this build aside", longer))
-        unproved = request.out / "unproved-export"
-        anyway = command_line("export", ladder=path, to=request.to, out=unproved)
-        return [*steps, ("Nothing was exported. To try the tiers as they are", anyway)]
+        def record(name: str) -> None:
+            """Save that the round of aiming with this name was left out."""
+            self._record_choices(left_out=[*self.plan.left_out, name])
 
-    def _proving_games(self, design: Design, proof: Proof) -> int:
+        return Deadline(self.request.seconds_left - writing, self.plan.left_out, record)
+
+    def _ascent(self, proof: Proof, deadline: Deadline) -> Ascent:
+        """Return what is asked of the planner that aims the tiers."""
+        settings, earlier, costs = self.request.settings, self._earlier, self._timed_costs
+        levels = {
+            str(game.board): own
+            for game in self.ladder.games
+            if earlier and (own := earlier.levels(game, settings))
+        }
+        simulations = [proof.simulations, *[0] * (settings.tiers - 1)]
+        proving = (
+            costs.proving_seconds(simulations, proof, free_cores(self.workers)) if costs else 0
+        )
+        return Ascent(
+            tiers=settings.tiers,
+            games=proof.aiming,
+            watched_games=proof.watching,
+            beginner=self._beginner,
+            largest_step=settings.step / 100,
+            most_games=proof.most_aiming,
+            levels=levels if self._has_reference_bots else {},
+            # Once the round robin is sized, aiming is over, and only has to be found again.
+            proving_seconds=-math.inf
+            if self.plan.games
+            else max(proving, (1 - _AIMING_PART) * deadline.seconds_left),
+        )
+
+    def _proving_games(self, design: Design, proof: Proof, deadline: Deadline) -> int:
         """Return the games a matchup for the round robin of the tiers in `design`.
 
         The number is chosen once, to fit the time that is left, and is saved in the plan.
@@ -434,15 +450,14 @@ class _Build:
         if self.plan.games:
             return self.plan.games
         games = proof.proving
-        if self._costs:  # A resumed build may not have timed the game.
+        if self._timed_costs:  # A resumed build may not have timed the game.
             simulations = [
                 max(found.setting.player.describe().get("simulations", 0) for found in tier)
                 for tier in design.tiers
                 if not isinstance(tier, Entrant)
             ]
             simulations.append(proof.simulations)
-            games = self._costs.games_in(
-                self.request.seconds_left, simulations, proof, self.workers
-            )
+            seconds, cores = _FIRST_ROUND_PART * deadline.seconds_left, free_cores(self.workers)
+            games = self._timed_costs.games_in(seconds, simulations, proof, cores)
         self._record_choices(games=games)
         return games

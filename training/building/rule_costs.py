@@ -15,7 +15,7 @@ from ...evaluation.believability import TRIAL_GAMES, TRIAL_MOVES
 _TIMED_POSITIONS, _TIMED_SECONDS = 60, 0.4
 """Each kind of work is timed on this many positions, or for about this long if that is sooner."""
 _TIMED_SIMULATIONS, _STRIDE = 10, 7
-_USUAL_SIGHT, _USUAL_TRIALS = 8, 6
+_USUAL_SIGHT, _USUAL_TRIALS = 8, 4
 _REPLIES_PER_REVIEW = 4
 """Going through a game looks for threats after about this many moves of each position."""
 
@@ -37,8 +37,11 @@ class RuleCosts:
     """This is for all the full trials that plan the tiers' manners."""
 
 
-def time_rules(game: Game, plies: float) -> RuleCosts:
-    """Time the work in positions from random games, for games that last `plies` moves."""
+def time_rules(game: Game, plies: float, part: float) -> RuleCosts:
+    """Time the work in positions from random games, for games that last `plies` moves.
+
+    The timing takes this `part` of the usual time.
+    """
     if game.copy_fault:
         return RuleCosts()
     batch, positions, moves = game.batch(), _sample_positions(game), plies / 2
@@ -47,7 +50,9 @@ def time_rules(game: Game, plies: float) -> RuleCosts:
     def side_seconds(player: Player) -> float:
         """Return the seconds that `player` takes over its moves in a game."""
         agent = player.agent(game)
-        return moves * _mean_seconds(lambda state: agent.choose_action(state, 0, ()), positions)
+        return moves * _mean_seconds(
+            lambda state: agent.choose_action(state, 0, ()), positions, part
+        )
 
     def review(state: State) -> None:
         """Do what going through a game does in one position."""
@@ -65,7 +70,7 @@ def time_rules(game: Game, plies: float) -> RuleCosts:
     if not has_sudden_wins(game):
         return RuleCosts(novice=novice, search_bot=search_bot)
     look = side_seconds(Table(manner=Manner(noticing=1, sight=_USUAL_SIGHT)))
-    reviewing = moves * _mean_seconds(review, positions)
+    reviewing = moves * _mean_seconds(review, positions, part)
     trial_sides = min(2 * TRIAL_GAMES, TRIAL_MOVES / (moves * fmean(moves_tried)))
     trials = _USUAL_TRIALS * trial_sides * (look + reviewing)
     return RuleCosts(look, reviewing, novice, search_bot, trials)
@@ -85,10 +90,12 @@ def _sample_positions(game: Game) -> list[State]:
     return [state for start in range(_STRIDE) for state in first[start::_STRIDE]]
 
 
-def _mean_seconds(work: Callable[[State], object], positions: Sequence[State]) -> float:
-    """Return the mean seconds that `work` takes, over as many `positions` as there is time for."""
+def _mean_seconds(
+    work: Callable[[State], object], positions: Sequence[State], part: float
+) -> float:
+    """Return the mean seconds of `work`, over the `positions` that fit in `part` of the time."""
     began, done = time.perf_counter(), 0
-    while done < len(positions) and time.perf_counter() < began + _TIMED_SECONDS:
+    while done < len(positions) and time.perf_counter() < began + part * _TIMED_SECONDS:
         work(positions[done])
         done += 1
     return (time.perf_counter() - began) / max(done, 1)

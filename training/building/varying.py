@@ -19,6 +19,8 @@ _ENOUGH_GAMES = 8
 It is twice what a report asks for, so that the lower tiers pass too.
 """
 _TEMPERATURES = (0.3, 0.8)
+_SIMULATIONS = 32
+"""These games are played a few at a time, which makes a larger search slow."""
 
 
 def least_variety(surveys: Sequence[Survey]) -> int:
@@ -30,35 +32,31 @@ def least_variety(surveys: Sequence[Survey]) -> int:
     return min(max(round(plies * _VARIED_PART / 2), 1), USUAL_VARIETY)
 
 
-def measured_variety(ladder: Ladder, elite: Player, least: int) -> int:
-    """Return the variety at which the top player, `elite`, plays enough different games.
+def choose_variety(ladder: Ladder, elite: Player, least: int) -> tuple[int, float | None]:
+    """Return the variety, and any temperature, at which `elite` plays enough different games.
 
     It plays itself with no random opening, at a variety that doubles from `least` up to
-    `USUAL_VARIETY`. Variety costs strength, so if none is enough, return the lowest of those that
-    gave the most different games. A game with luck just gets `least`.
+    `USUAL_VARIETY`. Variety costs strength, so if none is enough, it gets the lowest of those that
+    gave the most different games, and then the lowest temperature that helps, if any does. A game
+    with luck just gets `least`.
     """
-    if ladder.game.has_luck or least == USUAL_VARIETY:
-        return least
+    if ladder.game.has_luck:
+        return least, None
+    if elite.plays_on_copies:
+        elite = elite.adjusted("simulations", min(elite.describe()["simulations"], _SIMULATIONS))
     different: dict[int, int] = {}
     variety = least
     while variety not in different:
         different[variety] = _different_games(ladder, elite.varied(variety))
-        if different[variety] < _ENOUGH_GAMES:
-            variety = min(2 * variety, USUAL_VARIETY)
-    return max(different, key=lambda tried: min(different[tried], _ENOUGH_GAMES))
-
-
-def needed_temperature(ladder: Ladder, elite: Player) -> float | None:
-    """Return the lowest temperature at which `elite`, with its variety, plays enough games.
-
-    It is None if Elite needs none, and also if none helps, since temperature costs strength.
-    """
-    if ladder.game.has_luck or _different_games(ladder, elite) >= _ENOUGH_GAMES:
-        return None
+        if different[variety] >= _ENOUGH_GAMES:
+            return variety, None
+        variety = min(2 * variety, USUAL_VARIETY)
+    variety = max(different, key=different.__getitem__)
     for temperature in _TEMPERATURES:
-        if _different_games(ladder, elite.adjusted("temperature", temperature)) >= _ENOUGH_GAMES:
-            return temperature
-    return None
+        warmer = elite.varied(variety).adjusted("temperature", temperature)
+        if _different_games(ladder, warmer) >= _ENOUGH_GAMES:
+            return variety, temperature
+    return variety, None
 
 
 def _different_games(ladder: Ladder, player: Player) -> int:

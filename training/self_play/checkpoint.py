@@ -1,21 +1,23 @@
 """The file from which self-play is resumed: plain arrays and JSON, so loading it runs no code.
 
 A recipe is the settings and boards that a resumed run must match. `games` is the game on each
-board. Format 2 holds the network so far, whose recorded games show whether the game has changed
+board. A checkpoint holds the network so far, whose recorded games show whether the game has changed
 since. Format 1 has digests of the game in its recipe instead, and its network is in the files
-beside it.
+beside it. Format 3 has the run's whole `Plan`, of which the earlier formats have only a part.
 """
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from pydantic import Field, StrictInt
 
+from ...agents.core import is_exact
 from ...agents.networks import GENERATIONS, DenseNetwork, dense_parts, load_network, network_from
 from ...envs.core import Game, InputError
 from ...envs.io import (
@@ -29,12 +31,12 @@ from ...envs.io import (
 from ...evaluation.ladders import Checkup
 from ...evaluation.running import SavedProgress, cannot_resume, run_to_resume
 from .late_actions import LateActions
-from .plan import Plan
-from .settings import SelfPlaySettings
+from .plan import WIDE, Plan, settling_from
+from .settings import SETTLING_STEPS, Channels, Generation, SelfPlaySettings
 from .survey import Survey
 from .trainer import SelfPlay
 
-FORMAT = 2
+FORMAT = 3
 NETWORK_FILE = "elite.npz"
 CHECKPOINT_FILE = "self-play.npz"
 _MOST_BYTES = 1 << 32
@@ -43,10 +45,12 @@ _NETWORK_PREFIX = "network/"
 """The arrays of the network's own file are stored under their names with this prefix."""
 _FORMAT_1_DIGESTS = ("the game's", "play")
 """Only a recipe of format 1 has these keys. They are ignored when recipes are compared."""
+_EARLY_RATE, _EARLY_NOISY_RATE = 0.02, 0.01
+"""These were the default learning rates until format 3, without and with luck or secrets."""
 
 
 class _Header(StrictModel):
-    """The JSON part of a checkpoint. `games`, `reuse` and `settle_from` are the run's `Plan`."""
+    """The JSON part of a checkpoint. From `games` to `settle_at`, it is the run's `Plan`."""
 
     format: int = FORMAT
     recipe: dict[str, Any]
@@ -57,14 +61,31 @@ class _Header(StrictModel):
     """The run has spent this much of its time."""
     games: int = Field(ge=1, le=100_000)
     reuse: float = Field(ge=1, le=1000)
-    settle_from: int | None = Field(ge=1)
+    channels: Channels = WIDE
+    learning_rate: float | None = Field(default=None, gt=0, le=1)
+    uses_symmetry: bool = False
+    settle_at: list[Generation] = Field(default_factory=list, max_length=SETTLING_STEPS)
+    settle_from: int | None = Field(default=None, ge=1)
+    """Until format 3, this stood in place of `settle_at`."""
     trials: list[Checkup]
     """These are the points of the learning curves so far."""
     finished: bool
     network: dict[str, Any] | None = None
     """This is the header of the network's own file. Format 1 has none."""
     late_actions: list[list[StrictInt | str]] = Field(default_factory=list)
-    """These are the keys of each board's `LateActions`."""
+    """These are the keys of each stem's `LateActions`."""
+
+    def plan(self, game: Game, settings: SelfPlaySettings) -> Plan:
+        """Return the plan of the run, which trains on `game` with these settings."""
+        early_rate = _EARLY_RATE if is_exact(game) else _EARLY_NOISY_RATE
+        return Plan(
+            games=self.games,
+            reuse=self.reuse,
+            channels=self.channels,
+            learning_rate=self.learning_rate or settings.learning_rate or early_rate,
+            uses_symmetry=self.uses_symmetry,
+            settle_at=settling_from(self.settle_from) if self.settle_from else self.settle_at,
+        )
 
 
 class Checkpoint(NamedTuple):
@@ -89,13 +110,13 @@ class Checkpoint(NamedTuple):
             late_actions = [LateActions(tuple(keys)) for keys in late_keys]
             encodings = [
                 late.training_encoding(network.boards[str(game.board)].encoding)
-                for game, late in zip(games, late_actions, strict=True)
+                for game, late in zip(games, cycle(late_actions))  # Boards may share one stem.
             ]
             surveys = [
                 replace(survey, encoding=encoding)
                 for survey, encoding in zip(surveys, encodings, strict=True)
             ]
-            plan = Plan(header.games, header.reuse, header.settle_from)
+            plan = header.plan(games[0], settings)
             trainer = SelfPlay(games, surveys, network.payoff, settings, plan)
             trainer.restore(self.arrays, late_actions)
         return trainer

@@ -2,6 +2,7 @@
 
 The samples are cut into the same minibatches on every machine, and threads share those out. So the
 weights don't depend on the number of cores, and a busy machine slows training only by its share.
+The fitting runs on a GPU if there is one, and its rounding may then differ from run to run.
 """
 
 import math
@@ -12,14 +13,17 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..optimiser import Map, Optimiser, cpu_has_bfloat16
+from ..optimiser import Map, Optimiser, best_device
 from .model import DenseModel
 from .playing import Samples
+from .tying import Ties
 
-_BATCH_SIZE = 512
-"""A minibatch has this many positions, all from one board."""
-_MANY_BATCHES = 16
-"""With this many minibatches or more, a step of the optimiser adds up four of them, and not two."""
+_SMALL_BATCH, _LARGE_BATCH = 512, 1024
+"""A minibatch has one of these numbers of positions, all from one board."""
+_MANY_DRAWS = 8192
+"""A generation that trains on this many positions or more has large minibatches."""
+_BATCHES_PER_STEP = 2
+"""A step of the optimiser adds up this many minibatches."""
 _MOST_NUMBERS = 4 << 20
 """A minibatch with more outputs and action inputs than this is worked out in slices."""
 _ACTION_PADDING = 8
@@ -29,6 +33,7 @@ _DRIFT_LOSS_WEIGHT = 0.003
 """The loss that holds the logits' common offset near 0 has this weight."""
 _VALUE_LOSS_WEIGHT = 30
 """The values are what is learned from the game. The policy only has to follow them."""
+_DEVICE = best_device()
 
 Gradients = Sequence[Tensor | None]
 """A gradient for each parameter of the model. It is None for the layers of another board."""
@@ -54,33 +59,40 @@ class _Losses(NamedTuple):
 
 
 def dense_optimiser(model: DenseModel) -> Optimiser[DenseModel]:
-    """Return an optimiser with Muon for the input and hidden weights, and Adam for the rest."""
+    """Return an optimiser with Muon for the input and hidden weights, and Adam for the rest.
+
+    The model is moved to the device that it will be trained on.
+    """
+    model.to(_DEVICE.name)
     return Optimiser(
         model,
         muon_weights=[layer.get_parameter("weight") for layer in (*model.stems, *model.tower)],
         averaging=0.1,
-        adam_rate_factor=0.07,
+        adam_rate_factor=0.04,
         decay_adam_weights=True,
         muon_precision=_precision(),
+        muon_iterations=3,
     )
 
 
 def _precision() -> torch.dtype:
-    """Return the type to compute in: bfloat16 if this processor has it, or else float32."""
-    return torch.bfloat16 if cpu_has_bfloat16() else torch.float32
+    """Return the type to compute in: bfloat16 if the device has it, or else float32."""
+    return torch.bfloat16 if _DEVICE.has_bfloat16 else torch.float32
 
 
 def fit_samples(
     optimiser: Optimiser[DenseModel],
+    ties: Ties | None,
     samples: Sequence[Samples],
-    reuse: float,
+    draws: Sequence[float],
     learning_rate: float,
     random: np.random.Generator,
     parallel_map: Map,
 ) -> dict[str, float]:
-    """Train the optimiser's model on each position about `reuse` times, and return mean losses.
+    """Train the optimiser's model, keeping any `ties`, and return its mean losses.
 
-    `samples` has an entry for each board. `parallel_map` is a `map` that may use threads.
+    For each of the model's stems, so many `draws` of a position are made from its `samples`.
+    `parallel_map` is a `map` that may use threads.
     """
     model = optimiser.model
     first_actions = [np.cumsum(each.legal_counts) - each.legal_counts for each in samples]
@@ -99,35 +111,41 @@ def fit_samples(
         return total, total_losses / len(slices)
 
     # Cut each board's samples into minibatches, and shuffle the boards together.
+    size = _LARGE_BATCH if sum(draws) >= _MANY_DRAWS else _SMALL_BATCH
     batches = [
         _Minibatch(board, positions)
         for board, board_samples in enumerate(samples)
-        for positions in _draw_minibatches(board_samples, reuse, random)
+        for positions in _draw_minibatches(board_samples, draws[board], size, random)
     ]
     if len(samples) > 1:
         batches = [batches[index] for index in random.permutation(len(batches))]
 
     # Each step of the optimiser adds up a few minibatches, which threads work out side by side.
-    batches_per_step = 4 if len(batches) >= _MANY_BATCHES else 2
     all_losses = []
-    for first in range(0, len(batches), batches_per_step):
-        results = parallel_map(gradients_of, batches[first : first + batches_per_step])
+    for first in range(0, len(batches), _BATCHES_PER_STEP):
+        results = parallel_map(gradients_of, batches[first : first + _BATCHES_PER_STEP])
         gradients, losses = zip(*results, strict=True)
-        optimiser.step(_add_gradients(gradients), learning_rate, parallel_map)
+        total = _add_gradients(gradients)
+        if ties:
+            total = list(parallel_map(ties.shared, model.parameters(), total))
+        optimiser.step(total, learning_rate, parallel_map)
         all_losses += losses
+    if ties:
+        ties.tie()  # Rounding lets tied weights drift apart.
     policy_loss, value_loss, entropy = np.mean(all_losses, axis=0).tolist()
     return {"loss/policy": policy_loss, "loss/value": value_loss, "entropy": entropy}
 
 
-def _draw_minibatches(samples: Samples, reuse: float, random: np.random.Generator) -> np.ndarray:
-    """Return shuffled indices of positions, each about `reuse` times, with a row for each batch.
+def _draw_minibatches(
+    samples: Samples, draws: float, size: int, random: np.random.Generator
+) -> np.ndarray:
+    """Return about `draws` shuffled indices of positions, with a row for each batch of this `size`.
 
     All minibatches have one size, since torch compiles and keeps a routine for each shape it meets.
     """
     order = np.argsort(samples.sort_keys)
-    passes = np.concatenate([random.permutation(order) for _ in range(math.ceil(reuse))])
-    batches = max(round(reuse * len(order) / _BATCH_SIZE), 1)
-    return np.resize(passes, (batches, _BATCH_SIZE))
+    passes = [random.permutation(order) for _ in range(math.ceil(draws / len(order)))]
+    return np.resize(np.concatenate(passes), (max(round(draws / size), 1), size))
 
 
 def _split_to_fit_memory(samples: Samples, positions: np.ndarray) -> list[np.ndarray]:
@@ -145,6 +163,11 @@ def _add_gradients(terms: Sequence[Gradients]) -> Gradients:
         known = [gradient for gradient in gradients if gradient is not None]
         totals.append(sum(known[1:], known[0]) if known else None)
     return totals
+
+
+def _on_device(array: np.ndarray) -> Tensor:
+    """Return an array as a tensor on the device that trains."""
+    return torch.from_numpy(array).to(_DEVICE.name)
 
 
 def _losses(
@@ -166,23 +189,23 @@ def _losses(
     actions = first_actions[positions, None] + slots * is_legal
 
     precision = _precision()
-    inputs = torch.from_numpy(samples.inputs[positions]).to(precision)
-    head_rows = torch.from_numpy(samples.head_rows[actions])
-    action_inputs = torch.from_numpy(samples.action_inputs[actions]).to(precision)
-    with torch.autocast("cpu", precision, enabled=precision != torch.float32):
+    inputs = _on_device(samples.inputs[positions]).to(precision)
+    head_rows = _on_device(samples.head_rows[actions])
+    action_inputs = _on_device(samples.action_inputs[actions]).to(precision)
+    with torch.autocast(_DEVICE.name, precision, enabled=precision != torch.float32):
         logits, values = model(board, inputs, head_rows, action_inputs)
 
     # The policy learns its target. Nothing else holds the logits' common offset, which would drift
     # until rounding drowned their differences.
-    targets = torch.from_numpy(samples.target_policy[actions] * is_legal)
-    logits = logits.masked_fill(torch.from_numpy(~is_legal), _ILLEGAL_LOGIT)
+    targets = _on_device(samples.target_policy[actions] * is_legal)
+    logits = logits.masked_fill(_on_device(~is_legal), _ILLEGAL_LOGIT)
     log_probs = logits.log_softmax(1)
     drift_loss = _DRIFT_LOSS_WEIGHT * (logits[:, 0] - log_probs[:, 0]).square().mean()
     target_entropy = -torch.xlogy(targets, targets).sum().item() / len(positions)
 
     # Only the move that was played has a return to learn from.
-    played_values = values.gather(1, torch.from_numpy(samples.played[positions, None]))[:, 0]
-    value_loss = (played_values - torch.from_numpy(samples.returns[positions])).square().mean()
+    played_values = values.gather(1, _on_device(samples.played[positions, None]))[:, 0]
+    value_loss = (played_values - _on_device(samples.returns[positions])).square().mean()
 
     cross_entropy = -(targets * log_probs).sum() / len(positions)
     return _Losses(cross_entropy - target_entropy + drift_loss, value_loss, target_entropy)

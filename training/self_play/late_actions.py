@@ -77,11 +77,11 @@ class LateActions:
             return Dense(encoding, layers)
 
         # Merge the surveyed and the late actions into one sorted list.
-        surveyed = encoding.actions or encoding.names
+        surveyed = encoding.action_keys
         old_rows = {key: row for row, key in enumerate(surveyed)}
         old_rows |= {key: encoding.rows + index for key, index in self._indices.items()}
         keys = sorted(old_rows)
-        merged = _with_actions(encoding, keys)
+        merged = encoding.with_actions(keys)
 
         # Reorder the head to match: the rows that all actions share, their own, and the spare ones.
         shared_rows = head_rows(encoding) - encoding.rows
@@ -106,11 +106,4 @@ class LateActions:
 
         That undoes `finished_network`, and gives the encoding that training uses.
         """
-        keys = merged.actions or merged.names
-        return _with_actions(merged, [key for key in keys if key not in self._indices])
-
-
-def _with_actions(encoding: Encoding, keys: list[ActionKey]) -> Encoding:
-    """Return a copy of the encoding that knows exactly these actions, by number or by name."""
-    fields = {name: getattr(encoding, name) for name in Encoding.model_fields}
-    return Encoding.model_validate(fields | {"names" if encoding.names else "actions": keys})
+        return merged.with_actions([key for key in merged.action_keys if key not in self._indices])

@@ -1,10 +1,13 @@
-"""The dense network in torch, and its conversion to the integer layers that play."""
+"""The dense network in torch, and its conversions to and from the integer layers that play."""
 
+import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import hardtanh
+from torch.nn.functional import hardtanh, linear
 
 from ...agents.encoding.encoding import Encoding
 from ...agents.encoding.levels import INPUT_ONE
@@ -12,15 +15,17 @@ from ...agents.networks import ACTIVATION_ONE, OUTPUT_ONE, Layer, Layers, head_r
 from ...agents.networks.kernels import CEILING
 from .late_actions import OUTPUTS_PER_ROW
 
-_OUTPUT_SCALES = torch.tensor([1.0, 0.5])
+_OUTPUT_SCALES = np.array([1.0, 0.5], np.float32)
 """The two outputs of a row of the head are multiplied by these, to give a logit and a value."""
+_ROW_PADDING = 8
+"""The head is worked out in a multiple of this many rows, so that torch meets few shapes."""
 
 
 class DenseModel(nn.Module):
     """A residual network of dense layers, which gives each legal action a logit and a value.
 
-    Each board has its own input layer, the stem, and output layer, the head. All boards share the
-    tower between them. A head has a row of two outputs for each action.
+    Each board has its own input layer, the stem, and output layer, the head, unless they all use
+    one. All boards share the tower between them. A head has a row of two outputs for each action.
     """
 
     def __init__(
@@ -38,6 +43,7 @@ class DenseModel(nn.Module):
         `channels` wide.
         """
         super().__init__()
+        self.channels = channels
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed)
             self.stems = nn.ModuleList(nn.Linear(each.width, channels) for each in encodings)
@@ -69,20 +75,25 @@ class DenseModel(nn.Module):
 
         # An action's outputs add up its own row, the first row, which all actions share, and one
         # more shared row for each of its inputs, weighted by that input.
-        head = self.heads[board](trunk).view(len(inputs), -1, OUTPUTS_PER_ROW)
         shared_rows = 1 + action_inputs.shape[2]
+        # The last rows are spare, and are seldom needed.
+        needed = math.ceil((shared_rows + int(rows.max()) + 1) / _ROW_PADDING) * _ROW_PADDING
+        weight, bias = (
+            self.heads[board].get_parameter(name)[: OUTPUTS_PER_ROW * needed]
+            for name in ("weight", "bias")
+        )
+        head = linear(trunk, weight, bias).view(len(inputs), -1, OUTPUTS_PER_ROW)
         own_rows = (rows + shared_rows)[..., None].expand(-1, -1, OUTPUTS_PER_ROW)
         outputs = head.gather(1, own_rows).float()
         outputs = outputs + head[:, :1].float()
         if shared_rows > 1:
             outputs = outputs + action_inputs @ head[:, 1:shared_rows] * (1 / INPUT_ONE)
-        outputs = outputs * _OUTPUT_SCALES
-        logits, values = outputs[..., 0], outputs[..., 1]
-        return logits, values
+        logit_scale, value_scale = _OUTPUT_SCALES.tolist()
+        return logit_scale * outputs[..., 0], value_scale * outputs[..., 1]
 
     def quantized(self) -> list[Layers]:
         """Return each board's nearest network in integers, which is the form that plays."""
-        one = torch.tensor([ACTIVATION_ONE])
+        one = np.array([ACTIVATION_ONE], np.float32)
         tower = [_quantize_layer(layer, 1 / ACTIVATION_ONE, one) for layer in self.tower]
         return [
             Layers.of(
@@ -97,17 +108,45 @@ class DenseModel(nn.Module):
 
 
 def _quantize_layer(
-    layer: nn.Module, input_unit: float, output_scale: Tensor, ceiling: int = CEILING
+    layer: nn.Module, input_unit: float, output_scale: np.ndarray, ceiling: int = CEILING
 ) -> Layer:
     """Return a dense layer in integers, for inputs of up to `ceiling`.
 
     An integer input of 1 stands for the real `input_unit`. A real output of 1 becomes the integer
     `output_scale`, which is repeated along the outputs.
     """
-    weight, bias = (layer.get_parameter(name).detach() for name in ("weight", "bias"))
-    output_scale = output_scale.repeat(len(bias) // len(output_scale))
+    weight, bias = (layer.get_parameter(name).numpy(force=True) for name in ("weight", "bias"))
+    output_scale = np.resize(output_scale, len(bias))
     weight = weight * (input_unit * output_scale[:, None])
-    return quantize(weight.numpy()[:, :, None, None], (bias * output_scale).numpy(), ceiling)
+    return quantize(weight[:, :, None, None], bias * output_scale, ceiling)
+
+
+class RealLayer(NamedTuple):
+    """A dense layer in real numbers, on the scale of a `DenseModel`."""
+
+    weights: np.ndarray
+    """These have the shape (outputs, inputs)."""
+    biases: np.ndarray
+
+
+def real_layers(layers: Layers) -> list[RealLayer]:
+    """Return a network's layers in real numbers, from its stem to its head.
+
+    This undoes `DenseModel.quantized`, but for its rounding.
+    """
+
+    def real(layer: Layer, input_one: int, output_scale: np.ndarray | int) -> RealLayer:
+        """Return one layer, whose inputs and outputs have these integers for 1.0."""
+        unit = 2.0**-layer.shifts
+        output_scale = np.resize(output_scale, len(unit))
+        weights = layer.weights[:, :, 0, 0] * (input_one * unit / output_scale)[:, None]
+        return RealLayer(weights, (layer.biases * unit - 0.5) / output_scale)
+
+    return [
+        real(layers.stem, INPUT_ONE, ACTIVATION_ONE),
+        *(real(layer, ACTIVATION_ONE, ACTIVATION_ONE) for layer in layers.tower),
+        real(layers.head, ACTIVATION_ONE, OUTPUT_ONE * _OUTPUT_SCALES),
+    ]
 
 
 def _clipped_relu(values: Tensor) -> Tensor:

@@ -1,19 +1,29 @@
-"""The size of a self-play run's generations, and the schedules of its learning and exploring.
+"""The sizes of a self-play run, and the schedules of its learning and exploring.
 
-A run ends by settling, during which its learning rate falls and its policy explores less. A survey
-is what random play showed of one board, such as the length and the speed of a game.
+A run ends by settling, in which its learning rate falls and its policy explores less, step by step.
+A survey is what random play showed of one board, such as the length and the speed of a game.
 """
 
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ...agents.core import is_exact
+from ...agents.networks import DenseNetwork
+from ...envs.core import Game
 from .playing import PlayConfig
-from .settings import SelfPlaySettings
+from .settings import SETTLING_STEPS, SelfPlaySettings
 from .survey import Survey, wins_are_rare
+from .symmetries import MOST_MOVES
+from .warm_start import positions_learned
 
-FIT_SECONDS_PER_POSITION = 25e-6
-"""Training on one position takes about this many seconds, on a usual core."""
+NARROW, WIDE = 128, 256
+"""A network has one of these numbers of channels, unless the user says."""
+FIT_SECONDS = {NARROW: 8e-6, WIDE: 18e-6}
+"""By channels, training on one position takes about this many seconds, on a usual core."""
+_WIDE_FROM_POSITIONS = 3_000_000
+"""A narrow network learns more in the time, unless a wide one would get this many positions."""
 _GENERATIONS = 1000
 """A timed run aims for this many generations, since each is one step of policy improvement."""
 _FEWEST_POSITIONS, _DEFAULT_POSITIONS, _MOST_POSITIONS = 1024, 4096, 16_384
@@ -21,11 +31,24 @@ _FEWEST_POSITIONS, _DEFAULT_POSITIONS, _MOST_POSITIONS = 1024, 4096, 16_384
 _MOST_BYTES = 64 << 20
 """A generation's samples should take no more memory than this."""
 _FEWEST_GAMES = 4
-_PLAY_TO_FIT_RATIO = 12
-"""`reuse` is chosen so that playing takes about this many times as long as fitting."""
-_MOST_REUSE = 4
+_PLAY_TO_FIT_RATIO, _MOST_REUSE = 2.5, 6
+"""`reuse` is chosen so that playing takes this many times as long as fitting, up to a limit."""
+_SYMMETRY_PART = 0.1
+"""A timed run looks for symmetries only if that is sure to take no more than this part of it."""
+
+_FASTEST_RATE, _SLOWEST_RATE = 0.05, 0.02
+_SHORT_RUN_POSITIONS, _RATE_EXPONENT = 3_000_000, 0.3
+"""Past this many positions, the first learning rate falls as this power of the run's length."""
+_NOISY_RATE_FACTOR = 0.4
+"""Luck and secrets make results noisy, so such a game learns more slowly."""
+_LEAST_WARM_RATE_FACTOR = 0.25
 _LEAST_RATE_FACTOR = 0.03
 """The learning rate falls to this fraction of its first value."""
+_SETTLING_FROM = 0.2
+"""Settling begins after this part of a run."""
+
+_LAMBDA, _NOISY_LAMBDA = 0.8, 0.55
+"""Under luck or secrets, the network's own values say more than the rest of one game does."""
 
 
 @dataclass(frozen=True)
@@ -36,76 +59,126 @@ class Plan:
     """Each generation plays this many games on each board."""
     reuse: float
     """Each position is trained on this many times."""
-    settle_from: int | None
-    """From this generation until twice it, the learning rate falls and the policy sharpens.
-
-    In a timed run, it is None until half of the time has gone.
-    """
+    channels: int
+    learning_rate: float
+    """The run starts at this rate."""
+    uses_symmetry: bool
+    settle_at: Sequence[int]
+    """The run takes a step of settling at each of these generations. A timed run adds to them."""
 
     def settled_fraction(self, generation: int) -> float:
-        """Return how far the settling has got: 0 until `settle_from`, and 1 from twice that."""
-        return min(max(generation / (self.settle_from or math.inf) - 1, 0), 1)
+        """Return how far the settling has got by this generation, from 0 to 1."""
+        return bisect_right(self.settle_at, generation) / SETTLING_STEPS
 
-    def learning_rate_factor(self, generation: int) -> float:
-        """Return the fraction of the first learning rate that this generation trains at."""
-        return max(1 - self.settled_fraction(generation), _LEAST_RATE_FACTOR)
+    def learning_rate_at(self, generation: int) -> float:
+        """Return the learning rate of this generation."""
+        return self.learning_rate * max(1 - self.settled_fraction(generation), _LEAST_RATE_FACTOR)
 
     def play_config(
-        self, generation: int, survey: Survey, value_spread: float, hidden_information: bool
+        self, generation: int, game: Game, survey: Survey, value_spread: float
     ) -> PlayConfig:
-        """Return how this generation is played on the board that `survey` describes.
+        """Return how this generation is played on the board of `game`, which `survey` describes.
 
         The config's `alpha` and `beta`, which weigh the target policy's entropy and its divergence
         from the present one, are multiples of `value_spread`. That is the usual standard deviation
         of a position's action values, so one schedule suits games of any scale.
         """
-        plies = max(survey.plies, 1)
-        if hidden_information:
+        plies, settled = max(survey.plies, 1), self.settled_fraction(generation)
+        config = PlayConfig(
+            alpha=0,
+            beta=value_spread,
+            return_lambda=_LAMBDA if is_exact(game) else _NOISY_LAMBDA,
+            move_cap=int(max(200, 3 * plies)),
+            draws_count_leads=wins_are_rare(survey),
+        )
+        if game.hidden_information:
             # The policy is itself the player, so it ends the sharper, the more moves its slips add
             # up over. Its steps must shrink, or bluffing and calling would chase each other in
             # circles.
             first_alpha, last_alpha = 0.9 / plies**0.25, 0.25 / plies**0.5
-            beta = max(1, 5 * math.sqrt(generation) / plies)
-            sharpness, opening_plies, discount = 1.0, 1, 1.0
+            config = config._replace(beta=value_spread * max(1, 5 * math.sqrt(generation) / plies))
         else:
-            # The policy stays soft, so that it goes on exploring and can guide a search.
+            # The policy stays soft, so that it goes on exploring and can guide a search. Each game
+            # begins as weak players would play it, for some part of its length.
             first_alpha, last_alpha = 0.8, 0.5
-            beta = 1
-            sharpness, opening_plies = 3.0, max(1, int(0.15 * plies))
-            discount = 1 - 0.1 / max(plies, 20)
-        alpha_decay = (last_alpha / first_alpha) ** self.settled_fraction(generation)
-        return PlayConfig(
-            alpha=value_spread * first_alpha * alpha_decay,
-            beta=value_spread * beta,
-            sharpness=sharpness,
-            opening_plies=opening_plies,
-            discount=discount,
-            move_cap=int(max(200, 3 * plies)),
-            draws_count_leads=wins_are_rare(survey),
+            config = config._replace(
+                sharpness=6.0,
+                opening_plies=max(1, int(0.15 * plies)),
+                loose_plies=int(2 * plies),
+                discount=1 - 0.1 / max(plies, 20),
+            )
+        return config._replace(
+            alpha=value_spread * first_alpha * (last_alpha / first_alpha) ** settled
         )
 
 
-def make_plan(settings: SelfPlaySettings, surveys: Sequence[Survey], workers: int) -> Plan:
+def settling_steps_due(part_done: float) -> int:
+    """Return how many steps of settling a run should have taken after this part of its length."""
+    settled = (part_done - _SETTLING_FROM) / (1 - _SETTLING_FROM)
+    return min(max(round(settled * SETTLING_STEPS), 0), SETTLING_STEPS)
+
+
+def settling_from(generation: int) -> list[int]:
+    """Return the steps of a settling that begins at this generation, and ends at twice it."""
+    return [
+        generation + math.ceil(generation * (step + 0.5) / SETTLING_STEPS)
+        for step in range(SETTLING_STEPS)
+    ]
+
+
+def make_plan(
+    settings: SelfPlaySettings,
+    game: Game,
+    surveys: Sequence[Survey],
+    workers: int,
+    start: DenseNetwork | None = None,
+) -> Plan:
     """Return a plan with the sizes that the settings give, and defaults for those they leave open.
 
     The defaults suit the game's speed, the time limit and the number of `workers`. A slow game gets
-    small generations, and learns from each position several times.
+    small generations, and learns from each position several times. A short run gets a narrow
+    network and a high learning rate. A run that goes on from the network `start` keeps at least
+    that one's width.
     """
     plies = sum(survey.plies for survey in surveys)
-    positions, reuse = _DEFAULT_POSITIONS, 1
+    play_seconds = sum(survey.plies * survey.seconds for survey in surveys) / plies
+    uses_symmetry = not settings.no_symmetry
+    earlier_positions = positions_learned(start) if start else 0
+    least_channels = start.describe()["channels"] if start else 0
     if settings.seconds:
-        play_seconds = sum(survey.plies * survey.seconds for survey in surveys) / plies
-        reuse = min(
-            max(round(play_seconds / FIT_SECONDS_PER_POSITION / _PLAY_TO_FIT_RATIO), 1), _MOST_REUSE
-        )
-        positions_in_run = (
-            workers * settings.seconds / (play_seconds + reuse * FIT_SECONDS_PER_POSITION)
-        )
+        core_seconds = workers * settings.seconds
+        positions_if_wide = core_seconds / (play_seconds + FIT_SECONDS[WIDE])
+        is_wide = positions_if_wide >= _WIDE_FROM_POSITIONS or least_channels > NARROW
+        channels = WIDE if is_wide else NARROW
+        fit_seconds = FIT_SECONDS[channels]
+        reuse = min(max(round(play_seconds / fit_seconds / _PLAY_TO_FIT_RATIO), 1), _MOST_REUSE)
+        positions_in_run = core_seconds / (play_seconds + (settings.reuse or reuse) * fit_seconds)
         positions = min(max(positions_in_run / _GENERATIONS, _FEWEST_POSITIONS), _MOST_POSITIONS)
+        search_seconds = len(surveys) * MOST_MOVES * play_seconds
+        uses_symmetry &= search_seconds <= _SYMMETRY_PART * settings.seconds
+    else:
+        channels, reuse, positions = WIDE, 1, _DEFAULT_POSITIONS
+        generation = settings.games * plies if settings.games else positions
+        positions_in_run = (settings.generations or 1) * generation
     positions = min(positions, _MOST_BYTES / max(survey.position_bytes for survey in surveys))
-    halfway = None if settings.seconds else math.ceil((settings.generations or 0) / 2)
+    fixed_steps = settling_from(settings.settle_from) if settings.settle_from else []
     return Plan(
         games=settings.games or max(round(positions / plies), _FEWEST_GAMES),
         reuse=settings.reuse or reuse,
-        settle_from=settings.settle_from or halfway,
+        channels=settings.channels or max(channels, least_channels),
+        learning_rate=settings.learning_rate
+        or _first_learning_rate(game, positions_in_run, earlier_positions),
+        uses_symmetry=uses_symmetry,
+        settle_at=fixed_steps if settings.settle_at is None else sorted(settings.settle_at),
     )
+
+
+def _first_learning_rate(game: Game, positions: float, earlier_positions: int) -> float:
+    """Return the rate at which to start a run of so many `positions`, after so many earlier ones.
+
+    A rate that suits a new network would undo more of a trained one than a short run can mend.
+    """
+    total = positions + earlier_positions
+    rate = _FASTEST_RATE * min(_SHORT_RUN_POSITIONS / total, 1) ** _RATE_EXPONENT
+    rate = max(rate, _SLOWEST_RATE) * (1 if is_exact(game) else _NOISY_RATE_FACTOR)
+    return float(f"{rate * max(math.sqrt(positions / total), _LEAST_WARM_RATE_FACTOR):.2g}")

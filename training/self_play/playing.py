@@ -23,12 +23,12 @@ from ...envs.core import CHANCE, OPENING, Batch, game_seeds
 from ...envs.core.sampling_kernels import draw
 from .late_actions import LateActions
 
-_GAMES_IN_STEP = 256
+_GAMES_IN_STEP = 512
 """At most this many games are played in lockstep."""
 _EPSILON = 0.03
 """This fraction of the moves is made uniformly at random, to explore."""
-_LAMBDA = 0.8
-"""This is the λ of the λ-return. At 1, a return would lean wholly on how its game went on."""
+_LOOSE, _CAREFUL = 0.7, 2.5
+"""Loose and careful moves are drawn from the target policy raised to these powers."""
 _DRAW_RANGE = 2**53
 """`draw` returns a whole number below this."""
 
@@ -40,16 +40,23 @@ class PlayConfig(NamedTuple):
     """This is α, the weight of the target policy's entropy. More of it keeps the policy softer."""
     beta: float
     """This is β, the weight of the divergence from the present policy. More makes steps smaller."""
-    sharpness: float
-    """Values are learned for the target policy raised to this power, which explores less."""
-    opening_plies: int
-    """Up to half of the games open with random moves, fewer than this many, to start afresh."""
-    discount: float
-    """A return shrinks by this factor for each move that it is passed back."""
+    return_lambda: float
+    """This is the λ of the λ-return. At 1, a return would lean wholly on how its game went on."""
     move_cap: int
     """A game is broken off after this many plies, and the network's value stands for its result."""
     draws_count_leads: bool = False
     """A draw is worth something to whoever leads, in a game that beginners hardly ever win."""
+    sharpness: float = 1.0
+    """Values are learned for the target policy raised to this power, which explores less."""
+    opening_plies: int = 1
+    """Up to half of the games open with random moves, fewer than this many, to start afresh."""
+    loose_plies: int = 0
+    """Unless this is 0, a game is played loosely for up to this many plies, and then carefully.
+
+    So the network meets the positions that weak play leads to, and learns what they are worth.
+    """
+    discount: float = 1.0
+    """A return shrinks by this factor for each move that it is passed back."""
 
 
 class Samples(NamedTuple):
@@ -180,7 +187,8 @@ def _play_in_step(
             traces=np.empty(len(live)),
             value_spreads=np.empty(len(live)),
         )
-        _decide(logits, values, encoded.starts, config, seeds[live, OPENING], ply, *decisions)
+        odds, own_seeds = np.empty(len(logits)), seeds[live, OPENING]
+        _decide(logits, values, encoded.starts, config, own_seeds, ply, odds, *decisions)
 
         # Play the moves.
         made = encoded.starts[:-1] + decisions.played
@@ -188,7 +196,7 @@ def _play_in_step(
         new_actions = [without_rows[index] for index in made.tolist() if index in without_rows]
         plies.append(_Ply(live, np.array(seats), encoded, decisions, np.array(new_actions, object)))
 
-    returns = _lambda_returns(plies, outcomes, config.discount, batch.game.hidden_information)
+    returns = _lambda_returns(plies, outcomes, config, batch.game.hidden_information)
     return Samples.join(
         [
             Samples(
@@ -209,7 +217,7 @@ def _play_in_step(
 
 
 def _lambda_returns(
-    plies: Sequence[_Ply], outcomes: np.ndarray, discount: float, hidden_information: bool
+    plies: Sequence[_Ply], outcomes: np.ndarray, config: PlayConfig, hidden_information: bool
 ) -> list[np.ndarray]:
     """Return, for each ply, the Retrace λ-return of every move, for the seat that made it.
 
@@ -224,9 +232,9 @@ def _lambda_returns(
     for ply in reversed(plies):
         decided, sign = ply.decisions, 1 - 2 * ply.seats
         point_of_view = ply.seats * hidden_information
-        returns = sign * next_return[ply.games, point_of_view] * discount
+        returns = sign * next_return[ply.games, point_of_view] * config.discount
         returns = np.where(np.isnan(returns), decided.played_values, returns)
-        correction = _LAMBDA * decided.traces * (returns - decided.played_values)
+        correction = config.return_lambda * decided.traces * (returns - decided.played_values)
         next_return[ply.games, point_of_view] = sign * (decided.position_values + correction)
         returns_by_ply.append(returns.astype(np.float32))
     return returns_by_ply[::-1]
@@ -240,6 +248,7 @@ def _decide(
     config: PlayConfig,
     seeds: np.ndarray,
     ply: int,
+    odds: np.ndarray,
     target_policy: np.ndarray,
     played: np.ndarray,
     position_values: np.ndarray,
@@ -251,7 +260,7 @@ def _decide(
 
     Those are the fields of `_Decisions`. `logits` and `values` are the network's for each action,
     in fixed point with `OUTPUT_ONE` as 1. Position i has the actions from `starts[i]` up to
-    `starts[i + 1]`, and draws its randomness from `seeds[i]`.
+    `starts[i + 1]`, and draws its randomness from `seeds[i]`. `odds` is scratch, for each action.
     """
     inverse_temperature = 1 / (OUTPUT_ONE * (config.alpha + config.beta))
     for row in range(len(played)):
@@ -270,15 +279,23 @@ def _decide(
             total += target_policy[action]
             variance += (values[action] - mean_value) ** 2 / count
 
-        # Draw a move from the target policy mixed with random play, or in the opening at random.
+        # Draw a move from a power of the target policy, mixed with random play. In the opening,
+        # draw it wholly at random.
         random_plies = draw(seeds[row], 0) % (2 * config.opening_plies) - config.opening_plies
         epsilon = 1.0 if ply < random_plies else _EPSILON
-        remaining, choice = draw(seeds[row], ply + 1) / _DRAW_RANGE, first
+        power = 1.0
+        if config.loose_plies:
+            power = _LOOSE if ply < draw(seeds[row], 1) % config.loose_plies else _CAREFUL
+        total_odds = 0.0
         for action in range(first, end):
             target_policy[action] /= total
+            odds[action] = target_policy[action] ** power
+            total_odds += odds[action]
+        remaining, choice = draw(seeds[row], ply + 2) / _DRAW_RANGE, first
+        for action in range(first, end):
             choice = action if remaining >= 0 else choice
-            remaining -= (1 - epsilon) * target_policy[action] + epsilon / count
-        playing_probability = (1 - epsilon) * target_policy[choice] + epsilon / count
+            remaining -= (1 - epsilon) * odds[action] / total_odds + epsilon / count
+        playing_probability = (1 - epsilon) * odds[choice] / total_odds + epsilon / count
 
         # Value the position under the sharpened policy, which is the one that returns are for.
         sharpened_total, weighted_values = 0.0, 0.0

@@ -17,6 +17,15 @@ from .settings import DEFAULT_MINUTES, SelfPlaySettings
 
 _RETRY_TIME_FACTOR = 3
 """A suggested retry is this many times as long, since strength grows with the logarithm of time."""
+_PLANNED_FLAGS = (
+    "generations",
+    "settle_at",
+    "games",
+    "reuse",
+    "channels",
+    "learning_rate",
+    "no_symmetry",
+)
 
 
 def retrain_elite(
@@ -37,15 +46,15 @@ def retrain_elite(
         return train_by_self_play(ladder, settings, folder, workers=options.workers, **arguments)
 
     def suggest_retries(_: Ladder, trained: Trained, _old: Entrant) -> dict[str, dict[str, Any]]:
-        """Return {advice: flags to change} for a longer run from the next seed.
+        """Return {advice: flags to change} for a longer run, which goes on from this one.
 
         A flag of None is to be removed.
         """
         # With these left out, the clock plans the run again for its new length.
-        unplanned = dict.fromkeys(("generations", "settle_from", "games", "reuse"))
+        unplanned = dict.fromkeys(_PLANNED_FLAGS)
         minutes = max(DEFAULT_MINUTES, _RETRY_TIME_FACTOR * (settings.seconds or 0) / 60)
         changes = {"minutes": f"{minutes:g}", "seed": (trained.flags["seed"] + 1) % MAX_SEED}
-        return {"Train for longer, from another seed": unplanned | changes}
+        return {"Train this network for longer": unplanned | changes | {"from": trained.path}}
 
     return retrain(
         options, "train elite", train, open_arena, file=NETWORK_FILE, retries=suggest_retries

@@ -6,24 +6,25 @@ holds some recorded games, whose replay later shows whether the rules have chang
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from itertools import cycle
+from typing import Any, NamedTuple
 
 import torch
 
 from ...agents.networks import GENERATIONS, DenseNetwork, dense_bytes
-from ...agents.staleness import RecordedGames, record_games
-from ...envs.core import MAX_PLIES, derive
+from ...agents.staleness import LearnedGame, RecordedGames, action_names, record_games
+from ...envs.core import MAX_PLIES, Game, derive
 from ...envs.io import OutputFolder, write_file
 from ...evaluation.ladders import Checkup, Ladder, LearningCurves, board_list, ladder_command
 from ...evaluation.play import Deal
 from ...evaluation.running import Arena
 from ..candidates import saved_runs
 from ..loop import CURVES, LogMetrics, Metrics, TrainingRun, open_run_folder, train_until_finished
-from ..optimiser import Map, cpu_has_bfloat16
+from ..optimiser import Map, best_device
 from ..trained import Trained
 from .checkpoint import (
     CHECKPOINT_FILE,
@@ -33,20 +34,19 @@ from .checkpoint import (
     find_checkpoint,
 )
 from .checkups import play_checkup
-from .plan import make_plan
+from .plan import make_plan, settling_steps_due
 from .settings import SelfPlaySettings
-from .survey import Survey, learn_payoff, survey_game
+from .survey import Survey, learn_payoff, survey_boards
 from .trainer import SelfPlay
+from .warm_start import find_start, load_start, positions_learned, with_size_of
 
 _SAVE_SECONDS = 15
 """Checkpoints are this far apart."""
-_SETTLE_AFTER = 0.48
-"""Settling starts after this fraction of the time, takes as long again, and leaves some over."""
-_GENERATIONS_TO_FINISH = 4
-"""A timed run stops with the time for this many generations in hand.
-
-Two generations are under way at any moment, and the last checkup is still to come.
-"""
+_GENERATIONS_TO_FINISH, _RECORDED_GAMES = 2, 24
+"""A timed run stops with the time in hand for this many generations, which are under way at any
+moment, for the last checkup, and for about this many games that the network records."""
+_MOST_CHECKUP_PART = 0.01
+"""If a checkup would take more than this part of a run's time, there is only the last one."""
 _PACE_SMOOTHING = 0.2
 """Each generation moves the estimate of a generation's time this fraction of the way to its own."""
 _FITTING_THREADS = 4
@@ -71,32 +71,42 @@ def train_by_self_play(
     """Train a network on the ladder's game and boards, and write it into `folder`.
 
     If that already has one, the run gets a `candidate-N` folder inside it. `surveys` are the
-    results of `survey_game` on each board, if the caller has them already. The time limit counts
+    result of `survey_boards`, if the caller has them already. The time limit counts
     from `began`, a reading of `time.monotonic`, or else from now. `report` is told the work done
-    and the work in all, and `say` is given news of resuming.
+    and the work in all, and `say` is given news of resuming and of the game's symmetries.
     """
     began, game, arena = began or time.monotonic(), ladder.game, Arena(workers=workers)
     games = [game.on(board) for board in board_list(settings.boards or ladder.boards, game.boards)]
-    surveys = surveys or [survey_game(each) for each in games]
+    recipe = settings.recipe() | {"boards": [each.board for each in games]}
+    start = load_start(settings.start, game) if settings.start else None
+    settings = with_size_of(start, settings) if start else settings
 
     # Restore a checkpoint if asked to, or else plan a new run.
-    recipe = settings.model_dump() | {"boards": [each.board for each in games]}
     resumed = None
     if resume:
         resumed = find_checkpoint(saved_runs(folder, CHECKPOINT_FILE), recipe, games)
+    is_shared = share_network(games, settings.one_network, resumed.network if resumed else start)
+    settings = settings.model_copy(update={"one_network": is_shared})
+    surveys = surveys or survey_boards(games, is_shared, settings.survey or 1)
     if resumed:
         trainer = resumed.restore_trainer(games, surveys, settings)
+        records = _recorded_games(games, trainer.surveys, resumed.network.learned)
     else:
-        plan = make_plan(settings, surveys, arena.workers)
-        trainer = SelfPlay(games, surveys, learn_payoff(game, surveys), settings, plan)
+        records = _recorded_games(games, surveys, {})
+        trainer = _new_trainer(games, surveys, settings, arena.workers, start, records)
     if resume:
         say(f"resumed {trainer.done} generations")
+    if (count := trainer.symmetry_count) > 1:
+        say(f"The game plays the same {count} ways round, so each position teaches all {count}.")
 
     # Train, and write the network.
     resumed_path = resumed.path if resumed else None
     folder = open_run_folder(folder, NETWORK_FILE, (CURVES, GENERATIONS), resumed_path)
     with arena, ThreadPoolExecutor(min(arena.workers, _FITTING_THREADS)) as threads:
-        run = _SelfPlayRun(trainer, arena, threads.map, ladder, folder, recipe, resumed, began)
+        history = _History(recipe, records, positions_learned(start) if start else 0, resumed)
+        run = _SelfPlayRun(trainer, arena, threads.map, ladder, folder, history, began)
+        if start and not resumed:
+            run.keep_generation()  # Later generations can be measured against where they began.
         if not (resumed and resumed.header.finished):
             curves = folder.path / CURVES
             train_until_finished(run, curves, lambda done, total, _: report(done, total))
@@ -111,6 +121,64 @@ def train_by_self_play(
     )
 
 
+def share_network(games: Sequence[Game], is_asked: bool, start: DenseNetwork | None) -> bool:
+    """Return whether these boards of a game are to share one network.
+
+    They do if that `is_asked` for, if they did in `start`, or else if they are pairings.
+    """
+    are_pairings = len(games) > 1 and all(game.sides_of(game.board) for game in games)
+    return is_asked or (start.is_shared if start else are_pairings)
+
+
+def _recorded_games(
+    games: Sequence[Game], surveys: Sequence[Survey], saved: Mapping[str, LearnedGame]
+) -> dict[str, RecordedGames]:
+    """Return, by board, the games that show later whether the game has changed.
+
+    They are the `saved` ones of a resumed run, or else are played now.
+    """
+    records = {}
+    for game, survey in zip(games, surveys, strict=True):
+        record = saved.get(str(game.board))
+        if not isinstance(record, RecordedGames):
+            record = RecordedGames.of(game, record_games(game, survey.encoding, part=survey.part))
+        records[str(game.board)] = record
+    return records
+
+
+def _new_trainer(
+    games: Sequence[Game],
+    surveys: Sequence[Survey],
+    settings: SelfPlaySettings,
+    workers: int,
+    start: DenseNetwork | None,
+    records: Mapping[str, RecordedGames],
+) -> SelfPlay:
+    """Plan a run, and return its trainer, with an untrained network or with that of `start`."""
+    plan, starts = make_plan(settings, games[0], surveys, workers, start), []
+    if start:
+        boards = [*records]
+        groups = [boards] if settings.one_network else [[board] for board in boards]
+        for group, survey in zip(groups, surveys, strict=False):
+            names = action_names(records[board] for board in group)
+            starts.append(find_start(start, group[0], survey.encoding, names))
+        surveys = [
+            replace(survey, encoding=own.encoding) for survey, own in zip(surveys, cycle(starts))
+        ]
+    return SelfPlay(games, surveys, learn_payoff(games[0], surveys), settings, plan, starts)
+
+
+class _History(NamedTuple):
+    """What a run knows before its first generation."""
+
+    recipe: dict[str, Any]
+    """Checkpoints store these settings."""
+    recorded_games: dict[str, RecordedGames]
+    earlier_steps: int
+    """The network that the run starts from has learned from this many positions."""
+    resumed: Checkpoint | None
+
+
 class _SelfPlayRun(TrainingRun):
     """Self-play as the training loop drives it, for a number of generations or of minutes."""
 
@@ -121,23 +189,30 @@ class _SelfPlayRun(TrainingRun):
         parallel_map: Map,
         ladder: Ladder,
         folder: OutputFolder,
-        recipe: dict[str, Any],
-        resumed: Checkpoint | None,
+        history: _History,
         began: float,
     ) -> None:
-        """Set the run up in `folder`, and record some games unless `resumed` already has them.
+        """Set the run up in `folder`.
 
-        The clock counts from `began`, plus the time that a resumed run has already spent. `recipe`
-        is the settings that checkpoints store, and `parallel_map` runs the fitting on threads.
+        The clock counts from `began`, plus the time that a resumed run has already spent.
+        `parallel_map` runs the fitting on threads.
         """
+        self._recipe, self._recorded_games, self._earlier_steps, resumed = history
         super().__init__(began - (resumed.header.seconds if resumed else 0))
         self.first_checkpoint_seconds = self.checkpoint_seconds = _SAVE_SECONDS
         self._trainer, self._arena, self._parallel_map = trainer, arena, parallel_map
-        self._ladder, self._folder, self._recipe = ladder, folder, recipe
+        self._ladder, self._folder = ladder, folder
 
         self._time_limit = trainer.settings.seconds or math.inf
         self._generation_limit = trainer.settings.generations or math.inf
         self._seconds_per_generation = 0.0
+        self._checkup_games = min(
+            max(trainer.plan.games // 3, _FEWEST_CHECKUP_GAMES), _MOST_CHECKUP_GAMES
+        )
+        game_seconds = sum(survey.plies * survey.seconds for survey in trainer.surveys)
+        self._checkup_seconds = 4 * self._checkup_games * game_seconds
+        """A checkup plays two opponents, in both seats."""
+        self._finishing_seconds = self._checkup_seconds + _RECORDED_GAMES * game_seconds
         self._start_up_seconds: float | None = None
         """This is the time that went on starting up. It is known after one generation."""
 
@@ -146,14 +221,6 @@ class _SelfPlayRun(TrainingRun):
         self._earlier_networks: list[DenseNetwork] = []
         """These were kept at checkups, so that a later one can meet its half-trained self."""
 
-        # A network carries recorded games, which show later whether the game has changed.
-        self._recorded_games: dict[str, RecordedGames] = {}
-        for game, survey in zip(trainer.games, trainer.surveys, strict=True):
-            record = resumed.network.learned.get(str(game.board)) if resumed else None
-            if not isinstance(record, RecordedGames):
-                record = RecordedGames.of(game, record_games(game, survey.encoding))
-            self._recorded_games[str(game.board)] = record
-
     @property
     def step(self) -> int:
         """Return the number of positions that have been played."""
@@ -161,10 +228,14 @@ class _SelfPlayRun(TrainingRun):
 
     def is_finished(self) -> bool:
         """Return whether the generations or the time have run out. One generation always runs."""
-        generations = self._trainer.done
-        time_to_finish = _GENERATIONS_TO_FINISH * self._seconds_per_generation
-        is_out_of_time = self.seconds + time_to_finish >= self._time_limit
+        generations, is_out_of_time = self._trainer.done, self.seconds >= self._last_start
         return generations > 0 and (generations >= self._generation_limit or is_out_of_time)
+
+    @property
+    def _last_start(self) -> float:
+        """Return the time on the run's clock after which no generation may begin."""
+        under_way = _GENERATIONS_TO_FINISH * self._seconds_per_generation
+        return self._time_limit - under_way - self._finishing_seconds
 
     def progress(self) -> tuple[int, int]:
         """Return (done, in all), in generations or in seconds, whichever limit is nearer."""
@@ -176,7 +247,7 @@ class _SelfPlayRun(TrainingRun):
     def train_generation(self, log: LogMetrics) -> Metrics:
         """Train one generation, and return its metrics.
 
-        From about halfway, this has the learning rate fall. Now and then it also writes the network
+        This has the learning rate fall as the run goes on. Now and then it also writes the network
         to a file of its own, and starts a checkup of it.
         """
         trainer, started = self._trainer, self.seconds
@@ -189,19 +260,25 @@ class _SelfPlayRun(TrainingRun):
             error = self.seconds - started - self._seconds_per_generation
             self._seconds_per_generation += _PACE_SMOOTHING * error
 
-        # Start to settle about halfway through.
-        start_up = self._start_up_seconds
-        is_half_time = self.seconds - start_up > _SETTLE_AFTER * (self._time_limit - start_up)
-        if is_half_time or 2 * trainer.done >= self._generation_limit:
-            trainer.settle()
+        # Settle by the clock, so that the run ends settled even if the machine gets busy.
+        if trainer.settings.settle_at is None:
+            start_up = self._start_up_seconds
+            part_of_time = (self.seconds - start_up) / max(self._last_start - start_up, 1)
+            part_of_generations = (trainer.done + 2) / self._generation_limit
+            trainer.settle(settling_steps_due(max(part_of_time, part_of_generations)))
 
         # A checkup plays alongside the next generation, and is collected after that.
         self._collect_checkup(log)
         if _is_kept(trainer.done):
-            self._start_checkup()
-            path = self._folder.path / GENERATIONS / f"{trainer.done}.npz"
-            write_file(path, dense_bytes(self._network()))
+            if self._checkup_seconds <= _MOST_CHECKUP_PART * self._time_limit:
+                self._start_checkup()
+            self.keep_generation()
         return metrics
+
+    def keep_generation(self) -> None:
+        """Write the network as it is now to a file of its own."""
+        path = self._folder.path / GENERATIONS / f"{self._trainer.done}.npz"
+        write_file(path, dense_bytes(self._network()))
 
     def finish(self, log: LogMetrics) -> None:
         """Make sure that the learning curves end with a checkup of the final network."""
@@ -218,10 +295,9 @@ class _SelfPlayRun(TrainingRun):
         # No later checkup will want a network that is younger than this half-trained one.
         self._earlier_networks = [*young[-1:], *earlier[len(young) :], network]
 
-        games = min(max(trainer.plan.games // 3, _FEWEST_CHECKUP_GAMES), _MOST_CHECKUP_GAMES)
         random_plies = max(survey.plies for survey in trainer.surveys)
         move_cap = min(round(_CHECKUP_LENGTH_FACTOR * random_plies), MAX_PLIES)
-        deal = Deal(games, derive(trainer.settings.seed, "trial"), move_cap=move_cap)
+        deal = Deal(self._checkup_games, derive(trainer.settings.seed, "trial"), move_cap=move_cap)
         job = partial(play_checkup, trainer.games, network, half_trained, deal)
         self._pending_checkup = self._arena.pool().submit(job)
 
@@ -245,11 +321,15 @@ class _SelfPlayRun(TrainingRun):
             "algorithm": "self-play",
             "seed": settings.seed,
             "generations": trainer.done,
-            "settle_from": plan.settle_from or trainer.done,
+            "settle_at": [*plan.settle_at] or [trainer.done + 1],
             "games": plan.games,
+            "channels": plan.channels,
+            "learning_rate": plan.learning_rate,
+            "no_symmetry": not plan.uses_symmetry,
+            "from": settings.start,
         }
         flags |= settings.model_dump(
-            include={"boards", "blocks", "learning_rate"}, exclude_defaults=True
+            include={"boards", "blocks", "one_network", "survey"}, exclude_defaults=True
         )
         return flags | ({} if plan.reuse == 1 else {"reuse": float(plan.reuse)})
 
@@ -261,8 +341,10 @@ class _SelfPlayRun(TrainingRun):
             "generations": self._trainer.done,
             "steps": self.step,
             "torch": str(torch.__version__),
-            "bfloat16": cpu_has_bfloat16(),
+            "bfloat16": best_device().has_bfloat16,
         }
+        if self._earlier_steps:
+            origin["earlier_steps"] = self._earlier_steps
         return replace(
             self._trainer.network(),
             origin=origin,
@@ -276,9 +358,9 @@ class _SelfPlayRun(TrainingRun):
         Good play exercises rules that the random games never reach.
         """
         networks = self._trainer.network().boards
-        for game in self._trainer.games:
-            board = str(game.board)
-            played = record_games(game, networks[board].encoding, networks[board].best_moves)
+        for game, survey in zip(self._trainer.games, self._trainer.surveys, strict=True):
+            board, dense = str(game.board), networks[str(game.board)]
+            played = record_games(game, dense.encoding, dense.best_moves, survey.part)
             self._recorded_games[board] = self._recorded_games[board].extended(game, played)
 
     def save_checkpoint(self) -> None:

@@ -74,15 +74,42 @@ class Survey:
     """Playing and encoding one position takes this long."""
     position_bytes: float
     """One position takes this much memory once it is encoded."""
+    slot_means: np.ndarray
+    """Each number of the flattened observation has this mean. It is empty if there is none."""
+    part: float
+    """The survey had this part of the usual size, and so do the games that a network records."""
 
 
-def survey_game(game: Game) -> Survey:
-    """Play random games on the game's board, and return what they show.
+def survey_boards(games: Sequence[Game], is_shared: bool, part: float = 1) -> list[Survey]:
+    """Return a survey of each of a game's boards, with this `part` of the usual random games.
+
+    If the network `is_shared` by the boards, so is the encoding.
+    """
+    if not is_shared:
+        return [survey_game(game, part) for game in games]
+    samples = [_sample_game(game, part / len(games)) for game in games]
+    encoding = _learn_encoding(games[0], samples)
+    return [_measure(game, each, encoding) for game, each in zip(games, samples, strict=True)]
+
+
+def survey_game(game: Game, part: float = 1) -> Survey:
+    """Play this `part` of the usual random games on the game's board, and return what they show.
 
     Raise `InputError` if the game gives a network nothing to see, or is too large to train on.
     """
+    sample = _sample_game(game, part)
+    return _measure(game, sample, _learn_encoding(game, [sample]))
+
+
+def _first_view(game: Game) -> Any:
+    """Return what the seat to move shows a network at the start of a game, which may be None."""
     start = game.new_state(0)
-    view = start.network_view(start.to_move() or 0)
+    return start.network_view(start.to_move() or 0)
+
+
+def _sample_game(game: Game, part: float) -> "_RandomSample":
+    """Play random games until this `part` of the usual number of positions has been sampled."""
+    view = _first_view(game)
     has_observation = view is not None
     layout = learn_layout([view])  # One that is too large is refused before any play.
     if not has_observation and not game.features:
@@ -92,22 +119,30 @@ def survey_game(game: Game) -> Survey:
         )
 
     # Play waves of random games, until there are enough positions.
-    sample, began = _RandomSample(game, has_observation, layout.width), time.perf_counter()
+    sample, began = _RandomSample(game, has_observation, layout.width, part), time.perf_counter()
     for wave in range(_WAVES):
         if sample.has_enough:
             break
         seeds = range(wave * _GAMES_PER_WAVE, (wave + 1) * _GAMES_PER_WAVE)
         for group in [seeds] if game.plays_in_step else [[seed] for seed in seeds]:
             sample.add_games(group)
-    play_seconds = (time.perf_counter() - began) / max(sample.plies, 1)
-    if not (sights := sample.sights):
+    sample.seconds = (time.perf_counter() - began) / max(sample.plies, 1)
+    if not sample.sights:
         raise InputError(f"{game.name} is over before it starts: return 0 from to_move() at first")
+    return sample
 
-    # Learn the encoding from those positions.
-    pairs = find_pairs(_watch_random_moves(game)) if any(True for _ in pairs_in(view)) else []
-    encoding = Encoding.learn(_join_sights(sights), game.features, pairs)
 
-    # Measure the time and the memory that encoding takes.
+def _learn_encoding(game: Game, samples: Sequence["_RandomSample"]) -> Encoding:
+    """Return the encoding that suits the positions of all these samples of `game`."""
+    has_pairs = any(True for _ in pairs_in(_first_view(game)))
+    pairs = find_pairs(_watch_random_moves(game)) if has_pairs else []
+    sights = [sight for sample in samples for sight in sample.sights]
+    return Encoding.learn(_join_sights(sights), game.features, pairs)
+
+
+def _measure(game: Game, sample: "_RandomSample", encoding: Encoding) -> Survey:
+    """Time the `encoding` on a sample of `game`, and return the survey of its board."""
+    sights = sample.sights
     encoding.encode(sights[0])  # Whatever is done only once must not be timed.
     began = time.perf_counter()
     encoded = [encoding.encode(each) for each in sights[:: max(len(sights) // _TIMED_SAMPLES, 1)]]
@@ -121,7 +156,12 @@ def survey_game(game: Game) -> Survey:
             f"{game_bytes / 2**20:,.0f} MB of a network's inputs, and self-play takes at most "
             f"{MAX_GAME_BYTES >> 20} MB: shorten the game, the observation or the list of actions"
         )
-    return Survey(encoding, plies, sample.results, play_seconds + encode_seconds, position_bytes)
+    means, layout = np.zeros(0), encoding.observation
+    if layout:
+        sums = sum(layout.read(each.observations).sum(axis=0) for each in sights)  # pyright: ignore
+        means = np.asarray(sums) / sum(len(each.seats) for each in sights)
+    seconds = sample.seconds + encode_seconds
+    return Survey(encoding, plies, sample.results, seconds, position_bytes, means, sample.part)
 
 
 def learn_payoff(game: Game, surveys: Sequence[Survey]) -> Payoff:
@@ -151,13 +191,15 @@ def wins_are_rare(survey: Survey) -> bool:
 class _RandomSample:
     """The lengths and results of some random games, and a sample of their positions."""
 
-    def __init__(self, game: Game, has_observation: bool, observation_size: int) -> None:
-        """Start with no games.
+    def __init__(
+        self, game: Game, has_observation: bool, observation_size: int, part: float
+    ) -> None:
+        """Start with no games, to take this `part` of the usual sample.
 
         `has_observation` says whether the game shows a network its positions, besides any features
         of moves. One observation holds about `observation_size` numbers.
         """
-        self._game = game
+        self._game, self.part = game, part
         self._has_observation, self._observation_size = has_observation, observation_size
         self.sights: list[RawPositions] = []
         """Each is what the seats to move saw at one sampled ply."""
@@ -165,12 +207,15 @@ class _RandomSample:
         self.results: list[tuple[int | None, float]] = []
         self.plies = 0
         """This many moves have been played, in all the games together."""
+        self.seconds = 0.0
+        """Each of those moves took this long."""
         self._sampled_positions = self._sampled_numbers = 0
 
     @property
     def has_enough(self) -> bool:
         """Return whether the sample has enough positions, or has used up its memory."""
-        return self._sampled_positions >= _POSITIONS or self._sampled_numbers >= _NUMBERS
+        filled = max(self._sampled_positions / _POSITIONS, self._sampled_numbers / _NUMBERS)
+        return filled >= self.part
 
     def add_games(self, seeds: Sequence[int]) -> None:
         """Play a random game from each seed, all in lockstep, and sample their positions."""

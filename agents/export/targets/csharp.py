@@ -115,4 +115,4 @@ def _compact_json(data: Any) -> str:
     return json.dumps(data, separators=(",", ":"))
 
 
-TARGET = Target(".cs", _render, portable, HOLDS, whole_ladders=True)
+TARGET = Target(".cs", _render, portable, HOLDS, whole_ladders=True, comment="//")

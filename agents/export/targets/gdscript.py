@@ -154,4 +154,4 @@ def _string_literal(text: str) -> str:
     return '"' + "".join(c if c > "\uffff" else json.dumps(c)[1:-1] for c in text) + '"'
 
 
-TARGET = Target(".gd", _render, portable, HOLDS, whole_ladders=True)
+TARGET = Target(".gd", _render, portable, HOLDS, whole_ladders=True, comment="#")

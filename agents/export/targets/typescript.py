@@ -78,4 +78,4 @@ def _non_table_tiers(data: Mapping[str, Any]) -> str:
     return "\n".join([*lines, "};", ""])
 
 
-TARGET = Target(".ts", _render, portable, HOLDS, whole_ladders=True)
+TARGET = Target(".ts", _render, portable, HOLDS, whole_ladders=True, comment="//")

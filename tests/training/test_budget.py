@@ -1,0 +1,80 @@
+"""A build's plans follow the time that it has, and the cores that are free."""
+
+import math
+
+import pytest
+
+from ladderproof.envs import InputError, make_game
+from ladderproof.evaluation.calibration.aiming import round_sizes
+from ladderproof.evaluation.running import Deadline
+from ladderproof.training.building.budget import Costs, Wishes, plan_budget
+from ladderproof.training.building.pace import Pace, require_time_for_draft
+from ladderproof.training.building.rule_costs import RuleCosts
+from ladderproof.training.self_play.plan import make_plan, settling_steps_due
+from ladderproof.training.self_play.settings import SETTLING_STEPS, SelfPlaySettings
+from ladderproof.training.self_play.survey import Survey
+
+QUICK = Costs(plain=5e-4, simulation=3e-4, rules=RuleCosts(look=1e-3, novice=0.01, trials=10))
+FOUR = Wishes(tiers=4)
+
+
+def survey(seconds):
+    return Survey(None, 30, [], seconds, position_bytes=200, slot_means=None, part=1)
+
+
+def test_a_proof_shrinks_with_its_time_and_with_the_free_cores():
+    proofs = [
+        QUICK.best_proof(*limits) for limits in ((600, FOUR, 2), (60, FOUR, 2), (60, FOUR, 1))
+    ]
+    costs = [QUICK.seconds(proof, 4, cores=1) for proof in proofs]
+    assert costs[0] > costs[1] > costs[2] and costs[2] <= 60
+    assert proofs[0].simulations > proofs[2].simulations
+
+
+def test_an_earlier_builds_search_is_kept_before_a_larger_proof():
+    fresh, kept = (QUICK.best_proof(22, Wishes(4, search), 2) for search in (None, 100))
+    assert kept.simulations == 100 > fresh.simulations and kept.proving < fresh.proving
+
+
+@pytest.mark.parametrize(("novice", "is_sketch"), [(0.01, False), (30, True)])
+def test_a_game_too_slow_for_any_proof_gives_its_time_to_training(novice, is_sketch):
+    costs = Costs(plain=5e-4, simulation=math.inf, rules=RuleCosts(novice=novice))
+    plan = plan_budget(costs, [survey(2e-5)], 120, FOUR, 2, needs_table=True, is_trained=False)
+    assert plan.is_sketch == is_sketch == ("this will be a draft" in plan.text)
+    assert (plan.budget.proving_seconds < 10) == (plan.budget.hard_steps == 0) == is_sketch
+
+
+def test_the_minutes_that_a_refusal_advises_are_enough_on_a_machine_half_as_fast():
+    games = [make_game("cell-division")]
+    with pytest.raises(InputError, match="too slow for --minutes 3") as refusal:
+        require_time_for_draft(games, Pace(0.02, 44), 180)
+    minutes = int(str(refusal.value).split("Give --minutes ")[1].split()[0])
+    require_time_for_draft(games, Pace(0.04, 44), 60 * minutes)
+
+
+def test_self_play_suits_its_network_and_its_reuse_to_the_time_and_the_game():
+    game = make_game("cell-division")
+
+    def plan(minutes, seconds):
+        return make_plan(SelfPlaySettings(minutes=minutes), game, [survey(seconds)], workers=2)
+
+    short, long, slow = plan(0.5, 1e-5), plan(10, 1e-5), plan(10, 5e-3)
+    assert short.channels < long.channels and short.learning_rate > long.learning_rate
+    assert slow.reuse > long.reuse and long.uses_symmetry and not slow.uses_symmetry
+    assert [*map(settling_steps_due, (0, 0.6, 1))] == [0, SETTLING_STEPS / 2, SETTLING_STEPS]
+
+
+def test_work_that_a_deadline_refused_is_refused_again_on_resuming():
+    refused = []
+    late = Deadline(-1, on_refusal=refused.append)
+    assert not late.allows(0, "a round") and not late.allows() and refused == ["a round"]
+    with late.within(math.inf):
+        assert late.allows(1000)
+    assert not late.allows()
+    resumed = Deadline(refused=refused)
+    assert resumed.allows(1000, "another round") and not resumed.allows(0, "a round")
+
+
+def test_a_search_with_time_to_spare_adds_rounds_to_those_that_it_planned():
+    planned, extended = round_sizes(100), round_sizes(100, most=1000)
+    assert extended[: len(planned)] == planned and 700 < sum(extended) <= 1000

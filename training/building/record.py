@@ -1,0 +1,140 @@
+"""The games that a build plays once its ladder is judged, and its own section of the run's record.
+
+They place the tiers among known opponents, and show how Elite plays. A later build that goes on
+from this one compares itself with them. All but the user's own bot get only the time that is left.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from ...agents.core import Manner, Player
+from ...agents.export import TARGETS
+from ...agents.networks import GENERATIONS, load_network
+from ...agents.shipped import LADDER
+from ...agents.simple.reference import REFERENCE_BOTS
+from ...envs.core import Game, derive
+from ...evaluation.calibration.ascent import Level
+from ...evaluation.calibration.measuring import Referee
+from ...evaluation.ladders import BuildSection, Entrant, Ladder, Landmark, Patch, PlayProfile
+from ...evaluation.running import Arena
+from ...evaluation.stats import Estimate
+from ...evaluation.verdicts import BOT_LABELS, NOVICE, Verdict, landmarks
+from .earlier import Earlier
+from .landmarks import Opponent, measure_landmarks, measure_levels
+from .patch import compare_board, play_profile
+from .request import BASELINE, DRAFT_EXPORT, EXPORT, TRAINING, BuildRequest
+from .sizes import LANDMARK_GAMES, Proof
+
+_PROFILE_GAMES_FACTOR, _FEWEST_PROFILE_GAMES = 2, 150
+"""Elite plays itself this many times as often as a tier was aimed, or at least this often."""
+
+
+@dataclass(frozen=True)
+class Recorder:
+    """All that a build knows when its ladder has been judged."""
+
+    request: BuildRequest
+    proof: Proof
+    beginner: Entrant | None
+    """The lowest tier was aimed to lose to this player."""
+    own_bot: Entrant | None
+    earlier: Earlier | None
+    changes: list[str]
+    """These sentences say how the game differs from the `earlier` build's."""
+    levels: Mapping[str, Sequence[Level]]
+    """By board, the tiers under Elite were put back at these levels."""
+    kept_baseline: bool
+
+    def section(self, arena: Arena, ladder: Ladder, verdict: Verdict) -> BuildSection:
+        """Play the games for the record of the written `ladder`, and return the record."""
+        games = max(_PROFILE_GAMES_FACTOR * self.proof.aiming, _FEWEST_PROFILE_GAMES)
+        deal = replace(ladder.deal, games=games, seed=derive(ladder.deal.seed, "profile"))
+        jobs = [
+            arena.pool().submit(partial(play_profile, game, _quick_elite(ladder, game), deal))
+            for game in ladder.games
+        ]
+        against_old = [self._against_earlier_elite(game, ladder, arena) for game in ladder.games]
+        profiles: list[PlayProfile] = [job() for job in jobs]
+        measured = self._landmarks(ladder, verdict, arena)
+
+        patch = None
+        if self.earlier:
+            levels = {
+                each.board: each.shares
+                for each in landmarks(verdict, measured)
+                if each.name == NOVICE
+            }
+            boards = [
+                compare_board(game, self.earlier, levels.get(game.board, {}), share, profile)
+                for game, share, profile in zip(ladder.games, against_old, profiles, strict=True)
+            ]
+            patch = Patch(self.earlier.path.as_posix(), self.changes, boards)
+        kept = {
+            board: {
+                tier: level.against_novice
+                for tier, level in zip(ladder.tiers, levels, strict=False)
+                if level.against_novice is not None
+            }
+            for board, levels in self.levels.items()
+        }
+        return BuildSection(self._files(verdict), measured, profiles, kept, patch)
+
+    def _against_earlier_elite(self, game: Game, ladder: Ladder, arena: Arena) -> Estimate | None:
+        """Return Elite's share against the network that it started from, with no search for either.
+
+        That network has been matched to today's inputs and actions, and has learned nothing since.
+        """
+        file = self.request.out / TRAINING / "elite" / GENERATIONS / "0.npz"
+        if not (self.earlier and file.is_file()):
+            return None
+        new = _quick_elite(ladder, game).in_manner(Manner())
+        old = load_network(file).varied(new.variety)
+        games = max(self.proof.aiming, _FEWEST_PROFILE_GAMES)
+        deal = replace(ladder.deal, games=games, seed=derive(ladder.deal.seed, "earlier"))
+        return Referee(game, deal, arena).measure(new, old)
+
+    def _landmarks(self, ladder: Ladder, verdict: Verdict, arena: Arena) -> list[Landmark]:
+        """Play the tiers against known opponents, and return their shares."""
+        games, opponents = min(self.proof.watching, LANDMARK_GAMES), []
+        has_bots = not any(game.copy_fault for game in ladder.games)
+        if self.beginner and self.beginner.name != NOVICE:
+            opponents.append(Opponent(self.beginner, self.proof.watching, stands_for_people=True))
+        for bot, count in (("greedy", games), ("search", self.proof.search_bot)):
+            if count and has_bots:
+                opponents.append(Opponent(Entrant(BOT_LABELS[bot], REFERENCE_BOTS[bot]), count))
+        measured = measure_landmarks(ladder, opponents, arena)
+        if has_bots:
+            known = [each for each in landmarks(verdict) if each.name == NOVICE]
+            measured += measure_levels(ladder, known, self.proof.watching, arena)
+        if self.own_bot:
+            with arena.deadline.within(float("inf")):
+                measured += measure_landmarks(ladder, [Opponent(self.own_bot, games)], arena)
+        return measured
+
+    def _files(self, verdict: Verdict) -> list[tuple[str, str]]:
+        """Return the path of each thing that the build leaves, with what it is for."""
+        module = f"tiers{TARGETS[self.request.to].suffix}"
+        files = [
+            (f"{DRAFT_EXPORT}/{module}", "A draft of every tier, to try in your game."),
+            (
+                LADDER,
+                "The tiers and their settings, which you can edit. Their files lie beside it.",
+            ),
+            (f"{TRAINING}/", "What training left behind, for `--resume` and `--from`."),
+        ]
+        if verdict.graduated:
+            files[0] = (
+                f"{EXPORT}/{module}",
+                "Every tier, ready for your game. Copy its folder there.",
+            )
+            purpose = "Today's results, for the gate. Commit it with the ladder."
+            if self.kept_baseline:
+                purpose = "The earlier build's results, until you accept this one."
+            files.insert(2, (BASELINE, purpose))
+        return files
+
+
+def _quick_elite(ladder: Ladder, game: Game) -> Player:
+    """Return the ladder's top tier on the board of `game`, with no search."""
+    return ladder.player(ladder.tiers[-1]).on_board(game).adjusted("simulations", 0)
