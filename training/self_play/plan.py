@@ -41,7 +41,8 @@ _SHORT_RUN_POSITIONS, _RATE_EXPONENT = 3_000_000, 0.3
 """Past this many positions, the first learning rate falls as this power of the run's length."""
 _NOISY_RATE_FACTOR = 0.4
 """Luck and secrets make results noisy, so such a game learns more slowly."""
-_LEAST_WARM_RATE_FACTOR = 0.25
+_LEAST_WARM_RATE_FACTOR = 0.15
+"""A run that goes on from a trained network keeps this part of the rate, to follow any patch."""
 _LEAST_RATE_FACTOR = 0.03
 """The learning rate falls to this fraction of its first value."""
 _SETTLING_FROM = 0.2
@@ -143,7 +144,8 @@ def make_plan(
     plies = sum(survey.plies for survey in surveys)
     play_seconds = sum(survey.plies * survey.seconds for survey in surveys) / plies
     uses_symmetry = not settings.no_symmetry
-    earlier_positions = positions_learned(start) if start else 0
+    # On another board, most of what the network knew has to be learned again.
+    earlier_positions = positions_learned(start) if start and start.knows(game.board) else 0
     least_channels = start.describe()["channels"] if start else 0
     if settings.seconds:
         core_seconds = workers * settings.seconds
@@ -181,4 +183,4 @@ def _first_learning_rate(game: Game, positions: float, earlier_positions: int) -
     total = positions + earlier_positions
     rate = _FASTEST_RATE * min(_SHORT_RUN_POSITIONS / total, 1) ** _RATE_EXPONENT
     rate = max(rate, _SLOWEST_RATE) * (1 if is_exact(game) else _NOISY_RATE_FACTOR)
-    return float(f"{rate * max(math.sqrt(positions / total), _LEAST_WARM_RATE_FACTOR):.2g}")
+    return float(f"{rate * max(positions / total, _LEAST_WARM_RATE_FACTOR):.2g}")
