@@ -22,7 +22,15 @@ from ...evaluation.presentation.wording import duration
 from ..self_play.plan import FIT_SECONDS, WIDE
 from ..self_play.survey import Survey
 from .rule_costs import RuleCosts, time_rules
-from .sizes import LANDMARK_GAMES, MOST_AIMING, SIMULATIONS, SIZES, Budget, Proof
+from .sizes import (
+    FEWEST_PROFILE_GAMES,
+    LANDMARK_GAMES,
+    MOST_AIMING,
+    SIMULATIONS,
+    SIZES,
+    Budget,
+    Proof,
+)
 
 _SIZES_WITH_SEARCH, _SIZES_WITH_MOST_SEARCH = SIZES[:5], SIZES[:3]
 """Elite gives up any search, and the largest, before the proof becomes smaller than these."""
@@ -40,8 +48,8 @@ _SLACK = 1.5
 """A trained player's games may cost this many times what random play suggests."""
 _HARD_PART = 0.1
 """Training a table gets at most this part of the time."""
-_FEWEST_PROVING_GAMES, _PROVING_GAMES_STEP = 10, 5
-_WORKERS_SECONDS, _WRITING_SECONDS = 2, 4
+_PROVING_GAMES_STEP = 5
+_WORKERS_SECONDS, _WRITING_SECONDS = 2, 6
 """It takes this long to start workers, and to draw the report and export, whatever the game."""
 _WRITING_MOVES, _WRITING_SIDES = 3000, 6
 """The report and the export play about so many moves of each board, and so many sides of search."""
@@ -118,6 +126,7 @@ class Costs:
         return (
             _WRITING_SECONDS
             + _WRITING_MOVES * self.move
+            + 2 * FEWEST_PROFILE_GAMES * self.plain
             + _WRITING_SIDES * self._search(simulations)
         )
 
@@ -129,11 +138,11 @@ class Costs:
         `simulations` has each tier's simulations a move. The result is never under a few games,
         even if those take too long.
         """
-        for games in range(SIZES[0].proving, _FEWEST_PROVING_GAMES, -_PROVING_GAMES_STEP):
+        for games in range(SIZES[0].proving, SIZES[-1].proving, -_PROVING_GAMES_STEP):
             sized = proof.model_copy(update={"proving": games})
             if self.proving_seconds(simulations, sized, cores) <= seconds:
                 return games
-        return _FEWEST_PROVING_GAMES
+        return SIZES[-1].proving
 
     def best_proof(self, seconds: float, wishes: Wishes, cores: float) -> Proof:
         """Return the plan with the most search, and then the most games, that fits in `seconds`.
@@ -279,7 +288,7 @@ def plan_budget(
     proving_seconds = costs.seconds(proof, wishes.tiers, cores)
     least = costs.seconds(_SMALLEST_PROOF, wishes.tiers, cores)
     if is_sketch := least > _MOST_PROVING_PART * seconds:
-        proving_seconds = costs.writing_seconds(0)
+        proving_seconds = replace(costs, plain=0).writing_seconds(0) / 2  # It has no report.
     else:  # What the proof does not need goes to playing on, and to placing the tiers.
         proving_seconds = min(max(part * seconds, proving_seconds), _SLACK * proving_seconds)
         proving_seconds = max(proving_seconds, min(_SLACK * least, _MOST_PROVING_PART * seconds))

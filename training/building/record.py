@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ...agents.core import Manner, Player
+from ...agents.core import Player
 from ...agents.export import TARGETS
 from ...agents.networks import GENERATIONS, load_network
 from ...agents.shipped import LADDER
@@ -24,10 +24,10 @@ from .earlier import Earlier
 from .landmarks import Opponent, measure_landmarks, measure_levels
 from .patch import compare_board, play_profile
 from .request import BASELINE, DRAFT_EXPORT, EXPORT, TRAINING, BuildRequest
-from .sizes import LANDMARK_GAMES, Proof
+from .sizes import FEWEST_PROFILE_GAMES, LANDMARK_GAMES, Proof
 
-_PROFILE_GAMES_FACTOR, _FEWEST_PROFILE_GAMES = 2, 150
-"""Elite plays itself this many times as often as a tier was aimed, or at least this often."""
+_PROFILE_GAMES_FACTOR = 2
+"""Elite plays itself this many times as often as a tier was aimed."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Recorder:
 
     def section(self, arena: Arena, ladder: Ladder, verdict: Verdict) -> BuildSection:
         """Play the games for the record of the written `ladder`, and return the record."""
-        games = max(_PROFILE_GAMES_FACTOR * self.proof.aiming, _FEWEST_PROFILE_GAMES)
+        games = max(_PROFILE_GAMES_FACTOR * self.proof.aiming, FEWEST_PROFILE_GAMES)
         deal = replace(ladder.deal, games=games, seed=derive(ladder.deal.seed, "profile"))
         jobs = [
             arena.pool().submit(partial(play_profile, game, _quick_elite(ladder, game), deal))
@@ -88,9 +88,9 @@ class Recorder:
         file = self.request.out / TRAINING / "elite" / GENERATIONS / "0.npz"
         if not (self.earlier and file.is_file()):
             return None
-        new = _quick_elite(ladder, game).in_manner(Manner())
+        new = _quick_elite(ladder, game)
         old = load_network(file).varied(new.variety)
-        games = max(self.proof.aiming, _FEWEST_PROFILE_GAMES)
+        games = max(self.proof.aiming, FEWEST_PROFILE_GAMES)
         deal = replace(ladder.deal, games=games, seed=derive(ladder.deal.seed, "earlier"))
         return Referee(game, deal, arena).measure(new, old)
 
@@ -136,5 +136,6 @@ class Recorder:
 
 
 def _quick_elite(ladder: Ladder, game: Game) -> Player:
-    """Return the ladder's top tier on the board of `game`, with no search."""
-    return ladder.player(ladder.tiers[-1]).on_board(game).adjusted("simulations", 0)
+    """Return the ladder's top tier on the board of `game`, with no search and no looking ahead."""
+    elite = ladder.player(ladder.tiers[-1]).on_board(game)
+    return elite.adjusted("simulations", 0).adjusted("noticing", 0)

@@ -10,6 +10,9 @@ from ...evaluation.believability import USUAL_WATCHED_GAMES
 SIMULATIONS = (200, 100, 64, 48, 32, 16)
 """The searches that Elite may be given, the best first."""
 MOST_AIMING = 1000
+"""However much time there is, a tier is aimed with no more games than this in each seat."""
+FEWEST_PROFILE_GAMES = 150
+"""Elite plays itself at least this often, to show how it plays."""
 LANDMARK_GAMES = 50
 """Each tier plays each of the bots that place the ladder at most this often in each seat."""
 
@@ -31,6 +34,7 @@ SIZES = (
     Size(100, 50, 40),
     Size(40, 25, 15),
     Size(20, 10, 6),
+    Size(10, 5, 3),
 )
 
 
