@@ -3,8 +3,8 @@
 import sys
 import time
 
-_EVERY_SECONDS = 10
-"""A log gets a line of progress this often."""
+_EVERY_SECONDS = 9
+"""A log gets a line of progress this often, which is before a heartbeat would be due."""
 _LONG_ROUND_SECONDS = 5
 """In open-ended work, the end of a round is only estimated once it has run this long."""
 

@@ -211,8 +211,6 @@ class BuildSection:
     """Each of these is a path within the build's folder, and what it is for."""
     landmarks: list[Landmark]
     profiles: list[PlayProfile] = field(default_factory=list)
-    kept_levels: dict[str, dict[str, float]] = field(default_factory=dict)
-    """By board and tier, these are the earlier shares against the novice that were aimed at."""
     patch: Patch | None = None
 
 

@@ -196,7 +196,8 @@ def test_a_build_after_a_patch_keeps_its_levels_reports_the_patch_and_waits_to_b
     assert ran.status == 0 and load_ladder("out/ladder.toml").tiers == ["easy", "elite"], ran
     assert novice_shares("out")["easy"] == pytest.approx(before["easy"], abs=0.15)
     record = json.loads(Path("out/run.json").read_text())["build"]
-    assert record["kept_levels"]["default"]["easy"] == pytest.approx(before["easy"])
+    levels = json.loads(Path("out/build.json").read_text())["levels"]
+    assert levels == {"default": [[pytest.approx(before["easy"], abs=1e-5), None]]}
 
     (board,) = record["patch"]["boards"]
     moves = {name: float(change) for name, _, _, change in board["moves"]}
@@ -210,3 +211,11 @@ def test_a_build_after_a_patch_keeps_its_levels_reports_the_patch_and_waits_to_b
     accept = ran.out.split("To accept these ones")[1].splitlines()[1]
     ladderproof.output("", *shlex.split(accept)[1:], "--workers", 1)
     assert "passed" in ladderproof.output(gate)
+
+    # The levels and the accepted baseline outlast drafts, but not a ladder of another shape.
+    untimed_build(generations=1, sketch=True)
+    baseline = Path("out/baseline.json").read_bytes()
+    for flags, kept in (("", levels), ("", levels), ("--tiers 3", {})):
+        assert ladderproof(f"{line} {flags}").status == 1
+        assert json.loads(Path("out/build.json").read_text())["levels"] == kept
+    assert Path("out/baseline.json").read_bytes() == baseline

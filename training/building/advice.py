@@ -17,7 +17,7 @@ class Advice(NamedTuple):
     ladder: Ladder
     least_minutes: Callable[[], int]
     """This gives the minutes in which a build that goes on from this one has a fair proof."""
-    kept_baseline: bool
+    keeps_baseline: bool
     """The baseline in the build's folder is still that of the earlier build."""
 
     def next_steps(self, verdict: Verdict) -> list[tuple[str, str]]:
@@ -27,10 +27,10 @@ class Advice(NamedTuple):
         steps = [("To feel the lowest tier for yourself", play)]
         if verdict.graduated:
             words = "To check in CI that the tiers still play as they were proved to"
-            if self.kept_baseline:
+            if self.keeps_baseline:
                 words = "The gate still holds the earlier tiers' results. To accept these ones"
             baseline = self.request.out / BASELINE
-            gate = command_line("gate", path, baseline=baseline, init=self.kept_baseline)
+            gate = command_line("gate", path, baseline=baseline, init=self.keeps_baseline)
             return [*steps, (words, gate)]
         if can_play_on(verdict):
             play_on = self._command(max_games=further_cap(verdict), resume=True)

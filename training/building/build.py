@@ -99,9 +99,9 @@ def build(start: Start) -> Built:
         is_proved = bool(calibration and calibration.verdict.graduated)
 
         # A resumed build may have the outputs of an earlier verdict.
-        outdated = [DRAFT_EXPORT] if is_proved else [EXPORT, BASELINE]
-        _set_aside(folder, [name for name in outdated if name != stages.kept_baseline])
-        if calibration and is_proved and not stages.kept_baseline:
+        own_baseline = [] if stages.plan.keeps_baseline else [BASELINE]
+        _set_aside(folder, [DRAFT_EXPORT] if is_proved else [EXPORT, *own_baseline])
+        if calibration and is_proved and own_baseline:
             baseline = make_baseline(calibration.first_round, calibration.verdict, written)
             folder.write({BASELINE: baseline_text(baseline)})
         name, heading = (EXPORT, "") if is_proved else (DRAFT_EXPORT, _DRAFT_NOTE)
@@ -176,34 +176,38 @@ class _Build:
             is_trained=self._start is not None,
         )
         self.request.say(text)
+        folder, earlier, settings = self.folder, self._earlier, self.request.settings
+        levels = {
+            str(game.board): own
+            for game in self.ladder.games
+            if earlier and (own := earlier.levels(game, settings))
+        }
+
+        # A build that goes on in its own folder leaves the baseline until the user accepts it.
+        home = folder.path.resolve()
+        source = earlier.path.resolve() if earlier else None
+        keeps_baseline = source == home and (home / BASELINE).exists()
+        folder.write({TRAINING: None}, players=[TRAINING], keep=[BASELINE] * keeps_baseline)
+        set_aside = None
+        if earlier and source and source.is_relative_to(home) and folder.aside:
+            moved = folder.aside / source.relative_to(home)
+            if moved.exists():
+                self._earlier, set_aside = (
+                    replace(earlier, path=moved),
+                    moved.relative_to(folder.path),
+                )
         self.plan = Plan(
             settings=asked,
-            tiers=self.request.settings.tiers,
+            tiers=settings.tiers,
             budget=budget,
             survey=survey,
             is_sketch=is_sketch,
+            earlier=set_aside and set_aside.as_posix(),
+            keeps_baseline=keeps_baseline,
+            levels=levels,
+            earlier_simulations=self._wishes.simulations,
         )
-
-        # A build that goes on in its own folder leaves the baseline until the user accepts it.
-        folder, earlier = self.folder, self._earlier
-        is_in_place = earlier and folder.path.resolve() in (
-            earlier.path.resolve(),
-            *earlier.path.resolve().parents,
-        )
-        folder.write({TRAINING: None}, players=[TRAINING], keep=[BASELINE] if is_in_place else [])
-        if earlier and is_in_place and folder.aside:
-            inside = earlier.path.resolve().relative_to(folder.path.resolve())
-            if (moved := folder.aside / inside).exists():
-                self._earlier = replace(earlier, path=moved)
-                self.plan = self.plan.model_copy(
-                    update={"earlier": moved.relative_to(folder.path).as_posix()}
-                )
         self._record_choices()
-
-    @property
-    def kept_baseline(self) -> str | None:
-        """Return the name of the earlier build's baseline, if that is still in the folder."""
-        return BASELINE if self.plan.earlier and (self.folder.path / BASELINE).exists() else None
 
     @cached_property
     def _guessed_costs(self) -> Costs:
@@ -346,7 +350,7 @@ class _Build:
             costs = self._timed_costs or self._guessed_costs
             return minutes_to_prove(costs, self._wishes, self.workers)
 
-        return Advice(self.request, self.ladder, least_minutes, bool(self.kept_baseline))
+        return Advice(self.request, self.ladder, least_minutes, self.plan.keeps_baseline)
 
     def prove(self, ladder: Ladder, training: TrainingSection) -> Calibration:
         """Make the tiers under Elite, write their ladder, and play its round robin.
@@ -367,8 +371,7 @@ class _Build:
             open_ended=True,
         ) as arena:
             arena.deadline = self._deadline(proof)
-            ascent = self._ascent(proof, arena.deadline)
-            design = design_up(ladder, ascent, arena)
+            design = design_up(ladder, self._ascent(proof, arena.deadline), arena)
             games = self._proving_games(design, proof, arena.deadline)
             ladder = replace(ladder, deal=replace(ladder.deal, games=games))
             if self._has_reference_bots and not proof.search_bot:
@@ -383,8 +386,7 @@ class _Build:
                 own_bot=self._own_bot,
                 earlier=self._earlier,
                 changes=self._changes(),
-                levels=ascent.levels,
-                kept_baseline=bool(self.kept_baseline),
+                keeps_baseline=self.plan.keeps_baseline,
             )
             verdict_keys = {"claims": [*USUAL_CLAIMS], "believable": {"games": proof.watching}}
             # The clock chose the games, so a lower cap than that only means not to play on.
@@ -418,12 +420,12 @@ class _Build:
 
     def _ascent(self, proof: Proof, deadline: Deadline) -> Ascent:
         """Return what is asked of the planner that aims the tiers."""
-        settings, earlier, costs = self.request.settings, self._earlier, self._timed_costs
-        levels = {
-            str(game.board): own
-            for game in self.ladder.games
-            if earlier and (own := earlier.levels(game, settings))
-        }
+        settings, levels, costs = self.request.settings, self.plan.levels, self._timed_costs
+        if not self._has_reference_bots:  # Only the steps can be kept.
+            levels = {
+                board: [level._replace(against_novice=None) for level in own]
+                for board, own in levels.items()
+            }
         simulations = [proof.simulations, *[0] * (settings.tiers - 1)]
         proving = (
             costs.proving_seconds(simulations, proof, free_cores(self.workers)) if costs else 0
@@ -435,7 +437,7 @@ class _Build:
             beginner=self._beginner,
             largest_step=settings.step / 100,
             most_games=proof.most_aiming,
-            levels=levels if self._has_reference_bots else {},
+            levels=levels,
             # Once the round robin is sized, aiming is over, and only has to be found again.
             proving_seconds=-math.inf
             if self.plan.games

@@ -21,7 +21,7 @@ from ...evaluation.ladders import BuildSection, PlayProfile, load_run, read_ladd
 from ...evaluation.play import Deal
 from ...evaluation.stats import Estimate
 from ...evaluation.verdicts import NOVICE, RESULTS, Verdict, judge, landmarks, load_results
-from .request import PLAN, TRAINING, BuildRequest, BuildSettings, read_plan
+from .request import PLAN, TRAINING, BuildRequest, BuildSettings, Plan, read_plan
 
 TABLE = f"{TRAINING}/hard/hard.toml"
 _SHAPING_SETTINGS = ("tiers", "step", "against")
@@ -36,6 +36,7 @@ class Earlier:
     path: Path
     """This is the build's folder, or a network's file or folder."""
     settings: Mapping[str, Any] = field(default_factory=dict)
+    plan: Plan | None = None
     verdict: Verdict | None = None
     """This is None for a build that played no games."""
     section: BuildSection | None = None
@@ -49,7 +50,7 @@ class Earlier:
             plan, run = read_plan(path / PLAN).content, load_run(path)
             verdict = judge(load_results(path)) if (path / RESULTS).is_file() else None
         tiers = plan.tiers or (verdict and len(verdict.results.tiers))
-        return cls(path, plan.settings | {"tiers": tiers}, verdict, run and run.build)
+        return cls(path, plan.settings | {"tiers": tiers}, plan, verdict, run and run.build)
 
     def inherited(self, settings: BuildSettings) -> BuildSettings:
         """Return `settings` with this build's in the place of those that the user left open."""
@@ -88,9 +89,9 @@ class Earlier:
 
     @property
     def simulations(self) -> int | None:
-        """Return the simulations a move of this build's Elite, if it was proved with them."""
+        """Return the simulations a move of this build's Elite, or of the last proved one's."""
         if not (self.verdict and self.verdict.graduated):
-            return None
+            return self.plan and self.plan.earlier_simulations
         results = self.verdict.results
         return results.roster[results.tiers[-1]]["player"].get("simulations")
 
@@ -104,17 +105,20 @@ class Earlier:
     def levels(self, game: Game, settings: BuildSettings) -> list[Level]:
         """Return the level at which to put back each tier under Elite, on the board of `game`.
 
-        There are none unless this build was proved there, and `settings` ask for the same ladder.
-        A level that this build was itself put back at is handed on, so that errors don't add up.
+        There are none unless `settings` ask for the same ladder. Any levels that this build was
+        itself given are handed on, so that neither a draft loses them nor errors add up. Otherwise
+        they are those at which it was proved.
         """
+        asked = settings.model_dump()
+        if not self.plan or any(asked[key] != self.settings.get(key) for key in _SHAPING_SETTINGS):
+            return []
+        if handed_on := self.plan.levels.get(str(game.board)):
+            return handed_on
         if not (self.verdict and self.verdict.graduated):
             return []
-        results, asked = self.verdict.results, settings.model_dump()
-        is_alike = all(asked[key] == self.settings.get(key) for key in _SHAPING_SETTINGS)
-        if not (is_alike and game.board in results.boards):
+        if game.board not in (results := self.verdict.results).boards:
             return []
         shares = {tier: share.value for tier, share in self.shares_against_novice(game).items()}
-        shares |= self.section.kept_levels.get(str(game.board), {}) if self.section else {}
         lowest, *others = tiers = results.tiers[:-1]
         steps = [results.share(game.board, upper, lower).value for lower, upper in pairwise(tiers)]
         return [Level(shares.get(lowest), None), *map(Level, map(shares.get, others), steps)]

@@ -16,7 +16,7 @@ _TIMED_GAMES, _MOST_TIMED_PLIES = 4, 5000
 _PROBE_SECONDS, _PROBE_BYTES = 0.4, 1 << 18
 _START_SECONDS = 14
 """Whatever the game, it takes this long to load the libraries, start workers and write files."""
-_FIXED_MOVES, _FIXED_GAMES = 6000, 130
+_FIXED_MOVES, _FIXED_GAMES = 6000, 70
 """On each board, the checks, the least training and an export play so many moves and games."""
 _ADVICE_MARGIN = 2
 """Advised minutes are this many times what a draft needs, so that a busier machine still fits."""

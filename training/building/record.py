@@ -4,7 +4,6 @@ They place the tiers among known opponents, and show how Elite plays. A later bu
 from this one compares itself with them. All but the user's own bot get only the time that is left.
 """
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -14,7 +13,6 @@ from ...agents.networks import GENERATIONS, load_network
 from ...agents.shipped import LADDER
 from ...agents.simple.reference import REFERENCE_BOTS
 from ...envs.core import Game, derive
-from ...evaluation.calibration.ascent import Level
 from ...evaluation.calibration.measuring import Referee
 from ...evaluation.ladders import BuildSection, Entrant, Ladder, Landmark, Patch, PlayProfile
 from ...evaluation.running import Arena
@@ -42,9 +40,8 @@ class Recorder:
     earlier: Earlier | None
     changes: list[str]
     """These sentences say how the game differs from the `earlier` build's."""
-    levels: Mapping[str, Sequence[Level]]
-    """By board, the tiers under Elite were put back at these levels."""
-    kept_baseline: bool
+    keeps_baseline: bool
+    """The baseline in the build's folder is still that of the earlier build."""
 
     def section(self, arena: Arena, ladder: Ladder, verdict: Verdict) -> BuildSection:
         """Play the games for the record of the written `ladder`, and return the record."""
@@ -70,15 +67,7 @@ class Recorder:
                 for game, share, profile in zip(ladder.games, against_old, profiles, strict=True)
             ]
             patch = Patch(self.earlier.path.as_posix(), self.changes, boards)
-        kept = {
-            board: {
-                tier: level.against_novice
-                for tier, level in zip(ladder.tiers, levels, strict=False)
-                if level.against_novice is not None
-            }
-            for board, levels in self.levels.items()
-        }
-        return BuildSection(self._files(verdict), measured, profiles, kept, patch)
+        return BuildSection(self._files(verdict), measured, profiles, patch)
 
     def _against_earlier_elite(self, game: Game, ladder: Ladder, arena: Arena) -> Estimate | None:
         """Return Elite's share against the network that it started from, with no search for either.
@@ -129,7 +118,7 @@ class Recorder:
                 "Every tier, ready for your game. Copy its folder there.",
             )
             purpose = "Today's results, for the gate. Commit it with the ladder."
-            if self.kept_baseline:
+            if self.keeps_baseline:
                 purpose = "The earlier build's results, until you accept this one."
             files.insert(2, (BASELINE, purpose))
         return files

@@ -15,7 +15,7 @@ from pydantic import Field
 
 from ...envs.core import MAX_PLAYERS, MAX_PLIES, MAX_SECONDS, MAX_SEED
 from ...envs.io import StrictModel, read_stored
-from ...evaluation.calibration.ascent import GENTLE_STEP
+from ...evaluation.calibration.ascent import GENTLE_STEP, Level
 from ...evaluation.ladders import Ladder, ladder_command
 from ...evaluation.running import Arena, SavedProgress
 from ..self_play.settings import DEFAULT_MINUTES
@@ -59,6 +59,12 @@ class Plan(StrictModel):
     """The game is surveyed with this part of the usual random games."""
     earlier: str | None = None
     """If `--from` is this very folder, the build that it held was set aside into this subfolder."""
+    keeps_baseline: bool = False
+    """That build's baseline is still in this folder, until the user accepts the new tiers."""
+    levels: dict[str, list[Level]] = Field(default_factory=dict)
+    """By board, the tiers under Elite are put back at these levels of an earlier build."""
+    earlier_simulations: int | None = Field(default=None, ge=0)
+    """That build's Elite had this many simulations a move."""
     elite_minutes: float | None = Field(default=None, gt=0, le=MOST_MINUTES)
     proof: Proof | None = None
     is_sketch: bool = False

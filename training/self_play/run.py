@@ -71,8 +71,8 @@ def train_by_self_play(
     """Train a network on the ladder's game and boards, and write it into `folder`.
 
     If that already has one, the run gets a `candidate-N` folder inside it. `surveys` are the
-    result of `survey_boards`, if the caller has them already. The time limit counts
-    from `began`, a reading of `time.monotonic`, or else from now. `report` is told the work done
+    result of `survey_boards`, if the caller has them already. The time limit counts from
+    `began`, a reading of `time.monotonic`, or else from now. `report` is told the work done
     and the work in all, and `say` is given news of resuming and of the game's symmetries.
     """
     began, game, arena = began or time.monotonic(), ladder.game, Arena(workers=workers)
