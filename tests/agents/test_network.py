@@ -130,7 +130,7 @@ def with_objects():
         (b"format = 1", "is not a network file"),
         (edited()[:5000], "is not a network file"),
         (with_objects(), "is not a network file"),
-        (edited({"format": 4}), "upgrade"),
+        (edited({"format": 5}), "upgrade"),
         (edited({"blocks": 2}), "weights_4.* is missing"),
         (edited(weights_1=np.zeros((32, 16, 3, 3), np.int16)), "layer 1 has the wrong shape"),
         (edited(weights_1=np.zeros((32, 32, 3, 3))), "layer 1 has the wrong shape or type"),

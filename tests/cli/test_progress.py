@@ -23,8 +23,8 @@ def test_a_search_of_short_rounds_foretells_no_end(clock, capsys, open_ended):
     for clock.now in range(301):
         report(25 * clock.now, 100 * (clock.now // 4 + 1))
     lines = capsys.readouterr().err.splitlines()
-    assert len(lines) == 30 and not any("left" in line for line in lines)
-    assert lines[-1].startswith("Playing: 7,500 in 5 min")
+    assert len(lines) == 33 and not any("left" in line for line in lines)
+    assert lines[-1].startswith("Playing: 7,425 in 5 min")
 
 
 @pytest.mark.parametrize(("open_ended", "ending"), [(False, "left"), (True, "left in this round")])

@@ -213,7 +213,7 @@ def test_calibrate_makes_believable_tiers_and_mends_its_ends(ladderproof):
         "calibrate --ladder ladder.toml --names easy,medium,hard --games 100 --tolerance 10 "
         "--workers 1 --no-plots --out new"
     ).out
-    assert "Graduated" in printed and "random made mistakes that no person would" in printed
+    assert "Graduated" in printed and "random was not shown to err only as people do" in printed
     ladder = load_ladder("new/ladder.toml")
     assert "believable" in ladder.claims.claims
     manners = [player.manner for player in ladder.players.values()]

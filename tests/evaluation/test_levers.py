@@ -5,6 +5,7 @@ import math
 from collections import namedtuple
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -21,6 +22,7 @@ from ladderproof.evaluation.calibration.levers import Setting, levers
 from ladderproof.evaluation.calibration.measuring import share_of
 from ladderproof.evaluation.play.deal import Deal
 from ladderproof.evaluation.play.duels import duel
+from ladderproof.evaluation.running import Arena
 from ladderproof.evaluation.stats import Estimate
 
 CALIBRATE = "calibrate --ladder ladder.toml --no-plots --workers 1 --out out"
@@ -82,7 +84,8 @@ def test_a_networks_lever_runs_through_its_generations_with_no_jump_upwards(ladd
 class SimulatedReferee:
     """Plays no games. A player is its dial, and takes a known share, with sampling noise."""
 
-    game = None
+    game, most_games, arena = SimpleNamespace(board="default"), 0, Arena(workers=1)
+    history = SimpleNamespace(count=0)
 
     def __init__(self, true_share, budget, tolerance=None):
         self.true_share, self.deal, self.tolerance = true_share, Deal(budget), tolerance

@@ -8,7 +8,7 @@ import pytest
 from ladderproof.agents import load_player
 from ladderproof.envs import make_game
 from ladderproof.training.self_play import survey
-from ladderproof.training.self_play.symmetries import find_symmetries
+from ladderproof.training.self_play.symmetry.finding import find_symmetries
 
 pytestmark = pytest.mark.usefixtures("light_checks")
 

@@ -105,7 +105,7 @@ def build(start: Start) -> Built:
             baseline = make_baseline(calibration.first_round, calibration.verdict, written)
             folder.write({BASELINE: baseline_text(baseline)})
         name, heading = (EXPORT, "") if is_proved else (DRAFT_EXPORT, _DRAFT_NOTE)
-        if not (folder.path / name).exists():
+        if not (folder.path / name).is_dir():
             folder.write({name: None})
         files = export(written.players, written.game, request.to, folder.path / name, None, heading)
         return Built(calibration, files, notes)

@@ -16,7 +16,7 @@ from torch import Tensor
 from ..optimiser import Map, Optimiser, best_device
 from .model import DenseModel
 from .playing import Samples
-from .tying import Ties
+from .symmetry.tying import Ties
 
 _SMALL_BATCH, _LARGE_BATCH = 512, 1024
 """A minibatch has one of these numbers of positions, all from one board."""

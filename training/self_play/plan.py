@@ -15,7 +15,7 @@ from ...envs.core import Game
 from .playing import PlayConfig
 from .settings import SETTLING_STEPS, SelfPlaySettings
 from .survey import Survey, wins_are_rare
-from .symmetries import MOST_MOVES
+from .symmetry.finding import MOST_MOVES
 from .warm_start import positions_learned
 
 NARROW, WIDE = 128, 256

@@ -40,8 +40,8 @@ from .playing import Samples, play_samples
 from .replay import Replay
 from .settings import SelfPlaySettings
 from .survey import Survey
-from .symmetries import Symmetries, find_symmetries
-from .tying import Ties
+from .symmetry.finding import Symmetries, find_symmetries
+from .symmetry.tying import Ties
 from .warm_start import Start, start_model
 
 _FIRST_VALUE_SPREAD, _LEAST_VALUE_SPREAD = 0.2, 0.005

@@ -14,11 +14,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ...agents.encoding.encoding import Encoding
-from ...agents.networks import head_rows
-from .late_actions import OUTPUTS_PER_ROW
-from .model import DenseModel
-from .symmetries import UNKNOWN, Symmetries, Symmetry, composed
+from ....agents.encoding.encoding import Encoding
+from ....agents.networks import head_rows
+from ..late_actions import OUTPUTS_PER_ROW
+from ..model import DenseModel
+from .finding import UNKNOWN, Symmetries, Symmetry, composed
 
 _MOST_STRAYING = 0.05
 """Hidden weights count as tied if they stray from that by at most this part of their size."""

@@ -14,9 +14,9 @@ from itertools import count, islice
 
 import numpy as np
 
-from ...agents.encoding.encoding import Encoding
-from ...agents.encoding.layout import Layout
-from ...envs.core import Game, Position, random_action
+from ....agents.encoding.encoding import Encoding
+from ....agents.encoding.layout import Layout
+from ....envs.core import Game, Position, random_action
 
 TURNS = 8
 """Turn 0 leaves a board as it is. `_turned` says what the others do."""
