@@ -11,9 +11,12 @@ from pathlib import Path
 import pytest
 import small_games
 from ladders import write_ladder, write_table
+from networks import random_dense
 from small_games import project
 
+from ladderproof.agents.networks import dense_bytes
 from ladderproof.agents.networks.network_file import load_network
+from ladderproof.envs import make_game
 from ladderproof.envs.programs.listed_files import pack
 from ladderproof.evaluation import run_tournament
 
@@ -151,6 +154,7 @@ EVERY_FLAG = {
         "setup.json",
     ),
     "simulate --impact": ("--game picks.py:Picks --players random --games 20", "setup.json"),
+    "simulate --boards 3,4": ("--game cell-division --games 4 --no-plots", "matchups.json"),
     "tune": (
         "--target turns=:9 --vary turn_limit=2:3 --no-tournament --players medium,hard --seed 3 "
         f"{CARDS} --ladder cards.toml --board default --games 100 --opening-plies 1 "
@@ -173,6 +177,11 @@ EVERY_FLAG = {
         "--allow-stale",
         "run.json",
     ),
+    "train elite --from start.npz": (
+        "--algorithm self-play --game picks.py:Picks --generations 2 --games 2 --settle-at 1,2 "
+        "--channels 64 --one-network --no-symmetry --survey 0.5 --no-tournament --no-plots",
+        "run.json",
+    ),
     "train elite-linear": (f"{NETWORK} --start mine.toml", "elite-linear.toml"),
 }
 
@@ -188,6 +197,8 @@ def test_a_recorded_command_gives_its_run_again_with_every_flag(ladderproof, few
     write_ladder("ladder.toml", "easy", "medium", "hard", boards=[3, 4], games=4)
     write_ladder("cards.toml", "medium", "hard", game="corporate-cards", until_decided=True)
     Path("picks.py").write_text(small_games.BASE + small_games.TUNABLE)
+    if "start.npz" in name:
+        Path("start.npz").write_bytes(dense_bytes(random_dense(make_game("picks.py:Picks"))))
     Path("starts.txt").write_text("a1 b2\nc1\n")
     Path("settings.toml").write_text("steps = 2\n")
     ladderproof.output("convert cards cards.csv")
@@ -205,7 +216,7 @@ def test_a_recorded_command_gives_its_run_again_with_every_flag(ladderproof, few
 def outcome(folder):
     """The players and results in a folder, less any line that names the folder."""
     kept = "*.toml", "results.*", "verdict.json", "metrics.json", "games.jsonl", "sweep.*"
-    kept += "gauntlet.json", "tuned.json"
+    kept += "gauntlet.json", "tuned.json", "matchups.csv"
     texts = {
         path.name: [line for line in path.read_bytes().split(b"\n") if b"--out" not in line]
         for pattern in kept
