@@ -115,7 +115,11 @@ def compare_board(
 def _trend(level: Change) -> str:
     """Return in words whether a tier's level has risen or fallen."""
     word = (
-        "as it was" if level.verdict in _UNCHANGED else "stronger" if level.amount > 0 else "weaker"
+        "no change shown"
+        if level.verdict in _UNCHANGED
+        else "stronger"
+        if level.amount > 0
+        else "weaker"
     )
     doubt = "perhaps " if level.verdict == "may have moved" else ""
     return f"{doubt}{word} ({signed(100 * level.amount, 0)} ± {100 * level.margin:.0f} points)"
