@@ -141,8 +141,8 @@ class _Build:
             part = read_plan(plan_file).content.survey
         else:
             part = pace.survey_part(len(ladder.games), request.seconds)
-        self._is_shared = share_network(ladder.games, settings.one_network, self._start)
-        self.surveys = survey_boards(ladder.games, self._is_shared, part)
+        is_shared = share_network(ladder.games, settings.one_network, self._start)
+        self.surveys = survey_boards(ladder.games, is_shared, part)
         longest = max(survey.plies for survey in self.surveys)
         move_cap = max(round(_MOVE_CAP_FACTOR * longest), _LEAST_MOVE_CAP)
         deal = replace(ladder.deal, seed=derive(settings.seed, "proof") % 10**6, move_cap=move_cap)

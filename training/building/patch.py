@@ -90,12 +90,12 @@ def compare_board(
     earlier: Earlier,
     levels: Mapping[str, Estimate],
     against_old: Estimate | None,
-    profile: PlayProfile | None,
+    profile: PlayProfile,
 ) -> PatchBoard:
     """Return the patch report's tables for one board.
 
     `levels` are the new tiers', by name. `against_old` is the new Elite's share against the earlier
-    one, and `profile` is how the new one plays. Either is None if there was no time to measure it.
+    one, or None if that network is not at hand. `profile` is how the new Elite plays.
     """
     before, old_profile = earlier.shares_against_novice(game), earlier.profile(game)
     tiers = [
@@ -104,7 +104,7 @@ def compare_board(
         if tier in before
     ]
     play, moves = [], []
-    if old_profile and profile:
+    if old_profile:
         figures = zip(_play_figures(old_profile), _play_figures(profile), strict=True)
         changes = {name: Change(then, now) for (name, then), (_, now) in figures}
         play = [[name, *change_row(change), change.verdict] for name, change in changes.items()]
@@ -114,13 +114,10 @@ def compare_board(
 
 def _trend(level: Change) -> str:
     """Return in words whether a tier's level has risen or fallen."""
-    word = (
-        "no change shown"
-        if level.verdict in _UNCHANGED
-        else "stronger"
-        if level.amount > 0
-        else "weaker"
-    )
+    if level.verdict in _UNCHANGED:
+        word = "no change shown"
+    else:
+        word = "stronger" if level.amount > 0 else "weaker"
     doubt = "perhaps " if level.verdict == "may have moved" else ""
     return f"{doubt}{word} ({signed(100 * level.amount, 0)} ± {100 * level.margin:.0f} points)"
 

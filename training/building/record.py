@@ -1,7 +1,8 @@
 """The games that a build plays once its ladder is judged, and its own section of the run's record.
 
 They place the tiers among known opponents, and show how Elite plays. A later build that goes on
-from this one compares itself with them. All but the user's own bot get only the time that is left.
+from this one compares itself with them. Games against the beginner and the reference bots get only
+the time that is left, and the rest are always played.
 """
 
 from dataclasses import dataclass, replace
