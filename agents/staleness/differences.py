@@ -7,8 +7,9 @@ features it reads, and whether it knows an action by its number or by its name.
 
 import json
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import Any, Literal, NamedTuple
 
 from ...envs.core import listed
@@ -23,6 +24,8 @@ _TOLERANCE = 1e-5
 """Numbers this close are the same, whichever processor or language worked them out."""
 _LONGEST_VALUE = 60
 _MOST_LISTED = 4
+_LEAST_GAMES_WITH_NAME = 3
+"""A name has a number of its own only if it came with that one in this many games."""
 
 
 class Difference(NamedTuple):
@@ -84,27 +87,39 @@ def differences_between(
     """Return at most one difference for each part of the game, each with its earliest example."""
     if recorded == replayed:
         return []
-    comparison = _Comparison(recorded, replayed, encoding)
-    for game, replay in zip(recorded, replayed, strict=True):
-        comparison.add(game, replay)
-    return comparison.differences()
+    found = _Comparison(recorded, replayed, encoding).differences()
+    # If every number still does what it did, the actions have at most been renamed.
+    if encoding.names or not any(each.part in _RULE_PARTS for each in found):
+        return found
+    if renumbering := _renumbering(recorded, replayed):
+        return _Comparison(recorded, replayed, encoding, renumbering).differences()
+    return found
 
 
 class _Comparison:
     """A collector of the differences between recorded games and their replays."""
 
     def __init__(
-        self, recorded: Sequence[Playthrough], replayed: Sequence[Playthrough], encoding: Encoding
+        self,
+        recorded: Sequence[Playthrough],
+        replayed: Sequence[Playthrough],
+        encoding: Encoding,
+        renumbering: str = "",
     ) -> None:
-        """Start with no examples, and note both sets of games' actions and observation keys."""
-        self._encoding, self._games = encoding, len(recorded)
+        """Collect examples from every game and its replay.
+
+        `renumbering` is the text on actions that have new numbers, if any have.
+        """
+        self._encoding, self._games, self._renumbering = encoding, len(recorded), renumbering
         self._old_actions = self._all_actions(recorded) | {*encoding.actions, *encoding.names}
         self._present_actions = self._all_actions(replayed)
         self._examples: dict[Part, list[_Example]] = {}
         self._fields_change = _changed_fields(recorded, replayed)
+        for game, replay in zip(recorded, replayed, strict=True):
+            self._add(game, replay)
 
     def differences(self) -> list[Difference]:
-        """Return one difference for each changed part, from the examples collected so far."""
+        """Return one difference for each changed part, with its earliest example."""
         found: dict[Part, Difference] = {}
         for part, examples in sorted(self._examples.items(), reverse=True):
             text = min(examples).text
@@ -116,11 +131,13 @@ class _Comparison:
                     text += ". It is put together differently, or shows a changed rule"
                 share_of_games = len({each.seed for each in examples}) / self._games
                 found[part] = Difference(part, text, share_of_games)
+        if self._renumbering:
+            found["actions"] = Difference("actions", self._renumbering)
         if self._fields_change:
             found["observation"] = Difference("observation", self._fields_change)
         return [*found.values()]
 
-    def add(self, game: Playthrough, replay: Playthrough) -> None:
+    def _add(self, game: Playthrough, replay: Playthrough) -> None:
         """Collect examples from one game and its replay, up to where their rules first differ."""
         first_sign = ""  # Where a seat first saw something else is often nearer to the cause.
         for ply, (then, now) in enumerate(zip(game.positions, replay.positions, strict=False)):
@@ -136,6 +153,8 @@ class _Comparison:
                 earlier = f". It first shows {first_sign}" if first_sign else ""
                 self._add_example("rules", pair, rule + earlier)
                 return
+            if self._renumbering and _played_name(then) != _played_name(now):
+                return  # The replay went on by number, and so with another move.
             if text := _feature_difference(then, now, self._encoding.features):
                 self._add_example("features", pair, text)
 
@@ -171,8 +190,11 @@ class _Comparison:
         return ""
 
     def _action_names(self, position: RecordedPosition) -> dict[ActionKey, str]:
-        """Return the name of each legal action, by the key that the network knows it by."""
-        keys = position.names if self._encoding.names else position.legal
+        """Return the name of each legal action, by the key that the network knows it by.
+
+        If the actions have been renumbered, only their names can be compared.
+        """
+        keys = position.names if self._encoding.names or self._renumbering else position.legal
         return dict(zip(keys, position.names, strict=True))
 
     def _all_actions(self, games: Sequence[Playthrough]) -> set[ActionKey]:
@@ -183,6 +205,38 @@ class _Comparison:
             for position in game.positions
             for key in self._action_names(position)
         }
+
+
+def _renumbering(recorded: Sequence[Playthrough], replayed: Sequence[Playthrough]) -> str:
+    """Return a text on an action that has another number than it had, or "" if none has.
+
+    A name counts only if it always had one number, and if it was offered in several games then and
+    now. A name that comes with a place in a hand, say, could seem to have moved by chance.
+    """
+
+    def numbers(games: Sequence[Playthrough]) -> dict[str, int]:
+        """Return the number of each name that counts, in these games."""
+        offers: Counter[tuple[str, int]] = Counter()
+        for game in games:
+            pairs = (zip(each.names, each.legal, strict=True) for each in game.positions)
+            offers.update(sorted({*chain.from_iterable(pairs)}))
+        numbers_per_name = Counter(name for name, _ in offers)
+        return {
+            name: number
+            for (name, number), times in offers.most_common()
+            if numbers_per_name[name] == 1 and times >= _LEAST_GAMES_WITH_NAME
+        }
+
+    then, now = numbers(recorded), numbers(replayed)
+    moved = (name for name in then if now.get(name, then[name]) != then[name])
+    if (name := next(moved, None)) is None:
+        return ""
+    return f"they are renumbered, so that {name!r} was {then[name]}, and is now {now[name]}"
+
+
+def _played_name(position: RecordedPosition) -> str | None:
+    """Return the name of the move that was played in a position, or None if none was."""
+    return None if position.move is None else position.name_of(position.move)
 
 
 def quoted_names(names: Iterable[Any]) -> str:

@@ -1,6 +1,7 @@
 """`--from`, after a patch or with none, and one network for several boards."""
 
 import json
+import re
 import shlex
 from pathlib import Path
 
@@ -116,6 +117,19 @@ def test_a_patch_keeps_what_was_learned_by_name_and_learns_the_rest(ladderproof)
     assert learned["angel"] > learned["knight"] > learned["dragon"]
 
 
+def test_renumbered_actions_are_called_so_and_renamed_ones_are_no_change(ladderproof):
+    write_rules()
+    ladderproof.output(f"{TRAIN} {SMALL} --generations 1 --out old")
+    network = load_network("old/elite.npz")
+    found = network.staleness(write_rules(PATCHED))
+    assert re.search(r"renumbered, so that '\w+' was (\d), and is now (?!\1)\d", found), found
+    assert "never met" not in found
+
+    # Each number is worth what it was, though the names have moved up by one.
+    names = ["wolf", "knight", "ogre", "dragon", "titan"]
+    assert not network.staleness(write_rules(dict(zip(names, WORTH.values(), strict=True))))
+
+
 def test_a_start_that_cannot_be_used_is_refused_with_a_fix(ladderproof):
     write_rules()
     assert "--from: gone: does not exist" in ladderproof.refusal(f"{TRAIN} --from gone")
@@ -197,7 +211,7 @@ def test_a_build_after_a_patch_keeps_its_levels_reports_the_patch_and_waits_to_b
     assert novice_shares("out")["easy"] == pytest.approx(before["easy"], abs=0.15)
     record = json.loads(Path("out/run.json").read_text())["build"]
     levels = json.loads(Path("out/build.json").read_text())["levels"]
-    assert levels == {"default": [[pytest.approx(before["easy"], abs=1e-5), None]]}
+    assert levels == {"default": [[pytest.approx(before["easy"], abs=1e-5), None, True]]}
 
     (board,) = record["patch"]["boards"]
     moves = {name: float(change) for name, _, _, change in board["moves"]}
@@ -205,6 +219,7 @@ def test_a_build_after_a_patch_keeps_its_levels_reports_the_patch_and_waits_to_b
     assert board["against_earlier"][0] > 0.6
     for text in (ran.out, Path("out/report.html").read_text()):
         assert "New moves: “angel”." in text and "moves in a game" in text
+        assert "they are renumbered" in text and "never met" not in text
 
     gate = "gate out/ladder.toml --baseline out/baseline.json --workers 1"
     assert Path("out/baseline.json").read_bytes() == baseline and ladderproof(gate).status == 1
