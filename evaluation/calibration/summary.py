@@ -209,7 +209,7 @@ def describe_new_tiers(design: Design, source: Ladder, arena: Arena) -> list[New
             setting.text,
             judge.name,
             unit,
-            blunders() if blunders else [],
+            blunders() if blunders else None,
         )
         for (name, game, setting), blunders in zip(settings, pending, strict=True)
     ]

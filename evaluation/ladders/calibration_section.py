@@ -41,7 +41,8 @@ class NewTier:
     judge: str
     """The player whose judgement found the blunders."""
     unit: str
-    blunders: list[Blunder]
+    blunders: list[Blunder] | None
+    """This is None if there was no time to look for any."""
 
 
 @dataclass

@@ -250,7 +250,12 @@ def _advice_when_undecided(results: Results, steps: Sequence[Step], claim: str) 
     if advice := repeats_advice(count, games, deal.opening_plies, longest, bool(deal.starts)):
         return advice
     cap = results.data.get("max_games")
-    fix = f"raise --max-games from {cap}" if cap else "add --until-decided to play on"
+    if not cap:
+        fix = "add --until-decided to play on"
+    elif games < cap:
+        fix = f"play stopped short of the limit of {cap}, as it does when a build's time is up"
+    else:
+        fix = f"raise --max-games from {cap}"
     if any(part.lacks_spread for _, part in parts):
         return (
             "every game gave the same score, which is too little spread to trust, since a rare "

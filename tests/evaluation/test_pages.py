@@ -229,6 +229,20 @@ def test_a_networks_move_shows_what_it_likes_and_expects(visit, project):
 
 
 @in_one_browser
+def test_a_patch_report_fits_a_phone_and_keeps_a_moves_name_as_text(visit, project, untimed_build):
+    untimed_build(generations=2, aiming=20, proving=10)
+    rules = small_games.PLAIN + small_games.SEEN
+    line = "ladderproof build patch/picks.py:Picks --tiers 2 --no-plots --workers 1 --out"
+    small_games.project(rules, folder=project / "patch")
+    assert run_in(project, [*line.split(), "built"]) <= 1
+    patch = f"Table.plies = 8\nTable.action_name = lambda _, action: {NAMES[0]!r} + str(action)"
+    small_games.project(rules + patch, folder=project / "patch")
+    assert run_in(project, [*line.split(), "patched", "--from", "built"]) <= 1
+    section = visit("patched").inner_text("#patch")
+    assert NAMES[0] in section and "moves in a game" in section
+
+
+@in_one_browser
 def test_no_table_loses_a_column_at_1280_pixels(visit):
     """This holds even with every claim's figures open."""
     page = visit("tournament")

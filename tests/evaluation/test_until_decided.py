@@ -104,6 +104,13 @@ def test_cells_that_played_on_are_those_of_a_longer_run_and_can_be_read_back(lad
     ladderproof.output("replay run", *seats, "--number", longest["games"] - 1)
 
 
+def test_a_higher_cap_is_not_advised_if_the_time_ran_out_first(ladderproof, monkeypatch):
+    known(".", 0.53)
+    monkeypatch.setattr("ladderproof.evaluation.running.Deadline.allows", lambda *_: False)
+    out = ladderproof(TOURNAMENT, "--max-games", 100).out
+    assert "stopped short of the limit of 100" in out and "raise --max-games" not in out
+
+
 def test_the_cap_is_told_and_a_higher_one_resumes(ladderproof):
     known(".", 0.53)
     ran = ladderproof(TOURNAMENT, "--max-games", 100, "--check")
