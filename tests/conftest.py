@@ -115,7 +115,7 @@ def untimed_build(few_recordings, monkeypatch):
     from ladderproof.agents.core import is_exact
     from ladderproof.evaluation.running import Deadline
     from ladderproof.training.building import budget, build, landmarks, start
-    from ladderproof.training.building.pace import Pace
+    from ladderproof.training.building.pace import GamePace
     from ladderproof.training.building.request import BuildRequest
     from ladderproof.training.self_play.settings import SelfPlaySettings
 
@@ -139,7 +139,7 @@ def untimed_build(few_recordings, monkeypatch):
         def settings(minutes, **given):
             return SelfPlaySettings(**given, **sizes)
 
-        monkeypatch.setattr(start, "time_game", lambda _: Pace(1e-5, 10))
+        monkeypatch.setattr(start, "time_game", lambda _: GamePace(1e-5, 10))
         monkeypatch.setattr(build, "free_cores", lambda workers: workers)
         monkeypatch.setattr(build, "guessed_costs", costs)
         monkeypatch.setattr(build, "timed_costs", lambda guessed, *_: guessed)

@@ -66,6 +66,8 @@ class Level(NamedTuple):
 
     against_novice: float | None
     against_tier_below: float | None
+    was_network: bool = False
+    """No table could reach this level, so no time is spent on one."""
 
 
 @dataclass(frozen=True)
@@ -267,7 +269,7 @@ class _Board:
         if easy.player.manner.marks:  # With fewer tiers than were asked for, it may be renamed.
             self.tiers = [replace(easy, player=easy.player.adjusted("marks", names[0]))]
         gentle = logit(self._ascent.largest_step)
-        for index, (level, step) in list(enumerate(self._levels))[1:]:
+        for index, (level, step, _) in list(enumerate(self._levels))[1:]:
             if level is not None and level <= _HIGHEST_AIMED_LEVEL:
                 self.tiers.append(self._aim_at_level(names, index, level))
             else:
@@ -317,10 +319,10 @@ class _Board:
             next(self._aims_left), 1
         )
         for source in self._sources:
-            lever, is_table = (
-                source.lever(self._game, names, index),
-                source.entrant.player.as_table(),
-            )
+            is_table = source.entrant.player.as_table()
+            if is_table and self._levels and self._levels[index].was_network:
+                continue
+            lever = source.lever(self._game, names, index)
             needed = share + (_TABLE_HEADROOM if is_table else 0)
             if source is not self._sources[-1]:
                 games = min(ROOM_GAMES, referee.deal.games)

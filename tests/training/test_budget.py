@@ -8,7 +8,7 @@ from ladderproof.envs import InputError, make_game
 from ladderproof.evaluation.calibration.aiming import round_sizes
 from ladderproof.evaluation.running import Deadline
 from ladderproof.training.building.budget import Costs, Wishes, plan_budget
-from ladderproof.training.building.pace import Pace, require_time_for_draft
+from ladderproof.training.building.pace import GamePace, require_time_for_draft
 from ladderproof.training.building.rule_costs import RuleCosts
 from ladderproof.training.self_play.plan import make_plan, settling_steps_due
 from ladderproof.training.self_play.settings import SETTLING_STEPS, SelfPlaySettings
@@ -18,8 +18,8 @@ QUICK = Costs(plain=5e-4, simulation=3e-4, rules=RuleCosts(look=1e-3, novice=0.0
 FOUR = Wishes(tiers=4)
 
 
-def survey(seconds):
-    return Survey(None, 30, [], seconds, position_bytes=200, slot_means=None, part=1)
+def survey(seconds, position_bytes=200):
+    return Survey(None, 30, [], seconds, position_bytes, slot_means=None, part=1)
 
 
 def test_a_proof_shrinks_with_its_time_and_with_the_free_cores():
@@ -47,20 +47,21 @@ def test_a_game_too_slow_for_any_proof_gives_its_time_to_training(novice, is_ske
 def test_the_minutes_that_a_refusal_advises_are_enough_on_a_machine_half_as_fast():
     games = [make_game("cell-division")]
     with pytest.raises(InputError, match="too slow for --minutes 3") as refusal:
-        require_time_for_draft(games, Pace(0.02, 44), 180)
+        require_time_for_draft(games, GamePace(0.02, 44), 180)
     minutes = int(str(refusal.value).split("Give --minutes ")[1].split()[0])
-    require_time_for_draft(games, Pace(0.04, 44), 60 * minutes)
+    require_time_for_draft(games, GamePace(0.04, 44), 60 * minutes)
 
 
 def test_self_play_suits_its_network_and_its_reuse_to_the_time_and_the_game():
     game = make_game("cell-division")
 
-    def plan(minutes, seconds):
-        return make_plan(SelfPlaySettings(minutes=minutes), game, [survey(seconds)], workers=2)
+    def plan(minutes, *costs):
+        return make_plan(SelfPlaySettings(minutes=minutes), game, [survey(*costs)], workers=2)
 
     short, long, slow = plan(0.5, 1e-5), plan(10, 1e-5), plan(10, 5e-3)
     assert short.channels < long.channels and short.learning_rate > long.learning_rate
     assert slow.reuse > long.reuse and long.uses_symmetry and not slow.uses_symmetry
+    assert plan(1, 1e-4, 2000).reuse < plan(1, 1e-4, 200).reuse
     assert [*map(settling_steps_due, (0, 0.6, 1))] == [0, SETTLING_STEPS / 2, SETTLING_STEPS]
 
 

@@ -4,6 +4,7 @@ import json
 import shlex
 from itertools import pairwise
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import small_games as games
@@ -20,9 +21,10 @@ from ladderproof.evaluation.play.deal import Deal
 from ladderproof.evaluation.play.playing import play_both_seats
 from ladderproof.evaluation.play.solver import Solver
 from ladderproof.training.building import build, start
-from ladderproof.training.building.pace import Pace
+from ladderproof.training.building.pace import GamePace
 from ladderproof.training.building.varying import choose_variety
-from ladderproof.training.self_play import run
+from ladderproof.training.self_play import retrain, run
+from ladderproof.training.self_play.settings import SelfPlaySettings
 from ladderproof.training.self_play.trainer import SelfPlay
 
 QUICK = "--no-plots --workers 1"
@@ -138,6 +140,15 @@ def test_a_retrained_network_meets_the_old_one_with_the_ladders_search(ladderpro
     assert load_results("runs/elite").roster["elite"]["player"]["simulations"] == 2
 
 
+def test_a_retry_keeps_the_sizes_that_the_user_chose_and_plans_the_rest_again(monkeypatch):
+    monkeypatch.setattr(retrain, "retrain", lambda *_, file, retries: retries)
+    settings = SelfPlaySettings(channels=64, no_symmetry=True, generations=5)
+    trained = SimpleNamespace(flags={"seed": 0}, path="old.npz")
+    (changes,) = retrain.retrain_elite(None, settings, None)(None, trained, None).values()
+    assert not {"channels", "no_symmetry"} & changes.keys()
+    assert changes["generations"] is None and changes["learning_rate"] is None
+
+
 def test_a_game_is_checked_before_it_is_trained_on(ladderproof):
     project(games.PLAIN + "    def observation(self, seat): return [float('nan')]")
     assert "observation(seat)[0] is NaN" in ladderproof.refusal(TRAIN)
@@ -231,7 +242,7 @@ def test_a_game_of_pure_luck_has_no_room_and_a_build_says_so(ladderproof, untime
 
 def test_a_game_too_slow_for_the_budget_is_refused_before_any_work(ladderproof, monkeypatch):
     project()
-    monkeypatch.setattr(start, "time_game", lambda _: Pace(move_seconds=0.5, plies=10))
+    monkeypatch.setattr(start, "time_game", lambda _: GamePace(move_seconds=0.5, plies=10))
     said = ladderproof.refusal(f"build picks.py:Picks {QUICK} --out out")
     assert "too slow for --minutes 10" in said and "A move takes about 500 ms" in said
     assert not Path("out/training").exists()

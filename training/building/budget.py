@@ -19,8 +19,8 @@ from ...evaluation.believability import survey_part
 from ...evaluation.calibration.ascent import BEGINNER_AIMING_FACTOR, ROOM_GAMES
 from ...evaluation.play import FIRST_BLOCK, Deal, play_both_seats
 from ...evaluation.presentation.wording import duration
-from ..self_play.plan import FIT_SECONDS, WIDE
-from ..self_play.survey import Survey
+from ..self_play.plan import WIDE, mean_fit_seconds
+from ..self_play.survey import Survey, mean_move_seconds
 from .rule_costs import RuleCosts, time_rules
 from .sizes import (
     FEWEST_PROFILE_GAMES,
@@ -73,7 +73,7 @@ class Wishes(NamedTuple):
 
     tiers: int
     simulations: int | None = None
-    """If the tiers are to keep an earlier build's levels, its Elite had this many."""
+    """The Elite of an earlier build had this many, which are kept if there is time."""
 
 
 @dataclass(frozen=True)
@@ -295,7 +295,7 @@ def plan_budget(
 
     # Give a table its part. A step of PPO is a move by each side.
     plies = sum(survey.plies for survey in surveys)
-    move_seconds = sum(survey.plies * survey.seconds for survey in surveys) / plies
+    move_seconds = mean_move_seconds(surveys)
     step_seconds = 2 * (move_seconds + _FORWARD_PASS_SECONDS) / cores
     steps = min(int((_HARD_PART * seconds - _START_SECONDS) / step_seconds), _USUAL_STEPS)
     steps = steps // 1000 * 1000 if needs_table and steps >= _LEAST_STEPS and not is_sketch else 0
@@ -303,7 +303,7 @@ def plan_budget(
 
     # Elite gets the rest.
     elite_seconds = max(seconds - proving_seconds - hard_seconds, 1)
-    game_seconds = plies * (move_seconds + FIT_SECONDS[WIDE]) / cores
+    game_seconds = plies * (move_seconds + mean_fit_seconds(surveys, WIDE)) / cores
     rough_games = float(f"{elite_seconds / game_seconds:.1g}")
     stages = [f"a table {duration(hard_seconds)}"] if steps else []
     stages.append(f"Elite {duration(elite_seconds)} (about {rough_games:,.0f} games)")

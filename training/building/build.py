@@ -46,10 +46,10 @@ from .earlier import TABLE
 from .pace import free_cores
 from .patch import game_changes
 from .record import Recorder
-from .request import BASELINE, DRAFT_EXPORT, EXPORT, PLAN, TRAINING, Plan, read_plan
+from .request import BASELINE, DRAFT_EXPORT, EXPORT, PLAN, TRAINING, BuildPlan, read_plan
 from .sizes import Proof
 from .sketch import sketch_design
-from .start import Start
+from .start import CheckedRequest
 from .varying import choose_variety, least_variety
 
 _PLAYING_ON_FACTOR = 8
@@ -81,7 +81,7 @@ class Built(NamedTuple):
     """For a sketch, these lines say what it is, and how to carry it on."""
 
 
-def build(start: Start) -> Built:
+def build(start: CheckedRequest) -> Built:
     """Build and export a ladder in the request's folder. If it is proved, write a baseline too.
 
     The baseline is a file of its results, with which `gate` can compare later ones.
@@ -124,7 +124,7 @@ def _set_aside(folder: OutputFolder, names: list[str]) -> None:
 class _Build:
     """The stages of one build, and the plan that they share."""
 
-    def __init__(self, start: Start, folder: OutputFolder) -> None:
+    def __init__(self, start: CheckedRequest, folder: OutputFolder) -> None:
         """Survey the game, and make and save a plan, or load that of the build being resumed."""
         self.request, ladder, pace, self._earlier, stand_in, self._own_bot = start
         self.folder, request, settings = folder, self.request, self.request.settings
@@ -153,7 +153,7 @@ class _Build:
         saved = run_to_resume([plan_file], read_plan, asked) if request.resume else None
         self.resumes, self.was_proving = saved is not None, bool(saved and saved.content.proof)
         if saved:
-            self.plan: Plan = saved.content
+            self.plan: BuildPlan = saved.content
             if self.plan.tiers not in (None, settings.tiers):
                 change = f"tiers was {self.plan.tiers} and is now {settings.tiers}"
                 raise cannot_resume(folder.path, change)
@@ -196,7 +196,7 @@ class _Build:
                     replace(earlier, path=moved),
                     moved.relative_to(folder.path),
                 )
-        self.plan = Plan(
+        self.plan = BuildPlan(
             settings=asked,
             tiers=settings.tiers,
             budget=budget,
@@ -382,6 +382,7 @@ class _Build:
             recorder = Recorder(
                 request=request,
                 proof=proof,
+                has_reference_bots=self._has_reference_bots,
                 beginner=self._beginner,
                 own_bot=self._own_bot,
                 earlier=self._earlier,

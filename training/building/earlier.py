@@ -6,7 +6,7 @@ the game may have been patched.
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,7 @@ from ...evaluation.ladders import BuildSection, PlayProfile, load_run, read_ladd
 from ...evaluation.play import Deal
 from ...evaluation.stats import Estimate
 from ...evaluation.verdicts import NOVICE, RESULTS, Verdict, judge, landmarks, load_results
-from .request import PLAN, TRAINING, BuildRequest, BuildSettings, Plan, read_plan
+from .request import PLAN, TRAINING, BuildPlan, BuildRequest, BuildSettings, read_plan
 
 TABLE = f"{TRAINING}/hard/hard.toml"
 _SHAPING_SETTINGS = ("tiers", "step", "against")
@@ -35,8 +35,7 @@ class Earlier:
 
     path: Path
     """This is the build's folder, or a network's file or folder."""
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    plan: Plan | None = None
+    plan: BuildPlan | None = None
     verdict: Verdict | None = None
     """This is None for a build that played no games."""
     section: BuildSection | None = None
@@ -49,8 +48,15 @@ class Earlier:
         with prefix_errors("--from"):
             plan, run = read_plan(path / PLAN).content, load_run(path)
             verdict = judge(load_results(path)) if (path / RESULTS).is_file() else None
-        tiers = plan.tiers or (verdict and len(verdict.results.tiers))
-        return cls(path, plan.settings | {"tiers": tiers}, plan, verdict, run and run.build)
+        return cls(path, plan, verdict, run and run.build)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Return the settings that this build was asked for, by name."""
+        if not self.plan:
+            return {}
+        tiers = self.plan.tiers or (self.verdict and len(self.verdict.results.tiers))
+        return self.plan.settings | {"tiers": tiers}
 
     def inherited(self, settings: BuildSettings) -> BuildSettings:
         """Return `settings` with this build's in the place of those that the user left open."""
@@ -119,14 +125,24 @@ class Earlier:
         if game.board not in (results := self.verdict.results).boards:
             return []
         shares = {tier: share.value for tier, share in self.shares_against_novice(game).items()}
-        lowest, *others = tiers = results.tiers[:-1]
+        tiers = results.tiers[:-1]
         steps = [results.share(game.board, upper, lower).value for lower, upper in pairwise(tiers)]
-        return [Level(shares.get(lowest), None), *map(Level, map(shares.get, others), steps)]
+        return [
+            Level(shares.get(tier), step, _is_network(results.roster[tier]["player"], game))
+            for tier, step in zip(tiers, [None, *steps], strict=True)
+        ]
 
     def profile(self, game: Game) -> PlayProfile | None:
         """Return how this build's Elite played on the board of `game`, if that was recorded."""
         profiles = self.section.profiles if self.section else ()
         return next((each for each in profiles if each.board == game.board), None)
+
+
+def _is_network(description: Mapping[str, Any], game: Game) -> bool:
+    """Return whether the player with this description is a network on the board of `game`."""
+    if description["kind"] == "per-board":
+        description = description["boards"].get(str(game.board), description["default"])
+    return description["kind"] == "network"
 
 
 def find_earlier(request: BuildRequest) -> Earlier | None:

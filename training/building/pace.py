@@ -24,7 +24,7 @@ _SURVEY_PART, _SURVEY_MOVES, _LEAST_SURVEY = 0.04, 16_000, 0.2
 """Surveying and recording get this part of the time. In full, a board takes so many moves."""
 
 
-class Pace(NamedTuple):
+class GamePace(NamedTuple):
     """How quickly a game is played at random, on the last of its boards."""
 
     move_seconds: float
@@ -50,7 +50,7 @@ class Pace(NamedTuple):
         return round(min(max(part, _LEAST_SURVEY), 1), 1)
 
 
-def time_game(game: Game) -> Pace:
+def time_game(game: Game) -> GamePace:
     """Play a few random games for a moment, and return their pace."""
     batch, moves, lengths = game.batch(), 0, []
     batch.movers(batch.start([0]))  # A host's start is no part of the pace.
@@ -68,10 +68,10 @@ def time_game(game: Game) -> Pace:
                 break
         if seconds > _TIMING_SECONDS:
             break
-    return Pace(seconds / max(moves, 1), sum(lengths) / len(lengths) if lengths else ply)
+    return GamePace(seconds / max(moves, 1), sum(lengths) / len(lengths) if lengths else ply)
 
 
-def require_time_for_draft(games: Sequence[Game], pace: Pace, seconds: float) -> None:
+def require_time_for_draft(games: Sequence[Game], pace: GamePace, seconds: float) -> None:
     """Raise `InputError`, with the minutes that would do, if `seconds` can't even give a draft."""
     if (needed := pace.draft_seconds(len(games))) > seconds:
         fewer = ", name fewer --boards" if len(games) > 1 else ""

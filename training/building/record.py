@@ -35,6 +35,7 @@ class Recorder:
 
     request: BuildRequest
     proof: Proof
+    has_reference_bots: bool
     beginner: Entrant | None
     """The lowest tier was aimed to lose to this player."""
     own_bot: Entrant | None
@@ -87,14 +88,13 @@ class Recorder:
     def _landmarks(self, ladder: Ladder, verdict: Verdict, arena: Arena) -> list[Landmark]:
         """Play the tiers against known opponents, and return their shares."""
         games, opponents = min(self.proof.watching, LANDMARK_GAMES), []
-        has_bots = not any(game.copy_fault for game in ladder.games)
         if self.beginner and self.beginner.name != NOVICE:
             opponents.append(Opponent(self.beginner, self.proof.watching, stands_for_people=True))
         for bot, count in (("greedy", games), ("search", self.proof.search_bot)):
-            if count and has_bots:
+            if count and self.has_reference_bots:
                 opponents.append(Opponent(Entrant(BOT_LABELS[bot], REFERENCE_BOTS[bot]), count))
         measured = measure_landmarks(ladder, opponents, arena)
-        if has_bots:
+        if self.has_reference_bots:
             known = [each for each in landmarks(verdict) if each.name == NOVICE]
             measured += measure_levels(ladder, known, self.proof.watching, arena)
         if self.own_bot:

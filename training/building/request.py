@@ -47,7 +47,7 @@ class BuildSettings(FlagSettings):
     """The earlier build or network to go on from. Its flag is `--from`."""
 
 
-class Plan(StrictModel):
+class BuildPlan(StrictModel):
     """The content of `build.json`. A choice is None until the stage that makes it is reached."""
 
     format: int = FORMAT
@@ -81,13 +81,13 @@ class Plan(StrictModel):
 
 def read_plan(path: Path) -> SavedProgress:
     """Read a `build.json` of any format, as the saved progress of a build."""
-    plan = read_stored(path, Plan, "build's plan", "leave out --resume to start again", FORMAT)
+    plan = read_stored(path, BuildPlan, "build's plan", "leave out --resume to start again", FORMAT)
     if plan.format == 1:
         plan = _from_format_1(plan)
     return SavedProgress(path, plan.settings, 0, plan.model_copy(update={"format": FORMAT}))
 
 
-def _from_format_1(plan: Plan) -> Plan:
+def _from_format_1(plan: BuildPlan) -> BuildPlan:
     """Return a plan of format 1 with today's default step, and with games to be watched."""
     settings, proof = dict(plan.settings), plan.proof
     if settings.get("step") == _FORMAT_1_STEP:

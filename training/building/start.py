@@ -14,25 +14,25 @@ from ...envs.core import counted, import_extra
 from ...evaluation.ladders import Entrant, Ladder, check_max_games, load_ladder
 from .earlier import Earlier, find_earlier
 from .landmarks import named_player
-from .pace import Pace, require_time_for_draft, time_game
+from .pace import GamePace, require_time_for_draft, time_game
 from .request import EXPORT, BuildRequest
 
 
-class Start(NamedTuple):
+class CheckedRequest(NamedTuple):
     """A request that has been checked, and all that it names."""
 
     request: BuildRequest
     """Its settings include any that it inherits from the `earlier` build."""
     ladder: Ladder
     """This has the game and its boards, and no players yet."""
-    pace: Pace
+    pace: GamePace
     earlier: Earlier | None
     stand_in: Entrant | None
     own_bot: Entrant | None
     """These two are the players that --against and --bot name."""
 
 
-def start_build(request: BuildRequest) -> Start:
+def start_build(request: BuildRequest) -> CheckedRequest:
     """Check the request and its game, or raise `InputError` for the first thing that is wrong."""
     to = choose_target(request.to, request.out / EXPORT, "typescript")
     require_networks(to)
@@ -66,4 +66,4 @@ def start_build(request: BuildRequest) -> Start:
             ("--bot", request.bot, "your bot"),
         )
     )
-    return Start(request, ladder, pace, earlier, stand_in, own_bot)
+    return CheckedRequest(request, ladder, pace, earlier, stand_in, own_bot)

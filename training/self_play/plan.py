@@ -8,20 +8,21 @@ import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from ...agents.core import is_exact
 from ...agents.networks import DenseNetwork
 from ...envs.core import Game
 from .playing import PlayConfig
 from .settings import SETTLING_STEPS, SelfPlaySettings
-from .survey import Survey, wins_are_rare
+from .survey import Survey, mean_move_seconds, wins_are_rare
 from .symmetry.finding import MOST_MOVES
 from .warm_start import positions_learned
 
 NARROW, WIDE = 128, 256
 """A network has one of these numbers of channels, unless the user says."""
-FIT_SECONDS = {NARROW: 8e-6, WIDE: 18e-6}
-"""By channels, training on one position takes about this many seconds, on a usual core."""
+_FIT_SECONDS, _FIT_SECONDS_PER_BYTE = {NARROW: 4e-6, WIDE: 12e-6}, 15e-9
+"""On a usual core, training on a position takes so long by channels, and more for its size."""
 _WIDE_FROM_POSITIONS = 3_000_000
 """A narrow network learns more in the time, unless a wide one would get this many positions."""
 _GENERATIONS = 1000
@@ -31,7 +32,7 @@ _FEWEST_POSITIONS, _DEFAULT_POSITIONS, _MOST_POSITIONS = 1024, 4096, 16_384
 _MOST_BYTES = 64 << 20
 """A generation's samples should take no more memory than this."""
 _FEWEST_GAMES = 4
-_PLAY_TO_FIT_RATIO, _MOST_REUSE = 2.5, 6
+_PLAY_TO_FIT_RATIO, _MOST_REUSE = 2, 6
 """`reuse` is chosen so that playing takes this many times as long as fitting, up to a limit."""
 _SYMMETRY_PART = 0.1
 """A timed run looks for symmetries only if that is sure to take no more than this part of it."""
@@ -127,6 +128,12 @@ def settling_from(generation: int) -> list[int]:
     ]
 
 
+def mean_fit_seconds(surveys: Sequence[Survey], channels: int) -> float:
+    """Return about how long a `NARROW` or `WIDE` network takes to train on a position, once."""
+    position_bytes = fmean(survey.position_bytes for survey in surveys)
+    return _FIT_SECONDS[channels] + _FIT_SECONDS_PER_BYTE * position_bytes
+
+
 def make_plan(
     settings: SelfPlaySettings,
     game: Game,
@@ -142,17 +149,17 @@ def make_plan(
     that one's width.
     """
     plies = sum(survey.plies for survey in surveys)
-    play_seconds = sum(survey.plies * survey.seconds for survey in surveys) / plies
+    play_seconds = mean_move_seconds(surveys)
     uses_symmetry = not settings.no_symmetry
     # On another board, most of what the network knew has to be learned again.
     earlier_positions = positions_learned(start) if start and start.knows(game.board) else 0
     least_channels = start.describe()["channels"] if start else 0
     if settings.seconds:
         core_seconds = workers * settings.seconds
-        positions_if_wide = core_seconds / (play_seconds + FIT_SECONDS[WIDE])
+        positions_if_wide = core_seconds / (play_seconds + mean_fit_seconds(surveys, WIDE))
         is_wide = positions_if_wide >= _WIDE_FROM_POSITIONS or least_channels > NARROW
         channels = WIDE if is_wide else NARROW
-        fit_seconds = FIT_SECONDS[channels]
+        fit_seconds = mean_fit_seconds(surveys, channels)
         reuse = min(max(round(play_seconds / fit_seconds / _PLAY_TO_FIT_RATIO), 1), _MOST_REUSE)
         positions_in_run = core_seconds / (play_seconds + (settings.reuse or reuse) * fit_seconds)
         positions = min(max(positions_in_run / _GENERATIONS, _FEWEST_POSITIONS), _MOST_POSITIONS)

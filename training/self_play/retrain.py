@@ -17,15 +17,9 @@ from .settings import DEFAULT_MINUTES, SelfPlaySettings
 
 _RETRY_TIME_FACTOR = 3
 """A suggested retry is this many times as long, since strength grows with the logarithm of time."""
-_PLANNED_FLAGS = (
-    "generations",
-    "settle_at",
-    "games",
-    "reuse",
-    "channels",
-    "learning_rate",
-    "no_symmetry",
-)
+_LENGTH_FLAGS = ("generations", "settle_at")
+_PLANNED_FLAGS = ("games", "reuse", "channels", "learning_rate", "no_symmetry")
+"""A run chooses these for itself, unless the user gave them."""
 
 
 def retrain_elite(
@@ -51,7 +45,8 @@ def retrain_elite(
         A flag of None is to be removed.
         """
         # With these left out, the clock plans the run again for its new length.
-        unplanned = dict.fromkeys(_PLANNED_FLAGS)
+        chosen = [flag for flag in _PLANNED_FLAGS if not getattr(settings, flag)]
+        unplanned = dict.fromkeys([*_LENGTH_FLAGS, *chosen])
         minutes = max(DEFAULT_MINUTES, _RETRY_TIME_FACTOR * (settings.seconds or 0) / 60)
         changes = {"minutes": f"{minutes:g}", "seed": (trained.flags["seed"] + 1) % MAX_SEED}
         return {"Train this network for longer": unplanned | changes | {"from": trained.path}}

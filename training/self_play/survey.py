@@ -179,6 +179,12 @@ def learn_payoff(game: Game, surveys: Sequence[Survey]) -> Payoff:
     return Payoff.learn(results, game.plays_for_score)
 
 
+def mean_move_seconds(surveys: Sequence[Survey]) -> float:
+    """Return the mean seconds of a move, over one game on each board."""
+    plies = sum(survey.plies for survey in surveys)
+    return sum(survey.plies * survey.seconds for survey in surveys) / plies
+
+
 def wins_are_rare(survey: Survey) -> bool:
     """Return whether fewer than `_RARE_WINS` of the survey's finished games had a winner.
 

@@ -42,7 +42,7 @@ from .settings import SelfPlaySettings
 from .survey import Survey
 from .symmetry.finding import Symmetries, find_symmetries
 from .symmetry.tying import Ties
-from .warm_start import Start, start_model
+from .warm_start import WarmStart, start_model
 
 _FIRST_VALUE_SPREAD, _LEAST_VALUE_SPREAD = 0.2, 0.005
 """A new network's values are all alike, which says nothing of the game, so these stand in."""
@@ -77,7 +77,7 @@ class SelfPlay:
         payoff: Payoff,
         settings: SelfPlaySettings,
         plan: Plan,
-        starts: Sequence[Start] = (),
+        starts: Sequence[WarmStart] = (),
     ) -> None:
         """Start with an untrained network, or from `starts`, and limit torch to one thread.
 
@@ -123,7 +123,7 @@ class SelfPlay:
         return 1 + len(self._symmetries[0]) if self._ties else 1
 
     def _begin_model(
-        self, late_actions: Sequence[LateActions], starts: Sequence[Start] = ()
+        self, late_actions: Sequence[LateActions], starts: Sequence[WarmStart] = ()
     ) -> None:
         """Make a model with room for these late actions, with its optimiser and any ties.
 

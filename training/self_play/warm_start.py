@@ -27,7 +27,7 @@ from .model import DenseModel, RealLayer, real_layers
 from .settings import SelfPlaySettings
 
 
-class Start(NamedTuple):
+class WarmStart(NamedTuple):
     """The trained network from which one stem and head of a new network start, on one board."""
 
     dense: Dense
@@ -79,7 +79,7 @@ def positions_learned(network: DenseNetwork) -> int:
     return sum(count for count in counts if isinstance(count, int))
 
 
-def find_start(old: DenseNetwork, board: str, encoding: Encoding, names: ActionNames) -> Start:
+def find_start(old: DenseNetwork, board: str, encoding: Encoding, names: ActionNames) -> WarmStart:
     """Return the part of `old` from which to start on `board`, and how its actions match.
 
     That is its network for the same board, or else the one with which the new `encoding` has the
@@ -101,7 +101,7 @@ def find_start(old: DenseNetwork, board: str, encoding: Encoding, names: ActionN
         unseen = {*dense.encoding.action_keys} - {*encoding.action_keys}
         encoding = encoding.with_actions(sorted({*encoding.action_keys, *unseen}))
         matched |= {key: key for key in unseen}
-    return Start(dense, encoding, matched)
+    return WarmStart(dense, encoding, matched)
 
 
 def _matched_actions(
@@ -139,7 +139,7 @@ def _matched_actions(
 
 
 @torch.no_grad()
-def start_model(model: DenseModel, starts: Sequence[Start]) -> None:
+def start_model(model: DenseModel, starts: Sequence[WarmStart]) -> None:
     """Give an untrained `model` the weights of a trained network, which may be smaller than it.
 
     Each of the model's stems has its start. Any units beyond the old network's keep
@@ -163,7 +163,7 @@ def start_model(model: DenseModel, starts: Sequence[Start]) -> None:
             weight[:outputs, width:] = 0
 
 
-def _carried_stem(stem: RealLayer, start: Start) -> RealLayer:
+def _carried_stem(stem: RealLayer, start: WarmStart) -> RealLayer:
     """Return the old first layer, `stem`, with a column of weights for each of the new inputs."""
     old, new = start.dense.encoding, start.encoding
     weights = np.zeros((len(stem.weights), new.width))
@@ -178,7 +178,7 @@ def _carried_stem(stem: RealLayer, start: Start) -> RealLayer:
     return RealLayer(weights, stem.biases + observed @ constant)
 
 
-def _carried_head(head: RealLayer, start: Start) -> RealLayer:
+def _carried_head(head: RealLayer, start: WarmStart) -> RealLayer:
     """Return the old last layer, `head`, with a row for each of the new features and actions.
 
     A new action starts with the mean of the old actions' rows.
@@ -203,7 +203,7 @@ def _carried_head(head: RealLayer, start: Start) -> RealLayer:
     return RealLayer(outputs[:, :-1], outputs[:, -1])
 
 
-def _matched_rows(start: Start) -> tuple[np.ndarray, np.ndarray]:
+def _matched_rows(start: WarmStart) -> tuple[np.ndarray, np.ndarray]:
     """Return the index of each matched action among the new network's, and among the old one's."""
     own, theirs = (
         {key: row for row, key in enumerate(encoding.action_keys)}
