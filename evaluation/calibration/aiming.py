@@ -57,6 +57,8 @@ _DROPS = np.geomspace(0.1, 8, 16)
 """By how many logits the gap at the search's start may fall short of the target."""
 _PRIOR_DEVIATION = 2
 """The standard deviation of the root about the first guess."""
+_KNOWN_DEVIATION, _CHANCE_OF_UPHEAVAL = 0.3, 0.1
+"""After a patch the root is this near where it was, unless by this chance that says nothing."""
 _GRID_POINTS = 100
 _LARGEST_GAP = 6
 _MODEL_ERROR = 0.01
@@ -104,16 +106,18 @@ def aim_lever(
     start: float,
     end: float,
     first_guess: float,
+    was_found_there: bool = False,
 ) -> Aim:
     """Search the dials from `start` to `end` for a player that scores `target` against `opponent`.
 
     `end` may be above `start` or below it. `first_guess` is a fraction of the way between them.
+    If the player `was_found_there` before a patch, it takes clear results to move the search far.
 
     The search plays the referee's budget of games, and up to a quarter more at an end that seems
     not to reach the target. If the referee has a tolerance, the answer is then measured in a match
     of up to the whole budget, and corrected until it is within that.
     """
-    search = _Search(referee, lever, opponent, target, start, end, first_guess)
+    search = _Search(referee, lever, opponent, target, start, end, first_guess, was_found_there)
     began, played = time.monotonic(), 0
     for number, games in enumerate(round_sizes(referee.deal.games, referee.most_games)):
         if number >= _LEAST_ROUNDS:
@@ -185,10 +189,14 @@ class _Search:
         start: float,
         end: float,
         first_guess: float,
+        was_found_there: bool,
     ) -> None:
         """Begin with no rounds. The arguments are those of `aim_lever`."""
         self.referee, self.lever, self.opponent, self.target = referee, lever, opponent, target
         self._start, self._end, self._first_position = start, end, logit(first_guess)
+        self._was_found_there, self._near_an_end = was_found_there, _NEAR_AN_END
+        if was_found_there:  # That place was within reach, however near an end it is.
+            self._near_an_end = max(_NEAR_AN_END, abs(self._first_position) + _KNOWN_DEVIATION)
         self._rounds: list[_Round] = []
         self._lowest, self._highest = -_FURTHEST, _FURTHEST
         self._checked_ends: set[Outcome] = set()
@@ -235,9 +243,9 @@ class _Search:
         """
         latest = self._rounds[-1]
         is_past = latest.share > self._as_gap(self.target)
-        if is_past and latest.position < -_NEAR_AN_END:
+        if is_past and latest.position < -self._near_an_end:
             failure, dial, sign = Outcome.STARTS_PAST, self._start, 1
-        elif not is_past and latest.position > _NEAR_AN_END:
+        elif not is_past and latest.position > self._near_an_end:
             failure, dial, sign = Outcome.ENDS_SHORT, self._end, -1
         else:
             return None
@@ -266,11 +274,23 @@ class _Search:
             return min(max(median, self._lowest + inset), self._highest - inset)
         return median
 
+    def _log_prior(self, roots: np.ndarray) -> np.ndarray:
+        """Return the log of each root's density before any round, but for a constant."""
+        squares = (roots - self._first_position) ** 2
+        wide = -squares / (2 * _PRIOR_DEVIATION**2)
+        if not self._was_found_there:
+            return wide
+        narrow = -squares / (2 * _KNOWN_DEVIATION**2)
+        return np.logaddexp(
+            wide + math.log(_CHANCE_OF_UPHEAVAL / _PRIOR_DEVIATION),
+            narrow + math.log((1 - _CHANCE_OF_UPHEAVAL) / _KNOWN_DEVIATION),
+        )
+
     def _cumulative_posterior(self, grid: np.ndarray) -> np.ndarray:
         """Return, for each position of a rising grid, the chance that the root is no higher."""
         roots, powers, drops = np.meshgrid(grid, _POWERS, _DROPS, indexing="ij", sparse=True)
         target_gap = logit(self._as_gap(self.target))
-        log_posterior = -((roots - self._first_position) ** 2) / (2 * _PRIOR_DEVIATION**2)
+        log_posterior = self._log_prior(roots)
         for played in self._rounds:
             if not self._lowest <= played.position <= self._highest:
                 continue

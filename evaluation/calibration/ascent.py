@@ -26,7 +26,7 @@ from ..presentation.wording import listed, percent
 from ..running import Arena
 from .aiming import Outcome, aim_lever
 from .design import Design, FoundTier, by_tier
-from .levers import Lever, Setting, levers, own_lever
+from .levers import Dial, Lever, LeverKind, Setting, levers, own_lever
 from .measuring import Referee, logit, share_of
 from .request import SMALLEST_STEP, USUAL_LOSS
 
@@ -55,7 +55,7 @@ _NAMES = {2: "easy", 3: "easy hard", 4: "easy medium hard", 5: "beginner easy me
 """The names of the tiers under Elite, by the number of tiers."""
 
 
-_HIGHEST_AIMED_LEVEL = 0.9
+_HIGHEST_AIMED_LEVEL = 0.97
 """A share against the novice that is higher than this says too little to aim at."""
 _SEARCHING_PART = 0.85
 """The search for a tier gets this part of that tier's time, and measuring the room the rest."""
@@ -66,8 +66,8 @@ class Level(NamedTuple):
 
     against_novice: float | None
     against_tier_below: float | None
-    was_network: bool = False
-    """No table could reach this level, so no time is spent on one."""
+    dial: Dial | None = None
+    """The tier was last found here, and so is sought here first."""
 
 
 @dataclass(frozen=True)
@@ -125,6 +125,10 @@ def design_up(ladder: Ladder, ascent: Ascent, arena: Arena) -> Design:
     design.targets = [None] * (len(names) - 1)
     if not design.keeps_levels:
         design.targets[:-1] = map(list, zip(*targets, strict=True))
+    design.dials = {
+        str(game.board): [*board.dials.values()]
+        for game, board in zip(ladder.games, boards, strict=True)
+    }
     design.manners[elite.name] = [board.elite.manner for board in boards]
     return design
 
@@ -141,6 +145,12 @@ class _Source:
 
     entrant: Entrant
     manners: MannerPlan
+
+    @property
+    def kind(self) -> LeverKind:
+        """The kind of lever that weakens this player."""
+        player = self.entrant.player
+        return "table" if player.as_table() else "search" if player.plays_on_copies else "network"
 
     def manner(self, names: Sequence[str], index: int) -> Manner:
         """Return the manner of the tier at `index` among `names`, if it is made from this."""
@@ -174,6 +184,8 @@ class _Board:
         )
         self._aims_left, self._levels = aims_left, ascent.levels.get(str(game.board), ())
         self.tiers: list[Setting] = []
+        self.dials: dict[int, Dial] = {}
+        """By its index, each tier was found at this dial."""
         self.room = 0.0
         """This is the room above the highest of `tiers`."""
 
@@ -312,19 +324,21 @@ class _Board:
         """Return the tier at `index` among `names`, aimed to take `share` from `opponent`.
 
         It comes from the first source that is strong enough. A table that is too strong even at its
-        weakest gives way to the network. The outcome says whether the share was in reach.
+        weakest gives way to the network. After a patch, the search begins where the tier last was,
+        in place of `first_guess`. The outcome says whether the share was in reach.
         """
         deadline = referee.arena.deadline
         seconds = (deadline.seconds_left - self._ascent.proving_seconds) / max(
             next(self._aims_left), 1
         )
-        for source in self._sources:
-            is_table = source.entrant.player.as_table()
-            if is_table and self._levels and self._levels[index].was_network:
-                continue
-            lever = source.lever(self._game, names, index)
+        kinds = [source.kind for source in self._sources]
+        last_dial = self._levels[index].dial if self._levels else None
+        first = kinds.index(last_dial.lever) if last_dial and last_dial.lever in kinds else 0
+        for source in self._sources[first:]:
+            lever, is_table = source.lever(self._game, names, index), source.kind == "table"
+            known = last_dial if last_dial and last_dial.lever == source.kind else None
             needed = share + (_TABLE_HEADROOM if is_table else 0)
-            if source is not self._sources[-1]:
+            if not known and source is not self._sources[-1]:
                 games = min(ROOM_GAMES, referee.deal.games)
                 if (
                     referee.measure(lever(1).player, opponent, games=games, mark=needed).value
@@ -333,10 +347,18 @@ class _Board:
                     continue
             with deadline.within(_SEARCHING_PART * seconds):
                 aim = aim_lever(
-                    referee, lever, opponent, share, start=1, end=0, first_guess=first_guess
+                    referee,
+                    lever,
+                    opponent,
+                    share,
+                    start=1,
+                    end=0,
+                    first_guess=1 - known.value if known else first_guess,
+                    was_found_there=known is not None,
                 )
             if aim.outcome is Outcome.HIT or not is_table:
                 referee.arena.note(f"Found a tier: {aim.setting.text}")
+                self.dials[index] = Dial(source.kind, aim.dial)
                 return aim.setting, aim.outcome
         raise AssertionError("the last source is a network, which is always taken")
 

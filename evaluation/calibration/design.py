@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from ...agents.core import Manner
 from ..ladders import Entrant
-from .levers import Setting
+from .levers import Dial, Setting
 
 YARDSTICK = 0.7
 """The share of the standard step, in which the room between two players is counted."""
@@ -48,6 +48,8 @@ class Design:
     """By name, these are the manners on each board of the kept tiers that were given one."""
     keeps_levels: bool = False
     """The tiers were put back at an earlier ladder's levels, so no step is just what was left."""
+    dials: dict[str, list[Dial]] = field(default_factory=dict)
+    """By board, a build's tiers under Elite were found at these dials, the lowest first."""
     lowest_name: str = ""
     """If the lowest tier was made anew to suit the stand-in, the name that it keeps."""
 

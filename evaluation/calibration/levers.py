@@ -12,7 +12,9 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import Field
 
 from ...agents.core import Manner, Player
 from ...agents.shipped import load_player
@@ -40,6 +42,17 @@ class Setting:
     """The ladder keys that turn `like` into this player."""
     seats: tuple["Setting", ...] = ()
     """For a tier that differs by seat, the setting in each."""
+
+
+LeverKind = Literal["table", "network", "search"]
+"""A build makes a tier by a table's temperature, by its network's, or by a smaller search."""
+
+
+class Dial(NamedTuple):
+    """Where a build found a tier."""
+
+    lever: LeverKind
+    value: Annotated[float, Field(ge=0, le=1)]
 
 
 Lever = Callable[[float], Setting]

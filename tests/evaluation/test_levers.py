@@ -19,7 +19,7 @@ from ladderproof.evaluation import load_ladder, load_results
 from ladderproof.evaluation.calibration import aiming
 from ladderproof.evaluation.calibration.aiming import Outcome
 from ladderproof.evaluation.calibration.levers import Setting, levers
-from ladderproof.evaluation.calibration.measuring import share_of
+from ladderproof.evaluation.calibration.measuring import logit, share_of
 from ladderproof.evaluation.play.deal import Deal
 from ladderproof.evaluation.play.duels import duel
 from ladderproof.evaluation.running import Arena
@@ -98,11 +98,13 @@ class SimulatedReferee:
         margin = 2 * math.sqrt(max(share * (1 - share), 1 / count) / count)
         return Estimate(share, share - margin, share + margin, count / 2)
 
-    def aim(self, target, start, end):
+    def aim(self, target, start, end, first_guess=0.4, **known):
         def lever(dial):
             return Setting(DialPlayer(dial), "")
 
-        return aiming.aim_lever(self, lever, None, target, start=start, end=end, first_guess=0.4)
+        return aiming.aim_lever(
+            self, lever, None, target, start=start, end=end, first_guess=first_guess, **known
+        )
 
 
 class DialPlayer(namedtuple("DialPlayer", "dial")):
@@ -124,6 +126,22 @@ def test_aiming_lands_near_the_step_on_curves_that_it_does_not_know(gap):
     assert np.sqrt(np.mean(np.square(misses))) < 0.025
     assert referee.played <= 15 * 1.3 * 450
     assert referee.aim(share_of(0.5), 1, 0).outcome is Outcome.STARTS_PAST
+
+
+@pytest.mark.parametrize(("patch", "most_miss"), [(0, 0.025), (1.5, 0.07)])
+def test_a_short_search_keeps_to_an_earlier_dial_unless_a_patch_has_moved_the_share(
+    patch, most_miss
+):
+    """The earlier dial is near the weak end, and took 40%. `patch` adds to that, in logits."""
+    dial = 0.07
+
+    def true_share(other):
+        return share_of(logit(0.4) + 0.9 * (logit(other) - logit(dial)) - patch)
+
+    referee = SimulatedReferee(true_share, 100)
+    aims = [referee.aim(0.4, 1, 0, 1 - dial, was_found_there=True) for _ in range(15)]
+    assert {aim.outcome for aim in aims} == {Outcome.HIT}
+    assert np.sqrt(np.mean([(true_share(aim.dial) - 0.4) ** 2 for aim in aims])) < most_miss
 
 
 def test_aiming_meets_a_tolerance_or_says_why_it_cannot():

@@ -198,6 +198,7 @@ def test_a_build_after_a_patch_keeps_its_levels_reports_the_patch_and_waits_to_b
     write_rules()
     assert "Graduated" in ladderproof(f"build cards.py:Cards --tiers 2 --out out {QUICK}").out
     before, baseline = novice_shares("out"), Path("out/baseline.json").read_bytes()
+    (dial,) = json.loads(Path("out/build.json").read_text())["dials"]["default"]
 
     # It needs no game and no --tiers, and may be stopped after it has set the old build aside.
     write_rules(PATCHED)
@@ -210,8 +211,9 @@ def test_a_build_after_a_patch_keeps_its_levels_reports_the_patch_and_waits_to_b
     assert ran.status == 0 and load_ladder("out/ladder.toml").tiers == ["easy", "elite"], ran
     assert novice_shares("out")["easy"] == pytest.approx(before["easy"], abs=0.15)
     record = json.loads(Path("out/run.json").read_text())["build"]
-    levels = json.loads(Path("out/build.json").read_text())["levels"]
-    assert levels == {"default": [[pytest.approx(before["easy"], abs=1e-5), None, True]]}
+    plan = json.loads(Path("out/build.json").read_text())
+    assert plan["levels"] == {"default": [[pytest.approx(before["easy"], abs=1e-5), None, dial]]}
+    levels = {"default": [[*plan["levels"]["default"][0][:2], *plan["dials"]["default"]]]}
 
     (board,) = record["patch"]["boards"]
     moves = {name: float(change) for name, _, _, change in board["moves"]}

@@ -372,6 +372,7 @@ class _Build:
         ) as arena:
             arena.deadline = self._deadline(proof)
             design = design_up(ladder, self._ascent(proof, arena.deadline), arena)
+            self._record_choices(dials=design.dials)
             games = self._proving_games(design, proof, arena.deadline)
             ladder = replace(ladder, deal=replace(ladder.deal, games=games))
             if self._has_reference_bots and not proof.search_bot:

@@ -113,13 +113,20 @@ class Earlier:
 
         There are none unless `settings` ask for the same ladder. Any levels that this build was
         itself given are handed on, so that neither a draft loses them nor errors add up. Otherwise
-        they are those at which it was proved.
+        they are those at which it was proved. Each has the dial at which its tier was last found.
         """
         asked = settings.model_dump()
         if not self.plan or any(asked[key] != self.settings.get(key) for key in _SHAPING_SETTINGS):
             return []
-        if handed_on := self.plan.levels.get(str(game.board)):
-            return handed_on
+        board = str(game.board)
+        levels = self.plan.levels.get(board) or self._proved_levels(game)
+        dials = self.plan.dials.get(board, ())
+        if len(dials) != len(levels):  # A sketch has aimed no tier.
+            return levels
+        return [level._replace(dial=dial) for level, dial in zip(levels, dials, strict=True)]
+
+    def _proved_levels(self, game: Game) -> list[Level]:
+        """Return the levels that this build's proof measured on the board of `game`, if any."""
         if not (self.verdict and self.verdict.graduated):
             return []
         if game.board not in (results := self.verdict.results).boards:
@@ -127,22 +134,12 @@ class Earlier:
         shares = {tier: share.value for tier, share in self.shares_against_novice(game).items()}
         tiers = results.tiers[:-1]
         steps = [results.share(game.board, upper, lower).value for lower, upper in pairwise(tiers)]
-        return [
-            Level(shares.get(tier), step, _is_network(results.roster[tier]["player"], game))
-            for tier, step in zip(tiers, [None, *steps], strict=True)
-        ]
+        return [*map(Level, map(shares.get, tiers), [None, *steps])]
 
     def profile(self, game: Game) -> PlayProfile | None:
         """Return how this build's Elite played on the board of `game`, if that was recorded."""
         profiles = self.section.profiles if self.section else ()
         return next((each for each in profiles if each.board == game.board), None)
-
-
-def _is_network(description: Mapping[str, Any], game: Game) -> bool:
-    """Return whether the player with this description is a network on the board of `game`."""
-    if description["kind"] == "per-board":
-        description = description["boards"].get(str(game.board), description["default"])
-    return description["kind"] == "network"
 
 
 def find_earlier(request: BuildRequest) -> Earlier | None:

@@ -16,6 +16,7 @@ from pydantic import Field
 from ...envs.core import MAX_PLAYERS, MAX_PLIES, MAX_SECONDS, MAX_SEED
 from ...envs.io import StrictModel, read_stored
 from ...evaluation.calibration.ascent import GENTLE_STEP, Level
+from ...evaluation.calibration.levers import Dial
 from ...evaluation.ladders import Ladder, ladder_command
 from ...evaluation.running import Arena, SavedProgress
 from ..self_play.settings import DEFAULT_MINUTES
@@ -69,6 +70,8 @@ class BuildPlan(StrictModel):
     proof: Proof | None = None
     is_sketch: bool = False
     """There was no time for any games after training, so the tiers are neither aimed nor proved."""
+    dials: dict[str, list[Dial]] = Field(default_factory=dict)
+    """By board, the tiers under Elite were found here. A later build looks here first."""
     games: int | None = Field(default=None, ge=1, le=10_000)
     """The games a matchup in the round robin."""
     variety: int | None = Field(default=None, ge=0, le=MAX_PLIES)
