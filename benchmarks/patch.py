@@ -63,8 +63,11 @@ def main() -> None:
         )
     file = trained(GAMES["duel"], 10, Path("runs/against-release/duel/10-minutes"))
     elite, fresh = (load_player(each, new.game) for each in (after / "elite.npz", file))
-    share = share_text(match(new.game, elite, fresh, 4 * games))
-    print(f"Against a fresh Elite, with no search: {share}")
+    built_with = new.player("elite").describe()["simulations"]
+    for simulations, count in {built_with: games // 3, 0: 4 * games}.items():
+        players = (each.adjusted("simulations", simulations) for each in (elite, fresh))
+        share = share_text(match(new.game, *players, count))
+        print(f"Against a fresh Elite, with {simulations} simulations each: {share}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """A build's plans follow the time that it has, and the cores that are free."""
 
+import gc
 import math
+from types import SimpleNamespace
 
 import pytest
 
@@ -13,6 +15,7 @@ from ladderproof.training.building.rule_costs import RuleCosts
 from ladderproof.training.self_play.plan import make_plan, settling_steps_due
 from ladderproof.training.self_play.settings import SETTLING_STEPS, SelfPlaySettings
 from ladderproof.training.self_play.survey import Survey
+from ladderproof.training.timing import steady_timing
 
 QUICK = Costs(plain=5e-4, simulation=3e-4, rules=RuleCosts(look=1e-3, novice=0.01, trials=10))
 FOUR = Wishes(tiers=4)
@@ -63,6 +66,26 @@ def test_self_play_suits_its_network_and_its_reuse_to_the_time_and_the_game():
     assert slow.reuse > long.reuse and long.uses_symmetry and not slow.uses_symmetry
     assert plan(1, 1e-4, 2000).reuse < plan(1, 1e-4, 200).reuse
     assert [*map(settling_steps_due, (0, 0.6, 1))] == [0, SETTLING_STEPS / 2, SETTLING_STEPS]
+
+
+def test_a_short_run_from_a_trained_network_learns_slowly_and_faster_after_a_patch():
+    def rate(changes, knows=True):
+        start = SimpleNamespace(
+            origin={"steps": 10**8},
+            knows=lambda _: knows,
+            describe=lambda: {"channels": 128},
+            staleness=lambda _: changes,
+        )
+        settings, game = SelfPlaySettings(minutes=1), make_game("cell-division")
+        return make_plan(settings, game, [survey(1e-5)], 2, start).learning_rate
+
+    assert rate("") < rate("The rules have changed.") < rate("", knows=False)
+
+
+def test_the_collector_leaves_older_objects_alone_only_while_a_game_is_timed():
+    with steady_timing():
+        assert len(gc.get_objects()) < 1000 < gc.get_freeze_count()
+    assert gc.get_freeze_count() == 0
 
 
 def test_work_that_a_deadline_refused_is_refused_again_on_resuming():

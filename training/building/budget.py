@@ -21,6 +21,7 @@ from ...evaluation.play import FIRST_BLOCK, Deal, play_both_seats
 from ...evaluation.presentation.wording import duration
 from ..self_play.plan import WIDE, mean_fit_seconds
 from ..self_play.survey import Survey, mean_move_seconds
+from ..timing import steady_timing
 from .rule_costs import RuleCosts, time_rules
 from .sizes import (
     FEWEST_PROFILE_GAMES,
@@ -189,6 +190,7 @@ def is_worth_searching(game: Game, survey: Survey) -> bool:
     return not game.copy_fault and not (game.hidden_information and survey.plies <= _BLUFFING_PLIES)
 
 
+@steady_timing()
 def guessed_costs(games: Sequence[Game], surveys: Sequence[Survey], seconds: float) -> Costs:
     """Return the costs that random play suggests, for planning before any network exists.
 
@@ -224,6 +226,7 @@ def _copy_seconds(game: Game) -> float:
     return (time.perf_counter() - began) / _TIMED_COPIES
 
 
+@steady_timing()
 def timed_costs(
     guessed: Costs, games: Sequence[Game], elite: Player, deal: Deal, seconds: float
 ) -> Costs:

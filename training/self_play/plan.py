@@ -42,8 +42,8 @@ _SHORT_RUN_POSITIONS, _RATE_EXPONENT = 3_000_000, 0.3
 """Past this many positions, the first learning rate falls as this power of the run's length."""
 _NOISY_RATE_FACTOR = 0.4
 """Luck and secrets make results noisy, so such a game learns more slowly."""
-_LEAST_WARM_RATE_FACTOR = 0.15
-"""A run that goes on from a trained network keeps this part of the rate, to follow any patch."""
+_LEAST_WARM_RATE_FACTOR, _LEAST_PATCHED_RATE_FACTOR = 0.15, 0.4
+"""A run from a trained network keeps at least this part of the rate, and more after a patch."""
 _LEAST_RATE_FACTOR = 0.03
 """The learning rate falls to this fraction of its first value."""
 _SETTLING_FROM = 0.2
@@ -151,8 +151,6 @@ def make_plan(
     plies = sum(survey.plies for survey in surveys)
     play_seconds = mean_move_seconds(surveys)
     uses_symmetry = not settings.no_symmetry
-    # On another board, most of what the network knew has to be learned again.
-    earlier_positions = positions_learned(start) if start and start.knows(game.board) else 0
     least_channels = start.describe()["channels"] if start else 0
     if settings.seconds:
         core_seconds = workers * settings.seconds
@@ -175,19 +173,23 @@ def make_plan(
         games=settings.games or max(round(positions / plies), _FEWEST_GAMES),
         reuse=settings.reuse or reuse,
         channels=settings.channels or max(channels, least_channels),
-        learning_rate=settings.learning_rate
-        or _first_learning_rate(game, positions_in_run, earlier_positions),
+        learning_rate=settings.learning_rate or _first_learning_rate(game, positions_in_run, start),
         uses_symmetry=uses_symmetry,
         settle_at=fixed_steps if settings.settle_at is None else sorted(settings.settle_at),
     )
 
 
-def _first_learning_rate(game: Game, positions: float, earlier_positions: int) -> float:
-    """Return the rate at which to start a run of so many `positions`, after so many earlier ones.
+def _first_learning_rate(game: Game, positions: float, start: DenseNetwork | None) -> float:
+    """Return the rate at which to start a run of so many `positions`, from the network `start`.
 
     A rate that suits a new network would undo more of a trained one than a short run can mend.
     """
-    total = positions + earlier_positions
+    total, least_factor = positions, _LEAST_WARM_RATE_FACTOR
+    # On another board, most of what the network knew has to be learned again.
+    if start and start.knows(game.board):
+        total += positions_learned(start)
+        if start.staleness(game):
+            least_factor = _LEAST_PATCHED_RATE_FACTOR
     rate = _FASTEST_RATE * min(_SHORT_RUN_POSITIONS / total, 1) ** _RATE_EXPONENT
     rate = max(rate, _SLOWEST_RATE) * (1 if is_exact(game) else _NOISY_RATE_FACTOR)
-    return float(f"{rate * max(positions / total, _LEAST_WARM_RATE_FACTOR):.2g}")
+    return float(f"{rate * max(positions / total, least_factor):.2g}")

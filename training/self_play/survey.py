@@ -30,6 +30,7 @@ from ...envs.core import (
     random_walk,
 )
 from ...envs.user.blame import attempt
+from ..timing import steady_timing
 
 MAX_LEGAL = 20_000
 """A position may have at most this many legal actions."""
@@ -80,6 +81,7 @@ class Survey:
     """The survey had this part of the usual size, and so do the games that a network records."""
 
 
+@steady_timing()
 def survey_boards(games: Sequence[Game], is_shared: bool, part: float = 1) -> list[Survey]:
     """Return a survey of each of a game's boards, with this `part` of the usual random games.
 
