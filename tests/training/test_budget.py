@@ -2,6 +2,7 @@
 
 import gc
 import math
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -32,6 +33,13 @@ def test_a_proof_shrinks_with_its_time_and_with_the_free_cores():
     costs = [QUICK.seconds(proof, 4, cores=1) for proof in proofs]
     assert costs[0] > costs[1] > costs[2] and costs[2] <= 60
     assert proofs[0].simulations > proofs[2].simulations
+
+
+def test_with_luck_a_larger_search_costs_more_for_each_simulation():
+    lucky = replace(QUICK, has_luck=True)
+    assert lucky.writing_seconds(4) == QUICK.writing_seconds(4)
+    assert lucky.search_moves(64) > 2 * QUICK.search_moves(64)
+    assert lucky.best_proof(100, FOUR, 2).simulations < QUICK.best_proof(100, FOUR, 2).simulations
 
 
 def test_an_earlier_builds_search_is_kept_before_a_larger_proof():

@@ -13,6 +13,7 @@ from ladderproof.agents.networks import load_network
 from ladderproof.envs import InputError, make_game
 from ladderproof.evaluation import load_ladder
 from ladderproof.training.building import build
+from ladderproof.training.building.earlier import Earlier
 from ladderproof.training.self_play.trainer import SelfPlay
 
 QUICK = "--no-plots --workers 1"
@@ -228,6 +229,14 @@ def test_a_build_after_a_patch_keeps_its_levels_reports_the_patch_and_waits_to_b
     accept = ran.out.split("To accept these ones")[1].splitlines()[1]
     ladderproof.output("", *shlex.split(accept)[1:], "--workers", 1)
     assert "passed" in ladderproof.output(gate)
+
+    # An Elite that has had to give up some of its search says so.
+    assert "The earlier Elite had" not in ran.out
+    with monkeypatch.context() as patch:
+        patch.setattr(Earlier, "simulations", 64)
+        untimed_build(generations=1, aiming=10, proving=5)
+        out = ladderproof(f"build --from out --out weaker {QUICK}").out
+    assert "The earlier Elite had 64 simulations a move" in out
 
     # The levels and the accepted baseline outlast drafts, but not a ladder of another shape.
     untimed_build(generations=1, sketch=True)

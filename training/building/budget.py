@@ -37,6 +37,8 @@ _SIZES_WITH_SEARCH, _SIZES_WITH_MOST_SEARCH = SIZES[:5], SIZES[:3]
 """Elite gives up any search, and the largest, before the proof becomes smaller than these."""
 _LEAST_LUCKY_SEARCH = 32
 """With luck or secrets, a search smaller than this gains too little for its cost."""
+_SIMULATIONS_PER_DEPTH = 5
+"""With luck a simulation starts at the root. So many times the search goes one move deeper."""
 _BLUFFING_PLIES = 20
 """A game with secrets that is this short turns on bluffs, which a search would give away."""
 _PROVING_PART, _PROVING_PART_FROM_EARLIER, _MOST_PROVING_PART = 0.3, 0.5, 0.7
@@ -52,7 +54,7 @@ _HARD_PART = 0.1
 _PROVING_GAMES_STEP = 5
 _WORKERS_SECONDS, _WRITING_SECONDS = 2, 6
 """It takes this long to start workers, and to draw the report and export, whatever the game."""
-_WRITING_MOVES, _WRITING_SIDES = 3000, 6
+_WRITING_MOVES, _WRITING_SIDES = 3000, 15
 """The report and the export play about so many moves of each board, and so many sides of search."""
 _SURVEY_SIDES = 3000
 """About how many sides are played in a full survey of rare moves."""
@@ -84,7 +86,7 @@ class Costs:
     plain: float
     """For a network that does not search."""
     simulation: float
-    """What each simulation a move adds. It is infinite where Elite is not to search."""
+    """What each simulation a move adds, in a small search. It is infinite if there is none."""
     move: float = 0
     """What a single move costs."""
     has_luck: bool = False
@@ -182,7 +184,12 @@ class Costs:
 
         With none it is 0, even where `simulation` is infinite.
         """
-        return simulations * self.simulation if simulations else 0
+        return self.search_moves(simulations) * self.simulation if simulations else 0
+
+    def search_moves(self, simulations: int) -> float:
+        """Return about how many moves a search of one or more `simulations` has to play."""
+        depth = math.log(simulations, _SIMULATIONS_PER_DEPTH) if self.has_luck else 1
+        return simulations * max(depth, 1)
 
 
 def is_worth_searching(game: Game, survey: Survey) -> bool:
@@ -255,9 +262,8 @@ def timed_costs(
         0.8, 4 * FIRST_BLOCK * costs.simulation, 0, _MOST_TIMED_SIMULATIONS
     ):
         side_seconds(1, 1)  # This only loads the compiled kernels.
-        costs = replace(
-            costs, simulation=side_seconds(simulations, FIRST_BLOCK) / (simulations + 1)
-        )
+        moves = 1 + costs.search_moves(simulations)
+        costs = replace(costs, simulation=side_seconds(simulations, FIRST_BLOCK) / moves)
     return costs
 
 

@@ -375,6 +375,12 @@ class _Build:
             self._record_choices(dials=design.dials)
             games = self._proving_games(design, proof, arena.deadline)
             ladder = replace(ladder, deal=replace(ladder.deal, games=games))
+            if proof.simulations < (self.plan.earlier_simulations or 0):
+                design.notes.append(
+                    f"The earlier Elite had {self.plan.earlier_simulations} simulations a move. "
+                    f"There was only time to prove this one with {search}, which weakens it. To "
+                    "give it more, build again with more --minutes."
+                )
             if self._has_reference_bots and not proof.search_bot:
                 design.notes.append(
                     "The search bot was too slow to play in the time. To place the tiers against "
