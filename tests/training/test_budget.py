@@ -72,6 +72,7 @@ def test_self_play_suits_its_network_and_its_reuse_to_the_time_and_the_game():
     short, long, slow = plan(0.5, 1e-5), plan(10, 1e-5), plan(10, 5e-3)
     assert short.channels < long.channels and short.learning_rate > long.learning_rate
     assert slow.reuse > long.reuse and long.uses_symmetry and not slow.uses_symmetry
+    assert plan(2, 1.5e-4).channels == long.channels > slow.channels
     assert plan(1, 1e-4, 2000).reuse < plan(1, 1e-4, 200).reuse
     assert [*map(settling_steps_due, (0, 0.6, 1))] == [0, SETTLING_STEPS / 2, SETTLING_STEPS]
 

@@ -25,6 +25,8 @@ _FIT_SECONDS, _FIT_SECONDS_PER_BYTE = {NARROW: 4e-6, WIDE: 12e-6}, 15e-9
 """On a usual core, training on a position takes so long by channels, and more for its size."""
 _WIDE_FROM_POSITIONS = 3_000_000
 """A narrow network learns more in the time, unless a wide one would get this many positions."""
+_SLOW_PLAY_FACTOR, _SLOW_WIDE_FROM_POSITIONS = 3, 500_000
+"""Where playing takes this many times as long as fitting, width costs little, and pays sooner."""
 _GENERATIONS = 1000
 """A timed run aims for this many generations, since each is one step of policy improvement."""
 _FEWEST_POSITIONS, _DEFAULT_POSITIONS, _MOST_POSITIONS = 1024, 4096, 16_384
@@ -154,8 +156,7 @@ def make_plan(
     least_channels = start.describe()["channels"] if start else 0
     if settings.seconds:
         core_seconds = workers * settings.seconds
-        positions_if_wide = core_seconds / (play_seconds + mean_fit_seconds(surveys, WIDE))
-        is_wide = positions_if_wide >= _WIDE_FROM_POSITIONS or least_channels > NARROW
+        is_wide = least_channels > NARROW or _width_pays(surveys, core_seconds)
         channels = WIDE if is_wide else NARROW
         fit_seconds = mean_fit_seconds(surveys, channels)
         reuse = min(max(round(play_seconds / fit_seconds / _PLAY_TO_FIT_RATIO), 1), _MOST_REUSE)
@@ -177,6 +178,14 @@ def make_plan(
         uses_symmetry=uses_symmetry,
         settle_at=fixed_steps if settings.settle_at is None else sorted(settings.settle_at),
     )
+
+
+def _width_pays(surveys: Sequence[Survey], core_seconds: float) -> bool:
+    """Return whether a wide network would learn more than a narrow one, in so much time."""
+    play_seconds, fit_seconds = mean_move_seconds(surveys), mean_fit_seconds(surveys, WIDE)
+    is_slow = play_seconds >= _SLOW_PLAY_FACTOR * fit_seconds
+    positions = core_seconds / (play_seconds + fit_seconds)
+    return positions >= (_SLOW_WIDE_FROM_POSITIONS if is_slow else _WIDE_FROM_POSITIONS)
 
 
 def _first_learning_rate(game: Game, positions: float, start: DenseNetwork | None) -> float:
