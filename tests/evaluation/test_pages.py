@@ -232,7 +232,7 @@ def test_a_networks_move_shows_what_it_likes_and_expects(visit, project):
 def test_a_patch_report_fits_a_phone_and_keeps_a_moves_name_as_text(visit, project, untimed_build):
     untimed_build(generations=2, aiming=20, proving=10)
     rules = small_games.PLAIN + small_games.SEEN
-    line = "ladderproof build patch/picks.py:Picks --tiers 2 --no-plots --workers 1 --out"
+    line = "ladderproof build patch/picks.py:Picks --tiers 2 --workers 1 --out"
     small_games.project(rules, folder=project / "patch")
     assert run_in(project, [*line.split(), "built"]) <= 1
     patch = f"Table.plies = 8\nTable.action_name = lambda _, action: {NAMES[0]!r} + str(action)"
