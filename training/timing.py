@@ -10,7 +10,7 @@ def steady_timing() -> Iterator[None]:
     """Keep the garbage collector away from the objects that exist already, for a block or a call.
 
     Going through torch's takes it about a fifth of a second. If that fell within a brief timing, a
-    quick game would seem several times as slow, and the whole run would be planned for that.
+    quick game would seem far slower than it is, and the whole run would be planned for that.
     """
     gc.freeze()
     try:

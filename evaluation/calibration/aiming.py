@@ -57,8 +57,10 @@ _DROPS = np.geomspace(0.1, 8, 16)
 """By how many logits the gap at the search's start may fall short of the target."""
 _PRIOR_DEVIATION = 2
 """The standard deviation of the root about the first guess."""
-_KNOWN_DEVIATION, _CHANCE_OF_UPHEAVAL = 0.3, 0.1
-"""After a patch the root is this near where it was, unless by this chance that says nothing."""
+_KNOWN_DEVIATION = 0.3
+"""The standard deviation of the root about where it was before a patch."""
+_CHANCE_OF_UPHEAVAL = 0.1
+"""This part of patches change so much that the earlier root is no better than a first guess."""
 _GRID_POINTS = 100
 _LARGEST_GAP = 6
 _MODEL_ERROR = 0.01
@@ -194,9 +196,7 @@ class _Search:
         """Begin with no rounds. The arguments are those of `aim_lever`."""
         self.referee, self.lever, self.opponent, self.target = referee, lever, opponent, target
         self._start, self._end, self._first_position = start, end, logit(first_guess)
-        self._was_found_there, self._near_an_end = was_found_there, _NEAR_AN_END
-        if was_found_there:  # That place was within reach, however near an end it is.
-            self._near_an_end = max(_NEAR_AN_END, abs(self._first_position) + _KNOWN_DEVIATION)
+        self._was_found_there = was_found_there
         self._rounds: list[_Round] = []
         self._lowest, self._highest = -_FURTHEST, _FURTHEST
         self._checked_ends: set[Outcome] = set()
@@ -241,11 +241,13 @@ class _Search:
         If the latest round was near the start or the end, and suggests that the target lies beyond
         it, this plays a match at that very dial. Each of the two is tried only once.
         """
-        latest = self._rounds[-1]
+        latest, near_an_end = self._rounds[-1], _NEAR_AN_END
+        if self._was_found_there:  # That place was within reach, however near an end it is.
+            near_an_end = max(near_an_end, abs(self._first_position) + _KNOWN_DEVIATION)
         is_past = latest.share > self._as_gap(self.target)
-        if is_past and latest.position < -self._near_an_end:
+        if is_past and latest.position < -near_an_end:
             failure, dial, sign = Outcome.STARTS_PAST, self._start, 1
-        elif not is_past and latest.position > self._near_an_end:
+        elif not is_past and latest.position > near_an_end:
             failure, dial, sign = Outcome.ENDS_SHORT, self._end, -1
         else:
             return None

@@ -132,7 +132,7 @@ def test_aiming_lands_near_the_step_on_curves_that_it_does_not_know(gap):
 def test_a_short_search_keeps_to_an_earlier_dial_unless_a_patch_has_moved_the_share(
     patch, most_miss
 ):
-    """The earlier dial is near the weak end, and took 40%. `patch` adds to that, in logits."""
+    """The earlier dial is near the weak end, and took 40%. `patch` lowers that, in logits."""
     dial = 0.07
 
     def true_share(other):

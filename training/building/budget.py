@@ -38,7 +38,7 @@ _SIZES_WITH_SEARCH, _SIZES_WITH_MOST_SEARCH = SIZES[:5], SIZES[:3]
 _LEAST_LUCKY_SEARCH = 32
 """With luck or secrets, a search smaller than this gains too little for its cost."""
 _SIMULATIONS_PER_DEPTH = 5
-"""With luck a simulation starts at the root. So many times the search goes one move deeper."""
+"""With luck, each simulation replays its line, whose length is the search's log to this base."""
 _BLUFFING_PLIES = 20
 """A game with secrets that is this short turns on bluffs, which a search would give away."""
 _PROVING_PART, _PROVING_PART_FROM_EARLIER, _MOST_PROVING_PART = 0.3, 0.5, 0.7
