@@ -25,7 +25,7 @@ from ladderproof.envs import Game, State, make_game
 from ladderproof.envs.adapters.openspiel_state import OpenSpielState
 from ladderproof.envs.core.seeding import draw
 from ladderproof.evaluation.play.deal import Deal
-from ladderproof.evaluation.play.playing import play_both_seats
+from ladderproof.evaluation.play.playing import play_pair
 from ladderproof.evaluation.running.arena import Arena
 from ladderproof.evaluation.stats.intervals import share_interval
 
@@ -118,7 +118,7 @@ def _play_match(game: Game, elite: Player, rival_simulations: int, deal: Deal) -
     elite_agent = elite.agent(game)
     elite_agent.choose_action(game.new_state(0), 0, [])  # This loads the kernels.
     sides = _TimedAgent(elite_agent), _TimedAgent(rival)
-    elite_first, rival_first = play_both_seats(game, sides, deal)
+    elite_first, rival_first = play_pair(game, sides, deal)
     return _MatchTotals(
         points=np.bincount(elite_first.results + 2 - rival_first.results, minlength=5),
         seconds=np.array([side.seconds for side in sides]),

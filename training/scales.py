@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..envs.core import CHANCE, MAX_PLIES, Game, game_seeds, random_games
+from ..envs.core import CHANCE, MAX_PLIES, Game, game_seeds, random_games, seat_seed
 
 _GAMES = 40
 """This many random games are played on each board."""
@@ -37,7 +37,7 @@ class _SampledGame:
     feature_variances: list[np.ndarray] = field(default_factory=list)
     legal_counts: list[int] = field(default_factory=list)
     margin: float = 0
-    """The first seat's final score minus the second's."""
+    """The final lead of the first seat's side."""
 
 
 def measure_scales(games: Sequence[Game]) -> Scales:
@@ -73,14 +73,16 @@ def _sample_in_step(game: Game, seeds: list[list[int]]) -> list[_SampledGame]:
     sampled = [_SampledGame() for _ in seeds]
     last_positions = {}
     chance_seeds = [row[CHANCE] for row in seeds]
-    for now in random_games(batch, chance_seeds, MAX_PLIES, lambda game, seat: seeds[game][seat]):
+    for now in random_games(
+        batch, chance_seeds, MAX_PLIES, lambda n, seat: seat_seed(seeds[n], seat)
+    ):
         last_positions |= now.ended
         for number, position in zip(now.games, now.positions, strict=True):
             last_positions[number] = position
             features = np.asarray(batch.state(position).action_features(), float)
             sampled[number].feature_variances.append(features.var(axis=0))
             sampled[number].legal_counts.append(len(features))
-    final_scores = batch.scores([last_positions[number] for number in range(len(seeds))])
-    for each, (first, second) in zip(sampled, final_scores, strict=True):
-        each.margin = first - second
+    leads = batch.leads([last_positions[number] for number in range(len(seeds))])
+    for each, lead in zip(sampled, leads, strict=True):
+        each.margin = lead
     return sampled

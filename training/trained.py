@@ -13,10 +13,7 @@ import numpy as np
 from ..agents.core import Player
 from ..envs.core import Game
 from ..evaluation.ladders import LearningCurves
-from ..evaluation.play import Deal, play_both_seats
-
-HALF_POINTS_FOR_WIN = 2
-"""A game's result is counted in half points: 2 for a win, 1 for a draw and 0 for a loss."""
+from ..evaluation.play import Deal, Outcomes, pair_share, pair_totals, play_pair
 
 
 @dataclass(frozen=True)
@@ -40,27 +37,27 @@ class Trained:
 def win_rates(
     games: Iterable[Game], player: Player, opponent: Player, deal: Deal
 ) -> dict[str, float]:
-    """Play both seats, and return by board name the fraction of the games that `player` wins."""
-    return {
-        board: float(np.mean(results == HALF_POINTS_FOR_WIN))
-        for board, results in _play_boards(games, player, opponent, deal)
-    }
+    """Play every seat, and return by board name the fraction of the games that `player` wins."""
+    rates = {}
+    for game, (own, *other) in _play_boards(games, player, opponent, deal):
+        wins = own.results == game.seating.pot
+        if game.seating.side_count == 2:
+            wins = np.append(wins, other[0].results == 0)
+        rates[game.board_name(game.board)] = float(np.mean(wins))
+    return rates
 
 
 def shares(games: Iterable[Game], player: Player, opponent: Player, deal: Deal) -> dict[str, float]:
-    """Play both seats, and return by board name `player`'s share, in which a draw counts half."""
+    """Play every seat, and return by board name `player`'s share, in which a draw counts half."""
     return {
-        board: float(np.mean(results)) / HALF_POINTS_FOR_WIN
-        for board, results in _play_boards(games, player, opponent, deal)
+        game.board_name(game.board): pair_share(game.seating, pair_totals(cells).points).value
+        for game, cells in _play_boards(games, player, opponent, deal)
     }
 
 
 def _play_boards(
     games: Iterable[Game], player: Player, opponent: Player, deal: Deal
-) -> Iterator[tuple[str, np.ndarray]]:
-    """Yield each board's name, with the half points that `player` takes in each game there."""
+) -> Iterator[tuple[Game, list[Outcomes]]]:
+    """Yield the game on each board, with what `play_pair` gives there."""
     for game in games:
-        agents = [player.agent(game), opponent.agent(game)]
-        as_first, as_second = play_both_seats(game, agents, deal)
-        results = np.concatenate([as_first.results, HALF_POINTS_FOR_WIN - as_second.results])
-        yield game.board_name(game.board), results
+        yield game, play_pair(game, [player.agent(game), opponent.agent(game)], deal)

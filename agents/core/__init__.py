@@ -6,11 +6,13 @@ from .lookout import Danger, Lookout, has_sudden_wins, is_exact, notices
 from .manner import (
     FULL_SIGHT,
     MANNER_SETTINGS,
+    SEAT_KEYS,
     Manner,
     MannerKeys,
     Move,
     MovesBySeat,
     moves_by_seat,
+    moves_of_seat,
     read_manner,
 )
 from .mannered import ManneredAgent, Scorer, ScoringAgent, by_game, permitted_moves, with_manner

@@ -7,7 +7,7 @@ conformance vectors use them too.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...envs.core import CHANCE, OPENING, Game, State, game_seeds
+from ...envs.core import CHANCE, OPENING, Game, State, game_seeds, seat_seed
 from ...envs.core.random_play import random_moves
 from .player import Player, PlayerFailure
 
@@ -57,7 +57,7 @@ def spread_positions(game: Game, games: int = _GAMES) -> Iterator[SampledPositio
             if (seat := state.to_move()) is None or action not in state.legal_actions():
                 break  # The game does not repeat itself, which other checks report.
             if ply in plies:
-                yield SampledPosition(state, seeds[seat], moves[:ply], seeds[CHANCE])
+                yield SampledPosition(state, seat_seed(seeds, seat), moves[:ply], seeds[CHANCE])
             state.play(action)
 
 

@@ -1,6 +1,7 @@
 """Finding what is obvious in a position: a win in this turn, or one that a move would hand over.
 
-A *turn* is all the moves that one seat makes in a row. A *line* is a few moves, each with the seat
+A *turn* is all the moves that one seat makes in a row, or in a game for one, a single move. The
+*opponent* is whichever seat of another side moves next. A *line* is a few moves, each with the seat
 that makes it. A win is *obvious* if a short look finds its line, and the line still wins each time
 that the seat's unknowns are drawn anew. So a look never uses more than its seat can see.
 
@@ -12,7 +13,7 @@ from collections.abc import Callable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from ...envs.core import WEIGHT_SCALE, Batch, Game, Position, draw
+from ...envs.core import LOST, WEIGHT_SCALE, WON, Batch, Game, Position, draw
 from .manner import FULL_SIGHT
 
 MOST_FOLLOW_UPS = 100
@@ -43,22 +44,23 @@ class _Branch(NamedTuple):
     """A position later in the turn, which a look has reached and not yet gone on from."""
 
     lead: float
-    """This is the score of the seat whose turn it is, less its opponent's."""
+    """The side whose turn it is leads by this much in score."""
     line: Line
     position: Position
 
 
 def is_exact(game: Game) -> bool:
     """Return whether `game` has no luck and no secrets, so that search can prove a result."""
-    return not (game.has_luck or game.hidden_information)
+    return not (game.has_luck or game.keeps_secrets)
 
 
 def has_sudden_wins(game: Game) -> bool:
     """Return whether a player can see a win coming in `game` by trying moves.
 
-    It can't if copies would leak secrets. A game of a fixed length is never ended by a good move.
+    It can't if copies would leak secrets, or if other seats choose at the same time. A game of a
+    fixed length is never ended by a good move.
     """
-    return game.length is None and not game.copy_fault
+    return game.length is None and not game.simultaneous and not game.copy_fault
 
 
 def notices(chance: float, seed: int, ply: int) -> bool:
@@ -90,7 +92,7 @@ class Lookout:
         than that, `ranking` says which to try.
         """
         self._batch, self._position, self._seat = batch, position, seat
-        self._sight, self._ranking = sight, ranking
+        self._sight, self._ranking, self._seating = sight, ranking, batch.seating
         self._seed = _look_seed(seed, ply)
         self._copy_seed = draw(self._seed, _COPY_DRAW)
         self._threats: list[Line] = []
@@ -108,7 +110,9 @@ class Lookout:
     def danger(self, action: int) -> Danger | None:
         """Return what a move lets the opponent do, or None if the same seat then moves again."""
         (after,), (mover,) = self._tried(self._position, [action])
-        return None if mover == self._seat else self._danger(after, mover, ((self._seat, action),))
+        if self._turn_goes_on(self._seat, mover):
+            return None
+        return self._danger(after, mover, ((self._seat, action),))
 
     def danger_at_best(self, action: int) -> Danger:
         """Return the danger of a move, or if the turn goes on, the least of a move that ends it.
@@ -117,7 +121,7 @@ class Lookout:
         """
         seat = self._seat
         (after,), (mover,) = self._tried(self._position, [action])
-        if mover != seat:
+        if not self._turn_goes_on(seat, mover):
             return self._danger(after, mover, ((seat, action),))
         follow_ups = list(self._batch.legal([after])[0])[:MOST_FOLLOW_UPS]
         for follow_up, end, mover in zip(follow_ups, *self._tried(after, follow_ups), strict=True):
@@ -126,19 +130,27 @@ class Lookout:
                 return Danger.NONE
         return Danger.ALLOWS_WIN
 
+    def _turn_goes_on(self, seat: int, mover: int | None) -> bool:
+        """Return whether `seat`, which has just moved, is still in its turn if `mover` is next."""
+        return mover == seat and self._seating.seats > 1
+
     def _danger(self, position: Position, mover: int | None, line: Line) -> Danger:
         """Return the danger in `position`, where `line` has ended the turn or the game."""
-        opponent = 1 - self._seat
+        seating = self._seating
         if mover is None:
-            ((winner, _),) = self._batch.results([position])
-            is_lost = winner == opponent and self._always_wins(line, opponent)
+            if seating.side_count == 1 and self._batch.game.has_score:
+                return Danger.NONE  # To stop with a good score may be the best that can be done.
+            (winner,) = self._batch.winners([position])
+            is_lost = seating.outcome(winner, self._seat) == LOST and self._always_ends(line, LOST)
             return Danger.LOSES_AT_ONCE if is_lost else Danger.NONE
-        if any(self._always_wins(line + threat, opponent) for threat in self._threats):
+        if seating.side_of[mover] == seating.side_of[self._seat]:
+            return Danger.NONE
+        if any(self._always_ends(line + threat, LOST) for threat in self._threats):
             return Danger.ALLOWS_WIN
         replies = list(self._batch.legal([position])[0])
         if self._ranking and len(replies) > self._sight:
-            replies = self._ranking(position, opponent, replies)
-        if threat := self._winning_line(position, opponent, replies, line):
+            replies = self._ranking(position, mover, replies)
+        if threat := self._winning_line(position, mover, replies, line):
             self._threats.append(threat)
             return Danger.ALLOWS_WIN
         return Danger.NONE
@@ -153,24 +165,27 @@ class Lookout:
         """
         batch, line, actions = self._batch, (), actions[: self._sight]
         branches: list[_Branch] = []
+        longest_turn = LONGEST_TURN if self._seating.seats > 1 else 1
+        own_outcome = WON if seat == self._seat else LOST
         follow_ups_left = min(self._sight, MOST_FOLLOW_UPS)
         while True:
             # Try each move, and stop at the first that wins.
             afters, movers = self._tried(position, actions)
             if None in movers:
                 ended = [index for index, mover in enumerate(movers) if mover is None]
-                results = batch.results([afters[index] for index in ended])
-                for index, (winner, _) in zip(ended, results, strict=True):
+                winners = batch.winners([afters[index] for index in ended])
+                for index, winner in zip(ended, winners, strict=True):
                     won = (*line, (seat, actions[index]))
-                    if winner == seat and self._always_wins(before + won, seat):
+                    has_won = self._seating.outcome(winner, seat) == WON
+                    if has_won and self._always_ends(before + won, own_outcome):
                         return won
 
             # Keep the moves after which the turn goes on.
-            if seat in movers and len(line) + 1 < LONGEST_TURN and follow_ups_left:
+            if seat in movers and len(line) + 1 < longest_turn and follow_ups_left:
                 going_on = [index for index, mover in enumerate(movers) if mover == seat]
-                leads = batch.leads([afters[index] for index in going_on])
+                leads = batch.leads([afters[index] for index in going_on], seat)
                 branches += [
-                    _Branch(-lead if seat else lead, (*line, (seat, actions[index])), afters[index])
+                    _Branch(lead, (*line, (seat, actions[index])), afters[index])
                     for index, lead in zip(going_on, leads, strict=True)
                 ]
             if not branches or not follow_ups_left:
@@ -192,14 +207,14 @@ class Lookout:
         self._batch.play(copies, actions)
         return copies, self._batch.movers(copies)
 
-    def _always_wins(self, line: Line, winner: int) -> bool:
-        """Return whether `line` can be played, and wins for `winner`, in every fresh copy."""
+    def _always_ends(self, line: Line, outcome: int) -> bool:
+        """Return whether `line` can be played, with this `outcome` for us, in every fresh copy."""
         redraws = 1 if is_exact(self._batch.game) else REDRAWS
         seeds = (draw(self._seed, _FIRST_REDRAW + number) for number in range(redraws))
-        return all(self._wins_in_copy(line, winner, seed) for seed in seeds)
+        return all(self._ends_in_copy(line, outcome, seed) for seed in seeds)
 
-    def _wins_in_copy(self, line: Line, winner: int, seed: int) -> bool:
-        """Return whether `winner` has won by the end of `line`, in the copy that `seed` gives."""
+    def _ends_in_copy(self, line: Line, outcome: int, seed: int) -> bool:
+        """Return whether we have this `outcome` by the end of `line`, in the copy from `seed`."""
         batch = self._batch
         copy, mover = batch.copy([self._position], [seed]), self._seat
         for seat, action in line:
@@ -209,5 +224,5 @@ class Lookout:
             batch.play(copy, [action])
             (mover,) = batch.movers(copy)
             if mover is None:
-                return batch.results(copy)[0][0] == winner
+                return self._seating.outcome(batch.winners(copy)[0], self._seat) == outcome
         return False

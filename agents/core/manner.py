@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
-from ...envs.core import MAX_NAME
+from ...envs.core import MAX_NAME, MAX_SEATS
 from ...envs.io import Number, StrictModel, WholeNumber, validate
 
 FULL_SIGHT = 1000
@@ -20,7 +20,10 @@ MANNER_SETTINGS = ("noticing", "sight", "never", "marks")
 
 Move = int | str
 """A move that is never played is known by its action's number, or else by its name."""
-MovesBySeat = tuple[tuple[Move, ...], tuple[Move, ...]]
+MovesBySeat = tuple[tuple[Move, ...], ...]
+"""This has the moves of two seats or more. If all are the same, they hold for any further seat."""
+SEAT_KEYS = tuple(map(str, range(MAX_SEATS)))
+"""Files name the seats by these keys."""
 
 
 @dataclass(frozen=True)
@@ -51,22 +54,30 @@ class Manner:
             keys["noticing"] = self.noticing
             if self.sight != FULL_SIGHT:
                 keys["sight"] = self.sight
-        first, second = map(list, self.never)
-        if first or second:
-            keys["never"] = first if first == second else {"0": first, "1": second}
+        if any(self.never):
+            by_seat = dict(zip(SEAT_KEYS, map(list, self.never), strict=False))
+            keys["never"] = by_seat["0"] if len({*self.never}) == 1 else by_seat
         if self.marks:
             keys["marks"] = self.marks
         return keys
 
 
 def moves_by_seat(moves: Sequence[Move] | Mapping[str, Sequence[Move]]) -> MovesBySeat:
-    """Return each seat's moves in a fixed order, from one list for both or a list by seat."""
+    """Return each seat's moves in a fixed order, from one list for all or a list by seat."""
     by_seat = moves if isinstance(moves, Mapping) else {"0": moves, "1": moves}
-    first, second = (
+    last_seat = max([1, *map(int, by_seat)])
+    ordered = tuple(
         tuple(sorted({*by_seat.get(seat, ())}, key=lambda move: (isinstance(move, str), move)))
-        for seat in ("0", "1")
+        for seat in SEAT_KEYS[: last_seat + 1]
     )
-    return first, second
+    return ordered[:2] if len({*ordered}) == 1 else ordered
+
+
+def moves_of_seat(moves: MovesBySeat, seat: int) -> tuple[Move, ...]:
+    """Return one seat's entry in `moves`, which need not list that many seats."""
+    if seat < len(moves):
+        return moves[seat]
+    return moves[0] if len({*moves}) == 1 else ()
 
 
 def _check_chance(chance: float) -> float:
@@ -80,7 +91,7 @@ def _check_moves(moves: Any) -> Any:
     """Return the value of `never`. Raise `ValueError` unless it lists moves, or does so by seat."""
     if moves is None:
         return None
-    is_by_seat = isinstance(moves, dict) and moves.keys() <= {"0", "1"}
+    is_by_seat = isinstance(moves, dict) and moves.keys() <= {*SEAT_KEYS}
     for listed in moves.values() if is_by_seat else [moves]:
         if not isinstance(listed, list) or not {*map(type, listed)} <= {int, str}:
             raise ValueError(

@@ -21,7 +21,7 @@ from ...envs.core import (
     mark_for,
 )
 from .lookout import Danger, Lookout, notices
-from .manner import Manner
+from .manner import Manner, moves_of_seat
 from .player import Agent
 from .turns import Turns
 
@@ -87,7 +87,7 @@ class ManneredAgent(Agent):
             raise InputError(f"noticing: trying moves would cheat, so remove it. {game.copy_fault}")
         self.scorer, self._manner, self._batch = scorer, manner, game.batch()
         self.prefers_lockstep = isinstance(scorer, Agent) and scorer.prefers_lockstep
-        self._never = [frozenset(moves) for moves in manner.never]
+        self._never = [frozenset(moves_of_seat(manner.never, seat)) for seat in range(game.seats)]
         self._bans_names = any(isinstance(move, str) for moves in manner.never for move in moves)
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:

@@ -1,7 +1,7 @@
 """The interfaces of a `Player`, which is plain data, and of the `Agent` that makes its moves.
 
-A board is one variant of a game, such as a size, and a `Game` object is on one board. A seat is 0
-or 1. A ladder is a file that lists the tiers, with a [[player]] section for each. A composite
+A board is one variant of a game, such as a size, and a `Game` object is on one board. Seats count
+from 0. A ladder is a file that lists the tiers, with a [[player]] section for each. A composite
 player is made of simple ones, for different boards or seats.
 """
 
@@ -48,7 +48,8 @@ class Agent(ABC):
         """Return the action to play in `state`, which `moves` led to.
 
         `seed` gives the mover's random choices, and stays the same for a whole game. The answer
-        depends on these three arguments alone: an agent keeps nothing between moves.
+        depends on these three arguments alone: an agent keeps nothing between moves. A choice that
+        waits for other seats' choices is `PENDING` in `moves`.
         """
 
     def choose_actions(self, turns: Turns) -> list[int]:

@@ -36,7 +36,7 @@ class SeatView:
         )
 
     def _only_for_own_seat(self, seat: int | None, value: Any) -> Any:
-        """Return `value`, or raise `ValueError` if `seat` is the opponent's."""
+        """Return `value`, or raise `ValueError` if `seat` is another's."""
         if seat not in (None, self._seat):
             raise ValueError(f"a player gets only what its own seat, {self._seat}, can see")
         return value

@@ -8,7 +8,7 @@ last layer, has a row of weights for each known action, and some spare rows for 
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -19,7 +19,7 @@ from ...envs.core import MAX_ACTION, Batch, LegalActions, Positions
 from ...envs.io import StrictModel
 from .layout import Layout
 from .levels import INPUT_ONE, Levels
-from .sides import KeyPath, swap_pair
+from .sides import KeyPath, own_first
 from .survey import learn_layout
 
 SPARE_ROWS = 61
@@ -40,13 +40,14 @@ class RawPositions(NamedTuple):
     """What the seat to move sees in each position of a batch, before any encoding."""
 
     seats: Sequence[int]
+    table_sizes: Sequence[int]
+    """Each position's game has this many seats."""
     legal: LegalActions
     observations: Sequence[Any] | None
     features: np.ndarray | None
     """There is a row for each legal action, one position after another."""
     leads: Sequence[float] | None
-    """Each is the mover's score minus the opponent's. They are given only if observations are
-    not."""
+    """Each is the lead of the mover's side. They are given only if observations are not."""
     names: Sequence[str] | None
     """There is a name for each legal action, if the network knows actions by name."""
 
@@ -67,31 +68,33 @@ class RawPositions(NamedTuple):
         actions' names if `by_name`. `legal` and `features` are stored as they are given.
         """
         names = batch.names(positions, legal) if by_name else None
+        seating = batch.seating
+        sizes, observations, leads = [seating.seats] * len(seats), None, None
         if observes:
-            return cls(seats, legal, batch.observations(positions, seats), features, None, names)
-        leads = batch.leads(positions)
-        return cls(seats, legal, None, features, [*map(_for_seat, leads, seats)], names)
+            observations = batch.observations(positions, seats)
+        elif batch.game.has_score:
+            leads = [*map(seating.lead, batch.scores(positions), seats)]
+        else:
+            leads = [0.0] * len(seats)
+        return cls(seats, sizes, legal, observations, features, leads, names)
 
     def starts(self) -> np.ndarray:
         """Return the index at which each position's actions begin, followed by their total."""
         return np.cumsum([0, *map(len, self.legal)])
 
-    def with_pairs_swapped(self, pairs: Sequence[KeyPath]) -> "RawPositions":
-        """Return a copy in which the second seat's observations have its own side first.
+    def with_own_first(self, seat_lists: Sequence[KeyPath]) -> "RawPositions":
+        """Return a copy in which each mover's observation has its own entries first.
 
-        Each of `pairs` is the path of keys to a list of two, an item for each seat, to be reversed.
+        Each of `seat_lists` is the path of keys to a list with an item for each seat.
         """
-        if not pairs or self.observations is None:
+        if not seat_lists or self.observations is None:
             return self
-        seen = zip(self.observations, self.seats, strict=True)
-        return self._replace(
-            observations=[reduce(swap_pair, pairs, o) if seat else o for o, seat in seen]
-        )
-
-
-def _for_seat(lead: float, seat: int) -> float:
-    """Return the first seat's `lead` from the point of view of `seat`."""
-    return -lead if seat else lead
+        turned = []
+        for seen, seat, size in zip(self.observations, self.seats, self.table_sizes, strict=True):
+            for keys in seat_lists if seat else ():
+                seen = own_first(seen, keys, seat, size)
+            turned.append(seen)
+        return self._replace(observations=turned)
 
 
 class Encoded(NamedTuple):
@@ -116,7 +119,7 @@ class Encoding(StrictModel):
     observation: Layout | None
     """This is None for a game that has only features."""
     pairs: list[list[str]] = Field(default_factory=list)
-    """The pairs at these key paths are swapped for the second seat, to put its own half first."""
+    """The lists at these key paths have an item for each seat, and are turned to the mover's."""
     levels: Levels
     features: list[str]
     feature_levels: Levels
@@ -147,10 +150,10 @@ class Encoding(StrictModel):
     ) -> "Encoding":
         """Return an encoding fitted to the sample positions `raw`, which should cover the game.
 
-        `features` are the names of the game's features. `pairs`, from `find_pairs`, are the paths
-        of keys to the observation's lists that have an item for each seat.
+        `features` are the names of the game's features. `pairs`, from `find_seat_lists`, are the
+        paths of keys to the observation's lists that have an item for each seat.
         """
-        names, raw = _identifying_names(raw), raw.with_pairs_swapped(pairs)
+        names, raw = _identifying_names(raw), raw.with_own_first(pairs)
         # Where moves go by name, the order of a hand, or of any such list, means nothing.
         layout = None if raw.observations is None else learn_layout(raw.observations, not names)
         actions, times = np.unique(np.fromiter(chain(*raw.legal), np.int64), return_counts=True)
@@ -240,7 +243,7 @@ class Encoding(StrictModel):
 
     def encode(self, raw: RawPositions) -> Encoded:
         """Return the network's inputs for the positions in `raw`, and for their legal actions."""
-        starts, raw = raw.starts(), raw.with_pairs_swapped(self.pairs)
+        starts, raw = raw.starts(), raw.with_own_first(self.pairs)
         actions = np.fromiter(chain.from_iterable(raw.legal), np.int64, starts[-1])
         # Give each action its row of the head. Unknown actions share the spare rows.
         rows = self._find_own_rows(raw, actions)

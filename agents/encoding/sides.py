@@ -1,10 +1,11 @@
-"""Putting the mover's own side first in an observation, so that both seats learn from each game.
+"""Putting the mover's own entries first in an observation, so that all seats learn from each game.
 
-A pair is a list of two in an observation, and its items are its halves. Many, such as `players` or
-`scores`, have the first seat first whoever is looking. Others, such as a token's `[x, y]`, belong
-to nobody. So a pair is swapped only if play shows that each of its halves belongs to a seat.
+A *seat list* is a list in an observation that has an item for each seat, such as `players` or
+`scores`, with the first seat's first whoever is looking. Another list of that length, such as a
+token's `[x, y]`, belongs to nobody. So a list is turned round only if play shows that each of its
+items belongs to a seat.
 
-The private tests take `pairs`: observed moves whose observations are cut down to one pair.
+The private tests take `lists`: observed moves whose observations are cut down to one such list.
 """
 
 import math
@@ -23,7 +24,7 @@ _STANDARD_ERRORS = 5
 """A difference between the seats counts as evidence from this many standard errors."""
 _MIN_MOVES_PER_SEAT = 25
 _CLEARLY_CLOSER = 1 / 3
-"""Swapping must shrink the difference between the seats to less than this fraction."""
+"""Turning must shrink the difference between the seats to less than this fraction."""
 
 
 class ObservedMove(NamedTuple):
@@ -31,95 +32,102 @@ class ObservedMove(NamedTuple):
 
     seat: int
     views: Sequence[Any]
-    """These are the two seats' observations before the move."""
+    """These are all the seats' observations before the move."""
     after: Any
     """This is the mover's observation after the move."""
     scores: Sequence[float]
-    """These are the two seats' scores before the move."""
+    """These are all the seats' scores before the move."""
 
 
-def find_pairs(moves: Sequence[ObservedMove]) -> list[KeyPath]:
-    """Return the path of each pair that `moves` show to be [first seat's, second seat's]."""
-    found = []
-    for keys in pairs_in(moves[0].views[0]) if moves else ():
-        pairs = [
+def find_seat_lists(moves: Sequence[ObservedMove]) -> list[KeyPath]:
+    """Return the path of each list that `moves` show to have an item for each seat, in order."""
+    found, seats = [], len(moves[0].views) if moves else 0
+    for keys in lists_in(moves[0].views[0], seats) if seats > 1 else ():
+        lists = [
             move._replace(
                 views=[_value_at(v, keys) for v in move.views], after=_value_at(move.after, keys)
             )
             for move in moves
         ]
         if (
-            all(_is_pair(view) for each in pairs for view in (*each.views, each.after))
-            and _has_fixed_order(pairs)
-            and (_are_the_scores(pairs) or _follow_the_mover(pairs))
+            all(_is_list_of(seats, view) for each in lists for view in (*each.views, each.after))
+            and _has_fixed_order(lists)
+            and (_are_the_scores(lists) or _follow_the_mover(lists, seats))
         ):
             found.append(keys)
     return found
 
 
-def pairs_in(value: Any, keys: Sequence[str] = ()) -> Iterator[KeyPath]:
-    """Yield the path of each list of two in the observation `value` and in its nested dicts.
+def lists_in(value: Any, length: int, keys: Sequence[str] = ()) -> Iterator[KeyPath]:
+    """Yield the path of each list of this `length` in the observation `value` and its nested dicts.
 
     `keys` is the path to `value` itself, and begins each result.
     """
-    if _is_pair(value := plain(value)):
+    if _is_list_of(length, value := plain(value)):
         yield [*keys]
     elif isinstance(value, dict):
         for key, item in value.items():
-            yield from pairs_in(item, [*keys, key])
+            yield from lists_in(item, length, [*keys, key])
 
 
-def swap_pair(observation: Any, keys: KeyPath) -> Any:
-    """Return a copy of `observation` with the halves of the pair at `keys` swapped, if it is
-    there.
+def own_first(observation: Any, keys: KeyPath, seat: int, seats: int) -> Any:
+    """Return a copy of `observation` in which the list at `keys` begins with the item of `seat`.
+
+    Nothing changes unless there is a list there, with an item for each of so many `seats`.
     """
     value = plain(observation)
     if not keys:
-        return value[::-1] if _is_pair(value) else value
+        return _turned(value, seat) if _is_list_of(seats, value) else value
     if isinstance(value, dict) and keys[0] in value:
-        return value | {keys[0]: swap_pair(value[keys[0]], keys[1:])}
+        return value | {keys[0]: own_first(value[keys[0]], keys[1:], seat, seats)}
     return value
 
 
-def _has_fixed_order(pairs: Sequence[ObservedMove]) -> bool:
-    """Return whether both seats see the pair in the same order, and not each with its own first."""
-    views = (each.views for each in pairs)
-    return sum(_agreement(a, b) - _agreement(a, b[::-1]) for a, b in views) > 0
+def _turned(items: list[Any], first: int) -> list[Any]:
+    """Return the items in their order round the table, from the index `first`."""
+    return items[first:] + items[:first]
 
 
-def _are_the_scores(pairs: Sequence[ObservedMove]) -> bool:
-    """Return whether the pair always equals the two seats' scores, which sometimes differ."""
-    scores = [[*each.scores] for each in pairs]
-    return [each.views[0] for each in pairs] == scores and any(a != b for a, b in scores)
+def _has_fixed_order(lists: Sequence[ObservedMove]) -> bool:
+    """Return whether all seats see the list in the same order, and not each with its own first."""
+    views = (each.views[:2] for each in lists)
+    return sum(_agreement(a, b) - _agreement(a, _turned(b, -1)) for a, b in views) > 0
 
 
-def _follow_the_mover(pairs: Sequence[ObservedMove]) -> bool:
-    """Return whether each seat's moves affect its own half as the other seat's affect the other.
+def _are_the_scores(lists: Sequence[ObservedMove]) -> bool:
+    """Return whether the list always equals the seats' scores, which sometimes differ."""
+    scores = [[*each.scores] for each in lists]
+    return [each.views[0] for each in lists] == scores and any(len({*own}) > 1 for own in scores)
 
-    Each effect is averaged by the seat that moved and by the half that it changed. Where the seats
-    differ beyond chance, they must be nearly alike once the second seat's halves are swapped.
+
+def _follow_the_mover(lists: Sequence[ObservedMove], seats: int) -> bool:
+    """Return whether each seat's moves affect its own item as the other seats' affect theirs.
+
+    Each effect is averaged by the seat that moved and by the item that it changed. Where a seat
+    differs from the first beyond chance, the two must be nearly alike once its items are turned.
     """
-    effects = [
-        [_effects(each.views[each.seat][half], each.after[half]) for half in (0, 1)]
-        for each in pairs
-    ]
-    kinds = sorted({kind for halves in effects for half in halves for kind in half})
-    table = np.array([[[half[kind] for kind in kinds] for half in halves] for halves in effects])
-    seats = np.array([each.seat for each in pairs])
-    first, second = table[seats == 0], table[seats == 1]  # Each is (moves, halves, kinds).
-    if min(len(first), len(second)) < _MIN_MOVES_PER_SEAT:
+    effects = [[*map(_effects, each.views[each.seat], each.after)] for each in lists]
+    kinds = sorted({kind for items in effects for item in items for kind in item})
+    table = np.array([[[item[kind] for kind in kinds] for item in items] for items in effects])
+    movers = np.array([each.seat for each in lists])
+    first, *others = (table[movers == seat] for seat in range(seats))  # (moves, items, kinds)
+    if min(map(len, (first, *others))) < _MIN_MOVES_PER_SEAT:
         return False
-    unswapped = np.abs(first.mean(axis=0) - second.mean(axis=0))
-    swapped = np.abs(first.mean(axis=0) - second.mean(axis=0)[::-1])
-    error = table.std(axis=0) * math.sqrt(1 / len(first) + 1 / len(second))
-    significant = (unswapped > _STANDARD_ERRORS * error).any(axis=0)
-    return bool(swapped[:, significant].sum() < _CLEARLY_CLOSER * unswapped[:, significant].sum())
+    gap_as_given = gap_once_turned = 0.0
+    for seat, other in enumerate(others, 1):
+        as_given = np.abs(first.mean(axis=0) - other.mean(axis=0))
+        once_turned = np.abs(first.mean(axis=0) - np.roll(other.mean(axis=0), -seat, axis=0))
+        error = table.std(axis=0) * math.sqrt(1 / len(first) + 1 / len(other))
+        significant = (as_given > _STANDARD_ERRORS * error).any(axis=0)
+        gap_as_given += as_given[:, significant].sum()
+        gap_once_turned += once_turned[:, significant].sum()
+    return bool(gap_once_turned < _CLEARLY_CLOSER * gap_as_given)
 
 
 def _effects(before: Any, after: Any, place: str = "") -> Counter[tuple[str, str]]:
-    """Return a count of 1 for each (path, effect) that a move had on one half of a pair.
+    """Return a count of 1 for each (path, effect) that a move had on one item of a list.
 
-    `before` and `after` are that half around the move, and `place` begins each path. An effect is
+    `before` and `after` are that item around the move, and `place` begins each path. An effect is
     "changed", "rose", "fell" or "shown". The last counts since a seat sees only its own hand.
     """
     before, after = plain(before), plain(after)
@@ -133,9 +141,9 @@ def _effects(before: Any, after: Any, place: str = "") -> Counter[tuple[str, str
     return Counter((place, kind) for kind, happened in kinds.items() if happened)
 
 
-def _is_pair(value: Any) -> bool:
-    """Return whether `value` is a list of two."""
-    return isinstance(value, list) and len(value) == 2
+def _is_list_of(length: int, value: Any) -> bool:
+    """Return whether `value` is a list of this length."""
+    return isinstance(value, list) and len(value) == length
 
 
 def _value_at(value: Any, keys: KeyPath) -> Any:

@@ -12,7 +12,14 @@ from typing import Any
 from ...envs.core import FEATURE_SCALE, NO_SWITCH, WEIGHT_SCALE, Game
 from ...envs.user.answers import move_text
 from ..core import Manner, Player, build_name, is_exact, tier_mark, variety_entry
-from ..networks import DenseNetwork, Layer, Network, require_engine, search_settings
+from ..networks import (
+    DenseNetwork,
+    Layer,
+    Network,
+    require_engine,
+    search_settings,
+    searches_exactly,
+)
 from ..simple.mcts import Search
 from ..tables import Table, millionths, require_table
 
@@ -112,14 +119,14 @@ def _player_data(game: Game, player: Player, networks: dict[str, Any]) -> dict[s
         return data | {"planes": engine.plane_scales}
     if not isinstance(player, DenseNetwork):
         return data | _table_data(require_table(player, "a tier"), game)
-    dense, exact = player.on(game), is_exact(game)
+    dense, exact = player.on(game), searches_exactly(game)
     networks[dense.digest] = {
         "encoding": dense.encoding.model_dump(mode="json", exclude_defaults=True),
         "layers": [*map(_layer_data, dense.layers.all)],
     }
     data |= {"network": dense.digest}
     data |= {"temperature": millionths(player.temperature), "simulations": player.simulations}
-    settings = search_settings(exact, player.payoff)._asdict()
+    settings = search_settings(game, player.payoff)._asdict()
     return data | {"search": {"exact": exact, **settings, **player.payoff.model_dump()}}
 
 

@@ -7,7 +7,7 @@ search, for a game with a compiled engine.
 
 from .dense import Dense, head_rows
 from .dense_network import GENERATIONS, DenseNetwork
-from .dense_search import search_settings
+from .dense_search import MOST_REPLIES, search_settings, searches_exactly
 from .layers import (
     ACTIVATION_ONE,
     CLOCK_PLANES,
@@ -28,6 +28,6 @@ from .network_file import (
     network_bytes,
     network_from,
 )
-from .payoff import Payoff
+from .payoff import Finish, Payoff, finishes
 from .teacher import SIMULATIONS, Teacher
 from .tree_search import SOLVED_PLIES, SearchResult, evaluate_without_search, mover_lead, search

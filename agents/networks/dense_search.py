@@ -5,6 +5,10 @@ luck or secrets, a node keeps its position, and wins and losses are proved where
 other, each simulation plays in a fresh `search_copy`, and a move leads to one node for each thing
 that the next seat may then see. A game's result never depends on the rest of its batch.
 
+The network values a position only for the side that is to move. With two sides, the other's value
+is its negative. With more, the tree holds only the searching side's choices, and between those the
+other seats play the network's best moves, as if they were luck. So every value is that side's own.
+
 An edge is one legal action of a node. A `Payoff` says what a finished game is worth.
 
 This is apart from the teacher's search, which assumes alternating seats and a fixed length, and
@@ -15,7 +19,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...envs.core import Position, draws
+from ...envs.core import Game, Position, draws
 from ..core import Turns, is_exact
 from ..encoding.encoding import Encoded
 from . import dense_tree as tree
@@ -27,17 +31,25 @@ _MAX_NODES, _MAX_EDGES = 1 << 15, 1 << 21
 """A batch is searched in parts, so that its trees stay within these sizes."""
 _UNREACHABLE_VALUE = 2**40
 """No value counts as a win in a game that is played for its score."""
+MOST_REPLIES = 64
+"""With more than two sides, a simulation gives up after so many moves in a row by the others."""
 _GROWTH = 4
 """A full table is replaced by one with this many times the rows that are needed."""
 
 
-def search_settings(exact: bool, payoff: Payoff) -> tree.SearchSettings:
-    """Return the constants of search for a game that is `exact`, or for one that is not.
+def searches_exactly(game: Game) -> bool:
+    """Return whether nodes keep their positions in `game`, and results can be proved."""
+    return is_exact(game) and game.seating.side_count <= 2
+
+
+def search_settings(game: Game, payoff: Payoff) -> tree.SearchSettings:
+    """Return the constants of search for `game`.
 
     With luck one simulation says little, so the network's own value is trusted for longer.
     """
-    won = payoff.win * 3 // 4 or _UNREACHABLE_VALUE
-    if exact:
+    has_no_ceiling = not payoff.win or (payoff.margin and game.seating.side_count == 1)
+    won = _UNREACHABLE_VALUE if has_no_ceiling else payoff.win * 3 // 4
+    if searches_exactly(game):
         return tree.SearchSettings(exploration=OUTPUT_ONE * 3 // 4, softness=32, trust=1, won=won)
     return tree.SearchSettings(exploration=OUTPUT_ONE // 2, softness=24, trust=8, won=won)
 
@@ -64,8 +76,14 @@ class _Forest:
     def __init__(self, turns: Turns, dense: Dense, payoff: Payoff) -> None:
         """Make a root for each game of `turns`, and evaluate it with the network."""
         self.batch, self.dense, self.payoff = turns.batch, dense, payoff
-        self.exact = is_exact(self.batch.game)
-        self.settings = search_settings(self.exact, payoff)
+        self.exact = searches_exactly(self.batch.game)
+        self.settings = search_settings(self.batch.game, payoff)
+        seating = self.batch.seating
+        self.viewpoint = 0 if seating.side_count == 2 else turns.seat
+        """Values are backed up for the side of this seat."""
+        own_side = seating.side_of[self.viewpoint]
+        self.is_rival = np.array([side != own_side for side in seating.side_of], np.int64)
+        """This is 1 for each seat of another side than that, and otherwise 0."""
         self.nodes = np.empty((0, tree.NODE_COLUMNS), np.int64)
         self.edges = np.empty((0, tree.EDGE_COLUMNS), np.int64)
         self.edge_count = 0
@@ -108,18 +126,20 @@ class _Forest:
         batch.play(positions, self.edges[edges, tree.ACTION].tolist())
         self.cursors[trees] = trees
 
-        # Back up the games that have ended.
+        # Back up the games that have ended. One that was given up keeps the network's value.
         movers = batch.movers(positions)
-        if None in movers:
+        given_up = self._play_replies(positions, movers) if batch.seating.side_count > 2 else []
+        if None in movers or given_up:
             is_over = np.array([seat is None for seat in movers])
-            results = batch.results([positions[row] for row in np.flatnonzero(is_over)])
-            values = np.array(
-                [self.payoff.first_seat_value(*result) for result in results], np.int64
-            )
+            values = self.edges[edges, tree.NETWORK_VALUE]
+            ended = [positions[row] for row in np.flatnonzero(is_over)]
+            values[is_over] = self.payoff.values(batch, ended, self.viewpoint)
+            is_over[given_up] = True
             tree.back_up_endings(
-                self.nodes, self.edges, self.settings, self.exact, edges[is_over], values
+                self.nodes, self.edges, self.settings, self.exact, edges[is_over], values[is_over]
             )
-            positions = [positions[row] for row in np.flatnonzero(~is_over)]
+            going_on = np.flatnonzero(~is_over).tolist()
+            positions, movers = [positions[row] for row in going_on], [movers[r] for r in going_on]
             trees, edges = trees[~is_over], edges[~is_over]
 
         # Evaluate the others, and add those that are new to their trees.
@@ -133,6 +153,28 @@ class _Forest:
             else:
                 new_rows = self._match_children(encoded, trees, edges, positions, seats)
             self._expand(encoded, new_rows, edges, positions, seats)
+
+    def _play_replies(self, positions: list[Position], movers: list[int | None]) -> list[int]:
+        """Play the other sides' best moves in place, until the searching side is to move again.
+
+        `movers` is kept up to date. Return the indices of the positions in which that side's turn
+        has still not come after `MOST_REPLIES` moves.
+        """
+
+        def rivals_to_move() -> dict[int, int]:
+            """Return the mover of each position in which it is another side's, by its index."""
+            return {row: s for row, s in enumerate(movers) if s is not None and self.is_rival[s]}
+
+        batch = self.batch
+        for _ in range(MOST_REPLIES):
+            if not (seats := rivals_to_move()):
+                return []
+            waiting = [positions[row] for row in seats]
+            legal = batch.legal(waiting)
+            batch.play(waiting, self.dense.best_moves(batch, waiting, [*seats.values()], legal))
+            for row, mover in zip(seats, batch.movers(waiting), strict=True):
+                movers[row] = mover
+        return [*rivals_to_move()]
 
     def _positions_to_play(self, trees: np.ndarray, nodes: np.ndarray) -> list[Position]:
         """Return a position for each of `nodes` that may be played on in place.
@@ -183,7 +225,7 @@ class _Forest:
         rows: Sequence[int],
         parent_edges: np.ndarray,
         positions: Sequence[Position],
-        seats: Sequence[int],
+        seats: list[int],
     ) -> None:
         """Add the `positions` at the indices `rows` as nodes, and back up the network's values.
 
@@ -203,7 +245,7 @@ class _Forest:
             self.edge_count,
             np.array(rows, np.int64),
             parent_edges,
-            np.array(seats, np.int64),
+            self.is_rival[seats],
             encoded.starts,
             encoded.actions,
             logits,

@@ -2,7 +2,8 @@
 
 `nodes` has a row for each position, and `edges` has one for each legal action of each node. Node i
 is the root of tree i. Values are in fixed point, with `OUTPUT_ONE` for 1.0. An edge's values are
-for the seat that takes the edge, which is the seat to move at its parent node. A value is proven if
+for the seat that takes the edge, which is the seat to move at its parent node. A value is backed up
+for one side, the *viewpoint*, and its negative is the other side's. A value is proven if
 it is the result of perfect play, and `won` is the least proven value that counts as a win.
 
 The arithmetic may never change, since exported players do the same. docs/reference/ports.md is the
@@ -22,8 +23,8 @@ from .layers import OUTPUT_ONE
 FIRST_EDGE = 0
 """The node's edges are consecutive rows of `edges`, which start at this one."""
 EDGE_COUNT = 1
-SEAT = 2
-"""This seat is to move at the node."""
+IS_RIVAL = 2
+"""This is 1 if the side to move at the node is not the viewpoint, and otherwise 0."""
 PARENT_EDGE = 3
 """This edge leads to the node. A root has `MISSING`."""
 NODE_VISITS = 4
@@ -76,9 +77,9 @@ class SearchSettings(NamedTuple):
 
 
 @inlined
-def _sign(seat: int) -> int:
-    """Return the factor that turns a value for the first seat into one for `seat`, or back."""
-    return 1 - 2 * seat
+def _sign(is_rival: int) -> int:
+    """Return the factor that turns the viewpoint's value into a node's mover's, or back."""
+    return 1 - 2 * is_rival
 
 
 @inlined
@@ -116,14 +117,14 @@ def _proven_value(nodes: np.ndarray, edges: np.ndarray, node: int, won: int) -> 
 def _back_up(
     nodes: np.ndarray, edges: np.ndarray, edge: int, value: int, is_proven: bool, won: int
 ) -> None:
-    """Add a visit, and `value` for the first seat, to every edge from `edge` up to the root.
+    """Add a visit, and `value` for the viewpoint, to every edge from `edge` up to the root.
 
     If `is_proven`, `edge` is marked as proven, and so is each edge above that this decides.
     """
     proven = value
     while edge >= 0:
         node = edges[edge, PARENT_NODE]
-        sign = _sign(nodes[node, SEAT])
+        sign = _sign(nodes[node, IS_RIVAL])
         edges[edge, VALUE_SUM] += sign * value
         edges[edge, VISITS] += 1
         nodes[node, NODE_VISITS] += 1
@@ -184,7 +185,7 @@ def select_leaves(
             if edges[edge, PROVEN_VALUE] == UNPROVEN:
                 leaf_edges[root] = edge
                 break
-            sign = _sign(nodes[edges[edge, PARENT_NODE], SEAT])
+            sign = _sign(nodes[edges[edge, PARENT_NODE], IS_RIVAL])
             _back_up(nodes, edges, edge, sign * edges[edge, PROVEN_VALUE], False, won)
 
 
@@ -197,7 +198,7 @@ def back_up_endings(
     leaf_edges: np.ndarray,
     values: np.ndarray,
 ) -> None:
-    """Count the simulations whose `leaf_edges` ended the game, with `values` for the first seat.
+    """Count the simulations whose `leaf_edges` ended the game, with `values` for the viewpoint.
 
     In an `exact` game, which has no luck or secrets, those values are proven.
     """
@@ -221,7 +222,7 @@ def expand(
     next_edge: int,
     rows: np.ndarray,
     parent_edges: np.ndarray,
-    seats: np.ndarray,
+    are_rivals: np.ndarray,
     starts: np.ndarray,
     actions: np.ndarray,
     logits: np.ndarray,
@@ -230,16 +231,16 @@ def expand(
     """Add a batch's positions at the indices `rows` as nodes, and return the new number of edges.
 
     Each node's value is backed up, and in an `exact` game its parent edge is linked to it.
-    `next_node` and `next_edge` are the first free rows of the tables. `parent_edges` and `seats`
-    have an entry for each position of the batch. Position i has `starts[i]:starts[i + 1]` of
-    `actions`, `logits` and `values`, and those values are for its mover.
+    `next_node` and `next_edge` are the first free rows of the tables. `parent_edges` and
+    `are_rivals` have an entry for each position of the batch. Position i has `starts[i]:starts[i +
+    1]` of `actions`, `logits` and `values`, and those values are for its mover.
     """
     for row in rows:
         # Add the node.
         start, end, parent_edge = starts[row], starts[row + 1], parent_edges[row]
         nodes[next_node, FIRST_EDGE] = next_edge
         nodes[next_node, EDGE_COUNT] = end - start
-        nodes[next_node, SEAT] = seats[row]
+        nodes[next_node, IS_RIVAL] = are_rivals[row]
         nodes[next_node, PARENT_EDGE] = parent_edge
         nodes[next_node, NODE_VISITS] = 0
         if exact and parent_edge >= 0:
@@ -272,8 +273,8 @@ def expand(
             edges[next_edge, PRIOR] = (edges[next_edge, PRIOR] << _PRIOR_BITS) // prior_sum
             next_edge += 1
 
-        for_first_seat = _sign(seats[row]) * (weighted_values // odds_sum)
-        _back_up(nodes, edges, parent_edge, for_first_seat, False, settings.won)
+        for_viewpoint = _sign(are_rivals[row]) * (weighted_values // odds_sum)
+        _back_up(nodes, edges, parent_edge, for_viewpoint, False, settings.won)
         next_node += 1
     return next_edge
 

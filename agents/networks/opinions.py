@@ -28,7 +28,7 @@ class Opinion(NamedTuple):
     """Each legal action, in order, has the softmax of its logit after any search."""
     estimate: float
     """This is the value head's answer, with no search. If the `ValueKind` is "lead", it is the
-    final lead in points. Otherwise it is the chance of winning from 0 to 1, with a draw as half."""
+    final lead in points. Otherwise it is the chance of winning from 0 to 1, with draws shared."""
 
 
 class DenseReader:
@@ -72,7 +72,8 @@ class DenseReader:
         """Turn a value, with `OUTPUT_ONE` for 1.0, into the units of `Opinion.estimate`."""
         if self.value_kind == "lead":
             return value / (self._payoff.margin or OUTPUT_ONE) * self._payoff.usual / 1000
-        return min(max((1 + value / OUTPUT_ONE) / 2, 0), 1)
+        rivals = max(self._batch.seating.side_count - 1, 1)
+        return min(max((1 + rivals * value / OUTPUT_ONE) / (rivals + 1), 0), 1)
 
 
 class EngineReader:

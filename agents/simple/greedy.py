@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 
-from ...envs.core import Game, State, draw, random_action
+from ...envs.core import DRAWN, Game, State, draw, random_action
 from ..core import Agent, Turns
-
-_LOSS, _NEITHER, _WIN = range(3)
 
 
 class GreedyAgent(Agent):
@@ -39,9 +37,10 @@ def _best_moves(turns: Turns, row: int, legal: list[int]) -> list[int]:
     afters = batch.copy([turns.positions[row]] * count, [copy_seed] * count)
     batch.play(afters, legal)
     merits = []
-    for after, mover, lead in zip(afters, batch.movers(afters), batch.leads(afters), strict=True):
-        winner = batch.results([after])[0][0] if mover is None else None
-        result = _NEITHER if winner is None else _WIN if winner == seat else _LOSS
-        merits.append((result, -lead if seat else lead))
+    movers, leads = batch.movers(afters), batch.leads(afters, seat)
+    for after, mover, lead in zip(afters, movers, leads, strict=True):
+        is_over = mover is None
+        outcome = batch.seating.outcome(batch.winners([after])[0], seat) if is_over else DRAWN
+        merits.append((outcome, lead))
     best = max(merits)
     return [action for action, merit in zip(legal, merits, strict=True) if merit == best]

@@ -5,6 +5,7 @@ A player's variety is the number of its first moves that it draws from the near-
 
 import math
 import random
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -49,7 +50,7 @@ class Search(Player):
         """Return a searching agent, or raise `InputError` if the game's copies leak secrets."""
         if game.copy_fault:
             raise InputError(f"mcts: search would cheat. {game.copy_fault}")
-        return with_manner(SearchAgent(self.simulations, self.variety), self.manner, game)
+        return with_manner(SearchAgent(game, self.simulations, self.variety), self.manner, game)
 
     def fingerprint(self, game: Game) -> str:
         """Return a hash of the algorithm's version, the budget, the variety and the manner."""
@@ -71,11 +72,11 @@ class _Node:
 
     def __init__(self) -> None:
         """Start with no visits, and with the action counted as having been legal once."""
-        self.visits, self.points = 0, 0.0
-        """`points` sums 1 for each of that seat's wins, and 0.5 for each draw."""
+        self.visits = self.points = 0
+        """`points` sums that seat's part of each game's pot."""
         self.availability = 1
         """The action was legal this often. Under chance, that is less than its parent's visits."""
-        self.children: tuple[dict[int, _Node], dict[int, _Node]] = ({}, {})
+        self.children: defaultdict[int, dict[int, _Node]] = defaultdict(dict)
         """The next actions are kept by seat, since chance may decide who moves next."""
 
 
@@ -84,9 +85,10 @@ class SearchAgent(ScoringAgent):
 
     trusted = True
 
-    def __init__(self, simulations: int, variety: int = 0) -> None:
-        """Keep the number of simulations a move, and the variety."""
-        self.simulations, self._variety = simulations, variety
+    def __init__(self, game: Game, simulations: int, variety: int = 0) -> None:
+        """Prepare to play `game`, with this number of simulations a move, and this variety."""
+        self.simulations, self._variety, self._seating = simulations, variety, game.seating
+        self._aims_at_score = game.has_score and game.seating.side_count == 1
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
         """Search `state`, and return the most visited action, or under variety a near-best one.
@@ -104,11 +106,11 @@ class SearchAgent(ScoringAgent):
         return best[int(uniform() * len(best))]
 
     def move_scores(self, turns: Turns) -> list[list[int]]:
-        """Search each game, and score each action by its visits, and then by its half points."""
-        scores, per_visit = [], 2 * self.simulations + 1
+        """Search each game, and score each action by its visits, and then by its points."""
+        scores, per_visit = [], self._seating.pot * self.simulations + 1
         for position, legal, seed in zip(turns.positions, turns.legal, turns.seeds, strict=True):
             merits, _ = self._search(turns.batch.state(position), legal, draw(seed, turns.ply))
-            scores.append([visits * per_visit + round(2 * points) for visits, points in merits])
+            scores.append([visits * per_visit + points for visits, points in merits])
         return scores
 
     def scores_at_a_glance(self, turn: Turns) -> list[int]:
@@ -123,24 +125,40 @@ class SearchAgent(ScoringAgent):
 
     def _search(
         self, state: State, legal: Sequence[int], stream: int
-    ) -> tuple[list[tuple[int, float]], Callable[[], float]]:
+    ) -> tuple[list[tuple[int, int]], Callable[[], float]]:
         """Return each legal action's visits and points, and the random numbers that come next.
 
         `stream` is the seed of this move.
         """
         # random() is the one method whose sequence Python promises never to change.
         uniform = random.Random(stream).random
-        root = _Node()
+        root, seating, total_score = _Node(), self._seating, 0.0
         for number in range(self.simulations):
-            _simulate(root, state.search_copy(draw(stream, number)), uniform)
+            played_out = state.search_copy(draw(stream, number))
+            path = _simulate(root, played_out, uniform, seating.pot)
+
+            # With no rival, failures differ too: one that scores above the mean gets half the pot.
+            winner, consolation = played_out.winner(), 0
+            if self._aims_at_score:
+                score = seating.lead(played_out.scores(), 0)
+                consolation = seating.pot // 2 if score * number > total_score else 0
+                total_score += score
+
+            # Back the result up.
+            for node, seat in path:
+                node.visits += 1
+                node.points += seating.points(winner, seat) or consolation
         tried = root.children[state.to_move() or 0]
-        return [(n.visits, n.points) if (n := tried.get(a)) else (0, 0.0) for a in legal], uniform
+        return [(n.visits, n.points) if (n := tried.get(a)) else (0, 0) for a in legal], uniform
 
 
-def _simulate(node: _Node, state: State, uniform: Callable[[], float]) -> None:
-    """Run one simulation from the root `node`, and update the tree with its result.
+def _simulate(
+    node: _Node, state: State, uniform: Callable[[], float], pot: int
+) -> list[tuple[_Node, int]]:
+    """Run one simulation from the root `node`, and return its nodes, each with the seat that chose.
 
-    `state` is played to its end in place. `uniform` draws a random number from 0 to 1.
+    `state` is played to its end in place. `uniform` draws a random number from 0 to 1, and `pot` is
+    the points for a win.
     """
     to_move, legal_actions, play = state.to_move, state.legal_actions, state.play
     path: list[tuple[_Node, int]] = []
@@ -154,7 +172,8 @@ def _simulate(node: _Node, state: State, uniform: Callable[[], float]) -> None:
                 continue
             child.availability += 1
             uncertainty = math.sqrt(_portable_log(child.availability) / child.visits)
-            if (bound := child.points / child.visits + _EXPLORATION * uncertainty) > best_bound:
+            mean = child.points / (pot * child.visits)
+            if (bound := mean + _EXPLORATION * uncertainty) > best_bound:
                 action, best_bound = option, bound
             elif bound == best_bound and uniform() < 0.5:
                 action = option
@@ -166,12 +185,8 @@ def _simulate(node: _Node, state: State, uniform: Callable[[], float]) -> None:
         play(action)
         if untried:
             break
-    # Roll out to the end, and back the result up.
     state.play_at_random(uniform)
-    winner = state.winner()
-    for node, seat in path:
-        node.visits += 1
-        node.points += 0.5 if winner is None else winner == seat
+    return path
 
 
 def _portable_log(number: int) -> float:

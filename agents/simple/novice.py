@@ -40,6 +40,7 @@ class _ImaginedGame:
     position: Position
     own_moves: list[int] = field(default_factory=list)
     their_moves: list[int] = field(default_factory=list)
+    """The other sides made these moves. A partner's are in neither list."""
     result: int = 0
     """This is 1 for a win, -1 for a loss, and 0 for a draw or a game that was cut short."""
     lead: float = 0
@@ -88,25 +89,30 @@ def _imagine(
     shuffled = sorted(legal, key=lambda _: uniform())
     actions = [shuffled[number % len(legal)] for number in range(count)]
     movers: list[int | None] = [seat] * count
+    seating = batch.seating
+    own_side = seating.sides[seating.side_of[seat]]
     for ply in range(plies):
         if ply:
             actions = [own[int(uniform() * len(own))] for own in batch.legal(positions)]
         for game, mover, action in zip(live, movers, actions, strict=True):
-            (game.own_moves if mover == seat else game.their_moves).append(action)
+            if mover == seat:
+                game.own_moves.append(action)
+            elif mover not in own_side:
+                game.their_moves.append(action)
         batch.play(positions, actions)
         movers = batch.movers(positions)
         if None in movers:
             ended = [game for game, mover in zip(live, movers, strict=True) if mover is None]
-            results = batch.results([game.position for game in ended])
-            for game, (winner, _) in zip(ended, results, strict=True):
-                game.result = 0 if winner is None else 1 if winner == seat else -1
+            winners = batch.winners([game.position for game in ended])
+            for game, winner in zip(ended, winners, strict=True):
+                game.result = seating.outcome(winner, seat)
             live = [game for game, mover in zip(live, movers, strict=True) if mover is not None]
             movers = [mover for mover in movers if mover is not None]
             positions = [game.position for game in live]
             if not live:
                 break
-    for game, lead in zip(games, batch.leads([game.position for game in games]), strict=True):
-        game.lead = -lead if seat else lead
+    for game, lead in zip(games, batch.leads([game.position for game in games], seat), strict=True):
+        game.lead = lead
     return games
 
 

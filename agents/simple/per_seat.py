@@ -12,20 +12,21 @@ from .composite import CompositePlayer
 
 @dataclass(frozen=True)
 class PerSeat(CompositePlayer):
-    """A player that plays as `seats[0]` when it moves first, and as `seats[1]` when second."""
+    """A player that is `seats[0]` in the first seat, `seats[1]` in the second, and so on."""
 
-    seats: tuple[Player, Player]
+    seats: tuple[Player, ...]
+    """There are at least two, and one for each seat of the game's largest table."""
 
     @classmethod
     def of(cls, players: Sequence[Player]) -> "PerSeat":
-        """Return a `PerSeat` with `players[0]` in seat 0 and `players[1]` in seat 1.
+        """Return a `PerSeat` with each of `players` in the seat of its index.
 
         One that itself differs by seat gives only its player for that seat.
         """
-        return cls((players[0].in_seat(0), players[1].in_seat(1)))
+        return cls(tuple(player.in_seat(seat) for seat, player in enumerate(players)))
 
     def parts(self) -> list[Player]:
-        """Return both seats' players, with any composite split into its parts."""
+        """Return all seats' players, with any composite split into its parts."""
         return [part for each in self.seats for part in each.parts()]
 
     def varied(self, variety: int) -> Player:
@@ -45,12 +46,12 @@ class PerSeat(CompositePlayer):
 
     def agent(self, game: Game) -> Agent:
         """Return an agent that passes each turn to the agent of the seat to move."""
-        return _SeatedAgent([each.agent(game) for each in self.seats])
+        return _SeatedAgent([each.agent(game) for each in self.seats[: game.seats]])
 
     def fingerprint(self, game: Game) -> str:
-        """Return a hash of both seats' fingerprints, or just the one if they are equal."""
-        first, second = (each.fingerprint(game) for each in self.seats)
-        return first if first == second else digest(["per seat", first, second])
+        """Return a hash of all seats' fingerprints, or just the one if they are equal."""
+        by_seat = [each.fingerprint(game) for each in self.seats[: game.seats]]
+        return by_seat[0] if len({*by_seat}) == 1 else digest(["per seat", *by_seat])
 
     def describe(self) -> dict[str, Any]:
         """Return a description of each seat's player."""
@@ -62,7 +63,7 @@ class _SeatedAgent(Agent):
     """The agent of a `PerSeat`, which holds an agent for each seat."""
 
     def __init__(self, agents: Sequence[Agent]) -> None:
-        """Keep the seats' agents. This one is `trusted`, or `in_step`, only if both of them are."""
+        """Keep the seats' agents. This one is `trusted`, or `in_step`, only if all of them are."""
         self._agents = agents
         self.trusted, self.in_step = all(a.trusted for a in agents), all(a.in_step for a in agents)
 
@@ -79,6 +80,6 @@ class _SeatedAgent(Agent):
         return self._agents[turns.seat].choose_actions(turns)
 
     def close(self) -> None:
-        """Close both seats' agents."""
+        """Close all seats' agents."""
         for agent in self._agents:
             agent.close()

@@ -260,6 +260,8 @@ def _status_text(position: RecordedPosition, verb: str) -> str:
         return f"seat {position.seat} {verb} to move"
     if position.winner is None:
         return f"the game {verb} a draw"
+    if isinstance(position.winner, tuple):
+        return f"the game {verb} won by seats {', '.join(map(str, position.winner))}"
     return f"the game {verb} won by seat {position.winner}"
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...envs.core import Batch, Game, LegalActions, Positions, draw, random_action
+from ...envs.core import Batch, Game, LegalActions, Positions, Winner, draw, random_action
 from ...envs.user.blame import attempt
 from ..encoding.encoding import Encoding
 from ..encoding.layout import plain
@@ -42,8 +42,8 @@ class RecordedPosition(NamedTuple):
     seat: int | None
     """This seat is to move. It is None at the end of the game."""
     scores: Sequence[float]
-    """These are the first and the second seat's scores, or empty if the game has none."""
-    winner: int | None = None
+    """These are the seats' scores, or empty if the game has none."""
+    winner: Winner = None
     legal: Sequence[int] = ()
     """The legal actions are sorted, since the order in which a game lists them means nothing."""
     names: Sequence[str] = ()
@@ -269,7 +269,7 @@ def _coverage(game: Playthrough) -> set[Hashable]:
     """Return what a game shows: its moves, its result, and what entered or left a seat's view."""
     shown: set[Hashable] = {("winner", game.positions[-1].winner)}
     shown |= {("move", each.name_of(each.move)) for each in game.positions if each.move is not None}
-    for seat in (0, 1):
+    for seat in {each.seat for each in game.positions} - {None}:
         views = [{*_TOKEN.findall(m.observation)} for m in game.positions if m.seat == seat]
         for before, after in pairwise([set(), *views]):
             shown |= {("appeared", token) for token in after - before}

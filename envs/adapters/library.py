@@ -8,10 +8,11 @@ import json
 import re
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any, Self
 
 from ..admission import BOTH_SEATS_MOVE, OutsideGame, check_both_seats_move
-from ..core import Admission, Board, InputError, Objection, State
+from ..core import Admission, Board, InputError, Objection, State, Winner
 
 PLAYERS_WITHOUT_COPIES = (
     "make the tiers from python, command or onnx players, which get what their seat observes"
@@ -19,12 +20,16 @@ PLAYERS_WITHOUT_COPIES = (
 """This is the remedy for a library's game whose copies can't be made fair."""
 TAKES_TURNS = "Ladderproof plays games in which two opponents take turns"
 """This ends the message that refuses any other kind of game."""
+_SUCCESS_TOLERANCE = 1e-9
 
 
 class LibraryGame(OutsideGame):
     """A library's game. A board is "default", or parameters such as "rows=5 columns=6"."""
 
     names_moves = False  # Libraries number their moves for networks, and are slow to name them.
+
+    success_return: float
+    """In a game with one side, a return of this much or more is a success."""
 
     def __init__(self, spec: Any, board: Board | None, options: Mapping[str, Any] | None) -> None:
         """Keep what the game is made from: the library's `spec` of it, a board and its options."""
@@ -68,7 +73,7 @@ class LibraryGame(OutsideGame):
 
 
 class LibraryState(State):
-    """A library's game in progress, which the seat with the higher return wins.
+    """A library's game in progress, which the side with the highest return wins.
 
     A subclass keeps `_seat` and `_legal` up to date after every move.
     """
@@ -90,15 +95,22 @@ class LibraryState(State):
         """Return the legal actions, by the library's own numbers."""
         return self._legal
 
-    def winner(self) -> int | None:
-        """Return the seat with the higher return, or None for a draw or an unfinished game."""
-        first, second = self.returns()
-        return None if self._seat is not None or first == second else int(second > first)
+    def winner(self) -> Winner:
+        """Return the seats with the highest return, or None for a draw or an unfinished game.
 
-    def scores(self) -> tuple[float, float]:
-        """Return the two seats' returns, or zeros if the game has no score."""
-        first, second = self.returns() if self.game.has_score else (0, 0)
-        return first, second
+        With no rival, the seats win if they reach the game's `success_return`.
+        """
+        if self._seat is not None:
+            return None
+        seating, returns = self.game.seating, self.returns()
+        by_side = [sum(returns[seat] for seat in side) / len(side) for side in seating.sides]
+        needed = max(by_side) if len(by_side) > 1 else self.game.success_return - _SUCCESS_TOLERANCE
+        sides = (side for side, own in zip(seating.sides, by_side, strict=True) if own >= needed)
+        return seating.winner_among(chain(*sides))
+
+    def scores(self) -> tuple[float, ...]:
+        """Return the seats' returns, or zeros if the game has no score."""
+        return tuple(self.returns()) if self.game.has_score else (0,) * self.game.seats
 
 
 def board_parameters(board: Board) -> dict[str, Any]:

@@ -1,13 +1,16 @@
-"""OpenSpiel's two-player, turn-based games behind the game interface."""
+"""OpenSpiel's games behind the game interface."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from ..core import Admission, Batch, Board, InputError, Objection, counted, import_extra, unknown
+from ..core import MAX_SEATS, Admission, Batch, Board, InputError, Objection, import_extra, unknown
 from ..user.blame import attempt
 from ..user.watchdog import guard_process
-from .library import PLAYERS_WITHOUT_COPIES, TAKES_TURNS, LibraryGame, board_parameters
+from .library import PLAYERS_WITHOUT_COPIES, LibraryGame, board_parameters
 from .openspiel_state import OpenSpielBatch, OpenSpielState, PythonSpielState
+
+_PARTNERSHIPS = ("bridge", "cribbage", "euchre", "python_team_dominoes", "spades", "tiny_bridge_4p")
+"""With four players, those who sit opposite are partners. OpenSpiel has no way to say so."""
 
 
 class OpenSpielGame(LibraryGame):
@@ -41,9 +44,17 @@ class OpenSpielGame(LibraryGame):
         self.inner = self._load(spiel, short_name)
         self.game_type, game_types = self.inner.get_type(), spiel.GameType
         if reason := _reason_to_refuse(self.inner, game_types):
-            raise InputError(f"{self.name} {reason}. {TAKES_TURNS}")
-        self.hidden_information = (
-            self.game_type.information != game_types.Information.PERFECT_INFORMATION
+            raise InputError(f"{self.name} {reason}")
+        self.seats = self.inner.num_players()
+        if self.game_type.utility == game_types.Utility.IDENTICAL:
+            self.teams = [range(self.seats)]
+        elif short_name in _PARTNERSHIPS and self.seats == 4:
+            self.teams = [(0, 2), (1, 3)]
+        self.success_return = self.inner.max_utility()
+        self.simultaneous = self.game_type.dynamics == game_types.Dynamics.SIMULTANEOUS
+        information, kinds = self.game_type.information, game_types.Information
+        self.hidden_information = information != kinds.PERFECT_INFORMATION and not (
+            self.simultaneous and information == kinds.ONE_SHOT
         )
         self.has_luck = self.game_type.chance_mode != game_types.ChanceMode.DETERMINISTIC
         self.has_score = not {self.inner.min_utility(), self.inner.max_utility()} <= {-1, 0, 1}
@@ -59,9 +70,10 @@ class OpenSpielGame(LibraryGame):
         self._is_in_python = state_class.__module__.partition(".")[0] != "pyspiel"
 
     def _load(self, spiel: Any, short_name: str) -> Any:
-        """Return OpenSpiel's game with all of its parameters, set for two players if it can be.
+        """Return OpenSpiel's game with all of its parameters, and for two if they take turns.
 
-        The parameters that are not the board's are also stored, for `options`.
+        A game that two can't play, or whose number of players is given, keeps that number. The
+        parameters that are not the board's are also stored, for `options`.
         """
         try:
             given = spiel.game_parameters_from_string(self._spec)
@@ -71,6 +83,7 @@ class OpenSpielGame(LibraryGame):
             game = spiel.load_game(short_name, parameters)
             if (
                 game.num_players() != 2
+                and game.get_type().dynamics == spiel.GameType.Dynamics.SEQUENTIAL
                 and (key := _player_count_parameter(game))
                 and key not in parameters
             ):
@@ -137,13 +150,10 @@ def _reason_to_refuse(game: Any, game_types: Any) -> str | None:
     `game_types` is `pyspiel.GameType`.
     """
     game_type = game.get_type()
-    if game.num_players() != 2:
-        players, key = counted(game.num_players(), "player"), _player_count_parameter(game)
-        return f"is set up for {players}: set {key}=2" if key else f"is for {players}"
-    if game_type.dynamics != game_types.Dynamics.SEQUENTIAL:
-        return "has simultaneous moves"
-    if game_type.utility == game_types.Utility.IDENTICAL:
-        return "is cooperative"
+    if game_type.dynamics == game_types.Dynamics.MEAN_FIELD:
+        return "is a mean-field game, which models a whole population and has no games to play"
+    if not 1 <= game.num_players() <= MAX_SEATS:
+        return f"is set up for {game.num_players()} players: give it from 1 to {MAX_SEATS}"
     if game_type.chance_mode == game_types.ChanceMode.SAMPLED_STOCHASTIC:
         return "rolls its own dice, which no seed of ours can repeat"
     return None

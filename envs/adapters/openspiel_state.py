@@ -10,19 +10,25 @@ from typing import Any
 
 import numpy as np
 
-from ..core import MAX_SEED, Batch, InputError, Positions, State, draw
+from ..core import MAX_SEED, Batch, InputError, Positions, State, draw, guessed_choice
 from ..user.blame import attempt
 from .library import LibraryState
 
-_CHANCE, _OVER = -1, -4
-"""OpenSpiel's `current_player()` gives one of these when no seat is to move."""
+_CHANCE, _TOGETHER, _OVER = -1, -2, -4
+"""OpenSpiel's `current_player()` gives one of these when no single seat is to move."""
+_NO_ACTION = 0
+"""OpenSpiel is given this for a seat that has nothing to choose while the others do."""
 
 
 class OpenSpielState(LibraryState):
     """One of OpenSpiel's games in progress. `inner` is OpenSpiel's own state.
 
     Chance nodes are played at once, from the seed, so a seat is always to move or the game is over.
+    Seats that choose at once are asked in turn, and OpenSpiel is told only when all have chosen.
     """
+
+    _chosen: dict[int, int] | None = None
+    """While seats choose at once, this has the choices so far, by seat."""
 
     def __init__(self, game: Any, inner: Any, seed: int) -> None:
         """Wrap OpenSpiel's state, and play any chance nodes that come first."""
@@ -35,7 +41,30 @@ class OpenSpielState(LibraryState):
         inner = self.inner
         while (seat := inner.current_player()) == _CHANCE:
             inner.apply_action(self._draw_outcome(inner.chance_outcomes()))
-        self._seat, self._legal = (None, []) if seat == _OVER else (seat, inner.legal_actions())
+        if seat == _TOGETHER:
+            self._ask_next_seat({})
+        else:
+            self._seat, self._legal = (None, []) if seat == _OVER else (seat, inner.legal_actions())
+
+    def _ask_next_seat(self, chosen: dict[int, int]) -> None:
+        """Make the mover the first seat that has yet to choose, or play the choices if none has."""
+        seats = range(self.game.seats)
+        for seat in seats:
+            if seat not in chosen and (legal := self.inner.legal_actions(seat)):
+                self._chosen, self._seat, self._legal = chosen, seat, legal
+                return
+        self._chosen = None
+        self.inner.apply_actions([chosen.get(seat, _NO_ACTION) for seat in seats])
+        self._advance_to_decision()
+
+    def _choose(self, action: int) -> None:
+        """Add the mover's choice to those that are pending."""
+        assert self._chosen is not None and self._seat is not None
+        self._ask_next_seat({**self._chosen, self._seat: action})
+
+    def pending_choices(self) -> int:
+        """Return how many seats have chosen, and wait for the others that choose with them."""
+        return len(self._chosen or ())
 
     def _draw_outcome(self, outcomes: list[tuple[int, float]]) -> int:
         """Return one of a chance node's outcomes, drawn by their probabilities."""
@@ -51,6 +80,9 @@ class OpenSpielState(LibraryState):
         """Play a move and any chance nodes after it. Raise `ValueError` if it is illegal."""
         if action not in self._legal:
             raise ValueError(f"action {action!r} is not legal here")
+        if self._chosen is not None:
+            self._choose(action)
+            return
         inner, (apply_action, current_player, legal_actions) = self.inner, self.game.state_methods
         apply_action(inner, action)
         # The common case is written out, since one more call for each move is a measurable cost.
@@ -62,6 +94,9 @@ class OpenSpielState(LibraryState):
 
     def play_at_random(self, uniform: Callable[[], float]) -> None:
         """Finish the game with random moves. `uniform` draws a random number from 0 to 1."""
+        if self.game.simultaneous:
+            super().play_at_random(uniform)
+            return
         inner, legal, has_luck = self.inner, self._legal, self.game.has_luck
         apply_action, _, legal_actions = self.game.state_methods
         while legal:
@@ -130,7 +165,14 @@ class OpenSpielState(LibraryState):
             duplicate = self.inner.resample_from_infostate(self._seat, numbers.__next__)
         else:
             duplicate = self.inner.clone()
-        return type(self)(self.game, duplicate, seed)
+        copy = type(self)(self.game, duplicate, seed)
+        if self._chosen is not None:
+            others = (seat for seat in range(self.game.seats) if seat != self._seat)
+            legal = {seat: duplicate.legal_actions(seat) for seat in others}
+            copy._ask_next_seat(
+                {s: guessed_choice(own, seed, s) for s, own in legal.items() if own}
+            )
+        return copy
 
 
 class OpenSpielBatch(Batch):
@@ -187,8 +229,8 @@ class PythonSpielState(OpenSpielState):
     def _advance_to_decision(self) -> None:
         """Play any chance nodes, and raise `InputError` for a senseless mover or actions."""
         attempt("finding the seat to move and its actions", super()._advance_to_decision)
-        if self._seat not in (None, 0, 1):
-            fix = "return 0, 1, PlayerId.CHANCE or PlayerId.TERMINAL"
+        if self._seat not in (None, *range(self.game.seats)):
+            fix = "return a player's number, PlayerId.CHANCE or PlayerId.TERMINAL"
             raise self._bad_answer("current_player", self._seat, fix)
         if self._seat is not None and not self._legal:
             fix = "a player to move needs an action, so end the game or add a pass"
@@ -198,17 +240,20 @@ class PythonSpielState(OpenSpielState):
         """Play a move and any chance nodes after it. Raise `ValueError` if it is illegal."""
         if action not in self._legal:
             raise ValueError(f"action {action!r} is not legal here")
+        if self._chosen is not None:
+            attempt("apply_actions()", self._choose, action)
+            return
         attempt("apply_action({})", self.inner.apply_action, action)
         self._advance_to_decision()
 
     def returns(self) -> Sequence[float]:
-        """Return each seat's summed rewards, or raise `InputError` unless they are two numbers."""
+        """Return each seat's summed rewards, or raise `InputError` unless they are numbers."""
         given = attempt("returns()", self.inner.returns)
         with suppress(TypeError, ValueError, OverflowError):
-            first, second = map(float, given)
-            if math.isfinite(first - second):
-                return first, second
-        raise self._bad_answer("returns", given, "return two finite numbers")
+            returns = [*map(float, given)]
+            if len(returns) == self.game.seats and math.isfinite(sum(map(abs, returns))):
+                return returns
+        raise self._bad_answer("returns", given, "return a finite number for each player")
 
     play_at_random = State.play_at_random
     action_name = _guarded("action_name", "action_to_string()")

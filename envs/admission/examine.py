@@ -80,9 +80,9 @@ def check_both_seats_move(game: OutsideGame) -> Objection | None:
     for position in positions:
         movers.add(position.seat)
         plies += 1
-        if movers == {0, 1}:
+        if len(movers) == game.seats:
             return None
-    idle = " or ".join(str(seat) for seat in (0, 1) if seat not in movers)
+    idle = " or ".join(str(seat) for seat in range(game.seats) if seat not in movers)
     return Objection(
         f"seat {idle} never moves, so there is no contest to measure",
         "Ladderproof plays games in which two opponents take turns: pass the turn to each seat",

@@ -35,13 +35,14 @@ from .limits import (
     MAX_PLIES,
     MAX_REPLY_BYTES,
     MAX_SCORE,
+    MAX_SEATS,
     MAX_SECONDS,
     MAX_STARTS,
     MAX_WORKERS,
     STALL_SECONDS,
 )
 from .moves import actions_typed, has_moves, play_line, play_typed
-from .random_play import RandomPly, random_action, random_games, random_walk
+from .random_play import RandomPly, guessed_choice, random_action, random_games, random_walk
 from .reference import GameReference, relative_path
 from .sampling import (
     FEATURE_SCALE,
@@ -54,6 +55,17 @@ from .sampling import (
     odds,
     pick,
 )
-from .seeding import CHANCE, MAX_SEED, OPENING, SEEDS_PER_GAME, derive, draw, draws, game_seeds
-from .state import ALWAYS, NEVER, Mark, State, mark_for
+from .seating import DRAWN, DUEL, LOST, WON, Seating, Winner
+from .seeding import (
+    CHANCE,
+    MAX_SEED,
+    OPENING,
+    SEEDS_PER_GAME,
+    derive,
+    draw,
+    draws,
+    game_seeds,
+    seat_seed,
+)
+from .state import ALWAYS, NEVER, NO_SCORES, PENDING, Mark, State, mark_for, without_pending
 from .tunables import Tunable, find_tunable, parse_tunables, unknown_number

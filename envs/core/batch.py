@@ -10,6 +10,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 import numpy as np
 
 from .errors import InputError
+from .seating import Seating, Winner
 from .state import Mark, State
 
 Position = Any
@@ -26,6 +27,11 @@ class BatchedGame(Protocol):
     features: tuple[str, ...]
     has_score: bool
     length: int | None
+
+    @property
+    def seating(self) -> Seating:
+        """Return the game's seats, grouped into sides."""
+        ...
 
     def new_state(self, seed: int) -> State:
         """Start a game whose chance all comes from `seed`."""
@@ -61,7 +67,7 @@ class Batch(Generic[AnyGame]):
     """
 
     def __init__(self, game: AnyGame) -> None:
-        self.game = game
+        self.game, self.seating = game, game.seating
 
     def expect_tables(self) -> None:
         """Tell the batch that features and scores will be asked for in most positions.
@@ -120,19 +126,22 @@ class Batch(Generic[AnyGame]):
         return [self.position(s.search_copy(seed)) for s, seed in zip(states, seeds, strict=True)]
 
     def scores(self, positions: Positions) -> Sequence[Sequence[float]]:
-        """Return the first and the second seat's score in each position."""
+        """Return every seat's score in each position."""
         return [self.state(each).scores() for each in positions]
 
-    def leads(self, positions: Positions) -> list[float]:
-        """Return the first seat's score minus the second's in each position."""
+    def leads(self, positions: Positions, seat: int = 0) -> list[float]:
+        """Return how far the side of `seat` leads in score in each position (`Seating.lead`)."""
         if not self.game.has_score:
             return [0] * len(positions)
-        return [first - second for first, second in self.scores(positions)]
+        return [self.seating.lead(scores, seat) for scores in self.scores(positions)]
 
-    def results(self, positions: Positions) -> list[tuple[int | None, float]]:
-        """Return the winning seat (None for a draw) and the first seat's lead in finished games."""
-        winners = [self.state(each).winner() for each in positions]
-        return list(zip(winners, self.leads(positions), strict=True))
+    def winners(self, positions: Positions) -> list[Winner]:
+        """Return the winner of each finished game."""
+        return [self.state(each).winner() for each in positions]
+
+    def results(self, positions: Positions, seat: int = 0) -> list[tuple[Winner, float]]:
+        """Return the winner of each finished game, and the final lead of the side of `seat`."""
+        return list(zip(self.winners(positions), self.leads(positions, seat), strict=True))
 
     def key(self, position: Position) -> bytes | None:
         """Return a cache key for a position, or None if this kind of batch has no keys.

@@ -17,6 +17,7 @@ from .batch import Batch
 from .engine import Engine, EngineBatch
 from .errors import InputError, unknown
 from .reference import GameReference
+from .seating import DUEL, Seating
 from .state import State
 from .tunables import Tunable, find_tunable, unknown_number
 
@@ -83,6 +84,13 @@ class Game(ABC):
     """The version rises whenever the same seeds and players would give other results."""
     boards: tuple[Board, ...] = ("default",)
     """This lists every size, map or rule set that the game can be played on."""
+    seats: int = DUEL.seats
+    """This many play on this board."""
+    teams: Sequence[Sequence[int]] | None = None
+    """These groups of seats win together. With None, each seat plays for itself."""
+    _seating: Seating | None = None
+    simultaneous: bool = False
+    """At some point of the game, several seats choose at once."""
     features: tuple[str, ...] = ()
     """These name the columns of `State.action_features`, which are a weights table's rows."""
     feature_notes: Mapping[str, str] = MappingProxyType({})
@@ -132,6 +140,26 @@ class Game(ABC):
     @abstractmethod
     def new_state(self, seed: int) -> State:
         """Start a game. All of its chance must come from `seed`."""
+
+    @property
+    def seating(self) -> Seating:
+        """Return the `seats`, grouped into sides by the `teams`."""
+        if self._seating is None:
+            self._seating = Seating.of(self.seats, self.teams)
+        return self._seating
+
+    @property
+    def keeps_secrets(self) -> bool:
+        """Return whether a seat may not know a part of the position, or another's choice."""
+        return self.hidden_information or self.simultaneous
+
+    def require_duel(self, what: str) -> None:
+        """Raise `InputError` unless two seats take turns against each other, as `what` needs."""
+        if not self.seating.is_duel or self.simultaneous:
+            has = "simultaneous moves" if self.seating.is_duel else self.seating
+            raise InputError(
+                f"{what} is only for two opponents who take turns, and {self.name} has {has}"
+            )
 
     @property
     def default_boards(self) -> tuple[Board, ...]:

@@ -2,6 +2,8 @@
 
 MAX_PLAYERS = 100
 """A ladder may hold this many players."""
+MAX_SEATS = 8
+"""A game may have this many seats."""
 MAX_GAMES = 1_000_000_000
 """One matchup may play this many games."""
 MAX_PLIES = 100_000

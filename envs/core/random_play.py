@@ -7,18 +7,32 @@ digests and shipped weights depend on these moves, so `random_action` must never
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
+from typing import TypeVar
 
 from .batch import Batch, LegalActions, Position
 from .seeding import draw
 from .state import State
 
+_Move = TypeVar("_Move")
+
 SAMPLED_PLIES = 300
 """Unless a caller asks for more, a random game is cut short after this many plies."""
+_GUESS_STREAM = 2**22
+"""A copy's numbers from this index on guess the seats' choices, and are apart from its luck's."""
 
 
 def random_action(legal: Sequence[int], seed: int, ply: int) -> int:
     """Return one of the legal actions, each equally likely, as the seed and the ply decide."""
     return legal[draw(seed, ply) % len(legal)]
+
+
+def guessed_choice(legal: Sequence[_Move], seed: int, seat: int) -> _Move:
+    """Return what a search copy from `seed` supposes that `seat` chooses along with the mover.
+
+    A copy guesses every seat's choice but the mover's, whether or not that seat has really chosen.
+    So it holds nothing of a pending choice, and is the same whoever was asked first.
+    """
+    return legal[draw(seed, _GUESS_STREAM + seat) % len(legal)]
 
 
 def random_walk(

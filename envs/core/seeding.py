@@ -4,6 +4,7 @@ No result here may ever change: users' gates and exported players depend on each
 """
 
 import hashlib
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -17,6 +18,8 @@ SPARE_BITS = 64 - MAX_SEED.bit_length()
 # These are SplitMix64's constants.
 STRIDE, MIX_1, MIX_2 = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
 _MASK = 2**64 - 1
+_SEAT_STREAM = 2**40
+"""The opening's numbers from this index on, which is past any ply, seed the later seats."""
 
 
 def draw(seed: int, index: int) -> int:
@@ -51,3 +54,12 @@ def game_seeds(seed: int, board: int | str, start: int, count: int) -> np.ndarra
     """
     indices = np.arange(SEEDS_PER_GAME * start, SEEDS_PER_GAME * (start + count))
     return draws(derive(seed, board), indices).reshape(count, SEEDS_PER_GAME)
+
+
+def seat_seed(seeds: Sequence[int], seat: int) -> int:
+    """Return the seed of the player in `seat`, given its game's row of `game_seeds`.
+
+    The first two seats have a column each. The others draw theirs from the opening's seed, which no
+    player is told, so none can work out another's random choices.
+    """
+    return seeds[seat] if seat < OPENING else draw(seeds[OPENING], _SEAT_STREAM + seat)

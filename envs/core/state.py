@@ -9,7 +9,12 @@ import numpy as np
 
 from .errors import InputError
 from .limits import MAX_PLIES
+from .seating import Winner
 
+NO_SCORES = (0, 0)
+"""A state that does not count points gives these, however many seats its game has."""
+PENDING = -1
+"""A player is told this in place of a move that another seat has chosen and not yet shown."""
 NEVER = "never"
 ALWAYS = "always"
 Mark = str | Mapping[str, str] | None
@@ -25,11 +30,15 @@ def mark_for(mark: Mark, tier: str) -> str | None:
 
 
 class State(ABC):
-    """One game in progress. A subclass must define only the four abstract methods."""
+    """One game in progress. A subclass must define only the four abstract methods.
+
+    One seat is always to move. Where the rules have several choose at once, they are asked one
+    after another, and nothing that a state shows depends on a choice until the last has been made.
+    """
 
     @abstractmethod
     def to_move(self) -> int | None:
-        """Return the seat to move, 0 or 1, or None once the game is over. A seat may move twice."""
+        """Return the seat to move, or None once the game is over. Seats may move in any order."""
 
     @abstractmethod
     def legal_actions(self) -> Sequence[int]:
@@ -40,12 +49,16 @@ class State(ABC):
         """Play an action in place. An illegal action raises ValueError and changes nothing."""
 
     @abstractmethod
-    def winner(self) -> int | None:
-        """Return the seat that won, or None for a draw or an unfinished game."""
+    def winner(self) -> Winner:
+        """Return the seat or seats that won, or None if nobody did or the game is unfinished."""
 
-    def scores(self) -> tuple[float, float]:
-        """Return the points of the first and the second seat, which count to three decimals."""
-        return 0, 0
+    def scores(self) -> tuple[float, ...]:
+        """Return each seat's points, which count to three decimals."""
+        return NO_SCORES
+
+    def pending_choices(self) -> int:
+        """Return how many of the latest moves are choices that wait for other seats' choices."""
+        return 0
 
     def action_features(self) -> np.ndarray:
         """Return one row per legal action, with one column per name in `Game.features`."""
@@ -84,7 +97,7 @@ class State(ABC):
         return ""
 
     def grid(self) -> list[list[int]] | None:
-        """Return the board as rows of each square's owner (0, 1, or -1 if empty), if it has one."""
+        """Return the board as rows of each square's seat, or -1 if it is empty, if it has one."""
         return None
 
     def metrics(self) -> Mapping[str, float]:
@@ -140,3 +153,9 @@ class State(ABC):
         raise InputError(
             f"a random game did not end within {MAX_PLIES:,} moves: add a turn limit to the rules"
         )
+
+
+def without_pending(moves: Sequence[int], state: State) -> Sequence[int]:
+    """Return the `moves` that led to `state`, with `PENDING` for each that is still a secret."""
+    pending = state.pending_choices()
+    return [*moves[:-pending], *[PENDING] * pending] if pending else moves

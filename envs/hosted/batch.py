@@ -21,6 +21,7 @@ from ..core import (
     Mark,
     Positions,
     StartMoves,
+    Winner,
 )
 from ..user.answers import are_plain_scores
 from .state import (
@@ -150,16 +151,20 @@ class HostedBatch(Batch):
         return action_marks(self.game, positions, legal)
 
     def scores(self, positions: Positions) -> Sequence[Sequence[float]]:
-        """Return the two seats' scores in each position."""
+        """Return every seat's score in each position."""
         if not self.game.has_score:
-            return [(0, 0)] * len(positions)
+            return [(0,) * self.seating.seats] * len(positions)
         answers = prefetch(self.game, positions, "scores")
-        return answers if are_plain_scores(answers, list) else super().scores(positions)
+        return (
+            answers
+            if are_plain_scores(answers, list, self.seating.seats)
+            else super().scores(positions)
+        )
 
-    def results(self, positions: Positions) -> list[tuple[int | None, float]]:
-        """Return the winner of each finished game, and the first seat's lead in the score."""
+    def winners(self, positions: Positions) -> list[Winner]:
+        """Return the winner of each finished game, and fetch its scores in the same request."""
         prefetch(self.game, positions, "winner", "scores")
-        return super().results(positions)
+        return super().winners(positions)
 
     def can_play_out(self, policies: Sequence[Any], move_cap: int, lines: StartMoves = ()) -> bool:
         """Return whether the host can play whole games by itself.
@@ -168,7 +173,8 @@ class HostedBatch(Batch):
         moves.
         """
         are_tables = all(isinstance(each, CompiledTable) for each in policies)
-        return "games" in self.game.capabilities and are_tables and not any(lines)
+        is_offered = "games" in self.game.capabilities and self.seating.is_duel
+        return is_offered and are_tables and not any(lines)
 
     def play_out(
         self,

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..admission import DataPath, Unordered
-from ..core import MAX_PLIES, Mark, State, counted
+from ..core import MAX_PLIES, Mark, Seating, State, Winner, counted
 from ..user.actions import MoveNumbering, text_of
 from ..user.answers import CheckedState, are_plain_actions, are_plain_seats, is_plain_mark
 from .host import host_of
@@ -46,6 +46,11 @@ class HostedState(RemoteState, CheckedState):
     def _numbering(self) -> MoveNumbering:  # pyright: ignore[reportIncompatibleVariableOverride]
         """Return the game's mapping between the rules' text moves and integer actions."""
         return self.game.numbering
+
+    @property
+    def _seating(self) -> Seating:  # pyright: ignore[reportIncompatibleVariableOverride]
+        """Return the game's seats, grouped into sides."""
+        return self.game.seating
 
     def _raw_answer(self, method: str, seat: int | None = None) -> Any:
         """Return the host's unchecked answer to `method`, or `State`'s if the rules lack it.
@@ -95,7 +100,7 @@ class HostedState(RemoteState, CheckedState):
         self.history, self.seat = (self.history, "give", [seat, piece]), UNKNOWN
         self.legal = self.answers = None
 
-    def winner(self) -> int | None:
+    def winner(self) -> Winner:
         """Return the seat that won, or None for a draw or an unfinished game."""
         return super().winner() if self.to_move() is None else None
 
@@ -209,7 +214,7 @@ def refresh(
     """
     reply = ask(states, ["toMove", "legalActions", *methods], **keys)
     seats, legal = reply["toMove"], reply["legalActions"]
-    if not are_plain_seats(seats):
+    if states and not are_plain_seats(seats, states[0].game.seats):
         seats = [state.checked_mover(seat) for state, seat in zip(states, seats, strict=True)]
     is_plain = are_plain_actions(
         [actions for actions, seat in zip(legal, seats, strict=True) if seat is not None]

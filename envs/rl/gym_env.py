@@ -7,7 +7,18 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from ..core import CHANCE, MAX_SEED, OPENING, SEEDS_PER_GAME, Game, InputError, State, random_action
+from ..core import (
+    CHANCE,
+    MAX_SEED,
+    OPENING,
+    SEEDS_PER_GAME,
+    Game,
+    InputError,
+    State,
+    random_action,
+    seat_seed,
+    without_pending,
+)
 from .pictures import picture
 
 Opponent = Callable[[State, int, Sequence[int]], int]
@@ -21,15 +32,17 @@ _RESET_ATTEMPTS = 100
 class GameEnv(gymnasium.Env):
     """One seat of a game against an opponent, or against one drawn per episode from a list.
 
+    At a larger table, that opponent plays every other seat, a partner's too.
+
     Observation: float32, (actions, features); the rows of illegal actions are zero.
     Action: `Discrete(actions)`. `action_masks()` and `info["action_mask"]` mark the legal ones.
         For a game with no fixed action count, give `slots` as the number of actions to offer.
         Action i is then the i-th legal action, and any beyond that number can't be chosen.
-    Reward: the change in (my score − theirs) since my last move, plus `win_bonus` for a win and
+    Reward: the change in my side's lead in score since my last move, plus `win_bonus` for a win and
         minus it for a loss. The bonus is 0 by default, and 1 in a game with no score.
     An illegal action forfeits: the episode ends with reward −1000 and `info["illegal"]`.
-    `seat` is 0, 1, or None to draw one per episode; `reset(options={"seat": 1})` overrides it.
-    The first `opening_plies` moves of each game are played at random, for both seats.
+    `seat` counts from 0, and None draws one per episode; `reset(options={"seat": 1})` overrides it.
+    The first `opening_plies` moves of each game are played at random, for every seat.
     """
 
     metadata = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 2}  # noqa: RUF012
@@ -50,7 +63,7 @@ class GameEnv(gymnasium.Env):
         self.game, self.render_mode, self.opening_plies = game, render_mode, opening_plies
         self.opponents = [opponent] if callable(opponent) else list(opponent)
         self.win_bonus = float(not game.has_score) if win_bonus is None else win_bonus
-        self._fixed_seat, self._slots = _checked_seat(seat), slots
+        self._fixed_seat, self._slots = _checked_seat(game, seat), slots
         actions = slots or game.num_actions
         if not actions:
             raise InputError(f"{game.name} has no num_actions: give it one, or pass slots")
@@ -67,9 +80,9 @@ class GameEnv(gymnasium.Env):
     ) -> tuple[np.ndarray, dict[str, Any]]:
         """Start a game, and return the observation and info at the learner's first turn."""
         super().reset(seed=seed)
-        wanted = _checked_seat((options or {}).get("seat", self._fixed_seat))
+        wanted = _checked_seat(self.game, (options or {}).get("seat", self._fixed_seat))
         for _ in range(_RESET_ATTEMPTS):
-            self.seat = int(self.np_random.integers(2)) if wanted is None else wanted
+            self.seat = int(self.np_random.integers(self.game.seats)) if wanted is None else wanted
             self._opponent = self.opponents[self.np_random.integers(len(self.opponents))]
             self._seeds = self.np_random.integers(MAX_SEED, size=SEEDS_PER_GAME).tolist()
             self.state, self._moves, self._lead = self.game.new_state(self._seeds[CHANCE]), [], 0.0
@@ -86,12 +99,12 @@ class GameEnv(gymnasium.Env):
             return observation, ILLEGAL_REWARD, True, False, info | {"illegal": True}
         self._play(self.state.legal_actions()[action] if self._slots else action)
         self._play_until_my_turn()
-        scores, winner = self.state.scores(), self.state.winner()
-        lead = float(scores[self.seat] - scores[1 - self.seat])
+        seating = self.game.seating
+        lead = float(seating.lead(self.state.scores(), self.seat))
         reward, self._lead = lead - self._lead, lead
         over = self.state.to_move() is None
-        if over and winner is not None:
-            reward += self.win_bonus if winner == self.seat else -self.win_bonus
+        if over:
+            reward += self.win_bonus * seating.outcome(self.state.winner(), self.seat)
         observation, info = self._observe(over)
         return observation, reward, over, False, info
 
@@ -122,7 +135,8 @@ class GameEnv(gymnasium.Env):
                 legal = self.state.legal_actions()
                 self._play(random_action(legal, self._seeds[OPENING], len(self._moves)))
             elif seat != self.seat:
-                self._play(self._opponent(self.state, self._seeds[seat], self._moves))
+                told = without_pending(self._moves, self.state)
+                self._play(self._opponent(self.state, seat_seed(self._seeds, seat), told))
             else:
                 return
 
@@ -148,8 +162,9 @@ def _has_grid(state: State) -> bool:
     return False
 
 
-def _checked_seat(seat: int | None) -> int | None:
-    """Return `seat`, or raise `InputError` if it is not 0, 1 or None."""
-    if seat not in (None, 0, 1):
-        raise InputError(f"seat is 0 (first), 1 (second) or None (either), not {seat!r}")
+def _checked_seat(game: Game, seat: int | None) -> int | None:
+    """Return `seat`, or raise `InputError` if it is neither None nor one of the game's."""
+    if seat not in (None, *range(game.seats)):
+        seats = ", ".join(f"{each} ({game.seating.seat_name(each)})" for each in range(game.seats))
+        raise InputError(f"seat is {seats} or None (any), not {seat!r}")
     return seat

@@ -12,17 +12,33 @@ from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from itertools import chain
+from numbers import Real
 from operator import index
 from typing import Any, SupportsIndex
 
 import numpy as np
 
-from ..core import ALWAYS, MAX_ACTION, MAX_FEATURE, NEVER, InputError, Mark, State
+from ..core import (
+    ALWAYS,
+    MAX_ACTION,
+    MAX_FEATURE,
+    MAX_SEATS,
+    NEVER,
+    NO_SCORES,
+    InputError,
+    Mark,
+    Seating,
+    State,
+    Winner,
+)
 from .actions import MoveNumbering, text_of
 from .blame import attempt
 
 _SCORE_LIMIT = 1e12
 """A score must be smaller than this, whatever its sign."""
+_PLAIN_MOVERS = [{None, *range(seats)} for seats in range(MAX_SEATS + 1)]
+SEAT_LISTS = (list, tuple, set, frozenset, range)
+"""A user's rules may list seats in any of these."""
 
 
 class CheckedState(State):
@@ -32,6 +48,7 @@ class CheckedState(State):
     """
 
     _numbering: MoveNumbering
+    _seating: Seating
 
     @abstractmethod
     def _raw_answer(self, method: str) -> Any:
@@ -47,26 +64,52 @@ class CheckedState(State):
             self.locate_at_method(method, f"{method}() gave {reprlib.repr(given)}: {fix}")
         )
 
-    def winner(self) -> int | None:
-        """Return the winning seat, or None for a draw, after checking the user's answer."""
-        seat = self._raw_answer("winner")
-        return None if seat is None else self._checked_seat("winner", seat, "for a draw")
+    def winner(self) -> Winner:
+        """Return the winning seat or seats, or None, after checking the user's answer."""
+        if (given := self._raw_answer("winner")) is None:
+            return None
+        when_none = "for a failure" if self._seating.side_count == 1 else "for a draw"
+        if not isinstance(given, SEAT_LISTS):
+            return self._checked_seat("winner", given, when_none)
+        return self._seating.winner_among(
+            self._checked_seat("winner", seat, when_none) for seat in given
+        )
 
     def _checked_seat(self, method: str, seat: Any, when_none: str) -> int:
-        """Return `seat`, the answer of the user's `method`, as 0 or 1, or raise `InputError`.
+        """Return `seat`, the answer of the user's `method`, as an integer, or raise `InputError`.
 
         `when_none`, such as "for a draw", tells the error's reader when None is the right answer.
         """
-        if not isinstance(seat, int | np.integer | np.bool_) or seat not in (0, 1):
+        seating = self._seating
+        # Only between two seats is it clear that False means the first, and not "nobody".
+        is_boolean = isinstance(seat, bool | np.bool_)
+        is_number = seating.is_duel if is_boolean else isinstance(seat, int | np.integer)
+        if is_number and 0 <= seat < seating.seats:
+            return int(seat)
+        if seating.is_duel:
             fix = f"return 0 for the first player, 1 for the second, and None {when_none}"
-            raise self.bad_answer(method, seat, fix)
-        return int(seat)
+        elif seating.seats == 1:
+            fix = f"return 0 for the one player, and None {when_none}"
+        else:
+            fix = f"return a seat from 0 to {seating.seats - 1}, and None {when_none}"
+        if is_number and seat >= seating.seats:
+            fix += ". If more play, give the game their number as seats"
+        raise self.bad_answer(method, seat, fix)
 
     def checked_mover(self, seat: Any) -> int | None:
-        """Return an answer of `to_move` as 0, 1 or None, or raise `InputError`."""
-        return (
-            None if seat is None else self._checked_seat("to_move", seat, "once the game is over")
-        )
+        """Return an answer of `to_move` as a seat or None, or raise `InputError`.
+
+        A sound list of seats never gets here, since those seats have been put in turn by then.
+        """
+        if isinstance(seat, SEAT_LISTS):
+            fix = (
+                f"where seats choose at once, list one or more of 0 to {self._seating.seats - 1}, "
+                "each once, write legal_actions(seat), and give the game  simultaneous = True"
+            )
+            raise self.bad_answer("to_move", seat, fix)
+        if seat is None:
+            return None
+        return self._checked_seat("to_move", seat, "once the game is over")
 
     def checked_actions(self, given: Any) -> list[int]:
         """Return an answer of `legal_actions` as a list of integers, or raise `InputError`."""
@@ -124,23 +167,30 @@ class CheckedState(State):
             raise TypeError
         return self._numbering.numbers([move])[0]
 
-    def scores(self) -> tuple[float, float]:
-        """Return the two seats' scores, from a pair or a dict by seat, or raise `InputError`."""
-        given = pair = self._raw_answer("scores")
-        if given is None:
-            return 0, 0
-        if isinstance(given, Mapping) and given.keys() == {0, 1}:
-            pair = given[0], given[1]
-        try:
-            if isinstance(pair, Mapping | Set | str | bytes):
-                raise TypeError
-            first, second = (s if isinstance(s, int) else float(s) for s in pair)
-        except (TypeError, ValueError, OverflowError):
-            fix = "return two numbers, the first player's first"
-            raise self.bad_answer("scores", given, fix) from None
-        if not (abs(first) < _SCORE_LIMIT and abs(second) < _SCORE_LIMIT):
+    def scores(self) -> tuple[float, ...]:
+        """Return each seat's score, from a list or a dict by seat, or raise `InputError`.
+
+        A game for one may give a bare number.
+        """
+        given = by_seat = self._raw_answer("scores")
+        seats = range(self._seating.seats)
+        if given is None or given is NO_SCORES:
+            return (0,) * len(seats)
+        if isinstance(given, Mapping) and given.keys() == {*seats}:
+            by_seat = [given[seat] for seat in seats]
+        elif isinstance(given, Real):
+            by_seat = [given]
+        scores: tuple[float, ...] = ()
+        if not isinstance(by_seat, Mapping | Set | str | bytes):
+            with suppress(TypeError, ValueError, OverflowError):
+                scores = tuple(s if isinstance(s, int) else float(s) for s in by_seat)
+        if len(scores) != len(seats):
+            numbers = {1: "one number", 2: "two numbers"}.get(len(seats), f"{len(seats)} numbers")
+            order = ", the first player's first" if len(seats) > 1 else ""
+            raise self.bad_answer("scores", given, f"return {numbers}{order}")
+        if not all(abs(score) < _SCORE_LIMIT for score in scores):
             raise self.bad_answer("scores", given, "return finite numbers, below 10^12")
-        return first, second
+        return scores
 
     def action_features(self) -> np.ndarray:
         """Return the features as floats, a row for each legal action, or raise `InputError`."""
@@ -194,7 +244,7 @@ class CheckedState(State):
             rows = np.array(given, int)
             if rows.ndim == 2 and rows.size:
                 return rows.tolist()
-        raise self.bad_answer("grid", given, "return rows of one length, of 0, 1 or -1 for empty")
+        raise self.bad_answer("grid", given, "return rows of one length, of seats or -1 for empty")
 
     def metrics(self) -> Mapping[str, float]:
         """Return the game's own figures by name, or raise `InputError` if they are not a dict."""
@@ -225,9 +275,9 @@ def is_plain_mark(given: Any) -> bool:
     return given is None or (type(given) is str and given in (NEVER, ALWAYS))
 
 
-def are_plain_seats(seats: Sequence[Any]) -> bool:
-    """Return whether each of these answers of `to_move` is the integer 0 or 1, or None."""
-    return set(map(type, seats)) <= {int, type(None)} and set(seats) <= {0, 1, None}
+def are_plain_seats(movers: Sequence[Any], seats: int) -> bool:
+    """Return whether each of these answers of `to_move` is an integer below `seats`, or None."""
+    return set(map(type, movers)) <= {int, type(None)} and set(movers) <= _PLAIN_MOVERS[seats]
 
 
 def are_plain_actions(action_lists: Sequence[Any]) -> bool:
@@ -238,11 +288,11 @@ def are_plain_actions(action_lists: Sequence[Any]) -> bool:
     return set(map(type, flat)) == {int} and -MAX_ACTION <= min(flat) <= max(flat) <= MAX_ACTION
 
 
-def are_plain_scores(pairs: Sequence[Any], pair_type: type) -> bool:
-    """Return whether each answer of `scores` is a `pair_type` of two numbers in range."""
-    if set(map(type, pairs)) != {pair_type} or set(map(len, pairs)) != {2}:
+def are_plain_scores(answers: Sequence[Any], container: type, seats: int) -> bool:
+    """Return whether each answer of `scores` is a `container` of a sound number for each seat."""
+    if set(map(type, answers)) != {container} or set(map(len, answers)) != {seats}:
         return False
-    flat = list(chain.from_iterable(pairs))
+    flat = list(chain.from_iterable(answers))
     return set(map(type, flat)) <= {int, float} and sum(map(abs, flat)) < _SCORE_LIMIT
 
 

@@ -63,7 +63,7 @@ class UserBatch(Batch):
     def movers(self, positions: Positions) -> list[int | None]:
         """Return the seat to move in each position, or None where the game is over."""
         seats = attempt_each("to_move()", _to_move, positions)
-        if are_plain_seats(seats):
+        if are_plain_seats(seats, self.seating.seats):
             return seats
         return [self.state(each).checked_mover(s) for each, s in zip(positions, seats, strict=True)]
 
@@ -130,10 +130,10 @@ class UserBatch(Batch):
         return super().copy(positions, seeds)
 
     def scores(self, positions: Positions) -> Sequence[Sequence[float]]:
-        """Return the two seats' scores in each position."""
+        """Return every seat's score in each position."""
         if method := self._shared_method("scores", positions):
             answers = attempt_each("scores()", method, positions)
-            if are_plain_scores(answers, tuple):
+            if are_plain_scores(answers, tuple, self.seating.seats):
                 return answers
         return super().scores(positions)
 

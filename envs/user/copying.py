@@ -43,15 +43,17 @@ def _new_generator(generator: Any, seed: int) -> Any:
     return type(generator)(seed % 2**32)
 
 
-def shuffle_face_down(state: Any, names: Sequence[str], seed: int) -> None:
+def shuffle_face_down(state: Any, names: Sequence[str], seed: int, others: Sequence[int]) -> None:
     """Pool the items of the state's hidden lists, shuffle them, and refill those lists in place.
 
-    `names` are paths such as `deck` or `hands[other]`, where `other` is the seat that is not to
-    move. Each list keeps its length. A finished game is left alone.
+    `names` are paths such as `deck` or `hands[other]`, where `other` stands for each of `others`,
+    the seats that are not to move. Each list keeps its length.
     """
-    if (seat := state.to_move()) is None:
-        return
-    piles = [_named_list(state, name, 1 - seat) for name in names]
+    piles = [
+        _named_list(state, name, seat)
+        for name in names
+        for seat in (others if "other" in _keys_of(name) else [0])
+    ]
     pool = [card for pile in piles for card in pile]
     random.Random(derive(seed, "face down")).shuffle(pool)
     for pile in piles:
@@ -59,12 +61,17 @@ def shuffle_face_down(state: Any, names: Sequence[str], seed: int) -> None:
             pile[place] = pool.pop()
 
 
+def _keys_of(name: str) -> list[str]:
+    """Return the words and numbers of a path such as `hands[other]`."""
+    return re.findall(r"\w+", name)
+
+
 def _named_list(state: Any, name: str, other_seat: int) -> MutableSequence[Any]:
     """Return the state's list at a path such as `hands[other]`, or raise `InputError`.
 
     The word `other` in the path stands for the index `other_seat`.
     """
-    keys = re.findall(r"\w+", name)
+    keys = _keys_of(name)
     path = (other_seat if key == "other" else int(key) if key.isdecimal() else key for key in keys)
     with suppress(LookupError, TypeError):
         if isinstance(found := part_of(state, tuple(path)), MutableSequence):

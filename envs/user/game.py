@@ -17,6 +17,7 @@ from ..core import (
     Game,
     InputError,
     parse_tunables,
+    random_walk,
     shows_luck,
 )
 from ..io import digest, read_bytes
@@ -24,6 +25,7 @@ from .actions import MoveNumbering
 from .batch import UserBatch
 from .blame import attempt
 from .code import Code
+from .in_turn import InTurn, seat_parameter
 from .state import UserState, class_defining, has_own
 from .traits import UserWrittenGame
 from .watchdog import guard_process
@@ -31,6 +33,8 @@ from .watchdog import guard_process
 REQUIRED_METHODS = ("to_move", "legal_actions", "play", "winner")
 _NUMBERS = "numbers"
 """A constructor's parameter of this name takes all the tunables, as one dict by name."""
+_GAMES_TO_FIND_A_ROUND, _PLIES_TO_FIND_A_ROUND = 50, 3000
+"""The search for simultaneous moves stops at either of these limits."""
 
 
 class UserGame(UserWrittenGame):
@@ -91,7 +95,7 @@ class UserGame(UserWrittenGame):
         self._read_traits(inner)
         self.face_down = tuple(self.declared.get("face_down", ()))
         """The default search copy shuffles the lists with these names."""
-        self._inspect_state(self.new_state(0).inner)
+        self._inspect_state(self._own_state(0))
         self.has_news = getattr(inner, "has_news", False) is True
         # Like its engine, an inherited port of the game knows nothing of changed rules.
         if has_own(inner, "export_templates") and (self.engine or not has_own(inner, "engine")):
@@ -109,6 +113,7 @@ class UserGame(UserWrittenGame):
             )
         if self.features and not has_own(state, "action_features"):
             raise InputError(f"{self.name} names features, so its state needs action_features()")
+        self._takes_seat, self._needs_seat = seat_parameter(state.legal_actions, "legal_actions")
         self.has_score = has_own(state, "scores") and bool(getattr(self.inner, "has_score", True))
         self.names_moves = has_own(state, "action_name")
         self.has_marks = has_own(state, "action_mark")
@@ -225,12 +230,38 @@ class UserGame(UserWrittenGame):
 
     def new_state(self, seed: int) -> UserState:
         """Start one of the user's games, with all of its luck from `seed`."""
-        inner = attempt(f"{self.name}.new_state(seed)", self.inner.new_state, int(seed))
-        return self.wrap_state(inner)
+        state = self._own_state(seed)
+        is_asked_by_seat = self._needs_seat or (self._takes_seat and self.simultaneous)
+        return self.wrap_state(InTurn(state, self.seats) if is_asked_by_seat else state)
+
+    def _own_state(self, seed: int) -> Any:
+        """Return the user's own object for a new game."""
+        return attempt(f"{self.name}.new_state(seed)", self.inner.new_state, int(seed))
+
+    @property
+    def simultaneous(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
+        """Return whether seats ever choose at once, as the game declares or random games show."""
+        if not self._takes_seat:
+            return False
+        is_declared = getattr(self.inner, "simultaneous", False) is True
+        return is_declared or self._run_once(UserGame._lists_seats_to_move)
+
+    def _lists_seats_to_move(self) -> bool:
+        """Play random games, and return whether the user's `to_move` gave a list in any."""
+        plies = 0
+        for seed in range(_GAMES_TO_FIND_A_ROUND):
+            in_turn = InTurn(self._own_state(seed), self.seats)
+            for _ in random_walk(self.wrap_state(in_turn), seed, _PLIES_TO_FIND_A_ROUND - plies):
+                if attempt("to_move()", in_turn.choosers):
+                    return True
+                plies += 1
+        return False
 
     def wrap_state(self, inner: Any) -> UserState:
         """Return the user's own state object, wrapped in the full interface."""
-        return UserState(inner, self.hidden_information, self.numbering, self.face_down)
+        return UserState(
+            inner, self.hidden_information, self.numbering, self.face_down, self.seating
+        )
 
     def batch(self) -> Batch:
         """Return a `Batch`, which plays many of these games in lockstep."""
@@ -246,7 +277,10 @@ class UserGame(UserWrittenGame):
 
     @property
     def engine(self) -> Engine | None:
-        """Return the game's compiled engine, if it has one that was written for these rules."""
+        """Return the game's compiled engine, if it has one that was written for these rules.
+
+        An engine plays two seats, so a board with any other seating has none.
+        """
         # A subclass that changes the rules inherits an engine that knows nothing of the change.
         engine_class, *rules_classes = (
             class_defining(type(self.inner), name) for name in ("engine", "new_state", "features")
@@ -257,7 +291,7 @@ class UserGame(UserWrittenGame):
             and all(cls and issubclass(engine_class, cls) for cls in rules_classes)
         )
         found = self.inner.engine if is_trusted else None
-        return found if isinstance(found, Engine) else None
+        return found if isinstance(found, Engine) and self.seating.is_duel else None
 
     @property
     def players_folder(self) -> Path:
@@ -311,7 +345,7 @@ def _refuse_other_frameworks(cls: type) -> None:
     if "pettingzoo" in libraries:
         fix = f"it is a PettingZoo env, so name it as pettingzoo:FILE.py:{cls.__name__}"
     elif "gymnasium" in libraries:
-        fix = "a Gymnasium env has one seat, so write the rules as a game with two"
+        fix = "it is a Gymnasium env, so write its rules as a game with  seats = 1"
     elif "pyspiel" in libraries:
         fix = "it is an OpenSpiel game, so name it as openspiel:NAME"
     else:

@@ -9,15 +9,22 @@ import inspect
 from typing import Any
 
 from ..admission import DataPath, plain_data, with_part_replaced
-from ..core import Game, Mark, State
+from ..core import Game, Mark, Seating, State
 from .actions import MoveNumbering, text_of
 from .answers import CheckedState
 from .blame import attempt
 from .copying import copy_with_new_dice, shuffle_face_down
+from .in_turn import InTurn
+
+
+def users_own(state: Any) -> Any:
+    """Return the object that the user wrote: `state` itself, or what it wraps if it is `InTurn`."""
+    return state.rules if type(state) is InTurn else state
 
 
 def has_own(thing: Any, name: str) -> bool:
     """Return whether `thing` has an attribute `name` that is not just the interface's default."""
+    thing = users_own(thing)
     if name in getattr(thing, "__dict__", ()):
         return True
     owner = class_defining(type(thing), name)
@@ -30,7 +37,10 @@ def class_defining(cls: type, name: str) -> type | None:
 
 
 class UserState(CheckedState):
-    """A wrapper that guards each call to the user's state, `inner`, and checks its answers."""
+    """A wrapper that guards each call to the user's state, `inner`, and checks its answers.
+
+    In a game with simultaneous moves, `inner` is an `InTurn` around the user's own object.
+    """
 
     def __init__(
         self,
@@ -38,17 +48,20 @@ class UserState(CheckedState):
         hides_information: bool,
         numbering: MoveNumbering,
         face_down: tuple[str, ...],
+        seating: Seating,
     ) -> None:
         """Wrap `inner`, whose moves `numbering` turns into actions.
 
         `face_down` names the state's hidden lists, which the default search copy shuffles.
         """
         self.inner, self._hides_information, self._numbering = inner, hides_information, numbering
-        self._face_down = face_down
+        self._face_down, self._seating = face_down, seating
 
     def _wrap(self, inner: Any) -> "UserState":
         """Return another of the user's states from the same game, wrapped as this one is."""
-        return UserState(inner, self._hides_information, self._numbering, self._face_down)
+        return UserState(
+            inner, self._hides_information, self._numbering, self._face_down, self._seating
+        )
 
     def __getattr__(self, name: str) -> Any:
         """Return an attribute that only the user's state has."""
@@ -70,7 +83,7 @@ class UserState(CheckedState):
 
     def locate_at_method(self, method: str, text: str) -> str:
         """Return `text`, preceded by the file and line at which the user's method is defined."""
-        code = getattr(getattr(self.inner, method, None), "__code__", None)
+        code = getattr(getattr(users_own(self.inner), method, None), "__code__", None)
         return f"{code.co_filename}, line {code.co_firstlineno}: {text}" if code else text
 
     def observation(self, seat: int) -> Any:
@@ -92,6 +105,10 @@ class UserState(CheckedState):
     def play(self, action: int) -> None:
         """Play the user's own move that has this number, in place."""
         attempt("play({})", self.inner.play, self.own_action(action))
+
+    def pending_choices(self) -> int:
+        """Return how many seats have chosen, and wait for the others that choose with them."""
+        return len(self.inner.chosen) if type(self.inner) is InTurn else 0
 
     def give(self, seat: int, piece: str) -> None:
         """Hand `seat` an extra piece, such as a card, before the first move."""
@@ -131,16 +148,21 @@ class UserState(CheckedState):
 
     def search_copy(self, seed: int) -> "UserState":
         """Return the user's own search copy, or else a deep copy with its luck redrawn."""
-        if has_own(self.inner, "search_copy"):
+        rules = users_own(self.inner)
+        if has_own(rules, "search_copy"):
             duplicate = attempt("search_copy()", self.inner.search_copy, seed)
         else:
-            duplicate = attempt("copying the state", copy_with_new_dice, self.inner, seed)
-            if self._face_down:
-                attempt("shuffling face_down", shuffle_face_down, duplicate, self._face_down, seed)
-        if duplicate is self.inner or not hasattr(duplicate, "to_move"):
+            duplicate = attempt("copying the state", copy_with_new_dice, rules, seed)
+            if self._face_down and (mover := self.to_move()) is not None:
+                others = [seat for seat in range(self._seating.seats) if seat != mover]
+                hidden = self._face_down
+                attempt("shuffling face_down", shuffle_face_down, duplicate, hidden, seed, others)
+        if duplicate is rules or not hasattr(duplicate, "to_move"):
             raise self.bad_answer(
                 "search_copy", duplicate, "return a new state, and leave this one alone"
             )
+        if rules is not self.inner:
+            duplicate = attempt("legal_actions() of a copy", self.inner.guessing, duplicate, seed)
         return self._wrap(duplicate)
 
     def stored_data(self) -> Any:
@@ -148,12 +170,13 @@ class UserState(CheckedState):
 
         The checks that no player could cheat compare states by this.
         """
-        return attempt("reading the state", plain_data, self.inner)
+        return attempt("reading the state", plain_data, users_own(self.inner))
 
     def with_part_of(self, donor: Any, path: DataPath) -> "UserState":
         """Return a copy of this state in which one value is taken from the `UserState` `donor`.
 
         `path` is the sequence of keys that leads to that value in `stored_data`.
         """
-        duplicate = attempt("copying the state", with_part_replaced, self.inner, donor.inner, path)
-        return self._wrap(duplicate)
+        rules, donors = users_own(self.inner), users_own(donor.inner)
+        duplicate = attempt("copying the state", with_part_replaced, rules, donors, path)
+        return self._wrap(duplicate if rules is self.inner else self.inner.around(duplicate))

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..admission import OutsideGame, examine
-from ..core import Admission, Board, Game, InputError, parse_tunables
+from ..core import Admission, Board, Game, InputError, Seating, parse_tunables
 from ..io import digest
 from .actions import MoveNumbering
 from .data_files import data_files
@@ -44,6 +44,7 @@ class UserWrittenGame(OutsideGame):
         self.feature_notes = {**notes, **getattr(inner, "feature_notes", {})}
         self.feature_range = getattr(inner, "feature_range", Game.feature_range)
         self.version = self._as_json("version", getattr(inner, "version", 1))
+        self._read_seating(getattr(inner, "seats", None), getattr(inner, "teams", None))
         self._read_declarations(lambda key: getattr(inner, key) if has_own(inner, key) else None)
         self.hidden_information = self.declared.get("hidden_information", False)
         self.plays_for_score = bool(getattr(inner, "plays_for_score", False))
@@ -52,6 +53,15 @@ class UserWrittenGame(OutsideGame):
         self.num_actions, self.length = (
             self._checked_count(inner, n) for n in ("num_actions", "length")
         )
+
+    def _read_seating(self, seats: Any, teams: Any) -> None:
+        """Store the `seats` and `teams` that the user gave, or raise `InputError`."""
+        try:
+            self._seating = Seating.of(Game.seats if seats is None else seats, teams)
+        except InputError as error:
+            raise InputError(f"{self.name}.{error}") from None
+        self.seats = self.seating.seats
+        self.teams = self.seating.sides if self.seating.has_partners else None
 
     def _examine(self) -> Admission:
         """Run all of admission's experiments, and return what they find."""

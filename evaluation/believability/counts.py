@@ -36,7 +36,7 @@ class Obvious:
     """What one player did with its obvious chances in some games. A turn is at most one chance."""
 
     results: list[int] = field(default_factory=lambda: [0, 0, 0])
-    """These count its losses, draws and wins. A game against itself counts for both seats."""
+    """These count its losses, draws and wins. A game against itself counts for every side."""
     win_chances: int = 0
     missed_wins: int = 0
     block_chances: int = 0

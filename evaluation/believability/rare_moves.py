@@ -24,6 +24,7 @@ from ...agents.core import (
     by_game,
     has_sudden_wins,
     moves_by_seat,
+    moves_of_seat,
 )
 from ...envs.core import CHANCE, OPENING, Game, derive, draw, game_seeds, random_games
 from ...envs.core.random_play import random_moves
@@ -71,6 +72,7 @@ class MoveHabits:
     """These are the plies of the games, with None for one that was cut short."""
     has_sudden_wins: bool = False
     """A player may look for wins in this game, and a good move can end it early."""
+    seats: int = 2
 
     def add(self, other: "MoveHabits") -> None:
         """Add the counts of more games."""
@@ -84,7 +86,8 @@ class MoveHabits:
     def banned(self) -> MovesBySeat:
         """Return the moves that new tiers are to leave alone."""
         rare = self._rare(_BANNED_PART)
-        left = sum(count for (seat, move), count in self.offers.items() if move not in rare[seat])
+        offers = self.offers.items()
+        left = sum(count for (seat, move), count in offers if move not in moves_of_seat(rare, seat))
         return rare if left >= _LEAST_CHOICE * self.picks.total() else ((), ())
 
     @property
@@ -94,17 +97,19 @@ class MoveHabits:
 
     @property
     def banned_names(self) -> list[str]:
-        """Return the names of the banned moves of either seat, the most often offered first."""
+        """Return the names of the banned moves of any seat, the most often offered first."""
         moves = dict.fromkeys(move for own in self.banned for move in own)
-        by_offers = sorted(moves, key=lambda move: -self.offers[0, move] - self.offers[1, move])
+        seats = range(self.seats)
+        by_offers = sorted(moves, key=lambda move: -sum(self.offers[s, move] for s in seats))
         return [self.names.get(move, str(move)) for move in by_offers]
 
     def _rare(self, part: int) -> MovesBySeat:
         """Return each seat's moves that were picked for at most one `part` of their due.
 
-        Both seats' games count together, unless a move is rare in one seat and usual in the other,
+        All seats' games count together, unless a move is rare in one seat and usual in the others,
         as where moves name the seat that they are aimed at.
         """
+        every_seat = range(self.seats)
 
         def is_rare(move: Move, seats: Sequence[int], part: int) -> bool:
             """Return whether the move is rare in the games of these seats."""
@@ -113,16 +118,17 @@ class MoveHabits:
             return due >= max(_LEAST_DUE, part * picks) * _DUE_SCALE
 
         def is_rare_in(seat: int, move: Move) -> bool:
-            """Return whether the move is rare in both seats together, or in this seat alone."""
-            other = 1 - seat, move
-            is_usual_for_other = _USUAL_PART * _DUE_SCALE * self.picks[other] > self.dues[other]
-            return is_rare(move, (0, 1), part) or (
-                is_usual_for_other and is_rare(move, [seat], part)
+            """Return whether the move is rare in all seats together, or in this seat alone."""
+            others = [(other, move) for other in every_seat if other != seat]
+            picks, due = (sum(counts[key] for key in others) for counts in (self.picks, self.dues))
+            is_usual_for_others = _USUAL_PART * _DUE_SCALE * picks > due
+            return is_rare(move, every_seat, part) or (
+                is_usual_for_others and is_rare(move, [seat], part)
             )
 
         moves = {move for _, move in self.dues}
         return moves_by_seat(
-            {str(seat): [m for m in moves if is_rare_in(seat, m)] for seat in (0, 1)}
+            {str(seat): [m for m in moves if is_rare_in(seat, m)] for seat in every_seat}
         )
 
 
@@ -137,7 +143,7 @@ def survey_habits(game: Game, top: Player, deal: Deal, arena: Arena, part: float
     It plays without its own manner, and a network without its search. The games depend only
     on the seed of `deal`, so a build and every later tournament of its ladder find the same moves.
     """
-    habits = MoveHabits()
+    habits = MoveHabits(seats=game.seats)
     if game.length and game.num_actions and game.num_actions <= game.length:
         return habits  # The board fills up, so every move has to be played in the end.
     top = top.on_board(game).in_manner(Manner())
@@ -203,7 +209,7 @@ def _count_choices(
     game: Game, agent: Agent, seeds: list[list[int]], by_name: bool, habits: MoveHabits
 ) -> None:
     """Play a game for each row of `seeds`, and add each of the agent's choices to `habits`."""
-    batch, agents = game.batch(), [agent.in_seat(seat) for seat in (0, 1)]
+    batch, agents = game.batch(), [agent.in_seat(seat) for seat in range(game.seats)]
     starts = batch.start([row[CHANCE] for row in seeds])
     live = [PlayedGame(start, row, []) for start, row in zip(starts, seeds, strict=True)]
     for ply in range(_MOST_PLIES):

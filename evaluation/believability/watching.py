@@ -14,9 +14,10 @@ from ...agents.core import (
     MovesBySeat,
     Player,
     agents_of,
+    moves_of_seat,
     permitted_moves,
 )
-from ...envs.core import CHANCE, Game, Position, draw, game_seeds
+from ...envs.core import CHANCE, LOST, WON, Game, Position, Winner, draw, game_seeds, seat_seed
 from ..play import Deal, Start, play_games
 from .counts import Obvious
 
@@ -41,7 +42,7 @@ class Watch:
     looks: bool = True
     """Whether to look for wins and threats, which is wrong or wasted in some games."""
     opponent: Player | None = None
-    """With None the tier plays itself, and both seats are watched."""
+    """With None the tier plays itself, and every seat is watched."""
 
     @property
     def can_err(self) -> bool:
@@ -52,12 +53,13 @@ class Watch:
 def watched_games(watch: Watch, deal: Deal, most_moves: int | None = None) -> Obvious:
     """Play the games of `deal`, and return what the tier did with its chances in them.
 
-    Against an opponent, each opening is played in both seats. A game that repeats an earlier one is
-    left out. Play stops early once `most_moves` have been tried in going through the games, which
-    bounds the work in a slow game without a clock. This is a job for a worker.
+    Against an opponent, each opening is played from every side. A game that repeats an earlier one
+    is left out. Play stops early once `most_moves` have been tried in going through the games,
+    which bounds the work in a slow game without a clock. This is a job for a worker.
     """
     game, counts, seen, moves_tried = watch.game, Obvious(), set(), 0
-    seatings = [[0], [1]] if watch.opponent else [[0, 1]]
+    seating, every_seat = game.seating, range(game.seats)
+    seatings = seating.rotation if watch.opponent else [every_seat]
     cap = min(deal.move_cap, _MOST_PLIES)
     with agents_of([watch.player, *filter(None, [watch.opponent])], game) as agents:
         done = 0
@@ -68,7 +70,7 @@ def watched_games(watch: Watch, deal: Deal, most_moves: int | None = None) -> Ob
             seeds = game_seeds(deal.seed, game.board, deal.start + done, size)
             starts = deal.starts_of(game.board, deal.start + done, size)
             for seats in seatings:
-                seated: list[Agent] = [agents[0 if seat in seats else 1] for seat in (0, 1)]
+                seated: list[Agent] = [agents[0 if seat in seats else 1] for seat in every_seat]
                 played, failure = play_games(
                     game, seated, seeds, deal.opening_plies, deal.forfeits, cap, starts
                 )
@@ -79,13 +81,15 @@ def watched_games(watch: Watch, deal: Deal, most_moves: int | None = None) -> Ob
                         continue
                     seen.add(key)
                     review = _Review(watch, start.seeded(seeds[index].tolist()), counts)
-                    review.go_through(
+                    winner = review.go_through(
                         played.line(index), len(start.moves) + deal.opening_plies, seats
                     )
                     moves_tried += review.moves_tried
-                    half_points = int(played.results[index])
-                    for seat in seats:
-                        counts.results[2 - half_points if seat else half_points] += 1
+                    for seat in {seating.side_of[seat]: seat for seat in seats}.values():
+                        outcome = seating.outcome(winner, seat)
+                        if (forfeit := played.forfeits[index]) >= 0:
+                            outcome = LOST if (seat in seating.places[0]) != forfeit else WON
+                        counts.results[outcome - LOST] += 1
             done += size
     return counts
 
@@ -109,12 +113,12 @@ class _Review:
         """Prepare to replay the game that has this row of `game_seeds`, and to add to `counts`."""
         self._watch, self._seeds, self._counts = watch, seeds, counts
         self._batch = watch.game.batch()
-        self._absurd_seats: set[int] = set()
+        self._absurd_sides: set[int] = set()
         self.moves_tried = 0
 
-    def go_through(self, moves: Sequence[int], first_ply: int, seats: Sequence[int]) -> None:
-        """Replay `moves`, and count those that `seats` chose, from `first_ply` on."""
-        batch, turn = self._batch, _Turn()
+    def go_through(self, moves: Sequence[int], first_ply: int, seats: Sequence[int]) -> Winner:
+        """Replay `moves`, count those that `seats` chose from `first_ply` on, and say who won."""
+        batch, turn, winner = self._batch, _Turn(), None
         position = batch.start([self._seeds[CHANCE]])
         (seat,) = batch.movers(position)
         for ply, action in enumerate(moves):
@@ -123,11 +127,14 @@ class _Review:
                 self._judge_move(position[0], seat, ply, action, turn)
             batch.play(position, [action])
             (mover,) = batch.movers(position)
-            if mover != seat:
-                self._count_turn(turn, mover is None and batch.results(position)[0][0] == seat)
+            if mover is None:
+                (winner,) = batch.winners(position)
+            if mover != seat or batch.seating.seats == 1:
+                self._count_turn(turn, batch.seating.outcome(winner, seat) == WON)
                 seat, turn = mover, _Turn()
         self.moves_tried += len(moves)
-        self._counts.absurd += len(self._absurd_seats)
+        self._counts.absurd += len(self._absurd_sides)
+        return winner
 
     def _count_turn(self, turn: _Turn, has_won: bool) -> None:
         """Add a finished turn to the counts. A threat that could not be stopped is no chance."""
@@ -150,12 +157,13 @@ class _Review:
         tier = watch.player.on_board(watch.game).in_seat(seat).manner.marks or watch.name
         (permitted,) = permitted_moves(batch, [position], [legal], tier)
         if watch.looks and len(permitted) > 1:
-            lookout = Lookout(batch, position, seat, self._seeds[seat], ply)
+            seed = seat_seed(self._seeds, seat)
+            lookout = Lookout(batch, position, seat, seed, ply)
             others = [each for each in permitted if each != action]
             if (win := lookout.winning_move([action] * (action in permitted) + others)) is not None:
                 turn.had_win, turn.kept_to_win = True, win == action
             elif not turn.had_win:
-                others.sort(key=lambda each: draw(self._seeds[seat] + ply, each % 2**32))
+                others.sort(key=lambda each: draw(seed + ply, each % 2**32))
                 _judge_threats(lookout, action, others, turn)
             self.moves_tried += lookout.moves_tried
 
@@ -163,14 +171,14 @@ class _Review:
         if action not in permitted or (
             not has_reason and self._is_never_played(position, seat, action, permitted)
         ):
-            self._absurd_seats.add(seat)
+            self._absurd_sides.add(batch.seating.side_of[seat])
             self._counts.absurd_moves.update(batch.names([position], [[action]]))
 
     def _is_never_played(
         self, position: Position, seat: int, action: int, permitted: Sequence[int]
     ) -> bool:
         """Return whether a strong player never plays `action`, and some other move would do."""
-        absurd = self._watch.absurd[seat]
+        absurd = moves_of_seat(self._watch.absurd, seat)
         if not absurd:
             return False
         # The moves are listed all by number, or all by name.

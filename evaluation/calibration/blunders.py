@@ -40,7 +40,7 @@ def worst_blunders(
     """Return the tier's costliest moves in a few games, of those that `judge` would not have made.
 
     A move's cost is how much worse the mover's result is than after the judge's move, when
-    `finisher` plays both sides to the end. It is in points of lead, or in wins if the game has no
+    `finisher` plays every seat to the end. It is in points of lead, or in wins if the game has no
     score. `deal` gives the seed, the number of random opening moves and the move cap.
     """
     if game.copy_fault and not game.source_digest:  # A library's state may not copy at all.
@@ -100,24 +100,26 @@ def _disagreements(
                 suspects.append(_Suspect(copy, [*history], action, better))
         history.append(action)
 
-    play_game(game, [tier, tier], seeds, deal.opening_plies, watch, min(deal.move_cap, _MOST_PLIES))
+    play_game(
+        game, [tier] * game.seats, seeds, deal.opening_plies, watch, min(deal.move_cap, _MOST_PLIES)
+    )
     return suspects
 
 
 def _play_out(game: Game, suspect: _Suspect, action: int, finisher: Agent, seed: int) -> float:
     """Play `action` on a copy of the suspect's position, and let `finisher` finish the game.
 
-    Return the mover's final lead in points, or with no score, 1 for a win, 0.5 for a draw and 0 for
-    a loss. `seed` decides the luck and the finisher's choices.
+    Return the mover's final lead in points, or with no score, its part of the pot, which is 1
+    for a win. `seed` decides the luck and the finisher's choices.
     """
     state, history = suspect.state.search_copy(seed), [*suspect.history, action]
-    seat = state.to_move() or 0
+    seat, seating = state.to_move() or 0, game.seating
     state.play(action)
     while state.to_move() is not None:
         if len(history) >= 2 * _MOST_PLIES:
-            return 0 if game.has_score else 0.5
+            return 0 if game.has_score else seating.points(None, seat) / seating.pot
         history.append(finisher.choose_action(state, seed, history))
         state.play(history[-1])
     if game.has_score:
-        return state.scores()[seat] - state.scores()[1 - seat]
-    return 0.5 if state.winner() is None else float(state.winner() == seat)
+        return seating.lead(state.scores(), seat)
+    return seating.points(state.winner(), seat) / seating.pot

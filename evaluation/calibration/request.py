@@ -108,6 +108,8 @@ def make_request(
 
     # Load the players from one end to the other.
     whole = load_ladder(path, games=games, **settings)
+    for game in whole.games if per_seat else ():
+        game.require_duel("--per-seat")
     known = whole.tiers or ["random"]
     # With nobody to start from but random play, the lowest tier is anchored to the novice.
     anchors_itself = not (start or against) and known == ["random"]

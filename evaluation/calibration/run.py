@@ -25,6 +25,7 @@ from .climb import design_ladder
 from .design import Design
 from .files import design_files, ladder_text, new_tiers
 from .outsiders import felt_steps
+from .partners import partner_notes
 from .request import Request, request_command
 from .standings import standings
 from .summary import (
@@ -174,7 +175,7 @@ def prove_design(
 
     # Report.
     aimed, missed_aims = stand_in_rows(design, results, tolerance)
-    notes = [*design.notes]
+    notes = [*design.notes, *partner_notes(ladder, arena)]
     if not verdict.graduated:
         notes += widening_note(ladder.claims, tiers)
     if confirmation.by_seat:

@@ -33,7 +33,7 @@ from ...envs.core import (
 from ...envs.hosted.rules import command_table_spec
 from ...envs.io import StrictModel, WholeNumber, check_format, read_toml, validate, warn_once
 from ...envs.registry import DEFAULT_GAME, make_game, name_from
-from ..play import Deal
+from ..play import Deal, usual_opening_plies
 from .anchor import find_anchor
 from .claims import Claims
 from .ladder import Arguments, Entrant, Ladder
@@ -208,11 +208,14 @@ def load_ladder(
 
     # Put the ladder together, with its start positions and its anchor.
     _check_claims(file.verdict, rules, names, source)
+    opening = file.opening_plies
+    if "opening_plies" not in file.model_fields_set:
+        opening = usual_opening_plies([rules.on(board) for board in played_boards])
     ladder = Ladder(
         rules,
         played_boards,
         tuple(entrants),
-        Deal(file.games, file.seed, file.opening_plies, file.forfeit, move_cap=file.move_cap),
+        Deal(file.games, file.seed, opening, file.forfeit, move_cap=file.move_cap),
         file.verdict,
         origin,
         has_objects=bool(replace_players),

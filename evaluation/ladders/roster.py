@@ -14,7 +14,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from ...agents.core import AllowStale, Player
+from ...agents.core import SEAT_KEYS, AllowStale, Player
 from ...agents.kinds import KINDS, Kind, apply_adjustments, build_player
 from ...agents.shipped import is_path, load_player, shipped_blends, shipped_names
 from ...agents.simple.per_board import PerBoard
@@ -182,14 +182,18 @@ class Roster:
     ) -> Player:
         """Build a player that has different settings in each seat.
 
-        `seats` holds the keys that override `section`, under "0" and "1". `place` begins any error.
+        `seats` holds the keys that override `section`, under "0", "1" and so on. `place` begins any
+        error.
         """
-        for seat in seats.keys() - {"0", "1"}:
+        count = max(2, *(self.game.on(board).seats for board in self.game.boards))
+        for seat in seats.keys() - {*SEAT_KEYS[:count]}:
+            last = "second" if count == 2 else "last"
             raise InputError(
-                f"{place}: seat.{seat}: the first player's seat is 0, and the second's is 1"
+                f"{place}: seat.{seat}: the first player's seat is 0, and the {last}'s is "
+                f"{count - 1}"
             )
         shared, players = {key: value for key, value in section.items() if key != "seat"}, []
-        for seat in ("0", "1"):
+        for seat in SEAT_KEYS[:count]:
             overrides = seats.get(seat, {})
             merged = overrides if any(key in KINDS for key in overrides) else shared | overrides
             players.append(

@@ -143,7 +143,7 @@ class RealStart:
 
     player: str
     board: Board
-    seat: Literal["first", "second"]
+    seat: str
     games: int
     different: int
     """How many of the games differed from one another."""

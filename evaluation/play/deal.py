@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ...envs.core import CHANCE, MAX_PLIES, Board, counted, game_seeds
+from ...envs.core import CHANCE, MAX_PLIES, Board, Game, counted, game_seeds
 from ...envs.io import digest
 
 
@@ -24,12 +24,23 @@ class Start(NamedTuple):
         return [*seeds[:CHANCE], seeds[CHANCE] if self.seed is None else self.seed]
 
 
+def usual_opening_plies(games: Sequence[Game]) -> int:
+    """Return how many random moves open a game unless the user says, given it on each board.
+
+    They are there to make games differ. Two opponents who take turns get one each. At any other
+    table, luck or simultaneous choices do that without spoiling a seat's game, so there are none.
+    """
+    if any(game.simultaneous or (not game.seating.is_duel and game.has_luck) for game in games):
+        return 0
+    return max(game.seats for game in games)
+
+
 @dataclass(frozen=True)
 class Deal:
     """How a run's games are set up. Every matchup on a board gets the same games."""
 
     games: int = 50
-    """The number of games in each matchup."""
+    """The number of openings, each of which a matchup plays once in each of its places."""
     seed: int = 42
     opening_plies: int = 2
     """The number of random moves, after those of the start position if there is one."""

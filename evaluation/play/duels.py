@@ -1,7 +1,7 @@
 """Head-to-head games outside a round robin.
 
-An *opening* is one random start, which is played twice, with each player moving first. A *share* is
-the fraction of games won, with draws counted as half. A `Deal` gives the seed and the number of
+An *opening* is one random start, which is played from every seat, as `pairing` describes. A *share*
+is the fraction of games won, with draws counted as half. A `Deal` gives the seed and the number of
 openings. *Work* is a plan of games, which an `Arena` has to run before there are any results.
 """
 
@@ -12,47 +12,47 @@ import numpy as np
 
 from ...agents.core import Player
 from ...envs.core import Game
-from ..stats import Estimate, score_interval, share_interval
+from ..stats import ERROR, Estimate
 from .deal import Deal
 from .independence import DISTINCT_CAP, independent_openings, longest_game, repeats_advice
 from .match_job import Pair
-from .matches import Matches, both_seats
-from .outcomes import SCORE_SCALE
+from .matches import Matches
+from .pairing import cells_of_pair, pair_diff, pair_share
 from .totals import PairTotals
 
 
 class Duels(Matches):
-    """The games of each listed pair of players, with each of the two moving first."""
+    """The games that measure the first of each listed pair of players against the second."""
 
     def __init__(
         self, game: Game, players: Mapping[str, Player], pairs: Sequence[Pair], deal: Deal
     ) -> None:
-        """Plan both seatings of each pair. `pairs` holds names that are keys of `players`."""
-        cells = dict.fromkeys(cell for pair in pairs for cell in both_seats(*pair))
+        """Plan the cells of each pair. `pairs` holds names that are keys of `players`."""
+        cells = dict.fromkeys(cell for pair in pairs for cell in cells_of_pair(game.seating, *pair))
         super().__init__(game, players, list(cells), deal)
 
     def independent(self, player: str, opponent: str) -> int:
         """Return how many of the pair's openings are independent, once repeats are discounted."""
-        cells = both_seats(player, opponent)
+        cells = cells_of_pair(self.game.seating, player, opponent)
         return independent_openings(self.deal.games, (self.cells[cell].distinct for cell in cells))
 
     def advice(self, player: str, opponent: str) -> str:
         """Return advice for the user if too many of this pair's games were repeats, or else ""."""
-        longest = longest_game(self.cells[cell].examples for cell in both_seats(player, opponent))
+        cells = cells_of_pair(self.game.seating, player, opponent)
+        longest = longest_game(self.cells[cell].examples for cell in cells)
         count = self.independent(player, opponent)
         deal = self.deal
         return repeats_advice(count, deal.games, deal.opening_plies, longest, bool(deal.starts))
 
     def share(self, player: str, opponent: str) -> Estimate:
-        """Estimate `player`'s wins plus half its draws against `opponent`, over both seats."""
-        return share_interval(
-            self.pair(player, opponent).points, self.independent(player, opponent)
-        )
+        """Estimate `player`'s share against `opponent`, over all seats."""
+        points = self.pair(player, opponent).points
+        return pair_share(self.game.seating, points, self.independent(player, opponent))
 
     def diff(self, player: str, opponent: str) -> Estimate:
-        """Estimate `player`'s mean score less `opponent`'s, over both seats."""
+        """Estimate `player`'s mean score less `opponent`'s, over all seats."""
         diffs = self.pair(player, opponent).diffs
-        return score_interval(diffs, 2 * SCORE_SCALE, self.independent(player, opponent))
+        return pair_diff(self.game.seating, diffs, self.independent(player, opponent))
 
 
 def duel(game: Game, player: Player, opponent: Player, deal: Deal) -> Duels:
@@ -70,8 +70,8 @@ class Series:
         """Start with no games played. The `games` and `start` of `deal` are set by each batch."""
         self.game, self._players, self._deal = game, (player, opponent), deal
         self.games, self.totals, self._longest = 0, PairTotals(), 0
-        self._seen = [np.zeros(0, np.int64)] * 2
-        """For each seating, the digests of the games so far."""
+        self._seen = [np.zeros(0, np.int64) for _ in cells_of_pair(game.seating, "a", "b")]
+        """For each cell, the digests of the games so far."""
         self._different = 0
         self.exhausted = False
         """Whether the last batch held nothing but repeats, so that more games would add nothing."""
@@ -106,8 +106,12 @@ class Series:
 
     @property
     def share(self) -> Estimate:
-        """Estimate the player's share against the opponent, over both seats."""
-        return share_interval(self.totals.points, self.independent)
+        """Estimate the player's share against the opponent, over all seats."""
+        return self.share_with_error(ERROR)
+
+    def share_with_error(self, error: float) -> Estimate:
+        """Estimate that share, with an interval that may miss with the chance `error`."""
+        return pair_share(self.game.seating, self.totals.points, self.independent, error)
 
     @property
     def advice(self) -> str:

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 from ...envs.core import Board, InputError
 from ...envs.io import digest
-from .outcomes import CAPPED, SCORE_SCALE, WIN, Outcomes
+from .outcomes import CAPPED, SCORE_SCALE, Outcomes
 
 FORMAT = 1
 LOG = "games.jsonl"
@@ -62,8 +62,12 @@ class GameLog:
         with self._open() as file:
             for game in range(len(next(iter(block.values())))):
                 for (first, second), games in block.items():
-                    row = {"format": FORMAT, "board": board, "number": start + game}
-                    row |= {"first": first, "second": second, "result": games.results[game] / WIN}
+                    opening, place = divmod(game, games.places)
+                    row = {"format": FORMAT, "board": board, "number": start + opening}
+                    row |= {"first": first, "second": second}
+                    if games.seating.side_count != 2 or games.seating.has_partners:
+                        row["seats"] = games.seating.line_up(first, second, place)
+                    row["result"] = games.results[game] / games.seating.pot
                     row |= {"diff": games.diffs[game] / SCORE_SCALE, "moves": games.line(game)}
                     if games.forfeits[game] >= 0:
                         row |= {"diff": None, "forfeit": int(games.forfeits[game])}

@@ -2,7 +2,7 @@
 
 A `Batch` applies the rules to many positions at once. A game begins with its *line*, which is the
 moves that lead to its start position. Then comes its *opening* of random moves, and only then do
-the agents choose. Its row of seeds has those of seat 0, seat 1, the opening and chance.
+the agents choose. Its row of seeds is one of `game_seeds`.
 """
 
 from collections.abc import Callable, Sequence
@@ -20,6 +20,8 @@ from ...envs.core import (
     StartMoves,
     State,
     random_action,
+    seat_seed,
+    without_pending,
 )
 from ...envs.user.answers import move_text
 
@@ -34,6 +36,8 @@ class Forfeit(PlayerFailure):
         """Record the seat that failed, and the game's `moves` and `position` as text."""
         super().__init__(reason)
         self.seat, self.moves, self.position = seat, moves, position
+        self.place = 0
+        """The matchup's first player had the place at this index."""
 
 
 @dataclass(slots=True)
@@ -153,13 +157,15 @@ def choices_in_step(
     `seats` gives the seat to move in each game. Where a player fails, the move is None, and the
     game's `forfeit` is set.
     """
-    second_seat_games = sum(seats)
-    if second_seat_games in (0, len(seats)):
+    if seats.count(seats[0]) == len(seats):
         return _seat_choices(batch, agents[seats[0]], live, seats[0], ply)
-    games_by_seat: tuple[list[PlayedGame], list[PlayedGame]] = [], []
+    games_by_seat: list[list[PlayedGame]] = [[] for _ in agents]
     for game, seat in zip(live, seats, strict=True):
         games_by_seat[seat].append(game)
-    chosen = [iter(_seat_choices(batch, agents[s], games_by_seat[s], s, ply)) for s in (0, 1)]
+    chosen = [
+        iter(_seat_choices(batch, agents[seat], games, seat, ply))
+        for seat, games in enumerate(games_by_seat)
+    ]
     return [next(chosen[seat]) for seat in seats]
 
 
@@ -168,7 +174,7 @@ def _seat_choices(
 ) -> list[Any]:
     """Ask one agent for its move in each of these games, in a single call if it can do that."""
     if agent.in_step and len(games) > 1:
-        positions, seeds = [g.position for g in games], [g.seeds[seat] for g in games]
+        positions, seeds = [g.position for g in games], [seat_seed(g.seeds, seat) for g in games]
         return agent.choose_actions(
             Turns(batch, positions, seat, batch.legal(positions), seeds, ply)
         )
@@ -179,13 +185,14 @@ def _choice(batch: Batch, agent: Agent, played: PlayedGame, seat: int) -> int | 
     """Ask an agent for its move in one game. If it fails, record the forfeit and return None.
 
     An agent that is a user's code is shown a copy that gives away no hidden information or luck.
+    No agent is told a pending choice.
     """
-    game, seed, moves = batch.game, played.seeds[seat], played.moves
+    game, seed, moves = batch.game, seat_seed(played.seeds, seat), played.moves
     state = shown = batch.state(played.position)
-    if not agent.trusted and (game.hidden_information or game.has_luck):
+    if not agent.trusted and (game.keeps_secrets or game.has_luck):
         shown = fair_state(game, state, seed, len(moves))
     try:
-        return agent.choose_action(shown, seed, moves)
+        return agent.choose_action(shown, seed, without_pending(moves, state))
     except PlayerFailure as error:
         so_far = ", ".join(move_text(state, action) for action in moves)
         played.forfeit = Forfeit(str(error), seat, f"[{so_far}]", state.render())

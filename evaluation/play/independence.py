@@ -15,8 +15,11 @@ DISTINCT_CAP = 10_000
 
 
 def luck_of(game: Game, chance_seed: Any) -> Any:
-    """Return what luck adds to a game's identity: `chance_seed` if the game has luck, else None."""
-    return chance_seed if game.has_luck else None
+    """Return what luck adds to a game's identity: `chance_seed` if the game has luck, else None.
+
+    Where seats choose at once, each one's random choices are luck to the others.
+    """
+    return chance_seed if game.simultaneous or game.has_luck else None
 
 
 def independent_openings(games: int, different: Iterable[int], cap: int = DISTINCT_CAP) -> int:

@@ -1,6 +1,6 @@
 """The job that a worker runs for `Matches`: some games of one or more cells.
 
-A *cell* is a matchup: one player moving first against another. A `Deal` gives the games' seed,
+A *cell* is a matchup of two players, as `pairing` describes. A `Deal` gives the games' seed,
 random opening moves and move cap.
 """
 
@@ -15,19 +15,19 @@ from ..running import lent_agent
 from .deal import Deal, Start
 from .in_step import Forfeit
 from .outcomes import Example, Outcomes
-from .playing import play_games
+from .playing import play_matchup
 
 Pair = tuple[str, str]
-"""The names of two players. In a cell, the first of them moves first."""
+"""The names of two players. Between two sides, a cell's first player moves first."""
 
 
 @dataclass(frozen=True)
 class Span:
-    """Consecutive games of one cell."""
+    """The games of one cell on consecutive openings."""
 
     pair: Pair
     start: int
-    """The number of the first game, counted from the deal's own `start`."""
+    """The number of the first opening, counted from the deal's own `start`."""
     count: int
     again: bool = False
     """Whether these games are being played a second time, to check that they repeat."""
@@ -63,12 +63,10 @@ def play_spans(
         }
         for span, span_starts in zip(spans, starts or [()] * len(spans), strict=True):
             seeds = game_seeds(deal.seed, game.board, deal.start + span.start, span.count)
-            seated = [agents[name] for name in span.pair]
-            outcomes, failure = play_games(
-                game, seated, seeds, deal.opening_plies, deal.forfeits, deal.move_cap, span_starts
-            )
+            player, others = (agents[name] for name in span.pair)
+            outcomes, failure = play_matchup(game, player, others, seeds, deal, span_starts)
             if failure:
-                number = deal.start + span.start + len(outcomes)
+                number = deal.start + span.start + outcomes.openings
                 failure = _located_failure(failure, game, span.pair, number)
             played.append(PlayedSpan(span, outcomes, failure))
             if failure:
@@ -83,19 +81,22 @@ def _located_failure(failure: InputError, game: Game, pair: Pair, number: int) -
     if not isinstance(failure, Forfeit):
         return InputError(f"{failure}\nIt happened on {where}.".replace(" on default,", " in"))
     position = f"{where}, seat {failure.seat}, after moves {failure.moves}\n{failure.position}"
+    name = game.seating.line_up(first, second, failure.place)[failure.seat]
     return PlayerFailure(
-        f"player {pair[failure.seat]!r} failed: {failure}\nPosition: {position.rstrip()}\n"
+        f"player {name!r} failed: {failure}\nPosition: {position.rstrip()}\n"
         "Finished games are kept: add --resume to carry on, unless your fix changes how the "
         "player moves. Or start again with --forfeit to count such games as losses."
     )
 
 
 def plays_as_before(job: Callable[[], list[PlayedSpan]], examples: Sequence[Example]) -> bool:
-    """Run a job whose spans are single games, and return whether they match the saved `examples`.
+    """Run a job whose spans are single openings, and return whether they match the `examples`.
 
     A failure or a forfeit counts as a match, and is left for the run itself to report.
     """
     return all(
-        failure or games.forfeits[0] >= 0 or games.example(0, span.start) == example
+        failure
+        or games.forfeits.max() >= 0
+        or games.example(example.get("place", 0), span.start) == example
         for (span, games, failure), example in zip(job(), examples, strict=False)
     )

@@ -1,7 +1,7 @@
 """Games between listed pairs of players on one board, streamed into totals.
 
-A *cell* is a matchup: one player moving first against another. An *opening* is one set of seeds,
-which every cell plays once, and a *block* is a run of consecutive openings. A `Deal` gives their
+A *cell* is a matchup of two players, as `pairing` describes. An *opening* is one set of seeds,
+which every cell plays, and a *block* is a run of consecutive openings. A `Deal` gives their
 seed and number. A *span* is some consecutive games of one cell. A *quick* player is a table of
 weights that the game's compiled engine plays at almost no cost.
 
@@ -26,7 +26,8 @@ from ..stats import Moments
 from .deal import Deal
 from .game_log import GameLog
 from .match_job import Pair, PlayedSpan, Span, play_spans, plays_as_before
-from .outcomes import LOSS, WIN, Outcomes
+from .outcomes import Outcomes
+from .pairing import cells_of_pair, pair_totals, pairs_among
 from .playing import is_compiled
 from .totals import CellTotals, PairTotals
 
@@ -36,9 +37,11 @@ class CellTerm(NamedTuple):
 
     factor: int
     figure: str
-    """This is "diff", "result" (in half points), "win" or "loss", seen from the first mover."""
+    """This is "diff", "result" (in the pot's points), "win" or "loss", seen from `first`."""
     first: str
     second: str
+    place: int | None = None
+    """Only the game in which `first` has this place counts. With None, all its places add up."""
 
     @property
     def cell(self) -> Pair:
@@ -122,16 +125,18 @@ class Matches(Work[MatchTotals]):
 
         # Start the totals.
         self.cells = {pair: CellTotals() for pair in cells}
-        rank = {name: index for index, name in enumerate(players)}
-        self.pairs = {
-            (a, b): PairTotals() for a, b in cells if rank[a] < rank[b] and (b, a) in self.cells
-        }
+        self.pairs = {pair: PairTotals() for pair in pairs_among(game.seating, [*players], cells)}
         self.sums = {name: Moments() for name in self._terms}
         self.drift: dict[str, Drift | None] = {a: None for a, b in cells if repeat and a == b}
         self.has_luck = game.has_luck  # The game caches this, so that no worker need find it out.
-        self.total = deal.games * len(self.cells)
+        self._places = len(game.seating.places)
+        self.total = deal.games * len(self.cells) * self._places
         identity = [game.identity(), game.board]
-        self.key = digest([identity, self.fingerprints, cells, deal.data(), self._terms, repeat])
+        terms = {
+            name: [[part for part in term if part is not None] for term in own]
+            for name, own in self._terms.items()
+        }
+        self.key = digest([identity, self.fingerprints, cells, deal.data(), terms, repeat])
         self._agent_keys = {
             name: agent_key(game, name, fingerprint)
             for name, fingerprint in self.fingerprints.items()
@@ -157,7 +162,8 @@ class Matches(Work[MatchTotals]):
             largest_block = _CHEAP_BLOCK
         else:
             largest_block = FIRST_BLOCK
-        self._block_size = min(largest_block, max(FIRST_BLOCK, _BLOCK_GAMES // len(self.cells)))
+        games_per_opening = len(self.cells) * self._places
+        self._block_size = min(largest_block, max(FIRST_BLOCK, _BLOCK_GAMES // games_per_opening))
 
         self._first_opening = 0
         """The openings before this one were played by earlier work, as `continued` arranges."""
@@ -168,8 +174,8 @@ class Matches(Work[MatchTotals]):
         self._failure: InputError | None = None
 
     def pair(self, player: str, opponent: str) -> PairTotals:
-        """Return the totals of two players over both seats, seen from `player`."""
-        if (player, opponent) in self.pairs:
+        """Return the totals of two players over all seats, seen from `player`."""
+        if (player, opponent) in self.pairs or self.game.seating.side_count > 2:
             return self.pairs[player, opponent]
         return self.pairs[opponent, player].reversed()
 
@@ -191,7 +197,8 @@ class Matches(Work[MatchTotals]):
         more.pairs = {pair: self.pairs[pair] for pair in more.pairs}
         more.sums = {name: self.sums[name] for name in sums}
         more._first_opening = more._folded = self.deal.games
-        more.total, more.keeps_digests = (games - self.deal.games) * len(kept), True
+        more.total = (games - self.deal.games) * len(kept) * self._places
+        more.keeps_digests = True
         return more
 
     def _block_contents(self, start: int) -> tuple[int, list[_BlockKey]]:
@@ -206,7 +213,7 @@ class Matches(Work[MatchTotals]):
     def jobs(self) -> Iterator[Callable[[], Any]]:
         """Yield the jobs that are still to do, block by block."""
         start = self._folded
-        already_played = {key: len(games) for key, games in self._open_block.items()}
+        already_played = {key: games.openings for key, games in self._open_block.items()}
         while start < self.deal.games:
             size, wanted = self._block_contents(start)
             spans: list[Span] = []
@@ -250,7 +257,7 @@ class Matches(Work[MatchTotals]):
             self.done += 0 if span.again else len(outcomes)
         if self._failure is None and len(self._open_block) >= len(self.cells):
             size, wanted = self._block_contents(self._folded)
-            if all(len(self._open_block.get(key, ())) == size for key in wanted):
+            if all(len(self._open_block.get(key, ())) == size * self._places for key in wanted):
                 self._fold_block(size)
 
     def data_files(self) -> DataFiles:
@@ -290,10 +297,8 @@ class Matches(Work[MatchTotals]):
         for pair, outcomes in block.items():
             self.cells[pair].add(outcomes, self._folded, last)
         for (a, b), totals in self.pairs.items():
-            there, back = block[a, b], block[b, a]
-            counts = np.bincount(there.results + WIN - back.results, minlength=5)
-            diffs = (there.diffs - back.diffs)[(there.forfeits < 0) & (back.forfeits < 0)]
-            self.pairs[a, b] = totals.plus(PairTotals(counts.tolist(), Moments.of(diffs)))
+            cells = cells_of_pair(self.game.seating, a, b)
+            self.pairs[a, b] = totals.plus(pair_totals([block[cell] for cell in cells]))
         for name, terms in self._terms.items():
             self.sums[name] = self.sums[name].plus(Moments.of(_sum_by_opening(terms, block, size)))
         if not self._folded:
@@ -322,7 +327,7 @@ class Matches(Work[MatchTotals]):
     def saved_games(self) -> int:
         """Return how many games `save` would keep."""
         slow = (len(games) for (_, again), games in self._slow_games().items() if not again)
-        return (self._folded - self._first_opening) * len(self.cells) + sum(slow)
+        return (self._folded - self._first_opening) * len(self.cells) * self._places + sum(slow)
 
     def load(self, saved: MatchTotals) -> None:
         """Restore the totals, the open block and the log's size from what `save` returned."""
@@ -330,7 +335,8 @@ class Matches(Work[MatchTotals]):
         self.cells = dict(zip(self.cells, saved.cells, strict=True))
         self.pairs = dict(zip(self.pairs, saved.pairs, strict=True))
         self._open_block = {
-            ((a, b), again): Outcomes.from_data(data) for a, b, again, data in saved.open
+            ((a, b), again): Outcomes.from_data(data, self.game.seating)
+            for a, b, again, data in saved.open
         }
         self.done, self._log_size = self.saved_games(), saved.logged
         if self._log:
@@ -342,11 +348,6 @@ def agent_key(game: Game, name: str, fingerprint: str) -> str:
     return digest([[game.identity(), game.board], name, fingerprint])
 
 
-def both_seats(player: str, opponent: str) -> list[Pair]:
-    """Return the two cells in which two players meet, with `player` moving first in the first."""
-    return [(player, opponent), (opponent, player)]
-
-
 def _sum_by_opening(
     terms: Sequence[CellTerm], block: Mapping[Pair, Outcomes], size: int
 ) -> np.ndarray:
@@ -355,15 +356,17 @@ def _sum_by_opening(
     If the sum is of score differences, openings with a forfeit have none, and are left out.
     """
     values, scored = np.zeros(size, np.int64), np.ones(size, bool)
-    for factor, figure, first, second in terms:
+    for factor, figure, first, second, place in terms:
         games = block[first, second]
+        places = slice(None) if place is None else [place]
         if figure == "diff":
-            values += factor * games.diffs
-            scored &= games.forfeits < 0
+            by_game = games.diffs
+            scored &= games.by_opening(games.forfeits < 0)[:, places].all(axis=1)
         elif figure == "result":
-            values += factor * games.results
+            by_game = games.results
         else:
-            values += factor * (games.results == (WIN if figure == "win" else LOSS))
+            by_game = games.results == (games.seating.pot if figure == "win" else 0)
+        values += factor * games.by_opening(by_game)[:, places].sum(axis=1)
     return values[scored]
 
 
@@ -376,4 +379,4 @@ def _find_drift(once: Outcomes, twice: Outcomes) -> Drift | None:
     game = int(differing[0])
     moves = zip(once.line(game), twice.line(game), strict=False)
     ply = next((ply for ply, (a, b) in enumerate(moves) if a != b), len(once.line(game)))
-    return {"games": len(differing), "of": len(once), "number": game, "ply": ply}
+    return {"games": len(differing), "of": len(once), "number": game // once.places, "ply": ply}

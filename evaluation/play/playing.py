@@ -1,11 +1,12 @@
-"""Playing games between two agents, in the game's compiled engine where there is one.
+"""Playing games between agents, in the game's compiled engine where there is one.
 
-`agents` are by seat. Each game has a row of `game_seeds`: the seeds of seat 0, seat 1, the opening
-and chance. A game begins with the moves of its `Start`, if any, and then `opening_plies` random
-moves. It is stopped as a draw after `move_cap` plies.
+`agents` are by seat, and each game has a row of `game_seeds`. A game begins with the moves of its
+`Start`, if any, and then `opening_plies` random moves. It is stopped as a draw after `move_cap`
+plies.
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
@@ -26,9 +27,10 @@ from ...envs.core import (
 )
 from ..running import cancelled
 from .deal import Deal, Start
-from .in_step import PlayedGame, Watcher, play_in_step
+from .in_step import Forfeit, PlayedGame, Watcher, play_in_step
 from .independence import luck_of
-from .outcomes import CAPPED, DRAW, FINISHED, LOSS, SCORE_SCALE, WIN, Outcomes
+from .outcomes import CAPPED, FINISHED, SCORE_SCALE, Outcomes
+from .pairing import cells_of_pair
 
 _WIDTH = 200
 """The number of games that are played in lockstep."""
@@ -86,12 +88,14 @@ def play_games(
     forfeits: bool = False,
     move_cap: int = MAX_PLIES,
     starts: Sequence[Start] = (),
+    places: Sequence[int] = (0,),
 ) -> tuple[Outcomes, InputError | None]:
     """Play one game for each row of `seeds`, and return their outcomes and any failure.
 
     With `forfeits`, a player that fails just loses that game. Any other failure, of a player or of
     the rules, stops play. It is returned and not raised, so that the games before it can be kept.
-    `starts` has a position for each game, or is empty.
+    `starts` has a position for each game, or is empty. A game has an entry as seen from each of
+    `places`, which are indices into those of its seating.
     """
     if starts:
         seeds = np.array(list(map(Start.seeded, starts, seeds.tolist())), np.int64)
@@ -112,18 +116,46 @@ def play_games(
 
     # Play the rest a ply at a time.
     width = width_in_step(game, agents) if len(seeds) > 1 else 1
-    play = partial(_play_to_endings, batch, agents, opening_plies, move_cap, forfeits)
+    play = partial(_play_to_endings, batch, agents, opening_plies, move_cap, forfeits, places)
     game_starts = zip_longest(seeds.tolist(), lines[len(lines) - len(seeds) :], fillvalue=())
     endings, failure = _play_until_failure(play, list(game_starts), width)
     outcomes = _outcomes(
         game,
-        seeds,
+        seeds.repeat(len(places), axis=0),
         moves=[ending.moves for ending in endings],
         results=np.array([ending.result for ending in endings], np.int64),
         diffs=np.array([ending.diff for ending in endings], np.int64),
         forfeited=np.array([ending.forfeit for ending in endings], np.int64),
     )
     return played_out.followed_by(outcomes) if played_out else outcomes, failure
+
+
+def play_matchup(
+    game: Game,
+    player: Agent,
+    others: Agent,
+    seeds: np.ndarray,
+    deal: Deal,
+    starts: Sequence[Start] = (),
+) -> tuple[Outcomes, InputError | None]:
+    """Play each row of `seeds` with `player` in each place of the seating, and `others` elsewhere.
+
+    `deal` gives the random opening, the cap and whether to forfeit. The rest is as in `play_games`.
+    """
+    seating, rules = game.seating, (deal.opening_plies, deal.forfeits, deal.move_cap)
+    places = range(len(seating.places))
+    if player is others or len(places) == 1:  # Every place would see the same game.
+        return play_games(game, seating.line_up(player, others), seeds, *rules, starts, places)
+    by_place, first_failure = [], None
+    for place in places:
+        seated = seating.line_up(player, others, place)
+        outcomes, failure = play_games(game, seated, seeds, *rules, starts, [place])
+        by_place.append(outcomes)
+        if isinstance(failure, Forfeit):
+            failure.place = place
+        if failure:
+            first_failure, seeds, starts = failure, seeds[: len(outcomes)], starts[: len(outcomes)]
+    return Outcomes.interleaved(by_place), first_failure
 
 
 def _outcomes(
@@ -142,7 +174,7 @@ def _outcomes(
     digests = _digests(_padded(moves) if isinstance(moves, list) else moves, diffs)
     if (luck := luck_of(game, seeds[: len(moves), CHANCE])) is not None:
         digests += luck
-    return Outcomes(results, diffs, forfeited, digests, moves)
+    return Outcomes(results, diffs, forfeited, digests, moves, game.seating)
 
 
 def _stop_if_cancelled() -> None:
@@ -176,54 +208,67 @@ def _play_to_endings(
     opening_plies: int,
     move_cap: int,
     forfeits: bool,
+    places: Sequence[int],
     game_starts: list[_GameStart],
 ) -> list[_Ending]:
     """Play a game from each of `game_starts` in lockstep, and return how each ended.
 
-    With `forfeits`, a player's failure loses it that game, and is not raised.
+    Each game has an entry for each of `places`. With `forfeits`, a player's failure loses it
+    that game, and is not raised.
     """
     seeds, lines = zip(*game_starts, strict=True)
     games = play_in_step(batch, agents, seeds, opening_plies, move_cap, forfeits, lines=lines)
-    results = iter(batch.results([game.position for game in games if game.ended]))
+    by_place = [_endings_for(batch, games, batch.seating.places[place]) for place in places]
+    return [*chain(*zip(*by_place, strict=True))]
+
+
+def _endings_for(batch: Batch, games: Sequence[PlayedGame], seats: Sequence[int]) -> list[_Ending]:
+    """Return how each of the games ended for the player in these `seats`, which are of one side."""
+    seating, seat = batch.seating, seats[0]
+    results = iter(batch.results([game.position for game in games if game.ended], seat))
 
     def ending(game: PlayedGame) -> _Ending:
         """Return how a game ended. It must be called on the games in order."""
         if game.forfeit:
-            return _Ending(WIN if game.forfeit.seat else LOSS, 0, game.forfeit.seat, game.moves)
+            is_rival = seating.side_of[game.forfeit.seat] != seating.side_of[seat]
+            return _Ending(
+                seating.pot * is_rival, 0, int(game.forfeit.seat not in seats), game.moves
+            )
         if not game.ended:
-            return _Ending(DRAW, 0, CAPPED, game.moves)
+            return _Ending(seating.points(None, seat), 0, CAPPED, game.moves)
         winner, lead = next(results)
         if not abs(lead) <= MAX_SCORE:
-            first, second = batch.state(game.position).scores()
+            scores = ", ".join(map(str, batch.state(game.position).scores()))
             raise InputError(
-                f"{batch.game.name}: scores must be within ±{MAX_SCORE:,}, not {first}, {second}"
+                f"{batch.game.name}: scores must be within ±{MAX_SCORE:,}, not {scores}"
             )
-        result = DRAW if winner is None else LOSS if winner else WIN
-        return _Ending(result, round(lead * SCORE_SCALE), FINISHED, game.moves)
+        return _Ending(
+            seating.points(winner, seat), round(lead * SCORE_SCALE), FINISHED, game.moves
+        )
 
     return [ending(game) for game in games]
 
 
-def play_both_seats(game: Game, agents: Sequence[Agent], deal: Deal) -> tuple[Outcomes, Outcomes]:
-    """Play the games that `deal` sets up, with the first agent moving first and then second.
+def play_pair(game: Game, agents: Sequence[Agent], deal: Deal) -> list[Outcomes]:
+    """Play the games of `deal` that measure the first of two `agents` against the second.
 
-    They run in this process. Each of the two `Outcomes` is seen from its own first mover. Any
-    failure is raised.
+    Return the outcomes of each of their `cells_of_pair`. With two sides, those are the first agent
+    moving first, and then the second moving first. They run in this process. Any failure is raised.
     """
     seeds, played = game_seeds(deal.seed, game.board, deal.start, deal.games), []
     starts = deal.starts_of(game.board, deal.start, deal.games)
-    for seated in (agents, agents[::-1]):
-        outcomes, failure = play_games(
-            game, seated, seeds, deal.opening_plies, False, deal.move_cap, starts
+    for player, others in cells_of_pair(game.seating, *agents):
+        outcomes, failure = play_matchup(
+            game, player, others, seeds, replace(deal, forfeits=False), starts
         )
         if failure:
             raise failure
         played.append(outcomes)
-    return played[0], played[1]
+    return played
 
 
 def mean_lead(there: Outcomes, back: Outcomes) -> float:
-    """Return the first agent's mean lead in points, from the two results of `play_both_seats`."""
+    """Return the first agent's mean lead in points, from `play_pair` between two sides."""
     return float(np.mean(there.diffs / SCORE_SCALE) - np.mean(back.diffs / SCORE_SCALE)) / 2
 
 

@@ -28,6 +28,10 @@ class OutOfReach(InputError):
 
 def why_unsolvable(game: Game) -> str:
     """Return a sentence on why the game can't be solved, or "" if it can."""
+    if not game.seating.is_duel:
+        return f"{game.name} has no solver: that is for two opponents, and it has {game.seating}"
+    if game.simultaneous:
+        return f"{game.name} has no solver: its seats choose at once, so no one move is the best"
     if game.hidden_information:
         return f"{game.name} has no solver: it hides information, so no position has one value"
     if game.has_luck:
@@ -87,7 +91,7 @@ class Solver:
         batch, self.budget_left = self._batch, self.budget_left - 1
         if (seat := batch.movers([position])[0]) is None:
             winner, lead = batch.results([position])[0]
-            return lead if batch.game.has_score else 0 if winner is None else 1 - 2 * winner
+            return lead if batch.game.has_score else batch.seating.outcome(winner, 0)
         if self.budget_left < 0 or depth > _MAX_DEPTH:
             raise OutOfReach(
                 "it is too large" if self.budget_left < 0 else "its games can go on for too long"

@@ -14,8 +14,11 @@ from .intervals import (
     lacks_spread,
     mean_interval,
     mean_share,
+    moments_of_counts,
     score_interval,
+    share_between_two,
     share_interval,
+    win_rate_at_table,
 )
 from .moments import Moments
 from .placing import OpponentRatings, PeopleGames, rate_people

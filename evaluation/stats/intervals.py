@@ -107,16 +107,23 @@ def score_interval(moments: Moments, unit: float, distinct: int, error: float = 
 
 
 def padded_mean_and_variance(
-    moments: Moments, unit: float, ends: tuple[float, float], extra: float, count: float
+    moments: Moments,
+    unit: float,
+    ends: tuple[float, float],
+    extra: float,
+    count: float,
+    par: float = 0.5,
 ) -> tuple[float, float]:
     """Return the mean and variance of `count` real samples and `extra` imagined ones.
 
-    Half of the imagined samples lie at each of the two `ends`.
+    The fraction `par` of the imagined samples lies at the higher of the two `ends`, and the rest at
+    the lower.
     """
     mean, variance = _mean_and_variance(moments, unit)
-    centre = (count * mean + extra * sum(ends) / 2) / (count + extra)
+    low, high = ends
+    centre = (count * mean + extra * ((1 - par) * low + par * high)) / (count + extra)
     spread = count * (variance + (mean - centre) ** 2)
-    spread += extra / 2 * sum((end - centre) ** 2 for end in ends)
+    spread += extra * ((1 - par) * (low - centre) ** 2 + par * (high - centre) ** 2)
     return centre, spread / (count + extra)
 
 
@@ -127,14 +134,16 @@ def _bounded_interval(
     extra: float,
     distinct: int | None,
     error: float,
+    par: float = 0.5,
 ) -> Estimate:
     """Return the interval for a mean that lies between `ends`, padded with imagined samples.
 
-    `extra` is their number at the usual `ERROR`. A smaller error takes more of them.
+    `extra` is their number at the usual `ERROR`. A smaller error takes more of them. The fraction
+    `par` of them lies at the higher end.
     """
     count = min(moments.samples, distinct or moments.samples)
     extra *= 1 if error == ERROR else (float(scipy.special.ndtri(1 - error / 2)) / Z) ** 2
-    centre, variance = padded_mean_and_variance(moments, unit, ends, extra, count)
+    centre, variance = padded_mean_and_variance(moments, unit, ends, extra, count, par)
     half = float(scipy.special.stdtrit(count + extra - 1, 1 - error / 2)) * math.sqrt(
         variance / (count + extra)
     )
@@ -144,27 +153,49 @@ def _bounded_interval(
 
 def moments_of_counts(counts: Sequence[int]) -> Moments:
     """Return the moments of samples in which each value from 0 comes up `counts[value]` times."""
-    return Moments(*(sum(n * grade**k for grade, n in enumerate(counts)) for k in range(3)))
+    return Moments(*(sum(n * grade**k for grade, n in enumerate(counts) if n) for k in range(3)))
 
 
 def share_interval(
-    counts: Sequence[int], distinct: int | None = None, error: float = ERROR
+    counts: Sequence[int], distinct: int | None = None, error: float = ERROR, par: float = 0.5
 ) -> Estimate:
     """Estimate a share from 0 to 1, given the counts of evenly spaced outcomes, worst first.
 
     There are five counts for opening pairs, three for losses, draws and wins, and two for a plain
     rate. Imagined samples at 0 and 1 (Agresti and Coull's remedy) keep the interval honest at a
-    clean sweep.
+    clean sweep. They average `par`, the share of an equal player, since any other mean would favour
+    one answer to whether a player is better than equal.
     """
-    return mean_share(moments_of_counts(counts), len(counts) - 1, distinct, error)
+    return mean_share(moments_of_counts(counts), len(counts) - 1, distinct, error, par)
 
 
 def mean_share(
-    moments: Moments, most: int, distinct: int | None = None, error: float = ERROR
+    moments: Moments, most: int, distinct: int | None = None, error: float = ERROR, par: float = 0.5
 ) -> Estimate:
-    """Estimate a share from 0 to 1, given the moments of samples that run from 0 to `most`."""
-    value, low, high, count = _bounded_interval(moments, most, (0, 1), Z**2, distinct, error)
+    """Estimate a share from 0 to 1, given the moments of samples that run from 0 to `most`.
+
+    `par` is as in `share_interval`.
+    """
+    value, low, high, count = _bounded_interval(moments, most, (0, 1), Z**2, distinct, error, par)
     return Rate(value, max(low, 0), min(high, 1), count)
+
+
+def share_between_two(win_rate: Estimate, sides: int) -> Estimate:
+    """Return the share that a player would take from one opponent, given its `win_rate` at a table.
+
+    That opponent plays all the other `sides`. If each side wins in proportion to its strength, this
+    is the player's part of the two players' strengths. An equal player has 50% at any table.
+    """
+    if sides <= 2:
+        return win_rate
+    rivals = sides - 1
+    value, low, high = (rivals * rate / (rivals * rate + 1 - rate) for rate in win_rate[:3])
+    return Rate(value, low, high, win_rate.samples)
+
+
+def win_rate_at_table(share: float, sides: int) -> float:
+    """Return the win rate among so many `sides` that `share_between_two` turns into `share`."""
+    return share / (share + max(sides - 1, 1) * (1 - share))
 
 
 def gap_interval(

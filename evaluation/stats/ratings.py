@@ -28,6 +28,8 @@ class Meeting(NamedTuple):
     board: int = 0
     dispersion: float = 1.0
     """The variance of these games as a multiple of that of independent wins and losses."""
+    has_first_mover: bool = True
+    """This is false for games in which the player `first` took every seat in turn."""
 
 
 class Fit(NamedTuple):
@@ -54,14 +56,16 @@ def fit_ratings(
     `ValueError` if the games don't link all the players, or the ratings are not finite.
     """
     # Build a logistic regression, with a column for each player and one for each board.
-    first, second, games, points, board, dispersion = map(np.array, zip(*meetings, strict=True))
+    first, second, games, points, board, dispersion, has_first_mover = map(
+        np.array, zip(*meetings, strict=True)
+    )
     players, boards = max(first.max(), second.max()) + 1, board.max() + 1
     design, rows = np.zeros((len(meetings), players + boards)), np.arange(len(meetings))
     design[rows, first] += 1
     design[rows, second] -= 1
     if np.linalg.matrix_rank(design.T @ design) < players - 1:
         raise ValueError("some players never met the others, so they have no common scale")
-    design[rows, players + board] = seat_term
+    design[rows, players + board] = seat_term & has_first_mover
     games, points = games + prior, points + prior / 2
 
     # Solve it by Newton's method.

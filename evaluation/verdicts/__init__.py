@@ -19,6 +19,7 @@ from .placing import BOT_LABELS, NOVICE, landmarks, placed_headline, placing
 from .playing_on import can_play_on, further_cap
 from .real_start import games_against_itself, real_start_games
 from .results import Results
-from .results_file import GAUNTLET, GAUNTLET_FORMAT, RESULTS, CellRow
+from .results_file import GAUNTLET, GAUNTLET_FORMAT, RESULTS, SEATINGS_FORMAT, CellRow
+from .table_figures import SeatAdvantage, partner_gain, seat_advantages, success_rates
 from .tournament import gather_results, play_tournament, tournament_rounds
 from .verdict import Step, Verdict, judge

@@ -105,8 +105,9 @@ def claimed_rows(ladder: Ladder, arena: Arena) -> list[ObviousRow]:
     with heartbeat(_TASK):
         for game in ladder.games:
             watches = _watches(ladder, game, arena, survey_part(first_games))
+            novice = REFERENCE_BOTS["novice"] if game.seats > 1 else None
             watches = {
-                name: replace(watch, opponent=REFERENCE_BOTS["novice"] if watch.looks else None)
+                name: replace(watch, opponent=novice if watch.looks else None)
                 for name, watch in watches.items()
             }
             counts = dict.fromkeys(watches, Obvious())

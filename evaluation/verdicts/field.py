@@ -1,12 +1,13 @@
 """One player against a field of others, as a newcomer plays all the rest in a gauntlet.
 
-A cell is a matchup, named by its first mover and its second. A `CellTerm` is one cell's figure with
-a sign, and a list of them is a sum that is taken over each opening's games.
+A cell is a matchup, named by its first player and its second. A `CellTerm` is one cell's figure
+with a sign, and a list of them is a sum that is taken over each opening's games.
 """
 
 from collections.abc import Iterable, Mapping
 
-from ..play import CellTerm, Pair
+from ...envs.core import DUEL, Seating
+from ..play import CellTerm, Pair, cells_of_pair
 from ..presentation.wording import listed
 from ..stats import Estimate
 
@@ -14,30 +15,34 @@ FIELD = "field"
 """The name under which a gauntlet's results hold the newcomer's total against the field."""
 
 
-def field_terms(player: str, others: Iterable[str], sign: int = 1) -> list[CellTerm]:
-    """Return the terms that add up to `player`'s wins less its losses against all of `others`.
+def field_terms(
+    player: str, others: Iterable[str], sign: int = 1, seating: Seating = DUEL
+) -> list[CellTerm]:
+    """Return the terms that add up `player`'s results against all of `others`.
 
-    Each opening is played in both seats, so an opponent adds from -2 to 2. A `sign` of -1 negates
-    the sum.
+    With two sides, an opponent adds the player's wins less its losses in both seats, from -2 to 2.
+    With more, it adds the player's points in every place. With one, it adds the player's points
+    less its own. A `sign` of -1 negates the sum.
     """
     return [
-        term
+        CellTerm(factor, "result", *cell)
         for other in others
-        for term in (
-            CellTerm(sign, "result", player, other),
-            CellTerm(-sign, "result", other, player),
-        )
+        for factor, cell in zip((sign, -sign), cells_of_pair(seating, player, other), strict=False)
     ]
 
 
-def gauntlet_sums(newcomer: str, players: Iterable[str]) -> dict[str, list[CellTerm]]:
+def gauntlet_sums(
+    newcomer: str, players: Iterable[str], seating: Seating = DUEL
+) -> dict[str, list[CellTerm]]:
     """Return {`FIELD`: the `field_terms` of `newcomer` against the rest of `players`}."""
-    return {FIELD: field_terms(newcomer, (name for name in players if name != newcomer))}
+    others = (name for name in players if name != newcomer)
+    return {FIELD: field_terms(newcomer, others, seating=seating)}
 
 
-def gauntlet_cells(newcomer: str, players: Iterable[str]) -> list[Pair]:
-    """Return the cells of a gauntlet: the newcomer against each other player, in both seats."""
-    return [term.cell for term in gauntlet_sums(newcomer, players)[FIELD]]
+def gauntlet_cells(newcomer: str, players: Iterable[str], seating: Seating = DUEL) -> list[Pair]:
+    """Return the cells of a gauntlet: the newcomer against each other player, in every seat."""
+    terms = gauntlet_sums(newcomer, players, seating)[FIELD]
+    return list(dict.fromkeys(term.cell for term in terms))
 
 
 def place_among(shares: Mapping[str, Estimate]) -> str:

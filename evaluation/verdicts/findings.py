@@ -22,12 +22,13 @@ from .headline import worst_step
 from .patterns import beat_cycles, disagreements, seat_that_decides
 from .results import Results
 from .steps import Part
+from .table_figures import partner_gain, seat_advantages
 from .verdict import Step, Verdict
 
 _PROBLEM_AND_FIX = {
     "order": ("{upper} does not beat {lower}", "strengthen {upper}, or swap the two"),
     "both seats": (
-        "{upper} is not the better player in both seats",
+        "{upper} is not the better player in {every_seat}",
         "replay its worst games against {lower} in that seat",
     ),
     "climbing": (
@@ -71,7 +72,8 @@ def findings(verdict: Verdict, after_training: bool = False) -> list[Finding]:
     advice that names such a flag then says to use it in a tournament.
     """
     results, worst = verdict.results, worst_step(verdict)
-    found = [*_drift_findings(results), *_seat_findings(verdict), *_notes(results)]
+    found = [*_drift_findings(results), *_seat_findings(verdict), *_table_findings(results)]
+    found += _notes(results)
     found += believability_findings(results, verdict.believability)
     by_number = [list(steps) for _, steps in groupby(verdict.steps, key=lambda step: step.number)]
     for steps in sorted(by_number, key=lambda steps: worst not in steps):
@@ -118,6 +120,36 @@ def _seat_findings(verdict: Verdict) -> Iterator[Finding]:
                 f"The seat decides most games{where}: between neighbouring tiers, whoever moves "
                 f"{seat} wins {percent(win_rate)}. Balance the seats, or players will feel "
                 "the seat more than the tier.",
+            )
+
+
+def _table_findings(results: Results) -> Iterator[Finding]:
+    """Yield a note on each board's uneven seats above two sides, and on its partners with one."""
+    for board in results.boards:
+        where = "" if board == "default" else f" on {results.board_name(board)}"
+        seating = results.seating(board)
+        if uneven := [side for side in seat_advantages(results, board) if side.is_clear]:
+            uneven.sort(key=lambda side: -side.win_rate.value)
+            rates = listed(
+                f"{percent(side.win_rate.value)} for {seating.group_name(side.seats)}"
+                for side in uneven
+            )
+            yield Finding(
+                "note",
+                f"The seats are uneven{where}: among equal players the win rate is {rates}, where "
+                f"{percent(uneven[0].even)} is even. Every tier takes each seat in turn, so the "
+                "steps are not affected.",
+            )
+        if gain := partner_gain(results, board):
+            lowest, *_, top = map(tier_name, results.tiers)
+            effect = (
+                "helps" if gain.low > 0 else "hurts" if gain.high < 0 else "is not shown to help"
+            )
+            figure = part_text(Part("score" if results.has_score else "success", gain, frozenset()))
+            yield Finding(
+                "note",
+                f"A better partner {effect}{where}: {lowest} has {figure} beside {top}, compared "
+                "with beside itself.",
             )
 
 
@@ -169,6 +201,8 @@ def _step_findings(
     `after_training` is as in `findings`.
     """
     names = {"lower": tier_name(steps[0].lower), "upper": tier_name(steps[0].upper)}
+    are_duels = all(results.seating(step.board).is_duel for step in steps)
+    names["every_seat"] = "both seats" if are_duels else "every seat"
 
     # Where the two tiers are the same player, nothing else about the step matters.
     if twins := [step for step in steps if step.twins]:
@@ -213,6 +247,9 @@ def _boards_with_figures(results: Results, steps: Sequence[Step], claim: str) ->
 
     def figures(step: Step) -> str:
         """Return as text the step's share, or for a claim on other figures, those not proved."""
+        if claim == "order" and results.seating(step.board).side_count > 2:
+            alone = percent(results.share(step.board, step.lower, step.upper).value)
+            return f"{percent(step.share.value)} alone, and {tier_name(step.lower)} {alone} alone"
         if claim in ("order", "no filler", "no wall"):
             return percent(step.share.value)
         return "; ".join(map(part_text, step.judgements[claim].weak_parts))
@@ -303,11 +340,13 @@ def unfinished_games(results: Results) -> Iterator[Finding]:
             )
     if capped := [cell for cell in results.data["cells"] if "capped" in cell]:
         count = counted(sum(cell.get("capped", 0) for cell in capped), "game")
+        outcome = "draws" if results.seating(capped[0]["board"]).side_count > 1 else "failures"
         pairs = listed(dict.fromkeys(f"{c['first']} against {c['second']}" for c in capped), 4)
         yield Finding(
             "note",
             f"{count} reached the cap of {results.data.get('move_cap', MAX_PLIES):,} moves, and "
-            f"count as draws: {pairs}. Give the game a turn limit, or set move_cap in the ladder.",
+            f"count as {outcome}: {pairs}. Give the game a turn limit, or set move_cap in the "
+            "ladder.",
         )
 
 

@@ -60,7 +60,7 @@ def _move_seconds(game: Game, player: Player, deal: Deal) -> list[float]:
     seconds: list[float] = []
     cap = max(game.length or 0, _MOVE_CAP)
     with agents_of([player], game) as (agent,):
-        agents = [_TimedAgent(agent.in_seat(seat), seconds) for seat in (0, 1)]
+        agents = [_TimedAgent(agent.in_seat(seat), seconds) for seat in range(game.seats)]
         for number in range(_MOST_GAMES + 1):
             seeds, start = deal.seeds_and_start(game.board, number)
             most = min(deal.move_cap, len(start.moves) + cap)

@@ -9,7 +9,7 @@ import scipy
 
 from ...envs.core import Board
 from ..ladders import Anchor
-from ..play import both_seats
+from ..play import both_seats, games_of_pair
 from ..stats import Estimate, Fit, Meeting, fit_ratings, pair_dispersion
 from .results import Results
 from .results_file import CellRow
@@ -22,11 +22,18 @@ def ratings(results: Results, boards: Sequence[Board], anchor: Anchor | None = N
 
     `anchor` fixes one player's rating. Without it, the ratings are centred on 0.
     """
-    meetings, played = [], {(cell["first"], cell["second"]) for cell in results.data["cells"]}
+    meetings = []
+    played = {(cell["board"], cell["first"], cell["second"]) for cell in results.data["cells"]}
     for (index, board), (i, a), (j, b) in product(
         enumerate(boards), enumerate(results.players), enumerate(results.players)
     ):
-        if (a, b) not in played:
+        if results.seating(board).side_count != 2:
+            cells = results.cells_of_pair(board, a, b)
+            if a != b and all((board, *cell) in played for cell in cells):
+                games, share = _as_games_between_two(results, board, a, b)
+                meetings.append(Meeting(i, j, games, share * games, index, has_first_mover=False))
+            continue
+        if (board, a, b) not in played:
             continue
         cell, back = results.cell(board, a, b), results.cell(board, b, a)
         games, dispersion = cell["games"], 1.0
@@ -39,6 +46,20 @@ def ratings(results: Results, boards: Sequence[Board], anchor: Anchor | None = N
     return fit_ratings(
         meetings, anchor=anchor and (results.players.index(anchor.player), anchor.rating)
     )
+
+
+def _as_games_between_two(
+    results: Results, board: Board, player: str, opponent: str
+) -> tuple[float, float]:
+    """Return how many games between two would tell as much as a pair's did, and the pair's share.
+
+    Among K sides, a game tells 4(K - 1) / K² as much as one between two, and an opening has K. With
+    one side an opening is one comparison, which the pair in the other order shares.
+    """
+    share, seating = results.share(board, player, opponent), results.seating(board)
+    sides = games_of_pair(seating)
+    per_opening = 4 * (sides - 1) / sides if seating.side_count > 1 else 0.5
+    return per_opening * share.samples, share.value
 
 
 def first_move_advantage(results: Results, board: Board, player: str) -> dict[str, Estimate]:
@@ -54,8 +75,10 @@ def seat_that_decides(results: Results, board: Board) -> tuple[str, float] | Non
     """Return ("first" or "second", its win rate) if one seat wins over 75% of games, or else None.
 
     Only games between neighbouring tiers count. If skill alone decided, each seat would win half of
-    them.
+    them. A game that is not between two sides gives None, and `seat_advantages` tells of its seats.
     """
+    if results.seating(board).side_count != 2:
+        return None
     index = results.boards.index(board)
     fingerprints = {name: row["fingerprints"][index] for name, row in results.roster.items()}
     steps = [(a, b) for a, b in pairwise(results.tiers) if fingerprints[a] != fingerprints[b]]
@@ -99,7 +122,8 @@ def disagreements(results: Results) -> list[CellRow]:
     """
     found = []
     for cell in results.data["cells"]:
-        if (cell["wins"] - cell["losses"]) * cell["mean_diff"] < 0:
+        is_between_two = results.seating(cell["board"]).side_count == 2
+        if is_between_two and (cell["wins"] - cell["losses"]) * cell["mean_diff"] < 0:
             estimates = results.cell_estimates(cell["board"], cell["first"], cell["second"])
             gaps = estimates["share"].shifted(-0.5), estimates["diff"]
             if any(gap.low > 0 or gap.high < 0 for gap in gaps):

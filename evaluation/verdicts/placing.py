@@ -37,6 +37,8 @@ def landmarks(verdict: Verdict, measured: Sequence[Landmark] = ()) -> list[Landm
             for each in verdict.believability
             if each.board == board and each.against == "novice" and each.counts.games
         }
+        if results.seating(board).side_count != 2:  # Those counts of results are then no share.
+            shares = {}
         if shares and not any((each.board, each.name) == (board, NOVICE) for each in found):
             found.append(Landmark(board, NOVICE, shares, stands_for_people=True))
     return [each for each in found if each.shares]

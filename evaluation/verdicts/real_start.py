@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ...agents.core import Agent, Player, agents_of
 from ...agents.tables import Table
-from ...envs.core import Game, derive, game_seeds
+from ...envs.core import OPENING, Game, derive, game_seeds
 from ..ladders import Ladder, RealStart
 from ..play import Deal, agent_key, mostly_repeats, play_games
 from ..running import RUN_ID, Arena, lent_agent
@@ -34,9 +34,9 @@ class _Count(NamedTuple):
 def real_start_games(verdict: Verdict, ladder: Ladder, arena: Arena | None) -> list[RealStart]:
     """Play a few games with each tier, and count the different ones, by board and seat.
 
-    Only the boards that decide the verdict are played. Nothing is counted in a game with luck, nor
-    for a tier that forfeited or was not reproducible. A failure is logged and not raised. With no
-    `arena`, the games are played in this process.
+    Only the boards that decide the verdict are played. Nothing is counted in a game with luck, or
+    with no rival to learn a tier by heart, nor for a tier that forfeited or was not reproducible. A
+    failure is logged and not raised. With no `arena`, the games are played in this process.
     """
     results, found = verdict.results, []
     # A tournament of very few games may be one of slow players, and must not be outlasted.
@@ -49,9 +49,11 @@ def real_start_games(verdict: Verdict, ladder: Ladder, arena: Arena | None) -> l
         jobs = []
         for name, board in product(tiers, verdict.boards or ladder.deciding_boards):
             game = ladder.game.on(board)
+            if game.seating.side_count == 1:
+                continue
             fingerprint = results.roster[name]["fingerprints"][results.boards.index(board)]
             key = agent_key(game, name, fingerprint)
-            job = partial(_count_in_both_seats, game, name, ladder.player(name), deal, RUN_ID, key)
+            job = partial(_count_in_each_seat, game, name, ladder.player(name), deal, RUN_ID, key)
             jobs.append(arena.latest_pool.submit(job) if arena else job)
         for job in jobs:
             rows, failure = job()
@@ -68,7 +70,7 @@ def _warn(failure: object) -> None:
     logging.getLogger(__name__).warning(f"Games from the real start were left out: {failure}")
 
 
-def _count_in_both_seats(
+def _count_in_each_seat(
     game: Game, name: str, player: Player, deal: Deal, run: str, key: str
 ) -> tuple[list[RealStart], str]:
     """Count the different games of the tier `name` in each seat, and return (rows, failure).
@@ -79,7 +81,7 @@ def _count_in_both_seats(
     """
     rows = []
     with lent_agent(run, key, player, game) as agent:
-        for seat, word in enumerate(("first", "second")):
+        for seat in range(game.seats):
             games, different, failure = _count_in_seat(game, agent, Table().agent(game), seat, deal)
             if player.variety and not failure and mostly_repeats(different, deal.games):
                 # It may have beaten random play before most of its varied moves came up.
@@ -87,19 +89,23 @@ def _count_in_both_seats(
             if failure:
                 return rows, f"{name} failed: {failure}"
             few = mostly_repeats(different, deal.games)
-            rows.append(RealStart(name, game.board, word, games, different, few))
+            rows.append(
+                RealStart(name, game.board, game.seating.seat_name(seat), games, different, few)
+            )
     return rows, ""
 
 
 def games_against_itself(game: Game, player: Player, deal: Deal, enough: int) -> int:
     """Return how many of 12 games of `player` against itself differ, with no random opening.
 
-    One seat's seed varies at a time, and the lower of the two counts is returned. Counting stops at
+    One seat's seed varies at a time, and the lowest of the counts is returned. Counting stops at
     about `enough`. Only the seed and the move cap of `deal` are used.
     """
     deal = Deal(_MOST_GAMES, derive(deal.seed, "against itself"), move_cap=deal.move_cap)
     with agents_of([player], game) as (agent,):
-        seats = [_count_in_seat(game, agent, agent, seat, deal, enough) for seat in (0, 1)]
+        seats = [
+            _count_in_seat(game, agent, agent, seat, deal, enough) for seat in range(game.seats)
+        ]
     for count in seats:
         if count.failure:
             raise count.failure
@@ -116,10 +122,10 @@ def _count_in_seat(
     """
     seeds = game_seeds(deal.seed, game.board, 0, deal.games)
     # With one seed throughout, the opponent meets the same moves with the same replies.
-    others = [column for column in range(seeds.shape[1]) if column != seat]
+    own_column = min(seat, OPENING)  # The later seats' seeds all come from the opening's.
+    others = [column for column in range(seeds.shape[1]) if column != own_column]
     seeds[:, others] = seeds[0, others]
-    agents = [opponent]
-    agents.insert(seat, agent)
+    agents = [agent if each == seat else opponent for each in range(game.seats)]
     cap = min(deal.move_cap, max(game.length or 0, _MOVE_CAP))
     lines: list[list[int]] = []
     different = 0

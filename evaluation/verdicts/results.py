@@ -1,8 +1,9 @@
 """A tournament's results, and the estimates that they give.
 
-A cell is a matchup on one board, named by (first mover, second mover). All cells play the same
-numbered openings, one game each. A pair is two players' totals over both seats. A sum adds and
-subtracts several cells' figures, opening by opening. A share is a win rate with draws as half.
+A cell is a matchup on one board, named by (first player, second player). All cells play the same
+numbered openings. A pair is two players' totals over all seats. A sum adds and subtracts several
+cells' figures, opening by opening. A share is a win rate between two, with draws as half.
+`play/pairing.py` says what these mean at each kind of table.
 """
 
 from dataclasses import dataclass
@@ -10,11 +11,22 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ...envs.core import MAX_PLIES, Board, InputError, unknown
+from ...envs.core import DUEL, MAX_PLIES, Board, InputError, Seating, unknown
 from ...envs.io import lined_json, sheet_bytes, validate
 from ..ladders import Claims
-from ..play import SCORE_SCALE, Deal, PairTotals, Start, both_seats, independent_openings
-from ..stats import ERROR, Estimate, Moments, error_at_look, score_interval, share_interval
+from ..play import (
+    SCORE_SCALE,
+    Deal,
+    PairTotals,
+    Start,
+    cells_of_pair,
+    games_of_pair,
+    independent_openings,
+    pair_diff,
+    pair_share,
+    pair_win_rate,
+)
+from ..stats import ERROR, Estimate, Moments, Rate, error_at_look, score_interval, share_interval
 from .results_file import FORMAT, RESULTS, CellRow, ResultsData, RosterRow
 
 _COLUMNS = ("board", "first", "second", "games", "wins", "draws", "losses", "mean_diff")
@@ -92,23 +104,45 @@ class Results:
         """Return a board's name for people, such as "8×8"."""
         return self.data["board_names"][self.boards.index(board)]
 
+    @cached_property
+    def _seatings(self) -> dict[Board, Seating]:
+        """Return each board's seating if the file holds them, or raise `InputError` if damaged."""
+        by_board = zip(self.boards, self.data.get("sides", ()), strict=False)
+        return {board: Seating.of(sum(map(len, sides)), sides) for board, sides in by_board}
+
+    def seating(self, board: Board) -> Seating:
+        """Return the seats and the sides of a board."""
+        return self._seatings.get(board, DUEL)
+
     def cell(self, board: Board, first: str, second: str) -> CellRow:
-        """Return the totals of `first` moving first against `second`, seen from `first`."""
+        """Return the totals of `first` against `second`, seen from `first`.
+
+        Between two sides `first` moves first. Otherwise it sits in each place in turn, with
+        `second` in all the other seats.
+        """
         if cell := self._index.get(("cells", board, first, second)):
             return cell
         if board not in self.boards:
             raise InputError(f"unknown board {board!r}: these results have {self.boards}")
         if {first, second} <= {*self.players}:
+            if self.seating(board).seats == 1:
+                raise InputError(f"this game is for one, so {first} has no games with {second}")
             raise InputError(f"{first} did not play {second}: name the newcomer and one other")
         raise InputError(
             unknown("player", second if first in self.players else first, self.players)
         )
 
     def pair(self, board: Board, player: str, opponent: str) -> PairTotals:
-        """Return the totals of two players over both seats, seen from `player`."""
+        """Return the totals of two players over all seats, seen from `player`."""
+        seating = self.seating(board)
         if row := self._index.get(("pairs", board, player, opponent)):
-            return PairTotals(row["points"], Moments(*row["diff_moments"]))
-        if not (row := self._index.get(("pairs", board, opponent, player))):
+            points: Any = row["points"]
+            if "totals" in row:
+                counts = dict(zip(row["totals"], points, strict=True))
+                points = [counts.get(n, 0) for n in range(games_of_pair(seating) * seating.pot + 1)]
+            return PairTotals(points, Moments(*row["diff_moments"]))
+        row = self._index.get(("pairs", board, opponent, player))
+        if not row or seating.side_count > 2:
             raise InputError(f"{player} and {opponent} are no pair: name two different players")
         return PairTotals(row["points"], Moments(*row["diff_moments"])).reversed()
 
@@ -117,8 +151,9 @@ class Results:
         return Moments(*self._index["sums", board, name]["moments"])
 
     def games(self, board: Board, *cells: tuple[str, str]) -> int:
-        """Return the number of games in whichever of these cells has played the fewest."""
-        return min(self.cell(board, *pair)["games"] for pair in cells)
+        """Return the number of openings in whichever of these cells has played the fewest."""
+        fewest = min(self.cell(board, *pair)["games"] for pair in cells)
+        return fewest // len(self.seating(board).places)
 
     def distinct(self, board: Board, *cells: tuple[str, str]) -> int:
         """Return how many of these cells' shared openings are independent, and not just repeats."""
@@ -140,27 +175,49 @@ class Results:
             error = error_at_look(self.games(board, *cells), self.data["games"])
         return stored or self.distinct(board, *cells), error
 
+    def cells_of_pair(self, board: Board, player: str, opponent: str) -> list[tuple[str, str]]:
+        """Return the cells on which the share of `player` against `opponent` rests."""
+        return cells_of_pair(self.seating(board), player, opponent)
+
+    def _pair_evidence(self, board: Board, player: str, opponent: str) -> tuple[int, float]:
+        """Return `samples_and_error` for the cells of a pair."""
+        return self.samples_and_error(board, *self.cells_of_pair(board, player, opponent))
+
     def share(self, board: Board, player: str, opponent: str) -> Estimate:
-        """Estimate `player`'s share against `opponent`, from 0 to 1, over both seats."""
-        evidence = self.samples_and_error(board, *both_seats(player, opponent))
-        return share_interval(self.pair(board, player, opponent).points, *evidence)
+        """Estimate `player`'s share against `opponent`, from 0 to 1, over all seats.
+
+        At any table it is the share as it would be between two, so equal players have 0.5.
+        """
+        evidence = self._pair_evidence(board, player, opponent)
+        return pair_share(self.seating(board), self.pair(board, player, opponent).points, *evidence)
 
     def diff(self, board: Board, player: str, opponent: str) -> Estimate:
-        """Estimate `player`'s mean score less `opponent`'s, over both seats."""
-        evidence = self.samples_and_error(board, *both_seats(player, opponent))
-        return score_interval(self.pair(board, player, opponent).diffs, 2 * SCORE_SCALE, *evidence)
+        """Estimate `player`'s mean score less `opponent`'s, over all seats."""
+        evidence = self._pair_evidence(board, player, opponent)
+        return pair_diff(self.seating(board), self.pair(board, player, opponent).diffs, *evidence)
 
     def cell_estimates(self, board: Board, first: str, second: str) -> dict[str, Estimate]:
-        """Estimate the first mover's `share`, its `win` and `loss` rates, and its score `diff`."""
-        cell, evidence = (
-            self.cell(board, first, second),
-            self.samples_and_error(board, (first, second)),
-        )
+        """Estimate how `first` does in its cell: its `share`, its rates, and its score `diff`.
+
+        `points` is its part of the pot, which is a plain win rate with draws shared. `win` is the
+        rate of its outright wins, and `loss` of its losses. With one side, all but `loss` and
+        `diff` are its rate of success.
+        """
+        cell, seating = self.cell(board, first, second), self.seating(board)
+        evidence, par = self.samples_and_error(board, (first, second)), 1 / games_of_pair(seating)
         wins, draws, losses = cell["wins"], cell["draws"], cell["losses"]
+        if seating.side_count <= 2:
+            share = points = share_interval([losses, draws, wins], *evidence)
+        elif first == second:  # The player has every seat, and so an even part, exactly.
+            share, points = (Rate(part, part, part, evidence[0]) for part in (0.5, par))
+        else:
+            share = self.share(board, first, second)
+            points = pair_win_rate(seating, self.pair(board, first, second).points, *evidence)
         return {
-            "share": share_interval([losses, draws, wins], *evidence),
-            "win": share_interval([losses + draws, wins], *evidence),
-            "loss": share_interval([wins + draws, losses], *evidence),
+            "share": share,
+            "points": points,
+            "win": share_interval([losses + draws, wins], *evidence, par),
+            "loss": share_interval([wins + draws, losses], *evidence, 1 - par),
             "diff": score_interval(Moments(*cell["diff_moments"]), SCORE_SCALE, *evidence),
         }
 

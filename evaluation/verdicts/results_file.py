@@ -16,6 +16,11 @@ STARTS_FORMAT = 3
 """The format of a run from start positions, whose cells may have played on too."""
 BELIEVABLE_FORMAT = 4
 """The format of a ladder that claims "believable", which may have any of the above too."""
+SEATINGS_FORMAT = 5
+"""The format of a tournament or a gauntlet with any board that is not for two opponents.
+
+It may have any of the above too.
+"""
 RESULTS = "results.json"
 GAUNTLET_FORMAT = 1
 GAUNTLET = "gauntlet.json"
@@ -51,8 +56,19 @@ class DriftRow(TypedDict):
     ply: _Count
 
 
+class PlaceRow(TypedDict):
+    """The `PlaceTotals` of a cell's first player in one of its places."""
+
+    wins: _Count
+    draws: _Count
+    points: _Count
+
+
 class CellRow(TypedDict):
-    """The totals of one ordered pair of players on one board, seen from the first mover."""
+    """The totals of one ordered pair of players on one board, seen from the first.
+
+    That player moves first if there are two sides, and otherwise takes each place in turn.
+    """
 
     board: Board
     first: str
@@ -64,12 +80,14 @@ class CellRow(TypedDict):
     mean_diff: float
     distinct_games: int
     forfeits: Annotated[list[_Count], Field(min_length=2, max_length=2)]
-    """The games that each seat forfeited."""
+    """The games that each player forfeited."""
     diff_moments: _Moments
     """The moments of the score differences, in thousandths of a point."""
     examples: dict[str, Example]
     capped: NotRequired[_Count]
     """The games that reached the move cap, if any did."""
+    places: NotRequired[list[PlaceRow]]
+    """A cell has these unless there are two sides."""
 
 
 class PairRow(TypedDict):
@@ -78,8 +96,10 @@ class PairRow(TypedDict):
     board: Board
     player: str
     opponent: str
-    points: Annotated[list[_Count], Field(min_length=5, max_length=5)]
+    points: list[_Count]
     diff_moments: _Moments
+    totals: NotRequired[list[_Count]]
+    """With more than two sides, `points` counts the openings with each of only these totals."""
 
 
 class SumRow(TypedDict):
@@ -122,6 +142,8 @@ class ResultsData(TypedDict):
     cells: list[CellRow]
     pairs: list[PairRow]
     sums: list[SumRow]
+    sides: NotRequired[list[list[list[int]]]]
+    """In `SEATINGS_FORMAT`, this has each board's sides, as lists of seats."""
     move_cap: NotRequired[_Positive]
     max_games: NotRequired[_Positive]
     starts: NotRequired[list[StartRow]]

@@ -1,13 +1,12 @@
 """The playing of a ladder's round robin, and the gathering of its games into `Results`.
 
-A cell is a matchup on one board, named by (first mover, second mover). Results have a row for each
-cell, for each pair of players over both seats, and for each sum, which combines several cells'
+A cell is a matchup on one board, named by (first player, second player). Results have a row for
+each cell, for each pair of players over all seats, and for each sum, which combines several cells'
 figures for one claim about the ladder.
 """
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
 from typing import Any
 
 from ...envs.core import Board, InputError
@@ -20,8 +19,10 @@ from ..play import (
     GameLog,
     Matches,
     Pair,
+    PairTotals,
     both_seats,
     mostly_repeats,
+    round_robin_cells,
 )
 from ..running import Arena
 from .believable import claimed_rows
@@ -29,17 +30,19 @@ from .results import Results, row_key
 from .results_file import (
     BELIEVABLE_FORMAT,
     FORMAT,
+    SEATINGS_FORMAT,
     STARTS_FORMAT,
     UNEVEN_FORMAT,
     CellRow,
     DriftRow,
     PairRow,
+    PlaceRow,
     ResultsData,
     RosterRow,
     StartRow,
     SumRow,
 )
-from .steps import step_sums
+from .table_figures import tournament_sums
 from .verdict import judge
 
 
@@ -61,14 +64,12 @@ def tournament_rounds(
     """
     if ladder.newcomer:
         raise InputError("a gauntlet has no verdict: run it as `ladderproof tournament --gauntlet`")
-    pairs = list(product(ladder.players, ladder.players))
-    sums = step_sums(ladder.tiers, ladder.game.has_score)
-    playing = [
-        Matches(game, ladder.players, pairs, ladder.judging_deal, sums, repeat=True, log=log)
-        for game in ladder.games
-    ]
-    for matches in playing:
-        matches.keeps_digests = ladder.max_games is not None
+    playing, sums, players, deal = [], {}, ladder.players, ladder.judging_deal
+    for game in ladder.games:
+        cells = round_robin_cells(game.seating, [*players])
+        sums[game.board] = tournament_sums(ladder.tiers, ladder.game.has_score, game.seating)
+        playing.append(Matches(game, players, cells, deal, sums[game.board], repeat=True, log=log))
+        playing[-1].keeps_digests = ladder.max_games is not None
     began = time.monotonic()
     arena.run(playing)
     # The cells of one step, which are the likeliest to play on, may be half of all the work.
@@ -76,7 +77,8 @@ def tournament_rounds(
     results, games = gather_results(ladder, playing), ladder.deal.games
     if BELIEVABLE in ladder.claims.claims:
         obvious = claimed_rows(ladder, arena) if ladder.tiers else []
-        results = Results({**results.data, "format": BELIEVABLE_FORMAT, "obvious": obvious})
+        own_format = max(results.data["format"], BELIEVABLE_FORMAT)
+        results = Results({**results.data, "format": own_format, "obvious": obvious})
     yield results
 
     # Play on where a deciding claim is undecided.
@@ -101,18 +103,22 @@ def _open_cells(results: Results) -> dict[Board, set[Pair]]:
     for step, judgement in [] if results.data["drift"] else judge(results).deciding:
         for part in judgement.weak_parts if judgement.status == "undecided" else ():
             if not mostly_repeats(part.estimate.samples, results.games(step.board, *part.cells)):
-                cells = (seat for cell in part.cells for seat in both_seats(*cell))
-                wanted.setdefault(step.board, set()).update(cells)
+                cells = wanted.setdefault(step.board, set())
+                cells.update(part.cells)
+                if results.seating(step.board).side_count == 2:
+                    cells.update(seat for cell in part.cells for seat in both_seats(*cell))
     return wanted
 
 
 def _with_further_games(
-    results: Results, boards: Sequence[Matches], sums: Mapping[str, Sequence[CellTerm]]
+    results: Results,
+    boards: Sequence[Matches],
+    sums: Mapping[Board, Mapping[str, Sequence[CellTerm]]],
 ) -> Results:
     """Return a copy of `results` whose rows are brought up to date with a later round.
 
     `boards` has the new running totals of each board that played on, and `sums` gives the terms of
-    each sum by name.
+    each sum, by board and by name.
     """
 
     def with_independent(results: Results, row: SumRow) -> SumRow:
@@ -120,7 +126,7 @@ def _with_further_games(
 
         That is the number of its openings that were not just repeats of others.
         """
-        cells = (term.cell for term in sums[row["name"]])
+        cells = (term.cell for term in sums[row["board"]][row["name"]])
         openings, _ = results.samples_and_error(row["board"], *cells, total=row["name"])
         return {**row, "independent": openings}
 
@@ -139,17 +145,28 @@ def _result_rows(boards: Sequence[Matches]) -> dict[str, Any]:
     by_board = [(matches.game.board, matches) for matches in boards]
     return {
         "cells": [_cell_row(board, *item) for board, m in by_board for item in m.cells.items()],
-        "pairs": [
-            PairRow(board=board, player=a, opponent=b, points=[*t.points], diff_moments=[*t.diffs])
-            for board, matches in by_board
-            for (a, b), t in matches.pairs.items()
-        ],
+        "pairs": [_pair_row(m, *item) for m in boards for item in m.pairs.items()],
         "sums": [
             SumRow(board=board, name=name, moments=[*moments])
             for board, matches in by_board
             for name, moments in matches.sums.items()
         ],
     }
+
+
+def _pair_row(matches: Matches, pair: tuple[str, str], totals: PairTotals) -> PairRow:
+    """Return the totals of a pair in these `matches` as a row of a results file."""
+    row: PairRow = {
+        "board": matches.game.board,
+        "player": pair[0],
+        "opponent": pair[1],
+        "points": [*totals.points],
+        "diff_moments": [*totals.diffs],
+    }
+    if matches.game.seating.side_count > 2:  # Of thousands of possible totals, few come up.
+        row["totals"] = [total for total, count in enumerate(totals.points) if count]
+        row["points"] = [count for count in totals.points if count]
+    return row
 
 
 def _cell_row(board: Board, pair: tuple[str, str], totals: CellTotals) -> CellRow:
@@ -170,6 +187,8 @@ def _cell_row(board: Board, pair: tuple[str, str], totals: CellTotals) -> CellRo
     }
     if totals.capped:
         row["capped"] = totals.capped
+    if totals.places:
+        row["places"] = [PlaceRow(**place._asdict()) for place in totals.places]
     return row
 
 
@@ -220,6 +239,10 @@ def gather_results(ladder: Ladder, boards: Sequence[Matches]) -> Results:
         data["move_cap"] = ladder.deal.move_cap
     if ladder.starts:
         data["format"], data["starts"] = STARTS_FORMAT, list(_start_rows(ladder))
+    seatings = [matches.game.seating for matches in boards]
+    if not all(seating.is_duel for seating in seatings):
+        data["format"] = SEATINGS_FORMAT
+        data["sides"] = [[*map(list, seating.sides)] for seating in seatings]
     return Results(data)
 
 

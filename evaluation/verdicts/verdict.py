@@ -104,6 +104,14 @@ def _status(parts: list[Part]) -> Status:
     return "holds" if all(part.estimate.low > 0 for part in parts) else "undecided"
 
 
+def _is_always_level(results: Results, board: Board, player: str, opponent: str) -> bool:
+    """Return whether two players took equal points and scores from each other in every opening."""
+    pair, seating = results.pair(board, player, opponent), results.seating(board)
+    # With more than two sides, rounding keeps the leads from adding up to exactly 0.
+    scores_differ = seating.side_count <= 2 and pair.diffs.squares
+    return pair.points[seating.pot] == sum(pair.points) and not scores_differ
+
+
 def judge(results: Results) -> Verdict:
     """Judge every claim about every step and board, and return the verdict."""
     claims, steps = results.claims, []
@@ -111,10 +119,7 @@ def judge(results: Results) -> Verdict:
         for index, board in enumerate(results.boards):
             fingerprints = {results.roster[name]["fingerprints"][index] for name in (lower, upper)}
             # An outside player's fingerprint is only a sample, so its games must agree too.
-            pair = results.pair(board, upper, lower)
-            _, _, level_openings, _, _ = pair.points
-            always_level = level_openings == sum(pair.points) and not pair.diffs.squares
-            twins = len(fingerprints) == 1 and always_level
+            twins = len(fingerprints) == 1 and _is_always_level(results, board, upper, lower)
             judgements = {
                 claim: Judgement(
                     claim,

@@ -92,7 +92,7 @@ def test_a_number_is_shared_between_the_levels_around_it():
 
 def test_actions_that_the_samples_never_showed_still_get_a_row():
     def sight(legal):
-        return RawPositions([0], [legal], [[1]], None, None, None)
+        return RawPositions([0], [2], [legal], [[1]], None, None, None)
 
     encoding = Encoding.learn(sight([-(2**62), 7]), [])
     rows = encoding.encode(sight([7, 8, 2**62, -(2**62)])).rows.tolist()

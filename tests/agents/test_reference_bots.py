@@ -8,7 +8,7 @@ from archers import SHOOT, STAB_SELF
 
 from ladderproof.agents.shipped import load_player
 from ladderproof.envs import make_game
-from ladderproof.evaluation.play import Deal, play_both_seats
+from ladderproof.evaluation.play import Deal, play_pair
 
 ROOT = Path(__file__).parents[2]
 ROW = make_game(f"{ROOT}/benchmarks/k_in_a_row.py:KInARow", "4x6k4")
@@ -66,7 +66,7 @@ def test_the_novice_overlooks_some_wins_and_threats_as_people_do():
 @pytest.mark.parametrize("upper, lower", [("greedy", "random"), ("novice", "greedy")])
 def test_the_bots_stand_in_order(upper, lower):
     agents = [load_player(name, ROW).agent(ROW) for name in (upper, lower)]
-    first, second = play_both_seats(ROW, agents, Deal(games=40))
+    first, second = play_pair(ROW, agents, Deal(games=40))
     assert (first.results.mean() + 2 - second.results.mean()) / 4 > 0.65
 
 
@@ -80,5 +80,5 @@ def test_the_bots_stand_in_order(upper, lower):
 )
 def test_a_bots_moves_never_change(bot, line):
     """Users' baselines hold their games."""
-    played, _ = play_both_seats(ROW, [load_player(bot, ROW).agent(ROW)] * 2, Deal(games=1))
+    played, _ = play_pair(ROW, [load_player(bot, ROW).agent(ROW)] * 2, Deal(games=1))
     assert " ".join(map(str, played.line(0))) == line

@@ -18,7 +18,7 @@ from ladderproof.envs import make_game
 from ladderproof.evaluation import load_ladder, load_results
 from ladderproof.evaluation.ladders.ladder import Entrant
 from ladderproof.evaluation.play.deal import Deal
-from ladderproof.evaluation.play.playing import play_both_seats
+from ladderproof.evaluation.play.playing import play_pair
 from ladderproof.evaluation.play.solver import Solver
 from ladderproof.training.building import build, start
 from ladderproof.training.building.pace import GamePace
@@ -82,7 +82,7 @@ def test_every_kind_of_game_is_learned(ladderproof, rules):
     )
     game = make_game("picks.py:Picks")
     agents = [load_player(name, game).agent(game) for name in ("runs/elite", "random")]
-    there, back = play_both_seats(game, agents, Deal(400, opening_plies=0))
+    there, back = play_pair(game, agents, Deal(400, opening_plies=0))
     assert (there.results - back.results).mean() / 4 + 0.5 > 0.55
 
 

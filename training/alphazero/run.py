@@ -20,7 +20,7 @@ from ...agents.networks import GENERATIONS, Network, network_bytes
 from ...agents.shipped import load_player, shipped_names
 from ...envs.core import Game, derive
 from ...envs.io import OutputFolder, write_file
-from ...evaluation.play import Deal, mean_lead, play_both_seats
+from ...evaluation.play import Deal, mean_lead, play_pair
 from ...evaluation.running import run_to_resume
 from ..candidates import saved_runs
 from ..loop import (
@@ -229,6 +229,6 @@ def _margins_over_best_table(games: Sequence[Game], network: Network, seed: int)
     margins, table = {}, load_player(rival, games[0])
     for game in games:
         agents = network.agent(game), table.agent(game)
-        played = play_both_seats(game, agents, Deal(_CHECKUP_GAMES, seed))
+        played = play_pair(game, agents, Deal(_CHECKUP_GAMES, seed))
         margins[f"margin over {rival}/{game.board}"] = mean_lead(*played)
     return margins

@@ -2,25 +2,27 @@
 
 A build trains a table of feature weights, and then a network, Elite, as the top tier. It aims each
 lower tier, which means tuning it to a wanted strength, and proves the ladder in a round robin. A
-*side* is one player's moves in one game, and is the unit in which games are costed. `games` is the
-game on each board, and `surveys` has what random play showed of each. `cores` is how many cores'
-worth of time the build really gets.
+*side* is half the moves of a game, as between two players, and games are costed in those. `games`
+is the game on each board, and `surveys` has what random play showed of each. `cores` is how many
+cores' worth of time the build really gets.
 """
 
 import math
 import time
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, field, replace
+from statistics import fmean
 from typing import NamedTuple
 
-from ...agents.core import Player, is_exact
+from ...agents.core import Player
+from ...agents.networks import searches_exactly
 from ...envs.core import Game
 from ...evaluation.believability import survey_part
 from ...evaluation.calibration.ascent import BEGINNER_AIMING_FACTOR, ROOM_GAMES
-from ...evaluation.play import FIRST_BLOCK, Deal, play_both_seats
+from ...evaluation.play import FIRST_BLOCK, Deal, play_pair
 from ...evaluation.presentation.wording import duration
 from ..self_play.plan import WIDE, mean_fit_seconds
-from ..self_play.survey import Survey, mean_move_seconds
+from ..self_play.survey import Survey, mean_move_seconds, two_seat_plies
 from ..timing import steady_timing
 from .rule_costs import RuleCosts, time_rules
 from .sizes import (
@@ -90,9 +92,21 @@ class Costs:
     move: float = 0
     """What a single move costs."""
     has_luck: bool = False
-    """The game has luck or secrets."""
+    """The game has luck, secrets or more than two sides, so a search replays its lines."""
     rules: RuleCosts = field(default_factory=RuleCosts)
     """What the work that rests on the rules alone costs."""
+    places: float = 1
+    """A matchup plays this many games on each opening, on average over the boards."""
+
+    @property
+    def _per_match(self) -> float:
+        """Return the sides of each player in an opening of a match, as a multiple of two."""
+        return max(self.places / 2, 1)
+
+    @property
+    def _per_table(self) -> float:
+        """Return that multiple for a player that fills the table around a lone one."""
+        return max(self.places - 1, 1)
 
     def seconds(self, proof: Proof, tiers: int, cores: float) -> float:
         """Return the expected wall-clock seconds to aim, prove and export so many `tiers`."""
@@ -101,9 +115,13 @@ class Costs:
         manners = part * (_SURVEY_SIDES * self.plain + rules.trials)
         # Each tier is aimed with a third more games for checks, and then measures the room.
         room_games = 2 * min(ROOM_GAMES, proof.aiming)
-        easy = 2.7 * BEGINNER_AIMING_FACTOR * proof.watching * (tier + rules.novice)
+        easy = (
+            2.7 * BEGINNER_AIMING_FACTOR * proof.watching * (tier + self._per_table * rules.novice)
+        )
         others = 2 * tier * (2.7 * proof.aiming * (tiers - 2) + room_games * tiers)
-        work = manners + easy + others + room_games * self._search(proof.simulations)
+        work = (
+            manners + easy + self._per_match * others + room_games * self._search(proof.simulations)
+        )
         simulations = [proof.simulations, *[0] * (tiers - 1)]
         proving = self.proving_seconds(simulations, proof, cores)
         aiming = _WORKERS_SECONDS + work / cores
@@ -118,10 +136,11 @@ class Costs:
         one_side_each = tiers * (self.plain + rules.look) + self._search(sum(simulations))
         # Each tier also plays itself again and the novice, and looks for blunders one at a time.
         repeated = 2 * min(FIRST_BLOCK, proof.proving)
-        sides_each = 2 * tiers * proof.proving + repeated + 2 * proof.watching + 10 * tiers
-        watching = 2 * proof.watching * tiers * (rules.novice + rules.review)
+        matchups = 1 + (tiers - 1) * self.places  # Against itself, one game serves for all places.
+        sides_each = 2 * matchups * proof.proving + repeated + 2 * proof.watching + 10 * tiers
+        watching = 2 * proof.watching * tiers * (self._per_table * rules.novice + rules.review)
         survey = survey_part(proof.watching) * _SURVEY_SIDES * self.plain
-        search_bot = 2 * proof.search_bot * tiers * rules.search_bot
+        search_bot = 2 * proof.search_bot * tiers * self._per_table * rules.search_bot
         return (sides_each * one_side_each + watching + survey + search_bot) / cores
 
     def writing_seconds(self, simulations: int) -> float:
@@ -154,7 +173,8 @@ class Costs:
         """
         tiers, bot_games = wishes.tiers, 0
         if self.rules.search_bot:
-            affordable = _SEARCH_BOT_PART * seconds * cores / (2 * tiers * self.rules.search_bot)
+            opening_seconds = 2 * tiers * self._per_table * self.rules.search_bot
+            affordable = _SEARCH_BOT_PART * seconds * cores / opening_seconds
             if affordable >= _FEWEST_SEARCH_BOT_GAMES:
                 bot_games = min(int(affordable), LANDMARK_GAMES)
         choices = [
@@ -193,8 +213,12 @@ class Costs:
 
 
 def is_worth_searching(game: Game, survey: Survey) -> bool:
-    """Return whether Elite should search: the game has fair copies, and does not turn on bluffs."""
-    return not game.copy_fault and not (game.hidden_information and survey.plies <= _BLUFFING_PLIES)
+    """Return whether Elite should search: the game has fair copies, and does not turn on bluffs.
+
+    Where seats choose at once, a search would settle on one move where it has to mix them.
+    """
+    is_short = two_seat_plies(game, survey.plies) <= _BLUFFING_PLIES
+    return not (game.copy_fault or game.simultaneous or (game.hidden_information and is_short))
 
 
 @steady_timing()
@@ -209,10 +233,13 @@ def guessed_costs(games: Sequence[Game], surveys: Sequence[Survey], seconds: flo
         move_seconds = survey.seconds + _FORWARD_PASS_SECONDS
         move, plain = move + move_seconds, plain + moves * move_seconds
         if is_worth_searching(game, survey):
-            simulation += moves * (move_seconds + _copy_seconds(game))
+            # With more than two sides, each step of a search is a move by every seat.
+            steps = game.seats if game.seating.side_count > 2 else 1
+            simulation += moves * (steps * move_seconds + _copy_seconds(game))
         else:
             simulation = math.inf
-    costs = Costs(plain, simulation, move, not is_exact(games[0]))
+    places = fmean(len(game.seating.places) for game in games)
+    costs = Costs(plain, simulation, move, not searches_exactly(games[0]), places=places)
     if costs.seconds(_SMALLEST_PROOF, tiers=2, cores=1) > seconds:
         return costs
     by_board = [
@@ -243,13 +270,14 @@ def timed_costs(
     """
 
     def side_seconds(simulations: int, count: int) -> float:
-        """Return the mean seconds for one side, over 2 × `count` games on each board."""
+        """Return the mean seconds for one side, over `count` openings on each board."""
         player = elite.adjusted("simulations", simulations).adjusted("temperature", 0.3)
         agents = [player.agent(game) for game in games]
-        began = time.perf_counter()
+        began, sides = time.perf_counter(), 0.0
         for game, agent in zip(games, agents, strict=True):
-            play_both_seats(game, [agent, agent], replace(deal, games=count))
-        return (time.perf_counter() - began) / (4 * count)
+            played = play_pair(game, [agent, agent], replace(deal, games=count))
+            sides += 2 * count * len(played) / len(games)
+        return (time.perf_counter() - began) / sides
 
     def affordable(part: float, unit: float, least: int, most: int) -> int:
         """Return how many things that take `unit` seconds fit in this `part` of the time."""
@@ -302,10 +330,10 @@ def plan_budget(
         proving_seconds = min(max(part * seconds, proving_seconds), _SLACK * proving_seconds)
         proving_seconds = max(proving_seconds, min(_SLACK * least, _MOST_PROVING_PART * seconds))
 
-    # Give a table its part. A step of PPO is a move by each side.
+    # Give a table its part. A step of PPO is a move by each seat.
     plies = sum(survey.plies for survey in surveys)
     move_seconds = mean_move_seconds(surveys)
-    step_seconds = 2 * (move_seconds + _FORWARD_PASS_SECONDS) / cores
+    step_seconds = max(costs.places, 2) * (move_seconds + _FORWARD_PASS_SECONDS) / cores
     steps = min(int((_HARD_PART * seconds - _START_SECONDS) / step_seconds), _USUAL_STEPS)
     steps = steps // 1000 * 1000 if needs_table and steps >= _LEAST_STEPS and not is_sketch else 0
     hard_seconds = _START_SECONDS + steps * step_seconds if steps else 0

@@ -286,7 +286,7 @@ class _Build:
             self._plan_proof(elite)
         variety = request.settings.variety
         if variety is None:
-            variety = self.plan.variety or least_variety(self.surveys)
+            variety = self.plan.variety or least_variety(self.ladder.games, self.surveys)
         top = elite.adjusted("simulations", self.plan.proof.simulations if self.plan.proof else 0)
         if self.plan.temperature:
             top = top.adjusted("temperature", self.plan.temperature)
@@ -317,7 +317,7 @@ class _Build:
         if request.settings.variety is None:
             searching = elite.adjusted("simulations", proof.simulations)
             variety, temperature = choose_variety(
-                self.ladder, searching, least_variety(self.surveys)
+                self.ladder, searching, least_variety(games, self.surveys)
             )
         self._record_choices(proof=proof, variety=variety, temperature=temperature)
 

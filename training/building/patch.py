@@ -30,7 +30,7 @@ def play_profile(game: Game, elite: Player, deal: Deal) -> PlayProfile:
     seeds = game_seeds(deal.seed, game.board, 0, deal.games)
     with agents_of([elite], game) as (agent,):
         played, failure = play_games(
-            game, [agent, agent], seeds, deal.opening_plies, move_cap=deal.move_cap
+            game, [agent] * game.seats, seeds, deal.opening_plies, move_cap=deal.move_cap
         )
     if failure:
         raise failure
@@ -51,11 +51,12 @@ def play_profile(game: Game, elite: Player, deal: Deal) -> PlayProfile:
                     counts[number][name] += 1
             batch.play(positions, moves)
 
+    lost, won = ((played.results == points).sum() for points in (0, game.seating.pot))
     commonest = sum(counts, Counter()).most_common(_MOST_RECORDED_MOVES)
     return PlayProfile(
         board=game.board,
         different_games=len(np.unique(played.digests)),
-        results=np.bincount(played.results, minlength=3).tolist(),
+        results=[int(lost), len(played) - int(lost + won), int(won)],
         plies=Moments.of(np.array([*map(len, lines)])),
         moves={name: Moments.of(np.array([own[name] for own in counts])) for name, _ in commonest},
     )

@@ -7,9 +7,10 @@ Where one move is always plainly the best, that is not enough, and Elite gets a 
 from collections.abc import Sequence
 
 from ...agents.core import USUAL_VARIETY, Player
+from ...envs.core import Game
 from ...evaluation.ladders import Ladder
 from ...evaluation.verdicts import games_against_itself
-from ..self_play.survey import Survey
+from ..self_play.survey import Survey, two_seat_plies
 
 _VARIED_PART = 1 / 3
 """The least part of a short game in which the tiers vary their moves."""
@@ -23,12 +24,17 @@ _SIMULATIONS = 32
 """These games are played a few at a time, which makes a larger search slow."""
 
 
-def least_variety(surveys: Sequence[Survey]) -> int:
+def least_variety(games: Sequence[Game], surveys: Sequence[Survey]) -> int:
     """Return the least variety to give a tier: a third of its moves, from 1 to `USUAL_VARIETY`.
 
-    `surveys` gives the length of a random game on each board, and the shortest counts.
+    `surveys` gives the length of a random game on each board, and the shortest counts. Where seats
+    choose at once there is none, since it would spoil a mix of moves that was learned. Nor is there
+    where luck varies the games and no rival could learn them.
     """
-    plies = min(survey.plies for survey in surveys)
+    game = games[0]
+    if game.simultaneous or (game.seating.side_count == 1 and game.has_luck):
+        return 0
+    plies = min(map(two_seat_plies, games, (survey.plies for survey in surveys)))
     return min(max(round(plies * _VARIED_PART / 2), 1), USUAL_VARIETY)
 
 
@@ -38,9 +44,9 @@ def choose_variety(ladder: Ladder, elite: Player, least: int) -> tuple[int, floa
     It plays itself with no random opening, at a variety that doubles from `least` up to
     `USUAL_VARIETY`. Variety costs strength, so if none is enough, it gets the lowest of those that
     gave the most different games, and then the lowest temperature that helps, if any does. A game
-    with luck just gets `least`.
+    with luck or simultaneous moves just gets `least`.
     """
-    if ladder.game.has_luck:
+    if ladder.game.has_luck or ladder.game.simultaneous:
         return least, None
     if elite.plays_on_copies:
         elite = elite.adjusted("simulations", min(elite.describe()["simulations"], _SIMULATIONS))

@@ -25,12 +25,12 @@ from ...agents.shipped import load_player, shipped_names
 from ...agents.tables import Section, Table, require_table, table_text
 from ...envs.core import WEIGHT_SCALE, Game, InputError, derive
 from ...envs.io import OutputFolder, prepare_folder
-from ...evaluation.play import Deal, Outcomes, mean_lead, play_both_seats
+from ...evaluation.play import Deal, Outcomes, mean_lead, play_pair
+from ...evaluation.play.outcomes import WIN
 from ...evaluation.running import Arena
 from ..candidates import training_folder
 from ..loop import LogMetrics, Metrics, Report, TrainingRun, train_until_finished
 from ..settings import GenerationSettings
-from ..trained import HALF_POINTS_FOR_WIN
 
 _CANDIDATES, _PARENTS = 48, 16
 """Each generation tries `_CANDIDATES` points, and moves towards the best `_PARENTS` of them."""
@@ -68,6 +68,8 @@ def train_elite_linear(
     `command` is recorded in the file as what made it, and `report` is told the progress.
     """
     games = [game.on(board) for board in settings.boards or game.default_boards]
+    for each in games:
+        each.require_duel("`train elite-linear`")
     if not game.features or not all(each.length for each in games):
         raise InputError(
             f"{game.name} needs features, and a fixed `length` for the switch point to be a part "
@@ -214,7 +216,7 @@ def _mean_margins(
         for row, candidate in zip(margins, candidates, strict=True):
             agent = candidate.agent(game)
             row += [
-                _margin(game, *play_both_seats(game, (agent, opposing), deal))
+                _margin(game, *play_pair(game, (agent, opposing), deal))
                 for opposing in opposing_agents
             ]
     return margins / len(games)
@@ -227,4 +229,4 @@ def _margin(game: Game, as_first: Outcomes, as_second: Outcomes) -> float:
     """
     if game.has_score:
         return mean_lead(as_first, as_second)
-    return float(np.mean(as_first.results - as_second.results)) / HALF_POINTS_FOR_WIN
+    return float(np.mean(as_first.results - as_second.results)) / WIN

@@ -15,10 +15,10 @@ from ...agents.core import Player, agents_of
 from ...agents.simple.book import Book, BookKey
 from ...envs.core import CHANCE, MAX_PLIES, Game, counted, derive, game_seeds
 from ...evaluation.play import Deal, duel, play_games, replay_moves
+from ...evaluation.play.outcomes import WIN
 from ...evaluation.presentation.wording import figure_table, percent, share_text
 from ...evaluation.running import Arena
 from ...evaluation.stats import Estimate, estimate_data, share_interval
-from ..trained import HALF_POINTS_FOR_WIN
 from .studying import find_winning_line
 
 _TEST_GAMES = 40
@@ -122,7 +122,7 @@ def _learn_lines(
     """Return up to `most_lines` games that beat `target` from this seat, learned one at a time."""
     lines: list[_Line] = []
     dead_ends: set[tuple[int, ...]] = set()
-    result_of_a_win = 0 if seat else HALF_POINTS_FOR_WIN  # Results are the first mover's.
+    result_of_a_win = 0 if seat else WIN  # Results are the first mover's.
     while len(lines) < most_lines and len(dead_ends) < _MOST_DEAD_ENDS:
         book, label = _book_moves(game, lines), f"book {seat} {len(lines)} {len(dead_ends)}"
         seeds = game_seeds(derive(deal.seed, label), game.board, 0, _TEST_GAMES)

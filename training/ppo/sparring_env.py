@@ -48,7 +48,7 @@ class _Turns(NamedTuple):
     """These have the shape (positions, actions, features)."""
     masks: np.ndarray
     leads: np.ndarray
-    """Each is the learner's score minus its opponent's."""
+    """Each is the lead of the learner's side in score."""
     seats: np.ndarray
 
     @classmethod

@@ -2,7 +2,8 @@
 
 The games are the very ones that a `GameEnv` each would play under a `SyncVectorEnv`, and a test
 checks that. Here each env goes at its own pace, so that one call to the rules serves the learner in
-some envs and its opponents in others. The opponents are tables of feature weights.
+some envs and its opponents in others. The opponents are tables of feature weights. In one game,
+one of them plays every other seat, a partner's too.
 """
 
 import math
@@ -18,16 +19,16 @@ from ...envs.core import (
     FEATURE_SCALE,
     MAX_SEED,
     OPENING,
+    SEEDS_PER_GAME,
     Game,
     InputError,
     LegalActions,
     Position,
     random_action,
+    seat_seed,
 )
 from ...envs.core.sampling_kernels import draw, pick
 
-_SEEDS_PER_GAME = 4
-"""A game has a seed for each seat, one for its opening and one for chance."""
 _MOST_GAMES_WITHOUT_A_TURN = 100
 """An env gives up if this many games in a row end before the learner has moved."""
 
@@ -63,7 +64,7 @@ class Rollout(NamedTuple):
     """These have the shape (steps + 1, envs, action slots, features), and are padded with 0."""
     legal_counts: np.ndarray
     leads: np.ndarray
-    """Each is the learner's score minus its opponent's, and is 0 at its first turn of a game."""
+    """Each is the lead of the learner's side in score, and is 0 at its first turn of a game."""
     seats: np.ndarray
     actions: np.ndarray
     """Each is an index among the position's legal actions."""
@@ -101,16 +102,16 @@ class _Env:
         """The learner has had this many turns in the rollout."""
         self.games_without_a_turn = 0
 
-    def deal_game(self, opponents: int) -> int:
-        """Begin a new game: draw the learner's seat, one of so many `opponents`, and the seeds.
+    def deal_game(self, seats: int, opponents: int) -> int:
+        """Begin a new game: draw one of so many `seats`, one of so many `opponents`, and the seeds.
 
         Return the seed for the game's own luck. Raise `InputError` if too many games in a row have
         ended before the learner's first turn.
         """
-        self.seat = int(self._random.integers(2))
+        self.seat = int(self._random.integers(seats))
         """The learner sits here."""
         self.opponent = int(self._random.integers(opponents))
-        self.seeds = self._random.integers(MAX_SEED, size=_SEEDS_PER_GAME).tolist()
+        self.seeds = self._random.integers(MAX_SEED, size=SEEDS_PER_GAME).tolist()
         self.ply = 0
         self.lead = 0.0
         """This was the learner's lead when it was last rewarded."""
@@ -181,7 +182,8 @@ class _RolloutPlayer:
 
     def _start_games(self, envs: Sequence[_Env]) -> None:
         """Start a new game in each of these envs, replacing its position."""
-        starts = self._batch.start([env.deal_game(len(self._opponents)) for env in envs])
+        seats, opponents = self._batch.seating.seats, len(self._opponents)
+        starts = self._batch.start([env.deal_game(seats, opponents) for env in envs])
         for env, position in zip(envs, starts, strict=True):
             env.position = position
 
@@ -194,9 +196,9 @@ class _RolloutPlayer:
             finished = [env for env, seat in zip(envs, seats, strict=True) if seat is None]
             rewarded = [env for env in finished if env.awaits_reward]
             self._reward_last_moves(rewarded)
-            results = self._batch.results([env.position for env in rewarded])
-            for env, (winner, _) in zip(rewarded, results, strict=True):
-                sign = 0 if winner is None else 1 if winner == env.seat else -1
+            winners = self._batch.winners([env.position for env in rewarded])
+            for env, winner in zip(rewarded, winners, strict=True):
+                sign = self._batch.seating.outcome(winner, env.seat)
                 self._rollout.rewards[env.step - 1, env.number] += sign * self._rules.win_bonus
                 self._rollout.dones[env.step - 1, env.number] = True
             self._start_games(finished)
@@ -207,7 +209,7 @@ class _RolloutPlayer:
         rewards, leads = self._rollout.rewards, self._rollout.leads
         all_scores = self._batch.scores([env.position for env in envs])
         for env, scores in zip(envs, all_scores, strict=True):
-            lead = float(scores[env.seat] - scores[1 - env.seat])
+            lead = float(self._batch.seating.lead(scores, env.seat))
             rewards[env.step - 1, env.number] = lead - env.lead
             leads[env.step, env.number] = env.lead = lead
 
@@ -221,7 +223,7 @@ class _RolloutPlayer:
         actions: list[int | None] = [None] * len(envs)
         rows, requests = [], []
         for row, (env, seat) in enumerate(zip(envs, seats, strict=True)):
-            ply, opponents_seed = env.ply, env.seeds[1 - env.seat]
+            ply, opponents_seed = env.ply, seat_seed(env.seeds, seat or 0)
             env.ply += 1
             # A random move needs no features, so it is made at once.
             if ply < self._rules.opening_plies:

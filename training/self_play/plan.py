@@ -15,7 +15,7 @@ from ...agents.networks import DenseNetwork
 from ...envs.core import Game
 from .playing import PlayConfig
 from .settings import SETTLING_STEPS, SelfPlaySettings
-from .survey import Survey, mean_move_seconds, wins_are_rare
+from .survey import Survey, mean_move_seconds, two_seat_plies, wins_are_rare
 from .symmetry.finding import MOST_MOVES
 from .warm_start import positions_learned
 
@@ -95,12 +95,13 @@ class Plan:
             move_cap=int(max(200, 3 * plies)),
             draws_count_leads=wins_are_rare(survey),
         )
-        if game.hidden_information:
+        if game.keeps_secrets:
             # The policy is itself the player, so it ends the sharper, the more moves its slips add
             # up over. Its steps must shrink, or bluffing and calling would chase each other in
             # circles.
-            first_alpha, last_alpha = 0.9 / plies**0.25, 0.25 / plies**0.5
-            config = config._replace(beta=value_spread * max(1, 5 * math.sqrt(generation) / plies))
+            length = two_seat_plies(game, plies)
+            first_alpha, last_alpha = 0.9 / length**0.25, 0.25 / length**0.5
+            config = config._replace(beta=value_spread * max(1, 5 * math.sqrt(generation) / length))
         else:
             # The policy stays soft, so that it goes on exploring and can guide a search. Each game
             # begins as weak players would play it, for some part of its length.

@@ -19,7 +19,7 @@ import numpy as np
 from ...agents.encoding.encoding import Encoded, Encoding
 from ...agents.networks import OUTPUT_ONE, Dense, Layers, Payoff
 from ...envs.compiling import kernel
-from ...envs.core import CHANCE, OPENING, Batch, game_seeds
+from ...envs.core import CHANCE, OPENING, Batch, Game, Seating, draws, game_seeds
 from ...envs.core.sampling_kernels import draw
 from .late_actions import LateActions
 
@@ -27,6 +27,13 @@ _GAMES_IN_STEP = 512
 """At most this many games are played in lockstep."""
 _EPSILON = 0.03
 """This fraction of the moves is made uniformly at random, to explore."""
+_WEAK_PARTNER_ONE_IN, _WEAK_EPSILON = 3, 0.4
+"""Where seats have partners, one seat in one of so many games makes this fraction at random.
+
+So the network learns to play beside someone who errs, and not only beside itself.
+"""
+_WEAK_SEAT_DRAW = 2**30
+"""This index in a game's stream of numbers is past any ply's."""
 _LOOSE, _CAREFUL = 0.7, 2.5
 """Loose and careful moves are drawn from the target policy raised to these powers."""
 _DRAW_RANGE = 2**53
@@ -125,7 +132,7 @@ class _Ply(NamedTuple):
 def play_samples(
     setup: bytes, layers: Layers, late: LateActions, config: PlayConfig, seed: int, games: range
 ) -> Samples:
-    """Play the games with these numbers, with the network `layers` in both seats, as one job.
+    """Play the games with these numbers, with the network `layers` in every seat, as one job.
 
     Return their positions with training targets. `setup` is the pickled game, encoding and payoff.
     `late` has the actions that were first met in training. `seed` and a game's number fix its luck.
@@ -158,18 +165,19 @@ def _play_in_step(
     """Do the work of `play_samples` for games with consecutive `numbers`, all in lockstep."""
     seeds = game_seeds(seed, batch.game.board, int(numbers[0]), len(numbers))
     live, positions = np.arange(len(numbers)), batch.start(seeds[:, CHANCE].tolist())
-    payoff_of_result = (
-        payoff.value_rewarding_leads if config.draws_count_leads else payoff.first_seat_value
-    )
-    outcomes = np.full(len(numbers), np.nan)
+    seating, weak_seats = batch.seating, _weak_seats(batch.seating, seeds)
+    viewpoints = range(1 if _shares_a_viewpoint(batch.game) else seating.seats)
+    outcomes = np.full((len(numbers), len(viewpoints)), np.nan)
     plies: list[_Ply] = []
     for ply in range(config.move_cap + 1):
         # Record the outcomes of the games that have ended, and drop those games.
         movers = batch.movers(positions)
         if None in movers:
             is_over = np.array([seat is None for seat in movers])
-            results = batch.results([positions[row] for row in np.flatnonzero(is_over)])
-            outcomes[live[is_over]] = [payoff_of_result(*each) / OUTPUT_ONE for each in results]
+            ended = [positions[row] for row in np.flatnonzero(is_over)]
+            for seat in viewpoints:
+                payoffs = payoff.values(batch, ended, seat, config.draws_count_leads)
+                outcomes[live[is_over], seat] = np.array(payoffs) / OUTPUT_ONE
             live, positions = live[~is_over], [positions[row] for row in np.flatnonzero(~is_over)]
         if not positions or ply == config.move_cap:
             break
@@ -188,7 +196,8 @@ def _play_in_step(
             value_spreads=np.empty(len(live)),
         )
         odds, own_seeds = np.empty(len(logits)), seeds[live, OPENING]
-        _decide(logits, values, encoded.starts, config, own_seeds, ply, odds, *decisions)
+        epsilons = np.where(weak_seats[live] == seats, _WEAK_EPSILON, _EPSILON)
+        _decide(logits, values, encoded.starts, config, own_seeds, epsilons, ply, odds, *decisions)
 
         # Play the moves.
         made = encoded.starts[:-1] + decisions.played
@@ -196,7 +205,7 @@ def _play_in_step(
         new_actions = [without_rows[index] for index in made.tolist() if index in without_rows]
         plies.append(_Ply(live, np.array(seats), encoded, decisions, np.array(new_actions, object)))
 
-    returns = _lambda_returns(plies, outcomes, config, batch.game.hidden_information)
+    returns = _lambda_returns(plies, outcomes, config, _shares_a_viewpoint(batch.game))
     return Samples.join(
         [
             Samples(
@@ -216,22 +225,35 @@ def _play_in_step(
     )
 
 
+def _weak_seats(seating: Seating, seeds: np.ndarray) -> np.ndarray:
+    """Return the seat that plays weakly in the game of each row of `seeds`, or a larger number."""
+    if not seating.has_partners:
+        return np.full(len(seeds), seating.seats)
+    return draws(seeds[:, OPENING], _WEAK_SEAT_DRAW) % (_WEAK_PARTNER_ONE_IN * seating.seats)
+
+
+def _shares_a_viewpoint(game: Game) -> bool:
+    """Return whether a position's value to its mover also gives its value to every other seat.
+
+    That takes two opponents who both see everything. With secrets, a seat's values rest on what it
+    alone knows, and with a third side, one's loss need not be another's gain.
+    """
+    return game.seating.is_duel and not game.keeps_secrets
+
+
 def _lambda_returns(
-    plies: Sequence[_Ply], outcomes: np.ndarray, config: PlayConfig, hidden_information: bool
+    plies: Sequence[_Ply], outcomes: np.ndarray, config: PlayConfig, shares_a_viewpoint: bool
 ) -> list[np.ndarray]:
     """Return, for each ply, the Retrace λ-return of every move, for the seat that made it.
 
-    `outcomes` holds each game's payoff for the first seat, or NaN if the game was broken off. With
-    hidden information, the other seat's values rest on what it alone knows, so each seat's return
-    then looks only to that seat's own next turn.
+    `outcomes` holds the payoffs by (game, seat), with NaN if the game was broken off. A return
+    looks to its own seat's next turn. If the game `shares_a_viewpoint`, there is only the first
+    seat's column, and a return looks to the very next position.
     """
-    # This is by (game, point of view), and its sign is always the first seat's. Without hidden
-    # information, both seats share point of view 0.
-    next_return = np.stack([outcomes, outcomes], axis=1)
-    returns_by_ply = []
+    next_return, returns_by_ply = outcomes.copy(), []
     for ply in reversed(plies):
-        decided, sign = ply.decisions, 1 - 2 * ply.seats
-        point_of_view = ply.seats * hidden_information
+        decided = ply.decisions
+        point_of_view, sign = (0, 1 - 2 * ply.seats) if shares_a_viewpoint else (ply.seats, 1)
         returns = sign * next_return[ply.games, point_of_view] * config.discount
         returns = np.where(np.isnan(returns), decided.played_values, returns)
         correction = config.return_lambda * decided.traces * (returns - decided.played_values)
@@ -247,6 +269,7 @@ def _decide(
     starts: np.ndarray,
     config: PlayConfig,
     seeds: np.ndarray,
+    epsilons: np.ndarray,
     ply: int,
     odds: np.ndarray,
     target_policy: np.ndarray,
@@ -260,7 +283,8 @@ def _decide(
 
     Those are the fields of `_Decisions`. `logits` and `values` are the network's for each action,
     in fixed point with `OUTPUT_ONE` as 1. Position i has the actions from `starts[i]` up to
-    `starts[i + 1]`, and draws its randomness from `seeds[i]`. `odds` is scratch, for each action.
+    `starts[i + 1]`, draws its randomness from `seeds[i]`, and moves at random with the chance
+    `epsilons[i]`. `odds` is scratch, for each action.
     """
     inverse_temperature = 1 / (OUTPUT_ONE * (config.alpha + config.beta))
     for row in range(len(played)):
@@ -282,7 +306,7 @@ def _decide(
         # Draw a move from a power of the target policy, mixed with random play. In the opening,
         # draw it wholly at random.
         random_plies = draw(seeds[row], 0) % (2 * config.opening_plies) - config.opening_plies
-        epsilon = 1.0 if ply < random_plies else _EPSILON
+        epsilon = 1.0 if ply < random_plies else epsilons[row]
         power = 1.0
         if config.loose_plies:
             power = _LOOSE if ply < draw(seeds[row], 1) % config.loose_plies else _CAREFUL

@@ -20,7 +20,7 @@ from ...agents.staleness import LearnedGame, RecordedGames, action_names, record
 from ...envs.core import MAX_PLIES, Game, derive
 from ...envs.io import OutputFolder, write_file
 from ...evaluation.ladders import Checkup, Ladder, LearningCurves, board_list, ladder_command
-from ...evaluation.play import Deal
+from ...evaluation.play import Deal, games_of_pair
 from ...evaluation.running import Arena
 from ..candidates import saved_runs
 from ..loop import CURVES, LogMetrics, Metrics, TrainingRun, open_run_folder, train_until_finished
@@ -210,8 +210,10 @@ class _SelfPlayRun(TrainingRun):
             max(trainer.plan.games // 3, _FEWEST_CHECKUP_GAMES), _MOST_CHECKUP_GAMES
         )
         game_seconds = sum(survey.plies * survey.seconds for survey in trainer.surveys)
-        self._checkup_seconds = 4 * self._checkup_games * game_seconds
-        """A checkup plays two opponents, in both seats."""
+        self._checkup_seconds = (
+            2 * games_of_pair(ladder.game.seating) * self._checkup_games * game_seconds
+        )
+        """A checkup plays two opponents, in every seat."""
         self._finishing_seconds = self._checkup_seconds + _RECORDED_GAMES * game_seconds
         self._start_up_seconds: float | None = None
         """This is the time that went on starting up. It is known after one generation."""

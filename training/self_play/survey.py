@@ -4,22 +4,25 @@ The games are the same on every run, so only the timing can differ. A sight is a
 what the seats to move could see in some positions, before it is encoded.
 """
 
+import math
 import pickle
 import time
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
 
 from ...agents.encoding.encoding import Encoding, RawPositions
-from ...agents.encoding.sides import ObservedMove, find_pairs, pairs_in
+from ...agents.encoding.sides import ObservedMove, find_seat_lists, lists_in
 from ...agents.encoding.survey import learn_layout
-from ...agents.networks import Payoff
+from ...agents.networks import Finish, Payoff, finishes
 from ...envs.core import (
+    LOST,
     MAX_PLIES,
+    WON,
     Batch,
     Game,
     InputError,
@@ -54,7 +57,7 @@ _LATE_STRIDE, _THINNING_PLIES = 7, 1000
 _LONG_PLIES, _LONG_GAMES = 5000, 4
 """Only `_LONG_GAMES` games of a wave are played on past `_LONG_PLIES`."""
 _SEEN_MOVES = 800
-"""About this many moves are watched, to find the parts of an observation that are by seat."""
+"""About this many moves are watched for every two seats, to find an observation's seat lists."""
 _TIMED_SAMPLES = 20
 """The encoding is timed on about this many of the sampled plies."""
 _RARE_WINS = 0.05
@@ -69,8 +72,8 @@ class Survey:
     """This turns the game's positions into a network's inputs."""
     plies: float
     """A random game lasts this many plies, on average."""
-    results: list[tuple[int | None, float]]
-    """Each finished game gives its winner, or None for a draw, and the first seat's lead."""
+    results: list[Finish]
+    """These are the `finishes` of the games that ended."""
     seconds: float
     """Playing and encoding one position takes this long."""
     position_bytes: float
@@ -136,10 +139,10 @@ def _sample_game(game: Game, part: float) -> "_RandomSample":
 
 def _learn_encoding(game: Game, samples: Sequence["_RandomSample"]) -> Encoding:
     """Return the encoding that suits the positions of all these samples of `game`."""
-    has_pairs = any(True for _ in pairs_in(_first_view(game)))
-    pairs = find_pairs(_watch_random_moves(game)) if has_pairs else []
+    may_list_seats = game.seats > 1 and any(True for _ in lists_in(_first_view(game), game.seats))
+    seat_lists = find_seat_lists(_watch_random_moves(game)) if may_list_seats else []
     sights = [sight for sample in samples for sight in sample.sights]
-    return Encoding.learn(_join_sights(sights), game.features, pairs)
+    return Encoding.learn(_join_sights(sights), game.features, seat_lists)
 
 
 def _measure(game: Game, sample: "_RandomSample", encoding: Encoding) -> Survey:
@@ -172,13 +175,15 @@ def learn_payoff(game: Game, surveys: Sequence[Survey]) -> Payoff:
     Raise `InputError` if no game had a winner or a leader, since there is then nothing to learn.
     """
     results = [result for survey in surveys for result in survey.results]
-    if not any(winner is not None or lead for winner, lead in results):
+    has_rivals = game.seating.side_count > 1
+    decisive = (WON, LOST) if has_rivals else (WON,)
+    if not any(outcome in decisive or lead for outcome, lead in results):
         raise InputError(
             f"nobody won any of many random games of {game.name}, and nobody led, so self-play "
             "would have nothing to learn from: give its state a method "
             + game.reworded("scores() that says how near each seat is to winning")
         )
-    return Payoff.learn(results, game.plays_for_score)
+    return Payoff.learn(results, game.plays_for_score, has_rivals)
 
 
 def mean_move_seconds(surveys: Sequence[Survey]) -> float:
@@ -192,8 +197,13 @@ def wins_are_rare(survey: Survey) -> bool:
 
     A network must then first learn to lead in score.
     """
-    won = sum(winner is not None for winner, _ in survey.results)
-    return won < _RARE_WINS * len(survey.results)
+    decided = sum(outcome in (WON, LOST) for outcome, _ in survey.results)
+    return decided < _RARE_WINS * len(survey.results)
+
+
+def two_seat_plies(game: Game, plies: float) -> float:
+    """Return the length of a game for two in which a seat moves as often as in `plies` of this."""
+    return 2 * plies / game.seats
 
 
 class _RandomSample:
@@ -212,7 +222,7 @@ class _RandomSample:
         self.sights: list[RawPositions] = []
         """Each is what the seats to move saw at one sampled ply."""
         self.lengths: list[int] = []
-        self.results: list[tuple[int | None, float]] = []
+        self.results: list[Finish] = []
         self.plies = 0
         """This many moves have been played, in all the games together."""
         self.seconds = 0.0
@@ -232,7 +242,7 @@ class _RandomSample:
             MAX_PLIES + 1 if seed % _GAMES_PER_WAVE < _LONG_GAMES else _LONG_PLIES for seed in seeds
         ]
         for now in random_games(batch, seeds, limits):
-            self.results += batch.results([*now.ended.values()])
+            self.results += finishes(batch, [*now.ended.values()])
             self.lengths += [now.ply] * len(now.ended)
             if not now.games:
                 return
@@ -249,14 +259,18 @@ class _RandomSample:
         """Return the ply to sample after this one.
 
         Late positions are sampled more and more thinly, so that they don't crowd out the rest. The
-        strides are odd, so that both seats are seen.
+        strides share no factor with the number of seats, so that every seat is seen.
         """
         if self._sampled_numbers >= _NUMBERS:
-            return ply + (ply // 4 | 1)
+            return ply + self._seeing_every_seat(ply // 4)
         if ply + 1 < _EARLY_PLIES:
             return ply + 1
-        stride = _LATE_STRIDE * (1 + ply // _THINNING_PLIES) | 1
+        stride = self._seeing_every_seat(_LATE_STRIDE * (1 + ply // _THINNING_PLIES))
         return (ply // stride + 1) * stride
+
+    def _seeing_every_seat(self, stride: int) -> int:
+        """Return the first stride from this one on that shares no factor with the seats' number."""
+        return next(n for n in count(max(stride, 1)) if math.gcd(n, self._game.seats) == 1)
 
     def _sample_positions(
         self, batch: Batch, positions: Positions, seats: list[int], legal: LegalActions
@@ -296,11 +310,11 @@ def _watch_random_moves(game: Game) -> list[ObservedMove]:
         for ply in random_walk(state, seed):
             if (seat := state.to_move()) is None or ply > _EARLY_PLIES:
                 break
-            views = [view(state, 0), view(state, 1)]
+            views = [view(state, each) for each in range(game.seats)]
             if previous:
                 moves.append(previous._replace(after=views[previous.seat]))
             previous = ObservedMove(seat, views, None, [*state.scores()])
-        if len(moves) >= _SEEN_MOVES:
+        if len(moves) >= _SEEN_MOVES * game.seats // 2:
             break
     return moves
 

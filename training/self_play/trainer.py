@@ -39,7 +39,7 @@ from .plan import Plan
 from .playing import Samples, play_samples
 from .replay import Replay
 from .settings import SelfPlaySettings
-from .survey import Survey
+from .survey import Survey, two_seat_plies
 from .symmetry.finding import Symmetries, find_symmetries
 from .symmetry.tying import Ties
 from .warm_start import WarmStart, start_model
@@ -269,10 +269,13 @@ class SelfPlay:
             for game, stem in zip(self.games, self._stem_of, strict=True)
         }
         # A player that never mixes its moves gives its secrets away. But in a long game, what
-        # the policy still has of exploring would add up.
+        # the policy still has of exploring would add up. Where seats choose at once, the mix is
+        # the whole strategy, and is kept as it was learned.
         game, temperature = self.games[0], 0
-        if game.hidden_information:
-            plies = max(survey.plies for survey in self.surveys)
+        if game.simultaneous:
+            temperature = 1
+        elif game.hidden_information:
+            plies = max(map(two_seat_plies, self.games, (each.plies for each in self.surveys)))
             temperature = round(_SHORT_GAME_PLIES / max(plies, _SHORT_GAME_PLIES), 2)
         known = game.name, game.version, boards, self.payoff, temperature
         return DenseNetwork(*known, is_shared=self.settings.one_network)

@@ -78,7 +78,7 @@ def find_symmetries(game: Game, encoding: Encoding, plies: float, means: np.ndar
     layout = encoding.observation
     if not layout or encoding.names or plies > _MOST_PLIES or game.copy_fault:
         return {}
-    if not game.plays_in_step:
+    if game.simultaneous or not game.plays_in_step:  # A pending choice shows nothing to match by.
         return {}
     games = min(max(round(_MOVES_PER_TURN / plies), _FEWEST_GAMES), _MOST_GAMES)
     guesses = (_plausible_turns(images, means) for images in _turns_of_grids(layout))
