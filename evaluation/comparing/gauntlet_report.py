@@ -23,6 +23,7 @@ from ..play import LOG, GameLog, longest_game, repeats_advice
 from ..presentation.pages import page
 from ..presentation.wording import figure_table, listed, percent, share_text
 from ..reports.replay import reanchored
+from ..reports.seat_tables import PlaceColumns, boards_with_many_sides, boards_with_one_side
 from ..reports.tables import optional_tables, rating_fits, rating_text, ratings_data, timing_rows
 from ..running import Arena
 from ..stats import estimate_data
@@ -132,13 +133,17 @@ def _gauntlet_html(results: Results, run: RunRecord, folder: Path) -> str:
     """Return the HTML of the page of the gauntlet that is saved in `folder`."""
     standings = newcomer_standings(results)
     # The page's sample `replay` command is for the last opponent on the last board.
-    board, first, second = results.boards[-1], newcomer_of(results), [*standings[-1].shares][-1]
+    board, opponent = results.boards[-1], [*standings[-1].shares][-1]
+    (first, second), *_ = results.cells_of_pair(board, newcomer_of(results), opponent)
     number = "worst" if results.cell(board, first, second)["examples"] else 0
     return page(
         "gauntlet.html",
         results=results,
         run=run,
         standings=standings,
+        place_columns=PlaceColumns(results),
+        many_sided=boards_with_many_sides(results),
+        one_sided=boards_with_one_side(results),
         headline=_headline(results, standings),
         notes=_warnings(results, standings),
         anchor=run.anchor,

@@ -1,20 +1,30 @@
 """Judging whether a retrained player is stronger than the one that it would replace.
 
-A *share* is the fraction of games won, with draws counted as half. The *deciding* boards are those
-that count towards the ladder's verdict. A `Series` is a match on one board that can be extended.
+A *share* is the fraction of games won between two, with draws counted as half. The *deciding*
+boards are those that count towards the ladder's verdict. A `Series` is a match on one board that
+can be extended.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import permutations
 
 from ...agents.core import Player
-from ...envs.core import Game, derive
+from ...envs.core import Game, Seating, derive
 from ..ladders import BoardOutcome, Entrant, Ladder, Outcome, Retrain
-from ..play import Deal, Duels, Matches, Series, independent_openings, mostly_repeats
+from ..play import (
+    CellTerm,
+    Deal,
+    Duels,
+    Matches,
+    Series,
+    games_of_pair,
+    independent_openings,
+    mostly_repeats,
+)
 from ..presentation.wording import listed, percent
 from ..running import Arena
-from ..stats import ERROR, Estimate, error_at_look, gap_interval, share_interval
+from ..stats import ERROR, Estimate, error_at_look, gap_interval
 from ..verdicts import field_terms
 
 MARGIN = 0.05
@@ -81,7 +91,7 @@ def _play_until_settled(
     def share(series: Series) -> Estimate:
         """Return the new player's share so far on one board, with its widened interval."""
         error = error_at_look(series.games, _FIRST_GAMES) / deciding_boards
-        return share_interval(series.totals.points, series.independent, error)
+        return series.share_with_error(error)
 
     unsettled = boards
     while unsettled:
@@ -106,28 +116,42 @@ def _gains_against_tiers(
     deal: Deal,
     arena: Arena,
 ) -> list[Estimate | None]:
-    """Play `new` and `old` against `tiers`, and return the new one's share less the old one's.
+    """Play `new` and `old` with `tiers`, and return the new one's win rate less the old one's.
 
-    `games` and the result have one entry for each board. Every gain is None if `tiers` is empty.
+    The tiers are rivals, or with one side partners. `games` and the result have one entry for each
+    board. A gain is None if `tiers` is empty, or the game is for one.
     """
-    if not tiers:
-        return [None] * len(games)
-    opponents = {str(number): player for number, player in enumerate(tiers)}
-    terms = field_terms("new", opponents) + field_terms("old", opponents, -1)
-    players = {"new": new, "old": old, **opponents}
-    cells = [(first, second) for _, _, first, second in terms]
-    boards = [Matches(game, players, cells, deal, {"gap": terms}) for game in games]
-    arena.run(boards)
-    # An opening's sum is in half points, of which each opponent's two games hold four.
-    half_points, one_upset = 4 * len(tiers), 1 / len(tiers)
-    gains: list[Estimate | None] = []
-    for matches in boards:
-        distinct = independent_openings(
-            deal.games, (cell.distinct for cell in matches.cells.values())
-        )
-        error = ERROR / len(games)
-        gains.append(gap_interval(matches.sums["gap"], half_points, one_upset, distinct, error))
-    return gains
+    others = {str(number): player for number, player in enumerate(tiers)}
+    players, boards = {"new": new, "old": old, **others}, {}
+    for game in games:
+        if terms := _gain_terms(game.seating, [*others]):
+            cells = [term.cell for term in terms]
+            boards[game.board] = Matches(game, players, cells, deal, {"gap": terms})
+    if boards:
+        arena.run([*boards.values()])
+
+    def gain(matches: Matches) -> Estimate:
+        """Return the gain on one board, from its finished games."""
+        seating, cells = matches.game.seating, matches.cells.values()
+        distinct = independent_openings(deal.games, (cell.distinct for cell in cells))
+        # An opening's sum is in the pot's points, over each tier's game in every place.
+        points = seating.pot * len(seating.rotation) * len(tiers)
+        one_upset = 2 / games_of_pair(seating) / len(tiers)
+        return gap_interval(matches.sums["gap"], points, one_upset, distinct, ERROR / len(games))
+
+    return [gain(boards[game.board]) if game.board in boards else None for game in games]
+
+
+def _gain_terms(seating: Seating, others: Sequence[str]) -> list[CellTerm]:
+    """Return the terms for the results of "new" with `others` at its table, less those of "old"."""
+    if seating.side_count > 1:
+        return field_terms("new", others, 1, seating) + field_terms("old", others, -1, seating)
+    partners = others if seating.has_partners else ()
+    return [
+        CellTerm(sign, "result", name, partner)
+        for sign, name in ((1, "new"), (-1, "old"))
+        for partner in partners
+    ]
 
 
 def _overall_outcome(
@@ -170,7 +194,7 @@ def rank_candidates(ladder: Ladder, tables: Mapping[str, Player], arena: Arena) 
     The games are on the ladder's deciding boards.
     """
     deal = replace(ladder.deal, games=_PICKING_GAMES, seed=derive(ladder.deal.seed, "picking"))
-    pairs = [*combinations(tables, 2)]
+    pairs = [*permutations(tables, 2)]
     boards = [Duels(ladder.game.on(board), tables, pairs, deal) for board in ladder.deciding_boards]
     arena.run(boards)
     means = {}

@@ -12,6 +12,7 @@ from markupsafe import Markup, escape
 
 from . import wording
 from .drawing import LINES
+from .seats import SEAT_COLOURS
 
 _HERE = Path(__file__).parent
 _TEMPLATES = jinja2.Environment(
@@ -51,6 +52,7 @@ _TEMPLATES.filters |= {
     "inline": lambda png: f"data:image/png;base64,{base64.b64encode(png).decode()}",
 }
 _TEMPLATES.globals["colour"] = lambda index: LINES[index % len(LINES)]  # pyright: ignore
+_TEMPLATES.globals["seat_colours"] = [*SEAT_COLOURS.values()]  # pyright: ignore
 
 
 def page(template: str, **values: Any) -> str:

@@ -29,8 +29,8 @@ def player_words(player: Mapping[str, Any], board_name: Callable[[str], str] = s
             own = [f"On {board_name(board)}: {player_words(each)}" for board, each in boards]
             return " ".join([player_words(player["default"]), *own])
         case "per-seat":
-            first, second = (player_words(each, board_name) for each in player["seats"].values())
-            return f"Moving first: {first} Moving second: {second}"
+            by_seat = (player_words(each, board_name) for each in player["seats"].values())
+            return " ".join(f"As player {n}: {words}" for n, words in enumerate(by_seat, 1))
     is_random = player["kind"] == "table" and not player.keys() & {"weights", "board", "endgame"}
     kind = (
         "Random play." if is_random else _KINDS.get(player["kind"], f"A {player['kind']} player.")

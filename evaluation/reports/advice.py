@@ -157,7 +157,8 @@ def real_start_note(
     tiers = listed(f"{tier_name(name)} ({n})" for name, n in zip(names, counts, strict=True))
     text = f"From the real start, {tiers} can be learnt by heart: {_how_to_vary(results, names)}."
     # The ladder of a training run or a calibration is found through the run's own folder.
-    if run.command and (may_name_folder or not (run.training or run.calibration)):
+    can_exploit = all(results.seating(board).is_duel for board in results.boards)
+    if can_exploit and run.command and (may_name_folder or not (run.training or run.calibration)):
         typed = _names_as_typed(results, run).get(names[-1], names[-1])
         exploit = ladder_command("exploit", run.arguments, typed)
         text += f" `{exploit}` shows what a memorised book takes."

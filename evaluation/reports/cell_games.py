@@ -1,6 +1,6 @@
 """What a report shows when a heatmap's tile is clicked: its figures, and its example games.
 
-A cell is a matchup: one player moving first against another, on one board.
+A cell is a matchup of two players on one board, as `play/pairing.py` describes.
 """
 
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from ...agents.core import Player
 from ...agents.tables import Table, table_from_data
 from ...envs.core import Board, Game, counted
 from ..ladders import shell_line
-from ..presentation.wording import diff_text, share_text
+from ..presentation.wording import diff_text, percent, share_text
 from ..verdicts import CellRow, Results
 from ..viewer import MOST_PLIES, ShownGame, Viewer
 
@@ -27,7 +27,7 @@ def cell_data(
 ) -> dict[str, Any]:
     """Return each cell's figures and example games as JSON data, adding the games to `viewer`.
 
-    A key has the indices of the board, the first mover and the second, as in "0,2,1". Without
+    A key has the indices of the board, the first player and the second, as in "0,2,1". Without
     `game`, the cells have no games. `players` must hold any networks that are to explain their
     moves, by name. Tables are in the results.
     """
@@ -45,8 +45,9 @@ def cell_data(
     cells, wanted = {}, []
     for cell in results.data["cells"]:
         board, first, second = cell["board"], cell["first"], cell["second"]
+        sides = (0, 1) if results.seating(board).side_count == 2 else (0,)
         shown = cells[f"{results.boards.index(board)},{place[first]},{place[second]}"] = {
-            "figures": [_figures_text(results, cell, seat) for seat in (0, 1)],
+            "figures": [_figures_text(results, cell, side) for side in sides],
             "games": {},
             "flags": shell_line([f"--board={board}", f"--first={first}", f"--second={second}"]),
         }
@@ -71,18 +72,23 @@ def cell_data(
     # Replay the games, those first that most deserve the viewer's fullest reasons.
     shown_games, destinations = [], []
     for cell, kind, cell_games in sorted(wanted, key=priority):
-        example, names = cell["examples"][kind], (cell["first"], cell["second"])
-        board, number = cell["board"], example["number"]
+        example, seating = cell["examples"][kind], results.seating(cell["board"])
+        board, number, taken = cell["board"], example["number"], example.get("place", 0)
+        names = seating.line_up(cell["first"], cell["second"], taken)
         moves = list(map(int, example["moves"].split()))
         if (played := games[board]) and len(moves) <= MOST_PLIES:
             seeds, start = results.deal.seeds_and_start(board, number)
-            pair = [seated(name, board, seat) for seat, name in enumerate(names)]
+            by_seat = [seated(name, board, seat) for seat, name in enumerate(names)]
             shown_games.append(
-                ShownGame(played, number, seeds, moves, names, pair, len(start.moves))
+                ShownGame(played, number, seeds, moves, names, by_seat, len(start.moves))
             )
-            destinations.append((cell_games, kind))
-    for (cell_games, kind), data in zip(destinations, viewer.add(shown_games), strict=True):
-        cell_games[kind] = data
+            # The page's commands must name the seat, if the first player took several in turn.
+            seat_name = seating.seat_name(seating.places[taken][0])
+            destinations.append(
+                (cell_games, kind, {"seat": seat_name} if "place" in example else {})
+            )
+    for (cell_games, kind, more), data in zip(destinations, viewer.add(shown_games), strict=True):
+        cell_games[kind] = data | more
     return cells
 
 
@@ -112,23 +118,41 @@ def _saved_table(player: dict[str, Any], name: str, board: Board, seat: int) -> 
     return None
 
 
-def _figures_text(results: Results, cell: CellRow, seat: int) -> str:
+def _figures_text(results: Results, cell: CellRow, side: int) -> str:
     """Return a cell's wins, draws, losses, share of the points and score difference on one line.
 
-    They are seen from `seat`, which is 0 for the first mover and 1 for the second.
+    They are seen from the cell's first player, or between two sides from its second if `side` is 1.
     """
     estimates = results.cell_estimates(cell["board"], cell["first"], cell["second"])
     share, diff, wins, losses = estimates["share"], estimates["diff"], cell["wins"], cell["losses"]
-    if seat:
+    seating = results.seating(cell["board"])
+    if side:
         share, diff, wins, losses = share.shifted(1, -1), diff.shifted(0, -1), losses, wins
     more = " or more" if cell["distinct_games"] >= results.data["distinct_cap"] else ""
+    has_rivals, forfeits = seating.side_count > 1, cell["forfeits"]
+    if not has_rivals:
+        outcome = [f"Succeeded {wins:,}, failed {losses:,}", f"success {share_text(share)}"]
+    elif seating.side_count == 2:
+        outcome = [
+            f"Won {wins:,}, drew {cell['draws']:,}, lost {losses:,}",
+            f"share {share_text(share)}",
+        ]
+    else:
+        even = percent(1 / seating.side_count)
+        outcome = [
+            f"Won {wins:,}, tied {cell['draws']:,}, lost {losses:,}",
+            f"win rate {share_text(estimates['points'])}, where {even} is even",
+            f"share {share_text(share)}",
+        ]
+    openings = results.games(cell["board"], (cell["first"], cell["second"]))
+    played = counted(openings, "game" if openings == cell["games"] else "opening")
+    other = "opponent" if seating.is_duel else "others"
     parts = [
-        f"Won {wins:,}, drew {cell['draws']:,}, lost {losses:,}",
-        f"share {share_text(share)}",
-        results.has_score and f"score difference {diff_text(diff)}",
-        f"{cell['distinct_games']:,}{more} of {counted(cell['games'], 'game')} differ",
-        any(cell["forfeits"])
-        and f"{cell['forfeits'][seat]} forfeited, and {cell['forfeits'][1 - seat]} by the opponent",
-        "capped" in cell and f"{cell['capped']:,} drawn at the move cap",
+        *outcome,
+        results.has_score and f"score{' difference' * has_rivals} {diff_text(diff)}",
+        f"{cell['distinct_games']:,}{more} of {played} differ",
+        any(forfeits) and f"{forfeits[side]} forfeited, and {forfeits[1 - side]} by the {other}",
+        "capped" in cell
+        and f"{cell['capped']:,} {'drawn' if has_rivals else 'failed'} at the move cap",
     ]
     return " · ".join(part for part in parts if part)

@@ -50,10 +50,10 @@ def drawn_files(
         pictures["calibration.png"] = before_and_after_png(run.calibration)
     try:
         game, players = load()
-        page = report_html(verdict, heatmaps, game, run, folder, players)
+        page = report_html(verdict, game, run, folder, players, colour_blind)
     except InputError as error:  # The game is gone, or fails when it is drawn.
         logging.getLogger(__name__).warning(f"The report has no games to step through: {error}")
-        page = report_html(verdict, heatmaps, None, run, folder, {})
+        page = report_html(verdict, None, run, folder, {}, colour_blind)
     return {**pictures, "report.html": page}
 
 

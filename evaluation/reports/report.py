@@ -1,6 +1,7 @@
 """The building of `report.html`, which is one file that works offline.
 
-A step is two neighbouring tiers, and its share is the upper one's win rate, with draws as half.
+A step is two neighbouring tiers, and its share is the upper one's win rate between two, with draws
+as half.
 """
 
 import math
@@ -15,12 +16,22 @@ from ..ladders import CLAIMS, DEFAULT_CLAIMS, RunRecord, TrainingSection, comman
 from ..presentation.charts import Line, line_chart
 from ..presentation.pages import page
 from ..presentation.players import player_words
+from ..presentation.seats import side_noun
 from ..verdicts import Results, Step, Verdict, first_move_advantage, headline, landmarks, part_text
 from ..viewer import Viewer
 from .advice import next_steps, run_believability, run_findings, run_placing, run_tone
 from .cell_games import cell_data
-from .heatmaps import Heatmap
+from .heatmaps import tournament_heatmaps
 from .patch import patch_tables
+from .seat_tables import (
+    PlaceColumns,
+    boards_with_many_sides,
+    boards_with_one_side,
+    boards_with_two_sides,
+    partner_rows,
+    seat_rows,
+    success_rows,
+)
 from .tables import landmark_rows, mistake_rows, rating_fits, rating_text, timing_rows
 from .terminal import FIRST_TRAINED
 
@@ -103,6 +114,29 @@ def _training_values(training: TrainingSection | None) -> dict[str, Any]:
     }
 
 
+def _seat_values(results: Results, in_turns: bool) -> dict[str, Any]:
+    """Return what the templates need to tell of seats, teams and partners.
+
+    `in_turns` says that the seats are known never to choose at once.
+    """
+    two_sided = boards_with_two_sides(results)
+    seatings = [*map(results.seating, results.boards)]
+    return {
+        "has_first_mover": in_turns and all(seating.is_duel for seating in seatings),
+        "two_sided": two_sided,
+        "two_sided_names": [*map(results.board_name, two_sided)],
+        "noun": side_noun(map(results.seating, two_sided)),
+        "advantage": partial(first_move_advantage, results),
+        "many_sided": boards_with_many_sides(results),
+        "one_sided": boards_with_one_side(results),
+        "by_side": seat_rows(results),
+        "success": success_rows(results),
+        "partners": partner_rows(results),
+        "rotates": any(len(seating.places) > 1 for seating in seatings),
+        "are_duels": all(seating.is_duel for seating in seatings),
+    }
+
+
 def training_html(run: RunRecord) -> str:
     """Return the page of a training run that played no tournament."""
     return page("training.html", run=run, **_training_values(run.training))
@@ -110,19 +144,21 @@ def training_html(run: RunRecord) -> str:
 
 def report_html(
     verdict: Verdict,
-    heatmaps: Mapping[str, Heatmap],
     game: Game | None,
     run: RunRecord | None,
     folder: Path,
     players: Mapping[str, Player],
+    colour_blind: bool = False,
 ) -> str:
     """Return the HTML of a tournament's page. The commands that it suggests name `folder`.
 
-    `heatmaps` are those of `tournament_heatmaps`. Without `game`, clicking a heatmap's tile shows
-    its figures but no games. The networks among `players` give the reasons for their moves.
+    Without `game`, clicking a heatmap's tile shows its figures but no games. The networks among
+    `players` give the reasons for their moves.
     """
     results = verdict.results
     anchor = run and run.anchor
+    in_turns = game is not None and not any(game.on(b).simultaneous for b in results.boards)
+    heatmaps = tournament_heatmaps(results, colour_blind, in_turns)
     viewer = Viewer(game, results.data["opening_plies"])
     cells = cell_data(results, game, players, viewer)
     shown_heatmaps = ["win_rate", "score_diff"] if results.has_score else ["win_rate"]
@@ -154,7 +190,8 @@ def report_html(
         rating_text=rating_text,
         timing=run and run.timing and timing_rows(results, run.timing),
         weights=_weight_rows(results),
-        advantage=partial(first_move_advantage, results),
+        place_columns=PlaceColumns(results, in_turns),
+        seats=_seat_values(results, in_turns),
         part_text=part_text,
         step_state=_step_state,
         step_height=_step_height,

@@ -14,6 +14,7 @@ from ..presentation.wording import (
 )
 from ..verdicts import RESULTS, Verdict
 from .advice import claim_findings, next_steps, real_start_note, run_headline
+from .seat_tables import seating_tables
 from .tables import optional_tables
 
 _MOST_FINDINGS = 12
@@ -23,7 +24,8 @@ FIRST_TRAINED = "A new {} is trained, with no old one to compare it with."
 def verdict_text(verdict: Verdict, run: RunRecord | None = None) -> str:
     """Return a table of each tier's result against the one below, and then the verdict in words.
 
-    The words are the headline, the main findings and the commands to run next.
+    Tables follow for any board that is not between two sides. The words are the headline, the main
+    findings and the commands to run next.
     """
     results, found = verdict.results, claim_findings(verdict, run)
     blocks = [finding.text for finding in found if finding.kind == "drift"]
@@ -37,6 +39,7 @@ def verdict_text(verdict: Verdict, run: RunRecord | None = None) -> str:
         header = ["share, score difference" if results.has_score else "share"]
         header += results.data["board_names"]
         blocks.append(figure_table([header, *([name, *row] for name, row in rows.items())]))
+    blocks += map(figure_table, seating_tables(verdict))
     found = [finding for finding in found if finding.kind != "drift"]
     shown = [finding for finding in found if finding.kind != "aside"][:_MOST_FINDINGS]
     lines = [run_headline(verdict, run), *(f"- {finding.text}" for finding in shown)]
@@ -73,12 +76,12 @@ def training_text(training: TrainingSection, ladder: str = "") -> str:
     """
     blocks = []
     if retrain := training.retrain:
-        header = [f"new against {retrain.old}", "share", "games", "against the other tiers", ""]
+        header = [f"new against {retrain.old}", "share", "games a seat", "with the other tiers", ""]
         rows = [
             [
                 board.name,
                 share_text(board.share),
-                f"{2 * board.games:,}",
+                f"{board.games:,}",
                 points_text(board.gauntlet),
                 board.outcome if board.decides else f"{board.outcome}, not deciding",
             ]

@@ -4,11 +4,25 @@ from typing import Any
 
 from ..ladders import RunRecord
 from ..stats import estimate_data
-from ..verdicts import Verdict, beat_cycles, disagreements, first_move_advantage, landmarks
+from ..verdicts import (
+    Results,
+    Step,
+    Verdict,
+    beat_cycles,
+    disagreements,
+    first_move_advantage,
+    landmarks,
+    partner_gain,
+    seat_advantages,
+    success_rates,
+)
 from .advice import run_believability, run_findings, run_headline, run_tone
+from .seat_tables import boards_with_two_sides
 from .tables import ratings_data
 
 FORMAT = 1
+SEATINGS_FORMAT = 2
+"""The format of a tournament with any board that is not for two opponents."""
 
 
 def retrain_data(run: RunRecord) -> dict[str, Any]:
@@ -31,6 +45,41 @@ def retrain_data(run: RunRecord) -> dict[str, Any]:
     return data
 
 
+def _seating_data(results: Results) -> dict[str, Any]:
+    """Return the keys on seats, success and partners, or none if every board is a duel."""
+    if all(results.seating(board).is_duel for board in results.boards):
+        return {}
+    return {
+        "format": SEATINGS_FORMAT,
+        "sides": [{"board": b, "sides": results.seating(b).sides} for b in results.boards],
+        "seats": [
+            {"board": board, "seats": side.seats, "win_rate": estimate_data(side.win_rate)}
+            | {"even": round(side.even, 6), "clear": side.is_clear}
+            for board in results.boards
+            for side in seat_advantages(results, board)
+        ],
+        "success": [
+            {"board": board, "player": name, "rate": estimate_data(rate)}
+            for board in results.boards
+            for name, rate in success_rates(results, board).items()
+        ],
+        "partners": [
+            {"board": board, "player": results.tiers[0], "partner": results.tiers[-1]}
+            | {"figure": "score" if results.has_score else "success", "gain": estimate_data(gain)}
+            for board in results.boards
+            if (gain := partner_gain(results, board))
+        ],
+    }
+
+
+def _win_rate_data(results: Results, step: Step) -> dict[str, Any]:
+    """Return the upper tier's plain win rate and an equal player's, if there are over two sides."""
+    if (sides := results.seating(step.board).side_count) <= 2:
+        return {}
+    win_rate = results.cell_estimates(step.board, step.upper, step.lower)["points"]
+    return {"win_rate": estimate_data(win_rate), "even": round(1 / sides, 6)}
+
+
 def verdict_data(verdict: Verdict, run: RunRecord) -> dict[str, Any]:
     """Return the whole of a tournament's `verdict.json`."""
     results = verdict.results
@@ -46,6 +95,7 @@ def verdict_data(verdict: Verdict, run: RunRecord) -> dict[str, Any]:
                 "lower": step.lower,
                 "upper": step.upper,
                 "share": estimate_data(step.share),
+                **_win_rate_data(results, step),
                 "diff": estimate_data(step.diff),
                 "flag": step.flag or None,
                 "claims": {claim: j.status for claim, j in step.judgements.items()},
@@ -75,9 +125,10 @@ def verdict_data(verdict: Verdict, run: RunRecord) -> dict[str, Any]:
         "first_move": [
             {"board": board, "player": name}
             | {k: estimate_data(e) for k, e in first_move_advantage(results, board, name).items()}
-            for board in results.boards
+            for board in boards_with_two_sides(results)
             for name in results.players
         ],
+        **_seating_data(results),
         "cycles": [
             {"board": board, "players": cycle}
             for board in results.boards

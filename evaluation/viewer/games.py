@@ -12,6 +12,7 @@ import numpy as np
 
 from ...envs.core import CHANCE, WEIGHT_SCALE, Board, CompiledTable, Game, State
 from ..play import ending, replay_moves
+from ..presentation.seats import SEAT_COLOURS
 from .networks import NetworkSeat, network_seats
 from .places import Landing, Places, find_places
 from .shown_game import ShownGame
@@ -46,7 +47,7 @@ class _Replay(NamedTuple):
     """A game that has been played again. Its moves still have the game's own names."""
 
     frames: list[list[Any]]
-    """The start and each move have the mover, the move's name, both scores, and what changed."""
+    """The start and each move have the mover, the move's name, all scores, and what changed."""
     choices: dict[int, _Choice]
     """These are kept under the index of the frame that each led to."""
     landings: set[Landing]
@@ -55,6 +56,8 @@ class _Replay(NamedTuple):
     ending: str
     is_brief: bool
     """This is true if the page was full before this game."""
+    sealed: list[int]
+    """These frames are of choices that still waited for those of other seats."""
 
 
 class Viewer:
@@ -84,6 +87,7 @@ class Viewer:
             "notes": [notes.get(feature, "") for feature in features],
             "scored": bool(self._game and self._game.has_score),
             "opening": self._opening,
+            "colours": list(SEAT_COLOURS),
             "moves": list(self._names),
             "tables": [{"switch": switch, "weights": weights} for switch, *weights in self._tables],
         }
@@ -111,7 +115,7 @@ class Viewer:
 
         return [
             self._game_data(shown, replay, places[shown.game.board, replay.shape])
-            | {"players": [self._player_data(own[seat], seats.get(seat)) for seat in (0, 1)]}
+            | {"players": [self._player_data(table, seats.get(n)) for n, table in enumerate(own)]}
             for shown, replay, own, seats in zip(games, replays, tables, networks, strict=True)
         ]
 
@@ -124,7 +128,7 @@ class Viewer:
         """Play one game again, given its `tables` and its `networks` by seat."""
         frames, choices, landings, previous_cells, grid = [], {}, set(), [], None
         game, moves, is_brief = shown.game, shown.moves, self._room <= 0
-        state = game.new_state(shown.seeds[CHANCE])
+        state, sealed = game.new_state(shown.seeds[CHANCE]), []
         for ply, (state, seat, name) in enumerate(replay_moves(game, shown.seeds[CHANCE], moves)):
             # A frame holds only the squares, or the lines of text, that the move changed.
             grid = state.grid()
@@ -144,6 +148,7 @@ class Viewer:
                 if len(filled) == 1:
                     landings.add(Landing(moves[ply - 1], name, filled[0]))
             previous_cells, mover = cells, state.to_move()
+            sealed += [ply] if state.pending_choices() else []
 
             # Where a table or a network chose the next move, record what it made of the choice.
             is_choice = shown.start_plies + self._opening <= ply < len(moves)
@@ -152,7 +157,8 @@ class Viewer:
                 choices[ply + 1] = self._choice(state, ply, moves[ply], player, is_brief)
                 self._room -= len(choices[ply + 1].actions) if grid else 0
         shape = (len(grid), len(grid[0])) if grid else (0, 0)
-        return _Replay(frames, choices, landings, shape, ending(state, shown.names), is_brief)
+        how_it_ended = ending(game.seating, state, shown.names)
+        return _Replay(frames, choices, landings, shape, how_it_ended, is_brief, sealed)
 
     def _choice(
         self,
@@ -222,6 +228,9 @@ class Viewer:
         return {
             "number": shown.number,
             "names": list(shown.names),
+            "seats": [*map(shown.game.seating.seat_name, range(len(shown.names)))],
+            "sides": [*map(list, shown.game.seating.sides)],
+            "sealed": replay.sealed,
             "ending": replay.ending,
             "start": shown.start_plies,
             "frames": [start, *frames],

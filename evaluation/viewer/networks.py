@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from ...envs.core import CHANCE, Board
+from ...envs.core import CHANCE, Board, seat_seed
 from .shown_game import ShownGame
 
 if TYPE_CHECKING:
@@ -49,7 +49,8 @@ def network_seats(games: Sequence[ShownGame], opening_plies: int) -> list[dict[i
             if (key := (shown.game.board, id(player))) not in readers:
                 readers[key] = player and opinion_reader(player, shown.game)
             if reader := readers[key]:
-                cost = reader.simulations * reader.simulation_cost * len(shown.moves) // 2
+                turns = len(shown.moves) / len(shown.players)
+                cost = int(reader.simulations * reader.simulation_cost * turns)
                 seats[seat] = NetworkSeat(reader, 0 < cost <= simulations_left)
                 simulations_left -= cost * seats[seat].searches
 
@@ -76,7 +77,7 @@ def _ask_in_step(
             if seat in seats and ply >= shown.start_plies + opening_plies:
                 questions[seats[seat].reader, seat, seats[seat].searches].append(row)
         for (reader, seat, searches), rows in questions.items():
-            seeds = [group[row][0].seeds[seat] for row in rows]
+            seeds = [seat_seed(group[row][0].seeds, seat) for row in rows]
             opinions = reader.opinions([states[row] for row in rows], seeds, ply, searches)
             for row, opinion in zip(rows, opinions, strict=True):
                 group[row][1][seat].opinions[ply] = opinion

@@ -7,7 +7,7 @@ const unpacked = (async () => {
   featureRows = new Float32Array(await unpack("viewer-rows").arrayBuffer());
 })();
 
-// `games` is a list of [label, game]. `replay` and `explain` are commands that lack only a number.
+// `games` is a list of [label, game]. `replay` and `explain` are commands that lack only `gameFlags`.
 async function openViewer(details) {
   await leaving;
   shown = details;
@@ -25,11 +25,14 @@ async function openViewer(details) {
   el("next").focus();
 }
 
+// A game has a `seat` if its matchup's first player took several in turn.
+const gameFlags = () => `--number=${game.number}${game.seat ? ` --seat=${game.seat}` : ""}`;
+
 function showGame(index) {
   game = shown.games[index][1];
   [...el("kinds").children].forEach((button, at) => button.setAttribute("aria-pressed", at === index));
   el("ending").textContent = `Game ${game.number}: ${game.ending}.`;
-  el("replay").textContent = `${shown.replay} --number=${game.number}`;
+  el("replay").textContent = `${shown.replay} ${gameFlags()}`;
   el("ply").max = game.frames.length - 1;
   el("stage").className = game.columns ? "" : cellsAt(Infinity).length > LONG_TEXT_LINES ? "text long" : "text";
   el("board").className = game.columns ? "squares" : "";
@@ -43,7 +46,7 @@ const percent = (value) => (value < 0.5 ? "<1%" : value >= 99.5 ? ">99%" : `${Ma
 // The squares' owners, or the lines of text, after this ply.
 function cellsAt(ply) {
   const cells = [];
-  for (const [, , , , changes] of game.frames.slice(0, ply + 1)) {
+  for (const changes of game.frames.slice(0, ply + 1).map((frame) => frame.at(-1))) {
     for (let i = 0; i < changes.length; i += 2) cells[changes[i]] = changes[i + 1];
   }
   return cells;
@@ -58,7 +61,7 @@ function drawText(lines) {
 }
 
 function drawSquares(owners, ply, isNetwork) {
-  const board = el("board"), changes = game.frames[ply][4];
+  const board = el("board"), changes = game.frames[ply].at(-1);
   const squares = owners.map((owner) => make("i", { className: `seat${owner}` }));
   for (let i = 0; ply && i < changes.length; i += 2) squares[changes[i]].classList.add("last");
   const ratings = (game.why[ply]?.squares?.split(",") ?? []).map(parseFloat), rated = ratings.filter(Number.isFinite);
@@ -105,13 +108,18 @@ function whyTitle(ply, name, player) {
 }
 
 function estimateText(estimate, player) {
-  const own = `This is the network's own estimate before the move${player.simulations ? " and any search" : ""}, against an opponent as good as itself`;
+  const seats = game.names.length, sides = game.sides.length;
+  const company = seats === 1 ? "" : sides === 2 && seats === 2 ? ", against an opponent as good as itself" : ", among players as good as itself";
+  const own = `This is the network's own estimate before the move${player.simulations ? " and any search" : ""}${company}`;
   if (player.value === "lead") {
-    const points = Math.abs(estimate).toFixed(1), end = Number(points) ? `${points} points ${estimate > 0 ? "ahead" : "behind"}` : "level";
+    const points = Math.abs(estimate).toFixed(1);
+    const lead = Number(points) ? `${points} points ${estimate > 0 ? "ahead" : "behind"}` : "level";
+    const end = sides === 1 ? `with ${estimate.toFixed(1)} points` : lead;
     return [`It expects to finish ${end}.`, `${own}. It learned the score, and not its chance of winning.`];
   }
   const rough = player.value === "win" ? "" : " It is rough, since the network also values a large lead.";
-  return [`Its chance of winning: ${percent(100 * estimate)}.`, `${own}. A draw counts as half.${rough}`];
+  const ties = sides === 1 ? "" : sides === 2 ? " A draw counts as half." : ` An even chance is ${percent(100 / sides)}.`;
+  return [`Its chance of winning: ${percent(100 * estimate)}.`, `${own}.${ties}${rough}`];
 }
 
 function tellWhy(ply, name, player) {
@@ -132,15 +140,24 @@ function tellWhy(ply, name, player) {
   const described = new Set(options.flatMap(({ terms }) => terms.map(([, feature]) => feature)).filter((feature) => shared.notes[feature]));
   el("notes").replaceChildren(...[...described].flatMap((feature) => [make("dt", {}, shared.features[feature]), make("dd", {}, shared.notes[feature])]));
   el("explain-box").hidden = !table;
-  el("explain").textContent = table ? `${shown.explain} --number=${game.number} --ply=${ply - 1}` : "";
+  el("explain").textContent = table ? `${shown.explain} ${gameFlags()} --ply=${ply - 1}` : "";
+}
+
+// A seat's player, with its colour on a grid or else its seat, and its team if teams compete.
+function who(seat) {
+  if (game.names.length === 1) return game.names[seat];
+  const hasTeams = game.sides.length > 1 && game.sides.length < game.names.length;
+  const team = hasTeams ? `, team ${1 + game.sides.findIndex((side) => side.includes(seat))}` : "";
+  return `${game.names[seat]} (${(game.columns ? shared.colours : game.seats)[seat]}${team})`;
 }
 
 function showPly(wanted) {
   const last = game.frames.length - 1, ply = Math.min(Math.max(wanted, 0), last);
-  const [seat, move, first, second] = game.frames[ply], player = game.players[seat] ?? {};
-  const who = (s) => game.names[s] + (game.columns ? [" (blue)", " (orange)"] : [" (first)", " (second)"])[s];
-  el("move").textContent = ply ? `Move ${ply} of ${last}: ${who(seat)} plays ${shared.moves[move]}` : "Start";
-  el("score").textContent = shared.scored ? `Score: ${who(0)} ${first}, ${who(1)} ${second}` : "";
+  const [seat, move, ...scores] = game.frames[ply].slice(0, -1), player = game.players[seat] ?? {};
+  const verb = game.sealed.includes(ply) || game.sealed.includes(ply - 1) ? "secretly chooses" : "plays";
+  el("move").textContent = ply ? `Move ${ply} of ${last}: ${who(seat)} ${verb} ${shared.moves[move]}` : "Start";
+  const seats = game.names.map((_, each) => (shared.scored ? `${who(each)} ${scores[each] ?? 0}` : who(each))).join(", ");
+  el("score").textContent = shared.scored ? `Score: ${seats}` : game.names.length > 2 ? `Seats: ${seats}` : "";
   el("ply").value = ply;
   if (game.columns) drawSquares(cellsAt(ply), ply, Boolean(player.value));
   else drawText(cellsAt(ply));

@@ -1,16 +1,17 @@
 "use strict";
 
-// A cell is stored from the first mover's side, and shown from the side of the row that was opened.
+// A cell is stored from its first player's side, and shown from the side of the row that was opened.
 async function openTile(tile) {
   await unpacked;
-  const board = tile.closest("[data-board]").dataset.board, seat = Number(tile.closest("table").dataset.seat);
-  const pair = [tile.parentElement.rowIndex - 1, tile.cellIndex - 1];
+  const board = tile.closest("[data-board]").dataset.board, panel = tile.closest("table").dataset;
+  const seat = Number(panel.seat), isSolo = "solo" in panel, rowIndex = tile.parentElement.rowIndex - 1;
+  const pair = [rowIndex, isSolo ? rowIndex : tile.cellIndex - 1];
   const [row, column] = pair.map((index) => page.players[index]);
   const cell = page.cells[[board, ...(seat ? pair.reverse() : pair)].join()];
   const kinds = { Typical: "typical", Best: seat ? "worst" : "best", Worst: seat ? "best" : "worst" };
   const where = page.boards[board] === "default" ? "" : `, ${page.boards[board]}`;
   openViewer({
-    title: `${row}, moving ${seat ? "second" : "first"}, against ${column}${where}`,
+    title: isSolo ? `${row}${where}` : `${row}, ${panel.role}, ${panel.company} ${column}${where}`,
     figures: cell.figures[seat],
     games: Object.entries(kinds).map(([label, kind]) => [label, cell.games[kind]]).filter(([, game]) => game),
     replay: `${page.replay} ${cell.flags}`,
