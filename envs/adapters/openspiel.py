@@ -8,6 +8,7 @@ from ..user.blame import attempt
 from ..user.watchdog import guard_process
 from .library import PLAYERS_WITHOUT_COPIES, LibraryGame, board_parameters
 from .openspiel_state import OpenSpielBatch, OpenSpielState, PythonSpielState
+from .openspiel_tricks import FEATURES, TrickBatch, TrickState, trick_layout
 
 _PARTNERSHIPS = ("bridge", "cribbage", "euchre", "python_team_dominoes", "spades", "tiny_bridge_4p")
 """With four players, those who sit opposite are partners. OpenSpiel has no way to say so."""
@@ -60,6 +61,9 @@ class OpenSpielGame(LibraryGame):
         self.has_score = not {self.inner.min_utility(), self.inner.max_utility()} <= {-1, 0, 1}
         self.plays_for_score = self.has_score
         self.num_actions = self.inner.num_distinct_actions()
+        self.trick_layout = trick_layout(short_name, self.inner)
+        if self.trick_layout:
+            self.features, self.feature_notes = tuple(FEATURES), FEATURES
         # Looking up a C++ method at every move shows in games as quick as Connect Four.
         state_class = type(self.inner.new_initial_state())
         self.state_methods = (
@@ -96,13 +100,16 @@ class OpenSpielGame(LibraryGame):
     def new_state(self, seed: int) -> OpenSpielState:
         """Start a game whose chance nodes are all decided by `seed`."""
         if not self._is_in_python:
-            return OpenSpielState(self, self.inner.new_initial_state(), seed)
+            kind = TrickState if self.trick_layout else OpenSpielState
+            return kind(self, self.inner.new_initial_state(), seed)
         inner = attempt("new_initial_state()", self.inner.new_initial_state)
         return PythonSpielState(self, inner, seed)
 
     def batch(self) -> Batch:
         """Return a `Batch`, which reads and plays many of these games at once."""
-        return super().batch() if self._is_in_python else OpenSpielBatch(self)
+        if self._is_in_python:
+            return super().batch()
+        return TrickBatch(self) if self.trick_layout else OpenSpielBatch(self)
 
     @property
     def plays_in_step(self) -> bool:

@@ -180,7 +180,7 @@ class OpenSpielBatch(Batch):
 
     @cached_property
     def _observer(self) -> Any:
-        """Return an OpenSpiel observer whose tensor equals `network_view`, or else None."""
+        """Return an OpenSpiel observer whose tensor is what `tensors` gives, or else None."""
         from open_spiel.python.observation import INFO_STATE_OBS_TYPE, make_observation
 
         game: Any = self.game
@@ -196,12 +196,18 @@ class OpenSpielBatch(Batch):
             return None
         start = game.new_state(0)
         observer.set_from(start.inner, 0)
-        return observer if np.array_equal(observer.tensor, start.network_view(0)) else None
+        expected = OpenSpielState.network_view(start, 0)
+        return observer if np.array_equal(observer.tensor, expected) else None
 
     def observations(self, positions: Positions, seats: Sequence[int]) -> Any:
         """Return the `network_view` of each position, for the matching seat in `seats`."""
-        if not (observer := self._observer):
+        if not self._observer:
             return super().observations(positions, seats)
+        return self.tensors(positions, seats)
+
+    def tensors(self, positions: Positions, seats: Sequence[int]) -> np.ndarray:
+        """Return OpenSpiel's own tensor of each position, as the matching seat sees it."""
+        observer = self._observer
         tensor, set_from = observer.tensor, observer.set_from
         rows = np.empty((len(positions), len(tensor)), np.float32)
         for row, (state, seat) in enumerate(zip(positions, seats, strict=True)):
