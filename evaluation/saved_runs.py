@@ -17,7 +17,13 @@ from .matchups.report import page_and_picture
 from .matchups.results import load_matchups
 from .people.report import people_html
 from .people.survey_file import load_survey
-from .reports.replay import load_matchup, redraw_tournament, replay_tournament, saved_player
+from .reports.replay import (
+    find_place,
+    load_matchup,
+    redraw_tournament,
+    replay_tournament,
+    saved_player,
+)
 from .reports.report import training_html
 from .sweeps.redraw import redraw_blend_sweep, redraw_metric_sweep
 from .tuning.tuned_file import load_tuned, tuned_html
@@ -49,30 +55,42 @@ def replay_run(
     second: str | None,
     which: str,
     full: bool = False,
+    seat: str | None = None,
 ) -> str:
     """Return the transcript of one game of a saved tournament, gauntlet or batch.
 
     `which` is the game's number, or outside a batch "typical", "best" or "worst". `board`, `first`
-    and `second` pick the matchup. With `full`, every position is shown.
+    and `second` pick the matchup, and `seat` is where `first` sits in it. With `full`, every
+    position is shown.
     """
     if _kind_of(path) != "batch":
-        return replay_tournament(path, board, first, second, which, full)
+        return replay_tournament(path, board, first, second, which, full, seat)
+    if seat is not None:
+        raise InputError(f"{path}: is no tournament: leave out --seat")
     if not which.isdecimal():
         raise InputError("--number: give the number of one of the batch's games, from 0")
     return replay_batch(path, int(which), full)
 
 
 def saved_setup(
-    path: Path, board: str | None, first: str | None, second: str | None, number: int
+    path: Path,
+    board: str | None,
+    first: str | None,
+    second: str | None,
+    number: int,
+    seat: str | None = None,
 ) -> Setup:
     """Return the game, the players and the seeds' settings of a saved batch or tournament matchup.
 
-    `board`, `first` and `second` pick the matchup. Raise `InputError` if it has no game `number`.
+    `board`, `first` and `second` pick the matchup, and `seat` is where `first` sits in it. Raise
+    `InputError` if it has no game `number`.
     """
     kind = _kind_of(path)
     if kind == "batch":
-        if board or first or second:
-            raise InputError(f"{path}: is no tournament: leave out --board, --first and --second")
+        if board or first or second or seat:
+            raise InputError(
+                f"{path}: is no tournament: leave out --board, --first, --second and --seat"
+            )
         return restore_setup(path)
     if kind not in ("tournament", "gauntlet"):
         raise InputError(f"{path}: holds no games: give the folder of a tournament or a simulation")
@@ -80,7 +98,9 @@ def saved_setup(
     if number >= deal.games:
         raise InputError(f"--number {number}: give 0 to {deal.games - 1}")
     one, other = (saved_player(results, name, game, folder_of(path)) for name in names)
-    return Setup(game, names, (one, other), deal)
+    seating, place = game.seating, find_place(game.seating, seat)
+    by_seat = tuple(seating.line_up(*names, place)), tuple(seating.line_up(one, other, place))
+    return Setup(game, *by_seat, deal)
 
 
 def diff_runs(

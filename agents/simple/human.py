@@ -50,6 +50,7 @@ class Human(Agent):
         "hint".
         """
         self.may_undo = False
+        self.why_no_undo = "You have no move to take back."
         self._game, self._ask, self._say, self._adviser = game, ask, say, adviser
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
@@ -87,7 +88,7 @@ class Human(Agent):
             if typed in ("undo", "u") and typed not in names:
                 if self.may_undo:
                     raise Undo
-                self._say("You have no move to take back.")
+                self._say(self.why_no_undo)
             elif typed in ("hint", "?") and self._adviser:
                 advice = explain(self._adviser, self._game, state, len(moves), seed)
                 self._say(explanation_text(advice, most=_HINTED_ACTIONS))

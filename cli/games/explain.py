@@ -34,6 +34,10 @@ def explain(
     ] = None,
     first: o.FirstPlayer = None,
     second: o.SecondPlayer = None,
+    seat: Annotated[
+        str | None,
+        Option(help="Where --first took each seat in turn, put it in this one, as in 3 or third."),
+    ] = None,
     board: o.Board = None,
     seed: o.Seed = None,
     out: Annotated[
@@ -53,9 +57,11 @@ def explain(
             raise typer.BadParameter(
                 "--run, or --batch, gives the game, the players and the seed: leave out their flags"
             )
-        setup = saved_setup(saved, board, first, second, number)
+        setup = saved_setup(saved, board, first, second, number, seat)
     elif first or second:
         raise typer.BadParameter("--first and --second go with --run: use --players")
+    elif seat:
+        raise typer.BadParameter("--seat goes with --run: give --players a name for each seat")
     else:
         setup = play.load_setup(board, o.split(players), **({} if seed is None else {"seed": seed}))
     explained = explain_position(setup, number, o.split_or_none(moves) or [], ply)

@@ -13,7 +13,7 @@ def compare(
     a: Annotated[str, Argument(help="Name the challenger, as a player's name or a file.")],
     b: Annotated[str, Argument(help="Name the player that it must beat.")],
     games: Annotated[
-        int, Option(help="Give up after this many games on each board with each moving first.")
+        int, Option(help="Give up after this many games in each seat, on each board.")
     ] = 10_000,
     elo0: Annotated[
         float, Option(help="Count a lead of this many Elo points, or fewer, as no lead.")

@@ -13,6 +13,10 @@ def replay(
     board: o.Board = None,
     first: o.FirstPlayer = None,
     second: o.SecondPlayer = None,
+    seat: Annotated[
+        str | None,
+        Option(help="Where --first took each seat in turn, put it in this one, as in 3 or third."),
+    ] = None,
     number: Annotated[
         str,
         Option(help="Show the game with this number, from 0, or the typical, best or worst one."),
@@ -27,4 +31,4 @@ def replay(
     """Print any game of a tournament or a simulation, move by move."""
     from ...evaluation.saved_runs import replay_run
 
-    show(replay_run(saved, board, first, second, number, full))
+    show(replay_run(saved, board, first, second, number, full, seat))

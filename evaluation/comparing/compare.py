@@ -1,6 +1,6 @@
 """`compare`, a sequential probability ratio test (SPRT) of whether A is stronger than B.
 
-An *opening* is a random start that is played twice, with A in each seat. A win is one point.
+An *opening* is a random start that is played with A on each side, as `play/pairing.py` describes.
 """
 
 import math
@@ -12,10 +12,10 @@ import numpy as np
 
 from ...envs.core import InputError
 from ..ladders import Ladder, stale_notes
-from ..play import Series
-from ..presentation.wording import percent, signed
+from ..play import Series, games_of_pair
+from ..presentation.wording import listed, percent, signed
 from ..running import Arena
-from ..stats import Estimate, elo_gap
+from ..stats import Estimate, elo_gap, win_rate_at_table
 from ..stats.sequential import log_likelihood_ratio, sprt_bounds
 
 _MIN_OPENINGS = 20
@@ -44,22 +44,36 @@ class Comparison:
 
     @property
     def games(self) -> int:
-        """Return the number of games played, over both seats and all boards."""
-        return 2 * sum(series.games for series in self.boards)
+        """Return the number of games played, over all seats and all boards."""
+        return sum(games_of_pair(series.game.seating) * series.games for series in self.boards)
 
     @property
     def elo(self) -> Estimate:
-        """Return A's lead over B in Elo, with its interval."""
-        return elo_gap(_pentanomial_counts(self.boards))
+        """Return A's lead over B in Elo, with its interval.
+
+        Tables of different sizes are independent, and each counts by its number of openings.
+        """
+        gaps = [elo_gap(counts, sides) for sides, counts in _counts_by_sides(self.boards).items()]
+        if len(gaps) == 1:
+            return gaps[0]
+        values, lows, highs, samples = np.array(gaps).T
+        weights = samples / samples.sum()
+        below, above = (math.hypot(*weights * (ends - values)) for ends in (lows, highs))
+        lead = float(weights @ values)
+        return Estimate(lead, lead - below, lead + above, float(samples.sum()))
 
 
-def _pentanomial_counts(boards: Sequence[Series]) -> list[float]:
-    """Return the number of openings in which A took 0, ½, 1, 1½ and 2 points, over all boards.
+def _counts_by_sides(boards: Sequence[Series]) -> dict[int, list[float]]:
+    """Return the number of openings in which A took each total of points, by the number of sides.
 
-    A repeated game is no new evidence, so each board's counts are scaled to its distinct games.
+    Boards with equally many sides are added up, and one side counts as two. A repeated game is no
+    new evidence, so each board's counts are scaled to its distinct games.
     """
-    counts = [np.array(each.totals.points) * each.independent / each.games for each in boards]
-    return np.sum(counts, axis=0).tolist()
+    by_sides: dict[int, list[np.ndarray]] = {}
+    for each in boards:
+        counts = np.array(each.totals.points) * each.independent / each.games
+        by_sides.setdefault(games_of_pair(each.game.seating), []).append(counts)
+    return {sides: np.sum(counts, axis=0).tolist() for sides, counts in by_sides.items()}
 
 
 def compare(
@@ -90,11 +104,24 @@ def compare(
             series.add(batch)
 
         # Stop if the evidence has crossed a bound.
-        log_ratio = log_likelihood_ratio(_pentanomial_counts(boards), elo0, elo1)
+        by_sides = _counts_by_sides(boards).items()
+        log_ratio = sum(log_likelihood_ratio(own, elo0, elo1, sides) for sides, own in by_sides)
         if abs(log_ratio) >= bound:
             outcome = "stronger" if log_ratio > 0 else "not stronger"
     stale = stale_notes(ladder.players, ladder.games)
     return Comparison((a, b), outcome, log_ratio, bound, elo0, elo1, boards, stale)
+
+
+def _win_rate_lines(comparison: Comparison) -> list[str]:
+    """Return a line of A's plain win rates on the boards with over two sides, if there are any."""
+    (a, b), rates = comparison.names, []
+    for series in comparison.boards:
+        game = series.game
+        if (sides := game.seating.side_count) > 2:
+            where = "" if game.board == "default" else f" on {game.board_name(game.board)}"
+            win_rate = percent(win_rate_at_table(series.share.value, sides))
+            rates.append(f"{win_rate}{where} (even: {percent(1 / sides)})")
+    return [f"At a table of {b}, {a} wins {listed(rates)}."] if rates else []
 
 
 def comparison_summary(comparison: Comparison) -> list[str]:
@@ -117,6 +144,7 @@ def comparison_summary(comparison: Comparison) -> list[str]:
         answer,
         f"After {comparison.games:,} games, {a} is {signed(elo.value, 0)} Elo "
         f"({signed(elo.low, 0)} to {signed(elo.high, 0)}). Its share: {', '.join(shares)}.",
+        *_win_rate_lines(comparison),
         f"SPRT of {elo0:g} against {elo1:g} Elo: log-likelihood ratio {comparison.log_ratio:.2f}, "
         f"bounds ±{comparison.bound:.2f}.",
         *comparison.stale,

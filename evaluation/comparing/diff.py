@@ -1,8 +1,8 @@
 """`diff` of two tournaments, which finds the matchups that changed by more than chance."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +10,7 @@ import scipy
 
 from ...envs.core import Board, InputError
 from ...envs.io import OutputFolder, lined_json
+from ..play import round_robin_cells
 from ..presentation.pages import page
 from ..presentation.wording import listed, percent, signed
 from ..reports.heatmap_picture import heatmap_png
@@ -49,9 +50,18 @@ def compare_results(before: Results, after: Results) -> TournamentDiff:
     if not boards or not players:
         raise InputError(f"the two results have no {'player' if boards else 'board'} in common")
     cells = {}
-    for key in product(boards, players, players):
-        old, new = before.cell_estimates(*key), after.cell_estimates(*key)
-        cells[key] = {figure: Change(old[figure], new[figure]) for figure in _FIGURES}
+    for board in boards:
+        if (then := before.seating(board)) != (now := after.seating(board)):
+            change = (
+                f"had {then}, and now has {now}" if str(then) != str(now) else "has other teams"
+            )
+            raise InputError(
+                f"{after.board_name(board)} {change}, so its matchups can't be compared: play "
+                "both tournaments with the same seats, or leave that board out with --boards"
+            )
+        for pair in round_robin_cells(now, players):
+            old, new = before.cell_estimates(board, *pair), after.cell_estimates(board, *pair)
+            cells[board, *pair] = {figure: Change(old[figure], new[figure]) for figure in _FIGURES}
     moved = [change for cell in cells.values() for change in cell.values() if change.amount]
     p_values = [2 * scipy.special.ndtr(-abs(change.errors)) for change in moved]
     q_values = scipy.stats.false_discovery_control(p_values)
@@ -72,7 +82,7 @@ def _change_heatmaps(diff: TournamentDiff, colour_blind: bool) -> dict[str, Heat
     """Return heatmaps of the changes in score difference and in win rate, for each row's player."""
 
     def cell(board: Board, seat: int, row: str, column: str) -> dict[str, Change]:
-        """Return the changes in the matchup in which the player `row` has this `seat`."""
+        """Return the changes in the matchup in a panel with this `seat`, as heatmaps have it."""
         return diff.cells[(board, column, row) if seat else (board, row, column)]
 
     def score_tile(board: Board, seat: int, row: str, column: str) -> Tile:
@@ -85,7 +95,13 @@ def _change_heatmaps(diff: TournamentDiff, colour_blind: bool) -> dict[str, Heat
         change = cell(board, seat, row, column)["loss" if seat else "win"]
         return _change_tile(100 * change.amount, change in diff.real)
 
-    legend = "Coloured: real. Grey, in brackets: within noise. A dot: unchanged."
+    def caption(unit: str, boards: Sequence[Board]) -> str:
+        """Return the caption of a heatmap of these boards, whose changes are in this `unit`."""
+        legend = "Coloured: real. Grey, in brackets: within noise. A dot: unchanged."
+        if any(diff.after.seating(board).side_count > 2 for board in boards):
+            legend += "\nWith many sides, the row sits at a table of the column. A tie is no win."
+        return f"The row's, in {unit}. {legend}"
+
     kinds = {
         "score_diff_change": ("Change in score difference", "points", score_tile),
         "win_rate_change": ("Change in win rate", "percentage points", win_rate_tile),
@@ -94,7 +110,7 @@ def _change_heatmaps(diff: TournamentDiff, colour_blind: bool) -> dict[str, Heat
         name: build_heatmap(
             diff.after,
             title,
-            f"The row's, in {unit}. {legend}",
+            partial(caption, unit),
             make_tile,
             colour_blind=colour_blind,
             only=(diff.boards, diff.players),

@@ -1,7 +1,8 @@
 """A ladder's baseline: the file that records each player's fingerprint and each cell's result.
 
-A *cell* is a matchup: one player moving first against another, on one board. A *fingerprint* is a
-hash of how a player plays. A *probe* is a player that is measured but is not a difficulty tier.
+A *cell* is a matchup of two players on one board, as `play/pairing.py` describes. A *fingerprint*
+is a hash of how a player plays. A *probe* is a player that is measured but is not a difficulty
+tier.
 """
 
 from contextlib import suppress
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 
 from pydantic import Field
 
-from ...envs.core import Board, InputError, behaviour_digests
+from ...envs.core import DUEL, Board, InputError, Seating, behaviour_digests
 from ...envs.io import (
     OutputFolder,
     StrictModel,
@@ -24,9 +25,12 @@ from ...envs.io import (
     write_file,
 )
 from ..ladders import BELIEVABLE, Ladder
+from ..play import round_robin_cells
 from ..verdicts import Results, Verdict
 
 FORMAT = 1
+SEATINGS_FORMAT = 2
+"""The format of a baseline with any board that is not a duel. Its settings have "sides"."""
 _DESCRIPTION, _FIX_IF_DAMAGED = "ladder's baseline", "restore it, or use --init --force"
 _SETTINGS = ("game", "game_version", "game_options", "boards", "games", "seed", "opening_plies")
 _ANY_SIZE, _ANY_FORMAT = 2**30, 2**31
@@ -140,6 +144,8 @@ def make_baseline(results: Results, verdict: Verdict, ladder: Ladder) -> Baselin
     }
     settings = {key: results.data[key] for key in _SETTINGS} | ladder.deal.cap_setting()
     settings |= ladder.judging_deal.starts_setting()
+    if "sides" in results.data:
+        settings["sides"] = results.data["sides"]
     return Baseline(settings, players, cells, held, digests)
 
 
@@ -151,7 +157,7 @@ def save_baseline(baseline: Baseline, path: Path) -> None:
 def baseline_text(baseline: Baseline) -> str:
     """Return the text of a baseline's file, which has one cell a line so that it diffs well."""
     data = {
-        "format": FORMAT,
+        "format": SEATINGS_FORMAT if "sides" in baseline.settings else FORMAT,
         "settings": baseline.settings,
         "players": [{"name": name, **entry._asdict()} for name, entry in baseline.players.items()],
         "behaviour": baseline.behaviour,
@@ -185,9 +191,23 @@ class _BaselineFile(StrictModel):
     """Each row is a `CellKey` followed by a `BaselineCell`."""
 
 
+def _stored_seatings(file: _BaselineFile) -> dict[Board, Seating]:
+    """Return the seating of each board in a file's settings, or none if those are damaged."""
+    boards, sides = file.settings.get("boards"), file.settings.get("sides")
+    if not isinstance(boards, list) or (sides is None) == (file.format == SEATINGS_FORMAT):
+        return {}
+    try:
+        if sides is None:
+            return dict.fromkeys(boards, DUEL)
+        by_board = zip(boards, sides, strict=True)
+        return {board: Seating.of(sum(map(len, own)), own) for board, own in by_board}
+    except (InputError, TypeError, ValueError):  # Settings may hold any JSON.
+        return {}
+
+
 def load_baseline(path: Path) -> Baseline:
     """Read a ladder's baseline, or raise `InputError` if the file is damaged."""
-    file = read_stored(path, _BaselineFile, _DESCRIPTION, _FIX_IF_DAMAGED)
+    file = read_stored(path, _BaselineFile, _DESCRIPTION, _FIX_IF_DAMAGED, SEATINGS_FORMAT)
     players = {
         player.name: BaselinePlayer(player.fingerprint, player.probe, player.recipe)
         for player in file.players
@@ -196,15 +216,20 @@ def load_baseline(path: Path) -> Baseline:
         CellKey(board, first, second): BaselineCell(wins, draws, losses, mean_diff)
         for board, first, second, wins, draws, losses, mean_diff in file.cells
     }
-    boards, games = file.settings.get("boards"), file.settings.get("games")
+    seatings, games = _stored_seatings(file), file.settings.get("games")
+    expected = {
+        CellKey(board, *pair)
+        for board, seating in seatings.items()
+        for pair in round_robin_cells(seating, [*players])
+    }
     if not (
-        isinstance(boards, list)
-        and len(cells) == len(file.cells) == len(boards) * len(players) ** 2 > 0
-        and all(
-            each.board in boards and each.players <= {*players} for each in (*cells, *file.held)
-        )
+        len(cells) == len(file.cells) > 0
+        and cells.keys() == expected
+        and all(claim.board in seatings and claim.players <= {*players} for claim in file.held)
         and all(min(cell.wins, cell.draws, cell.losses) >= 0 for cell in cells.values())
-        and all(cell.games == games for cell in cells.values())
+        and all(
+            cell.games / len(seatings[key.board].places) == games for key, cell in cells.items()
+        )
     ):
         reason = "its cells don't fit its settings and players"
         raise damaged_error(path, _DESCRIPTION, reason, _FIX_IF_DAMAGED)

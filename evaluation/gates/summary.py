@@ -10,7 +10,7 @@ from typing import Any
 
 from ..ladders import flags, shell_line
 from ..presentation.wording import escape_markdown, listed, percent, signed
-from ..verdicts import Verdict
+from ..verdicts import Results, Verdict
 from .baseline import Baseline, CellKey, HeldClaim
 from .review import Review
 
@@ -72,8 +72,9 @@ def _player_blocks(name: str, review: Review, verdict: Verdict, command: str) ->
     """Return blocks that describe how the player `name` changed, and how to accept that."""
     covered, regressions = review.covered_by([name]), set(review.regressions)
     keys = [key for key in review.moved_cells if key not in regressions and covered & key.players]
+    strength = _strength_change(name, review, verdict.results)
     what_happened = {
-        "changed": f"changed: {len(keys)} cells moved{_strength_change(name, review)}",
+        "changed": f"changed: {len(keys)} cells moved{strength}",
         "new": "is new",
         "removed": "was removed",
         "moved": "has another place in the ladder",
@@ -99,7 +100,9 @@ def _cells_table(keys: Sequence[CellKey], review: Review, verdict: Verdict) -> s
         old = review.before.cells.get(key)
         return abs(review.after.cells[key].mean_diff - old.mean_diff) if old else 0
 
-    lines = ["| board | first | second | wins-draws-losses | score difference |", "|---" * 5 + "|"]
+    are_two_sided = all(verdict.results.seating(key.board).side_count == 2 for key in keys)
+    players = "first | second" if are_two_sided else "player | the other seats"
+    lines = [f"| board | {players} | wins-draws-losses | score difference |", "|---" * 5 + "|"]
     for key in sorted(keys, key=score_move, reverse=True)[:_MAX_TABLE_ROWS]:
         cells = review.before.cells.get(key), review.after.cells[key]
         counts = (f"{cell.wins}-{cell.draws}-{cell.losses}" if cell else "none" for cell in cells)
@@ -120,31 +123,42 @@ def _regression_cause(review: Review) -> str:
     return "The game's rules or features, the engine or the seeding changed."
 
 
-def _strength_change(name: str, review: Review) -> str:
+def _strength_change(name: str, review: Review, results: Results) -> str:
     """Return a clause that says whether the player `name` is now stronger or weaker.
 
-    It is judged by its share against the unchanged players. Return nothing if it met none.
+    It is judged by its games with the unchanged players, and with no rival also by those alone.
+    Return nothing if it has none. `results` supplies the boards' seatings.
     """
-    keys = [
-        key
-        for key in review.after.cells
-        if key in review.before.cells and name in key.players
-        if key.players - review.player_changes.keys()
-    ]
+    sides = {board: results.seating(board).side_count for board in results.boards}
+
+    def tells_of_player(key: CellKey) -> bool:
+        """Return whether a cell's result is the player's own, and no other change bears on it."""
+        is_own = name in key.players if sides[key.board] == 2 else name == key.first
+        is_alone = sides[key.board] == 1 and key.players == {name}
+        return is_own and (is_alone or bool(key.players - review.player_changes.keys()))
+
+    keys = [key for key in review.after.cells if key in review.before.cells if tells_of_player(key)]
     if not keys:
         return ""
 
     def share(baseline: Baseline) -> float:
-        """Return the player's share of the games of those cells, in one of the baselines."""
-        points = 0.0
+        """Return the player's part of the games of those cells, in one of the baselines.
+
+        Only between two sides does a draw count, as half, since a baseline can't tell its worth.
+        """
+        parts = 0.0
         for key in keys:
             cell = baseline.cells[key]
-            points += (cell.wins if key.first == name else cell.losses) + cell.draws / 2
-        return points / len(keys) / review.after.settings["games"]
+            drawn = cell.draws / 2 if sides[key.board] == 2 else 0
+            points = (cell.wins if key.first == name else cell.losses) + drawn
+            parts += points / len(results.seating(key.board).places)
+        return parts / len(keys) / review.after.settings["games"]
 
     old, new = share(review.before), share(review.after)
     direction = "stronger" if new > old else "weaker"
     if abs(new - old) < _SAME_STRENGTH:
         direction = "about as strong"
     shares = f"{percent(old)} → {percent(new)}"
-    return f", and it plays {direction} ({shares} against the unchanged players)"
+    has_rivals = all(sides[key.board] > 1 for key in keys)
+    measure = "against the unchanged players" if has_rivals else "of its games won"
+    return f", and it plays {direction} ({shares} {measure})"

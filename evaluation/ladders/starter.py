@@ -22,8 +22,6 @@ from .max_games import USUAL_CAP
 _UNTIL_DECIDED = "until_decided = true  # and more where a claim is still open"
 _TOURNAMENT_SECONDS = 240
 """A starter ladder is made small enough for its tournament to take no longer than this."""
-_SIDES_PER_TIER = 8
-"""Each of three tiers takes six sides of a round robin, and plays itself once more."""
 _TIMED_GAMES, _TIMED_SECONDS, _TIMED_PLIES = 50, 0.5, 2000
 """The limits on the random games that time the rules: games, seconds, and plies in a game."""
 
@@ -77,11 +75,8 @@ def _search_ladder(game: Game, name: str, folder: Path) -> tuple[str, str]:
     assert game.reference
 
     # Take the largest size whose tournament is quick enough.
-    unit = 0 if game.copy_fault else sum(_search_seconds(game.on(b)) for b in game.default_boards)
-    costs = {
-        size: _SIDES_PER_TIER * size.games * sum(size.simulations) * unit / loky.cpu_count()
-        for size in _SIZES
-    }
+    unit = 0 if game.copy_fault else sum(_tier_seconds(game.on(b)) for b in game.default_boards)
+    costs = {size: size.games * sum(size.simulations) * unit / loky.cpu_count() for size in _SIZES}
     size = next((size for size in _SIZES if costs[size] <= _TOURNAMENT_SECONDS), _SIZES[-1])
     games, seconds, is_full = size.games, costs[size], size == _SIZES[0]
     # Playing on doubles the games of about half of the cells.
@@ -122,8 +117,17 @@ def _search_ladder(game: Game, name: str, folder: Path) -> tuple[str, str]:
     return "\n".join(lines), "" if is_full else advice
 
 
+def _tier_seconds(game: Game) -> float:
+    """Estimate the seconds that one of three tiers searches in one opening, for each simulation.
+
+    It plays itself twice. With each other tier, its seats add up to a whole game in each place.
+    """
+    games_with_others = 2 * len(game.seating.places) if game.seats > 1 else 0
+    return (2 + games_with_others) * _search_seconds(game)
+
+
 def _search_seconds(game: Game) -> float:
-    """Time some random games, and estimate the seconds that one player's search takes in a game.
+    """Time some random games, and estimate the seconds that search in every seat takes in a game.
 
     The estimate is for one simulation a move.
     """
@@ -132,8 +136,8 @@ def _search_seconds(game: Game) -> float:
         state, games = game.new_state(games).search_copy(games), games + 1
         plies += max(random_walk(state, games, _TIMED_PLIES))
     seconds_a_game, plies_a_game = (time.process_time() - began) / games, plies / games
-    # A side makes half of the moves, and a simulation plays half of a game on average.
-    return (plies_a_game / 2) * (seconds_a_game / 2)
+    # A simulation plays half of a game on average.
+    return plies_a_game * (seconds_a_game / 2)
 
 
 def _commented_examples(game: Game, path: Path) -> str:

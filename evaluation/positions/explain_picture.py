@@ -11,12 +11,12 @@ from matplotlib.patches import Circle, Rectangle
 
 from ...agents.tables.explain import Explanation
 from ...envs.core import Game
-from ..presentation.drawing import INK, LINES, RULE, plain_style, png
+from ..presentation.drawing import INK, RULE, plain_style, png
+from ..presentation.seats import SEAT_COLOURS
 from ..presentation.wording import shortened
 from .explaining import ExplainedPosition
 
 _MAX_BARS = 12
-_SEAT_COLOURS = (LINES[0], LINES[4])
 
 
 def explanation_picture(game: Game, explained: ExplainedPosition) -> bytes:
@@ -60,11 +60,12 @@ def _draw_board(axes: Axes, grid: np.ndarray, explained: ExplainedPosition) -> N
             corner = column - 0.47, row - 0.47
             axes.add_patch(Rectangle(corner, 0.94, 0.94, fill=False, ec=INK, lw=width, ls=dashes))
     # Draw the pieces and the grid lines.
+    colour_names, colours = zip(*SEAT_COLOURS.items(), strict=True)
     for row, column in np.argwhere(grid >= 0).tolist():
-        axes.add_patch(Circle((column, row), 0.38, color=_SEAT_COLOURS[grid[row, column]]))
+        axes.add_patch(Circle((column, row), 0.38, color=colours[grid[row, column]]))
     axes.hlines(np.arange(grid.shape[0] + 1) - 0.5, -0.5, grid.shape[1] - 0.5, RULE, lw=0.8)
     axes.vlines(np.arange(grid.shape[1] + 1) - 0.5, -0.5, grid.shape[0] - 0.5, RULE, lw=0.8)
-    mover = ("Blue", "Orange")[explained.seat]
+    mover = colour_names[explained.seat].capitalize()
     ties = "; dashed frames tie with it" if explanation.ties else ""
     axes.set(title=f"{mover} to move. The bold frame is the choice{ties}", xticks=[], yticks=[])
 

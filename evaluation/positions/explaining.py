@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from ...agents.simple.human import seat_text
 from ...agents.tables import require_table
 from ...agents.tables.explain import Explanation, explain, explanation_text
-from ...envs.core import CHANCE, MAX_GAMES, InputError, State, play_typed
+from ...envs.core import CHANCE, MAX_GAMES, InputError, State, play_typed, seat_seed
 from ..balance.setup import Setup, game_moves
 
 
@@ -68,6 +68,5 @@ def explain_position(
         heading += " In the run this ply leads to the start position."
     elif ply is not None and ply < len(start.moves) + setup.deal.opening_plies:
         heading += " In the run this ply is a random opening move."
-    return ExplainedPosition(
-        state, seat, heading, explain(table, setup.game, state, plies_played, seeds[seat])
-    )
+    explanation = explain(table, setup.game, state, plies_played, seat_seed(seeds, seat))
+    return ExplainedPosition(state, seat, heading, explanation)

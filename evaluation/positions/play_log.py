@@ -61,8 +61,8 @@ def _is_empty_or_log(start: bytes) -> bool:
 
 def _log_row(setup: Setup, person: str, seat: int, played: PersonGame) -> dict[str, Any]:
     """Return the log's row for a game that `person` has just played in `seat`."""
-    game, opponent = setup.game, setup.names[1 - seat]
-    mark = tier_mark(opponent, setup.players[1 - seat].fingerprint(game))
+    game, opponent = setup.game, setup.names[0]
+    mark = tier_mark(opponent, setup.players[0].fingerprint(game))
     return {
         "format": FORMAT,
         "game": game.name,

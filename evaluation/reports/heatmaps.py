@@ -7,8 +7,9 @@ which the row's player takes each place in turn and the column's fills the rest.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from matplotlib import colormaps
@@ -84,6 +85,8 @@ class Heatmap:
     unit: str = ""
     middle: str = ""
     """This labels the middle of the scale, where no one number does."""
+    board_captions: Sequence[str] = ()
+    """If the boards' seatings call for different captions, a page shows each board its own."""
 
     def by_board(self) -> list[list[Panel]]:
         """Return the panels of each board."""
@@ -144,7 +147,7 @@ def _panel_titles(seating: Seating) -> Sequence[str]:
 def build_heatmap(
     results: Results,
     title: str,
-    caption: str,
+    caption: Callable[[Sequence[Board]], str],
     tile: Callable[[Board, int, str, str], Tile],
     *,
     rate: bool = False,
@@ -155,9 +158,10 @@ def build_heatmap(
 ) -> Heatmap:
     """Make a heatmap whose tiles come from `tile(board, seat, row player, column player)`.
 
-    With `rate`, the colour scale runs from 0 to 100, and otherwise it is centred on zero. `unit`
-    follows the scale's numbers. `only` is the (boards, player names) to show, instead of all.
-    `in_turns` says that the seats are known never to choose at once.
+    `caption` gives the text that explains the panels of some boards. With `rate`, the colour scale
+    runs from 0 to 100, and otherwise it is centred on zero. `unit` follows the scale's numbers.
+    `only` is the (boards, player names) to show, instead of all. `in_turns` says that the seats are
+    known never to choose at once.
     """
     boards, names = only or (results.boards, results.players)
     panels = []
@@ -175,13 +179,14 @@ def build_heatmap(
     values = np.nan_to_num([tile.value for panel in panels for row in panel.tiles for tile in row])
     largest = float(np.abs(values).max()) or 1.0
     labels = [f"{name} {PROBE_MARK}" if results.roster[name]["probe"] else name for name in names]
-    if labels != list(names):
-        caption += f" {PROBE_MARK} marks a probe, which is not a tier."
+    probes = f" {PROBE_MARK} marks a probe, which is not a tier." if labels != list(names) else ""
     palette = PALETTES["rate" if rate else "diverging"][colour_blind]
     low, high = (0, 100) if rate else (-largest, largest)
     has_many_sides = any(results.seating(board).side_count > 2 for board in boards)
     middle = "even" if rate and has_many_sides else ""
-    return Heatmap(title, caption, labels, panels, palette, low, high, unit, middle)
+    whole, *by_board = (caption(some) + probes for some in [boards, *([each] for each in boards)])
+    own_captions = by_board if {*by_board} != {whole} else []
+    return Heatmap(title, whole, labels, panels, palette, low, high, unit, middle, own_captions)
 
 
 def _whole_percent(value: float) -> str:
@@ -201,6 +206,22 @@ def _table_tile(results: Results, board: Board, row: str, column: str) -> Tile:
     return Tile(100 * estimates["share"].value, wins, f"even: {even}", spoken)
 
 
+def _caption(results: Results, figure: Literal["score", "wins"], boards: Sequence[Board]) -> str:
+    """Return the caption of a heatmap of these boards, with a line for each kind of seating."""
+    if figure == "score" and not results.has_score:
+        return "This game has no score: see the win rate."
+    seatings, data = [*map(results.seating, boards)], results.data
+    kinds = {*map(_seating_kind, seatings)}
+    lines = {kind: texts[figure == "wins"] for kind, texts in _CAPTIONS.items() if kind in kinds}
+    openings = (results.games(c["board"], (c["first"], c["second"])) for c in data["cells"])
+    more = " or more" if max(openings) > data["games"] else ""
+    each = " in each seat" if any(len(seating.places) > 1 for seating in seatings) else ""
+    run = f"{data['games']:,}{more} games a cell{each}, seed {data['seed']}."
+    if len(lines) > 1:
+        return "\n".join([*(f"{kind.capitalize()}: {text}" for kind, text in lines.items()), run])
+    return ("\n" if each else " ").join([*lines.values(), run])
+
+
 def tournament_heatmaps(
     results: Results, colour_blind: bool = False, in_turns: bool = True
 ) -> dict[str, Heatmap]:
@@ -214,9 +235,10 @@ def tournament_heatmaps(
         diff = row_view(results, board, seat, row, column)["diff"]
         if not results.has_score:
             return Tile(np.nan, "–")
-        text = signed(diff, int(abs(diff) < 9.95))
         if results.seating(board).side_count == 1:
-            return Tile(diff, text.removeprefix("+"), spoken=f"score {text}")
+            text = signed(diff, int(abs(diff) < 99.95)).removeprefix("+")
+            return Tile(diff, text, spoken=f"score {text}")
+        text = signed(diff, int(abs(diff) < 9.95))
         return Tile(diff, text, spoken=f"score difference {text}")
 
     def win_tile(board: Board, seat: int, row: str, column: str) -> Tile:
@@ -231,26 +253,13 @@ def tournament_heatmaps(
         below = f"{draws} draws" if view["draw"] else ""
         return Tile(view["win"] + view["draw"] / 2, wins, below, f"{wins} wins, {draws} draws")
 
-    # Each kind of seating among the boards has a line in the captions.
-    seatings, data = [*map(results.seating, results.boards)], results.data
-    kinds = dict.fromkeys(map(_seating_kind, seatings))
-    by_kind = [
-        [f"With {kind}: {text}" if len(kinds) > 1 and "sides" in kind else text for text in texts]
-        for kind, texts in _CAPTIONS.items()
-        if kind in kinds
-    ]
-    scores, wins = map("\n".join, zip(*by_kind, strict=True))
-    openings = (results.games(c["board"], (c["first"], c["second"])) for c in data["cells"])
-    more = " or more" if max(openings) > data["games"] else ""
-    each = " in each seat" if any(len(seating.places) > 1 for seating in seatings) else ""
-    run = f"{data['games']:,}{more} games a cell{each}, seed {data['seed']}."
-    run = ("\n" if each or len(kinds) > 1 else " ") + run
+    seatings = [*map(results.seating, results.boards)]
     has_rivals = any(seating.side_count > 1 for seating in seatings)
     return {
         "score_diff": build_heatmap(
             results,
             "Score difference" if has_rivals else "Score",
-            scores + run if results.has_score else "This game has no score: see the win rate.",
+            partial(_caption, results, "score"),
             score_tile,
             colour_blind=colour_blind,
             in_turns=in_turns,
@@ -258,7 +267,7 @@ def tournament_heatmaps(
         "win_rate": build_heatmap(
             results,
             "Win rate" if has_rivals else "Success rate",
-            wins + run,
+            partial(_caption, results, "wins"),
             win_tile,
             rate=True,
             unit="%",

@@ -1,6 +1,7 @@
 """The reopening of a saved tournament, to replay any of its games or to draw its report again.
 
-A matchup is the player `first` moving first against `second`, on one board. A gauntlet is a
+A matchup is two players on one board. With two sides, `first` has the first and `second` the other.
+Otherwise `first` takes each *place* in turn, and `second` fills the other seats. A gauntlet is a
 tournament in which one newcomer plays each of the others.
 """
 
@@ -11,11 +12,12 @@ from pathlib import Path
 
 from ...agents.core import Player, agents_of
 from ...agents.tables import described_table
-from ...envs.core import CHANCE, Game, InputError, prefix_errors, unknown
+from ...envs.core import CHANCE, Game, InputError, Seating, prefix_errors, unknown
 from ...envs.io import Output, damaged_error, find_run, folder_of, lined_json, write_redrawn
 from ...envs.registry import BUILT_IN, make_game
 from ..ladders import RUN_FILE, RunRecord, find_anchor, load_run
 from ..play import Deal, play_game, still_fits, transcript
+from ..presentation.seats import company_words, find_seat
 from ..verdicts import RESULTS, Results, Verdict, judge, load_gauntlet, load_results
 from .cell_games import has_network
 from .outputs import drawn_files
@@ -28,10 +30,11 @@ def load_matchup(
 ) -> tuple[Results, Game, tuple[str, str], Deal]:
     """Load the results at `path`, and return what is needed to replay one matchup of them.
 
-    That is the results, the game on `board`, the two players' names by seat, and the `Deal`, which
-    holds the games' count, seed and random opening. What is None defaults to the last board and the
-    top two players, or in a gauntlet to the newcomer and the top other player. Raise `InputError`
-    if the saved games no longer fit the rules.
+    That is the results, the game on `board`, the two players' names, and the `Deal`, which holds
+    the games' count, seed and random opening. What is None defaults to the last board and the top
+    two players, or in a gauntlet to the newcomer and the top other player. A player with no rival
+    defaults to itself where it has met nobody else. Raise `InputError` if the saved games no longer
+    fit the rules.
     """
     folder = folder_of(path)
     match find_run(path):
@@ -46,19 +49,62 @@ def load_matchup(
     names = first or results.players[-1], second or results.players[-2:][0]
     if newcomer := results.data.get("newcomer"):
         other = [name for name in results.players if name != newcomer][-1]
-        first = first or (other if second == newcomer else newcomer)
-        names = first, second or (other if first == newcomer else newcomer)
+        player = first or (other if second == newcomer else newcomer)
+        names = player, second or (other if player == newcomer else newcomer)
+    if game.seats == 1 or (newcomer and game.seating.side_count == 1):
+        name = first or second or names[0]
+        names = name, second or name
     if game.board not in results.boards:
         raise InputError(f"{path}: {unknown('board', board, results.boards)}")
     with prefix_errors(str(path)):
+        if newcomer and game.seating.side_count != 2:
+            _require_gauntlet_cell(game.seating, newcomer, names)
         cell = results.cell(game.board, *names)
-    deal = replace(results.deal, games=cell["games"])
+    deal = replace(results.deal, games=results.games(game.board, names))
     if not all(still_fits(game, deal, example) for example in cell["examples"].values()):
         raise InputError(
             f"{path}: its games no longer fit {game.name}: the rules or a file that they read have "
             "changed, or the results are damaged; run the tournament again"
         )
     return results, game, names, deal
+
+
+def _require_gauntlet_cell(seating: Seating, newcomer: str, names: tuple[str, str]) -> None:
+    """Raise `InputError` for a matchup that no gauntlet plays, unless it is between two sides."""
+    if seating.side_count == 1 and names[0] != names[1]:
+        raise InputError("in this gauntlet each player played by itself: leave out --second")
+    if seating.side_count > 2 and (names[0] != newcomer or names[1] == newcomer):
+        raise InputError(
+            f"in this gauntlet {newcomer} sat at each other player's table: name that player with "
+            "--second, and leave out --first"
+        )
+
+
+def find_place(seating: Seating, seat: str | None) -> int:
+    """Return the index of the place that holds the `seat` that a user named, or else the first.
+
+    Raise `InputError` if a matchup's first player never sits there.
+    """
+    number = 0 if seat is None else find_seat(seating, seat)
+    for place, seats in enumerate(seating.places):
+        if number in seats:
+            return place
+    raise InputError(
+        f"--seat {seat}: with two sides, --second is who sits there: leave --seat out, and swap "
+        "--first and --second"
+    )
+
+
+def _matchup_words(seating: Seating, names: tuple[str, str], place: int) -> str:
+    """Return who sat where in one game, as in "hard (first) against easy"."""
+    first, second = names
+    if seating.seats == 1:
+        return first
+    if seating.is_duel:
+        return f"{first} (first) against {second}"
+    return (
+        f"{first} in {seating.group_name(seating.places[place])}, {company_words(seating)} {second}"
+    )
 
 
 def replay_tournament(
@@ -68,32 +114,47 @@ def replay_tournament(
     second: str | None,
     which: str,
     full: bool = False,
+    seat: str | None = None,
 ) -> str:
     """Return the transcript of one game of the tournament or gauntlet that is saved at `path`.
 
     `board`, `first` and `second` pick the matchup, as in `load_matchup`. `which` is the game's
-    number from 0, or "typical", "best" or "worst" for the first mover. Those three are stored, and
-    any other game is played again. `full` shows the position after every move, even in a game that
-    would show only a summary of what the move did.
+    number from 0, or "typical", "best" or "worst" for `first`. Those three are stored, and any
+    other game is played again. `full` shows the position after every move, even in a game that
+    would show only a summary of what the move did. `seat` names where `first` sits in a numbered
+    game.
     """
     (results, game, names, deal), folder = load_matchup(path, board, first, second), folder_of(path)
     cell = results.cell(game.board, *names)
-    examples, games = cell["examples"], cell["games"]
+    examples, games, seating = cell["examples"], deal.games, game.seating
     if which not in examples and not (which.isdecimal() and int(which) < games):
         raise InputError(f"--number {which}: give 0 to {games - 1}, or typical, best or worst")
-    number = examples[which]["number"] if which in examples else int(which)
+    place = find_place(seating, seat)
+    if which not in examples:
+        number = int(which)
+    elif seat is None or len(seating.places) == 1:
+        number, place = examples[which]["number"], examples[which].get("place", 0)
+    else:
+        raise InputError(f"the {which} game has its own seat: give --seat a game's --number too")
     seeds, start = deal.seeds_and_start(game.board, number)
-    saved = [example["moves"] for example in examples.values() if example["number"] == number]
+    saved = [
+        example["moves"]
+        for example in examples.values()
+        # A player at a table of itself plays the same game in every place.
+        if example["number"] == number
+        and (example.get("place", 0) == place or names[0] == names[1])
+    ]
     opening, cap = deal.opening_plies, deal.move_cap
     if saved:
         moves = list(map(int, saved[0].split()))
     else:
-        with agents_of(
-            [saved_player(results, name, game, folder) for name in names], game
-        ) as agents:
+        players = [saved_player(results, name, game, folder) for name in names]
+        with agents_of(players, game) as (player, others):
+            agents = seating.line_up(player, others, place)
             _, moves = play_game(game, agents, seeds, opening, move_cap=cap, start=start)
-    title = f"{game.board_name(game.board)}, game {number}: {names[0]} (first) against {names[1]}"
-    moves_text = transcript(game, seeds[CHANCE], moves, names, opening, len(start.moves), full)
+    title = f"{game.board_name(game.board)}, game {number}: {_matchup_words(seating, names, place)}"
+    by_seat = seating.line_up(*names, place)
+    moves_text = transcript(game, seeds[CHANCE], moves, by_seat, opening, len(start.moves), full)
     return f"{title}\n\n{moves_text}"
 
 

@@ -10,7 +10,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .intervals import Estimate, Z, moments_of_counts, padded_mean_and_variance, share_interval
+from .intervals import (
+    Estimate,
+    Z,
+    moments_of_counts,
+    padded_mean_and_variance,
+    share_between_two,
+    share_interval,
+)
 
 ELO = 400 / math.log(10)
 """The number of Elo points in one logit."""
@@ -107,12 +114,14 @@ def pair_dispersion(points: Sequence[int], first: float, second: float, distinct
     return variance / sum(share * (1 - share) for share in shares) * count / min(count, distinct)
 
 
-def elo_gap(points: Sequence[Any]) -> Estimate:
+def elo_gap(points: Sequence[Any], sides: int = 2) -> Estimate:
     """Estimate a player's lead over another in Elo, which is finite even if it won every game.
 
     `points` has five counts: of the openings in which the player took 0, ½, 1, 1½ and 2 points.
+    With more `sides`, its steps are finer, and still run from nothing to all.
     """
-    share, edge = share_interval(points), 1 / (4 * sum(points) + 2)
+    share = share_between_two(share_interval(points, par=1 / sides), sides)
+    edge = 1 / (4 * sum(points) + 2)
     shares = (min(max(value, edge), 1 - edge) for value in (share.value, share.low, share.high))
     value, low, high = (ELO * math.log(value / (1 - value)) for value in shares)
     return Estimate(value, low, high, share.samples)

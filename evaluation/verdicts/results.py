@@ -27,7 +27,7 @@ from ..play import (
     pair_win_rate,
 )
 from ..stats import ERROR, Estimate, Moments, Rate, error_at_look, score_interval, share_interval
-from .results_file import FORMAT, RESULTS, CellRow, ResultsData, RosterRow
+from .results_file import FORMAT, RESULTS, SEATINGS_FORMAT, CellRow, ResultsData, RosterRow
 
 _COLUMNS = ("board", "first", "second", "games", "wins", "draws", "losses", "mean_diff")
 _KEYS = {"cells": ("first", "second"), "pairs": ("player", "opponent"), "sums": ("name",)}
@@ -226,15 +226,28 @@ class Results:
         return lined_json(self.data)
 
     def csv(self) -> bytes:
-        """Return the content of `results.csv`, which has a row for each cell."""
+        """Return the content of `results.csv`, which has a row for each cell.
+
+        Unless every board is a duel, a row also has its seats, its sides and the first player's
+        win rate, which is its part of the pot.
+        """
+        has_seatings = "sides" in self.data
+
+        def seating_columns(cell: CellRow) -> list[Any]:
+            """Return a cell's seats, sides and win rate."""
+            seating = self.seating(cell["board"])
+            win_rate = self.cell_estimates(cell["board"], cell["first"], cell["second"])["points"]
+            return [seating.seats, seating.side_count, round(win_rate.value, 6)]
+
         rows = [
             [
                 *(cell[column] for column in _COLUMNS),
                 cell["distinct_games"],
                 *cell["forfeits"],
-                FORMAT,
+                *([SEATINGS_FORMAT, *seating_columns(cell)] if has_seatings else [FORMAT]),
             ]
             for cell in self.data["cells"]
         ]
         header = [*_COLUMNS, "distinct_games", "first_forfeits", "second_forfeits", "format"]
+        header += ["seats", "sides", "win_rate"] if has_seatings else []
         return sheet_bytes([header, *rows], Path("results.csv"), "results")
