@@ -169,8 +169,8 @@ class HostedBatch(Batch):
     def can_play_out(self, policies: Sequence[Any], move_cap: int, lines: StartMoves = ()) -> bool:
         """Return whether the host can play whole games by itself.
 
-        The host must offer that, both `policies` must be tables, and `lines` must hold no start
-        moves.
+        The host must offer that, the game must be a duel, both `policies` must be tables, and
+        `lines` must hold no start moves.
         """
         are_tables = all(isinstance(each, CompiledTable) for each in policies)
         is_offered = "games" in self.game.capabilities and self.seating.is_duel

@@ -10,20 +10,22 @@ from types import SimpleNamespace
 from typing import Any, Self
 
 from ..admission import BOARDGAME_IO, CSHARP, JAVASCRIPT
-from ..core import Board, Game, InputError, is_reproducible, parse_tunables, shows_luck
+from ..core import Board, Game, InputError, is_reproducible, parse_tunables, random_walk, shows_luck
 from ..user.actions import MoveNumbering
-from ..user.game import REQUIRED_METHODS
+from ..user.game import GAMES_TO_FIND_A_ROUND, PLIES_TO_FIND_A_ROUND, REQUIRED_METHODS
 from ..user.traits import UserWrittenGame
 from ..user.watchdog import SET_UP_FACTOR
 from .batch import HostedBatch
 from .host import Host, host_of
-from .rules import BOARDGAME, Rules
+from .rules import BOARDGAME, COMMAND, Rules
 from .sources import Sources, camel
-from .state import HostedState
+from .state import HostedState, with_integers
 
 _TRAITS = (
     "features",
     "version",
+    "seats",
+    "teams",
     "hidden_information",
     "plays_for_score",
     "num_actions",
@@ -35,6 +37,9 @@ _TRAITS = (
 )
 """A host may declare these traits of a game, under their names in camel case."""
 _ADAPTER = Path(__file__).with_name("node") / "boardgame.mjs"
+_NEWER_CSHARP_HOST = (
+    "build with the LadderproofHost.cs that `ladderproof init --language csharp` now writes"
+)
 
 
 class HostedGame(UserWrittenGame):
@@ -80,6 +85,7 @@ class HostedGame(UserWrittenGame):
         self.board = self.find_board(self.board)
         traits = _without_nulls(self._traits) | _without_nulls(self._board_traits())
         given = {name: traits[camel(name)] for name in _TRAITS if camel(name) in traits}
+        given |= {name: with_integers(given[name]) for name in ("seats", "teams") if name in given}
         self._read_traits(SimpleNamespace(**given, tunables=self.tunables))
         self._declared_pieces = traits.get("pieces")
         self.methods, spelling = frozenset(map(str, traits["methods"])), self.sources.spelling
@@ -97,6 +103,50 @@ class HostedGame(UserWrittenGame):
         self.renders_for_seats = bool(traits.get("rendersForSeats"))
         self.can_be_copied = self.copies_itself or "copies" in self.capabilities
         self.shows_everything = bool(traits.get("showsEverything"))
+        self._is_declared_simultaneous = traits.get("simultaneous") is True
+        if self._is_declared_simultaneous and "pendingChoices" not in self.methods:
+            raise InputError(self.sources.locate(f"it is simultaneous, so {self.turn_advice()}"))
+        # The adapter for boardgame.io looks for such choices itself, and declares what it finds.
+        self.may_hold_choices = "pendingChoices" in self.methods and self.rules.kind != BOARDGAME
+        """The host may put in turn some seats that choose at once."""
+
+    @property
+    def simultaneous(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
+        """Return whether seats ever choose at once, as the game declares or random games show."""
+        if self._is_declared_simultaneous:
+            return True
+        return self.may_hold_choices and self._run_once(HostedGame._holds_a_choice)
+
+    def _holds_a_choice(self) -> bool:
+        """Play random games, and return whether the host held a choice back in any."""
+        trial, plies = copy.copy(self), 0
+        trial._is_declared_simultaneous = True  # Otherwise a pending choice would be refused.
+        for seed in range(GAMES_TO_FIND_A_ROUND):
+            state = trial.new_state(seed)
+            for _ in random_walk(state, seed, PLIES_TO_FIND_A_ROUND - plies):
+                if state.pending_choices():
+                    return True
+                plies += 1
+        return False
+
+    def turn_advice(self) -> str:
+        """Return what these rules, or their host, need before seats can choose at once."""
+        if self._has_older_csharp_host():
+            return _NEWER_CSHARP_HOST
+        if self.rules.kind == COMMAND and self.wording is not CSHARP:
+            return (
+                'the host must give one seat at a time as "toMove", hold their choices back, and '
+                'list "pendingChoices" in its "methods"'
+            )
+        seat = "int seat" if self.wording is CSHARP else "seat"
+        return self.reworded(
+            f"let to_move() list one or more of 0 to {self.seats - 1}, each once, and write "
+            f"legal_actions({seat})"
+        )
+
+    def _has_older_csharp_host(self) -> bool:
+        """Return whether the rules were built with a LadderproofHost.cs for two seats only."""
+        return self.wording is CSHARP and "seats" not in self._traits
 
     def _board_traits(self) -> dict[str, Any]:
         """Return the host's reply to the `board` request, which is sent once for each board."""
@@ -152,9 +202,11 @@ class HostedGame(UserWrittenGame):
         return self.sources.reworded(text)
 
     def warnings(self) -> list[str]:
-        """Return notes for `check-game` on what the rules have printed, and on unserved marks."""
+        """Return notes for `check-game` on what the rules have printed, and on unserved parts."""
         with host_of(self.rules) as host:
             notes = [f"{host.first_print}."] if host.first_print else []
+        if self._has_older_csharp_host() and self.sources.declaration_of("Seats|Teams"):
+            notes.append(f"Seats and Teams are never read, so two play: {_NEWER_CSHARP_HOST}.")
         if "marks" in self.capabilities:
             return notes
         if self.wording is CSHARP and self.sources.definition_of("action_mark"):

@@ -77,6 +77,7 @@ class Sources:
             text = text.replace(python, own)
         for python, own in _PHRASES.items():
             text = re.sub(rf"{re.escape(python)}(?!\w)", own, text)
+        text = text.replace("simultaneous = True", f"{self.spelling('simultaneous')} = true")
         if _SEEDED in text:
             text = text.replace(_SEEDED, self.dice_hint())
         return _PYTHON_NAMES.sub(lambda match: self.spelling(match[0]), text)
@@ -103,6 +104,13 @@ class Sources:
     def definition_of(self, method: str) -> FrameSummary | None:
         """Return the line of the rules' source that defines a method of the interface, or None."""
         return self._find_line(_DEFINITION.replace("NAME", re.escape(self.spelling(method))))
+
+    def declaration_of(self, names: str) -> FrameSummary | None:
+        """Return the line of C# that declares a public field or property, or None.
+
+        `names` is a regular expression for its name.
+        """
+        return self._find_line(rf"\bpublic\b[^=(;]*\s({names})\s*[=;{{]")
 
     def _find_line(self, pattern: str) -> FrameSummary | None:
         """Return the first line of the rules' source that matches a regular expression, or None."""

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..admission import DataPath, Unordered
-from ..core import MAX_PLIES, Mark, Seating, State, Winner, counted
+from ..core import MAX_PLIES, InputError, Mark, Seating, State, Winner, counted
 from ..user.actions import MoveNumbering, text_of
 from ..user.answers import CheckedState, are_plain_actions, are_plain_seats, is_plain_mark
 from .host import host_of
@@ -61,8 +61,10 @@ class HostedState(RemoteState, CheckedState):
             arguments = [seat] if method in ("observation", "render") else []
             return vars(State)[method](self, *arguments)
         if self.answers and name in self.answers:
-            return self.answers[name]
-        return ask([self], [name], seats=[seat])[name][0]
+            answer = self.answers[name]
+        else:
+            answer = ask([self], [name], seats=[seat])[name][0]
+        return _keyed_by_seat(answer) if method == "scores" else answer
 
     def locate_at_method(self, method: str, text: str) -> str:
         """Return the message `text` in the rules' language, after the file and line of `method`."""
@@ -72,9 +74,12 @@ class HostedState(RemoteState, CheckedState):
     def refreshed(self) -> "HostedState":
         """Ask the host for the mover and the legal actions, and return this state.
 
-        The scores come too, since most callers that take one state at a time want them.
+        The scores and the count of pending choices come too, since most callers that take
+        one state at a time want them.
         """
         methods = ["scores"] if self.game.has_score else []
+        if "pendingChoices" in self.game.methods:
+            methods.append("pendingChoices")
         reply = refresh([self], methods)
         self.answers = {method: reply[method][0] for method in methods}
         return self
@@ -94,6 +99,13 @@ class HostedState(RemoteState, CheckedState):
         play_moves(self.game, [self], [action])
         self.refreshed()
 
+    def pending_choices(self) -> int:
+        """Return how many of the latest moves are choices that the host is holding back."""
+        count = with_integers(self._raw_answer("pending_choices"))
+        if type(count) is not int or count < 0:
+            raise self.bad_answer("pending_choices", count, "return a whole number, 0 or more")
+        return count
+
     def give(self, seat: int, piece: str) -> None:
         """Hand `seat` the piece with this name, such as a card, before the first move."""
         queue_change(self.game, "give", [self], [[seat, piece]])
@@ -101,7 +113,7 @@ class HostedState(RemoteState, CheckedState):
         self.legal = self.answers = None
 
     def winner(self) -> Winner:
-        """Return the seat that won, or None for a draw or an unfinished game."""
+        """Return the seat or seats that won, or None if nobody did or the game is unfinished."""
         return super().winner() if self.to_move() is None else None
 
     def action_features(self) -> np.ndarray:
@@ -119,12 +131,19 @@ class HostedState(RemoteState, CheckedState):
         return rows
 
     def _checked_seat(self, method: str, seat: Any, when_none: str) -> int:
-        """Return `seat`, the host's answer to `method`, as 0 or 1, or raise `InputError`.
+        """Return `seat`, the host's answer to `method`, as an integer, or raise `InputError`.
 
-        A host may write 0.0 or 1.0. `when_none` tells the error's reader when None is the right
+        A host may write 1 as 1.0. `when_none` tells the error's reader when None is the right
         answer.
         """
         return super()._checked_seat(method, _int_if_whole(seat), when_none)
+
+    def checked_mover(self, seat: Any) -> int | None:
+        """Return the host's answer to `toMove` as a seat or None, or raise `InputError`."""
+        if type(seat) is list:
+            fix = f"where seats choose at once, {self.game.turn_advice()}"
+            raise self.bad_answer("to_move", seat, fix)
+        return super().checked_mover(seat)
 
     def action_name(self, action: int) -> str:
         """Return the rules' name for a legal action, or else the move's own text."""
@@ -145,7 +164,7 @@ class HostedState(RemoteState, CheckedState):
         return self._raw_answer("observation", seat)
 
     def render(self, seat: int | None = None) -> str:
-        """Return the position as text, or "" where that could show `seat` the other's secrets."""
+        """Return the position as text, or "" where that could show `seat` another's secrets."""
         if self.game.hidden_information and seat is not None and not self.game.renders_for_seats:
             return ""
         return str(self._raw_answer("render", seat) or "")
@@ -212,7 +231,16 @@ def refresh(
 
     Return the reply, which also answers `methods`. `keys` are added to the request.
     """
+    is_watched = bool(states) and _may_hold_unforeseen_choice(states[0].game)
+    if is_watched and "pendingChoices" not in methods:
+        methods = [*methods, "pendingChoices"]
     reply = ask(states, ["toMove", "legalActions", *methods], **keys)
+    if is_watched and any(reply["pendingChoices"]):
+        text = (
+            "to_move() lists seats that choose at once, which a sample of random games did not "
+            "show: give the game  simultaneous = True"
+        )
+        raise InputError(states[0].locate_at_method("to_move", text))
     seats, legal = reply["toMove"], reply["legalActions"]
     if states and not are_plain_seats(seats, states[0].game.seats):
         seats = [state.checked_mover(seat) for state, seat in zip(states, seats, strict=True)]
@@ -223,6 +251,11 @@ def refresh(
         state.seat = seat
         state.legal = actions if is_plain or seat is None else _checked_actions(state, actions)
     return reply
+
+
+def _may_hold_unforeseen_choice(game: Any) -> bool:
+    """Return whether the host could hold a choice back, in a game not known to be simultaneous."""
+    return game.may_hold_choices and not game.simultaneous
 
 
 def play_moves(game: Any, states: Sequence[HostedState], actions: Sequence[int]) -> None:
@@ -334,6 +367,18 @@ def _unpickled(game: Any, operations: Sequence[tuple[str, Any]]) -> HostedState:
     for operation, argument in operations:
         history = history, operation, argument
     return HostedState(game, history)
+
+
+def _keyed_by_seat(scores: Any) -> Any:
+    """Return a host's scores, with integers for keys if they are by seat, since JSON's are text."""
+    if type(scores) is dict and all(map(str.isdecimal, scores)):
+        return {int(seat): score for seat, score in scores.items()}
+    return scores
+
+
+def with_integers(value: Any) -> Any:
+    """Return a host's number, or nested lists of numbers, with each whole float as an integer."""
+    return [*map(with_integers, value)] if type(value) is list else _int_if_whole(value)
 
 
 def _int_if_whole(value: Any) -> Any:

@@ -49,6 +49,7 @@ def play_tables(
         "opening": opening_plies,
         "cap": move_cap,
         "scores": game.has_score,
+        **({"simultaneous": True} if game.simultaneous else {}),
         "tables": [
             {
                 "weights": table.weights.tolist(),
@@ -96,4 +97,8 @@ def _ending(game: Any, played: dict[str, Any]) -> _Ending:
     first, second = played["scores"]
     if not abs(first) + abs(second) <= MAX_SCORE:
         raise ValueError
-    return _Ending(moves, _RESULT_BY_WINNER[played["winner"]], first - second, is_capped=False)
+    if type(winner := played["winner"]) is list:
+        if not {*winner} <= {0, 1}:
+            raise ValueError
+        winner = game.seating.winner_among(winner)
+    return _Ending(moves, _RESULT_BY_WINNER[winner], first - second, is_capped=False)

@@ -33,7 +33,7 @@ from .watchdog import guard_process
 REQUIRED_METHODS = ("to_move", "legal_actions", "play", "winner")
 _NUMBERS = "numbers"
 """A constructor's parameter of this name takes all the tunables, as one dict by name."""
-_GAMES_TO_FIND_A_ROUND, _PLIES_TO_FIND_A_ROUND = 50, 3000
+GAMES_TO_FIND_A_ROUND, PLIES_TO_FIND_A_ROUND = 50, 3000
 """The search for simultaneous moves stops at either of these limits."""
 
 
@@ -249,9 +249,9 @@ class UserGame(UserWrittenGame):
     def _lists_seats_to_move(self) -> bool:
         """Play random games, and return whether the user's `to_move` gave a list in any."""
         plies = 0
-        for seed in range(_GAMES_TO_FIND_A_ROUND):
+        for seed in range(GAMES_TO_FIND_A_ROUND):
             in_turn = InTurn(self._own_state(seed), self.seats)
-            for _ in random_walk(self.wrap_state(in_turn), seed, _PLIES_TO_FIND_A_ROUND - plies):
+            for _ in random_walk(self.wrap_state(in_turn), seed, PLIES_TO_FIND_A_ROUND - plies):
                 if attempt("to_move()", in_turn.choosers):
                     return True
                 plies += 1

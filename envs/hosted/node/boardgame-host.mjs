@@ -12,6 +12,7 @@ const CALLS = {
   toMove: ["ai.enumerate", "enumerate"],
   legalActions: ["ai.enumerate", "enumerate"],
   play: ["a move"],
+  pendingChoices: ["ai.enumerate", "enumerate"],
   winner: ["ladderproof.winner", "winner"],
   scores: ["ladderproof.scores", "scores"],
   actionFeatures: ["ladderproof.actionFeatures", "actionFeatures"],

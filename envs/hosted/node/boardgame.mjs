@@ -7,15 +7,14 @@
 //
 // It is one file, with no imports, so that it can be copied into a project. From the top:
 //   adapt      the game's class, and what random games show about the game
+//   seatingOf  how many play, and who wins together
 //   State      Ladderproof's interface to one game in progress
-//   Position   whose move it is, and what the later of two players who choose at once may know
+//   Position   whose move it is, and what each of the players who choose at once may know
 //   Snapshot   one state of boardgame.io's, and every call into the library and the game
 //   Bot        one seat in a boardgame.io client
 
-const PLAYERS = ["0", "1"];
-const opponentOf = (player) => (player === "0" ? "1" : "0");
-const JOIN_THE_CLIENT = 'call join(client, "1") before the first move, and play through its move()';
-const MAY_HOLD_A_CHOICE = `both players were active, so this state may hold a choice that the bot must not see: ${JOIN_THE_CLIENT}`;
+const JOIN_THE_CLIENT = "call join(client, playerID) before the first move, and play through its move()";
+const MAY_HOLD_A_CHOICE = `several players were active, so this state may hold a choice that the bot must not see: ${JOIN_THE_CLIENT}`;
 
 /** A fault of the game's, in boardgame.io's words. `method` names the game's function to look at. */
 class GameError extends Error {
@@ -30,7 +29,7 @@ class GameError extends Error {
 /** How many moves of random games are looked at, to learn something about a game. */
 const SAMPLED_MOVES = 120;
 /**
- * Players who may both be active may choose at once late in a game. We then look at whole games, up to these
+ * Players who may be active together may choose at once late in a game. We then look at whole games, up to these
  * limits.
  */
 const [SAMPLED_WHOLE_GAMES, MOST_SAMPLED_MOVES] = [4, 1500];
@@ -40,15 +39,7 @@ export function adapt(game, internal, name) {
   if (typeof game.ai?.enumerate !== "function") {
     throw new GameError("the game has no ai.enumerate: add  ai: { enumerate: (G, ctx, playerID) => [{ move, args }] }");
   }
-  if (game.minPlayers > 2 || game.maxPlayers < 2) {
-    const limit = game.minPlayers > 2 ? "minPlayers" : "maxPlayers";
-    throw new GameError(
-      `its ${limit} is ${game[limit]}, and Ladderproof plays games for two: if two can play it, set ${limit} to 2`,
-    );
-  }
   const own = game.ladderproof ?? {};
-  const Snapshot = snapshotClass(game, internal);
-  const State = stateClass(own, Snapshot.hasSecrets);
 
   return class Rules {
     static name = game.name ?? name;
@@ -58,54 +49,70 @@ export function adapt(game, internal, name) {
     static luckInPlainView = own.luckInPlainView;
     static inPlainView = own.inPlainView;
     static partlyShown = own.partlyShown;
-    /** These two traits are the author's. Each board's game adds what its random games show. */
-    static hiddenInformation = Snapshot.hasSecrets || own.hiddenInformation;
-    static showsEverything = !Snapshot.hasPlayerView && !own.observation;
 
     #findings = new Map();
+    #seating;
+    #Snapshot;
+    #State;
 
     /** The `setupData` of the game's `setup` is the board, or if it has tunables, those and `board`. */
     constructor(board, numbers = own.tunables && defaultNumbers(own.tunables)) {
       this.setupData = numbers ? { board, ...numbers } : board;
-      const objection = (count) => game.validateSetupData?.(this.setupData, count);
-      if (objection(2) && [1, 3, 4, 5, 6, 7, 8].some((count) => !objection(count))) {
-        const text = `its validateSetupData refuses two players (${objection(2)}), and Ladderproof plays games for two`;
-        throw new GameError(text, "validateSetupData");
-      }
+      this.#seating = seatingOf(game, board, this.setupData);
+      this.seats = this.#seating.players.length;
+      this.teams = this.#seating.teams;
+      this.#Snapshot = snapshotClass(game, internal, this.#seating.players);
+      this.#State = stateClass(own, this, this.#seating, this.#hasSecrets);
     }
 
     /**
-     * True if a view hides something, or one player may have to choose without knowing the other's choice.
+     * Whether one player may have to choose without knowing another's choice. Between two opponents that counts as
+     * hidden information instead, unless the author declares otherwise.
+     */
+    get simultaneous() {
+      return own.simultaneous === true || (!this.#seating.isDuel && this.#everHappens(hasPendingChoice));
+    }
+
+    /** Whether a view hides something, besides the pending choices of a `simultaneous` game. */
+    get #hasSecrets() {
+      if (!this.#Snapshot.hasSecrets || !this.simultaneous) return this.#Snapshot.hasSecrets;
+      return Boolean(own.hiddenInformation ?? this.#everHappens(viewKeepsSecret));
+    }
+
+    /**
+     * True if a view hides something, or there are pending choices in a game that is not `simultaneous`.
      * Otherwise it is what the author declared, if anything, since an `observation` may hide more than we can tell.
      */
     get hiddenInformation() {
-      return Rules.hiddenInformation || this.#everHappens(hasPendingChoice) || own.hiddenInformation;
+      if (this.#hasSecrets || own.hiddenInformation) return true;
+      return (!this.simultaneous && this.#everHappens(hasPendingChoice)) || own.hiddenInformation;
     }
 
     /** Whether a seat sees all of `G`, without the author having chosen what it sees. */
     get showsEverything() {
-      return Rules.showsEverything || (!own.observation && !this.#everHappens(viewHidesPartOfG));
+      return !own.observation && (!this.#Snapshot.hasPlayerView || !this.#everHappens(viewHidesPartOfG));
     }
 
     newState(seed) {
-      return new State(Position.at(Snapshot.start(seed, this.setupData)), this);
+      return new this.#State(Position.at(this.#Snapshot.start(seed, this.setupData)));
     }
 
     /** One seat in a boardgame.io client. Call it before the first move, so that it can follow the game. */
     join(client, playerID = client.playerID) {
-      if (!PLAYERS.includes(String(playerID)))
-        throw new GameError(`the bot's playerID must be "0" or "1", not ${playerID}`);
-      return new Bot(client, String(playerID), Snapshot, (position) => this.#stateOf(position));
+      const { players } = this.#seating;
+      if (!players.includes(String(playerID)))
+        throw new GameError(`the bot's playerID must be ${oneOf(players)}, not ${playerID}`);
+      return new Bot(client, String(playerID), this.#Snapshot, (position) => this.#stateOf(position));
     }
 
     /** Return a state made from the one in boardgame.io's store. Refuse one whose history would be needed. */
     at(state) {
-      const snapshot = Snapshot.of(state);
+      const snapshot = this.#Snapshot.of(state);
       if (snapshot.isView && (snapshot.activePlayers.length > 1 || state.isActive === false)) {
         throw new GameError(`this state is one player's view, and may not be the mover's: ${JOIN_THE_CLIENT}`);
       }
       const position = Position.at(snapshot);
-      if (!snapshot.isView && position.mover !== null && mayHaveChosen(state, opponentOf(position.mover))) {
+      if (!snapshot.isView && position.mover !== null && mayHoldChoiceFrom(state, position.mover)) {
         throw new GameError(MAY_HOLD_A_CHOICE);
       }
       return this.#stateOf(position);
@@ -113,17 +120,17 @@ export function adapt(game, internal, name) {
 
     /** A server's client has only its own view, which is not enough for every game. */
     #stateOf(position) {
-      if (!position.real.isView) return new State(position);
+      const state = new this.#State(position, true);
+      if (!position.real.isView) return state;
       if (this.#everHappens(viewShowsPendingChoice)) {
         const problem =
-          "the server sends each player the choice that the other has just made, before they have made their own";
+          "the server sends each player the choice that another has just made, before they have made their own";
         throw new GameError(`${problem}: hide it in playerView`);
       }
-      const state = new State(position);
-      if (own.redraw && this.#everHappens(redrawNeedsSecrets)) {
+      if (state.searchCopy && (!own.redraw || this.#everHappens(redrawNeedsSecrets))) {
         state.searchCopy = () => {
-          const problem =
-            "this tier searches, and ladderproof.redraw needs secrets that a server never sends to a client";
+          const needer = own.redraw ? "ladderproof.redraw" : "a game without a ladderproof.redraw";
+          const problem = `this tier searches, and ${needer} needs secrets that a server never sends to a client`;
           throw new GameError(
             `${problem}: let redraw rebuild them from the player's view alone, or play a tier that does not search`,
           );
@@ -139,8 +146,8 @@ export function adapt(game, internal, name) {
     }
 
     #sample(test) {
-      const random = Snapshot.dice("sample");
-      const start = (seed) => Position.at(Snapshot.start(seed, this.setupData));
+      const random = this.#Snapshot.dice("sample");
+      const start = (seed) => Position.at(this.#Snapshot.start(seed, this.setupData));
       let hasStages = [game, ...Object.values(game.phases ?? {})].some(({ turn }) => turn?.activePlayers);
       let [moves, games] = [0, 0];
       const goesOn = () =>
@@ -166,7 +173,11 @@ export function adapt(game, internal, name) {
 
 const hasPendingChoice = (position) => position.isBlind;
 
-const viewHidesPartOfG = ({ real }) => PLAYERS.some((player) => !sameData(real.seenBy(player).G, real.state.G));
+const viewHidesPartOfG = ({ real }) => real.players.some((player) => !sameData(real.seenBy(player).G, real.state.G));
+
+/** Whether some player's view leaves something out while no choice is pending. */
+const viewKeepsSecret = ({ real, rounds }) =>
+  !rounds.length && real.players.some((player) => !sameData(real.asSentTo(player).data(), real.data()));
 
 const viewShowsPendingChoice = (position) => position.isBlind && !position.round.isHiddenFrom(wholeView);
 
@@ -178,12 +189,71 @@ function redrawNeedsSecrets({ real, mover }) {
   }
 }
 
+// ---- Who plays ----
+
+const [USUAL_SEATS, MOST_SEATS] = [2, 8];
+
+/** Return the `players`' ids on a board, any `teams` of seats, the `sideCount`, and whether it `isDuel`. */
+function seatingOf(game, board, setupData) {
+  const asSeat = (id) => (typeof id === "string" && /^\d$/.test(id) ? Number(id) : id);
+  const given = forBoard(game, "teams", board);
+  const areLists = Array.isArray(given) && given.every(Array.isArray);
+  const teams = areLists ? given.map((team) => team.map(asSeat)) : given;
+  const hasTeams = areLists && teams.length > 0;
+  const declared = forBoard(game, "seats", board);
+  if (declared === undefined && game.ladderproof?.seats != null) {
+    const fix =
+      board === undefined ? "list the game's boards in ladderproof.boards, and make its rules with one" : "give it one";
+    throw new GameError(`ladderproof.seats has no number for the board ${board ?? '"default"'}: ${fix}`, "seats");
+  }
+  const seats = checkedSeats(game, setupData, declared ?? (hasTeams ? teams.flat().length : undefined));
+  const sideCount = hasTeams ? teams.length : seats;
+  const players = Array.from({ length: seats }, (_, seat) => String(seat));
+  return { players, teams, sideCount, isDuel: seats === 2 && sideCount === 2 };
+}
+
+/** Return a key of the game's `ladderproof`, which may be a function of the board, or an object by board. */
+function forBoard(game, key, board) {
+  const given = game.ladderproof?.[key];
+  return (
+    (typeof given === "function" ? given(board) : isPlainObject(given) ? given[board ?? "default"] : given) ?? undefined
+  );
+}
+
+/** Return how many play: the `declared` number, or else two if two can, or else the fewest who can. */
+function checkedSeats(game, setupData, declared) {
+  const { minPlayers = 1, maxPlayers = MOST_SEATS } = game;
+  const counts = Array.from({ length: MOST_SEATS }, (_, k) => k + 1);
+  const allowed = counts.filter((count) => !(count < minPlayers || count > (maxPlayers ?? MOST_SEATS)));
+  const limits = `its minPlayers is ${game.minPlayers} and its maxPlayers is ${game.maxPlayers}`;
+  if (!allowed.length) throw new GameError(`${limits}, and Ladderproof plays games for 1 to ${MOST_SEATS}`);
+  if (declared !== undefined && !allowed.includes(declared)) {
+    const problem = `ladderproof.seats or ladderproof.teams makes ${JSON.stringify(declared)} players`;
+    throw new GameError(`${problem}: give a number from ${allowed[0]} to ${allowed.at(-1)}`, "seats");
+  }
+  // A check that objects to every number of players is about something else in the setup data.
+  const objection = (count) => game.validateSetupData?.(setupData, count);
+  const preferred = declared ?? (allowed.includes(USUAL_SEATS) ? USUAL_SEATS : allowed[0]);
+  if (!objection(preferred) || counts.every(objection)) return preferred;
+  const accepted = allowed.filter((count) => !objection(count));
+  if (declared === undefined && accepted.length) return accepted.find((count) => count > USUAL_SEATS) ?? accepted[0];
+  const problem = `its validateSetupData refuses ${preferred} players (${objection(preferred)})`;
+  throw new GameError(`${problem}: give a number that it accepts as ladderproof.seats`, "validateSetupData");
+}
+
+/** Return a phrase such as `"0", "1" or "2"`. */
+const oneOf = (players) =>
+  players
+    .map((id) => `"${id}"`)
+    .join(", ")
+    .replace(/, (?=[^,]*$)/, " or ");
+
 // ---- Ladderproof's interface ----
 
 const wholeView = (seen) => seen;
 
-/** The class of the game's states. It has the optional methods that `own`, the game's `ladderproof` key, allows. */
-function stateClass(own, hasSecrets) {
+/** The class of the states of `rules`. It has the optional methods that `own`, the game's `ladderproof` key, allows. */
+function stateClass(own, rules, seating, hasSecrets) {
   function observationOf(seen) {
     if (own.observation) return own.observation(seen);
     const { G, ctx, plugins, playerID } = seen;
@@ -191,10 +261,34 @@ function stateClass(own, hasSecrets) {
     return Object.keys(plugins).length ? { ...observation, plugins } : observation;
   }
 
+  /** A simultaneous game shows a pending choice nowhere, not even to its chooser. Any other keeps it from the mover. */
+  const hidesFromAll = (position) => position.rounds.length > 0 && rules.simultaneous;
+  const shown = (position) => (hidesFromAll(position) ? position.known : position.real);
+
+  function read(position, player, reader) {
+    if (player === position.mover || !hidesFromAll(position)) return position.read(player, reader);
+    return reader((position.roundOf(player)?.blind ?? position.known).seenBy(player));
+  }
+
+  /** Throw if a position has a pending choice or a secret, and the game was found to have none. */
+  function refuseUnforeseen(position) {
+    const refusal = (problem, trait) =>
+      new GameError(
+        `${problem} here, which a sample of random games did not show: give the game  ladderproof: { ${trait}: true }`,
+      );
+    if (position.isBlind && !rules.simultaneous && !(seating.isDuel && rules.hiddenInformation)) {
+      throw refusal("several players choose at once", seating.isDuel ? "hiddenInformation" : "simultaneous");
+    }
+    const isThoughtOpen = position.real.constructor.hasSecrets && !hasSecrets && own.hiddenInformation == null;
+    if (isThoughtOpen && position.mover !== null && viewKeepsSecret(position)) {
+      throw refusal("playerView hides something", "hiddenInformation");
+    }
+  }
+
   class State {
-    /** `rules` is the game that dealt this state, unless the state is a client's. */
-    constructor(position, rules) {
-      Object.assign(this, { position, rules });
+    /** In a search copy, `guessSeed` decides the choices of those who are asked after the mover in this round. */
+    constructor(position, isInClient = false, guessSeed = null) {
+      Object.assign(this, { position, isInClient, guessSeed });
     }
 
     /** boardgame.io's own state, secrets included. */
@@ -218,42 +312,55 @@ function stateClass(own, hasSecrets) {
     }
 
     play(action) {
-      this.position = this.position.after(this.position.optionFor(action));
-      if (this.position.isBlind && this.rules && !this.rules.hiddenInformation) {
-        const problem = "both players choose at once here, which a sample of random games did not show";
-        throw new GameError(`${problem}: give the game  ladderproof: { hiddenInformation: true }`);
+      const { mover } = this.position;
+      let position = this.position.after(this.position.optionFor(action));
+      while (this.guessSeed !== null && position.rounds.length && position.mover !== mover) {
+        position = position.after(guessedChoice([...position.options().values()], this.guessSeed, position.mover));
       }
+      this.position = position;
+      if (!position.rounds.length) this.guessSeed = null;
+      if (!this.isInClient) refuseUnforeseen(position);
+    }
+
+    /** Return how many of the latest moves were made since the first that the mover must not see. */
+    pendingChoices() {
+      return this.position.round?.plies ?? 0;
     }
 
     winner() {
       const { ctx } = this.state;
       if (ctx.gameover === undefined) return null;
-      return own.winner ? declaredWinner(own.winner(this.position.real.whole())) : winnerOf(ctx.gameover);
+      const winners = own.winner
+        ? declaredWinners(own.winner(this.position.real.whole()), seating)
+        : winnersIn(ctx.gameover, seating);
+      return asWinner(winners, seating);
     }
 
     /** What that seat may know: `{ G, ctx, plugins, playerID }`, as a client of the player has them. */
     view(seat) {
-      return this.position.read(String(seat), wholeView);
+      return read(this.position, String(seat), wholeView);
     }
 
     observation(seat) {
-      return this.position.read(String(seat), observationOf);
+      return read(this.position, String(seat), observationOf);
     }
 
     render(seat) {
-      const seen = seat == null ? this.position.real.whole() : this.view(seat);
+      const seen = seat == null ? shown(this.position).whole() : this.view(seat);
       if (own.render) return own.render(seen);
       return JSON.stringify(Object.keys(seen.plugins).length ? { G: seen.G, plugins: seen.plugins } : seen.G);
     }
 
     /** A copy of the game's own data, secrets included: `G`, and each of its plugins' data by name. */
     storedData() {
-      return copyOf(this.position.real.data());
+      return copyOf(shown(this.position).data());
     }
 
     /** A new state that holds this data instead, with the same `ctx` and the same dice. */
     withStoredData(data) {
-      return new State(this.position.withData(copyOf(data)), this.rules);
+      const { position } = this;
+      const changed = hidesFromAll(position) ? position.withKnownData(copyOf(data)) : position.withData(copyOf(data));
+      return new State(changed, this.isInClient, this.guessSeed);
     }
   }
 
@@ -282,62 +389,107 @@ function stateClass(own, hasSecrets) {
   // We can redraw dice and pending choices. Only the author knows how to redraw what a view hides.
   extend(!hasSecrets || own.redraw, {
     searchCopy(seed) {
-      return new State(this.position.redrawn(seed), this.rules);
+      const position = this.position.redrawn(seed);
+      if (!rules.simultaneous) return new State(position, this.isInClient);
+      return new State(position.withKnown(position.known), this.isInClient, seed);
     },
   });
   return State;
 }
 
-/** The winning seat, or null for a draw, from `ctx.gameover`. An ending that says neither is refused. */
-function winnerOf(gameover) {
-  const winner = String(gameover?.winner ?? gameover);
-  if (PLAYERS.includes(winner)) {
-    if (gameover.draw !== true) return Number(winner);
+/** A game with one side may end with one of these keys set to true or false. */
+const [SUCCESS_KEYS, FAILURE_KEYS] = [
+  ["win", "won", "winner", "victory", "success"],
+  ["lose", "lost", "loss", "defeat", "failure", "draw"],
+];
+
+/** Return the winning players' ids from `ctx.gameover`, which are none in a draw. An unclear ending is refused. */
+function winnersIn(gameover, { players, sideCount }) {
+  const { winner = gameover?.winners } = gameover ?? {};
+  const named = [winner ?? gameover].flat().map(String);
+  if (named.every((id) => players.includes(id)) && (named.length || winner)) {
+    // A draw may name those who tied. One that names a single `winner` contradicts itself.
+    if (gameover.draw !== true || named.length !== 1) return named;
+    if (gameover.winner === undefined) return [];
+  } else if (sideCount === 1 && succeeded(gameover) !== null) {
+    return succeeded(gameover) ? players : [];
   } else if (gameover?.draw === true) {
-    return null;
+    return [];
   } else if (gameover?.winner === null && gameover.draw === undefined && gameover.loser == null) {
-    return null;
+    return [];
   }
   const ending =
     gameover === true
       ? "no result, as events.endGame() or an endIf that returns true leaves it"
       : JSON.stringify(gameover);
-  const fix = "end it with { winner: playerID } or { draw: true }";
-  const otherFix = "add  ladderproof: { winner: ({ G, ctx }) => playerID }, with null for a draw";
-  throw new GameError(`the game ended with ${ending}, so we can't tell who won: ${fix}, or ${otherFix}`, "endIf");
+  const [endings, nobody] =
+    sideCount === 1
+      ? ["{ won: true } or { won: false }", "a failure"]
+      : ["{ winner: playerID } or { draw: true }", "a draw"];
+  const otherFix = `add  ladderproof: { winner: ({ G, ctx }) => playerID }, with null for ${nobody}`;
+  const team = `. If the players co-operate, add  ladderproof: { teams: [[${players.join(", ")}]] }`;
+  const hint = sideCount > 1 && succeeded(gameover) !== null ? team : "";
+  throw new GameError(
+    `the game ended with ${ending}, so we can't tell who won: end it with ${endings}, or ${otherFix}${hint}`,
+    "endIf",
+  );
 }
 
-/** Return the winning seat, or null, from what `ladderproof.winner` gave: a player's id, a list of ids, or null. */
-function declaredWinner(given) {
+/** Return whether an ending such as `{ won: true }` is a success, or null if it says neither, or both. */
+function succeeded(gameover) {
+  const isSet = (value) => (key) => gameover?.[key] === value;
+  const isWon = SUCCESS_KEYS.some(isSet(true));
+  const isLost = FAILURE_KEYS.some(isSet(true)) || SUCCESS_KEYS.some(isSet(false));
+  if (isWon || isLost) return isWon === isLost ? null : isWon;
+  // `{ lost: false }` is a success, and `{ draw: false }` says nothing.
+  return FAILURE_KEYS.some((key) => key !== "draw" && isSet(false)(key)) ? true : null;
+}
+
+/** Return the winning players' ids from what `ladderproof.winner` gave: an id, a list of ids, or null. */
+function declaredWinners(given, { players, sideCount }) {
   const winners = given === null ? [] : [given].flat().map(String);
-  if (!winners.every((id) => PLAYERS.includes(id))) {
-    throw new GameError(
-      `ladderproof.winner gave ${JSON.stringify(given)}: return "0" or "1", or null for a draw`,
-      "winner",
-    );
+  if (!winners.every((id) => players.includes(id))) {
+    const fix = `return ${oneOf(players)}, a list of ids, or null for ${sideCount === 1 ? "a failure" : "a draw"}`;
+    throw new GameError(`ladderproof.winner gave ${JSON.stringify(given)}: ${fix}`, "winner");
   }
-  return winners.length === 1 ? Number(winners[0]) : null;
+  return winners;
+}
+
+/** Return the winning seat, or several in rising order. It is null if nobody won, or every rival did. */
+function asWinner(winners, { players, sideCount }) {
+  const seats = players.filter((id) => winners.includes(id)).map(Number);
+  if (!seats.length || (sideCount > 1 && seats.length === players.length)) return null;
+  return seats.length === 1 ? seats[0] : seats;
+}
+
+/** A copy's random numbers from this index on guess the players' choices. */
+const GUESS_STREAM = 2 ** 22;
+
+/** Return what a search copy from `seed` supposes that `player` chooses. The numbers are SplitMix64's. */
+function guessedChoice(options, seed, player) {
+  const mixed = (z, shift, factor) => BigInt.asUintN(64, (z ^ (z >> BigInt(shift))) * BigInt(factor));
+  const start = BigInt(seed) + BigInt(GUESS_STREAM + Number(player) + 1) * BigInt("0x9e3779b97f4a7c15");
+  const z = mixed(mixed(BigInt.asUintN(64, start), 30, "0xbf58476d1ce4e5b9"), 27, "0x94d049bb133111eb");
+  return options[Number(mixed(z, 31, 1) >> BigInt(11)) % options.length];
 }
 
 // ---- Whose move it is, and choices made at once ----
 //
-// Where both players are active and have moves, we ask one until they have finished, and then the other.
-// The later one plays as if they had been asked first.
+// Where several players are active and have moves, we ask one until they have finished, and then the next.
+// Each later one plays as if they had been asked first.
 
-/** After this many moves by one player, while the other waits for a first, we take the wait to be endless. */
+/** After this many moves by one player, while another waits for a first, we take the wait to be endless. */
 const LONGEST_WAIT = 1000;
 /** The most moves that we try out for a player, to see whether they finish before the turn does. */
 const LONGEST_TRIAL = 30;
 /** How often a pending choice is made anew for a copy, before we give up on finding one that fits. */
 const REDRAW_ATTEMPTS = 4;
 
-/**
- * A game as it really stands, with the player to be asked (null at the end), and any `Round` under way. It
- * never changes.
- */
+/** A game as it really stands, with the player to be asked (null at the end). It never changes. */
 class Position {
-  constructor(real, mover, round = null) {
-    Object.assign(this, { real, mover, round });
+  /** `rounds` has a `Round` for each player who has yet to finish choosing, and from whom a choice is kept. */
+  constructor(real, mover, rounds = []) {
+    Object.assign(this, { real, mover, rounds });
   }
 
   /** Return a position in which no choice is pending. */
@@ -345,14 +497,23 @@ class Position {
     return new Position(real, firstMover(real));
   }
 
-  /** Whether the mover must not see what the other player has just chosen. */
+  roundOf(player) {
+    return this.rounds.find(({ later }) => later === player);
+  }
+
+  /** The choices that the mover must not see, if there are any. */
+  get round() {
+    return this.roundOf(this.mover);
+  }
+
+  /** Whether the mover must not see what other players have just chosen. */
   get isBlind() {
-    return this.round !== null && this.round.later === this.mover;
+    return this.round !== undefined;
   }
 
   /** The game as it would stand without any choice that the mover must not see. */
   get known() {
-    return this.isBlind ? this.round.blind : this.real;
+    return this.round?.blind ?? this.real;
   }
 
   /** The mover's moves and events, by their text. */
@@ -392,9 +553,9 @@ class Position {
     const { real, mover } = this;
     if (!this.isBlind) return this.following(mover, real.after(mover, option), option);
     const next = real.tryAfter(mover, option);
-    if (!next) return new Position(real, mover);
+    if (!next) return new Position(real, mover, this.roundsBesides(mover));
     if (!real.options(mover).has(textOf(option))) {
-      const problem = `ai.enumerate stops listing ${textOf(option)} for player ${mover} once the other active player has chosen`;
+      const problem = `ai.enumerate stops listing ${textOf(option)} for player ${mover} once another active player has chosen`;
       const fix =
         "If they choose at once, don't let it read the other's choice. If the quicker one gets it, return INVALID_MOVE to the slower";
       throw new GameError(`${problem}, yet the move still works. ${fix}`, "enumerate");
@@ -402,77 +563,94 @@ class Position {
     return this.following(mover, next, option);
   }
 
+  roundsBesides(player) {
+    return this.rounds.filter(({ later }) => later !== player);
+  }
+
   /**
-   * Return the position after a move of `player` that led to `next`. In a client we don't know the person's
+   * Return the position after a move of `player` that led to `next`. In a client we don't know another player's
    * `option`, and they may be out of turn.
    */
   following(player, next, option) {
-    const { real, round } = this;
-    if (round?.later === player && option) {
-      const rest = round.afterReply(real, next, option);
-      return rest ? new Position(next, player, rest) : Position.at(next);
-    }
-    if (!leavesOtherToChoose(real, next, player)) return Position.at(next);
-    const other = opponentOf(player);
-    const longer = (round?.later === other ? round : new Round(other, real)).withChoice(real, next);
-    return new Position(next, this.mover === player && next.canMove(player) ? player : other, longer);
+    const { real, mover } = this;
+    const waiting = real.activePlayers.filter((other) => other !== player && leavesToChoose(other, real, next, player));
+    const rounds = waiting.map((other) =>
+      (this.roundOf(other) ?? new Round(other, real)).withChoice(player, real, next),
+    );
+    const rest = option && this.roundOf(player)?.afterReply(real, next, option);
+    if (rest) return new Position(next, player, [...rounds, rest]);
+    if (!rounds.length) return Position.at(next);
+    const goesOn = mover === player ? next.canMove(player) : waiting.includes(mover);
+    return new Position(next, goesOn ? mover : waiting[0], rounds);
   }
 
   /** A copy with new dice, and with all that the mover can't see drawn anew from `seed`. */
   redrawn(seed) {
-    const { real, mover, round } = this;
+    const { real, mover, round, rounds } = this;
     if (mover === null) return new Position(real.withDice(seed), null);
-    if (!this.isBlind) return new Position(real.redrawn(mover, seed), mover, round);
+    if (!round) return new Position(real.redrawn(mover, seed), mover, rounds);
     const blind = round.redrawnBeforeChoice(round.blind, `${seed} before`);
-    // An author's redraw that expects the choice to have been made may leave the earlier player with no move.
+    // An author's redraw that expects the choice to have been made may leave an earlier player with no move.
     const chosen = round.chosenAnew(blind, real, seed) ?? round.chosenAnew(round.blind, real, seed);
-    // Failing both, the earlier player simply has yet to choose.
+    // Failing both, the earlier players simply have yet to choose.
     return chosen
-      ? new Position(chosen.redrawn(mover, seed), mover, round.withBlind(blind))
+      ? new Position(chosen.redrawn(mover, seed), mover, rounds).withKnown(blind)
       : new Position(blind, mover);
   }
 
-  /** Return a copy with other stored data. The later player sees it too, except where a pending choice is kept. */
+  /** Return a copy in which every player from whom a choice is kept knows the game as `snapshot`. */
+  withKnown(snapshot) {
+    const rounds = this.rounds.map((round) => round.withBlind(snapshot));
+    return new Position(this.real, this.mover, rounds);
+  }
+
+  /** Return a copy with other stored data. The later players see it too, except where a pending choice is kept. */
   withData(data) {
-    const { real, mover, round } = this;
-    if (!round) return new Position(real.withData(data), mover);
-    const outcomes = round.choices.flatMap(({ before }) => round.outcomesFrom(before));
-    const known = round.blind.data();
-    const blind = round.blind.withData(
-      withoutPending(
-        data,
-        known,
-        [real, ...outcomes].map((each) => each.data()),
-        known,
-      ),
+    const { real, mover } = this;
+    const rounds = this.rounds.map((round) =>
+      round.withBlind(round.blind.withData(round.outsideChoices(data, real, round.blind))),
     );
-    return new Position(real.withData(data), mover, round.withBlind(blind));
+    return new Position(real.withData(data), mover, rounds);
+  }
+
+  /** Return a copy in which `data` takes the place of what the mover knows, and the pending choices stay. */
+  withKnownData(data) {
+    const { real, mover, round } = this;
+    if (!round) return this.withData(data);
+    return new Position(real.withData(round.outsideChoices(data, real, real)), mover, this.rounds).withKnown(
+      round.blind.withData(data),
+    );
   }
 }
 
-/** The moves of one player that the `later` player must not see, because both choose at once. It never changes. */
+/** The moves of other players that the `later` player must not see, because all choose at once. It never changes. */
 class Round {
   /**
-   * `blind` is the game with the later player's moves so far, and none of the earlier one's.
-   * `choices` has the snapshots `before` and `after` each move of the earlier player.
+   * `blind` is the game with the later player's moves so far, and none of the earlier ones'.
+   * `choices` has each of those earlier moves: its `player`, and the snapshots `before` and `after` it.
+   * `plies` counts all moves from the first choice on.
    */
-  constructor(later, blind, choices = [], hiddenFrom = new Map()) {
-    Object.assign(this, { later, earlier: opponentOf(later), blind, choices, hiddenFrom });
+  constructor(later, blind, choices = [], plies = 0, hiddenFrom = new Map()) {
+    Object.assign(this, { later, blind, choices, plies, hiddenFrom });
   }
 
-  withBlind(blind) {
-    return new Round(this.later, blind, this.choices, this.hiddenFrom);
+  withBlind(blind, plies = this.plies) {
+    return new Round(this.later, blind, this.choices, plies, this.hiddenFrom);
   }
 
-  withChoice(before, after) {
-    if (this.choices.length === LONGEST_WAIT) {
-      const problem = `player ${this.earlier} has moved ${LONGEST_WAIT} times in one turn, while player ${this.later}, who is active too, waits`;
+  withChoice(player, before, after) {
+    if (this.movesOf(player) === LONGEST_WAIT) {
+      const problem = `player ${player} has moved ${LONGEST_WAIT} times in one turn, while player ${this.later}, who is active too, waits`;
       throw new GameError(
         `${problem}: let ai.enumerate list nothing for a playerID who has finished, or give activePlayers a maxMoves`,
         "enumerate",
       );
     }
-    return new Round(this.later, this.blind, [...this.choices, { before, after }]);
+    return new Round(this.later, this.blind, [...this.choices, { player, before, after }], this.plies + 1);
+  }
+
+  movesOf(player) {
+    return this.choices.filter((choice) => choice.player === player).length;
   }
 
   /**
@@ -480,29 +658,36 @@ class Round {
    * gone first.
    */
   afterReply(before, after, option) {
-    const { later, earlier } = this;
-    if (!after.inSameTurnAs(before) || !after.canMove(later) || (after.canMove(earlier) && !before.canMove(earlier)))
+    const { later } = this;
+    if (!after.inSameTurnAs(before) || !after.canMove(later)) return null;
+    if (after.activePlayers.some((other) => other !== later && after.canMove(other) && !before.canMove(other)))
       return null;
     const blind = this.blind.withDiceOf(before).tryAfter(later, option);
     if (!blind?.inSameTurnAs(before) || !blind.canMove(later)) return null;
     // They must see the card that they really drew, and not the one that they would have drawn by going first.
-    return this.withBlind(
-      blind.withData(withoutPending(after.data(), this.blind.data(), [before.data()], blind.data())),
-    );
+    const data = withoutPending(after.data(), this.blind.data(), [before.data()], blind.data());
+    return this.withBlind(blind.withData(data), this.plies + 1);
   }
 
-  /** Where each move of the earlier player leads from `before`, of those that leave the later one to choose. */
-  outcomesFrom(before) {
-    const outcomes = [...before.options(this.earlier).values()].map((option) => before.tryAfter(this.earlier, option));
-    return outcomes.filter((after) => after && leavesOtherToChoose(before, after, this.earlier));
+  /** Where each move of an earlier `player` leads from `before`, of those that leave the later one to choose. */
+  outcomesFrom(before, player) {
+    const outcomes = [...before.options(player).values()].map((option) => before.tryAfter(player, option));
+    return outcomes.filter((after) => after && leavesToChoose(this.later, before, after, player));
   }
 
-  /** Whether `reader` makes the same of the later player's view whatever the earlier one chose, rolled or held. */
+  /** Return `data`, with the snapshot `standIn`'s value at each place that a pending choice could touch in `real`. */
+  outsideChoices(data, real, standIn) {
+    const outcomes = this.choices.flatMap(({ before, player }) => this.outcomesFrom(before, player));
+    const withChoice = [real, ...outcomes].map((each) => each.data());
+    return withoutPending(data, this.blind.data(), withChoice, standIn.data());
+  }
+
+  /** Whether `reader` makes the same of the later player's view whatever the earlier ones chose, rolled or held. */
   isHiddenFrom(reader) {
-    const sight = (snapshot) => [reader(snapshot.seenBy(this.later)), snapshot.canMove(this.earlier)];
-    const isHidden = ({ before, after }) => {
+    const isHidden = ({ player, before, after }) => {
+      const sight = (snapshot) => [reader(snapshot.seenBy(this.later)), snapshot.canMove(player)];
       const real = sight(after);
-      const looksReal = (start) => this.outcomesFrom(start).every((outcome) => sameData(sight(outcome), real));
+      const looksReal = (start) => this.outcomesFrom(start, player).every((outcome) => sameData(sight(outcome), real));
       return looksReal(before) && [1, 2].every((seed) => looksReal(this.redrawnBeforeChoice(before, seed)));
     };
     if (!this.hiddenFrom.has(reader)) this.hiddenFrom.set(reader, this.choices.every(isHidden));
@@ -510,8 +695,8 @@ class Round {
   }
 
   /**
-   * An author's redraw may count on the earlier player having chosen. Its faults show when it is called after
-   * the choice.
+   * An author's redraw may count on the earlier players having chosen. Its faults show when it is called after
+   * their choices.
    */
   redrawnBeforeChoice(snapshot, seed) {
     try {
@@ -522,24 +707,28 @@ class Round {
   }
 
   /**
-   * Return `start` after random moves of the earlier player, or null if none leave the later one to choose as they
+   * Return `start` after random moves of the earlier players, or null if none leave the later one to choose as they
    * do in `real`.
    */
   chosenAnew(start, real, seed) {
-    const { earlier } = this;
-    // In a client, a person may be in the middle of their moves.
-    const mostMoves = real.canMove(earlier) ? this.choices.length : LONGEST_WAIT;
     const random = start.constructor.dice(`choice ${seed}`);
-    const randomMove = (before) => {
-      for (const option of random.Shuffle([...before.options(earlier).values()])) {
-        const after = before.tryAfter(earlier, option);
-        if (after && leavesOtherToChoose(before, after, earlier)) return after;
+    const randomMove = (before, player) => {
+      for (const option of random.Shuffle([...before.options(player).values()])) {
+        const after = before.tryAfter(player, option);
+        if (after && leavesToChoose(this.later, before, after, player)) return after;
       }
       return null;
     };
+    const randomMoves = (snapshot, player) => {
+      // In a client, a person may be in the middle of their moves.
+      const mostMoves = real.canMove(player) ? this.movesOf(player) : LONGEST_WAIT;
+      for (let moves = 0; moves < mostMoves && snapshot?.canMove(player); moves++)
+        snapshot = randomMove(snapshot, player);
+      return snapshot;
+    };
+    const earlierPlayers = [...new Set(this.choices.map(({ player }) => player))];
     for (let attempt = 0; attempt < REDRAW_ATTEMPTS; attempt++) {
-      let snapshot = start.withDice(`${seed} attempt ${attempt}`);
-      for (let moves = 0; moves < mostMoves && snapshot?.canMove(earlier); moves++) snapshot = randomMove(snapshot);
+      const snapshot = earlierPlayers.reduce(randomMoves, start.withDice(`${seed} attempt ${attempt}`));
       if (snapshot) return snapshot;
     }
     return null;
@@ -547,36 +736,40 @@ class Round {
 }
 
 /**
- * The player whose turn it is goes first, if they have a move. Players who are both asked in any case go in
+ * The player whose turn it is goes first, if they have a move. Players who are all asked in any case go in
  * seat order.
  */
 function firstMover(snapshot) {
   const active = snapshot.activePlayers;
   if (active.length < 2) return active[0] ?? null;
   const { currentPlayer } = snapshot.state.ctx;
-  const other = opponentOf(currentPlayer);
-  if (!snapshot.canMove(currentPlayer)) return snapshot.canMove(other) ? other : currentPlayer;
-  return currentPlayer === "1" && bothAreAsked(snapshot) ? "0" : currentPlayer;
+  if (!snapshot.canMove(currentPlayer)) {
+    return (
+      active.find((player) => snapshot.canMove(player)) ?? (active.includes(currentPlayer) ? currentPlayer : active[0])
+    );
+  }
+  const goesBefore = (player) => player < currentPlayer && bothAreAsked(snapshot, currentPlayer, player);
+  return active.find(goesBefore) ?? currentPlayer;
 }
 
-/** Whether the players share a stage in which either can finish, and leave the other still to choose. */
-function bothAreAsked(start) {
-  const finishesFirst = (player) => {
+/** Whether two players share a stage in which either can finish, and leave the other still to choose. */
+function bothAreAsked(start, one, other) {
+  const finishesBefore = (player, waiting) => {
     let before = start;
     for (let moves = 0; moves < LONGEST_TRIAL && before.canMove(player); moves++) {
       const [option] = before.options(player).values();
       const after = before.tryAfter(player, option);
-      if (!after || !leavesOtherToChoose(before, after, player)) return false;
+      if (!after || !leavesToChoose(waiting, before, after, player)) return false;
       before = after;
     }
     return !before.canMove(player);
   };
-  return start.stageOf("0") === start.stageOf("1") && start.canMove("0") && finishesFirst("1") && finishesFirst("0");
+  if (start.stageOf(one) !== start.stageOf(other) || !start.canMove(other)) return false;
+  return finishesBefore(one, other) && finishesBefore(other, one);
 }
 
-/** Whether the other player had a choice to make before this move of `player`, and still has it. */
-function leavesOtherToChoose(before, after, player) {
-  const other = opponentOf(player);
+/** Whether the `other` player had a choice to make before this move of `player`, and still has it. */
+function leavesToChoose(other, before, after, player) {
   if (!after.inSameTurnAs(before) || after.stageOf(other) !== before.stageOf(other)) return false;
   if (!before.canMove(other) || !after.canMove(other)) return false;
   // One who could only resign or chat, and can now block, is answering the move and has to see it.
@@ -585,21 +778,23 @@ function leavesOtherToChoose(before, after, player) {
   return !(after.kindsOfMove(other).some(isNew) && before.kindsOfMove(player).some(isNew));
 }
 
-/** Whether `player` may have moved in this turn while both were active, as far as one state of a store can tell. */
-function mayHaveChosen({ ctx, _stateID, _undo: undo }, player) {
+/** Whether another may have moved in this turn while `player` was active too, as far as one state of a store can tell. */
+function mayHoldChoiceFrom({ ctx, _stateID, _undo: undo }, player) {
   if (!ctx.activePlayers || _stateID === 0) return false;
-  const bothActive = (entry) => PLAYERS.every((id) => id in (entry.ctx.activePlayers ?? {}));
   // The undo stack, where there is one, has each state of this turn and the player whose move led to it.
-  if (undo?.length) return undo.slice(1).some((entry, k) => entry.playerID === player && bothActive(undo[k]));
+  const wasActiveWith = (other, entry) =>
+    other !== player && [other, player].every((id) => id in (entry.ctx.activePlayers ?? {}));
+  if (undo?.length) return undo.slice(1).some((entry, k) => wasActiveWith(entry.playerID, undo[k]));
   // boardgame.io counts the moves of all who were made active together, and starts again when one changes stage.
-  const moves = ctx._activePlayersNumMoves?.[player];
-  return moves !== undefined && (moves > 0 || ctx.activePlayers[player] !== ctx.activePlayers[opponentOf(player)]);
+  return Object.entries(ctx._activePlayersNumMoves ?? {}).some(
+    ([other, moves]) => other !== player && (moves > 0 || ctx.activePlayers[other] !== ctx.activePlayers[player]),
+  );
 }
 
 // ---- boardgame.io itself ----
 
-/** The class of the game's snapshots. Neither the game nor a snapshot is ever changed. */
-function snapshotClass(game, internal) {
+/** The class of the game's snapshots with these `players`. Neither the game nor a snapshot is ever changed. */
+function snapshotClass(game, internal, players) {
   const { CreateGameReducer, InitializeGame, ProcessGameConfig } = internal;
   const ownPlugins = (game.plugins ?? []).filter((plugin) => !isAnimationPlugin(plugin));
   const rules = ProcessGameConfig({
@@ -617,8 +812,10 @@ function snapshotClass(game, internal) {
   const viewOfG = takesOneContext(internal)
     ? (seen) => rules.playerView(seen)
     : (seen) => rules.playerView(seen.G, seen.ctx, seen.playerID);
-  const hasPlayerView = mayHide(viewOfG);
-  const hidingPlugins = ownPlugins.filter((plugin) => plugin.playerView && mayHide((seen) => plugin.playerView(seen)));
+  const hasPlayerView = mayHide(viewOfG, players);
+  const hidingPlugins = ownPlugins.filter(
+    (plugin) => plugin.playerView && mayHide((seen) => plugin.playerView(seen), players),
+  );
 
   return class Snapshot {
     static hasPlayerView = hasPlayerView;
@@ -631,14 +828,22 @@ function snapshotClass(game, internal) {
 
     static start(seed, setupData) {
       return new Snapshot(
-        InitializeGame({ game: { ...rules, seed: String(seed) }, numPlayers: 2, setupData: copyOf(setupData) }),
+        InitializeGame({
+          game: { ...rules, seed: String(seed) },
+          numPlayers: players.length,
+          setupData: copyOf(setupData),
+        }),
       );
     }
 
     /** A copy of a state that belongs to a client or a server. */
     static of({ G, ctx, plugins, _stateID }) {
-      if (ctx.numPlayers !== 2)
-        throw new GameError(`this match has ${ctx.numPlayers} players, and the tiers play games for two`);
+      if (ctx.numPlayers !== players.length) {
+        const problem = `this match has ${ctx.numPlayers} players, and these rules are for ${players.length}`;
+        throw new GameError(
+          `${problem}: give the client that numPlayers, or make the rules with a board for ${ctx.numPlayers}`,
+        );
+      }
       // A server sends the dice to nobody.
       const isView = Snapshot.hasSecrets && !plugins.random?.data;
       return new Snapshot(copyOf({ G, ctx, plugins, _stateID, _undo: [], _redo: [] }), isView);
@@ -655,14 +860,19 @@ function snapshotClass(game, internal) {
       return dice;
     }
 
-    /** The players whom boardgame.io would let move. */
+    /** The ids of all the players. */
+    get players() {
+      return players;
+    }
+
+    /** The players whom boardgame.io would let move, in seat order. */
     get activePlayers() {
       const { gameover, activePlayers, currentPlayer } = this.state.ctx;
       const active = gameover !== undefined ? [] : activePlayers ? Object.keys(activePlayers) : [String(currentPlayer)];
-      const stranger = active.find((player) => !PLAYERS.includes(player));
+      const stranger = active.find((player) => !players.includes(player));
       if (stranger === undefined) return active;
       throw new GameError(
-        `the game asks player ${stranger} to move, and Ladderproof plays games for two, whose ids are "0" and "1"`,
+        `the game asks player ${stranger} to move, and its players are ${oneOf(players)}: if more play, give their number as ladderproof.seats`,
       );
     }
 
@@ -804,11 +1014,11 @@ export function takesOneContext(internal) {
  * Return false for a view that hands its data back unread. boardgame.io writes such a view into a
  * game that has none as soon as a client is made, and its PluginPlayer has one by default.
  */
-function mayHide(view) {
+function mayHide(view, players) {
   const { proxy: unreadable, revoke } = Proxy.revocable({}, {});
   revoke();
   try {
-    return PLAYERS.some(
+    return players.some(
       (playerID) =>
         view({ G: unreadable, data: unreadable, ctx: unreadable, game: unreadable, playerID }) !== unreadable,
     );
@@ -851,7 +1061,7 @@ function reduxAction(playerID, { move, event, args }, credentials) {
 
 // ---- A seat in a client ----
 
-/** A bot follows every move of the game, so that it knows which of the person's choices it must not see. */
+/** A bot follows every move of the game, so that it knows which of the others' choices it must not see. */
 class Bot {
   #client;
   #player;
@@ -877,7 +1087,7 @@ class Bot {
 
   /**
    * Make one move if it is the bot's turn, and say whether it did.
-   * `choose(state, ply)` returns one of the state's legal actions. `ply` counts the moves of both players so far.
+   * `choose(state, ply)` returns one of the state's legal actions. `ply` counts the moves of all players so far.
    */
   move(choose) {
     const position = this.#positionIfAsked();
@@ -886,7 +1096,7 @@ class Bot {
     const option = position.optionFor(action);
     const next = position.real.isView ? null : position.after(option);
     if (next?.real === position.real) {
-      // The person's pending choice has ruled this move out.
+      // A pending choice has ruled this move out.
       this.#position = next;
       return this.move(choose);
     }
@@ -898,24 +1108,23 @@ class Bot {
   #positionIfAsked() {
     const [latest, player] = [this.#latest, this.#player];
     if (this.#sent || !latest?.canMove(player)) return null;
-    if (latest.isView) return this.#personGoesFirst() ? null : new Position(latest, player);
+    if (latest.isView) return this.#anotherGoesFirst() ? null : new Position(latest, player);
     if (!this.#position) throw new GameError(MAY_HOLD_A_CHOICE);
     return this.#position.mover === player ? this.#position : null;
   }
 
-  /** A view may not tell whether the person has moves left, so we wait only for the first move of their own turn. */
-  #personGoesFirst() {
-    const person = opponentOf(this.#player);
+  /** A view may not tell whether another player has moves left, so we wait only for the first move of their own turn. */
+  #anotherGoesFirst() {
     const { currentPlayer, numMoves } = this.#latest.state.ctx;
     try {
-      return currentPlayer === person && numMoves === 0 && this.#latest.canMove(person);
+      return currentPlayer !== this.#player && numMoves === 0 && this.#latest.canMove(currentPlayer);
     } catch {
-      return true; // ai.enumerate needs the person's secrets.
+      return true; // ai.enumerate needs that player's secrets.
     }
   }
 
   #followOwnStore() {
-    this.#watchStore((state) => this.#notice(state, this.#sent !== null));
+    this.#watchStore((state) => this.#notice(state, this.#sent ? this.#player : moverIn(state.deltalog, state)));
   }
 
   /**
@@ -925,49 +1134,61 @@ class Bot {
   #followLocalMaster(master) {
     const earlierSubscriber = master.subscribeCallback;
     master.subscribe((update) => {
-      if (update.matchID === this.#client.matchID)
-        this.#notice(update.state, update.action?.payload.playerID === this.#player);
+      if (update.matchID === this.#client.matchID) this.#notice(update.state, update.action?.payload.playerID);
       earlierSubscriber(update);
     });
     const { state } = master.storageAPI.fetch(this.#client.matchID, { state: true });
-    if (state) this.#notice(state, false);
+    if (state) this.#notice(state);
   }
 
   #followServer() {
     this.#watchStore((state) => {
       // A client first shows its guess at a move's result, which unlike the server's states has dice.
       if (!state || state.plugins.random?.data) return;
-      // The person's move may have overtaken ours. The log tells, once the client has added to it. It names
+      // Another's move may have overtaken ours. The log tells, once the client has added to it. It names
       // no player for an event.
-      queueMicrotask(() => {
-        const move = this.#client.log.find(
-          (entry) => entry._stateID === state._stateID - 1 && entry.action.type === "MAKE_MOVE",
-        );
-        this.#notice(state, move ? move.action.payload.playerID === this.#player : Boolean(this.#sent?.event));
-      });
+      queueMicrotask(() =>
+        this.#notice(state, moverIn(this.#client.log, state) ?? (this.#sent?.event && this.#player)),
+      );
     });
   }
 
   #watchStore(listener) {
     const { store } = this.#client;
+    listener(store.getState()); // If this refuses the match, the client is left as it was.
     store.subscribe(() => listener(store.getState()));
-    listener(store.getState());
   }
 
-  /** `isOurs` says whether the bot's own move led to `state`. */
-  #notice(state, isOurs) {
-    const [before, next, person] = [this.#latest, this.#Snapshot.of(state), opponentOf(this.#player)];
+  /** `mover` is the player whose move led to `state`, if that is known. An unknown one is never the bot. */
+  #notice(state, mover) {
+    const [before, next] = [this.#latest, this.#Snapshot.of(state)];
     const movesSince = before && state._stateID - before.state._stateID;
     if (movesSince === 0 && sameData(next.data(), before.data())) return;
     if (movesSince === 1 && this.#position) {
+      const isOurs = mover === this.#player;
       this.#position = isOurs
-        ? this.#position.following(this.#player, next, this.#sent)
-        : this.#position.following(person, next);
+        ? this.#position.following(mover, next, this.#sent)
+        : this.#position.following(mover ?? this.#likelyMover(before, next), next);
     } else {
-      this.#position = next.isView || mayHaveChosen(state, person) ? null : Position.at(next);
+      this.#position = next.isView || mayHoldChoiceFrom(state, this.#player) ? null : Position.at(next);
     }
     [this.#latest, this.#sent] = [next, null];
   }
+
+  /** The log names no player for an event. It was one whom it took out of their stage, or else the one we expected. */
+  #likelyMover(before, after) {
+    const others = before.activePlayers.filter((player) => player !== this.#player);
+    const changed = others.filter((player) => before.stageOf(player) !== after.stageOf(player));
+    const suspects = changed.length ? changed : others;
+    const expected = this.#position.mover;
+    return suspects.includes(expected) ? expected : (suspects[0] ?? expected);
+  }
+}
+
+/** Return the player whose move, among these entries of a log, led to `state`. For an event there is none. */
+function moverIn(log, state) {
+  const move = log?.find((entry) => entry._stateID === state._stateID - 1 && entry.action.type === "MAKE_MOVE");
+  return move?.action.payload.playerID?.toString();
 }
 
 // ---- Plain data ----

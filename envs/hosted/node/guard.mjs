@@ -38,12 +38,13 @@ export class Refusal extends Error {
   }
 }
 
-export function call(name, method, self, given) {
+/** Call the user's `method` with `given`, and after it any `seat`. */
+export function call(name, method, self, given, seat) {
   doing = name;
   argument = given;
   pulse[0]++;
   pulse[1] = name === "import" || name === "constructor" ? SET_UP : 1;
-  const result = method.call(self, given);
+  const result = seat === undefined ? method.call(self, given) : method.call(self, given, seat);
   if (result instanceof Promise && name !== "import") {
     result.catch(() => {});
     throw new Refusal(`${name}() is async: rules must answer at once`, name);

@@ -4,15 +4,17 @@
 import { resolve } from "node:path";
 import { takeOpenedFiles, watchFiles } from "./data_files.mjs";
 import { call, guard, nextRequest, Refusal, reply, replyWith, setDice, watch } from "./guard.mjs";
+import { Held, mayListSeats } from "./held.mjs";
 import { load, loadBoardgame } from "./load.mjs";
-import { storedData, withPartOf } from "./stored.mjs";
 import { playTables } from "./tables.mjs";
-import { areFeatures, deepCopy, plain, Rows, wireAction } from "./values.mjs";
+import { areFeatures, plain, Rows } from "./values.mjs";
 
 const TRAITS = `name version boards defaultBoards features hiddenInformation luckInPlainView
-  inPlainView partlyShown showsEverything playsForScore numActions length tunables piecesAtOnce`.split(/\s+/);
+  inPlainView partlyShown showsEverything playsForScore numActions length tunables piecesAtOnce
+  seats teams simultaneous`.split(/\s+/);
 const METHODS = `toMove legalActions play winner scores actionFeatures actionName actionMark observation
   searchCopy grid render metrics give`.split(/\s+/);
+const USUAL_SEATS = 2;
 
 const [kind, file, exported, ...folders] = process.argv.slice(2);
 const games = new Map();
@@ -81,85 +83,28 @@ function describe({ board, numbers }) {
   const game = gameOn(board, numbers);
   const state = call("newState", game.newState, game, 0);
   const methods = METHODS.filter((name) => typeof state?.[name] === "function");
+  if (kind === "boardgame.io" || mayListSeats(state)) methods.push("pendingChoices");
   const pieces = methods.includes("give") ? (game.pieces ?? Game.pieces) : undefined;
   return { ...traitsOf(game), methods, pieces, rendersForSeats: state?.render?.length > 0 };
 }
 
-const invoke = (state, name, argument) => call(name, state[name], state, argument);
-
-function legalOf(state) {
-  const given = invoke(state, "legalActions");
-  if (Array.isArray(given)) return given.slice(); // The rules may change their own as they play.
-  return typeof given === "object" && given?.[Symbol.iterator] ? call("legalActions", Array.from, Array, given) : given;
-}
-
-/** A state, and what it has answered since its last move. */
-class Held {
-  constructor(state, legal = null) {
-    this.state = state;
-    this.known = legal;
-    this.mover = undefined;
-  }
-
-  get seat() {
-    if (this.mover === undefined) this.mover = invoke(this.state, "toMove") ?? null;
-    return this.mover;
-  }
-
-  get legal() {
-    return (this.known ??= legalOf(this.state));
-  }
-
-  play(index) {
-    if (!(index < this.legal?.length)) {
-      throw new Refusal("a copy of the game, or a replay of it, has other legal actions", "legalActions");
-    }
-    invoke(this.state, "play", this.known[index]);
-    this.known = null;
-    this.mover = undefined;
-  }
-
-  give(seat, piece) {
-    call("give", () => this.state.give(seat, piece));
-    this.known = null;
-    this.mover = undefined;
-  }
-
-  copy(seed) {
-    const { state, known } = this;
-    const twin = state.searchCopy ? invoke(state, "searchCopy", seed) : call("copy", deepCopy, null, state);
-    if (twin === state || typeof twin?.toMove !== "function") {
-      throw new Refusal("searchCopy() gave no new state: return one, and leave this one alone", "searchCopy");
-    }
-    // An action that is an object may belong to the original.
-    return new Held(twin, known?.every?.((action) => typeof action !== "object") ? known : null);
-  }
-
-  /** Return the state's answer to one method. A senseless one is handed on, for Python to report. */
-  answer(name, seat) {
-    if (name === "toMove") return this.seat;
-    if (name === "storedData") return call(name, storedData, null, this.state);
-    if (name === "actionName") return this.legal.map((action) => String(invoke(this.state, name, action)));
-    if (name === "actionMark") return this.legal.map((action) => plain(invoke(this.state, name, action), name));
-    if (name === "winner" ? this.seat !== null : name === "legalActions" && this.seat === null) return null;
-    if (name !== "legalActions") return plain(invoke(this.state, name, seat), name);
-    this.known = null;
-    return Array.isArray(this.legal) && !this.known.every(Number.isInteger) ? this.known.map(wireAction) : this.known;
-  }
+/** Return a function that starts a game on this board from a seed. */
+function starterOn(board, numbers) {
+  const game = gameOn(board, numbers);
+  const seats = game.seats ?? Game.seats ?? USUAL_SEATS;
+  return (seed) => Held.start(game, seats, seed);
 }
 
 const DEEDS = {
   start(slots, seeds, board, numbers) {
-    const game = gameOn(board, numbers);
-    slots.forEach((slot, k) => (held[slot] = new Held(call("newState", game.newState, game, seeds[k]))));
+    const start = starterOn(board, numbers);
+    slots.forEach((slot, k) => (held[slot] = start(seeds[k])));
   },
   play: (slots, indices) => slots.forEach((slot, k) => held[slot].play(indices[k])),
   give: (slots, gifts) => slots.forEach((slot, k) => held[slot].give(...gifts[k])),
   copy: (slots, seeds, sources) => slots.forEach((slot, k) => (held[slot] = held[sources[k]].copy(seeds[k]))),
-  graft(slots, paths, sources, donors) {
-    const graft = (k) => withPartOf(held[sources[k]].state, held[donors[k]].state, paths[k]);
-    slots.forEach((slot, k) => (held[slot] = new Held(call("copy", graft, null, k))));
-  },
+  graft: (slots, paths, sources, donors) =>
+    slots.forEach((slot, k) => (held[slot] = held[sources[k]].graft(held[donors[k]], paths[k]))),
 };
 
 function step({ do: deeds, slots, ask, seats, chances, width }) {
@@ -175,7 +120,7 @@ function step({ do: deeds, slots, ask, seats, chances, width }) {
 function playAtRandom(game, chances) {
   const picks = [];
   for (const chance of chances) {
-    if (game.seat === null || !game.legal?.length) break;
+    if (!game.hasMover || !game.legal?.length) break;
     picks.push(Math.floor(chance * game.legal.length));
     game.play(picks.at(-1));
   }
@@ -184,9 +129,9 @@ function playAtRandom(game, chances) {
 
 /** Return the states' features: packed in one text if they have the right shape, and otherwise as they are. */
 function features(asked, width) {
-  const given = (each) => (each.seat === null ? null : invoke(each.state, "actionFeatures"));
+  const given = (each) => (each.hasMover ? each.forMover("actionFeatures") : null);
   const fit = asked.every((each) => {
-    if (each.seat === null) return true;
+    if (!each.hasMover) return true;
     const count = each.legal?.length;
     const rows = given(each);
     const fits = areFeatures(rows, count, width);
@@ -201,7 +146,7 @@ const REQUESTS = {
   hello,
   board: describe,
   step,
-  games: (request) => playTables(gameOn(request.board, request.numbers), request, invoke, legalOf),
+  games: (request) => playTables(starterOn(request.board, request.numbers), request),
 };
 
 guard();

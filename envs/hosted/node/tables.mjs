@@ -1,6 +1,7 @@
 // Whole games between two weights tables. docs/reference/ports.md is the specification.
-import { call, keep } from "./guard.mjs";
-import { areFeatures, plain, wireAction } from "./values.mjs";
+import { draw } from "./draw.mjs";
+import { keep } from "./guard.mjs";
+import { areFeatures, wireAction } from "./values.mjs";
 
 const FEATURE_SCALE = 5644800;
 const [OPENING, CHANCE] = [2, 3];
@@ -8,13 +9,6 @@ const MILLISECONDS = 500;
 
 const ODDS = [];
 for (let next = 1n << 30n; next; next = (next * 4278222805n) >> 32n) ODDS.push(Number(next));
-
-function draw(seed, index) {
-  let z = BigInt.asUintN(64, BigInt(seed) + BigInt(index + 1) * 0x9e3779b97f4a7c15n);
-  z = BigInt.asUintN(64, (z ^ (z >> 30n)) * 0xbf58476d1ce4e5b9n);
-  z = BigInt.asUintN(64, (z ^ (z >> 27n)) * 0x94d049bb133111ebn);
-  return Number((z ^ (z >> 31n)) >> 11n);
-}
 
 /** Return a move's score in fixed point, or NaN where the sum would not be exact. */
 function score(weights, row) {
@@ -50,34 +44,37 @@ function pick(scores, temperature, seed, ply) {
   return running.findIndex((sum) => sum > drawn);
 }
 
-/** Play games between two tables, but stop at an odd answer. Python then plays that game, and reports the fault. */
-export function playTables(game, { tables, seeds, opening, cap, scores: hasScore }, invoke, legalOf) {
+/**
+ * Play games between two tables, but stop at an odd answer. Python then plays that game, and reports the fault.
+ * `start` gives a `Held` game for a seed.
+ */
+export function playTables(start, { tables, seeds, opening, cap, scores: hasScore, simultaneous }) {
   const [answers, began] = [keep({ games: [] }), performance.now()];
 
-  function choose(state, table, count, seed, ply) {
+  function choose(game, table, count, seed, ply) {
     const phase = Number(ply >= table.switch);
     const weights = table.weights[phase];
     if (!weights.some(Boolean)) return pick(new Array(count).fill(0), table.temperatures[phase], seed, ply);
-    const rows = invoke(state, "actionFeatures");
+    const rows = game.forMover("actionFeatures");
     if (!areFeatures(rows, count, weights.length)) return -1;
     return pick(rows.map((row) => score(weights, row)), table.temperatures[phase], seed, ply);
   }
 
   for (const own of seeds) {
-    const [state, moves] = [call("newState", game.newState, game, own[CHANCE]), []];
-    let seat;
-    while ((seat = invoke(state, "toMove") ?? null) !== null && moves.length < cap) {
-      const legal = legalOf(state);
-      const ply = moves.length;
-      if ((seat !== 0 && seat !== 1) || !Array.isArray(legal) || !legal.length) return answers;
+    const [game, moves] = [start(own[CHANCE]), []];
+    while (game.seat !== null && moves.length < cap) {
+      const [seat, ply] = [game.seat, moves.length];
+      if ((seat !== 0 && seat !== 1) || (game.isRound && !simultaneous)) return answers;
+      const { legal } = game;
+      if (!Array.isArray(legal) || !legal.length) return answers;
       const index =
-        ply < opening ? draw(own[OPENING], ply) % legal.length : choose(state, tables[seat], legal.length, own[seat], ply);
+        ply < opening ? draw(own[OPENING], ply) % legal.length : choose(game, tables[seat], legal.length, own[seat], ply);
       if (index < 0) return answers;
       moves.push(wireAction(legal[index]));
-      invoke(state, "play", legal[index]);
+      game.play(index);
     }
-    const result = (name) => plain(invoke(state, name), name) ?? null;
-    answers.games.push(seat === null ? { moves, winner: result("winner"), scores: hasScore ? result("scores") : [0, 0] } : { moves });
+    const result = (name) => game.answer(name) ?? null;
+    answers.games.push(game.seat === null ? { moves, winner: result("winner"), scores: hasScore ? result("scores") : [0, 0] } : { moves });
     if (performance.now() > began + MILLISECONDS) break;
   }
   return answers;

@@ -9,6 +9,7 @@ import pytest
 from own_projects import ROOT, need_node, write
 
 from ladderproof.envs import make_game
+from ladderproof.envs.admission import admit
 from ladderproof.envs.core import random_walk
 from ladderproof.envs.core.errors import InputError
 
@@ -61,7 +62,7 @@ def guides_recipe():
     return f"{imports}export function followGuide({parameters}) {{{body}}}"
 
 
-@pytest.mark.parametrize("script", ["adapter.test.mjs", "clients.test.mjs"])
+@pytest.mark.parametrize("script", ["adapter.test.mjs", "clients.test.mjs", "tables.test.mjs"])
 def test_the_adapter_in_javascript(project, script):
     shutil.copy(ROOT / "envs/hosted/node/boardgame.mjs", "tiers.boardgame.mjs")
     Path("recipe.mjs").write_text(guides_recipe())
@@ -76,6 +77,21 @@ def test_the_adapter_in_javascript(project, script):
 def test_the_host_plays_them_and_search_is_allowed(project, name, has_secrets):
     game = make_game(f"boardgame.io:games.mjs:{name}")
     assert (game.hidden_information, bool(game.copy_fault)) == (has_secrets, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "board", "seating", "is_simultaneous"),
+    [
+        ("SealedBids", "teams", "4 seats in 2 teams", True),
+        ("TwoSteps", None, "3 seats", True),
+        ("Count", None, "3 seats that co-operate", False),
+    ],
+)
+def test_any_table_is_admitted_and_may_be_searched(project, name, board, seating, is_simultaneous):
+    game = make_game(f"boardgame.io:tables.mjs:{name}", board)
+    assert (str(game.seating), game.simultaneous) == (seating, is_simultaneous)
+    admit([game])
+    assert not game.copy_fault
 
 
 def test_version_49_hides_its_secrets(ladderproof):

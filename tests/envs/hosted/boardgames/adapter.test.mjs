@@ -219,15 +219,8 @@ test("only an ending that names a winner or a draw counts", () => {
   assert.throws(() => winnerAfter(undefined, { winner: () => {} }), /ladderproof.winner gave undefined/);
 });
 
-test("a game that is not for two is never played", () => {
-  assert.throws(() => rulesOf({ ...games.Rps, minPlayers: 3 }), /minPlayers is 3/);
-  assert.throws(() => rulesOf({ ...games.Rps, maxPlayers: 1 }), /maxPlayers is 1/);
-  assert.throws(
-    () => rulesOf({ ...games.Rps, validateSetupData: (_, count) => (count < 3 ? "too few" : undefined) }),
-    /too few/,
-  );
+test("a game that asks a stranger to move is refused", () => {
   assert.throws(() => after({ ...games.Rps, turn: { activePlayers: ["2"] } }), /asks player 2 to move/);
-  assert.equal(after({ ...games.Rps, minPlayers: 1, maxPlayers: 4 }).toMove(), 0);
 });
 
 test("a game that is made without its numbers gets their defaults", () => {
