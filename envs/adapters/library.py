@@ -11,15 +11,13 @@ from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import Any, Self
 
-from ..admission import BOTH_SEATS_MOVE, OutsideGame, check_both_seats_move
+from ..admission import OutsideGame, every_seat_moves, find_idle_seat
 from ..core import Admission, Board, InputError, Objection, State, Winner
 
 PLAYERS_WITHOUT_COPIES = (
     "make the tiers from python, command or onnx players, which get what their seat observes"
 )
 """This is the remedy for a library's game whose copies can't be made fair."""
-TAKES_TURNS = "Ladderproof plays games in which two opponents take turns"
-"""This ends the message that refuses any other kind of game."""
 _SUCCESS_TOLERANCE = 1e-9
 
 
@@ -49,13 +47,14 @@ class LibraryGame(OutsideGame):
     def _admission_on_trust(self, library: str, unfair_copy: Objection | None) -> Admission:
         """Return the `Admission` of a game that comes with `library`, which is named in its text.
 
-        Only that both seats move is checked, and the library is trusted on what each seat observes.
-        `unfair_copy` is the reason why players may not have copies of states, if there is one.
+        Only that every seat moves is checked, and the library is trusted on what each seat
+        observes. `unfair_copy` is the reason why players may not have copies of states, if there is
+        one.
         """
-        if refusal := check_both_seats_move(self):
+        if refusal := find_idle_seat(self):
             return Admission((), refusal=refusal)
         trusted = f"{library} is trusted on what each seat of its own game observes."
-        return Admission((BOTH_SEATS_MOVE, trusted), unfair_copy=unfair_copy)
+        return Admission((every_seat_moves(self), trusted), unfair_copy=unfair_copy)
 
     def options(self) -> Mapping[str, Any]:
         """Return the keyword arguments that the game was made with, besides its board's."""

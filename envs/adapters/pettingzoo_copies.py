@@ -35,8 +35,24 @@ class _EitherGenerator(np.random.Generator):
 
 def layers(env: Any) -> list[Any]:
     """Return the env's wrappers, from the outside in, and then the env itself."""
-    inner = vars(env).get("env")
-    return [env, *layers(inner)] if hasattr(inner, "agent_iter") else [env]
+    name = _name_of_inner_env(env)
+    return [env, *layers(vars(env)[name])] if name else [env]
+
+
+def _name_of_inner_env(env: Any) -> str | None:
+    """Return the attribute in which a wrapper keeps its env, or None if `env` is no wrapper."""
+    for name in ("env", "aec_env"):
+        inner = vars(env).get(name)
+        if hasattr(inner, "agent_iter") or is_parallel(inner):
+            return name
+    return None
+
+
+def is_parallel(env: Any) -> bool:
+    """Return whether an object is a `ParallelEnv`, whose `step` takes all the agents' actions."""
+    from pettingzoo import ParallelEnv
+
+    return isinstance(env, ParallelEnv)
 
 
 class ExactlyCopied:
@@ -61,8 +77,8 @@ class ExactlyCopied:
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle as the env's class and attributes."""
         attributes = dict(vars(self.env))
-        if len(layers(self.env)) > 1:
-            attributes["env"] = ExactlyCopied(attributes["env"])
+        if name := _name_of_inner_env(self.env):
+            attributes[name] = ExactlyCopied(attributes[name])
         return _rebuild, (type(self.env), attributes)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..core import MAX_PLIES, Game, random_walk
+from ..user.blame import attempt
 
 _GAMES = 16
 
@@ -26,21 +27,36 @@ def finished_games(game: Game) -> Iterator[FinishedGame]:
         yield FinishedGame(state, paid_early)
 
 
+def shares_rewards(game: Game) -> bool:
+    """Return whether all the agents get the same return, though it differs from game to game."""
+    seen = set()
+    for final_state, _ in finished_games(game):
+        if len(returns := {*final_state.returns()}) > 1:
+            return False
+        seen |= returns
+    return len(seen) > 1
+
+
 def takes_turns(game: Game) -> bool:
     """Return whether the env's agents really take turns, judging by a few random games.
 
-    They do if the first move of some pair of moves changes what the other agent observes, the
-    rewards, or who moves next. Otherwise the two moves are really simultaneous.
+    A *cycle* has one move for each agent that is still playing. They take turns if they move in any
+    other order, or if an agent finds that the cycle so far has changed its observation, its legal
+    actions or the rewards. Otherwise a cycle's moves are really simultaneous.
     """
     for seed in range(_GAMES):
         state: Any = game.new_state(seed)
-        second, before = 1, ""
-        for ply in random_walk(state, seed):
-            if ply % 2 == 0 and (first := state.to_move()) is not None:
-                second = 1 - first
-                before = repr((second, state.observation(second), state.returns()))
-            elif ply % 2:
-                after = state.to_move(), state.observation(second), state.returns()
-                if repr(after) != before:
-                    return True
+        waiting: dict[int, str] = {}
+        for _ in random_walk(state, seed):
+            mover = state.to_move()
+            if not waiting:
+                waiting = {seat: _view(state, seat) for seat in state.live_seats() if seat != mover}
+            elif mover not in waiting or waiting.pop(mover) != _view(state, mover):
+                return True
     return False
+
+
+def _view(state: Any, seat: int) -> str:
+    """Return, as text, all that an agent is told of the game."""
+    actions = attempt("reading the action mask", state.offered_actions, seat)
+    return repr((state.observation(seat), actions, state.returns()))

@@ -7,13 +7,12 @@ from typing import Any
 
 from ..core import InputError, import_extra, unknown
 from ..user.code import Code, find_code
-from .library import TAKES_TURNS
 
 _FAMILIES = ("sisl", "butterfly", "atari", "classic")
 
 
 def find_env(spec: str, folder: Path | None) -> tuple[str, Code]:
-    """Return an env's full name and a reference to its code, or raise `InputError` if it is unfit.
+    """Return an env's full name and a reference to its code, or raise `InputError` if none is.
 
     `spec` is like `connect_four_v3`, `connect_four` or `my_env.py:env`. A file's path is relative
     to `folder`, or to the working folder for None.
@@ -27,10 +26,6 @@ def find_env(spec: str, folder: Path | None) -> tuple[str, Code]:
     name = next((name for name in envs if wanted in (name, unversioned(name))), None)
     if name is None:
         raise InputError(unknown("PettingZoo env", spec, envs))
-    if ".classic." not in envs[name].module:
-        raise InputError(f"pettingzoo:{name} has simultaneous moves. {TAKES_TURNS}")
-    if unversioned(name) == "hanabi":
-        raise InputError(f"pettingzoo:{name} is cooperative. {TAKES_TURNS}")
     return name, envs[name]
 
 

@@ -1,7 +1,7 @@
 """Admission is the step that every game passes before anything plays it.
 
-It asks whether the game is a contest between two seats, and whether any player could see luck that
-is still to come, or the other seat's secrets. `examine.py` is the place to start reading, and
+It asks whether every seat plays, and whether any player could see luck that is still to come, or
+another seat's secrets, even a partner's. `examine.py` is the place to start reading, and
 docs/reference/fair-play.md explains the same experiments to users.
 
 The modules of this package share these words:
@@ -12,9 +12,12 @@ The modules of this package share these words:
 - A state's *stored data* is its fields as a tree, and a *part* is what lies at one path in it.
 - A *stage* is a group of sampled positions with the same ply and the same mover.
 - A *probe* replaces one part of a position with another game's, to see who notices.
+- In a *round*, several seats choose at once. They are asked one after another, and a choice is
+  *pending* until the last is made. Stored data holds no pending choice. A copy holds a guess at
+  every other seat's, so two copies may play differently though they redraw nothing.
 """
 
-from .examine import BOTH_SEATS_MOVE, check_both_seats_move, examine
+from .examine import every_seat_moves, examine, find_idle_seat
 from .outside_game import OutsideGame, StallError, admit
 from .stored_data.python_objects import GENERATORS, part_of, plain_data, with_part_replaced
 from .stored_data.tree import DataPath, Unordered

@@ -12,12 +12,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from ..core import InputError, Objection, State, draw, state_summary
+from ..core import InputError, Objection, State, draw, guessed_choice, state_summary
 from .inference import is_determined_for
-from .outside_game import OutsideGame
+from .outside_game import OutsideGame, StallError
 from .player_inputs import PlayerInputs, describe_difference, observation_of, player_inputs
 from .sample import GameSample, SampledPosition, random_playout, sample_seed
 from .stored_data.tree import DataPath, item_counts, path_name, quoted, text_of_data, varies, walk
+from .wording import another_seat, every_player
 
 _DISTURBED_GAMES, _DISTURBING_PLIES = 8, 100
 """To see whether playing a copy disturbs its original, copies are played up to either limit."""
@@ -39,6 +40,22 @@ _COPIES_OF_A_LOOK_ALIKE = 16
 _SHORT_PLAYOUT = 12
 
 
+def _advice_on_rounds(game: OutsideGame) -> str:
+    """Return a sentence to add to any advice on copies, if they must be told whose they are.
+
+    A state can't tell that by itself where seats with secrets choose at once. For any other game
+    the result is "".
+    """
+    if game.simultaneous and game.hidden_information and game.wording.copy_in_a_round:
+        return f"Where seats choose at once, {game.wording.copy_in_a_round}"
+    return ""
+
+
+def with_advice_on_rounds(remedy: str, game: OutsideGame) -> str:
+    """Return a remedy for the game's copies, followed by any `_advice_on_rounds`."""
+    return ". ".join(filter(None, [remedy, _advice_on_rounds(game)]))
+
+
 def find_broken_copy(game: OutsideGame) -> Objection | None:
     """Return an objection if a state can't be copied, or playing a copy changes the real game."""
     wording = game.wording
@@ -49,6 +66,8 @@ def find_broken_copy(game: OutsideGame) -> Objection | None:
         disturbs = _copies_disturb(game)
     except InputError as error:
         if game.copies_itself:
+            if (advice := _advice_on_rounds(game)) and not isinstance(error, StallError):
+                raise InputError(f"{error}\n{advice}") from error.__cause__
             raise
         random_playout(game.new_state(sample_seed(0)), 0)  # This raises if the rules are at fault.
         remedy = f"{wording.readable_state}, or write {wording.copy}"
@@ -124,10 +143,11 @@ def _leak_objection(position: SampledPosition, copied: PlayerInputs) -> Objectio
     hide = f"let {method} depend only on what the seat to move can see"
     if input_name == "observation" and game.shows_everything:
         hide = f"if that is hidden, {game.wording.has_secrets}"
+    secrets = f"{another_seat(game)}'s secrets, or " if game.seats > 1 else ""
     return Objection(
-        f"{method} changes in a copy, and so gives away what the copy redraws: the other seat's "
-        "secrets, or luck that is still to come",
-        f"{hide}. If the seat can see it, make the copy keep it",
+        f"{method} changes in a copy, and so gives away what the copy redraws: {secrets}luck that "
+        "is still to come",
+        with_advice_on_rounds(f"{hide}. If the seat can see it, make the copy keep it", game),
         f"{position.where}, seat {position.seat} is to move. There {name} is {real}, and in a "
         f"copy it is {redrawn}",
     )
@@ -159,21 +179,38 @@ def _is_reordered(real: PlayerInputs, copied: PlayerInputs) -> bool:
 def copies_change_anything(sample: GameSample) -> bool:
     """Return whether two copies of a position ever play out differently, or differ in secrets.
 
-    The secrets are what the seat that is not to move observes.
+    The secrets are what the seats that are not to move observe.
     """
-    return any(
-        _hidden_consequences(position.new_copy(), position.seat, position.seed)
-        != _hidden_consequences(position.new_copy(), position.seat, position.seed)
-        for position in sample.positions
-    )
+    return any(map(_copies_differ, sample.positions))
 
 
-def _hidden_consequences(state: State, seat: int, move_seed: int) -> list[Any]:
-    """Return the observation of the opponent of `seat`, followed by a playout of `state`.
+def _copies_differ(position: SampledPosition) -> bool:
+    """Return whether two new copies of the position differ, other than by their guesses."""
+    one, other = position.new_copy(), position.new_copy()
+    secrets = [[observation_of(s, seat) for seat in position.other_seats] for s in (one, other)]
+    if varies(secrets):
+        return True
+    if one.pending_choices():
+        return _copy_differs_from_the_real_round(position)
+    return random_playout(one, position.seed) != random_playout(other, position.seed)
 
-    `state` is played on in place, with moves drawn from `move_seed`.
+
+def _copy_differs_from_the_real_round(position: SampledPosition) -> bool:
+    """Return whether a copy plays otherwise than the real game, if the seats choose as it guesses.
+
+    Only a position at the start of a round can show this, since nobody has chosen there yet.
     """
-    return [observation_of(state, 1 - seat), *random_playout(state, move_seed)]
+    if position.state.pending_choices() or not (real := position.replayed()):
+        return False
+    seed = position.new_copy_seed()
+    duplicate, action = position.state.search_copy(seed), real.legal_actions()[0]
+    if action not in duplicate.legal_actions():
+        return True
+    duplicate.play(action)
+    real.play(action)
+    while real.pending_choices():
+        real.play(guessed_choice(real.legal_actions(), seed, real.to_move() or 0))
+    return random_playout(duplicate, position.seed) != random_playout(real, position.seed)
 
 
 def seed_outlasts_copying(game: OutsideGame) -> bool:
@@ -211,8 +248,8 @@ def find_luck_kept_at_start(game: OutsideGame) -> Objection | None:
         if ply := _ply_at_which_copies_diverge(game, (earlier_seed, seed)):
             return Objection(
                 f"{game.name} stores luck that the seat to move can't see, and its copies keep it",
-                f"{game.wording.redraw('all that is still to come')}. If both players can see all "
-                f"of it, {game.wording.all_luck_in_view}",
+                f"{game.wording.redraw('all that is still to come')}. If {every_player(game)} can "
+                f"see all of it, {game.wording.all_luck_in_view}",
                 f"the games with seeds {earlier_seed} and {seed} look the same at the start. Yet "
                 "after the same moves, every copy of one differs from every copy of the other, by "
                 f"ply {ply}",
@@ -250,14 +287,20 @@ def _ply_at_which_copies_diverge(game: OutsideGame, seeds: tuple[int, int]) -> i
 
 
 def find_kept_observation(sample: GameSample) -> Objection | None:
-    """Return an objection if copies at the start keep something that only the other seat observes.
+    """Return an objection if copies at the start keep something that only other seats observe.
 
-    An example is that seat's hand. It must vary by game, and not follow from what the mover sees.
+    An example is a seat's hand. It must vary by game, and not follow from what the mover sees.
     """
+    objections = (_find_kept_view(sample, other) for other in sample.starts[0].other_seats)
+    return next(filter(None, objections), None)
+
+
+def _find_kept_view(sample: GameSample, other: int) -> Objection | None:
+    """Return an objection if the first mover's copies keep a secret that seat `other` observes."""
     game, starts = sample.game, sample.starts
     seat = starts[0].seat
     starts = [start for start in starts if start.seat == seat]
-    theirs = [_item_counts_by_field(observation_of(start.state, 1 - seat)) for start in starts]
+    theirs = [_item_counts_by_field(observation_of(start.state, other)) for start in starts]
     mine = [_item_counts_by_field(start.inputs.observation) for start in starts]
     for path in theirs[0]:
         values = [observed.get(path) for observed in theirs]
@@ -265,25 +308,25 @@ def find_kept_observation(sample: GameSample) -> Objection | None:
         if is_public or not varies(values):
             continue
         copied = (
-            _item_counts_by_field(observation_of(start.new_copy(), 1 - seat)).get(path) == value
+            _item_counts_by_field(observation_of(start.new_copy(), other)).get(path) == value
             for start, value in zip(starts, values, strict=True)
             for _ in range(_COPIES_OF_EACH_START)
         )
-        if all(copied) and not _mover_can_infer(sample, path):
+        if all(copied) and not _mover_can_infer(sample, other, path):
             name = path_name(path) or "what it observes"
             return Objection(
-                f"{game.name}'s copies keep what only seat {1 - seat} can see",
+                f"{game.name}'s copies keep what only seat {other} can see",
                 game.wording.redraw("all that the seat to move can't see"),
-                f"{starts[0].where}, seat {1 - seat} is shown {name}, which seat {seat} is not. "
+                f"{starts[0].where}, seat {other} is shown {name}, which seat {seat} is not. "
                 f"Every copy for seat {seat} has the same {quoted(sorted(values[0] or ()))} there",
             )
     return None
 
 
-def _mover_can_infer(sample: GameSample, path: DataPath) -> bool:
-    """Return whether the first mover can work out the field `path` of the other's observation."""
+def _mover_can_infer(sample: GameSample, other: int, path: DataPath) -> bool:
+    """Return whether the first mover can work out the field `path` of what `other` observes."""
     starts = sample.larger_stage_like(sample.starts[0])
-    values = [_item_counts_by_field(observation_of(s.state, 1 - s.seat)).get(path) for s in starts]
+    values = [_item_counts_by_field(observation_of(s.state, other)).get(path) for s in starts]
     return is_determined_for(starts[0].seat, values, starts)
 
 

@@ -4,7 +4,7 @@ For example, nothing in the data tells a face-down deck from an open map, so the
 map under `in_plain_view`.
 
 A part is one value in a state's stored data, such as `hands[1]`. The declaration `in_plain_view`
-lists fields that both seats can see, and `luck_in_plain_view` says so of all that luck lays out.
+lists fields that all seats can see, and `luck_in_plain_view` says so of all that luck lays out.
 """
 
 from typing import get_args
@@ -17,10 +17,10 @@ from .wording import PartsKey
 
 
 def is_declared_in_view(part: StoredPart, needs_naming: bool = False) -> bool:
-    """Return whether the author has said that both seats can see the part.
+    """Return whether the author has said that all seats can see the part.
 
     With `needs_naming`, only `in_plain_view` counts, and `luck_in_plain_view` does not. Callers set
-    it for a random generator, or for something that only one seat is shown.
+    it for a random generator, or for something that only some seats are shown.
     """
     covers_all_luck = "luck_in_plain_view" in part.sample.game.declared
     return is_declared(part, "in_plain_view") or (covers_all_luck and not needs_naming)

@@ -12,7 +12,7 @@ of a part, to see what that changes. A start is a position before the first move
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ..core import Admission, Objection, is_reproducible
+from ..core import Admission, Game, Objection, is_reproducible, listed
 from ..heartbeat import heartbeat
 from .copies import (
     compare_copies,
@@ -22,6 +22,7 @@ from .copies import (
     find_luck_kept_at_start,
     seed_outlasts_copying,
     starts_look_alike,
+    with_advice_on_rounds,
 )
 from .declarations import check_declared_names
 from .kept_parts import find_kept_part, find_kept_part_without_probes
@@ -33,14 +34,14 @@ from .sealed_moves import find_sealed_move
 from .shown_parts import find_shown_part, redrawn_parts, redraws_secrets
 from .stored_data.tree import varies
 from .weak_redraws import find_weak_redraw
+from .wording import another_seat, every_player
 
-_GAMES_FOR_A_SECOND_SEAT, _PLIES_FOR_A_SECOND_SEAT = 500, 5000
+_GAMES_FOR_EVERY_SEAT, _PLIES_FOR_EVERY_SEAT = 500, 5000
 """Random play gives up waiting for a seat's first turn at either of these limits."""
 
 # The verdict records one of these sentences for each experiment that the game passes.
-BOTH_SEATS_MOVE = "Both seats move."
 _NOTHING_HIDDEN = "Random games showed no luck, and the game claims no secrets."
-_NO_SEALED_MOVE = "No move was found that the other seat is not shown."
+_NO_SEALED_MOVE = "No move was found that {other} is not shown."
 _COPY_IS_APART = "Playing a copy leaves the real game alone."
 _COPY_LOOKS_THE_SAME = "What a player reads is the same in a state and in its copies."
 _NOTHING_READ = "No player reads luck or secrets that its seat is not shown."
@@ -69,24 +70,32 @@ def examine(game: OutsideGame) -> Admission:
     )
 
 
-def check_both_seats_move(game: OutsideGame) -> Objection | None:
+def every_seat_moves(game: Game) -> str:
+    """Return the sentence that the verdict records if `find_idle_seat` finds none."""
+    sentences = {1: "The one seat moves.", 2: "Both seats move."}
+    return sentences.get(game.seats, f"All {game.seats} seats move.")
+
+
+def find_idle_seat(game: OutsideGame) -> Objection | None:
     """Return an objection if a seat never has a turn in random games, or else None.
 
-    A share of wins means nothing in a game that one seat plays alone.
+    A share of wins says nothing of a player who never moves.
     """
     movers: set[int] = set()
-    positions = GameSample(game).walk(_GAMES_FOR_A_SECOND_SEAT, _PLIES_FOR_A_SECOND_SEAT)
+    positions = GameSample(game).walk(_GAMES_FOR_EVERY_SEAT, _PLIES_FOR_EVERY_SEAT)
     plies = 0
     for position in positions:
         movers.add(position.seat)
         plies += 1
         if len(movers) == game.seats:
             return None
-    idle = " or ".join(str(seat) for seat in range(game.seats) if seat not in movers)
+    idle = [f"seat {seat}" for seat in range(game.seats) if seat not in movers]
     return Objection(
-        f"seat {idle} never moves, so there is no contest to measure",
-        "Ladderproof plays games in which two opponents take turns: pass the turn to each seat",
-        f"it had no turn in {plies:,} moves of random games",
+        f"{listed(idle)} never {'moves' if len(idle) == 1 else 'move'}, so a player there can't "
+        "be measured",
+        f"pass the turn to each seat. If fewer than {game.seats} play, give the game their number "
+        "as its seats",
+        f"no turn went there in {plies:,} moves of random games",
     )
 
 
@@ -107,9 +116,9 @@ class _Examination:
         """Run the experiments in order, and raise `_RefusedError` at the first that refuses."""
         game = self.game
 
-        # 1. The game must be a contest, and must say what a seat sees if it has secrets.
+        # 1. Every seat must play, and the game must say what a seat sees if it has secrets.
         self.name_stage("playing random games")
-        self._require(check_both_seats_move(game), BOTH_SEATS_MOVE)
+        self._require(find_idle_seat(game), every_seat_moves(game))
         self._require(_find_missing_observation(game))
 
         # 2. A copy must be independent of the real game, and look the same to the mover.
@@ -134,13 +143,14 @@ class _Examination:
         else:
             self.checked.append(_NOTHING_HIDDEN)
 
-        # 4. A game whose author has not mentioned secrets must show each move to the other seat.
+        # 4. A game whose author has not mentioned secrets must show each move to the other seats.
         is_silent_on_secrets = not (
             "hidden_information" in game.declared or game.hidden_information
         )
-        if copies_work and is_silent_on_secrets and _has_observation(game):
+        if game.seats > 1 and copies_work and is_silent_on_secrets and _has_observation(game):
             self.name_stage("looking for secret moves")
-            self._require(find_sealed_move(self.sample), _NO_SEALED_MOVE)
+            if_passed = _NO_SEALED_MOVE.format(other=another_seat(game))
+            self._require(find_sealed_move(self.sample), if_passed)
 
     def _require(self, objection: Objection | None, if_passed: str = "") -> None:
         """Raise `_RefusedError` if there is an objection, or else add `if_passed` to `checked`."""
@@ -154,7 +164,9 @@ class _Examination:
 
         If copies are still fair, add the sentence `if_passed` to `checked`.
         """
-        self.unfair_copy = self.unfair_copy or objection
+        if objection and not self.unfair_copy:
+            remedy = with_advice_on_rounds(objection.remedy, self.game)
+            self.unfair_copy = objection._replace(remedy=remedy)
         if if_passed and not self.unfair_copy:
             self.checked.append(if_passed)
 
@@ -235,6 +247,9 @@ class _Examination:
         if "hidden_information" not in game.declared:
             remedy = f"if it hides nothing, {wording.has_no_secrets}. Otherwise {remedy}"
             return Objection(f"{game.name} may hide information, and its copies keep it", remedy)
+        if game.simultaneous:
+            only_choices = "if it hides only the choices that seats make at once"
+            remedy = f"{only_choices}, {wording.has_no_secrets}. Otherwise {remedy}"
         return Objection(f"{game.name} hides information, and its copies keep it", remedy)
 
     def _examine_without_probes(self, copies_work: bool, redraws_cards: bool = False) -> None:
@@ -257,14 +272,17 @@ class _Examination:
                 starts_look_alike(sample) or not seed_outlasts_copying(game)
             )
             is_settled = keeps_no_luck or redraws_cards or "luck_in_plain_view" in game.declared
-            declaration = f"if both players can see all of it, {wording.all_luck_in_view}"
+            declaration = f"if {every_player(game)} can see all of it, {wording.all_luck_in_view}"
         if not is_settled:
+            remedy = (
+                f"{declaration}. Otherwise {wording.redraw('all that is hidden')}, or "
+                f"{wording.readable_state}"
+            )
             self._require(
                 Objection(
                     "it holds luck or secrets that we can't look into, so we can't tell whether "
                     "players see them",
-                    f"{declaration}. Otherwise {wording.redraw('all that is hidden')}, or "
-                    f"{wording.readable_state}",
+                    with_advice_on_rounds(remedy, game),
                 )
             )
         if game.hidden_information and "in_plain_view" not in game.declared:

@@ -13,17 +13,18 @@ Several functions take `summarise`, which says what of a part's value is compare
 or `item_counts` for the items of a list in any order.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import cycle, islice
 from typing import Any
 
 from ..core import Objection
 from .declarations import how_to_declare, is_declared_in_view
 from .inference import follows_from_what_is_shown
-from .parts import StoredPart, completes_a_pack, is_pair_of_seats
+from .parts import StoredPart, completes_a_pack, is_by_seat
 from .probes import Probe, Prober
 from .sample import SampledPosition
 from .stored_data.tree import is_generator, item_counts, quoted, value_at, varies
+from .wording import every_player
 
 Stage = list[SampledPosition]
 
@@ -44,20 +45,23 @@ def find_kept_part(
     """
     candidates = [part for part in parts if not _lies_in_an_open_pile(part, parts)]
     for part in candidates:
-        for seat in (0, 1):
+        for seat in range(prober.game.seats):
             if part.is_observed_by(seat):
                 continue
-            found = _find_kept_value(prober, part, parts, seat, is_repeatable)
-            found = found or _find_kept_items(prober, part, parts, seat)
+            found = (
+                _find_kept_value(prober, part, parts, seat, is_repeatable)
+                or _find_kept_items(prober, part, parts, seat)
+                or _find_pile_left_out(prober, part, parts, seat)
+            )
             if found:
                 return found
     return None
 
 
 def _lies_in_an_open_pile(part: StoredPart, parts: list[StoredPart]) -> bool:
-    """Return whether the part is inside a growing pile, like discards, whose top both seats see."""
+    """Return whether the part is inside a growing pile, like discards, whose top all seats see."""
     return any(
-        top.is_observed_by(0) and top.is_observed_by(1)
+        top.is_observed_by_all
         for pile in part.ancestors
         if pile.is_added_to
         for top in parts
@@ -69,7 +73,7 @@ def _find_kept_value(
     prober: Prober, part: StoredPart, parts: list[StoredPart], seat: int, is_repeatable: bool
 ) -> Objection | None:
     """Return an objection if copies for `seat` keep the part's whole value, which it can't see."""
-    if is_pair_of_seats(part, parts) or (part.is_item and not part.is_dealt):
+    if is_by_seat(part, parts) or (part.is_item and not part.is_dealt):
         return None
 
     # Find the stages in which copies keep the part, and the probes there that the mover can't see.
@@ -78,7 +82,7 @@ def _find_kept_value(
     if not unseen or _is_excused(part, unseen):
         return None
     is_secret = _is_other_seats_secret(unseen)
-    if is_secret and _follows_from_own_part(part, parts):
+    if is_secret and _follows_from_own_part(part, parts, seat):
         return None
     if part.is_item and follows_from_what_is_shown(part, unseen[0].position):
         return None  # A cache has many items, and this is quicker than playing each one out.
@@ -105,8 +109,8 @@ def _find_kept_value(
 
 
 def _is_other_seats_secret(unseen: list[Probe]) -> bool:
-    """Return whether any of the `unseen` probes changed what the seat not to move observes."""
-    return any(probe.changes_other_observation for probe in unseen)
+    """Return whether any of the `unseen` probes changed what a seat not to move observes."""
+    return any(probe.noticed_by for probe in unseen)
 
 
 def _records_the_past(part: StoredPart) -> bool:
@@ -124,17 +128,11 @@ def _find_kept_items(
     positions = prober.sample.positions_of(seat)
     if not part.is_list or not part.is_dealt or _is_kept(part, positions, _whole_value):
         return None
-    stages = _suspect_stages(part, parts, seat, item_counts)
-    unseen = [
-        probe
-        for stage in stages
-        for probe in prober.unseen_in(part, stage)
-        if item_counts(part.value(probe.position)) != item_counts(part.value(probe.donor))
-    ]
+    unseen = _unseen_changes_of_items(prober, part, _suspect_stages(part, parts, seat, item_counts))
     if not unseen or _is_excused(part, unseen):
         return None
     is_secret = _is_other_seats_secret(unseen)
-    if is_secret and _follows_from_own_part(part, parts):
+    if is_secret and _follows_from_own_part(part, parts, seat):
         return None
     if not is_secret and _is_rest_of_a_pack(part, parts):
         return None
@@ -145,6 +143,49 @@ def _find_kept_items(
     if follows_from_what_is_shown(part, probe.position, item_counts):
         return None
     return _objection(probe, parts, f"change only the order of {part.name}", may_shuffle=False)
+
+
+def _find_pile_left_out(
+    prober: Prober, part: StoredPart, parts: list[StoredPart], seat: int
+) -> Objection | None:
+    """Return an objection if copies for `seat` deal hands anew, but leave out a hidden pile.
+
+    The pile's cards then tell which are in those hands, even if it is never drawn from. With two
+    seats the one hidden hand would keep its cards, which `_find_kept_items` finds.
+    """
+    is_a_pile = part.is_list and part.is_dealt and not (part.owners or part.is_item)
+    if prober.game.seats <= 2 or not is_a_pile or not (stages := part.sample.stages_of(seat)):
+        return None
+    stage = stages[0]
+    if len(stage) < _FEWEST_POSITIONS or not _is_kept(part, stage, item_counts):
+        return None
+
+    # Its cards must follow from those of all the parts, and not from the parts that copies keep.
+    kept = [other for other in parts if _is_kept(other, stage, item_counts)]
+    if not _is_rest_of_a_pack(part, parts) or _is_rest_of_a_pack(part, kept):
+        return None
+    unseen = _unseen_changes_of_items(prober, part, [stage])
+    if not unseen or _is_excused(part, unseen) or not _is_surely_kept(part, unseen, item_counts):
+        return None
+    if follows_from_what_is_shown(part, unseen[0].position, item_counts):
+        return None
+    objection = _objection_without_evidence(
+        part, parts, seat, f"keep the items of {part.name}", must_pool=True
+    )
+    return objection._replace(
+        evidence=f"{unseen[0].description}. Seat {seat}, which is to move, was shown the same as "
+        "before. Its copies never deal those items to another seat"
+    )
+
+
+def _unseen_changes_of_items(prober: Prober, part: StoredPart, stages: list[Stage]) -> list[Probe]:
+    """Return the probes that gave a list other items, and not just another order, unseen."""
+    return [
+        probe
+        for stage in stages
+        for probe in prober.unseen_in(part, stage)
+        if item_counts(part.value(probe.position)) != item_counts(part.value(probe.donor))
+    ]
 
 
 def _whole_value(value: Any) -> Any:
@@ -193,11 +234,11 @@ def _is_still_unknown(part: StoredPart, parts: list[StoredPart], stage: Stage) -
     """Return whether no player could know the part in this stage, however well they had counted."""
     if part.is_list and any(len(part.value(each) or ()) < _FEWEST_UNKNOWN_CARDS for each in stage):
         return False
-    if part.is_drawn_from and part.owner is None:
+    if part.is_drawn_from and not part.owners:
         return True
     decks = [other for other in parts if other.is_drawn_from and other is not part]
     if any(not deck.value(position) for deck in decks for position in stage):
-        return False  # Once the deck is empty, the other hand holds whatever has not been seen.
+        return False  # Once the deck is empty, the other hands hold whatever has not been seen.
     return 2 * sum(map(part.has_been_dealt_again, stage)) >= len(stage)
 
 
@@ -208,17 +249,18 @@ def _is_excused(part: StoredPart, unseen: list[Probe]) -> bool:
     return is_score or is_declared_in_view(part, is_secret or part.is_random_source)
 
 
-def _follows_from_own_part(part: StoredPart, parts: list[StoredPart]) -> bool:
-    """Return whether a seat's part, such as its hand, follows from the other seat's like part.
+def _follows_from_own_part(part: StoredPart, parts: list[StoredPart], seat: int) -> bool:
+    """Return whether a part, such as a hand, follows from the like parts that `seat` knows.
 
-    That is so when the two share out a whole pack between them.
+    That is so when they share out a whole pack between them. Of two seats' parts, it knows one.
     """
     counterparts = [
         other
         for other in parts
-        if part.owner is not None
-        and (other.owner, other.field, len(other.path))
-        == (1 - part.owner, part.field, len(part.path))
+        if part.owners
+        and other.owners not in ((), part.owners)
+        and (other.field, len(other.path)) == (part.field, len(part.path))
+        and (part.sample.game.seats == 2 or seat in other.owners or other.is_observed_by(seat))
     ]
     together = [
         sum(
@@ -228,7 +270,7 @@ def _follows_from_own_part(part: StoredPart, parts: list[StoredPart]) -> bool:
         for start in part.sample.starts
     ]
     is_shared_out = bool(counterparts) and varies(part.values_at_start) and not varies(together)
-    return is_shared_out or bool(part.parent and _follows_from_own_part(part.parent, parts))
+    return is_shared_out or bool(part.parent and _follows_from_own_part(part.parent, parts, seat))
 
 
 def _is_rest_of_a_pack(part: StoredPart, parts: list[StoredPart]) -> bool:
@@ -252,9 +294,9 @@ def _objection(
 
     `what_copies_do` and `may_shuffle` are as in `_objection_without_evidence`.
     """
-    seat, is_secret = probe.position.seat, probe.changes_other_observation
+    seat = probe.position.seat
     objection = _objection_without_evidence(
-        probe.part, parts, seat, what_copies_do, is_secret=is_secret, may_shuffle=may_shuffle
+        probe.part, parts, seat, what_copies_do, probe.noticed_by, may_shuffle=may_shuffle
     )
     return objection._replace(
         evidence=f"{probe.description}. Seat {seat}, which is to move, was shown the same as "
@@ -267,24 +309,28 @@ def _objection_without_evidence(
     parts: list[StoredPart],
     seat: int,
     what_copies_do: str,
-    is_secret: bool = False,
+    shown_to: Sequence[int] = (),
     may_shuffle: bool = False,
+    must_pool: bool = False,
 ) -> Objection:
     """Return the problem and the remedy for a part that the copies for `seat` keep.
 
-    `what_copies_do` is a phrase such as "keep deck". `is_secret` says that the other seat is shown
-    the part, and `may_shuffle` that shuffling the part could be remedy enough.
+    `what_copies_do` is a phrase such as "keep deck". `shown_to` are the other seats that are shown
+    the part. `may_shuffle` says that shuffling the part could be remedy enough, and `must_pool`
+    that its items must be dealt anew along with others.
     """
-    game = part.sample.game
+    game, is_secret = part.sample.game, bool(shown_to)
     wording, is_a_generator = game.wording, is_generator(part.values_at_start[0])
     declaration = how_to_declare([part], parts, needs_naming=is_secret or part.is_random_source)
     if is_a_generator:
         return Objection(
             f"{game.name}'s copies {what_copies_do}, and so roll the real dice", wording.new_dice
         )
-    what = f"which only seat {1 - seat} can see" if is_secret else f"which seat {seat} can't see"
+    what = f"which seat {seat} can't see"
+    if len(shown_to) == 1:
+        what = f"which only seat {shown_to[0]} can see"
     remedy_if_hidden = wording.redraw("it")
-    if is_secret:
+    if is_secret or must_pool:
         remedy_if_hidden += ", pooled with all else that the seat to move can't see"
     elif (
         may_shuffle and part.is_list and not game.copies_itself and _is_rest_of_a_pack(part, parts)
@@ -293,8 +339,8 @@ def _objection_without_evidence(
     return Objection(
         f"{game.name}'s copies {what_copies_do}, {what}, so a player that looks ahead would "
         "know it",
-        f"if {part.name} is hidden, {remedy_if_hidden}. If both players can see it or work it out, "
-        f"{declaration}",
+        f"if {part.name} is hidden, {remedy_if_hidden}. If {every_player(game)} can see it or "
+        f"work it out, {declaration}",
     )
 
 
@@ -307,11 +353,13 @@ def find_kept_part_without_probes(parts: list[StoredPart]) -> Objection | None:
     for part in parts:
         if not part.is_dealt or is_declared_in_view(part, needs_naming=part.is_random_source):
             continue
-        if is_pair_of_seats(part, parts) or _follows_from_own_part(part, parts):
+        if is_by_seat(part, parts):
             continue
-        for seat in (0, 1):
+        for seat in range(part.sample.game.seats):
+            if _follows_from_own_part(part, parts, seat):
+                continue
             positions = part.sample.positions_of(seat)
-            is_deck = part.owner is None and _is_rest_of_a_pack(part, parts)
+            is_deck = not part.owners and _is_rest_of_a_pack(part, parts)
             summarise = _whole_value if is_deck else item_counts
             if not positions or not _is_kept(part, positions, summarise):
                 continue

@@ -1,7 +1,7 @@
 """The base class of games that we did not write, and `admit`, which lets a game be played.
 
 *Admission* is a set of experiments that a game must pass before anything plays it. They look for
-ways in which a player could see the other seat's secrets, or luck that is still to come. A *copy*
+ways in which a player could see another seat's secrets, or luck that is still to come. A *copy*
 is a state's `search_copy`, which is *fair* if it draws anew all that the seat to move can't know.
 """
 

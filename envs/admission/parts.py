@@ -8,7 +8,8 @@ tells a deck from a pile of discards, and both from a roll of the dice.
   and the same seat to move.
 - A *copy* is a `search_copy`, which should *redraw* at random whatever that seat can't know.
 - A *deal* is a moment at which most of a collection is filled with new items.
-- A *pair* is a list or dict with one item for each seat, such as `hands`.
+- A part is *by seat* if it is a list or dict with one item for each seat, such as `hands`, or with
+  one for each team. Those seats are the item's *owners*.
 """
 
 from collections import Counter, deque
@@ -36,9 +37,13 @@ from .stored_data.tree import (
 _MOST_PARTS = 300
 """No more parts than this are studied, however large the state is."""
 _MOST_INNER_ITEMS = 4
-"""Every item of a list up to this long is a part of its own. Of a longer list, only a few are."""
+"""Every item of a list up to this long is a part of its own. Of a longer list, only a few are,
+unless it has an item for each seat.
+"""
 _SMALLEST_DEAL = 3
 """A move deals a list if it changes most of it, and at least this many items."""
+_MOVES_IN_A_TURN = 3
+"""Where the turn never passes from seat to seat, this many moves or rounds count as one."""
 _USUAL_SHARE = 0.8
 """A trait holds of a part if it holds in at least this share of the cases."""
 _FEWEST_COINCIDENCES = 8
@@ -99,8 +104,8 @@ class StoredPart:
 
     @property
     def is_item(self) -> bool:
-        """Return whether the part lies inside a list, other than a pair of one for each seat."""
-        return any(holder.is_list and holder.owner == self.owner for holder in self.ancestors)
+        """Return whether the part lies inside a list, other than one that is by seat."""
+        return any(holder.is_list and holder.owners == self.owners for holder in self.ancestors)
 
     def is_observed_by(self, seat: int) -> bool:
         """Return whether the seat's observation always holds this part, or one that contains it.
@@ -109,11 +114,16 @@ class StoredPart:
         """
         return any(seat in part._observers for part in (self, *self.ancestors))
 
+    @property
+    def is_observed_by_all(self) -> bool:
+        """Return whether `is_observed_by` holds for every seat."""
+        return all(map(self.is_observed_by, range(self.sample.game.seats)))
+
     @cached_property
     def _observers(self) -> set[int]:
         """Return the seats whose observations always hold this part's value at one path."""
         observers = set()
-        for seat in (0, 1):
+        for seat in range(self.sample.game.seats):
             positions = [p for p in self.sample.positions_of(seat) if self.value(p) is not MISSING]
             texts = [text_of_data(self.value(position)) for position in positions]
             if len(texts) >= _FEWEST_COINCIDENCES and varies(texts):
@@ -126,17 +136,17 @@ class StoredPart:
         return observers
 
     @cached_property
-    def owner(self) -> int | None:
-        """Return the seat that the part belongs to, by its index in a pair such as `hands[1]`.
+    def owners(self) -> tuple[int, ...]:
+        """Return the seat or team that the part belongs to, by an index such as that of `hands[1]`.
 
-        Return None for a part that lies in no pair.
+        A part that lies in nothing by seat has no owners.
         """
-        data = self.sample.starts[0].data
         for depth, key in enumerate(self.path):
-            holder = value_at(data, self.path[:depth])
-            if str(key) in ("0", "1") and isinstance(holder, list | dict) and len(holder) == 2:
-                return int(key)
-        return None
+            if str(key).isdecimal():
+                groups = _owners_of_items(self.sample, self.path[:depth])
+                if int(key) < len(groups):
+                    return groups[int(key)]
+        return ()
 
     @cached_property
     def is_dealt(self) -> bool:
@@ -169,12 +179,13 @@ class StoredPart:
         """Return whether the part is a *layout*: a collection that is dealt, and outlasts the turn.
 
         A deck, a hand and a map are layouts. A roll of five dice is not, since it is gone by the
-        other seat's turn.
+        next seat's turn.
         """
         if self.is_added_to and not varies(self.values_at_start):
             return False
+        game = self.sample.game
         stayed = [
-            _stays_for_a_turn(history, ply)
+            _stays_for_a_turn(history, ply, turn_passes=game.seats > 1 and not game.simultaneous)
             for history in self._histories
             for ply in self._plies_with_a_deal(history)
         ]
@@ -219,7 +230,7 @@ class StoredPart:
         return is_fixed and varies(self.values_at_start)
 
     def size(self, position: SampledPosition) -> Any:
-        """Return how many things the part holds, which both seats usually know even of a secret.
+        """Return how many things the part holds, which all seats usually know even of a secret.
 
         That is a collection's length, or a tally's total. Any other value has no size, so the
         result is then a bool that says whether the value is None.
@@ -237,7 +248,7 @@ class StoredPart:
 
     @cached_property
     def _histories(self) -> list[list[Snapshot]]:
-        """Return the mover and the part's value at every ply of each whole sampled game."""
+        """Return the mover and the part's value at each step of the sample's `histories`."""
         return [
             [Snapshot(mover, value_at(data, self.path)) for mover, data in history]
             for history in self.sample.histories
@@ -253,16 +264,46 @@ class StoredPart:
             if old != new and type(old) is list and type(new) is list
         ]
 
+    @cached_property
+    def _has_a_value_for_each_seat(self) -> bool:
+        """Return whether the part is a list like the seats' points, or their latest bids.
+
+        All of such a list may change in one move, which at a larger table would look like a deal.
+        """
+        values = (value for history in self._histories for _, value in history)
+        lengths = {len(value) for value in values if isinstance(value, list) and value}
+        return not self.owners and lengths == {self.sample.game.seats}
+
     def _plies_with_a_deal(self, history: list[Snapshot]) -> Iterator[int]:
         """Yield the plies of one game at which the part had just been filled with new items."""
         if varies(self.values_at_start) and len(_items(history[0].value)) > 1:
             yield 0
+        if self._has_a_value_for_each_seat:
+            return
         for ply, ((_, old), (mover, new)) in enumerate(pairwise(history), 1):
             if mover is None or not isinstance(new, list) or len(new) < _SMALLEST_DEAL:
                 continue
             new_items = _count_new_items(old, new)
             if new_items >= _SMALLEST_DEAL and new_items > len(new) / 2:
                 yield ply
+
+
+def _owners_of_items(sample: GameSample, path: DataPath) -> tuple[tuple[int, ...], ...]:
+    """Return the seats that own each item of the collection at `path`, or () unless it is by seat.
+
+    It is known by its length. A deck or a hand may well begin as long as a larger table has seats,
+    so there a list must also keep its length.
+    """
+    seating, at_start = sample.game.seating, value_at(sample.starts[0].data, path)
+    if not isinstance(at_start, list | dict) or len(at_start) < 2:
+        return ()
+    if seating.seats > 2 and isinstance(at_start, list):
+        later = (value_at(position.data, path) for position in sample.positions)
+        if any(isinstance(value, list) and len(value) != len(at_start) for value in later):
+            return ()
+    if len(at_start) == seating.seats:
+        return tuple((seat,) for seat in range(seating.seats))
+    return seating.sides if len(at_start) == seating.side_count else ()
 
 
 def _items(value: Any) -> list[Any]:
@@ -304,13 +345,18 @@ def _is_carried_over(old: Any, new: Any) -> bool:
     return _count_new_items(old, new) <= len(new) / 2
 
 
-def _stays_for_a_turn(history: list[Snapshot], ply: int) -> bool:
-    """Return whether what was dealt at `ply` is mostly still there when the other seat next moves.
+def _stays_for_a_turn(history: list[Snapshot], ply: int, turn_passes: bool) -> bool:
+    """Return whether what was dealt at `ply` is mostly still there when another seat next moves.
 
-    `history` holds the mover and one part's value at each ply of a game.
+    `history` holds the mover and one part's value at each ply of a game. Unless the `turn_passes`
+    from seat to seat, the part is looked at a few moves later instead.
     """
     seat, dealt = history[ply]
-    later = next((value for mover, value in history[ply:] if mover != seat), dealt)
+    if turn_passes:
+        later = next((value for mover, value in history[ply:] if mover != seat), dealt)
+    else:
+        turn = history[ply : ply + _MOVES_IN_A_TURN + 1]
+        later = next((value for mover, value in reversed(turn) if mover is not None), dealt)
     return bool(later) and _is_carried_over(dealt, later)
 
 
@@ -361,7 +407,9 @@ def _keys_to_explore(part: StoredPart, with_copies: bool) -> list[str | int]:
     lengths = {len(value) for value in part.values if type(value) is list}
     if not lengths or part.is_random_source:
         return []
-    if len(lengths) == 1 and max(lengths) <= _MOST_INNER_ITEMS:
+    if len(lengths) == 1 and (
+        max(lengths) <= _MOST_INNER_ITEMS or _owners_of_items(part.sample, part.path)
+    ):
         return list(range(max(lengths)))
     return [0, -1, *(_edges_of_redrawing(part) if with_copies else ())]
 
@@ -372,7 +420,7 @@ def _edges_of_redrawing(part: StoredPart) -> list[int]:
     Only each seat's earliest stage is looked at.
     """
     edges: list[int] = []
-    for seat in (0, 1):
+    for seat in range(part.sample.game.seats):
         for stage in part.sample.stages_of(seat)[:1]:
             copies = [part.values_in_copies(position) for position in stage]
             length = min(len(_items(value)) for values in copies for value in values)
@@ -388,12 +436,12 @@ def _edges_of_redrawing(part: StoredPart) -> list[int]:
     return list(dict.fromkeys(edges))[:_MOST_INNER_ITEMS]
 
 
-def is_pair_of_seats(part: StoredPart, parts: list[StoredPart]) -> bool:
-    """Return whether the part has an item for each seat, as `hands` does.
+def is_by_seat(part: StoredPart, parts: list[StoredPart]) -> bool:
+    """Return whether the part has an item for each seat or team, as `hands` does.
 
     Its items are looked for among `parts`, which are all the parts under study.
     """
-    return any(inner.parent is part and inner.owner != part.owner for inner in parts)
+    return any(inner.parent is part and inner.owners != part.owners for inner in parts)
 
 
 def completes_a_pack(part: StoredPart, others: list[StoredPart]) -> bool:

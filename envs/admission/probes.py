@@ -39,7 +39,8 @@ class Probe:
     inputs_before: PlayerInputs
     """These are the mover's inputs in an exact copy that has not been changed."""
     inputs_after: PlayerInputs
-    changes_other_observation: bool
+    noticed_by: list[int]
+    """These are the seats, other than the mover, whose observations changed."""
     changes_scores: bool
     changes_render: bool
 
@@ -59,8 +60,8 @@ class _Appearance(NamedTuple):
     """All that a state shows to anyone, which a probe compares before and after its change."""
 
     mover_inputs: PlayerInputs
-    other_observation: Any
-    scores: tuple[float, float]
+    other_observations: dict[int, Any]
+    scores: tuple[float, ...]
     render: str
 
 
@@ -110,10 +111,11 @@ class Prober:
             unseen.append(probe)
         return unseen if len(unseen) >= _FEWEST_PROBES else []
 
-    def _appearance(self, state: State, mover: int) -> _Appearance:
-        """Return all that the state shows to either seat."""
+    def _appearance(self, state: State, position: SampledPosition) -> _Appearance:
+        """Return all that `state`, which is a copy of the position, shows to any seat."""
+        mover = position.seat
         return _Appearance(
-            other_observation=observation_of(state, 1 - mover),
+            other_observations={seat: observation_of(state, seat) for seat in position.other_seats},
             mover_inputs=player_inputs(self.game, state, mover),
             scores=state.scores(),
             render=state.render(mover),
@@ -124,7 +126,7 @@ class Prober:
 
         The position itself would not do, since copying alone can reorder a set.
         """
-        return self._appearance(position.state.with_part_of(position.state, ()), position.seat)
+        return self._appearance(position.state.with_part_of(position.state, ()), position)
 
     def _run_probe(
         self, part: StoredPart, position: SampledPosition, donor: SampledPosition
@@ -139,7 +141,7 @@ class Prober:
         try:
             before = self._unchanged(position)
             mixture = position.state.with_part_of(donor.state, part.path)
-            after = self._appearance(mixture, position.seat)
+            after = self._appearance(mixture, position)
         except InputError as error:
             self._give_up_if_stalled(error)
             return None
@@ -149,7 +151,11 @@ class Prober:
             donor,
             inputs_before=before.mover_inputs,
             inputs_after=after.mover_inputs,
-            changes_other_observation=before.other_observation != after.other_observation,
+            noticed_by=[
+                seat
+                for seat, seen in before.other_observations.items()
+                if seen != after.other_observations[seat]
+            ],
             changes_scores=before.scores != after.scores,
             changes_render=before.render != after.render,
         )
@@ -170,15 +176,15 @@ class Prober:
         return None
 
     def find_one_that_changes_best_move(self, probes: list[Probe]) -> Probe | None:
-        """Return a probe whose change helps a seat in one playout and hurts it in another, or None.
+        """Return a probe whose change helps the mover in one playout and hurts it in another.
 
         The change's worth then depends on the moves, so a player who knew the part could choose
-        better.
+        better. Return None if there is no such probe.
         """
         playouts: dict[int, list[tuple[Playout, Playout]]] = {id(probe): [] for probe in probes}
         for probe, pair in self._playout_pairs(probes):
             playouts[id(probe)] += filter(None, [pair])
-            if helps_and_hurts(playouts[id(probe)]):
+            if helps_and_hurts(playouts[id(probe)], self.game.seating, probe.position.seat):
                 return probe
         return None
 

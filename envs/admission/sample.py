@@ -9,9 +9,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, count, islice
+from math import ceil
 from typing import Any, NamedTuple
 
-from ..core import MAX_PLIES, InputError, State, derive, draw, random_walk, state_summary
+from ..core import MAX_PLIES, InputError, Seating, State, derive, draw, random_walk, state_summary
 from .outside_game import OutsideGame
 from .player_inputs import PlayerInputs, player_inputs
 from .stored_data.tree import DataPath, text_of_data, walk
@@ -31,6 +32,8 @@ _MANY_GAMES, _MANY_PLIES = 150, 4000
 """These limit a larger stage, which is played only to confirm a suspicion."""
 _COPIES = 3
 """Experiments look at this many copies of each position."""
+_LEAD_DECIMALS = 6
+"""A lead is a mean of several scores, so equal leads may differ beyond this."""
 _MOST_MOVES_SHOWN = 8
 _SEED_RANGE = 10**9
 """Seeds are large, as real ones are, and yet short enough to quote."""
@@ -66,21 +69,21 @@ def random_playout(state: State, move_seed: int, plies: int | None = None) -> Pl
     return [state_summary(state) for _ in islice(random_walk(state, move_seed), plies)]
 
 
-def helps_and_hurts(pairs: Iterable[Sequence[Playout]]) -> bool:
-    """Return whether one state ends better than another in some playout, and worse in another.
+def helps_and_hurts(pairs: Iterable[Sequence[Playout]], seating: Seating, seat: int) -> bool:
+    """Return whether, for `seat`, one state ends better than another in a playout, and also worse.
 
     Each pair holds a playout of both states, with the same moves. This tells a secret that is worth
     knowing from a mere record. A die that lies ready is good or bad news according to the move,
     whereas points from the past help one seat however play goes on.
     """
-    results = ([*map(_result, pair)] for pair in pairs)
+    results = ([_result(playout, seating, seat) for playout in pair] for pair in pairs)
     return {one > other for one, other in results if one != other} == {True, False}
 
 
-def _result(playout: Playout) -> tuple[int, int]:
-    """Return how a playout ended for seat 0: 1, 0 or -1 for a win, draw or loss, and its lead."""
-    _mover, _legal_actions, (first_score, second_score), winner = playout[-1]
-    return 0 if winner is None else 1 - 2 * winner, first_score - second_score
+def _result(playout: Playout, seating: Seating, seat: int) -> tuple[int, float]:
+    """Return how a playout ended for `seat`: its part of the pot, and then its lead in score."""
+    _mover, _legal_actions, scores, winner = playout[-1]
+    return seating.points(winner, seat), round(seating.lead(scores, seat), _LEAD_DECIMALS)
 
 
 @dataclass(eq=False)
@@ -100,6 +103,11 @@ class SampledPosition:
     def inputs(self) -> PlayerInputs:
         """Return all that the mover's player would read in this position."""
         return player_inputs(self.game, self.state, self.seat)
+
+    @property
+    def other_seats(self) -> list[int]:
+        """Return the seats that are not to move."""
+        return [seat for seat in range(self.game.seats) if seat != self.seat]
 
     @cached_property
     def paths_in_observation(self) -> defaultdict[str, set[DataPath]]:
@@ -154,8 +162,20 @@ class SampledPosition:
 
     def new_copy(self, of: State | None = None) -> State:
         """Return a search copy of the position, or `of` one of its copies, from a new seed."""
-        seed = draw(self.seed + len(self.moves), next(self._copy_seeds))
-        return (of or self.state).search_copy(seed)
+        return (of or self.state).search_copy(self.new_copy_seed())
+
+    def new_copy_seed(self) -> int:
+        """Return a seed that no copy of this position has had yet."""
+        return draw(self.seed + len(self.moves), next(self._copy_seeds))
+
+    def replayed(self) -> State | None:
+        """Return a new game in this position, or None if the game does not repeat itself."""
+        state = self.game.new_state(self.seed)
+        for action in self.moves:
+            if action not in state.legal_actions():
+                return None
+            state.play(action)
+        return state
 
     @property
     def where(self) -> str:
@@ -186,6 +206,23 @@ def position_after(
     return None if seat is None else SampledPosition(game, seed, moves, state, seat)
 
 
+def _games_for(usual_games: int, positions: Iterable[SampledPosition]) -> int:
+    """Return how many games to take at one ply, given the `positions` found there so far.
+
+    Each mover has a stage of its own, so every two movers get the usual number of games.
+    """
+    return usual_games * max(ceil(len({position.seat for position in positions}) / 2), 1)
+
+
+class _WholeGame(NamedTuple):
+    """One random game, followed from its start."""
+
+    movers: list[int | None]
+    """This has the seat to move at every ply, and None at the end."""
+    history: list[Snapshot]
+    """This leaves out the plies at which a choice is pending, since their data is not new."""
+
+
 class GameSample:
     """A few whole games on one board, and stages of positions from many more."""
 
@@ -195,16 +232,24 @@ class GameSample:
         self._larger_stages: dict[int, list[SampledPosition]] = {}
 
     @cached_property
+    def _whole_games(self) -> list[_WholeGame]:
+        """Play a few whole games, and return them."""
+        games: list[_WholeGame] = []
+        for number in range(_HISTORY_GAMES):
+            if sum(len(game.history) for game in games) >= _HISTORY_PLIES:
+                break
+            state, movers, history = self.game.new_state(sample_seed(number)), [], []
+            for _ in random_walk(state, number):
+                movers.append(state.to_move())
+                if not state.pending_choices():
+                    history.append(Snapshot(movers[-1], state.stored_data()))
+            games.append(_WholeGame(movers, history))
+        return games
+
+    @property
     def histories(self) -> list[list[Snapshot]]:
-        """Return the stored data at every ply of each of a few whole games."""
-        histories: list[list[Snapshot]] = []
-        while sum(map(len, histories)) < _HISTORY_PLIES and len(histories) < _HISTORY_GAMES:
-            number = len(histories)
-            state = self.game.new_state(sample_seed(number))
-            histories.append(
-                [Snapshot(state.to_move(), state.stored_data()) for _ in random_walk(state, number)]
-            )
-        return histories
+        """Return the stored data after every move, or whole round, of each of a few games."""
+        return [game.history for game in self._whole_games]
 
     @cached_property
     def stages(self) -> list[list[SampledPosition]]:
@@ -219,18 +264,32 @@ class GameSample:
         found = [
             position
             for ply in plies[: len(plies) - len(later_plies)]
-            for number in islice(numbers, _MOST_GAMES)
-            for position in self._positions_at([ply], number, move_seed=ply)
+            for position in self._positions_of_games([ply], numbers, move_seed=ply)
         ]
-        for games_so_far, number in enumerate(islice(numbers, _MOST_GAMES)):
-            affordable = [
-                ply for ply in later_plies if games_so_far < max(_STAGE_PLIES // ply, _FEWEST_GAMES)
-            ]
-            found += self._positions_at(affordable, number, move_seed=_OPENING_PLIES)
+        found += self._positions_of_games(later_plies, numbers, move_seed=_OPENING_PLIES)
         stages = defaultdict(list)
         for position in sorted(found, key=lambda position: (len(position.moves), position.seat)):
             stages[len(position.moves), position.seat].append(position)
         return list(stages.values())
+
+    def _positions_of_games(
+        self, plies: list[int], numbers: Iterator[int], move_seed: int
+    ) -> list[SampledPosition]:
+        """Return the positions at the rising `plies` of as many games as each ply can afford.
+
+        The games take their numbers from `numbers`.
+        """
+        usual_games = {
+            ply: min(max(_STAGE_PLIES // max(ply, 1), _FEWEST_GAMES), _MOST_GAMES) for ply in plies
+        }
+        found: dict[int, list[SampledPosition]] = {ply: [] for ply in plies}
+        for games_so_far in count():
+            wanted = [p for p in plies if games_so_far < _games_for(usual_games[p], found[p])]
+            if not wanted:
+                break
+            for position in self._positions_at(wanted, next(numbers), move_seed):
+                found[len(position.moves)].append(position)
+        return [*chain.from_iterable(found.values())]
 
     def _positions_at(self, plies: list[int], number: int, move_seed: int) -> list[SampledPosition]:
         """Return the positions of game `number` at those of the rising `plies` that it reaches.
@@ -259,11 +318,17 @@ class GameSample:
         return True
 
     def _stage_plies(self) -> list[int]:
-        """Return the plies at which stages are taken: the first few, and some spread evenly."""
-        length = max(len(history) - 1 for history in self.histories)
+        """Return the plies at which stages are taken: the first few, and some spread evenly.
+
+        Those would miss some seats of a larger table, so there each seat's first turn is taken too.
+        """
+        seats, length = self.game.seats, max(len(game.movers) - 1 for game in self._whole_games)
         later = [length * step // (_LATER_STAGES + 1) for step in range(1, _LATER_STAGES + 1)]
-        # Odd and even plies take turns, so that both seats are met where they move alternately.
-        later = [ply + (ply + step) % 2 for step, ply in enumerate(later)]
+        # Each is put off a little, so that they meet the seats in turn where those move in order.
+        later = [ply + (step - ply) % seats for step, ply in enumerate(later)]
+        for seat in range(seats) if seats > 2 else ():
+            games = (game.movers for game in self._whole_games if seat in game.movers)
+            later += [movers.index(seat) for movers in islice(games, 1)]
         return sorted({ply for ply in (*range(_OPENING_PLIES), *later) if ply < length})
 
     def walk(self, games: int, positions: int) -> Iterator[SampledPosition]:

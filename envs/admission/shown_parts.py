@@ -16,10 +16,11 @@ from typing import NamedTuple
 from ..core import Objection
 from .declarations import how_to_declare, is_declared, is_declared_in_view, outermost_fields
 from .inference import follows_from_what_is_shown
-from .parts import StoredPart, is_pair_of_seats
+from .parts import StoredPart, is_by_seat
 from .player_inputs import describe_difference
 from .probes import Probe, Prober
 from .stored_data.tree import is_generator, quoted, varies
+from .wording import another_seat, every_player
 
 
 class ShownParts(NamedTuple):
@@ -101,7 +102,7 @@ def _find_read_but_not_shown(
         if _is_inside_an_unread_part(prober, part, stage[0].seat):
             continue
         for probe in prober.unseen_in(part, stage):
-            is_secret = probe.changes_other_observation
+            is_secret = bool(probe.noticed_by)
             is_hidden = part.is_dealt or (is_secret and not probe.changes_scores)
             if not probe.changed_inputs or not is_hidden:
                 continue
@@ -117,7 +118,8 @@ def _find_read_but_not_shown(
             return Objection(
                 f"{method} reads {part.name}, which {unshown}",
                 f"if {part.name} is hidden, work that out only from what the seat can see. "
-                f"If both players can see it, {how_to_declare([part], parts, needs_naming)}",
+                f"If {every_player(game)} can see it, "
+                f"{how_to_declare([part], parts, needs_naming)}",
                 _evidence(prober, probe),
             )
     return None
@@ -148,13 +150,18 @@ def _seats_that_read(prober: Prober, part: StoredPart) -> list[int]:
     """Return the seats whose players read something that depends on the part."""
     return [
         seat
-        for seat in (0, 1)
+        for seat in range(prober.game.seats)
         if part.is_observed_by(seat) or _probe_that_changes_inputs(prober, part, seat)
     ]
 
 
+def _is_read_by_more_than_its_owners(prober: Prober, part: StoredPart) -> bool:
+    """Return whether more seats read the part than own it. If none owns it, two must read it."""
+    return len(_seats_that_read(prober, part)) > max(len(part.owners), 1)
+
+
 def _may_be_face_down(prober: Prober, part: StoredPart, parts: list[StoredPart]) -> bool:
-    """Return whether players read a part that could be a secret, such as the other seat's hand.
+    """Return whether players read a part that could be a secret, such as another seat's hand.
 
     This is the test for a game whose copies redraw no secret at all.
     """
@@ -163,11 +170,13 @@ def _may_be_face_down(prober: Prober, part: StoredPart, parts: list[StoredPart])
     if not (part.is_layout or could_be_secret) or not (readers := _seats_that_read(prober, part)):
         return False
     inner = [each for each in parts if each.parent is part]
-    if is_pair_of_seats(part, parts):
+    if is_by_seat(part, parts):
         return not could_be_secret and any(
-            len(_seats_that_read(prober, each)) == 2 for each in inner
+            _is_read_by_more_than_its_owners(prober, each) for each in inner
         )
-    if len(readers) == 2 or (part.owner is not None and readers != [part.owner]):
+    if part.owners and not {*readers} <= {*part.owners}:
+        return True
+    if not part.owners and len(readers) >= min(game.seats, 2):
         return True
     # A seat sees all of its own hand. Of its own deck, it may be seeing only the top card.
     unread = (each for each in inner if not _seats_that_read(prober, each))
@@ -183,15 +192,15 @@ def _may_be_an_oversight(prober: Prober, part: StoredPart, parts: list[StoredPar
     """Return whether players read a part that the author may have forgotten to hide.
 
     This is the test for a game whose copies do redraw some secret. It suspects a deck that players
-    read, and hands that both seats read in a game that declares hidden information.
+    read, and hands that other seats read in a game that declares hidden information.
     """
     if part.is_drawn_from and part.is_layout:
         return bool(_seats_that_read(prober, part))
-    if not prober.game.declared.get("hidden_information") or part.owner is None:
+    if not prober.game.declared.get("hidden_information") or not part.owners:
         return False
-    # Each seat is dealt something, both are shown both, and no seat has any secret of its own.
-    owned = [each for each in parts if each.owner is not None and varies(each.values_at_start)]
-    return part in owned and all(len(_seats_that_read(prober, each)) == 2 for each in owned)
+    # Each seat is dealt something, others are shown it, and no seat has any secret of its own.
+    owned = [each for each in parts if each.owners and varies(each.values_at_start)]
+    return part in owned and all(_is_read_by_more_than_its_owners(prober, each) for each in owned)
 
 
 def _is_rendered_for_people(prober: Prober, part: StoredPart) -> bool:
@@ -209,8 +218,8 @@ def _ask_if_in_plain_view(
     """Return an objection that asks the author whether the parts `in_doubt` are in plain view."""
     game, wording, part = prober.game, prober.game.wording, in_doubt[0]
     fields = outermost_fields(in_doubt)
-    # The evidence is best where a seat reads what belongs to the other.
-    seats = (0, 1) if part.owner != 0 else (1, 0)
+    # The evidence is best where a seat reads what belongs to another.
+    seats = sorted(range(game.seats), key=lambda seat: seat in part.owners)
     probe = next(
         filter(None, (_probe_that_changes_inputs(prober, part, seat) for seat in seats)), None
     )
@@ -223,7 +232,7 @@ def _ask_if_in_plain_view(
     if game.shows_everything:
         method, hide = "a view of the whole state", wording.has_secrets
     in_part = ""
-    if game.hidden_information and not (part.is_observed_by(0) and part.is_observed_by(1)):
+    if game.hidden_information and not part.is_observed_by_all:
         in_part = (
             ". If each seat is rightly shown a part of it, as when pieces are revealed in play, "
             f"{wording.declare('partly_shown', fields)}"
@@ -231,7 +240,7 @@ def _ask_if_in_plain_view(
     return Objection(
         f"luck lays out {' and '.join(fields)} in advance, and players read it through {method}. "
         "No experiment can tell whether it is face up or face down",
-        f"if both players can see all of it, {how_to_declare(in_doubt, parts)}. "
+        f"if {every_player(game)} can see all of it, {how_to_declare(in_doubt, parts)}. "
         f"If any of it is hidden, {hide}, and {wording.redraw('what is hidden')}{in_part}",
         evidence,
     )
@@ -250,11 +259,15 @@ def _find_no_secret(
         return None
     if any(prober.unseen_in(part, stage) for part in parts for stage in prober.sample.stages):
         return None
+    wording, other = game.wording, another_seat(game)
+    choices = f", {other}'s choices included" if game.seats > 1 and not game.simultaneous else ""
+    secrets = f"{other}'s secrets" if game.seats > 1 else "what is hidden"
+    besides = " but the choices that seats make at once" if game.simultaneous else ""
     return Objection(
-        f"it says that it hides information, and yet {game.wording.observation} shows the seat to "
-        "move all that differs between games, the other seat's choices included",
-        f"leave the other seat's secrets out of {game.wording.observation}. If there are none, "
-        f"{game.wording.has_no_secrets}",
+        f"it says that it hides information, and yet {wording.observation} shows the seat to "
+        f"move all that differs between games{choices}",
+        f"leave {secrets} out of {wording.observation}. If there are no secrets{besides}, "
+        f"{wording.has_no_secrets}",
     )
 
 

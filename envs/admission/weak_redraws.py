@@ -31,7 +31,7 @@ def find_weak_redraw(redrawn: list[StoredPart]) -> Objection | None:
     for part in redrawn:
         if part.is_random_source or part.is_item:
             continue
-        for seat in (0, 1):
+        for seat in range(part.sample.game.seats):
             positions = part.sample.positions_of(seat)
             biases = [
                 _bias(part, position.data_of_copies[:2], position.data_of_copy_of_copy)

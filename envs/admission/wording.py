@@ -8,6 +8,8 @@ change. A *declaration* is a setting that the author writes on the game, such as
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from ..core import Game
+
 InputName = Literal[
     "legal_actions", "observation", "features", "action_names", "action_marks", "tensor", "scores"
 ]
@@ -44,6 +46,10 @@ class Wording:
     """This says how to give a copy a random generator of its own."""
     unshare: str
     """This says how to make a copy that shares nothing with the real game."""
+    choose_at_once: str
+    """This says how to have several seats choose at once."""
+    copy_in_a_round: str
+    """This says how a copy learns whose it is when they do. It is empty if it is always told."""
     readable_state: str = ""
     """This says how to let admission read a state's data."""
 
@@ -69,6 +75,16 @@ class Wording:
         return f"draw {what} anew in {self.copy}"
 
 
+def every_player(game: Game) -> str:
+    """Return what a message calls all of the game's players together, as in "both players"."""
+    return {1: "the player", 2: "both players"}.get(game.seats, "all players")
+
+
+def another_seat(game: Game) -> str:
+    """Return what a message calls some seat that is not to move."""
+    return "the other seat" if game.seats == 2 else "another seat"
+
+
 PYTHON = Wording(
     methods={
         "legal_actions": "legal_actions()",
@@ -88,6 +104,8 @@ PYTHON = Wording(
     shuffle_a_list='put  face_down = ["NAME"]  on the game',
     new_dice="in search_copy(seed), give the copy a generator of its own, random.Random(seed)",
     unshare="copy every list, dict and generator in search_copy(seed), as copy.deepcopy does",
+    choose_at_once="return a list of them from to_move(), and take their moves as one dict in play",
+    copy_in_a_round="write  search_copy(self, seed, seat)  and keep only what that seat can see",
     readable_state="keep the state's data in attributes that copy.deepcopy can copy",
 )
 
@@ -105,6 +123,11 @@ PETTINGZOO = Wording(
     unshare=(
         "keep all that changes in the env's attributes, and roll no global random generator: "
         "in reset, set  self.np_random = np.random.default_rng(seed)"
+    ),
+    choose_at_once='write a ParallelEnv, or put  "is_parallelizable": True  in the env\'s metadata',
+    copy_in_a_round=(
+        "write  ladderproof_redraw(self, seed, agent)  and keep only what that agent can see. In a "
+        "ParallelEnv, return the new observations and infos from it, as reset does"
     ),
     readable_state="keep windows, files, locks and modules out of the env's attributes",
 )
@@ -126,6 +149,8 @@ JAVASCRIPT = Wording(
     shuffle_a_list="",
     new_dice="in searchCopy(seed), start the copy's generator again from that seed",
     unshare="let a searchCopy(seed) copy every array, object and generator that a move changes",
+    choose_at_once="return an array of them from toMove(), and take their moves together in play",
+    copy_in_a_round="write  searchCopy(seed, seat)  and keep only what that seat can see",
     readable_state="keep the state's data in ordinary fields, and not in #private ones or closures",
 )
 
@@ -150,6 +175,8 @@ BOARDGAME_IO = replace(
     ),
     new_dice="take all chance from boardgame.io's `random`, and keep no generator in G",
     unshare="keep only plain arrays and objects in G, and nothing that changes outside it",
+    choose_at_once="make them all activePlayers",
+    copy_in_a_round="",
     readable_state="keep only plain arrays and objects in G",
 )
 
@@ -172,6 +199,8 @@ CSHARP = Wording(
     shuffle_a_list="",
     new_dice="in SearchCopy(seed), give the copy a  new Random((int)(seed % int.MaxValue))",
     unshare="let SearchCopy(seed) copy every array, list and Random that a move changes",
+    choose_at_once="return an array of them from ToMove(), and take their moves together in Play",
+    copy_in_a_round="write  SearchCopy(long seed, int seat)  and keep only what that seat can see",
     readable_state=(
         "build with the LadderproofHost.cs that `ladderproof init --language csharp` now writes"
     ),

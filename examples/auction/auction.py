@@ -24,6 +24,7 @@ class Auction:
     boards = (2, 3, 4)
     default_boards = (3,)
     num_actions = HIGHEST_BID + 1
+    in_plain_view = ("to_come",)  # All know which lots are left, and the list has no secret order.
     features = {  # noqa: RUF012
         "over": "coins bid above the lot's fair part of the purse, in tens",
         "under": "coins bid below that, in tens",

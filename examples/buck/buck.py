@@ -27,6 +27,7 @@ class Buck:
     boards = (3, 4, 5, "teams")
     default_boards = (3, 4, 5)
     num_actions = 2
+    in_plain_view = ("hands", "unseen")  # All can see these, though the observation sums them up.
     features = {  # noqa: RUF012
         "take": "taking the card, whatever it is",
         "gain": "the points that taking it wins or loses, with its coins, in tens",
