@@ -74,8 +74,8 @@ class HostedState(RemoteState, CheckedState):
     def refreshed(self) -> "HostedState":
         """Ask the host for the mover and the legal actions, and return this state.
 
-        The scores and the count of pending choices come too, since most callers that take
-        one state at a time want them.
+        The scores and the count of pending choices come too, since most callers that take one
+        state at a time want them.
         """
         methods = ["scores"] if self.game.has_score else []
         if "pendingChoices" in self.game.methods:
