@@ -23,7 +23,7 @@ from ...evaluation.ladders import (
     board_list,
     ladder_command,
 )
-from ...evaluation.play import Deal
+from ...evaluation.play import Deal, usual_opening_plies
 from ...evaluation.running import (
     DATA_FILES,
     Arena,
@@ -84,6 +84,9 @@ def train_hard(
     if not game.features:
         raise InputError(f"{game.name} has no features to weigh: add them, and action_features()")
     games = [game.on(board) for board in board_list(settings.boards or ladder.boards, game.boards)]
+    usual_opening = usual_opening_plies(games)
+    if "opening_plies" not in settings.model_fields_set:
+        settings = settings.model_copy(update={"opening_plies": usual_opening})
     partner_name, partner = sparring_partner(ladder, against)
     warm_start = require_table(load_player(start, game), start) if start else None
     trainer = HardTrainer(games, partner, settings, warm_start)
@@ -116,6 +119,9 @@ def train_hard(
     flags: dict[str, Any] = _names_after_adoption(out, against=against, warm_start=start)
     flags |= {"player": None if player == "hard" else player, "seed": settings.seed}
     flags |= settings.model_dump(exclude_defaults=True, exclude={"seed", "steps", "format"})
+    flags["opening_plies"] = settings.opening_plies
+    if settings.opening_plies == usual_opening:
+        del flags["opening_plies"]
     header = Checkpoint(
         settings=recipe,
         game=RunRecord.of(ladder, folder.path),

@@ -20,7 +20,7 @@ from ...agents.staleness import LearnedGame, RecordedGames, action_names, record
 from ...envs.core import MAX_PLIES, Game, derive
 from ...envs.io import OutputFolder, write_file
 from ...evaluation.ladders import Checkup, Ladder, LearningCurves, board_list, ladder_command
-from ...evaluation.play import Deal, games_of_pair
+from ...evaluation.play import Deal, games_of_pair, usual_opening_plies
 from ...evaluation.running import Arena
 from ..candidates import saved_runs
 from ..loop import CURVES, LogMetrics, Metrics, TrainingRun, open_run_folder, train_until_finished
@@ -299,7 +299,8 @@ class _SelfPlayRun(TrainingRun):
 
         random_plies = max(survey.plies for survey in trainer.surveys)
         move_cap = min(round(_CHECKUP_LENGTH_FACTOR * random_plies), MAX_PLIES)
-        deal = Deal(self._checkup_games, derive(trainer.settings.seed, "trial"), move_cap=move_cap)
+        seed, opening = derive(trainer.settings.seed, "trial"), usual_opening_plies(trainer.games)
+        deal = Deal(self._checkup_games, seed, opening, move_cap=move_cap)
         job = partial(play_checkup, trainer.games, network, half_trained, deal)
         self._pending_checkup = self._arena.pool().submit(job)
 
