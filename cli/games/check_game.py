@@ -53,9 +53,18 @@ def _random_games_table(check: "GameCheck") -> str:
     """Return a table of how long the random games on each board were, and who won them."""
     from ...evaluation.presentation.wording import figure_table
 
-    header = "board", "random games", "mean plies", "first wins", "draws", "second wins"
-    rows = [
-        [board, str(games), f"{mean_plies:.1f}", *map(str, outcomes)]
-        for board, games, mean_plies, *outcomes in check.samples
-    ]
-    return figure_table([header, *rows])
+    are_duels = not any(sample.seating for sample in check.samples)
+    outcomes = (
+        ["first wins", "draws", "second wins"]
+        if are_duels
+        else ["seating", "wins by side", "nobody won"]
+    )
+    rows = [["board", "random games", "mean plies", *outcomes]]
+    for board, seating, games, mean_plies, wins, draws in check.samples:
+        figures = (
+            [wins[0], draws, wins[1]]
+            if are_duels
+            else [seating or "2 seats", ", ".join(map(str, wins)), draws]
+        )
+        rows.append([board, str(games), f"{mean_plies:.1f}", *map(str, figures)])
+    return figure_table(rows)

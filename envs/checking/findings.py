@@ -26,11 +26,14 @@ class BoardSample(NamedTuple):
     """How the random games on one board went."""
 
     board: str
+    seating: str
+    """This is a phrase such as "4 seats in 2 teams", or "" for two opponents who take turns."""
     games: int
     mean_plies: float
-    first_wins: int
+    wins: list[int]
+    """This counts each side's wins, shared ones included."""
     draws: int
-    second_wins: int
+    """With one side, these are its failures."""
 
 
 class Findings(NamedTuple):

@@ -29,6 +29,7 @@ from ..core import (
     InputError,
     Mark,
     Objection,
+    Seating,
     State,
     derive,
     global_rng_state,
@@ -153,7 +154,7 @@ class Inspection:
 
     def _inspect_board(self, game: Game, games: int) -> BoardSample:
         """Run every check on one board, and return how its random games went."""
-        plies, winners, self._observations = 0, Counter(), ObservationChecker()
+        plies, winners, self._observations = 0, [], ObservationChecker()
         for seed in range(games):
             before = global_rng_state()
             state, moves = self._play_out(game, seed)
@@ -161,19 +162,20 @@ class Inspection:
             if global_rng_state() != before:
                 raise MistakeError("the game uses the global random generator", _SEEDED)
             plies += len(moves)
-            winners[state.winner()] += 1
+            winners.append(state.winner())
         if not self._digest_only:
             self._check_admission(game)
             self._note_illegal_moves(game)
             if game.source_digest:  # Only a game's own author can change its observations.
                 self._notes += self._observations.notes()
+        wins = Counter(side for winner in winners for side in game.seating.winning_sides(winner))
         return BoardSample(
             game.board_name(game.board),
+            _seating_in_words(game),
             games,
             mean_plies=plies / games,
-            first_wins=winners[0],
-            draws=winners[None],
-            second_wins=winners[1],
+            wins=[wins[side] for side in range(game.seating.side_count)],
+            draws=winners.count(None),
         )
 
     def _start(self, game: Game, seed: int) -> tuple[State, list[int]]:
@@ -197,7 +199,7 @@ class Inspection:
         for ply in random_walk(state, derive(seed, "check"), MAX_PLIES + 1, moves):
             if state.to_move() is None:
                 break
-            is_stuck = is_stuck and _summary(state) == first
+            is_stuck = is_stuck and (state.pending_choices() > 0 or _summary(state) == first)
             is_slow = ply > _LONG_GAME and time.monotonic() - began > self._timer.seconds
             if is_slow or ply >= MAX_PLIES:
                 fix = _IN_PLACE if is_stuck else _TURN_LIMIT
@@ -207,8 +209,11 @@ class Inspection:
         if game.length not in (None, len(moves)):
             raise MistakeError(
                 f"the game lasted {len(moves)} plies, and its length is {game.length}",
-                "set length only if every game lasts that long",
+                "set length only if every game lasts that long"
+                + (", and count each seat's choice as a ply" if game.simultaneous else ""),
             )
+        if game.seating.has_partners and isinstance(state, CheckedState):
+            _check_teams_win_whole(game.seating, state.seats_named_as_winners())
         return state, moves
 
     def _replay(self, game: Game, seed: int, actions: list[int]) -> None:
@@ -395,6 +400,32 @@ def _check_actions(game: Game, state: State) -> None:
             f"{game.num_actions}",
             "number the actions from 0, and make num_actions one more than the highest",
         )
+
+
+def _check_teams_win_whole(seating: Seating, named: list[int]) -> None:
+    """Raise `MistakeError` if the seats `named` as winners cut across teams.
+
+    Any seats may stand for their one team. A tie between teams names them whole, or by their first
+    seats. Anything else suggests that the rules pair the seats otherwise than `teams` does.
+    """
+    teams = [team for team in seating.sides if {*team} & {*named}]
+    whole, firsts = {seat for team in teams for seat in team}, {team[0] for team in teams}
+    if len(teams) > 1 and {*named} not in (whole, firsts):
+        split = next(team for team in teams if not {*team} <= {*named})
+        raise MistakeError(
+            f"winner() gave {named}, which splits the team {[*split]}, and would count as a tie "
+            "between teams",
+            "list every seat of each team that won, and see that teams pairs the seats as the "
+            "rules do",
+            "winner",
+        )
+
+
+def _seating_in_words(game: Game) -> str:
+    """Return `BoardSample.seating` for a game."""
+    if game.simultaneous:
+        return f"{game.seating}, choosing at once"
+    return "" if game.seating.is_duel else str(game.seating)
 
 
 def _main() -> None:

@@ -14,9 +14,12 @@ from ..core import (
     Board,
     Game,
     InputError,
+    Seating,
     State,
+    Winner,
     counted,
     derive,
+    listed,
     random_action,
 )
 from ..user.actions import FIRST_TEXT_ACTION
@@ -84,11 +87,13 @@ def check_twins(
     shared = [board for board in first.boards if str(board) in map(str, second.boards)]
     usual = [board for board in shared if board in first.default_boards] or shared
     if not (boards := boards or usual):
-        listed = " and ".join(str(list(game.boards)) for game in twins)
-        raise InputError(f"--twin: the two have no board in common, but {listed}: name them alike")
+        theirs = " and ".join(str(list(game.boards)) for game in twins)
+        raise InputError(f"--twin: the two have no board in common, but {theirs}: name them alike")
     notes, agreed = _notes_on_unshared(twins, names), 0
     for board in boards:
         comparison = _Comparison(first.on(board), second.on(board))
+        if divergence := _difference_in_seating(*comparison.twins):
+            return TwinCheck(names, notes, divergence, agreed)
         for seed in range(games):
             comparison.play(seed)
         agreed += comparison.agreed
@@ -97,6 +102,20 @@ def check_twins(
                 notes.append("With luck, twins must draw the same numbers from the same seed.")
             return TwinCheck(names, notes, comparison.divergence, agreed)
     return TwinCheck(names, notes, None, agreed)
+
+
+def _difference_in_seating(one: Game, other: Game) -> Divergence | None:
+    """Return how two versions of a game differ in their seats or teams, or None if they don't."""
+    if one.seating == other.seating:
+        return None
+    where = one.board_name(one.board)
+    if one.seats != other.seats:
+        return Divergence("the number of seats", (one.seats, other.seats), where, ("", ""))
+    teams, other_teams = (
+        [*map(list, seating.sides)] if seating.has_partners else "no teams"
+        for seating in (one.seating, other.seating)
+    )
+    return Divergence("the teams", (teams, other_teams), where, ("", ""))
 
 
 def _notes_on_unshared(twins: tuple[Game, Game], names: tuple[str, str]) -> list[str]:
@@ -164,17 +183,20 @@ class _Comparison:
 
         Each comparison assumes that those before it found no difference.
         """
-        states = one, other
+        states, seating = (one, other), self.twins[0].seating
         if (seat := one.to_move()) != other.to_move():
-            movers = (_seat_name(state.to_move(), "nobody") for state in states)
+            movers = (_mover_name(state.to_move()) for state in states)
             yield _Difference("the seat to move", *movers)
+        if one.pending_choices() != other.pending_choices():
+            waiting = (f"{counted(state.pending_choices(), 'choice')} held" for state in states)
+            yield _Difference("which seats choose at once", *waiting)
         if all(game.has_score for game in self.twins):
             scores = [[round(each, _SCORE_DECIMALS) for each in state.scores()] for state in states]
             if scores[0] != scores[1]:
                 yield _Difference("the scores", *scores)
         if seat is None:
-            if one.winner() != other.winner():
-                winners = (_seat_name(state.winner(), "a draw") for state in states)
+            winners = [_winner_name(seating, state.winner()) for state in states]
+            if winners[0] != winners[1]:
                 yield _Difference("the winner", *winners)
             return
         legal = [list(state.legal_actions()) for state in states]
@@ -194,7 +216,7 @@ class _Comparison:
             if marks[0] != marks[1]:
                 shown = (json.dumps(mark) if mark else "no mark" for mark in marks)
                 yield _Difference(f"the mark of {one.action_name(action)}", *shown)
-        for viewer in (0, 1):
+        for viewer in range(seating.seats):
             seen, other_seen = (_as_json_data(state.observation(viewer)) for state in states)
             if seen is not None and other_seen is not None:
                 yield from _json_differences(seen, other_seen, f"observation({viewer})")
@@ -206,9 +228,17 @@ class _Comparison:
         return rows[:, [game.features.index(name) for name in self._features]]
 
 
-def _seat_name(seat: int | None, otherwise: str) -> str:
-    """Return "seat 0" or "seat 1", or `otherwise` for None."""
-    return otherwise if seat is None else f"seat {seat}"
+def _mover_name(seat: int | None) -> str:
+    """Return a phrase such as "seat 0", or "nobody" once the game is over."""
+    return "nobody" if seat is None else f"seat {seat}"
+
+
+def _winner_name(seating: Seating, winner: Winner) -> str:
+    """Return a phrase such as "seats 0 and 2", which has a team whole, however it was named."""
+    seats = sorted(seat for side in seating.winning_sides(winner) for seat in seating.sides[side])
+    if not seats:
+        return "a failure" if seating.side_count == 1 else "a draw"
+    return f"{'seat' if len(seats) == 1 else 'seats'} {listed(seats)}"
 
 
 def _action_list(state: State, legal: list[int]) -> str:

@@ -66,14 +66,16 @@ class CheckedState(State):
 
     def winner(self) -> Winner:
         """Return the winning seat or seats, or None, after checking the user's answer."""
+        named = self.seats_named_as_winners()
+        return named[0] if len(named) == 1 else self._seating.winner_among(named)
+
+    def seats_named_as_winners(self) -> list[int]:
+        """Return the seats that the user's `winner` names, even if they come to a draw."""
         if (given := self._raw_answer("winner")) is None:
-            return None
+            return []
+        seats = given if isinstance(given, SEAT_LISTS) else [given]
         when_none = "for a failure" if self._seating.side_count == 1 else "for a draw"
-        if not isinstance(given, SEAT_LISTS):
-            return self._checked_seat("winner", given, when_none)
-        return self._seating.winner_among(
-            self._checked_seat("winner", seat, when_none) for seat in given
-        )
+        return [self._checked_seat("winner", seat, when_none) for seat in seats]
 
     def _checked_seat(self, method: str, seat: Any, when_none: str) -> int:
         """Return `seat`, the answer of the user's `method`, as an integer, or raise `InputError`.
