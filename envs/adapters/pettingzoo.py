@@ -174,10 +174,10 @@ class PettingZooGame(LibraryGame):
         games = list(finished_games(self))
         if not (self._is_librarys_own or self.has_score or any(g.paid_early for g in games)):
             return None
-        remedy = f'give the return that is one in the board, as in  boards = ["{_SUCCESS}=10"]'
+        remedy = f'name the return that they must reach, as in  boards = ["{_SUCCESS}=10"]'
         if not self._is_librarys_own:
             remedy = (
-                f'put the return that is one in the env\'s metadata, as in  "{_SUCCESS}": 10, or '
+                f'put the return to reach in the env\'s metadata, as in  "{_SUCCESS}": 10, or '
                 f"give the env a method {WINNER}(self) that returns the agents, or None if they "
                 "failed"
             )
@@ -193,7 +193,8 @@ class PettingZooGame(LibraryGame):
 
         Such rewards may be the game's points, or only bonuses for training.
         """
-        if self.names_winner or self.declared.keys() & {"rewards_are_points", _SUCCESS}:
+        has_rivals = self.seating.side_count > 1
+        if not has_rivals or self.names_winner or "rewards_are_points" in self.declared:
             return None
         games = list(finished_games(self))
         if not any(game.paid_early for game in games):

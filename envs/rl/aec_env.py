@@ -17,13 +17,16 @@ ILLEGAL_REWARD = -1.0
 
 
 class GameAECEnv(AECEnv):
-    """Both seats of a game: `player_0` and `player_1`. An agent may move twice running.
+    """Every seat of a game: `player_0`, `player_1` and so on. Agents may move in any order.
+
+    Seats that choose at once are asked in turn, and none is shown a choice until all are made.
 
     Observation: `observation`, float32 (actions, features), with zero rows for illegal actions,
         and `action_mask`, int8. Both are all zero for an agent that is not to move.
     Action: `Discrete(game.num_actions)`.
-    Reward: at the end, +1 for a win, −1 for a loss and 0 for a draw. `info["scores"]` has the
-        points. An illegal action ends the game with −1 for its agent, as in PettingZoo's classics.
+    Reward: at the end, +1 for a win, −1 for a loss or a failure, and 0 for a draw. Partners get
+        the same, and a seat that is knocked out waits for the end. `info["scores"]` has the points.
+        An illegal action ends the game with −1 for its agent, as in PettingZoo's classics.
     """
 
     def __init__(self, game: Game, render_mode: str | None = None) -> None:
@@ -42,7 +45,7 @@ class GameAECEnv(AECEnv):
         if not game.num_actions or not game.features:
             raise InputError(f"{game.name} needs num_actions and features to be a PettingZoo env")
         self.game, self.render_mode = game, render_mode
-        self.possible_agents = ["player_0", "player_1"]
+        self.possible_agents = [f"player_{seat}" for seat in range(game.seats)]
         self._shape = game.num_actions, len(game.features)
         self.action_spaces = {a: spaces.Discrete(game.num_actions) for a in self.possible_agents}
         self.observation_spaces = {
@@ -77,7 +80,7 @@ class GameAECEnv(AECEnv):
         self.agent_selection = self.agents[0]
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.truncations = dict.fromkeys(self.agents, False)
-        self._record_step([0.0, 0.0], over=self.position.to_move() is None)
+        self._record_step([0.0] * self.game.seats, over=self.position.to_move() is None)
 
     def step(self, action: Any) -> None:
         """Play an action for the selected agent. An illegal action forfeits the game."""
@@ -91,9 +94,12 @@ class GameAECEnv(AECEnv):
             )
         self.position.play(int(action))
         over = self.position.to_move() is None
-        winner = self.position.winner() if over else None
-        rewards = [0.0, 0.0] if winner is None else [1.0 - 2 * winner, 2.0 * winner - 1]
-        return self._record_step(rewards, over)
+        if not over:
+            return self._record_step([0.0] * self.game.seats, over)
+        seating, winner = self.game.seating, self.position.winner()
+        return self._record_step(
+            [float(seating.outcome(winner, seat)) for seat in range(seating.seats)], over
+        )
 
     def _record_step(self, rewards: list[float], over: bool) -> None:
         """Publish each seat's reward for a step, and select the agent that moves next."""
