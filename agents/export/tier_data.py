@@ -11,7 +11,7 @@ from typing import Any
 
 from ...envs.core import FEATURE_SCALE, NO_SWITCH, WEIGHT_SCALE, Game
 from ...envs.user.answers import move_text
-from ..core import Manner, Player, build_name, is_exact, tier_mark, variety_entry
+from ..core import Manner, Player, build_name, is_exact, moves_of_seat, tier_mark, variety_entry
 from ..networks import (
     DenseNetwork,
     Layer,
@@ -23,7 +23,7 @@ from ..networks import (
 from ..simple.mcts import Search
 from ..tables import Table, millionths, require_table
 
-FORMAT, NETWORKS_FORMAT, MANNERS_FORMAT = 1, 2, 3
+FORMAT, NETWORKS_FORMAT, MANNERS_FORMAT, SEATINGS_FORMAT = 1, 2, 3, 4
 HOLDS = "weights tables, networks or search"
 
 
@@ -46,8 +46,18 @@ def by_board(player: Player, game: Game) -> list[tuple[Game, Player]]:
     return [
         (variant, own)
         for variant, own in found
-        if all(p.knows(variant.board) for p in own.parts() if isinstance(p, DenseNetwork))
+        if all(p.knows(variant.board) for p in _seated(own, variant) if isinstance(p, DenseNetwork))
     ]
+
+
+def _seated(player: Player, game: Game) -> list[Player]:
+    """Return a board's one simple player, or else one for each seat that the board has."""
+    return player.parts()[: game.seats]
+
+
+def needs_seating(game: Game) -> bool:
+    """Return whether the board of `game` is anything but two opponents who take turns."""
+    return not game.seating.is_duel or game.simultaneous
 
 
 def build_of(tiers: Mapping[str, Player], game: Game) -> str:
@@ -79,6 +89,8 @@ def tiers_data(tiers: Mapping[str, Player], game: Game) -> dict[str, Any]:
 
 def _format_of(tiers: Mapping[str, Player], entries: Sequence[Mapping[str, Any]]) -> int:
     """Return the earliest format that holds `tiers`, whose data on every board is `entries`."""
+    if any("seating" in entry for entry in entries):
+        return SEATINGS_FORMAT
     if any("manner" in entry for entry in entries):
         return MANNERS_FORMAT
     parts = (part for player in tiers.values() for part in player.parts())
@@ -92,14 +104,30 @@ def _board_entries(
 ) -> Iterator[dict[str, Any]]:
     """Yield a tier's data for each board, and add the networks that it uses to `networks`.
 
-    Where the second seat has a player of its own, the board gets a second entry, with "seat": 1.
+    Where each seat has a player of its own, every seat after the first gets an entry with "seat".
     """
     for variant, own in by_board(player, game):
-        for seat, part in enumerate(own.parts()):
+        for seat, part in enumerate(_seated(own, variant)):
             entry = _player_data(variant, part, networks) | variety_entry(part.variety)
             if part.manner:
                 entry["manner"] = _manner_data(part.manner, variant)
-            yield entry | {"board": f"{variant.board}, seat 1", "seat": 1} if seat else entry
+            if needs_seating(variant):
+                entry["seating"] = _seating_data(variant)
+            if seat:
+                entry |= {"board": f"{variant.board}, seat {seat}", "seat": seat}
+            yield entry
+
+
+def _seating_data(game: Game) -> dict[str, Any]:
+    """Return who plays on the board of `game`, and what a finished game is worth there."""
+    seating = game.seating
+    return {
+        "sides": [list(side) for side in seating.sides],
+        "sideOf": list(seating.side_of),
+        "pot": seating.pot,
+        "simultaneous": game.simultaneous,
+        "aimsAtScore": game.has_score and seating.side_count == 1,
+    }
 
 
 def _player_data(game: Game, player: Player, networks: dict[str, Any]) -> dict[str, Any]:
@@ -132,15 +160,16 @@ def _player_data(game: Game, player: Player, networks: dict[str, Any]) -> dict[s
 
 def _manner_data(manner: Manner, game: Game) -> dict[str, Any]:
     """Return a manner in integers, with what it needs to know of the board of `game`."""
+    only_choices_are_secret = game.simultaneous and not (game.has_luck or game.hidden_information)
     return {
         "noticing": round(manner.noticing * WEIGHT_SCALE),
         "sight": manner.sight,
-        "never": [list(moves) for moves in manner.never],
+        "never": [list(moves_of_seat(manner.never, seat)) for seat in range(game.seats)],
         "marks": manner.marks if game.has_marks else "",
         "exact": is_exact(game),
         "hasScore": game.has_score,
         "hasNames": _has_names(game),
-    }
+    } | ({"onlyChoicesAreSecret": True} if only_choices_are_secret else {})
 
 
 def _has_names(game: Game) -> bool:

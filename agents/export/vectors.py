@@ -12,9 +12,9 @@ from ...envs.io import lined_json
 from ...envs.user.answers import move_text
 from ..core import ManneredAgent, Player, SampledPosition, Turns, spread_positions
 from ..networks import DenseNetwork, Network, require_engine
-from .tier_data import by_board
+from .tier_data import by_board, needs_seating
 
-FORMAT = 1
+FORMAT, SEATINGS_FORMAT = 1, 2
 MAX_POSITIONS = 100_000
 _EVERY = 3
 """Every third fixed position is plenty, and keeps the file small."""
@@ -32,9 +32,10 @@ def vectors_text(tiers: Mapping[str, Player], game: Game, positions: int | None)
             boards.setdefault(variant.board, (variant, {}))[1][name] = player
     texts: dict[int, str] = {}
     cases = [case for each in boards.values() for case in _position_cases(*each, positions, texts)]
+    has_seatings = any(needs_seating(variant) for variant, _ in boards.values())
     seeds = [0, 1, 42, 2**32, MAX_SEED]
     data = {
-        "format": FORMAT,
+        "format": SEATINGS_FORMAT if has_seatings else FORMAT,
         "game": game.name,
         "features": list(game.features),
         "draws": [

@@ -163,9 +163,9 @@ def test_mistakes_get_clear_errors(folder):
 
 def test_no_text_depends_on_the_culture(folder):
     """The probe's culture writes -0.5 as ~0,5."""
-    rules = """new Rules<string, int> {
+    rules = """new Rules<string, int> { ToMove = s => 0,
         ActionName = (s, action) => $"bet {-0.5}", Observation = (s, seat) => $"pot {1.5}" }"""
-    position = f'new Position<string, int>({rules}, "")'
+    position = f'new Position<string, int>({rules}, "", Seating.Duel)'
     cases = {
         "ActionNumber((1, -1))": action_number_of_text("(1, -1)"),
         "ActionNumber((1, 0.5))": action_number_of_text("(1, 0.5)"),

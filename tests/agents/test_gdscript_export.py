@@ -29,11 +29,12 @@ from ladderproof.envs.user.actions import action_number_of_text
 # Godot 3's float(), min(), max(), clamp() and posmod() have only 32 bits.
 SHARED_FUNCTIONS = """abs char emit_signal floor fmod int is_inf is_instance_valid is_nan push_error
     push_warning range sqrt str typeof Color"""
-SHARED_METHODS = """append base64_to_raw begins_with bsearch duplicate erase find get get_16 get_32
-    get_available_bytes has has_all has_method hex_to_int insert is_valid_float keys length new
-    pop_back push_front replace size sort split substr to_lower trim_prefix utf8_to_base64"""
-SHARED_NAMES = "Array Color Dictionary Marshalls Object StreamPeerBuffer String TYPE_ARRAY"
-YOUR_METHODS = "action_mark new_state play search_copy winner"
+SHARED_METHODS = """append base64_to_raw begins_with bsearch callv duplicate erase find get get_16
+    get_32 get_available_bytes get_method_list has has_all has_method hex_to_int insert
+    is_valid_float keys length new pop_back push_front replace size sort split substr to_lower
+    trim_prefix utf8_to_base64"""
+SHARED_NAMES = "Array Color Dictionary Marshalls StreamPeerBuffer String TYPE_ARRAY"
+YOUR_METHODS = "new_state play winner"
 KEYWORDS = "and elif else if in not or return while"
 
 
@@ -164,7 +165,7 @@ WRONG_CALLS = {
     'choose_action("net", "places", Unclear.new(), 0, 0)': "holds NaN or infinity",
     'choose_action("guided", "places", Blind.new(), 0, 0)': "needs the state's search_copy()",
     'choose_action("mcts", "places", Uncopied.new(), 0, 0)': "must give a new state",
-    'choose_action("mcts", "places", Drawn.new(), 0, 0)': "winner() must give 0, 1 or null",
+    'choose_action("mcts", "places", Drawn.new(), 0, 0)': "winner() must give a seat from 0 to 1",
     'choose_action("mannered", "places", Blind.new(), 0, 0)': "needs the state's action_mark()",
     'choose_action("mannered", "places", Marked.new(), 0, 0)': "needs the state's search_copy()",
     'choose_action("mannered", "places", Mismarked.new(), 0, 0)': "or those by tier, not 1",

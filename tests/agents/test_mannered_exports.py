@@ -131,10 +131,10 @@ def count_branches(patch, seen):
     watch(Lookout, "_danger", lambda danger, *_: {"loss at once": danger is Danger.LOSES_AT_ONCE})
     watch(
         Lookout,
-        "_always_wins",
-        lambda wins, look, line, winner: {
+        "_always_ends",
+        lambda wins, look, line, outcome: {
             "win in only some copies": not wins
-            and look._wins_in_copy(line, winner, draw(look._seed, lookout._FIRST_REDRAW))
+            and look._ends_in_copy(line, outcome, draw(look._seed, lookout._FIRST_REDRAW))
         },
     )
     watch(

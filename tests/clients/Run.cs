@@ -1,7 +1,10 @@
 // run.exe check FOLDER GAME: the self-check of FOLDER's export, with GAME's rules or "none".
 // run.exe time FOLDER GAMES: the seconds that its tier "elite" takes for a move of Kalah.
 // run.exe tell FOLDER listen|default: its move in each of FOLDER/cases.json, and what it tells.
+// run.exe play FOLDER CHANCE: each tier's moves in a game of Feast on "sealed", where a seat's seed is its number.
+// run.exe ask FOLDER SEAT|none: the first move of "table" in such a game.
 using System;
+using System.Collections.Generic;
 using System.Diagnostics;
 using System.Globalization;
 using System.IO;
@@ -46,6 +49,21 @@ static class Run
         SearchCopy = (s, seed) => s.SearchCopy(seed),
     };
 
+    static readonly Rules<Spread, int> FeastRules = new Rules<Spread, int>
+    {
+        SeatsToMove = s => s.ToMove(),
+        LegalActionsForSeat = (s, seat) => s.LegalActions(seat),
+        Observation = (s, seat) => s.Observation(seat),
+        ActionFeaturesForSeat = (s, seat) => s.ActionFeatures(seat),
+        ActionNameForSeat = (s, card, seat) => s.ActionName(card, seat),
+        ActionMarkForSeat = (s, card, seat) => s.ActionMark(card, seat),
+        Scores = s => s.Scores(),
+        Play = (s, card) => s.Play(card),
+        PlayTogether = (s, cards) => s.Play(cards),
+        Winners = s => s.Winner(),
+        SearchCopyForSeat = (s, seed, seat) => s.SearchCopy(seed, seat),
+    };
+
     // The twin of FeaturedKalah's features, in examples/kalah.
     static double[] KalahFeatures(KalahState state, int pit)
     {
@@ -77,12 +95,14 @@ static class Run
         try
         {
             if (words[0] == "tell") Console.WriteLine(Tiers.PlayCases(words[1], words[2] == "listen"));
+            else if (words[0] == "play") Console.WriteLine(Play(long.Parse(words[2])));
+            else if (words[0] == "ask") Console.WriteLine(Ask(words[2] == "none" ? (int?)null : int.Parse(words[2])));
             else Console.WriteLine(words[0] == "check" ? Check(words[1], words[2]) : Time(int.Parse(words[2])));
             return 0;
         }
-        catch (InvalidDataException difference)
+        catch (Exception error) when (error is InvalidDataException || error is ArgumentException)
         {
-            Console.Error.WriteLine(difference.Message);
+            Console.Error.WriteLine(error.Message);
             return 1;
         }
     }
@@ -101,8 +121,30 @@ static class Run
         if (game == "hands")
             return Tiers.CheckVectors(json, HandsRules, (name, seed) => new Hands((string)name).NewState(seed));
         if (game == "maze") return Tiers.CheckVectors(json, MazeRules, (board, seed) => Walk.Start(seed));
+        if (game == "feast") return Tiers.CheckVectors(json, FeastRules, (board, seed) => Spread.Start((string)board, seed));
         return Tiers.CheckVectors(json);
     }
+
+    static string Play(long chance) =>
+        "{\"games\": [" + string.Join(", ", Tiers.Names.Select(tier => "[" + string.Join(", ", Moves(tier, chance)) + "]")) + "]}";
+
+    static List<int> Moves(string tier, long chance)
+    {
+        var moves = new List<int>();
+        Spread state = Spread.Start("sealed", chance);
+        while (state.ToMove() is object movers)
+        {
+            int[] seats = (movers as int[] ?? new[] { (int)movers }).OrderBy(seat => seat).ToArray();
+            var cards = seats.ToDictionary(
+                seat => seat, seat => Tiers.ChooseAction(tier, "sealed", FeastRules, state, seat, moves.Count, seat));
+            state.Play(cards);
+            moves.AddRange(seats.Select(seat => cards[seat]));
+        }
+        return moves;
+    }
+
+    static string Ask(int? seat) =>
+        "{\"move\": " + Tiers.ChooseAction("table", "sealed", FeastRules, Spread.Start("sealed", 0), 0, 0, seat) + "}";
 
     static string Time(int games)
     {

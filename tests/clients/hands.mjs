@@ -2,7 +2,7 @@
 const CARDS = ["ace", "two", "three", "four", "五", "six", 'se"ven', "king"];
 const MARKS = { 0: "never", 1: { EASY: "always", hard: "never" }, 3: { hard: "never" }, 5: "always" };
 
-function shuffled(given, seed) {
+export function shuffled(given, seed) {
   const cards = [...given];
   for (let last = cards.length - 1; last > 0; last--) {
     const place = seed % (last + 1);

@@ -2,9 +2,16 @@
 # check FOLDER GAME: the self-check of FOLDER/tiers.gd, with GAME's rules or none.
 # time FOLDER GAMES: the seconds that its tier "elite" takes for a move of Kalah.
 # tell FOLDER listen|default: its move in each of FOLDER/cases.json, and what it tells.
+# play FOLDER CHANCE: each tier's moves in a game of Feast on "sealed", where a seat's seed is its number.
+# ask FOLDER SEAT|none: the first move of "table" in such a game.
 extends SceneTree
 
-const RULES = {"hands": preload("hands.gd"), "kalah": preload("kalah.gd"), "maze": preload("maze.gd")}
+const RULES = {
+	"feast": preload("feast.gd"),
+	"hands": preload("hands.gd"),
+	"kalah": preload("kalah.gd"),
+	"maze": preload("maze.gd"),
+}
 
 var told = []
 
@@ -16,6 +23,10 @@ func _init():
 	var tiers = load(folder.plus_file("tiers.gd")).new()
 	if words[-3] == "tell":
 		quit(tell(tiers, folder, argument == "listen"))
+	elif words[-3] == "play":
+		quit(play(tiers, int(argument)))
+	elif words[-3] == "ask":
+		quit(ask(tiers, null if argument == "none" else int(argument)))
 	else:
 		quit(check(tiers, folder, argument) if words[-3] == "check" else time(tiers, int(argument)))
 
@@ -54,6 +65,33 @@ func check(tiers, folder, game):
 	report.erase("error")
 	print(to_json(report))
 	return 0
+
+
+func play(tiers, chance):
+	var games = []
+	for tier in tiers.NAMES:
+		var state = RULES.feast.new().new_state("sealed", chance)
+		var moves = []
+		while state.to_move() != null:
+			var movers = state.to_move()
+			var seats = movers if movers is Array else [movers]
+			var chosen = {}
+			seats.sort()
+			for seat in seats:
+				chosen[seat] = tiers.choose_action(tier, "sealed", state, seat, moves.size(), seat)
+			if chosen.values().has(null):
+				return 1
+			state.play(chosen if movers is Array else chosen[movers])
+			moves += chosen.values()
+		games.append(moves)
+	print(to_json({"games": games}))
+	return 0
+
+
+func ask(tiers, seat):
+	var move = tiers.choose_action("table", "sealed", RULES.feast.new().new_state("sealed", 0), 0, 0, seat)
+	print(to_json({"move": move}))
+	return int(move == null)
 
 
 func time(tiers, games):

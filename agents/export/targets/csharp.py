@@ -17,6 +17,8 @@ from ..tier_data import HOLDS, build_of, portable, tiers_data
 _PARTS = (
     "Tiers.cs",
     "Rules.cs",
+    "Position.cs",
+    "Seating.cs",
     "Sampling.cs",
     "Tables.cs",
     "Plain.cs",

@@ -17,6 +17,8 @@ _PARTS = (
     "api.gd",
     "sampling.gd",
     "states.gd",
+    "in_turn.gd",
+    "seating.gd",
     "tables.gd",
     "big.gd",
     "layers.gd",

@@ -13,6 +13,8 @@ from ..tier_data import HOLDS, build_of, portable, tiers_data
 
 _PARTS = (
     "states.ts",
+    "seating.ts",
+    "in-turn.ts",
     "manner.ts",
     "network.ts",
     "search.ts",

@@ -63,7 +63,8 @@ namespace Ladderproof
             string json, Func<Json, MoveTexts, Position<TState, TAction>> reach, bool hasRules) where TState : class
         {
             Json vectors = Json.Parse(json);
-            bool fits = Equals(vectors["format"].Value, 1.0) && Equals(vectors["game"].Value, Game);
+            bool fits = (Equals(vectors["format"].Value, 1.0) || Equals(vectors["format"].Value, 2.0))
+                && Equals(vectors["game"].Value, Game);
             if (!fits || !vectors["positions"].Exists)
                 throw new InvalidDataException($"these are not the vectors of an export for {Game}");
             CheckSampling(vectors);
@@ -141,15 +142,17 @@ namespace Ladderproof
                 Grid = state => state["grid"].Items,
                 Scores = state => state["points"].Items,
             };
-            return new Position<Json, long>(rules, record);
+            return new Position<Json, long>(rules, record, SeatingOf(record));
         }
+
+        static Seating SeatingOf(Json record) => SeatingOf(record["tiers"][0]["name"].Text, record["board"].Text);
 
         static Position<TState, TAction> Replayed<TState, TAction>(
             Json record, MoveTexts texts, Rules<TState, TAction> rules, Func<object, long, TState> newState)
             where TState : class
         {
             object board = record["board"].Value is string ? record["board"].Value : record["board"].Int;
-            var position = new Position<TState, TAction>(rules, newState(board, record["chance"].Long));
+            var position = new Position<TState, TAction>(rules, newState(board, record["chance"].Long), SeatingOf(record));
             long[] moves = record["moves"].Longs;
             for (int ply = 0; ply < moves.Length; ply++)
             {

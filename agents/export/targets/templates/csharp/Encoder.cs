@@ -63,7 +63,7 @@ namespace Ladderproof
                 double[][] features = featureLevels.Columns > 0 ? position.Features(legal.Length) : null;
                 var numbers = new double[levels.Columns];
                 if (layout != null) layout.Add(TurnedView(position), numbers);
-                else Summarize(features, LeadOf(position) * (1 - 2 * seat), numbers);
+                else Summarize(features, LeadOf(position, seat), numbers);
                 numbers[numbers.Length - 1] = seat;
                 var sight = new Sight
                 {
@@ -91,22 +91,24 @@ namespace Ladderproof
                 return ownRows + (int)((number % SpareRows + SpareRows) % SpareRows);
             }
 
-            /// <summary>The observation of the seat to move, with its pairs in the network's order.</summary>
+            /// <summary>The observation of the seat to move, with its own item first in each list that has one for each seat.</summary>
             object TurnedView<TState, TAction>(Position<TState, TAction> position) where TState : class
             {
                 int seat = position.ToMove().Value;
                 object view = position.View(seat);
-                if (seat == 1)
-                    foreach (string[] keys in pairs) TurnRound(view, keys);
+                if (seat > 0)
+                    foreach (string[] keys in pairs) TurnRound(view, keys, seat, position.Seating.Seats);
                 return view;
             }
 
-            static void TurnRound(object value, string[] keys)
+            static void TurnRound(object value, string[] keys, int seat, int seats)
             {
                 foreach (string key in keys)
                     if (!(value is Dictionary<string, object> fields) || !fields.TryGetValue(key, out value))
                         return;
-                if (value is List<object> items && items.Count == 2) items.Reverse();
+                if (!(value is List<object> items) || items.Count != seats) return;
+                items.AddRange(items.GetRange(0, seat));
+                items.RemoveRange(0, seat);
             }
 
             /// <summary>For a game with only features: the range of each, the choices and the lead.</summary>
@@ -122,8 +124,8 @@ namespace Ladderproof
                 numbers[2 * count + 1] = lead;
             }
 
-            double LeadOf<TState, TAction>(Position<TState, TAction> position) where TState : class =>
-                position.HasScores || !levels.MayBeAlwaysZero(levels.Columns - 2) ? position.Lead() : 0;
+            double LeadOf<TState, TAction>(Position<TState, TAction> position, int seat) where TState : class =>
+                position.HasScores || !levels.MayBeAlwaysZero(levels.Columns - 2) ? position.Lead(seat) : 0;
 
             static Dictionary<T, int> Places<T>(T[] keys) =>
                 Enumerable.Range(0, keys.Length).ToDictionary(place => keys[place]);

@@ -7,7 +7,7 @@ namespace Ladderproof
 
     public static partial class Tiers
     {
-        /// <summary>What a move lets the opponent do. A tier that notices prefers the lowest.</summary>
+        /// <summary>What a move lets the opponent do, which is whichever seat of another side moves next. A tier that notices prefers the lowest.</summary>
         enum Danger { None, AllowsWin, LosesAtOnce }
 
         /// <summary>The habits that a tier follows on top of its scores. A move here is an index into the legal actions.</summary>
@@ -154,7 +154,7 @@ namespace Ladderproof
 
             readonly Manner manner;
             readonly Position<TState, TAction> start;
-            readonly int own, opponent;
+            readonly int own, longestTurn;
             readonly long lookSeed, copySeed;
 
             /// <summary>Scores the opponent's replies, to say which of them to try.</summary>
@@ -171,7 +171,7 @@ namespace Ladderproof
                 this.lookSeed = lookSeed;
                 this.glance = glance;
                 own = start.ToMove().Value;
-                opponent = 1 - own;
+                longestTurn = start.Seating.Seats > 1 ? LongestTurn : 1; // In a game for one, each move is a turn.
                 copySeed = Draw(lookSeed, Manner.CopyDraw);
             }
 
@@ -187,7 +187,7 @@ namespace Ladderproof
             public Danger DangerOf(TAction action)
             {
                 Position<TState, TAction> after = Tried(start, action);
-                return after.ToMove() == own ? Danger.None : DangerIn(after, Longer(NoMoves, own, action));
+                return TurnGoesOn(after) ? Danger.None : DangerIn(after, Longer(NoMoves, own, action));
             }
 
             /// <summary>As DangerOf, but a turn that goes on is safe only if one further move ends it safely.</summary>
@@ -195,7 +195,7 @@ namespace Ladderproof
             {
                 Position<TState, TAction> after = Tried(start, action);
                 Step[] line = Longer(NoMoves, own, action);
-                if (after.ToMove() != own) return DangerIn(after, line);
+                if (!TurnGoesOn(after)) return DangerIn(after, line);
                 foreach (TAction followUp in after.Legal().Take(MostFollowUps))
                 {
                     Position<TState, TAction> end = Tried(after, followUp);
@@ -204,12 +204,20 @@ namespace Ladderproof
                 return Danger.AllowsWin;
             }
 
+            bool TurnGoesOn(Position<TState, TAction> after) => after.ToMove() == own && longestTurn > 1;
+
             /// <summary>The danger in a position where the line has ended the turn or the game.</summary>
             Danger DangerIn(Position<TState, TAction> position, Step[] line)
             {
                 if (position.ToMove() == null)
-                    return position.Winner() == opponent && AlwaysWins(line, opponent) ? Danger.LosesAtOnce : Danger.None;
-                if (threats.Any(known => AlwaysWins(line.Concat(known), opponent))) return Danger.AllowsWin;
+                {
+                    if (start.Seating.AimsAtScore) return Danger.None; // To stop with a good score may be the best that can be done.
+                    bool isLost = position.Ending().OutcomeFor(own) == Outcome.Lost && AlwaysEnds(line, Outcome.Lost);
+                    return isLost ? Danger.LosesAtOnce : Danger.None;
+                }
+                int opponent = position.ToMove().Value;
+                if (!start.Seating.AreRivals(opponent, own)) return Danger.None;
+                if (threats.Any(known => AlwaysEnds(line.Concat(known), Outcome.Lost))) return Danger.AllowsWin;
                 TAction[] legal = position.Legal();
                 IEnumerable<TAction> replies = legal;
                 if (legal.Length > manner.Sight)
@@ -229,6 +237,7 @@ namespace Ladderproof
                 var branches = new List<Branch>();
                 var branch = new Branch { Line = NoMoves, Position = position };
                 TAction[] actions = first.Take(manner.Sight).ToArray();
+                Outcome ownOutcome = seat == own ? Outcome.Won : Outcome.Lost;
                 int followUpsLeft = Math.Min(manner.Sight, MostFollowUps);
                 while (true)
                 {
@@ -238,9 +247,9 @@ namespace Ladderproof
                         Position<TState, TAction> after = Tried(branch.Position, action);
                         Step[] line = Longer(branch.Line, seat, action);
                         int? mover = after.ToMove();
-                        if (mover == null && after.Winner() == seat && AlwaysWins(before.Concat(line), seat)) return line;
-                        if (mover != seat || line.Length >= LongestTurn) continue;
-                        double lead = manner.HasScore ? after.Lead() * (1 - 2 * seat) : 0;
+                        if (mover == null && after.Ending().IsWonBy(seat) && AlwaysEnds(before.Concat(line), ownOutcome)) return line;
+                        if (mover != seat || line.Length >= longestTurn) continue;
+                        double lead = manner.HasScore ? after.Lead(seat) : 0;
                         branches.Add(new Branch { Lead = lead, Line = line, Position = after });
                     }
                     if (branches.Count == 0 || followUpsLeft == 0) return null;
@@ -253,11 +262,11 @@ namespace Ladderproof
                 }
             }
 
-            /// <summary>Whether the line can be played from the start, and wins, in every fresh copy.</summary>
-            bool AlwaysWins(IEnumerable<Step> line, int winner) => Enumerable.Range(0, manner.IsExact ? 1 : Redraws)
-                .All(number => WinsIn(start.Copy(Draw(lookSeed, Manner.FirstRedraw + number)), line, winner));
+            /// <summary>Whether the line can be played from the start, with this outcome for the seat that looks, in every fresh copy.</summary>
+            bool AlwaysEnds(IEnumerable<Step> line, Outcome outcome) => Enumerable.Range(0, manner.IsExact ? 1 : Redraws)
+                .All(number => EndsIn(start.Copy(Draw(lookSeed, Manner.FirstRedraw + number)), line, outcome));
 
-            static bool WinsIn(Position<TState, TAction> copy, IEnumerable<Step> line, int winner)
+            bool EndsIn(Position<TState, TAction> copy, IEnumerable<Step> line, Outcome outcome)
             {
                 foreach (Step step in line)
                 {
@@ -267,7 +276,7 @@ namespace Ladderproof
                     int index = Array.FindIndex(legal, action => ActionNumber(action) == number);
                     if (index < 0) return false;
                     copy.Play(legal[index]);
-                    if (copy.ToMove() == null) return copy.Winner() == winner;
+                    if (copy.ToMove() == null) return copy.Ending().OutcomeFor(own) == outcome;
                 }
                 return false;
             }

@@ -11,18 +11,23 @@ namespace Ladderproof
         sealed class Tried
         {
             public int Seat, Visits;
-            public double Points;
+
+            /// <summary>The sum of that seat's part of each game's pot.</summary>
+            public long Points;
 
             /// <summary>The move was legal this many times.</summary>
             public int Offers = 1;
 
-            readonly Dictionary<long, Tried>[] replies = new Dictionary<long, Tried>[2];
+            Dictionary<long, Tried>[] replies;
 
             /// <summary>Returns the seat's tried replies to this move, by their numbers.</summary>
-            public Dictionary<long, Tried> Replies(int seat) =>
-                replies[seat] ?? (replies[seat] = new Dictionary<long, Tried>());
+            public Dictionary<long, Tried> Replies(int seat, int seats)
+            {
+                if (replies == null) replies = new Dictionary<long, Tried>[seats];
+                return replies[seat] ?? (replies[seat] = new Dictionary<long, Tried>());
+            }
 
-            public double Promise => Points / Visits + 0.7 * Math.Sqrt(RoughLog(Offers) / Visits);
+            public double Promise(int pot) => Points / ((double)pot * Visits) + 0.7 * Math.Sqrt(RoughLog(Offers) / Visits);
 
             /// <summary>Near the natural logarithm, and the same on every machine.</summary>
             static double RoughLog(int count)
@@ -41,6 +46,7 @@ namespace Ladderproof
             readonly long stream;
             readonly Twister random;
             readonly Tried root = new Tried();
+            double totalScore;
 
             public Playouts(Position<TState, TAction> start, long stream)
             {
@@ -52,30 +58,26 @@ namespace Ladderproof
             /// <summary>The index of the legal action that so many playouts favour.</summary>
             public int Choose(int playouts, bool varies)
             {
-                double[] merits = Array.ConvertAll(Run(playouts), move => move.Visits * (playouts + 1.0) + move.Points);
-                if (varies)
-                {
-                    long[] visits = Array.ConvertAll(merits, merit => (long)merit / (playouts + 1));
-                    merits = Array.ConvertAll(Levelled(visits), count => (double)count);
-                }
-                double best = merits.Max();
+                long[] merits = varies ? Levelled(Array.ConvertAll(Run(playouts), move => (long)move.Visits)) : Scores(playouts);
+                long best = merits.Max();
                 return random.Any(Enumerable.Range(0, merits.Length).Where(k => merits[k] == best).ToArray());
             }
 
-            /// <summary>For a tier with a manner: each legal action's score, by its visits and then by its half points.</summary>
+            /// <summary>Each legal action's score, by its visits and then by its points.</summary>
             public long[] Scores(int playouts) =>
-                Array.ConvertAll(Run(playouts), move => move.Visits * (2L * playouts + 1) + (long)(2 * move.Points));
+                Array.ConvertAll(Run(playouts), move => move.Visits * ((long)start.Seating.Pot * playouts + 1) + move.Points);
 
             /// <summary>How each legal action fares in so many playouts.</summary>
             Tried[] Run(int playouts)
             {
-                for (int number = 0; number < playouts; number++) PlayOut(start.Copy(Draw(stream, number)));
-                Dictionary<long, Tried> tried = root.Replies(start.ToMove().Value);
+                for (int number = 0; number < playouts; number++) PlayOut(start.Copy(Draw(stream, number)), number);
+                Dictionary<long, Tried> tried = root.Replies(start.ToMove().Value, start.Seating.Seats);
                 return Array.ConvertAll(start.Legal(), action =>
                     tried.TryGetValue(ActionNumber(action), out Tried move) ? move : new Tried());
             }
 
-            void PlayOut(Position<TState, TAction> position)
+            /// <summary>Runs one playout, after so many earlier ones.</summary>
+            void PlayOut(Position<TState, TAction> position, int earlier)
             {
                 var path = new List<Tried>();
                 for (Tried move = root; position.ToMove() != null;)
@@ -88,19 +90,29 @@ namespace Ladderproof
                     if (ply == LongestGame) throw new InvalidOperationException("a random game did not end");
                     position.Play(random.Any(position.Legal()));
                 }
-                int? winner = position.Winner();
+                Ending ending = position.Ending();
+                int consolation = start.Seating.AimsAtScore ? Consolation(position.Lead(0), earlier) : 0;
                 foreach (Tried move in path)
                 {
                     move.Visits++;
-                    move.Points += winner == null ? 0.5 : winner == move.Seat ? 1 : 0;
+                    int points = ending.PointsFor(move.Seat);
+                    move.Points += points > 0 ? points : consolation;
                 }
+            }
+
+            /// <summary>With no rival, failures differ too: one that scores above the earlier playouts' mean gets half the pot.</summary>
+            int Consolation(double score, int earlier)
+            {
+                bool isAboveMean = score * earlier > totalScore;
+                totalScore += score;
+                return isAboveMean ? start.Seating.Pot / 2 : 0;
             }
 
             /// <summary>Plays a reply that is yet untried, or else the most promising.</summary>
             Tried Descend(Tried last, Position<TState, TAction> position)
             {
                 int seat = position.ToMove().Value;
-                Dictionary<long, Tried> tried = last.Replies(seat);
+                Dictionary<long, Tried> tried = last.Replies(seat, start.Seating.Seats);
                 var untried = new List<TAction>();
                 TAction action = default(TAction);
                 double most = -1;
@@ -112,7 +124,7 @@ namespace Ladderproof
                         continue;
                     }
                     reply.Offers++;
-                    double promise = reply.Promise;
+                    double promise = reply.Promise(start.Seating.Pot);
                     if (promise < most || (promise == most && random.Uniform() >= 0.5)) continue;
                     action = option;
                     most = promise;

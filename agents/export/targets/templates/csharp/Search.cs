@@ -1,4 +1,7 @@
 // A network's search. Values are in parts of 4096, for the seat that takes an edge.
+//
+// Values are backed up for one side, the viewpoint, and with two sides the other's is the negative. With more, the tree
+// holds only the searching side's choices, and between those the other seats play the network's best moves.
 namespace Ladderproof
 {
     using System;
@@ -9,7 +12,7 @@ namespace Ladderproof
     {
         sealed class SearchStyle
         {
-            /// <summary>The game has no luck and no secrets, so that search can prove a result.</summary>
+            /// <summary>The game has no luck, no secrets and at most two sides, so that search can prove a result.</summary>
             public readonly bool Exact;
             public readonly long Exploration, Softness, Trust, Won;
             readonly long win, margin, usual;
@@ -26,23 +29,31 @@ namespace Ladderproof
                 usual = data["usual"].Long;
             }
 
-            /// <summary>What a finished game is worth to the first seat.</summary>
-            public long Payoff<TState, TAction>(Position<TState, TAction> end) where TState : class
+            /// <summary>What a finished game is worth to the seat's side.</summary>
+            public long Payoff<TState, TAction>(Position<TState, TAction> end, int seat) where TState : class
             {
-                double lead = margin > 0 ? end.Lead() : 0;
+                double lead = margin > 0 ? end.Lead(seat) : 0;
                 decimal thousandths = (long)Math.Min(Math.Abs(lead) * 1000 + 0.5, 1L << 62);
                 long part = (long)Math.Min(thousandths * margin / usual, 64 * 4096);
-                if (win == 0) return lead > 0 ? part : -part;
-                int? winner = end.Winner();
-                if (winner == null) return 0;
-                int sign = 1 - 2 * winner.Value;
-                return sign * (win + (sign * lead > 0 ? Math.Min(part, 2 * margin) : 0));
+                int sign = lead > 0 ? 1 : -1, rivals = end.Seating.Sides - 1;
+                if (win == 0) return sign * part;
+                Ending ending = end.Ending();
+                int outcome = (int)ending.OutcomeFor(seat);
+                if (rivals == 0) return outcome * win + sign * part;
+                long cappedLead = sign * Math.Min(part, 2 * margin);
+                if (rivals == 1) return outcome * win + (outcome * lead > 0 ? cappedLead : 0);
+                // A win alone is worth "win", and an even part of the pot nothing.
+                long taken = win * end.Seating.Sides * ending.PointsFor(seat) / end.Seating.Pot;
+                return taken / rivals - win / rivals + cappedLead;
             }
         }
 
         sealed class Search<TState, TAction> where TState : class
         {
             const long Certainty = 32768;
+
+            /// <summary>With more than two sides, a simulation gives up after so many moves in a row by the others.</summary>
+            const int MostReplies = 64;
 
             sealed class Node
             {
@@ -51,7 +62,7 @@ namespace Ladderproof
                 public Edge[] Edges;
                 public long Visits;
 
-                /// <summary>1 for the first seat, and -1 for the second.</summary>
+                /// <summary>1 if the mover is on the viewpoint's side, and otherwise -1.</summary>
                 public int Sign;
             }
 
@@ -70,6 +81,8 @@ namespace Ladderproof
             readonly SearchStyle style;
             readonly Network network;
             readonly long stream;
+            readonly Seating seating;
+            readonly int viewpoint;
             readonly Node root;
 
             public Search(SearchStyle style, Network network, Position<TState, TAction> start, long stream)
@@ -77,6 +90,8 @@ namespace Ladderproof
                 this.style = style;
                 this.network = network;
                 this.stream = stream;
+                seating = start.Seating;
+                viewpoint = seating.Sides == 2 ? 0 : start.ToMove().Value;
                 TAction[] legal = start.Legal();
                 root = Grow(start, legal, network.Encoder.Look(start, legal), null);
             }
@@ -117,9 +132,14 @@ namespace Ladderproof
                 var position = edge.Owner.Position;
                 if (style.Exact || edge.Owner == root) position = position.Copy(Draw(stream, root.Visits));
                 position.Play(edge.Action);
+                if (seating.Sides > 2 && !PlayReplies(position))
+                {
+                    BackUp(edge, edge.Guess, null);
+                    return null;
+                }
                 if (position.ToMove() == null)
                 {
-                    long value = style.Payoff(position);
+                    long value = style.Payoff(position, viewpoint);
                     BackUp(edge, value, style.Exact ? value : (long?)null);
                     return null;
                 }
@@ -137,10 +157,23 @@ namespace Ladderproof
                 return child;
             }
 
+            /// <summary>Plays the other sides' best moves in place. Returns false if they still move after MostReplies.</summary>
+            bool PlayReplies(Position<TState, TAction> position)
+            {
+                for (int count = 0; position.ToMove() is int mover && seating.AreRivals(mover, viewpoint); count++)
+                {
+                    if (count == MostReplies) return false;
+                    TAction[] legal = position.Legal();
+                    long[] logits = network.Judge(network.Encoder.Look(position, legal)).Logits;
+                    position.Play(legal[Array.IndexOf(logits, logits.Max())]);
+                }
+                return true;
+            }
+
             Node Grow(Position<TState, TAction> position, TAction[] legal, Sight sight, Edge above)
             {
                 Judgement judgement = network.Judge(sight);
-                var node = new Node { Position = position, Above = above, Sign = 1 - 2 * sight.Seat };
+                var node = new Node { Position = position, Above = above, Sign = seating.AreRivals(sight.Seat, viewpoint) ? -1 : 1 };
                 node.Edges = new Edge[legal.Length];
                 long best = judgement.Logits.Max(), softTotal = 0, sharpTotal = 0, value = 0;
                 for (int k = 0; k < legal.Length; k++)
@@ -173,7 +206,7 @@ namespace Ladderproof
                 return best;
             }
 
-            /// <summary>The value and the proof are for the first seat.</summary>
+            /// <summary>The value and the proof are for the viewpoint.</summary>
             void BackUp(Edge from, long value, long? proof)
             {
                 for (Edge edge = from; edge != null; edge = edge.Owner.Above)

@@ -9,7 +9,7 @@ namespace Ladderproof
     /// <summary>
     /// The tiers, which choose the very moves that were measured. Any thread may call them.
     /// A board is its size or name, and a game without variants has the one board "default".
-    /// A seed is one player's for a whole game, and a ply counts both players' moves so far.
+    /// A seed is one seat's for a whole game, and a ply counts the moves that the state has been given, one for each seat's.
     /// </summary>
     public static partial class Tiers
     {
@@ -21,11 +21,13 @@ namespace Ladderproof
         static readonly Player[] Players = TierRows().Select(row => new Player(Json.Parse(row))).ToArray();
 
         /// <summary>The move of any tier. The state is left as it was.</summary>
+        /// <remarks>Where seats choose at once, ask for each seat with the same state and the same ply.</remarks>
         public static TAction ChooseAction<TState, TAction>(
-            string tier, object board, Rules<TState, TAction> rules, TState state, long seed, int ply)
+            string tier, object board, Rules<TState, TAction> rules, TState state, long seed, int ply, int? seat = null)
             where TState : class
         {
-            var position = new Position<TState, TAction>(rules, state);
+            var position = new Position<TState, TAction>(rules, state, SeatingOf(tier, board));
+            ply += position.TurnTo(seat);
             Player player = PlayerOf(tier, board, position.ToMove());
             TAction action = player.Choose(position, seed, ply);
             player.TellUnknown(position);
@@ -33,7 +35,10 @@ namespace Ladderproof
         }
 
         /// <summary>Which row a table plays, given a row of features for each legal action.</summary>
-        /// <remarks>A tier with a player for each seat needs the seat too. One with a manner needs ChooseAction.</remarks>
+        /// <remarks>
+        /// A tier with a player for each seat needs the seat too. One with a manner needs ChooseAction.
+        /// Here the ply also counts the moves of any lower seats that choose along with this one.
+        /// </remarks>
         public static int ChooseIndex(
             string tier, object board, IEnumerable rows, long seed, int ply, int? seat = null)
         {
@@ -48,13 +53,13 @@ namespace Ladderproof
             return index;
         }
 
-        /// <summary>A network tier's logit for each legal action, in parts of 4096.</summary>
+        /// <summary>A network tier's logit for each legal action, in parts of 4096. The arguments are ChooseAction's.</summary>
         public static long[] NetworkScores<TState, TAction>(
-            string tier, object board, Rules<TState, TAction> rules, TState state, long seed, int ply)
+            string tier, object board, Rules<TState, TAction> rules, TState state, long seed, int ply, int? seat = null)
             where TState : class
         {
-            var position = new Position<TState, TAction>(rules, state);
-            position.RequireUnfinished();
+            var position = new Position<TState, TAction>(rules, state, SeatingOf(tier, board));
+            ply += position.TurnTo(seat);
             Player player = PlayerOf(tier, board, position.ToMove());
             if (!player.IsNetwork) throw new ArgumentException($"{tier} is no network on board {Plain.Text(board)}");
             return player.Logits(position, seed, ply);
@@ -73,27 +78,30 @@ namespace Ladderproof
             return (1L << 52) + ((long)(high >> 12) << 32) + low;
         }
 
+        static Seating SeatingOf(string tier, object board) => PlayerOf(tier, board, 0).Seating;
+
         static Player PlayerOf(string tier, object board, int? seat)
         {
-            // The second seat may have a player of its own, which is listed as another board.
-            string name = Plain.Text(board), second = name + ", seat 1";
-            if (seat != 0 && Players.Any(player => player.Tier == tier && player.Board == second))
-            {
-                if (seat != 1) throw new ArgumentException($"{tier} has a player for each seat: give the seat");
-                name = second;
-            }
-            foreach (Player player in Players)
-                if (player.Tier == tier && player.Board == name) return player;
+            // Each seat after the first may have a player of its own, which is listed as another board.
+            string name = Plain.Text(board);
+            if (seat != 0 && Listed(tier, name + ", seat 1") != null)
+                return Listed(tier, $"{name}, seat {seat}")
+                    ?? throw new ArgumentException($"{tier} has a player for each seat: give the seat");
+            if (Listed(tier, name) is Player found) return found;
             if (!Names.Contains(tier))
                 throw new ArgumentException($"unknown tier {tier}: there are {string.Join(", ", Names)}");
             var boards = Players.Where(player => player.Tier == tier).Select(player => player.Board);
             throw new ArgumentException($"{tier} has no board {name}: it has {string.Join(", ", boards)}");
         }
 
+        static Player Listed(string tier, string board) =>
+            Array.Find(Players, player => player.Tier == tier && player.Board == board);
+
         /// <summary>A tier on one board: a table, a network, or search by playouts.</summary>
         sealed partial class Player
         {
             public readonly string Tier, Board;
+            public readonly Seating Seating;
             public readonly Table Table;
             public readonly Manner Manner;
             readonly string digest;
@@ -106,6 +114,7 @@ namespace Ladderproof
             {
                 Tier = data["name"].Text;
                 Board = data["board"].Text;
+                Seating = data["seating"].Exists ? new Seating(data["seating"]) : Seating.Duel;
                 if (data["opening"].Exists) Table = new Table(data);
                 if (data["manner"].Exists) Manner = new Manner(data["manner"]);
                 if (data["network"].Exists) digest = data["network"].Text;
@@ -124,7 +133,6 @@ namespace Ladderproof
             public TAction Choose<TState, TAction>(Position<TState, TAction> position, long seed, int ply)
                 where TState : class
             {
-                position.RequireUnfinished();
                 if (Manner != null) return Manner.Choose(this, position, seed, ply);
                 TAction[] legal = position.Legal();
                 if (Table != null) return legal[Table.Choose(position.Features(legal.Length), seed, ply)];

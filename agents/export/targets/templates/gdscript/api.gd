@@ -2,16 +2,20 @@
 
 # ---- Choosing a move. A wrong call pushes one error, and gives null, or -1 for a number. ----
 #
-# `game_seed` is this player's for the whole game, and `ply` counts both players' moves so far.
+# `game_seed` is this seat's for the whole game, and `ply` counts the moves that the state has been given,
+# one for each seat's.
 # A board is a size or a name; a game without variants has the one board "default".
 #
 # A state is any object with the very rules that were measured. It needs:
-#   always            to_move(), which is 0, 1, or null once the game is over, and legal_actions()
+#   always            to_move(), which is a seat, or null once the game is over, and legal_actions()
 #   with features     action_features()
 #   for a network     whichever of observation(seat), grid(), action_name(action), scores() it learned from
-#   for any search    search_copy(seed), play(action), and winner(), which is null for a draw
+#   for any search    search_copy(seed), play(action), and winner(), which is a seat, a list of seats, or null
 #   for noticing      those three, and scores() if the game has a score
 #   for other habits  action_mark(action) to obey marks, and action_name(action) to ban a move by its name
+#
+# Where seats choose at once, to_move() lists them, legal_actions(seat) and action_features(seat) take one of
+# them, and play() takes {seat: action} for them all. action_name, action_mark and search_copy may take the seat last.
 #
 # Call it from one thread at a time.
 
@@ -19,14 +23,19 @@
 var _error = ""
 
 
-# The move of any tier.
-func choose_action(tier, board, state, game_seed, ply):
-	var player = _player(tier, board, _mover(state))
-	if not (_is_turn(game_seed, ply) and _can_play(player, state) and _suits_manner(player, state)):
+# The move of any tier in your state, `rules`. Where seats choose at once, ask for each `seat` with the same
+# state and the same ply.
+func choose_action(tier, board, rules, game_seed, ply, seat = null):
+	var state = _in_turn(rules, _player(tier, board, 0))
+	var before = _turn_to(state, seat)
+	if not _is_turn(game_seed, ply):
+		return _answer(null)
+	var player = _player(tier, board, state.mover)
+	if not (_can_play(player, state) and _suits_manner(player, state)):
 		return _answer(null)
 	var legal = _legal_of(state)
 	var is_forced = legal.size() == 1 and not player.has("opening")
-	var index = 0 if is_forced or _error != "" else _decide(player, state, game_seed, ply).index
+	var index = 0 if is_forced or _error != "" else _decide(player, state, game_seed, ply + before).index
 	if _error == "" and not is_forced:
 		_tell_unknown(tier, player, state, legal)
 	return _answer(legal[index] if _error == "" else null)
@@ -34,6 +43,7 @@ func choose_action(tier, board, state, game_seed, ply):
 
 # Which of `rows` a table plays. Give one row of features per legal action, in the game's order.
 # A tier with a player for each seat needs `seat` too. One with a manner needs `choose_action` instead.
+# Here `ply` also counts the moves of any lower seats that choose along with this one.
 func choose_index(tier, board, rows, game_seed, ply, seat = null):
 	var player = _player(tier, board, seat)
 	if _is_turn(game_seed, ply) and not player.has("opening"):
@@ -49,12 +59,16 @@ func choose_index(tier, board, rows, game_seed, ply, seat = null):
 	return _answer(index, -1)
 
 
-# A network tier's logit for each legal action, in parts of 4096.
-func network_scores(tier, board, state, game_seed, ply):
-	var player = _player(tier, board, _mover(state))
-	if _is_turn(game_seed, ply) and not player.has("network"):
+# A network tier's logit for each legal action, in parts of 4096. The arguments are those of `choose_action`.
+func network_scores(tier, board, rules, game_seed, ply, seat = null):
+	var state = _in_turn(rules, _player(tier, board, 0))
+	var before = _turn_to(state, seat)
+	if not _is_turn(game_seed, ply):
+		return _answer(null)
+	var player = _player(tier, board, state.mover)
+	if not player.has("network"):
 		_fail("%s is no network on board %s" % [tier, board])
-	return _answer(_logits(player, state, game_seed, ply) if _can_play(player, state) else null)
+	return _answer(_logits(player, state, game_seed, ply + before) if _can_play(player, state) else null)
 
 
 # Number `index` of the random stream `stream` (SplitMix64, top 53 bits). It keeps no state.
@@ -131,24 +145,17 @@ func _logits(player, state, game_seed, ply):
 	return _search(player, network, state, seen, _draw(game_seed, ply), _varies(player, ply))
 
 
-# Who a tier is on a board. The second seat may have a player of its own, listed as another board.
+# Who a tier is on a board. Each seat after the first may have a player of its own, listed as another board.
 func _player(tier, board, seat):
 	var boards = _TIERS.get(str(tier))
 	if boards == null:
 		return _fail("unknown tier %s: there are %s" % [tier, NAMES], {})
 	if not boards.has(str(board)):
 		return _fail("%s has no board %s: it has %s" % [tier, board, boards.keys()], {})
-	var second = str(board) + ", seat 1"
-	if not boards.has(second):
+	if (seat is int and seat == 0) or not boards.has(str(board) + ", seat 1"):
 		return boards[str(board)]
-	if not (seat is int and seat >= 0 and seat <= 1):
-		return _fail("%s has a player for each seat: give the seat" % [tier], {})
-	return boards[second if seat == 1 else str(board)]
-
-
-# Returns the seat to move, or null if `state` is no state, which a later check reports.
-func _mover(state):
-	return state.to_move() if state is Object and state.has_method("to_move") else null
+	var listed = "%s, seat %s" % [board, seat]
+	return boards[listed] if boards.has(listed) else _fail("%s has a player for each seat: give the seat" % [tier], {})
 
 
 func _varies(player, ply):

@@ -67,7 +67,7 @@ func check_vectors(text, rules = null):
 func _are_vectors(data):
 	if not (data is Dictionary and data.has_all(["format", "game", "draws", "odds", "picks", "positions"])):
 		return false
-	return _is_same([data["format"], data.game], [1, GAME])
+	return data["format"] in [1, 2] and _is_same(data.game, GAME)
 
 
 func _check_sampling(vectors):
@@ -85,11 +85,14 @@ func _check_sampling(vectors):
 func _check_position(record, rules, report):
 	var moves = _shown_moves(record.moves)
 	var place = " on board %s, from seed %s, after the moves %s" % [record.board, record.chance, moves]
-	var state = _Recorded.new()
-	state.record = record
-	if rules != null:
-		state = rules.new_state(record.board, record.chance)
+	var recorded = _Recorded.new()
+	recorded.record = record
+	var start = recorded if rules == null else rules.new_state(record.board, record.chance)
+	var state = _in_turn(start, _player(record.tiers[0].name, record.board, 0))
+	if state != null and rules != null:
 		_replay(state, record, place)
+	if _error != "":
+		return
 	for wanted in record.tiers:
 		var player = _player(wanted.name, record.board, record.seat)
 		if rules == null and _searches(player):
@@ -130,16 +133,16 @@ func _shown_moves(numbers):
 
 
 func _replay(state, record, place):
-	if not _has_methods(state, ["to_move", "legal_actions", "play"]):
+	if not _has_methods(state.rules, ["play"]):
 		return
 	for ply in record.moves.size():
-		var legal = state.legal_actions() if _seat_of(state) != null else []
-		var index = _numbers_of(legal).find(record.moves[ply]) if _is_list(legal) else -1
+		var legal = _legal_of(state) if state.mover != null else []
+		var index = _numbers_of(legal).find(record.moves[ply])
 		if index < 0:
 			_fail("your rules don't allow move %d (%s),%s" % [ply + 1, _shown_moves(record.moves)[ply], place])
 			return
-		state.play(legal[index])
-	_expect("your to_move()" + place, state.to_move(), record.seat)
+		_play(state, legal[index])
+	_expect("your to_move()" + place, state.mover, record.seat)
 	if _error != "":
 		return
 	for action in _legal_of(state):

@@ -9,7 +9,7 @@ const _MASKED_ACTIONS = 400  # With no more than this, the inputs also say which
 
 # All that a network reads of a position, or null after a fault.
 func _look(encoding, state):
-	var seat = _seat_of(state)
+	var seat = state.mover
 	var legal = _legal_of(state)
 	var features = _features_of(state) if encoding.feature_levels.size() > 0 else _filled(legal.size(), [])
 	var rows = _head_rows(encoding, state, legal)
@@ -32,13 +32,13 @@ func _look(encoding, state):
 
 
 func _head_rows(encoding, state, legal):
-	if encoding.by_name and not _has_methods(state, ["action_name"]):
+	if encoding.by_name and not _has_methods(state.rules, ["action_name"]):
 		return []
 	var rows = []
 	for action in legal:
 		var number = action_number(action)
 		var spare = encoding.rows.size() + (number % _SPARE_ROWS + _SPARE_ROWS) % _SPARE_ROWS
-		rows.append(encoding.rows.get(str(state.action_name(action)) if encoding.by_name else number, spare))
+		rows.append(encoding.rows.get(str(_for_mover(state, "action_name", [action])) if encoding.by_name else number, spare))
 	return rows
 
 
@@ -50,15 +50,15 @@ func _summary(features, state, seat):
 		for k in row.size():
 			least[k] = _smaller(least[k], row[k])
 			most[k] = _larger(most[k], row[k])
-	return least + most + [features.size(), _lead_of(state) * (1 - 2 * seat)]
+	return least + most + [features.size(), _lead_of(state, seat)]
 
 
-# The seat's observation, with its pairs in the order in which the network reads them.
+# The seat's observation, with its own item first in each list that has one for each seat.
 func _turned_view(encoding, state, seat):
 	var view = _view_of(state, seat)
-	if seat == 1:
+	if seat > 0:
 		for way in encoding.pairs:
-			view = _turned(view, way, 0)
+			view = _turned(view, way, 0, seat, state.seating.sideOf.size())
 	return view
 
 
@@ -71,14 +71,15 @@ func _read(encoding, state, seat):
 	return numbers
 
 
-# Returns `value` with the halves of the pair at the key path `way` swapped.
-func _turned(value, way, depth):
+# Returns `value` with the list at the key path `way` beginning at the item of `seat`, if it has one for each of `seats`.
+func _turned(value, way, depth, seat, seats):
 	if depth == way.size():
-		return [value[1], value[0]] if _is_list(value) and value.size() == 2 else value
+		var is_by_seat = _is_list(value) and value.size() == seats
+		return _items_at(value, range(seat, seats) + range(seat)) if is_by_seat else value
 	if not (value is Dictionary):
 		return value
 	var fields = _with_text_keys(value)
-	fields[way[depth]] = _turned(fields.get(way[depth]), way, depth + 1)
+	fields[way[depth]] = _turned(fields.get(way[depth]), way, depth + 1, seat, seats)
 	return fields
 
 

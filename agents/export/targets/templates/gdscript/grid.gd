@@ -6,13 +6,13 @@
 func _grid_logits(layers, scales, state):
 	var legal = _numbers_of(_legal_of(state))
 	var features = _features_of(state)
-	var grid = state.grid() if _has_methods(state, ["grid"]) else null
+	var grid = state.rules.grid() if _has_methods(state.rules, ["grid"]) else null
 	var owners = _owners(grid, legal)
 	if _error != "":
 		return []
 	var taps = _taps(grid.size(), grid[0].size())
 	var squares = range(owners.size())
-	var planes = _planes(owners, _seat_of(state), legal, features, scales)
+	var planes = _planes(owners, state.mover, legal, features, scales)
 	var nothing = _filled(squares.size(), {})
 	var trunk = _convolve(layers[0], planes, nothing, taps, squares)
 	for k in range(1, layers.size() - 1, 2):

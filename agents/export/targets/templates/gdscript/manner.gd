@@ -3,8 +3,9 @@
 # ---- A tier's manner: the rules' marks, then what it notices, then what it never plays, and last its scores. ----
 #
 # A move of the real position is its index in the legal actions. A line is an array of [seat, action].
-# A turn is all the moves that one seat makes in a row. A win is obvious if a short look finds its line,
-# and the line still wins each time that the seat's unknowns are drawn anew.
+# A turn is all the moves that one seat makes in a row, or in a game for one, a single move. The opponent is
+# whichever seat of another side moves next. A win is obvious if a short look finds its line, and the line still
+# wins each time that the seat's unknowns are drawn anew.
 
 const _MOST_FOLLOW_UPS = 100  # After the first move of a turn, a look tries at most this many more in all.
 const _LONGEST_TURN = 6  # A look follows a turn for at most this many moves.
@@ -49,11 +50,12 @@ func _suits_manner(player, state):
 		return true
 	var manner = player.manner
 	var methods = ["action_mark"] if manner.marks != "" else []
-	if manner.hasNames and _has_text(manner.never[0] + manner.never[1]):
-		methods.append("action_name")
+	for never in manner.never:
+		if manner.hasNames and _has_text(never):
+			methods.append("action_name")
 	if manner.noticing > 0:
 		methods += ["search_copy", "play", "winner"] + (["scores"] if manner.hasScore else [])
-	return _has_methods(state, methods)
+	return _has_methods(state.rules, methods)
 
 
 # The move of a player that has a manner, given the legal actions' scores.
@@ -71,7 +73,7 @@ func _mannered_index(player, state, scores, game_seed, ply):
 	var lookout = _Lookout.new()
 	lookout.player = player
 	lookout.start = state
-	lookout.seat = _seat_of(state)
+	lookout.seat = state.mover
 	lookout.ply = ply
 	lookout.stream = stream
 	lookout.copy_stream = _draw(stream, _COPY_DRAW)
@@ -85,7 +87,7 @@ func _permitted_moves(manner, state, legal):
 	var always = []
 	var not_never = []
 	for move in legal.size():
-		var word = _mark_for(state.action_mark(legal[move]), manner.marks)
+		var word = _mark_for(_for_mover(state, "action_mark", [legal[move]]), manner.marks)
 		if word == "always":
 			always.append(move)
 		if word != "never":
@@ -112,14 +114,14 @@ func _mark_for(mark, tier):
 
 # The permitted moves less those that the tier never plays, if any remain.
 func _usual_moves(manner, state, legal, permitted):
-	var never = manner.never[_seat_of(state)]
+	var never = manner.never[state.mover]
 	var bans_names = _has_text(never)
 	var usual = []
 	for move in permitted:
 		var action = legal[move]
 		if never.has(action_number(action)):
 			continue
-		if not (bans_names and never.has(str(state.action_name(action) if manner.hasNames else action))):
+		if not (bans_names and never.has(str(_for_mover(state, "action_name", [action]) if manner.hasNames else action))):
 			usual.append(move)
 	return usual if usual.size() > 0 else permitted
 
@@ -146,7 +148,7 @@ func _noticed(lookout, legal, intended, ranked, usual):
 # What a move lets the opponent do, which is nothing yet if the same seat moves again.
 func _danger(lookout, action):
 	var after = _after(lookout, lookout.start, action)
-	if after == null or _seat_of(after) == lookout.seat:
+	if after == null or _turn_goes_on(lookout, after):
 		return _SAFE
 	return _danger_in(lookout, after, [[lookout.seat, action]])
 
@@ -157,29 +159,36 @@ func _danger_at_best(lookout, action):
 	var line = [[lookout.seat, action]]
 	if after == null:
 		return _SAFE
-	if _seat_of(after) != lookout.seat:
+	if not _turn_goes_on(lookout, after):
 		return _danger_in(lookout, after, line)
 	for follow_up in _first_items(_legal_of(after), _MOST_FOLLOW_UPS):
 		var end = _after(lookout, after, follow_up)
-		if end != null and _seat_of(end) != lookout.seat:
+		if end != null and end.mover != lookout.seat:
 			if _danger_in(lookout, end, line + [[lookout.seat, follow_up]]) == _SAFE:
 				return _SAFE
 	return _ALLOWS_WIN
 
 
+func _turn_goes_on(lookout, after):
+	return after.mover == lookout.seat and after.seating.sideOf.size() > 1
+
+
 # The danger in `state`, where `line` has ended the turn or the game.
 func _danger_in(lookout, state, line):
-	var opponent = 1 - lookout.seat
-	if _seat_of(state) == null:
-		return _LOSES_AT_ONCE if _winner_of(state) == opponent and _always_wins(lookout, line, opponent) else _SAFE
+	if state.mover == null:
+		if state.seating.aimsAtScore:
+			return _SAFE  # To stop with a good score may be the best that can be done.
+		return _LOSES_AT_ONCE if _outcome_of(state, lookout.seat) == _LOST and _always_ends(lookout, line, _LOST) else _SAFE
+	if not _are_rivals(state.seating, state.mover, lookout.seat):
+		return _SAFE
 	for known in lookout.threats:
-		if _always_wins(lookout, line + known, opponent):
+		if _always_ends(lookout, line + known, _LOST):
 			return _ALLOWS_WIN
 	var replies = _legal_of(state)
 	if replies.size() > lookout.player.manner.sight:
 		var scores = _scores_at_a_glance(lookout.player, state, lookout.ply + 1)
 		replies = _items_at(replies, _best_first(range(scores.size()), scores))
-	var threat = _winning_line(lookout, state, opponent, replies, line)
+	var threat = _winning_line(lookout, state, state.mover, replies, line)
 	if threat == null:
 		return _SAFE
 	lookout.threats.append(threat)
@@ -193,6 +202,8 @@ func _winning_line(lookout, state, seat, first, before):
 	var branches = []
 	var branch = _Branch.new(0.0, [], state)
 	var actions = _first_items(first, manner.sight)
+	var longest_turn = _LONGEST_TURN if state.seating.sideOf.size() > 1 else 1
+	var own_outcome = _WON if seat == lookout.seat else _LOST
 	var follow_ups_left = _smaller(manner.sight, _MOST_FOLLOW_UPS)
 	while _error == "":
 		# Stop at the first move that wins, and keep those after which the turn goes on.
@@ -201,11 +212,11 @@ func _winning_line(lookout, state, seat, first, before):
 			if after == null:
 				return null
 			var line = branch.line + [[seat, action]]
-			var mover = _seat_of(after)
-			if mover == null and _winner_of(after) == seat and _always_wins(lookout, before + line, seat):
+			var mover = after.mover
+			if mover == null and _outcome_of(after, seat) == _WON and _always_ends(lookout, before + line, own_outcome):
 				return line
-			if mover == seat and line.size() < _LONGEST_TURN:
-				branches.append(_Branch.new(_lead_of(after) * (1 - 2 * seat) if manner.hasScore else 0.0, line, after))
+			if mover == seat and line.size() < longest_turn:
+				branches.append(_Branch.new(_lead_of(after, seat) if manner.hasScore else 0.0, line, after))
 		if branches.size() == 0 or follow_ups_left == 0:
 			return null
 
@@ -220,24 +231,24 @@ func _winning_line(lookout, state, seat, first, before):
 	return null
 
 
-# Whether `line` can be played from the start, and wins for `winner`, in every fresh copy.
-func _always_wins(lookout, line, winner):
+# Whether `line` can be played from the start, with this `outcome` for the seat that looks, in every fresh copy.
+func _always_ends(lookout, line, outcome):
 	for number in (1 if lookout.player.manner.exact else _REDRAWS):
 		var copy = _copy_of(lookout.start, _draw(lookout.stream, _FIRST_REDRAW + number))
-		if copy == null or not _wins_in(copy, line, winner):
+		if copy == null or not _ends_in(copy, line, lookout.seat, outcome):
 			return false
 	return true
 
 
-func _wins_in(copy, line, winner):
+func _ends_in(copy, line, seat, outcome):
 	for step in line:
-		var legal = _legal_of(copy) if _seat_of(copy) == step[0] else []
+		var legal = _legal_of(copy) if copy.mover == step[0] else []
 		var index = _numbers_of(legal).find(action_number(step[1]))
 		if index < 0:
 			return false
-		copy.play(legal[index])
-		if _seat_of(copy) == null:
-			return _winner_of(copy) == winner
+		_play(copy, legal[index])
+		if copy.mover == null:
+			return _outcome_of(copy, seat) == outcome
 	return false
 
 
@@ -245,7 +256,7 @@ func _wins_in(copy, line, winner):
 func _after(lookout, state, action):
 	var copy = _copy_of(state, lookout.copy_stream)
 	if copy != null:
-		copy.play(action)
+		_play(copy, action)
 	return copy
 
 

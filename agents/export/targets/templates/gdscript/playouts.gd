@@ -11,9 +11,9 @@ const _MOST_PLIES = 100000
 # A move, as the seat that made it sees it.
 class _Tried:
 	var visits = 0
-	var points = 0.0
+	var points = 0  # The sum of that seat's part of each game's pot.
 	var offers = 1  # The move was legal this many times.
-	var replies = [{}, {}]  # By seat, and then by the move's number.
+	var replies = {}  # By seat, and then by the move's number.
 
 
 # The numbers of Python's `random.Random(stream).random`, which is the Mersenne Twister.
@@ -63,7 +63,7 @@ func _play_out(player, start, stream, ply):
 	var merits = []
 	var visits = []
 	for node in _played_out(player.playouts, start, stream, random):
-		merits.append(node.visits * (player.playouts + 1) + node.points)
+		merits.append(_merit_of(node, player.playouts, start.seating))
 		visits.append(node.visits)
 	if _error != "":
 		return -1
@@ -77,57 +77,78 @@ func _play_out(player, start, stream, ply):
 	return random.one_of(best)
 
 
-# For a tier with a manner: each legal action's score, by its visits and then by its half points.
+# For a tier with a manner: each legal action's score.
 func _playout_scores(playouts, start, stream):
 	var scores = []
 	for node in _played_out(playouts, start, stream, _Twister.new(stream)):
-		scores.append(node.visits * (2 * playouts + 1) + int(2 * node.points))
+		scores.append(_merit_of(node, playouts, start.seating))
 	return scores
+
+
+# A number that ranks moves by their visits, and then by their points.
+func _merit_of(node, playouts, seating):
+	return node.visits * (seating.pot * playouts + 1) + node.points
 
 
 # How each legal action fared in so many playouts, or [] after a fault.
 func _played_out(playouts, start, stream, random):
 	var root = _Tried.new()
+	var total_score = 0.0
 	for number in playouts:
 		var state = _copy_of(start, _draw(stream, number))
-		if state != null:
-			_play_one(root, state, random)
+		var path = [] if state == null else _play_one(root, state, random)
 		if _error != "":
 			return []
-	var tried = root.replies[_seat_of(start)]
+
+		# With no rival, failures differ too: one that scores above the mean gets half the pot.
+		var consolation = 0
+		if start.seating.aimsAtScore and _has_methods(state.rules, ["scores"]):
+			var score = _lead_of(state, 0)
+			consolation = start.seating.pot / 2 if score * number > total_score else 0
+			total_score += score
+		_credit(path, _points_of(state), consolation)
+	if _error != "":
+		return []
+	var tried = root.replies.get(start.mover, {})
 	var nodes = []
 	for number in _numbers_of(_legal_of(start)):
 		nodes.append(tried.get(number, _Tried.new()))
 	return nodes
 
 
-# Follows the tree, adds one move to it, plays on at random, and credits the result to the path.
+# Follows the tree, adds one move to it, and plays on at random. Returns the path, as [move, seat].
 func _play_one(root, state, random):
 	var node = root
 	var path = []
-	var seat = _seat_of(state)
+	var seat = state.mover
 	while seat != null:
+		if not node.replies.has(seat):
+			node.replies[seat] = {}
 		var tried = node.replies[seat]
-		var action = _promising(tried, _legal_of(state), random)
+		var action = _promising(tried, _legal_of(state), state.seating.pot, random)
 		if _error != "":
-			return
+			return path
 		var number = action_number(action)
 		var is_new = not tried.has(number)
 		if is_new:
 			tried[number] = _Tried.new()
 		node = tried[number]
 		path.append([node, seat])
-		state.play(action)
-		seat = null if is_new else _seat_of(state)
+		_play(state, action)
+		seat = null if is_new else state.mover
 	_play_at_random(state, random)
-	var winner = _winner_of(state)
+	return path
+
+
+# Counts a playout on its path. `points` is by seat, and a seat that has none gets the `consolation`.
+func _credit(path, points, consolation):
 	for step in path:
 		step[0].visits += 1
-		step[0].points += 0.5 if winner == null else 1.0 * int(winner == step[1])
+		step[0].points += points[step[1]] if points[step[1]] > 0 else consolation
 
 
 # Picks an untried action while there is one, and otherwise the best by UCB1.
-func _promising(tried, legal, random):
+func _promising(tried, legal, pot, random):
 	var untried = []
 	var chosen = null
 	var most = -1.0
@@ -138,7 +159,7 @@ func _promising(tried, legal, random):
 			continue
 		child.offers += 1
 		var doubt = sqrt(_rough_log(child.offers) / child.visits)
-		var promise = child.points / child.visits + _EXPLORATION * doubt
+		var promise = child.points / (1.0 * pot * child.visits) + _EXPLORATION * doubt
 		if promise > most or (promise == most and random.uniform() < 0.5):
 			chosen = action
 			most = promise
@@ -147,13 +168,13 @@ func _promising(tried, legal, random):
 
 func _play_at_random(state, random):
 	var plies = 0
-	while _seat_of(state) != null:
+	while state.mover != null:
 		var legal = _legal_of(state)
 		if plies == _MOST_PLIES:
 			_fail("a random game did not end")
 		if _error != "":
 			return
-		state.play(random.one_of(legal))
+		_play(state, random.one_of(legal))
 		plies += 1
 
 

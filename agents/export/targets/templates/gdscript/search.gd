@@ -2,12 +2,17 @@
 
 # ---- A network's search. Values are in parts of 4096, for the seat that takes an edge. ----
 #
+# Values are backed up for one side, the viewpoint, and with two sides the other's is the negative. With more, the
+# tree holds only the searching side's choices, and between those the other seats play the network's best moves.
+#
 # Nothing points up the tree, since Godot never frees a cycle. A simulation keeps its path instead.
+
+const _MOST_REPLIES = 64  # With more than two sides, a simulation gives up after so many moves in a row by the others.
 
 
 class _Fork:
 	var state
-	var seat
+	var side  # This is 1 if the mover is on the viewpoint's side, and otherwise -1.
 	var visits = 0
 	var edges = []
 
@@ -19,14 +24,15 @@ class _Edge:
 	var total = 0
 	var visits = 0
 	var proof = null
-	var children = {}  # The key is what the next seat sees. Without luck or secrets there is one, under "".
+	var children = {}  # The key is what the next seat sees. In an exact search there is one, under "".
 
 
 func _search(player, network, start, seen, stream, varies):
 	var style = player.search
-	var root = _grow(style, network, start, seen, [])
+	var viewpoint = 0 if start.seating.sides.size() == 2 else start.mover
+	var root = _grow(style, network, viewpoint, start, seen, [])
 	while _error == "" and root.visits < player.simulations and _proof_of(style, root) == null:
-		_simulate(style, network, root, _draw(stream, root.visits))
+		_simulate(style, network, viewpoint, root, _draw(stream, root.visits))
 	if _error != "":
 		return []
 	var proof = _proof_of(style, root)
@@ -44,27 +50,30 @@ func _search(player, network, start, seen, stream, varies):
 	return merits
 
 
-func _simulate(style, network, root, stream):
+func _simulate(style, network, viewpoint, root, stream):
 	var fork = root
 	var path = []
 	while fork != null:
 		var edge = _select(style, fork)
 		path.push_front([fork, edge])
 		if edge.proof != null:
-			_back_up(style, path, (1 - 2 * fork.seat) * edge.proof, null)
+			_back_up(style, path, fork.side * edge.proof, null)
 			return
 		if style.exact and edge.children.has(""):
 			fork = edge.children[""]
 		else:
 			var state = _copy_of(fork.state, stream) if style.exact or fork == root else fork.state
-			fork = null if state == null else _follow(style, network, state, edge, path)
+			fork = null if state == null else _follow(style, network, viewpoint, state, edge, path)
 
 
 # Plays an edge. Returns the fork that it leads to if that is known, and else ends the simulation.
-func _follow(style, network, state, edge, path):
-	state.play(edge.action)
-	if _seat_of(state) == null:
-		var value = _payoff(style, state)
+func _follow(style, network, viewpoint, state, edge, path):
+	_play(state, edge.action)
+	if state.seating.sides.size() > 2 and not _play_replies(network, state, viewpoint):
+		_back_up(style, path, edge.guess, null)
+		return null
+	if state.mover == null:
+		var value = _payoff(style, state, viewpoint)
 		_back_up(style, path, value, value if style.exact else null)
 		return null
 	var seen = _look(network.encoding, state)
@@ -74,19 +83,32 @@ func _follow(style, network, state, edge, path):
 	if not style.exact:
 		key = str([seen.seat, _numbers_of(seen.legal), seen.rows, seen.inputs, seen.action_inputs])
 	if not edge.children.has(key):
-		edge.children[key] = _grow(style, network, state, seen, path)
+		edge.children[key] = _grow(style, network, viewpoint, state, seen, path)
 		return null
 	edge.children[key].state = state
 	return edge.children[key]
 
 
-func _grow(style, network, state, seen, path):
+# Plays the best moves of the rivals of `seat` in place. Returns false if they still move after `_MOST_REPLIES`.
+func _play_replies(network, state, seat):
+	var count = 0
+	while state.mover != null and _are_rivals(state.seating, state.mover, seat):
+		var seen = _look(network.encoding, state) if count < _MOST_REPLIES else null
+		if seen == null:
+			return false
+		var logits = _run(network.layers, seen).logits
+		_play(state, seen.legal[logits.find(_largest(logits))])
+		count += 1
+	return true
+
+
+func _grow(style, network, viewpoint, state, seen, path):
 	var found = _run(network.layers, seen)
 	var sharp = _softmax(found.logits, 16)
 	var soft = _softmax(found.logits, style.softness)
 	var fork = _Fork.new()
 	fork.state = state
-	fork.seat = seen.seat
+	fork.side = -1 if _are_rivals(state.seating, seen.seat, viewpoint) else 1
 	var total = 0
 	for k in seen.legal.size():
 		var edge = _Edge.new()
@@ -95,7 +117,7 @@ func _grow(style, network, state, seen, path):
 		edge.guess = found.worths[k]
 		fork.edges.append(edge)
 		total += sharp.odds[k] * edge.guess
-	_back_up(style, path, (1 - 2 * seen.seat) * _floor_divide(total, sharp.whole), null)
+	_back_up(style, path, fork.side * _floor_divide(total, sharp.whole), null)
 	return fork
 
 
@@ -123,12 +145,12 @@ func _select(style, fork):
 	return chosen
 
 
-# `path` starts at the leaf. `value` and `proof` are for the first seat.
+# `path` starts at the leaf. `value` and `proof` are for the viewpoint.
 func _back_up(style, path, value, proof):
 	for step in path:
 		var fork = step[0]
 		var edge = step[1]
-		var side = 1 - 2 * fork.seat
+		var side = fork.side
 		edge.total += side * value
 		edge.visits += 1
 		fork.visits += 1
@@ -156,15 +178,19 @@ func _proof_of(style, fork):
 	return null if best == null or (is_open and best < style.won) else best
 
 
-# Returns what a finished game is worth to the first seat.
-func _payoff(style, state):
-	var winner = _winner_of(state)
-	var lead = _lead_of(state)
+# Returns what a finished game is worth to the side of `seat`.
+func _payoff(style, state, seat):
+	var outcome = _outcome_of(state, seat)
+	var lead = _lead_of(state, seat)
+	var direction = 1 if lead > 0 else -1
+	var rivals = state.seating.sides.size() - 1
 	var part = _big_sum([], _big(floor(abs(lead) * 1000 + 0.5)), style.margin)
 	_big_divide(part, style.usual)
-	if style.win == 0:
-		return _big_capped(part, 64 * 4096) * (1 if lead > 0 else -1)
-	if winner == null:
-		return 0
-	var side = 1 - 2 * winner
-	return side * (style.win + (_big_capped(part, 2 * style.margin) if side * lead > 0 else 0))
+	if style.win == 0 or rivals == 0:
+		return outcome * style.win + direction * _big_capped(part, 64 * 4096)
+	var capped_lead = direction * _big_capped(part, 2 * style.margin)
+	if rivals == 1:
+		return outcome * style.win + (capped_lead if outcome * lead > 0 else 0)
+	# A win alone is worth `win`, and an even part of the pot nothing.
+	var taken = style.win * (rivals + 1) * _points_of(state)[seat] / state.seating.pot
+	return taken / rivals - style.win / rivals + capped_lead

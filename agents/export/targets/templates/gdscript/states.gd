@@ -1,6 +1,6 @@
 
 
-# ---- Reading your state. ----
+# ---- Reading your state. Below, `rules` is your own object, and a `state` is an `_InTurn` around it. ----
 
 const _STRING_NAME = 21  # Godot 4's TYPE_STRING_NAME. In Godot 3 it is an array's, so rule those out first.
 const _LOW_32 = 0xFFFFFFFF
@@ -19,39 +19,26 @@ func _hash_of(text):
 	return (1 << 52) | ((high >> 12) << 32) | low
 
 
-func _has_methods(state, methods):
+func _has_methods(rules, methods):
 	for method in methods:
-		if not (is_instance_valid(state) and state.has_method(method)):
+		if not (is_instance_valid(rules) and rules.has_method(method)):
 			return _fail("this tier needs the state's %s()" % method, false)
 	return _error == ""
 
 
 func _can_play(player, state):
-	if not _has_methods(state, ["to_move", "legal_actions"]):
+	if _error != "":
 		return false
-	if _seat_of(state) == null:
-		return _fail("the game is over", false)
-	return not _searches(player) or _has_methods(state, ["search_copy", "play", "winner"])
-
-
-func _seat_of(state):
-	return _checked_seat(state.to_move(), "to_move")
-
-
-func _winner_of(state):
-	return _checked_seat(state.winner(), "winner")
-
-
-func _checked_seat(seat, method):
-	if seat == null:
-		return null
-	if _is_number(seat) and (int(seat) == 0 or int(seat) == 1):
-		return int(seat)
-	return _fail("%s() must give 0, 1 or null, not %s" % [method, seat])
+	return not _searches(player) or _has_methods(state.rules, ["search_copy", "play", "winner"])
 
 
 func _legal_of(state):
-	var legal = state.legal_actions()
+	if state.takes_seat.has("legal_actions"):
+		return _checked_actions(state.rules.legal_actions(state.mover))
+	return _checked_actions(state.rules.legal_actions())
+
+
+func _checked_actions(legal):
 	return legal if _is_list(legal) and legal.size() > 0 else _fail("there is no legal action", [])
 
 
@@ -66,7 +53,9 @@ func _features_of(state):
 	var count = _legal_of(state).size()
 	if FEATURES.size() == 0:
 		return _filled(count, [])
-	var rows = _checked_rows(state.action_features()) if _has_methods(state, ["action_features"]) else []
+	if not _has_methods(state.rules, ["action_features"]):
+		return []
+	var rows = _checked_rows(_for_mover(state, "action_features", []))
 	return rows if rows.size() == count else _fail("action_features() needs a row per legal action", [])
 
 
@@ -100,24 +89,8 @@ func _floats(values):
 
 
 func _view_of(state, seat):
-	var view = state.observation(seat) if state.has_method("observation") else null
-	return state.grid() if view == null and state.has_method("grid") else view
-
-
-# Returns the first seat's score minus the second's.
-func _lead_of(state):
-	var scores = state.scores() if state.has_method("scores") else null
-	if scores == null:
-		return 0.0
-	var pair = _floats([scores.get(0), scores.get(1)] if scores is Dictionary else scores)
-	if pair == null or pair.size() != 2:
-		return _fail("scores() must give two finite numbers", 0.0)
-	return pair[0] - pair[1]
-
-
-func _copy_of(state, stream):
-	var copy = state.search_copy(stream)
-	return copy if is_instance_valid(copy) and copy != state else _fail("search_copy() must give a new state")
+	var view = state.rules.observation(seat) if state.rules.has_method("observation") else null
+	return state.rules.grid() if view == null and state.rules.has_method("grid") else view
 
 
 # In both Godots the packed arrays, whose names differ, are the types after Array.

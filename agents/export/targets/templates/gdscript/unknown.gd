@@ -51,11 +51,11 @@ func _tell_unknown(tier, player, state, legal):
 	var rows = _head_rows(encoding, state, legal)
 	for k in rows.size():
 		if rows[k] >= encoding.rows.size():
-			moves["the move %s" % [state.action_name(legal[k]) if encoding.by_name else legal[k]]] = true
+			moves["the move %s" % [_for_mover(state, "action_name", [legal[k]]) if encoding.by_name else legal[k]]] = true
 	_tell(tier, "move", moves)
 	if encoding.layout != null:
 		var inputs = {}
-		_find_unknown(encoding.layout, _turned_view(encoding, state, _seat_of(state)), "observation", encoding.levels, inputs)
+		_find_unknown(encoding.layout, _turned_view(encoding, state, state.mover), "observation", encoding.levels, inputs)
 		_tell(tier, "input", inputs)
 
 

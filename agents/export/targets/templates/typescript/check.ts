@@ -7,6 +7,7 @@ interface VectorPosition {
   ply: number;
   seed: number;
   chance: number;
+  /** Seats that choose at once have a move each, in rising order. A replay holds back those of an unfinished round. */
   moves: number[];
   legal: number[];
   features: number[][];
@@ -25,9 +26,9 @@ interface VectorPosition {
  */
 export function checkVectors<A extends Action>(
   vectors: any,
-  newState?: (board: any, seed: number) => GameState<A>,
+  newState?: (board: any, seed: number) => AnyState<A>,
 ): { checked: number; skipped: number; note?: string } {
-  if (vectors?.format !== 1 || vectors.game !== GAME) {
+  if (![1, 2].includes(vectors?.format) || vectors.game !== GAME) {
     throw new RangeError(`these are not the vectors of an export for ${GAME}`);
   }
   for (const { seed, index, value } of vectors.draws) same("draw()", draw(seed, index), value);
@@ -40,7 +41,9 @@ export function checkVectors<A extends Action>(
   const texts: MoveTexts = { ...vectors.moveTexts };
   for (const position of vectors.positions as VectorPosition[]) {
     const { board, chance, seed, ply } = position;
-    const state: GameState<any> = newState ? replayed(newState(board, chance), position, texts) : recorded(position);
+    const rules: AnyState<any> = newState ? newState(board, chance) : recorded(position);
+    const state = new InTurn(rules, seatingOf(position.tiers[0]!.name, board));
+    if (newState) replay(state, position, texts);
     const place = placeOf(position, texts);
     for (const { name, scores, move } of position.tiers) {
       const listed = seated(name, board, position.seat);
@@ -93,14 +96,14 @@ function recorded(position: VectorPosition): GameState<number> {
 }
 
 /** Play a position's moves in the client's rules, and add the texts of its own moves to `texts`. */
-function replayed<A extends Action>(state: GameState<A>, position: VectorPosition, texts: MoveTexts): GameState<A> {
+function replay<A extends Action>(state: InTurn<A>, position: VectorPosition, texts: MoveTexts): void {
   const place = placeOf(position, texts);
   position.moves.forEach((move, ply) => {
-    const action = legalOf(state).find((each) => actionNumber(each) === move);
+    const action = (state.mover === null ? [] : legalOf(state)).find((each) => actionNumber(each) === move);
     if (action === undefined) throw new Error(`your rules don't allow move ${ply + 1} (${shownMove(move, texts)}), ${place}`);
-    needed(state.play, "play").call(state, action);
+    state.play(action);
   });
-  same(`your toMove() ${place}`, state.toMove(), position.seat);
+  same(`your toMove() ${place}`, state.mover, position.seat);
   for (const action of legalOf(state)) if (!Number.isInteger(action)) texts[actionNumber(action)] = actionText(action);
   const legal = position.legal.map((move) => shownMove(move, texts));
   same(`your legalActions() ${place}`, legalOf(state).map((action) => shownMove(actionNumber(action), texts)), legal);
@@ -110,8 +113,7 @@ function replayed<A extends Action>(state: GameState<A>, position: VectorPositio
   position.features.forEach((row, k) => {
     if (counted(rows[k]!) !== counted(row)) same(`your actionFeatures() ${place}, for ${legal[k]}`, rows[k], row);
   });
-  if (position.observation) same(`your observation() ${place}`, viewOf(state, position.seat), position.observation);
-  return state;
+  if (position.observation) same(`your observation() ${place}`, viewOf(state), position.observation);
 }
 
 /** Throw unless the values are equal as JSON data, in which the order of keys means nothing, and true is 1. */

@@ -5,10 +5,10 @@
 function gridLogits<A extends Action>(
   layers: readonly Layer[],
   scales: readonly number[],
-  state: GameState<A>,
+  state: InTurn<A>,
 ): number[] {
-  const grid = needed(state.grid, "grid").call(state);
-  const [rows, columns, seat] = [grid.length, grid[0]!.length, state.toMove()];
+  const grid = needed(state.rules.grid, "grid").call(state.rules);
+  const [rows, columns, seat] = [grid.length, grid[0]!.length, state.mover];
   const [legal, features] = [legalOf(state).map(actionNumber), featuresOf(state)];
   const left = legal.length;
   const planes = grid.flat().map((owner, square) => {

@@ -13,6 +13,8 @@ export interface Manner {
   readonly marks: string;
   /** The game has no luck and no secrets. */
   readonly exact: boolean;
+  /** The game would be exact, but for its simultaneous moves. */
+  readonly onlyChoicesAreSecret?: boolean;
   readonly hasScore: boolean;
   /** Without names of its own, a move is called by its text. */
   readonly hasNames: boolean;
@@ -30,7 +32,7 @@ const REDRAWS = 5;
 /** This index in a move's stream of numbers is past any that a search uses. */
 const LOOK_STREAM = 2 ** 21;
 const LOOK_DRAWS = { noticing: 0, copy: 1, firstRedraw: 2 };
-/** What a move lets the opponent do. A tier that notices prefers the lowest. */
+/** What a move lets the opponent do, which is whichever seat of another side moves next. A tier that notices prefers the lowest. */
 const DANGER = { none: 0, allowsWin: 1, losesAtOnce: 2 };
 
 function mannerOf(tier: TierName, listed: Board): Manner | undefined {
@@ -38,8 +40,8 @@ function mannerOf(tier: TierName, listed: Board): Manner | undefined {
 }
 
 /** The move of a tier that has a manner. Below, a move of the real position is its index in `legal`. */
-function manneredAction<A extends Action>(manner: Manner, scorer: Scorer<A>, state: GameState<A>, seed: number, ply: number): A {
-  requireMannerMethods(manner, state);
+function manneredAction<A extends Action>(manner: Manner, scorer: Scorer<A>, state: InTurn<A>, seed: number, ply: number): A {
+  requireMannerMethods(manner, state.rules);
   const legal = legalOf(state);
   if (legal.length === 1) return legal[0]!;
   const scores = scorer.scores(state, seed, ply);
@@ -69,21 +71,21 @@ function manneredAction<A extends Action>(manner: Manner, scorer: Scorer<A>, sta
 }
 
 /** Throw at the first move, and not at some rare one, if the state lacks a method that the manner calls. */
-function requireMannerMethods<A extends Action>(manner: Manner, state: GameState<A>): void {
+function requireMannerMethods<A extends Action>(manner: Manner, state: AnyState<A>): void {
   if (manner.marks) needed(state.actionMark, "actionMark");
   if (manner.hasNames && manner.never.flat().some((move) => typeof move === "string")) needed(state.actionName, "actionName");
   if (!manner.noticing) return;
   needed(state.play, "play");
   needed(state.winner, "winner");
   if (manner.hasScore) needed(state.scores, "scores");
-  if (!manner.exact) needed(state.searchCopy, "searchCopy");
+  if (!manner.exact && !manner.onlyChoicesAreSecret) needed(state.searchCopy, "searchCopy");
 }
 
 /** The moves marked "always" if there are any, else those not marked "never", else all. */
-function permittedMoves<A extends Action>(manner: Manner, state: GameState<A>, legal: readonly A[]): number[] {
+function permittedMoves<A extends Action>(manner: Manner, state: InTurn<A>, legal: readonly A[]): number[] {
   const all = legal.map((_, move) => move);
   if (!manner.marks) return all;
-  const marks = legal.map((action) => markFor(state.actionMark!(action), manner.marks));
+  const marks = legal.map((action) => markFor(markOf(state, action), manner.marks));
   const [always, notNever] = [all.filter((move) => marks[move] === "always"), all.filter((move) => marks[move] !== "never")];
   return always.length ? always : notNever.length ? notNever : all;
 }
@@ -100,12 +102,12 @@ function markFor(mark: unknown, tier: string): unknown {
 }
 
 /** The permitted moves less those that the tier never plays, if any remain. */
-function usualMoves<A extends Action>(manner: Manner, state: GameState<A>, legal: readonly A[], permitted: number[]): number[] {
-  const never = manner.never[state.toMove()!]!;
+function usualMoves<A extends Action>(manner: Manner, state: InTurn<A>, legal: readonly A[], permitted: number[]): number[] {
+  const never = manner.never[state.mover!]!;
   if (!never.length) return permitted;
   const bansNames = never.some((move) => typeof move === "string");
-  const nameOf = (action: A) => (manner.hasNames ? String(state.actionName!(action)) : actionText(action));
-  const isBanned = (action: A) => never.includes(actionNumber(action)) || (bansNames && never.includes(nameOf(action)));
+  const shownName = (action: A) => (manner.hasNames ? String(nameOf(state, action)) : actionText(action));
+  const isBanned = (action: A) => never.includes(actionNumber(action)) || (bansNames && never.includes(shownName(action)));
   const usual = permitted.filter((move) => !isBanned(legal[move]!));
   return usual.length ? usual : permitted;
 }
@@ -119,53 +121,56 @@ function bestFirst(moves: readonly number[], scores: readonly bigint[]): number[
  * The looks of the seat to move in `start`, which is never changed. A win is obvious if a short look finds its line,
  * and the line still wins each time that the seat's unknowns are drawn anew. `glance` scores the opponent's replies.
  */
-function lookoutOn<A extends Action>(manner: Manner, start: GameState<A>, lookSeed: number, glance: (reply: GameState<A>) => bigint[]) {
-  const own = start.toMove()!;
-  const opponent = 1 - own;
+function lookoutOn<A extends Action>(manner: Manner, start: InTurn<A>, lookSeed: number, glance: (reply: InTurn<A>) => bigint[]) {
+  const own = start.mover!;
+  const { seating } = start;
+  /** In a game for one, each move is a turn. */
+  const longestTurn = seating.sideOf.length > 1 ? LONGEST_TURN : 1;
   const copySeed = draw(lookSeed, LOOK_DRAWS.copy);
   /** The opponent's winning lines so far. Most moves that fail to block meet the same one. */
   const threats: MoveLine<A>[] = [];
-  const moverOf = (state: GameState<A>) => state.toMove() ?? null;
+  const turnGoesOn = (state: InTurn<A>) => state.mover === own && longestTurn > 1;
 
-  function tried(state: GameState<A>, action: A): GameState<A> {
-    const copy = copyOf(state, copySeed);
-    copy.play!(action);
+  function tried(state: InTurn<A>, action: A): InTurn<A> {
+    const copy = state.copy(copySeed);
+    copy.play(action);
     return copy;
   }
 
-  /** Whether `line` can be played from the start, and wins for `winner`, in every fresh copy. */
-  function alwaysWins(line: MoveLine<A>, winner: number): boolean {
+  /** Whether `line` can be played from the start, with this `outcome` for the seat that looks, in every fresh copy. */
+  function alwaysEnds(line: MoveLine<A>, outcome: number): boolean {
     for (let number = 0; number < (manner.exact ? 1 : REDRAWS); number++) {
-      if (!winsIn(copyOf(start, draw(lookSeed, LOOK_DRAWS.firstRedraw + number)), line, winner)) return false;
+      if (!endsIn(start.copy(draw(lookSeed, LOOK_DRAWS.firstRedraw + number)), line, outcome)) return false;
     }
     return true;
   }
 
-  function winsIn(copy: GameState<A>, line: MoveLine<A>, winner: number): boolean {
+  function endsIn(copy: InTurn<A>, line: MoveLine<A>, outcome: number): boolean {
     for (const { seat, action } of line) {
-      if (moverOf(copy) !== seat) return false;
+      if (copy.mover !== seat) return false;
       const twin = legalOf(copy).find((each) => each === action || (typeof each === "object" && actionText(each) === actionText(action)));
       if (twin === undefined) return false;
-      copy.play!(twin);
-      if (moverOf(copy) === null) return copy.winner!() === winner;
+      copy.play(twin);
+      if (copy.mover === null) return outcomeOf(copy, own) === outcome;
     }
     return false;
   }
 
   /** A line that begins with one of `first`, and with which `seat` obviously wins in this turn. `before` led to `from`. */
-  function winningLine(from: GameState<A>, seat: number, first: readonly A[], before: MoveLine<A>): MoveLine<A> | undefined {
-    const branches: { lead: number; line: MoveLine<A>; state: GameState<A> }[] = [];
+  function winningLine(from: InTurn<A>, seat: number, first: readonly A[], before: MoveLine<A>): MoveLine<A> | undefined {
+    const branches: { lead: number; line: MoveLine<A>; state: InTurn<A> }[] = [];
     let branch = { lead: 0, line: [] as MoveLine<A>, state: from };
     let actions = first.slice(0, manner.sight);
+    const ownOutcome = seat === own ? OUTCOME.won : OUTCOME.lost;
     let followUpsLeft = Math.min(manner.sight, MOST_FOLLOW_UPS);
     for (;;) {
       // Stop at the first move that wins, and keep those after which the turn goes on.
       for (const action of actions) {
         const [state, line] = [tried(branch.state, action), [...branch.line, { seat, action }]];
-        const mover = moverOf(state);
-        if (mover === null && state.winner!() === seat && alwaysWins([...before, ...line], seat)) return line;
-        if (mover === seat && line.length < LONGEST_TURN) {
-          branches.push({ lead: manner.hasScore ? leadOf(state) * (1 - 2 * seat) : 0, line, state });
+        const hasWon = state.mover === null && outcomeOf(state, seat) === OUTCOME.won;
+        if (hasWon && alwaysEnds([...before, ...line], ownOutcome)) return line;
+        if (state.mover === seat && line.length < longestTurn) {
+          branches.push({ lead: manner.hasScore ? leadOf(state, seat) : 0, line, state });
         }
       }
       if (!branches.length || !followUpsLeft) return undefined;
@@ -179,14 +184,16 @@ function lookoutOn<A extends Action>(manner: Manner, start: GameState<A>, lookSe
   }
 
   /** The danger in `state`, where `line` has ended the turn or the game. */
-  function dangerIn(state: GameState<A>, line: MoveLine<A>): number {
-    if (moverOf(state) === null) {
-      return state.winner!() === opponent && alwaysWins(line, opponent) ? DANGER.losesAtOnce : DANGER.none;
+  function dangerIn(state: InTurn<A>, line: MoveLine<A>): number {
+    if (state.mover === null) {
+      if (seating.aimsAtScore) return DANGER.none; // To stop with a good score may be the best that can be done.
+      return outcomeOf(state, own) === OUTCOME.lost && alwaysEnds(line, OUTCOME.lost) ? DANGER.losesAtOnce : DANGER.none;
     }
-    if (threats.some((threat) => alwaysWins([...line, ...threat], opponent))) return DANGER.allowsWin;
+    if (!areRivals(seating, state.mover, own)) return DANGER.none;
+    if (threats.some((threat) => alwaysEnds([...line, ...threat], OUTCOME.lost))) return DANGER.allowsWin;
     const legal = legalOf(state);
     const replies = legal.length > manner.sight ? bestFirst(legal.map((_, k) => k), glance(state)).map((k) => legal[k]!) : legal;
-    const threat = winningLine(state, opponent, replies, line);
+    const threat = winningLine(state, state.mover, replies, line);
     if (threat) threats.push(threat);
     return threat ? DANGER.allowsWin : DANGER.none;
   }
@@ -198,16 +205,16 @@ function lookoutOn<A extends Action>(manner: Manner, start: GameState<A>, lookSe
     /** What a move lets the opponent do, which is nothing yet if the same seat moves again. */
     danger(action: A): number {
       const after = tried(start, action);
-      return moverOf(after) === own ? DANGER.none : dangerIn(after, [{ seat: own, action }]);
+      return turnGoesOn(after) ? DANGER.none : dangerIn(after, [{ seat: own, action }]);
     },
 
     /** As `danger`, but a turn that goes on is safe only if one further move ends it safely. */
     dangerAtBest(action: A): number {
       const [after, line] = [tried(start, action), [{ seat: own, action }]];
-      if (moverOf(after) !== own) return dangerIn(after, line);
+      if (!turnGoesOn(after)) return dangerIn(after, line);
       const endsSafely = (followUp: A) => {
         const end = tried(after, followUp);
-        return moverOf(end) !== own && dangerIn(end, [...line, { seat: own, action: followUp }]) === DANGER.none;
+        return end.mover !== own && dangerIn(end, [...line, { seat: own, action: followUp }]) === DANGER.none;
       };
       return legalOf(after).slice(0, MOST_FOLLOW_UPS).some(endsSafely) ? DANGER.none : DANGER.allowsWin;
     },

@@ -99,15 +99,15 @@ function addPlace(layout: Layout, given: unknown, numbers: number[]): void {
   }
 }
 
-/** Return `value` with the halves of the pair at the path `keys` swapped. */
-function turned(value: unknown, keys: readonly string[]): unknown {
+/** Return `value` with the list at the path `keys` beginning at the item of `seat`, if it has one for each of `seats`. */
+function turned(value: unknown, keys: readonly string[], seat: number, seats: number): unknown {
   const [key, ...rest] = keys;
   if (Array.isArray(value) || ArrayBuffer.isView(value)) {
-    const items = value as ArrayLike<unknown>;
-    return key === undefined && items.length === 2 ? [items[1], items[0]] : value;
+    const items = Array.from(value as ArrayLike<unknown>);
+    return key === undefined && items.length === seats ? [...items.slice(seat), ...items.slice(0, seat)] : value;
   }
   if (key === undefined || typeof value !== "object" || !value) return value;
-  return { ...value, [key]: turned((value as { [key: string]: unknown })[key], rest) };
+  return { ...value, [key]: turned((value as { [key: string]: unknown })[key], rest, seat, seats) };
 }
 
 function spread(numbers: readonly number[], columns: readonly number[][]): number[] {
@@ -125,21 +125,21 @@ function spread(numbers: readonly number[], columns: readonly number[][]): numbe
   return inputs;
 }
 
-/** The observation of the seat to move, with its pairs in the order in which the network reads them. */
-function turnedView<A extends Action>(network: Network, state: GameState<A>): unknown {
-  const seat = state.toMove()!;
-  const seen = needed(viewOf(state, seat) ?? undefined, "observation");
-  return seat ? (network.encoding.pairs ?? []).reduce(turned, seen) : seen;
+/** The observation of the seat to move, with its own item first in each list that has one for each seat. */
+function turnedView<A extends Action>(network: Network, state: InTurn<A>): unknown {
+  const [seat, seats] = [state.mover!, state.seating.sideOf.length];
+  const seen: unknown = needed(viewOf(state) ?? undefined, "observation");
+  return seat ? (network.encoding.pairs ?? []).reduce((view, keys) => turned(view, keys, seat, seats), seen) : seen;
 }
 
 /** What an action goes by among the network's rows: its name or its number. */
-function rowKey<A extends Action>(network: Network, state: GameState<A>, action: A): number | string {
-  return network.encoding.names ? needed(state.actionName, "actionName").call(state, action) : actionNumber(action);
+function rowKey<A extends Action>(network: Network, state: InTurn<A>, action: A): number | string {
+  return network.encoding.names ? nameOf(state, action) : actionNumber(action);
 }
 
-function look<A extends Action>(network: Network, state: GameState<A>): Seen<A> {
+function look<A extends Action>(network: Network, state: InTurn<A>): Seen<A> {
   const { observation, levels, features, feature_levels, names } = network.encoding;
-  const [seat, legal] = [state.toMove()!, legalOf(state)];
+  const [seat, legal] = [state.mover!, legalOf(state)];
   const given = features.length ? featuresOf(state) : legal.map(() => []);
   let numbers: number[];
   if (observation) {
@@ -148,7 +148,7 @@ function look<A extends Action>(network: Network, state: GameState<A>): Seen<A> 
   } else {
     const columns = features.map((_, k) => given.map((row) => row[k]!));
     numbers = [Math.min, Math.max].flatMap((end) => columns.map((column) => end(...column)));
-    numbers.push(legal.length, leadOf(state) * (1 - 2 * seat));
+    numbers.push(legal.length, leadOf(state, seat));
   }
   const inputs = spread([...numbers, seat], levels.columns);
   const own = network.rows.size;

@@ -4,6 +4,7 @@
 /** A move, as the seat that made it sees it. */
 interface Tried {
   visits: number;
+  /** The sum of that seat's part of each game's pot. */
   points: number;
   /** The move was legal this many times. */
   offers: number;
@@ -45,35 +46,41 @@ function roughLog(count: number): number {
 }
 
 /** The index of the legal action that the tier's playouts favour. */
-function playOut<A extends Action>(tier: Thinker, start: GameState<A>, stream: number, plies: number): number {
+function playOut<A extends Action>(tier: Thinker, start: InTurn<A>, stream: number, plies: number): number {
   const [playouts, uniform] = [tier.playouts!, uniforms(stream)];
   const nodes = playedOut(playouts, start, stream, uniform);
   const merits = varies(tier, plies)
     ? levelled(nodes.map((node) => BigInt(node.visits)), tier, plies).map(Number)
-    : nodes.map((node) => node.visits * (playouts + 1) + node.points);
+    : nodes.map((node) => meritOf(node, playouts, start.seating));
   const most = Math.max(...merits);
   const best = merits.flatMap((merit, index) => (merit === most ? [index] : []));
   return best[Math.floor(uniform() * best.length)]!;
 }
 
-/** For a tier with a manner: each legal action's score, by its visits and then by its half points. */
-function playoutScores<A extends Action>(playouts: number, start: GameState<A>, stream: number): bigint[] {
+/** For a tier with a manner: each legal action's score. */
+function playoutScores<A extends Action>(playouts: number, start: InTurn<A>, stream: number): bigint[] {
   const nodes = playedOut(playouts, start, stream, uniforms(stream));
-  return nodes.map((node) => BigInt(node.visits * (2 * playouts + 1) + 2 * node.points));
+  return nodes.map((node) => BigInt(meritOf(node, playouts, start.seating)));
+}
+
+/** A number that ranks moves by their visits, and then by their points. */
+function meritOf(node: Tried, playouts: number, { pot }: Seating): number {
+  return node.visits * (pot * playouts + 1) + node.points;
 }
 
 /** How each legal action fared in so many playouts. */
-function playedOut<A extends Action>(playouts: number, start: GameState<A>, stream: number, uniform: () => number): Tried[] {
+function playedOut<A extends Action>(playouts: number, start: InTurn<A>, stream: number, uniform: () => number): Tried[] {
   const any = <T>(items: readonly T[]) => items[Math.floor(uniform() * items.length)]!;
-  const fresh = (): Tried => ({ visits: 0, points: 0, offers: 1, replies: [new Map(), new Map()] });
+  const fresh = (): Tried => ({ visits: 0, points: 0, offers: 1, replies: [] });
+  const { pot, aimsAtScore } = start.seating;
   const root = fresh();
+  let totalScore = 0;
 
   for (let number = 0; number < playouts; number++) {
-    const state = copyOf(start, draw(stream, number));
-    const play = needed(state.play, "play").bind(state);
+    const state = start.copy(draw(stream, number));
     const path: [Tried, number][] = [];
-    for (let node = root, seat; (seat = state.toMove() ?? null) !== null; ) {
-      const [tried, untried] = [node.replies[seat]!, [] as A[]];
+    for (let node = root, seat; (seat = state.mover) !== null; ) {
+      const [tried, untried] = [(node.replies[seat] ??= new Map<number, Tried>()), [] as A[]];
       let action!: A;
       let most = -1;
       for (const option of legalOf(state)) {
@@ -83,24 +90,33 @@ function playedOut<A extends Action>(playouts: number, start: GameState<A>, stre
           continue;
         }
         const doubt = Math.sqrt(roughLog(++child.offers) / child.visits);
-        const promise = child.points / child.visits + 0.7 * doubt;
+        const promise = child.points / (pot * child.visits) + 0.7 * doubt;
         if (promise > most || (promise === most && uniform() < 0.5)) [action, most] = [option, promise];
       }
       if (untried.length) tried.set(actionNumber((action = any(untried))), fresh());
       path.push([(node = tried.get(actionNumber(action))!), seat]);
-      play(action);
+      state.play(action);
       if (untried.length) break;
     }
-    for (let ply = 0; (state.toMove() ?? null) !== null; ply++) {
+    for (let ply = 0; state.mover !== null; ply++) {
       if (ply === 100000) throw new RangeError("a random game did not end");
-      play(any(legalOf(state)));
+      state.play(any(legalOf(state)));
     }
-    const winner = needed(state.winner, "winner").call(state) ?? null;
+
+    // With no rival, failures differ too: one that scores above the mean gets half the pot.
+    let consolation = 0;
+    if (aimsAtScore) {
+      needed(state.rules.scores, "scores");
+      const score = leadOf(state, 0);
+      if (score * number > totalScore) consolation = pot / 2;
+      totalScore += score;
+    }
+    const points = pointsOf(state);
     for (const [node, seat] of path) {
       node.visits++;
-      node.points += winner === null ? 0.5 : Number(winner === seat);
+      node.points += points[seat] || consolation;
     }
   }
 
-  return legalOf(start).map((action) => root.replies[start.toMove()!]!.get(actionNumber(action)) ?? fresh());
+  return legalOf(start).map((action) => root.replies[start.mover!]?.get(actionNumber(action)) ?? fresh());
 }

@@ -18,8 +18,9 @@ export interface BoardTable {
   readonly endgame?: Phase;
   readonly variety?: number;
   readonly manner?: Manner;
-  /** The second seat may have a player of its own, on a board such as "8, seat 1". */
+  /** Each seat after the first may have a player of its own, on a board such as "8, seat 1". */
   readonly seat?: number;
+  readonly seating?: Seating;
 }
 
 export interface Tier {
@@ -100,7 +101,8 @@ export function exactScores(
 
 /**
  * Which of `rows` the tier plays. Give one row of features per legal action, in the game's order.
- * `seed` is this player's for the whole game, and `ply` counts both players' moves so far.
+ * `seed` is this seat's for the whole game, and `ply` counts all seats' moves so far, with those of any lower seats
+ * that choose along with this one.
  * A tier with a player for each seat needs `seat` too. One with a manner needs `chooseAction` instead.
  */
 export function chooseIndex(
@@ -139,12 +141,12 @@ function tablePick(tier: TierName, listed: Board, scores: bigint[], seed: number
 
 /** The board under which the tier's player for this seat is listed. */
 function seated(tier: TierName, board: Board, seat: number | null | undefined): Board {
-  const second = `${board}, seat 1`;
   const tables = TIERS.find((known) => known.name === tier)?.boards ?? [];
   const rows = [...tables, ...THINKERS.filter((known) => known.name === tier)];
-  if (!rows.some((row) => row.board === second)) return board;
-  if (seat !== 0 && seat !== 1) throw new RangeError(`${tier} has a player for each seat: give the seat`);
-  return seat ? second : board;
+  const isListed = (each: unknown) => rows.some((row) => row.board === `${board}, seat ${each}`);
+  if (seat === 0 || !isListed(1)) return board;
+  if (!isListed(seat)) throw new RangeError(`${tier} has a player for each seat: give the seat`);
+  return `${board}, seat ${seat}`;
 }
 
 function varies(tier: { readonly variety?: number }, ply: number): boolean {

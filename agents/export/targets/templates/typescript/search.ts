@@ -1,5 +1,11 @@
 
 // ---- A network's search. Values are in parts of 4096, for the seat that takes an edge. ----
+//
+// Values are backed up for one side, the viewpoint, and with two sides the other's is the negative. With more, the tree
+// holds only the searching side's choices, and between those the other seats play the network's best moves.
+
+/** With more than two sides, a simulation gives up after so many moves in a row by the others. */
+const MOST_REPLIES = 64;
 
 interface SearchStyle {
   readonly exact: boolean;
@@ -13,8 +19,9 @@ interface SearchStyle {
 }
 
 interface TreeNode<A extends Action> {
-  state: GameState<A>;
-  seat: number;
+  state: InTurn<A>;
+  /** This is 1 if the mover is on the viewpoint's side, and otherwise -1. */
+  sign: number;
   above: Edge<A> | null;
   seen: number;
   edges: Edge<A>[];
@@ -28,18 +35,32 @@ interface Edge<A extends Action> {
   total: number;
   visits: number;
   proof: number | null;
-  /** The key is what the next seat sees. Without luck or secrets there is one, under "". */
+  /** The key is what the next seat sees. In an exact search there is one, under "". */
   children: Map<string, TreeNode<A>>;
 }
 
-/** Return what a finished game is worth to the first seat. */
-function payoff<A extends Action>(style: SearchStyle, state: GameState<A>): number {
-  const [winner, lead] = [needed(state.winner, "winner").call(state), leadOf(state)];
-  const part = Math.floor((Math.floor(Math.abs(lead) * 1000 + 0.5) * style.margin) / style.usual);
-  if (!style.win) return Math.min(part, 64 * 4096) * (lead > 0 ? 1 : -1);
-  if (winner === null || winner === undefined) return 0;
-  const sign = 1 - 2 * winner;
-  return sign * (style.win + (sign * lead > 0 ? Math.min(part, 2 * style.margin) : 0));
+/** Return what a finished game is worth to the side of `seat`. */
+function payoff<A extends Action>({ win, margin, usual }: SearchStyle, state: InTurn<A>, seat: number): number {
+  const { sides, pot } = state.seating;
+  const [outcome, lead, rivals] = [outcomeOf(state, seat), leadOf(state, seat), sides.length - 1];
+  const part = Math.floor((Math.floor(Math.abs(lead) * 1000 + 0.5) * margin) / usual);
+  const leadValue = (most: number) => Math.min(part, most) * (lead > 0 ? 1 : -1);
+  if (!win || !rivals) return outcome * win + leadValue(64 * 4096);
+  if (rivals === 1) return outcome * win + (outcome * lead > 0 ? leadValue(2 * margin) : 0);
+  // A win alone is worth `win`, and an even part of the pot nothing.
+  const taken = Math.floor((win * sides.length * pointsOf(state)[seat]!) / pot);
+  return Math.floor(taken / rivals) - Math.floor(win / rivals) + leadValue(2 * margin);
+}
+
+/** Play the best moves of the rivals of `seat` in place. Return false if they still move after `MOST_REPLIES`. */
+function playReplies<A extends Action>(network: Network, state: InTurn<A>, seat: number): boolean {
+  for (let count = 0; state.mover !== null && areRivals(state.seating, state.mover, seat); count++) {
+    if (count === MOST_REPLIES) return false;
+    const seen = look(network, state);
+    const { logits } = run(network, seen);
+    state.play(seen.legal[logits.indexOf(Math.max(...logits))]!);
+  }
+  return true;
 }
 
 function search<A extends Action>(
@@ -47,9 +68,11 @@ function search<A extends Action>(
   simulations: number,
   isVaried: boolean,
   network: Network,
-  start: GameState<A>,
+  start: InTurn<A>,
   stream: number,
 ): number[] {
+  const { seating } = start;
+  const viewpoint = seating.sides.length === 2 ? 0 : start.mover!;
   const valueOf = (edge: Edge<A>) =>
     edge.proof ?? Math.floor((edge.total + style.trust * edge.guess) / (edge.visits + style.trust));
 
@@ -58,10 +81,10 @@ function search<A extends Action>(
     return best < style.won && node.edges.some((edge) => edge.proof === null) ? null : best;
   }
 
-  /** `value` and `proof` are for the first seat. */
+  /** `value` and `proof` are for the viewpoint. */
   function backUp(from: Edge<A> | null, value: number, proof: number | null): void {
     for (let edge = from; edge; edge = edge.owner.above) {
-      const sign = 1 - 2 * edge.owner.seat;
+      const { sign } = edge.owner;
       edge.total += sign * value;
       edge.visits++;
       edge.owner.seen++;
@@ -82,13 +105,14 @@ function search<A extends Action>(
     return node.edges[scores.indexOf(Math.max(...scores))]!;
   }
 
-  function grow(state: GameState<A>, seen: Seen<A>, above: Edge<A> | null): TreeNode<A> {
+  function grow(state: InTurn<A>, seen: Seen<A>, above: Edge<A> | null): TreeNode<A> {
     const { logits, values } = run(network, seen);
     const best = Math.max(...logits);
     const odds = (step: number) => logits.map((l) => (ODDS[Math.floor((best - l) / step)] ?? 0) >> 14);
     const sum = (numbers: number[]) => numbers.reduce((a, b) => a + b);
     const [sharp, soft] = [odds(16), odds(style.softness)];
-    const node: TreeNode<A> = { state, seat: seen.seat, above, seen: 0, edges: [] };
+    const sign = areRivals(seating, seen.seat, viewpoint) ? -1 : 1;
+    const node: TreeNode<A> = { state, sign, above, seen: 0, edges: [] };
     const whole = sum(soft);
     node.edges = seen.legal.map((action, k) => ({
       owner: node,
@@ -101,7 +125,7 @@ function search<A extends Action>(
       children: new Map(),
     }));
     const value = Math.floor(sum(sharp.map((each, k) => each * values[k]!)) / sum(sharp));
-    backUp(above, (1 - 2 * seen.seat) * value, null);
+    backUp(above, sign * value, null);
     return node;
   }
 
@@ -110,16 +134,17 @@ function search<A extends Action>(
   function simulate(): void {
     for (let node = root; ; ) {
       const edge = select(node);
-      if (edge.proof !== null) return backUp(edge, (1 - 2 * node.seat) * edge.proof, null);
+      if (edge.proof !== null) return backUp(edge, node.sign * edge.proof, null);
       let child = style.exact ? edge.children.get("") : undefined;
       if (!child) {
         let { state } = node;
         if (style.exact || node === root) {
-          state = copyOf(state, draw(stream, root.seen));
+          state = state.copy(draw(stream, root.seen));
         }
-        needed(state.play, "play").call(state, edge.action);
-        if ((state.toMove() ?? null) === null) {
-          const value = payoff(style, state);
+        state.play(edge.action);
+        if (seating.sides.length > 2 && !playReplies(network, state, viewpoint)) return backUp(edge, edge.guess, null);
+        if (state.mover === null) {
+          const value = payoff(style, state, viewpoint);
           return backUp(edge, value, style.exact ? value : null);
         }
         const seen = look(network, state);

@@ -7,20 +7,35 @@ export type Action = number | string | object;
 /** Which tiers must never or always play a move: all of them, or some by name. */
 export type ActionMark = string | null | undefined | { readonly [tier: string]: string | null | undefined };
 
-/** One game in progress. A tier that neither searches nor notices calls neither `play` nor `searchCopy`. */
-export interface GameState<A extends Action = Action> {
-  /** 0 or 1, or null once the game is over. */
-  toMove(): number | null | undefined;
-  legalActions(): Iterable<A> | readonly A[];
+/**
+ * One game in progress. A tier that neither searches nor notices calls neither `play` nor `searchCopy`.
+ * Where seats choose at once, the methods that answer for one mover are given its `seat`.
+ */
+export interface AnyState<A extends Action = Action> {
+  /** The seat to move, or the seats that choose at once, or null once the game is over. */
+  toMove(): number | Iterable<number> | null | undefined;
+  legalActions(seat?: number): Iterable<A> | readonly A[];
   observation?(seat: number): unknown;
   grid?(): readonly (readonly number[])[];
-  actionFeatures?(): readonly ArrayLike<number | boolean>[];
-  actionName?(action: A): string;
-  actionMark?(action: A): ActionMark | ReadonlyMap<string, string | null | undefined>;
+  actionFeatures?(seat?: number): readonly ArrayLike<number | boolean>[];
+  actionName?(action: A, seat?: number): string;
+  actionMark?(action: A, seat?: number): ActionMark | ReadonlyMap<string, string | null | undefined>;
+  /** Each seat's points. A game for one may give a bare number. */
+  scores?(): ArrayLike<number> | number;
+  /** This takes an action, or where seats choose at once, `{ [seat]: action }` for them all. */
+  play?(move: any): unknown;
+  /** The seat or seats that won, or null for a draw or a failure. */
+  winner?(): number | Iterable<number> | null | undefined;
+  /** A copy in which all that the seat to move can't know is drawn anew from `seed`. */
+  searchCopy?(seed: number, seat?: number): AnyState<A>;
+}
+
+/** A state in which one seat moves at a time, and one is named as the winner. */
+export interface GameState<A extends Action = Action> extends AnyState<A> {
+  toMove(): number | null | undefined;
   scores?(): ArrayLike<number>;
   play?(action: A): unknown;
   winner?(): number | null | undefined;
-  /** A copy in which all that the seat to move can't know is drawn anew from `seed`. */
   searchCopy?(seed: number): GameState<A>;
 }
 
@@ -29,6 +44,7 @@ interface Thinker {
   readonly name: TierName;
   readonly board: Board;
   readonly seat?: number;
+  readonly seating?: Seating;
   readonly variety?: number;
   readonly manner?: Manner;
   readonly playouts?: number;
@@ -39,27 +55,33 @@ interface Thinker {
   readonly planes?: readonly number[];
 }
 
-/** The move of any tier. `seed` is this player's for the game, and `ply` counts all moves so far. */
+/**
+ * The move of any tier. `seed` is this seat's for the game, and `ply` counts the moves that `state` has been given,
+ * one for each seat's. Where seats choose at once, ask for each `seat` with the same state and the same ply.
+ */
 export function chooseAction<A extends Action>(
   tier: TierName,
   board: Board,
-  state: GameState<A>,
+  state: AnyState<A>,
   seed: number,
   ply: number,
+  seat?: number,
 ): A {
-  const action = decidedAction(tier, board, state, seed, ply);
-  const [legal, own] = [legalOf(state), thinkerOf(tier, seated(tier, board, state.toMove()))];
-  if (!own || legal.length > 1) tellUnknown(tier, own, state, legal);
+  const inTurn = new InTurn(state, seatingOf(tier, board));
+  const ownPly = ply + inTurn.turnTo(seat);
+  const action = decidedAction(tier, board, inTurn, seed, ownPly);
+  const [legal, own] = [legalOf(inTurn), thinkerOf(tier, seated(tier, board, inTurn.mover))];
+  if (!own || legal.length > 1) tellUnknown(tier, own, inTurn, legal);
   return action;
 }
 
-function decidedAction<A extends Action>(tier: TierName, board: Board, state: GameState<A>, seed: number, ply: number): A {
-  const listed = seated(tier, board, state.toMove());
+function decidedAction<A extends Action>(tier: TierName, board: Board, state: InTurn<A>, seed: number, ply: number): A {
+  const listed = seated(tier, board, state.mover);
   const [legal, own] = [legalOf(state), thinkerOf(tier, listed)];
   if (!legal.length) throw new RangeError("there is no legal action");
   const [manner, scorer] = [mannerOf(tier, listed), scorerOf<A>(tier, listed)];
   if (manner) return manneredAction(manner, scorer, state, seed, ply);
-  if (!own) return legal[tableIndex(tier, board, featuresOf(state), seed, ply, state.toMove()!)]!;
+  if (!own) return legal[tableIndex(tier, board, featuresOf(state), seed, ply, state.mover!)]!;
   if (legal.length === 1) return legal[0]!;
   if (own.playouts) return legal[playOut(own, state, draw(seed, ply), ply)]!;
   return legal[scorer.pickIndex(scorer.scores(state, seed, ply), seed, ply)]!;
@@ -67,9 +89,9 @@ function decidedAction<A extends Action>(tier: TierName, board: Board, state: Ga
 
 /** How one player scores each legal action with an integer, and picks from some of those scores. */
 interface Scorer<A extends Action> {
-  scores(state: GameState<A>, seed: number, ply: number): bigint[];
+  scores(state: InTurn<A>, seed: number, ply: number): bigint[];
   /** Scores without search, for whichever seat is to move. */
-  scoresAtAGlance(state: GameState<A>, ply: number): bigint[];
+  scoresAtAGlance(state: InTurn<A>, ply: number): bigint[];
   pickIndex(scores: bigint[], seed: number, ply: number): number;
 }
 
@@ -77,7 +99,7 @@ interface Scorer<A extends Action> {
 function scorerOf<A extends Action>(tier: TierName, listed: Board): Scorer<A> {
   const own = thinkerOf(tier, listed);
   if (!own) {
-    const weighed = (state: GameState<A>, ply: number) => {
+    const weighed = (state: InTurn<A>, ply: number) => {
       const [rows, count] = [featuresOf(state), legalOf(state).length];
       if (rows.length !== count) throw new RangeError(`actionFeatures() gave ${rows.length} rows, not ${count}`);
       return exactScores(tier, listed, rows, ply);
@@ -105,20 +127,23 @@ function scorerOf<A extends Action>(tier: TierName, listed: Board): Scorer<A> {
   };
 }
 
-/** A network tier's logit for each legal action, in parts of 4096. */
+/** A network tier's logit for each legal action, in parts of 4096. The arguments are those of `chooseAction`. */
 export function networkScores<A extends Action>(
   tier: TierName,
   board: Board,
-  state: GameState<A>,
+  state: AnyState<A>,
   seed: number,
   ply: number,
+  seat?: number,
 ): number[] {
-  const own = thinkerOf(tier, seated(tier, board, state.toMove()));
+  const inTurn = new InTurn(state, seatingOf(tier, board));
+  const ownPly = ply + inTurn.turnTo(seat);
+  const own = thinkerOf(tier, seated(tier, board, inTurn.mover));
   if (!own?.network) throw new RangeError(`${tier} is no network on board ${board}`);
-  return logitsOf(own, state, seed, ply);
+  return logitsOf(own, inTurn, seed, ownPly);
 }
 
-function logitsOf<A extends Action>(own: Thinker, state: GameState<A>, seed: number, ply: number): number[] {
+function logitsOf<A extends Action>(own: Thinker, state: InTurn<A>, seed: number, ply: number): number[] {
   const network = networkOf(own.network!);
   if (own.planes) return gridLogits(network.layers, own.planes, state);
   if (!own.simulations) return run(network, look(network, state)).logits;
@@ -153,42 +178,4 @@ function actionText(action: Action): string {
 function needed<T>(method: T | undefined, name: string): T {
   if (method === undefined) throw new RangeError(`this tier needs the state's ${name}()`);
   return method;
-}
-
-function legalOf<A extends Action>(state: GameState<A>): A[] {
-  return Array.from(state.legalActions());
-}
-
-function featuresOf<A extends Action>(state: GameState<A>): number[][] {
-  if (!FEATURES.length) return legalOf(state).map(() => []);
-  const rows = needed(state.actionFeatures, "actionFeatures").call(state);
-  return rows.map((row) => Array.from(row, Number));
-}
-
-function viewOf<A extends Action>(state: GameState<A>, seat: number): unknown {
-  return state.observation?.(seat) ?? state.grid?.() ?? null;
-}
-
-function leadOf<A extends Action>(state: GameState<A>): number {
-  const scores = state.scores?.();
-  return scores ? scores[0]! - scores[1]! : 0;
-}
-
-function copyOf<A extends Action>(state: GameState<A>, seed: number): GameState<A> {
-  return state.searchCopy ? state.searchCopy(seed) : (deepCopy(state, new Map()) as GameState<A>);
-}
-
-/** What stands in for a missing `searchCopy`, here as in Ladderproof's host. */
-function deepCopy(value: any, made: Map<unknown, unknown>): unknown {
-  if (typeof value !== "object" || value === null) return value;
-  if (made.has(value)) return made.get(value);
-  const isBlock = ArrayBuffer.isView(value);
-  const isFilled = Array.isArray(value) || value instanceof Map || value instanceof Set;
-  const kind = Object.getPrototypeOf(value);
-  const twin = isBlock ? kind.slice.call(value) : isFilled ? new kind.constructor() : Object.create(kind);
-  made.set(value, twin);
-  if (value instanceof Map) value.forEach((item, key) => twin.set(deepCopy(key, made), deepCopy(item, made)));
-  else if (value instanceof Set) value.forEach((item) => twin.add(deepCopy(item, made)));
-  else if (!isBlock) for (const key of Object.keys(value)) twin[key] = deepCopy(value[key], made);
-  return twin;
 }

@@ -43,7 +43,7 @@ function tellUnknownFeatures(tier: TierName, rows: readonly (readonly number[])[
 }
 
 /** Report what the tier does not know in the real position, never in one that a search or a look imagines. */
-function tellUnknown<A extends Action>(tier: TierName, own: Thinker | undefined, state: GameState<A>, legal: A[]): void {
+function tellUnknown<A extends Action>(tier: TierName, own: Thinker | undefined, state: InTurn<A>, legal: A[]): void {
   if (own?.playouts) return;
   const network = own?.network && !own.planes ? networkOf(own.network) : undefined;
   if (!network || network.encoding.features.length) {
