@@ -64,8 +64,8 @@ Seats = Annotated[
         "--players",
         "--player",
         "--table",
-        help="Say who plays: one name or file for both sides, or two, as in hard,medium. "
-        "Default: medium.",
+        help="Say who plays: one name or file for all, two for the first side and the rest, as in "
+        "hard,medium, or one for each seat or team. Default: medium.",
     ),
 ]
 Replace = Annotated[

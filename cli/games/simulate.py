@@ -1,4 +1,4 @@
-"""`ladderproof simulate`, which plays many games between two players to measure the game."""
+"""`ladderproof simulate`, which plays many games with fixed players to measure the game."""
 
 from pathlib import Path
 from typing import Annotated

@@ -19,7 +19,8 @@ def tune(
             "--target",
             metavar="METRIC=VALUE",
             help="Aim for this metric, as in turns=10, turns=10+-0.5 or "
-            "first_player_win_rate=48%:52%. Repeat it for more.",
+            "first_player_win_rate=48%:52%. With more than two seats, win_rate_spread=:10% evens "
+            "them. Repeat it for more.",
         ),
     ] = None,
     vary: Annotated[

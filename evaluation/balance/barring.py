@@ -1,11 +1,11 @@
 """The barring experiment, which measures what a side loses if it may not play a piece.
 
-Giving one side another copy of a card shows little if both decks hold it and it is played anyway.
+Giving one side another copy of a card shows little if every deck holds it and it is played anyway.
 So a *common* piece, which is played in most games, is also barred: one side may not play it, and
-the other may.
+the others may.
 
-A *deal* is two games on the same seeds, with the piece barred to each seat in turn. A win is worth
-two half points, and a draw one.
+A *deal* is several games on the same seeds, with the piece barred to each side in turn. A side with
+no rival plays once barred and once free.
 """
 
 import re
@@ -19,25 +19,25 @@ from typing import Any
 import numpy as np
 
 from ...agents.core import Agent, Turns
-from ...envs.core import Batch, Game, InputError, State, derive, draw, game_seeds
+from ...envs.core import Batch, Game, InputError, Seating, State, derive, draw, game_seeds
 from ...envs.io import digest
+from ..play import games_of_pair
 from ..running import RUN_ID, Arena, Work
 from ..stats import ERROR, share_interval
 from .batch import borrow_agents, play_batch_games
 from .metrics import BarringLoss, Metrics
 from .setup import Setup
+from .sides import deal_swing, even_rate
 from .tally import PLAYED, winner_if_over
 
 _COMMON_PLAYS = 0.5
-"""A piece is common if the two sides together play it at least this often per game."""
+"""A piece is common if all the sides together play it at least this often per game."""
 _PILOT_DEALS = 20
 """This many deals show whether a side can be kept from playing a piece."""
 _ENOUGH_DEALS = 100
 """Only a large loss matters, so beyond this many deals, barring gets a quarter of `--games`."""
 _MIN_PIECES = 9
 """Rarer pieces are barred too, up to this number, since a piece is judged against the others."""
-_DEAL_OUTCOMES = 5
-"""Over the two games of a deal, a side takes 0, 1, 2, 3 or 4 half points."""
 _DEALS_PER_JOB = 20
 _SAMPLED_FUTURES = 3
 """A move plays a piece by choice, and not by luck, if it does so in this many redrawn copies."""
@@ -69,32 +69,37 @@ def measure_barring(
     chosen = common + others[: max(_MIN_PIECES - len(common), 0)]
     deals = max(setup.deal.games // 4, min(setup.deal.games, _ENOUGH_DEALS))
     distinct = max(round(deals * batch.distinct_games / batch.games), 1)
+    seating = setup.game.seating
+    no_loss = 1 - even_rate(seating)
     free_side_shares = {
-        name: share_interval(tally.free_points, distinct, ERROR / len(chosen))
+        name: share_interval(tally.free_points, distinct, ERROR / len(chosen), par=no_loss)
         for name, tally in _bar_each(setup, chosen, deals, plays, arena).items()
         if tally.refused
     }
 
     # Measure each common piece's loss from the median of the other pieces.
-    losses = {}
+    losses, games_per_barred_game = {}, games_of_pair(seating) // seating.side_count
     for name in free_side_shares.keys() & common:
         own = free_side_shares[name]
         rest = [share.value for other, share in free_side_shares.items() if other != name]
-        usual = median(rest) if rest else 0.5
-        value, low, high = (round(x - usual, 6) + 0.0 for x in (own.value, own.low, own.high))
+        usual = median(rest) if rest else no_loss
+        value, low, high = (round(games_per_barred_game * (x - usual), 6) + 0.0 for x in own[:3])
         losses[name] = BarringLoss(value=value, low=low, high=high)
     return losses, unbarrable
 
 
 @dataclass
 class BarringTally:
-    """The totals of deals that are played twice, with the piece barred to each seat in turn.
+    """The totals of deals that are played with the piece barred to each side in turn.
 
     The field names are keys in saved progress.
     """
 
     free_points: list[int]
-    """This counts the deals that gave the unbarred side 0, 1, 2, 3 and 4 half points."""
+    """This counts the deals in which the barred sides missed 0, 1, 2 and so on of the pots' points.
+
+    With no rival, the points that the side took in its free game count too.
+    """
     seen: int = 0
     """This counts the games in which the barred side chose a move that would play the piece."""
     refused: int = 0
@@ -123,18 +128,18 @@ class _Barring(Work[BarringTally]):
     totals_type = BarringTally
 
     def __init__(self, setup: Setup, piece: str, deals: int, is_counted: bool) -> None:
-        # Every piece's games have the same players, so a worker keeps one pair of agents for all.
+        # Every piece's games have the same players, so a worker keeps one set of agents for all.
         agents_key = digest([setup.game.identity(), setup.settings(), "barring"])
         self._play = partial(
             _play_barred_deals, setup.for_workers(), piece, is_counted, RUN_ID, agents_key
         )
-        self._deals = deals
-        self.key, self.total = digest([agents_key, piece, deals]), 2 * deals
-        self.tally = BarringTally([0] * _DEAL_OUTCOMES)
+        self._deals, self._games_per_deal = deals, games_of_pair(setup.game.seating)
+        self.key, self.total = digest([agents_key, piece, deals]), self._games_per_deal * deals
+        self.tally = BarringTally([0] * _deal_outcomes(setup.game.seating))
 
     def jobs(self) -> Iterator[Callable[[], BarringTally]]:
         """Yield a job for each block of deals that is still to be played."""
-        for start in range(self.done // 2, self._deals, _DEALS_PER_JOB):
+        for start in range(self.done // self._games_per_deal, self._deals, _DEALS_PER_JOB):
             yield partial(self._play, start, min(_DEALS_PER_JOB, self._deals - start))
 
     def add(self, result: BarringTally) -> None:
@@ -153,7 +158,12 @@ class _Barring(Work[BarringTally]):
 
     def load(self, saved: BarringTally) -> None:
         """Carry on from a saved tally."""
-        self.tally, self.done = saved, 2 * sum(saved.free_points)
+        self.tally, self.done = saved, self._games_per_deal * sum(saved.free_points)
+
+
+def _deal_outcomes(seating: Seating) -> int:
+    """Return how many totals a deal can have: from no points to those of all its games."""
+    return games_of_pair(seating) * seating.pot + 1
 
 
 def _play_barred_deals(
@@ -164,19 +174,23 @@ def _play_barred_deals(
     `is_counted` says that the game's metrics count the piece's plays. A worker reuses its agents
     for all jobs with the same `run_id` and `key`.
     """
-    game = setup.game
+    game, seating = setup.game, setup.game.seating
     seeds = game_seeds(derive(setup.deal.seed, "barring"), game.board, start, count).tolist()
-    free_half_points, seen, refused = np.zeros(count, int), 0, 0
+    barred_sides = seating.sides if seating.side_count > 1 else [*seating.sides, ()]
+    winners_by_side, seen, refused = [], 0, 0
     with ExitStack() as stack:
         agents = borrow_agents(setup, run_id, key, stack)
-        for barred_seat in (0, 1):
-            barred = _BarredAgent(agents[barred_seat], game, piece, is_counted)
-            pair = [barred, agents[1]] if barred_seat == 0 else [agents[0], barred]
-            for deal, (state, _) in enumerate(play_batch_games(setup, pair, seeds, start)):
-                winner = winner_if_over(state)
-                free_half_points[deal] += 1 if winner is None else 2 * (winner != barred_seat)
-            seen, refused = seen + len(barred.seen), refused + len(barred.refused)
-    outcomes = np.bincount(free_half_points, minlength=_DEAL_OUTCOMES).tolist()
+        for side in barred_sides:
+            barred = {seat: _BarredAgent(agents[seat], game, piece, is_counted) for seat in side}
+            seated = [barred.get(seat, agent) for seat, agent in enumerate(agents)]
+            games = play_batch_games(setup, seated, seeds, start)
+            winners_by_side.append([winner_if_over(state) for state, _ in games])
+            seen += sum(len(agent.seen) for agent in barred.values())
+            refused += sum(len(agent.refused) for agent in barred.values())
+    with_no_loss = (len(barred_sides) - 1) * seating.pot
+    deals = zip(*winners_by_side, strict=True)
+    free_points = [with_no_loss - deal_swing(seating, winners) for winners in deals]
+    outcomes = np.bincount(free_points, minlength=_deal_outcomes(seating)).tolist()
     return BarringTally(outcomes, seen, refused)
 
 
@@ -197,6 +211,8 @@ class _BarredAgent(Agent):
         self.seen: set[int] = set()
         self.refused: set[int] = set()
         """Both sets identify games by this seat's seed, and feed the counts of `BarringTally`."""
+        self._plays_by_others: dict[int, float] = {}
+        """For each future of the present move, by its seed, these plays are not the mover's."""
 
     def choose_action(self, state: State, seed: int, moves: Sequence[int]) -> int:
         """Return the agent's move, or its choice among the rest if that move plays the piece.
@@ -211,6 +227,7 @@ class _BarredAgent(Agent):
         future_seeds = [
             derive(draw(seed, len(moves)), number) for number in range(_SAMPLED_FUTURES)
         ]
+        self._plays_by_others = {}
         if not self._plays_piece(state, action, future_seeds[:1]):
             return action
         self.seen.add(seed)
@@ -238,7 +255,7 @@ class _BarredAgent(Agent):
         if self._is_counted:
             try:
                 return all(
-                    self._increases_play_count(state.search_copy(seed), action)
+                    self._plays_added(state, action, seed) > self._others_plays(state, seed)
                     for seed in future_seeds
                 )
             except InputError:  # Only a finished game has to have its metrics.
@@ -248,14 +265,27 @@ class _BarredAgent(Agent):
             _mentions(name, n) for n in self._longer_names
         )
 
-    def _increases_play_count(self, copy: State, action: int) -> bool:
-        """Play `action` on `copy`, and return whether the piece's count of plays went up."""
+    def _others_plays(self, state: State, seed: int) -> float:
+        """Return the plays that are added on the copy from `seed` whatever the mover chooses.
+
+        Where seats choose at once, the copy plays a guess at the others' moves with the mover's.
+        """
+        if not self._game.simultaneous:
+            return 0
+        if seed not in self._plays_by_others:
+            added = (self._plays_added(state, action, seed) for action in state.legal_actions())
+            self._plays_by_others[seed] = min(added)
+        return self._plays_by_others[seed]
+
+    def _plays_added(self, state: State, action: int, seed: int) -> float:
+        """Play `action` on a copy from `seed`, and return the rise in the piece's plays."""
+        copy = state.search_copy(seed)
         before = copy.metrics()
         if not before:
             raise InputError("the game has no metrics until it is over")
         count = before.get(PLAYED + self._piece, 0)
         copy.play(action)
-        return copy.metrics().get(PLAYED + self._piece, 0) > count
+        return copy.metrics().get(PLAYED + self._piece, 0) - count
 
 
 def _mentions(text: str, name: str) -> bool:

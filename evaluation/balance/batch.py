@@ -1,4 +1,4 @@
-"""Playing a batch of games between two fixed players, as work for an `Arena`.
+"""Playing a batch of games with a fixed player in each seat, as work for an `Arena`.
 
 An arena runs the jobs on worker processes, and saves the tally so that a run can be resumed. The
 *odd* games of a batch are the extreme ones that its tally keeps, such as the longest. A game's

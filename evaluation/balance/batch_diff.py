@@ -52,6 +52,11 @@ def diff_batches(
             f"{before} is a batch of {old.settings.get('game')} and {after} of "
             f"{new.settings.get('game')}: compare two batches of one game"
         )
+    if old.seating != new.seating:
+        raise InputError(
+            f"{before} is a batch for {old.seating} and {after} for {new.seating}, so their win "
+            "rates mean different things: compare the boards with `simulate --boards`"
+        )
 
     # Find what was edited, and what that moved.
     notes = describe_setting_changes(
@@ -131,7 +136,9 @@ def _describe_weight_changes(old: Metrics, new: Metrics) -> list[str]:
     notes = []
     for name in (name for name in old.rows if name in new.rows):
         pairs = list(zip(old.rows[name].weights, new.rows[name].weights, strict=False))
-        seats = ["both seats"] if len(set(pairs)) == 1 else ["first player", "second player"]
+        seats = [f"{new.seating.seat_name(seat)} player" for seat in range(len(pairs))]
+        if len(set(pairs)) == 1:
+            seats = ["both seats" if len(pairs) == 2 else "every seat"]
         for seat, (before, after) in zip(seats, pairs, strict=False):
             if before != after and before is not None and after is not None:
                 notes.append(f"Weight of {name}, {seat}: from {before:g} to {after:g}.")

@@ -1,4 +1,4 @@
-"""The pictures in the report of a batch, which is many games between the same two players."""
+"""The pictures in the report of a batch, which is many games with the same players."""
 
 import math
 from collections.abc import Mapping
@@ -12,6 +12,8 @@ from ..presentation.drawing import INK, LINES, MUTED, RULE, plain_style, png
 from ..presentation.wording import metric_label, metric_text, shortened
 from ..stats import Estimate, Rate
 from .metrics import Metrics, Worth
+from .sides import has_spread, side_metrics
+from .tally import ending_without_winner
 
 _MAX_CARDS = 120
 """A picture of more cards than this shows only those at the two ends of their order."""
@@ -47,6 +49,10 @@ def _overview_figure(batch: Metrics) -> Figure:
     _draw_bars(endings, {metric_label(name): estimate for name, estimate in rates.items()})
     for row, estimate in enumerate(rates.values()):
         endings.text(min(estimate.high, 1) + 0.02, row, metric_text(estimate), va="center")
+    if has_spread(batch.seating):  # The sides' rates come first, and the line runs past them.
+        last_row, even = len(side_metrics(batch.seating)) - 1, batch.usual_win_rate
+        endings.plot([even, even], [-0.5, last_row + 0.5], color=_ORANGE, ls=":", label="even")
+        endings.legend(loc="upper right")
     endings.set(title="How games end", xlabel="of games, with 95% intervals", xlim=(0, 1.15))
     endings.set_xticks([0, 0.25, 0.5, 0.75, 1])
     endings.xaxis.set_major_formatter(PercentFormatter(1))
@@ -59,12 +65,13 @@ def _draw_lengths(axes: Axes, batch: Metrics) -> None:
     width = math.ceil((longest - shortest + 1) / _MAX_BARS)
     centres = np.arange(shortest, longest + 1, width) + (width - 1) / 2
     stack_heights = np.zeros(len(centres))
-    for index, ending in enumerate(dict.fromkeys([*batch.win_kinds, "draw"])):
+    no_winner = ending_without_winner(batch.seating)
+    for index, ending in enumerate(dict.fromkeys([*batch.win_kinds, no_winner])):
         games = np.zeros(len(centres))
         for turns, endings in batch.lengths.items():
             games[(turns - shortest) // width] += endings.get(ending, 0)
         if games.any():
-            colour = MUTED if ending == "draw" else LINES[index % len(LINES)]
+            colour = MUTED if ending == no_winner else LINES[index % len(LINES)]
             axes.bar(
                 centres,
                 games,
@@ -128,15 +135,16 @@ def _cards_figure(batch: Metrics) -> Figure:
     plays, wins = figure.subplots(1, 2, sharey=True)
     _draw_bars(plays, {name: card.per_game for name, card in cards})
     plays.set_xlim(left=0)
+    usual = batch.usual_win_rate
     for row, (_, card) in enumerate(cards):
         if rate := card.win_rate:
             low, high = max(rate.low, 0), min(rate.high, 1)
-            colour = _BLUE if low > 0.5 else _ORANGE if high < 0.5 else MUTED
+            colour = _BLUE if low > usual else _ORANGE if high < usual else MUTED
             wins.plot([low, high], [row, row], color=colour, lw=1)
             wins.plot(rate.value, row, "o", color=colour, ms=3)
         if not card.played:
             plays.text(0, row, " never played", color=_ORANGE, va="center", fontsize=8)
-    wins.axvline(0.5, color=INK, ls=":", lw=1)
+    wins.axvline(usual, color=INK, ls=":", lw=1)
     wins.set(title="wins when only one side played it", xlim=(-0.02, 1.02))
     wins.xaxis.set_major_formatter(PercentFormatter(1))
     wins.grid(axis="y", color=RULE, lw=0.3)

@@ -7,10 +7,11 @@ not play it. *Points* are percentage points of win rate.
 
 import logging
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ...envs.core import InputError
+from ...envs.core import InputError, Seating, Winner
 from ...envs.io import OutputFolder, Value, read_json, sheet_bytes
 from ..ladders import command_line
 from ..presentation.pages import page
@@ -18,9 +19,18 @@ from ..presentation.wording import columns, interval_text, listed, metric_label,
 from ..running import Arena
 from ..viewer import MOST_PLIES, ShownGame, Viewer
 from .batch import Simulation
-from .impact import ImpactExperiment
+from .impact import ImpactExperiment, overpowered_worth
 from .metrics import METRICS, Metrics, PieceVerdict, Worth
-from .setup import FORMAT, SETUP, Setup, batch_command, game_moves, restore_setup, setup_files
+from .setup import (
+    SEATINGS_FORMAT,
+    SETUP,
+    Setup,
+    batch_command,
+    game_moves,
+    restore_setup,
+    setup_files,
+)
+from .sides import SPREAD, even_rate, has_spread, side_metrics, side_name
 
 _IMPACT_FILE = "impact.csv"
 _MOST_IN_HEADLINE = 3
@@ -92,6 +102,11 @@ def _impact_sentences(batch: Metrics) -> list[str]:
         f"Those are points of win rate for the holder, to within ±{margin:.1f} for all "
         f"{len(impact)} at once. More --games can show smaller effects."
     )
+    if (seating := batch.seating).side_count > 2:
+        sentences.append(
+            f"They add to an even {100 * even_rate(seating):.1f}%. At this table, "
+            f"{100 * overpowered_worth(seating):.1f} points are overpowered."
+        )
     if any(worth.barred for worth in impact.values()):
         sentences.append(
             "A piece that is played in most games was also barred: that figure is how many more "
@@ -100,10 +115,48 @@ def _impact_sentences(batch: Metrics) -> list[str]:
     return sentences
 
 
+def _seat_sentences(batch: Metrics) -> list[str]:
+    """Return which rival sides win more or less than is even. A duel has no such sentences."""
+    seating = batch.seating
+    if not (batch.sides and has_spread(seating)):
+        return []
+    names, spread = side_metrics(seating), batch.metrics[SPREAD]
+    found = []
+    for verdict in ("above even", "below even"):
+        if sides := [
+            f"the {side_name(seating, index)} ({metric_text(batch.metrics[names[index]])})"
+            for index, side in enumerate(batch.sides)
+            if side.verdict == verdict
+        ]:
+            found.append(f"{verdict.capitalize()}: {listed(sides)}.")
+    noun = "team" if seating.has_partners else "seat"
+    sentences = [
+        f"An even win rate is {100 * even_rate(seating):.1f}%, with draws and shared wins split. "
+        + (" ".join(found) or f"No {noun} is shown to win more or less than that."),
+        f"The best {noun} and the worst are from {100 * spread.low:.1f} to "
+        f"{100 * spread.high:.1f} points apart, allowing for testing every {noun}.",
+    ]
+    if len({*batch.players}) > 1:
+        sentences.append("The players differ, so these figures mix their skill with their seats.")
+    return sentences
+
+
+def _overview(batch: Metrics) -> tuple[str, str]:
+    """Return the page's sentence on length and on who wins, and the words for whose rate it is."""
+    seating, turns = batch.seating, metric_text(batch.metrics["turns"])
+    rate = metric_text(batch.metrics[side_metrics(seating)[0]])
+    length = f"Games last {turns} turns on average"
+    if seating.side_count == 1:
+        return f"{length}, and {rate} of them succeed.", "success"
+    side = f"the {side_name(seating, 0)}"
+    return f"{length}, and {side} wins {rate} of them.", side
+
+
 def redraw_batch(batch: Metrics, folder: Path) -> dict[str, str | bytes]:
     """Draw the page and the pictures of the batch saved in `folder`, and return them by name."""
     try:
-        setup, record = restore_setup(folder), read_json(folder / SETUP, "batch setup", FORMAT)
+        setup = restore_setup(folder)
+        record = read_json(folder / SETUP, "batch setup", SEATINGS_FORMAT)
     except InputError as error:
         logging.getLogger(__name__).warning(f"The report has no games to step through: {error}")
         return _page_and_pictures(batch, folder, None, "")
@@ -127,6 +180,7 @@ def _page_and_pictures(
         "replay": command_line("replay", folder),
         "explain": command_line("explain", run=folder),
     }
+    sentence, whose_rate = _overview(batch)
     report = page(
         "batch.html",
         batch=batch,
@@ -134,11 +188,23 @@ def _page_and_pictures(
         command=command,
         viewer=viewer,
         headline=_impact_headline(batch),
-        impact=_impact_sentences(batch),
+        sentence=sentence,
+        whose_rate=whose_rate,
+        rate=batch.metrics[side_metrics(batch.seating)[0]],
+        findings=[*_impact_sentences(batch), *_seat_sentences(batch)],
+        winner_text=partial(_winner_text, batch.seating),
         notes=setup.game.feature_notes if setup else {},
         page=script_data,
     )
     return {**pictures, "report.html": report}
+
+
+def _winner_text(seating: Seating, winner: Winner) -> str:
+    """Return the sides that won a game, as in "second player", or "none"."""
+    if seating.side_count == 1 and winner is not None:
+        return "everyone" if seating.has_partners else "the player"
+    sides = sorted(seating.winning_sides(winner))
+    return listed(side_name(seating, side) for side in sides) or "none"
 
 
 def _replay_odd_games(batch: Metrics, setup: Setup, viewer: Viewer) -> dict[int, dict[str, Any]]:
@@ -169,6 +235,8 @@ def _summary_text(batch: Metrics, out: Path) -> str:
     ]
     lines = [f"{batch.title}. {batch.games_and_seed}", *batch.stale, ""]
     lines += [columns([("metric", "value", "95% interval"), *rows], "<>>"), ""]
+    if seats := _seat_sentences(batch):
+        lines += [*seats, ""]
     if batch.impact:
         lines += [*_impact_sentences(batch), ""]
     if batch.cards:

@@ -1,12 +1,13 @@
 """`simulate --impact`: the experiment that measures what each piece is worth to its holder.
 
 A piece is something, such as a card, that a side can be given at the start. Its *worth* is what it
-adds to that side's *share*, the fraction of games won with draws counted as half.
+adds to that side's *share*, the fraction of games won with draws split evenly.
 
-A *deal* is two games on the same seeds. The first gives some pieces to one side and one fewer to
-the other, and the second exchanges the sides' pieces. The deal's *swing* is the first player's half
-points (2 for a win, 1 for a draw) in the first game, less those in the second. Least squares
-divides the swings among the pieces. docs/background/statistics.md has more.
+A *deal* is several games on the same seeds, in which each side in turn is the *holder* of a piece.
+The deal's *swing* is the holders' points in all, less the one pot that is their even part. Between
+two sides the holder may get several pieces, and its rival one fewer. A side with no rival plays
+with the piece and without, and the swing is the difference. Least squares divides the swings among
+the pieces. docs/background/statistics.md has more.
 """
 
 import math
@@ -18,14 +19,16 @@ from functools import partial
 import numpy as np
 import scipy
 
-from ...envs.core import Game, InputError, State, derive, draws, game_seeds
+from ...envs.core import Game, InputError, Seating, State, derive, draws, game_seeds
 from ...envs.io import digest
+from ..play import games_of_pair
 from ..running import RUN_ID, Arena, Work
-from ..stats import ERROR
+from ..stats import ERROR, win_rate_at_table
 from .barring import measure_barring
 from .batch import borrow_agents, play_batch_games
 from .metrics import BarringLoss, Metrics, PieceVerdict, Worth
 from .setup import Setup
+from .sides import deal_swing
 from .tally import winner_if_over
 
 MAX_PIECES = 500
@@ -38,12 +41,21 @@ _DEALS_PER_JOB = 50
 _SPOT_CHECKED_DEALS = 20
 _DEALS_PER_CHUNK = 10_000
 """The least-squares matrix is built from this many deals at a time, to bound its memory."""
-_SWING_PER_SHARE = 4
-"""A swing is counted in half points over two games, so dividing by this gives a share."""
-_FIRST_PLAYERS_HALF_POINTS = {0: 2, 1: 0, None: 1}
-"""The keys are the winner's seat, or None for a draw."""
-_IMAGINED_SQUARES = 0.5
-"""Two imagined upsets add this to a piece's sum of squares, to keep a small variance honest."""
+
+
+def overpowered_worth(seating: Seating) -> float:
+    """Return the worth that makes a holder as strong at this table as `OVERPOWERED` between two."""
+    sides = seating.side_count
+    return OVERPOWERED if sides <= 2 else win_rate_at_table(0.5 + OVERPOWERED, sides) - 1 / sides
+
+
+def _imagined_squares(seating: Seating) -> float:
+    """Return what two imagined upsets add to a piece's sum of squares, in shares squared.
+
+    One holder loses all of a deal's games, and one wins all. They keep a small variance honest.
+    """
+    even = 1 / seating.side_count
+    return 2 if seating.side_count == 1 else even**2 + (1 - even) ** 2
 
 
 def _pieces_to_measure(game: Game, deals_per_piece: int) -> Sequence[str]:
@@ -68,12 +80,12 @@ class _Schedule:
 
     piece_count: int
     pieces_at_once: int
-    """One side gets this many pieces in a deal, and the other side gets one fewer."""
+    """The holder gets this many pieces in a deal, and its rival gets one fewer."""
     seed: int
 
     @property
     def signs(self) -> np.ndarray:
-        """Return a sign for each piece of a deal: 1 if seat 0 has it in the first game, else -1."""
+        """Return a sign for each piece of a deal: 1 if the holder has it, and -1 if its rival."""
         return np.array([1] * self.pieces_at_once + [-1] * (self.pieces_at_once - 1))
 
     @property
@@ -117,13 +129,15 @@ class ImpactExperiment(Work[SwingTotals]):
     def __init__(self, setup: Setup) -> None:
         game, deal = setup.game, setup.deal
         self.pieces = _pieces_to_measure(game, deal.games)
-        count = len(self.pieces)
-        pieces_at_once = max(1, min(game.pieces_at_once, count // 4))
+        count, self._seating = len(self.pieces), game.seating
+        # Only between two sides is one's gain the other's loss, so that pieces can offset others.
+        most_at_once = game.pieces_at_once if game.seating.side_count == 2 else 1
+        pieces_at_once = max(1, min(most_at_once, count // 4))
         self._schedule = _Schedule(count, pieces_at_once, derive(deal.seed, "impact"))
         self._setup = setup.for_workers()
         self._deals = deal.games * self._schedule.deals_per_round
         self.key = digest([game.identity(), setup.settings(), "impact"])
-        self.total = 2 * self._deals
+        self.total = games_of_pair(self._seating) * self._deals
         self.swings = SwingTotals(deals=0, totals=[0] * count, squares=[0] * count, firsts=[])
 
     def _job(self, start: int, stop: int) -> Callable[[], list[int]]:
@@ -147,7 +161,7 @@ class ImpactExperiment(Work[SwingTotals]):
                 swings.squares[piece] += swing**2
         swings.deals += len(result)
         swings.firsts = swings.firsts or result[:_SPOT_CHECKED_DEALS]
-        self.done = 2 * swings.deals
+        self.done = games_of_pair(self._seating) * swings.deals
 
     def spot_checks(self) -> Iterator[Callable[[], bool]]:
         """Yield a job that checks that the first few deals still give their saved swings."""
@@ -160,7 +174,7 @@ class ImpactExperiment(Work[SwingTotals]):
 
     def load(self, saved: SwingTotals) -> None:
         """Carry on from saved totals."""
-        self.swings, self.done = saved, 2 * saved.deals
+        self.swings, self.done = saved, games_of_pair(self._seating) * saved.deals
 
     def worths(self, batch: Metrics, arena: Arena) -> dict[str, Worth]:
         """Return each piece's worth and verdict, strongest first, once the deals are played.
@@ -170,10 +184,10 @@ class ImpactExperiment(Work[SwingTotals]):
         each piece is played.
         """
         losses, unbarrable = measure_barring(self._setup, self.pieces, batch, arena)
-        worths = {}
+        worths, limit = {}, overpowered_worth(self._seating)
         for name, worth in self._fit_worths(batch).items():
             loss = losses.get(name)
-            verdict = _verdict(worth, loss, name in batch.unplayed, name in unbarrable)
+            verdict = _verdict(worth, loss, name in batch.unplayed, name in unbarrable, limit)
             worths[name] = worth.model_copy(update={"verdict": verdict, "barred": loss})
         return {name: worths[name] for name in sorted(worths, key=lambda name: -worths[name].value)}
 
@@ -190,14 +204,16 @@ class ImpactExperiment(Work[SwingTotals]):
             pieces = self._schedule.dealt_pieces(start, min(start + _DEALS_PER_CHUNK, played))
             np.add.at(gram, (pieces[:, :, None], pieces[:, None, :]), np.outer(signs, signs))
         inverse, deals = np.linalg.pinv(gram), np.diag(gram)
-        totals = np.array(self.swings.totals) / _SWING_PER_SHARE
+        swing_per_share = self._seating.side_count * self._seating.pot
+        totals = np.array(self.swings.totals) / swing_per_share
         values = inverse @ totals
 
         # Find each piece's standard error from its own variance. Repeated games add no evidence.
-        squared_deviations = np.array(self.swings.squares) / _SWING_PER_SHARE**2 - totals**2 / deals
+        squared_deviations = np.array(self.swings.squares) / swing_per_share**2 - totals**2 / deals
         distinct = deals * batch.distinct_games / batch.games
         degrees_of_freedom = np.maximum(distinct - 1, 1)
-        variance = (squared_deviations / deals * distinct + _IMAGINED_SQUARES) / degrees_of_freedom
+        imagined = _imagined_squares(self._seating)
+        variance = (squared_deviations / deals * distinct + imagined) / degrees_of_freedom
         errors = np.sqrt(variance * np.diag(inverse) * deals / distinct)
 
         # Find Student's margins for each piece alone, and for all at once (Bonferroni).
@@ -229,22 +245,22 @@ def _unjudged_worth(value: float, margin: float, margin_alone: float, deals: flo
 
 
 def _verdict(
-    worth: Worth, loss: BarringLoss | None, is_unplayed: bool, is_unbarrable: bool
+    worth: Worth, loss: BarringLoss | None, is_unplayed: bool, is_unbarrable: bool, limit: float
 ) -> PieceVerdict:
     """Return whether a piece is overpowered, strong, dead, fair, or "not shown" to be any.
 
     `loss` is the share that a side lost when barred from playing the piece, if that was measured.
     `is_unplayed` says that no ordinary game played it. `is_unbarrable` says that barring was needed
-    and impossible, so that the piece can't be called fair.
+    and impossible, so that the piece can't be called fair. `limit` is the `overpowered_worth`.
     """
     measures = [worth, loss] if loss else [worth]
     if surely_positive := [measure.value for measure in measures if measure.low > 0]:
-        return "overpowered" if max(surely_positive) >= OVERPOWERED else "strong"
+        return "overpowered" if max(surely_positive) >= limit else "strong"
     if worth.high < 0 or is_unplayed:
         return "dead"
-    if is_unbarrable or worth.low <= -OVERPOWERED:
+    if is_unbarrable or worth.low <= -limit:
         return "not shown"
-    return "fair" if max(measure.high for measure in measures) < OVERPOWERED else "not shown"
+    return "fair" if max(measure.high for measure in measures) < limit else "not shown"
 
 
 def _play_deals(
@@ -256,24 +272,31 @@ def _play_deals(
     run_id: str,
     key: str,
 ) -> list[int]:
-    """Play both games of deals `start` to `stop` - 1, and return each deal's swing (-2 to 2).
+    """Play all the games of deals `start` to `stop` - 1, and return each deal's swing.
 
     A worker reuses its agents for all jobs with the same `run_id` and `key`.
     """
     deals, signs = schedule.dealt_pieces(start, stop).tolist(), schedule.signs.tolist()
-    seeds = game_seeds(schedule.seed, setup.game.board, start, stop - start).repeat(2, axis=0)
+    seating = setup.game.seating
+    sides, per_deal = seating.sides, games_of_pair(seating)
+    seeds = game_seeds(schedule.seed, setup.game.board, start, stop - start)
 
     def give_pieces(game_index: int, state: State) -> None:
-        """Give each side its pieces. In a deal's second game the sides exchange them."""
-        for piece, sign in zip(deals[game_index // 2], signs, strict=True):
-            seat = (game_index + (sign < 0)) % 2
-            state.give(seat, pieces[int(piece)])
+        """Give this game's holder its pieces, and any rival its own. Partners take turns."""
+        deal, holder = divmod(game_index, per_deal)
+        if holder == len(sides):  # A side with no rival plays its second game without the piece.
+            return
+        for piece, sign in zip(deals[deal], signs, strict=True):
+            seats = sides[(holder + (sign < 0)) % len(sides)]
+            state.give(seats[(start + deal) % len(seats)], pieces[int(piece)])
 
     with ExitStack() as stack:
         agents = borrow_agents(setup, run_id, key, stack)
-        games = play_batch_games(setup, agents, seeds.tolist(), 2 * start, prepare=give_pieces)
-        points = [_FIRST_PLAYERS_HALF_POINTS[winner_if_over(state)] for state, _ in games]
-    return [first - second for first, second in zip(points[::2], points[1::2], strict=True)]
+        rows = seeds.repeat(per_deal, axis=0).tolist()
+        games = play_batch_games(setup, agents, rows, per_deal * start, prepare=give_pieces)
+        winners = [winner_if_over(state) for state, _ in games]
+    firsts = range(0, len(winners), per_deal)
+    return [deal_swing(seating, winners[first : first + per_deal]) for first in firsts]
 
 
 def _swings_repeat(replay: Callable[[], list[int]], saved: list[int]) -> bool:

@@ -3,7 +3,7 @@
 `Metrics` is the content of metrics.json, so the field names of the models here are stored keys.
 
 A *table* is a player that scores moves by *rows*, each a feature and its weight. A *share* is the
-fraction of games won, with draws counted as half.
+fraction of games won, with draws split evenly. `sides.py` has the metrics of who wins.
 """
 
 import json
@@ -13,13 +13,25 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, model_validator
 
-from ...envs.core import InputError, counted
+from ...envs.core import DUEL, MAX_SEATS, InputError, Seating, counted
 from ...envs.io import SavedRun, find_run, read_stored
-from ..stats import Estimate, Rate, estimate_data, mean_interval, share_interval
-from .setup import Setup
+from ..stats import Estimate, Rate, estimate_data, mean_interval, mean_share, share_interval
+from .setup import Setup, line_up_text
+from .sides import (
+    FIRST_PLAYER_WINS,
+    SPREAD,
+    SideVerdict,
+    even_rate,
+    has_spread,
+    joint_win_rates,
+    side_metrics,
+    side_verdicts,
+    spread_of,
+)
 from .tally import FLAG_METRICS, NO_WINNER, PLAYED, UNIT, WIN_KIND, WON_WITH, Tally
 
-FORMAT = 1
+FORMAT, SEATINGS_FORMAT = 1, 2
+"""A batch has the second format unless its game is a duel."""
 METRICS = "metrics.json"
 _ODD_KINDS = ("longest", "shortest", "most one-sided", *FLAG_METRICS)
 """Reports list the kinds of odd game in this order."""
@@ -98,7 +110,15 @@ class OddGame(_Frozen):
     number: int
     seed: int
     turns: int
-    winner: int | None
+    winner: int | tuple[int, ...] | None
+
+
+class Side(_Frozen):
+    """The seats that win together, and whether they do so more or less often than is even."""
+
+    seats: tuple[int, ...]
+    verdict: SideVerdict
+    """This allows for testing every side. It is never shown for a side with no rival."""
 
 
 class BarringLoss(_Frozen):
@@ -135,13 +155,17 @@ class Metrics(_Frozen):
     format: int = FORMAT
     settings: dict[str, Any]
     board_name: str
-    players: list[str] = Field(min_length=2, max_length=2)
+    players: list[str] = Field(min_length=1, max_length=MAX_SEATS)
+    """These are by seat."""
+    sides: list[Side] | None = None
+    """A duel leaves these out."""
     games: int
     distinct_games: int
     average_turns: float
     win_kinds: dict[str, float]
     """This gives the fraction of games that were won in each way."""
-    first_player_win_rate: float
+    first_player_win_rate: float | None = None
+    """This repeats the metric of that name, in a batch that has it."""
     metrics: dict[str, Metric]
     odd_games: dict[str, list[OddGame]]
     decisions: int
@@ -157,21 +181,42 @@ class Metrics(_Frozen):
     @model_validator(mode="after")
     def _check_totals(self) -> Self:
         """Raise `ValueError` if the fields contradict one another, as in a damaged file."""
-        headlines = {
-            "turns": self.average_turns,
-            "first_player_win_rate": self.first_player_win_rate,
-        }
+        try:
+            seating = self.seating
+        except InputError:
+            raise ValueError("its sides do not fit its players") from None
+        headlines = {"turns": self.average_turns, FIRST_PLAYER_WINS: self.first_player_win_rate}
         games_by_length = sum(sum(endings.values()) for endings in self.lengths.values())
         if not (
             0 < self.distinct_games <= self.games == games_by_length
-            and all(len(row.weights) == 2 for row in self.rows.values())
+            and len(self.players) == seating.seats
+            and all(len(row.weights) == seating.seats for row in self.rows.values())
+            and self.metrics.keys() >= {"turns", *side_metrics(seating)}
+            and (SPREAD in self.metrics or not has_spread(seating))
             and all(
-                name in self.metrics and self.metrics[name].value == value
+                self.metrics[name].value == value
                 for name, value in headlines.items()
+                if value is not None or seating.is_duel
+                if name in self.metrics
             )
         ):
             raise ValueError("its totals contradict one another")
         return self
+
+    @property
+    def seating(self) -> Seating:
+        """Return the seats and the sides of the batch's table."""
+        if self.sides is None:
+            return DUEL
+        return Seating.of(len(self.players), [side.seats for side in self.sides])
+
+    @property
+    def usual_win_rate(self) -> float:
+        """Return what a side wins if nothing helps it: an even part, or the rate of success."""
+        seating = self.seating
+        if seating.side_count == 1:
+            return self.metrics[side_metrics(seating)[0]].value
+        return even_rate(seating)
 
     @property
     def game_and_board(self) -> str:
@@ -181,8 +226,8 @@ class Metrics(_Frozen):
 
     @property
     def title(self) -> str:
-        """Return a heading that names the game, the board and the two players."""
-        return f"{self.game_and_board}: {self.players[0]} against {self.players[1]}"
+        """Return a heading that names the game, the board and the players."""
+        return f"{self.game_and_board}: {line_up_text(self.players, self.seating.is_duel)}"
 
     @property
     def games_and_seed(self) -> str:
@@ -201,8 +246,9 @@ class Metrics(_Frozen):
         return [name for name, row in self.rows.items() if any(row.weights) and not row.decided]
 
     def json_text(self) -> str:
-        """Return the text of metrics.json, which leaves out `impact` and `stale` if empty."""
-        optional = {"impact": self.impact, "stale": self.stale}
+        """Return the text of metrics.json, without the optional fields that are empty."""
+        optional = {"impact": self.impact, "stale": self.stale, "sides": self.sides}
+        optional[FIRST_PLAYER_WINS] = self.first_player_win_rate is not None
         empty = {key for key, value in optional.items() if not value}
         return json.dumps(self.model_dump(mode="json", exclude=empty), indent=1) + "\n"
 
@@ -214,9 +260,12 @@ class Metrics(_Frozen):
         return names[::-1] if verdict == "dead" else names
 
 
-def estimate_metric(name: str, tally: Tally) -> Estimate:
+def estimate_metric(name: str, tally: Tally, seating: Seating) -> Estimate:
     """Return the mean of the metric `name` with its 95% interval, as a `Rate` if it is one."""
     moments = games, total, squares = tally.figures[name]
+    even = even_rate(seating)
+    if has_spread(seating) and name in side_metrics(seating):
+        return rounded_as_stored(mean_share(moments, UNIT, tally.distinct, par=even), games)
     if name.startswith((PLAYED, WIN_KIND)) or name in FLAG_METRICS:
         games = tally.games  # A game may leave these metrics out when they are 0.
     is_named_as_rate = (
@@ -225,15 +274,28 @@ def estimate_metric(name: str, tally: Tally) -> Estimate:
     is_rate = is_named_as_rate and 0 <= total <= games * UNIT
     is_always_0_or_1 = squares == total * UNIT and not total % UNIT
     if is_rate and is_always_0_or_1:
-        hits = total // UNIT
-        return rounded_as_stored(share_interval([games - hits, hits], tally.distinct), games)
+        hits, par = total // UNIT, even if name.startswith(WON_WITH) else 0.5
+        rate = share_interval([games - hits, hits], tally.distinct, par=par)
+        return rounded_as_stored(rate, games)
     mean = mean_interval(moments._replace(samples=games), UNIT, tally.distinct)
     return rounded_as_stored(Rate(*mean) if is_rate else mean, games)
 
 
 def summarise(setup: Setup, tally: Tally) -> Metrics:
     """Turn the totals of a batch into its metrics."""
-    estimates = {name: estimate_metric(name, tally) for name in tally.figures}
+    seating = setup.game.seating
+    estimates = {name: estimate_metric(name, tally, seating) for name in tally.figures}
+    verdicts: list[SideVerdict] = ["not shown" for _ in seating.sides]
+    if has_spread(seating):
+        names = side_metrics(seating)
+        rates = joint_win_rates([tally.figures[name] for name in names], UNIT, tally.distinct)
+        verdicts, spread = side_verdicts(rates), rounded_as_stored(spread_of(rates), tally.games)
+        leading = {name: estimates[name] for name in ("turns", *names)} | {SPREAD: spread}
+        estimates = leading | estimates | leading
+    sides = [
+        Side(seats=seats, verdict=verdict)
+        for seats, verdict in zip(seating.sides, verdicts, strict=True)
+    ]
     cards = {
         card: CardUse(
             played=round(tally.figures[name].total / UNIT),
@@ -253,15 +315,18 @@ def summarise(setup: Setup, tally: Tally) -> Metrics:
         for name, estimate in metrics.items()
         if name.startswith(WIN_KIND)
     }
+    first_player_wins = metrics.get(FIRST_PLAYER_WINS)
     return Metrics(
+        format=FORMAT if seating.is_duel else SEATINGS_FORMAT,
         settings=setup.settings(),
         board_name=setup.game.board_name(setup.game.board),
         players=list(setup.names),
+        sides=None if seating.is_duel else sides,
         games=tally.games,
         distinct_games=tally.distinct,
         average_turns=metrics["turns"].value,
         win_kinds=win_kinds,
-        first_player_win_rate=metrics["first_player_win_rate"].value,
+        first_player_win_rate=first_player_wins.value if first_player_wins else None,
         metrics=metrics,
         odd_games=_odd_games(tally),
         decisions=tally.decisions,
@@ -319,4 +384,5 @@ def load_metrics(path: Path) -> Metrics:
     file = path / METRICS if path.is_dir() else path
     if not file.exists():
         refuse_several_boards(find_run(path))
-    return read_stored(file, Metrics, f"batch's {METRICS}", "make one with `simulate`")
+    what, fix = f"batch's {METRICS}", "make one with `simulate`"
+    return read_stored(file, Metrics, what, fix, SEATINGS_FORMAT)

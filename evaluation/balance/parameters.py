@@ -83,14 +83,20 @@ def check_distinct(parameters: Sequence[Parameter]) -> None:
 def with_parameters(setup: Setup, parameters: Sequence[Parameter], point: Point) -> Setup:
     """Return `setup` with each parameter set to its value in `point`.
 
-    A weight changes in the first player's table, and in the second's if that is the same player.
+    A weight changes in the first player's table, in every seat that this player has.
     """
     numbers, weights = {}, {}
     for parameter, value in zip(parameters, point, strict=True):
         (weights if parameter.is_weight else numbers)[parameter.name] = value
     game, players = setup.game.with_numbers(numbers), setup.players
+    if game.seating != setup.game.seating:
+        raise InputError(
+            f"these numbers seat {game.seating} in place of {setup.game.seating}: make each "
+            "seating a board, and compare them with `simulate --boards`"
+        )
     if weights:
         table = with_weights(table_to_vary(setup), weights)
         table.check(game)
-        players = table, table if setup.names[0] == setup.names[1] else players[1]
+        seats = zip(setup.names, players, strict=True)
+        players = tuple(table if name == setup.names[0] else other for name, other in seats)
     return replace(setup, game=game, players=players)

@@ -13,9 +13,10 @@ from dataclasses import dataclass, field
 from numbers import Real
 from typing import NamedTuple
 
-from ...envs.core import Game, InputError, State
+from ...envs.core import Game, InputError, Seating, State, Winner
 from ..play import independent_openings, luck_of
 from ..stats import Moments
+from .sides import result_metrics
 
 UNIT = 1_000_000
 """A metric is multiplied by this and rounded, so that its totals are exact."""
@@ -43,8 +44,8 @@ class RankedGame(NamedTuple):
     number: int
     chance_seed: int
     turns: int
-    winner: int
-    """This is the winner's seat, or `NO_WINNER`."""
+    winner: int | tuple[int, ...]
+    """This is the winner's seat, the seats of several, or `NO_WINNER`."""
 
 
 class RowTotals(NamedTuple):
@@ -107,7 +108,8 @@ class Tally:
         # Count its length, by how it ended.
         turns = round(metrics["turns"] / UNIT)
         endings = (name for name, value in metrics.items() if value and name.startswith(WIN_KIND))
-        self._add_length(turns, next(endings, "draw").removeprefix(WIN_KIND), 1)
+        ending = next(endings, ending_without_winner(game.seating))
+        self._add_length(turns, ending.removeprefix(WIN_KIND), 1)
 
         # Keep it if it is among the oddest.
         stored_winner = NO_WINNER if winner is None else winner
@@ -155,21 +157,26 @@ class Tally:
         self.odd[kind] = sorted([*self.odd.get(kind, ()), *games])[:_ODD_GAMES_KEPT]
 
 
-def winner_if_over(state: State) -> int | None:
-    """Return the winner's seat, or None for a draw or a game that was stopped at the move cap."""
+def winner_if_over(state: State) -> Winner:
+    """Return who won, which is nobody in a game that was stopped at the move cap."""
     return state.winner() if state.to_move() is None else None
+
+
+def ending_without_winner(seating: Seating) -> str:
+    """Return what a game that nobody won is called at this table."""
+    return "failure" if seating.side_count == 1 else "draw"
 
 
 def _oddness(metrics: Mapping[str, int]) -> dict[str, int]:
     """Return a game's score for each kind of odd game that it could be. Higher is odder."""
     oddness = {"longest": metrics["turns"], "shortest": -metrics["turns"]}
     if "score_difference" in metrics:
-        oddness["most one-sided"] = abs(metrics["score_difference"])
+        oddness["most one-sided"] = abs(metrics.get("score_spread", metrics["score_difference"]))
     return oddness | {kind: 1 for kind in FLAG_METRICS if metrics.get(kind)}
 
 
 def _scaled_metrics(
-    game: Game, state: State, winner: int | None, plies: int, with_cards: bool
+    game: Game, state: State, winner: Winner, plies: int, with_cards: bool
 ) -> dict[str, int]:
     """Return one game's own metrics and those that every game has, multiplied by `UNIT`.
 
@@ -184,12 +191,11 @@ def _scaled_metrics(
             for name, value in own.items()
             if not str(name).startswith((PLAYED, WON_WITH))
         }
-    # A game may count its own turns, but not its own results. The zeros fix the metrics' order.
-    metrics = {"turns": plies, "first_player_win_rate": 0, "draw_rate": 0, **own}
-    metrics |= {"first_player_win_rate": int(winner == 0), "draw_rate": int(winner is None)}
+    # A game may count its own turns, but not its own results. Those come first in the order.
+    results = result_metrics(game.seating, winner)
+    metrics = {"turns": plies, **results, **own} | results
     if game.has_score:
-        first, second = (0, 0) if is_capped else state.scores()
-        metrics["score_difference"] = first - second
+        metrics |= _score_metrics(game.seating, [0] * game.seats if is_capped else state.scores())
     # Checking every metric of every game would be slow, so look for the culprit only on failure.
     try:
         if not is_capped and not [name for name in own if name.startswith(WIN_KIND)]:
@@ -203,6 +209,20 @@ def _scaled_metrics(
         f"{game.name}: metrics() gave {name!r} = {value!r:.60}: "
         f"use text for names, and numbers within ±{MAX_METRIC_VALUE:g} for values"
     )
+
+
+def _score_metrics(seating: Seating, scores: Sequence[float]) -> dict[str, float]:
+    """Return the metrics of one game's final `scores`, which are by seat.
+
+    They are the first side's lead, and above two sides the gap from the best side to the worst.
+    """
+    if seating.side_count == 1:
+        return {"final_score": seating.lead(scores, 0)}
+    metrics = {"score_difference": seating.lead(scores, 0)}
+    if seating.side_count > 2:
+        by_side = [sum(scores[seat] for seat in side) / len(side) for side in seating.sides]
+        metrics["score_spread"] = max(by_side) - min(by_side)
+    return metrics
 
 
 def _is_valid_metric(name: object, value: object) -> bool:

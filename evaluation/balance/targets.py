@@ -81,7 +81,8 @@ def parse_target(text: str, metrics: Mapping[str, Estimate], flag: str) -> Metri
         name, _, range_text = text.rpartition("=")
         if not name.strip() or not range_text.strip(" :"):
             raise InputError(f"write {_SYNTAX}")
-        known = {_normalise_name(metric): metric for metric in metrics} | _ALIASES
+        known = {_normalise_name(metric): metric for metric in metrics}
+        known |= {alias: metric for alias, metric in _ALIASES.items() if metric in metrics}
         if not (metric := known.get(_normalise_name(name))):
             if _normalise_name(name).startswith("impact") and "impact" not in known:
                 raise InputError("only the gate takes this, after `simulate --impact`")

@@ -127,9 +127,9 @@ class BatchSection:
     Tables and cards are copied, so that a replay still works after they have been edited.
     """
 
-    tables: tuple[dict[str, Any] | None, dict[str, Any] | None]
+    tables: tuple[dict[str, Any] | None, ...]
     """The table in each seat, or None for another kind of player."""
-    names: tuple[str, str]
+    names: tuple[str, ...]
     cards: str | None
     """The file name of the copy of the card list, which lies beside the record."""
     settings: dict[str, Any]

@@ -9,12 +9,15 @@ from pathlib import Path
 
 from ...envs.core import counted
 from ...envs.io import Value, sheet_bytes
+from ..balance.setup import line_up_text
+from ..balance.sides import side_name
 from ..play import mostly_repeats
 from ..presentation.pages import page
 from ..presentation.wording import figure_table, listed, percent, share_text
 from ..reports.heatmaps import PALETTES, SEATS, Heatmap, Panel, Tile
 from ..stats import Estimate
-from .results import Matchups
+from .results import FORMAT, Matchups
+from .tables import seats_table, success_table, table_sentences, uneven_sides, verdicts_of
 
 PAGE, PICTURE, SHEET = "report.html", "matchups.png", "matchups.csv"
 _NO_FIGURE = "–"
@@ -23,15 +26,25 @@ _MOST_NAMED = 4
 
 
 def _title(matchups: Matchups) -> str:
-    """Return a heading that names the game and the two players."""
-    first, second = matchups.players
-    boards = counted(len(matchups.boards), "board")
-    return f"{matchups.settings.get('game')}, {boards}: {first} against {second}"
+    """Return a heading that names the game and the players."""
+    players = line_up_text(matchups.players, is_duel=matchups.format == FORMAT)
+    boards = counted(len(matchups.boards) + len(matchups.tables), "board")
+    return f"{matchups.settings.get('game')}, {boards}: {players}"
+
+
+def _deals(matchups: Matchups) -> int:
+    """Return how many deals each board had, each of which was played once for each line-up."""
+    if matchups.format == FORMAT:
+        return matchups.boards[0].games // (1 + matchups.exchanged_seats)
+    return matchups.settings.get("games", 0)
 
 
 def _games_and_seed(matchups: Matchups) -> str:
     """Return the size and the seed of the run in words, as in "100 games a board, seed 42"."""
-    games = counted(matchups.boards[0].games, "game")
+    if matchups.format == FORMAT:
+        games = counted(matchups.boards[0].games, "game")
+    else:
+        games = counted(_deals(matchups), "deal" if matchups.exchanged_seats else "game")
     return f"{games} a board, seed {matchups.settings.get('seed')}"
 
 
@@ -45,11 +58,23 @@ def _sides_judged(matchups: Matchups, verdict: str) -> list[str]:
 
 
 def _headline(matchups: Matchups) -> str:
+    """Return what stands out on the tables, and on the boards with two sides."""
+    two_sided = [_two_sided_headline(matchups)] if matchups.boards else []
+    return " ".join([*table_sentences(matchups.tables), *two_sided])
+
+
+def _first_side(matchups: Matchups) -> str:
+    """Return what the side with the first seat is called on the boards with two sides."""
+    return "player" if matchups.format == FORMAT else "side"
+
+
+def _two_sided_headline(matchups: Matchups) -> str:
     """Return which sides stand out, or if there are none, how the boards favour the first seat."""
     if not matchups.pairings:
         ranked = sorted(matchups.boards, key=lambda board: board.share.value)
         low, high = (f"{percent(ranked[end].share.value)} on {ranked[end].name}" for end in (0, -1))
-        return f"The first player's share runs from {low} to {high}."
+        span = f"runs from {low} to {high}" if ranked[1:] else f"is {low}"
+        return f"The first {_first_side(matchups)}'s share {span}."
     if not matchups.standings:
         return "No two sides met from both seats, so none has an overall share."
     found = [
@@ -63,15 +88,20 @@ def _headline(matchups: Matchups) -> str:
 def _notes(matchups: Matchups) -> list[str]:
     """Return sentences on how the games were played, and on what the table leaves out."""
     notes, sides, pairings = [*matchups.stale], matchups.sides, matchups.pairings
-    if matchups.exchanged_seats:
+    if matchups.exchanged_seats and matchups.format != FORMAT:
+        notes.append(
+            "Each deal was played until every player had sat everywhere, so the figures favour "
+            "no player. A wide gap in skill pulls the sides' win rates towards even."
+        )
+    elif matchups.exchanged_seats:
         notes.append(
             "Each deal was played twice, with the players' seats exchanged, so the figures favour "
             "neither player. A wide gap in skill pulls them towards 50%."
         )
     repeating = [
         board.name
-        for board in matchups.boards
-        if mostly_repeats(board.independent_games, board.games // (1 + matchups.exchanged_seats))
+        for board in (*matchups.boards, *matchups.tables)
+        if mostly_repeats(board.independent_games, _deals(matchups))
     ]
     if repeating:
         notes.append(
@@ -88,9 +118,9 @@ def _notes(matchups: Matchups) -> list[str]:
             f"Not played: {listed(missing, _MOST_NAMED)}. A side's overall share counts only the "
             "opponents that it met from both seats."
         )
-    if not pairings:
+    if not (pairings or matchups.tables):
         notes.append('For a table of matchups, name each board for its two sides, as in "A vs B".')
-    elif others := [board.name for board in matchups.boards if not board.sides]:
+    elif pairings and (others := [board.name for board in matchups.boards if not board.sides]):
         notes.append(
             f"Not in the table: {listed(others, _MOST_NAMED)}. It takes one board for each name "
             'of the form "A vs B".'
@@ -111,7 +141,8 @@ def _boards_table(matchups: Matchups, with_pairings: bool) -> list[list[str]]:
         for board in matchups.boards
         if with_pairings or not board.sides
     ]
-    return [["Board", "First player's share", "Draws", "Turns", "Independent games"], *rows]
+    share = f"First {_first_side(matchups)}'s share"
+    return [["Board", share, "Draws", "Turns", "Independent games"], *rows]
 
 
 def _standings_table(matchups: Matchups) -> list[list[str]]:
@@ -137,9 +168,13 @@ def matchups_text(matchups: Matchups) -> str:
     tables = (
         _grid(matchups),
         _standings_table(matchups),
+        seats_table(matchups.tables),
+        success_table(matchups.tables),
         _boards_table(matchups, with_pairings=False),
     )
     about = "A share is wins plus half of draws, with its 95% interval."
+    if matchups.tables:
+        about = "Each rate has its 95% interval. Rivals split a draw, or a win that they share."
     about += " A cell has the row's share when it moves first." if matchups.pairings else ""
     return "\n\n".join(
         [
@@ -160,6 +195,12 @@ def matchups_sheet(matchups: Matchups) -> bytes:
     rows: list[Sequence[Value]] = [["board", "side", "against", "share", "low", "high", "verdict"]]
     for board in matchups.boards:
         rows.append([board.name, *(board.sides or (None, None)), *percentages(board.share), None])
+    for table in matchups.tables:
+        for side, (rate, verdict) in enumerate(
+            zip(table.win_rates, verdicts_of(table), strict=True)
+        ):
+            name = side_name(table.seating, side) if verdict else None
+            rows.append([table.name, name, None, *percentages(rate), verdict])
     for side, standing in matchups.standings.items():
         rows.append(["overall", side, None, *percentages(standing.share), standing.verdict])
     return sheet_bytes(rows, Path(SHEET), "matchups")
@@ -192,6 +233,8 @@ def page_and_picture(matchups: Matchups, colour_blind: bool = False) -> dict[str
 
     heatmap = _heatmap(matchups, colour_blind) if matchups.pairings else None
     stands_out = _sides_judged(matchups, "strong") or _sides_judged(matchups, "weak")
+    stands_out += uneven_sides(matchups.tables, "above even")
+    stands_out += uneven_sides(matchups.tables, "below even")
     report = page(
         "matchups.html",
         title=_title(matchups),
@@ -201,6 +244,8 @@ def page_and_picture(matchups: Matchups, colour_blind: bool = False) -> dict[str
         notes=_notes(matchups),
         heatmap=heatmap,
         standings=_standings_table(matchups),
+        seats=seats_table(matchups.tables),
+        success=success_table(matchups.tables),
         boards=_boards_table(matchups, with_pairings=True),
         command=matchups.command,
     )

@@ -2,7 +2,8 @@
 
 A *pairing* is a board that is named for two *sides*, such as decks, as in "aggro vs control". The
 first side has the first seat. A *mirror* pairs a side with itself. A *share* is the fraction of
-games won, with draws counted as half.
+games won, with draws split evenly. Only a board with two sides can be a pairing. Any other is a
+*table*, which has a win rate for each side, or with one side a rate of success.
 """
 
 import json
@@ -14,20 +15,23 @@ from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from ...envs.core import MAX_GAMES
+from ...envs.core import MAX_GAMES, MAX_SEATS, InputError, Seating
 from ...envs.io import read_stored
-from ..stats import ERROR, Estimate, estimate_data, share_interval
+from ..balance.sides import even_rate, joint_win_rates, spread_of
+from ..balance.tally import UNIT
+from ..stats import ERROR, Estimate, Moments, estimate_data, mean_share, share_interval
 
-FORMAT = 1
+FORMAT, SEATINGS_FORMAT = 1, 2
+"""The file has the second format unless every board is a duel."""
 MATCHUPS = "matchups.json"
 EVEN = 0.5
 """This is the share of a side that is as strong as its opponents."""
-_MOST_GAMES = 2 * MAX_GAMES
-"""A board is played twice if the players exchange seats."""
+_MOST_GAMES = MAX_SEATS * MAX_GAMES
+"""A board is played once for each seat if the players differ."""
 
 
 class BoardResult(BaseModel):
-    """The games on one board, from the point of view of the first seat."""
+    """The games on a board with two sides, from the point of view of the first seat."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
@@ -38,7 +42,7 @@ class BoardResult(BaseModel):
     draws: int = Field(ge=0, le=_MOST_GAMES)
     losses: int = Field(ge=0, le=_MOST_GAMES)
     independent_games: int = Field(ge=1)
-    """Repeats of a game count once here, as does a deal that was played from both seats."""
+    """Repeats of a game count once here, as does a deal that was played from several seats."""
     average_turns: float
 
     @model_validator(mode="after")
@@ -63,6 +67,54 @@ class BoardResult(BaseModel):
         return self.model_copy(update={"wins": self.losses, "losses": self.wins})
 
 
+class TableResult(BaseModel):
+    """The games on a board that has one side, or more than two."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    name: str
+    sides: tuple[tuple[int, ...], ...]
+    """These are the seats of each side."""
+    points: list[Moments]
+    """These are each side's totals over the games, in which a whole win is worth `UNIT`."""
+    independent_games: int = Field(ge=1)
+    """Repeats of a game count once here, as does a deal that was played from several seats."""
+    average_turns: float
+
+    @model_validator(mode="after")
+    def _check_totals(self) -> Self:
+        """Raise `ValueError` if the fields contradict one another, as in a damaged file."""
+        try:
+            sides = self.seating.side_count
+        except InputError:
+            raise ValueError("its sides are no seating") from None
+        if len(self.points) != sides or not all(
+            own.are_possible()
+            and self.independent_games <= own.samples <= _MOST_GAMES
+            and own.total >= 0
+            and own.squares <= own.total * UNIT
+            for own in self.points
+        ):
+            raise ValueError("its totals contradict one another")
+        return self
+
+    @property
+    def seating(self) -> Seating:
+        """Return the board's seats and sides."""
+        return Seating.of(sum(map(len, self.sides)), self.sides)
+
+    @property
+    def win_rates(self) -> list[Estimate]:
+        """Return each side's win rate with its own 95% interval, or else the rate of success."""
+        even = even_rate(self.seating)
+        return [mean_share(own, UNIT, self.independent_games, par=even) for own in self.points]
+
+    @property
+    def joint_rates(self) -> list[Estimate]:
+        """Return the rival sides' win rates, with intervals that hold together."""
+        return joint_win_rates(self.points, UNIT, self.independent_games)
+
+
 class Standing(NamedTuple):
     """How one side did against all the other sides that it met from both seats."""
 
@@ -77,13 +129,22 @@ class Matchups(BaseModel):
 
     format: int = FORMAT
     settings: dict[str, Any]
-    players: tuple[str, str]
+    players: tuple[str, ...] = Field(min_length=2, max_length=MAX_SEATS)
+    """These are in the order of `--players`. One that has every seat is listed twice."""
     exchanged_seats: bool
-    """The two players differ, so each deal was played again with their seats exchanged."""
-    boards: list[BoardResult] = Field(min_length=2)
+    """The players differ, so each deal was played again until each had sat everywhere."""
+    boards: list[BoardResult]
+    tables: list[TableResult] = Field(default_factory=list)
     command: str
     stale: list[str]
     """There is a warning for each player that was trained on another version of the game."""
+
+    @model_validator(mode="after")
+    def _check_boards(self) -> Self:
+        """Raise `ValueError` unless there are several boards, as in a damaged file."""
+        if len(self.boards) + len(self.tables) < 2:
+            raise ValueError("it has fewer than two boards")
+        return self
 
     @cached_property
     def pairings(self) -> dict[tuple[str, str], BoardResult]:
@@ -130,7 +191,11 @@ class Matchups(BaseModel):
 
     def json_text(self) -> str:
         """Return the text of matchups.json, which adds each board's share and each side's."""
-        data = self.model_dump(mode="json")
+        data = self.model_dump(mode="json", exclude=None if self.tables else {"tables"})
+        for stored, table in zip(data.get("tables", ()), self.tables, strict=True):
+            stored["win_rates"] = [*map(estimate_data, table.win_rates)]
+            if len(table.sides) > 1:
+                stored["spread"] = estimate_data(spread_of(table.joint_rates))
         for stored, board in zip(data["boards"], self.boards, strict=True):
             stored["share"] = estimate_data(board.share)
         data["overall"] = {
@@ -154,4 +219,4 @@ def _pooled_share(boards: Sequence[BoardResult], error: float = ERROR) -> Estima
 
 def load_matchups(path: Path) -> Matchups:
     """Read a matchups.json, or raise `InputError` if it is damaged."""
-    return read_stored(path, Matchups, "table of matchups", "run `simulate` again", FORMAT)
+    return read_stored(path, Matchups, "table of matchups", "run `simulate` again", SEATINGS_FORMAT)

@@ -1,17 +1,29 @@
 """Reading each person's games in order from a log of any length, and checking them by the rules.
 
-A *career* is one person's games against the tiers, in the order of play.
+A *career* is one person's games against the tiers, in the order of play. In each, one tier has
+all the other seats, whether as rivals or as partners, and is called the opponent.
 """
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...envs.core import MAX_PEOPLE, Board, Game, InputError, counted, prefix_errors
+from ...envs.core import (
+    DRAWN,
+    LOST,
+    MAX_PEOPLE,
+    WON,
+    Board,
+    Game,
+    InputError,
+    Seating,
+    counted,
+    prefix_errors,
+)
 from ...envs.io import plain_text
 from ..presentation.wording import listed
 from .builds import BuildCheck, Fingerprints
@@ -23,6 +35,9 @@ _COLUMNS = ("row", "person", "opponent", "board", "seat", "result", "undone")
 GAMES = np.dtype([(name, np.intc) for name in _COLUMNS])
 """One logged game. The person, the opponent and the board are indices into their lists of names."""
 UNKNOWN_BOARD = -1
+NO_OPPONENT = -1
+"""A game for one has this as its opponent."""
+_RESULT_OF_OUTCOME = {WON: WIN, DRAWN: DRAW, LOST: LOSS}
 _UNDONE = BadRow("is not rated, since moves were taken back")
 _UNFINISHED = BadRow("is not rated, since the game was left unfinished")
 
@@ -52,6 +67,10 @@ class Careers:
     notes: list[str]
     real_names: frozenset[str]
     """The real names in lower case, if `people` holds pseudonyms. Nothing may give them away."""
+    sharers: Mapping[int, int]
+    """Above two sides, how many shared the person's win, by row, where the log shows it."""
+    usual_seating: Seating | None
+    """The seating of any games whose board is unknown. It is None if the boards differ in that."""
 
 
 def is_rated(games: np.ndarray) -> np.ndarray:
@@ -100,11 +119,15 @@ def _collect_careers(
     if len(game.boards) == 1:
         usual_board = game.boards[0]
 
+    seatings = {log.game_on(board).seating for board in board_indices}
+    possible = seatings if usual_board is None else {log.game_on(usual_board).seating}
+    usual_seating = next(iter(possible)) if len(possible) == 1 else None
+
     # Read the rows into flat arrays, since there may be millions.
     columns, times = array("i"), array("d")
     sample = EvenSample[_RowWithMoves](check_games)
-    has_times, uncheckable = False, 0
-    for row, record in log.rows("person", "opponent", "seat", "result"):
+    has_times, uncheckable, sharers = False, 0, {}
+    for row, record in log.rows(*_required_columns(seatings)):
         cell = record.get
         if "first" in record and "second" in record and "person" not in record:
             raise InputError(
@@ -112,21 +135,30 @@ def _collect_careers(
                 "no people: give a log with person, opponent, seat and result. `fit` takes this one"
             )
         try:
-            name, opponent = log.people.of(cell("person")), opponent_indices.of(cell("opponent"))
-            seat, result = log.seats.of(cell("seat")), log.results.of(cell("result"))
+            name, seating = log.people.of(cell("person")), log.seating_of(record, usual_seating)
+            opponent = NO_OPPONENT if seating.seats == 1 else opponent_indices.of(cell("opponent"))
+            seat, result = log.seat_of(cell("seat"), seating), log.results.of(cell("result"))
             board, undone = log.boards.of(cell("board")), log.undos.of(cell("undos"))
             board = usual_board if board is None else board
-            if seat is None:
+            if seat is None and seating.side_count > 1:
                 raise BadRow("has no seat")
+            if result == DRAW and seating.side_count == 1:
+                raise BadRow("has a draw, and with one side a game is won or lost")
             if board is not None and board not in board_indices:
                 raise BadRow(other_board)
-            builds.check(cell("build"), opponents[opponent], board)
+            if opponent != NO_OPPONENT:
+                builds.check(cell("build"), opponents[opponent], board)
+            if seating.side_count > 2 and (count := log.sharers.of(cell("sharedby"))):
+                if count > seating.side_count:
+                    raise BadRow("has a `shared by` that is more than the game's sides")
+                sharers[row] = count
         except BadRow as bad:
             log.left_out.add(row, bad)
             continue
         person = people.setdefault(name, len(people))
         if person == MAX_PEOPLE:
             raise InputError(f"{path}: is over the limit of {MAX_PEOPLE:,} people: split it")
+        seat = seat or 0
         board_index = UNKNOWN_BOARD if board is None else board_indices[board]
         columns.extend((row, person, opponent, board_index, seat, result, undone))
         times.extend(times_of(cell("date"), cell("time")))
@@ -138,7 +170,7 @@ def _collect_careers(
 
     # Check the sampled moves against the rules.
     with prefix_errors(str(path)):
-        illegal_rows, checked = _check_moves(sample, log, moves_are)
+        illegal_rows, checked = _check_moves(sample, log, moves_are, sharers)
     if uncheckable:
         no_board = f"The moves of {counted(uncheckable, 'game')} can't be checked without a board."
         checked = f"{no_board} {checked}" if sample.offered else no_board
@@ -154,6 +186,9 @@ def _collect_careers(
         fix += f". {builds.mismatch_text()}" if builds.mismatch_text() else ""
         raise log.left_out.nothing_left(path, fix)
 
+    if any(log.sharers.values()):  # A log that marks shared wins need not mark the others.
+        sharers = dict.fromkeys(games["row"][games["result"] == WIN].tolist(), 1) | sharers
+
     notes += [*builds.notes(), *log.notes()]
     if alike := len(people) - len({name.casefold() for name in people}):
         notes.append(
@@ -163,7 +198,16 @@ def _collect_careers(
     if log.left_out.anonymous:
         names = [f"person {number}" for number in range(1, len(people) + 1)]
         real_names = frozenset(map(str.casefold, people))
-    return Careers(games, names, log.count, log.left_out, checked, notes, real_names)
+    return Careers(
+        games, names, log.count, log.left_out, checked, notes, real_names, sharers, usual_seating
+    )
+
+
+def _required_columns(seatings: Collection[Seating]) -> list[str]:
+    """Return the columns without which no game at any of these tables can be rated."""
+    opponent = ["opponent"] if all(seating.seats > 1 for seating in seatings) else []
+    seat = ["seat"] if all(seating.side_count > 1 for seating in seatings) else []
+    return ["person", *opponent, *seat, "result"]
 
 
 def _opponent_index(text: str, opponents: Sequence[str]) -> int:
@@ -207,12 +251,13 @@ def _order_of_play(
 
 
 def _check_moves(
-    sample: EvenSample[_RowWithMoves], log: PeopleLog, moves_are: MovesAre
+    sample: EvenSample[_RowWithMoves], log: PeopleLog, moves_are: MovesAre, sharers: dict[int, int]
 ) -> tuple[list[int], str]:
     """Replay the sampled games, and add those that break the rules to `log.left_out`.
 
     So too any whose moves give another result than the logged one. Return the row numbers of all
     these, and a sentence on what was checked. `moves_are` is "names" or "numbers", if known.
+    Above two sides, the number of each game's winning sides is put in `sharers`, by its row.
     """
     if not sample.offered:
         return [], "The log has no moves, so its results were taken as they stand."
@@ -223,7 +268,7 @@ def _check_moves(
     unreadable: dict[int, BadRow] = {}
     for each in sample.items():
         try:
-            games.append(LoggedGame.of(each.row, each.record, each.board, each.seat, log.game))
+            games.append(LoggedGame.of(each.row, each.record, [each.seat], log.game_on(each.board)))
         except BadRow as bad:
             unreadable[each.row] = bad
     if games and all([*map(type, game.written)] == [Numeral] for game in games):
@@ -235,9 +280,12 @@ def _check_moves(
     replay(log.game, games, moves_are)
     faulty_rows = []
     for game in games:
-        if fault := game.fault or _result_mismatch(game, results[game.row]):
+        seating = log.game_on(game.board).seating
+        if fault := game.fault or _result_mismatch(game, results[game.row], seating):
             log.left_out.add(game.row, fault)
             faulty_rows.append(game.row)
+        elif game.ended and seating.side_count > 2:
+            sharers[game.row] = len(seating.winning_sides(game.winner)) or seating.side_count
 
     cut_short = sum(not (game.ended or game.fault) and results[game.row] != QUIT for game in games)
     text = f"The moves of {len(games):,} of {counted(sample.offered, 'game')} were played again"
@@ -255,16 +303,19 @@ def _check_moves(
     return faulty_rows, text
 
 
-def _result_mismatch(game: LoggedGame, logged: int) -> BadRow | None:
+def _result_mismatch(game: LoggedGame, logged: int, seating: Seating) -> BadRow | None:
     """Return a fault if a replayed game's ending contradicts the `logged` result, or else None.
 
-    `logged` is `WIN`, `DRAW`, `LOSS` or `QUIT`, for the person.
+    `logged` is `WIN`, `DRAW`, `LOSS` or `QUIT`, for the person. A win that rivals shared may be
+    logged as a win or as a draw.
     """
-    result = DRAW if game.winner is None else WIN if game.winner == game.seat else LOSS
-    if not game.ended or logged == result:
+    (seat,) = game.seats
+    result = _RESULT_OF_OUTCOME[seating.outcome(game.winner, seat)]
+    is_shared = result == WIN and seating.points(game.winner, seat) < seating.pot
+    if not game.ended or logged == result or (is_shared and logged == DRAW):
         return None
     ending = {WIN: "a win", DRAW: "a draw", LOSS: "a loss"}[result]
     return BadRow(
         "has moves that give another result: seat and result must be the person's",
-        f"they give {ending} for the {('first', 'second')[game.seat or 0]} seat",
+        f"they give {ending} for {seating.group_name([seat])}",
     )

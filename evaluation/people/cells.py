@@ -12,18 +12,21 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
-from ...envs.core import MAX_PLIES, MAX_SEED, Board, Game
+from ...envs.core import MAX_PLIES, MAX_SEATS, MAX_SEED, Board, Game
 from ...envs.io import Unreadable, is_number, normalize_name, parse_number, plain_text
 
 LOSS, DRAW, WIN, QUIT = range(4)
-"""A game's result for the person. Half of each of the first three is the points that it earns."""
+"""A game's result for the person. Between two, half of each of the first three is its points."""
 _RESULTS = {
-    LOSS: "loss l lose lost loses defeat false no",
+    LOSS: "loss l lose lost loses defeat false no fail failed failure",
     DRAW: "draw d drew drawn tie tied = 1⁄2 1/2",
-    WIN: "win w won wins victory true yes",
+    WIN: "win w won wins victory true yes success solved",
     QUIT: "quit q left abandoned unfinished incomplete",
 }
-_SEATS = {0: "first 1st", 1: "second 2nd"}
+_SEATS = (
+    *("first 1st", "second 2nd", "third 3rd", "fourth 4th"),
+    *("fifth 5th", "sixth 6th", "seventh 7th", "eighth 8th"),
+)
 _ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
 """A long number that a spreadsheet has shortened, such as 1.23E+17."""
 _LONGEST_NAME = 200
@@ -113,15 +116,28 @@ def _printable(letter: str) -> str:
     return " " if letter.isspace() else ascii(letter)[1:-1]
 
 
-def seat_of(text: str) -> int | None:
-    """Return the seat that a cell names, as 0 or 1, or None if the cell is empty."""
+def seat_of(text: str, seats: int) -> int | None:
+    """Return which of so many `seats` a cell names, from 0, or None if the cell is empty."""
     word = normalize_name(plain_text(text))
-    for seat, words in _SEATS.items():
+    for seat, words in enumerate(_SEATS[:seats]):
         if word in words.split() or number_in(text) == seat:
             return seat
-    if word:
-        raise BadRow("has a seat that is not 0, 1, first or second", quoted(text))
-    return None
+    if not word:
+        return None
+    last_name, _ = _SEATS[seats - 1].split()
+    allowed = (
+        "0, 1, first or second" if seats == 2 else f"0 to {seats - 1}, or first to {last_name}"
+    )
+    raise BadRow(f"has a seat that is not {allowed}", quoted(text))
+
+
+def sharers_of(text: str) -> int | None:
+    """Return how many sides a cell says shared the win, or None if the cell is empty."""
+    if not plain_text(text):
+        return None
+    if (count := number_in(text)) is None or count not in range(MAX_SEATS + 1):
+        raise BadRow("has a `shared by` that is not a count of sides", quoted(text))
+    return int(count)
 
 
 def result_of(text: str) -> int:
@@ -200,6 +216,39 @@ def moves_of(cell: Any) -> list[int | str]:
 
     A move is an int only where JSON says that it is one. Digits in plain text become a `Numeral`.
     """
+    return [move if type(move) is int else _plain_move(move) for move in _entries_of(cell)]
+
+
+def moves_and_choosers(cell: Any, seats: int) -> tuple[list[int | str], dict[int, int]]:
+    """Return `moves_of` a cell, for a game in which several of so many `seats` may choose at once.
+
+    An object whose keys are seats is a round, and gives its moves in rising order of seats. The
+    second result has the seat of each such move, by its index.
+    """
+    moves, choosers = [], {}
+    for entry in _entries_of([cell] if type(cell) is dict else cell):
+        if (by_seat := _round_of(entry, seats)) is None:
+            moves.append(entry)
+            continue
+        for seat in sorted(by_seat):
+            choosers[len(moves)] = seat
+            moves.append(by_seat[seat])
+    return moves_of(moves), choosers
+
+
+def _round_of(entry: Any, seats: int) -> dict[int, Any] | None:
+    """Return the moves by seat, without any null, if a list's `entry` is a round. Else None."""
+    if type(entry) is not dict:
+        return None
+    try:
+        by_seat = {seat_of(str(key), seats): move for key, move in entry.items()}
+    except BadRow:
+        return None
+    return {seat: move for seat, move in by_seat.items() if seat is not None and move is not None}
+
+
+def _entries_of(cell: Any) -> list[Any]:
+    """Return the entries of a cell that lists moves, as JSON gives them or as words."""
     if type(cell) is not list:
         text = plain_text(text_of(cell))
         try:
@@ -213,7 +262,7 @@ def moves_of(cell: Any) -> list[int | str]:
             ]
     if len(cell) > MAX_PLIES:
         raise BadRow(f"has more than the limit of {MAX_PLIES:,} moves")
-    return [move if type(move) is int else _plain_move(move) for move in cell]
+    return cell
 
 
 def _plain_move(move: Any) -> int | str:

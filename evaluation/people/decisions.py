@@ -12,9 +12,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...agents.core import Agent, Player, agents_of
-from ...envs.core import Batch, Board, Game, InputError, counted, derive, prefix_errors
+from ...envs.core import (
+    SEEDS_PER_GAME,
+    Batch,
+    Board,
+    Game,
+    InputError,
+    Seating,
+    counted,
+    derive,
+    prefix_errors,
+)
 from ...envs.io import normalize_name, plain_text
-from ..play import PlayedGame, choices_in_step
+from ..play import PlayedGame, choices_in_step, usual_opening_plies
 from ..stats import Choices
 from .cells import BadRow, text_of
 from .log import EvenSample, LeftOut, PeopleLog, read_log
@@ -59,12 +69,12 @@ class Decisions:
 
 
 class _SelectedRow(NamedTuple):
-    """A row that passed the filters. Its `seat` is None if both sides' moves are to be used."""
+    """A row that passed the filters. Its `seats` are empty if every seat's moves are to be used."""
 
     row: int
     record: dict[str, Any]
     board: Board
-    seat: int | None
+    seats: tuple[int, ...]
     person: str
 
 
@@ -106,15 +116,17 @@ def read_decisions(
     # Number the different games, and drop the choices of those that turned out to be faulty.
     numbers: dict[tuple, int] = {}
     number_by_row = {
-        each.row: numbers.setdefault((each.board, each.seed, *each.moves), len(numbers))
+        each.row: numbers.setdefault(_identity(each, log.game_on(each.board)), len(numbers))
         for each in sound
     }
     keep = np.isin(recorder.rows, [*number_by_row])
     rows = list(compress(recorder.rows, keep))
     features = np.concatenate(recorder.features)
     choices = Choices(features, np.array(recorder.counts), np.array(recorder.picked))
-    if seatless := sum(each.seat is None for each in sound):
-        notes.append(f"Both sides' moves were used in {counted(seatless, 'game')} with no seat.")
+    if seatless := [each for each in sound if not each.seats]:
+        are_duels = all(log.game_on(each.board).seating.is_duel for each in seatless)
+        whose = "Both sides'" if are_duels else "All the seats'"
+        notes.append(f"{whose} moves were used in {counted(len(seatless), 'game')} with no seat.")
     return Decisions(
         choices=choices.only(keep),
         game=np.array([number_by_row[row] for row in rows]),
@@ -130,6 +142,31 @@ def read_decisions(
     )
 
 
+def _identity(played: LoggedGame, game: Game) -> tuple[Any, ...]:
+    """Return a key that is equal for two logged games if one merely repeats the other.
+
+    Where seats choose at once, each one's choices are luck to the others, so no game is a repeat.
+    """
+    return (played.row,) if game.simultaneous else (played.board, played.seed, *played.moves)
+
+
+def _tier_in_game(
+    record: dict[str, Any], tiers: Sequence[str], seating: Seating
+) -> tuple[str, str, tuple[int, ...]] | None:
+    """Return the first of `tiers` in a row of a tournament's log, its opponent and its seats.
+
+    The seats are empty if only those tiers played. Return None if none of them did.
+    """
+    pair = [text_of(record["first"]), text_of(record["second"])]
+    line_up = pair if seating.is_duel else record.get("seats")
+    if not isinstance(line_up, list) or len(line_up) != seating.seats:
+        raise BadRow("has no `seats` that list the player in each seat")
+    if not (seats := tuple(seat for seat, name in enumerate(line_up) if name in tiers)):
+        return None
+    tier = line_up[seats[0]]
+    return tier, pair[pair[0] == tier], () if len(seats) == seating.seats > 1 else seats
+
+
 def _select(
     log: PeopleLog, wanted: Selection
 ) -> tuple[list[LoggedGame], dict[int, str], list[str]]:
@@ -141,18 +178,19 @@ def _select(
     usual_board = game.boards[0] if len(game.boards) == 1 else wanted.board
     opponents = {*map(normalize_name, wanted.opponents)}
     filtered_out, is_tournament_log = 0, False
+    usual_seating = (game if usual_board is None else log.game_on(usual_board)).seating
     for row, record in log.rows("moves"):
         try:
             person = plain_text(text_of(record.get("person")))
             opponent = plain_text(text_of(record.get("opponent")))
-            seat, board = log.seats.of(record.get("seat")), log.boards.of(record.get("board"))
+            seating = log.seating_of(record, usual_seating)
+            seat = log.seat_of(record.get("seat"), seating)
+            seats, board = () if seat is None else (seat,), log.boards.of(record.get("board"))
             if "first" in record and "second" in record and not person:
                 # In a game between tiers, the wanted tier takes the place of the person.
                 is_tournament_log = True
-                sides = [text_of(record["first"]), text_of(record["second"])]
-                if seats := [each for each in (0, 1) if sides[each] in wanted.people]:
-                    person, opponent = sides[seats[0]], sides[1 - seats[0]]
-                    seat = seats[0] if len(seats) == 1 else None
+                if wanted.people and (found := _tier_in_game(record, wanted.people, seating)):
+                    person, opponent, seats = found
             if (
                 (wanted.people and person not in wanted.people)
                 or (opponents and normalize_name(opponent) not in opponents)
@@ -165,14 +203,14 @@ def _select(
                 raise BadRow(f"has no board, and {game.name} has several: give --board")
             if record.get("moves") in (None, "", []):
                 raise BadRow("has no moves")
-            sample.offer(_SelectedRow(row, record, board, seat, person))
+            sample.offer(_SelectedRow(row, record, board, seats, person))
         except BadRow as bad:
             log.left_out.add(row, bad)
 
     games, person_by_row = [], {each.row: each.person for each in sample.items()}
     for each in sample.items():
         try:
-            games.append(LoggedGame.of(each.row, each.record, each.board, each.seat, game))
+            games.append(LoggedGame.of(each.row, each.record, each.seats, log.game_on(each.board)))
         except BadRow as bad:
             log.left_out.add(each.row, bad)
     notes = [f"The filters passed over {counted(filtered_out, 'row')}."] if filtered_out else []
@@ -181,10 +219,13 @@ def _select(
             f"{len(person_by_row):,} of {sample.offered:,} games were read, evenly spread through "
             "the log. --games reads more."
         )
-    if is_tournament_log and not wanted.skip:
+    if is_tournament_log and not wanted.skip and games:
+        opening = usual_opening_plies([*map(log.game_on, {each.board for each in games})])
         notes.append(
-            "This is a tournament's log, whose games open with random moves: --skip-opening 2 "
-            "leaves those out, and --person picks a tier."
+            "This is a tournament's log, whose games open with random moves: --skip-opening "
+            f"{opening} leaves those out, and --person picks a tier."
+            if opening
+            else "This is a tournament's log: --person picks a tier."
         )
     return games, person_by_row, notes
 
@@ -237,7 +278,7 @@ class _ChoiceRecorder:
         choosing = [
             index
             for index, game in enumerate(games)
-            if game.seat in (None, seats[index]) and len(legal[index]) > 1
+            if (not game.seats or seats[index] in game.seats) and len(legal[index]) > 1
         ]
         if ply < self._skip or not choosing:
             return
@@ -271,10 +312,11 @@ class _ChoiceRecorder:
         if not games:
             return []
         played = [
-            PlayedGame(each.position, [self._seeds[each.row]] * 2, each.moves) for each in games
+            PlayedGame(each.position, [self._seeds[each.row]] * SEEDS_PER_GAME, each.moves)
+            for each in games
         ]
-        sides = [agent.in_seat(0), agent.in_seat(1)]
-        moves = choices_in_step(batch, sides, played, seats, len(games[0].moves))
+        by_seat = [agent.in_seat(seat) for seat in range(batch.seating.seats)]
+        moves = choices_in_step(batch, by_seat, played, seats, len(games[0].moves))
         if forfeit := next((each.forfeit for each in played if each.forfeit), None):
             raise forfeit
         return moves

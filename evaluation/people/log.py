@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from ...envs.core import Game, InputError, counted
+from ...envs.core import Board, Game, InputError, Seating, counted
 from ...envs.io import Headings, check_format, normalize_name, plain_text, read_records, sheet_bytes
 from ..presentation.wording import listed
 from . import cells
@@ -16,7 +17,7 @@ FORMAT = 1
 _SYNONYMS = {
     "person": "player user human name personid playerid userid playername username distinctid",
     "opponent": "tier difficulty ai bot against opponenttier opponentname aitier ailevel botlevel "
-    "aidifficulty difficultylevel",
+    "aidifficulty difficultylevel partner",
     "seat": "personseat playerseat humanseat userseat side",
     "result": "outcome won win gameresult playerresult personresult",
     "board": "boardsize size map",
@@ -31,6 +32,8 @@ _SYNONYMS = {
     "format": "",
     "first": "",
     "second": "",
+    "seats": "",
+    "sharedby": "",
 }
 """Each column that is read, with the other headings that mean it."""
 _REPEATED = "lists a game again"
@@ -148,7 +151,10 @@ class PeopleLog:
         self.path, self.game, self.left_out = path, game, LeftOut(anonymous)
         self._repeated = repeated
         self.count, self.repeats = 0, Repeats()
-        self.people, self.seats = Spellings(cells.person_of), Spellings(cells.seat_of)
+        self.people, self.sharers = Spellings(cells.person_of), Spellings(cells.sharers_of)
+        self._seats: dict[int, Spellings[int | None]] = {}
+        """The column of seats is read apart for each size of table."""
+        self.game_on: Callable[[Board], Game] = cache(game.on)
         self.results, self.undos = Spellings(cells.result_of), Spellings(cells.undos_of)
         self.boards = Spellings(lambda text: cells.board_of(text, game))
         self.formats, self._games = Spellings(self._is_our_format), Spellings(self._check_game_name)
@@ -176,6 +182,34 @@ class PeopleLog:
                 yield row, record
         self._refuse_other_numberings()
 
+    def seating_of(self, record: dict[str, Any], usual: Seating | None) -> Seating:
+        """Return the seating of a row's board, or the `usual` one if it names no board.
+
+        Raise BadRow if there is neither. A board that can't be read gives the game's own, and is
+        left for `boards` to refuse.
+        """
+        try:
+            board = self.boards.of(record.get("board"))
+        except BadRow:
+            return self.game.seating
+        if board is not None:
+            return self.game_on(board).seating
+        if usual is None:
+            raise BadRow("has no board, and the boards differ in their seats: give one in --boards")
+        return usual
+
+    def seat_of(self, cell: Any, seating: Seating) -> int | None:
+        """Return the seat that a cell names at this table, or None. A game for one needs none."""
+        if (seats := seating.seats) == 1:
+            return 0
+        if seats not in self._seats:
+            self._seats[seats] = Spellings(partial(cells.seat_of, seats=seats))
+        return self._seats[seats].of(cell)
+
+    def _seat_numbers(self) -> set[float]:
+        """Return every number that the column of seats has held."""
+        return {number for column in self._seats.values() for number in column.numbers()}
+
     def _is_our_format(self, text: str) -> bool:
         """Return whether a `format` cell holds the number `FORMAT`.
 
@@ -199,12 +233,16 @@ class PeopleLog:
 
     def _refuse_other_numberings(self) -> None:
         """Raise InputError if the log numbers seats from 1, or scores results outside 0 to 1."""
-        seats, results = self.seats.numbers(), self.results.numbers()
-        if 2 in seats and 0 not in seats and (1 in seats or not any(self.seats)):
-            raise InputError(
-                f"{self.path}: its seats are numbered 1 and 2, and here 1 is the second seat: "
-                "write first and second, or 0 and 1"
-            )
+        seats, results = self._seat_numbers(), self.results.numbers()
+        for count, column in self._seats.items():
+            if count in column.numbers() and 0 not in seats and (1 in seats or not any(column)):
+                span, fix = f"1 to {count}", f"first, second and so on, or 0 to {count - 1}"
+                if count == 2:
+                    span, fix = "1 and 2", "first and second, or 0 and 1"
+                raise InputError(
+                    f"{self.path}: its seats are numbered {span}, and here 1 is the second seat: "
+                    f"write {fix}"
+                )
         if (other := results & {-1, 2, 3}) and results & {0, 1} and 0.5 not in results:
             raise InputError(
                 f"{self.path}: its results include {min(other):g}, so 0 or 1 may be a draw: write "
@@ -219,7 +257,8 @@ class PeopleLog:
                 f"{counted(len(self._repeated), 'row')} repeated an earlier one, with the same "
                 "time or id. Each game was counted once."
             )
-        only_ones = self.seats.numbers() == {1} and 0 not in self.seats.values()
+        has_first_seat = any(0 in column.values() for column in self._seats.values())
+        only_ones = self._seat_numbers() == {1} and not has_first_seat
         if only_ones and not any(self.formats.values()):
             notes.append(
                 "Every seat is 1, which was read as moving second. If people moved first, "

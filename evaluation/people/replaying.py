@@ -1,7 +1,8 @@
 """Playing a log's moves again from the game's first position, with many games in lockstep.
 
 A log writes a move as its name or as its number, and the *action* is that number. A game's *fault*
-is the reason why its row can't be used.
+is the reason why its row can't be used. Choices that are made at once are played in rising order of
+seats, and the game holds each back until the last.
 """
 
 from collections.abc import Callable, Sequence
@@ -9,10 +10,10 @@ from dataclasses import dataclass, field
 from itertools import compress
 from typing import Any, Literal
 
-from ...envs.core import Batch, Board, Game, InputError, Position
+from ...envs.core import Batch, Board, Game, InputError, Position, Winner
 from ...envs.user.actions import FIRST_TEXT_ACTION, action_number_of_text
 from ..presentation.wording import listed
-from .cells import BadRow, Numeral, moves_of, quoted, rounded_seed, seed_of
+from .cells import BadRow, Numeral, moves_and_choosers, moves_of, quoted, rounded_seed, seed_of
 
 MovesAre = Literal["names", "numbers"] | None
 """How the log writes moves, if the user said. It matters where "3" may be a name or a number."""
@@ -29,25 +30,29 @@ class LoggedGame:
     seed: int
     written: list[int | str]
     """The moves as the log has them."""
-    seat: int | None = None
-    """The person's seat, if the log gives it."""
+    seats: Sequence[int] = ()
+    """The person's seat, if the log gives it. A tier may have had several."""
+    choosers: dict[int, int] = field(default_factory=dict)
+    """The seat that made each move of a round that the log writes by seat, by the move's index."""
     moves: list[int] = field(default_factory=list)
     """The actions that have been played again so far."""
     position: Position = None
     fault: BadRow | None = None
     ended: bool = False
-    winner: int | None = None
+    winner: Winner = None
 
     @classmethod
-    def of(
-        cls, row: int, record: dict[str, Any], board: Board, seat: int | None, game: Game
-    ) -> "LoggedGame":
+    def of(cls, row: int, record: dict[str, Any], seats: Sequence[int], game: Game) -> "LoggedGame":
         """Read the moves of row number `row`, and its seed if the game has luck.
 
-        `record` has the row's cells by column name. Raise BadRow if the moves or the seed are bad.
+        `record` has the row's cells by column name, and `game` is on its board. Raise BadRow if the
+        moves or the seed are bad.
         """
         seed = seed_of(record.get("seed")) if game.has_luck else 0
-        return cls(row, board, seed, moves_of(record.get("moves")), seat)
+        if not game.simultaneous:
+            return cls(row, game.board, seed, moves_of(record.get("moves")), seats)
+        moves, choosers = moves_and_choosers(record.get("moves"), game.seats)
+        return cls(row, game.board, seed, moves, seats, choosers)
 
 
 Observer = Callable[[Batch, list[LoggedGame], list[int], list[Sequence[int]], list[int]], None]
@@ -120,12 +125,18 @@ def _replay_together(
 def _has_next_move(game: LoggedGame, seat: int | None) -> bool:
     """Return whether a game has a move to play, given its `seat` to move, which is None at the end.
 
-    It also marks the game as ended, and as faulty if the log has moves beyond that.
+    It also marks the game as ended, and as faulty if the log has moves beyond that, or gives the
+    next one to another seat.
     """
     game.ended, more = seat is None, len(game.moves) < len(game.written)
     if game.ended and more:
         game.fault = BadRow("has moves after the end of the game", f"move {len(game.moves) + 1}")
-    return more and not game.ended
+    elif (written_seat := game.choosers.get(len(game.moves), seat)) != seat:
+        game.fault = BadRow(
+            "has a round whose seats are not those that choose there",
+            f"move {len(game.moves) + 1} is by seat {written_seat}, and seat {seat} is to choose",
+        )
+    return more and not game.fault
 
 
 def _next_actions(

@@ -9,7 +9,7 @@ from ..presentation.pages import page
 from . import summary
 from .log import LeftOut
 from .survey_file import PEOPLE, BoardSurvey, PeopleSurvey
-from .walls import STALL_TRIES
+from .tables import stall_tries
 
 TOURNAMENT = "tournament.json"
 _SHOWN_PEOPLE = 200
@@ -30,6 +30,7 @@ def _board_view(survey: PeopleSurvey, board: BoardSurvey) -> dict[str, Any]:
         "headline": summary.headline(board),
         "findings": summary.findings(board),
         "tiers": summary.shown_tiers(board),
+        "has_rivals": summary.has_rivals(board),
         "people": people,
         "marks": marks,
         "across": lambda elo: round(float(np.interp(elo, ends, (0, 100))), 1),
@@ -39,7 +40,9 @@ def _board_view(survey: PeopleSurvey, board: BoardSurvey) -> dict[str, Any]:
 def people_html(survey: PeopleSurvey) -> str:
     """Return the survey's report as a page that needs no other file."""
     views = [_board_view(survey, board) for board in survey.boards]
-    return page("people.html", survey=survey, views=views, words=summary, tries=STALL_TRIES)
+    rivals = filter(summary.has_rivals, survey.boards)
+    tries = sorted({stall_tries(board.seating) for board in rivals})
+    return page("people.html", survey=survey, views=views, words=summary, tries=tries)
 
 
 def survey_files(

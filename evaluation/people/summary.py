@@ -3,7 +3,7 @@
 The survey rates people from a log of their games against the difficulty tiers. A *wall* is a step
 between tiers that is too large for them. People *stall* at a tier that they try often and never
 beat. A *probe* is an opponent that is not a tier, and a *share* is the fraction of games won, with
-draws counted as half.
+draws counted as half. In a game with one side a tier is a partner or a yardstick, and no rival.
 """
 
 from collections.abc import Sequence
@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from ...envs.core import counted
 from ..presentation.wording import columns, figure_table, percent, shortened, signed, tier_name
 from .log import cause_lines
-from .survey import ENOUGH_GAMES
 from .survey_file import BoardSurvey, PeopleSurvey, PersonRating, Range, TierFigures
-from .walls import ENOUGH_PEOPLE, STALL_TRIES
+from .tables import enough_games, stall_tries
+from .walls import ENOUGH_PEOPLE
 
 OWN_CHOICE = (
     "People choose their own opponents, so those who meet a high tier are mostly the strong ones. "
@@ -42,7 +42,7 @@ def range_text(share: Range | None) -> str:
 def headline(board: BoardSurvey) -> str:
     """Return the sentences on where the typical person stands, and whether any tier is a wall."""
     who = "The one person" if board.people == 1 else f"Of {board.people:,} people, the typical one"
-    if board.games < ENOUGH_GAMES:
+    if board.games < enough_games(board.seating):
         return f"Too few games to say where people stand: {board.games} rated."
     walls = [tier_name(step.upper) for step in board.steps if step.wall]
     if walls:
@@ -54,12 +54,28 @@ def headline(board: BoardSurvey) -> str:
     return f"{who} stands {board.stands}. {ending}".strip()
 
 
+def has_rivals(board: BoardSurvey) -> bool:
+    """Return whether people played against the tiers on this board."""
+    return board.seating.side_count > 1
+
+
+def _table_findings(board: BoardSurvey) -> list[str]:
+    """Return a sentence on how often people win, unless the board has two sides."""
+    sides = board.seating.side_count
+    if board.table is None or sides == 2:
+        return []
+    rate = range_text(board.table.points)
+    if sides == 1:
+        return [f"People succeed in {rate} of their games."]
+    return [f"People win {rate} of their games, where an even part is {percent(1 / sides)}."]
+
+
 def findings(board: BoardSurvey) -> list[str]:
     """Return sentences on each wall, and on the tiers at which people most stall and give up.
 
     More follow on tiers that were harder or easier than predicted, and on where games are too few.
     """
-    tiers, lines = {tier.name: tier for tier in board.tiers}, []
+    tiers, lines = {tier.name: tier for tier in board.tiers}, _table_findings(board)
     for step in board.steps:
         if step.wall and step.felt:
             tier = tiers[step.upper]
@@ -72,15 +88,16 @@ def findings(board: BoardSurvey) -> list[str]:
     if (most := max(board.tiers, key=lambda tier: tier.stalled)).stalled:
         lines.append(
             f"People stall most at {tier_name(most.name)}: {most.stalled:,} of {most.tried:,} "
-            f"tried it {STALL_TRIES} times or more and never won."
+            f"tried it {stall_tries(board.seating)} times or more and never won."
         )
     if (most := max(board.tiers, key=lambda tier: tier.stopped)).stopped:
         lines.append(
             f"People stop most at {tier_name(most.name)}: {most.stopped:,} of {most.tried:,} "
             "played their last game there without having beaten it. Some may still be playing."
         )
+    whom = "for people" if has_rivals(board) else "to win with"
     lines += [
-        f"{tier_name(tier.name)} is {tier.finding} for people than predicted: they take "
+        f"{tier_name(tier.name)} is {tier.finding} {whom} than predicted: they take "
         f"{percent(tier.share.value)}, against {percent(tier.predicted or 0)}."
         for tier in board.tiers
         if tier.share and tier.finding in ("harder", "easier")
@@ -94,7 +111,7 @@ def findings(board: BoardSurvey) -> list[str]:
     if board.too_few_games:
         lines.append(
             f"{board.too_few_games:,} of {people_count(board.people)} played too few games, under "
-            f"{ENOUGH_GAMES}, for more than a rough rating."
+            f"{enough_games(board.seating)}, for more than a rough rating."
         )
     return lines
 
@@ -121,8 +138,24 @@ def shown_tiers(board: BoardSurvey) -> list[TierFigures]:
     return [tier for tier in board.tiers if tier.tried or not tier.probe]
 
 
-def _board_lines(survey: PeopleSurvey, board: BoardSurvey) -> list[str]:
-    """Return the terminal's lines on one board: its findings, tiers and most active people."""
+def success_table(board: BoardSurvey) -> list[list[str]]:
+    """Return rows of text, headings first, on each tier of a board with one side.
+
+    They give its own rate of success, and in a co-operative game people's with it as partner.
+    """
+    assert board.table
+    rows = [["tier", "Elo", "its own success", "games with people", "their success", "predicted"]]
+    for tier in shown_tiers(board):
+        own = signed(tier.rating.value, 0), range_text(board.table.success[tier.name])
+        predicted = "–" if tier.predicted is None else percent(tier.predicted)
+        rows.append(
+            [shortened(tier.name), *own, f"{tier.games:,}", range_text(tier.share), predicted]
+        )
+    return rows if board.seating.has_partners else [row[:3] for row in rows]
+
+
+def _rivals_table(board: BoardSurvey) -> list[list[str]]:
+    """Return rows of text, headings first, on how people did against each tier."""
     tiers = [
         [
             "tier",
@@ -141,7 +174,12 @@ def _board_lines(survey: PeopleSurvey, board: BoardSurvey) -> list[str]:
         counts = [f"{count:,}" for count in (tier.tried, tier.won, tier.stalled, tier.stopped)]
         rating, share = signed(tier.rating.value, 0), range_text(tier.share)
         tiers.append([shortened(tier.name), rating, f"{tier.games:,}", share, predicted, *counts])
+    return tiers
 
+
+def _board_lines(survey: PeopleSurvey, board: BoardSurvey) -> list[str]:
+    """Return the terminal's lines on one board: its findings, tiers and most active people."""
+    tiers = _rivals_table(board) if has_rivals(board) else success_table(board)
     shown = busiest(survey, board, _SHOWN_PEOPLE)
     people: list[Sequence[str]] = [("person", "Elo (95% interval)", "games", "stands", "")]
     for each in shown:
@@ -167,4 +205,5 @@ def survey_text(survey: PeopleSurvey) -> str:
     """Return the whole survey as the terminal shows it."""
     lines = [line for board in survey.boards for line in _board_lines(survey, board)]
     lines += [rows_rated_text(survey), *(f"  {line}" for line in cause_lines(survey.left_out))]
-    return "\n".join([*lines, survey.moves_checked, *survey.notes, OWN_CHOICE])
+    advice = [OWN_CHOICE] if any(map(has_rivals, survey.boards)) else []
+    return "\n".join([*lines, survey.moves_checked, *survey.notes, *advice])

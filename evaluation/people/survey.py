@@ -5,40 +5,37 @@ A *band* is a place among the tiers: below them all, between two neighbours, or 
 """
 
 from collections import Counter
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ...envs.core import Board, Game
+from ...envs.core import DUEL, Board, Game, Seating
 from ..presentation.wording import tier_name
-from ..stats import ELO, OpponentRatings, PeopleGames, Z, rate_people, standings, typical_standing
-from ..verdicts import Results, ratings
-from .careers import UNKNOWN_BOARD, Careers, is_rated
+from ..stats import (
+    OpponentRatings,
+    PeopleGames,
+    rate_people,
+    standings,
+    standings_without_rival,
+    typical_standing,
+)
+from ..verdicts import Results
+from .careers import NO_OPPONENT, UNKNOWN_BOARD, Careers, is_rated
 from .cells import DRAW, LOSS, WIN
-from .survey_file import BoardSurvey, PeopleSurvey, PersonRating
-from .walls import felt_steps, tier_figures
+from .scales import ladder_scale
+from .survey_file import (
+    FORMAT,
+    SEATINGS_FORMAT,
+    BoardSurvey,
+    PeopleSurvey,
+    PersonRating,
+    Range,
+    TableFigures,
+)
+from .tables import enough_games, points_of, table_notes, tiers_success
+from .walls import felt_steps, peoples_points, tier_figures
 
-ENOUGH_GAMES = 10
-"""With fewer, an interval is over 400 Elo wide even against a perfect match."""
 _NOBODY = -1
-
-
-def ladder_scale(results: Results, boards: Sequence[Board]) -> OpponentRatings:
-    """Return the players' ratings and the advantage of moving first, in Elo, with their errors.
-
-    They are fitted over these `boards`, as in the tournament's own report.
-    """
-    fit, information = ratings(results, boards), 0.0
-    seats = product(enumerate(results.players), repeat=2)
-    for (board_index, board), ((i, first), (j, second)) in product(enumerate(boards), seats):
-        chance = 1 / (1 + np.exp((fit.elo[j] - fit.elo[i] - fit.first_move[board_index]) / ELO))
-        information += results.distinct(board, (first, second)) * chance * (1 - chance)
-    # The first move's worth is uncertain both from sampling and from differing between boards.
-    first_move_error = np.hypot(Z * ELO / np.sqrt(information), Z * fit.first_move.std())
-    return OpponentRatings(
-        fit.elo, fit.error, float(fit.first_move.mean()), float(first_move_error)
-    )
 
 
 def survey_people(careers: Careers, results: Results, game: Game, command: str) -> PeopleSurvey:
@@ -48,11 +45,12 @@ def survey_people(careers: Careers, results: Results, game: Game, command: str) 
     boards. The survey records the `command` line that made it.
     """
     boards, people, notes = [], [], [*careers.notes]
-    rated_boards = careers.games["board"][is_rated(careers.games)]
-    indices, counts = np.unique(rated_boards, return_counts=True)
+    rated = careers.games[is_rated(careers.games)]
+    indices, counts = np.unique(rated["board"], return_counts=True)
     for index in indices[np.argsort(-counts, kind="stable")].tolist():
         board = None if index == UNKNOWN_BOARD else game.boards[index]
-        scale_boards = results.boards if board is None else [board]
+        alike = [each for each in results.boards if results.seating(each) == careers.usual_seating]
+        scale_boards = alike if board is None else [board]
         survey, rated_people = survey_board(
             careers.games,
             careers.people,
@@ -63,7 +61,13 @@ def survey_people(careers: Careers, results: Results, game: Game, command: str) 
             board=board,
             name="board not given" if board is None else results.board_name(board),
             wall_share=results.claims.wall / 100,
+            seating=results.seating(scale_boards[0]),
+            sharers=careers.sharers,
+            success=tiers_success(results, scale_boards),
         )
+        on_board = rated[rated["board"] == index]
+        own_notes = table_notes(results, scale_boards, on_board, careers.sharers)
+        notes += [note for note in own_notes if note not in notes]
         boards.append(survey)
         people += rated_people
         if board is None:
@@ -75,10 +79,11 @@ def survey_people(careers: Careers, results: Results, game: Game, command: str) 
     if results.data["drift"]:
         notes.append("Some tiers do not repeat their own games, so another run may differ.")
     return PeopleSurvey(
+        format=SEATINGS_FORMAT if any(survey.table for survey in boards) else FORMAT,
         game=game.name,
         command=command,
         rows=careers.rows,
-        rated=len(rated_boards),
+        rated=len(rated),
         moves_checked=careers.checked,
         notes=notes,
         left_out=careers.left_out.causes(),
@@ -98,20 +103,31 @@ def survey_board(
     board: Board | None = None,
     name: str = "",
     wall_share: float = 0.95,
+    seating: Seating = DUEL,
+    sharers: Mapping[int, int] | None = None,
+    success: Mapping[str, Range] | None = None,
 ) -> tuple[BoardSurvey, list[PersonRating]]:
     """Return one board's figures, and the ratings of the people who played it, strongest first.
 
-    `games` and `people` are those of `Careers`, on all boards, and `board_index` picks this board's
-    games. `board` and `name` only label the result. `players` names the ladder's players in the
-    order of `scale`, and `tiers` those that are not probes. A step between tiers is too large if
-    the upper wins more than the fraction `wall_share` of games.
+    `games`, `people` and `sharers` are those of `Careers`, on all boards, and `board_index` picks
+    this board's games. `board` and `name` only label the result. `players` names the ladder's
+    players in the order of `scale`, and `tiers` those that are not probes. A step between tiers is
+    too large if the upper wins more than the fraction `wall_share` of games. `success` is from
+    `tiers_success`.
     """
     # Keep this board's games, and number its people from 0.
     last_games = games[np.append(np.diff(games["person"]) != 0, True)]
     games, last_games = (each[each["board"] == board_index] for each in (games, last_games))
     rated = games[is_rated(games)]
     person_ids, person_of_game = np.unique(rated["person"], return_inverse=True)
-    encounters = PeopleGames(person_of_game, rated["opponent"], rated["seat"], rated["result"] / 2)
+    sides, points = (
+        np.array(seating.side_of)[rated["seat"]],
+        points_of(rated, seating, sharers or {}),
+    )
+    # In a game for one, every player's entry in the scale has the same rating to beat.
+    opponents = np.where(rated["opponent"] == NO_OPPONENT, 0, rated["opponent"])
+    encounters = PeopleGames(person_of_game, opponents, sides, points)
+    has_rivals = seating.side_count > 1
 
     # Rate each person, and find the bands between the tiers in which they may stand.
     intervals = np.rint(rate_people(encounters, len(person_ids), scale)).astype(int)
@@ -121,7 +137,11 @@ def survey_board(
     marks = [(tier_elo[players.index(tier)], tier_name(tier)) for tier in tiers]
     marks.sort(key=lambda mark: mark[0])
     rising_names = [tier for _, tier in marks]
-    bands = standings(encounters, elo, tier_elo, np.array([rating for rating, _ in marks]))
+    rising_elo = np.array([rating for rating, _ in marks])
+    if has_rivals:
+        bands = standings(encounters, elo, tier_elo, rising_elo)
+    else:
+        bands = standings_without_rival(encounters, intervals, rising_elo)
     # Every single band is listed, and a wider range only if somebody stands in it.
     single_bands = dict.fromkeys(((band, band) for band in range(len(marks) + 1)), 0)
     crowds = single_bands | Counter(map(tuple, bands.tolist()))
@@ -134,7 +154,9 @@ def survey_board(
             for result in (WIN, DRAW, LOSS)
         ]
     )
-    best_beaten = _best_beaten(encounters, len(person_ids), scale)
+    best_beaten = _best_beaten(
+        encounters.only((rated["result"] == WIN) & has_rivals), len(person_ids), scale
+    )
     last_opponents = games["opponent"][np.searchsorted(games["person"], person_ids, "right") - 1]
     summaries = np.column_stack(
         [person_ids, bands, best_beaten, last_opponents, intervals, tallies]
@@ -155,13 +177,17 @@ def survey_board(
                 wins=wins,
                 draws=draws,
                 losses=losses,
-                too_few_games=sum(tally) < ENOUGH_GAMES,
+                too_few_games=sum(tally) < enough_games(seating),
                 best_beaten=None if best == _NOBODY else players[best],
-                last_opponent=players[last],
+                last_opponent=None if last == NO_OPPONENT else players[last],
             )
         )
 
-    figures = tier_figures(games, last_games, encounters, scale, players, tiers)
+    figures = tier_figures(games, last_games, encounters, scale, players, tiers, seating)
+    table = None
+    if not seating.is_duel:
+        overall = Range.of(*peoples_points(points, person_of_game, seating), places=4)
+        table = TableFigures(seating.sides, overall, dict(success or {}))
     survey = BoardSurvey(
         board=board,
         name=name,
@@ -173,21 +199,21 @@ def survey_board(
         bands={text: crowds[each] for each, text in band_texts.items()},
         first_move=round(scale.first_move) + 0.0,
         tiers=figures,
-        steps=felt_steps(encounters, scale, figures, wall_share),
+        steps=felt_steps(encounters, scale, figures, wall_share) if has_rivals else [],
+        table=table,
     )
     return survey, rated_people
 
 
-def _best_beaten(encounters: PeopleGames, people: int, scale: OpponentRatings) -> np.ndarray:
+def _best_beaten(wins: PeopleGames, people: int, scale: OpponentRatings) -> np.ndarray:
     """Return, for each of this many `people`, the index of the highest-rated opponent they beat.
 
-    It is `_NOBODY` for someone who never won.
+    `wins` are the games that they won. It is `_NOBODY` for someone who has none.
     """
     weakest_first = np.argsort(scale.elo)
     rank_of_opponent = np.argsort(weakest_first)
-    won = encounters.points == 1
     best_rank = np.full(people, _NOBODY)
-    np.maximum.at(best_rank, encounters.person[won], rank_of_opponent[encounters.opponent[won]])
+    np.maximum.at(best_rank, wins.person, rank_of_opponent[wins.opponent])
     return np.where(best_rank == _NOBODY, _NOBODY, weakest_first[best_rank])
 
 

@@ -7,11 +7,12 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Literal
 
-from ...envs.core import Board
+from ...envs.core import DUEL, Board, InputError, Seating
 from ...envs.io import as_json, damaged_error, lined_json, read_stored, sheet_bytes
 from .log import Cause
 
-FORMAT = 1
+FORMAT, SEATINGS_FORMAT = 1, 2
+"""The file has the second format unless every board is a duel."""
 PEOPLE = "people.json"
 Outlook = Literal["harder", "easier", "no clear gap", "too few games"]
 """How people found a tier, beside what their ratings predicted."""
@@ -50,7 +51,8 @@ class PersonRating:
     losses: int
     too_few_games: bool
     best_beaten: str | None
-    last_opponent: str
+    last_opponent: str | None
+    """None in a game for one."""
 
 
 _COLUMNS = [each.name for each in fields(PersonRating)]
@@ -62,6 +64,8 @@ class TierFigures:
     """How people did against one player of the ladder.
 
     `share` is the fraction of the points that people took, or None if they played no rated game.
+    Above two sides it is as it would be between two, as is `predicted`. With one side, both are
+    rates of success beside this partner.
     """
 
     name: str
@@ -97,6 +101,18 @@ class FeltStep:
 
 
 @dataclass(frozen=True)
+class TableFigures:
+    """What a board has if it is not a duel."""
+
+    sides: tuple[tuple[int, ...], ...]
+    """These are the seats of each side."""
+    points: Range
+    """People's part of the pot in all their games. With one side, it is their rate of success."""
+    success: dict[str, Range]
+    """With one side, how often each of the ladder's players succeeds when it has every seat."""
+
+
+@dataclass(frozen=True)
 class BoardSurvey:
     """What people's games show on one board. Ratings are in Elo."""
 
@@ -113,9 +129,17 @@ class BoardSurvey:
     bands: dict[str, int]
     """How many people stand below, between and above the tiers."""
     first_move: float
-    """What moving first is worth."""
+    """What moving first is worth between two sides."""
     tiers: list[TierFigures]
     steps: list[FeltStep]
+    table: TableFigures | None = None
+
+    @property
+    def seating(self) -> Seating:
+        """Return the board's seats and sides."""
+        if self.table is None:
+            return DUEL
+        return Seating.of(sum(map(len, self.table.sides)), self.table.sides)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -140,7 +164,11 @@ class PeopleSurvey:
         People are encoded one at a time, since there may be a million.
         """
         file, encode = io.BytesIO(), json.JSONEncoder(ensure_ascii=False).encode
-        file.write(lined_json(as_json(replace(self, people=[]))).removesuffix("]\n}\n").encode())
+        data = as_json(replace(self, people=[]))
+        for board in data["boards"]:
+            if board["table"] is None:
+                del board["table"]
+        file.write(lined_json(data).removesuffix("]\n}\n").encode())
         for number, row in enumerate(map(_CELLS, self.people)):
             person = encode(dict(zip(_COLUMNS, row, strict=True)))
             file.write(f"{',' if number else ''}\n    {person}".encode())
@@ -155,7 +183,7 @@ class PeopleSurvey:
 def load_survey(path: Path) -> PeopleSurvey:
     """Read a `people.json`. Raise InputError if it is damaged."""
     what, fix = "survey of people", "run `people` again"
-    survey = read_stored(path, PeopleSurvey, what, fix)
+    survey = read_stored(path, PeopleSurvey, what, fix, SEATINGS_FORMAT)
     if not (survey.boards and all(map(_adds_up, survey.boards))):
         raise damaged_error(path, what, "its figures don't add up", fix)
     return survey
@@ -164,9 +192,17 @@ def load_survey(path: Path) -> PeopleSurvey:
 def _adds_up(board: BoardSurvey) -> bool:
     """Return whether a board's stored totals and names agree with each other."""
     names = {tier.name for tier in board.tiers}
+    try:
+        seating = board.seating
+    except InputError:
+        return False
+    games_with_tiers = 0 if seating.seats == 1 else board.games
+    successes = board.table.success if board.table else {}
     return (
         0 < board.people == sum(board.bands.values())
-        and 0 < board.games == sum(tier.games for tier in board.tiers)
+        and board.games > 0
+        and games_with_tiers == sum(tier.games for tier in board.tiers)
+        and (seating.side_count > 1 or names == {*successes})
         and all((tier.share is None) == (tier.predicted is None) for tier in board.tiers)
         and all({step.lower, step.upper} <= names for step in board.steps)
     )

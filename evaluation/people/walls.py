@@ -1,7 +1,8 @@
 """Finding how people do against each tier, where they stall or stop, and which steps are walls.
 
 A *step* is the gap between two neighbouring tiers, and a *wall* is one that is too large for
-people. A game's *points* are the person's: 1 for a win, 0.5 for a draw and 0 for a loss.
+people. A game's *points* are the person's: 1 for a win, 0 for a loss, and an even part of
+a draw or a shared win.
 """
 
 import math
@@ -12,22 +13,26 @@ from statistics import median
 import numpy as np
 import scipy
 
+from ...envs.core import Seating
+from ..play import games_of_pair
 from ..stats import (
     ELO,
     ERROR,
+    Estimate,
     OpponentRatings,
     PeopleGames,
+    Rate,
     Z,
     felt_ratings,
     forecasts,
     grouped_rate,
+    share_between_two,
     share_interval,
 )
 from .cells import WIN
 from .survey_file import FeltStep, Outlook, Range, TierFigures
+from .tables import stall_tries
 
-STALL_TRIES = 5
-"""Someone has stalled who tried this often and never won."""
 ENOUGH_PEOPLE, _ENOUGH_GAMES = 10, 30
 _NOTICEABLE_SHARE, _NOTICEABLE_ELO = 0.03, 50
 """A large log makes any gap certain, so it must also be large enough to matter."""
@@ -44,13 +49,15 @@ def tier_figures(
     scale: OpponentRatings,
     names: Sequence[str],
     tiers: Sequence[str],
+    seating: Seating,
 ) -> list[TierFigures]:
     """Return how people did against each of the ladder's players, which `names` lists.
 
     `scale` has those players' ratings, and `tiers` names the ones that are difficulty tiers.
     `games` is an array of `careers.GAMES` on one board, with the unrated ones too, since each was a
     try to the person who played it. `last_games` are those after which their person never played
-    again, on any board. `rated` has only the games that count towards ratings.
+    again, on any board. `rated` has only the games that count towards ratings. A tier that is no
+    rival stalls or stops nobody.
     """
     forecast = forecasts(rated, scale)
     critical_z = _critical_z(len(np.unique(rated.opponent)))
@@ -60,23 +67,31 @@ def tier_figures(
         tried, tries = np.unique(against["person"], return_counts=True)
         never_won = ~np.isin(tried, against["person"][against["result"] == WIN])
         ended_here = last_games["person"][last_games["opponent"] == index]
-        is_against = rated.opponent == index
+        is_against = (rated.opponent == index) & (seating.seats > 1)
+        held_back = never_won & (seating.side_count > 1)
         points, expected = rated.points[is_against], forecast[is_against]
         elo, margin, played = scale.elo[index], scale.error[index], len(points)
+        share = predicted = None
+        if played:
+            real = peoples_points(points, rated.person[is_against], seating)
+            share = Range.of(*share_between_two(real, seating.side_count), places=4)
+            mean = float(expected.mean())
+            as_share = share_between_two(Rate(mean, mean, mean, played), seating.side_count)
+            predicted = round(as_share.value, 4)
         figures.append(
             TierFigures(
                 name=name,
                 probe=name not in tiers,
                 rating=Range.of(elo, elo - margin, elo + margin),
                 games=played,
-                share=_peoples_share(points, rated.person[is_against]) if played else None,
+                share=share,
                 win_rate=round(float((points == 1).mean()), 4) if played else None,
-                predicted=round(float(expected.mean()), 4) if played else None,
+                predicted=predicted,
                 finding=_compare_with_forecast(points, expected, margin / Z, critical_z),
                 tried=len(tried),
                 won=int((~never_won).sum()),
-                stalled=int((never_won & (tries >= STALL_TRIES)).sum()),
-                stopped=int(np.isin(ended_here, tried[never_won]).sum()),
+                stalled=int((held_back & (tries >= stall_tries(seating))).sum()),
+                stopped=int(np.isin(ended_here, tried[held_back]).sum()),
                 last_games=len(ended_here),
             )
         )
@@ -88,7 +103,7 @@ def _critical_z(tests: int) -> float:
     return -float(scipy.special.ndtri(ERROR / 2 / tests))
 
 
-def _peoples_share(points: np.ndarray, people: np.ndarray) -> Range:
+def peoples_points(points: np.ndarray, people: np.ndarray, seating: Seating) -> Estimate:
     """Return people's mean points per game, with its interval.
 
     `points` and `people`, which is the person's index, have an entry for each game. With enough
@@ -96,9 +111,9 @@ def _peoples_share(points: np.ndarray, people: np.ndarray) -> Range:
     independent trial.
     """
     if len(np.unique(people)) >= ENOUGH_PEOPLE:
-        return Range.of(*grouped_rate(points, people), places=4)
-    losses_draws_wins = np.bincount((2 * points).astype(int), minlength=3).tolist()
-    return Range.of(*share_interval(losses_draws_wins), places=4)
+        return grouped_rate(points, people)
+    counts = np.bincount(np.rint(seating.pot * points).astype(int), minlength=seating.pot + 1)
+    return share_interval(counts.tolist(), par=1 / games_of_pair(seating))
 
 
 def _compare_with_forecast(

@@ -21,7 +21,7 @@ from .intervals import (
     win_rate_at_table,
 )
 from .moments import Moments
-from .placing import OpponentRatings, PeopleGames, rate_people
+from .placing import Handicaps, OpponentRatings, PeopleGames, rate_people
 from .population import felt_ratings, forecasts
 from .ratings import ELO, Fit, Meeting, elo_gap, fit_ratings, pair_dispersion
-from .standing import standings, typical_standing
+from .standing import standings, standings_without_rival, typical_standing

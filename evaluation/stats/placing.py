@@ -1,8 +1,11 @@
 """People's Elo ratings, from their games against opponents whose ratings are known.
 
 Whom a person plays next may depend on how they have done so far. That biases plain win rates but
-not likelihoods, so everything here is built on likelihoods. A seat is the person's: 0 if they moved
-first, and 1 if second.
+not likelihoods, so everything here is built on likelihoods. A seat is the person's, numbered from
+0. Partners count as one seat here.
+
+A person's chance of winning is the logistic of their rating less the rating *to beat*. At a larger
+table that is above the opponent's own, so that an equal person wins an even part of the games.
 """
 
 from typing import NamedTuple
@@ -29,22 +32,36 @@ class PeopleGames(NamedTuple):
     seat: np.ndarray
     """The person's seat in each game."""
     points: np.ndarray
-    """The person's points from each game: 1, ½ or 0."""
+    """The person's points from each game: 1 for a win, 0 for a loss, or a part that they shared."""
 
     def only(self, rows: np.ndarray) -> "PeopleGames":
         """Return the games that `rows` selects, as a mask or as indices."""
         return PeopleGames(*(column[rows] for column in self))
 
-    def tallies(self, people: int, opponents: int) -> "scipy.sparse.csr_array":
-        """Return each person's points, in a sparse array of shape (people, 4 × opponents).
+    def matchups(self, scale: "OpponentRatings") -> np.ndarray:
+        """Return each game's index into `scale.to_beat()`."""
+        return scale.seats * self.opponent.astype(np.int32) + self.seat
+
+    def tallies(self, people: int, scale: "OpponentRatings") -> "scipy.sparse.csr_array":
+        """Return each person's points, in a sparse array of shape (people, 2 × opponents × seats).
 
         The first half of a row has the points won, by opponent and then seat. The second half has
         the points lost, in the same order.
         """
-        cell, rows = 2 * self.opponent.astype(np.int32) + self.seat, np.tile(self.person, 2)
+        cell, rows = self.matchups(scale), np.tile(self.person, 2)
+        cells = scale.seats * len(scale.elo)
         values = np.concatenate([self.points, 1 - self.points])
-        columns = np.concatenate([cell, cell + 2 * opponents])
-        return scipy.sparse.csr_array((values, (rows, columns)), (people, 4 * opponents), float)
+        columns = np.concatenate([cell, cell + cells])
+        return scipy.sparse.csr_array((values, (rows, columns)), (people, 2 * cells), float)
+
+
+class Handicaps(NamedTuple):
+    """How far above each opponent a person must be rated, in Elo, to win half of the games."""
+
+    elo: np.ndarray
+    """The shape is (opponents, seats)."""
+    error: np.ndarray
+    """For each seat, this is half the width of the 95% interval."""
 
 
 class OpponentRatings(NamedTuple):
@@ -57,14 +74,22 @@ class OpponentRatings(NamedTuple):
     error: np.ndarray
     first_move: float
     first_move_error: float
+    handicaps: Handicaps | None = None
+    """These take the place of the first move's worth, unless the game has two sides."""
+
+    @property
+    def seats(self) -> int:
+        """Return how many seats a person may have."""
+        return len(self.handicaps.error) if self.handicaps else 2
 
     def to_beat(self) -> np.ndarray:
-        """Return the rating that a person needs for an even game against each opponent.
+        """Return the rating that a person needs to win half of the games with each opponent.
 
-        There is one for each of the person's seats. The array is flat, with the index 2 × opponent
-        + seat.
+        There is one for each of the person's seats. The array is flat, with the index seats ×
+        opponent + seat.
         """
-        return (self.elo[:, None] + [-self.first_move, self.first_move]).ravel()
+        by_seat = self.handicaps.elo if self.handicaps else [-self.first_move, self.first_move]
+        return (self.elo[:, None] + by_seat).ravel()
 
     def grid(self, count: int) -> np.ndarray:
         """Return `count` evenly spaced ratings that span all that a person may plausibly have."""
@@ -98,7 +123,7 @@ def rate_people(games: PeopleGames, people: int, scale: OpponentRatings) -> np.n
     inside = grid.clip(scale.elo.min() - _FLAT_MARGIN, scale.elo.max() + _FLAT_MARGIN)
     log_prior = -(((grid - inside) / _TAIL_DEVIATION) ** 2) / 2
     log_likelihoods = log_chances(grid, to_beat)
-    tallies, ratings = games.tallies(people, len(scale.elo)), np.empty((people, 3))
+    tallies, ratings = games.tallies(people, scale), np.empty((people, 3))
     for start in range(0, people, _PEOPLE_PER_BLOCK):
         # Read each person's median and interval off their posterior.
         block = tallies[start : start + _PEOPLE_PER_BLOCK]
@@ -124,11 +149,15 @@ def _quantile(cdf: np.ndarray, grid: np.ndarray, level: float) -> np.ndarray:
 def _scale_error(played: np.ndarray, rating: np.ndarray, scale: OpponentRatings) -> np.ndarray:
     """Return the 95% margin in Elo that the errors in `scale` add to each person's `rating`.
 
-    `played` counts games, with the shape (people, 2 × opponents). The opponents' errors are all
+    `played` counts games, with the shape (people, opponents × seats). The opponents' errors are all
     taken to lie the same way, which is the worst case.
     """
     chance = scipy.special.expit((rating[:, None] - scale.to_beat()) / ELO)
     weight = played * chance * (1 - chance) + 1e-300
     weight /= weight.sum(axis=1, keepdims=True)
-    one_sided = weight[:, ::2].sum(axis=1) - weight[:, 1::2].sum(axis=1)
-    return np.hypot(weight @ scale.error.repeat(2), one_sided * scale.first_move_error)
+    by_seat = [weight[:, seat :: scale.seats].sum(axis=1) for seat in range(scale.seats)]
+    if scale.handicaps:
+        seat_error = np.linalg.norm(np.column_stack(by_seat) * scale.handicaps.error, axis=1)
+    else:
+        seat_error = (by_seat[0] - by_seat[1]) * scale.first_move_error
+    return np.hypot(weight @ scale.error.repeat(scale.seats), seat_error)

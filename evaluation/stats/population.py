@@ -75,7 +75,7 @@ def _loss_function(games: PeopleGames, scale: OpponentRatings) -> _Loss:
     The loss is minus the log posterior, with each person's own rating marginalised out.
     """
     people, person_index = np.unique(games.person, return_inverse=True)
-    tallies = games._replace(person=person_index).tallies(len(people), len(scale.elo))
+    tallies = games._replace(person=person_index).tallies(len(people), scale)
     tallies = tallies[:: len(people) // _MOST_PEOPLE + 1]
     grid, to_beat = scale.grid(_GRID_POINTS), scale.to_beat()
     prior_mean = _prior_mean(scale)
@@ -86,7 +86,7 @@ def _loss_function(games: PeopleGames, scale: OpponentRatings) -> _Loss:
         """Return minus the log posterior of `parameters`, and its gradient."""
         # Find each person's posterior over the grid, and the likelihood of all the games.
         mean, spread = _mean_and_spread(parameters)
-        shifted = to_beat + ELO * parameters[_SHIFTS].repeat(2)
+        shifted = to_beat + ELO * parameters[_SHIFTS].repeat(scale.seats)
         log_population = _log_normal(grid, mean, spread)
         log_joint = tallies @ log_chances(grid, shifted) + log_population
         posterior = normalised(log_joint)
@@ -98,7 +98,7 @@ def _loss_function(games: PeopleGames, scale: OpponentRatings) -> _Loss:
         win_chance = scipy.special.expit((grid - shifted[:, None]) / ELO)
         won, lost = np.vsplit(tallies.T @ posterior, 2)
         by_seat = (lost * win_chance - won * (1 - win_chance)).sum(axis=1)
-        by_shift = by_seat.reshape(-1, 2).sum(axis=1)
+        by_shift = by_seat.reshape(-1, scale.seats).sum(axis=1)
         gradient = np.array([surplus @ z_scores * ELO / spread, surplus @ z_scores**2, *by_shift])
 
         # Add the prior.
@@ -153,15 +153,14 @@ def forecasts(games: PeopleGames, scale: OpponentRatings) -> np.ndarray:
 
     # Update each person's prior by their games, one after another.
     log_wins, log_losses = np.vsplit(log_chances(grid, to_beat), 2)
-    by_half_points = np.stack([log_losses, (log_wins + log_losses) / 2, log_wins])
     win_chances, expected = np.exp(log_wins), np.empty(len(half))
     # A person's games may straddle two blocks, so their evidence is carried over.
     carried, last_person = np.zeros(len(grid)), -1
     for start in range(0, len(half), _BLOCK):
         rows = np.arange(start, min(start + _BLOCK, len(half)))
-        person, opponent, seat, points = games.only(rows)
-        matchup = 2 * opponent.astype(int) + seat
-        evidence = by_half_points[(2 * points).astype(int), matchup]
+        block = games.only(rows)
+        person, matchup, points = block.person, block.matchups(scale), block.points[:, None]
+        evidence = points * log_wins[matchup] + (1 - points) * log_losses[matchup]
         earlier = evidence.cumsum(axis=0) - evidence
         earlier -= earlier[np.searchsorted(person, person)]
         earlier[person == last_person] += carried

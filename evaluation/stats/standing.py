@@ -33,6 +33,23 @@ def standings(
     return np.column_stack([lowest, highest])
 
 
+def standings_without_rival(
+    games: PeopleGames, intervals: np.ndarray, tiers: np.ndarray
+) -> np.ndarray:
+    """Return what `standings` does, for a game with one side, in which nobody meets a tier.
+
+    `intervals` is what `rate_people` returned. Of someone who always succeeded or always failed,
+    the games show only one end of the interval.
+    """
+    first_games = np.searchsorted(games.person, np.arange(len(intervals)))
+    band, at_least, at_most = np.searchsorted(tiers, intervals.T)
+    won_all = np.minimum.reduceat(games.points, first_games) == 1
+    lost_all = np.maximum.reduceat(games.points, first_games) == 0
+    lowest = np.select([won_all, lost_all], [at_least, 0], band)
+    highest = np.select([won_all, lost_all], [len(tiers), at_most], band)
+    return np.column_stack([lowest, highest])
+
+
 def typical_standing(ranges: np.ndarray) -> tuple[int, int]:
     """Return the lowest and highest band of the median person, given what `standings` returned."""
     lowest, highest = np.sort(ranges, axis=0)[(len(ranges) - 1) // 2].tolist()

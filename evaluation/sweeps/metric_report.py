@@ -165,7 +165,7 @@ def _weight_caption(has_charts: bool) -> list[str | Term]:
     A sweep of named weights `has_charts`. One that ranks all the weights has none.
     """
     caption = [
-        "The metrics are of the changed table in both seats. The ",
+        "The metrics are of the changed table in every seat. The ",
         Term("share"),
         " is against the unchanged table, over that many games in each seat. ",
     ]

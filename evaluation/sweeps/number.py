@@ -18,6 +18,7 @@ from ..balance.batch import Simulation
 from ..balance.metrics import Metrics
 from ..balance.parameters import Parameter, Point, check_distinct, find_parameter, with_parameters
 from ..balance.setup import Setup, batch_command
+from ..balance.sides import SPREAD, side_metrics
 from ..ladders import parse_numbers
 from ..presentation.wording import figure_table, listed, metric_label, metric_text
 from ..running import Work
@@ -40,8 +41,6 @@ _DEFAULT_VALUES = 7
 """A number takes this many values if the user lists none, or gives a range with no step."""
 _MIN_INTEGER_RADIUS = 3
 """By default, a whole number is tried at least this far to each side of its current value."""
-_PRINTED_METRICS = ("first_player_win_rate", "turns")
-"""A sweep of two numbers prints a grid of each of these."""
 
 
 class NumberSweep(Sweep[Point, Metrics]):
@@ -113,7 +112,9 @@ class NumberSweep(Sweep[Point, Metrics]):
         else:
             axis, findings = "", []
             draw_picture = partial(heatmaps_picture, title, names, metrics_at, self._current)
-            printed_tables = [self._grid(batch_at, metric) for metric in _PRINTED_METRICS]
+            seating = unchanged.seating
+            who_wins = SPREAD if seating.side_count > 2 else side_metrics(seating)[0]
+            printed_tables = [self._grid(batch_at, metric) for metric in (who_wins, "turns")]
             # There are too many settings for a column each, so the page gives each a row.
             table = [list(column) for column in zip(*table, strict=True)]
             table[0][0] = ", ".join(names)

@@ -55,9 +55,9 @@ class TrialResult:
 
     trial: Trial
     batch: Metrics
-    """These games had the changed table in both seats."""
+    """These games had the changed table in every seat."""
     strength: Estimate
-    """This is the changed table's share against the unchanged one, over both seats."""
+    """This is the changed table's share against the unchanged one, over all seats."""
     same_games: bool
     """This says that the batch's games were those of the unchanged table, move for move."""
 
@@ -78,8 +78,9 @@ class TrialSweep(Sweep[Trial, TrialResult]):
     def _batches(self) -> dict[str, Simulation]:
         """Return a batch for each different table, the unchanged one included, by fingerprint."""
         tables = [self.table, *(trial.table for trial in self.settings)]
+        setup, seats = self.setup, self.setup.game.seats
         return {
-            fingerprint: Simulation(replace(self.setup, players=(table, table)), count_usage=False)
+            fingerprint: Simulation(replace(setup, players=(table,) * seats), count_usage=False)
             for fingerprint, table in self._by_fingerprint(tables).items()
         }
 

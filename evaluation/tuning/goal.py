@@ -10,10 +10,11 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
-from ...envs.core import MAX_GAMES, InputError, derive, prefix_errors
+from ...envs.core import MAX_GAMES, InputError, Seating, derive, prefix_errors
 from ..balance.batch import Simulation
 from ..balance.parameters import Parameter, check_distinct, find_parameter
 from ..balance.setup import Setup
+from ..balance.sides import DRAWS, SPREAD, has_spread, side_metrics
 from ..balance.tally import WIN_KIND
 from ..balance.targets import MetricTarget, parse_target
 from ..ladders import check_max_games, ladder_command, typed_number
@@ -29,6 +30,8 @@ _DEFAULT_GROWTH = 16
 """By default, a confirmation may grow to this many times its first games."""
 _MAX_RATE_DEVIATION = 0.5
 """No rate has a larger standard deviation than this, in one game."""
+_SPREAD_MARGIN = 2.2
+"""The interval of the sides' spread reaches about this far above it, over the root of the games."""
 
 
 @dataclass(frozen=True)
@@ -82,8 +85,8 @@ def make_goal(
 
     # Match the targets to the metrics of a pilot batch.
     pilot = _pilot_metrics(setup)
-    parsed_targets = tuple(parse_target(text, pilot, "--target") for text in targets)
-    _check_compatible(parsed_targets)
+    parsed_targets = tuple(_parse_target(text, pilot) for text in targets)
+    _check_compatible(parsed_targets, setup.game.seating)
     deviations = {
         target: _standard_deviation(target, pilot[target.metric]) for target in parsed_targets
     }
@@ -92,10 +95,7 @@ def make_goal(
     needed = max((2 * Z * sigma / target.scale) ** 2 for target, sigma in deviations.items())
     default_games = min(max(100 * round(needed / 100), _MIN_DEFAULT_GAMES), _MAX_DEFAULT_GAMES)
     games = games or min(default_games, max_games or default_games)
-    insets = tuple(
-        min(Z * sigma / math.sqrt(games), target.scale / 2) or target.scale / 2
-        for target, sigma in deviations.items()
-    )
+    insets = tuple(_inset(target, sigma, games) for target, sigma in deviations.items())
     return Goal(
         setup=replace(setup, deal=replace(setup.deal, games=games)),
         targets=parsed_targets,
@@ -103,6 +103,22 @@ def make_goal(
         insets=insets,
         max_games=max_games or min(_DEFAULT_GROWTH * games, MAX_GAMES),
     )
+
+
+def _parse_target(text: str, pilot: dict[str, Estimate]) -> MetricTarget:
+    """Parse a `--target`. A spread from 0 has no lower end, so that none is too even."""
+    target = parse_target(text, pilot, "--target")
+    return replace(target, low=-math.inf) if target.metric == SPREAD and target.low <= 0 else target
+
+
+def _inset(target: MetricTarget, sigma: float, games: int) -> float:
+    """Return how far inside `target` to aim, so that a confirmation of `games` can prove it.
+
+    `sigma` is the metric's standard deviation in one game.
+    """
+    if target.metric == SPREAD and math.isinf(target.low):
+        return min(_SPREAD_MARGIN / math.sqrt(games), target.high / 2)
+    return min(Z * sigma / math.sqrt(games), target.scale / 2) or target.scale / 2
 
 
 def _pilot_metrics(setup: Setup) -> dict[str, Estimate]:
@@ -142,17 +158,22 @@ def _parse_parameter(setup: Setup, text: str) -> Parameter:
     return replace(parameter, low=low, high=high)
 
 
-def _check_compatible(targets: Sequence[MetricTarget]) -> None:
+def _check_compatible(targets: Sequence[MetricTarget], seating: Seating) -> None:
     """Raise `InputError` if a metric has two targets, or the targets can't all be met.
 
-    They can't if they ask the rates of wins and draws to add up to over 100%.
+    They can't if they ask the rates of wins and draws to add up to over 100%, or those of all the
+    sides to add up to less.
     """
     for one, other in combinations(targets, 2):
         if one.metric == other.metric:
             raise InputError(f"--target: {one.metric} is named twice: give it one range, LOW:HIGH")
     win_kinds = {target.metric for target in targets if target.metric.startswith(WIN_KIND)}
-    for exclusive in ({"first_player_win_rate", "draw_rate"}, {*win_kinds, "draw_rate"}):
+    sides = {*side_metrics(seating)}
+    for exclusive in (sides | {DRAWS} if seating.is_duel else sides, {*win_kinds, DRAWS}):
         group = [target for target in targets if target.metric in exclusive]
         if sum(max(target.low, 0) for target in group) > 1:
             names = " and ".join(target.metric for target in group)
             raise InputError(f"--target: {names} can't add up to over 100%: lower one")
+    highs = [target.high for target in targets if target.metric in sides]
+    if has_spread(seating) and len(highs) == len(sides) and sum(highs) < 1:
+        raise InputError("--target: the sides' win rates always add up to 100%: raise one")

@@ -26,6 +26,7 @@ from ..balance.batch import Simulation
 from ..balance.metrics import estimate_metric
 from ..balance.parameters import Point, with_parameters
 from ..balance.setup import Setup
+from ..balance.sides import SPREAD, has_spread, side_metrics
 from ..balance.tally import Tally
 from ..running import Arena
 from .goal import Goal
@@ -64,8 +65,14 @@ class GoalSearch:
         )
         self._setups: dict[Point, Setup | None] = {}
         self._tallies: dict[Point, Tally] = {}
+        seating = goal.setup.game.seating
+        self._side_metrics = side_metrics(seating) if has_spread(seating) else []
+        targeted = [target.metric for target in goal.targets]
+        derived = [SPREAD] if self._side_metrics else []
+        self._measured = [name for name in targeted if name not in derived] + self._side_metrics
+        """These means are kept. The sides' spread is no mean, and is worked out from theirs."""
         self._metrics_by_level: dict[Point, list[np.ndarray]] = {}
-        """Each array holds the targets' metrics, over all of a point's games up to that level."""
+        """Each array holds the `_measured` metrics, over a point's games up to that level."""
         self._leader: Point | None = None
 
     @property
@@ -145,13 +152,13 @@ class GoalSearch:
             return math.inf
         # Correct for the luck of these few deals, by how far they misled about the leader.
         leaders, level = self._metrics_by_level.get(self._leader or (), own), len(own) - 1
-        metrics = own[level] + np.nan_to_num(leaders[-1] - leaders[level])
-        goal = self._goal
+        corrected = own[level] + np.nan_to_num(leaders[-1] - leaders[level])
+        metrics = dict(zip(self._measured, corrected.tolist(), strict=True))
+        if rates := [metrics[name] for name in self._side_metrics]:
+            metrics[SPREAD] = max(rates) - min(rates)
         misses = [
-            target.distance_outside(value, inset) / inset
-            for target, value, inset in zip(
-                goal.targets, metrics.tolist(), goal.insets, strict=True
-            )
+            target.distance_outside(metrics[target.metric], inset) / inset
+            for target, inset in zip(self._goal.targets, self._goal.insets, strict=True)
         ]
         moves = [
             abs(value - parameter.current) / parameter.span
@@ -206,11 +213,11 @@ class GoalSearch:
                 batches.append((point, Simulation(replace(setup, deal=deal), count_usage=False)))
         self._arena.run([batch for _, batch in batches])
         for point, batch in batches:
-            tally = self._tallies[point]
+            tally, seating = self._tallies[point], batch.setup.game.seating
             tally.merge(batch.tally)
             metrics = [
-                estimate_metric(name, tally).value if name in tally.figures else math.nan
-                for name in (target.metric for target in self._goal.targets)
+                estimate_metric(name, tally, seating).value if name in tally.figures else math.nan
+                for name in self._measured
             ]
             self._metrics_by_level.setdefault(point, []).append(np.array(metrics))
 
