@@ -11,9 +11,10 @@ so no result here may change; docs/reference/ports.md is the specification.
 
 from collections.abc import Callable, Sequence
 from enum import IntEnum
+from itertools import groupby
 from typing import NamedTuple
 
-from ...envs.core import LOST, WEIGHT_SCALE, WON, Batch, Game, Position, draw
+from ...envs.core import LOST, WEIGHT_SCALE, WON, Batch, Game, Position, draw, random_walk
 from .manner import FULL_SIGHT
 
 MOST_FOLLOW_UPS = 100
@@ -22,6 +23,8 @@ LONGEST_TURN = 6
 """A look follows a turn for at most this many moves."""
 REDRAWS = 5
 """With luck or secrets, a line must win in this many copies of the position."""
+_PLAYED_OUT_GAMES = 100
+"""A game is played out if this many random games all end in forced moves."""
 _LOOK_STREAM = 2**21
 """This index in a move's stream of numbers is past any that a search uses."""
 _NOTICING_DRAW, _COPY_DRAW, _FIRST_REDRAW = range(3)
@@ -58,9 +61,23 @@ def has_sudden_wins(game: Game) -> bool:
     """Return whether a player can see a win coming in `game` by trying moves.
 
     It can't if copies would leak secrets, or if other seats choose at the same time. A game of a
-    fixed length is never ended by a good move.
+    fixed length is never ended by a good move, and nor is one that is played out to forced moves,
+    as the last trick of a card game is.
     """
-    return game.length is None and not game.simultaneous and not game.copy_fault
+    if game.length is not None or game.simultaneous or game.copy_fault:
+        return False
+    return not all(_ends_in_forced_turns(game, seed) for seed in range(_PLAYED_OUT_GAMES))
+
+
+def _ends_in_forced_turns(game: Game, seed: int) -> bool:
+    """Return whether a random game ends with no choice in its last turn, or in the one before."""
+    state, plies = game.new_state(seed), []
+    for _ in random_walk(state, seed):
+        if (seat := state.to_move()) is not None:
+            plies.append((seat, len(state.legal_actions())))
+    turns = [[*turn] for _, turn in groupby(plies, key=lambda ply: ply[0])]
+    is_forced = all(choices == 1 for turn in turns[-2:] for _, choices in turn)
+    return is_forced and state.to_move() is None
 
 
 def notices(chance: float, seed: int, ply: int) -> bool:

@@ -8,7 +8,7 @@ The same games show whether the game has sudden wins, or always runs to one leng
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -153,23 +153,22 @@ def survey_habits(game: Game, top: Player, deal: Deal, arena: Arena, part: float
     seeds = [derive(deal.seed, f"habits {number}") for number in range(_JOBS)]
     for job in [arena.pool().submit(partial(survey, seed)) for seed in seeds]:
         habits.add(job())
-    habits.has_sudden_wins = has_sudden_wins(game) and not _is_always_as_long(game, habits.lengths)
+    habits.has_sudden_wins = has_sudden_wins(game) and not is_always_as_long(game, habits.lengths)
     return habits
 
 
-def _is_always_as_long(game: Game, lengths: set[int | None]) -> bool:
-    """Return whether a strong player's games, of these `lengths`, and random ones are all as long.
+def is_always_as_long(game: Game, lengths: Iterable[int | None] = ()) -> bool:
+    """Return whether random games, and a strong player's of any such `lengths`, are all as long.
 
     A game need not declare its `length`, and looking for a win at each of its moves is wasted.
     """
-    return (
-        len(lengths) == 1
-        and None not in lengths
-        and all(
-            len(random_moves(game.new_state(seed), seed)) in lengths
-            for seed in range(_MEASURED_GAMES)
-        )
-    )
+    known = {*lengths}
+    for seed in range(_MEASURED_GAMES):
+        plies = len(random_moves(state := game.new_state(seed), seed))
+        known.add(plies if state.to_move() is None else None)
+        if len(known) > 1 or None in known:
+            return False
+    return True
 
 
 def _needs_names(game: Game) -> bool:

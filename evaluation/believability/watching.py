@@ -5,6 +5,7 @@ row. A move is *absurd* if it goes against a mark in the rules, or if it is one 
 never makes and neither wins nor answers a threat.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -49,6 +50,23 @@ class Watch:
         """Return whether any move in this game could count against the tier."""
         return self.looks or self.game.has_marks or any(self.absurd)
 
+    @property
+    def watched_seats(self) -> Sequence[Sequence[int]]:
+        """Return the tier's seats in each game of an opening.
+
+        Above two sides the opponent visits each side in turn, and the tier has all the others.
+        """
+        seating, every_seat = self.game.seating, range(self.game.seats)
+        if not self.opponent:
+            return [every_seat]
+        if seating.side_count <= 2:
+            return seating.rotation
+        return [[seat for seat in every_seat if seat not in side] for side in seating.sides]
+
+    def openings_for(self, games: int) -> int:
+        """Return how many openings give the tier so many `games` in each seat."""
+        return math.ceil(games / sum(0 in seats for seats in self.watched_seats))
+
 
 def watched_games(watch: Watch, deal: Deal, most_moves: int | None = None) -> Obvious:
     """Play the games of `deal`, and return what the tier did with its chances in them.
@@ -59,7 +77,6 @@ def watched_games(watch: Watch, deal: Deal, most_moves: int | None = None) -> Ob
     """
     game, counts, seen, moves_tried = watch.game, Obvious(), set(), 0
     seating, every_seat = game.seating, range(game.seats)
-    seatings = seating.rotation if watch.opponent else [every_seat]
     cap = min(deal.move_cap, _MOST_PLIES)
     with agents_of([watch.player, *filter(None, [watch.opponent])], game) as agents:
         done = 0
@@ -69,7 +86,7 @@ def watched_games(watch: Watch, deal: Deal, most_moves: int | None = None) -> Ob
             size = min(max(room - done, 1), _GAMES_AT_A_TIME, deal.games - done)
             seeds = game_seeds(deal.seed, game.board, deal.start + done, size)
             starts = deal.starts_of(game.board, deal.start + done, size)
-            for seats in seatings:
+            for seats in watch.watched_seats:
                 seated: list[Agent] = [agents[0 if seat in seats else 1] for seat in every_seat]
                 played, failure = play_games(
                     game, seated, seeds, deal.opening_plies, deal.forfeits, cap, starts

@@ -234,7 +234,8 @@ class _Board:
     def _beginners_referee(self) -> Referee:
         """The referee of matches against a beginner, who is slower than a tier."""
         games = BEGINNER_AIMING_FACTOR * self._ascent.watched_games
-        return replace(self._referee, deal=replace(self._referee.deal, games=games))
+        deal = replace(self._referee.deal, games=games)
+        return replace(self._referee, deal=deal, opponent_visits=True)
 
     def anchor(self, names: Sequence[str]) -> None:
         """Find the lowest of the tiers `names`, which loses to the beginner if it can."""

@@ -56,6 +56,8 @@ class Referee:
     """If set, a share is 50% plus what the player gains over its opponent in that seat alone."""
     most_games: int = 0
     """A search of a lever goes on past its budget up to this many games, while there is time."""
+    opponent_visits: bool = False
+    """Above two sides the opponent sits alone at the player's table, as a person would."""
     history: MatchHistory = field(default_factory=MatchHistory)
 
     @property
@@ -90,7 +92,8 @@ class Referee:
         games = games or self.deal.games
         if self.seat is not None:
             player = PerSeat.of([opponent, player] if self.seat else [player, opponent])
-        series = Series(self.game, player, opponent, self.fresh_deal("search"))
+        deal = self.fresh_deal("search")
+        series = Series(self.game, player, opponent, deal, self.opponent_visits)
         while True:
             wanted = games if mark is None else max(_FIRST_GAMES, series.games)
             batch = series.batch(min(wanted, games - series.games))

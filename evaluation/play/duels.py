@@ -66,9 +66,22 @@ class Series:
     A game that repeats one from any earlier batch counts once.
     """
 
-    def __init__(self, game: Game, player: Player, opponent: Player, deal: Deal) -> None:
-        """Start with no games played. The `games` and `start` of `deal` are set by each batch."""
-        self.game, self._players, self._deal = game, (player, opponent), deal
+    def __init__(
+        self,
+        game: Game,
+        player: Player,
+        opponent: Player,
+        deal: Deal,
+        opponent_visits: bool = False,
+    ) -> None:
+        """Start with no games played. The `games` and `start` of `deal` are set by each batch.
+
+        Above two sides the player sits alone at a table of its opponent, unless `opponent_visits`
+        a table of the player, as a person would. The `totals` are always those of the lone one.
+        """
+        self._is_turned = opponent_visits and game.seating.side_count > 2
+        self._players = (opponent, player) if self._is_turned else (player, opponent)
+        self.game, self._deal = game, deal
         self.games, self.totals, self._longest = 0, PairTotals(), 0
         self._seen = [np.zeros(0, np.int64) for _ in cells_of_pair(game.seating, "a", "b")]
         """For each cell, the digests of the games so far."""
@@ -111,7 +124,8 @@ class Series:
 
     def share_with_error(self, error: float) -> Estimate:
         """Estimate that share, with an interval that may miss with the chance `error`."""
-        return pair_share(self.game.seating, self.totals.points, self.independent, error)
+        share = pair_share(self.game.seating, self.totals.points, self.independent, error)
+        return share.shifted(1, -1) if self._is_turned else share
 
     @property
     def advice(self) -> str:

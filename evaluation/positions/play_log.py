@@ -72,6 +72,6 @@ def _log_row(setup: Setup, person: str, seat: int, played: PersonGame) -> dict[s
         "board": game.board,
         "seat": seat,
         "seed": setup.seeds(0)[CHANCE],
-        **played._asdict(),
+        **{key: value for key, value in played._asdict().items() if value is not None},
         "time": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
     }

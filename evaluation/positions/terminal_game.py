@@ -21,6 +21,8 @@ class PersonGame(NamedTuple):
     moves: list[int]
     undos: int
     """The person took a move back this many times."""
+    shared_by: int | None = None
+    """If the person's side shared its win, this many sides did. Otherwise it is not logged."""
 
 
 class _ReplayingAgent(Agent):
@@ -137,7 +139,10 @@ def play_against_person(
     ending = _ending(game.seating, state.winner(), seat, labels)
     points = f": {_scores_text(state, seat, labels)}" if game.has_score else ""
     say(f"\n{seat_text(state, seat)}\n\n{ending}{points}.")
-    return PersonGame(_RESULTS[game.seating.outcome(state.winner(), seat)], announcer.moves, undos)
+    outcome = game.seating.outcome(state.winner(), seat)
+    winners = len(game.seating.winning_sides(state.winner()))
+    shared_by = winners if outcome == WON and winners > 1 else None
+    return PersonGame(_RESULTS[outcome], announcer.moves, undos, shared_by)
 
 
 def _seat_labels(seating: Seating, seat: int, name: str) -> list[str]:

@@ -27,6 +27,8 @@ _LETTERS, _LETTERS_BELOW = 4.6, 6.6
 """A tile's text, and its second line, shrink if they have more letters than these."""
 _HEADER, _TITLE, _GAP = 1.0, 0.35, 0.25
 """The heights of the picture's header and of a panel's title, and the margin, in inches."""
+_LEAST_WIDTH = 5.2
+"""The title and the colour scale need this many inches to stand side by side."""
 _CAPTION_LINE = 0.16
 """Each further line of the caption makes the header this much taller, in inches."""
 _TITLE_LETTERS_AN_INCH = 13
@@ -116,6 +118,7 @@ def heatmap_figure(heatmap: Heatmap) -> Figure:
     width = max(
         label_width + _GAP + columns * step_x + (0 if boards_run_across else _GAP - label_width),
         0.066 * max(map(len, caption)) + 0.6,
+        _LEAST_WIDTH,
     )
     height = header + rows * step_y + (0.75 * label_width + 0.2 if boards_run_across else 0)
 

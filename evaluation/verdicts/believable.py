@@ -90,7 +90,6 @@ def claimed_rows(ladder: Ladder, arena: Arena) -> list[ObviousRow]:
     """
     claims, rows = ladder.claims, []
     first_games = claims.believable.watched_games(ladder.deal.games)
-    most_games = first_games * (_PLAYING_ON_FACTOR if ladder.max_games else 1)
     deal = replace(ladder.judging_deal, seed=derive(ladder.deal.seed, "believable"))
 
     def row_of(name: str, watch: Watch, counts: Obvious) -> ObviousRow:
@@ -112,7 +111,8 @@ def claimed_rows(ladder: Ladder, arena: Arena) -> list[ObviousRow]:
             }
             counts = dict.fromkeys(watches, Obvious())
             playing = [name for name, watch in watches.items() if watch.can_err]
-            start, end = 0, first_games
+            start, end = 0, watches[ladder.tiers[0]].openings_for(first_games)
+            most_games = end * (_PLAYING_ON_FACTOR if ladder.max_games else 1)
             while playing and start < most_games and (not start or arena.deadline.allows()):
                 deals = [
                     replace(deal, start=first, games=min(_GAMES_PER_JOB, end - first))

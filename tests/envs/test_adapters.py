@@ -90,15 +90,11 @@ def test_parameters_make_boards():
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("openspiel:goofspiel", "simultaneous moves"),
-        ("openspiel:hearts", "is for 4 players"),
-        ("openspiel:catch", "is for 1 player"),
-        ("openspiel:tiny_hanabi", "cooperative"),
+        ("openspiel:mfg_garnet", "is a mean-field game"),
+        ("openspiel:pig(players=9)", "is set up for 9 players: give it from 1 to 8"),
         ("openspiel:negotiation", "rolls its own dice"),
         ("openspiel:conect_four", "did you mean 'connect_four'"),
         ("openspiel:connect_four(rowz=3)", "Unknown parameter 'rowz'"),
-        ("pettingzoo:rps_v2", "simultaneous moves"),
-        ("pettingzoo:pistonball_v6", "simultaneous moves"),
         ("pettingzoo:conect_four_v3", "did you mean 'connect_four_v3'"),
     ],
 )

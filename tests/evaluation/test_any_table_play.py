@@ -11,9 +11,9 @@ from ladderproof.evaluation.positions.play_log import play_log
 from ladderproof.evaluation.positions.terminal_game import play_against_person
 
 
-def play(game, board, seat, typed):
+def play(game, board, seat, typed, seed=3):
     """Return the setup, the record and all that was shown, with "> " before each typed line."""
-    setup, shown, typed = load_setup(game_name(game), board, ["random"], seed=3), [], iter(typed)
+    setup, shown, typed = load_setup(game_name(game), board, ["random"], seed=seed), [], iter(typed)
 
     def ask(_):
         shown.append(f"> {(line := next(typed, 'quit'))}")
@@ -45,6 +45,15 @@ def test_a_person_takes_any_seat_and_the_log_has_its_result(board, seat, introdu
         append(played)
     row = json.loads((tmp_path / "log.jsonl").read_text())
     assert (row["seat"], row["result"], row["opponent"]) == (seat, played.result, "random")
+
+
+def test_a_shared_win_is_logged_with_its_number_of_winners():
+    games = [play("Darts", "3", 2, ["low", "high", "low"], seed) for seed in range(40)]
+    for _, played, shown in games:
+        points = json.loads(re.findall(r"points (\[.*\])", shown[-1])[0])
+        is_shared = points[2] == max(points) and points.count(points[2]) == 2
+        assert played.shared_by == (2 if is_shared else None)
+    assert any(played.shared_by for _, played, _ in games)
 
 
 def test_nothing_is_shown_of_a_choice_until_all_have_chosen():

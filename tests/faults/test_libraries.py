@@ -235,16 +235,18 @@ def test_an_envs_faults_are_told_with_their_place(zoo, body, message):
         finish(zoo(body).new_state(0)).winner()
 
 
-def test_only_real_simultaneous_moves_are_refused(zoo):
+def test_only_real_simultaneous_moves_are_held_back(zoo):
     flag = "metadata = {'is_parallelizable': True}"
-    assert finish(zoo(flag).new_state(0)).env.turn == 6
+    assert not zoo(flag).simultaneous
     rounds = "def observe(self, agent): return np.array([self.turn // 2])"
-    with pytest.raises(InputError, match="simultaneous moves"):
-        zoo(flag, rounds, "def pay(self, action): return {'north': self.turn % 2}")
+    game = zoo(flag, rounds, "def pay(self, action): return {'north': self.turn % 2}")
+    state = game.new_state(0)
+    state.play(0)
+    assert game.simultaneous and (state.to_move(), state.env.turn) == (1, 0)
+    assert finish(state).returns() == (3, 0)
     both = "from pettingzoo.utils import conversions as c\n"
     both += "Turns, Mine = Mine, lambda: c.parallel_to_aec_wrapper(c.aec_to_parallel(Turns()))"
-    with pytest.raises(InputError, match="wraps a parallel env"):
-        zoo(flag, "render_mode = None", after=both)
+    assert zoo(flag, "render_mode = None", after=both).simultaneous
 
 
 def test_pettingzoos_envs_come_from_its_registry():
@@ -270,8 +272,7 @@ def test_an_envs_own_deprecation_warning_is_not_hidden(zoo):
 def test_a_game_for_any_number_of_players_is_played_by_two():
     game = make_game("openspiel:crazy_eights")
     assert game.identity() == make_game("openspiel:crazy_eights(players=2)").identity()
-    with pytest.raises(InputError, match="is set up for 3 players: set players=2"):
-        make_game("openspiel:crazy_eights(players=3)")
+    assert make_game("openspiel:crazy_eights(players=3)").seats == game.on("players=3").seats == 3
 
 
 def test_openspiels_python_games_play_as_their_twins_do(ladderproof):

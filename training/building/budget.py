@@ -48,6 +48,8 @@ _PROVING_PART, _PROVING_PART_FROM_EARLIER, _MOST_PROVING_PART = 0.3, 0.5, 0.7
 
 If the smallest proof would take more than the last of these, the build only makes a sketch.
 """
+_TABLE_PROVING_PART = 0.45
+"""With more than two sides they get at least this part, since a matchup has a game for each."""
 _SMALLEST_PROOF = Proof(simulations=0, **SIZES[-1]._asdict())
 _SLACK = 1.5
 """A trained player's games may cost this many times what random play suggests."""
@@ -116,7 +118,7 @@ class Costs:
         # Each tier is aimed with a third more games for checks, and then measures the room.
         room_games = 2 * min(ROOM_GAMES, proof.aiming)
         easy = (
-            2.7 * BEGINNER_AIMING_FACTOR * proof.watching * (tier + self._per_table * rules.novice)
+            2.7 * BEGINNER_AIMING_FACTOR * proof.watching * (self._per_table * tier + rules.novice)
         )
         others = 2 * tier * (2.7 * proof.aiming * (tiers - 2) + room_games * tiers)
         work = (
@@ -138,9 +140,11 @@ class Costs:
         repeated = 2 * min(FIRST_BLOCK, proof.proving)
         matchups = 1 + (tiers - 1) * self.places  # Against itself, one game serves for all places.
         sides_each = 2 * matchups * proof.proving + repeated + 2 * proof.watching + 10 * tiers
-        watching = 2 * proof.watching * tiers * (self._per_table * rules.novice + rules.review)
+        # With nothing to look for, no novice takes part in the watched games.
+        novice = rules.novice / self._per_table if rules.review else 0
+        watching = 2 * proof.watching * tiers * (novice + rules.review)
         survey = survey_part(proof.watching) * _SURVEY_SIDES * self.plain
-        search_bot = 2 * proof.search_bot * tiers * self._per_table * rules.search_bot
+        search_bot = 2 * proof.search_bot * tiers * rules.search_bot
         return (sides_each * one_side_each + watching + survey + search_bot) / cores
 
     def writing_seconds(self, simulations: int) -> float:
@@ -173,7 +177,7 @@ class Costs:
         """
         tiers, bot_games = wishes.tiers, 0
         if self.rules.search_bot:
-            opening_seconds = 2 * tiers * self._per_table * self.rules.search_bot
+            opening_seconds = 2 * tiers * self.rules.search_bot
             affordable = _SEARCH_BOT_PART * seconds * cores / opening_seconds
             if affordable >= _FEWEST_SEARCH_BOT_GAMES:
                 bot_games = min(int(affordable), LANDMARK_GAMES)
@@ -321,6 +325,8 @@ def plan_budget(
     """
     # Set time aside for aiming and proving, or if those don't fit, only for the export.
     part = _PROVING_PART_FROM_EARLIER if is_trained else _PROVING_PART
+    if costs.places > 2:
+        part = max(part, _TABLE_PROVING_PART)
     proof = costs.best_proof(part * seconds, wishes, cores)
     proving_seconds = costs.seconds(proof, wishes.tiers, cores)
     least = costs.seconds(_SMALLEST_PROOF, wishes.tiers, cores)

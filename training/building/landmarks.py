@@ -69,7 +69,7 @@ def measure_landmarks(
             if not (stands_for_people or arena.deadline.allows()):
                 continue
             deal = replace(ladder.deal, games=games, seed=derive(ladder.deal.seed, entrant.name))
-            referee, shares = Referee(game, deal, arena), {}
+            referee, shares = Referee(game, deal, arena, opponent_visits=True), {}
             for tier in ladder.tiers:
                 shares[tier] = referee.measure(ladder.player(tier), entrant.player)
                 if stands_for_people or shares[tier].low > 0.5:
@@ -90,8 +90,11 @@ def measure_levels(
     shares = {str(game.board): {} for game in ladder.games}
     shares |= {str(each.board): dict(each.shares) for each in known}
     deal = replace(ladder.deal, seed=derive(ladder.deal.seed, NOVICE))
+    novice = REFERENCE_BOTS["novice"]
     matches = {
-        (str(game.board), tier): Series(game, ladder.player(tier), REFERENCE_BOTS["novice"], deal)
+        (str(game.board), tier): Series(
+            game, ladder.player(tier), novice, deal, opponent_visits=True
+        )
         for tier in ladder.tiers[:-1]
         for game in ladder.games
     }

@@ -10,7 +10,7 @@ from ...agents.core import Lookout, Manner, Player, has_sudden_wins
 from ...agents.simple.reference import REFERENCE_BOTS, SEARCH_SIMULATIONS
 from ...agents.tables import Table
 from ...envs.core import Game, State, random_walk
-from ...evaluation.believability import TRIAL_GAMES, TRIAL_MOVES
+from ...evaluation.believability import TRIAL_GAMES, TRIAL_MOVES, is_always_as_long
 
 _TIMED_POSITIONS, _TIMED_SECONDS = 60, 0.4
 """Each kind of work is timed on this many positions, or for about this long if that is sooner."""
@@ -67,7 +67,7 @@ def time_rules(game: Game, plies: float, part: float) -> RuleCosts:
     small_search = REFERENCE_BOTS["search"].adjusted("simulations", _TIMED_SIMULATIONS)
     search_bot = side_seconds(small_search.in_manner(Manner()))
     search_bot *= SEARCH_SIMULATIONS / _TIMED_SIMULATIONS
-    if not has_sudden_wins(game):
+    if not has_sudden_wins(game) or is_always_as_long(game):
         return RuleCosts(novice=novice, search_bot=search_bot)
     look = side_seconds(Table(manner=Manner(noticing=1, sight=_USUAL_SIGHT)))
     reviewing = moves * _mean_seconds(review, positions, part)
