@@ -48,8 +48,8 @@ _PROVING_PART, _PROVING_PART_FROM_EARLIER, _MOST_PROVING_PART = 0.3, 0.5, 0.7
 
 If the smallest proof would take more than the last of these, the build only makes a sketch.
 """
-_TABLE_PROVING_PART = 0.45
-"""With more than two sides they get at least this part, since a matchup has a game for each."""
+_TABLE_PROVING_PART, _ENOUGH_TABLE_GAMES = 0.5, 150
+"""At a larger table, whose every seat is proved, they get this part if the games are fewer."""
 _SMALLEST_PROOF = Proof(simulations=0, **SIZES[-1]._asdict())
 _SLACK = 1.5
 """A trained player's games may cost this many times what random play suggests."""
@@ -325,9 +325,10 @@ def plan_budget(
     """
     # Set time aside for aiming and proving, or if those don't fit, only for the export.
     part = _PROVING_PART_FROM_EARLIER if is_trained else _PROVING_PART
-    if costs.places > 2:
-        part = max(part, _TABLE_PROVING_PART)
     proof = costs.best_proof(part * seconds, wishes, cores)
+    if costs.places > 2 and proof.proving < _ENOUGH_TABLE_GAMES:
+        part = max(part, _TABLE_PROVING_PART)
+        proof = costs.best_proof(part * seconds, wishes, cores)
     proving_seconds = costs.seconds(proof, wishes.tiers, cores)
     least = costs.seconds(_SMALLEST_PROOF, wishes.tiers, cores)
     if is_sketch := least > _MOST_PROVING_PART * seconds:

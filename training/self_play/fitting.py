@@ -31,8 +31,6 @@ _ACTION_PADDING = 8
 _ILLEGAL_LOGIT = -1e4
 _DRIFT_LOSS_WEIGHT = 0.003
 """The loss that holds the logits' common offset near 0 has this weight."""
-_VALUE_LOSS_WEIGHT = 30
-"""The values are what is learned from the game. The policy only has to follow them."""
 _DEVICE = best_device()
 
 Gradients = Sequence[Tensor | None]
@@ -86,13 +84,14 @@ def fit_samples(
     samples: Sequence[Samples],
     draws: Sequence[float],
     learning_rate: float,
+    value_weight: float,
     random: np.random.Generator,
     parallel_map: Map,
 ) -> dict[str, float]:
     """Train the optimiser's model, keeping any `ties`, and return its mean losses.
 
     For each of the model's stems, so many `draws` of a position are made from its `samples`.
-    `parallel_map` is a `map` that may use threads.
+    The values' loss counts `value_weight` times. `parallel_map` is a `map` that may use threads.
     """
     model = optimiser.model
     first_actions = [np.cumsum(each.legal_counts) - each.legal_counts for each in samples]
@@ -105,7 +104,7 @@ def fit_samples(
         total_losses = np.zeros(len(_Losses._fields))
         for positions in slices:
             losses = _losses(model, board, samples[board], first_actions[board], positions)
-            loss = (losses.policy + _VALUE_LOSS_WEIGHT * losses.value) / len(slices)
+            loss = (losses.policy + value_weight * losses.value) / len(slices)
             total = _add_gradients([total, torch.autograd.grad(loss, weights, allow_unused=True)])
             total_losses += losses.policy.item(), losses.value.item(), losses.target_entropy
         return total, total_losses / len(slices)

@@ -53,6 +53,10 @@ _SETTLING_FROM = 0.2
 
 _LAMBDA, _NOISY_LAMBDA = 0.8, 0.55
 """Under luck or secrets, the network's own values say more than the rest of one game does."""
+_LEAST_STAKES, _ANTICIPATION = 0.4, 0.5
+"""With simultaneous moves, steps are sized for at least these stakes, and play looks so far on."""
+_VALUE_LOSS_WEIGHT, _CLOSE_VALUE_LOSS_WEIGHT = 30, 3
+"""The values are what is learned from the game. The policy only has to follow them."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +105,12 @@ class Plan:
             # circles.
             length = two_seat_plies(game, plies)
             first_alpha, last_alpha = 0.9 / length**0.25, 0.25 / length**0.5
-            config = config._replace(beta=value_spread * max(1, 5 * math.sqrt(generation) / length))
+            scale, damping = value_spread, max(1, 5 * math.sqrt(generation) / length)
+            if game.simultaneous:
+                # At an equilibrium the moves of a mix are worth the same, however much is at stake.
+                scale = max(value_spread, _LEAST_STAKES / math.sqrt(length))
+                config = config._replace(anticipation=_ANTICIPATION / scale)
+            config = config._replace(beta=scale * damping / (2 if follows_closely(game) else 1))
         else:
             # The policy stays soft, so that it goes on exploring and can guide a search. Each game
             # begins as weak players would play it, for some part of its length.
@@ -115,6 +124,21 @@ class Plan:
         return config._replace(
             alpha=value_spread * first_alpha * (last_alpha / first_alpha) ** settled
         )
+
+
+def follows_closely(game: Game) -> bool:
+    """Return whether the policy is fitted more closely, and in longer steps, than is usual.
+
+    With secrets the policy is itself the player, and its small steps are easily lost in the noise
+    of fitting the values. Two opponents who take turns keep the usual way, so that the command in
+    a network's file still gives that network.
+    """
+    return game.simultaneous or (game.hidden_information and not game.seating.is_duel)
+
+
+def value_loss_weight(game: Game) -> float:
+    """Return how many times as much the loss of the values counts as that of the policy."""
+    return _CLOSE_VALUE_LOSS_WEIGHT if follows_closely(game) else _VALUE_LOSS_WEIGHT
 
 
 def settling_steps_due(part_done: float) -> int:

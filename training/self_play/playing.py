@@ -64,6 +64,13 @@ class PlayConfig(NamedTuple):
     """
     discount: float = 1.0
     """A return shrinks by this factor for each move that it is passed back."""
+    anticipation: float = 0.0
+    """A move's odds of being played are raised by e to the power of this times its value.
+
+    So values are learned against where the policy is heading, and not where it has been. Mixes that
+    answer one another then spiral in to their equilibrium, and don't circle it (the extragradient
+    method, with a longer step ahead than is taken: Hsieh et al., arXiv 2003.10162).
+    """
 
 
 class Samples(NamedTuple):
@@ -314,6 +321,9 @@ def _decide(
         for action in range(first, end):
             target_policy[action] /= total
             odds[action] = target_policy[action] ** power
+            if config.anticipation:
+                gain = (values[action] - mean_value) / OUTPUT_ONE
+                odds[action] *= math.exp(config.anticipation * gain)
             total_odds += odds[action]
         remaining, choice = draw(seeds[row], ply + 2) / _DRAW_RANGE, first
         for action in range(first, end):

@@ -35,7 +35,7 @@ from ..optimiser import Map, Optimiser
 from .fitting import dense_optimiser, fit_samples
 from .late_actions import OUTPUTS_PER_ROW, LateActions
 from .model import DenseModel
-from .plan import Plan
+from .plan import Plan, value_loss_weight
 from .playing import Samples, play_samples
 from .replay import Replay
 from .settings import SelfPlaySettings
@@ -166,8 +166,9 @@ class SelfPlay:
             for replay, own in zip(self._replays, samples, strict=True)
         ]
         draws = [reuse * len(own.inputs) for own in samples]
+        value_weight = value_loss_weight(self.games[0])
         metrics = fit_samples(
-            self._optimiser, self._ties, recent, draws, rate, random, parallel_map
+            self._optimiser, self._ties, recent, draws, rate, value_weight, random, parallel_map
         )
 
         # Take the snapshot that will play the generation after the next.
