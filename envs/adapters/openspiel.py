@@ -7,6 +7,7 @@ from ..core import MAX_SEATS, Admission, Batch, Board, InputError, Objection, im
 from ..user.blame import attempt
 from ..user.watchdog import guard_process
 from .library import PLAYERS_WITHOUT_COPIES, LibraryGame, board_parameters
+from .openspiel_hearts import HeartsState
 from .openspiel_state import OpenSpielBatch, OpenSpielState, PythonSpielState
 from .openspiel_tricks import FEATURES, TrickBatch, TrickState, trick_layout
 
@@ -62,8 +63,10 @@ class OpenSpielGame(LibraryGame):
         self.plays_for_score = self.has_score
         self.num_actions = self.inner.num_distinct_actions()
         self.trick_layout = trick_layout(short_name, self.inner)
+        self._state_class = OpenSpielState
         if self.trick_layout:
             self.features, self.feature_notes = tuple(FEATURES), FEATURES
+            self._state_class = HeartsState if short_name == "hearts" else TrickState
         # Looking up a C++ method at every move shows in games as quick as Connect Four.
         state_class = type(self.inner.new_initial_state())
         self.state_methods = (
@@ -100,8 +103,7 @@ class OpenSpielGame(LibraryGame):
     def new_state(self, seed: int) -> OpenSpielState:
         """Start a game whose chance nodes are all decided by `seed`."""
         if not self._is_in_python:
-            kind = TrickState if self.trick_layout else OpenSpielState
-            return kind(self, self.inner.new_initial_state(), seed)
+            return self._state_class(self, self.inner.new_initial_state(), seed)
         inner = attempt("new_initial_state()", self.inner.new_initial_state)
         return PythonSpielState(self, inner, seed)
 

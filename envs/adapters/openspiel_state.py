@@ -162,7 +162,7 @@ class OpenSpielState(LibraryState):
         """Return a copy in which all that the mover can't know is redrawn from `seed`."""
         if self.game.hidden_information and self._seat is not None:
             numbers = (draw(seed, -1 - k) / (MAX_SEED + 1) for k in itertools.count(1))
-            duplicate = self.inner.resample_from_infostate(self._seat, numbers.__next__)
+            duplicate = self._resampled(self._seat, numbers.__next__)
         else:
             duplicate = self.inner.clone()
         copy = type(self)(self.game, duplicate, seed)
@@ -173,6 +173,10 @@ class OpenSpielState(LibraryState):
                 {s: guessed_choice(own, seed, s) for s, own in legal.items() if own}
             )
         return copy
+
+    def _resampled(self, seat: int, uniform: Callable[[], float]) -> Any:
+        """Return one of OpenSpiel's states that `seat` can't tell from this one."""
+        return self.inner.resample_from_infostate(seat, uniform)
 
 
 class OpenSpielBatch(Batch):

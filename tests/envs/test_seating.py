@@ -212,3 +212,15 @@ def test_a_trick_games_summary_holds_the_hand_and_the_cards_played(name):
         rows = np.concatenate([state.action_features() for state in now.positions])
         assert np.array_equal(rows, batch.features(now.positions, now.legal))
     assert len(played) > layout.seats
+
+
+def test_a_copy_of_hearts_knows_nothing_of_the_cards_on_their_way_to_the_seat():
+    game = make_game("openspiel:hearts")
+    for seed in range(6):
+        state = game.new_state(seed)
+        for _ in random_walk(state, seed):
+            if (seat := state.to_move()) is None:
+                break
+            copy = state.search_copy(1)
+            assert np.array_equal(copy.information_state(seat), state.information_state(seat))
+            assert str(copy.search_copy(2).inner) == str(state.search_copy(2).inner)
