@@ -46,10 +46,10 @@ def hearts(state: Any) -> int:
     return max(under) if under else min(others)
 
 
-def buck(state: Any, numbers: tuple[float, float, float, float] | None = None) -> int:
+def buck(state: Any) -> int:
     """Take a card once its coins and the need for coins cover it, and milk one that is safe."""
     take, pass_on, seat, seats = 0, 1, state.to_move(), len(state.coins)
-    patience, purse, reach, margin = numbers or _BUCK_NUMBERS[len(state.sides)]
+    patience, purse, reach, margin = _BUCK_NUMBERS[len(state.sides)]
     coins, cost = state.coins[seat], state.cost(seat)
     if not coins:
         return take

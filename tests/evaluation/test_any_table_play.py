@@ -48,7 +48,7 @@ def test_a_person_takes_any_seat_and_the_log_has_its_result(board, seat, introdu
 
 
 def test_a_shared_win_is_logged_with_its_number_of_winners():
-    games = [play("Darts", "3", 2, ["low", "high", "low"], seed) for seed in range(40)]
+    games = [play("Darts", "3", 2, ["high", "low", "high"], seed) for seed in range(60)]
     for _, played, shown in games:
         points = json.loads(re.findall(r"points (\[.*\])", shown[-1])[0])
         is_shared = points[2] == max(points) and points.count(points[2]) == 2

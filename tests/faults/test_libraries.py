@@ -296,7 +296,7 @@ def test_openspiels_python_games_play_as_their_twins_do(ladderproof):
     [
         ("_apply_action", lambda *_: sys.exit(), r"test_libraries\.py, line \d+: .*tried to end"),
         ("_legal_actions", lambda *_: [], "needs an action"),
-        ("returns", lambda _: [np.nan, 0], "two finite numbers"),
+        ("returns", lambda _: [np.nan, 0], "a finite number for each player"),
     ],
 )
 def test_a_python_games_faults_are_told(monkeypatch, method, fault, message):
