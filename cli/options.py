@@ -107,8 +107,9 @@ BatchSeed = Annotated[int, Option(help=_SEED_HELP)]
 OpeningPlies = Annotated[
     int | None,
     Option(
-        help="Open each game with this many random moves, so that the games differ. Default: 2, "
-        "or 0 when a game with hidden cards is simulated."
+        help="Open each game with this many random moves, so that the games differ. Default: one "
+        "for each seat. There are none with simultaneous moves, with luck unless two opponents "
+        "play, or when a game with hidden cards is simulated."
     ),
 ]
 MoveCap = Annotated[
