@@ -18,7 +18,7 @@ from ...envs.io import home_of
 from ...envs.registry import find_game
 from ...evaluation.calibration.ascent import Level
 from ...evaluation.ladders import BuildSection, PlayProfile, load_run, read_ladder_file
-from ...evaluation.play import Deal
+from ...evaluation.play import usual_opening_plies
 from ...evaluation.stats import Estimate
 from ...evaluation.verdicts import NOVICE, RESULTS, Verdict, judge, landmarks, load_results
 from .request import PLAN, TRAINING, BuildPlan, BuildRequest, BuildSettings, read_plan
@@ -80,7 +80,7 @@ class Earlier:
         with prefix_errors("--from"):
             game = find_game(reference.with_absolute_paths(home_of(self.path)))
         own: dict[str, Any] = {"boards": file.boards, "options": file.options}
-        if file.opening_plies != Deal().opening_plies:
+        if file.opening_plies != usual_opening_plies([game]):
             own["opening_plies"] = file.opening_plies
         return (
             own | {key: value for key, value in given.items() if value is not None} | {"game": game}
