@@ -174,6 +174,7 @@ class _Build:
             free_cores(self.workers),
             needs_table=bool(self.ladder.game.features and not self._table),
             is_trained=self._start is not None,
+            is_large_table=any(game.seats > 2 for game in self.ladder.games),
         )
         self.request.say(text)
         folder, earlier, settings = self.folder, self._earlier, self.request.settings
