@@ -15,6 +15,7 @@ NAMES = (
     "openspiel",
     "kalah",
     "hosted",
+    "web_games",
     "clients",
     "people",
     "admission",

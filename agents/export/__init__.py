@@ -127,8 +127,8 @@ def export(
             contents[target.suffix] = f"{target.comment} {heading}\n{contents[target.suffix]}"
         if target.whole_ladders:
             contents[".vectors.json"] = vectors_text(group, game, positions)
-        for ending, file in game.export_companions.get(to, {}).items():
-            contents[ending] = read_bytes(file)
+        if companions := game.export_companions.get(to):
+            contents |= companions(path.stem)
         for ending, content in contents.items():
             files[path if ending == target.suffix else path.with_suffix(ending)] = content
 

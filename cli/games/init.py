@@ -25,7 +25,10 @@ def init(
         ),
     ] = None,
 ) -> None:
-    """Write a starter ladder file for a game, or a starter game."""
+    """Write a starter ladder file for a game, or a starter game.
+
+    In a boardgame.io project, it finds the game and first writes the glue that lets it be played.
+    """
     from ...evaluation.ladders import write_starter, write_starter_game
 
     if language is None:

@@ -158,7 +158,7 @@ BOARDGAME_IO = replace(
     JAVASCRIPT,
     methods=JAVASCRIPT.methods
     | {
-        "legal_actions": "ai.enumerate",
+        "legal_actions": "the list of moves (ai.enumerate or ladderproof.args)",
         "observation": "the player's view",
         "features": "ladderproof.actionFeatures",
         "action_marks": "ladderproof.actionMark",
@@ -167,12 +167,9 @@ BOARDGAME_IO = replace(
     copy="the game's  ladderproof: { redraw({ G, playerID, random }) }",
     parts_line='give the game  ladderproof: { KEY: ["NAME"] }',
     all_luck_in_view="give the game  ladderproof: { luckInPlainView: true }",
-    has_secrets="give the game a playerView that hides it",
+    has_secrets="list it in ladderproof.hidden, or give the game a playerView that hides it",
     has_no_secrets="give the game  ladderproof: { hiddenInformation: false }",
-    shuffle_a_list=(
-        "give the game  ladderproof: { redraw: ({ G, plugins, random }) => "
-        "{ NAME = random.Shuffle(NAME); return G; } }"
-    ),
+    shuffle_a_list='give the game  ladderproof: { hidden: { "NAME": "all" } }',
     new_dice="take all chance from boardgame.io's `random`, and keep no generator in G",
     unshare="keep only plain arrays and objects in G, and nothing that changes outside it",
     choose_at_once="make them all activePlayers",

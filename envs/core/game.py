@@ -131,8 +131,8 @@ class Game(ABC):
     """Rendered positions are long, so a replay prints each move's `State.news` instead."""
     export_templates: Mapping[str, Path] = MappingProxyType({})
     """An export target may have a port of the game's features, which goes into the export."""
-    export_companions: Mapping[str, Mapping[str, Path]] = MappingProxyType({})
-    """An export target may have files that a client needs beside the tiers, keyed by ending."""
+    export_companions: Mapping[str, Callable[[str], Mapping[str, str]]] = MappingProxyType({})
+    """For an export target, this may give a client more files by ending, from the tiers' stem."""
 
     def __init__(self, board: Board | None = None) -> None:
         self.board: Board = self.default_boards[-1] if board is None else self.find_board(board)

@@ -11,11 +11,13 @@ from typing import Any, Self
 
 from ..admission import BOARDGAME_IO, CSHARP, JAVASCRIPT
 from ..core import Board, Game, InputError, is_reproducible, parse_tunables, random_walk, shows_luck
+from ..programs.process import printable
 from ..user.actions import MoveNumbering
 from ..user.game import GAMES_TO_FIND_A_ROUND, PLIES_TO_FIND_A_ROUND, REQUIRED_METHODS
 from ..user.traits import UserWrittenGame
 from ..user.watchdog import SET_UP_FACTOR
 from .batch import HostedBatch
+from .client_files import client_files
 from .host import Host, host_of
 from .rules import BOARDGAME, COMMAND, Rules
 from .sources import Sources, camel
@@ -36,7 +38,6 @@ _TRAITS = (
     "partly_shown",
 )
 """A host may declare these traits of a game, under their names in camel case."""
-_ADAPTER = Path(__file__).with_name("node") / "boardgame.mjs"
 _NEWER_CSHARP_HOST = (
     "build with the LadderproofHost.cs that `ladderproof init --language csharp` now writes"
 )
@@ -73,7 +74,7 @@ class HostedGame(UserWrittenGame):
         self.wording = CSHARP if greeting.language == "csharp" else JAVASCRIPT
         if rules.kind == BOARDGAME:
             self.wording = BOARDGAME_IO
-            self.export_companions = {"typescript": {".boardgame.mjs": _ADAPTER}}
+            self.export_companions = {"typescript": client_files}
         self._set_board(board)
 
     def _set_board(self, board: Board | None) -> None:
@@ -202,9 +203,12 @@ class HostedGame(UserWrittenGame):
         return self.sources.reworded(text)
 
     def warnings(self) -> list[str]:
-        """Return notes for `check-game` on what the rules have printed, and on unserved parts."""
+        """Return notes for `check-game` on the host's doubts, prints, and unserved parts."""
         with host_of(self.rules) as host:
             notes = [f"{host.first_print}."] if host.first_print else []
+            if "notes" in self.capabilities:
+                reply = host.ask({"type": "notes", **self.setting}, SET_UP_FACTOR)
+                notes += [f"{printable(str(text).encode())}." for text in reply.get("notes", ())]
         if self._has_older_csharp_host() and self.sources.declaration_of("Seats|Teams"):
             notes.append(f"Seats and Teams are never read, so two play: {_NEWER_CSHARP_HOST}.")
         if "marks" in self.capabilities:

@@ -21,7 +21,9 @@ from ..programs.listed_files import ListedFiles, common_folder, pack
 
 MODULE, BOARDGAME, COMMAND = "module", "boardgame.io", "command"
 """Rules are a module for our Node host, a boardgame.io game, or a command that is its own host."""
-_ENDINGS = ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"
+SURVEY = "survey"
+"""A host of this kind plays with a boardgame.io game, to write its glue."""
+SCRIPT_ENDINGS = ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"
 _NODE_HOST = Path(__file__).with_name("node") / "host.mjs"
 _EXAMPLE = '{ command = ["dotnet", "bin/MyGame.dll"] }'
 
@@ -38,7 +40,7 @@ class Rules:
     """Where a hosted game's rules are, and how to start a host for them."""
 
     kind: str
-    """This is `MODULE`, `BOARDGAME` or `COMMAND`."""
+    """This is `MODULE`, `BOARDGAME`, `COMMAND` or `SURVEY`."""
     words: tuple[str, ...]
     """These are the command's words, or else a module's path and the name that it exports."""
     home: Path
@@ -139,8 +141,8 @@ def find_rules(spec: str, folder: Path) -> Rules | None:
             f"{spec}: C# is compiled first, and named by its command, as in {_EXAMPLE}: "
             "`ladderproof init --language csharp` writes such a project"
         )
-    is_script = place.lower().endswith(_ENDINGS)
-    if name.lower().endswith(_ENDINGS) or (kind == BOARDGAME and not is_script):
+    is_script = place.lower().endswith(SCRIPT_ENDINGS)
+    if name.lower().endswith(SCRIPT_ENDINGS) or (kind == BOARDGAME and not is_script):
         example = "boardgame.io:game.mjs:MyGame" if kind == BOARDGAME else f"{name}:MyGame"
         raise InputError(
             f"{spec!r} should be a file, a colon and the name that it exports: {example}"

@@ -19,7 +19,7 @@ _PYTHON_NAMES = re.compile(
 """This matches the interface's methods, as messages written for Python spell them."""
 _UNSEEDED = (
     r"new\s+(System\.)?Random\s*\(\s*\)|Random\s+\w+\s*=\s*new\s*\(\s*\)|Random\.Shared|NewGuid"
-    r"|DateTime\.(Utc)?Now|TickCount|Math\.random|Date\.now|performance\.now|\bcrypto\b"
+    r"|DateTime\.(Utc)?Now|TickCount|Date\.now|performance\.now|\bcrypto\b"
 )
 """This matches the usual sources of chance that no seed controls, in C# and JavaScript."""
 _DEFINITION = (
@@ -46,7 +46,7 @@ _BOARDGAME_PHRASES = {
     "new_state's seed": "boardgame.io's `random`",
     "new_state(": "setup(seed ",
     "only play()": "only a move",
-    "legal_actions()": "ai.enumerate",
+    "legal_actions()": "ai.enumerate or ladderproof.args",
     "action_features()": "ladderproof.actionFeatures",
     "action_mark()": "ladderproof.actionMark",
 }

@@ -12,8 +12,9 @@ import tomlkit
 
 from ...agents.shipped import LADDER
 from ...envs.checking.check_game import require_sound
-from ...envs.core import Game, InputError, random_walk
+from ...envs.core import Game, InputError, counted, random_walk
 from ...envs.core.commands import command_line
+from ...envs.hosted.glue import find_web_game, write_glue
 from ...envs.io import read_text, write_output
 from ...envs.registry import DEFAULT_GAME, make_game
 from ..presentation.wording import duration
@@ -47,10 +48,28 @@ _NOTICING = {"easy": 0.8, "medium": 0.9, "hard": 1}
 def write_starter(name: str | None, out: Path, force: bool = False) -> str:
     """Write a ready-to-run ladder for the game `name`, and return a message on what to do next.
 
-    None names the default game. `out` is the file, or a folder for it. If a file is in the way,
-    raise `InputError`, or with `force` move it aside.
+    None names the game of the boardgame.io project that we are in, or else the default game. Such a
+    game may first be given its glue. `out` is the file, or a folder for it. If a file is in the
+    way, raise `InputError`, or with `force` move it aside.
     """
-    name, path = name or DEFAULT_GAME, out / LADDER if out.is_dir() or not out.suffix else out
+    path = out / LADDER if out.is_dir() or not out.suffix else out
+    found = find_web_game(name)
+    if not found or found.has_key or (found.lists_moves and name and name.endswith(found.export)):
+        return _write_ladder(found.spec if found else name or DEFAULT_GAME, path, force)
+    spec, doubts = write_glue(found, force)
+    wrote = f"Wrote {found.glue_file}, which tells Ladderproof how to play {found.export}."
+    if doubts:
+        wrote += f" Read its {counted(doubts, 'comment')} marked “Check”."
+    try:
+        return f"{wrote}\n{_write_ladder(spec, path, force)}"
+    except InputError as error:
+        raise InputError(
+            f"{error}\n{wrote} Once that is mended, go on with  {command_line('init', spec)}"
+        ) from None
+
+
+def _write_ladder(name: str, path: Path, force: bool) -> str:
+    """Do the work of `write_starter` for a game that can be played as it is."""
     game = make_game(name)
     if path.exists() and not force:
         raise InputError(f"{path}: is already there; add --force to replace it, or choose --out")

@@ -7,3 +7,9 @@ export function draw(seed, index) {
   z = BigInt.asUintN(64, (z ^ (z >> 27n)) * 0x94d049bb133111ebn);
   return Number((z ^ (z >> 31n)) >> 11n);
 }
+
+/** A copy's random numbers from this index on guess the seats' choices. */
+const GUESS_STREAM = 2 ** 22;
+
+/** Return which of its `choices` a search copy from `seed` supposes that `seat` has made. */
+export const guessedChoice = (choices, seed, seat) => choices[draw(seed, GUESS_STREAM + Number(seat)) % choices.length];

@@ -1,16 +1,16 @@
 // The host's lines in and out, and the one way into a user's code.
 // However a call ends, the reply gives the user's own file and line.
 import { readSync, writeSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, sep } from "node:path";
 import { Readable, Writable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
+import { restartDice, seededRandom } from "./chance.mjs";
 
-const OURS = dirname(fileURLToPath(import.meta.url));
-const MOST_PRINTED = 2000;
+const OURS = dirname(fileURLToPath(import.meta.url)) + sep;
+const [MOST_PRINTED, DEEPEST_STACK] = [2000, 100];
 /** Importing and setting up may take this many times as long as a move. */
 const SET_UP = 4;
-const realDice = Math.random;
 
 /** The watchdog reads this: the count of calls so far, and the running call's multiple of the time limit, or 0. */
 const pulse = new Int32Array(new SharedArrayBuffer(8));
@@ -22,7 +22,6 @@ let wording = {
   callName: (method, move) => (method === "play" && move !== undefined ? `play(${move})` : undefined),
   /** The user's function to look at, for a fault in one of the interface's methods. */
   ownMethod: (method) => method,
-  seededDice: "take all chance from newState's seed",
   privateFields: "A state with #private fields needs a searchCopy(seed)",
 };
 
@@ -42,8 +41,9 @@ export class Refusal extends Error {
 export function call(name, method, self, given, seat) {
   doing = name;
   argument = given;
+  restartDice();
   pulse[0]++;
-  pulse[1] = name === "import" || name === "constructor" ? SET_UP : 1;
+  pulse[1] = name === "import" || name === "constructor" || name === "notes" ? SET_UP : 1;
   const result = seat === undefined ? method.call(self, given) : method.call(self, given, seat);
   if (result instanceof Promise && name !== "import") {
     result.catch(() => {});
@@ -52,13 +52,14 @@ export function call(name, method, self, given, seat) {
   return result;
 }
 
-/** Send whatever the rules print into the next reply, and keep them from ending the process. */
+/** Send whatever the rules print into the next reply, seed their dice, and keep them from ending the process. */
 export function guard() {
-  Error.stackTraceLimit = 100;
+  Math.random = seededRandom; // Libraries such as lodash keep the function that they find as they load.
+  Error.stackTraceLimit = DEEPEST_STACK;
   process.setSourceMapsEnabled(true);
   process.env.NODE_ENV ??= "production"; // Libraries leave out their slow checks.
   const write = (chunk, _, done) => {
-    firstPrint ??= placeIn(new Error().stack) ?? {};
+    firstPrint ??= placeNow() ?? {};
     printed += String(chunk).slice(0, Math.max(MOST_PRINTED - printed.length, 0));
     done();
   };
@@ -79,23 +80,12 @@ export function guard() {
   });
 }
 
-let diceAllowed = true;
-Math.random = () => {
-  if (diceAllowed) return realDice();
-  throw new Refusal(`Math.random() rolls unseeded dice, so no game can be repeated: ${wording.seededDice}`, doing);
-};
-
-/** Allow or forbid Math.random(). Libraries often call it as they load, which does no harm. */
-export function setDice(allowed) {
-  diceAllowed = allowed;
-}
-
 /** Start the watchdog. `seconds` is the time limit for one call of the rules, or null for none. */
 export function watch(seconds) {
   if (!seconds) return;
   // The watchdog calls this on top of the stack of whatever is running.
   globalThis.ladderproofStalled = () => {
-    reply({ ...sofar, stalled: called(), method: wording.ownMethod(doing), ...placeIn(new Error().stack) });
+    reply({ ...sofar, stalled: called(), method: wording.ownMethod(doing), ...placeNow() });
     process.reallyExit(1);
   };
   const options = { workerData: { pulse, seconds }, stdout: true, stderr: true };
@@ -113,22 +103,26 @@ function called() {
   return name ?? (doing === "copy" ? "copying a state that has no searchCopy(seed)" : `${doing}()`);
 }
 
+/** Return the place in the user's code that is running, even where errors have been told to gather no stack. */
+function placeNow() {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = DEEPEST_STACK;
+  const { stack } = new Error();
+  Error.stackTraceLimit = stackTraceLimit;
+  return placeIn(stack);
+}
+
 /** Return the file and line of the innermost call in a stack trace that is the user's. */
 export function placeIn(stack) {
   for (const [, where, line] of String(stack).matchAll(/(?:^|\(|at (?:async )?)((?:file:|\/|[A-Za-z]:\\).*?):(\d+)(?::\d+)?\)?$/gm)) {
     const file = where.startsWith("file:") ? fileURLToPath(where) : where;
-    if (dirname(file) !== OURS && !/[\\/]node_modules[\\/]/.test(file)) return { file, line: Number(line) };
+    if (!file.startsWith(OURS) && !/[\\/]node_modules[\\/]/.test(file)) return { file, line: Number(line) };
   }
 }
 
-const hints = () => [
-  [/private member/, `. ${wording.privateFields}`],
-  [/^(window|document|localStorage) is not defined/, ". The rules run with no browser: move what needs one to a file that they don't import"],
-];
-
 export function replyWith(error) {
   const isOurs = error instanceof Refusal || error?.isRefusal;
-  const hint = hints().find(([sign]) => sign.test(error?.message))?.[1] ?? "";
+  const hint = /private member/.test(error?.message) ? `. ${wording.privateFields}` : "";
   const text = isOurs
     ? error.message.replace(/^(\w+)\(\)/, (call, method) => wording.callName(method) ?? call)
     : `${called()} threw ${error instanceof Error ? error : JSON.stringify(error)}${hint}`;

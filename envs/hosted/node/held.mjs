@@ -3,13 +3,12 @@
 // Where the rules' `toMove` lists seats, they choose at once, in a *round*. We ask them in rising order and hold their
 // choices back, and the rules hear nothing until they are given them all. So nothing that the state shows can depend
 // on a pending choice. envs/user/in_turn.py does the same for rules in Python.
-import { draw } from "./draw.mjs";
+import { rolling } from "./chance.mjs";
+import { guessedChoice } from "./draw.mjs";
 import { call, Refusal } from "./guard.mjs";
 import { storedData, withPartOf } from "./stored.mjs";
 import { deepCopy, plain, wireAction } from "./values.mjs";
 
-/** A copy's random numbers from this index on guess the seats' choices. */
-const GUESS_STREAM = 2 ** 22;
 /** These methods answer for the mover, and may take their seat after so many usual arguments. */
 const USUAL_ARGUMENTS = { legalActions: 0, actionFeatures: 0, actionName: 1, actionMark: 1, searchCopy: 1 };
 
@@ -46,8 +45,11 @@ function asChoosers(answer, seats) {
 /** A state, its pending choices, and what it has answered since its last move. */
 export class Held {
   /** `listable` is the number of seats that `toMove` may list, which is 0 if they never choose at once. */
-  constructor(state, listable, legal = null) {
+  constructor(state, listable, seed, legal = null) {
     this.state = state;
+    /** Math.random() draws from this seed, with a stream for making the state and one for each change after that. */
+    this.seed = seed;
+    this.changes = 0;
     this.listable = listable;
     this.known = legal;
     this.mover = undefined;
@@ -59,8 +61,8 @@ export class Held {
 
   /** Return a new game of `game`, which has so many `seats`. */
   static start(game, seats, seed) {
-    const state = call("newState", game.newState, game, seed);
-    return new Held(state, mayListSeats(state) ? seats : 0);
+    const state = rolling(seed, 0, () => call("newState", game.newState, game, seed));
+    return new Held(state, mayListSeats(state) ? seats : 0, seed);
   }
 
   /** The next seat that has yet to choose, or else the rules' own answer, for Python to check. */
@@ -109,16 +111,21 @@ export class Held {
     if (this.isRound) {
       const chosen = { ...this.chosen, [this.seat]: this.known[index] };
       this.chosen = this.choosers.every((seat) => seat in chosen) ? null : chosen;
-      if (!this.chosen) invoke(this.state, "play", chosen);
+      if (!this.chosen) this.change(() => invoke(this.state, "play", chosen));
     } else {
-      invoke(this.state, "play", this.known[index]);
+      this.change(() => invoke(this.state, "play", this.known[index]));
     }
     this.known = null;
     this.mover = undefined;
   }
 
+  /** Run `action`, which changes the state, with dice of its own. */
+  change(action) {
+    rolling(this.seed, ++this.changes, action);
+  }
+
   give(seat, piece) {
-    call("give", () => this.state.give(seat, piece));
+    this.change(() => call("give", () => this.state.give(seat, piece)));
     this.known = null;
     this.mover = undefined;
   }
@@ -126,19 +133,22 @@ export class Held {
   /** Return a search copy, which holds no real pending choice, and a guess at every other chooser's. */
   copy(seed) {
     const { state, known } = this;
-    const twin = state.searchCopy ? this.forMover("searchCopy", seed) : call("copy", deepCopy, null, state);
+    const twin = state.searchCopy
+      ? rolling(seed, 0, () => this.forMover("searchCopy", seed))
+      : call("copy", deepCopy, null, state);
     if (twin === state || typeof twin?.toMove !== "function") {
       throw new Refusal("searchCopy() gave no new state: return one, and leave this one alone", "searchCopy");
     }
     // An action that is an object may belong to the original.
-    const copy = new Held(twin, this.listable, known?.every?.((action) => typeof action !== "object") ? known : null);
+    const areShareable = known?.every?.((action) => typeof action !== "object");
+    const copy = new Held(twin, this.listable, seed, areShareable ? known : null);
     for (const seat of this.isRound ? this.choosers.filter((each) => each !== this.seat) : []) {
       const legal = copy.legalOf(seat);
       if (!legal?.length) {
         const problem = `legalActions() is empty for seat ${seat}, which toMove() lists`;
         throw new Refusal(`${problem}: leave it out, or add a pass action`, "legalActions");
       }
-      copy.chosen = { ...copy.chosen, [seat]: legal[draw(seed, GUESS_STREAM + seat) % legal.length] };
+      copy.chosen = { ...copy.chosen, [seat]: guessedChoice(legal, seed, seat) };
     }
     return copy;
   }
@@ -148,7 +158,9 @@ export class Held {
     const mixture = new Held(
       call("copy", () => withPartOf(this.state, donor.state, path)),
       this.listable,
+      this.seed,
     );
+    mixture.changes = this.changes;
     for (const [seat, action] of Object.entries(this.chosen ?? {})) {
       const own = mixture.legalOf(Number(seat)).find((each) => wireAction(each) === wireAction(action));
       mixture.chosen = { ...mixture.chosen, [seat]: own ?? deepCopy(action) };

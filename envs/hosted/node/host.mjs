@@ -1,11 +1,13 @@
 // Serves rules in JavaScript or TypeScript. docs/reference/game-protocol.md is the specification.
-//   node host.mjs module|boardgame.io FILE EXPORT FOLDER...
-// Packages are looked for beside FILE, and then in each FOLDER.
+//   node host.mjs module|boardgame.io|survey FILE EXPORT FOLDER...
+// Packages are looked for beside FILE, and then in each FOLDER. A survey serves no game, but writes glue for `init`.
 import { resolve } from "node:path";
+import { gamesIn, guessGlue } from "./boardgame-host/glue.mjs";
+import { hostedBoardgame, libraryFor } from "./boardgame-host/hosted.mjs";
 import { takeOpenedFiles, watchFiles } from "./data_files.mjs";
-import { call, guard, nextRequest, Refusal, reply, replyWith, setDice, watch } from "./guard.mjs";
+import { call, guard, nextRequest, Refusal, reply, replyWith, watch } from "./guard.mjs";
 import { Held, mayListSeats } from "./held.mjs";
-import { load, loadBoardgame } from "./load.mjs";
+import { load } from "./load.mjs";
 import { playTables } from "./tables.mjs";
 import { areFeatures, plain, Rows } from "./values.mjs";
 
@@ -31,12 +33,14 @@ async function hello({ seconds }) {
   const { module, files, extras } = await call("import", () => load(resolve(file), folders));
   code = files;
   Game = module[exported] ?? module.default?.[exported];
+  if (kind === "survey" && !exported) return { protocol: 1, games: gamesIn(module) };
   if (!Game) {
     const names = Object.keys({ ...module.default, ...module }).join(", ") || "nothing";
     throw new Refusal(`${file} exports no ${exported}, but ${names}: name one, or add the word "export"`);
   }
+  if (kind === "survey") return { protocol: 1, can: ["watchdog"], hasKey: "ladderproof" in Game, listsMoves: Boolean(Game.ai?.enumerate) };
   if (kind === "boardgame.io") {
-    Game = loadBoardgame(Game, exported, [resolve(file), ...folders]);
+    Game = hostedBoardgame(Game, exported, [resolve(file), ...folders]);
   } else if (Game.moves && !Game.newState) {
     throw new Refusal(`${exported} is a boardgame.io game: name it as boardgame.io:${file}:${exported}`);
   }
@@ -46,7 +50,7 @@ async function hello({ seconds }) {
   const about = traitsOf(Game.boards ? {} : gameOn("default"));
   const boardNames = Game.boardName && Array.from(about.boards ?? [], (board) => Game.boardName(board));
   const language = kind === "module" ? "javascript" : kind;
-  const can = ["chances", "copies", "games", "marks", "storedData", "watchdog"];
+  const can = ["chances", "copies", "games", "marks", "storedData", "watchdog", ...(kind === "boardgame.io" ? ["notes"] : [])];
   return { protocol: 1, language, can, files, extras, boardNames, ...about };
 }
 
@@ -145,13 +149,14 @@ function features(asked, width) {
 const REQUESTS = {
   hello,
   board: describe,
+  glue: ({ players }) => guessGlue(Game, libraryFor(Game, [resolve(file), ...folders]), players),
+  notes: ({ board, numbers }) => ({ notes: call("notes", () => gameOn(board, numbers).notes()) }),
   step,
   games: (request) => playTables(starterOn(request.board, request.numbers), request),
 };
 
 guard();
 for (let request; (request = nextRequest()); ) {
-  setDice(request.type === "hello" || request.type === "board");
   try {
     const answers = REQUESTS[request.type](request);
     reply(request.type === "hello" ? await answers : { ...answers, ...takeOpenedFiles(resolve(file), code) });

@@ -1,53 +1,52 @@
 // Importing the rules, and finding every file that they import.
-// Node imports JavaScript itself. esbuild, if it is installed, bundles TypeScript and whatever else
-// Node can't take.
+// Node imports JavaScript itself. TypeScript, and whatever else Node can't take, goes through the project's own esbuild,
+// or else its compiler.
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import Module from "node:module";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { hostedBoardgame } from "./boardgame-host.mjs";
+import { lacksBrowser, needsStandIn, offerStandIns, pretendToBeBrowser } from "./browser.mjs";
+import { compiled, findCompiler, VITE_ENV } from "./compiled.mjs";
 import { placeIn, Refusal } from "./guard.mjs";
+import { findPackage, nearest, requirePackage } from "./packages.mjs";
 
 const GLOBAL = [join(dirname(process.execPath), "../lib"), dirname(process.execPath)];
 const SETTINGS = ["package.json", "tsconfig.json", "jsconfig.json"];
 const INSTALL_ESBUILD = "npm install --save-dev esbuild";
 /** Node's codes for a kind of file, or a piece of TypeScript, that only a bundler takes. */
 const NEEDS_BUNDLER = /^ERR_(UNKNOWN_FILE_EXTENSION|UNSUPPORTED_TYPESCRIPT_SYNTAX|UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING)$/;
-
-function find(name, folders) {
-  try {
-    return Module.createRequire(import.meta.url).resolve(name, { paths: folders });
-  } catch {
-    return null;
-  }
-}
-
-function requireFrom(name, folders) {
-  const found = find(name, folders);
-  if (!found) throw new Refusal(`can't find the package ${name}: run  npm install ${name.split("/")[0]}`);
-  return Module.createRequire(import.meta.url)(found);
-}
-
-/** Return the class that plays a boardgame.io game, on the boardgame.io that is installed nearest to `folders`. */
-export function loadBoardgame(game, name, folders) {
-  return hostedBoardgame(game, name, (module) => requireFrom(module, folders));
-}
+let imports = 0;
 
 /** Import the rules, and return the `module`, its `files`, and the `extras`: settings that a copy of them needs. */
 export async function load(file, folders) {
-  const places = [dirname(file), ...folders, ...GLOBAL];
-  const canBundle = find("esbuild", places);
-  const bundle = () => bundled(requireFrom("esbuild", places), file, folders);
-  const isTyped = /\.[cm]?tsx?$/i.test(file);
-  if (isTyped && !canBundle && !process.features.typescript) {
-    throw new Refusal(`Node ${process.version} can't read TypeScript: beside ${file}, run  ${INSTALL_ESBUILD}`);
-  }
   const extras = SETTINGS.flatMap((name) => nearest(dirname(file), name));
-  const afterFailure = (error) => (canBundle ? bundle() : Promise.reject(withBundlerAdvice(error, extras)));
-  const { module, files } = await (isTyped && canBundle ? bundle() : imported(file, folders).catch(afterFailure));
+  const attempt = () => byAnyMeans(file, folders, extras);
+  offerStandIns();
+  const { module, files } = await attempt().catch((error) => {
+    if (!lacksBrowser(error)) throw error;
+    pretendToBeBrowser();
+    return attempt();
+  });
+  pretendToBeBrowser();
   return { module, files: [...new Set(files)], extras };
+}
+
+async function byAnyMeans(file, folders, settings) {
+  const places = [dirname(file), ...folders, ...GLOBAL];
+  const [canBundle, makeCompiler] = [findPackage("esbuild", places), findCompiler(places)];
+  const build = () =>
+    canBundle ? bundled(requirePackage("esbuild", places), file, folders) : compiled(makeCompiler, file, folders);
+  if (/\.[cm]?tsx?$/i.test(file) && (canBundle || !process.features.typescript)) {
+    if (canBundle || findPackage("typescript", places)) return build();
+    const fix = `run  npm install  in its project, or if that has no typescript,  ${INSTALL_ESBUILD}`;
+    throw new Refusal(`Node ${process.version} can't read TypeScript such as ${file}: ${fix}`);
+  }
+  return imported(file, folders).catch((error) => {
+    if (lacksBrowser(error)) throw error;
+    return canBundle || makeCompiler ? build() : Promise.reject(withBundlerAdvice(error, settings));
+  });
 }
 
 /** Return the error of an import that Node could not make, with the advice to install esbuild if that could help. */
@@ -66,17 +65,13 @@ function withBundlerAdvice(error, settings) {
   return NEEDS_BUNDLER.test(error?.code) ? advised(`${error.message.split("\n")[0]}. That needs a bundler`) : error;
 }
 
-function nearest(folder, name) {
-  if (existsSync(join(folder, name))) return [join(folder, name)];
-  return dirname(folder) === folder ? [] : nearest(dirname(folder), name);
-}
-
 async function imported(file, folders) {
   if (!Module.register) throw new Refusal(`Node ${process.version} is too old: install version 20.6 or later`);
-  Module.register("./hooks.mjs", import.meta.url, { data: folders });
+  if (!imports++) Module.register("./hooks.mjs", import.meta.url, { data: folders });
   const list = async () => (await import(`ladderproof:files?${performance.now()}`)).default;
   try {
-    const module = await import(pathToFileURL(file));
+    // Node remembers that a module has failed, unless it is asked for under another address.
+    const module = await import(`${pathToFileURL(file)}${imports > 1 ? `?again=${imports}` : ""}`);
     return { module, files: [...(await list()), ...Object.keys(Module.createRequire(file).cache)] };
   } catch (error) {
     throw (error instanceof SyntaxError && misspelt(await list(), error)) || error;
@@ -91,6 +86,18 @@ function misspelt(files, error) {
     if (line) return new Refusal(`is not valid JavaScript: ${error.message}`, null, { file, line: Number(line[1]) });
   }
 }
+
+/** This plugin of esbuild's replaces assets and the interface's packages. */
+const STAND_INS = {
+  name: "stand-ins",
+  setup(build) {
+    const namespace = "stand-in";
+    build.onResolve({ filter: /./ }, ({ path }) => (needsStandIn(path) ? { path, namespace } : undefined));
+    build.onLoad({ filter: /./, namespace }, ({ path }) => ({
+      contents: `module.exports = ladderproofStandIn(${JSON.stringify(path)});`,
+    }));
+  },
+};
 
 /** Bundle the rules with esbuild and run them as if in the file's place, so that they find the file's data. */
 async function bundled(esbuild, file, folders) {
@@ -110,7 +117,10 @@ async function bundled(esbuild, file, folders) {
       metafile: true,
       logLevel: "silent",
       nodePaths: folders.map((each) => join(each, "node_modules")),
-      define: { "import.meta.url": url, "import.meta.dirname": folder, __dirname: folder },
+      define: { "import.meta.url": url, "import.meta.dirname": folder, "import.meta.env": JSON.stringify(VITE_ENV), __dirname: folder },
+      loader: { ".js": "jsx" },
+      jsx: "automatic",
+      plugins: [STAND_INS],
       banner: { js: `const require = (await import("node:module")).createRequire(${url});` },
     });
     const files = Object.keys(metafile.inputs).map((name) => resolve(name)).filter(existsSync);

@@ -71,7 +71,7 @@ def test_the_optional_key_gives_tables_and_search_and_they_export(ladderproof):
     manner = Manner(noticing=1, sight=2, never=(("pick(10)",), ()))
     tiers = {"elite": random_dense(game, simulations=6).in_manner(manner)}
     files = export(tiers, game, "typescript", Path("tiers.ts"))
-    assert files[-1].name == "tiers.boardgame.mjs"
+    assert [file.name for file in files[-2:]] == ["tiers.boardgame.mjs", "tiers.bots.ts"]
     Path("client.mjs").write_text("""
         import { Client } from "boardgame.io/client";
         import * as internal from "boardgame.io/internal";

@@ -12,6 +12,7 @@ from ladderproof.envs import make_game
 from ladderproof.envs.admission import admit
 from ladderproof.envs.core import random_walk
 from ladderproof.envs.core.errors import InputError
+from ladderproof.envs.hosted.client_files import adapter_source
 
 INPUTS = Path(__file__).with_name("boardgames")
 OLD_SIGNATURES = """
@@ -55,7 +56,7 @@ def install_as_boardgame_io(package):
 
 def guides_recipe():
     """The guide's code, with the names that it leaves to the reader as a function's parameters."""
-    guide = (ROOT / "docs/guides/other-languages.md").read_text(encoding="utf-8")
+    guide = (ROOT / "docs/guides/boardgame-io.md").read_text(encoding="utf-8")
     (code,) = re.findall(r"```js\n(import \* as internal.*?)```", guide, re.DOTALL)
     imports, _, body = code.partition('import { chooseAction } from "./tiers";\n')
     parameters = "MyGame, client, chooseAction, seed = 7"
@@ -64,7 +65,7 @@ def guides_recipe():
 
 @pytest.mark.parametrize("script", ["adapter.test.mjs", "clients.test.mjs", "tables.test.mjs"])
 def test_the_adapter_in_javascript(project, script):
-    shutil.copy(ROOT / "envs/hosted/node/boardgame.mjs", "tiers.boardgame.mjs")
+    Path("tiers.boardgame.mjs").write_text(adapter_source())
     Path("recipe.mjs").write_text(guides_recipe())
     bundle = "--bundle", "--platform=node", "--packages=external", "--outfile=bundle.cjs"
     clients.output(clients.MODULES / ".bin/esbuild", script, *bundle)
@@ -109,10 +110,10 @@ def test_version_49_hides_its_secrets(ladderproof):
 
 def test_other_versions_are_refused_by_name(ladderproof):
     need_node()
-    package = {"node_modules/boardgame.io/package.json": '{"version": "0.39.16"}'}
+    package = {"node_modules/boardgame.io/package.json": '{"version": "0.38.1"}'}
     write(Path(), {"nim.mjs": PILE.replace("({ G, playerID }, ", "(G, ctx, "), **package})
     said = ladderproof.refusal("check-game boardgame.io:nim.mjs:Nim")
-    assert "boardgame.io 0.39.16 is installed" in said and "npm install boardgame.io@0.49" in said
+    assert "boardgame.io 0.38.1 is installed" in said and "npm install boardgame.io@0.49" in said
 
 
 @pytest.mark.parametrize(
@@ -125,7 +126,6 @@ def test_other_versions_are_refused_by_name(ladderproof):
         ),
         ({"turn:": "playerView: (G, ctx, id) => G, turn:"}, "let it take ({ G, ctx, playerID })"),
         ({"-= count": "-= count.a.b"}, "line 6: the move take("),
-        ({"-= count": "-= Math.random()"}, "from boardgame.io's `random`"),
         ({"=> [1, 2]": "=> G.counts"}, "line 8: ai.enumerate threw TypeError"),
     ],
 )

@@ -24,8 +24,6 @@ JAVASCRIPT = {
     "throws text": ({MOVE: 'throw "no";'}, "play(action)", 'threw "no"'),
     "exits": ({MOVE: "process.exit(0);"}, "process.exit", "tried to end the process"),
     "recurses": ({MOVE: "this.play(action);"}, "this.play", "Maximum call stack"),
-    "rolls": ({"+= action": "+= action * Math.random()"}, "Math.random", "unseeded dice"),
-    "rolls at the start": ({"ply: 0": "ply: 0, luck: Math.random()"}, "Math.random", "unseeded"),
     "reads the clock": ({"+= action": "+= performance.now()"}, "performance", "another game"),
     "async": ({"  play(": "  async play("}, "async play", "is async"),
     "seat": ({"this.ply % 2 :": "1 + (this.ply % 2) :"}, "toMove() {", "toMove() gave 2"),
@@ -50,7 +48,7 @@ def test_javascript_gets_its_own_line(ladderproof, fault):
     assert not hosts_left()
 
 
-@pytest.mark.parametrize("fault", ["throws", "rolls", "import"])
+@pytest.mark.parametrize("fault", ["throws", "exits", "import"])
 def test_typescript_gets_its_own_line(ladderproof, fault):
     changes, line, words = JAVASCRIPT[fault]
     types = {"export class": "interface Gone {\n  a: number;\n}\n\nexport class"}
@@ -115,7 +113,6 @@ def test_check_game_speaks_the_games_language(ladderproof):
 
     assert "legalActions() lists an action twice" in said({"[0, 1, 2,": "[1, 1, 2,"})
     assert "observation() holds a Set" in said({"ply: this.ply,": "ply: new Set(),"})
-    assert "Math.random" in said(JAVASCRIPT["rolls at the start"][0])
     drift = said(JAVASCRIPT["reads the clock"][0])
     assert line_of("performance", "picks.mjs") in drift and "random.Random" not in drift
     shared = "  searchCopy() { return Object.assign(new Table(), this); }\n  scores() {"

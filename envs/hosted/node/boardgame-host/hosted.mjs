@@ -1,9 +1,12 @@
 // What only the host needs for a boardgame.io game: the installed version must be one that the adapter
 // knows and that the game was written for, and messages must name the game's functions and not ours.
-import { adapt, takesOneContext } from "./boardgame.mjs";
-import { Refusal, useWording } from "./guard.mjs";
+import { givesOneContext } from "../boardgame/library.mjs";
+import { adapt } from "../boardgame/rules.mjs";
+import { Refusal, useWording } from "../guard.mjs";
+import { requirePackage } from "../packages.mjs";
+import { notesOn, requireHiddenParts } from "./notes.mjs";
 
-const KNOWN_VERSIONS = /^0\.(49|50)\.\d+$/;
+const [OLDEST_VERSION, NEWEST_VERSION] = [39, 50];
 
 /** For each method of the adapter, this has its name in a message, and the game's function to look at. */
 const CALLS = {
@@ -24,25 +27,26 @@ const CALLS = {
   storedData: ["reading G"],
 };
 
-const WORDING = {
-  callName: (method, move) => (method === "play" && move ? `the move ${move}` : CALLS[method]?.[0]),
-  ownMethod: (method) => (method in CALLS ? CALLS[method][1] : method),
-  seededDice: "take all chance from boardgame.io's `random`, as in random.Die(6) or random.Shuffle(cards)",
-  privateFields: "Keep plain objects and arrays in G",
-};
+/** Return how the host's messages speak of a game, whose moves may come from `ladderproof.args`. */
+function wordingFor(game) {
+  const inOwnTerms = (text) => (game.ladderproof?.args ? text?.replace("ai.enum", "ladderproof.enum").replace("enumerate", "args") : text);
+  return {
+    callName: (method, move) => (method === "play" && move ? `the move ${move}` : inOwnTerms(CALLS[method]?.[0])),
+    ownMethod: (method) => inOwnTerms(method in CALLS ? CALLS[method][1] : method),
+    privateFields: "Keep plain objects and arrays in G",
+  };
+}
 
-/** Return the class that plays `game`. `requirePackage` finds a module of the installed boardgame.io. */
-export function hostedBoardgame(game, name, requirePackage) {
-  useWording(WORDING);
-  const { version } = requirePackage("boardgame.io/package.json");
-  if (!KNOWN_VERSIONS.test(version)) {
-    const upgrade = writtenFor(game) === "0.50" ? "0.50" : "0.49";
-    throw new Refusal(
-      `boardgame.io ${version} is installed, and Ladderproof plays 0.49 and 0.50: run  npm install boardgame.io@${upgrade}`,
-    );
+/** Return the module "boardgame.io/internal" that is installed nearest to `folders`, unless it does not suit `game`. */
+export function libraryFor(game, folders) {
+  const { version } = requirePackage("boardgame.io/package.json", folders);
+  const minor = Number(/^0\.(\d+)\.\d+$/.exec(version)?.[1]);
+  if (!(minor >= OLDEST_VERSION && minor <= NEWEST_VERSION)) {
+    const problem = `boardgame.io ${version} is installed, and Ladderproof plays 0.${OLDEST_VERSION} to 0.${NEWEST_VERSION}`;
+    throw new Refusal(`${problem}: run  npm install boardgame.io@${writtenFor(game) === "0.50" ? "0.50" : "0.49"}`);
   }
-  const internal = requirePackage("boardgame.io/internal");
-  const [wanted, installed] = [writtenFor(game), takesOneContext(internal) ? "0.50" : "0.49"];
+  const internal = requirePackage("boardgame.io/internal", folders);
+  const [wanted, installed] = [writtenFor(game), givesOneContext(internal) ? "0.50" : "0.49"];
   if (wanted && wanted !== installed) {
     const parameters = { 0.49: "(G, ctx, ...args)", "0.50": "({ G, ctx }, ...args)" };
     const problem = `its moves take ${parameters[wanted]}, as in boardgame.io ${wanted}, but ${version} is installed`;
@@ -52,7 +56,27 @@ export function hostedBoardgame(game, name, requirePackage) {
     const problem = `playerView takes (G, ctx, playerID), as in boardgame.io 0.49, so under ${version} it hides nothing`;
     throw new Refusal(`${problem}: let it take ({ G, ctx, playerID })`, "playerView");
   }
-  return adapt(game, internal, name);
+  return internal;
+}
+
+/** Return the class that plays `game`, on the boardgame.io that is installed nearest to `folders`. */
+export function hostedBoardgame(game, name, folders) {
+  useWording(wordingFor(game));
+  const { hidden, args } = game.ladderproof ?? {};
+  const Rules = adapt(game, libraryFor(game, folders), name);
+  return class extends Rules {
+    static name = Rules.name;
+
+    constructor(...setting) {
+      super(...setting);
+      if (hidden) requireHiddenParts(this, hidden);
+    }
+
+    /** Return sentences for `check-game` on whatever looks wrong with the moves. */
+    notes() {
+      return args ? notesOn(this, args).map(({ text }) => text) : [];
+    }
+  };
 }
 
 /** Return "0.49" or "0.50", by how the game's functions name their parameters, or null if that is unclear. */

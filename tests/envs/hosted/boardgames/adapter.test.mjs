@@ -205,8 +205,7 @@ test("only an ending that names a winner or a draw counts", () => {
   const unclear = [
     undefined,
     true,
-    { winner: "draw" },
-    { winner: null, loser: "0" },
+    { winner: "white" },
     { winner: null, draw: false },
     { winner: "0", draw: true },
     { draw: "no" },

@@ -159,7 +159,11 @@ test("without the game's history, a pending choice is an error and never a peek"
     assert.equal(rules.at(client.store.getState()).toMove(), 0);
     person.moves.show(0);
     assert.throws(() => rules.at(client.store.getState()), /must not see.*join\(client/);
-    assert.throws(() => rules.join(client, "1").move(() => "show(1)"), /must not see/);
+    const blindly = (state) => (assert.deepEqual(state.observation(1).G.throws, [null, null]), "show(1)");
+    const joinAndMove = () => rules.join(client, "1").move(blindly);
+    // The undo stack, where there is one, is history enough.
+    if (game.disableUndo) assert.throws(joinAndMove, /must not see/);
+    else assert.ok(joinAndMove());
   }
 });
 

@@ -41,8 +41,8 @@ export function checkVectors<A extends Action>(
   const texts: MoveTexts = { ...vectors.moveTexts };
   for (const position of vectors.positions as VectorPosition[]) {
     const { board, chance, seed, ply } = position;
-    const rules: AnyState<any> = newState ? newState(board, chance) : recorded(position);
-    const state = new InTurn(rules, seatingOf(position.tiers[0]!.name, board));
+    const rules: AnyState<any> = newState ? rolling(chance, 0, () => newState(board, chance)) : recorded(position);
+    const state = new InTurn(rules, seatingOf(position.tiers[0]!.name, board), chance);
     if (newState) replay(state, position, texts);
     const place = placeOf(position, texts);
     for (const { name, scores, move } of position.tiers) {

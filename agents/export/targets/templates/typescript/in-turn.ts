@@ -3,6 +3,20 @@
 
 /** A copy's numbers from this index on guess the seats' choices, and are apart from its luck's. */
 const GUESS_STREAM = 2 ** 22;
+/** A seed's numbers from this index on begin the streams of Math.random(), one for each step of a game. */
+const DICE_STREAM = 2 ** 23;
+
+/** Return what `action` gives while Math.random() draws from one `step` of `seed`, as it does in Ladderproof's host. */
+function rolling<T>(seed: number, step: number, action: () => T): T {
+  const { random } = Math;
+  let rolls = 0;
+  Math.random = () => draw(draw(seed, DICE_STREAM + step), rolls++) / 2 ** 53;
+  try {
+    return action();
+  } finally {
+    Math.random = random;
+  }
+}
 
 /**
  * Your state, `rules`, as one in which a single seat is always to move. Seats that choose at once are asked in rising
@@ -16,8 +30,12 @@ class InTurn<A extends Action> {
   /** These seats now choose at once, in rising order. It is null in an ordinary turn. */
   private choosers: number[] | null = null;
   private chosen: { [seat: number]: A };
+  /** A copy or a replay takes its luck from this seed, with a step for each move that `rules` is given. */
+  private readonly seed: number;
+  private steps = 0;
 
-  constructor(rules: AnyState<A>, seating: Seating, chosen: { [seat: number]: A } = {}) {
+  constructor(rules: AnyState<A>, seating: Seating, seed = 0, chosen: { [seat: number]: A } = {}) {
+    this.seed = seed;
     this.rules = rules;
     this.seating = seating;
     this.chosen = chosen;
@@ -46,12 +64,13 @@ class InTurn<A extends Action> {
 
   /** Make the mover's move, or hold it back if other seats have yet to choose. */
   play(action: A): void {
-    const play = needed(this.rules.play, "play");
-    if (!this.choosers) play.call(this.rules, action);
+    const method = needed(this.rules.play, "play");
+    const play = (move: unknown) => rolling(this.seed, ++this.steps, () => method.call(this.rules, move));
+    if (!this.choosers) play(action);
     else {
       this.chosen[this.mover!] = action;
       if (this.choosers.every((seat) => seat in this.chosen)) {
-        play.call(this.rules, this.chosen);
+        play(this.chosen);
         this.chosen = {};
       }
     }
@@ -62,7 +81,7 @@ class InTurn<A extends Action> {
   copy(seed: number): InTurn<A> {
     const { rules } = this;
     const twin = rules.searchCopy
-      ? rules.searchCopy(seed, this.seatFor(rules.searchCopy, 1))
+      ? rolling(seed, 0, () => rules.searchCopy!(seed, this.seatFor(rules.searchCopy!, 1)))
       : (deepCopy(rules, new Map()) as AnyState<A>);
     const guesses: { [seat: number]: A } = {};
     for (const seat of this.choosers ?? []) {
@@ -70,7 +89,7 @@ class InTurn<A extends Action> {
       const legal = Array.from(twin.legalActions(seat));
       guesses[seat] = legal[draw(seed, GUESS_STREAM + seat) % legal.length]!;
     }
-    return new InTurn(twin, this.seating, guesses);
+    return new InTurn(twin, this.seating, seed, guesses);
   }
 
   private findMover(): void {
