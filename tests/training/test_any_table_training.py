@@ -77,3 +77,18 @@ def test_a_win_is_worth_what_the_other_sides_lose():
         values = [payoff.value(seating, seat, winner, 0) for seat in range(5)]
         assert abs(sum(values)) < 5
     assert payoff.value(seating, 2, 2, 0) == OUTPUT_ONE
+
+
+@pytest.mark.usefixtures("few_games")
+def test_a_run_with_a_magnet_resumes_to_the_same_network(ladderproof, monkeypatch):
+    monkeypatch.setattr("ladderproof.training.self_play.trainer._MAGNET_GENERATIONS", 4)
+    line = "train elite --blocks 1 --channels 32 --games 50 --settle-from 20 --learning-rate 0.02"
+    line += " --no-tournament --no-plots --workers 1 --generations"
+    game = "--game", game_name("UnevenRps")
+    ladderproof.output(f"{line} 10 --out whole", *game)
+    ladderproof.output(f"{line} 6 --out parts", *game)
+    ladderproof.output(f"{line} 10 --out parts --resume", *game)
+    whole, parts = (np.load(f"{folder}/self-play.npz") for folder in ("whole", "parts"))
+    layers = [name for name in whole.files if name.startswith(("magnet_", "before_"))]
+    assert any(name.startswith("magnet_") for name in layers)
+    assert all(np.array_equal(whole[name], parts[name]) for name in layers)

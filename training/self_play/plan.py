@@ -55,7 +55,9 @@ _LAMBDA, _NOISY_LAMBDA = 0.8, 0.55
 """Under luck or secrets, the network's own values say more than the rest of one game does."""
 _LEAST_STAKES, _ANTICIPATION = 0.4, 0.5
 """With simultaneous moves, steps are sized for at least these stakes, and play looks so far on."""
-_VALUE_LOSS_WEIGHT, _CLOSE_VALUE_LOSS_WEIGHT = 30, 3
+_MAGNET_PULL = 1.5
+"""With simultaneous moves, divergence from the magnet weighs so many times the stakes."""
+_VALUE_LOSS_WEIGHT, _MIXING_VALUE_LOSS_WEIGHT, _CLOSE_VALUE_LOSS_WEIGHT = 30, 10, 3
 """The values are what is learned from the game. The policy only has to follow them."""
 
 
@@ -106,11 +108,14 @@ class Plan:
             length = two_seat_plies(game, plies)
             first_alpha, last_alpha = 0.9 / length**0.25, 0.25 / length**0.5
             scale, damping = value_spread, max(1, 5 * math.sqrt(generation) / length)
+            pull = 0.0
             if game.simultaneous:
                 # At an equilibrium the moves of a mix are worth the same, however much is at stake.
                 scale = max(value_spread, _LEAST_STAKES / math.sqrt(length))
                 config = config._replace(anticipation=_ANTICIPATION / scale)
-            config = config._replace(beta=scale * damping / (2 if follows_closely(game) else 1))
+                pull = _MAGNET_PULL * scale
+            beta = scale * damping / (2 if follows_closely(game) else 1) + pull
+            config = config._replace(beta=beta, magnet_part=pull / beta)
         else:
             # The policy stays soft, so that it goes on exploring and can guide a search. Each game
             # begins as weak players would play it, for some part of its length.
@@ -138,6 +143,8 @@ def follows_closely(game: Game) -> bool:
 
 def value_loss_weight(game: Game) -> float:
     """Return how many times as much the loss of the values counts as that of the policy."""
+    if game.simultaneous:
+        return _MIXING_VALUE_LOSS_WEIGHT
     return _CLOSE_VALUE_LOSS_WEIGHT if follows_closely(game) else _VALUE_LOSS_WEIGHT
 
 

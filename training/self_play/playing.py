@@ -71,6 +71,12 @@ class PlayConfig(NamedTuple):
     answer one another then spiral in to their equilibrium, and don't circle it (the extragradient
     method, with a longer step ahead than is taken: Hsieh et al., arXiv 2003.10162).
     """
+    magnet_part: float = 0.0
+    """This part of β holds the target near the magnet, an older policy, and not the present one.
+
+    That stops mixes from circling in a long game, where values lag too far for anticipation. Unlike
+    a larger α it leaves no bias, since the magnet moves on (Perolat et al., arXiv 2002.08456).
+    """
 
 
 class Samples(NamedTuple):
@@ -137,7 +143,13 @@ class _Ply(NamedTuple):
 
 
 def play_samples(
-    setup: bytes, layers: Layers, late: LateActions, config: PlayConfig, seed: int, games: range
+    setup: bytes,
+    layers: Layers,
+    magnet_layers: Layers | None,
+    late: LateActions,
+    config: PlayConfig,
+    seed: int,
+    games: range,
 ) -> Samples:
     """Play the games with these numbers, with the network `layers` in every seat, as one job.
 
@@ -146,10 +158,11 @@ def play_samples(
     """
     batch, encoding, payoff = _unpickle_setup(setup)
     network = Dense(encoding, layers)
+    magnet = Dense(encoding, magnet_layers) if magnet_layers else None
     at_once = _GAMES_IN_STEP if batch.game.plays_in_step else 1
     groups = np.array_split(games, math.ceil(len(games) / at_once))
     return Samples.join(
-        [_play_in_step(batch, network, late, payoff, config, seed, group) for group in groups]
+        [_play_in_step(batch, network, magnet, late, payoff, config, seed, each) for each in groups]
     )
 
 
@@ -163,6 +176,7 @@ def _unpickle_setup(setup: bytes) -> tuple[Batch, Encoding, Payoff]:
 def _play_in_step(
     batch: Batch,
     network: Dense,
+    magnet: Dense | None,
     late: LateActions,
     payoff: Payoff,
     config: PlayConfig,
@@ -194,6 +208,9 @@ def _play_in_step(
         encoded = network.encoding.encode_positions(batch, positions, seats, batch.legal(positions))
         without_rows = late.assign_rows(encoded, network.encoding, batch, positions)
         logits, values = network.run(encoded)
+        if magnet:
+            pull = config.magnet_part * (magnet.run(encoded)[0] - logits)
+            logits = logits + np.rint(pull).astype(logits.dtype)
         decisions = _Decisions(
             target_policy=np.empty(len(encoded.rows), np.float32),
             played=np.empty(len(live), np.int64),

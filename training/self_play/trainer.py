@@ -7,7 +7,7 @@ nor on whether the run was resumed.
 A *stem* is the network's input layer, and its *head* the output layer, which has a row for each
 action. Each board has its own of both, unless the network is shared. Late actions are those that
 get their rows only during training. The value spread is the standard deviation of a position's
-action values.
+action values. The *magnet* is an older self, towards which a mixed strategy is drawn.
 """
 
 import math
@@ -50,6 +50,8 @@ _VALUE_SPREAD_SMOOTHING = 0.05
 """Each generation moves the running value spread this fraction of the way to its own."""
 _SHORT_GAME_PLIES = 10
 """With hidden information, a game of up to this many plies is played at temperature 1."""
+_MAGNET_GENERATIONS = 60
+"""The magnet is renewed this often, which leaves the policy time to come to rest beside it."""
 _KEYS_PER_BOARD = 1 << 48
 """Where boards share a stem, their samples' sort keys are set this far apart."""
 
@@ -65,6 +67,8 @@ class _Snapshot:
     late_actions: list[LateActions]
     value_spread: float
     """This is a running mean of the standard deviation of a position's action values."""
+    magnet: list[Layers] | None
+    """This is None unless seats choose at once."""
 
 
 class SelfPlay:
@@ -97,7 +101,7 @@ class SelfPlay:
         ]
         late_actions = [LateActions()] * stems
         self._begin_model(late_actions, starts)
-        self._latest = self._previous = self._snapshot(late_actions, _FIRST_VALUE_SPREAD)
+        self._latest = self._previous = self._snapshot(late_actions, _FIRST_VALUE_SPREAD, 0)
         self._replays = [Replay() for _ in range(stems)]
         self._pending: _PendingSamples = []
         self.done = 0
@@ -174,7 +178,8 @@ class SelfPlay:
         # Take the snapshot that will play the generation after the next.
         value_spread = self._updated_value_spread(samples)
         late_actions = self._add_rows_for_new_actions(samples)
-        self._previous, self._latest = self._latest, self._snapshot(late_actions, value_spread)
+        self._previous = self._latest
+        self._latest = self._snapshot(late_actions, value_spread, self.done + 1)
 
         new_positions = sum(len(each.inputs) for each in samples)
         self.done += 1
@@ -197,7 +202,8 @@ class SelfPlay:
         ):
             config = self.plan.play_config(generation, game, survey, snapshot.value_spread)
             layers, late = snapshot.layers[stem], snapshot.late_actions[stem]
-            play = partial(play_samples, setup, layers, late, config, seed)
+            magnet = snapshot.magnet[stem] if snapshot.magnet else None
+            play = partial(play_samples, setup, layers, magnet, late, config, seed)
             groups = (games[first : first + per_job] for first in games[::per_job])
             pending.append([pool.submit(partial(play, group)) for group in groups])
         return pending
@@ -243,9 +249,21 @@ class SelfPlay:
             self._optimiser.restore(grown)
         return late_actions
 
-    def _snapshot(self, late_actions: list[LateActions], value_spread: float) -> _Snapshot:
-        """Return a snapshot of the averaged weights as they are now."""
-        return _Snapshot(self._optimiser.average.quantized(), late_actions, value_spread)
+    def _snapshot(self, late_actions: list[LateActions], spread: float, done: int) -> _Snapshot:
+        """Return a snapshot of the averaged weights as they are now, after `done` generations.
+
+        It keeps the previous snapshot's magnet, unless that is due for renewal or a head has grown.
+        """
+        layers = self._optimiser.average.quantized()
+        if not self.games[0].simultaneous:
+            return _Snapshot(layers, late_actions, spread, None)
+        is_renewed = done % _MAGNET_GENERATIONS == 0 or any(
+            late.rows != before.rows
+            for late, before in zip(late_actions, self._previous.late_actions, strict=True)
+        )
+        return _Snapshot(
+            layers, late_actions, spread, layers if is_renewed else self._previous.magnet
+        )
 
     @property
     def late_actions(self) -> list[LateActions]:
@@ -288,6 +306,8 @@ class SelfPlay:
             zip(self._previous.layers, self._replays, strict=True)
         ):
             arrays |= layer_arrays(layers, f"before_{stem}/") | replay.arrays(f"replay_{stem}/")
+        for stem, layers in enumerate(self._previous.magnet or ()):
+            arrays |= layer_arrays(layers, f"magnet_{stem}/")
         return arrays | {
             "counts": np.array([self.done, self.positions]),
             "spreads": np.array([self._previous.value_spread, self._latest.value_spread]),
@@ -302,23 +322,26 @@ class SelfPlay:
         previous_spread, latest_spread = map(float, arrays["spreads"])
         stems = range(len(self._encodings))
         self._replays = [Replay.restored(arrays, f"replay_{stem}/") for stem in stems]
-        previous_layers = [
-            layers_from(arrays, self.settings.blocks, f"before_{stem}/") for stem in stems
-        ]
+
+        def stored(name: str) -> list[Layers]:
+            """Return the layers of each stem that were saved under this name."""
+            return [layers_from(arrays, self.settings.blocks, f"{name}_{stem}/") for stem in stems]
+
+        previous_layers = stored("before")
+        magnet = stored("magnet") if self.games[0].simultaneous else None
         counts = arrays.get("late_before", [0] * len(late_actions))
         previous_late = [
             LateActions(late.keys[:count]) for late, count in zip(late_actions, counts, strict=True)
         ]
 
         # Compiled code will run these layers, and it checks no bounds.
-        for encoding, layers, late in zip(
-            self._encodings, previous_layers, previous_late, strict=True
-        ):
-            outputs = OUTPUTS_PER_ROW * (head_rows(encoding) + late.rows)
-            if fault := layers.fault(1, encoding.width, outputs, INPUT_ONE):
-                raise ValueError(fault)
+        for by_stem in filter(None, (previous_layers, magnet)):
+            for encoding, layers, late in zip(self._encodings, by_stem, previous_late, strict=True):
+                outputs = OUTPUTS_PER_ROW * (head_rows(encoding) + late.rows)
+                if fault := layers.fault(1, encoding.width, outputs, INPUT_ONE):
+                    raise ValueError(fault)
         if not min(previous_spread, latest_spread) > 0:
             raise ValueError("a spread is not positive")
 
-        self._previous = _Snapshot(previous_layers, previous_late, previous_spread)
-        self._latest = self._snapshot(late_actions, latest_spread)
+        self._previous = _Snapshot(previous_layers, previous_late, previous_spread, magnet)
+        self._latest = self._snapshot(late_actions, latest_spread, self.done)

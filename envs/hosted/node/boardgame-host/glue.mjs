@@ -9,7 +9,7 @@ import { notesOn } from "./notes.mjs";
 import { FROZEN_TIME, guessIgnored, guessScores, guessSecrets } from "./parts.mjs";
 
 /** Exploring stops at the first of these limits. A game that is not over after the last is given up. */
-const [MOST_GAMES, MOST_MOVES, MOST_MOVES_IN_GAME] = [8, 1500, 600];
+const [MOST_GAMES, MOST_MOVES, MOST_MILLISECONDS, MOST_MOVES_IN_GAME] = [8, 1500, 15_000, 600];
 /** If the first turn lasts this many moves, the interface must be what ends it. */
 const ENDLESS_TURN = 40;
 const [START_SAMPLES, ONE_IN_FOR_PARTS] = [12, 5];
@@ -36,6 +36,7 @@ class Exploration {
   stuckAt = null;
   interfaceEndsTurns = false;
   #moves = 0;
+  #deadline = performance.now() + MOST_MILLISECONDS;
 
   /** The game's own `ai.enumerate` is used if it `listsMoves`. */
   constructor(Snapshot, listsMoves) {
@@ -48,6 +49,7 @@ class Exploration {
     const firstTurn = snapshot.state.ctx.turn;
     const pick = (list) => list[draw(seed, this.#moves * 3 + list.length) % list.length];
     for (let moves = 0; moves < MOST_MOVES_IN_GAME && !snapshot.isOver; moves++, this.#moves++) {
+      if (performance.now() > this.#deadline) return;
       if (moves % ONE_IN_FOR_PARTS === 0) this.samples.push(snapshot);
       const { turn, activePlayers, currentPlayer, phase } = snapshot.state.ctx;
       const choices = snapshot.activePlayers.flatMap((player) => this.#choicesOf(snapshot, player));
@@ -135,11 +137,15 @@ function addArgs(add, { guesses, interfaceEndsTurns, stuckAt, Snapshot }, rulesW
     }
   };
   const entryOf = (move) => entries.find(({ key }) => key === move);
-  for (const { move } of notes().filter(({ undoes }) => undoes)) {
+  const firstNotes = notes();
+  const undoing = firstNotes.filter(({ undoes }) => undoes);
+  for (const { move } of undoing) {
     if (guesses.get(move)?.isYesOrNo) entryOf(move).code = "[[true]]";
     else if (/^(de|un)|cancel|clear/i.test(move)) Object.assign(entryOf(move), { code: "null", comment: `${move} only undoes another move.` });
   }
-  for (const { move, text } of notes().filter(({ isHandled }) => !isHandled)) entryOf(move).comment = `${text[0].toUpperCase()}${text.slice(1)}.`;
+  for (const { move, text, isHandled } of undoing.length ? notes() : firstNotes) {
+    if (!isHandled) entryOf(move).comment = `${text[0].toUpperCase()}${text.slice(1)}.`;
+  }
   for (const entry of entries) entry.comment &&= `${CHECK} ${entry.comment}`;
   add("args", entries, stuckAt && `${CHECK} A random game had no move that was accepted ${stuckAt}.`);
 }

@@ -8,6 +8,8 @@ import { randomPositions } from "../boardgame/sampling.mjs";
 
 /** Random play stops at these many moves, when it looks for doubtful moves and for the parts that are named. */
 const [MOVES_FOR_NOTES, MOVES_FOR_PARTS] = [200, 3000];
+/** Notes are only advice, so a slow game gets those that can be found in this time. */
+const MILLISECONDS_FOR_NOTES = 3000;
 /** In each position, this many of the legal moves are followed to see whether another undoes them. */
 const MOVES_FOLLOWED = 4;
 /** No interface would send these as an argument. */
@@ -38,7 +40,9 @@ export function requireHiddenParts(rules, hidden) {
 export function notesOn(rules, args) {
   const moves = new Map();
   const about = (name) => moves.get(name) ?? moves.set(name, { verdicts: new Set() }).get(name);
+  const deadline = performance.now() + MILLISECONDS_FOR_NOTES;
   for (const { known, mover } of positionsOf(rules, MOVES_FOR_NOTES)) {
+    if (performance.now() > deadline) break;
     const [{ library }, { ctx }] = [known.constructor, known.state];
     for (const name of movesOffered(library, ctx, mover)) {
       about(name).isUnlisted ||= typeof args !== "function" && !(name in args) && argumentCount(library, ctx, name, mover) > 0;
@@ -72,7 +76,7 @@ function* undoingPairs(snapshot, player) {
   const usesNoDice = (after) => sameData(after.state.plugins.random.data, snapshot.state.plugins.random.data);
   const inTurn = (before, option) => {
     const after = before.tryAfter(player, option);
-    return after?.inSameTurnAs(snapshot) && usesNoDice(after) && after.canMove(player) ? after : null;
+    return after?.inSameTurnAs(snapshot) && usesNoDice(after) && after.activePlayers.includes(player) ? after : null;
   };
   for (const option of [...snapshot.options(player).values()].slice(0, MOVES_FOLLOWED)) {
     const after = inTurn(snapshot, option);
