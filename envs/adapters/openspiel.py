@@ -163,6 +163,8 @@ def _reason_to_refuse(game: Any, game_types: Any) -> str | None:
         return "is a mean-field game, which models a whole population and has no games to play"
     if not 1 <= game.num_players() <= MAX_SEATS:
         return f"is set up for {game.num_players()} players: give it from 1 to {MAX_SEATS}"
+    if getattr(game_type, "action_structs_only", False):  # Older versions have no such games.
+        return "takes moves that can't be listed, such as any word, so nobody could choose one"
     if game_type.chance_mode == game_types.ChanceMode.SAMPLED_STOCHASTIC:
         return "rolls its own dice, which no seed of ours can repeat"
     return None

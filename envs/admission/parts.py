@@ -456,10 +456,19 @@ def completes_a_pack(part: StoredPart, others: list[StoredPart]) -> bool:
     kinds = set(chain.from_iterable(own))
     elsewhere: list[Counter[str]] = [Counter() for _ in starts]
     for other in others:
-        held = [item_counts(other.value(start)) for start in starts]
-        items = [item for each in held for item in each.elements()]
-        if varies(held) and sum(item in kinds for item in items) > len(items) / 2:
-            elsewhere = [so_far + more for so_far, more in zip(elsewhere, held, strict=True)]
+        values = [other.value(start) for start in starts]
+        for piles in (values, map(_piled_together, values)):
+            held = [*map(item_counts, piles)]
+            items = [item for each in held for item in each.elements()]
+            if varies(held) and sum(item in kinds for item in items) > len(items) / 2:
+                elsewhere = [so_far + more for so_far, more in zip(elsewhere, held, strict=True)]
+                break
     lacking = [own[game - 1] - own[game] for game in range(len(starts))]
     found = [cards & elsewhere[game] for game, cards in enumerate(lacking)]
     return sum(map(Counter.total, found)) >= _USUAL_SHARE * sum(map(Counter.total, lacking))
+
+
+def _piled_together(value: Any) -> Any:
+    """Return a list of piles, such as a market's rows, as one list. Return anything else as is."""
+    are_piles = isinstance(value, list) and all(isinstance(pile, list) for pile in value)
+    return [*chain.from_iterable(value)] if are_piles else value

@@ -33,6 +33,7 @@ from .state import (
     play_moves,
     prefetch,
     refresh,
+    refresh_movers,
     search_copies,
 )
 from .steps import ask, queue_start
@@ -70,7 +71,10 @@ class HostedBatch(Batch):
     def movers(self, positions: Positions) -> list[int | None]:
         """Return the seat to move in each position, or None where the game is over."""
         if unasked := [state for state in positions if state.seat is UNKNOWN]:
-            (self._refresh_for_tables if self._expects_tables else refresh)(unasked)
+            if self._expects_tables:
+                self._refresh_for_tables(unasked)
+            else:
+                (refresh_movers if self.game.lists_slowly else refresh)(unasked)
         return [state.seat for state in positions]
 
     def _refresh_for_tables(self, states: Positions) -> None:
@@ -115,7 +119,10 @@ class HostedBatch(Batch):
 
     def legal(self, positions: Positions) -> LegalActions:
         """Return the legal actions of each unfinished position."""
-        self.movers(positions)
+        if not self.game.lists_slowly:
+            self.movers(positions)
+        elif unlisted := [state for state in positions if state.legal is None]:
+            refresh(unlisted)
         return [state.legal for state in positions]
 
     def features(self, positions: Positions, legal: LegalActions) -> np.ndarray:

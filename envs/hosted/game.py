@@ -104,6 +104,8 @@ class HostedGame(UserWrittenGame):
         self.renders_for_seats = bool(traits.get("rendersForSeats"))
         self.can_be_copied = self.copies_itself or "copies" in self.capabilities
         self.shows_everything = bool(traits.get("showsEverything"))
+        self.lists_slowly = traits.get("listsSlowly") is True
+        """Finding the legal actions costs more than a request, so they are asked for apart."""
         self._is_declared_simultaneous = traits.get("simultaneous") is True
         if self._is_declared_simultaneous and "pendingChoices" not in self.methods:
             raise InputError(self.sources.locate(f"it is simultaneous, so {self.turn_advice()}"))

@@ -90,7 +90,9 @@ class HostedState(RemoteState, CheckedState):
 
     def legal_actions(self) -> list[int]:
         """Return the legal actions as integers, or [] once the game is over."""
-        return [] if self.to_move() is None else list(self.legal)
+        if self.to_move() is None:
+            return []
+        return list((self.refreshed() if self.legal is None else self).legal)
 
     def play(self, action: int) -> None:
         """Play a move and wait for the host. Raise `ValueError` if the move is not legal."""
@@ -251,6 +253,12 @@ def refresh(
         state.seat = seat
         state.legal = actions if is_plain or seat is None else _checked_actions(state, actions)
     return reply
+
+
+def refresh_movers(states: Sequence[HostedState]) -> None:
+    """Ask the host for each state's mover alone, and store it in the state."""
+    for state, seat in zip(states, ask(states, ["toMove"])["toMove"], strict=True):
+        state.seat = state.checked_mover(seat)
 
 
 def _may_hold_unforeseen_choice(game: Any) -> bool:

@@ -92,6 +92,7 @@ def test_parameters_make_boards():
     [
         ("openspiel:mfg_garnet", "is a mean-field game"),
         ("openspiel:pig(players=9)", "is set up for 9 players: give it from 1 to 8"),
+        ("openspiel:crossword", "moves that can't be listed"),
         ("openspiel:negotiation", "rolls its own dice"),
         ("openspiel:conect_four", "did you mean 'connect_four'"),
         ("openspiel:connect_four(rowz=3)", "Unknown parameter 'rowz'"),

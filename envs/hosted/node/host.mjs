@@ -13,7 +13,7 @@ import { areFeatures, plain, Rows } from "./values.mjs";
 
 const TRAITS = `name version boards defaultBoards features hiddenInformation luckInPlainView
   inPlainView partlyShown showsEverything playsForScore numActions length tunables piecesAtOnce
-  seats teams simultaneous`.split(/\s+/);
+  seats teams simultaneous listsSlowly`.split(/\s+/);
 const METHODS = `toMove legalActions play winner scores actionFeatures actionName actionMark observation
   searchCopy grid render metrics give`.split(/\s+/);
 const USUAL_SEATS = 2;

@@ -12,6 +12,7 @@
 //   Position   whose move it is, and what each of the players who choose at once may know
 //   Snapshot   one state of boardgame.io's, with its legal moves and each player's view
 //   QuickPath  a move without most of the library's overhead, checked against the library
+//   PlainFlow  the ends of turns, phases and games, where there are no stages
 //   Library    the game as the installed boardgame.io runs it
 export { botsFor } from "./bots.mjs";
 export { adapt } from "./rules.mjs";

@@ -3,6 +3,7 @@ import { rolling } from "../chance.mjs";
 import { contentsOf, copyOf, instancesIn } from "./data.mjs";
 import { GameError } from "./errors.mjs";
 import { reduxAction, textOf } from "./options.mjs";
+import { RepeatableSetup } from "./setup.mjs";
 
 /** Whether this boardgame.io gives a game's functions `({ G, ctx })`, as 0.50 does, and not `(G, ctx)`. */
 export function givesOneContext(internal) {
@@ -18,6 +19,7 @@ export class Library {
   #internal;
   #game;
   #reducer;
+  #setup;
   #emptyGame;
 
   /** `internal` is the module "boardgame.io/internal". */
@@ -28,6 +30,7 @@ export class Library {
     this.ownPlugins = (game.plugins ?? []).filter((plugin) => !isAnimationPlugin(plugin));
     this.rules = this.processed(this.newConfig());
     this.#reducer = internal.CreateGameReducer({ game: this.rules });
+    this.#setup = new RepeatableSetup(game.setup);
     this.#emptyGame = this.processed({});
   }
 
@@ -57,8 +60,12 @@ export class Library {
 
   /** Return the state at the start of a game. */
   start(seed, numPlayers, setupData) {
-    const setting = { game: { ...this.rules, seed: String(seed) }, numPlayers, setupData: copyOf(setupData) };
-    return stateIn(rolling(String(seed), 0, () => this.#internal.InitializeGame(setting)));
+    const started = (own) => {
+      const game = { ...this.rules, setup: this.#setup.run, seed: own };
+      return rolling(own, 0, () => this.#internal.InitializeGame({ game, numPlayers, setupData: copyOf(setupData) }));
+    };
+    this.#setup.prepare(() => started("trial"));
+    return stateIn(started(String(seed)));
   }
 
   /** Return `G` as the game's `playerView` shows it. */

@@ -1,13 +1,14 @@
 // Making a move without most of boardgame.io's overhead.
 //
-// Its reducer spends most of its time on Immer's proxies, and on building every plugin anew for each move. Here a
-// function of the game's gets a plain copy of `G`, and the plugins are built once. Turns, phases, stages, events and
-// dice are still the installed library's own code. Each kind of move is checked against the reducer: at first every
-// time, and then ever more seldom. A kind that differs at first is left to the reducer.
+// Its reducer spends its time on Immer's proxies, on building every plugin anew for each move, and on copying its state.
+// Here a function of the game's gets a plain copy of `G`, and the plugins are built once. What follows the move is worked
+// out by `PlainFlow`, or where there are stages, by the installed library's own flow. Each kind of move is checked against
+// the reducer: at first every time, and then ever more seldom. A kind that differs at first is left to the reducer.
 import { copyOf, plainCopyOf, sameData } from "./data.mjs";
 import { GameError } from "./errors.mjs";
 import { machineryOf, rollingAfter } from "./library.mjs";
 import { reduxAction, textOf } from "./options.mjs";
+import { isPlainAt, NotPlainFlow, PlainFlow } from "./plain-flow.mjs";
 
 const INVALID_MOVE = "INVALID_MOVE";
 /** A kind of move is checked this many times in a row, and after that whenever its count has doubled. */
@@ -34,7 +35,10 @@ export class QuickPath {
   #library;
   #rules;
   #comparable;
+  #plainFlow;
   #Events;
+  /** From 0.46 on, an event knows the turn in which it was asked for, and the function that asked. */
+  #tracksTurns;
   #dice;
   /** These are the plugins as the library's flow reads them from a state, `{ [name]: { api } }`, and the same by name. */
   #plugins = {};
@@ -42,7 +46,7 @@ export class QuickPath {
   /** How often each kind of move has been made, or null for one that is left to the reducer. */
   #uses = new Map();
   #wrappedMoves = new Map();
-  /** This is the move in hand: its `state` and `player`, and what it has done so far. */
+  /** This is the move in hand: its `state` and `player`, the events that it has `asked` for, and its `route` so far. */
   #step = null;
 
   /** `comparable` returns the part of a state in which the two ways must agree. Unless `isWanted`, the reducer moves. */
@@ -55,12 +59,15 @@ export class QuickPath {
       ...phases.map((phase) => [phase, this.#quickHooks(phase, PHASE_HOOKS, config.plugins)]),
       ...[...turns].map((turn) => [turn, this.#quickHooks(turn, TURN_HOOKS, config.plugins)]),
     ];
+    const { onEnd } = this.#quickHooks(config, { onEnd: "GAME_ON_END" }, config.plugins);
     this.#rules = library.processed(config);
+    this.#plainFlow = new PlainFlow(config, onEnd, (trigger, run) => trigger && this.#called(trigger, run.G, run.ctx));
     // The library's flow calls a hook through `wrapped`, where it has put one that uses Immer.
     for (const [part, quick] of hooks) Object.assign(part.wrapped, quick);
 
     const { random, events } = library.newApis("0");
     [this.#dice, this.#Events] = [machineryOf(random), machineryOf(events).constructor];
+    this.#tracksTurns = "updateTurnContext" in this.#Events.prototype;
     this.#offer("random", random);
     this.#offer("events", this.#eventsApi());
     this.#offer("log", { setMetadata() {} });
@@ -70,10 +77,10 @@ export class QuickPath {
 
   /** Return the state after an option, as `Library.reduced` would. */
   reduced(state, player, option) {
-    const kind = `${state.ctx.phase} ${state.ctx.activePlayers?.[player]} ${option.move ?? option.event}`;
+    const quick = this.isOpen ? this.#tried(state, player, option, isPlainAt(state.ctx)) : null;
+    const kind = quick && `${state.ctx.phase} ${state.ctx.activePlayers?.[player]} ${option.move ?? option.event}${this.#step.route}`;
     const uses = this.#uses.get(kind);
-    const quick = uses === null || !this.isOpen ? null : this.#tried(state, player, option);
-    if (!quick) return this.#library.reduced(state, player, option);
+    if (!quick || uses === null) return this.#library.reduced(state, player, option);
     const count = (uses ?? 0) + 1;
     const isDue = count <= FIRST_CHECKS || Number.isInteger(Math.log2(count));
     const real = isDue ? this.#library.reduced(state, player, option) : quick;
@@ -93,55 +100,97 @@ export class QuickPath {
    */
   moveAlone(state, player, option, copy) {
     return quickly(state, () => {
-      const step = this.#begin(state, player);
+      const step = this.#begin(state, player, true);
       const moved = copy
         ? this.#move(step, option, copy)
-        : this.#rules.processMove({ G: state.G, ctx: step.ctx, plugins: this.#plugins }, reduxAction(player, copyOf(option)).payload);
+        : this.#rules.processMove(this.#flowState(state.G, step.ctx), reduxAction(player, copyOf(option)).payload);
       if (moved === INVALID_MOVE) return null;
       const changes = (plugin) => !sameData(this.#flushed(plugin, moved, step.ctx), state.plugins[plugin.name]?.data);
-      return { G: moved, hasOtherEffects: step.events !== null || this.#library.ownPlugins.some(changes) };
+      return { G: moved, hasOtherEffects: step.asked.length > 0 || this.#library.ownPlugins.some(changes) };
     });
   }
 
   /** Return the state after an option, or null if anything unusual happens, which the reducer can explain. */
-  #tried(state, player, option) {
+  #tried(state, player, option, isPlain) {
     try {
-      return quickly(state, () => this.#after(state, player, option));
-    } catch {
-      return null;
+      return quickly(state, () => this.#after(state, player, option, isPlain));
+    } catch (error) {
+      return error instanceof NotPlainFlow ? this.#tried(state, player, option, false) : null;
     }
   }
 
-  #after(state, player, option) {
+  #after(state, player, option, isPlain) {
     const { flow, plugins: gamePlugins } = this.#rules;
     if (state.ctx.gameover !== undefined || !flow.isPlayerActive(state.G, state.ctx, player)) return null;
-    const step = this.#begin(state, player);
-
-    // The move or event, then the turn's and the phase's own steps, and last the events that all those asked for.
-    const action = reduxAction(player, option);
+    const step = this.#begin(state, player, isPlain);
     const G = option.move ? this.#move(step, option, plainCopyOf(state.G)) : state.G;
-    if (G === INVALID_MOVE) return null;
-    let next = { G, ctx: step.ctx, plugins: this.#plugins };
-    next = option.move ? flow.processMove(next, action.payload) : flow.processEvent(next, action);
-    if (step.events) next = machineryOf(step.events).update(next);
-    if (next.plugins.events.data?.error) return null;
-
-    const plugins = { ...state.plugins, random: { data: this.#dice.getState() } };
+    const next = G === INVALID_MOVE ? null : isPlain ? this.#byPlainFlow(step, option, G) : this.#byLibrarysFlow(step, option, G);
+    if (!next) return null;
+    const plugins = Object.assign({}, state.plugins);
+    plugins.random = { data: this.#dice.getState() };
     for (const plugin of gamePlugins) {
       if (plugin.flush) plugins[plugin.name] = { data: this.#flushed(plugin, next.G, next.ctx) };
     }
-    return { G: next.G, ctx: next.ctx, plugins, _stateID: state._stateID + 1 };
+    return { G: next.G, ctx: this.#storedCtx(next.ctx), plugins, _stateID: state._stateID + 1 };
+  }
+
+  /** Return the `G` and `ctx` after the steps of a move that has left `G`, or of an event, and of all that they ask for. */
+  #byPlainFlow(step, { move, event, args }, G) {
+    const { ctx, player, asked, state } = step;
+    const run = { G, ctx, playerID: undefined, route: " plain", steps: 0 };
+    if (move) this.#plainFlow.afterMove(run, player, !this.#rules.flow.getMove(ctx, move, player).noLimit);
+    else this.#plainFlow.afterEvent(run, event, [].concat(args));
+    for (const { name, given, turn, phase, running } of asked) {
+      const since = this.#tracksTurns ? { turn, phase } : state.ctx;
+      const isStale = name === "endTurn" ? since.turn !== ctx.turn : name.endsWith("Phase") && since.phase !== ctx.phase;
+      run.route += ` ${name} from ${running}`;
+      if (!isStale && !(this.#tracksTurns && ctx.gameover)) this.#plainFlow.afterEvent(run, name, given);
+    }
+    step.route = run.route;
+    return run;
+  }
+
+  /** Do the same by the library's flow, or return null if it finds fault with an event. */
+  #byLibrarysFlow(step, option, G) {
+    const [{ flow }, action] = [this.#rules, reduxAction(step.player, option)];
+    let next = this.#flowState(G, step.ctx);
+    next = option.move ? flow.processMove(next, action.payload) : flow.processEvent(next, action);
+    if (step.events) next = machineryOf(step.events).update(next);
+    return next.plugins.events?.data?.error ? null : next;
+  }
+
+  // Up to 0.49 the game's functions find the plugins in `ctx`, so during a move it holds those, and `playerID`.
+
+  #flowState(G, ctx) {
+    return { G, ctx, plugins: this.#library.takesOneContext ? this.#plugins : {} };
+  }
+
+  #flowCtx(stored) {
+    const ctx = {};
+    for (const key in stored) ctx[key] = copyOf(stored[key]);
+    if (this.#library.takesOneContext) return ctx;
+    ctx.playerID = undefined;
+    return Object.assign(ctx, this.#apis);
+  }
+
+  #storedCtx(ctx) {
+    if (this.#library.takesOneContext) return ctx;
+    const stored = {};
+    for (const key in ctx) if (key !== "playerID" && this.#apis[key] === undefined) stored[key] = ctx[key];
+    return stored;
   }
 
   /** Make the plugins ready for a move of `player` in `state`, and return the new step. */
-  #begin(state, player) {
-    const ctx = copyOf(state.ctx);
-    const step = (this.#step = { state, player, ctx, data: {}, events: null, running: undefined, runningCtx: ctx });
+  #begin(state, player, isPlain) {
+    const { ctx } = state;
+    const step = { state, player, isPlain, ctx, route: "", data: {}, asked: [], events: null, running: undefined, runningCtx: ctx };
+    this.#step = step;
     this.#dice.state = state.plugins.random?.data ?? { seed: "0" };
     for (const { name, api } of this.#rules.plugins) {
       const data = (step.data[name] = copyOf(state.plugins[name]?.data ?? {}));
       if (api) this.#offer(name, api({ G: state.G, ctx, data, game: this.#rules, playerID: player }));
     }
+    step.ctx = this.#flowCtx(ctx);
     return step;
   }
 
@@ -184,27 +233,34 @@ export class QuickPath {
     };
     const whole = plugins.reduce((inner, { fnWrap }) => (fnWrap ? fnWrap(inner, method) : inner), givingG);
     return (G, ctx, playerID, args) => {
-      const [step, apis] = [this.#step, this.#apis];
+      const step = this.#step;
       step.running = method;
       step.runningCtx = ctx;
-      const result = takesOneContext
-        ? whole(Object.assign({ G, ctx, playerID }, apis), ...args)
-        : whole(G, Object.assign(playerID === undefined ? {} : { playerID }, ctx, apis), ...args);
+      const result = this.#called(whole, G, ctx, playerID, args);
       step.running = undefined;
       return result;
     };
   }
 
+  /** Call one of the game's functions as the installed library would. */
+  #called(own, G, ctx, playerID, args = []) {
+    if (this.#library.takesOneContext) return own(Object.assign({ G, ctx, playerID }, this.#apis), ...args);
+    ctx.playerID = playerID;
+    const result = own(G, ctx, ...args);
+    ctx.playerID = undefined;
+    return result;
+  }
+
   /** Return `events` for the game's functions. The library's own queue is made only for a move that uses it. */
   #eventsApi() {
-    const queued = (name, args) => {
+    const queued = (name, given) => {
       const step = this.#step;
-      const [{ flow }, { ctx }] = [this.#rules, step.state];
-      // Up to 0.45 the queue is given `ctx` later, and knows nothing of the function that is running.
-      const tracksTurns = "updateTurnContext" in this.#Events.prototype;
-      step.events ??= (tracksTurns ? new this.#Events(flow, ctx, step.player) : new this.#Events(flow, step.player)).api(ctx);
-      if (tracksTurns) machineryOf(step.events).updateTurnContext(step.runningCtx, step.running);
-      step.events[name](...args);
+      const { running, player, state } = step;
+      if (step.isPlain) return void step.asked.push({ name, given, turn: step.ctx.turn, phase: step.ctx.phase, running });
+      const { flow } = this.#rules;
+      step.events ??= (this.#tracksTurns ? new this.#Events(flow, state.ctx, player) : new this.#Events(flow, player)).api(state.ctx);
+      if (this.#tracksTurns) machineryOf(step.events).updateTurnContext(step.runningCtx, running);
+      step.events[name](...given);
     };
     // The library itself still wraps the game's `onEnd`, and reports that here.
     const reports = {

@@ -32,6 +32,7 @@ export function adapt(game, internal, name) {
     static luckInPlainView = own.luckInPlainView;
     static inPlainView = own.inPlainView;
     static partlyShown = own.partlyShown;
+    static listsSlowly = Boolean(own.args);
 
     #findings = new Map();
     #seating;

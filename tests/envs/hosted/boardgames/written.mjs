@@ -89,6 +89,37 @@ export const Auction = {
   ladderproof: { boards: [2, 3], seats: (board) => board, args: { bid: [range(3)] } },
 };
 
+/** Phases end by their order, by endIf and by events, and every hook leaves its mark. */
+const noting = (word) => (G, ctx) => void G.log.push(`${word} ${ctx.turn} ${ctx.phase} ${ctx.currentPlayer}`);
+const notingTurn = (rest) => ({ onBegin: noting("turn"), onMove: noting("move"), onEnd: noting("turn over"), ...rest });
+export const Phases = {
+  setup: () => ({ log: [], total: 0 }),
+  phases: {
+    once: {
+      start: true,
+      next: "free",
+      onEnd: noting("once over"),
+      turn: notingTurn({
+        moveLimit: 1,
+        order: { playOrder: () => ["1", "0"], first: () => 0, next: (G, ctx) => (ctx.playOrderPos ? undefined : 1) },
+      }),
+    },
+    free: { onBegin: noting("free"), endIf: (G) => G.total % 5 === 0 && G.total > 0 && { next: "count" }, turn: notingTurn({ endIf: (G) => G.total % 2 === 0 }) },
+    count: { onBegin: (G) => void G.total++, endIf: (G) => G.total % 5 !== 0, next: "once", turn: {} },
+  },
+  moves: {
+    add(G, ctx, amount) {
+      G.total += ctx.random.Die(amount);
+      if (ctx.phase === "free" && amount === 3) ctx.events.endTurn({ next: ctx.currentPlayer });
+      if (ctx.phase === "free" && amount === 4) ctx.events.setPhase("once");
+      if (G.total === 29) ctx.events.endGame("1");
+    },
+  },
+  endIf: (G) => G.total > 29 && "0",
+  onEnd: noting("over"),
+  ladderproof: { args: { add: [[1, 2, 3, 4]] } },
+};
+
 /** Return a game that is written as above in the form that this boardgame.io, `internal`, takes. */
 export function forLibrary(game, internal) {
   const G = {};

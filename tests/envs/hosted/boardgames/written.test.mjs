@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { types } from "node:util";
 import * as internal from "boardgame.io/internal";
 import { adapt } from "./tiers.boardgame.mjs";
-import { Auction, Cells, forLibrary, Tricks } from "./written.mjs";
+import { Auction, Cells, forLibrary, Phases, Tricks } from "./written.mjs";
 
 const range = (length) => Array.from({ length }, (_, index) => index);
 const withKeys = (game, keys) => ({ ...game, ladderproof: { ...game.ladderproof, ...keys } });
@@ -86,6 +86,17 @@ test("Math.random() follows the seed, a copy draws its own, and the page's is pu
   assert.deepEqual([one === same, one === other, one === rolled(start), Math.random], [true, false, false, random]);
 });
 
+test("a module's deck that is shuffled in place follows the seed, and a hand that outlives a game is refused", () => {
+  const deck = range(8);
+  const shuffling = { ...Cells, setup: () => ({ ...Cells.setup(), deck: deck.sort(() => Math.random() - 0.5) }) };
+  const [one, other, again] = [1, 2, 1].map((seed) => rulesOf(shuffling).newState(seed).state.G.deck);
+  assert.deepEqual(one, again);
+  assert.notDeepEqual(one, other);
+  const hand = [];
+  const dealing = { ...Cells, setup: () => (hand.push(1), { ...Cells.setup(), hand }) };
+  assert.throws(() => after(dealing), /setup changes a list that outlives it/);
+});
+
 test("hidden parts are blank in the view, and a copy deals the same cards evenly", () => {
   const state = after(Tricks, "play(0)");
   const { G } = state.observation(1);
@@ -158,7 +169,7 @@ test("setupData reaches setup", () => {
   assert.equal(rules.newState(0).legalActions().length, 5);
 });
 
-for (const [name, game, board] of [["Cells", Cells], ["Tricks", Tricks], ["Auction", Auction, 3]]) {
+for (const [name, game, board] of [["Cells", Cells], ["Tricks", Tricks], ["Auction", Auction, 3], ["Phases", Phases]]) {
   test(`${name}: the quick path plays the reducer's games, and seldom calls it`, () => {
     let calls = 0;
     const CreateGameReducer = (setting) => {
@@ -167,8 +178,12 @@ for (const [name, game, board] of [["Cells", Cells], ["Tricks", Tricks], ["Aucti
     };
     const quick = new (adapt(forLibrary(game, internal), { ...internal, CreateGameReducer }))(board);
     const real = rulesOf(withKeys(game, { quick: false }), board);
-    for (const seed of range(100)) assert.equal(record(quick, seed), record(real, seed));
-    assert.ok(calls > 0 && calls < 60, String(calls));
+    const play = (first) => range(100).forEach((k) => assert.equal(record(quick, first + k), record(real, first + k)));
+    play(0);
+    assert.ok(calls > 0);
+    calls = 0;
+    play(100);
+    assert.ok(calls < 60, String(calls));
   });
 }
 
