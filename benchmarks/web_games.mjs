@@ -44,7 +44,8 @@ const starts = games.map((_, seed) => Snapshot.start(seed));
 const byReducer = (state, [player, option]) => rollingAfter(state, () => reducer(state, reduxAction(player, option)));
 const ways = {
   reducer: () => games.map((moves, seed) => moves.reduce(byReducer, structuredClone(starts[seed].state))),
-  quick: () => games.map((moves, seed) => moves.reduce((snapshot, move) => snapshot.after(...move), starts[seed]).state),
+  quick: () =>
+    games.map((moves, seed) => moves.reduce((snapshot, move) => snapshot.after(...move), starts[seed]).state),
   withLegal: () => games.map((_, seed) => randomGame(seed)),
 };
 

@@ -1,6 +1,7 @@
 // Stand-ins for what rules may import or touch beside their logic: images, styles, React, and the browser itself.
 
-const MEDIA = "css|s[ac]ss|less|styl|png|jpe?g|gif|svg|webp|avif|ico|bmp|mp3|wav|ogg|m4a|mp4|webm|woff2?|[ot]tf|glb|gltf";
+const MEDIA =
+  "css|s[ac]ss|less|styl|png|jpe?g|gif|svg|webp|avif|ico|bmp|mp3|wav|ogg|m4a|mp4|webm|woff2?|[ot]tf|glb|gltf";
 const ASSET = RegExp(`\\.(${MEDIA})(\\?.*)?$|\\?(url|worker)$|^!*[\\w-]+-loader[!?]`, "i");
 /** These packages only draw, translate, play sounds or report, so no rule can depend on what they give. */
 const INTERFACE_PACKAGES = [
@@ -54,7 +55,13 @@ export function lacksBrowser(error) {
 export function pretendToBeBrowser() {
   const [location, navigator] = [new URL("http://localhost/"), { userAgent: "", language: "en", platform: "" }];
   const others = Object.fromEntries(BROWSER_NAMES.map((name) => [name, inert]));
-  for (const [name, value] of Object.entries({ window: globalThis, self: globalThis, location, navigator, ...others })) {
+  for (const [name, value] of Object.entries({
+    window: globalThis,
+    self: globalThis,
+    location,
+    navigator,
+    ...others,
+  })) {
     if (!(name in globalThis)) globalThis[name] = value;
   }
 }

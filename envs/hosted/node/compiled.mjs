@@ -36,7 +36,11 @@ function typescript(ts, config) {
   };
   function compile(source, file) {
     const fileName = file.replace(/\.[mc]ts$/, ".ts").replace(/\.[mc]js$/, ".js");
-    const { outputText, diagnostics } = ts.transpileModule(source, { compilerOptions, fileName, reportDiagnostics: true });
+    const { outputText, diagnostics } = ts.transpileModule(source, {
+      compilerOptions,
+      fileName,
+      reportDiagnostics: true,
+    });
     const fault = diagnostics.find((each) => each.file);
     if (!fault) return outputText;
     const place = { file, line: fault.file.getLineAndCharacterOfPosition(fault.start).line + 1 };
@@ -65,7 +69,9 @@ export function compiled(makeCompiler, main, folders) {
     const mapped = Object.entries(options.paths ?? {}).flatMap(([pattern, targets]) => {
       const [head, tail] = pattern.split("*");
       const fits = tail === undefined ? name === head : name.startsWith(head) && name.endsWith(tail);
-      return fits ? targets.map((target) => target.replace("*", name.slice(head.length, name.length - (tail?.length ?? 0)))) : [];
+      return fits
+        ? targets.map((target) => target.replace("*", name.slice(head.length, name.length - (tail?.length ?? 0))))
+        : [];
     });
     return [...mapped, ...(options.baseUrl ? [name] : [])].map((path) => resolve(base, path));
   }

@@ -8,7 +8,9 @@ import { Worker } from "node:worker_threads";
 import { restartDice, seededRandom } from "./chance.mjs";
 
 const OURS = dirname(fileURLToPath(import.meta.url)) + sep;
-const [MOST_PRINTED, DEEPEST_STACK] = [2000, 100];
+/** So many characters of the rules' prints are sent with one reply, and by one host in all. */
+const [MOST_PRINTED, MOST_PRINTED_IN_ALL] = [2000, 4000];
+const DEEPEST_STACK = 100;
 /** Importing and setting up may take this many times as long as a move. */
 const SET_UP = 4;
 
@@ -58,9 +60,14 @@ export function guard() {
   Error.stackTraceLimit = DEEPEST_STACK;
   process.setSourceMapsEnabled(true);
   process.env.NODE_ENV ??= "production"; // Libraries leave out their slow checks.
+  let room = MOST_PRINTED_IN_ALL;
   const write = (chunk, _, done) => {
-    firstPrint ??= placeNow() ?? {};
-    printed += String(chunk).slice(0, Math.max(MOST_PRINTED - printed.length, 0));
+    if (room > 0) {
+      firstPrint ??= placeNow() ?? {};
+      const text = String(chunk).slice(0, Math.max(MOST_PRINTED - printed.length, 0));
+      room -= text.length;
+      printed += room > 0 ? text : `${text}\n(Whatever else the rules print is left out.)`;
+    }
     done();
   };
   // Node's own stream would wait for the event loop, which never turns while we serve.

@@ -45,7 +45,14 @@ async function resolveAnySpelling(name, context, next) {
   } catch {
     const file = fileURLToPath(context.parentURL);
     const paths = name.startsWith(".") ? [dirname(file)] : [dirname(file), ...folders];
-    for (const spelling of [name, `${name}.mjs`, `${name.replace(/\.js$/, "")}.ts`, `${name}/index.ts`, `${name}.tsx`, `${name}.jsx`]) {
+    for (const spelling of [
+      name,
+      `${name}.mjs`,
+      `${name.replace(/\.js$/, "")}.ts`,
+      `${name}/index.ts`,
+      `${name}.tsx`,
+      `${name}.jsx`,
+    ]) {
       try {
         return await next(pathToFileURL(createRequire(file).resolve(spelling, { paths })).href, context);
       } catch {

@@ -15,7 +15,8 @@ const [FIRST_SIGHTINGS, WIDE_ONE_IN, MOST_FRUITLESS_SEARCHES] = [3, 10, 25];
 const [OFTEN, RARE_TOP_MARGIN] = [10, 1.5];
 const [MOST_TRIALS_AT_ONCE, MOST_SHAPES, MILLISECONDS_AT_ONCE] = [12_000, 24, 5000];
 
-const NOT_PLAY = /chat|message|(set|change|update)\w*(name|colou?r|avatar)|resign|concede|surrender|undo|reset|restart|again|rematch|snapshot|debug|cheat/i;
+const NOT_PLAY =
+  /chat|message|(set|change|update)\w*(name|colou?r|avatar)|resign|concede|surrender|undo|reset|restart|again|rematch|snapshot|debug|cheat/i;
 const OWN_ID = /^(player_?(id|index|num)?|pid)$/i;
 const ANY_ID = /player|opponent|victim/i;
 const YES_OR_NO = /^(is|has|should|do|use|will)[A-Z_]|^(ready|status|accept|confirm|yes|hotseat|enabled?|keep)$/;
@@ -27,7 +28,8 @@ export const range = (length) => Array.from({ length }, (_, index) => index);
 /** Return code that reads the value at these `keys`, of which the first is a variable. `{id}` in a key is `id`. */
 export function codeFor([first, ...keys], id) {
   const step = (key) => {
-    if (key.includes("{id}")) return key === "{id}" ? `[${id}]` : `[${JSON.stringify(key.replace("{id}", ""))} + ${id}]`;
+    if (key.includes("{id}"))
+      return key === "{id}" ? `[${id}]` : `[${JSON.stringify(key.replace("{id}", ""))} + ${id}]`;
     return /^[A-Za-z_$][\w$]*$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
   };
   return first + keys.map(step).join("");
@@ -37,7 +39,8 @@ export function codeFor([first, ...keys], id) {
 function* listsIn(value, keys = ["G"]) {
   if (typeof value !== "object" || value === null || keys.length > DEEPEST_LIST + 1) return;
   if (Array.isArray(value)) yield { keys, list: value };
-  for (const key of Object.keys(value).slice(0, Array.isArray(value) ? 8 : undefined)) yield* listsIn(value[key], [...keys, key]);
+  for (const key of Object.keys(value).slice(0, Array.isArray(value) ? 8 : undefined))
+    yield* listsIn(value[key], [...keys, key]);
 }
 
 const fixedFamily = (code, values) => ({ values, code: () => code });
@@ -72,10 +75,13 @@ function numbersFamily(count) {
     isLength: (length) => lengths.has(length),
     code(needed) {
       const sorted = [...needed].sort((a, b) => a - b).filter((value) => value <= family.highest);
-      const isSpaced = sorted.length > 2 && sorted[1] > 1 && sorted.every((value, index) => value === index * sorted[1]);
+      const isSpaced =
+        sorted.length > 2 && sorted[1] > 1 && sorted.every((value, index) => value === index * sorted[1]);
       if (isSpaced) return JSON.stringify(sorted).replaceAll(",", ", ");
       // Random games may have missed the highest numbers, and the game refuses any that are too high.
-      const nearLengths = [...lengths].filter((length) => length > family.highest && length <= 1.25 * (family.highest + 1));
+      const nearLengths = [...lengths].filter(
+        (length) => length > family.highest && length <= 1.25 * (family.highest + 1),
+      );
       const margin = family.timesHighest < OFTEN ? RARE_TOP_MARGIN : 1;
       return `range(${nearLengths.length ? Math.min(...nearLengths) : Math.ceil(margin * (family.highest + 1))})`;
     },
@@ -107,8 +113,11 @@ function textsFamily(source) {
 /** Return the names of a function's parameters, with "" for one that is taken apart. */
 function parameterNames(method) {
   let [, list = ""] = /^[^(=]*\(([^]*)/.exec(String(method)) ?? [];
-  for (let last; last !== list; ) [last, list] = [list, list.replace(/\{[^{}]*\}|\[[^[\]]*\]|\([^()]*\)/g, "")];
-  return list.split(")")[0].split(",").map((text) => /^\s*([\w$]*)/.exec(text)[1]);
+  for (let last; last !== list;) [last, list] = [list, list.replace(/\{[^{}]*\}|\[[^[\]]*\]|\([^()]*\)/g, "")];
+  return list
+    .split(")")[0]
+    .split(",")
+    .map((text) => /^\s*([\w$]*)/.exec(text)[1]);
 }
 
 /** Return a stand-in for an argument, which adds to `keys` whatever a move reads of it. */
@@ -175,7 +184,8 @@ export class MoveGuess {
       // A game may accept an id in either form, and yet act on it in only one.
       const twin = shape.map((family) => (family === ID_TEXTS ? ID_NUMBERS : family));
       const rival = shape.includes(ID_TEXTS) ? this.#tried(twin, snapshot, seen, true) : [];
-      const reach = (options) => Math.max(...options.map((each) => partsChanged(snapshot.state.G, snapshot.after(seen.playerID, each).state.G)));
+      const reach = (options) =>
+        Math.max(...options.map((each) => partsChanged(snapshot.state.G, snapshot.after(seen.playerID, each).state.G)));
       const prefersTwin = rival.length > 0 && reach(rival) > reach(legal);
       this.shape = prefersTwin ? twin : shape;
       return prefersTwin ? rival : legal;
@@ -233,7 +243,8 @@ export class MoveGuess {
 
   /** On a square board that is one list, a column that is too large passes for a square of the next row. */
   #squareUp(shape) {
-    const areCoordinates = shape.length === 2 && shape.every((family, k) => family.isLength && COORDINATE.test(this.parameters[k]));
+    const areCoordinates =
+      shape.length === 2 && shape.every((family, k) => family.isLength && COORDINATE.test(this.parameters[k]));
     const side = areCoordinates && range(WIDEST_RANGES[1]).findLast((each) => shape[0].isLength(each * each));
     if (side > 2 && shape.some(({ highest }) => highest >= side)) {
       for (const family of shape) Object.assign(family, { highest: side - 1, timesHighest: OFTEN });
@@ -247,7 +258,10 @@ export class MoveGuess {
   /** Return the move's entry in `ladderproof.args` as `code`, and any `comment` on it. */
   entry() {
     const call = `${this.name}(${this.parameters?.join(", ") ?? ""})`;
-    const leftOut = (why) => ({ code: "null", comment: `${why} Nobody plays it, unless you give a list for each argument.` });
+    const leftOut = (why) => ({
+      code: "null",
+      comment: `${why} Nobody plays it, unless you give a list for each argument.`,
+    });
     if (NOT_PLAY.test(this.name)) return leftOut(`${this.name} does not look like a part of play.`);
     if (this.#hasHung) return leftOut(`${call} ran on for seconds with some of the values that were tried.`);
     if (!this.shape && this.parameters?.length) return leftOut(`The game accepted nothing that was tried for ${call}.`);

@@ -20,9 +20,12 @@ const LINE_WIDTH = 120;
 /** Return the names under which `module` exports something like a boardgame.io game, each game once. */
 export function gamesIn(module) {
   const exported = Object.entries({ ...module.default, ...module });
-  const isGame = (value) => isPlainObject(value) && (value.moves || value.phases) && (value.setup || value.name || value.turn);
+  const isGame = (value) =>
+    isPlainObject(value) && (value.moves || value.phases) && (value.setup || value.name || value.turn);
   const games = exported.filter(([, value]) => isGame(value)).sort(([name]) => (name === "default" ? 1 : -1));
-  return games.filter(([, game], index) => games.findIndex(([, other]) => other === game) === index).map(([name]) => name);
+  return games
+    .filter(([, game], index) => games.findIndex(([, other]) => other === game) === index)
+    .map(([name]) => name);
 }
 
 /** Random games in which every move's arguments are being guessed. */
@@ -54,7 +57,8 @@ class Exploration {
       const { turn, activePlayers, currentPlayer, phase } = snapshot.state.ctx;
       const choices = snapshot.activePlayers.flatMap((player) => this.#choicesOf(snapshot, player));
       const isEndless = !choices.length || (turn === firstTurn && moves >= ENDLESS_TURN);
-      if (isEndless && !this.listsMoves && !activePlayers && moves && snapshot.players.length > 1) this.interfaceEndsTurns = true;
+      if (isEndless && !this.listsMoves && !activePlayers && moves && snapshot.players.length > 1)
+        this.interfaceEndsTurns = true;
       if (this.interfaceEndsTurns) choices.push({ player: currentPlayer, options: [{ event: "endTurn", args: [] }] });
       const { player, options } = pick(choices) ?? {};
       const next = options && snapshot.tryAfter(player, pick(options));
@@ -127,7 +131,8 @@ export function guessGlue(game, internal, players) {
 function addArgs(add, { guesses, interfaceEndsTurns, stuckAt, Snapshot }, rulesWith) {
   const unmet = { code: "null", comment: "Random games never came to this move. Give a list for each argument." };
   const entries = Snapshot.library.rules.moveNames.map((key) => ({ key, ...(guesses.get(key)?.entry() ?? unmet) }));
-  if (interfaceEndsTurns) entries.push({ key: "endTurn", code: "[]", comment: "No move seems to end the turn, so this event does." });
+  if (interfaceEndsTurns)
+    entries.push({ key: "endTurn", code: "[]", comment: "No move seems to end the turn, so this event does." });
   const notes = () => {
     const args = evaluated(entries);
     try {
@@ -141,7 +146,8 @@ function addArgs(add, { guesses, interfaceEndsTurns, stuckAt, Snapshot }, rulesW
   const undoing = firstNotes.filter(({ undoes }) => undoes);
   for (const { move } of undoing) {
     if (guesses.get(move)?.isYesOrNo) entryOf(move).code = "[[true]]";
-    else if (/^(de|un)|cancel|clear/i.test(move)) Object.assign(entryOf(move), { code: "null", comment: `${move} only undoes another move.` });
+    else if (/^(de|un)|cancel|clear/i.test(move))
+      Object.assign(entryOf(move), { code: "null", comment: `${move} only undoes another move.` });
   }
   for (const { move, text, isHandled } of undoing.length ? notes() : firstNotes) {
     if (!isHandled) entryOf(move).comment = `${text[0].toUpperCase()}${text.slice(1)}.`;
@@ -154,7 +160,10 @@ function addSecrets(add, { Snapshot, samples }, ignored) {
   const starts = range(START_SAMPLES).map((seed) => Snapshot.start(seed));
   const found = guessSecrets(starts, samples);
   const isKept = (path) => !ignored.includes(path);
-  const [hidden, inPlainView] = [Object.entries(found.hidden).filter(([path]) => isKept(path)), found.inPlainView.filter(isKept)];
+  const [hidden, inPlainView] = [
+    Object.entries(found.hidden).filter(([path]) => isKept(path)),
+    found.inPlainView.filter(isKept),
+  ];
   const why = Snapshot.serverHides
     ? "playerView hides these. Listing them lets a search deal them anew."
     : `${CHECK} Luck lays these out, and they look like secrets. Add any other that the interface hides.`;
@@ -175,7 +184,11 @@ function addEnding(add, { ends }, rules) {
     const team = `teams: [${spaced(range(rules.seats))}]`;
     add(null, null, `${CHECK} Every random game was a draw. If the players co-operate, add  ${team},  and  ${winner}`);
   } else if (!ends.length) {
-    add(null, null, `${CHECK} No random game ended. If yours never sets ctx.gameover, add  isOver: ({ G, ctx }) => true or false,  and  ${winner}`);
+    add(
+      null,
+      null,
+      `${CHECK} No random game ended. If yours never sets ctx.gameover, add  isOver: ({ G, ctx }) => true or false,  and  ${winner}`,
+    );
   }
   const scores = guessScores(judged);
   if (scores) add("scores", scores, "The winner always had most of these, and knowing that speeds up learning.");
@@ -185,24 +198,34 @@ function addEnding(add, { ends }, rules) {
 const CHECK = "Check:";
 
 const countDoubts = (entries) =>
-  entries.reduce((count, { code, comment }) => count + Boolean(comment?.startsWith(CHECK)) + (Array.isArray(code) ? countDoubts(code) : 0), 0);
+  entries.reduce(
+    (count, { code, comment }) =>
+      count + Boolean(comment?.startsWith(CHECK)) + (Array.isArray(code) ? countDoubts(code) : 0),
+    0,
+  );
 
 /** Return the object that the code of these entries makes. */
 const evaluated = (entries) => new Function("range", `return {\n${linesOf(entries).join("\n")}\n};`)(range);
 
 /** Return JSON as a person would space it. */
-const spaced = (value) => JSON.stringify(value, null, 1).replace(/\n */g, " ").replace(/\[ /g, "[").replace(/ \]/g, "]");
+const spaced = (value) =>
+  JSON.stringify(value, null, 1).replace(/\n */g, " ").replace(/\[ /g, "[").replace(/ \]/g, "]");
 
 /** Return the lines of an object's entries, each with a `key`, its `code` or inner entries, and any `comment` above. */
 function linesOf(entries, indent = "  ") {
   return entries.flatMap(({ key, code, comment }) => {
-    const words = comment?.replace(/[\n\r\u2028\u2029]/g, " ").match(RegExp(`\\S.{0,${LINE_WIDTH - indent.length - 4}}(?= |$)|\\S+`, "g"));
+    const words = comment
+      ?.replace(/[\n\r\u2028\u2029]/g, " ")
+      .match(RegExp(`\\S.{0,${LINE_WIDTH - indent.length - 4}}(?= |$)|\\S+`, "g"));
     const above = (words ?? []).map((line) => `${indent}// ${line.trimEnd()}`);
     if (key === null) return above;
     const head = `${indent}${/^[A-Za-z_$][\w$]*$/.test(key) ? key : JSON.stringify(key)}: `;
     if (!Array.isArray(code)) return [...above, `${head}${code},`];
     const inner = linesOf(code, `${indent}  `);
-    const oneLine = `${head}{ ${inner.map((line) => line.trim()).join(" ").slice(0, -1)} },`;
+    const oneLine = `${head}{ ${inner
+      .map((line) => line.trim())
+      .join(" ")
+      .slice(0, -1)} },`;
     const fits = oneLine.length <= LINE_WIDTH && !code.some((entry) => entry.comment);
     return [...above, ...(fits ? [oneLine] : [`${head}{`, ...inner, `${indent}},`])];
   });

@@ -29,7 +29,8 @@ const CALLS = {
 
 /** Return how the host's messages speak of a game, whose moves may come from `ladderproof.args`. */
 function wordingFor(game) {
-  const inOwnTerms = (text) => (game.ladderproof?.args ? text?.replace("ai.enum", "ladderproof.enum").replace("enumerate", "args") : text);
+  const inOwnTerms = (text) =>
+    game.ladderproof?.args ? text?.replace("ai.enum", "ladderproof.enum").replace("enumerate", "args") : text;
   return {
     callName: (method, move) => (method === "play" && move ? `the move ${move}` : inOwnTerms(CALLS[method]?.[0])),
     ownMethod: (method) => inOwnTerms(method in CALLS ? CALLS[method][1] : method),

@@ -45,7 +45,8 @@ export function notesOn(rules, args) {
     if (performance.now() > deadline) break;
     const [{ library }, { ctx }] = [known.constructor, known.state];
     for (const name of movesOffered(library, ctx, mover)) {
-      about(name).isUnlisted ||= typeof args !== "function" && !(name in args) && argumentCount(library, ctx, name, mover) > 0;
+      about(name).isUnlisted ||=
+        typeof args !== "function" && !(name in args) && argumentCount(library, ctx, name, mover) > 0;
     }
     for (const option of known.candidates(mover).filter(({ move }) => move)) {
       const trials = known.trials(mover);
@@ -55,7 +56,8 @@ export function notesOn(rules, args) {
       if (verdict === NONSENSE) found.nonsense ??= option;
       if (verdict === LEGAL && isFixedList(args[option.move])) found.absurd ??= absurdFormOf(option, trials);
     }
-    for (const [option, undoing] of undoingPairs(known, mover)) about(undoing.move ?? undoing.event).undoes ??= [option, undoing];
+    for (const [option, undoing] of undoingPairs(known, mover))
+      about(undoing.move ?? undoing.event).undoes ??= [option, undoing];
   }
   return [...moves].flatMap(([move, found]) => doubtsOn(move, found).map((doubt) => ({ move, ...doubt })));
 }
@@ -94,7 +96,9 @@ function doubtsOn(name, { isUnlisted, verdicts, thrown, nonsense, absurd, undoes
     doubts.push({ text: `${problem}. If that is meant, write  ${name}: null` });
   }
   if (thrown && verdicts.size === 1) {
-    doubts.push({ text: `nobody plays ${name}, since every candidate threw: ${textOf(thrown.option)} threw ${thrown.error}` });
+    doubts.push({
+      text: `nobody plays ${name}, since every candidate threw: ${textOf(thrown.option)} threw ${thrown.error}`,
+    });
   }
   if (nonsense) {
     const problem = `the game accepts ${textOf(nonsense)} even where that leaves NaN or undefined in G`;

@@ -31,7 +31,8 @@ function generalKey(holder, key, players) {
  */
 function* partsOf(value, players, { path = ["G"], keys = ["G"], owner = null } = {}) {
   const isObject = (each) => typeof each === "object" && each !== null;
-  const holdsPlayers = Array.isArray(value) && owner === null && isByPlayer(value, players) && isNamedByPlayer(path.at(-1));
+  const holdsPlayers =
+    Array.isArray(value) && owner === null && isByPlayer(value, players) && isNamedByPlayer(path.at(-1));
   if (!isObject(value) || (Array.isArray(value) && !holdsPlayers)) return yield { path, keys, value, owner };
   for (const key of Object.keys(value)) {
     const general = owner === null ? generalKey(value, key, players) : key;
@@ -70,7 +71,8 @@ export function guessSecrets(starts, later) {
   for (const part of starts.flatMap(({ state }) => [...partsOf(state.G, players)])) {
     const path = part.path.join(".");
     if (path in hidden || starts.every(({ state }) => sameData(valueAt(state, part.keys), part.value))) continue;
-    const isShown = (start) => players.every((id) => sameData(valueAt(start.seenBy(id), part.keys), valueAt(start.state, part.keys)));
+    const isShown = (start) =>
+      players.every((id) => sameData(valueAt(start.seenBy(id), part.keys), valueAt(start.state, part.keys)));
     const from = hasView ? null : likelyHiddenFrom(part);
     if (from) hidden[path] = from;
     else if (starts.every(isShown)) inPlainView.add(part.keys.filter((key) => !/^\d+$/.test(key)).join("."));
@@ -81,15 +83,18 @@ export function guessSecrets(starts, later) {
 /** Return `paths` with the fields of one object, such as a card's, named by that object, unless it holds `secrets`. */
 function withFieldsJoined(paths, secrets) {
   const parentOf = (path) => path.slice(0, path.lastIndexOf("."));
-  const holdsSecret = (parent) => secrets.some((secret) => secret.split(/[.{]/)[1] === parent.split(".")[1].replace(/\d$/, ""));
-  const isJoined = (parent) => parent !== "G" && paths.filter((path) => parentOf(path) === parent).length > 1 && !holdsSecret(parent);
+  const holdsSecret = (parent) =>
+    secrets.some((secret) => secret.split(/[.{]/)[1] === parent.split(".")[1].replace(/\d$/, ""));
+  const isJoined = (parent) =>
+    parent !== "G" && paths.filter((path) => parentOf(path) === parent).length > 1 && !holdsSecret(parent);
   return [...new Set(paths.map((path) => (isJoined(parentOf(path)) ? parentOf(path) : path)))];
 }
 
 function likelyHiddenFrom({ path, value, owner }) {
   const name = path.findLast((key) => key !== "{id}");
   const isFlat = Array.isArray(value) && !value.some(Array.isArray);
-  const isDeck = DECK.test(name) && !/discard/i.test(name) && (isFlat || path.some((key) => /secret|hidden/i.test(key)));
+  const isDeck =
+    DECK.test(name) && !/discard/i.test(name) && (isFlat || path.some((key) => /secret|hidden/i.test(key)));
   if (isDeck || (owner === null && path.some((key) => /secret|hidden|solution|answer/i.test(key)))) return "all";
   if (OPEN.test(name)) return null;
   return owner !== null ? "others" : isFlat && value.length >= DECK_SIZE ? "all" : null;
@@ -122,10 +127,16 @@ export function guessScores(ends) {
   const decided = ends.filter(({ winners }) => winners?.length);
   if (decided.length < FEWEST_DECIDED_GAMES) return null;
   const { state, players } = decided[0].snapshot;
-  const couldBe = ({ path, value, owner }) => owner === "0" && typeof value === "number" && path.some((key) => POINTS.test(key));
+  const couldBe = ({ path, value, owner }) =>
+    owner === "0" && typeof value === "number" && path.some((key) => POINTS.test(key));
   const picksWinners = ({ path }) =>
     decided.every(({ snapshot, winners }) => {
-      const points = players.map((id) => valueAt(snapshot.state, path.map((key) => key.replace("{id}", id))));
+      const points = players.map((id) =>
+        valueAt(
+          snapshot.state,
+          path.map((key) => key.replace("{id}", id)),
+        ),
+      );
       return winners.every((id) => points[id] === Math.max(...points)) && new Set(points).size > 1;
     });
   const found = [...partsOf(state.G, players)].filter(couldBe).find(picksWinners);

@@ -9,7 +9,8 @@ const ARGS_EXAMPLE = "{ pass: [], take: [[1, 2, 3]], play: ({ G, playerID }) => 
 export const [THROWS, REFUSED, IDLE, NONSENSE, LEGAL] = ["throws", "refused", "idle", "nonsense", "legal"];
 
 /** Return the names of the moves that `player` has where the game stands at `ctx`. */
-export const movesOffered = ({ rules }, ctx, player) => rules.moveNames.filter((name) => rules.flow.getMove(ctx, name, player));
+export const movesOffered = ({ rules }, ctx, player) =>
+  rules.moveNames.filter((name) => rules.flow.getMove(ctx, name, player));
 
 /** Return how many arguments the move of this name declares, where the game stands at `ctx`. */
 export function argumentCount({ rules, takesOneContext }, ctx, name, player) {

@@ -69,7 +69,8 @@ export class Seat {
 
   /** Follow the moves of this turn that we have missed, if the state's undo stack holds them. */
   #catchUp({ _undo: undo = [], _stateID, ctx }) {
-    if (!ctx.activePlayers || undo.length < 2 || !undo.every((entry, k) => entry.plugins && (!k || entry.playerID))) return;
+    if (!ctx.activePlayers || undo.length < 2 || !undo.every((entry, k) => entry.plugins && (!k || entry.playerID)))
+      return;
     const firstID = _stateID + 1 - undo.length;
     const snapshotAt = (index) => this.#Snapshot.of({ ...undo[index], _stateID: firstID + index }, false);
     let known = this.#position ? this.#latest.state._stateID - firstID : -1;
@@ -140,7 +141,8 @@ export class ClientBot {
     const matchOf = ({ matchID, gameID }) => matchID ?? gameID;
     const earlierSubscriber = master.subscribeCallback;
     master.subscribe((update) => {
-      if (matchOf(update) === matchOf(this.#client.transport)) this.#seat.notice(update.state, update.action?.payload.playerID);
+      if (matchOf(update) === matchOf(this.#client.transport))
+        this.#seat.notice(update.state, update.action?.payload.playerID);
       earlierSubscriber(update);
     });
     const { state } = master.storageAPI.fetch(matchOf(this.#client.transport), { state: true });

@@ -47,7 +47,8 @@ export function winnersNamedIn(gameover, { players, teams, sideCount }) {
   if (isDraw) return [];
   if (winner != null) return null;
   // With more than two players, the others need not all have won.
-  if (loser != null) return sideCount === 2 && players.length === 2 && losers ? players.filter((id) => !losers.includes(id)) : null;
+  if (loser != null)
+    return sideCount === 2 && players.length === 2 && losers ? players.filter((id) => !losers.includes(id)) : null;
   if (ending.winner === null && ending.draw === undefined) return [];
   return sideCount > 1 ? leadersOf(ending[RANKING_KEYS.find((key) => key in ending)], players) : null;
 }

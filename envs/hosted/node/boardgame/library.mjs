@@ -101,7 +101,8 @@ export class Library {
 export const stateIn = ({ G, ctx, plugins, _stateID }) => ({ G, ctx, plugins, _stateID });
 
 /** Return what `action` gives while Math.random() draws the numbers of the move that follows `state`. */
-export const rollingAfter = (state, action) => rolling(String(state.plugins.random?.data?.seed), state._stateID + 1, action);
+export const rollingAfter = (state, action) =>
+  rolling(String(state.plugins.random?.data?.seed), state._stateID + 1, action);
 
 /** Return what `action` gives, and the last thing that it would have written with `console.error`. */
 function withComplaint(action) {

@@ -15,7 +15,10 @@ export class Path {
     this.hasOwner = text.includes("{id}");
     const literal = (step) => step.replace(/[^\w{}]/g, "\\$&");
     const matcher = (step) => (step.includes("{id}") ? RegExp(`^${literal(step).replace("{id}", "(\\d)")}$`) : step);
-    this.#steps = text.split(/[.[\]]+/).filter(Boolean).map(matcher);
+    this.#steps = text
+      .split(/[.[\]]+/)
+      .filter(Boolean)
+      .map(matcher);
   }
 
   /** Return each place in `data` that the path names: its `keys`, its `value`, any `owner`, and the keys of its `stars`. */

@@ -67,7 +67,7 @@ export class PlainFlow {
   /** Take `first`, and the steps that it leads to. After each, the end of the game or the phase goes before the next. */
   #follow(run, first) {
     const ended = [];
-    for (let step = first; step; ) {
+    for (let step = first; step;) {
       if (++run.steps > MOST_STEPS) giveUp();
       const phaseBefore = run.ctx.phase;
       const next = step();
@@ -127,7 +127,8 @@ export class PlainFlow {
     run.route += ` begin ${ctx.phase}`;
     run.G = wrapped.onBegin(run);
     return () => {
-      const playOrder = this.#ask(turn.order.playOrder, run) ?? Array.from({ length: ctx.numPlayers }, (_, id) => String(id));
+      const playOrder =
+        this.#ask(turn.order.playOrder, run) ?? Array.from({ length: ctx.numPlayers }, (_, id) => String(id));
       ctx.playOrderPos = this.#ask(turn.order.first, run);
       ctx.playOrder = playOrder;
       ctx.currentPlayer = String(playOrder[ctx.playOrderPos]);

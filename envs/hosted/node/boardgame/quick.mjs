@@ -13,6 +13,7 @@ import { isPlainAt, NotPlainFlow, PlainFlow } from "./plain-flow.mjs";
 const INVALID_MOVE = "INVALID_MOVE";
 /** A kind of move is checked this many times in a row, and after that whenever its count has doubled. */
 const FIRST_CHECKS = 8;
+const RETRIALS = 10;
 /** The library tells plugins which of the game's functions is running by these names. */
 const TURN_HOOKS = { onBegin: "TURN_ON_BEGIN", onMove: "TURN_ON_MOVE", onEnd: "TURN_ON_END" };
 const PHASE_HOOKS = { onBegin: "PHASE_ON_BEGIN", onEnd: "PHASE_ON_END" };
@@ -78,20 +79,36 @@ export class QuickPath {
   /** Return the state after an option, as `Library.reduced` would. */
   reduced(state, player, option) {
     const quick = this.isOpen ? this.#tried(state, player, option, isPlainAt(state.ctx)) : null;
-    const kind = quick && `${state.ctx.phase} ${state.ctx.activePlayers?.[player]} ${option.move ?? option.event}${this.#step.route}`;
+    const kind =
+      quick &&
+      `${state.ctx.phase} ${state.ctx.activePlayers?.[player]} ${option.move ?? option.event}${this.#step.route}`;
     const uses = this.#uses.get(kind);
     if (!quick || uses === null) return this.#library.reduced(state, player, option);
     const count = (uses ?? 0) + 1;
     const isDue = count <= FIRST_CHECKS || Number.isInteger(Math.log2(count));
     const real = isDue ? this.#library.reduced(state, player, option) : quick;
-    const agrees = !isDue || (real.refusal === undefined && sameData(this.#comparable(quick), this.#comparable(real)));
+    const agrees = !isDue || this.#areAlike(quick, real);
     if (!agrees && count > FIRST_CHECKS) {
+      if (this.#agreesOnRetrial(state, player, option)) return real;
       const problem = `${textOf(option)} gave another state on Ladderproof's quick path than in boardgame.io's reducer`;
-      const fix = "list whatever holds the time in ladderproof.ignored, or else add  ladderproof: { quick: false }";
-      throw new GameError(`${problem}: ${fix}`, option.move);
+      throw new GameError(`${problem}: add  ladderproof: { quick: false }`, option.move);
     }
     this.#uses.set(kind, agrees ? count : null);
     return agrees ? quick : real;
+  }
+
+  #areAlike(quick, real) {
+    return quick && real.refusal === undefined && sameData(this.#comparable(quick), this.#comparable(real));
+  }
+
+  /** A move that stores the time differs only if the clock ticks between the two ways. */
+  #agreesOnRetrial(state, player, option) {
+    const agrees = () =>
+      this.#areAlike(
+        this.#tried(state, player, option, isPlainAt(state.ctx)),
+        this.#library.reduced(state, player, option),
+      );
+    return Array.from({ length: RETRIALS }).some(agrees);
   }
 
   /**
@@ -124,7 +141,8 @@ export class QuickPath {
     if (state.ctx.gameover !== undefined || !flow.isPlayerActive(state.G, state.ctx, player)) return null;
     const step = this.#begin(state, player, isPlain);
     const G = option.move ? this.#move(step, option, plainCopyOf(state.G)) : state.G;
-    const next = G === INVALID_MOVE ? null : isPlain ? this.#byPlainFlow(step, option, G) : this.#byLibrarysFlow(step, option, G);
+    const next =
+      G === INVALID_MOVE ? null : isPlain ? this.#byPlainFlow(step, option, G) : this.#byLibrarysFlow(step, option, G);
     if (!next) return null;
     const plugins = Object.assign({}, state.plugins);
     plugins.random = { data: this.#dice.getState() };
@@ -142,7 +160,8 @@ export class QuickPath {
     else this.#plainFlow.afterEvent(run, event, [].concat(args));
     for (const { name, given, turn, phase, running } of asked) {
       const since = this.#tracksTurns ? { turn, phase } : state.ctx;
-      const isStale = name === "endTurn" ? since.turn !== ctx.turn : name.endsWith("Phase") && since.phase !== ctx.phase;
+      const isStale =
+        name === "endTurn" ? since.turn !== ctx.turn : name.endsWith("Phase") && since.phase !== ctx.phase;
       run.route += ` ${name} from ${running}`;
       if (!isStale && !(this.#tracksTurns && ctx.gameover)) this.#plainFlow.afterEvent(run, name, given);
     }
@@ -183,7 +202,18 @@ export class QuickPath {
   /** Make the plugins ready for a move of `player` in `state`, and return the new step. */
   #begin(state, player, isPlain) {
     const { ctx } = state;
-    const step = { state, player, isPlain, ctx, route: "", data: {}, asked: [], events: null, running: undefined, runningCtx: ctx };
+    const step = {
+      state,
+      player,
+      isPlain,
+      ctx,
+      route: "",
+      data: {},
+      asked: [],
+      events: null,
+      running: undefined,
+      runningCtx: ctx,
+    };
     this.#step = step;
     this.#dice.state = state.plugins.random?.data ?? { seed: "0" };
     for (const { name, api } of this.#rules.plugins) {
@@ -256,9 +286,12 @@ export class QuickPath {
     const queued = (name, given) => {
       const step = this.#step;
       const { running, player, state } = step;
-      if (step.isPlain) return void step.asked.push({ name, given, turn: step.ctx.turn, phase: step.ctx.phase, running });
+      if (step.isPlain)
+        return void step.asked.push({ name, given, turn: step.ctx.turn, phase: step.ctx.phase, running });
       const { flow } = this.#rules;
-      step.events ??= (this.#tracksTurns ? new this.#Events(flow, state.ctx, player) : new this.#Events(flow, player)).api(state.ctx);
+      step.events ??= (
+        this.#tracksTurns ? new this.#Events(flow, state.ctx, player) : new this.#Events(flow, player)
+      ).api(state.ctx);
       if (this.#tracksTurns) machineryOf(step.events).updateTurnContext(step.runningCtx, running);
       step.events[name](...given);
     };

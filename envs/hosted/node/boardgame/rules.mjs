@@ -20,7 +20,8 @@ const [SAMPLED_WHOLE_GAMES, MOST_SAMPLED_MOVES] = [4, 1500];
 export function adapt(game, internal, name) {
   const own = game.ladderproof ?? {};
   if (!own.args && typeof game.ai?.enumerate !== "function") {
-    const fix = "`ladderproof init`, in the game's project, writes a file that adds ladderproof.args. Use the game in that";
+    const fix =
+      "`ladderproof init`, in the game's project, writes a file that adds ladderproof.args. Use the game in that";
     throw new GameError(`the game has no ai.enumerate and no ladderproof.args, so its moves are unknown: ${fix}`);
   }
 
@@ -60,7 +61,8 @@ export function adapt(game, internal, name) {
 
     /** Whether a view hides something, besides the pending choices of a `simultaneous` game. */
     get #hasSecrets() {
-      if (!this.#Snapshot.hasSecrets || !this.simultaneous) return this.#Snapshot.hasSecrets;
+      if (!this.#Snapshot.hasSecrets) return false;
+      if (!this.simultaneous) return own.hiddenInformation !== false || this.#everHappens(viewKeepsSecret);
       return Boolean(own.hiddenInformation ?? this.#everHappens(viewKeepsSecret));
     }
 

@@ -36,7 +36,8 @@ export class Secrets {
 
   /** Return `seen` with null for each hidden card, so that a list still shows its length. */
   masked(seen) {
-    const mask = (view, { keys, value }) => withValueAt(view, keys, Array.isArray(value) ? value.map(() => null) : null);
+    const mask = (view, { keys, value }) =>
+      withValueAt(view, keys, Array.isArray(value) ? value.map(() => null) : null);
     return this.#placesHiddenIn(seen).reduce(mask, seen);
   }
 
@@ -75,7 +76,10 @@ export class Secrets {
       const cards =
         pack.isWhole && !isView
           ? shuffled(slots.map(({ place, index }) => place.cards[index]))
-          : pack.dealtAfresh(slots.map(({ place }) => place), view());
+          : pack.dealtAfresh(
+              slots.map(({ place }) => place),
+              view(),
+            );
       slots.forEach(({ place, index }, k) => (place.cards[index] = cards[k]));
     }
     const put = (data, { keys, value, cards }) => withValueAt(data, keys, Array.isArray(value) ? cards : cards[0]);
@@ -116,9 +120,11 @@ class Packs {
     // Decks come first, so that a hand which draws on two of them does not join them into one.
     for (const part of [...parts].sort((one, other) => one.path.hasOwner - other.path.hasOwner)) {
       const dealt = deals.flatMap((data, deal) =>
-        part.path.placesIn(data).flatMap(({ keys, value, owner }) =>
-          cardsIn(value).map((card) => ({ card, text: JSON.stringify(card), deal, owner, place: String(keys) })),
-        ),
+        part.path
+          .placesIn(data)
+          .flatMap(({ keys, value, owner }) =>
+            cardsIn(value).map((card) => ({ card, text: JSON.stringify(card), deal, owner, place: String(keys) })),
+          ),
       );
       if (!dealt.length) continue;
       const known = dealt.map(({ text }) => this.#byText.get(text)).find(Boolean);

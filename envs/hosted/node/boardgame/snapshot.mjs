@@ -72,7 +72,9 @@ export function snapshotClass(game, internal, players, setupData) {
       const { numPlayers } = state.ctx;
       if (numPlayers !== players.length) {
         const problem = `this match has ${numPlayers} players, and these rules are for ${players.length}`;
-        throw new GameError(`${problem}: give the client that numPlayers, or make the rules with a board for ${numPlayers}`);
+        throw new GameError(
+          `${problem}: give the client that numPlayers, or make the rules with a board for ${numPlayers}`,
+        );
       }
       return new Snapshot(copyOf(stateIn(state)), Snapshot.serverHides && isFromServer);
     }
@@ -183,7 +185,8 @@ export function snapshotClass(game, internal, players, setupData) {
     whole() {
       const { G, ctx, plugins } = this.state;
       const stored = {};
-      for (const { name } of library.ownPlugins) if (plugins[name]?.data !== undefined) stored[name] = plugins[name].data;
+      for (const { name } of library.ownPlugins)
+        if (plugins[name]?.data !== undefined) stored[name] = plugins[name].data;
       return { G, ctx, plugins: stored };
     }
 

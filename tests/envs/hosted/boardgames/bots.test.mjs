@@ -72,7 +72,11 @@ test("under Local({ bots }), two bots see no bid that is pending, or else say th
       return super.play(state, id).catch((error) => new Promise(() => refusal(error)));
     }
   }
-  const person = start(auction, { playerID: "0", numPlayers: 3, multiplayer: Local({ bots: { 1: Reporting, 2: Reporting } }) });
+  const person = start(auction, {
+    playerID: "0",
+    numPlayers: 3,
+    multiplayer: Local({ bots: { 1: Reporting, 2: Reporting } }),
+  });
   const bid = () => person.getState().isActive && person.moves.bid(0);
   person.subscribe(() => setTimeout(bid));
   const error = await Promise.race([ended(person), refused]);

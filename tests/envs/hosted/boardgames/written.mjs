@@ -24,7 +24,13 @@ export const Tricks = {
   name: "tricks",
   setup: () => {
     const deck = shuffled(range(12).map((rank) => ({ rank })));
-    return { player_0: { hand: deck.splice(0, 3) }, player_1: { hand: deck.splice(0, 3) }, deck, table: [], points: [0, 0] };
+    return {
+      player_0: { hand: deck.splice(0, 3) },
+      player_1: { hand: deck.splice(0, 3) },
+      deck,
+      table: [],
+      points: [0, 0],
+    };
   },
   moves: {
     play(G, ctx, index) {
@@ -40,7 +46,8 @@ export const Tricks = {
       if (G.deck.length) for (const id of [0, 1]) G[`player_${id}`].hand.push(G.deck.pop());
     },
   },
-  endIf: (G) => (G.player_1.hand.length || G.table.length ? undefined : { winner: { id: Number(G.points[1] > G.points[0]) } }),
+  endIf: (G) =>
+    G.player_1.hand.length || G.table.length ? undefined : { winner: { id: Number(G.points[1] > G.points[0]) } },
   ai: {},
   ladderproof: { args: { play: [range(3)] }, hidden: { "G.deck": "all", "G.player_{id}.hand": "others" } },
 };
@@ -104,7 +111,11 @@ export const Phases = {
         order: { playOrder: () => ["1", "0"], first: () => 0, next: (G, ctx) => (ctx.playOrderPos ? undefined : 1) },
       }),
     },
-    free: { onBegin: noting("free"), endIf: (G) => G.total % 5 === 0 && G.total > 0 && { next: "count" }, turn: notingTurn({ endIf: (G) => G.total % 2 === 0 }) },
+    free: {
+      onBegin: noting("free"),
+      endIf: (G) => G.total % 5 === 0 && G.total > 0 && { next: "count" },
+      turn: notingTurn({ endIf: (G) => G.total % 2 === 0 }),
+    },
     count: { onBegin: (G) => void G.total++, endIf: (G) => G.total % 5 !== 0, next: "once", turn: {} },
   },
   moves: {

@@ -33,7 +33,10 @@ test("a candidate is legal only if the move itself changes something", () => {
 
 test("a move without arguments needs no entry, may only pass the turn, and is left out by null", () => {
   const game = { ...Cells, moves: { ...Cells.moves, pass: () => {}, resign: (G) => void (G.resigned = true) } };
-  assert.deepEqual(after(withKeys(game, { args: { click: [[0]], resign: null } })).legalActions(), ["click(0)", "pass()"]);
+  assert.deepEqual(after(withKeys(game, { args: { click: [[0]], resign: null } })).legalActions(), [
+    "click(0)",
+    "pass()",
+  ]);
   assert.deepEqual(after(withKeys(game, { args: () => ({ click: [[0]] }) })).legalActions(), ["click(0)"]);
   const endless = withKeys({ ...game, turn: {} }, { args: { resign: null, endTurn: [] } });
   assert.deepEqual(after(endless).legalActions(), ["endTurn()"]);
@@ -126,7 +129,13 @@ test("separate decks, and each player's own, are never mixed", () => {
   assert.deepEqual(new Set(copies.map(({ red }) => red[0])), new Set(["r1", "r2", "r3"]));
   const ownDecks = (random) => ({ decks: [random.Shuffle([1, 1, 2]), random.Shuffle([1, 2, 2])] });
   for (const { decks } of copiesOf(ownDecks, { "G.decks.{id}": "all" })) {
-    assert.deepEqual(decks.map((deck) => [...deck].sort()), [[1, 1, 2], [1, 2, 2]]);
+    assert.deepEqual(
+      decks.map((deck) => [...deck].sort()),
+      [
+        [1, 1, 2],
+        [1, 2, 2],
+      ],
+    );
   }
 });
 
@@ -152,15 +161,51 @@ test("a function says which cards are face down", () => {
 });
 
 test("the common endings are understood, and one that could mean two things is refused", () => {
-  const winnerOf = (ending, keys = {}) => after(withKeys({ ...Cells, endIf: (G) => G.cells[0] !== null && ending }, keys), "click(0)").winner();
+  const winnerOf = (ending, keys = {}) =>
+    after(withKeys({ ...Cells, endIf: (G) => G.cells[0] !== null && ending }, keys), "click(0)").winner();
   const board = (...points) => ({ scoreboard: points.map((score, place) => ({ playerID: String(1 - place), score })) });
-  const understood = [["1", 1], [{ winner: { id: "1", score: 3 } }, 1], [{ loser: "0" }, 1], [board(5, 2), 1], [board(2, 2), null], [{ winner: "draw" }, null], ["tie", null], [{ tie: true }, null]];
+  const understood = [
+    ["1", 1],
+    [{ winner: { id: "1", score: 3 } }, 1],
+    [{ loser: "0" }, 1],
+    [board(5, 2), 1],
+    [board(2, 2), null],
+    [{ winner: "draw" }, null],
+    ["tie", null],
+    [{ tie: true }, null],
+  ];
   for (const [ending, winner] of understood) assert.equal(winnerOf(ending), winner, JSON.stringify(ending));
-  const unclear = [true, { winner: "white" }, { winner: 2 }, { scores: [1, 2] }, board(2, 5), { winner: "0", loser: "0" }, { winner: "0", draw: true }];
+  const unclear = [
+    true,
+    { winner: "white" },
+    { winner: 2 },
+    { scores: [1, 2] },
+    board(2, 5),
+    { winner: "0", loser: "0" },
+    { winner: "0", draw: true },
+  ];
   for (const ending of unclear) assert.throws(() => winnerOf(ending), /can't tell who won/, JSON.stringify(ending));
   assert.throws(() => winnerOf({ loser: "0" }, { seats: 3 }), /can't tell who won/);
-  assert.throws(() => winnerOf({ winner: 1 }, { teams: [[0, 1], [2, 3]] }), /can't tell who won/);
+  assert.throws(
+    () =>
+      winnerOf(
+        { winner: 1 },
+        {
+          teams: [
+            [0, 1],
+            [2, 3],
+          ],
+        },
+      ),
+    /can't tell who won/,
+  );
   assert.equal(winnerOf(undefined, { isOver: ({ G }) => G.cells[0] !== null, winner: () => "1" }), 1);
+});
+
+test("an author may say that a playerView hides nothing, unless random games show that it does", () => {
+  const withView = (playerView) => rulesOf(withKeys({ ...Cells, playerView }, { hiddenInformation: false }));
+  assert.equal(withView((G) => ({ ...G })).hiddenInformation, false);
+  assert.equal(withView(() => ({})).hiddenInformation, true);
 });
 
 test("setupData reaches setup", () => {
@@ -169,7 +214,12 @@ test("setupData reaches setup", () => {
   assert.equal(rules.newState(0).legalActions().length, 5);
 });
 
-for (const [name, game, board] of [["Cells", Cells], ["Tricks", Tricks], ["Auction", Auction, 3], ["Phases", Phases]]) {
+for (const [name, game, board] of [
+  ["Cells", Cells],
+  ["Tricks", Tricks],
+  ["Auction", Auction, 3],
+  ["Phases", Phases],
+]) {
   test(`${name}: the quick path plays the reducer's games, and seldom calls it`, () => {
     let calls = 0;
     const CreateGameReducer = (setting) => {
@@ -192,7 +242,11 @@ test("a move that works only on Immer's draft is still legal", () => {
     assert.ok(types.isProxy(G));
     Cells.moves.click(G, ctx, cell);
   }
-  assert.deepEqual(after({ ...Cells, moves: { click } }, "click(1)").legalActions(), ["click(0)", "click(2)", "click(3)"]);
+  assert.deepEqual(after({ ...Cells, moves: { click } }, "click(1)").legalActions(), [
+    "click(0)",
+    "click(2)",
+    "click(3)",
+  ]);
 });
 
 test("a move that the quick path gets wrong is left to the reducer, and a late difference stops the run", () => {
