@@ -12,8 +12,8 @@ from ladderproof.envs import make_game
 from ladderproof.envs.corporate_cards.card_file import cards_bytes
 from ladderproof.envs.corporate_cards.cards import PUBLIC, Card, Effect
 from ladderproof.evaluation.balance.batch import Simulation
-from ladderproof.evaluation.balance.impact import ImpactExperiment
 from ladderproof.evaluation.balance.metrics import Worth, summarise
+from ladderproof.evaluation.balance.pieces.impact import ImpactExperiment
 from ladderproof.evaluation.balance.setup import load_setup
 from ladderproof.evaluation.running.arena import Arena
 

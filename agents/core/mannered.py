@@ -85,6 +85,10 @@ class ManneredAgent(Agent):
         """Prepare to play `game`, or raise `InputError` if noticing would see secrets in it."""
         if manner.noticing and game.copy_fault:
             raise InputError(f"noticing: trying moves would cheat, so remove it. {game.copy_fault}")
+        if len(manner.never) > max(game.seats, 2):
+            seats = max(game.on(board).seats for board in game.boards)
+            if len(manner.never) > seats:
+                raise InputError(f"never: lists moves by seat, and the seats are 0 to {seats - 1}")
         self.scorer, self._manner, self._batch = scorer, manner, game.batch()
         self.prefers_lockstep = isinstance(scorer, Agent) and scorer.prefers_lockstep
         self._never = [frozenset(moves_of_seat(manner.never, seat)) for seat in range(game.seats)]

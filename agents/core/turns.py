@@ -71,7 +71,7 @@ def pick_indices(
     the best (`sampling.level_near_best`). Both numbers are in the units of the scores.
     """
     # Imported here so that importing a player does not load the compiler.
-    from ...envs.core.sampling_kernels import level_each, pick_each
+    from ...envs.core.picking.sampling_kernels import level_each, pick_each
 
     starts, picked = np.append(0, np.cumsum(counts)), np.empty(len(counts), np.int64)
     if starts[-1] != len(scores):

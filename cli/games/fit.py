@@ -50,9 +50,9 @@ def fit(
     from ...envs.core import prefix_errors
     from ...envs.io import OutputFolder
     from ...evaluation.ladders import command_line
-    from ...evaluation.people.decisions import Selection, read_decisions
-    from ...evaluation.people.fitting import fit_stand_in, game_and_tiers
-    from ...evaluation.people.stand_in_file import (
+    from ...evaluation.people.fit.decisions import Selection, read_decisions
+    from ...evaluation.people.fit.fitting import fit_stand_in, game_and_tiers
+    from ...evaluation.people.fit.stand_in_file import (
         check_destination,
         stand_in_bytes,
         stand_in_text,

@@ -46,7 +46,7 @@ def simulate(
 ) -> None:
     """Play a batch of games and report the game's balance."""
     from ...evaluation.balance.batch_report import report_batch
-    from ...evaluation.balance.impact import ImpactExperiment
+    from ...evaluation.balance.pieces.impact import ImpactExperiment
     from ...evaluation.matchups.run import matchups_settings, report_matchups
 
     if board is not None and boards is not None:

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..compiling import inlined, kernel
 from ..core.engine import NO_ACTION
-from ..core.sampling_kernels import draw, pick
+from ..core.picking.sampling_kernels import draw, pick
 from ..core.seeding import OPENING
 from .features import (
     CENTRALITY,

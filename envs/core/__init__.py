@@ -42,9 +42,7 @@ from .limits import (
     STALL_SECONDS,
 )
 from .moves import actions_typed, has_moves, play_line, play_typed
-from .random_play import RandomPly, guessed_choice, random_action, random_games, random_walk
-from .reference import GameReference, relative_path
-from .sampling import (
+from .picking.sampling import (
     FEATURE_SCALE,
     MAX_SCORE_GAP,
     MAX_WEIGHT,
@@ -55,6 +53,8 @@ from .sampling import (
     odds,
     pick,
 )
+from .random_play import RandomPly, guessed_choice, random_action, random_games, random_walk
+from .reference import GameReference, relative_path
 from .seating import DRAWN, DUEL, LOST, WON, Seating, Winner
 from .seeding import (
     CHANCE,

@@ -18,8 +18,8 @@ import numpy as np
 
 from .errors import InputError
 from .game import Game
+from .picking.sampling import FEATURE_SCALE
 from .random_play import SAMPLED_PLIES, random_games, random_walk
-from .sampling import FEATURE_SCALE
 from .state import State
 
 _LUCK_PLIES, _LUCK_LINES = 2000, 200

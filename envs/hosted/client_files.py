@@ -34,8 +34,10 @@ def client_files(stem: str) -> dict[str, str]:
 
 
 def adapter_source() -> str:
-    """Return the adapter's modules joined into one, which imports nothing."""
+    """Return the adapter's modules joined into one, which exports what its index does."""
     index = read_text(_ADAPTER)
+    offered = [re.sub(r"\W", "", names) for _, names, _ in _IMPORT.findall(index)]
+    private_export = re.compile(rf"(?m)^export (?!function ({'|'.join(offered)})\()")
     bodies: dict[Path, str] = {}
     begun = {_ADAPTER}
 
@@ -45,7 +47,7 @@ def adapter_source() -> str:
             if (file := (importer.parent / name).resolve()) not in begun:
                 begun.add(file)
                 add_imports(file, text := read_text(file))
-                bodies[file] = re.sub("(?m)^export ", "", _IMPORT.sub("", text))
+                bodies[file] = private_export.sub("", _IMPORT.sub("", text))
 
     add_imports(_ADAPTER, index)
-    return "\n".join([_IMPORT.sub(r"export \2;\n", index), *bodies.values()])
+    return "\n".join([_IMPORT.sub("", index), *bodies.values()])

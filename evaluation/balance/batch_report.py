@@ -19,8 +19,8 @@ from ..presentation.wording import columns, interval_text, listed, metric_label,
 from ..running import Arena
 from ..viewer import MOST_PLIES, ShownGame, Viewer
 from .batch import Simulation
-from .impact import ImpactExperiment, overpowered_worth
 from .metrics import METRICS, Metrics, PieceVerdict, Worth
+from .pieces.impact import ImpactExperiment, overpowered_worth
 from .setup import (
     SEATINGS_FORMAT,
     SETUP,

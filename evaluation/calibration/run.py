@@ -24,10 +24,10 @@ from .carrying import OldSettings, anchor_as_probe, ladder_keys, widening_note
 from .climb import design_ladder
 from .design import Design
 from .files import design_files, ladder_text, new_tiers
-from .outsiders import felt_steps
-from .partners import partner_notes
 from .request import Request, request_command
-from .standings import standings
+from .review.outsiders import felt_steps
+from .review.partners import partner_notes
+from .review.standings import standings
 from .summary import (
     Calibration,
     describe_new_tiers,

@@ -18,10 +18,10 @@ from ..reports.tables import mistake_rows
 from ..running import Arena
 from ..stats import Estimate, estimate_data
 from ..verdicts import Results, Verdict, findings, placed_headline
-from .blunders import worst_blunders
 from .design import Design
 from .files import tier_names
 from .levers import network_generations
+from .review.blunders import worst_blunders
 
 
 @dataclass(frozen=True)

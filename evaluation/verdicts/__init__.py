@@ -12,12 +12,12 @@ from .findings import (
     unfinished_games,
 )
 from .headline import Tone, headline, tone, worst_step
+from .in_play.move_times import move_times
+from .in_play.real_start import games_against_itself, real_start_games
 from .integrity import load_gauntlet, load_results
-from .move_times import move_times
 from .patterns import beat_cycles, disagreements, first_move_advantage, ratings
 from .placing import BOT_LABELS, NOVICE, landmarks, placed_headline, placing
 from .playing_on import can_play_on, further_cap
-from .real_start import games_against_itself, real_start_games
 from .results import Results
 from .results_file import GAUNTLET, GAUNTLET_FORMAT, RESULTS, SEATINGS_FORMAT, CellRow
 from .table_figures import SeatAdvantage, partner_gain, seat_advantages, success_rates

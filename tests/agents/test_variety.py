@@ -13,7 +13,7 @@ from ladderproof.agents import Table, load_player, load_table
 from ladderproof.agents.core.turns import pick_indices
 from ladderproof.agents.simple.mcts import Search
 from ladderproof.envs import make_game
-from ladderproof.envs.core.sampling import level_near_best, pick
+from ladderproof.envs.core.picking.sampling import level_near_best, pick
 from ladderproof.envs.core.seeding import draw, game_seeds
 from ladderproof.evaluation import load_ladder, load_results
 from ladderproof.evaluation.play.playing import play_game, play_games

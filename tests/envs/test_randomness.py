@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ladderproof.envs.compiling import source_digest
-from ladderproof.envs.core import sampling, sampling_kernels
+from ladderproof.envs.core.picking import sampling, sampling_kernels
 from ladderproof.envs.core.seeding import MAX_SEED, derive, draw, draws, game_seeds
 
 

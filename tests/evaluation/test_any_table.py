@@ -14,7 +14,7 @@ from ladderproof.agents.tables import Table
 from ladderproof.envs import make_game
 from ladderproof.envs.core import PENDING, InputError
 from ladderproof.evaluation import load_results
-from ladderproof.evaluation.calibration.partners import partner_notes
+from ladderproof.evaluation.calibration.review.partners import partner_notes
 from ladderproof.evaluation.ladders import Claims, Entrant, Ladder
 from ladderproof.evaluation.play import Deal, Solver, duel, usual_opening_plies
 from ladderproof.evaluation.running import Arena

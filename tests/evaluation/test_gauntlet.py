@@ -101,7 +101,7 @@ def test_moves_are_timed_after_a_warm_up_and_stay_out_of_the_results(ladderproof
 
     project(games=4)
     ladderproof.output(PLAY, "--out", "plain")
-    module = import_module("ladderproof.evaluation.verdicts.move_times")
+    module = import_module("ladderproof.evaluation.verdicts.in_play.move_times")
     monkeypatch.setattr(module, "perf_counter", clock().__next__)
     assert ladderproof.output(PLAY, "--timing").count("2 ms (100 ms)") == 2
     assert [(row["moves"], row["slowest"]) for row in read("run.json")["timing"]] == [

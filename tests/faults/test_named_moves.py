@@ -12,7 +12,7 @@ from own_projects import need_node
 from ladderproof.agents.simple.book import Book
 from ladderproof.agents.simple.mcts import Search
 from ladderproof.envs.registry import make_game
-from ladderproof.evaluation.calibration import outsiders
+from ladderproof.evaluation.calibration.review import outsiders
 from ladderproof.evaluation.ladders import load_ladder
 from ladderproof.evaluation.play import Deal, Matches, both_seats
 from ladderproof.evaluation.running import arena

@@ -9,6 +9,7 @@ from ladders import write_ladder
 
 from ladderproof.agents import load_player
 from ladderproof.envs import InputError, make_game
+from ladderproof.envs.core import DRAWN
 from ladderproof.evaluation import load_results
 from ladderproof.training.self_play import fitting, survey
 from ladderproof.training.self_play.late_actions import LateActions
@@ -113,7 +114,7 @@ def test_a_long_game_is_surveyed_to_its_end_in_a_bounded_sample(ladderproof):
 
 
 def test_a_game_that_chance_never_wins_is_learned_and_its_ending_recorded(ladderproof):
-    assert {winner for winner, _ in survey_game(write_rules(LOCK)).results} == {None}
+    assert {outcome for outcome, _ in survey_game(write_rules(LOCK)).results} == {DRAWN}
     ladderproof.output(TRAIN, "--generations", 30, "--games", 40)
     assert load_results("runs/elite").share("default", "elite", "random").low > 0.8
     later = write_rules(LOCK.replace("24, 8", "24, 9"))

@@ -27,7 +27,7 @@ from ...envs.core import (
     random_action,
     seat_seed,
 )
-from ...envs.core.sampling_kernels import draw, pick
+from ...envs.core.picking.sampling_kernels import draw, pick
 
 _MOST_GAMES_WITHOUT_A_TURN = 100
 """An env gives up if this many games in a row end before the learner has moved."""

@@ -20,7 +20,7 @@ from ...agents.encoding.encoding import Encoded, Encoding
 from ...agents.networks import OUTPUT_ONE, Dense, Layers, Payoff
 from ...envs.compiling import kernel
 from ...envs.core import CHANCE, OPENING, Batch, Game, Seating, draws, game_seeds
-from ...envs.core.sampling_kernels import draw
+from ...envs.core.picking.sampling_kernels import draw
 from .late_actions import LateActions
 
 _GAMES_IN_STEP = 512

@@ -6,14 +6,14 @@ the first seat of a team here, with the lowest tier as its partners, and meets a
 
 from dataclasses import replace
 
-from ...agents.core import Player
-from ...agents.simple.per_seat import PerSeat
-from ...envs.core import Game, derive
-from ..ladders import Ladder
-from ..presentation.wording import share_text, tier_name
-from ..running import Arena
-from ..stats import Estimate
-from .measuring import Referee
+from ....agents.core import Player
+from ....agents.simple.per_seat import PerSeat
+from ....envs.core import Game, derive
+from ...ladders import Ladder
+from ...presentation.wording import share_text, tier_name
+from ...running import Arena
+from ...stats import Estimate
+from ..measuring import Referee
 
 _MOST_GAMES = 200
 

@@ -8,10 +8,10 @@ from time import perf_counter
 
 from threadpoolctl import threadpool_limits
 
-from ...agents.core import Agent, Player, agents_of
-from ...envs.core import Game, State
-from ..ladders import Ladder, MoveTime
-from ..play import Deal, play_game
+from ....agents.core import Agent, Player, agents_of
+from ....envs.core import Game, State
+from ...ladders import Ladder, MoveTime
+from ...play import Deal, play_game
 
 _ENOUGH_MOVES, _MOST_GAMES = 100, 20
 _MOVE_CAP = 400

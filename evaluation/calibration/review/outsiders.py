@@ -12,16 +12,16 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from ...agents.core import Player
-from ...agents.simple.mcts import Search
-from ...agents.tables import Table, l1_norm
-from ...envs.core import Game, derive
-from ..ladders import Entrant, Ladder
-from ..play import Duels
-from ..running import Arena
-from ..stats import Estimate, Z
-from .levers import network_generations
-from .measuring import share_of
+from ....agents.core import Player
+from ....agents.simple.mcts import Search
+from ....agents.tables import Table, l1_norm
+from ....envs.core import Game, derive
+from ...ladders import Entrant, Ladder
+from ...play import Duels
+from ...running import Arena
+from ...stats import Estimate, Z
+from ..levers import network_generations
+from ..measuring import share_of
 
 _GAMES, _GAMES_WITH_SEARCH = 150, 30
 """The games a seat between a tier and an outsider, which are fewer if any outsider searches."""

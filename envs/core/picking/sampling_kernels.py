@@ -6,9 +6,9 @@ run `i` is `scores[starts[i]:starts[i + 1]]`.
 
 import numpy as np
 
-from ..compiling import inlined, kernel
+from ...compiling import inlined, kernel
+from ..seeding import MIX_1, MIX_2, SPARE_BITS, STRIDE
 from .sampling import MAX_SCORE_GAP, MOST_LEVELLED, ODDS, SOFTMAX_STEPS
-from .seeding import MIX_1, MIX_2, SPARE_BITS, STRIDE
 
 _ODDS = np.array(ODDS, np.int64)
 _STRIDE, _MIX_1, _MIX_2 = np.uint64(STRIDE), np.uint64(MIX_1), np.uint64(MIX_2)

@@ -18,17 +18,17 @@ from typing import Any
 
 import numpy as np
 
-from ...agents.core import Agent, Turns
-from ...envs.core import Batch, Game, InputError, Seating, State, derive, draw, game_seeds
-from ...envs.io import digest
-from ..play import games_of_pair
-from ..running import RUN_ID, Arena, Work
-from ..stats import ERROR, share_interval
-from .batch import borrow_agents, play_batch_games
-from .metrics import BarringLoss, Metrics
-from .setup import Setup
-from .sides import deal_swing, even_rate
-from .tally import PLAYED, winner_if_over
+from ....agents.core import Agent, Turns
+from ....envs.core import Batch, Game, InputError, Seating, State, derive, draw, game_seeds
+from ....envs.io import digest
+from ...play import games_of_pair
+from ...running import RUN_ID, Arena, Work
+from ...stats import ERROR, share_interval
+from ..batch import borrow_agents, play_batch_games
+from ..metrics import BarringLoss, Metrics
+from ..setup import Setup
+from ..sides import deal_swing, even_rate
+from ..tally import PLAYED, winner_if_over
 
 _COMMON_PLAYS = 0.5
 """A piece is common if all the sides together play it at least this often per game."""

@@ -9,13 +9,13 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from ...agents.core import Agent, Player, agents_of
-from ...agents.tables import Table
-from ...envs.core import OPENING, Game, derive, game_seeds
-from ..ladders import Ladder, RealStart
-from ..play import Deal, agent_key, mostly_repeats, play_games
-from ..running import RUN_ID, Arena, lent_agent
-from .verdict import Verdict
+from ....agents.core import Agent, Player, agents_of
+from ....agents.tables import Table
+from ....envs.core import OPENING, Game, derive, game_seeds
+from ...ladders import Ladder, RealStart
+from ...play import Deal, agent_key, mostly_repeats, play_games
+from ...running import RUN_ID, Arena, lent_agent
+from ..verdict import Verdict
 
 _MOST_GAMES, _AT_A_TIME = 12, 4
 _MOVE_CAP = 200

@@ -19,17 +19,17 @@ from functools import partial
 import numpy as np
 import scipy
 
-from ...envs.core import Game, InputError, Seating, State, derive, draws, game_seeds
-from ...envs.io import digest
-from ..play import games_of_pair
-from ..running import RUN_ID, Arena, Work
-from ..stats import ERROR, win_rate_at_table
+from ....envs.core import Game, InputError, Seating, State, derive, draws, game_seeds
+from ....envs.io import digest
+from ...play import games_of_pair
+from ...running import RUN_ID, Arena, Work
+from ...stats import ERROR, win_rate_at_table
+from ..batch import borrow_agents, play_batch_games
+from ..metrics import BarringLoss, Metrics, PieceVerdict, Worth
+from ..setup import Setup
+from ..sides import deal_swing
+from ..tally import winner_if_over
 from .barring import measure_barring
-from .batch import borrow_agents, play_batch_games
-from .metrics import BarringLoss, Metrics, PieceVerdict, Worth
-from .setup import Setup
-from .sides import deal_swing
-from .tally import winner_if_over
 
 MAX_PIECES = 500
 MIN_DEALS = 20

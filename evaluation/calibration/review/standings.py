@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
-from ...agents.core import Player
-from ...envs.core import derive
-from ..ladders import Ladder, Standing
-from ..play import Duels
-from ..presentation.wording import percent, share_text
-from ..running import Arena
-from ..stats import Estimate
-from ..verdicts import place_among
+from ....agents.core import Player
+from ....envs.core import derive
+from ...ladders import Ladder, Standing
+from ...play import Duels
+from ...presentation.wording import percent, share_text
+from ...running import Arena
+from ...stats import Estimate
+from ...verdicts import place_among
 
 _GAMES = 200
 """The most games a seat between a new tier and an old one."""

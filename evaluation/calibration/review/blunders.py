@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from ...agents.core import Agent, Player, agents_of
-from ...envs.core import Game, State, derive, draw, game_seeds
-from ..ladders import Blunder
-from ..play import Deal, play_game
+from ....agents.core import Agent, Player, agents_of
+from ....envs.core import Game, State, derive, draw, game_seeds
+from ...ladders import Blunder
+from ...play import Deal, play_game
 
 _GAMES = 3
 """How many of the tier's games against itself are watched."""

@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 import tomlkit
 
-from ...agents.tables import table_bytes
-from ...envs.core import Game, InputError, counted, relative_path
-from ...envs.io import SUFFIXES, OutputFolder, prepare_folder
-from ..presentation.wording import figure_table
-from ..stats import Estimate
+from ....agents.tables import table_bytes
+from ....envs.core import Game, InputError, counted, relative_path
+from ....envs.io import SUFFIXES, OutputFolder, prepare_folder
+from ...presentation.wording import figure_table
+from ...stats import Estimate
+from ..log import cause_lines
 from .decisions import Decisions
 from .fitting import FOLDS, StandIn
-from .log import cause_lines
 
 
 def check_destination(out: Path, log: Path) -> None:

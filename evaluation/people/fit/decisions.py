@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...agents.core import Agent, Player, agents_of
-from ...envs.core import (
+from ....agents.core import Agent, Player, agents_of
+from ....envs.core import (
     SEEDS_PER_GAME,
     Batch,
     Board,
@@ -23,12 +23,12 @@ from ...envs.core import (
     derive,
     prefix_errors,
 )
-from ...envs.io import normalize_name, plain_text
-from ..play import PlayedGame, choices_in_step, usual_opening_plies
-from ..stats import Choices
-from .cells import BadRow, text_of
-from .log import EvenSample, LeftOut, PeopleLog, read_log
-from .replaying import LoggedGame, MovesAre, mark_rounded_seeds, replay
+from ....envs.io import normalize_name, plain_text
+from ...play import PlayedGame, choices_in_step, usual_opening_plies
+from ...stats import Choices
+from ..cells import BadRow, text_of
+from ..log import EvenSample, LeftOut, PeopleLog, read_log
+from ..replaying import LoggedGame, MovesAre, mark_rounded_seeds, replay
 
 _SLOW_PLAYERS_MOVES = 2000
 """A player that is no table may search at each move, so it is asked in games of about this many."""

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ...agents.core import Player
-from ...agents.tables import Table
-from ...envs.core import MAX_WEIGHT, WEIGHT_SCALE, Game, InputError, counted, derive
-from ..ladders import load_ladder
-from ..presentation.wording import listed
-from ..stats import Estimate, alike_features, fit_choices, grouped_rate
+from ....agents.core import Player
+from ....agents.tables import Table
+from ....envs.core import MAX_WEIGHT, WEIGHT_SCALE, Game, InputError, counted, derive
+from ...ladders import load_ladder
+from ...presentation.wording import listed
+from ...stats import Estimate, alike_features, fit_choices, grouped_rate
 from .decisions import Decisions
 
 FOLDS = 5

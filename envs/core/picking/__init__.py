@@ -1,0 +1,1 @@
+"""Picking a move from its scores, in plain Python and compiled."""

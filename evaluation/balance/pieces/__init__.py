@@ -1,0 +1,1 @@
+"""Measuring what each card or other piece of a game is worth."""

@@ -1,0 +1,1 @@
+"""`fit`, which makes a table that plays like the people in a log."""
