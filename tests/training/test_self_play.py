@@ -166,7 +166,10 @@ def test_what_cannot_be_learned_is_refused_with_its_fix(ladderproof):
 def test_a_build_goes_from_rules_to_a_gated_export_and_resumes(
     ladderproof, untimed_build, monkeypatch
 ):
-    untimed_build()
+    # What a half-trained Elite can do, and which of so few moves it shuns, turn on the processor's
+    # rounding, and would decide how much room there is for the steps.
+    untimed_build(generations=150)
+    monkeypatch.setattr("ladderproof.evaluation.believability.rare_moves._LEAST_DUE", 10**9)
     project(games.PLAIN + games.SEEN + "Table.plies = 30")
     line = "build picks.py:Picks --variety 2 --step 80 --workers 1 --out out"
     with monkeypatch.context() as patch:
