@@ -102,6 +102,9 @@ class LibraryState(State):
         if self._seat is not None:
             return None
         seating, returns = self.game.seating, self.returns()
+        if seating.is_duel:  # Search asks this often, and the general way is measurably slower.
+            first, second = returns
+            return None if first == second else int(second > first)
         by_side = [sum(returns[seat] for seat in side) / len(side) for side in seating.sides]
         needed = max(by_side) if len(by_side) > 1 else self.game.success_return - _SUCCESS_TOLERANCE
         sides = (side for side, own in zip(seating.sides, by_side, strict=True) if own >= needed)

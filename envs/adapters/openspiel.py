@@ -7,10 +7,9 @@ from ..core import MAX_SEATS, Admission, Batch, Board, InputError, Objection, im
 from ..user.blame import attempt
 from ..user.watchdog import guard_process
 from .library import PLAYERS_WITHOUT_COPIES, LibraryGame, board_parameters
-from .openspiel_hearts import HeartsState
 from .openspiel_state import OpenSpielBatch, OpenSpielState, PythonSpielState
-from .openspiel_tricks import FEATURES, TrickBatch, TrickState, trick_layout
 
+_TRICK_GAMES = ("euchre", "hearts", "oh_hell")
 _PARTNERSHIPS = ("bridge", "cribbage", "euchre", "python_team_dominoes", "spades", "tiny_bridge_4p")
 """With four players, those who sit opposite are partners. OpenSpiel has no way to say so."""
 
@@ -62,11 +61,9 @@ class OpenSpielGame(LibraryGame):
         self.has_score = not {self.inner.min_utility(), self.inner.max_utility()} <= {-1, 0, 1}
         self.plays_for_score = self.has_score
         self.num_actions = self.inner.num_distinct_actions()
-        self.trick_layout = trick_layout(short_name, self.inner)
-        self._state_class = OpenSpielState
-        if self.trick_layout:
-            self.features, self.feature_notes = tuple(FEATURES), FEATURES
-            self._state_class = HeartsState if short_name == "hearts" else TrickState
+        self._state_class, self._batch_class = OpenSpielState, OpenSpielBatch
+        if short_name in _TRICK_GAMES:
+            self._set_up_tricks(short_name)
         # Looking up a C++ method at every move shows in games as quick as Connect Four.
         state_class = type(self.inner.new_initial_state())
         self.state_methods = (
@@ -75,6 +72,16 @@ class OpenSpielGame(LibraryGame):
             state_class.legal_actions,
         )
         self._is_in_python = state_class.__module__.partition(".")[0] != "pyspiel"
+
+    def _set_up_tricks(self, short_name: str) -> None:
+        """Give a trick-taking game its summaries and features, which alone need the compiler."""
+        from .openspiel_hearts import HeartsState
+        from .openspiel_tricks import FEATURES, TrickBatch, TrickState, trick_layout
+
+        self.trick_layout = trick_layout(short_name, self.inner)
+        self.features, self.feature_notes = tuple(FEATURES), FEATURES
+        self._state_class = HeartsState if short_name == "hearts" else TrickState
+        self._batch_class = TrickBatch
 
     def _load(self, spiel: Any, short_name: str) -> Any:
         """Return OpenSpiel's game with all of its parameters, and for two if they take turns.
@@ -111,7 +118,7 @@ class OpenSpielGame(LibraryGame):
         """Return a `Batch`, which reads and plays many of these games at once."""
         if self._is_in_python:
             return super().batch()
-        return TrickBatch(self) if self.trick_layout else OpenSpielBatch(self)
+        return self._batch_class(self)
 
     @property
     def plays_in_step(self) -> bool:

@@ -72,21 +72,20 @@ class TrickLayout(NamedTuple):
     """So many of the first numbers, which hold the hand and any bids, are shown as they are."""
 
 
-def trick_layout(short_name: str, game: Any) -> TrickLayout | None:
-    """Return the layout of OpenSpiel's `game` of this name, or None if it is none that we know."""
+def trick_layout(short_name: str, game: Any) -> TrickLayout:
+    """Return the layout of OpenSpiel's `game` of this name: Hearts, Euchre or Oh Hell."""
     seats, parameters = game.num_players(), game.get_parameters()
     match short_name:
         case "hearts":
             return TrickLayout(seats, suits=4, cards=52, tricks=13, hand=160, kept=212)
         case "euchre":
             return TrickLayout(seats, suits=4, cards=24, tricks=5, hand=71, kept=95)
-        case "oh_hell":
+        case _:
             suits = parameters["num_suits"]
             cards = suits * parameters["num_cards_per_suit"]
             tricks = (cards - 1) // seats
             kept = game.information_state_tensor_size() - tricks * (2 * seats - 1) * cards
             return TrickLayout(seats, suits, cards, tricks, tricks + seats + 2 * cards, kept)
-    return None
 
 
 class TrickState(OpenSpielState):
