@@ -110,6 +110,30 @@ def few_games(light_checks, monkeypatch):
 
 
 @pytest.fixture
+def stop_self_play(ladderproof, monkeypatch):
+    """Call it to run a command, press Ctrl-C `after` so many generations, and get the trainer."""
+    from ladderproof.training.self_play.trainer import SelfPlay
+
+    def run(*command, after):
+        advance, stopped = SelfPlay.advance, []
+
+        def stopping(trainer, *arguments):
+            if trainer.done == after:
+                stopped.append(trainer)
+                raise KeyboardInterrupt
+            return advance(trainer, *arguments)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(SelfPlay, "advance", stopping)
+            patch.setattr("ladderproof.training.self_play.run._SAVE_SECONDS", 0)
+            assert ladderproof(*command).status != 0
+        (trainer,) = stopped
+        return trainer
+
+    return run
+
+
+@pytest.fixture
 def untimed_build(few_recordings, monkeypatch):
     """Call it to give `build` its sizes, which the clock would otherwise find."""
     from ladderproof.agents.core import is_exact

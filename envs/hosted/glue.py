@@ -6,7 +6,7 @@ The *glue* is a file beside the author's, which exports their game with a `ladde
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -94,8 +94,10 @@ def _likely_files(project: Path) -> Iterator[Path]:
 
 def _only_game_in(files: list[Path], place: str) -> WebGame:
     """Return the one game that these files export, or raise `InputError`. `place` names them."""
+    if len(files) > _MOST_FILES_LOADED:
+        raise _several_games(place, files)
     found, failure = [], None
-    for file in files if len(files) <= _MOST_FILES_LOADED else ():
+    for file in files:
         try:
             with _survey(file, "") as host:
                 found += [(file, name) for name in (host.start().model_extra or {})["games"]]
@@ -103,14 +105,19 @@ def _only_game_in(files: list[Path], place: str) -> WebGame:
             failure = failure or error
     if len(found) == 1:
         return _described(*found[0])
-    if choices := [_spec(*each) for each in found] or files * (len(files) > _MOST_FILES_LOADED):
-        commands = "".join(f"\n  {command_line('init', choice)}" for choice in choices)
-        raise InputError(f"{place} has several games, so choose one:{commands}")
+    if found:
+        raise _several_games(place, [_spec(*each) for each in found])
     example = command_line("init", f"{BOARDGAME}:src/Game.js:MyGame")
     raise failure or InputError(
         f"{place} exports no boardgame.io game that we can find: name the file and what it "
         f"exports, as in  {example}"
     )
+
+
+def _several_games(place: str, choices: Sequence[str | Path]) -> InputError:
+    """Return the error that gives a command for each of the games, or files, to choose from."""
+    commands = "".join(f"\n  {command_line('init', choice)}" for choice in choices)
+    return InputError(f"{place} has several games, so choose one:{commands}")
 
 
 def _described(file: Path, export: str) -> WebGame:

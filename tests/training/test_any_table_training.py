@@ -12,7 +12,6 @@ from ladderproof.envs import make_game
 from ladderproof.envs.core import Seating
 from ladderproof.evaluation.play import Deal
 from ladderproof.training.self_play.survey import _watch_random_moves
-from ladderproof.training.self_play.trainer import SelfPlay
 from ladderproof.training.trained import shares, win_rates
 
 QUICK = "--no-tournament --no-plots --workers 1 --out net"
@@ -81,22 +80,12 @@ def test_a_win_is_worth_what_the_other_sides_lose():
 
 
 @pytest.mark.usefixtures("few_games")
-def test_a_run_with_a_magnet_resumes_to_the_same_network(ladderproof, monkeypatch):
+def test_a_run_with_a_magnet_resumes_to_the_same_network(ladderproof, monkeypatch, stop_self_play):
     monkeypatch.setattr("ladderproof.training.self_play.trainer._MAGNET_GENERATIONS", 4)
     line = "train elite --blocks 1 --channels 32 --games 50 --generations 10 --no-tournament"
     more = "--no-plots", "--workers", 1, "--game", game_name("UnevenRps"), "--out"
     ladderproof.output(line, *more, "whole")
-    advance = SelfPlay.advance
-
-    def interrupted(trainer, *arguments):
-        if trainer.done == 6:
-            raise KeyboardInterrupt
-        return advance(trainer, *arguments)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(SelfPlay, "advance", interrupted)
-        patch.setattr("ladderproof.training.self_play.run._SAVE_SECONDS", 0)
-        assert ladderproof(line, *more, "parts").status != 0
+    stop_self_play(line, *more, "parts", after=6)
     assert "resumed 6 generations" in ladderproof.output(line, *more, "parts", "--resume")
     whole, parts = (np.load(f"{folder}/self-play.npz") for folder in ("whole", "parts"))
     layers = [name for name in whole.files if name.startswith(("magnet_", "before_"))]

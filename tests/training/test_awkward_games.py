@@ -15,7 +15,6 @@ from ladderproof.training.self_play import fitting, survey
 from ladderproof.training.self_play.late_actions import LateActions
 from ladderproof.training.self_play.model import DenseModel
 from ladderproof.training.self_play.survey import learn_payoff, survey_game
-from ladderproof.training.self_play.trainer import SelfPlay
 
 TRAIN = "train elite --game rules.py:Rules --blocks 1 --no-plots --workers 1"
 RULES = """
@@ -122,7 +121,7 @@ def test_a_game_that_chance_never_wins_is_learned_and_its_ending_recorded(ladder
 
 
 def test_actions_that_only_skill_reaches_get_rows_of_their_own_across_a_stop(
-    ladderproof, monkeypatch
+    ladderproof, monkeypatch, stop_self_play
 ):
     game = write_rules(VAULT)
     monkeypatch.setattr(survey, "_WAVES", 2)
@@ -135,18 +134,8 @@ def test_actions_that_only_skill_reaches_get_rows_of_their_own_across_a_stop(
     worse, better = agent.logits(agent.turn(state, 0, 6))
     assert better > worse
 
-    advance = SelfPlay.advance
-
-    def stopping(trainer, *arguments):
-        if trainer.done == 22:
-            assert trainer.late_actions[0].keys
-            raise KeyboardInterrupt
-        return advance(trainer, *arguments)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(SelfPlay, "advance", stopping)
-        patch.setattr("ladderproof.training.self_play.run._SAVE_SECONDS", 0)
-        assert ladderproof(line, "--out", "again").status != 0
+    stopped = stop_self_play(line, "--out", "again", after=22)
+    assert stopped.late_actions[0].keys
     write_rules(VAULT.replace("3: 1,", "3: 2,"))
     assert "The rules have changed" in ladderproof.refusal(line, "--out", "again", "--resume")
     write_rules(VAULT + "    # A comment.")

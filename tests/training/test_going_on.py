@@ -14,7 +14,6 @@ from ladderproof.envs import InputError, make_game
 from ladderproof.evaluation import load_ladder
 from ladderproof.training.building import build
 from ladderproof.training.building.earlier import Earlier
-from ladderproof.training.self_play.trainer import SelfPlay
 
 QUICK = "--no-plots --workers 1"
 TRAIN = f"train elite --game cards.py:Cards --games 100 --reuse 6 --no-tournament {QUICK}"
@@ -143,7 +142,7 @@ def test_a_start_that_cannot_be_used_is_refused_with_a_fix(ladderproof):
 
 
 def test_pairings_share_one_network_which_plays_a_pairing_that_it_never_saw(
-    ladderproof, monkeypatch
+    ladderproof, stop_self_play
 ):
     game = write_rules(boards=("a vs b", "b vs a", "a vs a"))
     line = f"{TRAIN} {SMALL} --generations 8"
@@ -159,17 +158,7 @@ def test_pairings_share_one_network_which_plays_a_pairing_that_it_never_saw(
     assert len(exported["networks"]) == 1 and len(exported["tiers"][0]["boards"]) == 3
 
     # A stop loses nothing, not even the samples that were still to be reused.
-    advance = SelfPlay.advance
-
-    def stopping(trainer, *arguments):
-        if trainer.done == 5:
-            raise KeyboardInterrupt
-        return advance(trainer, *arguments)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(SelfPlay, "advance", stopping)
-        patch.setattr("ladderproof.training.self_play.run._SAVE_SECONDS", 0)
-        assert ladderproof(line, *boards, "--out", "again").status != 0
+    stop_self_play(line, *boards, "--out", "again", after=5)
     assert "resumed 5" in ladderproof.output(line, *boards, "--out", "again", "--resume")
     assert Path("again/elite.npz").read_bytes() == Path("runs/elite/elite.npz").read_bytes()
 

@@ -1,17 +1,18 @@
 // A Math.random() that draws from a game's seed. docs/reference/ports.md is the specification.
-import { draw } from "./draw.mjs";
+import { draw, DRAW_RANGE } from "./draw.mjs";
 
 /** A seed's numbers from this index on begin the streams of Math.random(), one for each step of a game. */
 const DICE_STREAM = 2 ** 23;
-const DRAW_RANGE = 2 ** 53;
 
 /** Outside any step the seed is 0, so that loading the rules or reading a state gives the same on every run. */
 let [diceSeed, diceStep, rolls] = [0, 0, 0];
+/** This is the seed of the present stream. Most steps roll nothing, so it is null until the first roll. */
+let streamSeed = null;
 
 /** This stands in for Math.random(). */
 export function seededRandom() {
-  const seed = typeof diceSeed === "string" ? numberFor(diceSeed) : diceSeed;
-  return draw(draw(seed, DICE_STREAM + diceStep), rolls++) / DRAW_RANGE;
+  streamSeed ??= draw(typeof diceSeed === "string" ? numberFor(diceSeed) : diceSeed, DICE_STREAM + diceStep);
+  return draw(streamSeed, rolls++) / DRAW_RANGE;
 }
 
 /** Begin the present stream again. */
@@ -21,10 +22,12 @@ export function restartDice() {
 
 /** Return what `action` gives while Math.random() draws from the stream of this `step` of `seed`, a number or a text. */
 export function rolling(seed, step, action) {
-  const [outerRandom, outerSeed, outerStep, outerRolls] = [Math.random, diceSeed, diceStep, rolls];
+  const outerRandom = Math.random;
+  const [outerSeed, outerStep, outerStream, outerRolls] = [diceSeed, diceStep, streamSeed, rolls];
   if (outerRandom !== seededRandom) Math.random = seededRandom;
   diceSeed = seed;
   diceStep = step;
+  streamSeed = null;
   rolls = 0;
   try {
     return action();
@@ -32,6 +35,7 @@ export function rolling(seed, step, action) {
     if (outerRandom !== seededRandom) Math.random = outerRandom;
     diceSeed = outerSeed;
     diceStep = outerStep;
+    streamSeed = outerStream;
     rolls = outerRolls;
   }
 }

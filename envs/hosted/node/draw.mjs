@@ -1,5 +1,8 @@
 // Ladderproof's random numbers. docs/reference/ports.md is the specification.
 
+/** Every drawn number, and every seed, is below this. */
+export const DRAW_RANGE = 2 ** 53;
+
 /** Return number `index` of the SplitMix64 stream `seed`, as 53 random bits. */
 export function draw(seed, index) {
   let z = BigInt.asUintN(64, BigInt(seed) + BigInt(index + 1) * 0x9e3779b97f4a7c15n);

@@ -2,8 +2,6 @@
 //   node host.mjs module|boardgame.io|survey FILE EXPORT FOLDER...
 // Packages are looked for beside FILE, and then in each FOLDER. A survey serves no game, but writes glue for `init`.
 import { resolve } from "node:path";
-import { gamesIn, guessGlue } from "./boardgame-host/glue.mjs";
-import { hostedBoardgame, libraryFor } from "./boardgame-host/hosted.mjs";
 import { takeOpenedFiles, watchFiles } from "./data_files.mjs";
 import { call, guard, nextRequest, Refusal, reply, replyWith, watch } from "./guard.mjs";
 import { Held, mayListSeats } from "./held.mjs";
@@ -19,6 +17,9 @@ const METHODS = `toMove legalActions play winner scores actionFeatures actionNam
 const USUAL_SEATS = 2;
 
 const [kind, file, exported, ...folders] = process.argv.slice(2);
+// Each kind of host imports only what it needs, and before the rules, whose imports are listed as their files.
+const { hostedBoardgame, libraryFor } = kind === "module" ? {} : await import("./boardgame-host/hosted.mjs");
+const { gamesIn, guessGlue } = kind === "survey" ? await import("./boardgame-host/glue.mjs") : {};
 const games = new Map();
 /** This has the `Held` state in each slot. */
 const held = [];

@@ -35,17 +35,20 @@ export async function load(file, folders) {
 
 async function byAnyMeans(file, folders, settings) {
   const places = [dirname(file), ...folders, ...GLOBAL];
-  const [canBundle, makeCompiler] = [findPackage("esbuild", places), findCompiler(places)];
-  const build = () =>
-    canBundle ? bundled(requirePackage("esbuild", places), file, folders) : compiled(makeCompiler, file, folders);
+  const canBundle = findPackage("esbuild", places);
+  const bundle = () => bundled(requirePackage("esbuild", places), file, folders);
   if (/\.[cm]?tsx?$/i.test(file) && (canBundle || !process.features.typescript)) {
-    if (canBundle || findPackage("typescript", places)) return build();
+    if (canBundle) return bundle();
+    if (findPackage("typescript", places)) return compiled(findCompiler(places), file, folders);
     const fix = `run  npm install  in its project, or if that has no typescript,  ${INSTALL_ESBUILD}`;
     throw new Refusal(`Node ${process.version} can't read TypeScript such as ${file}: ${fix}`);
   }
   return imported(file, folders).catch((error) => {
     if (lacksBrowser(error)) throw error;
-    return canBundle || makeCompiler ? build() : Promise.reject(withBundlerAdvice(error, settings));
+    if (canBundle) return bundle();
+    const makeCompiler = findCompiler(places);
+    if (!makeCompiler) throw withBundlerAdvice(error, settings);
+    return compiled(makeCompiler, file, folders);
   });
 }
 

@@ -5,6 +5,7 @@
 import { runInThisContext } from "node:vm";
 import { argumentCount, combinations, LEGAL } from "../boardgame/candidates.mjs";
 import { GameError } from "../boardgame/errors.mjs";
+import { codeFor, keysFor, valueAt } from "./keys.mjs";
 
 /** Whole numbers are tried up to these limits, for a move with one such argument, with two, and with more. */
 const WIDEST_RANGES = [500, 66, 12];
@@ -13,6 +14,10 @@ const [USUAL_RANGE, RANGE_MARGIN, GRID_SIDE, MOST_TEXTS, DEEPEST_LIST] = [120, 4
 const [FIRST_SIGHTINGS, WIDE_ONE_IN, MOST_FRUITLESS_SEARCHES] = [3, 10, 25];
 /** If the highest number was not needed this often, its range is made so many times as long. */
 const [OFTEN, RARE_TOP_MARGIN] = [10, 1.5];
+/** A list of `G` that is at most so many times as long as the numbers needed is taken to give their range. */
+const NEAR_LENGTH_MARGIN = 1.25;
+/** Only this many of a list's first items are searched for further lists. */
+const ITEMS_LOOKED_INTO = 8;
 const [MOST_TRIALS_AT_ONCE, MOST_SHAPES, MILLISECONDS_AT_ONCE] = [12_000, 24, 5000];
 
 const NOT_PLAY =
@@ -25,32 +30,23 @@ const OFFERED_LIST = /valid|legal|allowed|possible|available/i;
 
 export const range = (length) => Array.from({ length }, (_, index) => index);
 
-/** Return code that reads the value at these `keys`, of which the first is a variable. `{id}` in a key is `id`. */
-export function codeFor([first, ...keys], id) {
-  const step = (key) => {
-    if (key.includes("{id}"))
-      return key === "{id}" ? `[${id}]` : `[${JSON.stringify(key.replace("{id}", ""))} + ${id}]`;
-    return /^[A-Za-z_$][\w$]*$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
-  };
-  return first + keys.map(step).join("");
-}
-
 /** Yield the `keys` and the `list` of each array in `value`, without looking far into long ones. */
 function* listsIn(value, keys = ["G"]) {
   if (typeof value !== "object" || value === null || keys.length > DEEPEST_LIST + 1) return;
   if (Array.isArray(value)) yield { keys, list: value };
-  for (const key of Object.keys(value).slice(0, Array.isArray(value) ? 8 : undefined))
+  for (const key of Object.keys(value).slice(0, Array.isArray(value) ? ITEMS_LOOKED_INTO : undefined))
     yield* listsIn(value[key], [...keys, key]);
 }
 
 const fixedFamily = (code, values) => ({ values, code: () => code });
+const BOOLEANS = fixedFamily("[true, false]", () => [true, false]);
 const ID_TEXTS = fixedFamily("range(ctx.numPlayers).map(String)", ({ ctx }) => range(ctx.numPlayers).map(String));
 const ID_NUMBERS = fixedFamily("range(ctx.numPlayers)", ({ ctx }) => range(ctx.numPlayers));
 
 /** Return the family of the items of a list in `G`. Keys that end in the player's id are taken to be theirs. */
 function itemsFamily(keys, playerID) {
   const general = keys.map((key) => key.replace(RegExp(`(?<!\\d)${playerID}$`), "{id}"));
-  const values = (seen) => general.reduce((value, key) => value?.[key.replace("{id}", seen.playerID)], seen) ?? [];
+  const values = (seen) => valueAt(seen, keysFor(general, seen.playerID)) ?? [];
   return fixedFamily(codeFor(general, "playerID"), values);
 }
 
@@ -80,7 +76,7 @@ function numbersFamily(count) {
       if (isSpaced) return JSON.stringify(sorted).replaceAll(",", ", ");
       // Random games may have missed the highest numbers, and the game refuses any that are too high.
       const nearLengths = [...lengths].filter(
-        (length) => length > family.highest && length <= 1.25 * (family.highest + 1),
+        (length) => length > family.highest && length <= NEAR_LENGTH_MARGIN * (family.highest + 1),
       );
       const margin = family.timesHighest < OFTEN ? RARE_TOP_MARGIN : 1;
       return `range(${nearLengths.length ? Math.min(...nearLengths) : Math.ceil(margin * (family.highest + 1))})`;
@@ -110,9 +106,9 @@ function textsFamily(source) {
   };
 }
 
-/** Return the names of a function's parameters, with "" for one that is taken apart. */
-function parameterNames(method) {
-  let [, list = ""] = /^[^(=]*\(([^]*)/.exec(String(method)) ?? [];
+/** Return the names of the parameters in a function's `source`, with "" for one that is taken apart. */
+function parameterNames(source) {
+  let [, list = ""] = /^[^(=]*\(([^]*)/.exec(source) ?? [];
   for (let last; last !== list;) [last, list] = [list, list.replace(/\{[^{}]*\}|\[[^[\]]*\]|\([^()]*\)/g, "")];
   return list
     .split(")")[0]
@@ -169,12 +165,14 @@ export class MoveGuess {
     const move = library.rules.flow.getMove(seen.ctx, this.name, seen.playerID);
     const count = argumentCount(library, seen.ctx, this.name, seen.playerID);
     const first = library.takesOneContext ? 1 : 2;
-    this.parameters = range(count).map((index) => parameterNames(move.move ?? move)[first + index] || "?");
+    const source = String(move.move ?? move);
+    const names = parameterNames(source);
+    this.parameters = range(count).map((index) => names[first + index] || "?");
     const readKeys = this.parameters.map(() => new Set());
     snapshot.trials(seen.playerID).verdictOn({ move: this.name, args: readKeys.map(spyOn) });
     let shapes = [[]];
     this.parameters.forEach((name, index) => {
-      const families = () => this.#familiesFor(name, [...readKeys[index]], seen, String(move.move ?? move));
+      const families = () => this.#familiesFor(name, [...readKeys[index]], seen, source);
       shapes = shapes.flatMap((shape) => families().map((family) => [...shape, family])).slice(0, MOST_SHAPES);
     });
     for (const shape of shapes) {
@@ -206,7 +204,7 @@ export class MoveGuess {
       return fitting.sort((one, other) => isOwn(other) - isOwn(one)).map((each) => itemsFamily(each.keys, playerID));
     }
     if (keys.length) return [textsFamily(source)];
-    if (YES_OR_NO.test(name)) return [fixedFamily("[true, false]", () => [true, false])];
+    if (YES_OR_NO.test(name)) return [BOOLEANS];
     const [ownText, ownNumber] = [
       fixedFamily("[playerID]", (each) => [each.playerID]),
       fixedFamily("[Number(playerID)]", (each) => [Number(each.playerID)]),
@@ -252,7 +250,7 @@ export class MoveGuess {
   }
 
   get isYesOrNo() {
-    return this.shape?.length === 1 && this.shape[0].code([]) === "[true, false]";
+    return this.shape?.length === 1 && this.shape[0] === BOOLEANS;
   }
 
   /** Return the move's entry in `ladderproof.args` as `code`, and any `comment` on it. */

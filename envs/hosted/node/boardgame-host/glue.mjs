@@ -5,6 +5,7 @@ import { winnersNamedIn } from "../boardgame/endings.mjs";
 import { adapt } from "../boardgame/rules.mjs";
 import { draw } from "../draw.mjs";
 import { MoveGuess, range } from "./arguments.mjs";
+import { isIdentifier } from "./keys.mjs";
 import { notesOn } from "./notes.mjs";
 import { FROZEN_TIME, guessIgnored, guessScores, guessSecrets } from "./parts.mjs";
 
@@ -219,7 +220,7 @@ function linesOf(entries, indent = "  ") {
       .match(RegExp(`\\S.{0,${LINE_WIDTH - indent.length - 4}}(?= |$)|\\S+`, "g"));
     const above = (words ?? []).map((line) => `${indent}// ${line.trimEnd()}`);
     if (key === null) return above;
-    const head = `${indent}${/^[A-Za-z_$][\w$]*$/.test(key) ? key : JSON.stringify(key)}: `;
+    const head = `${indent}${isIdentifier(key) ? key : JSON.stringify(key)}: `;
     if (!Array.isArray(code)) return [...above, `${head}${code},`];
     const inner = linesOf(code, `${indent}  `);
     const oneLine = `${head}{ ${inner

@@ -26,11 +26,11 @@ const CALLS = {
   copy: ["copying G"],
   storedData: ["reading G"],
 };
+const NAMES_WITH_ARGS = { "ai.enumerate": "ladderproof.args", enumerate: "args" };
 
 /** Return how the host's messages speak of a game, whose moves may come from `ladderproof.args`. */
 function wordingFor(game) {
-  const inOwnTerms = (text) =>
-    game.ladderproof?.args ? text?.replace("ai.enum", "ladderproof.enum").replace("enumerate", "args") : text;
+  const inOwnTerms = (name) => (game.ladderproof?.args && NAMES_WITH_ARGS[name]) || name;
   return {
     callName: (method, move) => (method === "play" && move ? `the move ${move}` : inOwnTerms(CALLS[method]?.[0])),
     ownMethod: (method) => inOwnTerms(method in CALLS ? CALLS[method][1] : method),

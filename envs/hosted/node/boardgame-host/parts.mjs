@@ -1,9 +1,10 @@
 // Guessing, for `ladderproof init`, which parts of `G` are secret, which are no part of play, and which are scores.
 import { sameData } from "../boardgame/data.mjs";
-import { codeFor } from "./arguments.mjs";
+import { codeFor, keysFor, valueAt } from "./keys.mjs";
 
 /** While a game is explored its clock stands at this time, so that the parts which record it can be found. */
 export const FROZEN_TIME = 1_700_000_000_123;
+const FROZEN_TIME_TEXT = new Date(FROZEN_TIME).toISOString();
 /** A shuffled list of so many items is taken for a deck, unless its name says otherwise. */
 const DECK_SIZE = 10;
 /** A `playerView` is taken to hide a part always if it does so in this fraction of the positions. */
@@ -44,13 +45,11 @@ function* partsOf(value, players, { path = ["G"], keys = ["G"], owner = null } =
 /** A list may have as many items as there are players by chance, so its name must suggest it too. */
 const isNamedByPlayer = (name) => /player|hand|seat/i.test(name) || POINTS.test(name);
 
-const valueAt = (data, keys) => keys.reduce((value, key) => value?.[key], data);
-
 /** Return the paths in these states' `G` that hold the time, or only a record of the game. */
 export function guessIgnored(states) {
   const found = new Set();
   const visit = (value, path) => {
-    const isTime = value === FROZEN_TIME || value === new Date(FROZEN_TIME).toISOString();
+    const isTime = value === FROZEN_TIME || value === FROZEN_TIME_TEXT;
     if (isTime || (Array.isArray(value) && RECORD.test(path.at(-1)))) found.add(path.join("."));
     else if (typeof value === "object" && value !== null) {
       for (const key of Object.keys(value)) visit(value[key], [...path, /^\d+$/.test(key) ? "*" : key]);
@@ -131,12 +130,7 @@ export function guessScores(ends) {
     owner === "0" && typeof value === "number" && path.some((key) => POINTS.test(key));
   const picksWinners = ({ path }) =>
     decided.every(({ snapshot, winners }) => {
-      const points = players.map((id) =>
-        valueAt(
-          snapshot.state,
-          path.map((key) => key.replace("{id}", id)),
-        ),
-      );
+      const points = players.map((id) => valueAt(snapshot.state, keysFor(path, id)));
       return winners.every((id) => points[id] === Math.max(...points)) && new Set(points).size > 1;
     });
   const found = [...partsOf(state.G, players)].filter(couldBe).find(picksWinners);

@@ -1,12 +1,11 @@
 // Exported tiers as boardgame.io's own kind of bot.
-import { draw } from "../draw.mjs";
+import { draw, DRAW_RANGE } from "../draw.mjs";
 import { moverIn } from "./client.mjs";
 import { reduxAction } from "./options.mjs";
 import { adapt } from "./rules.mjs";
 
 /** A joined bot waits this many milliseconds before a move, as those of Local() do. */
 const USUAL_DELAY = 100;
-const SEED_RANGE = 2 ** 53;
 
 /** Return a bot's class for each tier, by name. `tiers` is the exported module, and `internal` "boardgame.io/internal". */
 export function botsFor(tiers, internal) {
@@ -30,7 +29,7 @@ export function botsFor(tiers, internal) {
     function chooser(board, givenSeed) {
       let [seed, lastPly] = [0, Infinity];
       return (state, ply) => {
-        if (ply < lastPly) seed = givenSeed ?? Math.floor(Math.random() * SEED_RANGE);
+        if (ply < lastPly) seed = givenSeed ?? Math.floor(Math.random() * DRAW_RANGE);
         lastPly = ply;
         return tiers.chooseAction(tier, board, state, seed, ply);
       };

@@ -13,6 +13,7 @@ import { isPlainAt, NotPlainFlow, PlainFlow } from "./plain-flow.mjs";
 const INVALID_MOVE = "INVALID_MOVE";
 /** A kind of move is checked this many times in a row, and after that whenever its count has doubled. */
 const FIRST_CHECKS = 8;
+/** A move that fails a later check is tried this many more times, before the run is stopped. */
 const RETRIALS = 10;
 /** The library tells plugins which of the game's functions is running by these names. */
 const TURN_HOOKS = { onBegin: "TURN_ON_BEGIN", onMove: "TURN_ON_MOVE", onEnd: "TURN_ON_END" };
@@ -78,7 +79,7 @@ export class QuickPath {
 
   /** Return the state after an option, as `Library.reduced` would. */
   reduced(state, player, option) {
-    const quick = this.isOpen ? this.#tried(state, player, option, isPlainAt(state.ctx)) : null;
+    const quick = this.isOpen ? this.#tried(state, player, option) : null;
     const kind =
       quick &&
       `${state.ctx.phase} ${state.ctx.activePlayers?.[player]} ${option.move ?? option.event}${this.#step.route}`;
@@ -104,10 +105,7 @@ export class QuickPath {
   /** A move that stores the time differs only if the clock ticks between the two ways. */
   #agreesOnRetrial(state, player, option) {
     const agrees = () =>
-      this.#areAlike(
-        this.#tried(state, player, option, isPlainAt(state.ctx)),
-        this.#library.reduced(state, player, option),
-      );
+      this.#areAlike(this.#tried(state, player, option), this.#library.reduced(state, player, option));
     return Array.from({ length: RETRIALS }).some(agrees);
   }
 
@@ -128,7 +126,7 @@ export class QuickPath {
   }
 
   /** Return the state after an option, or null if anything unusual happens, which the reducer can explain. */
-  #tried(state, player, option, isPlain) {
+  #tried(state, player, option, isPlain = isPlainAt(state.ctx)) {
     try {
       return quickly(state, () => this.#after(state, player, option, isPlain));
     } catch (error) {

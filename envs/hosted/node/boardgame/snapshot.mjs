@@ -135,8 +135,8 @@ export function snapshotClass(game, internal, players, setupData) {
     }
 
     /** Return the options that `args` proposes for the player, legal or not. */
-    candidates(playerID, args = own.args) {
-      return candidatesFor(args, { ...this.whole(), playerID }, library);
+    candidates(playerID) {
+      return candidatesFor(own.args, { ...this.whole(), playerID }, library);
     }
 
     trials(player) {
