@@ -3,6 +3,8 @@ import { isPlainObject, NotPlainData, plainCopyOf, sameData } from "./data.mjs";
 import { GameError, oneOf } from "./errors.mjs";
 
 const MOST_CANDIDATES = 20_000;
+/** With this many candidates, it pays to sift out the refused ones together. */
+const MANY_CANDIDATES = 40;
 const ARGS_EXAMPLE = "{ pass: [], take: [[1, 2, 3]], play: ({ G, playerID }) => [[...G.hands[playerID].keys()]] }";
 
 /** What comes of a candidate. One that is `NONSENSE` leaves NaN in `G`, or adds undefined to a list. */
@@ -85,11 +87,25 @@ export class Trials {
 
   /** Return the candidates that the game accepts and that change something. */
   legalAmong(candidates) {
-    const verdicts = candidates.map((option) => this.verdictOn(option));
-    const judged = (verdict) => candidates.filter((_, index) => verdicts[index] === verdict);
+    const unsifted = this.#sifted(candidates);
+    const verdicts = unsifted.map((option) => this.verdictOn(option));
+    const judged = (verdict) => unsifted.filter((_, index) => verdicts[index] === verdict);
     // Where others are active too, a player who has no move is waiting. Otherwise the game has to go on.
     if (verdicts.includes(LEGAL) || this.#snapshot.activePlayers.length > 1) return judged(LEGAL);
     return verdicts.includes(NONSENSE) ? judged(NONSENSE) : judged(IDLE).slice(0, 1);
+  }
+
+  /** Return the candidates, less any that can quickly be shown to be refused. */
+  #sifted(candidates) {
+    const { state, constructor: Snapshot } = this.#snapshot;
+    if (candidates.length < MANY_CANDIDATES || this.#needsReducer || Snapshot.library.ownPlugins.length)
+      return candidates;
+    try {
+      return this.#quickPath.withoutRefused(state, this.#player, candidates);
+    } catch (error) {
+      if (error instanceof NotPlainData) return candidates;
+      throw error;
+    }
   }
 
   verdictOn(option) {

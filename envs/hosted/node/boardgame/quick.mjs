@@ -4,6 +4,7 @@
 // Here a function of the game's gets a plain copy of `G`, and the plugins are built once. What follows the move is worked
 // out by `PlainFlow`, or where there are stages, by the installed library's own flow. Each kind of move is checked against
 // the reducer: at first every time, and then ever more seldom. A kind that differs at first is left to the reducer.
+import { restartDice } from "../chance.mjs";
 import { copyOf, plainCopyOf, sameData } from "./data.mjs";
 import { GameError } from "./errors.mjs";
 import { machineryOf, rollingAfter } from "./library.mjs";
@@ -15,6 +16,8 @@ const INVALID_MOVE = "INVALID_MOVE";
 const FIRST_CHECKS = 8;
 /** A move that fails a later check is tried this many more times, before the run is stopped. */
 const RETRIALS = 10;
+/** Sifting a list of moves is given up once those that were not refused outnumber the others by this many. */
+const MOST_UNREFUSED = 16;
 /** The library tells plugins which of the game's functions is running by these names. */
 const TURN_HOOKS = { onBegin: "TURN_ON_BEGIN", onMove: "TURN_ON_MOVE", onEnd: "TURN_ON_END" };
 const PHASE_HOOKS = { onBegin: "PHASE_ON_BEGIN", onEnd: "PHASE_ON_END" };
@@ -32,6 +35,8 @@ function quickly(state, action) {
     Error.stackTraceLimit = stackTraceLimit;
   }
 }
+
+const diceIn = (state) => state.plugins.random?.data ?? { seed: "0" };
 
 export class QuickPath {
   #library;
@@ -125,6 +130,40 @@ export class QuickPath {
     });
   }
 
+  /**
+   * Return `options` without moves that return INVALID_MOVE, though some may remain. Most of a long list are refused at
+   * a glance, so they share one copy of `G`. In case one changes that, they are then all called again on a new copy,
+   * which is compared once.
+   */
+  withoutRefused(state, player, options) {
+    return quickly(state, () => {
+      let [step, G] = [];
+      const startAfresh = () => ([step, G] = [this.#begin(state, player, true), plainCopyOf(state.G)]);
+      const isRefused = (option) => {
+        this.#dice.state = diceIn(state);
+        restartDice();
+        try {
+          return this.#move(step, option, G) === INVALID_MOVE;
+        } catch {
+          return false;
+        }
+      };
+      const [refused, others] = [[], []];
+      startAfresh();
+      for (const option of options) {
+        if (others.length > refused.length + MOST_UNREFUSED) return options;
+        if (option.move && isRefused(option)) refused.push(option);
+        else {
+          others.push(option);
+          startAfresh();
+        }
+      }
+      startAfresh();
+      const leavesNoTrace = () => sameData([G, this.#storedCtx(step.ctx)], [state.G, state.ctx]);
+      return refused.every(isRefused) && leavesNoTrace() ? others : options;
+    });
+  }
+
   /** Return the state after an option, or null if anything unusual happens, which the reducer can explain. */
   #tried(state, player, option, isPlain = isPlainAt(state.ctx)) {
     try {
@@ -213,7 +252,7 @@ export class QuickPath {
       runningCtx: ctx,
     };
     this.#step = step;
-    this.#dice.state = state.plugins.random?.data ?? { seed: "0" };
+    this.#dice.state = diceIn(state);
     for (const { name, api } of this.#rules.plugins) {
       const data = (step.data[name] = copyOf(state.plugins[name]?.data ?? {}));
       if (api) this.#offer(name, api({ G: state.G, ctx, data, game: this.#rules, playerID: player }));

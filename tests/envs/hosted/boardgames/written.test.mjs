@@ -54,6 +54,24 @@ test("lists may depend on the position and on earlier arguments, and a refusal o
   assert.deepEqual(state.state.G.cells, [null, null, null, null]);
 });
 
+test("a long list has the same legal moves, whatever its refused ones do on the way", () => {
+  const legalAmong = (pick) =>
+    after(withKeys({ ...Cells, moves: { pick } }, { args: { pick: [range(90)] } })).legalActions();
+  const takingIf = (isAllowed) => (G, ctx, number) =>
+    isAllowed(G, ctx, number) ? void (G.cells[0] = number) : "INVALID_MOVE";
+  const wanted = ["pick(7)", "pick(47)", "pick(87)"];
+  assert.deepEqual(legalAmong(takingIf((G, ctx, number) => G.cells[0] === null && number % 40 === 7)), wanted);
+  // A refused move that marks G or ctx must not hide a later one.
+  for (const place of [(G) => G, (G, ctx) => ctx]) {
+    const isFirstTry = (G, ctx) => (place(G, ctx).tries = (place(G, ctx).tries ?? 0) + 1) === 1;
+    assert.deepEqual(legalAmong(takingIf((G, ctx, number) => isFirstTry(G, ctx) && number % 40 === 7)), wanted);
+  }
+  // Each candidate meets the same roll, so exactly one names it.
+  for (const roll of [(ctx) => ctx.random.Die(90) - 1, () => Math.floor(90 * Math.random())]) {
+    assert.equal(legalAmong(takingIf((G, ctx, number) => number === roll(ctx))).length, 1);
+  }
+});
+
 test("a card that the hand does not hold is not played, though the game accepts it", () => {
   assert.deepEqual(after(Tricks, ...Array(8).fill("play(0)")).legalActions(), ["play(0)", "play(1)"]);
 });
