@@ -2,6 +2,7 @@
 import { ClientBot, JOIN_THE_CLIENT, MAY_HOLD_A_CHOICE, Seat } from "./client.mjs";
 import { sameData } from "./data.mjs";
 import { GameError, oneOf } from "./errors.mjs";
+import { CardNames } from "./hands.mjs";
 import { mayHoldChoiceFrom, Position } from "./position.mjs";
 import { randomPositions } from "./sampling.mjs";
 import { seatingOf } from "./seating.mjs";
@@ -48,7 +49,7 @@ export function adapt(game, internal, name) {
       this.seats = this.#seating.players.length;
       this.teams = this.#seating.teams;
       this.#Snapshot = snapshotClass(game, internal, this.#seating.players, this.setupData);
-      this.#State = stateClass(own, this, this.#seating, this.#hasSecrets);
+      this.#State = stateClass(own, this, this.#seating, this.#hasSecrets, new CardNames(this.#Snapshot));
     }
 
     /**

@@ -41,6 +41,14 @@ export class Secrets {
     return this.#placesHiddenIn(seen).reduce(mask, seen);
   }
 
+  /** Return the lists in `seen` that belong to its player, of those that may be hidden. */
+  handsIn(seen) {
+    const places = this.#parts.flatMap(({ path }) => path.placesIn(seen));
+    return places
+      .filter(({ owner, value }) => owner === seen.playerID && Array.isArray(value))
+      .map(({ value }) => value);
+  }
+
   /** Whether `data` has any card that is hidden from someone. */
   holdsCards(data) {
     return this.#parts.some(({ path }) => path.placesIn(data).some(({ value }) => cardsIn(value).length > 0));

@@ -1,6 +1,6 @@
 // Ladderproof's interface to one game in progress.
 import { guessedChoice } from "../draw.mjs";
-import { copyOf } from "./data.mjs";
+import { copyOf, isPlainObject } from "./data.mjs";
 import { asWinner, declaredWinners, winnersIn } from "./endings.mjs";
 import { GameError } from "./errors.mjs";
 
@@ -10,12 +10,32 @@ export const wholeView = (seen) => seen;
 export const viewKeepsSecret = ({ real, rounds }) =>
   !rounds.length && real.players.some((player) => real.hidesFrom(player, ({ G, plugins }) => [G, plugins]));
 
+/**
+ * Return `value` with whatever it holds for each of the `players` as a list, which a network reads from its own seat on.
+ * So `{ hands: { 0: a, 1: b } }` and `{ hands0: a, hands1: b }` become `{ hands: [a, b] }` and `{ "hands{id}": [a, b] }`.
+ */
+function listedBySeat(value, players) {
+  if (!isPlainObject(value) || players.length < 2) return value;
+  const hasAll = (stem) => players.every((id) => stem + id in value) && !(stem + players.length in value);
+  if (Object.keys(value).length === players.length && hasAll("")) return players.map((id) => value[id]);
+  const listed = {};
+  for (const key in value) {
+    const stem = /\D\d$/.test(key) && key.slice(0, -1);
+    if (stem && players.includes(key.at(-1)) && hasAll(stem))
+      listed[`${stem}{id}`] ??= players.map((id) => value[stem + id]);
+    else listed[key] = listedBySeat(value[key], players);
+  }
+  return listed;
+}
+
 /** The class of the states of `rules`. It has the optional methods that `own`, the game's `ladderproof` key, allows. */
-export function stateClass(own, rules, seating, hasSecrets) {
+export function stateClass(own, rules, seating, hasSecrets, cardNames) {
   function observationOf(seen) {
     if (own.observation) return own.observation(seen);
     const { G, ctx, plugins, playerID } = seen;
-    const observation = { G, phase: ctx.phase, stage: ctx.activePlayers?.[playerID], moves: ctx.numMoves };
+    // Networks that were stored for a game with ai.enumerate have learned `G` as it stands.
+    const shownG = own.args ? listedBySeat(G, seating.players) : G;
+    const observation = { G: shownG, phase: ctx.phase, stage: ctx.activePlayers?.[playerID], moves: ctx.numMoves };
     return Object.keys(plugins).length ? { ...observation, plugins } : observation;
   }
 
@@ -143,13 +163,20 @@ export function stateClass(own, rules, seating, hasSecrets) {
       return [...this.position.options().values()].map((option) => own.actionFeatures(seen, option));
     },
   });
-  // Marks are asked for one action at a time, and a view may be slow to make.
+  // Marks and names are asked for one action at a time, and a view may be slow to make.
   const moverViews = new WeakMap();
+  function moverView(state) {
+    if (!moverViews.has(state.position)) moverViews.set(state.position, state.view(state.toMove()));
+    return moverViews.get(state.position);
+  }
   extend(own.actionMark, {
     actionMark(action) {
-      const { position } = this;
-      if (!moverViews.has(position)) moverViews.set(position, this.view(this.toMove()));
-      return own.actionMark(moverViews.get(position), position.optionFor(action)) ?? null;
+      return own.actionMark(moverView(this), this.position.optionFor(action)) ?? null;
+    },
+  });
+  extend(own.args && Object.keys(own.hidden ?? {}).some((path) => path.includes("{id}")), {
+    actionName(action) {
+      return cardNames.nameOf(this.position.optionFor(action), moverView(this));
     },
   });
   // We can redraw dice and pending choices. Only the author can say what a view hides.

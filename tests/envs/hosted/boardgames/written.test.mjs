@@ -76,6 +76,30 @@ test("a card that the hand does not hold is not played, though the game accepts 
   assert.deepEqual(after(Tricks, ...Array(8).fill("play(0)")).legalActions(), ["play(0)", "play(1)"]);
 });
 
+test("a place in a hand is named by its card, and any other number is not", () => {
+  const { G } = after(Tricks).state;
+  const namesIn = (state) => state.legalActions().map((action) => state.actionName(action));
+  assert.deepEqual(
+    namesIn(after(Tricks)),
+    G.player_0.hand.map(({ rank }) => `play(${rank})`),
+  );
+  const play = (G, ctx, claim, index) => {
+    G.claim = claim;
+    Tricks.moves.play(G, ctx, index);
+  };
+  const claiming = withKeys({ ...Tricks, moves: { play } }, { args: { play: [[1], [2, 0]] } });
+  assert.deepEqual(
+    namesIn(after(claiming)),
+    [2, 0].map((index) => `play(1, ${G.player_0.hand[index].rank})`),
+  );
+});
+
+test("what G holds for each player is a list in the observation", () => {
+  const setup = () => ({ ...Cells.setup(), gold: { 1: 5, 0: 4 }, p0: "a", p1: "b", row0: 1, row1: 2, row2: 3 });
+  const { cells, ...rest } = after({ ...Cells, setup }).observation(1).G;
+  assert.deepEqual(rest, { gold: [4, 5], "p{id}": ["a", "b"], row0: 1, row1: 2, row2: 3 });
+});
+
 test("what is ignored is shown to nobody, and is no change", () => {
   const click = (G, ctx, cell) => {
     G.log = `${Date.now()} ${cell}`;
@@ -120,7 +144,7 @@ test("a module's deck that is shuffled in place follows the seed, and a hand tha
 
 test("hidden parts are blank in the view, and a copy deals the same cards evenly", () => {
   const state = after(Tricks, "play(0)");
-  const { G } = state.observation(1);
+  const { G } = state.view(1);
   assert.deepEqual([G.deck, G.player_0.hand], [Array(6).fill(null), [null, null]]);
   assert.deepEqual(G.player_1, state.state.G.player_1);
   const unseen = ({ deck, player_0 }) => [...deck, ...player_0.hand].map(({ rank }) => rank);
