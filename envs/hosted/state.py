@@ -308,20 +308,20 @@ def prefetch(game: Any, states: Sequence[HostedState], *methods: str) -> list[An
 
 
 def action_names(
-    game: Any, states: Sequence[HostedState], legal: Sequence[Sequence[int]]
+    game: Any, states: Sequence[HostedState], wanted: Sequence[Sequence[int]]
 ) -> list[str]:
-    """Return the rules' name for each legal action, one state after another."""
+    """Return the rules' name for each of the `wanted` legal actions, one state after another."""
     answers = _answers_by_action(
-        game, states, legal, "action_name", "give each legal action a name"
+        game, states, wanted, "action_name", "give each legal action a name"
     )
     return [str(name) for names in answers for name in names]
 
 
 def action_marks(
-    game: Any, states: Sequence[HostedState], legal: Sequence[Sequence[int]]
+    game: Any, states: Sequence[HostedState], wanted: Sequence[Sequence[int]]
 ) -> list[Mark]:
-    """Return the rules' mark on each legal action, one state after another."""
-    answers = _answers_by_action(game, states, legal, "action_mark", _ONE_MARK_EACH)
+    """Return the rules' mark on each of the `wanted` legal actions, one state after another."""
+    answers = _answers_by_action(game, states, wanted, "action_mark", _ONE_MARK_EACH)
     return [
         mark if is_plain_mark(mark) else state.checked_mark(mark)
         for state, marks in zip(states, answers, strict=True)
@@ -330,16 +330,21 @@ def action_marks(
 
 
 def _answers_by_action(
-    game: Any, states: Sequence[HostedState], legal: Sequence[Sequence[int]], method: str, fix: str
+    game: Any, states: Sequence[HostedState], wanted: Sequence[Sequence[int]], method: str, fix: str
 ) -> list[list[Any]]:
-    """Fetch in one request each state's list of answers to `method`, one for each legal action.
+    """Fetch in one request each state's answers to `method`, for its `wanted` legal actions.
 
-    `method` is the Python name. Raise `InputError`, with `fix`, if a host gives no such list.
+    `method` is the Python name. Raise `InputError`, with `fix`, unless a host answers for each of a
+    state's legal actions.
     """
-    answers = prefetch(game, states, camel(method))
-    for state, given, actions in zip(states, answers, legal, strict=True):
-        if type(given) is not list or len(given) != len(actions):
+    answers = []
+    for state, given, own in zip(
+        states, prefetch(game, states, camel(method)), wanted, strict=True
+    ):
+        legal = state.legal_actions()
+        if type(given) is not list or len(given) != len(legal):
             raise state.bad_answer(method, given, fix)
+        answers.append(given if own == legal else [given[legal.index(action)] for action in own])
     return answers
 
 

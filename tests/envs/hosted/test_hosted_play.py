@@ -255,3 +255,13 @@ def test_chess_js_plays_a_tournament_through_a_short_adapter(ladderproof):
     for move in ("f3", "e5", "g4", "Qh4#"):
         state.play(state.action_number(move))
     assert (state.to_move(), state.winner()) == (None, 1)
+
+
+def test_a_host_names_any_few_of_the_legal_moves(ladderproof):
+    copy_example("chess")
+    need_node(".")
+    batch = make_game("chess.mjs:ChessGame").batch()
+    positions = batch.start([0])
+    (legal,) = batch.legal(positions)
+    names = batch.names(positions, [legal])
+    assert batch.names(positions, [[legal[7], legal[2]]]) == [names[7], names[2]]
