@@ -55,7 +55,7 @@ def match(game: Game, player: Player, opponent: Player, games: int) -> Estimate:
     return played.share("a", "b")
 
 
-def _release_code() -> Path:
+def release_code() -> Path:
     """Unpack the release, and return the folder from which Python would import it."""
     folder = (_RUNS / RELEASE).resolve()
     if not folder.exists():
@@ -78,7 +78,7 @@ def main() -> None:
     spec, runs = GAMES[options.name], _RUNS / options.name
     files = (
         trained(spec, options.minutes, runs / f"{options.minutes:g}-minutes"),
-        trained(spec, RELEASE_MINUTES, runs / RELEASE, PYTHONPATH=str(_release_code())),
+        trained(spec, RELEASE_MINUTES, runs / RELEASE, PYTHONPATH=str(release_code())),
     )
     game = make_game(spec)
     new, old = (load_player(file, game) for file in files)

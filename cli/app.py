@@ -23,15 +23,15 @@ HELP_SECTIONS = {
     "Bring the rules": ("init", "check-game", "solve"),
     "Build": ("build", "train", "calibrate", "tournament"),
     "Read the report": ("report", "replay", "explain", "play", "exploit"),
-    "Ship": ("export", "convert", "gate"),
+    "Ship": ("levels", "personality", "export", "convert", "gate"),
     "Patch": ("compare", "diff", "adopt", "history", "people", "fit"),
     "Balance": ("simulate", "options", "sweep", "tune"),
 }
 """The commands as `--help` lists them, in the order of the manual."""
 
 _COMMAND_MODULES = {
-    "ladders": "adopt build calibrate compare diff exploit export gate history replay report "
-    "tournament",
+    "ladders": "adopt build calibrate compare diff exploit export gate history levels "
+    "personality replay report tournament",
     "games": "check_game convert explain fit init options people play simulate solve tune",
     "train": "hard elite teacher elite_linear",
     "sweep": "blend weight number",

@@ -138,12 +138,20 @@ def untimed_build(few_recordings, monkeypatch):
     """Call it to give `build` its sizes, which the clock would otherwise find."""
     from ladderproof.agents.core import is_exact
     from ladderproof.evaluation.running import Deadline
-    from ladderproof.training.building import budget, build, landmarks, start
+    from ladderproof.training.building import budget, build, landmarks, record, start
     from ladderproof.training.building.pace import GamePace
     from ladderproof.training.building.request import BuildRequest
     from ladderproof.training.self_play.settings import SelfPlaySettings
 
-    def fix(generations=12, games=40, aiming=200, proving=60, sketch=False, level_margin=1):
+    def fix(
+        generations=12,
+        games=40,
+        aiming=200,
+        proving=60,
+        sketch=False,
+        level_margin=1,
+        level_games=1,
+    ):
         sizes = {"generations": generations, "games": games, "blocks": 1, "channels": 128}
         proof = budget.Proof(
             simulations=2, aiming=aiming, proving=proving, watching=max(aiming // 20, 2)
@@ -171,6 +179,7 @@ def untimed_build(few_recordings, monkeypatch):
         monkeypatch.setattr(BuildRequest, "seconds_left", 600)
         monkeypatch.setattr(Deadline, "seconds_left", 600)
         monkeypatch.setattr(landmarks, "_LEVEL_MARGIN", level_margin)
+        monkeypatch.setattr(record, "USUAL_GAMES", level_games)
         monkeypatch.setattr(budget.Costs, "games_in", lambda *_: proving)
         monkeypatch.setattr(build, "SelfPlaySettings", settings)
         monkeypatch.setattr(budget.Costs, "best_proof", best_proof)

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..agents.core import Player
-from ..agents.export import TARGETS, choose_target, export
+from ..agents.export import TARGETS, Extras, choose_target, export
+from ..agents.export.dial_data import dials_of
+from ..agents.levels import LEVELS_FILE, levels_beside
 from ..agents.shipped import CHECKPOINT, game_of_table, load_player, shipped_names, trained_players
 from ..envs.core import Game, InputError
 from ..envs.core.commands import command_line
-from ..envs.io import SUFFIXES
+from ..envs.io import SUFFIXES, warn_once
 from ..envs.registry import DEFAULT_GAME, make_game
 from ..evaluation.ladders import load_ladder, parse_set_items
 from .ppo.export import export_run
@@ -70,8 +72,8 @@ def export_source(
     """Export the players that the user named in the format `to`, and return what was written.
 
     `source` is a player's name or file, or the folder of a `train hard` run. Without it, the
-    ladder's players `names` are exported, or else all its tiers. `out` is the file or folder to
-    write, from which a `to` of None is inferred. `positions` is the number of test positions to
+    ladder's players `names` are exported, or else its tiers and personalities. `out` is the place
+    to write, from which a `to` of None is inferred. `positions` is the number of test positions to
     write for each board, and `options` change the game's numbers, as NAME=VALUE. Nothing is written
     unless the format can hold all the players.
     """
@@ -80,6 +82,7 @@ def export_source(
     is_run = source is not None and _is_training_run(source, game_name, ladder)
     to = choose_target(to, out, "toml" if is_run else "typescript")
     players: dict[str, Player]
+    extras = Extras()
     if source is not None and is_run:
         # The latest weights in a run's checkpoint.
         table, game = export_run(Path(source))
@@ -100,15 +103,36 @@ def export_source(
         picked = names if source is None else [source]
         loaded = load_ladder(ladder, game=game_name, players=picked)
         game = loaded.game
-        players = {
-            name: loaded.players[name] for name in (loaded.players if picked else loaded.tiers)
-        }
+        chosen = loaded.players if picked else [*loaded.tiers, *loaded.personalities]
+        players = {name: loaded.players[name] for name in chosen}
+        has_dial = ladder and source is None and TARGETS[to].has_dial
+        extras = Extras(
+            levels_beside(ladder) if ladder and has_dial else None, loaded.personalities
+        )
     game = game.with_numbers(parse_set_items(game, options or (), Path()))
     if not players:
         raise InputError("there is no tier to export: name a player, or some with --players")
     request = _Request(source, ladder, game_name, names, options, positions, out)
     _require_format_holds_all(players, game, to, request)
-    return Exported(list(players), export(players, game, to, out, positions))
+    files = export(players, game, to, out, positions, extras=extras)
+    if ladder and extras.levels:
+        _warn_of_outdated_levels(players, game, extras, ladder)
+    return Exported(list(players), files)
+
+
+def _warn_of_outdated_levels(
+    players: Mapping[str, Player], game: Game, extras: Extras, ladder: Path
+) -> None:
+    """Warn if the levels beside the `ladder` file were measured with other tiers than these."""
+    assert extras.levels
+    dials = dials_of(players, game, extras)
+    if any(str(board) in extras.levels.boards and not dials[board].is_measured for board in dials):
+        warn_once(
+            ladder.with_name(LEVELS_FILE),
+            "was measured with other tiers than these, so the export's levels are evenly spaced, "
+            "and its chance of winning is not calibrated. Export all of the tiers, and if any has "
+            f"changed, first run  {command_line('levels', ladder=ladder)}",
+        )
 
 
 def _require_format_holds_all(

@@ -17,6 +17,7 @@ from pydantic import Field, model_validator
 
 from ...envs.core import MAX_ACTION, Batch, LegalActions, Positions
 from ...envs.io import StrictModel
+from ..core import Turns
 from .layout import Layout
 from .levels import INPUT_ONE, Levels
 from .sides import KeyPath, own_first
@@ -226,6 +227,11 @@ class Encoding(StrictModel):
         return self.encode(
             RawPositions.from_batch(batch, positions, seats, legal, features, observes, by_name)
         )
+
+    def encode_turns(self, turns: Turns) -> Encoded:
+        """Return the network's inputs for each game of `turns`."""
+        seats = [turns.seat] * len(turns.positions)
+        return self.encode_positions(turns.batch, turns.positions, seats, turns.legal)
 
     def features_in(self, batch: Batch, positions: Positions, legal: LegalActions) -> np.ndarray:
         """Return the legal actions' values of `self.features`, as (legal actions, features).

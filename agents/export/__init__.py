@@ -14,6 +14,7 @@ from ...envs.core import Game, InputError, unknown
 from ...envs.io import OutputFolder, read_bytes, read_text, warn_once
 from ..core import Manner, Player, Registry
 from ..tables import load_table
+from .dial_data import NO_EXTRAS, Extras
 from .tier_data import by_board
 from .vectors import MAX_POSITIONS, vectors_text
 
@@ -22,8 +23,8 @@ class Target(NamedTuple):
     """A format that `export --to` can write."""
 
     suffix: str
-    render: Callable[[Mapping[str, Any], Game], Mapping[str, str | bytes]]
-    """Given the tiers by name, this returns {file suffix: the file's content}."""
+    render: Callable[..., Mapping[str, str | bytes]]
+    """Given the tiers by name and the game, this returns {file suffix: the file's content}."""
     take: Callable[[Player], Any] = lambda player: player.as_table()
     """This returns what `render` needs of a player, or None if the format can't hold it."""
     holds: str = "weights tables"
@@ -33,6 +34,8 @@ class Target(NamedTuple):
     """If true, it holds every tier that `build` makes, manners included, and has vectors."""
     comment: str = ""
     """This begins a comment, in a format that is code."""
+    has_dial: bool = False
+    """If true, it plays levels and analyses, and `render` is given the ladder's `Extras` too."""
 
 
 TARGETS: Registry[Target] = Registry(f"{__name__}.targets", "TARGET")
@@ -88,11 +91,13 @@ def export(
     out: Path,
     positions: int | None = None,
     heading: str = "",
+    extras: Extras = NO_EXTRAS,
 ) -> list[Path]:
     """Write `players` in the format `to`, to the file or the folder `out`, and return the files.
 
     `positions` is how many positions the conformance vectors should hold for each board. Any
-    `heading`, which is one line, begins each file of code as a comment.
+    `heading`, which is one line, begins each file of code as a comment. `extras` are those of the
+    ladder that the players come from.
     """
     target, is_folder = TARGETS[to], out.is_dir() or not out.suffix
     if positions is not None and not target.whole_ladders:
@@ -122,11 +127,12 @@ def export(
         if path in files:
             raise InputError("two tiers' names give the same file name: export them one by one")
         file_of |= dict.fromkeys(group, path)
-        contents = dict(target.render(group, game))
+        own_extras = [extras] if target.has_dial else []
+        contents = dict(target.render(group, game, *own_extras))
         if heading and target.comment:
             contents[target.suffix] = f"{target.comment} {heading}\n{contents[target.suffix]}"
         if target.whole_ladders:
-            contents[".vectors.json"] = vectors_text(group, game, positions)
+            contents[".vectors.json"] = vectors_text(group, game, positions, *own_extras)
         if companions := game.export_companions.get(to):
             contents |= companions(path.stem)
         for ending, content in contents.items():

@@ -9,11 +9,14 @@ import base64
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from ...envs.core import FEATURE_SCALE, NO_SWITCH, WEIGHT_SCALE, Game
 from ...envs.user.answers import move_text
 from ..core import Manner, Player, build_name, is_exact, moves_of_seat, tier_mark, variety_entry
 from ..networks import (
     DenseNetwork,
+    Gains,
     Layer,
     Network,
     require_engine,
@@ -23,7 +26,7 @@ from ..networks import (
 from ..simple.mcts import Search
 from ..tables import Table, millionths, require_table
 
-FORMAT, NETWORKS_FORMAT, MANNERS_FORMAT, SEATINGS_FORMAT = 1, 2, 3, 4
+FORMAT, NETWORKS_FORMAT, MANNERS_FORMAT, SEATINGS_FORMAT, LEANINGS_FORMAT = 1, 2, 3, 4, 5
 HOLDS = "weights tables, networks or search"
 
 
@@ -89,6 +92,8 @@ def tiers_data(tiers: Mapping[str, Player], game: Game) -> dict[str, Any]:
 
 def _format_of(tiers: Mapping[str, Player], entries: Sequence[Mapping[str, Any]]) -> int:
     """Return the earliest format that holds `tiers`, whose data on every board is `entries`."""
+    if any("leaning" in entry for entry in entries):
+        return LEANINGS_FORMAT
     if any("seating" in entry for entry in entries):
         return SEATINGS_FORMAT
     if any("manner" in entry for entry in entries):
@@ -154,8 +159,19 @@ def _player_data(game: Game, player: Player, networks: dict[str, Any]) -> dict[s
     }
     data |= {"network": dense.digest}
     data |= {"temperature": millionths(player.temperature), "simulations": player.simulations}
+    if player.leaning:
+        data["leaning"] = _leaning_data(Gains(player.leaning, dense.encoding))
     settings = search_settings(game, player.payoff)._asdict()
     return data | {"search": {"exact": exact, **settings, **player.payoff.model_dump()}}
+
+
+def _leaning_data(gains: Gains) -> dict[str, Any]:
+    """Return a leaning as pairs of a row of the head, or of an action's input, and its gain."""
+    rows, inputs = (
+        [[index, gain] for index, gain in enumerate(each.tolist()) if gain]
+        for each in (gains.by_row, gains.by_input)
+    )
+    return {"rows": rows, "inputs": inputs} | ({"until": gains.until} if gains.until else {})
 
 
 def _manner_data(manner: Manner, game: Game) -> dict[str, Any]:
@@ -185,6 +201,13 @@ def _layer_data(layer: Layer) -> dict[str, Any]:
     """Return a layer as JSON data, with its weights as little-endian int16 in base 64."""
     weights = base64.b64encode(layer.weights.astype("<i2").tobytes()).decode()
     return {"weights": weights, "biases": layer.biases.tolist(), "shifts": layer.shifts.tolist()}
+
+
+def packed_weights(layer: Mapping[str, Any]) -> np.ndarray:
+    """Return the weights of a layer of `tiers_data`: a byte each if they fit, or else two."""
+    weights = np.frombuffer(base64.b64decode(layer["weights"]), "<i2")
+    narrow = weights.astype("i1")
+    return narrow if (narrow == weights).all() else weights
 
 
 def _table_data(table: Table, game: Game) -> dict[str, Any]:

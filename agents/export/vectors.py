@@ -12,26 +12,37 @@ from ...envs.io import lined_json
 from ...envs.user.answers import move_text
 from ..core import ManneredAgent, Player, SampledPosition, Turns, spread_positions
 from ..networks import DenseNetwork, Network, require_engine
+from .dial_data import BoardDial, Extras, dials_of
 from .tier_data import by_board, needs_seating
 
 FORMAT, SEATINGS_FORMAT = 1, 2
 MAX_POSITIONS = 100_000
 _EVERY = 3
 """Every third fixed position is plenty, and keeps the file small."""
+_ANALYSED_POSITIONS = 8
+"""Only so many of a board's positions are analysed, since each takes a search."""
 
 
-def vectors_text(tiers: Mapping[str, Player], game: Game, positions: int | None) -> str:
+def vectors_text(
+    tiers: Mapping[str, Player], game: Game, positions: int | None, extras: Extras | None = None
+) -> str:
     """Return the vectors as JSON: random numbers, softmax picks, and the tiers' scores and moves.
 
     `positions` is how many positions to hold for each board, or None for a small default set.
-    Scores are text, since they outgrow a JavaScript number.
+    Scores are text, since they outgrow a JavaScript number. With `extras`, the dial and the
+    analysis are tested too.
     """
     boards: dict[Any, tuple[Game, dict[str, Player]]] = {}
     for name, tier in tiers.items():
         for variant, player in by_board(tier, game):
             boards.setdefault(variant.board, (variant, {}))[1][name] = player
     texts: dict[int, str] = {}
-    cases = [case for each in boards.values() for case in _position_cases(*each, positions, texts)]
+    dials = dials_of(tiers, game, extras) if extras else {}
+    cases = [
+        case
+        for board, each in boards.items()
+        for case in _position_cases(*each, dials.get(board), positions, texts)
+    ]
     has_seatings = any(needs_seating(variant) for variant, _ in boards.values())
     seeds = [0, 1, 42, 2**32, MAX_SEED]
     data = {
@@ -47,6 +58,8 @@ def vectors_text(tiers: Mapping[str, Player], game: Game, positions: int | None)
         "picks": [_pick_case(number) for number in range(24)],
         "positions": cases,
     }
+    if dials:
+        data["nextLevels"] = [case for dial in dials.values() for case in dial.next_level_cases()]
     if named := {
         str(number): text for number, text in sorted(texts.items()) if text != str(number)
     }:
@@ -66,12 +79,16 @@ def _pick_case(number: int) -> dict[str, Any]:
 
 
 def _position_cases(
-    game: Game, tiers: Mapping[str, Player], count: int | None, texts: dict[int, str]
+    game: Game,
+    tiers: Mapping[str, Player],
+    dial: BoardDial | None,
+    count: int | None,
+    texts: dict[int, str],
 ) -> list[dict[str, Any]]:
     """Return sample positions on the board of `game`, with each tier's scores and move in them.
 
     There are `count` of them, or a small default set for None. The text of each move that they hold
-    is added to `texts`, by the move's number.
+    is added to `texts`, by the move's number. Any `dial` of the board adds its own tests.
     """
     agents = {name: player.agent(game) for name, player in tiers.items()}
     kinds, cases = {type(part) for tier in tiers.values() for part in tier.parts()}, []
@@ -100,6 +117,9 @@ def _position_cases(
                 tiers[name].in_seat(seat), agent.in_seat(seat), batch, position
             )
             case["tiers"].append({"name": name, "scores": [*map(str, scores)], "move": move})
+        if dial:
+            turn = Turns.single(batch, state, seed, ply)
+            case |= dial.position_case(turn, with_analysis=len(cases) < _ANALYSED_POSITIONS)
         cases.append(case)
     return cases
 

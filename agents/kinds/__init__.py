@@ -23,6 +23,7 @@ from ...envs.core import (
 )
 from ...envs.io import Number, WholeNumber, validate
 from ..core import MannerKeys, Player, Registry
+from ..networks.leaning import Leaning
 
 
 class Context(Protocol):
@@ -54,6 +55,7 @@ class Adjustments(MannerKeys):
     simulations: int | None = Field(default=None, ge=1, le=10**6)
     variety: WholeNumber | None = Field(default=None, ge=0, le=MAX_PLIES)
     allow_stale: StrictBool | None = None
+    leaning: Leaning | None = None
     lever: dict[str, Annotated[Number, Field(ge=1, le=10**9)]] | None = Field(
         default=None, min_length=1, max_length=1
     )

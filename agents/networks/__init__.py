@@ -7,7 +7,7 @@ search, for a game with a compiled engine.
 
 from .dense import Dense, head_rows
 from .dense_network import GENERATIONS, DenseNetwork
-from .dense_search import MOST_REPLIES, search_settings, searches_exactly
+from .dense_search import MOST_REPLIES, Effort, search_outputs, search_settings, searches_exactly
 from .layers import (
     ACTIVATION_ONE,
     CLOCK_PLANES,
@@ -18,6 +18,8 @@ from .layers import (
     quantize,
     require_engine,
 )
+from .leaning import Gains, Leaning
+from .narrowing import narrowest
 from .network import Network
 from .network_file import (
     dense_bytes,

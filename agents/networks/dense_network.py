@@ -40,8 +40,9 @@ from ..core import (
 from ..staleness import Difference, LearnedGame, RecordedGames
 from ..tables import millionths
 from .dense import Dense
-from .dense_search import search_logits
+from .dense_search import Effort, search_outputs
 from .layers import NEAR_BEST, OUTPUT_ONE
+from .leaning import Gains, Leaning
 from .payoff import Payoff
 from .teacher import MAX_SIMULATIONS
 
@@ -70,14 +71,31 @@ class DenseNetwork(Player):
     manner: Manner = field(default_factory=Manner)
     is_shared: bool = False
     """All of `boards` have one and the same network, which plays the game's other boards too."""
+    leaning: Leaning = field(default_factory=Leaning)
 
-    adjustable = ("temperature", "simulations", "variety", "allow_stale", *MANNER_SETTINGS)
+    adjustable = (
+        "temperature",
+        "simulations",
+        "variety",
+        "allow_stale",
+        "leaning",
+        *MANNER_SETTINGS,
+    )
     kept_when_replaced = adjustable
 
     @property
     def plays_on_copies(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
         """Return whether the player searches, and so plays in copies of the state."""
         return self.simulations > 0
+
+    def adjusted(self, setting: str, value: Any) -> Player:
+        """Return a copy with one of the `adjustable` settings changed, to a ladder file's value."""
+        is_leaning = setting == "leaning"
+        return super().adjusted(setting, Leaning.model_validate(value) if is_leaning else value)
+
+    def habit_keys(self) -> dict[str, Any]:
+        """Return the [[player]] keys of the player's variety, manner and leaning, if it has any."""
+        return super().habit_keys() | self.leaning.keys()
 
     def knows(self, board: Board) -> bool:
         """Return whether the player has a network for this board."""
@@ -237,6 +255,7 @@ class DenseAgent(ScoringAgent):
         """Prepare to play `game` with the weights `dense` and the settings of `network`."""
         self._network, self._dense, self._batch = network, dense, game.batch()
         self._temperature = millionths(network.temperature) * OUTPUT_ONE
+        self._gains = Gains(network.leaning, dense.encoding) if network.leaning else None
 
     def turn(self, state: State, seed: int, ply: int) -> Turns:
         """Return `state`, after `ply` moves, as a batch of one game. `seed` is its mover's."""
@@ -272,20 +291,21 @@ class DenseAgent(ScoringAgent):
         return by_game(self.logits(turns).tolist(), turns.legal)
 
     def scores_at_a_glance(self, turn: Turns) -> list[int]:
-        """Return the network's own logits in one game, with no search."""
-        return self._unsearched_logits(turn).tolist()
+        """Return the network's own logits in one game, with no search and no leaning."""
+        return self._dense.run(self._dense.encoding.encode_turns(turn)).logits.tolist()
 
     def logits(self, turns: Turns) -> np.ndarray:
-        """Return each legal action's logit × `OUTPUT_ONE`, after any search, game after game."""
-        network, dense = self._network, self._dense
-        if network.simulations:
-            varies = variety_reach(turns.ply, network.variety) is not None
-            return search_logits(turns, dense, network.payoff, network.simulations, varies)
-        return self._unsearched_logits(turns)
+        """Return each legal action's logit × `OUTPUT_ONE`, game after game.
 
-    def _unsearched_logits(self, turns: Turns) -> np.ndarray:
-        """Return each legal action's logit from one pass of the network, game after game."""
-        dense = self._dense
-        seats = [turns.seat] * len(turns.positions)
-        encoded = dense.encoding.encode_positions(turns.batch, turns.positions, seats, turns.legal)
-        return dense.run(encoded).logits
+        They come after any search, and include any leaning.
+        """
+        network, dense = self._network, self._dense
+        gains = self._gains if self._gains and self._gains.lasts_at(turns.ply) else None
+        if not network.simulations:
+            encoded = dense.encoding.encode_turns(turns)
+            logits = dense.run(encoded).logits
+            return logits + gains.of(encoded) if gains else logits
+        gained = gains.of(dense.encoding.encode_turns(turns)) if gains else 0
+        varies = variety_reach(turns.ply, network.variety) is not None
+        effort = Effort(network.simulations)
+        return search_outputs(turns, dense, network.payoff, effort, varies).logits + gained

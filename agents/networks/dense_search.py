@@ -16,6 +16,7 @@ whose moves may never change.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,7 +25,7 @@ from ..core import Turns, is_exact
 from ..encoding.encoding import Encoded
 from . import dense_tree as tree
 from .dense import Dense
-from .layers import OUTPUT_ONE
+from .layers import OUTPUT_ONE, Outputs
 from .payoff import Payoff
 
 _MAX_NODES, _MAX_EDGES = 1 << 15, 1 << 21
@@ -54,20 +55,27 @@ def search_settings(game: Game, payoff: Payoff) -> tree.SearchSettings:
     return tree.SearchSettings(exploration=OUTPUT_ONE // 2, softness=24, trust=8, won=won)
 
 
-def search_logits(
-    turns: Turns, dense: Dense, payoff: Payoff, simulations: int, varies: bool = False
-) -> np.ndarray:
-    """Search each game of `turns`, and return each legal action's logit, game after game.
+class Effort(NamedTuple):
+    """How much a search looks."""
 
-    The logits are integers with `OUTPUT_ONE` for 1.0. They follow the moves' visits, or with
-    `varies` their values, which better show the near-best moves (see `dense_tree.root_logits`).
+    simulations: int
+    shared_evenly: int = 0
+    """Up to this many of them come first, and give each of the root's moves the same number."""
+
+
+def search_outputs(
+    turns: Turns, dense: Dense, payoff: Payoff, effort: Effort, varies: bool = False
+) -> Outputs:
+    """Search each game of `turns`, and return each legal action's logit and value, game after game.
+
+    The logits follow the moves' visits, or with `varies` their values, which better show the
+    near-best moves (see `dense_tree.root_outputs`).
     """
     nodes = min(_MAX_NODES, _MAX_EDGES // max(map(len, turns.legal)))
-    rows, step = range(len(turns.positions)), max(nodes // simulations, 1)
+    rows, step = range(len(turns.positions)), max(nodes // effort.simulations, 1)
     parts = (turns.subset(rows[start : start + step]) for start in rows[::step])
-    return np.concatenate(
-        [_Forest(part, dense, payoff).search(simulations, varies) for part in parts]
-    )
+    found = [_Forest(part, dense, payoff).search(effort, varies) for part in parts]
+    return Outputs(*map(np.concatenate, zip(*found, strict=True)))
 
 
 class _Forest:
@@ -97,24 +105,24 @@ class _Forest:
         self.cursors = np.arange(count)
         """Each tree's current simulation goes on from this node."""
         seats = [turns.seat] * count
-        encoded = dense.encoding.encode_positions(self.batch, turns.positions, seats, turns.legal)
+        encoded = dense.encoding.encode_turns(turns)
         self._expand(encoded, range(count), np.full(count, tree.MISSING), turns.positions, seats)
         self.root_edge_count = self.edge_count
 
-    def search(self, simulations: int, varies: bool) -> np.ndarray:
-        """Run up to `simulations` in every tree, and return the logits as `search_logits` does."""
+    def search(self, effort: Effort, varies: bool) -> Outputs:
+        """Search every tree with this `effort`, and return what `search_outputs` does."""
         leaf_edges = np.empty_like(self.cursors)
         while True:
             tree.select_leaves(
-                self.nodes, self.edges, self.settings, simulations, self.cursors, leaf_edges
+                self.nodes, self.edges, self.settings, *effort, self.cursors, leaf_edges
             )
             trees = np.flatnonzero(leaf_edges >= 0)
             if not len(trees):
                 break
             self._play_edges(trees, leaf_edges[trees])
-        logits = np.empty(self.root_edge_count, np.int64)
-        tree.root_logits(self.nodes, self.edges, self.settings, varies, logits)
-        return logits
+        outputs = Outputs(*np.empty((2, self.root_edge_count), np.int64))
+        tree.root_outputs(self.nodes, self.edges, self.settings, varies, *outputs)
+        return outputs
 
     def _play_edges(self, trees: np.ndarray, edges: np.ndarray) -> None:
         """Play the action `edges[i]` in the tree `trees[i]`, for each i.

@@ -138,11 +138,14 @@ def _back_up(
 
 
 @inlined
-def _select_edge(nodes: np.ndarray, edges: np.ndarray, node: int, settings: SearchSettings) -> int:
+def _select_edge(
+    nodes: np.ndarray, edges: np.ndarray, node: int, settings: SearchSettings, least_visits: int
+) -> int:
     """Return the node's edge with the highest PUCT score, and the first of a tie.
 
     The score is value + exploration × prior × sqrt(node's visits + 1) / (edge's visits + 1). A
-    proven edge has nothing left to explore, and scores only its value.
+    proven edge has nothing left to explore, and scores only its value. Before all others comes the
+    first unproven edge that has had fewer than `least_visits`.
     """
     scaled_visits = float(1 << 2 * _SQRT_BITS) * (nodes[node, NODE_VISITS] + 1)
     exploration = settings.exploration * np.int64(math.sqrt(scaled_visits))
@@ -151,6 +154,8 @@ def _select_edge(nodes: np.ndarray, edges: np.ndarray, node: int, settings: Sear
         edge = edges[number]
         score = _edge_value(edge, settings.trust)
         if edge[PROVEN_VALUE] == UNPROVEN:
+            if edge[VISITS] < least_visits:
+                return number
             bonus = (exploration * edge[PRIOR]) >> (_SQRT_BITS + _PRIOR_BITS)
             score += bonus // (edge[VISITS] + 1)
         if score > best_score:
@@ -164,24 +169,27 @@ def select_leaves(
     edges: np.ndarray,
     settings: SearchSettings,
     simulations: int,
+    shared_evenly: int,
     cursors: np.ndarray,
     leaf_edges: np.ndarray,
 ) -> None:
     """Descend tree i from the node `cursors[i]` to an edge with no child, into `leaf_edges[i]`.
 
     A tree gets `MISSING` once it has had its `simulations`, or its root is proven. A descent that
-    meets a proven edge is backed up on the spot, and starts again.
+    meets a proven edge is backed up on the spot, and starts again. The first simulations, up to
+    `shared_evenly`, give each of a root's edges the same number of visits.
     """
     won = settings.won
     for root in range(len(cursors)):
         node, leaf_edges[root] = cursors[root], MISSING
+        least_visits = shared_evenly // nodes[root, EDGE_COUNT] if node == root else 0
         while (
             nodes[root, NODE_VISITS] < simulations
             and _proven_value(nodes, edges, root, won) == UNPROVEN
         ):
-            edge = _select_edge(nodes, edges, node, settings)
+            edge = _select_edge(nodes, edges, node, settings, least_visits)
             while edges[edge, PROVEN_VALUE] == UNPROVEN and edges[edge, CHILD_NODE] >= 0:
-                edge = _select_edge(nodes, edges, edges[edge, CHILD_NODE], settings)
+                edge = _select_edge(nodes, edges, edges[edge, CHILD_NODE], settings, 0)
             if edges[edge, PROVEN_VALUE] == UNPROVEN:
                 leaf_edges[root] = edge
                 break
@@ -280,10 +288,17 @@ def expand(
 
 
 @kernel
-def root_logits(
-    nodes: np.ndarray, edges: np.ndarray, settings: SearchSettings, varies: bool, out: np.ndarray
+def root_outputs(
+    nodes: np.ndarray,
+    edges: np.ndarray,
+    settings: SearchSettings,
+    varies: bool,
+    out: np.ndarray,
+    values: np.ndarray,
 ) -> None:
-    """Write into `out` a logit for each of the roots' edges, which are the first of `edges`.
+    """Write a logit into `out`, and a value into `values`, for each of the roots' edges.
+
+    Those are the first of `edges`.
 
     A logit is 8 × the edge's share of the visits + its value for the root's mover. With `varies`,
     for a player that draws from its near-best moves, it is the share + 8 × the value instead.
@@ -298,7 +313,8 @@ def root_logits(
         edge = edges[number]
         root = edge[PARENT_NODE]
         root_value = _proven_value(nodes, edges, root, settings.won)
-        out[number] = value_weight * _edge_value(edge, settings.trust)
+        values[number] = _edge_value(edge, settings.trust)
+        out[number] = value_weight * values[number]
         if root_value != UNPROVEN:
             out[number] += _PROVEN_BONUS * (edge[PROVEN_VALUE] == root_value)
         elif edge[PROVEN_VALUE] == UNPROVEN or edge[PROVEN_VALUE] > -settings.won:

@@ -14,6 +14,8 @@ from pathlib import Path
 from typing import Any
 
 _REPEATED_FLAGS = {
+    "less": "--less",
+    "more": "--more",
     "opponent": "--opponent",
     "options": "--set",
     "person": "--person",

@@ -228,21 +228,21 @@ def _simulations_of(player: Player) -> int:
     return player.describe()["simulations"] if "simulations" in player.adjustable else 0
 
 
-def _weakening(dial: float) -> float:
+def weakening(dial: float) -> float:
     """Map a dial to a factor that is 0 at the strong end, 1 halfway and 999 at the weak end."""
     return 1 / max(dial, 0.001) - 1
 
 
 def _temperature_lever(entrant: Entrant, player: Any, scale: float) -> Lever:
-    """Return a lever that adds `scale` times `_weakening(dial)` to the player's temperature.
+    """Return a lever that adds `scale` times `weakening(dial)` to the player's temperature.
 
     `player` is the entrant's player, or its table for one board.
     """
 
     def temperature_at(dial: float) -> Setting:
         """Return the player at the temperature for this dial."""
-        temperature = (player.temperature or 0) + scale * _weakening(dial)
-        temperature = _round_temperature(min(temperature, _HIGHEST_TEMPERATURE))
+        temperature = (player.temperature or 0) + scale * weakening(dial)
+        temperature = round_temperature(min(temperature, _HIGHEST_TEMPERATURE))
         text = f"{entrant.name} at temperature {temperature:g}"
         return _with_key(entrant, player, "temperature", temperature, text)
 
@@ -251,12 +251,12 @@ def _temperature_lever(entrant: Entrant, player: Any, scale: float) -> Lever:
 
 def _at_temperature(network: Setting, temperature: float) -> Setting:
     """Return the setting `network` with its player at this temperature, and its text saying so."""
-    temperature = _round_temperature(temperature)
+    temperature = round_temperature(temperature)
     text = f"{network.text} at temperature {temperature:g}" if temperature else network.text
     return Setting(network.player.adjusted("temperature", temperature), text)
 
 
-def _round_temperature(temperature: float) -> float:
+def round_temperature(temperature: float) -> float:
     """Round to four figures, and to the six decimal places that a player keeps."""
     return round(float(f"{temperature:.4g}"), 6)
 

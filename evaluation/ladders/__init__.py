@@ -20,6 +20,7 @@ from .run_sections import (
     Checkup,
     Landmark,
     LearningCurves,
+    LevelsBoard,
     MoveTime,
     Outcome,
     Patch,

@@ -120,6 +120,16 @@ class Ladder:
         """Return the names of the tiers, weakest first, without the probes."""
         return [entrant.name for entrant in self.entrants if not entrant.probe]
 
+    @property
+    def personalities(self) -> list[str]:
+        """Return the names of the probes that have a leaning, which are exported with the tiers."""
+        probes = (entrant for entrant in self.entrants if entrant.probe)
+        return [
+            each.name
+            for each in probes
+            if any("leaning" in part.habit_keys() for part in each.player.parts())
+        ]
+
     def player(self, name: str) -> Player:
         """Return the player with this name. Raise `InputError` if there is none."""
         if name not in self.players:

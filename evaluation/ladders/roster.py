@@ -58,6 +58,11 @@ class _NameKeys(StrictModel):
         return name
 
 
+def checked_name(name: str) -> str:
+    """Return a player's name as a ladder file would give it, or raise `InputError`."""
+    return validate(_NameKeys, {"name": name}, "the new player").name
+
+
 class _OtherLadder(BaseModel):
     """The part of another ladder file that is needed to borrow one of its players."""
 

@@ -204,6 +204,18 @@ class Patch:
 
 
 @dataclass
+class LevelsBoard:
+    """What was measured for the client on the board called `name`. A table begins with its head."""
+
+    name: str
+    dial: list[list[str]]
+    """Each row has a level, and its shares against the tiers below and above it."""
+    about_chances: str
+    bands: list[list[str]]
+    """Each row has a band of the predicted chance of winning, and how its positions ended."""
+
+
+@dataclass
 class BuildSection:
     """What a build made, and where it put it."""
 
@@ -212,6 +224,7 @@ class BuildSection:
     landmarks: list[Landmark]
     profiles: list[PlayProfile] = field(default_factory=list)
     patch: Patch | None = None
+    levels: list[LevelsBoard] = field(default_factory=list)
 
 
 @dataclass

@@ -26,7 +26,8 @@ STARTERS = {
     "python": _Starter("examples/kalah/kalah.py", "kalah.py:Kalah", "typescript"),
     "javascript": _Starter("examples/reversi/reversi.mjs", "reversi.mjs:Reversi", "typescript"),
     "typescript": _Starter(
-        "examples/web/rules.ts examples/web/play.ts examples/web/index.html",
+        "examples/web/rules.ts examples/web/play.ts examples/web/board.ts examples/web/log.ts "
+        "examples/web/index.html",
         "rules.ts:MyGame",
         "typescript",
         "npm install --save-dev esbuild",

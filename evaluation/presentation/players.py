@@ -62,6 +62,9 @@ def _manner(player: Mapping[str, Any]) -> list[str]:
     if never := player.get("never"):
         count = max(map(len, never.values())) if isinstance(never, Mapping) else len(never)
         sentences.append(f"It plays {counted(count, 'listed move')} only to win or to stop a win.")
+    if leaning := player.get("leaning"):
+        when = f", until move {leaning['until']}" if "until" in leaning else ""
+        sentences.append(f"It leans to a style of its own{when}.")
     if player.get("marks"):
         sentences.append("It obeys the marks in the rules.")
     return sentences

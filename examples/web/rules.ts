@@ -98,6 +98,23 @@ export class Position {
     return Array.from({ length: columns - 1 }, (_, row) => cells.slice(row * columns, (row + 1) * columns));
   }
 
+  // Optional: what reports and the page call a move.
+  actionName(column: number): string {
+    return `column ${column + 1}`;
+  }
+
+  // Only for the page: the move that a click on a square stands for.
+  actionAt(row: number, column: number): number {
+    return column;
+  }
+
+  // Only for the page: the squares of the line that won, counted row by row.
+  winningLine(): number[] {
+    const { won, columns } = this;
+    const isInLine = (square: number) => this.longest(Math.floor(square / columns), square % columns, won!) >= 4;
+    return this.cells.flatMap((owner, square) => (owner === won && isInLine(square) ? [square] : []));
+  }
+
   private landing(column: number): number {
     let row = 0;
     while (this.cells[(row + 1) * this.columns + column] === EMPTY) row++;

@@ -1,12 +1,10 @@
 // run.exe check FOLDER GAME: the self-check of FOLDER's export, with GAME's rules or "none".
-// run.exe time FOLDER GAMES: the seconds that its tier "elite" takes for a move of Kalah.
+// run.exe dial FOLDER none: a game of Kalah with the dial, slices and analysis, as Dial.cs describes.
 // run.exe tell FOLDER listen|default: its move in each of FOLDER/cases.json, and what it tells.
 // run.exe play FOLDER CHANCE: each tier's moves in a game of Feast on "sealed", where a seat's seed is its number.
 // run.exe ask FOLDER SEAT|none: the first move of "table" in such a game.
 using System;
 using System.Collections.Generic;
-using System.Diagnostics;
-using System.Globalization;
 using System.IO;
 using System.Linq;
 using Ladderproof;
@@ -97,7 +95,7 @@ static class Run
             if (words[0] == "tell") Console.WriteLine(Tiers.PlayCases(words[1], words[2] == "listen"));
             else if (words[0] == "play") Console.WriteLine(Play(long.Parse(words[2])));
             else if (words[0] == "ask") Console.WriteLine(Ask(words[2] == "none" ? (int?)null : int.Parse(words[2])));
-            else Console.WriteLine(words[0] == "check" ? Check(words[1], words[2]) : Time(int.Parse(words[2])));
+            else Console.WriteLine(words[0] == "check" ? Check(words[1], words[2]) : Dial.Run(KalahRules));
             return 0;
         }
         catch (Exception error) when (error is InvalidDataException || error is ArgumentException)
@@ -145,19 +143,4 @@ static class Run
 
     static string Ask(int? seat) =>
         "{\"move\": " + Tiers.ChooseAction("table", "sealed", FeastRules, Spread.Start("sealed", 0), 0, 0, seat) + "}";
-
-    static string Time(int games)
-    {
-        Tiers.ChooseAction("elite", 6, KalahRules, new Kalah(6).NewState(0), 0, 0); // This unpacks the network.
-        var clock = Stopwatch.StartNew();
-        int moves = 0;
-        for (int seed = 0; seed < games; seed++)
-        {
-            KalahState state = new Kalah(6).NewState(seed);
-            for (int ply = 0; state.ToMove() != null; ply++, moves++)
-                state.Play(Tiers.ChooseAction("elite", 6, KalahRules, state, seed, ply));
-        }
-        double seconds = clock.Elapsed.TotalSeconds / moves;
-        return "{\"seconds\": " + seconds.ToString(CultureInfo.InvariantCulture) + "}";
-    }
 }

@@ -1,6 +1,6 @@
 # godot3-server --path FOLDER --script run.gd TASK FOLDER ARGUMENT, for Godot 3 only.
 # check FOLDER GAME: the self-check of FOLDER/tiers.gd, with GAME's rules or none.
-# time FOLDER GAMES: the seconds that its tier "elite" takes for a move of Kalah.
+# dial FOLDER none: a game of Kalah with the dial, slices and analysis, as dial.gd describes.
 # tell FOLDER listen|default: its move in each of FOLDER/cases.json, and what it tells.
 # play FOLDER CHANCE: each tier's moves in a game of Feast on "sealed", where a seat's seed is its number.
 # ask FOLDER SEAT|none: the first move of "table" in such a game.
@@ -28,7 +28,7 @@ func _init():
 	elif words[-3] == "ask":
 		quit(ask(tiers, null if argument == "none" else int(argument)))
 	else:
-		quit(check(tiers, folder, argument) if words[-3] == "check" else time(tiers, int(argument)))
+		quit(check(tiers, folder, argument) if words[-3] == "check" else load("dial.gd").new().run(tiers, RULES.kalah.new()))
 
 
 func read(path):
@@ -92,20 +92,3 @@ func ask(tiers, seat):
 	var move = tiers.choose_action("table", "sealed", RULES.feast.new().new_state("sealed", 0), 0, 0, seat)
 	print(to_json({"move": move}))
 	return int(move == null)
-
-
-func time(tiers, games):
-	var rules = RULES.kalah.new()
-	if tiers.choose_action("elite", 6, rules.new_state(6, 0), 0, 0) == null:  # This unpacks the network.
-		return 1
-	var began = OS.get_ticks_usec()
-	var moves = 0
-	for game in games:
-		var state = rules.new_state(6, game)
-		var ply = 0
-		while state.to_move() != null:
-			state.play(tiers.choose_action("elite", 6, state, game, ply))
-			ply += 1
-		moves += ply
-	print(to_json({"seconds": (OS.get_ticks_usec() - began) / 1000000.0 / moves}))
-	return 0

@@ -1,11 +1,12 @@
 // node run.mjs check FOLDER [GAME]: the self-check of FOLDER/tiers.js, with GAME's rules or none.
-// node run.mjs time FOLDER GAMES: the seconds that its tier "elite" takes for a move of Kalah.
+// node run.mjs dial FOLDER: a game of Kalah with the dial, slices and analysis, as dial.mjs describes.
 // node run.mjs tell FOLDER listen|default: its move in each of FOLDER/cases.json, and what it tells.
 // node run.mjs play FOLDER CHANCE: each tier's moves in a game of Feast on "sealed", where a seat's seed is its number.
 // node run.mjs ask FOLDER SEAT|none: the first move of "table" in such a game.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
+import { dialGame } from "./dial.mjs";
 import { Feast } from "./feast.mjs";
 import { Hands } from "./hands.mjs";
 import { FeaturedKalah as Kalah } from "./kalah.mjs";
@@ -51,13 +52,5 @@ if (task === "check") {
   const seat = argument === "none" ? undefined : Number(argument);
   console.log(JSON.stringify({ move: tiers.chooseAction("table", "sealed", new Feast("sealed").newState(0), 0, 0, seat) }));
 } else {
-  tiers.chooseAction("elite", 6, new Kalah(6).newState(0), 0, 0); // This unpacks the network.
-  let [began, moves] = [performance.now(), 0];
-  for (let seed = 0; seed < Number(argument); seed++) {
-    const state = new Kalah(6).newState(seed);
-    for (let ply = 0; state.toMove() !== null; ply++, moves++) {
-      state.play(tiers.chooseAction("elite", 6, state, seed, ply));
-    }
-  }
-  console.log(JSON.stringify({ seconds: (performance.now() - began) / 1000 / moves }));
+  console.log(JSON.stringify(await dialGame(tiers, new Kalah(6))));
 }

@@ -1,17 +1,14 @@
 """`init --language`, and the guide from TypeScript rules to a game in the browser."""
 
-import json
 import re
 import shlex
 from pathlib import Path
 
 import clients
 import pytest
+import web_page
 from hosted_games import compile_csharp
 from own_projects import ROOT, need_node
-from playwright.sync_api import expect
-
-from ladderproof.envs import make_game
 
 
 @pytest.mark.parametrize(
@@ -50,9 +47,9 @@ def test_the_guide_gets_from_rules_to_playing_elite_in_a_browser(
             clients.output(clients.MODULES / ".bin" / words[0], *words[1:])
         elif program == "ladderproof":
             fewer = {"build": "--no-plots --workers 1", "check-game": "--games 1"}.get(words[0], "")
-            status = ladderproof("", *words, *fewer.split()).status
-            assert status <= (words[0] == "build")
-            if status:  # So short a training proves no ladder, and so exports none.
+            ran = ladderproof("", *words, *fewer.split())
+            assert ran.status <= (words[0] == "build"), ran.err
+            if ran.status:  # So short a training proves no ladder, and so exports none.
                 ladderproof.output("export --ladder runs/build/ladder.toml --out runs/build/export")
     Path("check.ts").write_text(re.search(r"(?s)```ts\n(// check.ts.*?)```", guide)[1])
     esbuild = clients.MODULES / ".bin/esbuild"
@@ -61,28 +58,11 @@ def test_the_guide_gets_from_rules_to_playing_elite_in_a_browser(
     strictly = "--strict --noEmit --target es2022 --module preserve --typeRoots none play.ts"
     clients.output("node", clients.TSC, *strictly.split())
 
-    page, errors = browser.new_page(), []
-    page.on("pageerror", lambda error: errors.append(error))
-    page.goto(Path("index.html").resolve().as_uri())
-    page.select_option("#tier", "elite")
-    page.select_option("#first", "1")
-    news = page.locator("#news")
-    for turn in range(22):
-        expect(news).not_to_contain_text("thinking")
-        if news.text_content() != "Your move.":
-            break
-        assert page.locator(".theirs").count() == turn + 1
-        page.locator("#moves button").first.click()
-    assert news.text_content() in ("elite won.", "You won.", "A draw.")
-    assert (errors, page.locator("#moves button").count()) == ([], 0)
-    with page.expect_download() as saving:
-        page.click("#save")
-    saving.value.save_as("games.jsonl")
-    row, state = (
-        json.loads(Path("games.jsonl").read_text()),
-        make_game("rules.ts:MyGame").new_state(0),
-    )
-    for move in row["moves"]:
-        state.play(move)
-    assert (row["opponent"], row["seat"], state.to_move()) == ("elite", 1, None)
-    assert row["result"] == {1: "win", 0: "loss", None: "draw"}[state.winner()]
+    address = Path("index.html").resolve().as_uri()
+    for check in (
+        web_page.check_a_whole_game_with_its_review_and_log,
+        web_page.check_hints_undo_and_keys,
+        web_page.check_the_opponent_adapts_between_games,
+    ):
+        with web_page.opened(browser, address) as page:
+            check(page)

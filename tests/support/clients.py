@@ -1,10 +1,10 @@
 """Exports, compiled and run in each client language by its program in tests/clients.
 
 Each program does one task, and prints one line of JSON. `check` runs the export's self-check with
-the rules of "kalah", "hands", "maze" or "feast", or with none. `time` plays some games of Kalah
-with "elite". `tell` plays in each position of cases.json, and with the argument "listen" gathers
-what the tier tells. `play` plays a game of Feast with simultaneous moves for each tier, and `ask`
-asks for one seat's first move in one.
+the rules of "kalah", "hands", "maze" or "feast", or with none. `dial` plays a game of Kalah with
+levels and analysis. `tell` plays in each position of cases.json, and with the argument "listen"
+gathers what the tier tells. `play` plays a game of Feast with simultaneous moves for each tier, and
+`ask` asks for one seat's first move in one.
 """
 
 import json

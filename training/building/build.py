@@ -17,7 +17,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...agents.core import Player
-from ...agents.export import export
+from ...agents.export import Extras, export
+from ...agents.levels import levels_beside
 from ...agents.networks import DenseNetwork, load_network
 from ...agents.shipped import LADDER
 from ...agents.simple.reference import REFERENCE_BOTS
@@ -47,6 +48,7 @@ from .pace import free_cores
 from .patch import game_changes
 from .record import Recorder
 from .request import BASELINE, DRAFT_EXPORT, EXPORT, PLAN, TRAINING, BuildPlan, read_plan
+from .shipping import narrow_network
 from .sizes import Proof
 from .sketch import sketch_design
 from .start import CheckedRequest
@@ -67,6 +69,10 @@ _FIRST_ROUND_PART = 0.75
 """The round robin's first round gets this part of the time left. The rest is for playing on."""
 _GRACE_PART = 0.06
 """A proof is still tried if it is expected to end no more than this part of the budget late."""
+_LEVELS_PART, _LEAST_SECONDS_FOR_LEVELS = 0.08, 120
+"""The dial and the chance of winning get this part of a build that lasts at least so long."""
+_SHIPPED = f"{TRAINING}/narrow/elite.npz"
+"""This is Elite with the narrow weights that the ladder plays."""
 _DRAFT_NOTE = "DRAFT: these tiers are not proved. `ladderproof build` printed how to carry them on."
 
 
@@ -107,7 +113,9 @@ def build(start: CheckedRequest) -> Built:
         name, heading = (EXPORT, "") if is_proved else (DRAFT_EXPORT, _DRAFT_NOTE)
         if not (folder.path / name).is_dir():
             folder.write({name: None})
-        files = export(written.players, written.game, request.to, folder.path / name, None, heading)
+        extras = Extras(levels_beside(folder.path / LADDER))
+        out = folder.path / name
+        files = export(written.players, written.game, request.to, out, None, heading, extras)
         return Built(calibration, files, notes)
 
 
@@ -169,7 +177,7 @@ class _Build:
         budget, is_sketch, text = plan_budget(
             self._guessed_costs,
             self.surveys,
-            self.request.seconds_left,
+            self._seconds_left,
             self._wishes,
             free_cores(self.workers),
             needs_table=bool(self.ladder.game.features and not self._table),
@@ -216,6 +224,17 @@ class _Build:
         return guessed_costs(self.ladder.games, self.surveys, self.workers * self.request.seconds)
 
     @property
+    def _levels_seconds(self) -> float:
+        """Return the time that is kept back for measuring the levels."""
+        seconds = self.request.seconds
+        return _LEVELS_PART * seconds if seconds >= _LEAST_SECONDS_FOR_LEVELS else 0
+
+    @property
+    def _seconds_left(self) -> float:
+        """Return the time that is left for all else."""
+        return self.request.seconds_left - self._levels_seconds
+
+    @property
     def _wishes(self) -> Wishes:
         """Return what the proof has to cover."""
         return Wishes(self.request.settings.tiers, self._earlier and self._earlier.simulations)
@@ -259,7 +278,7 @@ class _Build:
         request, budget = self.request, self.plan.budget
         was_training = self.plan.elite_minutes is not None
         if not was_training:
-            left = request.seconds_left - budget.proving_seconds
+            left = self._seconds_left - budget.proving_seconds
             self._record_choices(elite_minutes=round(max(left, 1) / 60, 3))
         settings = SelfPlaySettings(
             seed=request.settings.seed,
@@ -281,7 +300,9 @@ class _Build:
             )
         elite = load_network(trained.path)
         assert isinstance(elite, DenseNetwork) and isinstance(trained.player, DenseNetwork)
-        self._elite = elite = replace(elite, learned=trained.player.learned)  # Those are checked.
+        elite = replace(elite, learned=trained.player.learned)  # Those are checked.
+        shipped = self.folder.path / _SHIPPED
+        self._elite = elite = narrow_network(elite, self.ladder, shipped, self.plan.survey)
 
         if not (self.plan.proof or self.plan.is_sketch):
             self._plan_proof(elite)
@@ -308,7 +329,7 @@ class _Build:
         costs = timed_costs(self._guessed_costs, games, elite, self.ladder.deal, timing)
         self._timed_costs, cores = costs, free_cores(self.workers)
         # A resumed build's clock starts again, with what was planned for the rest.
-        seconds = self.plan.budget.proving_seconds if self.resumes else request.seconds_left
+        seconds = self.plan.budget.proving_seconds if self.resumes else self._seconds_left
         proof = costs.best_proof(seconds + _GRACE_PART / 2 * request.seconds, wishes, cores)
         if costs.seconds(proof, wishes.tiers, cores) > seconds + _GRACE_PART * request.seconds:
             request.say("There is no time left to aim or prove the tiers, so this will be a draft.")
@@ -396,6 +417,7 @@ class _Build:
                 earlier=self._earlier,
                 changes=self._changes(),
                 keeps_baseline=self.plan.keeps_baseline,
+                levels_seconds=self._levels_seconds,
             )
             verdict_keys = {"claims": [*USUAL_CLAIMS], "believable": {"games": proof.watching}}
             # The clock chose the games, so a lower cap than that only means not to play on.
@@ -425,7 +447,7 @@ class _Build:
             """Save that the round of aiming with this name was left out."""
             self._record_choices(left_out=[*self.plan.left_out, name])
 
-        return Deadline(self.request.seconds_left - writing, self.plan.left_out, record)
+        return Deadline(self._seconds_left - writing, self.plan.left_out, record)
 
     def _ascent(self, proof: Proof, deadline: Deadline) -> Ascent:
         """Return what is asked of the planner that aims the tiers."""

@@ -78,7 +78,7 @@ def measure_landmarks(
     return found
 
 
-def measure_levels(
+def measure_against_novice(
     ladder: Ladder, known: Sequence[Landmark], first_games: int, arena: Arena
 ) -> list[Landmark]:
     """Return the tiers' shares against the novice on each board, as closely as the time allows.

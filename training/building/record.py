@@ -10,17 +10,19 @@ from functools import partial
 
 from ...agents.core import Player
 from ...agents.export import TARGETS
+from ...agents.levels import LEVELS_FILE
 from ...agents.networks import GENERATIONS, load_network
 from ...agents.shipped import LADDER
 from ...agents.simple.reference import REFERENCE_BOTS
 from ...envs.core import Game, derive
 from ...evaluation.calibration.measuring import Referee
 from ...evaluation.ladders import BuildSection, Entrant, Ladder, Landmark, Patch, PlayProfile
+from ...evaluation.levels import USUAL_GAMES, measure_levels
 from ...evaluation.running import Arena
 from ...evaluation.stats import Estimate
 from ...evaluation.verdicts import BOT_LABELS, NOVICE, Verdict, landmarks
 from .earlier import Earlier
-from .landmarks import Opponent, measure_landmarks, measure_levels
+from .landmarks import Opponent, measure_against_novice, measure_landmarks
 from .patch import compare_board, play_profile
 from .request import BASELINE, DRAFT_EXPORT, EXPORT, TRAINING, BuildRequest
 from .sizes import FEWEST_PROFILE_GAMES, LANDMARK_GAMES, Proof
@@ -44,6 +46,8 @@ class Recorder:
     """These sentences say how the game differs from the `earlier` build's."""
     keeps_baseline: bool
     """The baseline in the build's folder is still that of the earlier build."""
+    levels_seconds: float
+    """The dial and the chance of winning get this long, on top of the arena's deadline."""
 
     def section(self, arena: Arena, ladder: Ladder, verdict: Verdict) -> BuildSection:
         """Play the games for the record of the written `ladder`, and return the record."""
@@ -69,7 +73,10 @@ class Recorder:
                 for game, share, profile in zip(ladder.games, against_old, profiles, strict=True)
             ]
             patch = Patch(self.earlier.path.as_posix(), self.changes, boards)
-        return BuildSection(self._files(verdict), measured, profiles, patch)
+        with arena.deadline.within(max(arena.deadline.seconds_left, 0) + self.levels_seconds):
+            dial = measure_levels(ladder, USUAL_GAMES, arena, verdict.results)
+        arena.out.write({LEVELS_FILE: dial.file_text()}, players=[LEVELS_FILE])
+        return BuildSection(self._files(verdict), measured, profiles, patch, dial.boards)
 
     def _against_earlier_elite(self, game: Game, ladder: Ladder, arena: Arena) -> Estimate | None:
         """Return Elite's share against the network that it started from, with no search for either.
@@ -96,7 +103,7 @@ class Recorder:
         measured = measure_landmarks(ladder, opponents, arena)
         if self.has_reference_bots:
             known = [each for each in landmarks(verdict) if each.name == NOVICE]
-            measured += measure_levels(ladder, known, self.proof.watching, arena)
+            measured += measure_against_novice(ladder, known, self.proof.watching, arena)
         if self.own_bot:
             with arena.deadline.within(float("inf")):
                 measured += measure_landmarks(ladder, [Opponent(self.own_bot, games)], arena)
@@ -110,6 +117,10 @@ class Recorder:
             (
                 LADDER,
                 "The tiers and their settings, which you can edit. Their files lie beside it.",
+            ),
+            (
+                LEVELS_FILE,
+                "The dial and the chance of winning, for `export`. Keep it with the ladder.",
             ),
             (f"{TRAINING}/", "What training left behind, for `--resume` and `--from`."),
         ]

@@ -47,7 +47,10 @@ def load_start(path: str, game: Game) -> DenseNetwork:
             raise InputError(
                 f"{path}: does not exist; name an earlier run's folder or its elite.npz"
             )
-        file = Path(path, "elite.npz") if Path(path).is_dir() else Path(path)
+        # A build's own elite.npz has narrow weights, and its training run has the full ones.
+        file = Path(path, "training/elite/elite.npz")
+        if not file.is_file():
+            file = Path(path, "elite.npz") if Path(path).is_dir() else Path(path)
         network = load_player(file, game)
         if not isinstance(network, DenseNetwork):
             raise InputError(

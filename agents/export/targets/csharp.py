@@ -1,6 +1,5 @@
 """The `csharp` target: tiers as one C# file that needs no package, and that Unity can compile."""
 
-import base64
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -11,8 +10,9 @@ from ....envs.core import Game
 from ....envs.io import read_text
 from ...core import Player
 from .. import Target, templates
+from ..dial_data import NO_EXTRAS, Extras, dial_data
 from ..feature_bounds import feature_bounds
-from ..tier_data import HOLDS, build_of, portable, tiers_data
+from ..tier_data import HOLDS, build_of, packed_weights, portable, tiers_data
 
 _PARTS = (
     "Tiers.cs",
@@ -20,6 +20,7 @@ _PARTS = (
     "Position.cs",
     "Seating.cs",
     "Sampling.cs",
+    "Thinking.cs",
     "Tables.cs",
     "Plain.cs",
     "Encoder.cs",
@@ -27,6 +28,8 @@ _PARTS = (
     "Search.cs",
     "Playouts.cs",
     "Manner.cs",
+    "Levels.cs",
+    "Analysis.cs",
     "Json.cs",
     "Unknown.cs",
     "Check.cs",
@@ -39,7 +42,7 @@ _HEADER = """\
 _TEXT_WIDTH, _WORDS_PER_LINE = 2000, 32
 
 
-def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
+def _render(tiers: Mapping[str, Player], game: Game, extras: Extras = NO_EXTRAS) -> dict[str, str]:
     """Return {".cs": the C# source that plays `tiers`}.
 
     Names go in only as JSON strings in ASCII, which C# reads alike, so they can't become code.
@@ -48,7 +51,14 @@ def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
     if port := game.export_templates.get("csharp"):
         parts.append(read_text(port))
     bounds = f"const string FeatureBoundsText = {json.dumps(str(feature_bounds(tiers, game)))};"
-    members = [*_members(tiers_data(tiers, game), build_of(tiers, game)), bounds]
+    on_dial = extras.tiers_among(tiers)
+    members = [
+        *_members(tiers_data(tiers, game), build_of(tiers, game)),
+        *_string_array("TierNames", on_dial),
+        *_string_array("PersonalityNames", (name for name in tiers if name not in on_dial)),
+        *_string_array("LevelRows", map(_compact_json, dial_data(tiers, game, extras))),
+        bounds,
+    ]
     data = _block("namespace Ladderproof", _block("public static partial class Tiers", members))
     return {".cs": "\n".join([*parts, *data, ""])}
 
@@ -61,7 +71,6 @@ def _members(data: Mapping[str, Any], build: str) -> Iterator[str]:
     yield f"public const int Format = {data['format']};"
     yield f"public const string Game = {json.dumps(data['game'])};"
     yield f"public const string Build = {json.dumps(build)};"
-    yield from _string_array("TierNames", (tier["name"] for tier in data["tiers"]))
     yield from _string_array("FeatureNames", data["features"])
     rows = ({"name": tier["name"], **board} for tier in data["tiers"] for board in tier["boards"])
     yield from _string_array("TierRows", map(_compact_json, rows))
@@ -80,10 +89,11 @@ def _network_members(number: int, network: Mapping[str, Any]) -> Iterator[str]:
 
     Weights go in as an array, since all the text in an assembly is limited to 16 MB.
     """
-    raw = [base64.b64decode(layer["weights"]) for layer in network["layers"]]
+    packed = [*map(packed_weights, network["layers"])]
+    raw = [weights.tobytes() for weights in packed]
     layers = [
-        {"weights": len(weights) // 2, "biases": layer["biases"], "shifts": layer["shifts"]}
-        for layer, weights in zip(network["layers"], raw, strict=True)
+        layer | {"weights": len(weights), "bytes": weights.itemsize}
+        for layer, weights in zip(network["layers"], packed, strict=True)
     ]
     text = _compact_json({**network, "layers": layers})
     yield f"static Network Network{number}() => new Network(Shape{number}(), Weights{number}());"
@@ -117,4 +127,4 @@ def _compact_json(data: Any) -> str:
     return json.dumps(data, separators=(",", ":"))
 
 
-TARGET = Target(".cs", _render, portable, HOLDS, whole_ladders=True, comment="//")
+TARGET = Target(".cs", _render, portable, HOLDS, whole_ladders=True, comment="//", has_dial=True)

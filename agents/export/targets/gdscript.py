@@ -10,11 +10,13 @@ import numpy as np
 from ....envs.core import Game, InputError
 from ...core import Player
 from .. import Target, templates
+from ..dial_data import NO_EXTRAS, Extras, dial_data
 from ..feature_bounds import feature_bounds
-from ..tier_data import HOLDS, build_of, portable, tiers_data
+from ..tier_data import HOLDS, build_of, packed_weights, portable, tiers_data
 
 _PARTS = (
     "api.gd",
+    "thinking.gd",
     "sampling.gd",
     "states.gd",
     "in_turn.gd",
@@ -27,17 +29,22 @@ _PARTS = (
     "search.gd",
     "playouts.gd",
     "manner.gd",
+    "levels.gd",
+    "analysis.gd",
     "json.gd",
     "unknown.gd",
     "check.gd",
 )
-_TILE = 32
+_LANE = 4
 """The script sums this many of a layer's outputs at once."""
+_WEIGHTS_IN_A_PIECE = 8192
+"""It unpacks about this many weights in one step."""
 
 
-def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
+def _render(tiers: Mapping[str, Player], game: Game, extras: Extras = NO_EXTRAS) -> dict[str, str]:
     """Return {".gd": the script}, which holds the tiers' data, the fixed code and the networks."""
-    data = tiers_data(tiers, game)
+    data, on_dial = tiers_data(tiers, game), [*extras.tiers_among(tiers)]
+    levels = {str(each["board"]): each for each in dial_data(tiers, game, extras)}
     lines = [
         "# AI tiers exported by Ladderproof. To change them, edit the tables and export again.",
         '# For Godot 3 and 4 alike: var tiers = preload("res://tiers.gd").new()',
@@ -45,17 +52,22 @@ def _render(tiers: Mapping[str, Player], game: Game) -> dict[str, str]:
         f"const FORMAT = {data['format']}",
         f"const GAME = {_literal(game.name)}",
         f"const BUILD = {_literal(build_of(tiers, game))}",
-        f"const NAMES = {_literal(list(tiers))}",
+        f"const NAMES = {_literal(on_dial)}",
+        f"const PERSONALITIES = {_literal([name for name in tiers if name not in on_dial])}",
         "const FEATURES = [",
         *(f"\t{_literal(name)}," for name in game.features),
         "]",
         "",
         f"const _FEATURE_BOUNDS = {_literal(feature_bounds(tiers, game))}",
+        f"const _LEVELS = {_literal(levels)}",
         "const _TIERS = {",
     ]
     for tier in data["tiers"]:
         lines.append(f"\t{_literal(tier['name'])}: {{")
-        lines += [f"\t\t{_literal(str(on['board']))}: {_literal(on)}," for on in tier["boards"]]
+        for on in tier["boards"]:
+            lines.append(
+                f"\t\t{_literal(str(on['board']))}: {_literal({'name': tier['name'], **on})},"
+            )
         lines.append("\t},")
     lines += ["}", templates("gdscript", *_PARTS), "", "const _NETWORKS = {"]
     for digest, network in data.get("networks", {}).items():
@@ -75,7 +87,7 @@ def _network_lines(network: Mapping[str, Any]) -> list[str]:
     ]
     for layer in layers:
         taps = 1 if encoding or layer is layers[-1] else 9
-        lines += ["\t\t\t[", *(f'\t\t\t\t"{tile}",' for tile in _tiles(layer, taps)), "\t\t\t],"]
+        lines += _layer_lines(layer, taps)
     return [*lines, "\t\t],"]
 
 
@@ -111,23 +123,26 @@ def _script_layout(layout: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _tiles(layer: Mapping[str, Any], taps: int) -> list[str]:
-    """Return a layer in base 64, as one text for each tile, which is a group of `_TILE` outputs.
+def _layer_lines(layer: Mapping[str, Any], taps: int) -> list[str]:
+    """Return the lines of a layer's dictionary, with its outputs padded to whole lanes.
 
-    A tile holds its outputs' biases, their shifts, and their weights for each tap and input. `taps`
-    is 9 for a 3×3 convolution, and 1 otherwise.
+    Its weights are in base 64, by tap, input and output, and are cut into pieces between inputs.
+    `taps` is 9 for a 3×3 convolution, and 1 otherwise.
     """
     outputs = len(layer["biases"])
-    weights = np.frombuffer(base64.b64decode(layer["weights"]), "<i2").reshape(outputs, -1, taps)
-    rows = [
-        np.array([layer["biases"]], "<i4"),
-        np.array([layer["shifts"]], "<i2"),
-        weights.T.reshape(-1, outputs),
-    ]
-    rows = [np.pad(part, ((0, 0), (0, -outputs % _TILE))) for part in rows]
+    spare = -outputs % _LANE
+    columns = packed_weights(layer).reshape(outputs, -1, taps).T.reshape(-1, outputs)
+    columns = np.pad(columns, ((0, 0), (0, spare)))
+    step = max(_WEIGHTS_IN_A_PIECE // outputs, 1)
+    pieces = (columns[at : at + step].tobytes() for at in range(0, len(columns), step))
     return [
-        base64.b64encode(b"".join(part[:, at : at + _TILE].tobytes() for part in rows)).decode()
-        for at in range(0, outputs, _TILE)
+        "\t\t\t{",
+        *(f'\t\t\t\t"{key}": {layer[key] + [0] * spare},' for key in ("biases", "shifts")),
+        f'\t\t\t\t"bytes": {columns.itemsize},',
+        '\t\t\t\t"weights": [',
+        *(f'\t\t\t\t\t"{base64.b64encode(piece).decode()}",' for piece in pieces),
+        "\t\t\t\t],",
+        "\t\t\t},",
     ]
 
 
@@ -156,4 +171,4 @@ def _string_literal(text: str) -> str:
     return '"' + "".join(c if c > "\uffff" else json.dumps(c)[1:-1] for c in text) + '"'
 
 
-TARGET = Target(".gd", _render, portable, HOLDS, whole_ladders=True, comment="#")
+TARGET = Target(".gd", _render, portable, HOLDS, whole_ladders=True, comment="#", has_dial=True)

@@ -50,6 +50,11 @@ export function botsFor(tiers, internal) {
         return botClass(tier, board);
       }
 
+      /** Return the bot for a level on the dial, such as 2.5, in place of this tier. */
+      static at(level) {
+        return botClass(level, wantedBoard);
+      }
+
       /** Have the tier play a seat in any client from now on. Return a function that stops it. */
       static join(client, { playerID = client.playerID, delay = USUAL_DELAY, seed } = {}) {
         let [move, timer] = [null, null];
@@ -87,5 +92,5 @@ export function botsFor(tiers, internal) {
     };
   }
 
-  return Object.fromEntries(tiers.TIER_NAMES.map((tier) => [tier, botClass(tier)]));
+  return Object.fromEntries([...tiers.TIER_NAMES, ...tiers.PERSONALITIES].map((tier) => [tier, botClass(tier)]));
 }

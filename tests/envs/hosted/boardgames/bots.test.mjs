@@ -35,11 +35,11 @@ function watchedBots() {
   function chooseAction(tier, board, state) {
     const [seat, action] = [state.toMove(), state.legalActions().at(-1)];
     const copy = state.searchCopy(1);
-    saw.push({ board, seat, G: state.observation(seat).G, dealt: copy.state.G });
+    saw.push({ tier, board, seat, G: state.view(seat).G, dealt: copy.state.G });
     copy.play(action);
     return action;
   }
-  return { bots: botsFor({ TIER_NAMES: ["hard"], chooseAction }, internal), saw };
+  return { bots: botsFor({ TIER_NAMES: ["hard"], PERSONALITIES: [], chooseAction }, internal), saw };
 }
 
 function start(game, settings) {
@@ -61,6 +61,14 @@ test("Local({ bots }) plays a whole game against a person, and the bot sees no s
   assert.equal(saw.length, 6);
   assert.ok(saw.every(({ G }) => [...G.deck, ...G.player_0.hand].every((card) => card === null)));
   assert.deepEqual(complaints, []);
+});
+
+test("a bot can play at a level of the dial", async () => {
+  const { bots, saw } = watchedBots();
+  const person = start(tricks, { playerID: "0", multiplayer: Local({ bots: { 1: bots.hard.at(1.5) } }) });
+  person.subscribe(() => setTimeout(() => person.getState().isActive && person.moves.play(0)));
+  await ended(person);
+  assert.deepEqual([...new Set(saw.map(({ tier }) => tier))], [1.5]);
 });
 
 test("under Local({ bots }), two bots see no bid that is pending, or else say that they might", async () => {

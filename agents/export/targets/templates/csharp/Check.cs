@@ -68,6 +68,7 @@ namespace Ladderproof
             if (!fits || !vectors["positions"].Exists)
                 throw new InvalidDataException($"these are not the vectors of an export for {Game}");
             CheckSampling(vectors);
+            foreach (Json wanted in vectors["nextLevels"].Each()) CheckNextLevel(wanted);
             var counts = new CheckCounts();
             var scoresOnly = new List<string>();
             var texts = new MoveTexts(vectors["moveTexts"]);
@@ -89,10 +90,11 @@ namespace Ladderproof
                         counts.Skipped++;
                         continue;
                     }
-                    long move = ActionNumber(player.Choose(position, record["seed"].Long, record["ply"].Int));
+                    long move = ActionNumber(Finish(player.Choose(position, record["seed"].Long, record["ply"].Int)));
                     Same($"{player.Tier}'s move {PlaceOf(record, texts)}", texts.Of(move), texts.Of(wanted["move"].Long));
                     counts.Checked++;
                 }
+                CheckDial(position, record, texts, hasRules);
             }
             if (scoresOnly.Count > 0)
                 counts.Note = $"the scores of {string.Join(", ", scoresOnly)} were checked, but not the moves: a manner needs your rules";
@@ -113,12 +115,42 @@ namespace Ladderproof
             }
         }
 
+        static void CheckNextLevel(Json wanted)
+        {
+            // It works in floating point, so its last digit may differ between platforms.
+            const double Tolerance = 0.015;
+            PlayedGame[] games = wanted["games"].Each(game => new PlayedGame((double)game["level"].Value, (double)game["result"].Value));
+            double found = NextLevel(games, (double)wanted["share"].Value, wanted["board"].Text);
+            if (!(Math.Abs(found - (double)wanted["level"].Value) < Tolerance)) Same("NextLevel()", found, wanted["level"].Value);
+        }
+
+        static void CheckDial<TState, TAction>(Position<TState, TAction> position, Json record, MoveTexts texts, bool hasRules)
+            where TState : class
+        {
+            if (!record["levels"].Exists) return;
+            Dial dial = DialOn(record["board"].Text);
+            long seed = record["seed"].Long;
+            foreach (Json wanted in record["levels"].Each())
+            {
+                string tier = dial.TierAt((double)wanted["level"].Value, seed, record["ply"].Int);
+                Same($"the tier at level {Plain.Text(wanted["level"].Value)} {PlaceOf(record, texts)}", tier, wanted["tier"].Value);
+            }
+            if (!record["analysis"].Exists || (!hasRules && dial.Analyst.Simulations > 0)) return;
+            IReadOnlyList<RatedMove<TAction>> moves = Finish(dial.Analyst.Analyse(position, seed)).Moves;
+            var found = new Dictionary<string, object>
+            {
+                ["moves"] = moves.Select(move => ActionNumber(move.Action)).ToArray(),
+                ["chances"] = moves.Select(move => Math.Round(1000 * move.Chance)).ToArray(),
+            };
+            Same($"the analysis {PlaceOf(record, texts)}", found, record["analysis"].Value);
+        }
+
         static void CheckScores<TState, TAction>(
             Player player, Position<TState, TAction> position, Json record, Json wanted, MoveTexts texts)
             where TState : class
         {
             bool hasScores = player.IsNetwork || player.Table != null || player.Manner != null;
-            Wide[] scores = hasScores ? player.Scores(position, record["seed"].Long, record["ply"].Int) : new Wide[0];
+            Wide[] scores = hasScores ? Finish(player.Scores(position, record["seed"].Long, record["ply"].Int)) : new Wide[0];
             string place = PlaceOf(record, texts);
             string[] found = Array.ConvertAll(scores, score => score.ToString());
             Same($"the number of {player.Tier}'s scores {place}", found.Length, wanted["scores"].Count);

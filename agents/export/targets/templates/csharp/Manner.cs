@@ -49,40 +49,49 @@ namespace Ladderproof
                 hasNames = data["hasNames"].Int != 0;
             }
 
-            public TAction Choose<TState, TAction>(Player player, Position<TState, TAction> position, long seed, int ply)
+            public Steps<TAction> Choose<TState, TAction>(Player player, Position<TState, TAction> position, long seed, int ply)
                 where TState : class
             {
                 position.Require(
                     marks: marks != "", names: hasNames && neverNames.Any(names => names.Length > 0),
                     copies: noticing > 0, scores: noticing > 0 && HasScore);
                 TAction[] legal = position.Legal();
-                if (legal.Length == 1) return legal[0];
-                Wide[] scores = player.Scores(position, seed, ply);
+                if (legal.Length == 1) return OneStep(() => legal[0]);
+                return AndThen<Wide[], TAction>(player.Scores(position, seed, ply), scores => ChooseFrom(scores, player, position, seed, ply));
+            }
+
+            Steps<TAction> ChooseFrom<TState, TAction>(Wide[] scores, Player player, Position<TState, TAction> position, long seed, int ply)
+                where TState : class
+            {
+                TAction[] legal = position.Legal();
                 int[] permitted = Permitted(position, legal), usual = Usual(position, legal, permitted);
                 int intended = usual[player.PickIndex(Array.ConvertAll(usual, move => scores[move]), seed, ply)];
                 long lookSeed = Draw(Draw(seed, ply), LookStream);
                 bool notices = Draw(lookSeed, NoticingDraw) % 1000000 < noticing;
-                if (!notices || permitted.Length == 1) return legal[intended];
+                if (!notices || permitted.Length == 1) return OneStep(() => legal[intended]);
 
                 // Take an obvious win. LINQ's sorting keeps equals in their order.
                 var lookout = new Lookout<TState, TAction>(
                     this, position, lookSeed, reply => player.ScoresAtAGlance(reply, ply + 1));
                 int[] ranked = permitted.OrderByDescending(move => scores[move]).ToArray();
-                if (lookout.FindsWin(ranked.Select(move => legal[move]), out TAction win)) return win;
+                TAction win;
+                if (lookout.FindsWin(ranked.Select(move => legal[move]), out win)) return OneStep(() => win);
 
-                // If the intended move is dangerous, seek a safer one, among the usual moves before the rest.
+                // If the intended move is dangerous, seek a safer one, among the usual moves before the rest. Each is a step.
                 int safest = intended;
                 Danger least = lookout.DangerOf(legal[intended]);
-                foreach (int move in ranked.OrderBy(each => Array.BinarySearch(usual, each) < 0))
+                var untried = new Queue<int>(ranked.Where(move => move != intended).OrderBy(move => Array.BinarySearch(usual, move) < 0));
+                Func<bool> tryAnother = () =>
                 {
-                    if (least == Danger.None) break;
-                    if (move == intended) continue;
+                    if (least == Danger.None || untried.Count == 0) return false;
+                    int move = untried.Dequeue();
                     Danger danger = lookout.DangerAtBest(legal[move]);
-                    if (danger >= least) continue;
+                    if (danger >= least) return true;
                     safest = move;
                     least = danger;
-                }
-                return legal[safest];
+                    return true;
+                };
+                return Repeated(tryAnother, () => legal[safest]);
             }
 
             /// <summary>The moves marked "always" if there are any, else those not marked "never", else all.</summary>

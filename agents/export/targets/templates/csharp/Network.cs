@@ -13,6 +13,30 @@ namespace Ladderproof
             public long[] Logits, Values;
         }
 
+        /// <summary>What a personality adds to its logits, in parts of 4096.</summary>
+        sealed class Leaning
+        {
+            readonly int until;
+            readonly Dictionary<int, long> byRow, byInput;
+
+            public Leaning(Json data)
+            {
+                until = data["until"].Exists ? data["until"].Int : int.MaxValue;
+                byRow = data["rows"].Each().ToDictionary(pair => pair[0].Int, pair => pair[1].Long);
+                byInput = data["inputs"].Each().ToDictionary(pair => pair[0].Int, pair => pair[1].Long);
+            }
+
+            public bool LastsAt(int ply) => ply < until;
+
+            /// <summary>An action gains that of its row of the head, and a part of that of each of its inputs.</summary>
+            public long[] AddedTo(long[] logits, Sight sight) => logits.Select((logit, action) =>
+            {
+                long own;
+                byRow.TryGetValue(sight.Rows[action], out own);
+                return logit + own + FloorDivide(byInput.Sum(pair => sight.ActionInputs[action][pair.Key] * pair.Value), 64);
+            }).ToArray();
+        }
+
         sealed class Network
         {
             static readonly Dictionary<string, Lazy<Network>> ByDigest = NetworkDigests()
@@ -23,17 +47,23 @@ namespace Ladderproof
             public readonly Encoder Encoder;
             readonly Layer[] layers;
 
-            /// <summary>Each word holds four weights of 16 bits, lowest first.</summary>
+            /// <summary>The words hold each layer's weights in turn, in so many bytes each, lowest first.</summary>
             public Network(string[] shape, ulong[] words)
             {
                 Json data = Json.Parse(string.Concat(shape));
                 if (data["encoding"].Exists) Encoder = new Encoder(data["encoding"]);
-                var weights = new short[4 * words.Length];
-                for (int k = 0; k < weights.Length; k++)
-                    weights[k] = unchecked((short)(words[k / 4] >> (k % 4 * 16)));
                 layers = new Layer[data["layers"].Count];
-                for (int k = 0, start = 0; k < layers.Length; start += data["layers"][k++]["weights"].Int)
-                    layers[k] = new Layer(data["layers"][k], weights, start);
+                int next = 0;
+                Func<byte> nextByte = () => unchecked((byte)(words[next / 8] >> (next++ % 8 * 8)));
+                for (int k = 0; k < layers.Length; k++)
+                {
+                    Json layer = data["layers"][k];
+                    var weights = new short[layer["weights"].Int];
+                    bool isNarrow = layer["bytes"].Int == 1;
+                    for (int at = 0; at < weights.Length; at++)
+                        weights[at] = unchecked(isNarrow ? (sbyte)nextByte() : (short)(nextByte() | nextByte() << 8));
+                    layers[k] = new Layer(layer, weights);
+                }
             }
 
             public static Network Named(string digest) => ByDigest[digest].Value;
@@ -123,7 +153,7 @@ namespace Ladderproof
             readonly long[] biases;
             readonly int[] shifts;
 
-            public Layer(Json data, short[] weights, int start)
+            public Layer(Json data, short[] weights)
             {
                 int[] single = data["biases"].Ints;
                 int inputs = data["weights"].Int / single.Length;
@@ -134,7 +164,7 @@ namespace Ladderproof
                 for (int input = 0; input < inputs; input++)
                 {
                     long[] pairs = weightsByInput[input] = new long[biases.Length];
-                    for (int k = 0, at = start + input; k < pairs.Length; k++, at += 2 * inputs)
+                    for (int k = 0, at = input; k < pairs.Length; k++, at += 2 * inputs)
                         pairs[k] = Join(weights[at], weights[at + inputs]);
                 }
             }

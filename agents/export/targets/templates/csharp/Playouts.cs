@@ -46,31 +46,41 @@ namespace Ladderproof
             readonly long stream;
             readonly Twister random;
             readonly Tried root = new Tried();
+            readonly int playouts;
+            int played;
             double totalScore;
 
-            public Playouts(Position<TState, TAction> start, long stream)
+            public Playouts(Position<TState, TAction> start, long stream, int playouts)
             {
+                this.playouts = playouts;
                 this.start = start;
                 this.stream = stream;
                 random = new Twister(stream);
             }
 
-            /// <summary>The index of the legal action that so many playouts favour.</summary>
-            public int Choose(int playouts, bool varies)
+            /// <summary>Runs one playout, or returns false if there are no more to run.</summary>
+            public bool Step()
             {
-                long[] merits = varies ? Levelled(Array.ConvertAll(Run(playouts), move => (long)move.Visits)) : Scores(playouts);
+                if (played == playouts) return false;
+                PlayOut(start.Copy(Draw(stream, played)), played++);
+                return true;
+            }
+
+            /// <summary>The index of the legal action that the playouts favour.</summary>
+            public int Choice(bool varies)
+            {
+                long[] merits = varies ? Levelled(Array.ConvertAll(FirstMoves(), move => (long)move.Visits)) : Scores();
                 long best = merits.Max();
                 return random.Any(Enumerable.Range(0, merits.Length).Where(k => merits[k] == best).ToArray());
             }
 
             /// <summary>Each legal action's score, by its visits and then by its points.</summary>
-            public long[] Scores(int playouts) =>
-                Array.ConvertAll(Run(playouts), move => move.Visits * ((long)start.Seating.Pot * playouts + 1) + move.Points);
+            public long[] Scores() =>
+                Array.ConvertAll(FirstMoves(), move => move.Visits * ((long)start.Seating.Pot * playouts + 1) + move.Points);
 
-            /// <summary>How each legal action fares in so many playouts.</summary>
-            Tried[] Run(int playouts)
+            /// <summary>How each legal action has fared.</summary>
+            Tried[] FirstMoves()
             {
-                for (int number = 0; number < playouts; number++) PlayOut(start.Copy(Draw(stream, number)), number);
                 Dictionary<long, Tried> tried = root.Replies(start.ToMove().Value, start.Seating.Seats);
                 return Array.ConvertAll(start.Legal(), action =>
                     tried.TryGetValue(ActionNumber(action), out Tried move) ? move : new Tried());

@@ -48,6 +48,12 @@ namespace Ladderproof
             }
         }
 
+        /// <summary>A search runs so many simulations, the first of which give each of the root's moves the least visits.</summary>
+        struct Effort
+        {
+            public int Simulations, LeastVisits;
+        }
+
         sealed class Search<TState, TAction> where TState : class
         {
             const long Certainty = 32768;
@@ -83,27 +89,36 @@ namespace Ladderproof
             readonly long stream;
             readonly Seating seating;
             readonly int viewpoint;
+            readonly Effort effort;
             readonly Node root;
 
-            public Search(SearchStyle style, Network network, Position<TState, TAction> start, long stream)
+            public Search(SearchStyle style, Network network, Position<TState, TAction> start, long stream, Effort effort)
             {
                 this.style = style;
                 this.network = network;
                 this.stream = stream;
+                this.effort = effort;
                 seating = start.Seating;
                 viewpoint = seating.Sides == 2 ? 0 : start.ToMove().Value;
                 TAction[] legal = start.Legal();
                 root = Grow(start, legal, network.Encoder.Look(start, legal), null);
             }
 
-            /// <summary>A logit for each legal action.</summary>
-            public long[] Run(int simulations, bool varies)
+            /// <summary>Runs one simulation, or returns false if there are no more to run.</summary>
+            public bool Step()
             {
-                while (root.Visits < simulations && ProofOf(root) == null) Simulate();
+                if (root.Visits >= effort.Simulations || ProofOf(root) != null) return false;
+                Simulate();
+                return true;
+            }
+
+            public Judgement Result(bool varies)
+            {
                 long? proof = ProofOf(root);
                 // While a tier varies its moves, their values count for more than their visits.
                 int factor = varies ? 8 : 1;
-                return Array.ConvertAll(root.Edges, edge => factor * ValueOf(edge) + Bonus(edge, proof, factor));
+                long[] logits = Array.ConvertAll(root.Edges, edge => factor * ValueOf(edge) + Bonus(edge, proof, factor));
+                return new Judgement { Logits = logits, Values = Array.ConvertAll(root.Edges, ValueOf) };
             }
 
             long Bonus(Edge edge, long? proof, int factor)
@@ -197,6 +212,7 @@ namespace Ladderproof
                 Edge best = null;
                 foreach (Edge edge in node.Edges)
                 {
+                    if (node.Above == null && edge.Proof == null && edge.Visits < effort.LeastVisits) return edge;
                     long doubt = edge.Proof == null ? ((reach * edge.Prior) >> 24) / (edge.Visits + 1) : 0;
                     long promise = ValueOf(edge) + doubt;
                     if (promise <= most) continue;

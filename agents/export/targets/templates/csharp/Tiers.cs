@@ -15,23 +15,58 @@ namespace Ladderproof
     {
         public static readonly IReadOnlyList<string> Names = Array.AsReadOnly(TierNames());
 
+        /// <summary>These stand beside the tiers, and are played by name as those are.</summary>
+        public static readonly IReadOnlyList<string> Personalities = Array.AsReadOnly(PersonalityNames());
+
         /// <summary>What a row of features holds, in order.</summary>
         public static readonly IReadOnlyList<string> Features = Array.AsReadOnly(FeatureNames());
 
         static readonly Player[] Players = TierRows().Select(row => new Player(Json.Parse(row))).ToArray();
 
-        /// <summary>The move of any tier. The state is left as it was.</summary>
+        /// <summary>The move of any tier or personality. The state is left as it was.</summary>
         /// <remarks>Where seats choose at once, ask for each seat with the same state and the same ply.</remarks>
         public static TAction ChooseAction<TState, TAction>(
             string tier, object board, Rules<TState, TAction> rules, TState state, long seed, int ply, int? seat = null)
             where TState : class
+            => Finish(MoveSteps(tier, ownPly => tier, board, rules, state, seed, ply, seat));
+
+        /// <summary>The move at a level: 1 is the lowest tier, 2 the next, and 1.5 plays between them.</summary>
+        public static TAction ChooseAction<TState, TAction>(
+            double level, object board, Rules<TState, TAction> rules, TState state, long seed, int ply, int? seat = null)
+            where TState : class
+            => Finish(LevelSteps(level, board, rules, state, seed, ply, seat));
+
+        /// <summary>Begins what ChooseAction does, to be carried on in slices or on another thread.</summary>
+        public static Thinking<TAction> StartAction<TState, TAction>(
+            string tier, object board, Rules<TState, TAction> rules, TState state, long seed, int ply, int? seat = null)
+            where TState : class
+            => new Thinking<TAction>(MoveSteps(tier, ownPly => tier, board, rules, state, seed, ply, seat));
+
+        /// <summary>Begins the move at a level.</summary>
+        public static Thinking<TAction> StartAction<TState, TAction>(
+            double level, object board, Rules<TState, TAction> rules, TState state, long seed, int ply, int? seat = null)
+            where TState : class
+            => new Thinking<TAction>(LevelSteps(level, board, rules, state, seed, ply, seat));
+
+        static Steps<TAction> LevelSteps<TState, TAction>(
+            double level, object board, Rules<TState, TAction> rules, TState state, long seed, int ply, int? seat)
+            where TState : class
+            => MoveSteps(Names[0], ownPly => DialOn(board).TierAt(level, seed, ownPly), board, rules, state, seed, ply, seat);
+
+        /// <summary>The state is seated at the table of anyTier, and tierAt names the one that moves at the seat's own ply.</summary>
+        static Steps<TAction> MoveSteps<TState, TAction>(
+            string anyTier, Func<int, string> tierAt, object board, Rules<TState, TAction> rules, TState state,
+            long seed, int ply, int? seat)
+            where TState : class
         {
-            var position = new Position<TState, TAction>(rules, state, SeatingOf(tier, board));
+            var position = new Position<TState, TAction>(rules, state, SeatingOf(anyTier, board));
             ply += position.TurnTo(seat);
-            Player player = PlayerOf(tier, board, position.ToMove());
-            TAction action = player.Choose(position, seed, ply);
-            player.TellUnknown(position);
-            return action;
+            Player player = PlayerOf(tierAt(ply), board, position.ToMove());
+            return Mapped<TAction, TAction>(player.Choose(position, seed, ply), action =>
+            {
+                player.TellUnknown(position);
+                return action;
+            });
         }
 
         /// <summary>Which row a table plays, given a row of features for each legal action.</summary>
@@ -62,7 +97,7 @@ namespace Ladderproof
             ply += position.TurnTo(seat);
             Player player = PlayerOf(tier, board, position.ToMove());
             if (!player.IsNetwork) throw new ArgumentException($"{tier} is no network on board {Plain.Text(board)}");
-            return player.Logits(position, seed, ply);
+            return Finish(player.Logits(position, seed, ply));
         }
 
         /// <summary>What stands for a move in Ladderproof's files: itself, or a hash of its text.</summary>
@@ -88,8 +123,8 @@ namespace Ladderproof
                 return Listed(tier, $"{name}, seat {seat}")
                     ?? throw new ArgumentException($"{tier} has a player for each seat: give the seat");
             if (Listed(tier, name) is Player found) return found;
-            if (!Names.Contains(tier))
-                throw new ArgumentException($"unknown tier {tier}: there are {string.Join(", ", Names)}");
+            if (!Names.Concat(Personalities).Contains(tier))
+                throw new ArgumentException($"unknown tier {tier}: there are {string.Join(", ", Names.Concat(Personalities))}");
             var boards = Players.Where(player => player.Tier == tier).Select(player => player.Board);
             throw new ArgumentException($"{tier} has no board {name}: it has {string.Join(", ", boards)}");
         }
@@ -109,6 +144,7 @@ namespace Ladderproof
             readonly long temperature;
             readonly SearchStyle style;
             readonly int[] planeScales;
+            readonly Leaning leaning;
 
             public Player(Json data)
             {
@@ -120,6 +156,7 @@ namespace Ladderproof
                 if (data["network"].Exists) digest = data["network"].Text;
                 if (data["search"].Exists) style = new SearchStyle(data["search"]);
                 if (data["planes"].Exists) planeScales = data["planes"].Ints;
+                if (data["leaning"].Exists) leaning = new Leaning(data["leaning"]);
                 playouts = data["playouts"].Int;
                 simulations = data["simulations"].Int;
                 variety = data["variety"].Int;
@@ -130,24 +167,26 @@ namespace Ladderproof
 
             public bool Searches => playouts > 0 || simulations > 0;
 
-            public TAction Choose<TState, TAction>(Position<TState, TAction> position, long seed, int ply)
+            public Steps<TAction> Choose<TState, TAction>(Position<TState, TAction> position, long seed, int ply)
                 where TState : class
             {
                 if (Manner != null) return Manner.Choose(this, position, seed, ply);
                 TAction[] legal = position.Legal();
-                if (Table != null) return legal[Table.Choose(position.Features(legal.Length), seed, ply)];
-                if (legal.Length == 1) return legal[0];
-                if (IsNetwork) return legal[PickLogit(Logits(position, seed, ply), seed, ply)];
-                return legal[new Playouts<TState, TAction>(position, Draw(seed, ply)).Choose(playouts, ply < 2 * variety)];
+                if (Table != null) return OneStep(() => legal[Table.Choose(position.Features(legal.Length), seed, ply)]);
+                if (legal.Length == 1) return OneStep(() => legal[0]);
+                if (IsNetwork) return Mapped<long[], TAction>(Logits(position, seed, ply), logits => legal[PickLogit(logits, seed, ply)]);
+                var search = new Playouts<TState, TAction>(position, Draw(seed, ply), playouts);
+                return Repeated(search.Step, () => legal[search.Choice(ply < 2 * variety)]);
             }
 
             /// <summary>An integer for each legal action, after any search.</summary>
-            public Wide[] Scores<TState, TAction>(Position<TState, TAction> position, long seed, int ply)
+            public Steps<Wide[]> Scores<TState, TAction>(Position<TState, TAction> position, long seed, int ply)
                 where TState : class
             {
-                if (Table != null) return ScoresAtAGlance(position, ply);
-                if (IsNetwork) return Widened(Logits(position, seed, ply));
-                return Widened(new Playouts<TState, TAction>(position, Draw(seed, ply)).Scores(playouts));
+                if (Table != null) return OneStep(() => ScoresAtAGlance(position, ply));
+                if (IsNetwork) return Mapped<long[], Wide[]>(Logits(position, seed, ply), Widened);
+                var search = new Playouts<TState, TAction>(position, Draw(seed, ply), playouts);
+                return Repeated(search.Step, () => Widened(search.Scores()));
             }
 
             /// <summary>Scores without search, for whichever seat is to move.</summary>
@@ -176,12 +215,29 @@ namespace Ladderproof
 
             static Wide[] Widened(long[] scores) => Array.ConvertAll(scores, score => Wide.Of(score));
 
-            public long[] Logits<TState, TAction>(Position<TState, TAction> position, long seed, int ply)
+            /// <summary>A network's logits, after any search and with any leaning.</summary>
+            public Steps<long[]> Logits<TState, TAction>(Position<TState, TAction> position, long seed, int ply)
                 where TState : class
             {
-                if (simulations == 0) return UnsearchedLogits(position);
-                return new Search<TState, TAction>(style, Network.Named(digest), position, Draw(seed, ply))
-                    .Run(simulations, ply < 2 * variety);
+                if (planeScales != null) return OneStep(() => UnsearchedLogits(position));
+                var effort = new Effort { Simulations = simulations };
+                return Mapped<Judgement, long[]>(Judge(position, effort, ply < 2 * variety, Draw(seed, ply)), judgement =>
+                    leaning == null || !leaning.LastsAt(ply)
+                        ? judgement.Logits
+                        : leaning.AddedTo(judgement.Logits, Network.Named(digest).Encoder.Look(position, position.Legal())));
+            }
+
+            /// <summary>A dense network's judgement of each legal action, after a search with this effort.</summary>
+            public Steps<Judgement> Judge<TState, TAction>(Position<TState, TAction> position, Effort effort, bool varies, long stream)
+                where TState : class
+            {
+                // The first step unpacks the network, so that this too may be left to another thread.
+                return AndThen<Network, Judgement>(OneStep(() => Network.Named(digest)), network =>
+                {
+                    if (effort.Simulations == 0) return OneStep(() => network.Judge(network.Encoder.Look(position, position.Legal())));
+                    var search = new Search<TState, TAction>(style, network, position, stream, effort);
+                    return Repeated(search.Step, () => search.Result(varies));
+                });
             }
 
             long[] UnsearchedLogits<TState, TAction>(Position<TState, TAction> position) where TState : class

@@ -23,22 +23,27 @@
 var _error = ""
 
 
-# The move of any tier in your state, `rules`. Where seats choose at once, ask for each `seat` with the same
-# state and the same ply.
+# The move in your state, `rules`, of any tier or personality, or of a level, which is a number: 1 is the lowest
+# tier, 2 the next, and 1.5 plays between them. Where seats choose at once, ask for each `seat` with the same state
+# and the same ply.
 func choose_action(tier, board, rules, game_seed, ply, seat = null):
-	var state = _in_turn(rules, _player(tier, board, 0))
+	return _all_of(start_action(tier, board, rules, game_seed, ply, seat))
+
+
+# Begins what `choose_action` does, and returns the `Thinking` that carries it on.
+func start_action(tier, board, rules, game_seed, ply, seat = null):
+	var is_level = _is_number(tier) and not _TIERS.has(str(tier))
+	var state = _in_turn(rules, _player(NAMES[0] if is_level else tier, board, 0))
 	var before = _turn_to(state, seat)
 	if not _is_turn(game_seed, ply):
-		return _answer(null)
-	var player = _player(tier, board, state.mover)
+		return _thinking(null)
+	var player = _player(_tier_at(tier, board, game_seed, ply + before) if is_level else tier, board, state.mover)
 	if not (_can_play(player, state) and _suits_manner(player, state)):
-		return _answer(null)
-	var legal = _legal_of(state)
-	var is_forced = legal.size() == 1 and not player.has("opening")
-	var index = 0 if is_forced or _error != "" else _decide(player, state, game_seed, ply + before).index
-	if _error == "" and not is_forced:
-		_tell_unknown(tier, player, state, legal)
-	return _answer(legal[index] if _error == "" else null)
+		return _thinking(null)
+	var work = _new_work(player, state, game_seed, ply + before)
+	if _legal_of(state).size() == 1 and not player.has("opening"):
+		work.index = 0
+	return _thinking(work)
 
 
 # Which of `rows` a table plays. Give one row of features per legal action, in the game's order.
@@ -68,7 +73,7 @@ func network_scores(tier, board, rules, game_seed, ply, seat = null):
 	var player = _player(tier, board, state.mover)
 	if not player.has("network"):
 		_fail("%s is no network on board %s" % [tier, board])
-	return _answer(_logits(player, state, game_seed, ply + before) if _can_play(player, state) else null)
+	return _answer(_move_scores(player, state, game_seed, ply + before) if _can_play(player, state) else null)
 
 
 # Number `index` of the random stream `stream` (SplitMix64, top 53 bits). It keeps no state.
@@ -89,25 +94,9 @@ func action_number(action):
 	return _hashes[text]
 
 
-# The legal actions' `scores`, and the `index` of the one that is played.
-func _decide(player, state, game_seed, ply):
-	if player.has("playouts") and not player.has("manner"):
-		return {"scores": [], "index": _play_out(player, state, _draw(game_seed, ply), ply)}
-	var scores = _move_scores(player, state, game_seed, ply)
-	if _error != "":
-		return {"scores": scores, "index": -1}
-	if player.has("manner"):
-		return {"scores": scores, "index": _mannered_index(player, state, scores, game_seed, ply)}
-	return {"scores": scores, "index": _pick_index(player, scores, game_seed, ply)}
-
-
-# An integer for each legal action, after any search.
-func _move_scores(player, state, game_seed, ply):
-	if player.has("opening"):
-		return _table_scores(player, _features_of(state), ply)
-	if player.has("playouts"):
-		return _playout_scores(player.playouts, state, _draw(game_seed, ply))
-	return _logits(player, state, game_seed, ply)
+func _all_of(thinking):
+	thinking.advance(INF)
+	return thinking.result
 
 
 # Scores without search, for whichever seat is to move.
@@ -116,6 +105,7 @@ func _scores_at_a_glance(player, state, ply):
 		return _filled(_legal_of(state).size(), 0)
 	var unsearched = player.duplicate()
 	unsearched["simulations"] = 0
+	unsearched.erase("leaning")
 	return _move_scores(unsearched, state, 0, ply)
 
 
@@ -133,23 +123,11 @@ func _pick_index(player, scores, game_seed, ply):
 	return _pick(scaled, player.temperature * 4096, _draw(game_seed, ply))
 
 
-func _logits(player, state, game_seed, ply):
-	var network = _network(player.network)
-	if player.has("planes"):
-		return _grid_logits(network.layers, player.planes, state)
-	var seen = _look(network.encoding, state)
-	if seen == null:
-		return []
-	if player.simulations == 0:
-		return _run(network.layers, seen).logits
-	return _search(player, network, state, seen, _draw(game_seed, ply), _varies(player, ply))
-
-
 # Who a tier is on a board. Each seat after the first may have a player of its own, listed as another board.
 func _player(tier, board, seat):
 	var boards = _TIERS.get(str(tier))
 	if boards == null:
-		return _fail("unknown tier %s: there are %s" % [tier, NAMES], {})
+		return _fail("unknown tier %s: there are %s" % [tier, NAMES + PERSONALITIES], {})
 	if not boards.has(str(board)):
 		return _fail("%s has no board %s: it has %s" % [tier, board, boards.keys()], {})
 	if (seat is int and seat == 0) or not boards.has(str(board) + ", seat 1"):

@@ -51,6 +51,8 @@ func check_vectors(text, rules = null):
 	else:
 		_move_texts = vectors.get("moveTexts", {})
 		_check_sampling(vectors)
+		for wanted in vectors.get("nextLevels", []):
+			_check_next_level(wanted)
 		for record in vectors.positions:
 			if _error == "":
 				_check_position(record, rules, report)
@@ -104,13 +106,36 @@ func _check_position(record, rules, report):
 				_scores_only.append(wanted.name)
 		elif _can_play(player, state) and _suits_manner(player, state):
 			report["checked"] += int(_check_move(player, state, record, wanted, place))
+	_check_dial(state, record, rules != null, place)
+
+
+func _check_next_level(wanted):
+	# It works in floating point, so its last digit may differ between platforms.
+	var found = next_level(wanted.games, wanted.share, wanted.board) if _error == "" else wanted.level
+	if abs(found - wanted.level) >= 0.015:
+		_expect("next_level()", found, wanted.level)
+
+
+func _check_dial(state, record, has_rules, place):
+	for wanted in record.get("levels", []):
+		var tier = _tier_at(wanted.level, record.board, record["seed"], record.ply)
+		_expect("the tier at level %s%s" % [wanted.level, place], tier, wanted.tier)
+	if _error != "" or not record.has("analysis") or (not has_rules and _levels_on(record.board).analyst.simulations > 0):
+		return
+	var work = _finished(_analysis_work(record.board, state, record["seed"]))
+	var found = {"moves": [], "chances": []}
+	for move in (_analysis_of(work, _legal_of(state)).moves if _error == "" else []):
+		found.moves.append(action_number(move.action))
+		found.chances.append(int(round(1000 * move.chance)))
+	_expect("the analysis" + place, found, record.analysis)
 
 
 func _check_move(player, state, record, wanted, place):
-	var found = _decide(player, state, record["seed"], record.ply)
+	var found = _finished(_new_work(player, state, record["seed"], record.ply))
 	if _error != "":
 		return false
-	_check_scores(found.scores, record, wanted, place)
+	var has_scores = found.playouts == null or player.has("manner")
+	_check_scores(found.scores if has_scores else [], record, wanted, place)
 	var moves = _shown_moves([record.legal[found.index], wanted.move])
 	_expect(wanted.name + "'s move" + place, moves[0], moves[1])
 	return _error == ""

@@ -81,7 +81,7 @@ func _taps(rows, columns):
 
 # The outputs of `squares`, by square.
 func _convolve(layer, inputs, skip, taps, squares):
-	var depth = layer[0].columns.size() / 9
+	var depth = layer.columns.size() / 9
 	var outputs = {}
 	for square in squares:
 		var window = {}

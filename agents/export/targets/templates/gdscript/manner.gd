@@ -30,6 +30,10 @@ class _Lookout:
 	var stream
 	var copy_stream
 	var threats = []  # The opponent's winning lines so far. Most moves that fail to block meet the same one.
+	var legal
+	var untried = []  # These moves may yet prove safer than the `safest` so far, whose danger is `least`.
+	var safest
+	var least
 
 
 # A position later in a turn, which `line` led to. The lead is that of the seat whose turn it is.
@@ -58,26 +62,44 @@ func _suits_manner(player, state):
 	return _has_methods(state.rules, methods)
 
 
-# The move of a player that has a manner, given the legal actions' scores.
-func _mannered_index(player, state, scores, game_seed, ply):
+# For a player that has a manner and its scores, this sets the work's `index`, or else a `lookout` that will find it.
+func _begin_manner(work):
+	var player = work.player
+	var state = work.state
 	var legal = _legal_of(state)
 	if legal.size() == 1:
-		return 0
+		work.index = 0
+		return
 	var permitted = _permitted_moves(player.manner, state, legal)
 	var usual = _usual_moves(player.manner, state, legal, permitted)
-	var intended = usual[_pick_index(player, _items_at(scores, usual), game_seed, ply)]
-	var stream = _draw(_draw(game_seed, ply), _LOOK_STREAM)
+	var intended = usual[_pick_index(player, _items_at(work.scores, usual), work.game_seed, work.ply)]
+	var stream = _draw(_draw(work.game_seed, work.ply), _LOOK_STREAM)
 	var notices = _draw(stream, _NOTICING_DRAW) % 1000000 < player.manner.noticing
 	if not notices or permitted.size() == 1:
-		return intended
+		work.index = intended
+		return
 	var lookout = _Lookout.new()
 	lookout.player = player
 	lookout.start = state
 	lookout.seat = state.mover
-	lookout.ply = ply
+	lookout.ply = work.ply
 	lookout.stream = stream
 	lookout.copy_stream = _draw(stream, _COPY_DRAW)
-	return _noticed(lookout, legal, intended, _best_first(permitted, scores), usual)
+	lookout.legal = legal
+
+	# Take an obvious win. Failing that, seek a safer move than a dangerous one, among the usual ones first.
+	var ranked = _best_first(permitted, work.scores)
+	var win = _winning_line(lookout, state, lookout.seat, _items_at(legal, ranked), [])
+	if win != null:
+		work.index = _numbers_of(legal).find(action_number(win[0][1]))
+		return
+	lookout.safest = intended
+	lookout.least = _danger(lookout, legal[intended])
+	for is_usual in [true, false]:
+		for move in ranked:
+			if move != intended and usual.has(move) == is_usual:
+				lookout.untried.append(move)
+	work.lookout = lookout
 
 
 # The moves marked "always" if there are any, else those not marked "never", else all.
@@ -126,23 +148,16 @@ func _usual_moves(manner, state, legal, permitted):
 	return usual if usual.size() > 0 else permitted
 
 
-# An obvious win if there is one, and else `intended` or a safer move, sought among the usual ones first.
-func _noticed(lookout, legal, intended, ranked, usual):
-	var win = _winning_line(lookout, lookout.start, lookout.seat, _items_at(legal, ranked), [])
-	if win != null:
-		return _numbers_of(legal).find(action_number(win[0][1]))
-	var safest = intended
-	var least = _danger(lookout, legal[intended])
-	for is_usual in [true, false]:
-		for move in ranked:
-			if least == _SAFE or _error != "":
-				return safest
-			if move != intended and usual.has(move) == is_usual:
-				var danger = _danger_at_best(lookout, legal[move])
-				if danger < least:
-					safest = move
-					least = danger
-	return safest
+# Tries one more move and returns null, or returns the safest once there is no call to try another.
+func _try_safer_move(lookout):
+	if lookout.least == _SAFE or lookout.untried.size() == 0:
+		return lookout.safest
+	var move = lookout.untried.pop_front()
+	var danger = _danger_at_best(lookout, lookout.legal[move])
+	if danger < lookout.least:
+		lookout.safest = move
+		lookout.least = danger
+	return null
 
 
 # What a move lets the opponent do, which is nothing yet if the same seat moves again.

@@ -57,63 +57,72 @@ class _Twister:
 		return y ^ (y >> 18)
 
 
-# The index of the legal action that the player's playouts favour.
-func _play_out(player, start, stream, ply):
-	var random = _Twister.new(stream)
-	var merits = []
+class _Playouts:
+	var count
+	var start
+	var stream
+	var random
+	var root = _Tried.new()
+	var played = 0
+	var total_score = 0.0
+
+	func _init(its_count, its_start, its_stream):
+		count = its_count
+		start = its_start
+		stream = its_stream
+		random = _Twister.new(its_stream)
+
+
+# The index of the legal action that the playouts favour.
+func _favoured(playouts, varies):
 	var visits = []
-	for node in _played_out(player.playouts, start, stream, random):
-		merits.append(_merit_of(node, player.playouts, start.seating))
+	for node in _first_moves(playouts):
 		visits.append(node.visits)
-	if _error != "":
-		return -1
-	if _varies(player, ply):
-		merits = _levelled(visits)
+	var merits = _levelled(visits) if varies else _merits_of(playouts)
 	var most = _largest(merits)
 	var best = []
 	for index in merits.size():
 		if merits[index] == most:
 			best.append(index)
-	return random.one_of(best)
+	return playouts.random.one_of(best)
 
 
-# For a tier with a manner: each legal action's score.
-func _playout_scores(playouts, start, stream):
-	var scores = []
-	for node in _played_out(playouts, start, stream, _Twister.new(stream)):
-		scores.append(_merit_of(node, playouts, start.seating))
-	return scores
+# A number for each legal action, which ranks them by their visits, and then by their points.
+func _merits_of(playouts):
+	var merits = []
+	for node in _first_moves(playouts):
+		merits.append(node.visits * (playouts.start.seating.pot * playouts.count + 1) + node.points)
+	return merits
 
 
-# A number that ranks moves by their visits, and then by their points.
-func _merit_of(node, playouts, seating):
-	return node.visits * (seating.pot * playouts + 1) + node.points
-
-
-# How each legal action fared in so many playouts, or [] after a fault.
-func _played_out(playouts, start, stream, random):
-	var root = _Tried.new()
-	var total_score = 0.0
-	for number in playouts:
-		var state = _copy_of(start, _draw(stream, number))
-		var path = [] if state == null else _play_one(root, state, random)
-		if _error != "":
-			return []
-
-		# With no rival, failures differ too: one that scores above the mean gets half the pot.
-		var consolation = 0
-		if start.seating.aimsAtScore and _has_methods(state.rules, ["scores"]):
-			var score = _lead_of(state, 0)
-			consolation = start.seating.pot / 2 if score * number > total_score else 0
-			total_score += score
-		_credit(path, _points_of(state), consolation)
-	if _error != "":
-		return []
-	var tried = root.replies.get(start.mover, {})
+# How each legal action has fared.
+func _first_moves(playouts):
+	var tried = playouts.root.replies.get(playouts.start.mover, {})
 	var nodes = []
-	for number in _numbers_of(_legal_of(start)):
+	for number in _numbers_of(_legal_of(playouts.start)):
 		nodes.append(tried.get(number, _Tried.new()))
 	return nodes
+
+
+# Runs one playout, or returns false if there are no more to run, or after a fault.
+func _play_out_once(playouts):
+	if playouts.played == playouts.count:
+		return false
+	var seating = playouts.start.seating
+	var state = _copy_of(playouts.start, _draw(playouts.stream, playouts.played))
+	var path = [] if state == null else _play_one(playouts.root, state, playouts.random)
+	if _error != "":
+		return false
+
+	# With no rival, failures differ too: one that scores above the mean gets half the pot.
+	var consolation = 0
+	if seating.aimsAtScore and _has_methods(state.rules, ["scores"]):
+		var score = _lead_of(state, 0)
+		consolation = seating.pot / 2 if score * playouts.played > playouts.total_score else 0
+		playouts.total_score += score
+	_credit(path, _points_of(state), consolation)
+	playouts.played += 1
+	return true
 
 
 # Follows the tree, adds one move to it, and plays on at random. Returns the path, as [move, seat].

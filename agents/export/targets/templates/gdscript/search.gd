@@ -23,23 +23,43 @@ class _Edge:
 	var guess
 	var total = 0
 	var visits = 0
+	var worth  # This is the mean of the guess, which counts as `trust` visits, and of the simulations.
 	var proof = null
 	var children = {}  # The key is what the next seat sees. In an exact search there is one, under "".
 
 
-func _search(player, network, start, seen, stream, varies):
-	var style = player.search
-	var viewpoint = 0 if start.seating.sides.size() == 2 else start.mover
-	var root = _grow(style, network, viewpoint, start, seen, [])
-	while _error == "" and root.visits < player.simulations and _proof_of(style, root) == null:
-		_simulate(style, network, viewpoint, root, _draw(stream, root.visits))
-	if _error != "":
-		return []
+class _Tree:
+	var style
+	var network
+	var viewpoint
+	var stream
+	var simulations
+	var least_visits  # The first simulations give each of the root's moves this many.
+	var root
+
+
+func _new_tree(player, network, start, seen, stream):
+	var tree = _Tree.new()
+	tree.style = player.search
+	tree.network = network
+	tree.viewpoint = 0 if start.seating.sides.size() == 2 else start.mover
+	tree.stream = stream
+	tree.simulations = player.simulations
+	tree.least_visits = player.get("least_visits", 0)
+	tree.root = _grow(tree, start, seen, [])
+	return tree
+
+
+# Returns the `logits` and the `worths` of the root's moves.
+func _judgement_of(tree, varies):
+	var style = tree.style
+	var root = tree.root
 	var proof = _proof_of(style, root)
 	var merits = []
+	var worths = []
 	for edge in root.edges:
 		# While a tier varies its moves, their values count for more than their visits.
-		var merit = (8 if varies else 1) * _value_of(style, edge)
+		var merit = (8 if varies else 1) * _value_of(edge)
 		if proof != null:
 			merit += 32768 if edge.proof == proof else 0
 		elif edge.proof != null and edge.proof <= -style.won:
@@ -47,43 +67,52 @@ func _search(player, network, start, seen, stream, varies):
 		else:
 			merit += (4096 if varies else 32768) * edge.visits / root.visits
 		merits.append(merit)
-	return merits
+		worths.append(_value_of(edge))
+	return {"logits": merits, "worths": worths}
 
 
-func _simulate(style, network, viewpoint, root, stream):
+# Runs one simulation, or returns false if there are no more to run.
+func _simulate_once(tree):
+	var style = tree.style
+	var root = tree.root
+	if root.visits >= tree.simulations or _proof_of(style, root) != null:
+		return false
+	var stream = _draw(tree.stream, root.visits)
 	var fork = root
 	var path = []
 	while fork != null:
-		var edge = _select(style, fork)
+		var edge = _select(style, fork, tree.least_visits if fork == root else 0)
 		path.push_front([fork, edge])
 		if edge.proof != null:
 			_back_up(style, path, fork.side * edge.proof, null)
-			return
+			break
 		if style.exact and edge.children.has(""):
 			fork = edge.children[""]
 		else:
 			var state = _copy_of(fork.state, stream) if style.exact or fork == root else fork.state
-			fork = null if state == null else _follow(style, network, viewpoint, state, edge, path)
+			fork = null if state == null else _follow(tree, state, edge, path)
+	return true
 
 
 # Plays an edge. Returns the fork that it leads to if that is known, and else ends the simulation.
-func _follow(style, network, viewpoint, state, edge, path):
+func _follow(tree, state, edge, path):
+	var style = tree.style
 	_play(state, edge.action)
-	if state.seating.sides.size() > 2 and not _play_replies(network, state, viewpoint):
+	if state.seating.sides.size() > 2 and not _play_replies(tree.network, state, tree.viewpoint):
 		_back_up(style, path, edge.guess, null)
 		return null
 	if state.mover == null:
-		var value = _payoff(style, state, viewpoint)
+		var value = _payoff(style, state, tree.viewpoint)
 		_back_up(style, path, value, value if style.exact else null)
 		return null
-	var seen = _look(network.encoding, state)
+	var seen = _look(tree.network.encoding, state)
 	if seen == null:
 		return null
 	var key = ""
 	if not style.exact:
 		key = str([seen.seat, _numbers_of(seen.legal), seen.rows, seen.inputs, seen.action_inputs])
 	if not edge.children.has(key):
-		edge.children[key] = _grow(style, network, viewpoint, state, seen, path)
+		edge.children[key] = _grow(tree, state, seen, path)
 		return null
 	edge.children[key].state = state
 	return edge.children[key]
@@ -96,25 +125,27 @@ func _play_replies(network, state, seat):
 		var seen = _look(network.encoding, state) if count < _MOST_REPLIES else null
 		if seen == null:
 			return false
-		var logits = _run(network.layers, seen).logits
+		var logits = _run(network, seen).logits
 		_play(state, seen.legal[logits.find(_largest(logits))])
 		count += 1
 	return true
 
 
-func _grow(style, network, viewpoint, state, seen, path):
-	var found = _run(network.layers, seen)
+func _grow(tree, state, seen, path):
+	var style = tree.style
+	var found = _run(tree.network, seen)
 	var sharp = _softmax(found.logits, 16)
 	var soft = _softmax(found.logits, style.softness)
 	var fork = _Fork.new()
 	fork.state = state
-	fork.side = -1 if _are_rivals(state.seating, seen.seat, viewpoint) else 1
+	fork.side = -1 if _are_rivals(state.seating, seen.seat, tree.viewpoint) else 1
 	var total = 0
 	for k in seen.legal.size():
 		var edge = _Edge.new()
 		edge.action = seen.legal[k]
 		edge.prior = soft.odds[k] * 65536 / soft.whole
 		edge.guess = found.worths[k]
+		edge.worth = edge.guess
 		fork.edges.append(edge)
 		total += sharp.odds[k] * edge.guess
 	_back_up(style, path, fork.side * _floor_divide(total, sharp.whole), null)
@@ -131,13 +162,17 @@ func _softmax(logits, step):
 	return {"odds": odds, "whole": whole}
 
 
-func _select(style, fork):
+func _select(style, fork, least_visits):
 	var reach = style.exploration * int(sqrt(65536.0 * (fork.visits + 1)))
 	var chosen = null
 	var most = 0
 	for edge in fork.edges:
-		var score = _value_of(style, edge)
-		if edge.proof == null:
+		var score = edge.worth
+		if edge.proof != null:
+			score = edge.proof
+		elif edge.visits < least_visits:
+			return edge
+		else:
 			score += ((reach * edge.prior) >> 24) / (edge.visits + 1)
 		if chosen == null or score > most:
 			chosen = edge
@@ -153,6 +188,7 @@ func _back_up(style, path, value, proof):
 		var side = fork.side
 		edge.total += side * value
 		edge.visits += 1
+		edge.worth = _floor_divide(edge.total + style.trust * edge.guess, edge.visits + style.trust)
 		fork.visits += 1
 		if proof != null:
 			edge.proof = side * proof
@@ -161,10 +197,8 @@ func _back_up(style, path, value, proof):
 				proof = side * (proof - int(proof > 0) + int(proof < 0))
 
 
-func _value_of(style, edge):
-	if edge.proof != null:
-		return edge.proof
-	return _floor_divide(edge.total + style.trust * edge.guess, edge.visits + style.trust)
+func _value_of(edge):
+	return edge.worth if edge.proof == null else edge.proof
 
 
 func _proof_of(style, fork):

@@ -16,7 +16,14 @@ interface VectorPosition {
   grid?: number[][];
   names?: string[];
   tiers: { name: TierName; scores: string[]; move: number }[];
+  /** At each of these levels, the tier that makes this move. */
+  levels?: { level: number; tier: TierName }[];
+  /** What `analyse` gives, with its chances in thousandths. */
+  analysis?: { moves: number[]; chances: number[] };
 }
+
+/** `nextLevel` works in floating point, so its last digit may differ between platforms. */
+const LEVEL_TOLERANCE = 0.015;
 
 /**
  * Hold this module to the parsed `.vectors.json` that came with it. Throws at the first difference.
@@ -36,6 +43,10 @@ export function checkVectors<A extends Action>(
   for (const { scores, temperature, drawn, index } of vectors.picks) {
     same("pick()", pick(scores.map(BigInt), BigInt(temperature), drawn), index);
   }
+  for (const { board, games, share, level } of vectors.nextLevels ?? []) {
+    const found = nextLevel(games, share, board);
+    if (!(Math.abs(found - level) < LEVEL_TOLERANCE)) same("nextLevel()", found, level);
+  }
   const counts = { checked: 0, skipped: 0 };
   const scoresOnly = new Set<string>();
   const texts: MoveTexts = { ...vectors.moveTexts };
@@ -52,7 +63,7 @@ export function checkVectors<A extends Action>(
         counts.skipped++;
         continue;
       }
-      const found = own?.playouts && !manner ? [] : scorerOf(name, listed).scores(state, seed, ply);
+      const found = own?.playouts && !manner ? [] : finish(scorerOf(name, listed).scores(state, seed, ply));
       same(`the number of ${name}'s scores ${place}`, found.length, scores.length);
       scores.forEach((score, k) => {
         same(`${name}'s scores ${place}, for ${shownMove(position.legal[k]!, texts)}`, String(found[k]), score);
@@ -62,9 +73,15 @@ export function checkVectors<A extends Action>(
         counts.skipped++;
         continue;
       }
-      const played = actionNumber(decidedAction(name, board, state, seed, ply));
+      const played = actionNumber(finish(decidedAction(name, board, state, seed, ply)));
       same(`${name}'s move ${place}`, shownMove(played, texts), shownMove(move, texts));
       counts.checked++;
+    }
+    for (const { level, tier } of position.levels ?? []) same(`the tier at level ${level} ${place}`, tierAt(level, board, seed, ply), tier);
+    if (position.analysis && (newState || !levelsOn(board).analyst!.simulations)) {
+      const { moves } = finish(analysisSteps(board, state, seed));
+      const found = { moves: moves.map(({ action }) => actionNumber(action)), chances: moves.map(({ chance }) => Math.round(1000 * chance)) };
+      same(`the analysis ${place}`, found, position.analysis);
     }
   }
   if (!scoresOnly.size) return counts;

@@ -3,7 +3,7 @@
 
 /** `scales` turn a move's features into the whole counts that the planes hold. */
 function gridLogits<A extends Action>(
-  layers: readonly Layer[],
+  layers: Layers,
   scales: readonly number[],
   state: InTurn<A>,
 ): number[] {
@@ -21,21 +21,28 @@ function gridLogits<A extends Action>(
   });
 
   /** A square's inputs are its 3×3 neighbours, plane by plane, with zeros off the board. */
-  const convolve = (layer: Layer, inputs: readonly number[][], skip?: readonly number[][]) =>
+  const convolve = (layer: Layer, inputs: readonly ArrayLike<number>[], skip?: readonly Int32Array[]) =>
     inputs.map((own, square) => {
-      const window = new Array<number>(9 * own.length).fill(0);
+      const window = new Int32Array(9 * own.length);
       for (let tap = 0; tap < 9; tap++) {
         const row = Math.floor(square / columns) + Math.floor(tap / 3) - 1;
         const column = (square % columns) + (tap % 3) - 1;
         if (row < 0 || row >= rows || column < 0 || column >= columns) continue;
-        inputs[row * columns + column]!.forEach((input, plane) => (window[9 * plane + tap] = input));
+        const neighbour = inputs[row * columns + column]!;
+        for (let plane = 0; plane < neighbour.length; plane++) window[9 * plane + tap] = neighbour[plane]!;
       }
-      return through(layer, window, skip?.[square]);
+      if (skip) layers.trunk.set(skip[square]!);
+      layers.take(window);
+      layers.through(layer, layers.trunk, skip !== undefined);
+      return layers.trunk.slice();
     });
 
-  let trunk = convolve(layers[0]!, planes);
-  for (let k = 1; k < layers.length - 1; k += 2) {
-    trunk = convolve(layers[k + 1]!, convolve(layers[k]!, trunk), trunk);
+  let trunk = convolve(layers.all[0]!, planes);
+  for (let k = 1; k < layers.all.length - 1; k += 2) {
+    trunk = convolve(layers.all[k + 1]!, convolve(layers.all[k]!, trunk), trunk);
   }
-  return legal.map((square) => outputs(layers[layers.length - 1]!, trunk[square]!, [0])[0]!);
+  return legal.map((square) => {
+    layers.take(trunk[square]!);
+    return layers.output(0);
+  });
 }

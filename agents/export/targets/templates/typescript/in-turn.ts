@@ -27,6 +27,8 @@ class InTurn<A extends Action> {
   readonly seating: Seating;
   /** This is null once the game is over. */
   mover: number | null = null;
+  /** So many seats choose before the one that `turnTo` made the mover, and each of them takes a ply. */
+  choosersBefore = 0;
   /** These seats now choose at once, in rising order. It is null in an ordinary turn. */
   private choosers: number[] | null = null;
   private chosen: { [seat: number]: A };
@@ -48,8 +50,8 @@ class InTurn<A extends Action> {
     return this.choosers || needsSeat ? (this.mover ?? undefined) : undefined;
   }
 
-  /** Make `seat` the mover, and return how many seats choose before it, each of which takes a ply. */
-  turnTo(seat: number | undefined): number {
+  /** Make `seat` the mover. */
+  turnTo(seat: number | undefined): void {
     const movers = this.choosers ?? (this.mover === null ? [] : [this.mover]);
     if (!movers.length) throw new RangeError("the game is over: there is no legal action");
     if (seat === undefined && movers.length > 1) {
@@ -59,7 +61,7 @@ class InTurn<A extends Action> {
     if (!movers.includes(this.mover)) {
       throw new RangeError(`seat ${JSON.stringify(seat)} is not to move: toMove() gives ${movers.join(", ")}`);
     }
-    return movers.indexOf(this.mover);
+    this.choosersBefore = movers.indexOf(this.mover);
   }
 
   /** Make the mover's move, or hold it back if other seats have yet to choose. */

@@ -40,34 +40,37 @@ function mannerOf(tier: TierName, listed: Board): Manner | undefined {
 }
 
 /** The move of a tier that has a manner. Below, a move of the real position is its index in `legal`. */
-function manneredAction<A extends Action>(manner: Manner, scorer: Scorer<A>, state: InTurn<A>, seed: number, ply: number): A {
+function manneredAction<A extends Action>(manner: Manner, scorer: Scorer<A>, state: InTurn<A>, seed: number, ply: number): Steps<A> {
   requireMannerMethods(manner, state.rules);
   const legal = legalOf(state);
-  if (legal.length === 1) return legal[0]!;
-  const scores = scorer.scores(state, seed, ply);
-  const permitted = permittedMoves(manner, state, legal);
-  const usual = usualMoves(manner, state, legal, permitted);
-  const intended = usual[scorer.pickIndex(usual.map((move) => scores[move]!), seed, ply)]!;
-  const lookSeed = draw(draw(seed, ply), LOOK_STREAM);
-  const notices = draw(lookSeed, LOOK_DRAWS.noticing) % 1e6 < manner.noticing;
-  if (!notices || permitted.length === 1) return legal[intended]!;
+  if (legal.length === 1) return () => legal[0];
+  return andThen(scorer.scores(state, seed, ply), (scores): Steps<A> => {
+    const permitted = permittedMoves(manner, state, legal);
+    const usual = usualMoves(manner, state, legal, permitted);
+    const intended = usual[scorer.pickIndex(usual.map((move) => scores[move]!), seed, ply)]!;
+    const lookSeed = draw(draw(seed, ply), LOOK_STREAM);
+    const notices = draw(lookSeed, LOOK_DRAWS.noticing) % 1e6 < manner.noticing;
+    if (!notices || permitted.length === 1) return () => legal[intended];
 
-  // Take an obvious win.
-  const lookout = lookoutOn(manner, state, lookSeed, (reply) => scorer.scoresAtAGlance(reply, ply + 1));
-  const ranked = bestFirst(permitted, scores);
-  const win = lookout.winningMove(ranked.map((move) => legal[move]!));
-  if (win !== undefined) return win;
+    // Take an obvious win.
+    const lookout = lookoutOn(manner, state, lookSeed, (reply) => scorer.scoresAtAGlance(reply, ply + 1));
+    const ranked = bestFirst(permitted, scores);
+    const win = lookout.winningMove(ranked.map((move) => legal[move]!));
+    if (win !== undefined) return () => win;
 
-  // If the intended move is dangerous, seek a safer one, among the usual moves before the rest.
-  let [safest, least] = [intended, lookout.danger(legal[intended]!)];
-  const usualSet = new Set(usual);
-  for (const move of [...ranked.filter((each) => usualSet.has(each)), ...ranked.filter((each) => !usualSet.has(each))]) {
-    if (least === DANGER.none) break;
-    if (move === intended) continue;
-    const danger = lookout.dangerAtBest(legal[move]!);
-    if (danger < least) [safest, least] = [move, danger];
-  }
-  return legal[safest]!;
+    // If the intended move is dangerous, seek a safer one, among the usual moves before the rest. Each is a step.
+    let [safest, least] = [intended, lookout.danger(legal[intended]!)];
+    const usualSet = new Set(usual);
+    const others = ranked.filter((move) => move !== intended);
+    const untried = [...others.filter((move) => usualSet.has(move)), ...others.filter((move) => !usualSet.has(move))];
+    return () => {
+      const move = untried.shift();
+      if (least === DANGER.none || move === undefined) return legal[safest];
+      const danger = lookout.dangerAtBest(legal[move]!);
+      if (danger < least) [safest, least] = [move, danger];
+      return undefined;
+    };
+  });
 }
 
 /** Throw at the first move, and not at some rare one, if the state lacks a method that the manner calls. */

@@ -1,198 +1,96 @@
 
-// ---- Networks. ----
+// ---- A dense network, which gives each legal action a logit and a value. ----
 
-interface Layout {
-  present?: number;
-  number?: number;
-  words?: [number | string, number][];
-  keys?: { [key: string]: Layout };
-  length?: number;
-  items?: Layout[];
-  each?: Layout;
-  last?: Layout;
+/** What a personality adds to its logits, in parts of 4096, before the ply `until`. */
+interface Leaning {
+  readonly until?: number;
+  /** Each pair is a row of the head, and what its action gains. */
+  readonly rows: readonly (readonly number[])[];
+  /** Each pair is one of an action's inputs, and what the action gains where that is full. */
+  readonly inputs: readonly (readonly number[])[];
 }
 
-interface Encoding {
-  observation: Layout | null;
-  pairs?: string[][];
-  levels: { columns: number[][] };
-  features: string[];
-  feature_levels: { columns: number[][] };
-  actions?: number[];
-  names?: string[];
-}
-
-interface Layer<Weights = Int16Array> {
-  weights: Weights;
-  biases: number[];
-  shifts: number[];
-}
-
+/** A network, unpacked. A convolutional one has only its `layers`. */
 interface Network {
+  layers: Layers;
   encoding: Encoding;
-  layers: Layer[];
+  reader: Reader | null;
+  /** These actions have a row of the head to themselves. */
   rows: Map<number | string, number>;
+  /** A position has so many inputs from its numbers, and then so many that say which actions are legal. */
+  levelInputs: number;
+  maskedRows: number;
+  /** Each action has so many inputs from its features. */
+  actionWidth: number;
+  /** These are room to work in. */
+  numbers: Float64Array;
+  inputs: Int32Array;
 }
 
-/** All that a network reads of a position. */
-interface Seen<A> {
-  seat: number;
-  legal: A[];
-  inputs: number[];
-  rows: number[];
-  actionInputs: number[][];
-}
-
+const NO_ENCODING: Encoding = { observation: null, levels: { columns: [] }, features: [], feature_levels: { columns: [] } };
 const unpacked = new Map<string, Network>();
 
 function networkOf(digest: string): Network {
   if (!unpacked.has(digest)) {
-    const data: { encoding: Encoding; layers: Layer<string>[] } = JSON.parse(NETWORKS[digest]!);
-    const own: (number | string)[] = data.encoding?.actions ?? data.encoding?.names ?? [];
+    const data: { encoding?: Encoding; layers: PackedLayer[] } = JSON.parse(NETWORKS[digest]!);
+    const { encoding = NO_ENCODING } = data;
+    const own: (number | string)[] = encoding.actions ?? encoding.names ?? [];
+    const levelInputs = inputCount(encoding.levels.columns);
+    const maskedRows = encoding.names || own.length > MASKED_ACTIONS ? 0 : own.length;
     unpacked.set(digest, {
-      encoding: data.encoding,
-      layers: data.layers.map((layer) => ({ ...layer, weights: shorts(layer.weights) })),
+      layers: new Layers(data.layers),
+      encoding,
+      reader: encoding.observation && new Reader(encoding.observation),
       rows: new Map(own.map((key, row) => [key, row])),
+      levelInputs,
+      maskedRows,
+      actionWidth: inputCount(encoding.feature_levels.columns),
+      numbers: new Float64Array(encoding.levels.columns.length),
+      inputs: new Int32Array(levelInputs + maskedRows),
     });
   }
   return unpacked.get(digest)!;
 }
 
-/** Decode 16-bit integers from base 64, low byte first. Node and browsers share no decoder. */
-function shorts(text: string): Int16Array {
-  const digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  const count = text.replace(/=+$/, "").length;
-  const out = new Int16Array(Math.floor((count * 6) / 16));
-  for (let at = 0, held = 0, bits = 0, byte = 0; at < count; at++) {
-    held = ((held & 255) << 6) | digits.indexOf(text[at]!);
-    if ((bits += 6) >= 8) {
-      bits -= 8;
-      out[byte >> 1]! |= ((held >> bits) & 255) << (8 * (byte++ & 1));
+/** A logit and a value for each legal action, in parts of 4096. */
+interface Judgement {
+  logits: number[];
+  values: number[];
+}
+
+function run<A>({ layers, actionWidth }: Network, seen: Seen<A>): Judgement {
+  layers.take(seen.inputs);
+  layers.through(layers.all[0]!, layers.trunk, false);
+  for (let k = 1; k < layers.all.length - 1; k += 2) {
+    layers.through(layers.all[k]!, layers.inner, false);
+    layers.through(layers.all[k + 1]!, layers.trunk, true);
+  }
+
+  // A row of the head is a logit and a value. The first counts for every action. Then come those of an action's inputs,
+  // and then the actions' own.
+  const shared: number[] = [];
+  while (shared.length < 2 * (1 + actionWidth)) shared.push(layers.output(shared.length));
+  const judgement: Judgement = { logits: [], values: [] };
+  seen.rows.forEach((row, action) => {
+    let [logit, value] = [0, 0];
+    for (let k = 0; k < actionWidth; k++) {
+      const input = seen.actionInputs[action * actionWidth + k]!;
+      logit += input * shared[2 * k + 2]!;
+      value += input * shared[2 * k + 3]!;
     }
-  }
-  return out;
-}
-
-function addPlace(layout: Layout, given: unknown, numbers: number[]): void {
-  if (given === null || given === undefined) return;
-  const value = typeof given === "boolean" ? Number(given) : given;
-  const add = (slot: number | undefined, amount: number) => {
-    if (slot !== undefined) numbers[slot]! += amount;
-  };
-  add(layout.present, 1);
-  add(layout.words?.find(([word]) => word === value)?.[1], 1);
-  if (typeof value === "number") {
-    if (!Number.isFinite(value)) throw new RangeError("the observation holds NaN or infinity");
-    add(layout.number, value);
-  } else if (typeof value === "string" || Array.isArray(value) || ArrayBuffer.isView(value)) {
-    if (typeof value === "string" && !layout.items) return;
-    const items = Array.from(value as ArrayLike<unknown>);
-    add(layout.length, items.length);
-    layout.items?.forEach((part, index) => addPlace(part, items[index], numbers));
-    for (const item of layout.each ? items : []) addPlace(layout.each!, item, numbers);
-    if (layout.last) addPlace(layout.last, items[items.length - 1], numbers);
-  } else {
-    const fields = new Map(Object.entries(value as object));
-    for (const [key, part] of Object.entries(layout.keys ?? {})) {
-      addPlace(part, fields.get(key), numbers);
-    }
-  }
-}
-
-/** Return `value` with the list at the path `keys` beginning at the item of `seat`, if it has one for each of `seats`. */
-function turned(value: unknown, keys: readonly string[], seat: number, seats: number): unknown {
-  const [key, ...rest] = keys;
-  if (Array.isArray(value) || ArrayBuffer.isView(value)) {
-    const items = Array.from(value as ArrayLike<unknown>);
-    return key === undefined && items.length === seats ? [...items.slice(seat), ...items.slice(0, seat)] : value;
-  }
-  if (key === undefined || typeof value !== "object" || !value) return value;
-  return { ...value, [key]: turned((value as { [key: string]: unknown })[key], rest, seat, seats) };
-}
-
-function spread(numbers: readonly number[], columns: readonly number[][]): number[] {
-  const inputs: number[] = [];
-  columns.forEach((levels, column) => {
-    const [low, high] = [levels[0]!, levels[levels.length - 1]!];
-    const value = Math.min(Math.max(Math.floor(numbers[column]! * 4096 + 0.5), low), high);
-    inputs.push(Math.floor(((value - low) * 64) / (high - low)));
-    if (levels.length < 3) return;
-    let below = 0;
-    while (below < levels.length - 2 && levels[below + 1]! <= value) below++;
-    const part = Math.floor(((value - levels[below]!) * 64) / (levels[below + 1]! - levels[below]!));
-    levels.forEach((_, k) => inputs.push(k === below ? 64 - part : k === below + 1 ? part : 0));
+    const own = shared.length + 2 * row;
+    judgement.logits.push(Math.floor(logit / FULL) + shared[0]! + layers.output(own));
+    judgement.values.push(Math.floor(value / FULL) + shared[1]! + layers.output(own + 1));
   });
-  return inputs;
+  return judgement;
 }
 
-/** The observation of the seat to move, with its own item first in each list that has one for each seat. */
-function turnedView<A extends Action>(network: Network, state: InTurn<A>): unknown {
-  const [seat, seats] = [state.mover!, state.seating.sideOf.length];
-  const seen: unknown = needed(viewOf(state) ?? undefined, "observation");
-  return seat ? (network.encoding.pairs ?? []).reduce((view, keys) => turned(view, keys, seat, seats), seen) : seen;
-}
-
-/** What an action goes by among the network's rows: its name or its number. */
-function rowKey<A extends Action>(network: Network, state: InTurn<A>, action: A): number | string {
-  return network.encoding.names ? nameOf(state, action) : actionNumber(action);
-}
-
-function look<A extends Action>(network: Network, state: InTurn<A>): Seen<A> {
-  const { observation, levels, features, feature_levels, names } = network.encoding;
-  const [seat, legal] = [state.mover!, legalOf(state)];
-  const given = features.length ? featuresOf(state) : legal.map(() => []);
-  let numbers: number[];
-  if (observation) {
-    numbers = new Array<number>(levels.columns.length - 1).fill(0);
-    addPlace(observation, turnedView(network, state), numbers);
-  } else {
-    const columns = features.map((_, k) => given.map((row) => row[k]!));
-    numbers = [Math.min, Math.max].flatMap((end) => columns.map((column) => end(...column)));
-    numbers.push(legal.length, leadOf(state, seat));
-  }
-  const inputs = spread([...numbers, seat], levels.columns);
-  const own = network.rows.size;
-  const rows = legal.map(
-    (action) => network.rows.get(rowKey(network, state, action)) ?? own + (((actionNumber(action) % 61) + 61) % 61),
-  );
-  for (let row = 0; row < own && own <= 400 && !names; row++) inputs.push(rows.includes(row) ? 64 : 0);
-  const actionInputs = given.map((row) => spread(row, feature_levels.columns));
-  return { seat, legal, inputs, rows, actionInputs };
-}
-
-/** Some outputs of a layer, before any clipping. */
-function outputs(layer: Layer, inputs: readonly number[], which: readonly number[]): number[] {
-  const { weights, biases, shifts } = layer;
-  const width = weights.length / biases.length;
-  const live: number[] = [];
-  inputs.forEach((input, k) => input && live.push(k));
-  return which.map((output) => {
-    let sum = biases[output]!;
-    for (let at = 0; at < live.length; at++) sum += weights[output * width + live[at]!]! * inputs[live[at]!]!;
-    return sum >> shifts[output]!;
+function leaned<A>(logits: number[], leaning: Leaning | undefined, seen: Seen<A>, ply: number): number[] {
+  if (!leaning || ply >= (leaning.until ?? Infinity)) return logits;
+  const width = seen.actionInputs.length / logits.length;
+  return logits.map((logit, action) => {
+    const own = leaning.rows.find(([row]) => row === seen.rows[action])?.[1] ?? 0;
+    const total = leaning.inputs.reduce((sum, [input, gain]) => sum + seen.actionInputs[action * width + input!]! * gain!, 0);
+    return logit + own + Math.floor(total / FULL);
   });
-}
-
-/** All of a layer's outputs, plus `skip`, clipped. */
-function through(layer: Layer, inputs: readonly number[], skip?: readonly number[]): number[] {
-  const sums = outputs(layer, inputs, layer.biases.map((_, k) => k));
-  return sums.map((sum, k) => Math.min(Math.max(sum + (skip?.[k] ?? 0), 0), 1023));
-}
-
-function run<A>(network: Network, seen: Seen<A>): { logits: number[]; values: number[] } {
-  const { layers } = network;
-  let trunk = through(layers[0]!, seen.inputs);
-  for (let k = 1; k < layers.length - 1; k += 2) {
-    trunk = through(layers[k + 1]!, through(layers[k]!, trunk), trunk);
-  }
-  const shared = Array.from({ length: 1 + seen.actionInputs[0]!.length }, (_, row) => row);
-  const rows = [...shared, ...seen.rows.map((row) => shared.length + row)];
-  const [logits, values] = [0, 1].map((side) => {
-    const head = outputs(layers[layers.length - 1]!, trunk, rows.map((row) => 2 * row + side));
-    return seen.actionInputs.map((inputs, action) => {
-      const total = inputs.reduce((sum, input, k) => sum + input * head[k + 1]!, 0);
-      return Math.floor(total / 64) + head[0]! + head[shared.length + action]!;
-    });
-  });
-  return { logits: logits!, values: values! };
 }

@@ -46,21 +46,22 @@ function roughLog(count: number): number {
 }
 
 /** The index of the legal action that the tier's playouts favour. */
-function playOut<A extends Action>(tier: Thinker, start: InTurn<A>, stream: number, plies: number): number {
+function playOut<A extends Action>(tier: Thinker, start: InTurn<A>, stream: number, plies: number): Steps<number> {
   const [playouts, uniform] = [tier.playouts!, uniforms(stream)];
-  const nodes = playedOut(playouts, start, stream, uniform);
-  const merits = varies(tier, plies)
-    ? levelled(nodes.map((node) => BigInt(node.visits)), tier, plies).map(Number)
-    : nodes.map((node) => meritOf(node, playouts, start.seating));
-  const most = Math.max(...merits);
-  const best = merits.flatMap((merit, index) => (merit === most ? [index] : []));
-  return best[Math.floor(uniform() * best.length)]!;
+  return andThen(playedOut(playouts, start, stream, uniform), (nodes) => () => {
+    const merits = varies(tier, plies)
+      ? levelled(nodes.map((node) => BigInt(node.visits)), tier, plies).map(Number)
+      : nodes.map((node) => meritOf(node, playouts, start.seating));
+    const most = Math.max(...merits);
+    const best = merits.flatMap((merit, index) => (merit === most ? [index] : []));
+    return best[Math.floor(uniform() * best.length)]!;
+  });
 }
 
 /** For a tier with a manner: each legal action's score. */
-function playoutScores<A extends Action>(playouts: number, start: InTurn<A>, stream: number): bigint[] {
-  const nodes = playedOut(playouts, start, stream, uniforms(stream));
-  return nodes.map((node) => BigInt(meritOf(node, playouts, start.seating)));
+function playoutScores<A extends Action>(playouts: number, start: InTurn<A>, stream: number): Steps<bigint[]> {
+  const tried = playedOut(playouts, start, stream, uniforms(stream));
+  return andThen(tried, (nodes) => () => nodes.map((node) => BigInt(meritOf(node, playouts, start.seating))));
 }
 
 /** A number that ranks moves by their visits, and then by their points. */
@@ -68,15 +69,15 @@ function meritOf(node: Tried, playouts: number, { pot }: Seating): number {
   return node.visits * (pot * playouts + 1) + node.points;
 }
 
-/** How each legal action fared in so many playouts. */
-function playedOut<A extends Action>(playouts: number, start: InTurn<A>, stream: number, uniform: () => number): Tried[] {
+/** How each legal action fared in so many playouts, each of which is a step. */
+function playedOut<A extends Action>(playouts: number, start: InTurn<A>, stream: number, uniform: () => number): Steps<Tried[]> {
   const any = <T>(items: readonly T[]) => items[Math.floor(uniform() * items.length)]!;
   const fresh = (): Tried => ({ visits: 0, points: 0, offers: 1, replies: [] });
   const { pot, aimsAtScore } = start.seating;
   const root = fresh();
   let totalScore = 0;
 
-  for (let number = 0; number < playouts; number++) {
+  function playOne(number: number): void {
     const state = start.copy(draw(stream, number));
     const path: [Tried, number][] = [];
     for (let node = root, seat; (seat = state.mover) !== null; ) {
@@ -118,5 +119,9 @@ function playedOut<A extends Action>(playouts: number, start: InTurn<A>, stream:
     }
   }
 
-  return legalOf(start).map((action) => root.replies[start.mover!]?.get(actionNumber(action)) ?? fresh());
+  let played = 0;
+  return () => {
+    if (played < playouts) return void playOne(played++);
+    return legalOf(start).map((action) => root.replies[start.mover!]?.get(actionNumber(action)) ?? fresh());
+  };
 }

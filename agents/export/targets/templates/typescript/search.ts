@@ -35,8 +35,15 @@ interface Edge<A extends Action> {
   total: number;
   visits: number;
   proof: number | null;
-  /** The key is what the next seat sees. In an exact search there is one, under "". */
-  children: Map<string, TreeNode<A>>;
+  /** An exact search has one `child`. Another has one for each thing that the next seat sees. */
+  child: TreeNode<A> | null;
+  children: Map<string, TreeNode<A>> | null;
+}
+
+/** A search runs so many `simulations`, the first of which give each of the root's moves `leastVisits`. */
+interface Effort {
+  readonly simulations: number;
+  readonly leastVisits: number;
 }
 
 /** Return what a finished game is worth to the side of `seat`. */
@@ -63,22 +70,40 @@ function playReplies<A extends Action>(network: Network, state: InTurn<A>, seat:
   return true;
 }
 
+/** What tells one child of an edge from another. */
+function keyOf<A extends Action>({ seat, legal, rows, inputs, actionInputs }: Seen<A>): string {
+  return `${seat} ${legal.map(actionNumber)} ${rows} ${actionInputs.join()} ${String.fromCharCode.apply(null, inputs as any)}`;
+}
+
+/**
+ * Return the steps of a search from `start`, in which the network has `seenAtStart`. Each is a simulation. With no
+ * simulations, the result is the network's own judgement.
+ */
 function search<A extends Action>(
   style: SearchStyle,
-  simulations: number,
+  { simulations, leastVisits }: Effort,
   isVaried: boolean,
   network: Network,
   start: InTurn<A>,
+  seenAtStart: Seen<A>,
   stream: number,
-): number[] {
+): Steps<Judgement> {
+  if (!simulations) {
+    const judgement = run(network, seenAtStart);
+    return () => judgement;
+  }
   const { seating } = start;
   const viewpoint = seating.sides.length === 2 ? 0 : start.mover!;
   const valueOf = (edge: Edge<A>) =>
     edge.proof ?? Math.floor((edge.total + style.trust * edge.guess) / (edge.visits + style.trust));
 
   function proofOf(node: TreeNode<A>): number | null {
-    const best = Math.max(...node.edges.map((edge) => edge.proof ?? -Infinity));
-    return best < style.won && node.edges.some((edge) => edge.proof === null) ? null : best;
+    let [best, isOpen] = [-Infinity, false];
+    for (const { proof } of node.edges) {
+      if (proof === null) isOpen = true;
+      else if (proof > best) best = proof;
+    }
+    return isOpen && best < style.won ? null : best;
   }
 
   /** `value` and `proof` are for the viewpoint. */
@@ -98,44 +123,49 @@ function search<A extends Action>(
 
   function select(node: TreeNode<A>): Edge<A> {
     const reach = style.exploration * Math.floor(Math.sqrt(65536 * (node.seen + 1)));
-    const scores = node.edges.map((edge) => {
-      const doubt = Math.floor(Math.floor((reach * edge.prior) / 2 ** 24) / (edge.visits + 1));
-      return valueOf(edge) + (edge.proof === null ? doubt : 0);
-    });
-    return node.edges[scores.indexOf(Math.max(...scores))]!;
+    let [chosen, most] = [node.edges[0]!, -Infinity];
+    for (const edge of node.edges) {
+      let score = valueOf(edge);
+      if (edge.proof === null) {
+        if (edge.visits < leastVisits && !node.above) return edge;
+        score += Math.floor(Math.floor((reach * edge.prior) / 2 ** 24) / (edge.visits + 1));
+      }
+      if (score <= most) continue;
+      chosen = edge;
+      most = score;
+    }
+    return chosen;
   }
 
   function grow(state: InTurn<A>, seen: Seen<A>, above: Edge<A> | null): TreeNode<A> {
     const { logits, values } = run(network, seen);
-    const best = Math.max(...logits);
-    const odds = (step: number) => logits.map((l) => (ODDS[Math.floor((best - l) / step)] ?? 0) >> 14);
-    const sum = (numbers: number[]) => numbers.reduce((a, b) => a + b);
-    const [sharp, soft] = [odds(16), odds(style.softness)];
+    const best = logits.reduce((a, b) => Math.max(a, b));
+    const oddsAt = (step: number) => (step < ODDS.length ? ODDS[step]! >> 14 : 0);
     const sign = areRivals(seating, seen.seat, viewpoint) ? -1 : 1;
     const node: TreeNode<A> = { state, sign, above, seen: 0, edges: [] };
-    const whole = sum(soft);
-    node.edges = seen.legal.map((action, k) => ({
-      owner: node,
-      action,
-      prior: Math.floor((soft[k]! * 65536) / whole),
-      guess: values[k]!,
-      total: 0,
-      visits: 0,
-      proof: null,
-      children: new Map(),
-    }));
-    const value = Math.floor(sum(sharp.map((each, k) => each * values[k]!)) / sum(sharp));
+    let [priorSum, oddsSum, weightedValues] = [0, 0, 0];
+    node.edges = seen.legal.map((action, k) => {
+      const behind = best - logits[k]!;
+      const prior = oddsAt(Math.floor(behind / style.softness));
+      const odds = oddsAt(Math.floor(behind / 16));
+      priorSum += prior;
+      oddsSum += odds;
+      weightedValues += odds * values[k]!;
+      return { owner: node, action, prior, guess: values[k]!, total: 0, visits: 0, proof: null, child: null, children: null };
+    });
+    for (const edge of node.edges) edge.prior = Math.floor((edge.prior * 65536) / priorSum);
+    const value = Math.floor(weightedValues / oddsSum);
     backUp(above, sign * value, null);
     return node;
   }
 
-  const root = grow(start, look(network, start), null);
+  const root = grow(start, seenAtStart, null);
 
   function simulate(): void {
     for (let node = root; ; ) {
       const edge = select(node);
       if (edge.proof !== null) return backUp(edge, node.sign * edge.proof, null);
-      let child = style.exact ? edge.children.get("") : undefined;
+      let child: TreeNode<A> | null | undefined = edge.child;
       if (!child) {
         let { state } = node;
         if (style.exact || node === root) {
@@ -148,8 +178,12 @@ function search<A extends Action>(
           return backUp(edge, value, style.exact ? value : null);
         }
         const seen = look(network, state);
-        const key = style.exact ? "" : JSON.stringify({ ...seen, legal: seen.legal.map(actionNumber) });
-        if (!(child = edge.children.get(key))) {
+        if (style.exact) {
+          edge.child = grow(state, seen, edge);
+          return;
+        }
+        const key = keyOf(seen);
+        if (!(child = (edge.children ??= new Map<string, TreeNode<A>>()).get(key))) {
           edge.children.set(key, grow(state, seen, edge));
           return;
         }
@@ -159,13 +193,17 @@ function search<A extends Action>(
     }
   }
 
-  while (root.seen < simulations && proofOf(root) === null) simulate();
-  const proof = proofOf(root);
-  // While a tier varies its moves, their values count for more than their visits.
-  return root.edges.map((edge) => {
+  /** While a tier varies its moves, their values count for more than their visits. */
+  function logitOf(edge: Edge<A>, proof: number | null): number {
     const value = (isVaried ? 8 : 1) * valueOf(edge);
     if (proof !== null) return value + (edge.proof === proof ? 32768 : 0);
     if (edge.proof !== null && edge.proof <= -style.won) return value - 32768;
     return value + Math.floor(((isVaried ? 4096 : 32768) * edge.visits) / root.seen);
-  });
+  }
+
+  return () => {
+    const proof = proofOf(root);
+    if (root.seen < simulations && proof === null) return void simulate();
+    return { logits: root.edges.map((edge) => logitOf(edge, proof)), values: root.edges.map(valueOf) };
+  };
 }

@@ -53,43 +53,81 @@ interface Thinker {
   readonly simulations?: number;
   readonly search?: SearchStyle;
   readonly planes?: readonly number[];
+  readonly leaning?: Leaning | undefined;
 }
 
 /**
- * The move of any tier. `seed` is this seat's for the game, and `ply` counts the moves that `state` has been given,
- * one for each seat's. Where seats choose at once, ask for each `seat` with the same state and the same ply.
+ * The move of any tier or personality, or of a level, which is a number: 1 is the lowest tier, 2 the next, and 1.5 plays
+ * between them. `seed` is this seat's for the game, and `ply` counts the moves that `state` has been given, one for
+ * each seat's. Where seats choose at once, ask for each `seat` with the same state and the same ply.
  */
 export function chooseAction<A extends Action>(
-  tier: TierName,
+  tier: TierName | number,
   board: Board,
   state: AnyState<A>,
   seed: number,
   ply: number,
   seat?: number,
 ): A {
-  const inTurn = new InTurn(state, seatingOf(tier, board));
-  const ownPly = ply + inTurn.turnTo(seat);
-  const action = decidedAction(tier, board, inTurn, seed, ownPly);
-  const [legal, own] = [legalOf(inTurn), thinkerOf(tier, seated(tier, board, inTurn.mover))];
-  if (!own || legal.length > 1) tellUnknown(tier, own, inTurn, legal);
-  return action;
+  return finish(moveSteps(tier, board, state, seed, ply, seat));
 }
 
-function decidedAction<A extends Action>(tier: TierName, board: Board, state: InTurn<A>, seed: number, ply: number): A {
+/** Begin what `chooseAction` does, to be carried on in slices. */
+export function startAction<A extends Action>(
+  tier: TierName | number,
+  board: Board,
+  state: AnyState<A>,
+  seed: number,
+  ply: number,
+  seat?: number,
+): Thinking<A> {
+  return new Thinking(moveSteps(tier, board, state, seed, ply, seat));
+}
+
+function moveSteps<A extends Action>(
+  given: TierName | number,
+  board: Board,
+  state: AnyState<A>,
+  seed: number,
+  ply: number,
+  seat?: number,
+): Steps<A> {
+  const inTurn = seatedState(typeof given === "number" ? TIER_NAMES[placeOnDial(given)[0]]! : given, board, state, seat);
+  const ownPly = ply + inTurn.choosersBefore;
+  const tier = typeof given === "number" ? tierAt(given, board, seed, ownPly) : given;
+  return andThen(decidedAction(tier, board, inTurn, seed, ownPly), (action) => () => {
+    const [legal, own] = [legalOf(inTurn), thinkerOf(tier, seated(tier, board, inTurn.mover))];
+    if (!own || legal.length > 1) tellUnknown(tier, own, inTurn, legal);
+    return action;
+  });
+}
+
+/** Your state at the tier's table, with `seat` as its mover. */
+function seatedState<A extends Action>(tier: TierName, board: Board, state: AnyState<A>, seat: number | undefined): InTurn<A> {
+  const inTurn = new InTurn(state, seatingOf(tier, board));
+  inTurn.turnTo(seat);
+  return inTurn;
+}
+
+function decidedAction<A extends Action>(tier: TierName, board: Board, state: InTurn<A>, seed: number, ply: number): Steps<A> {
   const listed = seated(tier, board, state.mover);
   const [legal, own] = [legalOf(state), thinkerOf(tier, listed)];
   if (!legal.length) throw new RangeError("there is no legal action");
   const [manner, scorer] = [mannerOf(tier, listed), scorerOf<A>(tier, listed)];
   if (manner) return manneredAction(manner, scorer, state, seed, ply);
-  if (!own) return legal[tableIndex(tier, board, featuresOf(state), seed, ply, state.mover!)]!;
-  if (legal.length === 1) return legal[0]!;
-  if (own.playouts) return legal[playOut(own, state, draw(seed, ply), ply)]!;
-  return legal[scorer.pickIndex(scorer.scores(state, seed, ply), seed, ply)]!;
+  if (!own) return () => legal[tableIndex(tier, board, featuresOf(state), seed, ply, state.mover!)] ?? misshapen(legal);
+  if (legal.length === 1) return () => legal[0];
+  if (own.playouts) return andThen(playOut(own, state, draw(seed, ply), ply), (index) => () => legal[index]);
+  return andThen(scorer.scores(state, seed, ply), (scores) => () => legal[scorer.pickIndex(scores, seed, ply)]);
+}
+
+function misshapen(legal: readonly unknown[]): never {
+  throw new RangeError(`actionFeatures() gave more rows than the ${legal.length} legal actions`);
 }
 
 /** How one player scores each legal action with an integer, and picks from some of those scores. */
 interface Scorer<A extends Action> {
-  scores(state: InTurn<A>, seed: number, ply: number): bigint[];
+  scores(state: InTurn<A>, seed: number, ply: number): Steps<bigint[]>;
   /** Scores without search, for whichever seat is to move. */
   scoresAtAGlance(state: InTurn<A>, ply: number): bigint[];
   pickIndex(scores: bigint[], seed: number, ply: number): number;
@@ -105,7 +143,7 @@ function scorerOf<A extends Action>(tier: TierName, listed: Board): Scorer<A> {
       return exactScores(tier, listed, rows, ply);
     };
     return {
-      scores: (state, _, ply) => weighed(state, ply),
+      scores: (state, _, ply) => () => weighed(state, ply),
       scoresAtAGlance: weighed,
       pickIndex: (scores, seed, ply) => tablePick(tier, listed, scores, seed, ply),
     };
@@ -118,8 +156,8 @@ function scorerOf<A extends Action>(tier: TierName, listed: Board): Scorer<A> {
     };
   }
   return {
-    scores: (state, seed, ply) => logitsOf(own, state, seed, ply).map(BigInt),
-    scoresAtAGlance: (state, ply) => logitsOf({ ...own, simulations: 0 }, state, 0, ply).map(BigInt),
+    scores: (state, seed, ply) => andThen(logitsOf(own, state, seed, ply), (logits) => () => logits.map(BigInt)),
+    scoresAtAGlance: (state, ply) => finish(logitsOf({ ...own, simulations: 0, leaning: undefined }, state, 0, ply)).map(BigInt),
     pickIndex: (logits, seed, ply) => {
       const scores = logits.map((logit) => logit * BigInt(1e6));
       return pick(levelled(scores, own, ply, 2 * 4096e6), BigInt(own.temperature! * 4096), draw(seed, ply));
@@ -136,18 +174,19 @@ export function networkScores<A extends Action>(
   ply: number,
   seat?: number,
 ): number[] {
-  const inTurn = new InTurn(state, seatingOf(tier, board));
-  const ownPly = ply + inTurn.turnTo(seat);
+  const inTurn = seatedState(tier, board, state, seat);
   const own = thinkerOf(tier, seated(tier, board, inTurn.mover));
   if (!own?.network) throw new RangeError(`${tier} is no network on board ${board}`);
-  return logitsOf(own, inTurn, seed, ownPly);
+  return finish(logitsOf(own, inTurn, seed, ply + inTurn.choosersBefore));
 }
 
-function logitsOf<A extends Action>(own: Thinker, state: InTurn<A>, seed: number, ply: number): number[] {
+function logitsOf<A extends Action>(own: Thinker, state: InTurn<A>, seed: number, ply: number): Steps<number[]> {
+  const { planes, simulations = 0 } = own;
   const network = networkOf(own.network!);
-  if (own.planes) return gridLogits(network.layers, own.planes, state);
-  if (!own.simulations) return run(network, look(network, state)).logits;
-  return search(own.search!, own.simulations, varies(own, ply), network, state, draw(seed, ply));
+  if (planes) return () => gridLogits(network.layers, planes, state);
+  const seen = look(network, state);
+  const judged = search(own.search!, { simulations, leastVisits: 0 }, varies(own, ply), network, state, seen, draw(seed, ply));
+  return andThen(judged, ({ logits }) => () => leaned(logits, own.leaning, seen, ply));
 }
 
 function thinkerOf(tier: TierName, board: Board): Thinker | undefined {
