@@ -17,6 +17,7 @@ from .matchups.report import page_and_picture
 from .matchups.results import load_matchups
 from .people.report import people_html
 from .people.survey_file import load_survey
+from .personalities.personality_file import load_personality
 from .reports.replay import (
     find_place,
     load_matchup,
@@ -149,6 +150,8 @@ def redraw_run(
             files = page_and_picture(load_matchups(file), colour_blind)
         case "people":
             files = {"report.html": people_html(load_survey(file))}
+        case "personality":
+            files = {"report.html": load_personality(file).html()}
         case "tune":
             files = {"report.html": tuned_html(load_tuned(file))}
         case "blend sweep":

@@ -1,6 +1,6 @@
 """Flattening an observation into a row of numbers, by a layout that was learned from samples.
 
-What the samples never showed is passed over. docs/reference/ports.md is the specification.
+What the samples never showed is passed over. The export's encoding.ts is the specification.
 """
 
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,7 +1,7 @@
 """Judging a position for a person: the best moves, and the chance of winning after each.
 
-A network values each move, with a search if its tier has one, and so from what the seat can see
-alone. An analyst's *curve* turns a value into a chance. docs/reference/ports.md specifies this.
+A network values each move, perhaps with a search, and so from what the seat can see
+alone. An analyst's *curve* turns a value into a chance. The exports must do the same.
 """
 
 from bisect import bisect_right
@@ -11,11 +11,15 @@ from typing import NamedTuple
 
 from ...envs.core import Game
 from ..core import Player, Turns, by_game
-from ..networks import DenseNetwork, Effort, search_outputs
+from ..networks import DenseNetwork, Effort, search_outputs, searches_exactly
 from .levels_file import THOUSAND, Analyst
 
 _SIMULATIONS = 96
-"""An analyst whose tier searches has this many simulations."""
+"""An analyst whose tier searches has this many simulations.
+
+With luck or secrets it has none, since they would add little, and leave time for too few games to
+calibrate it on.
+"""
 
 
 class Analysis(NamedTuple):
@@ -36,7 +40,8 @@ def analyst_among(tiers: Mapping[str, Player], game: Game) -> Analyst | None:
         if len(networks) == len(parts):
             win = networks[0].payoff.win + networks[0].payoff.margin
             loss = -(win // max(game.seating.side_count - 1, 1))
-            simulations = _SIMULATIONS * all(network.simulations for network in networks)
+            searches = searches_exactly(game) and all(each.simulations for each in networks)
+            simulations = _SIMULATIONS * searches
             return Analyst(tier=name, simulations=simulations, curve=[(loss, 0), (win, THOUSAND)])
     return None
 

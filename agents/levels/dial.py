@@ -1,7 +1,7 @@
 """The players between two tiers, and the level that suits a person.
 
 Between two tiers, each move is drawn to be the one's or the other's. So a level errs only in ways
-in which its two tiers do, and needs no weights of its own. docs/reference/ports.md specifies this.
+in which its two tiers do, and needs no weights of its own. The exports must do the same.
 """
 
 import math

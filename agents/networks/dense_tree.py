@@ -6,8 +6,8 @@ for the seat that takes the edge, which is the seat to move at its parent node. 
 for one side, the *viewpoint*, and its negative is the other side's. A value is proven if
 it is the result of perfect play, and `won` is the least proven value that counts as a win.
 
-The arithmetic may never change, since exported players do the same. docs/reference/ports.md is the
-specification.
+The arithmetic may never change, since exported players do the same. The export's search.ts is
+the specification.
 """
 
 import math

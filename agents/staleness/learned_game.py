@@ -109,7 +109,8 @@ class _Record(StrictModel):
 class RecordedGames(LearnedGame):
     """Some games as they went when the network was trained, and the numbers that they had.
 
-    `packed` is compressed JSON, which docs/reference/ports.md describes.
+    `packed` is zlib-compressed JSON of `tuned` (the numbers that were off their defaults),
+    `numbers`, `cells` (those of a card list) and `games`, each of which is a `Playthrough`.
     """
 
     def __init__(self, packed: bytes) -> None:

@@ -38,7 +38,7 @@ def personality(
     compute: ComputeOptions,
 ) -> None:
     """Add a player that has a style of its own, and the strength of one of the tiers."""
-    from ...evaluation.ladders import command_line, load_ladder
+    from ...evaluation.ladders import load_ladder
     from ...evaluation.personalities.making import Wish
     from ...evaluation.personalities.run import REPORT, add_personality, check_wish
 
@@ -49,5 +49,4 @@ def personality(
     show(f"{made.text()}\n\nReport: {out / REPORT}")
     if made.shortfalls:
         raise typer.Exit(1)
-    export = command_line("export", ladder=ladder, out=ladder.with_name("export"))
-    show(f"Added {name} to {ladder}. To put it in your client:\n  {export}")
+    show(f"Added {name} to {ladder}. To put it in your client:\n  {made.export_command}")

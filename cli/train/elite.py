@@ -122,7 +122,10 @@ def elite(
     play: PlayOptions,
     run: RunOptions,
 ) -> None:
-    """Train Elite's network, by self-play or by distilling a teacher, and write elite.npz."""
+    """Train Elite's network, by self-play or by distilling a teacher, and write elite.npz.
+
+    By default, distilling takes 32 generations of 32 games.
+    """
     flags = dict(
         locals(),
         **dataclasses.asdict(play),

@@ -21,7 +21,11 @@ def elite_linear(
     ] = None,
     game: o.GameName = None,
 ) -> None:
-    """Evolve two tables and a switch point, and write elite-linear.toml."""
+    """Evolve two tables and a switch point, and write elite-linear.toml.
+
+    By default it takes 100 generations of 64 games, or 40 of 8 in a game with no compiled engine.
+    It starts from --start, or else from a shipped Hard if there is one.
+    """
     flags = dict(locals(), boards=o.split(boards))
     from ...training.evolution.elite_linear import EliteLinearSettings, train_elite_linear
 

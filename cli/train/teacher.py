@@ -33,7 +33,10 @@ def teacher(
     resume: o.Resume = False,
     game: o.GameName = None,
 ) -> None:
-    """Train a network that searches, by AlphaZero, and write teacher.npz."""
+    """Train a network that searches, by AlphaZero, and write teacher.npz.
+
+    By default it trains for 100 generations of 48 games.
+    """
     flags = dict(locals(), boards=o.split(boards), opponents=o.split_or_none(opponents))
     shared.require_torch()
     from ...training.alphazero.settings import TeacherSettings

@@ -31,6 +31,7 @@ RunKind = Literal[
     "blend sweep",
     "tune",
     "people",
+    "personality",
     "diff",
 ]
 """The kinds of finished run that commands such as `report` and `replay` can open.
@@ -128,6 +129,7 @@ _KIND_BY_MAIN_FILE: dict[str, RunKind] = {
     "matchups.json": "matchups",
     "sweep.json": "sweep",
     "people.json": "people",
+    "personality.json": "personality",
     "tuned.json": "tune",
     "diff.json": "diff",
     **_RECORDS_OF_A_RUN,

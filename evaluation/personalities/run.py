@@ -1,7 +1,6 @@
 """The work of `ladderproof personality`: making one, adding it to a ladder file, and its report."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,78 +10,11 @@ from ...envs.core import MAX_PLAYERS, InputError, relative_path, unknown
 from ...envs.io import OutputFolder, read_toml_to_edit
 from ..ladders import Ladder, command_line
 from ..ladders.roster import checked_name
-from ..presentation.pages import page
-from ..presentation.wording import figure_table, interval_text, metric_text, percent, share_text
 from ..running import Arena
-from .making import LEVEL_WITHIN, Made, Wish, is_level, make_personality
+from .making import Made, Wish, make_personality
+from .personality_file import PERSONALITY_FILE, BoardRecord, Personality
 
-REPORT = "personality.html"
-
-
-@dataclass(frozen=True)
-class Personality:
-    """A new personality on each of a ladder's boards."""
-
-    wish: Wish
-    boards: list[Made]
-
-    @property
-    def shortfalls(self) -> list[str]:
-        """Return a sentence on each way in which it is not shown to be what was asked for."""
-        name, lines = self.wish.name, []
-        for made in self.boards:
-            where = f" on {made.game.board_name(made.game.board)}" * (len(self.boards) > 1)
-            lines += [
-                f"{name} is not shown to have {'more' if trait.sign > 0 else 'less'} of "
-                f"“{trait.name}” than {self.wish.like}{where}. A lower tier in --like leaves more "
-                "room for a style, and more --games show a smaller difference."
-                for trait, _, is_clear in made.style
-                if not is_clear
-            ]
-            lines += [
-                f"{name} takes {share_text(share)} from {opponent}{where}, which is more than "
-                f"{100 * LEVEL_WITHIN:g} points from {percent(0.5)}. More --games aim it better, "
-                "unless one style simply beats the other."
-                for opponent, share in made.shares.items()
-                if not is_level(share)
-            ]
-        return lines
-
-    @property
-    def headline(self) -> str:
-        """Return the one sentence that says whether it is what was asked for."""
-        if self.shortfalls:
-            return f"Not as asked. {self.wish.name} was not added to the ladder."
-        return f"{self.wish.name} plays in its own style, and is as strong as {self.wish.like}."
-
-    def tables(self) -> list[tuple[str, list[list[str]], list[list[str]]]]:
-        """Return each board's name, and its tables of style and of strength with their heads."""
-        return [
-            (made.game.board_name(made.game.board), self._style_rows(made), self._share_rows(made))
-            for made in self.boards
-        ]
-
-    def _style_rows(self, made: Made) -> list[list[str]]:
-        """Return a row for each player, with its figure for each trait."""
-        when = f", before move {self.wish.until + 1}" if self.wish.until else ""
-        labels = [each.trait.label + when * (each.trait.kind != "metric") for each in made.style]
-        rows = [["Player", *labels]]
-        for name in made.style[0].figures:
-            figures = [each.figures[name] for each in made.style]
-            rows.append([name, *(f"{metric_text(own)} ({interval_text(own)})" for own in figures)])
-        return rows
-
-    def _share_rows(self, made: Made) -> list[list[str]]:
-        """Return a row for each opponent, with the personality's share against it."""
-        rows = [[opponent, share_text(share)] for opponent, share in made.shares.items()]
-        return [["Opponent", f"Share of {self.wish.name}"], *rows]
-
-    def text(self) -> str:
-        """Return what the terminal shows."""
-        blocks = []
-        for name, *tables in self.tables():
-            blocks += [*[name] * (len(self.boards) > 1), *map(figure_table, tables)]
-        return "\n\n".join([*blocks, "\n".join([self.headline, *self.shortfalls])])
+REPORT = "report.html"
 
 
 def check_wish(wish: Wish, ladder: Ladder) -> None:
@@ -108,7 +40,6 @@ def add_personality(wish: Wish, ladder: Ladder, path: Path, arena: Arena, out: P
     If it is what was asked for, it is written into the file `path`, which `ladder` was loaded from.
     """
     boards = [make_personality(wish, ladder, game, arena) for game in ladder.games]
-    personality = Personality(wish, boards)
     command = command_line(
         "personality",
         wish.name,
@@ -120,12 +51,18 @@ def add_personality(wish: Wish, ladder: Ladder, path: Path, arena: Arena, out: P
         games=wish.games,
         seed=ladder.deal.seed,
     )
-    export = command_line("export", ladder=path, out=path.with_name("export"))
-    html = page(
-        REPORT, personality=personality, game=ladder.game.name, command=command, export=export
+    personality = Personality(
+        game=ladder.game.name,
+        name=wish.name,
+        like=wish.like,
+        games=wish.games,
+        boards=[BoardRecord.of(made, wish) for made in boards],
+        command=command,
+        export_command=command_line("export", ladder=path, out=path.with_name("export")),
     )
+    files = {REPORT: personality.html(), PERSONALITY_FILE: personality.file_text()}
     with OutputFolder(out, "personality", history=True).locked() as folder:
-        folder.write({REPORT: html})
+        folder.write(files, kind="personality")
     if not personality.shortfalls:
         _write_section(path, wish.name, _section(wish.name, boards, path.parent), command)
     return personality

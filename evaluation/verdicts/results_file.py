@@ -1,4 +1,28 @@
-"""The layout of `results.json`. Its figures are integers and their quotients, and nothing else."""
+"""The layout of `results.json`. Its figures are integers and their quotients, and nothing else.
+
+The file has these keys:
+
+- `format`, `game`, `game_version`, `seed`, `games`, `opening_plies`, `boards` and any `max_games`
+  are the settings.
+- `players` has the names, and `roster` their fingerprints, weights, and whether each is a probe or
+  `stale`.
+- `cells` has each matchup, seen from its first player: `board`, `first`, `second`, `games`, `wins`,
+  `draws`, `losses`, `mean_diff`, `examples`, `distinct_games` (exact up to `distinct_cap`, 10,000),
+  `forfeits` by player, and any `capped` draws. Forfeits count as wins and losses with no score.
+- `pairs` counts the openings that gave `player` 0, ½, 1, 1½ and 2 `points` over both seats.
+- `sums` has the totals behind each claim. Each `moments` is a count, a sum and a sum of squares,
+  with scores in thousandths.
+- `drift` lists the games that did not repeat.
+
+It is at format 2 if any cell played on. Each cell's own `games` then counts, and each sum has its
+`independent` openings. Format 3 adds `starts`, with each position's `board`, `moves` and any
+`seed`. Format 4 is for a ladder that claims “believable”, and adds the counts behind that, as
+`obvious`.
+
+Format 5 is for any table but two opponents, and adds each board's `sides`. Unless there are two, a
+cell has totals by `places`, and an example its `place`. Above two, a shared win is a draw, and
+`points` counts the openings with each of `totals`.
+"""
 
 from typing import Annotated, Any, NotRequired
 

@@ -1,6 +1,8 @@
 // Plays a tier of an exported module as an outside program:  node exported.mjs tiers.js hard
 // Outside Cell Division, any tier but a table with no manner also needs your rules, in which the game
 // is replayed. So they can't have luck or secrets:  node exported.mjs tiers.js hard rules.mjs MyGame
+// To enter an exported tier in a ladder, compile the export with  tsc tiers.ts  and give a probe
+// command = ["node", "exported.mjs", "tiers.js", "hard"]  and, outside Cell Division,  features = true
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 

@@ -31,6 +31,8 @@ PLAYING = {
     "calibrate": ON_LADDER,
     "exploit": f"hard {ON_LADDER}",
     "export": f"hard.toml --game {LEAKY} --out tiers.ts",
+    "levels": ON_LADDER,
+    "personality": f"bold {ON_LADDER} --like easy --more hint",
     "solve": f"--game {LEAKY}",
     "simulate": ON_LADDER,
     "tune": f"{ON_LADDER} --target plies=5 --vary bonus",

@@ -115,7 +115,8 @@ def test_analysis_puts_a_winning_move_first():
 def test_analysis_is_the_same_whatever_the_seat_cannot_see():
     game, network = hands()
     tier = replace(network, simulations=1)
-    analyst, batch = analyst_among({"elite": tier}, game), game.batch()
+    analyst = analyst_among({"elite": tier}, game).model_copy(update={"simulations": 40})
+    batch = game.batch()
     for state, *_ in islice(spread_positions(game, 6), 6):
         real, redrawn = (Turns.single(batch, each, 5, 0) for each in (state, state.search_copy(9)))
         assert analyse(real, tier, analyst) == analyse(redrawn, tier, analyst)

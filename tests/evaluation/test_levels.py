@@ -7,12 +7,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from networks import shared_dense
+from networks import write_network_ladder
 from own_projects import ROOT
 from scipy.special import expit
 
 from ladderproof.agents.levels import Analyst, chance_on
-from ladderproof.agents.networks import dense_bytes
 from ladderproof.evaluation.levels import chances, rounds, steps
 from ladderproof.evaluation.running import Deadline
 from ladderproof.evaluation.stats import Estimate
@@ -20,16 +19,6 @@ from ladderproof.evaluation.stats import Estimate
 DUEL = f"{ROOT}/examples/duel/duel.py:Duel"
 KALAH = f"{ROOT}/examples/kalah/kalah.py:FeaturedKalah"
 UNMEASURED = Analyst(tier="elite", simulations=0, curve=[(-4096, 0), (4096, 1000)])
-
-
-def write_ladder(spec, temperatures):
-    game, network = shared_dense(spec)
-    Path("elite.npz").write_bytes(dense_bytes(network))
-    lines = ["# Mine.", f"game = {json.dumps(spec)}", f"boards = [{json.dumps(game.board)}]"]
-    for name, temperature in temperatures.items():
-        lines += ["[[player]]", f'name = "{name}"', 'network = "elite.npz"']
-        lines.append(f"temperature = {temperature}")
-    Path("ladder.toml").write_text("\n".join([*lines, ""]))
 
 
 @pytest.mark.parametrize(("size", "odds"), [(0.8, 1), (2.5, 3), (1.5, 0.4)])
@@ -75,7 +64,7 @@ def exported_levels():
 
 
 def test_measured_levels_are_exported_for_as_long_as_the_tiers_are_the_same(ladderproof):
-    write_ladder(KALAH, {"easy": 5, "hard": 1, "elite": 0})
+    write_network_ladder("ladder.toml", KALAH, {"easy": 5, "hard": 1, "elite": 0})
     measure = "levels --ladder ladder.toml --games 7 --workers"
     said = ladderproof.output(measure, 1)
     assert "easy and hard" in said and "all as strong as hard" in said
@@ -88,7 +77,7 @@ def test_measured_levels_are_exported_for_as_long_as_the_tiers_are_the_same(ladd
     assert stored["analyst"]["measured"]
     assert exported_levels() | {"tiers": stored["tiers"]} == {"board": 6, **stored}
 
-    write_ladder(KALAH, {"easy": 6, "hard": 1, "elite": 0})
+    write_network_ladder("ladder.toml", KALAH, {"easy": 6, "hard": 1, "elite": 0})
     assert "ladderproof levels --ladder ladder.toml" in ladderproof(export).err
     assert not exported_levels()["analyst"]["measured"]
 
@@ -110,12 +99,14 @@ PERSONALITY = "personality --ladder ladder.toml --like easy --workers 1"
 )
 def test_a_personality_has_its_style_and_joins_the_ladder(ladderproof, monkeypatch, style, key):
     """So few games can't show a match within five points, so any share is taken for one."""
-    monkeypatch.setattr("ladderproof.evaluation.personalities.run.is_level", lambda share: True)
-    write_ladder(DUEL, {"easy": 50, "elite": 0})
+    monkeypatch.setattr(
+        "ladderproof.evaluation.personalities.personality_file.is_level", lambda share: True
+    )
+    write_network_ladder("ladder.toml", DUEL, {"easy": 50, "elite": 0})
     said = ladderproof.output(f"{PERSONALITY} --games 100 {style}", "<b>old")
     assert "<b>old plays in its own style" in said
     assert 30 < int(re.search(r"(?m)^easy +(\d+)% \(\d+ to \d+\)$", said)[1]) < 70
-    assert "&lt;b&gt;old" in Path("runs/personality/personality.html").read_text()
+    assert "&lt;b&gt;old" in Path("runs/personality/report.html").read_text()
 
     text = Path("ladder.toml").read_text()
     *_, section = tomllib.loads(text)["player"]
@@ -127,7 +118,7 @@ def test_a_personality_has_its_style_and_joins_the_ladder(ladderproof, monkeypat
 
 
 def test_a_personality_that_is_not_as_asked_leaves_the_ladder_alone(ladderproof):
-    write_ladder(DUEL, {"easy": 50, "elite": 0})
+    write_network_ladder("ladder.toml", DUEL, {"easy": 50, "elite": 0})
     text = Path("ladder.toml").read_text()
     ran = ladderproof(f"{PERSONALITY} --games 2 --more kills brute")
     assert (ran.status, "Not as asked" in ran.out) == (1, True)
@@ -146,5 +137,5 @@ def test_a_personality_that_is_not_as_asked_leaves_the_ladder_alone(ladderproof)
     ],
 )
 def test_a_style_that_cannot_be_made_is_refused(ladderproof, words, complaint):
-    write_ladder(DUEL, {"easy": 50, "elite": 0})
+    write_network_ladder("ladder.toml", DUEL, {"easy": 50, "elite": 0})
     assert complaint in ladderproof.refusal(f"{PERSONALITY} --games 2 {words}")

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 import small_games
 from ladders import write_ladder
+from networks import write_kuhn_ladder
 from page_data import games_of, unpacked
 from playwright.sync_api import expect
 from simulated_people import write_log
@@ -38,6 +39,7 @@ RUNS = {
     "impact": "simulate --impact --ladder own/ladder.toml --games 20",
     "matchups": "simulate --ladder decks/ladder.toml --games 4",
     "people": "people log.jsonl --ladder named.toml --games 4",
+    "personality": "personality <b>bold --ladder kuhn.toml --like easy --more Bet --games 2",
     "batch": CARDS,
     "other batch": f"{CARDS} --seed 1",
     "diff": "diff training calibration",
@@ -45,7 +47,16 @@ RUNS = {
 }
 PAGES = [name for name in RUNS if name != "other batch"]
 in_one_browser = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
-WITH_WORKERS = ("tournament", "calibrate", "sweep", "tune", "simulate", "people", "exploit")
+WITH_WORKERS = (
+    "personality",
+    "tournament",
+    "calibrate",
+    "sweep",
+    "tune",
+    "simulate",
+    "people",
+    "exploit",
+)
 
 
 def run_in(folder, words):
@@ -83,8 +94,10 @@ def project(tmp_path_factory):
     )
     met = [{"person": name, "opponent": name, "seat": 0, "result": "win"} for name in NAMES]
     write_log(folder / "log.jsonl", [row | {"board": board} for row in met for board in (4, 6)])
+    write_kuhn_ladder(folder / "kuhn.toml")
     for name, line in RUNS.items():
-        assert run_in(folder, ["ladderproof", *line.split(), "--out", name.replace(" ", "_")]) == 0
+        status = run_in(folder, ["ladderproof", *line.split(), "--out", name.replace(" ", "_")])
+        assert status == (name == "personality")  # Its games are too few to show a style.
     return folder
 
 
@@ -291,7 +304,7 @@ def test_every_command_that_a_page_prints_runs(project, name, tmp_path):
     assert commands
     for line in map(html.unescape, commands):
         # A barely trained player is rightly found to break its ladder, or to leave no room.
-        may_fail = "--check" in line or "=self-play" in line
+        may_fail = "--check" in line or "=self-play" in line or name == "personality"
         line += " --games 20 --workers 1 --no-plots" * ("=self-play" in line)
         # Advice to train for longer is followed only briefly.
         line += " --steps 100 --seeds 1 --envs 8 --no-plots" * (" train hard " in line)
@@ -310,6 +323,7 @@ def test_every_folder_records_its_kind(project):
         "blends": "blend sweep",
         "tuning": "tune",
         "people": "people",
+        "personality": "personality",
         "matchups": "matchups",
     }
 

@@ -15,6 +15,7 @@ from typing import NamedTuple
 import pytest
 import tomlkit
 from ladders import write_ladder
+from networks import write_kuhn_ladder
 from small_games import project
 
 from ladderproof.envs import InputError
@@ -40,6 +41,9 @@ LEARN += " --no-tournament --no-plots --workers 1"
 BLENDS = "sweep blend --ladder ladder.toml --points 2 --games 20 --workers 1 --no-plots"
 TUNE = (
     "tune --ladder ladder.toml --target turns=10 --vary gain=2:3 --games 100 --workers 1 --out run"
+)
+PERSONALITY = (
+    "personality bold --ladder kuhn.toml --like easy --more Bet --games 2 --workers 1 --out run"
 )
 EXPORT = "export hard.toml --to json --out x.json"
 
@@ -132,6 +136,12 @@ CASES = {
         "run/matchups.json",
         drawn("run"),
     ),
+    "levels": Case(
+        ["levels --ladder kuhn.toml --games 8 --workers 1"],
+        "levels.json",
+        status_of("export --ladder kuhn.toml --out tiers.ts --positions 1"),
+    ),
+    "personality": Case([PERSONALITY], "run/personality.json", drawn("run")),
     "tuned": Case([TUNE], "run/tuned.json", drawn("run")),
     "setup": Case([SIMULATE], "runs/simulate/setup.json", moves("replay runs/simulate --number 2")),
     "checkpoint, exported": Case([TRAIN], "run/checkpoint.npz", exported),
@@ -203,8 +213,10 @@ def test_damage_gives_exit_2_or_the_right_answer(ladderproof, few_games, name):
     project(games=6)
     write_ladder("two.toml", "medium", "hard", games=2, boards=[3])
     Path("starts.txt").write_text("0 1\n2\n")
+    if "kuhn.toml" in " ".join(case.made_by):
+        write_kuhn_ladder("kuhn.toml")
     for command in case.made_by:
-        ladderproof.output(command)
+        assert ladderproof(command).status == (command == PERSONALITY)  # Its games are too few.
     path = Path(case.path)
     data, whole, right = read(path), path.read_bytes(), case.answer(ladderproof)
     assert right[0] == 0

@@ -13,6 +13,7 @@ import typer.main
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from ladders import write_ladder, write_table
+from networks import write_kuhn_ladder
 from simulated_people import write_log
 from small_games import edit, project
 
@@ -44,6 +45,9 @@ WRITERS = {
     "options": "options --game corporate-cards --out out/numbers.csv",
     "calibrate": f"{CALIBRATE} --tiers 3",
     "exploit": "exploit hard --ladder ladder.toml --generations 1 --games 4 --workers 1 --out out",
+    "levels": "levels --ladder out/kuhn.toml --games 1 --workers 1",
+    "personality": "personality bold --like easy --more Bet --games 2 --workers 1 "
+    "--ladder out/kuhn.toml --out out",
     "people": "people log.jsonl --ladder ladder.toml --workers 1 --out out",
     "fit": "fit log.jsonl --ladder ladder.toml --out out/people.toml",
     "explain": "explain --players easy,hard --board 3 --ply 2 --out out/why.png",
@@ -95,9 +99,13 @@ def test_a_users_files_survive_under_the_very_names_that_a_command_writes(
     write_log("log.jsonl", [row | {"moves": [move, 0]} for move in range(7)])
     if "saved" in WRITERS[name]:
         ladderproof.output(TOURNAMENT, "--no-plots", "--out", "saved")
+    if "kuhn.toml" in WRITERS[name]:
+        Path("out").mkdir()
+        write_kuhn_ladder("out/kuhn.toml")
+    inputs = contents()
     status = ladderproof(WRITERS[name]).status
-    assert status == (name == "build")  # Four games prove nothing.
-    ours = sorted(path.name for path in Path("out").iterdir())
+    assert status == (name in ("build", "personality"))  # Four games prove nothing.
+    ours = sorted(path.name for path in Path("out").iterdir() if path not in inputs)
     names = [*ours, ".x.part", "games.jsonl", "report.html", "earlier-1"]
 
     @settings(max_examples=2, phases=[Phase.generate])

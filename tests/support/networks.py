@@ -1,11 +1,14 @@
 """Untrained networks, and positions to try them on."""
 
+import json
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 
+from ladderproof.agents.networks import dense_bytes
 from ladderproof.agents.networks.dense import Dense, head_rows
 from ladderproof.agents.networks.dense_network import DenseNetwork
 from ladderproof.agents.networks.layers import Layers, quantize
@@ -65,6 +68,22 @@ def shared_dense(name):
     """Return the game `name` and a `random_dense` for all its boards, made once for all tests."""
     game = make_game(name)
     return game, random_dense(game, boards=game.boards)
+
+
+def write_network_ladder(path, spec, temperatures):
+    """Write a ladder whose tiers are the `shared_dense` at `temperatures`, and that network."""
+    game, network = shared_dense(spec)
+    Path(path).with_name("elite.npz").write_bytes(dense_bytes(network))
+    lines = ["# Mine.", f"game = {json.dumps(spec)}", f"boards = [{json.dumps(game.board)}]"]
+    for name, temperature in temperatures.items():
+        lines += ["[[player]]", f'name = "{name}"', 'network = "elite.npz"']
+        lines.append(f"temperature = {temperature}")
+    Path(path).write_text("\n".join([*lines, ""]))
+
+
+def write_kuhn_ladder(path):
+    """Write the quickest ladder that `levels` and `personality` take."""
+    write_network_ladder(path, "openspiel:kuhn_poker", {"easy": 50, "elite": 0})
 
 
 def recorded_dense(game, **settings):

@@ -8,12 +8,18 @@ const SPARE_ROWS = 61;
 /** With no more actions than this, the inputs also say which are legal. */
 const MASKED_ACTIONS = 400;
 
-/** A tree that mirrors the observation, and names the columns to which each of its parts adds. */
+/**
+ * A tree that mirrors the observation, and names the columns to which each of its parts adds. The columns start at 0.
+ * Null, and whatever the tree lacks, add nothing.
+ */
 interface Layout {
+  /** This column gains 1, and that of `number` the value, with true as 1. */
   present?: number;
   number?: number;
+  /** The column that is paired with the value, a text or a whole number, gains 1. */
   words?: [number | string, number][];
   keys?: { [key: string]: Layout };
+  /** These read a list's length, its items by position, every item, and its last. With `items`, a text is a list of letters. */
   length?: number;
   items?: Layout[];
   each?: Layout;
@@ -21,11 +27,15 @@ interface Layout {
 }
 
 interface Encoding {
+  /** Without one, the columns are each feature's least and then greatest value, the count of actions, and the mover's lead. */
   observation: Layout | null;
+  /** Each leads to a list whose items belonged to the seats in random play. It is turned to begin with the mover's. */
   pairs?: string[][];
+  /** Each column's rising levels, in 4096ths. Its value is rounded half up to that unit, and clipped to the outer two. */
   levels: { columns: number[][] };
   features: string[];
   feature_levels: { columns: number[][] };
+  /** One of these lists the actions with a row of their own: random play's commonest 4,096, and up to 2,048 from self-play. */
   actions?: number[];
   names?: string[];
 }

@@ -1,6 +1,10 @@
 
 // ---- A network's search. Values are in parts of 4096, for the seat that takes an edge. ----
 //
+// It is PUCT, with each edge starting at the network's value. An exact search proves wins and losses. With luck, secrets
+// or more than two sides, each simulation plays in a new copy, and an edge leads to a node for each thing that the next
+// seat may see.
+//
 // Values are backed up for one side, the viewpoint, and with two sides the other's is the negative. With more, the tree
 // holds only the searching side's choices, and between those the other seats play the network's best moves.
 
@@ -13,6 +17,7 @@ interface SearchStyle {
   readonly softness: number;
   readonly trust: number;
   readonly won: number;
+  /** A win is worth `win`, and `margin` more for each `usual` thousandths of a point of lead. At 0, only the lead counts. */
   readonly win: number;
   readonly margin: number;
   readonly usual: number;
