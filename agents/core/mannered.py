@@ -100,8 +100,7 @@ class ManneredAgent(Agent):
 
     def choose_actions(self, turns: Turns) -> list[int]:
         """Return the action in each game. Forced moves are neither scored nor looked at."""
-        # A batch's lists of legal actions may not outlast the moves that are tried in copies.
-        turns = turns._replace(legal=[list(actions) for actions in turns.legal])
+        turns = turns.with_own_lists()
         return turns.choose_unless_forced(
             lambda unforced: self.choose_from(unforced, self.scorer.move_scores(unforced))
         )

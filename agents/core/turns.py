@@ -29,6 +29,10 @@ class Turns(NamedTuple):
         positions = [batch.position(state)]
         return cls(batch, positions, state.to_move() or 0, batch.legal(positions), [seed], ply)
 
+    def with_own_lists(self) -> "Turns":
+        """Return a copy whose `legal` outlasts moves that are tried, as a batch's lists may not."""
+        return self._replace(legal=[list(actions) for actions in self.legal])
+
     def subset(self, rows: Sequence[int]) -> "Turns":
         """Return the `Turns` of only the games at the indices `rows`."""
         return self._replace(

@@ -51,8 +51,7 @@ def _ranked_values(turns: Turns, tier: Player, simulations: int) -> list[list[tu
     network = tier.on_board(turns.batch.game).in_seat(turns.seat)
     assert isinstance(network, DenseNetwork)
     dense = network.on(turns.batch.game)
-    # A batch's lists of legal actions may not outlast the moves that are tried in copies.
-    turns = turns._replace(legal=[list(actions) for actions in turns.legal])
+    turns = turns.with_own_lists()
     if simulations:
         # Half of the simulations are shared out evenly, so that bad moves are judged too.
         effort = Effort(simulations, shared_evenly=simulations // 2)

@@ -89,8 +89,7 @@ class _AgentBetween(Agent):
 
     def choose_actions(self, turns: Turns) -> list[int]:
         """Return the action in each game, asking each tier once for all that it was drawn for."""
-        # A batch's lists of legal actions may not outlast the moves that are tried in copies.
-        turns = turns._replace(legal=[list(actions) for actions in turns.legal])
+        turns = turns.with_own_lists()
         drawn = [self._player.is_upper(seed, turns.ply) for seed in turns.seeds]
         chosen = []
         for is_upper, agent in enumerate(self._agents):

@@ -21,7 +21,7 @@ class GreedyAgent(Agent):
 
     def choose_actions(self, turns: Turns) -> list[int]:
         """Return the action in each game."""
-        legal = [list(actions) for actions in turns.legal]
+        legal = turns.with_own_lists().legal
         return [
             random_action(_best_moves(turns, row, actions), turns.seeds[row], turns.ply)
             for row, actions in enumerate(legal)

@@ -61,11 +61,8 @@ def measure_levels(
             with deadline.within(_STEPS_PART * deadline.seconds_left):
                 steps = measure_steps(game, [*tiers.values()], known, deal, arena)
 
-            analyst, calibrated, players = (
-                analyst_among(tiers, game),
-                None,
-                equal_players(tiers, game),
-            )
+            analyst, players = analyst_among(tiers, game), equal_players(tiers, game)
+            calibrated = None
             if analyst:
                 many = replace(deal, games=_CHANCE_GAMES_FACTOR * games)
                 samples = play_samples(

@@ -51,8 +51,7 @@ class _Observed(Agent):
 
     def choose_actions(self, turns: Turns) -> list[int]:
         """Return the other agent's actions, once they have been shown."""
-        # A batch's lists of legal actions may not outlast the moves that are tried in copies.
-        turns = turns._replace(legal=[list(actions) for actions in turns.legal])
+        turns = turns.with_own_lists()
         actions = self._agent.choose_actions(turns)
         self._show(turns, actions)
         return actions
