@@ -21,14 +21,13 @@ class GreedyAgent(Agent):
 
     def choose_actions(self, turns: Turns) -> list[int]:
         """Return the action in each game."""
-        legal = turns.with_own_lists().legal
         return [
             random_action(_best_moves(turns, row, actions), turns.seeds[row], turns.ply)
-            for row, actions in enumerate(legal)
+            for row, actions in enumerate(turns.with_own_lists().legal)
         ]
 
 
-def _best_moves(turns: Turns, row: int, legal: list[int]) -> list[int]:
+def _best_moves(turns: Turns, row: int, legal: Sequence[int]) -> Sequence[int]:
     """Return those of the `legal` moves that do best at once, in the game at index `row`."""
     batch, seat, count = turns.batch, turns.seat, len(legal)
     if count == 1:

@@ -63,8 +63,8 @@ class Confirmation:
     """Whether to report each step's gain in each seat too."""
     build: Callable[[Ladder, Verdict], BuildSection] | None = None
     """For a build, this gives its own section of the record, once the ladder has been judged."""
-    plays_on_in_time: bool = True
-    """Undecided matchups stop at the arena's deadline, even if they are short of their limit."""
+    overtime: float = 0
+    """Undecided matchups may play on for so many seconds past the arena's deadline."""
 
 
 def calibrate(request: Request, arena: Arena, plots: bool = True) -> Calibration:
@@ -155,7 +155,7 @@ def prove_design(
 
     # Play it.
     deadline = arena.deadline
-    with deadline.within(deadline.seconds_left if confirmation.plays_on_in_time else math.inf):
+    with deadline.within(deadline.seconds_left + confirmation.overtime):
         rounds = tournament_rounds(ladder, arena)
         first_round = next(rounds)
         if can_play_on(judge(first_round)) and deadline.allows():

@@ -77,7 +77,8 @@ def measure_steps(
         {
             pairing: Series(
                 game,
-                *(_mixture(lower, upper, chance) for chance in pairing),
+                _mixture(lower, upper, pairing[0]),
+                _mixture(lower, upper, pairing[1]),
                 replace(deal, seed=derive(deal.seed, f"level {step} {pairing}")),
             )
             for pairing in pairings

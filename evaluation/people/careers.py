@@ -31,14 +31,14 @@ from .cells import DRAW, LOSS, QUIT, WIN, BadRow, Numeral, matching_name, quoted
 from .log import EvenSample, LeftOut, PeopleLog, Spellings, read_log
 from .replaying import LoggedGame, MovesAre, mark_rounded_seeds, replay
 
-_COLUMNS = ("row", "person", "opponent", "board", "seat", "result", "undone")
+_COLUMNS = ("row", "person", "opponent", "board", "seat", "result", "helped")
 GAMES = np.dtype([(name, np.intc) for name in _COLUMNS])
 """One logged game. The person, the opponent and the board are indices into their lists of names."""
 UNKNOWN_BOARD = -1
 NO_OPPONENT = -1
 """A game for one has this as its opponent."""
 _RESULT_OF_OUTCOME = {WON: WIN, DRAWN: DRAW, LOST: LOSS}
-_UNDONE = BadRow("is not rated, since moves were taken back")
+_HELPED = BadRow("is not rated, since moves were taken back or hints were used")
 _UNFINISHED = BadRow("is not rated, since the game was left unfinished")
 
 
@@ -74,8 +74,8 @@ class Careers:
 
 
 def is_rated(games: np.ndarray) -> np.ndarray:
-    """Return a mask of the `GAMES` that count towards a rating: those finished without an undo."""
-    return (games["result"] != QUIT) & (games["undone"] == 0)
+    """Return a mask of the `GAMES` that count towards a rating: those finished without help."""
+    return (games["result"] != QUIT) & (games["helped"] == 0)
 
 
 def read_careers(
@@ -138,7 +138,8 @@ def _collect_careers(
             name, seating = log.people.of(cell("person")), log.seating_of(record, usual_seating)
             opponent = NO_OPPONENT if seating.seats == 1 else opponent_indices.of(cell("opponent"))
             seat, result = log.seat_of(cell("seat"), seating), log.results.of(cell("result"))
-            board, undone = log.boards.of(cell("board")), log.undos.of(cell("undos"))
+            board = log.boards.of(cell("board"))
+            helped = log.helps.of(cell("undos")) | log.helps.of(cell("hints"))
             board = usual_board if board is None else board
             if seat is None and seating.side_count > 1:
                 raise BadRow("has no seat")
@@ -160,7 +161,7 @@ def _collect_careers(
             raise InputError(f"{path}: is over the limit of {MAX_PEOPLE:,} people: split it")
         seat = seat or 0
         board_index = UNKNOWN_BOARD if board is None else board_indices[board]
-        columns.extend((row, person, opponent, board_index, seat, result, undone))
+        columns.extend((row, person, opponent, board_index, seat, result, helped))
         times.extend(times_of(cell("date"), cell("time")))
         has_times = has_times or bool(cell("date") or cell("time"))
         if cell("moves") and board is None:
@@ -179,8 +180,8 @@ def _collect_careers(
     games = np.frombuffer(columns, GAMES)
     order, notes = _order_of_play(games, np.frombuffer(times).reshape(-1, 2), has_times)
     games = games[order[~np.isin(games["row"][order], illegal_rows)]]
-    for row, undone in games[~is_rated(games)][["row", "undone"]].tolist():
-        log.left_out.add(row, _UNDONE if undone else _UNFINISHED)
+    for row, helped in games[~is_rated(games)][["row", "helped"]].tolist():
+        log.left_out.add(row, _HELPED if helped else _UNFINISHED)
     if not is_rated(games).any():
         fix = "; --check-games 0 leaves the moves unchecked" if illegal_rows else ""
         fix += f". {builds.mismatch_text()}" if builds.mismatch_text() else ""

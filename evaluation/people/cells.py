@@ -156,13 +156,13 @@ def result_of(text: str) -> int:
     raise BadRow("has a result that is not win, draw, loss or quit", quoted(text))
 
 
-def undos_of(text: str) -> bool:
-    """Return whether any move was taken back, from a cell that holds a count, or a yes or a no."""
+def help_of(text: str) -> bool:
+    """Return whether a cell of undos or hints shows any. It holds a count, or a yes or a no."""
     word = normalize_name(plain_text(text))
     if word in ("", "false", "no", "true", "yes", "null", "none"):
         return word in ("true", "yes")
     if (count := number_in(text)) is None or count < 0:
-        raise BadRow("has undos that are not a count", quoted(text))
+        raise BadRow("has undos or hints that are not a count", quoted(text))
     return count > 0
 
 

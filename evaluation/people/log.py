@@ -24,6 +24,7 @@ _SYNONYMS = {
     "seed": "gameseed randomseed rngseed",
     "moves": "movelist actions history movehistory transcript",
     "undos": "undo undocount undosused takebacks",
+    "hints": "hintcount hintsused",
     "time": "timestamp datetime playedat eventtime eventtimestamp",
     "date": "day",
     "build": "",
@@ -155,7 +156,7 @@ class PeopleLog:
         self._seats: dict[int, Spellings[int | None]] = {}
         """The column of seats is read apart for each size of table."""
         self.game_on: Callable[[Board], Game] = cache(game.on)
-        self.results, self.undos = Spellings(cells.result_of), Spellings(cells.undos_of)
+        self.results, self.helps = Spellings(cells.result_of), Spellings(cells.help_of)
         self.boards = Spellings(lambda text: cells.board_of(text, game))
         self.formats, self._games = Spellings(self._is_our_format), Spellings(self._check_game_name)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
+from tomlkit.items import AoT
 
 from ...envs.core import MAX_PLAYERS, InputError, relative_path, unknown
 from ...envs.io import OutputFolder, read_toml_to_edit
@@ -91,5 +92,5 @@ def _write_section(path: Path, name: str, section: dict[str, Any], command: str)
     for index in reversed(range(len(players))):
         if str(players[index]["name"]).strip() == name:
             del players[index]
-    players.append(table if isinstance(players, tomlkit.items.AoT) else section)
+    players.append(table if isinstance(players, AoT) else section)
     OutputFolder(path.parent).write({path.name: tomlkit.dumps(document)})

@@ -10,6 +10,8 @@ import web_page
 from hosted_games import compile_csharp
 from own_projects import ROOT, need_node
 
+from ladderproof.agents.levels import levels_beside
+
 
 @pytest.mark.parametrize(
     "language", ["python", "javascript", "TypeScript", "boardgame.io", "csharp"]
@@ -51,6 +53,10 @@ def test_the_guide_gets_from_rules_to_playing_elite_in_a_browser(
             assert ran.status <= (words[0] == "build"), ran.err
             if ran.status:  # So short a training proves no ladder, and so exports none.
                 ladderproof.output("export --ladder runs/build/ladder.toml --out runs/build/export")
+    assert "Against the lower" in Path("runs/build/report.html").read_text()
+    assert levels_beside(Path("runs/build/ladder.toml")).boards
+    shipped, narrow = (Path("runs/build", each, "elite.npz") for each in ("", "training/narrow"))
+    assert shipped.read_bytes() == narrow.read_bytes()
     Path("check.ts").write_text(re.search(r"(?s)```ts\n(// check.ts.*?)```", guide)[1])
     esbuild = clients.MODULES / ".bin/esbuild"
     clients.output(esbuild, "check.ts", "--bundle", "--outfile=check.cjs")

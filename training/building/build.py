@@ -431,7 +431,8 @@ class _Build:
                 tolerance=_TOLERANCE,
                 plots=request.plots,
                 build=partial(recorder.section, arena),
-                plays_on_in_time=request.max_games is None,
+                # The proof comes before the levels, which `ladderproof levels` can measure later.
+                overtime=math.inf if request.max_games else self._levels_seconds,
             )
             return prove_design(design, ladder, arena, confirmation, training=training)
 

@@ -108,6 +108,7 @@ def test_every_bad_row_is_named_and_counted():
         "rounded": {"person": "7.65612E+16"},
         "another game": {"game": "chess"},
         "taken back": {"undos": 2},
+        "hints were used": {"undos": 0, "hints": 1},
         "unfinished": {"result": "quit"},
         "move 2 is '0'": {"moves": [0, 0]},
     }
