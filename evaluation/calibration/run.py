@@ -4,7 +4,6 @@ A *design* is the tiers that were chosen for a new ladder. A *step* is two neigh
 its *share* is the fraction of their games that the upper wins.
 """
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
