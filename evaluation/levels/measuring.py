@@ -9,7 +9,7 @@ from ...agents.core import Player
 from ...agents.levels import THOUSAND, BoardLevels, MeasuredLevels, analyst_among, tier_marks
 from ...envs.core import Game, derive
 from ...envs.io import as_json, lined_json
-from ..ladders import Ladder, LevelsBoard
+from ..ladders import Ladder, LevelsBoard, command_line
 from ..presentation.wording import figure_table, percent, share_text
 from ..running import Arena
 from ..verdicts import Results
@@ -54,6 +54,7 @@ def measure_levels(
     """
     tiers = {name: ladder.player(name) for name in ladder.tiers}
     deal = replace(ladder.deal, games=games, seed=derive(ladder.deal.seed, "levels"))
+    command = command_line("levels", ladder=ladder.origin.get("path"))
     deadline, levels, boards = arena.deadline, {}, []
     for done, game in enumerate(ladder.games):
         with deadline.within(deadline.seconds_left / (len(ladder.games) - done)):
@@ -75,7 +76,7 @@ def measure_levels(
             odds=[round(THOUSAND * step.odds) for step in steps],
             analyst=calibrated.analyst if calibrated else analyst,
         )
-        about = _about_chances(calibrated, players) if analyst else _NO_ANALYST
+        about = _about_chances(calibrated, players, command) if analyst else _NO_ANALYST
         dial = _dial_rows([*tiers], steps)
         boards.append(LevelsBoard(game.board_name(game.board), dial, about, _band_rows(calibrated)))
     return Measurement(MeasuredLevels(boards=levels), boards)
@@ -91,12 +92,15 @@ def equal_players(tiers: Mapping[str, Player], game: Game) -> str:
     return [lowest, *quick][-1]
 
 
-def _about_chances(calibrated: Calibrated | None, players: str) -> str:
-    """Return sentences on what the chance of winning means, given the tier that `players` names."""
+def _about_chances(calibrated: Calibrated | None, players: str, command: str) -> str:
+    """Return sentences on what the chance of winning means, given the tier that `players` names.
+
+    `command` measures the levels again.
+    """
     if not calibrated:
         return (
             "There were too few games to calibrate the chance of winning, so it is only the "
-            "network's opinion. `ladderproof levels` plays more."
+            f"network's opinion. To play more, run `{command}`."
         )
     worst = max(abs(band.predicted - band.outcome.value) for band in calibrated.bands)
     return (

@@ -68,7 +68,10 @@ def in_every_language(folder, tiers, game, positions, rules):
         if not clients.missing(language):
             for ending, text in TARGETS[language].render(tiers, game).items():
                 (folder / f"tiers{ending}").write_text(text, encoding="utf-8")
-            found.append(clients.compiled(language, folder)("check", rules))
+            run = clients.compiled(language, folder)
+            found.append(run("check", rules))
+            if language == "typescript":
+                assert run("check", rules, clients.WITHOUT_WEBASSEMBLY) == found[-1]
     for language in clients.PROGRAMS:
         clients.need(language)
     assert found[:1] * len(clients.PROGRAMS) == found

@@ -47,6 +47,7 @@ RUN = [f"--out={OUT}", "--workers=1"]
 SHORTER = {
     "exploit": ["--games=6", "--generations=1", "--book=0"],
     "calibrate": ["--games=12", "--max-games=12", "--tolerance=20"],
+    "levels": ["--games=1"],
     "tournament": ["--games=4", "--max-games=4"],
 }
 """By command, flags that are added to a printed one unless it chose its own number of games."""

@@ -303,6 +303,8 @@ def test_an_export_keeps_all_that_it_held(run, name):
     new, old = (json.loads(Path(folder, vectors).read_bytes()) for folder in ("new", "export"))
     for position in new["positions"]:
         del position["chance"]
+        position.pop("levels", None)
+    new.pop("nextLevels", None)
     assert new == old
 
 

@@ -20,6 +20,7 @@ CLIENTS = ROOT / "tests/clients"
 MODULES = ROOT / "tests/node/node_modules"
 TSC = MODULES / "typescript/bin/tsc"
 PROGRAMS = {"typescript": ("node", TSC), "csharp": ("mcs", "mono"), "gdscript": ("godot3-server",)}
+WITHOUT_WEBASSEMBLY = "--import", "data:text/javascript,delete globalThis.WebAssembly"
 _STRICTEST = "--strict", "--noUncheckedIndexedAccess", "--noUnusedLocals", "--skipLibCheck"
 
 SWITCHING = Table(
@@ -82,10 +83,11 @@ def program(language, folder, checks_types=True):
 
 def compiled(language, folder, checks_types=True):
     """Compile the export `tiers` in `folder`, and return what runs a task with it."""
-    command = program(language, folder, checks_types)
+    runner, *rest = program(language, folder, checks_types)
 
-    def run(task, argument="none"):
-        lines = output(*command, task, folder, str(argument), folder=folder).splitlines()
+    def run(task, argument="none", flags=()):
+        words = runner, *flags, *rest, task, folder, str(argument)
+        lines = output(*words, folder=folder).splitlines()
         return json.loads(next(line for line in lines if line.startswith("{")))
 
     return run

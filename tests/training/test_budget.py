@@ -55,6 +55,15 @@ def test_a_game_too_slow_for_any_proof_gives_its_time_to_training(novice, is_ske
     assert (plan.budget.proving_seconds < 10) == (plan.budget.hard_steps == 0) == is_sketch
 
 
+def test_a_proof_that_would_be_small_gets_more_of_the_time():
+    def proving_seconds(look):
+        costs = Costs(plain=0.01, simulation=math.inf, rules=RuleCosts(look=look))
+        plan = plan_budget(costs, [survey(2e-4)], 600, FOUR, 2, needs_table=False, is_trained=False)
+        return plan.budget.proving_seconds
+
+    assert proving_seconds(look=0.01) <= 180 < proving_seconds(look=0.2) <= 300
+
+
 def test_the_minutes_that_a_refusal_advises_are_enough_on_a_machine_half_as_fast():
     games = [make_game("cell-division")]
     with pytest.raises(InputError, match="too slow for --minutes 3") as refusal:

@@ -48,8 +48,9 @@ _PROVING_PART, _PROVING_PART_FROM_EARLIER, _MOST_PROVING_PART = 0.3, 0.5, 0.7
 
 If the smallest proof would take more than the last of these, the build only makes a sketch.
 """
-_TABLE_PROVING_PART, _ENOUGH_TABLE_GAMES = 0.5, 150
-"""With more than two seats, whose games cost more, they get this part if the games are fewer."""
+_SLOW_PROVING_PART, _ENOUGH_GAMES, _ENOUGH_TABLE_GAMES = 0.5, 50, 150
+"""They get this part if a matchup would have fewer games than these, of which the second is for
+more than two seats. More training is no use to a ladder that can't be aimed or proved."""
 _SMALLEST_PROOF = Proof(simulations=0, **SIZES[-1]._asdict())
 _SLACK = 1.5
 """A trained player's games may cost this many times what random play suggests."""
@@ -322,14 +323,14 @@ def plan_budget(
     """Return how to spend the `seconds` that are left, with the plan in words.
 
     A table is trained if the build `needs_table` and there is time. If the network already
-    `is_trained` by an earlier build, more of the time goes to aiming and proving. So it may if the
-    game `is_large_table`, with more than two seats.
+    `is_trained` by an earlier build, more of the time goes to aiming and proving. So it does if
+    the proof would be small, and sooner if the game `is_large_table`, with more than two seats.
     """
     # Set time aside for aiming and proving, or if those don't fit, only for the export.
     part = _PROVING_PART_FROM_EARLIER if is_trained else _PROVING_PART
     proof = costs.best_proof(part * seconds, wishes, cores)
-    if is_large_table and proof.proving < _ENOUGH_TABLE_GAMES:
-        part = max(part, _TABLE_PROVING_PART)
+    if proof.proving < (_ENOUGH_TABLE_GAMES if is_large_table else _ENOUGH_GAMES):
+        part = max(part, _SLOW_PROVING_PART)
         proof = costs.best_proof(part * seconds, wishes, cores)
     proving_seconds = costs.seconds(proof, wishes.tiers, cores)
     least = costs.seconds(_SMALLEST_PROOF, wishes.tiers, cores)

@@ -302,7 +302,10 @@ class _Build:
         assert isinstance(elite, DenseNetwork) and isinstance(trained.player, DenseNetwork)
         elite = replace(elite, learned=trained.player.learned)  # Those are checked.
         shipped = self.folder.path / _SHIPPED
-        self._elite = elite = narrow_network(elite, self.ladder, shipped, self.plan.survey)
+        # A proof goes on with the weights that it began with, which release bccb6ff did not narrow.
+        if shipped.is_file() or not self.was_proving:
+            elite = narrow_network(elite, self.ladder, shipped, self.plan.survey)
+        self._elite = elite
 
         if not (self.plan.proof or self.plan.is_sketch):
             self._plan_proof(elite)
