@@ -494,7 +494,12 @@ class _Build:
                 if not isinstance(tier, Entrant)
             ]
             simulations.append(proof.simulations)
-            seconds, cores = _FIRST_ROUND_PART * deadline.seconds_left, free_cores(self.workers)
-            games = self._timed_costs.games_in(seconds, simulations, proof, cores)
+            left, cores = deadline.seconds_left, free_cores(self.workers)
+            usual, with_overtime = (
+                self._timed_costs.games_in(seconds, simulations, proof, cores)
+                for seconds in (_FIRST_ROUND_PART * left, left + self._levels_seconds)
+            )
+            # Watching the tiers costs the same however few the games, and may crowd them all out.
+            games = max(usual, min(with_overtime, proof.proving // 2))
         self._record_choices(games=games)
         return games
