@@ -53,6 +53,7 @@ def test_the_guide_gets_from_rules_to_playing_elite_in_a_browser(
             assert ran.status <= (words[0] == "build"), ran.err
             if ran.status:  # So short a training proves no ladder, and so exports none.
                 ladderproof.output("export --ladder runs/build/ladder.toml --out runs/build/export")
+    ladderproof.output("report runs/build")
     assert "Against the lower" in Path("runs/build/report.html").read_text()
     assert levels_beside(Path("runs/build/ladder.toml")).boards
     shipped, narrow = (Path("runs/build", each, "elite.npz") for each in ("", "training/narrow"))
