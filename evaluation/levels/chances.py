@@ -124,6 +124,15 @@ def fit_curve(samples: np.ndarray) -> list[tuple[int, int]]:
     counts = np.bincount(group)
     values, outcomes = (np.bincount(group, samples[key]) / counts for key in ("value", "outcome"))
     chances = scipy.optimize.isotonic_regression(outcomes, weights=counts).x
+
+    # The outer groups reach well past their means, so the curve is carried on to their ends.
+    ends = np.array([samples["value"].min(), samples["value"].max()])
+    if len(values) > 1:
+        log_odds = scipy.special.logit(chances.clip(1 / THOUSAND, 1 - 1 / THOUSAND))
+        slope = (log_odds[-1] - log_odds[0]) / (values[-1] - values[0])
+        low, high = scipy.special.expit(log_odds[[0, -1]] + slope * (ends - values[[0, -1]]))
+        values = np.array([ends[0], *values, ends[1]])
+        chances = np.array([min(low, chances[0]), *chances, max(high, chances[-1])])
     pairs = zip(values.tolist(), chances.tolist(), strict=True)
     return [*{round(value): round(THOUSAND * chance) for value, chance in pairs}.items()]
 

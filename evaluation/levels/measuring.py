@@ -106,7 +106,7 @@ def _about_chances(calibrated: Calibrated | None, players: str, command: str) ->
     return (
         f"The chance of winning is that between players who are all as strong as {players}. In "
         f"{calibrated.games:,} games that were held out, it was at most {100 * worst:.1f} points "
-        "from the outcome in any band."
+        f"from the outcome in any band of predictions. For surer figures, run `{command}`."
     )
 
 

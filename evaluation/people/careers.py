@@ -4,6 +4,7 @@ A *career* is one person's games against the tiers, in the order of play. In eac
 all the other seats, whether as rivals or as partners, and is called the opponent.
 """
 
+import re
 from array import array
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -217,6 +218,8 @@ def _opponent_index(text: str, opponents: Sequence[str]) -> int:
         return opponents.index(name)
     if not plain_text(text):
         raise BadRow("has no opponent")
+    if re.fullmatch(r"level \d+\.\d+", text):
+        raise BadRow("is against a level between two tiers, and only tiers are rated", quoted(text))
     raise BadRow(f"has an opponent that is not in the ladder of {listed(opponents)}", quoted(text))
 
 

@@ -158,7 +158,7 @@ class Match {
   private buttonFor({ turn, action, better, before, after }: TurningPoint, ply: number): HTMLElement {
     const [made, best] = [action, better].map((each) => nameOf(this.stateAt(ply), each));
     const text = `Your move ${turn + 1}, ${made}, took your chance from ${percent(before)} to ${percent(after)}.`;
-    const button = element("button", `${text} ${capitalised(best)} was better.`);
+    const button = element("button", `${text} A better move was ${best}.`);
     button.setAttribute("aria-pressed", "false");
     button.onclick = () => {
       const shows = button.getAttribute("aria-pressed") === "false";
@@ -166,6 +166,7 @@ class Match {
       if (!shows) return this.draw();
       const last = changedSquares(this.stateAt(ply), this.stateAt(ply + 1));
       board.draw(this.stateAt(ply + 1), { person: this.person, last, hinted: this.squaresOf(ply, better), isOpen: false });
+      byId("news").textContent = `After your move ${turn + 1}. The ring marks a better one.`;
       showChance(after);
     };
     return button;
@@ -219,13 +220,16 @@ onSingleClick("hint", () => match?.hint());
 onSingleClick("undo", () => match?.undo());
 onSingleClick("again", start);
 onSingleClick("save", () => {
+  if (!logText()) return void (byId("news").textContent = "Finish a game first, and then you can save it.");
   const href = URL.createObjectURL(new Blob([logText()]));
   Object.assign(document.createElement("a"), { href, download: "games.jsonl" }).click();
 });
 tier.onchange = first.onchange = start;
 addEventListener("keydown", (event) => {
-  const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
-  if (isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  const isTyping = event.target instanceof HTMLInputElement;
+  if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !/^[1-9hu]$/i.test(event.key)) return;
+  event.preventDefault(); // In the list of opponents, H would choose Hard, and so start a new game.
+  if (event.repeat) return;
   if (/^[1-9]$/.test(event.key)) board.playInColumn(Number(event.key) - 1);
   if (event.key.toLowerCase() === "h") match?.hint();
   if (event.key.toLowerCase() === "u") match?.undo();

@@ -6,6 +6,7 @@ const AXES = [[0, 1], [1, 0], [1, 1], [1, -1]] as const;
 
 export class MyGame {
   // Optional: sizes, maps or rule sets, as numbers or names. The constructor gets one of them.
+  // The page plays the first of defaultBoards. Without boards, set BOARD in play.ts to "default".
   static boards = [6, 7];
   static defaultBoards = [7];
   // Optional, for weights tables: what actionFeatures() says of a move. A network needs none.

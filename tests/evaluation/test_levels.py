@@ -53,6 +53,11 @@ def test_a_curve_follows_the_outcomes_and_is_judged_on_other_games():
     assert chances.calibrate_analyst(UNMEASURED, samples[:100]) is None
 
 
+def test_a_curve_from_few_games_still_tells_a_sure_win_from_a_likely_one():
+    curve = chances.fit_curve(samples_of(400, lambda each: expit(each["value"] / 900)))
+    assert chance_on(curve, -3900) < 50 and chance_on(curve, 3900) > 950
+
+
 def test_rounds_double_up_to_their_limit_and_none_starts_when_time_is_up():
     assert [*rounds.growing_rounds(3, 20, Deadline())] == [3, 3, 6, 8]
     assert [*rounds.growing_rounds(3, 20, Deadline(-1))] == []

@@ -89,6 +89,7 @@ def check_hints_undo_and_keys(page):
     assert pieces(page) == (2, 2)
     assert page.evaluate("document.activeElement.ariaLabel").startswith("Column 4, row 1")
 
+    page.focus("#tier")
     page.keyboard.press("h")
     expect(page.locator(".hinted")).to_have_count(1)
     column = re.fullmatch(r"Try column (\d)\.", news(page))[1]

@@ -101,6 +101,7 @@ def test_every_bad_row_is_named_and_counted():
         "result that is not": {"result": "banana"},
         "1-0": {"result": "1-0"},
         "not in the ladder": {"opponent": "nightmare"},
+        "between two tiers": {"opponent": "level 1.57"},
         "no seat": {"seat": None},
         "'2'": {"seat": 2},
         "board that is none": {"board": 9},
