@@ -27,13 +27,14 @@ from ladderproof.envs.user.actions import action_number_of_text
 
 # Each means the same in Godot 3 and 4. Look in both references before adding one, and mind that
 # Godot 3's float(), min(), max(), clamp() and posmod() have only 32 bits.
-SHARED_FUNCTIONS = """abs char emit_signal floor fmod int is_inf is_instance_valid is_nan push_error
-    push_warning range sqrt str typeof Color"""
-SHARED_METHODS = """append base64_to_raw begins_with bsearch callv duplicate erase find get get_16
-    get_32 get_available_bytes get_method_list has has_all has_method hex_to_int insert
-    is_valid_float keys length new pop_back push_front replace size sort split substr to_lower
-    trim_prefix utf8_to_base64"""
-SHARED_NAMES = "Array Color Dictionary Marshalls StreamPeerBuffer String TYPE_ARRAY"
+SHARED_FUNCTIONS = """Color abs char emit_signal exp floor fmod int is_inf is_instance_valid is_nan
+    log pow push_error push_warning range round sqrt str typeof"""
+SHARED_METHODS = """append base64_to_raw begins_with bsearch call callv duplicate erase find get
+    get_16 get_8 get_available_bytes get_method_list get_singleton has has_all has_method
+    has_singleton hex_to_int insert is_valid_float keys length new pop_back pop_front push_front
+    replace size sort split substr to_lower trim_prefix utf8_to_base64 values"""
+SHARED_NAMES = """Array Color Dictionary Engine INF Marshalls OS StreamPeerBuffer String
+    TYPE_ARRAY"""
 YOUR_METHODS = "new_state play winner"
 KEYWORDS = "and elif else if in not or return while"
 

@@ -15,6 +15,7 @@ from small_games import project
 from ladderproof.agents import load_player
 from ladderproof.agents.tables.table import Table
 from ladderproof.envs import make_game
+from ladderproof.envs.io.manifest import file_digest
 from ladderproof.evaluation import load_ladder, load_results
 from ladderproof.evaluation.ladders.ladder import Entrant
 from ladderproof.evaluation.play.deal import Deal
@@ -177,12 +178,21 @@ def test_a_build_goes_from_rules_to_a_gated_export_and_resumes(
             build, "prove_design", lambda *_, **__: (_ for _ in ()).throw(KeyboardInterrupt)
         )
         assert ladderproof(line).status != 0
-    trained = Path("out/training/elite/elite.npz").read_bytes()
+    trained, narrow = (
+        file_digest(Path("out/training", each, "elite.npz")) for each in ("elite", "narrow")
+    )
+    assert trained and narrow
     assert "step was 80" in ladderproof.refusal(line, "--resume", "--step", 70)
     assert "tiers was 4 and is now 3" in ladderproof.refusal(line, "--resume", "--tiers", 3)
     ran = ladderproof(line, "--resume")
     assert ran.status < 2 and "Graduated" in ran.out and "the greedy bot" in ran.out, ran
-    assert "resumed 0" not in ran.out and Path("out/elite.npz").read_bytes() == trained
+    assert "resumed 0" not in ran.out
+    assert [
+        file_digest(Path("out", each)) for each in ("training/elite/elite.npz", "elite.npz")
+    ] == [
+        trained,
+        narrow,
+    ]
     assert load_ladder("out/ladder.toml").tiers == ["easy", "medium", "hard", "elite"]
     assert {player.variety for player in load_ladder("out/ladder.toml").players.values()} == {2}
     # The build's own proof has too few games to measure a step this closely.

@@ -28,7 +28,7 @@ func next_level(games, share = 0.5, board = null):
 	# Find the level that stands far enough below the person.
 	var ratings = levels.ratings
 	var wanted = 1000 * (_rating_of(games, ratings, rivals) - log(share / (1.0 - share)))
-	var level = 1.0 if wanted < 0 else float(ratings.size())
+	var level = 1.0 if wanted < 0 else 1.0 * ratings.size()
 	for step in ratings.size() - 1:
 		if ratings[step] <= wanted and wanted < ratings[step + 1]:
 			level = 1 + step + (wanted - ratings[step]) / (ratings[step + 1] - ratings[step])
