@@ -47,6 +47,12 @@ namespace Ladderproof
             public readonly Encoder Encoder;
             readonly Layer[] layers;
 
+            /// <summary>The judgements of up to this many recent positions are kept, and of as many before those.</summary>
+            const int Remembered = 1000;
+            readonly object memoryLock = new object();
+            Dictionary<string, Judgement> recent = new Dictionary<string, Judgement>();
+            Dictionary<string, Judgement> earlier = new Dictionary<string, Judgement>();
+
             /// <summary>The words hold each layer's weights in turn, in so many bytes each, lowest first.</summary>
             public Network(string[] shape, ulong[] words)
             {
@@ -70,8 +76,31 @@ namespace Ladderproof
 
             Layer Head => layers[layers.Length - 1];
 
-            /// <summary>The head has a shared row, one per input of an action, and the actions' own.</summary>
+            /// <summary>
+            /// A search meets many of the positions that the one before it did, so they are remembered. The caller must not
+            /// change the result.
+            /// </summary>
             public Judgement Judge(Sight sight)
+            {
+                string key = sight.Key();
+                Judgement judgement;
+                bool isKnown;
+                lock (memoryLock) isKnown = recent.TryGetValue(key, out judgement) || earlier.TryGetValue(key, out judgement);
+                if (!isKnown) judgement = Run(sight);
+                lock (memoryLock)
+                {
+                    if (recent.Count == Remembered)
+                    {
+                        earlier = recent;
+                        recent = new Dictionary<string, Judgement>();
+                    }
+                    recent[key] = judgement;
+                }
+                return judgement;
+            }
+
+            /// <summary>The head has a shared row, one per input of an action, and the actions' own.</summary>
+            Judgement Run(Sight sight)
             {
                 int[] trunk = Tower(sight.Inputs, (layer, inputs, skip) => layer.Apply(inputs, skip));
                 int actions = sight.Rows.Length, sharedRows = 1 + sight.ActionInputs[0].Length;
