@@ -22,12 +22,13 @@ _LEVEL_STREAM = 2**21 + 1
 _NEWCOMER_RATING, _NEWCOMER_SPREAD = 0.85, 1.5
 """A newcomer is first taken to be this far above the lowest tier, give or take at least this.
 
-Both are log odds. The first is where `build` puts the novice.
+Both are log odds. The first is where `build` puts the novice. On a long dial the spread is the
+dial's length, so that a strong person soon reaches the top.
 """
 _FADING = 0.97
 """People get better, so each game counts this much of the next."""
-_GRID_POINTS, _GRID_MARGIN = 201, 4
-"""A person's possible ratings are so many, and reach this far beyond the dial at both ends."""
+_MARGIN, _HALVINGS = 8, 24
+"""A rating is sought up to this far beyond the dial at both ends, in so many halvings."""
 
 
 @dataclass(frozen=True)
@@ -126,16 +127,21 @@ def next_level(
     """
     ratings = np.array(levels.ratings) / THOUSAND
     dial = np.arange(1, len(ratings) + 1)
+    played, won = np.array(games, float).reshape(-1, 2).T
+    to_beat = np.interp(played, dial, ratings) + math.log(rivals)
+    weights = _FADING ** np.arange(len(games))[::-1]
 
-    # Weigh each possible rating by how likely it is in a newcomer, and how well it fits the
-    # results.
-    grid = np.linspace(-_GRID_MARGIN, ratings[-1] + _GRID_MARGIN, _GRID_POINTS)
-    spread = max(_NEWCOMER_SPREAD, ratings[-1] / 2)
-    log_likelihoods = -(((grid - _NEWCOMER_RATING) / spread) ** 2) / 2
-    for age, (level, won) in enumerate(reversed(games)):
-        leads = grid - np.interp(level, dial, ratings) - math.log(rivals)
-        log_likelihoods += _FADING**age * (won * leads - np.logaddexp(0, leads))
-    rating = np.average(grid, weights=np.exp(log_likelihoods - log_likelihoods.max()))
+    # Find the likeliest rating. There the wins that it fails to explain pull up as hard as the
+    # distance from a newcomer pulls down.
+    spread = max(_NEWCOMER_SPREAD, ratings[-1])
+    low, high = -_MARGIN, ratings[-1] + _MARGIN
+    for _ in range(_HALVINGS):
+        rating = (low + high) / 2
+        surplus = weights @ (won - 1 / (1 + np.exp(to_beat - rating)))
+        if surplus > (rating - _NEWCOMER_RATING) / spread**2:
+            low = rating
+        else:
+            high = rating
 
     # Find the level that stands far enough below that rating.
-    return round(float(np.interp(rating - math.log(share / (1 - share)), ratings, dial)), 2)
+    return round(float(np.interp(low - math.log(share / (1 - share)), ratings, dial)), 2)

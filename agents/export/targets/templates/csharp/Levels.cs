@@ -54,8 +54,8 @@ namespace Ladderproof
             /// <summary>People get better, so each game counts this much of the next.</summary>
             const double Fading = 0.97;
 
-            /// <summary>A person's possible ratings are so many, and reach this far beyond the dial at both ends.</summary>
-            const int GridPoints = 201, GridMargin = 4;
+            /// <summary>A rating is sought up to this far beyond the dial at both ends, in so many halvings.</summary>
+            const int Margin = 8, Halvings = 24;
 
             public readonly string Board;
 
@@ -95,30 +95,30 @@ namespace Ladderproof
                 int rivals = SeatingOf(Names[0], Board).Sides - 1;
                 if (rivals == 0) throw new InvalidOperationException("NextLevel() needs a game in which the tiers are a person's opponents");
 
-                // Weigh each possible rating by how likely it is in a newcomer, and how well it fits the results.
-                double top = ratings.Last(), spread = Math.Max(NewcomerSpread, top / 2);
-                double[] grid = Enumerable.Range(0, GridPoints)
-                    .Select(k => (top + 2 * GridMargin) * k / (GridPoints - 1) - GridMargin).ToArray();
-                double[] fits = Array.ConvertAll(grid, own => -Math.Pow((own - NewcomerRating) / spread, 2) / 2);
-                for (int game = 0; game < games.Length; game++)
-                {
-                    double weight = Math.Pow(Fading, games.Length - 1 - game), rating = RatingAt(games[game].Level);
-                    for (int k = 0; k < GridPoints; k++)
-                    {
-                        double lead = grid[k] - rating - Math.Log(rivals);
-                        fits[k] += weight * (games[game].Result * lead - Math.Log(1 + Math.Exp(lead)));
-                    }
-                }
-                double best = fits.Max();
-                double[] weights = Array.ConvertAll(fits, fit => Math.Exp(fit - best));
-                double mean = grid.Zip(weights, (own, weight) => own * weight).Sum() / weights.Sum();
-
-                // Find the level that stands far enough below that rating.
-                double wanted = mean - Math.Log(share / (1 - share));
+                // Find the level that stands far enough below the person.
+                double wanted = RatingOf(games, rivals) - Math.Log(share / (1 - share));
                 int above = Array.FindIndex(ratings, rating => rating > wanted);
                 if (above <= 0) return above == 0 ? 1 : ratings.Length;
                 double climbed = (wanted - ratings[above - 1]) / (ratings[above] - ratings[above - 1]);
                 return Math.Floor(100 * (above + climbed) + 0.5) / 100;
+            }
+
+            /// <summary>
+            /// The likeliest rating. There the wins that it fails to explain pull up as hard as the distance from a newcomer
+            /// pulls down.
+            /// </summary>
+            double RatingOf(PlayedGame[] games, int rivals)
+            {
+                double spread = Math.Max(NewcomerSpread, ratings.Last()), low = -Margin, high = ratings.Last() + Margin;
+                for (int halving = 0; halving < Halvings; halving++)
+                {
+                    double rating = (low + high) / 2, surplus = 0;
+                    foreach (PlayedGame game in games)
+                        surplus = Fading * surplus + game.Result - 1 / (1 + rivals * Math.Exp(RatingAt(game.Level) - rating));
+                    if (surplus > (rating - NewcomerRating) / (spread * spread)) low = rating;
+                    else high = rating;
+                }
+                return low;
             }
 
             double RatingAt(double level)

@@ -6,8 +6,8 @@ const _LEVEL_STREAM = (1 << 21) + 1  # This index in a move's stream of numbers 
 const _NEWCOMER_RATING = 0.85  # A newcomer is first taken to be this far above the lowest tier, in log odds,
 const _NEWCOMER_SPREAD = 1.5  # give or take at least this.
 const _FADING = 0.97  # People get better, so each game counts this much of the next.
-const _GRID_POINTS = 201  # A person's possible ratings are so many,
-const _GRID_MARGIN = 4  # and reach this far beyond the dial at both ends.
+const _RATING_MARGIN = 8.0  # A rating is sought up to this far beyond the dial at both ends,
+const _HALVINGS = 24  # in so many halvings.
 
 
 # The level for a person's next game, at which they should take this `share`. Keep it for the whole game.
@@ -35,30 +35,30 @@ func next_level(games, share = 0.5, board = null):
 	return _answer(floor(100 * level + 0.5) / 100, -1)
 
 
-# Weighs each possible rating by how likely it is in a newcomer, and how well it fits the games. Returns the mean.
+# Returns the likeliest rating. There the wins that it fails to explain pull up as hard as the distance from a
+# newcomer pulls down.
 func _rating_of(games, ratings, rivals):
-	var top = ratings[-1] / 1000.0
-	var grid = []
-	var fits = []
-	for k in _GRID_POINTS:
-		grid.append((top + 2 * _GRID_MARGIN) * k / (_GRID_POINTS - 1) - _GRID_MARGIN)
-		fits.append(-pow((grid[k] - _NEWCOMER_RATING) / _larger(_NEWCOMER_SPREAD, top / 2), 2) / 2)
-	for game in games.size():
-		var place = _place_on_dial(games[game].get("level"))
+	var met = []
+	var won = []
+	for game in games:
+		var place = _place_on_dial(game.get("level"))
 		var rise = 0 if place % 1000 == 0 else (ratings[place / 1000 + 1] - ratings[place / 1000]) * (place % 1000) / 1000.0
-		var rating = (ratings[place / 1000] + rise) / 1000.0
-		var won = _part_won(games[game].get("result"), rivals)
-		var weight = pow(_FADING, games.size() - 1 - game)
-		for k in _GRID_POINTS:
-			var lead = grid[k] - rating - log(rivals)
-			fits[k] += weight * (won * lead - log(1 + exp(lead)))
-	var best = _largest(fits)
-	var total = 0.0
-	var whole = 0.0
-	for k in _GRID_POINTS:
-		total += grid[k] * exp(fits[k] - best)
-		whole += exp(fits[k] - best)
-	return total / whole
+		met.append((ratings[place / 1000] + rise) / 1000.0)
+		won.append(_part_won(game.get("result"), rivals))
+	var top = ratings[-1] / 1000.0
+	var spread = _larger(_NEWCOMER_SPREAD, top)
+	var low = -_RATING_MARGIN
+	var high = top + _RATING_MARGIN
+	for _halving in _HALVINGS:
+		var rating = (low + high) / 2
+		var surplus = 0.0
+		for game in games.size():
+			surplus = _FADING * surplus + won[game] - 1 / (1 + rivals * exp(met[game] - rating))
+		if surplus > (rating - _NEWCOMER_RATING) / (spread * spread):
+			low = rating
+		else:
+			high = rating
+	return low
 
 
 func _part_won(result, rivals):

@@ -48,8 +48,8 @@ export interface PlayedGame {
 const NEWCOMER = { rating: 0.85, spread: 1.5 };
 /** People get better, so each game counts this much of the next. */
 const FADING = 0.97;
-/** A person's possible ratings are so many, and reach this far beyond the dial at both ends. */
-const RATING_GRID = { count: 201, margin: 4 };
+/** A rating is sought up to `margin` beyond the dial at both ends, in so many `halvings`. */
+const RATING_SEARCH = { margin: 8, halvings: 24 };
 
 /**
  * The level for a person's next game, at which they should take this `share`. `games` are their earlier ones, oldest
@@ -65,26 +65,23 @@ export function nextLevel(games: readonly PlayedGame[], share = 0.5, board: Boar
     const won = typeof result === "number" ? result : { win: 1, draw: 1 / (rivals + 1), loss: 0, quit: 0 }[result];
     if (!(won >= 0 && won <= 1)) throw new RangeError(`a result is "win", "draw", "loss", "quit", or from 0 to 1, not ${result}`);
     const rating = ratings[step]! + (climbed && ((ratings[step + 1]! - ratings[step]!) * climbed) / 1000);
-    return { rating, won, weight: FADING ** (games.length - 1 - k) };
+    return { toBeat: rating + Math.log(rivals), won, weight: FADING ** (games.length - 1 - k) };
   });
 
-  // Weigh each possible rating by how likely it is in a newcomer, and how well it explains the results.
+  // Find the likeliest rating. There the wins that it fails to explain pull up as hard as the distance from a newcomer
+  // pulls down.
   const top = ratings[ratings.length - 1]!;
-  const spread = Math.max(NEWCOMER.spread, top / 2);
-  const { count, margin } = RATING_GRID;
-  const grid = Array.from({ length: count }, (_, k) => ((top + 2 * margin) * k) / (count - 1) - margin);
-  const fits = grid.map((own) =>
-    results.reduce((fit, { rating, won, weight }) => {
-      const lead = own - rating - Math.log(rivals);
-      return fit + weight * (won * lead - Math.log(1 + Math.exp(lead)));
-    }, -(((own - NEWCOMER.rating) / spread) ** 2) / 2),
-  );
-  const best = Math.max(...fits);
-  const weights = fits.map((fit) => Math.exp(fit - best));
-  const mean = grid.reduce((sum, own, k) => sum + own * weights[k]!, 0) / weights.reduce((a, b) => a + b);
+  const spread = Math.max(NEWCOMER.spread, top);
+  let [low, high] = [-RATING_SEARCH.margin, top + RATING_SEARCH.margin];
+  for (let halving = 0; halving < RATING_SEARCH.halvings; halving++) {
+    const rating = (low + high) / 2;
+    const surplus = results.reduce((sum, { toBeat, won, weight }) => sum + weight * (won - 1 / (1 + Math.exp(toBeat - rating))), 0);
+    if (surplus > (rating - NEWCOMER.rating) / spread ** 2) low = rating;
+    else high = rating;
+  }
 
   // Find the level that stands far enough below that rating.
-  const wanted = mean - Math.log(share / (1 - share));
+  const wanted = low - Math.log(share / (1 - share));
   const above = ratings.findIndex((rating) => rating > wanted);
   if (above <= 0) return above ? ratings.length : 1;
   const climbed = (wanted - ratings[above - 1]!) / (ratings[above]! - ratings[above - 1]!);
