@@ -15,10 +15,10 @@ from ..networks import DenseNetwork, Effort, search_outputs, searches_exactly
 from .levels_file import THOUSAND, Analyst
 
 _SIMULATIONS = 96
-"""An analyst whose tier searches has this many simulations.
+"""An analyst has this many simulations, so that a hint does not miss a win or a threat.
 
-With luck or secrets it has none, since they would add little, and leave time for too few games to
-calibrate it on.
+It has none unless its tier searches or notices, since only then must a client copy its states. Nor
+has it any with luck or secrets, where they add little, and leave too few games to calibrate it on.
 """
 
 
@@ -40,8 +40,8 @@ def analyst_among(tiers: Mapping[str, Player], game: Game) -> Analyst | None:
         if len(networks) == len(parts):
             win = networks[0].payoff.win + networks[0].payoff.margin
             loss = -(win // max(game.seating.side_count - 1, 1))
-            searches = searches_exactly(game) and all(each.simulations for each in networks)
-            simulations = _SIMULATIONS * searches
+            tries_moves = all(each.simulations or each.manner.noticing for each in networks)
+            simulations = _SIMULATIONS if tries_moves and searches_exactly(game) else 0
             return Analyst(tier=name, simulations=simulations, curve=[(loss, 0), (win, THOUSAND)])
     return None
 

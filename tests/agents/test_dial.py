@@ -83,7 +83,8 @@ def test_people_come_to_the_chosen_share(rating, share, rivals):
     assert np.mean(reached) == pytest.approx(logit(share), abs=0.35)
 
 
-def test_the_next_level_stays_on_the_dial():
+def test_the_next_level_begins_at_the_novice_and_stays_on_the_dial():
+    assert next_level([], 0.5, FOUR_TIERS) == 1.85
     assert next_level([(1, 0)] * 500, 0.5, FOUR_TIERS) == 1
     assert next_level([(4, 1)] * 500, 0.5, FOUR_TIERS) == 4
 
@@ -94,9 +95,10 @@ def test_a_curve_is_straight_between_its_points_and_flat_beyond():
     assert [chance_on(curve, value) for value in values] == [50, 50, 150, 450, 725, 1000, 1000]
 
 
-def test_analysis_puts_a_winning_move_first():
+@pytest.mark.parametrize("setting", ["simulations", "noticing"])
+def test_analysis_puts_a_winning_move_first(setting):
     game, network = kalah()
-    tier = replace(network, simulations=1)
+    tier = network.adjusted(setting, 1)
     for state, *_ in spread_positions(game, 400):
         seat, results = state.to_move(), {}
         for action in state.legal_actions():
@@ -106,6 +108,7 @@ def test_analysis_puts_a_winning_move_first():
         if any(results.values()):
             break
     analyst = analyst_among({"elite": tier}, game)
+    assert analyst.simulations > analyst_among({"elite": network}, game).simulations == 0
     (analysis,) = analyse(Turns.single(game.batch(), state, 3, 0), tier, analyst)
     assert results[analysis.moves[0]] and analysis.chances[0] > 850
     assert sorted(analysis.moves) == sorted(state.legal_actions())
