@@ -21,7 +21,7 @@ from ladderproof.evaluation.ladders.ladder import Entrant
 from ladderproof.evaluation.play.deal import Deal
 from ladderproof.evaluation.play.playing import play_pair
 from ladderproof.evaluation.play.solver import Solver
-from ladderproof.training.building import build, start
+from ladderproof.training.building import build, start, varying
 from ladderproof.training.building.pace import GamePace
 from ladderproof.training.building.varying import choose_variety
 from ladderproof.training.self_play import retrain, run
@@ -244,6 +244,13 @@ def test_a_top_tier_that_repeats_its_games_gets_a_temperature_only_if_that_helps
     assert choose_variety(ladder, Table(weights={"gain": 1}), 0) == (0, 0.3)
     assert choose_variety(ladder, Table(weights={"gain": 1}, temperature=1), 0) == (0, None)
     assert choose_variety(ladder, Table(weights={"gain": 1000}), 0) == (0, None)
+
+
+def test_a_temperature_that_helps_is_kept_though_it_is_not_enough(ladderproof, monkeypatch):
+    project(games.PLAIN)
+    different = {None: 1, 0.3: 5, 0.8: 6}
+    monkeypatch.setattr(varying, "_different_games", lambda _, table: different[table.temperature])
+    assert choose_variety(load_ladder("ladder.toml"), Table(weights={"gain": 1}), 0) == (0, 0.8)
 
 
 def test_a_game_of_pure_luck_has_no_room_and_a_build_says_so(ladderproof, untimed_build):

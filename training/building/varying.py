@@ -43,7 +43,7 @@ def choose_variety(ladder: Ladder, elite: Player, least: int) -> tuple[int, floa
 
     It plays itself with no random opening, at a variety that doubles from `least` up to
     `USUAL_VARIETY`. Variety costs strength, so if none is enough, it gets the lowest of those that
-    gave the most different games, and then the lowest temperature that helps, if any does. A game
+    gave the most different games. A temperature is then chosen in the same way. A game
     with luck or simultaneous moves just gets `least`.
     """
     if ladder.game.has_luck or ladder.game.simultaneous:
@@ -58,11 +58,13 @@ def choose_variety(ladder: Ladder, elite: Player, least: int) -> tuple[int, floa
             return variety, None
         variety = min(2 * variety, USUAL_VARIETY)
     variety = max(different, key=different.__getitem__)
+    by_temperature: dict[float | None, int] = {None: different[variety]}
     for temperature in _TEMPERATURES:
         warmer = elite.varied(variety).adjusted("temperature", temperature)
-        if _different_games(ladder, warmer) >= _ENOUGH_GAMES:
-            return variety, temperature
-    return variety, None
+        by_temperature[temperature] = _different_games(ladder, warmer)
+        if by_temperature[temperature] >= _ENOUGH_GAMES:
+            break
+    return variety, max(by_temperature, key=by_temperature.__getitem__)
 
 
 def _different_games(ladder: Ladder, player: Player) -> int:
