@@ -4,6 +4,7 @@ A *design* is the tiers that were chosen for a new ladder. A *step* is two neigh
 its *share* is the fraction of their games that the upper wins.
 """
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -62,8 +63,8 @@ class Confirmation:
     """Whether to report each step's gain in each seat too."""
     build: Callable[[Ladder, Verdict], BuildSection] | None = None
     """For a build, this gives its own section of the record, once the ladder has been judged."""
-    overtime: float = 0
-    """Undecided matchups may play on for so many seconds past the arena's deadline."""
+    ignores_deadline: bool = False
+    """Whether undecided matchups play on to their limit, however late that is."""
 
 
 def calibrate(request: Request, arena: Arena, plots: bool = True) -> Calibration:
@@ -152,9 +153,10 @@ def prove_design(
     write_design(design, source, arena.out, confirmation.old, confirmation.made_by)
     ladder = load_ladder(arena.out.path / LADDER)
 
-    # Play it.
+    # Play it. The proof matters more than whatever the deadline's reserve was kept for.
     deadline = arena.deadline
-    with deadline.within(deadline.seconds_left + confirmation.overtime):
+    seconds = math.inf if confirmation.ignores_deadline else deadline.seconds_with_reserve
+    with deadline.within(seconds):
         rounds = tournament_rounds(ladder, arena)
         first_round = next(rounds)
         if can_play_on(judge(first_round)) and deadline.allows():

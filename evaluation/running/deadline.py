@@ -18,17 +18,25 @@ class Deadline:
         seconds: float = math.inf,
         refused: Collection[str] = (),
         on_refusal: Callable[[str], None] = lambda name: None,
+        reserve: float = 0,
     ) -> None:
         """Set the limit so many `seconds` from now. By default there is none.
 
         `refused` names the pieces that were left out before, and `on_refusal` is told each new one.
+        The `reserve` is so many further seconds, which are kept back for the last piece of work.
         """
+        self.reserve = reserve
         self._end, self._refused, self._on_refusal = time.monotonic() + seconds, refused, on_refusal
 
     @property
     def seconds_left(self) -> float:
         """Return the seconds until the limit, which are negative once it has passed."""
         return self._end - time.monotonic()
+
+    @property
+    def seconds_with_reserve(self) -> float:
+        """Return the seconds that are left to work that may use up the reserve."""
+        return self.seconds_left + self.reserve
 
     def allows(self, seconds: float = 0, name: str = "") -> bool:
         """Return whether to start a piece of work that is expected to take so many `seconds`."""

@@ -35,6 +35,18 @@ def test_a_proof_shrinks_with_its_time_and_with_the_free_cores():
     assert proofs[0].simulations > proofs[2].simulations
 
 
+def test_a_round_robin_that_would_shrink_to_nothing_draws_on_the_reserve():
+    proof, simulations = QUICK.best_proof(60, FOUR, 2), [0, 0, 0, 50]
+    half = proof.model_copy(update={"proving": proof.proving // 2})
+
+    def games(seconds, reserve):
+        deadline = SimpleNamespace(seconds_left=seconds, seconds_with_reserve=seconds + reserve)
+        return QUICK.first_round_games(deadline, simulations, proof, 2)
+
+    assert games(0, 0) < games(0, 1000) == half.proving
+    assert games(1000, 0) == games(1000, 1000) > half.proving
+
+
 def test_with_luck_a_larger_search_costs_more_for_each_simulation():
     lucky = replace(QUICK, has_luck=True)
     assert lucky.writing_seconds(4) == QUICK.writing_seconds(4)

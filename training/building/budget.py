@@ -21,6 +21,7 @@ from ...evaluation.believability import survey_part
 from ...evaluation.calibration.ascent import BEGINNER_AIMING_FACTOR, ROOM_GAMES
 from ...evaluation.play import FIRST_BLOCK, Deal, play_pair
 from ...evaluation.presentation.wording import duration
+from ...evaluation.running import Deadline
 from ..self_play.plan import WIDE, mean_fit_seconds
 from ..self_play.survey import Survey, mean_move_seconds, two_seat_plies
 from ..timing import steady_timing
@@ -65,6 +66,8 @@ _SURVEY_SIDES = 3000
 """About how many sides are played in a full survey of rare moves."""
 _SEARCH_BOT_PART, _FEWEST_SEARCH_BOT_GAMES = 0.1, 5
 """The search bot gets this part of the time for aiming and proving, if that is enough games."""
+_FIRST_ROUND_PART = 0.75
+"""The round robin's first round gets this part of the time left. The rest is for playing on."""
 _START_SECONDS = 3
 """The time that a trainer needs before it learns anything."""
 _TIMED_COPIES = _TIMED_GAMES = 20
@@ -156,6 +159,23 @@ class Costs:
             + 2 * FEWEST_PROFILE_GAMES * self.plain
             + _WRITING_SIDES * self._search(simulations)
         )
+
+    def first_round_games(
+        self, deadline: Deadline, simulations: Sequence[int], proof: Proof, cores: float
+    ) -> int:
+        """Return the games a matchup for the round robin's first round, to fit the `deadline`.
+
+        Watching the tiers costs the same however few the games, and may crowd them all out. So up
+        to half of the planned games may take all of the time, and the reserve too.
+        """
+        usual, with_reserve = (
+            self.games_in(seconds, simulations, proof, cores)
+            for seconds in (
+                _FIRST_ROUND_PART * deadline.seconds_left,
+                deadline.seconds_with_reserve,
+            )
+        )
+        return max(usual, min(with_reserve, proof.proving // 2))
 
     def games_in(
         self, seconds: float, simulations: Sequence[int], proof: Proof, cores: float

@@ -65,8 +65,6 @@ _TIMING_PART, _MOST_TIMING_SECONDS = 0.015, 4
 """Timing the trained Elite gets this part of the build's time, up to a limit."""
 _AIMING_PART = 0.5
 """Aiming takes at most this part of the time that is left after training."""
-_FIRST_ROUND_PART = 0.75
-"""The round robin's first round gets this part of the time left. The rest is for playing on."""
 _GRACE_PART = 0.06
 """A proof is still tried if it is expected to end no more than this part of the budget late."""
 _LEVELS_PART, _LEAST_SECONDS_FOR_LEVELS = 0.08, 120
@@ -420,7 +418,6 @@ class _Build:
                 earlier=self._earlier,
                 changes=self._changes(),
                 keeps_baseline=self.plan.keeps_baseline,
-                levels_seconds=self._levels_seconds,
             )
             verdict_keys = {"claims": [*USUAL_CLAIMS], "believable": {"games": proof.watching}}
             # The clock chose the games, so a lower cap than that only means not to play on.
@@ -434,8 +431,7 @@ class _Build:
                 tolerance=_TOLERANCE,
                 plots=request.plots,
                 build=partial(recorder.section, arena),
-                # The proof comes before the levels, which `ladderproof levels` can measure later.
-                overtime=math.inf if request.max_games else self._levels_seconds,
+                ignores_deadline=bool(request.max_games),
             )
             return prove_design(design, ladder, arena, confirmation, training=training)
 
@@ -451,7 +447,8 @@ class _Build:
             """Save that the round of aiming with this name was left out."""
             self._record_choices(left_out=[*self.plan.left_out, name])
 
-        return Deadline(self._seconds_left - writing, self.plan.left_out, record)
+        seconds = self._seconds_left - writing
+        return Deadline(seconds, self.plan.left_out, record, reserve=self._levels_seconds)
 
     def _ascent(self, proof: Proof, deadline: Deadline) -> Ascent:
         """Return what is asked of the planner that aims the tiers."""
@@ -494,12 +491,7 @@ class _Build:
                 if not isinstance(tier, Entrant)
             ]
             simulations.append(proof.simulations)
-            left, cores = deadline.seconds_left, free_cores(self.workers)
-            usual, with_overtime = (
-                self._timed_costs.games_in(seconds, simulations, proof, cores)
-                for seconds in (_FIRST_ROUND_PART * left, left + self._levels_seconds)
-            )
-            # Watching the tiers costs the same however few the games, and may crowd them all out.
-            games = max(usual, min(with_overtime, proof.proving // 2))
+            cores = free_cores(self.workers)
+            games = self._timed_costs.first_round_games(deadline, simulations, proof, cores)
         self._record_choices(games=games)
         return games

@@ -46,8 +46,6 @@ class Recorder:
     """These sentences say how the game differs from the `earlier` build's."""
     keeps_baseline: bool
     """The baseline in the build's folder is still that of the earlier build."""
-    levels_seconds: float
-    """The levels get this long past the arena's deadline, or half of it if the proof ran late."""
 
     def section(self, arena: Arena, ladder: Ladder, verdict: Verdict) -> BuildSection:
         """Play the games for the record of the written `ladder`, and return the record."""
@@ -73,8 +71,10 @@ class Recorder:
                 for game, share, profile in zip(ladder.games, against_old, profiles, strict=True)
             ]
             patch = Patch(self.earlier.path.as_posix(), self.changes, boards)
-        seconds = self.levels_seconds + max(arena.deadline.seconds_left, -self.levels_seconds / 2)
-        with arena.deadline.within(seconds):
+
+        # The reserve is the levels', and they get half of it however late the proof ran.
+        deadline = arena.deadline
+        with deadline.within(max(deadline.seconds_with_reserve, deadline.reserve / 2)):
             dial = measure_levels(ladder, USUAL_GAMES, arena, verdict.results)
         arena.out.write({LEVELS_FILE: dial.file_text()}, players=[LEVELS_FILE])
         return BuildSection(self._files(verdict), measured, profiles, patch, dial.boards)
