@@ -1,5 +1,6 @@
 """`ladderproof people`, which rates people from a log of their games against the tiers."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -37,7 +38,12 @@ def people(
     from ...evaluation.people.builds import rated_fingerprints
     from ...evaluation.people.careers import read_careers
     from ...evaluation.people.report import survey_files
-    from ...evaluation.people.request import on_boards_played, people_command, saved_tournament
+    from ...evaluation.people.request import (
+        on_boards_played,
+        people_command,
+        saved_tournament,
+        tiers_of_dial,
+    )
     from ...evaluation.people.summary import survey_text
     from ...evaluation.people.survey import survey_people
     from ...evaluation.verdicts import play_tournament
@@ -53,6 +59,7 @@ def people(
         log,
         ladder.game,
         saved.players if saved else [*ladder.players],
+        tiers=tiers_of_dial(ladder, saved),
         boards=ladder.boards if play.boards or saved else None,
         usual_board=ladder.boards[0] if len(ladder.boards) == 1 else None,
         check_games=check_games,
@@ -72,6 +79,8 @@ def people(
         no_plots=no_plots,
     )
     ladder = on_boards_played(ladder, careers)
+    if games:  # No claim is judged here, so there is no reason to play more than was asked for.
+        ladder = replace(ladder, max_games=None)
     with run.arena(out, "people", ladder.settings()) as arena:
         tournament = saved or play_tournament(ladder, arena)
         survey = survey_people(careers, tournament, ladder.game, command)

@@ -47,8 +47,8 @@ class BuildCheck:
         self._mismatches_by_tier = Counter[str]()
         self._rows_with_build = self._rows_without_build = 0
 
-    def check(self, cell: Any, opponent: str, board: Board | None) -> None:
-        """Raise BadRow if the build that a row's `cell` names had a different tier as `opponent`.
+    def check(self, cell: Any, tiers: Iterable[str], board: Board | None) -> None:
+        """Raise BadRow if any of these `tiers` differed in the build that a row's `cell` names.
 
         A `board` of None means any. The row is also counted, for `notes`.
         """
@@ -57,9 +57,10 @@ class BuildCheck:
             self._rows_without_build += 1
             return
         self._rows_with_build += 1
-        if marks.isdisjoint(self._marks_of_tier(opponent, board)):
-            self._mismatches_by_tier[opponent] += 1
-            raise BadRow(f"was played against another build's {opponent}")
+        for tier in tiers:
+            if marks.isdisjoint(self._marks_of_tier(tier, board)):
+                self._mismatches_by_tier[tier] += 1
+                raise BadRow(f"was played against another build's {tier}")
 
     def mismatch_text(self) -> str:
         """Return how many games came from another build and how to rate them, or "" if none did."""

@@ -4,7 +4,6 @@ A *career* is one person's games against the tiers, in the order of play. In eac
 all the other seats, whether as rivals or as partners, and is called the opponent.
 """
 
-import re
 from array import array
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -25,11 +24,11 @@ from ...envs.core import (
     counted,
     prefix_errors,
 )
-from ...envs.io import plain_text
 from ..presentation.wording import listed
 from .builds import BuildCheck, Fingerprints
-from .cells import DRAW, LOSS, QUIT, WIN, BadRow, Numeral, matching_name, quoted, times_of
+from .cells import DRAW, LOSS, QUIT, WIN, BadRow, Numeral, times_of
 from .log import EvenSample, LeftOut, PeopleLog, Spellings, read_log
+from .opponents import Opponents
 from .replaying import LoggedGame, MovesAre, mark_rounded_seeds, replay
 
 _COLUMNS = ("row", "person", "opponent", "board", "seat", "result", "helped")
@@ -60,6 +59,7 @@ class Careers:
     games: np.ndarray
     """An array of `GAMES`, sorted by person and then in the order of play."""
     people: list[str]
+    opponents: Opponents
     rows: int
     """How many rows the log has, used or not."""
     left_out: LeftOut
@@ -80,21 +80,30 @@ def is_rated(games: np.ndarray) -> np.ndarray:
 
 
 def read_careers(
-    path: Path, game: Game, opponents: Sequence[str], *, anonymous: bool = False, **options: Any
+    path: Path,
+    game: Game,
+    players: Sequence[str],
+    *,
+    tiers: Sequence[str] = (),
+    anonymous: bool = False,
+    **options: Any,
 ) -> Careers:
-    """Read the log at `path`, of people's games against the tiers named in `opponents`.
+    """Read the log at `path`, of people's games against `players`, or levels between the `tiers`.
 
     `anonymous` replaces people's names with numbers. The `options` are those of `_collect_careers`.
     """
     _, careers = read_log(
-        path, game, lambda log: _collect_careers(log, opponents, **options), anonymous
+        path,
+        game,
+        lambda log: _collect_careers(log, Opponents(players, tiers), **options),
+        anonymous,
     )
     return careers
 
 
 def _collect_careers(
     log: PeopleLog,
-    opponents: Sequence[str],
+    opponents: Opponents,
     *,
     boards: Sequence[Board] | None = None,
     usual_board: Board | None = None,
@@ -112,7 +121,7 @@ def _collect_careers(
     path, game = log.path, log.game
     people: dict[str, int] = {}
     builds = BuildCheck(fingerprints)
-    opponent_indices = Spellings(lambda text: _opponent_index(text, opponents))
+    opponent_indices = Spellings(opponents.index_of)
     board_indices = {
         board: index for index, board in enumerate(game.boards) if not boards or board in boards
     }
@@ -149,7 +158,7 @@ def _collect_careers(
             if board is not None and board not in board_indices:
                 raise BadRow(other_board)
             if opponent != NO_OPPONENT:
-                builds.check(cell("build"), opponents[opponent], board)
+                builds.check(cell("build"), opponents.players_behind(opponent), board)
             if seating.side_count > 2 and (count := log.sharers.of(cell("sharedby"))):
                 if count > seating.side_count:
                     raise BadRow("has a `shared by` that is more than the game's sides")
@@ -201,7 +210,16 @@ def _collect_careers(
         names = [f"person {number}" for number in range(1, len(people) + 1)]
         real_names = frozenset(map(str.casefold, people))
     return Careers(
-        games, names, log.count, log.left_out, checked, notes, real_names, sharers, usual_seating
+        games=games,
+        people=names,
+        opponents=opponents,
+        rows=log.count,
+        left_out=log.left_out,
+        checked=checked,
+        notes=notes,
+        real_names=real_names,
+        sharers=sharers,
+        usual_seating=usual_seating,
     )
 
 
@@ -210,17 +228,6 @@ def _required_columns(seatings: Collection[Seating]) -> list[str]:
     opponent = ["opponent"] if all(seating.seats > 1 for seating in seatings) else []
     seat = ["seat"] if all(seating.side_count > 1 for seating in seatings) else []
     return ["person", *opponent, *seat, "result"]
-
-
-def _opponent_index(text: str, opponents: Sequence[str]) -> int:
-    """Return the index of the opponent that a cell names. Raise BadRow if it names none of them."""
-    if (name := matching_name(text, opponents)) is not None:
-        return opponents.index(name)
-    if not plain_text(text):
-        raise BadRow("has no opponent")
-    if re.fullmatch(r"level \d+\.\d+", text):
-        raise BadRow("is against a level between two tiers, and only tiers are rated", quoted(text))
-    raise BadRow(f"has an opponent that is not in the ladder of {listed(opponents)}", quoted(text))
 
 
 def _order_of_play(

@@ -16,8 +16,8 @@ from .cells import BadRow, times_of
 GAME_IDS = ("gameid", "matchid", "eventid", "uuid")
 """Headings that can only mean a game's own id. A plain `id` may be a person's or a session's."""
 _COMPARED = (
-    *("person", "opponent", "build", "board", "seat", "result", "seed", "moves", "undos"),
-    *("date", "time", "game", "id", *GAME_IDS),
+    *("person", "opponent", "build", "board", "seat", "result", "seed", "moves"),
+    *("undos", "hints", "date", "time", "game", "id", *GAME_IDS),
 )
 _EARLIEST_TIMESTAMP = 1e8
 """In seconds since 1970. A smaller number in the place of a time counts days or rounds."""

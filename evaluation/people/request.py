@@ -67,6 +67,12 @@ def saved_tournament(saved: Path, path: Path | None, **settings: Any) -> tuple[L
     return ladder, results
 
 
+def tiers_of_dial(ladder: Ladder, saved: Results | None) -> list[str]:
+    """Return the tiers that the levels are counted along, or none if `saved` rates only some."""
+    is_partial = saved and (ladder.origin.get("players") or saved.tiers != ladder.tiers)
+    return [] if is_partial else ladder.tiers
+
+
 def on_boards_played(ladder: Ladder, careers: Careers) -> Ladder:
     """Return the ladder, set to the boards on which people played rated games.
 

@@ -146,7 +146,7 @@ def success_table(board: BoardSurvey) -> list[list[str]]:
     assert board.table
     rows = [["tier", "Elo", "its own success", "games with people", "their success", "predicted"]]
     for tier in shown_tiers(board):
-        own = signed(tier.rating.value, 0), range_text(board.table.success[tier.name])
+        own = signed(tier.rating.value, 0), range_text(board.table.success.get(tier.name))
         predicted = "–" if tier.predicted is None else percent(tier.predicted)
         rows.append(
             [shortened(tier.name), *own, f"{tier.games:,}", range_text(tier.share), predicted]

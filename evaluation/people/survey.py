@@ -22,6 +22,7 @@ from ..stats import (
 from ..verdicts import Results
 from .careers import NO_OPPONENT, UNKNOWN_BOARD, Careers, is_rated
 from .cells import DRAW, LOSS, WIN
+from .opponents import Opponents
 from .scales import ladder_scale
 from .survey_file import (
     FORMAT,
@@ -55,7 +56,7 @@ def survey_people(careers: Careers, results: Results, game: Game, command: str) 
             careers.games,
             careers.people,
             ladder_scale(results, scale_boards),
-            results.players,
+            careers.opponents,
             results.tiers,
             board_index=index,
             board=board,
@@ -95,8 +96,8 @@ def survey_people(careers: Careers, results: Results, game: Game, command: str) 
 def survey_board(
     games: np.ndarray,
     people: Sequence[str],
-    scale: OpponentRatings,
-    players: Sequence[str],
+    players_scale: OpponentRatings,
+    opponents: Opponents,
     tiers: Sequence[str],
     *,
     board_index: int = 0,
@@ -109,12 +110,14 @@ def survey_board(
 ) -> tuple[BoardSurvey, list[PersonRating]]:
     """Return one board's figures, and the ratings of the people who played it, strongest first.
 
-    `games`, `people` and `sharers` are those of `Careers`, on all boards, and `board_index` picks
-    this board's games. `board` and `name` only label the result. `players` names the ladder's
-    players in the order of `scale`, and `tiers` those that are not probes. A step between tiers is
-    too large if the upper wins more than the fraction `wall_share` of games. `success` is from
-    `tiers_success`.
+    `games`, `people`, `opponents` and `sharers` are those of `Careers`, on all boards, and
+    `board_index` picks this board's games. `board` and `name` only label the result.
+    `players_scale` rates the ladder's players, and `tiers` names those that are not probes. A step
+    between tiers is too large if the upper wins more than the fraction `wall_share` of games.
+    `success` is from `tiers_success`.
     """
+    players, scale = opponents.players, opponents.rated(players_scale)
+
     # Keep this board's games, and number its people from 0.
     last_games = games[np.append(np.diff(games["person"]) != 0, True)]
     games, last_games = (each[each["board"] == board_index] for each in (games, last_games))
@@ -125,8 +128,8 @@ def survey_board(
         points_of(rated, seating, sharers or {}),
     )
     # In a game for one, every player's entry in the scale has the same rating to beat.
-    opponents = np.where(rated["opponent"] == NO_OPPONENT, 0, rated["opponent"])
-    encounters = PeopleGames(person_of_game, opponents, sides, points)
+    met = np.where(rated["opponent"] == NO_OPPONENT, 0, rated["opponent"])
+    encounters = PeopleGames(person_of_game, met, sides, points)
     has_rivals = seating.side_count > 1
 
     # Rate each person, and find the bands between the tiers in which they may stand.
@@ -178,12 +181,13 @@ def survey_board(
                 draws=draws,
                 losses=losses,
                 too_few_games=sum(tally) < enough_games(seating),
-                best_beaten=None if best == _NOBODY else players[best],
-                last_opponent=None if last == NO_OPPONENT else players[last],
+                best_beaten=None if best == _NOBODY else opponents.name(best),
+                last_opponent=None if last == NO_OPPONENT else opponents.name(last),
             )
         )
 
-    figures = tier_figures(games, last_games, encounters, scale, players, tiers, seating)
+    figures = tier_figures(games, last_games, encounters, scale, opponents, tiers, seating)
+    against_players = encounters.only(encounters.opponent < len(players))
     table = None
     if not seating.is_duel:
         overall = Range.of(*peoples_points(points, person_of_game, seating), places=4)
@@ -199,7 +203,7 @@ def survey_board(
         bands={text: crowds[each] for each, text in band_texts.items()},
         first_move=round(scale.first_move) + 0.0,
         tiers=figures,
-        steps=felt_steps(encounters, scale, figures, wall_share) if has_rivals else [],
+        steps=felt_steps(against_players, players_scale, figures, wall_share) if has_rivals else [],
         table=table,
     )
     return survey, rated_people

@@ -61,7 +61,7 @@ _CELLS = attrgetter(*_COLUMNS)
 
 @dataclass(frozen=True)
 class TierFigures:
-    """How people did against one player of the ladder.
+    """How people did against one player of the ladder, or against the levels within one step.
 
     `share` is the fraction of the points that people took, or None if they played no rated game.
     Above two sides it is as it would be between two, as is `predicted`. With one side, both are
@@ -202,7 +202,10 @@ def _adds_up(board: BoardSurvey) -> bool:
         0 < board.people == sum(board.bands.values())
         and board.games > 0
         and games_with_tiers == sum(tier.games for tier in board.tiers)
-        and (seating.side_count > 1 or names == {*successes})
+        and (
+            seating.side_count > 1
+            or {tier.name for tier in board.tiers if not tier.probe} <= {*successes} <= names
+        )
         and all((tier.share is None) == (tier.predicted is None) for tier in board.tiers)
         and all({step.lower, step.upper} <= names for step in board.steps)
     )

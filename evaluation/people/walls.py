@@ -30,6 +30,7 @@ from ..stats import (
     share_interval,
 )
 from .cells import WIN
+from .opponents import Opponents
 from .survey_file import FeltStep, Outlook, Range, TierFigures
 from .tables import stall_tries
 
@@ -47,30 +48,35 @@ def tier_figures(
     last_games: np.ndarray,
     rated: PeopleGames,
     scale: OpponentRatings,
-    names: Sequence[str],
+    opponents: Opponents,
     tiers: Sequence[str],
     seating: Seating,
 ) -> list[TierFigures]:
-    """Return how people did against each of the ladder's players, which `names` lists.
+    """Return how people did against each of the ladder's players, and then each step's levels.
 
-    `scale` has those players' ratings, and `tiers` names the ones that are difficulty tiers.
+    `scale` has the ratings of the `opponents`, and `tiers` names those that are difficulty tiers.
     `games` is an array of `careers.GAMES` on one board, with the unrated ones too, since each was a
     try to the person who played it. `last_games` are those after which their person never played
     again, on any board. `rated` has only the games that count towards ratings. A tier that is no
     rival stalls or stops nobody.
     """
     forecast = forecasts(rated, scale)
-    critical_z = _critical_z(len(np.unique(rated.opponent)))
+    groups = [(name, [index]) for index, name in enumerate(opponents.players)]
+    met = {*np.unique(rated.opponent).tolist()}
+    groups += [each for each in opponents.levels_by_step().items() if met.intersection(each[1])]
+    critical_z = _critical_z(sum(not met.isdisjoint(indices) for _, indices in groups))
     figures = []
-    for index, name in enumerate(names):
-        against = games[games["opponent"] == index]
+    for name, indices in groups:
+        against = games[np.isin(games["opponent"], indices)]
         tried, tries = np.unique(against["person"], return_counts=True)
         never_won = ~np.isin(tried, against["person"][against["result"] == WIN])
-        ended_here = last_games["person"][last_games["opponent"] == index]
-        is_against = (rated.opponent == index) & (seating.seats > 1)
+        ended_here = last_games["person"][np.isin(last_games["opponent"], indices)]
+        is_against = np.isin(rated.opponent, indices) & (seating.seats > 1)
         held_back = never_won & (seating.side_count > 1)
         points, expected = rated.points[is_against], forecast[is_against]
-        elo, margin, played = scale.elo[index], scale.error[index], len(points)
+        # A step's levels count as often as they were played.
+        counted = rated.opponent[is_against] if len(indices) > 1 else indices
+        elo, margin, played = scale.elo[counted].mean(), scale.error[counted].mean(), len(points)
         share = predicted = None
         if played:
             real = peoples_points(points, rated.person[is_against], seating)
@@ -138,10 +144,10 @@ def felt_steps(
 ) -> list[FeltStep]:
     """Return each step's size in Elo as people's games show it, and whether it is a wall.
 
-    `scale` and `figures` have an entry for each of the ladder's players. A step is a wall if many
-    who tried its upper tier never won, and people find it clearly larger than one of these: its
-    size in the tiers' own games, the other steps, or a step whose upper tier wins the fraction
-    `wall_share` of games.
+    `rated` has the games against the ladder's players, in whose order `scale` and `figures` are. A
+    step is a wall if many who tried its upper tier never won, and people find it clearly larger
+    than one of these: its size in the tiers' own games, the other steps, or a step whose upper tier
+    wins the fraction `wall_share` of games.
     """
     pairs = list(pairwise(index for index, tier in enumerate(figures) if not tier.probe))
     sizes = [float(scale.elo[upper] - scale.elo[lower]) for lower, upper in pairs]

@@ -11,6 +11,7 @@ from small_games import project
 
 from ladderproof.envs import make_game
 from ladderproof.evaluation.people.careers import read_careers
+from ladderproof.evaluation.people.survey_file import load_survey
 
 PEOPLE = "people log.jsonl --ladder ladder.toml --workers 1 --no-plots --out run"
 WIN = {"person": "ann", "opponent": "easy", "seat": 0, "result": "win"}
@@ -95,6 +96,42 @@ def test_nobody_is_placed_past_the_tiers_that_they_met(ladderproof):
     assert sum(rated["boards"][0]["bands"].values()) == 4
 
 
+def test_a_level_is_rated_between_its_two_tiers(ladderproof):
+    project(players=CLOSE_TIERS)
+
+    def even(person, opponent):
+        row = WIN | {"person": person, "opponent": opponent}
+        return [row | {"seat": s, "result": r} for s in (0, 1) for r in ("win", "loss")] * 10
+
+    opponents = "easy", "level 1.25", "Level 1,750", "level 2.0", "level 3.5", "level 2"
+    rated, out = survey(ladderproof, [row for each in opponents for row in even(each, each)])
+    people = {each["person"]: each for each in rated["people"]}
+    easy, lower, upper, medium = (people[name]["rating"] for name in opponents[:4])
+    assert medium - easy > 40
+    assert [lower, upper] == pytest.approx(
+        [(3 * easy + medium) / 4, (easy + 3 * medium) / 4], abs=2
+    )
+    assert people["level 1.25"]["stands"] == "between Easy and Medium"
+    assert [people[name]["best_beaten"] for name in opponents[2:4]] == ["level 1.75", "medium"]
+    rows = {each["name"]: each["games"] for each in rated["boards"][0]["tiers"] if each["games"]}
+    assert rows == {"easy": 40, "medium": 40, "level 1 to 2": 80, "level 3 to 4": 40}
+    assert "not in the ladder" in out and "level 2" not in people
+    assert load_survey(Path("run/people.json")).rated == 200
+
+    # Results that rate only some of the tiers can't say which a level lies between.
+    ladderproof.output("tournament ladder.toml --players medium,hard --no-plots --out some")
+    write_log("log.jsonl", even("ann", "level 1.5"))
+    assert "not in the ladder" in ladderproof.refusal("people log.jsonl --results some --out o")
+
+
+def test_games_is_all_that_is_played_of_a_ladder_that_would_play_on(ladderproof):
+    project(players=CLOSE_TIERS)
+    Path("ladder.toml").write_text("until_decided = true\n" + Path("ladder.toml").read_text())
+    survey(ladderproof, [WIN], "--games", "3")
+    cells = json.loads(Path("run/tournament.json").read_text())["cells"]
+    assert {cell["games"] for cell in cells} == {3}
+
+
 def exported_build(ladderproof, file, *source):
     ladderproof.output("export --ladder ladder.toml --positions 1 --out", file, *source)
     return re.search(r'(?i)const (?:string )?build = "(.*)"', Path(file).read_text())[1]
@@ -116,6 +153,8 @@ def test_games_against_an_earlier_build_are_not_rated_against_the_new_one(ladder
     assert "1 game against hard came from another build" in out
     assert "No build is named in 2 rows" in out
 
+    write_log("log.jsonl", [rows[0] | {"opponent": "level 1.1"}])
+    assert "another build's hard" in ladderproof.refusal(PEOPLE)
     write_log("log.jsonl", rows[1:])
     assert "its tournament with --results" in ladderproof.refusal(PEOPLE)
     new = WIN | {"build": exported_build(ladderproof, "tiers.ts"), "opponent": "hard"}

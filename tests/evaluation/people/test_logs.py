@@ -42,7 +42,9 @@ def scratch(tmp_path, monkeypatch):
 
 def careers(content, name="log.csv", game="cell-division", **options):
     Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return read_careers(Path(name), make_game(game), TIERS, **{"check_games": 50} | options)
+    return read_careers(
+        Path(name), make_game(game), TIERS, tiers=TIERS, **{"check_games": 50} | options
+    )
 
 
 def games(found):
@@ -101,7 +103,7 @@ def test_every_bad_row_is_named_and_counted():
         "result that is not": {"result": "banana"},
         "1-0": {"result": "1-0"},
         "not in the ladder": {"opponent": "nightmare"},
-        "between two tiers": {"opponent": "level 1.57"},
+        "not from 1 to 4": {"opponent": "level 4.2"},
         "no seat": {"seat": None},
         "'2'": {"seat": 2},
         "board that is none": {"board": 9},

@@ -64,6 +64,21 @@ def test_someone_who_plays_like_a_tier_is_rated_like_it(ladderproof, board):
     assert Path("run/report.html").read_text() == page
 
 
+@pytest.mark.parametrize("board", [4, "teams", "coop"])
+def test_games_with_a_level_count_as_games_with_what_it_plays_like(ladderproof, board):
+    write_ladder("Darts")
+    rows = darts_rows("ann", "hard", "medium", board, 100)
+    levels = [
+        row | {"person": "bob", "opponent": ("level 1.99", "level 2.01")[number % 2]}
+        for number, row in enumerate(rows)
+    ]
+    write_log("log.jsonl", rows + levels)
+    assert "level 1 to 2" in ladderproof.output(f"{PEOPLE} --games 40")
+    first, second = survey()["people"]
+    assert first["rating"] == pytest.approx(second["rating"], abs=3)
+    ladderproof.output("report run")
+
+
 def test_a_good_seat_is_not_taken_for_skill(ladderproof):
     write_ladder("Darts")
     rows = darts_rows("ann", "medium", "medium", 3, 900, head_start=4)

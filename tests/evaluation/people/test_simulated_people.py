@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from simulated_people import TIERS, crowd, simulate
 
+from ladderproof.evaluation.people.opponents import Opponents
 from ladderproof.evaluation.people.survey import survey_board
 from ladderproof.evaluation.stats import population
 from ladderproof.evaluation.stats.intervals import Z
@@ -33,7 +34,7 @@ def trial(seed, shape="bell", ladder=EVEN, extra=0, people=200):
     strengths = crowd(people, seed, shape)
     games = simulate(strengths, ladder + extra, FIRST_MOVE, seed)
     names = [*map(str, range(people))]
-    board, rated = survey_board(games, names, tournament(ladder, seed), TIERS, TIERS)
+    board, rated = survey_board(games, names, tournament(ladder, seed), Opponents(TIERS), TIERS)
     covered = [(p.games, p.low <= strengths[int(p.person)] <= p.high) for p in rated]
     return board, np.array(covered)
 
