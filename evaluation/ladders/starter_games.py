@@ -20,6 +20,8 @@ class _Starter(NamedTuple):
     export_target: str
     setup_command: str = ""
     """The command that must be run before Ladderproof can play the game."""
+    page_command: str = ""
+    """The command that makes the starter's page playable, once the tiers are built."""
 
 
 STARTERS = {
@@ -31,6 +33,7 @@ STARTERS = {
         "rules.ts:MyGame",
         "typescript",
         "npm install --save-dev esbuild",
+        "npx esbuild play.ts --bundle --outfile=play.js",
     ),
     "boardgame.io": _Starter(
         "examples/boardgame_io/game.mjs",
@@ -71,6 +74,7 @@ def write_starter_game(language: str, folder: Path, force: bool = False) -> str:
         command_line(
             "build", starter.game, to=starter.export_target
         ): "train, prove and export four tiers",
+        starter.page_command: "then open index.html, and play them",
         command_line("init", starter.game): "or write a ladder of your own",
     }
     width = max(map(len, steps))

@@ -63,8 +63,16 @@ export class Board {
   /** Play in a column, counted from 0, and in the row that has the focus. */
   playInColumn(column: number): void {
     if (column >= this.columns) return;
-    const focused = this.squares.findIndex((square) => square.tabIndex === 0);
-    this.playAt(focused - (focused % this.columns) + column);
+    this.playAt(this.focused - (this.focused % this.columns) + column);
+  }
+
+  /** Bring the focus back to the square that had it last. */
+  focus(): void {
+    if (this.squares.length) this.focusOn(this.focused);
+  }
+
+  private get focused(): number {
+    return this.squares.findIndex((square) => square.tabIndex === 0);
   }
 
   private makeSquares(rows: number, columns: number): void {
@@ -77,7 +85,10 @@ export class Board {
     });
     this.area.className = "grid";
     this.area.style.setProperty("--columns", String(columns));
-    this.area.replaceChildren(...this.squares);
+    this.area.style.setProperty("--rows", String(rows));
+    const numbers = Array.from({ length: columns }, (_, column) => element("small", String(column + 1)));
+    for (const number of numbers) number.setAttribute("aria-hidden", "true");
+    this.area.replaceChildren(...this.squares, ...numbers);
   }
 
   private drawButtons(state: State): void {

@@ -43,9 +43,9 @@ class Match {
     return this.state.toMove() === this.person;
   }
 
-  /** The ply of the person's last move, if they may take it back, and otherwise -1. */
+  /** The ply of the person's last move, or -1 if they have made none. */
   private get plyToUndo(): number {
-    return this.state.toMove() == null ? -1 : this.moves.map(({ seat }) => seat).lastIndexOf(this.person);
+    return this.moves.map(({ seat }) => seat).lastIndexOf(this.person);
   }
 
   play(action: Action): void {
@@ -57,6 +57,7 @@ class Match {
   undo(): void {
     if (this.plyToUndo < 0) return;
     this.help.undos++;
+    this.isLogged = false; // A game that had ended keeps its result, and what follows is another try.
     this.moves.length = this.plyToUndo;
     this.analyses.splice(this.moves.length + 1);
     this.state = this.stateAt(this.moves.length);
@@ -227,7 +228,10 @@ onSingleClick("save", () => {
 tier.onchange = first.onchange = start;
 addEventListener("keydown", (event) => {
   const isTyping = event.target instanceof HTMLInputElement;
-  if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !/^[1-9hu]$/i.test(event.key)) return;
+  if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+  // Up and down are left to scroll the page, and every arrow to the lists.
+  if (/^Arrow(Left|Right)$/.test(event.key) && !(event.target instanceof HTMLSelectElement)) board.focus();
+  if (!/^[1-9hu]$/i.test(event.key)) return;
   event.preventDefault(); // In the list of opponents, H would choose Hard, and so start a new game.
   if (event.repeat) return;
   if (/^[1-9]$/.test(event.key)) board.playInColumn(Number(event.key) - 1);

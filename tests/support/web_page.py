@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from ladderproof.envs import make_game
 
 PHONE = {"width": 320, "height": 640}
+LOW_SCREEN = {"width": 1280, "height": 640}
 LOG = "ladderproof log of MyGame"
 
 
@@ -74,12 +75,24 @@ def check_a_whole_game_with_its_review_and_log(page):
         button.click()
         assert pieces(page) == at_the_end
 
+    # The last move can be taken back, and the game keeps the result that it had.
+    page.click("#undo")
+    assert news(page) == "Your move, against elite." and pieces(page) == (turn - 1, turn)
+    expect(page.locator("#review")).to_be_hidden()
+    page.click("#again")
+    first, second = logged(page)
+    assert (first, second["result"], second["undos"]) == (row, "quit", 1)
+
     page.reload()
     assert [page.input_value(field) for field in ("#name", "#tier")] == ["Ann <b>", "elite"]
 
 
 def check_hints_undo_and_keys(page):
     expect(page.locator("#chance")).to_have_text(re.compile(r"\d+%"))
+    page.set_viewport_size(LOW_SCREEN)
+    expect(page.locator("#hint")).to_be_in_viewport(ratio=1)
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator(".square:focus")).to_have_count(1)
     page.locator(".square").nth(2).dblclick()
     news(page)
     assert pieces(page) == (1, 1)
