@@ -7,7 +7,7 @@ BUILD is a build's folder, and its first board is measured. By default all four 
 - size: the gzipped TypeScript export, and Elite's share against its own full-width weights;
 - chances: the predicted chance of winning beside the outcome, in each band of 20 points;
 - order: the share of each of ten levels against the one below;
-- people: the share that five simulated people come to after 15 games. Each first plays the ten
+- people: the share that six simulated people come to after 15 games. Each first plays the ten
   levels, and the results of many careers are then drawn from those shares.
 """
 
@@ -36,7 +36,7 @@ from ladderproof.evaluation.running import Arena
 _LEVELS, _CHANCE_GAMES_FACTOR = 10, 20
 _CAREERS, _CAREER_GAMES, _SHARES = 300, 15, (0.5, 0.6)
 _TRAINING_PARTS = (0.02, 0.1, 0.3, 1)
-"""Besides the novice, the people are Elite after these parts of its training, with no search."""
+"""Besides two reference bots, the people are Elite, with no search, at these parts of training."""
 _PERSONS_TEMPERATURE = 0.5
 _OUT_OF_REACH = 0.1
 """A person who takes less than this from one level plays no higher one."""
@@ -94,7 +94,7 @@ class _Build:
         final = load_network(self.folder / "training/elite/elite.npz")
         files = [*final.earlier_files(), self.folder / "training/elite/elite.npz"]
         generations = [int(file.stem) for file in files[:-1]]
-        people = {"the novice": REFERENCE_BOTS["novice"]}
+        people = {name: REFERENCE_BOTS[name] for name in ("novice", "greedy")}
         for part in _TRAINING_PARTS:
             file = files[np.searchsorted(generations, part * generations[-1], "right")]
             people[f"network {file.stem}"] = load_network(file).adjusted(

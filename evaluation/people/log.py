@@ -55,11 +55,12 @@ class Cause:
     """What was wrong in the first."""
 
     def text(self) -> str:
-        """Return a line such as "Rows 3, 9 and 12: has no seat"."""
+        """Return a line such as "Rows 3, 9 and 12: each has no seat"."""
         more = f" and {self.count - len(self.rows):,} more" if self.count > len(self.rows) else ""
         rows = (", ".join(map(str, self.rows)) if more else listed(self.rows)) + more
         example = f" ({self.example})" if self.example else ""
-        return f"{'Row' if self.count == 1 else 'Rows'} {rows}: {self.cause}{example}"
+        subject = f"Row {rows}:" if self.count == 1 else f"Rows {rows}: each"
+        return f"{subject} {self.cause}{example}"
 
 
 class LeftOutRow(NamedTuple):

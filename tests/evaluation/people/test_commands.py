@@ -53,7 +53,7 @@ def test_people_stand_on_the_tournaments_own_scale(ladderproof):
     write_log("log.jsonl", [*rows, ROW | {"undos": 1}, *[ROW | {"result": "?"}] * 50])
     out = ladderproof.output(PEOPLE)
     assert out.startswith("Of 30 people, the typical one stands between Easy and Hard.")
-    assert "choose their own opponents" in out and "and 45 more: has a result" in out
+    assert "choose their own opponents" in out and "and 45 more: each has a result" in out
     first = survey()
     assert (first["format"], first["rated"], first["rows"]) == (1, len(rows), len(rows) + 51)
     assert len(Path("out/left-out.csv").read_text().splitlines()) == 52

@@ -138,7 +138,7 @@ def test_a_sheets_slips_are_named():
     [
         (f"{HEAD}\na,hard,1,win\na,hard,2,win\n", "numbered 1 and 2"),
         (f"{HEAD}\na,hard,0,1\na,hard,0,0\na,hard,0,-1\n", "may be a draw"),
-        (f"{HEAD}\na,hard,0,1-0\na,hard,1,½-½\n", "Rows 2 and 3: has a result such as 1-0"),
+        (f"{HEAD}\na,hard,0,1-0\na,hard,1,½-½\n", "Rows 2 and 3: each has a result such as 1-0"),
         (f'{HEAD},note\na,hard,0,win,"x\nb,hard,0,win,\nc,hard,0,win,y"\n', "row 2: a quote"),
         ("user,name,opponent,seat,result\n1,a,hard,0,win\n", "could both be the person"),
         ("person,opponent,result\na,hard,win\n", "lacks only 'seat'"),
