@@ -28,7 +28,7 @@ from ladderproof.agents.simple.reference import REFERENCE_BOTS
 from ladderproof.envs.core import derive
 from ladderproof.evaluation.calibration.measuring import Referee
 from ladderproof.evaluation.ladders import load_ladder
-from ladderproof.evaluation.levels.chances import bands_of, play_samples
+from ladderproof.evaluation.levels.chances import bands_of, chances_of, play_samples
 from ladderproof.evaluation.levels.measuring import equal_players
 from ladderproof.evaluation.presentation.wording import percent, share_text
 from ladderproof.evaluation.running import Arena
@@ -75,7 +75,7 @@ class _Build:
         deal = replace(self.referee.deal, games=_CHANCE_GAMES_FACTOR * self.referee.deal.games)
         players = self.tiers[name], self.tiers[analyst.tier]
         samples = play_samples(self.game, *players, analyst, deal, self.referee.arena)
-        for band in bands_of(analyst.curve, samples):
+        for band in bands_of(chances_of(analyst.curve, samples), samples):
             gap = 100 * (band.outcome.value - band.predicted)
             print(
                 f"{name}, {band.positions:,} positions: predicted {percent(band.predicted)}, "

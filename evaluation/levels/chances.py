@@ -1,8 +1,8 @@
 """Calibrating an analyst's chance of winning, on games between equal players.
 
-Some positions of each game are analysed. Those of two games in three shape the analyst's curve, and
-the rest are *held out*, to show how true it is. An *outcome* is the mover's part of the win, so
-that a draw between two is half.
+Some positions of each game are analysed, and shape the analyst's curve. To show how true that is,
+each third of the games is *held out* in turn, and judged by a curve that is fitted to the rest. An
+*outcome* is the mover's part of the win, so that a draw between two is half.
 """
 
 from collections.abc import Sequence
@@ -25,10 +25,17 @@ from .rounds import growing_rounds
 FEWEST_GAMES = 150
 """With fewer games than this, a curve would be mostly noise, and none is fitted."""
 _FIRST_GAMES, _GAMES_IN_A_JOB = 24, 256
-_HELD_OUT_ONE_IN = 3
+_FOLDS = 3
 _POSITIONS_IN_A_GAME = 4
 """About so many are analysed. More would add little, since they share one outcome."""
-_MOST_POINTS, _POSITIONS_FOR_A_POINT = 16, 150
+_POINTS, _OUTLYING = 17, 0.005
+"""A curve has so many even points. They span the values, but for this part at each end."""
+_STIFFNESS = 4000
+"""A bend's square costs this much, beside the samples' squared errors over their variances.
+
+It was chosen on four games, with 170 to 1,000 of their games to fit.
+"""
+_REWEIGHTINGS, _LEAST_VARIANCE = 3, 0.02
 _BANDS = 5
 """The held-out positions are shown in this many bands of their predicted chance."""
 
@@ -108,38 +115,49 @@ def play_samples(
 
 def calibrate_analyst(analyst: Analyst, samples: np.ndarray) -> Calibrated | None:
     """Return the analyst with a curve that fits these `samples`, or None if they are too few."""
-    if len(np.unique(samples["game"])) < FEWEST_GAMES:
+    if (games := len(np.unique(samples["game"]))) < FEWEST_GAMES:
         return None
-    is_held_out = samples["game"] % _HELD_OUT_ONE_IN == 0
-    curve, held_out = fit_curve(samples[~is_held_out]), samples[is_held_out]
-    measured = analyst.model_copy(update={"curve": curve, "measured": True})
-    return Calibrated(measured, len(np.unique(held_out["game"])), bands_of(curve, held_out))
+    held_out_chances = np.empty(len(samples))
+    for fold in range(_FOLDS):
+        is_held_out = samples["game"] % _FOLDS == fold
+        curve = fit_curve(samples[~is_held_out])
+        held_out_chances[is_held_out] = chances_of(curve, samples[is_held_out])
+    measured = analyst.model_copy(update={"curve": fit_curve(samples), "measured": True})
+    return Calibrated(measured, games, bands_of(held_out_chances, samples))
 
 
 def fit_curve(samples: np.ndarray) -> list[tuple[int, int]]:
-    """Return a rising curve through the mean value and outcome of equal groups of the `samples`."""
-    points = min(max(len(samples) // _POSITIONS_FOR_A_POINT, 2), _MOST_POINTS)
-    edges = np.quantile(samples["value"], np.linspace(0, 1, points + 1)[1:-1])
-    _, group = np.unique(np.searchsorted(edges, samples["value"]), return_inverse=True)
-    counts = np.bincount(group)
-    values, outcomes = (np.bincount(group, samples[key]) / counts for key in ("value", "outcome"))
-    chances = scipy.optimize.isotonic_regression(outcomes, weights=counts).x
+    """Return a rising curve that is near the outcomes of the `samples`, and bends little.
 
-    # The outer groups reach well past their means, so the curve is carried on to their ends.
-    ends = np.array([samples["value"].min(), samples["value"].max()])
-    if len(values) > 1:
-        log_odds = scipy.special.logit(chances.clip(1 / THOUSAND, 1 - 1 / THOUSAND))
-        slope = (log_odds[-1] - log_odds[0]) / (values[-1] - values[0])
-        low, high = scipy.special.expit(log_odds[[0, -1]] + slope * (ends - values[[0, -1]]))
-        values = np.array([ends[0], *values, ends[1]])
-        chances = np.array([min(low, chances[0]), *chances, max(high, chances[-1])])
-    pairs = zip(values.tolist(), chances.tolist(), strict=True)
-    return [*{round(value): round(THOUSAND * chance) for value, chance in pairs}.items()]
+    A value is the network's guess at the outcome, so a few games give nearly a straight line.
+    """
+    values, outcomes = samples["value"], samples["outcome"]
+    low, high = np.quantile(values, [_OUTLYING, 1 - _OUTLYING])
+    points = np.unique(np.linspace(low, high, _POINTS).round())
+    # A sample's chance is a mixture of those of the two points around its value.
+    mixtures = np.column_stack([np.interp(values, points, row) for row in np.eye(len(points))])
+    bends = np.diff(np.eye(len(points)), n=2, axis=0)
+
+    # Solve by least squares. An outcome that was nearly certain varies little, and so counts more.
+    chances = np.full(len(points), 0.5)
+    for _ in range(_REWEIGHTINGS):
+        predicted = mixtures @ chances
+        weighted = mixtures.T / np.maximum(predicted * (1 - predicted), _LEAST_VARIANCE)
+        best = np.linalg.solve(
+            weighted @ mixtures + _STIFFNESS * bends.T @ bends, weighted @ outcomes
+        )
+        chances = scipy.optimize.isotonic_regression(best).x.clip(0, 1)
+    pairs = zip(points.tolist(), chances.tolist(), strict=True)
+    return [(int(point), round(THOUSAND * chance)) for point, chance in pairs]
 
 
-def bands_of(curve: Sequence[tuple[int, int]], samples: np.ndarray) -> list[Band]:
-    """Return the predicted chance and the outcome of the `samples`, in each band that has any."""
-    chances = np.array([chance_on(curve, value) for value in samples["value"].tolist()]) / THOUSAND
+def chances_of(curve: Sequence[tuple[int, int]], samples: np.ndarray) -> np.ndarray:
+    """Return the chance, from 0 to 1, that the `curve` gives to each of the `samples`."""
+    return np.array([chance_on(curve, value) for value in samples["value"].tolist()]) / THOUSAND
+
+
+def bands_of(chances: np.ndarray, samples: np.ndarray) -> list[Band]:
+    """Return the predicted `chances` and the outcome of the `samples`, in each band with any."""
     band_of = np.minimum(chances * _BANDS, _BANDS - 1).astype(int)
     return [
         Band(

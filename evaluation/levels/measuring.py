@@ -105,8 +105,9 @@ def _about_chances(calibrated: Calibrated | None, players: str, command: str) ->
     worst = max(abs(band.predicted - band.outcome.value) for band in calibrated.bands)
     return (
         f"The chance of winning is that between players who are all as strong as {players}. In "
-        f"{calibrated.games:,} games that were held out, it was at most {100 * worst:.1f} points "
-        f"from the outcome in any band of predictions. For surer figures, run `{command}`."
+        f"{calibrated.games:,} games, each held out in turn, it was at most {100 * worst:.1f} "
+        "points from the outcome in any band of predictions. For surer figures, run "
+        f"`{command}`."
     )
 
 

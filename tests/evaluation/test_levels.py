@@ -43,19 +43,27 @@ def test_a_curve_follows_the_outcomes_and_is_judged_on_other_games():
     analyst, games, bands = chances.calibrate_analyst(UNMEASURED, samples)
     found = [chance_on(analyst.curve, value) / 1000 for value in (-2000, 0, 500, 2000)]
     assert found == pytest.approx(expit((np.array([-2000, 0, 500, 2000]) - 500) / 900), abs=0.03)
-    assert (analyst.measured, games, len(bands)) == (True, 10_000, 5)
+    assert (analyst.measured, games, len(bands)) == (True, 30_000, 5)
     assert all(abs(band.predicted - band.outcome.value) < 0.04 for band in bands)
 
-    # Held-out games shape no curve, so it shows if they go otherwise.
-    samples["outcome"][::3] = 0
-    again, _, bands = chances.calibrate_analyst(UNMEASURED, samples)
-    assert (again, {band.outcome.value for band in bands}) == (analyst, {0})
+    # A game has no part in the curve that judges it, so it shows if some go otherwise.
+    samples["outcome"] = samples["game"] % 3 == 0
+    _, _, bands = chances.calibrate_analyst(UNMEASURED, samples)
+    assert (bands[0].predicted, bands[0].outcome.value) == (0, 1)
     assert chances.calibrate_analyst(UNMEASURED, samples[:100]) is None
 
 
 def test_a_curve_from_few_games_still_tells_a_sure_win_from_a_likely_one():
     curve = chances.fit_curve(samples_of(400, lambda each: expit(each["value"] / 900)))
     assert chance_on(curve, -3900) < 50 and chance_on(curve, 3900) > 950
+
+
+@pytest.mark.parametrize("values", [[7], [7, 8], [7, 9, 3000]])
+def test_a_curve_is_fitted_however_few_values_there_are(values):
+    samples = samples_of(600, lambda _: 0.7)
+    samples["value"] = np.resize(values, len(samples))
+    analyst = Analyst(tier="elite", simulations=0, curve=chances.fit_curve(samples))
+    assert chance_on(analyst.curve, 7) == pytest.approx(700, abs=60)
 
 
 def test_rounds_double_up_to_their_limit_and_none_starts_when_time_is_up():
