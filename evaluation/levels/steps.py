@@ -27,6 +27,8 @@ from .rounds import growing_rounds
 _CHANCES = (0.25, 0.5, 0.75)
 """Mixtures with these chances of the upper tier's move are measured."""
 _FIRST_GAMES = 3
+_SEARCH_PARTS = 6
+"""A step up to a tier that searches gets this many times the time of another."""
 _SIZES = np.linspace(0.05, 8, 160)
 """A step's size is sought among these log odds."""
 _LOG_ODDS = np.linspace(-2.5, 2.5, 101)
@@ -73,8 +75,10 @@ def measure_steps(
     `known` has each upper tier's share against the one below, or is empty to have those played too.
     """
     pairings = [(chance, end) for chance in _CHANCES for end in (0, 1)] + [(1, 0)] * (not known)
-    series = [
-        {
+    parts = [_SEARCH_PARTS if tier.on_board(game).plays_on_copies else 1 for tier in tiers[1:]]
+    deadline, steps = arena.deadline, []
+    for step, (lower, upper) in enumerate(pairwise(tiers)):
+        series = {
             pairing: Series(
                 game,
                 _mixture(lower, upper, pairing[0]),
@@ -83,21 +87,16 @@ def measure_steps(
             )
             for pairing in pairings
         }
-        for step, (lower, upper) in enumerate(pairwise(tiers))
-    ]
-    every_series = [each for own in series for each in own.values()]
-    for games in growing_rounds(_FIRST_GAMES, deal.games, arena.deadline):
-        batches = [each.batch(games) for each in every_series]
-        arena.run(batches)
-        for each, batch in zip(every_series, batches, strict=True):
-            each.add(batch)
-    return [
-        _fit_step(
-            [_Match(*pairing, each.share) for pairing, each in own.items() if each.games]
-            + [_Match(1, 0, share) for share in known[step : step + 1]]
-        )
-        for step, own in enumerate(series)
-    ]
+        # Each step has its own time, or a slow one would leave them all with only a few games.
+        with deadline.within(deadline.seconds_left * parts[step] / sum(parts[step:])):
+            for games in growing_rounds(_FIRST_GAMES, deal.games, deadline):
+                batches = [each.batch(games) for each in series.values()]
+                arena.run(batches)
+                for each, batch in zip(series.values(), batches, strict=True):
+                    each.add(batch)
+        matches = [_Match(*pairing, each.share) for pairing, each in series.items() if each.games]
+        steps.append(_fit_step(matches + [_Match(1, 0, share) for share in known[step : step + 1]]))
+    return steps
 
 
 def _mixture(lower: Player, upper: Player, chance: float) -> Player:
