@@ -74,6 +74,16 @@ def few_checkups():
 
 
 @pytest.fixture(scope="session", autouse=True)
+def few_level_games():
+    """A build measures its levels until its time is up, and no verdict rests on them."""
+    from ladderproof.training.building import record
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(record, "USUAL_GAMES", 1)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
 def one_parser():
     """Typer builds the parser of every command at each call, and the tests make thousands."""
     with pytest.MonkeyPatch.context() as patch:
@@ -138,20 +148,12 @@ def untimed_build(few_recordings, monkeypatch):
     """Call it to give `build` its sizes, which the clock would otherwise find."""
     from ladderproof.agents.core import is_exact
     from ladderproof.evaluation.running import Deadline
-    from ladderproof.training.building import budget, build, landmarks, record, start
+    from ladderproof.training.building import budget, build, landmarks, start
     from ladderproof.training.building.pace import GamePace
     from ladderproof.training.building.request import BuildRequest
     from ladderproof.training.self_play.settings import SelfPlaySettings
 
-    def fix(
-        generations=12,
-        games=40,
-        aiming=200,
-        proving=60,
-        sketch=False,
-        level_margin=1,
-        level_games=1,
-    ):
+    def fix(generations=12, games=40, aiming=200, proving=60, sketch=False, level_margin=1):
         sizes = {"generations": generations, "games": games, "blocks": 1, "channels": 128}
         proof = budget.Proof(
             simulations=2, aiming=aiming, proving=proving, watching=max(aiming // 20, 2)
@@ -179,7 +181,6 @@ def untimed_build(few_recordings, monkeypatch):
         monkeypatch.setattr(BuildRequest, "seconds_left", 600)
         monkeypatch.setattr(Deadline, "seconds_left", 600)
         monkeypatch.setattr(landmarks, "_LEVEL_MARGIN", level_margin)
-        monkeypatch.setattr(record, "USUAL_GAMES", level_games)
         monkeypatch.setattr(budget.Costs, "games_in", lambda *_: proving)
         monkeypatch.setattr(build, "SelfPlaySettings", settings)
         monkeypatch.setattr(budget.Costs, "best_proof", best_proof)

@@ -28,7 +28,7 @@ from ladderproof.envs.user.actions import action_number_of_text
 # Each means the same in Godot 3 and 4. Look in both references before adding one, and mind that
 # Godot 3's float(), min(), max(), clamp() and posmod() have only 32 bits.
 SHARED_FUNCTIONS = """Color abs char emit_signal exp floor fmod int is_inf is_instance_valid is_nan
-    log pow push_error push_warning range round sqrt str typeof"""
+    log push_error push_warning range round sqrt str typeof"""
 SHARED_METHODS = """append base64_to_raw begins_with bsearch call callv duplicate erase find get
     get_16 get_8 get_available_bytes get_method_list get_singleton has has_all has_method
     has_singleton hex_to_int insert is_valid_float keys length new pop_back pop_front push_front

@@ -84,9 +84,8 @@ def write_network_ladder(path, spec, temperatures):
 def write_kuhn_ladder(path):
     """Write the quickest ladder that `levels` and `personality` take."""
     write_network_ladder(path, "openspiel:kuhn_poker", {"easy": 50, "elite": 0})
-    Path(path).write_text(
-        f"opening_plies = 0\n{Path(path).read_text()}"
-    )  # A game has so few moves.
+    # A game has too few moves for a random opening.
+    Path(path).write_text(f"opening_plies = 0\n{Path(path).read_text()}")
 
 
 def recorded_dense(game, **settings):

@@ -187,12 +187,8 @@ def test_a_build_goes_from_rules_to_a_gated_export_and_resumes(
     ran = ladderproof(line, "--resume")
     assert ran.status < 2 and "Graduated" in ran.out and "the greedy bot" in ran.out, ran
     assert "resumed 0" not in ran.out
-    assert [
-        file_digest(Path("out", each)) for each in ("training/elite/elite.npz", "elite.npz")
-    ] == [
-        trained,
-        narrow,
-    ]
+    assert file_digest(Path("out/training/elite/elite.npz")) == trained
+    assert file_digest(Path("out/elite.npz")) == narrow
     assert load_ladder("out/ladder.toml").tiers == ["easy", "medium", "hard", "elite"]
     assert {player.variety for player in load_ladder("out/ladder.toml").players.values()} == {2}
     # The build's own proof has too few games to measure a step this closely.

@@ -29,6 +29,8 @@ from .sizes import FEWEST_PROFILE_GAMES, LANDMARK_GAMES, Proof
 
 _PROFILE_GAMES_FACTOR = 2
 """Elite plays itself this many times as often as a tier was aimed."""
+_MOST_LEVELS_PART = 0.2
+"""However much time is left, as after `--resume`, the levels get only this part of the minutes."""
 
 
 @dataclass(frozen=True)
@@ -73,8 +75,8 @@ class Recorder:
             patch = Patch(self.earlier.path.as_posix(), self.changes, boards)
 
         # The reserve is the levels', and they get half of it however late the proof ran.
-        deadline = arena.deadline
-        with deadline.within(max(deadline.seconds_with_reserve, deadline.reserve / 2)):
+        deadline, most = arena.deadline, _MOST_LEVELS_PART * self.request.seconds
+        with deadline.within(min(max(deadline.seconds_with_reserve, deadline.reserve / 2), most)):
             dial = measure_levels(ladder, USUAL_GAMES, arena, verdict.results)
         arena.out.write({LEVELS_FILE: dial.file_text()}, players=[LEVELS_FILE])
         return BuildSection(self._files(verdict), measured, profiles, patch, dial.boards)
