@@ -79,8 +79,8 @@ def people(
         no_plots=no_plots,
     )
     ladder = on_boards_played(ladder, careers)
-    if games:  # No claim is judged here, so there is no reason to play more than was asked for.
-        ladder = replace(ladder, max_games=None)
+    if games and ladder.max_games:  # No claim is judged here, so none is played on.
+        ladder = replace(ladder, max_games=games)
     with run.arena(out, "people", ladder.settings()) as arena:
         tournament = saved or play_tournament(ladder, arena)
         survey = survey_people(careers, tournament, ladder.game, command)

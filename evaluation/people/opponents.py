@@ -66,11 +66,11 @@ class Opponents:
         return self.tiers[: step + 2]
 
     def levels_by_step(self) -> dict[str, list[int]]:
-        """Return the indices of the levels within each step, under a name like "level 1 to 2"."""
+        """Return the indices of the levels within each step, under a name like "Level 1 to 2"."""
         steps: dict[int, list[int]] = {}
         for index, (step, _) in enumerate(self._levels, len(self.players)):
             steps.setdefault(step, []).append(index)
-        return {f"level {step + 1} to {step + 2}": steps[step] for step in sorted(steps)}
+        return {f"Level {step + 1} to {step + 2}": steps[step] for step in sorted(steps)}
 
     def rated(self, scale: OpponentRatings) -> OpponentRatings:
         """Return the ratings of all the opponents, given the `scale` of the ladder's players."""

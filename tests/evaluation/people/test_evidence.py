@@ -114,7 +114,7 @@ def test_a_level_is_rated_between_its_two_tiers(ladderproof):
     assert people["level 1.25"]["stands"] == "between Easy and Medium"
     assert [people[name]["best_beaten"] for name in opponents[2:4]] == ["level 1.75", "medium"]
     rows = {each["name"]: each["games"] for each in rated["boards"][0]["tiers"] if each["games"]}
-    assert rows == {"easy": 40, "medium": 40, "level 1 to 2": 80, "level 3 to 4": 40}
+    assert rows == {"easy": 40, "medium": 40, "Level 1 to 2": 80, "Level 3 to 4": 40}
     assert "not in the ladder" in out and "level 2" not in people
     assert load_survey(Path("run/people.json")).rated == 200
 

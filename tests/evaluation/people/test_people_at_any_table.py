@@ -73,7 +73,7 @@ def test_games_with_a_level_count_as_games_with_what_it_plays_like(ladderproof, 
         for number, row in enumerate(rows)
     ]
     write_log("log.jsonl", rows + levels)
-    assert "level 1 to 2" in ladderproof.output(f"{PEOPLE} --games 40")
+    assert "Level 1 to 2" in ladderproof.output(f"{PEOPLE} --games 40")
     first, second = survey()["people"]
     assert first["rating"] == pytest.approx(second["rating"], abs=3)
     ladderproof.output("report run")
