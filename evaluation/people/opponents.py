@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...agents.levels import THOUSAND, place_on_dial
 from ...envs.io import plain_text
 from ..presentation.wording import listed
 from ..stats import Handicaps, OpponentRatings
@@ -16,8 +17,10 @@ from .cells import BadRow, matching_name, quoted
 
 _LEVEL = re.compile(r"level ?([0-9]{1,3}[.,][0-9]+)", re.IGNORECASE)
 """A level needs its decimal point, since "level 2" may be a game's own name, counted from 0."""
-_PARTS = 100
-"""Levels are told apart to one in so many parts of a step."""
+_DECIMALS = 2
+"""Levels are rounded to so many, which keeps the opponents few."""
+STEP_NAME = re.compile(r"Level \d+ to \d+")
+"""This matches the names that `levels_by_step` gives."""
 
 
 class Opponents:
@@ -27,7 +30,7 @@ class Opponents:
         """Begin with the `players` alone. Levels lie between the `tiers` among them."""
         self.players, self.tiers = players, tiers
         self._levels: list[tuple[int, int]] = []
-        """Each level has its step, counted from 0, and the parts of that which it has climbed."""
+        """Each level has its step, counted from 0, and the thousandths of it that it climbed."""
 
     def index_of(self, text: str) -> int:
         """Return the index of the opponent that a cell names. Raise BadRow if it names none."""
@@ -41,7 +44,7 @@ class Opponents:
         level = float(found[1].replace(",", "."))
         if not 1 <= level <= len(self.tiers):
             raise BadRow(f"has a level that is not from 1 to {len(self.tiers)}", quoted(text))
-        step, climbed = place = divmod(round((level - 1) * _PARTS), _PARTS)
+        step, climbed = place = place_on_dial(round(level, _DECIMALS))
         if not climbed:
             return self.players.index(self.tiers[step])
         if place not in self._levels:
@@ -53,7 +56,7 @@ class Opponents:
         if index < len(self.players):
             return self.players[index]
         step, climbed = self._levels[index - len(self.players)]
-        return f"level {1 + step + climbed / _PARTS:g}"
+        return f"level {1 + step + climbed / THOUSAND:g}"
 
     def players_behind(self, index: int) -> Sequence[str]:
         """Return the players that must not have changed for games against an opponent to count.
@@ -78,7 +81,7 @@ class Opponents:
         mixtures = np.eye(count + len(self._levels), count)
         for row, (step, climbed) in enumerate(self._levels, count):
             ends = [self.players.index(name) for name in self.tiers[step : step + 2]]
-            mixtures[row, ends] = 1 - climbed / _PARTS, climbed / _PARTS
+            mixtures[row, ends] = 1 - climbed / THOUSAND, climbed / THOUSAND
         seats = scale.handicaps and Handicaps(mixtures @ scale.handicaps.elo, scale.handicaps.error)
         return scale._replace(
             elo=mixtures @ scale.elo, error=mixtures @ scale.error, handicaps=seats

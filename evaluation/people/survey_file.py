@@ -10,6 +10,7 @@ from typing import Literal
 from ...envs.core import DUEL, Board, InputError, Seating
 from ...envs.io import as_json, damaged_error, lined_json, read_stored, sheet_bytes
 from .log import Cause
+from .opponents import STEP_NAME
 
 FORMAT, SEATINGS_FORMAT = 1, 2
 """The file has the second format unless every board is a duel."""
@@ -198,14 +199,12 @@ def _adds_up(board: BoardSurvey) -> bool:
         return False
     games_with_tiers = 0 if seating.seats == 1 else board.games
     successes = board.table.success if board.table else {}
+    players = {name for name in names if name in successes or not STEP_NAME.fullmatch(name)}
     return (
         0 < board.people == sum(board.bands.values())
         and board.games > 0
         and games_with_tiers == sum(tier.games for tier in board.tiers)
-        and (
-            seating.side_count > 1
-            or {tier.name for tier in board.tiers if not tier.probe} <= {*successes} <= names
-        )
+        and (seating.side_count > 1 or players == {*successes})
         and all((tier.share is None) == (tier.predicted is None) for tier in board.tiers)
         and all({step.lower, step.upper} <= names for step in board.steps)
     )
