@@ -131,8 +131,8 @@ def next_level(
     to_beat = np.interp(played, dial, ratings) + math.log(rivals)
     weights = _FADING ** np.arange(len(games))[::-1]
 
-    # Find the likeliest rating. There the wins that it fails to explain pull up as hard as the
-    # distance from a newcomer pulls down.
+    # Bisect for the likeliest rating, under a normal prior around a newcomer's. The surplus is the
+    # person's wins, less those that a rating predicts.
     spread = max(_NEWCOMER_SPREAD, ratings[-1])
     low, high = -_MARGIN, ratings[-1] + _MARGIN
     for _ in range(_HALVINGS):

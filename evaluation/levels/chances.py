@@ -29,9 +29,9 @@ _FOLDS = 3
 _POSITIONS_IN_A_GAME = 4
 """About so many are analysed. More would add little, since they share one outcome."""
 _POINTS, _OUTLYING = 17, 0.005
-"""A curve has so many even points. They span the values, but for this part at each end."""
+"""A curve has so many evenly spaced points. This fraction of the values lies beyond each end."""
 _STIFFNESS = 4000
-"""A bend's square costs this much, beside the samples' squared errors over their variances.
+"""This weighs the penalty on a curve's squared second differences, which keeps it smooth.
 
 It was chosen on four games, with 170 to 1,000 of their games to fit.
 """

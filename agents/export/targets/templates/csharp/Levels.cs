@@ -104,8 +104,8 @@ namespace Ladderproof
             }
 
             /// <summary>
-            /// The likeliest rating. There the wins that it fails to explain pull up as hard as the distance from a newcomer
-            /// pulls down.
+            /// Bisects for the likeliest rating, under a normal prior around a newcomer's. The surplus is the person's wins,
+            /// less those that a rating predicts.
             /// </summary>
             double RatingOf(PlayedGame[] games, int rivals)
             {

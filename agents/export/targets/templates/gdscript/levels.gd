@@ -35,8 +35,8 @@ func next_level(games, share = 0.5, board = null):
 	return _answer(floor(100 * level + 0.5) / 100, -1)
 
 
-# Returns the likeliest rating. There the wins that it fails to explain pull up as hard as the distance from a
-# newcomer pulls down.
+# Bisects for the likeliest rating, under a normal prior around that of a newcomer. The surplus is the wins in
+# the games, less those that a rating predicts.
 func _rating_of(games, ratings, rivals):
 	var met = []
 	var won = []

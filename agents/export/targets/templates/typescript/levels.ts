@@ -68,8 +68,8 @@ export function nextLevel(games: readonly PlayedGame[], share = 0.5, board: Boar
     return { toBeat: rating + Math.log(rivals), won, weight: FADING ** (games.length - 1 - k) };
   });
 
-  // Find the likeliest rating. There the wins that it fails to explain pull up as hard as the distance from a newcomer
-  // pulls down.
+  // Bisect for the likeliest rating, under a normal prior around a newcomer's. The surplus is the person's wins, less
+  // those that a rating predicts.
   const top = ratings[ratings.length - 1]!;
   const spread = Math.max(NEWCOMER.spread, top);
   let [low, high] = [-RATING_SEARCH.margin, top + RATING_SEARCH.margin];
